@@ -1,0 +1,17 @@
+// Attributes and checks that every layer uses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#define WEFT_INLINE [[gnu::always_inline]] inline
+#define WEFT_COLD [[gnu::cold, gnu::noinline]]
+
+// An invariant of weft itself, checked in every build. Bad input is never a reason for one to fail.
+#define WEFT_CHECK(condition) ((condition) ? void() : ::weft::check_failed(#condition, __FILE__, __LINE__))
+
+namespace weft {
+
+[[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);
+
+}  // namespace weft

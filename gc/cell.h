@@ -1,0 +1,34 @@
+// A cell is anything that the heap manages. It refers to others in two ways, each with its own barrier:
+//  - through a Slot, which is logged alone, so that a store into a huge array costs no more than any other;
+//  - through plain pointers, which are logged together by Heap::will_change.
+#pragma once
+
+#include "gc/base.h"
+
+namespace weft::gc {
+
+// A new cell is all zeroes but for `kind` and `detail`, so compiled code writes its header as one constant.
+struct Cell {
+  static constexpr uint16_t kPointersCounted = 1;  // In `state`: log this cell before one of its pointers changes.
+
+  uint32_t count;
+  uint8_t kind;    // Indexes the heap's table of kinds. Never 0.
+  uint8_t detail;  // The kind's own.
+  uint16_t state;  // The collector's own.
+};
+
+// A tagged word. To the heap, a tag says only whether the payload is a cell.
+struct Slot {
+  static constexpr uint8_t kCellTag = 0x10;
+
+  bool holds_cell() const { return (tag & kCellTag) != 0; }
+
+  uint64_t payload;
+  uint8_t tag;
+  bool counted;    // The counts reflect this slot: log it before a cell enters or leaves.
+  uint32_t spare;  // The owner's. Stores leave it alone.
+};
+
+static_assert(sizeof(Cell) == 8 && sizeof(Slot) == 16);
+
+}  // namespace weft::gc

@@ -1,0 +1,134 @@
+// The heap: deferred, coalesced reference counts, and trial deletion for cycles.
+//
+// Nothing moves, and nothing is freed outside `collect`, which the host calls only at a poll. So a pointer in a C++
+// local is safe for as long as no script runs.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "gc/cell.h"
+
+namespace weft::gc {
+
+// Receives the references that a cell holds.
+class Visitor {
+ public:
+  virtual void pointer(Cell* cell) = 0;  // May be null.
+  virtual void slots(Slot* first, size_t count) = 0;
+
+ protected:
+  ~Visitor() = default;
+};
+
+class RootVisitor {
+ public:
+  virtual void root(Cell* cell) = 0;  // May be null.
+  // Any word in the range may point at a cell, or into one.
+  virtual void conservative(const void* begin, const void* end) = 0;
+
+ protected:
+  ~RootVisitor() = default;
+};
+
+class Heap;
+
+struct Kind {
+  const char* name;
+  void (*visit_references)(Cell&, Visitor&);  // Null for a kind that holds none.
+  void (*destroy)(Heap&, Cell&);              // For cells passed to `track`. It must not touch another cell.
+  bool acyclic;
+};
+
+// What the heap needs of its owner.
+class Host {
+ public:
+  virtual void visit_roots(RootVisitor&) = 0;
+  virtual void request_collection() = 0;  // Call `collect` at the next poll.
+
+ protected:
+  ~Host() = default;
+};
+
+struct Statistics {
+  uint64_t epochs, cycle_runs, cycle_collected, roots, threshold, peak_bytes;
+  double total_ms, max_pause_ms;
+};
+
+struct HeapOptions {
+  bool stress = false;  // Collect very often.
+  bool verify = false;  // Recompute every count after each collection; expect an empty heap at the end.
+};
+
+enum class Collection : uint8_t { Scheduled, Full };
+
+class Heap {
+ public:
+  // Cells up to kMaxInlineBytes are bump-allocated by inline code, in classes kGranule bytes apart.
+  static constexpr size_t kGranule = 16;
+  static constexpr size_t kMaxInlineBytes = 1280;
+  static constexpr size_t size_class(size_t bytes) { return (bytes + kGranule - 1) / kGranule; }
+
+  struct Run {
+    char* cursor;
+    char* limit;
+  };
+
+  Heap(Host& host, HeapOptions options);
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  ~Heap();
+
+  void register_kind(uint8_t id, const Kind& kind);
+
+  // Zeroed memory, or null when the run is used up.
+  WEFT_INLINE void* try_allocate(size_t size_class) {
+    Run& run = runs_[size_class];
+    char* cell = run.cursor;
+    char* next = cell + size_class * kGranule;
+    if (next > run.limit) [[unlikely]]
+      return nullptr;
+    run.cursor = next;
+    __builtin_assume(cell != nullptr);
+    return cell;
+  }
+  // Zeroed memory. Null only above kMaxInlineBytes: a process that cannot get a small cell ends with a message.
+  WEFT_INLINE void* allocate(size_t bytes) {
+    void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
+    return cell ? cell : allocate_slowly(bytes);
+  }
+  void* allocate_slowly(size_t bytes);
+  Run& run(size_t size_class) { return runs_[size_class]; }
+
+  // The two barriers. Both come before the store.
+  WEFT_INLINE void will_change(Cell& cell) {
+    if (cell.state & Cell::kPointersCounted) [[unlikely]]
+      log_cell(cell);
+  }
+  void log_cell(Cell& cell);
+  void log_slot(Slot& slot);
+
+  void track(Cell& cell);              // Its kind's `destroy` runs when it dies, however young.
+  void charge_outside(size_t bytes);   // Memory that a cell took elsewhere; it brings the next collection nearer.
+  void retain(Cell& cell);             // A counted reference from outside the heap.
+  void release(Cell& cell);
+
+  // When nothing else reaches the cell, it is kept whole and queued, once for each marking.
+  void mark_for_finalization(Cell& cell);
+  bool has_finalization_queue() const;
+  Cell* next_to_finalize();  // In reverse order of marking; null when none is left.
+  void queue_all_for_finalization();
+
+  // Returns whether the run was a full one, which alone clears weak references.
+  bool collect(Collection collection);
+  void set_automatic(bool automatic);
+  bool is_automatic() const;
+
+  size_t bytes_in_use() const;
+  Statistics statistics() const;
+
+ private:
+  std::array<Run, kMaxInlineBytes / kGranule + 1> runs_{};
+};
+
+}  // namespace weft::gc

@@ -1,0 +1,5 @@
+add_subdirectory(object)
+add_subdirectory(bytecode)
+add_subdirectory(stack)
+add_subdirectory(ops)
+add_subdirectory(lua)

@@ -1,0 +1,108 @@
+// One compiled function, in one block of memory: this header, then constants, feedback and instructions. Handlers keep
+// the Code in a register and reach all three at fixed offsets from it. A small cell owns the block.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vm/bytecode/feedback.h"
+#include "vm/bytecode/instruction.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft {
+
+class Language;
+class Liveness;
+struct Code;
+
+struct Source {
+  std::string name;          // As the language keeps it, such as "@main.lua".
+  std::string display_name;  // As messages show it.
+  std::string text;
+};
+
+struct LocalVariable {
+  std::string name;
+  uint16_t reg;
+  uint32_t begin, end;  // In scope for instructions begin <= index < end.
+};
+
+struct Capture {
+  std::string name;
+  bool from_register;  // Of the enclosing function; otherwise one of its captures.
+  uint16_t index;
+};
+
+struct ObjectTemplate {
+  std::vector<uint32_t> names;  // Distinct interned constants, at most Shape::kMaxInlineSlots.
+  uint32_t element_count = 0;   // The last index that the literal is known to fill.
+};
+
+// What a language or a compiler keeps with a Code, and that dies with it.
+struct CodeAttachment {
+  virtual ~CodeAttachment() = default;
+};
+
+// What a front end knows of a function beside its instructions.
+struct CodeDescription {
+  Language* language = nullptr;
+  std::shared_ptr<const Source> source;
+  std::string name;  // What its definition calls it, such as "Account:deposit"; empty if nothing does.
+  int first_line = 0, last_line = 0;
+  bool hides_debug_info = false;  // Lines and names are kept, but scripts are told that there are none.
+  uint16_t parameter_count = 0;
+  uint16_t frame_size = 0;
+  bool is_variadic = false;
+  std::vector<LocalVariable> locals;  // In order of declaration.
+  std::vector<Capture> captures;
+  std::vector<Code*> children;
+  std::vector<ObjectTemplate> templates;
+  std::unique_ptr<CodeAttachment> language_data;
+};
+
+struct alignas(16) Code : Executable {
+  static constexpr int32_t kFirstBudget = 200;
+
+  static void register_kind(gc::Heap& heap);
+  Code();
+  ~Code();
+
+  Value* constants() { return reinterpret_cast<Value*>(this + 1); }
+  const Value* constants() const { return reinterpret_cast<const Value*>(this + 1); }
+  template <class Feedback>
+  Feedback& feedback(const Instruction& instruction) {
+    return *reinterpret_cast<Feedback*>(reinterpret_cast<char*>(this) + instruction.feedback);
+  }
+
+  // The instruction as it was compiled, even while probes overlay it.
+  Instruction at(uint32_t index) const {
+    Instruction instruction = instructions[index];
+    if (is_instrumented) instruction.opcode = plain_opcodes[index];
+    return instruction;
+  }
+  uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
+  const Liveness& liveness();
+
+  int32_t budget = kFirstBudget;  // Entries and back-edges left before the JIT is asked about this code.
+  bool is_instrumented = false;
+  uint8_t closures_made = 0;  // Stops at 2.
+  Instruction* instructions = nullptr;
+  uint32_t instruction_count = 0;
+  uint32_t constant_count = 0;
+  const Entry* baseline = nullptr;  // Where each instruction starts in baseline code, once there is some.
+  Entry best_entry = nullptr;       // What `entry` is while the code is not instrumented.
+
+  CodeDescription description;
+  std::vector<int> lines;
+  std::vector<Opcode> plain_opcodes;
+  Watchpoint single_closure;     // Fires when a second one is made.
+  DependentRef cache_dependent;  // Disarms this code's property caches.
+  std::unique_ptr<CodeAttachment> jit_data;
+
+ private:
+  std::unique_ptr<Liveness> liveness_;
+};
+
+}  // namespace weft

@@ -1,0 +1,80 @@
+// What the interpreter and baseline code learn at an instruction. It is their inline cache and the optimizer's profile.
+//
+// The rule that keeps deoptimization from repeating: whatever makes an optimized guard fail is recorded here when the
+// instruction runs again in a lower tier. Feedback counts shapes and code, but never a script's own objects.
+#pragma once
+
+#include "vm/object/function.h"
+#include "vm/object/shape.h"
+
+namespace weft {
+
+// A set of tags.
+using TagSet = uint32_t;
+constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(tag); }
+
+struct Profile {
+  enum Event : uint8_t {
+    kHook = 1,      // A metamethod was looked for, or an error raised.
+    kMiss = 2,      // An index was outside the elements.
+    kNilSlot = 4,   // An element was nil.
+    kUnusual = 8,   // The instruction's own rare case: a long string, a zero divisor, a value to close.
+  };
+
+  void record(Value first, Value second) {
+    left |= tag_bit(first.tag());
+    right |= tag_bit(second.tag());
+  }
+
+  // Fast paths store to these and need not load. Each instruction says what they stand for.
+  bool common;
+  bool second_common;
+  uint8_t events;
+  TagSet left, right;  // Operands that took any other path.
+};
+
+struct PropertyCase {
+  Shape* shape;
+  union {
+    Shape* next_shape;  // A store's, if it adds the slot.
+    uint64_t inherited_payload;
+  };
+  int32_t offset;     // Of the slot: above 0 from the object, below 0 negated from its overflow array; 0 for none.
+  Tag inherited_tag;  // A load's result when the slot is nil or missing; Absent until that is seen, and if unknown.
+  bool replaces_nil;  // A store's.
+  bool usable;        // Otherwise the case is only a record that the shape was seen.
+  bool saw_nil;
+};
+
+struct PropertyCache {
+  static constexpr size_t kMaxCases = 8;
+
+  PropertyCase first;  // A copy of the usable case that was added last, or has a null shape.
+  PropertyCase* cases;
+  uint8_t case_count;
+  bool megamorphic;
+  bool saw_hook;
+  TagSet receivers;
+};
+
+struct CallCache {
+  enum Seen : uint8_t { kScript = 1, kBuiltin = 2, kCallable = 4, kEntryIterator = 8, kIndexIterator = 16 };
+  static constexpr size_t kMaxTargets = 4;
+
+  const Executable* targets[kMaxTargets];
+  uint32_t calls;
+  uint8_t seen;
+  bool megamorphic;
+  uint8_t result_counts;  // Bit n: n open results were seen; bit 7: seven or more.
+};
+
+struct AllocationSite {
+  Shape* shape;
+  uint32_t element_capacity;
+  uint16_t size_class;  // 0 while the site is still learning what its objects grow into.
+  uint16_t samples;
+  Object* previous;  // Uncounted: valid only during the epoch `previous_epoch`.
+  uint64_t previous_epoch;
+};
+
+}  // namespace weft

@@ -1,0 +1,38 @@
+// Which registers hold something that matters. The collector and frame states trust nothing else: a register that is
+// not live may hold a pointer to a freed cell.
+#pragma once
+
+#include <vector>
+
+#include "vm/bytecode/instruction.h"
+
+namespace weft {
+
+struct Code;
+
+struct RegisterEffects {
+  std::vector<uint16_t> uses;  // Without open values.
+  std::vector<uint16_t> defs;  // Written when it falls through, and when it jumps if `defs_on_jump`.
+  bool defs_on_jump = false;
+};
+
+RegisterEffects register_effects(const Code& code, const Instruction& instruction);
+bool falls_through(Opcode opcode);
+inline bool jumps(Opcode opcode) { return info(opcode).x == Operand::Target; }
+uint32_t first_open_register(const Instruction& instruction);  // Of one that takes open values.
+
+class Liveness {
+ public:
+  explicit Liveness(const Code& code);
+
+  // Before the instruction: it or a later one reads the register, or it is a local variable in scope.
+  bool is_live(uint32_t index, uint32_t reg) const {
+    return reg < words_ * 64 && (bits_[index * words_ + reg / 64] >> (reg % 64) & 1) != 0;
+  }
+
+ private:
+  size_t words_;
+  std::vector<uint64_t> bits_;
+};
+
+}  // namespace weft

@@ -1,0 +1,54 @@
+// Lua's part of a runtime.
+#pragma once
+
+#include <array>
+
+#include "vm/stack/runtime.h"
+
+namespace weft::lua {
+
+// The operators come first, in the order of their instructions.
+#define WEFT_LUA_METAMETHODS(X)                                                                                   \
+  X(Add, "add") X(Subtract, "sub") X(Multiply, "mul") X(Modulo, "mod") X(Power, "pow") X(Divide, "div")           \
+  X(FloorDivide, "idiv") X(And, "band") X(Or, "bor") X(Xor, "bxor") X(ShiftLeft, "shl") X(ShiftRight, "shr")      \
+  X(Negate, "unm") X(Complement, "bnot") X(Length, "len") X(Concat, "concat") X(Equal, "eq") X(Less, "lt")        \
+  X(LessEqual, "le") X(Index, "index") X(NewIndex, "newindex") X(Call, "call") X(Close, "close") X(Finalize, "gc") \
+  X(Mode, "mode") X(Name, "name") X(ToString, "tostring") X(Metatable, "metatable") X(Pairs, "pairs")
+
+enum class Metamethod : uint8_t {
+#define WEFT_METAMETHOD(name, text) name,
+  WEFT_LUA_METAMETHODS(WEFT_METAMETHOD)
+#undef WEFT_METAMETHOD
+};
+inline constexpr size_t kMetamethodCount = static_cast<size_t>(Metamethod::Pairs) + 1;
+
+class State final : public Language {
+ public:
+  static State& install(Runtime& runtime);  // With an empty table of globals.
+  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language); }
+
+  String* name_of(Metamethod metamethod) const { return metamethod_names_[static_cast<size_t>(metamethod)]; }
+  // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".
+  void warn(std::string_view piece, bool continues);
+
+  std::string_view name() const override { return "lua"; }
+  Result<Value> get(Thread& thread, Value receiver, Value key) override;
+  Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) override;
+  Result<Value> call_handler(Thread& thread, Value callee) override;
+  Result<void> close(Thread& thread, Value resource, Value error) override;
+  void finalize(Thread& thread, Value object) override;
+  Thrown exceed(Thread& thread, Limit limit) override;
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  Object* globals = nullptr;
+  Object* registry = nullptr;  // With the main thread at 1, the globals at 2, and "_LOADED".
+  Object* loaded = nullptr;
+
+ private:
+  std::array<String*, kMetamethodCount> metamethod_names_{};
+  String* memory_error_ = nullptr;
+  bool warnings_on_ = false;
+  bool in_warning_ = false;
+};
+
+}  // namespace weft::lua

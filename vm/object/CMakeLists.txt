@@ -1,0 +1,1 @@
+weft_library(weft_object weft_gc)

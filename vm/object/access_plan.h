@@ -1,0 +1,48 @@
+// What a property access does for all objects of one shape. Inline caches and the optimizer both ask here, so they
+// agree. An answer holds until the dependent is invalidated; values in it are not counted, and live as long as any
+// object has that shape.
+#pragma once
+
+#include <optional>
+
+#include "vm/object/object.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft {
+
+struct LoadPlan {
+  int32_t slot;     // Or Shape::kNoSlot.
+  Value inherited;  // The result when the slot is nil or missing. Absent if that takes a lookup or a call.
+};
+
+struct StorePlan {
+  int32_t slot;
+  Shape* next_shape;   // Not null if the store adds the slot.
+  bool replaces_nil;   // No NewIndex hook, so the store is plain even while the slot is nil.
+  uint32_t new_overflow_capacity;  // Not 0 if the store must first grow the overflow array to this.
+};
+
+// Prototypes on the way become watched.
+LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent);
+// Nothing if the store must be noticed, may call a hook, or may go to the hash part.
+std::optional<StorePlan> plan_store(Space& space, Shape& shape, String* name, const DependentRef& dependent);
+void grow_overflow(Space& space, Object& object, uint32_t capacity);
+
+// Gives the object a shape of its own. From then on, a name whose value is replaced by another is mutable for good.
+void watch_object(Space& space, Object& object);
+// The raw value under a name of a watched object, nil included; absent if the name is mutable or the object is weak.
+Value constant_field(Space& space, Object& object, String* name, const DependentRef& dependent);
+
+// The shapes that result from giving a metatable to an object that has none.
+struct MetatablePlan {
+  Shape* object_shape;
+  Shape* metatable_shape;
+};
+// For this very metatable, which is put in use. Nothing if it has the Finalize or Mode hook, or the object is watched.
+std::optional<MetatablePlan> plan_set_metatable(Space& space, Shape& object_shape, Object& metatable,
+                                                const DependentRef& dependent);
+// For any metatable of a shape whose only hook is Index, while that holds `prototype`.
+std::optional<MetatablePlan> plan_set_prototype(Space& space, Shape& object_shape, Shape& metatable_shape,
+                                                Object& prototype, const DependentRef& dependent);
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+// Closures, and the boxes that hold the variables they capture. Nothing in the heap points into a stack.
+#pragma once
+
+#include "vm/object/slot.h"
+
+// The one calling convention of all tiers. With no callee-saved register, no value of a caller hides in a callee.
+#define WEFT_CONVENTION __attribute__((preserve_none))
+
+namespace weft {
+
+class Space;
+struct Executable;
+struct Returned;
+
+// `arguments` follows a FrameHeader on the value stack. vm/stack/frame_layout.h has the whole contract.
+using Entry = Returned(WEFT_CONVENTION*)(Thread* thread, Value* arguments, uintptr_t count, Executable* executable);
+
+// What a function runs: Code, or a Builtin.
+struct Executable {
+  enum class Role : uint8_t {
+    Script,
+    Builtin,
+    EntryIterator,  // A built-in (object, key) -> next key, value. Loops run it without a call.
+    IndexIterator,  // A built-in (object, i) -> i + 1, object[i + 1]. Likewise.
+  };
+
+  bool is_script() const { return role == Role::Script; }
+
+  Entry entry;
+  gc::Cell* owner;  // Keeps it alive. Null for a static built-in.
+  Role role;
+};
+
+class Box : public gc::Cell {
+ public:
+  // In `detail`. Compiled code may take a box that is not Mutable for a constant, by making it Watched.
+  enum State : uint8_t { kFresh, kAssignedOnce, kMutable, kWatched };
+
+  WEFT_INLINE static Box* initialize(void* zeroed, Value value) {
+    auto* box = static_cast<Box*>(zeroed);
+    box->kind = static_cast<uint8_t>(CellKind::Box);
+    box->slot.set_unlogged(value);
+    return box;
+  }
+  static Box* create(Space& space, Value value);
+
+  Value get() const { return slot.get(); }
+  void set(Space& space, Value value);  // Advances the state; fires if Watched.
+
+  Slot slot;
+};
+
+class Function : public gc::Cell {
+ public:
+  static constexpr size_t kMaxCaptures = 255;
+
+  static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
+  static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
+
+  size_t capture_count() const { return detail; }
+  Box** captures() { return reinterpret_cast<Box**>(this + 1); }
+  void replace_capture(Space& space, size_t index, Box* box);  // Invalidates what depends on this function.
+
+  Executable* executable;
+};
+
+}  // namespace weft

@@ -1,0 +1,78 @@
+// A table, or an object: a shape with its slots for names, dense elements for small integers, and a hash part for the
+// rest. A key is in exactly one of the three. Nil means absent everywhere.
+//
+// All access here is raw. A key is never nil or NaN when stored; a float key that is an integer is that integer.
+#pragma once
+
+#include <optional>
+
+#include "vm/object/shape.h"
+#include "vm/object/slot.h"
+
+namespace weft {
+
+class HashPart;
+class Space;
+
+class Object : public gc::Cell {
+ public:
+  // A place in a traversal: elements, then slots, then the hash part. Among the elements it is simply the next index.
+  using Cursor = uint64_t;
+
+  static constexpr size_t bytes_for(size_t inline_capacity) { return sizeof(Object) + inline_capacity * sizeof(Slot); }
+  WEFT_INLINE static Object* initialize(void* zeroed, Shape* shape) {
+    auto* object = static_cast<Object*>(zeroed);
+    object->kind = static_cast<uint8_t>(CellKind::Object);
+    object->detail = static_cast<uint8_t>(shape->inline_capacity);
+    object->shape = shape;
+    object->elements = const_cast<SlotArray*>(&SlotArray::kEmpty);
+    return object;
+  }
+  static Object* create(Space& space, uint32_t inline_capacity = 0);
+  static Object* create(Space& space, Shape* shape);
+
+  Value get(Value key) const;
+  Value get_name(const String* name) const;  // An interned string.
+  WEFT_INLINE Value get_integer(int64_t key) const {
+    return static_cast<uint64_t>(key) < elements->capacity ? (*elements)[key].get() : get_sparse(key);
+  }
+
+  // False means that there was no memory to grow. Storing to an integer never changes the shape or fires a watchpoint.
+  [[nodiscard]] bool set(Space& space, Value key, Value value);
+  [[nodiscard]] WEFT_INLINE bool set_integer(Space& space, int64_t key, Value value);
+  // For an interned name that a program spells out. Unlike `set`, this gives a new name a slot, even for nil.
+  void set_name(Space& space, String* name, Value value);
+  [[nodiscard]] bool reserve_elements(Space& space, size_t last_index);
+
+  // An n such that n is 0 or present, and n + 1 is absent.
+  WEFT_INLINE int64_t border() {
+    uint32_t hint = elements->border_hint;
+    if (hint + 1 < elements->capacity && (*elements)[hint + 1].is_nil() && (hint == 0 || !(*elements)[hint].is_nil()))
+      return hint;
+    return find_border();
+  }
+  int64_t find_border();
+
+  // Finds the first entry at or after the cursor, and steps past it. Any cursor is safe.
+  bool next(Cursor& cursor, Value& key, Value& value) const;
+  std::optional<Cursor> cursor_after(Value key) const;  // Also for a key that was cleared during the traversal.
+
+  // Null removes it. Marks the object for finalization if the metatable has the Finalize hook.
+  void set_metatable(Space& space, Object* replacement);
+  void refresh_shape(Space& space);  // Leaves a retired shape.
+
+  Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }
+  Slot& slot(uint32_t index) const { return index < detail ? inline_slots()[index] : (*overflow)[index - detail]; }
+
+  Shape* shape;
+  Object* metatable;
+  SlotArray* elements;  // Never null. Holds every integer key from 0 to below its capacity.
+  SlotArray* overflow;
+  HashPart* hash;
+
+ private:
+  Value get_sparse(int64_t key) const;
+  bool set_sparse(Space& space, int64_t key, Value value);
+};
+
+}  // namespace weft

@@ -1,0 +1,62 @@
+// One heap, with the tables that its objects share: interned strings, shapes, behaviors and watchpoints.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "vm/object/object.h"
+#include "vm/object/string.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft {
+
+class Space : public gc::Host {
+ public:
+  explicit Space(gc::HeapOptions options);
+  Space(const Space&) = delete;
+  Space& operator=(const Space&) = delete;
+
+  // Null only for a text that is too long, or that there is no memory for.
+  String* string(std::string_view text);
+  String* long_string(size_t length);  // Above kMaxInternedLength, for the caller to fill. Null as above.
+  String* character(uint8_t byte) const { return characters_[byte]; }
+  const std::array<String*, 256>& characters() const { return characters_; }
+
+  void name_hook(Hook hook, String* name);
+  String* hook_name(Hook hook) const;
+
+  // The shape of an object that was made with these names, all inline.
+  Shape* shape_for(uint32_t inline_capacity, std::span<String* const> names);
+
+  // An empty object whose metatable serves all values with this tag, so that they can use the same caches as objects.
+  Object* stand_in(Tag tag) const { return stand_ins_[static_cast<size_t>(tag)]; }
+  Object* metatable_of(Value value) const;
+  void set_metatable_of(Value value, Object* metatable);
+
+  // For holding a cell without counting it. Also fires when a Watched box is assigned, a function's capture is
+  // replaced, or a stand-in's metatable is.
+  void depend_on(gc::Cell& cell, const DependentRef& dependent);
+
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  gc::Heap heap;
+
+ protected:
+  ~Space();
+  // Frees every cell. The most derived destructor calls it first, once visit_roots has nothing of its own to report.
+  void destroy_cells();
+
+ private:
+  std::array<String*, 256> characters_{};
+  std::array<Object*, kTagLimit> stand_ins_{};
+};
+
+bool Object::set_integer(Space& space, int64_t key, Value value) {
+  if (static_cast<uint64_t>(key) >= elements->capacity) return set_sparse(space, key, value);
+  (*elements)[key].set(space.heap, value);
+  return true;
+}
+
+}  // namespace weft

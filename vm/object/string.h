@@ -1,0 +1,27 @@
+// An immutable run of bytes, followed by a NUL. Short ones are interned, so they are equal only if they are the same.
+#pragma once
+
+#include <string_view>
+
+#include "vm/object/value.h"
+
+namespace weft {
+
+class String : public gc::Cell {
+ public:
+  static constexpr size_t kMaxInternedLength = 40;
+  static constexpr size_t kMaxLength = 0x7fffffff;
+
+  bool is_interned() const { return length <= kMaxInternedLength; }
+  const char* data() const { return reinterpret_cast<const char*>(this + 1); }
+  char* data() { return reinterpret_cast<char*>(this + 1); }
+  std::string_view view() const { return {data(), length}; }
+
+  bool equals(const String& other) const { return this == &other || (!is_interned() && view() == other.view()); }
+  uint32_t hash();  // Computed on first use for a long string.
+
+  uint32_t length;
+  uint32_t cached_hash;
+};
+
+}  // namespace weft

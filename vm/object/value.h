@@ -1,0 +1,118 @@
+// A value is a 64-bit payload and a tag. They are always moved apart, because a wide load after narrow stores stalls.
+// Values without a payload have a zero one, so zeroed memory is nil and most equalities are two comparisons.
+#pragma once
+
+#include <bit>
+
+#include "gc/cell.h"
+
+namespace weft {
+
+class Box;
+class Function;
+class Object;
+class String;
+class Thread;
+class Userdata;
+
+enum class Tag : uint8_t {
+  Nil,
+  False,
+  True,
+  Integer,
+  Float,
+  Pointer,  // An address that the heap does not manage.
+  Absent,   // No value at all: an unknown in a cache, a removed key, a failed Result. Scripts never see it.
+  String = gc::Slot::kCellTag,
+  Object,
+  Function,
+  Userdata,
+  Thread,
+  Box,  // In the register of a captured variable. Scripts never see it.
+};
+inline constexpr size_t kTagLimit = static_cast<size_t>(Tag::Box) + 1;
+
+enum class CellKind : uint8_t { String = 1, Object, Function, Userdata, Thread, Box, SlotArray, HashPart, Shape, Code };
+
+class [[clang::trivial_abi]] Value {
+ public:
+  constexpr Value() = default;
+  constexpr Value(Tag tag, uint64_t payload) : payload_(payload), tag_(tag) {}
+  // NOLINTBEGIN(modernize-use-equals-default): the defaults would copy all 16 bytes at once.
+  constexpr Value(const Value& other) : payload_(other.payload_), tag_(other.tag_) {}
+  constexpr Value& operator=(const Value& other) {
+    payload_ = other.payload_;
+    tag_ = other.tag_;
+    return *this;
+  }
+  // NOLINTEND(modernize-use-equals-default)
+
+  Value(String* cell) : Value(Tag::String, address(cell)) {}
+  Value(Object* cell) : Value(Tag::Object, address(cell)) {}
+  Value(Function* cell) : Value(Tag::Function, address(cell)) {}
+  Value(Userdata* cell) : Value(Tag::Userdata, address(cell)) {}
+  Value(Thread* cell) : Value(Tag::Thread, address(cell)) {}
+  Value(Box* cell) : Value(Tag::Box, address(cell)) {}
+
+  static constexpr Value nil() { return {}; }
+  static constexpr Value absent() { return {Tag::Absent, 0}; }
+  static constexpr Value boolean(bool truth) { return {truth ? Tag::True : Tag::False, 0}; }
+  static constexpr Value integer(int64_t number) { return {Tag::Integer, static_cast<uint64_t>(number)}; }
+  static constexpr Value floating(double number) { return {Tag::Float, std::bit_cast<uint64_t>(number)}; }
+  static Value pointer(const void* target) { return {Tag::Pointer, address(target)}; }
+
+  constexpr Tag tag() const { return tag_; }
+  constexpr uint64_t payload() const { return payload_; }
+
+  constexpr bool is_nil() const { return tag_ == Tag::Nil; }
+  constexpr bool is_absent() const { return tag_ == Tag::Absent; }
+  constexpr bool is_nil_or_false() const { return tag_ <= Tag::False; }
+  constexpr bool is_boolean() const { return tag_ == Tag::False || tag_ == Tag::True; }
+  constexpr bool is_integer() const { return tag_ == Tag::Integer; }
+  constexpr bool is_float() const { return tag_ == Tag::Float; }
+  constexpr bool is_number() const { return is_integer() || is_float(); }
+  constexpr bool is_pointer() const { return tag_ == Tag::Pointer; }
+  constexpr bool is_cell() const { return tag_ >= Tag::String; }
+  constexpr bool is_string() const { return tag_ == Tag::String; }
+  constexpr bool is_object() const { return tag_ == Tag::Object; }
+  constexpr bool is_function() const { return tag_ == Tag::Function; }
+  constexpr bool is_userdata() const { return tag_ == Tag::Userdata; }
+  constexpr bool is_thread() const { return tag_ == Tag::Thread; }
+  constexpr bool is_box() const { return tag_ == Tag::Box; }
+
+  constexpr int64_t as_integer() const { return static_cast<int64_t>(payload_); }
+  constexpr double as_float() const { return std::bit_cast<double>(payload_); }
+  constexpr double to_float() const { return is_integer() ? static_cast<double>(as_integer()) : as_float(); }
+  void* as_pointer() const { return as<void>(); }
+  gc::Cell* as_cell() const { return as<gc::Cell>(); }
+  String* as_string() const { return as<String>(); }
+  Object* as_object() const { return as<Object>(); }
+  Function* as_function() const { return as<Function>(); }
+  Userdata* as_userdata() const { return as<Userdata>(); }
+  Thread* as_thread() const { return as<Thread>(); }
+  Box* as_box() const { return as<Box>(); }
+
+  // The same bits. Equality in a language is that language's to define.
+  constexpr bool is_identical(Value other) const { return tag_ == other.tag_ && payload_ == other.payload_; }
+
+ private:
+  static uint64_t address(const void* target) { return reinterpret_cast<uint64_t>(target); }
+  template <class T>
+  T* as() const {
+    return std::bit_cast<T*>(payload_);
+  }
+
+  uint64_t payload_ = 0;
+  Tag tag_ = Tag::Nil;
+};
+
+static_assert(sizeof(Value) == 16);
+
+// Whether a float is exactly some integer, and which.
+WEFT_INLINE bool float_to_integer(double number, int64_t& result) {
+  if (!(number >= -0x1p63 && number < 0x1p63)) return false;
+  result = static_cast<int64_t>(number);
+  return static_cast<double>(result) == number;
+}
+
+}  // namespace weft

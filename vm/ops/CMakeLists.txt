@@ -1,0 +1,1 @@
+weft_library(weft_ops weft_stack)

@@ -1,0 +1,1 @@
+weft_library(weft_stack weft_bytecode ${BOOST_CONTEXT})

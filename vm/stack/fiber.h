@@ -1,0 +1,40 @@
+// One reservation of address space. From a shared page in its middle, the machine stack grows down and the value stack
+// grows up, so one subtraction measures both and a shallow coroutine touches one page. There is no guard page, since
+// the kernel allows only 65,530 mappings; function entries check the distance instead.
+#pragma once
+
+#include <vector>
+
+#include "vm/object/value.h"
+
+namespace weft {
+
+struct Fiber {
+  static constexpr size_t kMainLimit = size_t{96} << 20;
+  static constexpr size_t kCoroutineLimit = size_t{40} << 20;
+  static constexpr size_t kHandlerRoom = size_t{256} << 10;  // Beyond the limit, for handling the overflow.
+
+  explicit operator bool() const { return values != nullptr; }
+
+  Value* values = nullptr;  // The bottom of both stacks.
+  size_t limit = 0;
+  void* context = nullptr;             // While it is not running.
+  const void* native_frame = nullptr;  // Likewise: its innermost frame pointer.
+  bool grew = false;                   // It may have touched many pages.
+};
+
+class FiberPool {
+ public:
+  FiberPool() = default;
+  FiberPool(const FiberPool&) = delete;
+  FiberPool& operator=(const FiberPool&) = delete;
+  ~FiberPool();
+
+  Fiber acquire(size_t limit);  // Empty if the system has no more address space.
+  void release(Fiber& fiber);
+
+ private:
+  std::vector<Fiber> spare_;
+};
+
+}  // namespace weft

@@ -1,0 +1,41 @@
+// All that the VM knows of its compilers.
+#pragma once
+
+#include "vm/object/function.h"
+#include "vm/stack/options.h"
+
+namespace weft {
+
+struct Code;
+struct Safepoint;
+
+struct JitStatistics {
+  uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
+  double compile_ms = 0;
+};
+
+class Jit {
+ public:
+  virtual ~Jit() = default;
+
+  // The function's budget has run out, at its entry or at the head of a loop. Either may compile it, and renews the
+  // budget. The second may return code that takes over the frame there.
+  virtual void on_hot_entry(Function& function) = 0;
+  virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
+
+  virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
+  // A guard failed, and its frame has been rebuilt.
+  virtual void on_exit(const Safepoint& safepoint) = 0;
+  // Frames of code that is invalidated during a collection are rebuilt only when that has ended.
+  virtual void begin_collection() = 0;
+  virtual void end_collection() = 0;
+
+  virtual JitStatistics statistics() const = 0;
+
+  // For --test-hooks. Compiles at once; does nothing above the highest tier.
+  virtual void force(Function& function, Tier tier) = 0;
+  virtual Tier tier_of(const Code& code) const = 0;
+  virtual uint32_t deopts_of(const Code& code) const = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+// Probes are the one way to observe a running program. Attaching one to a thread overlays the opcodes of each function
+// that the thread is in or enters, and moves its frames to the interpreter. Unused, they cost nothing.
+//
+// An event finds the frame that it is about on top of the stack. No event fires during another.
+#pragma once
+
+#include "vm/stack/result.h"
+
+namespace weft {
+
+struct Code;
+
+// The registers of the top frame that hold the arguments or the results.
+struct Transfer {
+  uint32_t first, count;
+};
+
+class Probe {
+ public:
+  virtual ~Probe() = default;
+
+  virtual Result<void> on_call(Thread& thread, Transfer arguments) = 0;
+  virtual Result<void> on_return(Thread& thread, Transfer results) = 0;
+  // Before each instruction but the first, Enter. `previous` is the one that this frame ran last, so 0 at its start.
+  virtual Result<void> on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,61 @@
+// One virtual machine. Nothing is shared between two of them.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "vm/object/space.h"
+#include "vm/stack/jit_interface.h"
+#include "vm/stack/language.h"
+#include "vm/stack/options.h"
+#include "vm/stack/thread.h"
+
+namespace weft {
+
+class Runtime final : public Space {
+ public:
+  explicit Runtime(const Options& options);
+  ~Runtime();
+
+  // Runs `body` as a nameless opaque built-in on the main thread's fiber. The body needs a Catcher.
+  void run(const std::function<void(Thread&)>& body);
+
+  // Collects, then runs the finalizers that are due. Does nothing, and says so, inside a finalizer.
+  bool collect(Thread& thread, gc::Collection collection);
+  // For the end of the program: closes the main thread's resources, then runs every finalizer that is left.
+  void finalize_all(Thread& thread);
+  bool is_finalizing() const { return is_finalizing_; }
+
+  // Safe in a signal handler. The action runs at the next poll, and may raise an error.
+  using Interrupt = Result<void> (*)(Thread&);
+  void interrupt(Interrupt action);
+
+  // What a tripped poll word asks for. The first part runs no script and changes nothing that a script can see, so
+  // optimized code may go on after it, unless it returns true.
+  bool poll_quietly(Thread& thread);
+  Result<void> poll(Thread& thread);
+  void arm_poll(Thread& thread);  // Sets the poll word from what is pending.
+
+  void visit_roots(gc::RootVisitor& visitor) override;
+  void request_collection() override;
+
+  const Options options;
+  std::unique_ptr<Language> language;
+  std::unique_ptr<Jit> jit;  // Null with --jit=off.
+  Thread* main_thread = nullptr;
+  Thread* current_thread = nullptr;
+  Thread* threads_with_fiber = nullptr;
+  FiberPool fibers;
+  size_t probed_threads = 0;
+  uint64_t epoch = 0;
+
+ private:
+  void run_finalizers(Thread& thread);
+  bool collect_now(gc::Collection collection);
+
+  bool collection_requested_ = false;
+  bool is_finalizing_ = false;
+  std::atomic<Interrupt> interrupt_ = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+// A thread of script: the main one, or a coroutine. Each runs on a fiber of its own, so it can be suspended in the
+// middle of anything, in any tier.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "vm/stack/fiber.h"
+#include "vm/stack/frame_layout.h"
+#include "vm/stack/result.h"
+
+namespace weft {
+
+class Probe;
+class Runtime;
+struct Catcher;
+struct NativeRange;
+
+class Thread : public gc::Cell {
+ public:
+  enum class Status : uint8_t { Fresh, Running, Resuming, Suspended, Failed, Finished };
+
+  static constexpr uint32_t kMaxNativeDepth = 200;
+  static constexpr size_t kSpareSlots = 64;  // A built-in may push this many without asking.
+
+  // A variable whose value must be closed when its scope ends, by an error too.
+  struct Resource {
+    const Value* variable;
+    Value value;
+  };
+  // An optimized frame that has been rebuilt for the interpreter while it waited for a call to return.
+  struct Rebuilt {
+    const void* native_frame;
+    Link innermost;
+    uint32_t depth;
+    uint8_t continuation;
+  };
+
+  static void register_kind(gc::Heap& heap);
+  static Thread* create(Runtime& runtime, Value body);
+
+  // The frame of the running built-in grows and shrinks.
+  Value* stack_end() const { return top.base + top.position; }
+  void push(Value value) { top.base[top.position++] = value; }
+  void pop_to(const Value* end) { top.position = static_cast<uint32_t>(end - top.base); }
+  bool has_room_for(size_t slots) const;
+
+  // Runs the catcher's message handler, here at the throw, and leaves the outcome in `error`.
+  Thrown raise(Value value);
+  Thrown raise_unhandled(Value value);  // Skips the handler.
+
+  bool is_main() const;
+  bool is_yieldable() const { return non_yieldable == 0 && !is_main(); }
+
+  void attach(std::shared_ptr<Probe> replacement);  // Null detaches.
+
+  // Function entries and back-edges stop if the two stacks are further apart than this. Zero requests a poll.
+  std::atomic<uintptr_t> poll_word = 0;
+  Runtime* runtime = nullptr;
+  Link top{};
+  const void* builtin_frame = nullptr;  // Where the C++ frames of the innermost built-in begin.
+  std::shared_ptr<Probe> probe;
+  bool in_probe = false;
+  uint32_t previous_instruction = 0;
+
+  Status status = Status::Fresh;
+  uint32_t native_depth = 0;
+  uint32_t non_yieldable = 0;
+  uintptr_t stack_limit = 0;  // What the poll word is while no poll is wanted.
+  Value error;
+  Value body;
+  Catcher* catcher = nullptr;
+  NativeRange* native_ranges = nullptr;
+  std::vector<Resource> resources;
+  std::vector<Rebuilt> rebuilt;
+
+  Fiber fiber;
+  Thread* resumer = nullptr;
+  std::span<const Value> passed;  // The values that cross a switch.
+  bool is_closing = false;
+
+  // While it is not running, its references are counted from this list, which is remade only if it has run since.
+  std::vector<gc::Cell*> references;
+  bool references_are_stale = true;
+  void will_change();
+
+  Thread* previous_with_fiber = nullptr;
+  Thread* next_with_fiber = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+// The one view of a stack, whatever tiers its frames run in. Tracebacks, debug.*, the collector and deoptimization all
+// use it. Every accessor is total: a frame that lacks something says so.
+//
+//   for (StackWalker walker(thread); !walker.done(); walker.advance()) walker.frame()...
+//
+// A walker covers one thread, innermost frame first; Thread::resumer leads on from a running coroutine. It stays valid
+// while no script runs on that thread.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "vm/stack/thread.h"
+
+namespace weft {
+
+struct Code;
+struct LocalVariable;
+struct Safepoint;
+
+std::string_view name_of(FrameKind kind);
+
+// An optimized frame on the machine stack, stopped at a safepoint.
+struct NativeFrame {
+  const Safepoint* safepoint = nullptr;
+  char* frame_pointer = nullptr;
+  char* stack_pointer = nullptr;
+  const uint64_t* registers = nullptr;  // Only at a failed guard.
+  Value* base = nullptr;
+};
+
+class Frame {
+ public:
+  FrameKind kind() const { return kind_; }
+  Function& function() const;
+  Code* code() const;             // Null for a built-in.
+  std::string_view name() const;  // From its definition; may be empty.
+  std::optional<uint32_t> instruction() const;
+  std::optional<int> line() const;
+  bool was_tail_called() const;
+  CallReason reason() const;
+
+  // The registers below its callee's frame; for a built-in, its arguments and what it has pushed.
+  uint32_t register_count() const;
+  // The nth variable in scope, from 0, in order of declaration.
+  const LocalVariable* local(uint32_t n) const;
+  // These see through boxes. A register that is not live reads as nil. Writing moves the frame to the interpreter.
+  Value read(uint32_t reg);
+  void write(uint32_t reg, Value value);
+
+  uint32_t vararg_count() const;
+  Value read_vararg(uint32_t index);
+  void write_vararg(uint32_t index, Value value);
+
+  void visit_roots(gc::RootVisitor& visitor) const;
+  // Moves an optimized frame, with all that is inlined in it, to the interpreter. Otherwise does nothing.
+  void deoptimize();
+  const Safepoint* safepoint() const { return native_.safepoint; }
+
+ private:
+  friend class StackWalker;
+
+  bool is_live(uint32_t reg) const;
+  Value read_raw(uint32_t reg);
+
+  Thread* thread_ = nullptr;
+  FrameKind kind_ = FrameKind::FiberBase;
+  Link* link_ = nullptr;  // What describes this frame: in its callee's header, or the thread.
+  Value* base_ = nullptr;
+  const Value* limit_ = nullptr;  // Where its callee's frame begins, if it has one.
+  NativeFrame native_;
+  uint32_t level_ = 0;  // Among the frames of the safepoint, outermost first.
+};
+
+class StackWalker {
+ public:
+  explicit StackWalker(Thread& thread);
+
+  bool done() const { return frame_.kind_ == FrameKind::FiberBase; }
+  Frame& frame() { return frame_; }
+  void advance();
+  bool skip(size_t frames);  // False if the stack ends first.
+
+ private:
+  void enter(Link& link);
+  void enter_level(uint32_t level);
+
+  Frame frame_;
+  const void* native_cursor_ = nullptr;
+};
+
+}  // namespace weft
