@@ -1,7 +1,6 @@
 // Assembles one Code. A front end emits instructions in order and fills in the description.
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "vm/bytecode/code.h"
@@ -12,7 +11,12 @@ class Space;
 
 class CodeBuilder {
  public:
-  uint32_t emit(Instruction instruction, int line);  // Returns its index.
+  // Returns its index.
+  uint32_t emit(Instruction instruction, int line) {
+    instructions_.push_back(instruction);
+    lines_.push_back(line);
+    return next_index() - 1;
+  }
   uint32_t next_index() const { return static_cast<uint32_t>(instructions_.size()); }
   Instruction& at(uint32_t index) { return instructions_[index]; }
   int& line_at(uint32_t index) { return lines_[index]; }
@@ -27,10 +31,13 @@ class CodeBuilder {
   CodeDescription description;
 
  private:
+  uint32_t& bucket_for(Value value);
+  size_t lay_out_feedback(FeedbackLayout& layout);
+
   std::vector<Instruction> instructions_;
   std::vector<int> lines_;
   std::vector<Value> constants_;
-  std::map<std::pair<Tag, uint64_t>, uint32_t> constant_indices_;
+  std::vector<uint32_t> buckets_;  // An open hash table of constants: each index plus one, or 0.
 };
 
 }  // namespace weft

@@ -62,6 +62,15 @@ struct CodeDescription {
   std::unique_ptr<CodeAttachment> language_data;
 };
 
+// Feedback is grouped by kind, so that the collector finds its pointers without decoding instructions.
+struct FeedbackLayout {
+  struct Group {
+    uint32_t offset = 0, count = 0;
+  };
+
+  Group loads, stores, calls, allocations, profiles;
+};
+
 struct alignas(16) Code : Executable {
   static constexpr int32_t kFirstBudget = 200;
 
@@ -74,6 +83,11 @@ struct alignas(16) Code : Executable {
   template <class Feedback>
   Feedback& feedback(const Instruction& instruction) {
     return *reinterpret_cast<Feedback*>(reinterpret_cast<char*>(this) + instruction.feedback);
+  }
+
+  template <class Feedback>
+  std::span<Feedback> feedback_group(FeedbackLayout::Group group) {
+    return {reinterpret_cast<Feedback*>(reinterpret_cast<char*>(this) + group.offset), group.count};
   }
 
   // The instruction as it was compiled, even while probes overlay it.
@@ -94,6 +108,7 @@ struct alignas(16) Code : Executable {
   const Entry* baseline = nullptr;  // Where each instruction starts in baseline code, once there is some.
   Entry best_entry = nullptr;       // What `entry` is while the code is not instrumented.
 
+  FeedbackLayout feedback_layout;
   CodeDescription description;
   std::vector<int> lines;
   std::vector<Opcode> plain_opcodes;
@@ -103,6 +118,11 @@ struct alignas(16) Code : Executable {
 
  private:
   std::unique_ptr<Liveness> liveness_;
+};
+
+// What Executable::owner points to, for a Code.
+struct CodeCell : gc::Cell {
+  Code* code;
 };
 
 }  // namespace weft

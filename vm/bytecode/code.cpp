@@ -1,0 +1,66 @@
+#include "vm/bytecode/code.h"
+
+#include <cstdlib>
+
+#include "vm/bytecode/liveness.h"
+
+namespace weft {
+namespace {
+
+void visit_feedback(Code& code, gc::Visitor& visitor) {
+  const FeedbackLayout& layout = code.feedback_layout;
+  for (const PropertyCache& cache : code.feedback_group<PropertyCache>(layout.loads)) {
+    for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) visitor.pointer(known.shape);
+  }
+  for (const PropertyCache& cache : code.feedback_group<PropertyCache>(layout.stores)) {
+    for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) {
+      visitor.pointer(known.shape);
+      visitor.pointer(known.next_shape);
+    }
+  }
+  for (const CallCache& cache : code.feedback_group<CallCache>(layout.calls)) {
+    for (const Executable* target : cache.targets) {
+      if (target) visitor.pointer(target->owner);
+    }
+  }
+  for (const AllocationSite& site : code.feedback_group<AllocationSite>(layout.allocations)) {
+    if (site.shape) visitor.pointer(site.shape);
+  }
+}
+
+void visit_references(gc::Cell& cell, gc::Visitor& visitor) {
+  Code& code = *static_cast<CodeCell&>(cell).code;
+  for (const Value& constant : std::span(code.constants(), code.constant_count)) {
+    if (constant.is_cell()) visitor.pointer(constant.as_cell());
+  }
+  for (const Code* child : code.description.children) visitor.pointer(child->owner);
+  visit_feedback(code, visitor);
+}
+
+void destroy(gc::Heap&, gc::Cell& cell) {
+  Code* code = static_cast<CodeCell&>(cell).code;
+  code->~Code();
+  std::free(code);
+}
+
+}  // namespace
+
+void Code::register_kind(gc::Heap& heap) {
+  heap.register_kind(static_cast<uint8_t>(CellKind::Code),
+                     {.name = "code", .visit_references = visit_references, .destroy = destroy, .acyclic = false});
+}
+
+Code::Code() : Executable{} {}
+
+Code::~Code() {
+  for (FeedbackLayout::Group group : {feedback_layout.loads, feedback_layout.stores}) {
+    for (const PropertyCache& cache : feedback_group<PropertyCache>(group)) delete[] cache.cases;
+  }
+}
+
+const Liveness& Code::liveness() {
+  if (!liveness_) liveness_ = std::make_unique<Liveness>(*this);
+  return *liveness_;
+}
+
+}  // namespace weft
