@@ -5,6 +5,7 @@ project(weft VERSION 0.1.0 LANGUAGES C CXX ASM)
 include(cmake/libraries.cmake)
 include(third_party/dependencies.cmake)
 
+enable_testing()
 add_subdirectory(gc)
 add_subdirectory(vm)
 foreach(folder jit cli tests)

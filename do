@@ -1,0 +1,78 @@
+#!/bin/bash
+# Installs the Debian 12 packages that are missing, builds weft, and then does what the first argument says.
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "$0")")
+build=$root/build
+
+build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
+  libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev python3)
+test_packages=(lua-argparse lua-dkjson)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+
+usage() {
+  cat <<END
+usage: $0 COMMAND
+  run [ARGUMENT...]    build, then run weft with the arguments
+  build                build build/weft
+  test [ARGUMENT...]   build, then run the tests; the arguments go to ctest
+  lint                 check the formatting and run the linters
+END
+}
+
+install() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "$0: this is not Debian, so nothing is installed; weft needs the likes of: ${missing[*]}"
+    return 0
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+configure() {
+  install "${build_packages[@]}" "$@"
+  [[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release
+}
+
+compile() {
+  cmake --build "$build" --parallel "$(nproc)" --target "$1"
+}
+
+command=${1:-}
+shift || true
+case $command in
+  run)
+    # Standard input and output are the script's alone.
+    { configure && compile weft; } </dev/null >&2 || exit
+    exec "$build/weft" "$@"
+    ;;
+  build)
+    configure
+    compile weft
+    ;;
+  test)
+    configure "${test_packages[@]}"
+    compile all
+    exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ;;
+  lint)
+    configure "${lint_packages[@]}"
+    compile weft # Some headers are generated.
+    exec "$root/.ci/lint"
+    ;;
+  help | -h | --help)
+    usage
+    ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,67 @@
+# A new test is one file: README.md here says where it goes.
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+set(TIME_LIMIT 300)
+
+# One executable for each folder of unit/. The lowest layers link nothing above them.
+file(GLOB unit_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+foreach(folder ${unit_folders})
+  file(GLOB sources CONFIGURE_DEPENDS unit/${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  if(folder MATCHES "^(gc|object)$")
+    set(layer weft_${folder})
+  else()
+    set(layer weft_lua $<TARGET_NAME_IF_EXISTS:weft_jit>)
+  endif()
+  target_link_libraries(${folder}_test PRIVATE ${layer} GTest::gtest_main)
+  add_test(NAME unit/${folder} COMMAND ${folder}_test --gtest_brief=1)
+  set_tests_properties(unit/${folder} PROPERTIES TIMEOUT ${TIME_LIMIT})
+endforeach()
+
+set(ALL_MODES off baseline on stress gc)
+set(FLAGS_off --jit=off)
+set(FLAGS_baseline --jit=baseline)
+set(FLAGS_on --jit=on)
+set(FLAGS_stress --stress=jit,deopt)
+set(FLAGS_gc --stress=gc --verify)
+
+# Runs each script of a folder in each of the modes that follow, unless its first line names its own: "-- modes: on".
+# A script with a .out file beside it must print that; any other checks itself.
+function(add_script_tests folder)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.lua)
+  foreach(script ${scripts})
+    get_filename_component(name ${script} NAME_WLE)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+    file(STRINGS ${script} first_line LIMIT_COUNT 1)
+    set(modes ${ARGN})
+    if(first_line MATCHES "^-- modes: (.*)")
+      string(REGEX MATCHALL "[a-z]+" modes "${CMAKE_MATCH_1}")
+    endif()
+    set(command $<TARGET_FILE:weft> -E --test-hooks)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${name}.out)
+      set(command ${CMAKE_CURRENT_SOURCE_DIR}/expect_output.sh ${name}.out $<TARGET_FILE:weft> -E)
+    endif()
+    foreach(mode ${modes})
+      if(NOT mode IN_LIST ALL_MODES)
+        message(FATAL_ERROR "${script}: no mode is called '${mode}'; choose among ${ALL_MODES}")
+      endif()
+      add_test(NAME ${folder}/${name}:${mode} COMMAND ${command} ${FLAGS_${mode}} ${name}.lua
+               WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+      set_tests_properties(${folder}/${name}:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT})
+    endforeach()
+  endforeach()
+endfunction()
+
+if(TARGET weft)
+  add_script_tests(lua ${ALL_MODES})
+  add_script_tests(jit ${ALL_MODES})
+  add_script_tests(cases ${ALL_MODES})
+  add_script_tests(programs off baseline on stress)
+
+  add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
+  set_tests_properties(cli PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+endif()
+
+add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)

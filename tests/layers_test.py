@@ -1,0 +1,65 @@
+"""Checks that includes point one way, and that the common layers know no language."""
+
+import re
+import unittest
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+ROOT = Path(__file__).resolve().parent.parent
+LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "jit", "cli"]
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+
+
+def is_in(path: str, *folders: str) -> bool:
+    return any(path.startswith(folder + "/") for folder in folders)
+
+
+def rank(path: str) -> int | None:
+    return next((index for index, layer in enumerate(LAYERS) if is_in(path, layer)), None)
+
+
+def is_lua_part(path: str) -> bool:
+    """Lua's own instructions and their compilation live beside the common ones, in files named lua_*."""
+    return is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith("lua_")
+
+
+def violations(path: str, includes: list[str]) -> Iterator[str]:
+    own_rank = rank(path)
+    if own_rank is None:
+        yield f"{path} is in no layer"
+        return
+    for header in includes:
+        header_rank = rank(header)
+        if is_in(header, "vm/lua"):
+            if not (is_in(path, "vm/lua", "cli") or is_lua_part(path)):
+                yield f"{path} is common to all languages, but includes {header}"
+        elif header_rank is not None and header_rank > own_rank:
+            yield f"{path} includes {header}, which is above it"
+        if is_in(header, "llvm", "llvm-c") and not is_in(path, "jit/lower", "jit/orc"):
+            yield f"{path} includes {header}, but LLVM belongs in jit/lower and jit/orc"
+        if header == "vm/stack/frame_layout.h" and not is_in(path, "vm/stack", "vm/ops", "jit"):
+            yield f"{path} includes {header}, but should use the walker"
+        if header.startswith("../"):
+            yield f"{path} includes {header}, which should be named from the root"
+
+
+class LayersTest(unittest.TestCase):
+    def test_the_sources_keep_the_rules(self) -> None:
+        sources = [file for top in ("gc", "vm", "jit", "cli") for file in (ROOT / top).rglob("*")
+                   if file.suffix in (".h", ".cpp", ".inc", ".S")]
+        self.assertTrue(sources)
+        found = [violation for file in sources
+                 for violation in violations(file.relative_to(ROOT).as_posix(), INCLUDE.findall(file.read_text()))]
+        self.assertFalse(found, "\n" + "\n".join(found))
+
+    def test_each_rule_catches_its_breach(self) -> None:
+        for path, header in [("gc/heap.cpp", "vm/object/value.h"), ("vm/lua/state.cpp", "jit/jit.h"),
+                             ("vm/ops/calls.h", "vm/lua/state.h"), ("jit/jit.cpp", "vm/lua/state.h"),
+                             ("vm/stack/lua_frames.h", "vm/lua/state.h"), ("jit/graph/node.h", "llvm/IR/Value.h"),
+                             ("vm/lua/errors.cpp", "vm/stack/frame_layout.h"), ("gc/heap.cpp", "../cli/main.h")]:
+            with self.subTest(path=path, header=header):
+                self.assertTrue(list(violations(path, [header])))
+
+
+if __name__ == "__main__":
+    unittest.main()
