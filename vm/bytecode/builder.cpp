@@ -84,7 +84,7 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   WEFT_CHECK(block != nullptr);
 
   auto* code = new (block) Code();
-  code->entry = code->best_entry = entry;
+  code->entry = entry;
   code->role = Executable::Role::Script;
   code->feedback_layout = layout;
   code->constant_count = static_cast<uint32_t>(constants_.size());

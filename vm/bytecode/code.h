@@ -106,7 +106,7 @@ struct alignas(16) Code : Executable {
   uint32_t instruction_count = 0;
   uint32_t constant_count = 0;
   const Entry* baseline = nullptr;  // Where each instruction starts in baseline code, once there is some.
-  Entry best_entry = nullptr;       // What `entry` is while the code is not instrumented.
+  uint32_t entries = 0;             // In the two lower tiers.
 
   FeedbackLayout feedback_layout;
   CodeDescription description;

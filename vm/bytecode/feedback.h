@@ -44,6 +44,7 @@ struct PropertyCase {
   bool replaces_nil;  // A store's.
   bool usable;        // Otherwise the case is only a record that the shape was seen.
   bool saw_nil;
+  uint16_t new_overflow_capacity;  // Of a store that must first grow that array.
 };
 
 struct PropertyCache {

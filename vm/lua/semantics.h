@@ -9,7 +9,7 @@
 namespace weft::lua {
 
 inline bool is_true(Value value) { return !value.is_nil_or_false(); }
-std::string_view type_name(Value value);                   // As `type` gives it.
+std::string_view type_name(Value value);                      // As `type` gives it.
 std::string_view describe_type(Thread& thread, Value value);  // Prefers the metatable's __name.
 Value metamethod(Thread& thread, Value value, Metamethod which);
 

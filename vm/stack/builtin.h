@@ -15,7 +15,9 @@ class Arguments {
 
   size_t size() const { return count_; }
   Value operator[](size_t index) const { return index < count_ ? first_[index] : Value::nil(); }
-  std::span<Value> from(size_t index) const { return std::span(first_, count_).subspan(index < count_ ? index : count_); }
+  std::span<Value> from(size_t index) const {
+    return std::span(first_, count_).subspan(index < count_ ? index : count_);
+  }
   Function& callee() const { return **reinterpret_cast<Function**>(first_ - 1); }
 
   // Several results. They overwrite the frame, so this must be the operand of `return`.

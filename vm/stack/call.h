@@ -1,6 +1,7 @@
 // How C++ calls script. Any of these may collect garbage.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <span>
 
@@ -15,6 +16,30 @@ Result<Value> call(Thread& thread, Value callee, std::initializer_list<Value> ar
 // Only in a built-in: the results are pushed on its frame.
 Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<const Value> arguments);
 
+// Replaces a callee that is no function with its handler, and shifts the arguments. Returns their new count.
+Result<uint32_t> resolve_callee(Thread& thread, Value* call_base, uint32_t count);
+
+// A stretch of C++ frames that has called back into script.
+struct NativeRange {
+  NativeRange* previous;
+  const void* begin;
+  const void* end;
+};
+
+class NoYieldScope {
+ public:
+  explicit NoYieldScope(Thread& thread) : thread_(thread) { thread.non_yieldable++; }
+  NoYieldScope(const NoYieldScope&) = delete;
+  NoYieldScope& operator=(const NoYieldScope&) = delete;
+  ~NoYieldScope() { thread_.non_yieldable--; }
+
+ private:
+  Thread& thread_;
+};
+
+// Runs `body` as a nameless opaque built-in, which gives C++ code a frame to push values on.
+Result<void> call_native(Thread& thread, const std::function<void(Thread&)>& body);
+
 // While one exists, errors stop at its owner, which must see that they happened and call `recover`.
 struct Catcher {
   // The handler must also be somewhere that the collector sees, such as an argument.
@@ -28,6 +53,8 @@ struct Catcher {
 
   // Closes the resources that the error left open, and returns the error, which closing may have replaced.
   Value recover();
+  // Closes them as if `error` had been raised; nil is no error. False if closing failed, which replaces `error`.
+  bool close_resources(Value& error);
 
   Thread& thread;
   Catcher* previous;

@@ -19,7 +19,7 @@ enum class Resumed : uint8_t {
 // The coroutine must be Fresh or Suspended. Raises nothing in `thread`.
 Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> arguments);
 
-// The thread must be yieldable. Throws only when it is being closed.
+// The thread must be yieldable. A coroutine that is closed or collected never returns from here.
 Result<void> yield(Thread& thread, std::span<const Value> values);
 
 // The coroutine must not be Running or Resuming. Closes its resources and leaves it Finished.

@@ -12,15 +12,16 @@ namespace weft {
 struct Fiber {
   static constexpr size_t kMainLimit = size_t{96} << 20;
   static constexpr size_t kCoroutineLimit = size_t{40} << 20;
+  static constexpr size_t kShallowLimit = size_t{32} << 10;
+  static constexpr size_t kSlack = size_t{8} << 20;  // On each side, for C++ code and for frames not yet checked.
   static constexpr size_t kHandlerRoom = size_t{256} << 10;  // Beyond the limit, for handling the overflow.
 
   explicit operator bool() const { return values != nullptr; }
 
   Value* values = nullptr;  // The bottom of both stacks.
   size_t limit = 0;
-  void* context = nullptr;             // While it is not running.
-  const void* native_frame = nullptr;  // Likewise: its innermost frame pointer.
-  bool grew = false;                   // It may have touched many pages.
+  void* context = nullptr;  // While it is not running.
+  bool grew = false;        // Past kShallowLimit, so its pages are worth giving back.
 };
 
 class FiberPool {

@@ -10,7 +10,8 @@
 // The callee returns its first result in registers and leaves result i at base[i - 2]. That spares the Link, which the
 // runtime may rewrite while the callee runs.
 //
-// A variadic function leaves its arguments where they are and builds a second header and its registers above them.
+// A variadic function leaves its arguments where they are and builds a second header, with no Link, and its registers
+// above them.
 #pragma once
 
 #include "vm/bytecode/instruction.h"
@@ -42,7 +43,7 @@ struct alignas(16) Link {
 
   Value* base;
   FrameKind kind;
-  bool tail_called;   // These two are about the callee.
+  bool tail_called;  // These two are about the callee.
   CallReason reason;
   uint32_t position;  // The instruction, in bytes from its Code. For a built-in or optimized frame, its slots in use.
 };

@@ -69,10 +69,10 @@ struct [[nodiscard]] Returned {
 
 }  // namespace weft
 
-#define TRY(expression)                       \
-  ({                                          \
-    auto&& weft_result = (expression);        \
-    if (weft_result.threw()) [[unlikely]]     \
-      return ::weft::Thrown{};                \
-    weft_result.value();                      \
+#define TRY(expression)                   \
+  ({                                      \
+    auto&& weft_result = (expression);    \
+    if (weft_result.threw()) [[unlikely]] \
+      return ::weft::Thrown{};            \
+    weft_result.value();                  \
   })

@@ -48,12 +48,15 @@ class Runtime final : public Space {
   FiberPool fibers;
   size_t probed_threads = 0;
   uint64_t epoch = 0;
+  DependentRef shared_cache;  // Counts nothing, so each collection invalidates it.
 
  private:
   void run_finalizers(Thread& thread);
   bool collect_now(gc::Collection collection);
+  bool has_work_for_script(const Thread& thread) const;
 
   bool collection_requested_ = false;
+  bool finalizers_due_ = false;
   bool is_finalizing_ = false;
   std::atomic<Interrupt> interrupt_ = nullptr;
 };

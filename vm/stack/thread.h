@@ -3,10 +3,12 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "gc/heap.h"
 #include "vm/stack/fiber.h"
 #include "vm/stack/frame_layout.h"
 #include "vm/stack/result.h"
@@ -17,6 +19,13 @@ class Probe;
 class Runtime;
 struct Catcher;
 struct NativeRange;
+
+// What a frame that has left optimized code does next.
+enum class Continuation : uint8_t {
+  Retry,          // Runs its instruction.
+  AfterCall,      // Takes the results of the call that its instruction made.
+  AfterSlowPath,  // Takes the Outcome of its instruction's slow path.
+};
 
 class Thread : public gc::Cell {
  public:
@@ -32,10 +41,10 @@ class Thread : public gc::Cell {
   };
   // An optimized frame that has been rebuilt for the interpreter while it waited for a call to return.
   struct Rebuilt {
-    const void* native_frame;
     Link innermost;
     uint32_t depth;
-    uint8_t continuation;
+    Continuation continuation;
+    Returned returned;
   };
 
   static void register_kind(gc::Heap& heap);
@@ -45,7 +54,10 @@ class Thread : public gc::Cell {
   Value* stack_end() const { return top.base + top.position; }
   void push(Value value) { top.base[top.position++] = value; }
   void pop_to(const Value* end) { top.position = static_cast<uint32_t>(end - top.base); }
-  bool has_room_for(size_t slots) const;
+  bool has_room_for(size_t slots) { return has_room_until(stack_end() + slots); }
+  bool has_room_until(const Value* end);
+  Result<void> check_stack(const Value* end);  // Raises the overflow error.
+  Value* first_free_slot() const;              // Above the top frame, whatever its kind.
 
   // Runs the catcher's message handler, here at the throw, and leaves the outcome in `error`.
   Thrown raise(Value value);
@@ -56,6 +68,12 @@ class Thread : public gc::Cell {
 
   void attach(std::shared_ptr<Probe> replacement);  // Null detaches.
 
+  bool acquire_fiber(size_t limit);
+  void release_fiber();
+  void drop_frames();
+  void will_change();  // Before it runs, stops running, or has its frames written.
+  void visit_stack(gc::RootVisitor& visitor);
+
   // Function entries and back-edges stop if the two stacks are further apart than this. Zero requests a poll.
   std::atomic<uintptr_t> poll_word = 0;
   Runtime* runtime = nullptr;
@@ -64,6 +82,7 @@ class Thread : public gc::Cell {
   std::shared_ptr<Probe> probe;
   bool in_probe = false;
   uint32_t previous_instruction = 0;
+  std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
 
   Status status = Status::Fresh;
   uint32_t native_depth = 0;
@@ -74,20 +93,22 @@ class Thread : public gc::Cell {
   Catcher* catcher = nullptr;
   NativeRange* native_ranges = nullptr;
   std::vector<Resource> resources;
-  std::vector<Rebuilt> rebuilt;
+  std::map<const void*, Rebuilt> rebuilt;  // By frame pointer, so the innermost is first.
 
   Fiber fiber;
   Thread* resumer = nullptr;
   std::span<const Value> passed;  // The values that cross a switch.
-  bool is_closing = false;
+  Link failure{};                 // The top frame when it failed.
 
   // While it is not running, its references are counted from this list, which is remade only if it has run since.
   std::vector<gc::Cell*> references;
   bool references_are_stale = true;
-  void will_change();
 
   Thread* previous_with_fiber = nullptr;
   Thread* next_with_fiber = nullptr;
 };
+
+// For the two deoptimization stubs, which are entered with no argument.
+extern thread_local constinit Thread* running_thread;
 
 }  // namespace weft

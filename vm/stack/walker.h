@@ -10,29 +10,20 @@
 #include <optional>
 #include <string_view>
 
+#include "vm/stack/safepoint.h"
 #include "vm/stack/thread.h"
 
 namespace weft {
 
 struct Code;
 struct LocalVariable;
-struct Safepoint;
 
 std::string_view name_of(FrameKind kind);
-
-// An optimized frame on the machine stack, stopped at a safepoint.
-struct NativeFrame {
-  const Safepoint* safepoint = nullptr;
-  char* frame_pointer = nullptr;
-  char* stack_pointer = nullptr;
-  const uint64_t* registers = nullptr;  // Only at a failed guard.
-  Value* base = nullptr;
-};
 
 class Frame {
  public:
   FrameKind kind() const { return kind_; }
-  Function& function() const;
+  Function& function() const;     // If the optimizer had eliminated it, this deoptimizes the frame.
   Code* code() const;             // Null for a built-in.
   std::string_view name() const;  // From its definition; may be empty.
   std::optional<uint32_t> instruction() const;
@@ -60,8 +51,12 @@ class Frame {
  private:
   friend class StackWalker;
 
+  bool is_compiled() const { return kind_ == FrameKind::Optimized || kind_ == FrameKind::Inlined; }
+  const FrameRecord& record() const;
+  Value* arguments() const;  // Where its caller put them, after the header with the Link.
   bool is_live(uint32_t reg) const;
   Value read_raw(uint32_t reg);
+  void visit_registers(gc::RootVisitor& visitor) const;
 
   Thread* thread_ = nullptr;
   FrameKind kind_ = FrameKind::FiberBase;

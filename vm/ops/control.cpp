@@ -1,0 +1,53 @@
+#include "vm/ops/control.h"
+
+#include "vm/stack/call.h"
+#include "vm/stack/instrumentation.h"
+
+namespace weft::ops {
+
+void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target) {
+  cache.seen |= target->is_script() ? CallCache::kScript : CallCache::kBuiltin;
+  if (cache.megamorphic) return;
+  for (const Executable*& known : cache.targets) {
+    if (known == target) return;
+    if (known == nullptr) {
+      thread.runtime->heap.will_change(*code.owner);
+      known = target;
+      return;
+    }
+  }
+  cache.megamorphic = true;
+}
+
+Returned call_slowly(Operands operands, Value* call_base, size_t count) {
+  Thread& thread = operands.thread;
+  auto& cache = operands.feedback<CallCache>();
+  cache.calls++;
+  if (call_base->is_function()) {
+    record_call(thread, operands.code, cache, call_base->as_function()->executable);
+  } else {
+    cache.seen |= CallCache::kCallable;
+    count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));
+  }
+  return call_function(thread, thread.top.base, thread.top.site(), call_base, count);
+}
+
+Result<uint32_t> TailCall::resolve(Thread& thread, CallCache& cache, Value* call_base, size_t count) {
+  cache.seen |= CallCache::kCallable;
+  return resolve_callee(thread, call_base, static_cast<uint32_t>(count));
+}
+
+Returned TailCall::pass_on(Thread& thread, Value* base, uint64_t site, Value* results, Returned returned) {
+  const Code& code = code_of(base);
+  *results = returned.value();
+  if (wants_events(thread)) {
+    thread.top.set(base, site);
+    thread.pending_results = {results, returned.count()};
+    Result<void> reported = fire_return(thread, {static_cast<uint32_t>(results - base), returned.count()});
+    thread.pending_results = {};
+    TRY(reported);
+  }
+  return return_values(arguments_of(base, code), results, returned.count());
+}
+
+}  // namespace weft::ops

@@ -1,0 +1,129 @@
+#include "vm/stack/runtime.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "vm/bytecode/code.h"
+#include "vm/stack/call.h"
+#include "vm/stack/instrumentation.h"
+
+namespace weft {
+
+Runtime::Runtime(const Options& options)
+    : Space({.stress = options.stress_gc, .verify = options.verify}), options(options) {
+  Code::register_kind(heap);
+  Thread::register_kind(heap);
+  main_thread = current_thread = Thread::create(*this, Value::nil());
+  main_thread->status = Thread::Status::Running;
+  if (!main_thread->acquire_fiber(Fiber::kMainLimit)) {
+    std::fputs("weft: not enough memory for the stack\n", stderr);
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+Runtime::~Runtime() {
+  // Compiled code goes first, while the Code that it belongs to is still there.
+  jit.reset();
+  language.reset();
+  main_thread = current_thread = nullptr;
+  destroy_cells();
+}
+
+void Runtime::visit_roots(gc::RootVisitor& visitor) {
+  Space::visit_roots(visitor);
+  if (language) language->visit_roots(visitor);
+  for (Thread* thread = current_thread; thread != nullptr; thread = thread->resumer) {
+    visitor.root(thread);
+    thread->visit_stack(visitor);
+  }
+}
+
+void Runtime::request_collection() {
+  collection_requested_ = true;
+  if (current_thread != nullptr) current_thread->poll_word.store(0, std::memory_order_relaxed);
+}
+
+void Runtime::interrupt(Interrupt action) {
+  interrupt_ = action;
+  current_thread->poll_word.store(0, std::memory_order_relaxed);
+}
+
+bool Runtime::has_work_for_script(const Thread& thread) const {
+  return interrupt_.load(std::memory_order_relaxed) != nullptr || wants_events(thread) ||
+         (finalizers_due_ && !is_finalizing_);
+}
+
+void Runtime::arm_poll(Thread& thread) {
+  // In this order, a signal between the two cannot be lost.
+  thread.poll_word.store(thread.stack_limit, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (collection_requested_ || has_work_for_script(thread)) thread.poll_word.store(0, std::memory_order_relaxed);
+}
+
+bool Runtime::collect_now(gc::Collection collection) {
+  collection_requested_ = false;
+  epoch++;
+  if (shared_cache) shared_cache->invalidate();
+  if (jit) jit->begin_collection();
+  bool cleared_weak_references = heap.collect(collection);
+  if (jit) jit->end_collection();
+  finalizers_due_ = heap.has_finalization_queue();
+  return cleared_weak_references;
+}
+
+bool Runtime::poll_quietly(Thread& thread) {
+  bool heap_changed = collection_requested_ && collect_now(gc::Collection::Scheduled);
+  arm_poll(thread);
+  return heap_changed || has_work_for_script(thread);
+}
+
+Result<void> Runtime::poll(Thread& thread) {
+  if (!poll_quietly(thread)) return {};
+  run_finalizers(thread);
+  Interrupt action = interrupt_.exchange(nullptr);
+  arm_poll(thread);
+  return action != nullptr ? action(thread) : Result<void>();
+}
+
+bool Runtime::collect(Thread& thread, gc::Collection collection) {
+  if (is_finalizing_) return false;
+  collect_now(collection);
+  run_finalizers(thread);
+  arm_poll(thread);
+  return true;
+}
+
+void Runtime::run_finalizers(Thread& thread) {
+  if (is_finalizing_ || !finalizers_due_) return;
+  NoYieldScope no_yield(thread);
+  bool was_in_probe = std::exchange(thread.in_probe, true);
+  is_finalizing_ = true;
+  // A finalizer that marks its object again must not keep this loop going, so collections wait until it ends.
+  bool was_automatic = heap.is_automatic();
+  heap.set_automatic(false);
+  arm_poll(thread);
+  while (gc::Cell* cell = heap.next_to_finalize()) {
+    bool is_object = cell->kind == static_cast<uint8_t>(CellKind::Object);
+    language->finalize(thread, {is_object ? Tag::Object : Tag::Userdata, reinterpret_cast<uint64_t>(cell)});
+  }
+  heap.set_automatic(was_automatic);
+  is_finalizing_ = finalizers_due_ = false;
+  thread.in_probe = was_in_probe;
+}
+
+void Runtime::finalize_all(Thread& thread) {
+  {
+    NoYieldScope no_yield(thread);
+    Catcher catcher(thread);
+    if (&thread != main_thread) thread.resources = std::exchange(main_thread->resources, {});
+    catcher.resource_count = 0;
+    Value no_error;
+    catcher.close_resources(no_error);
+  }
+  heap.queue_all_for_finalization();
+  finalizers_due_ = true;
+  is_finalizing_ = false;
+  run_finalizers(thread);
+}
+
+}  // namespace weft

@@ -1,0 +1,111 @@
+#include "vm/stack/safepoint.h"
+
+#include <cstring>
+
+#include "vm/stack/runtime.h"
+#include "vm/stack/script_frame.h"
+
+namespace weft {
+namespace {
+
+// Reads values, and allocates each eliminated cell once, so that its identity holds across the frames.
+class Materializer {
+ public:
+  Materializer(Space& space, const NativeFrame& frame)
+      : space_(space), frame_(frame), made_(frame.safepoint->cells.size()) {}
+
+  Value value(const ValueSource& source) {
+    if (source.kind == ValueSource::kLocated) return frame_.read(source);
+    auto index = static_cast<size_t>(source.payload.value);
+    if (made_[index].is_nil()) make(frame_.safepoint->cells[index], made_[index]);
+    return made_[index];
+  }
+
+ private:
+  // `result` is set before the fields are read, since they may lead back to it.
+  void make(const EliminatedCell& cell, Value& result) {
+    if (cell.kind == CellKind::Box) {
+      result = Box::create(space_, Value::nil());
+      result.as_box()->slot.set_unlogged(value(cell.fields[0]));
+    } else if (cell.kind == CellKind::Function) {
+      result = Function::create(space_, cell.code, cell.fields.size());
+      for (size_t i = 0; i < cell.fields.size(); i++)
+        result.as_function()->captures()[i] = value(cell.fields[i]).as_box();
+    } else {
+      result = Object::create(space_, cell.shape);
+      Object& object = *result.as_object();
+      object.metatable = value(cell.fields[0]).as_object();
+      for (uint32_t i = 1; i < cell.fields.size(); i++) object.slot(i - 1).set_unlogged(value(cell.fields[i]));
+    }
+  }
+
+  Space& space_;
+  const NativeFrame& frame_;
+  std::vector<Value> made_;
+};
+
+void write_frame(const FrameRecord& record, Value* base, Materializer& values) {
+  FrameHeader& header = FrameHeader::of(base);
+  header.function = values.value(record.function).as_function();
+  if (record.open_count) header.open_count = *record.open_count;
+  if (record.code->description.is_variadic && !record.varargs_at_home) {
+    header.vararg_count = static_cast<uint32_t>(record.varargs.size());
+    for (size_t i = 0; i < record.varargs.size(); i++) varargs_of(base)[i] = values.value(record.varargs[i]);
+  }
+  for (const ValueSource& source : record.registers) {
+    if (source.kind != ValueSource::kAtHome) base[source.reg] = values.value(source);
+  }
+}
+
+}  // namespace
+
+uint64_t NativeFrame::read(Location location) const {
+  if (location.kind == Location::kConstant) return static_cast<uint64_t>(location.value);
+  if (location.kind == Location::kRegister) return registers[location.value];
+  uint64_t word = 0;
+  const char* origin = location.kind == Location::kFromFramePointer ? frame_pointer : stack_pointer;
+  std::memcpy(&word, origin + location.value, sizeof word);
+  return word;
+}
+
+Value NativeFrame::read(const ValueSource& source) const {
+  return {static_cast<Tag>(read(source.tag) & 0xff), read(source.payload)};
+}
+
+Link NativeFrame::rebuild(Thread& thread) const {
+  thread.will_change();
+  Materializer values(*thread.runtime, *this);
+  Link innermost{};
+  for (const FrameRecord& record : safepoint->frames) {
+    Value* frame = base + record.base;
+    write_frame(record, frame, values);
+    Link& link = FrameHeader::of(arguments_of(frame, *record.code)).caller;
+    if (innermost.base != nullptr) link = innermost;
+    link.tail_called |= record.tail_called;
+    uint32_t position = position_of(*record.code, record.code->instructions + record.instruction);
+    innermost.set(frame, Link::site(FrameKind::Interpreted, position));
+  }
+  thread.rebuilt[frame_pointer] = {innermost, static_cast<uint32_t>(safepoint->frames.size()), safepoint->continuation,
+                                   Returned::none()};
+  return innermost;
+}
+
+extern "C" Thread* weft_rebuild_at_exit(const uint64_t* registers, char* frame_pointer, char* stack_pointer) {
+  Thread& thread = *running_thread;
+  Jit& jit = *thread.runtime->jit;
+  NativeFrame frame{nullptr, frame_pointer, stack_pointer, registers};
+  const void* address = frame.return_address();
+  frame.safepoint = jit.find_safepoint(address);
+  frame.base = std::bit_cast<Value*>(frame.read(frame.safepoint->base));
+  thread.top = frame.rebuild(thread);
+  frame.return_address() = reinterpret_cast<const void*>(weft_return_stub);
+  jit.on_exit(*frame.safepoint);
+  return &thread;
+}
+
+extern "C" Thread* weft_deliver_results(Returned returned) {
+  running_thread->rebuilt.begin()->second.returned = returned;
+  return running_thread;
+}
+
+}  // namespace weft

@@ -1,0 +1,85 @@
+// The frame-state record: how to read the frames that optimized code stands for, at one call or one exit. The walker,
+// the collector and deoptimization all read the same record.
+//
+// An inlined frame owns the very slots of the value stack that it would have in the interpreter, and leaves them
+// unwritten. To deoptimize is to write them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "vm/stack/thread.h"
+
+namespace weft {
+
+struct Code;
+class Shape;
+
+struct Location {
+  enum Kind : uint8_t { kConstant, kRegister, kFromFramePointer, kFromStackPointer };
+
+  Kind kind = kConstant;
+  int64_t value = 0;  // The constant, the register's DWARF number, or the offset.
+};
+
+struct ValueSource {
+  enum Kind : uint8_t {
+    kLocated,
+    kAtHome,      // Already in its slot of the value stack.
+    kEliminated,  // Never allocated; `payload` indexes Safepoint::cells.
+  };
+
+  Kind kind = kLocated;
+  int32_t reg = 0;
+  Location tag, payload;
+};
+
+// An object lists its metatable and then its slots; a box its value; a function its boxes.
+struct EliminatedCell {
+  CellKind kind;
+  Shape* shape = nullptr;
+  Code* code = nullptr;
+  std::vector<ValueSource> fields;
+};
+
+struct FrameRecord {
+  Code* code = nullptr;
+  uint32_t instruction = 0;
+  uint32_t base = 0;  // In slots from the base of the physical frame.
+  bool tail_called = false;
+  bool varargs_at_home = false;        // It is the physical frame, and variadic.
+  std::optional<uint32_t> open_count;  // Otherwise any open values, and their count, are at home.
+  ValueSource function;
+  std::vector<ValueSource> registers;  // The live ones.
+  std::vector<ValueSource> varargs;
+};
+
+struct Safepoint {
+  std::vector<FrameRecord> frames;  // Outermost first.
+  std::vector<EliminatedCell> cells;
+  Continuation continuation = Continuation::Retry;
+  Location base;  // Only at an exit; elsewhere a Link has it.
+};
+
+// An optimized frame on the machine stack, stopped at a safepoint.
+struct NativeFrame {
+  uint64_t read(Location location) const;
+  Value read(const ValueSource& source) const;  // A located one.
+  const void*& return_address() const { return reinterpret_cast<const void**>(stack_pointer)[-1]; }
+
+  // Writes its frames to the value stack as interpreted ones, and leaves the thread a note to go on from.
+  Link rebuild(Thread& thread) const;
+
+  const Safepoint* safepoint = nullptr;
+  char* frame_pointer = nullptr;
+  char* stack_pointer = nullptr;
+  const uint64_t* registers = nullptr;  // Only at an exit.
+  Value* base = nullptr;
+};
+
+extern "C" {
+void weft_exit_stub();    // What a failed guard calls. It does not return.
+void weft_return_stub();  // Replaces the return address into a frame that has been rebuilt.
+}
+
+}  // namespace weft

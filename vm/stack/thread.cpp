@@ -1,0 +1,174 @@
+#include "vm/stack/thread.h"
+
+#include <algorithm>
+
+#include "vm/bytecode/liveness.h"
+#include "vm/stack/call.h"
+#include "vm/stack/runtime.h"
+#include "vm/stack/script_frame.h"
+#include "vm/stack/walker.h"
+#include "vm/stack/x86_64/machine.h"
+
+namespace weft {
+
+thread_local constinit Thread* running_thread = nullptr;
+
+namespace {
+
+constexpr size_t kFiberCharge = size_t{8} << 10;  // A page, and its share of the page tables.
+
+class ReferenceLister final : public gc::RootVisitor {
+ public:
+  explicit ReferenceLister(std::vector<gc::Cell*>& list) : list_(list) {}
+  void root(gc::Cell* cell) override {
+    if (cell != nullptr) list_.push_back(cell);
+  }
+  // Nothing yields across an opaque built-in, so a stopped thread has no such frames.
+  void conservative(const void*, const void*) override { WEFT_CHECK(false); }
+
+ private:
+  std::vector<gc::Cell*>& list_;
+};
+
+void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& thread = static_cast<Thread&>(cell);
+  // The stack of an active thread is among the roots.
+  if (thread.status == Thread::Status::Running || thread.status == Thread::Status::Resuming) return;
+  if (thread.references_are_stale) {
+    thread.references.clear();
+    ReferenceLister lister(thread.references);
+    thread.visit_stack(lister);
+    thread.references_are_stale = false;
+  }
+  for (gc::Cell* reference : thread.references) visitor.pointer(reference);
+}
+
+void destroy_thread(gc::Heap&, gc::Cell& cell) {
+  auto& thread = static_cast<Thread&>(cell);
+  if (thread.probe) thread.runtime->probed_threads--;
+  thread.release_fiber();
+  gc::Cell header = cell;
+  thread.~Thread();
+  cell = header;
+}
+
+}  // namespace
+
+void Thread::register_kind(gc::Heap& heap) {
+  heap.register_kind(static_cast<uint8_t>(CellKind::Thread), {"thread", visit_thread, destroy_thread, false});
+}
+
+Thread* Thread::create(Runtime& runtime, Value body) {
+  auto* thread = new (runtime.heap.allocate(sizeof(Thread))) Thread();
+  thread->kind = static_cast<uint8_t>(CellKind::Thread);
+  thread->runtime = &runtime;
+  thread->body = body;
+  runtime.heap.track(*thread);
+  return thread;
+}
+
+bool Thread::is_main() const { return this == runtime->main_thread; }
+
+bool Thread::acquire_fiber(size_t limit) {
+  fiber = runtime->fibers.acquire(limit);
+  if (!fiber) return false;
+  runtime->heap.charge_outside(kFiberCharge);
+  next_with_fiber = std::exchange(runtime->threads_with_fiber, this);
+  if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = this;
+  drop_frames();
+  return true;
+}
+
+void Thread::release_fiber() {
+  if (!fiber) return;
+  (previous_with_fiber != nullptr ? previous_with_fiber->next_with_fiber : runtime->threads_with_fiber) =
+      next_with_fiber;
+  if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = previous_with_fiber;
+  previous_with_fiber = next_with_fiber = nullptr;
+  runtime->fibers.release(fiber);
+  top = {};
+}
+
+void Thread::drop_frames() {
+  top = {.base = fiber.values, .kind = FrameKind::FiberBase};
+  stack_limit = fiber.grew ? fiber.limit : Fiber::kShallowLimit;
+  catcher = nullptr;
+  native_ranges = nullptr;
+  native_depth = non_yieldable = 0;
+  rebuilt.clear();
+}
+
+void Thread::will_change() {
+  runtime->heap.will_change(*this);
+  references_are_stale = true;
+}
+
+void Thread::visit_stack(gc::RootVisitor& visitor) {
+  auto visit = [&](Value value) {
+    if (value.is_cell()) visitor.root(value.as_cell());
+  };
+  visit(body);
+  visit(error);
+  for (const Resource& resource : resources) visit(resource.value);
+  for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().visit_roots(visitor);
+  for (const NativeRange* range = native_ranges; range != nullptr; range = range->previous) {
+    visitor.conservative(range->begin, range->end);
+  }
+}
+
+Value* Thread::first_free_slot() const {
+  if (top.kind != FrameKind::Interpreted && top.kind != FrameKind::Baseline) return stack_end();
+  if (pending_results.data() >= top.base) return pending_results.data() + pending_results.size();
+  const Code& code = code_of(top.base);
+  const Instruction* instruction = instruction_at(code, top.position);
+  uint32_t size = code.description.frame_size;
+  if (instruction->takes_open) {
+    size =
+        std::max(size, first_open_register(code.at(code.index_of(instruction))) + FrameHeader::of(top.base).open_count);
+  }
+  return top.base + size;
+}
+
+bool Thread::has_room_until(const Value* end) {
+  auto bottom = this == running_thread ? machine::stack_pointer() : reinterpret_cast<uintptr_t>(fiber.context);
+  uintptr_t used = reinterpret_cast<uintptr_t>(end) - bottom;
+  if (used > stack_limit && !fiber.grew) {
+    fiber.grew = true;
+    stack_limit = fiber.limit;
+    runtime->arm_poll(*this);
+  }
+  return used <= stack_limit;
+}
+
+Result<void> Thread::check_stack(const Value* end) {
+  if (has_room_until(end)) return {};
+  if (stack_limit > fiber.limit) return runtime->language->exceed(*this, Limit::ErrorHandling);
+  stack_limit = fiber.limit + Fiber::kHandlerRoom;
+  runtime->arm_poll(*this);
+  Thrown thrown = runtime->language->exceed(*this, Limit::Stack);
+  stack_limit = fiber.limit;
+  runtime->arm_poll(*this);
+  return thrown;
+}
+
+Thrown Thread::raise(Value value) {
+  if (catcher != nullptr && !catcher->handler.is_nil()) {
+    NoYieldScope no_yield(*this);
+    Result<Value> handled = call(*this, catcher->handler, {value});
+    if (handled.threw()) return {};
+    value = handled.value();
+  }
+  return raise_unhandled(value);
+}
+
+Thrown Thread::raise_unhandled(Value value) {
+  error = value;
+  if (catcher == nullptr) {
+    // The thread fails. Unwinding leaves the value stack alone, so with every frame there they outlive it.
+    for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().deoptimize();
+    failure = top;
+  }
+  return {};
+}
+
+}  // namespace weft
