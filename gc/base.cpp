@@ -11,4 +11,10 @@ void check_failed(const char* condition, const char* file, int line) {
   std::abort();
 }
 
+void exit_for_lack_of_memory() {
+  std::fflush(nullptr);
+  std::fputs("weft: not enough memory\n", stderr);
+  std::_Exit(1);
+}
+
 }  // namespace weft

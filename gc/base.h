@@ -13,5 +13,6 @@
 namespace weft {
 
 [[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);
+[[noreturn]] WEFT_COLD void exit_for_lack_of_memory();
 
 }  // namespace weft

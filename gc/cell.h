@@ -9,7 +9,17 @@ namespace weft::gc {
 
 // A new cell is all zeroes but for `kind` and `detail`, so compiled code writes its header as one constant.
 struct Cell {
-  static constexpr uint16_t kPointersCounted = 1;  // In `state`: log this cell before one of its pointers changes.
+  enum StateBit : uint16_t {
+    kPointersCounted = 1,  // Log this cell before one of its pointers changes.
+    kOld = 2,              // It has survived an epoch, so it has a count and its references are counted.
+    kAcyclic = 4,
+    kTracked = 8,
+    kObserved = 16,
+    kFinalizable = 32,
+    kGrey = 64,      // During trial deletion: nothing outside the trial is yet known to reach it.
+    kRooted = 128,   // During trial deletion: known to be live.
+    kAwaited = 256,  // During a trace: the key of an ephemeron whose value is not yet marked.
+  };
 
   uint32_t count;
   uint8_t kind;    // Indexes the heap's table of kinds. Never 0.
@@ -22,6 +32,7 @@ struct Slot {
   static constexpr uint8_t kCellTag = 0x10;
 
   bool holds_cell() const { return (tag & kCellTag) != 0; }
+  Cell* cell() const { return __builtin_bit_cast(Cell*, payload); }
 
   uint64_t payload;
   uint8_t tag;

@@ -5,21 +5,13 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 
 #include "gc/cell.h"
+#include "gc/visitor.h"
 
 namespace weft::gc {
-
-// Receives the references that a cell holds.
-class Visitor {
- public:
-  virtual void pointer(Cell* cell) = 0;  // May be null.
-  virtual void slots(Slot* first, size_t count) = 0;
-
- protected:
-  ~Visitor() = default;
-};
 
 class RootVisitor {
  public:
@@ -32,12 +24,20 @@ class RootVisitor {
 };
 
 class Heap;
+class Tracer;
+
+enum Weakness : uint8_t { kStrong = 0, kWeakKeys = 1, kWeakValues = 2 };
 
 struct Kind {
   const char* name;
   void (*visit_references)(Cell&, Visitor&);  // Null for a kind that holds none.
   void (*destroy)(Heap&, Cell&);              // For cells passed to `track`. It must not touch another cell.
   bool acyclic;
+
+  // Weak references count like any other, and are weak only to a full collection. That calls `trace_weakly` first, and
+  // `visit_references` only if the answer is kStrong. `clear_weak` removes entries through the usual barriers.
+  Weakness (*trace_weakly)(Cell&, Tracer&) = nullptr;
+  void (*clear_weak)(Cell&, Tracer&, Weakness) = nullptr;
 };
 
 // What the heap needs of its owner.
@@ -45,6 +45,7 @@ class Host {
  public:
   virtual void visit_roots(RootVisitor&) = 0;
   virtual void request_collection() = 0;  // Call `collect` at the next poll.
+  virtual void cell_died(Cell&) {}        // For cells passed to `observe`. Only the address is of any use.
 
  protected:
   ~Host() = default;
@@ -79,6 +80,7 @@ class Heap {
   Heap& operator=(const Heap&) = delete;
   ~Heap();
 
+  Host& host() const;
   void register_kind(uint8_t id, const Kind& kind);
 
   // Zeroed memory, or null when the run is used up.
@@ -98,6 +100,7 @@ class Heap {
     return cell ? cell : allocate_slowly(bytes);
   }
   void* allocate_slowly(size_t bytes);
+  static size_t usable_size(size_t bytes);  // What a request for this much really takes.
   Run& run(size_t size_class) { return runs_[size_class]; }
 
   // The two barriers. Both come before the store.
@@ -109,8 +112,9 @@ class Heap {
   void log_slot(Slot& slot);
 
   void track(Cell& cell);              // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);            // Likewise for Host::cell_died.
   void charge_outside(size_t bytes);   // Memory that a cell took elsewhere; it brings the next collection nearer.
-  void retain(Cell& cell);             // A counted reference from outside the heap.
+  void retain(Cell& cell);             // A root, until it is released as often.
   void release(Cell& cell);
 
   // When nothing else reaches the cell, it is kept whole and queued, once for each marking.
@@ -121,6 +125,7 @@ class Heap {
 
   // Returns whether the run was a full one, which alone clears weak references.
   bool collect(Collection collection);
+  void destroy_cells();  // All of them, with no finalization. The host must have no roots left.
   void set_automatic(bool automatic);
   bool is_automatic() const;
 
@@ -128,7 +133,12 @@ class Heap {
   Statistics statistics() const;
 
  private:
+  struct Parts;
+
+  void request_collection_if_due();
+
   std::array<Run, kMaxInlineBytes / kGranule + 1> runs_{};
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace weft::gc

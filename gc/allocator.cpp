@@ -1,0 +1,182 @@
+#include "gc/allocator.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft::gc {
+
+namespace {
+
+constexpr size_t kRunBytes = 4096;  // Still in the nearest cache when the program fills it.
+constexpr size_t kStressRunBytes = 128;
+constexpr size_t kMaxCellBytes = size_t{1} << 46;
+constexpr int kPoison = 0xdb;
+
+static_assert(Heap::kGranule == CellBits::kGranule);
+
+size_t blocks_for(size_t bytes) { return (bytes + Block::kBytes - 1) / Block::kBytes; }
+
+// A fuller block has gaps too short to be worth finding.
+bool has_room(const Block& block) { return block.old_cells * block.cell_bytes <= Block::kBytes * 2 / 3; }
+
+}  // namespace
+
+Allocator::Allocator(Arena& arena, std::span<Heap::Run> runs, HeapOptions options)
+    : arena_(arena), runs_(runs), run_bytes_(options.stress ? kStressRunBytes : kRunBytes), poisons_(options.verify) {}
+
+size_t Allocator::usable_size(size_t bytes) {
+  bytes = __builtin_align_up(bytes, Heap::kGranule);
+  if (bytes <= Heap::kMaxInlineBytes) return bytes;
+  if (bytes > kMaxMediumBytes) return blocks_for(bytes) * Block::kBytes;
+  return __builtin_align_down(Block::kBytes / (Block::kBytes / bytes), Heap::kGranule);
+}
+
+void* Allocator::allocate(size_t bytes) {
+  if (bytes > kMaxMediumBytes) return allocate_large(bytes);
+  size_t cell_bytes = usable_size(bytes);
+  if (bytes > Heap::kMaxInlineBytes)
+    return next_run(kInlineClasses + Block::kBytes / cell_bytes, cell_bytes, cell_bytes).cursor;
+
+  Heap::Run& run = runs_[Heap::size_class(bytes)];
+  if (run.cursor == run.limit) run = next_run(Heap::size_class(bytes), cell_bytes, std::max(run_bytes_, cell_bytes));
+  char* cell = run.cursor;
+  if (cell) run.cursor += cell_bytes;
+  return cell;
+}
+
+Heap::Run Allocator::next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes) {
+  Block*& block = classes_[size_class].current;
+  do {
+    if (!block) continue;
+    Heap::Run run = next_run_in(*block, wanted_bytes);
+    if (run.cursor) return run;
+  } while ((block = next_block(size_class, cell_bytes)));
+  return {};
+}
+
+Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
+  char* start = arena_.start_of(block);
+  auto cell_bytes = static_cast<uint32_t>(block.cell_bytes);
+  auto is_old = [&](size_t offset) { return (arena_.bits_of(start + offset).old & CellBits::bit(start + offset)) != 0; };
+
+  uint32_t begin = block.handed_out;
+  if (block.old_cells != 0)
+    while (begin + cell_bytes <= Block::kBytes && is_old(begin)) begin += cell_bytes;
+  if (begin + cell_bytes > Block::kBytes) return {};
+
+  auto limit = static_cast<uint32_t>(std::min(begin + wanted_bytes, Block::kBytes));
+  uint32_t end = limit;
+  if (block.old_cells != 0) {
+    for (uint32_t offset = begin; offset < limit; offset = (offset | (CellBits::kBytesCovered - 1)) + 1) {
+      uint64_t later = arena_.bits_of(start + offset).old >> (offset / Heap::kGranule % 64);
+      if (later == 0) continue;
+      end = std::min<uint32_t>(limit, offset + std::countr_zero(later) * Heap::kGranule);
+      break;
+    }
+  }
+  if (end == limit) end -= (end - begin) % cell_bytes;
+
+  if (!block.is_zero) std::memset(start + begin, 0, end - begin);
+  block.handed_out = static_cast<uint16_t>(end);
+  handed_out_bytes_ += end - begin;
+  return {start + begin, start + end};
+}
+
+Block* Allocator::next_block(size_t size_class, size_t cell_bytes) {
+  Block* block = classes_[size_class].with_room;
+  if (block) {
+    unlist(*block);
+  } else {
+    block = arena_.take(1);
+    if (!block) return nullptr;
+    block->use = Block::Use::Small;
+    block->size_class = static_cast<uint8_t>(size_class);
+    block->cell_bytes = cell_bytes;
+  }
+  touch(*block);
+  return block;
+}
+
+void* Allocator::allocate_large(size_t bytes) {
+  Block* head = bytes <= kMaxCellBytes ? arena_.take(blocks_for(bytes)) : nullptr;
+  if (!head) return nullptr;
+  bytes = __builtin_align_up(bytes, Heap::kGranule);
+  for (size_t offset = 0; offset < bytes; offset += Block::kBytes) {
+    Block& block = head[offset / Block::kBytes];
+    if (!block.is_zero) std::memset(arena_.start_of(block), 0, std::min(bytes - offset, Block::kBytes));
+    block.use = Block::Use::LargeTail;
+    block.next = head;
+  }
+  head->use = Block::Use::Large;
+  head->cell_bytes = bytes;
+  touch(*head);
+  handed_out_bytes_ += bytes;
+  return arena_.start_of(*head);
+}
+
+Cell* Allocator::find_cell(const void* interior) const {
+  if (!arena_.contains(interior)) return nullptr;
+  Block& block = arena_.block_of(interior);
+  if (block.use == Block::Use::Free) return nullptr;
+  Cell* cell;
+  if (block.use == Block::Use::Small) {
+    size_t offset = static_cast<const char*>(interior) - arena_.start_of(block);
+    offset -= offset % block.cell_bytes;
+    cell = reinterpret_cast<Cell*>(arena_.start_of(block) + offset);
+    if (offset >= block.handed_out && !(arena_.bits_of(cell).old & CellBits::bit(cell))) return nullptr;
+  } else {
+    cell = reinterpret_cast<Cell*>(arena_.start_of(*block.next));
+  }
+  return cell->kind != 0 ? cell : nullptr;
+}
+
+void Allocator::end_epoch() {
+  for (Block* block : touched_) {
+    bool is_large = block->use == Block::Use::Large;
+    if (poisons_ && !is_large) poison_free_cells(*block);
+    block->is_touched = block->is_zero = false;
+    block->handed_out = 0;
+    if (block->old_cells == 0) {
+      if (block->is_listed) unlist(*block);
+      arena_.give_back(block, blocks_for(block->cell_bytes));
+    } else if (!is_large && !block->is_listed && has_room(*block)) {
+      list(*block);
+    }
+  }
+  touched_.clear();
+  for (SizeClass& size_class : classes_) size_class.current = nullptr;
+  std::ranges::fill(runs_, Heap::Run{});
+  handed_out_bytes_ = 0;
+}
+
+size_t Allocator::young_bytes() const {
+  size_t bytes = handed_out_bytes_;
+  for (const Heap::Run& run : runs_) bytes -= run.limit - run.cursor;
+  return bytes;
+}
+
+void Allocator::list(Block& block) {
+  Block*& first = classes_[block.size_class].with_room;
+  block.previous = nullptr;
+  block.next = first;
+  if (first) first->previous = &block;
+  first = &block;
+  block.is_listed = true;
+}
+
+void Allocator::unlist(Block& block) {
+  (block.previous ? block.previous->next : classes_[block.size_class].with_room) = block.next;
+  if (block.next) block.next->previous = block.previous;
+  block.is_listed = false;
+}
+
+// Makes a dangling pointer fail soon.
+void Allocator::poison_free_cells(Block& block) {
+  char* start = arena_.start_of(block);
+  for (char* cell = start; cell + block.cell_bytes <= start + Block::kBytes; cell += block.cell_bytes) {
+    if (arena_.bits_of(cell).old & CellBits::bit(cell)) continue;
+    if (reinterpret_cast<Cell*>(cell)->kind != kPoison) std::memset(cell, kPoison, block.cell_bytes);
+  }
+}
+
+}  // namespace weft::gc

@@ -1,0 +1,194 @@
+#include "gc/heap.h"
+
+#include <algorithm>
+#include <chrono>
+#include <unordered_map>
+
+#include "gc/schedule.h"
+#include "gc/verifier.h"
+
+namespace weft::gc {
+
+namespace {
+constexpr size_t kMinKeptBytes = 4 << 20;
+}
+
+struct Heap::Parts final : RootVisitor {
+  Parts(Heap& heap, Host& host, HeapOptions options)
+      : host(host),
+        options(options),
+        allocator(arena, heap.runs_, options),
+        counter(heap, arena, allocator),
+        finalization(counter),
+        schedule(options.stress) {}
+
+  // Compiled code may hold a pointer to a static cell.
+  void root(Cell* cell) override {
+    if (arena.contains(cell)) counter.add_root(*cell);
+  }
+  void conservative(const void* begin, const void* end) override;
+
+  void count_epoch();
+  void run_trial_deletion();
+  void run_trace(Heap& heap);
+
+  Host& host;
+  const HeapOptions options;
+  Arena arena;
+  Allocator allocator;
+  Counter counter;
+  Finalization finalization;
+  Schedule schedule;
+  std::unordered_map<Cell*, size_t> retained;
+  Statistics statistics{};
+  bool is_automatic = true;
+};
+
+__attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const void* begin, const void* end) {
+  const auto* word = static_cast<const void* const*>(__builtin_align_up(begin, sizeof(void*)));
+  for (; word + 1 <= end; word++)
+    if (Cell* cell = allocator.find_cell(*word)) counter.add_root(*cell);
+}
+
+void Heap::Parts::count_epoch() {
+  size_t young_bytes = allocator.young_bytes();
+  size_t old_bytes = allocator.old_bytes();
+  statistics.epochs++;
+  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes + young_bytes);
+
+  size_t logged = counter.pending_decrements();
+  counter.expire_roots();
+  host.visit_roots(*this);
+  for (auto [cell, times] : retained) counter.add_root(*cell);
+  finalization.count_references();
+  counter.apply_increments();
+  size_t promoted_bytes = allocator.old_bytes() - old_bytes;
+  counter.bury_young();
+  counter.apply_decrements();
+  schedule.after_epoch({young_bytes, promoted_bytes, allocator.old_bytes(), logged + counter.roots().size()});
+}
+
+void Heap::Parts::run_trial_deletion() {
+  statistics.cycle_runs++;
+  CycleYield yield = collect_cycles(counter);
+  statistics.cycle_collected += yield.freed;
+  schedule.after_cycle_run(allocator.old_bytes(), yield);
+}
+
+void Heap::Parts::run_trace(Heap& heap) {
+  statistics.cycle_runs++;
+  Tracer::Yield yield = Tracer(heap, arena, counter).collect(finalization);
+  statistics.cycle_collected += yield.freed;
+  schedule.after_full_run(allocator.old_bytes(), yield);
+}
+
+Heap::Heap(Host& host, HeapOptions options) : parts_(std::make_unique<Parts>(*this, host, options)) {}
+Heap::~Heap() = default;
+
+Host& Heap::host() const { return parts_->host; }
+
+void Heap::register_kind(uint8_t id, const Kind& kind) {
+  WEFT_CHECK(id != 0 && id < Counter::kKindLimit);
+  parts_->counter.kinds[id] = kind;
+}
+
+void* Heap::allocate_slowly(size_t bytes) {
+  void* cell = parts_->allocator.allocate(bytes);
+  if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
+  request_collection_if_due();
+  return cell;
+}
+
+size_t Heap::usable_size(size_t bytes) { return Allocator::usable_size(bytes); }
+
+void Heap::request_collection_if_due() {
+  if (parts_->is_automatic && parts_->schedule.wants_epoch(parts_->allocator.handed_out_bytes()))
+    parts_->host.request_collection();
+}
+
+void Heap::log_cell(Cell& cell) { parts_->counter.log_cell(cell); }
+void Heap::log_slot(Slot& slot) { parts_->counter.log_slot(slot); }
+void Heap::track(Cell& cell) { parts_->counter.notice_death(cell, Cell::kTracked); }
+void Heap::observe(Cell& cell) { parts_->counter.notice_death(cell, Cell::kObserved); }
+
+void Heap::charge_outside(size_t bytes) {
+  parts_->schedule.charge_outside(bytes);
+  request_collection_if_due();
+}
+
+void Heap::retain(Cell& cell) { parts_->retained[&cell]++; }
+
+void Heap::release(Cell& cell) {
+  auto entry = parts_->retained.find(&cell);
+  WEFT_CHECK(entry != parts_->retained.end());
+  if (--entry->second == 0) parts_->retained.erase(entry);
+}
+
+void Heap::mark_for_finalization(Cell& cell) {
+  if (!parts_->finalization.mark(cell)) return;
+  parts_->schedule.note_finalizable();
+  request_collection_if_due();
+}
+
+bool Heap::has_finalization_queue() const { return parts_->finalization.has_queue(); }
+Cell* Heap::next_to_finalize() { return parts_->finalization.next(); }
+
+void Heap::queue_all_for_finalization() {
+  parts_->finalization.queue_if([](Cell&) { return true; });
+}
+
+bool Heap::collect(Collection collection) {
+  auto start = std::chrono::steady_clock::now();
+  Parts& parts = *parts_;
+  parts.count_epoch();
+
+  size_t old_bytes = parts.allocator.old_bytes();
+  bool is_full = collection == Collection::Full || parts.schedule.wants_full_run(old_bytes);
+  if (is_full)
+    parts.run_trace(*this);
+  else if (parts.schedule.wants_cycle_run(old_bytes, parts.counter.candidate_count()))
+    parts.run_trial_deletion();
+
+  parts.allocator.end_epoch();
+  parts.counter.trim();
+  // A running program is likely to grow back; one that asks for a collection wants its memory returned.
+  size_t spare_bytes = collection == Collection::Full ? 0 : 2 * parts.schedule.nursery_bytes() + old_bytes;
+  parts.arena.return_to_system(kMinKeptBytes + spare_bytes);
+  if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
+
+  double pause = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  parts.statistics.total_ms += pause;
+  parts.statistics.max_pause_ms = std::max(parts.statistics.max_pause_ms, pause);
+  return is_full;
+}
+
+void Heap::destroy_cells() {
+  Parts& parts = *parts_;
+  parts.finalization.forget_all();
+  if (parts.options.verify) {
+    // A cell that dies may release others.
+    size_t retained;
+    do {
+      retained = parts.retained.size();
+      collect(Collection::Full);
+    } while (parts.retained.size() < retained);
+    verify_empty(parts.arena, parts.counter);
+  }
+  parts.counter.destroy_all();
+  parts.allocator.end_epoch();
+}
+
+void Heap::set_automatic(bool automatic) { parts_->is_automatic = automatic; }
+bool Heap::is_automatic() const { return parts_->is_automatic; }
+
+size_t Heap::bytes_in_use() const { return parts_->allocator.old_bytes() + parts_->allocator.young_bytes(); }
+
+Statistics Heap::statistics() const {
+  Statistics statistics = parts_->statistics;
+  statistics.roots = parts_->counter.candidate_count();
+  statistics.threshold = parts_->schedule.threshold();
+  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, bytes_in_use());
+  return statistics;
+}
+
+}  // namespace weft::gc

@@ -1,0 +1,86 @@
+#include "gc/schedule.h"
+
+#include <algorithm>
+
+namespace weft::gc {
+
+namespace {
+
+constexpr size_t kMegabyte = 1 << 20;
+
+constexpr size_t kMinNursery = kMegabyte;
+constexpr size_t kUsualMaxNursery = 16 * kMegabyte;
+constexpr size_t kNurseryPerPromotedByte = 16;
+constexpr size_t kNurseryPerRecount = 256;
+constexpr size_t kStressNursery = 1024;
+
+constexpr size_t kMinThreshold = 10'000;
+constexpr size_t kGrowthPerCandidate = 128;
+
+constexpr size_t kMinFullGrowth = 8 * kMegabyte;
+constexpr size_t kMinPatience = 4;
+constexpr size_t kMaxPatience = 256;
+constexpr size_t kMinFinalizable = 200;  // They often stand for something scarce, such as open files.
+constexpr size_t kLiveBytesPerFinalizable = 256;
+
+}  // namespace
+
+Schedule::Schedule(bool stress)
+    : stress_(stress),
+      nursery_bytes_(stress ? kStressNursery : kMinNursery),
+      threshold_(kMinThreshold),
+      patience_(kMinPatience) {}
+
+void Schedule::after_epoch(const Epoch& epoch) {
+  epochs_++;
+  // An epoch that was asked for early counts in full, so that asking often enough leads to a full run.
+  allocated_since_ += std::max(epoch.young_bytes, nursery_bytes_);
+  outside_since_ += std::exchange(outside_bytes_, 0);
+  lowest_old_bytes_ = std::min(lowest_old_bytes_, epoch.old_bytes);
+
+  if (stress_) {
+    nursery_bytes_ = kStressNursery + epoch.old_bytes / 16 + epoch.recounted * 8;
+    return;
+  }
+  size_t limit = std::max(kUsualMaxNursery, epoch.old_bytes / 4);
+  size_t wanted = std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, limit);
+  wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
+  nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * sizeof(Slot)});
+}
+
+bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
+  if (stress_) return epochs_ % 4 == 0;
+  return candidates > 0 && candidates + (old_bytes - lowest_old_bytes_) / kGrowthPerCandidate >= threshold_;
+}
+
+void Schedule::after_cycle_run(size_t old_bytes, CycleYield yield) {
+  lowest_old_bytes_ = old_bytes;
+  if (yield.freed > yield.survived) {
+    threshold_ = std::max({kMinThreshold, threshold_ / 2, yield.survived});
+  } else {
+    size_t ceiling = std::max(4 * kMinThreshold, old_bytes / 16);
+    threshold_ = std::min(std::max(2 * threshold_, 4 * yield.survived), ceiling);
+  }
+}
+
+bool Schedule::has_many_finalizable() const {
+  return new_finalizable_ > kMinFinalizable + live_bytes_ / kLiveBytesPerFinalizable;
+}
+
+bool Schedule::wants_full_run(size_t old_bytes) const {
+  if (stress_ && epochs_ % 15 == 0) return true;
+  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_);
+  size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;
+  return old_bytes > live_bytes_ + allowed_growth || outside_since_ > kMinPatience * allowed_growth ||
+         allocated_since_ > patience * live_bytes_ || has_many_finalizable();
+}
+
+void Schedule::after_full_run(size_t old_bytes, Tracer::Yield yield) {
+  live_bytes_ = lowest_old_bytes_ = old_bytes;
+  allocated_since_ = outside_since_ = new_finalizable_ = 0;
+  patience_ = yield.was_needed ? kMinPatience : std::min(4 * patience_, kMaxPatience);
+  // Trial deletion could have found these sooner.
+  if (yield.freed > old_bytes / kGrowthPerCandidate) threshold_ = std::max(kMinThreshold, threshold_ - threshold_ / 4);
+}
+
+}  // namespace weft::gc

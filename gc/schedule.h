@@ -1,0 +1,54 @@
+// When to collect, and how thoroughly. Each kind of run waits for an amount of allocation in proportion to what the
+// last one cost, so that the collector's total work is linear in the program's.
+#pragma once
+
+#include "gc/tracer.h"
+#include "gc/trial_deletion.h"
+
+namespace weft::gc {
+
+class Schedule {
+ public:
+  explicit Schedule(bool stress);
+
+  void charge_outside(size_t bytes) { outside_bytes_ += bytes; }
+  void note_finalizable() { new_finalizable_++; }
+  bool wants_epoch(size_t young_bytes) const {
+    return young_bytes + outside_bytes_ >= nursery_bytes_ || has_many_finalizable();
+  }
+
+  struct Epoch {
+    size_t young_bytes, promoted_bytes, old_bytes;
+    size_t recounted;  // Roots, and references that the barriers logged.
+  };
+  void after_epoch(const Epoch& epoch);
+
+  bool wants_cycle_run(size_t old_bytes, size_t candidates) const;
+  void after_cycle_run(size_t old_bytes, CycleYield yield);
+
+  bool wants_full_run(size_t old_bytes) const;
+  void after_full_run(size_t old_bytes, Tracer::Yield yield);
+
+  size_t nursery_bytes() const { return nursery_bytes_; }
+  size_t threshold() const { return threshold_; }
+
+ private:
+  bool has_many_finalizable() const;
+
+  bool stress_;
+  uint64_t epochs_ = 0;
+  size_t nursery_bytes_;
+  size_t outside_bytes_ = 0;
+
+  size_t threshold_;            // In candidates; growth of the heap counts too, for the sake of a few huge cycles.
+  size_t lowest_old_bytes_ = 0;  // Since cycles were last looked for.
+
+  // As of the last full run.
+  size_t live_bytes_ = 0;
+  size_t allocated_since_ = 0;
+  size_t outside_since_ = 0;
+  size_t new_finalizable_ = 0;
+  size_t patience_;  // How many times the live bytes may be allocated before the next one.
+};
+
+}  // namespace weft::gc

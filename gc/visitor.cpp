@@ -1,0 +1,30 @@
+#include "gc/visitor.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace weft::gc {
+
+namespace {
+constexpr size_t kFirstCapacity = 256;
+constexpr ptrdiff_t kKeptCapacity = 1 << 18;
+}  // namespace
+
+CellStack::~CellStack() { std::free(begin_); }
+
+void CellStack::grow() {
+  size_t count = size();
+  size_t capacity = std::max(2 * count, kFirstCapacity);
+  begin_ = static_cast<Cell**>(std::realloc(begin_, capacity * sizeof(Cell*)));
+  if (!begin_) exit_for_lack_of_memory();
+  top_ = begin_ + count;
+  end_ = begin_ + capacity;
+}
+
+void CellStack::trim() {
+  if (!empty() || end_ - begin_ <= kKeptCapacity) return;
+  std::free(begin_);
+  begin_ = top_ = end_ = nullptr;
+}
+
+}  // namespace weft::gc
