@@ -57,7 +57,9 @@ Heap::Run Allocator::next_run(size_t size_class, size_t cell_bytes, size_t wante
 Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   char* start = arena_.start_of(block);
   auto cell_bytes = static_cast<uint32_t>(block.cell_bytes);
-  auto is_old = [&](size_t offset) { return (arena_.bits_of(start + offset).old & CellBits::bit(start + offset)) != 0; };
+  auto is_old = [&](size_t offset) {
+    return (arena_.bits_of(start + offset).old & CellBits::bit(start + offset)) != 0;
+  };
 
   uint32_t begin = block.handed_out;
   if (block.old_cells != 0)

@@ -111,10 +111,10 @@ class Heap {
   void log_cell(Cell& cell);
   void log_slot(Slot& slot);
 
-  void track(Cell& cell);              // Its kind's `destroy` runs when it dies, however young.
-  void observe(Cell& cell);            // Likewise for Host::cell_died.
-  void charge_outside(size_t bytes);   // Memory that a cell took elsewhere; it brings the next collection nearer.
-  void retain(Cell& cell);             // A root, until it is released as often.
+  void track(Cell& cell);             // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);           // Likewise for Host::cell_died.
+  void charge_outside(size_t bytes);  // Memory that a cell took elsewhere; it brings the next collection nearer.
+  void retain(Cell& cell);            // A root, until it is released as often.
   void release(Cell& cell);
 
   // When nothing else reaches the cell, it is kept whole and queued, once for each marking.

@@ -43,7 +43,8 @@ void Schedule::after_epoch(const Epoch& epoch) {
     return;
   }
   size_t limit = std::max(kUsualMaxNursery, epoch.old_bytes / 4);
-  size_t wanted = std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, limit);
+  size_t wanted =
+      std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, limit);
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
   nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * sizeof(Slot)});
 }

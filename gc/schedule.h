@@ -40,7 +40,7 @@ class Schedule {
   size_t nursery_bytes_;
   size_t outside_bytes_ = 0;
 
-  size_t threshold_;            // In candidates; growth of the heap counts too, for the sake of a few huge cycles.
+  size_t threshold_;             // In candidates; growth of the heap counts too, for the sake of a few huge cycles.
   size_t lowest_old_bytes_ = 0;  // Since cycles were last looked for.
 
   // As of the last full run.

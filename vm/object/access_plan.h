@@ -17,8 +17,8 @@ struct LoadPlan {
 
 struct StorePlan {
   int32_t slot;
-  Shape* next_shape;   // Not null if the store adds the slot.
-  bool replaces_nil;   // No NewIndex hook, so the store is plain even while the slot is nil.
+  Shape* next_shape;               // Not null if the store adds the slot.
+  bool replaces_nil;               // No NewIndex hook, so the store is plain even while the slot is nil.
   uint32_t new_overflow_capacity;  // Not 0 if the store must first grow the overflow array to this.
 };
 

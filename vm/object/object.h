@@ -6,12 +6,12 @@
 
 #include <optional>
 
+#include "vm/object/hash_part.h"
 #include "vm/object/shape.h"
 #include "vm/object/slot.h"
 
 namespace weft {
 
-class HashPart;
 class Space;
 
 class Object : public gc::Cell {
@@ -32,7 +32,12 @@ class Object : public gc::Cell {
   static Object* create(Space& space, Shape* shape);
 
   Value get(Value key) const;
-  Value get_name(const String* name) const;  // An interned string.
+  // For an interned string.
+  WEFT_INLINE Value get_name(const String* name) const {
+    if (int32_t index = shape->find(name); index != Shape::kNoSlot) return slot(index).get();
+    const HashPart::Entry* entry = hash ? hash->find_name(name) : nullptr;
+    return entry ? entry->value.get() : Value::nil();
+  }
   WEFT_INLINE Value get_integer(int64_t key) const {
     return static_cast<uint64_t>(key) < elements->capacity ? (*elements)[key].get() : get_sparse(key);
   }
@@ -59,7 +64,16 @@ class Object : public gc::Cell {
 
   // Null removes it. Marks the object for finalization if the metatable has the Finalize hook.
   void set_metatable(Space& space, Object* replacement);
-  void refresh_shape(Space& space);  // Leaves a retired shape.
+  uint8_t replace_metatable(Space& space, Object* replacement);  // Marks nothing; returns the hooks it has.
+  void refresh_shape(Space& space);                              // Leaves a retired shape.
+  void use_as_metatable(Space& space);                           // From now on, stores to its hooks are noticed.
+
+  void change_shape(gc::Heap& heap, Shape* replacement) {
+    heap.will_change(*this);
+    shape = replacement;
+  }
+  // For a name that is in this slot, or in the hash part if that is kNoSlot. Tells whoever must notice.
+  bool store_name(Space& space, String* name, int32_t index, Value value);
 
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }
   Slot& slot(uint32_t index) const { return index < detail ? inline_slots()[index] : (*overflow)[index - detail]; }
@@ -73,6 +87,15 @@ class Object : public gc::Cell {
  private:
   Value get_sparse(int64_t key) const;
   bool set_sparse(Space& space, int64_t key, Value value);
+  bool set_hashed(Space& space, Value key, Value value);
+  bool add_hashed(Space& space, Value key, Value value);
+  bool add_slot(Space& space, String* name);
+  bool rebalance(Space& space, int64_t new_key);
+  bool resize_elements(Space& space, size_t capacity);
+  bool resize_hash(Space& space, size_t entry_count);
+  int64_t find_sparse_border(uint64_t present) const;
 };
+
+static_assert(sizeof(Object) == 48);
 
 }  // namespace weft

@@ -5,7 +5,10 @@
 // Slots are only ever added: a name keeps its slot for the object's life, nil or not.
 #pragma once
 
-#include "vm/object/value.h"
+#include <algorithm>
+#include <memory>
+
+#include "vm/object/string.h"
 
 namespace weft {
 
@@ -14,14 +17,21 @@ enum class Hook : uint8_t { Index, NewIndex, Equal, Length, Finalize, Mode, Prot
 inline constexpr size_t kHookCount = 7;
 constexpr uint8_t hook_bit(Hook hook) { return static_cast<uint8_t>(1U << static_cast<unsigned>(hook)); }
 
+// The name of a hook has the hook's bit for its `detail`; any other string has 0.
+inline uint8_t hook_bit(const String* name) { return name->detail; }
+
 // The hooks that a metatable may have, and its prototype (its Index field, if that is an object). When a metatable in
 // use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every hook and
 // no prototype, and their objects move to a true shape in Object::refresh_shape.
 class Behavior;
+class NameTable;
+class Watch;
 
 class Shape : public gc::Cell {
  public:
   static constexpr uint32_t kMaxInlineSlots = 64;
+  static constexpr uint32_t kMaxSharedSlots = 128;  // Later names go to the hash part.
+  static constexpr uint32_t kMaxWatchedSlots = 1024;
   static constexpr int32_t kNoSlot = -1;
 
   enum Flag : uint8_t {
@@ -34,14 +44,35 @@ class Shape : public gc::Cell {
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
   bool may_have(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
-  int32_t find(const String* name) const;
+  int32_t find(const String* name) const { return name_filter & filter_bit(name) ? search(name) : kNoSlot; }
   String* name_at(uint32_t slot) const;
+  uint32_t overflow_capacity() const {
+    return slot_count <= inline_capacity ? 0 : std::max(4U, std::bit_ceil(slot_count - inline_capacity));
+  }
 
   uint8_t hooks;
   uint8_t flags;
   uint16_t inline_capacity;  // Later slots are in the object's overflow array.
   uint32_t slot_count;
   Behavior* behavior;  // Null without a metatable.
+  Watch* watch;        // Owned. Not null only in the present shape of a watched object.
+
+  uint8_t named_hooks;  // The hooks that have a slot here.
+  uint16_t index_slot;  // The Index hook's, if it is among them.
+
+ private:
+  friend class Behavior;
+  friend class ShapeTree;
+
+  static uint64_t filter_bit(const String* name) { return uint64_t{1} << (name->cached_hash >> 26); }
+  int32_t search(const String* name) const;
+
+  uint16_t transition_count;
+  uint64_t name_filter;  // Settles most searches for a name that is not here.
+  std::shared_ptr<NameTable> names;
+  Shape* parent;  // The same without its last name. Null in an empty shape and in a watched one.
+  Shape* previous_of_behavior;
+  Shape* next_of_behavior;
 };
 
 }  // namespace weft

@@ -5,10 +5,14 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 
+#include "vm/object/behavior.h"
 #include "vm/object/object.h"
+#include "vm/object/shape_tree.h"
 #include "vm/object/string.h"
 #include "vm/object/watchpoint.h"
+#include "vm/object/weak_set.h"
 
 namespace weft {
 
@@ -24,13 +28,17 @@ class Space : public gc::Host {
   String* character(uint8_t byte) const { return characters_[byte]; }
   const std::array<String*, 256>& characters() const { return characters_; }
 
-  void name_hook(Hook hook, String* name);
-  String* hook_name(Hook hook) const;
+  void name_hook(Hook hook, String* name);  // Before any object has a field of that name.
+  String* hook_name(Hook hook) const { return hook_names_[static_cast<size_t>(hook)]; }
+  Value hook_of(const Object& metatable, Hook hook) const {
+    return hook_name(hook) ? metatable.get_name(hook_name(hook)) : Value::nil();
+  }
 
   // The shape of an object that was made with these names, all inline.
   Shape* shape_for(uint32_t inline_capacity, std::span<String* const> names);
 
   // An empty object whose metatable serves all values with this tag, so that they can use the same caches as objects.
+  // Booleans share one, as do numbers. Objects and userdata have none.
   Object* stand_in(Tag tag) const { return stand_ins_[static_cast<size_t>(tag)]; }
   Object* metatable_of(Value value) const;
   void set_metatable_of(Value value, Object* metatable);
@@ -38,10 +46,15 @@ class Space : public gc::Host {
   // For holding a cell without counting it. Also fires when a Watched box is assigned, a function's capture is
   // replaced, or a stand-in's metatable is.
   void depend_on(gc::Cell& cell, const DependentRef& dependent);
+  void notify_dependents(gc::Cell& cell);
 
   void visit_roots(gc::RootVisitor& visitor) override;
+  void cell_died(gc::Cell& cell) override;
+  static Space& of(gc::Heap& heap) { return static_cast<Space&>(heap.host()); }
 
   gc::Heap heap;
+  ShapeTree shapes{*this};
+  Behaviors behaviors{*this};
 
  protected:
   ~Space();
@@ -49,6 +62,12 @@ class Space : public gc::Host {
   void destroy_cells();
 
  private:
+  String* allocate_string(size_t length);
+  static void forget_string(gc::Heap& heap, gc::Cell& cell);
+
+  WeakSet<String> interned_;
+  std::unordered_map<gc::Cell*, Watchpoint> cell_watchpoints_;
+  std::array<String*, kHookCount> hook_names_{};
   std::array<String*, 256> characters_{};
   std::array<Object*, kTagLimit> stand_ins_{};
 };

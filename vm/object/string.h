@@ -18,10 +18,11 @@ class String : public gc::Cell {
   std::string_view view() const { return {data(), length}; }
 
   bool equals(const String& other) const { return this == &other || (!is_interned() && view() == other.view()); }
-  uint32_t hash();  // Computed on first use for a long string.
+  static uint32_t hash_of(std::string_view text);  // Never 0.
+  uint32_t hash() { return cached_hash != 0 ? cached_hash : cached_hash = hash_of(view()); }
 
   uint32_t length;
-  uint32_t cached_hash;
+  uint32_t cached_hash;  // Computed on first use for a long string.
 };
 
 }  // namespace weft

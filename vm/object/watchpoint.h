@@ -19,8 +19,11 @@ class Watchpoint {
  public:
   void add(const DependentRef& dependent);  // Holds it weakly, and once.
   void fire();                              // Invalidates and forgets every dependent.
+  bool has_dependents() const { return !dependents_.empty(); }
 
  private:
+  void compact();
+
   std::vector<std::weak_ptr<Dependent>> dependents_;
 };
 

@@ -1,0 +1,87 @@
+// Behaviors, which shape.h introduces, and the table that interns them. A behavior lives as long as one of its shapes,
+// and holds its prototype weakly.
+//
+// The rule: an object's behavior is retired, or covers its metatable. Two vaguer behaviors cover a metatable too, and
+// stand in where the exact one would not pay: the same hooks with no prototype, and all hooks.
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "vm/object/shape.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft {
+
+class Space;
+
+// What a metatable does, at one moment.
+struct HookSet {
+  static constexpr uint8_t kAll = (1U << kHookCount) - 1;
+
+  bool has(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
+  bool operator==(const HookSet&) const = default;
+
+  Object* prototype;
+  uint8_t hooks;
+};
+
+class Behavior {
+ public:
+  explicit Behavior(HookSet hook_set) : hook_set_(hook_set) {}
+
+  Object* prototype() const { return hook_set_.prototype; }
+  void adopt(Shape& shape);
+
+  Watchpoint retirement;
+
+ private:
+  friend class Behaviors;
+
+  void describe(Shape& shape) const;
+  void disown(Shape& shape);
+  void retire();
+
+  HookSet hook_set_;
+  bool is_retired_ = false;
+  bool stands_in_ = false;  // It has been given for a metatable that has a prototype.
+  Shape* first_shape_ = nullptr;
+};
+
+class Behaviors {
+ public:
+  explicit Behaviors(Space& space) : space_(space) {}
+
+  HookSet hooks_of(const Object& metatable) const;
+  // The caller must give it to a shape.
+  Behavior* behavior_for(HookSet hook_set);
+  Shape* shape_with(Shape& shared_shape, HookSet hook_set);
+
+  void metatable_changed(HookSet before, HookSet after);
+  void prototype_died(const gc::Cell& cell);
+  void release(Shape& dead);
+
+ private:
+  struct Entry {
+    uint8_t hooks;
+    uint32_t penalty;    // For earlier retirements.
+    Behavior* behavior;  // Null while no shape has it.
+  };
+  struct CachedShape {
+    uint64_t generation;
+    HookSet hook_set;
+    Shape* from;
+    Shape* to;
+  };
+
+  Entry* find(HookSet hook_set);
+  Behavior* intern(HookSet hook_set);
+  void retire(Entry& entry);
+
+  Space& space_;
+  std::unordered_map<const gc::Cell*, std::vector<Entry>> by_prototype_;
+  std::array<CachedShape, 64> cache_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,32 @@
+#include "vm/object/function.h"
+
+#include "vm/object/space.h"
+
+namespace weft {
+
+Box* Box::create(Space& space, Value value) { return initialize(space.heap.allocate(sizeof(Box)), value); }
+
+void Box::set(Space& space, Value value) {
+  bool was_watched = detail == kWatched;
+  if (was_watched && get().is_identical(value)) return;
+  detail = detail == kFresh ? kAssignedOnce : kMutable;
+  slot.set(space.heap, value);
+  if (was_watched) space.notify_dependents(*this);
+}
+
+Function* Function::create(Space& space, const Executable* executable, size_t capture_count) {
+  auto* function = static_cast<Function*>(space.heap.allocate(bytes_for(capture_count)));
+  if (!function) exit_for_lack_of_memory();
+  function->kind = static_cast<uint8_t>(CellKind::Function);
+  function->detail = static_cast<uint8_t>(capture_count);
+  function->executable = const_cast<Executable*>(executable);
+  return function;
+}
+
+void Function::replace_capture(Space& space, size_t index, Box* box) {
+  space.heap.will_change(*this);
+  captures()[index] = box;
+  space.notify_dependents(*this);
+}
+
+}  // namespace weft

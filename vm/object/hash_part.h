@@ -1,0 +1,89 @@
+// The keys of an object that are neither elements nor slots. Entries lie in order of insertion, and buckets chain them
+// by index. A removed entry releases its key but keeps its place and the key's bits, so that a traversal can go on from
+// it, until the table is full and its owner copies what is left to a new one.
+//
+// Keys here are normalized: none is nil, NaN, or a float that is an integer.
+#pragma once
+
+#include <span>
+
+#include "vm/object/hashing.h"
+#include "vm/object/slot.h"
+#include "vm/object/string.h"
+
+namespace weft {
+
+class alignas(16) HashPart : public gc::Cell {
+ public:
+  struct Entry {
+    bool is_removed() const { return key.get().is_absent(); }
+    uint32_t hash() const { return key.spare; }
+    uint32_t link() const { return value.spare; }  // The next in the chain, counting from 1; 0 at the end.
+
+    Slot key;
+    Slot value;
+  };
+
+  static HashPart* create(gc::Heap& heap, size_t entry_count);  // With room for as many; null without memory.
+
+  WEFT_INLINE static uint32_t hash_of(Value key) {
+    return key.is_string() ? key.as_string()->hash() : hash_word(key.payload()) + static_cast<uint8_t>(key.tag());
+  }
+
+  // Null if the key is not present.
+  WEFT_INLINE Entry* find_name(const String* name) const {
+    return find_identical(const_cast<String*>(name), name->cached_hash);
+  }
+  WEFT_INLINE Entry* find(Value key) const {
+    if (!key.is_string()) return find_identical(key, hash_of(key));
+    return key.as_string()->is_interned() ? find_name(key.as_string()) : find_long_string(*key.as_string());
+  }
+  Entry* find_removed(Value key) const;
+
+  // For a key that is not present. False if the table is full.
+  bool add(gc::Heap& heap, Value key, Value value);
+  void append_unlogged(Value key, uint32_t hash, Value value);  // Likewise, for a new table that has room.
+  void remove(gc::Heap& heap, Entry& entry);
+
+  std::span<Entry> entries() const { return {first_entry(), used_}; }
+  uint32_t first_present() const { return first_present_; }  // All entries before this one are removed.
+  uint32_t size() const { return size_; }
+  uint32_t index_count() const { return index_count_; }  // Keys that could be elements.
+
+  static constexpr uint64_t kMaxIndex = uint64_t{1} << 30;
+  static bool is_index(Value key) { return key.is_integer() && key.payload() <= kMaxIndex; }
+
+  static void visit_references(gc::Cell& cell, gc::Visitor& visitor);
+
+ private:
+  static constexpr uint32_t kBucketsPerEntry = 2;
+
+  uint32_t capacity() const { return (bucket_mask_ + 1) / kBucketsPerEntry; }
+  uint32_t* buckets() const { return reinterpret_cast<uint32_t*>(const_cast<HashPart*>(this) + 1); }
+  Entry* first_entry() const { return reinterpret_cast<Entry*>(buckets() + bucket_mask_ + 1); }
+
+  template <class Matches>
+  WEFT_INLINE Entry* search(uint32_t hash, Matches matches) const {
+    Entry* before_first = first_entry() - 1;
+    for (uint32_t link = buckets()[hash & bucket_mask_]; link != 0; link = before_first[link].link())
+      if (matches(before_first[link])) return &before_first[link];
+    return nullptr;
+  }
+  WEFT_INLINE Entry* find_identical(Value key, uint32_t hash) const {
+    return search(hash, [&](const Entry& entry) {
+      return entry.key.payload == key.payload() && entry.key.get().tag() == key.tag();
+    });
+  }
+  Entry* find_long_string(String& key) const;
+  Entry* find_removed(Value key, uint32_t hash) const;
+  Entry& append(uint32_t hash);
+  void count(Value key, int change);
+
+  uint32_t bucket_mask_;
+  uint32_t used_;
+  uint32_t size_;
+  uint32_t index_count_;
+  uint32_t first_present_;
+};
+
+}  // namespace weft

@@ -1,0 +1,52 @@
+// The names of a shape in order of their slots, and an index of them. A chain of shapes shares one table, of which each
+// sees its own prefix. Names beyond the longest prefix still in use may be dead, and are compared only by address.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "vm/object/string.h"
+
+namespace weft {
+
+class NameTable {
+ public:
+  static constexpr uint32_t kMissing = UINT32_MAX;
+
+  explicit NameTable(std::span<String* const> names) : names_(names.begin(), names.end()) { reindex(); }
+
+  std::span<String* const> names() const { return names_; }
+
+  uint32_t find(const String* name) const {
+    size_t mask = buckets_.size() - 1;
+    for (size_t i = name->cached_hash & mask; buckets_[i] != 0; i = (i + 1) & mask)
+      if (names_[buckets_[i] - 1] == name) return buckets_[i] - 1;
+    return kMissing;
+  }
+
+  void append(String* name) {
+    names_.push_back(name);
+    if (2 * names_.size() > buckets_.size())
+      reindex();
+    else
+      index(names_.size() - 1);
+  }
+
+ private:
+  void reindex() {
+    buckets_.assign(std::bit_ceil(2 * names_.size() + 8), 0);
+    for (size_t slot = 0; slot < names_.size(); slot++) index(slot);
+  }
+
+  void index(size_t slot) {
+    size_t mask = buckets_.size() - 1;
+    size_t i = names_[slot]->cached_hash & mask;
+    while (buckets_[i] != 0) i = (i + 1) & mask;
+    buckets_[i] = static_cast<uint16_t>(slot + 1);
+  }
+
+  std::vector<String*> names_;
+  std::vector<uint16_t> buckets_;  // A slot plus 1, or 0.
+};
+
+}  // namespace weft

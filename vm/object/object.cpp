@@ -1,0 +1,222 @@
+// Names, the hash part, metatables and traversal. elements.cpp has the integer keys.
+#include "vm/object/object.h"
+
+#include "vm/object/access_plan.h"
+#include "vm/object/space.h"
+#include "vm/object/watch.h"
+
+namespace weft {
+
+namespace {
+
+// Each part has its own range of cursors, so that a cursor keeps its meaning when an earlier part grows.
+constexpr Object::Cursor kFirstSlot = uint64_t{1} << 32;
+constexpr Object::Cursor kFirstEntry = uint64_t{2} << 32;
+
+WEFT_INLINE Value normalized(Value key) {
+  int64_t integer;
+  return key.is_float() && float_to_integer(key.as_float(), integer) ? Value::integer(integer) : key;
+}
+
+WEFT_INLINE bool is_name(Value key) { return key.is_string() && key.as_string()->is_interned(); }
+
+// A watched object takes a new shape too: code may have drawn conclusions from the old one's hooks.
+void change_watched_behavior(Space& space, Object& object, Behavior* behavior) {
+  Shape& old = *object.shape;
+  object.change_shape(space.heap, space.shapes.watched_copy(old, behavior));
+  object.shape->watch = std::exchange(old.watch, nullptr);
+  old.flags |= Shape::kRetired;
+  object.shape->watch->reshaping.fire();
+}
+
+void take_on(Space& space, Object& object, HookSet hook_set) {
+  if (!object.shape->has(Shape::kWatched))
+    return object.change_shape(space.heap, space.behaviors.shape_with(*object.shape, hook_set));
+  change_watched_behavior(space, object, space.behaviors.behavior_for(hook_set));
+}
+
+}  // namespace
+
+Object* Object::create(Space& space, uint32_t inline_capacity) {
+  return create(space, space.shapes.empty(std::min(inline_capacity, Shape::kMaxInlineSlots)));
+}
+
+Object* Object::create(Space& space, Shape* shape) {
+  Object* object = initialize(space.heap.allocate(bytes_for(shape->inline_capacity)), shape);
+  if (uint32_t capacity = shape->overflow_capacity()) grow_overflow(space, *object, capacity);
+  return object;
+}
+
+Value Object::get(Value key) const {
+  if (is_name(key)) return get_name(key.as_string());
+  key = normalized(key);
+  if (key.is_integer()) return get_integer(key.as_integer());
+  const HashPart::Entry* entry = hash ? hash->find(key) : nullptr;
+  return entry ? entry->value.get() : Value::nil();
+}
+
+bool Object::set(Space& space, Value key, Value value) {
+  if (is_name(key)) return store_name(space, key.as_string(), shape->find(key.as_string()), value);
+  key = normalized(key);
+  return key.is_integer() ? set_integer(space, key.as_integer(), value) : set_hashed(space, key, value);
+}
+
+void Object::set_name(Space& space, String* name, Value value) {
+  int32_t index = shape->find(name);
+  // A slot for a hashed name that was just cleared would send a traversal back among the slots.
+  bool stays_hashed =
+      index == Shape::kNoSlot && shape->has(Shape::kHashedNames) && (value.is_nil() || (hash && hash->find_name(name)));
+  if (index == Shape::kNoSlot && !stays_hashed && add_slot(space, name))
+    index = static_cast<int32_t>(shape->slot_count - 1);
+  if (!store_name(space, name, index, value)) exit_for_lack_of_memory();
+}
+
+bool Object::add_slot(Space& space, String* name) {
+  refresh_shape(space);
+  uint32_t old_capacity = shape->overflow_capacity();
+  if (shape->has(Shape::kWatched)) {
+    if (shape->slot_count == Shape::kMaxWatchedSlots) return false;
+    space.shapes.add_watched_name(*shape, name);
+  } else {
+    Shape* next = space.shapes.try_with_name(*shape, name);
+    if (!next) return false;
+    change_shape(space.heap, next);
+  }
+  if (shape->overflow_capacity() != old_capacity) grow_overflow(space, *this, shape->overflow_capacity());
+  return true;
+}
+
+bool Object::store_name(Space& space, String* name, int32_t index, Value value) {
+  auto store = [&] {
+    if (index == Shape::kNoSlot) return set_hashed(space, name, value);
+    slot(index).set(space.heap, value);
+    return true;
+  };
+  bool is_hook_in_use = hook_bit(name) != 0 && shape->has(Shape::kIsMetatable);
+  if (!is_hook_in_use && !shape->has(Shape::kWatched)) return store();
+
+  Value old = index == Shape::kNoSlot ? get_name(name) : slot(index).get();
+  if (old.is_identical(value)) return true;
+  HookSet before = is_hook_in_use ? space.behaviors.hooks_of(*this) : HookSet{};
+  if (!store()) return false;
+  if (is_hook_in_use) space.behaviors.metatable_changed(before, space.behaviors.hooks_of(*this));
+  if (shape->watch) shape->watch->value_changed(name, old.is_nil(), index == Shape::kNoSlot);
+  return true;
+}
+
+bool Object::set_hashed(Space& space, Value key, Value value) {
+  HashPart::Entry* entry = hash ? hash->find(key) : nullptr;
+  if (!entry) return value.is_nil() || add_hashed(space, key, value);
+  if (value.is_nil())
+    hash->remove(space.heap, *entry);
+  else
+    entry->value.set(space.heap, value);
+  return true;
+}
+
+bool Object::add_hashed(Space& space, Value key, Value value) {
+  if (is_name(key) && !shape->has(Shape::kHashedNames))
+    change_shape(space.heap, space.shapes.with_flag(*shape, Shape::kHashedNames));
+  if (hash && hash->add(space.heap, key, value)) return true;
+
+  if (hash && hash->index_count() > 0 && HashPart::is_index(key)) {
+    if (!rebalance(space, key.as_integer())) return false;
+    if (key.payload() < elements->capacity) return set_integer(space, key.as_integer(), value);
+    if (hash && hash->add(space.heap, key, value)) return true;
+  }
+  // Half as much again leaves a table whose keys come and go time to pay for the copy.
+  size_t size = hash ? hash->size() : 0;
+  return resize_hash(space, size + size / 2 + 1) && hash->add(space.heap, key, value);
+}
+
+bool Object::resize_hash(Space& space, size_t entry_count) {
+  HashPart* replacement = HashPart::create(space.heap, entry_count);
+  if (!replacement) return false;
+  if (hash)
+    for (const HashPart::Entry& entry : hash->entries())
+      if (!entry.is_removed()) replacement->append_unlogged(entry.key.get(), entry.hash(), entry.value.get());
+  space.heap.will_change(*this);
+  hash = replacement;
+  return true;
+}
+
+bool Object::next(Cursor& cursor, Value& key, Value& value) const {
+  for (; cursor < elements->capacity; cursor++) {
+    if ((*elements)[cursor].is_nil()) continue;
+    key = Value::integer(static_cast<int64_t>(cursor));
+    value = (*elements)[cursor++].get();
+    return true;
+  }
+  for (cursor = std::max(cursor, kFirstSlot); cursor < kFirstSlot + shape->slot_count; cursor++) {
+    auto index = static_cast<uint32_t>(cursor);
+    if (slot(index).is_nil()) continue;
+    key = shape->name_at(index);
+    value = slot(index).get();
+    cursor++;
+    return true;
+  }
+  if (!hash) return false;
+  auto entries = hash->entries();
+  for (cursor = std::max(cursor, kFirstEntry + hash->first_present()); cursor < kFirstEntry + entries.size();) {
+    const HashPart::Entry& entry = entries[cursor++ - kFirstEntry];
+    if (entry.is_removed()) continue;
+    key = entry.key.get();
+    value = entry.value.get();
+    return true;
+  }
+  return false;
+}
+
+std::optional<Object::Cursor> Object::cursor_after(Value key) const {
+  if (key.is_nil()) return 0;
+  key = normalized(key);
+  if (key.is_integer() && key.payload() < elements->capacity) return key.payload() + 1;
+  if (is_name(key))
+    if (int32_t index = shape->find(key.as_string()); index != Shape::kNoSlot) return kFirstSlot + index + 1;
+  if (!hash) return std::nullopt;
+  const HashPart::Entry* entry = hash->find(key);
+  if (!entry) entry = hash->find_removed(key);
+  if (!entry) return std::nullopt;
+  return kFirstEntry + (entry - hash->entries().data()) + 1;
+}
+
+void Object::set_metatable(Space& space, Object* replacement) {
+  if (replace_metatable(space, replacement) & hook_bit(Hook::Finalize)) space.heap.mark_for_finalization(*this);
+}
+
+uint8_t Object::replace_metatable(Space& space, Object* replacement) {
+  if (!replacement && !metatable) return 0;
+  space.heap.will_change(*this);
+  metatable = replacement;
+  if (replacement) {
+    replacement->use_as_metatable(space);
+    HookSet hook_set = space.behaviors.hooks_of(*replacement);
+    take_on(space, *this, hook_set);
+    return hook_set.hooks;
+  }
+  if (shape->has(Shape::kWatched))
+    change_watched_behavior(space, *this, nullptr);
+  else
+    shape = space.shapes.with_behavior(*shape, nullptr);
+  return 0;
+}
+
+void Object::use_as_metatable(Space& space) {
+  if (!shape->has(Shape::kIsMetatable)) change_shape(space.heap, space.shapes.with_flag(*shape, Shape::kIsMetatable));
+}
+
+void Object::refresh_shape(Space& space) {
+  if (shape->has(Shape::kRetired)) take_on(space, *this, space.behaviors.hooks_of(*metatable));
+}
+
+void grow_overflow(Space& space, Object& object, uint32_t capacity) {
+  void* memory = space.heap.allocate(SlotArray::bytes_for(capacity));
+  if (!memory) exit_for_lack_of_memory();
+  SlotArray& array = *SlotArray::initialize(memory, capacity);
+  if (SlotArray* old = object.overflow)
+    for (uint32_t i = 0; i < std::min(old->capacity, capacity); i++) array[i].set_unlogged((*old)[i].get());
+  space.heap.will_change(object);
+  object.overflow = &array;
+}
+
+}  // namespace weft

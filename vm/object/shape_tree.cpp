@@ -1,0 +1,153 @@
+#include "vm/object/shape_tree.h"
+
+#include "vm/object/name_table.h"
+#include "vm/object/space.h"
+#include "vm/object/watch.h"
+
+namespace weft {
+
+namespace {
+
+constexpr uint16_t kMaxTransitions = 1024;
+
+// The others follow from the behavior.
+uint8_t own_flags(const Shape& shape) { return shape.flags & (Shape::kHashedNames | Shape::kIsMetatable); }
+
+uint32_t root_hash(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+  return hash_addresses(behavior, nullptr, inline_capacity << 8 | flags);
+}
+
+}  // namespace
+
+int32_t Shape::search(const String* name) const {
+  uint32_t slot = names->find(name);
+  return slot < slot_count ? static_cast<int32_t>(slot) : kNoSlot;
+}
+
+String* Shape::name_at(uint32_t slot) const { return names->names()[slot]; }
+
+ShapeTree::ShapeTree(Space& space) : space_(space) {
+  space.heap.register_kind(static_cast<uint8_t>(CellKind::Shape), {"shape", visit_references, destroy, true});
+}
+
+String* ShapeTree::last_name(const Shape& shape) { return shape.name_at(shape.slot_count - 1); }
+
+uint32_t ShapeTree::hash_of(const Shape& shape) {
+  if (shape.parent) return hash_addresses(shape.parent, last_name(shape));
+  return root_hash(shape.inline_capacity, shape.behavior, own_flags(shape));
+}
+
+Shape* ShapeTree::allocate(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+  auto* shape = new (space_.heap.allocate(sizeof(Shape))) Shape();
+  shape->kind = static_cast<uint8_t>(CellKind::Shape);
+  shape->inline_capacity = static_cast<uint16_t>(inline_capacity);
+  shape->flags = flags;
+  if (behavior) behavior->adopt(*shape);
+  space_.heap.track(*shape);
+  return shape;
+}
+
+Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t flags) {
+  Shape* shape = allocate(model.inline_capacity, behavior, flags);
+  shape->slot_count = model.slot_count;
+  shape->names = model.names;
+  shape->name_filter = model.name_filter;
+  shape->named_hooks = model.named_hooks;
+  shape->index_slot = model.index_slot;
+  return shape;
+}
+
+void ShapeTree::append_name(Shape& shape, String* name) {
+  auto known = shape.names ? shape.names->names() : std::span<String* const>();
+  if (!shape.names || known.size() != shape.slot_count)
+    shape.names = std::make_shared<NameTable>(known.first(shape.slot_count));
+  shape.names->append(name);
+  shape.name_filter |= Shape::filter_bit(name);
+  shape.named_hooks |= hook_bit(name);
+  if (hook_bit(name) == hook_bit(Hook::Index)) shape.index_slot = static_cast<uint16_t>(shape.slot_count);
+  shape.slot_count++;
+}
+
+Shape* ShapeTree::root(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+  uint32_t hash = root_hash(inline_capacity, behavior, flags);
+  Shape* shape = shared_.find(hash, [&](const Shape& other) {
+    return !other.parent && other.inline_capacity == inline_capacity && other.behavior == behavior &&
+           own_flags(other) == flags;
+  });
+  if (!shape) shared_.insert(shape = allocate(inline_capacity, behavior, flags), hash);
+  return shape;
+}
+
+Shape* ShapeTree::find_child(Shape& shape, String* name) {
+  auto is_child = [&](const Shape& other) { return other.parent == &shape && last_name(other) == name; };
+  return shared_.find(hash_addresses(&shape, name), is_child);
+}
+
+Shape* ShapeTree::with_name(Shape& shape, String* name) {
+  if (Shape* known = find_child(shape, name)) return known;
+  Shape* child = allocate_like(shape, shape.behavior, own_flags(shape));
+  child->parent = &shape;
+  append_name(*child, name);
+  shape.transition_count++;
+  shared_.insert(child, hash_of(*child));
+  return child;
+}
+
+Shape* ShapeTree::try_with_name(Shape& shape, String* name) {
+  if (shape.slot_count >= Shape::kMaxSharedSlots) return nullptr;
+  return shape.transition_count < kMaxTransitions ? with_name(shape, name) : find_child(shape, name);
+}
+
+Shape* ShapeTree::variant(Shape& shape, Behavior* behavior, uint8_t flags) {
+  CachedVariant& cached = variants_[hash_addresses(&shape, behavior, flags) % variants_.size()];
+  if (cached.generation == generation_ && cached.from == &shape && cached.to->behavior == behavior &&
+      own_flags(*cached.to) == flags)
+    return cached.to;
+  Shape* result = root(shape.inline_capacity, behavior, flags);
+  for (uint32_t slot = 0; slot < shape.slot_count; slot++) result = with_name(*result, shape.name_at(slot));
+  cached = {generation_, &shape, result};
+  return result;
+}
+
+Shape* ShapeTree::with_flag(Shape& shape, Shape::Flag flag) {
+  if (!shape.has(Shape::kWatched)) return variant(shape, shape.behavior, own_flags(shape) | flag);
+  shape.flags |= flag;
+  return &shape;
+}
+
+Shape* ShapeTree::with_behavior(Shape& shape, Behavior* behavior) { return variant(shape, behavior, own_flags(shape)); }
+
+Shape* ShapeTree::watched_copy(Shape& shape, Behavior* behavior) {
+  return allocate_like(shape, behavior, own_flags(shape) | Shape::kWatched);
+}
+
+void ShapeTree::add_watched_name(Shape& shape, String* name) {
+  space_.heap.will_change(shape);
+  append_name(shape, name);
+}
+
+void ShapeTree::visit_roots(gc::RootVisitor& visitor) {
+  for (Shape* shape : empty_)
+    if (shape) visitor.root(shape);
+}
+
+void ShapeTree::visit_references(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& shape = static_cast<Shape&>(cell);
+  visitor.pointer(shape.parent);
+  for (uint32_t slot = shape.parent ? shape.parent->slot_count : 0; slot < shape.slot_count; slot++)
+    visitor.pointer(shape.name_at(slot));
+}
+
+// The neighbours that this touches may be dead too, but no memory is reused during a collection.
+void ShapeTree::destroy(gc::Heap& heap, gc::Cell& cell) {
+  auto& shape = static_cast<Shape&>(cell);
+  Space& space = Space::of(heap);
+  space.shapes.end_generation();
+  if (!shape.has(Shape::kWatched)) space.shapes.shared_.erase(&shape, hash_of(shape));
+  if (shape.parent) shape.parent->transition_count--;
+  if (shape.behavior) space.behaviors.release(shape);
+  shape.names.reset();
+  if (shape.watch) std::unique_ptr<Watch>(shape.watch)->fire_all();
+}
+
+}  // namespace weft

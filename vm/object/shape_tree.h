@@ -1,0 +1,65 @@
+// Makes shapes. Shared ones form trees: a root for each inline capacity, behavior and set of flags, and a child for
+// each name added. So equal descriptions give the same shape, whatever the order in which an object came by them. A
+// shape holds its parent, but not its children.
+#pragma once
+
+#include <array>
+
+#include "gc/heap.h"
+#include "vm/object/shape.h"
+#include "vm/object/weak_set.h"
+
+namespace weft {
+
+class Space;
+
+class ShapeTree {
+ public:
+  explicit ShapeTree(Space& space);
+
+  Shape* empty(uint32_t inline_capacity) {
+    Shape* shape = empty_[inline_capacity];
+    return shape ? shape : empty_[inline_capacity] = root(inline_capacity, nullptr, 0);
+  }
+  Shape* with_name(Shape& shape, String* name);            // For a shared shape that lacks the name.
+  Shape* try_with_name(Shape& shape, String* name);        // Null where the tree would grow too deep or too wide.
+  Shape* with_flag(Shape& shape, Shape::Flag flag);        // A watched shape takes it in place.
+  Shape* with_behavior(Shape& shape, Behavior* behavior);  // For a shared shape.
+
+  Shape* watched_copy(Shape& shape, Behavior* behavior);  // The caller gives it its Watch.
+  void add_watched_name(Shape& shape, String* name);
+
+  // Changes whenever a shape dies or is retired, which ends the validity of every cache that holds shapes uncounted.
+  uint64_t generation() const { return generation_; }
+  void end_generation() { generation_++; }
+
+  void visit_roots(gc::RootVisitor& visitor);
+  void forget_roots() { empty_ = {}; }
+
+ private:
+  struct CachedVariant {
+    uint64_t generation;
+    Shape* from;
+    Shape* to;
+  };
+
+  static void visit_references(gc::Cell& cell, gc::Visitor& visitor);
+  static void destroy(gc::Heap& heap, gc::Cell& cell);
+  static String* last_name(const Shape& shape);
+  static uint32_t hash_of(const Shape& shape);
+  static void append_name(Shape& shape, String* name);
+
+  Shape* allocate(uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* allocate_like(const Shape& model, Behavior* behavior, uint8_t flags);
+  Shape* root(uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* find_child(Shape& shape, String* name);
+  Shape* variant(Shape& shape, Behavior* behavior, uint8_t flags);
+
+  Space& space_;
+  WeakSet<Shape> shared_;
+  uint64_t generation_ = 1;
+  std::array<Shape*, Shape::kMaxInlineSlots + 1> empty_{};
+  std::array<CachedVariant, 64> variants_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,122 @@
+#include "vm/object/space.h"
+
+#include "vm/object/access_plan.h"
+#include "vm/object/function.h"
+#include "vm/object/userdata.h"
+#include "vm/object/weak_object.h"
+
+namespace weft {
+
+namespace {
+
+void visit_object(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& object = static_cast<Object&>(cell);
+  visitor.push(object.shape);
+  visitor.pointer(object.metatable);
+  if (object.elements != &SlotArray::kEmpty) visitor.push(object.elements);
+  visitor.pointer(object.overflow);
+  visitor.pointer(object.hash);
+  visitor.slots(object.inline_slots(), object.detail);
+}
+
+void visit_slot_array(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& array = static_cast<SlotArray&>(cell);
+  visitor.slots(&array[0], array.capacity);
+}
+
+void visit_function(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& function = static_cast<Function&>(cell);
+  visitor.pointer(function.executable->owner);
+  for (Box* box : std::span(function.captures(), function.capture_count())) visitor.pointer(box);
+}
+
+void visit_box(gc::Cell& cell, gc::Visitor& visitor) { visitor.slots(&static_cast<Box&>(cell).slot, 1); }
+
+void visit_userdata(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& userdata = static_cast<Userdata&>(cell);
+  visitor.pointer(userdata.metatable);
+  visitor.slots(userdata.values(), userdata.value_count);
+}
+
+}  // namespace
+
+Space::Space(gc::HeapOptions options) : heap(*this, options) {
+  auto add = [&](CellKind id, const gc::Kind& kind) { heap.register_kind(static_cast<uint8_t>(id), kind); };
+  add(CellKind::String, {"string", nullptr, forget_string, true});
+  add(CellKind::Object, {"object", visit_object, nullptr, false, trace_weak_object, clear_weak_object});
+  add(CellKind::SlotArray, {"slot array", visit_slot_array, nullptr, false});
+  add(CellKind::HashPart, {"hash part", HashPart::visit_references, nullptr, false});
+  add(CellKind::Function, {"function", visit_function, nullptr, false});
+  add(CellKind::Box, {"box", visit_box, nullptr, false});
+  add(CellKind::Userdata, {"userdata", visit_userdata, nullptr, false});
+
+  for (size_t byte = 0; byte < characters_.size(); byte++) {
+    String* character = characters_[byte] = allocate_string(1);
+    character->data()[0] = static_cast<char>(byte);
+    character->hash();
+  }
+  for (Tag tag : {Tag::Nil, Tag::False, Tag::Integer, Tag::Pointer, Tag::String, Tag::Function, Tag::Thread})
+    watch_object(*this, *(stand_ins_[static_cast<size_t>(tag)] = Object::create(*this)));
+  stand_ins_[static_cast<size_t>(Tag::True)] = stand_in(Tag::False);
+  stand_ins_[static_cast<size_t>(Tag::Float)] = stand_in(Tag::Integer);
+}
+
+Space::~Space() = default;
+
+void Space::destroy_cells() {
+  characters_ = {};
+  stand_ins_ = {};
+  hook_names_ = {};
+  shapes.forget_roots();
+  heap.destroy_cells();
+}
+
+void Space::name_hook(Hook hook, String* name) {
+  name->detail = hook_bit(hook);
+  hook_names_[static_cast<size_t>(hook)] = name;
+}
+
+Shape* Space::shape_for(uint32_t inline_capacity, std::span<String* const> names) {
+  size_t capacity = std::min<size_t>(std::max<size_t>(inline_capacity, names.size()), Shape::kMaxInlineSlots);
+  Shape* shape = shapes.empty(static_cast<uint32_t>(capacity));
+  for (String* name : names) shape = shapes.with_name(*shape, name);
+  return shape;
+}
+
+Object* Space::metatable_of(Value value) const {
+  if (value.is_object()) return value.as_object()->metatable;
+  if (value.is_userdata()) return value.as_userdata()->metatable;
+  return stand_in(value.tag())->metatable;
+}
+
+void Space::set_metatable_of(Value value, Object* metatable) {
+  if (value.is_object()) return value.as_object()->set_metatable(*this, metatable);
+  if (value.is_userdata()) return value.as_userdata()->set_metatable(*this, metatable);
+  // A stand-in is never finalized, even at the end.
+  Object& object = *stand_in(value.tag());
+  object.replace_metatable(*this, metatable);
+  notify_dependents(object);
+}
+
+void Space::depend_on(gc::Cell& cell, const DependentRef& dependent) {
+  heap.observe(cell);
+  cell_watchpoints_[&cell].add(dependent);
+}
+
+void Space::notify_dependents(gc::Cell& cell) {
+  if (auto node = cell_watchpoints_.extract(&cell)) node.mapped().fire();
+}
+
+void Space::cell_died(gc::Cell& cell) {
+  notify_dependents(cell);
+  behaviors.prototype_died(cell);
+}
+
+void Space::visit_roots(gc::RootVisitor& visitor) {
+  for (String* character : characters_) visitor.root(character);
+  for (Object* object : stand_ins_) visitor.root(object);
+  for (String* name : hook_names_) visitor.root(name);
+  shapes.visit_roots(visitor);
+}
+
+}  // namespace weft

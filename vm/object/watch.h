@@ -1,0 +1,30 @@
+// What is assumed of one watched object, name by name. Names are not counted here: a string that takes a dead one's
+// address at worst starts out mutable.
+#pragma once
+
+#include <unordered_map>
+
+#include "vm/object/string.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft {
+
+class Watch {
+ public:
+  bool is_mutable(const String* name) const;
+  void depend_on(const String* name, const DependentRef& dependent) { names_[name].watchpoint.add(dependent); }
+  void value_changed(const String* name, bool was_nil, bool is_hashed);
+  void fire_all();
+
+  Watchpoint reshaping;  // Fires when the object leaves its shape, which only a change of behavior makes it do.
+
+ private:
+  struct Name {
+    Watchpoint watchpoint;
+    bool is_mutable = false;
+  };
+
+  std::unordered_map<const String*, Name> names_;
+};
+
+}  // namespace weft

@@ -1,0 +1,12 @@
+// An object is weak in its keys, its values or both if its metatable's Mode field is a string with 'k' or 'v' in it.
+// That is decided afresh at each full collection. Strings are values, not objects, so they are never cleared.
+#pragma once
+
+#include "gc/heap.h"
+
+namespace weft {
+
+gc::Weakness trace_weak_object(gc::Cell& cell, gc::Tracer& tracer);
+void clear_weak_object(gc::Cell& cell, gc::Tracer& tracer, gc::Weakness weakness);
+
+}  // namespace weft
