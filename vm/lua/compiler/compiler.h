@@ -1,0 +1,54 @@
+// Compiles Lua text to bytecode: a whole chunk, or one function that string.dump took out of its surroundings.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "vm/bytecode/code.h"
+
+namespace weft {
+class Runtime;
+}
+
+namespace weft::lua {
+
+// A Function's or a Method's text runs from its parameter list to its `end`.
+enum class FunctionForm : uint8_t { Chunk, Function, Method };
+
+// A compile-time constant of an enclosing function. It holds no cell, so that it can outlive any.
+struct OuterConstant {
+  std::string name;
+  Value value;  // For a string, only the tag.
+  std::string text;
+};
+
+// What must be kept with a function to compile it again alone, beside its description.
+struct Origin final : CodeAttachment {
+  static const Origin& of(const Code& code) { return static_cast<const Origin&>(*code.description.language_data); }
+
+  FunctionForm form = FunctionForm::Chunk;
+  uint32_t text_begin = 0, text_end = 0;
+  int text_line = 1;
+  std::vector<OuterConstant> constants;
+};
+
+struct CompilationUnit {
+  std::shared_ptr<const Source> source;
+  FunctionForm form = FunctionForm::Chunk;
+  std::string name;
+  int first_line = 0;
+  int text_line = 1;
+  std::vector<std::string> upvalues = {"_ENV"};
+  std::vector<OuterConstant> constants;
+  bool hides_debug_info = false;
+};
+
+struct Compiled {
+  Code* code = nullptr;
+  std::string error;  // Why there is no code.
+};
+
+Compiled compile(Runtime& runtime, const CompilationUnit& unit);
+
+}  // namespace weft::lua

@@ -1,0 +1,113 @@
+#include "vm/lua/load.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "vm/bytecode/dump.h"
+#include "vm/lua/binary_chunk.h"
+#include "vm/lua/state.h"
+
+namespace weft::lua {
+namespace {
+
+constexpr size_t kMaxDisplayLength = 59;
+constexpr size_t kMaxQuotedLength = kMaxDisplayLength - std::string_view("[string \"...\"]").size();
+
+// "=name" is shown as it is, "@path" by its end, and anything else is source text, shown by its start.
+std::string display_name_of(std::string_view name) {
+  name = name.substr(0, name.find('\0'));
+  if (name.starts_with('=')) return std::string(name.substr(1, kMaxDisplayLength));
+  if (name.starts_with('@')) {
+    if (name.size() - 1 <= kMaxDisplayLength) return std::string(name.substr(1));
+    return fmt::format("...{}", name.substr(name.size() - (kMaxDisplayLength - 3)));
+  }
+  std::string_view start = name.substr(0, std::min(name.find('\n'), kMaxQuotedLength));
+  bool is_whole = start.size() == name.size() && name.size() < kMaxQuotedLength;
+  return fmt::format("[string \"{}{}\"]", start, is_whole ? "" : "...");
+}
+
+std::string_view binary_name_of(std::string_view name) {
+  if (name.starts_with('@') || name.starts_with('=')) return name.substr(1);
+  return name.starts_with(kBinaryChunkMark) ? "binary string" : name;
+}
+
+Function* instantiate(Thread& thread, const Code& code) {
+  Runtime& runtime = *thread.runtime;
+  size_t count = code.description.captures.size();
+  Function* function = Function::create(runtime, &code, count);
+  for (size_t i = 0; i < count; i++) {
+    function->captures()[i] = Box::create(runtime, i == 0 ? Value(State::of(thread).globals) : Value::nil());
+  }
+  return function;
+}
+
+// Leaves the reason for a failure in errno.
+bool read_all(std::FILE* file, std::string& bytes) {
+  constexpr size_t kFirstRead = 16 << 10;
+  size_t size = 0;
+  do {
+    bytes.resize(size + std::max(size, kFirstRead));
+    size += std::fread(bytes.data() + size, 1, bytes.size() - size, file);
+  } while (size == bytes.size() && size <= String::kMaxLength);
+  bytes.resize(size);
+  bytes.shrink_to_fit();
+  return std::ferror(file) == 0;
+}
+
+// A comment's line break stays, so that lines keep their numbers, unless a binary chunk follows it.
+void skip_preamble(std::string& bytes) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  if (!bytes.starts_with('#')) return;
+  bytes.erase(0, bytes.find('\n'));
+  if (bytes.size() > 1 && bytes[1] == kBinaryChunkMark) bytes.erase(0, 1);
+}
+
+}  // namespace
+
+Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name, std::string_view mode) {
+  bool is_binary = bytes.starts_with(kBinaryChunkMark);
+  if (mode.find(is_binary ? 'b' : 't') == std::string_view::npos) {
+    return {.error = fmt::format("attempt to load a {} chunk (mode is '{}')", is_binary ? "binary" : "text", mode)};
+  }
+
+  auto source = std::make_shared<Source>();
+  CompilationUnit unit{.source = source};
+  if (!is_binary) {
+    source->name = chunk_name;
+    source->text = std::move(bytes);
+  } else if (std::string_view complaint = read_binary_chunk(bytes, unit, *source); !complaint.empty()) {
+    return {.error = fmt::format("{}: bad binary format ({})", binary_name_of(chunk_name), complaint)};
+  }
+  source->display_name = display_name_of(source->name);
+
+  Compiled compiled = compile(*thread.runtime, unit);
+  if (!compiled.code) return {.error = std::move(compiled.error)};
+  thread.runtime->heap.charge_outside(source->text.size());
+  if (thread.runtime->options.dump_bytecode) std::fputs(dump_bytecode(*compiled.code).c_str(), stderr);
+  return {.function = instantiate(thread, *compiled.code)};
+}
+
+Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
+  auto failure = [path](std::string_view action, int error) {
+    return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", std::strerror(error))};
+  };
+  std::FILE* file = path ? std::fopen(path, "rb") : stdin;
+  if (!file) return failure("open", errno);
+  std::string bytes;
+  bool is_read = read_all(file, bytes);
+  int error = errno;
+  if (path) std::fclose(file);
+  if (!is_read) return failure("read", error);
+  skip_preamble(bytes);
+  return load_chunk(thread, std::move(bytes), path ? fmt::format("@{}", path) : "=stdin", mode);
+}
+
+std::string dump_function(Function& function, bool strip) {
+  return write_binary_chunk(*static_cast<const Code*>(function.executable), strip);
+}
+
+}  // namespace weft::lua
