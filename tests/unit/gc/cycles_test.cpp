@@ -1,0 +1,140 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "tests/unit/gc/test_heap.h"
+
+namespace weft::gc {
+namespace {
+
+Node* make_chain(TestHeap& test, size_t length, bool is_ring) {
+  Node* last = test.make(0);
+  Node* first = last;
+  for (size_t i = 1; i < length; i++) {
+    Node* node = test.make(0);
+    node->pointer = first;
+    first = node;
+  }
+  if (is_ring) last->pointer = first;
+  return first;
+}
+
+TEST(Cycles, TenMillionInAChainOrARingAreFreedWithoutRecursion) {
+  for (bool is_ring : {false, true}) {
+    TestHeap test({});
+    test.roots = {make_chain(test, 10'000'000, is_ring)};
+    test.collect(Collection::Full);
+    test.roots.clear();
+    test.collect(Collection::Full);
+    EXPECT_EQ(test.heap.bytes_in_use(), 0U);
+  }
+}
+
+TEST(Cycles, AFewHugeCyclesTriggerTrialDeletion) {
+  TestHeap test({});
+  test.add_ballast();
+  for (int i = 0; i < 4; i++) {
+    test.roots = {make_chain(test, 500'000, true)};
+    EXPECT_FALSE(test.collect());
+  }
+  EXPECT_EQ(test.heap.statistics().cycle_collected, 1'500'000U);
+}
+
+TEST(Cycles, TakesOverAMillionCandidates) {
+  TestHeap test({});
+  test.add_ballast();
+  for (int i = 0; i < 1'100'000; i++) test.roots.push_back(make_chain(test, 1, true));
+  test.collect(Collection::Full);
+  test.roots.clear();
+  EXPECT_FALSE(test.collect());
+  EXPECT_EQ(test.heap.statistics().cycle_collected, 1'100'000U);
+}
+
+TEST(Cycles, ACandidateIsBufferedOnceAndLeavesWhenFreed) {
+  TestHeap test({});
+  test.add_ballast();
+  Node* holder = test.make(3);
+  Node* shared = test.make();
+  test.roots = {holder};
+  for (size_t i = 0; i < 3; i++) test.set_slot(holder, i, shared);
+  test.collect(Collection::Full);
+  test.collect();
+  uint64_t others = test.heap.statistics().roots;
+  for (size_t i = 0; i < 3; i++) {
+    test.set_slot(holder, i, nullptr);
+    test.collect();
+    EXPECT_EQ(test.heap.statistics().roots, others + (i < 2));
+  }
+}
+
+TEST(Cycles, TheThresholdFollowsTheYield) {
+  TestHeap test({});
+  test.add_ballast();
+  uint64_t at_first = test.heap.statistics().threshold;
+  Node* holder = test.make();
+  for (int i = 0; i < 20'000; i++) {
+    Node* node = test.make();
+    test.set_pointer(node, std::exchange(holder, node));
+    test.roots.push_back(node);
+  }
+  test.collect();
+  test.roots = {holder};
+  test.collect();
+  uint64_t after_fruitless_run = test.heap.statistics().threshold;
+  EXPECT_GT(after_fruitless_run, at_first);
+
+  for (uint64_t i = 0; i < after_fruitless_run; i++) test.roots.push_back(make_chain(test, 1, true));
+  test.collect(Collection::Full);
+  test.roots = {holder};
+  EXPECT_FALSE(test.collect());
+  EXPECT_LT(test.heap.statistics().threshold, after_fruitless_run);
+}
+
+std::vector<Node*> reachable_nodes(const TestHeap& test) {
+  std::unordered_set<Node*> seen{nullptr};
+  std::vector<Node*> nodes;
+  auto add = [&](Node* node) {
+    if (seen.insert(node).second) nodes.push_back(node);
+  };
+  for (Node* root : test.roots) add(root);
+  for (size_t i = 0; i < nodes.size(); i++) {
+    Node* node = nodes[i];
+    add(node->pointer);
+    for (Slot& slot : std::span(node->slots(), node->slot_count)) add(static_cast<Node*>(slot.cell()));
+  }
+  return nodes;
+}
+
+// Under stress, collections of all three sorts follow each other closely.
+TEST(Cycles, RandomGraphsAgreeWithReachability) {
+  for (unsigned seed = 1; seed <= 12; seed++) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    TestHeap test({.stress = true, .verify = true});
+    test.roots.resize(8);
+    for (int epoch = 0; epoch < 300; epoch++) {
+      std::vector<Node*> nodes = reachable_nodes(test);
+      for (Node* node : nodes) ASSERT_TRUE(test.alive.contains(node->id));
+      nodes.push_back(test.make_tracked());
+      for (int step = 0; step < 60; step++) {
+        Node* node = nodes[random() % nodes.size()];
+        Node* target = random() % 4 == 0 ? nullptr : nodes[nodes.size() - 1 - random() % std::min(nodes.size(), 30UL)];
+        switch (random() % 16) {
+          case 0: test.roots[random() % test.roots.size()] = target; break;
+          case 1: nodes.push_back(test.make_tracked(random() % 40 == 0 ? 1 + random() % 3000 : 1)); break;
+          case 2 ... 5: nodes.push_back(test.make_tracked(1 + random() % 3)); break;
+          case 6 ... 8: test.set_pointer(node, target); break;
+          default: test.set_slot(node, random() % node->slot_count, target);
+        }
+      }
+      uint64_t runs = test.heap.statistics().cycle_runs;
+      test.collect();
+      size_t reachable = reachable_nodes(test).size();
+      if (test.heap.statistics().cycle_runs > runs) ASSERT_EQ(test.alive.size(), reachable);
+    }
+    EXPECT_GT(test.heap.statistics().cycle_collected, 0U);
+  }
+}
+
+}  // namespace
+}  // namespace weft::gc

@@ -1,0 +1,99 @@
+// A heap with one kind of cell, which has both sorts of reference and reports its death.
+#pragma once
+
+#include <unordered_set>
+#include <vector>
+
+#include "gc/heap.h"
+
+namespace weft::gc {
+
+struct Node : Cell {
+  Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
+
+  Node* pointer;
+  uint64_t slot_count;
+  uint64_t id;
+};
+
+class TestHeap final : public Host {
+ public:
+  explicit TestHeap(HeapOptions options = {.verify = true}) : heap(*this, options) {
+    heap.register_kind(kNode, {"node", visit_node, destroy_node, false});
+  }
+  ~TestHeap() {
+    roots.clear();
+    words.clear();
+    heap.destroy_cells();
+  }
+
+  Node* make(size_t slot_count = 1) {
+    auto* node = static_cast<Node*>(heap.allocate(sizeof(Node) + slot_count * sizeof(Slot)));
+    node->kind = kNode;
+    node->slot_count = slot_count;
+    node->id = ++last_id_;
+    return node;
+  }
+  Node* make_tracked(size_t slot_count = 1) {
+    Node* node = make(slot_count);
+    heap.track(*node);
+    alive.insert(node->id);
+    return node;
+  }
+
+  void set_slot(Node* node, size_t index, Node* target) {
+    Slot& slot = node->slots()[index];
+    if (slot.counted && (target || slot.holds_cell())) heap.log_slot(slot);
+    slot.payload = reinterpret_cast<uint64_t>(target);
+    slot.tag = target ? Slot::kCellTag : 0;
+  }
+  void set_pointer(Node* node, Node* target) {
+    heap.will_change(*node);
+    node->pointer = target;
+  }
+
+  bool collect(Collection collection = Collection::Scheduled) {
+    is_requested = false;
+    return heap.collect(collection);
+  }
+  void poll() {
+    if (is_requested) collect();
+  }
+  // Keeps enough alive that the next few scheduled collections are not full ones.
+  void add_ballast() {
+    heap.retain(*(ballast_ = make(4 << 20)));
+    collect(Collection::Full);
+  }
+  void drop_ballast() { heap.release(*ballast_); }
+
+  void visit_roots(RootVisitor& visitor) override {
+    for (Node* root : roots) visitor.root(root);
+    visitor.conservative(words.data(), words.data() + words.size());
+  }
+  void request_collection() override { is_requested = true; }
+  void cell_died(Cell& cell) override { observed_deaths.push_back(&cell); }
+
+  Heap heap;
+  std::vector<Node*> roots;
+  std::vector<const void*> words;      // Conservative roots.
+  std::unordered_set<uint64_t> alive;  // Tracked nodes.
+  std::vector<Cell*> observed_deaths;
+  bool is_requested = false;
+
+ private:
+  static constexpr uint8_t kNode = 1;
+
+  static void visit_node(Cell& cell, Visitor& visitor) {
+    auto& node = static_cast<Node&>(cell);
+    visitor.pointer(node.pointer);
+    visitor.slots(node.slots(), node.slot_count);
+  }
+  static void destroy_node(Heap& heap, Cell& cell) {
+    WEFT_CHECK(static_cast<TestHeap&>(heap.host()).alive.erase(static_cast<Node&>(cell).id) == 1);
+  }
+
+  uint64_t last_id_ = 0;
+  Node* ballast_ = nullptr;
+};
+
+}  // namespace weft::gc
