@@ -1,6 +1,7 @@
 #include "vm/lua/library/support.h"
 
 #include <fmt/core.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -45,7 +46,7 @@ Result<size_t> check_option(Thread& thread, Arguments arguments, size_t index, s
 }
 
 Result<void> reserve_stack(Thread& thread, size_t count, std::string_view what) {
-  if (thread.has_room_for(count)) return {};
+  if (can_push(thread, count)) return {};
   return raise_error(thread, fmt::format("stack overflow ({})", what));
 }
 
@@ -87,6 +88,20 @@ Object* new_library(Thread& thread, std::span<const Builtin> builtins, uint32_t 
   Object* table = new_table(thread, std::min<uint32_t>(builtins.size() + other_names, Shape::kMaxInlineSlots));
   register_builtins(thread, *table, builtins);
   return table;
+}
+
+Thrown raise_from(Thread& thread, Value error, size_t level) {
+  if (error.is_string()) error = TRY(make_string(thread, where(thread, level).append(error.as_string()->view())));
+  return thread.raise(error);
+}
+
+Returned process_outcome(Thread& thread, Arguments arguments, int status) {
+  if (status == -1) return system_failure(thread, arguments);
+  if (WIFSIGNALED(status))
+    return arguments.results(Value::nil(), literal(thread, "signal"), Value::integer(WTERMSIG(status)));
+  int code = WEXITSTATUS(status);
+  return arguments.results(code == 0 ? Value::boolean(true) : Value::nil(), literal(thread, "exit"),
+                           Value::integer(code));
 }
 
 Returned system_failure(Thread& thread, Arguments arguments, std::string_view subject) {

@@ -3,11 +3,13 @@
 // Indices count from 0. Each check handles the expected type inline, and leaves coercions and errors to a call.
 #pragma once
 
+#include <new>
 #include <span>
 #include <string_view>
 
 #include "vm/lua/errors.h"
 #include "vm/lua/semantics.h"
+#include "vm/object/userdata.h"
 #include "vm/stack/builtin.h"
 
 namespace weft::lua {
@@ -77,6 +79,12 @@ WEFT_INLINE Result<std::string_view> optional_text(Thread& thread, Arguments arg
 Result<size_t> check_option(Thread& thread, Arguments arguments, size_t index, std::span<const std::string_view> names,
                             std::string_view fallback = {});
 
+// The most values that a built-in returns, as in lua5.4, whose stack holds no more.
+inline constexpr size_t kMaxResults = 999'990;
+
+WEFT_INLINE bool can_push(Thread& thread, size_t count) {
+  return count <= Thread::kSpareSlots / 2 || (count <= kMaxResults && thread.has_room_for(count));
+}
 // Makes sure that `count` more values can be pushed, or raises "stack overflow (<what>)".
 Result<void> reserve_stack(Thread& thread, size_t count, std::string_view what);
 
@@ -107,12 +115,30 @@ Result<void> set_element(Thread& thread, Object& table, int64_t index, Value val
 Function* new_builtin(Thread& thread, const Builtin& builtin, std::initializer_list<Value> upvalues = {});
 inline Box& upvalue(Arguments arguments, size_t index) { return *arguments.callee().captures()[index]; }
 
+// Holds C++ state for built-ins that have it as an upvalue. No destructor runs.
+template <class Data>
+Userdata* new_userdata(Thread& thread, const Data& data, uint32_t value_count = 0) {
+  static_assert(std::is_trivially_destructible_v<Data> && sizeof(Data) <= gc::Heap::kMaxInlineBytes / 2);
+  Userdata* userdata = Userdata::create(*thread.runtime, sizeof(Data), value_count);
+  new (userdata->data()) Data(data);
+  return userdata;
+}
+template <class Data>
+Data& upvalue_data(Arguments arguments, size_t index) {
+  return *static_cast<Data*>(upvalue(arguments, index).get().as_userdata()->data());
+}
+
 // Stores each under the last part of its name: "math.floor" as `floor`, "file:read" as `read`.
 void register_builtins(Thread& thread, Object& table, std::span<const Builtin> builtins,
                        std::initializer_list<Value> upvalues = {});
 // A new table of them, with room for `other_names` more.
 Object* new_library(Thread& thread, std::span<const Builtin> builtins, uint32_t other_names = 0);
 
+// As `error`: a string gains the position of the frame at `level`.
+WEFT_COLD Thrown raise_from(Thread& thread, Value error, size_t level);
+
+// true or nil, "exit" or "signal", and the number: how io and os report a status from `system` or `pclose`.
+Returned process_outcome(Thread& thread, Arguments arguments, int status);
 // nil, "<subject>: <what errno says>", errno: how io and os report a failure.
 Returned system_failure(Thread& thread, Arguments arguments, std::string_view subject = {});
 

@@ -1,0 +1,194 @@
+#include "cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace weft::cli {
+namespace {
+
+struct Switch {
+  std::string_view name;
+  bool Options::* member;
+};
+
+constexpr Switch kDumps[] = {{"bytecode", &Options::dump_bytecode},
+                             {"graph", &Options::dump_graph},
+                             {"llvm", &Options::dump_llvm},
+                             {"asm", &Options::dump_asm}};
+constexpr Switch kStresses[] = {
+    {"jit", &Options::stress_jit}, {"deopt", &Options::stress_deopt}, {"gc", &Options::stress_gc}};
+
+bool turn_on(Options& options, std::span<const Switch> switches, std::string_view list) {
+  for (size_t begin = 0; begin <= list.size();) {
+    std::string_view name = list.substr(begin, list.find(',', begin) - begin);
+    auto found = std::ranges::find(switches, name, &Switch::name);
+    if (found == switches.end()) return false;
+    options.*found->member = true;
+    begin += name.size() + 1;
+  }
+  return true;
+}
+
+bool choose_tier(CommandLine& line, std::string_view name) {
+  constexpr std::string_view kNames[] = {"off", "baseline", "on"};
+  const auto* found = std::ranges::find(kNames, name);
+  if (found == std::end(kNames)) return false;
+  line.options.highest_tier = static_cast<Tier>(found - kNames);
+  return true;
+}
+
+bool choose_log_level(CommandLine& line, std::string_view name) {
+  std::optional<log::Level> level = log::level_named(name);
+  line.log_level = level.value_or(log::Level::Off);
+  return level.has_value();
+}
+
+// An option of the form --name=value.
+struct Setting {
+  std::string_view name;
+  std::string_view expected;
+  bool (*apply)(CommandLine&, std::string_view value);
+};
+
+constexpr Setting kSettings[] = {
+    {"--jit", "on, baseline or off", choose_tier},
+    {"--log", "trace, debug, info, warn, error, critical or off", choose_log_level},
+    {"--lang", "lua", [](CommandLine&, std::string_view name) { return name == "lua"; }},
+    {"--stats", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
+    {"--dump", "any of bytecode,graph,llvm,asm",
+     [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
+    {"--stress", "any of jit,deopt,gc",
+     [](CommandLine& line, std::string_view list) { return turn_on(line.options, kStresses, list); }},
+};
+
+bool apply_flag(CommandLine& line, std::string_view flag) {
+  if (flag == "-i") {
+    line.is_interactive = line.shows_version = true;
+  } else if (flag == "-v" || flag == "--version") {
+    line.shows_version = true;
+  } else if (flag == "-E") {
+    line.ignores_environment = true;
+  } else if (flag == "-W") {
+    line.actions.push_back({'W', {}});
+  } else if (flag == "--help" || (flag == "-h" && !line.poses_as_lua)) {
+    line.help = CommandLine::Help::Users;
+  } else if (flag == "--help-dev") {
+    line.help = CommandLine::Help::Developers;
+  } else if (flag == "--stats") {
+    line.statistics_file = "";
+  } else if (flag == "--verify") {
+    line.options.verify = true;
+  } else if (flag == "--test-hooks") {
+    line.options.test_hooks = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void apply_setting(CommandLine& line, std::string_view word) {
+  std::string_view name = word.substr(0, word.find('='));
+  std::string_view value = word.substr(std::min(name.size() + 1, word.size()));
+  const auto* setting = std::ranges::find(kSettings, name, &Setting::name);
+  if (setting == std::end(kSettings)) {
+    line.error = fmt::format("unrecognized option '{}'", word);
+  } else if (!setting->apply(line, value)) {
+    line.error = fmt::format("invalid option '{}': after '{}=' comes {}", word, name, setting->expected);
+  }
+}
+
+// The operand of -e or -l is the rest of its word, or else the next word.
+void apply_action(CommandLine& line, size_t& index) {
+  std::string_view word = line.words[index];
+  if (word.size() > 2) {
+    line.actions.push_back({word[1], word.substr(2)});
+  } else if (++index < line.words.size() && line.words[index][0] != '-') {
+    line.actions.push_back({word[1], line.words[index]});
+  } else {
+    line.error = fmt::format("'{}' needs argument", word);
+  }
+}
+
+constexpr std::string_view kLuaOptions =
+    "  -e stat   execute string 'stat'\n"
+    "  -i        enter interactive mode after executing 'script'\n"
+    "  -l mod    require library 'mod' into global 'mod'\n"
+    "  -l g=mod  require library 'mod' into global 'g'\n"
+    "  -v        show version information\n"
+    "  -E        ignore environment variables\n"
+    "  -W        turn warnings on\n"
+    "  --        stop handling options\n"
+    "  -         stop handling options and execute stdin\n";
+
+constexpr std::string_view kOwnOptions =
+    "  --jit=on|baseline|off  the highest tier; on by default\n"
+    "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
+    "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
+    "  --lang=lua             the language of -e, standard input and the REPL\n"
+    "  --help                 this text\n"
+    "  --help-dev             the options for work on weft itself\n";
+
+constexpr std::string_view kDeveloperOptions =
+    "  --dump=bytecode,graph,llvm,asm  print each form that is named\n"
+    "  --stress=jit,deopt,gc           compile almost at once and synchronously; force exits; collect very often\n"
+    "  --verify                        check the graph after each pass, the counts after each collection,\n"
+    "                                  and that the heap is empty at exit\n"
+    "  --test-hooks                    define the global `hooks`, with which a script forces and queries tiers\n";
+
+}  // namespace
+
+CommandLine CommandLine::parse(std::span<char* const> words) {
+  CommandLine line{.words = words};
+  if (!words.empty()) {
+    std::string_view path = words[0];
+    std::string_view name = path.substr(path.rfind('/') + 1);
+    line.poses_as_lua = name == "lua" || name == "lua5.4";
+    if (line.poses_as_lua) line.program_name = path;
+  }
+  for (size_t index = 1; index < words.size() && line.error.empty(); index++) {
+    std::string_view word = words[index];
+    if (word == "--") {
+      if (index + 1 < words.size()) line.script_index = index + 1;
+      break;
+    }
+    if (word == "-" || !word.starts_with('-')) {
+      line.script_index = index;
+      line.script_is_standard_input = word == "-";
+      break;
+    }
+    if (word[1] == 'e' || word[1] == 'l') {
+      apply_action(line, index);
+    } else if (!apply_flag(line, word)) {
+      apply_setting(line, word);
+    }
+  }
+  return line;
+}
+
+bool CommandLine::has_statement() const { return std::ranges::find(actions, 'e', &Action::letter) != actions.end(); }
+
+std::string help_text(CommandLine::Help help) {
+  if (help == CommandLine::Help::Developers) return fmt::format("For work on weft itself:\n{}", kDeveloperOptions);
+  return fmt::format(
+      "usage: weft [options] [script [arguments]]\n"
+      "Runs a Lua 5.4 program, and compiles its hot code.\n\n"
+      "As in lua5.4:\n{}\nweft's own:\n{}\n"
+      "Exit status: the script's own; 1 for an uncaught error; 2 for wrong usage.\n",
+      kLuaOptions, kOwnOptions);
+}
+
+std::string usage_error_text(const CommandLine& command_line) {
+  return fmt::format("{0}: {1}\nusage: {0} [options] [script [args]]\n{2}{3}", command_line.program_name,
+                     command_line.error,
+                     command_line.poses_as_lua ? "Available options are:\n" : "'weft --help' lists the options.\n",
+                     command_line.poses_as_lua ? kLuaOptions : "");
+}
+
+// Build tools read the language's version from the start of `lua -v`.
+std::string_view version_text(const CommandLine& command_line) {
+  return command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")" : "weft " WEFT_VERSION " (Lua 5.4)";
+}
+
+}  // namespace weft::cli

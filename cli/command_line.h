@@ -1,0 +1,52 @@
+// The command line. It is read by hand, since lua5.4's grammar fits no option library: the order of -e, -l and -W
+// matters, and options end at the script's name.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gc/log.h"
+#include "vm/stack/options.h"
+
+namespace weft::cli {
+
+struct CommandLine {
+  enum class Help : uint8_t { None, Users, Developers };
+
+  // -e, -l or -W.
+  struct Action {
+    char letter;
+    std::string_view operand;
+  };
+
+  static CommandLine parse(std::span<char* const> words);
+
+  bool has_script() const { return script_index != 0; }
+  bool has_statement() const;
+
+  std::span<char* const> words;
+  std::string_view program_name = "weft";  // What messages begin with.
+  bool poses_as_lua = false;               // Started through a link named lua or lua5.4.
+  std::string error;                       // Why the usage is wrong, if it is.
+
+  Help help = Help::None;
+  bool shows_version = false;
+  bool is_interactive = false;
+  bool ignores_environment = false;
+  std::vector<Action> actions;
+  size_t script_index = 0;
+  bool script_is_standard_input = false;
+
+  Options options;
+  log::Level log_level = log::Level::Off;
+  std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
+};
+
+std::string help_text(CommandLine::Help help);
+std::string usage_error_text(const CommandLine& command_line);
+std::string_view version_text(const CommandLine& command_line);
+
+}  // namespace weft::cli

@@ -1,0 +1,100 @@
+#include "cli/error_report.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+
+#include "vm/bytecode/code.h"
+#include "vm/lua/library/support.h"
+#include "vm/stack/call.h"
+#include "vm/stack/walker.h"
+
+namespace weft::cli {
+namespace {
+
+constexpr size_t kMaxExcerptLength = 120;
+constexpr size_t kMaxFramesSearched = 20;
+
+std::string excerpt(std::string_view text, int line) {
+  if (line < 1) return {};
+  for (int number = 1; number < line; number++) {
+    size_t end = text.find_first_of("\r\n");
+    if (end == std::string_view::npos) return {};
+    std::string_view ending = text.substr(end, 2);
+    text.remove_prefix(end + (ending == "\r\n" || ending == "\n\r" ? 2 : 1));
+  }
+  text = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  if (text.empty()) return {};
+
+  size_t length = std::min(text.size(), kMaxExcerptLength);
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) length--;  // Whole UTF-8 sequences.
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](char c) { return static_cast<uint8_t>(c) < ' '; }, ' ');
+  return fmt::format("\n{:>5} | {}{}", line, shown, length < text.size() ? " ..." : "");
+}
+
+// The line that the message names, which for `error(message, 2)` is a caller's; or else the innermost.
+std::string excerpt_for_stack(Thread& thread, std::string_view message) {
+  std::string innermost;
+  size_t searched = 0;
+  for (StackWalker walker(thread); !walker.done() && searched++ < kMaxFramesSearched; walker.advance()) {
+    const Code* code = walker.frame().code();
+    std::optional<int> line = walker.frame().line();
+    if (!code || !line || code->description.hides_debug_info) continue;
+    const Source& source = *code->description.source;
+    if (message.starts_with(fmt::format("{}:{}:", source.display_name, *line))) return excerpt(source.text, *line);
+    if (innermost.empty()) innermost = excerpt(source.text, *line);
+  }
+  return innermost;
+}
+
+// Its upvalue says whether to show the source.
+Returned handle_message(Thread& thread, Arguments arguments) {
+  Value error = arguments[0];
+  std::string message;
+  if (error.is_string() || error.is_number()) {
+    message = TRY(lua::check_text(thread, arguments, 0));
+  } else {
+    Value describe = lua::metamethod(thread, error, lua::Metamethod::ToString);
+    Value description = describe.is_nil() ? describe : TRY(call(thread, describe, {error}));
+    if (description.is_string()) return description;
+    message = fmt::format("(error object is a {} value)", lua::type_name(error));
+  }
+  if (lua::is_true(lua::upvalue(arguments, 0).get())) message += excerpt_for_stack(thread, message);
+  return lua::make_string(thread, message + '\n' + lua::traceback(thread, 1));
+}
+
+constexpr Builtin kMessageHandler{"", handle_message};
+
+// Empty for anything but a regular file, which alone can be read twice.
+std::string read_again(const char* path) {
+  struct stat status{};
+  std::FILE* file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path, "rb") : nullptr;
+  if (!file) return {};
+  std::string text(status.st_size, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  std::fclose(file);
+  return text;
+}
+
+}  // namespace
+
+Function* new_message_handler(Thread& thread, bool shows_source) {
+  return lua::new_builtin(thread, kMessageHandler, {Value::boolean(shows_source)});
+}
+
+// The message's first number between colons is the line; the name before it may have been shortened.
+std::string excerpt_for_syntax_error(const char* path, std::string_view message) {
+  for (size_t colon = 0; (colon = message.find(':', colon)) != std::string_view::npos; colon++) {
+    int line = 0;
+    auto [end, error] = std::from_chars(message.begin() + colon + 1, message.end(), line);
+    if (error == std::errc() && end != message.end() && *end == ':') return excerpt(read_again(path), line);
+  }
+  return {};
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,161 @@
+#include "cli/lua_session.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/error_report.h"
+#include "vm/lua/library/support.h"
+#include "vm/stack/call.h"
+
+namespace weft::cli {
+namespace {
+
+// While one exists, Ctrl-C raises an error in the script. A second Ctrl-C ends the process.
+class InterruptScope {
+ public:
+  explicit InterruptScope(Runtime& runtime) {
+    target_ = &runtime;
+    struct sigaction action{};
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    action.sa_handler = [](int) {
+      target_->interrupt([](Thread& thread) -> Result<void> { return lua::raise_error(thread, "interrupted!"); });
+    };
+    sigaction(SIGINT, &action, &previous_);
+  }
+  InterruptScope(const InterruptScope&) = delete;
+  InterruptScope& operator=(const InterruptScope&) = delete;
+  ~InterruptScope() { sigaction(SIGINT, &previous_, nullptr); }
+
+ private:
+  static inline Runtime* target_ = nullptr;  // A signal handler has no other way to find it.
+  struct sigaction previous_{};
+};
+
+void print_version(const CommandLine& command_line) {
+  std::puts(version_text(command_line).data());
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+bool LuaSession::run() {
+  if (command_line_.shows_version) print_version(command_line_);
+  define_arg();
+  if (!command_line_.ignores_environment && !run_initialization()) return false;
+  for (const CommandLine::Action& action : command_line_.actions)
+    if (!run_action(action)) return false;
+  if (command_line_.has_script() && !run_script()) return false;
+
+  if (!command_line_.is_interactive) {
+    if (command_line_.has_script() || command_line_.has_statement() || command_line_.shows_version) return true;
+    // lua5.4 succeeds even when the script that it reads in this way fails.
+    if (!isatty(STDIN_FILENO)) return run_file(nullptr) || command_line_.poses_as_lua;
+    print_version(command_line_);
+  }
+  run_repl();
+  return true;
+}
+
+// The script's name is at index 0, or without a script, the program's.
+void LuaSession::define_arg() {
+  Object* arg = lua::new_table(thread_);
+  auto index = -static_cast<int64_t>(command_line_.script_index);
+  for (const char* word : command_line_.words)
+    WEFT_CHECK(arg->set_integer(*thread_.runtime, index++, lua::literal(thread_, word)));
+  lua::set_field(thread_, *lua::State::of(thread_).globals, "arg", arg);
+}
+
+bool LuaSession::run_initialization() {
+  for (const char* name : {"=LUA_INIT_5_4", "=LUA_INIT"}) {
+    if (const char* value = std::getenv(name + 1)) return value[0] == '@' ? run_file(value + 1) : run_text(value, name);
+  }
+  return true;
+}
+
+bool LuaSession::run_action(const CommandLine::Action& action) {
+  if (action.letter == 'e') return run_text(action.operand, "=(command line)");
+  if (action.letter == 'l') return require_into_global(action.operand);
+  lua::State::of(thread_).warn("@on", false);
+  return true;
+}
+
+// "global=module", or a module whose name up to any '-' is the global's.
+bool LuaSession::require_into_global(std::string_view operand) {
+  size_t equals = operand.find('=');
+  bool is_renamed = equals != std::string_view::npos;
+  Value module = lua::literal(thread_, is_renamed ? operand.substr(equals + 1) : operand);
+  Object* globals = lua::State::of(thread_).globals;
+  Value* end = thread_.stack_end();
+  std::optional<Values> results = call_reporting(lua::get_field(thread_, *globals, "require"), {&module, 1});
+  if (!results) return false;
+
+  Value name = lua::literal(thread_, operand.substr(0, is_renamed ? equals : operand.find('-')));
+  Catcher catcher(thread_);
+  if (lua::set(thread_, globals, name, results->empty() ? Value::nil() : results->front()).threw())
+    return report(text_of_error(catcher.recover()));
+  thread_.pop_to(end);
+  return true;
+}
+
+// Its arguments come from `arg`, which the options may have changed.
+bool LuaSession::run_script() {
+  Value arg = lua::get_field(thread_, *lua::State::of(thread_).globals, "arg");
+  if (!arg.is_object()) return report("'arg' is not a table");
+  int64_t count = arg.as_object()->border();
+  if (!lua::can_push(thread_, 2 * count)) return report("stack overflow (too many arguments to script)");
+  Value* first = thread_.stack_end();
+  for (int64_t index = 1; index <= count; index++) thread_.push(arg.as_object()->get_integer(index));
+  const char* path = command_line_.script_is_standard_input ? nullptr : command_line_.words[command_line_.script_index];
+  bool succeeded = run_file(path, lua::pushed_since(thread_, first));
+  thread_.pop_to(first);
+  return succeeded;
+}
+
+bool LuaSession::run_text(std::string_view text, std::string_view name) {
+  return run_chunk(lua::load_chunk(thread_, std::string(text), name));
+}
+
+bool LuaSession::run_file(const char* path, Values arguments) {
+  lua::Loaded chunk = lua::load_file(thread_, path);
+  if (!chunk.function && path && !command_line_.poses_as_lua)
+    chunk.error += excerpt_for_syntax_error(path, chunk.error);
+  return run_chunk(chunk, arguments);
+}
+
+bool LuaSession::run_chunk(const lua::Loaded& chunk, Values arguments) {
+  if (!chunk.function) return report(chunk.error);
+  Value* end = thread_.stack_end();
+  std::optional<Values> results = call_reporting(chunk.function, arguments);
+  if (results && in_repl_) print_values(*results);
+  thread_.pop_to(end);
+  return results.has_value();
+}
+
+std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Values arguments) {
+  Value handler = new_message_handler(thread_, !command_line_.poses_as_lua && !in_repl_);
+  thread_.push(handler);
+  InterruptScope interrupts(*thread_.runtime);
+  Catcher catcher(thread_, handler);
+  Result<Values> results = call_for_all(thread_, function, arguments);
+  if (!results.threw()) return results.value();
+  report(text_of_error(catcher.recover()));
+  return std::nullopt;
+}
+
+bool LuaSession::report(std::string_view message) const {
+  std::string text =
+      in_repl_ ? fmt::format("{}\n", message) : fmt::format("{}: {}\n", command_line_.program_name, message);
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  return false;
+}
+
+std::string_view LuaSession::text_of_error(Value error) {
+  return error.is_string() ? error.as_string()->view() : "(error message not a string)";
+}
+
+}  // namespace weft::cli

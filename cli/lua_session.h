@@ -1,0 +1,48 @@
+// Does what a command line asks of Lua, in lua5.4's order: LUA_INIT, the options, the script, the REPL.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "cli/command_line.h"
+#include "vm/lua/load.h"
+
+namespace weft::cli {
+
+class LuaSession {
+ public:
+  // The thread must be inside Runtime::run, with the libraries open.
+  LuaSession(Thread& thread, const CommandLine& command_line) : thread_(thread), command_line_(command_line) {}
+
+  // Here and below, false means that an error has been reported.
+  bool run();
+
+ private:
+  using Values = std::span<Value>;
+
+  void define_arg();
+  bool run_initialization();
+  bool run_action(const CommandLine::Action& action);
+  bool require_into_global(std::string_view operand);
+  bool run_script();
+  bool run_text(std::string_view text, std::string_view name);
+  bool run_file(const char* path, Values arguments = {});
+  bool run_chunk(const lua::Loaded& chunk, Values arguments = {});
+
+  // In repl.cpp.
+  void run_repl();
+  std::optional<lua::Loaded> read_statement();
+  std::optional<std::string> read_line(std::string_view prompt_variable, std::string_view default_prompt);
+  void print_values(Values values);
+
+  // Catches errors and Ctrl-C. The results stay on the stack.
+  std::optional<Values> call_reporting(Value function, Values arguments);
+  bool report(std::string_view message) const;
+  static std::string_view text_of_error(Value error);
+
+  Thread& thread_;
+  const CommandLine& command_line_;
+  bool in_repl_ = false;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,140 @@
+#include "vm/lua/library/io_transfer.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <memory>
+
+#include "vm/lua/library/byte_set.h"
+#include "vm/lua/library/support.h"
+#include "vm/lua/library/text_buffer.h"
+#include "vm/lua/numbers.h"
+
+namespace weft::lua {
+namespace {
+
+// Takes the longest run that could begin a numeral, and leaves the byte after it in the stream.
+class NumeralScanner {
+ public:
+  explicit NumeralScanner(std::FILE* file) : file_(file), ahead_(getc_unlocked(file)) {}
+
+  Value scan() {
+    while (sees(kSpaces)) ahead_ = getc_unlocked(file_);
+    take(kSigns);
+    bool has_digits = take(kZero);
+    bool is_hexadecimal = has_digits && take(kHexMarks);
+    const ByteSet& digits = is_hexadecimal ? kHexDigits : kDigits;
+    has_digits = take_all(digits) || (has_digits && !is_hexadecimal);
+    if (take(kPoint)) has_digits |= take_all(digits);
+    if (has_digits && take(is_hexadecimal ? kBinaryExponents : kExponents)) {
+      take(kSigns);
+      take_all(kDigits);
+    }
+    std::ungetc(ahead_, file_);
+    return is_too_long_ ? Value::nil() : parse_number({text_.data(), length_}).value_or(Value::nil());
+  }
+
+ private:
+  static constexpr ByteSet kSigns{"+-"}, kZero{"0"}, kHexMarks{"xX"}, kPoint{"."}, kExponents{"eE"},
+      kBinaryExponents{"pP"};
+
+  bool sees(const ByteSet& set) const { return ahead_ != EOF && set.contains(static_cast<char>(ahead_)); }
+
+  bool take(const ByteSet& set) {
+    if (!sees(set)) return false;
+    is_too_long_ = length_ == text_.size();
+    if (is_too_long_) return false;
+    text_[length_++] = static_cast<char>(ahead_);
+    ahead_ = getc_unlocked(file_);
+    return true;
+  }
+
+  bool take_all(const ByteSet& set) {
+    size_t before = length_;
+    while (take(set)) continue;
+    return length_ > before;
+  }
+
+  std::FILE* file_;
+  int ahead_;
+  std::array<char, 200> text_;
+  size_t length_ = 0;
+  bool is_too_long_ = false;
+};
+
+Result<Value> read_line(Thread& thread, std::FILE* file, bool keeps_newline) {
+  char* bytes = nullptr;
+  size_t capacity = 0;
+  ssize_t length = getline(&bytes, &capacity, file);
+  std::unique_ptr<char, decltype(&std::free)> owner(bytes, std::free);
+  if (length <= 0) return errno == ENOMEM ? raise_out_of_memory(thread) : Result(Value::nil());
+  if (!keeps_newline && bytes[length - 1] == '\n') length--;
+  return make_string(thread, {bytes, static_cast<size_t>(length)});
+}
+
+// In growing pieces, so that a huge limit costs nothing on a small file.
+Result<Value> read_up_to(Thread& thread, std::FILE* file, size_t limit) {
+  TextBuffer text;
+  while (text.size() < limit) {
+    size_t wanted = std::min(limit - text.size(), std::clamp<size_t>(text.size(), 512, 1 << 20));
+    char* room = text.reserve(wanted);
+    size_t got = room ? fread_unlocked(room, 1, wanted, file) : 0;
+    text.advance(got);
+    if (got < wanted) break;
+  }
+  return text.finish(thread);
+}
+
+Result<Value> read_count(Thread& thread, std::FILE* file, size_t count) {
+  if (count == 0) return std::ungetc(getc_unlocked(file), file) == EOF ? Value::nil() : literal(thread, "");
+  Value text = TRY(read_up_to(thread, file, count));
+  return text.as_string()->length == 0 ? Value::nil() : text;
+}
+
+Result<Value> read_value(Thread& thread, std::FILE* file, Arguments formats, size_t index) {
+  if (formats[index].is_number()) return read_count(thread, file, TRY(check_integer(thread, formats, index)));
+  const char* format = TRY(check_text(thread, formats, index)).data();
+  switch (format[format[0] == '*' ? 1 : 0]) {
+    case 'n': return NumeralScanner(file).scan();
+    case 'l': return read_line(thread, file, false);
+    case 'L': return read_line(thread, file, true);
+    case 'a': return read_up_to(thread, file, SIZE_MAX);
+    default: return raise_argument_error(thread, index, "invalid format");
+  }
+}
+
+// io.write, unlike tostring, adds no ".0" to a whole float.
+std::string_view format_for_writing(Value number, NumberBuffer& buffer) {
+  std::string_view text = format_number(number, buffer);
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return text;
+}
+
+}  // namespace
+
+Result<bool> read_values(Thread& thread, std::FILE* file, Arguments formats, size_t first_index) {
+  clearerr_unlocked(file);
+  errno = 0;
+  if (first_index >= formats.size()) thread.push(TRY(read_line(thread, file, false)));
+  TRY(reserve_stack(thread, formats.size(), "too many arguments"));
+  for (size_t index = first_index; index < formats.size(); index++) {
+    Value value = TRY(read_value(thread, file, formats, index));
+    thread.push(value);
+    if (value.is_nil()) break;
+  }
+  return ferror_unlocked(file) == 0;
+}
+
+Result<bool> write_values(Thread& thread, std::FILE* file, Arguments arguments, size_t first_index) {
+  bool succeeded = true;
+  for (size_t index = first_index; index < arguments.size(); index++) {
+    NumberBuffer digits;
+    std::string_view text = arguments[index].is_number() ? format_for_writing(arguments[index], digits)
+                                                         : TRY(check_text(thread, arguments, index));
+    succeeded = succeeded && (text.size() == 1 ? putc_unlocked(text[0], file) != EOF
+                                               : fwrite_unlocked(text.data(), 1, text.size(), file) == text.size());
+  }
+  return succeeded;
+}
+
+}  // namespace weft::lua

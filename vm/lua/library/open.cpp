@@ -1,0 +1,43 @@
+#include "vm/lua/library/parts.h"
+#include "vm/lua/library/support.h"
+#include "vm/object/access_plan.h"
+
+namespace weft::lua {
+namespace {
+
+Returned load_weft_module(Thread& thread, Arguments /*arguments*/) { return Value(open_weft_module(thread)); }
+
+constexpr Builtin kLoadWeftModule{"package.preload.weft", load_weft_module};
+
+}  // namespace
+
+void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer) {
+  State& state = State::of(thread);
+  Object& globals = *state.globals;
+  // Watching lets compiled code take `math.floor` and its kin for constants.
+  auto install = [&](std::string_view name, Object* library) {
+    set_field(thread, globals, name, library);
+    set_field(thread, *state.loaded, name, library);
+    watch_object(*thread.runtime, *library);
+  };
+
+  install("_G", &globals);
+  add_base(thread, globals);
+  add_loading(thread, globals);
+  add_collectgarbage(thread, globals);
+
+  Object* preload = new_table(thread, 1);
+  set_field(thread, *preload, "weft", new_builtin(thread, kLoadWeftModule));
+  install("package", open_package(thread, *preload, ignore_environment));
+  install("coroutine", open_coroutine(thread));
+  install("table", open_table(thread));
+  install("io", open_io(thread));
+  install("os", open_os(thread, exit_observer));
+  install("string", open_string(thread));
+  install("math", open_math(thread));
+  install("utf8", open_utf8(thread));
+  install("debug", open_debug(thread));
+  if (thread.runtime->options.test_hooks) set_field(thread, globals, "hooks", open_test_hooks(thread));
+}
+
+}  // namespace weft::lua
