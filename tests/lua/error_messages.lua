@@ -1,0 +1,51 @@
+-- Errors name the variable at fault, and the line, as lua5.4's do.
+local function fails(source, expected)
+  local ok, message = pcall(assert(load(source, "=s")))
+  assert(not ok and message == expected, message)
+end
+local function says(source, expected) fails(source, "s:1: " .. expected) end
+
+says("missing()", "attempt to call a nil value (global 'missing')")
+says("local f; f()", "attempt to call a nil value (local 'f')")
+says("local f; local function g() return f end; f()", "attempt to call a nil value (local 'f')")
+says("local f; (function() return f() end)()", "attempt to call a nil value (upvalue 'f')")
+says("local t = {}; t.f()", "attempt to call a nil value (field 'f')")
+says("local t = {}; t:m()", "attempt to call a nil value (method 'm')")
+says("local t = {}; t:" .. ("m"):rep(50) .. "()", "attempt to call a nil value (method '" .. ("m"):rep(50) .. "')")
+says("('text')()", "attempt to call a string value (constant 'text')")
+says("(a or b)()", "attempt to call a nil value")
+says("for _ in 3 do end", "attempt to call a number value (for iterator 'for iterator')")
+says("return setmetatable({}, {__add = 1}) + 1", "attempt to call a number value (metamethod 'add')")
+
+says("local t; t.x = 1", "attempt to index a nil value (local 't')")
+says("local t; (function() return t.x end)()", "attempt to index a nil value (upvalue 't')")
+says("local t; (function() t[1] = 1 end)()", "attempt to index a nil value (upvalue 't')")
+says("local t = {}; t.a.b = 1", "attempt to index a nil value (field 'a')")
+says("local t, k = {}, 'a'; return t[k].b", "attempt to index a nil value (field '?')")
+says("local t = {}; return t[1].b", "attempt to index a nil value (field 'integer index')")
+says("local _ENV = {}; return x.y", "attempt to index a nil value (global 'x')")
+says("return setmetatable({}, {__index = 1}).x", "attempt to index a number value")
+
+says("local a, b = 1; return a + b", "attempt to perform arithmetic on a nil value (local 'b')")
+says("local a, b; return a * b", "attempt to perform arithmetic on a nil value (local 'a')")
+says("return 2 ^ missing", "attempt to perform arithmetic on a nil value (global 'missing')")
+says("local a = {}; return a & 1", "attempt to perform bitwise operation on a table value (local 'a')")
+says("local a = 1.5; return 1 | a", "number (local 'a') has no integer representation")
+says("local a; return #a", "attempt to get length of a nil value (local 'a')")
+says("local a, b; return 'x' .. a .. b", "attempt to concatenate a nil value (local 'a')")
+says("local a, b; return a .. 'x' .. b", "attempt to concatenate a nil value (local 'b')")
+says("local a, b; return a .. b .. 'x' .. 'y'", "attempt to concatenate a nil value (local 'b')")
+says("return {} > 1", "attempt to compare number with table")
+says("return 1 <= nil", "attempt to compare number with nil")
+
+says("string.rep()", "bad argument #1 to 'rep' (string expected, got no value)")
+says("('x'):rep({})", "bad argument #1 to 'rep' (number expected, got table)")
+says("local alias = string.rep; alias()", "bad argument #1 to 'alias' (string expected, got no value)")
+fails("table.sort({1, 2}, table.insert)",
+  "bad argument #1 to 'table.insert' (table expected, got number)")
+
+fails("local a = 1\n+\n{}", "s:2: attempt to perform arithmetic on a table value")
+fails("local t = {}\nprint(1,\nt.a.b,\n2)", "s:3: attempt to index a nil value (field 'a')")
+fails("local t = {}\nt\n:m()", "s:3: attempt to call a nil value (method 'm')")
+fails("\nfunction missing.f()\nend", "s:2: attempt to index a nil value (global 'missing')")
+fails("local function f() error('deep', 2) end\n\nf()", "s:3: deep")

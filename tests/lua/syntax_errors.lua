@@ -1,0 +1,75 @@
+-- Syntax errors read as lua5.4's do.
+local function refuses(source, message)
+  local f, error = load(source, "=s")
+  assert(f == nil, source)
+  assert(error == message, error)
+end
+
+refuses("x =", "s:1: unexpected symbol near <eof>")
+refuses("x = = 1", "s:1: unexpected symbol near '='")
+refuses("x y", "s:1: syntax error near 'y'")
+refuses("(f())", "s:1: syntax error near <eof>")
+refuses("(a) = 1", "s:1: syntax error near '='")
+refuses("f() = 1", "s:1: syntax error near '='")
+refuses("a:b c", "s:1: function arguments expected near 'c'")
+refuses("local 1", "s:1: <name> expected near '1'")
+refuses("function f(a, 1) end", "s:1: <name> or '...' expected near '1'")
+refuses("function f() return ... end", "s:1: cannot use '...' outside a vararg function near '...'")
+refuses("for i do end", "s:1: '=' or 'in' expected near 'do'")
+refuses("for i = 1 do end", "s:1: ',' expected near 'do'")
+refuses("if x then", "s:1: 'end' expected near <eof>")
+refuses("if x then\n\n", "s:3: 'end' expected (to close 'if' at line 1) near <eof>")
+refuses("x = {\n1 2}", "s:2: '}' expected (to close '{' at line 1) near '2'")
+refuses("repeat\r\nend", "s:2: 'until' expected (to close 'repeat' at line 1) near 'end'")
+refuses("return 1 x = 2", "s:1: <eof> expected near 'x'")
+refuses("x = 1 'a\\65'", "s:1: unexpected symbol near ''aA''")
+refuses("x = $", "s:1: unexpected symbol near '$'")
+refuses("x = \200", "s:1: unexpected symbol near '<\\200>'")
+
+refuses("x = 1e", "s:1: malformed number near '1e'")
+refuses("x = 12zz", "s:1: malformed number near '12z'")
+refuses("x = 0x", "s:1: malformed number near '0x'")
+refuses("x = 1..2", "s:1: malformed number near '1..2'")
+refuses("x = 'abc", "s:1: unfinished string near <eof>")
+refuses("x = 'abc\\", "s:1: unfinished string near <eof>")
+refuses("x = 'abc\n'", "s:1: unfinished string near ''abc'")
+refuses("x = [==[\n]=]", "s:2: unfinished long string (starting at line 1) near <eof>")
+refuses("--[[\n\n", "s:3: unfinished long comment (starting at line 1) near <eof>")
+refuses("x = [=x", "s:1: invalid long string delimiter near '[='")
+refuses([[x = "a\q"]], [[s:1: invalid escape sequence near '"a\q']])
+refuses([[x = "\xfg"]], [[s:1: hexadecimal digit expected near '"\xfg']])
+refuses([[x = "\256"]], [[s:1: decimal escape too large near '"\256"']])
+refuses([[x = "\u1"]], [[s:1: missing '{' near '"\u1']])
+refuses([[x = "\u{1x"]], [[s:1: missing '}' near '"\u{1x']])
+refuses([[x = "\u{80000000}"]], [[s:1: UTF-8 value too large near '"\u{80000000']])
+
+refuses("break", "s:1: break outside loop at line 1")
+refuses("while x do local function f() break end end", "s:1: break outside loop at line 1")
+refuses("goto a\ndo ::a:: end", "s:2: no visible label 'a' for <goto> at line 1")
+refuses("::a:: x = 1\ndo ::a:: end", "s:2: label 'a' already defined on line 1")
+refuses("goto a; local x; ::a:: x = 1", "s:1: <goto a> at line 1 jumps into the scope of local 'x'")
+refuses("repeat goto a; local x; ::a:: until x", "s:1: <goto a> at line 1 jumps into the scope of local 'x'")
+
+refuses("local x <fixed> = 1", "s:1: unknown attribute 'fixed'")
+refuses("local x <close>, y <close>", "s:1: multiple to-be-closed variables in local list")
+refuses("local x <const> = 1; x = 2", "s:1: attempt to assign to const variable 'x'")
+refuses("local x <const> = {}; return function() y, x = 2 end", "s:1: attempt to assign to const variable 'x'")
+refuses("local x <close> = nil; function x() return y end", "s:1: attempt to assign to const variable 'x'")
+
+local function names(prefix, count)
+  local list = {}
+  for i = 1, count do list[i] = prefix .. i end
+  return table.concat(list, ", ")
+end
+
+assert(load("local " .. names("a", 200)))
+refuses("local " .. names("a", 201) .. ";", "s:1: too many local variables (limit is 200) in main function near ';'")
+assert(load("return " .. names("a", 254)))
+refuses("return " .. names("a", 256), "s:1: function or expression needs too many registers near 'a256'")
+
+local function capturing(count)
+  return ("local %s\nreturn function() local %s\nreturn function() return {%s, %s} end end"):format(
+    names("a", 200), names("b", count - 200), names("a", 200), names("b", count - 200))
+end
+assert(load(capturing(255)))
+refuses(capturing(256), "s:3: too many upvalues (limit is 255) in function at line 3 near '}'")
