@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "vm/bytecode/code.h"
+#include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
 #include "vm/stack/walker.h"
@@ -18,9 +19,9 @@ namespace {
 constexpr size_t kMaxExcerptLength = 120;
 constexpr size_t kMaxFramesSearched = 20;
 
-std::string excerpt(std::string_view text, int line) {
-  if (line < 1) return {};
-  for (int number = 1; number < line; number++) {
+std::string excerpt(std::string_view text, int first_line, int line) {
+  if (line < first_line) return {};
+  for (int number = first_line; number < line; number++) {
     size_t end = text.find_first_of("\r\n");
     if (end == std::string_view::npos) return {};
     std::string_view ending = text.substr(end, 2);
@@ -37,6 +38,13 @@ std::string excerpt(std::string_view text, int line) {
   return fmt::format("\n{:>5} | {}{}", line, shown, length < text.size() ? " ..." : "");
 }
 
+// Counts from the function's own start, since the source of one that was dumped and loaded holds nothing before it.
+std::string excerpt(const Code& code, int line) {
+  const lua::Origin& origin = lua::Origin::of(code);
+  std::string_view text = code.description.source->text;
+  return excerpt(text.substr(text.substr(0, origin.text_begin).find_last_of("\r\n") + 1), origin.text_line, line);
+}
+
 // The line that the message names, which for `error(message, 2)` is a caller's; or else the innermost.
 std::string excerpt_for_stack(Thread& thread, std::string_view message) {
   std::string innermost;
@@ -46,8 +54,8 @@ std::string excerpt_for_stack(Thread& thread, std::string_view message) {
     std::optional<int> line = walker.frame().line();
     if (!code || !line || code->description.hides_debug_info) continue;
     const Source& source = *code->description.source;
-    if (message.starts_with(fmt::format("{}:{}:", source.display_name, *line))) return excerpt(source.text, *line);
-    if (innermost.empty()) innermost = excerpt(source.text, *line);
+    if (message.starts_with(fmt::format("{}:{}:", source.display_name, *line))) return excerpt(*code, *line);
+    if (innermost.empty()) innermost = excerpt(*code, *line);
   }
   return innermost;
 }
@@ -92,7 +100,7 @@ std::string excerpt_for_syntax_error(const char* path, std::string_view message)
   for (size_t colon = 0; (colon = message.find(':', colon)) != std::string_view::npos; colon++) {
     int line = 0;
     auto [end, error] = std::from_chars(message.begin() + colon + 1, message.end(), line);
-    if (error == std::errc() && end != message.end() && *end == ':') return excerpt(read_again(path), line);
+    if (error == std::errc() && end != message.end() && *end == ':') return excerpt(read_again(path), 1, line);
   }
   return {};
 }

@@ -199,8 +199,12 @@ Result<Value> look_up_replacement(Thread& thread, const Matcher& matcher, Value 
   return replacement;
 }
 
-Result<void> append_replacement(Thread& thread, TextBuffer& out, const Matcher& matcher, Value source) {
-  if (source.is_string()) return append_template(thread, out, matcher, source.as_string()->view());
+// Returns whether there was a replacement; otherwise the match stays as it is.
+Result<bool> append_replacement(Thread& thread, TextBuffer& out, const Matcher& matcher, Value source) {
+  if (source.is_string()) {
+    TRY(append_template(thread, out, matcher, source.as_string()->view()));
+    return true;
+  }
   Value replacement = TRY(look_up_replacement(thread, matcher, source));
   if (replacement.is_string()) {
     out.append(replacement.as_string()->view());
@@ -211,7 +215,7 @@ Result<void> append_replacement(Thread& thread, TextBuffer& out, const Matcher& 
   } else {
     return raise_error(thread, fmt::format("invalid replacement value (a {})", type_name(replacement)));
   }
-  return {};
+  return is_true(replacement);
 }
 
 Returned string_gsub(Thread& thread, Arguments arguments) {
@@ -231,13 +235,14 @@ Returned string_gsub(Thread& thread, Arguments arguments) {
   TextBuffer out;
   const char* done = subject.begin();
   int64_t count = 0;
+  bool changed = false;
   for (; count < limit && !out.has_failed() && TRY(search(thread, matcher, done, count > 0 ? done : nullptr));
        count++) {
     out.append({done, matcher.whole().begin()});
-    TRY(append_replacement(thread, out, matcher, replacement));
+    changed |= TRY(append_replacement(thread, out, matcher, replacement));
     done = matcher.whole().end();
   }
-  if (count == 0) return arguments.results(arguments[0], Value::integer(0));
+  if (!changed) return arguments.results(arguments[0], Value::integer(count));
   out.append({done, subject.end()});
   return arguments.results(TRY(out.finish(thread)), Value::integer(count));
 }
