@@ -50,6 +50,7 @@ class Space : public gc::Host {
 
   void visit_roots(gc::RootVisitor& visitor) override;
   void cell_died(gc::Cell& cell) override;
+  void request_collection() override {}  // The derived class does not exist yet while this one is being made.
   static Space& of(gc::Heap& heap) { return static_cast<Space&>(heap.host()); }
 
   gc::Heap heap;

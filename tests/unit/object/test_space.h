@@ -26,7 +26,6 @@ class TestSpace final : public Space {
     Space::visit_roots(visitor);
     for (gc::Cell* root : roots) visitor.root(root);
   }
-  void request_collection() override {}
 
   std::vector<gc::Cell*> roots;
 };
