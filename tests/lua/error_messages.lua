@@ -40,6 +40,7 @@ says("return 1 <= nil", "attempt to compare number with nil")
 
 says("string.rep()", "bad argument #1 to 'rep' (string expected, got no value)")
 says("('x'):rep({})", "bad argument #1 to 'rep' (number expected, got table)")
+says("local t = {rep = string.rep}; t:rep(1)", "calling 'rep' on bad self (string expected, got table)")
 says("local alias = string.rep; alias()", "bad argument #1 to 'alias' (string expected, got no value)")
 fails("table.sort({1, 2}, table.insert)",
   "bad argument #1 to 'table.insert' (table expected, got number)")

@@ -1,6 +1,7 @@
 #include "vm/bytecode/builder.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <new>
 
@@ -9,26 +10,48 @@
 namespace weft {
 namespace {
 
-constexpr size_t kFirstBucketCount = 16;
+// Enough for most functions, which so never grow their vectors.
+constexpr size_t kUsualInstructions = 48;
+constexpr size_t kUsualConstants = 16;
 
-struct FeedbackPlace {
-  FeedbackLayout::Group* group;
+struct GroupInfo {
+  FeedbackLayout::Group FeedbackLayout::* member;
   uint32_t size;
 };
 
-FeedbackPlace place_for(Opcode opcode, FeedbackLayout& layout) {
-  switch (info(opcode).feedback) {
-    case FeedbackKind::None: break;
-    case FeedbackKind::Profile: return {&layout.profiles, sizeof(Profile)};
-    case FeedbackKind::Call: return {&layout.calls, sizeof(CallCache)};
-    case FeedbackKind::Allocation: return {&layout.allocations, sizeof(AllocationSite)};
-    case FeedbackKind::Property:
-      return {info(opcode).a == Operand::Use ? &layout.stores : &layout.loads, sizeof(PropertyCache)};
+// In order of layout. Profiles are last, as the only kind that needs less than a word's alignment.
+enum Group : uint8_t { kLoads, kStores, kCalls, kAllocations, kProfiles, kNoGroup };
+constexpr GroupInfo kGroups[] = {{&FeedbackLayout::loads, sizeof(PropertyCache)},
+                                 {&FeedbackLayout::stores, sizeof(PropertyCache)},
+                                 {&FeedbackLayout::calls, sizeof(CallCache)},
+                                 {&FeedbackLayout::allocations, sizeof(AllocationSite)},
+                                 {&FeedbackLayout::profiles, sizeof(Profile)}};
+
+constexpr Group group_for(const OpcodeInfo& opcode) {
+  switch (opcode.feedback) {
+    case FeedbackKind::Property: return opcode.a == Operand::Use ? kStores : kLoads;
+    case FeedbackKind::Call: return kCalls;
+    case FeedbackKind::Allocation: return kAllocations;
+    case FeedbackKind::Profile: return kProfiles;
+    default: return kNoGroup;
   }
-  return {nullptr, 0};
 }
 
+constexpr auto kGroupOfOpcode = [] {
+  std::array<Group, kOpcodeCount> groups{};
+  std::ranges::transform(kOpcodeInfo, groups.begin(), group_for);
+  return groups;
+}();
+
+Group group_of(const Instruction& instruction) { return kGroupOfOpcode[static_cast<size_t>(instruction.opcode)]; }
+
 }  // namespace
+
+CodeBuilder::CodeBuilder() {
+  instructions_.reserve(kUsualInstructions);
+  lines_.reserve(kUsualInstructions);
+  constants_.reserve(kUsualConstants);
+}
 
 uint32_t& CodeBuilder::bucket_for(Value value) {
   size_t position = (value.payload() ^ value.payload() >> 32) * 0x9e3779b97f4a7c15 >> 32;
@@ -40,7 +63,7 @@ uint32_t& CodeBuilder::bucket_for(Value value) {
 
 uint32_t CodeBuilder::constant(Value value) {
   if (constants_.size() * 2 >= buckets_.size()) {
-    buckets_.assign(std::max(kFirstBucketCount, buckets_.size() * 4), 0);
+    buckets_.assign(std::max(2 * kUsualConstants, buckets_.size() * 4), 0);
     for (uint32_t i = 0; i < constants_.size(); i++) bucket_for(constants_[i]) = i + 1;
   }
   uint32_t& bucket = bucket_for(value);
@@ -53,24 +76,22 @@ uint32_t CodeBuilder::constant(Value value) {
 
 // Gives each instruction its feedback, and returns the offset at which the instructions can begin.
 size_t CodeBuilder::lay_out_feedback(FeedbackLayout& layout) {
-  for (Instruction& instruction : instructions_) {
-    auto [group, size] = place_for(instruction.opcode, layout);
-    if (group) instruction.feedback = group->count++ * size;
-  }
+  std::array<uint32_t, kNoGroup + 1> counts{};
+  for (const Instruction& instruction : instructions_) counts[group_of(instruction)]++;
 
   size_t end = sizeof(Code) + constants_.size() * sizeof(Value);
-  auto append = [&end](FeedbackLayout::Group& group, size_t size) {
-    group.offset = static_cast<uint32_t>(end);
-    end += group.count * size;
-  };
-  append(layout.loads, sizeof(PropertyCache));
-  append(layout.stores, sizeof(PropertyCache));
-  append(layout.calls, sizeof(CallCache));
-  append(layout.allocations, sizeof(AllocationSite));
-  append(layout.profiles, sizeof(Profile));  // Last, as the only kind that needs less than a word's alignment.
+  std::array<uint32_t, kNoGroup + 1> next{};
+  std::array<uint32_t, kNoGroup + 1> sizes{};
+  for (size_t group = 0; group < kNoGroup; group++) {
+    next[group] = static_cast<uint32_t>(end);
+    sizes[group] = kGroups[group].size;
+    layout.*kGroups[group].member = {next[group], counts[group]};
+    end += size_t{counts[group]} * sizes[group];
+  }
 
   for (Instruction& instruction : instructions_) {
-    if (auto* group = place_for(instruction.opcode, layout).group) instruction.feedback += group->offset;
+    instruction.feedback = next[group_of(instruction)];
+    next[group_of(instruction)] += sizes[group_of(instruction)];
   }
   return (end + sizeof(Instruction) - 1) / sizeof(Instruction) * sizeof(Instruction);
 }
@@ -92,7 +113,7 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   code->instructions = reinterpret_cast<Instruction*>(block + instructions_offset);
   code->instruction_count = next_index();
   std::ranges::copy(instructions_, code->instructions);
-  code->lines = std::move(lines_);
+  code->lines = lines_;
   code->description = std::move(description);
 
   auto* owner = static_cast<CodeCell*>(space.heap.allocate(sizeof(CodeCell)));

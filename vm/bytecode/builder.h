@@ -11,6 +11,8 @@ class Space;
 
 class CodeBuilder {
  public:
+  CodeBuilder();
+
   // Returns its index.
   uint32_t emit(Instruction instruction, int line) {
     instructions_.push_back(instruction);

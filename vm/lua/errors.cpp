@@ -82,7 +82,9 @@ Thrown raise_argument_error(Thread& thread, size_t index, std::string_view messa
   StackWalker walker(thread);
   Name name = name_of_frame(walker);
   bool is_method = name.kind == "method";
-  if (is_method && index == 0) return raise_error(thread, fmt::format("calling '{}' on bad self", name.text));
+  if (is_method && index == 0) {
+    return raise_error(thread, fmt::format("calling '{}' on bad self ({})", name.text, message));
+  }
   std::string text = name ? std::string(name.text) : find_in_modules(thread, walker.frame().function());
   return raise_error(thread, fmt::format("bad argument #{} to '{}' ({})", is_method ? index : index + 1,
                                          text.empty() ? "?" : text, message));

@@ -10,6 +10,13 @@ constexpr size_t kMaxLabels = 32767;
 
 }  // namespace
 
+Scopes::Scopes(Lexer& lexer, Arena& arena) : lexer_(lexer), arena_(arena) {
+  constexpr size_t kUsualCount = 16;
+  bindings_.reserve(kUsualCount);
+  blocks_.reserve(kUsualCount);
+  functions_.reserve(kUsualCount);
+}
+
 void Scopes::surround(FunctionSyntax& function, const CompilationUnit& unit) {
   for (const std::string& name : unit.upvalues) {
     auto index = static_cast<uint16_t>(function.upvalues.size());

@@ -7,7 +7,7 @@ namespace weft::lua {
 
 class Scopes {
  public:
-  Scopes(Lexer& lexer, Arena& arena) : lexer_(lexer), arena_(arena) {}
+  Scopes(Lexer& lexer, Arena& arena);
 
   // Declares what surrounds the outermost function, and makes the variables its upvalues.
   void surround(FunctionSyntax& function, const CompilationUnit& unit);
