@@ -6,6 +6,7 @@
 #include "cli/command_line.h"
 #include "cli/lua_session.h"
 #include "cli/statistics_report.h"
+#include "jit/jit.h"
 #include "vm/lua/state.h"
 
 namespace weft::cli {
@@ -16,6 +17,7 @@ constexpr int kWrongUsage = 2;
 int run(const CommandLine& command_line, lua::ExitObserver* exit_observer) {
   Runtime runtime(command_line.options);
   lua::State::install(runtime);
+  if (command_line.options.highest_tier != Tier::Interpreter) runtime.jit = jit::create(runtime);
 
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {

@@ -72,8 +72,6 @@ struct FeedbackLayout {
 };
 
 struct alignas(16) Code : Executable {
-  static constexpr int32_t kFirstBudget = 200;
-
   static void register_kind(gc::Heap& heap);
   Code();
   ~Code();
@@ -99,7 +97,7 @@ struct alignas(16) Code : Executable {
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
   const Liveness& liveness();
 
-  int32_t budget = kFirstBudget;  // Entries and back-edges left before the JIT is asked about this code.
+  int32_t budget = 0;  // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;
   uint8_t closures_made = 0;  // Stops at 2.
   Instruction* instructions = nullptr;

@@ -15,10 +15,10 @@ constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(ta
 
 struct Profile {
   enum Event : uint8_t {
-    kHook = 1,      // A metamethod was looked for, or an error raised.
-    kMiss = 2,      // An index was outside the elements.
-    kNilSlot = 4,   // An element was nil.
-    kUnusual = 8,   // The instruction's own rare case: a long string, a zero divisor, a value to close.
+    kHook = 1,     // A metamethod was looked for, or an error raised.
+    kMiss = 2,     // An index was outside the elements.
+    kNilSlot = 4,  // An element was nil.
+    kUnusual = 8,  // The instruction's own rare case: a long string, a zero divisor, a value to close.
   };
 
   void record(Value first, Value second) {

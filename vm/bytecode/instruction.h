@@ -14,10 +14,10 @@ enum class Opcode : uint8_t {
 
 enum class Operand : uint8_t {
   None,
-  Def,       // A register that is written,
-  Use,       // read,
-  UseDef,    // or both.
-  Base,      // The first of a range of registers: see register_effects.
+  Def,     // A register that is written,
+  Use,     // read,
+  UseDef,  // or both.
+  Base,    // The first of a range of registers: see register_effects.
   Count,
   Integer,
   Capture,   // Indexes the running function's boxes,

@@ -8,13 +8,15 @@
 namespace weft::lua {
 
 // The operators come first, in the order of their instructions.
+// clang-format off
 #define WEFT_LUA_METAMETHODS(X)                                                                                      \
-  X(Add, "add")                                                                                                      \
-  X(Subtract, "sub") X(Multiply, "mul") X(Modulo, "mod") X(Power, "pow") X(Divide, "div") X(FloorDivide, "idiv")     \
-      X(And, "band") X(Or, "bor") X(Xor, "bxor") X(ShiftLeft, "shl") X(ShiftRight, "shr") X(Negate, "unm")           \
-          X(Complement, "bnot") X(Length, "len") X(Concat, "concat") X(Equal, "eq") X(Less, "lt") X(LessEqual, "le") \
-              X(Index, "index") X(NewIndex, "newindex") X(Call, "call") X(Close, "close") X(Finalize, "gc")          \
-                  X(Mode, "mode") X(Name, "name") X(ToString, "tostring") X(Metatable, "metatable") X(Pairs, "pairs")
+  X(Add, "add") X(Subtract, "sub") X(Multiply, "mul") X(Modulo, "mod") X(Power, "pow") X(Divide, "div")              \
+  X(FloorDivide, "idiv") X(And, "band") X(Or, "bor") X(Xor, "bxor") X(ShiftLeft, "shl") X(ShiftRight, "shr")         \
+  X(Negate, "unm") X(Complement, "bnot") X(Length, "len") X(Concat, "concat") X(Equal, "eq") X(Less, "lt")           \
+  X(LessEqual, "le") X(Index, "index") X(NewIndex, "newindex") X(Call, "call") X(Close, "close")                     \
+  X(Finalize, "gc") X(Mode, "mode") X(Name, "name") X(ToString, "tostring") X(Metatable, "metatable")                \
+  X(Pairs, "pairs")
+// clang-format on
 
 enum class Metamethod : uint8_t {
 #define WEFT_METAMETHOD(name, text) name,

@@ -27,6 +27,10 @@ void Function::replace_capture(Space& space, size_t index, Box* box) {
   space.heap.will_change(*this);
   captures()[index] = box;
   space.notify_dependents(*this);
+  if (gc::Cell* owner = executable->owner; owner != nullptr && owner->detail == 0) {
+    owner->detail = 1;
+    space.notify_dependents(*owner);
+  }
 }
 
 }  // namespace weft

@@ -60,6 +60,9 @@ class Function : public gc::Cell {
   size_t capture_count() const { return detail; }
   Box** captures() { return reinterpret_cast<Box**>(this + 1); }
   void replace_capture(Space& space, size_t index, Box* box);  // Invalidates what depends on this function.
+  // Whether that has happened to any function with this executable. The first time invalidates what depends on its
+  // owner.
+  static bool has_replaced_captures(const Executable& executable) { return executable.owner->detail != 0; }
 
   Executable* executable;
 };

@@ -22,7 +22,11 @@ Runtime::Runtime(const Options& options)
 }
 
 Runtime::~Runtime() {
-  // Compiled code goes first, while the Code that it belongs to is still there.
+  for (Thread* thread = threads_with_fiber; thread != nullptr; thread = thread->next_with_fiber) {
+    thread->will_change();
+    thread->drop_frames();
+  }
+  // Compiled code goes next, while the Code that it belongs to is still there.
   jit.reset();
   language.reset();
   main_thread = current_thread = nullptr;

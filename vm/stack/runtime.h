@@ -48,7 +48,9 @@ class Runtime final : public Space {
   FiberPool fibers;
   size_t probed_threads = 0;
   uint64_t epoch = 0;
-  DependentRef shared_cache;  // Counts nothing, so each collection invalidates it.
+  uint64_t stress_seed = 1;
+  int64_t turns_until_charge = 0;  // Counted down by optimized loops that no longer allocate.
+  DependentRef shared_cache;       // Counts nothing, so each collection invalidates it.
 
  private:
   void run_finalizers(Thread& thread);

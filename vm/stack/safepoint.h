@@ -13,7 +13,6 @@
 namespace weft {
 
 struct Code;
-class Shape;
 
 struct Location {
   enum Kind : uint8_t { kConstant, kRegister, kFromFramePointer, kFromStackPointer };
@@ -34,12 +33,11 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its metatable and then its slots; a box its value; a function its boxes.
+// An object lists its shape (as a pointer), its metatable and its slots; a box its value; a function its boxes.
 struct EliminatedCell {
   CellKind kind;
-  Shape* shape = nullptr;
   Code* code = nullptr;
-  std::vector<ValueSource> fields;
+  std::vector<ValueSource> fields = {};
 };
 
 struct FrameRecord {
@@ -50,8 +48,8 @@ struct FrameRecord {
   bool varargs_at_home = false;        // It is the physical frame, and variadic.
   std::optional<uint32_t> open_count;  // Otherwise any open values, and their count, are at home.
   ValueSource function;
-  std::vector<ValueSource> registers;  // The live ones.
-  std::vector<ValueSource> varargs;
+  std::vector<ValueSource> registers = {};  // The live ones.
+  std::vector<ValueSource> varargs = {};
 };
 
 struct Safepoint {

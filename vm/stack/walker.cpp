@@ -204,7 +204,8 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   std::ranges::for_each(record().varargs, visit);
   if (level_ > 0) return;
   for (const EliminatedCell& cell : native_.safepoint->cells) {
-    visitor.root(cell.code != nullptr ? cell.code->owner : cell.shape);
+    if (cell.kind == CellKind::Function) visitor.root(cell.code->owner);
+    if (cell.kind == CellKind::Object) visitor.root(native_.read(cell.fields[0]).as_cell());
     std::ranges::for_each(cell.fields, visit);
   }
 }

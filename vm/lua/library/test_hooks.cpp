@@ -36,6 +36,11 @@ Returned optimize(Thread& thread, Arguments arguments) {
   return force(thread, *function, Tier::Optimized);
 }
 
+// With no warm-up: for a function that the test has already run in its own way.
+Returned compile(Thread& thread, Arguments arguments) {
+  return force(thread, *TRY(check_script(thread, arguments)), Tier::Optimized);
+}
+
 Returned baseline(Thread& thread, Arguments arguments) {
   return force(thread, *TRY(check_script(thread, arguments)), Tier::Baseline);
 }
@@ -54,11 +59,9 @@ Returned highest_tier(Thread& thread, Arguments) {
   return tier_name(thread, thread.runtime->jit ? thread.runtime->options.highest_tier : Tier::Interpreter);
 }
 
-constexpr Builtin kBuiltins[] = {{"hooks.optimize", optimize},
-                                 {"hooks.baseline", baseline},
-                                 {"hooks.tier", tier},
-                                 {"hooks.deopts", deopts},
-                                 {"hooks.highest_tier", highest_tier}};
+constexpr Builtin kBuiltins[] = {{"hooks.optimize", optimize}, {"hooks.compile", compile},
+                                 {"hooks.baseline", baseline}, {"hooks.tier", tier},
+                                 {"hooks.deopts", deopts},     {"hooks.highest_tier", highest_tier}};
 
 }  // namespace
 

@@ -1,0 +1,18 @@
+# The stencils' object file is read by a tool, not linked, so its flags are the same in every kind of build.
+add_library(weft_stencils OBJECT baseline/stencils.cpp)
+target_compile_options(weft_stencils PRIVATE
+  -O2 -g0 -fno-pic -mcmodel=small -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
+  -fno-asynchronous-unwind-tables -fno-sanitize=all -fno-vectorize -fno-slp-vectorize -fno-builtin -fcf-protection=none)
+
+add_executable(extract_stencils baseline/extract_stencils.cpp)
+target_link_libraries(extract_stencils PRIVATE fmt::fmt)
+set_target_properties(extract_stencils PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT stencil_table.cpp
+  COMMAND extract_stencils $<TARGET_OBJECTS:weft_stencils> stencil_table.cpp
+  DEPENDS extract_stencils weft_stencils $<TARGET_OBJECTS:weft_stencils>)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp)
+add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
+target_compile_options(weft_jit PRIVATE -fno-exceptions)
+target_link_libraries(weft_jit PUBLIC weft_lua PRIVATE weft_llvm Threads::Threads)
+target_link_options(weft_jit INTERFACE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/orc/deferred_constructors.ld)

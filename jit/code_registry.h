@@ -1,0 +1,62 @@
+// The life of optimized code, from the request for it until its memory is freed.
+//
+// Invalidated code is unhooked at once, and every frame that runs it, on any thread, is rebuilt for the interpreter.
+// Inside a collection that waits until the collection ends. The code is freed at a later quiet moment, when no walker
+// can be looking at its safepoints.
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "jit/compile_queue.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft::jit {
+
+class CodeRegistry;
+
+class OptimizedCode final : public Dependent, public std::enable_shared_from_this<OptimizedCode> {
+ public:
+  explicit OptimizedCode(CodeRegistry& registry) : registry_(registry) {}
+
+  void invalidate() override;
+  Entry entry() const { return reinterpret_cast<Entry>(linked.start()); }  // Null until it is installed.
+
+  Code* code = nullptr;
+  std::optional<uint32_t> loop_head;
+  std::string name;
+  bool is_valid = true;
+  std::function<void()> unhook;     // Its owner's, which may let go of it.
+  std::shared_ptr<CompileJob> job;  // Until it is installed.
+  LinkedCode linked;
+  std::vector<CompiledSafepoint> safepoints;
+
+ private:
+  CodeRegistry& registry_;
+};
+
+class CodeRegistry {
+ public:
+  explicit CodeRegistry(Runtime& runtime) : runtime_(runtime) {}
+
+  void add(OptimizedCode& code);
+  void retire(std::shared_ptr<OptimizedCode> code);
+  void free_retired();
+
+  const Safepoint* find(const void* return_address) const {
+    auto found = safepoints_.find(return_address);
+    return found != safepoints_.end() ? found->second : nullptr;
+  }
+
+  void defer_rebuilding() { is_deferring_ = true; }
+  void rebuild_frames();
+
+ private:
+  Runtime& runtime_;
+  std::unordered_map<const void*, const Safepoint*> safepoints_;
+  std::vector<std::shared_ptr<OptimizedCode>> retired_;
+  bool may_be_on_a_stack_ = false;
+  bool is_deferring_ = false;
+};
+
+}  // namespace weft::jit

@@ -1,0 +1,50 @@
+// The background thread, which takes graphs to machine code, hottest first. It never touches the heap.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "jit/lower/backend.h"
+
+namespace weft::jit {
+
+struct CompileJob {
+  void run(Backend& backend, const Options& options);
+
+  std::unique_ptr<Graph> graph;
+  std::atomic<int64_t> heat = 0;  // How much its function has run while it waited.
+  std::atomic<bool> is_cancelled = false;
+  std::weak_ptr<OptimizedCode> requester;
+
+  CompiledFunction output;
+  double milliseconds = 0;
+};
+
+class CompileQueue {
+ public:
+  explicit CompileQueue(const Options& options);
+  CompileQueue(const CompileQueue&) = delete;
+  CompileQueue& operator=(const CompileQueue&) = delete;
+  ~CompileQueue();
+
+  void add(std::shared_ptr<CompileJob> job);
+  std::vector<std::shared_ptr<CompileJob>> take_finished();
+
+ private:
+  void work();
+  std::shared_ptr<CompileJob> take_hottest();
+
+  const Options options_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::vector<std::shared_ptr<CompileJob>> waiting_, finished_;
+  std::atomic<bool> has_finished_ = false;
+  bool is_stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace weft::jit

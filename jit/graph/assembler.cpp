@@ -1,0 +1,119 @@
+#include "jit/graph/assembler.h"
+
+#include <cstring>
+
+#include "jit/graph/simplify.h"
+
+namespace weft::jit {
+namespace {
+
+void connect(Block* from, Block* to) {
+  from->successors.push_back(to);
+  to->predecessors.push_back(from);
+}
+
+void end_with_goto(Graph& graph, Block* from, Block* to) {
+  from->nodes.push_back(graph.add(Node{.op = Op::Goto, .block = from}));
+  connect(from, to);
+}
+
+}  // namespace
+
+void Assembler::start(Block* block) {
+  block->index = static_cast<uint32_t>(graph_.blocks.size());
+  graph_.blocks.push_back(block);
+  current_ = block;
+}
+
+Node* Assembler::emit(Node node) {
+  node.type = infer_type(node);
+  if (Node* simpler = simplify(graph_, node)) return simpler;
+  bool must_exit =
+      (node.op == Op::Guard && node.inputs[0]->type == type::kFalse) || (node.op == Op::CheckType && node.type == 0);
+  if (must_exit) {
+    emit({.op = Op::Exit, .state = node.state, .reason = node.reason});
+    node.type = static_cast<Type>(node.number);
+  }
+  node.block = current_;
+  Node* added = graph_.add(std::move(node));
+  if (current_ != nullptr) current_->nodes.push_back(added);
+  if (nature_of(added->op) == Nature::End) current_ = nullptr;
+  return added;
+}
+
+Node* Assembler::load(Node* container, const Field& field, int64_t offset) {
+  if (field.rule != Field::kImmutable) return emit(Op::Load, field.type, {container}, offset, &field);
+  if (!container->is_constant() || !is_reachable())
+    return emit(Op::LoadImmutable, field.type, {container}, offset, &field);
+  Node loaded{.op = Op::Constant, .type = field.type};
+  std::memcpy(&loaded.number, static_cast<char*>(container->constant().as_pointer()) + field.offset + offset,
+              field.bytes);
+  return graph_.constant(loaded.constant());
+}
+
+Node* Assembler::load_slot(const Place& place) {
+  return emit(Op::LoadSlot, type::kAny, {place.container, place.index ? place.index : integer(0)}, place.offset,
+              place.family);
+}
+
+Node* Assembler::store_slot(const Place& place, Node* value) {
+  return emit(Op::StoreSlot, 0, {place.container, place.index ? place.index : integer(0), value}, place.offset,
+              place.family);
+}
+
+Block* Assembler::fork(Node* condition) {
+  if (current_ == nullptr || condition->type == type::kFalse) return nullptr;
+  if (condition->type == type::kTrue) return suspend();
+  Block* from = current_;
+  bool is_negated = condition->op == Op::Not;
+  emit(Op::Branch, 0, {is_negated ? condition->inputs[0] : condition});
+  Block* if_true = graph_.add_block();
+  Block* if_false = graph_.add_block();
+  connect(from, is_negated ? if_false : if_true);
+  connect(from, is_negated ? if_true : if_false);
+  start(if_true);
+  start(if_false);
+  return if_true;
+}
+
+void Assembler::join(const std::vector<Block*>& loose_ends) {
+  current_ = nullptr;
+  if (loose_ends.empty()) return;
+  Block* block = graph_.add_block();
+  for (Block* from : loose_ends) end_with_goto(graph_, from, block);
+  start(block);
+}
+
+Node* Assembler::phi(std::vector<Node*> inputs) {
+  Node node{.op = Op::Phi, .inputs = std::move(inputs), .block = current_};
+  node.type = infer_type(node);
+  if (Node* simpler = simplify(graph_, node)) return simpler;
+  return current_->phis.emplace_back(graph_.add(std::move(node)));
+}
+
+Node* Assembler::loop_phi(Node* entry_value) {
+  return current_->phis.emplace_back(
+      graph_.add(Node{.op = Op::Phi, .type = type::kAny, .inputs = {entry_value}, .block = current_}));
+}
+
+void Assembler::add_back_edge(Graph& graph, Block* loose_end, Block* header) {
+  end_with_goto(graph, loose_end, header);
+}
+
+Node* Assembler::if_else(Node* condition, const Arm& if_true, const Arm& if_false) {
+  std::vector<Block*> ends;
+  std::vector<Node*> values;
+  Block* taken = fork(condition);
+  for (auto [block, arm] : {std::pair(taken, &if_true), std::pair(suspend(), &if_false)}) {
+    if (block == nullptr) continue;
+    join({block});
+    Node* value = (*arm)();
+    if (!is_reachable()) continue;
+    ends.push_back(suspend());
+    values.push_back(value != nullptr ? value : nil());
+  }
+  join(ends);
+  return is_reachable() ? phi(std::move(values)) : nil();
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,21 @@
+// From bytecode and feedback to a graph. This alone of the optimizer runs on the script's thread and reads the heap.
+#pragma once
+
+#include <memory>
+
+#include "jit/graph/graph.h"
+#include "vm/object/watchpoint.h"
+
+namespace weft::jit {
+
+struct BuildRequest {
+  Function* function;
+  std::optional<uint32_t> loop_head;
+  const Value* live_frame;  // The registers that the loop is being entered with.
+  DependentRef dependent;   // Is invalidated when anything that the graph assumes stops being true.
+  bool is_cautious;         // Every exit counts as a failed guess, since feedback has not been enough.
+};
+
+std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request);
+
+}  // namespace weft::jit

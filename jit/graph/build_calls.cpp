@@ -1,0 +1,253 @@
+// Calls and returns. Lists of values stay in nodes wherever their length is known, or can be guessed.
+#include <algorithm>
+
+#include "jit/graph/builder.h"
+#include "jit/graph/helpers.h"
+#include "jit/graph/lua_builder.h"
+#include "vm/stack/builtin.h"
+
+namespace weft::jit {
+
+Values Builder::operand_values(uint32_t first) const {
+  Values values;
+  for (uint32_t i = 0; i < instruction_.b; i++) values.fixed.push_back(get(first + i));
+  if (!instruction_.takes_open) return values;
+  values.fixed.insert(values.fixed.end(), open_.fixed.begin(), open_.fixed.end());
+  values.open_count = open_.open_count;
+  values.open_slot = open_.open_slot;
+  return values;
+}
+
+// A call's results are {first, count, slot}: open, but with the first in a node and not yet in its slot.
+static bool is_call_result(const Values& values) {
+  return values.open_count != nullptr && values.open_count->op == Op::ResultCount;
+}
+
+Node* Builder::value_at(const Values& values, size_t index) {
+  if (index < values.size()) return values.fixed[index];
+  if (values.open_count == nullptr) return as.nil();
+  auto offset = static_cast<int64_t>(index - values.size());
+  if (offset == 0 && is_call_result(values)) return values.open_count->inputs[0];
+  return as.select(as.test(Op::IntLess, as.integer(offset), values.open_count),
+                   as.load_register(values.open_slot + offset), as.nil());
+}
+
+// Writes all but the first `skip` to their slots from `slot`, and returns the count of all.
+Node* Builder::write_values(const Values& values, Op addressing, int64_t slot, size_t skip) {
+  auto address = [&](size_t index) {
+    return as.emit(addressing, type::kPointer, {}, slot + static_cast<int64_t>(index));
+  };
+  for (size_t i = skip; i < values.size(); i++) as.store_register(address(i), values.fixed[i]);
+  Node* count = as.integer(std::ssize(values.fixed));
+  if (values.open_count == nullptr) return count;
+
+  if (is_call_result(values)) as.store_register(as.address(values.open_slot), values.open_count->inputs[0]);
+  if (addressing != Op::Address || values.open_slot != slot + std::ssize(values.fixed)) {
+    int64_t skipped = skip > values.size() ? 1 : 0;
+    as.if_else(
+        as.test(Op::IntLess, as.integer(skipped), values.open_count),
+        [&] {
+          as.call(helper::move_values(), {address(values.size() + skipped), as.address(values.open_slot + skipped),
+                                          as.integer(Op::IntSubtract, values.open_count, as.integer(skipped))});
+          return nullptr;
+        },
+        [] { return nullptr; });
+  }
+  // The sum is a node of its own even if nothing is added, which marks the first value as written.
+  return as.integer(Op::IntAdd, count, values.open_count);
+}
+
+void Builder::deliver(ResultSink* sink, Values results) {
+  if (sink == nullptr) {
+    Node* first = value_at(results, 0);
+    as.emit(Op::Return, 0, {first, write_values(results, Op::ArgumentAddress, -int64_t{kHeaderSlots}, 1)});
+    return;
+  }
+  if (sink->wanted) {
+    std::vector<Node*> adjusted;
+    for (size_t i = 0; i < *sink->wanted; i++) adjusted.push_back(value_at(results, i));
+    results = {std::move(adjusted)};
+  }
+  if (as.is_reachable()) sink->arrivals.push_back({as.suspend(), std::move(results), as.checkpoint});
+}
+
+Values Builder::join(ResultSink& sink) {
+  if (sink.arrivals.empty()) return {std::vector(sink.wanted.value_or(0), as.nil())};
+  const Values& first = sink.arrivals[0].results;
+  bool is_known = std::ranges::all_of(sink.arrivals, [&](const ResultSink::Arrival& arrival) {
+    return arrival.results.open_count == nullptr && arrival.results.size() == first.size();
+  });
+  std::vector<Block*> blocks;
+  std::vector<Node*> counts;
+  FrameState* common = sink.arrivals[0].checkpoint;
+  for (ResultSink::Arrival& arrival : sink.arrivals) {
+    if (!is_known) {
+      as.join({arrival.block});
+      counts.push_back(write_values(arrival.results, Op::Address, sink.slot));
+      arrival.block = as.suspend();
+    }
+    blocks.push_back(arrival.block);
+    if (arrival.checkpoint != common || !is_known) common = nullptr;
+  }
+  as.join(blocks);
+  as.checkpoint = common;
+  if (!is_known) return {{}, as.phi(std::move(counts)), sink.slot};
+  Values joined;
+  for (size_t i = 0; i < first.size(); i++) {
+    std::vector<Node*> values;
+    for (const ResultSink::Arrival& arrival : sink.arrivals) values.push_back(arrival.results.fixed[i]);
+    joined.fixed.push_back(as.phi(std::move(values)));
+  }
+  return joined;
+}
+
+Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail) {
+  Node* count = write_values(arguments, Op::Address, slot + kHeaderSlots);
+  Node* call = as.emit({.op = Op::Call,
+                        .type = type::kAny,
+                        .inputs = {as.integer(slot), callee, as.load(callee, field::kExecutable),
+                                   as.address(slot + kHeaderSlots), count},
+                        .number = is_tail ? 1 : 0,
+                        .state = state});
+  did_effect();
+  return {{}, as.emit(Op::ResultCount, type::kInteger, {call}), slot};
+}
+
+void Builder::call_directly(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink) {
+  deliver(sink, emit_call(slot_of(call_register), callee, arguments, state_below(call_register), false));
+}
+
+void Builder::tail_call_script(Node* callee, const Values& arguments) {
+  if (placement_.sink == nullptr) {
+    as.emit(Op::TailCall, 0,
+            {callee, as.load(callee, field::kExecutable), write_values(arguments, Op::ArgumentAddress, 0)});
+    return;
+  }
+  deliver(placement_.sink, emit_call(placement_.arguments - kHeaderSlots, callee, arguments, placement_.caller, true));
+}
+
+void Builder::call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
+                          ResultSink* sink) {
+  if (!target.is_script()) {
+    std::optional<Values> results;
+    if (may_guess()) results = build_lua_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
+    return results ? deliver(sink, *results) : call_directly(call_register, callee, arguments, sink);
+  }
+  auto& script = static_cast<Code&>(const_cast<Executable&>(target));
+  as.hold(script.owner);
+  if (should_inline(script, arguments)) return inline_call(call_register, callee, script, arguments, sink);
+  Values padded = arguments;
+  if (padded.open_count == nullptr && padded.size() < script.description.parameter_count) {
+    padded.fixed.resize(script.description.parameter_count, as.nil());
+  }
+  if (instruction_.opcode == Opcode::TailCall) return tail_call_script(callee, padded);
+  call_directly(call_register, callee, padded, sink);
+}
+
+void Builder::build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink) {
+  const auto& cache = feedback<CallCache>();
+  Node* executable = as.load(callee, field::kExecutable);
+  if (executable->is_constant()) {
+    return call_target(call_register, callee, *static_cast<Executable*>(executable->constant().as_pointer()), arguments,
+                       sink);
+  }
+
+  // Each path starts from the same state.
+  FrameState* before = checkpoint();
+  auto on_path = [&](Node* condition, const std::function<void()>& build) {
+    Block* taken = as.fork(condition);
+    if (taken == nullptr) return;
+    Block* otherwise = as.suspend();
+    as.join({taken});
+    arm_depth_++;
+    build();
+    arm_depth_--;
+    as.checkpoint = before;
+    if (otherwise != nullptr) as.join({otherwise});
+  };
+
+  bool covers_all = !cache.megamorphic && may_guess();
+  std::vector<const Executable*> targets;
+  for (const Executable* target : cache.targets) {
+    if (target == nullptr || cache.megamorphic) continue;
+    if (target->is_script() ? should_inline(*static_cast<const Code*>(target), arguments) : may_guess()) {
+      targets.push_back(target);
+    } else {
+      covers_all = false;
+    }
+  }
+  for (const Executable* target : targets) {
+    as.hold(target->owner);
+    Node* matches = as.identical(executable, as.pointer(target));
+    if (covers_all && target == targets.back()) {
+      guard(matches);
+      matches = as.boolean(true);
+    }
+    on_path(matches, [&] { call_target(call_register, callee, *target, arguments, sink); });
+  }
+  if (!as.is_reachable()) return;
+
+  if (instruction_.opcode == Opcode::TailCall) {
+    Node* is_script =
+        as.identical(as.load(executable, field::kRole), as.integer(static_cast<int>(Executable::Role::Script)));
+    if ((cache.seen & CallCache::kBuiltin) == 0 && may_guess()) guard(std::exchange(is_script, as.boolean(true)));
+    on_path(is_script, [&] { tail_call_script(callee, arguments); });
+  }
+  if (as.is_reachable()) call_directly(call_register, callee, arguments, sink);
+}
+
+Values Builder::call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments) {
+  ResultSink sink{slot_of(call_register), wanted};
+  build_call(call_register, callee, arguments, &sink);
+  return join(sink);
+}
+
+// The guard exits to the instruction that takes the values, since the call cannot be made again.
+void Builder::guess_open_count(uint32_t first, const CallCache& cache) {
+  constexpr uint8_t kManyResults = 1U << 7;
+  as.store(as.address(base_), field::kOpenCount, open_.open_count);
+  if (!std::has_single_bit(cache.result_counts) || cache.result_counts == kManyResults || !may_guess()) return;
+  int count = std::countr_zero(cache.result_counts);
+  ExitReason reason{ExitReason::kGuess, &code_, index_};
+  instruction_ = code_.at(++index_);
+  as.emit({.op = Op::Guard,
+           .inputs = {as.identical(open_.open_count, as.integer(count))},
+           .state = state_below(UINT32_MAX),
+           .reason = reason});
+  open_ = {};
+  for (int i = 0; i < count; i++) open_.fixed.push_back(as.load_register(slot_of(first + i)));
+}
+
+void Builder::build_call_instruction() {
+  const Instruction in = instruction_;
+  const auto& cache = feedback<CallCache>();
+  if (cache.calls == 0) return exit(ExitReason::kUnreached);
+  if ((cache.seen & CallCache::kCallable) != 0) return build_generic();
+  Node* callee = check_type(get(in.a), type::kFunction);
+  if (!as.is_reachable()) return;
+
+  ResultSink sink{slot_of(in.a), in.opcode == Opcode::Call ? 1 : in.c};
+  if (sink.wanted == kOpen) sink.wanted.reset();
+  build_call(in.a, callee, operand_values(in.a + kHeaderSlots), &sink);
+  Values results = join(sink);
+  if (sink.wanted) {
+    for (uint32_t i = 0; i < results.size(); i++) set(in.a + i, results.fixed[i]);
+    return;
+  }
+  open_ = results;
+  if (open_.open_count != nullptr) guess_open_count(in.a, cache);
+}
+
+void Builder::build_tail_call() {
+  const auto& cache = feedback<CallCache>();
+  if (cache.calls == 0) return exit(ExitReason::kUnreached);
+  if ((cache.seen & CallCache::kCallable) != 0) {
+    did_effect();
+    return exit(ExitReason::kPlanned);
+  }
+  Node* callee = check_type(get(instruction_.a), type::kFunction);
+  if (as.is_reachable())
+    build_call(instruction_.a, callee, operand_values(instruction_.a + kHeaderSlots), placement_.sink);
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,174 @@
+// The order in which bytecode is visited: entries, merges and loops.
+//
+// Peeling builds a loop's body once with its back-edges leading to the real loop. What that first turn has checked and
+// loaded then dominates the others, which hoists it with no risk of a guard that the program would not have run. The
+// same step handles entry into the middle of a loop, whether by `goto` or by on-stack replacement.
+#include <algorithm>
+
+#include "jit/graph/builder.h"
+#include "jit/graph/history.h"
+#include "vm/bytecode/liveness.h"
+
+namespace weft::jit {
+namespace {
+
+constexpr size_t kMaxPeeledSize = 160;
+constexpr size_t kNodesBeyondWhichNothingIsPeeled = 2500;
+
+// In instructions, with the callees that may come to be inlined.
+size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
+  size_t size = last - first + 1;
+  for (uint32_t index = first; index <= last && size <= limit; index++) {
+    Instruction instruction = code.at(index);
+    if (info(instruction.opcode).feedback != FeedbackKind::Call) continue;
+    for (const Executable* target : code.feedback<CallCache>(instruction).targets) {
+      if (target == nullptr || !target->is_script() || size > limit) continue;
+      auto& callee = *static_cast<Code*>(const_cast<Executable*>(target));
+      size += estimate_size(callee, 0, callee.instruction_count - 1, limit - size);
+    }
+  }
+  return size;
+}
+
+}  // namespace
+
+void Builder::build_root() {
+  varargs_at_home_ = code_.description.is_variadic;
+  if (as.request.loop_head) {
+    enter_loop(*as.request.loop_head);
+  } else {
+    for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, as.load_register(reg));
+  }
+  build_range(1, code_.instruction_count - 1, nullptr);
+}
+
+void Builder::enter_loop(uint32_t head) {
+  index_ = head;
+  instruction_ = code_.at(head);
+  std::vector<uint32_t> live;
+  for (uint32_t reg = 0; reg < registers_.size(); reg++) {
+    if (code_.liveness().is_live(head, reg)) live.push_back(reg);
+  }
+  for (uint32_t reg : live) set(reg, as.load_register(reg));
+  // Numbers are likely to come as they do now, and knowing so keeps them unboxed around the loop.
+  for (uint32_t reg : live) {
+    Value now = as.request.live_frame[reg];
+    if (now.is_box()) set(reg, as.as(get(reg), type::kBox));
+    if (!now.is_number() || History::of(code_)->failed_entry_guess) continue;
+    set(reg, as.emit({.op = Op::CheckType,
+                      .inputs = {get(reg)},
+                      .number = tag_bit(now.tag()),
+                      .state = checkpoint(),
+                      .reason = {ExitReason::kGuess}}));
+  }
+  add_edge(head, as.suspend());
+  last_index_ = std::ranges::find_if(loops_, [&](const auto& entry) { return entry.second.last >= head; })->second.last;
+}
+
+void Builder::build_inlined(const std::vector<Node*>& arguments) {
+  size_t parameters = code_.description.parameter_count;
+  for (uint32_t reg = 0; reg < parameters; reg++) set(reg, reg < arguments.size() ? arguments[reg] : as.nil());
+  if (code_.description.is_variadic) {
+    if (arguments.size() > parameters)
+      varargs_.assign(arguments.begin() + static_cast<ptrdiff_t>(parameters), arguments.end());
+    base_ += static_cast<int64_t>(parameters + varargs_.size() + kHeaderSlots);
+  }
+  build_range(1, code_.instruction_count - 1, nullptr);
+}
+
+void Builder::add_edge(uint32_t target, Block* block) {
+  if (block != nullptr) edges_[target].push_back({block, registers_, as.checkpoint});
+}
+
+void Builder::jump() { add_edge(index_ + instruction_.x, as.suspend()); }
+
+void Builder::jump_if(Node* condition) { add_edge(index_ + instruction_.x, as.fork(condition)); }
+
+void Builder::on_both_paths(Node* condition, const std::function<void()>& if_true,
+                            const std::function<void()>& if_false) {
+  std::vector<Node*> registers = registers_;
+  FrameState* before = checkpoint();
+  Block* taken = as.fork(condition);
+  for (auto [block, path] : {std::pair(taken, &if_true), std::pair(as.suspend(), &if_false)}) {
+    if (block == nullptr) continue;
+    registers_ = registers;
+    as.checkpoint = before;
+    as.join({block});
+    (*path)();
+    add_edge(index_ + 1, as.suspend());
+  }
+}
+
+void Builder::arrive_at(uint32_t index) {
+  index_ = index;
+  instruction_ = code_.at(index);
+  if (!edges_.contains(index)) return;
+  add_edge(index, as.suspend());
+  std::vector<Edge> edges = std::move(edges_.extract(index).mapped());
+  std::vector<Block*> blocks;
+  as.checkpoint = edges[0].checkpoint;
+  for (const Edge& edge : edges) {
+    blocks.push_back(edge.block);
+    if (edge.checkpoint != as.checkpoint) as.checkpoint = nullptr;
+  }
+  as.join(blocks);
+  registers_.assign(code_.description.frame_size, nullptr);
+  for (uint32_t reg = 0; reg < registers_.size(); reg++) {
+    if (!code_.liveness().is_live(index, reg)) continue;
+    std::vector<Node*> values;
+    for (const Edge& edge : edges) values.push_back(edge.registers[reg] != nullptr ? edge.registers[reg] : as.nil());
+    registers_[reg] = as.phi(std::move(values));
+  }
+}
+
+void Builder::build_range(uint32_t first, uint32_t last, const Loop* current_loop) {
+  for (uint32_t index = first; index <= last; index++) {
+    auto loop = loops_.find(index);
+    bool has_left = last_index_ && index > *last_index_;
+    if (loop != loops_.end() && &loop->second != current_loop && !has_left) {
+      build_loop(loop->second);
+      index = loop->second.last;
+      continue;
+    }
+    arrive_at(index);
+    if (as.is_reachable()) build_instruction();
+  }
+  add_edge(last + 1, as.suspend());
+}
+
+bool Builder::should_peel(const Loop& loop) const {
+  auto entry = edges_.upper_bound(loop.head);
+  if (entry != edges_.end() && entry->first <= loop.last) return true;
+  return loop.is_innermost && as.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
+         estimate_size(code_, loop.head, loop.last, kMaxPeeledSize) <= kMaxPeeledSize;
+}
+
+void Builder::build_loop(const Loop& loop) {
+  if (should_peel(loop)) build_range(loop.head, loop.last, &loop);
+  arrive_at(loop.head);
+  if (!as.is_reachable()) return;
+
+  as.join({as.suspend()});
+  Block* header = as.graph().blocks.back();
+  std::vector<uint32_t> carried;
+  for (uint32_t reg = 0; reg < loop.assigned.size(); reg++) {
+    if (!loop.assigned[reg] || !code_.liveness().is_live(loop.head, reg)) continue;
+    carried.push_back(reg);
+    set(reg, as.loop_phi(get(reg)));
+  }
+  did_effect();
+  as.emit({.op = Op::Poll, .inputs = {slots_in_use()}, .state = checkpoint()});
+
+  build_range(loop.head, loop.last, &loop);
+  for (const Edge& edge : edges_[loop.head]) {
+    // A fresh block keeps the back-edge after all of the body.
+    as.join({edge.block});
+    Assembler::add_back_edge(as.graph(), as.suspend(), header);
+    for (size_t i = 0; i < carried.size(); i++) {
+      header->phis[i]->inputs.push_back(edge.registers[carried[i]] != nullptr ? edge.registers[carried[i]] : as.nil());
+    }
+  }
+  edges_.erase(loop.head);
+}
+
+}  // namespace weft::jit

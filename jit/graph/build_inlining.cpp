@@ -1,0 +1,57 @@
+// What is inlined. The budget is in nodes, since LLVM's time grows with them.
+#include <algorithm>
+
+#include "jit/graph/builder.h"
+
+namespace weft::jit {
+namespace {
+
+constexpr uint32_t kTinySize = 24, kSmallSize = 70, kMaxSize = 220;  // In instructions.
+constexpr size_t kNodeBudget = 1800, kNodeBudgetForTiny = 3500;
+constexpr size_t kMaxDepth = 10, kMaxArguments = 32;
+constexpr double kRare = 0.02, kOften = 0.5;
+
+}  // namespace
+
+double Builder::call_frequency() const {
+  return placement_.frequency * feedback<CallCache>().calls / std::max(code_.entries, 1U);
+}
+
+bool Builder::should_inline(const Code& callee, const Values& arguments) const {
+  if (arguments.open_count != nullptr || arguments.size() > kMaxArguments || callee.entries == 0) return false;
+  // A variadic physical frame cannot give its place to another.
+  if (instruction_.opcode == Opcode::TailCall && varargs_at_home_) return false;
+  size_t depth = 0;
+  size_t recursions = 0;
+  for (const Builder* frame = this; frame != nullptr; frame = frame->placement_.inliner) {
+    depth++;
+    if (&frame->code_ == &callee) recursions++;
+  }
+  uint32_t size = callee.instruction_count;
+  if (depth > kMaxDepth || recursions > (size <= kTinySize ? 1 : 0)) return false;
+
+  size_t nodes = as.graph().node_count();
+  // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.
+  bool takes_closure =
+      std::ranges::any_of(arguments.fixed, [](const Node* value) { return value->op == Op::NewClosure; });
+  if (size <= kTinySize || (takes_closure && size <= kSmallSize))
+    return nodes < kNodeBudgetForTiny && call_frequency() > kRare / 4;
+  return nodes < kNodeBudget && size <= kMaxSize && call_frequency() >= (size <= kSmallSize ? kRare * 5 : kOften);
+}
+
+void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments,
+                          ResultSink* sink) {
+  Placement placement{
+      .code = &target, .function = callee, .sink = sink, .inliner = this, .frequency = call_frequency()};
+  if (instruction_.opcode == Opcode::TailCall) {
+    placement.arguments = placement_.arguments;
+    placement.caller = placement_.caller;
+    placement.tail_called = true;
+  } else {
+    placement.arguments = slot_of(call_register + kHeaderSlots);
+    placement.caller = state_below(call_register);
+  }
+  Builder(as, placement).build_inlined(arguments.fixed);
+}
+
+}  // namespace weft::jit

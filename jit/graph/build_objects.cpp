@@ -1,0 +1,141 @@
+// Object literals, and access by computed key.
+#include "jit/graph/builder.h"
+#include "jit/graph/helpers.h"
+
+namespace weft::jit {
+namespace {
+
+Place element_place(Node* elements, Node* index) { return {&family::kElements, elements, index, sizeof(SlotArray)}; }
+
+}  // namespace
+
+void Builder::build_new_object() {
+  const auto& site = feedback<AllocationSite>();
+  if (site.shape == nullptr) return exit(ExitReason::kUnreached);
+  if (SlotArray::bytes_for(site.element_capacity) > gc::Heap::kMaxInlineBytes) return build_generic();
+  as.hold(site.shape);
+  Node* object = as.emit(Op::NewObject, type::kObject, {}, site.shape->inline_capacity, site.shape);
+  as.likely_shapes[object] = site.shape;
+  if (site.element_capacity != 0) {
+    Node* elements = as.emit(Op::NewSlotArray, type::kPointer, {}, site.element_capacity);
+    as.store(object, field::kElements, elements);
+  }
+  set(instruction_.a, object);
+}
+
+// Initialising a literal twice does no harm, so it needs no new checkpoint.
+void Builder::build_init_field() {
+  Node* object = get(instruction_.a);
+  if (object->op != Op::NewObject) return build_generic();
+  const String* name = object->pointer_as<Shape>()->name_at(instruction_.c);
+  as.store_slot({name, object, nullptr, static_cast<int64_t>(Object::bytes_for(instruction_.c))}, get(instruction_.b));
+  as.likely_fields[{object, name}] = get(instruction_.b);
+}
+
+void Builder::build_init_elements() {
+  Node* object = get(instruction_.a);
+  Values values = operand_values(instruction_.a + 1);
+  if (object->op != Op::NewObject || values.open_count != nullptr) return build_generic();
+  if (values.size() == 0) return;
+  int64_t last = instruction_.x + std::ssize(values.fixed) - 1;
+  Node* elements = as.load(object, field::kElements);
+  if_else(
+      as.test(Op::UnsignedLess, as.integer(last), as.load(elements, field::kCapacity)),
+      [&] {
+        int64_t index = instruction_.x;
+        for (Node* value : values.fixed) as.store_slot(element_place(elements, as.integer(index++)), value);
+        as.store(elements, field::kBorderHint, as.integer(last));
+        return nullptr;
+      },
+      [&] {
+        call_slow_path();
+        return nullptr;
+      });
+}
+
+Node* Builder::lacks_hook(Node* object, Hook hook) {
+  Node* hooks = as.load(as.load(object, field::kShape), field::kHooks);
+  return as.identical(as.integer(Op::IntAnd, hooks, as.integer(hook_bit(hook))), as.integer(0));
+}
+
+Node* Builder::load_element(Node* object, Node* key, bool may_miss) {
+  Node* elements = as.load(object, field::kElements);
+  Node* is_inside = as.test(Op::UnsignedLess, key, as.load(elements, field::kCapacity));
+  auto load = [&] { return as.load_slot(element_place(elements, key)); };
+  if (may_miss) return if_else(is_inside, load, [&] { return as.call(helper::get_integer(), {object, key}); });
+  guard(is_inside);
+  return load();
+}
+
+void Builder::store_element(Node* object, Node* key, Node* value, bool may_miss) {
+  Node* elements = as.load(object, field::kElements);
+  Node* is_inside = as.test(Op::UnsignedLess, key, as.load(elements, field::kCapacity));
+  auto store = [&] {
+    as.store_slot(element_place(elements, key), value);
+    return nullptr;
+  };
+  if (may_miss) {
+    if_else(is_inside, store, [&] {
+      guard(as.call(helper::set_integer(), {object, key, value}));
+      return nullptr;
+    });
+  } else {
+    guard(is_inside);
+    store();
+  }
+  did_effect();
+}
+
+Node* Builder::load_any_key(Node* object, Node* key) {
+  if (key->is(type::kInteger)) return load_element(object, key, true);
+  return if_else(
+      as.has_type(key, type::kInteger), [&] { return load_element(object, as.as(key, type::kInteger), true); },
+      [&] { return as.call(helper::get(), {object, key}); });
+}
+
+void Builder::build_get_index() {
+  const auto& profile = feedback<Profile>();
+  if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
+  if (!is_subset(profile.left, type::kObject) || !may_guess()) return build_generic();
+  Node* object = check_type(get(instruction_.b), type::kObject);
+  Node* key = get(instruction_.c);
+  bool has_integer_keys = is_subset(profile.right, type::kInteger);
+  Node* value = nullptr;
+  if (has_integer_keys) {
+    value = load_element(object, check_type(key, type::kInteger), (profile.events & Profile::kMiss) != 0);
+  } else {
+    value = profile.common || (profile.right & type::kInteger) != 0 ? load_any_key(object, key)
+                                                                    : as.call(helper::get(), {object, key});
+  }
+  if (has_integer_keys && profile.events == 0) return set(instruction_.a, check_type(value, type::kAny & ~type::kNil));
+  set(instruction_.a, if_else(
+                          as.is_nil(value),
+                          [&] {
+                            if ((profile.events & Profile::kHook) != 0) return generic_value();
+                            guard(lacks_hook(object, Hook::Index));
+                            return value;
+                          },
+                          [&] { return value; }));
+}
+
+void Builder::build_set_index() {
+  const auto& profile = feedback<Profile>();
+  if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
+  if (!is_subset(profile.left, type::kObject) || !is_subset(profile.right, type::kInteger) ||
+      (profile.events & Profile::kHook) != 0 || !may_guess()) {
+    return build_generic();
+  }
+  Node* object = check_type(get(instruction_.b), type::kObject);
+  Node* key = check_type(get(instruction_.c), type::kInteger);
+  if (profile.second_common || profile.events != 0) {
+    guess_from_here();  // An object with the hook may go unnoticed by the lower tiers while it has no holes.
+    guard(lacks_hook(object, Hook::NewIndex));
+    is_guessing_ = false;
+    return store_element(object, key, get(instruction_.a), (profile.events & Profile::kMiss) != 0);
+  }
+  Node* old = check_type(load_element(object, key, false), type::kAny & ~type::kNil);
+  as.store_slot(element_place(as.load(object, field::kElements), key), get(instruction_.a))->old_type = old->type;
+  did_effect();
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,172 @@
+// Access by name. The inline cache says which shapes come; access_plan.h says what to do for each.
+#include <algorithm>
+
+#include "jit/graph/builder.h"
+#include "jit/graph/helpers.h"
+#include "vm/object/access_plan.h"
+
+namespace weft::jit {
+namespace {
+
+Node* has_one_of(Compilation& as, Node* object, const std::vector<Shape*>& shapes) {
+  Node* shape = as.load(object, field::kShape);
+  Node* matches = as.boolean(false);
+  for (Shape* candidate : shapes) matches = as.either(matches, as.identical(shape, as.shape(candidate)));
+  return matches;
+}
+
+bool is_same_slot(const Shape& first, const Shape& second, int32_t slot) {
+  return first.inline_capacity == second.inline_capacity ||
+         slot < std::min(first.inline_capacity, second.inline_capacity);
+}
+
+// Shapes that need the same code share it.
+template <class Plan>
+struct Groups {
+  template <class Same>
+  void add(Shape* shape, const Plan& plan, Same is_same) {
+    for (size_t i = 0; i < plans.size(); i++) {
+      if (plans[i].slot == plan.slot && is_same_slot(*shapes[i][0], *shape, plan.slot) &&
+          is_same(plans[i], *shapes[i][0])) {
+        return shapes[i].push_back(shape);
+      }
+    }
+    plans.push_back(plan);
+    shapes.push_back({shape});
+  }
+
+  std::vector<Plan> plans;
+  std::vector<std::vector<Shape*>> shapes;
+};
+
+}  // namespace
+
+void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) { guard(has_one_of(as, object, shapes)); }
+
+// Empty if there is no telling.
+std::vector<Shape*> Builder::shapes_to_expect(Node* object) {
+  const auto& cache = feedback<PropertyCache>();
+  if (!may_guess()) return {};
+  if (object->is_constant() && object->is(type::kObject)) {
+    Object& known = *object->constant().as_object();
+    if (known.shape->has(Shape::kRetired)) known.refresh_shape(as.runtime);
+    return {known.shape};
+  }
+  if (cache.megamorphic || cache.receivers != type::kObject) return {};
+  std::vector<Shape*> shapes;
+  for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) {
+    if (!known.shape->has(Shape::kRetired)) shapes.push_back(known.shape);
+  }
+  return shapes;
+}
+
+Place Builder::slot_place(Node* object, const Shape& shape, int32_t slot, const String* name) {
+  if (slot < shape.inline_capacity) return {name, object, nullptr, static_cast<int64_t>(Object::bytes_for(slot))};
+  return {name, as.load(object, field::kOverflow), nullptr,
+          static_cast<int64_t>(SlotArray::bytes_for(slot - shape.inline_capacity))};
+}
+
+Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,
+                                 const std::function<Node*(size_t)>& arm, size_t first) {
+  if (first + 1 == groups.size()) {
+    check_shapes(object, groups[first]);
+    return arm(first);
+  }
+  return if_else(
+      has_one_of(as, object, groups[first]), [&] { return arm(first); },
+      [&] { return dispatch_on_shape(object, groups, arm, first + 1); });
+}
+
+// Null unless watchpoints can vouch for the value.
+Node* Builder::load_constant_property(Node* receiver, String* name) {
+  const auto& cache = feedback<PropertyCache>();
+  Value value = Value::absent();
+  if (receiver->is_constant() && receiver->is(type::kObject)) {
+    Object& object = *receiver->constant().as_object();
+    // A table of functions is a module or a class. Other data is too likely to change.
+    if (!object.shape->has(Shape::kWatched) && object.get_name(name).is_function()) watch_object(as.runtime, object);
+    if (object.shape->has(Shape::kWatched)) value = constant_field(as.runtime, object, name, as.request.dependent);
+    if (value.is_nil()) return nullptr;
+  } else if (receiver->is(type::kString) || (cache.receivers == type::kString && may_guess())) {
+    Object& stand_in = *as.runtime.stand_in(Tag::String);
+    as.hold(&stand_in);
+    if (!stand_in.shape->may_have(Hook::Index)) return nullptr;
+    value = plan_load(as.runtime, *stand_in.shape, name, as.request.dependent).inherited;
+    if (!value.is_absent()) check_type(receiver, type::kString);
+  }
+  return value.is_absent() ? nullptr : as.constant(value);
+}
+
+Node* Builder::load_property(Node* receiver, String* name) {
+  const auto& cache = feedback<PropertyCache>();
+  if (cache.receivers == 0) {
+    exit(ExitReason::kUnreached);
+    return as.nil();
+  }
+  if (Node* constant = load_constant_property(receiver, name)) return constant;
+  std::vector<Shape*> shapes = shapes_to_expect(receiver);
+  if (shapes.empty()) return generic_value();
+  Node* object = check_type(receiver, type::kObject);
+
+  bool saw_nil =
+      cache.megamorphic || std::ranges::any_of(std::span(cache.cases, cache.case_count), &PropertyCase::saw_nil);
+  Groups<LoadPlan> groups;
+  for (Shape* shape : shapes) {
+    LoadPlan plan{shape->find(name), Value::absent()};
+    if (saw_nil || plan.slot == Shape::kNoSlot || !shape->may_have(Hook::Index)) {
+      plan = plan_load(as.runtime, *shape, name, as.request.dependent);
+    }
+    groups.add(shape, plan, [&](const LoadPlan& other, const Shape& other_shape) {
+      return other.inherited.is_identical(plan.inherited) &&
+             (!plan.inherited.is_absent() || other_shape.hooks == shape->hooks);
+    });
+  }
+  return dispatch_on_shape(object, groups.shapes, [&](size_t group) {
+    const LoadPlan& plan = groups.plans[group];
+    const Shape& shape = *groups.shapes[group][0];
+    if (plan.slot == Shape::kNoSlot) {
+      if (!plan.inherited.is_absent()) return as.constant(plan.inherited);
+      return shape.may_have(Hook::Index) ? generic_value() : as.call(helper::get_name(), {object, as.constant(name)});
+    }
+    Node* value = as.load_slot(slot_place(object, shape, plan.slot, name));
+    if (plan.inherited.is_nil()) return value;
+    if (!saw_nil) return check_type(value, type::kAny & ~type::kNil);
+    if (!plan.inherited.is_absent()) return as.select(as.is_nil(value), as.constant(plan.inherited), value);
+    return if_else(as.is_nil(value), [&] { return generic_value(); }, [&] { return value; });
+  });
+}
+
+void Builder::store_property(Node* receiver, String* name, Node* value) {
+  const auto& cache = feedback<PropertyCache>();
+  if (cache.receivers == 0) return exit(ExitReason::kUnreached);
+  Groups<StorePlan> groups;
+  for (Shape* shape : shapes_to_expect(receiver)) {
+    std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);
+    if (!plan || (!plan->replaces_nil && cache.saw_hook)) return build_generic();
+    groups.add(shape, *plan, [&](const StorePlan& other, const Shape&) {
+      return other.next_shape == plan->next_shape && other.replaces_nil == plan->replaces_nil;
+    });
+  }
+  if (groups.plans.empty()) return build_generic();
+  Node* object = check_type(receiver, type::kObject);
+
+  dispatch_on_shape(object, groups.shapes, [&](size_t group) {
+    const StorePlan& plan = groups.plans[group];
+    Shape& shape = *groups.shapes[group][0];
+    if (plan.new_overflow_capacity != 0)
+      as.call(helper::grow_overflow(), {object, as.integer(plan.new_overflow_capacity)});
+    Place place = slot_place(object, shape, plan.slot, name);
+    if (!plan.replaces_nil) check_type(as.load_slot(place), type::kAny & ~type::kNil);
+    Node* store = as.store_slot(place, value);
+    if (plan.next_shape != nullptr) {
+      store->old_type = type::kNil;
+      as.store(object, field::kShape, as.shape(plan.next_shape));
+      auto likely = as.likely_shapes.find(unchecked(object));
+      if (likely != as.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
+    }
+    return nullptr;
+  });
+  did_effect();
+}
+
+}  // namespace weft::jit

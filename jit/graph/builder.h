@@ -1,0 +1,211 @@
+// The graph builder interprets bytecode abstractly, with a node in each register. There is one Builder for each frame;
+// inlining runs a second one for the callee.
+//
+// It speculates on feedback, and knows nothing of the heap that is not under a watchpoint: redundant checks and loads
+// are left for the passes. An instruction that it has nothing to say about becomes a call to its slow path.
+//
+// Guards exit to a checkpoint, which is the oldest state with no effect since. The interpreter then runs those
+// instructions again, and many guards share one exit. So within an instruction, all guards precede any effect, and
+// registers are assigned last.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "jit/graph/assembler.h"
+#include "jit/graph/build.h"
+#include "jit/graph/loops.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::jit {
+
+// What all the frames of one compilation share.
+struct Compilation : Assembler {
+  Compilation(Graph& graph, Runtime& runtime, const BuildRequest& request)
+      : Assembler(graph), runtime(runtime), request(request) {}
+
+  // Compiled code counts no cell. It is invalidated when one that it names dies.
+  Node* constant(Value value);
+  Node* shape(Shape* shape);
+  void hold(gc::Cell* cell);
+
+  Runtime& runtime;
+  const BuildRequest& request;
+  FrameState* checkpoint = nullptr;
+  std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
+  std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
+};
+
+// Arguments or results.
+struct Values {
+  size_t size() const { return fixed.size(); }
+
+  std::vector<Node*> fixed;
+  Node* open_count = nullptr;  // If it is not null, so many more values are on the value stack,
+  int64_t open_slot = 0;       // from here.
+};
+
+// Collects the paths on which a call returns.
+struct ResultSink {
+  struct Arrival {
+    Block* block;
+    Values results;
+    FrameState* checkpoint;
+  };
+
+  int64_t slot;                  // Of the first result.
+  std::optional<size_t> wanted;  // Nothing for all of them.
+  std::vector<Arrival> arrivals = {};
+};
+
+// Where a frame stands among those that are inlined.
+struct Placement {
+  Code* code;
+  Node* function;
+  int64_t arguments = 0;  // The slot that follows its Link.
+  FrameState* caller = nullptr;
+  ResultSink* sink = nullptr;  // Null if it returns from the physical frame.
+  bool tail_called = false;
+  const class Builder* inliner = nullptr;
+  double frequency = 1;  // How often it runs, for each entry of the physical frame.
+};
+
+class Builder {
+ public:
+  Builder(Compilation& compilation, const Placement& placement);
+
+  void build_root();
+  void build_inlined(const std::vector<Node*>& arguments);
+
+  // builder.cpp: the current instruction, its operands, and its ways out.
+  const Instruction& instruction() const { return instruction_; }
+  Code& code() const { return code_; }
+  template <class Feedback>
+  Feedback& feedback() const {
+    return code_.feedback<Feedback>(instruction_);
+  }
+  Node* get(uint32_t reg) const { return registers_[reg] != nullptr ? registers_[reg] : as.nil(); }
+  void set(uint32_t reg, Node* value);
+  Node* code_constant(size_t index) const { return as.graph().constant(code_.constants()[index]); }
+  int64_t slot_of(uint32_t reg) const { return base_ + reg; }
+
+  void jump();
+  void jump_if(Node* condition);
+  void on_both_paths(Node* condition, const std::function<void()>& if_true, const std::function<void()>& if_false);
+
+  bool may_guess() const;
+  void guess_from_here();  // The guards of this instruction are not backed by feedback.
+  void guard(Node* condition);
+  Node* check_type(Node* value, Type wanted);
+  void exit(ExitReason::Kind kind);
+  void did_effect() { as.checkpoint = nullptr; }
+  Node* if_else(Node* condition, const Assembler::Arm& if_true, const Assembler::Arm& if_false);
+
+  void build_generic();
+  Node* call_slow_path();  // Leaves the results at home.
+  Node* generic_value();   // For an arm of if_else.
+
+  // build_calls.cpp
+  void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
+  Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
+  Values varargs() const { return {varargs_}; }
+
+  // build_variables.cpp
+  Node* load_box(Node* box);
+
+  // build_objects.cpp
+  Node* lacks_hook(Node* object, Hook hook);
+  Node* load_element(Node* object, Node* key, bool may_miss);
+  void store_element(Node* object, Node* key, Node* value, bool may_miss);
+  Node* load_any_key(Node* object, Node* key);
+
+  // build_properties.cpp
+  void check_shapes(Node* object, const std::vector<Shape*>& shapes);
+
+  Compilation& as;
+
+ private:
+  struct Edge {
+    Block* block;
+    std::vector<Node*> registers;
+    FrameState* checkpoint;
+  };
+
+  // builder.cpp
+  FrameState* state_below(uint32_t register_limit);
+  FrameState* checkpoint();
+  ExitReason exit_reason() const;
+  Node* slots_in_use();
+  void build_instruction();
+  void build_common_instruction();
+
+  // build_control.cpp
+  void enter_loop(uint32_t head);
+  void build_range(uint32_t first, uint32_t last, const Loop* current_loop);
+  void build_loop(const Loop& loop);
+  bool should_peel(const Loop& loop) const;
+  void add_edge(uint32_t target, Block* block);
+  void arrive_at(uint32_t index);
+
+  // build_variables.cpp
+  Node* captured_box(size_t index);
+  void store_box(Node* box, Node* value);
+  void build_new_closure();
+  void build_load_varargs();
+
+  // build_calls.cpp
+  Values operand_values(uint32_t first) const;
+  void build_call_instruction();
+  void build_tail_call();
+  void call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
+                   ResultSink* sink);
+  void call_directly(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
+  void tail_call_script(Node* callee, const Values& arguments);
+  Values emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail);
+  Node* write_values(const Values& values, Op addressing, int64_t slot, size_t skip = 0);
+  Node* value_at(const Values& values, size_t index);
+  void deliver(ResultSink* sink, Values results);
+  Values join(ResultSink& sink);
+  void guess_open_count(uint32_t first, const CallCache& cache);
+
+  // build_inlining.cpp
+  double call_frequency() const;
+  bool should_inline(const Code& callee, const Values& arguments) const;
+  void inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink);
+
+  // build_objects.cpp
+  void build_new_object();
+  void build_init_field();
+  void build_init_elements();
+  void build_get_index();
+  void build_set_index();
+
+  // build_properties.cpp
+  std::vector<Shape*> shapes_to_expect(Node* object);
+  Place slot_place(Node* object, const Shape& shape, int32_t slot, const String* name);
+  Node* load_constant_property(Node* receiver, String* name);
+  Node* load_property(Node* receiver, String* name);
+  void store_property(Node* receiver, String* name, Node* value);
+  Node* dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,
+                          const std::function<Node*(size_t)>& arm, size_t first = 0);
+
+  const Placement placement_;
+  Code& code_;
+  const std::map<uint32_t, Loop> loops_;
+  int64_t base_;
+  std::vector<Node*> registers_;
+  Node* function_;
+  std::vector<Node*> varargs_;
+  bool varargs_at_home_ = false;
+  Values open_;  // What the last open instruction produced.
+  std::map<uint32_t, std::vector<Edge>> edges_;
+  std::optional<uint32_t> last_index_;  // Code that was entered at a loop leaves for the interpreter after this.
+
+  uint32_t index_ = 0;
+  Instruction instruction_{};
+  bool is_guessing_ = false;
+  uint32_t arm_depth_ = 0;
+};
+
+}  // namespace weft::jit

@@ -1,0 +1,51 @@
+#include "jit/graph/graph.h"
+
+#include <algorithm>
+
+namespace weft::jit {
+
+void Block::find_dominator() {
+  dominator = nullptr;
+  for (Block* other : predecessors) {
+    if (is_back_edge_from(other)) continue;
+    if (dominator == nullptr) dominator = other;
+    while (dominator != other) {
+      Block*& deeper = dominator->depth > other->depth ? dominator : other;
+      deeper = deeper->dominator;
+    }
+  }
+  depth = dominator != nullptr ? dominator->depth + 1 : 0;
+}
+
+void Block::remove_predecessor(const Block* predecessor) {
+  auto position = std::ranges::find(predecessors, predecessor) - predecessors.begin();
+  predecessors.erase(predecessors.begin() + position);
+  for (Node* phi : phis) phi->inputs.erase(phi->inputs.begin() + position);
+}
+
+Node* Graph::add(Node node) {
+  node.id = static_cast<uint32_t>(nodes_.size());
+  return &nodes_.emplace_back(std::move(node));
+}
+
+Node* Graph::constant(Value value) {
+  Node*& node = constants_[{value.tag(), value.payload()}];
+  if (node == nullptr) node = add(Node{.op = Op::Constant, .type = tag_bit(value.tag()), .number = value.as_integer()});
+  return node;
+}
+
+void Graph::resolve_replacements() {
+  auto resolve = [](Node*& node) { node = resolved(node); };
+  for (Block* block : blocks) {
+    for (std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
+      std::erase_if(*nodes, [](const Node* node) { return node->replacement != nullptr; });
+      for (Node* node : *nodes) {
+        std::ranges::for_each(node->inputs, resolve);
+        for (VirtualCell& cell : node->virtual_cells) std::ranges::for_each(cell.fields, resolve);
+      }
+    }
+  }
+  for (FrameState& state : states) state.for_each_own_value(resolve);
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,18 @@
+// What the optimizer has learnt about one Code, beyond its feedback.
+#pragma once
+
+#include <set>
+
+#include "vm/bytecode/code.h"
+
+namespace weft::jit {
+
+struct History : CodeAttachment {
+  static const History* of(const Code& code) { return static_cast<const History*>(code.jit_data.get()); }
+
+  std::set<uint32_t> failed_guesses;  // By instruction.
+  bool failed_entry_guess = false;    // On the types that a loop was entered with.
+  Function* only_closure = nullptr;   // While it lives, and no other has been made.
+};
+
+}  // namespace weft::jit

@@ -1,0 +1,272 @@
+// Lua's built-ins, as graph. No feedback covers their arguments, so every check here is a guess: if one fails, the site
+// makes a real call from then on, and that raises any error.
+#include <algorithm>
+#include <cmath>
+
+#include "jit/graph/helpers.h"
+#include "jit/graph/lua_builder.h"
+#include "vm/lua/semantics.h"
+#include "vm/object/access_plan.h"
+#include "vm/stack/builtin.h"
+
+namespace weft::jit {
+namespace {
+
+using enum Helper::Parameter;
+
+struct Call {
+  Node* argument(size_t index, Type wanted) const { return builder.check_type(arguments[index], wanted); }
+  Node* number(size_t index) const { return argument(index, type::kNumber); }
+
+  Builder& builder;
+  Compilation& as;
+  Node* callee;
+  const std::vector<Node*>& arguments;
+};
+
+using Results = std::optional<std::vector<Node*>>;
+
+Results one(Node* value) { return std::vector{value}; }
+
+Results build_assert(const Call& call) {
+  call.builder.guard(call.as.has_type(call.arguments[0], kLuaTrue));
+  return call.arguments;
+}
+
+Results build_type(const Call& call) {
+  TagTable names{};
+  for (size_t tag = 0; tag < kTagLimit; tag++) {
+    if ((type::kAny & ~type::kBox & tag_bit(static_cast<Tag>(tag))) == 0) continue;
+    names[tag] =
+        call.as.constant(call.as.runtime.string(lua::type_name({static_cast<Tag>(tag), 0})))->constant().payload();
+  }
+  return one(call.as.emit(Op::LookUpByTag, type::kString, {call.arguments[0]}, 0, call.as.graph().add(names)));
+}
+
+Results build_select(const Call& call) {
+  Node* selector = call.arguments[0];
+  auto count = std::ssize(call.arguments) - 1;
+  if (!selector->is_constant()) return std::nullopt;
+  Value value = selector->constant();
+  if (value.is_string() && value.as_string()->view() == "#") return one(call.as.integer(count));
+  if (!value.is_integer() || value.as_integer() < 1) return std::nullopt;
+  return std::vector(call.arguments.begin() + std::min(value.as_integer(), count + 1), call.arguments.end());
+}
+
+// The plan for a metatable that was made a moment ago, like `{__index = Class}`.
+std::optional<MetatablePlan> plan_fresh_metatable(const Call& call, Shape& object_shape, Node* metatable) {
+  Compilation& as = call.as;
+  String* name = as.runtime.hook_name(Hook::Index);
+  auto prototype = as.likely_fields.find({metatable, name});
+  if (prototype == as.likely_fields.end() || !prototype->second->is_constant() ||
+      !prototype->second->is(type::kObject)) {
+    return std::nullopt;
+  }
+  Shape& shape = *as.likely_shapes.at(metatable);
+  auto plan = plan_set_prototype(as.runtime, object_shape, shape, *prototype->second->constant().as_object(),
+                                 as.request.dependent);
+  if (!plan) return std::nullopt;
+  call.builder.check_shapes(metatable, {&shape});
+  Node* index = as.load_slot({name, metatable, nullptr, static_cast<int64_t>(Object::bytes_for(shape.find(name)))});
+  call.builder.guard(as.identical(index, prototype->second));
+  return plan;
+}
+
+Results build_setmetatable(const Call& call) {
+  Compilation& as = call.as;
+  Node* object = unchecked(call.arguments[0]);
+  Node* metatable = unchecked(call.arguments[1]);
+  auto likely = as.likely_shapes.find(object);
+  if (likely == as.likely_shapes.end() || likely->second->has(Shape::kHasMetatable) || object == metatable)
+    return std::nullopt;
+  Shape& shape = *likely->second;
+  std::optional<MetatablePlan> plan;
+  if (metatable->is_constant() && metatable->is(type::kObject)) {
+    plan = plan_set_metatable(as.runtime, shape, *metatable->constant().as_object(), as.request.dependent);
+  } else {
+    plan = plan_fresh_metatable(call, shape, metatable);
+  }
+  if (!plan) return std::nullopt;
+  call.builder.check_shapes(object, {&shape});
+  if (!metatable->is_constant()) as.store(metatable, field::kShape, as.shape(plan->metatable_shape));
+  as.store(object, field::kShape, as.shape(plan->object_shape));
+  as.store(object, field::kMetatable, metatable);
+  likely->second = plan->object_shape;
+  call.builder.did_effect();
+  return one(object);
+}
+
+Results build_rawget(const Call& call) {
+  return one(call.builder.load_any_key(call.argument(0, type::kObject), call.arguments[1]));
+}
+
+// The iterator that pairs and ipairs give is their one upvalue.
+Node* iterator_of(const Call& call) {
+  if (!call.callee->is_constant() || call.callee->constant().as_function()->capture_count() != 1) return nullptr;
+  return call.builder.load_box(call.as.constant(call.callee->constant().as_function()->captures()[0]));
+}
+
+Results build_ipairs(const Call& call) {
+  Node* iterator = iterator_of(call);
+  if (iterator == nullptr) return std::nullopt;
+  return std::vector{iterator, call.arguments[0], call.as.integer(0)};
+}
+
+Results build_pairs(const Call& call) {
+  Node* iterator = iterator_of(call);
+  if (iterator == nullptr) return std::nullopt;
+  Node* table = call.argument(0, type::kObject);
+  Node* address = call.as.load(table, field::kMetatable);
+  call.builder.guard(call.as.has_null_payload(address));
+  return std::vector{iterator, table, call.as.nil()};
+}
+
+Results build_insert(const Call& call) {
+  if (call.arguments.size() != 2) return std::nullopt;
+  Builder& builder = call.builder;
+  Node* table = call.argument(0, type::kObject);
+  builder.guard(call.as.both(builder.lacks_hook(table, Hook::Length), builder.lacks_hook(table, Hook::NewIndex)));
+  Node* length = call.as.emit(Op::Border, type::kInteger, {table});
+  builder.store_element(table, call.as.integer(Op::IntAdd, length, call.as.integer(1)), call.arguments[1], true);
+  return std::vector<Node*>{};
+}
+
+template <Op kRounding>
+Results build_rounding(const Call& call) {
+  Compilation& as = call.as;
+  Node* number = call.number(0);
+  if (number->is(type::kInteger)) return one(number);
+  Node* is_integer = as.has_type(number, type::kInteger);
+  Node* rounded =
+      float_to_exact_integer(call.builder, as.floating(kRounding, {as.as(number, type::kFloat)}), is_integer);
+  return one(as.select(is_integer, as.as(number, type::kInteger), rounded));
+}
+
+Results build_abs(const Call& call) {
+  Compilation& as = call.as;
+  Node* number = call.number(0);
+  Node* integer = as.as(number, type::kInteger);
+  Node* magnitude = as.select(as.test(Op::IntLess, integer, as.integer(0)),
+                              as.integer(Op::IntSubtract, as.integer(0), integer), integer);
+  return one(as.select(as.has_type(number, type::kInteger), magnitude,
+                       as.floating(Op::FloatAbsolute, {as.as(number, type::kFloat)})));
+}
+
+Results build_sqrt(const Call& call) {
+  return one(call.as.floating(Op::FloatSquareRoot, {call.as.to_float(call.number(0))}));
+}
+
+template <bool kIsMaximum>
+Results build_extreme(const Call& call) {
+  Node* best = call.number(0);
+  for (size_t i = 1; i < call.arguments.size(); i++) {
+    Node* other = call.number(i);
+    Node* is_better = kIsMaximum ? compare_numbers(call.builder, Op::FloatLess, best, other)
+                                 : compare_numbers(call.builder, Op::FloatLess, other, best);
+    best = call.as.select(is_better, other, best);
+  }
+  return one(best);
+}
+
+template <double (*kFunction)(double)>
+Results build_real_function(const Call& call) {
+  static const Helper kHelper{
+      "libm", helper::address_of(+[](double x) { return kFunction(x); }), {kDouble}, type::kFloat};
+  if (call.arguments.size() != 1) return std::nullopt;
+  return one(call.as.call(kHelper, {call.as.to_float(call.number(0))}, Op::PureHelper));
+}
+
+Results build_len(const Call& call) { return one(call.as.load(call.argument(0, type::kString), field::kStringLength)); }
+
+Node* is_position_in(Compilation& as, Node* string, Node* position) {
+  return as.test(Op::UnsignedLess, as.integer(Op::IntSubtract, position, as.integer(1)),
+                 as.load(string, field::kStringLength));
+}
+
+Node* byte_at(Compilation& as, Node* string, Node* position) {
+  return as.emit(Op::LoadImmutable, type::kInteger, {as.emit(Op::IntAdd, type::kPointer, {string, position})}, -1,
+                 &field::kByte);
+}
+
+Results build_byte(const Call& call) {
+  if (call.arguments.size() > 2 && unchecked(call.arguments[2]) != unchecked(call.arguments[1])) return std::nullopt;
+  Node* string = call.argument(0, type::kString);
+  Node* position = call.arguments.size() > 1 ? call.argument(1, type::kInteger) : call.as.integer(1);
+  call.builder.guard(is_position_in(call.as, string, position));
+  return one(byte_at(call.as, string, position));
+}
+
+// Null if there is no memory.
+String* substring(Runtime* runtime, const String* string, int64_t first, int64_t last) {
+  int64_t length = string->length;
+  first = first < 0 ? std::max(length + first + 1, int64_t{1}) : std::max(first, int64_t{1});
+  last = last < 0 ? length + last + 1 : std::min(last, length);
+  return runtime->string(first <= last ? string->view().substr(first - 1, last - first + 1) : "");
+}
+
+Results build_sub(const Call& call) {
+  static const Helper kSubstring{
+      "substring", helper::address_of(substring), {kRuntime, kWord, kWord, kWord}, type::kString};
+  Compilation& as = call.as;
+  Node* string = call.argument(0, type::kString);
+  Node* first = call.argument(1, type::kInteger);
+  Node* last = call.arguments.size() > 2 ? call.argument(2, type::kInteger) : as.integer(-1);
+  return one(call.builder.if_else(
+      as.both(as.identical(first, last), is_position_in(as, string, first)),
+      [&] {
+        Node* offset = as.integer(Op::IntMultiply, byte_at(as, string, first), as.integer(sizeof(void*)));
+        return as.load(as.emit(Op::IntAdd, type::kPointer, {as.pointer(as.runtime.characters().data()), offset}),
+                       field::kStringEntry);
+      },
+      [&] {
+        Node* result = as.call(kSubstring, {string, first, last});
+        call.builder.guard(as.negate(as.has_null_payload(result)));
+        return result;
+      }));
+}
+
+struct Intrinsic {
+  std::string_view name;
+  size_t least_arguments;
+  Results (*build)(const Call&);
+};
+
+constexpr Intrinsic kIntrinsics[] = {
+    {"assert", 1, build_assert},
+    {"ipairs", 1, build_ipairs},
+    {"pairs", 1, build_pairs},
+    {"rawget", 2, build_rawget},
+    {"select", 1, build_select},
+    {"setmetatable", 2, build_setmetatable},
+    {"type", 1, build_type},
+    {"math.abs", 1, build_abs},
+    {"math.ceil", 1, build_rounding<Op::FloatCeiling>},
+    {"math.cos", 1, build_real_function<std::cos>},
+    {"math.exp", 1, build_real_function<std::exp>},
+    {"math.floor", 1, build_rounding<Op::FloatFloor>},
+    {"math.log", 1, build_real_function<std::log>},
+    {"math.max", 1, build_extreme<true>},
+    {"math.min", 1, build_extreme<false>},
+    {"math.sin", 1, build_real_function<std::sin>},
+    {"math.sqrt", 1, build_sqrt},
+    {"string.byte", 1, build_byte},
+    {"string.len", 1, build_len},
+    {"string.sub", 2, build_sub},
+    {"table.insert", 2, build_insert},
+};
+
+}  // namespace
+
+std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                          const Values& arguments) {
+  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.name, &Intrinsic::name);
+  if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr ||
+      arguments.size() < intrinsic->least_arguments) {
+    return std::nullopt;
+  }
+  builder.guess_from_here();
+  Results results = intrinsic->build({builder, builder.as, callee, arguments.fixed});
+  return results ? std::optional(Values{*results}) : std::nullopt;
+}
+
+}  // namespace weft::jit

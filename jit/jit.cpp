@@ -1,0 +1,306 @@
+// When each function is compiled, and by which compiler.
+//
+// A function's budget falls by one at each entry and each back-edge in the two lower tiers. When it runs out the VM
+// asks here, and gets a new one. Finished code is installed at those moments too, so nothing interrupts a script for
+// it.
+#include "jit/jit.h"
+
+#include <algorithm>
+#include <chrono>
+#include <unordered_set>
+
+#include "gc/log.h"
+#include "jit/baseline/compiler.h"
+#include "jit/code_registry.h"
+#include "jit/graph/build.h"
+#include "jit/graph/history.h"
+#include "vm/ops/interpreter.h"
+#include "vm/stack/runtime.h"
+#include "vm/stack/script_frame.h"
+
+namespace weft::jit {
+namespace {
+
+struct Policy {
+  int32_t before_baseline;
+  int64_t before_starting;  // Over all functions: a script that ends sooner is not worth starting LLVM for.
+  int32_t before_optimizing;
+  int32_t before_recompiling;  // Times the number of attempts.
+  int32_t between_checks;
+  uint32_t checks_before_loop_entry;  // Of a function that is called often, and so may soon be entered anew.
+  uint32_t max_attempts;
+};
+
+constexpr Policy kUsualPolicy{200, 100'000, 6000, 1500, 400, 25, 60};
+constexpr Policy kStressPolicy{1, 0, 3, 6, 2, 1, 8};
+
+constexpr uint32_t kDeoptsBeforeCaution = 8;
+constexpr uint32_t kMaxOptimizedInstructions = 6000;
+
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& total) : total_(total) {}
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() {
+    total_ += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  double& total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+class OnlyClosure final : public Dependent {
+ public:
+  explicit OnlyClosure(History& history) : history_(history) {}
+  void invalidate() override { history_.only_closure = nullptr; }
+
+ private:
+  History& history_;
+};
+
+// What is compiled for one Code. The key of `optimized` is a loop's head, or 0 for the function's entry.
+struct Tiers final : History {
+  Tiers(Code& code, std::unordered_set<Code*>& all) : code(code), all(all) { all.insert(&code); }
+  Tiers(const Tiers&) = delete;
+  Tiers& operator=(const Tiers&) = delete;
+  ~Tiers() override {
+    while (!optimized.empty()) optimized.begin()->second->invalidate();
+    code.entry = enter_interpreter;
+    code.baseline = nullptr;
+    all.erase(&code);
+  }
+
+  OptimizedCode* find(uint32_t key) const {
+    auto found = optimized.find(key);
+    return found != optimized.end() ? found->second.get() : nullptr;
+  }
+
+  Code& code;
+  std::unordered_set<Code*>& all;
+  std::optional<BaselineCode> baseline;
+  std::map<uint32_t, std::shared_ptr<OptimizedCode>> optimized;
+  DependentRef only_closure_dependent;
+  uint32_t attempts = 0, deopts = 0, failed_guards = 0;
+  uint32_t entries_at_last_check = 0, checks_in_one_call = 0;
+};
+
+class TieredJit final : public Jit {
+ public:
+  explicit TieredJit(Runtime& runtime)
+      : runtime_(runtime),
+        options_(runtime.options),
+        policy_(options_.stress_jit ? kStressPolicy : kUsualPolicy),
+        registry_(runtime) {}
+
+  ~TieredJit() override {
+    queue_.reset();
+    registry_.defer_rebuilding();
+    while (!compiled_.empty()) (*compiled_.begin())->jit_data.reset();
+    registry_.free_retired();
+  }
+
+  void on_hot_entry(Function& function) override {
+    Code& code = code_of(function);
+    if (code.entries == 1) {
+      code.budget = policy_.before_baseline;
+    } else if (Tiers* tiers = ready_to_optimize(function); tiers != nullptr && tiers->find(0) == nullptr) {
+      request(*tiers, function, std::nullopt, options_.stress_jit);
+    }
+  }
+
+  Entry on_hot_loop(Function& function, uint32_t head) override {
+    Tiers* tiers = ready_to_optimize(function);
+    if (tiers == nullptr) return nullptr;
+    Code& code = tiers->code;
+    bool is_same_call = std::exchange(tiers->entries_at_last_check, code.entries) == code.entries;
+    tiers->checks_in_one_call = is_same_call ? tiers->checks_in_one_call + 1 : 0;
+    bool is_called_often = code.entries > 2;
+    if (is_called_often && tiers->find(0) == nullptr) request(*tiers, function, std::nullopt, options_.stress_jit);
+
+    // Code for one loop usually covers the loops around it, so give that the chance to be entered first.
+    bool is_compiling_a_loop =
+        std::ranges::any_of(tiers->optimized, [](const auto& each) { return each.first != 0 && each.second->job; });
+    bool should_wait = is_called_often || !tiers->optimized.empty();
+    if (tiers->find(head) == nullptr && !is_compiling_a_loop &&
+        tiers->checks_in_one_call >= (should_wait ? policy_.checks_before_loop_entry : 0)) {
+      request(*tiers, function, head, options_.stress_jit);
+    }
+    OptimizedCode* loop = tiers->find(head);
+    if (loop == nullptr || loop->entry() == nullptr) return nullptr;
+    tiers->checks_in_one_call = 0;
+    statistics_.osr_entries++;
+    return loop->entry();
+  }
+
+  const Safepoint* find_safepoint(const void* return_address) const override { return registry_.find(return_address); }
+
+  void on_exit(const Safepoint& safepoint) override {
+    const auto& exit = static_cast<const CompiledSafepoint&>(safepoint);
+    const ExitReason& reason = exit.reason;
+    if (reason.kind == ExitReason::kPlanned) return;
+    const FrameRecord& at = exit.frames.back();
+    constexpr const char* kCauses[] = {"a check failed", "new code was reached", "a guess was wrong"};
+    WEFT_LOG(Debug, "left {} at {}:{} (instruction {}): {}", exit.owner->name,
+             at.code->description.source->display_name, at.code->lines[at.instruction], at.instruction,
+             kCauses[reason.kind]);
+    Tiers& tiers = tiers_of(*exit.owner->code);
+    statistics_.deopts++;
+    tiers.deopts++;
+    if (reason.kind == ExitReason::kFeedback) tiers.failed_guards++;
+    if (reason.kind == ExitReason::kGuess && reason.code != nullptr)
+      tiers_of(*reason.code).failed_guesses.insert(reason.instruction);
+    if (reason.kind == ExitReason::kGuess && reason.code == nullptr) tiers.failed_entry_guess = true;
+    exit.owner->invalidate();
+  }
+
+  void begin_collection() override { registry_.defer_rebuilding(); }
+  void end_collection() override { registry_.rebuild_frames(); }
+  JitStatistics statistics() const override { return statistics_; }
+
+  void force(Function& function, Tier tier) override {
+    Tiers& tiers = tiers_of(code_of(function));
+    if (tier >= Tier::Baseline && !tiers.baseline) make_baseline(tiers, function);
+    if (std::min(tier, options_.highest_tier) < Tier::Optimized || !tiers.baseline) return;
+    if (OptimizedCode* earlier = tiers.find(0)) earlier->invalidate();
+    tiers.attempts = 0;
+    request(tiers, function, std::nullopt, true);
+  }
+
+  Tier tier_of(const Code& code) const override {
+    if (code.baseline == nullptr) return Tier::Interpreter;
+    return code.entry == code.baseline[0] ? Tier::Baseline : Tier::Optimized;
+  }
+
+  uint32_t deopts_of(const Code& code) const override {
+    return code.jit_data ? static_cast<const Tiers&>(*code.jit_data).deopts : 0;
+  }
+
+ private:
+  Tiers& tiers_of(Code& code) {
+    if (!code.jit_data) code.jit_data = std::make_unique<Tiers>(code, compiled_);
+    return static_cast<Tiers&>(*code.jit_data);
+  }
+
+  // Renews the budget, and takes the function as far as baseline code. Null if it is to go no further for now.
+  Tiers* ready_to_optimize(Function& function) {
+    Code& code = code_of(function);
+    if (!linker_ && (work_before_starting_ += policy_.before_baseline) < policy_.before_starting) {
+      code.budget = policy_.before_baseline;
+      return nullptr;
+    }
+    Tiers& tiers = tiers_of(code);
+    if (!tiers.baseline) {
+      make_baseline(tiers, function);
+      return nullptr;
+    }
+    registry_.free_retired();
+    install_finished();
+    for (const auto& [key, optimized] : tiers.optimized) {
+      if (optimized->job) optimized->job->heat += policy_.between_checks;
+    }
+    bool can_optimize = options_.highest_tier == Tier::Optimized &&
+                        code.instruction_count <= kMaxOptimizedInstructions &&
+                        (tiers.attempts < policy_.max_attempts || !tiers.optimized.empty());
+    code.budget = can_optimize ? policy_.between_checks : INT32_MAX;
+    return can_optimize ? &tiers : nullptr;
+  }
+
+  void make_baseline(Tiers& tiers, Function& function) {
+    Stopwatch stopwatch(statistics_.compile_ms);
+    Code& code = tiers.code;
+    if (!linker_) linker_.emplace();
+    tiers.baseline = compile_baseline(*linker_, code);
+    code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
+    if (!tiers.baseline) return;
+    code.baseline = tiers.baseline->entries.data();
+    code.entry = code.baseline[0];
+    statistics_.baseline_functions++;
+    if (options_.dump_asm) print_assembly("baseline " + code.description.name, tiers.baseline->linked);
+
+    if (code.closures_made > 1) return;
+    tiers.only_closure = &function;
+    tiers.only_closure_dependent = std::make_shared<OnlyClosure>(tiers);
+    code.single_closure.add(tiers.only_closure_dependent);
+    runtime_.depend_on(function, tiers.only_closure_dependent);
+  }
+
+  void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {
+    if (tiers.attempts >= policy_.max_attempts) return;
+    uint32_t key = loop_head.value_or(0);
+    auto optimized = std::make_shared<OptimizedCode>(registry_);
+    optimized->code = &tiers.code;
+    optimized->loop_head = loop_head;
+    optimized->unhook = [this, &tiers, key] {
+      if (key == 0) tiers.code.entry = tiers.code.baseline[0];
+      tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
+      statistics_.invalidations++;
+      tiers.optimized.erase(key);
+    };
+    tiers.optimized[key] = optimized;
+
+    auto job = std::make_shared<CompileJob>();
+    job->requester = optimized;
+    {
+      Stopwatch stopwatch(statistics_.compile_ms);
+      job->graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
+                                          tiers.failed_guards >= kDeoptsBeforeCaution});
+    }
+    optimized->name = job->graph->name;
+    if (!optimized->is_valid) return;
+    optimized->job = job;
+    if (at_once) {
+      if (!backend_) backend_.emplace(options_);
+      job->run(*backend_, options_);
+      return install(*job);
+    }
+    if (!queue_) queue_.emplace(options_);
+    queue_->add(std::move(job));
+  }
+
+  void install_finished() {
+    if (!queue_) return;
+    for (const std::shared_ptr<CompileJob>& job : queue_->take_finished()) install(*job);
+  }
+
+  // Whatever the code assumed still holds, or it would have been invalidated while it was compiled.
+  void install(CompileJob& job) {
+    statistics_.compile_ms += job.milliseconds;
+    std::shared_ptr<OptimizedCode> optimized = job.requester.lock();
+    if (!optimized || !optimized->is_valid || !linker_) return;
+    Stopwatch stopwatch(statistics_.compile_ms);
+    if (job.output.object.bytes.empty()) {
+      WEFT_LOG(Warning, "LLVM cannot compile {}", optimized->name);
+      WEFT_CHECK(!options_.verify);
+      tiers_of(*optimized->code).attempts = policy_.max_attempts;
+      return optimized->invalidate();
+    }
+    optimized->linked = linker_->link(job.output.object);
+    if (!optimized->linked) return optimized->invalidate();
+    WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", optimized->name, optimized->linked.size(), job.milliseconds);
+    if (options_.dump_asm) print_assembly(optimized->name, optimized->linked);
+    optimized->safepoints = std::move(job.output.safepoints);
+    optimized->job.reset();
+    registry_.add(*optimized);
+    if (!optimized->loop_head) optimized->code->entry = optimized->entry();
+    statistics_.optimized_functions++;
+  }
+
+  Runtime& runtime_;
+  const Options& options_;
+  const Policy& policy_;
+  JitStatistics statistics_;
+  int64_t work_before_starting_ = 0;
+  std::optional<Linker> linker_;
+  CodeRegistry registry_;
+  std::optional<Backend> backend_;  // For compiling on the script's thread.
+  std::optional<CompileQueue> queue_;
+  std::unordered_set<Code*> compiled_;
+};
+
+}  // namespace
+
+std::unique_ptr<Jit> create(Runtime& runtime) { return std::make_unique<TieredJit>(runtime); }
+
+}  // namespace weft::jit

@@ -1,0 +1,170 @@
+#include "jit/lower/backend.h"
+
+#include <llvm-c/Disassembler.h>
+#include <llvm-c/Target.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/JumpThreading.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+
+#include <cmath>
+#include <cstdio>
+#include <mutex>
+
+#include "jit/graph/helpers.h"
+#include "jit/lower/lowering.h"
+#include "jit/orc/stack_maps.h"
+
+namespace weft::jit {
+namespace {
+
+constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+
+void start_target() {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    start_llvm();
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86Disassembler();
+    // Without the first, every value in a frame state is kept in memory, on the usual path too. Without the second, an
+    // exit may want more registers than there are.
+    const char* options[] = {"weft", "-use-registers-for-deopt-values", "-restrict-statepoint-remat"};
+    llvm::cl::ParseCommandLineOptions(std::size(options), options);
+  });
+}
+
+std::unique_ptr<llvm::TargetMachine> make_target_machine() {
+  start_target();
+  std::string error;
+  llvm::SubtargetFeatures features;
+  for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return std::unique_ptr<llvm::TargetMachine>(
+      llvm::TargetRegistry::lookupTarget(kTriple, error)
+          ->createTargetMachine(kTriple, llvm::sys::getHostCPUName(), features.getString(), options, llvm::Reloc::PIC_,
+                                llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
+}
+
+// LLVM's own handler would end the process. The function simply stays in its tier.
+void note_failure(const llvm::DiagnosticInfo* diagnostic, void* has_failed) {
+  if (diagnostic->getSeverity() == llvm::DS_Error) *static_cast<bool*>(has_failed) = true;
+}
+
+std::vector<CompiledSafepoint> place_safepoints(const CompiledFunction& function) {
+  std::vector<CompiledSafepoint> placed;
+  for (const StackMap& map : read_stack_maps(function.object)) {
+    CompiledSafepoint& safepoint = placed.emplace_back(function.safepoints[map.id]);
+    safepoint.return_offset = map.return_offset;
+    auto place = [&](Location& location) {
+      if (location.kind == Location::kRegister) location = map.operands[location.value];
+    };
+    auto place_source = [&](ValueSource& source) {
+      place(source.tag);
+      place(source.payload);
+    };
+    place(safepoint.base);
+    for (FrameRecord& frame : safepoint.frames) {
+      place_source(frame.function);
+      std::ranges::for_each(frame.registers, place_source);
+      std::ranges::for_each(frame.varargs, place_source);
+    }
+    for (EliminatedCell& cell : safepoint.cells) std::ranges::for_each(cell.fields, place_source);
+  }
+  return placed;
+}
+
+}  // namespace
+
+class Backend::Machinery {
+ public:
+  explicit Machinery(const Options& options)
+      : options_(options), target_(make_target_machine()), builder_(target_.get()) {
+    builder_.registerModuleAnalyses(modules_);
+    builder_.registerFunctionAnalyses(functions_);
+    builder_.registerLoopAnalyses(loops_);
+    builder_.crossRegisterProxies(loops_, functions_, call_graphs_, modules_);
+    passes_.addPass(llvm::SimplifyCFGPass());
+    passes_.addPass(llvm::EarlyCSEPass());
+    passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
+    passes_.addPass(llvm::JumpThreadingPass());
+    passes_.addPass(llvm::SimplifyCFGPass());
+  }
+
+  CompiledFunction compile(Graph& graph) {
+    llvm::LLVMContext context;
+    context.setDiscardValueNames(true);
+    bool has_failed = false;
+    context.setDiagnosticHandlerCallBack(note_failure, &has_failed);
+    llvm::Module module(graph.name, context);
+    module.setTargetTriple(kTriple);
+    module.setDataLayout(target_->createDataLayout());
+
+    CompiledFunction output;
+    // For a processor that cannot round.
+    output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
+                             {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
+    llvm::Function& function = Lowering(graph, module, output).run();
+    if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
+    passes_.run(function, functions_);
+    functions_.clear();
+    modules_.clear();
+    if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
+
+    llvm::SmallVector<char, 0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager code_generator;
+    WEFT_CHECK(!target_->addPassesToEmitFile(code_generator, stream, nullptr, llvm::CodeGenFileType::ObjectFile));
+    code_generator.run(module);
+    if (has_failed) return {};
+    output.object.bytes.assign(bytes.begin(), bytes.end());
+    output.safepoints = place_safepoints(output);
+    return output;
+  }
+
+ private:
+  const Options options_;
+  std::unique_ptr<llvm::TargetMachine> target_;
+  llvm::PassBuilder builder_;
+  llvm::LoopAnalysisManager loops_;
+  llvm::FunctionAnalysisManager functions_;
+  llvm::CGSCCAnalysisManager call_graphs_;
+  llvm::ModuleAnalysisManager modules_;
+  llvm::FunctionPassManager passes_;
+};
+
+Backend::Backend(const Options& options) : machinery_(std::make_unique<Machinery>(options)) {}
+
+Backend::~Backend() = default;
+
+CompiledFunction Backend::compile(Graph& graph) { return machinery_->compile(graph); }
+
+void print_assembly(std::string_view name, const LinkedCode& code) {
+  start_target();
+  LLVMDisasmContextRef disassembler = LLVMCreateDisasm(kTriple, nullptr, 0, nullptr, nullptr);
+  std::string text = "code " + std::string(name) + "\n";
+  for (size_t offset = 0, size = 1; offset < code.size() && size != 0; offset += size) {
+    char line[160];
+    char* instruction = code.start() + offset;
+    size = LLVMDisasmInstruction(disassembler, reinterpret_cast<uint8_t*>(instruction), code.size() - offset,
+                                 reinterpret_cast<uint64_t>(instruction), line, sizeof line);
+    if (size != 0) text += llvm::utohexstr(reinterpret_cast<uint64_t>(instruction), true) + line + "\n";
+  }
+  LLVMDisasmDispose(disassembler);
+  std::fputs(text.c_str(), stderr);
+}
+
+}  // namespace weft::jit

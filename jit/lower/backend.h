@@ -1,0 +1,40 @@
+// From an optimized graph to machine code, through LLVM. One Backend is for one thread.
+#pragma once
+
+#include <memory>
+
+#include "jit/graph/graph.h"
+#include "jit/orc/linker.h"
+#include "vm/stack/options.h"
+#include "vm/stack/safepoint.h"
+
+namespace weft::jit {
+
+class OptimizedCode;
+
+struct CompiledSafepoint : Safepoint {
+  ExitReason reason;
+  uint32_t return_offset = 0;  // From the start of the function.
+  OptimizedCode* owner = nullptr;
+};
+
+struct CompiledFunction {
+  ObjectCode object;
+  std::vector<CompiledSafepoint> safepoints;
+};
+
+class Backend {
+ public:
+  explicit Backend(const Options& options);
+  ~Backend();
+
+  CompiledFunction compile(Graph& graph);  // With an empty object if LLVM gives up.
+
+ private:
+  class Machinery;
+  std::unique_ptr<Machinery> machinery_;
+};
+
+void print_assembly(std::string_view name, const LinkedCode& code);  // For --dump=asm.
+
+}  // namespace weft::jit

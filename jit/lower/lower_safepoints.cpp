@@ -1,0 +1,84 @@
+// Frame states become "deopt" bundles, and the records that say how to read them.
+#include "jit/lower/lowering.h"
+#include "vm/bytecode/code.h"
+
+namespace weft::jit {
+
+class Lowering::SafepointWriter {
+ public:
+  SafepointWriter(Lowering& lowering, const Node& node, Safepoint& safepoint) : lowering_(lowering), node_(node) {
+    for (const FrameState* frame = node.state; frame != nullptr; frame = frame->caller) {
+      safepoint.frames.insert(safepoint.frames.begin(), record_of(*frame));
+    }
+    for (const VirtualCell& cell : node.virtual_cells) safepoint.cells.push_back(record_of(cell));
+  }
+
+  Location locate(llvm::Value* value) {
+    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value))
+      return {Location::kConstant, constant->getSExtValue()};
+    auto position = std::ranges::find(operands, value) - operands.begin();
+    if (position == std::ssize(operands)) operands.push_back(value);
+    return {Location::kRegister, position};
+  }
+
+  std::vector<llvm::Value*> operands;
+
+ private:
+  ValueSource source_of(const Node* value, uint32_t reg = 0) {
+    ValueSource source{.reg = static_cast<int32_t>(reg)};
+    auto cell = std::ranges::find(node_.virtual_cells, value, &VirtualCell::allocation);
+    if (value == nullptr) {
+      source.kind = ValueSource::kAtHome;
+    } else if (cell != node_.virtual_cells.end()) {
+      source.kind = ValueSource::kEliminated;
+      source.payload.value = cell - node_.virtual_cells.begin();
+    } else {
+      // A float stays in the register that it is in.
+      llvm::Value* payload = value->is_constant() ? nullptr : lowering_.values_[value->id].payload;
+      source.tag = locate(lowering_.tag_of(value));
+      bool is_float = payload != nullptr && payload->getType()->isDoubleTy() && !llvm::isa<llvm::Constant>(payload);
+      source.payload = locate(is_float ? payload : lowering_.word_of(value));
+    }
+    return source;
+  }
+
+  FrameRecord record_of(const FrameState& frame) {
+    FrameRecord record{frame.code,       frame.instruction,        frame.base, frame.tail_called, frame.varargs_at_home,
+                       frame.open_count, source_of(frame.function)};
+    for (const FrameState::Register& live : frame.registers)
+      record.registers.push_back(source_of(live.value, live.index));
+    for (const Node* value : frame.varargs) record.varargs.push_back(source_of(value));
+    return record;
+  }
+
+  EliminatedCell record_of(const VirtualCell& cell) {
+    EliminatedCell record{cell.allocation->op == Op::NewBox ? CellKind::Box : CellKind::Object};
+    if (cell.allocation->op == Op::NewClosure) record = {CellKind::Function, cell.allocation->pointer_as<Code>()};
+    for (const Node* field : cell.fields) record.fields.push_back(source_of(field));
+    return record;
+  }
+
+  Lowering& lowering_;
+  const Node& node_;
+};
+
+llvm::CallInst* Lowering::call_at_safepoint(const Node& node, Continuation continuation, llvm::FunctionCallee callee,
+                                            llvm::ArrayRef<llvm::Value*> arguments) {
+  std::string id = std::to_string(output_.safepoints.size());
+  CompiledSafepoint& safepoint = output_.safepoints.emplace_back();
+  safepoint.continuation = continuation;
+  safepoint.reason = node.reason;
+  SafepointWriter writer(*this, node, safepoint);
+  bool is_exit = !may_collect(node);
+  if (is_exit) safepoint.base = writer.locate(base_);
+
+  llvm::CallInst* call = ir_.CreateCall(callee, arguments, llvm::OperandBundleDef("deopt", writer.operands));
+  call->setCallingConv(llvm::CallingConv::PreserveNone);
+  call->addFnAttr(llvm::Attribute::get(module_.getContext(), "statepoint-id", id));
+  call->addFnAttr(llvm::Attribute::NoMerge);
+  // The exit stub saves every register, so nothing need be spilled for it.
+  if (is_exit) call->addFnAttr(llvm::Attribute::get(module_.getContext(), "deopt-lowering", "live-in"));
+  return call;
+}
+
+}  // namespace weft::jit

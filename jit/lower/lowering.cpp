@@ -1,0 +1,155 @@
+#include "jit/lower/lowering.h"
+
+#include <llvm/IR/MDBuilder.h>
+
+namespace weft::jit {
+
+Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
+    : graph_(graph),
+      module_(module),
+      output_(output),
+      ir_(module.getContext()),
+      i8_(ir_.getInt8Ty()),
+      i64_(ir_.getInt64Ty()),
+      double_(ir_.getDoubleTy()),
+      pointer_(ir_.getPtrTy()),
+      returned_(llvm::StructType::get(i64_, i64_)),
+      entry_type_(llvm::FunctionType::get(returned_, {pointer_, pointer_, i64_, pointer_}, false)),
+      values_(graph.node_count()) {}
+
+llvm::Function& Lowering::run() {
+  function_ = llvm::Function::Create(entry_type_, llvm::Function::ExternalLinkage, "function", module_);
+  function_->setCallingConv(llvm::CallingConv::PreserveNone);
+  function_->addFnAttr(llvm::Attribute::NoUnwind);
+  function_->addFnAttr("frame-pointer", "all");
+  function_->addFnAttr("no-builtins");
+  ir_.SetInsertPoint(new_block());
+  lower_entry();
+  for (const Block* block : graph_.blocks) {
+    blocks_.push_back(new_block());
+    for (const Node* node : block->nodes) {
+      if (node->op == Op::CheckType && node->type == type::kFloat) unchecked(node->inputs[0])->prefers_float = true;
+    }
+  }
+  ir_.CreateBr(blocks_[0]);
+  for (const Block* block : graph_.blocks) lower_block(*block);
+  return *function_;
+}
+
+// The payload's phi, then the tag's if there is one.
+std::vector<llvm::PHINode*>& Lowering::phis_of(const Node& phi) {
+  std::vector<llvm::PHINode*>& parts = phis_[&phi];
+  if (!parts.empty()) return parts;
+  llvm::IRBuilder<> ir(blocks_[phi.block->index]);
+  bool is_boolean = phi.is(type::kBoolean);
+  parts.push_back(ir.CreatePHI(is_boolean                 ? ir.getInt1Ty()
+                               : phi.type == type::kFloat ? double_
+                                                          : i64_,
+                               phi.inputs.size()));
+  if (!is_boolean && !only_tag(phi.type)) parts.push_back(ir.CreatePHI(i8_, phi.inputs.size()));
+  values_[phi.id] = {parts.size() > 1 ? parts[1] : nullptr, parts[0]};
+  return parts;
+}
+
+void Lowering::lower_goto(const Block& block) {
+  const Block& target = *block.successors[0];
+  auto position = std::ranges::find(target.predecessors, &block) - target.predecessors.begin();
+  for (const Node* phi : target.phis) {
+    std::vector<llvm::PHINode*>& parts = phis_of(*phi);
+    Lowered incoming = convert(phi->inputs[position], phi->type);
+    parts[0]->addIncoming(incoming.payload, ir_.GetInsertBlock());
+    if (parts.size() > 1) parts[1]->addIncoming(incoming.tag, ir_.GetInsertBlock());
+  }
+  ir_.CreateBr(blocks_[target.index]);
+}
+
+void Lowering::lower_block(const Block& block) {
+  ir_.SetInsertPoint(blocks_[block.index]);
+  for (Node* node : block.nodes) values_[node->id] = lower(*node);
+}
+
+Lowering::Lowered Lowering::lower(Node& node) {
+  const std::vector<Node*>& in = node.inputs;
+  if (node.op >= Op::IntAdd && node.op <= Op::IntShift) return {nullptr, lower_integer(node)};
+  if (node.op >= Op::FloatAdd && node.op <= Op::Truncate) return {nullptr, lower_float(node)};
+  if (node.op >= Op::IntLess && node.op <= Op::Either) return {nullptr, lower_test(node)};
+  if (node.is_allocation()) return {nullptr, lower_allocation(node)};
+  switch (node.op) {
+    case Op::Address: return {nullptr, offset_from(base_, node.number * int64_t{sizeof(Value)})};
+    case Op::ArgumentAddress: return {nullptr, offset_from(arguments_, node.number * int64_t{sizeof(Value)})};
+    case Op::CheckType:
+      if (node.state != nullptr) lower_guard(node, test_type(in[0], static_cast<Type>(node.number)));
+      return convert(in[0], node.type);
+    case Op::As: return convert(in[0], node.type);
+    case Op::Select: return lower_select(node);
+    case Op::LookUpByTag: return {nullptr, lower_tag_table(node)};
+    case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(in[0]))};
+    case Op::PureHelper:
+    case Op::CallHelper: return lower_helper(node);
+    case Op::LoadImmutable:
+    case Op::Load: return lower_load(node);
+    case Op::LoadSlot: return load_value(slot_address(node), node);
+    case Op::LoadRegister: return load_value(address_of(in[0]), node);
+    case Op::Border: return {nullptr, lower_border(node)};
+    case Op::Call: return lower_call(node);
+    case Op::SlowPath: return {nullptr, lower_slow_path(node)};
+    case Op::Store: lower_store(node); break;
+    case Op::StoreSlot: lower_store_slot(node); break;
+    case Op::StoreRegister: store_value(address_of(in[0]), in[1]); break;
+    case Op::Guard: lower_guard(node, truth_of(in[0])); break;
+    case Op::Poll: lower_poll(node); break;
+    case Op::Goto: lower_goto(*node.block); break;
+    case Op::Branch:
+      ir_.CreateCondBr(truth_of(in[0]), blocks_[node.block->successors[0]->index],
+                       blocks_[node.block->successors[1]->index]);
+      break;
+    case Op::Exit: ir_.CreateBr(exit_block(node)); break;
+    case Op::Return: lower_return(node); break;
+    case Op::TailCall: lower_tail_call(node); break;
+    default: WEFT_CHECK(false);
+  }
+  return {};
+}
+
+void Lowering::branch_rarely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual) {
+  ir_.CreateCondBr(condition, rare, usual, llvm::MDBuilder(module_.getContext()).createUnlikelyBranchWeights());
+}
+
+llvm::Value* Lowering::rarely(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body, llvm::Value* usual) {
+  llvm::BasicBlock* before = ir_.GetInsertBlock();
+  llvm::BasicBlock* rare = new_block();
+  llvm::BasicBlock* after = new_block();
+  branch_rarely(condition, rare, after);
+  ir_.SetInsertPoint(rare);
+  llvm::Value* unusual = body();
+  rare = ir_.GetInsertBlock();
+  ir_.CreateBr(after);
+  ir_.SetInsertPoint(after);
+  if (usual == nullptr) return nullptr;
+  llvm::PHINode* result = ir_.CreatePHI(usual->getType(), 2);
+  result->addIncoming(usual, before);
+  result->addIncoming(unusual, rare);
+  return result;
+}
+
+llvm::Function* Lowering::import(std::string_view name, const void* address, llvm::FunctionType* type,
+                                 llvm::CallingConv::ID convention) {
+  std::string symbol = "weft." + std::string(name);
+  while (output_.object.imports.try_emplace(symbol, address).first->second != address) symbol += '_';
+  auto* function = llvm::cast<llvm::Function>(module_.getOrInsertFunction(symbol, type).getCallee());
+  function->setCallingConv(convention);
+  function->setDSOLocal(true);
+  return function;
+}
+
+llvm::CallInst* Lowering::call(std::string_view name, const void* address, llvm::CallingConv::ID convention,
+                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments) {
+  std::vector<llvm::Type*> types;
+  for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
+  llvm::CallInst* instruction =
+      ir_.CreateCall(import(name, address, llvm::FunctionType::get(result, types, false), convention), arguments);
+  instruction->setCallingConv(convention);
+  return instruction;
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,117 @@
+// Turns a graph into one LLVM function. The graph has already done all that takes knowledge of the language or the
+// heap, so the IR is plain, with no alias information: LLVM is here for instruction selection and register allocation.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include "jit/graph/memory.h"
+#include "jit/lower/backend.h"
+
+namespace weft::jit {
+
+class Lowering {
+ public:
+  // Each safepoint's index is its ID in the stack map. Until that is read, a register's number indexes the bundle.
+  Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output);
+  llvm::Function& run();
+
+ private:
+  // The payload is a double for a float, an i1 for a boolean, and otherwise an i64. The tag is null if the type tells
+  // it.
+  struct Lowered {
+    llvm::Value* tag = nullptr;
+    llvm::Value* payload = nullptr;
+  };
+  using ExitKey = std::tuple<FrameState*, ExitReason, std::vector<Node*>>;
+  class SafepointWriter;
+
+  // lowering.cpp
+  void lower_block(const Block& block);
+  void lower_goto(const Block& block);
+  Lowered lower(Node& node);
+  std::vector<llvm::PHINode*>& phis_of(const Node& phi);
+
+  // lower_values.cpp
+  llvm::Value* tag_of(const Node* node);
+  llvm::Value* word_of(const Node* node);
+  llvm::Value* float_of(const Node* node);
+  llvm::Value* truth_of(const Node* node);
+  llvm::Value* address_of(const Node* node, int64_t offset = 0) { return offset_from(word_of(node), offset); }
+  llvm::Value* offset_from(llvm::Value* address, int64_t offset);
+  Lowered convert(const Node* node, Type type);
+  llvm::Value* test_tag(llvm::Value* tag, Type possible, Type wanted);
+  llvm::Value* test_type(const Node* node, Type wanted);
+  llvm::Value* lower_integer(const Node& node);
+  llvm::Value* lower_division(const Node& node);
+  llvm::Value* lower_float(const Node& node);
+  llvm::Value* lower_test(const Node& node);
+  Lowered lower_select(const Node& node);
+  llvm::Value* lower_tag_table(const Node& node);
+
+  // lower_memory.cpp
+  Lowered load_value(llvm::Value* address, const Node& node);
+  void store_value(llvm::Value* address, const Node* value);
+  Lowered lower_load(const Node& node);
+  void lower_store(const Node& node);
+  llvm::Value* slot_address(const Node& access);
+  void lower_store_slot(const Node& node);
+  llvm::Value* lower_border(const Node& node);
+  llvm::Value* allocate(size_t bytes, CellKind kind, size_t detail);
+  llvm::Value* lower_allocation(const Node& node);
+
+  // lower_calls.cpp
+  void lower_entry();
+  void lower_guard(const Node& node, llvm::Value* condition);
+  llvm::BasicBlock* exit_block(const Node& node);
+  void lower_poll(const Node& node);
+  Lowered lower_call(const Node& node);
+  llvm::Value* lower_slow_path(const Node& node);
+  Lowered lower_helper(const Node& node);
+  void lower_return(const Node& node);
+  void lower_tail_call(const Node& node);
+  void tail_call(llvm::Value* entry, llvm::Value* count, llvm::Value* executable);
+  void store_link(llvm::Value* link, const Node* slots_in_use, uint64_t flags = 0);
+  void return_if_threw(llvm::Value* word);
+
+  // lower_safepoints.cpp
+  llvm::CallInst* call_at_safepoint(const Node& node, Continuation continuation, llvm::FunctionCallee callee,
+                                    llvm::ArrayRef<llvm::Value*> arguments);
+
+  llvm::BasicBlock* new_block() { return llvm::BasicBlock::Create(module_.getContext(), "", function_); }
+  void branch_rarely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual);
+  // Runs `body` out of line if the condition holds. With a `usual` value, returns that or the body's.
+  llvm::Value* rarely(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body, llvm::Value* usual = nullptr);
+  llvm::Function* import(std::string_view name, const void* address, llvm::FunctionType* type,
+                         llvm::CallingConv::ID convention);
+  llvm::CallInst* call(std::string_view name, const void* address, llvm::CallingConv::ID convention, llvm::Type* result,
+                       llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::Value* word(uint64_t value) { return ir_.getInt64(value); }
+  llvm::Value* constant_address(const void* address) {
+    return offset_from(word(reinterpret_cast<uint64_t>(address)), 0);
+  }
+
+  Graph& graph_;
+  llvm::Module& module_;
+  CompiledFunction& output_;
+  llvm::IRBuilder<> ir_;
+  llvm::Type* i8_;
+  llvm::Type* i64_;
+  llvm::Type* double_;
+  llvm::Type* pointer_;
+  llvm::StructType* returned_;
+  llvm::FunctionType* entry_type_;
+  llvm::Function* function_ = nullptr;
+
+  llvm::Value* thread_ = nullptr;
+  llvm::Value* arguments_ = nullptr;
+  llvm::Value* base_ = nullptr;
+  llvm::BasicBlock* throw_block_ = nullptr;
+  std::vector<Lowered> values_;
+  std::vector<llvm::BasicBlock*> blocks_;
+  std::map<const Node*, std::vector<llvm::PHINode*>> phis_;
+  std::map<const Node*, llvm::Value*> result_counts_;
+  std::map<ExitKey, llvm::BasicBlock*> exits_;
+};
+
+}  // namespace weft::jit

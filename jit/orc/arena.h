@@ -1,0 +1,31 @@
+// The memory that compiled code lives in. It lies within a 32-bit jump of the executable, and is mapped twice, so that
+// no page is ever both writable and executable.
+#pragma once
+
+#include <map>
+
+#include "gc/base.h"
+
+namespace weft::jit {
+
+class Arena {
+ public:
+  static constexpr size_t kSize = size_t{128} << 20;
+  static constexpr size_t kAlignment = 64;
+
+  Arena();  // If the system refuses, the arena is simply full.
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  char* allocate(size_t size);  // The executable address, or null.
+  void free(char* start, size_t size);
+  char* writable(const char* address) const { return writable_ + (address - executable_); }
+
+ private:
+  char* executable_ = nullptr;
+  char* writable_ = nullptr;
+  std::map<char*, size_t> free_;
+};
+
+}  // namespace weft::jit

@@ -1,0 +1,163 @@
+// Escape analysis. An object, box or closure that is only read, written and named in frame states is never allocated:
+// its fields become SSA values, and each frame state that names it says what it would hold.
+//
+// To be stored in another cell counts as escaping. If that cell is eliminated, the next round sees so.
+#include <algorithm>
+
+#include "jit/graph/memory.h"
+#include "jit/passes/passes.h"
+
+namespace weft::jit {
+namespace {
+
+constexpr size_t kShapeField = 0, kMetatableField = 1, kFirstSlotField = 2;
+constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
+
+// Which field of its container a load or a store is about, if it is one that a frame state can describe.
+std::optional<size_t> field_of(const Node& access) {
+  if (access.op == Op::Load || access.op == Op::Store) {
+    if (access.pointer == &field::kShape) return kShapeField;
+    if (access.pointer == &field::kBoxState) return kBoxStateField;
+    if (access.pointer == &field::kMetatable && access.op == Op::Store) return kMetatableField;
+  }
+  if (access.op != Op::LoadSlot && access.op != Op::StoreSlot) return std::nullopt;
+  if (access.pointer == &family::kBoxes) return kBoxValueField;
+  size_t slot = (access.number - sizeof(Object)) / sizeof(Slot);
+  return std::cmp_less(slot, access.inputs[0]->number) ? std::optional(kFirstSlotField + slot) : std::nullopt;
+}
+
+class AllocationEliminator {
+ public:
+  explicit AllocationEliminator(Graph& graph) : graph_(graph), at_end_(graph.blocks.size()) {}
+
+  bool run() {
+    find_candidates();
+    if (first_field_.empty()) return false;
+    for (Block* block : graph_.blocks) {
+      enter_block(*block);
+      std::erase_if(block->nodes, [&](Node* node) { return visit(*node); });
+      at_end_[block->index] = fields_;
+    }
+    for (auto [phi, field] : loop_phis_) {
+      for (const Block* predecessor : std::span(phi->block->predecessors).subspan(1)) {
+        phi->inputs.push_back(at_end_[predecessor->index][field]);
+      }
+    }
+    for (auto [allocation, first] : first_field_) {
+      allocation->inputs.clear();
+      allocation->block = nullptr;
+    }
+    graph_.resolve_replacements();
+    return true;
+  }
+
+ private:
+  std::vector<Node*> initial_fields(const Node& allocation) {
+    if (allocation.op == Op::NewClosure) return allocation.inputs;
+    if (allocation.op == Op::NewBox) return {allocation.inputs[0], graph_.constant(Value::integer(Box::kFresh))};
+    std::vector<Node*> fields(kFirstSlotField + allocation.number, graph_.constant(Value::nil()));
+    fields[kShapeField] = graph_.constant(Value::pointer(allocation.pointer));
+    return fields;
+  }
+
+  void find_candidates() {
+    std::vector<bool> escapes(graph_.node_count());
+    for (const Block* block : graph_.blocks) {
+      for (const std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
+        for (const Node* node : *nodes) {
+          for (const Node* input : std::span(node->inputs).subspan(field_of(*node) ? 1 : 0)) escapes[input->id] = true;
+        }
+      }
+    }
+    for (const Block* block : graph_.blocks) {
+      for (Node* node : block->nodes) {
+        if (!node->is_allocation() || node->op == Op::NewSlotArray || escapes[node->id]) continue;
+        first_field_[node] = fields_.size();
+        fields_.resize(fields_.size() + initial_fields(*node).size());
+      }
+    }
+  }
+
+  std::optional<size_t> accessed_field(const Node& node) const {
+    std::optional<size_t> field = field_of(node);
+    auto first = field ? first_field_.find(node.inputs[0]) : first_field_.end();
+    return field && first != first_field_.end() ? std::optional(first->second + *field) : std::nullopt;
+  }
+
+  Node* add_phi(Block& block, std::vector<Node*> inputs) {
+    return block.phis.emplace_back(
+        graph_.add(Node{.op = Op::Phi, .type = type::kAny, .inputs = std::move(inputs), .block = &block}));
+  }
+
+  void enter_loop(Block& header) {
+    for (uint32_t i = header.index; i <= header.predecessors.back()->index; i++) {
+      for (Node* node : graph_.blocks[i]->nodes) {
+        if (first_field_.contains(node)) (*std::ranges::find(header.nodes, Op::Poll, &Node::op))->number = 1;
+        std::optional<size_t> field = nature_of(node->op) == Nature::Effect ? accessed_field(*node) : std::nullopt;
+        if (!field || fields_[*field] == nullptr || fields_[*field]->block == &header) continue;
+        fields_[*field] = add_phi(header, {fields_[*field]});
+        loop_phis_.emplace_back(fields_[*field], *field);
+      }
+    }
+  }
+
+  // A field is null wherever its allocation does not dominate.
+  void enter_block(Block& block) {
+    if (block.index == 0) return;
+    fields_ = at_end_[block.predecessors[0]->index];
+    if (block.is_loop_header()) return enter_loop(block);
+    for (size_t field = 0; block.predecessors.size() > 1 && field < fields_.size(); field++) {
+      if (fields_[field] == nullptr) continue;
+      std::vector<Node*> values;
+      for (const Block* predecessor : block.predecessors) values.push_back(at_end_[predecessor->index][field]);
+      if (std::ranges::count(values, nullptr) != 0) {
+        fields_[field] = nullptr;
+      } else if (std::ranges::count(values, values[0]) != std::ssize(values)) {
+        fields_[field] = add_phi(block, std::move(values));
+      }
+    }
+  }
+
+  void describe(Node& node, Node* value) {
+    auto first = first_field_.find(value);
+    if (first == first_field_.end() || std::ranges::count(node.virtual_cells, value, &VirtualCell::allocation) != 0)
+      return;
+    size_t count = value->op == Op::NewBox ? 1 : initial_fields(*value).size();
+    auto begin = fields_.begin() + static_cast<ptrdiff_t>(first->second);
+    node.virtual_cells.push_back({value, {begin, begin + static_cast<ptrdiff_t>(count)}});
+  }
+
+  // Whether the node goes.
+  bool visit(Node& node) {
+    if (auto first = first_field_.find(&node); first != first_field_.end()) {
+      std::ranges::copy(initial_fields(node), fields_.begin() + static_cast<ptrdiff_t>(first->second));
+      return true;
+    }
+    if (std::optional<size_t> field = accessed_field(node)) {
+      if (nature_of(node.op) == Nature::Read) {
+        node.replacement = fields_[*field];
+      } else {
+        fields_[*field] = node.inputs.back();
+      }
+      return true;
+    }
+    if (node.state == nullptr) return false;
+    for (size_t i = 0, earlier = node.virtual_cells.size(); i < earlier; i++) {
+      for (Node* field : std::vector(node.virtual_cells[i].fields)) describe(node, field);
+    }
+    node.state->for_each_value([&](Node* value) { describe(node, value); });
+    return false;
+  }
+
+  Graph& graph_;
+  std::map<Node*, size_t> first_field_;  // Where each candidate's fields begin.
+  std::vector<Node*> fields_;
+  std::vector<std::vector<Node*>> at_end_;
+  std::vector<std::pair<Node*, size_t>> loop_phis_;
+};
+
+}  // namespace
+
+bool eliminate_allocations(Graph& graph) { return AllocationEliminator(graph).run(); }
+
+}  // namespace weft::jit
