@@ -20,10 +20,14 @@ Returned unary(Thread& thread, Arguments arguments) {
   return Value::floating(function(TRY(check_float(thread, arguments, 0))));
 }
 
-template <double (*round)(double)>
+template <bool kUpward>
 Returned rounding(Thread& thread, Arguments arguments) {
   if (arguments[0].is_integer()) return arguments[0];
-  return integer_if_it_fits(round(TRY(check_float(thread, arguments, 0))));
+  double number = TRY(check_float(thread, arguments, 0));
+  if (!(std::fabs(number) < 0x1p53)) return integer_if_it_fits(number);  // It has no fraction.
+  auto whole = static_cast<int64_t>(number);
+  return Value::integer(kUpward ? whole + (static_cast<double>(whole) < number)
+                                : whole - (static_cast<double>(whole) > number));
 }
 
 double degrees(double angle) { return angle * (180 / std::numbers::pi); }
@@ -116,11 +120,11 @@ constexpr Builtin kFunctions[] = {
     {"math.acos", unary<std::acos>},
     {"math.asin", unary<std::asin>},
     {"math.atan", math_atan},
-    {"math.ceil", rounding<std::ceil>},
+    {"math.ceil", rounding<true>},
     {"math.cos", unary<std::cos>},
     {"math.deg", unary<degrees>},
     {"math.exp", unary<std::exp>},
-    {"math.floor", rounding<std::floor>},
+    {"math.floor", rounding<false>},
     {"math.fmod", math_fmod},
     {"math.log", math_log},
     {"math.max", extreme<true>},

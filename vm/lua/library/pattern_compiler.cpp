@@ -75,6 +75,7 @@ class Compiler {
   void fail(PatternError error) { error_ = error; }
 
   void compile_item() {
+    if (starts_with_plain_byte()) return compile_plain_byte();
     if (accept("(")) return compile_open();
     if (accept(")")) return compile_close();
     if (rest_ == "$" && accept("$")) return emit({.kind = Kind::End});
@@ -83,6 +84,14 @@ class Compiler {
     if (rest_.size() > 1 && rest_[0] == '%' && kDigits.contains(rest_[1])) return compile_reference();
     compile_repetition();
   }
+
+  // A pattern that is built at run time is compiled for one use, and is mostly plain text. So this path is kept short.
+  bool starts_with_plain_byte() const {
+    static constexpr ByteSet kMagic("$()%.["), kQuantifiers("*+-?");
+    return !kMagic.contains(rest_[0]) && (rest_.size() == 1 || !kQuantifiers.contains(rest_[1]));
+  }
+
+  void compile_plain_byte() { (new (next_++) PatternStep{.kind = Kind::One})->set.add(static_cast<char>(take())); }
 
   void compile_open() {
     if (pattern_.capture_count == kMaxCaptures) return fail(PatternError::TooManyCaptures);
@@ -165,8 +174,7 @@ class Compiler {
     return is_complement ? ~set : set;
   }
 
-  // Giving a byte back helps only if what follows could start with it. The last test is Accept or Fail, so it is at
-  // most 2 * kMaxCaptures + 1 steps from any step to the next test.
+  // Tells each step what follows it. Giving a byte back helps only if that could start with the byte.
   void look_ahead() {
     const PatternStep* test = next_ - 1;
     ByteSet followers;        // The bytes with which the steps from `test` on can start,
