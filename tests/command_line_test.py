@@ -1,0 +1,166 @@
+"""Options, exit statuses, messages and bad input. WEFT names the executable."""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+WEFT = os.environ["WEFT"]
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+TIERS = ["--jit=off", "--jit=baseline", "--jit=on", "--stress=jit"]
+HOT_LOOP = "local function f(n) return n % 7 end local s = 0 for i = 1, 200 do s = s + f(i) end print(s)"
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_weft(self, *words: str, text: str = "", program: str = WEFT,
+                 environment: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([program, *words], input=text, capture_output=True, text=True, errors="replace",
+                              cwd=self.folder, env=environment or {}, timeout=120)
+
+    def output_of(self, *words: str, text: str = "", environment: dict[str, str] | None = None) -> str:
+        result = self.run_weft(*words, text=text, environment=environment)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.stdout
+
+    def assert_fails(self, words: list[str], message: str, status: int = 1) -> subprocess.CompletedProcess[str]:
+        result = self.run_weft(*words)
+        self.assertEqual(result.returncode, status, result.stderr[:500])
+        self.assertIn(message, result.stderr)
+        return result
+
+    def write(self, name: str, content: str | bytes) -> str:
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+
+class OptionsTest(CommandTest):
+    def test_options_end_at_the_script(self) -> None:
+        script = self.write("arguments.lua", "print(arg[-1], arg[0], ...)")
+        self.assertEqual(self.output_of("-E", script, "-e", "--jit=x"), "-E\targuments.lua\t-e\t--jit=x\n")
+
+    def test_statements_and_libraries_run_in_order(self) -> None:
+        self.write("greeting.lua", "return {word = WORD}")
+        self.assertEqual(self.output_of("-e", "WORD = 'hi'", "-l", "g=greeting", "-eprint(g.word)"), "hi\n")
+
+    def test_standard_input_is_a_script(self) -> None:
+        self.assertEqual(self.output_of("-", "x", text="print(...)"), "x\n")
+        self.assertEqual(self.output_of(text="print(2)"), "2\n")
+
+    def test_the_environment_can_be_ignored(self) -> None:
+        environment = {"LUA_INIT": "X = 1", "LUA_PATH": "here/?.lua"}
+        words = ["-e", "print(X, package.path == 'here/?.lua')"]
+        self.assertEqual(self.output_of(*words, environment=environment), "1\ttrue\n")
+        self.assertEqual(self.output_of("-E", *words, environment=environment), "nil\tfalse\n")
+
+    def test_warnings_are_off_until_asked_for(self) -> None:
+        self.assertEqual(self.output_of("-e", "warn('careful')"), "")
+        self.assertEqual(self.run_weft("-W", "-e", "warn('careful')").stderr, "Lua warning: careful\n")
+
+    def test_the_repl_evaluates_and_continues_lines(self) -> None:
+        result = self.run_weft("-i", text="1 + 1\nif true then\nprint('x') end\nerror('e')\n3\n")
+        self.assertTrue(result.stdout.endswith("> 2\n> >> x\n> > 3\n> \n"), result.stdout)
+        self.assertIn("stdin:1: e", result.stderr)
+
+    def test_help_names_the_options(self) -> None:
+        self.assertIn("--jit=on|baseline|off", self.output_of("--help"))
+        self.assertIn("--stress=jit,deopt,gc", self.output_of("--help-dev"))
+
+    def test_wrong_usage_is_status_2(self) -> None:
+        self.assert_fails(["--nonsense"], "unrecognized option '--nonsense'", 2)
+        self.assert_fails(["--jit=maybe"], "on, baseline or off", 2)
+        self.assert_fails(["-e"], "'-e' needs argument", 2)
+        self.assert_fails(["--stats=no/such/folder", "-e", "print(1)"], "cannot open no/such/folder", 2)
+
+    def test_a_link_named_lua_has_lua_s_messages(self) -> None:
+        link = self.folder / "lua5.4"
+        link.symlink_to(WEFT)
+        self.assertEqual(self.run_weft("-x", program=str(link)).returncode, 1)
+        self.assertEqual(self.run_weft("-e", "error('e')", program=str(link)).stderr,
+                         f"{link}: (command line):1: e\nstack traceback:\n\t[C]: in function 'error'\n"
+                         "\t(command line):1: in main chunk\n\t[C]: in ?\n")
+
+    def test_statistics_are_written_however_the_script_ends(self) -> None:
+        for ending in ["", "os.exit(3)", "error('e')"]:
+            self.run_weft("--stress=jit", "--stats=figures.json", "-e", f"{HOT_LOOP} {ending}")
+            figures = json.loads((self.folder / "figures.json").read_text())
+            self.assertGreater(figures["jit"]["optimized_functions"], 0)
+            self.assertLessEqual({"baseline_functions", "osr_entries", "deopts", "compile_ms"}, set(figures["jit"]))
+            self.assertLessEqual({"epochs", "cycle_runs", "cycle_collected", "roots", "threshold", "total_ms",
+                                  "max_pause_ms", "peak_bytes"}, set(figures["gc"]))
+        self.assertIn("jit.deopts", self.run_weft("--stats", "-e", "").stderr)
+
+    def test_only_a_hot_script_starts_llvm(self) -> None:
+        self.assertNotIn("LLVM", self.run_weft("--log=trace", "-e", "print(1)").stderr)
+        self.assertIn("starting LLVM", self.run_weft("--log=info", "-e", "for i = 1, 1e6 do end").stderr)
+
+    def test_each_form_can_be_dumped(self) -> None:
+        for form, mark in [("bytecode", "LuaModulo"), ("graph", "IntModulo"), ("llvm", "srem"), ("asm", "retq")]:
+            result = self.run_weft("--stress=jit", f"--dump={form}", "-e", HOT_LOOP)
+            self.assertIn("598\n", result.stdout)
+            self.assertIn(mark, result.stderr)
+
+    def test_the_examples_run(self) -> None:
+        examples = sorted(EXAMPLES.glob("*.out"))
+        self.assertTrue(examples)
+        for expected in examples:
+            script = next(file for file in EXAMPLES.glob(f"{expected.stem}.*") if file != expected)
+            self.assertEqual(self.output_of(str(script)), expected.read_text())
+
+
+class BadInputTest(CommandTest):
+    def test_a_syntax_error_shows_its_line(self) -> None:
+        result = self.assert_fails([self.write("bad.lua", "print(1)\nx = = 2\n")], "bad.lua:2: unexpected symbol near")
+        self.assertIn("2 | x = = 2", result.stderr)
+
+    def test_a_missing_file_is_named(self) -> None:
+        self.assert_fails(["missing.lua"], "cannot open missing.lua")
+
+    def test_output_is_flushed_before_an_uncaught_error(self) -> None:
+        result = self.assert_fails(["-e", "io.write('so far') local t = {} return t.a.b"], "(field 'a')")
+        self.assertEqual(result.stdout, "so far")
+
+    def test_limits_end_in_a_message_and_can_be_caught(self) -> None:
+        self.write("deep.lua", "return " + "(" * 1_000_000 + "1" + ")" * 1_000_000)
+        for body, message in [("local function f() return 1 + f() end f()", "stack overflow"),
+                              ("local t = setmetatable({}, {__index = function(t, k) return t[k] .. '' end}) t.x()",
+                               "stack overflow"),
+                              ("dofile('deep.lua')", "deep.lua:1:"),
+                              ("local s = ('x'):rep(1 << 40)", "too large")]:
+            for tier in TIERS:
+                with self.subTest(body=body, tier=tier):
+                    self.assert_fails([tier, "-e", body], message)
+                    self.assertEqual(self.output_of(tier, "-e", f"print((pcall(function() {body} end)))"), "false\n")
+
+    def test_a_damaged_chunk_is_refused(self) -> None:
+        self.output_of("-e", "io.open('whole', 'wb'):write(string.dump(load('print(12345)'))):close()")
+        chunk = (self.folder / "whole").read_bytes()
+        self.assertEqual(self.output_of("whole"), "12345\n")
+        self.assert_fails([self.write("cut", chunk[:-5])], "truncated")
+        self.assert_fails([self.write("changed", chunk.replace(b"12345", b"12346"))], "bad binary format")
+
+    def test_files_as_editors_save_them(self) -> None:
+        script = self.write("saved.lua", b"\xef\xbb\xbf#!/usr/bin/env weft\r\nprint(debug.getinfo(1).currentline)\r\n")
+        self.assertEqual(self.output_of(script), "2\n")
+
+    def test_ctrl_c_stops_a_loop_in_any_tier(self) -> None:
+        loop = "for i = 1, math.huge do if i == 1e6 then print() io.stdout:flush() end end"
+        for tier in TIERS:
+            with self.subTest(tier=tier), subprocess.Popen([WEFT, tier, "-e", loop], stdout=subprocess.PIPE,
+                                                           stderr=subprocess.PIPE, text=True) as process:
+                assert process.stdout is not None
+                process.stdout.readline()
+                process.send_signal(signal.SIGINT)
+                self.assertIn("interrupted!", process.communicate(timeout=60)[1])
+                self.assertEqual(process.returncode, 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
