@@ -51,6 +51,7 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine() {
   std::string error;
   llvm::SubtargetFeatures features;
   for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  features.AddFeature("avx512f", false);  // The stubs save sixteen vector registers.
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
   return std::unique_ptr<llvm::TargetMachine>(

@@ -11,20 +11,6 @@ namespace {
 constexpr llvm::CallingConv::ID kConvention = llvm::CallingConv::PreserveNone;
 constexpr int64_t kHeader = -int64_t{sizeof(FrameHeader)};
 
-// Scripts wait for a finalizer by allocating in a loop. So a loop that has lost its allocation still counts its turns,
-// and now and then tells the heap what it would have taken.
-constexpr int64_t kTurnsPerCharge = 1 << 20;
-constexpr size_t kBytesPerCharge = size_t{4} << 20;
-
-WEFT_CONVENTION void poll(Thread* thread) {
-  Runtime& runtime = *thread->runtime;
-  if (runtime.turns_until_charge < 0) {
-    runtime.turns_until_charge = kTurnsPerCharge;
-    runtime.heap.charge_outside(kBytesPerCharge);
-  }
-  if (runtime.poll_quietly(*thread)) StackWalker(*thread).frame().deoptimize();
-}
-
 Value* enter_variadic(Value* arguments, size_t count, size_t parameters) {
   return enter_variadic_frame(arguments, count, parameters);
 }
@@ -62,6 +48,15 @@ void Lowering::lower_entry() {
   }
 }
 
+// A stub saves every register where the walker finds it, so the frame state need not be spilled.
+llvm::CallInst* Lowering::call_stub(const Node& node, std::string_view name, void (*stub)()) {
+  llvm::FunctionType* type = llvm::FunctionType::get(ir_.getVoidTy(), false);
+  llvm::Function* function = import(name, helper::address_of(stub), type, llvm::CallingConv::PreserveAll);
+  llvm::CallInst* call = call_at_safepoint(node, Continuation::Retry, function, {});
+  call->setCallingConv(llvm::CallingConv::PreserveAll);
+  return call;
+}
+
 llvm::BasicBlock* Lowering::exit_block(const Node& node) {
   ExitKey key{node.state, node.reason, {}};
   for (const VirtualCell& cell : node.virtual_cells) {
@@ -71,9 +66,7 @@ llvm::BasicBlock* Lowering::exit_block(const Node& node) {
   if (block != nullptr) return block;
   llvm::IRBuilderBase::InsertPointGuard keep_place(ir_);
   ir_.SetInsertPoint(block = new_block());
-  llvm::Function* stub =
-      import("exit", helper::address_of(weft_exit_stub), llvm::FunctionType::get(ir_.getVoidTy(), false), kConvention);
-  call_at_safepoint(node, Continuation::Retry, stub, {});
+  call_stub(node, "exit", weft_exit_stub);
   ir_.CreateUnreachable();
   return block;
 }
@@ -113,9 +106,7 @@ void Lowering::lower_poll(const Node& node) {
   }
   rarely(must_stop, [&] {
     store_link(offset_from(thread_, offsetof(Thread, top)), node.inputs[0]);
-    llvm::FunctionType* type = llvm::FunctionType::get(ir_.getVoidTy(), {pointer_}, false);
-    return call_at_safepoint(node, Continuation::Retry, import("poll", helper::address_of(poll), type, kConvention),
-                             {thread_});
+    return call_stub(node, "poll", weft_poll_stub);
   });
 }
 

@@ -9,13 +9,13 @@ namespace {
 
 constexpr int64_t kTagOffset = offsetof(gc::Slot, tag);
 constexpr int64_t kCountedOffset = offsetof(gc::Slot, counted);
-constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveMost;
+constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll;
 
 // These keep the caller's registers, so that the usual path pays nothing for the call that it skips.
-[[clang::preserve_most]] void log_slot(gc::Heap* heap, gc::Slot* slot) { heap->log_slot(*slot); }
-[[clang::preserve_most]] void log_cell(gc::Heap* heap, gc::Cell* cell) { heap->log_cell(*cell); }
-[[clang::preserve_most]] void* allocate_slowly(gc::Heap* heap, size_t bytes) { return heap->allocate_slowly(bytes); }
-[[clang::preserve_most]] int64_t find_border(Object* object) { return object->border(); }
+[[clang::preserve_all]] void log_slot(gc::Heap* heap, gc::Slot* slot) { heap->log_slot(*slot); }
+[[clang::preserve_all]] void log_cell(gc::Heap* heap, gc::Cell* cell) { heap->log_cell(*cell); }
+[[clang::preserve_all]] void* allocate_slowly(gc::Heap* heap, size_t bytes) { return heap->allocate_slowly(bytes); }
+[[clang::preserve_all]] int64_t find_border(Object* object) { return object->border(); }
 
 }  // namespace
 

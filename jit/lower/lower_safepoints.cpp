@@ -69,15 +69,13 @@ llvm::CallInst* Lowering::call_at_safepoint(const Node& node, Continuation conti
   safepoint.continuation = continuation;
   safepoint.reason = node.reason;
   SafepointWriter writer(*this, node, safepoint);
-  bool is_exit = !may_collect(node);
-  if (is_exit) safepoint.base = writer.locate(base_);
+  // As an integer, since LLVM keeps a pointer in a bundle in memory, for a collector to move.
+  if (!may_collect(node)) safepoint.base = writer.locate(ir_.CreatePtrToInt(base_, i64_));
 
   llvm::CallInst* call = ir_.CreateCall(callee, arguments, llvm::OperandBundleDef("deopt", writer.operands));
   call->setCallingConv(llvm::CallingConv::PreserveNone);
   call->addFnAttr(llvm::Attribute::get(module_.getContext(), "statepoint-id", id));
   call->addFnAttr(llvm::Attribute::NoMerge);
-  // The exit stub saves every register, so nothing need be spilled for it.
-  if (is_exit) call->addFnAttr(llvm::Attribute::get(module_.getContext(), "deopt-lowering", "live-in"));
   return call;
 }
 

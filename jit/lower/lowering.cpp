@@ -23,6 +23,7 @@ llvm::Function& Lowering::run() {
   function_->addFnAttr(llvm::Attribute::NoUnwind);
   function_->addFnAttr("frame-pointer", "all");
   function_->addFnAttr("no-builtins");
+  function_->addFnAttr(llvm::Attribute::NoImplicitFloat);  // The stubs keep no vector.
   ir_.SetInsertPoint(new_block());
   lower_entry();
   for (const Block* block : graph_.blocks) {

@@ -63,6 +63,7 @@ class Lowering {
   // lower_calls.cpp
   void lower_entry();
   void lower_guard(const Node& node, llvm::Value* condition);
+  llvm::CallInst* call_stub(const Node& node, std::string_view name, void (*stub)());
   llvm::BasicBlock* exit_block(const Node& node);
   void lower_poll(const Node& node);
   Lowered lower_call(const Node& node);

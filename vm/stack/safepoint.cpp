@@ -4,6 +4,7 @@
 
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
+#include "vm/stack/walker.h"
 
 namespace weft {
 namespace {
@@ -101,6 +102,20 @@ extern "C" Thread* weft_rebuild_at_exit(const uint64_t* registers, char* frame_p
   frame.return_address() = reinterpret_cast<const void*>(weft_return_stub);
   jit.on_exit(*frame.safepoint);
   return &thread;
+}
+
+// Scripts wait for a finalizer by allocating in a loop. So a loop that has lost its allocation still counts its turns,
+// and now and then tells the heap what it would have taken.
+extern "C" void weft_poll_from_optimized() {
+  constexpr int64_t kTurnsPerCharge = 1 << 20;
+  constexpr size_t kBytesPerCharge = size_t{4} << 20;
+  Thread& thread = *running_thread;
+  Runtime& runtime = *thread.runtime;
+  if (runtime.turns_until_charge < 0) {
+    runtime.turns_until_charge = kTurnsPerCharge;
+    runtime.heap.charge_outside(kBytesPerCharge);
+  }
+  if (runtime.poll_quietly(thread)) StackWalker(thread).frame().deoptimize();
 }
 
 extern "C" Thread* weft_deliver_results(Returned returned) {

@@ -71,11 +71,12 @@ struct NativeFrame {
   const Safepoint* safepoint = nullptr;
   char* frame_pointer = nullptr;
   char* stack_pointer = nullptr;
-  const uint64_t* registers = nullptr;  // Only at an exit.
+  const uint64_t* registers = nullptr;  // Only at an exit or a poll.
   Value* base = nullptr;
 };
 
 extern "C" {
+void weft_poll_stub();    // What a loop calls when the poll word is zero.
 void weft_exit_stub();    // What a failed guard calls. It does not return.
 void weft_return_stub();  // Replaces the return address into a frame that has been rebuilt.
 }

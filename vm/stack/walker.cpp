@@ -248,7 +248,7 @@ void StackWalker::enter(Link& link) {
   while (native.safepoint == nullptr) {
     auto* callee = static_cast<machine::FrameLink*>(const_cast<void*>(native_cursor_));
     native = {jit.find_safepoint(callee->return_address), reinterpret_cast<char*>(callee->caller),
-              reinterpret_cast<char*>(callee + 1), nullptr, link.base};
+              reinterpret_cast<char*>(callee + 1), machine::registers_saved_by(callee), link.base};
     native_cursor_ = callee->caller;
   }
   enter_level(static_cast<uint32_t>(native.safepoint->frames.size() - 1));

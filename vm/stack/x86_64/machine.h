@@ -11,8 +11,13 @@ struct FrameLink {
   const void* return_address;
 };
 
-// DWARF's numbers, which stack maps use and weft_exit_stub saves registers by.
+// DWARF's numbers, which stack maps use and the stubs save registers by.
 inline constexpr int kFramePointer = 6, kStackPointer = 7;
+
+// Where weft_poll_stub keeps them, below its frame.
+inline const uint64_t* registers_saved_by(const FrameLink* stub) {
+  return reinterpret_cast<const uint64_t*>(stub) - 34;
+}
 
 // Unlike __builtin_frame_address, this does not make a leaf function build a frame.
 WEFT_INLINE uintptr_t stack_pointer() {
