@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace weft::cli {
 namespace {
@@ -44,6 +46,22 @@ bool choose_log_level(CommandLine& line, std::string_view name) {
   return level.has_value();
 }
 
+// In bytes, or with K, M or G for a power of 1024.
+bool choose_heap_limit(CommandLine& line, std::string_view text) {
+  constexpr double kLeast = 1 << 20, kMost = 0x1p62;
+  double size = 0;
+  auto [end, error] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
+  std::string unit(end, text.end());
+  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  if (unit.ends_with('B')) unit.resize(unit.size() - (unit.size() == 3 && unit[1] == 'I' ? 2 : 1));
+  constexpr std::string_view kUnits[] = {"", "K", "M", "G"};
+  const auto* found = std::ranges::find(kUnits, unit);
+  size *= std::pow(1024, found - kUnits);
+  if (error != std::errc() || found == std::end(kUnits) || !(size >= kLeast && size <= kMost)) return false;
+  line.options.max_heap = static_cast<size_t>(size);
+  return true;
+}
+
 // An option of the form --name=value.
 struct Setting {
   std::string_view name;
@@ -57,6 +75,7 @@ constexpr Setting kSettings[] = {
     {"--lang", "lua", [](CommandLine&, std::string_view name) { return name == "lua"; }},
     {"--stats", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
+    {"--max-heap", "a size of at least 1M, such as 512M or 2G", choose_heap_limit},
     {"--dump", "any of bytecode,graph,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
     {"--stress", "any of jit,deopt,gc",
@@ -125,6 +144,7 @@ constexpr std::string_view kLuaOptions =
 constexpr std::string_view kOwnOptions =
     "  --jit=on|baseline|off  the highest tier; on by default\n"
     "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
+    "  --max-heap=SIZE        a limit on memory, such as 512M; beyond it comes an error that a script can catch\n"
     "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
     "  --lang=lua             the language of -e, standard input and the REPL\n"
     "  --help                 this text\n"

@@ -37,6 +37,7 @@ class Allocator {
 
   size_t old_bytes() const { return old_bytes_; }
   size_t handed_out_bytes() const { return handed_out_bytes_; }
+  size_t taken_bytes() const { return old_bytes_ + handed_out_bytes_; }
   size_t young_bytes() const;
 
  private:

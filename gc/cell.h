@@ -16,10 +16,15 @@ struct Cell {
     kTracked = 8,
     kObserved = 16,
     kFinalizable = 32,
-    kGrey = 64,      // During trial deletion: nothing outside the trial is yet known to reach it.
-    kRooted = 128,   // During trial deletion: known to be live.
-    kAwaited = 256,  // During a trace: the key of an ephemeron whose value is not yet marked.
+    kOnTrial = 64,     // These three are for the length of a trial deletion.
+    kGrey = 128,       // Nothing outside the trial is yet known to reach it.
+    kRooted = 256,     // Known to be live.
+    kAwaited = 512,    // During a trace: the key of an ephemeron whose value is not yet marked.
+    kSurvivor = 1024,  // A search for cycles has found it live once,
+    kTenured = 2048,   // or twice. Then only a full collection looks at it again.
   };
+
+  void note_survival() { state |= kSurvivor | (state & kSurvivor ? kTenured : 0); }
 
   uint32_t count;
   uint8_t kind;    // Indexes the heap's table of kinds. Never 0.

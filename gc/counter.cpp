@@ -23,7 +23,7 @@ void Counter::expire_roots() {
   while (!roots_.empty()) decrements_.push(roots_.pop());
 }
 
-void Counter::apply_increments() {
+size_t Counter::apply_increments() {
   increments_.set_mode(Visitor::Slots::Skip);
   while (!logged_cells_.empty()) {
     Cell& cell = *logged_cells_.pop();
@@ -33,18 +33,20 @@ void Counter::apply_increments() {
   increments_.set_mode(Visitor::Slots::ReportAndCount);
   for (Slot* slot : logged_slots_) increments_.slots(slot, 1);
   logged_slots_.clear();
-  promote_reached();
+  return promote_reached();
 }
 
-void Counter::promote_reached() {
-  while (!increments_.empty()) {
-    Cell& cell = *increments_.pop();
+size_t Counter::promote_reached() {
+  size_t applied = 0;
+  increments_.drain([&](Cell& cell) {
+    applied++;
     cell.count++;
-    if (cell.state & Cell::kOld) continue;
+    if (cell.state & Cell::kOld) return;
     cell.state |= Cell::kOld | Cell::kPointersCounted | (kind_of(cell).acyclic ? Cell::kAcyclic : 0);
     allocator_.promote(cell);
     visit(cell, increments_);
-  }
+  });
+  return applied;
 }
 
 void Counter::bury_young() {
@@ -62,16 +64,16 @@ WEFT_INLINE void Counter::add_candidate(Cell& cell) {
   candidate_count_++;
 }
 
-void Counter::apply_decrements() {
-  while (!decrements_.empty()) {
-    Cell& cell = *decrements_.pop();
+void Counter::apply_decrements(size_t limit) {
+  auto decrement = [&](Cell& cell) {
     if (--cell.count == 0) {
       visit(cell, decrements_);
       free(cell);
-    } else if (!(cell.state & Cell::kAcyclic)) {
+    } else if (!(cell.state & (Cell::kAcyclic | Cell::kTenured))) {
       add_candidate(cell);
     }
-  }
+  };
+  decrements_.drain(decrement, limit);
 }
 
 void Counter::announce_death(Cell& cell) {

@@ -12,7 +12,7 @@ namespace weft::gc {
 
 class Counter {
  public:
-  static constexpr size_t kKindLimit = 32;
+  static constexpr size_t kKindLimit = 64;
 
   Counter(Heap& heap, Arena& arena, Allocator& allocator) : heap_(heap), arena_(arena), allocator_(allocator) {}
 
@@ -36,10 +36,10 @@ class Counter {
     increment(cell);
   }
   void increment(Cell& cell) { increments_.push(&cell); }
-  void apply_increments();
+  size_t apply_increments();  // Returns how many.
   void bury_young();
   void decrement(Cell& cell) { decrements_.push(&cell); }
-  void apply_decrements();
+  void apply_decrements(size_t limit = SIZE_MAX);  // What is left waits for the next epoch.
   void trim();
 
   // The caller answers for the references that the cell holds.
@@ -57,9 +57,11 @@ class Counter {
   // A count that the cell already has becomes that of a root of this epoch.
   void adopt_root(Cell& cell) { roots_.push(&cell); }
   std::span<Cell* const> roots() const { return roots_.cells(); }
-  size_t pending_decrements() const { return decrements_.size(); }
+  std::span<Cell* const> pending_decrements() const { return decrements_.cells(); }
+  size_t size_of(const Cell& cell) const { return arena_.block_of(&cell).cell_bytes; }
 
-  // Candidates are cells whose count has fallen, but not to zero: every dead cycle is reached from one.
+  // Candidates are cells whose count has fallen, but not to zero: every dead cycle is reached from one,
+  // unless it is tenured.
   size_t candidate_count() const { return candidate_count_; }
   template <class Action>
   void take_candidates(Action action) {
@@ -75,7 +77,7 @@ class Counter {
 
  private:
   void add_candidate(Cell& cell);
-  void promote_reached();
+  size_t promote_reached();
   void announce_death(Cell& cell);
 
   Heap& heap_;

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <unordered_map>
 
+#include "gc/log.h"
+#include "gc/quota.h"
 #include "gc/schedule.h"
 #include "gc/verifier.h"
 
@@ -11,7 +13,14 @@ namespace weft::gc {
 
 namespace {
 constexpr size_t kMinKeptBytes = 4 << 20;
-}
+// Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
+constexpr size_t kSpareDecrements = 50'000;
+
+struct RunSummary {
+  const char* name;
+  size_t visited, freed;
+};
+}  // namespace
 
 struct Heap::Parts final : RootVisitor {
   Parts(Heap& heap, Host& host, HeapOptions options)
@@ -20,7 +29,8 @@ struct Heap::Parts final : RootVisitor {
         allocator(arena, heap.runs_, options),
         counter(heap, arena, allocator),
         finalization(counter),
-        schedule(options.stress) {}
+        schedule(options.stress),
+ quota(options.max_bytes) {}
 
   // Compiled code may hold a pointer to a static cell.
   void root(Cell* cell) override {
@@ -29,8 +39,8 @@ struct Heap::Parts final : RootVisitor {
   void conservative(const void* begin, const void* end) override;
 
   void count_epoch();
-  void run_trial_deletion();
-  void run_trace(Heap& heap);
+  RunSummary run_trial_deletion();
+  RunSummary run_trace(Heap& heap);
 
   Host& host;
   const HeapOptions options;
@@ -39,6 +49,8 @@ struct Heap::Parts final : RootVisitor {
   Counter counter;
   Finalization finalization;
   Schedule schedule;
+  Quota quota;
+  size_t postponed_decrements = 0;
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
   bool is_automatic = true;
@@ -56,30 +68,32 @@ void Heap::Parts::count_epoch() {
   statistics.epochs++;
   statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes + young_bytes);
 
-  size_t logged = counter.pending_decrements();
+  size_t logged = counter.pending_decrements().size() - postponed_decrements;
   counter.expire_roots();
   host.visit_roots(*this);
   for (auto [cell, times] : retained) counter.add_root(*cell);
   finalization.count_references();
-  counter.apply_increments();
+  size_t increments = counter.apply_increments();
   size_t promoted_bytes = allocator.old_bytes() - old_bytes;
   counter.bury_young();
-  counter.apply_decrements();
+  counter.apply_decrements(kSpareDecrements + 2 * increments);
   schedule.after_epoch({young_bytes, promoted_bytes, allocator.old_bytes(), logged + counter.roots().size()});
 }
 
-void Heap::Parts::run_trial_deletion() {
-  statistics.cycle_runs++;
-  CycleYield yield = collect_cycles(counter);
-  statistics.cycle_collected += yield.freed;
+RunSummary Heap::Parts::run_trial_deletion() {
+  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(allocator.old_bytes()));
+  counter.apply_decrements(kSpareDecrements + 4 * yield.freed);
   schedule.after_cycle_run(allocator.old_bytes(), yield);
+  return {"routine", yield.freed + yield.survived, yield.freed};
 }
 
-void Heap::Parts::run_trace(Heap& heap) {
-  statistics.cycle_runs++;
+RunSummary Heap::Parts::run_trace(Heap& heap) {
+  counter.apply_decrements();
   Tracer::Yield yield = Tracer(heap, arena, counter).collect(finalization);
-  statistics.cycle_collected += yield.freed;
   schedule.after_full_run(allocator.old_bytes(), yield);
+  quota.after_full_run(allocator.old_bytes() - std::min(allocator.old_bytes(), yield.revived_bytes));
+  statistics.full_runs++;
+  return {"full", yield.marked + yield.freed, yield.freed};
 }
 
 Heap::Heap(Host& host, HeapOptions options) : parts_(std::make_unique<Parts>(*this, host, options)) {}
@@ -93,6 +107,7 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
 }
 
 void* Heap::allocate_slowly(size_t bytes) {
+  if (bytes > kMaxInlineBytes && !could_fit(bytes)) return nullptr;
   void* cell = parts_->allocator.allocate(bytes);
   if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
   request_collection_if_due();
@@ -102,8 +117,10 @@ void* Heap::allocate_slowly(size_t bytes) {
 size_t Heap::usable_size(size_t bytes) { return Allocator::usable_size(bytes); }
 
 void Heap::request_collection_if_due() {
-  if (parts_->is_automatic && parts_->schedule.wants_epoch(parts_->allocator.handed_out_bytes()))
-    parts_->host.request_collection();
+  Parts& parts = *parts_;
+  if ((parts.is_automatic && parts.schedule.wants_epoch(parts.allocator.handed_out_bytes())) ||
+      parts.quota.wants_check(parts.allocator.taken_bytes()))
+    parts.host.request_collection();
 }
 
 void Heap::log_cell(Cell& cell) { parts_->counter.log_cell(cell); }
@@ -115,6 +132,19 @@ void Heap::charge_outside(size_t bytes) {
   parts_->schedule.charge_outside(bytes);
   request_collection_if_due();
 }
+
+bool Heap::could_fit(size_t bytes) const { return parts_->quota.could_fit(bytes, parts_->allocator.taken_bytes()); }
+
+bool Heap::reserve_outside(size_t bytes) {
+  if (!could_fit(bytes)) return false;
+  parts_->quota.outside_bytes += bytes;
+  charge_outside(bytes);
+  return true;
+}
+
+void Heap::release_outside(size_t bytes) { parts_->quota.outside_bytes -= bytes; }
+
+bool Heap::take_overflow() { return parts_->quota.take_overflow(); }
 
 void Heap::retain(Cell& cell) { parts_->retained[&cell]++; }
 
@@ -143,22 +173,36 @@ bool Heap::collect(Collection collection) {
   parts.count_epoch();
 
   size_t old_bytes = parts.allocator.old_bytes();
-  bool is_full = collection == Collection::Full || parts.schedule.wants_full_run(old_bytes);
+  size_t candidates = parts.counter.candidate_count();
+  bool is_full =
+      collection == Collection::Full || parts.schedule.wants_full_run(old_bytes) || parts.quota.wants_check(old_bytes);
+  std::optional<RunSummary> run;
   if (is_full)
-    parts.run_trace(*this);
-  else if (parts.schedule.wants_cycle_run(old_bytes, parts.counter.candidate_count()))
-    parts.run_trial_deletion();
+    run = parts.run_trace(*this);
+  else if (parts.schedule.wants_cycle_run(old_bytes, candidates))
+    run = parts.run_trial_deletion();
 
   parts.allocator.end_epoch();
   parts.counter.trim();
+  parts.postponed_decrements = parts.counter.pending_decrements().size();
   // A running program is likely to grow back; one that asks for a collection wants its memory returned.
-  size_t spare_bytes = collection == Collection::Full ? 0 : 2 * parts.schedule.nursery_bytes() + old_bytes;
-  parts.arena.return_to_system(kMinKeptBytes + spare_bytes);
+  size_t spare_bytes = 2 * parts.schedule.nursery_bytes() + parts.allocator.old_bytes();
+  parts.arena.return_to_system(kMinKeptBytes + (collection == Collection::Full ? 0 : spare_bytes));
   if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
 
   double pause = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  parts.statistics.total_ms += pause;
-  parts.statistics.max_pause_ms = std::max(parts.statistics.max_pause_ms, pause);
+  Statistics& statistics = parts.statistics;
+  statistics.total_ms += pause;
+  statistics.max_pause_ms = std::max(statistics.max_pause_ms, pause);
+  if (!is_full) statistics.max_routine_pause_ms = std::max(statistics.max_routine_pause_ms, pause);
+  if (!run) {
+    WEFT_LOG(Trace, "gc epoch: pause {:.2f} ms, heap {} KB", pause, bytes_in_use() >> 10);
+    return false;
+  }
+  statistics.cycle_runs++;
+  statistics.cycle_collected += run->freed;
+  WEFT_LOG(Debug, "gc {} run: candidates {}, visited {}, freed {}, pause {:.2f} ms, next threshold {}, heap {} KB",
+           run->name, candidates, run->visited, run->freed, pause, parts.schedule.threshold(), bytes_in_use() >> 10);
   return is_full;
 }
 
@@ -182,6 +226,15 @@ void Heap::set_automatic(bool automatic) { parts_->is_automatic = automatic; }
 bool Heap::is_automatic() const { return parts_->is_automatic; }
 
 size_t Heap::bytes_in_use() const { return parts_->allocator.old_bytes() + parts_->allocator.young_bytes(); }
+
+std::vector<Cell*> Heap::cells() const {
+  std::vector<Cell*> all;
+  parts_->arena.for_each_old_cell([&](Cell& cell) { all.push_back(&cell); });
+  return all;
+}
+
+size_t Heap::size_of(const Cell& cell) const { return parts_->counter.size_of(cell); }
+const Kind& Heap::kind_of(const Cell& cell) const { return parts_->counter.kind_of(cell); }
 
 Statistics Heap::statistics() const {
   Statistics statistics = parts_->statistics;

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <memory>
+#include <vector>
 #include <span>
 
 #include "gc/cell.h"
@@ -52,13 +53,14 @@ class Host {
 };
 
 struct Statistics {
-  uint64_t epochs, cycle_runs, cycle_collected, roots, threshold, peak_bytes;
-  double total_ms, max_pause_ms;
+  uint64_t epochs, cycle_runs, full_runs, cycle_collected, roots, threshold, peak_bytes;
+  double total_ms, max_pause_ms, max_routine_pause_ms;
 };
 
 struct HeapOptions {
   bool stress = false;  // Collect very often.
   bool verify = false;  // Recompute every count after each collection; expect an empty heap at the end.
+  size_t max_bytes = SIZE_MAX;  // With what cells hold outside the heap.
 };
 
 enum class Collection : uint8_t { Scheduled, Full };
@@ -114,6 +116,10 @@ class Heap {
   void track(Cell& cell);             // Its kind's `destroy` runs when it dies, however young.
   void observe(Cell& cell);           // Likewise for Host::cell_died.
   void charge_outside(size_t bytes);  // Memory that a cell took elsewhere; it brings the next collection nearer.
+  bool could_fit(size_t bytes) const;  // Within the limit, if enough were garbage.
+  // Charges memory that counts towards the limit until it is released, if it could fit.
+  [[nodiscard]] bool reserve_outside(size_t bytes);
+  void release_outside(size_t bytes);
   void retain(Cell& cell);            // A root, until it is released as often.
   void release(Cell& cell);
 
@@ -125,12 +131,18 @@ class Heap {
 
   // Returns whether the run was a full one, which alone clears weak references.
   bool collect(Collection collection);
+  bool take_overflow();  // Whether, since the last call, a full run has left more than the limit.
   void destroy_cells();  // All of them, with no finalization. The host must have no roots left.
   void set_automatic(bool automatic);
   bool is_automatic() const;
 
   size_t bytes_in_use() const;
   Statistics statistics() const;
+
+  // For heap snapshots, just after a full collection.
+  std::vector<Cell*> cells() const;
+  size_t size_of(const Cell& cell) const;
+  const Kind& kind_of(const Cell& cell) const;
 
  private:
   struct Parts;

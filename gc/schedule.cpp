@@ -9,17 +9,19 @@ namespace {
 constexpr size_t kMegabyte = 1 << 20;
 
 constexpr size_t kMinNursery = kMegabyte;
-constexpr size_t kUsualMaxNursery = 16 * kMegabyte;
+constexpr size_t kMaxNursery = 16 * kMegabyte;  // Bounds the pause for promoting it.
 constexpr size_t kNurseryPerPromotedByte = 16;
 constexpr size_t kNurseryPerRecount = 256;
 constexpr size_t kStressNursery = 1024;
 
 constexpr size_t kMinThreshold = 10'000;
+constexpr size_t kMaxThreshold = 80'000;
 constexpr size_t kGrowthPerCandidate = 128;
+constexpr size_t kMinCycleBudget = 2 * kMegabyte;
 
 constexpr size_t kMinFullGrowth = 8 * kMegabyte;
 constexpr size_t kMinPatience = 4;
-constexpr size_t kMaxPatience = 256;
+constexpr size_t kMaxPatience = 1024;
 constexpr size_t kMinFinalizable = 200;  // They often stand for something scarce, such as open files.
 constexpr size_t kLiveBytesPerFinalizable = 256;
 
@@ -38,13 +40,13 @@ void Schedule::after_epoch(const Epoch& epoch) {
   outside_since_ += std::exchange(outside_bytes_, 0);
   lowest_old_bytes_ = std::min(lowest_old_bytes_, epoch.old_bytes);
 
+  live_bytes_ = std::min(live_bytes_, epoch.old_bytes);
   if (stress_) {
     nursery_bytes_ = kStressNursery + epoch.old_bytes / 16 + epoch.recounted * 8;
     return;
   }
-  size_t limit = std::max(kUsualMaxNursery, epoch.old_bytes / 4);
   size_t wanted =
-      std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, limit);
+      std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, kMaxNursery);
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
   nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * sizeof(Slot)});
 }
@@ -54,14 +56,12 @@ bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
   return candidates > 0 && candidates + (old_bytes - lowest_old_bytes_) / kGrowthPerCandidate >= threshold_;
 }
 
+// Enough for all that is new to be garbage.
+size_t Schedule::cycle_budget(size_t old_bytes) const { return kMinCycleBudget + old_bytes - lowest_old_bytes_; }
+
 void Schedule::after_cycle_run(size_t old_bytes, CycleYield yield) {
   lowest_old_bytes_ = old_bytes;
-  if (yield.freed > yield.survived) {
-    threshold_ = std::max({kMinThreshold, threshold_ / 2, yield.survived});
-  } else {
-    size_t ceiling = std::max(4 * kMinThreshold, old_bytes / 16);
-    threshold_ = std::min(std::max(2 * threshold_, 4 * yield.survived), ceiling);
-  }
+  threshold_ = std::clamp(yield.freed > yield.survived ? threshold_ / 2 : threshold_ * 2, kMinThreshold, kMaxThreshold);
 }
 
 bool Schedule::has_many_finalizable() const {
@@ -70,18 +70,21 @@ bool Schedule::has_many_finalizable() const {
 
 bool Schedule::wants_full_run(size_t old_bytes) const {
   if (stress_ && epochs_ % 15 == 0) return true;
-  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_);
+  // A weak table is as large as the garbage that it last held, so it must not buy room for as much again.
+  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_ - std::min(live_bytes_, weak_bytes_ - weak_bytes_ / 4));
   size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;
   return old_bytes > live_bytes_ + allowed_growth || outside_since_ > kMinPatience * allowed_growth ||
          allocated_since_ > patience * live_bytes_ || has_many_finalizable();
 }
 
 void Schedule::after_full_run(size_t old_bytes, Tracer::Yield yield) {
-  live_bytes_ = lowest_old_bytes_ = old_bytes;
+  lowest_old_bytes_ = old_bytes;
+  live_bytes_ = old_bytes - std::min(old_bytes, yield.revived_bytes);
+  weak_bytes_ = yield.weak_bytes;
   allocated_since_ = outside_since_ = new_finalizable_ = 0;
   patience_ = yield.was_needed ? kMinPatience : std::min(4 * patience_, kMaxPatience);
   // Trial deletion could have found these sooner.
-  if (yield.freed > old_bytes / kGrowthPerCandidate) threshold_ = std::max(kMinThreshold, threshold_ - threshold_ / 4);
+  if (yield.freed > old_bytes / kGrowthPerCandidate) threshold_ = std::max(kMinThreshold, threshold_ / 2);
 }
 
 }  // namespace weft::gc

@@ -24,6 +24,7 @@ class Schedule {
   void after_epoch(const Epoch& epoch);
 
   bool wants_cycle_run(size_t old_bytes, size_t candidates) const;
+  size_t cycle_budget(size_t old_bytes) const;  // In bytes of cells to look at.
   void after_cycle_run(size_t old_bytes, CycleYield yield);
 
   bool wants_full_run(size_t old_bytes) const;
@@ -45,6 +46,7 @@ class Schedule {
 
   // As of the last full run.
   size_t live_bytes_ = 0;
+  size_t weak_bytes_ = 0;
   size_t allocated_since_ = 0;
   size_t outside_since_ = 0;
   size_t new_finalizable_ = 0;

@@ -6,17 +6,18 @@ Tracer::Yield Tracer::collect(Finalization& finalization) {
   mark_from(counter_.roots());
   clear(kWeakValues);
   auto due = finalization.queue_if([&](Cell& cell) { return !is_live(cell); });
+  is_reviving_ = true;
   mark_from(due);
   clear(due.empty() ? kWeakKeys : Weakness(kWeakKeys | kWeakValues));
-  bool was_needed = !due.empty() || counter_.pending_decrements() > 0;
+  yield_.was_needed = !due.empty() || !counter_.pending_decrements().empty();
 
   // Clearing went through the barriers.
   counter_.apply_increments();
   counter_.apply_decrements();
-  size_t freed = sweep();
+  yield_.freed = sweep();
   counter_.apply_decrements();
   counter_.take_candidates([](Cell&) {});
-  return {freed, was_needed};
+  return yield_;
 }
 
 void Tracer::reach_if_live(Cell& key, Cell& value) {
@@ -45,10 +46,14 @@ void Tracer::mark_from(std::span<Cell* const> cells) {
 }
 
 void Tracer::drain() {
-  while (!edges_.empty()) {
-    Cell& cell = *edges_.pop();
-    if (is_live(cell)) continue;
-    reach_unvisited(cell);
+  edges_.drain([&](Cell& cell) {
+    if (is_live(cell)) return;
+    mark(cell);
+    yield_.marked++;
+    if (is_reviving_) [[unlikely]]
+      yield_.revived_bytes += counter_.size_of(cell);
+    else if (!(cell.state & Cell::kTenured))
+      cell.note_survival();
     if (cell.state & Cell::kAwaited) [[unlikely]]
       wake_ephemerons(cell);
     auto* trace_weakly = counter_.kind_of(cell).trace_weakly;
@@ -56,7 +61,7 @@ void Tracer::drain() {
       weak_cells_.push_back({&cell, weakness});
     else
       counter_.visit(cell, edges_);
-  }
+  });
 }
 
 void Tracer::wake_ephemerons(Cell& key) {

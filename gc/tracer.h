@@ -12,7 +12,10 @@ namespace weft::gc {
 class Tracer {
  public:
   struct Yield {
+    size_t marked;
     size_t freed;     // Cells that counting alone would have kept.
+    size_t revived_bytes;  // Kept only for finalizers.
+    size_t weak_bytes;     // What weak containers themselves take.
     bool was_needed;  // A weak entry was cleared, or a finalizer became due.
   };
 
@@ -23,7 +26,10 @@ class Tracer {
 
   // For Kind::trace_weakly and Kind::clear_weak.
   void reach(Cell* cell) { edges_.pointer(cell); }
-  void reach_unvisited(Cell& storage) { arena_.bits_of(&storage).marked |= CellBits::bit(&storage); }
+  void reach_unvisited(Cell& storage) {
+    mark(storage);
+    yield_.weak_bytes += counter_.size_of(storage);
+  }
   void reach_if_live(Cell& key, Cell& value);
   bool is_live(const Cell& cell) const { return (arena_.bits_of(&cell).marked & CellBits::bit(&cell)) != 0; }
 
@@ -39,6 +45,7 @@ class Tracer {
     Weakness weakness;
   };
 
+  void mark(Cell& cell) { arena_.bits_of(&cell).marked |= CellBits::bit(&cell); }
   void mark_from(std::span<Cell* const> cells);
   void drain();
   void wake_ephemerons(Cell& key);
@@ -47,6 +54,8 @@ class Tracer {
 
   Arena& arena_;
   Counter& counter_;
+  Yield yield_{};
+  bool is_reviving_ = false;
   Visitor edges_;
   std::vector<WeakCell> weak_cells_;
   std::vector<Ephemeron> undecided_;

@@ -1,58 +1,64 @@
 #include "gc/trial_deletion.h"
 
-namespace weft::gc {
+#include <algorithm>
 
+namespace weft::gc {
 namespace {
 
 class Trial {
  public:
-  explicit Trial(Counter& counter) : counter_(counter) {}
+  Trial(Counter& counter, size_t budget_bytes) : counter_(counter), budget_bytes_(budget_bytes) {}
 
   CycleYield run() {
     for (Cell* root : counter_.roots()) root->state |= Cell::kRooted;
-    counter_.take_candidates([&](Cell& candidate) { subtract_from(candidate); });
+    counter_.take_candidates([&](Cell& candidate) { enlist(candidate, budget_bytes_); });
+    subtract_inner_counts();
+    for (Cell* root : counter_.roots()) root->state &= ~Cell::kRooted;
+
     for (Cell* cell : members_.cells())
       if (is_grey(*cell) && cell->count > 0) restore_from(*cell);
     size_t freed = free_grey();
-    for (Cell* root : counter_.roots()) root->state &= ~Cell::kRooted;
-    counter_.apply_decrements();
     return {freed, members_.size() - freed};
   }
 
  private:
-  static bool is_exempt(const Cell& cell) { return (cell.state & (Cell::kAcyclic | Cell::kRooted)) != 0; }
+  static bool is_member(const Cell& cell) { return (cell.state & Cell::kOnTrial) != 0; }
   static bool is_grey(const Cell& cell) { return (cell.state & Cell::kGrey) != 0; }
 
-  void enlist(Cell& cell) {
-    if (is_grey(cell)) return;
-    cell.state |= Cell::kGrey;
+  void enlist(Cell& cell, size_t room) {
+    if (cell.state & (Cell::kOnTrial | Cell::kAcyclic | Cell::kRooted | Cell::kTenured)) return;
+    size_t bytes = counter_.size_of(cell);
+    if (bytes > room) return;
+    spent_bytes_ += bytes;
+    cell.state |= Cell::kOnTrial | Cell::kGrey;
     members_.push(&cell);
-    counter_.visit(cell, edges_);
   }
 
-  void subtract_from(Cell& candidate) {
-    if (!is_exempt(candidate)) enlist(candidate);
-    while (!edges_.empty()) {
-      Cell& cell = *edges_.pop();
-      if (is_exempt(cell)) continue;
-      cell.count--;
-      enlist(cell);
+  // The room only shrinks, so a cell that is turned away once is never let in with a count already missed.
+  void subtract_inner_counts() {
+    for (size_t next = 0; next < members_.size(); next++) {
+      counter_.visit(*members_.cells()[next], edges_);
+      while (!edges_.empty()) {
+        Cell& cell = *edges_.pop();
+        enlist(cell, budget_bytes_ - std::min(spent_bytes_, budget_bytes_));
+        if (is_member(cell)) cell.count--;
+      }
     }
   }
 
   void acquit(Cell& cell) {
     cell.state &= ~Cell::kGrey;
+    cell.note_survival();
     counter_.visit(cell, edges_);
   }
 
   void restore_from(Cell& held) {
     acquit(held);
-    while (!edges_.empty()) {
-      Cell& cell = *edges_.pop();
-      if (is_exempt(cell)) continue;
+    edges_.drain([&](Cell& cell) {
+      if (!is_member(cell)) return;
       cell.count++;
       if (is_grey(cell)) acquit(cell);
-    }
+    });
   }
 
   // Every dead cell is visited before any is destroyed, since a visit may read what another cell owns.
@@ -61,10 +67,11 @@ class Trial {
       if (!is_grey(*cell)) continue;
       counter_.visit(*cell, edges_);
       while (!edges_.empty())
-        if (Cell& target = *edges_.pop(); is_exempt(target)) counter_.decrement(target);
+        if (Cell& target = *edges_.pop(); !is_member(target)) counter_.decrement(target);
     }
     size_t freed = 0;
     for (Cell* cell : members_.cells()) {
+      cell->state &= ~Cell::kOnTrial;
       if (!is_grey(*cell)) continue;
       counter_.free(*cell);
       freed++;
@@ -73,12 +80,14 @@ class Trial {
   }
 
   Counter& counter_;
+  const size_t budget_bytes_;
+  size_t spent_bytes_ = 0;
   Visitor edges_;
   CellStack members_;
 };
 
 }  // namespace
 
-CycleYield collect_cycles(Counter& counter) { return Trial(counter).run(); }
+CycleYield collect_cycles(Counter& counter, size_t budget_bytes) { return Trial(counter, budget_bytes).run(); }
 
 }  // namespace weft::gc

@@ -1,6 +1,10 @@
 // Finds dead cycles without looking at the whole heap, after Bacon and Rajan. It takes away the counts that the cells
 // within reach of the candidates give each other. A cell that still has a count is held from outside, and restores what
-// it reaches; the rest is garbage. The search stops at roots and at acyclic cells.
+// it reaches; the rest is garbage.
+//
+// Any set of cells can be tried, if all others are taken to be live. So the search stops at roots, at acyclic and
+// tenured cells, and when its budget is spent. It goes breadth first, so that garbage comes before the live data that
+// it points to.
 #pragma once
 
 #include "gc/counter.h"
@@ -11,7 +15,7 @@ struct CycleYield {
   size_t freed, survived;  // In cells.
 };
 
-// All counts must be up to date.
-CycleYield collect_cycles(Counter& counter);
+// All increments must have been applied. Leaves decrements for what the garbage held.
+CycleYield collect_cycles(Counter& counter, size_t budget_bytes);
 
 }  // namespace weft::gc

@@ -22,6 +22,7 @@ void add_to_each_referent(const Arena& arena, const Counter& counter, const Fina
     }
   };
   add(counter.roots(), "a root", nullptr);
+  add(counter.pending_decrements(), "a cell that was freed", nullptr);
   add(finalization.marked(), "a mark for finalization", nullptr);
   Visitor edges;
   arena.for_each_old_cell([&](Cell& cell) {

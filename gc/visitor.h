@@ -22,6 +22,19 @@ class CellStack {
   }
   WEFT_INLINE Cell* pop() { return *--top_; }
 
+  // Pops until nothing is left, or `limit` times; `action` may push. Each cell waits in a short queue while its memory
+  // is fetched.
+  template <class Action>
+  WEFT_INLINE void drain(Action action, size_t limit = SIZE_MAX) {
+    constexpr size_t kQueueLength = 16;
+    Cell* queue[kQueueLength];
+    for (size_t head = 0, tail = 0;;) {
+      while (tail - head < kQueueLength && !empty() && tail < limit) __builtin_prefetch(queue[tail++ % kQueueLength] = pop());
+      if (head == tail) return;
+      action(*queue[head++ % kQueueLength]);
+    }
+  }
+
   bool empty() const { return top_ == begin_; }
   size_t size() const { return static_cast<size_t>(top_ - begin_); }
   std::span<Cell* const> cells() const { return {begin_, top_}; }
@@ -51,9 +64,7 @@ class Visitor : public CellStack {
     bool counts = mode_ == Slots::ReportAndCount;
     for (Slot& slot : std::span(first, count)) {
       if (counts) slot.counted = true;
-      if (!slot.holds_cell()) continue;
-      __builtin_prefetch(slot.cell());
-      push(slot.cell());
+      if (slot.holds_cell()) push(slot.cell());
     }
   }
 

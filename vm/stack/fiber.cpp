@@ -34,10 +34,10 @@ Fiber FiberPool::acquire(size_t limit) {
 }
 
 void FiberPool::release(Fiber& fiber) {
-  if (fiber.grew || spare_.size() == kMaxSpareFibers) {
+  if (fiber.reach > Fiber::kShallowLimit || spare_.size() == kMaxSpareFibers) {
     munmap(start_of(fiber), size_of(fiber));
   } else {
-    spare_.push_back(fiber);
+    spare_.push_back({.values = fiber.values, .limit = fiber.limit});
   }
   fiber = {};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace weft {
@@ -12,6 +13,7 @@ struct Options {
   bool dump_bytecode = false, dump_graph = false, dump_llvm = false, dump_asm = false;
   bool verify = false;
   bool test_hooks = false;
+  size_t max_heap = SIZE_MAX;
 };
 
 }  // namespace weft

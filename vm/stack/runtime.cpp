@@ -10,7 +10,7 @@
 namespace weft {
 
 Runtime::Runtime(const Options& options)
-    : Space({.stress = options.stress_gc, .verify = options.verify}), options(options) {
+    : Space({.stress = options.stress_gc, .verify = options.verify, .max_bytes = options.max_heap}), options(options) {
   Code::register_kind(heap);
   Thread::register_kind(heap);
   main_thread = current_thread = Thread::create(*this, Value::nil());
@@ -53,7 +53,7 @@ void Runtime::interrupt(Interrupt action) {
 }
 
 bool Runtime::has_work_for_script(const Thread& thread) const {
-  return interrupt_.load(std::memory_order_relaxed) != nullptr || wants_events(thread) ||
+  return interrupt_.load(std::memory_order_relaxed) != nullptr || wants_events(thread) || has_overflowed_ ||
          (finalizers_due_ && !is_finalizing_);
 }
 
@@ -72,6 +72,7 @@ bool Runtime::collect_now(gc::Collection collection) {
   bool cleared_weak_references = heap.collect(collection);
   if (jit) jit->end_collection();
   finalizers_due_ = heap.has_finalization_queue();
+  if (cleared_weak_references) has_overflowed_ = heap.take_overflow();
   return cleared_weak_references;
 }
 
@@ -85,8 +86,10 @@ Result<void> Runtime::poll(Thread& thread) {
   if (!poll_quietly(thread)) return {};
   run_finalizers(thread);
   Interrupt action = interrupt_.exchange(nullptr);
+  bool is_out_of_memory = std::exchange(has_overflowed_, false);
   arm_poll(thread);
-  return action != nullptr ? action(thread) : Result<void>();
+  if (action != nullptr) TRY(action(thread));
+  return is_out_of_memory ? language->exceed(thread, Limit::Memory) : Result<void>();
 }
 
 bool Runtime::collect(Thread& thread, gc::Collection collection) {

@@ -59,6 +59,7 @@ class Runtime final : public Space {
 
   bool collection_requested_ = false;
   bool finalizers_due_ = false;
+  bool has_overflowed_ = false;
   bool is_finalizing_ = false;
   std::atomic<Interrupt> interrupt_ = nullptr;
 };

@@ -17,11 +17,13 @@ std::vector<Statistic> gather_statistics(const Runtime& runtime) {
       {"jit", "compile_ms", Value::floating(jit.compile_ms)},
       {"gc", "epochs", count(heap.epochs)},
       {"gc", "cycle_runs", count(heap.cycle_runs)},
+      {"gc", "full_runs", count(heap.full_runs)},
       {"gc", "cycle_collected", count(heap.cycle_collected)},
       {"gc", "roots", count(heap.roots)},
       {"gc", "threshold", count(heap.threshold)},
       {"gc", "total_ms", Value::floating(heap.total_ms)},
       {"gc", "max_pause_ms", Value::floating(heap.max_pause_ms)},
+      {"gc", "max_routine_pause_ms", Value::floating(heap.max_routine_pause_ms)},
       {"gc", "peak_bytes", count(heap.peak_bytes)},
   };
 }

@@ -72,10 +72,21 @@ bool Thread::is_main() const { return this == runtime->main_thread; }
 bool Thread::acquire_fiber(size_t limit) {
   fiber = runtime->fibers.acquire(limit);
   if (!fiber) return false;
-  runtime->heap.charge_outside(kFiberCharge);
+  if (!reserve_stack(kFiberCharge)) {
+    runtime->fibers.release(fiber);
+    return false;
+  }
   next_with_fiber = std::exchange(runtime->threads_with_fiber, this);
   if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = this;
   drop_frames();
+  return true;
+}
+
+// The main thread's stack has its own limit, and is never given back, so it does not count towards the heap's.
+bool Thread::reserve_stack(size_t bytes) {
+  if (is_main()) return true;
+  if (!runtime->heap.reserve_outside(bytes - fiber.reserved)) return false;
+  fiber.reserved = bytes;
   return true;
 }
 
@@ -85,13 +96,14 @@ void Thread::release_fiber() {
       next_with_fiber;
   if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = previous_with_fiber;
   previous_with_fiber = next_with_fiber = nullptr;
+  runtime->heap.release_outside(fiber.reserved);
   runtime->fibers.release(fiber);
   top = {};
 }
 
 void Thread::drop_frames() {
   top = {.base = fiber.values, .kind = FrameKind::FiberBase};
-  stack_limit = fiber.grew ? fiber.limit : Fiber::kShallowLimit;
+  stack_limit = fiber.reach;
   catcher = nullptr;
   native_ranges = nullptr;
   native_depth = non_yieldable = 0;
@@ -132,21 +144,21 @@ Value* Thread::first_free_slot() const {
 bool Thread::has_room_until(const Value* end) {
   auto bottom = this == running_thread ? machine::stack_pointer() : reinterpret_cast<uintptr_t>(fiber.context);
   uintptr_t used = reinterpret_cast<uintptr_t>(end) - bottom;
-  if (used > stack_limit && !fiber.grew) {
-    fiber.grew = true;
-    stack_limit = fiber.limit;
-    runtime->arm_poll(*this);
-  }
-  return used <= stack_limit;
+  if (used <= stack_limit) return true;
+  size_t reach = std::min(std::bit_ceil(used), fiber.limit);
+  if (used > reach || stack_limit > fiber.reach || !reserve_stack(reach)) return false;
+  stack_limit = fiber.reach = reach;
+  runtime->arm_poll(*this);
+  return true;
 }
 
 Result<void> Thread::check_stack(const Value* end) {
   if (has_room_until(end)) return {};
-  if (stack_limit > fiber.limit) return runtime->language->exceed(*this, Limit::ErrorHandling);
-  stack_limit = fiber.limit + Fiber::kHandlerRoom;
+  if (stack_limit > fiber.reach) return runtime->language->exceed(*this, Limit::ErrorHandling);
+  stack_limit = fiber.reach + Fiber::kHandlerRoom;
   runtime->arm_poll(*this);
   Thrown thrown = runtime->language->exceed(*this, Limit::Stack);
-  stack_limit = fiber.limit;
+  stack_limit = fiber.reach;
   runtime->arm_poll(*this);
   return thrown;
 }

@@ -69,6 +69,7 @@ class Thread : public gc::Cell {
   void attach(std::shared_ptr<Probe> replacement);  // Null detaches.
 
   bool acquire_fiber(size_t limit);
+  bool reserve_stack(size_t bytes);
   void release_fiber();
   void drop_frames();
   void will_change();  // Before it runs, stops running, or has its frames written.

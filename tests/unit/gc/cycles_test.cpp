@@ -45,7 +45,7 @@ TEST(Cycles, TakesOverAMillionCandidates) {
   test.add_ballast();
   for (int i = 0; i < 1'100'000; i++) test.roots.push_back(make_chain(test, 1, true));
   test.collect(Collection::Full);
-  test.roots.clear();
+  std::ranges::fill(test.roots, test.make());  // So many increments let one epoch do every decrement.
   EXPECT_FALSE(test.collect());
   EXPECT_EQ(test.heap.statistics().cycle_collected, 1'100'000U);
 }
@@ -90,6 +90,53 @@ TEST(Cycles, TheThresholdFollowsTheYield) {
   EXPECT_LT(test.heap.statistics().threshold, after_fruitless_run);
 }
 
+TEST(Cycles, ARoutineRunDoesNotFollowGarbageThroughTheLiveHeap) {
+  TestHeap test({});
+  test.add_ballast();
+  Node* holder = test.make();
+  Node* live = make_chain(test, 1'000'000, true);
+  test.set_pointer(holder, live);
+  test.roots = {holder};
+  test.collect(Collection::Full);
+  TestHeap::visits = 0;
+  for (int i = 0; i < 30'000; i++) {
+    Node* garbage = test.roots.emplace_back(test.make());
+    garbage->pointer = garbage;
+    test.set_slot(garbage, 0, live);
+  }
+  test.collect();
+  test.roots = {holder};
+  EXPECT_FALSE(test.collect());
+  EXPECT_EQ(test.heap.statistics().cycle_collected, 30'000U);
+  EXPECT_LT(TestHeap::visits, 400'000U);
+}
+
+TEST(Cycles, ATenuredCycleWaitsForAFullRun) {
+  TestHeap test({.stress = true, .verify = true});
+  test.add_ballast();
+  Node* cycle = test.roots.emplace_back(test.make_tracked());
+  cycle->pointer = cycle;
+  test.collect(Collection::Full);
+  test.collect(Collection::Full);
+  test.roots.clear();
+  while (!test.collect()) EXPECT_EQ(test.alive.size(), 1U);
+  EXPECT_TRUE(test.alive.empty());
+  test.drop_ballast();
+}
+
+TEST(Cycles, FreeingAHugeChainIsSpreadOverEpochs) {
+  TestHeap test({});
+  test.add_ballast();
+  size_t before = test.heap.bytes_in_use();
+  test.roots = {make_chain(test, 1'000'000, false)};
+  test.collect(Collection::Full);
+  test.roots.clear();
+  int epochs = 0;
+  for (; test.heap.bytes_in_use() > before; epochs++) ASSERT_FALSE(test.collect());
+  EXPECT_GT(epochs, 5);
+  EXPECT_LT(epochs, 50);
+}
+
 std::vector<Node*> reachable_nodes(const TestHeap& test) {
   std::unordered_set<Node*> seen{nullptr};
   std::vector<Node*> nodes;
@@ -127,10 +174,7 @@ TEST(Cycles, RandomGraphsAgreeWithReachability) {
           default: test.set_slot(node, random() % node->slot_count, target);
         }
       }
-      uint64_t runs = test.heap.statistics().cycle_runs;
-      test.collect();
-      size_t reachable = reachable_nodes(test).size();
-      if (test.heap.statistics().cycle_runs > runs) ASSERT_EQ(test.alive.size(), reachable);
+      if (test.collect()) ASSERT_EQ(test.alive.size(), reachable_nodes(test).size());
     }
     EXPECT_GT(test.heap.statistics().cycle_collected, 0U);
   }

@@ -79,12 +79,14 @@ class TestHeap final : public Host {
   std::unordered_set<uint64_t> alive;  // Tracked nodes.
   std::vector<Cell*> observed_deaths;
   bool is_requested = false;
+  static inline size_t visits = 0;
 
  private:
   static constexpr uint8_t kNode = 1;
 
   static void visit_node(Cell& cell, Visitor& visitor) {
     auto& node = static_cast<Node&>(cell);
+    visits++;
     visitor.pointer(node.pointer);
     visitor.slots(node.slots(), node.slot_count);
   }

@@ -28,16 +28,22 @@ struct Settings {
   int64_t pause = 200;
   int64_t step_multiplier = 100;
   uint64_t step_credit = 0;  // The bytes of heap that the steps since the last full collection have paid for.
+  uint64_t step_price = 1;   // Of each byte. It rises in a program that takes steps for ever.
 };
 
 // A step is a routine collection. Programs repeat it until a cycle ends, so steps save up for a full one at about the
-// rate at which lua5.4's would finish theirs.
+// rate at which lua5.4's would finish theirs. A game that steps in each frame must not pay for a large heap so often.
 bool step(Thread& thread, Settings& settings, int64_t kilobytes) {
   int64_t basic_step = settings.mode == Option::Generational ? 64 : 8;
   constexpr uint64_t kCreditPerKilobyte = 100 * uint64_t{1024};
   settings.step_credit += (std::clamp<int64_t>(kilobytes, 0, INT32_MAX) + basic_step) * kCreditPerKilobyte;
-  bool ends_cycle = settings.step_credit >= thread.runtime->heap.bytes_in_use();
-  if (ends_cycle) settings.step_credit = 0;
+  constexpr uint64_t kSmallHeap = 2 << 20, kMaxPrice = 1024;
+  uint64_t bytes = thread.runtime->heap.bytes_in_use();
+  bool ends_cycle = settings.step_credit >= bytes * (bytes > kSmallHeap ? settings.step_price : 1);
+  if (ends_cycle) {
+    settings.step_credit = 0;
+    settings.step_price = std::min(4 * settings.step_price, kMaxPrice);
+  }
   thread.runtime->collect(thread, ends_cycle ? gc::Collection::Full : gc::Collection::Scheduled);
   return ends_cycle;
 }
@@ -52,6 +58,7 @@ Returned base_collectgarbage(Thread& thread, Arguments arguments) {
     case Option::Restart: runtime.heap.set_automatic(option == Option::Restart); return Value::integer(0);
     case Option::Collect:
       settings.step_credit = 0;
+      settings.step_price = 1;
       runtime.collect(thread, gc::Collection::Full);
       return Value::integer(0);
     case Option::Count: return Value::floating(static_cast<double>(runtime.heap.bytes_in_use()) / 1024);

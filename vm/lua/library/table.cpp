@@ -118,6 +118,7 @@ Returned table_pack(Thread& thread, Arguments arguments) {
   if (arguments.size() > 0 && !table->reserve_elements(runtime, arguments.size())) return raise_out_of_memory(thread);
   int64_t count = 0;
   for (Value value : arguments.from(0)) (*table->elements)[++count].set_unlogged(value);
+  if (count > 0) table->elements->border_hint = static_cast<uint32_t>(count);  // As for a constructor.
   table->set_name(runtime, runtime.character('n'), Value::integer(count));
   return Value(table);
 }

@@ -21,6 +21,7 @@ Result<Value> TextBuffer::finish(Thread& thread) const {
 bool TextBuffer::grow(size_t count) {
   size_t used = size();
   if (count > String::kMaxLength - used) failure_ = Failure::TooLarge;
+  else if (!running_thread->runtime->heap.could_fit(used + count)) failure_ = Failure::NoMemory;
   if (has_failed()) return false;
 
   size_t capacity = std::clamp(2 * static_cast<size_t>(limit_ - begin_), used + count, String::kMaxLength);

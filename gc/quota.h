@@ -1,0 +1,38 @@
+// The limit on the heap's size. Nothing is freed between polls, so the limit cannot be exact: passing it asks for a full
+// collection, and the heap has overflowed only if that leaves too much.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+namespace weft::gc {
+
+class Quota {
+ public:
+  explicit Quota(size_t limit) : limit_(limit), next_check_(limit) {}
+
+  // Any of what is in use may be garbage, so a request is refused only if even that could not excuse it.
+  bool could_fit(size_t request, size_t heap_bytes) const {
+    return request <= limit_ && (heap_bytes + outside_bytes + request) / 2 <= limit_;
+  }
+  bool wants_check(size_t heap_bytes) const { return heap_bytes + outside_bytes > next_check_; }
+
+  // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
+  void after_full_run(size_t heap_bytes) {
+    size_t live = heap_bytes + outside_bytes;
+    has_overflowed_ = live > limit_;
+    bool has_margin = live / 5 * 4 < limit_;
+    next_check_ = std::max(limit_, live + (has_margin ? limit_ / 16 : 0));
+  }
+  bool take_overflow() { return std::exchange(has_overflowed_, false); }
+
+  size_t outside_bytes = 0;
+
+ private:
+  size_t limit_;
+  size_t next_check_;
+  bool has_overflowed_ = false;
+};
+
+}  // namespace weft::gc
