@@ -1,0 +1,321 @@
+#include <unicode/utf16.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "gc/base.h"
+#include "vm/js/regexp/program.h"
+
+namespace weft::js::regexp {
+namespace {
+
+// A choice: where to go on, from which position, and for a span its shortest end. Or, when `resume` is negative, the
+// value that register ~resume had.
+struct Entry {
+  int32_t resume, value, limit;
+};
+
+class BacktrackStack {
+ public:
+  BacktrackStack() {}
+  BacktrackStack(const BacktrackStack&) = delete;
+  ~BacktrackStack() {
+    if (begin_ != first_) std::free(begin_);
+  }
+
+  Entry* begin() const { return begin_; }
+  Entry* end() const { return end_; }
+
+  // Enlarges the stack, which is full. Gives the new top, or null at the limit.
+  WEFT_COLD Entry* grow() {
+    size_t size = end_ - begin_;
+    if (size >= kMaxEntries) return nullptr;
+    auto* larger = static_cast<Entry*>(std::realloc(begin_ == first_ ? nullptr : begin_, 4 * size * sizeof(Entry)));
+    if (!larger) return nullptr;
+    if (begin_ == first_) std::memcpy(larger, first_, sizeof first_);
+    begin_ = larger;
+    end_ = larger + 4 * size;
+    return larger + size;
+  }
+
+ private:
+  static constexpr size_t kMaxEntries = 1 << 24;
+  Entry first_[256];
+  Entry* begin_ = first_;
+  Entry* end_ = std::end(first_);
+};
+
+bool is_line_terminator(char32_t unit) { return unit == '\n' || unit == '\r' || unit == 0x2028 || unit == 0x2029; }
+
+bool is_word_character(char32_t unit, bool folds) {
+  if (unit >= 0x80) return folds && canonicalize(unit, true) < 0x80;
+  return (unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z') || unit == '_';
+}
+
+// kPairs: whether a surrogate pair is one character.
+template <class Unit, bool kPairs>
+class Matcher {
+ public:
+  Matcher(const Program& program, std::span<const Unit> subject, int32_t* registers, Interrupt interrupt)
+      : program_(program),
+        text_(subject.data()),
+        length_(subject.size()),
+        registers_(registers),
+        interrupt_(interrupt) {}
+
+  Outcome search(int32_t start, bool sticky) {
+    if (splits_pair(start)) --start;
+    std::fill_n(registers_, program_.register_count, Pattern::kUnset);
+    if (sticky || program_.anchored) return program_.start_filter.has(upcoming(start)) ? run(start) : Outcome::Failed;
+    for (;; ++start) {
+      start = next_candidate(start);
+      if (start > length_) return Outcome::Failed;
+      if (splits_pair(start)) continue;
+      if (Outcome outcome = run(start); outcome != Outcome::Failed) return outcome;
+    }
+  }
+
+ private:
+  static constexpr int32_t kNoMatch = -1;
+  static constexpr int32_t kStepsBetweenChecks = 1 << 12;
+
+  bool splits_pair(int32_t at) const {
+    return kPairs && at > 0 && at < length_ && U16_IS_TRAIL(text_[at]) && U16_IS_LEAD(text_[at - 1]);
+  }
+  uint32_t upcoming(int32_t at) const { return at < length_ ? Filter::entry_for(text_[at]) : Filter::kEnd; }
+
+  char32_t read(int32_t& at) const {
+    char32_t unit = text_[at++];
+    return splits_pair(at) ? U16_GET_SUPPLEMENTARY(unit, text_[at++]) : unit;
+  }
+  char32_t read_backward(int32_t& at) const {
+    char32_t unit = text_[--at];
+    return splits_pair(at) ? U16_GET_SUPPLEMENTARY(text_[--at], unit) : unit;
+  }
+
+  // Beyond the subject's end if there is none.
+  int32_t next_candidate(int32_t at) const {
+    if (at > length_) return at;
+    if (sizeof(Unit) == 1 && program_.first_unit) {
+      const void* found = at < length_ ? std::memchr(text_ + at, *program_.first_unit, length_ - at) : nullptr;
+      return found ? static_cast<const Unit*>(found) - text_ : length_ + 1;
+    }
+    while (at < length_ && !program_.start_filter.has(Filter::entry_for(text_[at]))) ++at;
+    return at < length_ || program_.start_filter.has(Filter::kEnd) ? at : at + 1;
+  }
+
+  WEFT_INLINE bool consume(const SetMatcher& set, int32_t& at) const {
+    int32_t next = at;
+    if (at == length_ || !set.contains(read(next))) return false;
+    at = next;
+    return true;
+  }
+
+  // Consumes up to `count` members of a set, and gives their number.
+  WEFT_INLINE int32_t consume_many(const SetMatcher& set, int32_t& at, int32_t count) const {
+    int32_t start = at;
+    if constexpr (kPairs) {
+      int32_t taken = 0;
+      while (taken < count && consume(set, at)) ++taken;
+      return taken;
+    }
+    int32_t end = at + std::min(count, length_ - at);
+    while (at < end && set.contains(text_[at])) ++at;
+    return at - start;
+  }
+
+  bool holds(const Instruction& instruction, int32_t at) const {
+    switch (Assertion assertion = Assertion(instruction.operand)) {
+      case Assertion::InputStart: return at == 0;
+      case Assertion::InputEnd: return at == length_;
+      case Assertion::LineStart: return at == 0 || is_line_terminator(text_[at - 1]);
+      case Assertion::LineEnd: return at == length_ || is_line_terminator(text_[at]);
+      default:
+        bool folds = instruction.ignore_case && program_.unicode;
+        bool before = at > 0 && is_word_character(text_[at - 1], folds);
+        bool after = at < length_ && is_word_character(text_[at], folds);
+        return (before != after) == (assertion == Assertion::WordBoundary);
+    }
+  }
+
+  // Gives the new position, or kNoMatch.
+  [[gnu::noinline]] int32_t match_reference(const Instruction& instruction, int32_t at) const {
+    int32_t from = registers_[2 * instruction.operand], to = registers_[2 * instruction.operand + 1];
+    if (from == Pattern::kUnset || to == Pattern::kUnset) return at;
+    bool backward = instruction.backward;
+    while (from < to) {
+      if (at == (backward ? 0 : length_)) return kNoMatch;
+      char32_t wanted = backward ? read_backward(to) : read(from);
+      char32_t found = backward ? read_backward(at) : read(at);
+      if (wanted == found) continue;
+      if (!instruction.ignore_case || canonicalize(wanted, program_.unicode) != canonicalize(found, program_.unicode)) {
+        return kNoMatch;
+      }
+    }
+    return at;
+  }
+
+  WEFT_COLD bool is_interrupted() {
+    steps_left_ = kStepsBetweenChecks;
+    return interrupt_.requested && interrupt_.requested(interrupt_.context);
+  }
+
+  // Tries one starting position. Failure leaves the groups' registers as they were.
+  Outcome run(int32_t start) {
+    const Instruction* const code = program_.code.data();
+    const SetMatcher* const sets = program_.sets.data();
+    const Filter* const filters = program_.filters.data();
+    const Instruction* next = code;
+    Entry* top = stack_.begin();
+    int32_t at = start, limit = 0;
+
+    auto push = [&](Entry entry) __attribute__((always_inline)) {
+      *top++ = entry;
+      return top != stack_.end() || (top = stack_.grow());
+    };
+    auto leave_choice = [&](const Instruction* resume)
+                            __attribute__((always_inline)) { return push({int32_t(resume - code), at, limit}); };
+    auto assign = [&](int32_t index, int32_t value) __attribute__((always_inline)) {
+      return push({~index, std::exchange(registers_[index], value), 0});
+    };
+
+    // In the switch, `continue` goes on and `break` backtracks.
+    for (;;) {
+      const Instruction& instruction = *next++;
+      const int32_t operand = instruction.operand;
+      switch (instruction.op) {
+        case Op::Unit:
+          if (at == length_ || text_[at] != operand) break;
+          ++at;
+          continue;
+        case Op::Set:
+          if (!consume(sets[operand], at)) break;
+          continue;
+        case Op::SetBackward:
+          if (at == 0 || !sets[operand].contains(read_backward(at))) break;
+          continue;
+        case Op::Span:
+          if (consume_many(sets[operand], at, instruction.min) < instruction.min) break;
+          limit = at;
+          consume_many(sets[operand], at, instruction.max - instruction.min);
+          if (at > limit && !leave_choice(next)) return Outcome::OutOfStack;
+          ++next;
+          continue;
+        case Op::GiveBack:
+          do --at;
+          while (at > limit && (!filters[instruction.filter].has(upcoming(at)) || splits_pair(at)));
+          if (at > limit && !leave_choice(&instruction)) return Outcome::OutOfStack;
+          continue;
+        case Op::PossessiveSpan:
+          if (consume_many(sets[operand], at, instruction.max) < instruction.min) break;
+          ++next;
+          continue;
+        case Op::LazySpan:
+          while (!filters[instruction.filter].has(upcoming(at)) && consume(sets[operand], at)) continue;
+          if (!leave_choice(next++)) return Outcome::OutOfStack;
+          continue;
+        case Op::TakeMore:
+          if (!consume(sets[operand], at)) break;
+          next = &instruction - 1;
+          continue;
+        case Op::Fork: {
+          uint32_t entry = upcoming(at);
+          if (!filters[instruction.filter].has(entry)) {
+            next = code + instruction.target;
+          } else if (filters[instruction.target_filter].has(entry) && !leave_choice(code + instruction.target)) {
+            return Outcome::OutOfStack;
+          }
+          continue;
+        }
+        case Op::Jump: next = code + instruction.target; continue;
+        case Op::Assert:
+          if (!holds(instruction, at)) break;
+          continue;
+        case Op::Mark:
+          if (!assign(operand, at)) return Outcome::OutOfStack;
+          continue;
+        case Op::Clear:
+          for (int32_t index = instruction.min; index < instruction.max; ++index) {
+            if (registers_[index] != Pattern::kUnset && !assign(index, Pattern::kUnset)) return Outcome::OutOfStack;
+          }
+          continue;
+        case Op::ResetCount:
+          if (!assign(operand, 0)) return Outcome::OutOfStack;
+          continue;
+        case Op::CountedLoop:
+          if (registers_[operand] < instruction.min) continue;
+          next = registers_[operand] == instruction.max ? code + instruction.target : next + 1;
+          continue;
+        case Op::Increment:
+          if (!assign(operand, registers_[operand] + 1)) return Outcome::OutOfStack;
+          continue;
+        case Op::CheckProgress:
+          if (registers_[operand] == at && (instruction.min == 0 || registers_[instruction.max] >= instruction.min))
+            break;
+          continue;
+        case Op::BackReference:
+          at = match_reference(instruction, at);
+          if (at == kNoMatch) break;
+          continue;
+        case Op::BeginLook:
+          registers_[operand] = top - stack_.begin();
+          registers_[operand + 1] = at;
+          continue;
+        case Op::EndLook:
+          top =
+              std::remove_if(stack_.begin() + registers_[operand], top, [](Entry entry) { return entry.resume >= 0; });
+          at = registers_[operand + 1];
+          continue;
+        case Op::BeginNegativeLook:
+          registers_[operand] = top - stack_.begin();
+          if (!leave_choice(code + instruction.target)) return Outcome::OutOfStack;
+          continue;
+        case Op::EndNegativeLook:
+          for (Entry* base = stack_.begin() + registers_[operand]; top > base;) {
+            if ((--top)->resume < 0) registers_[~top->resume] = top->value;
+          }
+          break;
+        case Op::Match:
+          registers_[0] = start;
+          registers_[1] = at;
+          return Outcome::Matched;
+      }
+
+      if (--steps_left_ == 0 && is_interrupted()) return Outcome::Interrupted;
+      for (;;) {
+        if (top == stack_.begin()) return Outcome::Failed;
+        if ((--top)->resume >= 0) break;
+        registers_[~top->resume] = top->value;
+      }
+      next = code + top->resume;
+      at = top->value;
+      limit = top->limit;
+    }
+  }
+
+  const Program& program_;
+  const Unit* const text_;
+  const int32_t length_;
+  int32_t* const registers_;
+  const Interrupt interrupt_;
+  int32_t steps_left_ = kStepsBetweenChecks;
+  BacktrackStack stack_;
+};
+
+}  // namespace
+
+template <class Unit>
+Outcome Pattern::match(std::span<const Unit> subject, uint32_t start, bool sticky, int32_t* registers,
+                       Interrupt interrupt) const {
+  if (start > subject.size()) return Outcome::Failed;
+  if constexpr (sizeof(Unit) > 1) {
+    if (program_->unicode) return Matcher<Unit, true>(*program_, subject, registers, interrupt).search(start, sticky);
+  }
+  return Matcher<Unit, false>(*program_, subject, registers, interrupt).search(start, sticky);
+}
+
+template Outcome Pattern::match(std::span<const uint8_t>, uint32_t, bool, int32_t*, Interrupt) const;
+template Outcome Pattern::match(std::span<const char16_t>, uint32_t, bool, int32_t*, Interrupt) const;
+
+}  // namespace weft::js::regexp
