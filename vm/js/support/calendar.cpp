@@ -1,0 +1,93 @@
+#include "vm/js/support/calendar.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <ctime>
+
+namespace weft::js {
+namespace {
+
+constexpr double kMaxTime = 8.64e15;
+constexpr double kMaxYear = 1e9;
+
+int64_t floor_divide(int64_t dividend, int64_t divisor) { return dividend / divisor - (dividend % divisor < 0); }
+
+// #eqn-DaysFromYear
+int64_t day_from_year(int64_t year) {
+  return 365 * (year - 1970) + floor_divide(year - 1969, 4) - floor_divide(year - 1901, 100) +
+         floor_divide(year - 1601, 400);
+}
+
+int64_t day_from_month(int64_t year, int month) {
+  constexpr int kDaysBefore[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+  bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+  return day_from_year(year) + kDaysBefore[month] + (is_leap && month >= 2);
+}
+
+int64_t day_of(double time) { return floor_divide(int64_t(time), int64_t(kMillisecondsPerDay)); }
+
+std::tm zone_at(double utc) {
+  std::time_t seconds = floor_divide(int64_t(utc), 1000);
+  std::tm parts{};
+  localtime_r(&seconds, &parts);
+  return parts;
+}
+
+double offset_at(double utc) { return zone_at(utc).tm_gmtoff * 1000.0; }
+
+}  // namespace
+
+double current_time() {
+  timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return double(now.tv_sec * 1000 + now.tv_nsec / 1'000'000);
+}
+
+double time_clip(double time) { return std::abs(time) <= kMaxTime ? std::trunc(time) + 0.0 : NAN; }
+
+double make_date(const DateFields& fields) {
+  if (!std::ranges::all_of(fields, [](double field) { return std::isfinite(field); })) return NAN;
+  auto whole = [&](DateField field) { return std::trunc(fields[field]); };
+  double year = whole(kYear) + std::floor(whole(kMonth) / 12);
+  if (std::abs(year) > kMaxYear) return NAN;
+  int month = (int(std::fmod(whole(kMonth), 12)) + 12) % 12;
+  double day = double(day_from_month(int64_t(year), month)) + whole(kDayOfMonth) - 1;
+  double time = whole(kHours) * 3'600'000 + whole(kMinutes) * 60'000 + whole(kSeconds) * 1000 + whole(kMilliseconds);
+  double date = day * kMillisecondsPerDay + time;
+  return std::isfinite(date) ? date : NAN;
+}
+
+DateFields split_time(double time) {
+  int64_t day = day_of(time);
+  int64_t year = 1971 + floor_divide(day * 400, 146'097);  // Never too small.
+  while (day_from_year(year) > day) --year;
+  int month = std::min<int>((day - day_from_year(year)) / 29, 11);
+  while (day_from_month(year, month) > day) --month;
+  int64_t rest = int64_t(time) - day * int64_t(kMillisecondsPerDay);
+  return {double(year),
+          double(month),
+          double(day - day_from_month(year, month) + 1),
+          double(rest / 3'600'000),
+          double(rest / 60'000 % 60),
+          double(rest / 1000 % 60),
+          double(rest % 1000)};
+}
+
+int week_day(double time) { return int((day_of(time) % 7 + 11) % 7); }
+
+double local_time(double utc) { return utc + offset_at(utc); }
+
+std::string time_zone_name(double utc) {
+  const char* name = zone_at(utc).tm_zone;
+  return !name || std::string_view(name) == "UTC" ? "Coordinated Universal Time" : name;
+}
+
+double utc_time(double local) {
+  if (!(std::abs(local) <= kMaxTime + kMillisecondsPerDay)) return NAN;
+  double before = offset_at(local - kMillisecondsPerDay), after = offset_at(local + kMillisecondsPerDay);
+  bool is_after = before != after && offset_at(local - before) != before && offset_at(local - after) == after;
+  return local - (is_after ? after : before);
+}
+
+}  // namespace weft::js
