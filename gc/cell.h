@@ -36,8 +36,9 @@ struct Slot {
 
   uint64_t payload;
   uint8_t tag;
-  bool counted;    // The counts reflect this slot: log it before a cell enters or leaves.
-  uint32_t spare;  // The owner's. Stores leave it alone.
+  bool counted;        // The counts reflect this slot: log it before a cell enters or leaves.
+  uint8_t attributes;  // These two are the owner's. Stores leave them alone.
+  uint32_t spare;
 };
 
 static_assert(sizeof(Cell) == 8 && sizeof(Slot) == 16);

@@ -110,13 +110,15 @@ std::string_view type_name(Value value) {
     case Tag::String: return "string";
     case Tag::Object: return "table";
     case Tag::Function: return "function";
+    case Tag::JsObject:
+      return value.as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction) ? "function" : "userdata";
+    case Tag::Symbol:
+    case Tag::BigInt:
     case Tag::Pointer:
     case Tag::Userdata: return "userdata";
     case Tag::Thread: return "thread";
-    case Tag::Absent:
-    case Tag::Box: break;
+    default: return "no value";
   }
-  return "no value";
 }
 
 std::string_view describe_type(Thread& thread, Value value) {

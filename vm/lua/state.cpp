@@ -9,8 +9,8 @@
 namespace weft::lua {
 
 State& State::install(Runtime& runtime) {
-  runtime.language = std::make_unique<State>();
-  auto& state = static_cast<State&>(*runtime.language);
+  runtime.language(LanguageId::Lua) = std::make_unique<State>();
+  auto& state = static_cast<State&>(*runtime.language(LanguageId::Lua));
 #define WEFT_METAMETHOD_NAME(name, text) runtime.string("__" text),
   state.metamethod_names_ = {WEFT_LUA_METAMETHODS(WEFT_METAMETHOD_NAME)};
 #undef WEFT_METAMETHOD_NAME

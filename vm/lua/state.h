@@ -8,13 +8,14 @@
 namespace weft::lua {
 
 // The operators come first, in the order of their instructions.
-#define WEFT_LUA_METAMETHODS(X)                                                                                      \
-  X(Add, "add")                                                                                                      \
-  X(Subtract, "sub") X(Multiply, "mul") X(Modulo, "mod") X(Power, "pow") X(Divide, "div") X(FloorDivide, "idiv")     \
-      X(And, "band") X(Or, "bor") X(Xor, "bxor") X(ShiftLeft, "shl") X(ShiftRight, "shr") X(Negate, "unm")           \
-          X(Complement, "bnot") X(Length, "len") X(Concat, "concat") X(Equal, "eq") X(Less, "lt") X(LessEqual, "le") \
-              X(Index, "index") X(NewIndex, "newindex") X(Call, "call") X(Close, "close") X(Finalize, "gc")          \
-                  X(Mode, "mode") X(Name, "name") X(ToString, "tostring") X(Metatable, "metatable") X(Pairs, "pairs")
+#define WEFT_LUA_METAMETHODS(X)                                                                                   \
+  X(Add, "add")                                                                                                   \
+  X(Subtract, "sub")                                                                                              \
+  X(Multiply, "mul") X(Modulo, "mod") X(Power, "pow") X(Divide, "div") X(FloorDivide, "idiv") X(And, "band")      \
+      X(Or, "bor") X(Xor, "bxor") X(ShiftLeft, "shl") X(ShiftRight, "shr") X(Negate, "unm") X(Complement, "bnot") \
+          X(Length, "len") X(Concat, "concat") X(Equal, "eq") X(Less, "lt") X(LessEqual, "le") X(Index, "index")  \
+              X(NewIndex, "newindex") X(Call, "call") X(Close, "close") X(Finalize, "gc") X(Mode, "mode")         \
+                  X(Name, "name") X(ToString, "tostring") X(Metatable, "metatable") X(Pairs, "pairs")
 
 enum class Metamethod : uint8_t {
 #define WEFT_METAMETHOD(name, text) name,
@@ -26,7 +27,7 @@ inline constexpr size_t kMetamethodCount = static_cast<size_t>(Metamethod::Pairs
 class State final : public Language {
  public:
   static State& install(Runtime& runtime);  // With an empty table of globals.
-  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language); }
+  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language(LanguageId::Lua)); }
 
   String* name_of(Metamethod metamethod) const { return metamethod_names_[static_cast<size_t>(metamethod)]; }
   // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".

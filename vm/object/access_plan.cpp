@@ -9,12 +9,6 @@ namespace {
 
 constexpr int kMaxChainLength = 64;  // A chain may be a loop.
 
-// For all that a shape's hooks imply.
-void depend_on_shape(Shape& shape, const DependentRef& dependent) {
-  if (shape.behavior) shape.behavior->retirement.add(dependent);
-  if (shape.watch) shape.watch->reshaping.add(dependent);
-}
-
 Value inherited_value(Space& space, const Shape* shape, String* name, const DependentRef& dependent) {
   for (int length = 0; length < kMaxChainLength; length++) {
     if (!shape->may_have(Hook::Index)) return Value::nil();
@@ -37,6 +31,11 @@ std::optional<MetatablePlan> plan_behavior(Space& space, Shape& object_shape, Ho
 }
 
 }  // namespace
+
+void depend_on_shape(Shape& shape, const DependentRef& dependent) {
+  if (shape.behavior) shape.behavior->retirement.add(dependent);
+  if (shape.watch) shape.watch->reshaping.add(dependent);
+}
 
 LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent) {
   int32_t slot = shape.find(name);
@@ -100,7 +99,7 @@ std::optional<MetatablePlan> plan_set_prototype(Space& space, Shape& object_shap
     return std::nullopt;
   depend_on_shape(metatable_shape, dependent);
   Shape* in_use = space.shapes.with_flag(metatable_shape, Shape::kIsMetatable);
-  return plan_behavior(space, object_shape, {&prototype, hook_bit(Hook::Index)}, in_use, dependent);
+  return plan_behavior(space, object_shape, HookSet::inheriting_from(&prototype), in_use, dependent);
 }
 
 }  // namespace weft

@@ -22,6 +22,8 @@ struct StorePlan {
   uint32_t new_overflow_capacity;  // Not 0 if the store must first grow the overflow array to this.
 };
 
+void depend_on_shape(Shape& shape, const DependentRef& dependent);  // For all that its behavior implies.
+
 // Prototypes on the way become watched.
 LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent);
 // Nothing if the store must be noticed, may call a hook, or may go to the hash part.

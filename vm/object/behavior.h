@@ -20,6 +20,8 @@ class Space;
 struct HookSet {
   static constexpr uint8_t kAll = (1U << kHookCount) - 1;
 
+  static HookSet inheriting_from(Object* prototype) { return {prototype, hook_bit(Hook::Index)}; }
+
   bool has(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
   bool operator==(const HookSet&) const = default;
 

@@ -24,9 +24,9 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
 }
 
 void Function::replace_capture(Space& space, size_t index, Box* box) {
-  space.heap.will_change(*this);
+  space.heap.will_change(*owner());
   captures()[index] = box;
-  space.notify_dependents(*this);
+  space.notify_dependents(*owner());
 }
 
 }  // namespace weft

@@ -50,16 +50,30 @@ class Box : public gc::Cell {
   Slot slot;
 };
 
+// A JavaScript function has one embedded after its Object. There `count` is the number of captures, and `detail` the
+// language's own.
 class Function : public gc::Cell {
  public:
-  static constexpr size_t kMaxCaptures = 255;
+  static constexpr size_t kMaxCaptures = 255;  // Unless it is embedded.
+  static constexpr size_t kEmbeddedOffset = 48;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
   static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
 
-  size_t capture_count() const { return detail; }
+  bool is_embedded() const { return kind == static_cast<uint8_t>(CellKind::EmbeddedFunction); }
+  gc::Cell* owner() {
+    return is_embedded() ? reinterpret_cast<gc::Cell*>(reinterpret_cast<char*>(this) - kEmbeddedOffset) : this;
+  }
+  Value value() { return {is_embedded() ? Tag::JsObject : Tag::Function, reinterpret_cast<uint64_t>(owner())}; }
+
+  size_t capture_count() const { return is_embedded() ? count : detail; }
   Box** captures() { return reinterpret_cast<Box**>(this + 1); }
   void replace_capture(Space& space, size_t index, Box* box);  // Invalidates what depends on this function.
+
+  WEFT_INLINE void visit_parts(gc::Visitor& visitor) {
+    visitor.pointer(executable->owner);
+    for (Box* box : std::span(captures(), capture_count())) visitor.pointer(box);
+  }
 
   Executable* executable;
 };

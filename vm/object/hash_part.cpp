@@ -52,7 +52,7 @@ WEFT_INLINE void HashPart::count(Value key, int change) {
 }
 
 // A key that comes back takes its old entry, or its chain would fill with the removed ones.
-bool HashPart::add(gc::Heap& heap, Value key, Value value) {
+bool HashPart::add(gc::Heap& heap, Value key, Value value, uint8_t attributes) {
   uint32_t hash = hash_of(key);
   Entry* entry = find_removed(key, hash);
   if (entry)
@@ -63,14 +63,16 @@ bool HashPart::add(gc::Heap& heap, Value key, Value value) {
     return false;
   entry->key.set(heap, key);
   entry->value.set(heap, value);
+  entry->value.attributes = attributes;
   count(key, 1);
   return true;
 }
 
-void HashPart::append_unlogged(Value key, uint32_t hash, Value value) {
+void HashPart::append_unlogged(Value key, uint32_t hash, Value value, uint8_t attributes) {
   Entry& entry = append(hash);
   entry.key.set_unlogged(key);
   entry.value.set_unlogged(value);
+  entry.value.attributes = attributes;
   count(key, 1);
 }
 
@@ -81,6 +83,13 @@ void HashPart::remove(gc::Heap& heap, Entry& entry) {
   // A program that empties a table through `next` starts each search here. The bound keeps removal constant-time.
   for (int steps = 0; steps < 4 && first_present_ < used_ && first_entry()[first_present_].is_removed(); steps++)
     first_present_++;
+}
+
+void HashPart::erase(gc::Heap& heap, Entry& entry) {
+  uint32_t* link = &buckets()[entry.hash() & bucket_mask_];
+  while (&first_entry()[*link - 1] != &entry) link = &first_entry()[*link - 1].value.spare;
+  *link = entry.link();
+  remove(heap, entry);
 }
 
 void HashPart::visit_references(gc::Cell& cell, gc::Visitor& visitor) {

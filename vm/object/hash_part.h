@@ -41,9 +41,11 @@ class alignas(16) HashPart : public gc::Cell {
   Entry* find_removed(Value key) const;
 
   // For a key that is not present. False if the table is full.
-  bool add(gc::Heap& heap, Value key, Value value);
-  void append_unlogged(Value key, uint32_t hash, Value value);  // Likewise, for a new table that has room.
+  bool add(gc::Heap& heap, Value key, Value value, uint8_t attributes = 0);
+  void append_unlogged(Value key, uint32_t hash, Value value,
+                       uint8_t attributes = 0);  // Likewise, for a new table that has room.
   void remove(gc::Heap& heap, Entry& entry);
+  void erase(gc::Heap& heap, Entry& entry);  // Leaves no trace, so the key goes last if it comes back.
 
   std::span<Entry> entries() const { return {first_entry(), used_}; }
   uint32_t first_present() const { return first_present_; }  // All entries before this one are removed.

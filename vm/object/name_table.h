@@ -13,9 +13,15 @@ class NameTable {
  public:
   static constexpr uint32_t kMissing = UINT32_MAX;
 
-  explicit NameTable(std::span<String* const> names) : names_(names.begin(), names.end()) { reindex(); }
+  NameTable() { reindex(); }
+  NameTable(const NameTable& model, size_t count)
+      : names_(model.names_.data(), model.names_.data() + count),
+        attributes_(model.attributes_.data(), model.attributes_.data() + count) {
+    reindex();
+  }
 
   std::span<String* const> names() const { return names_; }
+  uint8_t attributes_at(uint32_t slot) const { return attributes_[slot]; }
 
   uint32_t find(const String* name) const {
     size_t mask = buckets_.size() - 1;
@@ -24,7 +30,8 @@ class NameTable {
     return kMissing;
   }
 
-  void append(String* name) {
+  void append(String* name, uint8_t attributes) {
+    attributes_.push_back(attributes);
     names_.push_back(name);
     if (2 * names_.size() > buckets_.size())
       reindex();
@@ -46,6 +53,7 @@ class NameTable {
   }
 
   std::vector<String*> names_;
+  std::vector<uint8_t> attributes_;
   std::vector<uint16_t> buckets_;  // A slot plus 1, or 0.
 };
 

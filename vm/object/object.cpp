@@ -20,22 +20,21 @@ WEFT_INLINE Value normalized(Value key) {
 
 WEFT_INLINE bool is_name(Value key) { return key.is_string() && key.as_string()->is_interned(); }
 
-// A watched object takes a new shape too: code may have drawn conclusions from the old one's hooks.
-void change_watched_behavior(Space& space, Object& object, Behavior* behavior) {
-  Shape& old = *object.shape;
-  object.change_shape(space.heap, space.shapes.watched_copy(old, behavior));
-  object.shape->watch = std::exchange(old.watch, nullptr);
-  old.flags |= Shape::kRetired;
-  object.shape->watch->reshaping.fire();
-}
-
-void take_on(Space& space, Object& object, HookSet hook_set) {
-  if (!object.shape->has(Shape::kWatched))
-    return object.change_shape(space.heap, space.behaviors.shape_with(*object.shape, hook_set));
-  change_watched_behavior(space, object, space.behaviors.behavior_for(hook_set));
-}
-
 }  // namespace
+
+// A watched object takes a new shape too: code may have drawn conclusions from the old one.
+void Object::leave_watched_shape(Space& space, Shape* replacement) {
+  Shape& old = *shape;
+  change_shape(space.heap, replacement);
+  shape->watch = std::exchange(old.watch, nullptr);
+  old.flags |= Shape::kRetired;
+  shape->watch->reshaping.fire();
+}
+
+void Object::take_on(Space& space, HookSet hook_set) {
+  if (!shape->has(Shape::kWatched)) return change_shape(space.heap, space.behaviors.shape_with(*shape, hook_set));
+  leave_watched_shape(space, space.shapes.watched_copy(*shape, space.behaviors.behavior_for(hook_set)));
+}
 
 Object* Object::create(Space& space, uint32_t inline_capacity) {
   return create(space, space.shapes.empty(std::min(inline_capacity, Shape::kMaxInlineSlots)));
@@ -134,7 +133,8 @@ bool Object::resize_hash(Space& space, size_t entry_count) {
   if (!replacement) return false;
   if (hash)
     for (const HashPart::Entry& entry : hash->entries())
-      if (!entry.is_removed()) replacement->append_unlogged(entry.key.get(), entry.hash(), entry.value.get());
+      if (!entry.is_removed())
+        replacement->append_unlogged(entry.key.get(), entry.hash(), entry.value.get(), entry.value.attributes);
   space.heap.will_change(*this);
   hash = replacement;
   return true;
@@ -191,11 +191,11 @@ uint8_t Object::replace_metatable(Space& space, Object* replacement) {
   if (replacement) {
     replacement->use_as_metatable(space);
     HookSet hook_set = space.behaviors.hooks_of(*replacement);
-    take_on(space, *this, hook_set);
+    take_on(space, hook_set);
     return hook_set.hooks;
   }
   if (shape->has(Shape::kWatched))
-    change_watched_behavior(space, *this, nullptr);
+    leave_watched_shape(space, space.shapes.watched_copy(*shape, nullptr));
   else
     shape = space.shapes.with_behavior(*shape, nullptr);
   return 0;
@@ -206,7 +206,8 @@ void Object::use_as_metatable(Space& space) {
 }
 
 void Object::refresh_shape(Space& space) {
-  if (shape->has(Shape::kRetired)) take_on(space, *this, space.behaviors.hooks_of(*metatable));
+  if (!shape->has(Shape::kRetired)) return;
+  take_on(space, shape->object_class ? HookSet::inheriting_from(metatable) : space.behaviors.hooks_of(*metatable));
 }
 
 void grow_overflow(Space& space, Object& object, uint32_t capacity) {

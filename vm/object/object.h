@@ -13,6 +13,7 @@
 namespace weft {
 
 class Space;
+struct HookSet;
 
 class Object : public gc::Cell {
  public:
@@ -78,11 +79,27 @@ class Object : public gc::Cell {
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }
   Slot& slot(uint32_t index) const { return index < detail ? inline_slots()[index] : (*overflow)[index - detail]; }
 
+  Value value() { return {shape->object_class ? Tag::JsObject : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
+  WEFT_INLINE void visit_parts(gc::Visitor& visitor) {
+    visitor.push(shape);
+    visitor.pointer(metatable);
+    if (elements != &SlotArray::kEmpty) visitor.push(elements);
+    visitor.pointer(overflow);
+    visitor.pointer(hash);
+    visitor.slots(inline_slots(), detail);
+  }
+
   Shape* shape;
   Object* metatable;
   SlotArray* elements;  // Never null. Holds every integer key from 0 to below its capacity.
   SlotArray* overflow;
   HashPart* hash;
+
+ protected:
+  void take_on(Space& space, HookSet hook_set);
+  void leave_watched_shape(Space& space, Shape* replacement);
+  bool resize_elements(Space& space, size_t capacity);
+  bool resize_hash(Space& space, size_t entry_count);
 
  private:
   Value get_sparse(int64_t key) const;
@@ -91,8 +108,6 @@ class Object : public gc::Cell {
   bool add_hashed(Space& space, Value key, Value value);
   bool add_slot(Space& space, String* name);
   bool rebalance(Space& space, int64_t new_key);
-  bool resize_elements(Space& space, size_t capacity);
-  bool resize_hash(Space& space, size_t entry_count);
   int64_t find_sparse_border(uint64_t present) const;
 };
 

@@ -2,7 +2,10 @@
 // both. Of the metatable it records only a Behavior, which many metatables share: `setmetatable(o, {__index = Class})`
 // gives all instances one shape.
 //
-// Slots are only ever added: a name keeps its slot for the object's life, nil or not.
+// In a table, slots are only ever added: a name keeps its slot for the object's life, nil or not.
+//
+// For a JavaScript object the metatable is the prototype, and the shape also proves the class, whether the object is
+// extensible, and the attributes of each name. Its slots are never nil.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +22,14 @@ constexpr uint8_t hook_bit(Hook hook) { return static_cast<uint8_t>(1U << static
 
 // The name of a hook has the hook's bit for its `detail`; any other string has 0.
 inline uint8_t hook_bit(const String* name) { return name->detail; }
+
+// How a property differs from one that an assignment makes.
+using Attributes = uint8_t;
+enum Attribute : Attributes { kPlain = 0, kReadOnly = 1, kHidden = 2, kPermanent = 4, kAccessor = 8 };
+
+namespace js {
+struct ObjectClass;
+}
 
 // The hooks that a metatable may have, and its prototype (its Index field, if that is an object). When a metatable in
 // use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every hook and
@@ -40,12 +51,16 @@ class Shape : public gc::Cell {
     kIsMetatable = 4,  // Stores to hooks must be noticed.
     kWatched = 8,      // The shape is one object's own, grows in place, and stores to names must be noticed.
     kRetired = 16,     // Its behavior is retired: cache nothing on it.
+    kIsPrototype = 32,
+    kNotExtensible = 64,
+    kSparse = 128,  // It never has elements: every index is in the hash part, so no fast path stores to one.
   };
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
   bool may_have(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
   int32_t find(const String* name) const { return name_filter & filter_bit(name) ? search(name) : kNoSlot; }
   String* name_at(uint32_t slot) const;
+  Attributes attributes_at(uint32_t slot) const;
   uint32_t overflow_capacity() const {
     return slot_count <= inline_capacity ? 0 : std::max(4U, std::bit_ceil(slot_count - inline_capacity));
   }
@@ -54,8 +69,9 @@ class Shape : public gc::Cell {
   uint8_t flags;
   uint16_t inline_capacity;  // Later slots are in the object's overflow array.
   uint32_t slot_count;
-  Behavior* behavior;  // Null without a metatable.
-  Watch* watch;        // Owned. Not null only in the present shape of a watched object.
+  Behavior* behavior;                   // Null without a metatable.
+  Watch* watch;                         // Owned. Not null only in the present shape of a watched object.
+  const js::ObjectClass* object_class;  // Null for a table.
 
   uint8_t named_hooks;  // The hooks that have a slot here.
   uint16_t index_slot;  // The Index hook's, if it is among them.

@@ -9,12 +9,16 @@ namespace weft {
 namespace {
 
 constexpr uint16_t kMaxTransitions = 1024;
+constexpr uint16_t kMaxComputedTransitions = 256;
+constexpr uint32_t kMaxComputedSlots = 64;
 
 // The others follow from the behavior.
-uint8_t own_flags(const Shape& shape) { return shape.flags & (Shape::kHashedNames | Shape::kIsMetatable); }
+uint8_t own_flags(const Shape& shape) {
+  return shape.flags & ~(Shape::kHasMetatable | Shape::kWatched | Shape::kRetired);
+}
 
-uint32_t root_hash(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
-  return hash_addresses(behavior, nullptr, inline_capacity << 8 | flags);
+uint32_t root_hash(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+  return hash_addresses(behavior, object_class, inline_capacity << 8 | flags);
 }
 
 }  // namespace
@@ -26,6 +30,8 @@ int32_t Shape::search(const String* name) const {
 
 String* Shape::name_at(uint32_t slot) const { return names->names()[slot]; }
 
+Attributes Shape::attributes_at(uint32_t slot) const { return names->attributes_at(slot); }
+
 ShapeTree::ShapeTree(Space& space) : space_(space) {
   space.heap.register_kind(static_cast<uint8_t>(CellKind::Shape), {"shape", visit_references, destroy, true});
 }
@@ -34,21 +40,23 @@ String* ShapeTree::last_name(const Shape& shape) { return shape.name_at(shape.sl
 
 uint32_t ShapeTree::hash_of(const Shape& shape) {
   if (shape.parent) return hash_addresses(shape.parent, last_name(shape));
-  return root_hash(shape.inline_capacity, shape.behavior, own_flags(shape));
+  return root_hash(shape.object_class, shape.inline_capacity, shape.behavior, own_flags(shape));
 }
 
-Shape* ShapeTree::allocate(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+Shape* ShapeTree::allocate(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior,
+                           uint8_t flags) {
   auto* shape = new (space_.heap.allocate(sizeof(Shape))) Shape();
   shape->kind = static_cast<uint8_t>(CellKind::Shape);
   shape->inline_capacity = static_cast<uint16_t>(inline_capacity);
   shape->flags = flags;
+  shape->object_class = object_class;
   if (behavior) behavior->adopt(*shape);
   space_.heap.track(*shape);
   return shape;
 }
 
 Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t flags) {
-  Shape* shape = allocate(model.inline_capacity, behavior, flags);
+  Shape* shape = allocate(model.object_class, model.inline_capacity, behavior, flags);
   shape->slot_count = model.slot_count;
   shape->names = model.names;
   shape->name_filter = model.name_filter;
@@ -57,45 +65,61 @@ Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t 
   return shape;
 }
 
-void ShapeTree::append_name(Shape& shape, String* name) {
-  auto known = shape.names ? shape.names->names() : std::span<String* const>();
-  if (!shape.names || known.size() != shape.slot_count)
-    shape.names = std::make_shared<NameTable>(known.first(shape.slot_count));
-  shape.names->append(name);
+void ShapeTree::append_name(Shape& shape, String* name, Attributes attributes) {
+  if (!shape.names)
+    shape.names = std::make_shared<NameTable>();
+  else if (shape.names->names().size() != shape.slot_count)
+    shape.names = std::make_shared<NameTable>(*shape.names, shape.slot_count);
+  shape.names->append(name, attributes);
   shape.name_filter |= Shape::filter_bit(name);
   shape.named_hooks |= hook_bit(name);
   if (hook_bit(name) == hook_bit(Hook::Index)) shape.index_slot = static_cast<uint16_t>(shape.slot_count);
   shape.slot_count++;
 }
 
-Shape* ShapeTree::root(uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
-  uint32_t hash = root_hash(inline_capacity, behavior, flags);
+Shape* ShapeTree::root(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior,
+                       uint8_t flags) {
+  uint32_t hash = root_hash(object_class, inline_capacity, behavior, flags);
   Shape* shape = shared_.find(hash, [&](const Shape& other) {
     return !other.parent && other.inline_capacity == inline_capacity && other.behavior == behavior &&
-           own_flags(other) == flags;
+           own_flags(other) == flags && other.object_class == object_class;
   });
-  if (!shape) shared_.insert(shape = allocate(inline_capacity, behavior, flags), hash);
+  if (!shape) shared_.insert(shape = allocate(object_class, inline_capacity, behavior, flags), hash);
   return shape;
 }
 
-Shape* ShapeTree::find_child(Shape& shape, String* name) {
-  auto is_child = [&](const Shape& other) { return other.parent == &shape && last_name(other) == name; };
+Shape* ShapeTree::find_child(Shape& shape, String* name, Attributes attributes) {
+  auto is_child = [&](const Shape& other) {
+    return other.parent == &shape && last_name(other) == name && other.attributes_at(shape.slot_count) == attributes;
+  };
   return shared_.find(hash_addresses(&shape, name), is_child);
 }
 
-Shape* ShapeTree::with_name(Shape& shape, String* name) {
-  if (Shape* known = find_child(shape, name)) return known;
+Shape* ShapeTree::with_name(Shape& shape, String* name, Attributes attributes) {
+  if (Shape* known = find_child(shape, name, attributes)) return known;
   Shape* child = allocate_like(shape, shape.behavior, own_flags(shape));
   child->parent = &shape;
-  append_name(*child, name);
+  append_name(*child, name, attributes);
   shape.transition_count++;
   shared_.insert(child, hash_of(*child));
   return child;
 }
 
-Shape* ShapeTree::try_with_name(Shape& shape, String* name) {
+Shape* ShapeTree::try_with_name(Shape& shape, String* name, Attributes attributes) {
   if (shape.slot_count >= Shape::kMaxSharedSlots) return nullptr;
-  return shape.transition_count < kMaxTransitions ? with_name(shape, name) : find_child(shape, name);
+  return shape.transition_count < kMaxTransitions ? with_name(shape, name, attributes)
+                                                  : find_child(shape, name, attributes);
+}
+
+Shape* ShapeTree::try_with_computed_name(Shape& shape, String* name, Attributes attributes) {
+  bool has_room = shape.slot_count < kMaxComputedSlots && shape.transition_count < kMaxComputedTransitions;
+  return has_room ? with_name(shape, name, attributes) : find_child(shape, name, attributes);
+}
+
+Shape* ShapeTree::without_names(Shape& shape) {
+  if (!shape.has(Shape::kWatched))
+    return root(shape.object_class, shape.inline_capacity, shape.behavior, own_flags(shape));
+  return allocate(shape.object_class, shape.inline_capacity, shape.behavior, own_flags(shape) | Shape::kWatched);
 }
 
 Shape* ShapeTree::variant(Shape& shape, Behavior* behavior, uint8_t flags) {
@@ -103,8 +127,9 @@ Shape* ShapeTree::variant(Shape& shape, Behavior* behavior, uint8_t flags) {
   if (cached.generation == generation_ && cached.from == &shape && cached.to->behavior == behavior &&
       own_flags(*cached.to) == flags)
     return cached.to;
-  Shape* result = root(shape.inline_capacity, behavior, flags);
-  for (uint32_t slot = 0; slot < shape.slot_count; slot++) result = with_name(*result, shape.name_at(slot));
+  Shape* result = root(shape.object_class, shape.inline_capacity, behavior, flags);
+  for (uint32_t slot = 0; slot < shape.slot_count; slot++)
+    result = with_name(*result, shape.name_at(slot), shape.attributes_at(slot));
   cached = {generation_, &shape, result};
   return result;
 }
@@ -121,9 +146,9 @@ Shape* ShapeTree::watched_copy(Shape& shape, Behavior* behavior) {
   return allocate_like(shape, behavior, own_flags(shape) | Shape::kWatched);
 }
 
-void ShapeTree::add_watched_name(Shape& shape, String* name) {
+void ShapeTree::add_watched_name(Shape& shape, String* name, Attributes attributes) {
   space_.heap.will_change(shape);
-  append_name(shape, name);
+  append_name(shape, name, attributes);
 }
 
 void ShapeTree::visit_roots(gc::RootVisitor& visitor) {

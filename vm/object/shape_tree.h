@@ -1,6 +1,6 @@
-// Makes shapes. Shared ones form trees: a root for each inline capacity, behavior and set of flags, and a child for
-// each name added. So equal descriptions give the same shape, whatever the order in which an object came by them. A
-// shape holds its parent, but not its children.
+// Makes shapes. Shared ones form trees: a root for each class, inline capacity, behavior and set of flags, and a child
+// for each name added with its attributes. So equal descriptions give the same shape, whatever the order in which an
+// object came by them. A shape holds its parent, but not its children.
 #pragma once
 
 #include <array>
@@ -19,15 +19,22 @@ class ShapeTree {
 
   Shape* empty(uint32_t inline_capacity) {
     Shape* shape = empty_[inline_capacity];
-    return shape ? shape : empty_[inline_capacity] = root(inline_capacity, nullptr, 0);
+    return shape ? shape : empty_[inline_capacity] = root(nullptr, inline_capacity, nullptr, 0);
   }
-  Shape* with_name(Shape& shape, String* name);            // For a shared shape that lacks the name.
-  Shape* try_with_name(Shape& shape, String* name);        // Null where the tree would grow too deep or too wide.
+  Shape* root(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* with_name(Shape& shape, String* name,
+                   Attributes attributes = kPlain);  // For a shared shape that lacks the name.
+  Shape* try_with_name(Shape& shape, String* name,
+                       Attributes attributes = kPlain);  // Null where the tree would grow too deep or too wide.
+  // Likewise within tighter bounds, for a name that no program spells out and that may be one of a dictionary's.
+  Shape* try_with_computed_name(Shape& shape, String* name, Attributes attributes);
+  static Shape* without_last_name(Shape& shape) { return shape.parent; }  // Null for a watched shape.
+  Shape* without_names(Shape& shape);                      // Watched, but with no Watch, if the shape is.
   Shape* with_flag(Shape& shape, Shape::Flag flag);        // A watched shape takes it in place.
   Shape* with_behavior(Shape& shape, Behavior* behavior);  // For a shared shape.
 
   Shape* watched_copy(Shape& shape, Behavior* behavior);  // The caller gives it its Watch.
-  void add_watched_name(Shape& shape, String* name);
+  void add_watched_name(Shape& shape, String* name, Attributes attributes = kPlain);
 
   // Changes whenever a shape dies or is retired, which ends the validity of every cache that holds shapes uncounted.
   uint64_t generation() const { return generation_; }
@@ -47,12 +54,11 @@ class ShapeTree {
   static void destroy(gc::Heap& heap, gc::Cell& cell);
   static String* last_name(const Shape& shape);
   static uint32_t hash_of(const Shape& shape);
-  static void append_name(Shape& shape, String* name);
+  static void append_name(Shape& shape, String* name, Attributes attributes);
 
-  Shape* allocate(uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* allocate(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
   Shape* allocate_like(const Shape& model, Behavior* behavior, uint8_t flags);
-  Shape* root(uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
-  Shape* find_child(Shape& shape, String* name);
+  Shape* find_child(Shape& shape, String* name, Attributes attributes);
   Shape* variant(Shape& shape, Behavior* behavior, uint8_t flags);
 
   Space& space_;

@@ -9,26 +9,14 @@ namespace weft {
 
 namespace {
 
-void visit_object(gc::Cell& cell, gc::Visitor& visitor) {
-  auto& object = static_cast<Object&>(cell);
-  visitor.push(object.shape);
-  visitor.pointer(object.metatable);
-  if (object.elements != &SlotArray::kEmpty) visitor.push(object.elements);
-  visitor.pointer(object.overflow);
-  visitor.pointer(object.hash);
-  visitor.slots(object.inline_slots(), object.detail);
-}
+void visit_object(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Object&>(cell).visit_parts(visitor); }
 
 void visit_slot_array(gc::Cell& cell, gc::Visitor& visitor) {
   auto& array = static_cast<SlotArray&>(cell);
   visitor.slots(&array[0], array.capacity);
 }
 
-void visit_function(gc::Cell& cell, gc::Visitor& visitor) {
-  auto& function = static_cast<Function&>(cell);
-  visitor.pointer(function.executable->owner);
-  for (Box* box : std::span(function.captures(), function.capture_count())) visitor.pointer(box);
-}
+void visit_function(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Function&>(cell).visit_parts(visitor); }
 
 void visit_box(gc::Cell& cell, gc::Visitor& visitor) { visitor.slots(&static_cast<Box&>(cell).slot, 1); }
 
@@ -43,6 +31,7 @@ void visit_userdata(gc::Cell& cell, gc::Visitor& visitor) {
 Space::Space(gc::HeapOptions options) : heap(*this, options) {
   auto add = [&](CellKind id, const gc::Kind& kind) { heap.register_kind(static_cast<uint8_t>(id), kind); };
   add(CellKind::String, {"string", nullptr, forget_string, true});
+  add(CellKind::WideString, {"wide string", nullptr, forget_string, true});
   add(CellKind::Object, {"object", visit_object, nullptr, false, trace_weak_object, clear_weak_object});
   add(CellKind::SlotArray, {"slot array", visit_slot_array, nullptr, false});
   add(CellKind::HashPart, {"hash part", HashPart::visit_references, nullptr, false});
@@ -55,10 +44,12 @@ Space::Space(gc::HeapOptions options) : heap(*this, options) {
     character->data()[0] = static_cast<char>(byte);
     character->hash();
   }
-  for (Tag tag : {Tag::Nil, Tag::False, Tag::Integer, Tag::Pointer, Tag::String, Tag::Function, Tag::Thread})
+  for (Tag tag :
+       {Tag::Nil, Tag::False, Tag::Integer, Tag::Pointer, Tag::String, Tag::Function, Tag::Thread, Tag::JsObject})
     watch_object(*this, *(stand_ins_[static_cast<size_t>(tag)] = Object::create(*this)));
   stand_ins_[static_cast<size_t>(Tag::True)] = stand_in(Tag::False);
   stand_ins_[static_cast<size_t>(Tag::Float)] = stand_in(Tag::Integer);
+  for (Tag tag : {Tag::Symbol, Tag::BigInt}) stand_ins_[static_cast<size_t>(tag)] = stand_in(Tag::JsObject);
 }
 
 Space::~Space() = default;

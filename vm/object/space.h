@@ -24,7 +24,10 @@ class Space : public gc::Host {
 
   // Null only for a text that is too long, or that there is no memory for.
   String* string(std::string_view text);
-  String* long_string(size_t length);  // Above kMaxInternedLength, for the caller to fill. Null as above.
+  String* long_string(size_t length);             // Above kMaxInternedLength, for the caller to fill. Null as above.
+  String* wide_string(std::u16string_view text);  // Some unit must be above 0xFF. Null as above.
+  String* long_wide_string(size_t length);
+  String* intern_long(String& flat);  // The one string with these contents that serves as a name.
   String* character(uint8_t byte) const { return characters_[byte]; }
   const std::array<String*, 256>& characters() const { return characters_; }
 
@@ -38,7 +41,7 @@ class Space : public gc::Host {
   Shape* shape_for(uint32_t inline_capacity, std::span<String* const> names);
 
   // An empty object whose metatable serves all values with this tag, so that they can use the same caches as objects.
-  // Booleans share one, as do numbers. Objects and userdata have none.
+  // Booleans share one, as do numbers, and JavaScript's cells. Objects and userdata have none.
   Object* stand_in(Tag tag) const { return stand_ins_[static_cast<size_t>(tag)]; }
   Object* metatable_of(Value value) const;
   void set_metatable_of(Value value, Object* metatable);
@@ -63,7 +66,8 @@ class Space : public gc::Host {
   void destroy_cells();
 
  private:
-  String* allocate_string(size_t length);
+  String* allocate_string(size_t length, CellKind kind = CellKind::String);
+  String* intern(std::string_view bytes, size_t length, CellKind kind);
   static void forget_string(gc::Heap& heap, gc::Cell& cell);
 
   WeakSet<String> interned_;

@@ -42,15 +42,35 @@ uint32_t String::hash_of(std::string_view text) {
   return std::max(hash_word(folded_product(first ^ kFirstSalt, second ^ state)), 1U);
 }
 
-String* Space::allocate_string(size_t length) {
-  auto* string = static_cast<String*>(heap.allocate(sizeof(String) + length + 1));
+String* Space::allocate_string(size_t length, CellKind kind) {
+  size_t bytes = kind == CellKind::WideString ? 2 * length : length + 1;
+  auto* string = static_cast<String*>(heap.allocate(sizeof(String) + bytes));
   if (!string) return nullptr;
-  string->kind = static_cast<uint8_t>(CellKind::String);
+  string->kind = static_cast<uint8_t>(kind);
   string->length = static_cast<uint32_t>(length);
   return string;
 }
 
 String* Space::long_string(size_t length) { return length <= String::kMaxLength ? allocate_string(length) : nullptr; }
+
+String* Space::long_wide_string(size_t length) {
+  return length <= String::kMaxLength ? allocate_string(length, CellKind::WideString) : nullptr;
+}
+
+WEFT_INLINE String* Space::intern(std::string_view bytes, size_t length, CellKind kind) {
+  uint32_t hash = String::hash_of(bytes);
+  auto is_same = [&](const String& other) {
+    return other.length == length && other.kind == static_cast<uint8_t>(kind) &&
+           std::memcmp(other.data(), bytes.data(), bytes.size()) == 0;
+  };
+  if (String* known = interned_.find(hash, is_same)) return known;
+  String* string = allocate_string(length, kind);
+  bytes.copy(string->data(), bytes.size());
+  string->cached_hash = hash;
+  interned_.insert(string, hash);
+  heap.track(*string);
+  return string;
+}
 
 String* Space::string(std::string_view text) {
   if (text.size() == 1) return character(text[0]);
@@ -59,14 +79,25 @@ String* Space::string(std::string_view text) {
     if (string) text.copy(string->data(), text.size());
     return string;
   }
-  uint32_t hash = String::hash_of(text);
-  if (String* known = interned_.find(hash, [&](const String& other) { return other.view() == text; })) return known;
-  String* string = allocate_string(text.size());
-  text.copy(string->data(), text.size());
-  string->cached_hash = hash;
-  interned_.insert(string, hash);
-  heap.track(*string);
+  return intern(text, text.size(), CellKind::String);
+}
+
+String* Space::wide_string(std::u16string_view text) {
+  std::string_view bytes(reinterpret_cast<const char*>(text.data()), 2 * text.size());
+  if (text.size() <= String::kMaxInternedLength) return intern(bytes, text.size(), CellKind::WideString);
+  String* string = long_wide_string(text.size());
+  if (string) bytes.copy(string->data(), bytes.size());
   return string;
+}
+
+String* Space::intern_long(String& flat) {
+  auto is_same = [&](const String& other) {
+    return &other == &flat || (other.kind == flat.kind && other.bytes() == flat.bytes());
+  };
+  if (String* known = interned_.find(flat.hash(), is_same)) return known;
+  interned_.insert(&flat, flat.hash());
+  heap.track(flat);
+  return &flat;
 }
 
 void Space::forget_string(gc::Heap& heap, gc::Cell& cell) {

@@ -15,24 +15,58 @@ class String;
 class Thread;
 class Userdata;
 
+namespace js {
+class BigInt;
+class Object;
+class Symbol;
+struct Accessor;
+}  // namespace js
+
 enum class Tag : uint8_t {
-  Nil,
+  Nil,  // To JavaScript, no value: a hole, a missing property, a variable in its dead zone.
   False,
   True,
   Integer,
   Float,
   Pointer,  // An address that the heap does not manage.
   Absent,   // No value at all: an unknown in a cache, a removed key, a failed Result. Scripts never see it.
+  Undefined = 8,
+  Null,
   String = gc::Slot::kCellTag,
   Object,
   Function,
   Userdata,
   Thread,
-  Box,  // In the register of a captured variable. Scripts never see it.
+  Box,       // In the register of a captured variable. Scripts never see it.
+  JsObject,  // Built like an Object. Each language takes its slow path for the other's tag.
+  Symbol,
+  BigInt,
+  Accessor,   // In the slot of a property with a getter and a setter. Scripts never see it.
+  NewTarget,  // The receiver of a call that constructs; the payload is new.target. Scripts never see it.
 };
-inline constexpr size_t kTagLimit = static_cast<size_t>(Tag::Box) + 1;
+inline constexpr size_t kTagLimit = static_cast<size_t>(Tag::NewTarget) + 1;
 
-enum class CellKind : uint8_t { String = 1, Object, Function, Userdata, Thread, Box, SlotArray, HashPart, Shape, Code };
+enum class CellKind : uint8_t {
+  String = 1,
+  Object,  // A table, or a JavaScript object without internal slots.
+  Function,
+  Userdata,
+  Thread,
+  Box,
+  SlotArray,
+  HashPart,
+  Shape,
+  Code,
+  WideString,
+  Rope,
+  Symbol,
+  BigInt,
+  Accessor,
+  Array,
+  JsFunction,        // Every JavaScript object that can be called.
+  EmbeddedFunction,  // The Function inside one. It is no cell of its own.
+  SpecialObject,     // Any other JavaScript object with internal slots. Its class knows them.
+};
 
 class [[clang::trivial_abi]] Value {
  public:
@@ -53,7 +87,14 @@ class [[clang::trivial_abi]] Value {
   Value(Userdata* cell) : Value(Tag::Userdata, address(cell)) {}
   Value(Thread* cell) : Value(Tag::Thread, address(cell)) {}
   Value(Box* cell) : Value(Tag::Box, address(cell)) {}
+  Value(js::Object* cell) : Value(Tag::JsObject, address(cell)) {}
+  Value(js::Symbol* cell) : Value(Tag::Symbol, address(cell)) {}
+  Value(js::BigInt* cell) : Value(Tag::BigInt, address(cell)) {}
+  Value(js::Accessor* cell) : Value(Tag::Accessor, address(cell)) {}
 
+  static constexpr Value undefined() { return {Tag::Undefined, 0}; }
+  static constexpr Value null() { return {Tag::Null, 0}; }
+  static Value new_target(js::Object* target) { return {Tag::NewTarget, address(target)}; }
   static constexpr Value nil() { return {}; }
   static constexpr Value absent() { return {Tag::Absent, 0}; }
   static constexpr Value boolean(bool truth) { return {truth ? Tag::True : Tag::False, 0}; }
@@ -79,6 +120,14 @@ class [[clang::trivial_abi]] Value {
   constexpr bool is_userdata() const { return tag_ == Tag::Userdata; }
   constexpr bool is_thread() const { return tag_ == Tag::Thread; }
   constexpr bool is_box() const { return tag_ == Tag::Box; }
+  constexpr bool is_undefined() const { return tag_ == Tag::Undefined; }
+  constexpr bool is_null() const { return tag_ == Tag::Null; }
+  constexpr bool is_nullish() const { return is_undefined() || is_null(); }
+  constexpr bool is_js_object() const { return tag_ == Tag::JsObject; }
+  constexpr bool is_symbol() const { return tag_ == Tag::Symbol; }
+  constexpr bool is_bigint() const { return tag_ == Tag::BigInt; }
+  constexpr bool is_accessor() const { return tag_ == Tag::Accessor; }
+  constexpr bool is_new_target() const { return tag_ == Tag::NewTarget; }
 
   constexpr int64_t as_integer() const { return static_cast<int64_t>(payload_); }
   constexpr double as_float() const { return std::bit_cast<double>(payload_); }
@@ -91,6 +140,10 @@ class [[clang::trivial_abi]] Value {
   Userdata* as_userdata() const { return as<Userdata>(); }
   Thread* as_thread() const { return as<Thread>(); }
   Box* as_box() const { return as<Box>(); }
+  js::Object* as_js_object() const { return as<js::Object>(); }  // Also of a NewTarget.
+  js::Symbol* as_symbol() const { return as<js::Symbol>(); }
+  js::BigInt* as_bigint() const { return as<js::BigInt>(); }
+  js::Accessor* as_accessor() const { return as<js::Accessor>(); }
 
   // The same bits. Equality in a language is that language's to define.
   constexpr bool is_identical(Value other) const { return tag_ == other.tag_ && payload_ == other.payload_; }

@@ -18,7 +18,7 @@ bool is_in_opaque_builtin(const Thread& thread) {
 }
 
 WEFT_COLD Result<void> check_native_depth(Thread& thread) {
-  Language& language = *thread.runtime->language;
+  Language& language = thread.language();
   if (thread.native_depth == Thread::kMaxNativeDepth) return language.exceed(thread, Limit::NativeDepth);
   if (thread.native_depth >= Thread::kMaxNativeDepth + kDepthForHandlers) {
     return language.exceed(thread, Limit::ErrorHandling);
@@ -81,8 +81,8 @@ Result<uint32_t> resolve_callee(Thread& thread, Value* call_base, uint32_t count
   constexpr uint32_t kMaxChain = 2000;
   Value* arguments = call_base + kHeaderSlots;
   for (uint32_t links = 0; !call_base->is_function(); links++) {
-    if (links == kMaxChain) return thread.runtime->language->exceed(thread, Limit::Stack);
-    Value handler = TRY(thread.runtime->language->call_handler(thread, *call_base));
+    if (links == kMaxChain) return thread.language().exceed(thread, Limit::Stack);
+    Value handler = TRY(thread.runtime->language(LanguageId::Lua)->call_handler(thread, *call_base));
     std::copy_backward(arguments, arguments + count, arguments + count + 1);
     arguments[0] = std::exchange(*call_base, handler);
     count++;
@@ -121,7 +121,7 @@ bool Catcher::close_resources(Value& error) {
     Value resource = std::exchange(thread.resources.back().value, error);
     size_t index = thread.resources.size() - 1;
     thread.resources[index].variable = nullptr;
-    if (thread.runtime->language->close(thread, resource, error).threw()) {
+    if (thread.runtime->language(LanguageId::Lua)->close(thread, resource, error).threw()) {
       error = std::exchange(thread.error, Value::nil());
       succeeded = false;
     }

@@ -107,7 +107,7 @@ Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> argumen
 Result<void> yield(Thread& thread, std::span<const Value> values) {
   thread.passed = values;
   switch_back(thread, Status::Suspended);
-  if (!receive(thread, thread.passed)) return thread.runtime->language->exceed(thread, Limit::Stack);
+  if (!receive(thread, thread.passed)) return thread.language().exceed(thread, Limit::Stack);
   return {};
 }
 

@@ -10,6 +10,9 @@ namespace weft {
 
 enum class Limit : uint8_t { Stack, NativeDepth, ErrorHandling, Memory };
 
+enum class LanguageId : uint8_t { Lua, JavaScript };
+inline constexpr size_t kLanguageCount = 2;
+
 class Language {
  public:
   virtual ~Language() = default;
@@ -22,8 +25,8 @@ class Language {
   // What to call in place of a value that is no function. That value becomes the first argument.
   virtual Result<Value> call_handler(Thread& thread, Value callee) = 0;
 
-  virtual Result<void> close(Thread& thread, Value resource, Value error) = 0;
-  virtual void finalize(Thread& thread, Value object) = 0;
+  virtual Result<void> close(Thread&, Value /*resource*/, Value /*error*/) { return {}; }
+  virtual void finalize(Thread&, Value /*object*/) {}
   virtual Thrown exceed(Thread& thread, Limit limit) = 0;
 
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;

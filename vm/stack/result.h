@@ -40,6 +40,8 @@ class [[nodiscard]] Result<Value> {
  public:
   Result(Thrown) : value_(Value::absent()) {}
   Result(Value value) : value_(value) {}
+  template <class Cell>
+  Result(Cell* cell) : value_(cell) {}
   bool threw() const { return value_.is_absent(); }
   Value value() const { return value_; }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "vm/bytecode/code.h"
+#include "vm/object/userdata.h"
 #include "vm/stack/call.h"
 #include "vm/stack/instrumentation.h"
 
@@ -24,18 +25,25 @@ Runtime::Runtime(const Options& options)
 Runtime::~Runtime() {
   // Compiled code goes first, while the Code that it belongs to is still there.
   jit.reset();
-  language.reset();
+  languages = {};
   main_thread = current_thread = nullptr;
   destroy_cells();
 }
 
 void Runtime::visit_roots(gc::RootVisitor& visitor) {
   Space::visit_roots(visitor);
-  if (language) language->visit_roots(visitor);
+  for (const auto& language : languages)
+    if (language) language->visit_roots(visitor);
   for (Thread* thread = current_thread; thread != nullptr; thread = thread->resumer) {
     visitor.root(thread);
     thread->visit_stack(visitor);
   }
+}
+
+// A function of the host's own belongs to whichever language is there.
+Language& Runtime::language_of(Function& function) {
+  bool is_javascript = function.is_embedded() || !language(LanguageId::Lua);
+  return *language(is_javascript ? LanguageId::JavaScript : LanguageId::Lua);
 }
 
 void Runtime::request_collection() {
@@ -103,8 +111,9 @@ void Runtime::run_finalizers(Thread& thread) {
   heap.set_automatic(false);
   arm_poll(thread);
   while (gc::Cell* cell = heap.next_to_finalize()) {
-    bool is_object = cell->kind == static_cast<uint8_t>(CellKind::Object);
-    language->finalize(thread, {is_object ? Tag::Object : Tag::Userdata, reinterpret_cast<uint64_t>(cell)});
+    bool is_userdata = cell->kind == static_cast<uint8_t>(CellKind::Userdata);
+    Value object = is_userdata ? static_cast<Userdata*>(cell) : static_cast<Object*>(cell)->value();
+    language(object.is_js_object() ? LanguageId::JavaScript : LanguageId::Lua)->finalize(thread, object);
   }
   heap.set_automatic(was_automatic);
   is_finalizing_ = finalizers_due_ = false;

@@ -36,12 +36,15 @@ class Runtime final : public Space {
   Result<void> poll(Thread& thread);
   void arm_poll(Thread& thread);  // Sets the poll word from what is pending.
 
+  std::unique_ptr<Language>& language(LanguageId id) { return languages[static_cast<size_t>(id)]; }
+  Language& language_of(Function& function);
+
   void visit_roots(gc::RootVisitor& visitor) override;
   void request_collection() override;
 
   const Options options;
-  std::unique_ptr<Language> language;
-  std::unique_ptr<Jit> jit;  // Null with --jit=off.
+  std::array<std::unique_ptr<Language>, kLanguageCount> languages;  // Each is null until a program needs it.
+  std::unique_ptr<Jit> jit;                                         // Null with --jit=off.
   Thread* main_thread = nullptr;
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;

@@ -67,6 +67,12 @@ Thread* Thread::create(Runtime& runtime, Value body) {
   return thread;
 }
 
+Language& Thread::language() const {
+  // Only Lua starts a thread with a function of its program.
+  if (top.kind == FrameKind::FiberBase) return *runtime->language(LanguageId::Lua);
+  return runtime->language_of(*FrameHeader::of(top.base).function);
+}
+
 bool Thread::is_main() const { return this == runtime->main_thread; }
 
 bool Thread::acquire_fiber(size_t limit) {
@@ -142,10 +148,10 @@ bool Thread::has_room_until(const Value* end) {
 
 Result<void> Thread::check_stack(const Value* end) {
   if (has_room_until(end)) return {};
-  if (stack_limit > fiber.limit) return runtime->language->exceed(*this, Limit::ErrorHandling);
+  if (stack_limit > fiber.limit) return language().exceed(*this, Limit::ErrorHandling);
   stack_limit = fiber.limit + Fiber::kHandlerRoom;
   runtime->arm_poll(*this);
-  Thrown thrown = runtime->language->exceed(*this, Limit::Stack);
+  Thrown thrown = language().exceed(*this, Limit::Stack);
   stack_limit = fiber.limit;
   runtime->arm_poll(*this);
   return thrown;

@@ -15,6 +15,7 @@
 
 namespace weft {
 
+class Language;
 class Probe;
 class Runtime;
 struct Catcher;
@@ -63,6 +64,7 @@ class Thread : public gc::Cell {
   Thrown raise(Value value);
   Thrown raise_unhandled(Value value);  // Skips the handler.
 
+  Language& language() const;  // Of the top frame.
   bool is_main() const;
   bool is_yieldable() const { return non_yieldable == 0 && !is_main(); }
 

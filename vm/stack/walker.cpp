@@ -190,7 +190,7 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
     for (uint32_t i = 0, count = vararg_count(); i < count; i++) visit_value(visitor, varargs_of(base_)[i]);
   }
   if (!is_compiled()) {
-    visitor.root(FrameHeader::of(base_).function);
+    visitor.root(FrameHeader::of(base_).function->owner());
     return;
   }
   auto visit = [&](const ValueSource& source) {

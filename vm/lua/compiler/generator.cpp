@@ -39,7 +39,7 @@ Code* Generator::generate(const FunctionSyntax& function) {
 
 void Generator::describe(const FunctionSyntax& function) {
   CodeDescription& description = builder_.description;
-  description.language = runtime_.language.get();
+  description.language = runtime_.language(LanguageId::Lua).get();
   description.source = unit_.source;
   description.name = function.name;
   description.first_line = function.first_line;

@@ -35,7 +35,7 @@ Result<Value> describe_frame(Thread& thread, const Frame& frame) {
   constexpr uint32_t kFields = 5;
   Object* entry = new_table(thread, kFields);
   const Code* code = frame.code();
-  const Language& language = code ? *code->description.language : *thread.runtime->language;
+  const Language& language = code ? *code->description.language : thread.runtime->language_of(frame.function());
   set_field(thread, *entry, "name", TRY(make_string(thread, name_in_backtrace(frame))));
   set_field(thread, *entry, "file", TRY(make_string(thread, visible_source(code))));
   set_field(thread, *entry, "line", visible_line(frame) > 0 ? Value::integer(visible_line(frame)) : Value::nil());

@@ -1,0 +1,35 @@
+// An Array keeps its length beside its elements. Every element at or beyond the length is nil.
+#pragma once
+
+#include "vm/js/runtime/object.h"
+
+namespace weft::js {
+
+struct Array : Object {
+  static const ObjectClass kClass;
+  static constexpr CellKind kKind = CellKind::Array;
+
+  WEFT_INLINE static Array* initialize(void* zeroed, Shape* shape, Object* prototype) {
+    auto* array = static_cast<Array*>(weft::Object::initialize(zeroed, shape));
+    array->kind = static_cast<uint8_t>(kKind);
+    array->metatable = prototype;
+    return array;
+  }
+  static Array* create(Thread& thread, size_t capacity = 0);  // Empty. The capacity is a hint.
+  static Array* create(Thread& thread, std::span<const Value> values);
+  // #sec-arraycreate. A null prototype means the usual one.
+  static Result<Array*> with_length(Thread& thread, uint64_t length, Object* prototype = nullptr);
+
+  // For an array that no script has restricted. Nil appends a hole.
+  void append(Thread& thread, Value value);
+  // Whether indices below the length are elements or holes, all can be written, and holes inherit nothing.
+  bool is_dense(Thread& thread) const;
+  void truncate(Thread& thread, uint32_t new_length);  // Stops above a permanent property.
+
+  uint32_t length;
+  bool length_is_read_only;  // Then it is kSparse.
+};
+
+Result<bool> is_array(Thread& thread, Value value);  // #sec-isarray
+
+}  // namespace weft::js

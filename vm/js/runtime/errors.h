@@ -1,0 +1,84 @@
+// Error objects, throwing and catching. Messages are UTF-8.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "vm/js/runtime/realm.h"
+#include "vm/stack/call.h"
+
+namespace weft {
+struct Source;
+}
+
+namespace weft::js {
+
+// One line of a stack trace, in either language.
+struct StackEntry {
+  std::string function;
+  std::shared_ptr<const Source> source;  // Null for a built-in.
+  int line = 0, column = 0;              // From 1; 0 if unknown.
+};
+
+// Innermost first, through the resumers of a coroutine. It starts below the frame of `above`, if that is a function.
+std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above = {});
+std::string format_stack(std::span<const StackEntry> entries);  // A line "\n    at ..." for each.
+
+struct Error : Object {
+  static const ObjectClass kClass;
+
+  // `type` is a constructor, such as Intrinsic::TypeError.
+  static Error* create(Thread& thread, Intrinsic type, std::string_view message);
+  // The message may be null.
+  static Error* create(Thread& thread, Object* prototype, String* message, Value above = {});
+
+  StackEntry origin;  // Where it was made, for the report of an uncaught error.
+};
+
+// Gives an object its `stack`, and returns the innermost place in a script.
+StackEntry attach_stack(Thread& thread, Object& object, Value above);
+
+Thrown throw_value(Thread& thread, Value value);
+Thrown throw_error(Thread& thread, Intrinsic type, std::string_view message);
+Thrown throw_type_error(Thread& thread, std::string_view message);
+Thrown throw_range_error(Thread& thread, std::string_view message);
+Thrown throw_reference_error(Thread& thread, std::string_view message);
+Thrown throw_syntax_error(Thread& thread, std::string_view message);
+Thrown throw_syntax_error_at(Thread& thread, std::shared_ptr<const Source> source, int line, int column,
+                             std::string_view message);
+// "<value> is not <expected>", as in throw_is_not(thread, callback, "a function").
+Thrown throw_is_not(Thread& thread, Value value, std::string_view expected);
+// These two name the running built-in.
+Thrown throw_incompatible_receiver(Thread& thread, Value receiver);
+Thrown throw_needs_new(Thread& thread);
+Thrown throw_refused_store(Thread& thread, Value base, PropertyKey key);  // Says why try_set gave false.
+
+std::string describe(Thread& thread, Value value);  // Briefly, for a message. Runs no script.
+
+inline Result<void> require_callable(Thread& thread, Value value) {
+  return is_callable(value) ? Result<void>() : throw_is_not(thread, value, "a function");
+}
+inline Result<void> require_object(Thread& thread, Value value) {
+  return is_object(value) ? Result<void>() : throw_is_not(thread, value, "an object");
+}
+// RequireInternalSlot, for a built-in's receiver.
+template <class T>
+Result<T*> receiver_as(Thread& thread, Arguments arguments) {
+  if (T* object = as<T>(arguments.receiver())) return object;
+  return throw_incompatible_receiver(thread, arguments.receiver());
+}
+
+struct Completion {
+  Value value;  // The result, or what was thrown.
+  bool is_abrupt = false;
+};
+
+// Runs a body that returns Result<Value>, and catches what it throws. An error must be caught from before it is raised.
+template <class Body>
+Completion attempt(Thread& thread, Body body) {
+  Catcher catcher(thread);
+  Result<Value> result = body();
+  return result.threw() ? Completion{catcher.recover(), true} : Completion{result.value()};
+}
+
+}  // namespace weft::js

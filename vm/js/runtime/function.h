@@ -1,0 +1,119 @@
+// A function is one cell: an Object without inline slots, then a weft::Function with its captures. Bound functions and
+// callable proxies are such cells too, so one test finds all that JavaScript can call in its own way.
+//
+// `this` is argument 0 and there is always one result. `new` is a call whose argument 0 has Tag::NewTarget.
+#pragma once
+
+#include <initializer_list>
+
+#include "vm/js/runtime/object.h"
+#include "vm/stack/builtin.h"
+
+namespace weft::js {
+
+// The odd ones are constructors.
+enum class FunctionKind : uint8_t {
+  Method = 0,  // Also arrows, accessors and built-ins.
+  Normal = 1,
+  Generator = 2,
+  Constructor = 3,  // A class, or a built-in: whoever makes it gives it its `prototype`.
+  Async = 4,
+  AsyncGenerator = 6,
+};
+
+class Function;
+
+class Arguments {
+ public:
+  Arguments(Value* receiver, size_t count_with_receiver) : first_(receiver + 1), count_(count_with_receiver - 1) {}
+
+  size_t size() const { return count_; }
+  Value operator[](size_t index) const { return index < count_ ? first_[index] : Value::undefined(); }
+  std::span<const Value> from(size_t index) const { return std::span(first_, count_).subspan(std::min(index, count_)); }
+  Value receiver() const { return first_[-1]; }  // Means nothing if there is a new_target.
+  Object* new_target() const { return first_[-1].is_new_target() ? first_[-1].as_js_object() : nullptr; }
+  Function& callee() const { return *reinterpret_cast<Function*>(weft::Arguments(first_ - 1, 0).callee().owner()); }
+
+ private:
+  Value* first_;
+  size_t count_;
+};
+
+// A built-in. Its full name ends in its key: "Math.floor", "Array.prototype[Symbol.iterator]", "get
+// Map.prototype.size", "parseInt". An empty one is anonymous. It is opaque, so its C++ locals need no handles.
+struct Native : Builtin {
+  using Body = Result<Value> (*)(Thread& thread, Arguments arguments);
+
+  constexpr Native(const char* name, Body body, uint8_t length = 0) : Builtin(name, run), body(body), length(length) {}
+
+  Body body;
+  uint8_t length;
+
+ private:
+  static Returned run(Thread& thread, weft::Arguments arguments);
+};
+
+class Function : public Object {
+ public:
+  // A function starts in the lazy class, and moves to the other when it needs `length`, `name` or `prototype`.
+  static const ObjectClass kClass, kLazyClass;
+  static constexpr CellKind kKind = CellKind::JsFunction;
+
+  static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(Box*); }
+  // Lazy, with the prototype that suits its kind. The caller sets each capture.
+  static Function* create(Thread& thread, const Executable* executable, FunctionKind kind, size_t capture_count);
+  // A closure: the native reads its state through Arguments::callee. It must be static.
+  static Function* create(Thread& thread, const Native& native, std::initializer_list<Value> state = {},
+                          FunctionKind kind = FunctionKind::Method);
+
+  FunctionKind function_kind() const { return static_cast<FunctionKind>(body.detail); }
+  bool is_constructor() const { return (body.detail & 1) != 0; }
+  Value state(size_t index) { return body.captures()[index]->get(); }
+  void set_state(Thread& thread, size_t index, Value value);
+
+  void complete(Thread& thread);  // Makes its lazy properties. Do this before you use its storage.
+  void set_name(Thread& thread, PropertyKey key, std::string_view prefix = {});  // #sec-setfunctionname
+
+  weft::Function body;
+};
+
+static_assert(sizeof(Object) == weft::Function::kEmbeddedOffset);
+
+struct BoundFunction {
+  enum State : uint8_t { kTarget, kReceiver, kArguments };
+
+  static const Native kBody;
+  static Function* create(Thread& thread, Value target, Value receiver, std::span<const Value> arguments);
+  static Function* from(Value value);  // Null for any other value.
+};
+
+bool is_foreign_callable(Value value);
+inline bool is_callable(Value value) {
+  return value.is_js_object() ? as<Function>(value) != nullptr : is_foreign_callable(value);
+}
+inline bool is_constructor(Value value) {
+  Function* function = as<Function>(value);
+  return function && function->is_constructor();
+}
+
+// These may collect garbage. The C++ frames that lead to them are scanned, in a built-in and in a slow path alike.
+Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments = {});
+inline Result<Value> call(Thread& thread, Value callee, Value receiver, std::initializer_list<Value> arguments) {
+  return call(thread, callee, receiver, std::span(arguments));
+}
+// A null new_target means the constructor.
+Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments = {},
+                        Object* new_target = nullptr);
+inline Result<Value> construct(Thread& thread, Value constructor, std::initializer_list<Value> arguments,
+                               Object* new_target = nullptr) {
+  return construct(thread, constructor, std::span(arguments), new_target);
+}
+Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::initializer_list<Value> arguments = {});
+
+// For an instruction, from Thread::top, whose callee is_foreign_callable. `count` includes the receiver.
+Returned call_foreign(Thread& thread, Value* call_base, uint32_t count);
+
+Result<void> check_stack(Thread& thread);  // For C++ that recurses. Throws a RangeError.
+Result<void> poll(Thread& thread);         // For C++ that may loop for long. Cheap; may collect, like a call.
+
+}  // namespace weft::js

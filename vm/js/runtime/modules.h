@@ -1,0 +1,33 @@
+// Module records, and the host that finds them. vm/js/compiler defines the records, which live as long as the realm.
+#pragma once
+
+#include "vm/js/runtime/promise.h"
+#include "vm/js/runtime/scripts.h"
+
+namespace weft::js {
+
+class Module;
+
+Result<Module*> parse_module(Thread& thread, SourceRef source);
+// Evaluated already. It exports what is now under each of the object's own keys.
+Module* create_synthetic_module(Thread& thread, std::string_view name, Object& exports);
+// Loads what the module needs through the host, links it all, and starts to evaluate it.
+Result<Promise*> run_module(Thread& thread, Module& module);
+Object* module_namespace(Thread& thread, Module& module);
+
+class Host {
+ public:
+  // The same request always gives the same record. The referrer is a Source's name; `type` is the import attribute of
+  // that name, or empty.
+  virtual Result<Module*> load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
+                                      std::string_view type) = 0;
+  virtual void initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) = 0;
+  // The promise was rejected with no handler. It may get one before the host looks again.
+  virtual void track_rejection(Thread& thread, Promise& promise) = 0;
+  virtual void visit_roots(gc::RootVisitor& visitor) = 0;
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace weft::js

@@ -1,0 +1,50 @@
+// Promises, and the queue of jobs.
+#pragma once
+
+#include "vm/js/runtime/realm.h"
+
+namespace weft::js {
+
+struct Promise : Object {
+  static const ObjectClass kClass;
+  enum class Status : uint8_t { Pending, Fulfilled, Rejected };
+
+  static Promise* create(Thread& thread);
+
+  // Each is for a promise that is not yet resolved. `resolve` follows thenables.
+  void resolve(Thread& thread, Value resolution);
+  void fulfill(Thread& thread, Value value);
+  void reject(Thread& thread, Value reason);
+
+  void visit_references(gc::Visitor& visitor) { visitor.slots(&result, 1); }
+
+  Slot result;  // While it is pending, nil or an Array of its reactions.
+  Status status;
+  bool is_handled;
+};
+
+// Without functions, the promise is a Promise that only the holder can settle, or undefined.
+struct PromiseCapability {
+  static Result<PromiseCapability> create(Thread& thread, Value constructor);  // Always with its functions.
+
+  Result<void> resolve(Thread& thread, Value value) const;
+  Result<void> reject(Thread& thread, Value reason) const;
+
+  Value promise = Value::undefined();
+  Value resolve_function = Value::undefined(), reject_function = Value::undefined();
+};
+
+PromiseCapability create_resolving_functions(Thread& thread, Promise& promise);
+Result<Value> promise_resolve(Thread& thread, Value constructor, Value value);
+// A handler that is not callable passes the outcome on.
+void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, Value on_rejected,
+                          const PromiseCapability& result = {});
+
+// #await: runs `resume` in a later job. It throws only if asking the value for its constructor does.
+using Resume = Result<void> (*)(Thread& thread, Value context, Value outcome, bool is_rejected);
+Result<void> await_value(Thread& thread, Value value, Resume resume, Value context);
+
+inline void enqueue_job(Thread& thread, const Job& job) { Realm::of(thread).jobs.push_back(job); }
+Result<void> run_jobs(Thread& thread);  // Until none is left, or one throws.
+
+}  // namespace weft::js

@@ -1,0 +1,37 @@
+// What the runtime asks of the compiler. vm/js/compiler defines all of it.
+#pragma once
+
+#include <memory>
+
+#include "vm/js/runtime/function.h"
+
+namespace weft {
+struct Code;
+struct Source;
+}  // namespace weft
+
+namespace weft::js {
+
+// A source's name is its absolute path if it has one; import() resolves from there. Its text is UTF-8, or WTF-8.
+using SourceRef = std::shared_ptr<const Source>;
+
+Result<Value> run_script(Thread& thread, SourceRef source);  // A global script. Gives its completion value.
+// The whole source is the body of a sloppy function, as for CommonJS.
+Result<Function*> compile_function_body(Thread& thread, SourceRef source, std::span<const std::string_view> parameters);
+Result<Value> indirect_eval(Thread& thread, Value text);
+// #sec-createdynamicfunction, as the whole body of a constructor. The kind is Normal for `Function`.
+Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Arguments arguments);
+
+struct ScriptFunctionInfo {
+  std::string_view name;  // For its `name` property.
+  std::string_view text;  // For toString.
+  uint32_t length = 0;
+  bool is_strict = false;
+  bool is_class = false;
+};
+
+// Nothing for a Native.
+std::optional<ScriptFunctionInfo> describe_script_function(Function& function);
+int column_of(const Code& code, uint32_t instruction);  // From 1; 0 if unknown.
+
+}  // namespace weft::js
