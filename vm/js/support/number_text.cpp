@@ -10,7 +10,6 @@
 namespace weft::js {
 namespace {
 
-constexpr char kDigits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 constexpr int kMaxSignificantDigits = 770;  // No double has more.
 
 // The number 0.digits × 10^point.
@@ -179,9 +178,9 @@ std::string format_radix(double number, int radix) {
   while (doublings-- > 0) multiply_and_add(whole, radix, 2, 0);
 
   std::string text = number < 0 ? "-" : "";
-  for (size_t index = whole.size(); index-- > 0;) text += kDigits[whole[index]];
+  for (size_t index = whole.size(); index-- > 0;) text += digit_character(whole[index]);
   if (!fraction.empty()) text += '.';
-  for (uint8_t digit : fraction) text += kDigits[digit];
+  for (uint8_t digit : fraction) text += digit_character(digit);
   return text;
 }
 

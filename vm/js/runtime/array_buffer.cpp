@@ -1,0 +1,101 @@
+#include <cstdlib>
+#include <cstring>
+
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/typed_array.h"
+
+namespace weft::js {
+namespace {
+
+constexpr uint64_t kMaxByteLength = uint64_t{1} << 36;
+
+}  // namespace
+
+uint32_t ViewList::add(BufferView& view) {
+  if (vacant_.empty()) {
+    views_.push_back(&view);
+    return views_.size() - 1;
+  }
+  uint32_t ticket = vacant_.back();
+  vacant_.pop_back();
+  views_[ticket] = &view;
+  return ticket;
+}
+
+void ViewList::remove(uint32_t ticket) {
+  views_[ticket] = nullptr;
+  vacant_.push_back(ticket);
+}
+
+void ViewList::refresh_all() const {
+  for (BufferView* view : views_) {
+    if (view) view->refresh();
+  }
+}
+
+constinit const ObjectClass ArrayBuffer::kClass = define_class<ArrayBuffer>("ArrayBuffer");
+constinit const ObjectClass ArrayBuffer::kSharedClass = define_class<ArrayBuffer>("SharedArrayBuffer");
+
+Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint64_t byte_length,
+                                         std::optional<uint64_t> max_byte_length, const ObjectClass& object_class) {
+  uint64_t capacity = max_byte_length.value_or(byte_length);
+  void* data = capacity <= kMaxByteLength ? std::calloc(std::max<uint64_t>(capacity, 1), 1) : nullptr;
+  if (!data) return throw_range_error(thread, "Array buffer allocation failed");
+  heap_of(thread).charge_outside(byte_length);
+  auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
+  buffer->data = static_cast<uint8_t*>(data);
+  buffer->byte_length = byte_length;
+  buffer->max_byte_length = capacity;
+  buffer->is_resizable = max_byte_length.has_value();
+  return buffer;
+}
+
+ArrayBuffer* ArrayBuffer::from(Value value) {
+  bool is_shared = value.is_js_object() && &value.as_js_object()->object_class() == &kSharedClass;
+  return is_shared ? static_cast<ArrayBuffer*>(value.as_js_object()) : as<ArrayBuffer>(value);
+}
+
+ArrayBuffer::~ArrayBuffer() { std::free(data); }
+
+void ArrayBuffer::resize(Thread& thread, uint64_t new_byte_length) {
+  if (new_byte_length < byte_length) {
+    std::memset(data + new_byte_length, 0, byte_length - new_byte_length);
+  } else {
+    heap_of(thread).charge_outside(new_byte_length - byte_length);
+  }
+  byte_length = new_byte_length;
+  if (views) views->refresh_all();
+}
+
+void ArrayBuffer::detach() {
+  std::free(std::exchange(data, nullptr));
+  byte_length = max_byte_length = 0;
+  if (views) views->refresh_all();
+}
+
+BufferView::~BufferView() { siblings->remove(ticket); }
+
+void BufferView::attach(ArrayBuffer& viewed, ElementKind kind, uint64_t offset, std::optional<uint64_t> count) {
+  if (!viewed.views) viewed.views = std::make_shared<ViewList>();
+  siblings = viewed.views;
+  ticket = siblings->add(*this);
+  buffer = &viewed;
+  element_kind = kind;
+  byte_offset = offset;
+  fixed_length = count;
+  refresh();
+}
+
+void BufferView::refresh() {
+  size_t size = element_size(element_kind);
+  is_out_of_bounds = buffer->is_detached() || byte_offset + fixed_length.value_or(0) * size > buffer->byte_length;
+  data = is_out_of_bounds ? nullptr : buffer->data + byte_offset;
+  length = is_out_of_bounds ? 0 : fixed_length ? *fixed_length : (buffer->byte_length - byte_offset) / size;
+}
+
+Result<void> BufferView::require_in_bounds(Thread& thread) const {
+  if (!is_out_of_bounds) return {};
+  return throw_type_error(thread, std::string(object_class().name) + (buffer->is_detached() ? " has a detached ArrayBuffer" : " is outside the bounds of its ArrayBuffer"));
+}
+
+}  // namespace weft::js

@@ -1,0 +1,292 @@
+// The arithmetic is libtommath's, which reads a cell's digits in place. Operands that fit a machine word bypass it.
+#include "vm/js/runtime/bigint.h"
+
+#include <tommath.h>
+
+#include <algorithm>
+
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/numbers.h"
+#include "vm/js/support/number_text.h"
+
+namespace weft::js {
+
+class BigInt : public gc::Cell {
+ public:
+  mp_digit* digits() const { return reinterpret_cast<mp_digit*>(const_cast<BigInt*>(this) + 1); }
+
+  int32_t used;  // The last digit is not 0.
+  bool is_negative;
+};
+
+namespace {
+
+constexpr int64_t kMaxBits = 1 << 24;
+
+void check(mp_err status) {
+  if (status == MP_MEM) exit_for_lack_of_memory();
+  WEFT_CHECK(status == MP_OKAY);
+}
+
+// A cell, for the library to read.
+struct Operand : mp_int {
+  explicit Operand(const BigInt* bigint)
+      : mp_int{bigint->used, bigint->used, bigint->is_negative ? MP_NEG : MP_ZPOS, bigint->digits()} {}
+};
+
+struct Temporary : mp_int {
+  Temporary() { check(mp_init(this)); }
+  Temporary(const Temporary&) = delete;
+  ~Temporary() { mp_clear(this); }
+};
+
+BigInt* make(Thread& thread, std::span<const mp_digit> digits, bool is_negative) {
+  // There is always a first digit to read, as the library expects.
+  size_t bytes = sizeof(BigInt) + std::max(digits.size_bytes(), sizeof(mp_digit));
+  auto* bigint = static_cast<BigInt*>(heap_of(thread).allocate(bytes));
+  if (!bigint) exit_for_lack_of_memory();
+  bigint->kind = static_cast<uint8_t>(CellKind::BigInt);
+  bigint->used = digits.size();
+  bigint->is_negative = is_negative && !digits.empty();
+  std::ranges::copy(digits, bigint->digits());
+  return bigint;
+}
+
+BigInt* make(Thread& thread, const mp_int& number) { return make(thread, {number.dp, size_t(number.used)}, number.sign == MP_NEG); }
+
+BigInt* from_wide(Thread& thread, __int128_t number) {
+  mp_digit digits[3];
+  size_t used = 0;
+  for (__uint128_t rest = number < 0 ? -number : number; rest != 0; rest >>= MP_DIGIT_BIT) digits[used++] = rest & MP_MASK;
+  return make(thread, {digits, used}, number < 0);
+}
+
+// From 2^53 on.
+void set_large_double(mp_int& number, double whole) {
+  int exponent = std::ilogb(whole) - 52;
+  mp_set_i64(&number, static_cast<int64_t>(std::ldexp(whole, -exponent)));
+  check(mp_mul_2d(&number, exponent, &number));
+}
+
+Thrown throw_too_big(Thread& thread) { return throw_range_error(thread, "Maximum BigInt size exceeded"); }
+
+std::optional<__int128_t> operate_on_words(BigIntOperation operation, __int128_t left, int64_t right) {
+  switch (operation) {
+    case BigIntOperation::Add: return left + right;
+    case BigIntOperation::Subtract: return left - right;
+    case BigIntOperation::Multiply: return left * right;
+    case BigIntOperation::Divide: return left / right;
+    case BigIntOperation::Remainder: return left % right;
+    case BigIntOperation::And: return left & right;
+    case BigIntOperation::Or: return left | right;
+    case BigIntOperation::Xor: return left ^ right;
+    case BigIntOperation::ShiftLeft: return right >= 0 && right < 64 ? std::optional(left << right) : std::nullopt;
+    case BigIntOperation::ShiftRight: return right >= 0 && right < 64 ? std::optional(left >> right) : std::nullopt;
+    case BigIntOperation::Power: return std::nullopt;
+  }
+}
+
+// Its size, or more than any number has bits.
+int64_t as_bit_count(const BigInt* bigint) {
+  return bigint->used > 1 ? kMaxBits + 1 : std::min<int64_t>(bigint->digits()[0], kMaxBits + 1);
+}
+
+// These two give false if the result would be too big.
+bool shift(const mp_int& number, int64_t count, bool leftwards, mp_int& result) {
+  if (mp_iszero(&number)) return true;
+  if (leftwards && count > kMaxBits) return false;
+  check(leftwards ? mp_mul_2d(&number, count, &result) : mp_signed_rsh(&number, count, &result));
+  return true;
+}
+
+bool raise(const mp_int& base, const BigInt* exponent, mp_int& result) {
+  int64_t bits = mp_count_bits(&base), count = as_bit_count(exponent);
+  if (bits <= 1 && count > 2) count = 2 - exponent->digits()[0] % 2;
+  if ((bits - 1) * count > kMaxBits) return false;
+  check(mp_expt_u32(&base, count, &result));
+  return true;
+}
+
+bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right, mp_int& result) {
+  Operand a(left), b(right);
+  switch (operation) {
+    case BigIntOperation::Add: check(mp_add(&a, &b, &result)); break;
+    case BigIntOperation::Subtract: check(mp_sub(&a, &b, &result)); break;
+    case BigIntOperation::Multiply: check(mp_mul(&a, &b, &result)); break;
+    case BigIntOperation::Divide: check(mp_div(&a, &b, &result, nullptr)); break;
+    case BigIntOperation::Remainder: check(mp_div(&a, &b, nullptr, &result)); break;
+    case BigIntOperation::And: check(mp_and(&a, &b, &result)); break;
+    case BigIntOperation::Or: check(mp_or(&a, &b, &result)); break;
+    case BigIntOperation::Xor: check(mp_xor(&a, &b, &result)); break;
+    case BigIntOperation::ShiftLeft: return shift(a, as_bit_count(right), !right->is_negative, result);
+    case BigIntOperation::ShiftRight: return shift(a, as_bit_count(right), right->is_negative, result);
+    case BigIntOperation::Power: return raise(a, right, result);
+  }
+  return true;
+}
+
+// The largest power of a radix that fits in one of the library's digits. Text is converted that much at a time.
+struct Chunk {
+  explicit Chunk(int radix) {
+    for (; scale <= MP_MASK / radix; scale *= radix) ++width;
+  }
+
+  mp_digit scale = 1;
+  size_t width = 0;
+};
+
+}  // namespace
+
+void register_bigint_kind(Thread& thread) {
+  heap_of(thread).register_kind(static_cast<uint8_t>(CellKind::BigInt), {.name = "bigint", .acyclic = true});
+}
+
+BigInt* bigint_from_int64(Thread& thread, int64_t number) { return from_wide(thread, number); }
+BigInt* bigint_from_uint64(Thread& thread, uint64_t number) { return from_wide(thread, number); }
+
+BigInt* bigint_from_double(Thread& thread, double whole) {
+  if (std::fabs(whole) < 0x1p63) return from_wide(thread, static_cast<int64_t>(whole));
+  Temporary number;
+  set_large_double(number, whole);
+  return make(thread, number);
+}
+
+BigInt* string_to_bigint(Thread& thread, StringView text) {
+  std::string storage;
+  std::string_view digits = numeral_bytes(trim(text), storage);
+  int radix = radix_of_prefix(digits);
+  bool is_negative = digits.starts_with('-');
+  size_t prefix = radix != 10 ? 2 : is_negative || digits.starts_with('+');
+  digits.remove_prefix(prefix);
+  if ((prefix != 0 && digits.empty()) || digits.size() * std::log2(radix) > kMaxBits) return nullptr;
+
+  Temporary number;
+  for (Chunk chunk(radix); !digits.empty(); digits.remove_prefix(std::min(chunk.width, digits.size()))) {
+    mp_digit value = 0, scale = 1;
+    for (char digit : digits.substr(0, chunk.width)) {
+      if (digit_value(digit) >= radix) return nullptr;
+      value = value * radix + digit_value(digit);
+      scale *= radix;
+    }
+    check(mp_mul_d(&number, scale, &number));
+    check(mp_add_d(&number, value, &number));
+  }
+  if (is_negative) check(mp_neg(&number, &number));
+  return make(thread, number);
+}
+
+Result<BigInt*> to_bigint(Thread& thread, Value value) {
+  value = TRY(to_primitive(thread, value, Hint::Number));
+  if (value.is_bigint()) return value.as_bigint();
+  if (value.is_boolean()) return from_wide(thread, to_boolean(value));
+  if (value.is_string()) {
+    if (BigInt* bigint = string_to_bigint(thread, view_of(thread, value.as_string()))) return bigint;
+  }
+  return throw_error(thread, value.is_string() ? Intrinsic::SyntaxError : Intrinsic::TypeError,
+                     "Cannot convert " + describe(thread, value) + " to a BigInt");
+}
+
+bool is_zero(const BigInt* bigint) { return bigint->used == 0; }
+
+uint64_t bigint_low_bits(const BigInt* bigint) {
+  uint64_t magnitude = bigint->digits()[0] | (bigint->used > 1 ? bigint->digits()[1] << MP_DIGIT_BIT : 0);
+  return bigint->is_negative ? -magnitude : magnitude;
+}
+
+std::optional<int64_t> bigint_to_int64(const BigInt* bigint) {
+  if (bigint->used > 2 || (bigint->used == 2 && bigint->digits()[1] >> (64 - MP_DIGIT_BIT) != 0)) return std::nullopt;
+  auto number = static_cast<int64_t>(bigint_low_bits(bigint));
+  return (number < 0) == bigint->is_negative ? std::optional(number) : std::nullopt;
+}
+
+// The top two digits, and whether anything is set below them, are enough to round correctly.
+double bigint_to_double(const BigInt* bigint) {
+  const mp_digit* digits = bigint->digits();
+  int lower = std::max(bigint->used - 2, 0);
+  __uint128_t top = bigint->used > 1 ? __uint128_t{digits[lower + 1]} << MP_DIGIT_BIT | digits[lower] : digits[0];
+  top |= std::any_of(digits, digits + lower, std::identity());
+  double magnitude = std::ldexp(static_cast<double>(top), lower * MP_DIGIT_BIT);
+  return bigint->is_negative ? -magnitude : magnitude;
+}
+
+String* bigint_to_string(Thread& thread, const BigInt* bigint, int radix) {
+  Operand number(bigint);
+  Temporary rest;
+  check(mp_abs(&number, &rest));
+  std::string text;
+  for (Chunk chunk(radix); !mp_iszero(&rest);) {
+    mp_digit value = 0;
+    check(mp_div_d(&rest, chunk.scale, &rest, &value));
+    for (size_t count = 0; count < chunk.width && (value != 0 || !mp_iszero(&rest)); ++count, value /= radix) {
+      text += digit_character(value % radix);
+    }
+  }
+  if (text.empty()) text = "0";
+  if (bigint->is_negative) text += '-';
+  std::ranges::reverse(text);
+  return make_string(thread, std::string_view(text));
+}
+
+uint32_t hash_bigint(const BigInt* bigint) {
+  return String::hash_of({reinterpret_cast<const char*>(bigint->digits()), bigint->used * sizeof(mp_digit)});
+}
+
+int compare_bigints(const BigInt* left, const BigInt* right) {
+  Operand a(left), b(right);
+  return mp_cmp(&a, &b);
+}
+
+int compare_bigint_with_number(const BigInt* left, double right) {
+  if (std::isinf(right)) return right > 0 ? -1 : 1;
+  double rounded = bigint_to_double(left);
+  if (rounded != right) return rounded < right ? -1 : 1;
+  if (std::fabs(right) < 0x1p53) return 0;
+  Operand a(left);
+  Temporary b;
+  set_large_double(b, right);
+  return mp_cmp(&a, &b);
+}
+
+Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const BigInt* left, const BigInt* right) {
+  bool divides = operation == BigIntOperation::Divide || operation == BigIntOperation::Remainder;
+  if (divides && is_zero(right)) return throw_range_error(thread, "Division by zero");
+  if (operation == BigIntOperation::Power && right->is_negative) {
+    return throw_range_error(thread, "Exponent must be non-negative");
+  }
+  if (auto a = bigint_to_int64(left), b = bigint_to_int64(right); a && b) {
+    if (auto result = operate_on_words(operation, *a, *b)) return from_wide(thread, *result);
+  }
+  Temporary result;
+  if (!operate(operation, left, right, result) || mp_count_bits(&result) > kMaxBits) return throw_too_big(thread);
+  return make(thread, result);
+}
+
+BigInt* bigint_negate(Thread& thread, const BigInt* bigint) {
+  return make(thread, {bigint->digits(), size_t(bigint->used)}, !bigint->is_negative);
+}
+
+BigInt* bigint_complement(Thread& thread, const BigInt* bigint) {
+  Operand number(bigint);
+  Temporary result;
+  check(mp_complement(&number, &result));
+  return make(thread, result);
+}
+
+Result<BigInt*> bigint_truncate(Thread& thread, BigInt* bigint, uint64_t bits, bool is_signed) {
+  if (bits <= 64) {
+    uint64_t top = bits == 0 ? 0 : bigint_low_bits(bigint) << (64 - bits);
+    return from_wide(thread, (is_signed ? __int128_t{static_cast<int64_t>(top)} : __int128_t{top}) >> (64 - bits));
+  }
+  Operand number(bigint);
+  if (bits > uint64_t(mp_count_bits(&number)) && (is_signed || !bigint->is_negative)) return bigint;
+  if (bits > kMaxBits) return throw_too_big(thread);
+  Temporary modulus, result;
+  check(mp_2expt(&modulus, bits));
+  check(mp_mod_2d(&number, bits, &result));
+  if (mp_isneg(&result)) check(mp_add(&result, &modulus, &result));
+  if (is_signed && uint64_t(mp_count_bits(&result)) == bits) check(mp_sub(&result, &modulus, &result));
+  return make(thread, result);
+}
+
+}  // namespace weft::js
