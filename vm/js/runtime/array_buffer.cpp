@@ -35,6 +35,7 @@ void ViewList::refresh_all() const {
 
 constinit const ObjectClass ArrayBuffer::kClass = define_class<ArrayBuffer>("ArrayBuffer");
 constinit const ObjectClass ArrayBuffer::kSharedClass = define_class<ArrayBuffer>("SharedArrayBuffer");
+constinit const ObjectClass DataView::kClass = define_class<DataView>("DataView");
 
 Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint64_t byte_length,
                                          std::optional<uint64_t> max_byte_length, const ObjectClass& object_class) {
@@ -56,6 +57,10 @@ ArrayBuffer* ArrayBuffer::from(Value value) {
 }
 
 ArrayBuffer::~ArrayBuffer() { std::free(data); }
+
+Result<void> ArrayBuffer::require_attached(Thread& thread) const {
+  return is_detached() ? throw_type_error(thread, "The ArrayBuffer is detached") : Result<void>();
+}
 
 void ArrayBuffer::resize(Thread& thread, uint64_t new_byte_length) {
   if (new_byte_length < byte_length) {

@@ -57,6 +57,7 @@ struct ArrayBuffer : Object {
   ~ArrayBuffer();
 
   bool is_detached() const { return data == nullptr; }
+  Result<void> require_attached(Thread& thread) const;
   void resize(Thread& thread, uint64_t new_byte_length);  // Within the maximum.
   void detach();
 
@@ -67,7 +68,6 @@ struct ArrayBuffer : Object {
   std::shared_ptr<ViewList> views;  // Null until there is one.
 };
 
-// A DataView is one of these, with bytes for elements.
 struct BufferView : Object {
   ~BufferView();
 
@@ -87,6 +87,11 @@ struct BufferView : Object {
   uint64_t byte_offset;
   std::optional<uint64_t> fixed_length;
   std::shared_ptr<ViewList> siblings;
+};
+
+// Its elements are bytes.
+struct DataView : BufferView {
+  static const ObjectClass kClass;
 };
 
 struct TypedArray : BufferView {

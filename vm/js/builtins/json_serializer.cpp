@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <vector>
+
+#include "vm/js/builtins/json.h"
+#include "vm/js/builtins/string.h"
+#include "vm/js/runtime/numbers.h"
+#include "vm/js/support/number_text.h"
+
+namespace weft::js {
+namespace {
+
+constexpr size_t kMaxGap = 10;
+
+// What a Number or a String object converts to, or what a Boolean or a BigInt object holds. Others stay as they are.
+Result<Value> unbox(Thread& thread, Value value) {
+  Value primitive = PrimitiveObject::unwrap(value);
+  if (primitive.is_number()) return Value::floating(TRY(to_number(thread, value)));
+  if (primitive.is_string()) return TRY(to_string(thread, value));
+  return primitive.is_symbol() ? value : primitive;
+}
+
+class JsonSerializer {
+ public:
+  explicit JsonSerializer(Thread& thread) : thread_(thread), out_(thread) {}
+
+  Result<void> use_replacer(Value replacer) {
+    if (is_callable(replacer)) replacer_ = replacer;
+    if (is_callable(replacer) || !TRY(is_array(thread_, replacer))) return {};
+    KeyList& keys = allowed_keys_.emplace();
+    Object* seen = Object::create(thread_, nullptr);
+    uint64_t length = TRY(length_of_array_like(thread_, replacer));
+    for (uint64_t index = 0; index < length; ++index) {
+      TRY(poll(thread_));
+      Value item = TRY(get_index(thread_, replacer, index)), primitive = PrimitiveObject::unwrap(item);
+      if (!primitive.is_string() && !primitive.is_number()) continue;
+      PropertyKey key = PropertyKey::from_string(thread_, TRY(to_string(thread_, item)));
+      if (!seen->find_own(key)) keys.append(thread_, key);
+      seen->put_own(thread_, key, Value::null());
+    }
+    return {};
+  }
+
+  Result<void> use_space(Value space) {
+    space = TRY(unbox(thread_, space));
+    if (space.is_string()) {
+      StringView text = view_of(thread_, space.as_string());
+      gap_ = text.slice(0, std::min(text.size(), kMaxGap));
+    } else if (space.is_number()) {
+      gap_ = std::string_view("          ", TRY(to_clamped_index(thread_, space, kMaxGap, 0)));
+    }
+    return {};
+  }
+
+  Result<Value> document(Value value) {
+    Object* holder = Object::create(thread_);
+    holder->add_own(thread_, names(thread_).empty, value);
+    value = TRY(prepare(holder, names(thread_).empty, value));
+    if (value.is_undefined()) return value;
+    TRY(write(value));
+    return TRY(out_.finish());
+  }
+
+ private:
+  // The first half of #sec-serializejsonproperty. Gives undefined for what is left out.
+  Result<Value> prepare(Value holder, PropertyKey key, Value value) {
+    if (is_object(value) || value.is_bigint()) {
+      Value to_json = TRY(get(thread_, value, names(thread_).to_json));
+      if (is_callable(to_json)) value = TRY(call(thread_, to_json, value, {key.to_value(thread_)}));
+    }
+    if (!replacer_.is_nil()) value = TRY(call(thread_, replacer_, holder, {key.to_value(thread_), value}));
+    if (!is_object(value)) return value.is_symbol() ? Value::undefined() : value;
+    return is_callable(value) ? Value::undefined() : unbox(thread_, value);
+  }
+
+  Result<void> write(Value value) {
+    if (is_object(value)) return write_structure(value);
+    if (value.is_bigint()) return throw_type_error(thread_, "Do not know how to serialize a BigInt");
+    if (value.is_string()) {
+      quote(view_of(thread_, value.as_string()));
+    } else if (NumberBuffer buffer; value.is_number() && std::isfinite(value.to_float())) {
+      out_.append(format_number(value.to_float(), buffer));
+    } else {
+      out_.append(value.tag() == Tag::True ? "true" : value.tag() == Tag::False ? "false" : "null");
+    }
+    return {};
+  }
+
+  Result<void> write_structure(Value object) {
+    TRY(check_stack(thread_));
+    if (std::ranges::find(open_, object.payload()) != open_.end()) {
+      return throw_type_error(thread_, "Converting circular structure to JSON");
+    }
+    bool is_list = TRY(is_array(thread_, object));
+    open_.push_back(object.payload());
+    out_.append_unit(is_list ? '[' : '{');
+    uint64_t count = TRY(is_list ? write_items(object) : write_members(object));
+    open_.pop_back();
+    if (count > 0) break_line();
+    out_.append_unit(is_list ? ']' : '}');
+    return {};
+  }
+
+  // These two give how many they wrote.
+  Result<uint64_t> write_items(Value array) {
+    uint64_t length = TRY(length_of_array_like(thread_, array));
+    for (uint64_t index = 0; index < length; ++index) {
+      TRY(separate(index));
+      TRY(write(TRY(prepare(array, PropertyKey::from_index(index), TRY(get_index(thread_, array, index))))));
+    }
+    return length;
+  }
+
+  Result<uint64_t> write_members(Value object) {
+    uint64_t count = 0;
+    for (PropertyKey key : allowed_keys_ ? *allowed_keys_ : TRY(enumerable_own_keys(thread_, object))) {
+      Value value = TRY(prepare(object, key, TRY(get(thread_, object, key))));
+      if (value.is_undefined()) continue;
+      TRY(separate(count++));
+      quote(StringView(*key.to_value(thread_).as_string()));
+      out_.append_unit(':');
+      if (!gap_.empty()) out_.append_unit(' ');
+      TRY(write(value));
+    }
+    return count;
+  }
+
+  Result<void> separate(uint64_t written) {
+    if (out_.is_too_long()) TRY(out_.finish());
+    if (written > 0) out_.append_unit(',');
+    break_line();
+    return poll(thread_);
+  }
+
+  void break_line() {
+    if (gap_.empty()) return;
+    out_.append_unit('\n');
+    for (size_t level = 0; level < open_.size(); ++level) out_.append(gap_);
+  }
+
+  // #sec-quotejsonstring
+  void quote(StringView text) {
+    out_.append_unit('"');
+    size_t copied = 0;
+    text.visit([&](auto units) {
+      for (size_t at = 0; at < units.size(); ++at) {
+        char16_t unit = units[at];
+        if (unit >= ' ' && unit != '"' && unit != '\\' && !is_surrogate(unit)) continue;
+        if (text.code_point_at(at) > 0xffff) {
+          ++at;
+          continue;
+        }
+        out_.append(text.slice(std::exchange(copied, at + 1), at));
+        escape(unit);
+      }
+    });
+    out_.append(text.slice(copied, text.size()));
+    out_.append_unit('"');
+  }
+
+  void escape(char16_t unit) {
+    constexpr std::u16string_view kNamed = u"\"\\\b\f\n\r\t", kLetters = u"\"\\bfnrt";
+    size_t index = kNamed.find(unit);
+    out_.append_unit('\\');
+    out_.append_unit(index == kNotFound ? u'u' : kLetters[index]);
+    if (index == kNotFound) append_hexadecimal(out_, unit, 4);
+  }
+
+  Thread& thread_;
+  StringBuilder out_;
+  Value replacer_;
+  std::optional<KeyList> allowed_keys_;
+  StringView gap_;
+  std::vector<uint64_t> open_;  // The addresses of the objects that are being written.
+};
+
+}  // namespace
+
+Result<Value> stringify_json(Thread& thread, Value value, Value replacer, Value space) {
+  JsonSerializer serializer(thread);
+  TRY(serializer.use_replacer(replacer));
+  TRY(serializer.use_space(space));
+  return serializer.document(value);
+}
+
+}  // namespace weft::js

@@ -1,0 +1,324 @@
+// #sec-regexp-regular-expression-objects, but for the methods that String's call: those are in regexp_protocol.cpp.
+#include "vm/js/builtins/regexp.h"
+
+#include <unordered_map>
+
+#include "vm/js/runtime/numbers.h"
+#include "vm/js/runtime/property_plan.h"
+#include "vm/js/runtime/regexp_literal.h"
+#include "vm/js/support/number_text.h"
+#include "vm/object/hashing.h"
+
+namespace weft::js {
+
+constinit const ObjectClass RegExp::kClass = define_class<RegExp>("RegExp");
+
+namespace {
+
+using regexp::Flags;
+
+constexpr Attributes kLastIndexAttributes = kHidden | kPermanent;
+
+struct Verdict : Dependent {
+  void invalidate() override { is_stale = true; }
+
+  bool is_stale = true;
+  bool is_intact = false;
+};
+
+struct RegExpState : RealmPart {
+  static constexpr Id kId = Id::RegExp;
+  static constexpr size_t kMaxCached = 1024;
+
+  void visit_roots(gc::RootVisitor& visitor) override { visitor.root(plain_shape); }
+
+  Shape* plain_shape = nullptr;  // Has the usual prototype, and `lastIndex` in its one slot.
+  std::shared_ptr<Verdict> prototype = std::make_shared<Verdict>();
+  std::unordered_map<uint64_t, std::shared_ptr<const CompiledRegExp>> cache;  // By hash of the source, and flags.
+};
+
+RegExpState& state_of(Thread& thread) { return Realm::of(thread).part<RegExpState>(); }
+
+std::string invalid_flags_message(StringView flags) {
+  return "Invalid regular expression flags '" + to_utf8(flags) + "'";
+}
+
+std::string invalid_pattern_message(StringView pattern, Flags flags, const char* error) {
+  constexpr size_t kMaxShown = 200;
+  std::string shown = pattern.size() > kMaxShown ? to_utf8(pattern.slice(0, kMaxShown)) + "..." : to_utf8(pattern);
+  return "Invalid regular expression: /" + shown + "/" + flags.to_string() + ": " + error;
+}
+
+Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, String* source, StringView letters) {
+  std::optional<Flags> flags = Flags::parse(to_utf16(letters));
+  if (!flags) return throw_syntax_error(thread, invalid_flags_message(letters));
+  auto& cache = state_of(thread).cache;
+  uint64_t key = (uint64_t{source->hash()} << 1 | source->is_wide()) << 31 | hash_word(std::bit_cast<uint64_t>(*flags)) >> 1;
+  if (auto known = cache.find(key); known != cache.end()) {
+    if (known->second->flags == *flags && known->second->source_bytes == source->bytes()) return known->second;
+  }
+
+  TRY(check_stack(thread));
+  const char* error = nullptr;
+  auto pattern = regexp::Pattern::compile(to_utf16(StringView(*source)), *flags, error);
+  if (!pattern) return throw_syntax_error(thread, invalid_pattern_message(StringView(*source), *flags, error));
+  heap_of(thread).charge_outside(pattern->size_in_bytes());
+  if (cache.size() >= RegExpState::kMaxCached) cache.clear();
+  return cache[key] = std::make_shared<CompiledRegExp>(CompiledRegExp{*flags, std::move(pattern), std::string(source->bytes())});
+}
+
+Result<Value> flags_value(Thread& thread, const RegExp& regexp) { return ascii_value(thread, regexp.flags().to_string()); }
+
+Result<Value> construct_regexp(Thread& thread, Arguments arguments) {
+  Value pattern = arguments[0], flags = arguments[1];
+  bool pattern_is_regexp = TRY(is_regexp(thread, pattern));
+  if (!arguments.new_target() && pattern_is_regexp && flags.is_undefined()) {
+    if (TRY(get(thread, pattern, names(thread).constructor)).is_identical(&arguments.callee())) return pattern;
+  }
+  if (RegExp* original = as<RegExp>(pattern)) {
+    pattern = original->source.get();
+    if (flags.is_undefined()) flags = TRY(flags_value(thread, *original));
+  } else if (pattern_is_regexp) {
+    pattern = TRY(get(thread, arguments[0], names(thread).source));
+    if (flags.is_undefined()) flags = TRY(get(thread, arguments[0], names(thread).flags));
+  }
+  RegExp* regexp = RegExp::allocate(thread, TRY(prototype_from_constructor(thread, arguments.new_target(), Intrinsic::RegExpPrototype)));
+  TRY(regexp->initialize(thread, pattern, flags));
+  return regexp;
+}
+
+bool is_among(char32_t character, std::u32string_view list) { return list.find(character) != list.npos; }
+
+// #sec-regexp.escape
+Result<Value> escape(Thread& thread, Arguments arguments) {
+  if (!arguments[0].is_string()) return throw_is_not(thread, arguments[0], "a string");
+  StringView text = view_of(thread, arguments[0].as_string());
+  StringBuilder result(thread);
+  for (size_t at = 0; at < text.size(); ++at) {
+    char32_t character = text.code_point_at(at);
+    if (is_among(character, U"^$\\.*+?()[]{}|/") || (character >= '\t' && character <= '\r')) {
+      result.append_unit('\\');
+      result.append_unit(character > '\r' ? character : "tnvfr"[character - '\t']);
+    } else if (character <= 0xffff && ((at == 0 && digit_value(character) < 36) || is_white_space(character) ||
+               is_surrogate(character) || is_among(character, U",-=<>#&!%:;@~'`\""))) {
+      result.append(character <= 0xff ? "\\x" : "\\u");
+      append_hexadecimal(result, character, character <= 0xff ? 2 : 4);
+    } else {
+      result.append_code_point(character);
+      at += character > 0xffff;
+    }
+  }
+  return TRY(result.finish());
+}
+
+Result<Value> builtin_exec(Thread& thread, RegExp& regexp, String* subject) {
+  uint64_t last_index = TRY(regexp.last_index(thread));
+  RegExpMatcher matcher(thread, regexp, subject);
+  return TRY(matcher.execute(regexp, last_index)) ? matcher.result() : Value::null();
+}
+
+Result<Value> exec(Thread& thread, Arguments arguments) {
+  RegExp* regexp = TRY(receiver_as<RegExp>(thread, arguments));
+  return builtin_exec(thread, *regexp, TRY(to_flat_string(thread, arguments[0])));
+}
+
+Result<Value> test(Thread& thread, Arguments arguments) {
+  TRY(require_object(thread, arguments.receiver()));
+  String* subject = TRY(to_flat_string(thread, arguments[0]));
+  if (RegExp* regexp = RegExp::if_pristine(thread, arguments.receiver())) {
+    return Value::boolean(TRY(RegExpMatcher(thread, *regexp, subject).execute(*regexp, TRY(regexp->last_index(thread)))));
+  }
+  return Value::boolean(!TRY(regexp_exec(thread, arguments.receiver(), subject)).is_null());
+}
+
+Result<Value> recompile(Thread& thread, Arguments arguments) {
+  RegExp* regexp = TRY(receiver_as<RegExp>(thread, arguments));
+  if (RegExp* original = as<RegExp>(arguments[0])) {
+    if (!arguments[1].is_undefined()) return throw_type_error(thread, "Cannot give flags together with a RegExp");
+    TRY(regexp->initialize(thread, original->source.get(), TRY(flags_value(thread, *original))));
+  } else {
+    TRY(regexp->initialize(thread, arguments[0], arguments[1]));
+  }
+  return regexp;
+}
+
+bool is_on_prototype(Thread& thread, Arguments arguments) {
+  return arguments.receiver().is_identical(intrinsic(thread, Intrinsic::RegExpPrototype));
+}
+
+template <bool Flags::* flag>
+Result<Value> get_flag(Thread& thread, Arguments arguments) {
+  if (is_on_prototype(thread, arguments)) return Value::undefined();
+  return Value::boolean(TRY(receiver_as<RegExp>(thread, arguments))->flags().*flag);
+}
+
+struct FlagGetter {
+  char letter;
+  Native getter;
+};
+
+constexpr FlagGetter kFlagGetters[] = {
+    {'d', {"get RegExp.prototype.hasIndices", get_flag<&Flags::has_indices>}},
+    {'g', {"get RegExp.prototype.global", get_flag<&Flags::global>}},
+    {'i', {"get RegExp.prototype.ignoreCase", get_flag<&Flags::ignore_case>}},
+    {'m', {"get RegExp.prototype.multiline", get_flag<&Flags::multiline>}},
+    {'s', {"get RegExp.prototype.dotAll", get_flag<&Flags::dot_all>}},
+    {'u', {"get RegExp.prototype.unicode", get_flag<&Flags::unicode>}},
+    {'v', {"get RegExp.prototype.unicodeSets", get_flag<&Flags::unicode_sets>}},
+    {'y', {"get RegExp.prototype.sticky", get_flag<&Flags::sticky>}},
+};
+
+PropertyKey key_of(Thread& thread, const Native& native) {
+  std::string_view name = native.name;
+  return PropertyKey::from_utf8(thread, name.substr(name.rfind('.') + 1));
+}
+
+Result<Value> get_flags(Thread& thread, Arguments arguments) {
+  if (RegExp* regexp = RegExp::if_pristine(thread, arguments.receiver())) return flags_value(thread, *regexp);
+  TRY(require_object(thread, arguments.receiver()));
+  std::string letters;
+  for (const auto& [letter, getter] : kFlagGetters) {
+    if (to_boolean(TRY(get(thread, arguments.receiver(), key_of(thread, getter))))) letters += letter;
+  }
+  return ascii_value(thread, letters);
+}
+
+const char* name_of_line_terminator(char16_t unit) {
+  return unit == '\n' ? "n" : unit == '\r' ? "r" : unit == 0x2028 ? "u2028" : unit == 0x2029 ? "u2029" : nullptr;
+}
+
+// #sec-escaperegexppattern
+Result<Value> get_source(Thread& thread, Arguments arguments) {
+  StringView source;
+  if (!is_on_prototype(thread, arguments)) source = StringView(*TRY(receiver_as<RegExp>(thread, arguments))->source.get().as_string());
+  if (source.empty()) return ascii_value(thread, "(?:)");
+  StringBuilder result(thread);
+  bool is_escaped = false, in_class = false;
+  for (size_t at = 0; at < source.size(); ++at) {
+    char16_t unit = source[at];
+    const char* name = name_of_line_terminator(unit);
+    if (!is_escaped && (name || (unit == '/' && !in_class))) result.append_unit('\\');
+    name ? result.append(name) : result.append_unit(unit);
+    if (!is_escaped && (unit == '[' || unit == ']')) in_class = unit == '[';
+    is_escaped = !is_escaped && unit == '\\';
+  }
+  return TRY(result.finish());
+}
+
+Result<Value> to_literal(Thread& thread, Arguments arguments) {
+  TRY(require_object(thread, arguments.receiver()));
+  StringBuilder result(thread);
+  for (PropertyKey key : {names(thread).source, names(thread).flags}) {
+    result.append_unit('/');
+    result.append(TRY(to_string(thread, TRY(get(thread, arguments.receiver(), key)))));
+  }
+  return TRY(result.finish());
+}
+
+constexpr Native kConstructor("RegExp", construct_regexp, 2);
+constexpr Native kEscape("RegExp.escape", escape, 1);
+constexpr Native kExec("RegExp.prototype.exec", exec, 1);
+constexpr Native kGetFlags("get RegExp.prototype.flags", get_flags);
+constexpr Native kMethods[] = {
+    {"RegExp.prototype.compile", recompile, 2},
+    {"get RegExp.prototype.source", get_source},
+    {"RegExp.prototype.test", test, 1},
+    {"RegExp.prototype.toString", to_literal},
+};
+
+// The verdict is told when any property that this looks at changes.
+bool inspect_prototype(Thread& thread, const DependentRef& verdict) {
+  auto is_original = [&](const Native& native, GetPlan::Kind kind) {
+    Object* prototype = intrinsic(thread, Intrinsic::RegExpPrototype);
+    GetPlan plan = plan_inherited_get(thread, prototype, key_of(thread, native).name(), verdict);
+    Function* function = as<Function>(plan.value);
+    return plan.kind == kind && function && function->body.executable == &native;
+  };
+  for (const FlagGetter& flag : kFlagGetters) {
+    if (!is_original(flag.getter, GetPlan::Kind::Getter)) return false;
+  }
+  return is_original(kGetFlags, GetPlan::Kind::Getter) && is_original(kExec, GetPlan::Kind::Constant);
+}
+
+}  // namespace
+
+RegExp* RegExp::allocate(Thread& thread, Object* prototype) {
+  Object* usual = intrinsic(thread, Intrinsic::RegExpPrototype);
+  auto* regexp = js::create<RegExp>(thread, prototype ? prototype : usual);
+  regexp->add_own(thread, names(thread).last_index, Value::integer(0), kLastIndexAttributes);
+  if (regexp->prototype() == usual) state_of(thread).plain_shape = regexp->shape;
+  return regexp;
+}
+
+RegExp* RegExp::if_pristine(Thread& thread, Value value) {
+  RegExpState& state = state_of(thread);
+  if (!value.is_js_object() || value.as_js_object()->shape != state.plain_shape) return nullptr;
+  auto* regexp = static_cast<RegExp*>(value.as_js_object());
+  if (regexp->hash || !regexp->slot(0).get().is_number()) return nullptr;
+  Verdict& verdict = *state.prototype;
+  if (std::exchange(verdict.is_stale, false)) verdict.is_intact = inspect_prototype(thread, state.prototype);
+  return verdict.is_intact ? regexp : nullptr;
+}
+
+Result<void> RegExp::initialize(Thread& thread, Value pattern, Value flag_letters) {
+  String* text = pattern.is_undefined() ? names(thread).empty.name() : TRY(to_flat_string(thread, pattern));
+  StringView letters = flag_letters.is_undefined() ? StringView() : TRY(to_string_view(thread, flag_letters));
+  compiled = TRY(compile_cached(thread, text, letters));
+  source.set(heap_of(thread), text);
+  return set_last_index(thread, 0);
+}
+
+Result<uint64_t> RegExp::last_index(Thread& thread) {
+  bool is_plain = shape == state_of(thread).plain_shape;
+  return to_length(thread, is_plain ? slot(0).get() : find_own(names(thread).last_index).value);
+}
+
+Result<void> RegExp::set_last_index(Thread& thread, uint64_t index) {
+  if (shape != state_of(thread).plain_shape) return js::set(thread, this, names(thread).last_index, index_value(index));
+  slot(0).set(heap_of(thread), index_value(index));
+  return {};
+}
+
+Result<bool> is_regexp(Thread& thread, Value value) {
+  if (!is_object(value)) return false;
+  Value matcher = TRY(get(thread, value, names(thread).symbol_match));
+  return matcher.is_undefined() ? as<RegExp>(value) != nullptr : to_boolean(matcher);
+}
+
+Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject) {
+  if (RegExp* pristine = RegExp::if_pristine(thread, regexp)) return builtin_exec(thread, *pristine, subject);
+  Value method = TRY(get(thread, regexp, names(thread).exec));
+  if (is_callable(method)) {
+    Value result = TRY(call(thread, method, regexp, {subject}));
+    if (!result.is_null()) TRY(require_object(thread, result));
+    return result;
+  }
+  if (RegExp* genuine = as<RegExp>(regexp)) return builtin_exec(thread, *genuine, subject);
+  return throw_incompatible_receiver(thread, regexp);
+}
+
+Result<Object*> regexp_create(Thread& thread, String* pattern, String* flags) {
+  RegExp* regexp = RegExp::allocate(thread);
+  TRY(regexp->initialize(thread, pattern, flags));
+  return regexp;
+}
+
+std::optional<std::string> check_regexp_literal(StringView pattern, StringView letters) {
+  std::optional<Flags> flags = Flags::parse(to_utf16(letters));
+  if (!flags) return invalid_flags_message(letters);
+  const char* error = regexp::syntax_error(to_utf16(pattern), *flags);
+  return error ? std::optional(invalid_pattern_message(pattern, *flags, error)) : std::nullopt;
+}
+
+void install_regexp(Thread& thread) {
+  auto [constructor, prototype] = define_constructor(thread, Intrinsic::RegExp, kConstructor);
+  define_native(thread, *constructor, kEscape);
+  define_species(thread, *constructor);
+  define_native(thread, *prototype, kExec);
+  define_native(thread, *prototype, kGetFlags);
+  for (const FlagGetter& flag : kFlagGetters) define_native(thread, *prototype, flag.getter);
+  define_natives(thread, *prototype, kMethods);
+  install_regexp_protocol(thread, *prototype);
+}
+
+}  // namespace weft::js

@@ -1,0 +1,81 @@
+// RegExp objects. vm/js/regexp is the engine behind them.
+//
+// The specification lets a script watch and replace every step of `replace`, `split` and the like. An expression is
+// *pristine* when none does: it has only its own `lastIndex`, which holds a number, and the prototype is as it was
+// made. Then those methods run the engine directly.
+#pragma once
+
+#include <memory>
+
+#include "vm/js/builtins/string.h"
+#include "vm/js/regexp/regexp.h"
+
+namespace weft::js {
+
+// Shared by all the objects that have one source and the same flags.
+struct CompiledRegExp {
+  regexp::Flags flags;
+  std::unique_ptr<regexp::Pattern> pattern;
+  std::string source_bytes;
+};
+
+struct RegExp : Object {
+  static const ObjectClass kClass;
+
+  // It must be initialized before a script sees it. A null prototype means the usual one.
+  static RegExp* allocate(Thread& thread, Object* prototype = nullptr);
+  static RegExp* if_pristine(Thread& thread, Value value);  // Else null.
+
+  Result<void> initialize(Thread& thread, Value pattern, Value flag_letters);  // #sec-regexpinitialize
+  regexp::Flags flags() const { return compiled->flags; }
+  Result<uint64_t> last_index(Thread& thread);
+  Result<void> set_last_index(Thread& thread, uint64_t index);
+  void visit_references(gc::Visitor& visitor) { visitor.slots(&source, 1); }
+
+  Slot source;
+  std::shared_ptr<const CompiledRegExp> compiled;
+};
+
+// Runs one expression on one flat string, any number of times, and holds the latest match.
+class RegExpMatcher {
+ public:
+  RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject);
+  RegExpMatcher(const RegExpMatcher&) = delete;
+
+  Result<bool> find(size_t from, bool sticky);
+  Result<bool> find_after_match();  // As the flag g goes on.
+  // #sec-regexpbuiltinexec, given the value of `lastIndex`.
+  Result<bool> execute(RegExp& regexp, uint64_t last_index);
+
+  size_t group_count() const { return compiled_->pattern->group_count(); }
+  size_t begin(size_t group = 0) const { return registers_[2 * group]; }
+  size_t end(size_t group = 0) const { return registers_[2 * group + 1]; }
+  Value capture(size_t group) const;  // Undefined if it took no part.
+  Value named_groups(std::span<const Value> by_number) const;
+  Array* result() const;  // As `exec` gives it.
+
+ private:
+  bool is_set(size_t group) const { return registers_[2 * group] != regexp::Pattern::kUnset; }
+  Array* indices() const;
+
+  Thread& thread_;
+  std::shared_ptr<const CompiledRegExp> compiled_;
+  String* subject_;
+  int32_t* registers_;
+  int32_t few_registers_[64];
+  std::unique_ptr<int32_t[]> many_registers_;
+};
+
+Result<bool> is_regexp(Thread& thread, Value value);                          // #sec-isregexp
+Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec. The subject is flat.
+
+inline bool has_flag(StringView flags, char letter) { return find_string(flags, std::string_view(&letter, 1), 0) != kNotFound; }
+
+// #sec-advancestringindex
+inline uint64_t advance_index(StringView text, uint64_t index, bool by_code_point) {
+  return index + 1 + (by_code_point && index < text.size() && text.code_point_at(index) > 0xffff);
+}
+
+void install_regexp_protocol(Thread& thread, Object& prototype);
+
+}  // namespace weft::js

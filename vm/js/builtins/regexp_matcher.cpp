@@ -1,0 +1,83 @@
+#include "vm/js/builtins/regexp.h"
+
+namespace weft::js {
+namespace {
+
+std::span<const Value> values_of(const Array& dense) {
+  return {reinterpret_cast<const Value*>(&(*dense.elements)[0]), dense.length};
+}
+
+}  // namespace
+
+RegExpMatcher::RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
+    : thread_(thread), compiled_(regexp.compiled), subject_(subject), registers_(few_registers_) {
+  size_t count = compiled_->pattern->register_count();
+  if (count <= std::size(few_registers_)) return;
+  many_registers_ = std::make_unique<int32_t[]>(count);
+  registers_ = many_registers_.get();
+}
+
+Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
+  if (from > subject_->length) return false;
+  regexp::Interrupt interrupt{[](void* thread) { return poll(*static_cast<Thread*>(thread)).threw(); }, &thread_};
+  auto match = [&](auto units) { return compiled_->pattern->match(units, from, sticky, registers_, interrupt); };
+  switch (StringView(*subject_).visit(match)) {
+    case regexp::Outcome::Failed: return false;
+    case regexp::Outcome::Matched: return true;
+    case regexp::Outcome::Interrupted: return Thrown{};
+    case regexp::Outcome::OutOfStack: return throw_range_error(thread_, "Regular expression needs too much backtracking");
+  }
+}
+
+Result<bool> RegExpMatcher::find_after_match() {
+  regexp::Flags flags = compiled_->flags;
+  return find(begin() < end() ? end() : advance_index(StringView(*subject_), end(), flags.by_code_point()), flags.sticky);
+}
+
+Result<bool> RegExpMatcher::execute(RegExp& regexp, uint64_t last_index) {
+  regexp::Flags flags = compiled_->flags;
+  if (!flags.global && !flags.sticky) return find(0, false);
+  bool found = TRY(find(last_index, flags.sticky));
+  TRY(regexp.set_last_index(thread_, found ? end() : 0));
+  return found;
+}
+
+Value RegExpMatcher::capture(size_t group) const {
+  return is_set(group) ? substring(thread_, subject_, begin(group), end(group)) : Value::undefined();
+}
+
+Value RegExpMatcher::named_groups(std::span<const Value> by_number) const {
+  std::span<const regexp::GroupName> group_names = compiled_->pattern->names();
+  if (group_names.empty()) return Value::undefined();
+  Object* object = Object::create(thread_, nullptr);
+  for (const auto& [name, groups] : group_names) {
+    Value value = Value::undefined();
+    for (uint32_t group : groups) {
+      if (is_set(group)) value = by_number[group];
+    }
+    object->add_own(thread_, PropertyKey::from_string(thread_, make_string(thread_, std::u16string_view(name))), value);
+  }
+  return object;
+}
+
+Array* RegExpMatcher::indices() const {
+  Array* pairs = Array::create(thread_, group_count());
+  for (size_t group = 0; group < group_count(); ++group) {
+    pairs->append(thread_, is_set(group) ? create_pair(thread_, index_value(begin(group)), index_value(end(group))) : Value::undefined());
+  }
+  pairs->add_own(thread_, names(thread_).groups, named_groups(values_of(*pairs)));
+  return pairs;
+}
+
+Array* RegExpMatcher::result() const {
+  const Names& keys = names(thread_);
+  Array* array = Array::create(thread_, group_count());
+  for (size_t group = 0; group < group_count(); ++group) array->append(thread_, capture(group));
+  array->add_own(thread_, keys.index, index_value(begin()));
+  array->add_own(thread_, keys.input, subject_);
+  array->add_own(thread_, keys.groups, named_groups(values_of(*array)));
+  if (compiled_->flags.has_indices) array->add_own(thread_, keys.indices, indices());
+  return array;
+}
+
+}  // namespace weft::js

@@ -1,0 +1,174 @@
+// The methods of String that look for another string, or hand the work to a regular expression.
+#include <algorithm>
+#include <cstring>
+
+#include "vm/js/builtins/regexp.h"
+#include "vm/js/builtins/string.h"
+
+namespace weft::js {
+namespace {
+
+bool occurs_at(StringView text, StringView wanted, size_t at) {
+  return at + wanted.size() <= text.size() && text.slice(at, at + wanted.size()) == wanted;
+}
+
+Value position_value(size_t position) { return Value::integer(position == kNotFound ? -1 : static_cast<int64_t>(position)); }
+
+Result<StringView> to_search_string(Thread& thread, Value value) {
+  if (!value.is_string() && TRY(is_regexp(thread, value))) {
+    return throw_type_error(thread, "The text to search for must not be a regular expression");
+  }
+  return to_string_view(thread, value);
+}
+
+Result<Value> ends_with(Thread& thread, Arguments arguments) {
+  StringView text(*TRY(this_string(thread, arguments)));
+  StringView wanted = TRY(to_search_string(thread, arguments[0]));
+  uint64_t end = TRY(to_clamped_index(thread, arguments[1], text.size(), text.size()));
+  return Value::boolean(wanted.size() <= end && occurs_at(text, wanted, end - wanted.size()));
+}
+
+Result<Value> starts_with(Thread& thread, Arguments arguments) {
+  StringView text(*TRY(this_string(thread, arguments)));
+  StringView wanted = TRY(to_search_string(thread, arguments[0]));
+  return Value::boolean(occurs_at(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))));
+}
+
+Result<Value> includes(Thread& thread, Arguments arguments) {
+  StringView text(*TRY(this_string(thread, arguments)));
+  StringView wanted = TRY(to_search_string(thread, arguments[0]));
+  return Value::boolean(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))) != kNotFound);
+}
+
+Result<Value> index_of(Thread& thread, Arguments arguments) {
+  StringView text(*TRY(this_string(thread, arguments)));
+  StringView wanted(*TRY(to_flat_string(thread, arguments[0])));
+  return position_value(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))));
+}
+
+Result<Value> last_index_of(Thread& thread, Arguments arguments) {
+  StringView text(*TRY(this_string(thread, arguments)));
+  StringView wanted(*TRY(to_flat_string(thread, arguments[0])));
+  double from = TRY(to_number(thread, arguments[1]));
+  if (wanted.size() > text.size()) return position_value(kNotFound);
+  size_t last = text.size() - wanted.size();
+  for (size_t at = (from < last ? static_cast<size_t>(std::max(from, 0.0)) : last) + 1; at-- > 0;) {
+    if (wanted.empty() || (text[at] == wanted[0] && occurs_at(text, wanted, at))) return position_value(at);
+  }
+  return position_value(kNotFound);
+}
+
+// Lets an object that is the first argument do the work, if it has this method. Nil if it has not.
+Result<Value> delegate(Thread& thread, Arguments arguments, PropertyKey symbol, size_t count) {
+  TRY(require_coercible_receiver(thread, arguments));
+  Value pattern = arguments[0];
+  if (!is_object(pattern)) return Value::nil();
+  const Value passed[] = {arguments.receiver(), arguments[1]};
+  Value method = TRY(get_method(thread, pattern, symbol));
+  return method.is_undefined() ? Value::nil() : call(thread, method, pattern, std::span(passed, count));
+}
+
+Result<void> require_global_if_regexp(Thread& thread, Arguments arguments) {
+  TRY(require_coercible_receiver(thread, arguments));
+  if (!TRY(is_regexp(thread, arguments[0]))) return {};
+  Value flags = TRY(get(thread, arguments[0], names(thread).flags));
+  if (!flags.is_nullish() && has_flag(TRY(to_string_view(thread, flags)), 'g')) return {};
+  return throw_type_error(thread, "A regular expression that finds all matches must have the flag g");
+}
+
+Result<Value> through_regexp(Thread& thread, Arguments arguments, PropertyKey symbol, Value flags) {
+  if (Value result = TRY(delegate(thread, arguments, symbol, 1)); !result.is_nil()) return result;
+  String* string = TRY(this_string(thread, arguments));
+  RegExp* regexp = RegExp::allocate(thread);
+  TRY(regexp->initialize(thread, arguments[0], flags));
+  return invoke(thread, regexp, symbol, {string});
+}
+
+Result<Value> match(Thread& thread, Arguments arguments) {
+  return through_regexp(thread, arguments, names(thread).symbol_match, Value::undefined());
+}
+
+Result<Value> match_all(Thread& thread, Arguments arguments) {
+  TRY(require_global_if_regexp(thread, arguments));
+  return through_regexp(thread, arguments, names(thread).symbol_match_all, from_code_unit(thread, 'g'));
+}
+
+Result<Value> search(Thread& thread, Arguments arguments) {
+  return through_regexp(thread, arguments, names(thread).symbol_search, Value::undefined());
+}
+
+template <bool all>
+Result<Value> replace(Thread& thread, Arguments arguments) {
+  if (all) TRY(require_global_if_regexp(thread, arguments));
+  if (Value result = TRY(delegate(thread, arguments, names(thread).symbol_replace, 2)); !result.is_nil()) return result;
+  String* subject = TRY(this_string(thread, arguments));
+  const Value matched = TRY(to_flat_string(thread, arguments[0]));
+  Replacer replacer(thread, subject, TRY(to_replacement(thread, arguments[1])));
+  StringView text(*subject), wanted(*matched.as_string());
+  for (size_t at = 0; (at = find_string(text, wanted, at)) != kNotFound; at += std::max<size_t>(wanted.size(), 1)) {
+    if (replacer.is_plain()) {
+      replacer.replace_plainly(at, at + wanted.size());
+    } else {
+      TRY(replacer.replace(at, {&matched, 1}, Value::undefined()));
+    }
+    if (!all) break;
+  }
+  return replacer.finish();
+}
+
+Result<Value> split(Thread& thread, Arguments arguments) {
+  if (Value result = TRY(delegate(thread, arguments, names(thread).symbol_split, 2)); !result.is_nil()) return result;
+  String* string = TRY(this_string(thread, arguments));
+  uint32_t limit = TRY(to_split_limit(thread, arguments[1]));
+  StringView text(*string), separator = TRY(to_string_view(thread, arguments[0]));
+  if (separator.empty()) {
+    limit = std::min<size_t>(limit, text.size());
+    Array* units = Array::create(thread, limit);
+    for (size_t at = 0; at < limit; ++at) units->append(thread, from_code_unit(thread, text[at]));
+    return units;
+  }
+  Array* parts = Array::create(thread);
+  for (size_t begin = 0; begin <= text.size() && parts->length < limit;) {
+    size_t end = arguments[0].is_undefined() ? text.size() : std::min(find_string(text, separator, begin), text.size());
+    parts->append(thread, substring(thread, string, begin, end));
+    begin = end + separator.size();
+  }
+  return parts;
+}
+
+constexpr Native kMethods[] = {
+    {"String.prototype.endsWith", ends_with, 1},
+    {"String.prototype.includes", includes, 1},
+    {"String.prototype.indexOf", index_of, 1},
+    {"String.prototype.lastIndexOf", last_index_of, 1},
+    {"String.prototype.match", match, 1},
+    {"String.prototype.matchAll", match_all, 1},
+    {"String.prototype.replace", replace<false>, 2},
+    {"String.prototype.replaceAll", replace<true>, 2},
+    {"String.prototype.search", search, 1},
+    {"String.prototype.split", split, 2},
+    {"String.prototype.startsWith", starts_with, 1},
+};
+
+}  // namespace
+
+size_t find_string(StringView text, StringView wanted, size_t from) {
+  if (from + wanted.size() > text.size()) return kNotFound;
+  if (wanted.empty()) return from;
+  if (!text.is_wide() && !wanted.is_wide()) {
+    if (wanted.size() == 1) return text.narrow().find(wanted.narrow()[0], from);
+    const char* begin = text.narrow().data();
+    const void* found = memmem(begin + from, text.size() - from, wanted.narrow().data(), wanted.size());
+    return found ? static_cast<const char*>(found) - begin : kNotFound;
+  }
+  return text.visit([&](auto units) {
+    return wanted.visit([&](auto wanted_units) -> size_t {
+      auto found = std::search(units.begin() + from, units.end(), wanted_units.begin(), wanted_units.end());
+      return found == units.end() ? kNotFound : found - units.begin();
+    });
+  });
+}
+
+void install_string_search(Thread& thread, Object& prototype) { define_natives(thread, prototype, kMethods); }
+
+}  // namespace weft::js
