@@ -10,8 +10,12 @@ namespace {
 
 enum Sharing : bool { kPrivate, kShared };
 
-const ObjectClass& class_for(Sharing sharing) { return sharing == kShared ? ArrayBuffer::kSharedClass : ArrayBuffer::kClass; }
-Intrinsic constructor_for(Sharing sharing) { return sharing == kShared ? Intrinsic::SharedArrayBuffer : Intrinsic::ArrayBuffer; }
+const ObjectClass& class_for(Sharing sharing) {
+  return sharing == kShared ? ArrayBuffer::kSharedClass : ArrayBuffer::kClass;
+}
+Intrinsic constructor_for(Sharing sharing) {
+  return sharing == kShared ? Intrinsic::SharedArrayBuffer : Intrinsic::ArrayBuffer;
+}
 
 Result<ArrayBuffer*> to_buffer(Thread& thread, Value value, Sharing sharing) {
   ArrayBuffer* buffer = ArrayBuffer::from(value);
@@ -19,7 +23,9 @@ Result<ArrayBuffer*> to_buffer(Thread& thread, Value value, Sharing sharing) {
   return buffer;
 }
 
-Thrown throw_beyond_maximum(Thread& thread) { return throw_range_error(thread, "The length exceeds the buffer's maxByteLength"); }
+Thrown throw_beyond_maximum(Thread& thread) {
+  return throw_range_error(thread, "The length exceeds the buffer's maxByteLength");
+}
 
 template <Sharing sharing>
 Result<Value> construct_buffer(Thread& thread, Arguments arguments) {
@@ -60,7 +66,8 @@ Result<Value> resize(Thread& thread, Arguments arguments) {
   uint64_t length = TRY(to_index(thread, arguments[0]));
   TRY(buffer.require_attached(thread));
   if (length > buffer.max_byte_length) return throw_beyond_maximum(thread);
-  if (sharing == kShared && length < buffer.byte_length) return throw_range_error(thread, "A shared buffer cannot shrink");
+  if (sharing == kShared && length < buffer.byte_length)
+    return throw_range_error(thread, "A shared buffer cannot shrink");
   buffer.resize(thread, length);
   return Value::undefined();
 }
@@ -79,7 +86,8 @@ Result<Value> slice(Thread& thread, Arguments arguments) {
     return throw_type_error(thread, "The species constructor must make a new buffer that is long enough");
   }
   TRY(buffer.require_attached(thread));
-  if (begin < buffer.byte_length) std::memcpy(copy.data, buffer.data + begin, std::min(count, buffer.byte_length - begin));
+  if (begin < buffer.byte_length)
+    std::memcpy(copy.data, buffer.data + begin, std::min(count, buffer.byte_length - begin));
   return &copy;
 }
 
@@ -92,7 +100,8 @@ Result<Value> transfer(Thread& thread, Arguments arguments) {
   std::optional<uint64_t> maximum;
   if (stays_resizable && buffer.is_resizable) maximum = buffer.max_byte_length;
   if (maximum && length > *maximum) return throw_beyond_maximum(thread);
-  ArrayBuffer* moved = TRY(ArrayBuffer::create(thread, intrinsic(thread, Intrinsic::ArrayBufferPrototype), length, maximum));
+  ArrayBuffer* moved =
+      TRY(ArrayBuffer::create(thread, intrinsic(thread, Intrinsic::ArrayBufferPrototype), length, maximum));
   if (length == buffer.byte_length && moved->max_byte_length == buffer.max_byte_length) {
     std::swap(moved->data, buffer.data);
   } else {

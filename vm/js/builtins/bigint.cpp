@@ -12,7 +12,8 @@ Result<Value> convert_to_bigint(Thread& thread, Arguments arguments) {
   if (!primitive.is_number()) return TRY(to_bigint(thread, primitive));
   double number = primitive.to_float();
   if (std::isfinite(number) && std::trunc(number) == number) return bigint_from_double(thread, number);
-  return throw_range_error(thread, "The number " + describe(thread, primitive) + " cannot be converted to a BigInt because it is not an integer");
+  return throw_range_error(thread, "The number " + describe(thread, primitive) +
+                                       " cannot be converted to a BigInt because it is not an integer");
 }
 
 template <bool is_signed>

@@ -7,7 +7,9 @@
 namespace weft::js {
 
 struct Collection : Object {
-  Result<void> put(Thread& thread, Value key, Value value = Value::undefined()) { return table.put(thread, *this, key, value); }
+  Result<void> put(Thread& thread, Value key, Value value = Value::undefined()) {
+    return table.put(thread, *this, key, value);
+  }
   bool contains(Thread& thread, Value key) const { return table.find(thread, key) != nullptr; }
   bool remove(Thread& thread, Value key) { return table.remove(thread, *this, key); }
   void visit_references(gc::Visitor& visitor) { table.visit_references(visitor); }
@@ -51,7 +53,8 @@ Result<Value> step(Thread& thread, Value receiver, const ObjectClass& iterator_c
 
 template <class T>
 Result<Value> construct(Thread& thread, Arguments arguments) {
-  return fill(thread, *create<T>(thread, TRY(prototype_for_new(thread, arguments, T::kPrototype))), arguments[0], T::kHasValues);
+  return fill(thread, *create<T>(thread, TRY(prototype_for_new(thread, arguments, T::kPrototype))), arguments[0],
+              T::kHasValues);
 }
 
 template <class T>

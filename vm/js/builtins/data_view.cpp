@@ -9,7 +9,8 @@ namespace {
 
 Result<void> check_range(Thread& thread, ArrayBuffer& buffer, uint64_t end) {
   TRY(buffer.require_attached(thread));
-  if (end > buffer.byte_length) return throw_range_error(thread, "The DataView would be outside the bounds of its buffer");
+  if (end > buffer.byte_length)
+    return throw_range_error(thread, "The DataView would be outside the bounds of its buffer");
   return {};
 }
 
@@ -34,7 +35,9 @@ Result<Value> construct_view(Thread& thread, Arguments arguments) {
   return view;
 }
 
-Result<Value> get_buffer(Thread& thread, Arguments arguments) { return TRY(receiver_as<DataView>(thread, arguments))->buffer; }
+Result<Value> get_buffer(Thread& thread, Arguments arguments) {
+  return TRY(receiver_as<DataView>(thread, arguments))->buffer;
+}
 
 template <uint64_t BufferView::* field>
 Result<Value> get_bound(Thread& thread, Arguments arguments) {
@@ -83,28 +86,28 @@ constexpr Native kMethods[] = {
     {"get DataView.prototype.buffer", get_buffer},
     {"get DataView.prototype.byteLength", get_bound<&BufferView::length>},
     {"get DataView.prototype.byteOffset", get_bound<&BufferView::byte_offset>},
-{"DataView.prototype.getInt8", access<read, ElementKind::Int8>, 1},
-{"DataView.prototype.getUint8", access<read, ElementKind::Uint8>, 1},
-{"DataView.prototype.getInt16", access<read, ElementKind::Int16>, 1},
-{"DataView.prototype.getUint16", access<read, ElementKind::Uint16>, 1},
-{"DataView.prototype.getInt32", access<read, ElementKind::Int32>, 1},
-{"DataView.prototype.getUint32", access<read, ElementKind::Uint32>, 1},
-{"DataView.prototype.getFloat16", access<read, ElementKind::Float16>, 1},
-{"DataView.prototype.getFloat32", access<read, ElementKind::Float32>, 1},
-{"DataView.prototype.getFloat64", access<read, ElementKind::Float64>, 1},
-{"DataView.prototype.getBigInt64", access<read, ElementKind::BigInt64>, 1},
-{"DataView.prototype.getBigUint64", access<read, ElementKind::BigUint64>, 1},
-{"DataView.prototype.setInt8", access<write, ElementKind::Int8>, 2},
-{"DataView.prototype.setUint8", access<write, ElementKind::Uint8>, 2},
-{"DataView.prototype.setInt16", access<write, ElementKind::Int16>, 2},
-{"DataView.prototype.setUint16", access<write, ElementKind::Uint16>, 2},
-{"DataView.prototype.setInt32", access<write, ElementKind::Int32>, 2},
-{"DataView.prototype.setUint32", access<write, ElementKind::Uint32>, 2},
-{"DataView.prototype.setFloat16", access<write, ElementKind::Float16>, 2},
-{"DataView.prototype.setFloat32", access<write, ElementKind::Float32>, 2},
-{"DataView.prototype.setFloat64", access<write, ElementKind::Float64>, 2},
-{"DataView.prototype.setBigInt64", access<write, ElementKind::BigInt64>, 2},
-{"DataView.prototype.setBigUint64", access<write, ElementKind::BigUint64>, 2},
+    {"DataView.prototype.getInt8", access<read, ElementKind::Int8>, 1},
+    {"DataView.prototype.getUint8", access<read, ElementKind::Uint8>, 1},
+    {"DataView.prototype.getInt16", access<read, ElementKind::Int16>, 1},
+    {"DataView.prototype.getUint16", access<read, ElementKind::Uint16>, 1},
+    {"DataView.prototype.getInt32", access<read, ElementKind::Int32>, 1},
+    {"DataView.prototype.getUint32", access<read, ElementKind::Uint32>, 1},
+    {"DataView.prototype.getFloat16", access<read, ElementKind::Float16>, 1},
+    {"DataView.prototype.getFloat32", access<read, ElementKind::Float32>, 1},
+    {"DataView.prototype.getFloat64", access<read, ElementKind::Float64>, 1},
+    {"DataView.prototype.getBigInt64", access<read, ElementKind::BigInt64>, 1},
+    {"DataView.prototype.getBigUint64", access<read, ElementKind::BigUint64>, 1},
+    {"DataView.prototype.setInt8", access<write, ElementKind::Int8>, 2},
+    {"DataView.prototype.setUint8", access<write, ElementKind::Uint8>, 2},
+    {"DataView.prototype.setInt16", access<write, ElementKind::Int16>, 2},
+    {"DataView.prototype.setUint16", access<write, ElementKind::Uint16>, 2},
+    {"DataView.prototype.setInt32", access<write, ElementKind::Int32>, 2},
+    {"DataView.prototype.setUint32", access<write, ElementKind::Uint32>, 2},
+    {"DataView.prototype.setFloat16", access<write, ElementKind::Float16>, 2},
+    {"DataView.prototype.setFloat32", access<write, ElementKind::Float32>, 2},
+    {"DataView.prototype.setFloat64", access<write, ElementKind::Float64>, 2},
+    {"DataView.prototype.setBigInt64", access<write, ElementKind::BigInt64>, 2},
+    {"DataView.prototype.setBigUint64", access<write, ElementKind::BigUint64>, 2},
 };
 
 }  // namespace

@@ -9,7 +9,8 @@ Result<Value> internalize(Thread& thread, Value holder, PropertyKey key, Value r
   Value value = TRY(get(thread, holder, key));
   auto revive = [&](PropertyKey member) -> Result<bool> {
     Value revived = TRY(internalize(thread, value, member, reviver));
-    return revived.is_undefined() ? delete_property(thread, value, member) : create_data_property(thread, value, member, revived);
+    return revived.is_undefined() ? delete_property(thread, value, member)
+                                  : create_data_property(thread, value, member, revived);
   };
   if (TRY(is_array(thread, value))) {
     uint64_t length = TRY(length_of_array_like(thread, value));

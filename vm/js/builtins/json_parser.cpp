@@ -49,9 +49,11 @@ class JsonParser {
     if (at_ == end_) return throw_syntax_error(thread_, "Unexpected end of JSON input");
     size_t position = at_ - begin_, line = 1 + std::count(begin_, at_, '\n'), column = 1;
     while (column <= position && *(at_ - column) != '\n') ++column;
-    std::string what = *at_ < ' ' ? "control character" : "token '" + to_utf8(text_.slice(position, position + 1)) + "'";
+    std::string what =
+        *at_ < ' ' ? "control character" : "token '" + to_utf8(text_.slice(position, position + 1)) + "'";
     return throw_syntax_error(thread_, "Unexpected " + what + " in JSON at position " + std::to_string(position) +
-                                           " (line " + std::to_string(line) + " column " + std::to_string(column) + ")");
+                                           " (line " + std::to_string(line) + " column " + std::to_string(column) +
+                                           ")");
   }
 
   Result<Value> value() {
@@ -155,7 +157,8 @@ class JsonParser {
       return value();
     }));
     size_t count = (pending_.size() - first) / 2;
-    Object* object = Object::create(thread_, intrinsic(thread_, Intrinsic::ObjectPrototype), std::min(count, kMaxInlineSlots));
+    Object* object =
+        Object::create(thread_, intrinsic(thread_, Intrinsic::ObjectPrototype), std::min(count, kMaxInlineSlots));
     for (size_t index = first; index < pending_.size(); index += 2) {
       object->put_own(thread_, PropertyKey::from_raw(pending_[index]), pending_[index + 1]);
     }

@@ -10,6 +10,7 @@ namespace weft::js {
 namespace {
 
 constexpr size_t kMaxGap = 10;
+constexpr size_t kMaxDepth = 10'000;  // Looking for a cycle takes time in proportion to the depth.
 
 // What a Number or a String object converts to, or what a Boolean or a BigInt object holds. Others stay as they are.
 Result<Value> unbox(Thread& thread, Value value) {
@@ -87,6 +88,7 @@ class JsonSerializer {
 
   Result<void> write_structure(Value object) {
     TRY(check_stack(thread_));
+    if (open_.size() == kMaxDepth) return throw_range_error(thread_, "The structure is nested too deeply for JSON");
     if (std::ranges::find(open_, object.payload()) != open_.end()) {
       return throw_type_error(thread_, "Converting circular structure to JSON");
     }

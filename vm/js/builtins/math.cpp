@@ -73,7 +73,9 @@ Result<Value> extreme(Thread& thread, Arguments arguments) {
   Value best = Value::floating(wants_greatest ? -INFINITY : INFINITY);
   for (Value argument : arguments.from(0)) {
     double number = TRY(to_number(thread, argument)), so_far = best.to_float();
-    bool wins = number == so_far ? std::signbit(number) != wants_greatest : wants_greatest ? number > so_far : number < so_far;
+    bool wins = number == so_far ? std::signbit(number) != wants_greatest
+                : wants_greatest ? number > so_far
+                                 : number < so_far;
     if (wins || std::isnan(number)) best = argument.is_number() ? argument : number_value(number);
   }
   return best;
@@ -99,23 +101,52 @@ Result<Value> random_number(Thread& thread, Arguments) {
 }
 
 constexpr Native kFunctions[] = {
-    {"Math.abs", absolute, 1}, {"Math.acos", unary<std::acos>, 1}, {"Math.acosh", unary<std::acosh>, 1},
-    {"Math.asin", unary<std::asin>, 1}, {"Math.asinh", unary<std::asinh>, 1}, {"Math.atan", unary<std::atan>, 1},
-    {"Math.atanh", unary<std::atanh>, 1}, {"Math.atan2", binary<std::atan2>, 2}, {"Math.cbrt", unary<cube_root>, 1},
-    {"Math.ceil", rounding<std::ceil>, 1}, {"Math.clz32", clz32, 1}, {"Math.cos", unary<std::cos>, 1},
-    {"Math.cosh", unary<std::cosh>, 1}, {"Math.exp", unary<std::exp>, 1}, {"Math.expm1", unary<std::expm1>, 1},
-    {"Math.f16round", unary<round_to_float16>, 1}, {"Math.floor", rounding<std::floor>, 1},
-    {"Math.fround", unary<round_to_float>, 1}, {"Math.hypot", hypotenuse, 2}, {"Math.imul", imul, 2},
-    {"Math.log", unary<std::log>, 1}, {"Math.log1p", unary<std::log1p>, 1}, {"Math.log10", unary<std::log10>, 1},
-    {"Math.log2", unary<std::log2>, 1}, {"Math.max", extreme<true>, 2}, {"Math.min", extreme<false>, 2},
-    {"Math.pow", binary<exponentiate>, 2}, {"Math.random", random_number}, {"Math.round", rounding<round_half_up>, 1},
-    {"Math.sign", sign, 1}, {"Math.sin", unary<std::sin>, 1}, {"Math.sinh", unary<std::sinh>, 1},
-    {"Math.sqrt", unary<std::sqrt>, 1}, {"Math.tan", unary<std::tan>, 1}, {"Math.tanh", unary<std::tanh>, 1},
+    {"Math.abs", absolute, 1},
+    {"Math.acos", unary<std::acos>, 1},
+    {"Math.acosh", unary<std::acosh>, 1},
+    {"Math.asin", unary<std::asin>, 1},
+    {"Math.asinh", unary<std::asinh>, 1},
+    {"Math.atan", unary<std::atan>, 1},
+    {"Math.atanh", unary<std::atanh>, 1},
+    {"Math.atan2", binary<std::atan2>, 2},
+    {"Math.cbrt", unary<cube_root>, 1},
+    {"Math.ceil", rounding<std::ceil>, 1},
+    {"Math.clz32", clz32, 1},
+    {"Math.cos", unary<std::cos>, 1},
+    {"Math.cosh", unary<std::cosh>, 1},
+    {"Math.exp", unary<std::exp>, 1},
+    {"Math.expm1", unary<std::expm1>, 1},
+    {"Math.f16round", unary<round_to_float16>, 1},
+    {"Math.floor", rounding<std::floor>, 1},
+    {"Math.fround", unary<round_to_float>, 1},
+    {"Math.hypot", hypotenuse, 2},
+    {"Math.imul", imul, 2},
+    {"Math.log", unary<std::log>, 1},
+    {"Math.log1p", unary<std::log1p>, 1},
+    {"Math.log10", unary<std::log10>, 1},
+    {"Math.log2", unary<std::log2>, 1},
+    {"Math.max", extreme<true>, 2},
+    {"Math.min", extreme<false>, 2},
+    {"Math.pow", binary<exponentiate>, 2},
+    {"Math.random", random_number},
+    {"Math.round", rounding<round_half_up>, 1},
+    {"Math.sign", sign, 1},
+    {"Math.sin", unary<std::sin>, 1},
+    {"Math.sinh", unary<std::sinh>, 1},
+    {"Math.sqrt", unary<std::sqrt>, 1},
+    {"Math.tan", unary<std::tan>, 1},
+    {"Math.tanh", unary<std::tanh>, 1},
     {"Math.trunc", rounding<std::trunc>, 1},
 };
 constexpr std::pair<std::string_view, double> kConstants[] = {
-    {"E", std::numbers::e}, {"LN10", std::numbers::ln10}, {"LN2", std::numbers::ln2}, {"LOG10E", std::numbers::log10e},
-    {"LOG2E", std::numbers::log2e}, {"PI", std::numbers::pi}, {"SQRT1_2", std::numbers::sqrt2 / 2}, {"SQRT2", std::numbers::sqrt2},
+    {"E", std::numbers::e},
+    {"LN10", std::numbers::ln10},
+    {"LN2", std::numbers::ln2},
+    {"LOG10E", std::numbers::log10e},
+    {"LOG2E", std::numbers::log2e},
+    {"PI", std::numbers::pi},
+    {"SQRT1_2", std::numbers::sqrt2 / 2},
+    {"SQRT2", std::numbers::sqrt2},
 };
 
 }  // namespace

@@ -112,8 +112,9 @@ constexpr Native kMethods[] = {
     {"Number.prototype.toString", to_string_in_radix, 1},  {"Number.prototype.valueOf", value_of},
 };
 constexpr std::pair<std::string_view, double> kConstants[] = {
-    {"EPSILON", DBL_EPSILON}, {"MAX_SAFE_INTEGER", 0x1p53 - 1}, {"MAX_VALUE", DBL_MAX}, {"MIN_SAFE_INTEGER", 1 - 0x1p53},
-    {"MIN_VALUE", DBL_TRUE_MIN}, {"NaN", NAN}, {"NEGATIVE_INFINITY", -INFINITY}, {"POSITIVE_INFINITY", INFINITY},
+    {"EPSILON", DBL_EPSILON},         {"MAX_SAFE_INTEGER", 0x1p53 - 1}, {"MAX_VALUE", DBL_MAX},
+    {"MIN_SAFE_INTEGER", 1 - 0x1p53}, {"MIN_VALUE", DBL_TRUE_MIN},      {"NaN", NAN},
+    {"NEGATIVE_INFINITY", -INFINITY}, {"POSITIVE_INFINITY", INFINITY},
 };
 
 }  // namespace

@@ -47,7 +47,8 @@ WEFT_INLINE Entry* OrderedTable::find(Value key, uint32_t hash) const {
   if (size_ == 0) return nullptr;
   bool by_contents = key.is_bigint() || (key.is_string() && !key.as_string()->is_interned());
   Entry* all = first_entry(*storage_);
-  for (uint32_t number = all[hash & (capacity() - 1)].value.spare; number != kNoEntry; number = all[number - 1].key.spare) {
+  for (uint32_t number = all[hash & (capacity() - 1)].value.spare; number != kNoEntry;
+       number = all[number - 1].key.spare) {
     Value other = all[number - 1].key.get();
     if (other.tag() != key.tag()) continue;
     if (other.payload() == key.payload() || (by_contents && has_same_contents(key, other))) return &all[number - 1];
@@ -128,7 +129,8 @@ Entry* OrderedTable::Cursor::next(const OrderedTable& table) {
       storage_ = table.storage_;
       break;
     }
-    index_ = std::ranges::count_if(std::span(first_entry(*storage_), index_), [](Entry& entry) { return !entry.key.is_nil(); });
+    index_ = std::ranges::count_if(std::span(first_entry(*storage_), index_),
+                                   [](Entry& entry) { return !entry.key.is_nil(); });
     storage_ = static_cast<SlotArray*>(link_of(*storage_).cell());
   }
   while (index_ < table.used_) {

@@ -53,7 +53,8 @@ Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, Str
   std::optional<Flags> flags = Flags::parse(to_utf16(letters));
   if (!flags) return throw_syntax_error(thread, invalid_flags_message(letters));
   auto& cache = state_of(thread).cache;
-  uint64_t key = (uint64_t{source->hash()} << 1 | source->is_wide()) << 31 | hash_word(std::bit_cast<uint64_t>(*flags)) >> 1;
+  uint64_t key =
+      (uint64_t{source->hash()} << 1 | source->is_wide()) << 31 | hash_word(std::bit_cast<uint64_t>(*flags)) >> 1;
   if (auto known = cache.find(key); known != cache.end()) {
     if (known->second->flags == *flags && known->second->source_bytes == source->bytes()) return known->second;
   }
@@ -64,10 +65,13 @@ Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, Str
   if (!pattern) return throw_syntax_error(thread, invalid_pattern_message(StringView(*source), *flags, error));
   heap_of(thread).charge_outside(pattern->size_in_bytes());
   if (cache.size() >= RegExpState::kMaxCached) cache.clear();
-  return cache[key] = std::make_shared<CompiledRegExp>(CompiledRegExp{*flags, std::move(pattern), std::string(source->bytes())});
+  return cache[key] =
+             std::make_shared<CompiledRegExp>(CompiledRegExp{*flags, std::move(pattern), std::string(source->bytes())});
 }
 
-Result<Value> flags_value(Thread& thread, const RegExp& regexp) { return ascii_value(thread, regexp.flags().to_string()); }
+Result<Value> flags_value(Thread& thread, const RegExp& regexp) {
+  return ascii_value(thread, regexp.flags().to_string());
+}
 
 Result<Value> construct_regexp(Thread& thread, Arguments arguments) {
   Value pattern = arguments[0], flags = arguments[1];
@@ -82,7 +86,8 @@ Result<Value> construct_regexp(Thread& thread, Arguments arguments) {
     pattern = TRY(get(thread, arguments[0], names(thread).source));
     if (flags.is_undefined()) flags = TRY(get(thread, arguments[0], names(thread).flags));
   }
-  RegExp* regexp = RegExp::allocate(thread, TRY(prototype_from_constructor(thread, arguments.new_target(), Intrinsic::RegExpPrototype)));
+  RegExp* regexp = RegExp::allocate(
+      thread, TRY(prototype_from_constructor(thread, arguments.new_target(), Intrinsic::RegExpPrototype)));
   TRY(regexp->initialize(thread, pattern, flags));
   return regexp;
 }
@@ -100,7 +105,7 @@ Result<Value> escape(Thread& thread, Arguments arguments) {
       result.append_unit('\\');
       result.append_unit(character > '\r' ? character : "tnvfr"[character - '\t']);
     } else if (character <= 0xffff && ((at == 0 && digit_value(character) < 36) || is_white_space(character) ||
-               is_surrogate(character) || is_among(character, U",-=<>#&!%:;@~'`\""))) {
+                                       is_surrogate(character) || is_among(character, U",-=<>#&!%:;@~'`\""))) {
       result.append(character <= 0xff ? "\\x" : "\\u");
       append_hexadecimal(result, character, character <= 0xff ? 2 : 4);
     } else {
@@ -126,7 +131,8 @@ Result<Value> test(Thread& thread, Arguments arguments) {
   TRY(require_object(thread, arguments.receiver()));
   String* subject = TRY(to_flat_string(thread, arguments[0]));
   if (RegExp* regexp = RegExp::if_pristine(thread, arguments.receiver())) {
-    return Value::boolean(TRY(RegExpMatcher(thread, *regexp, subject).execute(*regexp, TRY(regexp->last_index(thread)))));
+    return Value::boolean(
+        TRY(RegExpMatcher(thread, *regexp, subject).execute(*regexp, TRY(regexp->last_index(thread)))));
   }
   return Value::boolean(!TRY(regexp_exec(thread, arguments.receiver(), subject)).is_null());
 }
@@ -190,7 +196,8 @@ const char* name_of_line_terminator(char16_t unit) {
 // #sec-escaperegexppattern
 Result<Value> get_source(Thread& thread, Arguments arguments) {
   StringView source;
-  if (!is_on_prototype(thread, arguments)) source = StringView(*TRY(receiver_as<RegExp>(thread, arguments))->source.get().as_string());
+  if (!is_on_prototype(thread, arguments))
+    source = StringView(*TRY(receiver_as<RegExp>(thread, arguments))->source.get().as_string());
   if (source.empty()) return ascii_value(thread, "(?:)");
   StringBuilder result(thread);
   bool is_escaped = false, in_class = false;

@@ -66,10 +66,12 @@ class RegExpMatcher {
   std::unique_ptr<int32_t[]> many_registers_;
 };
 
-Result<bool> is_regexp(Thread& thread, Value value);                          // #sec-isregexp
+Result<bool> is_regexp(Thread& thread, Value value);                       // #sec-isregexp
 Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec. The subject is flat.
 
-inline bool has_flag(StringView flags, char letter) { return find_string(flags, std::string_view(&letter, 1), 0) != kNotFound; }
+inline bool has_flag(StringView flags, char letter) {
+  return find_string(flags, std::string_view(&letter, 1), 0) != kNotFound;
+}
 
 // #sec-advancestringindex
 inline uint64_t advance_index(StringView text, uint64_t index, bool by_code_point) {

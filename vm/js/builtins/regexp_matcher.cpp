@@ -25,13 +25,15 @@ Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
     case regexp::Outcome::Failed: return false;
     case regexp::Outcome::Matched: return true;
     case regexp::Outcome::Interrupted: return Thrown{};
-    case regexp::Outcome::OutOfStack: return throw_range_error(thread_, "Regular expression needs too much backtracking");
+    case regexp::Outcome::OutOfStack:
+      return throw_range_error(thread_, "Regular expression needs too much backtracking");
   }
 }
 
 Result<bool> RegExpMatcher::find_after_match() {
   regexp::Flags flags = compiled_->flags;
-  return find(begin() < end() ? end() : advance_index(StringView(*subject_), end(), flags.by_code_point()), flags.sticky);
+  return find(begin() < end() ? end() : advance_index(StringView(*subject_), end(), flags.by_code_point()),
+              flags.sticky);
 }
 
 Result<bool> RegExpMatcher::execute(RegExp& regexp, uint64_t last_index) {
@@ -63,7 +65,8 @@ Value RegExpMatcher::named_groups(std::span<const Value> by_number) const {
 Array* RegExpMatcher::indices() const {
   Array* pairs = Array::create(thread_, group_count());
   for (size_t group = 0; group < group_count(); ++group) {
-    pairs->append(thread_, is_set(group) ? create_pair(thread_, index_value(begin(group)), index_value(end(group))) : Value::undefined());
+    pairs->append(thread_, is_set(group) ? create_pair(thread_, index_value(begin(group)), index_value(end(group)))
+                                         : Value::undefined());
   }
   pairs->add_own(thread_, names(thread_).groups, named_groups(values_of(*pairs)));
   return pairs;

@@ -115,7 +115,8 @@ Result<Value> replace_directly(Thread& thread, RegExp& regexp, String* subject, 
   regexp::Flags flags = regexp.flags();
   RegExpMatcher matcher(thread, regexp, subject);
   if (flags.global) TRY(regexp.set_last_index(thread, 0));
-  bool found = TRY(flags.global ? matcher.find(0, flags.sticky) : matcher.execute(regexp, TRY(regexp.last_index(thread))));
+  bool found =
+      TRY(flags.global ? matcher.find(0, flags.sticky) : matcher.execute(regexp, TRY(regexp.last_index(thread))));
   for (ValueList captures; found; found = flags.global && TRY(matcher.find_after_match())) {
     if (replacer.is_plain()) {
       replacer.replace_plainly(matcher.begin(), matcher.end());
@@ -145,7 +146,8 @@ Result<Value> replace(Thread& thread, Arguments arguments) {
   Value regexp = arguments.receiver();
   String* subject = TRY(begin_method(thread, arguments));
   Replacer replacer(thread, subject, TRY(to_replacement(thread, arguments[1])));
-  if (RegExp* pristine = RegExp::if_pristine(thread, regexp)) return replace_directly(thread, *pristine, subject, replacer);
+  if (RegExp* pristine = RegExp::if_pristine(thread, regexp))
+    return replace_directly(thread, *pristine, subject, replacer);
 
   Stride stride(*TRY(read_flags(thread, regexp)));
   if (stride.is_global) TRY(write_last_index(thread, regexp, 0));
@@ -155,7 +157,8 @@ Result<Value> replace(Thread& thread, Arguments arguments) {
     if (!stride.is_global) break;
     TRY(step_past(thread, regexp, subject, result, stride));
   }
-  for (size_t index = 0; index < results.size(); ++index) TRY(replace_result(thread, results[index], subject, replacer));
+  for (size_t index = 0; index < results.size(); ++index)
+    TRY(replace_result(thread, results[index], subject, replacer));
   return replacer.finish();
 }
 
@@ -170,7 +173,8 @@ Result<Value> search(Thread& thread, Arguments arguments) {
   Value previous = TRY(get(thread, regexp, last_index));
   if (!same_value(thread, previous, Value::integer(0))) TRY(write_last_index(thread, regexp, 0));
   Value result = TRY(regexp_exec(thread, regexp, subject));
-  if (!same_value(thread, TRY(get(thread, regexp, last_index)), previous)) TRY(set(thread, regexp, last_index, previous));
+  if (!same_value(thread, TRY(get(thread, regexp, last_index)), previous))
+    TRY(set(thread, regexp, last_index, previous));
   return result.is_null() ? Value::integer(-1) : get(thread, result, names(thread).index);
 }
 
@@ -200,7 +204,8 @@ Result<Value> split_by_exec(Thread& thread, Value splitter, String* subject, uin
   while (parts->length < limit && from < subject->length) {
     TRY(write_last_index(thread, splitter, from));
     Value result = TRY(regexp_exec(thread, splitter, subject));
-    uint64_t end = result.is_null() ? begin : std::min<uint64_t>(TRY(read_last_index(thread, splitter)), subject->length);
+    uint64_t end =
+        result.is_null() ? begin : std::min<uint64_t>(TRY(read_last_index(thread, splitter)), subject->length);
     if (end == begin) {
       from = advance_index(StringView(*subject), from, stride.by_code_point);
       continue;
@@ -221,7 +226,8 @@ Result<Value> split(Thread& thread, Arguments arguments) {
   String* subject = TRY(begin_method(thread, arguments));
   Value constructor = TRY(species_constructor(thread, regexp, Intrinsic::RegExp));
   String* flags = TRY(read_flags(thread, regexp));
-  if (!has_flag(StringView(*flags), 'y')) flags = flatten(thread, TRY(concatenate(thread, flags, from_code_unit(thread, 'y'))));
+  if (!has_flag(StringView(*flags), 'y'))
+    flags = flatten(thread, TRY(concatenate(thread, flags, from_code_unit(thread, 'y'))));
   Value splitter = TRY(construct(thread, constructor, {regexp, flags}));
   uint32_t limit = TRY(to_split_limit(thread, arguments[1]));
   if (limit == 0 || (subject->length == 0 && !TRY(regexp_exec(thread, splitter, subject)).is_null())) {
@@ -236,7 +242,7 @@ Result<Value> split(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kMethods[] = {
-    {"RegExp.prototype[Symbol.match]", match, 1}, {"RegExp.prototype[Symbol.matchAll]", match_all, 1},
+    {"RegExp.prototype[Symbol.match]", match, 1},     {"RegExp.prototype[Symbol.matchAll]", match_all, 1},
     {"RegExp.prototype[Symbol.replace]", replace, 2}, {"RegExp.prototype[Symbol.search]", search, 1},
     {"RegExp.prototype[Symbol.split]", split, 2},
 };

@@ -61,7 +61,8 @@ Result<Value> intersection(Thread& thread, Set& self, const SetRecord& other) {
     }
     return result;
   }
-  TRY(iterate(thread, TRY(other.open(thread)), [&](Value key) { return self.contains(thread, key) ? result->put(thread, key) : Result<void>(); }));
+  TRY(iterate(thread, TRY(other.open(thread)),
+              [&](Value key) { return self.contains(thread, key) ? result->put(thread, key) : Result<void>(); }));
   return result;
 }
 

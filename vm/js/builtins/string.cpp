@@ -117,7 +117,8 @@ Result<Value> pad(Thread& thread, Arguments arguments) {
   String* string = TRY(this_string(thread, arguments));
   uint64_t length = TRY(to_length(thread, arguments[0]));
   if (length <= string->length) return string;
-  String* filler = arguments[1].is_undefined() ? from_code_unit(thread, ' ') : TRY(to_flat_string(thread, arguments[1]));
+  String* filler =
+      arguments[1].is_undefined() ? from_code_unit(thread, ' ') : TRY(to_flat_string(thread, arguments[1]));
   if (filler->length == 0) return string;
   if (length > kMaxStringLength) return throw_too_long(thread);
   size_t missing = length - string->length;
@@ -224,7 +225,8 @@ constexpr NativeNext kNext("StringIterator.prototype.next", step);
 }  // namespace
 
 void install_string(Thread& thread) {
-  Object* empty = PrimitiveObject::create(thread, names(thread).empty.name(), intrinsic(thread, Intrinsic::ObjectPrototype));
+  Object* empty =
+      PrimitiveObject::create(thread, names(thread).empty.name(), intrinsic(thread, Intrinsic::ObjectPrototype));
   auto [constructor, prototype] = define_constructor(thread, Intrinsic::String, kConstructor, {.prototype = empty});
   define_natives(thread, *constructor, kStatics);
   define_natives(thread, *prototype, kMethods);

@@ -17,10 +17,12 @@ inline Result<String*> this_string(Thread& thread, Arguments arguments) {
   return to_flat_string(thread, arguments.receiver());
 }
 
-constexpr bool is_surrogate(char32_t character) { return is_lead_surrogate(character) || is_trail_surrogate(character); }
+constexpr bool is_surrogate(char32_t character) {
+  return is_lead_surrogate(character) || is_trail_surrogate(character);
+}
 std::u16string to_utf16(StringView text);
 void append_hexadecimal(StringBuilder& out, uint32_t value, int digits);  // In lower case.
-size_t find_string(StringView text, StringView wanted, size_t from);  // #sec-stringindexof
+size_t find_string(StringView text, StringView wanted, size_t from);      // #sec-stringindexof
 
 // Builds the result of a `replace`, match by match.
 class Replacer {

@@ -23,7 +23,8 @@ Result<Value> create_html(Thread& thread, Arguments arguments) {
   if (wrapper.attribute) {
     StringView value = TRY(to_string_view(thread, arguments[0]));
     for (const char* part : {" ", wrapper.attribute, "=\""}) result.append(part);
-    for (size_t at = 0; at < value.size(); ++at) value[at] == '"' ? result.append("&quot;") : result.append_unit(value[at]);
+    for (size_t at = 0; at < value.size(); ++at)
+      value[at] == '"' ? result.append("&quot;") : result.append_unit(value[at]);
     result.append_unit('"');
   }
   result.append_unit('>');
@@ -33,10 +34,18 @@ Result<Value> create_html(Thread& thread, Arguments arguments) {
 }
 
 constexpr Wrapper kWrappers[] = {
-    {"String.prototype.anchor", "a", "name"}, {"String.prototype.big", "big"}, {"String.prototype.blink", "blink"},
-    {"String.prototype.bold", "b"}, {"String.prototype.fixed", "tt"}, {"String.prototype.fontcolor", "font", "color"},
-    {"String.prototype.fontsize", "font", "size"}, {"String.prototype.italics", "i"}, {"String.prototype.link", "a", "href"},
-    {"String.prototype.small", "small"}, {"String.prototype.strike", "strike"}, {"String.prototype.sub", "sub"},
+    {"String.prototype.anchor", "a", "name"},
+    {"String.prototype.big", "big"},
+    {"String.prototype.blink", "blink"},
+    {"String.prototype.bold", "b"},
+    {"String.prototype.fixed", "tt"},
+    {"String.prototype.fontcolor", "font", "color"},
+    {"String.prototype.fontsize", "font", "size"},
+    {"String.prototype.italics", "i"},
+    {"String.prototype.link", "a", "href"},
+    {"String.prototype.small", "small"},
+    {"String.prototype.strike", "strike"},
+    {"String.prototype.sub", "sub"},
     {"String.prototype.sup", "sup"},
 };
 

@@ -12,7 +12,9 @@ bool occurs_at(StringView text, StringView wanted, size_t at) {
   return at + wanted.size() <= text.size() && text.slice(at, at + wanted.size()) == wanted;
 }
 
-Value position_value(size_t position) { return Value::integer(position == kNotFound ? -1 : static_cast<int64_t>(position)); }
+Value position_value(size_t position) {
+  return Value::integer(position == kNotFound ? -1 : static_cast<int64_t>(position));
+}
 
 Result<StringView> to_search_string(Thread& thread, Value value) {
   if (!value.is_string() && TRY(is_regexp(thread, value))) {
@@ -37,7 +39,8 @@ Result<Value> starts_with(Thread& thread, Arguments arguments) {
 Result<Value> includes(Thread& thread, Arguments arguments) {
   StringView text(*TRY(this_string(thread, arguments)));
   StringView wanted = TRY(to_search_string(thread, arguments[0]));
-  return Value::boolean(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))) != kNotFound);
+  return Value::boolean(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))) !=
+                        kNotFound);
 }
 
 Result<Value> index_of(Thread& thread, Arguments arguments) {

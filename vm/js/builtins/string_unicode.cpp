@@ -25,7 +25,8 @@ Result<Value> transform(Thread& thread, String* string, Convert convert) {
   do {
     status = U_ZERO_ERROR;
     size_t length = convert(source, target, status);
-    if (length > kMaxStringLength || status == U_INDEX_OUTOFBOUNDS_ERROR) return throw_range_error(thread, "Invalid string length");
+    if (length > kMaxStringLength || status == U_INDEX_OUTOFBOUNDS_ERROR)
+      return throw_range_error(thread, "Invalid string length");
     target.resize(length);
   } while (status == U_BUFFER_OVERFLOW_ERROR);
   check(status);
@@ -43,7 +44,8 @@ Result<Value> change_case(Thread& thread, Arguments arguments) {
     return ascii_value(thread, text);
   }
   return transform(thread, string, [](const std::u16string& source, std::u16string& target, UErrorCode& status) {
-    return (to_upper ? u_strToUpper : u_strToLower)(target.data(), target.size(), source.data(), source.size(), "", &status);
+    return (to_upper ? u_strToUpper : u_strToLower)(target.data(), target.size(), source.data(), source.size(), "",
+                                                    &status);
   });
 }
 

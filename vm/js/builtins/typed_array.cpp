@@ -21,7 +21,8 @@ Result<TypedArray*> create_from_constructor(Thread& thread, Value constructor, s
 }
 
 // #sec-initializetypedarrayfromarraybuffer
-Result<Value> view_buffer(Thread& thread, Arguments arguments, ElementKind kind, Object* prototype, ArrayBuffer& buffer) {
+Result<Value> view_buffer(Thread& thread, Arguments arguments, ElementKind kind, Object* prototype,
+                          ArrayBuffer& buffer) {
   size_t size = element_size(kind);
   auto misaligned = [&](const std::string& what) {
     return throw_range_error(thread, "The " + what + " should be a multiple of " + std::to_string(size));
@@ -102,18 +103,18 @@ Result<Value> of(Thread& thread, Arguments arguments) {
 constexpr Native kAbstractConstructor("TypedArray", refuse);
 constexpr Native kStatics[] = {{"TypedArray.from", from, 1}, {"TypedArray.of", of}};
 constexpr Native kConstructors[kElementKindCount] = {
-{"Int8Array", construct_array<ElementKind::Int8>, 3},
-{"Uint8Array", construct_array<ElementKind::Uint8>, 3},
-{"Uint8ClampedArray", construct_array<ElementKind::Uint8Clamped>, 3},
-{"Int16Array", construct_array<ElementKind::Int16>, 3},
-{"Uint16Array", construct_array<ElementKind::Uint16>, 3},
-{"Int32Array", construct_array<ElementKind::Int32>, 3},
-{"Uint32Array", construct_array<ElementKind::Uint32>, 3},
-{"Float16Array", construct_array<ElementKind::Float16>, 3},
-{"Float32Array", construct_array<ElementKind::Float32>, 3},
-{"Float64Array", construct_array<ElementKind::Float64>, 3},
-{"BigInt64Array", construct_array<ElementKind::BigInt64>, 3},
-{"BigUint64Array", construct_array<ElementKind::BigUint64>, 3},
+    {"Int8Array", construct_array<ElementKind::Int8>, 3},
+    {"Uint8Array", construct_array<ElementKind::Uint8>, 3},
+    {"Uint8ClampedArray", construct_array<ElementKind::Uint8Clamped>, 3},
+    {"Int16Array", construct_array<ElementKind::Int16>, 3},
+    {"Uint16Array", construct_array<ElementKind::Uint16>, 3},
+    {"Int32Array", construct_array<ElementKind::Int32>, 3},
+    {"Uint32Array", construct_array<ElementKind::Uint32>, 3},
+    {"Float16Array", construct_array<ElementKind::Float16>, 3},
+    {"Float32Array", construct_array<ElementKind::Float32>, 3},
+    {"Float64Array", construct_array<ElementKind::Float64>, 3},
+    {"BigInt64Array", construct_array<ElementKind::BigInt64>, 3},
+    {"BigUint64Array", construct_array<ElementKind::BigUint64>, 3},
 };
 
 }  // namespace
@@ -164,14 +165,16 @@ Result<void> copy_array_like(Thread& thread, TypedArray& target, uint64_t offset
 }
 
 void install_typed_arrays(Thread& thread) {
-  auto [base, base_prototype] = define_constructor(thread, Intrinsic::TypedArray, kAbstractConstructor, {.is_global = false});
+  auto [base, base_prototype] =
+      define_constructor(thread, Intrinsic::TypedArray, kAbstractConstructor, {.is_global = false});
   define_natives(thread, *base, kStatics);
   define_species(thread, *base);
   install_typed_array_prototype(thread, *base_prototype);
   install_typed_array_iteration(thread, *base_prototype);
   for (size_t index = 0; index < kElementKindCount; ++index) {
     auto kind = static_cast<ElementKind>(index);
-    auto [constructor, prototype] = define_constructor(thread, constructor_for(kind), kConstructors[index], {.parent = Intrinsic::TypedArray});
+    auto [constructor, prototype] =
+        define_constructor(thread, constructor_for(kind), kConstructors[index], {.parent = Intrinsic::TypedArray});
     for (Object* holder : {static_cast<Object*>(constructor), prototype}) {
       define_value(thread, *holder, "BYTES_PER_ELEMENT", index_value(element_size(kind)), kConstant);
     }

@@ -7,7 +7,9 @@ namespace {
 enum Direction : bool { kForward, kBackward };
 
 struct Walk {
-  uint64_t index_at(uint64_t step, Direction direction) const { return direction == kForward ? step : length - 1 - step; }
+  uint64_t index_at(uint64_t step, Direction direction) const {
+    return direction == kForward ? step : length - 1 - step;
+  }
   Result<Value> visit(Thread& thread, Value element, uint64_t index) const {
     return call(thread, callback, receiver, {element, index_value(index), array});
   }
@@ -34,7 +36,8 @@ Result<Found> find_by(Thread& thread, Arguments arguments, Direction direction, 
   for (uint64_t step = 0; step < walk.length; ++step) {
     uint64_t index = walk.index_at(step, direction);
     Value element = walk.array->get_element(thread, index);
-    if (to_boolean(TRY(walk.visit(thread, element, index))) == wanted) return Found{element, static_cast<int64_t>(index)};
+    if (to_boolean(TRY(walk.visit(thread, element, index))) == wanted)
+      return Found{element, static_cast<int64_t>(index)};
   }
   return Found{};
 }
@@ -59,7 +62,8 @@ Result<Value> find_index(Thread& thread, Arguments arguments) {
 
 Result<Value> for_each(Thread& thread, Arguments arguments) {
   Walk walk = TRY(begin_walk(thread, arguments));
-  for (uint64_t index = 0; index < walk.length; ++index) TRY(walk.visit(thread, walk.array->get_element(thread, index), index));
+  for (uint64_t index = 0; index < walk.length; ++index)
+    TRY(walk.visit(thread, walk.array->get_element(thread, index), index));
   return Value::undefined();
 }
 
@@ -91,7 +95,10 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
   for (uint64_t step = 0; step < walk.length; ++step) {
     uint64_t index = walk.index_at(step, direction);
     Value element = walk.array->get_element(thread, index);
-    total = total.is_nil() ? element : TRY(call(thread, walk.callback, Value::undefined(), {total, element, index_value(index), walk.array}));
+    total =
+        total.is_nil()
+            ? element
+            : TRY(call(thread, walk.callback, Value::undefined(), {total, element, index_value(index), walk.array}));
   }
   if (total.is_nil()) return throw_type_error(thread, "Reduce of empty array with no initial value");
   return total;

@@ -8,7 +8,9 @@
 namespace weft::js {
 namespace {
 
-Result<Value> get_buffer(Thread& thread, Arguments arguments) { return TRY(to_typed_array(thread, arguments.receiver()))->buffer; }
+Result<Value> get_buffer(Thread& thread, Arguments arguments) {
+  return TRY(to_typed_array(thread, arguments.receiver()))->buffer;
+}
 
 Result<Value> get_length(Thread& thread, Arguments arguments) {
   return index_value(TRY(to_typed_array(thread, arguments.receiver()))->length);
@@ -163,12 +165,14 @@ Result<Value> slice(Thread& thread, Arguments arguments) {
   TRY(array.require_in_bounds(thread));
   uint64_t count = std::min(range.count_within(array.length), copy.length);
   if (copy.element_kind != array.element_kind) {
-    for (uint64_t index = 0; index < count; ++index) TRY(copy.set_element(thread, index, array.get_element(thread, range.begin + index)));
+    for (uint64_t index = 0; index < count; ++index)
+      TRY(copy.set_element(thread, index, array.get_element(thread, range.begin + index)));
     return &copy;
   }
   // Byte by byte, in order, since a species can make the two overlap.
   uint8_t *from = array.place_of(range.begin), *to = copy.data;
-  for (size_t index = 0, total = count * element_size(array.element_kind); index < total; ++index) to[index] = from[index];
+  for (size_t index = 0, total = count * element_size(array.element_kind); index < total; ++index)
+    to[index] = from[index];
   return &copy;
 }
 
@@ -183,7 +187,8 @@ Result<Value> subarray(Thread& thread, Arguments arguments) {
   TypedArray& array = *TRY(to_typed_array(thread, arguments.receiver()));
   Range range = TRY(to_range(thread, arguments[0], arguments[1], array.length));
   Value offset = index_value(array.byte_offset + range.begin * element_size(array.element_kind));
-  if (!array.fixed_length && arguments[1].is_undefined()) return TRY(create_by_species(thread, array, {array.buffer, offset}));
+  if (!array.fixed_length && arguments[1].is_undefined())
+    return TRY(create_by_species(thread, array, {array.buffer, offset}));
   return TRY(create_by_species(thread, array, {array.buffer, offset, index_value(range.end - range.begin)}));
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "vm/js/builtins/sorting.h"
 #include "vm/js/builtins/typed_array.h"
 
 namespace weft::js {

@@ -112,9 +112,12 @@ Result<Value> unescape(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kFunctions[] = {
-    {"decodeURI", decode<kDelimiters>, 1}, {"decodeURIComponent", decode<kNothing>, 1},
-    {"encodeURI", encode<kUnreservedAndDelimiters>, 1}, {"encodeURIComponent", encode<kUnreserved>, 1},
-    {"escape", escape, 1}, {"unescape", unescape, 1},
+    {"decodeURI", decode<kDelimiters>, 1},
+    {"decodeURIComponent", decode<kNothing>, 1},
+    {"encodeURI", encode<kUnreservedAndDelimiters>, 1},
+    {"encodeURIComponent", encode<kUnreserved>, 1},
+    {"escape", escape, 1},
+    {"unescape", unescape, 1},
 };
 
 }  // namespace

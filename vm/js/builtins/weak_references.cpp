@@ -26,7 +26,7 @@ struct WeakRef : Object {
       as<WeakRef>(job.first)->is_kept = false;
       return Result<void>();
     };
-    enqueue_job(thread, {release, this, target.get()});
+    enqueue_job(thread, {.run = release, .first = this, .second = target.get()});
   }
 
   Slot target;
@@ -104,7 +104,7 @@ Result<void> clean_up(Thread& thread, const Job& job) {
 
 void Registration::clear_weak(gc::Tracer& tracer, gc::Weakness) {
   if (!clear_if_dead(tracer, target)) return;
-  enqueue_job(*static_cast<Runtime&>(Space::of(tracer.heap)).main_thread, {clean_up, this});
+  enqueue_job(*static_cast<Runtime&>(Space::of(tracer.heap)).main_thread, {.run = clean_up, .first = this});
 }
 
 Result<Value> construct_registry(Thread& thread, Arguments arguments) {
@@ -128,7 +128,8 @@ Result<Value> register_target(Thread& thread, Arguments arguments) {
   registration->registry = &registry;
   TRY(registry.registrations.put(thread, registry, registration, held));
   if (token.is_undefined()) return Value::undefined();
-  if (!registry.by_token.find(thread, token)) TRY(registry.by_token.put(thread, registry, token, Array::create(thread)));
+  if (!registry.by_token.find(thread, token))
+    TRY(registry.by_token.put(thread, registry, token, Array::create(thread)));
   as<Array>(registry.by_token.find(thread, token)->value.get())->append(thread, registration);
   return Value::undefined();
 }

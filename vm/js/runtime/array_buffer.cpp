@@ -100,7 +100,9 @@ void BufferView::refresh() {
 
 Result<void> BufferView::require_in_bounds(Thread& thread) const {
   if (!is_out_of_bounds) return {};
-  return throw_type_error(thread, std::string(object_class().name) + (buffer->is_detached() ? " has a detached ArrayBuffer" : " is outside the bounds of its ArrayBuffer"));
+  return throw_type_error(
+      thread, std::string(object_class().name) + (buffer->is_detached() ? " has a detached ArrayBuffer"
+                                                                        : " is outside the bounds of its ArrayBuffer"));
 }
 
 }  // namespace weft::js

@@ -53,12 +53,15 @@ BigInt* make(Thread& thread, std::span<const mp_digit> digits, bool is_negative)
   return bigint;
 }
 
-BigInt* make(Thread& thread, const mp_int& number) { return make(thread, {number.dp, size_t(number.used)}, number.sign == MP_NEG); }
+BigInt* make(Thread& thread, const mp_int& number) {
+  return make(thread, {number.dp, size_t(number.used)}, number.sign == MP_NEG);
+}
 
 BigInt* from_wide(Thread& thread, __int128_t number) {
   mp_digit digits[3];
   size_t used = 0;
-  for (__uint128_t rest = number < 0 ? -number : number; rest != 0; rest >>= MP_DIGIT_BIT) digits[used++] = rest & MP_MASK;
+  for (__uint128_t rest = number < 0 ? -number : number; rest != 0; rest >>= MP_DIGIT_BIT)
+    digits[used++] = rest & MP_MASK;
   return make(thread, {digits, used}, number < 0);
 }
 

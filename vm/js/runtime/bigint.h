@@ -25,6 +25,7 @@ void register_bigint_kind(Thread& thread);
 
 BigInt* bigint_from_int64(Thread& thread, int64_t number);
 BigInt* bigint_from_uint64(Thread& thread, uint64_t number);
+BigInt* bigint_from_double(Thread& thread, double whole);
 BigInt* string_to_bigint(Thread& thread, StringView text);  // #sec-stringtobigint. Null if it is none.
 Result<BigInt*> to_bigint(Thread& thread, Value value);
 
@@ -34,11 +35,14 @@ std::optional<int64_t> bigint_to_int64(const BigInt* bigint);  // Nothing if it 
 double bigint_to_double(const BigInt* bigint);
 String* bigint_to_string(Thread& thread, const BigInt* bigint, int radix = 10);
 
+uint32_t hash_bigint(const BigInt* bigint);
 int compare_bigints(const BigInt* left, const BigInt* right);
 int compare_bigint_with_number(const BigInt* left, double right);  // Which is not NaN.
 
 Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const BigInt* left, const BigInt* right);
 BigInt* bigint_negate(Thread& thread, const BigInt* bigint);
 BigInt* bigint_complement(Thread& thread, const BigInt* bigint);
+// As BigInt.asIntN or BigInt.asUintN.
+Result<BigInt*> bigint_truncate(Thread& thread, BigInt* bigint, uint64_t bits, bool is_signed);
 
 }  // namespace weft::js

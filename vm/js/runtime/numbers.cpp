@@ -1,5 +1,7 @@
 #include "vm/js/runtime/numbers.h"
 
+#include <cmath>
+
 #include "vm/js/support/number_text.h"
 
 namespace weft::js {
@@ -12,6 +14,10 @@ std::string format_number(double number) {
 String* number_to_string(Thread& thread, Value number) {
   NumberBuffer buffer;
   return make_string(thread, format_number(number.to_float(), buffer));
+}
+
+double exponentiate(double base, double exponent) {
+  return std::fabs(base) == 1 && !std::isfinite(exponent) ? NAN : std::pow(base, exponent);
 }
 
 StringView trim(StringView text, Ends ends) {

@@ -49,7 +49,7 @@ constexpr Intrinsic prototype_of(Intrinsic constructor) {
 // State that one part of the engine keeps for a realm. A subclass says which it is in `static constexpr Id kId`.
 // It is destroyed before the cells are, so their destructors must not use it.
 struct RealmPart {
-  enum class Id : uint8_t { Globals, Compiler, Modules, RegExp, Math, Date, WeakReferences, Symbols, Arrays, kCount };
+  enum class Id : uint8_t { Globals, Compiler, Modules, RegExp, Math, Collation, Symbols, Arrays, kCount };
 
   virtual ~RealmPart() = default;
   virtual void visit_roots(gc::RootVisitor&) {}

@@ -137,7 +137,8 @@ void store_element(ElementKind kind, uint8_t* place, Value numeric) {
   switch (kind) {
     case ElementKind::Int8:
     case ElementKind::Uint8: return store<uint8_t>(place, wrap_to_int32(number));
-    case ElementKind::Uint8Clamped: return store<uint8_t>(place, number > 0 ? std::nearbyint(std::min(number, 255.0)) : 0);
+    case ElementKind::Uint8Clamped:
+      return store<uint8_t>(place, number > 0 ? std::nearbyint(std::min(number, 255.0)) : 0);
     case ElementKind::Int16:
     case ElementKind::Uint16: return store<uint16_t>(place, wrap_to_int32(number));
     case ElementKind::Float16: return store(place, to_float16(number));

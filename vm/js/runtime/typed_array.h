@@ -14,7 +14,18 @@ namespace weft::js {
 
 // In the order of their intrinsics.
 enum class ElementKind : uint8_t {
-  Int8, Uint8, Uint8Clamped, Int16, Uint16, Int32, Uint32, Float16, Float32, Float64, BigInt64, BigUint64
+  Int8,
+  Uint8,
+  Uint8Clamped,
+  Int16,
+  Uint16,
+  Int32,
+  Uint32,
+  Float16,
+  Float32,
+  Float64,
+  BigInt64,
+  BigUint64
 };
 inline constexpr size_t kElementKindCount = 12;
 
