@@ -28,7 +28,7 @@ inline constexpr size_t kMetamethodCount = static_cast<size_t>(Metamethod::Pairs
 class State final : public Language {
  public:
   static State& install(Runtime& runtime);  // With an empty table of globals.
-  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language); }
+  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language(LanguageId::Lua)); }
 
   String* name_of(Metamethod metamethod) const { return metamethod_names_[static_cast<size_t>(metamethod)]; }
   // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".

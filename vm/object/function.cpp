@@ -24,12 +24,12 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
 }
 
 void Function::replace_capture(Space& space, size_t index, Box* box) {
-  space.heap.will_change(*this);
+  space.heap.will_change(*owner());
   captures()[index] = box;
-  space.notify_dependents(*this);
-  if (gc::Cell* owner = executable->owner; owner != nullptr && owner->detail == 0) {
-    owner->detail = 1;
-    space.notify_dependents(*owner);
+  space.notify_dependents(*owner());
+  if (gc::Cell* code = executable->owner; code != nullptr && code->detail == 0) {
+    code->detail = 1;
+    space.notify_dependents(*code);
   }
 }
 
