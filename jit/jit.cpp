@@ -223,7 +223,7 @@ class TieredJit final : public Jit {
     tiers.only_closure = &function;
     tiers.only_closure_dependent = std::make_shared<OnlyClosure>(tiers);
     code.single_closure.add(tiers.only_closure_dependent);
-    runtime_.depend_on(function, tiers.only_closure_dependent);
+    runtime_.depend_on(*function.owner(), tiers.only_closure_dependent);
   }
 
   void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {

@@ -22,6 +22,7 @@ class Assembler {
   }
 
   Node* nil() { return graph_.constant(Value::nil()); }
+  Node* undefined() { return graph_.constant(Value::undefined()); }
   Node* boolean(bool truth) { return graph_.constant(Value::boolean(truth)); }
   Node* integer(int64_t number) { return graph_.constant(Value::integer(number)); }
   Node* floating(double number) { return graph_.constant(Value::floating(number)); }
@@ -36,6 +37,7 @@ class Assembler {
   Node* both(Node* left, Node* right) { return test(Op::Both, left, right); }
   Node* either(Node* left, Node* right) { return test(Op::Either, left, right); }
   Node* identical(Node* left, Node* right) { return test(Op::Identical, left, right); }
+  Node* equals(Node* integer_value, int64_t number) { return identical(integer_value, integer(number)); }
   Node* as(Node* value, Type wanted) { return emit(Op::As, wanted, {value}, wanted); }
   Node* has_null_payload(Node* value) { return identical(as(value, type::kInteger), integer(0)); }
   Node* to_float(Node* number) { return floating(Op::ToFloat, {number}); }
@@ -45,6 +47,7 @@ class Assembler {
 
   Node* load(Node* container, const Field& field, int64_t offset = 0);
   void store(Node* container, const Field& field, Node* value) { emit(Op::Store, 0, {container, value}, 0, &field); }
+  Node* has_kind(Node* cell, CellKind kind) { return equals(load(cell, field::kCellKind), static_cast<int64_t>(kind)); }
   Node* load_slot(const Place& place);
   Node* store_slot(const Place& place, Node* value);
   Node* call(const Helper& helper, std::vector<Node*> inputs, Op op = Op::CallHelper) {

@@ -3,7 +3,7 @@
 
 #include "jit/graph/builder.h"
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/graph/languages.h"
 #include "vm/stack/builtin.h"
 
 namespace weft::jit {
@@ -21,6 +21,13 @@ Values Builder::operand_values(uint32_t first) const {
 // A call's results are {first, count, slot}: open, but with the first in a node and not yet in its slot.
 static bool is_call_result(const Values& values) {
   return values.open_count != nullptr && values.open_count->op == Op::ResultCount;
+}
+
+static bool is_choice_of_functions(const Node* callee) {
+  auto is_function = [](const Node* input) {
+    return input->is_constant() && (input->is(type::kFunction) || input->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction));
+  };
+  return callee->op == Op::Phi && only_tag(callee->type) && std::ranges::all_of(callee->inputs, is_function);
 }
 
 Node* Builder::value_at(const Values& values, size_t index) {
@@ -101,12 +108,21 @@ Values Builder::join(ResultSink& sink) {
   return joined;
 }
 
+Node* Builder::executable_of(Node* function) {
+  if (!function->is(type::kJsObject)) return as.load(function, field::kExecutable);
+  bool is_settled = false;
+  if (function->is_constant() && function->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction)) {
+    const Executable* executable = Function::of(function->constant())->executable;
+    is_settled = !executable->is_script() || !static_cast<const Code*>(executable)->is_lazy;
+  }
+  return as.load(function, is_settled ? field::kExecutable : field::kLazyExecutable, body_offset(function));
+}
+
 Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail) {
   Node* count = write_values(arguments, Op::Address, slot + kHeaderSlots);
   Node* call = as.emit({.op = Op::Call,
                         .type = type::kAny,
-                        .inputs = {as.integer(slot), callee, as.load(callee, field::kExecutable),
-                                   as.address(slot + kHeaderSlots), count},
+                        .inputs = {as.integer(slot), callee, executable_of(callee), as.address(slot + kHeaderSlots), count},
                         .number = is_tail ? 1 : 0,
                         .state = state});
   did_effect();
@@ -130,7 +146,8 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
                           ResultSink* sink) {
   if (!target.is_script()) {
     std::optional<Values> results;
-    if (may_guess()) results = build_lua_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
+    auto* build_intrinsic = callee->is(type::kJsObject) ? build_js_intrinsic : build_lua_intrinsic;
+    if (may_guess()) results = build_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
     return results ? deliver(sink, *results) : call_directly(call_register, callee, arguments, sink);
   }
   auto& script = static_cast<Code&>(const_cast<Executable&>(target));
@@ -138,35 +155,47 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
   if (should_inline(script, arguments)) return inline_call(call_register, callee, script, arguments, sink);
   Values padded = arguments;
   if (padded.open_count == nullptr && padded.size() < script.description.parameter_count) {
-    padded.fixed.resize(script.description.parameter_count, as.nil());
+    padded.fixed.resize(script.description.parameter_count, as.constant({script.description.padding, 0}));
   }
   if (instruction_.opcode == Opcode::TailCall) return tail_call_script(callee, padded);
   call_directly(call_register, callee, padded, sink);
 }
 
-void Builder::build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink) {
-  const auto& cache = feedback<CallCache>();
-  Node* executable = as.load(callee, field::kExecutable);
-  if (executable->is_constant()) {
-    return call_target(call_register, callee, *static_cast<Executable*>(executable->constant().as_pointer()), arguments,
-                       sink);
-  }
-
-  // Each path starts from the same state.
+// Each such path ends in its sink, and the next starts from the same state.
+void Builder::call_if(Node* condition, const std::function<void()>& build) {
   FrameState* before = checkpoint();
-  auto on_path = [&](Node* condition, const std::function<void()>& build) {
-    Block* taken = as.fork(condition);
-    if (taken == nullptr) return;
-    Block* otherwise = as.suspend();
-    as.join({taken});
-    arm_depth_++;
-    build();
-    arm_depth_--;
-    as.checkpoint = before;
-    if (otherwise != nullptr) as.join({otherwise});
-  };
+  Block* taken = as.fork(condition);
+  if (taken == nullptr) return;
+  Block* otherwise = as.suspend();
+  as.join({taken});
+  arm_depth_++;
+  build();
+  arm_depth_--;
+  as.checkpoint = before;
+  if (otherwise != nullptr) as.join({otherwise});
+}
 
-  bool covers_all = !cache.megamorphic && may_guess();
+// A method that was found by shape. LLVM threads these tests into the ones that chose it.
+void Builder::call_each_constant(uint32_t call_register, Node* phi, const Values& arguments, ResultSink* sink) {
+  std::vector<Node*> callees;
+  for (Node* input : phi->inputs) {
+    if (std::ranges::count(callees, input) == 0) callees.push_back(input);
+  }
+  for (Node* callee : callees) {
+    call_if(callee == callees.back() ? as.boolean(true) : as.identical(phi, callee),
+            [&] { build_call(call_register, callee, arguments, sink); });
+  }
+}
+
+void Builder::build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink) {
+  if (is_choice_of_functions(callee)) return call_each_constant(call_register, callee, arguments, sink);
+  Node* executable = executable_of(callee);
+  if (executable->is_constant()) {
+    return call_target(call_register, callee, *static_cast<Executable*>(executable->constant().as_pointer()), arguments, sink);
+  }
+  if (info(instruction_.opcode).feedback != FeedbackKind::Call) return call_directly(call_register, callee, arguments, sink);
+  const auto& cache = feedback<CallCache>();
+  bool covers_all = !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess();
   std::vector<const Executable*> targets;
   for (const Executable* target : cache.targets) {
     if (target == nullptr || cache.megamorphic) continue;
@@ -183,7 +212,7 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
       guard(matches);
       matches = as.boolean(true);
     }
-    on_path(matches, [&] { call_target(call_register, callee, *target, arguments, sink); });
+    call_if(matches, [&] { call_target(call_register, callee, *target, arguments, sink); });
   }
   if (!as.is_reachable()) return;
 
@@ -191,7 +220,7 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
     Node* is_script =
         as.identical(as.load(executable, field::kRole), as.integer(static_cast<int>(Executable::Role::Script)));
     if ((cache.seen & CallCache::kBuiltin) == 0 && may_guess()) guard(std::exchange(is_script, as.boolean(true)));
-    on_path(is_script, [&] { tail_call_script(callee, arguments); });
+    call_if(is_script, [&] { tail_call_script(callee, arguments); });
   }
   if (as.is_reachable()) call_directly(call_register, callee, arguments, sink);
 }
@@ -200,6 +229,10 @@ Values Builder::call_for(size_t wanted, uint32_t call_register, Node* callee, co
   ResultSink sink{slot_of(call_register), wanted};
   build_call(call_register, callee, arguments, &sink);
   return join(sink);
+}
+
+Node* Builder::call_accessor(Node* callee, const Values& arguments) {
+  return call_for(1, code_.description.frame_size, callee, arguments).fixed[0];
 }
 
 // The guard exits to the instruction that takes the values, since the call cannot be made again.

@@ -24,6 +24,7 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
     for (const Executable* target : code.feedback<CallCache>(instruction).targets) {
       if (target == nullptr || !target->is_script() || size > limit) continue;
       auto& callee = *static_cast<Code*>(const_cast<Executable*>(target));
+      if (callee.is_lazy) continue;
       size += estimate_size(callee, 0, callee.instruction_count - 1, limit - size);
     }
   }
@@ -67,7 +68,7 @@ void Builder::enter_loop(uint32_t head) {
 
 void Builder::build_inlined(const std::vector<Node*>& arguments) {
   size_t parameters = code_.description.parameter_count;
-  for (uint32_t reg = 0; reg < parameters; reg++) set(reg, reg < arguments.size() ? arguments[reg] : as.nil());
+  for (uint32_t reg = 0; reg < parameters; reg++) set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
   if (code_.description.is_variadic) {
     if (arguments.size() > parameters)
       varargs_.assign(arguments.begin() + static_cast<ptrdiff_t>(parameters), arguments.end());

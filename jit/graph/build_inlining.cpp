@@ -14,6 +14,7 @@ constexpr double kRare = 0.02, kOften = 0.5;
 }  // namespace
 
 double Builder::call_frequency() const {
+  if (info(instruction_.opcode).feedback != FeedbackKind::Call) return placement_.frequency;
   return placement_.frequency * feedback<CallCache>().calls / std::max(code_.entries, 1U);
 }
 
@@ -28,7 +29,7 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
     if (&frame->code_ == &callee) recursions++;
   }
   uint32_t size = callee.instruction_count;
-  if (depth > kMaxDepth || recursions > (size <= kTinySize ? 1 : 0)) return false;
+  if (depth > kMaxDepth || recursions > (size <= kSmallSize ? 1 : 0)) return false;
 
   size_t nodes = as.graph().node_count();
   // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.

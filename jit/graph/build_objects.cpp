@@ -3,11 +3,6 @@
 #include "jit/graph/helpers.h"
 
 namespace weft::jit {
-namespace {
-
-Place element_place(Node* elements, Node* index) { return {&family::kElements, elements, index, sizeof(SlotArray)}; }
-
-}  // namespace
 
 void Builder::build_new_object() {
   const auto& site = feedback<AllocationSite>();

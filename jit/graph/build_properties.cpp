@@ -3,6 +3,7 @@
 
 #include "jit/graph/builder.h"
 #include "jit/graph/helpers.h"
+#include "jit/graph/shape_groups.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::jit {
@@ -15,44 +16,24 @@ Node* has_one_of(Compilation& as, Node* object, const std::vector<Shape*>& shape
   return matches;
 }
 
-bool is_same_slot(const Shape& first, const Shape& second, int32_t slot) {
-  return first.inline_capacity == second.inline_capacity ||
-         slot < std::min(first.inline_capacity, second.inline_capacity);
-}
-
-// Shapes that need the same code share it.
-template <class Plan>
-struct Groups {
-  template <class Same>
-  void add(Shape* shape, const Plan& plan, Same is_same) {
-    for (size_t i = 0; i < plans.size(); i++) {
-      if (plans[i].slot == plan.slot && is_same_slot(*shapes[i][0], *shape, plan.slot) &&
-          is_same(plans[i], *shapes[i][0])) {
-        return shapes[i].push_back(shape);
-      }
-    }
-    plans.push_back(plan);
-    shapes.push_back({shape});
-  }
-
-  std::vector<Plan> plans;
-  std::vector<std::vector<Shape*>> shapes;
-};
-
 }  // namespace
 
 void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) { guard(has_one_of(as, object, shapes)); }
 
-// Empty if there is no telling.
-std::vector<Shape*> Builder::shapes_to_expect(Node* object) {
+std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
   const auto& cache = feedback<PropertyCache>();
   if (!may_guess()) return {};
-  if (object->is_constant() && object->is(type::kObject)) {
+  if (object->is_constant() && object->is(wanted)) {
     Object& known = *object->constant().as_object();
     if (known.shape->has(Shape::kRetired)) known.refresh_shape(as.runtime);
     return {known.shape};
   }
-  if (cache.megamorphic || cache.receivers != type::kObject) return {};
+  // A base class's constructor meets every subclass, but where it is inlined only one.
+  if (auto likely = as.likely_shapes.find(unchecked(object)); cache.megamorphic && likely != as.likely_shapes.end()) {
+    guess_from_here();
+    return {likely->second};
+  }
+  if (cache.megamorphic || !is_subset(cache.receivers, wanted)) return {};
   std::vector<Shape*> shapes;
   for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) {
     if (!known.shape->has(Shape::kRetired)) shapes.push_back(known.shape);
@@ -104,13 +85,13 @@ Node* Builder::load_property(Node* receiver, String* name) {
     return as.nil();
   }
   if (Node* constant = load_constant_property(receiver, name)) return constant;
-  std::vector<Shape*> shapes = shapes_to_expect(receiver);
+  std::vector<Shape*> shapes = shapes_to_expect(receiver, type::kObject);
   if (shapes.empty()) return generic_value();
   Node* object = check_type(receiver, type::kObject);
 
   bool saw_nil =
       cache.megamorphic || std::ranges::any_of(std::span(cache.cases, cache.case_count), &PropertyCase::saw_nil);
-  Groups<LoadPlan> groups;
+  ShapeGroups<LoadPlan> groups;
   for (Shape* shape : shapes) {
     LoadPlan plan{shape->find(name), Value::absent()};
     if (saw_nil || plan.slot == Shape::kNoSlot || !shape->may_have(Hook::Index)) {
@@ -136,23 +117,7 @@ Node* Builder::load_property(Node* receiver, String* name) {
   });
 }
 
-void Builder::store_property(Node* receiver, String* name, Node* value) {
-  const auto& cache = feedback<PropertyCache>();
-  if (cache.receivers == 0) return exit(ExitReason::kUnreached);
-  Groups<StorePlan> groups;
-  for (Shape* shape : shapes_to_expect(receiver)) {
-    std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);
-    if (!plan || (!plan->replaces_nil && cache.saw_hook)) return build_generic();
-    groups.add(shape, *plan, [&](const StorePlan& other, const Shape&) {
-      return other.next_shape == plan->next_shape && other.replaces_nil == plan->replaces_nil;
-    });
-  }
-  if (groups.plans.empty()) return build_generic();
-  Node* object = check_type(receiver, type::kObject);
-
-  dispatch_on_shape(object, groups.shapes, [&](size_t group) {
-    const StorePlan& plan = groups.plans[group];
-    Shape& shape = *groups.shapes[group][0];
+void Builder::store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value) {
     if (plan.new_overflow_capacity != 0)
       as.call(helper::grow_overflow(), {object, as.integer(plan.new_overflow_capacity)});
     Place place = slot_place(object, shape, plan.slot, name);
@@ -164,9 +129,27 @@ void Builder::store_property(Node* receiver, String* name, Node* value) {
       auto likely = as.likely_shapes.find(unchecked(object));
       if (likely != as.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
     }
+  did_effect();
+}
+
+void Builder::store_property(Node* receiver, String* name, Node* value) {
+  const auto& cache = feedback<PropertyCache>();
+  if (cache.receivers == 0) return exit(ExitReason::kUnreached);
+  ShapeGroups<StorePlan> groups;
+  for (Shape* shape : shapes_to_expect(receiver, type::kObject)) {
+    std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);
+    if (!plan || (!plan->replaces_nil && cache.saw_hook)) return build_generic();
+    groups.add(shape, *plan, [&](const StorePlan& other, const Shape&) {
+      return other.next_shape == plan->next_shape && other.replaces_nil == plan->replaces_nil;
+    });
+  }
+  if (groups.plans.empty()) return build_generic();
+  Node* object = check_type(receiver, type::kObject);
+
+  dispatch_on_shape(object, groups.shapes, [&](size_t group) {
+    store_by_plan(object, *groups.shapes[group][0], name, groups.plans[group], value);
     return nullptr;
   });
-  did_effect();
 }
 
 }  // namespace weft::jit

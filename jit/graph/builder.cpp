@@ -7,7 +7,7 @@
 
 #include "jit/graph/helpers.h"
 #include "jit/graph/history.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/graph/languages.h"
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/script_frame.h"
 
@@ -27,6 +27,11 @@ Node* Compilation::shape(Shape* shape) {
   return pointer(shape);
 }
 
+Node* Compilation::character(Node* byte) {
+  Node* offset = integer(Op::IntMultiply, byte, integer(sizeof(String*)));
+  return load(emit(Op::IntAdd, type::kPointer, {pointer(runtime.characters().data()), offset}), field::kStringEntry);
+}
+
 std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request) {
   Code& code = code_of(*request.function);
   const CodeDescription& description = code.description;
@@ -39,6 +44,9 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
 
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
+  if (request.function->is_embedded()) {
+    function = compilation.emit(Op::IntSubtract, type::kJsObject, {function, compilation.integer(Function::kEmbeddedOffset)});
+  }
   Builder(compilation, {&code, function}).build_root();
   return graph;
 }
@@ -55,7 +63,7 @@ Builder::Builder(Compilation& compilation, const Placement& placement)
   const History* history = History::of(code_);
   if (history != nullptr && history->only_closure != nullptr && unchecked(function_)->op != Op::NewClosure) {
     code_.single_closure.add(as.request.dependent);
-    function_ = as.constant(history->only_closure);
+    function_ = as.constant(history->only_closure->value());
   }
 }
 
@@ -171,6 +179,7 @@ Node* Builder::generic_value() {
 
 void Builder::build_generic() {
   Node* jumped = call_slow_path();
+  if (!falls_through(instruction_.opcode)) return exit(ExitReason::kPlanned);  // It has thrown.
   if (jumps(instruction_.opcode)) jump_if(jumped);
   for (uint16_t reg : register_effects(code_, instruction_).defs) set(reg, as.load_register(slot_of(reg)));
   bool is_open = instruction_.opcode == Opcode::LoadVarargs
@@ -191,6 +200,7 @@ void Builder::build_instruction() {
              .state = checkpoint(),
              .reason = {ExitReason::kPlanned}});
   }
+  if (instruction_.opcode >= Opcode::JsAdd) return build_js_instruction(*this);
   if (instruction_.opcode > Opcode::Probe) return build_lua_instruction(*this);
   build_common_instruction();
 }

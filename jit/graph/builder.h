@@ -18,6 +18,10 @@
 #include "jit/graph/loops.h"
 #include "vm/stack/runtime.h"
 
+namespace weft {
+struct StorePlan;
+}
+
 namespace weft::jit {
 
 // What all the frames of one compilation share.
@@ -28,6 +32,7 @@ struct Compilation : Assembler {
   // Compiled code counts no cell. It is invalidated when one that it names dies.
   Node* constant(Value value);
   Node* shape(Shape* shape);
+  Node* character(Node* byte);  // The string of that one byte.
   void hold(gc::Cell* cell);
 
   Runtime& runtime;
@@ -109,19 +114,33 @@ class Builder {
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
   Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
-  Values varargs() const { return {varargs_}; }
+  // For a getter or its like, from an instruction that is no call but can take a call's result.
+  Node* call_accessor(Node* callee, const Values& arguments);
+  Node* executable_of(Node* function);
+  Values operand_values(uint32_t first) const;
+  const std::vector<Node*>* known_varargs() const { return varargs_at_home_ ? nullptr : &varargs_; }
+  void store_varargs();
 
   // build_variables.cpp
+  Node* function() const { return function_; }
+  Node* captured_box(size_t index);
   Node* load_box(Node* box);
+  std::vector<Node*> boxes_for(const Code& child);
 
   // build_objects.cpp
+  static Place element_place(Node* elements, Node* index) { return {&family::kElements, elements, index, sizeof(SlotArray)}; }
   Node* lacks_hook(Node* object, Hook hook);
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
   Node* load_any_key(Node* object, Node* key);
 
   // build_properties.cpp
+  std::vector<Shape*> shapes_to_expect(Node* object, Type wanted);  // Empty if there is no telling.
   void check_shapes(Node* object, const std::vector<Shape*>& shapes);
+  Node* dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups, const std::function<Node*(size_t)>& arm,
+                          size_t first = 0);
+  Place slot_place(Node* object, const Shape& shape, int32_t slot, const String* name);
+  void store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value);
 
   Compilation& as;
 
@@ -149,17 +168,17 @@ class Builder {
   void arrive_at(uint32_t index);
 
   // build_variables.cpp
-  Node* captured_box(size_t index);
   void store_box(Node* box, Node* value);
   void build_new_closure();
   void build_load_varargs();
 
   // build_calls.cpp
-  Values operand_values(uint32_t first) const;
   void build_call_instruction();
   void build_tail_call();
   void call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
                    ResultSink* sink);
+  void call_each_constant(uint32_t call_register, Node* phi, const Values& arguments, ResultSink* sink);
+  void call_if(Node* condition, const std::function<void()>& build);
   void call_directly(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
   void tail_call_script(Node* callee, const Values& arguments);
   Values emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail);
@@ -182,13 +201,9 @@ class Builder {
   void build_set_index();
 
   // build_properties.cpp
-  std::vector<Shape*> shapes_to_expect(Node* object);
-  Place slot_place(Node* object, const Shape& shape, int32_t slot, const String* name);
   Node* load_constant_property(Node* receiver, String* name);
   Node* load_property(Node* receiver, String* name);
   void store_property(Node* receiver, String* name, Node* value);
-  Node* dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,
-                          const std::function<Node*(size_t)>& arm, size_t first = 0);
 
   const Placement placement_;
   Code& code_;

@@ -16,6 +16,7 @@
 
 #include "jit/graph/operation.h"
 #include "vm/bytecode/feedback.h"
+#include "vm/object/function.h"
 #include "vm/stack/thread.h"
 
 namespace weft {
@@ -32,9 +33,13 @@ inline constexpr Type kNil = tag_bit(Tag::Nil), kFalse = tag_bit(Tag::False), kT
                       kString = tag_bit(Tag::String), kObject = tag_bit(Tag::Object),
                       kFunction = tag_bit(Tag::Function), kUserdata = tag_bit(Tag::Userdata),
                       kThread = tag_bit(Tag::Thread), kBox = tag_bit(Tag::Box), kAbsent = tag_bit(Tag::Absent);
-inline constexpr Type kBoolean = kFalse | kTrue, kNumber = kInteger | kFloat;
-inline constexpr Type kCell = kString | kObject | kFunction | kUserdata | kThread | kBox;
-inline constexpr Type kAny = kNil | kBoolean | kNumber | kPointer | kCell;
+inline constexpr Type kUndefined = tag_bit(Tag::Undefined), kNull = tag_bit(Tag::Null), kJsObject = tag_bit(Tag::JsObject),
+                      kSymbol = tag_bit(Tag::Symbol), kBigInt = tag_bit(Tag::BigInt), kNewTarget = tag_bit(Tag::NewTarget);
+inline constexpr Type kBoolean = kFalse | kTrue, kNumber = kInteger | kFloat, kNullish = kUndefined | kNull;
+inline constexpr Type kWithoutPayload = kNil | kBoolean | kNullish;
+inline constexpr Type kCell =
+    kString | kObject | kFunction | kUserdata | kThread | kBox | kJsObject | kSymbol | kBigInt | kNewTarget;
+inline constexpr Type kAny = kWithoutPayload | kNumber | kPointer | kCell;
 }  // namespace type
 
 constexpr bool is_subset(Type part, Type whole) { return (part & ~whole) == 0; }
@@ -130,6 +135,9 @@ struct Node {
   Block* block = nullptr;
   Node* replacement = nullptr;
 };
+
+// A function is named by its value. In a JavaScript one, the Function lies after the object.
+inline int64_t body_offset(const Node* function) { return function->is(type::kJsObject) ? Function::kEmbeddedOffset : 0; }
 
 // The same value, before any check.
 inline Node* unchecked(Node* node) {

@@ -34,13 +34,14 @@ Results build_assert(const Call& call) {
 }
 
 Results build_type(const Call& call) {
+  Node* value = call.argument(0, kLuaValue);
   TagTable names{};
   for (size_t tag = 0; tag < kTagLimit; tag++) {
-    if ((type::kAny & ~type::kBox & tag_bit(static_cast<Tag>(tag))) == 0) continue;
+    if ((kLuaValue & tag_bit(static_cast<Tag>(tag))) == 0) continue;
     names[tag] =
         call.as.constant(call.as.runtime.string(lua::type_name({static_cast<Tag>(tag), 0})))->constant().payload();
   }
-  return one(call.as.emit(Op::LookUpByTag, type::kString, {call.arguments[0]}, 0, call.as.graph().add(names)));
+  return one(call.as.emit(Op::LookUpByTag, type::kString, {value}, 0, call.as.graph().add(names)));
 }
 
 Results build_select(const Call& call) {
@@ -214,9 +215,7 @@ Results build_sub(const Call& call) {
   return one(call.builder.if_else(
       as.both(as.identical(first, last), is_position_in(as, string, first)),
       [&] {
-        Node* offset = as.integer(Op::IntMultiply, byte_at(as, string, first), as.integer(sizeof(void*)));
-        return as.load(as.emit(Op::IntAdd, type::kPointer, {as.pointer(as.runtime.characters().data()), offset}),
-                       field::kStringEntry);
+        return as.character(byte_at(as, string, first));
       },
       [&] {
         Node* result = as.call(kSubstring, {string, first, last});

@@ -23,15 +23,20 @@ struct Field {
 };
 
 namespace field {
+inline constexpr Field kCellKind{"kind", offsetof(gc::Cell, kind), 1, type::kInteger, Field::kImmutable};
 inline constexpr Field kShape{"shape", offsetof(Object, shape), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kMetatable{"metatable", offsetof(Object, metatable), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kElements{"elements", offsetof(Object, elements), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kOverflow{"overflow", offsetof(Object, overflow), 8, type::kPointer, Field::kCounted};
+inline constexpr Field kHash{"hash", offsetof(Object, hash), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kCapacity{"capacity", offsetof(SlotArray, capacity), 4, type::kInteger, Field::kImmutable};
 inline constexpr Field kBorderHint{"border_hint", offsetof(SlotArray, border_hint), 4, type::kInteger};
 inline constexpr Field kHooks{"hooks", offsetof(Shape, hooks), 1, type::kInteger};
 inline constexpr Field kBoxState{"box_state", offsetof(Box, detail), 1, type::kInteger};
 inline constexpr Field kExecutable{"executable", offsetof(Function, executable), 8, type::kPointer, Field::kImmutable};
+// Where the first call of a function replaces a stand-in with its code.
+inline constexpr Field kLazyExecutable{"lazy_executable", offsetof(Function, executable), 8, type::kPointer};
+inline constexpr Field kFunctionDetail{"detail", offsetof(Function, detail), 1, type::kInteger, Field::kImmutable};
 inline constexpr Field kCapture{"capture", sizeof(Function), 8, type::kBox, Field::kImmutable};
 inline constexpr Field kReplacedCapture{"replaced_capture", sizeof(Function), 8, type::kBox};
 inline constexpr Field kRole{"role", offsetof(Executable, role), 1, type::kInteger, Field::kImmutable};
@@ -49,6 +54,13 @@ inline constexpr Field kVarargCount{"vararg_count", kHeader + static_cast<int32_
                                     4, type::kInteger};
 }  // namespace field
 
+// An element of untagged memory, which no pass tracks.
+struct RawType {
+  enum Form : uint8_t { kSigned, kUnsigned, kFloat };
+  uint8_t bytes;
+  Form form;
+};
+
 namespace family {
 inline constexpr char kElements = 0, kBoxes = 0, kBorders = 0;
 }
@@ -56,7 +68,7 @@ inline constexpr char kElements = 0, kBoxes = 0, kBorders = 0;
 // A C++ function that runs no script, raises no error, starts no collection and fires no watchpoint. So the frame that
 // calls it needs no description.
 struct Helper {
-  enum Parameter : uint8_t { kRuntime, kTagged, kWord, kDouble };  // kRuntime takes no input.
+  enum Parameter : uint8_t { kRuntime, kThread, kTagged, kWord, kDouble };  // The first two take no input.
 
   const char* name;
   const void* address;

@@ -19,10 +19,13 @@ namespace weft::jit {
   X(IntMultiply,     Pure)                                                                                             \
   X(IntFloorDivide,  Pure)     /* No divisor is zero. */                                                               \
   X(IntModulo,       Pure)     /* With the divisor's sign. */                                                          \
+  X(IntRemainder,    Pure)    /* With the dividend's sign. The divisor is above zero. */                               \
   X(UnsignedDivide,  Pure)                                                                                             \
   X(IntAnd,          Pure)                                                                                             \
   X(IntOr,           Pure)                                                                                             \
   X(IntXor,          Pure)                                                                                             \
+  X(IntSignExtend,   Pure)    /* (integer, how many of its low bits) */                                                \
+  X(IntShiftRight,   Pure)    /* With its sign, by less than 64. */                                                    \
   X(IntShift,        Pure)     /* Left, or logically right by a negative count. */                                     \
   X(FloatAdd,        Pure)                                                                                             \
   X(FloatSubtract,   Pure)                                                                                             \
@@ -33,10 +36,13 @@ namespace weft::jit {
   X(FloatFloor,      Pure)                                                                                             \
   X(FloatCeiling,    Pure)                                                                                             \
   X(FloatSquareRoot, Pure)                                                                                             \
+  X(FloatToSingle,   Pure)    /* Rounds to 32 bits. */                                                                 \
   X(ToFloat,         Pure)     /* Of any number. */                                                                    \
   X(Truncate,        Pure)     /* The least integer if it is out of range. */                                          \
+  X(Narrow,          Pure)    /* A float as an integer, if it is one within 2^53; else as it is. */                    \
   X(IntLess,         Pure)                                                                                             \
   X(IntLessEqual,    Pure)                                                                                             \
+  X(ProductOverflows,Pure)                                                                                             \
   X(UnsignedLess,    Pure)                                                                                             \
   X(FloatLess,       Pure)                                                                                             \
   X(FloatLessEqual,  Pure)                                                                                             \
@@ -52,13 +58,17 @@ namespace weft::jit {
   X(Load,            Read)                                                                                             \
   X(LoadSlot,        Read)     /* (container, index). `number` is the offset of index 0; `pointer` the family. */      \
   X(LoadRegister,    Read)     /* (address) */                                                                         \
+  X(LoadRaw,         Read)    /* (data, index). `pointer` is a RawType, here and in StoreRaw. */                       \
   X(Border,          Read)     /* Object::border. */                                                                   \
   X(NewObject,       Effect)   /* `pointer` is the Shape, `number` its inline capacity. */                             \
   X(NewSlotArray,    Effect)   /* `number` is the capacity. */                                                         \
+  X(NewCell,         Effect)  /* `number` is its size, and `pointer` its CellKind. Stores fill it in. */               \
   X(NewBox,          Effect)   /* (value) */                                                                           \
-  X(NewClosure,      Effect)   /* (boxes...). `pointer` is the Code. */                                                \
+  X(NewClosure,      Effect)   /* (boxes...). `pointer` is the Code. One that is embedded in an object has its */     \
+                               /* shape and prototype last, and its `detail` for a `number`. */                        \
   X(Store,           Effect)   /* (container, value) */                                                                \
   X(StoreSlot,       Effect)   /* (container, index, value) */                                                         \
+  X(StoreRaw,        Effect)  /* (data, index, number) */                                                              \
   X(StoreRegister,   Effect)   /* (address, value) */                                                                  \
   X(CallHelper,      Effect)                                                                                           \
   X(Guard,           Effect)   /* Exits unless its input holds. */                                                     \

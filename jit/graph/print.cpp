@@ -9,11 +9,11 @@ namespace {
 
 std::string print_type(Type type) {
   constexpr std::pair<Type, const char*> kNames[] = {
-      {type::kAny, "any"},       {type::kBoolean, "boolean"},   {type::kNil, "nil"},
+      {type::kAny, "any"}, {type::kAny & ~type::kNil, "present"},       {type::kBoolean, "boolean"},   {type::kNil, "nil"},
       {type::kFalse, "false"},   {type::kTrue, "true"},         {type::kInteger, "integer"},
       {type::kFloat, "float"},   {type::kPointer, "pointer"},   {type::kString, "string"},
       {type::kObject, "object"}, {type::kFunction, "function"}, {type::kUserdata, "userdata"},
-      {type::kThread, "thread"}, {type::kBox, "box"},           {type::kAbsent, "absent"}};
+      {type::kThread, "thread"}, {type::kBox, "box"},           {type::kUndefined, "undefined"}, {type::kNull, "null"}, {type::kJsObject, "js_object"}, {type::kSymbol, "symbol"}, {type::kBigInt, "bigint"}, {type::kNewTarget, "new_target"}, {type::kAbsent, "absent"}};
   std::string text;
   for (auto [part, name] : kNames) {
     if (!is_subset(part, type)) continue;

@@ -59,14 +59,45 @@ Node* simplify_logic(const Node& node) {
   return node.inputs[0] == node.inputs[1] ? node.inputs[0] : nullptr;
 }
 
+CellKind kind_of(const Node& allocation) {
+  if (allocation.op == Op::NewCell) return *allocation.pointer_as<CellKind>();
+  return allocation.op == Op::NewClosure ? CellKind::JsFunction : CellKind::Object;
+}
+
 Node* simplify_load(Graph& graph, const Node& load) {
   const Node& container = *unchecked(load.inputs[0]);
-  if (container.op == Op::NewSlotArray && load.pointer == &field::kCapacity) {
-    return graph.constant(Value::integer(container.number));
-  }
+  auto integer = [&](auto number) { return graph.constant(Value::integer(static_cast<int64_t>(number))); };
+  if (!container.is_allocation()) return nullptr;
+  if (load.pointer == &field::kCellKind && container.is(type::kJsObject)) return integer(kind_of(container));
+  if (load.pointer == &field::kCapacity && container.op == Op::NewSlotArray) return integer(container.number);
   if (container.op != Op::NewClosure) return nullptr;
-  if (load.pointer == &field::kCapture) return container.inputs[load.number / sizeof(void*)];
+  if (load.pointer == &field::kFunctionDetail) return integer(container.number);
+  if (load.pointer == &field::kCapture) {
+    // On a path for another function, the index may be beyond this one's.
+    size_t index = (load.number - body_offset(&container)) / sizeof(void*);
+    return index < container.inputs.size() && container.inputs[index]->is(type::kBox) ? container.inputs[index] : nullptr;
+  }
+  if (load.pointer != &field::kExecutable && load.pointer != &field::kLazyExecutable) return nullptr;
   return graph.constant(Value::pointer(static_cast<const Executable*>(container.pointer_as<Code>())));
+}
+
+// A new.target travels under a tag of its own, and comes out as it went in.
+Node* simplify_cast(Graph& graph, const Node& cast) {
+  constexpr Type kSameObject = type::kJsObject | type::kNewTarget;
+  Node* input = cast.inputs[0];
+  if (input->is(cast.type)) return input;
+  if (!is_subset(cast.type | input->type, kSameObject)) return nullptr;
+  if (input->is_constant()) return graph.constant(Node{.type = cast.type, .number = input->number}.constant());
+  return input->op == Op::As && input->inputs[0]->is(cast.type) ? input->inputs[0] : nullptr;
+}
+
+Node* simplify_to_float(Graph& graph, Node* number) {
+  if (number->is(type::kFloat)) return number;
+  if (number->is_constant()) return graph.constant(Value::floating(number->constant().to_float()));
+  if (number->op == Op::Narrow) return number->inputs[0];
+  if (number->op != Op::Select) return nullptr;
+  Node* first = simplify_to_float(graph, number->inputs[1]);
+  return first == simplify_to_float(graph, number->inputs[2]) ? first : nullptr;
 }
 
 Node* simplify_phi(Node& phi) {
@@ -111,7 +142,7 @@ Node* simplify(Graph& graph, Node& node) {
   }
   switch (node.op) {
     case Op::Phi: return simplify_phi(node);
-    case Op::As:
+    case Op::As: return simplify_cast(graph, node);
     case Op::CheckType: return in[0]->is(static_cast<Type>(node.number)) ? in[0] : nullptr;
     case Op::Guard: return in[0]->type == type::kTrue ? in[0] : nullptr;
     case Op::Select: return in[0]->is_constant() ? in[in[0]->type == type::kTrue ? 1 : 2] : nullptr;
@@ -124,9 +155,7 @@ Node* simplify(Graph& graph, Node& node) {
       return in[0]->is_constant() ? boolean(in[0]->type == type::kFalse) : nullptr;
     case Op::Both:
     case Op::Either: return simplify_logic(node);
-    case Op::ToFloat:
-      if (in[0]->is(type::kFloat)) return in[0];
-      return in[0]->is_constant() ? graph.constant(Value::floating(in[0]->constant().to_float())) : nullptr;
+    case Op::ToFloat: return simplify_to_float(graph, in[0]);
     case Op::IntAdd:
     case Op::IntSubtract: return is_integer(in[1], 0) && in[0]->type == node.type ? in[0] : nullptr;
     case Op::IntMultiply:
@@ -138,6 +167,7 @@ Node* simplify(Graph& graph, Node& node) {
       result.number = static_cast<int64_t>((*node.pointer_as<TagTable>())[static_cast<size_t>(*tag)]);
       return graph.constant(result.constant());
     }
+    case Op::Load:
     case Op::LoadImmutable: return simplify_load(graph, node);
     default: return nullptr;
   }

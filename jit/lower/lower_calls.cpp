@@ -11,8 +11,9 @@ namespace {
 constexpr llvm::CallingConv::ID kConvention = llvm::CallingConv::PreserveNone;
 constexpr int64_t kHeader = -int64_t{sizeof(FrameHeader)};
 
+// No argument is missing.
 Value* enter_variadic(Value* arguments, size_t count, size_t parameters) {
-  return enter_variadic_frame(arguments, count, parameters);
+  return enter_variadic_frame(arguments, count, parameters, Tag::Nil);
 }
 
 }  // namespace
@@ -114,7 +115,7 @@ Lowering::Lowered Lowering::lower_call(const Node& node) {
   llvm::Value* executable = address_of(node.inputs[2]);
   llvm::Value* arguments = address_of(node.inputs[3]);
   store_link(offset_from(arguments, kHeader), node.inputs[0], node.number != 0 ? Link::kTailCallBit : 0);
-  ir_.CreateStore(word_of(node.inputs[1]), offset_from(arguments, field::kFunction.offset));
+  ir_.CreateStore(body_of(node.inputs[1]), offset_from(arguments, field::kFunction.offset));
   llvm::Value* entry = ir_.CreateLoad(pointer_, offset_from(executable, offsetof(Executable, entry)));
   llvm::Value* returned = call_at_safepoint(node, Continuation::AfterCall, {entry_type_, entry},
                                             {thread_, arguments, word_of(node.inputs[4]), executable});
@@ -142,8 +143,8 @@ Lowering::Lowered Lowering::lower_helper(const Node& node) {
   std::vector<llvm::Value*> arguments;
   auto input = node.inputs.begin();
   for (Helper::Parameter parameter : helper.parameters) {
-    if (parameter == Helper::kRuntime) {
-      arguments.push_back(constant_address(graph_.runtime));
+    if (parameter <= Helper::kThread) {
+      arguments.push_back(parameter == Helper::kThread ? thread_ : constant_address(graph_.runtime));
       continue;
     }
     arguments.push_back(parameter == Helper::kDouble ? float_of(*input) : word_of(*input));

@@ -46,8 +46,8 @@ void Lowering::lower_store(const Node& node) {
                   {constant_address(&graph_.runtime->heap), address_of(container)});
     });
   }
-  ir_.CreateStore(ir_.CreateTrunc(word_of(node.inputs[1]), ir_.getIntNTy(field.bytes * 8)),
-                  address_of(container, field.offset));
+  llvm::Value* value = &field == &field::kFunction ? body_of(node.inputs[1]) : ir_.CreateTrunc(word_of(node.inputs[1]), ir_.getIntNTy(field.bytes * 8));
+  ir_.CreateStore(value, address_of(container, field.offset));
 }
 
 llvm::Value* Lowering::slot_address(const Node& access) {
@@ -84,11 +84,23 @@ void Lowering::lower_store_slot(const Node& node) {
     }
   }
 
-  constexpr Type kWithoutPayload = type::kNil | type::kBoolean;
-  if (!is_subset(node.old_type | value->type, kWithoutPayload)) {
+  if (!is_subset(node.old_type | value->type, type::kWithoutPayload)) {
     ir_.CreateStore(value->type == type::kFloat ? float_of(value) : word_of(value), slot);
   }
   if (!only_tag(node.old_type | value->type)) ir_.CreateStore(tag_of(value), offset_from(slot, kTagOffset));
+}
+
+llvm::Value* Lowering::lower_raw_access(const Node& node) {
+  const RawType& raw = *node.pointer_as<RawType>();
+  bool is_float = raw.form == RawType::kFloat;
+  llvm::Type* element = !is_float ? ir_.getIntNTy(raw.bytes * 8) : raw.bytes == sizeof(double) ? double_ : ir_.getFloatTy();
+  llvm::Value* address = ir_.CreateGEP(element, address_of(node.inputs[0]), word_of(node.inputs[1]));
+  if (node.op == Op::StoreRaw) {
+    const Node* value = node.inputs[2];
+    return ir_.CreateStore(is_float ? ir_.CreateFPCast(float_of(value), element) : ir_.CreateTrunc(word_of(value), element), address);
+  }
+  llvm::Value* loaded = ir_.CreateLoad(element, address);
+  return is_float ? ir_.CreateFPCast(loaded, double_) : ir_.CreateIntCast(loaded, i64_, raw.form == RawType::kSigned);
 }
 
 // Inline, the hint is right or one short, as it is after an append.
@@ -185,7 +197,29 @@ llvm::Value* Lowering::allocate(size_t bytes, CellKind kind, size_t detail) {
   return cell;
 }
 
+llvm::Value* Lowering::lower_closure(const Node& node) {
+  std::span<Node* const> boxes = node.inputs;
+  llvm::Value* cell = nullptr;
+  size_t body = body_offset(&node);
+  auto initialize = [&](size_t offset, llvm::Value* value) { ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset))); };
+  if (body == 0) {
+    cell = allocate(Function::bytes_for(boxes.size()), CellKind::Function, boxes.size());
+  } else {
+    boxes = boxes.first(boxes.size() - 2);
+    cell = allocate(body + Function::bytes_for(boxes.size()), CellKind::JsFunction, 0);
+    initialize(offsetof(Object, shape), word_of(node.inputs[boxes.size()]));
+    initialize(offsetof(Object, metatable), word_of(node.inputs.back()));
+    initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));
+    initialize(body, word(std::bit_cast<uint64_t>(Function::embedded_header(node.number, boxes.size()))));
+  }
+  initialize(body + offsetof(Function, executable), constant_address(static_cast<Executable*>(node.pointer_as<Code>())));
+  for (size_t i = 0; i < boxes.size(); i++) initialize(body + Function::bytes_for(i), word_of(boxes[i]));
+  return cell;
+}
+
 llvm::Value* Lowering::lower_allocation(const Node& node) {
+  if (node.op == Op::NewClosure) return lower_closure(node);
+  if (node.op == Op::NewCell) return allocate(node.number, *node.pointer_as<CellKind>(), 0);
   llvm::Value* cell = nullptr;
   auto initialize = [&](size_t offset, llvm::Value* value) {
     ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset)));
@@ -197,13 +231,9 @@ llvm::Value* Lowering::lower_allocation(const Node& node) {
   } else if (node.op == Op::NewSlotArray) {
     cell = allocate(SlotArray::bytes_for(node.number), CellKind::SlotArray, 0);
     initialize(offsetof(SlotArray, capacity), ir_.getInt32(node.number));
-  } else if (node.op == Op::NewBox) {
+  } else {
     cell = allocate(sizeof(Box), CellKind::Box, Box::kFresh);
     store_value(offset_from(cell, offsetof(Box, slot)), node.inputs[0]);
-  } else {
-    cell = allocate(Function::bytes_for(node.inputs.size()), CellKind::Function, node.inputs.size());
-    initialize(offsetof(Function, executable), constant_address(static_cast<Executable*>(node.pointer_as<Code>())));
-    for (size_t i = 0; i < node.inputs.size(); i++) initialize(Function::bytes_for(i), word_of(node.inputs[i]));
   }
   return cell;
 }

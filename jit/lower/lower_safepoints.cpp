@@ -53,7 +53,10 @@ class Lowering::SafepointWriter {
 
   EliminatedCell record_of(const VirtualCell& cell) {
     EliminatedCell record{cell.allocation->op == Op::NewBox ? CellKind::Box : CellKind::Object};
-    if (cell.allocation->op == Op::NewClosure) record = {CellKind::Function, cell.allocation->pointer_as<Code>()};
+    if (cell.allocation->op == Op::NewClosure) {
+      record = {cell.allocation->is(type::kJsObject) ? CellKind::JsFunction : CellKind::Function,
+                cell.allocation->pointer_as<Code>(), static_cast<uint8_t>(cell.allocation->number)};
+    }
     for (const Node* field : cell.fields) record.fields.push_back(source_of(field));
     return record;
   }

@@ -11,9 +11,11 @@ llvm::Value* Lowering::tag_of(const Node* node) {
 
 llvm::Value* Lowering::word_of(const Node* node) {
   if (node->is_constant()) return word(node->number);
-  if (node->is(type::kNil | type::kBoolean)) return word(0);
+  if (node->is(type::kWithoutPayload)) return word(0);
   return ir_.CreateBitOrPointerCast(values_[node->id].payload, i64_);
 }
+
+llvm::Value* Lowering::body_of(const Node* function) { return address_of(function, body_offset(function)); }
 
 llvm::Value* Lowering::float_of(const Node* node) {
   llvm::Value* payload = node->is_constant() ? nullptr : values_[node->id].payload;
@@ -84,6 +86,9 @@ llvm::Value* Lowering::lower_integer(const Node& node) {
     case Op::IntAdd: return ir_.CreateAdd(left, right);
     case Op::IntSubtract: return ir_.CreateSub(left, right);
     case Op::IntMultiply: return ir_.CreateMul(left, right);
+    case Op::IntRemainder: return ir_.CreateSRem(left, right);
+    case Op::IntShiftRight: return ir_.CreateAShr(left, right);
+    case Op::IntSignExtend: return ir_.CreateSExt(ir_.CreateTrunc(left, ir_.getIntNTy(node.inputs[1]->number)), i64_);
     case Op::UnsignedDivide: return ir_.CreateUDiv(left, right);
     case Op::IntAnd: return ir_.CreateAnd(left, right);
     case Op::IntOr: return ir_.CreateOr(left, right);
@@ -117,12 +122,26 @@ llvm::Value* Lowering::lower_float(const Node& node) {
     case Op::FloatFloor: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::floor, left);
     case Op::FloatCeiling: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::ceil, left);
     case Op::FloatSquareRoot: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, left);
-    default: {
-      // LLVM's own conversion is undefined out of range.
-      llvm::Value* vector = ir_.CreateInsertElement(llvm::FixedVectorType::get(double_, 2), left, uint64_t{0});
-      return ir_.CreateIntrinsic(i64_, llvm::Function::lookupIntrinsicID("llvm.x86.sse2.cvttsd2si64"), {vector});
-    }
+    case Op::FloatToSingle: return ir_.CreateFPExt(ir_.CreateFPTrunc(left, ir_.getFloatTy()), double_);
+    default: return truncate(left);
   }
+}
+
+// LLVM's own conversion is undefined out of range.
+llvm::Value* Lowering::truncate(llvm::Value* number) {
+  llvm::Value* vector = ir_.CreateInsertElement(llvm::FixedVectorType::get(double_, 2), number, uint64_t{0});
+  return ir_.CreateIntrinsic(i64_, llvm::Function::lookupIntrinsicID("llvm.x86.sse2.cvttsd2si64"), {vector});
+}
+
+// Comparing bits keeps -0 a float.
+Lowering::Lowered Lowering::lower_narrow(const Node& node) {
+  constexpr uint64_t kLimit = uint64_t{1} << 53;
+  llvm::Value* bits = word_of(node.inputs[0]);
+  llvm::Value* whole = truncate(float_of(node.inputs[0]));
+  llvm::Value* is_integer = ir_.CreateAnd(ir_.CreateICmpEQ(ir_.CreateBitCast(ir_.CreateSIToFP(whole, double_), i64_), bits),
+                                          ir_.CreateICmpULE(ir_.CreateAdd(whole, word(kLimit)), word(2 * kLimit)));
+  auto tag = [&](Tag number) { return ir_.getInt8(static_cast<uint8_t>(number)); };
+  return {ir_.CreateSelect(is_integer, tag(Tag::Integer), tag(Tag::Float)), ir_.CreateSelect(is_integer, whole, bits)};
 }
 
 llvm::Value* Lowering::lower_test(const Node& node) {
@@ -131,6 +150,8 @@ llvm::Value* Lowering::lower_test(const Node& node) {
   switch (node.op) {
     case Op::IntLess: return ir_.CreateICmpSLT(word_of(left), word_of(right));
     case Op::IntLessEqual: return ir_.CreateICmpSLE(word_of(left), word_of(right));
+    case Op::ProductOverflows:
+      return ir_.CreateExtractValue(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, word_of(left), word_of(right)), 1);
     case Op::UnsignedLess: return ir_.CreateICmpULT(word_of(left), word_of(right));
     case Op::FloatLess: return ir_.CreateFCmpOLT(float_of(left), float_of(right));
     case Op::FloatLessEqual: return ir_.CreateFCmpOLE(float_of(left), float_of(right));
@@ -141,11 +162,12 @@ llvm::Value* Lowering::lower_test(const Node& node) {
     case Op::Either: return ir_.CreateOr(truth_of(left), truth_of(right));
     default: {
       llvm::Value* same_tag = ir_.CreateICmpEQ(tag_of(left), tag_of(right));
-      if (is_subset(left->type & right->type, type::kNil | type::kBoolean)) return same_tag;
+      if (is_subset(left->type & right->type, type::kWithoutPayload)) return same_tag;
       llvm::Value* same_payload = ir_.CreateICmpEQ(word_of(left), word_of(right));
-      // A cell's address is no other cell's, and not nil's.
-      return is_subset(left->type | right->type, type::kCell | type::kNil) ? same_payload
-                                                                           : ir_.CreateAnd(same_payload, same_tag);
+      // A cell's address is no other cell's, and not zero.
+      Type others = (left->type | right->type) & ~type::kCell;
+      bool payload_tells = is_subset(others, type::kWithoutPayload) && std::popcount(others) <= 1;
+      return payload_tells ? same_payload : ir_.CreateAnd(same_payload, same_tag);
     }
   }
 }

@@ -82,6 +82,9 @@ Lowering::Lowered Lowering::lower(Node& node) {
       if (node.state != nullptr) lower_guard(node, test_type(in[0], static_cast<Type>(node.number)));
       return convert(in[0], node.type);
     case Op::As: return convert(in[0], node.type);
+    case Op::Narrow: return lower_narrow(node);
+    case Op::LoadRaw:
+    case Op::StoreRaw: return {nullptr, lower_raw_access(node)};
     case Op::Select: return lower_select(node);
     case Op::LookUpByTag: return {nullptr, lower_tag_table(node)};
     case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(in[0]))};

@@ -35,6 +35,7 @@ class Lowering {
   // lower_values.cpp
   llvm::Value* tag_of(const Node* node);
   llvm::Value* word_of(const Node* node);
+  llvm::Value* body_of(const Node* function);
   llvm::Value* float_of(const Node* node);
   llvm::Value* truth_of(const Node* node);
   llvm::Value* address_of(const Node* node, int64_t offset = 0) { return offset_from(word_of(node), offset); }
@@ -45,6 +46,8 @@ class Lowering {
   llvm::Value* lower_integer(const Node& node);
   llvm::Value* lower_division(const Node& node);
   llvm::Value* lower_float(const Node& node);
+  llvm::Value* truncate(llvm::Value* number);
+  Lowered lower_narrow(const Node& node);
   llvm::Value* lower_test(const Node& node);
   Lowered lower_select(const Node& node);
   llvm::Value* lower_tag_table(const Node& node);
@@ -56,8 +59,10 @@ class Lowering {
   void lower_store(const Node& node);
   llvm::Value* slot_address(const Node& access);
   void lower_store_slot(const Node& node);
+  llvm::Value* lower_raw_access(const Node& node);
   llvm::Value* lower_border(const Node& node);
   llvm::Value* allocate(size_t bytes, CellKind kind, size_t detail);
+  llvm::Value* lower_closure(const Node& node);
   llvm::Value* lower_allocation(const Node& node);
 
   // lower_calls.cpp

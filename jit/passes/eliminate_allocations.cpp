@@ -15,6 +15,10 @@ constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
 
 // Which field of its container a load or a store is about, if it is one that a frame state can describe.
 std::optional<size_t> field_of(const Node& access) {
+  if (access.inputs.empty()) return std::nullopt;
+  if (access.inputs[0]->op != (access.pointer == &family::kBoxes || access.pointer == &field::kBoxState ? Op::NewBox : Op::NewObject)) {
+    return std::nullopt;
+  }
   if (access.op == Op::Load || access.op == Op::Store) {
     if (access.pointer == &field::kShape) return kShapeField;
     if (access.pointer == &field::kBoxState) return kBoxStateField;
@@ -71,7 +75,7 @@ class AllocationEliminator {
     }
     for (const Block* block : graph_.blocks) {
       for (Node* node : block->nodes) {
-        if (!node->is_allocation() || node->op == Op::NewSlotArray || escapes[node->id]) continue;
+        if (!node->is_allocation() || node->op == Op::NewSlotArray || node->op == Op::NewCell || escapes[node->id]) continue;
         first_field_[node] = fields_.size();
         fields_.resize(fields_.size() + initial_fields(*node).size());
       }

@@ -23,6 +23,16 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
   return function;
 }
 
+Function* Function::create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable, uint8_t detail,
+                                    size_t capture_count) {
+  void* memory = space.heap.allocate(kEmbeddedOffset + bytes_for(capture_count));
+  if (!memory) exit_for_lack_of_memory();
+  Object* object = Object::initialize(memory, shape);
+  object->kind = static_cast<uint8_t>(CellKind::JsFunction);
+  object->metatable = prototype;
+  return new (object + 1) Function{embedded_header(detail, capture_count), const_cast<Executable*>(executable)};
+}
+
 void Function::replace_capture(Space& space, size_t index, Box* box) {
   space.heap.will_change(*owner());
   captures()[index] = box;

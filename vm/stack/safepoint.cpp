@@ -29,15 +29,22 @@ class Materializer {
       result = Box::create(space_, Value::nil());
       result.as_box()->slot.set_unlogged(value(cell.fields[0]));
     } else if (cell.kind == CellKind::Function) {
-      result = Function::create(space_, cell.code, cell.fields.size());
-      for (size_t i = 0; i < cell.fields.size(); i++)
-        result.as_function()->captures()[i] = value(cell.fields[i]).as_box();
+      fill_in(*Function::create(space_, cell.code, cell.fields.size()), cell, result);
+    } else if (cell.kind == CellKind::JsFunction) {
+      size_t count = cell.fields.size() - 2;
+      auto* shape = static_cast<Shape*>(value(cell.fields[count]).as_pointer());
+      fill_in(*Function::create_embedded(space_, shape, value(cell.fields.back()).as_object(), cell.code, cell.detail, count), cell, result);
     } else {
-      result = Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
-      Object& object = *result.as_object();
+      Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
+      result = object.value();
       object.metatable = value(cell.fields[1]).as_object();
       for (uint32_t i = 2; i < cell.fields.size(); i++) object.slot(i - 2).set_unlogged(value(cell.fields[i]));
     }
+  }
+
+  void fill_in(Function& function, const EliminatedCell& cell, Value& result) {
+    result = function.value();
+    for (size_t i = 0; i < function.capture_count(); i++) function.captures()[i] = value(cell.fields[i]).as_box();
   }
 
   Space& space_;
@@ -47,7 +54,7 @@ class Materializer {
 
 void write_frame(const FrameRecord& record, Value* base, Materializer& values) {
   FrameHeader& header = FrameHeader::of(base);
-  header.function = values.value(record.function).as_function();
+  header.function = Function::of(values.value(record.function));
   if (record.open_count) header.open_count = *record.open_count;
   if (record.code->description.is_variadic && !record.varargs_at_home) {
     header.vararg_count = static_cast<uint32_t>(record.varargs.size());

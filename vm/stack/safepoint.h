@@ -33,10 +33,12 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer), its metatable and its slots; a box its value; a function its boxes.
+// An object lists its shape (as a pointer), its metatable and its slots; a box its value; a function its boxes,
+// and then, if it is embedded in an object, that one's shape and prototype.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;
+  uint8_t detail = 0;
   std::vector<ValueSource> fields = {};
 };
 

@@ -34,7 +34,7 @@ const FrameRecord& Frame::record() const { return native_.safepoint->frames[leve
 
 Function& Frame::function() const {
   if (is_compiled()) {
-    if (record().function.kind == ValueSource::kLocated) return *native_.read(record().function).as_function();
+    if (record().function.kind == ValueSource::kLocated) return *Function::of(native_.read(record().function));
     const_cast<Frame*>(this)->deoptimize();
   }
   return *FrameHeader::of(base_).function;
@@ -204,7 +204,7 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   std::ranges::for_each(record().varargs, visit);
   if (level_ > 0) return;
   for (const EliminatedCell& cell : native_.safepoint->cells) {
-    if (cell.kind == CellKind::Function) visitor.root(cell.code->owner);
+    if (cell.code != nullptr) visitor.root(cell.code->owner);
     if (cell.kind == CellKind::Object) visitor.root(native_.read(cell.fields[0]).as_cell());
     std::ranges::for_each(cell.fields, visit);
   }

@@ -1,0 +1,59 @@
+// JavaScript's part of the graph builder. The headers vm/ops/js_* say what each instruction's feedback means.
+#pragma once
+
+#include "jit/graph/helpers.h"
+#include "jit/graph/languages.h"
+#include "vm/js/runtime/array.h"
+#include "vm/js/runtime/realm.h"
+
+namespace weft::jit {
+
+inline Thread& thread_of(const Builder& builder) { return *builder.as.runtime.current_thread; }
+inline js::Realm& realm_of(const Builder& builder) { return js::Realm::of(thread_of(builder)); }
+
+inline constexpr Type kPresent = type::kAny & ~type::kNil;
+inline constexpr Field kArrayLength{"array_length", offsetof(js::Array, length), 4, type::kInteger};
+
+// js_builder.cpp
+Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype);
+
+// js_operators.cpp
+void build_js_arithmetic(Builder& builder);
+Node* to_int32_bits(Builder& builder, Node* number);  // An integer whose low 32 bits are right.
+Node* to_int32(Builder& builder, Node* number);
+Node* to_index(Builder& builder, Node* number);  // Exits for a float that is not whole.
+
+// js_comparisons.cpp
+void build_js_comparison(Builder& builder);
+void build_js_truth(Builder& builder);
+void build_js_type_test(Builder& builder);
+void build_js_instance_of(Builder& builder);
+
+// js_properties.cpp
+void build_js_load(Builder& builder);
+void build_js_store(Builder& builder);
+Node* constant_own_value(Builder& builder, js::Object& object, String* name);  // Null unless watchpoints vouch for it.
+
+// js_elements.cpp
+void build_js_get_index(Builder& builder);
+void build_js_set_index(Builder& builder);
+Node* new_array(Builder& builder, const std::vector<Node*>& values);
+Node* check_array(Builder& builder, Node* value);
+bool assume_holes_are_plain(Builder& builder);
+void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, bool may_grow);
+Node* code_unit_at(Builder& builder, Node* string, Node* index);
+Node* string_of_unit(Builder& builder, Node* unit);
+
+// js_typed_arrays.cpp
+bool is_inline_element_kind(uint8_t profiled_kind);
+Node* load_typed_element(Builder& builder, Node* array, Node* index);
+void store_typed_element(Builder& builder, Node* array, Node* index, Node* value);
+Node* typed_array_length(Builder& builder, Node* value);
+
+// js_iteration.cpp
+void build_js_iteration(Builder& builder);
+
+// js_functions.cpp
+void build_js_function_instruction(Builder& builder);
+
+}  // namespace weft::jit
