@@ -32,7 +32,7 @@ class Materializer {
       for (size_t i = 0; i < cell.fields.size(); i++)
         result.as_function()->captures()[i] = value(cell.fields[i]).as_box();
     } else {
-      result = Object::create(space_, cell.shape);
+      result = Object::create(space_, cell.shape)->value();
       Object& object = *result.as_object();
       object.metatable = value(cell.fields[0]).as_object();
       for (uint32_t i = 1; i < cell.fields.size(); i++) object.slot(i - 1).set_unlogged(value(cell.fields[i]));

@@ -53,7 +53,10 @@ Thrown throw_incompatible_receiver(Thread& thread, Value receiver);
 Thrown throw_needs_new(Thread& thread);
 Thrown throw_refused_store(Thread& thread, Value base, PropertyKey key);  // Says why try_set gave false.
 
-std::string describe(Thread& thread, Value value);  // Briefly, for a message. Runs no script.
+// These run no script.
+std::string constructor_name(Thread& thread, const Object& object);  // Empty if it has none.
+std::string describe_error(Thread& thread, const Object& error);     // "Name: message"
+std::string describe(Thread& thread, Value value);                   // Briefly, for a message.
 
 inline Result<void> require_callable(Thread& thread, Value value) {
   return is_callable(value) ? Result<void>() : throw_is_not(thread, value, "a function");

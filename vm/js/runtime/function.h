@@ -45,12 +45,13 @@ struct Native : Builtin {
   using Body = Result<Value> (*)(Thread& thread, Arguments arguments);
 
   constexpr Native(const char* name, Body body, uint8_t length = 0) : Builtin(name, run), body(body), length(length) {}
+  static Returned run(Thread& thread, weft::Arguments arguments);
+
+  std::string_view prefix() const;  // "get", "set" or empty.
+  std::string_view key() const;     // Such as "floor" or "[Symbol.iterator]".
 
   Body body;
   uint8_t length;
-
- private:
-  static Returned run(Thread& thread, weft::Arguments arguments);
 };
 
 class Function : public Object {
@@ -60,6 +61,17 @@ class Function : public Object {
   static constexpr CellKind kKind = CellKind::JsFunction;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(Box*); }
+  WEFT_INLINE static Function* initialize(void* zeroed, Shape* shape, Object* prototype, const Executable* executable,
+                                          FunctionKind kind, size_t capture_count) {
+    auto* function = static_cast<Function*>(weft::Object::initialize(zeroed, shape));
+    function->kind = static_cast<uint8_t>(kKind);
+    function->metatable = prototype;
+    function->body.count = static_cast<uint32_t>(capture_count);
+    function->body.kind = static_cast<uint8_t>(CellKind::EmbeddedFunction);
+    function->body.detail = static_cast<uint8_t>(kind);
+    function->body.executable = const_cast<Executable*>(executable);
+    return function;
+  }
   // Lazy, with the prototype that suits its kind. The caller sets each capture.
   static Function* create(Thread& thread, const Executable* executable, FunctionKind kind, size_t capture_count);
   // A closure: the native reads its state through Arguments::callee. It must be static.
@@ -68,6 +80,10 @@ class Function : public Object {
 
   FunctionKind function_kind() const { return static_cast<FunctionKind>(body.detail); }
   bool is_constructor() const { return (body.detail & 1) != 0; }
+  const Native* native() const {  // Null for any other function.
+    bool is_native = !body.executable->is_script() && static_cast<Builtin*>(body.executable)->native == Native::run;
+    return is_native ? static_cast<const Native*>(body.executable) : nullptr;
+  }
   Value state(size_t index) { return body.captures()[index]->get(); }
   void set_state(Thread& thread, size_t index, Value value);
 

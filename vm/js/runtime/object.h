@@ -99,6 +99,8 @@ class Object : public weft::Object {
   void put_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // Adds or replaces.
   void add_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // It must be new.
   void remove_own(Thread& thread, PropertyKey key);
+  StoredProperty peek(PropertyKey key) const;  // Also in its prototypes.
+  bool can_add(PropertyKey key) const;
   void append_own_keys(Thread& thread, KeyList& keys) const;  // In the specification's order, without private names.
   void restrict_own(Thread& thread, Attributes added);        // For all but private names.
   void set_prototype(Thread& thread, Object* prototype);
@@ -110,7 +112,8 @@ class Object : public weft::Object {
 
  private:
   HashPart::Entry* find_entry(PropertyKey key) const;
-  void add_flag(Space& space, Shape::Flag flag);
+  void add_flags(Space& space, uint8_t flags);
+  void append_indices(Thread& thread, KeyList& keys) const;
   void add_entry(Space& space, PropertyKey key, Value value, Attributes attributes);
   void add_index(Thread& thread, uint64_t index, Value value, Attributes attributes);
   void add_name(Space& space, String* name, Value value, Attributes attributes);

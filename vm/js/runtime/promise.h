@@ -18,7 +18,7 @@ struct Promise : Object {
 
   void visit_references(gc::Visitor& visitor) { visitor.slots(&result, 1); }
 
-  Slot result;  // While it is pending, nil or an Array of its reactions.
+  Slot result;  // While it is pending, nil or its latest reaction.
   Status status;
   bool is_handled;
 };

@@ -94,7 +94,7 @@ class Realm final : public Language {
   Shape* object_shape = nullptr;
   Shape* array_shape = nullptr;
   Shape* iterator_result_shape = nullptr;
-  std::array<Shape*, 4> function_shapes{};  // Lazy ones, by FunctionKind / 2, where 1 is for generators.
+  std::array<Shape*, 4> function_shapes{};  // Lazy ones: plain, generator, async, async generator.
 
   // Whether any prototype has ever had an indexed property or been exotic. Until then a hole reads as undefined.
   bool prototypes_have_indices = false;

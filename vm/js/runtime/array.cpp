@@ -1,0 +1,148 @@
+// #sec-array-exotic-objects
+#include "vm/js/runtime/array.h"
+
+#include "vm/js/runtime/border.h"
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/operations.h"
+#include "vm/js/runtime/proxy.h"
+
+namespace weft::js {
+namespace {
+
+constexpr size_t kMaxPresized = size_t{1} << 24;
+constexpr size_t kAlwaysKeptCapacity = 64;
+
+Array& array_of(Value self) { return static_cast<Array&>(*self.as_js_object()); }
+
+Thrown throw_invalid_length(Thread& thread) { return throw_range_error(thread, "Invalid array length"); }
+
+Result<OwnProperty> describe_length(Thread&, Value self, PropertyKey) {
+  Array& array = array_of(self);
+  return OwnProperty(
+      PropertyDescriptor::of(index_value(array.length), array.length_is_read_only ? kConstant : kHidden | kPermanent));
+}
+
+Result<Value> get_length(Thread&, Value self, PropertyKey, Value) { return index_value(array_of(self).length); }
+
+// #sec-arraysetlength
+Result<bool> define_length(Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
+  Array& array = array_of(self);
+  PropertyDescriptor wanted = descriptor;
+  if (!descriptor.value.is_nil()) {
+    uint32_t length = TRY(to_uint32(thread, descriptor.value));
+    if (length != TRY(to_number(thread, descriptor.value))) return throw_invalid_length(thread);
+    wanted.value = index_value(length);
+  }
+  if (!is_compatible_descriptor(thread, false, wanted, TRY(describe_length(thread, self, key)))) return false;
+  uint32_t length = wanted.value.is_nil() ? array.length : static_cast<uint32_t>(wanted.value.as_integer());
+  if (length < array.length)
+    array.truncate(thread, length);
+  else
+    array.length = length;
+  if (wanted.writable == false) {
+    array.make_sparse(thread);
+    array.length_is_read_only = true;
+  }
+  return array.length == length;
+}
+
+Result<KeyList> array_own_keys(Thread& thread, Value self) {
+  KeyList stored = TRY(ordinary_own_keys(thread, self));
+  KeyList keys;
+  size_t next = 0;
+  for (; next < stored.size() && stored[next].is_array_index(); next++) keys.append(thread, stored[next]);
+  keys.append(thread, names(thread).length);
+  for (; next < stored.size(); next++) keys.append(thread, stored[next]);
+  return keys;
+}
+
+constexpr InternalMethods kMethods{
+    .is_exotic_key = [](Thread& thread, PropertyKey key) { return key == names(thread).length; },
+    .get_own_property = describe_length,
+    .define_own_property = define_length,
+    .get = get_length,
+    .own_keys = array_own_keys};
+
+Array* allocate_array(Thread& thread, Shape* shape, Object* prototype, size_t capacity) {
+  Array* array = Array::initialize(allocate_cell(thread, sizeof(Array)), shape, prototype);
+  if (capacity > 0)
+    array->elements =
+        SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(capacity)), static_cast<uint32_t>(capacity));
+  return array;
+}
+
+Array* allocate_array(Thread& thread, size_t capacity) {
+  Realm& realm = Realm::of(thread);
+  return allocate_array(thread, realm.array_shape, realm[Intrinsic::ArrayPrototype], capacity);
+}
+
+size_t presized(uint64_t length) { return length <= kMaxPresized ? length : 0; }
+
+}  // namespace
+
+constinit const ObjectClass Array::kClass{"Array", &kMethods};
+
+Array* Array::create(Thread& thread, size_t capacity) { return allocate_array(thread, presized(capacity)); }
+
+Array* Array::create(Thread& thread, std::span<const Value> values) {
+  Array* array = allocate_array(thread, values.size());
+  for (Value value : values) (*array->elements)[array->length++].set_unlogged(value);
+  return array;
+}
+
+Result<Array*> Array::with_length(Thread& thread, uint64_t length, Object* prototype) {
+  if (length > kMaxArrayLength) return throw_invalid_length(thread);
+  Array* array = !prototype || prototype == intrinsic(thread, Intrinsic::ArrayPrototype)
+                     ? create(thread, length)
+                     : allocate_array(thread, empty_shape(thread, kClass, prototype), prototype, presized(length));
+  array->length = static_cast<uint32_t>(length);
+  return array;
+}
+
+void Array::append(Thread& thread, Value value) {
+  if (value.is_nil())
+    length++;
+  else if (length < elements->capacity)
+    (*elements)[length++].set(heap_of(thread), value);
+  else
+    add_own(thread, PropertyKey::from_index(length), value);
+}
+
+bool Array::is_dense(Thread& thread) const {
+  return length <= elements->capacity && !shape->has(Shape::kSparse) && !Realm::of(thread).prototypes_have_indices;
+}
+
+void Array::truncate(Thread& thread, uint32_t new_length) {
+  if (hash && length > elements->capacity && length - new_length == 1) {
+    // Taking the last of a sparse array must not cost a look at all the others.
+    PropertyKey last = PropertyKey::from_index(new_length);
+    if (find_own(last).attributes & kPermanent) return;
+    remove_own(thread, last);
+  } else if (hash && length > elements->capacity) {
+    auto is_cut = [&](const HashPart::Entry& entry) {
+      return entry.key.get().is_integer() && entry.key.payload >= new_length && entry.key.payload < length;
+    };
+    for (const HashPart::Entry& entry : hash->entries())
+      if (is_cut(entry) && (entry.value.attributes & kPermanent))
+        new_length = static_cast<uint32_t>(entry.key.payload + 1);
+    for (HashPart::Entry& entry : hash->entries())
+      if (is_cut(entry)) hash->erase(heap_of(thread), entry);
+  }
+  for (uint32_t index = new_length; index < std::min(length, elements->capacity); index++)
+    (*elements)[index].set(heap_of(thread), Value::nil());
+  length = new_length;
+  if (elements->capacity > kAlwaysKeptCapacity && length < elements->capacity / 4)
+    (void)resize_dense(thread, 2 * size_t{length});
+}
+
+Result<bool> is_array(Thread& thread, Value value) {
+  while (Proxy* proxy = Proxy::from(value)) {
+    if (proxy->is_revoked())
+      return throw_type_error(thread, "Cannot perform 'IsArray' on a proxy that has been revoked");
+    value = proxy->target();
+  }
+  return is_foreign(value) ? Realm::of(thread).border->is_array(value) : as<Array>(value) != nullptr;
+}
+
+}  // namespace weft::js

@@ -1,0 +1,192 @@
+#include "vm/js/runtime/function.h"
+
+#include "vm/js/runtime/border.h"
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/operations.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/stack/scanned_call.h"
+
+namespace weft::js {
+namespace {
+
+constexpr Attributes kNameAttributes = kReadOnly | kHidden;
+
+Value completed(Thread& thread, Value self) {
+  as<Function>(self)->complete(thread);
+  return self;
+}
+
+// Looking for another name, such as `call`, leaves the function lazy.
+Value completed_for(Thread& thread, Value self, PropertyKey key) {
+  const Names& known = names(thread);
+  return key == known.length || key == known.name || key == known.prototype ? completed(thread, self) : self;
+}
+
+constexpr InternalMethods kLazyMethods{
+    .get_own_property =
+        [](Thread& thread, Value self, PropertyKey key) {
+          return ordinary_get_own_property(thread, completed_for(thread, self, key), key);
+        },
+    .define_own_property =
+        [](Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
+          return ordinary_define_own_property(thread, completed(thread, self), key, descriptor);
+        },
+    .own_keys = [](Thread& thread, Value self) { return ordinary_own_keys(thread, completed(thread, self)); }};
+
+String* prefixed(Thread& thread, std::string_view prefix, String* name) {
+  if (prefix.empty()) return name;
+  StringBuilder builder(thread);
+  builder.append(prefix);
+  builder.append_unit(' ');
+  builder.append(name);
+  return builder.is_too_long() ? name : builder.finish().value();
+}
+
+Object* default_prototype_for(Thread& thread, Function& function) {
+  switch (function.function_kind()) {
+    case FunctionKind::Generator: return Object::create(thread, intrinsic(thread, Intrinsic::GeneratorPrototype), 0);
+    case FunctionKind::AsyncGenerator:
+      return Object::create(thread, intrinsic(thread, Intrinsic::AsyncGeneratorPrototype), 0);
+    case FunctionKind::Normal: break;
+    default: return nullptr;
+  }
+  Object* prototype = Object::create(thread);
+  prototype->add_own(thread, names(thread).constructor, &function, kHidden);
+  return prototype;
+}
+
+Result<Value> call_bound(Thread& thread, Arguments arguments) {
+  Function& self = arguments.callee();
+  std::span<const Value> all = arguments.from(0);
+  ValueList joined;
+  if (Array* bound = as<Array>(self.state(BoundFunction::kArguments))) {
+    for (uint32_t index = 0; index < bound->length; index++) joined.append(thread, (*bound->elements)[index].get());
+    for (Value argument : all) joined.append(thread, argument);
+    all = joined;
+  }
+  Value target = self.state(BoundFunction::kTarget);
+  Object* new_target = arguments.new_target();
+  if (!new_target) return call(thread, target, self.state(BoundFunction::kReceiver), all);
+  return construct(thread, target, all, new_target == &self ? nullptr : new_target);
+}
+
+// Its entry does the polling.
+constexpr Native kPoll("", [](Thread&, Arguments) -> Result<Value> { return Value::undefined(); });
+
+}  // namespace
+
+constinit const ObjectClass Function::kClass{"Function"};
+constinit const ObjectClass Function::kLazyClass{"Function", &kLazyMethods};
+constinit const Native BoundFunction::kBody("", call_bound);
+
+Returned Native::run(Thread& thread, weft::Arguments arguments) {
+  const auto& native = static_cast<const Native&>(*arguments.callee().executable);
+  return native.body(thread, {arguments.from(0).data(), arguments.size()});
+}
+
+std::string_view Native::prefix() const {
+  std::string_view full = name;
+  return full.starts_with("get ") || full.starts_with("set ") ? full.substr(0, 3) : "";
+}
+
+std::string_view Native::key() const {
+  std::string_view full = name;
+  return full.substr(full.ends_with(']') ? full.rfind('[') : full.find_last_of(". ") + 1);
+}
+
+Function* Function::create(Thread& thread, const Executable* executable, FunctionKind kind, size_t capture_count) {
+  constexpr Intrinsic kPrototypes[] = {Intrinsic::FunctionPrototype, Intrinsic::GeneratorFunctionPrototype,
+                                       Intrinsic::AsyncFunctionPrototype, Intrinsic::AsyncGeneratorFunctionPrototype};
+  Realm& realm = Realm::of(thread);
+  size_t family = kind == FunctionKind::Constructor ? 0 : static_cast<size_t>(kind) / 2;
+  Object* prototype = realm[kPrototypes[family]];
+  Shape*& shape = realm.function_shapes[family];
+  if (!shape) shape = empty_shape(thread, kLazyClass, prototype);
+  return initialize(allocate_cell(thread, bytes_for(capture_count)), shape, prototype, executable, kind, capture_count);
+}
+
+Function* Function::create(Thread& thread, const Native& native, std::initializer_list<Value> state,
+                           FunctionKind kind) {
+  Function* function = create(thread, &native, kind, state.size());
+  Box** box = function->body.captures();
+  for (Value value : state) *box++ = Box::create(*thread.runtime, value);
+  return function;
+}
+
+void Function::set_state(Thread& thread, size_t index, Value value) {
+  body.captures()[index]->set(*thread.runtime, value);
+}
+
+void Function::complete(Thread& thread) {
+  if (&object_class() != &kLazyClass) return;
+  set_class(thread, kClass);
+  const Native* builtin = native();
+  ScriptFunctionInfo info = builtin ? ScriptFunctionInfo{.name = builtin->key(), .length = builtin->length}
+                                    : describe_script_function(*this).value_or(ScriptFunctionInfo{});
+  add_own(thread, names(thread).length, index_value(info.length), kNameAttributes);
+  add_own(thread, names(thread).name, prefixed(thread, builtin ? builtin->prefix() : "", from_utf8(thread, info.name)),
+          kNameAttributes);
+  if (Object* prototype = default_prototype_for(thread, *this))
+    add_own(thread, names(thread).prototype, prototype, kHidden | kPermanent);
+}
+
+void Function::set_name(Thread& thread, PropertyKey key, std::string_view prefix) {
+  String* name = key.is_symbol() ? key.symbol()->description : key.to_value(thread).as_string();
+  if (!name) {
+    name = names(thread).empty.name();
+  } else if (key.is_symbol() && !key.is_private()) {
+    name = from_utf8(thread, '[' + to_utf8(view_of(thread, name), LoneSurrogates::Encode) + ']');
+  }
+  put_own(thread, names(thread).name, prefixed(thread, prefix, name), kNameAttributes);
+}
+
+Function* BoundFunction::create(Thread& thread, Value target, Value receiver, std::span<const Value> arguments) {
+  Value bound = arguments.empty() ? Value::undefined() : Array::create(thread, arguments);
+  return Function::create(thread, kBody, {target, receiver, bound},
+                          is_constructor(target) ? FunctionKind::Constructor : FunctionKind::Method);
+}
+
+Function* BoundFunction::from(Value value) {
+  Function* function = as<Function>(value);
+  return function && function->body.executable == &kBody ? function : nullptr;
+}
+
+bool is_foreign_callable(Value value) { return value.is_function(); }
+
+Returned call_foreign(Thread& thread, Value* call_base, uint32_t count) {
+  return Realm::of(thread).border->call(thread, call_base, count);
+}
+
+Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
+  Value* call_base = thread.first_free_slot();
+  if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
+  Value* next = call_base + kHeaderSlots;
+  *next = receiver;
+  for (Value argument : arguments) *++next = argument;
+  auto count = static_cast<uint32_t>(arguments.size() + 1);
+  if (Function* function = as<Function>(callee)) [[likely]]
+    return TRY(call_scanned(thread, function->body, call_base, count));
+  TRY(require_callable(thread, callee));
+  *call_base = callee;
+  return TRY(scanned(thread, [&] { return call_foreign(thread, call_base, count); }));
+}
+
+Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments, Object* new_target) {
+  if (!is_constructor(constructor)) return throw_is_not(thread, constructor, "a constructor");
+  return call(thread, constructor, Value::new_target(new_target ? new_target : constructor.as_js_object()), arguments);
+}
+
+Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::initializer_list<Value> arguments) {
+  return call(thread, TRY(get(thread, receiver, method)), receiver, arguments);
+}
+
+Result<void> check_stack(Thread& thread) { return thread.check_stack(thread.first_free_slot()); }
+
+Result<void> poll(Thread& thread) {
+  if (thread.poll_word.load(std::memory_order_relaxed) == 0) [[unlikely]]
+    TRY(call(thread, Function::create(thread, kPoll), Value::undefined()));
+  return {};
+}
+
+}  // namespace weft::js

@@ -1,0 +1,332 @@
+// Making objects, and what they store. Names keep the order in which they came: first the slots, then the hash part.
+#include "vm/js/runtime/object.h"
+
+#include <algorithm>
+
+#include "vm/js/runtime/array.h"
+#include "vm/js/runtime/realm.h"
+#include "vm/object/access_plan.h"
+#include "vm/object/watch.h"
+
+namespace weft::js {
+namespace {
+
+constexpr uint64_t kMaxGap = 1024;  // An index that is further beyond the elements starts out in the hash part.
+
+void note_prototype_index(Thread& thread) {
+  Realm& realm = Realm::of(thread);
+  realm.prototypes_have_indices = true;
+  realm.first_prototype_index.fire();
+}
+
+bool has_exotic_indices(Thread& thread, Object& object) {
+  Value primitive = PrimitiveObject::unwrap(&object);
+  if (primitive.is_string()) return primitive.as_string()->length > 0;
+  return object.exotic_methods_for(thread, PropertyKey::from_index(0)) != nullptr;
+}
+
+void complete_if_lazy(Thread& thread, Object& object) {
+  if (&object.object_class() == &Function::kLazyClass) [[unlikely]]
+    static_cast<Function&>(object).complete(thread);
+}
+
+void notice_entry(Object& object, PropertyKey key, bool keeps_constancy) {
+  if (object.shape->watch && !key.is_index()) object.shape->watch->value_changed(key.name(), keeps_constancy, true);
+}
+
+}  // namespace
+
+constinit const ObjectClass Object::kClass{"Object"};
+
+void* allocate_cell(Thread& thread, size_t bytes) {
+  void* memory = heap_of(thread).allocate(bytes);
+  if (!memory) exit_for_lack_of_memory();
+  return memory;
+}
+
+void initialize_special(Thread& thread, Object& object, const ObjectClass& object_class, Object* prototype) {
+  weft::Object::initialize(&object, Object::empty_shape(thread, object_class, prototype));
+  object.kind = static_cast<uint8_t>(CellKind::SpecialObject);
+  object.metatable = prototype;
+  if (object_class.destroy) heap_of(thread).track(object);
+}
+
+Shape* Object::empty_shape(Thread& thread, const ObjectClass& object_class, Object* prototype,
+                           uint32_t inline_capacity) {
+  Space& space = *thread.runtime;
+  Shape* orphan = space.shapes.root(&object_class, inline_capacity, nullptr, 0);
+  if (!prototype) return orphan;
+  prototype->use_as_prototype(thread);
+  return space.behaviors.shape_with(*orphan, HookSet::inheriting_from(prototype));
+}
+
+Object* Object::create(Thread& thread, Shape* shape, Object* prototype) {
+  auto* object = static_cast<Object*>(weft::Object::create(*thread.runtime, shape));
+  object->metatable = prototype;
+  return object;
+}
+
+Object* Object::create(Thread& thread) {
+  Realm& realm = Realm::of(thread);
+  return create(thread, realm.object_shape, realm[Intrinsic::ObjectPrototype]);
+}
+
+Object* Object::create(Thread& thread, Object* prototype, uint32_t inline_capacity) {
+  return create(thread, empty_shape(thread, kClass, prototype, std::min(inline_capacity, Shape::kMaxInlineSlots)),
+                prototype);
+}
+
+HashPart::Entry* Object::find_entry(PropertyKey key) const {
+  if (!hash) return nullptr;
+  return key.is_index() ? hash->find(key.raw()) : hash->find_name(key.name());
+}
+
+StoredProperty Object::find_own(PropertyKey key) const {
+  if (key.is_index()) {
+    if (key.index() < elements->capacity) return {(*elements)[key.index()].get()};
+  } else if (int32_t index = shape->find(key.name()); index != Shape::kNoSlot) {
+    return {slot(index).get(), shape->attributes_at(index)};
+  }
+  const HashPart::Entry* entry = find_entry(key);
+  return entry ? StoredProperty{entry->value.get(), entry->value.attributes} : StoredProperty{};
+}
+
+StoredProperty Object::peek(PropertyKey key) const {
+  for (const Object* object = this; object; object = object->prototype())
+    if (StoredProperty found = object->find_own(key)) return found;
+  return {};
+}
+
+bool Object::can_add(PropertyKey key) const {
+  if (shape->has(Shape::kNotExtensible)) return false;
+  if (!key.is_array_index() || !has_kind(CellKind::Array)) return true;
+  const auto& array = static_cast<const Array&>(*this);
+  return !array.length_is_read_only || key.index() < array.length;
+}
+
+// `change` gives the new attributes for a slot, or nothing to leave it out.
+template <class Change>
+void Object::rebuild_shape(Space& space, Change change) {
+  bool is_watched = shape->has(Shape::kWatched);
+  Shape* next = space.shapes.without_names(*shape);
+  for (uint32_t index = 0; index < shape->slot_count; index++) {
+    std::optional<Attributes> attributes = change(index);
+    if (!attributes) continue;
+    if (is_watched)
+      space.shapes.add_watched_name(*next, shape->name_at(index), *attributes);
+    else
+      next = space.shapes.with_name(*next, shape->name_at(index), *attributes);
+  }
+  is_watched ? leave_watched_shape(space, next) : change_shape(space.heap, next);
+}
+
+void Object::put_own(Thread& thread, PropertyKey key, Value value, Attributes attributes) {
+  Space& space = *thread.runtime;
+  complete_if_lazy(thread, *this);
+  if (key.is_index()) {
+    if (attributes != kPlain) make_sparse(thread);
+    if (key.index() < elements->capacity) return add_index(thread, key.index(), value, attributes);
+  } else if (int32_t index = shape->find(key.name()); index != Shape::kNoSlot) {
+    if (shape->attributes_at(index) != attributes) {
+      rebuild_shape(space, [&](uint32_t other) {
+        return other == static_cast<uint32_t>(index) ? attributes : shape->attributes_at(other);
+      });
+    }
+    store_name(space, key.name(), index, value);
+    return;
+  }
+  HashPart::Entry* entry = find_entry(key);
+  if (!entry) return add_own(thread, key, value, attributes);
+  bool keeps_value = entry->value.get().is_identical(value);
+  if (keeps_value && entry->value.attributes == attributes) return;
+  entry->value.set(space.heap, value);
+  entry->value.attributes = attributes;
+  notice_entry(*this, key, keeps_value);
+}
+
+void Object::add_own(Thread& thread, PropertyKey key, Value value, Attributes attributes) {
+  complete_if_lazy(thread, *this);
+  if (key.is_index())
+    add_index(thread, key.index(), value, attributes);
+  else
+    add_name(*thread.runtime, key.name(), value, attributes);
+}
+
+void Object::add_name(Space& space, String* name, Value value, Attributes attributes) {
+  refresh_shape(space);
+  uint32_t index = shape->slot_count, old_capacity = shape->overflow_capacity();
+  if (!shape->has(Shape::kHashedNames)) {
+    if (!shape->has(Shape::kWatched)) {
+      if (Shape* next = space.shapes.try_with_computed_name(*shape, name, attributes)) change_shape(space.heap, next);
+    } else if (index < Shape::kMaxWatchedSlots) {
+      space.shapes.add_watched_name(*shape, name, attributes);
+    }
+  }
+  if (shape->slot_count == index) return add_entry(space, PropertyKey::from_name(name), value, attributes);
+  if (shape->overflow_capacity() != old_capacity) grow_overflow(space, *this, shape->overflow_capacity());
+  store_name(space, name, static_cast<int32_t>(index), value);
+}
+
+void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes attributes) {
+  Space& space = *thread.runtime;
+  if (attributes != kPlain) make_sparse(thread);
+  if (shape->has(Shape::kIsPrototype)) note_prototype_index(thread);
+  if (shape->has(Shape::kSparse) || index >= kMaxArrayLength) {
+    add_entry(space, PropertyKey::from_index(index), value, attributes);
+  } else {
+    uint64_t capacity = elements->capacity;
+    bool is_near = index >= capacity && index < capacity + kMaxGap;
+    if ((is_near && !resize_dense(thread, std::max(index + 1, capacity + capacity / 2 + 3))) ||
+        !set_integer(space, static_cast<int64_t>(index), value))
+      exit_for_lack_of_memory();
+  }
+  if (!has_kind(CellKind::Array) || index >= kMaxArrayLength) return;
+  uint32_t& length = static_cast<Array*>(this)->length;
+  length = std::max(length, static_cast<uint32_t>(index + 1));
+}
+
+// An index beyond those of arrays takes its turn among the names.
+void Object::add_entry(Space& space, PropertyKey key, Value value, Attributes attributes) {
+  if (!key.is_array_index()) add_flags(space, Shape::kHashedNames);
+  while (!hash || !hash->add(space.heap, key.raw(), value, attributes)) {
+    size_t size = hash ? hash->size() : 0;
+    if (!resize_hash(space, size + size / 2 + 1)) exit_for_lack_of_memory();
+  }
+  notice_entry(*this, key, true);
+}
+
+void Object::add_flags(Space& space, uint8_t flags) {
+  if ((shape->flags & flags) != flags)
+    change_shape(space.heap, space.shapes.with_flag(*shape, static_cast<Shape::Flag>(flags)));
+}
+
+void Object::remove_own(Thread& thread, PropertyKey key) {
+  Space& space = *thread.runtime;
+  if (key.is_index()) {
+    if (key.index() < elements->capacity) return (*elements)[key.index()].set(space.heap, Value::nil());
+  } else if (int32_t index = shape->find(key.name()); index != Shape::kNoSlot) {
+    if (shape->has(Shape::kWatched) || static_cast<uint32_t>(index) + 1 == shape->slot_count)
+      return remove_slot(space, index);
+    move_names_to_hash(space);
+  }
+  HashPart::Entry* entry = find_entry(key);
+  if (!entry) return;
+  hash->erase(space.heap, *entry);
+  notice_entry(*this, key, false);
+}
+
+void Object::remove_slot(Space& space, uint32_t index) {
+  uint32_t last = shape->slot_count - 1;
+  for (uint32_t next = index; next < last; next++) slot(next).set(space.heap, slot(next + 1).get());
+  slot(last).set(space.heap, Value::nil());
+  if (!shape->has(Shape::kWatched)) return change_shape(space.heap, ShapeTree::without_last_name(*shape));
+  rebuild_shape(space, [&](uint32_t other) {
+    return other == index ? std::nullopt : std::optional(shape->attributes_at(other));
+  });
+}
+
+void Object::move_names_to_hash(Space& space) {
+  HashPart* table = HashPart::create(space.heap, shape->slot_count + (hash ? hash->size() : 0));
+  if (!table) exit_for_lack_of_memory();
+  for (uint32_t index = 0; index < shape->slot_count; index++) {
+    String* name = shape->name_at(index);
+    table->append_unlogged(name, name->cached_hash, slot(index).get(), shape->attributes_at(index));
+    slot(index).set(space.heap, Value::nil());
+  }
+  for (const HashPart::Entry& entry : hash ? hash->entries() : std::span<HashPart::Entry>())
+    if (!entry.is_removed())
+      table->append_unlogged(entry.key.get(), entry.hash(), entry.value.get(), entry.value.attributes);
+  change_shape(space.heap, space.shapes.without_names(*shape));
+  add_flags(space, Shape::kHashedNames);
+  hash = table;
+  overflow = nullptr;
+}
+
+void Object::append_indices(Thread& thread, KeyList& keys) const {
+  for (uint32_t index = 0; index < elements->capacity; index++)
+    if (!(*elements)[index].is_nil()) keys.append(thread, PropertyKey::from_index(index));
+  if (!hash) return;
+  std::vector<uint64_t> sparse;
+  for (const HashPart::Entry& entry : hash->entries())
+    if (entry.key.get().is_integer() && entry.key.payload < kMaxArrayLength) sparse.push_back(entry.key.payload);
+  std::ranges::sort(sparse);
+  for (uint64_t index : sparse) keys.append(thread, PropertyKey::from_index(index));
+}
+
+void Object::append_own_keys(Thread& thread, KeyList& keys) const {
+  append_indices(thread, keys);
+  bool has_symbols = false;
+  auto append_names = [&](bool wants_symbols) {
+    auto offer = [&](PropertyKey key) {
+      has_symbols |= key.is_symbol();
+      if (key.is_symbol() == wants_symbols && !key.is_array_index() && !key.is_private()) keys.append(thread, key);
+    };
+    for (uint32_t index = 0; index < shape->slot_count; index++) offer(PropertyKey::from_name(shape->name_at(index)));
+    if (!hash || !shape->has(Shape::kHashedNames)) return;
+    for (const HashPart::Entry& entry : hash->entries())
+      if (!entry.is_removed()) offer(PropertyKey::from_raw(entry.key.get()));
+  };
+  append_names(false);
+  if (has_symbols) append_names(true);
+}
+
+void Object::restrict_own(Thread& thread, Attributes added) {
+  auto restricted = [&](PropertyKey key, Attributes attributes) -> Attributes {
+    return key.is_private() ? attributes : attributes | (attributes & kAccessor ? added & ~kReadOnly : added);
+  };
+  make_sparse(thread);
+  rebuild_shape(*thread.runtime, [&](uint32_t index) {
+    return restricted(PropertyKey::from_name(shape->name_at(index)), shape->attributes_at(index));
+  });
+  if (!hash) return;
+  for (HashPart::Entry& entry : hash->entries())
+    if (!entry.is_removed())
+      entry.value.attributes = restricted(PropertyKey::from_raw(entry.key.get()), entry.value.attributes);
+}
+
+void Object::set_prototype(Thread& thread, Object* prototype) {
+  Space& space = *thread.runtime;
+  if (!prototype) {
+    replace_metatable(space, nullptr);
+    return;
+  }
+  prototype->use_as_prototype(thread);
+  space.heap.will_change(*this);
+  metatable = prototype;
+  take_on(space, HookSet::inheriting_from(prototype));
+}
+
+void Object::set_class(Thread& thread, const ObjectClass& object_class) {
+  Space& space = *thread.runtime;
+  Shape* next = space.shapes.root(&object_class, shape->inline_capacity, shape->behavior, 0);
+  if (!shape->has(Shape::kWatched)) return change_shape(space.heap, next);
+  leave_watched_shape(space, space.shapes.watched_copy(*next, next->behavior));
+}
+
+void Object::stop_extensions(Thread& thread) {
+  complete_if_lazy(thread, *this);
+  add_flags(*thread.runtime, Shape::kNotExtensible | Shape::kSparse);
+  make_sparse(thread);
+}
+
+void Object::make_sparse(Thread& thread) {
+  complete_if_lazy(thread, *this);
+  add_flags(*thread.runtime, Shape::kSparse);
+  if (elements->capacity > 0 && !resize_dense(thread, 0)) exit_for_lack_of_memory();
+}
+
+void Object::use_as_prototype(Thread& thread) {
+  if (shape->has(Shape::kIsPrototype)) return;
+  complete_if_lazy(thread, *this);
+  add_flags(*thread.runtime, Shape::kIsPrototype | Shape::kSparse);
+  make_sparse(thread);
+  auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
+  if (has_exotic_indices(thread, *this) || (hash && std::ranges::any_of(hash->entries(), is_index)))
+    note_prototype_index(thread);
+}
+
+bool Object::resize_dense(Thread& thread, size_t capacity) {
+  return capacity <= HashPart::kMaxIndex && resize_elements(*thread.runtime, capacity);
+}
+
+}  // namespace weft::js

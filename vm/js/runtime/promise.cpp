@@ -1,0 +1,194 @@
+// #sec-promise-abstract-operations, #sec-promise-jobs
+#include "vm/js/runtime/promise.h"
+
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/modules.h"
+#include "vm/js/runtime/operations.h"
+
+namespace weft::js {
+namespace {
+
+// What waits for a promise: a pair of handlers and the promise for their result, or an `await` and its context.
+struct Reaction : Object {
+  static const ObjectClass kClass;
+  enum Field : uint8_t {
+    kEarlier,
+    kOnFulfilled,
+    kOnRejected,
+    kPromise,
+    kResolve,
+    kReject,
+    kCount,
+    kContext = kPromise
+  };
+
+  Value operator[](Field field) const { return fields[field].get(); }
+  void visit_references(gc::Visitor& visitor) { visitor.slots(fields, kCount); }
+
+  Slot fields[kCount];
+  Resume resume;
+};
+
+constinit const ObjectClass Reaction::kClass = define_class<Reaction>("PromiseReaction");
+
+Result<void> run_reaction(Thread& thread, const Job& job) {
+  const Reaction& reaction = *as<Reaction>(job.first);
+  Completion outcome{job.second, job.third.tag() == Tag::True};
+  if (reaction.resume) return reaction.resume(thread, reaction[Reaction::kContext], outcome.value, outcome.is_abrupt);
+  Value handler = reaction[outcome.is_abrupt ? Reaction::kOnRejected : Reaction::kOnFulfilled];
+  if (is_callable(handler))
+    outcome = attempt(thread, [&] { return call(thread, handler, Value::undefined(), {job.second}); });
+  PromiseCapability result{reaction[Reaction::kPromise], reaction[Reaction::kResolve], reaction[Reaction::kReject]};
+  return outcome.is_abrupt ? result.reject(thread, outcome.value) : result.resolve(thread, outcome.value);
+}
+
+Job job_for(Value reaction, const Promise& settled) {
+  return {run_reaction, reaction, settled.result.get(), Value::boolean(settled.status == Promise::Status::Rejected)};
+}
+
+void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
+  promise.is_handled = true;
+  if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
+  reaction.fields[Reaction::kEarlier].set_unlogged(promise.result.get());
+  promise.result.set(heap_of(thread), &reaction);
+}
+
+void settle(Thread& thread, Promise& promise, Promise::Status status, Value value) {
+  Value latest = promise.result.get();
+  promise.result.set(heap_of(thread), value);
+  promise.status = status;
+  std::deque<Job>& jobs = Realm::of(thread).jobs;
+  auto earlier_jobs = static_cast<ptrdiff_t>(jobs.size());
+  for (; !latest.is_nil(); latest = (*as<Reaction>(latest))[Reaction::kEarlier])
+    jobs.push_back(job_for(latest, promise));
+  std::reverse(jobs.begin() + earlier_jobs, jobs.end());
+}
+
+Result<void> follow_thenable(Thread& thread, const Job& job) {
+  PromiseCapability functions = create_resolving_functions(thread, *as<Promise>(job.first));
+  Completion outcome = attempt(thread, [&] {
+    return call(thread, job.third, job.second, {functions.resolve_function, functions.reject_function});
+  });
+  return outcome.is_abrupt ? functions.reject(thread, outcome.value) : Result<void>();
+}
+
+// The two resolving functions share one box, which the first call of either empties.
+template <void (Promise::*kSettle)(Thread&, Value)>
+Result<Value> settle_once(Thread& thread, Arguments arguments) {
+  if (Promise* promise = as<Promise>(arguments.callee().state(0))) {
+    arguments.callee().set_state(thread, 0, Value::undefined());
+    (promise->*kSettle)(thread, arguments[0]);
+  }
+  return Value::undefined();
+}
+
+Result<Value> record_functions(Thread& thread, Arguments arguments) {
+  Function& self = arguments.callee();
+  if (!self.state(0).is_undefined() || !self.state(1).is_undefined())
+    return throw_type_error(thread, "Promise executor has already been invoked with non-undefined arguments");
+  self.set_state(thread, 0, arguments[0]);
+  self.set_state(thread, 1, arguments[1]);
+  return Value::undefined();
+}
+
+constexpr Native kResolve("", settle_once<&Promise::resolve>, 1);
+constexpr Native kReject("", settle_once<&Promise::reject>, 1);
+constexpr Native kExecutor("", record_functions, 2);
+
+Result<void> settle_through(Thread& thread, Value promise, Value function, void (Promise::*directly)(Thread&, Value),
+                            Value value) {
+  if (!function.is_undefined())
+    TRY(call(thread, function, Value::undefined(), {value}));
+  else if (Promise* own = as<Promise>(promise))
+    (own->*directly)(thread, value);
+  return {};
+}
+
+}  // namespace
+
+constinit const ObjectClass Promise::kClass = define_class<Promise>("Promise");
+
+Promise* Promise::create(Thread& thread) {
+  return js::create<Promise>(thread, intrinsic(thread, Intrinsic::PromisePrototype));
+}
+
+void Promise::resolve(Thread& thread, Value resolution) {
+  if (!is_object(resolution)) return fulfill(thread, resolution);
+  if (resolution.is_identical(this))
+    return reject(thread,
+                  Error::create(thread, Intrinsic::TypeError, "Chaining cycle detected for promise #<Promise>"));
+  Completion then = attempt(thread, [&] { return js::get(thread, resolution, names(thread).then); });
+  if (then.is_abrupt) return reject(thread, then.value);
+  if (!is_callable(then.value)) return fulfill(thread, resolution);
+  enqueue_job(thread, {follow_thenable, this, resolution, then.value});
+}
+
+void Promise::fulfill(Thread& thread, Value value) { settle(thread, *this, Status::Fulfilled, value); }
+
+void Promise::reject(Thread& thread, Value reason) {
+  settle(thread, *this, Status::Rejected, reason);
+  if (!is_handled) Realm::of(thread).host->track_rejection(thread, *this);
+}
+
+PromiseCapability create_resolving_functions(Thread& thread, Promise& promise) {
+  Function* resolve = Function::create(thread, kResolve, {&promise});
+  Function* reject = Function::create(thread, &kReject, FunctionKind::Method, 1);
+  reject->body.captures()[0] = resolve->body.captures()[0];
+  return {&promise, resolve, reject};
+}
+
+Result<PromiseCapability> PromiseCapability::create(Thread& thread, Value constructor) {
+  if (constructor.is_identical(intrinsic(thread, Intrinsic::Promise)))
+    return create_resolving_functions(thread, *Promise::create(thread));
+  Function* executor = Function::create(thread, kExecutor, {Value::undefined(), Value::undefined()});
+  Value promise = TRY(construct(thread, constructor, {executor}));
+  if (!is_callable(executor->state(0)) || !is_callable(executor->state(1)))
+    return throw_type_error(thread, "Promise resolve or reject function is not callable");
+  return PromiseCapability{promise, executor->state(0), executor->state(1)};
+}
+
+Result<void> PromiseCapability::resolve(Thread& thread, Value value) const {
+  return settle_through(thread, promise, resolve_function, &Promise::resolve, value);
+}
+
+Result<void> PromiseCapability::reject(Thread& thread, Value reason) const {
+  return settle_through(thread, promise, reject_function, &Promise::reject, reason);
+}
+
+Result<Value> promise_resolve(Thread& thread, Value constructor, Value value) {
+  if (as<Promise>(value) && TRY(get(thread, value, names(thread).constructor)).is_identical(constructor)) return value;
+  PromiseCapability capability = constructor.is_identical(intrinsic(thread, Intrinsic::Promise))
+                                     ? PromiseCapability{Promise::create(thread)}
+                                     : TRY(PromiseCapability::create(thread, constructor));
+  TRY(capability.resolve(thread, value));
+  return capability.promise;
+}
+
+void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, Value on_rejected,
+                          const PromiseCapability& result) {
+  auto* reaction = create<Reaction>(thread, nullptr);
+  Slot* field = &reaction->fields[Reaction::kOnFulfilled];
+  for (Value value : {on_fulfilled, on_rejected, result.promise, result.resolve_function, result.reject_function})
+    field++->set_unlogged(value);
+  add_reaction(thread, promise, *reaction);
+}
+
+Result<void> await_value(Thread& thread, Value value, Resume resume, Value context) {
+  Promise* promise = as<Promise>(TRY(promise_resolve(thread, intrinsic(thread, Intrinsic::Promise), value)));
+  auto* reaction = create<Reaction>(thread, nullptr);
+  reaction->fields[Reaction::kContext].set_unlogged(context);
+  reaction->resume = resume;
+  add_reaction(thread, *promise, *reaction);
+  return {};
+}
+
+Result<void> run_jobs(Thread& thread) {
+  for (std::deque<Job>& jobs = Realm::of(thread).jobs; !jobs.empty();) {
+    Job job = jobs.front();
+    jobs.pop_front();
+    TRY(job.run(thread, job));
+  }
+  return {};
+}
+
+}  // namespace weft::js
