@@ -1,0 +1,92 @@
+// #sec-error-objects, with V8's `captureStackTrace` and `stackTraceLimit`.
+#include "vm/js/builtins/builtins.h"
+
+namespace weft::js {
+namespace {
+
+constexpr int64_t kDefaultTraceLimit = 10;
+
+Result<Error*> create_error(Thread& thread, Intrinsic type, Arguments arguments, size_t message_index) {
+  Object* new_target = arguments.new_target();
+  Object* prototype = TRY(prototype_from_constructor(thread, new_target, prototype_of(type)));
+  Value message = arguments[message_index], options = arguments[message_index + 1];
+  Error* error = Error::create(thread, prototype, message.is_undefined() ? nullptr : TRY(to_string(thread, message)),
+                               new_target ? new_target : &arguments.callee());
+  PropertyKey cause = names(thread).cause;
+  if (is_object(options) && TRY(has_property(thread, options, cause)))
+    error->add_own(thread, cause, TRY(get(thread, options, cause)), kHidden);
+  return error;
+}
+
+template <Intrinsic kType>
+Result<Value> construct_error(Thread& thread, Arguments arguments) {
+  return TRY(create_error(thread, kType, arguments, 0));
+}
+
+Result<Value> construct_aggregate_error(Thread& thread, Arguments arguments) {
+  Error* error = TRY(create_error(thread, Intrinsic::AggregateError, arguments, 1));
+  ValueList errors = TRY(iterator_to_list(thread, TRY(get_iterator(thread, arguments[0]))));
+  error->add_own(thread, names(thread).errors, Array::create(thread, errors), kHidden);
+  return error;
+}
+
+Result<String*> text_or(Thread& thread, Value error, PropertyKey key, std::string_view fallback) {
+  Value value = TRY(get(thread, error, key));
+  return value.is_undefined() ? make_string(thread, fallback) : to_string(thread, value);
+}
+
+Result<Value> error_to_string(Thread& thread, Arguments arguments) {
+  Value self = arguments.receiver();
+  if (!is_object(self)) return throw_incompatible_receiver(thread, self);
+  String* name = TRY(text_or(thread, self, names(thread).name, "Error"));
+  String* message = TRY(text_or(thread, self, names(thread).message, ""));
+  StringBuilder text(thread);
+  text.append(name);
+  if (name->length > 0 && message->length > 0) text.append(": ");
+  text.append(message);
+  return TRY(text.finish());
+}
+
+Result<Value> capture_stack_trace(Thread& thread, Arguments arguments) {
+  if (!arguments[0].is_js_object()) return throw_is_not(thread, arguments[0], "an object");
+  TRY(define_property_or_throw(thread, arguments[0], names(thread).stack,
+                               PropertyDescriptor::of(Value::undefined(), kHidden)));
+  attach_stack(thread, *arguments[0].as_js_object(), is_callable(arguments[1]) ? arguments[1] : &arguments.callee());
+  return Value::undefined();
+}
+
+struct ErrorType {
+  Intrinsic id;
+  Native constructor;
+};
+
+constexpr ErrorType kTypes[] = {
+    {Intrinsic::Error, {"Error", construct_error<Intrinsic::Error>, 1}},
+    {Intrinsic::EvalError, {"EvalError", construct_error<Intrinsic::EvalError>, 1}},
+    {Intrinsic::RangeError, {"RangeError", construct_error<Intrinsic::RangeError>, 1}},
+    {Intrinsic::ReferenceError, {"ReferenceError", construct_error<Intrinsic::ReferenceError>, 1}},
+    {Intrinsic::SyntaxError, {"SyntaxError", construct_error<Intrinsic::SyntaxError>, 1}},
+    {Intrinsic::TypeError, {"TypeError", construct_error<Intrinsic::TypeError>, 1}},
+    {Intrinsic::URIError, {"URIError", construct_error<Intrinsic::URIError>, 1}},
+    {Intrinsic::AggregateError, {"AggregateError", construct_aggregate_error, 2}},
+};
+constexpr Native kToString("Error.prototype.toString", error_to_string);
+constexpr Native kCaptureStackTrace("Error.captureStackTrace", capture_stack_trace, 2);
+
+}  // namespace
+
+void install_errors(Thread& thread) {
+  for (const auto& [id, native] : kTypes) {
+    Object& prototype = *define_constructor(thread, id, native,
+                                            {.parent = id == Intrinsic::Error ? Intrinsic::Object : Intrinsic::Error})
+                             .prototype;
+    define_value(thread, prototype, "name", make_string(thread, native.key()));
+    define_value(thread, prototype, "message", names(thread).empty.name());
+  }
+  define_native(thread, *intrinsic(thread, Intrinsic::ErrorPrototype), kToString);
+  define_native(thread, *intrinsic(thread, Intrinsic::Error), kCaptureStackTrace);
+  define_value(thread, *intrinsic(thread, Intrinsic::Error), "stackTraceLimit", Value::integer(kDefaultTraceLimit),
+               kPlain);
+}
+
+}  // namespace weft::js
