@@ -6,7 +6,7 @@ root=$(dirname "$(readlink -f "$0")")
 build=$root/build
 
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
-  libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev python3)
+  libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev python3)
 test_packages=(lua-argparse lua-dkjson)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 

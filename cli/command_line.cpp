@@ -1,8 +1,10 @@
 #include "cli/command_line.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdio>
 
 namespace weft::cli {
 namespace {
@@ -44,6 +46,30 @@ bool choose_log_level(CommandLine& line, std::string_view name) {
   return level.has_value();
 }
 
+bool choose_language(CommandLine& line, std::string_view name) {
+  line.language_option = name == "js" ? LanguageId::JavaScript : LanguageId::Lua;
+  return name == "js" || name == "lua";
+}
+
+bool choose_input_type(CommandLine& line, std::string_view name) {
+  line.input_type = name;
+  return name == "commonjs" || name == "module" || name == "script";
+}
+
+// Only a regular file can be read twice.
+std::optional<LanguageId> language_of_first_line(const std::string& path) {
+  struct stat status{};
+  std::FILE* file =
+      stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "re") : nullptr;
+  if (!file) return std::nullopt;
+  char buffer[256];
+  std::string_view line = std::fgets(buffer, sizeof buffer, file) ? buffer : "";
+  std::fclose(file);
+  if (line.starts_with("#!") && line.find("node") != std::string_view::npos) return LanguageId::JavaScript;
+  if (line.starts_with("#!") && line.find("lua") != std::string_view::npos) return LanguageId::Lua;
+  return std::nullopt;
+}
+
 // An option of the form --name=value.
 struct Setting {
   std::string_view name;
@@ -54,7 +80,10 @@ struct Setting {
 constexpr Setting kSettings[] = {
     {"--jit", "on, baseline or off", choose_tier},
     {"--log", "trace, debug, info, warn, error, critical or off", choose_log_level},
-    {"--lang", "lua", [](CommandLine&, std::string_view name) { return name == "lua"; }},
+    {"--lang", "lua or js", choose_language},
+    {"--input-type", "commonjs, module or script", choose_input_type},
+    {"--preload", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return !line.preloads.emplace_back(file).empty(); }},
     {"--stats", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
     {"--dump", "any of bytecode,graph,llvm,asm",
@@ -99,12 +128,12 @@ void apply_setting(CommandLine& line, std::string_view word) {
   }
 }
 
-// The operand of -e or -l is the rest of its word, or else the next word.
+// The operand of -e, -p or -l is the rest of its word, or else the next word.
 void apply_action(CommandLine& line, size_t& index) {
   std::string_view word = line.words[index];
   if (word.size() > 2) {
     line.actions.push_back({word[1], word.substr(2)});
-  } else if (++index < line.words.size() && line.words[index][0] != '-') {
+  } else if (++index < line.words.size() && (line.words[index][0] != '-' || word[1] == 'p')) {
     line.actions.push_back({word[1], line.words[index]});
   } else {
     line.error = fmt::format("'{}' needs argument", word);
@@ -126,7 +155,10 @@ constexpr std::string_view kOwnOptions =
     "  --jit=on|baseline|off  the highest tier; on by default\n"
     "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
     "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
-    "  --lang=lua             the language of -e, standard input and the REPL\n"
+    "  --lang=lua|js          the language of -e, standard input and the REPL\n"
+    "  -p expression          evaluate JavaScript and print the result\n"
+    "  --input-type=TYPE      how JavaScript is read: commonjs, module, or script for a global script\n"
+    "  --preload=FILE         run FILE first; may be repeated\n"
     "  --help                 this text\n"
     "  --help-dev             the options for work on weft itself\n";
 
@@ -135,7 +167,8 @@ constexpr std::string_view kDeveloperOptions =
     "  --stress=jit,deopt,gc           compile almost at once and synchronously; force exits; collect very often\n"
     "  --verify                        check the graph after each pass, the counts after each collection,\n"
     "                                  and that the heap is empty at exit\n"
-    "  --test-hooks                    define the global `hooks`, with which a script forces and queries tiers\n";
+    "  --test-hooks                    define the global `hooks`, with which a script forces and queries tiers,\n"
+    "                                  and test262's `$262` and `print`\n";
 
 }  // namespace
 
@@ -145,6 +178,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     std::string_view path = words[0];
     std::string_view name = path.substr(path.rfind('/') + 1);
     line.poses_as_lua = name == "lua" || name == "lua5.4";
+    line.poses_as_node = name == "node";
     if (line.poses_as_lua) line.program_name = path;
   }
   for (size_t index = 1; index < words.size() && line.error.empty(); index++) {
@@ -158,22 +192,45 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
       line.script_is_standard_input = word == "-";
       break;
     }
-    if (word[1] == 'e' || word[1] == 'l') {
+    if (word[1] == 'e' || word[1] == 'l' || (word[1] == 'p' && !line.poses_as_lua)) {
       apply_action(line, index);
     } else if (!apply_flag(line, word)) {
       apply_setting(line, word);
     }
   }
+  auto is_foreign = [&](const Action& action) {
+    return action.letter != 'e' && (action.letter == 'p') != (line.language() == LanguageId::JavaScript);
+  };
+  if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
+    line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
   return line;
 }
 
-bool CommandLine::has_statement() const { return std::ranges::find(actions, 'e', &Action::letter) != actions.end(); }
+LanguageId CommandLine::language() const {
+  return language_of_file(has_script() && !script_is_standard_input ? words[script_index] : "");
+}
+
+LanguageId CommandLine::language_of_file(std::string_view path) const {
+  if (poses_as_lua || path.ends_with(".lua")) return LanguageId::Lua;
+  if (path.ends_with(".js") || path.ends_with(".cjs") || path.ends_with(".mjs")) return LanguageId::JavaScript;
+  if (language_option) return *language_option;
+  bool implies_javascript =
+      poses_as_node || !input_type.empty() || std::ranges::count(actions, 'p', &Action::letter) > 0;
+  return language_of_first_line(std::string(path))
+      .value_or(implies_javascript ? LanguageId::JavaScript : LanguageId::Lua);
+}
+
+bool CommandLine::has_statement() const {
+  return std::ranges::any_of(actions,
+                             [](const Action& action) { return action.letter == 'e' || action.letter == 'p'; });
+}
 
 std::string help_text(CommandLine::Help help) {
   if (help == CommandLine::Help::Developers) return fmt::format("For work on weft itself:\n{}", kDeveloperOptions);
   return fmt::format(
       "usage: weft [options] [script [arguments]]\n"
-      "Runs a Lua 5.4 program, and compiles its hot code.\n\n"
+      "Runs a Lua 5.4 or JavaScript program, and compiles its hot code.\n"
+      "The language follows the script's extension, else --lang, else its #! line, else it is Lua.\n\n"
       "As in lua5.4:\n{}\nweft's own:\n{}\n"
       "Exit status: the script's own; 1 for an uncaught error; 2 for wrong usage.\n",
       kLuaOptions, kOwnOptions);
@@ -188,7 +245,8 @@ std::string usage_error_text(const CommandLine& command_line) {
 
 // Build tools read the language's version from the start of `lua -v`.
 std::string_view version_text(const CommandLine& command_line) {
-  return command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")" : "weft " WEFT_VERSION " (Lua 5.4)";
+  return command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")"
+                                   : "weft " WEFT_VERSION " (Lua 5.4, ECMAScript 2025)";
 }
 
 }  // namespace weft::cli

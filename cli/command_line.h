@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gc/log.h"
+#include "vm/stack/language.h"
 #include "vm/stack/options.h"
 
 namespace weft::cli {
@@ -16,7 +17,7 @@ namespace weft::cli {
 struct CommandLine {
   enum class Help : uint8_t { None, Users, Developers };
 
-  // -e, -l or -W.
+  // -e, -p, -l or -W.
   struct Action {
     char letter;
     std::string_view operand;
@@ -26,11 +27,14 @@ struct CommandLine {
 
   bool has_script() const { return script_index != 0; }
   bool has_statement() const;
+  LanguageId language() const;  // Of the script, or of what there is in its place.
+  LanguageId language_of_file(std::string_view path) const;
 
   std::span<char* const> words;
   std::string_view program_name = "weft";  // What messages begin with.
   bool poses_as_lua = false;               // Started through a link named lua or lua5.4.
-  std::string error;                       // Why the usage is wrong, if it is.
+  bool poses_as_node = false;
+  std::string error;  // Why the usage is wrong, if it is.
 
   Help help = Help::None;
   bool shows_version = false;
@@ -39,6 +43,9 @@ struct CommandLine {
   std::vector<Action> actions;
   size_t script_index = 0;
   bool script_is_standard_input = false;
+  std::optional<LanguageId> language_option;
+  std::string_view input_type;  // Empty unless it is given.
+  std::vector<std::string_view> preloads;
 
   Options options;
   log::Level log_level = log::Level::Off;

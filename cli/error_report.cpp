@@ -10,6 +10,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
+#include "vm/lua/names.h"
 #include "vm/stack/call.h"
 #include "vm/stack/walker.h"
 
@@ -40,6 +41,7 @@ std::string excerpt(std::string_view text, int first_line, int line) {
 
 // Counts from the function's own start, since the source of one that was dumped and loaded holds nothing before it.
 std::string excerpt(const Code& code, int line) {
+  if (!lua::is_lua(code)) return excerpt(code.description.source->text, 1, line);
   const lua::Origin& origin = lua::Origin::of(code);
   std::string_view text = code.description.source->text;
   return excerpt(text.substr(text.substr(0, origin.text_begin).find_last_of("\r\n") + 1), origin.text_line, line);
@@ -69,8 +71,9 @@ Returned handle_message(Thread& thread, Arguments arguments) {
   } else {
     Value describe = lua::metamethod(thread, error, lua::Metamethod::ToString);
     Value description = describe.is_nil() ? describe : TRY(call(thread, describe, {error}));
-    if (description.is_string()) return description;
-    message = fmt::format("(error object is a {} value)", lua::type_name(error));
+    if (description.is_string() && !error.is_js_object()) return description;
+    message = description.is_string() ? std::string(description.as_string()->view())
+                                      : fmt::format("(error object is a {} value)", lua::type_name(error));
   }
   if (lua::is_true(lua::upvalue(arguments, 0).get())) message += excerpt_for_stack(thread, message);
   return lua::make_string(thread, message + '\n' + lua::traceback(thread, 1));

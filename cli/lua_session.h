@@ -16,6 +16,7 @@ class LuaSession {
 
   // Here and below, false means that an error has been reported.
   bool run();
+  bool preload(std::string_view path) { return run_file(std::string(path).c_str()); }
 
  private:
   using Values = std::span<Value>;

@@ -1,27 +1,63 @@
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "cli/command_line.h"
+#include "cli/javascript_session.h"
 #include "cli/lua_session.h"
 #include "cli/statistics_report.h"
-#include "vm/lua/state.h"
+#include "vm/js/node/files.h"
+#include "vm/polyglot/languages.h"
 
 namespace weft::cli {
 namespace {
 
 constexpr int kWrongUsage = 2;
 
+js::node::HostOptions host_options(const CommandLine& command_line, lua::ExitObserver* exit_observer) {
+  js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")}};
+  if (command_line.has_script()) {
+    for (const char* word : command_line.words.subspan(command_line.script_index)) options.arguments.emplace_back(word);
+    bool is_file = !command_line.script_is_standard_input && !command_line.has_statement();
+    if (is_file) options.arguments[1] = js::node::join_path(js::node::current_directory(), options.arguments[1]);
+  }
+  // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
+  options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
+  options.exit = [exit_observer](Thread& thread, int status) {
+    if (exit_observer) exit_observer->before_exit(thread);
+    std::fflush(nullptr);
+    std::_Exit(status);
+  };
+  return options;
+}
+
+int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLine& command_line) {
+  auto javascript = [&] { return JavaScriptSession(thread, languages.need_javascript(thread), command_line); };
+  auto in_language = [&](LanguageId language, auto action) {
+    if (language == LanguageId::JavaScript) return action(javascript());
+    languages.need_lua(thread);
+    return action(LuaSession(thread, command_line));
+  };
+  auto preload = [&](std::string_view path) {
+    return in_language(command_line.language_of_file(path), [&](auto session) { return session.preload(path); });
+  };
+  bool succeeded = std::ranges::all_of(command_line.preloads, preload) &&
+                   in_language(command_line.language(), [](auto session) { return session.run(); });
+  if (languages.has_javascript()) return javascript().finish(succeeded);
+  return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int run(const CommandLine& command_line, lua::ExitObserver* exit_observer) {
+  polyglot::Languages languages({command_line.ignores_environment, exit_observer},
+                                host_options(command_line, exit_observer));
   Runtime runtime(command_line.options);
-  lua::State::install(runtime);
 
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {
-    lua::open_libraries(thread, command_line.ignores_environment, exit_observer);
-    if (LuaSession(thread, command_line).run()) status = EXIT_SUCCESS;
-    runtime.finalize_all(thread);
+    status = run_sessions(thread, languages, command_line);
+    if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
     if (exit_observer) exit_observer->before_exit(thread);
   });
 

@@ -15,10 +15,10 @@ constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(ta
 
 struct Profile {
   enum Event : uint8_t {
-    kHook = 1,      // A metamethod was looked for, or an error raised.
-    kMiss = 2,      // An index was outside the elements.
-    kNilSlot = 4,   // An element was nil.
-    kUnusual = 8,   // The instruction's own rare case: a long string, a zero divisor, a value to close.
+    kHook = 1,     // A metamethod was looked for, or an error raised.
+    kMiss = 2,     // An index was outside the elements.
+    kNilSlot = 4,  // An element was nil.
+    kUnusual = 8,  // The instruction's own rare case: a long string, a zero divisor, a value to close.
   };
 
   void record(Value first, Value second) {
@@ -59,7 +59,15 @@ struct PropertyCache {
 };
 
 struct CallCache {
-  enum Seen : uint8_t { kScript = 1, kBuiltin = 2, kCallable = 4, kEntryIterator = 8, kIndexIterator = 16 };
+  enum Seen : uint8_t {
+    kScript = 1,
+    kBuiltin = 2,
+    kCallable = 4,
+    kEntryIterator = 8,
+    kIndexIterator = 16,
+    kForeign = 32,        // A function of the other language.
+    kForeignMethod = 64,  // The same, and the call is Lua's `o:m()`.
+  };
   static constexpr size_t kMaxTargets = 4;
 
   const Executable* targets[kMaxTargets];

@@ -16,6 +16,9 @@ constexpr size_t kOuterLevels = 11;
 std::string in_parentheses(Name name) { return name ? fmt::format(" ({} '{}')", name.kind, name.text) : ""; }
 
 std::string describe_function(Thread& thread, StackWalker& walker) {
+  if (walker.frame().function().is_embedded())
+    return fmt::format("JavaScript function '{}'",
+                       walker.frame().name().empty() ? "<anonymous>" : walker.frame().name());
   if (std::string global = find_in_modules(thread, walker.frame().function()); !global.empty()) {
     return fmt::format("function '{}'", global);
   }

@@ -17,9 +17,17 @@ class ExitObserver {
 // Opens all of it into the globals and package.loaded. With `ignore_environment`, LUA_PATH and its kin are not read.
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer = nullptr);
 
+struct BacktraceEntry {
+  std::string_view name, file, language, kind;
+  int line;  // Or -1.
+};
+
+// For weft.backtrace: innermost first, from the caller of the running built-in. It needs no State.
+std::vector<BacktraceEntry> list_frames(Thread& thread);
+
 // Each returns its table.
 Object* open_debug(Thread& thread);
-Object* open_weft_module(Thread& thread);  // For package.preload.
+Object* open_weft_module(Thread& thread);  // The part of it that needs no JavaScript.
 Object* open_test_hooks(Thread& thread);   // The global `hooks`, with --test-hooks.
 
 // As `tostring`.

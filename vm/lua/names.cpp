@@ -152,9 +152,11 @@ const String* find_key(const Object& table, Function& function) {
 
 }  // namespace
 
+bool is_lua(const Code& code) { return code.description.language->name() == "lua"; }
+
 Name name_of_operand(Frame& frame, Value operand) {
   std::optional<uint32_t> index = frame.instruction();
-  if (!index) return {};
+  if (!index || !is_lua(*frame.code())) return {};
   const Code& code = *frame.code();
   Instruction instruction = code.at(*index);
   if (info(instruction.opcode).b == Operand::Capture) {
@@ -167,7 +169,7 @@ Name name_of_operand(Frame& frame, Value operand) {
 
 Name name_of_callee(Frame& caller) {
   std::optional<uint32_t> index = caller.instruction();
-  if (!index) return {};
+  if (!index || !is_lua(*caller.code())) return {};
   Instruction instruction = caller.code()->at(*index);
   if (instruction.opcode == Opcode::LuaIterate) return {"for iterator", "for iterator"};
   if (info(instruction.opcode).feedback == FeedbackKind::Call) {

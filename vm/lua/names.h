@@ -15,6 +15,8 @@ struct Name {
   std::string_view text;
 };
 
+bool is_lua(const Code& code);  // A stack may have frames of JavaScript, of which these tell nothing.
+
 Name name_of_operand(Frame& frame, Value operand);  // Of the instruction that the frame is at.
 Name name_of_callee(Frame& caller);                 // What that instruction calls, metamethods included.
 Name name_of_frame(const StackWalker& walker);      // What its caller calls it.

@@ -110,8 +110,7 @@ std::string_view type_name(Value value) {
     case Tag::String: return "string";
     case Tag::Object: return "table";
     case Tag::Function: return "function";
-    case Tag::JsObject:
-      return value.as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction) ? "function" : "userdata";
+    case Tag::JsObject: return value.is_js_function() ? "function" : "userdata";
     case Tag::Symbol:
     case Tag::BigInt:
     case Tag::Pointer:

@@ -60,6 +60,9 @@ class Function : public gc::Cell {
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
   static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
 
+  static Function& embedded_in(gc::Cell& owner) {
+    return *reinterpret_cast<Function*>(reinterpret_cast<char*>(&owner) + kEmbeddedOffset);
+  }
   bool is_embedded() const { return kind == static_cast<uint8_t>(CellKind::EmbeddedFunction); }
   gc::Cell* owner() {
     return is_embedded() ? reinterpret_cast<gc::Cell*>(reinterpret_cast<char*>(this) - kEmbeddedOffset) : this;

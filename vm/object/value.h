@@ -124,6 +124,9 @@ class [[clang::trivial_abi]] Value {
   constexpr bool is_null() const { return tag_ == Tag::Null; }
   constexpr bool is_nullish() const { return is_undefined() || is_null(); }
   constexpr bool is_js_object() const { return tag_ == Tag::JsObject; }
+  bool is_js_function() const {
+    return is_js_object() && as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction);
+  }
   constexpr bool is_symbol() const { return tag_ == Tag::Symbol; }
   constexpr bool is_bigint() const { return tag_ == Tag::BigInt; }
   constexpr bool is_accessor() const { return tag_ == Tag::Accessor; }

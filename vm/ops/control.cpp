@@ -1,6 +1,7 @@
 #include "vm/ops/control.h"
 
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/instrumentation.h"
 
 namespace weft::ops {
@@ -25,6 +26,9 @@ Returned call_slowly(Operands operands, Value* call_base, size_t count) {
   cache.calls++;
   if (call_base->is_function()) {
     record_call(thread, operands.code, cache, call_base->as_function()->executable);
+  } else if (call_base->is_js_function()) {
+    record_call(thread, operands.code, cache, Function::embedded_in(*call_base->as_cell()).executable);
+    return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
   } else {
     cache.seen |= CallCache::kCallable;
     count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));

@@ -12,6 +12,8 @@
 
 namespace weft {
 
+class Crossing;
+
 class Runtime final : public Space {
  public:
   explicit Runtime(const Options& options);
@@ -44,6 +46,7 @@ class Runtime final : public Space {
 
   const Options options;
   std::array<std::unique_ptr<Language>, kLanguageCount> languages;  // Each is null until a program needs it.
+  Crossing* crossing = nullptr;                                     // Null until both are there.
   std::unique_ptr<Jit> jit;                                         // Null with --jit=off.
   Thread* main_thread = nullptr;
   Thread* current_thread = nullptr;

@@ -4,6 +4,7 @@
 
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
@@ -158,9 +159,12 @@ Result<void> Thread::check_stack(const Value* end) {
 }
 
 Thrown Thread::raise(Value value) {
+  Crossing* crossing = runtime->crossing;
+  if (crossing != nullptr) crossing->note_error(*this, value);
   if (catcher != nullptr && !catcher->handler.is_nil()) {
     NoYieldScope no_yield(*this);
-    Result<Value> handled = call(*this, catcher->handler, {value});
+    Result<Value> handled = crossing != nullptr ? crossing->run_message_handler(*this, catcher->handler, value)
+                                                : call(*this, catcher->handler, {value});
     if (handled.threw()) return {};
     value = handled.value();
   }

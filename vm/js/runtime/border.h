@@ -10,6 +10,7 @@ class Border {
   virtual const InternalMethods& methods() const = 0;
   virtual bool is_array(Value foreign) const = 0;
   virtual Returned call(Thread& thread, Value* call_base, uint32_t count) = 0;  // As call_foreign.
+  virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 
  protected:
   ~Border() = default;

@@ -33,7 +33,7 @@ Error* Error::create(Thread& thread, Object* prototype, String* message, Value a
   auto* error = js::create<Error>(thread, prototype);
   error->add_own(thread, names(thread).stack, Value::undefined(), kHidden);
   if (message) error->add_own(thread, names(thread).message, message, kHidden);
-  error->origin = attach_stack(thread, *error, above);
+  attach_stack(thread, *error, above);
   return error;
 }
 
@@ -41,7 +41,10 @@ Error* Error::create(Thread& thread, Intrinsic type, std::string_view message) {
   return create(thread, intrinsic(thread, prototype_of(type)), from_utf8(thread, message));
 }
 
-Thrown throw_value(Thread& thread, Value value) { return thread.raise(value); }
+Thrown throw_value(Thread& thread, Value value) {
+  Realm::of(thread).host->note_throw(thread, value);
+  return thread.raise(value);
+}
 
 Thrown throw_error(Thread& thread, Intrinsic type, std::string_view message) {
   return throw_value(thread, Error::create(thread, type, message));

@@ -35,8 +35,9 @@ struct Error : Object {
   StackEntry origin;  // Where it was made, for the report of an uncaught error.
 };
 
-// Gives an object its `stack`, and returns the innermost place in a script.
-StackEntry attach_stack(Thread& thread, Object& object, Value above);
+// These give an object its `stack`, and an Error its origin.
+void attach_stack(Thread& thread, Object& object, Value above);
+void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> entries);
 
 Thrown throw_value(Thread& thread, Value value);
 Thrown throw_error(Thread& thread, Intrinsic type, std::string_view message);

@@ -60,8 +60,7 @@ Thrown iterator_close_after_error(Thread& thread, Value iterator) {
     TRY(iterator_close(thread, iterator));
     return Value::undefined();
   });
-  thread.error = error;
-  return {};
+  return thread.raise_unhandled(error);
 }
 
 Object* create_iterator_result(Thread& thread, Value value, bool done) {

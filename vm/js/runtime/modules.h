@@ -24,6 +24,7 @@ class Host {
   virtual void initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) = 0;
   // The promise was rejected with no handler. It may get one before the host looks again.
   virtual void track_rejection(Thread& thread, Promise& promise) = 0;
+  virtual void note_throw(Thread& thread, Value value) = 0;
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 
  protected:

@@ -20,7 +20,7 @@ struct GetPlan {
 
   Kind kind = Kind::Uncached;
   int32_t slot = Shape::kNoSlot;
-  Value value;
+  Value value{};
   bool is_missing = false;
 };
 
@@ -36,7 +36,7 @@ struct SetPlan {
   int32_t slot = Shape::kNoSlot;
   Shape* next_shape = nullptr;
   uint32_t new_overflow_capacity = 0;  // 0 if it stays.
-  Value setter;
+  Value setter{};
 };
 
 // The name must be one, as PropertyKey has it. A private name is never inherited, and is Uncached if it is missing.

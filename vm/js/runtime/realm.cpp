@@ -2,6 +2,7 @@
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/bigint.h"
+#include "vm/js/runtime/border.h"
 #include "vm/js/runtime/cell_kinds.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/object/access_plan.h"
@@ -26,7 +27,7 @@ Names make_names(Thread& thread) {
 // What every built-in needs before it can be made.
 void make_foundation(Thread& thread, Realm& realm) {
   Space& space = *thread.runtime;
-  Object* root = realm[Intrinsic::ObjectPrototype] = Object::create(thread, nullptr, 0);
+  Object* root = realm[Intrinsic::ObjectPrototype] = Object::create(thread, nullptr);
   watch_object(space, *root);
   realm.object_shape = Object::empty_shape(thread, Object::kClass, root, Object::kDefaultInlineSlots);
   Shape* pair = Object::empty_shape(thread, Object::kClass, root, 2);
@@ -50,6 +51,10 @@ void make_foundation(Thread& thread, Realm& realm) {
 }
 
 }  // namespace
+
+void Job::visit_roots(gc::RootVisitor& visitor) const {
+  for (Value value : {first, second, third}) visit_root(visitor, value);
+}
 
 Realm& Realm::install(Thread& thread, Host& host) {
   thread.runtime->language(LanguageId::JavaScript) = std::make_unique<Realm>();
@@ -105,11 +110,11 @@ void Realm::visit_roots(gc::RootVisitor& visitor) {
   for (Shape* shape : {object_shape, array_shape, iterator_result_shape}) visitor.root(shape);
   for (Shape* shape : function_shapes) visitor.root(shape);
   visitor.root(global);
-  for (const Job& job : jobs)
-    for (Value value : {job.first, job.second, job.third}) visit_root(visitor, value);
+  for (const Job& job : jobs) job.visit_roots(visitor);
   for (const auto& part : parts_)
     if (part) part->visit_roots(visitor);
   host->visit_roots(visitor);
+  if (border) border->visit_roots(visitor);
 }
 
 }  // namespace weft::js

@@ -56,6 +56,8 @@ struct RealmPart {
 };
 
 struct Job {
+  void visit_roots(gc::RootVisitor& visitor) const;
+
   Result<void> (*run)(Thread& thread, const Job& job);
   Value first, second, third;
 };

@@ -30,7 +30,7 @@ void skip_through(StackWalker& walker, const Function& function) {
 }
 
 StackEntry entry_for(Thread& thread, const Frame& frame) {
-  StackEntry entry{std::string(frame.name())};
+  StackEntry entry{.function = std::string(frame.name())};
   const Code* code = frame.code();
   if (!code) {
     constexpr std::string_view kPrototype = ".prototype";
@@ -75,13 +75,15 @@ std::string format_stack(std::span<const StackEntry> entries) {
   return text;
 }
 
-StackEntry attach_stack(Thread& thread, Object& object, Value above) {
-  std::vector<StackEntry> entries = capture_stack(thread, trace_limit(thread), above);
+void attach_stack(Thread& thread, Object& object, Value above) {
+  replace_stack(thread, object, capture_stack(thread, trace_limit(thread), above));
+}
+
+void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> entries) {
   object.put_own(thread, names(thread).stack, from_utf8(thread, describe_error(thread, object) + format_stack(entries)),
                  kHidden);
-  for (StackEntry& entry : entries)
-    if (entry.source) return std::move(entry);
-  return {};
+  auto innermost = std::ranges::find_if(entries, [](const StackEntry& entry) { return entry.source != nullptr; });
+  if (Error* error = as<Error>(&object); error && innermost != entries.end()) error->origin = *innermost;
 }
 
 }  // namespace weft::js

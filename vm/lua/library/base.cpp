@@ -41,7 +41,10 @@ Returned base_warn(Thread& thread, Arguments arguments) {
 
 // Its upvalues are the names, one for each tag.
 Returned base_type(Thread& thread, Arguments arguments) {
-  return upvalue(arguments, static_cast<size_t>(TRY(check_any(thread, arguments, 0)).tag())).get();
+  Value value = TRY(check_any(thread, arguments, 0));
+  if (value.is_js_object()) [[unlikely]]
+    return literal(thread, type_name(value));
+  return upvalue(arguments, static_cast<size_t>(value.tag())).get();
 }
 
 Returned base_tostring(Thread& thread, Arguments arguments) {
@@ -108,7 +111,7 @@ Returned base_pcall(Thread& thread, Arguments arguments) {
 }
 
 Returned base_xpcall(Thread& thread, Arguments arguments) {
-  return call_protected(thread, arguments, 2, TRY(check_function(thread, arguments, 1)));
+  return call_protected(thread, arguments, 2, TRY(check_callback(thread, arguments, 1)));
 }
 
 Value protection_of(Thread& thread, const Object& metatable) {
@@ -217,7 +220,7 @@ Function* new_type_function(Thread& thread) {
   Function* function = Function::create(*thread.runtime, &kType, kTagLimit);
   std::fill_n(function->captures(), kTagLimit, Box::create(*thread.runtime, Value::nil()));
   for (Tag tag : {Tag::Nil, Tag::False, Tag::True, Tag::Integer, Tag::Float, Tag::Pointer, Tag::String, Tag::Object,
-                  Tag::Function, Tag::Userdata, Tag::Thread}) {
+                  Tag::Function, Tag::Userdata, Tag::Thread, Tag::Symbol, Tag::BigInt}) {
     Value name = literal(thread, type_name(Value(tag, 0)));
     function->captures()[static_cast<size_t>(tag)] = Box::create(*thread.runtime, name);
   }

@@ -58,7 +58,7 @@ WEFT_INLINE bool try_resume(Thread& thread, Thread& coroutine, std::span<const V
 }
 
 Returned coroutine_create(Thread& thread, Arguments arguments) {
-  return Value(Thread::create(*thread.runtime, TRY(check_function(thread, arguments, 0))));
+  return Value(Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0))));
 }
 
 Returned coroutine_resume(Thread& thread, Arguments arguments) {
@@ -85,7 +85,7 @@ Returned resume_wrapped(Thread& thread, Arguments arguments) {
 constexpr Builtin kResumeWrapped{"coroutine.wrap.resume", resume_wrapped, Builtin::kTransparent};
 
 Returned coroutine_wrap(Thread& thread, Arguments arguments) {
-  Thread* coroutine = Thread::create(*thread.runtime, TRY(check_function(thread, arguments, 0)));
+  Thread* coroutine = Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0)));
   return Value(new_builtin(thread, kResumeWrapped, {coroutine}));
 }
 

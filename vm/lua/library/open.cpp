@@ -3,13 +3,6 @@
 #include "vm/object/access_plan.h"
 
 namespace weft::lua {
-namespace {
-
-Returned load_weft_module(Thread& thread, Arguments /*arguments*/) { return Value(open_weft_module(thread)); }
-
-constexpr Builtin kLoadWeftModule{"package.preload.weft", load_weft_module};
-
-}  // namespace
 
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer) {
   State& state = State::of(thread);
@@ -26,9 +19,7 @@ void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_
   add_loading(thread, globals);
   add_collectgarbage(thread, globals);
 
-  Object* preload = new_table(thread, 1);
-  set_field(thread, *preload, "weft", new_builtin(thread, kLoadWeftModule));
-  install("package", open_package(thread, *preload, ignore_environment));
+  install("package", open_package(thread, *new_table(thread, 1), ignore_environment));
   install("coroutine", open_coroutine(thread));
   install("table", open_table(thread));
   install("io", open_io(thread));

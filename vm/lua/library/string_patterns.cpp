@@ -224,7 +224,8 @@ Returned string_gsub(Thread& thread, Arguments arguments) {
   int64_t limit = TRY(optional_integer(thread, arguments, 3, INT64_MAX));
   if (arguments[2].is_number()) TRY(check_string(thread, arguments, 2));
   Value replacement = arguments[2];
-  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object())
+  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object() &&
+      !replacement.is_js_function())
     return raise_argument_type_error(thread, arguments, 2, "string/function/table");
 
   Userdata* compiled = TRY(compile_cached(thread, arguments, source));

@@ -64,6 +64,11 @@ WEFT_INLINE Result<Function*> check_function(Thread& thread, Arguments arguments
   return raise_argument_type_error(thread, arguments, index, "function");
 }
 
+// A function of either language.
+WEFT_INLINE Result<Value> check_callback(Thread& thread, Arguments arguments, size_t index) {
+  return arguments[index].is_js_function() ? arguments[index] : TRY(check_function(thread, arguments, index));
+}
+
 WEFT_INLINE Result<int64_t> optional_integer(Thread& thread, Arguments arguments, size_t index, int64_t fallback) {
   if (arguments[index].is_nil()) return fallback;
   return check_integer(thread, arguments, index);

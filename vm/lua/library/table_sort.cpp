@@ -135,7 +135,7 @@ Returned table_sort(Thread& thread, Arguments arguments) {
   if (count < 2) return Returned::none();
   if (count >= INT32_MAX) return raise_argument_error(thread, 0, "array too big");
   if (!arguments[1].is_nil()) {
-    TRY(check_function(thread, arguments, 1));
+    TRY(check_callback(thread, arguments, 1));
   } else if (Slot* slots = list.dense(1, count); slots && sort_uniform(thread.runtime->heap, std::span(slots, count))) {
     return Returned::none();
   }

@@ -31,29 +31,18 @@ std::string_view name_in_backtrace(const Frame& frame) {
   return frame.code()->description.first_line == 0 ? "main chunk" : "?";
 }
 
-Result<Value> describe_frame(Thread& thread, const Frame& frame) {
-  constexpr uint32_t kFields = 5;
-  Object* entry = new_table(thread, kFields);
-  const Code* code = frame.code();
-  const Language& language = code ? *code->description.language : thread.runtime->language_of(frame.function());
-  set_field(thread, *entry, "name", TRY(make_string(thread, name_in_backtrace(frame))));
-  set_field(thread, *entry, "file", TRY(make_string(thread, visible_source(code))));
-  set_field(thread, *entry, "line", visible_line(frame) > 0 ? Value::integer(visible_line(frame)) : Value::nil());
-  set_field(thread, *entry, "lang", literal(thread, language.name()));
-  set_field(thread, *entry, "kind", literal(thread, name_of(frame.kind())));
-  return Value(entry);
-}
-
 Returned backtrace(Thread& thread, Arguments) {
+  constexpr uint32_t kFields = 5;
   Object* frames = new_table(thread);
   int64_t count = 0;
-  for (Thread* subject = &thread; subject; subject = subject->resumer) {
-    StackWalker walker(*subject);
-    for (walker.skip(subject == &thread ? 1 : 0); !walker.done(); walker.advance()) {
-      const Frame& frame = walker.frame();
-      bool is_host = !frame.code() && frame.name().empty();
-      if (!is_host) TRY(set_element(thread, *frames, ++count, TRY(describe_frame(thread, frame))));
-    }
+  for (const BacktraceEntry& frame : list_frames(thread)) {
+    Object* entry = new_table(thread, kFields);
+    set_field(thread, *entry, "name", TRY(make_string(thread, frame.name)));
+    set_field(thread, *entry, "file", TRY(make_string(thread, frame.file)));
+    set_field(thread, *entry, "line", frame.line > 0 ? Value::integer(frame.line) : Value::nil());
+    set_field(thread, *entry, "lang", literal(thread, frame.language));
+    set_field(thread, *entry, "kind", literal(thread, frame.kind));
+    TRY(set_element(thread, *frames, ++count, entry));
   }
   return Value(frames);
 }
@@ -63,6 +52,22 @@ constexpr Builtin kBuiltins[] = {
     {"weft.stats", stats}, {"weft.collect", collect, Builtin::kTransparent}, {"weft.backtrace", backtrace}};
 
 }  // namespace
+
+std::vector<BacktraceEntry> list_frames(Thread& thread) {
+  std::vector<BacktraceEntry> entries;
+  for (Thread* subject = &thread; subject; subject = subject->resumer) {
+    StackWalker walker(*subject);
+    for (walker.skip(subject == &thread ? 1 : 0); !walker.done(); walker.advance()) {
+      const Frame& frame = walker.frame();
+      const Code* code = frame.code();
+      if (!code && frame.name().empty()) continue;  // The host's own.
+      const Language& language = code ? *code->description.language : thread.runtime->language_of(frame.function());
+      entries.push_back({name_in_backtrace(frame), visible_source(code), language.name(), name_of(frame.kind()),
+                         visible_line(frame)});
+    }
+  }
+  return entries;
+}
 
 Object* open_weft_module(Thread& thread) { return new_library(thread, kBuiltins); }
 

@@ -1,0 +1,119 @@
+#include "cli/javascript_session.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "vm/js/node/files.h"
+#include "vm/js/node/inspect.h"
+
+namespace weft::cli {
+namespace {
+
+using js::node::Format;
+
+std::optional<Format> format_of(const CommandLine& command_line) {
+  if (command_line.input_type.empty()) return std::nullopt;
+  return command_line.input_type == "script" ? Format::Script : command_line.input_type == "module" ? Format::Module : Format::CommonJs;
+}
+
+js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body) {
+  return js::attempt(thread, [&]() -> Result<Value> {
+    TRY(body());
+    return Value::undefined();
+  });
+}
+
+// Up to the delimiter, which may be EOF. Nothing if the input had ended.
+std::optional<std::string> read_input(int delimiter) {
+  std::string text;
+  for (int byte = 0; (byte = std::getchar()) != delimiter; text += static_cast<char>(byte))
+    if (byte == EOF) return text.empty() ? std::nullopt : std::optional(text);
+  return text;
+}
+
+bool is_incomplete(Thread& thread, Value error) {
+  return js::as<js::Error>(error) && js::describe_error(thread, *error.as_js_object()) == "SyntaxError: Unexpected end of input";
+}
+
+}  // namespace
+
+bool JavaScriptSession::run() { return report_errors_of([&] { return run_program(); }); }
+
+bool JavaScriptSession::preload(std::string_view path) {
+  return report_errors_of([&]() -> Result<void> {
+    TRY(js::run_script(thread_, TRY(js::node::Loader::read_source(thread_, js::node::join_path(js::node::current_directory(), path)))));
+    return {};
+  });
+}
+
+Result<void> JavaScriptSession::run_program() {
+  if (command_line_.has_statement()) {
+    for (const CommandLine::Action& action : command_line_.actions) TRY(run_text("[eval]", std::string(action.operand), action.letter == 'p'));
+  } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {
+    const char* script = command_line_.words[command_line_.script_index];
+    std::string path = js::node::join_path(js::node::current_directory(), script);
+    bool is_there = access(script, F_OK) == 0 && !js::node::is_directory(path);
+    TRY(host_.loader.run_main(thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)), format_of(command_line_)));
+  } else if (command_line_.script_is_standard_input || !(command_line_.is_interactive || isatty(STDIN_FILENO))) {
+    TRY(run_text("[stdin]", read_input(EOF).value_or(""), false));
+  } else if (!command_line_.is_interactive) {
+    run_repl();
+  }
+  if (command_line_.is_interactive) run_repl();
+  return {};
+}
+
+Result<void> JavaScriptSession::run_text(std::string name, std::string text, bool prints) {
+  Format format = format_of(command_line_).value_or(Format::CommonJs);
+  Value value = TRY(host_.loader.run_text(thread_, js::node::make_source(std::move(name), std::move(text)), format));
+  if (prints) js::node::write_output(STDOUT_FILENO, TRY(js::node::format_values(thread_, {&value, 1})) + '\n');
+  return {};
+}
+
+void JavaScriptSession::run_repl() {
+  for (std::string text;;) {
+    js::node::write_output(STDOUT_FILENO, text.empty() ? "> " : "... ");
+    std::fflush(stdout);
+    std::optional<std::string> line = read_input('\n');
+    if (!line) break;
+    text += *line + '\n';
+    js::Completion outcome = attempt(thread_, [&]() -> Result<void> {
+      Value value = TRY(host_.loader.run_text(thread_, js::node::make_source("[repl]", text), Format::CommonJs));
+      js::node::write_output(STDOUT_FILENO, TRY(js::node::inspect(thread_, value)) + '\n');
+      return host_.run_queues(thread_);
+    });
+    if (outcome.is_abrupt && is_incomplete(thread_, outcome.value)) continue;
+    if (outcome.is_abrupt) js::node::write_output(STDERR_FILENO, host_.describe_uncaught(thread_, outcome.value));
+    text.clear();
+  }
+  std::putchar('\n');
+}
+
+int JavaScriptSession::finish(bool has_succeeded) {
+  // A listener for uncaught exceptions lets the loop go on.
+  for (bool is_idle = false; has_succeeded && !is_idle;) {
+    has_succeeded = report_errors_of([&]() -> Result<void> {
+      TRY(host_.run_loop(thread_));
+      is_idle = true;
+      return {};
+    });
+  }
+  int status = EXIT_FAILURE;
+  report_errors_of([&]() -> Result<void> {
+    status = TRY(host_.prepare_exit(thread_, has_succeeded ? Value::undefined() : Value::integer(EXIT_FAILURE)));
+    return {};
+  });
+  return status;
+}
+
+bool JavaScriptSession::report_errors_of(const std::function<Result<void>()>& body) {
+  js::Completion outcome = attempt(thread_, body);
+  if (!outcome.is_abrupt) return true;
+  js::Completion listened = js::attempt(thread_, [&]() -> Result<Value> { return Value::boolean(TRY(host_.emit(thread_, "uncaughtException", {&outcome.value, 1}))); });
+  if (!listened.is_abrupt && listened.value.tag() == Tag::True) return true;
+  js::node::write_output(STDERR_FILENO, host_.describe_uncaught(thread_, listened.is_abrupt ? listened.value : outcome.value));
+  return false;
+}
+
+}  // namespace weft::cli

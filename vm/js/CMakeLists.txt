@@ -1,0 +1,1 @@
+weft_library(weft_js weft_ops ${ICU} ${TOMMATH} ${LIBUV})

@@ -1,0 +1,84 @@
+#include "vm/js/node/event_loop.h"
+
+#include <uv.h>
+
+#include <cstdio>
+
+namespace weft::js::node {
+
+struct EventLoop::Timer : uv_timer_t {
+  uv_handle_t* handle() { return reinterpret_cast<uv_handle_t*>(static_cast<uv_timer_t*>(this)); }
+
+  EventLoop* owner;
+  Id id;
+};
+
+EventLoop::EventLoop() = default;
+
+EventLoop::~EventLoop() {
+  if (!loop_) return;
+  while (!entries_.empty()) cancel(entries_.begin()->first);
+  uv_run(loop_.get(), UV_RUN_NOWAIT);
+  uv_loop_close(loop_.get());
+}
+
+EventLoop::Id EventLoop::add_timer(const Job& task, uint64_t milliseconds, bool repeats) {
+  if (!loop_) {
+    loop_ = std::make_unique<uv_loop_t>();
+    WEFT_CHECK(uv_loop_init(loop_.get()) == 0);
+  }
+  auto* timer = new Timer{{}, this, ++last_id_};
+  auto on_due = [](uv_timer_t* due) { static_cast<Timer*>(due)->owner->ready_.push_back(static_cast<Timer*>(due)->id); };
+  uv_update_time(loop_.get());
+  uv_timer_init(loop_.get(), timer);
+  uv_timer_start(timer, on_due, milliseconds, repeats ? milliseconds : 0);
+  entries_[last_id_] = {task, timer, repeats};
+  return last_id_;
+}
+
+EventLoop::Id EventLoop::add_immediate(const Job& task) {
+  entries_[++last_id_] = {task, nullptr, false};
+  immediates_.push_back(last_id_);
+  return last_id_;
+}
+
+void EventLoop::cancel(Id id) {
+  auto node = entries_.extract(id);
+  if (node && node.mapped().timer) uv_close(node.mapped().timer->handle(), [](uv_handle_t* closed) { delete reinterpret_cast<Timer*>(closed); });
+}
+
+void EventLoop::set_keeps_alive(Id id, bool keeps_alive) {
+  auto entry = entries_.find(id);
+  if (entry != entries_.end() && entry->second.timer) (keeps_alive ? uv_ref : uv_unref)(entry->second.timer->handle());
+}
+
+// Timers that are due come before immediates. False if there is nothing to wait for.
+bool EventLoop::turn() {
+  bool has_timers = loop_ && uv_loop_alive(loop_.get());
+  if (has_timers) uv_run(loop_.get(), UV_RUN_NOWAIT);
+  if (has_timers && ready_.empty() && immediates_.empty()) {
+    std::fflush(stdout);
+    uv_run(loop_.get(), UV_RUN_ONCE);
+  }
+  for (Id id : std::exchange(immediates_, {})) ready_.push_back(id);
+  return has_timers || !ready_.empty();
+}
+
+std::optional<Job> EventLoop::next_task() {
+  while (!ready_.empty() || turn()) {
+    if (ready_.empty()) continue;
+    auto entry = entries_.find(ready_.front());
+    ready_.pop_front();
+    if (entry == entries_.end()) continue;
+    Job task = entry->second.task;
+    if (!entry->second.repeats) cancel(entry->first);
+    return task;
+  }
+  return std::nullopt;
+}
+
+void EventLoop::visit_roots(gc::RootVisitor& visitor) const {
+  for (const auto& [id, entry] : entries_) entry.task.visit_roots(visitor);
+}
+
+}  // namespace weft::js::node

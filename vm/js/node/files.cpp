@@ -1,0 +1,93 @@
+#include "vm/js/node/files.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+
+namespace weft::js::node {
+namespace {
+
+constexpr std::string_view kFileScheme = "file://";
+
+mode_t type_of_file(const std::string& path) {
+  struct stat status{};
+  return path.find('\0') == std::string::npos && stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
+}
+
+}  // namespace
+
+std::string current_directory() {
+  char buffer[PATH_MAX];
+  return getcwd(buffer, sizeof buffer) ? buffer : "/";
+}
+
+std::string join_path(std::string_view directory, std::string_view path) {
+  std::string joined(path.starts_with('/') || directory == "/" ? "" : directory);
+  for (size_t begin = 0; begin < path.size();) {
+    std::string_view part = path.substr(begin, path.find('/', begin) - begin);
+    begin += part.size() + 1;
+    if (part == "..")
+      joined.resize(joined.empty() ? 0 : joined.rfind('/'));
+    else if (!part.empty() && part != ".")
+      joined.append("/").append(part);
+  }
+  return joined.empty() ? "/" : joined;
+}
+
+std::string directory_of(std::string_view path) { return path.starts_with('/') ? join_path(path, "..") : current_directory(); }
+
+std::string real_path(const std::string& path) {
+  char buffer[PATH_MAX];
+  return realpath(path.c_str(), buffer) ? buffer : path;
+}
+
+std::string path_to_url(std::string_view path) {
+  std::string url(kFileScheme);
+  for (char byte : path) {
+    auto code = static_cast<uint8_t>(byte);
+    bool is_plain = code > ' ' && code < 0x7f && std::string_view("\"#%<>?\\`{}").find(byte) == std::string_view::npos;
+    url += is_plain ? std::string(1, byte) : fmt::format("%{:02X}", code);
+  }
+  return url;
+}
+
+std::string url_to_path(std::string_view url) {
+  if (!url.starts_with(kFileScheme)) return std::string(url);
+  std::string path;
+  for (size_t i = kFileScheme.size(); i < url.size(); i++) {
+    uint8_t code = 0;
+    bool is_escape = url[i] == '%' && i + 2 < url.size() && std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;
+    path += is_escape ? static_cast<char>(code) : url[i];
+    if (is_escape) i += 2;
+  }
+  return path;
+}
+
+bool is_file(const std::string& path) { return type_of_file(path) == S_IFREG; }
+
+bool is_directory(const std::string& path) { return type_of_file(path) == S_IFDIR; }
+
+std::optional<std::string> read_file(const std::string& path) {
+  std::FILE* file = std::fopen(path.c_str(), "rbe");
+  if (!file) return std::nullopt;
+  std::string text;
+  char buffer[1 << 14];
+  while (size_t count = std::fread(buffer, 1, sizeof buffer, file)) text.append(buffer, count);
+  bool failed = std::ferror(file) != 0;
+  std::fclose(file);
+  if (failed) return std::nullopt;
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+void write_output(int descriptor, std::string_view text) {
+  if (descriptor == STDERR_FILENO) std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), descriptor == STDERR_FILENO ? stderr : stdout);
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,154 @@
+#include "vm/js/node/host.h"
+
+#include <fmt/core.h>
+
+#include "vm/bytecode/code.h"
+#include "vm/js/builtins/builtins.h"
+#include "vm/js/node/inspect.h"
+
+namespace weft::js::node {
+namespace {
+
+constexpr size_t kMaxExcerptLength = 120;
+
+// The line, or of a long one the part around the column, with a caret below.
+std::string excerpt(const StackEntry& place) {
+  if (!place.source || place.line <= 0) return {};
+  std::string_view text = place.source->text;
+  for (int line = 1; line < place.line && !text.empty(); line++)
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  text = text.substr(0, text.find_first_of("\r\n"));
+  size_t column = std::min(static_cast<size_t>(std::max(place.column, 1) - 1), text.size());
+  size_t begin = column > kMaxExcerptLength ? column - kMaxExcerptLength / 2 : 0;
+  std::string shown(text.substr(begin, std::max(kMaxExcerptLength, column - begin + 1)));
+  std::ranges::replace_if(shown, [](char byte) { return static_cast<uint8_t>(byte) < ' '; }, ' ');
+  std::string caret = place.column > 0 ? std::string(column - begin, ' ') + "^\n" : "";
+  return fmt::format("{}:{}\n{}\n{}\n", place.source->display_name, place.line, shown, caret);
+}
+
+}  // namespace
+
+void Host::install(Thread& thread) {
+  Object& global = *Realm::install(thread, *this).global;
+  listeners = Object::create(thread, nullptr);
+  define_value(thread, global, "global", &global);
+  loader.install(thread);
+  install_console(thread);
+  install_process(thread);
+  install_timers(thread);
+  if (thread.runtime->options.test_hooks) install_test_hooks(thread);
+}
+
+Result<void> run_callback(Thread& thread, const Job& job) {
+  TRY(call(thread, job.first, Value::undefined(), TRY(list_from_array_like(thread, job.second))));
+  return {};
+}
+
+Result<void> Host::run_queues(Thread& thread) {
+  do {
+    while (!ticks.empty()) {
+      Job tick = ticks.front();
+      ticks.pop_front();
+      TRY(tick.run(thread, tick));
+    }
+    TRY(run_jobs(thread));
+    if (ticks.empty()) TRY(report_rejections(thread));
+  } while (!ticks.empty() || !Realm::of(thread).jobs.empty());
+  return {};
+}
+
+Result<void> Host::report_rejections(Thread& thread) {
+  while (!rejections_.empty()) {
+    Promise* promise = rejections_.front();
+    rejections_.pop_front();
+    if (promise->is_handled) continue;
+    Value reason = promise->result.get();
+    if (!TRY(emit(thread, "unhandledRejection", std::array<Value, 2>{reason, promise})))
+      return throw_value(thread, reason);
+  }
+  return {};
+}
+
+Result<void> Host::run_loop(Thread& thread, const Promise* awaited) {
+  while (true) {
+    TRY(run_queues(thread));
+    if (awaited && awaited->status != Promise::Status::Pending) return {};
+    std::optional<Job> task = loop.next_task();
+    if (!task) return {};
+    TRY(task->run(thread, *task));
+  }
+}
+
+Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
+  promise.is_handled = true;
+  if (promise.status == Promise::Status::Pending) {
+    TRY(run_jobs(thread));
+    TRY(run_loop(thread, &promise));
+  }
+  if (promise.status == Promise::Status::Pending)
+    return throw_error(thread, Intrinsic::Error, "A promise is awaited, but nothing is left that could settle it");
+  return promise.status == Promise::Status::Rejected ? throw_value(thread, promise.result.get())
+                                                     : Result<Value>(promise.result.get());
+}
+
+Result<bool> Host::emit(Thread& thread, std::string_view event, std::span<const Value> arguments) {
+  Value known = listeners->find_own(PropertyKey::from_utf8(thread, event)).value;
+  ValueList functions = known.is_nil() ? ValueList() : TRY(list_from_array_like(thread, known));
+  for (Value function : functions) TRY(call(thread, function, process, arguments));
+  return !functions.empty();
+}
+
+Result<int> Host::prepare_exit(Thread& thread, Value code) {
+  PropertyKey key = PropertyKey::from_utf8(thread, "exitCode");
+  if (!code.is_nullish()) TRY(set(thread, process, key, code));
+  auto status = [&]() -> Result<int> { return to_int32(thread, TRY(get(thread, process, key))); };
+  if (!std::exchange(is_exiting_, true)) TRY(emit(thread, "exit", std::array{Value::integer(TRY(status()))}));
+  return status();
+}
+
+std::string Host::describe_uncaught(Thread& thread, Value error) {
+  StackEntry place = as<Error>(error)                   ? as<Error>(error)->origin
+                     : error.is_identical(last_thrown_) ? last_throw_
+                                                        : StackEntry{};
+  std::string text;
+  Completion shown = attempt(thread, [&]() -> Result<Value> {
+    text = TRY(inspect(thread, error));
+    return Value::undefined();
+  });
+  // An error that has no frames is shown in brackets, which would hide its name from whoever reads this line.
+  if (as<Error>(error) && text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  return fmt::format("{}Uncaught {}\n", excerpt(place), shown.is_abrupt ? describe(thread, error) : text);
+}
+
+Result<Module*> Host::load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
+                                  std::string_view type) {
+  return loader.import(thread, referrer, specifier, type);
+}
+
+void Host::initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) {
+  Loader::describe_module(thread, module_name, meta);
+}
+
+void Host::track_rejection(Thread&, Promise& promise) {
+  if (options.reports_rejections) rejections_.push_back(&promise);
+}
+
+// Throwing the same value again, as `finally` does, keeps the first place.
+void Host::note_throw(Thread& thread, Value value) {
+  constexpr size_t kFramesSearched = 2;
+  if (as<Error>(value) || value.is_identical(std::exchange(last_thrown_, value))) return;
+  std::vector<StackEntry> entries = capture_stack(thread, kFramesSearched);
+  auto place = std::ranges::find_if(entries, [](const StackEntry& entry) { return entry.source != nullptr; });
+  last_throw_ = place != entries.end() ? *place : StackEntry{};
+}
+
+void Host::visit_roots(gc::RootVisitor& visitor) {
+  visitor.root(process);
+  visitor.root(listeners);
+  for (Promise* promise : rejections_) visitor.root(promise);
+  for (const Job& tick : ticks) tick.visit_roots(visitor);
+  loader.visit_roots(visitor);
+  loop.visit_roots(visitor);
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,69 @@
+// The host that JavaScript runs in: the part of Node.js that every program takes for granted.
+#pragma once
+
+#include <functional>
+
+#include "vm/js/node/event_loop.h"
+#include "vm/js/node/loader.h"
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js::node {
+
+struct HostOptions {
+  std::vector<std::string> arguments;  // For process.argv.
+  bool reports_rejections = true;
+  std::function<void(Thread&, int status)> exit;  // Does not return.
+};
+
+class Host final : public js::Host {
+ public:
+  Host(HostOptions options, ForeignModules& foreign) : options(std::move(options)), loader(foreign) {}
+
+  static Host& of(Thread& thread) { return static_cast<Host&>(*Realm::of(thread).host); }
+  void install(Thread& thread);  // The realm too.
+
+  // Runs what `process.nextTick` and promises have queued. Throws the reason of a rejection that nothing has handled.
+  Result<void> run_queues(Thread& thread);
+  // Until nothing is left to wait for, or the promise, which may be null, has settled.
+  Result<void> run_loop(Thread& thread, const Promise* awaited = nullptr);
+  // The value, or a throw of the reason. It is an error if the loop ends first.
+  Result<Value> wait_for(Thread& thread, Promise& promise);
+
+  // Calls the listeners that `process.on` added, and says whether there was any.
+  Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);
+  // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
+  Result<int> prepare_exit(Thread& thread, Value code);
+  std::string describe_uncaught(Thread& thread, Value error);
+
+  Result<Module*> load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
+                              std::string_view type) override;
+  void initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) override;
+  void track_rejection(Thread& thread, Promise& promise) override;
+  void note_throw(Thread& thread, Value value) override;
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  const HostOptions options;
+  Loader loader;
+  EventLoop loop;
+  std::deque<Job> ticks;
+  Object* process = nullptr;
+  Object* listeners = nullptr;  // An Array for each event's name.
+
+ private:
+  Result<void> report_rejections(Thread& thread);
+
+  std::deque<Promise*> rejections_;
+  Value last_thrown_;  // For a value that cannot say where it came from. Only its bits are of use.
+  StackEntry last_throw_;
+  bool is_exiting_ = false;
+};
+
+// Calls `first` with the elements of `second`, an Array.
+Result<void> run_callback(Thread& thread, const Job& job);
+
+void install_console(Thread& thread);
+void install_process(Thread& thread);
+void install_timers(Thread& thread);
+void install_test_hooks(Thread& thread);
+
+}  // namespace weft::js::node

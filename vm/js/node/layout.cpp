@@ -1,0 +1,85 @@
+#include "vm/js/node/layout.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace weft::js::node {
+namespace {
+
+constexpr size_t kLineWidth = 80;
+constexpr size_t kGap = 2;  // ", "
+constexpr size_t kMinEntriesForColumns = 7;
+constexpr size_t kMaxColumns = 12;
+
+bool has_line_break(const std::string& text) { return text.find('\n') != std::string::npos; }
+
+// Aims at a block that looks square, given that a character is 2.5 times as high as it is wide.
+size_t column_count(std::span<const size_t> widths, size_t entry_count, size_t indentation) {
+  size_t widest = std::ranges::max(widths), pitch = widest + kGap, total = 0;
+  for (size_t width : widths) total += width + kGap;
+  bool is_even = total > 5 * pitch || widest <= 6;
+  if (3 * pitch + indentation >= kLineWidth || !is_even) return 1;
+  double slack = std::sqrt(static_cast<double>(pitch) - static_cast<double>(total) / static_cast<double>(entry_count));
+  double typical = std::max(static_cast<double>(pitch) - 3 - slack, 1.0);
+  auto square = static_cast<size_t>(std::round(std::sqrt(2.5 * typical * static_cast<double>(widths.size())) / typical));
+  return std::min({square, (kLineWidth - indentation) / pitch, kMaxColumns});
+}
+
+// False if the entries do not suit columns.
+bool set_in_columns(Listing& listing, size_t indentation) {
+  if (listing.entries.size() < kMinEntriesForColumns || listing.element_count == 0) return false;
+  std::span elements = std::span(listing.entries).first(listing.element_count);
+  std::vector<size_t> widths;
+  for (const std::string& entry : elements) widths.push_back(display_width(entry));
+  size_t columns = column_count(widths, listing.entries.size(), indentation);
+  if (columns <= 1 || std::ranges::any_of(elements, has_line_break)) return false;
+
+  std::vector<size_t> column_widths(columns);
+  for (size_t i = 0; i < widths.size(); i++) column_widths[i % columns] = std::max(column_widths[i % columns], widths[i]);
+  std::vector<std::string> rows((elements.size() + columns - 1) / columns);
+  for (size_t i = 0; i < elements.size(); i++) {
+    std::string padding(column_widths[i % columns] - widths[i], ' ');
+    bool ends_row = (i + 1) % columns == 0 || i + 1 == elements.size();
+    std::string& row = rows[i / columns];
+    row += listing.aligns_right ? padding + elements[i] : elements[i];
+    if (!ends_row) row += listing.aligns_right ? ", " : ", " + padding;
+  }
+  rows.insert(rows.end(), listing.entries.begin() + static_cast<ptrdiff_t>(elements.size()), listing.entries.end());
+  listing.entries = std::move(rows);
+  return true;
+}
+
+bool fits_one_line(const Listing& listing, size_t indentation) {
+  constexpr size_t kMargin = 10;
+  size_t width = indentation + listing.opening.size() + kMargin;
+  for (const std::string& entry : listing.entries) width += display_width(entry) + kGap;
+  return width <= kLineWidth && !has_line_break(listing.opening) && std::ranges::none_of(listing.entries, has_line_break);
+}
+
+}  // namespace
+
+size_t display_width(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+std::string indent_lines(std::string_view text, size_t indentation) {
+  std::string indented;
+  for (char byte : text) {
+    indented += byte;
+    if (byte == '\n') indented.append(indentation, ' ');
+  }
+  return indented;
+}
+
+std::string lay_out(Listing listing, size_t indentation) {
+  if (listing.entries.empty()) return listing.opening + listing.closing;
+  bool is_one_line = !set_in_columns(listing, indentation) && listing.may_be_one_line && fits_one_line(listing, indentation);
+  std::string margin = is_one_line ? " " : '\n' + std::string(indentation, ' ');
+  std::string text = listing.opening;
+  for (const std::string& entry : listing.entries)
+    text.append(&entry == listing.entries.data() ? "" : ",").append(margin).append(is_one_line ? "" : "  ").append(entry);
+  return text + margin + listing.closing;
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,21 @@
+// Where the lines break in an inspected object.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace weft::js::node {
+
+struct Listing {
+  std::string opening, closing;
+  std::vector<std::string> entries;
+  size_t element_count = 0;  // So many entries, from the first, may be set in columns.
+  bool aligns_right = false;
+  bool may_be_one_line = true;
+};
+
+size_t display_width(std::string_view text);
+std::string indent_lines(std::string_view text, size_t indentation);  // All but the first.
+std::string lay_out(Listing listing, size_t indentation);
+
+}  // namespace weft::js::node

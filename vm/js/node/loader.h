@@ -1,0 +1,72 @@
+// `require` and `import`. Either loads any kind of file: CommonJS, an ECMAScript module, JSON or Lua.
+#pragma once
+
+#include <unordered_map>
+
+#include "vm/js/node/resolver.h"
+#include "vm/js/runtime/modules.h"
+
+namespace weft::js::node {
+
+// The modules that need the other language.
+class ForeignModules {
+ public:
+  virtual Result<Value> require_named(Thread& thread, std::string_view specifier) = 0;  // Nil if it names none of them.
+  virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
+
+ protected:
+  ~ForeignModules() = default;
+};
+
+// Detected is CommonJS, unless only a module can be read so.
+enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua };
+
+SourceRef make_source(std::string name, std::string text);
+
+class Loader {
+ public:
+  explicit Loader(ForeignModules& foreign) : foreign_(foreign) {}
+
+  void install(Thread& thread);
+
+  // The referrer is the path of the file that asks; any other name means the current directory.
+  Result<Value> require(Thread& thread, std::string_view referrer, std::string_view specifier,
+                        Condition condition = Condition::Require);
+  Result<Module*> import(Thread& thread, std::string_view referrer, std::string_view specifier, std::string_view type);
+  // Nothing means what the file's name and package say.
+  Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
+  // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
+  Result<Value> run_text(Thread& thread, SourceRef source, Format format);
+
+  Result<Value> manifest_in(Thread& thread, const std::string& directory);  // Its package.json, or nil.
+  static Result<SourceRef> read_source(Thread& thread, const std::string& path);
+  static void describe_module(Thread& thread, std::string_view name, Object& meta);
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+ private:
+  // Compiled, but not run. At most one is set.
+  struct Program {
+    Function* common_js = nullptr;
+    Module* module = nullptr;
+  };
+
+  Result<Value> find_named(Thread& thread, std::string_view specifier);  // Nil if it is to be found in a file.
+  Result<Format> format_of(Thread& thread, const std::string& path);
+  Result<Program> compile(Thread& thread, const std::string& path, Format format);
+  Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program);
+  Result<Value> fill_module(Thread& thread, Object& module, const std::string& path, Format format,
+                            const Program& program);
+  Result<Value> parse_json(Thread& thread, const std::string& path);
+  Result<Module*> wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports);
+  Object* create_module_object(Thread& thread, const std::string& path);
+  Function* create_require(Thread& thread, const std::string& referrer);
+
+  ForeignModules& foreign_;
+  std::unordered_map<std::string, Module*> records_;
+  std::unordered_map<std::string, Value> named_, manifests_;
+  Object* cache_ = nullptr;  // require.cache
+  std::string main_path_;
+  Value parse_json_;
+};
+
+}  // namespace weft::js::node

@@ -1,0 +1,43 @@
+// Finds the file that a specifier names, by Node's rules for CommonJS. An `import` differs only in its condition, so it
+// too may leave out an extension.
+#pragma once
+
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js::node {
+
+// Which of a package's conditional exports is wanted. Either prefers whichever the package lists first.
+enum class Condition : uint8_t { Require, Import, Either };
+
+class Resolver {
+ public:
+  Resolver(Thread& thread, Condition condition) : thread_(thread), condition_(condition) {}
+
+  // A real path. The error lists where it looked.
+  Result<std::string> resolve(std::string_view referrer, std::string_view specifier);
+  Result<std::string> package_type(const std::string& path);  // Of the nearest package.json; may be empty.
+
+ private:
+  using Found = Result<std::string>;  // Empty if there is none.
+  struct Package {
+    std::string directory;
+    Value manifest;  // Nil if there is none.
+  };
+
+  Found search(const std::string& directory, std::string_view specifier);
+  Found find_file(const std::string& path);
+  Found find_file_or_directory(const std::string& path);
+  Found find_in_modules(const std::string& directory, std::string_view specifier);
+  Found find_in_map(const Package& package, Value map, const std::string& subpath);
+  Found follow_target(const Package& package, Value target, std::string_view match);
+  Found find_export(const Package& package, std::string_view subpath);
+  Result<Package> enclosing_package(std::string directory);
+  Value field(const Package& package, std::string_view name) const;
+  bool accepts(std::string_view condition) const;
+
+  Thread& thread_;
+  Condition condition_;
+  std::string searched_;
+};
+
+}  // namespace weft::js::node

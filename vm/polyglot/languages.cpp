@@ -1,0 +1,83 @@
+#include "vm/polyglot/languages.h"
+
+#include "vm/bytecode/code.h"
+#include "vm/js/node/files.h"
+#include "vm/lua/library/support.h"
+#include "vm/lua/load.h"
+#include "vm/stack/walker.h"
+
+namespace weft::polyglot {
+namespace {
+
+constexpr std::string_view kLuaPrefix = "lua:", kJavaScriptPrefix = "js:";
+
+// The innermost Lua file on the stack.
+std::string requiring_file(Thread& thread) {
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    const Code* code = walker.frame().code();
+    if (code && code->description.source->name.starts_with('@'))
+      return js::node::join_path(js::node::current_directory(), std::string_view(code->description.source->name).substr(1));
+  }
+  return {};
+}
+
+// These three have the Languages for their upvalue.
+Returned load_weft(Thread& thread, Arguments arguments) {
+  return Value(open_weft_for_lua(thread, Languages::from(lua::upvalue(arguments, 0).get())));
+}
+
+Returned load_javascript(Thread& thread, Arguments arguments) {
+  std::string_view specifier = TRY(lua::check_text(thread, arguments, 1));
+  js::node::Host& host = Languages::from(lua::upvalue(arguments, 0).get()).need_javascript(thread);
+  return use_javascript(thread, [&] { return host.loader.require(thread, requiring_file(thread), specifier, js::node::Condition::Either); });
+}
+
+constexpr Builtin kLoadWeft("package.preload.weft", load_weft), kLoadJavaScript("", load_javascript);
+
+Returned search_javascript(Thread& thread, Arguments arguments) {
+  std::string_view name = TRY(lua::check_text(thread, arguments, 0));
+  if (!name.starts_with(kJavaScriptPrefix)) return Returned::none();
+  Value specifier = TRY(lua::make_string(thread, name.substr(kJavaScriptPrefix.size())));
+  return arguments.results(lua::new_builtin(thread, kLoadJavaScript, {lua::upvalue(arguments, 0).get()}), specifier);
+}
+
+constexpr Builtin kSearchJavaScript("package.searchers.javascript", search_javascript);
+
+}  // namespace
+
+void Languages::need_lua(Thread& thread) {
+  if (thread.runtime->language(LanguageId::Lua)) return;
+  lua::State& state = lua::State::install(*thread.runtime);
+  lua::open_libraries(thread, lua_options_.ignores_environment, lua_options_.exit_observer);
+  Object& package = *lua::get_field(thread, *state.loaded, "package").as_object();
+  lua::set_field(thread, *lua::get_field(thread, package, "preload").as_object(), "weft", lua::new_builtin(thread, kLoadWeft, {handle()}));
+  Object& searchers = *lua::get_field(thread, package, "searchers").as_object();
+  WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1, lua::new_builtin(thread, kSearchJavaScript, {handle()})));
+  if (host_) border_.install(thread);
+}
+
+js::node::Host& Languages::need_javascript(Thread& thread) {
+  if (host_) return *host_;
+  host_.emplace(std::move(host_options_), *this).install(thread);
+  if (thread.runtime->language(LanguageId::Lua)) border_.install(thread);
+  return *host_;
+}
+
+Result<Value> Languages::require_named(Thread& thread, std::string_view specifier) {
+  if (specifier == "weft") return open_weft_for_javascript(thread, *this);
+  if (!specifier.starts_with(kLuaPrefix)) return Value::nil();
+  need_lua(thread);
+  return use_lua(thread, [&]() -> Result<Value> {
+    Value require = lua::get_field(thread, *lua::State::of(thread).globals, "require");
+    return call(thread, require, {TRY(lua::make_string(thread, specifier.substr(kLuaPrefix.size())))});
+  });
+}
+
+Result<Value> Languages::run_lua_file(Thread& thread, const std::string& path) {
+  need_lua(thread);
+  lua::Loaded chunk = lua::load_file(thread, path.c_str());
+  if (!chunk.function) return js::throw_syntax_error(thread, chunk.error);
+  return js::call(thread, chunk.function, Value::undefined());
+}
+
+}  // namespace weft::polyglot

@@ -1,0 +1,46 @@
+// The two languages of one runtime. Each is set up when a program first needs it, and the border when both are.
+#pragma once
+
+#include "vm/js/node/host.h"
+#include "vm/lua/library.h"
+#include "vm/lua/load.h"
+#include "vm/polyglot/border.h"
+
+namespace weft::polyglot {
+
+struct LuaOptions {
+  bool ignores_environment = false;
+  lua::ExitObserver* exit_observer = nullptr;
+};
+
+// It must last as long as scripts run.
+class Languages final : public js::node::ForeignModules {
+ public:
+  Languages(LuaOptions lua, js::node::HostOptions javascript)
+      : lua_options_(lua), host_options_(std::move(javascript)) {}
+
+  void need_lua(Thread& thread);
+  js::node::Host& need_javascript(Thread& thread);
+  bool has_javascript() const { return host_.has_value(); }
+
+  // Built-ins hold this as a value.
+  Value handle() const { return Value::pointer(this); }
+  static Languages& from(Value handle) { return *static_cast<Languages*>(handle.as_pointer()); }
+
+  Result<Value> require_named(Thread& thread, std::string_view specifier) override;
+  Result<Value> run_lua_file(Thread& thread, const std::string& path) override;
+
+ private:
+  LuaOptions lua_options_;
+  js::node::HostOptions host_options_;
+  std::optional<js::node::Host> host_;
+  Border border_;
+};
+
+lua::Loaded load_lua_text(Thread& thread, std::string_view text);  // As an expression if it is one.
+
+// The module `weft`, for each language.
+Object* open_weft_for_lua(Thread& thread, Languages& languages);
+js::Object* open_weft_for_javascript(Thread& thread, Languages& languages);
+
+}  // namespace weft::polyglot

@@ -1,0 +1,23 @@
+// What the stack asks where Lua meets JavaScript. vm/polyglot supplies it once a runtime has both.
+#pragma once
+
+#include "vm/stack/result.h"
+
+namespace weft {
+
+struct CallCache;
+
+class Crossing {
+ public:
+  // For a call instruction of Lua's, at Thread::top, whose callee is a JavaScript function. It adds no frame.
+  virtual Returned call_javascript(Thread& thread, Value* call_base, uint32_t count, CallCache& cache) = 0;
+
+  // An error is a value of the language whose frame it is passing through.
+  virtual void note_error(Thread& thread, Value error) = 0;  // At the throw.
+  virtual Result<Value> run_message_handler(Thread& thread, Value handler, Value error) = 0;
+
+ protected:
+  ~Crossing() = default;
+};
+
+}  // namespace weft
