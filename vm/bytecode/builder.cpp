@@ -45,6 +45,23 @@ constexpr auto kGroupOfOpcode = [] {
 
 Group group_of(const Instruction& instruction) { return kGroupOfOpcode[static_cast<size_t>(instruction.opcode)]; }
 
+Code* allocate_code(Space& space, Entry entry, CodeDescription description, size_t bytes) {
+  void* block = std::calloc(1, bytes);
+  WEFT_CHECK(block != nullptr);
+  auto* code = new (block) Code();
+  code->entry = entry;
+  code->role = Executable::Role::Script;
+  code->description = std::move(description);
+
+  auto* owner = static_cast<CodeCell*>(space.heap.allocate(sizeof(CodeCell)));
+  owner->kind = static_cast<uint8_t>(CellKind::Code);
+  owner->code = code;
+  code->owner = owner;
+  space.heap.track(*owner);
+  space.heap.charge_outside(bytes);
+  return code;
+}
+
 }  // namespace
 
 CodeBuilder::CodeBuilder() {
@@ -92,8 +109,15 @@ size_t CodeBuilder::lay_out_feedback(FeedbackLayout& layout) {
   for (Instruction& instruction : instructions_) {
     instruction.feedback = next[group_of(instruction)];
     next[group_of(instruction)] += sizes[group_of(instruction)];
+    if (instruction.opcode == Opcode::JsSuspend) {
+      instruction.feedback = static_cast<uint32_t>(&instruction - instructions_.data() + instruction.x);
+    }
   }
   return (end + sizeof(Instruction) - 1) / sizeof(Instruction) * sizeof(Instruction);
+}
+
+Code* CodeBuilder::make_empty(Space& space, Entry entry, CodeDescription description) {
+  return allocate_code(space, entry, std::move(description), sizeof(Code));
 }
 
 Code* CodeBuilder::finish(Space& space, Entry entry) {
@@ -101,27 +125,14 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   size_t instructions_offset = lay_out_feedback(layout);
   size_t bytes = instructions_offset + instructions_.size() * sizeof(Instruction);
   WEFT_CHECK(bytes <= INT32_MAX);
-  auto* block = static_cast<char*>(std::calloc(1, bytes));
-  WEFT_CHECK(block != nullptr);
-
-  auto* code = new (block) Code();
-  code->entry = entry;
-  code->role = Executable::Role::Script;
+  Code* code = allocate_code(space, entry, std::move(description), bytes);
   code->feedback_layout = layout;
   code->constant_count = static_cast<uint32_t>(constants_.size());
   std::ranges::copy(constants_, code->constants());
-  code->instructions = reinterpret_cast<Instruction*>(block + instructions_offset);
+  code->instructions = reinterpret_cast<Instruction*>(reinterpret_cast<char*>(code) + instructions_offset);
   code->instruction_count = next_index();
   std::ranges::copy(instructions_, code->instructions);
   code->lines = lines_;
-  code->description = std::move(description);
-
-  auto* owner = static_cast<CodeCell*>(space.heap.allocate(sizeof(CodeCell)));
-  owner->kind = static_cast<uint8_t>(CellKind::Code);
-  owner->code = code;
-  code->owner = owner;
-  space.heap.track(*owner);
-  space.heap.charge_outside(bytes);
   return code;
 }
 

@@ -29,6 +29,7 @@ class CodeBuilder {
 
   // The last instruction must not fall through. `entry` is the interpreter's.
   Code* finish(Space& space, Entry entry);
+  static Code* make_empty(Space& space, Entry entry, CodeDescription description);  // It has no instructions.
 
   CodeDescription description;
 

@@ -15,7 +15,7 @@ void visit_feedback(Code& code, gc::Visitor& visitor) {
   for (const PropertyCache& cache : code.feedback_group<PropertyCache>(layout.stores)) {
     for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) {
       visitor.pointer(known.shape);
-      visitor.pointer(known.next_shape);
+      if (known.kind == PropertyCase::kPlain) visitor.pointer(known.next_shape);
     }
   }
   for (const CallCache& cache : code.feedback_group<CallCache>(layout.calls)) {
@@ -26,6 +26,7 @@ void visit_feedback(Code& code, gc::Visitor& visitor) {
   for (const AllocationSite& site : code.feedback_group<AllocationSite>(layout.allocations)) {
     if (site.shape) visitor.pointer(site.shape);
   }
+  visitor.pointer(code.instances.shape);
 }
 
 void visit_references(gc::Cell& cell, gc::Visitor& visitor) {
@@ -56,6 +57,13 @@ Code::~Code() {
   for (FeedbackLayout::Group group : {feedback_layout.loads, feedback_layout.stores}) {
     for (const PropertyCache& cache : feedback_group<PropertyCache>(group)) delete[] cache.cases;
   }
+}
+
+const Handler* Code::handler_at(uint32_t index) const {
+  for (const Handler& handler : description.handlers) {
+    if (handler.begin <= index && index < handler.end) return &handler;
+  }
+  return nullptr;
 }
 
 const Liveness& Code::liveness() {

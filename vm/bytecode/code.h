@@ -40,6 +40,12 @@ struct ObjectTemplate {
   uint32_t element_count = 0;   // The last index that the literal is known to fill.
 };
 
+// An error in an instruction from `begin` to before `end` goes to `reg`, and the frame goes on at `target`.
+struct Handler {
+  uint32_t begin, end, target;
+  uint16_t reg;
+};
+
 // What a language or a compiler keeps with a Code, and that dies with it.
 struct CodeAttachment {
   virtual ~CodeAttachment() = default;
@@ -55,6 +61,10 @@ struct CodeDescription {
   uint16_t parameter_count = 0;
   uint16_t frame_size = 0;
   bool is_variadic = false;
+  Tag padding = Tag::Nil;  // What a missing argument is.
+  // A huge function's first registers, which its second instruction sets. Liveness takes them for live from then on.
+  uint16_t pinned_registers = 0;
+  std::vector<Handler> handlers;      // An inner one comes before an outer one.
   std::vector<LocalVariable> locals;  // In order of declaration.
   std::vector<Capture> captures;
   std::vector<Code*> children;
@@ -98,9 +108,13 @@ struct alignas(16) Code : Executable {
   }
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
   const Liveness& liveness();
+  const Handler* handler_at(uint32_t index) const;  // May be null.
 
   int32_t budget = kFirstBudget;  // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;
+  // It stands for a function that is not yet compiled, and has only a description. Its entry compiles the function,
+  // which becomes its one child and replaces it in the closure that was called.
+  bool is_lazy = false;
   uint8_t closures_made = 0;  // Stops at 2.
   Instruction* instructions = nullptr;
   uint32_t instruction_count = 0;
@@ -109,6 +123,7 @@ struct alignas(16) Code : Executable {
   uint32_t entries = 0;             // In the two lower tiers.
 
   FeedbackLayout feedback_layout;
+  AllocationSite instances{};  // Of the objects that are constructed with this for their new.target.
   CodeDescription description;
   std::vector<int> lines;
   std::vector<Opcode> plain_opcodes;

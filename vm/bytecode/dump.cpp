@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/js_operations.h"
 #include "vm/object/string.h"
 
 namespace weft {
@@ -29,7 +30,9 @@ std::string constant_text(Value value) {
       std::string text = fmt::format("{}", value.as_float());
       return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
     }
-    case Tag::String: return quote(value.as_string()->view());
+    case Tag::Undefined: return "undefined";
+    case Tag::Null: return "null";
+    case Tag::String: return quote(value.as_string()->bytes());
     default: return "?";
   }
 }
@@ -54,6 +57,7 @@ std::string operand_text(const Code& code, uint32_t index, Operand kind, int32_t
     case Operand::Constant: return " " + constant_text(code.constants()[operand]);
     case Operand::Child: return fmt::format(" #{}", operand);
     case Operand::Template: return " " + template_text(code, code.description.templates[operand]);
+    case Operand::Operation: return fmt::format(" {}", js::kOperationNames[operand]);
     case Operand::Target: return fmt::format(" -> {}", index + operand);
   }
   return {};
@@ -70,11 +74,16 @@ void append_function(const Code& code, std::string& text) {
   for (const LocalVariable& local : description.locals) {
     text += fmt::format("  local {} in r{} over [{}, {})\n", local.name, local.reg, local.begin, local.end);
   }
+  for (const Handler& handler : description.handlers) {
+    text += fmt::format("  catch [{}, {}) in r{} -> {}\n", handler.begin, handler.end, handler.reg, handler.target);
+  }
   for (uint32_t index = 0; index < code.instruction_count; index++) {
     text +=
         fmt::format("  {:4} {:>5} {}\n", index, fmt::format("[{}]", code.lines[index]), dump_instruction(code, index));
   }
-  for (const Code* child : description.children) append_function(*child, text += '\n');
+  for (const Code* child : description.children) {
+    if (!child->is_lazy) append_function(*child, text += '\n');
+  }
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ struct Profile {
     kUnusual = 8,  // The instruction's own rare case: a long string, a zero divisor, a value to close.
   };
 
+  static constexpr uint8_t kMixedKinds = 0xff;
+
   void record(Value first, Value second) {
     left |= tag_bit(first.tag());
     right |= tag_bit(second.tag());
@@ -30,10 +32,20 @@ struct Profile {
   bool common;
   bool second_common;
   uint8_t events;
-  TagSet left, right;  // Operands that took any other path.
+  uint8_t element_kind;  // Of a typed array, plus 1; or kMixedKinds.
+  TagSet left, right;    // Operands that took any other path.
 };
 
 struct PropertyCase {
+  // Only JavaScript has other than plain cases, and only a plain one is ever a cache's first.
+  enum Kind : uint8_t {
+    kPlain,
+    kUncached,
+    kCall,           // Of the getter or setter that is the inherited value.
+    kOwnAccessor,    // Is in the slot.
+    kInheritedSlot,  // The slot is in the inherited value, a prototype.
+  };
+
   Shape* shape;
   union {
     Shape* next_shape;  // A store's, if it adds the slot.
@@ -45,6 +57,7 @@ struct PropertyCase {
   bool usable;        // Otherwise the case is only a record that the shape was seen.
   bool saw_nil;
   uint16_t new_overflow_capacity;  // Of a store that must first grow that array.
+  Kind kind;
 };
 
 struct PropertyCache {
@@ -55,7 +68,9 @@ struct PropertyCache {
   uint8_t case_count;
   bool megamorphic;
   bool saw_hook;
+  bool saw_array;  // JsGetLength has no case for one.
   TagSet receivers;
+  const String* key;  // Where the name is in a register, the one that the cases are for. Uncounted.
 };
 
 struct CallCache {

@@ -14,17 +14,18 @@ enum class Opcode : uint8_t {
 
 enum class Operand : uint8_t {
   None,
-  Def,       // A register that is written,
-  Use,       // read,
-  UseDef,    // or both.
-  Base,      // The first of a range of registers: see register_effects.
+  Def,     // A register that is written,
+  Use,     // read,
+  UseDef,  // or both.
+  Base,    // The first of a range of registers: see register_effects.
   Count,
   Integer,
-  Capture,   // Indexes the running function's boxes,
-  Constant,  // the code's constants,
-  Child,     // its nested functions,
-  Template,  // or its object templates.
-  Target,    // In instructions, from this one.
+  Capture,    // Indexes the running function's boxes,
+  Constant,   // the code's constants,
+  Child,      // its nested functions,
+  Template,   // or its object templates.
+  Operation,  // One of js_operations.h.
+  Target,     // In instructions, from this one.
 };
 
 enum class FeedbackKind : uint8_t { None, Profile, Property, Call, Allocation };
@@ -42,19 +43,21 @@ inline constexpr OpcodeInfo kOpcodeInfo[] = {
 #undef WEFT_OPCODE_INFO
 };
 inline constexpr size_t kOpcodeCount = sizeof(kOpcodeInfo) / sizeof(OpcodeInfo);
+static_assert(kOpcodeCount <= 256);
 
 constexpr const OpcodeInfo& info(Opcode opcode) { return kOpcodeInfo[static_cast<size_t>(opcode)]; }
 
 inline constexpr uint16_t kOpen = 0xffff;
 inline constexpr uint32_t kHeaderSlots = 2;  // From a call's base to its first argument.
 inline constexpr uint32_t kIterateCallOffset = 5;
+inline constexpr uint32_t kIterationSlots = 3;  // Of a js::Iteration.
 
 struct Instruction {
   Opcode opcode;
   bool takes_open = false;
   uint16_t a = 0, b = 0, c = 0;
   int32_t x = 0;
-  uint32_t feedback = 0;  // In bytes from the Code. The builder sets it.
+  uint32_t feedback = 0;  // In bytes from the Code. The builder sets it. In a JsSuspend, the index of its target.
 };
 
 static_assert(sizeof(Instruction) == 16);

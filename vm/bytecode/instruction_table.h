@@ -11,10 +11,12 @@
 // Only Loop and LuaForLoop jump backwards.
 #pragma once
 
+#include "vm/bytecode/js_instruction_table.h"
+
 // clang-format off
 #define WEFT_COMMON_INSTRUCTIONS(X)                                                                                    \
-  X(Enter,            Count,  None,    None,  None,     None)       /* First of all; `a` parameters. */                \
-  X(EnterVariadic,    Count,  None,    None,  None,     None)                                                          \
+  X(Enter,            Count,  Count,   None,  None,     None)       /* First; pads to `a` parameters with tag `b`. */  \
+  X(EnterVariadic,    Count,  Count,   None,  None,     None)                                                          \
   X(Move,             Def,    Use,     None,  None,     None)                                                          \
   X(LoadNil,          Base,   Count,   None,  None,     None)       /* `b` registers. */                               \
   X(LoadBoolean,      Def,    Count,   None,  None,     None)                                                          \
@@ -96,4 +98,4 @@
   X(LuaClose,         Use,    Count,   None,  None,     Profile)    /* One variable. Open values from R[b] survive. */
 // clang-format on
 
-#define WEFT_INSTRUCTIONS(X) WEFT_COMMON_INSTRUCTIONS(X) WEFT_LUA_INSTRUCTIONS(X)
+#define WEFT_INSTRUCTIONS(X) WEFT_COMMON_INSTRUCTIONS(X) WEFT_LUA_INSTRUCTIONS(X) WEFT_JS_INSTRUCTIONS(X)

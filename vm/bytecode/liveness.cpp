@@ -1,6 +1,7 @@
 #include "vm/bytecode/liveness.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "vm/bytecode/code.h"
 
@@ -24,14 +25,17 @@ void for_each_effect(const Code& code, const Instruction& instruction, Use use, 
     case Opcode::Enter:
     case Opcode::EnterVariadic: def(0, a); break;
     case Opcode::LoadNil:
+    case Opcode::JsLoadUndefined:
     case Opcode::LoadVarargs: def(a, unless_open(instruction.b)); break;
     case Opcode::NewClosure:
+    case Opcode::JsNewClosure:
       for (const Capture& capture : code.description.children[instruction.x]->description.captures) {
         if (capture.from_register) use(capture.index, 1);
       }
       break;
     case Opcode::InitElements: use(a, 1 + instruction.b); break;
     case Opcode::GetMethod:
+    case Opcode::JsGetMethod:
       def(a, 1);
       def(a + kHeaderSlots, 1);
       break;
@@ -45,9 +49,32 @@ void for_each_effect(const Code& code, const Instruction& instruction, Use use, 
       break;
     case Opcode::ReturnMany: use(a, instruction.b); break;
     case Opcode::LuaConcat:
+    case Opcode::JsNewArray:
+    case Opcode::JsOperation:
       use(a, instruction.b);
       def(a, 1);
       break;
+    case Opcode::JsCall:
+    case Opcode::JsCallOpen:
+      use(a, 1);
+      use(a + kHeaderSlots, instruction.b);
+      def(a, 1);
+      break;
+    case Opcode::JsPrepareNew:
+      use(a, 1);
+      def(a + kHeaderSlots, 1);
+      break;
+    case Opcode::JsOpenIterator:
+      use(a, 1);
+      def(a, kIterationSlots);
+      break;
+    case Opcode::JsNextElement:
+    case Opcode::JsTakeElement:
+      use(instruction.b, kIterationSlots);
+      def(instruction.b + kIterationSlots - 1, 1);
+      break;
+    case Opcode::JsCloseIterator: use(a, kIterationSlots); break;
+    case Opcode::JsSuspend: def(a, 2); break;
     case Opcode::LuaForPrepare:
       use(a, 3);
       def(a, 4);
@@ -66,9 +93,26 @@ void for_each_effect(const Code& code, const Instruction& instruction, Use use, 
   }
 }
 
-bool defines_on_jump(Opcode opcode) { return opcode == Opcode::LuaForLoop; }
+bool defines_on_jump(Opcode opcode) {
+  return opcode == Opcode::LuaForLoop || opcode == Opcode::JsUnlessNew || opcode == Opcode::JsSuspend;
+}
 
 void set_bit(uint64_t* row, uint32_t reg) { row[reg / 64] |= uint64_t{1} << reg % 64; }
+
+void add_saved_registers(const Code& code, const Instruction& suspend, std::vector<uint16_t>& uses) {
+  const Liveness& liveness = const_cast<Code&>(code).liveness();
+  for (uint16_t reg = 0; reg < suspend.a; reg++) {
+    if (reg != suspend.b && liveness.is_live(suspend.feedback, reg)) uses.push_back(reg);
+  }
+}
+
+std::vector<const Handler*> handlers_by_instruction(const Code& code) {
+  std::vector<const Handler*> handlers(code.description.handlers.empty() ? 0 : code.instruction_count);
+  for (const Handler& handler : code.description.handlers | std::views::reverse) {
+    std::fill(handlers.begin() + handler.begin, handlers.begin() + handler.end, &handler);
+  }
+  return handlers;
+}
 
 }  // namespace
 
@@ -80,6 +124,7 @@ RegisterEffects register_effects(const Code& code, const Instruction& instructio
     };
   };
   for_each_effect(code, instruction, append_to(effects.uses), append_to(effects.defs));
+  if (instruction.opcode == Opcode::JsSuspend) add_saved_registers(code, instruction, effects.uses);
   return effects;
 }
 
@@ -88,6 +133,7 @@ bool falls_through(Opcode opcode) {
     case Opcode::Jump:
     case Opcode::Loop:
     case Opcode::TailCall:
+    case Opcode::JsThrow:
     case Opcode::ReturnNone:
     case Opcode::Return:
     case Opcode::ReturnMany: return false;
@@ -105,21 +151,26 @@ uint32_t first_open_register(const Instruction& instruction) {
 }
 
 Liveness::Liveness(const Code& code)
-    : words_(code.description.frame_size / 64 + 1), bits_(words_ * code.instruction_count) {
+    : pinned_(code.description.pinned_registers),
+      parameter_count_(code.description.parameter_count),
+      words_((code.description.frame_size - pinned_) / 64 + 1),
+      bits_(words_ * code.instruction_count) {
   auto row = [this](uint32_t index) { return &bits_[index * words_]; };
 
   // Being in scope counts as a use, so a value is also live on its way to becoming a variable.
   for (const LocalVariable& local : code.description.locals) {
-    for (uint32_t index = local.begin; index < local.end; index++) set_bit(row(index), local.reg);
+    if (local.reg < pinned_) continue;
+    for (uint32_t index = local.begin; index < local.end; index++) set_bit(row(index), local.reg - pinned_);
   }
 
   std::vector<uint64_t> uses(words_);
   std::vector<uint64_t> defs(words_);
-  auto add_to = [](std::vector<uint64_t>& set) {
-    return [&set](uint32_t first, uint32_t count) {
-      for (uint32_t i = 0; i < count; i++) set_bit(set.data(), first + i);
+  auto add_to = [this](std::vector<uint64_t>& set) {
+    return [this, &set](uint32_t first, uint32_t count) {
+      for (uint32_t reg = std::max(first, pinned_); reg < first + count; reg++) set_bit(set.data(), reg - pinned_);
     };
   };
+  std::vector<const Handler*> handlers = handlers_by_instruction(code);
   // One pass backwards settles all but what flows along back-edges.
   for (bool again = true; again;) {
     bool changed = false;
@@ -128,6 +179,10 @@ Liveness::Liveness(const Code& code)
       Instruction instruction = code.at(index);
       std::ranges::fill(uses, 0);
       std::ranges::fill(defs, 0);
+      if (const Handler* handler = handlers.empty() ? nullptr : handlers[index]) {
+        std::copy_n(row(handler->target), words_, uses.begin());
+        uses[(handler->reg - pinned_) / 64] &= ~(uint64_t{1} << (handler->reg - pinned_) % 64);
+      }
       for_each_effect(code, instruction, add_to(uses), add_to(defs));
       const uint64_t* next = falls_through(instruction.opcode) ? row(index + 1) : nullptr;
       const uint64_t* target = jumps(instruction.opcode) ? row(index + instruction.x) : nullptr;

@@ -25,12 +25,15 @@ class Liveness {
  public:
   explicit Liveness(const Code& code);
 
-  // Before the instruction: it or a later one reads the register, or it is a local variable in scope.
+  // Before the instruction: it, a later one or its handler reads the register, or it is a local variable in scope.
   bool is_live(uint32_t index, uint32_t reg) const {
+    if (reg < pinned_) return index > 1 || (index == 1 && reg < parameter_count_);
+    reg -= pinned_;
     return reg < words_ * 64 && (bits_[index * words_ + reg / 64] >> (reg % 64) & 1) != 0;
   }
 
  private:
+  uint32_t pinned_, parameter_count_;
   size_t words_;
   std::vector<uint64_t> bits_;
 };

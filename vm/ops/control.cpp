@@ -9,6 +9,11 @@ namespace weft::ops {
 void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target) {
   cache.seen |= target->is_script() ? CallCache::kScript : CallCache::kBuiltin;
   if (cache.megamorphic) return;
+  if (target->is_script() && static_cast<const Code*>(target)->is_lazy) {
+    const std::vector<Code*>& compiled = static_cast<const Code*>(target)->description.children;
+    if (compiled.empty()) return;
+    target = compiled[0];
+  }
   for (const Executable*& known : cache.targets) {
     if (known == target) return;
     if (known == nullptr) {
@@ -33,7 +38,7 @@ Returned call_slowly(Operands operands, Value* call_base, size_t count) {
     cache.seen |= CallCache::kCallable;
     count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));
   }
-  return call_function(thread, thread.top.base, thread.top.site(), call_base, count);
+  return call_function(thread, thread.top.base, thread.top.site(), call_base, count, call_base->as_function());
 }
 
 Result<uint32_t> TailCall::resolve(Thread& thread, CallCache& cache, Value* call_base, size_t count) {

@@ -10,8 +10,8 @@ namespace weft::ops {
 void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target);
 
 // The caller is the frame at `base`, and stands at `site`.
-WEFT_INLINE Returned call_function(Thread& thread, Value* base, uint64_t site, Value* call_base, size_t count) {
-  Function* function = call_base->as_function();
+WEFT_INLINE Returned call_function(Thread& thread, Value* base, uint64_t site, Value* call_base, size_t count,
+                                   Function* function) {
   FrameHeader& header = FrameHeader::of(call_base + kHeaderSlots);
   header.caller.set(base, site);
   header.function = function;
@@ -29,7 +29,7 @@ WEFT_INLINE void profile_call(Tier& tier, const Function& callee) {
 template <class Tier>
 WEFT_INLINE Returned call_from(Tier& tier, Value* call_base, size_t count) {
   profile_call(tier, *call_base->as_function());
-  return call_function(tier.thread, tier.base, tier.site(), call_base, count);
+  return call_function(tier.thread, tier.base, tier.site(), call_base, count, call_base->as_function());
 }
 
 // For a callee of any type, from Thread::top.
@@ -41,7 +41,7 @@ WEFT_INLINE Step finish_call(Tier& tier, Returned returned) {
   if (!returned.threw()) [[likely]]
     return Op::finish(tier, returned);
   tier.returned = returned;
-  return Step::Return;
+  return requires { Op::kMayBeCaught; } ? Step::Threw : Step::Return;
 }
 
 template <class Op>
@@ -59,7 +59,7 @@ struct Enter {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     if (tier.argument_count < tier.number_a()) [[unlikely]]
-      pad_with_nil(tier.base, tier.argument_count, tier.number_a());
+      pad_with(static_cast<Tag>(tier.number_b()), tier.base, tier.argument_count, tier.number_a());
     return Step::Entered;
   }
 };
@@ -67,7 +67,8 @@ struct Enter {
 struct EnterVariadic {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    tier.base = enter_variadic_frame(tier.base, tier.argument_count, tier.number_a());
+    tier.base =
+        enter_variadic_frame(tier.base, tier.argument_count, tier.number_a(), static_cast<Tag>(tier.number_b()));
     return Step::Entered;
   }
 };

@@ -59,6 +59,8 @@ WEFT_CONVENTION Returned execute(Thread* thread, Value* base, uintptr_t word, Ex
     }
     [[unlikely]] case Step::Slow:
       [[clang::musttail]] return weft_take_slow_path(thread, base, tier.site(), executable);
+    [[unlikely]] case Step::Threw:
+      [[clang::musttail]] return weft_catch(thread, base, tier.site(), executable);
     case Step::Return: return tier.returned;
     case Step::TailCall: {
       Executable* callee = FrameHeader::of(base).function->executable;

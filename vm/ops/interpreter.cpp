@@ -130,6 +130,14 @@ constexpr Entry kHandlers[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_HANDLER)};
 constexpr ops::SlowPath kSlowPaths[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_SLOW_PATH)};
 constexpr Step (*kFinishers[kOpcodeCount])(Interpreter&, Returned) = {WEFT_INSTRUCTIONS(WEFT_FINISH)};
 
+// Gives the thread's error to the handler of an instruction. Returns where that begins, or null if there is none.
+const Instruction* enter_handler(Thread& thread, Value* base, const Code& code, const Instruction* instruction) {
+  const Handler* handler = code.handler_at(code.index_of(instruction));
+  if (handler == nullptr) return nullptr;
+  base[handler->reg] = std::exchange(thread.error, Value::nil());
+  return code.instructions + handler->target;
+}
+
 // Completes what a rebuilt frame was waiting for. Returns where it goes on, or null if it has returned.
 const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
   Code& code = code_of(frame.innermost.base);
@@ -138,11 +146,13 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
   if (frame.continuation == Continuation::AfterSlowPath) {
     auto outcome = static_cast<Outcome::Kind>(frame.returned.payload);
     frame.returned = Thrown{};
-    return outcome == Outcome::kThrew ? nullptr : instruction + (outcome == Outcome::kJump ? instruction->x : 1);
+    if (outcome == Outcome::kThrew) return enter_handler(thread, frame.innermost.base, code, instruction);
+    return instruction + (outcome == Outcome::kJump ? instruction->x : 1);
   }
   Interpreter tier(thread, frame.innermost.base, reinterpret_cast<uintptr_t>(instruction), code);
   Step step = kFinishers[static_cast<size_t>(code.at(code.index_of(instruction)).opcode)](tier, frame.returned);
   frame.returned = tier.returned;
+  if (step == Step::Threw) return enter_handler(thread, frame.innermost.base, code, instruction);
   return step == Step::Return ? nullptr : instruction + (step == Step::Jump ? instruction->x : 1);
 }
 
@@ -180,8 +190,23 @@ WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintpt
   Opcode opcode = code.is_instrumented ? code.plain_opcodes[code.index_of(instruction)] : instruction->opcode;
   thread->top.set(base, site);
   Outcome::Kind outcome = kSlowPaths[static_cast<size_t>(opcode)](thread, base, instruction, &code).kind();
-  if (outcome == Outcome::kThrew) return Thrown{};
+  if (outcome == Outcome::kThrew) [[clang::musttail]]
+    return weft_catch(thread, base, site, executable);
   Successor next = go_on_at(code, instruction + (outcome == Outcome::kJump ? instruction->x : 1));
+  [[clang::musttail]] return next.entry(thread, base, next.word, executable);
+}
+
+WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
+  Code& code = *static_cast<Code*>(executable);
+  const Instruction* handler = enter_handler(*thread, base, code, instruction_of(code, site));
+  if (handler == nullptr) return Thrown{};
+  Successor next = go_on_at(code, handler);
+  [[clang::musttail]] return next.entry(thread, base, next.word, executable);
+}
+
+WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
+  Code& code = *static_cast<Code*>(executable);
+  Successor next = go_on_at(code, instruction_of(code, site));
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
 
@@ -225,7 +250,7 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   Code& code = code_of(arguments);
   executable = &code;
   uintptr_t parameters = code.description.parameter_count;
-  pad_with_nil(arguments, count, parameters);
+  pad_with(code.description.padding, arguments, count, parameters);
   count = std::max(count, parameters);
   // The margin is for optimized code, which measures the stack after it has pushed its frame.
   constexpr size_t kMargin = 256;

@@ -12,8 +12,12 @@ extern "C" {
 
 // These take the Link word of the instruction that jumps to them, and go on in the best tier that the code has.
 WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintptr_t site, Executable* code);
+WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uintptr_t site, Executable* code);
+
+// Goes on at that instruction itself.
+WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site, Executable* code);
 
 // These go on in the interpreter, after that instruction or at its target.
 WEFT_CONVENTION Returned weft_interpret_next(Thread* thread, Value* base, uintptr_t site, Executable* code);

@@ -20,6 +20,7 @@ enum class Step : uint8_t {
   Entered,   // Next, but polls and counts.
   Slow,
   Return,    // With State::returned.
+  Threw,     // To the frame's handler, if it has one.
   TailCall,  // To the function in the header of State::base, with State::argument_count.
 };
 

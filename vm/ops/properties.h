@@ -32,10 +32,9 @@ WEFT_INLINE Step try_load(const PropertyCache& cache, Object& object, Value& tar
   return value.is_absent() ? Step::Slow : assign(target, value);
 }
 
-WEFT_INLINE Step try_store(const PropertyCache& cache, Value receiver, Value value) {
+WEFT_INLINE Step try_store(const PropertyCache& cache, Object& object, Value value) {
   const PropertyCase& known = cache.first;
-  if (!receiver.is_object() || receiver.as_object()->shape != known.shape) return Step::Slow;
-  Object& object = *receiver.as_object();
+  if (object.shape != known.shape) return Step::Slow;
   Slot& slot = slot_at(object, known.offset);
   if (slot.needs_log(value) || (!known.replaces_nil && slot.is_nil())) return Step::Slow;
   if (known.next_shape != nullptr) {
@@ -80,7 +79,9 @@ template <class Receiver>
 struct Store {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return try_store(tier.template feedback<PropertyCache>(), Receiver::of(tier), tier.a());
+    Value receiver = Receiver::of(tier);
+    if (!receiver.is_object()) return Step::Slow;
+    return try_store(tier.template feedback<PropertyCache>(), *receiver.as_object(), tier.a());
   }
   static Outcome slow(Operands operands) {
     return store_property(operands.thread, operands.code, operands.feedback<PropertyCache>(), Receiver::of(operands),

@@ -24,10 +24,11 @@ WEFT_INLINE Value* arguments_of(Value* base, const Code& code) {
   return code.description.is_variadic ? varargs_of(base) - code.description.parameter_count : base;
 }
 
-WEFT_INLINE void pad_with_nil(Value* values, size_t count, size_t wanted) {
+WEFT_INLINE void pad_with(Tag tag, Value* values, size_t count, size_t wanted) {
 #pragma clang loop unroll(disable)
-  for (; count < wanted; count++) values[count] = Value::nil();
+  for (; count < wanted; count++) values[count] = {tag, 0};
 }
+WEFT_INLINE void pad_with_nil(Value* values, size_t count, size_t wanted) { pad_with(Tag::Nil, values, count, wanted); }
 
 // The ranges may overlap if `to` is the lower.
 WEFT_INLINE void copy_values(Value* to, const Value* from, size_t count) {
@@ -36,8 +37,8 @@ WEFT_INLINE void copy_values(Value* to, const Value* from, size_t count) {
 }
 
 // Builds a variadic function's own header and parameters above its arguments, and returns its base.
-WEFT_INLINE Value* enter_variadic_frame(Value* arguments, size_t count, size_t parameters) {
-  pad_with_nil(arguments, count, parameters);
+WEFT_INLINE Value* enter_variadic_frame(Value* arguments, size_t count, size_t parameters, Tag padding = Tag::Nil) {
+  pad_with(padding, arguments, count, parameters);
   size_t extra = count > parameters ? count - parameters : 0;
   Value* base = arguments + parameters + extra + kHeaderSlots;
   FrameHeader::of(base).function = FrameHeader::of(arguments).function;

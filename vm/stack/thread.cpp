@@ -44,6 +44,18 @@ void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
   for (gc::Cell* reference : thread.references) visitor.pointer(reference);
 }
 
+// Whether a frame's handler will take an error before the catcher does.
+bool script_will_catch(Thread& thread) {
+  if (!thread.runtime->language(LanguageId::JavaScript)) return false;
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    Frame& frame = walker.frame();
+    if (thread.catcher != nullptr && !frame.is_above(thread.catcher->frame)) return false;
+    std::optional<uint32_t> index = frame.instruction();
+    if (index && frame.code()->handler_at(*index) != nullptr) return true;
+  }
+  return false;
+}
+
 void destroy_thread(gc::Heap&, gc::Cell& cell) {
   auto& thread = static_cast<Thread&>(cell);
   if (thread.probe) thread.runtime->probed_threads--;
@@ -161,7 +173,7 @@ Result<void> Thread::check_stack(const Value* end) {
 Thrown Thread::raise(Value value) {
   Crossing* crossing = runtime->crossing;
   if (crossing != nullptr) crossing->note_error(*this, value);
-  if (catcher != nullptr && !catcher->handler.is_nil()) {
+  if (catcher != nullptr && !catcher->handler.is_nil() && !script_will_catch(*this)) {
     NoYieldScope no_yield(*this);
     Result<Value> handled = crossing != nullptr ? crossing->run_message_handler(*this, catcher->handler, value)
                                                 : call(*this, catcher->handler, {value});
@@ -173,7 +185,7 @@ Thrown Thread::raise(Value value) {
 
 Thrown Thread::raise_unhandled(Value value) {
   error = value;
-  if (catcher == nullptr) {
+  if (catcher == nullptr && !script_will_catch(*this)) {
     // The thread fails. Unwinding leaves the value stack alone, so with every frame there they outlive it.
     for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().deoptimize();
     failure = top;

@@ -30,6 +30,7 @@ class Frame {
   std::optional<int> line() const;
   bool was_tail_called() const;
   CallReason reason() const;
+  bool is_above(const Value* base) const { return base_ > base; }
 
   // The registers below its callee's frame; for a built-in, its arguments and what it has pushed.
   uint32_t register_count() const;

@@ -1,0 +1,95 @@
+#include "vm/js/compiler/compile.h"
+
+#include "vm/js/compiler/generator.h"
+#include "vm/js/compiler/parser.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/stack/script_frame.h"
+
+namespace weft::js::compiler {
+namespace {
+
+Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
+  CodeDescription& description = lazy.description;
+  FunctionInfo& info = info_of(lazy);
+  Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit)};
+  Arena arena;
+  Parser parser(*info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
+  Function& function = *parser.parse_again(info.header);
+  if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
+  function.header = info.header;
+  Code* code =
+      Generator(compilation, function, {description.name, description.captures, info.expected_slots}).generate();
+  if (code == nullptr) return throw_compile_error(thread, compilation.unit, *compilation.error);
+
+  code->closures_made = lazy.closures_made;
+  heap_of(thread).will_change(*lazy.owner);
+  description.children.push_back(code);
+  info.outer = std::vector<OuterBinding>();
+  lazy.closures_made = 2;
+  lazy.single_closure.fire();
+  return code;
+}
+
+[[gnu::noinline]] Result<Code*> replace_lazy_code(Thread& thread, FrameHeader& header) {
+  Code& lazy = code_of(*header.function);
+  if (lazy.description.children.empty()) {
+    // An error is the caller's: this frame has not begun.
+    thread.top.set(header.caller.base, Link::site(header.caller.kind, header.caller.position));
+    TRY(compile_lazy(thread, lazy));
+  }
+  heap_of(thread).will_change(*header.function->owner());
+  header.function->executable = lazy.description.children[0];
+  return lazy.description.children[0];
+}
+
+WEFT_CONVENTION Returned enter_lazy_code(Thread* thread, Value* arguments, uintptr_t count, Executable*) {
+  Executable* code = TRY(replace_lazy_code(*thread, FrameHeader::of(arguments)));
+  [[clang::musttail]] return code->entry(thread, arguments, count, code);
+}
+
+}  // namespace
+
+std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module) {
+  auto unit = std::make_shared<SourceUnit>();
+  static_cast<Source&>(*unit) = std::move(source);
+  unit->is_module = is_module;
+  return unit;
+}
+
+Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error) {
+  if (error.kind == CompileError::kTooComplex) return throw_range_error(thread, error.message);
+  SourcePosition position = unit->position_of(error.position);
+  return throw_syntax_error_at(thread, unit, position.line, position.column, error.message);
+}
+
+Scope* rebuild_scopes(Arena& arena, Atoms& atoms, std::span<const OuterBinding> bindings) {
+  auto* innermost = arena.make<Scope>(ScopeKind::Outer, nullptr);
+  Scope* scope = innermost;
+  for (uint16_t index = 0; const OuterBinding& binding : bindings) {
+    Atom* name = atoms.intern(binding.name->text);
+    Variable* variable =
+        scope->find(name) ? scope->add_unnamed(arena, name, binding.kind) : scope->add(arena, name, binding.kind);
+    variable->is_outer = true;
+    variable->is_initialized = binding.is_initialized;
+    variable->index = index++;
+    if (!variable->is_dynamic_scope()) continue;
+    scope->dynamic_object = variable;
+    scope = scope->parent = arena.make<Scope>(ScopeKind::Outer, nullptr);
+  }
+  return innermost;
+}
+
+Code* make_lazy_code(Thread& thread, CodeDescription description) {
+  Code* code = CodeBuilder::make_empty(*thread.runtime, enter_lazy_code, std::move(description));
+  code->is_lazy = true;
+  return code;
+}
+
+js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> captures) {
+  js::Function* function = js::Function::create(thread, &code, info_of(code).kind, captures.size());
+  std::ranges::copy(captures, function->body.captures());
+  code.closures_made = 1;
+  return function;
+}
+
+}  // namespace weft::js::compiler

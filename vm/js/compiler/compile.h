@@ -1,0 +1,18 @@
+// The steps that every kind of program shares on its way from text to a function.
+#pragma once
+
+#include "vm/js/compiler/lexer.h"
+#include "vm/js/execution/function_info.h"
+
+namespace weft::js::compiler {
+
+std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module = false);
+Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error);
+
+// The scopes around a function, as far as it captures them. Gives the innermost.
+Scope* rebuild_scopes(Arena& arena, Atoms& atoms, std::span<const OuterBinding> bindings);
+
+Code* make_lazy_code(Thread& thread, CodeDescription description);
+js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> captures = {});
+
+}  // namespace weft::js::compiler

@@ -1,0 +1,131 @@
+// Expressions that are wanted only for their truth.
+#include "vm/js/compiler/generator.h"
+#include "vm/js/runtime/conversions.h"
+
+namespace weft::js::compiler {
+namespace {
+
+using T = TokenKind;
+
+bool is_equality(TokenKind operation) { return operation >= T::Equal && operation <= T::StrictNotEqual; }
+bool is_strict(TokenKind operation) { return operation == T::StrictEqual || operation == T::StrictNotEqual; }
+bool is_negated(TokenKind operation) { return operation == T::NotEqual || operation == T::StrictNotEqual; }
+bool is_typeof(Node& node) { return node.is(Kind::Unary) && node.as<Unary>().operation == T::Typeof; }
+
+TypeSet types_named(std::string_view name) {
+  constexpr std::pair<std::string_view, TypeSet> kTypes[] = {
+      {"undefined", kUndefinedType},    {"object", kPlainObjectTypes | tag_bit(Tag::Null)},
+      {"function", kFunctionTypes},     {"boolean", tag_bit(Tag::False) | tag_bit(Tag::True)},
+      {"number", kNumberTypes},         {"string", tag_bit(Tag::String)},
+      {"symbol", tag_bit(Tag::Symbol)}, {"bigint", tag_bit(Tag::BigInt)},
+  };
+  for (auto [known, types] : kTypes) {
+    if (known == name) return types;
+  }
+  return 0;
+}
+
+// The one that jumps if the comparison holds. Its opposite comes next.
+Opcode opcode_for(TokenKind operation) {
+  switch (operation) {
+    case T::Less: return Opcode::JsIfLess;
+    case T::LessEqual: return Opcode::JsIfLessEqual;
+    case T::Greater: return Opcode::JsIfGreater;
+    case T::GreaterEqual: return Opcode::JsIfGreaterEqual;
+    default: return is_strict(operation) ? Opcode::JsIfStrictEqual : Opcode::JsIfLooseEqual;
+  }
+}
+
+}  // namespace
+
+bool Generator::is_comparison(Node& node) {
+  return node.is(Kind::Binary) && node.as<Binary>().operation >= T::Less &&
+         node.as<Binary>().operation <= T::StrictNotEqual;
+}
+
+// Of a run of one operator, from left to right.
+std::vector<Node*> Generator::operands_of(Binary& logical) {
+  std::vector<Node*> operands;
+  Node* node = &logical;
+  for (; node->is(Kind::Logical) && node->as<Binary>().operation == logical.operation; node = node->as<Binary>().left) {
+    operands.push_back(node->as<Binary>().right);
+  }
+  operands.push_back(node);
+  std::ranges::reverse(operands);
+  return operands;
+}
+
+// Jumps if the node's truth is `sense`.
+void Generator::branch(Node& node, bool sense, Label& label) {
+  if (is_too_deep()) return;
+  Temporaries temporaries(*this);
+  position_ = node.position;
+  if (std::optional<Value> value = constant_of(node)) {
+    if (to_boolean(*value) == sense) jump(Opcode::Jump, label);
+  } else if (node.is(Kind::Unary) && node.as<Unary>().operation == T::Not) {
+    branch(*node.as<Unary>().operand, !sense, label);
+  } else if (node.is(Kind::Logical) && node.as<Binary>().operation != T::Coalesce) {
+    branch_on_logical(node.as<Binary>(), sense, label);
+  } else if (!is_comparison(node)) {
+    jump(sense ? Opcode::JsIfTrue : Opcode::JsUnlessTrue, label, operand(node));
+  } else if (auto& test = node.as<Binary>(); !branch_on_type(test, sense != is_negated(test.operation), label)) {
+    Reg left = operand(*test.left, test.right_assigns);
+    position_ = node.position;
+    compare(test.operation, sense != is_negated(test.operation), left, *test.right, label);
+  }
+}
+
+void Generator::branch_on_logical(Binary& node, bool sense, Label& label) {
+  bool deciding = node.operation == T::Or;
+  Label decided_otherwise;
+  for (Node* item : operands_of(node)) {
+    if (item == node.right) {
+      branch(*item, sense, label);
+    } else {
+      branch(*item, deciding, deciding == sense ? label : decided_otherwise);
+    }
+  }
+  bind(decided_otherwise);
+}
+
+// For an equality that depends only on one operand's type. False if it is no such thing.
+bool Generator::branch_on_type(Binary& node, bool sense, Label& label) {
+  if (!is_equality(node.operation)) return false;
+  for (auto [subject, other] : {std::pair(node.left, node.right), std::pair(node.right, node.left)}) {
+    if (is_typeof(*subject) && other->is(Kind::String)) {
+      jump_on_type(sense, operand_of_typeof(*subject->as<Unary>().operand), types_named(other->as<Text>().value),
+                   label);
+      return true;
+    }
+    std::optional<Value> value = constant_of(*other);
+    if (value && (value->is_nullish() || (value->is_boolean() && is_strict(node.operation)))) {
+      jump_on_type(sense, operand(*subject), is_strict(node.operation) ? tag_bit(value->tag()) : kNullishTypes, label);
+      return true;
+    }
+  }
+  return false;
+}
+
+// An inequality is passed as if it were its equality.
+void Generator::compare(TokenKind operation, bool sense, Reg left, Node& right, Label& label) {
+  Temporaries temporaries(*this);
+  auto opcode = static_cast<Opcode>(static_cast<int>(opcode_for(operation)) + !sense);
+  std::optional<Value> value = constant_of(right);
+  if (value && (!is_equality(operation) || is_strict(operation))) return jump_on_constant(opcode, left, *value, label);
+  uint32_t position = position_;
+  Reg other = operand(right);
+  position_ = position;
+  jump(opcode, label, left, other);
+}
+
+void Generator::evaluate_test(Node& node, Reg to) {
+  Label is_false, done;
+  branch(node, false, is_false);
+  load_value(to, Value::boolean(true));
+  jump(Opcode::Jump, done);
+  bind(is_false);
+  load_value(to, Value::boolean(false));
+  bind(done);
+}
+
+}  // namespace weft::js::compiler

@@ -1,0 +1,89 @@
+// Scopes and their variables. The parser resolves each name when the scope around it closes, so by the time that code
+// is generated, it is known which variables an inner function captures: only those live in boxes.
+#pragma once
+
+#include "vm/js/compiler/atoms.h"
+
+namespace weft::js::compiler {
+
+struct FunctionDeclaration;
+struct Scope;
+
+enum class VariableKind : uint8_t {
+  Var,  // Also a function at the top of a function or a script.
+  Parameter,
+  CatchParameter,  // A plain name, which a `var` may repeat.
+  Hidden,          // Set up by the code that makes its scope.
+  FunctionName,    // Of a function expression, as seen from inside.
+  WithObject,
+  EvalVariables,  // The object that takes the variables that a sloppy `eval` declares.
+  BlockFunction,  // A plain one in sloppy code, which may be declared twice.
+  Function,       // Any other in a block, or at the top of a module.
+  // These have a dead zone.
+  Let,
+  Const,
+  Import,
+  // No variable, but a note that a `var` of this name is hoisted through the scope.
+  PassingVar,
+};
+
+struct Variable {
+  bool has_dead_zone() const { return kind >= VariableKind::Let; }
+  bool is_lexical() const { return kind >= VariableKind::BlockFunction && kind != VariableKind::PassingVar; }
+  bool is_dynamic_scope() const { return kind == VariableKind::WithObject || kind == VariableKind::EvalVariables; }
+  bool is_constant() const {
+    return kind == VariableKind::Const || kind == VariableKind::Import || kind == VariableKind::FunctionName;
+  }
+
+  Atom* name;
+  VariableKind kind;
+  Scope* scope;
+  Variable* next = nullptr;
+  Variable* home = nullptr;  // For a sloppy eval's `var`: the outer variable or the object that it goes to.
+  bool is_captured = false;
+  bool is_assigned = false;  // By its own function, after its declaration.
+  bool is_only_for_block_function = false;
+
+  // The generator's.
+  bool is_initialized = false;  // For certain, where code is now being emitted.
+  bool is_outer = false;        // `index` is that of a capture, and not a register.
+  uint16_t index = 0;
+};
+
+enum class ScopeKind : uint8_t {
+  Block,
+  Switch,  // Its declarations can be jumped over.
+  Catch,
+  Outer,  // What a function that is compiled alone sees of the scopes around it.
+  // These take `var` declarations.
+  Function,
+  Body,  // Of a function whose parameters are not all plain names.
+  // In these, declarations are noted, but what refers to them is left unresolved.
+  SloppyEval,  // Only `var` declarations, which go to the scope around.
+  Global,
+};
+
+struct Scope {
+  bool takes_vars() const { return kind >= ScopeKind::Function; }
+
+  // Whether the variable is only a note of a declaration that takes effect elsewhere.
+  bool exports(const Variable& variable) const {
+    return kind == ScopeKind::Global || (kind == ScopeKind::SloppyEval && !variable.is_lexical());
+  }
+
+  Variable* find(const Atom* name) const;
+  Variable* add(Arena& arena, Atom* name, VariableKind variable_kind);  // One that `find` does not know yet.
+  Variable* add_unnamed(Arena& arena, Atom* label, VariableKind variable_kind);
+
+  ScopeKind kind;
+  Scope* parent;
+  bool has_eval = false;                          // A direct one, here or further in.
+  Variable* dynamic_object = nullptr;             // Searched for any name that the scope does not declare.
+  List<Variable> variables{};                     // Without the PassingVar notes.
+  FunctionDeclaration* first_function = nullptr;  // To create on entry.
+  FunctionDeclaration* last_function = nullptr;
+  std::span<Variable*> buckets{};  // An open hash table, by name.
+  uint32_t bucket_load = 0;
+};
+
+}  // namespace weft::js::compiler

@@ -1,0 +1,134 @@
+// Scripts, `eval`, and functions that are made from text.
+#include "vm/js/runtime/scripts.h"
+
+#include "vm/js/compiler/compile.h"
+#include "vm/js/compiler/generator.h"
+#include "vm/js/compiler/hoisting.h"
+#include "vm/js/compiler/parser.h"
+#include "vm/js/execution/operations.h"
+#include "vm/stack/script_frame.h"
+#include "vm/stack/walker.h"
+
+namespace weft::js {
+namespace {
+
+using namespace compiler;
+
+// One text, from its parsing to its function.
+class Program {
+ public:
+  // `environment` is the closure that a direct eval passes for its scope.
+  Program(Thread& thread, Source source, js::Function* environment = nullptr)
+      : compilation_{thread, make_unit(std::move(source))},
+        environment_(environment),
+        parser(*compilation_.unit, arena_,
+               environment ? rebuild_scopes(arena_, compilation_.unit->atoms, info_of(code_of(environment->body)).outer)
+                           : nullptr) {}
+
+  Result<js::Function*> finish(compiler::Function& tree, std::string name) {
+    Thread& thread = compilation_.thread;
+    if (parser.error()) return throw_compile_error(thread, compilation_.unit, *parser.error());
+    TRY(hoist_declarations(thread, tree));
+    Identity identity{std::move(name)};
+    std::span<Box*> boxes;
+    if (environment_) {
+      identity.captures = code_of(environment_->body).description.captures;
+      boxes = {environment_->body.captures(), environment_->body.capture_count()};
+    }
+    Code* code = compiler::Generator(compilation_, tree, std::move(identity)).generate();
+    if (code == nullptr) return throw_compile_error(thread, compilation_.unit, *compilation_.error);
+    return make_function(thread, *code, boxes);
+  }
+
+ private:
+  Compilation compilation_;
+  Arena arena_;
+  js::Function* environment_;
+
+ public:
+  Parser parser;
+};
+
+// Text that a script supplies imports as that script does.
+Source source_for(Thread& thread, std::string text) {
+  Source source{.display_name = "<anonymous>", .text = std::move(text)};
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    const Code* code = walker.frame().code();
+    if (code == nullptr || code->description.language != &Realm::of(thread)) continue;
+    source.name = code->description.source->name;
+    break;
+  }
+  return source;
+}
+
+Result<std::string> to_source_text(Thread& thread, Value value) {
+  return to_utf8(TRY(to_string_view(thread, value)), LoneSurrogates::Encode);
+}
+
+// The tree is freed before the program runs.
+[[gnu::noinline]] Result<js::Function*> compile_script(Thread& thread, Source source, Form form,
+                                                       js::Function* environment) {
+  bool is_strict = environment && info_of(code_of(environment->body)).header.is_strict;
+  Program program(thread, std::move(source), environment);
+  return program.finish(*program.parser.parse_script(form, is_strict), form == Form::Eval ? "eval" : "");
+}
+
+// #sec-performeval
+Result<Value> perform_eval(Thread& thread, Value text, js::Function* environment) {
+  if (!text.is_string()) return text;
+  Source source = source_for(thread, TRY(to_source_text(thread, text)));
+  return call(thread, TRY(compile_script(thread, std::move(source), Form::Eval, environment)), Value::undefined());
+}
+
+Intrinsic constructor_of(FunctionKind kind) {
+  switch (kind) {
+    case FunctionKind::Generator: return Intrinsic::GeneratorFunction;
+    case FunctionKind::Async: return Intrinsic::AsyncFunction;
+    case FunctionKind::AsyncGenerator: return Intrinsic::AsyncGeneratorFunction;
+    default: return Intrinsic::Function;
+  }
+}
+
+}  // namespace
+
+Result<Value> run_script(Thread& thread, SourceRef source) {
+  return call(thread, TRY(compile_script(thread, *source, Form::Script, nullptr)), Value::undefined());
+}
+
+Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
+                                            std::span<const std::string_view> parameters) {
+  Program program(thread, *source);
+  return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
+}
+
+Result<Value> indirect_eval(Thread& thread, Value text) { return perform_eval(thread, text, nullptr); }
+
+// The closure for the scope, the first argument, whether that is instead an Array of all the arguments.
+Result<Value> operations::direct_eval(Thread& thread, const Inputs& inputs) {
+  Value text = inputs[1];
+  if (inputs.flag(2)) text = as<Array>(text)->length > 0 ? TRY(get_index(thread, text, 0)) : Value::undefined();
+  return perform_eval(thread, text, as<js::Function>(inputs[0]));
+}
+
+Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Arguments arguments) {
+  FunctionHeader header{.is_async = kind == FunctionKind::Async || kind == FunctionKind::AsyncGenerator,
+                        .is_generator = kind == FunctionKind::Generator || kind == FunctionKind::AsyncGenerator};
+  std::string text =
+      std::string(header.is_async ? "async " : "") + (header.is_generator ? "function*" : "function") + " anonymous(";
+  header.parameters_begin = static_cast<uint32_t>(text.size() - 1);
+  for (size_t i = 0; i + 1 < arguments.size(); i++)
+    text += (i > 0 ? "," : "") + TRY(to_source_text(thread, arguments[i]));
+  auto parameters_end = static_cast<uint32_t>(text.size() + 1);
+  text +=
+      "\n) {\n" + (arguments.size() > 0 ? TRY(to_source_text(thread, arguments[arguments.size() - 1])) : "") + "\n}";
+
+  Program program(thread, source_for(thread, std::move(text)));
+  js::Function* function =
+      TRY(program.finish(*program.parser.parse_dynamic_function(header, parameters_end), "anonymous"));
+  js::Object* prototype =
+      TRY(prototype_from_constructor(thread, arguments.new_target(), prototype_of(constructor_of(kind))));
+  if (prototype != function->prototype()) TRY(set_prototype_of(thread, function, prototype));
+  return function;
+}
+
+}  // namespace weft::js

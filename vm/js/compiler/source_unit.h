@@ -1,0 +1,41 @@
+// A source text, with what the first pass over it has learned.
+//
+// That pass checks everything, but drops each function's tree as soon as the function ends, and keeps a summary. When a
+// function is first called it is parsed again, and the summaries let that pass step over the functions inside it. So no
+// byte is parsed more than twice, and no tree is larger than one function.
+#pragma once
+
+#include <unordered_map>
+
+#include "vm/bytecode/code.h"
+#include "vm/js/compiler/function_header.h"
+
+namespace weft::js::compiler {
+
+struct FunctionSummary {
+  FunctionHeader header;
+  std::span<Atom*> free_names;
+};
+
+struct SourcePosition {
+  int line, column;  // From 1.
+};
+
+struct SourceUnit : Source {
+  int line_of(uint32_t offset) const;
+  SourcePosition position_of(uint32_t offset) const;
+  std::string_view line_text(int line) const;
+
+  bool is_module = false;
+  Atoms atoms;
+  Arena summary_arena;
+  std::unordered_map<uint32_t, FunctionSummary> summaries;  // By where the parameters begin.
+
+ private:
+  void find_lines() const;
+
+  mutable std::vector<uint32_t> line_starts_;
+  mutable size_t last_line_ = 1;  // Queries come close together.
+};
+
+}  // namespace weft::js::compiler

@@ -1,0 +1,117 @@
+#include "vm/js/execution/arguments.h"
+
+#include "vm/js/execution/operations.h"
+#include "vm/js/execution/support.h"
+
+namespace weft::js {
+namespace {
+
+constinit const ObjectClass kArgumentsClass{"Arguments"};
+
+enum ArgumentsSlot : uint8_t { kLengthSlot, kCalleeSlot, kIteratorSlot, kSlotCount };
+
+Shape* arguments_shape(Thread& thread, bool is_strict) {
+  Shape*& shape = Support::of(thread).arguments_shapes[is_strict];
+  if (shape != nullptr) return shape;
+  ShapeTree& shapes = thread.runtime->shapes;
+  const Names& known = names(thread);
+  shape = Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kSlotCount);
+  shape = shapes.with_name(*shape, known.length.name(), kHidden);
+  shape = shapes.with_name(*shape, known.callee.name(), is_strict ? kHidden | kPermanent | kAccessor : kHidden);
+  return shape = shapes.with_name(*shape, known.symbol_iterator.name(), kHidden);
+}
+
+Accessor* poisoned_callee(Thread& thread) {
+  Accessor*& accessor = Support::of(thread).poisoned_callee;
+  Value thrower = intrinsic(thread, Intrinsic::ThrowTypeError);
+  return accessor ? accessor : accessor = Accessor::create(thread, thrower, thrower);
+}
+
+// #sec-arguments-exotic-objects. A mapped index is stored as well, but its value is the one in the parameter's box.
+struct MappedArguments : Object {
+  static const ObjectClass kClass;
+
+  static MappedArguments& of(Value self) { return *static_cast<MappedArguments*>(self.as_js_object()); }
+  Box* box_for(PropertyKey key) {
+    return key.is_index() && key.index() < boxes->capacity ? (*boxes)[key.index()].get().as_box() : nullptr;
+  }
+  void unmap(Thread& thread, PropertyKey key) { (*boxes)[key.index()].set(heap_of(thread), Value::nil()); }
+  void visit_references(gc::Visitor& visitor) { visitor.pointer(boxes); }
+
+  SlotArray* boxes;
+};
+
+Result<OwnProperty> get_own_mapped(Thread& thread, Value self, PropertyKey key) {
+  OwnProperty property = TRY(ordinary_get_own_property(thread, self, key));
+  if (Box* box = MappedArguments::of(self).box_for(key); box && property) property->value = box->get();
+  return property;
+}
+
+Result<Value> get_mapped(Thread& thread, Value self, PropertyKey key, Value receiver) {
+  Box* box = MappedArguments::of(self).box_for(key);
+  return box ? box->get() : ordinary_get(thread, self, key, receiver);
+}
+
+Result<bool> define_mapped(Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
+  MappedArguments& arguments = MappedArguments::of(self);
+  Box* box = arguments.box_for(key);
+  if (box) arguments.put_own(thread, key, box->get(), arguments.find_own(key).attributes);
+  if (!TRY(ordinary_define_own_property(thread, self, key, descriptor))) return false;
+  if (box == nullptr) return true;
+  if (!descriptor.value.is_nil()) box->set(*thread.runtime, descriptor.value);
+  if (descriptor.is_accessor() || descriptor.writable == false) arguments.unmap(thread, key);
+  return true;
+}
+
+Result<bool> delete_mapped(Thread& thread, Value self, PropertyKey key) {
+  if (!TRY(ordinary_delete(thread, self, key))) return false;
+  if (MappedArguments::of(self).box_for(key)) MappedArguments::of(self).unmap(thread, key);
+  return true;
+}
+
+constexpr InternalMethods kMappedMethods{.is_exotic_key = [](Thread&, PropertyKey key) { return key.is_index(); },
+                                         .get_own_property = get_own_mapped,
+                                         .define_own_property = define_mapped,
+                                         .get = get_mapped,
+                                         .delete_property = delete_mapped};
+constinit const ObjectClass MappedArguments::kClass = define_class<MappedArguments>("Arguments", &kMappedMethods);
+
+}  // namespace
+
+Object* collect_varargs(Thread& thread, VarargsAs form, std::span<const Value> values, Value callee) {
+  if (form == VarargsAs::Array) return Array::create(thread, values);
+  bool is_strict = form == VarargsAs::StrictArguments;
+  Object* object =
+      Object::create(thread, arguments_shape(thread, is_strict), intrinsic(thread, Intrinsic::ObjectPrototype));
+  Slot* slots = object->inline_slots();
+  slots[kLengthSlot].set_unlogged(index_value(values.size()));
+  slots[kCalleeSlot].set_unlogged(is_strict ? poisoned_callee(thread) : callee);
+  slots[kIteratorSlot].set_unlogged(intrinsic(thread, Intrinsic::ArrayValues));
+  if (values.empty()) return object;
+  object->elements = SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(values.size())), values.size());
+  for (size_t i = 0; i < values.size(); i++) (*object->elements)[i].set_unlogged(values[i]);
+  return object;
+}
+
+// A new arguments object, then the box of each parameter.
+Result<Value> operations::map_arguments(Thread& thread, const Inputs& inputs) {
+  Object& plain = inputs.object(0);
+  uint32_t count = plain.elements->capacity;
+  std::span<const Value> boxes = inputs.values.subspan(1);
+  auto* mapped = create<MappedArguments>(thread, plain.prototype());
+  auto mapped_count = std::min<uint32_t>(count, boxes.size());
+  mapped->boxes = SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(mapped_count)), mapped_count);
+  for (uint32_t i = 0; i < mapped_count; i++) {
+    // Of parameters with one name, only the last is mapped.
+    auto is_same = [&](Value other) { return other.is_identical(boxes[i]); };
+    if (std::ranges::none_of(boxes.subspan(i + 1), is_same)) (*mapped->boxes)[i].set_unlogged(boxes[i]);
+  }
+  mapped->make_sparse(thread);
+  for (uint32_t i = 0; i < count; i++) mapped->add_own(thread, PropertyKey::from_index(i), (*plain.elements)[i].get());
+  for (PropertyKey key : {names(thread).length, names(thread).callee, names(thread).symbol_iterator}) {
+    mapped->add_own(thread, key, plain.find_own(key).value, kHidden);
+  }
+  return mapped;
+}
+
+}  // namespace weft::js

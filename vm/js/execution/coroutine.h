@@ -1,0 +1,39 @@
+// A call that can be suspended: of a generator, an async function or an async generator. It has one frame, whose live
+// registers JsSuspend copies here before the function returns as any other does. To resume it is an ordinary call, to
+// an entry that rebuilds the frame and goes on in the best tier that is at hand.
+#pragma once
+
+#include "vm/bytecode/code.h"
+#include "vm/js/runtime/function.h"
+
+namespace weft::js {
+
+enum class Suspension : uint8_t {
+  None,  // It is running, or it has ended.
+  Start,
+  Await,
+  Yield,
+  YieldResult,  // What `yield*` yields is an iterator result already.
+};
+
+enum class ResumeMode : uint8_t { Next, Throw, Return };
+
+struct Coroutine : Object {
+  void suspend(Thread& thread, Code& code, const Instruction& instruction, const Value* frame);
+  // Gives what the function returns. It has then ended, unless it has a suspension.
+  Result<Value> resume(Thread& thread, Value value, ResumeMode mode);
+  void end(Thread& thread);
+  bool has_ended() const { return function == nullptr; }
+
+  void visit_references(gc::Visitor& visitor) {
+    visitor.pointer(function);
+    visitor.pointer(registers);
+  }
+
+  Function* function;
+  SlotArray* registers;
+  const Instruction* suspended_at;
+  Suspension suspension;
+};
+
+}  // namespace weft::js

@@ -1,0 +1,44 @@
+#include "vm/js/execution/function_info.h"
+
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/stack/script_frame.h"
+
+namespace weft::js {
+
+std::string_view subject_text(const Code& code, const Instruction* instruction) {
+  constexpr size_t kMaxLength = 100;
+  const FunctionInfo& info = info_of(code);
+  uint32_t index = code.index_of(instruction);
+  auto subject = std::ranges::lower_bound(info.subjects, index, {}, &FunctionInfo::Subject::instruction);
+  if (subject == info.subjects.end() || subject->instruction != index) return {};
+  std::string_view text = std::string_view(info.unit->text).substr(subject->begin, subject->end - subject->begin);
+  return text.size() > kMaxLength || text.find('\n') != text.npos ? "(intermediate value)" : text;
+}
+
+Thrown throw_bad_callee(Thread& thread, const Code& code, const Instruction* instruction, Value callee,
+                        std::string_view expected) {
+  std::string_view text = subject_text(code, instruction);
+  if (text.empty()) return throw_is_not(thread, callee, expected);
+  return throw_type_error(thread, std::string(text) + " is not " + std::string(expected));
+}
+
+std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
+  if (!function.body.executable->is_script()) return std::nullopt;
+  const Code& code = code_of(function.body);
+  const FunctionInfo& info = info_of(code);
+  const compiler::FunctionHeader& header = info.header;
+  return ScriptFunctionInfo{.name = code.description.name,
+                            .text = std::string_view(info.unit->text).substr(header.begin, header.end - header.begin),
+                            .length = header.length,
+                            .is_strict = header.is_strict,
+                            .is_class = header.is_class_constructor()};
+}
+
+int column_of(const Code& code, uint32_t instruction) {
+  const auto* info = dynamic_cast<const FunctionInfo*>(code.description.language_data.get());
+  if (info == nullptr || instruction >= info->positions.size()) return 0;
+  return info->unit->position_of(info->positions[instruction]).column;
+}
+
+}  // namespace weft::js

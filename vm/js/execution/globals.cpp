@@ -1,0 +1,36 @@
+#include "vm/js/execution/globals.h"
+
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js {
+
+Box* Globals::find(String* name) const {
+  auto known = declarations_.find(name);
+  return known != declarations_.end() ? known->second.box : nullptr;
+}
+
+void Globals::declare(Thread& thread, String* name, bool is_constant) {
+  declarations_[name] = {Box::create(*thread.runtime, Value::nil()), is_constant};
+  new_declaration.fire();
+}
+
+void Globals::visit_roots(gc::RootVisitor& visitor) {
+  for (const auto& [name, declaration] : declarations_) {
+    visitor.root(name);
+    visitor.root(declaration.box);
+  }
+}
+
+Thrown throw_uninitialized(Thread& thread, std::string_view name) {
+  if (name != kThisName)
+    return throw_reference_error(thread, "Cannot access '" + std::string(name) + "' before initialization");
+  return throw_reference_error(
+      thread,
+      "Must call super constructor in derived class before accessing 'this' or returning from derived constructor");
+}
+
+Thrown throw_not_defined(Thread& thread, String* name) {
+  return throw_reference_error(thread, to_utf8(thread, name) + " is not defined");
+}
+
+}  // namespace weft::js

@@ -1,0 +1,32 @@
+// An iteration in progress, as three registers hold it. Where no script could tell, it makes no iterator and no calls.
+#pragma once
+
+#include "vm/js/runtime/array.h"
+#include "vm/js/runtime/iteration.h"
+
+namespace weft::js {
+
+// The cursor is an index into a plain Array, or one of the constants.
+struct Iteration {
+  static constexpr Value kNeedsCalls = Value::nil();
+  static constexpr Value kIsBuiltin = Value::boolean(true);  // `next` is a NativeNext, or a generator's own.
+  static constexpr Value kDone = Value::boolean(false);
+
+  // The text names the iterable in an error; it may be empty.
+  static Result<Iteration> open(Thread& thread, Value iterable, std::string_view text);
+
+  bool is_over_array() const { return cursor.is_integer(); }
+  bool is_done() const { return cursor.tag() == kDone.tag(); }
+  bool needs_calls() const { return cursor.is_nil(); }
+  bool needs_closing() const { return !is_over_array() && !is_done(); }
+
+  Result<Value> step(Thread& thread);  // Nil at the end.
+  Result<void> drain_into(Thread& thread, Array& array);
+
+  Value iterator, next, cursor;  // Over an Array, that and nil.
+};
+
+// Whether an Array of Realm::array_shape can be stepped by index. If so, that holds until the dependent is invalidated.
+bool arrays_iterate_plainly(Thread& thread, const DependentRef& dependent);
+
+}  // namespace weft::js

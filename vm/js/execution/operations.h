@@ -1,0 +1,31 @@
+// The bodies of the operations that vm/bytecode/js_operations.h lists. A comment on each lists its inputs.
+#pragma once
+
+#include "vm/bytecode/code.h"
+#include "vm/bytecode/js_operations.h"
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/operations.h"
+
+namespace weft::js {
+
+struct Inputs {
+  Value operator[](size_t index) const { return values[index]; }
+  bool flag(size_t index) const { return values[index].tag() == Tag::True; }
+  Object& object(size_t index) const { return *values[index].as_js_object(); }
+  PropertyKey name(size_t index) const { return PropertyKey::from_name(values[index].as_string()); }
+
+  std::span<const Value> values;
+  const Code& code;
+  const Instruction* instruction;
+};
+
+using OperationBody = Result<Value> (*)(Thread& thread, const Inputs& inputs);
+
+namespace operations {
+#define WEFT_OPERATION(name, function) Result<Value> function(Thread& thread, const Inputs& inputs);
+WEFT_JS_OPERATIONS(WEFT_OPERATION)
+#undef WEFT_OPERATION
+}  // namespace operations
+
+}  // namespace weft::js

@@ -1,0 +1,86 @@
+// The operations that are single operators or conversions.
+#include "vm/js/execution/function_info.h"
+#include "vm/js/execution/operations.h"
+#include "vm/js/runtime/regexp_literal.h"
+
+namespace weft::js::operations {
+
+Result<Value> type_of(Thread& thread, const Inputs& inputs) { return js::type_of(thread, inputs[0]); }
+
+Result<Value> to_string(Thread& thread, const Inputs& inputs) { return TRY(js::to_string(thread, inputs[0])); }
+
+Result<Value> to_object(Thread& thread, const Inputs& inputs) { return js::to_object(thread, inputs[0]); }
+
+// It goes only as far as a primitive, since the rest has no effects.
+Result<Value> to_property_key(Thread& thread, const Inputs& inputs) {
+  return to_primitive(thread, inputs[0], Hint::String);
+}
+
+// Any number of values.
+Result<Value> concatenate(Thread& thread, const Inputs& inputs) {
+  // A long part is linked and not copied, so that building a string turn by turn stays linear.
+  constexpr uint32_t kMaxCopiedLength = 256;
+  String* head = names(thread).empty.name();
+  std::optional<StringBuilder> tail(thread);
+  for (Value value : inputs.values) {
+    String* part = value.is_string() ? value.as_string() : TRY(js::to_string(thread, value));
+    if (part->length <= kMaxCopiedLength) {
+      tail->append(part);
+      continue;
+    }
+    head = TRY(js::concatenate(thread, TRY(js::concatenate(thread, head, TRY(tail->finish()))), part));
+    tail.emplace(thread);
+  }
+  String* rest = TRY(tail->finish());
+  return head->length == 0 ? rest : TRY(js::concatenate(thread, head, rest));
+}
+
+// The Intrinsic of the error's type, the message.
+Result<Value> throw_error(Thread& thread, const Inputs& inputs) {
+  return js::throw_error(thread, static_cast<Intrinsic>(inputs[0].as_integer()),
+                         to_utf8(thread, inputs[1].as_string()));
+}
+
+// Undefined or null, and the pattern's first key or undefined.
+Result<Value> throw_not_destructurable(Thread& thread, const Inputs& inputs) {
+  std::string value = describe(thread, inputs[0]);
+  std::string part = inputs[1].is_string() ? "property '" + to_utf8(thread, inputs[1].as_string()) + "' of " : "";
+  return throw_type_error(thread, "Cannot destructure " + part + "'" + value + "' as it is " + value + ".");
+}
+
+// The key, the object.
+Result<Value> has_property(Thread& thread, const Inputs& inputs) {
+  if (!is_object(inputs[1])) {
+    auto bare = [&](Value value) {
+      return value.is_string() ? to_utf8(thread, value.as_string()) : describe(thread, value);
+    };
+    return throw_type_error(thread,
+                            "Cannot use 'in' operator to search for '" + bare(inputs[0]) + "' in " + bare(inputs[1]));
+  }
+  return Value::boolean(TRY(js::has_property(thread, inputs[1], TRY(js::to_property_key(thread, inputs[0])))));
+}
+
+// The base, the key, whether the code is strict.
+Result<Value> delete_property(Thread& thread, const Inputs& inputs) {
+  Value object = TRY(js::to_object(thread, inputs[0]));
+  PropertyKey key = TRY(js::to_property_key(thread, inputs[1]));
+  if (!inputs.flag(2)) return Value::boolean(TRY(js::delete_property(thread, object, key)));
+  TRY(delete_property_or_throw(thread, object, key));
+  return Value::boolean(true);
+}
+
+// The pattern, the flags.
+Result<Value> new_regexp(Thread& thread, const Inputs& inputs) {
+  return TRY(regexp_create(thread, inputs[0].as_string(), inputs[1].as_string()));
+}
+
+// The callee, the receiver or new.target, a new Array of the arguments.
+Result<Value> call_with_array(Thread& thread, const Inputs& inputs) {
+  Value callee = inputs[0];
+  if (!is_callable(callee)) return throw_bad_callee(thread, inputs.code, inputs.instruction, callee, "a function");
+  ValueList arguments = TRY(list_from_array_like(thread, inputs[2]));
+  if (inputs[1].is_new_target()) return construct(thread, callee, arguments, inputs[1].as_js_object());
+  return call(thread, callee, inputs[1], arguments);
+}
+
+}  // namespace weft::js::operations

@@ -1,0 +1,90 @@
+#include "vm/js/modules/module.h"
+
+#include "vm/js/compiler/compile.h"
+#include "vm/js/compiler/generator.h"
+#include "vm/js/compiler/parser.h"
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js {
+namespace {
+
+using compiler::Variable;
+using compiler::VariableKind;
+
+// Turns the module's shared variables into captures of its body.
+std::vector<Capture> make_boxes(Thread& thread, Module& module, compiler::Scope& scope) {
+  std::vector<Capture> captures;
+  auto add = [&](Variable& variable, Box* box) {
+    variable.is_outer = true;
+    variable.is_initialized = !variable.has_dead_zone();
+    variable.index = static_cast<uint16_t>(captures.size());
+    captures.push_back({std::string(variable.name->text), false, variable.index});
+    module.boxes.push_back(box);
+  };
+  for (const auto& import : module.syntax.imports) add(*scope.find(import.local), nullptr);
+  for (Variable& variable : scope.variables) {
+    if (variable.is_outer || (!variable.is_captured && variable.kind != VariableKind::Function)) continue;
+    add(variable, Box::create(*thread.runtime, variable.has_dead_zone() ? Value::nil() : Value::undefined()));
+  }
+  for (const auto& entry : module.syntax.local_exports) {
+    module.local_exports[entry.name] = module.boxes[scope.find(entry.local)->index];
+  }
+  return captures;
+}
+
+}  // namespace
+
+void Module::visit_roots(gc::RootVisitor& visitor) const {
+  for (Box* box : boxes) visitor.root(box);
+  for (Code* code : {hoisting, body}) visitor.root(code ? code->owner : nullptr);
+  visitor.root(namespace_box);
+  visitor.root(meta);
+  visitor.root(completion);
+  visit_root(visitor, error);
+}
+
+void Modules::visit_roots(gc::RootVisitor& visitor) {
+  for (const Module& module : records) module.visit_roots(visitor);
+}
+
+Result<Module*> parse_module(Thread& thread, SourceRef source) {
+  compiler::Compilation compilation{thread, compiler::make_unit(*source, true)};
+  compiler::Arena arena;
+  compiler::ModuleSyntax syntax;
+  compiler::Parser parser(*compilation.unit, arena, nullptr);
+  compiler::Function& tree = *parser.parse_module(syntax);
+  if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
+
+  Module& module = Modules::of(thread).records.emplace_back();
+  module.unit = compilation.unit;
+  module.syntax = std::move(syntax);
+  module.has_await = tree.header.is_async;
+  compiler::Identity identity{.captures = make_boxes(thread, module, *tree.body->scope)};
+  if (identity.captures.size() >= kOpen) return throw_range_error(thread, "Module has too many variables");
+  module.hoisting = compiler::Generator(compilation, tree, identity).generate_module_functions();
+  module.body = compiler::Generator(compilation, tree, identity).generate();
+  if (compilation.error) return throw_compile_error(thread, compilation.unit, *compilation.error);
+  return &module;
+}
+
+Module* create_synthetic_module(Thread& thread, std::string_view, Object& exports) {
+  Module& module = Modules::of(thread).records.emplace_back();
+  module.status = Module::Status::Evaluated;
+  KeyList keys;
+  exports.append_own_keys(thread, keys);
+  for (PropertyKey key : keys) {
+    Value value = exports.find_own(key).value;
+    if (key.is_symbol() || value.is_accessor()) continue;
+    module.local_exports[key.describe(thread)] = module.boxes.emplace_back(Box::create(*thread.runtime, value));
+  }
+  return &module;
+}
+
+Result<Promise*> run_module(Thread& thread, Module& module) {
+  TRY(load_and_link(thread, module));
+  return evaluate(thread, module);
+}
+
+Object* module_namespace(Thread& thread, Module& module) { return namespace_box(thread, module)->get().as_js_object(); }
+
+}  // namespace weft::js

@@ -1,0 +1,85 @@
+// #sec-module-namespace-exotic-objects. Under each exported name the object stores the variable's box.
+#include "vm/js/compiler/source_text.h"
+#include "vm/js/execution/globals.h"
+#include "vm/js/modules/module.h"
+#include "vm/js/runtime/array.h"
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js {
+namespace {
+
+struct Namespace : Object {
+  static const ObjectClass kClass;
+
+  void visit_references(gc::Visitor& visitor) { visitor.pointer(sorted_names); }
+
+  Array* sorted_names;
+};
+
+Result<OwnProperty> get_own_export(Thread& thread, Value self, PropertyKey key) {
+  if (key.is_symbol()) return ordinary_get_own_property(thread, self, key);
+  StoredProperty stored = self.as_js_object()->find_own(key);
+  if (!stored) return OwnProperty();
+  Value value = stored.value.as_box()->get();
+  if (value.is_nil()) return throw_uninitialized(thread, key.describe(thread));
+  return OwnProperty(PropertyDescriptor::of(value, kPermanent));
+}
+
+Result<bool> define_export(Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
+  if (key.is_symbol()) return ordinary_define_own_property(thread, self, key, descriptor);
+  OwnProperty current = TRY(get_own_export(thread, self, key));
+  if (!current || descriptor.is_configurable() || descriptor.enumerable == false) return false;
+  if (descriptor.is_accessor() || descriptor.writable == false) return false;
+  return descriptor.value.is_nil() || same_value(thread, descriptor.value, current->value);
+}
+
+Result<KeyList> list_exports(Thread& thread, Value self) {
+  Array& sorted = *static_cast<Namespace*>(self.as_js_object())->sorted_names;
+  KeyList keys;
+  for (uint32_t i = 0; i < sorted.length; i++) keys.append(thread, PropertyKey::from_raw((*sorted.elements)[i].get()));
+  keys.append(thread, names(thread).symbol_to_string_tag);
+  return keys;
+}
+
+Result<bool> has_export(Thread&, Value self, PropertyKey key) {
+  return static_cast<bool>(self.as_js_object()->find_own(key));
+}
+
+constexpr InternalMethods kMethods{
+    .get_own_property = get_own_export,
+    .define_own_property = define_export,
+    .has_property = has_export,
+    .set = [](Thread&, Value, PropertyKey, Value, Value) -> Result<bool> { return false; },
+    .delete_property = [](Thread& thread, Value self, PropertyKey key) -> Result<bool> {
+      return !TRY(has_export(thread, self, key));
+    },
+    .own_keys = list_exports,
+};
+constinit const ObjectClass Namespace::kClass = define_class<Namespace>("Module", &kMethods);
+
+}  // namespace
+
+Box* namespace_box(Thread& thread, Module& module) {
+  if (module.namespace_box) return module.namespace_box;
+  auto* object = create<Namespace>(thread, nullptr);
+  object->sorted_names = Array::create(thread);
+  object->make_sparse(thread);
+  module.namespace_box = Box::create(*thread.runtime, object);
+
+  std::vector<std::string> exported = exported_names(module);
+  std::ranges::sort(exported, {}, compiler::decode_source);
+  exported.erase(std::ranges::unique(exported).begin(), exported.end());
+  for (const std::string& name : exported) {
+    Box* box = resolve_export(thread, module, name).box;
+    if (box == nullptr) continue;
+    PropertyKey key = PropertyKey::from_utf8(thread, name);
+    object->add_own(thread, key, box, kPermanent);
+    object->sorted_names->append(thread, key.raw());
+  }
+  object->add_own(thread, names(thread).symbol_to_string_tag, from_utf8(thread, "Module"), kConstant);
+  object->stop_extensions(thread);
+  return module.namespace_box;
+}
+
+}  // namespace weft::js

@@ -1,0 +1,74 @@
+// Finds the case for an access that missed its cache's first one. A cache holds up to eight cases. Past that a site is
+// megamorphic, and borrows cases from a table that all share.
+#pragma once
+
+#include "vm/ops/operands.h"
+
+namespace weft::ops {
+
+class SharedCache final : public Dependent {
+ public:
+  enum Access : uint8_t { kLoad, kStore, kDefine };
+
+  static SharedCache& of(Runtime& runtime) {
+    if (!runtime.shared_cache) [[unlikely]]
+      runtime.shared_cache = std::make_shared<SharedCache>();
+    return static_cast<SharedCache&>(*runtime.shared_cache);
+  }
+
+  WEFT_INLINE PropertyCase& find(Access access, Shape* shape, const String* name) {
+    uint64_t mixed = (reinterpret_cast<uint64_t>(shape) ^ reinterpret_cast<uint64_t>(name) << 7) * kGoldenRatio;
+    Entry& entry = entries_[(mixed >> (64 - kBits)) ^ access];
+    uint64_t stamp = generation_ + access;
+    if (entry.known.shape != shape || entry.name != name || entry.stamp != stamp)
+      entry = {{.shape = shape}, name, stamp};
+    return entry.known;
+  }
+
+  void invalidate() override { generation_ += kDefine + 1; }
+
+ private:
+  static constexpr unsigned kBits = 12;
+
+  struct Entry {
+    PropertyCase known;
+    const String* name;
+    uint64_t stamp;
+  };
+
+  Entry entries_[1 << kBits] = {};
+  uint64_t generation_ = 1;
+};
+
+class CacheMiss {
+ public:
+  CacheMiss(Runtime& runtime, Code& code, PropertyCache& cache, Object& object, String* name)
+      : runtime_(runtime), code_(code), cache_(cache), object_(object), name_(name) {}
+
+  const DependentRef& dependent();  // For what a case assumes.
+
+ protected:
+  WEFT_INLINE PropertyCase& find_case(SharedCache::Access access) {
+    if (object_.shape->has(Shape::kRetired)) [[unlikely]]
+      object_.refresh_shape(runtime_);
+    if (!cache_.megamorphic) {
+      for (PropertyCase& known : std::span(cache_.cases, cache_.case_count)) {
+        if (known.shape == object_.shape) return known;
+      }
+      if (PropertyCase* added = add_case()) return *added;
+    }
+    return SharedCache::of(runtime_).find(access, object_.shape, name_);
+  }
+  static int32_t offset_of(const Shape& shape, int32_t slot);
+
+  Runtime& runtime_;
+  Code& code_;
+  PropertyCache& cache_;
+  Object& object_;
+  String* name_;
+
+ private:
+  WEFT_COLD PropertyCase* add_case();
+};
+
+}  // namespace weft::ops

@@ -1,0 +1,35 @@
+#include "vm/ops/js_comparison.h"
+
+#include "vm/js/runtime/operations.h"
+
+namespace weft::ops {
+namespace {
+
+void record(Profile& profile, Value left, Value right) {
+  profile.record(left, right);
+  if (left.tag() == right.tag() && (left.is_string() || left.is_bigint())) {
+    profile.events |= Profile::kUnusual;
+  } else if (!left.is_number() || !right.is_number()) {
+    profile.events |= Profile::kHook;
+  }
+}
+
+}  // namespace
+
+Result<bool> js_equal_slowly(Operands& operands, Value left, Value right, bool is_strict) {
+  record(operands.feedback<Profile>(), left, right);
+  if (is_strict) return js::is_strictly_equal(operands.thread, left, right);
+  return js::is_loosely_equal(operands.thread, left, right);
+}
+
+Result<std::optional<int>> js_compare_slowly(Operands& operands, Value left, Value right) {
+  record(operands.feedback<Profile>(), left, right);
+  return js::compare(operands.thread, left, right);
+}
+
+Outcome JsInstanceOf::slow(Operands operands) {
+  operands.feedback<Profile>().record(operands.b(), operands.c());
+  return finish_with(operands.a(), Value::boolean(TRY(js::instance_of(operands.thread, operands.b(), operands.c()))));
+}
+
+}  // namespace weft::ops

@@ -1,0 +1,138 @@
+// JavaScript's closures, variables and calls, and the prologues and epilogues of its functions.
+//
+// `new` writes a receiver with Tag::NewTarget and calls. A constructor begins with JsUnlessNew, reads the new.target's
+// `prototype` as it would any property, and gives that to JsNewThis; it ends with JsPickResult.
+#pragma once
+
+#include "vm/ops/control.h"
+#include "vm/ops/js_support.h"
+
+namespace weft::ops {
+
+struct JsLoadUndefined {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    pad_with(Tag::Undefined, &tier.a(), 0, tier.number_b());
+    return Step::Next;
+  }
+};
+
+struct JsCheckInitialized {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    return tier.a().is_nil() ? Step::Slow : Step::Next;
+  }
+  static Outcome slow(Operands operands);
+};
+
+struct JsGetCapture {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    Value value = captured_box(tier).get();
+    return value.is_nil() ? Step::Slow : assign(tier.a(), value);
+  }
+  static Outcome slow(Operands operands);
+};
+
+// A child that is lazy is replaced here once it has been compiled.
+struct JsNewClosure : AlwaysSlow {
+  static Outcome slow(Operands operands);
+};
+
+struct JsLoadCallee {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    return assign(tier.a(),
+                  {Tag::JsObject, reinterpret_cast<uint64_t>(tier.header().function) - Function::kEmbeddedOffset});
+  }
+};
+
+struct JsLoadVararg {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    bool is_given = tier.number_x() < tier.header().vararg_count;
+    return assign(tier.a(), is_given ? varargs_of(tier.base)[tier.number_x()] : Value::undefined());
+  }
+};
+
+struct JsCollectVarargs : AlwaysSlow {
+  static Outcome slow(Operands operands);
+};
+
+// Any receiver but a JavaScript object is on the Profile's left.
+struct JsCoerceThis {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    return tier.a().is_js_object() ? Step::Next : Step::Slow;
+  }
+  static Outcome slow(Operands operands);
+};
+
+struct JsPrepareNew {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    if (!has_kind(tier.a(), CellKind::JsFunction) || !as_js_function(tier.a())->is_constructor()) return Step::Slow;
+    return assign((&tier.a())[kHeaderSlots], Value::new_target(tier.b().as_js_object()));
+  }
+  static Outcome slow(Operands operands);
+};
+
+// Gives undefined when it jumps. `common`: a plain call. `second_common`: `new`.
+struct JsUnlessNew {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    auto& profile = tier.template feedback<Profile>();
+    if (tier.b().is_new_target()) {
+      profile.second_common = true;
+      return assign(tier.a(), tier.b().as_js_object());
+    }
+    profile.common = true;
+    tier.a() = Value::undefined();
+    return Step::Jump;
+  }
+};
+
+// R[c] is undefined in a plain call, and nil in a derived constructor that has not called `super`.
+struct JsPickResult {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    if (tier.c().is_undefined() || tier.b().is_js_object()) return assign(tier.a(), tier.b());
+    return tier.b().is_undefined() && !tier.c().is_nil() ? assign(tier.a(), tier.c()) : Step::Slow;
+  }
+  static Outcome slow(Operands operands);
+};
+
+Returned js_call_slowly(Operands& operands, size_t count);
+
+// CallCache::kCallable stands for a callee that is no JavaScript function.
+template <bool kIsOpen>
+struct JsAnyCall {
+  static constexpr bool kMakesCalls = true;
+  static constexpr bool kMayBeCaught = true;
+
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    if (!has_kind(tier.a(), CellKind::JsFunction)) return Step::Slow;
+    Function& callee = as_js_function(tier.a())->body;
+    profile_call(tier, callee);
+    return finish_call<JsAnyCall>(tier,
+                                  call_function(tier.thread, tier.base, tier.site(), &tier.a(), count(tier), &callee));
+  }
+  static Outcome slow(Operands operands) {
+    return finish_call_slowly<JsAnyCall>(operands, js_call_slowly(operands, count(operands)));
+  }
+  template <class Tier>
+  WEFT_INLINE static Step finish(Tier& tier, Returned returned) {
+    return assign(tier.a(), returned.value());
+  }
+
+ private:
+  template <class Tier>
+  WEFT_INLINE static size_t count(Tier& tier) {
+    return kIsOpen ? value_count(tier) : tier.number_b();
+  }
+};
+using JsCall = JsAnyCall<false>;
+using JsCallOpen = JsAnyCall<true>;
+
+}  // namespace weft::ops

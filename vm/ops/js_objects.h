@@ -1,0 +1,115 @@
+// Making JavaScript's objects, and access by computed key.
+//
+// The Profile of an access has the receiver on the left and the key on the right. `common` is an element that is
+// present. kNilSlot is a hole, kMiss an index beyond the elements, the string or the typed array, and kHook an access
+// that was none of these: to a sparse or exotic object, or by name. kUnusual is a stored value that had to be
+// converted.
+#pragma once
+
+#include "vm/ops/js_support.h"
+
+namespace weft::ops {
+
+WEFT_INLINE js::Object* js_try_allocate(gc::Heap& heap, const AllocationSite& site, Object* prototype) {
+  void* memory = site.size_class != 0 ? heap.try_allocate(site.size_class) : nullptr;
+  if (memory == nullptr) return nullptr;
+  Object* object = Object::initialize(memory, site.shape);
+  object->metatable = prototype;
+  return static_cast<js::Object*>(object);
+}
+
+struct JsNewObject {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    js::Object* prototype = realm_of(tier)[js::Intrinsic::ObjectPrototype];
+    js::Object* object = js_try_allocate(tier.heap(), tier.template feedback<AllocationSite>(), prototype);
+    return object ? assign(tier.a(), object) : Step::Slow;
+  }
+  static Outcome slow(Operands operands);
+};
+
+// Its feedback is Code::instances of the new.target, so a base class's constructor serves all subclasses alike.
+struct JsNewThis {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    Executable* target = as_js_function(tier.b())->body.executable;
+    if (!target->is_script() || !tier.c().is_js_object()) return Step::Slow;
+    const AllocationSite& site = static_cast<Code*>(target)->instances;
+    if (site.size_class == 0 || site.shape->behavior->prototype() != tier.c().as_js_object()) return Step::Slow;
+    js::Object* object = js_try_allocate(tier.heap(), site, tier.c().as_js_object());
+    return object ? assign(tier.a(), object) : Step::Slow;
+  }
+  static Outcome slow(Operands operands);
+};
+
+struct JsNewArray : AlwaysSlow {
+  static Outcome slow(Operands operands) {
+    std::span values(&operands.a(), operands.number_b());
+    return finish_with(operands.a(), js::Array::create(operands.thread, values));
+  }
+};
+
+struct JsGetPrototype {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    js::Object* prototype = tier.b().as_js_object()->prototype();
+    return assign(tier.a(), prototype ? Value(prototype) : Value::null());
+  }
+};
+
+// Null unless the receiver is a JavaScript object and the key is within its elements.
+WEFT_INLINE Slot* js_find_element(const Value& receiver, const Value& key) {
+  if (!receiver.is_js_object() || !key.is_integer()) return nullptr;
+  SlotArray& elements = *receiver.as_js_object()->elements;
+  if (key.payload() >= elements.capacity) return nullptr;
+  Slot* slot = &elements[key.payload()];
+  __builtin_assume(slot != nullptr);
+  return slot;
+}
+
+struct JsGetIndex {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    Slot* slot = js_find_element(tier.b(), tier.c());
+    if (slot == nullptr || slot->is_nil()) return Step::Slow;
+    tier.template feedback<Profile>().common = true;
+    return assign(tier.a(), slot->get());
+  }
+  static Outcome slow(Operands operands);
+};
+
+// `second_common`: a hole was filled, which may have raised an Array's length.
+struct JsSetIndex {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    Slot* slot = js_find_element(tier.b(), tier.c());
+    if (slot == nullptr || slot->needs_log(tier.a())) return Step::Slow;
+    auto& profile = tier.template feedback<Profile>();
+    if (slot->is_nil()) {
+      if (realm_of(tier).prototypes_have_indices) return Step::Slow;
+      profile.second_common = true;
+      cover_index(tier.b(), tier.c().payload());
+    }
+    profile.common = true;
+    slot->set_unlogged(tier.a());
+    return Step::Next;
+  }
+  static Outcome slow(Operands operands);
+
+ private:
+  WEFT_INLINE static void cover_index(const Value& receiver, uint64_t index) {
+    js::Array* array = as_js_array(receiver);
+    if (array->has_kind(CellKind::Array) && index >= array->length) array->length = static_cast<uint32_t>(index + 1);
+  }
+};
+
+// For a key that is used twice, and must be converted only once. kHook: it was an object.
+struct JsToKey {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    return tier.c().tag() > Tag::String ? Step::Slow : assign(tier.a(), tier.c());
+  }
+  static Outcome slow(Operands operands);
+};
+
+}  // namespace weft::ops
