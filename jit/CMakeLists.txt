@@ -14,5 +14,5 @@ add_custom_command(OUTPUT stencil_table.cpp
 file(GLOB sources CONFIGURE_DEPENDS *.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp)
 add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
 target_compile_options(weft_jit PRIVATE -fno-exceptions)
-target_link_libraries(weft_jit PUBLIC weft_lua PRIVATE weft_llvm Threads::Threads)
+target_link_libraries(weft_jit PUBLIC weft_polyglot PRIVATE weft_llvm Threads::Threads)
 target_link_options(weft_jit INTERFACE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/orc/deferred_constructors.ld)

@@ -1,6 +1,7 @@
 #include "vm/ops/control.h"
 
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/instrumentation.h"
 
 namespace weft::ops {
@@ -8,6 +9,12 @@ namespace weft::ops {
 void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target) {
   cache.seen |= target->is_script() ? CallCache::kScript : CallCache::kBuiltin;
   if (cache.megamorphic) return;
+  if (target->is_script() && static_cast<const Code*>(target)->is_lazy) {
+    const std::vector<Code*>& compiled = static_cast<const Code*>(target)->description.children;
+    if (compiled.empty()) return;
+    cache.seen |= CallCache::kLazy;  // Other closures may still hold the stand-in.
+    target = compiled[0];
+  }
   for (const Executable*& known : cache.targets) {
     if (known == target) return;
     if (known == nullptr) {
@@ -25,11 +32,14 @@ Returned call_slowly(Operands operands, Value* call_base, size_t count) {
   cache.calls++;
   if (call_base->is_function()) {
     record_call(thread, operands.code, cache, call_base->as_function()->executable);
+  } else if (call_base->is_js_function()) {
+    record_call(thread, operands.code, cache, Function::embedded_in(*call_base->as_cell()).executable);
+    return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
   } else {
     cache.seen |= CallCache::kCallable;
     count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));
   }
-  return call_function(thread, thread.top.base, thread.top.site(), call_base, count);
+  return call_function(thread, thread.top.base, thread.top.site(), call_base, count, call_base->as_function());
 }
 
 Result<uint32_t> TailCall::resolve(Thread& thread, CallCache& cache, Value* call_base, size_t count) {

@@ -4,6 +4,7 @@
 
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
@@ -41,6 +42,21 @@ void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
     thread.references_are_stale = false;
   }
   for (gc::Cell* reference : thread.references) visitor.pointer(reference);
+}
+
+// Whether a frame's handler will take an error before the catcher does. Optimized code has no handlers, so that frame
+// leaves it.
+bool script_will_catch(Thread& thread) {
+  if (!thread.runtime->language(LanguageId::JavaScript)) return false;
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    Frame& frame = walker.frame();
+    if (thread.catcher != nullptr && !frame.is_above(thread.catcher->frame)) return false;
+    std::optional<uint32_t> index = frame.instruction();
+    if (!index || frame.code()->handler_at(*index) == nullptr) continue;
+    frame.deoptimize();
+    return true;
+  }
+  return false;
 }
 
 void destroy_thread(gc::Heap&, gc::Cell& cell) {
@@ -170,9 +186,12 @@ Result<void> Thread::check_stack(const Value* end) {
 }
 
 Thrown Thread::raise(Value value) {
-  if (catcher != nullptr && !catcher->handler.is_nil()) {
+  Crossing* crossing = runtime->crossing;
+  if (crossing != nullptr) crossing->note_error(*this, value);
+  if (catcher != nullptr && !catcher->handler.is_nil() && !script_will_catch(*this)) {
     NoYieldScope no_yield(*this);
-    Result<Value> handled = call(*this, catcher->handler, {value});
+    Result<Value> handled = crossing != nullptr ? crossing->run_message_handler(*this, catcher->handler, value)
+                                                : call(*this, catcher->handler, {value});
     if (handled.threw()) return {};
     value = handled.value();
   }
@@ -181,7 +200,7 @@ Thrown Thread::raise(Value value) {
 
 Thrown Thread::raise_unhandled(Value value) {
   error = value;
-  if (catcher == nullptr) {
+  if (!script_will_catch(*this) && catcher == nullptr) {
     // The thread fails. Unwinding leaves the value stack alone, so with every frame there they outlive it.
     for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().deoptimize();
     failure = top;
