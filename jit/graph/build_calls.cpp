@@ -70,6 +70,10 @@ void Builder::deliver(ResultSink* sink, Values results) {
     as.emit(Op::Return, 0, {first, write_values(results, Op::ArgumentAddress, -int64_t{kHeaderSlots}, 1)});
     return;
   }
+  if (sink->convert != nullptr) {
+    guess_ = sink->refusal;
+    results = {{sink->convert(*this, value_at(results, 0))}};
+  }
   if (sink->wanted) {
     std::vector<Node*> adjusted;
     for (size_t i = 0; i < *sink->wanted; i++) adjusted.push_back(value_at(results, i));
@@ -129,11 +133,20 @@ Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, F
   return {{}, as.emit(Op::ResultCount, type::kInteger, {call}), slot};
 }
 
+// The result of a real tail call would reach the other language with no frame left to convert it.
+bool Builder::refuses_tail_call() {
+  if (instruction_.opcode != Opcode::TailCall || placement_.sink == nullptr || placement_.sink->convert == nullptr) return false;
+  as.emit({.op = Op::Exit, .state = checkpoint(), .reason = placement_.sink->refusal});
+  return true;
+}
+
 void Builder::call_directly(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink) {
+  if (refuses_tail_call()) return;
   deliver(sink, emit_call(slot_of(call_register), callee, arguments, state_below(call_register), false));
 }
 
 void Builder::tail_call_script(Node* callee, const Values& arguments) {
+  if (refuses_tail_call()) return;
   if (placement_.sink == nullptr) {
     as.emit(Op::TailCall, 0,
             {callee, as.load(callee, field::kExecutable), write_values(arguments, Op::ArgumentAddress, 0)});
@@ -251,36 +264,56 @@ void Builder::guess_open_count(uint32_t first, const CallCache& cache) {
   for (int i = 0; i < count; i++) open_.fixed.push_back(as.load_register(slot_of(first + i)));
 }
 
-void Builder::build_call_instruction() {
-  const Instruction in = instruction_;
-  const auto& cache = feedback<CallCache>();
-  if (cache.calls == 0) return exit(ExitReason::kUnreached);
-  if ((cache.seen & CallCache::kCallable) != 0) return build_generic();
-  Node* callee = check_type(get(in.a), type::kFunction);
-  if (!as.is_reachable()) return;
+// A value that is no function is called through its handler.
+void Builder::call_value(const Values& arguments, ResultSink* sink) {
+  Node* callee = get(instruction_.a);
+  if ((feedback<CallCache>().seen & CallCache::kCallable) != 0) {
+    call_if(as.negate(as.has_type(callee, type::kFunction)), [&] {
+      Values with_callee = arguments;
+      with_callee.fixed.insert(with_callee.fixed.begin(), callee);
+      guess_from_here();
+      Node* handler = check_type(find_lua_call_handler(*this, callee), type::kFunction);
+      if (as.is_reachable()) build_call(instruction_.a, handler, with_callee, sink);
+    });
+  }
+  if (as.is_reachable()) callee = check_type(callee, type::kFunction);
+  if (as.is_reachable()) build_call(instruction_.a, callee, arguments, sink);
+}
 
-  ResultSink sink{slot_of(in.a), in.opcode == Opcode::Call ? 1 : in.c};
-  if (sink.wanted == kOpen) sink.wanted.reset();
-  build_call(in.a, callee, operand_values(in.a + kHeaderSlots), &sink);
+void Builder::take_results(ResultSink& sink) {
+  uint32_t first = instruction_.a;
   Values results = join(sink);
   if (sink.wanted) {
-    for (uint32_t i = 0; i < results.size(); i++) set(in.a + i, results.fixed[i]);
+    for (uint32_t i = 0; i < results.size(); i++) set(first + i, results.fixed[i]);
     return;
   }
   open_ = results;
-  if (open_.open_count != nullptr) guess_open_count(in.a, cache);
+  if (open_.open_count != nullptr) guess_open_count(first, feedback<CallCache>());
 }
 
-void Builder::build_tail_call() {
+void Builder::build_call_instruction() {
   const auto& cache = feedback<CallCache>();
   if (cache.calls == 0) return exit(ExitReason::kUnreached);
-  if ((cache.seen & CallCache::kCallable) != 0) {
+  bool is_tail = instruction_.opcode == Opcode::TailCall;
+  Values arguments = operand_values(instruction_.a + kHeaderSlots);
+  if ((cache.seen & CallCache::kForeign) != 0 && build_call_to_javascript(*this)) return;
+  // Shifting open values for a handler could overwrite them.
+  bool needs_lower_tier = (cache.seen & CallCache::kForeign) != 0 ||
+                          ((cache.seen & CallCache::kCallable) != 0 && (!may_guess() || arguments.open_count != nullptr));
+  if (needs_lower_tier && !is_tail) return build_generic();
+  if (needs_lower_tier) {
     did_effect();
     return exit(ExitReason::kPlanned);
   }
-  Node* callee = check_type(get(instruction_.a), type::kFunction);
-  if (as.is_reachable())
-    build_call(instruction_.a, callee, operand_values(instruction_.a + kHeaderSlots), placement_.sink);
+  ResultSink sink = sink_for_call();
+  call_value(arguments, is_tail ? placement_.sink : &sink);
+  if (!is_tail) take_results(sink);
+}
+
+ResultSink Builder::sink_for_call() const {
+  ResultSink sink{slot_of(instruction_.a), instruction_.opcode == Opcode::CallMany ? instruction_.c : 1};
+  if (sink.wanted == kOpen) sink.wanted.reset();
+  return sink;
 }
 
 }  // namespace weft::jit

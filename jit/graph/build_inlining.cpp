@@ -44,7 +44,7 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
                           ResultSink* sink) {
   Placement placement{
       .code = &target, .function = callee, .sink = sink, .inliner = this, .frequency = call_frequency()};
-  if (instruction_.opcode == Opcode::TailCall) {
+  if (instruction_.opcode == Opcode::TailCall && target.description.language == code_.description.language) {
     placement.arguments = placement_.arguments;
     placement.caller = placement_.caller;
     placement.tail_called = true;
@@ -53,6 +53,26 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
     placement.caller = state_below(call_register);
   }
   Builder(as, placement).build_inlined(arguments.fixed);
+}
+
+Code* Builder::foreign_target() const {
+  const auto& cache = feedback<CallCache>();
+  const Executable* only = cache.targets[1] == nullptr ? cache.targets[0] : nullptr;
+  if (only == nullptr || !only->is_script() || !may_guess()) return nullptr;
+  auto* target = static_cast<Code*>(const_cast<Executable*>(only));
+  bool is_foreign = target->description.language != code_.description.language;
+  return is_foreign && should_inline(*target, operand_values(instruction_.a + kHeaderSlots)) ? target : nullptr;
+}
+
+void Builder::inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert) {
+  if (refuses_tail_call()) return;
+  ResultSink sink = sink_for_call();
+  sink.convert = convert;
+  sink.refusal = {ExitReason::kGuess, &code_, index_};
+  as.hold(target.owner);
+  if (as.is_reachable()) inline_call(instruction_.a, callee, target, arguments, &sink);
+  if (instruction_.opcode != Opcode::TailCall) return take_results(sink);
+  deliver(placement_.sink, join(sink));
 }
 
 }  // namespace weft::jit

@@ -125,7 +125,7 @@ void Builder::build_set_index() {
   if (profile.second_common || profile.events != 0) {
     guess_from_here();  // An object with the hook may go unnoticed by the lower tiers while it has no holes.
     guard(lacks_hook(object, Hook::NewIndex));
-    is_guessing_ = false;
+    guess_.reset();
     return store_element(object, key, get(instruction_.a), (profile.events & Profile::kMiss) != 0);
   }
   Node* old = check_type(load_element(object, key, false), type::kAny & ~type::kNil);

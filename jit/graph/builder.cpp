@@ -106,10 +106,10 @@ bool Builder::may_guess() const {
   return history == nullptr || !history->failed_guesses.contains(index_);
 }
 
-void Builder::guess_from_here() { is_guessing_ = true; }
+void Builder::guess_from_here() { guess_ = {ExitReason::kGuess, &code_, index_}; }
 
 ExitReason Builder::exit_reason() const {
-  return is_guessing_ || as.request.is_cautious ? ExitReason{ExitReason::kGuess, &code_, index_} : ExitReason{};
+  return guess_.value_or(as.request.is_cautious ? ExitReason{ExitReason::kGuess, &code_, index_} : ExitReason{});
 }
 
 void Builder::guard(Node* condition) {
@@ -189,7 +189,7 @@ void Builder::build_generic() {
 }
 
 void Builder::build_instruction() {
-  is_guessing_ = false;
+  guess_.reset();
   if (last_index_ && index_ > *last_index_) {
     did_effect();  // Going back to a checkpoint inside the loop could enter this code again.
     return exit(ExitReason::kPlanned);
@@ -242,8 +242,8 @@ void Builder::build_common_instruction() {
     case Opcode::JumpIfNil: return jump_if(as.is_nil(get(in.a)));
     case Opcode::JumpUnlessNil: return jump_if(as.negate(as.is_nil(get(in.a))));
     case Opcode::Call:
-    case Opcode::CallMany: return build_call_instruction();
-    case Opcode::TailCall: return build_tail_call();
+    case Opcode::CallMany:
+    case Opcode::TailCall: return build_call_instruction();
     case Opcode::ReturnNone: return deliver(placement_.sink, {});
     case Opcode::Return: return deliver(placement_.sink, {{get(in.a)}});
     case Opcode::ReturnMany: return deliver(placement_.sink, operand_values(in.a));

@@ -62,6 +62,9 @@ struct ResultSink {
   int64_t slot;                  // Of the first result.
   std::optional<size_t> wanted;  // Nothing for all of them.
   std::vector<Arrival> arrivals = {};
+  // For a call across the border: what the callee does to its first result, and how it gives up being inlined.
+  Node* (*convert)(Builder& callee, Node* result) = nullptr;
+  ExitReason refusal = {};
 };
 
 // Where a frame stands among those that are inlined.
@@ -116,6 +119,9 @@ class Builder {
   Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
   // For a getter or its like, from an instruction that is no call but can take a call's result.
   Node* call_accessor(Node* callee, const Values& arguments);
+  // The one callee that this site has seen, if it is of the other language and worth inlining.
+  Code* foreign_target() const;
+  void inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert);
   Node* executable_of(Node* function);
   Values operand_values(uint32_t first) const;
   const std::vector<Node*>* known_varargs() const { return varargs_at_home_ ? nullptr : &varargs_; }
@@ -174,7 +180,10 @@ class Builder {
 
   // build_calls.cpp
   void build_call_instruction();
-  void build_tail_call();
+  ResultSink sink_for_call() const;
+  void call_value(const Values& arguments, ResultSink* sink);
+  void take_results(ResultSink& sink);
+  bool refuses_tail_call();
   void call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
                    ResultSink* sink);
   void call_each_constant(uint32_t call_register, Node* phi, const Values& arguments, ResultSink* sink);
@@ -219,7 +228,7 @@ class Builder {
 
   uint32_t index_ = 0;
   Instruction instruction_{};
-  bool is_guessing_ = false;
+  std::optional<ExitReason> guess_;
   uint32_t arm_depth_ = 0;
 };
 

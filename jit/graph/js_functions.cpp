@@ -146,7 +146,7 @@ void build_call(Builder& builder) {
   const Instruction& in = builder.instruction();
   const auto& cache = builder.feedback<CallCache>();
   if (cache.calls == 0) return builder.exit(ExitReason::kUnreached);
-  if ((cache.seen & CallCache::kCallable) != 0) return builder.build_generic();
+  if ((cache.seen & CallCache::kCallable) != 0) return build_call_to_lua(builder) ? void() : builder.build_generic();
   Node* callee = check_function(builder, builder.get(in.a));
   if (builder.as.is_reachable()) builder.set(in.a, builder.call_for(1, in.a, callee, builder.operand_values(in.a + kHeaderSlots)).fixed[0]);
 }

@@ -16,6 +16,12 @@ void build_js_instruction(Builder& builder);
 std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments);
 std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments);
 
+Node* find_lua_call_handler(Builder& builder, Node* value);  // Nil if it has none.
+
+// border.cpp. Each builds the whole of a call instruction, or says that it has built nothing.
+bool build_call_to_javascript(Builder& builder);
+bool build_call_to_lua(Builder& builder);
+
 // The operand types of a Profile whose `common` is two integers and whose `second_common` is two floats.
 struct OperandTypes {
   explicit OperandTypes(const Profile& profile) {

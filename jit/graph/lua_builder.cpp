@@ -1,5 +1,8 @@
 #include "jit/graph/lua_builder.h"
 
+#include "jit/graph/helpers.h"
+#include "vm/lua/semantics.h"
+
 namespace weft::jit {
 namespace {
 
@@ -19,6 +22,15 @@ void build_concat(Builder& builder) {
 }
 
 }  // namespace
+
+Node* find_lua_call_handler(Builder& builder, Node* value) {
+  using enum Helper::Parameter;
+  constexpr auto kFunction = +[](Thread* thread, Value callee) {
+    return callee.is_js_object() ? Value::nil() : lua::metamethod(*thread, callee, lua::Metamethod::Call);
+  };
+  static const Helper kHandler{"call_handler", helper::address_of(kFunction), {kThread, kTagged}, type::kAny};
+  return builder.as.call(kHandler, {value});
+}
 
 void build_lua_instruction(Builder& builder) {
   Compilation& as = builder.as;

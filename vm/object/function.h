@@ -71,9 +71,6 @@ class Function : public gc::Cell {
     return std::bit_cast<Function*>(value.payload() + (value.is_js_object() ? kEmbeddedOffset : 0));
   }
 
-  static Function& embedded_in(gc::Cell& owner) {
-    return *reinterpret_cast<Function*>(reinterpret_cast<char*>(&owner) + kEmbeddedOffset);
-  }
   bool is_embedded() const { return kind == static_cast<uint8_t>(CellKind::EmbeddedFunction); }
   gc::Cell* owner() {
     return is_embedded() ? reinterpret_cast<gc::Cell*>(reinterpret_cast<char*>(this) - kEmbeddedOffset) : this;

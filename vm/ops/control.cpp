@@ -12,7 +12,7 @@ void record_call(Thread& thread, Code& code, CallCache& cache, const Executable*
   if (target->is_script() && static_cast<const Code*>(target)->is_lazy) {
     const std::vector<Code*>& compiled = static_cast<const Code*>(target)->description.children;
     if (compiled.empty()) return;
-    cache.seen |= CallCache::kLazy;  // Other closures may still hold the stand-in.
+    cache.seen |= CallCache::kLazy;
     target = compiled[0];
   }
   for (const Executable*& known : cache.targets) {
@@ -26,19 +26,22 @@ void record_call(Thread& thread, Code& code, CallCache& cache, const Executable*
   cache.megamorphic = true;
 }
 
+Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count) {
+  cache.calls++;
+  record_call(thread, code, cache, Function::of(*call_base)->executable);
+  return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
+}
+
 Returned call_slowly(Operands operands, Value* call_base, size_t count) {
   Thread& thread = operands.thread;
   auto& cache = operands.feedback<CallCache>();
+  if (call_base->is_js_function()) return call_javascript(thread, operands.code, cache, call_base, count);
   cache.calls++;
-  if (call_base->is_function()) {
-    record_call(thread, operands.code, cache, call_base->as_function()->executable);
-  } else if (call_base->is_js_function()) {
-    record_call(thread, operands.code, cache, Function::embedded_in(*call_base->as_cell()).executable);
-    return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
-  } else {
+  if (!call_base->is_function()) {
     cache.seen |= CallCache::kCallable;
     count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));
   }
+  record_call(thread, operands.code, cache, call_base->as_function()->executable);
   return call_function(thread, thread.top.base, thread.top.site(), call_base, count, call_base->as_function());
 }
 

@@ -34,6 +34,7 @@ WEFT_INLINE Returned call_from(Tier& tier, Value* call_base, size_t count) {
 
 // For a callee of any type, from Thread::top.
 Returned call_slowly(Operands operands, Value* call_base, size_t count);
+Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count);
 
 // Calls have a third function, `finish`, which takes the callee's results. A deoptimized frame goes on from there.
 template <class Op, class Tier>
@@ -171,7 +172,9 @@ struct TailCall {
     size_t count = value_count(tier);
     if (!call_base->is_function()) [[unlikely]] {
       tier.thread.top.set(tier.base, tier.site());
-      Result<uint32_t> resolved = resolve(tier.thread, tier.template feedback<CallCache>(), call_base, count);
+      auto& cache = tier.template feedback<CallCache>();
+      if (call_base->is_js_function()) return finish_call<TailCall>(tier, call_javascript(tier.thread, tier.code, cache, call_base, count));
+      Result<uint32_t> resolved = resolve(tier.thread, cache, call_base, count);
       if (resolved.threw()) return finish_call<TailCall>(tier, Thrown{});
       count = resolved.value();
     }

@@ -3,6 +3,7 @@
 
 #include "vm/ops/handler.h"
 #include "vm/ops/instructions.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/instrumentation.h"
 
 namespace weft {
@@ -166,6 +167,10 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
     if (const Instruction* instruction = catch_up(thread, frame)) {
       Successor next = interpret(instruction);
       frame.returned = next.entry(&thread, base, next.word, &code);
+    }
+    if (code.description.language != code_of(caller.base).description.language) {
+      thread.top.set(caller.base, Link::site(caller.kind, caller.position));
+      frame.returned = thread.runtime->crossing->finish_call(thread, base, frame.returned);
     }
     frame.innermost = caller;
     frame.continuation = Continuation::AfterCall;

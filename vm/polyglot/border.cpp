@@ -25,7 +25,17 @@ Returned Border::call(Thread& thread, Value* call_base, uint32_t count) {
   uint32_t dropped = takes_receiver(callee, arguments[0]) ? 0 : 1;
   for (uint32_t i = dropped; i < count; i++) arguments[i - dropped] = to_lua(thread, arguments[i]);
   size_t resource_count = thread.resources.size();
-  Returned returned = call_from_top(thread, callee, call_base, count - dropped);
+  return return_to_javascript(thread, call_from_top(thread, callee, call_base, count - dropped), resource_count);
+}
+
+Returned Border::finish_call(Thread& thread, const Value* callee_base, Returned returned) {
+  if (!is_in_javascript(thread)) return return_to_lua(thread, returned);
+  size_t resource_count = thread.resources.size();
+  while (resource_count > 0 && thread.resources[resource_count - 1].variable >= callee_base) resource_count--;
+  return return_to_javascript(thread, returned, resource_count);
+}
+
+Returned Border::return_to_javascript(Thread& thread, Returned returned, size_t resource_count) {
   return returned.threw() ? leave_lua_with_error(thread, resource_count) : to_javascript(thread, returned.value());
 }
 
@@ -58,7 +68,10 @@ Returned Border::enter_javascript(Thread& thread, Value* call_base, uint32_t cou
   uint32_t added = is_method ? 0 : 1;
   for (uint32_t i = count; i-- > 0;) arguments[i + added] = TRY(to_javascript(thread, arguments[i]));
   if (!is_method) arguments[0] = Value::undefined();
-  Returned returned = call_from_top(thread, callee, call_base, count + added);
+  return return_to_lua(thread, call_from_top(thread, callee, call_base, count + added));
+}
+
+Returned Border::return_to_lua(Thread& thread, Returned returned) {
   if (!returned.threw()) return to_lua(thread, returned.value());
   thread.error = error_to_lua(thread, thread.error);
   return Thrown{};

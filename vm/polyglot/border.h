@@ -21,6 +21,7 @@ class Border final : public js::Border, public Crossing {
   void visit_roots(gc::RootVisitor& visitor) override;
 
   Returned call_javascript(Thread& thread, Value* call_base, uint32_t count, CallCache& cache) override;
+  Returned finish_call(Thread& thread, const Value* callee_base, Returned returned) override;
   void note_error(Thread& thread, Value error) override;
   Result<Value> run_message_handler(Thread& thread, Value handler, Value error) override;
 
@@ -33,6 +34,8 @@ class Border final : public js::Border, public Crossing {
   js::Object* coroutine_iterator_prototype = nullptr;
 
  private:
+  Returned return_to_javascript(Thread& thread, Returned returned, size_t resource_count);
+  Returned return_to_lua(Thread& thread, Returned returned);
   Thrown leave_lua_with_error(Thread& thread, size_t resource_count);
 
   // The error that crossed last. The first is nil if there is none.

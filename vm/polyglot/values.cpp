@@ -54,11 +54,13 @@ Value bigint_to_lua(js::BigInt* bigint) {
 
 Value integer_to_javascript(Thread& thread, int64_t integer) { return js::bigint_from_int64(thread, integer); }
 
+bool has_self_parameter(const Code& code) {
+  return code.description.parameter_count > 0 && code.description.locals[0].name == "self";
+}
+
 bool takes_receiver(const Function& function, Value receiver) {
   if (receiver.is_userdata()) return true;
-  if (receiver.is_nullish() || !function.executable->is_script()) return false;
-  const CodeDescription& description = static_cast<const Code*>(function.executable)->description;
-  return description.parameter_count > 0 && description.locals[0].name == "self";
+  return !receiver.is_nullish() && function.executable->is_script() && has_self_parameter(*static_cast<const Code*>(function.executable));
 }
 
 }  // namespace weft::polyglot

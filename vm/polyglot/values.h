@@ -10,6 +10,10 @@
 
 #include "vm/js/runtime/conversions.h"
 
+namespace weft {
+struct Code;
+}
+
 namespace weft::polyglot {
 
 inline constexpr Value kNull(Tag::Pointer, 0);
@@ -40,6 +44,7 @@ WEFT_INLINE Result<Value> to_javascript(Thread& thread, Value value) {
   }
 }
 
+bool has_self_parameter(const Code& code);
 // Whether JavaScript's `receiver.f(...)` gives a Lua function the receiver for its first argument.
 bool takes_receiver(const Function& function, Value receiver);
 

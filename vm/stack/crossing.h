@@ -12,6 +12,9 @@ class Crossing {
   // For a call instruction of Lua's, at Thread::top, whose callee is a JavaScript function. It adds no frame.
   virtual Returned call_javascript(Thread& thread, Value* call_base, uint32_t count, CallCache& cache) = 0;
 
+  // The way back from a call that was inlined across the border and then deoptimized. The caller is at Thread::top.
+  virtual Returned finish_call(Thread& thread, const Value* callee_base, Returned returned) = 0;
+
   // An error is a value of the language whose frame it is passing through.
   virtual void note_error(Thread& thread, Value error) = 0;  // At the throw.
   virtual Result<Value> run_message_handler(Thread& thread, Value handler, Value error) = 0;

@@ -44,17 +44,20 @@ void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
   for (gc::Cell* reference : thread.references) visitor.pointer(reference);
 }
 
-// Whether a frame's handler will take an error before the catcher does. Optimized code has no handlers, so that frame
-// leaves it.
+// Whether a frame's handler will take an error before the catcher does. Optimized code only ever passes an error on,
+// so the frames that must catch it, or convert it for another language, leave that code here.
 bool script_will_catch(Thread& thread) {
   if (!thread.runtime->language(LanguageId::JavaScript)) return false;
+  const Language* of_inlined_callee = nullptr;
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     Frame& frame = walker.frame();
     if (thread.catcher != nullptr && !frame.is_above(thread.catcher->frame)) return false;
     std::optional<uint32_t> index = frame.instruction();
-    if (!index || frame.code()->handler_at(*index) == nullptr) continue;
-    frame.deoptimize();
-    return true;
+    const Language* language = index ? frame.code()->description.language : nullptr;
+    bool catches = index && frame.code()->handler_at(*index) != nullptr;
+    if (catches || (of_inlined_callee != nullptr && of_inlined_callee != language)) frame.deoptimize();
+    if (catches) return true;
+    of_inlined_callee = frame.kind() == FrameKind::Inlined ? language : nullptr;
   }
   return false;
 }
@@ -86,6 +89,7 @@ Thread* Thread::create(Runtime& runtime, Value body) {
 Language& Thread::language() const {
   // Only Lua starts a thread with a function of its program.
   if (top.kind == FrameKind::FiberBase) return *runtime->language(LanguageId::Lua);
+  if (top.kind == FrameKind::Optimized) return *StackWalker(const_cast<Thread&>(*this)).frame().code()->description.language;
   return runtime->language_of(*FrameHeader::of(top.base).function);
 }
 

@@ -5,13 +5,7 @@ tiers.top = hooks.highest_tier()
 tiers.optimizes = tiers.top == "optimized"
 
 -- Stress compiles at other moments and leaves code at random, so exact counts hold only without it.
-local function is_stressed()
-  for index = -1, -#arg - 8, -1 do
-    if (arg[index] or ""):find("^%-%-stress") then return true end
-  end
-  return false
-end
-tiers.exact = tiers.optimizes and not is_stressed()
+tiers.exact = tiers.optimizes and not hooks.is_stressed()
 
 function tiers.optimize(f, ...)
   hooks.optimize(f, ...)
