@@ -64,7 +64,8 @@ if(TARGET weft)
   add_script_tests(programs off baseline on stress)
 
   add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
-  set_tests_properties(cli PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+  add_test(NAME host COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/host_test.py)
+  set_tests_properties(cli host PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endif()
 
 add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "jit", "cli"]
+LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/polyglot", "jit", "cli"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -18,9 +18,10 @@ def rank(path: str) -> int | None:
     return next((index for index, layer in enumerate(LAYERS) if is_in(path, layer)), None)
 
 
-def is_lua_part(path: str) -> bool:
-    """Lua's own instructions and their compilation live beside the common ones, in files named lua_*."""
-    return is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith("lua_")
+def may_know(path: str, language: str) -> bool:
+    """A language's own instructions and their compilation live beside the common ones, as lua_* and js_*."""
+    is_own_part = is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith(language + "_")
+    return is_own_part or is_in(path, "vm/" + language, "vm/polyglot", "cli")
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
@@ -30,9 +31,9 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
         return
     for header in includes:
         header_rank = rank(header)
-        if is_in(header, "vm/lua"):
-            if not (is_in(path, "vm/lua", "cli") or is_lua_part(path)):
-                yield f"{path} is common to all languages, but includes {header}"
+        if is_in(header, "vm/lua", "vm/js"):
+            if not may_know(path, header.split("/")[1]):
+                yield f"{path} is no part of that language, but includes {header}"
         elif header_rank is not None and header_rank > own_rank:
             yield f"{path} includes {header}, which is above it"
         if is_in(header, "llvm", "llvm-c") and not is_in(path, "jit/lower", "jit/orc"):
@@ -56,7 +57,9 @@ class LayersTest(unittest.TestCase):
         for path, header in [("gc/heap.cpp", "vm/object/value.h"), ("vm/lua/state.cpp", "jit/jit.h"),
                              ("vm/ops/calls.h", "vm/lua/state.h"), ("jit/jit.cpp", "vm/lua/state.h"),
                              ("vm/stack/lua_frames.h", "vm/lua/state.h"), ("jit/graph/node.h", "llvm/IR/Value.h"),
-                             ("vm/lua/errors.cpp", "vm/stack/frame_layout.h"), ("gc/heap.cpp", "../cli/main.h")]:
+                             ("vm/lua/errors.cpp", "vm/stack/frame_layout.h"), ("gc/heap.cpp", "../cli/main.h"),
+                             ("vm/js/node/host.h", "vm/lua/state.h"), ("vm/lua/state.h", "vm/js/node/host.h"),
+                             ("vm/js/node/host.h", "vm/polyglot/border.h")]:
             with self.subTest(path=path, header=header):
                 self.assertTrue(list(violations(path, [header])))
 
