@@ -1,5 +1,6 @@
 #include "vm/js/runtime/errors.h"
 
+#include "vm/js/runtime/modules.h"
 #include <fmt/core.h>
 
 #include "vm/js/runtime/array.h"
