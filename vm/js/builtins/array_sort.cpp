@@ -3,6 +3,7 @@
 
 #include "vm/js/builtins/array_like.h"
 #include "vm/js/builtins/parts.h"
+#include "vm/js/builtins/sorting.h"
 
 namespace weft::js {
 namespace {
@@ -74,7 +75,7 @@ Result<ValueList> sorted_elements(Thread& thread, const ArrayLike& self, Value c
     keys.append(thread, comparator.is_undefined() && value.is_number() ? TRY(to_string(thread, value)) : value);
   }
   ValueList sorted;
-  for (uint32_t position : TRY(Sorter(thread, comparator, keys).order())) sorted.append(thread, values[position]);
+  for (uint32_t position : TRY(sorted_order(thread, comparator, keys))) sorted.append(thread, values[position]);
   while (undefined_count-- > 0) sorted.append(thread, Value::undefined());
   return sorted;
 }
@@ -102,6 +103,10 @@ Result<Value> to_sorted(Thread& thread, Arguments arguments) {
 constexpr Native kMethods[] = {{"Array.prototype.sort", sort, 1}, {"Array.prototype.toSorted", to_sorted, 1}};
 
 }  // namespace
+
+Result<std::vector<uint32_t>> sorted_order(Thread& thread, Value comparator, const ValueList& keys) {
+  return Sorter(thread, comparator, keys).order();
+}
 
 void install_array_sorting(Thread& thread, Object& prototype) { define_natives(thread, prototype, kMethods); }
 

@@ -174,10 +174,7 @@ constexpr FlagGetter kFlagGetters[] = {
     {'y', {"get RegExp.prototype.sticky", get_flag<&Flags::sticky>}},
 };
 
-PropertyKey key_of(Thread& thread, const Native& native) {
-  std::string_view name = native.name;
-  return PropertyKey::from_utf8(thread, name.substr(name.rfind('.') + 1));
-}
+PropertyKey key_of(Thread& thread, const Native& native) { return PropertyKey::from_utf8(thread, native.key()); }
 
 Result<Value> get_flags(Thread& thread, Arguments arguments) {
   if (RegExp* regexp = RegExp::if_pristine(thread, arguments.receiver())) return flags_value(thread, *regexp);
@@ -253,7 +250,7 @@ RegExp* RegExp::allocate(Thread& thread, Object* prototype) {
   Object* usual = intrinsic(thread, Intrinsic::RegExpPrototype);
   auto* regexp = js::create<RegExp>(thread, prototype ? prototype : usual);
   regexp->add_own(thread, names(thread).last_index, Value::integer(0), kLastIndexAttributes);
-  if (regexp->prototype() == usual) state_of(thread).plain_shape = regexp->shape;
+  if (regexp->prototype() == usual && !regexp->hash) state_of(thread).plain_shape = regexp->shape;
   return regexp;
 }
 

@@ -46,8 +46,9 @@ Result<Value> sort_typed_array(Thread& thread, TypedArray& array, Value comparat
   }
   ValueList values;
   for (uint64_t index = 0; index < array.length; ++index) values.append(thread, array.get_element(thread, index));
-  TRY(sort_values(thread, values, comparator));
-  for (size_t index = 0; index < values.size(); ++index) TRY(array.set_element(thread, index, values[index]));
+  uint64_t index = 0;
+  for (uint32_t position : TRY(sorted_order(thread, comparator, values)))
+    TRY(array.set_element(thread, index++, values[position]));
   return &array;
 }
 
