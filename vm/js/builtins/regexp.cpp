@@ -7,6 +7,7 @@
 #include "vm/js/runtime/property_plan.h"
 #include "vm/js/runtime/regexp_literal.h"
 #include "vm/js/support/number_text.h"
+#include "vm/object/access_plan.h"
 #include "vm/object/hashing.h"
 
 namespace weft::js {
@@ -26,13 +27,34 @@ struct Verdict : Dependent {
   bool is_intact = false;
 };
 
+// Gives new objects of one shape the same names, in one step for all but the first.
+struct Stamp {
+  void apply(Thread& thread, Object& fresh, std::initializer_list<std::pair<PropertyKey, Value>> properties,
+             Attributes attributes) {
+    if (!shape) {
+      for (auto [key, value] : properties) fresh.add_own(thread, key, value, attributes);
+      if (!fresh.hash) shape = fresh.shape;
+      return;
+    }
+    fresh.shape = shape;
+    grow_overflow(*thread.runtime, fresh, shape->overflow_capacity());
+    for (uint32_t index = 0; auto [key, value] : properties) fresh.slot(index++).set_unlogged(value);
+  }
+
+  Shape* shape = nullptr;
+};
+
 struct RegExpState : RealmPart {
   static constexpr Id kId = Id::RegExp;
   static constexpr size_t kMaxCached = 1024;
 
-  void visit_roots(gc::RootVisitor& visitor) override { visitor.root(plain_shape); }
+  void visit_roots(gc::RootVisitor& visitor) override {
+    visitor.root(plain.shape);
+    visitor.root(match.shape);
+  }
 
-  Shape* plain_shape = nullptr;  // Has the usual prototype, and `lastIndex` in its one slot.
+  Stamp plain;  // For a RegExp with the usual prototype: `lastIndex` is in its one slot.
+  Stamp match;
   std::shared_ptr<Verdict> prototype = std::make_shared<Verdict>();
   std::unordered_map<uint64_t, std::shared_ptr<const CompiledRegExp>> cache;  // By hash of the source, and flags.
 };
@@ -249,14 +271,15 @@ bool inspect_prototype(Thread& thread, const DependentRef& verdict) {
 RegExp* RegExp::allocate(Thread& thread, Object* prototype) {
   Object* usual = intrinsic(thread, Intrinsic::RegExpPrototype);
   auto* regexp = js::create<RegExp>(thread, prototype ? prototype : usual);
-  regexp->add_own(thread, names(thread).last_index, Value::integer(0), kLastIndexAttributes);
-  if (regexp->prototype() == usual && !regexp->hash) state_of(thread).plain_shape = regexp->shape;
+  Stamp unusual;
+  Stamp& stamp = regexp->prototype() == usual ? state_of(thread).plain : unusual;
+  stamp.apply(thread, *regexp, {{names(thread).last_index, Value::integer(0)}}, kLastIndexAttributes);
   return regexp;
 }
 
 RegExp* RegExp::if_pristine(Thread& thread, Value value) {
   RegExpState& state = state_of(thread);
-  if (!value.is_js_object() || value.as_js_object()->shape != state.plain_shape) return nullptr;
+  if (!value.is_js_object() || value.as_js_object()->shape != state.plain.shape) return nullptr;
   auto* regexp = static_cast<RegExp*>(value.as_js_object());
   if (regexp->hash || !regexp->slot(0).get().is_number()) return nullptr;
   Verdict& verdict = *state.prototype;
@@ -273,14 +296,20 @@ Result<void> RegExp::initialize(Thread& thread, Value pattern, Value flag_letter
 }
 
 Result<uint64_t> RegExp::last_index(Thread& thread) {
-  bool is_plain = shape == state_of(thread).plain_shape;
+  bool is_plain = shape == state_of(thread).plain.shape;
   return to_length(thread, is_plain ? slot(0).get() : find_own(names(thread).last_index).value);
 }
 
 Result<void> RegExp::set_last_index(Thread& thread, uint64_t index) {
-  if (shape != state_of(thread).plain_shape) return js::set(thread, this, names(thread).last_index, index_value(index));
+  if (shape != state_of(thread).plain.shape) return js::set(thread, this, names(thread).last_index, index_value(index));
   slot(0).set(heap_of(thread), index_value(index));
   return {};
+}
+
+void add_match_properties(Thread& thread, Array& match, Value index, Value input, Value groups) {
+  const Names& keys = names(thread);
+  state_of(thread).match.apply(thread, match, {{keys.index, index}, {keys.input, input}, {keys.groups, groups}},
+                               kPlain);
 }
 
 Result<bool> is_regexp(Thread& thread, Value value) {

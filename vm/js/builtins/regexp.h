@@ -66,6 +66,8 @@ class RegExpMatcher {
   std::unique_ptr<int32_t[]> many_registers_;
 };
 
+void add_match_properties(Thread& thread, Array& match, Value index, Value input, Value groups);  // It must be new.
+
 Result<bool> is_regexp(Thread& thread, Value value);                       // #sec-isregexp
 Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec. The subject is flat.
 

@@ -73,13 +73,10 @@ Array* RegExpMatcher::indices() const {
 }
 
 Array* RegExpMatcher::result() const {
-  const Names& keys = names(thread_);
   Array* array = Array::create(thread_, group_count());
   for (size_t group = 0; group < group_count(); ++group) array->append(thread_, capture(group));
-  array->add_own(thread_, keys.index, index_value(begin()));
-  array->add_own(thread_, keys.input, subject_);
-  array->add_own(thread_, keys.groups, named_groups(values_of(*array)));
-  if (compiled_->flags.has_indices) array->add_own(thread_, keys.indices, indices());
+  add_match_properties(thread_, *array, index_value(begin()), subject_, named_groups(values_of(*array)));
+  if (compiled_->flags.has_indices) array->add_own(thread_, names(thread_).indices, indices());
   return array;
 }
 
