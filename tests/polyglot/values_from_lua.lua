@@ -38,7 +38,7 @@ local counter = weft.new(module.Counter, 10)
 counter.count = 20
 assert(module.ready == "ready" and counter:add(1) == 21 and counter.doubled == 42)
 
-local holder = js "({ probe(...rest) { 'use strict'; return `${typeof this} ${rest.length}`; } })"
+local holder = js "'use strict'; ({ probe(...rest) { return `${typeof this} ${rest.length}`; } })"
 local function tail_method() return holder:probe(1) end
 local function tail_plain() return holder.probe(1) end
 for _ = 1, 20 do

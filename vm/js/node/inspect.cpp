@@ -110,7 +110,6 @@ class Inspector {
     if (object.is_js_object()) {
       subject.class_name = object.as_js_object()->object_class().name;
       subject.name = constructor_name(thread_, *object.as_js_object());
-      subject.is_list |= subject.is("Arguments");
     } else if (subject.is_list) {
       subject.name = "Array";
     }
@@ -157,7 +156,7 @@ class Inspector {
   Result<bool> is_empty(const Subject& subject) { return subject.keys.size() == 0 && TRY(size_of(subject)) == 0; }
 
   Result<std::string> opening_of(const Subject& subject) {
-    if (subject.is("Arguments")) return std::string("[Arguments] [");
+    if (subject.is("Arguments")) return std::string("[Arguments] {");
     bool is_plain = subject.tag.empty() && subject.name == (subject.is_list ? "Array" : "Object");
     bool has_size = subject.is_list || subject.is("Map") || subject.is("Set");
     return (is_plain ? "" : subject.prefix(has_size ? fmt::format("({})", TRY(size_of(subject))) : "")) +
