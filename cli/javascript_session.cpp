@@ -14,7 +14,9 @@ using js::node::Format;
 
 std::optional<Format> format_of(const CommandLine& command_line) {
   if (command_line.input_type.empty()) return std::nullopt;
-  return command_line.input_type == "script" ? Format::Script : command_line.input_type == "module" ? Format::Module : Format::CommonJs;
+  return command_line.input_type == "script"   ? Format::Script
+         : command_line.input_type == "module" ? Format::Module
+                                               : Format::CommonJs;
 }
 
 js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body) {
@@ -33,28 +35,35 @@ std::optional<std::string> read_input(int delimiter) {
 }
 
 bool is_incomplete(Thread& thread, Value error) {
-  return js::as<js::Error>(error) && js::describe_error(thread, *error.as_js_object()) == "SyntaxError: Unexpected end of input";
+  return js::as<js::Error>(error) &&
+         js::describe_error(thread, *error.as_js_object()) == "SyntaxError: Unexpected end of input";
 }
 
 }  // namespace
 
-bool JavaScriptSession::run() { return report_errors_of([&] { return run_program(); }); }
+bool JavaScriptSession::run() {
+  return report_errors_of([&] { return run_program(); });
+}
 
 bool JavaScriptSession::preload(std::string_view path) {
   return report_errors_of([&]() -> Result<void> {
-    TRY(js::run_script(thread_, TRY(js::node::Loader::read_source(thread_, js::node::join_path(js::node::current_directory(), path)))));
+    TRY(js::run_script(thread_, TRY(js::node::Loader::read_source(
+                                    thread_, js::node::join_path(js::node::current_directory(), path)))));
     return {};
   });
 }
 
 Result<void> JavaScriptSession::run_program() {
   if (command_line_.has_statement()) {
-    for (const CommandLine::Action& action : command_line_.actions) TRY(run_text("[eval]", std::string(action.operand), action.letter == 'p'));
+    for (const CommandLine::Action& action : command_line_.actions)
+      TRY(run_text("[eval]", std::string(action.operand), action.letter == 'p'));
   } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {
     const char* script = command_line_.words[command_line_.script_index];
     std::string path = js::node::join_path(js::node::current_directory(), script);
     bool is_there = access(script, F_OK) == 0 && !js::node::is_directory(path);
-    TRY(host_.loader.run_main(thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)), format_of(command_line_)));
+    TRY(host_.loader.run_main(
+        thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)),
+        format_of(command_line_)));
   } else if (command_line_.script_is_standard_input || !(command_line_.is_interactive || isatty(STDIN_FILENO))) {
     TRY(run_text("[stdin]", read_input(EOF).value_or(""), false));
   } else if (!command_line_.is_interactive) {
@@ -110,9 +119,12 @@ int JavaScriptSession::finish(bool has_succeeded) {
 bool JavaScriptSession::report_errors_of(const std::function<Result<void>()>& body) {
   js::Completion outcome = attempt(thread_, body);
   if (!outcome.is_abrupt) return true;
-  js::Completion listened = js::attempt(thread_, [&]() -> Result<Value> { return Value::boolean(TRY(host_.emit(thread_, "uncaughtException", {&outcome.value, 1}))); });
+  js::Completion listened = js::attempt(thread_, [&]() -> Result<Value> {
+    return Value::boolean(TRY(host_.emit(thread_, "uncaughtException", {&outcome.value, 1})));
+  });
   if (!listened.is_abrupt && listened.value.tag() == Tag::True) return true;
-  js::node::write_output(STDERR_FILENO, host_.describe_uncaught(thread_, listened.is_abrupt ? listened.value : outcome.value));
+  js::node::write_output(STDERR_FILENO,
+                         host_.describe_uncaught(thread_, listened.is_abrupt ? listened.value : outcome.value));
   return false;
 }
 

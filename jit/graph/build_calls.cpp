@@ -25,7 +25,8 @@ static bool is_call_result(const Values& values) {
 
 static bool is_choice_of_functions(const Node* callee) {
   auto is_function = [](const Node* input) {
-    return input->is_constant() && (input->is(type::kFunction) || input->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction));
+    return input->is_constant() && (input->is(type::kFunction) ||
+                                    input->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction));
   };
   return callee->op == Op::Phi && only_tag(callee->type) && std::ranges::all_of(callee->inputs, is_function);
 }
@@ -124,18 +125,20 @@ Node* Builder::executable_of(Node* function) {
 
 Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail) {
   Node* count = write_values(arguments, Op::Address, slot + kHeaderSlots);
-  Node* call = as.emit({.op = Op::Call,
-                        .type = type::kAny,
-                        .inputs = {as.integer(slot), callee, executable_of(callee), as.address(slot + kHeaderSlots), count},
-                        .number = is_tail ? 1 : 0,
-                        .state = state});
+  Node* call =
+      as.emit({.op = Op::Call,
+               .type = type::kAny,
+               .inputs = {as.integer(slot), callee, executable_of(callee), as.address(slot + kHeaderSlots), count},
+               .number = is_tail ? 1 : 0,
+               .state = state});
   did_effect();
   return {{}, as.emit(Op::ResultCount, type::kInteger, {call}), slot};
 }
 
 // The result of a real tail call would reach the other language with no frame left to convert it.
 bool Builder::refuses_tail_call() {
-  if (instruction_.opcode != Opcode::TailCall || placement_.sink == nullptr || placement_.sink->convert == nullptr) return false;
+  if (instruction_.opcode != Opcode::TailCall || placement_.sink == nullptr || placement_.sink->convert == nullptr)
+    return false;
   as.emit({.op = Op::Exit, .state = checkpoint(), .reason = placement_.sink->refusal});
   return true;
 }
@@ -204,9 +207,11 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   if (is_choice_of_functions(callee)) return call_each_constant(call_register, callee, arguments, sink);
   Node* executable = executable_of(callee);
   if (executable->is_constant()) {
-    return call_target(call_register, callee, *static_cast<Executable*>(executable->constant().as_pointer()), arguments, sink);
+    return call_target(call_register, callee, *static_cast<Executable*>(executable->constant().as_pointer()), arguments,
+                       sink);
   }
-  if (info(instruction_.opcode).feedback != FeedbackKind::Call) return call_directly(call_register, callee, arguments, sink);
+  if (info(instruction_.opcode).feedback != FeedbackKind::Call)
+    return call_directly(call_register, callee, arguments, sink);
   const auto& cache = feedback<CallCache>();
   bool covers_all = !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess();
   std::vector<const Executable*> targets;
@@ -298,8 +303,9 @@ void Builder::build_call_instruction() {
   Values arguments = operand_values(instruction_.a + kHeaderSlots);
   if ((cache.seen & CallCache::kForeign) != 0 && build_call_to_javascript(*this)) return;
   // Shifting open values for a handler could overwrite them.
-  bool needs_lower_tier = (cache.seen & CallCache::kForeign) != 0 ||
-                          ((cache.seen & CallCache::kCallable) != 0 && (!may_guess() || arguments.open_count != nullptr));
+  bool needs_lower_tier =
+      (cache.seen & CallCache::kForeign) != 0 ||
+      ((cache.seen & CallCache::kCallable) != 0 && (!may_guess() || arguments.open_count != nullptr));
   if (needs_lower_tier && !is_tail) return build_generic();
   if (needs_lower_tier) {
     did_effect();

@@ -68,7 +68,8 @@ void Builder::enter_loop(uint32_t head) {
 
 void Builder::build_inlined(const std::vector<Node*>& arguments) {
   size_t parameters = code_.description.parameter_count;
-  for (uint32_t reg = 0; reg < parameters; reg++) set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
+  for (uint32_t reg = 0; reg < parameters; reg++)
+    set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
   if (code_.description.is_variadic) {
     if (arguments.size() > parameters)
       varargs_.assign(arguments.begin() + static_cast<ptrdiff_t>(parameters), arguments.end());

@@ -64,7 +64,8 @@ Code* Builder::foreign_target() const {
   return is_foreign && should_inline(*target, operand_values(instruction_.a + kHeaderSlots)) ? target : nullptr;
 }
 
-void Builder::inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert) {
+void Builder::inline_foreign_call(Node* callee, Code& target, const Values& arguments,
+                                  decltype(ResultSink::convert) convert) {
   if (refuses_tail_call()) return;
   ResultSink sink = sink_for_call();
   sink.convert = convert;

@@ -118,17 +118,17 @@ Node* Builder::load_property(Node* receiver, String* name) {
 }
 
 void Builder::store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value) {
-    if (plan.new_overflow_capacity != 0)
-      as.call(helper::grow_overflow(), {object, as.integer(plan.new_overflow_capacity)});
-    Place place = slot_place(object, shape, plan.slot, name);
-    if (!plan.replaces_nil) check_type(as.load_slot(place), type::kAny & ~type::kNil);
-    Node* store = as.store_slot(place, value);
-    if (plan.next_shape != nullptr) {
-      store->old_type = type::kNil;
-      as.store(object, field::kShape, as.shape(plan.next_shape));
-      auto likely = as.likely_shapes.find(unchecked(object));
-      if (likely != as.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
-    }
+  if (plan.new_overflow_capacity != 0)
+    as.call(helper::grow_overflow(), {object, as.integer(plan.new_overflow_capacity)});
+  Place place = slot_place(object, shape, plan.slot, name);
+  if (!plan.replaces_nil) check_type(as.load_slot(place), type::kAny & ~type::kNil);
+  Node* store = as.store_slot(place, value);
+  if (plan.next_shape != nullptr) {
+    store->old_type = type::kNil;
+    as.store(object, field::kShape, as.shape(plan.next_shape));
+    auto likely = as.likely_shapes.find(unchecked(object));
+    if (likely != as.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
+  }
   did_effect();
 }
 

@@ -45,7 +45,8 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
   if (request.function->is_embedded()) {
-    function = compilation.emit(Op::IntSubtract, type::kJsObject, {function, compilation.integer(Function::kEmbeddedOffset)});
+    function =
+        compilation.emit(Op::IntSubtract, type::kJsObject, {function, compilation.integer(Function::kEmbeddedOffset)});
   }
   Builder(compilation, {&code, function}).build_root();
   return graph;

@@ -134,7 +134,9 @@ class Builder {
   std::vector<Node*> boxes_for(const Code& child);
 
   // build_objects.cpp
-  static Place element_place(Node* elements, Node* index) { return {&family::kElements, elements, index, sizeof(SlotArray)}; }
+  static Place element_place(Node* elements, Node* index) {
+    return {&family::kElements, elements, index, sizeof(SlotArray)};
+  }
   Node* lacks_hook(Node* object, Hook hook);
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
@@ -143,8 +145,8 @@ class Builder {
   // build_properties.cpp
   std::vector<Shape*> shapes_to_expect(Node* object, Type wanted);  // Empty if there is no telling.
   void check_shapes(Node* object, const std::vector<Shape*>& shapes);
-  Node* dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups, const std::function<Node*(size_t)>& arm,
-                          size_t first = 0);
+  Node* dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,
+                          const std::function<Node*(size_t)>& arm, size_t first = 0);
   Place slot_place(Node* object, const Shape& shape, int32_t slot, const String* name);
   void store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value);
 

@@ -33,8 +33,9 @@ inline constexpr Type kNil = tag_bit(Tag::Nil), kFalse = tag_bit(Tag::False), kT
                       kString = tag_bit(Tag::String), kObject = tag_bit(Tag::Object),
                       kFunction = tag_bit(Tag::Function), kUserdata = tag_bit(Tag::Userdata),
                       kThread = tag_bit(Tag::Thread), kBox = tag_bit(Tag::Box), kAbsent = tag_bit(Tag::Absent);
-inline constexpr Type kUndefined = tag_bit(Tag::Undefined), kNull = tag_bit(Tag::Null), kJsObject = tag_bit(Tag::JsObject),
-                      kSymbol = tag_bit(Tag::Symbol), kBigInt = tag_bit(Tag::BigInt), kNewTarget = tag_bit(Tag::NewTarget);
+inline constexpr Type kUndefined = tag_bit(Tag::Undefined), kNull = tag_bit(Tag::Null),
+                      kJsObject = tag_bit(Tag::JsObject), kSymbol = tag_bit(Tag::Symbol),
+                      kBigInt = tag_bit(Tag::BigInt), kNewTarget = tag_bit(Tag::NewTarget);
 inline constexpr Type kBoolean = kFalse | kTrue, kNumber = kInteger | kFloat, kNullish = kUndefined | kNull;
 inline constexpr Type kWithoutPayload = kNil | kBoolean | kNullish;
 inline constexpr Type kCell =
@@ -137,7 +138,9 @@ struct Node {
 };
 
 // A function is named by its value. In a JavaScript one, the Function lies after the object.
-inline int64_t body_offset(const Node* function) { return function->is(type::kJsObject) ? Function::kEmbeddedOffset : 0; }
+inline int64_t body_offset(const Node* function) {
+  return function->is(type::kJsObject) ? Function::kEmbeddedOffset : 0;
+}
 
 // The same value, before any check.
 inline Node* unchecked(Node* node) {

@@ -15,7 +15,8 @@ Node* check_initialized(Builder& builder, Node* value) {
 void build_new_object(Builder& builder) {
   const auto& site = builder.feedback<AllocationSite>();
   if (site.shape == nullptr) return builder.exit(ExitReason::kUnreached);
-  builder.set(builder.instruction().a, new_js_object(builder, *site.shape, realm_of(builder)[js::Intrinsic::ObjectPrototype]));
+  builder.set(builder.instruction().a,
+              new_js_object(builder, *site.shape, realm_of(builder)[js::Intrinsic::ObjectPrototype]));
 }
 
 void build_new_array(Builder& builder) {
@@ -28,7 +29,8 @@ void build_to_key(Builder& builder) {
   constexpr Type kPrimitive = type::kAny & (2 * type::kString - 1);
   const Instruction& in = builder.instruction();
   Node* key = builder.get(in.c);
-  if (!key->is(kPrimitive) && (builder.feedback<Profile>().events != 0 || !builder.may_guess())) return builder.build_generic();
+  if (!key->is(kPrimitive) && (builder.feedback<Profile>().events != 0 || !builder.may_guess()))
+    return builder.build_generic();
   builder.guess_from_here();
   builder.set(in.a, builder.check_type(key, kPrimitive));
 }

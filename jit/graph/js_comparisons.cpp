@@ -25,7 +25,8 @@ Node* compare_numbers(Compilation& as, Op on_integers, Op on_floats, Node* left,
 }
 
 Node* test_strict_equality(Builder& builder, Node* left, Node* right) {
-  static const Helper kEqual{"is_strictly_equal", helper::address_of(js::is_strictly_equal), {kThread, kTagged, kTagged}, type::kBoolean};
+  static const Helper kEqual{
+      "is_strictly_equal", helper::address_of(js::is_strictly_equal), {kThread, kTagged, kTagged}, type::kBoolean};
   Compilation& as = builder.as;
   if (equals_only_itself(left) || equals_only_itself(right)) return as.identical(left, right);
   if (builder.may_guess()) {
@@ -45,7 +46,8 @@ Node* test_strict_equality(Builder& builder, Node* left, Node* right) {
       as.has_type(right, type::kString),
       [&] {
         Node* length = as.load(as.as(right, type::kString), field::kStringLength);
-        return builder.if_else(as.test(Op::IntLessEqual, length, as.integer(String::kMaxInternedLength)), by_identity, by_contents);
+        return builder.if_else(as.test(Op::IntLessEqual, length, as.integer(String::kMaxInternedLength)), by_identity,
+                               by_contents);
       },
       by_identity);
 }
@@ -62,8 +64,11 @@ Node* test_loose_equality(Builder& builder, Node* left, Node* right) {
 }
 
 Node* test_order(Builder& builder, Comparison comparison, Node* left, Node* right) {
-  constexpr auto kFunction = +[](Thread* thread, String* first, String* second) -> int64_t { return js::compare_strings(*thread, first, second); };
-  static const Helper kCompare{"compare_strings", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kInteger};
+  constexpr auto kFunction = +[](Thread* thread, String* first, String* second) -> int64_t {
+    return js::compare_strings(*thread, first, second);
+  };
+  static const Helper kCompare{
+      "compare_strings", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kInteger};
   Compilation& as = builder.as;
   OperandTypes seen(builder.feedback<Profile>());
   if (!builder.may_guess() || !(seen.are(type::kNumber) || seen.are(type::kString))) return nullptr;
@@ -75,7 +80,8 @@ Node* test_order(Builder& builder, Comparison comparison, Node* left, Node* righ
     right = as.integer(0);
   }
   if (comparison >= Comparison::Greater) std::swap(left, right);
-  if (comparison == Comparison::Less || comparison == Comparison::Greater) return compare_numbers(as, Op::IntLess, Op::FloatLess, left, right);
+  if (comparison == Comparison::Less || comparison == Comparison::Greater)
+    return compare_numbers(as, Op::IntLess, Op::FloatLess, left, right);
   return compare_numbers(as, Op::IntLessEqual, Op::FloatLessEqual, left, right);
 }
 
@@ -84,13 +90,15 @@ Node* is_true(Builder& builder, Node* value) {
   static const Helper kToBoolean{"to_boolean", helper::address_of(kFunction), {kTagged}, type::kBoolean};
   Compilation& as = builder.as;
   if (value->may_be(type::kBigInt | type::kPointer)) return as.call(kToBoolean, {value}, Op::PureHelper);
-  if (!value->may_be(type::kNumber | type::kString)) return as.negate(as.has_type(value, type::kFalse | type::kNullish));
+  if (!value->may_be(type::kNumber | type::kString))
+    return as.negate(as.has_type(value, type::kFalse | type::kNullish));
   Node* truth = as.either(as.has_type(value, type::kTrue), as.negate(as.has_null_payload(value)));
   Node* magnitude = as.floating(Op::FloatAbsolute, {as.as(value, type::kFloat)});
   truth = as.select(as.has_type(value, type::kFloat), as.test(Op::FloatLess, as.floating(0), magnitude), truth);
   return builder.if_else(
       as.has_type(value, type::kString),
-      [&] { return as.negate(as.equals(as.load(as.as(value, type::kString), field::kStringLength), 0)); }, [&] { return truth; });
+      [&] { return as.negate(as.equals(as.load(as.as(value, type::kString), field::kStringLength), 0)); },
+      [&] { return truth; });
 }
 
 // Nil if the chain has an object whose prototype only script can tell.
@@ -112,8 +120,10 @@ Node* prototype_to_seek(Builder& builder, Node* target) {
   js::Realm& realm = realm_of(builder);
   Node* prototype = constant_own_value(builder, *function, realm.names.prototype.name());
   if (prototype == nullptr || !prototype->is(type::kJsObject)) return nullptr;
-  js::GetPlan test = js::plan_get(thread_of(builder), *function->shape, realm.names.symbol_has_instance.name(), builder.as.request.dependent);
-  bool is_usual = test.kind == js::GetPlan::Kind::Constant && test.value.is_identical(realm[js::Intrinsic::FunctionHasInstance]);
+  js::GetPlan test = js::plan_get(thread_of(builder), *function->shape, realm.names.symbol_has_instance.name(),
+                                  builder.as.request.dependent);
+  bool is_usual =
+      test.kind == js::GetPlan::Kind::Constant && test.value.is_identical(realm[js::Intrinsic::FunctionHasInstance]);
   return is_usual ? prototype : nullptr;
 }
 
@@ -127,7 +137,8 @@ void jump_by_sense(Builder& builder, Opcode if_opcode, Node* condition) {
 void build_js_comparison(Builder& builder) {
   const Instruction& in = builder.instruction();
   if (OperandTypes(builder.feedback<Profile>()).left == 0) return builder.exit(ExitReason::kUnreached);
-  auto comparison = static_cast<Comparison>((static_cast<int>(in.opcode) - static_cast<int>(Opcode::JsIfStrictEqual)) / 4);
+  auto comparison =
+      static_cast<Comparison>((static_cast<int>(in.opcode) - static_cast<int>(Opcode::JsIfStrictEqual)) / 4);
   Node* left = builder.get(in.a);
   Node* right = info(in.opcode).b == Operand::Constant ? builder.code_constant(in.b) : builder.get(in.b);
   Node* holds = comparison == Comparison::StrictEqual  ? test_strict_equality(builder, left, right)
@@ -165,7 +176,8 @@ void build_js_type_test(Builder& builder) {
 }
 
 void build_js_instance_of(Builder& builder) {
-  static const Helper kInherits{"inherits_from", helper::address_of(inherits_from), {kTagged, kWord}, type::kNil | type::kBoolean};
+  static const Helper kInherits{
+      "inherits_from", helper::address_of(inherits_from), {kTagged, kWord}, type::kNil | type::kBoolean};
   const Instruction& in = builder.instruction();
   if (builder.feedback<Profile>().left == 0) return builder.exit(ExitReason::kUnreached);
   Node* prototype = prototype_to_seek(builder, builder.get(in.c));

@@ -25,7 +25,8 @@ Node* is_inside(Compilation& as, Node* elements, Node* index) {
 // What an index that is a hole, or beyond the elements, reads as.
 Node* load_missing(Builder& builder, Node* object, Node* index) {
   Compilation& as = builder.as;
-  if ((builder.feedback<Profile>().events & Profile::kHook) != 0 || !builder.may_guess() || !assume_holes_are_plain(builder)) {
+  if ((builder.feedback<Profile>().events & Profile::kHook) != 0 || !builder.may_guess() ||
+      !assume_holes_are_plain(builder)) {
     return builder.generic_value();
   }
   builder.guess_from_here();
@@ -50,7 +51,8 @@ Node* load_character(Builder& builder, Node* string, Node* index) {
   Compilation& as = builder.as;
   Node* is_in_string = as.test(Op::UnsignedLess, index, as.load(string, field::kStringLength));
   auto load = [&] { return string_of_unit(builder, code_unit_at(builder, string, index)); };
-  if (builder.feedback<Profile>().events != 0) return builder.if_else(is_in_string, load, [&] { return builder.generic_value(); });
+  if (builder.feedback<Profile>().events != 0)
+    return builder.if_else(is_in_string, load, [&] { return builder.generic_value(); });
   builder.guard(is_in_string);
   return load();
 }
@@ -61,7 +63,8 @@ struct Subscript {
       : receivers(profile.left | (profile.common ? type::kJsObject : 0)),
         keys(profile.right | (profile.common ? type::kInteger : 0)),
         is_typed(profile.element_kind != 0),
-        is_only_typed(!profile.common && (profile.events & ~Profile::kMiss) == 0 && is_inline_element_kind(profile.element_kind)) {}
+        is_only_typed(!profile.common && (profile.events & ~Profile::kMiss) == 0 &&
+                      is_inline_element_kind(profile.element_kind)) {}
 
   Type receivers, keys;
   bool is_typed, is_only_typed;
@@ -80,7 +83,9 @@ Node* load_any(Builder& builder, Node* receiver, Node* key) {
       [&] {
         Node* elements = as.load(as.as(receiver, type::kJsObject), field::kElements);
         Node* index = as.as(key, type::kInteger);
-        return builder.if_else(is_inside(as, elements, index), [&] { return as.load_slot(Builder::element_place(elements, index)); }, nothing);
+        return builder.if_else(
+            is_inside(as, elements, index), [&] { return as.load_slot(Builder::element_place(elements, index)); },
+            nothing);
       },
       nothing);
   return builder.if_else(as.is_nil(value), [&] { return builder.generic_value(); }, [&] { return value; });
@@ -106,17 +111,20 @@ Node* new_array(Builder& builder, const std::vector<Node*>& values) {
   js::Realm& realm = realm_of(builder);
   if (SlotArray::bytes_for(values.size()) > gc::Heap::kMaxInlineBytes) return nullptr;
   Node* array = as.emit(Op::NewCell, type::kJsObject, {}, sizeof(js::Array), &kArrayKind);
-  Node* elements = values.empty() ? as.pointer(&SlotArray::kEmpty) : as.emit(Op::NewSlotArray, type::kPointer, {}, std::ssize(values));
+  Node* elements = values.empty() ? as.pointer(&SlotArray::kEmpty)
+                                  : as.emit(Op::NewSlotArray, type::kPointer, {}, std::ssize(values));
   as.store(array, field::kShape, as.shape(realm.array_shape));
   as.store(array, field::kMetatable, as.constant(realm[js::Intrinsic::ArrayPrototype]));
   as.store(array, field::kElements, elements);
   as.store(array, kArrayLength, as.integer(std::ssize(values)));
-  for (int64_t index = 0; Node* value : values) as.store_slot(Builder::element_place(elements, as.integer(index++)), value);
+  for (int64_t index = 0; Node * value : values)
+    as.store_slot(Builder::element_place(elements, as.integer(index++)), value);
   return array;
 }
 
 void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, bool may_grow) {
-  static const Helper kGrow{"grow_array", helper::address_of(grow_array), {kThread, kWord, kWord}, type::kBoolean, {&field::kElements}};
+  static const Helper kGrow{
+      "grow_array", helper::address_of(grow_array), {kThread, kWord, kWord}, type::kBoolean, {&field::kElements}};
   Compilation& as = builder.as;
   auto nothing = [] { return nullptr; };
   Node* fits = is_inside(as, as.load(object, field::kElements), index);
@@ -134,7 +142,8 @@ void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, boo
       as.has_kind(object, CellKind::Array),
       [&] {
         Node* length = as.load(object, kArrayLength);
-        as.store(object, kArrayLength, as.select(as.test(Op::IntLess, index, length), length, as.integer(Op::IntAdd, index, as.integer(1))));
+        as.store(object, kArrayLength,
+                 as.select(as.test(Op::IntLess, index, length), length, as.integer(Op::IntAdd, index, as.integer(1))));
         return nullptr;
       },
       nothing);
@@ -142,20 +151,26 @@ void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, boo
 }
 
 Node* code_unit_at(Builder& builder, Node* string, Node* index) {
-  constexpr auto kFunction = +[](Thread* thread, String* any, size_t at) -> int64_t { return js::view_of(*thread, any)[at]; };
+  constexpr auto kFunction =
+      +[](Thread* thread, String* any, size_t at) -> int64_t { return js::view_of(*thread, any)[at]; };
   static const Helper kCodeUnit{"code_unit_at", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kInteger};
   Compilation& as = builder.as;
   return builder.if_else(
       as.has_kind(string, CellKind::String),
-      [&] { return as.emit(Op::LoadImmutable, type::kInteger, {as.emit(Op::IntAdd, type::kPointer, {string, index})}, 0, &field::kByte); },
+      [&] {
+        return as.emit(Op::LoadImmutable, type::kInteger, {as.emit(Op::IntAdd, type::kPointer, {string, index})}, 0,
+                       &field::kByte);
+      },
       [&] { return as.call(kCodeUnit, {string, index}); });
 }
 
 Node* string_of_unit(Builder& builder, Node* unit) {
-  static const Helper kFromUnit{"from_code_unit", helper::address_of(js::from_code_unit), {kThread, kWord}, type::kString};
+  static const Helper kFromUnit{
+      "from_code_unit", helper::address_of(js::from_code_unit), {kThread, kWord}, type::kString};
   Compilation& as = builder.as;
-  return builder.if_else(as.test(Op::UnsignedLess, unit, as.integer(std::ssize(as.runtime.characters()))),
-                         [&] { return as.character(unit); }, [&] { return as.call(kFromUnit, {unit}); });
+  return builder.if_else(
+      as.test(Op::UnsignedLess, unit, as.integer(std::ssize(as.runtime.characters()))),
+      [&] { return as.character(unit); }, [&] { return as.call(kFromUnit, {unit}); });
 }
 
 void build_js_get_index(Builder& builder) {
@@ -165,7 +180,9 @@ void build_js_get_index(Builder& builder) {
   if (seen.receivers == 0) return builder.exit(ExitReason::kUnreached);
   bool is_plain = only_tag(seen.receivers) && is_subset(seen.receivers, type::kJsObject | type::kString) &&
                   is_subset(seen.keys, type::kNumber) && seen.is_typed == seen.is_only_typed && builder.may_guess();
-  if (!is_plain) return builder.set(in.a, profile.common ? load_any(builder, builder.get(in.b), builder.get(in.c)) : builder.generic_value());
+  if (!is_plain)
+    return builder.set(
+        in.a, profile.common ? load_any(builder, builder.get(in.b), builder.get(in.c)) : builder.generic_value());
 
   Node* receiver = builder.check_type(builder.get(in.b), seen.receivers);
   Node* index = check_index(builder, seen.keys);
@@ -180,8 +197,9 @@ void build_js_set_index(Builder& builder) {
   Subscript seen(profile);
   if (seen.receivers == 0) return builder.exit(ExitReason::kUnreached);
   bool fills_holes = !seen.is_typed && (profile.second_common || profile.events != 0);
-  if (seen.receivers != type::kJsObject || !is_subset(seen.keys, type::kNumber) || seen.is_typed != seen.is_only_typed ||
-      (profile.events & Profile::kHook) != 0 || !builder.may_guess() || (fills_holes && !assume_holes_are_plain(builder))) {
+  if (seen.receivers != type::kJsObject || !is_subset(seen.keys, type::kNumber) ||
+      seen.is_typed != seen.is_only_typed || (profile.events & Profile::kHook) != 0 || !builder.may_guess() ||
+      (fills_holes && !assume_holes_are_plain(builder))) {
     return builder.build_generic();
   }
   Node* object = builder.check_type(builder.get(in.b), type::kJsObject);

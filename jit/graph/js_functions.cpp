@@ -13,7 +13,9 @@ using enum Helper::Parameter;
 
 Node* check_function(Builder& builder, Node* value) {
   Node* object = builder.check_type(value, type::kJsObject);
-  auto is_function = [](const Node* input) { return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr; };
+  auto is_function = [](const Node* input) {
+    return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr;
+  };
   if (object->op != Op::Phi || !std::ranges::all_of(object->inputs, is_function)) {
     builder.guard(builder.as.has_kind(object, CellKind::JsFunction));
   }
@@ -40,7 +42,8 @@ void build_new_closure(Builder& builder) {
 
 Node* load_vararg(Builder& builder, size_t index) {
   Compilation& as = builder.as;
-  if (const std::vector<Node*>* known = builder.known_varargs()) return index < known->size() ? (*known)[index] : as.undefined();
+  if (const std::vector<Node*>* known = builder.known_varargs())
+    return index < known->size() ? (*known)[index] : as.undefined();
   Node* count = as.load(as.address(builder.slot_of(0)), field::kVarargCount);
   auto slot = static_cast<int64_t>(builder.code().description.parameter_count + index);
   return builder.if_else(
@@ -67,7 +70,8 @@ void build_coerce_this(Builder& builder) {
   if (builder.get(a)->is(type::kJsObject)) return;
   if (!is_subset(others, type::kNullish) || !builder.may_guess()) return builder.build_generic();
   Node* receiver = builder.check_type(builder.get(a), type::kJsObject | others);
-  builder.set(a, as.select(as.has_type(receiver, type::kJsObject), as.as(receiver, type::kJsObject), as.constant(realm_of(builder).global)));
+  builder.set(a, as.select(as.has_type(receiver, type::kJsObject), as.as(receiver, type::kJsObject),
+                           as.constant(realm_of(builder).global)));
 }
 
 void build_prepare_new(Builder& builder) {
@@ -77,7 +81,8 @@ void build_prepare_new(Builder& builder) {
   builder.guess_from_here();
   Node* callee = check_function(builder, builder.get(in.a));
   if (!as.is_reachable()) return;
-  builder.guard(as.equals(as.integer(Op::IntAnd, as.load(callee, field::kFunctionDetail, body_offset(callee)), as.integer(1)), 1));
+  builder.guard(as.equals(
+      as.integer(Op::IntAnd, as.load(callee, field::kFunctionDetail, body_offset(callee)), as.integer(1)), 1));
   builder.set(in.a + kHeaderSlots, as.as(as.as(builder.get(in.b), type::kJsObject), type::kNewTarget));
 }
 
@@ -105,14 +110,17 @@ js::Object* allocate_instance(Runtime* runtime, js::Function* target, Value prot
 }
 
 Node* new_instance(Builder& builder, Node* target, Node* prototype) {
-  static const Helper kAllocate{"allocate_instance", helper::address_of(allocate_instance), {kRuntime, kWord, kTagged}, type::kJsObject};
+  static const Helper kAllocate{
+      "allocate_instance", helper::address_of(allocate_instance), {kRuntime, kWord, kTagged}, type::kJsObject};
   Compilation& as = builder.as;
   if (target->is_constant() && prototype->is_constant()) {
     const AllocationSite* site = ops::instance_site(*js::as<js::Function>(target->constant()), prototype->constant());
     if (site != nullptr) return new_js_object(builder, *site->shape, prototype->constant().as_js_object());
   }
   Node* object = as.call(kAllocate, {target, prototype});
-  return builder.if_else(as.has_null_payload(object), [&] { return as.as(builder.generic_value(), type::kJsObject); }, [&] { return object; });
+  return builder.if_else(
+      as.has_null_payload(object), [&] { return as.as(builder.generic_value(), type::kJsObject); },
+      [&] { return object; });
 }
 
 void build_pick_result(Builder& builder) {
@@ -133,13 +141,15 @@ void build_get_prototype(Builder& builder) {
   const Instruction& in = builder.instruction();
   Node* object = as.as(builder.get(in.b), type::kJsObject);
   // A watched object leaves its shape when its prototype changes.
-  if (js::Object* known = object->is_constant() ? object->constant().as_js_object() : nullptr; known && known->prototype()) {
+  if (js::Object* known = object->is_constant() ? object->constant().as_js_object() : nullptr;
+      known && known->prototype()) {
     watch_object(as.runtime, *known);
     depend_on_shape(*known->shape, as.request.dependent);
     return builder.set(in.a, as.constant(known->prototype()));
   }
   Node* address = as.load(object, field::kMetatable);
-  builder.set(in.a, as.select(as.has_null_payload(address), as.constant(Value::null()), as.as(address, type::kJsObject)));
+  builder.set(in.a,
+              as.select(as.has_null_payload(address), as.constant(Value::null()), as.as(address, type::kJsObject)));
 }
 
 void build_call(Builder& builder) {
@@ -148,7 +158,8 @@ void build_call(Builder& builder) {
   if (cache.calls == 0) return builder.exit(ExitReason::kUnreached);
   if ((cache.seen & CallCache::kCallable) != 0) return build_call_to_lua(builder) ? void() : builder.build_generic();
   Node* callee = check_function(builder, builder.get(in.a));
-  if (builder.as.is_reachable()) builder.set(in.a, builder.call_for(1, in.a, callee, builder.operand_values(in.a + kHeaderSlots)).fixed[0]);
+  if (builder.as.is_reachable())
+    builder.set(in.a, builder.call_for(1, in.a, callee, builder.operand_values(in.a + kHeaderSlots)).fixed[0]);
 }
 
 }  // namespace

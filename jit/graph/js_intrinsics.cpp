@@ -49,15 +49,18 @@ Node* build_trunc(const Call& call) {
   Compilation& as = call.as;
   Node* number = call.real(0);
   Node* is_negative = as.test(Op::FloatLess, number, as.floating(0));
-  return whole(call, as.select(is_negative, as.floating(Op::FloatCeiling, {number}), as.floating(Op::FloatFloor, {number})));
+  return whole(call,
+               as.select(is_negative, as.floating(Op::FloatCeiling, {number}), as.floating(Op::FloatFloor, {number})));
 }
 
 Node* build_abs(const Call& call) {
   Compilation& as = call.as;
   Node* number = call.number(0);
   Node* integer = as.as(number, type::kInteger);
-  Node* magnitude = as.select(as.test(Op::IntLess, integer, as.integer(0)), as.integer(Op::IntSubtract, as.integer(0), integer), integer);
-  return as.select(as.has_type(number, type::kInteger), magnitude, as.floating(Op::FloatAbsolute, {as.as(number, type::kFloat)}));
+  Node* magnitude = as.select(as.test(Op::IntLess, integer, as.integer(0)),
+                              as.integer(Op::IntSubtract, as.integer(0), integer), integer);
+  return as.select(as.has_type(number, type::kInteger), magnitude,
+                   as.floating(Op::FloatAbsolute, {as.as(number, type::kFloat)}));
 }
 
 template <Op kOperation>
@@ -67,7 +70,8 @@ Node* build_float_operation(const Call& call) {
 
 template <double (*kFunction)(double)>
 Node* build_real_function(const Call& call) {
-  static const Helper kHelper{"libm", helper::address_of(+[](double x) { return kFunction(x); }), {kDouble}, type::kFloat};
+  static const Helper kHelper{
+      "libm", helper::address_of(+[](double x) { return kFunction(x); }), {kDouble}, type::kFloat};
   return call.as.call(kHelper, {call.real(0)}, Op::PureHelper);
 }
 
@@ -115,20 +119,24 @@ Node* build_char_at(const Call& call) { return string_of_unit(call.builder, buil
 
 Node* build_from_char_code(const Call& call) {
   if (call.size() != 1) return nullptr;
-  return string_of_unit(call.builder, call.as.integer(Op::IntAnd, to_int32_bits(call.builder, call.number(0)), call.as.integer(UINT16_MAX)));
+  return string_of_unit(call.builder, call.as.integer(Op::IntAnd, to_int32_bits(call.builder, call.number(0)),
+                                                      call.as.integer(UINT16_MAX)));
 }
 
 // For `substring` and `slice`, which agree while the indices are in order and in range.
 Node* build_substring(const Call& call) {
-  static const Helper kSubstring{"js_substring", helper::address_of(js::substring), {kThread, kWord, kWord, kWord}, type::kString};
+  static const Helper kSubstring{
+      "js_substring", helper::address_of(js::substring), {kThread, kWord, kWord, kWord}, type::kString};
   Compilation& as = call.as;
   Node* string = call.receiver(type::kString);
   Node* length = as.load(string, field::kStringLength);
   Node* begin = call.index(0);
   Node* end = call.size() > 1 ? call.index(1) : length;
-  call.builder.guard(as.negate(as.either(as.test(Op::UnsignedLess, length, end), as.test(Op::UnsignedLess, end, begin))));
+  call.builder.guard(
+      as.negate(as.either(as.test(Op::UnsignedLess, length, end), as.test(Op::UnsignedLess, end, begin))));
   return call.builder.if_else(
-      as.equals(as.integer(Op::IntSubtract, end, begin), 1), [&] { return string_of_unit(call.builder, code_unit_at(call.builder, string, begin)); },
+      as.equals(as.integer(Op::IntSubtract, end, begin), 1),
+      [&] { return string_of_unit(call.builder, code_unit_at(call.builder, string, begin)); },
       [&] { return as.call(kSubstring, {string, begin, end}); });
 }
 
@@ -149,11 +157,14 @@ Node* build_is_array(const Call& call) {
 
 Node* build_array(const Call& call) {
   constexpr int64_t kMaxLength = 1 << 20;
-  constexpr auto kFunction = +[](Thread* thread, uint64_t length) { return js::Array::with_length(*thread, length).value(); };
-  static const Helper kWithLength{"array_with_length", helper::address_of(kFunction), {kThread, kWord}, type::kJsObject};
+  constexpr auto kFunction =
+      +[](Thread* thread, uint64_t length) { return js::Array::with_length(*thread, length).value(); };
+  static const Helper kWithLength{
+      "array_with_length", helper::address_of(kFunction), {kThread, kWord}, type::kJsObject};
   Compilation& as = call.as;
   Node* receiver = call.values[0];
-  bool is_plain = !receiver->may_be(type::kNewTarget) || (receiver->is(type::kNewTarget) && as.as(receiver, type::kJsObject) == call.callee);
+  bool is_plain = !receiver->may_be(type::kNewTarget) ||
+                  (receiver->is(type::kNewTarget) && as.as(receiver, type::kJsObject) == call.callee);
   if (!is_plain || call.size() > 1) return nullptr;
   if (call.size() == 0) return new_array(call.builder, {});
   Node* length = call.index(0);
@@ -221,9 +232,11 @@ constexpr Intrinsic kIntrinsics[] = {
 
 }  // namespace
 
-std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments) {
+std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                         const Values& arguments) {
   const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.name, &Intrinsic::name);
-  if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr || arguments.size() <= intrinsic->least_arguments) {
+  if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr ||
+      arguments.size() <= intrinsic->least_arguments) {
     return std::nullopt;
   }
   builder.guess_from_here();

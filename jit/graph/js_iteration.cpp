@@ -33,7 +33,8 @@ void step_array(Builder& builder) {
 
 void close(Builder& builder) {
   Compilation& as = builder.as;
-  Node* needs_nothing = as.has_type(builder.get(builder.instruction().a + kCursor), type::kInteger | tag_bit(js::Iteration::kDone.tag()));
+  Node* needs_nothing =
+      as.has_type(builder.get(builder.instruction().a + kCursor), type::kInteger | tag_bit(js::Iteration::kDone.tag()));
   if (builder.feedback<Profile>().events == 0 && builder.may_guess()) return builder.guard(needs_nothing);
   builder.build_generic();
 }
@@ -47,7 +48,8 @@ void build_js_iteration(Builder& builder) {
   if (!profile.common && profile.events == 0) return builder.exit(ExitReason::kUnreached);
   if (!builder.may_guess()) return builder.build_generic();
   if (profile.events == 0) return in.opcode == Opcode::JsOpenIterator ? open_array(builder) : step_array(builder);
-  if (in.opcode != Opcode::JsNextElement || profile.common || profile.events != Profile::kHook) return builder.build_generic();
+  if (in.opcode != Opcode::JsNextElement || profile.common || profile.events != Profile::kHook)
+    return builder.build_generic();
   builder.check_type(builder.get(in.b + kCursor), tag_bit(js::Iteration::kNeedsCalls.tag()));
   builder.set(in.a, builder.as.nil());
 }

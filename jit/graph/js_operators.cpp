@@ -26,7 +26,8 @@ int magnitude_bits(Node* integer, int depth = 4) {
     case Op::IntSignExtend: return static_cast<int>(integer->inputs[1]->number) - 1;
     case Op::IntShiftRight: return of_input(0);
     case Op::IntRemainder: return of_input(1);
-    case Op::IntAnd: return integer->inputs[1]->is_constant() && integer->inputs[1]->number >= 0 ? of_input(1) : kIntegerBits;
+    case Op::IntAnd:
+      return integer->inputs[1]->is_constant() && integer->inputs[1]->number >= 0 ? of_input(1) : kIntegerBits;
     case Op::IntAdd:
     case Op::IntSubtract: return std::min(std::max(of_input(0), of_input(1)) + 1, kIntegerBits);
     case Op::IntMultiply: return std::min(of_input(0) + of_input(1), kIntegerBits);
@@ -59,7 +60,8 @@ Node* multiply_integers(Builder& builder, Node* left, Node* right) {
   int bits = magnitude_bits(left) + magnitude_bits(right);
   if (bits > 62) builder.guard(as.negate(as.test(Op::ProductOverflows, left, right)));
   Node* product = check_range(builder, as.integer(Op::IntMultiply, left, right), bits);
-  return is_positive(left) || is_positive(right) ? product : check_zero(builder, product, as.integer(Op::IntOr, left, right));
+  return is_positive(left) || is_positive(right) ? product
+                                                 : check_zero(builder, product, as.integer(Op::IntOr, left, right));
 }
 
 // Exits wherever js_integer_arithmetic gives up.
@@ -85,7 +87,8 @@ Node* integer_operation(Builder& builder, JsOperator operation, Node* left, Node
 }
 
 Node* float_operation(Compilation& as, JsOperator operation, Node* left, Node* right) {
-  static const Helper kOther{"js_float_arithmetic", helper::address_of(ops::js_float_arithmetic), {kWord, kDouble, kDouble}, type::kFloat};
+  static const Helper kOther{
+      "js_float_arithmetic", helper::address_of(ops::js_float_arithmetic), {kWord, kDouble, kDouble}, type::kFloat};
   left = as.to_float(left);
   right = as.to_float(right);
   switch (operation) {
@@ -126,9 +129,12 @@ Node* number_operation(Builder& builder, JsOperator operation, Node* left, Node*
     right = as.integer(1);
   }
   Node* are_integers = as.both(as.has_type(left, type::kInteger), as.has_type(right, type::kInteger));
-  auto on_integers = [&] { return integer_operation(builder, operation, as.as(left, type::kInteger), as.as(right, type::kInteger)); };
+  auto on_integers = [&] {
+    return integer_operation(builder, operation, as.as(left, type::kInteger), as.as(right, type::kInteger));
+  };
   auto on_floats = [&] { return float_operation(as, operation, left, right); };
-  bool integers_stay = (profile.events & Profile::kUnusual) == 0 && operation != JsOperator::Power && builder.may_guess();
+  bool integers_stay =
+      (profile.events & Profile::kUnusual) == 0 && operation != JsOperator::Power && builder.may_guess();
   if (integers_stay && are_integers->is(type::kTrue)) return on_integers();
   if (!profile.common && operation != JsOperator::Power) return on_floats();
   if (integers_stay && operation == JsOperator::Remainder) return builder.if_else(are_integers, on_integers, on_floats);
@@ -137,8 +143,10 @@ Node* number_operation(Builder& builder, JsOperator operation, Node* left, Node*
 }
 
 Node* concatenate(Builder& builder, Node* left, Node* right) {
-  constexpr auto kFunction = +[](Thread* thread, String* first, String* second) { return js::concatenate(*thread, first, second).value(); };
-  static const Helper kConcatenate{"js_concatenate", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kString};
+  constexpr auto kFunction =
+      +[](Thread* thread, String* first, String* second) { return js::concatenate(*thread, first, second).value(); };
+  static const Helper kConcatenate{
+      "js_concatenate", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kString};
   Compilation& as = builder.as;
   builder.guess_from_here();
   Node* length = as.integer(Op::IntAdd, as.load(left, field::kStringLength), as.load(right, field::kStringLength));
@@ -155,7 +163,8 @@ Node* to_int32_bits(Builder& builder, Node* number) {
   if (number->is(type::kInteger)) return number;
   Node* real = as.to_float(number);
   Node* whole = as.emit(Op::Truncate, type::kInteger, {real});
-  return builder.if_else(as.equals(whole, INT64_MIN), [&] { return as.call(kWrap, {real}, Op::PureHelper); }, [&] { return whole; });
+  return builder.if_else(
+      as.equals(whole, INT64_MIN), [&] { return as.call(kWrap, {real}, Op::PureHelper); }, [&] { return whole; });
 }
 
 Node* to_int32(Builder& builder, Node* number) {

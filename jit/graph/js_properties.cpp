@@ -47,10 +47,12 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
     case Get::Constant: return as.constant(plan.value);
     case Get::ArrayLength: return as.load(object, kArrayLength);
     case Get::Inherited:
-      return as.load_slot(builder.slot_place(as.constant(plan.value), *plan.value.as_js_object()->shape, plan.slot, name));
+      return as.load_slot(
+          builder.slot_place(as.constant(plan.value), *plan.value.as_js_object()->shape, plan.slot, name));
     case Get::Getter:
       if (in.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
-      return builder.call_accessor(as.constant(plan.value), {{in.opcode == Opcode::JsGetSuperField ? builder.get(in.c) : object}});
+      return builder.call_accessor(as.constant(plan.value),
+                                   {{in.opcode == Opcode::JsGetSuperField ? builder.get(in.c) : object}});
     default: break;
   }
   return builder.generic_value();
@@ -95,12 +97,16 @@ Node* load_length(Builder& builder, Access access) {
     if (!saw_others) return as.load(check_array(builder, value), kArrayLength);
     return builder.if_else(
         as.has_type(value, type::kJsObject),
-        [&] { return builder.if_else(as.has_kind(as.as(value, type::kJsObject), CellKind::Array), of_array, of_other); },
+        [&] {
+          return builder.if_else(as.has_kind(as.as(value, type::kJsObject), CellKind::Array), of_array, of_other);
+        },
         [&] { return builder.generic_value(); });
   };
   if ((cache.receivers & type::kString) == 0) return of_object();
   if (!cache.saw_array && !saw_others) return as.load(builder.check_type(value, type::kString), field::kStringLength);
-  return builder.if_else(as.has_type(value, type::kString), [&] { return as.load(as.as(value, type::kString), field::kStringLength); }, of_object);
+  return builder.if_else(
+      as.has_type(value, type::kString), [&] { return as.load(as.as(value, type::kString), field::kStringLength); },
+      of_object);
 }
 
 Node* load(Builder& builder, Access access) {
@@ -130,7 +136,8 @@ Node* constant_own_value(Builder& builder, js::Object& object, String* name) {
   if (object.exotic_methods_for(thread_of(builder), key) != nullptr) return nullptr;
   Value value = object.find_own(key).value;
   if (value.is_nil() || value.is_accessor()) return nullptr;
-  if (!object.shape->has(Shape::kWatched) && !object.has_kind(CellKind::JsFunction) && !js::is_callable(value)) return nullptr;
+  if (!object.shape->has(Shape::kWatched) && !object.has_kind(CellKind::JsFunction) && !js::is_callable(value))
+    return nullptr;
   bool is_constant = !constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent();
   return is_constant ? builder.as.constant(value) : nullptr;
 }
@@ -166,7 +173,8 @@ void build_js_store(Builder& builder) {
     } else if (plan.kind == Set::Setter) {
       builder.call_accessor(as.constant(plan.setter), {{object, value}});
     } else {
-      builder.store_by_plan(object, *groups.shapes[group][0], access.name, {plan.slot, plan.next_shape, true, plan.new_overflow_capacity}, value);
+      builder.store_by_plan(object, *groups.shapes[group][0], access.name,
+                            {plan.slot, plan.next_shape, true, plan.new_overflow_capacity}, value);
     }
     return nullptr;
   });

@@ -12,9 +12,10 @@ constexpr Field kData{"data", offsetof(js::BufferView, data), 8, type::kPointer}
 constexpr Field kLength{"view_length", offsetof(js::BufferView, length), 8, type::kInteger};
 
 // By ElementKind, as far as Float64.
-constexpr RawType kRawTypes[] = {{1, RawType::kSigned},   {1, RawType::kUnsigned}, {1, RawType::kUnsigned}, {2, RawType::kSigned},
-                                 {2, RawType::kUnsigned}, {4, RawType::kSigned},   {4, RawType::kUnsigned}, {2, RawType::kFloat},
-                                 {4, RawType::kFloat},    {8, RawType::kFloat}};
+constexpr RawType kRawTypes[] = {{1, RawType::kSigned},   {1, RawType::kUnsigned}, {1, RawType::kUnsigned},
+                                 {2, RawType::kSigned},   {2, RawType::kUnsigned}, {4, RawType::kSigned},
+                                 {4, RawType::kUnsigned}, {2, RawType::kFloat},    {4, RawType::kFloat},
+                                 {8, RawType::kFloat}};
 
 Node* class_of(Compilation& as, Node* object) { return as.load(as.load(object, field::kShape), kObjectClass); }
 
@@ -28,7 +29,8 @@ ElementKind check_kind(Builder& builder, Node* array) {
 Node* within_bounds(Builder& builder, Node* array, Node* index, const Assembler::Arm& access) {
   Compilation& as = builder.as;
   Node* is_inside = as.test(Op::UnsignedLess, index, as.load(array, kLength));
-  if (builder.feedback<Profile>().events != 0) return builder.if_else(is_inside, access, [&] { return as.undefined(); });
+  if (builder.feedback<Profile>().events != 0)
+    return builder.if_else(is_inside, access, [&] { return as.undefined(); });
   builder.guard(is_inside);
   return access();
 }
@@ -52,7 +54,8 @@ Node* load_typed_element(Builder& builder, Node* array, Node* index) {
   Compilation& as = builder.as;
   const RawType& raw = kRawTypes[static_cast<size_t>(check_kind(builder, array))];
   return within_bounds(builder, array, index, [&] {
-    return as.emit(Op::LoadRaw, raw.form == RawType::kFloat ? type::kFloat : type::kInteger, {as.load(array, kData), index}, 0, &raw);
+    return as.emit(Op::LoadRaw, raw.form == RawType::kFloat ? type::kFloat : type::kInteger,
+                   {as.load(array, kData), index}, 0, &raw);
   });
 }
 

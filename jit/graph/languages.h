@@ -13,8 +13,10 @@ void build_lua_instruction(Builder& builder);
 void build_js_instruction(Builder& builder);
 
 // A built-in's results, computed in the graph. Nothing if it must be called.
-std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments);
-std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments);
+std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                          const Values& arguments);
+std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                         const Values& arguments);
 
 Node* find_lua_call_handler(Builder& builder, Node* value);  // Nil if it has none.
 

@@ -214,9 +214,7 @@ Results build_sub(const Call& call) {
   Node* last = call.arguments.size() > 2 ? call.argument(2, type::kInteger) : as.integer(-1);
   return one(call.builder.if_else(
       as.both(as.identical(first, last), is_position_in(as, string, first)),
-      [&] {
-        return as.character(byte_at(as, string, first));
-      },
+      [&] { return as.character(byte_at(as, string, first)); },
       [&] {
         Node* result = as.call(kSubstring, {string, first, last});
         call.builder.guard(as.negate(as.has_null_payload(result)));

@@ -75,7 +75,8 @@ Node* simplify_load(Graph& graph, const Node& load) {
   if (load.pointer == &field::kCapture) {
     // On a path for another function, the index may be beyond this one's.
     size_t index = (load.number - body_offset(&container)) / sizeof(void*);
-    return index < container.inputs.size() && container.inputs[index]->is(type::kBox) ? container.inputs[index] : nullptr;
+    return index < container.inputs.size() && container.inputs[index]->is(type::kBox) ? container.inputs[index]
+                                                                                      : nullptr;
   }
   if (load.pointer != &field::kExecutable && load.pointer != &field::kLazyExecutable) return nullptr;
   return graph.constant(Value::pointer(static_cast<const Executable*>(container.pointer_as<Code>())));

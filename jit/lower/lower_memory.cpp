@@ -46,7 +46,9 @@ void Lowering::lower_store(const Node& node) {
                   {constant_address(&graph_.runtime->heap), address_of(container)});
     });
   }
-  llvm::Value* value = &field == &field::kFunction ? body_of(node.inputs[1]) : ir_.CreateTrunc(word_of(node.inputs[1]), ir_.getIntNTy(field.bytes * 8));
+  llvm::Value* value = &field == &field::kFunction
+                           ? body_of(node.inputs[1])
+                           : ir_.CreateTrunc(word_of(node.inputs[1]), ir_.getIntNTy(field.bytes * 8));
   ir_.CreateStore(value, address_of(container, field.offset));
 }
 
@@ -93,11 +95,14 @@ void Lowering::lower_store_slot(const Node& node) {
 llvm::Value* Lowering::lower_raw_access(const Node& node) {
   const RawType& raw = *node.pointer_as<RawType>();
   bool is_float = raw.form == RawType::kFloat;
-  llvm::Type* element = !is_float ? ir_.getIntNTy(raw.bytes * 8) : raw.bytes == sizeof(double) ? double_ : ir_.getFloatTy();
+  llvm::Type* element = !is_float                     ? ir_.getIntNTy(raw.bytes * 8)
+                        : raw.bytes == sizeof(double) ? double_
+                                                      : ir_.getFloatTy();
   llvm::Value* address = ir_.CreateGEP(element, address_of(node.inputs[0]), word_of(node.inputs[1]));
   if (node.op == Op::StoreRaw) {
     const Node* value = node.inputs[2];
-    return ir_.CreateStore(is_float ? ir_.CreateFPCast(float_of(value), element) : ir_.CreateTrunc(word_of(value), element), address);
+    return ir_.CreateStore(
+        is_float ? ir_.CreateFPCast(float_of(value), element) : ir_.CreateTrunc(word_of(value), element), address);
   }
   llvm::Value* loaded = ir_.CreateLoad(element, address);
   return is_float ? ir_.CreateFPCast(loaded, double_) : ir_.CreateIntCast(loaded, i64_, raw.form == RawType::kSigned);
@@ -201,7 +206,9 @@ llvm::Value* Lowering::lower_closure(const Node& node) {
   std::span<Node* const> boxes = node.inputs;
   llvm::Value* cell = nullptr;
   size_t body = body_offset(&node);
-  auto initialize = [&](size_t offset, llvm::Value* value) { ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset))); };
+  auto initialize = [&](size_t offset, llvm::Value* value) {
+    ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset)));
+  };
   if (body == 0) {
     cell = allocate(Function::bytes_for(boxes.size()), CellKind::Function, boxes.size());
   } else {
@@ -212,7 +219,8 @@ llvm::Value* Lowering::lower_closure(const Node& node) {
     initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));
     initialize(body, word(std::bit_cast<uint64_t>(Function::embedded_header(node.number, boxes.size()))));
   }
-  initialize(body + offsetof(Function, executable), constant_address(static_cast<Executable*>(node.pointer_as<Code>())));
+  initialize(body + offsetof(Function, executable),
+             constant_address(static_cast<Executable*>(node.pointer_as<Code>())));
   for (size_t i = 0; i < boxes.size(); i++) initialize(body + Function::bytes_for(i), word_of(boxes[i]));
   return cell;
 }

@@ -138,8 +138,9 @@ Lowering::Lowered Lowering::lower_narrow(const Node& node) {
   constexpr uint64_t kLimit = uint64_t{1} << 53;
   llvm::Value* bits = word_of(node.inputs[0]);
   llvm::Value* whole = truncate(float_of(node.inputs[0]));
-  llvm::Value* is_integer = ir_.CreateAnd(ir_.CreateICmpEQ(ir_.CreateBitCast(ir_.CreateSIToFP(whole, double_), i64_), bits),
-                                          ir_.CreateICmpULE(ir_.CreateAdd(whole, word(kLimit)), word(2 * kLimit)));
+  llvm::Value* is_integer =
+      ir_.CreateAnd(ir_.CreateICmpEQ(ir_.CreateBitCast(ir_.CreateSIToFP(whole, double_), i64_), bits),
+                    ir_.CreateICmpULE(ir_.CreateAdd(whole, word(kLimit)), word(2 * kLimit)));
   auto tag = [&](Tag number) { return ir_.getInt8(static_cast<uint8_t>(number)); };
   return {ir_.CreateSelect(is_integer, tag(Tag::Integer), tag(Tag::Float)), ir_.CreateSelect(is_integer, whole, bits)};
 }
@@ -151,7 +152,8 @@ llvm::Value* Lowering::lower_test(const Node& node) {
     case Op::IntLess: return ir_.CreateICmpSLT(word_of(left), word_of(right));
     case Op::IntLessEqual: return ir_.CreateICmpSLE(word_of(left), word_of(right));
     case Op::ProductOverflows:
-      return ir_.CreateExtractValue(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, word_of(left), word_of(right)), 1);
+      return ir_.CreateExtractValue(
+          ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, word_of(left), word_of(right)), 1);
     case Op::UnsignedLess: return ir_.CreateICmpULT(word_of(left), word_of(right));
     case Op::FloatLess: return ir_.CreateFCmpOLT(float_of(left), float_of(right));
     case Op::FloatLessEqual: return ir_.CreateFCmpOLE(float_of(left), float_of(right));

@@ -23,8 +23,8 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
   return function;
 }
 
-Function* Function::create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable, uint8_t detail,
-                                    size_t capture_count) {
+Function* Function::create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
+                                    uint8_t detail, size_t capture_count) {
   void* memory = space.heap.allocate(kEmbeddedOffset + bytes_for(capture_count));
   if (!memory) exit_for_lack_of_memory();
   Object* object = Object::initialize(memory, shape);

@@ -10,11 +10,14 @@ namespace {
 
 using js::PropertyKey;
 
-Result<bool> is_list(Thread& thread, Value object) { return js::TypedArray::from(object) ? true : js::is_array(thread, object); }
+Result<bool> is_list(Thread& thread, Value object) {
+  return js::TypedArray::from(object) ? true : js::is_array(thread, object);
+}
 
 Result<PropertyKey> javascript_key(Thread& thread, Value object, Value key) {
   if (key.is_float()) key = js::number_value(key.as_float());
-  if (key.is_integer() && js::fits_integer(key.as_integer()) && TRY(is_list(thread, object))) key = Value::integer(key.as_integer() - 1);
+  if (key.is_integer() && js::fits_integer(key.as_integer()) && TRY(is_list(thread, object)))
+    key = Value::integer(key.as_integer() - 1);
   return js::to_property_key(thread, TRY(to_javascript(thread, key)));
 }
 
@@ -25,7 +28,9 @@ Returned with_subject(Thread& thread, Arguments arguments, Body body) {
 }
 
 Returned index(Thread& thread, Arguments arguments) {
-  return with_subject(thread, arguments, [&](Value self) -> Result<Value> { return js::get(thread, self, TRY(javascript_key(thread, self, arguments[1]))); });
+  return with_subject(thread, arguments, [&](Value self) -> Result<Value> {
+    return js::get(thread, self, TRY(javascript_key(thread, self, arguments[1])));
+  });
 }
 
 // Clearing the last element shortens an Array, as it does a sequence.
@@ -42,7 +47,9 @@ Returned new_index(Thread& thread, Arguments arguments) {
 }
 
 Returned length(Thread& thread, Arguments arguments) {
-  return with_subject(thread, arguments, [&](Value self) -> Result<Value> { return js::index_value(TRY(js::length_of_array_like(thread, self))); });
+  return with_subject(thread, arguments, [&](Value self) -> Result<Value> {
+    return js::index_value(TRY(js::length_of_array_like(thread, self)));
+  });
 }
 
 Returned to_text(Thread& thread, Arguments arguments) {
@@ -54,7 +61,8 @@ Returned to_text(Thread& thread, Arguments arguments) {
 
 // For a tail call, and for a call from a built-in such as pcall. An ordinary call instruction needs no metamethod.
 Returned call_function(Thread& thread, Arguments arguments) {
-  if (!js::as<js::Function>(arguments[0])) return lua::raise_error(thread, "attempt to call a JavaScript value that is not a function");
+  if (!js::as<js::Function>(arguments[0]))
+    return lua::raise_error(thread, "attempt to call a JavaScript value that is not a function");
   bool is_method = lua::name_of_frame(StackWalker(thread)).kind == "method";
   Value* call_base = thread.stack_end();
   TRY(thread.check_stack(call_base + arguments.size()));
@@ -72,10 +80,13 @@ Returned next_entry(Thread& thread, Arguments arguments) {
   for (int64_t position = state(kPosition).as_integer(); position < keys.length;) {
     Value key = keys.get_integer(position++);
     lua::upvalue(arguments, kPosition).set(*thread.runtime, Value::integer(position));
-    Value value = TRY(use_javascript(thread, [&] { return js::get(thread, state(kObject), PropertyKey::from_raw(key)); }));
+    Value value =
+        TRY(use_javascript(thread, [&] { return js::get(thread, state(kObject), PropertyKey::from_raw(key)); }));
     if (value.is_nil()) continue;
     bool is_position = key.is_integer() && lua::is_true(state(kShift));
-    return arguments.results(is_position ? Value::integer(key.as_integer() + 1) : to_lua(thread, PropertyKey::from_raw(key).to_value(thread)), value);
+    return arguments.results(is_position ? Value::integer(key.as_integer() + 1)
+                                         : to_lua(thread, PropertyKey::from_raw(key).to_value(thread)),
+                             value);
   }
   return Value::nil();
 }
@@ -87,7 +98,8 @@ Returned pairs(Thread& thread, Arguments arguments) {
     TRY(js::require_object(thread, self));
     js::Array* keys = js::Array::create(thread);
     for (PropertyKey key : TRY(js::enumerable_own_keys(thread, self))) keys->append(thread, key.raw());
-    return lua::new_builtin(thread, kNextEntry, {self, keys, Value::integer(0), Value::boolean(TRY(is_list(thread, self)))});
+    return lua::new_builtin(thread, kNextEntry,
+                            {self, keys, Value::integer(0), Value::boolean(TRY(is_list(thread, self)))});
   });
 }
 
@@ -97,14 +109,17 @@ struct Metamethod {
 };
 
 // They have no names, so traces leave them out.
-constexpr Metamethod kMetamethods[] = {{"__index", {"", index}}, {"__newindex", {"", new_index}}, {"__len", {"", length}},
-    {"__tostring", {"", to_text}}, {"__pairs", {"", pairs}}, {"__call", {"", call_function, Builtin::kTransparent}}};
+constexpr Metamethod kMetamethods[] = {
+    {"__index", {"", index}}, {"__newindex", {"", new_index}},
+    {"__len", {"", length}},  {"__tostring", {"", to_text}},
+    {"__pairs", {"", pairs}}, {"__call", {"", call_function, Builtin::kTransparent}}};
 
 }  // namespace
 
 Object* create_metatable_for_javascript(Thread& thread) {
   Object* metatable = lua::new_table(thread);
-  for (const Metamethod& metamethod : kMetamethods) lua::set_field(thread, *metatable, metamethod.key, lua::new_builtin(thread, metamethod.builtin));
+  for (const Metamethod& metamethod : kMetamethods)
+    lua::set_field(thread, *metatable, metamethod.key, lua::new_builtin(thread, metamethod.builtin));
   return metatable;
 }
 

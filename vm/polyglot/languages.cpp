@@ -16,7 +16,8 @@ std::string requiring_file(Thread& thread) {
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     const Code* code = walker.frame().code();
     if (code && code->description.source->name.starts_with('@'))
-      return js::node::join_path(js::node::current_directory(), std::string_view(code->description.source->name).substr(1));
+      return js::node::join_path(js::node::current_directory(),
+                                 std::string_view(code->description.source->name).substr(1));
   }
   return {};
 }
@@ -29,7 +30,9 @@ Returned load_weft(Thread& thread, Arguments arguments) {
 Returned load_javascript(Thread& thread, Arguments arguments) {
   std::string_view specifier = TRY(lua::check_text(thread, arguments, 1));
   js::node::Host& host = Languages::from(lua::upvalue(arguments, 0).get()).need_javascript(thread);
-  return use_javascript(thread, [&] { return host.loader.require(thread, requiring_file(thread), specifier, js::node::Condition::Either); });
+  return use_javascript(thread, [&] {
+    return host.loader.require(thread, requiring_file(thread), specifier, js::node::Condition::Either);
+  });
 }
 
 constexpr Builtin kLoadWeft("package.preload.weft", load_weft), kLoadJavaScript("", load_javascript);
@@ -50,9 +53,11 @@ void Languages::need_lua(Thread& thread) {
   lua::State& state = lua::State::install(*thread.runtime);
   lua::open_libraries(thread, lua_options_.ignores_environment, lua_options_.exit_observer);
   Object& package = *lua::get_field(thread, *state.loaded, "package").as_object();
-  lua::set_field(thread, *lua::get_field(thread, package, "preload").as_object(), "weft", lua::new_builtin(thread, kLoadWeft, {handle()}));
+  lua::set_field(thread, *lua::get_field(thread, package, "preload").as_object(), "weft",
+                 lua::new_builtin(thread, kLoadWeft, {handle()}));
   Object& searchers = *lua::get_field(thread, package, "searchers").as_object();
-  WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1, lua::new_builtin(thread, kSearchJavaScript, {handle()})));
+  WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1,
+                                   lua::new_builtin(thread, kSearchJavaScript, {handle()})));
   if (host_) border_.install(thread);
 }
 

@@ -22,7 +22,9 @@ Value lua_key(Thread& thread, Value self, PropertyKey key) {
   return self.as_object()->get(digits).is_nil() ? position : digits;
 }
 
-bool has_metamethod(Thread& thread, Value self, lua::Metamethod which) { return !lua::metamethod(thread, self, which).is_nil(); }
+bool has_metamethod(Thread& thread, Value self, lua::Metamethod which) {
+  return !lua::metamethod(thread, self, which).is_nil();
+}
 
 bool is_sequence(Object& table) {
   int64_t length = table.border(), count = 0;
@@ -34,7 +36,9 @@ bool is_sequence(Object& table) {
 
 Result<js::Object*> get_prototype_of(Thread& thread, Value self) {
   bool is_list = self.is_object() && !self.as_object()->get_integer(1).is_nil();
-  return js::intrinsic(thread, is_list ? Intrinsic::ArrayPrototype : self.is_function() ? Intrinsic::FunctionPrototype : Intrinsic::ObjectPrototype);
+  return js::intrinsic(thread, is_list              ? Intrinsic::ArrayPrototype
+                               : self.is_function() ? Intrinsic::FunctionPrototype
+                                                    : Intrinsic::ObjectPrototype);
 }
 
 Result<js::OwnProperty> get_own_property(Thread& thread, Value self, PropertyKey key) {
@@ -53,7 +57,8 @@ Value protocol_method(Thread& thread, Value self, PropertyKey key) {
   const js::Names& names = js::names(thread);
   if (key == names.symbol_iterator && self.is_object()) return js::intrinsic(thread, Intrinsic::ArrayValues);
   if (key == names.symbol_iterator && self.is_thread()) return iterator_method_of_coroutines(thread);
-  if (key == names.symbol_to_primitive && (!self.is_object() || has_metamethod(thread, self, lua::Metamethod::ToString)))
+  if (key == names.symbol_to_primitive &&
+      (!self.is_object() || has_metamethod(thread, self, lua::Metamethod::ToString)))
     return js::Function::create(thread, kToPrimitive);
   return Value::undefined();
 }
@@ -61,14 +66,16 @@ Value protocol_method(Thread& thread, Value self, PropertyKey key) {
 // All that comes before the prototype. A symbol never reaches an __index, which would not expect it.
 Result<Value> find(Thread& thread, Value self, PropertyKey key) {
   Value field = lua_key(thread, self, key);
-  if (Value raw = self.is_object() ? self.as_object()->get(field) : Value::nil(); !raw.is_nil()) return to_javascript(thread, raw);
+  if (Value raw = self.is_object() ? self.as_object()->get(field) : Value::nil(); !raw.is_nil())
+    return to_javascript(thread, raw);
   if (key.is_symbol()) return protocol_method(thread, self, key);
   if (has_metamethod(thread, self, lua::Metamethod::Index)) {
     Value inherited = TRY(use_lua(thread, [&] { return lua::get(thread, self, field); }));
     if (!inherited.is_undefined()) return inherited;
   }
   if (key != js::names(thread).length) return Value::undefined();
-  if (has_metamethod(thread, self, lua::Metamethod::Length)) return use_lua(thread, [&] { return lua::length(thread, self); });
+  if (has_metamethod(thread, self, lua::Metamethod::Length))
+    return use_lua(thread, [&] { return lua::length(thread, self); });
   return self.is_object() ? to_javascript(thread, Value::integer(self.as_object()->border())) : Value::undefined();
 }
 
@@ -78,7 +85,8 @@ Result<Value> get(Thread& thread, Value self, PropertyKey key, Value receiver) {
 }
 
 Result<bool> has_property(Thread& thread, Value self, PropertyKey key) {
-  return !TRY(find(thread, self, key)).is_undefined() || TRY(js::has_property(thread, TRY(get_prototype_of(thread, self)), key));
+  return !TRY(find(thread, self, key)).is_undefined() ||
+         TRY(js::has_property(thread, TRY(get_prototype_of(thread, self)), key));
 }
 
 // The methods of arrays assign a length as they finish. It shortens a sequence; anywhere else it is a field.
@@ -107,13 +115,18 @@ Result<bool> store_raw(Thread& thread, Value self, PropertyKey key, Value value)
   return js::Realm::of(thread).exceed(thread, Limit::Memory);
 }
 
-Result<bool> define_own_property(Thread& thread, Value self, PropertyKey key, const js::PropertyDescriptor& descriptor) {
-  bool is_plain = !descriptor.is_accessor() && descriptor.writable != false && descriptor.enumerable != false && descriptor.configurable != false;
-  if (!self.is_object() || !is_plain) return js::throw_type_error(thread, "A Lua value has only plain fields: no accessors, and no attributes");
+Result<bool> define_own_property(Thread& thread, Value self, PropertyKey key,
+                                 const js::PropertyDescriptor& descriptor) {
+  bool is_plain = !descriptor.is_accessor() && descriptor.writable != false && descriptor.enumerable != false &&
+                  descriptor.configurable != false;
+  if (!self.is_object() || !is_plain)
+    return js::throw_type_error(thread, "A Lua value has only plain fields: no accessors, and no attributes");
   return descriptor.value.is_nil() ? true : store_raw(thread, self, key, to_lua(thread, descriptor.value));
 }
 
-Result<bool> delete_property(Thread& thread, Value self, PropertyKey key) { return self.is_object() ? store_raw(thread, self, key, Value::nil()) : true; }
+Result<bool> delete_property(Thread& thread, Value self, PropertyKey key) {
+  return self.is_object() ? store_raw(thread, self, key, Value::nil()) : true;
+}
 
 Result<js::KeyList> own_keys(Thread& thread, Value self) {
   js::KeyList keys, names;

@@ -32,7 +32,8 @@ String* string_to_lua(Thread& thread, String* string) {
 }
 
 Result<Value> string_to_javascript(Thread& thread, String* string) {
-  if (string->length > js::kMaxStringLength) return js::throw_range_error(thread, "A Lua string of 512 MB or more is too long for JavaScript");
+  if (string->length > js::kMaxStringLength)
+    return js::throw_range_error(thread, "A Lua string of 512 MB or more is too long for JavaScript");
   if (js::is_ascii(string->view())) return string;
   js::StringBuilder units(thread);
   for (std::string_view rest = string->view(); !rest.empty();) {
@@ -60,7 +61,8 @@ bool has_self_parameter(const Code& code) {
 
 bool takes_receiver(const Function& function, Value receiver) {
   if (receiver.is_userdata()) return true;
-  return !receiver.is_nullish() && function.executable->is_script() && has_self_parameter(*static_cast<const Code*>(function.executable));
+  return !receiver.is_nullish() && function.executable->is_script() &&
+         has_self_parameter(*static_cast<const Code*>(function.executable));
 }
 
 }  // namespace weft::polyglot

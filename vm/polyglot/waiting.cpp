@@ -9,7 +9,9 @@
 namespace weft::polyglot {
 namespace {
 
-bool can_resume(const Thread& coroutine) { return coroutine.status == Thread::Status::Fresh || coroutine.status == Thread::Status::Suspended; }
+bool can_resume(const Thread& coroutine) {
+  return coroutine.status == Thread::Status::Fresh || coroutine.status == Thread::Status::Suspended;
+}
 
 // In a built-in, runs `change` on a coroutine. Gives the first value that came from it, as JavaScript's.
 template <class Change>
@@ -43,7 +45,8 @@ Result<Value> coroutine_next(Thread& thread, js::Arguments arguments) {
   Thread& coroutine = *TRY(idle_coroutine(thread, arguments));
   if (!can_resume(coroutine)) return js::create_iterator_result(thread, Value::undefined(), true);
   Value sent = to_lua(thread, arguments[0]);
-  Value value = TRY(switch_to(thread, [&] { return resume(thread, coroutine, {&sent, std::min<size_t>(arguments.size(), 1)}); }));
+  Value value =
+      TRY(switch_to(thread, [&] { return resume(thread, coroutine, {&sent, std::min<size_t>(arguments.size(), 1)}); }));
   return js::create_iterator_result(thread, value, !can_resume(coroutine));
 }
 
@@ -78,7 +81,8 @@ Result<void> suspend_until_settled(Thread& thread, js::Promise& promise) {
   thread.push(waker);
   js::perform_promise_then(thread, promise, waker, waker, {js::Promise::create(thread)});
   Value* end = thread.stack_end();
-  for (Value passed = &promise; promise.status == js::Promise::Status::Pending; thread.pop_to(end)) TRY(yield(thread, {&passed, 1}));
+  for (Value passed = &promise; promise.status == js::Promise::Status::Pending; thread.pop_to(end))
+    TRY(yield(thread, {&passed, 1}));
   waker->set_state(thread, 0, Value::undefined());
   return {};
 }
@@ -99,7 +103,8 @@ Returned step_iterator(Thread& thread, Arguments arguments) {
 
 Returned close_iterator(Thread& thread, Arguments arguments) {
   return use_javascript(thread, [&]() -> Result<Value> {
-    if (Value iterator = lua::upvalue(arguments, 0).get(); !iterator.is_nil()) TRY(js::iterator_close(thread, iterator));
+    if (Value iterator = lua::upvalue(arguments, 0).get(); !iterator.is_nil())
+      TRY(js::iterator_close(thread, iterator));
     return Value::undefined();
   });
 }
@@ -118,7 +123,8 @@ Value iterator_method_of_coroutines(Thread& thread) { return js::Function::creat
 
 Returned await_promise(Thread& thread, Arguments arguments) {
   Value awaited = TRY(use_javascript(thread, [&]() -> Result<Value> {
-    return js::promise_resolve(thread, js::intrinsic(thread, js::Intrinsic::Promise), TRY(to_javascript(thread, arguments[0])));
+    return js::promise_resolve(thread, js::intrinsic(thread, js::Intrinsic::Promise),
+                               TRY(to_javascript(thread, arguments[0])));
   }));
   thread.push(awaited);
   js::Promise& promise = *js::as<js::Promise>(awaited);

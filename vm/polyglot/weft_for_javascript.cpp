@@ -9,7 +9,9 @@
 namespace weft::polyglot {
 namespace {
 
-void define(Thread& thread, js::Object& object, std::string_view name, Value value) { js::define_value(thread, object, name, value, kPlain); }
+void define(Thread& thread, js::Object& object, std::string_view name, Value value) {
+  js::define_value(thread, object, name, value, kPlain);
+}
 
 Result<Value> eval(Thread& thread, js::Arguments arguments) {
   std::string language = TRY(js::to_utf8_string(thread, arguments[0]));
@@ -18,7 +20,8 @@ Result<Value> eval(Thread& thread, js::Arguments arguments) {
   if (language != "lua") return js::throw_is_not(thread, arguments[0], "\"lua\" or \"js\"");
   Languages::from(arguments.callee().state(0)).need_lua(thread);
   lua::Loaded chunk = load_lua_text(thread, string_to_lua(thread, text)->view());
-  return chunk.function ? js::call(thread, chunk.function, Value::undefined()) : js::throw_syntax_error(thread, chunk.error);
+  return chunk.function ? js::call(thread, chunk.function, Value::undefined())
+                        : js::throw_syntax_error(thread, chunk.error);
 }
 
 Result<Value> stats(Thread& thread, js::Arguments) {
@@ -26,7 +29,8 @@ Result<Value> stats(Thread& thread, js::Arguments) {
   js::Object* group = nullptr;
   std::string_view name;
   for (const Statistic& statistic : gather_statistics(*thread.runtime)) {
-    if (std::exchange(name, statistic.group) != statistic.group) define(thread, *groups, name, group = js::Object::create(thread));
+    if (std::exchange(name, statistic.group) != statistic.group)
+      define(thread, *groups, name, group = js::Object::create(thread));
     define(thread, *group, statistic.key, js::number_value(statistic.number.to_float()));
   }
   return groups;
@@ -69,7 +73,9 @@ Result<Value> set(Thread& thread, js::Arguments arguments) {
 
 // It calls as Lua would, so a table with __call will do.
 Result<Value> results(Thread& thread, js::Arguments arguments) {
-  if (!js::is_foreign(arguments[0])) return js::Array::create(thread, std::array{TRY(js::call(thread, arguments[0], Value::undefined(), arguments.from(1)))});
+  if (!js::is_foreign(arguments[0]))
+    return js::Array::create(thread,
+                             std::array{TRY(js::call(thread, arguments[0], Value::undefined(), arguments.from(1)))});
   js::ValueList converted;
   for (Value argument : arguments.from(1)) converted.append(thread, to_lua(thread, argument));
   std::span<Value> values;
@@ -81,14 +87,16 @@ Result<Value> results(Thread& thread, js::Arguments arguments) {
   return js::Array::create(thread, values);
 }
 
-constexpr js::Native kFunctions[] = {{"weft.eval", eval, 2}, {"weft.stats", stats}, {"weft.collect", collect}, {"weft.backtrace", backtrace},
-                                     {"weft.get", get, 2}, {"weft.set", set, 3}, {"weft.results", results, 1}};
+constexpr js::Native kFunctions[] = {{"weft.eval", eval, 2},        {"weft.stats", stats}, {"weft.collect", collect},
+                                     {"weft.backtrace", backtrace}, {"weft.get", get, 2},  {"weft.set", set, 3},
+                                     {"weft.results", results, 1}};
 
 }  // namespace
 
 js::Object* open_weft_for_javascript(Thread& thread, Languages& languages) {
   js::Object* module = js::Object::create(thread);
-  for (const js::Native& native : kFunctions) define(thread, *module, native.key(), js::Function::create(thread, native, {languages.handle()}));
+  for (const js::Native& native : kFunctions)
+    define(thread, *module, native.key(), js::Function::create(thread, native, {languages.handle()}));
   define(thread, *module, "null", Value::null());
   return module;
 }

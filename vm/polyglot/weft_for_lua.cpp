@@ -16,12 +16,14 @@ Returned with_javascript(Thread& thread, Arguments arguments) {
 
 Returned eval_javascript(Thread& thread, Arguments arguments) {
   js::SourceRef source = js::node::make_source("[weft.eval]", std::string(TRY(lua::check_text(thread, arguments, 1))));
-  return use_javascript(thread, [&] { return js::node::Host::of(thread).loader.run_text(thread, source, js::node::Format::CommonJs); });
+  return use_javascript(
+      thread, [&] { return js::node::Host::of(thread).loader.run_text(thread, source, js::node::Format::CommonJs); });
 }
 
 Returned eval(Thread& thread, Arguments arguments) {
   constexpr std::string_view kLanguages[] = {"lua", "js"};
-  if (TRY(lua::check_option(thread, arguments, 0, kLanguages)) == 1) return with_javascript<eval_javascript>(thread, arguments);
+  if (TRY(lua::check_option(thread, arguments, 0, kLanguages)) == 1)
+    return with_javascript<eval_javascript>(thread, arguments);
   lua::Loaded chunk = load_lua_text(thread, TRY(lua::check_text(thread, arguments, 1)));
   if (!chunk.function) return lua::raise_message(thread, chunk.error);
   return arguments.results_in(TRY(call_for_all(thread, chunk.function, {})));
@@ -29,7 +31,9 @@ Returned eval(Thread& thread, Arguments arguments) {
 
 Returned get(Thread& thread, Arguments arguments) {
   if (!arguments[0].is_js_object()) return lua::get(thread, arguments[0], arguments[1]);
-  return use_javascript(thread, [&]() -> Result<Value> { return js::Realm::of(thread).get(thread, arguments[0], TRY(to_javascript(thread, arguments[1]))); });
+  return use_javascript(thread, [&]() -> Result<Value> {
+    return js::Realm::of(thread).get(thread, arguments[0], TRY(to_javascript(thread, arguments[1])));
+  });
 }
 
 Returned set(Thread& thread, Arguments arguments) {
@@ -53,7 +57,10 @@ Returned construct(Thread& thread, Arguments arguments) {
   });
 }
 
-constexpr Builtin kBuiltins[] = {{"weft.eval", eval}, {"weft.get", get}, {"weft.set", set}, {"weft.new", with_javascript<construct>},
+constexpr Builtin kBuiltins[] = {{"weft.eval", eval},
+                                 {"weft.get", get},
+                                 {"weft.set", set},
+                                 {"weft.new", with_javascript<construct>},
                                  {"weft.await", with_javascript<await_promise>, Builtin::kTransparent},
                                  {"weft.iterate", with_javascript<iterate_javascript>}};
 

@@ -33,7 +33,9 @@ class Materializer {
     } else if (cell.kind == CellKind::JsFunction) {
       size_t count = cell.fields.size() - 2;
       auto* shape = static_cast<Shape*>(value(cell.fields[count]).as_pointer());
-      fill_in(*Function::create_embedded(space_, shape, value(cell.fields.back()).as_object(), cell.code, cell.detail, count), cell, result);
+      fill_in(*Function::create_embedded(space_, shape, value(cell.fields.back()).as_object(), cell.code, cell.detail,
+                                         count),
+              cell, result);
     } else {
       Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
       result = object.value();

@@ -89,7 +89,8 @@ Thread* Thread::create(Runtime& runtime, Value body) {
 Language& Thread::language() const {
   // Only Lua starts a thread with a function of its program.
   if (top.kind == FrameKind::FiberBase) return *runtime->language(LanguageId::Lua);
-  if (top.kind == FrameKind::Optimized) return *StackWalker(const_cast<Thread&>(*this)).frame().code()->description.language;
+  if (top.kind == FrameKind::Optimized)
+    return *StackWalker(const_cast<Thread&>(*this)).frame().code()->description.language;
   return runtime->language_of(*FrameHeader::of(top.base).function);
 }
 

@@ -20,7 +20,8 @@ struct Console : Object {
   static Console& of(Arguments arguments) { return *as<Console>(arguments.callee().state(0)); }
 
   Value print(int descriptor, const std::string& text) const {
-    write_output(descriptor, std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n');
+    write_output(descriptor,
+                 std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n');
     return Value::undefined();
   }
 
@@ -38,8 +39,10 @@ Result<Value> call_global(Thread& thread, std::initializer_list<std::string_view
 
 Result<std::string> format_as_string(Thread& thread, Value value) {
   if (value.is_string()) return to_utf8(thread, value.as_string());
-  Function* method = value.is_js_object() ? as<Function>(value.as_js_object()->peek(names(thread).to_string).value) : nullptr;
-  return is_callable(value) || (method && !method->native()) ? to_utf8_string(thread, value) : inspect(thread, value, 0);
+  Function* method =
+      value.is_js_object() ? as<Function>(value.as_js_object()->peek(names(thread).to_string).value) : nullptr;
+  return is_callable(value) || (method && !method->native()) ? to_utf8_string(thread, value)
+                                                             : inspect(thread, value, 0);
 }
 
 Result<std::string> format_one(Thread& thread, char conversion, Value value) {
@@ -54,7 +57,11 @@ Result<std::string> format_one(Thread& thread, char conversion, Value value) {
   }
   if (value.is_symbol()) return std::string("NaN");
   if (value.is_bigint() && conversion != 'f') return inspect(thread, value);
-  return inspect(thread, TRY(call_global(thread, {conversion == 'd' ? "Number" : conversion == 'i' ? "parseInt" : "parseFloat"}, value)));
+  return inspect(thread, TRY(call_global(thread,
+                                         {conversion == 'd'   ? "Number"
+                                          : conversion == 'i' ? "parseInt"
+                                                              : "parseFloat"},
+                                         value)));
 }
 
 // Takes the values that it uses.
@@ -92,7 +99,8 @@ Result<Value> trace(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> dir(Thread& thread, Arguments arguments) {
-  Value option = is_object(arguments[1]) ? TRY(get(thread, arguments[1], PropertyKey::from_utf8(thread, "depth"))) : Value::undefined();
+  Value option = is_object(arguments[1]) ? TRY(get(thread, arguments[1], PropertyKey::from_utf8(thread, "depth")))
+                                         : Value::undefined();
   double depth = option.is_null() ? INFINITY : option.is_number() ? option.to_float() : kDefaultDepth;
   return Console::of(arguments).print(STDOUT_FILENO, TRY(inspect(thread, arguments[0], depth)));
 }
@@ -134,18 +142,31 @@ Result<Value> report_timer(Thread& thread, Arguments arguments) {
   std::string label = TRY(label_of(thread, arguments));
   Console& console = Console::of(arguments);
   auto start = console.start_times.find(label);
-  if (start == console.start_times.end()) return console.print(STDERR_FILENO, fmt::format("Warning: No such label '{}'", label));
+  if (start == console.start_times.end())
+    return console.print(STDERR_FILENO, fmt::format("Warning: No such label '{}'", label));
   double milliseconds = static_cast<double>(uv_hrtime() - start->second) / 1e6;
   if (kEnds) console.start_times.erase(start);
-  return console.print(STDOUT_FILENO, milliseconds < 1000 ? fmt::format("{}: {:.3f}ms", label, milliseconds) : fmt::format("{}: {:.3f}s", label, milliseconds / 1000));
+  return console.print(STDOUT_FILENO, milliseconds < 1000 ? fmt::format("{}: {:.3f}ms", label, milliseconds)
+                                                          : fmt::format("{}: {:.3f}s", label, milliseconds / 1000));
 }
 
 constexpr Native kFunctions[] = {
-    {"console.log", print<STDOUT_FILENO>}, {"console.info", print<STDOUT_FILENO>}, {"console.debug", print<STDOUT_FILENO>},
-    {"console.warn", print<STDERR_FILENO>}, {"console.error", print<STDERR_FILENO>}, {"console.assert", assert_true},
-    {"console.trace", trace}, {"console.dir", dir}, {"console.group", group}, {"console.groupCollapsed", group},
-    {"console.groupEnd", group_end}, {"console.count", count}, {"console.countReset", count_reset},
-    {"console.time", start_timer}, {"console.timeLog", report_timer<false>}, {"console.timeEnd", report_timer<true>},
+    {"console.log", print<STDOUT_FILENO>},
+    {"console.info", print<STDOUT_FILENO>},
+    {"console.debug", print<STDOUT_FILENO>},
+    {"console.warn", print<STDERR_FILENO>},
+    {"console.error", print<STDERR_FILENO>},
+    {"console.assert", assert_true},
+    {"console.trace", trace},
+    {"console.dir", dir},
+    {"console.group", group},
+    {"console.groupCollapsed", group},
+    {"console.groupEnd", group_end},
+    {"console.count", count},
+    {"console.countReset", count_reset},
+    {"console.time", start_timer},
+    {"console.timeLog", report_timer<false>},
+    {"console.timeEnd", report_timer<true>},
 };
 
 }  // namespace
@@ -169,7 +190,8 @@ Result<std::string> format_values(Thread& thread, std::span<const Value> values)
 void install_console(Thread& thread) {
   Object& console = *define_namespace(thread, "console");
   auto* state = create<Console>(thread, nullptr);
-  for (const Native& native : kFunctions) define_value(thread, console, native.key(), Function::create(thread, native, {state}), kPlain);
+  for (const Native& native : kFunctions)
+    define_value(thread, console, native.key(), Function::create(thread, native, {state}), kPlain);
 }
 
 }  // namespace weft::js::node

@@ -28,7 +28,9 @@ EventLoop::Id EventLoop::add_timer(const Job& task, uint64_t milliseconds, bool 
     WEFT_CHECK(uv_loop_init(loop_.get()) == 0);
   }
   auto* timer = new Timer{{}, this, ++last_id_};
-  auto on_due = [](uv_timer_t* due) { static_cast<Timer*>(due)->owner->ready_.push_back(static_cast<Timer*>(due)->id); };
+  auto on_due = [](uv_timer_t* due) {
+    static_cast<Timer*>(due)->owner->ready_.push_back(static_cast<Timer*>(due)->id);
+  };
   uv_update_time(loop_.get());
   uv_timer_init(loop_.get(), timer);
   uv_timer_start(timer, on_due, milliseconds, repeats ? milliseconds : 0);
@@ -44,7 +46,8 @@ EventLoop::Id EventLoop::add_immediate(const Job& task) {
 
 void EventLoop::cancel(Id id) {
   auto node = entries_.extract(id);
-  if (node && node.mapped().timer) uv_close(node.mapped().timer->handle(), [](uv_handle_t* closed) { delete reinterpret_cast<Timer*>(closed); });
+  if (node && node.mapped().timer)
+    uv_close(node.mapped().timer->handle(), [](uv_handle_t* closed) { delete reinterpret_cast<Timer*>(closed); });
 }
 
 void EventLoop::set_keeps_alive(Id id, bool keeps_alive) {

@@ -39,7 +39,9 @@ std::string join_path(std::string_view directory, std::string_view path) {
   return joined.empty() ? "/" : joined;
 }
 
-std::string directory_of(std::string_view path) { return path.starts_with('/') ? join_path(path, "..") : current_directory(); }
+std::string directory_of(std::string_view path) {
+  return path.starts_with('/') ? join_path(path, "..") : current_directory();
+}
 
 std::string real_path(const std::string& path) {
   char buffer[PATH_MAX];
@@ -61,7 +63,8 @@ std::string url_to_path(std::string_view url) {
   std::string path;
   for (size_t i = kFileScheme.size(); i < url.size(); i++) {
     uint8_t code = 0;
-    bool is_escape = url[i] == '%' && i + 2 < url.size() && std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;
+    bool is_escape = url[i] == '%' && i + 2 < url.size() &&
+                     std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;
     path += is_escape ? static_cast<char>(code) : url[i];
     if (is_escape) i += 2;
   }

@@ -22,7 +22,8 @@ size_t column_count(std::span<const size_t> widths, size_t entry_count, size_t i
   if (3 * pitch + indentation >= kLineWidth || !is_even) return 1;
   double slack = std::sqrt(static_cast<double>(pitch) - static_cast<double>(total) / static_cast<double>(entry_count));
   double typical = std::max(static_cast<double>(pitch) - 3 - slack, 1.0);
-  auto square = static_cast<size_t>(std::round(std::sqrt(2.5 * typical * static_cast<double>(widths.size())) / typical));
+  auto square =
+      static_cast<size_t>(std::round(std::sqrt(2.5 * typical * static_cast<double>(widths.size())) / typical));
   return std::min({square, (kLineWidth - indentation) / pitch, kMaxColumns});
 }
 
@@ -36,7 +37,8 @@ bool set_in_columns(Listing& listing, size_t indentation) {
   if (columns <= 1 || std::ranges::any_of(elements, has_line_break)) return false;
 
   std::vector<size_t> column_widths(columns);
-  for (size_t i = 0; i < widths.size(); i++) column_widths[i % columns] = std::max(column_widths[i % columns], widths[i]);
+  for (size_t i = 0; i < widths.size(); i++)
+    column_widths[i % columns] = std::max(column_widths[i % columns], widths[i]);
   std::vector<std::string> rows((elements.size() + columns - 1) / columns);
   for (size_t i = 0; i < elements.size(); i++) {
     std::string padding(column_widths[i % columns] - widths[i], ' ');
@@ -54,7 +56,8 @@ bool fits_one_line(const Listing& listing, size_t indentation) {
   constexpr size_t kMargin = 10;
   size_t width = indentation + listing.opening.size() + kMargin;
   for (const std::string& entry : listing.entries) width += display_width(entry) + kGap;
-  return width <= kLineWidth && !has_line_break(listing.opening) && std::ranges::none_of(listing.entries, has_line_break);
+  return width <= kLineWidth && !has_line_break(listing.opening) &&
+         std::ranges::none_of(listing.entries, has_line_break);
 }
 
 }  // namespace
@@ -74,11 +77,15 @@ std::string indent_lines(std::string_view text, size_t indentation) {
 
 std::string lay_out(Listing listing, size_t indentation) {
   if (listing.entries.empty()) return listing.opening + listing.closing;
-  bool is_one_line = !set_in_columns(listing, indentation) && listing.may_be_one_line && fits_one_line(listing, indentation);
+  bool is_one_line =
+      !set_in_columns(listing, indentation) && listing.may_be_one_line && fits_one_line(listing, indentation);
   std::string margin = is_one_line ? " " : '\n' + std::string(indentation, ' ');
   std::string text = listing.opening;
   for (const std::string& entry : listing.entries)
-    text.append(&entry == listing.entries.data() ? "" : ",").append(margin).append(is_one_line ? "" : "  ").append(entry);
+    text.append(&entry == listing.entries.data() ? "" : ",")
+        .append(margin)
+        .append(is_one_line ? "" : "  ")
+        .append(entry);
   return text + margin + listing.closing;
 }
 

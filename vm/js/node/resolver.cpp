@@ -12,7 +12,8 @@ namespace weft::js::node {
 namespace {
 
 bool is_path(std::string_view specifier) {
-  return specifier == "." || specifier == ".." || specifier.starts_with('/') || specifier.starts_with("./") || specifier.starts_with("../");
+  return specifier == "." || specifier == ".." || specifier.starts_with('/') || specifier.starts_with("./") ||
+         specifier.starts_with("../");
 }
 
 std::string_view package_name(std::string_view specifier) {
@@ -24,8 +25,8 @@ std::string_view package_name(std::string_view specifier) {
 // What the star of a pattern stands for.
 std::optional<std::string_view> match_pattern(std::string_view pattern, std::string_view subpath) {
   size_t star = pattern.find('*');
-  if (star == std::string_view::npos || subpath.size() < pattern.size() || !subpath.starts_with(pattern.substr(0, star)) ||
-      !subpath.ends_with(pattern.substr(star + 1)))
+  if (star == std::string_view::npos || subpath.size() < pattern.size() ||
+      !subpath.starts_with(pattern.substr(0, star)) || !subpath.ends_with(pattern.substr(star + 1)))
     return std::nullopt;
   return subpath.substr(star, subpath.size() - pattern.size() + 1);
 }
@@ -58,11 +59,13 @@ Resolver::Found Resolver::search(const std::string& directory, std::string_view 
     return find_in_map(own, field(own, "imports"), std::string(specifier));
   }
   std::string_view name = package_name(specifier);
-  if (Value own_name = field(own, "name"); own_name.is_string() && to_utf8(thread_, own_name.as_string()) == name && !field(own, "exports").is_nil())
+  if (Value own_name = field(own, "name");
+      own_name.is_string() && to_utf8(thread_, own_name.as_string()) == name && !field(own, "exports").is_nil())
     return find_export(own, specifier.substr(name.size()));
 
   std::vector<std::string> places;
-  for (std::string parent = directory; places.empty() || places.back() != "/node_modules"; parent = directory_of(parent))
+  for (std::string parent = directory; places.empty() || places.back() != "/node_modules";
+       parent = directory_of(parent))
     if (!parent.ends_with("/node_modules")) places.push_back(join_path(parent, "node_modules"));
   const char* variable = std::getenv("NODE_PATH");
   for (std::string_view list = variable ? variable : ""; !list.empty();) {
@@ -112,8 +115,9 @@ Resolver::Found Resolver::find_export(const Package& package, std::string_view s
   else if (subpath.empty())
     path = TRY(follow_target(package, exports, ""));
   if (!path.empty()) return path;
-  return throw_with_code(thread_, "ERR_PACKAGE_PATH_NOT_EXPORTED",
-                         fmt::format("\"exports\" in {}/package.json names no file for '.{}'", package.directory, subpath));
+  return throw_with_code(
+      thread_, "ERR_PACKAGE_PATH_NOT_EXPORTED",
+      fmt::format("\"exports\" in {}/package.json names no file for '.{}'", package.directory, subpath));
 }
 
 // An exact key wins, and then the pattern with the longest start.
@@ -148,7 +152,8 @@ Resolver::Found Resolver::follow_target(const Package& package, Value target, st
   if (!target.is_js_object()) return std::string();
   for (PropertyKey key : TRY(enumerable_own_keys(thread_, target))) {
     if (!key.is_index() && !accepts(key.describe(thread_))) continue;
-    if (std::string path = TRY(follow_target(package, TRY(get(thread_, target, key)), match)); !path.empty()) return path;
+    if (std::string path = TRY(follow_target(package, TRY(get(thread_, target, key)), match)); !path.empty())
+      return path;
   }
   return std::string();
 }
@@ -168,7 +173,9 @@ Result<Resolver::Package> Resolver::enclosing_package(std::string directory) {
 }
 
 Value Resolver::field(const Package& package, std::string_view name) const {
-  return package.manifest.is_js_object() ? package.manifest.as_js_object()->find_own(PropertyKey::from_utf8(thread_, name)).value : Value::nil();
+  return package.manifest.is_js_object()
+             ? package.manifest.as_js_object()->find_own(PropertyKey::from_utf8(thread_, name)).value
+             : Value::nil();
 }
 
 }  // namespace weft::js::node

@@ -26,7 +26,8 @@ Result<Value> detach(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> eval_script(Thread& thread, Arguments arguments) {
-  return run_script(thread, make_source("[evalScript]", to_utf8(TRY(to_string_view(thread, arguments[0])), LoneSurrogates::Encode)));
+  return run_script(
+      thread, make_source("[evalScript]", to_utf8(TRY(to_string_view(thread, arguments[0])), LoneSurrogates::Encode)));
 }
 
 Result<Value> collect(Thread& thread, Arguments) {
@@ -42,17 +43,21 @@ Value tier_name(Thread& thread, Tier tier) {
 // Of either language.
 Result<weft::Function*> script_of(Thread& thread, Arguments arguments) {
   Value value = arguments[0];
-  weft::Function* function = value.is_function() ? value.as_function() : as<Function>(value) ? &as<Function>(value)->body : nullptr;
+  weft::Function* function = value.is_function()   ? value.as_function()
+                             : as<Function>(value) ? &as<Function>(value)->body
+                                                   : nullptr;
   if (!function || !function->executable->is_script()) return throw_is_not(thread, value, "a function of a script");
   return function;
 }
 
-Result<const Code*> code_of(Thread& thread, Arguments arguments) { return static_cast<const Code*>(TRY(script_of(thread, arguments))->executable); }
+Result<const Code*> code_of(Thread& thread, Arguments arguments) {
+  return static_cast<const Code*>(TRY(script_of(thread, arguments))->executable);
+}
 
-template <Tier kTier>
+template <Tier kTier, int kCalls = 0>
 Result<Value> force(Thread& thread, Arguments arguments) {
   weft::Function* function = TRY(script_of(thread, arguments));
-  for (int i = 0; i < kWarmUpCalls && kTier == Tier::Optimized; i++) TRY(call(thread, arguments[0], Value::undefined(), arguments.from(1)));
+  for (int i = 0; i < kCalls; i++) TRY(call(thread, arguments[0], Value::undefined(), arguments.from(1)));
   if (thread.runtime->jit) thread.runtime->jit->force(*function, kTier);
   return Value::undefined();
 }
@@ -71,10 +76,21 @@ Result<Value> highest_tier(Thread& thread, Arguments) {
   return tier_name(thread, thread.runtime->jit ? thread.runtime->options.highest_tier : Tier::Interpreter);
 }
 
+Result<Value> is_stressed(Thread& thread, Arguments) {
+  const Options& options = thread.runtime->options;
+  return Value::boolean(options.stress_jit || options.stress_deopt || options.stress_gc);
+}
+
 constexpr Native kPrint("print", print, 1);
-constexpr Native kTest262[] = {{"$262.detachArrayBuffer", detach, 1}, {"$262.evalScript", eval_script, 1}, {"$262.gc", collect}};
-constexpr Native kHooks[] = {{"hooks.optimize", force<Tier::Optimized>, 1}, {"hooks.baseline", force<Tier::Baseline>, 1},
-                             {"hooks.tier", tier, 1}, {"hooks.deopts", deopts, 1}, {"hooks.highest_tier", highest_tier}};
+constexpr Native kTest262[] = {
+    {"$262.detachArrayBuffer", detach, 1}, {"$262.evalScript", eval_script, 1}, {"$262.gc", collect}};
+constexpr Native kHooks[] = {{"hooks.optimize", force<Tier::Optimized, kWarmUpCalls>, 1},
+                             {"hooks.compile", force<Tier::Optimized>, 1},
+                             {"hooks.is_stressed", is_stressed},
+                             {"hooks.baseline", force<Tier::Baseline>, 1},
+                             {"hooks.tier", tier, 1},
+                             {"hooks.deopts", deopts, 1},
+                             {"hooks.highest_tier", highest_tier}};
 
 }  // namespace
 

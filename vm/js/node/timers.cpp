@@ -61,12 +61,20 @@ Result<Value> set_reference(Thread& thread, Arguments arguments) {
   return self;
 }
 
-Result<Value> has_reference(Thread& thread, Arguments arguments) { return Value::boolean(!TRY(receiver_as<Timeout>(thread, arguments))->is_unreferenced); }
+Result<Value> has_reference(Thread& thread, Arguments arguments) {
+  return Value::boolean(!TRY(receiver_as<Timeout>(thread, arguments))->is_unreferenced);
+}
 
-Result<Value> timeout_to_primitive(Thread& thread, Arguments arguments) { return index_value(TRY(receiver_as<Timeout>(thread, arguments))->id); }
+Result<Value> timeout_to_primitive(Thread& thread, Arguments arguments) {
+  return index_value(TRY(receiver_as<Timeout>(thread, arguments))->id);
+}
 
-constexpr Native kSetters[] = {{"setTimeout", set_timer<false>, 2}, {"setInterval", set_timer<true>, 2}, {"setImmediate", set_immediate, 1}};
-constexpr Native kFunctions[] = {{"clearTimeout", clear, 1}, {"clearInterval", clear, 1}, {"clearImmediate", clear, 1}, {"queueMicrotask", queue_microtask, 1}};
+constexpr Native kSetters[] = {
+    {"setTimeout", set_timer<false>, 2}, {"setInterval", set_timer<true>, 2}, {"setImmediate", set_immediate, 1}};
+constexpr Native kFunctions[] = {{"clearTimeout", clear, 1},
+                                 {"clearInterval", clear, 1},
+                                 {"clearImmediate", clear, 1},
+                                 {"queueMicrotask", queue_microtask, 1}};
 constexpr Native kMethods[] = {{"Timeout.prototype.ref", set_reference<true>},
                                {"Timeout.prototype.unref", set_reference<false>},
                                {"Timeout.prototype.hasRef", has_reference},
@@ -79,7 +87,8 @@ void install_timers(Thread& thread) {
   Object* prototype = Object::create(thread);
   define_natives(thread, *prototype, kMethods);
   define_to_string_tag(thread, *prototype, "Timeout");
-  for (const Native& setter : kSetters) define_value(thread, global, setter.key(), Function::create(thread, setter, {prototype}));
+  for (const Native& setter : kSetters)
+    define_value(thread, global, setter.key(), Function::create(thread, setter, {prototype}));
   define_natives(thread, global, kFunctions);
 }
 

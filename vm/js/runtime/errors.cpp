@@ -1,9 +1,11 @@
 #include "vm/js/runtime/errors.h"
 
 #include <fmt/core.h>
+#include "vm/js/runtime/modules.h"
 
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/proxy.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/stack/walker.h"

@@ -16,7 +16,8 @@ Value tier_name(Thread& thread, Tier tier) {
 }
 
 Result<Function*> check_script(Thread& thread, Arguments arguments) {
-  Function* function = TRY(check_function(thread, arguments, 0));
+  Function* function =
+      arguments[0].is_js_function() ? Function::of(arguments[0]) : TRY(check_function(thread, arguments, 0));
   if (!function->executable->is_script()) return raise_argument_error(thread, 0, "Lua function expected");
   return function;
 }
@@ -32,7 +33,8 @@ Returned force(Thread& thread, Function& function, Tier tier) {
 
 Returned optimize(Thread& thread, Arguments arguments) {
   Function* function = TRY(check_script(thread, arguments));
-  for (int i = 0; i < kWarmUpCalls; i++) thread.pop_to(TRY(call_for_all(thread, function, arguments.from(1))).data());
+  for (int i = 0; i < kWarmUpCalls; i++)
+    thread.pop_to(TRY(call_for_all(thread, arguments[0], arguments.from(1))).data());
   return force(thread, *function, Tier::Optimized);
 }
 
@@ -59,9 +61,15 @@ Returned highest_tier(Thread& thread, Arguments) {
   return tier_name(thread, thread.runtime->jit ? thread.runtime->options.highest_tier : Tier::Interpreter);
 }
 
-constexpr Builtin kBuiltins[] = {{"hooks.optimize", optimize}, {"hooks.compile", compile},
-                                 {"hooks.baseline", baseline}, {"hooks.tier", tier},
-                                 {"hooks.deopts", deopts},     {"hooks.highest_tier", highest_tier}};
+Returned is_stressed(Thread& thread, Arguments) {
+  const Options& options = thread.runtime->options;
+  return Value::boolean(options.stress_jit || options.stress_deopt || options.stress_gc);
+}
+
+constexpr Builtin kBuiltins[] = {
+    {"hooks.is_stressed", is_stressed},  {"hooks.optimize", optimize}, {"hooks.compile", compile},
+    {"hooks.baseline", baseline},        {"hooks.tier", tier},         {"hooks.deopts", deopts},
+    {"hooks.highest_tier", highest_tier}};
 
 }  // namespace
 
