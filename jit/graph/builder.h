@@ -24,6 +24,8 @@ struct StorePlan;
 
 namespace weft::jit {
 
+class Builder;
+
 // What all the frames of one compilation share.
 struct Compilation : Assembler {
   Compilation(Graph& graph, Runtime& runtime, const BuildRequest& request)
@@ -75,7 +77,7 @@ struct Placement {
   FrameState* caller = nullptr;
   ResultSink* sink = nullptr;  // Null if it returns from the physical frame.
   bool tail_called = false;
-  const class Builder* inliner = nullptr;
+  const Builder* inliner = nullptr;
   double frequency = 1;  // How often it runs, for each entry of the physical frame.
 };
 

@@ -39,6 +39,19 @@ bool was_reached(const PropertyCache& cache) {
   return cache.receivers != 0 || cache.case_count != 0 || cache.saw_array || cache.saw_hook || cache.megamorphic;
 }
 
+// For one object's own property. A function, or an object that holds functions, is a class or a module; other data is
+// too likely to change.
+js::GetPlan plan_constant_get(Builder& builder, js::Object& object, String* name) {
+  js::PropertyKey key = js::PropertyKey::from_name(name);
+  if (object.exotic_methods_for(thread_of(builder), key) != nullptr) return {};
+  Value stored = object.find_own(key).value;
+  Value value = stored.is_accessor() ? stored.as_accessor()->getter : stored;
+  bool is_worth_watching = object.shape->has(Shape::kWatched) || object.has_kind(CellKind::JsFunction) || js::is_callable(value);
+  if (value.is_nil() || !is_worth_watching || (stored.is_accessor() && !value.is_js_function())) return {};
+  if (constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent()) return {};
+  return {.kind = stored.is_accessor() ? Get::Getter : Get::Constant, .value = value};
+}
+
 Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* name, const js::GetPlan& plan) {
   Compilation& as = builder.as;
   const Instruction& in = builder.instruction();
@@ -61,7 +74,8 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
 Node* load_from_object(Builder& builder, Access access) {
   auto [receiver, name] = access;
   if (receiver->is_constant() && receiver->is(type::kJsObject)) {
-    if (Node* constant = constant_own_value(builder, *receiver->constant().as_js_object(), name)) return constant;
+    js::GetPlan plan = plan_constant_get(builder, *receiver->constant().as_js_object(), name);
+    if (plan.kind != Get::Uncached) return load_by_plan(builder, receiver, nullptr, name, plan);
   }
   ShapeGroups<js::GetPlan> groups;
   for (Shape* shape : builder.shapes_to_expect(receiver, type::kJsObject)) {
@@ -130,16 +144,9 @@ js::SetPlan plan_store(Builder& builder, Shape& shape, String* name) {
 
 }  // namespace
 
-// A function, or an object that holds functions, is a class or a module. Other data is too likely to change.
 Node* constant_own_value(Builder& builder, js::Object& object, String* name) {
-  js::PropertyKey key = js::PropertyKey::from_name(name);
-  if (object.exotic_methods_for(thread_of(builder), key) != nullptr) return nullptr;
-  Value value = object.find_own(key).value;
-  if (value.is_nil() || value.is_accessor()) return nullptr;
-  if (!object.shape->has(Shape::kWatched) && !object.has_kind(CellKind::JsFunction) && !js::is_callable(value))
-    return nullptr;
-  bool is_constant = !constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent();
-  return is_constant ? builder.as.constant(value) : nullptr;
+  js::GetPlan plan = plan_constant_get(builder, object, name);
+  return plan.kind == Get::Constant ? builder.as.constant(plan.value) : nullptr;
 }
 
 void build_js_load(Builder& builder) {
