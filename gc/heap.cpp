@@ -30,7 +30,7 @@ struct Heap::Parts final : RootVisitor {
         counter(heap, arena, allocator),
         finalization(counter),
         schedule(options.stress),
- quota(options.max_bytes) {}
+        quota(options.max_bytes) {}
 
   // Compiled code may hold a pointer to a static cell.
   void root(Cell* cell) override {

@@ -6,8 +6,8 @@
 
 #include <array>
 #include <memory>
-#include <vector>
 #include <span>
+#include <vector>
 
 #include "gc/cell.h"
 #include "gc/visitor.h"
@@ -58,8 +58,8 @@ struct Statistics {
 };
 
 struct HeapOptions {
-  bool stress = false;  // Collect very often.
-  bool verify = false;  // Recompute every count after each collection; expect an empty heap at the end.
+  bool stress = false;          // Collect very often.
+  bool verify = false;          // Recompute every count after each collection; expect an empty heap at the end.
   size_t max_bytes = SIZE_MAX;  // With what cells hold outside the heap.
 };
 
@@ -113,14 +113,14 @@ class Heap {
   void log_cell(Cell& cell);
   void log_slot(Slot& slot);
 
-  void track(Cell& cell);             // Its kind's `destroy` runs when it dies, however young.
-  void observe(Cell& cell);           // Likewise for Host::cell_died.
-  void charge_outside(size_t bytes);  // Memory that a cell took elsewhere; it brings the next collection nearer.
+  void track(Cell& cell);              // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);            // Likewise for Host::cell_died.
+  void charge_outside(size_t bytes);   // Memory that a cell took elsewhere; it brings the next collection nearer.
   bool could_fit(size_t bytes) const;  // Within the limit, if enough were garbage.
   // Charges memory that counts towards the limit until it is released, if it could fit.
   [[nodiscard]] bool reserve_outside(size_t bytes);
   void release_outside(size_t bytes);
-  void retain(Cell& cell);            // A root, until it is released as often.
+  void retain(Cell& cell);  // A root, until it is released as often.
   void release(Cell& cell);
 
   // When nothing else reaches the cell, it is kept whole and queued, once for each marking.

@@ -1,5 +1,5 @@
-// The limit on the heap's size. Nothing is freed between polls, so the limit cannot be exact: passing it asks for a full
-// collection, and the heap has overflowed only if that leaves too much.
+// The limit on the heap's size. Nothing is freed between polls, so the limit cannot be exact: passing it asks for a
+// full collection, and the heap has overflowed only if that leaves too much.
 #pragma once
 
 #include <algorithm>

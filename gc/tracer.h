@@ -13,10 +13,10 @@ class Tracer {
  public:
   struct Yield {
     size_t marked;
-    size_t freed;     // Cells that counting alone would have kept.
+    size_t freed;          // Cells that counting alone would have kept.
     size_t revived_bytes;  // Kept only for finalizers.
     size_t weak_bytes;     // What weak containers themselves take.
-    bool was_needed;  // A weak entry was cleared, or a finalizer became due.
+    bool was_needed;       // A weak entry was cleared, or a finalizer became due.
   };
 
   Tracer(Heap& heap, Arena& arena, Counter& counter) : heap(heap), arena_(arena), counter_(counter) {}

@@ -29,7 +29,8 @@ class CellStack {
     constexpr size_t kQueueLength = 16;
     Cell* queue[kQueueLength];
     for (size_t head = 0, tail = 0;;) {
-      while (tail - head < kQueueLength && !empty() && tail < limit) __builtin_prefetch(queue[tail++ % kQueueLength] = pop());
+      while (tail - head < kQueueLength && !empty() && tail < limit)
+        __builtin_prefetch(queue[tail++ % kQueueLength] = pop());
       if (head == tail) return;
       action(*queue[head++ % kQueueLength]);
     }

@@ -46,7 +46,8 @@ js::GetPlan plan_constant_get(Builder& builder, js::Object& object, String* name
   if (object.exotic_methods_for(thread_of(builder), key) != nullptr) return {};
   Value stored = object.find_own(key).value;
   Value value = stored.is_accessor() ? stored.as_accessor()->getter : stored;
-  bool is_worth_watching = object.shape->has(Shape::kWatched) || object.has_kind(CellKind::JsFunction) || js::is_callable(value);
+  bool is_worth_watching =
+      object.shape->has(Shape::kWatched) || object.has_kind(CellKind::JsFunction) || js::is_callable(value);
   if (value.is_nil() || !is_worth_watching || (stored.is_accessor() && !value.is_js_function())) return {};
   if (constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent()) return {};
   return {.kind = stored.is_accessor() ? Get::Getter : Get::Constant, .value = value};

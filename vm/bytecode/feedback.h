@@ -82,7 +82,7 @@ struct CallCache {
     kIndexIterator = 16,
     kForeign = 32,        // A function of the other language.
     kForeignMethod = 64,  // The same, and the call is Lua's `o:m()`.
-    kLazy = 128,  // A function that still held the stand-in for its code.
+    kLazy = 128,          // A function that still held the stand-in for its code.
   };
   static constexpr size_t kMaxTargets = 4;
 

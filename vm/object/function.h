@@ -61,8 +61,8 @@ class Function : public gc::Cell {
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
   static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
 
-  static Function* create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable, uint8_t detail,
-                                   size_t capture_count);
+  static Function* create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
+                                   uint8_t detail, size_t capture_count);
   static constexpr gc::Cell embedded_header(uint8_t detail, size_t capture_count) {
     return {static_cast<uint32_t>(capture_count), static_cast<uint8_t>(CellKind::EmbeddedFunction), detail, 0};
   }

@@ -173,7 +173,8 @@ struct TailCall {
     if (!call_base->is_function()) [[unlikely]] {
       tier.thread.top.set(tier.base, tier.site());
       auto& cache = tier.template feedback<CallCache>();
-      if (call_base->is_js_function()) return finish_call<TailCall>(tier, call_javascript(tier.thread, tier.code, cache, call_base, count));
+      if (call_base->is_js_function())
+        return finish_call<TailCall>(tier, call_javascript(tier.thread, tier.code, cache, call_base, count));
       Result<uint32_t> resolved = resolve(tier.thread, cache, call_base, count);
       if (resolved.threw()) return finish_call<TailCall>(tier, Thrown{});
       count = resolved.value();

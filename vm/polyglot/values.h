@@ -38,7 +38,8 @@ WEFT_INLINE Result<Value> to_javascript(Thread& thread, Value value) {
   switch (value.tag()) {
     case Tag::Nil: return Value::undefined();
     case Tag::Pointer: return value.is_identical(kNull) ? Value::null() : value;
-    case Tag::Integer: return js::fits_integer(value.as_integer()) ? value : integer_to_javascript(thread, value.as_integer());
+    case Tag::Integer:
+      return js::fits_integer(value.as_integer()) ? value : integer_to_javascript(thread, value.as_integer());
     case Tag::String: return string_to_javascript(thread, value.as_string());
     default: return value;
   }

@@ -20,9 +20,9 @@ struct Fiber {
 
   Value* values = nullptr;  // The bottom of both stacks.
   size_t limit = 0;
-  void* context = nullptr;  // While it is not running.
+  void* context = nullptr;       // While it is not running.
   size_t reach = kShallowLimit;  // The limit so far. It doubles on demand, so that the heap can be told.
-  size_t reserved = 0;  // What the heap has been told.
+  size_t reserved = 0;           // What the heap has been told.
 };
 
 class FiberPool {
