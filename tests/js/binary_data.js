@@ -37,3 +37,9 @@ for (let round = 0; round < 2000; round++) {
   shared.resize(round % 9);
   same(passing.length, round % 9);
 }
+
+same([Uint8Array.of(7, 0, 7).indexOf(7, 1), bytes.indexOf(257), bytes.indexOf(2, 9)], [2, -1, -1]);
+// An array is read to its end before any element is converted.
+const source = [{ valueOf: () => (source[1] = 9) }, 2];
+same(new Int32Array(source), [9, 2]);
+same(new Float64Array([1, , 3]), [1, NaN, 3]);

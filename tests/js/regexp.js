@@ -40,3 +40,12 @@ same("aa".replace(/a/g, "b"), "aa");
 RegExp.prototype.exec = exec;
 same("aa".replace(/a/g, "b"), "bb");
 throws(TypeError, () => Object.freeze(/a/g).test("a"));
+
+same("a,b".split(/,/), ["a", "b"]);
+class Semicolon extends RegExp {
+  constructor() {
+    super(";", "y");
+  }
+}
+Object.defineProperty(RegExp, Symbol.species, { value: Semicolon });
+same("a,b;c".split(/,/), ["a,b", "c"]);

@@ -20,6 +20,13 @@ Result<Value> unbox(Thread& thread, Value value) {
   return primitive.is_symbol() ? value : primitive;
 }
 
+// The shape of a plain object, if it names all the keys and will go on doing so whatever happens to the object.
+Shape* shape_with_all_keys(Value value) {
+  Object* object = as<Object>(value);
+  if (!object || object->hash || object->elements->capacity > 0 || object->shape->has(Shape::kWatched)) return nullptr;
+  return object->shape;
+}
+
 class JsonSerializer {
  public:
   explicit JsonSerializer(Thread& thread) : thread_(thread), out_(thread) {}
@@ -114,16 +121,31 @@ class JsonSerializer {
 
   Result<uint64_t> write_members(Value object) {
     uint64_t count = 0;
+    if (Shape* shape = allowed_keys_ ? nullptr : shape_with_all_keys(object)) {
+      for (uint32_t index = 0; index < shape->slot_count; ++index) {
+        PropertyKey key = PropertyKey::from_name(shape->name_at(index));
+        Attributes attributes = shape->attributes_at(index);
+        if (key.is_symbol() || (attributes & kHidden)) continue;
+        bool is_in_place = object.as_js_object()->shape == shape && !(attributes & kAccessor);
+        Value value = is_in_place ? object.as_js_object()->slot(index).get() : TRY(get(thread_, object, key));
+        TRY(write_member(object, key, value, count));
+      }
+      return count;
+    }
     for (PropertyKey key : allowed_keys_ ? *allowed_keys_ : TRY(enumerable_own_keys(thread_, object))) {
-      Value value = TRY(prepare(object, key, TRY(get(thread_, object, key))));
-      if (value.is_undefined()) continue;
-      TRY(separate(count++));
-      quote(StringView(*key.to_value(thread_).as_string()));
-      out_.append_unit(':');
-      if (!gap_.empty()) out_.append_unit(' ');
-      TRY(write(value));
+      TRY(write_member(object, key, TRY(get(thread_, object, key)), count));
     }
     return count;
+  }
+
+  Result<void> write_member(Value object, PropertyKey key, Value value, uint64_t& count) {
+    value = TRY(prepare(object, key, value));
+    if (value.is_undefined()) return {};
+    TRY(separate(count++));
+    quote(StringView(*key.to_value(thread_).as_string()));
+    out_.append_unit(':');
+    if (!gap_.empty()) out_.append_unit(' ');
+    return write(value);
   }
 
   Result<void> separate(uint64_t written) {

@@ -1,5 +1,6 @@
 // #sec-number-objects, with the global parseInt and parseFloat.
 #include <cfloat>
+#include <charconv>
 
 #include "vm/js/builtins/library.h"
 #include "vm/js/runtime/bigint.h"
@@ -95,6 +96,9 @@ Result<Value> to_string_in_radix(Thread& thread, Arguments arguments) {
   Value number = TRY(value_of(thread, arguments));
   int radix = TRY(to_radix(thread, arguments[0]));
   if (radix == 10 || !is_finite(number.to_float())) return number_to_string(thread, number);
+  if (char digits[64]; number.is_integer()) {
+    return ascii_value(thread, {digits, std::to_chars(digits, std::end(digits), number.as_integer(), radix).ptr});
+  }
   return ascii_value(thread, format_radix(number.to_float(), radix));
 }
 

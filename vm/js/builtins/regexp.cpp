@@ -8,7 +8,6 @@
 #include "vm/js/runtime/regexp_literal.h"
 #include "vm/js/support/number_text.h"
 #include "vm/object/access_plan.h"
-#include "vm/object/hashing.h"
 
 namespace weft::js {
 
@@ -25,6 +24,7 @@ struct Verdict : Dependent {
 
   bool is_stale = true;
   bool is_intact = false;
+  bool has_usual_species = false;
 };
 
 // Gives new objects of one shape the same names, in one step for all but the first.
@@ -71,24 +71,22 @@ std::string invalid_pattern_message(StringView pattern, Flags flags, const char*
   return "Invalid regular expression: /" + shown + "/" + flags.to_string() + ": " + error;
 }
 
-Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, String* source, StringView letters) {
-  std::optional<Flags> flags = Flags::parse(to_utf16(letters));
-  if (!flags) return throw_syntax_error(thread, invalid_flags_message(letters));
+Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, String* source, String* letters) {
   auto& cache = state_of(thread).cache;
-  uint64_t key =
-      (uint64_t{source->hash()} << 1 | source->is_wide()) << 31 | hash_word(std::bit_cast<uint64_t>(*flags)) >> 1;
-  if (auto known = cache.find(key); known != cache.end()) {
-    if (known->second->flags == *flags && known->second->source_bytes == source->bytes()) return known->second;
-  }
+  uint64_t key = uint64_t{source->hash()} << 32 | letters->hash();
+  if (auto known = cache.find(key); known != cache.end() && known->second->is_for(*source, *letters))
+    return known->second;
 
+  std::optional<Flags> flags = Flags::parse(to_utf16(StringView(*letters)));
+  if (!flags) return throw_syntax_error(thread, invalid_flags_message(StringView(*letters)));
   TRY(check_stack(thread));
   const char* error = nullptr;
   auto pattern = regexp::Pattern::compile(to_utf16(StringView(*source)), *flags, error);
   if (!pattern) return throw_syntax_error(thread, invalid_pattern_message(StringView(*source), *flags, error));
   heap_of(thread).charge_outside(pattern->size_in_bytes());
   if (cache.size() >= RegExpState::kMaxCached) cache.clear();
-  return cache[key] =
-             std::make_shared<CompiledRegExp>(CompiledRegExp{*flags, std::move(pattern), std::string(source->bytes())});
+  return cache[key] = std::make_shared<CompiledRegExp>(CompiledRegExp{
+             *flags, std::move(pattern), std::string(source->bytes()), source->length, std::string(letters->bytes())});
 }
 
 Result<Value> flags_value(Thread& thread, const RegExp& regexp) {
@@ -243,6 +241,7 @@ Result<Value> to_literal(Thread& thread, Arguments arguments) {
 
 constexpr Native kConstructor("RegExp", construct_regexp, 2);
 constexpr Native kEscape("RegExp.escape", escape, 1);
+constexpr Native kSpecies("get RegExp[Symbol.species]", return_receiver);
 constexpr Native kExec("RegExp.prototype.exec", exec, 1);
 constexpr Native kGetFlags("get RegExp.prototype.flags", get_flags);
 constexpr Native kMethods[] = {
@@ -253,17 +252,23 @@ constexpr Native kMethods[] = {
 };
 
 // The verdict is told when any property that this looks at changes.
-bool inspect_prototype(Thread& thread, const DependentRef& verdict) {
-  auto is_original = [&](const Native& native, GetPlan::Kind kind) {
-    Object* prototype = intrinsic(thread, Intrinsic::RegExpPrototype);
-    GetPlan plan = plan_inherited_get(thread, prototype, key_of(thread, native).name(), verdict);
+void inspect_prototype(Thread& thread, const std::shared_ptr<Verdict>& verdict) {
+  using Kind = GetPlan::Kind;
+  auto holds = [&](Intrinsic holder, PropertyKey key, Kind kind, const Native& native) {
+    GetPlan plan = plan_inherited_get(thread, intrinsic(thread, holder), key.name(), verdict);
     Function* function = as<Function>(plan.value);
-    return plan.kind == kind && function && function->body.executable == &native;
+    return plan.kind == kind && function && function->native() == &native;
   };
-  for (const FlagGetter& flag : kFlagGetters) {
-    if (!is_original(flag.getter, GetPlan::Kind::Getter)) return false;
-  }
-  return is_original(kGetFlags, GetPlan::Kind::Getter) && is_original(kExec, GetPlan::Kind::Constant);
+  auto has = [&](const Native& native, Kind kind) {
+    return holds(Intrinsic::RegExpPrototype, key_of(thread, native), kind, native);
+  };
+  verdict->is_stale = false;
+  verdict->is_intact = has(kExec, Kind::Constant) && has(kGetFlags, Kind::Getter);
+  for (const FlagGetter& flag : kFlagGetters) verdict->is_intact &= has(flag.getter, Kind::Getter);
+  const Names& keys = names(thread);
+  verdict->has_usual_species = holds(Intrinsic::RegExpPrototype, keys.constructor, Kind::Constant, kConstructor) &&
+                               holds(Intrinsic::RegExpPrototype, keys.symbol_match, Kind::Constant, kRegExpMatch) &&
+                               holds(Intrinsic::RegExp, keys.symbol_species, Kind::Getter, kSpecies);
 }
 
 }  // namespace
@@ -282,14 +287,18 @@ RegExp* RegExp::if_pristine(Thread& thread, Value value) {
   if (!value.is_js_object() || value.as_js_object()->shape != state.plain.shape) return nullptr;
   auto* regexp = static_cast<RegExp*>(value.as_js_object());
   if (regexp->hash || !regexp->slot(0).get().is_number()) return nullptr;
-  Verdict& verdict = *state.prototype;
-  if (std::exchange(verdict.is_stale, false)) verdict.is_intact = inspect_prototype(thread, state.prototype);
-  return verdict.is_intact ? regexp : nullptr;
+  if (state.prototype->is_stale) inspect_prototype(thread, state.prototype);
+  return state.prototype->is_intact ? regexp : nullptr;
 }
 
+bool RegExp::has_usual_species(Thread& thread) { return state_of(thread).prototype->has_usual_species; }
+
 Result<void> RegExp::initialize(Thread& thread, Value pattern, Value flag_letters) {
-  String* text = pattern.is_undefined() ? names(thread).empty.name() : TRY(to_flat_string(thread, pattern));
-  StringView letters = flag_letters.is_undefined() ? StringView() : TRY(to_string_view(thread, flag_letters));
+  auto to_text = [&](Value value) {
+    return value.is_undefined() ? names(thread).empty.name() : to_flat_string(thread, value);
+  };
+  String* text = TRY(to_text(pattern));
+  String* letters = TRY(to_text(flag_letters));
   compiled = TRY(compile_cached(thread, text, letters));
   source.set(heap_of(thread), text);
   return set_last_index(thread, 0);
@@ -346,7 +355,7 @@ std::optional<std::string> check_regexp_literal(StringView pattern, StringView l
 void install_regexp(Thread& thread) {
   auto [constructor, prototype] = define_constructor(thread, Intrinsic::RegExp, kConstructor);
   define_native(thread, *constructor, kEscape);
-  define_species(thread, *constructor);
+  define_native(thread, *constructor, kSpecies);
   define_native(thread, *prototype, kExec);
   define_native(thread, *prototype, kGetFlags);
   for (const FlagGetter& flag : kFlagGetters) define_native(thread, *prototype, flag.getter);

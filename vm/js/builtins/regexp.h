@@ -14,9 +14,16 @@ namespace weft::js {
 
 // Shared by all the objects that have one source and the same flags.
 struct CompiledRegExp {
+  bool is_for(const String& source, const String& letters) const {
+    return source.length == source_length && source.bytes() == source_bytes && !letters.is_wide() &&
+           letters.bytes() == flag_letters;
+  }
+
   regexp::Flags flags;
   std::unique_ptr<regexp::Pattern> pattern;
   std::string source_bytes;
+  size_t source_length;
+  std::string flag_letters;
 };
 
 struct RegExp : Object {
@@ -25,6 +32,9 @@ struct RegExp : Object {
   // It must be initialized before a script sees it. A null prototype means the usual one.
   static RegExp* allocate(Thread& thread, Object* prototype = nullptr);
   static RegExp* if_pristine(Thread& thread, Value value);  // Else null.
+
+  // Whether the methods that copy a pristine expression would make a plain RegExp, and run no script in doing so.
+  static bool has_usual_species(Thread& thread);
 
   Result<void> initialize(Thread& thread, Value pattern, Value flag_letters);  // #sec-regexpinitialize
   regexp::Flags flags() const { return compiled->flags; }
@@ -80,6 +90,7 @@ inline uint64_t advance_index(StringView text, uint64_t index, bool by_code_poin
   return index + 1 + (by_code_point && index < text.size() && text.code_point_at(index) > 0xffff);
 }
 
+extern const Native kRegExpMatch;
 void install_regexp_protocol(Thread& thread, Object& prototype);
 
 }  // namespace weft::js

@@ -1,13 +1,6 @@
 #include "vm/js/builtins/regexp.h"
 
 namespace weft::js {
-namespace {
-
-std::span<const Value> values_of(const Array& dense) {
-  return {reinterpret_cast<const Value*>(&(*dense.elements)[0]), dense.length};
-}
-
-}  // namespace
 
 RegExpMatcher::RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
     : thread_(thread), compiled_(regexp.compiled), subject_(subject), registers_(few_registers_) {

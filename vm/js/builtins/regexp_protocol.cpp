@@ -178,7 +178,7 @@ Result<Value> search(Thread& thread, Arguments arguments) {
   return result.is_null() ? Value::integer(-1) : get(thread, result, names(thread).index);
 }
 
-// The splitter is sticky, and is tried at each position in turn. That is just a search.
+// The specification tries a sticky copy at each position in turn. That is just a search.
 Result<Value> split_directly(Thread& thread, RegExp& splitter, String* subject, uint32_t limit) {
   RegExpMatcher matcher(thread, splitter, subject);
   Array* parts = Array::create(thread);
@@ -224,6 +224,10 @@ Result<Value> split_by_exec(Thread& thread, Value splitter, String* subject, uin
 Result<Value> split(Thread& thread, Arguments arguments) {
   Value regexp = arguments.receiver();
   String* subject = TRY(begin_method(thread, arguments));
+  RegExp* pristine = RegExp::if_pristine(thread, regexp);
+  if (pristine && RegExp::has_usual_species(thread) && !is_object(arguments[1]) && subject->length > 0) {
+    return split_directly(thread, *pristine, subject, TRY(to_split_limit(thread, arguments[1])));
+  }
   Value constructor = TRY(species_constructor(thread, regexp, Intrinsic::RegExp));
   String* flags = TRY(read_flags(thread, regexp));
   if (!has_flag(StringView(*flags), 'y'))
@@ -233,24 +237,23 @@ Result<Value> split(Thread& thread, Arguments arguments) {
   if (limit == 0 || (subject->length == 0 && !TRY(regexp_exec(thread, splitter, subject)).is_null())) {
     return Array::create(thread);
   }
-  // A script that made the splitter could look at its `lastIndex` afterwards.
-  RegExp* pristine = RegExp::if_pristine(thread, splitter);
-  if (pristine && constructor.is_identical(intrinsic(thread, Intrinsic::RegExp))) {
-    return split_directly(thread, *pristine, subject, limit);
-  }
   return split_by_exec(thread, splitter, subject, limit, Stride(*flags));
 }
 
 constexpr Native kMethods[] = {
-    {"RegExp.prototype[Symbol.match]", match, 1},     {"RegExp.prototype[Symbol.matchAll]", match_all, 1},
-    {"RegExp.prototype[Symbol.replace]", replace, 2}, {"RegExp.prototype[Symbol.search]", search, 1},
+    {"RegExp.prototype[Symbol.matchAll]", match_all, 1},
+    {"RegExp.prototype[Symbol.replace]", replace, 2},
+    {"RegExp.prototype[Symbol.search]", search, 1},
     {"RegExp.prototype[Symbol.split]", split, 2},
 };
 constexpr NativeNext kNext("RegExpStringIterator.prototype.next", next_match);
 
 }  // namespace
 
+constinit const Native kRegExpMatch("RegExp.prototype[Symbol.match]", match, 1);
+
 void install_regexp_protocol(Thread& thread, Object& prototype) {
+  define_native(thread, prototype, kRegExpMatch);
   define_natives(thread, prototype, kMethods);
   define_iterator_prototype(thread, Intrinsic::RegExpStringIteratorPrototype, kNext, MatchIterator::kClass);
 }

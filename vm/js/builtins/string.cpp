@@ -100,14 +100,15 @@ Result<Value> concat(Thread& thread, Arguments arguments) {
   return result;
 }
 
-// By doubling.
-Result<String*> repeat_string(Thread& thread, String* unit, uint64_t count) {
-  String* result = names(thread).empty.name();
-  for (; count != 0; count /= 2) {
-    if (count % 2 != 0) result = TRY(concatenate(thread, result, unit));
-    if (count > 1) unit = flatten(thread, TRY(concatenate(thread, unit, unit)));
-  }
-  return result;
+// `length` units of copies of a string that is not empty.
+String* repeat_string(Thread& thread, String* unit, size_t length) {
+  auto fill = [&](auto text) {
+    text.reserve(length);
+    while (text.size() < length) text.append(text, 0, length - text.size());
+    return make_string(thread, std::basic_string_view(text.data(), length));
+  };
+  StringView view(*unit);
+  return view.is_wide() ? fill(std::u16string(view.wide())) : fill(std::string(view.narrow()));
 }
 
 Thrown throw_too_long(Thread& thread) { return throw_range_error(thread, "Invalid string length"); }
@@ -121,9 +122,7 @@ Result<Value> pad(Thread& thread, Arguments arguments) {
       arguments[1].is_undefined() ? from_code_unit(thread, ' ') : TRY(to_flat_string(thread, arguments[1]));
   if (filler->length == 0) return string;
   if (length > kMaxStringLength) return throw_too_long(thread);
-  size_t missing = length - string->length;
-  String* padding = TRY(repeat_string(thread, filler, missing / filler->length));
-  padding = TRY(concatenate(thread, padding, substring(thread, filler, 0, missing % filler->length)));
+  String* padding = repeat_string(thread, filler, length - string->length);
   return TRY(end == Ends::Start ? concatenate(thread, padding, string) : concatenate(thread, string, padding));
 }
 
@@ -133,7 +132,7 @@ Result<Value> repeat(Thread& thread, Arguments arguments) {
   if (count < 0 || std::isinf(count)) return throw_range_error(thread, "Invalid count value: " + format_number(count));
   if (string->length == 0) return string;
   if (count * string->length > kMaxStringLength) return throw_too_long(thread);
-  return TRY(repeat_string(thread, string, static_cast<uint64_t>(count)));
+  return repeat_string(thread, string, static_cast<size_t>(count) * string->length);
 }
 
 Result<Value> slice(Thread& thread, Arguments arguments) {

@@ -92,7 +92,13 @@ Result<Value> index_of(Thread& thread, Arguments arguments) {
   TypedArray& array = *TRY(validate_typed_array(thread, arguments.receiver()));
   uint64_t length = array.length;
   if (length == 0) return Value::integer(-1);
-  for (uint64_t index = TRY(to_relative_index(thread, arguments[1], length, 0)); index < length; ++index) {
+  uint64_t index = TRY(to_relative_index(thread, arguments[1], length, 0));
+  length = std::min(length, array.length);
+  if (array.element_kind == ElementKind::Uint8 && arguments[0].is_integer() && arguments[0].payload() <= UINT8_MAX) {
+    std::string_view bytes(reinterpret_cast<const char*>(array.data), length);
+    index = bytes.find(static_cast<char>(arguments[0].payload()), index);
+  }
+  for (; index < length; ++index) {
     if (holds_at(thread, array, index, arguments[0])) return index_value(index);
   }
   return Value::integer(-1);
