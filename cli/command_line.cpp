@@ -88,6 +88,18 @@ std::optional<LanguageId> language_of_first_line(const std::string& path) {
   return std::nullopt;
 }
 
+void add_profile(CommandLine& line, bool samples, std::string_view file) {
+  if (!line.profile) line.profile = {.samples = samples};
+  if (line.profile->samples != samples) line.error = "--profile and --sample cannot be combined: tracing would distort the samples";
+  line.profile->files.emplace_back(file);
+}
+
+template <bool kSamples>
+bool add_profile_file(CommandLine& line, std::string_view file) {
+  add_profile(line, kSamples, file);
+  return !file.empty();
+}
+
 // An option of the form --name=value.
 struct Setting {
   std::string_view name;
@@ -105,6 +117,9 @@ constexpr Setting kSettings[] = {
     {"--stats", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
     {"--max-heap", "a size of at least 1M, such as 512M or 2G", choose_heap_limit},
+    {"--profile", "the name of a file", add_profile_file<false>},
+    {"--sample", "the name of a file", add_profile_file<true>},
+    {"--heap-snapshot", "the name of a file", [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
     {"--dump", "any of bytecode,graph,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
     {"--stress", "any of jit,deopt,gc",
@@ -126,6 +141,10 @@ bool apply_flag(CommandLine& line, std::string_view flag) {
     line.help = CommandLine::Help::Developers;
   } else if (flag == "--stats") {
     line.statistics_file = "";
+  } else if (flag == "--profile" || flag == "--sample") {
+    add_profile(line, flag == "--sample", "");
+  } else if (flag == "--perf") {
+    line.options.writes_perf_map = true;
   } else if (flag == "--verify") {
     line.options.verify = true;
   } else if (flag == "--test-hooks") {
@@ -173,6 +192,11 @@ constexpr std::string_view kLuaOptions =
 constexpr std::string_view kOwnOptions =
     "  --jit=on|baseline|off  the highest tier; on by default\n"
     "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
+    "  --profile[=FILE]       trace every call: a table on standard error, or FILE in the format that its name implies:\n"
+    "                         *.html, *.json, *.cpuprofile, *.folded, *.trace, *.txt or callgrind.out*; may be repeated\n"
+    "  --sample[=FILE]        the same, by sampling\n"
+    "  --perf                 name compiled code for Linux perf\n"
+    "  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools\n"
     "  --max-heap=SIZE        a limit on memory, such as 512M; beyond it comes an error that a script can catch\n"
     "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
     "  --lang=lua|js          the language of -e, standard input and the REPL\n"

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gc/log.h"
+#include "vm/polyglot/tools.h"
 #include "vm/stack/language.h"
 #include "vm/stack/options.h"
 
@@ -50,6 +51,8 @@ struct CommandLine {
   Options options;
   log::Level log_level = log::Level::Off;
   std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
+  std::optional<polyglot::ProfileOptions> profile;
+  std::optional<std::string> heap_snapshot_file;
 };
 
 std::string help_text(CommandLine::Help help);

@@ -1,13 +1,11 @@
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 #include "cli/command_line.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
-#include "cli/statistics_report.h"
+#include "cli/reports.h"
 #include "jit/jit.h"
 #include "vm/js/node/files.h"
 #include "vm/polyglot/languages.h"
@@ -17,7 +15,7 @@ namespace {
 
 constexpr int kWrongUsage = 2;
 
-js::node::HostOptions host_options(const CommandLine& command_line, lua::ExitObserver* exit_observer) {
+js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
   js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")}};
   if (command_line.has_script()) {
     for (const char* word : command_line.words.subspan(command_line.script_index)) options.arguments.emplace_back(word);
@@ -26,8 +24,8 @@ js::node::HostOptions host_options(const CommandLine& command_line, lua::ExitObs
   }
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
-  options.exit = [exit_observer](Thread& thread, int status) {
-    if (exit_observer) exit_observer->before_exit(thread);
+  options.exit = [&reports](Thread& thread, int status) {
+    reports.before_exit(thread);
     std::fflush(nullptr);
     std::_Exit(status);
   };
@@ -50,17 +48,19 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int run(const CommandLine& command_line, lua::ExitObserver* exit_observer) {
-  polyglot::Languages languages({command_line.ignores_environment, exit_observer},
-                                host_options(command_line, exit_observer));
+int run(const CommandLine& command_line, Reports& reports) {
+  polyglot::Languages languages({command_line.ignores_environment, &reports},
+                                host_options(command_line, reports), reports.profiler);
   Runtime runtime(command_line.options);
   if (command_line.options.highest_tier != Tier::Interpreter) runtime.jit = jit::create(runtime);
 
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {
+    reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
+    reports.profiler.finish(thread);  // While the heap is still as the program left it.
     if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
-    if (exit_observer) exit_observer->before_exit(thread);
+    reports.before_exit(thread);
   });
 
   // The system frees a heap much faster than the runtime can. Only --verify needs to see it emptied.
@@ -79,17 +79,14 @@ int start(const CommandLine& command_line) {
     return EXIT_SUCCESS;
   }
   log::threshold = command_line.log_level;
-  if (!command_line.statistics_file) return run(command_line, nullptr);
 
   // A bad name is better known before a long run than after it.
-  std::string_view path = *command_line.statistics_file;
-  std::FILE* file = path.empty() ? nullptr : std::fopen(path.data(), "we");
-  if (!file && !path.empty()) {
-    std::fprintf(stderr, "weft: cannot open %s for --stats: %s\n", path.data(), std::strerror(errno));
+  Reports reports;
+  if (std::string error = reports.open(command_line); !error.empty()) {
+    std::fprintf(stderr, "weft: %s\n", error.c_str());
     return kWrongUsage;
   }
-  StatisticsReport report(file);
-  return run(command_line, &report);
+  return run(command_line, reports);
 }
 
 }  // namespace

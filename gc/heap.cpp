@@ -233,6 +233,7 @@ std::vector<Cell*> Heap::cells() const {
   return all;
 }
 
+const void* Heap::origin() const { return parts_->arena.start_of(parts_->arena.blocks()[0]); }
 size_t Heap::size_of(const Cell& cell) const { return parts_->counter.size_of(cell); }
 const Kind& Heap::kind_of(const Cell& cell) const { return parts_->counter.kind_of(cell); }
 

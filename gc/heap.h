@@ -140,7 +140,8 @@ class Heap {
   Statistics statistics() const;
 
   // For heap snapshots, just after a full collection.
-  std::vector<Cell*> cells() const;
+  std::vector<Cell*> cells() const;  // By address.
+  const void* origin() const;  // No cell lies below it.
   size_t size_of(const Cell& cell) const;
   const Kind& kind_of(const Cell& cell) const;
 

@@ -11,11 +11,13 @@
 
 #include "gc/log.h"
 #include "jit/baseline/compiler.h"
+#include "jit/code_map.h"
 #include "jit/code_registry.h"
 #include "jit/graph/build.h"
 #include "jit/graph/history.h"
 #include "vm/ops/interpreter.h"
 #include "vm/stack/runtime.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/stack/script_frame.h"
 
 namespace weft::jit {
@@ -39,7 +41,7 @@ constexpr uint32_t kMaxOptimizedInstructions = 6000;
 
 class Stopwatch {
  public:
-  explicit Stopwatch(double& total) : total_(total) {}
+  Stopwatch(Runtime& runtime, double& total) : span_(runtime.profile_probe, Span::Compilation), total_(total) {}
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
   ~Stopwatch() {
@@ -47,6 +49,7 @@ class Stopwatch {
   }
 
  private:
+  ProfiledSpan span_;
   double& total_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
@@ -67,7 +70,7 @@ struct Tiers final : History {
   Tiers& operator=(const Tiers&) = delete;
   ~Tiers() override {
     while (!optimized.empty()) optimized.begin()->second->invalidate();
-    code.entry = enter_interpreter;
+    code.set_entry(enter_interpreter);
     code.baseline = nullptr;
     all.erase(&code);
   }
@@ -159,6 +162,18 @@ class TieredJit final : public Jit {
   void end_collection() override { registry_.rebuild_frames(); }
   JitStatistics statistics() const override { return statistics_; }
 
+  std::vector<CodePlace> places_at(const void* address) const override { return code_map_.places_at(address); }
+
+  void drop_optimized_code() override {
+    registry_.defer_rebuilding();
+    for (Code* code : compiled_) {
+      Tiers& tiers = tiers_of(*code);
+      while (!tiers.optimized.empty()) tiers.optimized.begin()->second->invalidate();
+      tiers.attempts = 0;
+    }
+    registry_.rebuild_frames();
+  }
+
   void force(Function& function, Tier tier) override {
     Tiers& tiers = tiers_of(code_of(function));
     if (tier >= Tier::Baseline && !tiers.baseline) make_baseline(tiers, function);
@@ -170,7 +185,7 @@ class TieredJit final : public Jit {
 
   Tier tier_of(const Code& code) const override {
     if (code.baseline == nullptr) return Tier::Interpreter;
-    return code.entry == code.baseline[0] ? Tier::Baseline : Tier::Optimized;
+    return code.own_entry == code.baseline[0] ? Tier::Baseline : Tier::Optimized;
   }
 
   uint32_t deopts_of(const Code& code) const override {
@@ -208,14 +223,15 @@ class TieredJit final : public Jit {
   }
 
   void make_baseline(Tiers& tiers, Function& function) {
-    Stopwatch stopwatch(statistics_.compile_ms);
+    Stopwatch stopwatch(runtime_, statistics_.compile_ms);
     Code& code = tiers.code;
-    if (!linker_) linker_.emplace();
+    if (!linker_) linker_.emplace(options_.writes_perf_map);
     tiers.baseline = compile_baseline(*linker_, code);
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
-    code.entry = code.baseline[0];
+    code.set_entry(code.baseline[0]);
+    code_map_.add_baseline(code, tiers.baseline->linked);
     statistics_.baseline_functions++;
     if (options_.dump_asm) print_assembly("baseline " + code.description.name, tiers.baseline->linked);
 
@@ -233,7 +249,7 @@ class TieredJit final : public Jit {
     optimized->code = &tiers.code;
     optimized->loop_head = loop_head;
     optimized->unhook = [this, &tiers, key] {
-      if (key == 0) tiers.code.entry = tiers.code.baseline[0];
+      if (key == 0) tiers.code.set_entry(tiers.code.baseline[0]);
       tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
       statistics_.invalidations++;
       tiers.optimized.erase(key);
@@ -243,7 +259,7 @@ class TieredJit final : public Jit {
     auto job = std::make_shared<CompileJob>();
     job->requester = optimized;
     {
-      Stopwatch stopwatch(statistics_.compile_ms);
+      Stopwatch stopwatch(runtime_, statistics_.compile_ms);
       job->graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
                                           tiers.failed_guards >= kDeoptsBeforeCaution});
     }
@@ -251,6 +267,7 @@ class TieredJit final : public Jit {
     if (!optimized->is_valid) return;
     optimized->job = job;
     if (at_once) {
+      ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
       if (!backend_) backend_.emplace(options_);
       job->run(*backend_, options_);
       return install(*job);
@@ -269,7 +286,7 @@ class TieredJit final : public Jit {
     statistics_.compile_ms += job.milliseconds;
     std::shared_ptr<OptimizedCode> optimized = job.requester.lock();
     if (!optimized || !optimized->is_valid || !linker_) return;
-    Stopwatch stopwatch(statistics_.compile_ms);
+    Stopwatch stopwatch(runtime_, statistics_.compile_ms);
     if (job.output.object.bytes.empty()) {
       WEFT_LOG(Warning, "LLVM cannot compile {}", optimized->name);
       WEFT_CHECK(!options_.verify);
@@ -281,9 +298,10 @@ class TieredJit final : public Jit {
     WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", optimized->name, optimized->linked.size(), job.milliseconds);
     if (options_.dump_asm) print_assembly(optimized->name, optimized->linked);
     optimized->safepoints = std::move(job.output.safepoints);
+    code_map_.add_optimized(*optimized, std::move(job.output.origins));
     optimized->job.reset();
     registry_.add(*optimized);
-    if (!optimized->loop_head) optimized->code->entry = optimized->entry();
+    if (!optimized->loop_head) optimized->code->set_entry(optimized->entry());
     statistics_.optimized_functions++;
   }
 
@@ -293,6 +311,7 @@ class TieredJit final : public Jit {
   JitStatistics statistics_;
   int64_t work_before_starting_ = 0;
   std::optional<Linker> linker_;
+  CodeMap code_map_{options_.writes_perf_map};
   CodeRegistry registry_;
   std::optional<Backend> backend_;  // For compiling on the script's thread.
   std::optional<CompileQueue> queue_;

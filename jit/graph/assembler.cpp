@@ -35,6 +35,7 @@ Node* Assembler::emit(Node node) {
     node.type = static_cast<Type>(node.number);
   }
   node.block = current_;
+  node.origin = origin;
   Node* added = graph_.add(std::move(node));
   if (current_ != nullptr) current_->nodes.push_back(added);
   if (nature_of(added->op) == Nature::End) current_ = nullptr;

@@ -71,6 +71,8 @@ class Assembler {
   using Arm = std::function<Node*()>;
   Node* if_else(Node* condition, const Arm& if_true, const Arm& if_false);  // Arms without a value give null.
 
+  uint32_t origin = 0;  // Of the nodes to come.
+
  private:
   void start(Block* block);
 

@@ -80,6 +80,7 @@ void Builder::deliver(ResultSink* sink, Values results) {
     for (size_t i = 0; i < *sink->wanted; i++) adjusted.push_back(value_at(results, i));
     results = {std::move(adjusted)};
   }
+  if (sink == placement_.sink) trace_exit(placement_.arguments);
   if (as.is_reachable()) sink->arrivals.push_back({as.suspend(), std::move(results), as.checkpoint});
 }
 
@@ -164,7 +165,11 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
     std::optional<Values> results;
     auto* build_intrinsic = callee->is(type::kJsObject) ? build_js_intrinsic : build_lua_intrinsic;
     if (may_guess()) results = build_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
-    return results ? deliver(sink, *results) : call_directly(call_register, callee, arguments, sink);
+    if (!results) return call_directly(call_register, callee, arguments, sink);
+    // Only now, when no guard can make the call run again.
+    trace_enter(target, slot_of(call_register + kHeaderSlots));
+    trace_exit(slot_of(call_register + kHeaderSlots));
+    return deliver(sink, *results);
   }
   auto& script = static_cast<Code&>(const_cast<Executable&>(target));
   as.hold(script.owner);

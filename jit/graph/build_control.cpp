@@ -159,6 +159,7 @@ void Builder::build_loop(const Loop& loop) {
     set(reg, as.loop_phi(get(reg)));
   }
   did_effect();
+  note_origin();
   as.emit({.op = Op::Poll, .inputs = {slots_in_use()}, .state = checkpoint()});
 
   build_range(loop.head, loop.last, &loop);

@@ -48,11 +48,28 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
     placement.arguments = placement_.arguments;
     placement.caller = placement_.caller;
     placement.tail_called = true;
+    placement.caller_origin = placement_.caller_origin;
   } else {
     placement.arguments = slot_of(call_register + kHeaderSlots);
     placement.caller = state_below(call_register);
+    placement.caller_origin = as.origin;
   }
+  uint32_t origin = as.origin;
+  trace_enter(target, placement.arguments);
   Builder(as, placement).build_inlined(arguments.fixed);
+  as.origin = origin;
+}
+
+void Builder::trace_enter(const Executable& callee, int64_t arguments) {
+  if (!as.runtime.traces_calls) return;
+  as.call(helper::trace_enter(), {as.pointer(&callee), as.address(arguments), as.address(base_)});
+  did_effect();
+}
+
+void Builder::trace_exit(int64_t arguments) {
+  if (!as.runtime.traces_calls) return;
+  as.call(helper::trace_exit(), {as.address(arguments)});
+  did_effect();
 }
 
 Code* Builder::foreign_target() const {

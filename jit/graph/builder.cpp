@@ -42,6 +42,7 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
                             request.loop_head ? code.lines[*request.loop_head] : description.first_line,
                             request.loop_head ? "(loop)" : description.name);
 
+  if (runtime.profile_probe != nullptr && !runtime.traces_calls) graph->origins = {{}, {&code, request.loop_head.value_or(0), 0}};
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
   if (request.function->is_embedded()) {
@@ -189,7 +190,15 @@ void Builder::build_generic() {
   if (is_open) open_ = {{}, as.load(as.address(base_), field::kOpenCount), slot_of(instruction_.a)};
 }
 
+void Builder::note_origin() {
+  std::vector<Origin>& origins = as.graph().origins;
+  if (origins.empty()) return;
+  as.origin = static_cast<uint32_t>(origins.size());
+  origins.push_back({&code_, index_, placement_.caller_origin});
+}
+
 void Builder::build_instruction() {
+  note_origin();
   guess_.reset();
   if (last_index_ && index_ > *last_index_) {
     did_effect();  // Going back to a checkpoint inside the loop could enter this code again.

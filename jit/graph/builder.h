@@ -78,6 +78,7 @@ struct Placement {
   ResultSink* sink = nullptr;  // Null if it returns from the physical frame.
   bool tail_called = false;
   const Builder* inliner = nullptr;
+  uint32_t caller_origin = 0;
   double frequency = 1;  // How often it runs, for each entry of the physical frame.
 };
 
@@ -166,6 +167,7 @@ class Builder {
   FrameState* checkpoint();
   ExitReason exit_reason() const;
   Node* slots_in_use();
+  void note_origin();
   void build_instruction();
   void build_common_instruction();
 
@@ -202,6 +204,8 @@ class Builder {
   void guess_open_count(uint32_t first, const CallCache& cache);
 
   // build_inlining.cpp
+  void trace_enter(const Executable& callee, int64_t arguments);
+  void trace_exit(int64_t arguments);
   double call_frequency() const;
   bool should_inline(const Code& callee, const Values& arguments) const;
   void inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink);

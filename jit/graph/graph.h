@@ -86,6 +86,13 @@ struct FrameState {
   std::vector<Node*> varargs;
 };
 
+// The instruction that a node comes from, for a sampler. Origins are known by index, and 0 is none.
+struct Origin {
+  const Code* code;
+  uint32_t instruction;
+  uint32_t caller;
+};
+
 // What taking an exit teaches.
 struct ExitReason {
   enum Kind : uint8_t {
@@ -132,6 +139,7 @@ struct Node {
   bool is_young = false;       // A store's container is newer than any collection.
   bool prefers_float = false;  // A load that is mostly used as a float.
 
+  uint32_t origin = 0;
   uint32_t id = 0;
   Block* block = nullptr;
   Node* replacement = nullptr;
@@ -196,6 +204,7 @@ class Graph {
   Runtime* runtime = nullptr;
   std::vector<Block*> blocks;
   std::deque<FrameState> states;
+  std::vector<Origin> origins;  // Empty unless they are wanted.
 
  private:
   std::deque<Node> nodes_;

@@ -1,6 +1,7 @@
 #include "jit/graph/helpers.h"
 
 #include "vm/object/access_plan.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 
@@ -59,6 +60,20 @@ const Helper& grow_overflow() {
   constexpr auto kFunction =
       +[](Runtime* runtime, Object* object, uint32_t capacity) { weft::grow_overflow(*runtime, *object, capacity); };
   static const Helper kHelper{"grow_overflow", address_of(kFunction), {kRuntime, kWord, kWord}, 0, {&field::kOverflow}};
+  return kHelper;
+}
+
+const Helper& trace_enter() {
+  constexpr auto kFunction = +[](Runtime* runtime, const Executable* callee, const void* frame, const void* caller) {
+    runtime->profile_probe->on_enter({callee, frame, caller, true});
+  };
+  static const Helper kHelper{"trace_enter", address_of(kFunction), {kRuntime, kWord, kWord, kWord}};
+  return kHelper;
+}
+
+const Helper& trace_exit() {
+  constexpr auto kFunction = +[](Runtime* runtime, const void* frame) { runtime->profile_probe->on_exit(frame, false); };
+  static const Helper kHelper{"trace_exit", address_of(kFunction), {kRuntime, kWord}};
   return kHelper;
 }
 

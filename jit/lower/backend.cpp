@@ -23,6 +23,7 @@
 
 #include "jit/graph/helpers.h"
 #include "jit/lower/lowering.h"
+#include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
 
 namespace weft::jit {
@@ -40,8 +41,8 @@ void start_target() {
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86Disassembler();
     // Without the first, every value in a frame state is kept in memory, on the usual path too. Without the second, an
-    // exit may want more registers than there are.
-    const char* options[] = {"weft", "-use-registers-for-deopt-values", "-restrict-statepoint-remat"};
+    // exit may want more registers than there are. Strength reduction makes each guard an induction variable.
+    const char* options[] = {"weft", "-use-registers-for-deopt-values", "-restrict-statepoint-remat", "-disable-lsr"};
     llvm::cl::ParseCommandLineOptions(std::size(options), options);
   });
 }
@@ -133,6 +134,7 @@ class Backend::Machinery {
     if (has_failed) return {};
     output.object.bytes.assign(bytes.begin(), bytes.end());
     output.safepoints = place_safepoints(output);
+    if (!graph.origins.empty()) output.origins = {read_origins(output.object), std::move(graph.origins)};
     return output;
   }
 

@@ -18,7 +18,16 @@ struct CompiledSafepoint : Safepoint {
   OptimizedCode* owner = nullptr;
 };
 
+struct OriginTable {
+  struct Row {
+    uint32_t offset, origin;
+  };
+  std::vector<Row> rows;  // By offset. Each holds until the next.
+  std::vector<Origin> origins;
+};
+
 struct CompiledFunction {
+  OriginTable origins;
   ObjectCode object;
   std::vector<CompiledSafepoint> safepoints;
 };

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include "jit/lower/origins.h"
+
 namespace weft::jit {
 
 Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
@@ -24,6 +26,7 @@ llvm::Function& Lowering::run() {
   function_->addFnAttr("frame-pointer", "all");
   function_->addFnAttr("no-builtins");
   function_->addFnAttr(llvm::Attribute::NoImplicitFloat);  // The stubs keep no vector.
+  if (!graph_.origins.empty()) enable_origins(*function_);
   ir_.SetInsertPoint(new_block());
   lower_entry();
   for (const Block* block : graph_.blocks) {
@@ -66,7 +69,10 @@ void Lowering::lower_goto(const Block& block) {
 
 void Lowering::lower_block(const Block& block) {
   ir_.SetInsertPoint(blocks_[block.index]);
-  for (Node* node : block.nodes) values_[node->id] = lower(*node);
+  for (Node* node : block.nodes) {
+    if (node->origin != 0) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
+    values_[node->id] = lower(*node);
+  }
 }
 
 Lowering::Lowered Lowering::lower(Node& node) {

@@ -12,12 +12,12 @@ namespace {
 
 size_t round_up(size_t size) { return (size + Arena::kAlignment - 1) & ~(Arena::kAlignment - 1); }
 
-char* map_near_executable(int file) {
+char* map_near_executable(int sharing, int file) {
   // From the far end, which leaves the most room for malloc to grow into.
   uintptr_t origin = reinterpret_cast<uintptr_t>(&map_near_executable) & ~(Arena::kSize - 1);
   for (uintptr_t distance = (uintptr_t{1} << 31) - 2 * Arena::kSize; distance > 0; distance -= Arena::kSize) {
     void* start = mmap(std::bit_cast<void*>(origin + distance), Arena::kSize, PROT_READ | PROT_EXEC,
-                       MAP_SHARED | MAP_FIXED_NOREPLACE, file, 0);
+                       sharing | MAP_FIXED_NOREPLACE, file, 0);
     if (start != MAP_FAILED) return static_cast<char*>(start);
   }
   return nullptr;
@@ -25,12 +25,13 @@ char* map_near_executable(int file) {
 
 }  // namespace
 
-Arena::Arena() {
-  int file = memfd_create("weft-code", MFD_CLOEXEC);
-  if (file >= 0 && ftruncate(file, kSize) == 0) {
-    executable_ = map_near_executable(file);
-    void* writable = mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (writable != MAP_FAILED) writable_ = static_cast<char*>(writable);
+Arena::Arena(bool is_anonymous) {
+  int file = is_anonymous ? -1 : memfd_create("weft-code", MFD_CLOEXEC);
+  int sharing = MAP_SHARED | (is_anonymous ? MAP_ANONYMOUS : 0);
+  if (is_anonymous || (file >= 0 && ftruncate(file, kSize) == 0)) {
+    executable_ = map_near_executable(sharing, file);
+    void* writable = is_anonymous ? mremap(executable_, 0, kSize, MREMAP_MAYMOVE) : mmap(nullptr, kSize, PROT_NONE, sharing, file, 0);
+    if (writable != MAP_FAILED && mprotect(writable, kSize, PROT_READ | PROT_WRITE) == 0) writable_ = static_cast<char*>(writable);
   }
   if (file >= 0) close(file);
   if (executable_ != nullptr && writable_ != nullptr) {

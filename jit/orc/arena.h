@@ -13,7 +13,9 @@ class Arena {
   static constexpr size_t kSize = size_t{128} << 20;
   static constexpr size_t kAlignment = 64;
 
-  Arena();  // If the system refuses, the arena is simply full.
+  // If the system refuses, the arena is simply full. perf names code only in anonymous memory, but valgrind cannot map
+  // that twice.
+  explicit Arena(bool is_anonymous);
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena();

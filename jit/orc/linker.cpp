@@ -28,6 +28,8 @@ constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
 // ORC's own manager spends a page on each segment of each function. This one packs them.
 class ArenaMemory final : public jitlink::JITLinkMemoryManager {
  public:
+  explicit ArenaMemory(bool is_for_perf) : arena_(is_for_perf) {}
+
   void allocate(const jitlink::JITLinkDylib*, jitlink::LinkGraph& graph, OnAllocatedFunction done) override {
     jitlink::BasicLayout layout(graph);
     size_t size = 0;
@@ -88,8 +90,8 @@ struct LinkedCode::Tracker {
 
 class Linker::Session {
  public:
-  Session()
-      : session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, kTriple)),
+  explicit Session(bool is_for_perf)
+      : memory_(is_for_perf), session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, kTriple)),
         layer_(session_, memory_),
         library_(session_.createBareJITDylib("weft")) {
     session_.setErrorReporter([](llvm::Error error) { report(std::move(error)); });
@@ -131,9 +133,9 @@ void start_llvm() {
   });
 }
 
-Linker::Linker() {
+Linker::Linker(bool is_for_perf) {
   start_llvm();
-  session_ = std::make_unique<Session>();
+  session_ = std::make_unique<Session>(is_for_perf);
 }
 
 Linker::~Linker() = default;
@@ -165,6 +167,9 @@ LinkedCode Linker::link(const ObjectCode& object) {
   for (jitlink::Symbol* symbol : llvm::to_vector(graph->external_symbols())) {
     auto import = object.imports.find(std::string_view(symbol->getName()));
     if (import != object.imports.end()) graph->makeAbsolute(*symbol, orc::ExecutorAddr::fromPtr(import->second));
+  }
+  for (jitlink::Section* section : llvm::to_vector(llvm::make_pointer_range(graph->sections()))) {
+    if (section->getName().starts_with(".debug")) graph->removeSection(*section);
   }
   jitlink::Symbol* function = nullptr;
   for (jitlink::Symbol* symbol : graph->defined_symbols()) {

@@ -42,6 +42,7 @@ class LinkedCode {
   explicit operator bool() const { return start_ != nullptr; }
   char* start() const { return start_; }
   size_t size() const { return size_; }
+  std::weak_ptr<const void> lifetime() const { return tracker_; }
 
  private:
   char* start_ = nullptr;
@@ -51,7 +52,7 @@ class LinkedCode {
 
 class Linker {
  public:
-  Linker();  // Starts LLVM.
+  explicit Linker(bool is_for_perf);  // Starts LLVM.
   ~Linker();
 
   LinkedCode link(const MachineCode& code);

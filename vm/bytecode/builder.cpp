@@ -49,7 +49,11 @@ Code* allocate_code(Space& space, Entry entry, CodeDescription description, size
   void* block = std::calloc(1, bytes);
   WEFT_CHECK(block != nullptr);
   auto* code = new (block) Code();
-  code->entry = entry;
+  code->own_entry = entry;
+  code->entry = space.entry_wrapper != nullptr ? space.entry_wrapper : entry;
+  code->next = std::exchange(space.first_code, code);
+  code->link_to_this = &space.first_code;
+  if (code->next != nullptr) code->next->link_to_this = &code->next;
   code->role = Executable::Role::Script;
   code->description = std::move(description);
 

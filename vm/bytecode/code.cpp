@@ -54,6 +54,8 @@ void Code::register_kind(gc::Heap& heap) {
 Code::Code() : Executable{} {}
 
 Code::~Code() {
+  if (link_to_this != nullptr) *link_to_this = next;
+  if (next != nullptr) next->link_to_this = link_to_this;
   for (FeedbackLayout::Group group : {feedback_layout.loads, feedback_layout.stores}) {
     for (const PropertyCache& cache : feedback_group<PropertyCache>(group)) delete[] cache.cases;
   }

@@ -106,6 +106,11 @@ struct alignas(16) Code : Executable {
   }
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
   const Liveness& liveness();
+  void set_entry(Entry replacement) {
+    if (entry == own_entry) entry = replacement;
+    own_entry = replacement;
+  }
+
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
   int32_t budget = 0;  // Entries and back-edges left before the JIT is asked about this code.
@@ -128,6 +133,9 @@ struct alignas(16) Code : Executable {
   Watchpoint single_closure;     // Fires when a second one is made.
   DependentRef cache_dependent;  // Disarms this code's property caches.
   std::unique_ptr<CodeAttachment> jit_data;
+  Entry own_entry = nullptr;  // What `entry` is unless Space::entry_wrapper stands in for it.
+  Code* next = nullptr;       // In the space's list of them all.
+  Code** link_to_this = nullptr;
 
  private:
   std::unique_ptr<Liveness> liveness_;

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "vm/object/behavior.h"
+#include "vm/object/function.h"
 #include "vm/object/object.h"
 #include "vm/object/shape_tree.h"
 #include "vm/object/string.h"
@@ -15,6 +16,8 @@
 #include "vm/object/weak_set.h"
 
 namespace weft {
+
+struct Code;
 
 class Space : public gc::Host {
  public:
@@ -55,6 +58,9 @@ class Space : public gc::Host {
   void cell_died(gc::Cell& cell) override;
   void request_collection() override {}  // The derived class does not exist yet while this one is being made.
   static Space& of(gc::Heap& heap) { return static_cast<Space&>(heap.host()); }
+
+  Code* first_code = nullptr;
+  Entry entry_wrapper = nullptr;  // For each Code that is made, while calls are traced.
 
   gc::Heap heap;
   ShapeTree shapes{*this};

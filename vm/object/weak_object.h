@@ -6,6 +6,10 @@
 
 namespace weft {
 
+class Object;
+class Space;
+
+gc::Weakness weakness_of(Space& space, const Object& object);
 gc::Weakness trace_weak_object(gc::Cell& cell, gc::Tracer& tracer);
 void clear_weak_object(gc::Cell& cell, gc::Tracer& tracer, gc::Weakness weakness);
 

@@ -5,6 +5,7 @@
 #include "vm/ops/instructions.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/instrumentation.h"
+#include "vm/stack/profile_probe.h"
 
 namespace weft {
 namespace {
@@ -72,6 +73,7 @@ Result<void> poll_at_entry(Thread& thread, Value* base, Code& code) {
     }
     return thread.check_stack(base);
   }
+  sample_caller(thread, arguments_of(base, code));
   TRY(thread.runtime->poll(thread));
   if (!wants_events(thread)) return {};
   instrument(code);
@@ -163,11 +165,13 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
   for (; frame.depth > 1; frame.depth--) {
     Value* base = frame.innermost.base;
     Code& code = code_of(base);
-    Link caller = FrameHeader::of(arguments_of(base, code)).caller;
+    Value* arguments = arguments_of(base, code);
+    Link caller = FrameHeader::of(arguments).caller;
     if (const Instruction* instruction = catch_up(thread, frame)) {
       Successor next = interpret(instruction);
       frame.returned = next.entry(&thread, base, next.word, &code);
     }
+    if (thread.runtime->traces_calls) thread.runtime->profile_probe->on_exit(arguments, frame.returned.threw());
     if (code.description.language != code_of(caller.base).description.language) {
       thread.top.set(caller.base, Link::site(caller.kind, caller.position));
       frame.returned = thread.runtime->crossing->finish_call(thread, base, frame.returned);
@@ -262,10 +266,11 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   bool can_retry = thread->has_room_until(arguments + count + kMargin);
   if (can_retry && thread->poll_word.load(std::memory_order_relaxed) == 0) {
     Value* base = code.description.is_variadic ? enter_variadic_frame(arguments, count, parameters) : arguments;
+    sample_caller(*thread, arguments);
     stand_at(*thread, base, code, code.instructions + 1);
     can_retry = !thread->runtime->poll_quietly(*thread) && thread->poll_word.load(std::memory_order_relaxed) != 0;
   }
-  [[clang::musttail]] return (can_retry ? code.entry : enter_interpreter)(thread, arguments, count, executable);
+  [[clang::musttail]] return (can_retry ? code.own_entry : enter_interpreter)(thread, arguments, count, executable);
 }
 
 WEFT_CONVENTION Returned weft_resume_rebuilt(Thread* thread, Value*, uintptr_t, Executable*) {

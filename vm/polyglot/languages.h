@@ -5,6 +5,7 @@
 #include "vm/lua/library.h"
 #include "vm/lua/load.h"
 #include "vm/polyglot/border.h"
+#include "vm/polyglot/tools.h"
 
 namespace weft::polyglot {
 
@@ -16,8 +17,8 @@ struct LuaOptions {
 // It must last as long as scripts run.
 class Languages final : public js::node::ForeignModules {
  public:
-  Languages(LuaOptions lua, js::node::HostOptions javascript)
-      : lua_options_(lua), host_options_(std::move(javascript)) {}
+  Languages(LuaOptions lua, js::node::HostOptions javascript, Tools& tools)
+      : tools(tools), lua_options_(lua), host_options_(std::move(javascript)) {}
 
   void need_lua(Thread& thread);
   js::node::Host& need_javascript(Thread& thread);
@@ -29,6 +30,8 @@ class Languages final : public js::node::ForeignModules {
 
   Result<Value> require_named(Thread& thread, std::string_view specifier) override;
   Result<Value> run_lua_file(Thread& thread, const std::string& path) override;
+
+  Tools& tools;
 
  private:
   LuaOptions lua_options_;
@@ -42,5 +45,7 @@ lua::Loaded load_lua_text(Thread& thread, std::string_view text);  // As an expr
 // The module `weft`, for each language.
 Object* open_weft_for_lua(Thread& thread, Languages& languages);
 js::Object* open_weft_for_javascript(Thread& thread, Languages& languages);
+void add_tools_for_lua(Thread& thread, Object& module, Languages& languages);
+void add_tools_for_javascript(Thread& thread, js::Object& module, Languages& languages);
 
 }  // namespace weft::polyglot

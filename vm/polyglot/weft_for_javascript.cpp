@@ -98,6 +98,7 @@ js::Object* open_weft_for_javascript(Thread& thread, Languages& languages) {
   for (const js::Native& native : kFunctions)
     define(thread, *module, native.key(), js::Function::create(thread, native, {languages.handle()}));
   define(thread, *module, "null", Value::null());
+  add_tools_for_javascript(thread, *module, languages);
   return module;
 }
 

@@ -75,6 +75,7 @@ Object* open_weft_for_lua(Thread& thread, Languages& languages) {
   Object* module = lua::open_weft_module(thread);
   lua::register_builtins(thread, *module, kBuiltins, {languages.handle()});
   lua::set_field(thread, *module, "null", kNull);
+  add_tools_for_lua(thread, *module, languages);
   return module;
 }
 

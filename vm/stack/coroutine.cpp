@@ -3,6 +3,7 @@
 #include <boost/context/detail/fcontext.hpp>
 
 #include "vm/stack/call.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 
@@ -22,6 +23,7 @@ WEFT_INLINE void make_current(Thread& thread) {
   thread.status = Status::Running;
   thread.runtime->current_thread = running_thread = &thread;
   thread.runtime->arm_poll(thread);
+  if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]] probe->on_switch(thread);
 }
 
 // Runs the coroutine until it stops.

@@ -1,6 +1,8 @@
 // All that the VM knows of its compilers.
 #pragma once
 
+#include <vector>
+
 #include "vm/object/function.h"
 #include "vm/stack/options.h"
 
@@ -12,6 +14,12 @@ struct Safepoint;
 struct JitStatistics {
   uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
   double compile_ms = 0;
+};
+
+struct CodePlace {
+  const Code* code;
+  uint32_t instruction;
+  Tier tier;
 };
 
 class Jit {
@@ -31,6 +39,11 @@ class Jit {
   virtual void end_collection() = 0;
 
   virtual JitStatistics statistics() const = 0;
+
+  // For profilers. The places are outermost first, and none unless the address is in compiled code. Optimized code has
+  // them only if it was compiled while a sampler ran.
+  virtual std::vector<CodePlace> places_at(const void* address) const = 0;
+  virtual void drop_optimized_code() = 0;
 
   // For --test-hooks. Compiles at once; does nothing above the highest tier.
   virtual void force(Function& function, Tier tier) = 0;

@@ -13,6 +13,7 @@ struct Options {
   bool dump_bytecode = false, dump_graph = false, dump_llvm = false, dump_asm = false;
   bool verify = false;
   bool test_hooks = false;
+  bool writes_perf_map = false;
   size_t max_heap = SIZE_MAX;
 };
 

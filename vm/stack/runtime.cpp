@@ -7,6 +7,7 @@
 #include "vm/object/userdata.h"
 #include "vm/stack/call.h"
 #include "vm/stack/instrumentation.h"
+#include "vm/stack/profile_probe.h"
 
 namespace weft {
 
@@ -69,10 +70,12 @@ void Runtime::arm_poll(Thread& thread) {
   // In this order, a signal between the two cannot be lost.
   thread.poll_word.store(thread.stack_limit, std::memory_order_relaxed);
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (collection_requested_ || has_work_for_script(thread)) thread.poll_word.store(0, std::memory_order_relaxed);
+  bool is_sample_due = profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed);
+  if (collection_requested_ || is_sample_due || has_work_for_script(thread)) thread.poll_word.store(0, std::memory_order_relaxed);
 }
 
 bool Runtime::collect_now(gc::Collection collection) {
+  ProfiledSpan span(profile_probe, Span::Collection);
   collection_requested_ = false;
   epoch++;
   if (shared_cache) shared_cache->invalidate();
@@ -85,6 +88,7 @@ bool Runtime::collect_now(gc::Collection collection) {
 }
 
 bool Runtime::poll_quietly(Thread& thread) {
+  if (profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed)) profile_probe->on_sample(thread, nullptr);
   bool heap_changed = collection_requested_ && collect_now(gc::Collection::Scheduled);
   arm_poll(thread);
   return heap_changed || has_work_for_script(thread);

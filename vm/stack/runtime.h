@@ -13,6 +13,7 @@
 namespace weft {
 
 class Crossing;
+class ProfileProbe;
 
 class Runtime final : public Space {
  public:
@@ -24,6 +25,7 @@ class Runtime final : public Space {
 
   // Collects, then runs the finalizers that are due. Does nothing, and says so, inside a finalizer.
   bool collect(Thread& thread, gc::Collection collection);
+  bool collect_now(gc::Collection collection);  // Runs no finalizer. Returns whether the run was a full one.
   // For the end of the program: closes the main thread's resources, then runs every finalizer that is left.
   void finalize_all(Thread& thread);
   bool is_finalizing() const { return is_finalizing_; }
@@ -53,6 +55,8 @@ class Runtime final : public Space {
   Thread* threads_with_fiber = nullptr;
   FiberPool fibers;
   size_t probed_threads = 0;
+  ProfileProbe* profile_probe = nullptr;
+  bool traces_calls = false;
   uint64_t epoch = 0;
   uint64_t stress_seed = 1;
   int64_t turns_until_charge = 0;  // Counted down by optimized loops that no longer allocate.
@@ -60,7 +64,6 @@ class Runtime final : public Space {
 
  private:
   void run_finalizers(Thread& thread);
-  bool collect_now(gc::Collection collection);
   bool has_work_for_script(const Thread& thread) const;
 
   bool collection_requested_ = false;

@@ -5,6 +5,7 @@
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
@@ -123,6 +124,7 @@ void Thread::release_fiber() {
       next_with_fiber;
   if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = previous_with_fiber;
   previous_with_fiber = next_with_fiber = nullptr;
+  if (runtime->profile_probe != nullptr) runtime->profile_probe->on_thread_end(*this);
   runtime->heap.release_outside(fiber.reserved);
   runtime->fibers.release(fiber);
   top = {};

@@ -28,6 +28,7 @@ class Frame {
   std::string_view name() const;  // From its definition; may be empty.
   std::optional<uint32_t> instruction() const;
   std::optional<int> line() const;
+  const void* address() const { return arguments(); }  // As a ProfileProbe knows the frame.
   bool was_tail_called() const;
   CallReason reason() const;
   bool is_above(const Value* base) const { return base_ > base; }

@@ -68,7 +68,7 @@ Result<Value> resize(Thread& thread, Arguments arguments) {
   if (length > buffer.max_byte_length) return throw_beyond_maximum(thread);
   if (sharing == kShared && length < buffer.byte_length)
     return throw_range_error(thread, "A shared buffer cannot shrink");
-  buffer.resize(thread, length);
+  buffer.resize(length);
   return Value::undefined();
 }
 

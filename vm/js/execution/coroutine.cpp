@@ -3,6 +3,7 @@
 #include "vm/bytecode/liveness.h"
 #include "vm/js/execution/support.h"
 #include "vm/ops/interpreter.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/stack/script_frame.h"
 
 namespace weft::js {
@@ -18,12 +19,14 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   Value* base =
       code.description.is_variadic ? enter_variadic_frame(arguments, 0, code.description.parameter_count) : arguments;
 
+  if (base != arguments) FrameHeader::of(base).caller.base = FrameHeader::of(arguments).caller.base;  // For a tracer.
   const Instruction& suspend = *coroutine.suspended_at;
   for (uint32_t reg = 0; reg < suspend.a; reg++) base[reg] = (*coroutine.registers)[reg].get();
   base[suspend.a] = value;
   base[suspend.a + 1] = mode;
   base[suspend.b] = &coroutine;
   uint64_t site = Link::site(FrameKind::Interpreted, position_of(code, &suspend + suspend.x));
+  if (thread->runtime->traces_calls) [[unlikely]] return run_traced(*thread, base, code, weft_go_on, site, &code);
   [[clang::musttail]] return weft_go_on(thread, base, site, &code);
 }
 

@@ -1,8 +1,11 @@
 #include "vm/js/node/event_loop.h"
 
+#include <poll.h>
 #include <uv.h>
 
 #include <cstdio>
+
+#include "vm/js/runtime/function.h"
 
 namespace weft::js::node {
 
@@ -61,7 +64,10 @@ bool EventLoop::turn() {
   if (has_timers) uv_run(loop_.get(), UV_RUN_NOWAIT);
   if (has_timers && ready_.empty() && immediates_.empty()) {
     std::fflush(stdout);
-    uv_run(loop_.get(), UV_RUN_ONCE);
+    // libuv would sleep on through a signal, which may want a poll.
+    pollfd events{uv_backend_fd(loop_.get()), POLLIN, 0};
+    was_interrupted_ = ::poll(&events, 1, uv_backend_timeout(loop_.get())) < 0;
+    uv_run(loop_.get(), UV_RUN_NOWAIT);
   }
   for (Id id : std::exchange(immediates_, {})) ready_.push_back(id);
   return has_timers || !ready_.empty();
@@ -69,6 +75,7 @@ bool EventLoop::turn() {
 
 std::optional<Job> EventLoop::next_task() {
   while (!ready_.empty() || turn()) {
+    if (std::exchange(was_interrupted_, false)) return Job{[](Thread& thread, const Job&) { return js::poll(thread); }};
     if (ready_.empty()) continue;
     auto entry = entries_.find(ready_.front());
     ready_.pop_front();

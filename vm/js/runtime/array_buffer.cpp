@@ -40,10 +40,14 @@ constinit const ObjectClass DataView::kClass = define_class<DataView>("DataView"
 Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint64_t byte_length,
                                          std::optional<uint64_t> max_byte_length, const ObjectClass& object_class) {
   uint64_t capacity = max_byte_length.value_or(byte_length);
-  void* data = capacity <= kMaxByteLength ? std::calloc(std::max<uint64_t>(capacity, 1), 1) : nullptr;
+  gc::Heap& heap = heap_of(thread);
+  bool is_reserved = capacity <= kMaxByteLength && heap.reserve_outside(capacity);
+  void* data = is_reserved ? std::calloc(std::max<uint64_t>(capacity, 1), 1) : nullptr;
+  if (is_reserved && !data) heap.release_outside(capacity);
   if (!data) return throw_range_error(thread, "Array buffer allocation failed");
-  heap_of(thread).charge_outside(byte_length);
   auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
+  buffer->heap = &heap;
+  buffer->reserved_bytes = capacity;
   buffer->data = static_cast<uint8_t*>(data);
   buffer->byte_length = byte_length;
   buffer->max_byte_length = capacity;
@@ -56,24 +60,25 @@ ArrayBuffer* ArrayBuffer::from(Value value) {
   return is_shared ? static_cast<ArrayBuffer*>(value.as_js_object()) : as<ArrayBuffer>(value);
 }
 
-ArrayBuffer::~ArrayBuffer() { std::free(data); }
+ArrayBuffer::~ArrayBuffer() { free_data(); }
+
+void ArrayBuffer::free_data() {
+  std::free(std::exchange(data, nullptr));
+  heap->release_outside(std::exchange(reserved_bytes, 0));
+}
 
 Result<void> ArrayBuffer::require_attached(Thread& thread) const {
   return is_detached() ? throw_type_error(thread, "The ArrayBuffer is detached") : Result<void>();
 }
 
-void ArrayBuffer::resize(Thread& thread, uint64_t new_byte_length) {
-  if (new_byte_length < byte_length) {
-    std::memset(data + new_byte_length, 0, byte_length - new_byte_length);
-  } else {
-    heap_of(thread).charge_outside(new_byte_length - byte_length);
-  }
+void ArrayBuffer::resize(uint64_t new_byte_length) {
+  if (new_byte_length < byte_length) std::memset(data + new_byte_length, 0, byte_length - new_byte_length);
   byte_length = new_byte_length;
   if (views) views->refresh_all();
 }
 
 void ArrayBuffer::detach() {
-  std::free(std::exchange(data, nullptr));
+  free_data();
   byte_length = max_byte_length = 0;
   if (views) views->refresh_all();
 }

@@ -69,12 +69,15 @@ struct ArrayBuffer : Object {
 
   bool is_detached() const { return data == nullptr; }
   Result<void> require_attached(Thread& thread) const;
-  void resize(Thread& thread, uint64_t new_byte_length);  // Within the maximum.
+  void resize(uint64_t new_byte_length);  // Within the maximum.
   void detach();
+  void free_data();
 
   uint8_t* data;
   uint64_t byte_length;
   uint64_t max_byte_length;
+  gc::Heap* heap;
+  uint64_t reserved_bytes;  // Of the heap's limit.
   bool is_resizable;
   std::shared_ptr<ViewList> views;  // Null until there is one.
 };

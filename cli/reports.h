@@ -1,0 +1,24 @@
+// What the command line asks to have written by the end: statistics, profiles and a heap snapshot.
+#pragma once
+
+#include <optional>
+
+#include "cli/command_line.h"
+#include "cli/statistics_report.h"
+#include "profiler/profiler.h"
+
+namespace weft::cli {
+
+class Reports final : public lua::ExitObserver {
+ public:
+  std::string open(const CommandLine& command_line);  // An error's text, or nothing.
+  void begin(Thread& thread);
+  void before_exit(Thread& thread) override;
+
+  profiler::Profiler profiler;
+
+ private:
+  std::optional<StatisticsReport> statistics_;
+};
+
+}  // namespace weft::cli

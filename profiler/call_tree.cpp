@@ -1,0 +1,82 @@
+#include "profiler/call_tree.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace weft::profiler {
+
+CallTree::CallTree() { nodes_.push_back({0, add_function({.name = "(root)", .language = "runtime"})}); }
+
+uint32_t CallTree::add_function(ProfiledFunction function) {
+  functions.push_back(std::move(function));
+  return static_cast<uint32_t>(functions.size() - 1);
+}
+
+CallTree::Node* CallTree::search(Node& parent, const void* key) {
+  for (Node** link = &parent.first_child; *link != nullptr; link = &(*link)->next_sibling) {
+    Node* child = *link;
+    if (child->key != key) continue;
+    *link = child->next_sibling;
+    child->next_sibling = std::exchange(parent.first_child, child);
+    return child;
+  }
+  return nullptr;
+}
+
+CallTree::Node& CallTree::link(Node& parent, const void* key, uint32_t function) {
+  nodes_.push_back({static_cast<uint32_t>(nodes_.size()), function, parent.depth + 1, &parent, nullptr, parent.first_child, key});
+  return *(parent.first_child = &nodes_.back());
+}
+
+CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t function) {
+  if (nodes_.size() < kMaxNodes && parent.depth < kMaxDepth) return link(parent, key, function);
+  for (Node* earlier = &parent; earlier != nullptr; earlier = earlier->parent) {
+    if (earlier->key == key) return *earlier;
+  }
+  if (nodes_.size() < kMaxNodes && parent.depth < 2 * kMaxDepth) return link(parent, key, function);
+  if (other_root_ == nullptr) other_root_ = &link(root(), this, add_function({.name = "(other paths)", .language = "runtime"}));
+  other_paths_.resize(functions.size());
+  if (other_paths_[function] == nullptr) other_paths_[function] = &link(*other_root_, key, function);
+  return *other_paths_[function];
+}
+
+Ticks CallTree::subtract_overhead(double ticks_per_event) {
+  Ticks sum = 0;
+  for (Node& node : nodes_) {
+    Ticks overhead = std::min(node.self, static_cast<Ticks>(static_cast<double>(node.calls + node.calls_made) * ticks_per_event));
+    node.self -= overhead;
+    sum += overhead;
+  }
+  return sum;
+}
+
+void CallTree::finish() {
+  for (Node& node : nodes_ | std::views::reverse) {
+    node.total += node.self;
+    if (node.parent != nullptr) node.parent->total += node.total;
+  }
+}
+
+std::vector<const CallTree::Node*> CallTree::path_to(const Node& node) const {
+  std::vector<const Node*> path(node.depth);
+  for (const Node* step = &node; step->parent != nullptr; step = step->parent) path[step->depth - 1] = step;
+  return path;
+}
+
+std::vector<CallTree::Row> CallTree::rows() const {
+  std::vector<Row> rows(functions.size());
+  for (const Node& node : nodes_) {
+    Row& row = rows[node.function];
+    row.function = node.function;
+    row.calls += node.calls;
+    row.self += node.self;
+    const Node* outer = node.parent;
+    while (outer != nullptr && outer->function != node.function) outer = outer->parent;
+    if (outer == nullptr) row.total += node.total;
+  }
+  std::erase_if(rows, [](const Row& row) { return row.function == 0 || (row.calls == 0 && row.total == 0); });
+  std::ranges::stable_sort(rows, std::greater(), &Row::self);
+  return rows;
+}
+
+}  // namespace weft::profiler

@@ -1,0 +1,70 @@
+// The aggregate of a profile: one node for each call path. Its size follows the program's shape, not its running time.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "gc/base.h"
+#include "profiler/functions.h"
+
+namespace weft::profiler {
+
+class CallTree {
+ public:
+  // Beyond these, a recursive call joins its earlier frame's node, and a new path is filed under "(other paths)".
+  static constexpr size_t kMaxNodes = 200'000;
+  static constexpr uint32_t kMaxDepth = 256;
+
+  struct Node {
+    uint32_t index;
+    uint32_t function;
+    uint32_t depth = 0;
+    Node* parent = nullptr;
+    Node* first_child = nullptr;
+    Node* next_sibling = nullptr;
+    const void* key = nullptr;  // What a recorder knows the function by.
+    uint64_t calls = 0;
+    uint64_t calls_made = 0;
+    Ticks self = 0;
+    Ticks total = 0;  // After `finish`.
+    bool was_inlined = false;
+  };
+
+  struct Row {
+    uint32_t function;
+    uint64_t calls = 0;
+    Ticks self = 0, total = 0;
+  };
+
+  CallTree();
+
+  uint32_t add_function(ProfiledFunction function);
+  Node& root() { return nodes_.front(); }
+
+  // The child that was used last is kept first.
+  WEFT_INLINE static Node* find_child(Node& parent, const void* key) {
+    return parent.first_child != nullptr && parent.first_child->key == key ? parent.first_child : search(parent, key);
+  }
+  Node& add_child(Node& parent, const void* key, uint32_t function);
+
+  // Takes from each node what its own calls, and those that it made, cost to record. Returns the sum.
+  Ticks subtract_overhead(double ticks_per_event);
+  void finish();
+
+  const std::deque<Node>& nodes() const { return nodes_; }  // A parent comes before its children.
+  const ProfiledFunction& function_of(const Node& node) const { return functions[node.function]; }
+  std::vector<const Node*> path_to(const Node& node) const;  // Without the root.
+  std::vector<Row> rows() const;                             // By self time. Recursion counts once in a total.
+
+  std::vector<ProfiledFunction> functions;
+
+ private:
+  static Node* search(Node& parent, const void* key);
+  Node& link(Node& parent, const void* key, uint32_t function);
+
+  std::deque<Node> nodes_;
+  std::vector<Node*> other_paths_;  // By function.
+  Node* other_root_ = nullptr;
+};
+
+}  // namespace weft::profiler

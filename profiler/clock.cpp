@@ -1,0 +1,36 @@
+#include "profiler/clock.h"
+
+#include <chrono>
+
+namespace weft::profiler {
+namespace {
+
+struct Reading {
+  std::chrono::steady_clock::time_point time;
+  Ticks ticks;
+};
+
+// The closest pair of several, since the thread may be preempted between the two.
+Reading read_both() {
+  Reading best{};
+  Ticks least_gap = UINT64_MAX;
+  for (int attempt = 0; attempt < 8; attempt++) {
+    Ticks before = read_counter();
+    Reading reading{std::chrono::steady_clock::now(), read_counter()};
+    if (reading.ticks - before >= least_gap) continue;
+    least_gap = reading.ticks - before;
+    best = reading;
+  }
+  return best;
+}
+
+}  // namespace
+
+Clock::Clock() {
+  Reading first = read_both();
+  Reading last = first;
+  while (last.time - first.time < std::chrono::milliseconds(2)) last = read_both();
+  microseconds_per_tick_ = std::chrono::duration<double, std::micro>(last.time - first.time).count() / static_cast<double>(last.ticks - first.ticks);
+}
+
+}  // namespace weft::profiler

@@ -1,0 +1,64 @@
+#include "profiler/formats/formats.h"
+
+#include <algorithm>
+
+#include "profiler/text.h"
+
+namespace weft::profiler {
+namespace {
+
+template <void (*kWrite)(const Profile&, Output&)>
+class Summary final : public Listener {
+ public:
+  static std::unique_ptr<Listener> make(std::unique_ptr<Output> output) { return std::make_unique<Summary>(std::move(output)); }
+  explicit Summary(std::unique_ptr<Output> output) : output_(std::move(output)) {}
+
+  void finish(const Profile& profile) override {
+    kWrite(profile, *output_);
+    output_->flush();
+  }
+
+ private:
+  std::unique_ptr<Output> output_;
+};
+
+struct Format {
+  std::string_view pattern;
+  std::unique_ptr<Listener> (*make)(std::unique_ptr<Output>);
+};
+
+constexpr Format kFormats[] = {{"callgrind.out*", Summary<write_callgrind>::make},
+                               {"*.html", Summary<write_flame_graph>::make},
+                               {"*.json", make_chrome_trace},
+                               {"*.cpuprofile", Summary<write_cpu_profile>::make},
+                               {"*.folded", Summary<write_folded>::make},
+                               {"*.trace", make_android_trace},
+                               {"*.txt", Summary<write_table>::make}};
+
+const Format* format_for(std::string_view path) {
+  std::string name(path.substr(path.rfind('/') + 1));
+  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const auto* found = std::ranges::find_if(kFormats, [&](const Format& format) {
+    std::string_view pattern = format.pattern;
+    return pattern.starts_with('*') ? name.ends_with(pattern.substr(1)) : name.starts_with(pattern.substr(0, pattern.size() - 1));
+  });
+  return found != std::end(kFormats) ? found : nullptr;
+}
+
+}  // namespace
+
+std::string check_format(const std::string& path) {
+  if (path.empty() || format_for(path) != nullptr) return {};
+  std::string error = fmt::format("no profile format has a name like '{}'; the known ones are", printable(path));
+  for (const Format& format : kFormats) error += fmt::format("{} {}", &format == kFormats ? "" : ",", format.pattern);
+  return error;
+}
+
+std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error) {
+  if (path.empty()) return Summary<write_table>::make(Output::standard_error());
+  error = check_format(path);
+  std::unique_ptr<Output> output = error.empty() ? Output::open(path, error) : nullptr;
+  return output ? format_for(path)->make(std::move(output)) : nullptr;
+}
+
+}  // namespace weft::profiler

@@ -1,0 +1,76 @@
+#include "profiler/functions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "profiler/text.h"
+#include "vm/js/execution/function_info.h"
+#include "vm/lua/compiler/compiler.h"
+#include "vm/stack/builtin.h"
+
+namespace weft::profiler {
+namespace {
+
+constexpr size_t kContextLength = 200;
+
+bool is_javascript(const Code& code) { return code.description.language->name() == "js"; }
+
+size_t offset_in_source(const Code& code) { return is_javascript(code) ? js::info_of(code).header.begin : lua::Origin::of(code).text_begin; }
+
+bool is_top_level(const Code& code) {
+  if (!is_javascript(code)) return code.description.first_line == 0;
+  return js::info_of(code).header.begin == 0 && js::info_of(code).header.end >= code.description.source->text.size();
+}
+
+// The callee whose open parenthesis comes last in the text, or empty.
+std::string_view open_call_in(std::string_view text) {
+  for (int depth = 0; !text.empty() && text.back() != '\n'; text.remove_suffix(1)) {
+    if (text.back() == ')') depth++;
+    if (text.back() != '(' || depth-- > 0) continue;
+    text.remove_suffix(1);
+    auto is_part = [](unsigned char byte) { return std::isalnum(byte) != 0 || std::string_view("_$.:").find(byte) != std::string_view::npos; };
+    text.remove_prefix(text.rend() - std::find_if_not(text.rbegin(), text.rend(), is_part));
+    return text.substr(std::min(text.find_first_not_of(".:"), text.size()));
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string function_name(const Executable& executable) {
+  if (!executable.is_script()) return static_cast<const Builtin&>(executable).name;
+  const auto& code = static_cast<const Code&>(executable);
+  if (!code.description.name.empty()) return code.description.name;
+  if (is_top_level(code)) return "(top level)";
+  std::string_view before = std::string_view(code.description.source->text).substr(0, offset_in_source(code));
+  std::string_view callee = open_call_in(before.substr(before.size() - std::min(before.size(), kContextLength)));
+  return callee.empty() ? "(anonymous)" : fmt::format("{} callback", callee);
+}
+
+ProfiledFunction describe_function(const Executable& executable) {
+  ProfiledFunction function{.name = printable(function_name(executable)), .language = "builtin"};
+  if (!executable.is_script()) return function;
+  const CodeDescription& description = static_cast<const Code&>(executable).description;
+  // Lua shortens a long path in its messages.
+  const Source& source = *description.source;
+  function.file = printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
+  function.line = std::max(description.first_line, 1);
+  size_t offset = offset_in_source(static_cast<const Code&>(executable));
+  function.column = static_cast<int>(offset - std::string_view(source.text).substr(0, offset).rfind('\n'));
+  function.language = description.language->name();
+  return function;
+}
+
+std::string ProfiledFunction::place() const { return file.empty() ? "" : fmt::format("{}:{}", file, line); }
+
+std::string_view ProfiledFunction::tier() const {
+  constexpr std::string_view kNames[] = {"interpreted", "baseline", "optimized"};
+  return file.empty() ? "" : kNames[std::ranges::max_element(by_tier) - by_tier.begin()];
+}
+
+int ProfiledFunction::hottest_line() const {
+  return by_line.empty() ? line : std::ranges::max_element(by_line, {}, &std::pair<const int, Ticks>::second)->first;
+}
+
+}  // namespace weft::profiler

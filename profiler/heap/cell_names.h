@@ -1,0 +1,24 @@
+// What a heap snapshot calls a cell. None of this runs script or allocates a cell.
+#pragma once
+
+#include <string>
+
+#include "profiler/heap/heap_graph.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::profiler {
+
+struct CellDescription {
+  HeapGraph::NodeType type;
+  std::string name;  // Empty for a table that only its holders can name.
+  size_t outside_bytes = 0;
+};
+
+CellDescription describe_cell(Thread& thread, gc::Cell& cell);
+std::string describe_key(Value key);
+
+Object* as_any_object(gc::Cell& cell);      // Of either language; null for any other cell.
+Function* as_any_function(gc::Cell& cell);  // Likewise.
+Object* class_of_table(const Object& table);  // Its __index table, or else its metatable. May be null.
+
+}  // namespace weft::profiler

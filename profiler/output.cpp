@@ -1,0 +1,61 @@
+#include "profiler/output.h"
+
+#include <sys/ioctl.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "profiler/text.h"
+
+namespace weft::profiler {
+
+std::unique_ptr<Output> Output::open(const std::string& path, std::string& error) {
+  errno = EINVAL;
+  if (std::FILE* file = path.find('\0') == std::string::npos ? std::fopen(path.c_str(), "we") : nullptr) {
+    return std::make_unique<Output>(file, path);
+  }
+  error = fmt::format("cannot write {}: {}", printable(path), std::strerror(errno));
+  return nullptr;
+}
+
+std::unique_ptr<Output> Output::standard_error() { return std::make_unique<Output>(stderr, "standard error"); }
+
+std::unique_ptr<Output> Output::scratch() const {
+  std::FILE* file = std::tmpfile();
+  return file != nullptr ? std::make_unique<Output>(file, path_) : nullptr;
+}
+
+Output::~Output() {
+  flush();
+  if (file_ != stderr) std::fclose(file_);
+}
+
+void Output::write(std::string_view bytes) {
+  size_ += bytes.size();
+  if (!has_failed_ && fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+}
+
+void Output::append(Output& scratch) {
+  has_failed_ |= !scratch.flush();
+  std::rewind(scratch.file_);
+  char buffer[1 << 14];
+  while (size_t count = has_failed_ ? 0 : std::fread(buffer, 1, sizeof buffer, scratch.file_)) write({buffer, count});
+}
+
+bool Output::flush() {
+  if (!has_failed_ && std::fflush(file_) != 0) fail();
+  return !has_failed_;
+}
+
+int Output::terminal_width() const {
+  winsize size{};
+  return ioctl(fileno(file_), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+void Output::fail() {
+  has_failed_ = true;
+  std::fprintf(stderr, "weft: cannot write %s: %s\n", printable(path_).c_str(), std::strerror(errno));
+}
+
+}  // namespace weft::profiler

@@ -1,0 +1,47 @@
+// A file that a tool writes. It is opened before the work begins, and a failure to write never stops the program.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace weft::profiler {
+
+class Output {
+ public:
+  // Null if it cannot be opened, and `error` then says why.
+  static std::unique_ptr<Output> open(const std::string& path, std::string& error);
+  static std::unique_ptr<Output> standard_error();
+  std::unique_ptr<Output> scratch() const;  // An unnamed file, which reports as this one. May be null.
+
+  Output(std::FILE* file, std::string path) : file_(file), path_(std::move(path)) {}
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  void write(std::string_view bytes);
+  template <class... Values>
+  void print(fmt::format_string<Values...> format, Values&&... values) {
+    write(fmt::format(format, std::forward<Values>(values)...));
+  }
+  void append(Output& scratch);
+  bool flush();  // Whether all has been written. The first failure is reported on standard error.
+
+  const std::string& path() const { return path_; }
+  size_t size() const { return size_; }
+  bool has_failed() const { return has_failed_; }
+  int terminal_width() const;  // 0 if it is no terminal.
+
+ private:
+  void fail();
+
+  std::FILE* file_;
+  std::string path_;
+  size_t size_ = 0;
+  bool has_failed_ = false;
+};
+
+}  // namespace weft::profiler

@@ -1,0 +1,92 @@
+#include "profiler/recorder.h"
+
+#include <algorithm>
+
+namespace weft::profiler {
+namespace {
+
+double compiling_ms(const Runtime& runtime) { return runtime.jit ? runtime.jit->statistics().compile_ms : 0; }
+
+}  // namespace
+
+Recorder::Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls)
+    : ProfileProbe(traces_calls),
+      runtime_(runtime),
+      listeners_(std::move(listeners)),
+      has_timelines_(std::ranges::any_of(listeners_, &Listener::wants_events)) {
+  profile_.is_sampled = !traces_calls;
+}
+
+Recorder::~Recorder() {
+  for (auto [executable, function] : functions_) {
+    if (executable->owner != nullptr) runtime_.heap.release(*executable->owner);
+  }
+}
+
+void Recorder::start(Thread& thread) {
+  attach_profile_probe(runtime_, this);
+  compiling_ms_at_start_ = compiling_ms(runtime_);
+  start_ = last_ = read_counter();
+  on_switch(thread);
+}
+
+void Recorder::stop() {
+  attach_profile_probe(runtime_, nullptr);
+  for (auto& [thread, track] : tracks_) close(track);
+  CallTree& tree = profile_.tree;
+  // Time with no frame on the stack is the host's: start-up, or waiting in the event loop.
+  Ticks outside = std::exchange(tree.root().self, 0);
+  runtime_node("(outside scripts)").self += outside;
+  profile_.collecting = node_for(Span::Collection).self;
+  profile_.compiling = node_for(Span::Compilation).self;
+  profile_.all_compiling_ms = compiling_ms(runtime_) - compiling_ms_at_start_;
+  tree.finish();
+  std::fflush(stdout);
+  for (const auto& listener : listeners_) listener->finish(profile_);
+}
+
+bool Recorder::select_track(Thread& thread) {
+  auto [entry, is_new] = tracks_.try_emplace(&thread);
+  track_ = &entry->second;
+  if (is_new) *track_ = {thread.is_main() ? 1 : ++last_track_id_, {{&profile_.tree.root()}}};
+  return is_new;
+}
+
+void Recorder::on_thread_end(Thread& thread) {
+  auto entry = tracks_.find(&thread);
+  if (entry == tracks_.end()) return;
+  close(entry->second);
+  if (track_ == &entry->second) select_track(*runtime_.current_thread);
+  tracks_.erase(&thread);
+}
+
+void Recorder::close(Track& track) {
+  Track* running = std::exchange(track_, &track);
+  while (track.frames.size() > 1) pop(false);
+  for (const auto& listener : listeners_) listener->on_track_end(track.id);
+  track_ = running;
+}
+
+Recorder::Node& Recorder::add_node(const Executable& callee) {
+  auto known = functions_.find(&callee);
+  if (known == functions_.end()) {
+    if (functions_.size() == kMaxFunctions) return runtime_node("(other functions)");
+    if (callee.owner != nullptr) runtime_.heap.retain(*callee.owner);
+    known = functions_.emplace(&callee, profile_.tree.add_function(describe_function(callee))).first;
+  }
+  return profile_.tree.add_child(*top().node, &callee, known->second);
+}
+
+Recorder::Node& Recorder::runtime_node(const char* name) {
+  CallTree& tree = profile_.tree;
+  Node*& node = runtime_nodes_[name];
+  if (node == nullptr) node = &tree.add_child(tree.root(), name, tree.add_function({.name = name, .language = "runtime"}));
+  return *node;
+}
+
+void Recorder::announce(Event::Kind kind) {
+  Event event{kind, top().node->function, track_->id, last_ - start_, track_->thread_time};
+  for (const auto& listener : listeners_) listener->on_event(profile_, event);
+}
+
+}  // namespace weft::profiler

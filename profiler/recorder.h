@@ -1,0 +1,97 @@
+// What the tracer and the sampler share: a shadow stack for each coroutine, which feeds the tree and the listeners.
+//
+// Every moment is charged to exactly one node, the top of the running coroutine's stack. So self times add up, and a
+// coroutine that is suspended is charged nothing.
+#pragma once
+
+#include <unordered_map>
+
+#include "profiler/listener.h"
+#include "vm/stack/profile_probe.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::profiler {
+
+class Recorder : public ProfileProbe {
+ public:
+  // The profile holds each function's code, so that no other can take its address. Further ones count as one.
+  static constexpr size_t kMaxFunctions = 100'000;
+
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  virtual ~Recorder();
+
+  virtual void start(Thread& thread);
+  virtual void stop();  // Closes the open frames, and writes every file.
+
+  void on_thread_end(Thread& thread) override;
+
+ protected:
+  using Node = CallTree::Node;
+
+  struct ShadowFrame {
+    Node* node;
+    const void* address = nullptr;
+    bool is_wrapped = false;  // Its end will be reported, whatever it tail-calls.
+    bool is_seeded = false;   // It began before the tracing.
+  };
+  struct Track {
+    uint32_t id;
+    std::vector<ShadowFrame> frames;  // The first is the root's.
+    Ticks thread_time = 0;
+  };
+
+  Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls);
+
+  bool select_track(Thread& thread);  // Whether it is new.
+  ShadowFrame& top() const { return track_->frames.back(); }
+  WEFT_INLINE Node& node_for(const Executable& callee) {
+    Node* known = CallTree::find_child(*top().node, &callee);
+    return known != nullptr ? *known : add_node(callee);
+  }
+  Node& runtime_node(const char* name);  // Under the root. The name must be static.
+  Node& node_for(Span span) { return runtime_node(span == Span::Collection ? "(garbage collector)" : "(compiler)"); }
+
+  WEFT_INLINE void charge_until(Ticks now) {
+    Ticks elapsed = now - std::exchange(last_, now);
+    top().node->self += elapsed;
+    track_->thread_time += elapsed;
+  }
+  WEFT_INLINE void push(ShadowFrame frame) {
+    track_->frames.push_back(frame);
+    profile_.enters++;
+    if (has_timelines_) [[unlikely]]
+      announce(Event::kEnter);
+  }
+  WEFT_INLINE void pop(bool threw) {
+    if (has_timelines_) [[unlikely]]
+      announce(threw ? Event::kUnwind : Event::kExit);
+    (threw ? profile_.unwinds : profile_.exits)++;
+    track_->frames.pop_back();
+  }
+  void note_tier(const Node& node, Tier tier, Ticks weight) { profile_.tree.functions[node.function].by_tier[static_cast<size_t>(tier)] += weight; }
+
+  Runtime& runtime_;
+  Profile profile_;
+  Track* track_ = nullptr;
+  Ticks last_ = 0;  // All before this has been charged.
+  std::unordered_map<const Executable*, uint32_t> functions_;
+
+ private:
+  Node& add_node(const Executable& callee);
+  void announce(Event::Kind kind);
+  void close(Track& track);
+
+  std::vector<std::unique_ptr<Listener>> listeners_;
+  bool has_timelines_;
+  std::unordered_map<const Thread*, Track> tracks_;
+  std::map<std::string_view, Node*> runtime_nodes_;
+  uint32_t last_track_id_ = 1;
+  Ticks start_ = 0;
+  double compiling_ms_at_start_ = 0;
+};
+
+std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners);
+std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners);
+
+}  // namespace weft::profiler

@@ -1,0 +1,140 @@
+// The sampler. A timer's signal notes where the processor is and asks for a poll, at which the stack can be walked.
+//
+// Polls come only at entries and back-edges, so the stack alone would never show a function without a loop. The noted
+// address supplies the innermost frames, inlined ones included, wherever it lies in compiled code.
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <ctime>
+
+#include "profiler/recorder.h"
+#include "vm/bytecode/code.h"
+#include "vm/stack/builtin.h"
+#include "vm/stack/walker.h"
+
+namespace weft::profiler {
+namespace {
+
+constexpr long kIntervalNanoseconds = 1'000'000;
+constexpr size_t kMaxFrames = 2 * CallTree::kMaxDepth;  // The innermost.
+
+struct SampledFrame {
+  const Executable* executable;
+  int line = 0;
+  Tier tier = Tier::Interpreter;
+  bool is_inlined = false;
+};
+
+class Sampler final : public Recorder {
+ public:
+  Sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) : Recorder(runtime, std::move(listeners), false) {}
+
+  void start(Thread& thread) override {
+    select_track(thread);
+    Recorder::start(thread);
+    struct sigaction action{};
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    action.sa_sigaction = on_signal;
+    sigaction(SIGPROF, &action, nullptr);
+    sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
+    event._sigev_un._tid = gettid();
+    itimerspec period{{0, kIntervalNanoseconds}, {0, kIntervalNanoseconds}};
+    has_timer_ = timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0 && timer_settime(timer_, 0, &period, nullptr) == 0;
+    if (!has_timer_) std::perror("weft: cannot start the sampler's timer");
+  }
+
+  void stop() override {
+    std::signal(SIGPROF, SIG_IGN);
+    if (has_timer_) timer_delete(timer_);
+    Recorder::stop();
+  }
+
+  void on_sample(Thread& thread, const Builtin* returned) override {
+    const void* address = interrupted_at_.exchange(nullptr);
+    is_sample_due = false;
+    walk(thread);
+    if (returned != nullptr) stack_.push_back({returned});
+    if (runtime_.jit) graft(runtime_.jit->places_at(address));
+    select_track(thread);
+    record();
+  }
+
+  // A span is timed exactly. The time before it waits for the next sample.
+  void on_span(Span span, bool begins) override {
+    Ticks now = read_counter();
+    if (begins) {
+      uncharged_ += now - std::exchange(last_, now);
+      return push({&node_for(span)});
+    }
+    charge_until(now);
+    pop(false);
+  }
+
+  bool on_enter(const CallEvent&) override { return false; }
+  void on_exit(const void*, bool) override {}
+  void on_switch(Thread&) override {}
+
+ private:
+  static void on_signal(int, siginfo_t* details, void* context) {
+    if (details->si_code != SI_TIMER) return;
+    auto& sampler = *static_cast<Sampler*>(details->si_value.sival_ptr);
+    sampler.interrupted_at_ = std::bit_cast<const void*>(static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
+    sampler.is_sample_due = true;
+    sampler.runtime_.current_thread->poll_word.store(0, std::memory_order_relaxed);
+  }
+
+  void walk(Thread& thread) {
+    stack_.clear();
+    for (StackWalker walker(thread); !walker.done() && stack_.size() < kMaxFrames; walker.advance()) {
+      const Frame& frame = walker.frame();
+      FrameKind kind = frame.kind();
+      if (frame.code() != nullptr) {
+        Tier tier = kind == FrameKind::Interpreted ? Tier::Interpreter : kind == FrameKind::Baseline ? Tier::Baseline : Tier::Optimized;
+        stack_.push_back({frame.code(), frame.line().value_or(0), tier, kind == FrameKind::Inlined});
+      } else if (!frame.name().empty()) {
+        stack_.push_back({frame.function().executable});
+      }
+    }
+    std::ranges::reverse(stack_);
+  }
+
+  // The interrupted machine frame is still the innermost one, or has returned to it.
+  void graft(const std::vector<CodePlace>& places) {
+    if (places.empty()) return;
+    auto physical = std::find_if_not(stack_.rbegin(), stack_.rend(), std::mem_fn(&SampledFrame::is_inlined));
+    if (physical != stack_.rend() && physical->executable == places[0].code) stack_.erase(physical.base() - 1, stack_.end());
+    for (const CodePlace& place : places) stack_.push_back({place.code, place.code->lines[place.instruction], place.tier});
+  }
+
+  void record() {
+    std::vector<ShadowFrame>& frames = track_->frames;
+    size_t kept = 0;
+    while (kept < stack_.size() && kept + 1 < frames.size() && frames[kept + 1].node->key == stack_[kept].executable) kept++;
+    while (frames.size() > kept + 1) pop(false);
+    for (const SampledFrame& frame : std::span(stack_).subspan(kept)) push({&node_for(*frame.executable)});
+
+    Node& node = *top().node;
+    Ticks before = node.self;
+    node.self += std::exchange(uncharged_, 0);
+    charge_until(read_counter());
+    profile_.samples++;
+    for (size_t i = 0; i < stack_.size(); i++) note_tier(*frames[i + 1].node, stack_[i].tier, node.self - before);
+    if (!stack_.empty() && stack_.back().line != 0) profile_.tree.functions[node.function].by_line[stack_.back().line] += node.self - before;
+  }
+
+  std::atomic<const void*> interrupted_at_ = nullptr;
+  timer_t timer_{};
+  bool has_timer_ = false;
+  Ticks uncharged_ = 0;
+  std::vector<SampledFrame> stack_;  // Outermost first.
+};
+
+}  // namespace
+
+std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) {
+  return std::make_unique<Sampler>(runtime, std::move(listeners));
+}
+
+}  // namespace weft::profiler

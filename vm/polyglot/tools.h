@@ -1,0 +1,28 @@
+// What the module `weft` asks of the tools that lie above the VM. Each returns an error's text, or nothing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace weft {
+class Thread;
+}
+
+namespace weft::polyglot {
+
+struct ProfileOptions {
+  bool samples = false;
+  std::vector<std::string> files;  // An empty name, or none at all, is the table on standard error.
+};
+
+class Tools {
+ public:
+  virtual std::string write_heap_snapshot(Thread& thread, const std::string& path) = 0;
+  virtual std::string start_profile(Thread& thread, const ProfileOptions& options) = 0;
+  virtual std::string stop_profile() = 0;
+
+ protected:
+  ~Tools() = default;
+};
+
+}  // namespace weft::polyglot

@@ -1,0 +1,70 @@
+// The probe for profilers. It observes every thread, and leaves the compilers on.
+//
+// While calls are traced, each function's entry is a wrapper that reports the call and its end, however it ends; and
+// optimized code reports the calls that it has inlined. Unused, it costs a script's calls nothing.
+#pragma once
+
+#include <atomic>
+
+#include "vm/object/function.h"
+#include "vm/stack/result.h"
+
+namespace weft {
+
+class Runtime;
+struct Builtin;
+
+// A frame is known by an address, which is higher for each callee and the same after a tail call.
+struct CallEvent {
+  const Executable* callee;
+  const void* frame;
+  const void* caller;  // At or above the address of the frame that calls, and below any callee's.
+  bool is_inlined;
+};
+
+enum class Span : uint8_t { Collection, Compilation };
+
+class ProfileProbe {
+ public:
+  // Returns false for a tail call whose frame's end will be reported already.
+  virtual bool on_enter(const CallEvent& event) = 0;
+  virtual void on_exit(const void* frame, bool threw) = 0;  // Frames above it have ended too.
+  virtual void on_switch(Thread& thread) = 0;
+  virtual void on_thread_end(Thread& thread) = 0;  // It may come inside a collection.
+  virtual void on_span(Span span, bool begins) = 0;
+  // When a sample is due. `returned` has just ended above the top frame; it may be null.
+  virtual void on_sample(Thread& thread, const Builtin* returned) = 0;
+
+  const bool traces_calls;
+  std::atomic<bool> is_sample_due = false;  // Set it, and then trip the poll word.
+
+ protected:
+  explicit ProfileProbe(bool traces_calls) : traces_calls(traces_calls) {}
+  ~ProfileProbe() = default;
+};
+
+void attach_profile_probe(Runtime& runtime, ProfileProbe* probe);  // Null detaches.
+
+// Runs the frame at `arguments` by `entry`, and reports it as a call of `callee`.
+Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word, Executable* executable);
+
+// For a frame that has not begun, or has ended: what time has passed was its caller's.
+void sample_caller(Thread& thread, Value* arguments, const Builtin* returned = nullptr);
+
+class ProfiledSpan {
+ public:
+  ProfiledSpan(ProfileProbe* probe, Span span) : probe_(probe), span_(span) {
+    if (probe_ != nullptr) probe_->on_span(span_, true);
+  }
+  ProfiledSpan(const ProfiledSpan&) = delete;
+  ProfiledSpan& operator=(const ProfiledSpan&) = delete;
+  ~ProfiledSpan() {
+    if (probe_ != nullptr) probe_->on_span(span_, false);
+  }
+
+ private:
+  ProfileProbe* probe_;
+  Span span_;
+};
+
+}  // namespace weft
