@@ -8,12 +8,12 @@ namespace {
 
 constexpr size_t kTraceLength = 10;
 
-bool is_in_javascript(Thread& thread) { return &thread.language() == &js::Realm::of(thread); }
+bool is_in_javascript(Thread& thread) { return &thread.language() != thread.runtime->language(LanguageId::Lua).get(); }
 
 }  // namespace
 
 void Border::install(Thread& thread) {
-  js::Realm::of(thread).border = this;
+  js::Realm::first(thread).border = this;
   thread.runtime->crossing = this;
   thread.runtime->set_metatable_of(js::Realm::of(thread).global, create_metatable_for_javascript(thread));
   coroutine_iterator_prototype = create_coroutine_iterator_prototype(thread);

@@ -45,6 +45,10 @@ WEFT_INLINE Returned enter(Thread& thread, Function& callee, Value* call_base, u
 
 }  // namespace
 
+Function* top_function(const Thread& thread) {
+  return thread.top.kind == FrameKind::FiberBase ? nullptr : FrameHeader::of(thread.top.base).function;
+}
+
 Returned call_from_top(Thread& thread, Function& callee, Value* call_base, uint32_t count) {
   return enter(thread, callee, call_base, count);
 }

@@ -6,6 +6,8 @@
 
 namespace weft {
 
+Function* top_function(const Thread& thread);  // Null if it has no frame.
+
 // Scans nothing, so the callee can yield.
 Returned call_from_top(Thread& thread, Function& callee, Value* call_base, uint32_t count);
 

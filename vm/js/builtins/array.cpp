@@ -78,13 +78,6 @@ Result<bool> is_concat_spreadable(Thread& thread, Value value) {
   return answer.is_undefined() ? is_array(thread, value) : to_boolean(answer);
 }
 
-// Holes stay holes.
-Result<void> copy_present(const ArrayLike& target, uint64_t to, const ArrayLike& source, uint64_t from, uint64_t end) {
-  for (; from < end; from++, to++)
-    if (Value value = TRY(source.find(from)); !value.is_nil()) TRY(target.define(to, value));
-  return {};
-}
-
 Result<void> concatenate_item(Thread& thread, ArrayLike& result, Value item) {
   if (!TRY(is_concat_spreadable(thread, item))) {
     TRY(result.check_growth(1));
@@ -95,7 +88,7 @@ Result<void> concatenate_item(Thread& thread, ArrayLike& result, Value item) {
   if (Array* array = result.dense();
       array && source.dense() && result.length + source.length > array->elements->capacity)
     (void)array->resize_dense(thread, std::max(result.length + source.length, 2 * result.length));
-  TRY(copy_present(result, result.length, source, 0, source.length));
+  TRY(result.copy_present(result.length, source, 0, source.length));
   result.length += source.length;
   return {};
 }
@@ -159,7 +152,10 @@ Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView se
     Value element = TRY(self.get(index));
     if (element.is_nullish()) continue;
     if (is_localized) element = TRY(invoke(thread, element, names(thread).to_locale_string));
-    text.append(TRY(to_string(thread, element)));
+    if (element.is_integer())
+      text.append(std::to_string(element.as_integer()).c_str());
+    else
+      text.append(TRY(to_string(thread, element)));
   }
   return TRY(text.finish());
 }
@@ -184,7 +180,7 @@ Result<Value> slice(Thread& thread, Arguments arguments) {
   uint64_t begin = TRY(to_relative_index(thread, arguments[0], self.length, 0));
   uint64_t end = std::max(begin, TRY(to_relative_index(thread, arguments[1], self.length, self.length)));
   ArrayLike result = TRY(self.create_species(end - begin));
-  TRY(copy_present(result, 0, self, begin, end));
+  TRY(result.copy_present(0, self, begin, end - begin));
   TRY(result.set_length(end - begin));
   return result.object;
 }
@@ -220,7 +216,7 @@ Result<Value> splice(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   auto [start, removed, items] = TRY(Splice::read(thread, self, arguments));
   ArrayLike result = TRY(self.create_species(removed));
-  TRY(copy_present(result, 0, self, start, start + removed));
+  TRY(result.copy_present(0, self, start, removed));
   TRY(result.set_length(removed));
 
   uint64_t new_length = self.length - removed + items.size();

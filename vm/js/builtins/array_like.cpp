@@ -1,11 +1,29 @@
 #include "vm/js/builtins/array_like.h"
 
+#include <cstring>
+
 namespace weft::js {
+namespace {
+
+// The ranges may overlap. Slots that are all logged already can move as bytes.
+void move_slots(gc::Heap& heap, Slot* to, Slot* from, size_t count) {
+  for (Slot& slot : std::span(std::min(to, from), std::max(to, from) + count))
+    if (slot.counted) [[unlikely]]
+      heap.log_slot(slot);
+  std::memmove(to, from, count * sizeof(Slot));
+}
+
+}  // namespace
 
 Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
   Thread& thread = *thread_;
   if (!TRY(is_array(thread, object))) return create(thread, new_length);
   Value constructor = TRY(js::get(thread, object, names(thread).constructor));
+  if (is_constructor(constructor) && !constructor.is_identical(intrinsic(thread, Intrinsic::Array))) {
+    // Another realm's Array stands for this one's.
+    if (constructor.is_identical((*TRY(function_realm(thread, constructor)))[Intrinsic::Array]))
+      return create(thread, new_length);
+  }
   if (is_object(constructor)) {
     constructor = TRY(js::get(thread, constructor, names(thread).symbol_species));
     if (constructor.is_null()) constructor = Value::undefined();
@@ -53,15 +71,32 @@ Result<void> ArrayLike::move(uint64_t to, uint64_t from, uint64_t count, bool ba
   Array* array = dense();
   uint64_t end = std::max(to, from) + count;
   if (array && end > array->elements->capacity && !array->resize_dense(*thread_, end + end / 2)) array = nullptr;
-  gc::Heap& heap = heap_of(*thread_);
+  if (array && count > 0) {
+    move_slots(heap_of(*thread_), &(*array->elements)[to], &(*array->elements)[from], count);
+    array->length = std::max(array->length, static_cast<uint32_t>(end));
+    return {};
+  }
   for (uint64_t done = 0; done < count; done++) {
     uint64_t offset = backwards ? count - 1 - done : done;
-    if (array)
-      (*array->elements)[to + offset].set(heap, (*array->elements)[from + offset].get());
-    else
-      TRY(set_or_remove(to + offset, TRY(find(from + offset))));
+    TRY(set_or_remove(to + offset, TRY(find(from + offset))));
   }
-  if (array && count > 0) array->length = std::max(array->length, static_cast<uint32_t>(end));
+  return {};
+}
+
+Result<void> ArrayLike::copy_present(uint64_t to, const ArrayLike& source, uint64_t from, uint64_t count) const {
+  Array* array = object.is_identical(source.object) ? nullptr : dense();
+  if (array && source.dense() && to + count <= array->elements->capacity && count > 0) {
+    gc::Heap& heap = heap_of(*thread_);
+    Slot *targets = &(*array->elements)[to], *sources = source.element(from);
+    for (uint64_t i = 0; i < count; i++) {
+      if (sources[i].is_nil()) continue;
+      targets[i].set(heap, sources[i].get());
+      array->length = std::max(array->length, static_cast<uint32_t>(to + i + 1));
+    }
+    return {};
+  }
+  for (uint64_t i = 0; i < count; i++)
+    if (Value value = TRY(source.find(from + i)); !value.is_nil()) TRY(define(to + i, value));
   return {};
 }
 

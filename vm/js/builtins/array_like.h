@@ -43,6 +43,8 @@ class ArrayLike {
     return value.is_nil() ? remove(index) : set(index, value);
   }
   Result<void> move(uint64_t to, uint64_t from, uint64_t count, bool backwards) const;  // Holes too.
+  // Defines what the source has there, and leaves out its holes.
+  Result<void> copy_present(uint64_t to, const ArrayLike& source, uint64_t from, uint64_t count) const;
   Result<void> set_length(uint64_t new_length) const;
   Result<void> check_growth(uint64_t added) const;  // That the length stays a safe integer.
 

@@ -29,11 +29,17 @@ Result<Value> fill(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> pop(Thread& thread, Arguments arguments) {
+  if (Array* array = as<Array>(arguments.receiver()); array && array->length > 0 && array->is_dense(thread)) {
+    Slot& slot = (*array->elements)[--array->length];
+    Value last = slot.is_nil() ? Value::undefined() : slot.get();
+    slot.set(heap_of(thread), Value::nil());
+    return last;
+  }
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   Value last = Value::undefined();
   if (self.length > 0) {
     last = TRY(self.get(self.length - 1));
-    if (!self.dense()) TRY(self.remove(self.length - 1));
+    TRY(self.remove(self.length - 1));
     self.length--;
   }
   TRY(self.set_length(self.length));

@@ -94,8 +94,8 @@ Result<Value> with_callback(Thread& thread, Arguments arguments) {
 
 Result<double> to_limit(Thread& thread, Value value) {
   double limit = std::trunc(TRY(to_number(thread, value)));
-  if (limit >= 0) return limit;
-  return throw_range_error(thread, describe(thread, value) + " must be positive");
+  if (limit >= 0 && (limit <= kMaxSafeInteger || std::isinf(limit))) return limit;
+  return throw_range_error(thread, describe(thread, value) + " must be positive, and a safe integer or Infinity");
 }
 
 template <Helper::Step kStep>

@@ -13,18 +13,14 @@ Result<Value> construct_object(Thread& thread, Arguments arguments) {
   return arguments[0].is_nullish() ? Object::create(thread) : to_object(thread, arguments[0]);
 }
 
-Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key) {
-  OwnProperty property = TRY(get_own_property(thread, object, key));
-  return property && property->is_enumerable();
-}
-
 Result<Value> assign(Thread& thread, Arguments arguments) {
   Value target = TRY(to_object(thread, arguments[0]));
   for (Value argument : arguments.from(1)) {
     if (argument.is_nullish()) continue;
     Value source = TRY(to_object(thread, argument));
     for (PropertyKey key : TRY(own_keys(thread, source)))
-      if (TRY(is_enumerable(thread, source, key))) TRY(set(thread, target, key, TRY(get(thread, source, key))));
+      if (Value value = TRY(get_if_enumerable(thread, source, key)); !value.is_nil())
+        TRY(set(thread, target, key, value));
   }
   return target;
 }
@@ -70,8 +66,9 @@ Result<Value> list_properties(Thread& thread, Arguments arguments) {
   KeyList keys = TRY(own_keys(thread, object));
   Array* result = Array::create(thread, keys.size());
   for (PropertyKey key : keys) {
-    if (key.is_symbol() || !TRY(is_enumerable(thread, object, key))) continue;
-    Value item = kKind == IterationKind::Keys ? key.to_value(thread) : TRY(get(thread, object, key));
+    if (key.is_symbol() || (kKind == IterationKind::Keys && !TRY(is_enumerable(thread, object, key)))) continue;
+    Value item = kKind == IterationKind::Keys ? key.to_value(thread) : TRY(get_if_enumerable(thread, object, key));
+    if (item.is_nil()) continue;
     result->append(
         thread, kKind == IterationKind::Entries ? Array::create(thread, std::array{key.to_value(thread), item}) : item);
   }

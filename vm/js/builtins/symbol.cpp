@@ -23,7 +23,8 @@ Result<Value> construct_symbol(Thread& thread, Arguments arguments) {
 
 Result<Value> symbol_for(Thread& thread, Arguments arguments) {
   String* key = TRY(to_string(thread, arguments[0]));
-  Symbol*& symbol = Realm::of(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
+  Symbol*& symbol =
+      Realm::first(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
   if (!symbol) symbol = Symbol::create(thread, key, Symbol::Role::Registered);
   return symbol;
 }

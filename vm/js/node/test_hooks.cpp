@@ -35,6 +35,8 @@ Result<Value> collect(Thread& thread, Arguments) {
   return Value::undefined();
 }
 
+Result<Value> create_realm(Thread& thread, Arguments);
+
 Value tier_name(Thread& thread, Tier tier) {
   constexpr std::string_view kNames[] = {"interpreted", "baseline", "optimized"};
   return make_string(thread, kNames[static_cast<size_t>(tier)]);
@@ -82,8 +84,10 @@ Result<Value> is_stressed(Thread& thread, Arguments) {
 }
 
 constexpr Native kPrint("print", print, 1);
-constexpr Native kTest262[] = {
-    {"$262.detachArrayBuffer", detach, 1}, {"$262.evalScript", eval_script, 1}, {"$262.gc", collect}};
+constexpr Native kTest262[] = {{"$262.createRealm", create_realm},
+                               {"$262.detachArrayBuffer", detach, 1},
+                               {"$262.evalScript", eval_script, 1},
+                               {"$262.gc", collect}};
 constexpr Native kHooks[] = {{"hooks.optimize", force<Tier::Optimized, kWarmUpCalls>, 1},
                              {"hooks.compile", force<Tier::Optimized>, 1},
                              {"hooks.is_stressed", is_stressed},
@@ -92,14 +96,28 @@ constexpr Native kHooks[] = {{"hooks.optimize", force<Tier::Optimized, kWarmUpCa
                              {"hooks.deopts", deopts, 1},
                              {"hooks.highest_tier", highest_tier}};
 
+// Its functions belong to the current realm.
+Object* define_test262(Thread& thread) {
+  Object& test262 = *define_namespace(thread, "$262");
+  define_natives(thread, test262, kTest262);
+  define_value(thread, test262, "global", Realm::of(thread).global);
+  return &test262;
+}
+
+constexpr Native kDefineTest262("", [](Thread& thread, Arguments) -> Result<Value> { return define_test262(thread); });
+
+Result<Value> create_realm(Thread& thread, Arguments) {
+  Function* define = Function::create(thread, kDefineTest262);
+  define->move_to(Realm::create_another(thread));
+  return call(thread, define, Value::undefined());
+}
+
 }  // namespace
 
 void install_test_hooks(Thread& thread) {
   Object& global = *Realm::of(thread).global;
   define_native(thread, global, kPrint);
-  Object& test262 = *define_namespace(thread, "$262");
-  define_natives(thread, test262, kTest262);
-  define_value(thread, test262, "global", &global);
+  define_test262(thread);
   define_natives(thread, *define_namespace(thread, "hooks"), kHooks);
 }
 

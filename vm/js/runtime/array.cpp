@@ -142,7 +142,7 @@ Result<bool> is_array(Thread& thread, Value value) {
       return throw_type_error(thread, "Cannot perform 'IsArray' on a proxy that has been revoked");
     value = proxy->target();
   }
-  return is_foreign(value) ? Realm::of(thread).border->is_array(value) : as<Array>(value) != nullptr;
+  return is_foreign(value) ? Realm::first(thread).border->is_array(value) : as<Array>(value) != nullptr;
 }
 
 }  // namespace weft::js

@@ -44,14 +44,14 @@ String* prefixed(Thread& thread, std::string_view prefix, String* name) {
 }
 
 Object* default_prototype_for(Thread& thread, Function& function) {
+  Realm& realm = Realm::of(thread, function.body);
   switch (function.function_kind()) {
-    case FunctionKind::Generator: return Object::create(thread, intrinsic(thread, Intrinsic::GeneratorPrototype), 0);
-    case FunctionKind::AsyncGenerator:
-      return Object::create(thread, intrinsic(thread, Intrinsic::AsyncGeneratorPrototype), 0);
+    case FunctionKind::Generator: return Object::create(thread, realm[Intrinsic::GeneratorPrototype], 0);
+    case FunctionKind::AsyncGenerator: return Object::create(thread, realm[Intrinsic::AsyncGeneratorPrototype], 0);
     case FunctionKind::Normal: break;
     default: return nullptr;
   }
-  Object* prototype = Object::create(thread);
+  Object* prototype = Object::create(thread, realm.object_shape, realm[Intrinsic::ObjectPrototype]);
   prototype->add_own(thread, names(thread).constructor, &function, kHidden);
   return prototype;
 }
@@ -103,7 +103,10 @@ Function* Function::create(Thread& thread, const Executable* executable, Functio
   Object* prototype = realm[kPrototypes[family]];
   Shape*& shape = realm.function_shapes[family];
   if (!shape) shape = empty_shape(thread, kLazyClass, prototype);
-  return initialize(allocate_cell(thread, bytes_for(capture_count)), shape, prototype, executable, kind, capture_count);
+  Function* function =
+      initialize(allocate_cell(thread, bytes_for(capture_count)), shape, prototype, executable, kind, capture_count);
+  function->move_to(realm);
+  return function;
 }
 
 Function* Function::create(Thread& thread, const Native& native, std::initializer_list<Value> state,
@@ -117,6 +120,9 @@ Function* Function::create(Thread& thread, const Native& native, std::initialize
 void Function::set_state(Thread& thread, size_t index, Value value) {
   body.captures()[index]->set(*thread.runtime, value);
 }
+
+// An embedded function is no cell, so the collector has no use for its state.
+void Function::move_to(const Realm& realm) { body.state = realm.number; }
 
 void Function::complete(Thread& thread) {
   if (&object_class() != &kLazyClass) return;
@@ -155,7 +161,7 @@ Function* BoundFunction::from(Value value) {
 bool is_foreign_callable(Value value) { return value.is_function(); }
 
 Returned call_foreign(Thread& thread, Value* call_base, uint32_t count) {
-  return Realm::of(thread).border->call(thread, call_base, count);
+  return Realm::first(thread).border->call(thread, call_base, count);
 }
 
 Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {

@@ -22,6 +22,7 @@ enum class FunctionKind : uint8_t {
 };
 
 class Function;
+class Realm;
 
 class Arguments {
  public:
@@ -87,7 +88,8 @@ class Function : public Object {
   Value state(size_t index) { return body.captures()[index]->get(); }
   void set_state(Thread& thread, size_t index, Value value);
 
-  void complete(Thread& thread);  // Makes its lazy properties. Do this before you use its storage.
+  void move_to(const Realm& realm);  // For a native.
+  void complete(Thread& thread);     // Makes its lazy properties. Do this before you use its storage.
   void set_name(Thread& thread, PropertyKey key, std::string_view prefix = {});  // #sec-setfunctionname
 
   weft::Function body;

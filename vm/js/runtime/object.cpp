@@ -13,12 +13,6 @@ namespace {
 
 constexpr uint64_t kMaxGap = 1024;  // An index that is further beyond the elements starts out in the hash part.
 
-void note_prototype_index(Thread& thread) {
-  Realm& realm = Realm::of(thread);
-  realm.prototypes_have_indices = true;
-  realm.first_prototype_index.fire();
-}
-
 bool has_exotic_indices(Thread& thread, Object& object) {
   Value primitive = PrimitiveObject::unwrap(&object);
   if (primitive.is_string()) return primitive.as_string()->length > 0;
@@ -152,6 +146,24 @@ void Object::add_own(Thread& thread, PropertyKey key, Value value, Attributes at
     add_name(*thread.runtime, key.name(), value, attributes);
 }
 
+bool Object::copy_plain_names(Thread& thread, const Object& source) {
+  Space& space = *thread.runtime;
+  Shape& model = *source.shape;
+  bool is_alike = model.object_class == &kClass && shape->object_class == &kClass &&
+                  model.behavior == shape->behavior && model.flags == shape->flags;
+  if (!is_alike || shape->slot_count > 0 || (model.flags & ~Shape::kHasMetatable) || source.hash ||
+      source.elements->capacity > 0)
+    return false;
+  for (uint32_t index = 0; index < model.slot_count; index++)
+    if (model.attributes_at(index) != kPlain || PropertyKey::from_name(model.name_at(index)).is_symbol()) return false;
+  Shape* next = model.inline_capacity == shape->inline_capacity ? &model : shape;
+  while (next->slot_count < model.slot_count) next = space.shapes.with_name(*next, model.name_at(next->slot_count));
+  change_shape(space.heap, next);
+  if (uint32_t capacity = shape->overflow_capacity()) grow_overflow(space, *this, capacity);
+  for (uint32_t index = 0; index < model.slot_count; index++) slot(index).set(space.heap, source.slot(index).get());
+  return true;
+}
+
 void Object::add_name(Space& space, String* name, Value value, Attributes attributes) {
   refresh_shape(space);
   uint32_t index = shape->slot_count, old_capacity = shape->overflow_capacity();
@@ -170,7 +182,7 @@ void Object::add_name(Space& space, String* name, Value value, Attributes attrib
 void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes attributes) {
   Space& space = *thread.runtime;
   if (attributes != kPlain) make_sparse(thread);
-  if (shape->has(Shape::kIsPrototype)) note_prototype_index(thread);
+  if (shape->has(Shape::kIsPrototype)) Realm::note_prototype_index(thread);
   if (shape->has(Shape::kSparse) || index >= kMaxArrayLength) {
     add_entry(space, PropertyKey::from_index(index), value, attributes);
   } else {
@@ -322,7 +334,7 @@ void Object::use_as_prototype(Thread& thread) {
   make_sparse(thread);
   auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
   if (has_exotic_indices(thread, *this) || (hash && std::ranges::any_of(hash->entries(), is_index)))
-    note_prototype_index(thread);
+    Realm::note_prototype_index(thread);
 }
 
 bool Object::resize_dense(Thread& thread, size_t capacity) {

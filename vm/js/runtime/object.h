@@ -98,6 +98,9 @@ class Object : public weft::Object {
   StoredProperty find_own(PropertyKey key) const;
   void put_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // Adds or replaces.
   void add_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // It must be new.
+  // For an empty object. Does nothing, and says so, unless the source is like it and has only plain properties in
+  // slots.
+  bool copy_plain_names(Thread& thread, const Object& source);
   void remove_own(Thread& thread, PropertyKey key);
   StoredProperty peek(PropertyKey key) const;  // Also in its prototypes.
   bool can_add(PropertyKey key) const;

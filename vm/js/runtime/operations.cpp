@@ -6,6 +6,7 @@
 #include "vm/js/runtime/border.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/proxy.h"
 
 namespace weft::js {
 namespace {
@@ -14,13 +15,13 @@ constexpr InternalMethods kOrdinary;
 constexpr uint64_t kMaxArgumentCount = 1 << 22;
 
 const InternalMethods& methods_of(Thread& thread, Value object) {
-  if (!object.is_js_object()) return Realm::of(thread).border->methods();
+  if (!object.is_js_object()) return Realm::first(thread).border->methods();
   const InternalMethods* methods = object.as_js_object()->object_class().methods;
   return methods ? *methods : kOrdinary;
 }
 
 const InternalMethods& methods_for(Thread& thread, Value object, PropertyKey key) {
-  if (!object.is_js_object()) return Realm::of(thread).border->methods();
+  if (!object.is_js_object()) return Realm::first(thread).border->methods();
   const InternalMethods* methods = object.as_js_object()->exotic_methods_for(thread, key);
   return methods ? *methods : kOrdinary;
 }
@@ -211,25 +212,40 @@ Result<ValueList> list_from_array_like(Thread& thread, Value value) {
   return list;
 }
 
+Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key) {
+  if (&methods_for(thread, object, key) == &kOrdinary) {
+    StoredProperty found = object.as_js_object()->find_own(key);
+    return found && !(found.attributes & kHidden);
+  }
+  OwnProperty property = TRY(get_own_property(thread, object, key));
+  return property && property->is_enumerable();
+}
+
+Result<Value> get_if_enumerable(Thread& thread, Value object, PropertyKey key) {
+  if (&methods_for(thread, object, key) == &kOrdinary) {
+    StoredProperty found = object.as_js_object()->find_own(key);
+    if (!(found.attributes & (kHidden | kAccessor))) return found.value;
+  }
+  return TRY(is_enumerable(thread, object, key)) ? get(thread, object, key) : Value::nil();
+}
+
 Result<KeyList> enumerable_own_keys(Thread& thread, Value object) {
   KeyList keys;
-  for (PropertyKey key : TRY(own_keys(thread, object))) {
-    if (key.is_symbol()) continue;
-    OwnProperty property = TRY(get_own_property(thread, object, key));
-    if (property && property->is_enumerable()) keys.append(thread, key);
-  }
+  for (PropertyKey key : TRY(own_keys(thread, object)))
+    if (!key.is_symbol() && TRY(is_enumerable(thread, object, key))) keys.append(thread, key);
   return keys;
 }
 
 Result<void> copy_data_properties(Thread& thread, Object& target, Value source, std::span<const Value> excluded) {
-  if (source.is_nullish()) return {};
+  if (source.is_nullish() ||
+      (excluded.empty() && source.is_js_object() && target.copy_plain_names(thread, *source.as_js_object())))
+    return {};
   source = TRY(to_object(thread, source));
   for (PropertyKey key : TRY(own_keys(thread, source))) {
     bool is_excluded = false;
     for (Value other : excluded) is_excluded |= TRY(to_property_key(thread, other)) == key;
     if (is_excluded) continue;
-    OwnProperty property = TRY(get_own_property(thread, source, key));
-    if (property && property->is_enumerable()) target.put_own(thread, key, TRY(get(thread, source, key)));
+    if (Value value = TRY(get_if_enumerable(thread, source, key)); !value.is_nil()) target.put_own(thread, key, value);
   }
   return {};
 }
@@ -274,7 +290,21 @@ Result<Value> species_constructor(Thread& thread, Value object, Intrinsic fallba
 
 Result<Object*> prototype_from_constructor(Thread& thread, Object* constructor, Intrinsic fallback) {
   Value prototype = constructor ? TRY(get(thread, constructor, names(thread).prototype)) : Value::undefined();
-  return is_object(prototype) ? to_prototype(thread, prototype) : intrinsic(thread, fallback);
+  if (is_object(prototype)) return to_prototype(thread, prototype);
+  return (constructor ? *TRY(function_realm(thread, constructor)) : Realm::of(thread))[fallback];
+}
+
+Result<Realm*> function_realm(Thread& thread, Value function) {
+  while (true) {
+    if (Function* bound = BoundFunction::from(function)) {
+      function = bound->state(BoundFunction::kTarget);
+    } else if (Proxy* proxy = Proxy::from(function)) {
+      if (proxy->is_revoked()) return throw_type_error(thread, "Cannot construct with a proxy that has been revoked");
+      function = proxy->target();
+    } else {
+      return as<Function>(function) ? &Realm::of(thread, as<Function>(function)->body) : &Realm::of(thread);
+    }
+  }
 }
 
 Result<Object*> to_prototype(Thread& thread, Value value) {

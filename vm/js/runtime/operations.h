@@ -45,7 +45,9 @@ Result<bool> test_integrity_level(Thread& thread, Value object, IntegrityLevel l
 
 Result<uint64_t> length_of_array_like(Thread& thread, Value object);
 Result<ValueList> list_from_array_like(Thread& thread, Value value);
-Result<KeyList> enumerable_own_keys(Thread& thread, Value object);  // Without symbols.
+Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key);       // And its own.
+Result<Value> get_if_enumerable(Thread& thread, Value object, PropertyKey key);  // Otherwise nil.
+Result<KeyList> enumerable_own_keys(Thread& thread, Value object);               // Without symbols.
 // The target must be new. The excluded keys are strings, symbols or numbers.
 Result<void> copy_data_properties(Thread& thread, Object& target, Value source, std::span<const Value> excluded = {});
 
@@ -54,6 +56,7 @@ Result<bool> ordinary_has_instance(Thread& thread, Value constructor, Value valu
 Result<Value> species_constructor(Thread& thread, Value object, Intrinsic fallback);
 // #sec-getprototypefromconstructor. The constructor may be null.
 Result<Object*> prototype_from_constructor(Thread& thread, Object* constructor, Intrinsic fallback);
+Result<Realm*> function_realm(Thread& thread, Value function);
 Result<Object*> to_prototype(Thread& thread, Value value);  // A JavaScript object or null; else a TypeError.
 
 Result<PropertyDescriptor> to_property_descriptor(Thread& thread, Value value);

@@ -142,6 +142,12 @@ Result<bool> ordinary_set(Thread& thread, Value self, PropertyKey key, Value val
 
 Result<bool> set_on_receiver(Thread& thread, Value receiver, PropertyKey key, Value value) {
   if (!is_object(receiver)) return false;
+  if (Object* object = receiver.as_js_object();
+      receiver.is_js_object() && !object->exotic_methods_for(thread, key) && !object->find_own(key)) {
+    if (!object->can_add(key)) return false;
+    object->add_own(thread, key, value);
+    return true;
+  }
   OwnProperty existing = TRY(get_own_property(thread, receiver, key));
   if (!existing) return create_data_property(thread, receiver, key, value);
   if (!existing->is_writable()) return false;

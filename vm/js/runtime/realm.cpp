@@ -1,11 +1,13 @@
 #include "vm/js/runtime/realm.h"
 
+#include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/border.h"
 #include "vm/js/runtime/cell_kinds.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/object/access_plan.h"
+#include "vm/stack/scanned_call.h"
 
 namespace weft::js {
 namespace {
@@ -63,12 +65,52 @@ Realm& Realm::install(Thread& thread, Host& host) {
   register_cell_kinds(heap_of(thread));
   register_bigint_kind(thread);
   realm.names = make_names(thread);
-  make_foundation(thread, realm);
+  realm.make_intrinsics(thread);
+  return realm;
+}
+
+Realm& Realm::create_another(Thread& thread) {
+  Realm& model = first(thread);
+  Realm& realm = *model.others_.emplace_back(std::make_unique<Realm>(&model));
+  realm.number = static_cast<uint16_t>(model.others_.size());
+  realm.names = model.names;
+  realm.host = model.host;
+  realm.prototypes_have_indices = model.prototypes_have_indices;
+  model.is_making_another_ = true;
+  realm.make_intrinsics(thread);
+  model.is_making_another_ = false;
+  return realm;
+}
+
+Realm& Realm::of(Thread& thread, weft::Function& function) {
+  Realm& realm = first(thread);
+  if (!function.is_embedded()) return realm;
+  if (function.executable->is_script())
+    return static_cast<Realm&>(*static_cast<Code*>(function.executable)->description.language);
+  return function.state == 0 ? realm : *realm.others_[function.state - 1];
+}
+
+Realm& Realm::current(Thread& thread) {
+  if (is_making_another_) return *others_.back();
+  weft::Function* function = top_function(thread);
+  return function ? of(thread, *function) : *this;
+}
+
+void Realm::note_prototype_index(Thread& thread) {
+  auto note = [](Realm& realm) {
+    realm.prototypes_have_indices = true;
+    realm.first_prototype_index.fire();
+  };
+  note(first(thread));
+  for (const auto& other : first(thread).others_) note(*other);
+}
+
+void Realm::make_intrinsics(Thread& thread) {
+  make_foundation(thread, *this);
   for (auto* install : {install_object, install_function, install_errors, install_symbol, install_boolean,
                         install_iterator, install_array, install_promise, install_reflect, install_proxy,
                         install_global, install_generators, install_library})
     install(thread);
-  return realm;
 }
 
 Object* Realm::prototype_of_primitive(Value value) {
@@ -110,9 +152,11 @@ void Realm::visit_roots(gc::RootVisitor& visitor) {
   for (Shape* shape : {object_shape, array_shape, iterator_result_shape}) visitor.root(shape);
   for (Shape* shape : function_shapes) visitor.root(shape);
   visitor.root(global);
-  for (const Job& job : jobs) job.visit_roots(visitor);
   for (const auto& part : parts_)
     if (part) part->visit_roots(visitor);
+  if (number != 0) return;
+  for (const auto& other : others_) other->visit_roots(visitor);
+  for (const Job& job : jobs) job.visit_roots(visitor);
   host->visit_roots(visitor);
   if (border) border->visit_roots(visitor);
 }

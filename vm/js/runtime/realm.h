@@ -1,4 +1,7 @@
 // JavaScript's part of a runtime: the global object, the intrinsics, and what the host and the border supply.
+//
+// The runtime holds the first realm, and that holds any others. They share their names, jobs, host and border. The
+// current realm is that of the top frame's function: a script's Code has it for its language, and a native its number.
 #pragma once
 
 #include <deque>
@@ -65,7 +68,16 @@ struct Job {
 class Realm final : public Language {
  public:
   static Realm& install(Thread& thread, Host& host);  // With every built-in.
-  static Realm& of(Thread& thread) { return static_cast<Realm&>(*thread.runtime->language(LanguageId::JavaScript)); }
+  static Realm& create_another(Thread& thread);       // Likewise, but with none of the host's globals.
+  static Realm& first(Thread& thread) { return static_cast<Realm&>(*thread.runtime->language(LanguageId::JavaScript)); }
+  static Realm& of(Thread& thread) {
+    Realm& realm = first(thread);
+    return realm.others_.empty() ? realm : realm.current(thread);
+  }
+  static Realm& of(Thread& thread, weft::Function& function);
+
+  explicit Realm(Realm* first = nullptr) : jobs(first ? first->jobs : own_jobs_) {}
+  static void note_prototype_index(Thread& thread);
 
   Object*& operator[](Intrinsic id) { return intrinsics_[static_cast<size_t>(id)]; }
   Object* prototype_of_primitive(Value value);  // Null for undefined and null.
@@ -89,8 +101,9 @@ class Realm final : public Language {
   Names names;
   Object* global = nullptr;  // Watched.
   Host* host = nullptr;
-  Border* border = nullptr;  // Null until Lua is there too.
-  std::deque<Job> jobs;
+  Border* border = nullptr;  // In the first realm, once Lua is there too.
+  std::deque<Job>& jobs;
+  uint16_t number = 0;
 
   // Each has its intrinsic for a prototype.
   Shape* object_shape = nullptr;
@@ -106,6 +119,12 @@ class Realm final : public Language {
   void (*finalizer)(Thread& thread, Object& object) = nullptr;
 
  private:
+  [[gnu::noinline]] Realm& current(Thread& thread);
+  void make_intrinsics(Thread& thread);
+
+  std::deque<Job> own_jobs_;
+  std::vector<std::unique_ptr<Realm>> others_;
+  bool is_making_another_ = false;
   std::array<Object*, static_cast<size_t>(Intrinsic::kCount)> intrinsics_{};
   std::array<std::unique_ptr<RealmPart>, static_cast<size_t>(RealmPart::Id::kCount)> parts_;
 };

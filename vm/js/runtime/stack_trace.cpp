@@ -40,7 +40,7 @@ StackEntry entry_for(Thread& thread, const Frame& frame) {
   }
   entry.source = code->description.source;
   entry.line = frame.line().value_or(0);
-  if (code->description.language == &Realm::of(thread))
+  if (code->description.language->name() == Realm::first(thread).name())
     entry.column = column_of(*code, frame.instruction().value_or(0));
   return entry;
 }

@@ -1,0 +1,15 @@
+// Each realm has its own globals and intrinsics, and a function runs in the realm that made it.
+"use strict";
+const { same, throws } = require("./support/check.js");
+
+const realm = $262.createRealm();
+const other = realm.global;
+realm.evalScript("var own = 1; let hidden = 2; function make() { return [own + hidden]; }");
+same([typeof own, other.make()[0], other.make() instanceof other.Array, other.make() instanceof Array], ["undefined", 3, true, false]);
+same([other.Symbol.iterator, other.Symbol.for("shared")], [Symbol.iterator, Symbol.for("shared")]);
+throws(other.TypeError, () => other.Object.defineProperty(1));
+same(Array.prototype.map.call(other.make(), (item) => item) instanceof Array, true);
+
+const target = new other.Function();
+target.prototype = null;
+same(Object.getPrototypeOf(Reflect.construct(Map, [], target)), other.Map.prototype);
