@@ -25,3 +25,14 @@ same([(10n ** 40n).toString(), (-255n).toString(16), (-1n) ** (10n ** 30n + 1n)]
 throws(RangeError, () => 2n ** (10n ** 12n));
 throws(RangeError, () => 1n << (10n ** 12n));
 throws(SyntaxError, () => BigInt("1.5"));
+
+// Long enough for division and conversion to work in halves.
+for (const divisor of [3n ** 2500n, (1n << 9000n) - 1n, 1n << 6000n]) {
+  for (const quotient of [7n ** 1500n, (1n << 30000n) - 1n]) {
+    for (const remainder of [0n, divisor - 1n]) {
+      const dividend = quotient * divisor + remainder;
+      same([-dividend / divisor, -dividend % divisor, BigInt(String(-dividend))], [-quotient, -remainder, -dividend]);
+    }
+  }
+}
+same([String(10n ** 5000n + 1n), (16n ** 999n - 1n).toString(16)], [`1${"0".repeat(4999)}1`, "f".repeat(999)]);

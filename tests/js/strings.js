@@ -17,3 +17,15 @@ throws(RangeError, () => "".padEnd(2 ** 40));
 same([encodeURIComponent("a/\u{1F600}"), decodeURI("%2f%C3%A9")], ["a%2F%F0%9F%98%80", "%2f\xe9"]);
 same([escape("\xe9\u4e00+"), unescape("%u4E00%zz%41")], ["%E9%u4E00+", "\u4e00%zzA"]);
 for (const bad of ["%", "%C0%80", "%ED%A0%80", "%E2%82", "%80", "%FF"]) throws(URIError, () => decodeURI(bad));
+
+// Long substrings share their parent's units, and must behave as copies do.
+for (const middle of ["m", "\u03a9"]) {
+  const units = [..."abc".repeat(500), middle, ..."xyz ".repeat(1200)];
+  let rest = units.join("");
+  for (let cut = 0; rest.length > 400; cut += 350, rest = rest.substring(350)) {
+    const copy = units.slice(cut).join("");
+    same([rest.indexOf(middle), rest.search(/z\s/), rest.charAt(7)], [copy.indexOf(middle), copy.search(/z\s/), copy[7]]);
+    same([rest.slice(1, -1) + rest.slice(2), rest.trimEnd()], [units.slice(cut + 1, -1).join("") + units.slice(cut + 2).join(""), copy.slice(0, -1)]);
+    same(new Map([[units.slice(cut + 3).join(""), 1]]).get(rest.slice(3)), 1);
+  }
+}

@@ -144,12 +144,12 @@ Result<Value> builtin_exec(Thread& thread, RegExp& regexp, String* subject) {
 
 Result<Value> exec(Thread& thread, Arguments arguments) {
   RegExp* regexp = TRY(receiver_as<RegExp>(thread, arguments));
-  return builtin_exec(thread, *regexp, TRY(to_flat_string(thread, arguments[0])));
+  return builtin_exec(thread, *regexp, TRY(to_string(thread, arguments[0])));
 }
 
 Result<Value> test(Thread& thread, Arguments arguments) {
   TRY(require_object(thread, arguments.receiver()));
-  String* subject = TRY(to_flat_string(thread, arguments[0]));
+  String* subject = TRY(to_string(thread, arguments[0]));
   if (RegExp* regexp = RegExp::if_pristine(thread, arguments.receiver())) {
     return Value::boolean(
         TRY(RegExpMatcher(thread, *regexp, subject).execute(*regexp, TRY(regexp->last_index(thread)))));

@@ -46,7 +46,7 @@ struct RegExp : Object {
   std::shared_ptr<const CompiledRegExp> compiled;
 };
 
-// Runs one expression on one flat string, any number of times, and holds the latest match.
+// Runs one expression on one string, any number of times, and holds the latest match.
 class RegExpMatcher {
  public:
   RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject);
@@ -79,7 +79,7 @@ class RegExpMatcher {
 void add_match_properties(Thread& thread, Array& match, Value index, Value input, Value groups);  // It must be new.
 
 Result<bool> is_regexp(Thread& thread, Value value);                       // #sec-isregexp
-Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec. The subject is flat.
+Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec
 
 inline bool has_flag(StringView flags, char letter) {
   return find_string(flags, std::string_view(&letter, 1), 0) != kNotFound;

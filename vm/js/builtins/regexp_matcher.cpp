@@ -14,7 +14,7 @@ Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
   if (from > subject_->length) return false;
   regexp::Interrupt interrupt{[](void* thread) { return poll(*static_cast<Thread*>(thread)).threw(); }, &thread_};
   auto match = [&](auto units) { return compiled_->pattern->match(units, from, sticky, registers_, interrupt); };
-  switch (StringView(*subject_).visit(match)) {
+  switch (units_of(thread_, subject_).visit(match)) {
     case regexp::Outcome::Failed: return false;
     case regexp::Outcome::Matched: return true;
     case regexp::Outcome::Interrupted: return Thrown{};
@@ -25,7 +25,7 @@ Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
 
 Result<bool> RegExpMatcher::find_after_match() {
   regexp::Flags flags = compiled_->flags;
-  return find(begin() < end() ? end() : advance_index(StringView(*subject_), end(), flags.by_code_point()),
+  return find(begin() < end() ? end() : advance_index(units_of(thread_, subject_), end(), flags.by_code_point()),
               flags.sticky);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 Result<String*> begin_method(Thread& thread, Arguments arguments) {
   TRY(require_object(thread, arguments.receiver()));
-  return to_flat_string(thread, arguments[0]);
+  return to_string(thread, arguments[0]);
 }
 
 Result<String*> read_flags(Thread& thread, Value regexp) {
@@ -36,7 +36,7 @@ Result<String*> step_past(Thread& thread, Value regexp, String* subject, Value r
   String* matched = TRY(to_string(thread, TRY(get_index(thread, result, 0))));
   if (matched->length == 0) {
     uint64_t index = TRY(read_last_index(thread, regexp));
-    TRY(write_last_index(thread, regexp, advance_index(StringView(*subject), index, stride.by_code_point)));
+    TRY(write_last_index(thread, regexp, advance_index(units_of(thread, subject), index, stride.by_code_point)));
   }
   return matched;
 }
@@ -185,7 +185,7 @@ Result<Value> split_directly(Thread& thread, RegExp& splitter, String* subject, 
   size_t begin = 0, from = 0;
   while (parts->length < limit && TRY(matcher.find(from, false)) && matcher.begin() < subject->length) {
     if (matcher.end() == begin) {
-      from = advance_index(StringView(*subject), from, splitter.flags().by_code_point());
+      from = advance_index(units_of(thread, subject), from, splitter.flags().by_code_point());
       continue;
     }
     parts->append(thread, substring(thread, subject, begin, matcher.begin()));
@@ -207,7 +207,7 @@ Result<Value> split_by_exec(Thread& thread, Value splitter, String* subject, uin
     uint64_t end =
         result.is_null() ? begin : std::min<uint64_t>(TRY(read_last_index(thread, splitter)), subject->length);
     if (end == begin) {
-      from = advance_index(StringView(*subject), from, stride.by_code_point);
+      from = advance_index(units_of(thread, subject), from, stride.by_code_point);
       continue;
     }
     parts->append(thread, substring(thread, subject, begin, from));

@@ -32,7 +32,7 @@ Replacer::Replacer(Thread& thread, String* subject, Value replacement)
       result_(thread) {}
 
 void Replacer::skip(size_t begin, size_t end) {
-  result_.append(StringView(*subject_).slice(copied_, begin));
+  result_.append(units_of(thread_, subject_).slice(copied_, begin));
   copied_ = end;
 }
 
@@ -63,7 +63,7 @@ Result<String*> Replacer::call_function(size_t position, std::span<const Value> 
 // #sec-getsubstitution
 Result<void> Replacer::expand(StringBuilder& out, size_t position, std::span<const Value> captures, Value groups) {
   if (!groups.is_undefined()) groups = TRY(to_object(thread_, groups));
-  StringView text(*replacement_.as_string()), subject(*subject_);
+  StringView text(*replacement_.as_string()), subject = units_of(thread_, subject_);
   for (size_t at = 0; at < text.size();) {
     size_t dollar = std::min(find_string(text, kDollar, at), text.size());
     out.append(text.slice(at, dollar));

@@ -63,7 +63,7 @@ Result<Value> raw(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> at(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   std::optional<uint64_t> index = TRY(to_signed_index(thread, arguments[0], text.size()));
   return index ? from_code_unit(thread, text[*index]) : Value::undefined();
 }
@@ -76,19 +76,20 @@ WEFT_INLINE Result<uint64_t> to_position(Thread& thread, Value value) {
 }
 
 Result<Value> char_at(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   uint64_t index = TRY(to_position(thread, arguments[0]));
   return index < text.size() ? from_code_unit(thread, text[index]) : names(thread).empty.name();
 }
 
+// A loop over the codes of a string is faster once that is flat.
 Result<Value> char_code_at(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text(*TRY(this_flat_string(thread, arguments)));
   uint64_t index = TRY(to_position(thread, arguments[0]));
   return index < text.size() ? Value::integer(text[index]) : Value::floating(NAN);
 }
 
 Result<Value> code_point_at(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   uint64_t index = TRY(to_position(thread, arguments[0]));
   return index < text.size() ? Value::integer(text.code_point_at(index)) : Value::undefined();
 }
@@ -107,7 +108,7 @@ String* repeat_string(Thread& thread, String* unit, size_t length) {
     while (text.size() < length) text.append(text, 0, length - text.size());
     return make_string(thread, std::basic_string_view(text.data(), length));
   };
-  StringView view(*unit);
+  StringView view = units_of(thread, unit);
   return view.is_wide() ? fill(std::u16string(view.wide())) : fill(std::string(view.narrow()));
 }
 
@@ -159,8 +160,9 @@ Result<Value> substr(Thread& thread, Arguments arguments) {
 template <Ends ends>
 Result<Value> trimmed(Thread& thread, Arguments arguments) {
   String* string = TRY(this_string(thread, arguments));
-  StringView rest = trim(StringView(*string), ends);
-  return rest.size() == string->length ? string : make_string(thread, rest);
+  StringView text = units_of(thread, string);
+  size_t begin = ends == Ends::End ? 0 : text.size() - trim(text, Ends::Start).size();
+  return substring(thread, string, begin, begin + trim(text.slice(begin, text.size()), ends).size());
 }
 
 Result<Value> value_of(Thread& thread, Arguments arguments) {
@@ -181,7 +183,7 @@ struct StringIterator : Object {
 constinit const ObjectClass StringIterator::kClass = define_class<StringIterator>("String Iterator");
 
 Result<Value> create_iterator(Thread& thread, Arguments arguments) {
-  String* string = TRY(this_string(thread, arguments));
+  String* string = TRY(this_flat_string(thread, arguments));
   auto* iterator = create<StringIterator>(thread, intrinsic(thread, Intrinsic::StringIteratorPrototype));
   iterator->string = string;
   return iterator;

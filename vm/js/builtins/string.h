@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/js/builtins/library.h"
+#include "vm/js/runtime/slices.h"
 
 namespace weft::js {
 
@@ -10,11 +11,17 @@ inline constexpr size_t kNotFound = std::string_view::npos;
 Result<void> require_coercible_receiver(Thread& thread, Arguments arguments);
 Result<String*> to_flat_string(Thread& thread, Value value);
 
-// The receiver as a flat string.
+// The receiver as a string of any kind, as a flat one, and as its units.
 inline Result<String*> this_string(Thread& thread, Arguments arguments) {
-  if (arguments.receiver().is_string()) return flatten(thread, arguments.receiver().as_string());
+  if (arguments.receiver().is_string()) return arguments.receiver().as_string();
   TRY(require_coercible_receiver(thread, arguments));
-  return to_flat_string(thread, arguments.receiver());
+  return to_string(thread, arguments.receiver());
+}
+inline Result<String*> this_flat_string(Thread& thread, Arguments arguments) {
+  return flatten(thread, TRY(this_string(thread, arguments)));
+}
+inline Result<StringView> this_units(Thread& thread, Arguments arguments) {
+  return units_of(thread, TRY(this_string(thread, arguments)));
 }
 
 constexpr bool is_surrogate(char32_t character) {
@@ -27,7 +34,7 @@ size_t find_string(StringView text, StringView wanted, size_t from);      // #se
 // Builds the result of a `replace`, match by match.
 class Replacer {
  public:
-  // The replacement is callable, or a flat string. The subject is flat.
+  // The replacement is callable, or a flat string.
   Replacer(Thread& thread, String* subject, Value replacement);
 
   // Whether every match is replaced by the same text, so that `replace_plainly` will do.

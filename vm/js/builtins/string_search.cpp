@@ -24,33 +24,33 @@ Result<StringView> to_search_string(Thread& thread, Value value) {
 }
 
 Result<Value> ends_with(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   StringView wanted = TRY(to_search_string(thread, arguments[0]));
   uint64_t end = TRY(to_clamped_index(thread, arguments[1], text.size(), text.size()));
   return Value::boolean(wanted.size() <= end && occurs_at(text, wanted, end - wanted.size()));
 }
 
 Result<Value> starts_with(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   StringView wanted = TRY(to_search_string(thread, arguments[0]));
   return Value::boolean(occurs_at(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))));
 }
 
 Result<Value> includes(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   StringView wanted = TRY(to_search_string(thread, arguments[0]));
   return Value::boolean(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))) !=
                         kNotFound);
 }
 
 Result<Value> index_of(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   StringView wanted(*TRY(to_flat_string(thread, arguments[0])));
   return position_value(find_string(text, wanted, TRY(to_clamped_index(thread, arguments[1], text.size(), 0))));
 }
 
 Result<Value> last_index_of(Thread& thread, Arguments arguments) {
-  StringView text(*TRY(this_string(thread, arguments)));
+  StringView text = TRY(this_units(thread, arguments));
   StringView wanted(*TRY(to_flat_string(thread, arguments[0])));
   double from = TRY(to_number(thread, arguments[1]));
   if (wanted.size() > text.size()) return position_value(kNotFound);
@@ -107,7 +107,7 @@ Result<Value> replace(Thread& thread, Arguments arguments) {
   String* subject = TRY(this_string(thread, arguments));
   const Value matched = TRY(to_flat_string(thread, arguments[0]));
   Replacer replacer(thread, subject, TRY(to_replacement(thread, arguments[1])));
-  StringView text(*subject), wanted(*matched.as_string());
+  StringView text = units_of(thread, subject), wanted(*matched.as_string());
   for (size_t at = 0; (at = find_string(text, wanted, at)) != kNotFound; at += std::max<size_t>(wanted.size(), 1)) {
     if (replacer.is_plain()) {
       replacer.replace_plainly(at, at + wanted.size());
@@ -123,7 +123,7 @@ Result<Value> split(Thread& thread, Arguments arguments) {
   if (Value result = TRY(delegate(thread, arguments, names(thread).symbol_split, 2)); !result.is_nil()) return result;
   String* string = TRY(this_string(thread, arguments));
   uint32_t limit = TRY(to_split_limit(thread, arguments[1]));
-  StringView text(*string), separator = TRY(to_string_view(thread, arguments[0]));
+  StringView text = units_of(thread, string), separator = TRY(to_string_view(thread, arguments[0]));
   if (separator.empty()) {
     limit = std::min<size_t>(limit, text.size());
     Array* units = Array::create(thread, limit);

@@ -35,7 +35,7 @@ Result<Value> transform(Thread& thread, String* string, Convert convert) {
 
 template <bool to_upper>
 Result<Value> change_case(Thread& thread, Arguments arguments) {
-  String* string = TRY(this_string(thread, arguments));
+  String* string = TRY(this_flat_string(thread, arguments));
   if (is_ascii_string(*string)) {
     auto changes = [](char letter) { return static_cast<uint8_t>(letter - (to_upper ? 'a' : 'A')) < 26; };
     if (std::ranges::none_of(string->view(), changes)) return string;
@@ -50,7 +50,7 @@ Result<Value> change_case(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> normalize(Thread& thread, Arguments arguments) {
-  String* string = TRY(this_string(thread, arguments));
+  String* string = TRY(this_flat_string(thread, arguments));
   std::string form = arguments[0].is_undefined() ? "NFC" : TRY(to_utf8_string(thread, arguments[0]));
   auto* instance = form == "NFC"    ? unorm2_getNFCInstance
                    : form == "NFD"  ? unorm2_getNFDInstance
@@ -80,7 +80,7 @@ struct Collation : RealmPart {
 };
 
 Result<Value> locale_compare(Thread& thread, Arguments arguments) {
-  std::u16string left = to_utf16(StringView(*TRY(this_string(thread, arguments))));
+  std::u16string left = to_utf16(TRY(this_units(thread, arguments)));
   std::u16string right = to_utf16(TRY(to_string_view(thread, arguments[0])));
   UCollator* collator = Realm::of(thread).part<Collation>().collator;
   return Value::integer(ucol_strcoll(collator, left.data(), left.size(), right.data(), right.size()));
@@ -96,11 +96,11 @@ size_t find_lone_surrogate(StringView text, size_t from) {
 }
 
 Result<Value> is_well_formed(Thread& thread, Arguments arguments) {
-  return Value::boolean(find_lone_surrogate(StringView(*TRY(this_string(thread, arguments))), 0) == kNotFound);
+  return Value::boolean(find_lone_surrogate(TRY(this_units(thread, arguments)), 0) == kNotFound);
 }
 
 Result<Value> to_well_formed(Thread& thread, Arguments arguments) {
-  String* string = TRY(this_string(thread, arguments));
+  String* string = TRY(this_flat_string(thread, arguments));
   StringView text(*string);
   size_t at = find_lone_surrogate(text, 0);
   if (at == kNotFound) return string;

@@ -1,47 +1,19 @@
 // The arithmetic is libtommath's, which reads a cell's digits in place. Operands that fit a machine word bypass it.
 #include "vm/js/runtime/bigint.h"
 
-#include <tommath.h>
-
 #include <algorithm>
 
+#include "vm/js/runtime/bigint_digits.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
-#include "vm/js/runtime/numbers.h"
-#include "vm/js/support/number_text.h"
 
 namespace weft::js {
 
-class BigInt : public gc::Cell {
- public:
-  mp_digit* digits() const { return reinterpret_cast<mp_digit*>(const_cast<BigInt*>(this) + 1); }
+using digits::check;
+using digits::Operand;
+using digits::Temporary;
 
-  int32_t used;  // The last digit is not 0.
-  bool is_negative;
-};
-
-namespace {
-
-constexpr int64_t kMaxBits = 1 << 24;
-
-void check(mp_err status) {
-  if (status == MP_MEM) exit_for_lack_of_memory();
-  WEFT_CHECK(status == MP_OKAY);
-}
-
-// A cell, for the library to read.
-struct Operand : mp_int {
-  explicit Operand(const BigInt* bigint)
-      : mp_int{bigint->used, bigint->used, bigint->is_negative ? MP_NEG : MP_ZPOS, bigint->digits()} {}
-};
-
-struct Temporary : mp_int {
-  Temporary() { check(mp_init(this)); }
-  Temporary(const Temporary&) = delete;
-  ~Temporary() { mp_clear(this); }
-};
-
-BigInt* make(Thread& thread, std::span<const mp_digit> digits, bool is_negative) {
+BigInt* BigInt::create(Thread& thread, std::span<const mp_digit> digits, bool is_negative) {
   // There is always a first digit to read, as the library expects.
   size_t bytes = sizeof(BigInt) + std::max(digits.size_bytes(), sizeof(mp_digit));
   auto* bigint = static_cast<BigInt*>(heap_of(thread).allocate(bytes));
@@ -53,16 +25,45 @@ BigInt* make(Thread& thread, std::span<const mp_digit> digits, bool is_negative)
   return bigint;
 }
 
-BigInt* make(Thread& thread, const mp_int& number) {
-  return make(thread, {number.dp, size_t(number.used)}, number.sign == MP_NEG);
+// The library's own division is quadratic. This one spends its time in multiplication.
+void digits::divide(const mp_int& dividend, const mp_int& divisor, mp_int& quotient, mp_int& remainder) {
+  constexpr int kMinDigits = 48, kGuardDigits = 2;
+  int quotient_digits = dividend.used - divisor.used;
+  if (std::min(quotient_digits, divisor.used) < kMinDigits)
+    return check(mp_div(&dividend, &divisor, &quotient, &remainder));
+
+  Temporary top, part;
+  if (int dropped = divisor.used - quotient_digits - kGuardDigits; dropped > 0) {
+    // The leading digits decide a short quotient, or make it just too large.
+    check(mp_div_2d(&dividend, dropped * MP_DIGIT_BIT, &top, nullptr));
+    check(mp_div_2d(&divisor, dropped * MP_DIGIT_BIT, &part, nullptr));
+    divide(top, part, quotient, remainder);
+    check(mp_mul(&quotient, &divisor, &part));
+    check(mp_sub(&dividend, &part, &remainder));
+    for (; mp_isneg(&remainder); check(mp_decr(&quotient))) check(mp_add(&remainder, &divisor, &remainder));
+    return;
+  }
+  // A long quotient is found in two halves.
+  int half = quotient_digits / 2;
+  check(mp_div_2d(&dividend, half * MP_DIGIT_BIT, &top, &part));
+  divide(top, divisor, quotient, remainder);
+  check(mp_lshd(&remainder, half));
+  check(mp_add(&remainder, &part, &top));
+  divide(top, divisor, part, remainder);
+  check(mp_lshd(&quotient, half));
+  check(mp_add(&quotient, &part, &quotient));
 }
+
+namespace {
+
+constexpr int64_t kMaxBits = BigInt::kMaxBits;
 
 BigInt* from_wide(Thread& thread, __int128_t number) {
   mp_digit digits[3];
   size_t used = 0;
   for (__uint128_t rest = number < 0 ? -number : number; rest != 0; rest >>= MP_DIGIT_BIT)
     digits[used++] = rest & MP_MASK;
-  return make(thread, {digits, used}, number < 0);
+  return BigInt::create(thread, {digits, used}, number < 0);
 }
 
 // From 2^53 on.
@@ -111,14 +112,21 @@ bool raise(const mp_int& base, const BigInt* exponent, mp_int& result) {
   return true;
 }
 
+void truncating_divide(const mp_int& dividend, const mp_int& divisor, bool wants_quotient, mp_int& result) {
+  Temporary other;
+  digits::divide(digits::magnitude_of(dividend), digits::magnitude_of(divisor), wants_quotient ? result : other,
+                 wants_quotient ? other : result);
+  if (wants_quotient ? dividend.sign != divisor.sign : mp_isneg(&dividend)) check(mp_neg(&result, &result));
+}
+
 bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right, mp_int& result) {
   Operand a(left), b(right);
   switch (operation) {
     case BigIntOperation::Add: check(mp_add(&a, &b, &result)); break;
     case BigIntOperation::Subtract: check(mp_sub(&a, &b, &result)); break;
     case BigIntOperation::Multiply: check(mp_mul(&a, &b, &result)); break;
-    case BigIntOperation::Divide: check(mp_div(&a, &b, &result, nullptr)); break;
-    case BigIntOperation::Remainder: check(mp_div(&a, &b, nullptr, &result)); break;
+    case BigIntOperation::Divide:
+    case BigIntOperation::Remainder: truncating_divide(a, b, operation == BigIntOperation::Divide, result); break;
     case BigIntOperation::And: check(mp_and(&a, &b, &result)); break;
     case BigIntOperation::Or: check(mp_or(&a, &b, &result)); break;
     case BigIntOperation::Xor: check(mp_xor(&a, &b, &result)); break;
@@ -128,16 +136,6 @@ bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right,
   }
   return true;
 }
-
-// The largest power of a radix that fits in one of the library's digits. Text is converted that much at a time.
-struct Chunk {
-  explicit Chunk(int radix) {
-    for (; scale <= MP_MASK / radix; scale *= radix) ++width;
-  }
-
-  mp_digit scale = 1;
-  size_t width = 0;
-};
 
 }  // namespace
 
@@ -152,31 +150,7 @@ BigInt* bigint_from_double(Thread& thread, double whole) {
   if (std::fabs(whole) < 0x1p63) return from_wide(thread, static_cast<int64_t>(whole));
   Temporary number;
   set_large_double(number, whole);
-  return make(thread, number);
-}
-
-BigInt* string_to_bigint(Thread& thread, StringView text) {
-  std::string storage;
-  std::string_view digits = numeral_bytes(trim(text), storage);
-  int radix = radix_of_prefix(digits);
-  bool is_negative = digits.starts_with('-');
-  size_t prefix = radix != 10 ? 2 : is_negative || digits.starts_with('+');
-  digits.remove_prefix(prefix);
-  if ((prefix != 0 && digits.empty()) || digits.size() * std::log2(radix) > kMaxBits) return nullptr;
-
-  Temporary number;
-  for (Chunk chunk(radix); !digits.empty(); digits.remove_prefix(std::min(chunk.width, digits.size()))) {
-    mp_digit value = 0, scale = 1;
-    for (char digit : digits.substr(0, chunk.width)) {
-      if (digit_value(digit) >= radix) return nullptr;
-      value = value * radix + digit_value(digit);
-      scale *= radix;
-    }
-    check(mp_mul_d(&number, scale, &number));
-    check(mp_add_d(&number, value, &number));
-  }
-  if (is_negative) check(mp_neg(&number, &number));
-  return make(thread, number);
+  return BigInt::create(thread, number);
 }
 
 Result<BigInt*> to_bigint(Thread& thread, Value value) {
@@ -213,24 +187,6 @@ double bigint_to_double(const BigInt* bigint) {
   return bigint->is_negative ? -magnitude : magnitude;
 }
 
-String* bigint_to_string(Thread& thread, const BigInt* bigint, int radix) {
-  Operand number(bigint);
-  Temporary rest;
-  check(mp_abs(&number, &rest));
-  std::string text;
-  for (Chunk chunk(radix); !mp_iszero(&rest);) {
-    mp_digit value = 0;
-    check(mp_div_d(&rest, chunk.scale, &rest, &value));
-    for (size_t count = 0; count < chunk.width && (value != 0 || !mp_iszero(&rest)); ++count, value /= radix) {
-      text += digit_character(value % radix);
-    }
-  }
-  if (text.empty()) text = "0";
-  if (bigint->is_negative) text += '-';
-  std::ranges::reverse(text);
-  return make_string(thread, std::string_view(text));
-}
-
 uint32_t hash_bigint(const BigInt* bigint) {
   return String::hash_of({reinterpret_cast<const char*>(bigint->digits()), bigint->used * sizeof(mp_digit)});
 }
@@ -262,18 +218,18 @@ Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const 
   }
   Temporary result;
   if (!operate(operation, left, right, result) || mp_count_bits(&result) > kMaxBits) return throw_too_big(thread);
-  return make(thread, result);
+  return BigInt::create(thread, result);
 }
 
 BigInt* bigint_negate(Thread& thread, const BigInt* bigint) {
-  return make(thread, {bigint->digits(), size_t(bigint->used)}, !bigint->is_negative);
+  return BigInt::create(thread, {bigint->digits(), size_t(bigint->used)}, !bigint->is_negative);
 }
 
 BigInt* bigint_complement(Thread& thread, const BigInt* bigint) {
   Operand number(bigint);
   Temporary result;
   check(mp_complement(&number, &result));
-  return make(thread, result);
+  return BigInt::create(thread, result);
 }
 
 Result<BigInt*> bigint_truncate(Thread& thread, BigInt* bigint, uint64_t bits, bool is_signed) {
@@ -289,7 +245,7 @@ Result<BigInt*> bigint_truncate(Thread& thread, BigInt* bigint, uint64_t bits, b
   check(mp_mod_2d(&number, bits, &result));
   if (mp_isneg(&result)) check(mp_add(&result, &modulus, &result));
   if (is_signed && uint64_t(mp_count_bits(&result)) == bits) check(mp_sub(&result, &modulus, &result));
-  return make(thread, result);
+  return BigInt::create(thread, result);
 }
 
 }  // namespace weft::js

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/slices.h"
 
 namespace weft::js {
 namespace {
@@ -55,17 +56,40 @@ void copy_rope(const Rope& rope, Unit* units) {
   std::vector<const String*> pending;
   Unit* end = units + rope.length;
   for (const String* part = &rope;;) {
-    if (is_rope(part)) {
+    const Slice* slice = Slice::from(part);
+    if (is_rope(part) && !slice) {
       const auto& node = static_cast<const Rope&>(*part);
       if (node.right) pending.push_back(node.left);
       part = node.right ? node.right : node.left;
       continue;
     }
-    copy_units(StringView(*part), end -= part->length);
+    copy_units(slice ? slice->units() : StringView(*part), end -= part->length);
     if (pending.empty()) return;
     part = pending.back();
     pending.pop_back();
   }
+}
+
+// Null if these units are better copied.
+String* try_slice(Thread& thread, String* string, size_t begin, size_t length) {
+  const Slice* outer = Slice::from(string);
+  String* whole = outer ? outer->left : flatten(thread, string);
+  if (length < whole->length / 2) return nullptr;
+  size_t offset = begin + (outer ? outer->offset : 0), last_wide_unit = offset + length - 1;
+  if (whole->is_wide()) {
+    if (outer) last_wide_unit = std::min<size_t>(last_wide_unit, outer->last_wide_unit);
+    std::u16string_view units = StringView(*whole).wide();
+    while (last_wide_unit > offset && units[last_wide_unit] <= 0xff) last_wide_unit--;
+    if (last_wide_unit < offset || units[last_wide_unit] <= 0xff) return nullptr;
+  }
+  auto* slice = static_cast<Slice*>(heap_of(thread).allocate(sizeof(Slice)));
+  slice->kind = static_cast<uint8_t>(CellKind::Rope);
+  slice->detail = whole->is_wide();
+  slice->length = static_cast<uint32_t>(length);
+  slice->left = slice->right = whole;
+  slice->offset = static_cast<uint32_t>(offset);
+  slice->last_wide_unit = static_cast<uint32_t>(last_wide_unit);
+  return slice;
 }
 
 Thrown throw_too_long(Thread& thread) { return throw_range_error(thread, "Invalid string length"); }
@@ -97,7 +121,9 @@ String* from_code_unit(Thread& thread, char16_t unit) {
 }
 
 String* substring(Thread& thread, String* string, size_t begin, size_t end) {
-  return end - begin == string->length ? string : make_string(thread, view_of(thread, string).slice(begin, end));
+  if (end - begin == string->length) return string;
+  String* slice = end - begin >= Slice::kMinLength ? try_slice(thread, string, begin, end - begin) : nullptr;
+  return slice ? slice : make_string(thread, units_of(thread, string).slice(begin, end));
 }
 
 Result<String*> concatenate(Thread& thread, String* left, String* right) {
