@@ -106,6 +106,11 @@ TEST(RegExp, AnnexBAppliesOnlyWithoutUnicode) {
   }
 }
 
+TEST(RegExp, AFailedLeadingSpanIsNotTriedAgain) {
+  EXPECT_EQ(exec(u"(\\s+)$", std::u16string(1'000'000, ' ') + u"x "), u" , ");
+  EXPECT_EQ(exec(u"(a+)b\\1$", u"aaaba"), u"aba,a");
+}
+
 TEST(RegExp, LimitsAreReported) {
   EXPECT_TRUE(is_invalid(std::u16string(100000, '(') + std::u16string(100000, ')')));
   EXPECT_TRUE(is_invalid(std::u16string(100000, '['), u"v"));

@@ -92,6 +92,16 @@ std::vector<Filter> solve(const Program& program) {
   return before;
 }
 
+// A pattern that opens with an unbounded span has tried, when it fails, every end that a later start in the same span
+// could try. Only a back reference could tell the two apart.
+std::optional<int32_t> find_leading_set(const Program& program) {
+  if (std::ranges::count(program.code, Op::BackReference, &Instruction::op) > 0) return std::nullopt;
+  const Instruction* first = program.code.data();
+  while (first->op == Op::Mark && first->operand < int32_t(2 * program.group_count)) ++first;
+  bool is_span = first->op == Op::Span || first->op == Op::PossessiveSpan;
+  return is_span && first->max == kUnbounded ? std::optional(first->operand) : std::nullopt;
+}
+
 }  // namespace
 
 void add_filters(Program& program) {
@@ -114,6 +124,7 @@ void add_filters(Program& program) {
     }
   }
 
+  program.leading_set = find_leading_set(program);
   program.start_filter = before[0];
   if (auto entry = before[0].only_entry(); entry && *entry < Filter::kWide) program.first_unit = *entry;
 }

@@ -73,6 +73,7 @@ class Matcher {
       if (start > length_) return Outcome::Failed;
       if (splits_pair(start)) continue;
       if (Outcome outcome = run(start); outcome != Outcome::Failed) return outcome;
+      if (program_.leading_set) consume_many(program_.sets[*program_.leading_set], start, kUnbounded);
     }
   }
 

@@ -92,6 +92,7 @@ struct Program {
   bool anchored = false;
   Filter start_filter;
   std::optional<uint8_t> first_unit;
+  std::optional<int32_t> leading_set;  // After a failure, no match begins among the members of this set that follow.
 };
 
 Program generate(Tree tree, Flags flags);

@@ -150,7 +150,7 @@ class DateParser {
       if (fields_[kHours] > 12) return false;
       fields_[kHours] = std::fmod(fields_[kHours], 12) + (same_word(word, "PM") ? 12 : 0);
     } else {
-      return numbers_.empty() || same_word(word, "T");
+      return numbers_.empty() || (same_word(word, "T") && !rest_.empty());
     }
     return true;
   }
