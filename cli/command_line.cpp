@@ -90,7 +90,8 @@ std::optional<LanguageId> language_of_first_line(const std::string& path) {
 
 void add_profile(CommandLine& line, bool samples, std::string_view file) {
   if (!line.profile) line.profile = {.samples = samples};
-  if (line.profile->samples != samples) line.error = "--profile and --sample cannot be combined: tracing would distort the samples";
+  if (line.profile->samples != samples)
+    line.error = "--profile and --sample cannot be combined: tracing would distort the samples";
   line.profile->files.emplace_back(file);
 }
 
@@ -119,7 +120,8 @@ constexpr Setting kSettings[] = {
     {"--max-heap", "a size of at least 1M, such as 512M or 2G", choose_heap_limit},
     {"--profile", "the name of a file", add_profile_file<false>},
     {"--sample", "the name of a file", add_profile_file<true>},
-    {"--heap-snapshot", "the name of a file", [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
+    {"--heap-snapshot", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
     {"--dump", "any of bytecode,graph,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
     {"--stress", "any of jit,deopt,gc",
@@ -192,8 +194,10 @@ constexpr std::string_view kLuaOptions =
 constexpr std::string_view kOwnOptions =
     "  --jit=on|baseline|off  the highest tier; on by default\n"
     "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
-    "  --profile[=FILE]       trace every call: a table on standard error, or FILE in the format that its name implies:\n"
-    "                         *.html, *.json, *.cpuprofile, *.folded, *.trace, *.txt or callgrind.out*; may be repeated\n"
+    "  --profile[=FILE]       trace every call: a table on standard error, or FILE in the format that its name "
+    "implies:\n"
+    "                         *.html, *.json, *.cpuprofile, *.folded, *.trace, *.txt or callgrind.out*; may be "
+    "repeated\n"
     "  --sample[=FILE]        the same, by sampling\n"
     "  --perf                 name compiled code for Linux perf\n"
     "  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools\n"

@@ -49,8 +49,8 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
 }
 
 int run(const CommandLine& command_line, Reports& reports) {
-  polyglot::Languages languages({command_line.ignores_environment, &reports},
-                                host_options(command_line, reports), reports.profiler);
+  polyglot::Languages languages({command_line.ignores_environment, &reports}, host_options(command_line, reports),
+                                reports.profiler);
   Runtime runtime(command_line.options);
   if (command_line.options.highest_tier != Tier::Interpreter) runtime.jit = jit::create(runtime);
 

@@ -40,7 +40,8 @@ void report_before(int signal) {
 std::string Reports::open(const CommandLine& command_line) {
   std::string error;
   if (command_line.profile) error = profiler.prepare_profile(*command_line.profile);
-  if (error.empty() && command_line.heap_snapshot_file) error = profiler.prepare_final_snapshot(*command_line.heap_snapshot_file);
+  if (error.empty() && command_line.heap_snapshot_file)
+    error = profiler.prepare_final_snapshot(*command_line.heap_snapshot_file);
   if (!error.empty() || !command_line.statistics_file) return error;
   std::string_view path = *command_line.statistics_file;
   std::FILE* file = path.empty() ? nullptr : std::fopen(path.data(), "we");

@@ -141,7 +141,7 @@ class Heap {
 
   // For heap snapshots, just after a full collection.
   std::vector<Cell*> cells() const;  // By address.
-  const void* origin() const;  // No cell lies below it.
+  const void* origin() const;        // No cell lies below it.
   size_t size_of(const Cell& cell) const;
   const Kind& kind_of(const Cell& cell) const;
 

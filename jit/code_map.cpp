@@ -23,7 +23,9 @@ void CodeMap::add(const LinkedCode& linked, const Code* baseline, const Optimize
 void CodeMap::add_baseline(const Code& code, const LinkedCode& linked) {
   add(linked, &code, nullptr, {});
   const CodeDescription& description = code.description;
-  if (writes_perf_map_) name_for_perf(linked, fmt::format("{}:{} {} [baseline]", description.source->display_name, description.first_line, description.name));
+  if (writes_perf_map_)
+    name_for_perf(linked, fmt::format("{}:{} {} [baseline]", description.source->display_name, description.first_line,
+                                      description.name));
 }
 
 void CodeMap::add_optimized(OptimizedCode& code, OriginTable origins) {
@@ -42,7 +44,8 @@ void CodeMap::name_for_perf(const LinkedCode& linked, std::string name) {
     if (!writes_perf_map_) return;
   }
   std::ranges::replace_if(name, [](unsigned char byte) { return byte < ' '; }, ' ');
-  std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(linked.start()), linked.size(), name).c_str(), perf_map_);
+  std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(linked.start()), linked.size(), name).c_str(),
+             perf_map_);
   std::fflush(perf_map_);
 }
 

@@ -16,8 +16,8 @@
 #include "jit/graph/build.h"
 #include "jit/graph/history.h"
 #include "vm/ops/interpreter.h"
-#include "vm/stack/runtime.h"
 #include "vm/stack/profile_probe.h"
+#include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 
 namespace weft::jit {

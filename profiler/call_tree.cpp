@@ -24,7 +24,8 @@ CallTree::Node* CallTree::search(Node& parent, const void* key) {
 }
 
 CallTree::Node& CallTree::link(Node& parent, const void* key, uint32_t function) {
-  nodes_.push_back({static_cast<uint32_t>(nodes_.size()), function, parent.depth + 1, &parent, nullptr, parent.first_child, key});
+  nodes_.push_back(
+      {static_cast<uint32_t>(nodes_.size()), function, parent.depth + 1, &parent, nullptr, parent.first_child, key});
   return *(parent.first_child = &nodes_.back());
 }
 
@@ -34,7 +35,8 @@ CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t func
     if (earlier->key == key) return *earlier;
   }
   if (nodes_.size() < kMaxNodes && parent.depth < 2 * kMaxDepth) return link(parent, key, function);
-  if (other_root_ == nullptr) other_root_ = &link(root(), this, add_function({.name = "(other paths)", .language = "runtime"}));
+  if (other_root_ == nullptr)
+    other_root_ = &link(root(), this, add_function({.name = "(other paths)", .language = "runtime"}));
   other_paths_.resize(functions.size());
   if (other_paths_[function] == nullptr) other_paths_[function] = &link(*other_root_, key, function);
   return *other_paths_[function];
@@ -43,7 +45,8 @@ CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t func
 Ticks CallTree::subtract_overhead(double ticks_per_event) {
   Ticks sum = 0;
   for (Node& node : nodes_) {
-    Ticks overhead = std::min(node.self, static_cast<Ticks>(static_cast<double>(node.calls + node.calls_made) * ticks_per_event));
+    Ticks overhead =
+        std::min(node.self, static_cast<Ticks>(static_cast<double>(node.calls + node.calls_made) * ticks_per_event));
     node.self -= overhead;
     sum += overhead;
   }

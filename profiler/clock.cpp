@@ -30,7 +30,8 @@ Clock::Clock() {
   Reading first = read_both();
   Reading last = first;
   while (last.time - first.time < std::chrono::milliseconds(2)) last = read_both();
-  microseconds_per_tick_ = std::chrono::duration<double, std::micro>(last.time - first.time).count() / static_cast<double>(last.ticks - first.ticks);
+  microseconds_per_tick_ = std::chrono::duration<double, std::micro>(last.time - first.time).count() /
+                           static_cast<double>(last.ticks - first.ticks);
 }
 
 }  // namespace weft::profiler

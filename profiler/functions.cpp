@@ -16,7 +16,9 @@ constexpr size_t kContextLength = 200;
 
 bool is_javascript(const Code& code) { return code.description.language->name() == "js"; }
 
-size_t offset_in_source(const Code& code) { return is_javascript(code) ? js::info_of(code).header.begin : lua::Origin::of(code).text_begin; }
+size_t offset_in_source(const Code& code) {
+  return is_javascript(code) ? js::info_of(code).header.begin : lua::Origin::of(code).text_begin;
+}
 
 bool is_top_level(const Code& code) {
   if (!is_javascript(code)) return code.description.first_line == 0;
@@ -29,7 +31,9 @@ std::string_view open_call_in(std::string_view text) {
     if (text.back() == ')') depth++;
     if (text.back() != '(' || depth-- > 0) continue;
     text.remove_suffix(1);
-    auto is_part = [](unsigned char byte) { return std::isalnum(byte) != 0 || std::string_view("_$.:").find(byte) != std::string_view::npos; };
+    auto is_part = [](unsigned char byte) {
+      return std::isalnum(byte) != 0 || std::string_view("_$.:").find(byte) != std::string_view::npos;
+    };
     text.remove_prefix(text.rend() - std::find_if_not(text.rbegin(), text.rend(), is_part));
     return text.substr(std::min(text.find_first_not_of(".:"), text.size()));
   }
@@ -54,7 +58,8 @@ ProfiledFunction describe_function(const Executable& executable) {
   const CodeDescription& description = static_cast<const Code&>(executable).description;
   // Lua shortens a long path in its messages.
   const Source& source = *description.source;
-  function.file = printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
+  function.file =
+      printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
   function.line = std::max(description.first_line, 1);
   size_t offset = offset_in_source(static_cast<const Code&>(executable));
   function.column = static_cast<int>(offset - std::string_view(source.text).substr(0, offset).rfind('\n'));

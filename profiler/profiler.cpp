@@ -44,7 +44,8 @@ void Profiler::begin(Thread& thread) {
 
 void Profiler::finish(Thread& thread) {
   if (recorder_) stop_profile();
-  if (std::unique_ptr<Output> output = std::move(final_snapshot_)) profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
+  if (std::unique_ptr<Output> output = std::move(final_snapshot_))
+    profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
 }
 
 std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& path) {

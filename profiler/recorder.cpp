@@ -80,7 +80,8 @@ Recorder::Node& Recorder::add_node(const Executable& callee) {
 Recorder::Node& Recorder::runtime_node(const char* name) {
   CallTree& tree = profile_.tree;
   Node*& node = runtime_nodes_[name];
-  if (node == nullptr) node = &tree.add_child(tree.root(), name, tree.add_function({.name = name, .language = "runtime"}));
+  if (node == nullptr)
+    node = &tree.add_child(tree.root(), name, tree.add_function({.name = name, .language = "runtime"}));
   return *node;
 }
 

@@ -69,7 +69,9 @@ class Recorder : public ProfileProbe {
     (threw ? profile_.unwinds : profile_.exits)++;
     track_->frames.pop_back();
   }
-  void note_tier(const Node& node, Tier tier, Ticks weight) { profile_.tree.functions[node.function].by_tier[static_cast<size_t>(tier)] += weight; }
+  void note_tier(const Node& node, Tier tier, Ticks weight) {
+    profile_.tree.functions[node.function].by_tier[static_cast<size_t>(tier)] += weight;
+  }
 
   Runtime& runtime_;
   Profile profile_;

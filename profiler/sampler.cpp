@@ -29,7 +29,8 @@ struct SampledFrame {
 
 class Sampler final : public Recorder {
  public:
-  Sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) : Recorder(runtime, std::move(listeners), false) {}
+  Sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners)
+      : Recorder(runtime, std::move(listeners), false) {}
 
   void start(Thread& thread) override {
     select_track(thread);
@@ -91,7 +92,9 @@ class Sampler final : public Recorder {
       const Frame& frame = walker.frame();
       FrameKind kind = frame.kind();
       if (frame.code() != nullptr) {
-        Tier tier = kind == FrameKind::Interpreted ? Tier::Interpreter : kind == FrameKind::Baseline ? Tier::Baseline : Tier::Optimized;
+        Tier tier = kind == FrameKind::Interpreted ? Tier::Interpreter
+                    : kind == FrameKind::Baseline  ? Tier::Baseline
+                                                   : Tier::Optimized;
         stack_.push_back({frame.code(), frame.line().value_or(0), tier, kind == FrameKind::Inlined});
       } else if (!frame.name().empty()) {
         stack_.push_back({frame.function().executable});
@@ -104,14 +107,17 @@ class Sampler final : public Recorder {
   void graft(const std::vector<CodePlace>& places) {
     if (places.empty()) return;
     auto physical = std::find_if_not(stack_.rbegin(), stack_.rend(), std::mem_fn(&SampledFrame::is_inlined));
-    if (physical != stack_.rend() && physical->executable == places[0].code) stack_.erase(physical.base() - 1, stack_.end());
-    for (const CodePlace& place : places) stack_.push_back({place.code, place.code->lines[place.instruction], place.tier});
+    if (physical != stack_.rend() && physical->executable == places[0].code)
+      stack_.erase(physical.base() - 1, stack_.end());
+    for (const CodePlace& place : places)
+      stack_.push_back({place.code, place.code->lines[place.instruction], place.tier});
   }
 
   void record() {
     std::vector<ShadowFrame>& frames = track_->frames;
     size_t kept = 0;
-    while (kept < stack_.size() && kept + 1 < frames.size() && frames[kept + 1].node->key == stack_[kept].executable) kept++;
+    while (kept < stack_.size() && kept + 1 < frames.size() && frames[kept + 1].node->key == stack_[kept].executable)
+      kept++;
     while (frames.size() > kept + 1) pop(false);
     for (const SampledFrame& frame : std::span(stack_).subspan(kept)) push({&node_for(*frame.executable)});
 
@@ -121,7 +127,8 @@ class Sampler final : public Recorder {
     charge_until(read_counter());
     profile_.samples++;
     for (size_t i = 0; i < stack_.size(); i++) note_tier(*frames[i + 1].node, stack_[i].tier, node.self - before);
-    if (!stack_.empty() && stack_.back().line != 0) profile_.tree.functions[node.function].by_line[stack_.back().line] += node.self - before;
+    if (!stack_.empty() && stack_.back().line != 0)
+      profile_.tree.functions[node.function].by_line[stack_.back().line] += node.self - before;
   }
 
   std::atomic<const void*> interrupted_at_ = nullptr;

@@ -12,14 +12,16 @@ namespace {
 
 class Tracer final : public Recorder {
  public:
-  Tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) : Recorder(runtime, std::move(listeners), true) {}
+  Tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners)
+      : Recorder(runtime, std::move(listeners), true) {}
 
   void stop() override {
     charge_until(read_counter());
     profile_.overhead = profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
     for (auto [executable, function] : functions_) {
       if (!executable->is_script() || !runtime_.jit) continue;
-      profile_.tree.functions[function].by_tier[static_cast<size_t>(runtime_.jit->tier_of(*static_cast<const Code*>(executable)))]++;
+      profile_.tree.functions[function]
+          .by_tier[static_cast<size_t>(runtime_.jit->tier_of(*static_cast<const Code*>(executable)))]++;
     }
     for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
     Recorder::stop();
@@ -67,9 +69,11 @@ class Tracer final : public Recorder {
     for (StackWalker walker(thread); !walker.done(); walker.advance()) {
       const Frame& frame = walker.frame();
       if (frame.code() != nullptr) frames.emplace_back(frame.code(), frame.address());
-      if (frame.code() == nullptr && !frames.empty() && !frame.name().empty()) frames.emplace_back(frame.function().executable, frame.address());
+      if (frame.code() == nullptr && !frames.empty() && !frame.name().empty())
+        frames.emplace_back(frame.function().executable, frame.address());
     }
-    for (auto [executable, address] : frames | std::views::reverse) push({.node = &node_for(*executable), .address = address, .is_seeded = true});
+    for (auto [executable, address] : frames | std::views::reverse)
+      push({.node = &node_for(*executable), .address = address, .is_seeded = true});
   }
 
   // The least of several rounds, on a tracer that is then thrown away.

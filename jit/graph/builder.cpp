@@ -42,7 +42,8 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
                             request.loop_head ? code.lines[*request.loop_head] : description.first_line,
                             request.loop_head ? "(loop)" : description.name);
 
-  if (runtime.profile_probe != nullptr && !runtime.traces_calls) graph->origins = {{}, {&code, request.loop_head.value_or(0), 0}};
+  if (runtime.profile_probe != nullptr && !runtime.traces_calls)
+    graph->origins = {{}, {&code, request.loop_head.value_or(0), 0}};
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
   if (request.function->is_embedded()) {

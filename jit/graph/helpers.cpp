@@ -72,7 +72,8 @@ const Helper& trace_enter() {
 }
 
 const Helper& trace_exit() {
-  constexpr auto kFunction = +[](Runtime* runtime, const void* frame) { runtime->profile_probe->on_exit(frame, false); };
+  constexpr auto kFunction =
+      +[](Runtime* runtime, const void* frame) { runtime->profile_probe->on_exit(frame, false); };
   static const Helper kHelper{"trace_exit", address_of(kFunction), {kRuntime, kWord}};
   return kHelper;
 }

@@ -17,8 +17,8 @@ const Helper& get_integer();      // (object, key)
 const Helper& set_integer();      // (object, key, value) -> whether there was memory
 const Helper& next_entry();       // (object, address of cursor, key and value) -> whether there was one
 const Helper& grow_overflow();    // (object, capacity)
-const Helper& trace_enter();  // (executable, its frame, the caller's)
-const Helper& trace_exit();  // (frame)
+const Helper& trace_enter();      // (executable, its frame, the caller's)
+const Helper& trace_exit();       // (frame)
 const Helper& survives_stress();  // For --stress=deopt: false now and then.
 
 }  // namespace weft::jit::helper

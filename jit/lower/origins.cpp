@@ -13,7 +13,8 @@ void enable_origins(llvm::Function& function) {
   llvm::DIBuilder builder(module);
   llvm::DIFile* file = builder.createFile("origins", "");
   builder.createCompileUnit(llvm::dwarf::DW_LANG_C, file, "", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
-  function.setSubprogram(builder.createFunction(file, "function", "", file, 1, builder.createSubroutineType(builder.getOrCreateTypeArray({})), 1,
+  function.setSubprogram(builder.createFunction(file, "function", "", file, 1,
+                                                builder.createSubroutineType(builder.getOrCreateTypeArray({})), 1,
                                                 llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
   builder.finalize();
 }
@@ -31,7 +32,8 @@ std::vector<OriginTable::Row> read_origins(const ObjectCode& object) {
   for (const auto& unit : context->compile_units()) {
     const llvm::DWARFDebugLine::LineTable* table = context->getLineTableForUnit(unit.get());
     for (size_t i = 0; table != nullptr && i < table->Rows.size(); i++) {
-      if (table->Rows[i].Line != 0) rows.push_back({static_cast<uint32_t>(table->Rows[i].Address.Address), table->Rows[i].Line});
+      if (table->Rows[i].Line != 0)
+        rows.push_back({static_cast<uint32_t>(table->Rows[i].Address.Address), table->Rows[i].Line});
     }
   }
   return rows;

@@ -30,8 +30,10 @@ Arena::Arena(bool is_anonymous) {
   int sharing = MAP_SHARED | (is_anonymous ? MAP_ANONYMOUS : 0);
   if (is_anonymous || (file >= 0 && ftruncate(file, kSize) == 0)) {
     executable_ = map_near_executable(sharing, file);
-    void* writable = is_anonymous ? mremap(executable_, 0, kSize, MREMAP_MAYMOVE) : mmap(nullptr, kSize, PROT_NONE, sharing, file, 0);
-    if (writable != MAP_FAILED && mprotect(writable, kSize, PROT_READ | PROT_WRITE) == 0) writable_ = static_cast<char*>(writable);
+    void* writable = is_anonymous ? mremap(executable_, 0, kSize, MREMAP_MAYMOVE)
+                                  : mmap(nullptr, kSize, PROT_NONE, sharing, file, 0);
+    if (writable != MAP_FAILED && mprotect(writable, kSize, PROT_READ | PROT_WRITE) == 0)
+      writable_ = static_cast<char*>(writable);
   }
   if (file >= 0) close(file);
   if (executable_ != nullptr && writable_ != nullptr) {

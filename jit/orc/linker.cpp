@@ -91,7 +91,8 @@ struct LinkedCode::Tracker {
 class Linker::Session {
  public:
   explicit Session(bool is_for_perf)
-      : memory_(is_for_perf), session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, kTriple)),
+      : memory_(is_for_perf),
+        session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, kTriple)),
         layer_(session_, memory_),
         library_(session_.createBareJITDylib("weft")) {
     session_.setErrorReporter([](llvm::Error error) { report(std::move(error)); });

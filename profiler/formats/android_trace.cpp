@@ -1,4 +1,5 @@
-// Android's method trace, version 3, with both clocks. Its names come before its records, so those wait in a scratch file.
+// Android's method trace, version 3, with both clocks. Its names come before its records, so those wait in a scratch
+// file.
 #include <unordered_map>
 
 #include "profiler/formats/formats.h"
@@ -74,12 +75,15 @@ class AndroidTrace final : public Timeline {
   }
 
   void write_end(const Profile& profile, bool is_cut_short) override {
-    output_->print("*version\n3\ndata-file-overflow={}\nclock=dual\nelapsed-time-usec={}\nnum-method-calls={}\nvm=weft\n*threads\n1\tmain\n",
-                   is_cut_short, wall_time_, records_ ? records_->size() / sizeof(Record) : 0);
+    output_->print(
+        "*version\n3\ndata-file-overflow={}\nclock=dual\nelapsed-time-usec={}\nnum-method-calls={}\nvm=weft\n*"
+        "threads\n1\tmain\n",
+        is_cut_short, wall_time_, records_ ? records_->size() / sizeof(Record) : 0);
     for (size_t lane = 2; lane < lanes_.size(); lane++) output_->print("{}\tcoroutine {}\n", lane, lane - 1);
     output_->write("*methods\n");
     for (size_t index = 0; const ProfiledFunction& function : profile.tree.functions) {
-      output_->print("{:#x}\t{}\t{}\t()V\t{}\t{}\n", method_id(index++), function.language, function.name, function.file.empty() ? "-" : function.file, function.line);
+      output_->print("{:#x}\t{}\t{}\t()V\t{}\t{}\n", method_id(index++), function.language, function.name,
+                     function.file.empty() ? "-" : function.file, function.line);
     }
     output_->write("*end\n");
     output_->write(bytes_of(Header{.record_size = sizeof(Record)}));
@@ -95,6 +99,8 @@ class AndroidTrace final : public Timeline {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_android_trace(std::unique_ptr<Output> output) { return std::make_unique<AndroidTrace>(std::move(output)); }
+std::unique_ptr<Listener> make_android_trace(std::unique_ptr<Output> output) {
+  return std::make_unique<AndroidTrace>(std::move(output));
+}
 
 }  // namespace weft::profiler

@@ -36,7 +36,8 @@ void write_callgrind(const Profile& profile, Output& output) {
   Names functions;
   auto name = [&](std::string_view prefix, const ProfiledFunction& function) {
     output.print("{}fl={}\n", prefix, files(function.file.empty() ? "???" : function.file));
-    output.print("{}fn={}\n", prefix, functions(function.file.empty() ? function.name : fmt::format("{}:{}", function.name, function.line)));
+    output.print("{}fn={}\n", prefix,
+                 functions(function.file.empty() ? function.name : fmt::format("{}:{}", function.name, function.line)));
   };
   output.write("# callgrind format\nversion: 1\ncreator: weft\npositions: line\nevents: Nanoseconds\n");
   uint64_t sum = 0;
@@ -44,13 +45,15 @@ void write_callgrind(const Profile& profile, Output& output) {
     const ProfiledFunction& function = tree.functions[row.function];
     output.write("\n");
     name("", function);
-    for (auto [line, self] : function.by_line.empty() ? std::map<int, Ticks>{{function.line, row.self}} : function.by_line) {
+    for (auto [line, self] :
+         function.by_line.empty() ? std::map<int, Ticks>{{function.line, row.self}} : function.by_line) {
       output.print("{} {}\n", line, profile.clock.nanoseconds(self));
       sum += profile.clock.nanoseconds(self);
     }
     for (auto [callee, calls] : callees[row.function]) {
       name("c", tree.functions[callee]);
-      output.print("calls={} {}\n{} {}\n", std::max<uint64_t>(calls.count, 1), tree.functions[callee].line, function.line, profile.clock.nanoseconds(calls.total));
+      output.print("calls={} {}\n{} {}\n", std::max<uint64_t>(calls.count, 1), tree.functions[callee].line,
+                   function.line, profile.clock.nanoseconds(calls.total));
     }
   }
   output.print("\ntotals: {}\n", sum);

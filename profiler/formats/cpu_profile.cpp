@@ -11,8 +11,10 @@ using Node = CallTree::Node;
 
 void write_node(const Profile& profile, const Node& node, Output& output) {
   const ProfiledFunction& function = profile.tree.function_of(node);
-  output.print(R"({{"id":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},"lineNumber":{},"columnNumber":{}}},"children":[)", node.index + 1,
-               json_string(function.name), function.file.empty() ? 0 : node.function, json_string(function.file), function.line - 1, function.column - 1);
+  output.print(
+      R"({{"id":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},"lineNumber":{},"columnNumber":{}}},"children":[)",
+      node.index + 1, json_string(function.name), function.file.empty() ? 0 : node.function, json_string(function.file),
+      function.line - 1, function.column - 1);
   for (const Node* child = node.first_child; child != nullptr; child = child->next_sibling) {
     output.print("{}{}", child == node.first_child ? "" : ",", child->index + 1);
   }
@@ -42,7 +44,8 @@ void write_cpu_profile(const Profile& profile, Output& output) {
     deltas += fmt::format(",{}", duration);
     end += duration;
   }
-  output.print("],\n\"startTime\":0,\"endTime\":{},\n\"samples\":[{}1],\n\"timeDeltas\":[{}]}}\n", end, samples, deltas);
+  output.print("],\n\"startTime\":0,\"endTime\":{},\n\"samples\":[{}1],\n\"timeDeltas\":[{}]}}\n", end, samples,
+               deltas);
 }
 
 }  // namespace weft::profiler

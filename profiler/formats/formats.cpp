@@ -10,7 +10,9 @@ namespace {
 template <void (*kWrite)(const Profile&, Output&)>
 class Summary final : public Listener {
  public:
-  static std::unique_ptr<Listener> make(std::unique_ptr<Output> output) { return std::make_unique<Summary>(std::move(output)); }
+  static std::unique_ptr<Listener> make(std::unique_ptr<Output> output) {
+    return std::make_unique<Summary>(std::move(output));
+  }
   explicit Summary(std::unique_ptr<Output> output) : output_(std::move(output)) {}
 
   void finish(const Profile& profile) override {
@@ -40,7 +42,8 @@ const Format* format_for(std::string_view path) {
   std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   const auto* found = std::ranges::find_if(kFormats, [&](const Format& format) {
     std::string_view pattern = format.pattern;
-    return pattern.starts_with('*') ? name.ends_with(pattern.substr(1)) : name.starts_with(pattern.substr(0, pattern.size() - 1));
+    return pattern.starts_with('*') ? name.ends_with(pattern.substr(1))
+                                    : name.starts_with(pattern.substr(0, pattern.size() - 1));
   });
   return found != std::end(kFormats) ? found : nullptr;
 }

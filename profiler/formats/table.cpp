@@ -35,7 +35,8 @@ class Table {
     if (profile_.is_sampled) {
       line(fmt::format("{} samples over {:.1f} ms", profile_.samples, ms(profile_.total())));
     } else {
-      line(fmt::format("{} calls in {:.1f} ms: {} returned, {} ended by errors", profile_.enters, ms(profile_.total()), profile_.exits, profile_.unwinds));
+      line(fmt::format("{} calls in {:.1f} ms: {} returned, {} ended by errors", profile_.enters, ms(profile_.total()),
+                       profile_.exits, profile_.unwinds));
     }
     write_functions();
     write_paths();
@@ -44,7 +45,9 @@ class Table {
 
  private:
   double ms(Ticks ticks) const { return profile_.clock.milliseconds(ticks); }
-  double percent(Ticks ticks) const { return 100.0 * static_cast<double>(ticks) / static_cast<double>(std::max<Ticks>(profile_.total(), 1)); }
+  double percent(Ticks ticks) const {
+    return 100.0 * static_cast<double>(ticks) / static_cast<double>(std::max<Ticks>(profile_.total(), 1));
+  }
   void line(std::string_view text) { output_.print("{}\n", text.substr(0, text.find_last_not_of(' ') + 1)); }
 
   std::string place_of(const ProfiledFunction& function) const {
@@ -61,7 +64,9 @@ class Table {
       place_width = std::max(place_width, width_of(place_of(tree_.functions[row.function])));
       calls_width = std::max(calls_width, std::to_string(row.calls).size());
     }
-    auto counts = [&](std::string_view text) { return profile_.is_sampled ? "" : fmt::format(" {:>{}}", text, calls_width); };
+    auto counts = [&](std::string_view text) {
+      return profile_.is_sampled ? "" : fmt::format(" {:>{}}", text, calls_width);
+    };
     std::string head = fmt::format("{:>8} {:>6} {:>8}{} ", "self ms", "self", "total ms", counts("calls"));
     constexpr size_t kKindWidth = 15, kLeastColumn = 4;
     size_t room = std::max(width_ - std::min(width_, head.size() + kKindWidth + 3), 2 * kLeastColumn);
@@ -71,11 +76,13 @@ class Table {
     }
 
     line("");
-    line(fmt::format("{} {} {} {}", head, fitted("function", name_width), fitted(profile_.is_sampled ? "hot line" : "defined", place_width), "language, tier"));
+    line(fmt::format("{} {} {} {}", head, fitted("function", name_width),
+                     fitted(profile_.is_sampled ? "hot line" : "defined", place_width), "language, tier"));
     for (const CallTree::Row& row : rows) {
       const ProfiledFunction& function = tree_.functions[row.function];
-      line(fmt::format("{:8.1f} {:5.1f}% {:8.1f}{}  {} {} {} {}", ms(row.self), percent(row.self), ms(row.total), counts(std::to_string(row.calls)),
-                       fitted(function.name, name_width), fitted(place_of(function), place_width), function.language, function.tier()));
+      line(fmt::format("{:8.1f} {:5.1f}% {:8.1f}{}  {} {} {} {}", ms(row.self), percent(row.self), ms(row.total),
+                       counts(std::to_string(row.calls)), fitted(function.name, name_width),
+                       fitted(place_of(function), place_width), function.language, function.tier()));
     }
     if (hidden > 0) line(fmt::format("and {} more; a file named *.txt gets them all", hidden));
   }
@@ -90,7 +97,8 @@ class Table {
     output_.write("\nHottest paths, by self time:\n");
     for (const CallTree::Node* node : nodes) {
       std::string path;
-      for (const CallTree::Node* step : tree_.path_to(*node)) path += (path.empty() ? "" : " > ") + tree_.function_of(*step).name;
+      for (const CallTree::Node* step : tree_.path_to(*node))
+        path += (path.empty() ? "" : " > ") + tree_.function_of(*step).name;
       line(fmt::format("{:5.1f}%  {}", percent(node->self), is_file_ ? path : fitted(path, width_ - 8)));
     }
   }
@@ -98,9 +106,10 @@ class Table {
   void write_shares() {
     line("");
     line(fmt::format("Collector: {:.1f} ms ({:.1f}%)", ms(profile_.collecting), percent(profile_.collecting)));
-    line(fmt::format("Compilers: {:.1f} ms ({:.1f}%), and {:.1f} ms in the background", ms(profile_.compiling), percent(profile_.compiling),
-                     std::max(profile_.all_compiling_ms - ms(profile_.compiling), 0.0)));
-    if (!profile_.is_sampled) line(fmt::format("Tracing: {:.1f} ms more, subtracted from the times above", ms(profile_.overhead)));
+    line(fmt::format("Compilers: {:.1f} ms ({:.1f}%), and {:.1f} ms in the background", ms(profile_.compiling),
+                     percent(profile_.compiling), std::max(profile_.all_compiling_ms - ms(profile_.compiling), 0.0)));
+    if (!profile_.is_sampled)
+      line(fmt::format("Tracing: {:.1f} ms more, subtracted from the times above", ms(profile_.overhead)));
   }
 
   const Profile& profile_;

@@ -12,16 +12,20 @@ void Timeline::on_event(const Profile& profile, const Event& event) {
   open.thread_time = event.thread_time;
   event.kind == Event::kEnter ? open.functions.push_back(event.function) : open.functions.pop_back();
   write_event(profile, event);
-  if (stream().size() >= kMaxBytes || profile.clock.microseconds(event.wall_time) >= kMaxMicroseconds) cut_short(profile, event.wall_time);
+  if (stream().size() >= kMaxBytes || profile.clock.microseconds(event.wall_time) >= kMaxMicroseconds)
+    cut_short(profile, event.wall_time);
 }
 
 void Timeline::cut_short(const Profile& profile, Ticks wall_time) {
   is_cut_short_ = true;
   for (const auto& [track, open] : std::exchange(open_, {})) {
-    for (uint32_t function : open.functions | std::views::reverse) write_event(profile, {Event::kExit, function, track, wall_time, open.thread_time});
+    for (uint32_t function : open.functions | std::views::reverse)
+      write_event(profile, {Event::kExit, function, track, wall_time, open.thread_time});
   }
-  std::fputs(fmt::format("weft: {} has only the first {:.0f} ms: a timeline stops at {} MB, or after an hour\n", printable(output_->path()),
-                         profile.clock.milliseconds(wall_time), kMaxBytes >> 20).c_str(), stderr);
+  std::fputs(fmt::format("weft: {} has only the first {:.0f} ms: a timeline stops at {} MB, or after an hour\n",
+                         printable(output_->path()), profile.clock.milliseconds(wall_time), kMaxBytes >> 20)
+                 .c_str(),
+             stderr);
 }
 
 void Timeline::on_track_end(uint32_t track) {

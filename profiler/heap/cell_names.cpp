@@ -25,7 +25,8 @@ std::string text_of(const String* string) {
   js::StringView units = js::StringView(*string).slice(0, std::min<size_t>(string->length, kShownLength));
   // The same bytes are UTF-8 to Lua and Latin-1 to JavaScript, and few texts are both.
   bool is_utf8 = !units.is_wide();
-  for (std::string_view rest = is_utf8 ? units.narrow() : ""; is_utf8 && !rest.empty();) is_utf8 = js::take_utf8(rest) != js::kBadSequence;
+  for (std::string_view rest = is_utf8 ? units.narrow() : ""; is_utf8 && !rest.empty();)
+    is_utf8 = js::take_utf8(rest) != js::kBadSequence;
   return is_utf8 ? std::string(units.narrow()) : js::to_utf8(units);
 }
 
@@ -49,14 +50,16 @@ std::string constructor_name(Thread& thread, const js::Object& object) {
 CellDescription describe_object(Thread& thread, Object& object) {
   if (object.shape->object_class == nullptr) return {Type::Object, declared_name(object.metatable)};
   const js::ArrayBuffer* buffer = js::ArrayBuffer::from(object.value());
-  return {Type::Object, constructor_name(thread, static_cast<js::Object&>(object)), buffer != nullptr ? buffer->byte_length : 0};
+  return {Type::Object, constructor_name(thread, static_cast<js::Object&>(object)),
+          buffer != nullptr ? buffer->byte_length : 0};
 }
 
 }  // namespace
 
 Object* as_any_object(gc::Cell& cell) {
   CellKind kind = kind_of(cell);
-  bool is_object = kind == CellKind::Object || kind == CellKind::Array || kind == CellKind::JsFunction || kind == CellKind::SpecialObject;
+  bool is_object = kind == CellKind::Object || kind == CellKind::Array || kind == CellKind::JsFunction ||
+                   kind == CellKind::SpecialObject;
   return is_object ? static_cast<Object*>(&cell) : nullptr;
 }
 

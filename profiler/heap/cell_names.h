@@ -17,8 +17,8 @@ struct CellDescription {
 CellDescription describe_cell(Thread& thread, gc::Cell& cell);
 std::string describe_key(Value key);
 
-Object* as_any_object(gc::Cell& cell);      // Of either language; null for any other cell.
-Function* as_any_function(gc::Cell& cell);  // Likewise.
+Object* as_any_object(gc::Cell& cell);        // Of either language; null for any other cell.
+Function* as_any_function(gc::Cell& cell);    // Likewise.
 Object* class_of_table(const Object& table);  // Its __index table, or else its metatable. May be null.
 
 }  // namespace weft::profiler

@@ -33,7 +33,8 @@ class GraphBuilder final : gc::RootVisitor {
   explicit GraphBuilder(Thread& thread) : thread_(thread), runtime_(*thread.runtime), cells_(runtime_.heap.cells()) {
     std::vector<gc::Cell*> storage;
     for (gc::Cell* cell : cells_) {
-      if (const Object* object = as_any_object(*cell)) std::ranges::copy(storage_of(*object), std::back_inserter(storage));
+      if (const Object* object = as_any_object(*cell))
+        std::ranges::copy(storage_of(*object), std::back_inserter(storage));
     }
     std::ranges::sort(storage);
     std::erase_if(cells_, [&](gc::Cell* cell) { return is_box(*cell) || std::ranges::binary_search(storage, cell); });
@@ -78,7 +79,8 @@ class GraphBuilder final : gc::RootVisitor {
   }
   void suggest_name(gc::Cell* cell, std::string_view name) {
     std::optional<uint32_t> node = node_of(cell);
-    if (node && held_as_[*node] == kNoName && !name.starts_with("__") && name != "self" && name != "_ENV") held_as_[*node] = intern(name);
+    if (node && held_as_[*node] == kNoName && !name.starts_with("__") && name != "self" && name != "_ENV")
+      held_as_[*node] = intern(name);
   }
 
   // Whatever the node holds and has no edge to yet.
@@ -86,7 +88,7 @@ class GraphBuilder final : gc::RootVisitor {
     std::vector<uint32_t> named;
     for (const HeapGraph::Edge& edge : std::span(graph_.edges).subspan(first_edge_)) named.push_back(edge.target);
     std::ranges::sort(named);
-    for (uint32_t index = 0; gc::Cell* target : targets) {
+    for (uint32_t index = 0; gc::Cell * target : targets) {
       std::optional<uint32_t> node = node_of(target);
       if (!node || std::ranges::binary_search(named, *node)) continue;
       add_edge(type, type == Edge::Element ? index++ : intern(runtime_.heap.kind_of(*target).name), node);
@@ -99,8 +101,10 @@ class GraphBuilder final : gc::RootVisitor {
       for (uint32_t n = 0; const LocalVariable* local = frame.local(n); n++) {
         gc::Cell* value = cell_in(frame.read(local->reg));
         if (value == nullptr) continue;
-        add_edge(Edge::Context, fmt::format("{} in {} ({}:{})", local->name, function_name(*frame.code()),
-                                            frame.code()->description.source->display_name, frame.line().value_or(0)), value);
+        add_edge(Edge::Context,
+                 fmt::format("{} in {} ({}:{})", local->name, function_name(*frame.code()),
+                             frame.code()->description.source->display_name, frame.line().value_or(0)),
+                 value);
         suggest_name(value, local->name);
       }
     }
@@ -115,7 +119,8 @@ class GraphBuilder final : gc::RootVisitor {
       add_edge(Edge::Shortcut, "_G", lua::State::of(thread_).globals);
       suggest_name(lua::State::of(thread_).globals, "_G");
     }
-    if (runtime_.language(LanguageId::JavaScript)) add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
+    if (runtime_.language(LanguageId::JavaScript))
+      add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
     for (uint32_t node : {kStackRoots, kRuntimeRoots}) add_edge(Edge::Element, node, node);
 
     begin_node(Type::Synthetic, "(Stack roots)", kStackRoots, 0);
@@ -135,7 +140,9 @@ class GraphBuilder final : gc::RootVisitor {
 
   void add_properties(Object& object) {
     gc::Weakness weakness = weakness_of(runtime_, object);
-    auto unless_weak = [&](Edge type, Value target, gc::Weakness side) { return (weakness & side) != 0 && !target.is_string() ? Edge::Weak : type; };
+    auto unless_weak = [&](Edge type, Value target, gc::Weakness side) {
+      return (weakness & side) != 0 && !target.is_string() ? Edge::Weak : type;
+    };
     Value key;
     Value value;
     for (Object::Cursor cursor = 0; object.next(cursor, key, value);) {
@@ -143,11 +150,13 @@ class GraphBuilder final : gc::RootVisitor {
       if (key.is_cell() && !is_spelled) add_edge(unless_weak(Edge::Internal, key, gc::kWeakKeys), "key", key.as_cell());
       if (!value.is_cell()) continue;
       Edge type = unless_weak(HashPart::is_index(key) ? Edge::Element : Edge::Property, value, gc::kWeakValues);
-      add_edge(type, type == Edge::Element ? static_cast<uint32_t>(key.payload()) : intern(describe_key(key)), node_of(value.as_cell()));
+      add_edge(type, type == Edge::Element ? static_cast<uint32_t>(key.payload()) : intern(describe_key(key)),
+               node_of(value.as_cell()));
       if (is_spelled && value.is_object()) suggest_name(value.as_cell(), describe_key(key));
     }
     add_edge(Edge::Property, object.shape->object_class != nullptr ? "__proto__" : "(metatable)", object.metatable);
-    for (const gc::Cell* part : storage_of(object)) graph_.nodes.back().bytes += part != nullptr ? runtime_.heap.size_of(*part) : 0;
+    for (const gc::Cell* part : storage_of(object))
+      graph_.nodes.back().bytes += part != nullptr ? runtime_.heap.size_of(*part) : 0;
   }
 
   void add_captures(Function& function) {
@@ -161,21 +170,26 @@ class GraphBuilder final : gc::RootVisitor {
 
   void add_cell(gc::Cell& cell) {
     CellDescription description = describe_cell(thread_, cell);
-    uint64_t id = kFirstCell + (reinterpret_cast<uintptr_t>(&cell) - reinterpret_cast<uintptr_t>(runtime_.heap.origin())) / gc::Heap::kGranule;
+    uint64_t id =
+        kFirstCell +
+        (reinterpret_cast<uintptr_t>(&cell) - reinterpret_cast<uintptr_t>(runtime_.heap.origin())) / gc::Heap::kGranule;
     begin_node(description.type, description.name, id, runtime_.heap.size_of(cell) + description.outside_bytes);
     Object* object = as_any_object(cell);
     if (object != nullptr) add_properties(*object);
     if (Function* function = as_any_function(cell)) add_captures(*function);
     if (cell.kind == static_cast<uint8_t>(CellKind::Thread)) {
       auto& coroutine = static_cast<Thread&>(cell);
-      if (coroutine.status == Thread::Status::Suspended || coroutine.status == Thread::Status::Failed) add_locals(coroutine);
+      if (coroutine.status == Thread::Status::Suspended || coroutine.status == Thread::Status::Failed)
+        add_locals(coroutine);
     }
 
     if (auto* visit = runtime_.heap.kind_of(cell).visit_references) visit(cell, references_);
     const js::ObjectClass* object_class = object != nullptr ? object->shape->object_class : nullptr;
     bool is_weak = object_class != nullptr && object_class->trace_weakly != nullptr;
     if (is_weak) add_edge(Edge::Internal, "shape", object->shape);
-    add_other_edges(references_.cells(), is_weak ? Edge::Weak : description.type == Type::Array ? Edge::Element : Edge::Internal);
+    add_other_edges(references_.cells(), is_weak                           ? Edge::Weak
+                                         : description.type == Type::Array ? Edge::Element
+                                                                           : Edge::Internal);
     references_.clear();
   }
 
@@ -186,7 +200,9 @@ class GraphBuilder final : gc::RootVisitor {
       if (node.type != Type::Object || node.name != kNoName) continue;
       std::optional<uint32_t> class_node = node_of(class_of_table(*as_any_object(*cells_[index - kFirstCell])));
       uint32_t class_name = class_node ? held_as_[*class_node] : kNoName;
-      node.name = class_name != kNoName ? class_name : intern(held_as_[index] != kNoName ? "table " + graph_.strings[held_as_[index]] : "table");
+      node.name = class_name != kNoName
+                      ? class_name
+                      : intern(held_as_[index] != kNoName ? "table " + graph_.strings[held_as_[index]] : "table");
     }
   }
 

@@ -1,7 +1,7 @@
 // The live heap as a user thinks of it: objects, and named references between them.
 //
-// An object's slots, elements and hash part count as the object, and a captured variable's box as its value. A reference
-// that has no name is still an edge, since every kind of cell can list what it holds.
+// An object's slots, elements and hash part count as the object, and a captured variable's box as its value. A
+// reference that has no name is still an edge, since every kind of cell can list what it holds.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,22 @@ namespace weft::profiler {
 
 // Both enumerations are numbered as V8's format numbers them.
 struct HeapGraph {
-  enum class NodeType : uint8_t { Hidden, Array, String, Object, Code, Closure, RegExp, Number, Native, Synthetic, Rope, Slice, Symbol, BigInt };
+  enum class NodeType : uint8_t {
+    Hidden,
+    Array,
+    String,
+    Object,
+    Code,
+    Closure,
+    RegExp,
+    Number,
+    Native,
+    Synthetic,
+    Rope,
+    Slice,
+    Symbol,
+    BigInt
+  };
   enum class EdgeType : uint8_t { Context, Element, Property, Internal, Hidden, Shortcut, Weak };
 
   struct Node {

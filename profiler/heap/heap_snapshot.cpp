@@ -29,9 +29,11 @@ void write_list(Output& output, std::string_view key, const Items& items, Show s
 
 // DevTools reads the keys in this order.
 void write_heap_snapshot(const HeapGraph& graph, Output& output) {
-  output.print(R"({{"snapshot":{{"meta":{},"node_count":{},"edge_count":{},"trace_function_count":0}})", kMeta, graph.nodes.size(), graph.edges.size());
+  output.print(R"({{"snapshot":{{"meta":{},"node_count":{},"edge_count":{},"trace_function_count":0}})", kMeta,
+               graph.nodes.size(), graph.edges.size());
   write_list(output, "nodes", graph.nodes, [](const HeapGraph::Node& node) {
-    return fmt::format("{},{},{},{},{},0,0", static_cast<int>(node.type), node.name, node.id, node.bytes, node.edge_count);
+    return fmt::format("{},{},{},{},{},0,0", static_cast<int>(node.type), node.name, node.id, node.bytes,
+                       node.edge_count);
   });
   write_list(output, "edges", graph.edges, [](const HeapGraph::Edge& edge) {
     return fmt::format("{},{},{}", static_cast<int>(edge.type), edge.label, edge.target * kNodeFields);

@@ -6,7 +6,8 @@
 namespace weft::polyglot {
 namespace {
 
-constexpr std::string_view kBadOptions = "the options are a file's name, or have 'file' (a name or a list of names) and 'sample' (a boolean)";
+constexpr std::string_view kBadOptions =
+    "the options are a file's name, or have 'file' (a name or a list of names) and 'sample' (a boolean)";
 
 Tools& tools_of(Arguments arguments) { return Languages::from(lua::upvalue(arguments, 0).get()).tools; }
 Tools& tools_of(js::Arguments arguments) { return Languages::from(arguments.callee().state(0)).tools; }
@@ -58,7 +59,8 @@ Result<bool> read_options(Thread& thread, Value given, ProfileOptions& options) 
     std::string name = key.describe(thread);
     Value value = TRY(js::get(thread, given, key));
     options.samples |= name == "sample" && value.tag() == Tag::True;
-    if (!(name == "file" ? TRY(read_files(thread, value, options)) : name == "sample" && value.is_boolean())) return false;
+    if (!(name == "file" ? TRY(read_files(thread, value, options)) : name == "sample" && value.is_boolean()))
+      return false;
   }
   return true;
 }
@@ -74,11 +76,14 @@ Returned start(Thread& thread, Arguments arguments) {
   return to_lua_outcome(thread, tools_of(arguments).start_profile(thread, options));
 }
 
-Returned stop(Thread& thread, Arguments arguments) { return to_lua_outcome(thread, tools_of(arguments).stop_profile()); }
+Returned stop(Thread& thread, Arguments arguments) {
+  return to_lua_outcome(thread, tools_of(arguments).stop_profile());
+}
 
 Result<Value> snapshot(Thread& thread, js::Arguments arguments) {
   if (!arguments[0].is_string()) return js::throw_is_not(thread, arguments[0], "the name of a file");
-  return to_javascript_outcome(thread, tools_of(arguments).write_heap_snapshot(thread, js::to_utf8(thread, arguments[0].as_string())));
+  return to_javascript_outcome(
+      thread, tools_of(arguments).write_heap_snapshot(thread, js::to_utf8(thread, arguments[0].as_string())));
 }
 
 Result<Value> start(Thread& thread, js::Arguments arguments) {
@@ -87,11 +92,14 @@ Result<Value> start(Thread& thread, js::Arguments arguments) {
   return to_javascript_outcome(thread, tools_of(arguments).start_profile(thread, options));
 }
 
-Result<Value> stop(Thread& thread, js::Arguments arguments) { return to_javascript_outcome(thread, tools_of(arguments).stop_profile()); }
+Result<Value> stop(Thread& thread, js::Arguments arguments) {
+  return to_javascript_outcome(thread, tools_of(arguments).stop_profile());
+}
 
 constexpr Builtin kLuaSnapshot[] = {{"weft.heap_snapshot", snapshot}};
 constexpr Builtin kLuaProfile[] = {{"weft.profile.start", start}, {"weft.profile.stop", stop}};
-constexpr js::Native kSnapshot("weft.heap_snapshot", snapshot, 1), kStart("weft.profile.start", start, 1), kStop("weft.profile.stop", stop);
+constexpr js::Native kSnapshot("weft.heap_snapshot", snapshot, 1), kStart("weft.profile.start", start, 1),
+    kStop("weft.profile.stop", stop);
 
 }  // namespace
 

@@ -29,7 +29,8 @@ WEFT_COLD Returned report_return(Thread& thread, Value* base, Function* function
   return return_values(base, base, count);
 }
 
-WEFT_INLINE WEFT_CONVENTION Returned run_builtin(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
+WEFT_INLINE WEFT_CONVENTION Returned run_builtin(Thread* thread, Value* arguments, uintptr_t count,
+                                                 Executable* executable) {
   Function* function = FrameHeader::of(arguments).function;
   thread->top.set(arguments, Link::site(FrameKind::Builtin, static_cast<uint32_t>(count)));
   thread->builtin_frame = __builtin_frame_address(0);
@@ -46,18 +47,20 @@ WEFT_CONVENTION Returned enter_profiled(Thread* thread, Value* arguments, uintpt
   const auto& builtin = *static_cast<Builtin*>(executable);
   // A nameless one is the host's own.
   bool is_named = builtin.name[0] != '\0';
-  if (thread->runtime->traces_calls && is_named) return run_traced(*thread, arguments, builtin, run_builtin, count, executable);
+  if (thread->runtime->traces_calls && is_named)
+    return run_traced(*thread, arguments, builtin, run_builtin, count, executable);
   if (thread->poll_word.load(std::memory_order_relaxed) == 0) sample_caller(*thread, arguments);
   Returned returned = run_builtin(thread, arguments, count, executable);
-  if (thread->poll_word.load(std::memory_order_relaxed) == 0) sample_caller(*thread, arguments, is_named ? &builtin : nullptr);
+  if (thread->poll_word.load(std::memory_order_relaxed) == 0)
+    sample_caller(*thread, arguments, is_named ? &builtin : nullptr);
   return returned;
 }
 
 }  // namespace
 
 WEFT_CONVENTION Returned enter_builtin(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
-  if (thread->runtime->profile_probe != nullptr) [[unlikely]] [[clang::musttail]]
-    return enter_profiled(thread, arguments, count, executable);
+  if (thread->runtime->profile_probe != nullptr) [[unlikely]]
+    [[clang::musttail]] return enter_profiled(thread, arguments, count, executable);
   return run_builtin(thread, arguments, count, executable);
 }
 

@@ -23,7 +23,8 @@ WEFT_INLINE void make_current(Thread& thread) {
   thread.status = Status::Running;
   thread.runtime->current_thread = running_thread = &thread;
   thread.runtime->arm_poll(thread);
-  if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]] probe->on_switch(thread);
+  if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]]
+    probe->on_switch(thread);
 }
 
 // Runs the coroutine until it stops.

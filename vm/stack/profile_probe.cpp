@@ -30,11 +30,13 @@ void attach_profile_probe(Runtime& runtime, ProfileProbe* probe) {
   runtime.profile_probe = probe;
   if (std::exchange(runtime.traces_calls, traces_calls) == traces_calls) return;
   runtime.entry_wrapper = traces_calls ? enter_traced : nullptr;
-  for (Code* code = runtime.first_code; code != nullptr; code = code->next) code->entry = traces_calls ? enter_traced : code->own_entry;
+  for (Code* code = runtime.first_code; code != nullptr; code = code->next)
+    code->entry = traces_calls ? enter_traced : code->own_entry;
   if (runtime.jit) runtime.jit->drop_optimized_code();
 }
 
-Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word, Executable* executable) {
+Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
+                    Executable* executable) {
   report_enter(thread, arguments, callee);
   return report_exit(thread, arguments, entry(&thread, arguments, word, executable));
 }

@@ -46,7 +46,8 @@ class ProfileProbe {
 void attach_profile_probe(Runtime& runtime, ProfileProbe* probe);  // Null detaches.
 
 // Runs the frame at `arguments` by `entry`, and reports it as a call of `callee`.
-Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word, Executable* executable);
+Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
+                    Executable* executable);
 
 // For a frame that has not begun, or has ended: what time has passed was its caller's.
 void sample_caller(Thread& thread, Value* arguments, const Builtin* returned = nullptr);

@@ -71,7 +71,8 @@ void Runtime::arm_poll(Thread& thread) {
   thread.poll_word.store(thread.stack_limit, std::memory_order_relaxed);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   bool is_sample_due = profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed);
-  if (collection_requested_ || is_sample_due || has_work_for_script(thread)) thread.poll_word.store(0, std::memory_order_relaxed);
+  if (collection_requested_ || is_sample_due || has_work_for_script(thread))
+    thread.poll_word.store(0, std::memory_order_relaxed);
 }
 
 bool Runtime::collect_now(gc::Collection collection) {
@@ -88,7 +89,8 @@ bool Runtime::collect_now(gc::Collection collection) {
 }
 
 bool Runtime::poll_quietly(Thread& thread) {
-  if (profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed)) profile_probe->on_sample(thread, nullptr);
+  if (profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed))
+    profile_probe->on_sample(thread, nullptr);
   bool heap_changed = collection_requested_ && collect_now(gc::Collection::Scheduled);
   arm_poll(thread);
   return heap_changed || has_work_for_script(thread);

@@ -26,7 +26,8 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   base[suspend.a + 1] = mode;
   base[suspend.b] = &coroutine;
   uint64_t site = Link::site(FrameKind::Interpreted, position_of(code, &suspend + suspend.x));
-  if (thread->runtime->traces_calls) [[unlikely]] return run_traced(*thread, base, code, weft_go_on, site, &code);
+  if (thread->runtime->traces_calls) [[unlikely]]
+    return run_traced(*thread, base, code, weft_go_on, site, &code);
   [[clang::musttail]] return weft_go_on(thread, base, site, &code);
 }
 
