@@ -21,3 +21,5 @@ console.log("two\nlines");
 console.count();
 console.groupEnd();
 console.dir({ a: { b: { c: { d: 1 } } } }, { depth: null });
+console.log({ text: "x".repeat(40) + "\n" + "y".repeat(40) }, new Uint8Array([1, 255]).buffer);
+console.table([{ a: 1, b: "two" }, { b: [3] }, 4]);

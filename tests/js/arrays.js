@@ -8,6 +8,7 @@ same([backwards.length, backwards.indexOf(1500), backwards.reduce((sum, item) =>
 
 const sparse = [];
 sparse[2 ** 32 - 2] = "last";
+same([sparse.indexOf("last"), sparse.filter(() => true), sparse.slice(1).length], [2 ** 32 - 2, ["last"], 2 ** 32 - 2]);
 same([sparse.length, sparse.pop(), sparse.length], [2 ** 32 - 1, "last", 2 ** 32 - 2]);
 throws(RangeError, () => (sparse.length = 2 ** 32), "Invalid array length");
 

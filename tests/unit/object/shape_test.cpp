@@ -30,6 +30,27 @@ TEST_F(Shapes, TheOrderOfMetatableAndNamesDoesNotMatter) {
   EXPECT_EQ(late->shape, plain);
 }
 
+TEST_F(Shapes, AttributesPartTheTreeAndSurviveAChangeOfFlags) {
+  Shape& empty = *space.shapes.empty(2);
+  Shape* plain = space.shapes.with_name(empty, name("x"));
+  Shape* hidden = space.shapes.with_name(empty, name("x"), kHidden);
+  EXPECT_NE(plain, hidden);
+  EXPECT_EQ(hidden, space.shapes.with_name(empty, name("x"), kHidden));
+  Shape* sealed = space.shapes.with_flag(*space.shapes.with_name(*hidden, name("y"), kReadOnly), Shape::kNotExtensible);
+  EXPECT_EQ(sealed->attributes_at(0), kHidden);
+  EXPECT_EQ(sealed->attributes_at(1), kReadOnly);
+  EXPECT_EQ(plain->attributes_at(0), kPlain);
+}
+
+TEST_F(Shapes, AnErasedKeyComesBackLast) {
+  HashPart& table = *HashPart::create(space.heap, 4);
+  for (const char* key : {"a", "b"}) ASSERT_TRUE(table.add(space.heap, name(key), kOne));
+  table.erase(space.heap, *table.find_name(name("a")));
+  ASSERT_TRUE(table.add(space.heap, name("a"), kTwo, kHidden));
+  EXPECT_EQ(table.find_name(name("a")), &table.entries().back());
+  EXPECT_EQ(table.entries().back().value.attributes, kHidden);
+}
+
 TEST_F(Shapes, UnusedOnesAreFreed) {
   make();
   collect();

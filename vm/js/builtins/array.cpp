@@ -122,7 +122,8 @@ Result<Value> includes(Thread& thread, Arguments arguments) {
 Result<Value> index_of(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   if (self.length == 0) return Value::integer(-1);
-  for (uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0)); index < self.length; index++)
+  for (uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0)); index < self.length;
+       index = self.after(index))
     if (is_wanted(thread, TRY(self.find(index)), arguments[0])) return index_value(index);
   return Value::integer(-1);
 }

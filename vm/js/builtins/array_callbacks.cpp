@@ -14,7 +14,7 @@ Result<ArrayLike> receiver_with_callback(Thread& thread, Arguments arguments) {
 // Skips holes. `visit` takes the index, the element and the callback's answer, and says whether to go on.
 template <class Visit>
 WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, Arguments arguments, Visit visit) {
-  for (uint64_t index = 0; index < self.length; index++) {
+  for (uint64_t index = 0; index < self.length; index = self.after(index)) {
     Value element = TRY(self.find(index));
     if (element.is_nil()) continue;
     Value answer = TRY(call(thread, arguments[0], arguments[1], {element, index_value(index), self.object}));
@@ -74,7 +74,7 @@ Result<void> append_flattened(Thread& thread, ArrayLike& result, Value element, 
 // #sec-flattenintoarray
 Result<void> flatten_into(Thread& thread, ArrayLike& result, const ArrayLike& source, double depth) {
   TRY(check_stack(thread));
-  for (uint64_t index = 0; index < source.length; index++)
+  for (uint64_t index = 0; index < source.length; index = source.after(index))
     if (Value element = TRY(source.find(index)); !element.is_nil())
       TRY(append_flattened(thread, result, element, depth));
   return {};

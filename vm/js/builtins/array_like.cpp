@@ -33,6 +33,16 @@ Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
   return ArrayLike(thread, TRY(construct(thread, constructor, {index_value(new_length)})), new_length);
 }
 
+uint64_t ArrayLike::first_from(uint64_t index) const {
+  if (!object.is_js_object() || element(index) || Realm::of(*thread_).prototypes_have_indices) return index;
+  const Object& self = *object.as_js_object();
+  if (self.exotic_methods_for(*thread_, PropertyKey::from_index(index))) return index;
+  uint64_t first = kMaxSafeInteger;
+  for (const HashPart::Entry& entry : self.hash ? self.hash->entries() : std::span<HashPart::Entry>())
+    if (entry.key.get().is_integer() && entry.key.payload >= index) first = std::min(first, entry.key.payload);
+  return first;
+}
+
 Result<Value> ArrayLike::get_slowly(uint64_t index) const {
   TRY(poll(*thread_));
   return js::get(*thread_, object, PropertyKey::from_index(index));
@@ -95,8 +105,8 @@ Result<void> ArrayLike::copy_present(uint64_t to, const ArrayLike& source, uint6
     }
     return {};
   }
-  for (uint64_t i = 0; i < count; i++)
-    if (Value value = TRY(source.find(from + i)); !value.is_nil()) TRY(define(to + i, value));
+  for (uint64_t index = from; index < from + count; index = source.after(index))
+    if (Value value = TRY(source.find(index)); !value.is_nil()) TRY(define(to + index - from, value));
   return {};
 }
 

@@ -36,6 +36,8 @@ class ArrayLike {
     const Slot* slot = element(index);
     return slot && !slot->is_nil() ? slot->get() : find_slowly(index);
   }
+  // For a loop that ignores holes. It may leap over a long run of them, even to beyond the length.
+  uint64_t after(uint64_t index) const { return (index + 1) % kLeapInterval != 0 ? index + 1 : first_from(index + 1); }
   Result<void> set(uint64_t index, Value value) const;
   Result<void> define(uint64_t index, Value value) const;
   Result<void> remove(uint64_t index) const;
@@ -52,6 +54,9 @@ class ArrayLike {
   uint64_t length = 0;  // As it was at the start.
 
  private:
+  static constexpr uint64_t kLeapInterval = 1 << 14;
+
+  uint64_t first_from(uint64_t index) const;
   Slot* element(uint64_t index) const {
     if (!object.is_js_object() || index >= object.as_js_object()->elements->capacity) return nullptr;
     return &(*object.as_js_object()->elements)[index];

@@ -66,7 +66,7 @@ class Sorter {
 Result<ValueList> sorted_elements(Thread& thread, const ArrayLike& self, Value comparator, bool skips_holes) {
   ValueList values, keys;
   uint64_t undefined_count = 0;
-  for (uint64_t index = 0; index < self.length; index++) {
+  for (uint64_t index = 0; index < self.length; index = skips_holes ? self.after(index) : index + 1) {
     Value value = TRY(skips_holes ? self.find(index) : self.get(index));
     undefined_count += value.is_undefined();
     if (value.is_nil() || value.is_undefined()) continue;
@@ -90,7 +90,7 @@ Result<Value> sort(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_comparator(thread, arguments));
   uint64_t index = 0;
   for (Value value : TRY(sorted_elements(thread, self, arguments[0], true))) TRY(self.set(index++, value));
-  for (; index < self.length; index++) TRY(self.remove(index));
+  for (; index < self.length; index = self.after(index)) TRY(self.remove(index));
   return self.object;
 }
 

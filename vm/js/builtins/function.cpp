@@ -32,8 +32,9 @@ Result<Value> bind(Thread& thread, Arguments arguments) {
   bound->put_own(thread, names(thread).length,
                  number_value(TRY(bound_length(thread, target, arguments.from(1).size()))), kReadOnly | kHidden);
   Value name = TRY(get(thread, target, names(thread).name));
-  bound->set_name(thread, name.is_string() ? PropertyKey::from_string(thread, name.as_string()) : names(thread).empty,
-                  "bound");
+  String* full_name = TRY(concatenate(thread, from_utf8(thread, "bound "),
+                                      name.is_string() ? name.as_string() : names(thread).empty.name()));
+  bound->put_own(thread, names(thread).name, full_name, kReadOnly | kHidden);
   return bound;
 }
 

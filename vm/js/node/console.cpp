@@ -105,6 +105,32 @@ Result<Value> dir(Thread& thread, Arguments arguments) {
   return Console::of(arguments).print(STDOUT_FILENO, TRY(inspect(thread, arguments[0], depth)));
 }
 
+// A row for each property. Rows that are objects give the columns; others share the last one.
+Result<Value> table(Thread& thread, Arguments arguments) {
+  if (!is_object(arguments[0])) return print<STDOUT_FILENO>(thread, arguments);
+  std::vector<std::vector<std::string>> columns{{"(index)"}};
+  std::vector<std::string> values{"Values"};
+  auto fill = [&](std::vector<std::string>& column, Value value) -> Result<void> {
+    std::string text = TRY(inspect(thread, value, 0));
+    column.resize(columns[0].size());
+    column.back() = std::move(text);
+    return {};
+  };
+  for (PropertyKey row_key : TRY(enumerable_own_keys(thread, arguments[0]))) {
+    columns[0].push_back(row_key.describe(thread));
+    Value row = TRY(get(thread, arguments[0], row_key));
+    if (!is_object(row)) TRY(fill(values, row));
+    for (PropertyKey key : is_object(row) ? TRY(enumerable_own_keys(thread, row)) : KeyList()) {
+      std::string heading = key.describe(thread);
+      auto column =
+          std::find_if(columns.begin() + 1, columns.end(), [&](const auto& cells) { return cells[0] == heading; });
+      TRY(fill(column != columns.end() ? *column : columns.emplace_back(1, heading), TRY(get(thread, row, key))));
+    }
+  }
+  if (values.size() > 1) columns.push_back(std::move(values));
+  return Console::of(arguments).print(STDOUT_FILENO, draw_table(columns));
+}
+
 Result<Value> group(Thread& thread, Arguments arguments) {
   if (arguments.size() > 0) TRY(print<STDOUT_FILENO>(thread, arguments));
   Console::of(arguments).indentation += 2;
@@ -159,6 +185,7 @@ constexpr Native kFunctions[] = {
     {"console.assert", assert_true},
     {"console.trace", trace},
     {"console.dir", dir},
+    {"console.table", table},
     {"console.group", group},
     {"console.groupCollapsed", group},
     {"console.groupEnd", group_end},

@@ -59,6 +59,16 @@ std::string counted(uint64_t count, std::string_view kind) {
   return fmt::format("{} {} item{}", count, kind, count == 1 ? "" : "s");
 }
 
+std::string show_bytes(const ArrayBuffer& buffer) {
+  constexpr size_t kMaxBytes = 50;
+  if (buffer.is_detached()) return "(detached)";
+  std::string text;
+  for (uint8_t byte : std::span(buffer.data, std::min<size_t>(buffer.byte_length, kMaxBytes)))
+    text += fmt::format("{}{:02x}", text.empty() ? "" : " ", byte);
+  if (buffer.byte_length > kMaxBytes) text += fmt::format(" ... {} more bytes", buffer.byte_length - kMaxBytes);
+  return "[Uint8Contents]: <" + text + '>';
+}
+
 // What is known of an object before its contents are shown.
 struct Subject {
   bool is(std::string_view wanted) const { return class_name == wanted; }
@@ -85,6 +95,7 @@ class Inspector {
     TRY(check_stack(thread_));
     for (Proxy* proxy; (proxy = Proxy::from(value)) != nullptr; value = proxy->target())
       if (proxy->is_revoked()) return std::string("<Revoked Proxy>");
+    if (value.is_string()) return show_string(view_of(thread_, value.as_string()));
     if (!is_object(value)) return show_primitive(thread_, value);
     if (std::ranges::count(open_, value.payload()) > 0) {
       if (reference_to(value) == 0) circular_.push_back(value.payload());
@@ -102,6 +113,20 @@ class Inspector {
   Result<std::string> text_of(Value object, PropertyKey key) {
     Value value = TRY(get(thread_, object, key));
     return value.is_string() ? to_utf8(thread_, value.as_string()) : "";
+  }
+
+  // A long one is broken after each of its lines.
+  std::string show_string(StringView units) const {
+    constexpr size_t kMaxUnbroken = 76, kMinBroken = 17;
+    bool breaks = units.size() >= kMinBroken && units.size() + indentation() > kMaxUnbroken;
+    std::string text;
+    size_t begin = 0;
+    for (size_t end = 1; breaks && end < units.size(); end++) {
+      if (units[end - 1] == '\n')
+        text += quote(units.slice(std::exchange(begin, end), end)) + " +\n" +
+                std::string(indentation() + kIndentation, ' ');
+    }
+    return text + quote(units.slice(begin, units.size()));
   }
 
   Result<Subject> examine(Value object) {
@@ -151,7 +176,7 @@ class Inspector {
     if (subject.is_list) return length_of_array_like(thread_, subject.object);
     if (subject.is("Map") || subject.is("Set"))
       return to_length(thread_, TRY(get(thread_, subject.object, names(thread_).size)));
-    return uint64_t{subject.is("Promise")};
+    return uint64_t{subject.is("Promise") || ArrayBuffer::from(subject.object)};
   }
   Result<bool> is_empty(const Subject& subject) { return subject.keys.size() == 0 && TRY(size_of(subject)) == 0; }
 
@@ -210,6 +235,8 @@ class Inspector {
     if (subject.is_list) return add_elements(subject, listing);
     if (subject.is("Map") || subject.is("Set")) return add_members(subject, listing);
     if (subject.is("WeakMap") || subject.is("WeakSet")) listing.entries.emplace_back("<items unknown>");
+    if (const ArrayBuffer* buffer = ArrayBuffer::from(subject.object))
+      listing.entries = {show_bytes(*buffer), fmt::format("byteLength: {}", buffer->byte_length)};
     if (const Promise* promise = as<Promise>(subject.object)) {
       bool is_pending = promise->status == Promise::Status::Pending,
            is_rejected = promise->status == Promise::Status::Rejected;

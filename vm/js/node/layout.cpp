@@ -75,6 +75,29 @@ std::string indent_lines(std::string_view text, size_t indentation) {
   return indented;
 }
 
+std::string draw_table(const std::vector<std::vector<std::string>>& columns) {
+  std::vector<size_t> widths(columns.size());
+  for (size_t i = 0; i < columns.size(); i++)
+    for (const std::string& cell : columns[i]) widths[i] = std::max(widths[i], display_width(cell));
+  auto rule = [&](const char* left, const char* middle, const char* right) {
+    std::string line;
+    for (size_t width : widths) {
+      line += line.empty() ? left : middle;
+      for (size_t i = 0; i < width + kGap; i++) line += "─";
+    }
+    return line + right;
+  };
+  std::string text = rule("┌", "┬", "┐\n");
+  for (size_t row = 0; row < columns[0].size(); row++) {
+    for (size_t i = 0; i < columns.size(); i++) {
+      std::string cell = row < columns[i].size() ? columns[i][row] : "";
+      text += "│ " + cell + std::string(widths[i] - display_width(cell) + 1, ' ');
+    }
+    text += row == 0 ? "│\n" + rule("├", "┼", "┤\n") : "│\n";
+  }
+  return text + rule("└", "┴", "┘");
+}
+
 std::string lay_out(Listing listing, size_t indentation) {
   if (listing.entries.empty()) return listing.opening + listing.closing;
   bool is_one_line =
