@@ -16,6 +16,7 @@
 #include "jit/graph/build.h"
 #include "jit/graph/history.h"
 #include "vm/ops/interpreter.h"
+#include "vm/stack/entries.h"
 #include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
@@ -65,13 +66,13 @@ class OnlyClosure final : public Dependent {
 
 // What is compiled for one Code. The key of `optimized` is a loop's head, or 0 for the function's entry.
 struct Tiers final : History {
-  Tiers(Code& code, std::unordered_set<Code*>& all) : code(code), all(all) { all.insert(&code); }
+  Tiers(Runtime& runtime, Code& code, std::unordered_set<Code*>& all) : runtime(runtime), code(code), all(all) { all.insert(&code); }
   Tiers(const Tiers&) = delete;
   Tiers& operator=(const Tiers&) = delete;
   ~Tiers() override {
     while (!optimized.empty()) optimized.begin()->second->invalidate();
-    code.set_entry(enter_interpreter);
     code.baseline = nullptr;
+    use_lower_entry();
     all.erase(&code);
   }
 
@@ -80,6 +81,13 @@ struct Tiers final : History {
     return found != optimized.end() ? found->second.get() : nullptr;
   }
 
+  // Baseline code has no traps.
+  void use_lower_entry() const {
+    bool has_baseline = code.baseline != nullptr && !code.traps;
+    set_entry(runtime, code, has_baseline ? code.baseline[0] : enter_interpreter, Tier::Baseline);
+  }
+
+  Runtime& runtime;
   Code& code;
   std::unordered_set<Code*>& all;
   std::optional<BaselineCode> baseline;
@@ -170,8 +178,17 @@ class TieredJit final : public Jit {
       Tiers& tiers = tiers_of(*code);
       while (!tiers.optimized.empty()) tiers.optimized.begin()->second->invalidate();
       tiers.attempts = 0;
+      code->budget = std::min(code->budget, policy_.before_recompiling);
     }
     registry_.rebuild_frames();
+  }
+
+  void on_traps_changed(Code& code) override {
+    runtime_.notify_dependents(*code.owner);
+    if (!code.jit_data) return;
+    tiers_of(code).attempts = 0;
+    tiers_of(code).use_lower_entry();
+    code.budget = std::min(code.budget, policy_.before_recompiling);
   }
 
   void force(Function& function, Tier tier) override {
@@ -184,7 +201,7 @@ class TieredJit final : public Jit {
   }
 
   Tier tier_of(const Code& code) const override {
-    if (code.baseline == nullptr) return Tier::Interpreter;
+    if (code.baseline == nullptr || code.own_entry == enter_interpreter) return Tier::Interpreter;
     return code.own_entry == code.baseline[0] ? Tier::Baseline : Tier::Optimized;
   }
 
@@ -194,7 +211,7 @@ class TieredJit final : public Jit {
 
  private:
   Tiers& tiers_of(Code& code) {
-    if (!code.jit_data) code.jit_data = std::make_unique<Tiers>(code, compiled_);
+    if (!code.jit_data) code.jit_data = std::make_unique<Tiers>(runtime_, code, compiled_);
     return static_cast<Tiers&>(*code.jit_data);
   }
 
@@ -230,7 +247,7 @@ class TieredJit final : public Jit {
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
-    code.set_entry(code.baseline[0]);
+    tiers.use_lower_entry();
     code_map_.add_baseline(code, tiers.baseline->linked);
     statistics_.baseline_functions++;
     if (options_.dump_asm) print_assembly("baseline " + code.description.name, tiers.baseline->linked);
@@ -249,7 +266,7 @@ class TieredJit final : public Jit {
     optimized->code = &tiers.code;
     optimized->loop_head = loop_head;
     optimized->unhook = [this, &tiers, key] {
-      if (key == 0) tiers.code.set_entry(tiers.code.baseline[0]);
+      if (key == 0) tiers.use_lower_entry();
       tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
       statistics_.invalidations++;
       tiers.optimized.erase(key);
@@ -301,7 +318,7 @@ class TieredJit final : public Jit {
     code_map_.add_optimized(*optimized, std::move(job.output.origins));
     optimized->job.reset();
     registry_.add(*optimized);
-    if (!optimized->loop_head) optimized->code->set_entry(optimized->entry());
+    if (!optimized->loop_head) set_entry(runtime_, *optimized->code, optimized->entry(), Tier::Optimized);
     statistics_.optimized_functions++;
   }
 

@@ -60,6 +60,11 @@ void Recorder::on_thread_end(Thread& thread) {
   tracks_.erase(&thread);
 }
 
+void Recorder::on_hold(bool begins) {
+  if (begins) charge_until(read_counter());
+  last_ = read_counter();
+}
+
 void Recorder::close(Track& track) {
   Track* running = std::exchange(track_, &track);
   while (track.frames.size() > 1) pop(false);

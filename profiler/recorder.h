@@ -25,6 +25,7 @@ class Recorder : public ProfileProbe {
   virtual void stop();  // Closes the open frames, and writes every file.
 
   void on_thread_end(Thread& thread) override;
+  void on_hold(bool begins) override;
 
  protected:
   using Node = CallTree::Node;

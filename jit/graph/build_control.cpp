@@ -39,6 +39,7 @@ void Builder::build_root() {
     enter_loop(*as.request.loop_head);
   } else {
     for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, as.load_register(reg));
+    save_arguments();
   }
   build_range(1, code_.instruction_count - 1, nullptr);
 }
@@ -70,6 +71,7 @@ void Builder::build_inlined(const std::vector<Node*>& arguments) {
   size_t parameters = code_.description.parameter_count;
   for (uint32_t reg = 0; reg < parameters; reg++)
     set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
+  save_arguments();
   if (code_.description.is_variadic) {
     if (arguments.size() > parameters)
       varargs_.assign(arguments.begin() + static_cast<ptrdiff_t>(parameters), arguments.end());

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/graph/builder.h"
+#include "vm/bytecode/traps.h"
 
 namespace weft::jit {
 namespace {
@@ -20,6 +21,7 @@ double Builder::call_frequency() const {
 
 bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   if (arguments.open_count != nullptr || arguments.size() > kMaxArguments || callee.entries == 0) return false;
+  if (placement_.boxes != nullptr || (callee.traps && callee.traps->are_for_a_step)) return false;
   // A variadic physical frame cannot give its place to another.
   if (instruction_.opcode == Opcode::TailCall && varargs_at_home_) return false;
   size_t depth = 0;
@@ -67,7 +69,7 @@ void Builder::trace_enter(const Executable& callee, int64_t arguments) {
 }
 
 void Builder::trace_exit(int64_t arguments) {
-  if (!as.runtime.traces_calls) return;
+  if (!as.runtime.traces_calls || placement_.boxes != nullptr) return;
   as.call(helper::trace_exit(), {as.address(arguments)});
   did_effect();
 }

@@ -9,6 +9,7 @@ Place place_in_box(Node* box) { return {&family::kBoxes, box, nullptr, offsetof(
 }  // namespace
 
 Node* Builder::captured_box(size_t index) {
+  if (placement_.boxes != nullptr) return (*placement_.boxes)[index];
   auto offset = body_offset(function_) + static_cast<int64_t>(index * sizeof(void*));
   return as.load(function_, Function::has_replaced_captures(code_) ? field::kReplacedCapture : field::kCapture, offset);
 }

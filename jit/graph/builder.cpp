@@ -9,6 +9,8 @@
 #include "jit/graph/history.h"
 #include "jit/graph/languages.h"
 #include "vm/bytecode/liveness.h"
+#include "vm/bytecode/traps.h"
+#include "vm/stack/safepoint.h"
 #include "vm/stack/script_frame.h"
 
 namespace weft::jit {
@@ -64,7 +66,7 @@ Builder::Builder(Compilation& compilation, const Placement& placement)
       function_(placement.function) {
   as.hold(code_.owner);
   const History* history = History::of(code_);
-  if (history != nullptr && history->only_closure != nullptr && unchecked(function_)->op != Op::NewClosure) {
+  if (history != nullptr && history->only_closure != nullptr && placement.boxes == nullptr && unchecked(function_)->op != Op::NewClosure) {
     code_.single_closure.add(as.request.dependent);
     function_ = as.constant(history->only_closure->value());
   }
@@ -76,6 +78,7 @@ void Builder::set(uint32_t reg, Node* value) {
 }
 
 FrameState* Builder::state_below(uint32_t register_limit) {
+  if (placement_.boxes != nullptr) exit(ExitReason::kPlanned);
   FrameState state{.caller = placement_.caller,
                    .code = &code_,
                    .instruction = index_,
@@ -96,10 +99,13 @@ FrameState* Builder::state_below(uint32_t register_limit) {
       state.registers.push_back({first + i, open_.fixed[i]});
     }
   }
+  for (uint32_t index = FrameRecord::kFirstSavedArgument; Node * argument : saved_arguments_)
+    state.registers.push_back({index++, argument});
   return as.graph().add(std::move(state));
 }
 
 FrameState* Builder::checkpoint() {
+  if (placement_.boxes != nullptr) return as.checkpoint = placement_.caller;
   if (as.checkpoint == nullptr) as.checkpoint = state_below(UINT32_MAX);
   return as.checkpoint;
 }
@@ -158,6 +164,7 @@ Node* Builder::call_slow_path() {
   FrameState* state = state_below(UINT32_MAX);
   std::vector<uint16_t> uses = register_effects(code_, instruction_).uses;
   for (FrameState::Register& live : state->registers) {
+    if (live.index >= FrameRecord::kFirstSavedArgument) break;
     bool is_open = instruction_.takes_open && live.index >= first_open_register(instruction_);
     if (is_open || std::ranges::count(uses, live.index) != 0) {
       as.store_register(as.address(slot_of(live.index)), std::exchange(live.value, nullptr));
@@ -205,6 +212,8 @@ void Builder::build_instruction() {
     did_effect();  // Going back to a checkpoint inside the loop could enter this code again.
     return exit(ExitReason::kPlanned);
   }
+  if (code_.traps && code_.traps->is_set[index_]) build_trap();
+  if (!as.is_reachable()) return;
   if (as.runtime.options.stress_deopt && info(instruction_.opcode).feedback != FeedbackKind::None) {
     as.emit({.op = Op::Guard,
              .inputs = {as.call(helper::survives_stress(), {})},

@@ -20,7 +20,8 @@
 
 namespace weft {
 struct StorePlan;
-}
+struct VariableHome;
+}  // namespace weft
 
 namespace weft::jit {
 
@@ -79,6 +80,7 @@ struct Placement {
   bool tail_called = false;
   const Builder* inliner = nullptr;
   uint32_t caller_origin = 0;
+  const std::vector<Node*>* boxes = nullptr;  // For a trap's condition, which has captures but no function.
   double frequency = 1;  // How often it runs, for each entry of the physical frame.
 };
 
@@ -210,6 +212,11 @@ class Builder {
   bool should_inline(const Code& callee, const Values& arguments) const;
   void inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink);
 
+  // build_traps.cpp
+  void save_arguments();
+  void build_trap();
+  Node* box_at(const VariableHome& home);
+
   // build_objects.cpp
   void build_new_object();
   void build_init_field();
@@ -229,6 +236,7 @@ class Builder {
   std::vector<Node*> registers_;
   Node* function_;
   std::vector<Node*> varargs_;
+  std::vector<Node*> saved_arguments_;
   bool varargs_at_home_ = false;
   Values open_;  // What the last open instruction produced.
   std::map<uint32_t, std::vector<Edge>> edges_;

@@ -74,6 +74,16 @@ CodeBuilder::CodeBuilder() {
   constants_.reserve(kUsualConstants);
 }
 
+void CodeBuilder::begin_statement(int line, StatementStart::Kind kind) {
+  std::vector<StatementStart>& statements = description.statements;
+  if (!statements.empty() && statements.back().instruction == next_index()) statements.pop_back();
+  statements.push_back({next_index(), line, kind});
+}
+
+bool CodeBuilder::starts_statement(uint32_t index) const {
+  return std::ranges::binary_search(description.statements, index, {}, &StatementStart::instruction);
+}
+
 uint32_t& CodeBuilder::bucket_for(Value value) {
   size_t position = (value.payload() ^ value.payload() >> 32) * 0x9e3779b97f4a7c15 >> 32;
   for (;; position++) {
@@ -125,6 +135,7 @@ Code* CodeBuilder::make_empty(Space& space, Entry entry, CodeDescription descrip
 }
 
 Code* CodeBuilder::finish(Space& space, Entry entry) {
+  if (starts_statement(next_index())) description.statements.pop_back();
   FeedbackLayout layout;
   size_t instructions_offset = lay_out_feedback(layout);
   size_t bytes = instructions_offset + instructions_.size() * sizeof(Instruction);

@@ -24,6 +24,10 @@ class CodeBuilder {
   int& line_at(uint32_t index) { return lines_[index]; }
   void set_target(uint32_t jump, uint32_t target) { at(jump).x = static_cast<int32_t>(target - jump); }
 
+  // It starts with the next instruction. One that has no instructions gives way to the one that follows.
+  void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain);
+  bool starts_statement(uint32_t index) const;
+
   // Identical values share an index. No collection may come between this and `finish`.
   uint32_t constant(Value value);
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "vm/bytecode/liveness.h"
+#include "vm/bytecode/traps.h"
 
 namespace weft {
 namespace {

@@ -16,6 +16,7 @@ namespace weft {
 class Language;
 class Liveness;
 struct Code;
+struct Traps;
 
 struct Source {
   std::string name;          // As the language keeps it, such as "@main.lua".
@@ -27,6 +28,17 @@ struct LocalVariable {
   std::string name;
   uint16_t reg;
   uint32_t begin, end;  // In scope for instructions begin <= index < end.
+  uint16_t depth = 0;   // Of the blocks that it is in, within its function.
+  bool is_constant = false;
+};
+
+// A place where a debugger may stop.
+struct StatementStart {
+  enum Kind : uint8_t { kPlain, kLoopHeader, kBreakpoint };  // A loop's header runs once; `debugger;` is a breakpoint.
+
+  uint32_t instruction;
+  int line;
+  Kind kind;
 };
 
 struct Capture {
@@ -42,8 +54,11 @@ struct ObjectTemplate {
 
 // An error in an instruction from `begin` to before `end` goes to `reg`, and the frame goes on at `target`.
 struct Handler {
+  enum Purpose : uint8_t { kCleansUp, kCatches, kRejects };
+
   uint32_t begin, end, target;
   uint16_t reg;
+  Purpose purpose = kCleansUp;
 };
 
 // What a language or a compiler keeps with a Code, and that dies with it.
@@ -66,6 +81,7 @@ struct CodeDescription {
   uint16_t pinned_registers = 0;
   std::vector<Handler> handlers;      // An inner one comes before an outer one.
   std::vector<LocalVariable> locals;  // In order of declaration.
+  std::vector<StatementStart> statements;  // In order of their instructions.
   std::vector<Capture> captures;
   std::vector<Code*> children;
   std::vector<ObjectTemplate> templates;
@@ -106,15 +122,13 @@ struct alignas(16) Code : Executable {
   }
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
   const Liveness& liveness();
-  void set_entry(Entry replacement) {
-    if (entry == own_entry) entry = replacement;
-    own_entry = replacement;
-  }
 
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
   int32_t budget = 0;  // Entries and back-edges left before the JIT is asked about this code.
-  bool is_instrumented = false;
+  bool is_instrumented = false;  // Some opcode is overlaid,
+  bool is_hooked = false;        // or every one is, for a thread's Probe.
+  bool is_known_to_debugger = false;
   // It stands for a function that is not yet compiled, and has only a description. Its entry compiles the function,
   // which becomes its one child and replaces it in the closure that was called.
   bool is_lazy = false;
@@ -130,10 +144,11 @@ struct alignas(16) Code : Executable {
   CodeDescription description;
   std::vector<int> lines;
   std::vector<Opcode> plain_opcodes;
+  std::unique_ptr<Traps> traps;  // Null unless a debugger has set some.
   Watchpoint single_closure;     // Fires when a second one is made.
   DependentRef cache_dependent;  // Disarms this code's property caches.
   std::unique_ptr<CodeAttachment> jit_data;
-  Entry own_entry = nullptr;  // What `entry` is unless Space::entry_wrapper stands in for it.
+  Entry own_entry = nullptr;  // What `entry` is unless a tool's wrapper stands in for it: see vm/stack/entries.h.
   Code* next = nullptr;       // In the space's list of them all.
   Code** link_to_this = nullptr;
 

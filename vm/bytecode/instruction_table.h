@@ -49,7 +49,7 @@
   X(ReturnNone,       None,   None,    None,  None,     None)                                                          \
   X(Return,           Use,    None,    None,  None,     None)                                                          \
   X(ReturnMany,       Base,   Count,   None,  None,     None)                                                          \
-  X(Probe,            None,   None,    None,  None,     None)       /* Overlays each opcode of instrumented code. */
+  X(Probe,            None,   None,    None,  None,     None)       /* Overlays an opcode, for a hook or a trap. */
 
 // R[a] = R[b] op R[c], and R[a] = R[b] op K[x] for a number.
 #define WEFT_LUA_BINARY(X, name)                                                                                       \

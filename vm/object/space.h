@@ -60,7 +60,7 @@ class Space : public gc::Host {
   static Space& of(gc::Heap& heap) { return static_cast<Space&>(heap.host()); }
 
   Code* first_code = nullptr;
-  Entry entry_wrapper = nullptr;  // For each Code that is made, while calls are traced.
+  Entry entry_wrapper = nullptr;  // For each Code that is made, while a tool needs one.
 
   gc::Heap heap;
   ShapeTree shapes{*this};

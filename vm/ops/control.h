@@ -42,7 +42,7 @@ WEFT_INLINE Step finish_call(Tier& tier, Returned returned) {
   if (!returned.threw()) [[likely]]
     return Op::finish(tier, returned);
   tier.returned = returned;
-  return requires { Op::kMayBeCaught; } ? Step::Threw : Step::Return;
+  return Step::Threw;
 }
 
 template <class Op>
@@ -193,7 +193,7 @@ struct TailCall {
   template <class Tier>
   WEFT_INLINE static Step finish(Tier& tier, Returned returned) {
     tier.returned = returned;
-    if (returned.count() > 1 || tier.code.is_instrumented) [[unlikely]]
+    if (returned.count() > 1 || tier.code.is_hooked) [[unlikely]]
       tier.returned = pass_on(tier.thread, tier.base, tier.site(), &tier.a(), returned);
     return Step::Return;
   }

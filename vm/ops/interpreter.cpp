@@ -4,6 +4,8 @@
 #include "vm/ops/handler.h"
 #include "vm/ops/instructions.h"
 #include "vm/stack/crossing.h"
+#include "vm/stack/debug_probe.h"
+#include "vm/stack/entries.h"
 #include "vm/stack/instrumentation.h"
 #include "vm/stack/profile_probe.h"
 
@@ -59,7 +61,7 @@ bool has_become_hot(Runtime& runtime, Code& code) {
   constexpr int32_t kBudgetWhileInstrumented = 1000;
   if (code.budget >= 0) return false;
   code.budget = runtime.jit ? kBudgetWhileInstrumented : INT32_MAX;
-  return runtime.jit && !code.is_instrumented;
+  return runtime.jit && may_be_compiled(code);
 }
 
 // With the frame at its second instruction.
@@ -76,7 +78,7 @@ Result<void> poll_at_entry(Thread& thread, Value* base, Code& code) {
   sample_caller(thread, arguments_of(base, code));
   TRY(thread.runtime->poll(thread));
   if (!wants_events(thread)) return {};
-  instrument(code);
+  set_hooked(code, true);
   return fire_call(thread, {0, code.description.parameter_count});
 }
 
@@ -90,16 +92,21 @@ Result<void> report_instruction(ops::Operands operands, uint32_t index) {
   return fire_return(operands.thread, {first, static_cast<uint32_t>(ops::value_count(operands))});
 }
 
+Result<void> run_probes(Interpreter& tier, uint32_t index) {
+  Thread& thread = tier.thread;
+  Code& code = tier.code;
+  thread.top.set(tier.base, tier.site());
+  if (code.traps && code.traps->is_set[index]) TRY(thread.runtime->debug_probe->on_trap(thread, code, index));
+  if (thread.runtime->probed_threads == 0) set_hooked(code, false);
+  return code.is_hooked && wants_events(thread) ? report_instruction(tier, index) : Result<void>();
+}
+
 WEFT_CONVENTION Returned execute_probe(Thread* thread, Value* base, uintptr_t word, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   Interpreter tier(*thread, base, word, code);
   uint32_t index = code.index_of(tier.instruction);
-  if (thread->runtime->probed_threads == 0) {
-    remove_instrumentation(code);
-  } else if (wants_events(*thread)) {
-    thread->top.set(base, tier.site());
-    TRY(report_instruction(tier, index));
-  }
+  if (run_probes(tier, index).threw()) [[clang::musttail]]
+    return weft_catch(thread, base, tier.site(), executable);
   [[clang::musttail]] return kHandlers[static_cast<size_t>(code.at(index).opcode)](thread, base, word, executable);
 }
 
@@ -133,8 +140,16 @@ constexpr Entry kHandlers[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_HANDLER)};
 constexpr ops::SlowPath kSlowPaths[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_SLOW_PATH)};
 constexpr Step (*kFinishers[kOpcodeCount])(Interpreter&, Returned) = {WEFT_INSTRUCTIONS(WEFT_FINISH)};
 
+WEFT_COLD const Instruction* restart_if_reached(Thread& thread, Value* base, const Code& code) {
+  if (arguments_of(base, code) != thread.restarting) return nullptr;
+  for (const SavedArguments::Entry& saved : thread.saved_arguments.of(std::exchange(thread.restarting, nullptr)))
+    *base++ = saved.value;
+  return code.instructions + 1;
+}
+
 // Gives the thread's error to the handler of an instruction. Returns where that begins, or null if there is none.
 const Instruction* enter_handler(Thread& thread, Value* base, const Code& code, const Instruction* instruction) {
+  if (thread.restarting != nullptr) return restart_if_reached(thread, base, code);
   const Handler* handler = code.handler_at(code.index_of(instruction));
   if (handler == nullptr) return nullptr;
   base[handler->reg] = std::exchange(thread.error, Value::nil());
@@ -215,6 +230,11 @@ WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site,
 
 WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
+  if (thread->runtime->debug_probe != nullptr) [[unlikely]] {
+    thread->top.set(base, site);
+    if (thread->runtime->poll(*thread).threw()) [[clang::musttail]]
+      return weft_catch(thread, base, site, executable);
+  }
   Successor next = go_on_at(code, instruction_of(code, site));
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
@@ -222,7 +242,7 @@ WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site,
 WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr_t, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   stand_at(*thread, base, code, code.instructions + 1);
-  TRY(poll_at_entry(*thread, base, code));
+  if (poll_at_entry(*thread, base, code).threw() && restart_if_reached(*thread, base, code) == nullptr) return Thrown{};
   if (has_become_hot(*thread->runtime, code)) thread->runtime->jit->on_hot_entry(*FrameHeader::of(base).function);
   Successor next = go_on_at(code, code.instructions + 1);
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
@@ -234,7 +254,8 @@ WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uin
   const Instruction* head = instruction_of(code, site);
   head += head->x;
   stand_at(*thread, base, code, head);
-  TRY(runtime.poll(*thread));
+  if (runtime.poll(*thread).threw()) [[clang::musttail]]
+    return weft_catch(thread, base, Link::site(FrameKind::Interpreted, position_of(code, head)), executable);
   if (has_become_hot(runtime, code)) {
     if (Entry entry = runtime.jit->on_hot_loop(*FrameHeader::of(base).function, code.index_of(head))) {
       [[clang::musttail]] return entry(thread, base, 0, executable);
@@ -261,6 +282,7 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   uintptr_t parameters = code.description.parameter_count;
   pad_with(code.description.padding, arguments, count, parameters);
   count = std::max(count, parameters);
+  if (thread->runtime->debug_probe != nullptr) enter_for_debugger(*thread, arguments, count, code);
   // The margin is for optimized code, which measures the stack after it has pushed its frame.
   constexpr size_t kMargin = 256;
   bool can_retry = thread->has_room_until(arguments + count + kMargin);

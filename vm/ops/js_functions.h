@@ -108,7 +108,6 @@ Returned js_call_slowly(Operands& operands, size_t count);
 template <bool kIsOpen>
 struct JsAnyCall {
   static constexpr bool kMakesCalls = true;
-  static constexpr bool kMayBeCaught = true;
 
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {

@@ -24,11 +24,9 @@ WEFT_INLINE Step js_try_store(const PropertyCache& cache, const Value& receiver,
 
 // Optimized code calls a getter or a setter as it would any function. A frame that leaves it goes on in `finish`.
 struct Getting {
-  static constexpr bool kMayBeCaught = true;
   static Step finish(Operands& operands, Returned returned) { return assign(operands.a(), returned.value()); }
 };
 struct Setting {
-  static constexpr bool kMayBeCaught = true;
   static Step finish(Operands&, Returned) { return Step::Next; }
 };
 

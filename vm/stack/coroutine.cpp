@@ -3,6 +3,7 @@
 #include <boost/context/detail/fcontext.hpp>
 
 #include "vm/stack/call.h"
+#include "vm/stack/debug_probe.h"
 #include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
@@ -24,6 +25,8 @@ WEFT_INLINE void make_current(Thread& thread) {
   thread.runtime->current_thread = running_thread = &thread;
   thread.runtime->arm_poll(thread);
   if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]]
+    probe->on_switch(thread);
+  if (DebugProbe* probe = thread.runtime->debug_probe) [[unlikely]]
     probe->on_switch(thread);
 }
 

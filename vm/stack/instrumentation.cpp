@@ -1,5 +1,6 @@
 #include "vm/stack/instrumentation.h"
 
+#include "vm/bytecode/traps.h"
 #include "vm/stack/call.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
@@ -23,18 +24,20 @@ Result<void> fire(Thread& thread, Event event) {
 
 }  // namespace
 
-void instrument(Code& code) {
-  if (code.is_instrumented) return;
-  code.plain_opcodes.resize(code.instruction_count);
-  for (uint32_t i = 0; i < code.instruction_count; i++) {
-    code.plain_opcodes[i] = std::exchange(code.instructions[i].opcode, Opcode::Probe);
-  }
-  code.is_instrumented = true;
+void set_hooked(Code& code, bool is_hooked) {
+  if (std::exchange(code.is_hooked, is_hooked) != is_hooked) overlay_opcodes(code);
 }
 
-void remove_instrumentation(Code& code) {
-  for (uint32_t i = 0; i < code.instruction_count; i++) code.instructions[i].opcode = code.plain_opcodes[i];
-  code.is_instrumented = false;
+void overlay_opcodes(Code& code) {
+  std::span instructions(code.instructions, code.instruction_count);
+  if (code.plain_opcodes.empty()) {
+    for (const Instruction& instruction : instructions) code.plain_opcodes.push_back(instruction.opcode);
+  }
+  for (uint32_t i = 0; i < instructions.size(); i++) {
+    bool is_overlaid = code.is_hooked || (code.traps && code.traps->is_set[i]);
+    instructions[i].opcode = is_overlaid ? Opcode::Probe : code.plain_opcodes[i];
+  }
+  code.is_instrumented = code.is_hooked || code.traps;
 }
 
 void Thread::attach(std::shared_ptr<Probe> replacement) {
@@ -46,7 +49,7 @@ void Thread::attach(std::shared_ptr<Probe> replacement) {
   // Functions that it enters later are instrumented at their poll.
   for (StackWalker walker(*this); !walker.done(); walker.advance()) {
     walker.frame().deoptimize();
-    if (Code* code = walker.frame().code()) instrument(*code);
+    if (Code* code = walker.frame().code()) set_hooked(*code, true);
   }
 }
 

@@ -8,8 +8,8 @@ namespace weft {
 
 inline bool wants_events(const Thread& thread) { return thread.probe && !thread.in_probe; }
 
-void instrument(Code& code);
-void remove_instrumentation(Code& code);
+void set_hooked(Code& code, bool is_hooked);
+void overlay_opcodes(Code& code);  // As its hooks and traps now require.
 
 Result<void> fire_call(Thread& thread, Transfer arguments);
 Result<void> fire_return(Thread& thread, Transfer results);

@@ -45,6 +45,8 @@ class Jit {
   virtual std::vector<CodePlace> places_at(const void* address) const = 0;
   virtual void drop_optimized_code() = 0;
 
+  virtual void on_traps_changed(Code& code) = 0;
+
   // For --test-hooks. Compiles at once; does nothing above the highest tier.
   virtual void force(Function& function, Tier tier) = 0;
   virtual Tier tier_of(const Code& code) const = 0;

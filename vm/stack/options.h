@@ -14,6 +14,10 @@ struct Options {
   bool verify = false;
   bool test_hooks = false;
   bool writes_perf_map = false;
+  bool explains = false;                // The compilers keep notes for --explain.
+  const char* compile_only = nullptr;   // A file that lists the only functions to compile.
+  const char* compiled_list = nullptr;  // A file to list them in as they are compiled.
+  uint64_t random_seed = 0;             // 0 is a different one for each run.
   size_t max_heap = SIZE_MAX;
 };
 

@@ -1,4 +1,4 @@
-// Probes are the one way to observe a running program. Attaching one to a thread overlays the opcodes of each function
+// The probe for a script's own hooks. Attaching one to a thread overlays the opcodes of each function
 // that the thread is in or enters, and moves its frames to the interpreter. Unused, they cost nothing.
 //
 // An event finds the frame that it is about on top of the stack. No event fires during another.

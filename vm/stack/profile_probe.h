@@ -6,12 +6,10 @@
 
 #include <atomic>
 
-#include "vm/object/function.h"
-#include "vm/stack/result.h"
+#include "vm/stack/runtime.h"
 
 namespace weft {
 
-class Runtime;
 struct Builtin;
 
 // A frame is known by an address, which is higher for each callee and the same after a tail call.
@@ -32,6 +30,7 @@ class ProfileProbe {
   virtual void on_switch(Thread& thread) = 0;
   virtual void on_thread_end(Thread& thread) = 0;  // It may come inside a collection.
   virtual void on_span(Span span, bool begins) = 0;
+  virtual void on_hold(bool begins) = 0;  // By a debugger.
   // When a sample is due. `returned` has just ended above the top frame; it may be null.
   virtual void on_sample(Thread& thread, const Builtin* returned) = 0;
 
@@ -44,6 +43,16 @@ class ProfileProbe {
 };
 
 void attach_profile_probe(Runtime& runtime, ProfileProbe* probe);  // Null detaches.
+
+WEFT_INLINE bool report_enter(Thread& thread, Value* arguments, const Executable& callee) {
+  return thread.runtime->profile_probe->on_enter({&callee, arguments, FrameHeader::of(arguments).caller.base, false});
+}
+
+// The callee may have stopped the profiler.
+WEFT_INLINE Returned report_exit(Thread& thread, Value* arguments, Returned returned) {
+  if (thread.runtime->traces_calls) thread.runtime->profile_probe->on_exit(arguments, returned.threw());
+  return returned;
+}
 
 // Runs the frame at `arguments` by `entry`, and reports it as a call of `callee`.
 Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,

@@ -6,6 +6,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/object/userdata.h"
 #include "vm/stack/call.h"
+#include "vm/stack/debug_probe.h"
 #include "vm/stack/instrumentation.h"
 #include "vm/stack/profile_probe.h"
 
@@ -39,6 +40,7 @@ void Runtime::visit_roots(gc::RootVisitor& visitor) {
   Space::visit_roots(visitor);
   for (const auto& language : languages)
     if (language) language->visit_roots(visitor);
+  if (debug_probe != nullptr) debug_probe->visit_roots(visitor);
   for (Thread* thread = current_thread; thread != nullptr; thread = thread->resumer) {
     visitor.root(thread);
     thread->visit_stack(visitor);
@@ -61,8 +63,25 @@ void Runtime::interrupt(Interrupt action) {
   current_thread->poll_word.store(0, std::memory_order_relaxed);
 }
 
+void Runtime::call_debugger() {
+  is_debugger_called_ = true;
+  current_thread->poll_word.store(0, std::memory_order_relaxed);
+}
+
+bool Runtime::has_work_for_debugger() const {
+  return is_debugger_called_.load(std::memory_order_relaxed) || (debug_probe != nullptr && debug_probe->wants_every_poll);
+}
+
+Result<void> Runtime::poll_debugger(Thread& thread) {
+  if (!has_work_for_debugger()) return {};
+  is_debugger_called_ = false;
+  arm_poll(thread);
+  if (on_debugger_call) on_debugger_call(thread);
+  return debug_probe != nullptr ? debug_probe->on_poll(thread) : Result<void>();
+}
+
 bool Runtime::has_work_for_script(const Thread& thread) const {
-  return interrupt_.load(std::memory_order_relaxed) != nullptr || wants_events(thread) || has_overflowed_ ||
+  return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_debugger() || wants_events(thread) || has_overflowed_ ||
          (finalizers_due_ && !is_finalizing_);
 }
 
@@ -103,7 +122,7 @@ Result<void> Runtime::poll(Thread& thread) {
   bool is_out_of_memory = std::exchange(has_overflowed_, false);
   arm_poll(thread);
   if (action != nullptr) TRY(action(thread));
-  return is_out_of_memory ? thread.language().exceed(thread, Limit::Memory) : Result<void>();
+  return is_out_of_memory ? thread.language().exceed(thread, Limit::Memory) : poll_debugger(thread);
 }
 
 bool Runtime::collect(Thread& thread, gc::Collection collection) {

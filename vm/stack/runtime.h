@@ -13,6 +13,7 @@
 namespace weft {
 
 class Crossing;
+class DebugProbe;
 class ProfileProbe;
 
 class Runtime final : public Space {
@@ -33,6 +34,7 @@ class Runtime final : public Space {
   // Safe in a signal handler. The action runs at the next poll, and may raise an error.
   using Interrupt = Result<void> (*)(Thread&);
   void interrupt(Interrupt action);
+  void call_debugger();  // Likewise, for `on_debugger_call`.
 
   // What a tripped poll word asks for. The first part runs no script and changes nothing that a script can see, so
   // optimized code may go on after it, unless it returns true.
@@ -56,6 +58,8 @@ class Runtime final : public Space {
   FiberPool fibers;
   size_t probed_threads = 0;
   ProfileProbe* profile_probe = nullptr;
+  DebugProbe* debug_probe = nullptr;
+  std::function<void(Thread&)> on_debugger_call;  // The host's. It may attach a probe.
   bool traces_calls = false;
   uint64_t epoch = 0;
   uint64_t stress_seed = 1;
@@ -65,12 +69,15 @@ class Runtime final : public Space {
  private:
   void run_finalizers(Thread& thread);
   bool has_work_for_script(const Thread& thread) const;
+  bool has_work_for_debugger() const;
+  Result<void> poll_debugger(Thread& thread);
 
   bool collection_requested_ = false;
   bool finalizers_due_ = false;
   bool has_overflowed_ = false;
   bool is_finalizing_ = false;
   std::atomic<Interrupt> interrupt_ = nullptr;
+  std::atomic<bool> is_debugger_called_ = false;
 };
 
 }  // namespace weft

@@ -54,7 +54,7 @@ class Materializer {
   std::vector<Value> made_;
 };
 
-void write_frame(const FrameRecord& record, Value* base, Materializer& values) {
+void write_frame(Thread& thread, const FrameRecord& record, Value* base, Materializer& values) {
   FrameHeader& header = FrameHeader::of(base);
   header.function = Function::of(values.value(record.function));
   if (record.open_count) header.open_count = *record.open_count;
@@ -62,9 +62,15 @@ void write_frame(const FrameRecord& record, Value* base, Materializer& values) {
     header.vararg_count = static_cast<uint32_t>(record.varargs.size());
     for (size_t i = 0; i < record.varargs.size(); i++) varargs_of(base)[i] = values.value(record.varargs[i]);
   }
+  std::vector<Value> arguments;
   for (const ValueSource& source : record.registers) {
-    if (source.kind != ValueSource::kAtHome) base[source.reg] = values.value(source);
+    if (source.reg >= FrameRecord::kFirstSavedArgument) {
+      arguments.push_back(values.value(source));
+    } else if (source.kind != ValueSource::kAtHome) {
+      base[source.reg] = values.value(source);
+    }
   }
+  if (!arguments.empty()) thread.saved_arguments.replace(arguments_of(base, *record.code), arguments);
 }
 
 }  // namespace
@@ -88,7 +94,7 @@ Link NativeFrame::rebuild(Thread& thread) const {
   Link innermost{};
   for (const FrameRecord& record : safepoint->frames) {
     Value* frame = base + record.base;
-    write_frame(record, frame, values);
+    write_frame(thread, record, frame, values);
     Link& link = FrameHeader::of(arguments_of(frame, *record.code)).caller;
     if (innermost.base != nullptr) link = innermost;
     link.tail_called |= record.tail_called;

@@ -43,6 +43,9 @@ struct EliminatedCell {
 };
 
 struct FrameRecord {
+  // For a debugger, the arguments that the frame was entered with follow its registers, numbered from here.
+  static constexpr int32_t kFirstSavedArgument = 1 << 20;
+
   Code* code = nullptr;
   uint32_t instruction = 0;
   uint32_t base = 0;  // In slots from the base of the physical frame.

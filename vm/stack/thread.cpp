@@ -5,6 +5,7 @@
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
+#include "vm/stack/debug_probe.h"
 #include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
@@ -137,6 +138,7 @@ void Thread::drop_frames() {
   native_ranges = nullptr;
   native_depth = non_yieldable = 0;
   rebuilt.clear();
+  saved_arguments = {};
 }
 
 void Thread::will_change() {
@@ -151,7 +153,13 @@ void Thread::visit_stack(gc::RootVisitor& visitor) {
   visit(body);
   visit(error);
   for (const Resource& resource : resources) visit(resource.value);
-  for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().visit_roots(visitor);
+  std::vector<const void*> frames;
+  for (StackWalker walker(*this); !walker.done(); walker.advance()) {
+    walker.frame().visit_roots(visitor);
+    if (!saved_arguments.all().empty()) frames.push_back(walker.frame().address());
+  }
+  saved_arguments.keep_only(frames);
+  for (const SavedArguments::Entry& saved : saved_arguments.all()) visit(saved.value);
   for (const NativeRange* range = native_ranges; range != nullptr; range = range->previous) {
     visitor.conservative(range->begin, range->end);
   }
@@ -193,6 +201,8 @@ Result<void> Thread::check_stack(const Value* end) {
 }
 
 Thrown Thread::raise(Value value) {
+  if (runtime->debug_probe != nullptr) [[unlikely]]
+    TRY(runtime->debug_probe->on_throw(*this, value));
   Crossing* crossing = runtime->crossing;
   if (crossing != nullptr) crossing->note_error(*this, value);
   if (catcher != nullptr && !catcher->handler.is_nil() && !script_will_catch(*this)) {

@@ -12,6 +12,7 @@
 #include "vm/stack/fiber.h"
 #include "vm/stack/frame_layout.h"
 #include "vm/stack/result.h"
+#include "vm/stack/saved_arguments.h"
 
 namespace weft {
 
@@ -86,6 +87,8 @@ class Thread : public gc::Cell {
   bool in_probe = false;
   uint32_t previous_instruction = 0;
   std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
+  SavedArguments saved_arguments;
+  const void* restarting = nullptr;  // The address of a frame. Until it is reached, "threw" passes every handler.
 
   Status status = Status::Fresh;
   uint32_t native_depth = 0;

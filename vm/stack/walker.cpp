@@ -140,6 +140,29 @@ void Frame::write(uint32_t reg, Value value) {
   }
 }
 
+Box* Frame::box_in(uint32_t reg) {
+  Value value = read_raw(reg);
+  return value.is_box() ? value.as_box() : nullptr;
+}
+
+std::optional<std::vector<Value>> Frame::original_arguments() {
+  if (code() == nullptr) return std::nullopt;
+  deoptimize();
+  std::vector<Value> values;
+  for (const SavedArguments::Entry& saved : thread_->saved_arguments.of(address())) values.push_back(saved.value);
+  return values.size() == code()->description.parameter_count ? std::optional(values) : std::nullopt;
+}
+
+Thrown Frame::restart(std::span<const Value> values) {
+  for (StackWalker walker(*thread_); !walker.done() && walker.frame().address() >= address(); walker.advance())
+    walker.frame().deoptimize();
+  thread_->saved_arguments.replace(address(), values);
+  thread_->restarting = address();
+  thread_->error = Value::nil();
+  std::erase_if(thread_->resources, [&](const Thread::Resource& resource) { return resource.variable >= base_; });
+  return {};
+}
+
 uint32_t Frame::vararg_count() const {
   if (code() == nullptr || !code()->description.is_variadic) return 0;
   if (is_compiled() && !record().varargs_at_home) return static_cast<uint32_t>(record().varargs.size());

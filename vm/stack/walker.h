@@ -40,6 +40,15 @@ class Frame {
   // These see through boxes. A register that is not live reads as nil. Writing moves the frame to the interpreter.
   Value read(uint32_t reg);
   void write(uint32_t reg, Value value);
+  Box* box_in(uint32_t reg);  // Null unless the variable is captured.
+  // What the last instruction has left there, though nothing may read it. Only before the next one, when interpreted.
+  Value read_result(uint32_t reg) const { return base_[reg]; }
+
+  // What it was entered with, without varargs. Nothing if it is older than the debugger. Deoptimizes the frame.
+  std::optional<std::vector<Value>> original_arguments();
+  // Drops the frames above it, with no handler run and nothing closed, once the caller has passed on the result.
+  // No Catcher but a pcall's may be in the way.
+  Thrown restart(std::span<const Value> values);
 
   uint32_t vararg_count() const;
   Value read_vararg(uint32_t index);

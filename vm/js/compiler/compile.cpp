@@ -3,6 +3,7 @@
 #include "vm/js/compiler/generator.h"
 #include "vm/js/compiler/parser.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/scripts.h"
 #include "vm/stack/script_frame.h"
 
 namespace weft::js::compiler {
@@ -93,3 +94,7 @@ js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> ca
 }
 
 }  // namespace weft::js::compiler
+
+weft::Result<weft::Code*> weft::js::compile_now(Thread& thread, Code& lazy) {
+  return lazy.description.children.empty() ? compiler::compile_lazy(thread, lazy) : lazy.description.children[0];
+}

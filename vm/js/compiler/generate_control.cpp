@@ -45,9 +45,9 @@ void Generator::return_statement(Unary& node) {
 }
 
 // Makes the next instruction their handler.
-void Generator::catch_here(std::span<const Range> ranges, Reg error) {
+void Generator::catch_here(std::span<const Range> ranges, Reg error, Handler::Purpose purpose) {
   for (Range range : ranges) {
-    if (range.begin < range.end) builder_.description.handlers.push_back({range.begin, range.end, here(), error});
+    if (range.begin < range.end) builder_.description.handlers.push_back({range.begin, range.end, here(), error, purpose});
   }
 }
 
@@ -61,7 +61,7 @@ void Generator::try_catch(Try& node) {
 
   Temporaries temporaries(*this);
   Reg error = allocate();
-  catch_here(guarded, error);
+  catch_here(guarded, error, Handler::kCatches);
   position_ = node.handler->position;
   reset_completion();
   EnteredScope scope = enter_scope(node.catch_scope);

@@ -35,7 +35,7 @@ Code* Generator::generate() {
   if (header.form == Form::DerivedConstructor) leave_constructor();
   if (header.is_async && !header.is_generator) {
     Reg error = allocate();
-    catch_here({begin, here()}, error);
+    catch_here({begin, here()}, error, Handler::kRejects);
     operate(Operation::SettleAsyncCall, error, {coroutine_, error, Value::boolean(true)});
     emit(Opcode::Return, error);
   }
@@ -204,6 +204,8 @@ void Generator::generate_body() {
   if (body_.statements.last && body_.statements.last->is(Kind::Return)) return;
 
   position_ = std::max(header.end, 1U) - 1;
+  bool is_whole_text = header.begin == 0 && header.end >= compilation_.unit->text.size();
+  if (!is_whole_text && !header.is_program() && !body_.is_default_constructor && !body_.initialized_class) begin_statement();
   if (header.form == Form::DerivedConstructor || (!completion_ && !constructed_)) {
     Temporaries temporaries(*this);
     Reg value = allocate();

@@ -35,6 +35,8 @@ void Generator::do_while(For& node) {
   uint32_t head = here();
   statement(*node.body);
   bind(control.next);
+  position_ = node.test->position;
+  begin_statement();
   branch(*node.test, false, control.end);
   loop_to(head);
   bind(control.end);

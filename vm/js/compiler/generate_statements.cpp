@@ -9,7 +9,17 @@ constexpr size_t kMinCasesToSearch = 6;
 
 bool is_super_call(Node& node) { return node.is(Kind::Call) && node.as<Call>().callee->is(Kind::Super); }
 
+StatementStart::Kind kind_of(Node& node) {
+  if (node.is(Kind::Debugger)) return StatementStart::kBreakpoint;
+  bool is_for = node.is(Kind::For) && (node.as<For>().start != nullptr || node.as<For>().update != nullptr);
+  return is_for || node.is(Kind::ForIn) || node.is(Kind::ForOf) ? StatementStart::kLoopHeader : StatementStart::kPlain;
+}
+
 }  // namespace
+
+void Generator::begin_statement(StatementStart::Kind kind) {
+  builder_.begin_statement(compilation_.unit->line_of(position_), kind);
+}
 
 void Generator::statements(const List<Node>& list) {
   for (Node& node : list) {
@@ -25,9 +35,11 @@ void Generator::statement(Node& node) {
   if (is_too_deep()) return;
   Temporaries temporaries(*this);
   position_ = node.position;
+  if (!node.is(Kind::Empty) && !node.is(Kind::FunctionDeclaration) && !node.is(Kind::Block)) begin_statement(kind_of(node));
   if (node.kind >= Kind::If) reset_completion();
   switch (node.kind) {
     case Kind::Empty: return;
+    case Kind::Debugger: return void(emit(Opcode::Jump, 0, 0, 0, 1));  // Something to set a trap on.
     case Kind::Expression: return expression_statement(*node.as<Unary>().operand);
     case Kind::Return: return return_statement(node.as<Unary>());
     case Kind::Throw: {

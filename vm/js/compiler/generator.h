@@ -257,6 +257,7 @@ class Generator {
   void default_constructor_body();
 
   // generate_statements.cpp
+  void begin_statement(StatementStart::Kind kind = StatementStart::kPlain);
   void statements(const List<Node>& list);
   void statement(Node& node);
   void block(Block& node);
@@ -275,8 +276,10 @@ class Generator {
   void leave(Leaving how, size_t target, Reg value = 0);
   void jump_statement(Labelled& node);
   void return_statement(Unary& node);
-  void catch_here(std::span<const Range> ranges, Reg error);
-  void catch_here(Range range, Reg error) { catch_here({&range, 1}, error); }
+  void catch_here(std::span<const Range> ranges, Reg error, Handler::Purpose purpose = Handler::kCleansUp);
+  void catch_here(Range range, Reg error, Handler::Purpose purpose = Handler::kCleansUp) {
+    catch_here({&range, 1}, error, purpose);
+  }
   void try_catch(Try& node);
   void try_finally(Try& node);
 

@@ -13,7 +13,7 @@ Node* Parser::parse_statement(Place place) {
     case T::Debugger:
       lexer_.advance();
       expect_semicolon();
-      return make(Kind::Empty, position);
+      return make(Kind::Debugger, position);
     case T::Const:
       if (place != Place::List) return fail_unexpected();
       [[fallthrough]];

@@ -101,6 +101,28 @@ Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
   return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
 }
 
+Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const std::string> names) {
+  Compilation compilation{thread, make_unit({.display_name = "<debugger>", .text = std::move(text)})};
+  Atoms& atoms = compilation.unit->atoms;
+  Identity identity{"eval"};
+  std::vector<OuterBinding> bindings;
+  for (const std::string& name : names) {
+    bool is_this = name == "this";
+    bool is_variable = !is_this && !name.starts_with('#');
+    bindings.push_back({is_this ? atoms[Word::This] : atoms.intern(name),
+                        is_variable ? VariableKind::Let : VariableKind::Hidden, !is_variable});
+    identity.captures.push_back({name, false, 0});
+  }
+  Arena arena;
+  Parser parser(*compilation.unit, arena, rebuild_scopes(arena, atoms, bindings));
+  compiler::Function& tree = *parser.parse_script(Form::Eval, false);
+  if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
+  TRY(hoist_declarations(thread, tree));
+  Code* code = compiler::Generator(compilation, tree, std::move(identity)).generate();
+  if (code == nullptr) return throw_compile_error(thread, compilation.unit, *compilation.error);
+  return code;
+}
+
 Result<Value> indirect_eval(Thread& thread, Value text) { return perform_eval(thread, text, nullptr); }
 
 // The closure for the scope, the first argument, whether that is instead an Array of all the arguments.

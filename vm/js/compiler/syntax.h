@@ -46,6 +46,7 @@ enum class Kind : uint8_t {
   New,  // Call
 
   Empty,       // Node
+  Debugger,    // Node
   Expression,  // Unary
   Return,      // Unary; the operand may be null
   Throw,       // Unary

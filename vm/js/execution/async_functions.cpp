@@ -5,25 +5,14 @@
 namespace weft::js {
 namespace {
 
-struct AsyncCall : Coroutine {
-  static const ObjectClass kClass;
-
-  void visit_references(gc::Visitor& visitor) {
-    Coroutine::visit_references(visitor);
-    visitor.pointer(promise);
-  }
-
-  Promise* promise;
-};
-
-constinit const ObjectClass AsyncCall::kClass = define_class<AsyncCall>("AsyncCall");
-
 Result<void> continue_async_call(Thread& thread, Value call, Value outcome, bool is_rejected) {
   TRY(as<AsyncCall>(call)->resume(thread, outcome, is_rejected ? ResumeMode::Throw : ResumeMode::Next));
   return {};
 }
 
 }  // namespace
+
+constinit const ObjectClass AsyncCall::kClass = define_class<AsyncCall>("AsyncCall");
 
 // The function.
 Result<Value> operations::new_async_call(Thread& thread, const Inputs& inputs) {

@@ -37,6 +37,17 @@ extern const Native kAsyncGeneratorMethods[3];
 // The reaction to what an async generator awaits.
 Result<void> continue_async_generator(Thread& thread, Value generator, Value outcome, bool is_rejected);
 
+struct AsyncCall : Coroutine {
+  static const ObjectClass kClass;
+
+  void visit_references(gc::Visitor& visitor) {
+    Coroutine::visit_references(visitor);
+    visitor.pointer(promise);
+  }
+
+  Promise* promise;
+};
+
 extern const Native kAsyncFromSyncMethods[3];
 
 }  // namespace weft::js

@@ -36,8 +36,12 @@ Result<void> run_reaction(Thread& thread, const Job& job) {
   Completion outcome{job.second, job.third.tag() == Tag::True};
   if (reaction.resume) return reaction.resume(thread, reaction[Reaction::kContext], outcome.value, outcome.is_abrupt);
   Value handler = reaction[outcome.is_abrupt ? Reaction::kOnRejected : Reaction::kOnFulfilled];
-  if (is_callable(handler))
-    outcome = attempt(thread, [&] { return call(thread, handler, Value::undefined(), {job.second}); });
+  if (is_callable(handler)) {
+    outcome = attempt(thread, [&] {
+      thread.catcher->receiver = reaction[Reaction::kPromise];
+      return call(thread, handler, Value::undefined(), {job.second});
+    });
+  }
   PromiseCapability result{reaction[Reaction::kPromise], reaction[Reaction::kResolve], reaction[Reaction::kReject]};
   return outcome.is_abrupt ? result.reject(thread, outcome.value) : result.resolve(thread, outcome.value);
 }
@@ -180,6 +184,19 @@ Result<void> await_value(Thread& thread, Value value, Resume resume, Value conte
   reaction->resume = resume;
   add_reaction(thread, *promise, *reaction);
   return {};
+}
+
+std::vector<Waiter> waiters_of(const Promise& promise) {
+  std::vector<Waiter> waiters;
+  if (promise.status != Promise::Status::Pending) return waiters;
+  for (const Reaction* each = as<Reaction>(promise.result.get()); each != nullptr; each = as<Reaction>((*each)[Reaction::kEarlier])) {
+    Value handler = (*each)[Reaction::kOnRejected];
+    // A promise that was resolved with this one only follows it.
+    Function* function = as<Function>(handler);
+    bool follows = function != nullptr && function->native() == &kReject;
+    waiters.push_back({!follows && is_callable(handler), follows ? function->state(0) : (*each)[Reaction::kPromise]});
+  }
+  return waiters;
 }
 
 Result<void> run_jobs(Thread& thread) {

@@ -44,6 +44,13 @@ void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, 
 using Resume = Result<void> (*)(Thread& thread, Value context, Value outcome, bool is_rejected);
 Result<void> await_value(Thread& thread, Value value, Resume resume, Value context);
 
+// For a debugger, which must guess where a rejection will end up.
+struct Waiter {
+  bool has_handler;  // For a rejection.
+  Value next;        // The promise for the handler's result, or the context of an `await`.
+};
+std::vector<Waiter> waiters_of(const Promise& promise);
+
 inline void enqueue_job(Thread& thread, const Job& job) { Realm::of(thread).jobs.push_back(job); }
 Result<void> run_jobs(Thread& thread);  // Until none is left, or one throws.
 

@@ -22,6 +22,10 @@ Result<Value> indirect_eval(Thread& thread, Value text);
 // #sec-createdynamicfunction, as the whole body of a constructor. The kind is Normal for `Function`.
 Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Arguments arguments);
 
+// For a debugger. The first is as a direct `eval` in a scope that has these variables, which its closure must capture.
+Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const std::string> names);
+Result<Code*> compile_now(Thread& thread, Code& lazy);
+
 struct ScriptFunctionInfo {
   std::string_view name;  // For its `name` property.
   std::string_view text;  // For toString.

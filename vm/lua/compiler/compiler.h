@@ -23,6 +23,13 @@ struct OuterConstant {
   std::string text;
 };
 
+// One of the function's own, for a debugger.
+struct ScopedConstant {
+  OuterConstant constant;
+  uint32_t begin, end;  // As in a LocalVariable.
+  uint16_t depth;
+};
+
 // What must be kept with a function to compile it again alone, beside its description.
 struct Origin final : CodeAttachment {
   static const Origin& of(const Code& code) { return static_cast<const Origin&>(*code.description.language_data); }
@@ -31,6 +38,7 @@ struct Origin final : CodeAttachment {
   uint32_t text_begin = 0, text_end = 0;
   int text_line = 1;
   std::vector<OuterConstant> constants;
+  std::vector<ScopedConstant> own_constants;
 };
 
 struct CompilationUnit {

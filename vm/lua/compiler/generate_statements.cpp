@@ -37,12 +37,17 @@ void Generator::emit_statements(const Block& block) {
 
 void Generator::emit_block(const Block& block) {
   size_t level = active_.size();
+  depth_++;
   emit_statements(block);
+  depth_--;
   if (falls_out(block)) emit_closes(level, block.end_line);
   end_scope(level);
 }
 
 void Generator::emit_statement(Statement& statement) {
+  bool is_for = statement.kind == Kind::NumericFor || statement.kind == Kind::GenericFor;
+  if (statement.kind != Kind::Label)
+    builder_.begin_statement(statement.first_line, is_for ? StatementStart::kLoopHeader : StatementStart::kPlain);
   switch (statement.kind) {
     case Kind::Local: return emit_local(statement.as<LocalStatement>());
     case Kind::LocalFunction: return emit_local_function(statement.as<LocalStatement>());
@@ -166,8 +171,9 @@ void Generator::store(const Place& place, Register value, int line) {
 void Generator::emit_if(const IfStatement& statement) {
   JumpList done;
   for (const IfClause& clause : statement.clauses) {
+    if (clause.condition && &clause != statement.clauses.first) builder_.begin_statement(clause.condition->use.line);
     if (clause.condition && is_only_break(clause.body) && !has_closing(loops_.back().level)) {
-      branch(*clause.condition, true, loops_.back().breaks);
+      emit_conditional_break(*clause.condition, clause.body.statements.first->first_line);
       continue;
     }
     JumpList next_clause;
@@ -177,6 +183,16 @@ void Generator::emit_if(const IfStatement& statement) {
     bind(next_clause);
   }
   bind(done);
+}
+
+// As in PUC Lua, the `break` causes no line event. On a line of its own it is still a statement, for a breakpoint.
+void Generator::emit_conditional_break(const Expression& condition, int line) {
+  if (line == condition.use.line) return branch(condition, true, loops_.back().breaks);
+  JumpList stays;
+  branch(condition, false, stays);
+  builder_.begin_statement(line);
+  emit_jump(loops_.back().breaks, previous_line());
+  bind(stays);
 }
 
 void Generator::end_loop() {
@@ -199,8 +215,11 @@ void Generator::emit_repeat(const BlockStatement& loop) {
   size_t level = active_.size();
   int line = loop.condition->use.line;
   loops_.push_back({level, {}});
+  depth_++;
   emit_statements(loop.body);
+  depth_--;
   JumpList exits;
+  builder_.begin_statement(line);
   branch(*loop.condition, true, exits);
   emit_closes(level, line);
   emit_loop(head, line);
@@ -213,7 +232,9 @@ void Generator::emit_for_body(const ForStatement& loop) {
   size_t level = active_.size();
   loops_.push_back({level, {}});
   uint32_t first = builder_.next_index();
+  depth_++;
   declare_arrived(loop.variables, reserve(loop.variables.size));
+  depth_--;
   share_next_line(first);
   emit_block(loop.body);
   end_scope(level);

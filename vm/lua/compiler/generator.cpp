@@ -26,6 +26,7 @@ Code* Generator::generate(const FunctionSyntax& function) {
   declare_arrived(function.parameters, reserve(function.parameters.size));
   share_next_line(0);
   emit_statements(function.body);
+  if (function.form != FunctionForm::Chunk) builder_.begin_statement(function.last_line);
   emit_closes(0, function.body.end_line);
   emit(function.body.end_line, Opcode::ReturnNone);
   end_scope(0);
@@ -59,6 +60,7 @@ void Generator::describe(const FunctionSyntax& function) {
   origin->text_line = function.text_begin.line;
   origin->text_end = function.text_end;
   for (const Variable* variable : function.outer_constants) origin->constants.push_back(detach(*variable));
+  origin->own_constants = std::move(constants_);
   description.language_data = std::move(origin);
 }
 
@@ -108,7 +110,8 @@ void Generator::thread_jumps() {
     Instruction& jump = builder_.at(index);
     bool heads_loop = jump.opcode == Opcode::LuaForPrepare || jump.opcode == Opcode::LuaIterate;
     if (!jumps(jump.opcode) || jump.x <= 0 || heads_loop) continue;
-    if (const Instruction& target = builder_.at(index + jump.x); target.opcode == Opcode::Jump) jump.x += target.x;
+    const Instruction& target = builder_.at(index + jump.x);
+    if (target.opcode == Opcode::Jump && !builder_.starts_statement(index + jump.x)) jump.x += target.x;
   }
 }
 
@@ -137,9 +140,10 @@ void Generator::fail(std::string_view message) {
 void Generator::declare(Variable& variable, Register reg) {
   std::vector<LocalVariable>& locals = builder_.description.locals;
   variable.reg = static_cast<uint16_t>(reg);
-  active_.push_back({&variable, reg, locals.size()});
-  if (!variable.constant)
-    locals.push_back({std::string(variable.name->view()), variable.reg, builder_.next_index(), 0});
+  active_.push_back({&variable, reg, variable.constant ? constants_.size() : locals.size()});
+  if (variable.constant) return constants_.push_back({detach(variable), builder_.next_index(), 0, depth_});
+  locals.push_back(
+      {std::string(variable.name->view()), variable.reg, builder_.next_index(), 0, depth_, variable.is_read_only});
 }
 
 // For variables whose values the previous instruction has left in consecutive registers.
@@ -166,7 +170,8 @@ void Generator::emit_closes(size_t level, int line, std::optional<Register> open
 void Generator::end_scope(size_t level) {
   for (; active_.size() > level; active_.pop_back()) {
     const ActiveVariable& active = active_.back();
-    if (!active.variable->constant) builder_.description.locals[active.local_index].end = builder_.next_index();
+    size_t index = active.local_index;
+    (active.variable->constant ? constants_[index].end : builder_.description.locals[index].end) = builder_.next_index();
     free_ = active.free_before;
   }
 }

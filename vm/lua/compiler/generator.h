@@ -33,7 +33,7 @@ class Generator {
   struct ActiveVariable {
     const Variable* variable;
     Register free_before;
-    size_t local_index;  // In the description.
+    size_t local_index;  // In the description, or among the constants.
   };
   struct Loop {
     size_t level;
@@ -114,6 +114,7 @@ class Generator {
   void assign(const Place& place, const Expression& value, int line);
   void store(const Place& place, Register value, int line);
   void emit_if(const IfStatement& statement);
+  void emit_conditional_break(const Expression& condition, int line);
   void emit_while(const BlockStatement& loop);
   void emit_repeat(const BlockStatement& loop);
   void emit_numeric_for(const ForStatement& loop);
@@ -129,6 +130,8 @@ class Generator {
   CodeBuilder builder_;
   Register free_ = 0;
   uint32_t overhead_ = 0;  // Reserved registers that PUC Lua would not need, and that its limit so does not count.
+  uint16_t depth_ = 0;  // Of blocks.
+  std::vector<ScopedConstant> constants_;
   Position position_;      // For errors.
   std::optional<uint32_t> lineless_;  // The first of the instructions that wait for the next one's line.
   std::vector<ActiveVariable> active_;

@@ -34,7 +34,9 @@ Block Parser::parse_statements() {
       parse_labels(block.statements);
       continue;
     }
+    int first_line = line();
     block.statements.append(parse_statement());
+    block.statements.last->first_line = first_line;
     if (block.statements.last->kind == Kind::Return) break;
   }
   block.end_line = last_line();

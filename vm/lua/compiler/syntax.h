@@ -165,6 +165,8 @@ enum class StatementKind : uint8_t {
 
 struct Statement : Node<Statement, StatementKind> {
   using Kind = StatementKind;
+
+  int first_line;
 };
 
 struct Block {

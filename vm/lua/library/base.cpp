@@ -101,7 +101,7 @@ WEFT_INLINE Returned call_protected(Thread& thread, Arguments arguments, size_t 
   thread.push(Value::boolean(true));
   Catcher catcher(thread, handler);
   if (call_for_all(thread, arguments[0], arguments.from(first_argument)).threw()) [[unlikely]]
-    return arguments.results(Value::boolean(false), catcher.recover());
+    return thread.restarting != nullptr ? Thrown{} : arguments.results(Value::boolean(false), catcher.recover());
   return arguments.results_in(pushed_since(thread, first_result));
 }
 

@@ -13,14 +13,6 @@
 namespace weft::lua {
 namespace {
 
-// Laid out as luaL_Stream.
-struct Stream {
-  using Close = Returned (*)(Thread&, Arguments, Stream&);
-
-  std::FILE* file;
-  Close close;  // Null once it is closed.
-};
-
 // The first upvalue of every function here is one Userdata with these values.
 enum Shared : uint8_t { kMetatable, kInput, kOutput, kSharedCount };
 
@@ -160,18 +152,20 @@ Returned file_release(Thread& thread, Arguments arguments) {
   return Returned::none();
 }
 
-Returned read_from(Thread& thread, Arguments arguments, std::FILE* file, size_t first_index) {
+Returned read_from(Thread& thread, Arguments arguments, const Stream& stream, size_t first_index) {
   Value* first_result = thread.stack_end();
-  if (!TRY(read_values(thread, file, arguments, first_index))) return system_failure(thread, arguments);
+  if (!TRY(read_values(thread, stream, arguments, first_index))) return system_failure(thread, arguments);
   return arguments.results_in(pushed_since(thread, first_result));
 }
 
 Returned io_read(Thread& thread, Arguments arguments) {
-  return read_from(thread, arguments, TRY(default_file(thread, arguments, kInput)), 0);
+  TRY(default_file(thread, arguments, kInput));
+  return read_from(thread, arguments, stream_of(shared(arguments, kInput).get()), 0);
 }
 
 Returned file_read(Thread& thread, Arguments arguments) {
-  return read_from(thread, arguments, TRY(check_open_file(thread, arguments)), 1);
+  TRY(check_open_file(thread, arguments));
+  return read_from(thread, arguments, stream_of(arguments[0]), 1);
 }
 
 Returned io_write(Thread& thread, Arguments arguments) {
@@ -194,7 +188,7 @@ Returned lines_step(Thread& thread, Arguments arguments) {
   Arguments formats(thread.stack_end(), iteration.value_count);
   for (const Slot& slot : std::span(iteration.values(), iteration.value_count)) thread.push(slot.get());
   Value* first_result = thread.stack_end();
-  if (!TRY(read_values(thread, stream.file, formats, 1))) return raise_error(thread, std::strerror(errno));
+  if (!TRY(read_values(thread, stream, formats, 1))) return raise_error(thread, std::strerror(errno));
   if (!first_result->is_nil()) return arguments.results_in(pushed_since(thread, first_result));
   if (upvalue_data<bool>(arguments, 0)) TRY(close_stream(thread, arguments, stream));
   return Returned::none();

@@ -1,5 +1,9 @@
 #include "vm/lua/library/io_transfer.h"
 
+#include <poll.h>
+#include <stdio_ext.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
@@ -62,7 +66,27 @@ class NumeralScanner {
   bool is_too_long_ = false;
 };
 
-Result<Value> read_line(Thread& thread, std::FILE* file, bool keeps_newline) {
+size_t buffered_in(const std::FILE* file) { return file->_IO_read_end - file->_IO_read_ptr; }
+
+// A read would sleep on through a signal that wants a poll, such as a debugger's. This does the waiting for it.
+Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
+  std::FILE* file = stream.file;
+  if (buffered_in(file) > 0 || feof_unlocked(file) != 0 || __freadable(file) == 0) return file;
+  if (__flbf(stdout) != 0) std::fflush(stdout);  // A prompt, as the read would have.
+  for (pollfd input{fileno(file), POLLIN, 0}; poll(&input, 1, -1) < 0 && errno == EINTR; errno = 0) {
+    TRY(thread.runtime->poll(thread));
+    if (stream.close == nullptr) return raise_error(thread, "attempt to use a closed file");
+  }
+  return file;
+}
+
+bool may_block(std::FILE* file) {
+  struct stat status{};
+  return fstat(fileno(file), &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+Result<Value> read_line(Thread& thread, const Stream& stream, bool keeps_newline) {
+  std::FILE* file = TRY(wait_until_readable(thread, stream));
   char* bytes = nullptr;
   size_t capacity = 0;
   ssize_t length = getline(&bytes, &capacity, file);
@@ -73,10 +97,16 @@ Result<Value> read_line(Thread& thread, std::FILE* file, bool keeps_newline) {
 }
 
 // In growing pieces, so that a huge limit costs nothing on a small file.
-Result<Value> read_up_to(Thread& thread, std::FILE* file, size_t limit) {
+Result<Value> read_up_to(Thread& thread, const Stream& stream, size_t limit) {
+  std::FILE* file = stream.file;
+  bool must_wait = limit > buffered_in(file) && may_block(file);
   TextBuffer text;
   while (text.size() < limit) {
     size_t wanted = std::min(limit - text.size(), std::clamp<size_t>(text.size(), 512, 1 << 20));
+    if (must_wait) {
+      TRY(wait_until_readable(thread, stream));
+      wanted = std::clamp<size_t>(buffered_in(file), 1, wanted);
+    }
     char* room = text.reserve(wanted);
     size_t got = room ? fread_unlocked(room, 1, wanted, file) : 0;
     text.advance(got);
@@ -85,20 +115,21 @@ Result<Value> read_up_to(Thread& thread, std::FILE* file, size_t limit) {
   return text.finish(thread);
 }
 
-Result<Value> read_count(Thread& thread, std::FILE* file, size_t count) {
+Result<Value> read_count(Thread& thread, const Stream& stream, size_t count) {
+  std::FILE* file = TRY(wait_until_readable(thread, stream));
   if (count == 0) return std::ungetc(getc_unlocked(file), file) == EOF ? Value::nil() : literal(thread, "");
-  Value text = TRY(read_up_to(thread, file, count));
+  Value text = TRY(read_up_to(thread, stream, count));
   return text.as_string()->length == 0 ? Value::nil() : text;
 }
 
-Result<Value> read_value(Thread& thread, std::FILE* file, Arguments formats, size_t index) {
-  if (formats[index].is_number()) return read_count(thread, file, TRY(check_integer(thread, formats, index)));
+Result<Value> read_value(Thread& thread, const Stream& stream, Arguments formats, size_t index) {
+  if (formats[index].is_number()) return read_count(thread, stream, TRY(check_integer(thread, formats, index)));
   const char* format = TRY(check_text(thread, formats, index)).data();
   switch (format[format[0] == '*' ? 1 : 0]) {
-    case 'n': return NumeralScanner(file).scan();
-    case 'l': return read_line(thread, file, false);
-    case 'L': return read_line(thread, file, true);
-    case 'a': return read_up_to(thread, file, SIZE_MAX);
+    case 'n': return NumeralScanner(TRY(wait_until_readable(thread, stream))).scan();
+    case 'l': return read_line(thread, stream, false);
+    case 'L': return read_line(thread, stream, true);
+    case 'a': return read_up_to(thread, stream, SIZE_MAX);
     default: return raise_argument_error(thread, index, "invalid format");
   }
 }
@@ -112,17 +143,17 @@ std::string_view format_for_writing(Value number, NumberBuffer& buffer) {
 
 }  // namespace
 
-Result<bool> read_values(Thread& thread, std::FILE* file, Arguments formats, size_t first_index) {
-  clearerr_unlocked(file);
+Result<bool> read_values(Thread& thread, const Stream& stream, Arguments formats, size_t first_index) {
+  clearerr_unlocked(stream.file);
   errno = 0;
-  if (first_index >= formats.size()) thread.push(TRY(read_line(thread, file, false)));
+  if (first_index >= formats.size()) thread.push(TRY(read_line(thread, stream, false)));
   TRY(reserve_stack(thread, formats.size(), "too many arguments"));
   for (size_t index = first_index; index < formats.size(); index++) {
-    Value value = TRY(read_value(thread, file, formats, index));
+    Value value = TRY(read_value(thread, stream, formats, index));
     thread.push(value);
     if (value.is_nil()) break;
   }
-  return ferror_unlocked(file) == 0;
+  return ferror_unlocked(stream.file) == 0;
 }
 
 Result<bool> write_values(Thread& thread, std::FILE* file, Arguments arguments, size_t first_index) {

@@ -34,6 +34,7 @@ class Generator {
 };
 
 std::array<int64_t, 2> unpredictable_seeds(const Thread& thread) {
+  if (uint64_t seed = thread.runtime->options.random_seed) return {static_cast<int64_t>(seed), 0};
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
   return {now.tv_sec, now.tv_nsec ^ std::bit_cast<int64_t>(&thread)};

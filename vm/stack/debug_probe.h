@@ -1,0 +1,34 @@
+// The probe for a debugger. It observes every thread, and leaves the compilers on: a program pays only where it has
+// traps. While one is attached, each frame's arguments are kept, so that it can be restarted.
+//
+// An event finds the frame that it is about on top of the stack. One that returns "threw" may be restarting a frame.
+#pragma once
+
+#include <memory>
+
+#include "vm/bytecode/traps.h"
+#include "vm/stack/thread.h"
+
+namespace weft {
+
+class DebugProbe {
+ public:
+  virtual Result<void> on_trap(Thread& thread, Code& code, uint32_t index) = 0;
+  // After Runtime::call_debugger, and on entry to code that is not known to it.
+  virtual Result<void> on_poll(Thread& thread) = 0;
+  virtual Result<void> on_throw(Thread& thread, Value error) = 0;  // Before any handler.
+  virtual void on_switch(Thread& thread) = 0;                      // Just before it runs.
+  virtual void visit_roots(gc::RootVisitor& visitor) = 0;
+
+  bool wants_every_poll = false;
+
+ protected:
+  ~DebugProbe() = default;
+};
+
+void attach_debug_probe(Runtime& runtime, DebugProbe* probe);  // Null detaches; the traps must be gone by then.
+
+// Null removes them. Frames that are running the code move to the interpreter.
+void set_traps(Runtime& runtime, Code& code, std::unique_ptr<Traps> traps);
+
+}  // namespace weft
