@@ -89,8 +89,9 @@ Outcome JsNewObject::slow(Operands operands) {
 Outcome JsNewThis::slow(Operands operands) {
   Thread& thread = operands.thread;
   js::Function* target = as_js_function(operands.b());
-  js::Object* prototype =
-      operands.c().is_js_object() ? operands.c().as_js_object() : js::intrinsic(thread, js::Intrinsic::ObjectPrototype);
+  js::Object* prototype = operands.c().is_js_object()
+                              ? operands.c().as_js_object()
+                              : (*TRY(js::function_realm(thread, target)))[js::Intrinsic::ObjectPrototype];
   if (!target->body.executable->is_script()) return finish_with(operands.a(), js::Object::create(thread, prototype));
 
   Code& code = code_of(target->body);

@@ -30,7 +30,7 @@ CodeDescription describe_function(Compilation& compilation, const FunctionHeader
   info->kind = kind_of(header);
   info->expected_slots = identity.field_count;
   CodeDescription description;
-  description.language = &Realm::of(compilation.thread);
+  description.language = compilation.realm;
   description.source = compilation.unit;
   description.name = std::move(identity.name);
   description.first_line = compilation.unit->line_of(header.begin);

@@ -25,6 +25,7 @@ namespace weft::js::compiler {
 struct Compilation {
   Thread& thread;
   std::shared_ptr<SourceUnit> unit;
+  Language* realm = &Realm::of(thread);
   StackBudget stack{};
   std::optional<CompileError> error{};
 };

@@ -55,16 +55,21 @@ void EventLoop::set_keeps_alive(Id id, bool keeps_alive) {
   if (entry != entries_.end() && entry->second.timer) (keeps_alive ? uv_ref : uv_unref)(entry->second.timer->handle());
 }
 
-// Timers that are due come before immediates. False if there is nothing to wait for.
+// Timers and immediates take turns, so that neither starves the other. False if there is nothing to wait for.
 bool EventLoop::turn() {
   bool has_timers = loop_ && uv_loop_alive(loop_.get());
-  if (has_timers) uv_run(loop_.get(), UV_RUN_NOWAIT);
-  if (has_timers && ready_.empty() && immediates_.empty()) {
+  if (!immediates_.empty() && (std::exchange(timers_went_last_, false) || !has_timers)) {
+    ready_ = std::exchange(immediates_, {});
+    return true;
+  }
+  if (!has_timers) return false;
+  timers_went_last_ = true;
+  uv_run(loop_.get(), UV_RUN_NOWAIT);
+  if (ready_.empty() && immediates_.empty()) {
     std::fflush(stdout);
     uv_run(loop_.get(), UV_RUN_ONCE);
   }
-  for (Id id : std::exchange(immediates_, {})) ready_.push_back(id);
-  return has_timers || !ready_.empty();
+  return true;
 }
 
 std::optional<Job> EventLoop::next_task() {

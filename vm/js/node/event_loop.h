@@ -40,6 +40,7 @@ class EventLoop {
   std::map<Id, Entry> entries_;
   std::deque<Id> ready_, immediates_;
   Id last_id_ = 0;
+  bool timers_went_last_ = false;
 };
 
 }  // namespace weft::js::node
