@@ -9,7 +9,7 @@ assert(rawequal(caught(throw, object), object) and rawequal(caught(throw, own), 
 assert(tostring(object) == "TypeError: bad" and caught(throw, "é") == "é" and caught(throw) == nil)
 assert(caught(relay, function() error("mine", 0) end) == "mine")
 assert(caught(function() return js "({ get x() { throw 'from a getter' } })".x end) == "from a getter")
-assert(caught(object):find "not a function")
+assert(caught(object):find "not a function" and caught(next, object):find "table expected, got JavaScript object")
 assert(select(2, xpcall(throw, function(e) return e .. "!" end, "é")) == "é!")
 
 -- A nearer catch keeps the message handler from running.
@@ -38,3 +38,10 @@ local function inner()
   return debug.traceback() .. ""
 end
 assert(relay(inner):find "errors_from_lua.lua:%d+: in function <.-: in JavaScript function 'relay'.-: in main chunk")
+
+-- The debug library knows a frame of JavaScript, but does not look inside it.
+relay(function()
+  local info = debug.getinfo(2, "Sf")
+  assert(info.what == "JavaScript" and info.func == relay and debug.getlocal(2, 1) == nil)
+end)
+assert(debug.getinfo(relay, "S").what == "JavaScript")

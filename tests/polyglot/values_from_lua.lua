@@ -47,3 +47,4 @@ for _ = 1, 20 do
 end
 assert(({ probe = holder.probe }):probe() == "object 0" and select(2, pcall(holder.probe, 1, 2)) == "undefined 2")
 assert(("ab"):gsub(".", js "c => c.toUpperCase()") == "AB" and weft.eval("lua", "1 + 1") == 2)
+assert(setmetatable({}, { __index = js "(_, key) => key + '?'" }).what == "what?")

@@ -121,6 +121,7 @@ std::string_view type_name(Value value) {
 }
 
 std::string_view describe_type(Thread& thread, Value value) {
+  if (value.is_js_object()) return value.is_js_function() ? "JavaScript function" : "JavaScript object";
   Value name = value.is_object() || value.is_userdata() ? metamethod(thread, value, Metamethod::Name) : Value::nil();
   return name.is_string() ? name.as_string()->view() : type_name(value);
 }
@@ -147,7 +148,7 @@ Result<Value> get(Thread& thread, Value receiver, Value key) {
       if (receiver.is_object()) return Value::nil();
       return raise_type_error(thread, receiver, "index");
     }
-    if (handler.is_function()) return call(thread, handler, {receiver, key});
+    if (handler.is_function() || handler.is_js_function()) return call(thread, handler, {receiver, key});
     receiver = handler;
   }
   return raise_here(thread, "'__index' chain too long; possible loop");
@@ -166,7 +167,7 @@ Result<void> State::set(Thread& thread, Value receiver, Value key, Value value, 
       if (table != nullptr) return set_plainly(thread, *table, key, value, is_spelled);
       return raise_type_error(thread, receiver, "index");
     }
-    if (handler.is_function()) {
+    if (handler.is_function() || handler.is_js_function()) {
       TRY(call(thread, handler, {receiver, key, value}));
       return {};
     }

@@ -45,6 +45,8 @@ struct FrameSlot {
 };
 
 std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
+  // JavaScript's registers hold what Lua cannot.
+  if (frame.code() ? !is_lua(*frame.code()) : frame.function().is_embedded()) return std::nullopt;
   if (number <= 0) {
     if (number == 0 || number < -static_cast<int64_t>(frame.vararg_count())) return std::nullopt;
     return FrameSlot{"(vararg)", static_cast<uint32_t>(-number - 1), true};
@@ -119,7 +121,7 @@ class Report {
         case 'u': add_signature(); break;
         case 't': add("istailcall", Value::boolean(walker_ && walker_->frame().was_tail_called())); break;
         case 'L': TRY(add_active_lines()); break;
-        default: add("func", &function_); break;
+        default: add("func", function_.value()); break;
       }
     }
     return Value(table_);
@@ -141,6 +143,7 @@ class Report {
     add_integer("linedefined", code_ ? code_->description.first_line : -1);
     add_integer("lastlinedefined", code_ ? code_->description.last_line : -1);
     if (!code_) return add_text("what", "C");
+    if (!is_lua(*code_)) return add_text("what", "JavaScript");
     return add_text("what", code_->description.first_line == 0 ? "main" : "Lua");
   }
 
@@ -189,14 +192,14 @@ Returned getinfo(Thread& thread, Arguments arguments) {
   std::string_view options = TRY(optional_text(thread, arguments, first + 1, "flnSrtu"));
   if (options.starts_with('>')) return raise_argument_error(thread, first + 1, "invalid option '>'");
 
-  bool is_function = arguments[first].is_function();
+  bool is_function = arguments[first].is_function() || arguments[first].is_js_function();
   int64_t level = is_function ? 0 : TRY(check_integer(thread, arguments, first));
   StackWalker walker(subject);
   if (!is_function && !walk_to(walker, level)) return Value::nil();
   if (options.find_first_not_of(Report::kOptions) != std::string_view::npos) {
     return raise_argument_error(thread, first + 1, "invalid option");
   }
-  if (is_function) return Report(thread, *arguments[first].as_function(), nullptr).make(options, std::nullopt);
+  if (is_function) return Report(thread, *Function::of(arguments[first]), nullptr).make(options, std::nullopt);
   std::optional<Transfer> transfer = subject.in_probe ? transfer_at(subject, level) : std::nullopt;
   return Report(thread, walker.frame().function(), &walker).make(options, transfer);
 }
