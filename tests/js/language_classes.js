@@ -35,6 +35,7 @@ same(Reflect.ownKeys(new Base()), ["computed", "given", "target"]);
 
 throws(TypeError, () => Base(), "Class constructor Base cannot be invoked without 'new'");
 throws(TypeError, () => Base.prototype.bump.call({}), "#pair");
+throws(TypeError, () => new (class { #m() {} constructor() { this.#m = 1; } })(), "'#m' is not writable");
 throws(ReferenceError, () => new Derived(true), "Must call super constructor");
 throws(ReferenceError, () => new (class extends Base { constructor() {} })(), "Must call super constructor");
 throws(ReferenceError, () => new (class extends Base { constructor() { super(); super(); } })(), "only be called once");

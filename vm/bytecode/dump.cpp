@@ -81,9 +81,6 @@ void append_function(const Code& code, std::string& text) {
     text +=
         fmt::format("  {:4} {:>5} {}\n", index, fmt::format("[{}]", code.lines[index]), dump_instruction(code, index));
   }
-  for (const Code* child : description.children) {
-    if (!child->is_lazy) append_function(*child, text += '\n');
-  }
 }
 
 }  // namespace
@@ -96,9 +93,11 @@ std::string dump_instruction(const Code& code, uint32_t index) {
          operand_text(code, index, opcode.c, instruction.c) + operand_text(code, index, opcode.x, instruction.x);
 }
 
-std::string dump_bytecode(const Code& code) {
+std::string dump_bytecode(const Code& code, Nested nested) {
   std::string text;
   append_function(code, text);
+  if (nested == Nested::Omit) return text + '\n';
+  for (const Code* child : code.description.children) text += '\n' + dump_bytecode(*child);
   return text;
 }
 

@@ -8,7 +8,9 @@ namespace weft {
 
 struct Code;
 
-std::string dump_bytecode(const Code& code);  // With its nested functions.
+enum class Nested : bool { Omit, Include };
+
+std::string dump_bytecode(const Code& code, Nested nested = Nested::Include);
 std::string dump_instruction(const Code& code, uint32_t index);
 
 }  // namespace weft

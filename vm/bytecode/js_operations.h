@@ -16,7 +16,7 @@ namespace weft::js {
   X(Append, append) X(AppendSpread, append_spread) X(DefineOwn, define_own) X(CopyProperties, copy_properties)         \
   X(SetPrototype, set_prototype) X(DefineMethod, define_method) X(SetFunctionName, set_function_name)                  \
   /* classes.cpp */                                                                                                    \
-  X(NewClass, new_class) X(NewPrivateName, new_private_name) X(DefinePrivateMethod, define_private_method)             \
+  X(NewClass, new_class) X(NewPrivateName, new_private_name) X(DefinePrivateAccessor, define_private_accessor)         \
   X(HasPrivate, has_private) X(GetSuper, get_super) X(SetSuper, set_super)                                             \
   /* bindings.cpp */                                                                                                   \
   X(FindBinding, find_binding) X(GetBinding, get_binding) X(SetBinding, set_binding)                                   \

@@ -32,7 +32,7 @@ Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* ca
   return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
 }
 
-Returned call_slowly(Operands operands, Value* call_base, size_t count) {
+Returned call_slowly(Operands& operands, Value* call_base, size_t count) {
   Thread& thread = operands.thread;
   auto& cache = operands.feedback<CallCache>();
   if (call_base->is_js_function()) return call_javascript(thread, operands.code, cache, call_base, count);

@@ -33,7 +33,7 @@ WEFT_INLINE Returned call_from(Tier& tier, Value* call_base, size_t count) {
 }
 
 // For a callee of any type, from Thread::top.
-Returned call_slowly(Operands operands, Value* call_base, size_t count);
+Returned call_slowly(Operands& operands, Value* call_base, size_t count);
 Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count);
 
 // Calls have a third function, `finish`, which takes the callee's results. A deoptimized frame goes on from there.
@@ -81,7 +81,7 @@ struct LoadVarargs {
     load(tier);
     return Step::Next;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     TRY(operands.thread.check_stack(&operands.a() + operands.header().vararg_count));
     load(operands);
     return Outcome::kNext;
@@ -131,7 +131,7 @@ struct OrdinaryCall {
     if (!tier.a().is_function()) return Step::Slow;
     return finish_call<Op>(tier, call_from(tier, &tier.a(), Op::argument_count(tier)));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return finish_call_slowly<Op>(operands, call_slowly(operands, &operands.a(), Op::argument_count(operands)));
   }
 };

@@ -109,7 +109,8 @@ constexpr Entry handler_of() {
 
 template <class Op>
 WEFT_CONVENTION Outcome run_slow_path(Thread* thread, Value* base, const Instruction* instruction, Code* code) {
-  return Op::slow({*thread, base, instruction, *code});
+  ops::Operands operands(*thread, base, instruction, *code);
+  return Op::slow(operands);
 }
 
 template <class Op>

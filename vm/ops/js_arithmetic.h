@@ -99,7 +99,7 @@ struct JsArithmetic {
     return Step::Slow;
   }
 
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return js_arithmetic_slowly(operands, kOperator, operands.b(), right_of(operands));
   }
 

@@ -27,7 +27,7 @@ Result<std::optional<int>> js_compare_slowly(Operands& operands, Value left, Val
   return js::compare(operands.thread, left, right);
 }
 
-Outcome JsInstanceOf::slow(Operands operands) {
+Outcome JsInstanceOf::slow(Operands& operands) {
   operands.feedback<Profile>().record(operands.b(), operands.c());
   return finish_with(operands.a(), Value::boolean(TRY(js::instance_of(operands.thread, operands.b(), operands.c()))));
 }

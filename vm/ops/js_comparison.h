@@ -23,9 +23,10 @@ struct JsTruth {
         tag_bit(Tag::Integer) | tag_bit(Tag::Undefined) | tag_bit(Tag::Null) | tag_bit(Tag::JsObject);
     TagSet tag = tag_bit(value.tag());
     profile.left |= tag;
-    return (tag & kByPayload) != 0 ? jump_if((value.payload() != 0) == kSense) : Step::Slow;
+    if ((tag & kByPayload) != 0) return jump_if((value.payload() != 0) == kSense);
+    return value.is_string() ? jump_if((value.as_string()->length != 0) == kSense) : Step::Slow;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     operands.feedback<Profile>().left |= tag_bit(operands.a().tag());
     return Outcome::jump_if(js::to_boolean(operands.a()) == kSense);
   }
@@ -72,7 +73,7 @@ struct JsEquality {
     if (left.payload() == right.payload()) return jump_if(kSense);
     return left.is_bigint() || (left.is_string() && !right.as_string()->is_interned()) ? Step::Slow : jump_if(!kSense);
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Value right = compared_with<kWithConstant>(operands);
     return Outcome::jump_if(TRY(js_equal_slowly(operands, operands.a(), right, kIsStrict)) == kSense);
   }
@@ -101,7 +102,7 @@ struct JsOrder {
     profile.record(left, right);
     return jump_if(holds(left.to_float(), right.to_float()) == kSense);
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     std::optional<int> order = TRY(js_compare_slowly(operands, operands.a(), compared_with<kWithConstant>(operands)));
     return Outcome::jump_if((order && holds(*order, 0)) == kSense);
   }
@@ -133,7 +134,7 @@ WEFT_JS_ORDER(GreaterEqual)
 #undef WEFT_JS_TEST
 
 struct JsInstanceOf : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

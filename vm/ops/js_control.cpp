@@ -1,7 +1,6 @@
 #include "vm/ops/js_control.h"
 
 #include "vm/js/execution/coroutine.h"
-#include "vm/js/execution/function_info.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/errors.h"
 
@@ -36,42 +35,42 @@ Result<Value> step(Operands& operands) {
 
 }  // namespace
 
-Outcome JsOpenIterator::slow(Operands operands) {
-  std::string_view text = js::subject_text(operands.code, operands.instruction);
-  reinterpret_cast<js::Iteration&>(operands.a()) = TRY(js::Iteration::open(operands.thread, operands.a(), text));
+Outcome JsOpenIterator::slow(Operands& operands) {
+  reinterpret_cast<js::Iteration&>(operands.a()) =
+      TRY(js::Iteration::open(operands.thread, operands.a(), operands.code, operands.instruction));
   record(operands, operands.a());
   return Outcome::kNext;
 }
 
-Outcome JsNextElement::slow(Operands operands) {
+Outcome JsNextElement::slow(Operands& operands) {
   if (Step fast = run(operands); fast != Step::Slow) return Outcome::jump_if(fast == Step::Jump);
   if (record(operands, operands.b()).needs_calls()) return finish_with(operands.a(), Value::nil());
   Value value = TRY(step(operands));
   return value.is_nil() ? Outcome::kJump : finish_with(operands.a(), value);
 }
 
-Outcome JsTakeElement::slow(Operands operands) {
+Outcome JsTakeElement::slow(Operands& operands) {
   if (run(operands) == Step::Next) return Outcome::kNext;
   Value value = TRY(step(operands));
   if (value.is_nil()) operands.feedback<Profile>().events |= Profile::kMiss;
   return finish_with(operands.a(), value.is_nil() ? Value::undefined() : value);
 }
 
-Outcome JsCloseIterator::slow(Operands operands) {
+Outcome JsCloseIterator::slow(Operands& operands) {
   js::Iteration& iteration = record(operands, operands.a());
   return iteration.needs_closing() ? js::iterator_close(operands.thread, iteration.iterator) : Result<void>();
 }
 
-Outcome JsSuspend::slow(Operands operands) {
+Outcome JsSuspend::slow(Operands& operands) {
   auto& coroutine = *static_cast<js::Coroutine*>(operands.b().as_js_object());
   coroutine.suspend(operands.thread, operands.code, *operands.instruction, operands.base);
   pad_with(Tag::Undefined, &operands.a(), 0, 2);
   return Outcome::kNext;
 }
 
-Outcome JsThrow::slow(Operands operands) { return js::throw_value(operands.thread, operands.a()); }
+Outcome JsThrow::slow(Operands& operands) { return js::throw_value(operands.thread, operands.a()); }
 
-Outcome JsOperation::slow(Operands operands) {
+Outcome JsOperation::slow(Operands& operands) {
   js::Inputs inputs{{&operands.a(), operands.number_b()}, operands.code, operands.instruction};
   return finish_with(operands.a(), kOperations[operands.number_x()](operands.thread, inputs));
 }

@@ -10,7 +10,7 @@
 namespace weft::ops {
 
 struct JsOpenIterator : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 template <bool kJumpsAtEnd>
@@ -31,12 +31,12 @@ struct JsElement {
 
 // For an iterator that only its protocol can step, this gives nil, and the instructions that follow make the call.
 struct JsNextElement : JsElement<true> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // kMiss: it was taken after the end.
 struct JsTakeElement : JsElement<false> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsCloseIterator {
@@ -44,21 +44,21 @@ struct JsCloseIterator {
   WEFT_INLINE static Step run(Tier& tier) {
     return reinterpret_cast<js::Iteration&>(tier.a()).needs_closing() ? Step::Slow : Step::Next;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // It never jumps itself, and a Return follows it. The frame is resumed at the target, with a value in R[a] and a
 // js::ResumeMode in R[a + 1]. `c` is a js::Suspension. It uses every register that is live at the target.
 struct JsSuspend : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsThrow : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsOperation : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

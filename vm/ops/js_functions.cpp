@@ -20,17 +20,17 @@ Code& current_child(Operands& operands) {
 
 }  // namespace
 
-Outcome JsCheckInitialized::slow(Operands operands) {
+Outcome JsCheckInitialized::slow(Operands& operands) {
   if (!operands.a().is_nil()) return Outcome::kNext;
   return js::throw_uninitialized(operands.thread, js::to_utf8(operands.thread, operands.constant_x().as_string()));
 }
 
-Outcome JsGetCapture::slow(Operands operands) {
+Outcome JsGetCapture::slow(Operands& operands) {
   if (run(operands) == Step::Next) return Outcome::kNext;
   return js::throw_uninitialized(operands.thread, operands.code.description.captures[operands.number_b()].name);
 }
 
-Outcome JsNewClosure::slow(Operands operands) {
+Outcome JsNewClosure::slow(Operands& operands) {
   Code& child = current_child(operands);
   if (child.closures_made < 2 && ++child.closures_made == 2) child.single_closure.fire();
   const std::vector<Capture>& captures = child.description.captures;
@@ -43,7 +43,7 @@ Outcome JsNewClosure::slow(Operands operands) {
   return finish_with(operands.a(), closure);
 }
 
-Outcome JsCollectVarargs::slow(Operands operands) {
+Outcome JsCollectVarargs::slow(Operands& operands) {
   std::span values(varargs_of(operands.base), operands.header().vararg_count);
   values = values.subspan(std::min<size_t>(values.size(), operands.number_x()));
   auto form = static_cast<js::VarargsAs>(operands.number_b());
@@ -51,19 +51,19 @@ Outcome JsCollectVarargs::slow(Operands operands) {
                      js::collect_varargs(operands.thread, form, values, operands.header().function->value()));
 }
 
-Outcome JsCoerceThis::slow(Operands operands) {
+Outcome JsCoerceThis::slow(Operands& operands) {
   Value receiver = operands.a();
   if (!receiver.is_js_object()) operands.feedback<Profile>().left |= tag_bit(receiver.tag());
   if (receiver.is_nullish()) return finish_with(operands.a(), realm_of(operands).global);
   return finish_with(operands.a(), js::to_object(operands.thread, receiver));
 }
 
-Outcome JsPrepareNew::slow(Operands operands) {
+Outcome JsPrepareNew::slow(Operands& operands) {
   if (run(operands) == Step::Next) return Outcome::kNext;
   return js::throw_bad_callee(operands.thread, operands.code, operands.instruction, operands.a(), "a constructor");
 }
 
-Outcome JsPickResult::slow(Operands operands) {
+Outcome JsPickResult::slow(Operands& operands) {
   Value value = operands.b();
   if (operands.c().is_undefined() || js::is_object(value)) return finish_with(operands.a(), value);
   if (operands.number_x() != 0 && !value.is_undefined()) {

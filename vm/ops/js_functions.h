@@ -22,7 +22,7 @@ struct JsCheckInitialized {
   WEFT_INLINE static Step run(Tier& tier) {
     return tier.a().is_nil() ? Step::Slow : Step::Next;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsGetCapture {
@@ -31,12 +31,12 @@ struct JsGetCapture {
     Value value = captured_box(tier).get();
     return value.is_nil() ? Step::Slow : assign(tier.a(), value);
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // A child that is lazy is replaced here once it has been compiled.
 struct JsNewClosure : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsLoadCallee {
@@ -56,7 +56,7 @@ struct JsLoadVararg {
 };
 
 struct JsCollectVarargs : AlwaysSlow {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Any receiver but a JavaScript object is on the Profile's left.
@@ -65,7 +65,7 @@ struct JsCoerceThis {
   WEFT_INLINE static Step run(Tier& tier) {
     return tier.a().is_js_object() ? Step::Next : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsPrepareNew {
@@ -74,7 +74,7 @@ struct JsPrepareNew {
     if (!has_kind(tier.a(), CellKind::JsFunction) || !as_js_function(tier.a())->is_constructor()) return Step::Slow;
     return assign((&tier.a())[kHeaderSlots], Value::new_target(tier.b().as_js_object()));
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Gives undefined when it jumps. `common`: a plain call. `second_common`: `new`.
@@ -99,7 +99,7 @@ struct JsPickResult {
     if (tier.c().is_undefined() || tier.b().is_js_object()) return assign(tier.a(), tier.b());
     return tier.b().is_undefined() && !tier.c().is_nil() ? assign(tier.a(), tier.c()) : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 Returned js_call_slowly(Operands& operands, size_t count);
@@ -118,7 +118,7 @@ struct JsAnyCall {
     return finish_call<JsAnyCall>(tier,
                                   call_function(tier.thread, tier.base, tier.site(), &tier.a(), count(tier), &callee));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return finish_call_slowly<JsAnyCall>(operands, js_call_slowly(operands, count(operands)));
   }
   template <class Tier>

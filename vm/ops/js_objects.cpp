@@ -58,6 +58,14 @@ bool has_only_elements(Operands& operands, Value receiver) {
          (object.has_kind(CellKind::Array) || object.object_class().methods == nullptr);
 }
 
+// The slot of an ordinary object's own property, if the key is a name and the property has none of these attributes.
+WEFT_INLINE Slot* find_named_slot(Value receiver, Value key, Attributes excluded) {
+  if (!receiver.is_js_object() || !key.is_string()) return nullptr;
+  js::Object& object = *receiver.as_js_object();
+  int32_t slot = object.object_class().methods ? Shape::kNoSlot : object.shape->find(key.as_string());
+  return slot == Shape::kNoSlot || (object.shape->attributes_at(slot) & excluded) ? nullptr : &object.slot(slot);
+}
+
 // A key is not converted for a base that has no properties.
 Result<PropertyKey> key_for(Thread& thread, Value base, Value key) {
   if (!base.is_nullish() || !js::is_object(key)) return js::to_property_key(thread, key);
@@ -69,7 +77,7 @@ Value normalized(Value key) { return key.is_float() ? js::number_value(key.as_fl
 
 }  // namespace
 
-Outcome JsNewObject::slow(Operands operands) {
+Outcome JsNewObject::slow(Operands& operands) {
   Thread& thread = operands.thread;
   js::Object* prototype = js::intrinsic(thread, js::Intrinsic::ObjectPrototype);
   auto& site = operands.feedback<AllocationSite>();
@@ -86,7 +94,7 @@ Outcome JsNewObject::slow(Operands operands) {
   return finish_with(operands.a(), allocate_sample(thread, site, prototype));
 }
 
-Outcome JsNewThis::slow(Operands operands) {
+Outcome JsNewThis::slow(Operands& operands) {
   Thread& thread = operands.thread;
   js::Function* target = as_js_function(operands.b());
   js::Object* prototype = operands.c().is_js_object()
@@ -105,7 +113,7 @@ Outcome JsNewThis::slow(Operands operands) {
   return finish_with(operands.a(), allocate_sample(thread, site, prototype));
 }
 
-Outcome JsGetIndex::slow(Operands operands) {
+Outcome JsGetIndex::slow(Operands& operands) {
   Thread& thread = operands.thread;
   Value receiver = operands.b();
   auto& profile = operands.feedback<Profile>();
@@ -128,10 +136,11 @@ Outcome JsGetIndex::slow(Operands operands) {
     return finish_with(operands.a(), Value::undefined());
   }
   profile.events |= Profile::kHook;
+  if (Slot* named = find_named_slot(receiver, key, kAccessor)) return finish_with(operands.a(), named->get());
   return finish_with(operands.a(), js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
 }
 
-Outcome JsSetIndex::slow(Operands operands) {
+Outcome JsSetIndex::slow(Operands& operands) {
   Thread& thread = operands.thread;
   Value receiver = operands.b();
   Value value = operands.a();
@@ -152,10 +161,15 @@ Outcome JsSetIndex::slow(Operands operands) {
   }
   if (key.is_integer()) profile.events |= Profile::kMiss;
   if (!key.is_integer() || !has_only_elements(operands, receiver)) profile.events |= Profile::kHook;
+  slot = find_named_slot(receiver, key, kAccessor | kReadOnly);
+  if (slot != nullptr && !receiver.as_js_object()->shape->has(Shape::kWatched)) {
+    slot->set(operands.heap(), value);
+    return Outcome::kNext;
+  }
   return js_store(thread, receiver, TRY(key_for(thread, receiver, key)), value, operands.number_x() != 0);
 }
 
-Outcome JsToKey::slow(Operands operands) {
+Outcome JsToKey::slow(Operands& operands) {
   Value key = operands.c();
   if (!js::is_object(key) || operands.b().is_nullish()) return finish_with(operands.a(), key);
   operands.feedback<Profile>().events |= Profile::kHook;

@@ -25,7 +25,7 @@ struct JsNewObject {
     js::Object* object = js_try_allocate(tier.heap(), tier.template feedback<AllocationSite>(), prototype);
     return object ? assign(tier.a(), object) : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Null unless that new.target has made an object with this prototype, and with no other since.
@@ -43,11 +43,11 @@ struct JsNewThis {
     js::Object* object = site ? js_try_allocate(tier.heap(), *site, tier.c().as_js_object()) : nullptr;
     return object ? assign(tier.a(), object) : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsNewArray : AlwaysSlow {
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     std::span values(&operands.a(), operands.number_b());
     return finish_with(operands.a(), js::Array::create(operands.thread, values));
   }
@@ -79,7 +79,7 @@ struct JsGetIndex {
     tier.template feedback<Profile>().common = true;
     return assign(tier.a(), slot->get());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // `second_common`: a hole was filled, which may have raised an Array's length.
@@ -98,7 +98,7 @@ struct JsSetIndex {
     slot->set_unlogged(tier.a());
     return Step::Next;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 
  private:
   WEFT_INLINE static void cover_index(const Value& receiver, uint64_t index) {
@@ -113,7 +113,7 @@ struct JsToKey {
   WEFT_INLINE static Step run(Tier& tier) {
     return tier.c().tag() > Tag::String ? Step::Slow : assign(tier.a(), tier.c());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

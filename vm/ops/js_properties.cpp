@@ -156,34 +156,34 @@ Result<void> js_store(Thread& thread, Value base, PropertyKey key, Value value, 
   return js::throw_refused_store(thread, base, key);
 }
 
-Outcome JsGetField::slow(Operands operands) {
+Outcome JsGetField::slow(Operands& operands) {
   return finish_with(operands.a(), load(operands, operands.b(), operands.b()));
 }
 
-Outcome JsGetSuperField::slow(Operands operands) {
+Outcome JsGetSuperField::slow(Operands& operands) {
   return finish_with(operands.a(), load(operands, operands.b(), operands.c()));
 }
 
-Outcome JsGetMethod::slow(Operands operands) {
+Outcome JsGetMethod::slow(Operands& operands) {
   Value receiver = operands.b();
   operands.a() = TRY(load(operands, receiver, receiver));
   (&operands.a())[kHeaderSlots] = receiver;
   return Outcome::kNext;
 }
 
-Outcome JsSetField::slow(Operands operands) {
+Outcome JsSetField::slow(Operands& operands) {
   String* name = operands.constant_x().as_string();
   if (TRY(store(operands, SharedCache::kStore, name))) return Outcome::kNext;
   return js_store(operands.thread, operands.b(), PropertyKey::from_name(name), operands.a(), operands.number_c() != 0);
 }
 
-Outcome JsDefineField::slow(Operands operands) {
+Outcome JsDefineField::slow(Operands& operands) {
   String* name = operands.constant_x().as_string();
   if (TRY(store(operands, SharedCache::kDefine, name))) return Outcome::kNext;
   return js::create_data_property_or_throw(operands.thread, operands.b(), PropertyKey::from_name(name), operands.a());
 }
 
-Outcome JsGetPrivate::slow(Operands operands) {
+Outcome JsGetPrivate::slow(Operands& operands) {
   auto& cache = operands.feedback<PropertyCache>();
   js::Symbol* name = take_private_name(operands);
   Value base = operands.b();
@@ -193,19 +193,19 @@ Outcome JsGetPrivate::slow(Operands operands) {
   return finish_with(operands.a(), value.is_nil() ? js::get_private(operands.thread, base, name) : value);
 }
 
-Outcome JsSetPrivate::slow(Operands operands) {
+Outcome JsSetPrivate::slow(Operands& operands) {
   js::Symbol* name = take_private_name(operands);
   if (TRY(store(operands, SharedCache::kStore, name))) return Outcome::kNext;
   return js::set_private(operands.thread, operands.b(), name, operands.a());
 }
 
-Outcome JsDefinePrivate::slow(Operands operands) {
+Outcome JsDefinePrivate::slow(Operands& operands) {
   js::Symbol* name = take_private_name(operands);
   if (TRY(store(operands, SharedCache::kDefine, name))) return Outcome::kNext;
   return js::add_private(operands.thread, operands.b(), name, operands.a(), kPlain);
 }
 
-Outcome JsGetGlobal::slow(Operands operands) {
+Outcome JsGetGlobal::slow(Operands& operands) {
   Thread& thread = operands.thread;
   String* name = operands.constant_x().as_string();
   if (Box* box = TRY(find_lexical(operands, name))) return finish_with(operands.a(), box->get());
@@ -220,7 +220,7 @@ Outcome JsGetGlobal::slow(Operands operands) {
   return finish_with(operands.a(), value.is_nil() ? js::get(thread, global, key) : value);
 }
 
-Outcome JsSetGlobal::slow(Operands operands) {
+Outcome JsSetGlobal::slow(Operands& operands) {
   Thread& thread = operands.thread;
   String* name = operands.constant_x().as_string();
   js::Globals& globals = js::Globals::of(thread);

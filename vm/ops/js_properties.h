@@ -38,11 +38,11 @@ struct JsGetField : Getting {
     if (!tier.b().is_js_object()) return Step::Slow;
     return js_try_load(tier.template feedback<PropertyCache>(), *tier.b().as_js_object(), tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsGetSuperField : JsGetField {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsGetLength : Getting {
@@ -57,7 +57,7 @@ struct JsGetLength : Getting {
     cache.receivers |= tag_bit(Tag::String);
     return assign(tier.a(), Value::integer(tier.b().as_string()->length));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return run(operands) == Step::Next ? Outcome::kNext : JsGetField::slow(operands);
   }
 };
@@ -77,7 +77,7 @@ struct JsGetMethod {
     if (step == Step::Next) (&tier.a())[kHeaderSlots] = receiver;
     return step;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetField : Setting {
@@ -85,11 +85,11 @@ struct JsSetField : Setting {
   WEFT_INLINE static Step run(Tier& tier) {
     return js_try_store(tier.template feedback<PropertyCache>(), tier.b(), tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsDefineField : JsSetField {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Each evaluation of a class has its own private names. A site that meets a second one becomes megamorphic.
@@ -102,15 +102,15 @@ struct WithPrivateName : Plain {
 };
 
 struct JsGetPrivate : WithPrivateName<JsGetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetPrivate : WithPrivateName<JsSetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsDefinePrivate : WithPrivateName<JsSetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // These are for names that were no global lexical declaration when the code was compiled: see js::Globals.
@@ -119,7 +119,7 @@ struct JsGetGlobal : Getting {
   WEFT_INLINE static Step run(Tier& tier) {
     return js_try_load(tier.template feedback<PropertyCache>(), *realm_of(tier).global, tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetGlobal : Setting {
@@ -127,7 +127,7 @@ struct JsSetGlobal : Setting {
   WEFT_INLINE static Step run(Tier& tier) {
     return try_store(tier.template feedback<PropertyCache>(), *realm_of(tier).global, tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

@@ -44,7 +44,7 @@ struct LuaArithmetic {
     return Step::Slow;
   }
 
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Value left = operands.b();
     Value right = right_of(operands);
     auto& profile = operands.feedback<Profile>();
@@ -98,7 +98,7 @@ struct LuaLength {
     profile.common = true;
     return assign(tier.a(), Value::integer(value.as_object()->border()));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     operands.feedback<Profile>().events |= Profile::kHook;
     return finish_with(operands.a(), lua::length(operands.thread, operands.b()));
   }
@@ -110,7 +110,7 @@ struct LuaConcat {
   WEFT_INLINE static Step run(Tier&) {
     return Step::Slow;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     std::span values(&operands.a(), operands.number_b());
     for (Value value : values) operands.feedback<Profile>().left |= tag_bit(value.tag());
     return finish_with(operands.a(), lua::concatenate(operands.thread, values));

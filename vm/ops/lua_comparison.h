@@ -53,7 +53,7 @@ struct LuaEquality : ComparisonOperands<kCompared> {
     return differ_for_certain(left, right) ? jump_if(!kSense) : Step::Slow;
   }
 
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Value left = LuaEquality::left_of(operands);
     Value right = LuaEquality::right_of(operands);
     auto& profile = operands.feedback<Profile>();
@@ -93,7 +93,7 @@ struct LuaOrder : ComparisonOperands<kCompared> {
     return decide(left.to_float(), right.to_float());
   }
 
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Value left = LuaOrder::left_of(operands);
     Value right = LuaOrder::right_of(operands);
     auto& profile = operands.feedback<Profile>();

@@ -62,7 +62,7 @@ std::string variable_name(const Operands& operands) {
 
 }  // namespace
 
-Outcome LuaForPrepare::slow(Operands operands) {
+Outcome LuaForPrepare::slow(Operands& operands) {
   auto& loop = reinterpret_cast<NumericLoop&>(operands.a());
   auto& profile = operands.feedback<Profile>();
   profile.record(loop.index, loop.limit);
@@ -72,7 +72,7 @@ Outcome LuaForPrepare::slow(Operands operands) {
   return is_integral ? prepare_integers(operands.thread, loop) : prepare_floats(operands.thread, loop);
 }
 
-Outcome LuaMarkToClose::slow(Operands operands) {
+Outcome LuaMarkToClose::slow(Operands& operands) {
   Thread& thread = operands.thread;
   Value value = operands.a();
   if (value.is_nil_or_false()) return Outcome::kNext;
@@ -84,7 +84,7 @@ Outcome LuaMarkToClose::slow(Operands operands) {
   return Outcome::kNext;
 }
 
-Outcome LuaClose::slow(Operands operands) {
+Outcome LuaClose::slow(Operands& operands) {
   Thread& thread = operands.thread;
   operands.feedback<Profile>().events |= Profile::kUnusual;
   if (thread.resources.empty() || thread.resources.back().variable != &operands.a()) return Outcome::kNext;

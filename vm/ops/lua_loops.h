@@ -22,7 +22,7 @@ struct LuaForPrepare {
     loop.variable = loop.index;
     return jump_if(loop.index.as_integer() > loop.limit.as_integer());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // `common`: over integers. `second_common`: over floats.
@@ -63,7 +63,7 @@ struct LuaIterate {
     if (step != Step::Slow) return step;
     return finish_call<LuaIterate>(tier, call_from(tier, prepare_call(loop), 2));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     auto& loop = reinterpret_cast<GenericLoop&>(operands.a());
     Step step = loop.iterator.is_function() ? step_without_call(operands, loop) : Step::Slow;
     if (step != Step::Slow) return Outcome::jump_if(step == Step::Jump);
@@ -123,7 +123,7 @@ struct LuaMarkToClose {
   WEFT_INLINE static Step run(Tier& tier) {
     return tier.a().is_nil_or_false() ? Step::Next : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct LuaClose {
@@ -131,7 +131,7 @@ struct LuaClose {
   WEFT_INLINE static Step run(Tier& tier) {
     return tier.a().is_nil_or_false() ? Step::Next : Step::Slow;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

@@ -53,7 +53,7 @@ void record_index(Profile& profile, Value receiver, Value key) {
 
 }  // namespace
 
-Outcome NewObject::slow(Operands operands) {
+Outcome NewObject::slow(Operands& operands) {
   Runtime& runtime = *operands.thread.runtime;
   auto& site = operands.feedback<AllocationSite>();
   if (site.samples < kSamples) learn(operands, site);
@@ -69,7 +69,7 @@ Outcome NewObject::slow(Operands operands) {
   return Outcome::kNext;
 }
 
-Outcome InitElements::slow(Operands operands) {
+Outcome InitElements::slow(Operands& operands) {
   Object& object = *operands.a().as_object();
   size_t first = operands.number_x();
   size_t count = value_count(operands);
@@ -83,7 +83,7 @@ Outcome InitElements::slow(Operands operands) {
   return Outcome::kNext;
 }
 
-Outcome GetIndex::slow(Operands operands) {
+Outcome GetIndex::slow(Operands& operands) {
   Value receiver = operands.b();
   Value key = operands.c();
   auto& profile = operands.feedback<Profile>();
@@ -96,7 +96,7 @@ Outcome GetIndex::slow(Operands operands) {
   return finish_with(operands.a(), operands.code.description.language->get(operands.thread, receiver, key));
 }
 
-Outcome SetIndex::slow(Operands operands) {
+Outcome SetIndex::slow(Operands& operands) {
   Value receiver = operands.b();
   Value key = operands.c();
   auto& profile = operands.feedback<Profile>();

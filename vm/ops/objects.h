@@ -20,7 +20,7 @@ struct NewObject {
     }
     return assign(tier.a(), object);
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct InitField {
@@ -31,7 +31,7 @@ struct InitField {
     slot.set_unlogged(tier.b());
     return Step::Next;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     operands.a().as_object()->inline_slots()[operands.number_c()].set(operands.heap(), operands.b());
     return Outcome::kNext;
   }
@@ -52,7 +52,7 @@ struct InitElements {
     elements.border_hint = static_cast<uint32_t>(first + count - 1);
     return Step::Next;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Null unless the receiver is an object and the key is within its elements.
@@ -74,7 +74,7 @@ struct GetIndex {
     tier.template feedback<Profile>().common = true;
     return assign(tier.a(), slot->get());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // `common`: an element. `second_common`: one that was nil.
@@ -92,7 +92,7 @@ struct SetIndex {
     slot->set_unlogged(tier.a());
     return Step::Next;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

@@ -4,7 +4,7 @@
 //                                                  decodes, the baseline compiler with operands that are link-time
 //                                                  holes. Every guard comes before any effect, so it can always give
 //                                                  up.
-//   static Outcome slow(Operands)                  The whole instruction, shared by all three tiers. It reads its
+//   static Outcome slow(Operands&)                 The whole instruction, shared by all three tiers. It reads its
 //                                                  operands from the frame, and writes its results there last of all.
 #pragma once
 

@@ -67,7 +67,7 @@ struct Load {
     if (!receiver.is_object()) return Step::Slow;
     return try_load(tier.template feedback<PropertyCache>(), *receiver.as_object(), tier.a());
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return finish_with(operands.a(), load_property(operands.thread, operands.code, operands.feedback<PropertyCache>(),
                                                    Receiver::of(operands), operands.constant_x().as_string()));
   }
@@ -83,7 +83,7 @@ struct Store {
     if (!receiver.is_object()) return Step::Slow;
     return try_store(tier.template feedback<PropertyCache>(), *receiver.as_object(), tier.a());
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return store_property(operands.thread, operands.code, operands.feedback<PropertyCache>(), Receiver::of(operands),
                           operands.constant_x().as_string(), operands.a());
   }
@@ -104,7 +104,7 @@ struct GetMethod {
     if (step == Step::Next) (&tier.a())[kHeaderSlots] = receiver;
     return step;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Value receiver = operands.b();
     Outcome outcome = GetField::slow(operands);
     if (outcome.kind() == Outcome::kNext) (&operands.a())[kHeaderSlots] = receiver;

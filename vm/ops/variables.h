@@ -48,7 +48,7 @@ struct NewBox {
     void* memory = tier.heap().try_allocate(gc::Heap::size_class(sizeof(Box)));
     return memory ? assign(tier.a(), Box::initialize(memory, tier.a())) : Step::Slow;
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     operands.a() = Box::create(*operands.thread.runtime, operands.a());
     return Outcome::kNext;
   }
@@ -80,7 +80,7 @@ struct SetBox {
   WEFT_INLINE static Step run(Tier& tier) {
     return try_set_box(*tier.a().as_box(), tier.b());
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     operands.a().as_box()->set(*operands.thread.runtime, operands.b());
     return Outcome::kNext;
   }
@@ -91,7 +91,7 @@ struct SetCapture {
   WEFT_INLINE static Step run(Tier& tier) {
     return try_set_box(captured_box(tier), tier.a());
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     captured_box(operands).set(*operands.thread.runtime, operands.a());
     return Outcome::kNext;
   }
@@ -104,7 +104,7 @@ struct NewClosure {
     if (child.closures_made < 2) return Step::Slow;
     return assign(tier.a(), make(tier, child));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     Code& child = *operands.code.description.children[operands.number_x()];
     if (child.closures_made < 2 && ++child.closures_made == 2) child.single_closure.fire();
     operands.a() = make(operands, child);

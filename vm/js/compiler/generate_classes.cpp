@@ -1,4 +1,5 @@
-// #sec-runtime-semantics-classdefinitionevaluation. A private method is a read-only private field of each instance.
+// #sec-runtime-semantics-classdefinitionevaluation. A private method is a private field of each instance, which the
+// compiler lets nothing assign to.
 #include "vm/js/compiler/generator.h"
 
 namespace weft::js::compiler {
@@ -68,7 +69,13 @@ void Generator::initializer_body(Class& node, bool is_static) {
   boxed ? read(*boxed, receiver) : move(receiver, 0);
   for (Property& member : node.members) {
     if (member.is_static != is_static || !is_private_method(member)) continue;
-    operate(Operation::DefinePrivateMethod, {}, {receiver, member.key, member.saved, method_flags(member, false)});
+    Temporaries temporaries(*this);
+    if (member.role == Property::kMethod) {
+      Reg method = push(*member.saved);
+      emit(Opcode::JsDefinePrivate, method, receiver, push(*member.key));
+    } else {
+      operate(Operation::DefinePrivateAccessor, {}, {receiver, member.key, member.saved, method_flags(member, false)});
+    }
   }
   for (Property& member : node.members) {
     Temporaries temporaries(*this);

@@ -119,11 +119,18 @@ void Generator::store(const Reference& reference, Reg value) {
       emit(Opcode::JsSetField, value, reference.object, is_strict_, constant(reference.name));
       return;
     case Reference::kIndex: emit(Opcode::JsSetIndex, value, reference.object, reference.key, is_strict_); return;
-    case Reference::kPrivate: emit(Opcode::JsSetPrivate, value, reference.object, reference.key); return;
+    case Reference::kPrivate: return store_private(reference, value);
     case Reference::kSuper:
       return operate(Operation::SetSuper, {}, {reference.object, reference.key, reference.receiver, value, strictness});
     case Reference::kInvalid: return;
   }
+}
+
+void Generator::store_private(const Reference& reference, Reg value) {
+  Variable& name = *reference.node->as<Member>().key->as<Identifier>().variable;
+  if (name.kind != VariableKind::PrivateMethod)
+    return void(emit(Opcode::JsSetPrivate, value, reference.object, reference.key));
+  throw_error(Intrinsic::TypeError, "Private method '" + std::string(name.name->text) + "' is not writable");
 }
 
 // What a constructor stores on `this` is the first guess at the size of its objects.

@@ -1,6 +1,9 @@
 // Emitting instructions, and allocating registers.
 #include "vm/js/compiler/generator.h"
 
+#include <cstdio>
+
+#include "vm/bytecode/dump.h"
 #include "vm/ops/interpreter.h"
 
 namespace weft::js::compiler {
@@ -163,7 +166,9 @@ Code* Generator::finish() {
   if (compilation_.error) return nullptr;
   info_.expected_slots += stored_on_this_.size();
   info_.positions.shrink_to_fit();
-  return builder_.finish(*thread_.runtime, enter_interpreter);
+  Code* code = builder_.finish(*thread_.runtime, enter_interpreter);
+  if (thread_.runtime->options.dump_bytecode) std::fputs(dump_bytecode(*code, Nested::Omit).c_str(), stderr);
+  return code;
 }
 
 }  // namespace weft::js::compiler

@@ -178,6 +178,7 @@ class Generator {
   void set_key(Reference& reference, Node& key, bool must_copy);
   void load(const Reference& reference, Reg to, bool may_be_missing = false);
   void store(const Reference& reference, Reg value);
+  void store_private(const Reference& reference, Reg value);
   void get_field(Reg to, Reg object, PropertyKey name);
   void note_store(Node& object, String* name);
   void assignment(Binary& node, std::optional<Reg> to);

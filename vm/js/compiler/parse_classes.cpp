@@ -112,7 +112,8 @@ void Parser::declare_private_name(Class& node, Property& member) {
   auto& key = member.key->as<Identifier>();
   if (key.name->text == "#constructor") fail(key.position, "Classes may not have a field named '#constructor'");
   if (scope_->find(key.name) == nullptr) {
-    key.variable = scope_->add(arena_, key.name, VariableKind::Hidden);
+    key.variable = scope_->add(arena_, key.name,
+                               member.role == Property::kMethod ? VariableKind::PrivateMethod : VariableKind::Hidden);
     return;
   }
   key.variable = scope_->find(key.name);

@@ -163,6 +163,8 @@ void Parser::declare_function(FunctionDeclaration& declaration) {
 void Parser::hoist_block_functions() {
   for (FunctionDeclaration* declaration : context_.block_functions) {
     Atom* name = declaration->variable->name;
+    const FunctionHeader& header = context_.function->header;
+    if (name->word == Word::Arguments && header.form != Form::Arrow && !header.is_program()) continue;
     Scope* scope = declaration->variable->scope->parent;
     while (scope != scope_ && !blocks_var(scope->find(name))) scope = scope->parent;
     Variable* known = scope->find(name);

@@ -14,6 +14,7 @@ enum class VariableKind : uint8_t {
   Parameter,
   CatchParameter,  // A plain name, which a `var` may repeat.
   Hidden,          // Set up by the code that makes its scope.
+  PrivateMethod,   // Holds its name, as a Hidden variable does for any other private member.
   FunctionName,    // Of a function expression, as seen from inside.
   WithObject,
   EvalVariables,  // The object that takes the variables that a sloppy `eval` declares.

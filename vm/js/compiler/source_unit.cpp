@@ -1,16 +1,36 @@
 #include "vm/js/compiler/source_unit.h"
 
+#include <cstring>
+
 #include "vm/js/compiler/source_text.h"
 
 namespace weft::js::compiler {
 
+namespace {
+
+constexpr uint32_t kBytesPerCheckpoint = 256;
+
+// Whether eight bytes are all ASCII, and above the line terminators.
+bool is_plain_word(const char* bytes) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return ((word | (word - kOnes * ('\r' + 1))) & kOnes * 0x80) == 0;
+}
+
+uint32_t count_code_units(std::string_view text) {
+  uint32_t count = 0;
+  for (uint8_t byte : text) count += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
+  return count;
+}
+
+}  // namespace
+
 void SourceUnit::find_lines() const {
   line_starts_.push_back(0);
   for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
-    if (static_cast<signed char>(*cursor) > '\r') {
-      cursor++;
-      continue;
-    }
+    while (end - cursor > 8 && is_plain_word(cursor)) cursor += 8;
+    while (static_cast<signed char>(*cursor) > '\r') cursor++;
     char32_t c = read_code_point(cursor, end);
     if (is_line_terminator(c) && (c != '\r' || *cursor != '\n')) {
       line_starts_.push_back(static_cast<uint32_t>(cursor - text.data()));
@@ -27,20 +47,25 @@ int SourceUnit::line_of(uint32_t offset) const {
   return static_cast<int>(last_line_);
 }
 
-SourcePosition SourceUnit::position_of(uint32_t offset) const {
-  int line = line_of(offset);
-  int column = 1;
-  for (uint32_t i = line_starts_[line - 1]; i < offset; i++) {
-    auto byte = static_cast<uint8_t>(text[i]);
-    column += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;  // In UTF-16 code units.
+// A minified program is one line of megabytes, so columns are not counted from the start of the line.
+uint32_t SourceUnit::code_units_before(uint32_t offset) const {
+  std::string_view bytes = text;
+  size_t checkpoint = offset / kBytesPerCheckpoint;
+  while (checkpoints_.size() <= checkpoint) {
+    size_t begin = (checkpoints_.size() - 1) * kBytesPerCheckpoint;
+    checkpoints_.push_back(checkpoints_.back() + count_code_units(bytes.substr(begin, kBytesPerCheckpoint)));
   }
-  return {line, column};
+  return checkpoints_[checkpoint] +
+         count_code_units(bytes.substr(checkpoint * kBytesPerCheckpoint, offset % kBytesPerCheckpoint));
 }
 
-std::string_view SourceUnit::line_text(int line) const {
-  if (line_starts_.empty()) find_lines();
-  std::string_view rest = std::string_view(text).substr(line_starts_[line - 1]);
-  return rest.substr(0, rest.find_first_of("\r\n"));
+SourcePosition SourceUnit::position_of(uint32_t offset) const {
+  int line = line_of(offset);
+  uint32_t start = line_starts_[line - 1];
+  uint32_t before = offset - start < kBytesPerCheckpoint
+                        ? count_code_units(std::string_view(text).substr(start, offset - start))
+                        : code_units_before(offset) - code_units_before(start);
+  return {line, static_cast<int>(before) + 1};
 }
 
 }  // namespace weft::js::compiler

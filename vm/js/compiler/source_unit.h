@@ -24,7 +24,6 @@ struct SourcePosition {
 struct SourceUnit : Source {
   int line_of(uint32_t offset) const;
   SourcePosition position_of(uint32_t offset) const;
-  std::string_view line_text(int line) const;
 
   bool is_module = false;
   Atoms atoms;
@@ -33,9 +32,11 @@ struct SourceUnit : Source {
 
  private:
   void find_lines() const;
+  uint32_t code_units_before(uint32_t offset) const;
 
   mutable std::vector<uint32_t> line_starts_;
-  mutable size_t last_line_ = 1;  // Queries come close together.
+  mutable std::vector<uint32_t> checkpoints_{0};  // The UTF-16 offset of every so many bytes.
+  mutable size_t last_line_ = 1;                  // Queries come close together.
 };
 
 }  // namespace weft::js::compiler

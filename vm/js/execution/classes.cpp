@@ -47,8 +47,6 @@ Result<void> set_private(Thread& thread, Value base, Symbol* name, Value value) 
     Value setter = property.value.as_accessor()->setter;
     if (setter.is_undefined()) return throw_about(thread, "'", name, "' was defined without a setter");
     TRY(call(thread, setter, base, {value}));
-  } else if (property.attributes & kReadOnly) {
-    return throw_about(thread, "Private method '", name, "' is not writable");
   } else {
     base.as_js_object()->put_own(thread, name, value);
   }
@@ -80,13 +78,9 @@ Result<Value> operations::new_private_name(Thread& thread, const Inputs& inputs)
 }
 
 // The object, the name, the function, its MethodFlags.
-Result<Value> operations::define_private_method(Thread& thread, const Inputs& inputs) {
+Result<Value> operations::define_private_accessor(Thread& thread, const Inputs& inputs) {
   Symbol* name = inputs[1].as_symbol();
   int64_t flags = inputs[3].as_integer();
-  if ((flags & (kIsGetter | kIsSetter)) == 0) {
-    TRY(add_private(thread, inputs[0], name, inputs[2], kReadOnly));
-    return inputs[0];
-  }
   Value halves[] = {Value::undefined(), Value::undefined()};
   StoredProperty known = find_private(inputs[0], name);
   if (known) halves[0] = known.value.as_accessor()->getter;

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "vm/js/execution/function_info.h"
 #include "vm/js/execution/generators.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/execution/support.h"
@@ -61,10 +62,11 @@ bool arrays_iterate_plainly(Thread& thread, const DependentRef& dependent) {
          inherits(Intrinsic::ArrayIteratorPrototype, known.return_, Value::undefined());
 }
 
-Result<Iteration> Iteration::open(Thread& thread, Value iterable, std::string_view text) {
+Result<Iteration> Iteration::open(Thread& thread, Value iterable, const Code& code, const Instruction* instruction) {
   if (is_plain_array(thread, iterable)) return Iteration{iterable, Value::nil(), Value::integer(0)};
   Value method = iterable.is_nullish() ? iterable : TRY(get(thread, iterable, names(thread).symbol_iterator));
   if (!is_callable(method)) {
+    std::string_view text = subject_text(code, instruction);
     return throw_type_error(thread,
                             (text.empty() ? describe(thread, iterable) : std::string(text)) + " is not iterable");
   }

@@ -1,6 +1,7 @@
 // An iteration in progress, as three registers hold it. Where no script could tell, it makes no iterator and no calls.
 #pragma once
 
+#include "vm/bytecode/code.h"
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/iteration.h"
 
@@ -12,8 +13,8 @@ struct Iteration {
   static constexpr Value kIsBuiltin = Value::boolean(true);  // `next` is a NativeNext, or a generator's own.
   static constexpr Value kDone = Value::boolean(false);
 
-  // The text names the iterable in an error; it may be empty.
-  static Result<Iteration> open(Thread& thread, Value iterable, std::string_view text);
+  // The instruction tells what to call the iterable in an error.
+  static Result<Iteration> open(Thread& thread, Value iterable, const Code& code, const Instruction* instruction);
 
   bool is_over_array() const { return cursor.is_integer(); }
   bool is_done() const { return cursor.tag() == kDone.tag(); }

@@ -1,6 +1,5 @@
 // The operations that fill in array and object literals.
 #include "vm/js/execution/classes.h"
-#include "vm/js/execution/function_info.h"
 #include "vm/js/execution/iteration.h"
 #include "vm/js/execution/operations.h"
 
@@ -14,7 +13,7 @@ Result<Value> append(Thread& thread, const Inputs& inputs) {
 
 // The array, an iterable.
 Result<Value> append_spread(Thread& thread, const Inputs& inputs) {
-  Iteration iteration = TRY(Iteration::open(thread, inputs[1], subject_text(inputs.code, inputs.instruction)));
+  Iteration iteration = TRY(Iteration::open(thread, inputs[1], inputs.code, inputs.instruction));
   TRY(iteration.drain_into(thread, static_cast<Array&>(inputs.object(0))));
   return inputs[0];
 }

@@ -2,6 +2,7 @@
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/regexp_literal.h"
+#include "vm/js/support/number_text.h"
 
 namespace weft::js::operations {
 
@@ -23,6 +24,11 @@ Result<Value> concatenate(Thread& thread, const Inputs& inputs) {
   String* head = names(thread).empty.name();
   std::optional<StringBuilder> tail(thread);
   for (Value value : inputs.values) {
+    if (value.is_number()) {
+      NumberBuffer buffer;
+      tail->append(format_number(value.to_float(), buffer));
+      continue;
+    }
     String* part = value.is_string() ? value.as_string() : TRY(js::to_string(thread, value));
     if (part->length <= kMaxCopiedLength) {
       tail->append(part);
@@ -78,7 +84,9 @@ Result<Value> new_regexp(Thread& thread, const Inputs& inputs) {
 Result<Value> call_with_array(Thread& thread, const Inputs& inputs) {
   Value callee = inputs[0];
   if (!is_callable(callee)) return throw_bad_callee(thread, inputs.code, inputs.instruction, callee, "a function");
-  ValueList arguments = TRY(list_from_array_like(thread, inputs[2]));
+  // It has no holes, and nothing else can reach it.
+  auto& array = static_cast<Array&>(inputs.object(2));
+  std::span arguments(reinterpret_cast<const Value*>(&(*array.elements)[0]), array.length);
   if (inputs[1].is_new_target()) return construct(thread, callee, arguments, inputs[1].as_js_object());
   return call(thread, callee, inputs[1], arguments);
 }
