@@ -54,3 +54,10 @@ Plain.prototype = order;
 same(Object.getPrototypeOf(new Plain()), order);
 same(new (class extends Array { last() { return this[this.length - 1]; } })(1, 2).last(), 2);
 same({ __proto__: { greet: () => "hello" }, greet() { return eval("super.greet()"); } }.greet(), "hello");
+
+// A stack trace qualifies a name that the `name` property does not.
+const caller = () => new Error().stack.split("\n")[2];
+class Traced { method() { return caller(); } }
+Traced.assigned = function () { return caller(); };
+same([new Traced().method().includes("Traced.method"), Traced.assigned().includes(".assigned")], [true, true]);
+same([Traced.prototype.method.name, Traced.assigned.name], ["method", ""]);

@@ -48,7 +48,9 @@ let x = 1, y = 2;
 [x, y] = [y, x];
 same([x, y], [2, 1]);
 throws(TypeError, () => { const { key } = null; }, "Cannot destructure property 'key'");
+throws(TypeError, () => { const { key } = others.none; }, "of 'others.none' as it is undefined");
 throws(TypeError, () => { for (const n of x); }, "x is not iterable");
+throws(TypeError, () => { [x] = others.e; }, "others.e is not iterable");
 
 same(trace((log) => {
   const object = Object.create({ inherited: 1, shadowed: 1 }, { shadowed: { value: 1 } });

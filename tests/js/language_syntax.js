@@ -32,7 +32,9 @@ same([((a, b = 1, c) => {}).length, (async (...a) => {}).length], [1, 0]);
 same(eval("1" + "+1".repeat(30000)), 30001);
 same(eval(`[${"0,".repeat(70000)}].length`), 70000);
 const names = Array.from({ length: 2000 }, (_, index) => `v${index}`);
-same(new Function(`let ${names.map((name) => `${name} = [1]`)}; return (() => ${names.map((name) => `${name}[0]`).join("+")})()`)(), 2000);
+const summing = `let ${names.map((name) => `${name} = [1]`)}; return (() => ${names.map((name) => `${name}[0]`).join("+")})()`;
+same([new Function(summing)(), new Function("a = 1", summing)(), new Function(`if (isNaN()) { ${summing} }`)()], [2000, 2000, 2000]);
+same(eval(`"é😀${" ".repeat(1000)}"; new Error().stack`).split("\n")[1].includes(":1:1008"), true);
 for (const opener of ["(", "[", "{", "!", "a=>", "function f(){", "({a:", "`${"]) {
   throws(RangeError, () => eval(opener.repeat(100000)), "Maximum call stack size exceeded");
 }

@@ -18,7 +18,8 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
   function.header = info.header;
   Code* code =
-      Generator(compilation, function, {description.name, description.captures, info.expected_slots}).generate();
+      Generator(compilation, function, {description.name, description.captures, info.expected_slots, info.name_begin})
+          .generate();
   if (code == nullptr) return throw_compile_error(thread, compilation.unit, *compilation.error);
 
   code->closures_made = lazy.closures_made;

@@ -116,7 +116,7 @@ void Generator::try_direct_eval(Call& node, Reg base, bool has_array, Label& don
   environment.header = {.form = Form::Eval, .is_strict = is_strict_, .has_eval = true};
   environment.captures = node.hidden_names;
   Reg scope = allocate();
-  closure(environment, scope, "eval");
+  closure(environment, scope, {"eval"});
   Input first = node.arguments.empty() ? Input(Value::undefined()) : Input(Reg(base + kHeaderSlots + 1));
   operate(Operation::DirectEval, base, {scope, first, Value::boolean(has_array)});
   jump(Opcode::Jump, done);

@@ -31,15 +31,17 @@ void Generator::class_definition(Class& node, Reg to, const Name& name) {
     operate(Operation::NewPrivateName, prototype, {Value(string(variable.name->text))});
     write(variable, prototype);
   }
-  closure(*node.constructor, to, name.text, count_instance_slots(node));
+  closure(*node.constructor, to, name, count_instance_slots(node));
   operate(Operation::NewClass, prototype, {to, heritage, name.key ? Input(*name.key) : Input(Value::nil())});
   if (node.homes[0]) write(*node.homes[0], prototype);
   if (node.homes[1]) write(*node.homes[1], to);
-  for (Property& member : node.members) class_member(member, member.is_static ? to : prototype);
+  for (Property& member : node.members) {
+    class_member(member, member.is_static ? to : prototype, name.text.empty() ? "" : name.text + ".");
+  }
 
   Reg initializer = allocate();
   if (node.fields) {
-    closure(*node.initializers[0], initializer, "<instance_members_initializer>");
+    closure(*node.initializers[0], initializer, {"<instance_members_initializer>"});
     write(*node.fields, initializer);
   }
   if (Variable* own_name = node.name_scope->variables.first) {
@@ -47,7 +49,7 @@ void Generator::class_definition(Class& node, Reg to, const Name& name) {
     own_name->is_initialized = true;
   }
   if (node.initializers[1]) {
-    closure(*node.initializers[1], initializer, "<static_initializer>");
+    closure(*node.initializers[1], initializer, {"<static_initializer>"});
     call_method(initializer, initializer, to);
   }
   leave_scope(scope);
@@ -55,12 +57,13 @@ void Generator::class_definition(Class& node, Reg to, const Name& name) {
   is_strict_ = was_strict;
 }
 
-void Generator::class_member(Property& member, Reg holder) {
+void Generator::class_member(Property& member, Reg holder, const std::string& qualifier) {
   Temporaries temporaries(*this);
   position_ = member.position;
   if (is_private_method(member)) return write(*member.saved->variable, value_of(member, std::nullopt));
   if (member.role == Property::kField && member.is_computed) return write(*member.saved->variable, push_key(member));
-  if (member.role != Property::kField && member.role != Property::kStaticBlock) define_method(member, holder, false);
+  if (member.role != Property::kField && member.role != Property::kStaticBlock)
+    define_method(member, holder, false, qualifier);
 }
 
 void Generator::initializer_body(Class& node, bool is_static) {

@@ -115,13 +115,15 @@ void Generator::evaluate_named(Node& node, Reg to, const Name& name) {
   if (!node.is(Kind::Function)) return evaluate(node, to);
   Atom* own = node.as<Function>().header.name;
   position_ = node.position;
-  closure(node.as<Function>(), to, own ? std::string(own->text) : name.text);
+  closure(node.as<Function>(), to, own ? Name{std::string(own->text)} : name);
   if (!own && name.key) operate(Operation::SetFunctionName, {}, {to, *name.key});
 }
 
 // For the value that is assigned to `target`.
 void Generator::evaluate_for(Node& node, Reg to, Node& target) {
-  if (!target.is_bare(Kind::Identifier) || !is_anonymous(node)) return evaluate(node, to);
+  if (!is_anonymous(node)) return evaluate(node, to);
+  if (target.is(Kind::Member)) return evaluate_named(node, to, {.qualifier = std::string(path_text(target))});
+  if (!target.is_bare(Kind::Identifier)) return evaluate(node, to);
   Atom* name = target.as<Identifier>().name;
   evaluate_named(node, to, {name->word == Word::DefaultExport ? "default" : std::string(name->text)});
 }

@@ -6,9 +6,6 @@
 namespace weft::js::compiler {
 namespace {
 
-// Beyond this, tracking each variable's liveness would take memory by the square of the function's size.
-constexpr uint32_t kMaxUnpinnedVariables = 256;
-
 bool has_rest(const FunctionBody& body) { return body.parameters.last && body.parameters.last->is(Kind::Spread); }
 
 bool needs_mapped_arguments(const Function& function) {
@@ -63,7 +60,7 @@ void Generator::enter_function() {
        static_cast<uint32_t>(Tag::Undefined));
   allocate(description.parameter_count);
   place_variables();
-  if (top_ - description.parameter_count > int{kMaxUnpinnedVariables}) {
+  if (top_ - description.parameter_count > int{Scope::kMaxUnpinnedVariables}) {
     description.pinned_registers = top_;
     emit(Opcode::LoadNil, description.parameter_count, top_ - description.parameter_count);
   }
@@ -97,6 +94,9 @@ void Generator::place_variables() {
       bool is_receiver = variable.name->word == Word::This && variable.kind == VariableKind::Hidden;
       if (!is_receiver && !(is_parameter && are_in_place)) variable.index = allocate();
     }
+  }
+  for (Scope& scope : body_.large_scopes) {
+    for (Variable& variable : scope.variables) variable.index = allocate();
   }
   Reg next = 1;
   for (Node& parameter : are_in_place ? body_.parameters : List<Node>{})
@@ -288,10 +288,12 @@ Code* Generator::compile_now(Function& function, Identity identity, std::span<Va
   return code;
 }
 
-void Generator::closure(Function& function, Reg to, std::string name, uint32_t field_count) {
+void Generator::closure(Function& function, Reg to, const Name& name, uint32_t field_count) {
   std::vector<Variable*> captured = variables_to_capture(function.captures, function.header.has_eval);
   if (captured.size() >= kOpen) fail("Function captures too many variables");
-  Identity identity{.name = std::move(name), .field_count = field_count};
+  Identity identity{.name = name.qualifier + name.text,
+                    .field_count = field_count,
+                    .name_begin = static_cast<uint32_t>(name.qualifier.size())};
   identity.captures.reserve(captured.size());
   for (Variable* variable : captured) {
     identity.captures.push_back({std::string(variable->name->text), !variable->is_outer, variable->index});

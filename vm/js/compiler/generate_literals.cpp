@@ -27,7 +27,7 @@ void Generator::array_literal(const List<Node>& items, Reg to) {
     if (item->is(Kind::Spread)) {
       Node& subject = *item->as<Unary>().operand;
       push(subject);
-      note_subject(subject);
+      note_subject(&subject);
       finish_operation(Operation::AppendSpread, base);
       item = item->next;
     } else {
@@ -129,12 +129,14 @@ void Generator::define_field(Property& property, Reg object, std::optional<Reg> 
   operate(Operation::DefineOwn, {}, {object, computed_key ? *computed_key : push_key(property), value});
 }
 
-void Generator::define_method(Property& property, Reg object, bool is_enumerable) {
+void Generator::define_method(Property& property, Reg object, bool is_enumerable, const std::string& qualifier) {
   Temporaries temporaries(*this);
   Reg base = allocate();
   move(base, object);
   push_key(property);
-  closure(property.value->as<Function>(), allocate(), name_for(property, std::nullopt).text);
+  Name name = name_for(property, std::nullopt);
+  if (property.role == Property::kMethod && !property.is_computed) name.qualifier = qualifier;
+  closure(property.value->as<Function>(), allocate(), name);
   push_input(method_flags(property, is_enumerable));
   finish_operation(Operation::DefineMethod, base);
 }

@@ -94,7 +94,7 @@ void Generator::for_of(ForEach& node) {
     operate(Operation::GetAsyncIterator, iteration, {iteration});
     get_field(iteration + 1, iteration, names(thread_).next);
   } else {
-    note_subject(*node.subject);
+    note_subject(node.subject);
     emit(Opcode::JsOpenIterator, iteration);
   }
 

@@ -9,12 +9,13 @@ bool is_literal_pattern(Node& node) { return node.is(Kind::Array) || node.is(Kin
 
 }  // namespace
 
-void Generator::assign(Node& target, Reg value, Binding binding) {
+// `source` is the expression that gave the value, if there is one, for messages.
+void Generator::assign(Node& target, Reg value, Binding binding, Node* source) {
   if (is_too_deep()) return;
   Temporaries temporaries(*this);
   position_ = target.position;
-  if (target.is(Kind::Array)) return destructure_array(target.as<Sequence>(), value, binding);
-  if (target.is(Kind::Object)) return destructure_object(target.as<Object>(), value, binding);
+  if (target.is(Kind::Array)) return destructure_array(target.as<Sequence>(), value, binding, source);
+  if (target.is(Kind::Object)) return destructure_object(target.as<Object>(), value, binding, source);
   if (binding == Binding::Initialize) return initialize(target.as<Identifier>(), value);
   store(refer(target, false), value);
 }
@@ -55,10 +56,11 @@ void Generator::assign_parameter(Node& parameter, Reg value) {
   assign_element(parameter, Binding::Initialize, nullptr, [&] { return value; });
 }
 
-void Generator::destructure_array(Sequence& pattern, Reg value, Binding binding) {
+void Generator::destructure_array(Sequence& pattern, Reg value, Binding binding, Node* source) {
   Reg error = allocate();
   Reg iteration = allocate(kIterationSlots);
   move(iteration, value);
+  note_subject(source);
   emit(Opcode::JsOpenIterator, iteration);
   controls_.push_back({.value = error});
   std::vector<Range> guarded;
@@ -90,15 +92,22 @@ void Generator::destructure_array(Sequence& pattern, Reg value, Binding binding)
   finish_iteration(iteration, false, guarded, end);
 }
 
-void Generator::destructure_object(Object& pattern, Reg value, Binding binding) {
-  Property* first = pattern.properties.first;
+void Generator::check_destructurable(Property* first, Reg value, Node* source) {
+  Temporaries temporaries(*this);
   Label is_coercible;
   jump_on_type(false, value, kNullishTypes, is_coercible);
   bool is_named = first && first->key && !first->is_computed && first->key->is(Kind::String);
-  operate(Operation::ThrowNotDestructurable, {},
-          {value, is_named ? Value(string(first->key->as<Text>().value)) : Value::undefined()});
+  Reg base = top_;
+  push_input(value);
+  push_input(is_named ? Value(string(first->key->as<Text>().value)) : Value::undefined());
+  note_subject(source);
+  finish_operation(Operation::ThrowNotDestructurable, base);
   bind(is_coercible);
+}
 
+void Generator::destructure_object(Object& pattern, Reg value, Binding binding, Node* source) {
+  Property* first = pattern.properties.first;
+  check_destructurable(first, value, source);
   bool has_rest = first && pattern.properties.last->role == Property::kSpread;
   std::vector<Reg> taken_keys;
   for (Property& property : pattern.properties) {
@@ -113,12 +122,12 @@ void Generator::destructure_object(Object& pattern, Reg value, Binding binding) 
       });
     }
     Reg top = top_;
-    Reference source{.kind = Reference::kIndex, .node = &property, .object = value};
-    if (has_rest || property.is_computed) taken_keys.push_back(source.key = push_key(property));
-    if (!property.is_computed) set_key(source, *property.key, false);
+    Reference part{.kind = Reference::kIndex, .node = &property, .object = value};
+    if (has_rest || property.is_computed) taken_keys.push_back(part.key = push_key(property));
+    if (!property.is_computed) set_key(part, *property.key, false);
     assign_element(*property.value, binding, nullptr, [&] {
       Reg element = allocate();
-      load(source, element);
+      load(part, element);
       return element;
     });
     if (!has_rest) top_ = top;
@@ -138,7 +147,7 @@ void Generator::declarator(Binary& node, bool is_var) {
   Node& target = *node.left;
   position_ = node.position;
   if (is_var) return node.right ? assignment(node, std::nullopt) : void();
-  if (target.is_pattern()) return assign(target, operand(*node.right, true), Binding::Initialize);
+  if (target.is_pattern()) return assign(target, operand(*node.right, true), Binding::Initialize, node.right);
 
   Variable* variable = target.as<Identifier>().variable;
   bool is_in_register = variable && !variable->is_captured && !variable->is_outer && !has_dynamic_dead_zone(*variable);

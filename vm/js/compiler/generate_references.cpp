@@ -149,7 +149,7 @@ void Generator::assignment(Binary& node, std::optional<Reg> to) {
   if (target.is_pattern()) {
     Reg value = to ? *to : allocate();
     evaluate(*node.right, value);
-    return assign(target, value, Binding::Assign);
+    return assign(target, value, Binding::Assign, node.right);
   }
   if (std::optional<Reg> variable = register_of(target); variable && !target.as<Identifier>().variable->is_constant()) {
     assign_to_register(node, *variable);

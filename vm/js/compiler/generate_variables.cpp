@@ -11,7 +11,7 @@ Generator::EnteredScope Generator::enter_scope(Scope* scope) {
   scope_ = scope;
   if (scope->variables.empty()) return entered;
   for (Variable& variable : scope->variables) {
-    variable.index = allocate();
+    if (!scope->is_large()) variable.index = allocate();
     variable.is_initialized = false;
   }
   variable_top_ = top_;
@@ -80,7 +80,7 @@ void Generator::hoist_functions(Scope& scope) {
     Reg value = is_in_register ? variable.index : allocate();
     Atom* name = node->function->header.name;
     position_ = node->position;
-    closure(*node->function, value, name ? std::string(name->text) : "default");
+    closure(*node->function, value, {name ? std::string(name->text) : "default"});
     store_var(variable, value);
   }
 }

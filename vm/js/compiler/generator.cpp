@@ -31,6 +31,7 @@ CodeDescription describe_function(Compilation& compilation, const FunctionHeader
   info->unit = compilation.unit.get();
   info->header = header;
   info->kind = kind_of(header);
+  info->name_begin = identity.name_begin;
   info->expected_slots = identity.field_count;
   CodeDescription description;
   description.language = compilation.realm;
@@ -157,9 +158,28 @@ void Generator::throw_error(Intrinsic type, std::string_view message) {
 // For the next instruction.
 void Generator::note_subject(uint32_t begin, uint32_t end) { info_.subjects.push_back({here(), begin, end}); }
 
-void Generator::note_subject(Node& node) {
-  if (!node.is(Kind::Identifier) || node.as<Identifier>().name->is_hidden()) return;
-  note_subject(node.position, node.position + static_cast<uint32_t>(node.as<Identifier>().name->text.size()));
+void Generator::note_subject(Node* node) {
+  std::string_view text = node ? path_text(*node) : "";
+  auto begin = static_cast<uint32_t>(text.data() - compilation_.unit->text.data());
+  if (!text.empty()) note_subject(begin, begin + static_cast<uint32_t>(text.size()));
+}
+
+// The source of a name, or of a path such as `this.a.b`. Empty for any other expression.
+std::string_view Generator::path_text(Node& node) const {
+  auto is_dotted = [](Node& part) {
+    return part.is_bare(Kind::Member) && part.as<Member>().key->is(Kind::String) &&
+           part.as<Member>().key->position == part.position;
+  };
+  Node* first = &node;
+  while (is_dotted(*first)) first = first->as<Member>().object;
+  if (!first->is_bare(Kind::Identifier)) return {};
+  Atom& name = *first->as<Identifier>().name;
+  if (name.is_hidden() && name.word != Word::This) return {};
+  std::string_view last = first != &node     ? node.as<Member>().key->as<Text>().value
+                          : name.is_hidden() ? "this"
+                                             : name.text;
+  return std::string_view(compilation_.unit->text)
+      .substr(first->position, node.position + last.size() - first->position);
 }
 
 Code* Generator::finish() {

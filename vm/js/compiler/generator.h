@@ -35,6 +35,7 @@ struct Identity {
   std::string name;
   std::vector<Capture> captures{};
   uint32_t field_count = 0;
+  uint32_t name_begin = 0;
 };
 
 class Generator {
@@ -104,6 +105,7 @@ class Generator {
   struct Name {
     std::string text{};
     std::optional<Reg> key{};
+    std::string qualifier{};  // Comes before the text in stack traces.
   };
 
   // generator.cpp
@@ -130,7 +132,8 @@ class Generator {
   void finish_operation(Operation operation, Reg base);
   void throw_error(Intrinsic type, std::string_view message);
   void note_subject(uint32_t begin, uint32_t end);
-  void note_subject(Node& node);
+  void note_subject(Node* node);
+  std::string_view path_text(Node& node) const;
   Code* finish();
 
   // generate_functions.cpp
@@ -147,7 +150,7 @@ class Generator {
   std::vector<Variable*> variables_to_capture(const List<Identifier>& references, bool has_eval);
   Code* make_lazy(const FunctionHeader& header, Identity identity, std::span<Variable* const> captured);
   Code* compile_now(Function& function, Identity identity, std::span<Variable* const> captured);
-  void closure(Function& function, Reg to, std::string name, uint32_t field_count = 0);
+  void closure(Function& function, Reg to, const Name& name, uint32_t field_count = 0);
 
   // generate_variables.cpp
   EnteredScope enter_scope(Scope* scope);
@@ -188,12 +191,13 @@ class Generator {
   void deletion(Node& operand, Reg to);
 
   // generate_patterns.cpp
-  void assign(Node& target, Reg value, Binding binding);
+  void assign(Node& target, Reg value, Binding binding, Node* source = nullptr);
   void assign_parameter(Node& parameter, Reg value);
   template <class Fetch>
   void assign_element(Node& element, Binding binding, std::vector<Range>* guarded, Fetch fetch);
-  void destructure_array(Sequence& pattern, Reg value, Binding binding);
-  void destructure_object(Object& pattern, Reg value, Binding binding);
+  void destructure_array(Sequence& pattern, Reg value, Binding binding, Node* source);
+  void destructure_object(Object& pattern, Reg value, Binding binding, Node* source);
+  void check_destructurable(Property* first, Reg value, Node* source);
   void declaration(Declaration& node);
   void declarator(Binary& node, bool is_var);
 
@@ -243,7 +247,7 @@ class Generator {
   Property* fill_template(Object& node, Reg object);
   void define_property(Property& property, Reg object);
   void define_field(Property& property, Reg object, std::optional<Reg> computed_key);
-  void define_method(Property& property, Reg object, bool is_enumerable);
+  void define_method(Property& property, Reg object, bool is_enumerable, const std::string& qualifier = {});
   Name name_for(Property& property, std::optional<Reg> computed_key);
   Reg push_key(Property& property);
   Reg value_of(Property& property, std::optional<Reg> computed_key);
@@ -253,7 +257,7 @@ class Generator {
 
   // generate_classes.cpp
   void class_definition(Class& node, Reg to, const Name& name);
-  void class_member(Property& member, Reg holder);
+  void class_member(Property& member, Reg holder, const std::string& qualifier);
   void initializer_body(Class& node, bool is_static);
   void run_initializer(Identifier* fields, Reg receiver);
   void default_constructor_body();

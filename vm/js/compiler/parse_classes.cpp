@@ -37,7 +37,7 @@ Class* Parser::parse_class(bool needs_name) {
     uint32_t begin = token().begin;
     uint32_t outer_error = std::exchange(cover_error_, 0);
     node->heritage = parse_suffixes(parse_primary(), begin, true);
-    if (cover_error_ != 0) fail(cover_error_, "Invalid shorthand property initializer");
+    if (cover_error_ != 0) fail_not_a_pattern(cover_error_);
     cover_error_ = outer_error;
   }
 

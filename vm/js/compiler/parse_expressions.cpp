@@ -63,7 +63,7 @@ Node* Parser::parse_assignment(Cover cover) {
   Node* node = parse_conditional();
   if (at(T::Assign) && node->is_pattern()) cover_error_ = 0;
   if (cover_error_ != 0 && (cover == Cover::No || !node->is_pattern())) {
-    fail(cover_error_, "Invalid shorthand property initializer");
+    fail_not_a_pattern(cover_error_);
   }
   if (is_assignment(token().kind)) node = finish_assignment(node);
   if (outer_error != 0) cover_error_ = outer_error;

@@ -132,7 +132,7 @@ Node* Parser::parse_parenthesized() {
     lexer_.seek(begin);
     return parse_arrow(begin, false);
   }
-  if (inner_error != 0) fail(inner_error, "Invalid shorthand property initializer");
+  if (inner_error != 0) fail_not_a_pattern(inner_error);
   Node* node = items.first;
   if (items.size != 1) {
     node = make<Sequence>(Kind::Sequence, begin);

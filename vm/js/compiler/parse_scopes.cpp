@@ -31,6 +31,8 @@ void Parser::close_scope(OpenScope open) {
   Scope& scope = *open.scope;
   scope_ = scope.parent;
   if (scope.variables.empty()) return;
+  FunctionBody& body = *context_.function->body;
+  if (scope.is_large() && &scope != body.scope) body.large_scopes.append(&scope);
   if (scope.has_eval) {
     for (Variable& variable : scope.variables) variable.is_captured = true;
   }

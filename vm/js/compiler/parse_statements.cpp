@@ -222,8 +222,7 @@ Node* Parser::parse_for_each(ForEach& loop) {
 }
 
 Node* Parser::parse_for_rest(uint32_t position, Node* start) {
-  if (start && start->is_pattern() && cover_error_ > position)
-    fail(cover_error_, "Invalid shorthand property initializer");
+  if (start && start->is_pattern() && cover_error_ > position) fail_not_a_pattern(cover_error_);
   auto* loop = make<For>(Kind::For, position);
   loop->scope = scope_;
   loop->start = start;

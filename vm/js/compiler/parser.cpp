@@ -25,8 +25,17 @@ Node* Parser::fail_unexpected() {
   if (at(T::Template)) message = "Unexpected template string";
   if (at(T::Identifier) || at(T::PrivateName)) message = "Unexpected identifier '" + text + "'";
   if (at(T::EscapedKeyword)) message = "Keyword must not contain escaped characters";
+  uint32_t name = context_.last_await_name;
+  if (std::string_view(unit_.text).substr(name, lexer_.previous_end() - name) == "await") {
+    message = "await is only valid in async functions and the top level bodies of modules";
+  }
   fail(token().begin, std::move(message));
   return make(Kind::Null, token().begin);
+}
+
+void Parser::fail_not_a_pattern(uint32_t cover_error) {
+  fail(cover_error, unit_.text[cover_error] == '=' ? "Invalid shorthand property initializer"
+                                                   : "Duplicate __proto__ fields are not allowed in object literals");
 }
 
 bool Parser::is_too_deep() {

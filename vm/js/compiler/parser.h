@@ -69,6 +69,7 @@ class Parser {
   void expect_semicolon();
   void fail(uint32_t position, std::string message) { lexer_.fail(position, std::move(message)); }
   Node* fail_unexpected();
+  void fail_not_a_pattern(uint32_t cover_error);
   bool is_too_deep();
   template <class Type = Node>
   Type* make(Kind kind, uint32_t position) {

@@ -65,6 +65,11 @@ enum class ScopeKind : uint8_t {
 };
 
 struct Scope {
+  // The registers of a scope with more variables are pinned for its function's whole life. To track their liveness
+  // would take memory by the square of the function's size.
+  static constexpr uint32_t kMaxUnpinnedVariables = 256;
+
+  bool is_large() const { return variables.size > kMaxUnpinnedVariables; }
   bool takes_vars() const { return kind >= ScopeKind::Function; }
 
   // Whether the variable is only a note of a declaration that takes effect elsewhere.
@@ -78,6 +83,7 @@ struct Scope {
 
   ScopeKind kind;
   Scope* parent;
+  Scope* next = nullptr;                          // Among its function's large scopes.
   bool has_eval = false;                          // A direct one, here or further in.
   Variable* dynamic_object = nullptr;             // Searched for any name that the scope does not declare.
   List<Variable> variables{};                     // Without the PassingVar notes.

@@ -259,7 +259,8 @@ struct FunctionDeclaration : Node {
 struct FunctionBody {
   Scope* name_scope;  // Of a function expression.
   Scope* scope;
-  Scope* body_scope;  // The same, if the parameters are plain names.
+  Scope* body_scope;         // The same, if the parameters are plain names.
+  List<Scope> large_scopes;  // Of those inside `scope`.
   List<Node> parameters;
   List<Node> statements;
   bool has_plain_parameters = true;

@@ -28,7 +28,7 @@ std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
   const Code& code = code_of(function.body);
   const FunctionInfo& info = info_of(code);
   const compiler::FunctionHeader& header = info.header;
-  return ScriptFunctionInfo{.name = code.description.name,
+  return ScriptFunctionInfo{.name = std::string_view(code.description.name).substr(info.name_begin),
                             .text = std::string_view(info.unit->text).substr(header.begin, header.end - header.begin),
                             .length = header.length,
                             .is_strict = header.is_strict,

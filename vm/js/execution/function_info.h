@@ -23,6 +23,7 @@ struct FunctionInfo : CodeAttachment {
   compiler::SourceUnit* unit = nullptr;  // The Code's own source.
   compiler::FunctionHeader header;
   FunctionKind kind = FunctionKind::Method;
+  uint32_t name_begin = 0;          // Where its own name begins in the description's, which may be "Class.method".
   uint32_t expected_slots = 0;      // How many properties it seems to give to what it constructs.
   std::vector<OuterBinding> outer;  // Only while it is lazy.
   std::vector<uint32_t> positions;  // Of each instruction, in the source.

@@ -51,7 +51,9 @@ Result<Value> throw_error(Thread& thread, const Inputs& inputs) {
 Result<Value> throw_not_destructurable(Thread& thread, const Inputs& inputs) {
   std::string value = describe(thread, inputs[0]);
   std::string part = inputs[1].is_string() ? "property '" + to_utf8(thread, inputs[1].as_string()) + "' of " : "";
-  return throw_type_error(thread, "Cannot destructure " + part + "'" + value + "' as it is " + value + ".");
+  std::string text(subject_text(inputs.code, inputs.instruction));
+  return throw_type_error(
+      thread, "Cannot destructure " + part + "'" + (text.empty() ? value : text) + "' as it is " + value + ".");
 }
 
 // The key, the object.
