@@ -13,3 +13,8 @@ same(Array.prototype.map.call(other.make(), (item) => item) instanceof Array, tr
 const target = new other.Function();
 target.prototype = null;
 same(Object.getPrototypeOf(Reflect.construct(Map, [], target)), other.Map.prototype);
+
+// Whoever calls a function first, it is compiled for its own realm.
+realm.evalScript("var first = () => [this, hidden, ((strings) => strings)``, ((local) => eval('local'))(5)]");
+const [receiver, lexical, strings, evaluated] = other.first();
+same([receiver, lexical, strings instanceof other.Array, evaluated], [other, 2, true, 5]);

@@ -11,7 +11,8 @@ namespace {
 Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   CodeDescription& description = lazy.description;
   FunctionInfo& info = info_of(lazy);
-  Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit), description.language};
+  Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit),
+                          *static_cast<Realm*>(description.language)};
   Arena arena;
   Parser parser(*info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
   Function& function = *parser.parse_again(info.header);

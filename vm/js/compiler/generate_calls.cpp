@@ -111,7 +111,7 @@ void Generator::finish_call(Call& node, Reg base, std::optional<Reg> new_target)
 void Generator::try_direct_eval(Call& node, Reg base, bool has_array, Label& done) {
   Temporaries temporaries(*this);
   Label is_other;
-  jump_on_equal(false, base, intrinsic(thread_, Intrinsic::Eval), is_other);
+  jump_on_equal(false, base, compilation_.realm[Intrinsic::Eval], is_other);
   Function environment{};
   environment.header = {.form = Form::Eval, .is_strict = is_strict_, .has_eval = true};
   environment.captures = node.hidden_names;

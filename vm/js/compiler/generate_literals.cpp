@@ -179,6 +179,7 @@ Value Generator::template_object(Template& node) {
   }
   cooked->add_own(thread_, names(thread_).raw, raw, kConstant);
   for (Array* array : {cooked, raw}) {
+    array->set_prototype(thread_, compilation_.realm[Intrinsic::ArrayPrototype]);
     array->restrict_own(thread_, kReadOnly | kPermanent);
     array->stop_extensions(thread_);
     array->length_is_read_only = true;

@@ -152,10 +152,10 @@ void Generator::load_variable(Variable& variable, Reg to) {
 
 void Generator::load_static(Identifier& name, Reg to, bool may_be_missing) {
   if (name.variable) return load_variable(*name.variable, to);
-  if (name.name->word == Word::This) return load_value(to, Realm::of(thread_).global);
+  if (name.name->word == Word::This) return load_value(to, compilation_.realm.global);
   if (name.name->word == Word::Undefined) return load_value(to, Value::undefined());
   String* key = name_of(name.name);
-  Box* box = Globals::of(thread_).find(key);
+  Box* box = compilation_.realm.part<Globals>().find(key);
   if (box == nullptr) return void(emit(Opcode::JsGetGlobal, to, 0, may_be_missing, constant(key)));
   Temporaries temporaries(*this);
   Reg value = is_temporary(to) ? to : allocate();
@@ -170,7 +170,7 @@ void Generator::store_static(Identifier& name, Reg value) {
   Variable* variable = name.variable;
   if (variable == nullptr) {
     String* key = name_of(name.name);
-    Globals& globals = Globals::of(thread_);
+    Globals& globals = compilation_.realm.part<Globals>();
     Box* box = globals.find(key);
     if (box == nullptr || globals.is_constant(key))
       return void(emit(Opcode::JsSetGlobal, value, 0, is_strict_, constant(key)));
@@ -208,7 +208,7 @@ void Generator::initialize(Identifier& name, Reg value) {
   if (name.variable) return initialize(*name.variable, value);
   Temporaries temporaries(*this);
   Reg box = allocate();
-  load_value(box, Globals::of(thread_).find(name_of(name.name)));
+  load_value(box, compilation_.realm.part<Globals>().find(name_of(name.name)));
   emit(Opcode::SetBox, box, value);
 }
 

@@ -25,7 +25,7 @@ namespace weft::js::compiler {
 struct Compilation {
   Thread& thread;
   std::shared_ptr<SourceUnit> unit;
-  Language* realm = &Realm::of(thread);
+  Realm& realm = Realm::of(thread);  // A lazy function is compiled for its own, whoever calls it.
   StackBudget stack{};
   std::optional<CompileError> error{};
 };
