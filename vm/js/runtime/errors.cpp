@@ -5,7 +5,6 @@
 
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/conversions.h"
-#include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/proxy.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/stack/walker.h"

@@ -343,7 +343,7 @@ Value from_property_descriptor(Thread& thread, const OwnProperty& property) {
                                                   {keys.enumerable, flag(property->enumerable)},
                                                   {keys.configurable, flag(property->configurable)}};
   Object* object = Object::create(thread);
-  for (auto [key, value] : fields)
+  for (const auto& [key, value] : fields)
     if (!value.is_nil()) object->add_own(thread, key, value);
   return object;
 }
