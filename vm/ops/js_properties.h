@@ -36,11 +36,11 @@ struct JsGetField : Getting {
     if (!tier.b().is_js_object()) return Step::Slow;
     return js_try_load(tier.template feedback<PropertyCache>(), *tier.b().as_js_object(), tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsGetSuperField : JsGetField {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsGetLength : Getting {
@@ -55,7 +55,7 @@ struct JsGetLength : Getting {
     cache.receivers |= tag_bit(Tag::String);
     return assign(tier.a(), Value::integer(tier.b().as_string()->length));
   }
-  static Outcome slow(Operands operands) {
+  static Outcome slow(Operands& operands) {
     return run(operands) == Step::Next ? Outcome::kNext : JsGetField::slow(operands);
   }
 };
@@ -75,7 +75,7 @@ struct JsGetMethod {
     if (step == Step::Next) (&tier.a())[kHeaderSlots] = receiver;
     return step;
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetField : Setting {
@@ -83,11 +83,11 @@ struct JsSetField : Setting {
   WEFT_INLINE static Step run(Tier& tier) {
     return js_try_store(tier.template feedback<PropertyCache>(), tier.b(), tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsDefineField : JsSetField {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // Each evaluation of a class has its own private names. A site that meets a second one becomes megamorphic.
@@ -100,15 +100,15 @@ struct WithPrivateName : Plain {
 };
 
 struct JsGetPrivate : WithPrivateName<JsGetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetPrivate : WithPrivateName<JsSetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsDefinePrivate : WithPrivateName<JsSetField> {
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 // These are for names that were no global lexical declaration when the code was compiled: see js::Globals.
@@ -117,7 +117,7 @@ struct JsGetGlobal : Getting {
   WEFT_INLINE static Step run(Tier& tier) {
     return js_try_load(tier.template feedback<PropertyCache>(), *realm_of(tier).global, tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 struct JsSetGlobal : Setting {
@@ -125,7 +125,7 @@ struct JsSetGlobal : Setting {
   WEFT_INLINE static Step run(Tier& tier) {
     return try_store(tier.template feedback<PropertyCache>(), *realm_of(tier).global, tier.a());
   }
-  static Outcome slow(Operands operands);
+  static Outcome slow(Operands& operands);
 };
 
 }  // namespace weft::ops

@@ -85,19 +85,19 @@ Result<Value> extreme(Thread& thread, Arguments arguments) {
 struct RandomState : RealmPart {
   static constexpr Id kId = Id::Math;
 
-  RandomState() {
-    if (getentropy(&counter, sizeof counter) != 0) counter = reinterpret_cast<uint64_t>(this);
-  }
-  uint64_t next() {
+  uint64_t next(uint64_t fixed_seed) {
+    if (counter == 0) counter = fixed_seed;
+    if (counter == 0 && getentropy(&counter, sizeof counter) != 0) counter = reinterpret_cast<uint64_t>(this);
     counter += kGoldenRatio;
     return folded_product(counter, counter ^ 0xd1342543de82ef95);
   }
 
-  uint64_t counter;
+  uint64_t counter = 0;
 };
 
 Result<Value> random_number(Thread& thread, Arguments) {
-  return Value::floating(static_cast<double>(Realm::of(thread).part<RandomState>().next() >> 11) * 0x1p-53);
+  uint64_t bits = Realm::of(thread).part<RandomState>().next(thread.runtime->options.random_seed);
+  return Value::floating(static_cast<double>(bits >> 11) * 0x1p-53);
 }
 
 constexpr Native kFunctions[] = {

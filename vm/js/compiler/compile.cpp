@@ -12,14 +12,16 @@ namespace {
 Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   CodeDescription& description = lazy.description;
   FunctionInfo& info = info_of(lazy);
-  Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit)};
+  Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit),
+                          *static_cast<Realm*>(description.language)};
   Arena arena;
   Parser parser(*info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
   Function& function = *parser.parse_again(info.header);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
   function.header = info.header;
   Code* code =
-      Generator(compilation, function, {description.name, description.captures, info.expected_slots}).generate();
+      Generator(compilation, function, {description.name, description.captures, info.expected_slots, info.name_begin})
+          .generate();
   if (code == nullptr) return throw_compile_error(thread, compilation.unit, *compilation.error);
 
   code->closures_made = lazy.closures_made;

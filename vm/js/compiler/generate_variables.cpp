@@ -11,7 +11,7 @@ Generator::EnteredScope Generator::enter_scope(Scope* scope) {
   scope_ = scope;
   if (scope->variables.empty()) return entered;
   for (Variable& variable : scope->variables) {
-    variable.index = allocate();
+    if (!scope->is_large()) variable.index = allocate();
     variable.is_initialized = false;
   }
   variable_top_ = top_;
@@ -80,7 +80,7 @@ void Generator::hoist_functions(Scope& scope) {
     Reg value = is_in_register ? variable.index : allocate();
     Atom* name = node->function->header.name;
     position_ = node->position;
-    closure(*node->function, value, name ? std::string(name->text) : "default");
+    closure(*node->function, value, {name ? std::string(name->text) : "default"});
     store_var(variable, value);
   }
 }
@@ -155,10 +155,10 @@ void Generator::load_variable(Variable& variable, Reg to) {
 
 void Generator::load_static(Identifier& name, Reg to, bool may_be_missing) {
   if (name.variable) return load_variable(*name.variable, to);
-  if (name.name->word == Word::This) return load_value(to, Realm::of(thread_).global);
+  if (name.name->word == Word::This) return load_value(to, compilation_.realm.global);
   if (name.name->word == Word::Undefined) return load_value(to, Value::undefined());
   String* key = name_of(name.name);
-  Box* box = Globals::of(thread_).find(key);
+  Box* box = compilation_.realm.part<Globals>().find(key);
   if (box == nullptr) return void(emit(Opcode::JsGetGlobal, to, 0, may_be_missing, constant(key)));
   Temporaries temporaries(*this);
   Reg value = is_temporary(to) ? to : allocate();
@@ -173,7 +173,7 @@ void Generator::store_static(Identifier& name, Reg value) {
   Variable* variable = name.variable;
   if (variable == nullptr) {
     String* key = name_of(name.name);
-    Globals& globals = Globals::of(thread_);
+    Globals& globals = compilation_.realm.part<Globals>();
     Box* box = globals.find(key);
     if (box == nullptr || globals.is_constant(key))
       return void(emit(Opcode::JsSetGlobal, value, 0, is_strict_, constant(key)));
@@ -211,7 +211,7 @@ void Generator::initialize(Identifier& name, Reg value) {
   if (name.variable) return initialize(*name.variable, value);
   Temporaries temporaries(*this);
   Reg box = allocate();
-  load_value(box, Globals::of(thread_).find(name_of(name.name)));
+  load_value(box, compilation_.realm.part<Globals>().find(name_of(name.name)));
   emit(Opcode::SetBox, box, value);
 }
 

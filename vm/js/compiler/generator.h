@@ -25,6 +25,7 @@ namespace weft::js::compiler {
 struct Compilation {
   Thread& thread;
   std::shared_ptr<SourceUnit> unit;
+  Realm& realm = Realm::of(thread);  // A lazy function is compiled for its own, whoever calls it.
   StackBudget stack{};
   std::optional<CompileError> error{};
 };
@@ -34,6 +35,7 @@ struct Identity {
   std::string name;
   std::vector<Capture> captures{};
   uint32_t field_count = 0;
+  uint32_t name_begin = 0;
 };
 
 class Generator {
@@ -103,6 +105,7 @@ class Generator {
   struct Name {
     std::string text{};
     std::optional<Reg> key{};
+    std::string qualifier{};  // Comes before the text in stack traces.
   };
 
   // generator.cpp
@@ -129,7 +132,8 @@ class Generator {
   void finish_operation(Operation operation, Reg base);
   void throw_error(Intrinsic type, std::string_view message);
   void note_subject(uint32_t begin, uint32_t end);
-  void note_subject(Node& node);
+  void note_subject(Node* node);
+  std::string_view path_text(Node& node) const;
   Code* finish();
 
   // generate_functions.cpp
@@ -146,7 +150,7 @@ class Generator {
   std::vector<Variable*> variables_to_capture(const List<Identifier>& references, bool has_eval);
   Code* make_lazy(const FunctionHeader& header, Identity identity, std::span<Variable* const> captured);
   Code* compile_now(Function& function, Identity identity, std::span<Variable* const> captured);
-  void closure(Function& function, Reg to, std::string name, uint32_t field_count = 0);
+  void closure(Function& function, Reg to, const Name& name, uint32_t field_count = 0);
 
   // generate_variables.cpp
   EnteredScope enter_scope(Scope* scope);
@@ -177,6 +181,7 @@ class Generator {
   void set_key(Reference& reference, Node& key, bool must_copy);
   void load(const Reference& reference, Reg to, bool may_be_missing = false);
   void store(const Reference& reference, Reg value);
+  void store_private(const Reference& reference, Reg value);
   void get_field(Reg to, Reg object, PropertyKey name);
   void note_store(Node& object, String* name);
   void assignment(Binary& node, std::optional<Reg> to);
@@ -186,12 +191,13 @@ class Generator {
   void deletion(Node& operand, Reg to);
 
   // generate_patterns.cpp
-  void assign(Node& target, Reg value, Binding binding);
+  void assign(Node& target, Reg value, Binding binding, Node* source = nullptr);
   void assign_parameter(Node& parameter, Reg value);
   template <class Fetch>
   void assign_element(Node& element, Binding binding, std::vector<Range>* guarded, Fetch fetch);
-  void destructure_array(Sequence& pattern, Reg value, Binding binding);
-  void destructure_object(Object& pattern, Reg value, Binding binding);
+  void destructure_array(Sequence& pattern, Reg value, Binding binding, Node* source);
+  void destructure_object(Object& pattern, Reg value, Binding binding, Node* source);
+  void check_destructurable(Property* first, Reg value, Node* source);
   void declaration(Declaration& node);
   void declarator(Binary& node, bool is_var);
 
@@ -241,7 +247,7 @@ class Generator {
   Property* fill_template(Object& node, Reg object);
   void define_property(Property& property, Reg object);
   void define_field(Property& property, Reg object, std::optional<Reg> computed_key);
-  void define_method(Property& property, Reg object, bool is_enumerable);
+  void define_method(Property& property, Reg object, bool is_enumerable, const std::string& qualifier = {});
   Name name_for(Property& property, std::optional<Reg> computed_key);
   Reg push_key(Property& property);
   Reg value_of(Property& property, std::optional<Reg> computed_key);
@@ -251,7 +257,7 @@ class Generator {
 
   // generate_classes.cpp
   void class_definition(Class& node, Reg to, const Name& name);
-  void class_member(Property& member, Reg holder);
+  void class_member(Property& member, Reg holder, const std::string& qualifier);
   void initializer_body(Class& node, bool is_static);
   void run_initializer(Identifier* fields, Reg receiver);
   void default_constructor_body();

@@ -37,7 +37,7 @@ Class* Parser::parse_class(bool needs_name) {
     uint32_t begin = token().begin;
     uint32_t outer_error = std::exchange(cover_error_, 0);
     node->heritage = parse_suffixes(parse_primary(), begin, true);
-    if (cover_error_ != 0) fail(cover_error_, "Invalid shorthand property initializer");
+    if (cover_error_ != 0) fail_not_a_pattern(cover_error_);
     cover_error_ = outer_error;
   }
 
@@ -112,7 +112,8 @@ void Parser::declare_private_name(Class& node, Property& member) {
   auto& key = member.key->as<Identifier>();
   if (key.name->text == "#constructor") fail(key.position, "Classes may not have a field named '#constructor'");
   if (scope_->find(key.name) == nullptr) {
-    key.variable = scope_->add(arena_, key.name, VariableKind::Hidden);
+    key.variable = scope_->add(arena_, key.name,
+                               member.role == Property::kMethod ? VariableKind::PrivateMethod : VariableKind::Hidden);
     return;
   }
   key.variable = scope_->find(key.name);

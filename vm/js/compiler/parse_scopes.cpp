@@ -31,6 +31,8 @@ void Parser::close_scope(OpenScope open) {
   Scope& scope = *open.scope;
   scope_ = scope.parent;
   if (scope.variables.empty()) return;
+  FunctionBody& body = *context_.function->body;
+  if (scope.is_large() && &scope != body.scope) body.large_scopes.append(&scope);
   if (scope.has_eval) {
     for (Variable& variable : scope.variables) variable.is_captured = true;
   }
@@ -163,6 +165,8 @@ void Parser::declare_function(FunctionDeclaration& declaration) {
 void Parser::hoist_block_functions() {
   for (FunctionDeclaration* declaration : context_.block_functions) {
     Atom* name = declaration->variable->name;
+    const FunctionHeader& header = context_.function->header;
+    if (name->word == Word::Arguments && header.form != Form::Arrow && !header.is_program()) continue;
     Scope* scope = declaration->variable->scope->parent;
     while (scope != scope_ && !blocks_var(scope->find(name))) scope = scope->parent;
     Variable* known = scope->find(name);

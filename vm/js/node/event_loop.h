@@ -41,6 +41,7 @@ class EventLoop {
   std::deque<Id> ready_, immediates_;
   Id last_id_ = 0;
   bool was_interrupted_ = false;
+  bool timers_went_last_ = false;
 };
 
 }  // namespace weft::js::node
