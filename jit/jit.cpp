@@ -66,7 +66,9 @@ class OnlyClosure final : public Dependent {
 
 // What is compiled for one Code. The key of `optimized` is a loop's head, or 0 for the function's entry.
 struct Tiers final : History {
-  Tiers(Runtime& runtime, Code& code, std::unordered_set<Code*>& all) : runtime(runtime), code(code), all(all) { all.insert(&code); }
+  Tiers(Runtime& runtime, Code& code, std::unordered_set<Code*>& all) : runtime(runtime), code(code), all(all) {
+    all.insert(&code);
+  }
   Tiers(const Tiers&) = delete;
   Tiers& operator=(const Tiers&) = delete;
   ~Tiers() override {

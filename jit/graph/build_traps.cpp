@@ -1,7 +1,8 @@
 // What a debugger asks of optimized code.
 //
-// A trap is an exit to the interpreter, which calls the debugger. If it has a condition, that is inlined in front of the
-// exit. The condition gets no frame: wherever it would need one, it takes the same exit, and the debugger evaluates it.
+// A trap is an exit to the interpreter, which calls the debugger. If it has a condition, that is inlined in front of
+// the exit. The condition gets no frame: wherever it would need one, it takes the same exit, and the debugger evaluates
+// it.
 #include "jit/graph/builder.h"
 #include "vm/bytecode/traps.h"
 

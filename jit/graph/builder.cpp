@@ -66,7 +66,8 @@ Builder::Builder(Compilation& compilation, const Placement& placement)
       function_(placement.function) {
   as.hold(code_.owner);
   const History* history = History::of(code_);
-  if (history != nullptr && history->only_closure != nullptr && placement.boxes == nullptr && unchecked(function_)->op != Op::NewClosure) {
+  if (history != nullptr && history->only_closure != nullptr && placement.boxes == nullptr &&
+      unchecked(function_)->op != Op::NewClosure) {
     code_.single_closure.add(as.request.dependent);
     function_ = as.constant(history->only_closure->value());
   }

@@ -81,7 +81,7 @@ struct Placement {
   const Builder* inliner = nullptr;
   uint32_t caller_origin = 0;
   const std::vector<Node*>* boxes = nullptr;  // For a trap's condition, which has captures but no function.
-  double frequency = 1;  // How often it runs, for each entry of the physical frame.
+  double frequency = 1;                       // How often it runs, for each entry of the physical frame.
 };
 
 class Builder {

@@ -79,8 +79,8 @@ struct CodeDescription {
   Tag padding = Tag::Nil;  // What a missing argument is.
   // A huge function's first registers, which its second instruction sets. Liveness takes them for live from then on.
   uint16_t pinned_registers = 0;
-  std::vector<Handler> handlers;      // An inner one comes before an outer one.
-  std::vector<LocalVariable> locals;  // In order of declaration.
+  std::vector<Handler> handlers;           // An inner one comes before an outer one.
+  std::vector<LocalVariable> locals;       // In order of declaration.
   std::vector<StatementStart> statements;  // In order of their instructions.
   std::vector<Capture> captures;
   std::vector<Code*> children;
@@ -125,7 +125,7 @@ struct alignas(16) Code : Executable {
 
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
-  int32_t budget = 0;  // Entries and back-edges left before the JIT is asked about this code.
+  int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;  // Some opcode is overlaid,
   bool is_hooked = false;        // or every one is, for a thread's Probe.
   bool is_known_to_debugger = false;

@@ -92,8 +92,7 @@ struct LuaIterate {
   template <class Tier>
   WEFT_INLINE static Step step_without_call(Tier& tier, GenericLoop& loop) {
     Executable::Role role = loop.iterator.as_function()->executable->role;
-    if (role < Executable::Role::EntryIterator || !loop.state.is_object() || tier.code.is_hooked)
-      return Step::Slow;
+    if (role < Executable::Role::EntryIterator || !loop.state.is_object() || tier.code.is_hooked) return Step::Slow;
     Object& object = *loop.state.as_object();
     auto& cache = tier.template feedback<CallCache>();
     if (role == Executable::Role::IndexIterator) {

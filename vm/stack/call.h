@@ -60,7 +60,7 @@ struct Catcher {
   Catcher* previous;
   Value handler;
   size_t resource_count;
-  Value receiver;  // For a debugger: the promise that the error is to reject, if there is one.
+  Value receiver;                        // For a debugger: the promise that the error is to reject, if there is one.
   const Value* frame = thread.top.base;  // Its owner's. The handlers of frames above that come first.
 };
 

@@ -69,7 +69,8 @@ void Runtime::call_debugger() {
 }
 
 bool Runtime::has_work_for_debugger() const {
-  return is_debugger_called_.load(std::memory_order_relaxed) || (debug_probe != nullptr && debug_probe->wants_every_poll);
+  return is_debugger_called_.load(std::memory_order_relaxed) ||
+         (debug_probe != nullptr && debug_probe->wants_every_poll);
 }
 
 Result<void> Runtime::poll_debugger(Thread& thread) {
@@ -81,8 +82,8 @@ Result<void> Runtime::poll_debugger(Thread& thread) {
 }
 
 bool Runtime::has_work_for_script(const Thread& thread) const {
-  return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_debugger() || wants_events(thread) || has_overflowed_ ||
-         (finalizers_due_ && !is_finalizing_);
+  return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_debugger() || wants_events(thread) ||
+         has_overflowed_ || (finalizers_due_ && !is_finalizing_);
 }
 
 void Runtime::arm_poll(Thread& thread) {

@@ -47,7 +47,8 @@ void Generator::return_statement(Unary& node) {
 // Makes the next instruction their handler.
 void Generator::catch_here(std::span<const Range> ranges, Reg error, Handler::Purpose purpose) {
   for (Range range : ranges) {
-    if (range.begin < range.end) builder_.description.handlers.push_back({range.begin, range.end, here(), error, purpose});
+    if (range.begin < range.end)
+      builder_.description.handlers.push_back({range.begin, range.end, here(), error, purpose});
   }
 }
 

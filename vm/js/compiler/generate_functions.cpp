@@ -205,7 +205,8 @@ void Generator::generate_body() {
 
   position_ = std::max(header.end, 1U) - 1;
   bool is_whole_text = header.begin == 0 && header.end >= compilation_.unit->text.size();
-  if (!is_whole_text && !header.is_program() && !body_.is_default_constructor && !body_.initialized_class) begin_statement();
+  if (!is_whole_text && !header.is_program() && !body_.is_default_constructor && !body_.initialized_class)
+    begin_statement();
   if (header.form == Form::DerivedConstructor || (!completion_ && !constructed_)) {
     Temporaries temporaries(*this);
     Reg value = allocate();

@@ -35,7 +35,8 @@ void Generator::statement(Node& node) {
   if (is_too_deep()) return;
   Temporaries temporaries(*this);
   position_ = node.position;
-  if (!node.is(Kind::Empty) && !node.is(Kind::FunctionDeclaration) && !node.is(Kind::Block)) begin_statement(kind_of(node));
+  if (!node.is(Kind::Empty) && !node.is(Kind::FunctionDeclaration) && !node.is(Kind::Block))
+    begin_statement(kind_of(node));
   if (node.kind >= Kind::If) reset_completion();
   switch (node.kind) {
     case Kind::Empty: return;

@@ -92,7 +92,10 @@ void Generator::describe_locals(size_t first_pending) {
     if (variable->name->is_hidden() && !is_this) continue;
     open_locals_.push_back(locals.size());
     uint16_t depth = 0;
-    for (Scope* scope = variable->scope; scope != body_.name_scope && scope != body_.scope && scope != body_.body_scope && scope != nullptr; scope = scope->parent) depth++;
+    for (Scope* scope = variable->scope;
+         scope != body_.name_scope && scope != body_.scope && scope != body_.body_scope && scope != nullptr;
+         scope = scope->parent)
+      depth++;
     locals.push_back({is_this ? "this" : std::string(variable->name->text), variable->index, here(), here(), depth,
                       is_this || variable->is_constant()});
   }

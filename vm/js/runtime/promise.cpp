@@ -189,7 +189,8 @@ Result<void> await_value(Thread& thread, Value value, Resume resume, Value conte
 std::vector<Waiter> waiters_of(const Promise& promise) {
   std::vector<Waiter> waiters;
   if (promise.status != Promise::Status::Pending) return waiters;
-  for (const Reaction* each = as<Reaction>(promise.result.get()); each != nullptr; each = as<Reaction>((*each)[Reaction::kEarlier])) {
+  for (const Reaction* each = as<Reaction>(promise.result.get()); each != nullptr;
+       each = as<Reaction>((*each)[Reaction::kEarlier])) {
     Value handler = (*each)[Reaction::kOnRejected];
     // A promise that was resolved with this one only follows it.
     Function* function = as<Function>(handler);

@@ -171,7 +171,8 @@ void Generator::end_scope(size_t level) {
   for (; active_.size() > level; active_.pop_back()) {
     const ActiveVariable& active = active_.back();
     size_t index = active.local_index;
-    (active.variable->constant ? constants_[index].end : builder_.description.locals[index].end) = builder_.next_index();
+    (active.variable->constant ? constants_[index].end : builder_.description.locals[index].end) =
+        builder_.next_index();
     free_ = active.free_before;
   }
 }

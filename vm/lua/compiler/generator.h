@@ -130,9 +130,9 @@ class Generator {
   CodeBuilder builder_;
   Register free_ = 0;
   uint32_t overhead_ = 0;  // Reserved registers that PUC Lua would not need, and that its limit so does not count.
-  uint16_t depth_ = 0;  // Of blocks.
+  uint16_t depth_ = 0;     // Of blocks.
   std::vector<ScopedConstant> constants_;
-  Position position_;      // For errors.
+  Position position_;                 // For errors.
   std::optional<uint32_t> lineless_;  // The first of the instructions that wait for the next one's line.
   std::vector<ActiveVariable> active_;
   std::vector<Loop> loops_;
