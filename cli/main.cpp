@@ -25,7 +25,7 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
   options.exit = [&reports](Thread& thread, int status) {
-    reports.before_exit(thread);
+    reports.before_exit(thread, status);
     std::fflush(nullptr);
     std::_Exit(status);
   };
@@ -60,7 +60,7 @@ int run(const CommandLine& command_line, Reports& reports) {
     status = run_sessions(thread, languages, command_line);
     reports.profiler.finish(thread);  // While the heap is still as the program left it.
     if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
-    reports.before_exit(thread);
+    reports.before_exit(thread, status);
   });
 
   // The system frees a heap much faster than the runtime can. Only --verify needs to see it emptied.

@@ -11,13 +11,15 @@
 namespace weft::cli {
 namespace {
 
+constexpr int kSignalled = 128;  // As a shell reports it.
+
 // A signal's handler has no other way to find them.
 Reports* active_reports = nullptr;
 Runtime* active_runtime = nullptr;
 volatile std::sig_atomic_t received_signal = 0;
 
 Result<void> report_and_die(Thread& thread) {
-  active_reports->before_exit(thread);
+  active_reports->before_exit(thread, kSignalled + received_signal);
   std::fflush(nullptr);
   std::raise(received_signal);
   return {};
@@ -60,9 +62,10 @@ void Reports::begin(Thread& thread) {
   profiler.begin(thread);
 }
 
-void Reports::before_exit(Thread& thread) {
+void Reports::before_exit(Thread& thread, int status) {
   profiler.finish(thread);
-  if (statistics_) statistics_->before_exit(thread);
+  if (statistics_) statistics_->write(thread);
+  if (on_exit) on_exit(status);
 }
 
 }  // namespace weft::cli

@@ -6,6 +6,7 @@
 #include "cli/command_line.h"
 #include "cli/statistics_report.h"
 #include "profiler/profiler.h"
+#include "vm/lua/library.h"
 
 namespace weft::cli {
 
@@ -13,9 +14,10 @@ class Reports final : public lua::ExitObserver {
  public:
   std::string open(const CommandLine& command_line);  // An error's text, or nothing.
   void begin(Thread& thread);
-  void before_exit(Thread& thread) override;
+  void before_exit(Thread& thread, int status) override;
 
   profiler::Profiler profiler;
+  std::function<void(int status)> on_exit;  // After all has been written. May be empty.
 
  private:
   std::optional<StatisticsReport> statistics_;

@@ -34,7 +34,7 @@ std::string as_json(std::span<const Statistic> statistics) {
 
 }  // namespace
 
-void StatisticsReport::before_exit(Thread& thread) {
+void StatisticsReport::write(Thread& thread) {
   std::vector<Statistic> statistics = gather_statistics(*thread.runtime);
   std::fflush(stdout);
   if (!json_file_) {

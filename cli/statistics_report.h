@@ -3,16 +3,16 @@
 
 #include <cstdio>
 
-#include "vm/lua/library.h"
+#include "vm/stack/thread.h"
 
 namespace weft::cli {
 
-class StatisticsReport final : public lua::ExitObserver {
+class StatisticsReport final {
  public:
   // Without a file, it is a table on standard error.
   explicit StatisticsReport(std::FILE* json_file) : json_file_(json_file) {}
 
-  void before_exit(Thread& thread) override;
+  void write(Thread& thread);
 
  private:
   std::FILE* json_file_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace weft::profiler {
 
@@ -78,7 +79,7 @@ std::vector<CallTree::Row> CallTree::rows() const {
     if (outer == nullptr) row.total += node.total;
   }
   std::erase_if(rows, [](const Row& row) { return row.function == 0 || (row.calls == 0 && row.total == 0); });
-  std::ranges::stable_sort(rows, std::greater(), &Row::self);
+  std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(~row.self, row.function); });
   return rows;
 }
 

@@ -6,8 +6,10 @@
 
 #include "profiler/text.h"
 #include "vm/js/execution/function_info.h"
+#include "vm/js/runtime/scripts.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/stack/builtin.h"
+#include "vm/stack/language.h"
 
 namespace weft::profiler {
 namespace {
@@ -21,8 +23,7 @@ size_t offset_in_source(const Code& code) {
 }
 
 bool is_top_level(const Code& code) {
-  if (!is_javascript(code)) return code.description.first_line == 0;
-  return js::info_of(code).header.begin == 0 && js::info_of(code).header.end >= code.description.source->text.size();
+  return is_javascript(code) ? js::is_whole_text(code) : code.description.first_line == 0;
 }
 
 // The callee whose open parenthesis comes last in the text, or empty.

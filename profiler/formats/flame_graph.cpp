@@ -1,4 +1,6 @@
 // One self-contained page: flame_graph.html, with the profile as JSON in place of its marker.
+#include <utility>
+
 #include "profiler/formats/formats.h"
 #include "profiler/text.h"
 

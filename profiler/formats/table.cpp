@@ -92,7 +92,7 @@ class Table {
     for (const CallTree::Node& node : tree_.nodes()) {
       if (node.self > 0 && tree_.function_of(node).language != "runtime") nodes.push_back(&node);
     }
-    std::ranges::stable_sort(nodes, std::greater(), &CallTree::Node::self);
+    std::ranges::sort(nodes, std::greater(), &CallTree::Node::self);
     nodes.resize(std::min(nodes.size(), kShownPaths));
     output_.write("\nHottest paths, by self time:\n");
     for (const CallTree::Node* node : nodes) {

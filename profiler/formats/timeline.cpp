@@ -1,6 +1,7 @@
 #include "profiler/formats/timeline.h"
 
 #include <ranges>
+#include <utility>
 
 #include "profiler/text.h"
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "profiler/functions.h"
+#include "vm/bytecode/code.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/js/runtime/typed_array.h"
 #include "vm/object/userdata.h"

@@ -8,6 +8,7 @@
 #include "profiler/functions.h"
 #include "profiler/heap/cell_names.h"
 #include "profiler/text.h"
+#include "vm/bytecode/code.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/lua/state.h"
 #include "vm/object/weak_object.h"

@@ -8,7 +8,7 @@ namespace weft::lua {
 // Lets the host have the last word when a script calls os.exit.
 class ExitObserver {
  public:
-  virtual void before_exit(Thread& thread) = 0;
+  virtual void before_exit(Thread& thread, int status) = 0;
 
  protected:
   ~ExitObserver() = default;

@@ -43,6 +43,7 @@ class Frame {
   Box* box_in(uint32_t reg);  // Null unless the variable is captured.
   // What the last instruction has left there, though nothing may read it. Only before the next one, when interpreted.
   Value read_result(uint32_t reg) const { return base_[reg]; }
+  uint32_t open_count() const { return FrameHeader::of(base_).open_count; }  // Of those results, if they are open.
 
   // What it was entered with, without varargs. Nothing if it is older than the debugger. Deoptimizes the frame.
   std::optional<std::vector<Value>> original_arguments();

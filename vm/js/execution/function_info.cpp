@@ -35,6 +35,10 @@ std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
                             .is_class = header.is_class_constructor()};
 }
 
+bool is_whole_text(const Code& code) {
+  return info_of(code).header.begin == 0 && info_of(code).header.end >= code.description.source->text.size();
+}
+
 int column_of(const Code& code, uint32_t instruction) {
   const auto* info = dynamic_cast<const FunctionInfo*>(code.description.language_data.get());
   if (info == nullptr || instruction >= info->positions.size()) return 0;

@@ -80,7 +80,7 @@ bool EventLoop::turn() {
 
 std::optional<Job> EventLoop::next_task() {
   while (!ready_.empty() || turn()) {
-    if (std::exchange(was_interrupted_, false)) return Job{[](Thread& thread, const Job&) { return js::poll(thread); }};
+    if (std::exchange(was_interrupted_, false)) return Job{.run = [](Thread& thread, const Job&) { return js::poll(thread); }};
     if (ready_.empty()) continue;
     auto entry = entries_.find(ready_.front());
     ready_.pop_front();

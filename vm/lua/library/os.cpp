@@ -25,7 +25,7 @@ Returned os_exit(Thread& thread, Arguments arguments) {
   if (!arguments[0].is_boolean()) status = TRY(optional_integer(thread, arguments, 0, EXIT_SUCCESS));
   auto* observer = upvalue_data<ExitObserver*>(arguments, 0);
   if (is_true(arguments[1])) thread.runtime->finalize_all(thread);
-  if (observer) observer->before_exit(thread);
+  if (observer) observer->before_exit(thread, static_cast<int>(status));
   // Not `exit`: it would destroy statics that a compiler's thread may be using.
   std::fflush(nullptr);
   std::_Exit(static_cast<int>(status));
