@@ -231,7 +231,8 @@ WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uin
   const Instruction* head = instruction_of(code, site);
   head += head->x;
   stand_at(*thread, base, code, head);
-  TRY(runtime.poll(*thread));
+  if (runtime.poll(*thread).threw()) [[clang::musttail]]
+    return weft_catch(thread, base, Link::site(FrameKind::Interpreted, position_of(code, head)), executable);
   if (has_become_hot(runtime, code)) {
     if (Entry entry = runtime.jit->on_hot_loop(*FrameHeader::of(base).function, code.index_of(head))) {
       [[clang::musttail]] return entry(thread, base, 0, executable);

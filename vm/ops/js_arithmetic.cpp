@@ -2,6 +2,7 @@
 
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/numbers.h"
 
 namespace weft::ops {
 namespace {
@@ -66,7 +67,7 @@ double js_float_arithmetic(JsOperator operation, double left, double right) {
     case JsOperator::Multiply: return left * right;
     case JsOperator::Divide: return left / right;
     case JsOperator::Remainder: return std::fmod(left, right);
-    case JsOperator::Power: return std::fabs(left) == 1 && !std::isfinite(right) ? NAN : std::pow(left, right);
+    case JsOperator::Power: return js::exponentiate(left, right);
     case JsOperator::Increment: return left + 1;
     case JsOperator::Decrement: return left - 1;
     case JsOperator::Negate: return -left;

@@ -2,11 +2,11 @@
 
 #include <unicode/uchar.h>
 
-#include <charconv>
-#include <cstdlib>
 #include <utility>
 
 #include "vm/js/compiler/source_text.h"
+#include "vm/js/runtime/strings.h"
+#include "vm/js/support/number_text.h"
 
 namespace weft::js::compiler {
 namespace {
@@ -15,11 +15,6 @@ using enum TokenKind;
 
 constexpr bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii(char c) { return static_cast<uint8_t>(c) < 0x80; }
-
-constexpr int digit_value(char c) {
-  if (is_digit(c)) return c - '0';
-  return (c | 0x20) >= 'a' && (c | 0x20) <= 'z' ? (c | 0x20) - 'a' + 10 : 36;
-}
 
 constexpr auto kAsciiNameParts = [] {
   std::array<bool, 256> parts{};
@@ -35,22 +30,6 @@ bool is_name_part(char32_t c) {
   constexpr char32_t kNonJoiner = 0x200c, kJoiner = 0x200d;
   if (c < 0x80) return kAsciiNameParts[c];
   return c == kNonJoiner || c == kJoiner || u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_CONTINUE);
-}
-
-// Rounds once, by keeping a sticky bit for the digits that do not fit.
-double parse_binary_digits(std::string_view digits, int radix) {
-  int bits = std::countr_zero(static_cast<unsigned>(radix));
-  uint64_t mantissa = 0;
-  double scale = 1;
-  for (char digit : digits) {
-    if (mantissa >> (64 - bits) == 0) {
-      mantissa = mantissa << bits | digit_value(digit);
-    } else {
-      mantissa |= digit != '0';
-      scale *= radix;
-    }
-  }
-  return static_cast<double>(mantissa) * scale;
 }
 
 }  // namespace
@@ -231,9 +210,9 @@ TokenKind Lexer::scan_unusual_name(const char* start) {
       std::optional<char32_t> c = accept('u') ? scan_unicode_escape() : std::nullopt;
       if (!c || !fits(*c)) return invalid("Invalid Unicode escape sequence");
       token_.has_escape = true;
-      append_code_point(buffer_, *c);
+      append_utf8(buffer_, *c);
     } else if (fits(peek_code_point())) {
-      append_code_point(buffer_, read_code_point(cursor_, end_));
+      append_utf8(buffer_, read_code_point(cursor_, end_));
     } else {
       break;
     }
@@ -270,7 +249,7 @@ TokenKind Lexer::scan_integer(int radix) {
     token_.text = arena_.copy(buffer_);
     return BigInt;
   }
-  token_.number = parse_binary_digits(std::string_view(buffer_).substr(2), radix);
+  token_.number = parse_number(buffer_);
   return Number;
 }
 
@@ -279,7 +258,7 @@ TokenKind Lexer::scan_decimal() {
     while (is_digit(*cursor_)) buffer_ += *cursor_++;
     token_.is_legacy = buffer_.size() > 1;
     if (token_.is_legacy && buffer_.find_first_of("89") == std::string::npos) {
-      token_.number = parse_binary_digits(buffer_, 8);
+      token_.number = parse_number("0o" + buffer_);
       return Number;
     }
   } else {
@@ -298,10 +277,7 @@ TokenKind Lexer::scan_decimal() {
     if (*cursor_ == '+' || *cursor_ == '-') buffer_ += *cursor_++;
     if (!scan_digits(10)) return invalid();
   }
-  // Out of range, from_chars gives no value at all.
-  if (std::from_chars(buffer_.data(), buffer_.data() + buffer_.size(), token_.number).ec != std::errc()) {
-    token_.number = std::strtod(buffer_.c_str(), nullptr);
-  }
+  token_.number = parse_number(buffer_);
   return Number;
 }
 
@@ -344,7 +320,7 @@ bool Lexer::scan_escape() {
   } else if (size_t letter = c < 0x80 ? kLetters.find(static_cast<char>(c)) : kLetters.npos; letter != kLetters.npos) {
     c = kMeanings[letter];
   }
-  append_code_point(buffer_, c);
+  append_utf8(buffer_, c);
   return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "vm/js/compiler/parser.h"
 #include "vm/js/compiler/source_text.h"
+#include "vm/js/runtime/strings.h"
 
 namespace weft::js::compiler {
 
@@ -18,7 +19,7 @@ Node* Parser::parse_module_item() {
 std::string Parser::parse_export_name() {
   std::string name;
   if (at(T::String)) {
-    name = encode_source(decode_source(token().text));
+    name = to_utf8(std::u16string_view(decode_source(token().text)), LoneSurrogates::Encode);
     for (const char *cursor = name.data(), *end = cursor + name.size(); cursor < end;) {
       char32_t c = read_code_point(cursor, end);
       if (U_IS_SURROGATE(c)) fail(token().begin, "Invalid module export name: contains unpaired surrogate");

@@ -10,10 +10,8 @@ inline constexpr char32_t kLineSeparator = 0x2028, kParagraphSeparator = 0x2029;
 
 // Steps over one code point; a malformed byte reads as U+FFFD.
 char32_t read_code_point(const char*& cursor, const char* end);
-void append_code_point(std::string& text, char32_t code_point);
 
 std::u16string decode_source(std::string_view text);
-std::string encode_source(std::u16string_view units);
 
 constexpr bool is_line_terminator(char32_t c) {
   return c == '\n' || c == '\r' || c == kLineSeparator || c == kParagraphSeparator;
