@@ -25,6 +25,8 @@ class Miss : public CacheMiss {
       learn_load(known, caches_missing);
     if (known.kind != PropertyCase::kPlain) [[unlikely]]
       return load_unusually(known, receiver);
+    // Objects of one shape tend to come in runs.
+    if (!cache_.megamorphic) cache_.first = known;
     return known.offset == 0 ? inherited(known) : slot_at(object_, known.offset).get();
   }
 
