@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/graph/builder.h"
+#include "jit/graph/helpers.h"
 #include "vm/bytecode/traps.h"
 
 namespace weft::jit {
