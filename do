@@ -7,7 +7,10 @@ build=$root/build
 
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev python3)
-test_packages=(lua-argparse lua-dkjson)
+test_packages=(lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
+# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+command -v node >/dev/null || test_packages+=(nodejs)
+command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 
 usage() {
@@ -42,6 +45,15 @@ configure() {
   [[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release
 }
 
+# The npm packages with which tests read what weft writes.
+install_readers() {
+  local readers=$build/readers
+  cmp --silent "$root/tests/readers/package-lock.json" "$readers/installed.json" && return
+  mkdir -p "$readers"
+  cp "$root"/tests/readers/package{,-lock}.json "$readers"
+  (cd "$readers" && npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json installed.json)
+}
+
 compile() {
   cmake --build "$build" --parallel "$(nproc)" --target "$1"
 }
@@ -60,6 +72,7 @@ case $command in
     ;;
   test)
     configure "${test_packages[@]}"
+    install_readers
     compile all
     exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
     ;;
