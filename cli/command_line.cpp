@@ -101,6 +101,30 @@ bool add_profile_file(CommandLine& line, std::string_view file) {
   return !file.empty();
 }
 
+void choose_debugging(CommandLine& line, CommandLine::Debugging way) {
+  if (line.debugging != CommandLine::Debugging::None)
+    line.error = "only one of --debug, --dap, --debug-listen and --attach can be given";
+  line.debugging = way;
+}
+
+template <CommandLine::Debugging kWay, int kLeast, int kMost>
+bool choose_debugging_target(CommandLine& line, std::string_view text) {
+  choose_debugging(line, kWay);
+  auto [end, error] = std::from_chars(text.begin(), text.end(), line.debugging_target);
+  return error == std::errc() && end == text.end() && line.debugging_target >= kLeast && line.debugging_target <= kMost;
+}
+
+std::string_view check_debugging(const CommandLine& line) {
+  using enum CommandLine::Debugging;
+  bool has_program = (line.has_script() && !line.script_is_standard_input) || line.has_statement();
+  if (line.waits_for_debugger && line.debugging != Port) return "--debug-wait needs --debug-listen=PORT";
+  if (line.debugging == Terminal && (!has_program || line.is_interactive))
+    return "--debug needs a script or -e, and no -i: its commands come from standard input";
+  if (line.debugging == StandardStreams && line.has_script()) return "--dap takes no script: its client names one";
+  if (line.debugging == OtherProcess && (has_program || line.has_script())) return "--attach takes no script";
+  return {};
+}
+
 // An option of the form --name=value.
 struct Setting {
   std::string_view name;
@@ -122,6 +146,9 @@ constexpr Setting kSettings[] = {
     {"--sample", "the name of a file", add_profile_file<true>},
     {"--heap-snapshot", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
+    {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
+     choose_debugging_target<CommandLine::Debugging::Port, 0, UINT16_MAX>},
+    {"--attach", "the id of a process", choose_debugging_target<CommandLine::Debugging::OtherProcess, 1, INT32_MAX>},
     {"--dump", "any of bytecode,graph,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
     {"--stress", "any of jit,deopt,gc",
@@ -145,6 +172,11 @@ bool apply_flag(CommandLine& line, std::string_view flag) {
     line.statistics_file = "";
   } else if (flag == "--profile" || flag == "--sample") {
     add_profile(line, flag == "--sample", "");
+  } else if (flag == "--debug" || flag == "--dap") {
+    choose_debugging(line,
+                     flag == "--dap" ? CommandLine::Debugging::StandardStreams : CommandLine::Debugging::Terminal);
+  } else if (flag == "--debug-wait") {
+    line.waits_for_debugger = true;
   } else if (flag == "--perf") {
     line.options.writes_perf_map = true;
   } else if (flag == "--verify") {
@@ -200,6 +232,10 @@ constexpr std::string_view kOwnOptions =
     "repeated\n"
     "  --sample[=FILE]        the same, by sampling\n"
     "  --perf                 name compiled code for Linux perf\n"
+    "  --debug                run under the terminal debugger, stopped at the first statement\n"
+    "  --attach=PID           attach the terminal debugger to a running weft\n"
+    "  --dap                  serve the Debug Adapter Protocol on standard input and output\n"
+    "  --debug-listen=PORT    the same on 127.0.0.1; with --debug-wait, the program waits for its client\n"
     "  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools\n"
     "  --max-heap=SIZE        a limit on memory, such as 512M; beyond it comes an error that a script can catch\n"
     "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
@@ -251,6 +287,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   };
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
+  if (line.error.empty()) line.error = check_debugging(line);
   return line;
 }
 

@@ -53,6 +53,11 @@ struct CommandLine {
   std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
   std::optional<polyglot::ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
+
+  enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess };
+  Debugging debugging = Debugging::None;
+  int debugging_target = 0;  // The port, or the process.
+  bool waits_for_debugger = false;
 };
 
 std::string help_text(CommandLine::Help help);

@@ -138,7 +138,8 @@ bool LuaSession::run_chunk(const lua::Loaded& chunk, Values arguments) {
 std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Values arguments) {
   Value handler = new_message_handler(thread_, !command_line_.poses_as_lua && !in_repl_);
   thread_.push(handler);
-  InterruptScope interrupts(*thread_.runtime);
+  std::optional<InterruptScope> interrupts;
+  if (command_line_.debugging != CommandLine::Debugging::Terminal) interrupts.emplace(*thread_.runtime);
   Catcher catcher(thread_, handler);
   Result<Values> results = call_for_all(thread_, function, arguments);
   if (!results.threw()) return results.value();

@@ -3,9 +3,11 @@
 #include <cstdlib>
 
 #include "cli/command_line.h"
+#include "cli/debugging.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
 #include "cli/reports.h"
+#include "debugger/terminal/terminal.h"
 #include "jit/jit.h"
 #include "vm/js/node/files.h"
 #include "vm/polyglot/languages.h"
@@ -48,7 +50,7 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int run(const CommandLine& command_line, Reports& reports) {
+int run(const CommandLine& command_line, Reports& reports, debugger::Server& server) {
   polyglot::Languages languages({command_line.ignores_environment, &reports}, host_options(command_line, reports),
                                 reports.profiler);
   Runtime runtime(command_line.options);
@@ -56,6 +58,7 @@ int run(const CommandLine& command_line, Reports& reports) {
 
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {
+    server.begin(thread);
     reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
     reports.profiler.finish(thread);  // While the heap is still as the program left it.
@@ -69,6 +72,20 @@ int run(const CommandLine& command_line, Reports& reports) {
   return status;
 }
 
+// A bad name or port is better known before a long run than after it.
+int open_and_run(const CommandLine& command_line, debugger::Server& server) {
+  Reports reports;
+  reports.on_exit = [&server](int status) { server.finish(status); };
+  server.before_termination = [&reports](Thread& thread) { reports.write(thread); };
+  std::string error = command_line.error;
+  if (error.empty()) error = reports.open(command_line);
+  if (error.empty()) error = open_debugger(server, command_line);
+  if (error.empty()) return run(command_line, reports, server);
+  std::fprintf(stderr, "weft: %s\n", error.c_str());
+  server.finish(kWrongUsage);
+  return kWrongUsage;
+}
+
 int start(const CommandLine& command_line) {
   if (!command_line.error.empty()) {
     std::fputs(usage_error_text(command_line).c_str(), stderr);
@@ -80,13 +97,11 @@ int start(const CommandLine& command_line) {
   }
   log::threshold = command_line.log_level;
 
-  // A bad name is better known before a long run than after it.
-  Reports reports;
-  if (std::string error = reports.open(command_line); !error.empty()) {
-    std::fprintf(stderr, "weft: %s\n", error.c_str());
-    return kWrongUsage;
-  }
-  return run(command_line, reports);
+  if (command_line.debugging == CommandLine::Debugging::OtherProcess)
+    return debugger::attach_terminal(command_line.debugging_target);
+  debugger::Server server;
+  if (command_line.debugging != CommandLine::Debugging::StandardStreams) return open_and_run(command_line, server);
+  return open_and_run(LaunchedCommandLine(command_line, server.serve_standard_streams()).command_line, server);
 }
 
 }  // namespace

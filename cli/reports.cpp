@@ -62,9 +62,13 @@ void Reports::begin(Thread& thread) {
   profiler.begin(thread);
 }
 
-void Reports::before_exit(Thread& thread, int status) {
+void Reports::write(Thread& thread) {
   profiler.finish(thread);
   if (statistics_) statistics_->write(thread);
+}
+
+void Reports::before_exit(Thread& thread, int status) {
+  write(thread);
   if (on_exit) on_exit(status);
 }
 

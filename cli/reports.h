@@ -14,6 +14,7 @@ class Reports final : public lua::ExitObserver {
  public:
   std::string open(const CommandLine& command_line);  // An error's text, or nothing.
   void begin(Thread& thread);
+  void write(Thread& thread);
   void before_exit(Thread& thread, int status) override;
 
   profiler::Profiler profiler;

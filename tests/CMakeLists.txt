@@ -68,4 +68,15 @@ add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/comma
 add_test(NAME host COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/host_test.py)
 set_tests_properties(cli host PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 
+# With --stress=jit the debugger's tests meet optimized and inlined frames.
+set(FLAGS_on "")
+set(FLAGS_optimized --stress=jit)
+foreach(mode off baseline on optimized stress gc)
+  list(JOIN FLAGS_${mode} " " flags)
+  add_test(NAME debugger:${mode} COMMAND Python3::Interpreter -B -m unittest discover -p *_test.py
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/debugger)
+  set_tests_properties(debugger:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
+                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags}")
+endforeach()
+
 add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
 LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/polyglot", "jit", "profiler",
-          "cli"]
+          "debugger", "cli"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -22,7 +22,7 @@ def rank(path: str) -> int | None:
 def may_know(path: str, language: str) -> bool:
     """A language's own instructions and their compilation live beside the common ones, as lua_* and js_*."""
     is_own_part = is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith(language + "_")
-    return is_own_part or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "cli")
+    return is_own_part or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "debugger", "cli")
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
@@ -41,7 +41,7 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
             yield f"{path} includes {header}, but LLVM belongs in jit/lower and jit/orc"
         if header == "vm/stack/frame_layout.h" and not is_in(path, "vm/stack", "vm/ops", "jit"):
             yield f"{path} includes {header}, but should use the walker"
-        if is_in(path, "profiler") and is_in(header, "jit"):
+        if is_in(path, "profiler", "debugger") and is_in(header, "jit"):
             yield f"{path} includes {header}, but should use the VM's interface to it"
         if header.startswith("../"):
             yield f"{path} includes {header}, which should be named from the root"
@@ -49,8 +49,8 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
 
 class LayersTest(unittest.TestCase):
     def test_the_sources_keep_the_rules(self) -> None:
-        sources = [file for top in ("gc", "vm", "jit", "profiler", "cli") for file in (ROOT / top).rglob("*")
-                   if file.suffix in (".h", ".cpp", ".inc", ".S")]
+        sources = [file for top in ("gc", "vm", "jit", "profiler", "debugger", "cli")
+                   for file in (ROOT / top).rglob("*") if file.suffix in (".h", ".cpp", ".inc", ".S")]
         self.assertTrue(sources)
         found = [violation for file in sources
                  for violation in violations(file.relative_to(ROOT).as_posix(), INCLUDE.findall(file.read_text()))]

@@ -1,0 +1,26 @@
+// What the command line asks of the debugger.
+#pragma once
+
+#include "cli/command_line.h"
+#include "debugger/server.h"
+
+namespace weft::cli {
+
+// Under --dap the client names the program, so there is a second command line, as if that had been given.
+class LaunchedCommandLine {
+ public:
+  LaunchedCommandLine(const CommandLine& adapter, const debugger::Launch& launch);
+  LaunchedCommandLine(const LaunchedCommandLine&) = delete;
+  LaunchedCommandLine& operator=(const LaunchedCommandLine&) = delete;
+
+  CommandLine command_line;
+
+ private:
+  std::vector<std::string> words_;
+  std::vector<char*> pointers_;
+};
+
+// For --debug and --debug-listen. Gives an error's text, or nothing.
+std::string open_debugger(debugger::Server& server, const CommandLine& command_line);
+
+}  // namespace weft::cli

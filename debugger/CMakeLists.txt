@@ -1,0 +1,1 @@
+weft_library(weft_debugger weft_polyglot Threads::Threads ${LIBEDIT})

@@ -1,0 +1,208 @@
+#include "debugger/engine/breakpoints.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "debugger/engine/values.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::debugger {
+namespace {
+
+// Nothing if the text is no number after one of these.
+std::optional<bool> meets(uint64_t hits, std::string text) {
+  std::erase(text, ' ');
+  if (text.empty()) return true;
+  std::string_view relation = std::string_view(text).substr(0, text.find_first_of("0123456789"));
+  uint64_t number = 0;
+  auto [end, error] = std::from_chars(text.data() + relation.size(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0') return std::nullopt;
+  if (relation.empty() || relation == "=" || relation == "==") return hits == number;
+  if (relation == ">" || relation == ">=") return hits > number || (hits == number && relation == ">=");
+  if (relation == "<" || relation == "<=") return hits < number || (hits == number && relation == "<=");
+  if (relation == "%" && number > 0) return hits % number == 0;
+  return std::nullopt;
+}
+
+// "deposit", "Account.deposit" and "Account:deposit" all name the same method.
+bool is_named(const Code& code, std::string wanted) {
+  std::string name = code.description.name;
+  for (std::string* each : {&name, &wanted}) std::ranges::replace(*each, ':', '.');
+  return !wanted.empty() && (name == wanted || name.ends_with('.' + wanted));
+}
+
+// Of the text between braces that starts the message, or npos.
+size_t closing_brace(std::string_view message) {
+  int depth = 0;
+  for (size_t i = 0; i < message.size(); i++) {
+    if (message[i] == '{') depth++;
+    if (message[i] == '}' && --depth == 0) return i;
+  }
+  return message.npos;
+}
+
+}  // namespace
+
+const Expression& Breakpoints::Site::compiled(Thread& thread, FrameHandle frame, LanguageId language,
+                                              const std::string& text, Expression::Use use) {
+  return expressions.try_emplace({use, text}, thread, frame, language, text, use).first->second;
+}
+
+std::vector<const Breakpoint*> Breakpoints::replace(Thread* thread, const SourceKey& source,
+                                                    std::span<const BreakpointRequest> requests) {
+  std::list<Breakpoint> earlier;
+  for (auto each = all_.begin(); each != all_.end();) {
+    auto current = each++;
+    if (current->source == source) earlier.splice(earlier.end(), all_, current);
+  }
+  std::vector<const Breakpoint*> result;
+  for (const BreakpointRequest& request : requests) {
+    if (auto same = std::ranges::find(earlier, request, &Breakpoint::request); same != earlier.end()) {
+      all_.splice(all_.end(), earlier, same);
+    } else {
+      all_.push_back({++last_id_, source, request, 0,
+                      source.is_empty() ? "no function has that name yet" : "the file is not loaded yet"});
+      if (!meets(0, request.hit_condition).has_value())
+        all_.back().problem = "a hit condition is a number, alone or after ==, >, >=, <, <= or %";
+      if (thread != nullptr) bind(*thread, all_.back(), nullptr);
+    }
+    result.push_back(&all_.back());
+  }
+  for (const Breakpoint& breakpoint : earlier) remove_sites(breakpoint);
+  return result;
+}
+
+void Breakpoints::clear() {
+  sites_.clear();
+  all_.clear();
+  changed.clear();
+  last_id_ = 0;
+}
+
+void Breakpoints::bind(Thread& thread, Breakpoint& breakpoint, const Source* only) {
+  if (!meets(0, breakpoint.request.hit_condition).has_value()) return;
+  std::map<const Source*, std::vector<Code*>> by_source;
+  for (Code* code = thread.runtime->first_code; code != nullptr; code = code->next) {
+    if (only == nullptr || code->description.source.get() == only)
+      by_source[code->description.source.get()].push_back(code);
+  }
+  for (const auto& [source, codes] : by_source) {
+    if (breakpoint.source.is_empty()) {
+      for (Code* code : codes) bind_function(thread, breakpoint, *code);
+    } else if (sources_.key_of(codes[0]->description.source) == breakpoint.source) {
+      breakpoint.problem = "no code that can still run is on that line or after it";
+      for (const Place& place : places_for_line(thread, codes, breakpoint.request.line)) add_site(breakpoint, place);
+    }
+  }
+}
+
+void Breakpoints::bind_function(Thread& thread, Breakpoint& breakpoint, Code& code) {
+  if (!is_named(code, breakpoint.request.function)) return;
+  Code* compiled = code.is_lazy ? js::compile_now(thread, code).value() : &code;
+  if (compiled == nullptr || compiled->description.statements.empty()) return;
+  const StatementStart& first = compiled->description.statements.front();
+  add_site(breakpoint, {compiled, first.instruction, first.line});
+}
+
+void Breakpoints::add_site(Breakpoint& breakpoint, const Place& place) {
+  breakpoint.bound_line = place.line;
+  auto [begin, end] = sites_.equal_range({place.code, place.instruction});
+  if (std::any_of(begin, end, [&](const auto& entry) { return entry.second.breakpoint == &breakpoint; })) return;
+  sites_.emplace(std::pair(place.code, place.instruction), Site{&breakpoint, {}});
+  changed.insert(place.code);
+}
+
+void Breakpoints::remove_sites(const Breakpoint& breakpoint) {
+  std::erase_if(sites_, [&](const auto& entry) {
+    if (entry.second.breakpoint == &breakpoint) changed.insert(entry.first.first);
+    return entry.second.breakpoint == &breakpoint;
+  });
+}
+
+bool Breakpoints::may_concern(const Code& code) const {
+  SourceKey key = all_.empty() ? SourceKey{} : sources_.key_of(code.description.source);
+  return std::ranges::any_of(all_, [&](const Breakpoint& breakpoint) {
+    return breakpoint.source.is_empty() ? is_named(code, breakpoint.request.function) : breakpoint.source == key;
+  });
+}
+
+std::vector<const Breakpoint*> Breakpoints::bind_in(Thread& thread, Code& code) {
+  const SourceRef& source = code.description.source;
+  bool is_new_file = sources_.is_new(source);
+  std::vector<const Breakpoint*> news;
+  for (Breakpoint& breakpoint : all_) {
+    std::pair before(breakpoint.bound_line, breakpoint.problem);
+    if (breakpoint.source.is_empty() && meets(0, breakpoint.request.hit_condition).has_value())
+      bind_function(thread, breakpoint, code);
+    if (is_new_file && !breakpoint.source.is_empty() && breakpoint.source == sources_.key_of(source))
+      bind(thread, breakpoint, source.get());
+    if (before != std::pair(breakpoint.bound_line, breakpoint.problem)) news.push_back(&breakpoint);
+  }
+  return news;
+}
+
+std::string Breakpoints::format_log(Thread& thread, FrameHandle frame, LanguageId language, Site& site) {
+  std::string text;
+  for (std::string_view rest = site.breakpoint->request.log_message; !rest.empty();) {
+    size_t close = rest.starts_with('{') ? closing_brace(rest) : rest.npos;
+    if (close == rest.npos) {
+      text += rest[0];
+      rest.remove_prefix(1);
+      continue;
+    }
+    auto results =
+        site.compiled(thread, frame, language, std::string(rest.substr(1, close - 1)), Expression::Use::Value)
+            .run(thread, frame);
+    if (const auto& refusal = results.refusal()) text += '<' + refusal->reason + '>';
+    if (!results.value().empty()) text += to_text(thread, results.value()[0], language);
+    rest.remove_prefix(close + 1);
+  }
+  return text + '\n';
+}
+
+Breakpoints::Verdict Breakpoints::check(Thread& thread, FrameHandle frame, Code& code, uint32_t index) {
+  Verdict verdict;
+  LanguageId language = language_of(code);
+  for (auto [entry, end] = sites_.equal_range({&code, index}); entry != end; ++entry) {
+    Site& site = entry->second;
+    Breakpoint& breakpoint = *site.breakpoint;
+    const BreakpointRequest& request = breakpoint.request;
+    if (!request.condition.empty()) {
+      if (site.expressions.empty()) changed.insert(&code);
+      auto results =
+          site.compiled(thread, frame, language, request.condition, Expression::Use::Condition).run(thread, frame);
+      if (const auto& refusal = results.refusal()) {
+        verdict.error = "the condition '" + request.condition + "' failed: " + refusal->reason;
+        verdict.stopping.push_back(breakpoint.id);
+        continue;
+      }
+      if (results.value().empty() || results.value()[0].tag() != Tag::True) continue;
+    }
+    if (!meets(++breakpoint.hits, request.hit_condition).value_or(true)) continue;
+    request.log_message.empty() ? verdict.stopping.push_back(breakpoint.id)
+                                : void(verdict.log += format_log(thread, frame, language, site));
+  }
+  return verdict;
+}
+
+// A trap can have a condition only if it serves one breakpoint, and nothing else.
+void Breakpoints::add_traps(Code& code, Traps& traps) const {
+  for (auto entry = sites_.lower_bound({&code, 0}); entry != sites_.end() && entry->first.first == &code; ++entry) {
+    uint32_t index = entry->first.second;
+    const Site& site = entry->second;
+    auto compiled = site.expressions.find({Expression::Use::Condition, site.breakpoint->request.condition});
+    bool is_alone = !traps.is_set[index] && sites_.count(entry->first) == 1;
+    traps.is_set[index] = true;
+    if (!is_alone || compiled == site.expressions.end()) continue;
+    if (std::optional<TrapCondition> condition = compiled->second.as_trap_condition())
+      traps.conditions.emplace(index, *condition);
+  }
+}
+
+void Breakpoints::visit_roots(gc::RootVisitor& visitor) const {
+  for (const auto& [place, site] : sites_) visitor.root(place.first->owner);
+  for (const Code* code : changed) visitor.root(code->owner);
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,76 @@
+// The breakpoints that a client has asked for, and the instructions that each is bound to.
+#pragma once
+
+#include <list>
+#include <map>
+#include <set>
+
+#include "debugger/engine/expression.h"
+#include "debugger/engine/places.h"
+#include "debugger/engine/sources.h"
+
+namespace weft::debugger {
+
+struct BreakpointRequest {
+  bool operator==(const BreakpointRequest&) const = default;
+
+  int line = 0;
+  std::string function;  // In place of a source and a line.
+  std::string condition, hit_condition, log_message;
+};
+
+struct Breakpoint {
+  int id;
+  SourceKey source;  // Empty for one on a function.
+  BreakpointRequest request;
+  int bound_line = 0;   // 0 until it is bound.
+  std::string problem;  // Why it is not.
+  uint64_t hits = 0;    // With its condition met.
+};
+
+class Breakpoints {
+ public:
+  struct Verdict {
+    std::vector<int> stopping;
+    std::string error;  // Of a condition.
+    std::string log;
+  };
+
+  explicit Breakpoints(Sources& sources) : sources_(sources) {}
+
+  // Replaces those of one source. One that is asked for again keeps its id and its count. The thread may be null.
+  std::vector<const Breakpoint*> replace(Thread* thread, const SourceKey& source,
+                                         std::span<const BreakpointRequest> requests);
+  void clear();
+  bool may_concern(const Code& code) const;
+  std::vector<const Breakpoint*> bind_in(Thread& thread, Code& code);  // Which is new. Returns those that have changed.
+
+  bool has_site(Code& code, uint32_t index) const { return sites_.contains({&code, index}); }
+  Verdict check(Thread& thread, FrameHandle frame, Code& code, uint32_t index);
+  void add_traps(Code& code, Traps& traps) const;
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+  std::set<Code*> changed;  // Their traps are out of date.
+
+ private:
+  struct Site {
+    const Expression& compiled(Thread& thread, FrameHandle frame, LanguageId language, const std::string& text,
+                               Expression::Use use);
+
+    Breakpoint* breakpoint;
+    std::map<std::pair<Expression::Use, std::string>, Expression> expressions;
+  };
+
+  void bind(Thread& thread, Breakpoint& breakpoint, const Source* only);
+  void bind_function(Thread& thread, Breakpoint& breakpoint, Code& code);
+  void add_site(Breakpoint& breakpoint, const Place& place);
+  void remove_sites(const Breakpoint& breakpoint);
+  static std::string format_log(Thread& thread, FrameHandle frame, LanguageId language, Site& site);
+
+  Sources& sources_;
+  std::list<Breakpoint> all_;
+  std::multimap<std::pair<Code*, uint32_t>, Site> sites_;
+  int last_id_ = 0;
+};
+
+}  // namespace weft::debugger

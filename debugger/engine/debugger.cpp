@@ -1,0 +1,248 @@
+#include "debugger/engine/debugger.h"
+
+#include <algorithm>
+
+#include "debugger/engine/catching.h"
+#include "debugger/engine/values.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/lua/errors.h"
+#include "vm/stack/profile_probe.h"
+
+namespace weft::debugger {
+namespace {
+
+bool has_debugger_statement(const Code& code) {
+  return std::ranges::count(code.description.statements, StatementStart::kBreakpoint, &StatementStart::kind) != 0;
+}
+
+LanguageId running_language(Thread& thread) {
+  return thread.language().name() == "lua" ? LanguageId::Lua : LanguageId::JavaScript;
+}
+
+Thrown raise_interrupted(Thread& thread) {
+  if (running_language(thread) == LanguageId::Lua) return lua::raise_message(thread, "interrupted");
+  return js::throw_error(thread, js::Intrinsic::Error, "interrupted");
+}
+
+}  // namespace
+
+void Debugger::attach(Thread& thread) {
+  runtime_ = thread.runtime;
+  attach_debug_probe(*runtime_, this);
+  // Some are running already, and will not be entered again.
+  for (Code* code = runtime_->first_code; code != nullptr; code = code->next) {
+    if (has_debugger_statement(*code)) breakpoints_.changed.insert(code);
+  }
+  if (std::exchange(is_entry_wanted_, false)) stop_at_first_statement();
+  update_traps();
+}
+
+void Debugger::detach() {
+  step_.reset();
+  wants_every_poll = is_pause_wanted_ = is_entry_wanted_ = has_reported_error_ = false;
+  reported_error_ = {};
+  stops_at_errors = {};
+  if (stop_ != nullptr) stop_->step.reset();
+  if (Runtime* runtime = std::exchange(runtime_, nullptr)) {
+    for (Code* code = runtime->first_code; code != nullptr; code = code->next) set_traps(*runtime, *code, nullptr);
+    attach_debug_probe(*runtime, nullptr);
+  }
+  breakpoints_.clear();
+  sources = {};
+}
+
+// The body gets a built-in's frame, and nothing that it does escapes as an error or reaches a script's hook.
+void Debugger::work(Thread& thread, const std::function<void()>& body) {
+  Runtime& runtime = *thread.runtime;
+  is_busy_ = true;
+  bool was_in_probe = std::exchange(thread.in_probe, true);
+  Value pending_error = thread.error;
+  {
+    Catcher catcher(thread);
+    if (stop_ != nullptr) stop_->catcher = &catcher;
+    (void)call_native(thread, [&](Thread&) {
+      thread.push(pending_error);
+      body();
+      update_traps();
+    });
+  }
+  thread.error = pending_error;
+  thread.in_probe = was_in_probe;
+  is_busy_ = false;
+  std::exchange(has_missed_poll_, false) ? runtime.call_debugger() : runtime.arm_poll(thread);
+}
+
+std::vector<const Breakpoint*> Debugger::set_breakpoints(const SourceKey& source,
+                                                         std::span<const BreakpointRequest> requests) {
+  auto result = breakpoints_.replace(runtime_ != nullptr ? runtime_->current_thread : nullptr, source, requests);
+  update_traps();
+  return result;
+}
+
+void Debugger::pause() {
+  is_pause_wanted_ = stop_ == nullptr;
+  has_missed_poll_ = true;
+}
+
+void Debugger::stop_at_first_statement() {
+  is_entry_wanted_ = runtime_ == nullptr;
+  if (runtime_ != nullptr)
+    replace_step(Step(Step::Kind::Into, false, *runtime_->current_thread, std::nullopt), "entry");
+}
+
+void Debugger::count_pause_as_entry() {
+  if (std::exchange(is_pause_wanted_, false)) stop_at_first_statement();
+}
+
+void Debugger::replace_step(std::optional<Step> step, std::string_view reason) {
+  if (step_) std::ranges::copy(step_->codes(), std::inserter(breakpoints_.changed, breakpoints_.changed.end()));
+  step_ = std::move(step);
+  step_reason_ = reason;
+  update_traps();
+}
+
+void Debugger::update_traps() {
+  if (runtime_ == nullptr) return;
+  if (step_) breakpoints_.changed.merge(std::exchange(step_->changed, {}));
+  for (Code* code : std::exchange(breakpoints_.changed, {})) {
+    auto traps = std::make_unique<Traps>(Traps{.is_set = std::vector<bool>(code->instruction_count)});
+    for (const StatementStart& statement : code->description.statements) {
+      if (statement.kind == StatementStart::kBreakpoint) traps->is_set[statement.instruction] = true;
+    }
+    if (step_) step_->add_traps(*code, *traps);
+    breakpoints_.add_traps(*code, *traps);
+    set_traps(*runtime_, *code, std::ranges::count(traps->is_set, true) != 0 ? std::move(traps) : nullptr);
+  }
+  wants_every_poll = step_ && step_->wants_every_poll();
+  runtime_->arm_poll(*runtime_->current_thread);
+}
+
+Result<void> Debugger::stop(Thread& thread, StopCause cause) {
+  Stop held(thread, std::move(cause), last_id_);
+  stop_ = &held;
+  is_pause_wanted_ = false;
+  replace_step(std::nullopt, "");
+  auto tell_profiler = [&](bool begins) {
+    if (ProfileProbe* probe = thread.runtime->profile_probe) probe->on_hold(begins);
+  };
+  tell_profiler(true);
+  work(thread, [&] { front_end_.on_stop(held); });
+  tell_profiler(false);
+  stop_ = nullptr;
+  std::optional<Frame> restarted = held.restart ? held.restart->frame.find() : std::nullopt;
+  if (!restarted || !held.restart) {
+    replace_step(std::move(held.step), "step");
+    return {};
+  }
+  has_reported_error_ = false;
+  Thrown thrown = restarted->restart(held.restart->arguments);
+  replace_step(Step(Step::Kind::Into, false, thread, restarted), "restart");
+  return thrown;
+}
+
+// The instruction after a call may begin the next statement. It is then two places to stop at, one after the other.
+Result<void> Debugger::on_trap(Thread& thread, Code& code, uint32_t index) {
+  if (is_busy_) return {};
+  Frame frame = StackWalker(thread).frame();
+  if (std::optional<Step::Return> returned = step_ ? step_->find_return(thread, frame) : std::nullopt) {
+    StopCause cause{.reason = step_reason_, .call = returned->call};
+    for (uint32_t reg : returned->results) cause.results.emplace_back(reg, frame.read_result(reg));
+    TRY(stop(thread, std::move(cause)));
+  }
+  StopCause cause{.reason = step_ && step_->has_arrived(thread, frame) ? step_reason_ : ""};
+  if (breakpoints_.has_site(code, index)) {
+    work(thread, [&] {
+      Breakpoints::Verdict verdict = breakpoints_.check(thread, {&thread, frame.address()}, code, index);
+      if (!verdict.log.empty()) front_end_.on_log(verdict.log);
+      cause.text = std::move(verdict.error);
+      cause.breakpoints = std::move(verdict.stopping);
+    });
+  }
+  const StatementStart* statement = runtime_ != nullptr ? statement_at(code, index) : nullptr;
+  if (!cause.breakpoints.empty() || (statement != nullptr && statement->kind == StatementStart::kBreakpoint))
+    cause.reason = "breakpoint";
+  if (!cause.reason.empty()) TRY(stop(thread, std::move(cause)));
+  if (step_) step_->go_on(thread, frame);
+  update_traps();
+  return {};
+}
+
+void Debugger::examine(Thread& thread, Code& code) {
+  code.is_known_to_debugger = true;
+  if (has_debugger_statement(code)) breakpoints_.changed.insert(&code);
+  if (!breakpoints_.may_concern(code)) return;
+  Catcher catcher(thread);
+  bool was_busy = std::exchange(is_busy_, true);
+  for (const Breakpoint* breakpoint : breakpoints_.bind_in(thread, code)) front_end_.on_change(*breakpoint);
+  is_busy_ = was_busy;
+}
+
+// Script is stopped by a trap, so that going on from there does not stop at the same place again.
+Result<void> Debugger::begin_pause(Thread& thread) {
+  is_pause_wanted_ = false;
+  Frame frame = StackWalker(thread).frame();
+  std::optional<uint32_t> index = frame.instruction();
+  if (!index) return stop(thread, {.reason = "pause"});
+  const std::vector<StatementStart>& statements = frame.code()->description.statements;
+  bool is_in_prologue = !statements.empty() && *index < statements.front().instruction;
+  replace_step(Step(is_in_prologue ? Step::Kind::Into : Step::Kind::Pause, false, thread, frame), "pause");
+  return {};
+}
+
+Result<void> Debugger::on_poll(Thread& thread) {
+  if (StackWalker walker(thread); !walker.done()) {
+    if (Code* code = walker.frame().code(); code != nullptr && !code->is_known_to_debugger) examine(thread, *code);
+  }
+  if (is_busy_) {
+    has_missed_poll_ = true;
+    bool is_evaluating = StackWalker(thread).frame().code() != nullptr;
+    return is_evaluating && front_end_.wants_interrupt() ? raise_interrupted(thread) : Result<void>();
+  }
+  if (step_) step_->on_poll(thread);
+  update_traps();
+  return is_pause_wanted_ ? begin_pause(thread) : Result<void>();
+}
+
+// `finally`, `await` and the like throw an error again. It has had its stop.
+bool Debugger::is_passing_on(Thread& thread, Value error) const {
+  if (!has_reported_error_) return false;
+  Thrower thrower = find_thrower(thread);
+  if (thrower != Thrower::Runtime) return thrower == Thrower::Coroutine;
+  bool is_in_script = StackWalker(thread).frame().code() != nullptr;
+  return (error.is_identical(reported_error_) &&
+          (error.is_js_object() || running_language(thread) != LanguageId::Lua)) ||
+         (was_uncaught_ && !is_in_script);
+}
+
+Result<void> Debugger::on_throw(Thread& thread, Value error) {
+  if (is_busy_) return {};
+  if (step_) step_->on_throw(thread);
+  update_traps();
+  if (is_passing_on(thread, error)) return {};
+  bool is_caught = will_be_caught(thread);
+  has_reported_error_ = is_caught ? stops_at_errors.caught : stops_at_errors.uncaught;
+  reported_error_ = has_reported_error_ ? error : Value::nil();
+  was_uncaught_ = !is_caught;
+  if (!has_reported_error_) return {};
+  LanguageId language = running_language(thread);
+  return stop(thread, {.reason = "exception",
+                       .text = describe_error(thread, error, language),
+                       .error = error,
+                       .error_language = language,
+                       .is_caught = is_caught});
+}
+
+void Debugger::on_switch(Thread& thread) {
+  if (is_busy_ || !step_) return;
+  step_->on_switch(thread);
+  update_traps();
+}
+
+void Debugger::visit_roots(gc::RootVisitor& visitor) {
+  js::visit_root(visitor, reported_error_);
+  breakpoints_.visit_roots(visitor);
+  if (step_) step_->visit_roots(visitor);
+  if (stop_ != nullptr) stop_->visit_roots(visitor);
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,77 @@
+// The engine: it decides when the program stops. It knows no protocol, and runs only on the script's thread.
+//
+// While it is busy, which is while it holds the program or evaluates something, nothing can stop the program.
+#pragma once
+
+#include <functional>
+
+#include "debugger/engine/breakpoints.h"
+#include "debugger/engine/stop.h"
+#include "vm/stack/debug_probe.h"
+
+namespace weft::debugger {
+
+class FrontEnd {
+ public:
+  virtual void on_stop(Stop& stop) = 0;  // The program goes on when this returns.
+  virtual void on_log(const std::string& text) = 0;
+  virtual void on_change(const Breakpoint& breakpoint) = 0;
+  virtual bool wants_interrupt() = 0;  // Of an evaluation that is taking its time.
+
+ protected:
+  ~FrontEnd() = default;
+};
+
+class Debugger final : public DebugProbe {
+ public:
+  struct ErrorFilter {
+    bool caught = false, uncaught = true;
+  };
+
+  explicit Debugger(FrontEnd& front_end) : front_end_(front_end) {}
+
+  void attach(Thread& thread);
+  void detach();  // Forgets all that the client has asked for.
+  bool is_busy() const { return is_busy_; }
+  // Runs what may inspect or change the program, from a poll.
+  void work(Thread& thread, const std::function<void()>& body);
+
+  // An empty source stands for the breakpoints on functions.
+  std::vector<const Breakpoint*> set_breakpoints(const SourceKey& source, std::span<const BreakpointRequest> requests);
+  void pause();
+  void stop_at_first_statement();
+  void count_pause_as_entry();                   // One that was asked for before the program began.
+  Runtime* runtime() const { return runtime_; }  // Null unless it is attached.
+
+  Result<void> on_trap(Thread& thread, Code& code, uint32_t index) override;
+  Result<void> on_poll(Thread& thread) override;
+  Result<void> on_throw(Thread& thread, Value error) override;
+  void on_switch(Thread& thread) override;
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  Sources sources;
+  ErrorFilter stops_at_errors;
+
+ private:
+  void examine(Thread& thread, Code& code);
+  Result<void> begin_pause(Thread& thread);
+  Result<void> stop(Thread& thread, StopCause cause);
+  void replace_step(std::optional<Step> step, std::string_view reason);
+  void update_traps();
+  bool is_passing_on(Thread& thread, Value error) const;
+
+  FrontEnd& front_end_;
+  Runtime* runtime_ = nullptr;
+  Breakpoints breakpoints_{sources};
+  std::optional<Step> step_;
+  std::string_view step_reason_;
+  Stop* stop_ = nullptr;
+  bool is_busy_ = false, is_pause_wanted_ = false, is_entry_wanted_ = false;
+  bool has_missed_poll_ = false;
+  int last_id_ = 0;
+
+  Value reported_error_;  // Of the last throw, if that stopped the program.
+  bool has_reported_error_ = false, was_uncaught_ = false;
+};
+
+}  // namespace weft::debugger

@@ -1,0 +1,164 @@
+#include "debugger/engine/expression.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "debugger/engine/values.h"
+#include "vm/js/execution/function_info.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/lua/compiler/compiler.h"
+#include "vm/lua/state.h"
+
+namespace weft::debugger {
+namespace {
+
+std::set<std::string_view> words_in(std::string_view text, LanguageId language) {
+  auto is_part = [language](unsigned char byte) {
+    bool is_sigil = language == LanguageId::JavaScript && (byte == '$' || byte == '#');
+    return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80 || is_sigil;
+  };
+  std::set<std::string_view> words;
+  for (const char* begin = nullptr; (begin = std::ranges::find_if(text, is_part)) != text.end();) {
+    const char* end = std::find_if_not(begin, text.end(), is_part);
+    words.emplace(begin, end);
+    text = {end, text.end()};
+  }
+  return words;
+}
+
+// In the order in which to try them.
+std::vector<std::string> readings_of(std::string_view text, LanguageId language, Expression::Use use) {
+  bool is_lua = language == LanguageId::Lua;
+  if (use == Expression::Use::Condition) return {fmt::format("{}({}\n)", is_lua ? "return not not " : "!!", text)};
+  if (is_lua) return {fmt::format("return {}", text), std::string(text)};
+  if (text.starts_with('{')) return {fmt::format("({}\n)", text), std::string(text)};
+  return {std::string(text)};
+}
+
+// Whatever else one of these might do, it does by a call or a slow path.
+bool only_reads(Opcode opcode) {
+  using enum Opcode;
+  constexpr Opcode kOthers[] = {Enter,        EnterVariadic, Move,          LoadNil,          LoadBoolean, LoadInteger,
+                                LoadConstant, GetBox,        GetCapture,    GetCapturedField, GetField,    GetIndex,
+                                Jump,         JumpIfNil,     JumpUnlessNil, ReturnNone,       Return,      JsGetField,
+                                JsGetLength,  JsGetPrivate,  JsGetIndex,    JsToKey};
+  return (opcode >= LuaAdd && opcode < LuaForPrepare) || (opcode >= JsAdd && opcode <= JsGetGlobal) ||
+         std::ranges::count(kOthers, opcode) != 0;
+}
+
+}  // namespace
+
+Expression::Expression(Thread& thread, FrameHandle frame, LanguageId language, std::string_view text, Use use)
+    : runtime_(*thread.runtime), language_(language) {
+  choose_inputs(thread, frame, text);
+  for (const std::string& reading : readings_of(text, language, use)) {
+    if (code_ == nullptr) compile(thread, reading);
+  }
+  if (code_ == nullptr) return;
+  runtime_.heap.retain(*code_->owner);
+  code_->closures_made = 2;
+  code_->is_known_to_debugger = true;
+}
+
+Expression::~Expression() {
+  if (code_ != nullptr) runtime_.heap.release(*code_->owner);
+  for (const Input& input : inputs_) {
+    if (input.fixed != nullptr) runtime_.heap.release(*input.fixed);
+  }
+}
+
+void Expression::choose_inputs(Thread& thread, FrameHandle frame, std::string_view text) {
+  std::set<std::string_view> words = words_in(text, language_);
+  std::vector<Variable> variables;
+  if (language_ == LanguageId::Lua) {
+    words.insert("_ENV");
+    variables.push_back({.name = "_ENV", .is_constant = true, .folded = lua::State::of(thread).globals});
+  }
+  if (std::optional<Frame> found = frame.find())
+    std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));
+  for (const Variable& variable : variables | std::views::reverse) {
+    if (words.erase(variable.name) == 0) continue;
+    bool is_fixed = !variable.home && (language_ == LanguageId::Lua);
+    inputs_.push_back({variable, is_fixed ? Box::create(runtime_, variable.folded) : nullptr});
+    if (is_fixed) runtime_.heap.retain(*inputs_.back().fixed);
+  }
+}
+
+void Expression::compile(Thread& thread, const std::string& text) {
+  std::vector<std::string> names;
+  for (const Input& input : inputs_) names.push_back(input.variable.name);
+  if (language_ == LanguageId::JavaScript) {
+    Catcher catcher(thread);
+    Result<Code*> compiled = js::compile_in_scope(thread, text, names);
+    code_ = compiled.value();
+    if (compiled.threw()) error_ = describe_error(thread, catcher.recover(), language_);
+  } else if (names.size() > Function::kMaxCaptures) {
+    error_ = "the expression names too many variables";
+  } else {
+    auto source = std::make_shared<Source>(Source{"=(debugger)", "(debugger)", text});
+    lua::Compiled compiled = lua::compile(runtime_, {.source = source, .upvalues = std::move(names)});
+    code_ = compiled.code;
+    if (error_.empty()) error_ = std::move(compiled.error);  // Most texts are meant as expressions.
+  }
+}
+
+Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* const> boxes,
+                                              std::span<const Value> varargs) const {
+  Catcher catcher(thread);
+  if (language_ == LanguageId::JavaScript) {
+    js::Function* function = js::Function::create(thread, code_, js::info_of(*code_).kind, boxes.size());
+    std::ranges::copy(boxes, function->body.captures());
+    Result<Value> result = js::call(thread, function, Value::undefined());
+    if (!result.threw()) return std::vector{result.value()};
+  } else {
+    Function* function = Function::create(runtime_, code_, boxes.size());
+    std::ranges::copy(boxes, function->captures());
+    Result<std::span<Value>> results = call_for_all(thread, function, varargs);
+    if (!results.threw()) return std::vector(results.value().begin(), results.value().end());
+  }
+  return Refusal{describe_error(thread, catcher.recover(), language_)};
+}
+
+// A variable that is in a register gets a box for the while. The boxes stay on the stack, as do the results.
+Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle) const {
+  if (code_ == nullptr) return Refusal{error_};
+  if (!thread.has_room_for(inputs_.size() + Thread::kSpareSlots)) return Refusal{"the stack is full"};
+  std::optional<Frame> frame = handle.find();
+  std::vector<Box*> boxes;
+  std::vector<Value> before;
+  for (const auto& [variable, fixed] : inputs_) {
+    Box* own = frame && !variable.is_constant ? variable.box(*frame) : nullptr;
+    before.push_back(frame && fixed == nullptr ? variable.read(*frame) : variable.folded);
+    thread.push(boxes.emplace_back(own != nullptr ? own : Box::create(runtime_, before.back())));
+  }
+  std::vector<Value> varargs;
+  for (uint32_t i = 0; frame && i < frame->vararg_count(); i++) varargs.push_back(frame->read_vararg(i));
+
+  Expected<std::vector<Value>> results = call(thread, boxes, varargs);
+  for (size_t i = 0; i < inputs_.size(); i++) {
+    const Variable& variable = inputs_[i].variable;
+    if (boxes[i]->get().is_identical(before[i])) continue;
+    if (variable.is_constant) results = Refusal{fmt::format("'{}' is a constant", variable.name)};
+    if (frame = handle.find(); frame) variable.write(runtime_, *frame, boxes[i]->get());
+  }
+  return results;
+}
+
+std::optional<TrapCondition> Expression::as_trap_condition() const {
+  if (code_ == nullptr) return std::nullopt;
+  for (uint32_t i = 0; i < code_->instruction_count; i++) {
+    if (!only_reads(code_->at(i).opcode)) return std::nullopt;
+  }
+  TrapCondition condition{code_, {}};
+  for (const auto& [variable, fixed] : inputs_) {
+    if (!variable.home && fixed == nullptr) return std::nullopt;
+    condition.captures.push_back(variable.home.value_or(VariableHome{VariableHome::kFixedBox, 0, fixed}));
+  }
+  return condition;
+}
+
+}  // namespace weft::debugger

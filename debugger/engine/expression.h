@@ -1,0 +1,41 @@
+// A user's text, compiled once for one place in the program, as a function that captures the variables that it names.
+// All of this needs a built-in's frame on top of the running thread.
+#pragma once
+
+#include "debugger/engine/expected.h"
+#include "debugger/engine/variables.h"
+
+namespace weft::debugger {
+
+class Expression {
+ public:
+  enum class Use : bool { Value, Condition };  // The first may also be statements. The second gives a boolean.
+
+  // With no frame, it sees only the globals.
+  Expression(Thread& thread, FrameHandle frame, LanguageId language, std::string_view text, Use use);
+  Expression(const Expression&) = delete;
+  Expression& operator=(const Expression&) = delete;
+  ~Expression();
+
+  // The frame must be at the same place as the first. Assignments persist.
+  Expected<std::vector<Value>> run(Thread& thread, FrameHandle frame) const;
+  std::optional<TrapCondition> as_trap_condition() const;  // Nothing if it might have an effect.
+
+ private:
+  struct Input {
+    Variable variable;
+    Box* fixed = nullptr;  // For a value that never changes.
+  };
+
+  void choose_inputs(Thread& thread, FrameHandle frame, std::string_view text);
+  void compile(Thread& thread, const std::string& text);
+  Expected<std::vector<Value>> call(Thread& thread, std::span<Box* const> boxes, std::span<const Value> varargs) const;
+
+  Runtime& runtime_;
+  LanguageId language_;
+  std::vector<Input> inputs_;
+  Code* code_ = nullptr;
+  std::string error_;  // Why there is no code.
+};
+
+}  // namespace weft::debugger

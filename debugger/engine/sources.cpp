@@ -1,0 +1,57 @@
+#include "debugger/engine/sources.h"
+
+#include <utility>
+
+#include "vm/js/node/files.h"
+
+namespace weft::debugger {
+namespace {
+
+// Text that JavaScript evaluates has the name of the file that did so, but is not shown by it.
+std::string claimed_path(const Source& source) {
+  if (source.name.starts_with('@')) return source.name.substr(1);
+  return source.name.starts_with('/') && source.name == source.display_name ? source.name : "";
+}
+
+}  // namespace
+
+SourceKey SourceKey::of_file(const std::string& path) {
+  return {js::node::real_path(js::node::join_path(js::node::current_directory(), js::node::real_path(path)))};
+}
+
+Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
+  auto found = known_.find(source.get());
+  if (found != known_.end() && !found->second.source.expired()) return &found->second;
+  std::string path = claimed_path(*source);
+  if (path.empty() && !even_without_file) return nullptr;
+  if (known_.size() > 2 * size_after_sweep_) {
+    std::erase_if(known_, [](const auto& entry) { return entry.second.source.expired(); });
+    size_after_sweep_ = known_.size();
+  }
+  return &(known_[source.get()] = {source, js::node::is_file(path) ? SourceKey::of_file(path) : SourceKey{}});
+}
+
+SourceKey Sources::key_of(const SourceRef& source) {
+  const Known* known = know(source, false);
+  return known != nullptr ? known->key : SourceKey{};
+}
+
+SourceKey Sources::key_for_showing(const SourceRef& source) {
+  SourceKey& key = know(source, true)->key;
+  if (key.is_empty()) {
+    shown_.push_back(source);
+    key.reference = static_cast<int>(shown_.size());
+  }
+  return key;
+}
+
+const Source* Sources::find(int reference) const {
+  return reference > 0 && reference <= std::ssize(shown_) ? shown_[reference - 1].get() : nullptr;
+}
+
+bool Sources::is_new(const SourceRef& source) {
+  Known* known = know(source, false);
+  return known != nullptr && std::exchange(known->is_new, false);
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,282 @@
+#include "debugger/engine/stop.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "debugger/engine/expression.h"
+#include "debugger/engine/places.h"
+#include "debugger/engine/values.h"
+#include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/lua/state.h"
+#include "vm/polyglot/values.h"
+
+namespace weft::debugger {
+namespace {
+
+constexpr std::string_view kVarargsName = "...";
+
+std::string name_of(const Frame& frame) {
+  if (!frame.name().empty() || frame.code() == nullptr) return std::string(frame.name());
+  const CodeDescription& description = frame.code()->description;
+  bool is_top_level =
+      language_of(*frame.code()) == LanguageId::Lua ? description.first_line == 0 : js::is_whole_text(*frame.code());
+  return is_top_level ? "(top level)" : "(anonymous)";
+}
+
+// A statement's first instruction may belong to a later line of it.
+ShownFrame describe(const Frame& frame, std::optional<uint32_t> index, bool is_about_to_run) {
+  ShownFrame shown{.id = 0, .name = name_of(frame), .tier = weft::name_of(frame.kind())};
+  if (!index) return shown;
+  const Code& code = *frame.code();
+  const StatementStart* statement = is_about_to_run ? statement_at(code, *index) : nullptr;
+  shown.source = code.description.source;
+  shown.line = statement != nullptr ? statement->line : code.lines[*index];
+  shown.column = shown.line == code.lines[*index] ? std::max(js::column_of(code, *index), 1) : 1;
+  return shown;
+}
+
+Value globals_of(Thread& thread, LanguageId language) {
+  return language == LanguageId::Lua ? Value(lua::State::of(thread).globals) : Value(js::Realm::of(thread).global);
+}
+
+Expected<Value> translate(Thread& thread, Value value, LanguageId from, LanguageId to) {
+  if (from == to) return value;
+  if (to == LanguageId::Lua) return polyglot::to_lua(thread, value);
+  js::Completion converted = js::attempt(thread, [&] { return polyglot::to_javascript(thread, value); });
+  if (converted.is_abrupt) return Refusal{describe_error(thread, converted.value, to)};
+  return converted.value;
+}
+
+}  // namespace
+
+std::vector<ShownFrame> Stop::frames(Thread& subject, Page page, size_t& total) {
+  std::vector<ShownFrame> shown;
+  total = 0;
+  for (StackWalker walker(subject); !walker.done(); walker.advance()) {
+    const Frame& frame = walker.frame();
+    // The built-in that raised an error is no place to show.
+    bool is_hidden =
+        frame.code() == nullptr && (frame.name().empty() || (total == 0 && cause.error && &subject == &thread));
+    if (is_hidden || total++ < page.start || shown.size() == page.count) continue;
+    bool is_on_top = total == 1 && &subject == &thread;
+    shown.push_back(describe(frame, is_on_top && cause.call ? cause.call : frame.instruction(),
+                             is_on_top && !cause.error && !cause.call));
+    frames_[shown.back().id = ++last_id_] = {&subject, frame.address()};
+  }
+  return shown;
+}
+
+Expected<FrameHandle> Stop::find_frame(std::optional<int> id) const {
+  if (!id) {
+    std::optional<Frame> top = top_script_frame(thread);
+    return top ? FrameHandle{&thread, top->address()} : FrameHandle{};
+  }
+  auto found = frames_.find(*id);
+  if (found == frames_.end() || !found->second.find())
+    return Refusal{fmt::format("there is no frame {} at this stop", *id)};
+  return found->second;
+}
+
+Expected<Stop::Reference> Stop::find_reference(int id) const {
+  auto found = references_.find(id);
+  if (found == references_.end()) return Refusal{fmt::format("there is no variable reference {} at this stop", id)};
+  return found->second;
+}
+
+LanguageId Stop::language_in(FrameHandle handle) const {
+  if (std::optional<Frame> frame = handle.find()) {
+    if (frame->code() != nullptr) return language_of(*frame->code());
+    return frame->function().is_embedded() ? LanguageId::JavaScript : LanguageId::Lua;
+  }
+  return thread.runtime->language(LanguageId::JavaScript) ? LanguageId::JavaScript : LanguageId::Lua;
+}
+
+int Stop::refer_to(Reference reference) {
+  references_.emplace(++last_id_, reference);
+  return last_id_;
+}
+
+ShownValue Stop::show(const Child& child, FrameHandle frame, size_t string_length) {
+  ChildCounts counts = count_children(thread, child.value);
+  return {child.name, summarize(thread, child.value, child.language, string_length),
+          type_of(thread, child.value, child.language),
+          counts.indexed + counts.named > 0 ? refer_to({.frame = frame, .object = child.value}) : 0, counts};
+}
+
+// A child's key is the variable's position among all of the frame's, or below zero a vararg's.
+std::vector<Child> Stop::variables_in(Frame& frame, int depth) {
+  std::vector<Child> children;
+  if (frame.code() == nullptr) return children;
+  LanguageId language = language_of(*frame.code());
+  for (int64_t position = 0; const Variable& variable : variables_of(*thread.runtime, frame)) {
+    Value key = variable.is_constant ? Value::nil() : Value::integer(position);
+    position++;
+    if (variable.depth != depth || !variable.is_for_users()) continue;
+    Value value = variable.read(frame);
+    if (value.is_nil() && language == LanguageId::JavaScript) continue;  // It is in its dead zone.
+    for (Child& earlier : children) {
+      if (earlier.name == variable.name) earlier.name += fmt::format(" (shadowed {})", &earlier - children.data() + 1);
+    }
+    children.push_back({variable.name, value, language, key});
+  }
+  for (int64_t i = 0; depth == 0 && language == LanguageId::Lua && i < frame.vararg_count(); i++)
+    children.push_back(
+        {fmt::format("{}[{}]", kVarargsName, i + 1), frame.read_vararg(i), language, Value::integer(-1 - i)});
+  return children;
+}
+
+std::vector<Child> Stop::children_in(const Reference& reference, Page page) {
+  if (!reference.scope) return children_of(thread, reference.object, page);
+  std::vector<Child> all;
+  if (reference.scope == ShownScope::kError) {
+    all.push_back({"error", cause.error.value_or(Value::nil()), cause.error_language});
+  } else if (reference.scope == ShownScope::kReturned) {
+    for (auto [reg, value] : cause.results)
+      all.push_back({all.empty() ? "value" : fmt::format("value {}", all.size() + 1), value,
+                     language_in(reference.frame), Value::integer(std::ssize(all))});
+  } else if (std::optional<Frame> frame = reference.frame.find()) {
+    all = variables_in(*frame, reference.depth);
+  }
+  all.erase(all.begin(), all.begin() + static_cast<ptrdiff_t>(std::min(page.start, all.size())));
+  all.erase(all.begin() + static_cast<ptrdiff_t>(std::min(page.count, all.size())), all.end());
+  return all;
+}
+
+Expected<std::vector<ShownScope>> Stop::scopes(int frame_id) {
+  FrameHandle handle = EXPECT(find_frame(frame_id));
+  std::vector<ShownScope> scopes;
+  auto add = [&](ShownScope::Kind kind, int depth = 0) {
+    Reference reference{handle, kind, depth};
+    size_t count = children_in(reference, {}).size();
+    if (count > 0 || kind == ShownScope::kFunction) scopes.push_back({kind, refer_to(reference), {0, count}});
+  };
+  FrameHandle top = EXPECT(find_frame(std::nullopt));
+  if (handle.thread == top.thread && handle.address == top.address) {
+    add(ShownScope::kReturned);
+    if (cause.error) add(ShownScope::kError);
+  }
+  std::set<int> depths;
+  if (std::optional<Frame> frame = handle.find()) {
+    for (const Variable& variable : variables_of(*thread.runtime, *frame)) depths.insert(variable.depth);
+  }
+  for (int depth : depths | std::views::reverse) {
+    if (depth > 0) add(ShownScope::kBlock, depth);
+  }
+  add(ShownScope::kFunction);
+  add(ShownScope::kClosure, Variable::kClosure);
+  Value globals = globals_of(thread, language_in(handle));
+  scopes.push_back(
+      {ShownScope::kGlobals, refer_to({.frame = handle, .object = globals}), count_children(thread, globals)});
+  return scopes;
+}
+
+Expected<std::vector<ShownValue>> Stop::variables(int id, Filter filter, Page page) {
+  Reference reference = EXPECT(find_reference(id));
+  size_t indexed = filter == Filter::All || reference.scope ? 0 : count_children(thread, reference.object).indexed;
+  if (filter == Filter::Named) page.start += indexed;
+  if (filter == Filter::Indexed) page.count = std::min(page.count, indexed - std::min(page.start, indexed));
+  page.count = std::min(page.count, kMaxChildren);
+  std::vector<ShownValue> shown;
+  for (const Child& child : children_in(reference, page)) shown.push_back(show(child, reference.frame, kListedLength));
+  return shown;
+}
+
+Expected<std::vector<Value>> Stop::run(FrameHandle frame, std::string_view text) {
+  return Expression(thread, frame, language_in(frame), text, Expression::Use::Value).run(thread, frame);
+}
+
+bool Stop::store(const Reference& reference, const Child& child, Value value) {
+  if (!reference.scope) return assign_child(thread, reference.object, child.key, value);
+  std::optional<Frame> frame = reference.frame.find();
+  if (!frame || child.key.is_nil()) return false;
+  int64_t position = child.key.as_integer();
+  if (reference.scope == ShownScope::kReturned) {
+    cause.results[position].second = value;
+    frame->write(cause.results[position].first, value);
+  } else if (position < 0) {
+    frame->write_vararg(-1 - position, value);
+  } else {
+    variables_of(*thread.runtime, *frame)[position].write(*thread.runtime, *frame, value);
+  }
+  return true;
+}
+
+Expected<ShownValue> Stop::assign(int id, const std::string& name, std::string_view text) {
+  Reference reference = EXPECT(find_reference(id));
+  Value* end = thread.stack_end();
+  std::vector<Value> results = EXPECT(run(reference.frame, text));
+  if (results.empty()) return Refusal{fmt::format("'{}' has no value", text)};
+  for (Page page{.count = kMaxChildren};; page.start += page.count) {
+    std::vector<Child> children = children_in(reference, page);
+    if (children.empty()) return Refusal{fmt::format("there is no '{}' here", name)};
+    auto child = std::ranges::find(children, name, &Child::name);
+    if (child == children.end()) continue;
+    child->value = EXPECT(translate(thread, results[0], language_in(reference.frame), child->language));
+    if (!store(reference, *child, child->value)) return Refusal{fmt::format("'{}' cannot be assigned", name)};
+    thread.pop_to(end);
+    return show(*child, reference.frame, kListedLength);
+  }
+}
+
+Expected<ShownValue> Stop::evaluate(std::optional<int> frame_id, std::string_view text) {
+  FrameHandle frame = EXPECT(find_frame(frame_id));
+  LanguageId language = language_in(frame);
+  std::vector<Value> results = EXPECT(run(frame, text));
+  if (results.size() == 1) return show({"", results[0], language}, frame, kEvaluatedLength);
+  ShownValue shown;
+  for (Value value : results) shown.text += (shown.text.empty() ? "" : ", ") + summarize(thread, value, language);
+  return shown;
+}
+
+// The names that could end the text. A path such as `a.b.` is followed through plain fields.
+Expected<std::vector<std::string>> Stop::complete(std::optional<int> frame_id, std::string_view text) {
+  FrameHandle handle = EXPECT(find_frame(frame_id));
+  auto is_part = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::string_view("_$#.:").find(byte) != std::string_view::npos;
+  };
+  text.remove_prefix(text.rend() - std::find_if_not(text.rbegin(), text.rend(), is_part));
+  std::vector<Child> visible = children_of(thread, globals_of(thread, language_in(handle)), {.count = kMaxChildren});
+  if (std::optional<Frame> frame = handle.find()) {
+    for (const Variable& variable : variables_of(*thread.runtime, *frame))
+      visible.insert(visible.begin(), {variable.name, variable.read(*frame), language_in(handle)});
+  }
+  for (size_t dot = 0; (dot = text.find_first_of(".:")) != text.npos; text.remove_prefix(dot + 1)) {
+    auto holder = std::ranges::find(visible, text.substr(0, dot), &Child::name);
+    visible = children_of(thread, holder != visible.end() ? holder->value : Value::nil(), {.count = kMaxChildren});
+  }
+  std::set<std::string> names;
+  for (const Child& child : visible) {
+    if (child.name.starts_with(text) && is_part(child.name[0]) && child.name != "_ENV") names.insert(child.name);
+  }
+  return std::vector(names.begin(), names.end());
+}
+
+Expected<bool> Stop::request_step(Step::Kind kind, bool stops_within_lines, Thread& subject,
+                                  std::optional<int> frame_id) {
+  FrameHandle handle = frame_id ? EXPECT(find_frame(frame_id)) : FrameHandle{&subject};
+  std::optional<Frame> frame = handle.find();
+  step.emplace(kind, stops_within_lines, *handle.thread,
+               frame && frame->code() != nullptr ? frame : top_script_frame(*handle.thread));
+  // The error is already on its way.
+  if (cause.error) step->on_throw(thread);
+  return true;
+}
+
+Expected<bool> Stop::request_restart(int frame_id) {
+  Expected<Restart> plan = plan_restart(thread, EXPECT(find_frame(frame_id)), *catcher);
+  if (const auto& refusal = plan.refusal()) return Refusal{"that frame cannot be restarted: " + refusal->reason};
+  restart = plan.value();
+  return restart->has_original_arguments;
+}
+
+void Stop::visit_roots(gc::RootVisitor& visitor) const {
+  js::visit_root(visitor, cause.error.value_or(Value::nil()));
+  for (auto [reg, value] : cause.results) js::visit_root(visitor, value);
+  for (const auto& [id, frame] : frames_) visitor.root(frame.thread);
+  for (const auto& [id, reference] : references_) js::visit_root(visitor, reference.object);
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,97 @@
+// The program while it is held: its frames, scopes and values, as a client sees them.
+//
+// Frames and references are numbers that are never used twice, so one from an earlier stop is simply unknown.
+#pragma once
+
+#include <map>
+
+#include "debugger/engine/children.h"
+#include "debugger/engine/restart.h"
+#include "debugger/engine/sources.h"
+#include "debugger/engine/step.h"
+
+namespace weft::debugger {
+
+struct StopCause {
+  std::string_view reason;  // As the Debug Adapter Protocol has them.
+  std::string text;         // An error's message.
+  std::vector<int> breakpoints;
+  std::optional<Value> error;
+  LanguageId error_language = LanguageId::Lua;
+  bool is_caught = false;
+  std::optional<uint32_t> call;                     // The top frame's instruction that has just returned,
+  std::vector<std::pair<uint32_t, Value>> results;  // and these, by register.
+};
+
+struct ShownFrame {
+  int id;
+  std::string name;
+  SourceRef source;  // Null for a built-in.
+  int line = 0, column = 0;
+  std::string_view tier;
+};
+
+struct ShownValue {
+  std::string name, text, type;
+  int reference = 0;  // 0 if it has no children.
+  ChildCounts counts;
+};
+
+struct ShownScope {
+  enum Kind : uint8_t { kReturned, kError, kBlock, kFunction, kClosure, kGlobals };
+
+  Kind kind;
+  int reference;
+  ChildCounts counts;
+};
+
+class Stop {
+ public:
+  enum class Filter : uint8_t { All, Indexed, Named };
+  static constexpr size_t kMaxChildren = 10'000;  // In one answer.
+
+  Stop(Thread& thread, StopCause cause, int& last_id) : thread(thread), cause(std::move(cause)), last_id_(last_id) {}
+
+  std::vector<ShownFrame> frames(Thread& subject, Page page, size_t& total);
+  Expected<std::vector<ShownScope>> scopes(int frame_id);
+  Expected<std::vector<ShownValue>> variables(int reference, Filter filter, Page page);
+  Expected<ShownValue> assign(int reference, const std::string& name, std::string_view text);
+  Expected<ShownValue> evaluate(std::optional<int> frame_id, std::string_view text);
+  Expected<std::vector<std::string>> complete(std::optional<int> frame_id, std::string_view text);
+
+  // These say how to go on.
+  Expected<bool> request_step(Step::Kind kind, bool stops_within_lines, Thread& subject, std::optional<int> frame_id);
+  Expected<bool> request_restart(int frame_id);  // Whether it has its original arguments.
+
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+  Thread& thread;
+  StopCause cause;
+  const Catcher* catcher = nullptr;  // The stop's own.
+  std::optional<Step> step;
+  std::optional<Restart> restart;
+
+ private:
+  struct Reference {
+    FrameHandle frame;                      // In which to evaluate what is assigned.
+    std::optional<ShownScope::Kind> scope;  // Or else it is an object.
+    int depth = 0;
+    Value object = {};
+  };
+
+  Expected<FrameHandle> find_frame(std::optional<int> id) const;
+  Expected<Reference> find_reference(int id) const;
+  LanguageId language_in(FrameHandle frame) const;
+  int refer_to(Reference reference);
+  ShownValue show(const Child& child, FrameHandle frame, size_t string_length);
+  std::vector<Child> children_in(const Reference& reference, Page page);
+  std::vector<Child> variables_in(Frame& frame, int depth);
+  bool store(const Reference& reference, const Child& child, Value value);
+  Expected<std::vector<Value>> run(FrameHandle frame, std::string_view text);
+
+  int& last_id_;
+  std::map<int, FrameHandle> frames_;
+  std::map<int, Reference> references_;
+};
+
+}  // namespace weft::debugger

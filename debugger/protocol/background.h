@@ -1,0 +1,20 @@
+#pragma once
+
+#include <csignal>
+#include <thread>
+
+namespace weft::debugger {
+
+// A thread that takes no signal: those are all meant for the script's.
+template <class Body>
+std::thread start_in_background(Body body) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread thread(std::move(body));
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return thread;
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,50 @@
+// Messages on their way to the script's thread, which alone acts on them.
+//
+// A thread for each connection reads, and signals the script's thread until that has taken what was read. There is one
+// client at a time: whoever first sends a whole message. Any other is then hung up on.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <memory>
+
+#include "debugger/protocol/connection.h"
+
+namespace weft::debugger {
+
+// It lasts until the process ends.
+class Inbox {
+ public:
+  struct Letter {
+    std::shared_ptr<Connection> from;
+    std::optional<std::string> body;  // Nothing once the connection has ended.
+  };
+
+  void adopt(std::shared_ptr<Connection> connection);
+  void accept_from(int listener);
+
+  std::optional<Letter> take(std::optional<std::chrono::milliseconds> patience);  // With none, it waits for ever.
+  bool has_letters() const { return has_letters_; }
+  bool has_urgent_letter();  // One that asks for a pause, or ends the session.
+
+  // While set, a request to end is obeyed from here if the script's thread does not get to it.
+  std::atomic<bool> ends_process = false;
+
+ private:
+  void read_from(const std::shared_ptr<Connection>& connection);
+  bool claim(const std::shared_ptr<Connection>& connection);
+  void deliver(Letter letter);
+  void keep_signalling();
+
+  const pthread_t script_thread_ = pthread_self();
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Letter> letters_;
+  std::atomic<bool> has_letters_ = false;
+  std::shared_ptr<Connection> client_;
+  std::atomic<int> reader_count_ = 0;
+  std::once_flag signaller_started_;
+};
+
+}  // namespace weft::debugger

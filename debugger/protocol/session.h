@@ -1,0 +1,81 @@
+// One client's conversation: each request becomes a call of the engine, and each of its stops an event.
+#pragma once
+
+#include "debugger/engine/debugger.h"
+#include "debugger/protocol/connection.h"
+#include "debugger/protocol/json.h"
+#include "debugger/protocol/launch.h"
+
+namespace weft::debugger {
+
+class Session {
+ public:
+  // `can_launch` says that there is no program yet.
+  Session(std::shared_ptr<Connection> connection, Debugger& debugger, bool can_launch)
+      : connection(std::move(connection)), debugger_(debugger), can_launch_(can_launch) {}
+
+  void handle(const Json& request);
+  void respond(const Json& request, Expected<Json> answer) const;
+  void begin_stop(Stop& stop);
+  void announce(const Breakpoint& breakpoint);
+
+  bool is_ready() const { return is_configured_ && (launch || is_attached_); }
+  bool is_stopped() const { return stop_ != nullptr; }
+
+  const std::shared_ptr<Connection> connection;
+  std::optional<Launch> launch;
+  std::function<void()> on_answer = [] {};  // Just before each.
+  bool has_ended = false, wants_termination = false;
+
+ private:
+  using Answer = Expected<Json>;
+  using Handler = Answer (Session::*)(const Json& arguments);
+
+  // session.cpp
+  Answer initialize(const Json& arguments);
+  Answer start(const Json& arguments);
+  Answer attach(const Json& arguments);
+  Answer finish_configuration(const Json& arguments);
+  Answer disconnect(const Json& arguments);
+  Answer terminate(const Json& arguments);
+  Answer resume(const Json& arguments);
+  template <Step::Kind kKind>
+  Answer step(const Json& arguments);
+  Answer restart_frame(const Json& arguments);
+  Answer pause(const Json& arguments);
+
+  // session_breakpoints.cpp
+  Answer set_breakpoints(const Json& arguments);
+  Answer set_function_breakpoints(const Json& arguments);
+  Answer set_exception_breakpoints(const Json& arguments);
+  Answer list_sources(const Json& arguments);
+  Answer read_source(const Json& arguments);
+  Json describe(const std::vector<const Breakpoint*>& breakpoints) const;
+  Json describe(const Breakpoint& breakpoint) const;
+  Json describe(const SourceKey& key, std::string_view name = {}) const;
+  Expected<SourceKey> find_source(const Json& source);
+
+  // session_inspection.cpp
+  Answer list_threads(const Json& arguments);
+  Answer trace_stack(const Json& arguments);
+  Answer list_scopes(const Json& arguments);
+  Answer list_variables(const Json& arguments);
+  Answer set_variable(const Json& arguments);
+  Answer evaluate(const Json& arguments);
+  Answer complete(const Json& arguments);
+  Answer describe_exception(const Json& arguments);
+  int id_of(const Thread& thread);
+  Expected<Thread*> find_thread(const Json& arguments);
+
+  Debugger& debugger_;
+  bool can_launch_;
+  bool is_attached_ = false, is_configured_ = false;
+  Stop* stop_ = nullptr;
+  int line_shift_ = 0, column_shift_ = 0;  // From ours to the client's.
+  bool uses_urls_ = false;
+  std::map<std::string, std::string> spellings_;  // The client's, by real path.
+  std::map<const Thread*, int> thread_ids_;
+  int last_thread_id_ = 1;
+};
+
+}  // namespace weft::debugger

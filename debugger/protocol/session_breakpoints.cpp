@@ -1,0 +1,104 @@
+// Breakpoints and sources. Files are matched by their real paths, and named as the client has spelled them.
+#include <fmt/core.h>
+
+#include "debugger/protocol/session.h"
+#include "vm/js/node/files.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::debugger {
+namespace {
+
+BreakpointRequest read_request(const Json& breakpoint, int line_shift) {
+  return {number_in(breakpoint, "line").value_or(0) - line_shift, text_in(breakpoint, "name"),
+          text_in(breakpoint, "condition"), text_in(breakpoint, "hitCondition"), text_in(breakpoint, "logMessage")};
+}
+
+}  // namespace
+
+Expected<SourceKey> Session::find_source(const Json& source) {
+  if (int reference = number_in(source, "sourceReference").value_or(0); reference > 0)
+    return SourceKey{.reference = reference};
+  std::string path = js::node::url_to_path(text_in(source, "path"));
+  if (path.empty()) return Refusal{"a source needs 'path' or 'sourceReference'"};
+  SourceKey key = SourceKey::of_file(path);
+  if (path.starts_with('/')) spellings_[key.path] = path;
+  return key;
+}
+
+Json Session::describe(const SourceKey& key, std::string_view name) const {
+  if (key.reference != 0) return {{"name", name}, {"sourceReference", key.reference}};
+  auto spelled = spellings_.find(key.path);
+  const std::string& path = spelled != spellings_.end() ? spelled->second : key.path;
+  return {{"name", path.substr(path.rfind('/') + 1)}, {"path", uses_urls_ ? js::node::path_to_url(path) : path}};
+}
+
+Json Session::describe(const Breakpoint& breakpoint) const {
+  bool is_bound = breakpoint.bound_line != 0;
+  Json result = {{"id", breakpoint.id}, {"verified", is_bound}};
+  if (!is_bound) result["message"] = breakpoint.problem;
+  if (breakpoint.source.is_empty()) return result;
+  result["source"] = describe(breakpoint.source);
+  result["line"] = (is_bound ? breakpoint.bound_line : breakpoint.request.line) + line_shift_;
+  return result;
+}
+
+Json Session::describe(const std::vector<const Breakpoint*>& breakpoints) const {
+  Json list = Json::array();
+  for (const Breakpoint* breakpoint : breakpoints) list.push_back(describe(*breakpoint));
+  return {{"breakpoints", std::move(list)}};
+}
+
+void Session::announce(const Breakpoint& breakpoint) {
+  connection->send_event("breakpoint", {{"reason", "changed"}, {"breakpoint", describe(breakpoint)}});
+}
+
+Session::Answer Session::set_breakpoints(const Json& arguments) {
+  SourceKey key = EXPECT(find_source(field(arguments, "source")));
+  std::vector<BreakpointRequest> requests;
+  for (const Json& breakpoint : list_in(arguments, "breakpoints"))
+    requests.push_back(read_request(breakpoint, line_shift_));
+  if (!field(arguments, "breakpoints").is_array()) {
+    for (const Json& line : list_in(arguments, "lines"))
+      requests.push_back(read_request({{"line", line}}, line_shift_));
+  }
+  return describe(debugger_.set_breakpoints(key, requests));
+}
+
+Session::Answer Session::set_function_breakpoints(const Json& arguments) {
+  std::vector<BreakpointRequest> requests;
+  for (const Json& breakpoint : list_in(arguments, "breakpoints")) requests.push_back(read_request(breakpoint, 0));
+  return describe(debugger_.set_breakpoints({}, requests));
+}
+
+Session::Answer Session::set_exception_breakpoints(const Json& arguments) {
+  Debugger::ErrorFilter filter{false, false};
+  for (const Json& name : list_in(arguments, "filters")) {
+    if (name != "caught" && name != "uncaught") return Refusal{fmt::format("there is no filter {}", to_text(name))};
+    (name == "caught" ? filter.caught : filter.uncaught) = true;
+  }
+  debugger_.stops_at_errors = filter;
+  return Json();
+}
+
+Session::Answer Session::list_sources(const Json&) {
+  std::set<SourceKey> keys;
+  Runtime* runtime = debugger_.runtime();
+  for (const Code* code = runtime != nullptr ? runtime->first_code : nullptr; code != nullptr; code = code->next)
+    keys.insert(debugger_.sources.key_of(code->description.source));
+  Json list = Json::array();
+  for (const SourceKey& key : keys) {
+    if (!key.path.empty()) list.push_back(describe(key));
+  }
+  return Json{{"sources", std::move(list)}};
+}
+
+Session::Answer Session::read_source(const Json& arguments) {
+  SourceKey key =
+      EXPECT(find_source(number_in(arguments, "sourceReference") > 0 ? arguments : field(arguments, "source")));
+  if (const Source* source = debugger_.sources.find(key.reference)) return Json{{"content", source->text}};
+  std::optional<std::string> text = js::node::is_file(key.path) ? js::node::read_file(key.path) : std::nullopt;
+  if (!text) return Refusal{"there is no such source"};
+  return Json{{"content", *text}};
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,149 @@
+// Threads, frames and variables.
+#include <fmt/core.h>
+
+#include "debugger/protocol/session.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::debugger {
+namespace {
+
+constexpr size_t kMaxThreads = 1000;
+constexpr int kMainThread = 1;
+
+Page page_in(const Json& arguments, const char* start, const char* count) {
+  int wanted = number_in(arguments, count).value_or(0);
+  return {static_cast<size_t>(std::max(number_in(arguments, start).value_or(0), 0)),
+          wanted > 0 ? static_cast<size_t>(wanted) : SIZE_MAX};
+}
+
+Json with_children(Json object, int reference, ChildCounts counts) {
+  object["variablesReference"] = reference;
+  if (counts.indexed > 0) object["indexedVariables"] = std::min<size_t>(counts.indexed, INT_MAX);
+  if (counts.named > 0) object["namedVariables"] = counts.named;
+  return object;
+}
+
+Json describe_value(const ShownValue& value, const char* text_key) {
+  return with_children({{text_key, value.text}, {"type", value.type}}, value.reference, value.counts);
+}
+
+std::string_view status_of(const Thread& thread) {
+  if (thread.status == Thread::Status::Running) return "running";
+  if (thread.status == Thread::Status::Resuming) return "resuming another";
+  return thread.status == Thread::Status::Failed ? "failed" : "suspended";
+}
+
+}  // namespace
+
+int Session::id_of(const Thread& thread) {
+  if (thread.is_main()) return kMainThread;
+  auto [entry, is_new] = thread_ids_.try_emplace(&thread);
+  return is_new ? entry->second = ++last_thread_id_ : entry->second;
+}
+
+Expected<Thread*> Session::find_thread(const Json& arguments) {
+  std::optional<int> id = number_in(arguments, "threadId");
+  if (!id) return &stop_->thread;
+  if (id == kMainThread) return stop_->thread.runtime->main_thread;
+  for (Thread* thread = stop_->thread.runtime->threads_with_fiber; thread != nullptr;
+       thread = thread->next_with_fiber) {
+    if (auto known = thread_ids_.find(thread); known != thread_ids_.end() && known->second == id) return thread;
+  }
+  return Refusal{fmt::format("there is no thread {}", *id)};
+}
+
+// The coroutines that are running, and then the newest of those that are not.
+Session::Answer Session::list_threads(const Json&) {
+  std::map<const Thread*, int> listed;
+  if (Runtime* runtime = debugger_.runtime()) {
+    for (const Thread* thread = runtime->current_thread; thread != nullptr; thread = thread->resumer)
+      listed[thread] = id_of(*thread);
+    for (const Thread* thread = runtime->threads_with_fiber; thread != nullptr && listed.size() < kMaxThreads;
+         thread = thread->next_with_fiber)
+      listed[thread] = id_of(*thread);
+  }
+  thread_ids_ = listed;
+  std::map<int, std::string> names{{kMainThread, "main"}};
+  for (auto [thread, id] : listed)
+    names.try_emplace(id, fmt::format("coroutine {:#x} ({})", std::bit_cast<uintptr_t>(thread), status_of(*thread)));
+  Json list = Json::array();
+  for (const auto& [id, name] : names) list.push_back({{"id", id}, {"name", name}});
+  return Json{{"threads", std::move(list)}};
+}
+
+// `tier` is our own addition.
+Session::Answer Session::trace_stack(const Json& arguments) {
+  Page page = page_in(arguments, "startFrame", "levels");
+  page.count = std::min(page.count, Stop::kMaxChildren);
+  size_t total = 0;
+  Json list = Json::array();
+  for (const ShownFrame& frame : stop_->frames(*EXPECT(find_thread(arguments)), page, total)) {
+    Json shown = {{"id", frame.id}, {"name", frame.name}, {"line", 0}, {"column", 0}, {"tier", frame.tier}};
+    if (frame.source) {
+      shown["source"] = describe(debugger_.sources.key_for_showing(frame.source), frame.source->display_name);
+      shown["line"] = frame.line + line_shift_;
+      shown["column"] = frame.column + column_shift_;
+    } else {
+      shown["presentationHint"] = "subtle";
+    }
+    list.push_back(std::move(shown));
+  }
+  return Json{{"stackFrames", std::move(list)}, {"totalFrames", total}};
+}
+
+Session::Answer Session::list_scopes(const Json& arguments) {
+  constexpr const char* kNames[] = {"Returned", "Error", "Block", "Local", "Closure", "Globals"};
+  Json list = Json::array();
+  for (const ShownScope& scope : EXPECT(stop_->scopes(number_in(arguments, "frameId").value_or(0)))) {
+    Json shown = {{"name", kNames[scope.kind]}, {"expensive", scope.kind == ShownScope::kGlobals}};
+    if (scope.kind == ShownScope::kReturned) shown["presentationHint"] = "returnValue";
+    if (scope.kind == ShownScope::kBlock || scope.kind == ShownScope::kFunction) shown["presentationHint"] = "locals";
+    list.push_back(with_children(std::move(shown), scope.reference, scope.counts));
+  }
+  return Json{{"scopes", std::move(list)}};
+}
+
+Session::Answer Session::list_variables(const Json& arguments) {
+  std::string name = text_in(arguments, "filter");
+  Stop::Filter filter = name == "indexed" ? Stop::Filter::Indexed
+                        : name == "named" ? Stop::Filter::Named
+                                          : Stop::Filter::All;
+  int reference = number_in(arguments, "variablesReference").value_or(0);
+  Json list = Json::array();
+  for (const ShownValue& value : EXPECT(stop_->variables(reference, filter, page_in(arguments, "start", "count")))) {
+    list.push_back(describe_value(value, "value"));
+    list.back()["name"] = value.name;
+  }
+  return Json{{"variables", std::move(list)}};
+}
+
+Session::Answer Session::set_variable(const Json& arguments) {
+  int reference = number_in(arguments, "variablesReference").value_or(0);
+  return describe_value(EXPECT(stop_->assign(reference, text_in(arguments, "name"), text_in(arguments, "value"))),
+                        "value");
+}
+
+Session::Answer Session::evaluate(const Json& arguments) {
+  return describe_value(EXPECT(stop_->evaluate(number_in(arguments, "frameId"), text_in(arguments, "expression"))),
+                        "result");
+}
+
+Session::Answer Session::complete(const Json& arguments) {
+  std::string text = text_in(arguments, "text");
+  if (std::optional<int> column = number_in(arguments, "column"))
+    text.resize(std::clamp<int64_t>(*column - column_shift_ - 1, 0, std::ssize(text)));
+  Json list = Json::array();
+  for (const std::string& name : EXPECT(stop_->complete(number_in(arguments, "frameId"), text)))
+    list.push_back({{"label", name}});
+  return Json{{"targets", std::move(list)}};
+}
+
+Session::Answer Session::describe_exception(const Json&) {
+  const StopCause& cause = stop_->cause;
+  if (!cause.error) return Refusal{"the program has not stopped at an error"};
+  return Json{{"exceptionId", cause.is_caught ? "caught error" : "uncaught error"},
+              {"description", cause.text},
+              {"breakMode", cause.is_caught ? "always" : "unhandled"}};
+}
+
+}  // namespace weft::debugger

@@ -1,0 +1,170 @@
+#include "debugger/protocol/sockets.h"
+
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include "vm/js/node/files.h"
+
+namespace weft::debugger {
+namespace {
+
+constexpr int kInvitations = 100, kMillisecondsBetweenInvitations = 100;
+
+template <class Address>
+sockaddr* generic(Address& address) {
+  return reinterpret_cast<sockaddr*>(&address);
+}
+
+sockaddr_in loopback(int port) {
+  return {.sin_family = AF_INET, .sin_port = htons(static_cast<uint16_t>(port)), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
+sockaddr_un invitation_address(int pid, int token) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  fmt::format_to(address.sun_path + 1, "weft-attach-{}-{}", pid, token);
+  return address;
+}
+
+Refusal failure(int descriptor, std::string_view action) {
+  Refusal refusal{fmt::format("cannot {}: {}", action, std::strerror(errno))};
+  close(descriptor);
+  return refusal;
+}
+
+void send_at_once(int socket) {
+  int on = 1;
+  setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+}
+
+// The kernel's tables give the user of the socket whose ends are the reverse of ours. An IPv6 socket has an IPv4
+// address in the last eight digits.
+bool has_own_user_at_other_end(int socket) {
+  sockaddr_in own{};
+  sockaddr_in peer{};
+  socklen_t size = sizeof own;
+  if (getsockname(socket, generic(own), &size) != 0 || getpeername(socket, generic(peer), &size) != 0) return false;
+  auto ends_at = [](std::string_view text, const sockaddr_in& address) {
+    return text.ends_with(fmt::format("{:08X}:{:04X}", address.sin_addr.s_addr, ntohs(address.sin_port))) &&
+           (text.size() == 13 || text.starts_with("0000000000000000FFFF0000"));
+  };
+  for (const char* path : {"/proc/net/tcp", "/proc/net/tcp6"}) {
+    std::string table = js::node::read_file(path).value_or("");
+    for (char *rest = table.data(), *line = nullptr; (line = strsep(&rest, "\n")) != nullptr;) {
+      char local[64];
+      char remote[64];
+      unsigned state = 0;
+      unsigned user = 0;
+      // A socket that has been closed no longer has an owner.
+      if (std::sscanf(line, "%*s %63s %63s %x %*s %*s %*s %u", local, remote, &state, &user) == 4 &&
+          ends_at(local, peer) && ends_at(remote, own))
+        return state == TCP_ESTABLISHED && user == geteuid();
+    }
+  }
+  return false;
+}
+
+std::optional<ucred> credentials_of_peer(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  bool is_own = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+  return is_own ? std::optional(peer) : std::nullopt;
+}
+
+std::optional<Refusal> check_process(int pid) {
+  struct stat process{};
+  if (pid <= 0 || stat(fmt::format("/proc/{}", pid).c_str(), &process) != 0)
+    return Refusal{fmt::format("there is no process {}", pid)};
+  if (process.st_uid != geteuid()) return Refusal{fmt::format("process {} belongs to another user", pid)};
+  std::string link = fmt::format("/proc/{}/exe", pid);
+  struct stat theirs{};
+  struct stat ours{};
+  bool is_same_file = stat(link.c_str(), &theirs) == 0 && stat("/proc/self/exe", &ours) == 0 &&
+                      theirs.st_ino == ours.st_ino && theirs.st_dev == ours.st_dev;
+  char path[PATH_MAX]{};
+  std::string_view executable(path, std::max<ssize_t>(readlink(link.c_str(), path, sizeof path), 0));
+  if (pid == getpid() || (!is_same_file && !executable.substr(executable.rfind('/') + 1).starts_with("weft")))
+    return Refusal{fmt::format("process {} is not running weft", pid)};
+  return std::nullopt;
+}
+
+}  // namespace
+
+Expected<Listener> listen_on_loopback(int port) {
+  int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  int on = 1;
+  setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  sockaddr_in address = loopback(port);
+  socklen_t size = sizeof address;
+  if (bind(listener, generic(address), size) != 0 || listen(listener, SOMAXCONN) != 0 ||
+      getsockname(listener, generic(address), &size) != 0)
+    return failure(listener, fmt::format("listen on 127.0.0.1:{}", port));
+  return Listener{listener, ntohs(address.sin_port)};
+}
+
+int accept_own_user(int listener) {
+  int client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
+  if (client >= 0 && has_own_user_at_other_end(client)) {
+    send_at_once(client);
+    return client;
+  }
+  if (client >= 0) close(client);
+  return -1;
+}
+
+Expected<int> connect_to_port(int port) {
+  if (port <= 0 || port > UINT16_MAX) return Refusal{fmt::format("{} is no port", port)};
+  int server = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  sockaddr_in address = loopback(port);
+  if (connect(server, generic(address), sizeof address) != 0)
+    return failure(server, fmt::format("connect to 127.0.0.1:{}", port));
+  send_at_once(server);
+  return server;
+}
+
+// The invitation is repeated, since one may come just before the program goes to sleep.
+Expected<int> connect_to_process(int pid) {
+  if (std::optional<Refusal> refusal = check_process(pid)) return *refusal;
+  int token = 0;
+  int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  bool has_token = getentropy(&token, sizeof token) == 0;
+  sockaddr_un address = invitation_address(pid, token |= 1);
+  if (!has_token || bind(listener, generic(address), sizeof address) != 0 || listen(listener, 1) != 0)
+    return failure(listener, "make a socket");
+  for (int count = 0; count < kInvitations; count++) {
+    if (sigqueue(pid, kAttentionSignal, {.sival_int = token}) != 0)
+      return failure(listener, fmt::format("signal process {}", pid));
+    pollfd answer{listener, POLLIN, 0};
+    int program =
+        poll(&answer, 1, kMillisecondsBetweenInvitations) > 0 ? accept4(listener, nullptr, nullptr, SOCK_CLOEXEC) : -1;
+    if (std::optional<ucred> peer = credentials_of_peer(program); peer && peer->pid == pid) {
+      close(listener);
+      return program;
+    }
+    if (program >= 0) close(program);
+  }
+  close(listener);
+  return Refusal{fmt::format(
+      "process {} has not answered in ten seconds: it may be stopped, or waiting for a child or for room to write",
+      pid)};
+}
+
+int answer_invitation(int token) {
+  int client = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  sockaddr_un address = invitation_address(getpid(), token);
+  if (connect(client, generic(address), sizeof address) == 0 && credentials_of_peer(client)) return client;
+  if (client >= 0) close(client);
+  return -1;
+}
+
+}  // namespace weft::debugger

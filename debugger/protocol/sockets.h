@@ -1,0 +1,27 @@
+// How a client and a program find each other. A debugger can run any code, so each end checks the other's user.
+//
+// To attach by process id, the client listens on a socket with a random name, and sends that name with a signal. The
+// program connects at its next poll, and has no socket until then. Any other process ignores that signal by default.
+#pragma once
+
+#include <csignal>
+
+#include "debugger/engine/expected.h"
+
+namespace weft::debugger {
+
+inline constexpr int kAttentionSignal = SIGURG;
+
+struct Listener {
+  int descriptor = -1;
+  int port = 0;
+};
+
+Expected<Listener> listen_on_loopback(int port);  // 0 is any free one.
+int accept_own_user(int listener);                // -1 for another user's connection, which it closes.
+Expected<int> connect_to_port(int port);
+
+Expected<int> connect_to_process(int pid);
+int answer_invitation(int token);  // -1 if it fails.
+
+}  // namespace weft::debugger
