@@ -79,4 +79,7 @@ foreach(mode off baseline on optimized stress gc)
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags}")
 endforeach()
 
+add_test(NAME debugger/real_client COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/real_client.cjs $<TARGET_FILE:weft>
+                                           ${PROJECT_BINARY_DIR}/readers)
+
 add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)
