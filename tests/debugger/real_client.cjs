@@ -13,9 +13,8 @@ async function main() {
   await client.start();
   const lines = require("fs").readFileSync(rules, "utf8").split("\n");
   const line = lines.findIndex((text) => /^\s+return /.test(text)) + 1;
-  const location = { path: rules, line };
   // The file is loaded after the launch, so the breakpoint starts unverified.
-  await client.hitBreakpoint({ program: path.join(shop, "checkout.js") }, location, location, { line, verified: false });
+  await client.hitBreakpoint({ program: path.join(shop, "checkout.js") }, { path: rules, line, verified: false });
 
   const { stackFrames } = (await client.stackTraceRequest({ threadId: 1 })).body;
   assert(stackFrames.some((frame) => frame.source?.name === "checkout.js"));
