@@ -107,7 +107,9 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
 }
 
 void* Heap::allocate_slowly(size_t bytes) {
-  if (bytes > kMaxInlineBytes && !could_fit(bytes)) return nullptr;
+  if (bytes > kMaxInlineBytes && !could_fit(bytes) &&
+      !parts_->quota.allows_growth(bytes, parts_->allocator.taken_bytes()))
+    return nullptr;
   void* cell = parts_->allocator.allocate(bytes);
   if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
   request_collection_if_due();

@@ -16,6 +16,10 @@ class Quota {
   bool could_fit(size_t request, size_t heap_bytes) const {
     return request <= limit_ && (heap_bytes + outside_bytes + request) / 2 <= limit_;
   }
+  // Code that grows what is there already often has no way to fail. It gets its memory, and the next poll the error.
+  bool allows_growth(size_t request, size_t heap_bytes) const {
+    return request / kMaxOverdraft <= heap_bytes && (heap_bytes + outside_bytes + request) / kMaxOverdraft <= limit_;
+  }
   bool wants_check(size_t heap_bytes) const { return heap_bytes + outside_bytes > next_check_; }
 
   // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
@@ -30,6 +34,8 @@ class Quota {
   size_t outside_bytes = 0;
 
  private:
+  static constexpr size_t kMaxOverdraft = 5;
+
   size_t limit_;
   size_t next_check_;
   bool has_overflowed_ = false;

@@ -26,9 +26,11 @@ bool is_top_level(const Code& code) {
   return is_javascript(code) ? js::is_whole_text(code) : code.description.first_line == 0;
 }
 
-// The callee whose open parenthesis comes last in the text, or empty.
+// The callee for which an argument begins after the text, or empty.
 std::string_view open_call_in(std::string_view text) {
-  for (int depth = 0; !text.empty() && text.back() != '\n'; text.remove_suffix(1)) {
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  bool may_span_lines = text.ends_with('(') || text.ends_with(',');
+  for (int depth = 0; !text.empty() && (may_span_lines || text.back() != '\n'); text.remove_suffix(1)) {
     if (text.back() == ')') depth++;
     if (text.back() != '(' || depth-- > 0) continue;
     text.remove_suffix(1);

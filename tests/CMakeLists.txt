@@ -22,12 +22,13 @@ foreach(folder ${unit_folders})
   set_tests_properties(unit/${folder} PROPERTIES TIMEOUT ${TIME_LIMIT})
 endforeach()
 
-set(ALL_MODES off baseline on stress gc)
+set(ALL_MODES off baseline on stress gc all)
 set(FLAGS_off --jit=off)
 set(FLAGS_baseline --jit=baseline)
 set(FLAGS_on --jit=on)
 set(FLAGS_stress --stress=jit,deopt --verify)
 set(FLAGS_gc --stress=gc --verify)
+set(FLAGS_all --stress=jit,deopt,gc --verify)
 
 # Runs each script of a folder in each of the modes that follow, unless its first line names its own: "-- modes: on".
 # A script with a .out file beside it must print that; any other checks itself.
@@ -60,6 +61,7 @@ endfunction()
 add_script_tests(lua ${ALL_MODES})
 add_script_tests(js ${ALL_MODES})
 add_script_tests(polyglot ${ALL_MODES})
+add_script_tests(memory ${ALL_MODES})
 add_script_tests(jit ${ALL_MODES})
 add_script_tests(cases ${ALL_MODES})
 add_script_tests(programs off baseline on stress)
@@ -81,5 +83,12 @@ endforeach()
 
 add_test(NAME debugger/real_client COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/real_client.cjs $<TARGET_FILE:weft>
                                            ${PROJECT_BINARY_DIR}/readers)
+
+file(GLOB tool_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tools/*_test.py)
+foreach(test ${tool_tests})
+  add_test(NAME ${test} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${test})
+  set_tests_properties(${test} PROPERTIES TIMEOUT ${TIME_LIMIT}
+                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;READERS=${CMAKE_BINARY_DIR}/readers")
+endforeach()
 
 add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)

@@ -1,4 +1,5 @@
-// V8's .cpuprofile. The tree has no order in time, so each node is one sample that lasts for its self time.
+// V8's .cpuprofile. The tree has no order in time, so each node is one sample that lasts for its self time. Some
+// readers weigh a node by its hits instead, so it has one for each microsecond.
 #include <cmath>
 
 #include "profiler/formats/formats.h"
@@ -9,12 +10,17 @@ namespace {
 
 using Node = CallTree::Node;
 
+int64_t duration_of(const Profile& profile, const Node& node) {
+  return std::llround(profile.clock.microseconds(node.self));
+}
+
 void write_node(const Profile& profile, const Node& node, Output& output) {
   const ProfiledFunction& function = profile.tree.function_of(node);
-  output.print(
-      R"({{"id":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},"lineNumber":{},"columnNumber":{}}},"children":[)",
-      node.index + 1, json_string(function.name), function.file.empty() ? 0 : node.function, json_string(function.file),
-      function.line - 1, function.column - 1);
+  output.print(R"({{"id":{},"hitCount":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},)"
+               R"("lineNumber":{},"columnNumber":{}}},"children":[)",
+               node.index + 1, duration_of(profile, node), json_string(function.name),
+               function.file.empty() ? 0 : node.function, json_string(function.file), function.line - 1,
+               function.column - 1);
   for (const Node* child = node.first_child; child != nullptr; child = child->next_sibling) {
     output.print("{}{}", child == node.first_child ? "" : ",", child->index + 1);
   }
@@ -38,7 +44,7 @@ void write_cpu_profile(const Profile& profile, Output& output) {
     const Node& node = *pending.back();
     pending.pop_back();
     for (const Node* child = node.first_child; child != nullptr; child = child->next_sibling) pending.push_back(child);
-    int64_t duration = std::llround(profile.clock.microseconds(node.self));
+    int64_t duration = duration_of(profile, node);
     if (duration == 0) continue;
     samples += fmt::format("{},", node.index + 1);
     deltas += fmt::format(",{}", duration);

@@ -82,7 +82,7 @@ Result<Value> join(Thread& thread, std::span<Value> values) {
   }
   if (copied == values.size()) return new_string(thread, {small, length});
   if (length > String::kMaxLength) return raise_here(thread, "string length overflow");
-  String* result = thread.runtime->long_string(length);
+  String* result = thread.runtime->heap.could_fit(length) ? thread.runtime->long_string(length) : nullptr;
   if (result == nullptr) return raise_out_of_memory(thread);
   char* end = result->data();
   for (Value& value : values) {

@@ -1,5 +1,6 @@
 // #sec-string-objects: the constructor, the iterator, and the methods that go by position.
 #include "vm/js/builtins/string.h"
+#include "vm/js/runtime/memory.h"
 
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/number_text.h"
@@ -102,13 +103,14 @@ Result<Value> concat(Thread& thread, Arguments arguments) {
 }
 
 // `length` units of copies of a string that is not empty.
-String* repeat_string(Thread& thread, String* unit, size_t length) {
+Result<String*> repeat_string(Thread& thread, String* unit, size_t length) {
   auto fill = [&](auto text) {
     text.reserve(length);
     while (text.size() < length) text.append(text, 0, length - text.size());
     return make_string(thread, std::basic_string_view(text.data(), length));
   };
   StringView view = units_of(thread, unit);
+  TRY(require_memory(thread, view.is_wide() ? 2 * length : length));
   return view.is_wide() ? fill(std::u16string(view.wide())) : fill(std::string(view.narrow()));
 }
 
@@ -123,7 +125,7 @@ Result<Value> pad(Thread& thread, Arguments arguments) {
       arguments[1].is_undefined() ? from_code_unit(thread, ' ') : TRY(to_flat_string(thread, arguments[1]));
   if (filler->length == 0) return string;
   if (length > kMaxStringLength) return throw_too_long(thread);
-  String* padding = repeat_string(thread, filler, length - string->length);
+  String* padding = TRY(repeat_string(thread, filler, length - string->length));
   return TRY(end == Ends::Start ? concatenate(thread, padding, string) : concatenate(thread, string, padding));
 }
 
@@ -133,7 +135,7 @@ Result<Value> repeat(Thread& thread, Arguments arguments) {
   if (count < 0 || std::isinf(count)) return throw_range_error(thread, "Invalid count value: " + format_number(count));
   if (string->length == 0) return string;
   if (count * string->length > kMaxStringLength) return throw_too_long(thread);
-  return repeat_string(thread, string, static_cast<size_t>(count) * string->length);
+  return TRY(repeat_string(thread, string, static_cast<size_t>(count) * string->length));
 }
 
 Result<Value> slice(Thread& thread, Arguments arguments) {

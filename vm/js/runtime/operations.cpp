@@ -6,6 +6,7 @@
 #include "vm/js/runtime/border.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/proxy.h"
 
 namespace weft::js {
@@ -146,6 +147,7 @@ Result<bool> create_data_property(Thread& thread, Value object, PropertyKey key,
   Object& target = *object.as_js_object();
   StoredProperty current = target.find_own(key);
   if (current ? (current.attributes & kPermanent) != 0 : !target.can_add(key)) return false;
+  if (!current) TRY(require_memory(thread));
   current ? target.put_own(thread, key, value) : target.add_own(thread, key, value);
   return true;
 }

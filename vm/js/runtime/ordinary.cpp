@@ -1,5 +1,6 @@
 // #sec-ordinary-object-internal-methods-and-internal-slots
 #include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/operations.h"
 
 namespace weft::js {
@@ -106,6 +107,7 @@ Result<bool> ordinary_define_own_property(Thread& thread, Value self, PropertyKe
   Object& object = *self.as_js_object();
   OwnProperty current = TRY(ordinary_get_own_property(thread, self, key));
   if (!is_compatible_descriptor(thread, object.can_add(key), descriptor, current)) return false;
+  if (!current) TRY(require_memory(thread));
   StoredProperty stored = to_stored(thread, current ? merged(descriptor, *current) : descriptor);
   object.put_own(thread, key, stored.value, stored.attributes);
   return true;
@@ -145,6 +147,7 @@ Result<bool> set_on_receiver(Thread& thread, Value receiver, PropertyKey key, Va
   if (Object* object = receiver.as_js_object();
       receiver.is_js_object() && !object->exotic_methods_for(thread, key) && !object->find_own(key)) {
     if (!object->can_add(key)) return false;
+    TRY(require_memory(thread));
     object->add_own(thread, key, value);
     return true;
   }

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/slices.h"
 
 namespace weft::js {
 namespace {
 
 constexpr size_t kShort = String::kMaxInternedLength;
+constexpr size_t kUnchecked = 1 << 16;  // A text of up to this many units is not worth a look at the heap's limit.
 
 bool has_wide_units(const String& string) {
   return is_rope(&string) ? static_cast<const Rope&>(string).has_wide_part() : string.is_wide();
@@ -132,6 +134,7 @@ Result<String*> concatenate(Thread& thread, String* left, String* right) {
   size_t length = size_t{left->length} + right->length;
   if (length > kMaxStringLength) return throw_too_long(thread);
   bool is_wide = has_wide_units(*left) || has_wide_units(*right);
+  if (length > kUnchecked) TRY(require_memory(thread, is_wide ? 2 * length : length));
   if (length <= kShort) {
     return build(*thread.runtime, length, is_wide, [&](auto* units) {
       copy_units(StringView(*left), units);
@@ -153,7 +156,9 @@ bool equal_long_strings(Thread& thread, String* left, String* right) {
 }
 
 void StringBuilder::append(StringView units) {
-  is_too_long_ |= size() + units.size() > kMaxStringLength;
+  size_t length = size() + units.size();
+  is_too_long_ |= length > kMaxStringLength || (length / kUnchecked != size() / kUnchecked &&
+                                                !heap_of(thread_).could_fit(is_wide_ ? 2 * length : length));
   if (is_too_long_) return;
   if (!is_wide_ && units.is_wide() && !fits_narrow(units.wide())) {
     wide_.resize(narrow_.size());
@@ -179,7 +184,10 @@ void StringBuilder::append_code_point(char32_t code_point) {
 }
 
 Result<String*> StringBuilder::finish() {
+  if (is_too_long_ && thread_.runtime->options.max_heap < kMaxStringLength)
+    return Realm::of(thread_).exceed(thread_, Limit::Memory);
   if (is_too_long_) return throw_too_long(thread_);
+  if (size() > kUnchecked) TRY(require_memory(thread_, is_wide_ ? 2 * size() : size()));
   return made(is_wide_ ? thread_.runtime->wide_string(wide_) : thread_.runtime->string(narrow_));
 }
 

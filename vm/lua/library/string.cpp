@@ -23,7 +23,7 @@ Result<Value> build_string(Thread& thread, size_t length, Fill fill) {
     fill(bytes);
     return make_string(thread, {bytes, length});
   }
-  String* string = thread.runtime->long_string(length);
+  String* string = thread.runtime->heap.could_fit(length) ? thread.runtime->long_string(length) : nullptr;
   if (!string) return raise_out_of_memory(thread);
   fill(string->data());
   return Value(string);

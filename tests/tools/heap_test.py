@@ -1,0 +1,113 @@
+"""Heap snapshots, the limit on the heap, and what the collector reports."""
+
+import itertools
+import json
+import unittest
+
+from tool_case import TIERS, ToolCase, program
+
+# Each fills `kept`, or asks for too much at once.
+LUA_HOGS = ["while true do kept[#kept + 1] = {} end", "for i = 1, 1e9 do kept[i] = i end",
+            "for i = 1, 1e9 do kept['k' .. i] = i end", "kept[1] = 'x' while true do kept[1] = kept[1] .. kept[1] end",
+            "for i = 1, 1e9 do kept[i] = coroutine.wrap(coroutine.yield) kept[i]() end",
+            "local function deep() return 1 + deep() end coroutine.wrap(deep)()", "kept[1] = ('x'):rep(1 << 30)",
+            "kept[1] = ('x'):rep(1e5):gsub('.', ('y'):rep(1e4))"]
+JS_HOGS = ["for (;;) kept.push({})", "for (let i = 0; ; i++) kept[i] = i", "for (let i = 0; ; i++) kept['k' + i] = i",
+           "for (let i = 0; ; i++) kept[i * 5000] = i", "kept[0] = new Map(); for (let i = 0; ; i++) kept[0].set(i, i)",
+           "for (let s = 'x'; ; s += s) kept[0] = s.charCodeAt(s.length - 2)", "kept[0] = 'x'.repeat(5e8)",
+           "kept[0] = ''.padEnd(5e8)", "kept[0] = Array(5000).fill('x'.repeat(1e5)).join()",
+           "kept[0] = JSON.stringify(Array(5000).fill('x'.repeat(1e5)))", "kept[0] = new Uint8Array(1e9)",
+           "for (;;) kept.push(new ArrayBuffer(1e5))", "kept[0] = Array(1e9).fill(0)",
+           "kept[0] = Array.from({ length: 1e9 })", "for (kept = [1]; ; ) kept = kept.concat(kept)",
+           "for (kept = [1]; ; ) kept = [...kept, ...kept]", "kept[0] = 'x'.repeat(1e7).split('')",
+           "kept[0] = Object.keys(new Uint8Array(1e7))", "kept[0] = 'x'.repeat(1e7).match(/x/g)"]
+PEAK = "io.open('/proc/self/status'):read('a'):match('VmHWM:%s*(%d+)')"
+
+
+class SnapshotTest(ToolCase):
+    def test_retainers_cross_both_languages(self) -> None:
+        for tier in TIERS:
+            with self.subTest(tier=tier):
+                self.weft(tier, program("leak.lua"))
+                seen = self.read("leak.heapsnapshot", "Session")
+                self.assertEqual([seen["classes"][name]["count"] for name in ("Session", "Holder")], [100, 100])
+                self.assertGreater(seen["classes"]["table sessions"]["retained"], 1_000_000)
+                for retainer in (["Holder", "Property"], ["table sessions", "Element"], ["lookup", "Context"],
+                                 ["(Stack roots)", "Context"]):
+                    self.assertIn(retainer, seen["retainers"])
+                strings = json.loads(self.text_of("leak.heapsnapshot"))["strings"]
+                self.assertLessEqual({"buffer", "item", "sessions"}, set(strings))
+                self.assertTrue(any(name.startswith("find in (top level)") for name in strings))
+
+    def test_the_option_writes_what_is_left_at_the_end(self) -> None:
+        source = "class Item {}; globalThis.kept = new Map([[1, new Item()]]); new Item();"
+        for ending in ("", "process.exit()"):
+            self.weft("--heap-snapshot=a.heapsnapshot", "--lang=js", "-e", source + ending)
+            seen = self.read("a.heapsnapshot", "Map")
+            self.assertEqual(seen["classes"]["Map"]["count"], 1)
+            self.assertIn("Map", [name for name, _ in self.read("a.heapsnapshot", "Item")["retainers"]])
+
+    def test_names_stay_text(self) -> None:
+        self.weft("--heap-snapshot=a.heapsnapshot", program("hostile.lua"))
+        self.assertIn("table HELD", self.read("a.heapsnapshot", "table HELD")["classes"])
+        self.assertIn("</script><img src=x>", json.loads(self.text_of("a.heapsnapshot"))["strings"])
+
+    def test_a_script_hears_of_a_file_that_cannot_be_written(self) -> None:
+        for language, file in itertools.product(["lua", "js"], ["no/a", "/dev/full"]):
+            result = self.weft(f"--lang={language}", "-e", f"require('weft').heap_snapshot('{file}')", status=1)
+            self.assertIn(f"cannot write {file}", result.stderr)
+
+
+class LimitTest(ToolCase):
+    def assert_recovers(self, language: str, source: str, message: str) -> None:
+        for tier in ("--jit=off", "--jit=on"):
+            with self.subTest(source=source[:90], tier=tier):
+                error, peak = self.weft("--max-heap=16M", tier, f"--lang={language}", "-e", source).stdout.splitlines()
+                self.assertIn(message, error)
+                self.assertLess(int(peak), 160 << 10)
+
+    def test_lua_catches_the_error_and_goes_on(self) -> None:
+        for hog in LUA_HOGS:
+            self.assert_recovers("lua", f"""print(select(2, pcall(function(kept) {hog} end, {{}})))
+                for i = 1, 1e5 do LAST = {{ ('x'):rep(500) }} end print({PEAK})""", "not enough memory")
+
+    def test_javascript_catches_the_error_and_goes_on(self) -> None:
+        for hog in JS_HOGS:
+            self.assert_recovers("js", f"""try {{ ((kept) => {{ {hog} }})([]) }} catch (e) {{ console.log(`${{e}}`) }}
+                for (let i = 0; i < 1e5; i++) globalThis.last = ['x'.repeat(500)];
+                console.log(require('weft').eval('lua', "return {PEAK}"))""", "RangeError")
+
+    def test_garbage_does_not_count(self) -> None:
+        self.weft("--max-heap=8M", "-e", "collectgarbage 'stop' for i = 1, 1e6 do T = {} T[1] = T end")
+
+    def test_one_huge_request_touches_nothing(self) -> None:
+        self.assertLess(self.peak_megabytes("--max-heap=200M", "-e", "assert(not pcall(string.rep, 'x', 3e8))"), 50)
+
+
+class CollectorTest(ToolCase):
+    def test_each_run_is_logged(self) -> None:
+        log = self.weft("--log=debug", "--jit=off", "-e",
+                        "local r = {} for i = 1, 3e5 do local t = {} t[1], r[i % 999] = t, t end").stderr
+        self.assertRegex(log, r"gc routine run: candidates \d+, visited \d+, freed [1-9]\d*, pause [\d.]+ ms, "
+                              r"next threshold \d+")
+
+    def test_an_error_in_a_finalizer_is_a_warning(self) -> None:
+        result = self.weft("-W", "-e", "setmetatable({}, {__gc = function() error('x') end}) collectgarbage() print(1)")
+        self.assertEqual(result.stdout, "1\n")
+        self.assertRegex(result.stderr, r"Lua warning: error in __gc.*: x")
+
+    def test_a_huge_ring_is_freed_and_its_memory_returned(self) -> None:
+        resident = "io.open('/proc/self/status'):read('a'):match('VmRSS:%s*(%d+)')"
+        ring = {"lua": "local first = {} RING = first for i = 1, 1e7 do RING = { next = RING } end first.next = RING",
+                "js": "weft.eval('js', 'let r = {}, f = r; for (let i = 0; i < 1e7; i++) r = { r }; f.r = r; "
+                      "globalThis.ring = r; r = f = null')"}
+        drop = {"lua": "RING = nil", "js": "weft.eval('js', 'ring = null')"}
+        for language in ring:
+            output = self.weft("-l", "weft", "-e", ring[language], "-e",
+                               f"print({resident}) {drop[language]} collectgarbage() print({resident})").stdout
+            full, emptied = map(int, output.split())
+            self.assertLess(emptied, full / 5)
+
+
+if __name__ == "__main__":
+    unittest.main()
