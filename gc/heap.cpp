@@ -107,8 +107,8 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
 }
 
 void* Heap::allocate_slowly(size_t bytes) {
-  if (bytes > kMaxInlineBytes && !could_fit(bytes) &&
-      !parts_->quota.allows_growth(bytes, parts_->allocator.taken_bytes()))
+  if (bytes > kMaxInlineBytes && !parts_->quota.allows_growth(bytes, parts_->allocator.taken_bytes()) &&
+      !could_fit(bytes))
     return nullptr;
   void* cell = parts_->allocator.allocate(bytes);
   if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
@@ -135,7 +135,11 @@ void Heap::charge_outside(size_t bytes) {
   request_collection_if_due();
 }
 
-bool Heap::could_fit(size_t bytes) const { return parts_->quota.could_fit(bytes, parts_->allocator.taken_bytes()); }
+bool Heap::could_fit(size_t bytes) const {
+  if (parts_->quota.could_fit(bytes, parts_->allocator.taken_bytes())) return true;
+  parts_->quota.note_refusal();
+  return false;
+}
 
 bool Heap::reserve_outside(size_t bytes) {
   if (!could_fit(bytes)) return false;

@@ -25,10 +25,13 @@ class Quota {
   // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
   void after_full_run(size_t heap_bytes) {
     size_t live = heap_bytes + outside_bytes;
-    has_overflowed_ = live > limit_;
-    bool has_margin = live / 5 * 4 < limit_;
+    bool is_known = std::exchange(has_refused_, false) && !was_over_limit_;
+    was_over_limit_ = live > limit_;
+    has_overflowed_ = was_over_limit_ && !is_known;
+    bool has_margin = is_known || live / 5 * 4 < limit_;
     next_check_ = std::max(limit_, live + (has_margin ? limit_ / 16 : 0));
   }
+  void note_refusal() { has_refused_ = true; }  // The program has its error, so the next run need not give another.
   bool take_overflow() { return std::exchange(has_overflowed_, false); }
 
   size_t outside_bytes = 0;
@@ -39,6 +42,8 @@ class Quota {
   size_t limit_;
   size_t next_check_;
   bool has_overflowed_ = false;
+  bool has_refused_ = false;
+  bool was_over_limit_ = false;
 };
 
 }  // namespace weft::gc

@@ -28,7 +28,10 @@ bool is_top_level(const Code& code) {
 
 // The callee for which an argument begins after the text, or empty.
 std::string_view open_call_in(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  auto trim = [&] { text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1); };
+  trim();
+  if (constexpr std::string_view kKeyword = "function"; text.ends_with(kKeyword)) text.remove_suffix(kKeyword.size());
+  trim();
   bool may_span_lines = text.ends_with('(') || text.ends_with(',');
   for (int depth = 0; !text.empty() && (may_span_lines || text.back() != '\n'); text.remove_suffix(1)) {
     if (text.back() == ')') depth++;

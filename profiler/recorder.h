@@ -58,8 +58,8 @@ class Recorder : public ProfileProbe {
     top().node->self += elapsed;
     track_->thread_time += elapsed;
   }
-  WEFT_INLINE void push(ShadowFrame frame) {
-    track_->frames.push_back(frame);
+  WEFT_INLINE void push(Node& node, const void* address = nullptr, bool is_wrapped = false, bool is_seeded = false) {
+    track_->frames.emplace_back(&node, address, is_wrapped, is_seeded);
     profile_.enters++;
     if (has_timelines_) [[unlikely]]
       announce(Event::kEnter);
@@ -69,6 +69,11 @@ class Recorder : public ProfileProbe {
       announce(threw ? Event::kUnwind : Event::kExit);
     (threw ? profile_.unwinds : profile_.exits)++;
     track_->frames.pop_back();
+  }
+  void end_span() {  // It was no call.
+    pop(false);
+    profile_.enters--;
+    profile_.exits--;
   }
   void note_tier(const Node& node, Tier tier, Ticks weight) {
     profile_.tree.functions[node.function].by_tier[static_cast<size_t>(tier)] += weight;

@@ -1,7 +1,8 @@
 // The sampler. A timer's signal notes where the processor is and asks for a poll, at which the stack can be walked.
 //
 // Polls come only at entries and back-edges, so the stack alone would never show a function without a loop. The noted
-// address supplies the innermost frames, inlined ones included, wherever it lies in compiled code.
+// address supplies the innermost frames, inlined ones included, wherever it lies in compiled code. In the interpreter,
+// the register with the current instruction does.
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -54,10 +55,12 @@ class Sampler final : public Recorder {
 
   void on_sample(Thread& thread, const Builtin* returned) override {
     const void* address = interrupted_at_.exchange(nullptr);
+    const Instruction* instruction = interpreted_at_.exchange(nullptr);
     is_sample_due = false;
     walk(thread);
     if (returned != nullptr) stack_.push_back({returned});
-    if (runtime_.jit) graft(runtime_.jit->places_at(address));
+    std::vector<CodePlace> places = runtime_.jit ? runtime_.jit->places_at(address) : std::vector<CodePlace>();
+    graft(places.empty() ? interpreted_place(instruction) : places);
     select_track(thread);
     record();
   }
@@ -67,10 +70,10 @@ class Sampler final : public Recorder {
     Ticks now = read_counter();
     if (begins) {
       uncharged_ += now - std::exchange(last_, now);
-      return push({&node_for(span)});
+      return push(node_for(span));
     }
     charge_until(now);
-    pop(false);
+    end_span();
   }
 
   bool on_enter(const CallEvent&) override { return false; }
@@ -81,7 +84,9 @@ class Sampler final : public Recorder {
   static void on_signal(int, siginfo_t* details, void* context) {
     if (details->si_code != SI_TIMER) return;
     auto& sampler = *static_cast<Sampler*>(details->si_value.sival_ptr);
-    sampler.interrupted_at_ = std::bit_cast<const void*>(static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
+    const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    sampler.interrupted_at_ = std::bit_cast<const void*>(registers[REG_RIP]);
+    sampler.interpreted_at_ = std::bit_cast<const Instruction*>(registers[REG_R14]);  // An Entry's third argument.
     sampler.is_sample_due = true;
     sampler.runtime_.current_thread->poll_word.store(0, std::memory_order_relaxed);
   }
@@ -103,6 +108,19 @@ class Sampler final : public Recorder {
     std::ranges::reverse(stack_);
   }
 
+  // The register may hold anything, so it counts only if it points into live code.
+  std::vector<CodePlace> interpreted_place(const Instruction* instruction) const {
+    if (stack_.empty() || !stack_.back().executable->is_script() || stack_.back().tier == Tier::Optimized) return {};
+    auto holds = [&](const Code* code) {
+      return instruction >= code->instructions && instruction < code->instructions + code->instruction_count;
+    };
+    const auto* code = static_cast<const Code*>(stack_.back().executable);
+    if (!holds(code)) code = runtime_.first_code;
+    while (code != nullptr && !holds(code)) code = code->next;
+    if (code == nullptr || code->is_lazy) return {};
+    return {{code, code->index_of(instruction), code->baseline != nullptr ? Tier::Baseline : Tier::Interpreter}};
+  }
+
   // The interrupted machine frame is still the innermost one, or has returned to it.
   void graft(const std::vector<CodePlace>& places) {
     if (places.empty()) return;
@@ -119,7 +137,7 @@ class Sampler final : public Recorder {
     while (kept < stack_.size() && kept + 1 < frames.size() && frames[kept + 1].node->key == stack_[kept].executable)
       kept++;
     while (frames.size() > kept + 1) pop(false);
-    for (const SampledFrame& frame : std::span(stack_).subspan(kept)) push({&node_for(*frame.executable)});
+    for (const SampledFrame& frame : std::span(stack_).subspan(kept)) push(node_for(*frame.executable));
 
     Node& node = *top().node;
     Ticks before = node.self;
@@ -132,6 +150,7 @@ class Sampler final : public Recorder {
   }
 
   std::atomic<const void*> interrupted_at_ = nullptr;
+  std::atomic<const Instruction*> interpreted_at_ = nullptr;
   timer_t timer_{};
   bool has_timer_ = false;
   Ticks uncharged_ = 0;

@@ -36,10 +36,10 @@ class Tracer final : public Recorder {
     }
     top().node->calls_made++;
     Node& node = node_for(*event.callee);
-    node.calls++;
+    node.calls += !event.is_resumed;
     if (event.is_inlined && !std::exchange(node.was_inlined, true)) [[unlikely]]
       inlined_.push_back(&node);
-    push({&node, event.frame, is_wrapped || !event.is_inlined});
+    push(node, event.frame, is_wrapped || !event.is_inlined);
     return !is_wrapped;
   }
 
@@ -55,9 +55,9 @@ class Tracer final : public Recorder {
 
   void on_span(Span span, bool begins) override {
     charge_until(read_counter());
-    if (!begins) return pop(false);
+    if (!begins) return end_span();
     node_for(span).calls++;
-    push({&node_for(span), top().address});
+    push(node_for(span), top().address);
   }
 
   void on_sample(Thread&, const Builtin*) override {}
@@ -73,7 +73,7 @@ class Tracer final : public Recorder {
         frames.emplace_back(frame.function().executable, frame.address());
     }
     for (auto [executable, address] : frames | std::views::reverse)
-      push({.node = &node_for(*executable), .address = address, .is_seeded = true});
+      push(node_for(*executable), address, /*is_wrapped=*/false, /*is_seeded=*/true);
   }
 
   // The least of several rounds, on a tracer that is then thrown away.

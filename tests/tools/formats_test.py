@@ -64,7 +64,8 @@ class FormatsTest(ToolCase):
         self.write_hostile("a.folded")
         titles = self.flame_graph_titles()
         for name in HOSTILE:
-            self.assertIn(f"({name.replace(';', ',')}:1)", titles)
+            # The reader itself turns angle brackets into round ones.
+            self.assertIn(f"({name.translate(str.maketrans(';<>', ',()'))}:1)", titles)
 
     def test_android_trace(self) -> None:
         for words, name in self.recorded("a.trace"):

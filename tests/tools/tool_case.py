@@ -14,7 +14,7 @@ WEFT = os.environ["WEFT"]
 HERE = Path(__file__).resolve().parent
 TIERS = ["--jit=off", "--jit=baseline", "--jit=on", "--stress=jit", "--stress=jit,deopt,gc"]
 LANGUAGES = ["lua", "js"]
-ROW = re.compile(r"^ *([\d.]+) +[\d.]+% +([\d.]+)(?: +(\d+))?  (\S+(?: \S+)*?) +(\S+:\d+)? *"
+ROW = re.compile(r"^ *([\d.]+) +[\d.]+% +([\d.]+)(?: +(\d+))?  (\S+(?: \S+)*?) +((?:\(command )?\S+:\d+)? *"
                  r"(lua|js|builtin|runtime) ?(\w*)$", re.MULTILINE)
 
 

@@ -16,8 +16,9 @@ SETTINGS = list(itertools.product(LANGUAGES, TIERS))
 
 class TracerTest(ToolCase):
     def test_counts_are_exact_in_every_tier(self) -> None:
-        counts = {"round": 1000, "tail": 1000, "leaf": 1003, "recursive": 15000, "middle": 100, "thrower": 100}
-        own_counts = {"lua": {"math.abs": 1000, "producer": 1, "table.sort callback": 1},
+        counts = {"round": 1000, "tail": 1000, "leaf": 1003, "recursive": 15000, "middle": 100, "thrower": 100,
+                  "producer": 1}
+        own_counts = {"lua": {"math.abs": 1000, "table.sort callback": 1},
                       "js": {"Math.abs": 1000, "get x": 1000, "sort callback": 1}}
         for language, tier in SETTINGS:
             with self.subTest(language=language, tier=tier):
@@ -88,14 +89,18 @@ class TracerTest(ToolCase):
         endings = [("lua", "local function last() os.exit(7) end coroutine.wrap(last)()", 7),
                    ("lua", "local function last() os.exit(7, true) end last()", 7),
                    ("lua", "local function last() error('x') end last()", 1),
-                   ("lua", "local function last() last() end last()", 1),
                    ("js", "function last() { process.exit(7) } last()", 7),
                    ("js", "setTimeout(function last() { throw 1 })", 1)]
         for (language, source, status), option in itertools.product(endings, ["--profile", "--sample"]):
             with self.subTest(source=source, option=option):
-                file = "a.folded" if "last() last()" in source else "a.json"
-                self.weft(f"{option}={file}", f"--lang={language}", "-e", source, status=status)
+                self.weft(f"{option}=a.json", f"--lang={language}", "-e", source, status=status)
                 self.assert_is_whole(option)
+
+    def test_a_stack_overflow_unwinds_every_frame(self) -> None:
+        for language, source in [("lua", "local function f() f() end pcall(f)"),
+                                 ("js", "function f() { f() } try { f() } catch {}")]:
+            calls = self.table(f"--lang={language}", "-e", source)["f"].calls
+            self.assertIn(f" {calls} ended by errors", self.text_of("table.txt"))
 
     def test_the_file_is_whole_after_an_interrupt(self) -> None:
         for language, source in [("lua", "local function last() print() io.flush() while true do end end last()"),
@@ -105,7 +110,6 @@ class TracerTest(ToolCase):
                     [WEFT, "--profile=a.json", f"--lang={language}", "-e", source], cwd=self.folder,
                     stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                     preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
-                self.addCleanup(process.kill)
                 assert process.stdout
                 process.stdout.readline()
                 process.send_signal(signal.SIGINT)

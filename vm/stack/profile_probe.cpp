@@ -14,8 +14,8 @@ void attach_profile_probe(Runtime& runtime, ProfileProbe* probe) {
 }
 
 Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
-                    Executable* executable) {
-  report_enter(thread, arguments, callee);
+                    Executable* executable, bool is_resumed) {
+  report_enter(thread, arguments, callee, is_resumed);
   return report_exit(thread, arguments, entry(&thread, arguments, word, executable));
 }
 

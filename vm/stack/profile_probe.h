@@ -18,6 +18,7 @@ struct CallEvent {
   const void* frame;
   const void* caller;  // At or above the address of the frame that calls, and below any callee's.
   bool is_inlined;
+  bool is_resumed = false;  // A generator or an async function goes on, which is no new call.
 };
 
 enum class Span : uint8_t { Collection, Compilation };
@@ -44,8 +45,9 @@ class ProfileProbe {
 
 void attach_profile_probe(Runtime& runtime, ProfileProbe* probe);  // Null detaches.
 
-WEFT_INLINE bool report_enter(Thread& thread, Value* arguments, const Executable& callee) {
-  return thread.runtime->profile_probe->on_enter({&callee, arguments, FrameHeader::of(arguments).caller.base, false});
+WEFT_INLINE bool report_enter(Thread& thread, Value* arguments, const Executable& callee, bool is_resumed = false) {
+  return thread.runtime->profile_probe->on_enter(
+      {&callee, arguments, FrameHeader::of(arguments).caller.base, false, is_resumed});
 }
 
 // The callee may have stopped the profiler.
@@ -56,7 +58,7 @@ WEFT_INLINE Returned report_exit(Thread& thread, Value* arguments, Returned retu
 
 // Runs the frame at `arguments` by `entry`, and reports it as a call of `callee`.
 Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
-                    Executable* executable);
+                    Executable* executable, bool is_resumed = false);
 
 // For a frame that has not begun, or has ended: what time has passed was its caller's.
 void sample_caller(Thread& thread, Value* arguments, const Builtin* returned = nullptr);

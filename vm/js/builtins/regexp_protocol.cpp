@@ -1,6 +1,7 @@
 // The methods of RegExp that String's match, matchAll, replace, search and split call. Each has a direct form for a
 // pristine expression, and the specification's for any other object.
 #include "vm/js/builtins/regexp.h"
+#include "vm/js/runtime/memory.h"
 
 namespace weft::js {
 namespace {
@@ -46,7 +47,7 @@ Result<Value> match_every(Thread& thread, RegExp& regexp, String* subject) {
   RegExpMatcher matcher(thread, regexp, subject);
   if (!TRY(matcher.find(0, regexp.flags().sticky))) return Value::null();
   Array* matches = Array::create(thread);
-  do matches->append(thread, matcher.capture(0));
+  do TRY(append_within_limit(thread, *matches, matcher.capture(0)));
   while (TRY(matcher.find_after_match()));
   return matches;
 }
@@ -188,7 +189,7 @@ Result<Value> split_directly(Thread& thread, RegExp& splitter, String* subject, 
       from = advance_index(units_of(thread, subject), from, splitter.flags().by_code_point());
       continue;
     }
-    parts->append(thread, substring(thread, subject, begin, matcher.begin()));
+    TRY(append_within_limit(thread, *parts, substring(thread, subject, begin, matcher.begin())));
     for (size_t group = 1; group < matcher.group_count() && parts->length < limit; ++group) {
       parts->append(thread, matcher.capture(group));
     }

@@ -4,6 +4,7 @@
 
 #include "vm/js/builtins/regexp.h"
 #include "vm/js/builtins/string.h"
+#include "vm/js/runtime/memory.h"
 
 namespace weft::js {
 namespace {
@@ -126,6 +127,7 @@ Result<Value> split(Thread& thread, Arguments arguments) {
   StringView text = units_of(thread, string), separator = TRY(to_string_view(thread, arguments[0]));
   if (separator.empty()) {
     limit = std::min<size_t>(limit, text.size());
+    TRY(require_memory(thread, limit * sizeof(Value)));
     Array* units = Array::create(thread, limit);
     for (size_t at = 0; at < limit; ++at) units->append(thread, from_code_unit(thread, text[at]));
     return units;
@@ -133,7 +135,7 @@ Result<Value> split(Thread& thread, Arguments arguments) {
   Array* parts = Array::create(thread);
   for (size_t begin = 0; begin <= text.size() && parts->length < limit;) {
     size_t end = arguments[0].is_undefined() ? text.size() : std::min(find_string(text, separator, begin), text.size());
-    parts->append(thread, substring(thread, string, begin, end));
+    TRY(append_within_limit(thread, *parts, substring(thread, string, begin, end)));
     begin = end + separator.size();
   }
   return parts;

@@ -27,7 +27,7 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   base[suspend.b] = &coroutine;
   uint64_t site = Link::site(FrameKind::Interpreted, position_of(code, &suspend + suspend.x));
   if (thread->runtime->traces_calls) [[unlikely]]
-    return run_traced(*thread, base, code, weft_go_on, site, &code);
+    return run_traced(*thread, base, code, weft_go_on, site, &code, true);
   [[clang::musttail]] return weft_go_on(thread, base, site, &code);
 }
 

@@ -72,7 +72,9 @@ bool EventLoop::turn() {
     std::fflush(stdout);
     // libuv would sleep on through a signal, which may want a poll.
     pollfd events{uv_backend_fd(loop_.get()), POLLIN, 0};
-    was_interrupted_ = ::poll(&events, 1, uv_backend_timeout(loop_.get())) < 0;
+    bool is_poll_wanted = running_thread->poll_word.load(std::memory_order_relaxed) == 0;  // One came before.
+    int timeout = is_poll_wanted ? 1 : uv_backend_timeout(loop_.get());
+    was_interrupted_ = ::poll(&events, 1, timeout) < 0 || is_poll_wanted;
     uv_run(loop_.get(), UV_RUN_NOWAIT);
   }
   return true;
@@ -80,7 +82,8 @@ bool EventLoop::turn() {
 
 std::optional<Job> EventLoop::next_task() {
   while (!ready_.empty() || turn()) {
-    if (std::exchange(was_interrupted_, false)) return Job{.run = [](Thread& thread, const Job&) { return js::poll(thread); }};
+    if (std::exchange(was_interrupted_, false))
+      return Job{.run = [](Thread& thread, const Job&) { return js::poll(thread); }};
     if (ready_.empty()) continue;
     auto entry = entries_.find(ready_.front());
     ready_.pop_front();

@@ -1,5 +1,6 @@
 // Objects that wrap a primitive. #sec-string-exotic-objects
 #include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/operations.h"
 
 namespace weft::js {
@@ -23,6 +24,7 @@ Result<bool> string_define_own_property(Thread& thread, Value self, PropertyKey 
 }
 
 Result<KeyList> string_own_keys(Thread& thread, Value self) {
+  TRY(require_memory(thread, wrapped_string(self)->length * sizeof(Value)));
   KeyList keys;
   for (uint32_t index = 0; index < wrapped_string(self)->length; index++)
     keys.append(thread, PropertyKey::from_index(index));

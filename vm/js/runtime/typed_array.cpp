@@ -3,6 +3,7 @@
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/iteration.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/float16.h"
 
@@ -84,6 +85,7 @@ Result<KeyList> keys_with_indices(Thread& thread, Value self) {
   constexpr uint64_t kMaxKeys = 1 << 27;
   TypedArray& array = array_of(self);
   if (array.length > kMaxKeys) return throw_range_error(thread, "Too many properties to enumerate");
+  TRY(require_memory(thread, array.length * sizeof(Value)));
   KeyList keys;
   for (uint64_t index = 0; index < array.length; ++index) keys.append(thread, PropertyKey::from_index(index));
   array.append_own_keys(thread, keys);
