@@ -141,7 +141,8 @@ def accuracy(_: argparse.Namespace) -> Iterator[Figure]:
 def calls(_: argparse.Namespace) -> Iterator[Figure]:
     # The compilers' memory is no part of the question, so both runs wait until the loop has been optimized.
     loop = "local function f() end local function loop(n) for i = 1, n do f() end end hooks.optimize(loop, 9) loop({})"
-    few, many = (run(WEFT, "--test-hooks", "--profile", "-e", loop.format(count)).peak_megabytes for count in (1e6, 1e9))
+    few, many = (run(WEFT, "--test-hooks", "--profile", "-e", loop.format(count)).peak_megabytes
+                 for count in (10**6, 10**9))
     yield Figure("peak for a million traced calls, MB", few)
     yield Figure("peak for a thousand million, MB", many, few + 0.5)
 

@@ -61,8 +61,9 @@ void Recorder::on_thread_end(Thread& thread) {
 }
 
 void Recorder::on_hold(bool begins) {
-  if (begins) charge_until(read_counter());
-  last_ = read_counter();
+  charge();
+  is_held_ = begins;
+  if (!begins) last_ = read_counter();
 }
 
 void Recorder::close(Track& track) {

@@ -53,8 +53,13 @@ class Recorder : public ProfileProbe {
   Node& runtime_node(const char* name);  // Under the root. The name must be static.
   Node& node_for(Span span) { return runtime_node(span == Span::Collection ? "(garbage collector)" : "(compiler)"); }
 
-  WEFT_INLINE void charge_until(Ticks now) {
-    Ticks elapsed = now - std::exchange(last_, now);
+  // None passes while a debugger holds the program, though it may run code.
+  WEFT_INLINE Ticks take_elapsed() {
+    Ticks now = is_held_ ? last_ : read_counter();
+    return now - std::exchange(last_, now);
+  }
+  WEFT_INLINE void charge() {
+    Ticks elapsed = take_elapsed();
     top().node->self += elapsed;
     track_->thread_time += elapsed;
   }
@@ -82,7 +87,6 @@ class Recorder : public ProfileProbe {
   Runtime& runtime_;
   Profile profile_;
   Track* track_ = nullptr;
-  Ticks last_ = 0;  // All before this has been charged.
   std::unordered_map<const Executable*, uint32_t> functions_;
 
  private:
@@ -96,6 +100,8 @@ class Recorder : public ProfileProbe {
   std::map<std::string_view, Node*> runtime_nodes_;
   uint32_t last_track_id_ = 1;
   Ticks start_ = 0;
+  Ticks last_ = 0;  // All before this has been charged.
+  bool is_held_ = false;
   double compiling_ms_at_start_ = 0;
 };
 

@@ -67,12 +67,11 @@ class Sampler final : public Recorder {
 
   // A span is timed exactly. The time before it waits for the next sample.
   void on_span(Span span, bool begins) override {
-    Ticks now = read_counter();
     if (begins) {
-      uncharged_ += now - std::exchange(last_, now);
+      uncharged_ += take_elapsed();
       return push(node_for(span));
     }
-    charge_until(now);
+    charge();
     end_span();
   }
 
@@ -142,7 +141,7 @@ class Sampler final : public Recorder {
     Node& node = *top().node;
     Ticks before = node.self;
     node.self += std::exchange(uncharged_, 0);
-    charge_until(read_counter());
+    charge();
     profile_.samples++;
     for (size_t i = 0; i < stack_.size(); i++) note_tier(*frames[i + 1].node, stack_[i].tier, node.self - before);
     if (!stack_.empty() && stack_.back().line != 0)

@@ -16,7 +16,7 @@ class Tracer final : public Recorder {
       : Recorder(runtime, std::move(listeners), true) {}
 
   void stop() override {
-    charge_until(read_counter());
+    charge();
     profile_.overhead = profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
     for (auto [executable, function] : functions_) {
       if (!executable->is_script() || !runtime_.jit) continue;
@@ -28,7 +28,7 @@ class Tracer final : public Recorder {
   }
 
   bool on_enter(const CallEvent& event) override {
-    charge_until(read_counter());
+    charge();
     bool is_wrapped = false;
     while (top().address >= event.frame || (top().is_seeded && top().address > event.caller)) [[unlikely]] {
       is_wrapped = top().is_wrapped && top().address == event.frame;
@@ -44,17 +44,17 @@ class Tracer final : public Recorder {
   }
 
   void on_exit(const void* frame, bool threw) override {
-    charge_until(read_counter());
+    charge();
     while (top().address >= frame) pop(threw);
   }
 
   void on_switch(Thread& thread) override {
-    if (track_ != nullptr) charge_until(read_counter());
+    if (track_ != nullptr) charge();
     if (select_track(thread)) seed(thread);
   }
 
   void on_span(Span span, bool begins) override {
-    charge_until(read_counter());
+    charge();
     if (!begins) return end_span();
     node_for(span).calls++;
     push(node_for(span), top().address);

@@ -4,7 +4,7 @@ const { same } = require("../js/support/check.js");
 const weft = require("weft");
 
 let finallies = 0;
-const holdInLua = weft.eval("lua", "return function(token) local holder = {token} holder.self = holder return holder end");
+const holdInLua = weft.eval("lua", "return function(token) local own = {token} own.self = own return own end");
 
 const shapes = {
   objects: (token) => (token.other = [token]),

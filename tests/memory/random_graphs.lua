@@ -15,8 +15,8 @@ local function table_node(mode)
   return function(...) return access(slots, ...) end
 end
 local in_javascript = weft.eval("js", [[({
-  object() { const slots = {}; return (index, writes, value) => (writes ? (slots["s" + index] = value) : slots["s" + index]); },
-  map() { const slots = new Map(); return (index, writes, value) => (writes && slots.set(index, value), slots.get(index)); },
+  object: (slots = {}) => (index, writes, value) => (writes ? (slots["s" + index] = value) : slots["s" + index]),
+  map: (slots = new Map()) => (key, writes, value) => (writes && slots.set(key, value), slots.get(key)),
   generator() {
     const steps = (function* (first, second) {
       for (let index; ; ) {
@@ -28,7 +28,6 @@ local in_javascript = weft.eval("js", [[({
     steps.next();
     return (...request) => steps.next(request).value;
   },
-  ephemerons() { const map = new WeakMap(); return (key, writes, value) => (writes && map.set(key, value), map.get(key)); },
 })]])
 local KINDS = {
   { make = table_node },
@@ -44,7 +43,7 @@ local KINDS = {
   { make = in_javascript.object },
   { make = in_javascript.map },
   { make = in_javascript.generator },
-  { make = in_javascript.ephemerons, is_keyed = true },
+  { make = function() return in_javascript.map(weft.eval("js", "new WeakMap")) end, is_keyed = true },
 }
 
 local function reachable(model, root_ids)
@@ -55,7 +54,8 @@ local function reachable(model, root_ids)
     for id in pairs(reached) do
       local kind = model[id].kind
       for key, target in pairs(model[id].edges) do
-        if not kind.is_weak and not reached[target] and (not kind.is_keyed or reached[key]) then found[target] = true end
+        local holds = not kind.is_weak and (not kind.is_keyed or reached[key])
+        if holds and not reached[target] then found[target] = true end
       end
     end
     for id in pairs(found) do reached[id] = true end

@@ -100,8 +100,9 @@ class FormatsTest(ToolCase):
     def use_page(self) -> Any:
         page = self.folder / "a.html"
         self.assertNotRegex(self.text_of("a.html"), r"https?:")
-        page.write_text(f"{self.text_of('a.html')}<script>{(HERE / 'use_flame_graph.js').read_text()}</script>", "utf-8")
-        flags = ["--headless", "--disable-gpu", "--disable-background-networking", f"--user-data-dir={self.folder}/data"]
+        script = (HERE / "use_flame_graph.js").read_text()
+        page.write_text(f"{self.text_of('a.html')}<script>{script}</script>", "utf-8")
+        flags = ["--headless", "--disable-gpu", "--disable-background-networking", f"--user-data-dir={self.folder}/c"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")
         document = self.run_tool("chromium", *flags, "--dump-dom", page.as_uri()).stdout
@@ -112,7 +113,8 @@ class FormatsTest(ToolCase):
         seen = self.use_page()
         self.assertLessEqual(set(HOSTILE), set(seen["table"]))
         self.assertEqual(seen["images"], 0)
-        self.assertEqual(seen["searched"], {"table": ["(top level)", HOSTILE[0]], "frames": ["(top level)", HOSTILE[0]]})
+        found = ["(top level)", HOSTILE[0]]
+        self.assertEqual(seen["searched"], {"table": found, "frames": found})
         self.assertEqual(seen["zoomed"], ["(root)", "(top level)", "(top level)", HOSTILE[0]])
         self.assertEqual(seen["reset"], seen["frames"])
         self.assertNotEqual(seen["colours"]["language"], seen["colours"]["tier"])

@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
@@ -63,6 +64,18 @@ class TracerTest(ToolCase):
                 self.assertGreater(rows["(garbage collector)"].calls, 0)
                 self.assertEqual("(compiler)" in rows, tier != "--jit=off")
                 self.assertEqual(rows["work"].total_ms, rows["work"].self_ms)
+
+    def test_time_in_the_debugger_is_skipped(self) -> None:
+        for language, option in itertools.product(LANGUAGES, ["--profile", "--sample"]):
+            start, held = time.monotonic(), 0.3
+            with subprocess.Popen([WEFT, "--debug", f"{option}=a.txt", program(f"calls.{language}")], cwd=self.folder,
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+                assert process.stdout
+                process.stdout.readline()
+                time.sleep(held)
+                process.communicate(b"continue\n")
+            total = float(re.findall(r"([\d.]+) ms", self.text_of("a.txt"))[0])
+            self.assertLess(total / 1000, time.monotonic() - start - held)
 
     def test_a_script_profiles_a_part_of_its_run(self) -> None:
         for language, tier in SETTINGS:
@@ -134,7 +147,7 @@ class TracerTest(ToolCase):
         table = self.weft("--profile", program("calls.js"), COLUMNS="72").stderr
         self.assertLessEqual(max(map(len, table.splitlines())), 72)
         self.assertRegex(table, r"(?s)self ms.*Hottest paths.*Collector: .*Compilers: .*Tracing: ")
-        times = [float(time) for time in re.findall(r"^ *([\d.]+) +[\d.]+% ", table, re.MULTILINE)]
+        times = [float(own) for own in re.findall(r"^ *([\d.]+) +[\d.]+% ", table, re.MULTILINE)]
         self.assertEqual(times, sorted(times, reverse=True))
         self.assertGreater(len(times), 9)
 
