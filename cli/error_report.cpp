@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cstdio>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/names.h"
@@ -17,26 +17,11 @@
 namespace weft::cli {
 namespace {
 
-constexpr size_t kMaxExcerptLength = 120;
 constexpr size_t kMaxFramesSearched = 20;
 
 std::string excerpt(std::string_view text, int first_line, int line) {
-  if (line < first_line) return {};
-  for (int number = first_line; number < line; number++) {
-    size_t end = text.find_first_of("\r\n");
-    if (end == std::string_view::npos) return {};
-    std::string_view ending = text.substr(end, 2);
-    text.remove_prefix(end + (ending == "\r\n" || ending == "\n\r" ? 2 : 1));
-  }
-  text = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  if (text.empty()) return {};
-
-  size_t length = std::min(text.size(), kMaxExcerptLength);
-  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) length--;  // Whole UTF-8 sequences.
-  std::string shown(text.substr(0, length));
-  std::ranges::replace_if(shown, [](char c) { return static_cast<uint8_t>(c) < ' '; }, ' ');
-  return fmt::format("\n{:>5} | {}{}", line, shown, length < text.size() ? " ..." : "");
+  text = line_of_text(text, line - first_line + 1);
+  return text.empty() ? "" : fmt::format("\n{:>5} | {}", line, printable(text));
 }
 
 // Counts from the function's own start, since the source of one that was dumped and loaded holds nothing before it.
@@ -103,7 +88,8 @@ std::string excerpt_for_syntax_error(const char* path, std::string_view message)
   for (size_t colon = 0; (colon = message.find(':', colon)) != std::string_view::npos; colon++) {
     int line = 0;
     auto [end, error] = std::from_chars(message.begin() + colon + 1, message.end(), line);
-    if (error == std::errc() && end != message.end() && *end == ':') return excerpt(read_again(path), 1, line);
+    if (error == std::errc() && end != message.end() && *end == ':')
+      return excerpt(without_byte_order_mark(read_again(path)), 1, line);
   }
   return {};
 }

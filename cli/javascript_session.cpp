@@ -56,7 +56,7 @@ bool JavaScriptSession::preload(std::string_view path) {
 Result<void> JavaScriptSession::run_program() {
   if (command_line_.has_statement()) {
     for (const CommandLine::Action& action : command_line_.actions)
-      TRY(run_text("[eval]", std::string(action.operand), action.letter == 'p'));
+      TRY(run_text(js::node::make_source("[eval]", std::string(action.operand)), action.letter == 'p'));
   } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {
     const char* script = command_line_.words[command_line_.script_index];
     std::string path = js::node::join_path(js::node::current_directory(), script);
@@ -65,7 +65,8 @@ Result<void> JavaScriptSession::run_program() {
         thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)),
         format_of(command_line_)));
   } else if (command_line_.script_is_standard_input || !(command_line_.is_interactive || isatty(STDIN_FILENO))) {
-    TRY(run_text("[stdin]", read_input(EOF).value_or(""), false));
+    js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(EOF).value_or("")));
+    TRY(run_text(source, false));
   } else if (!command_line_.is_interactive) {
     run_repl();
   }
@@ -73,9 +74,9 @@ Result<void> JavaScriptSession::run_program() {
   return {};
 }
 
-Result<void> JavaScriptSession::run_text(std::string name, std::string text, bool prints) {
+Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool prints) {
   Format format = format_of(command_line_).value_or(Format::CommonJs);
-  Value value = TRY(host_.loader.run_text(thread_, js::node::make_source(std::move(name), std::move(text)), format));
+  Value value = TRY(host_.loader.run_text(thread_, source, format));
   if (prints) js::node::write_output(STDOUT_FILENO, TRY(js::node::format_values(thread_, {&value, 1})) + '\n');
   return {};
 }

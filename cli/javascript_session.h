@@ -21,7 +21,7 @@ class JavaScriptSession {
 
  private:
   Result<void> run_program();
-  Result<void> run_text(std::string name, std::string text, bool prints);
+  Result<void> run_text(const js::SourceRef& source, bool prints);
   void run_repl();
   bool report_errors_of(const std::function<Result<void>()>& body);
 

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "vm/bytecode/dump.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/lua/binary_chunk.h"
 #include "vm/lua/state.h"
 
@@ -59,8 +60,7 @@ bool read_all(std::FILE* file, std::string& bytes) {
 
 // A comment's line break stays, so that lines keep their numbers, unless a binary chunk follows it.
 void skip_preamble(std::string& bytes) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  bytes.erase(0, bytes.size() - without_byte_order_mark(bytes).size());
   if (!bytes.starts_with('#')) return;
   bytes.erase(0, bytes.find('\n'));
   if (bytes.size() > 1 && bytes[1] == kBinaryChunkMark) bytes.erase(0, 1);
@@ -92,16 +92,17 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
 }
 
 Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
-  auto failure = [path](std::string_view action, int error) {
-    return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", std::strerror(error))};
+  auto failure = [path](std::string_view action, std::string_view why) {
+    return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why)};
   };
   std::FILE* file = path ? std::fopen(path, "rb") : stdin;
-  if (!file) return failure("open", errno);
+  if (!file) return failure("open", std::strerror(errno));
   std::string bytes;
   bool is_read = read_all(file, bytes);
   int error = errno;
   if (path) std::fclose(file);
-  if (!is_read) return failure("read", error);
+  if (!is_read) return failure("read", std::strerror(error));
+  if (std::string_view complaint = encoding_complaint(bytes); !complaint.empty()) return failure("read", complaint);
   skip_preamble(bytes);
   return load_chunk(thread, std::move(bytes), path ? fmt::format("@{}", path) : "=stdin", mode);
 }

@@ -84,7 +84,6 @@ std::optional<std::string> read_file(const std::string& path) {
   bool failed = std::ferror(file) != 0;
   std::fclose(file);
   if (failed) return std::nullopt;
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/node/files.h"
 #include "vm/js/node/host.h"
@@ -60,6 +61,13 @@ SourceRef make_source(std::string name, std::string text) {
   return std::make_shared<Source>(Source{name, name, std::move(text)});
 }
 
+Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes) {
+  if (std::string_view complaint = encoding_complaint(bytes); !complaint.empty())
+    return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", name, complaint));
+  bytes.erase(0, bytes.size() - without_byte_order_mark(bytes).size());
+  return make_source(std::move(name), std::move(bytes));
+}
+
 void Loader::install(Thread& thread) {
   cache_ = Object::create(thread, nullptr);
   Object& json = *Realm::of(thread).global->find_own(key(thread, "JSON")).value.as_js_object();
@@ -85,7 +93,7 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
   std::string path = TRY(Resolver(thread, Condition::Import).resolve(referrer, specifier));
   Format format = type.empty() ? TRY(format_of(thread, path)) : Format::Json;
   // Where the program is said to be a module, so is a file beside it that does not say otherwise.
-  if (format == Format::Detected && records_.contains(main_path_) && !main_path_.ends_with(".mjs") &&
+  if (format == Format::Detected && records_.contains(main_path_) && !has_extension(main_path_, ".mjs") &&
       path.find("/node_modules/") == std::string::npos)
     format = Format::Module;
   Program program = TRY(compile(thread, path, format));
@@ -129,7 +137,7 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
   constexpr std::pair<std::string_view, Format> kExtensions[] = {
       {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}};
   for (auto [extension, format] : kExtensions)
-    if (path.ends_with(extension)) return format;
+    if (has_extension(path, extension)) return format;
   std::string type = TRY(Resolver(thread, Condition::Require).package_type(path));
   return type == "module" ? Format::Module : type == "commonjs" ? Format::CommonJs : Format::Detected;
 }
@@ -238,7 +246,7 @@ Result<SourceRef> Loader::read_source(Thread& thread, const std::string& path) {
   std::optional<std::string> text = read_file(path);
   if (!text)
     return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", path, std::strerror(errno)));
-  return make_source(path, std::move(*text));
+  return source_of_file(thread, path, std::move(*text));
 }
 
 void Loader::describe_module(Thread& thread, std::string_view name, Object& meta) {

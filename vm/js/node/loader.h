@@ -22,6 +22,7 @@ class ForeignModules {
 enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua };
 
 SourceRef make_source(std::string name, std::string text);
+Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes);  // Minds their encoding.
 
 class Loader {
  public:
