@@ -25,6 +25,7 @@ enum class PatternError : uint8_t {
   UnfinishedCapture,
   TooManyCaptures,
   TooComplex,
+  Interrupted,
 };
 
 struct PatternStep {
@@ -75,8 +76,14 @@ class Matcher {
   Matcher(const Pattern& pattern, std::string_view subject)
       : pattern_(pattern), subject_begin_(subject.data()), subject_end_(subject.data() + subject.size()) {}
 
+  // Asked now and then during a long search whether to abandon it.
+  struct Interrupt {
+    bool (*requested)(void* context);
+    void* context;
+  };
+
   // Finds the first match at or after `from` that does not end at `previous_end`. On false, see `error`.
-  bool search(const char* from, const char* previous_end = nullptr);
+  bool search(const char* from, const char* previous_end, Interrupt interrupt);
 
   const Pattern& pattern() const { return pattern_; }
   std::string_view whole() const { return {whole_.begin, whole_.end}; }
@@ -92,6 +99,9 @@ class Matcher {
     const char* end;
   };
 
+  static constexpr uint32_t kTriesPerInterrupt = 1024;
+
+  bool must_stop(int depth);
   // Each returns the end of the match, or null.
   const char* run(const PatternStep* step, const char* at, int depth);
   const char* run_greedy(const PatternStep* step, const char* at, int depth);
@@ -105,6 +115,8 @@ class Matcher {
   const char* subject_end_;
   PatternError error_ = PatternError::None;
   uint8_t error_operand_ = 0;
+  uint32_t tries_left_ = kTriesPerInterrupt;
+  Interrupt interrupt_;
   Span whole_;
   std::array<Span, kMaxCaptures> captures_;
 };

@@ -21,7 +21,8 @@ WEFT_INLINE bool Matcher::may_start(const PatternStep& test, const char* at) con
   return test.kind != Kind::End || at == subject_end_;
 }
 
-bool Matcher::search(const char* from, const char* previous_end) {
+bool Matcher::search(const char* from, const char* previous_end, Interrupt interrupt) {
+  interrupt_ = interrupt;
   const PatternStep& test = *pattern_.first_test;
   bool can_skip = test.kind == Kind::One && !pattern_.is_anchored;
   for (const char* at = from; at <= subject_end_; at++) {
@@ -38,11 +39,19 @@ bool Matcher::search(const char* from, const char* previous_end) {
   return false;
 }
 
-const char* Matcher::run(const PatternStep* step, const char* at, int depth) {
-  if (depth > kMaxDepth) [[unlikely]] {
+WEFT_COLD bool Matcher::must_stop(int depth) {
+  tries_left_ = kTriesPerInterrupt;
+  if (depth > kMaxDepth) {
     error_ = PatternError::TooComplex;
-    return nullptr;
+  } else if (interrupt_.requested(interrupt_.context)) {
+    error_ = PatternError::Interrupted;
   }
+  return error_ != PatternError::None;
+}
+
+const char* Matcher::run(const PatternStep* step, const char* at, int depth) {
+  if ((depth > kMaxDepth || --tries_left_ == 0) && must_stop(depth)) [[unlikely]]
+    return nullptr;
   for (;; step++) {
     switch (step->kind) {
       case Kind::One:

@@ -12,6 +12,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/library/text_buffer.h"
 #include "vm/stack/call.h"
+#include "vm/stack/scanned_call.h"
 
 namespace weft::lua {
 namespace {
@@ -61,15 +62,22 @@ WEFT_COLD Thrown raise_pattern_error(Thread& thread, const Matcher& matcher) {
     case PatternError::UnopenedCapture: return raise_error(thread, "invalid pattern capture");
     case PatternError::UnfinishedCapture: return raise_error(thread, "unfinished capture");
     case PatternError::TooManyCaptures: return raise_error(thread, "too many captures");
+    case PatternError::Interrupted: return Thrown{};
     case PatternError::TooComplex:
     case PatternError::None: break;
   }
   return raise_error(thread, "pattern too complex");
 }
 
+bool poll_throws(void* context) {
+  auto& thread = *static_cast<Thread*>(context);
+  if (thread.poll_word.load(std::memory_order_relaxed) != 0) return false;
+  return scanned(thread, [&] { return thread.runtime->poll(thread); }).threw();
+}
+
 WEFT_INLINE Result<bool> search(Thread& thread, Matcher& matcher, const char* from,
                                 const char* previous_end = nullptr) {
-  if (matcher.search(from, previous_end)) return true;
+  if (matcher.search(from, previous_end, {poll_throws, &thread})) return true;
   if (matcher.error() != PatternError::None) return raise_pattern_error(thread, matcher);
   return false;
 }
