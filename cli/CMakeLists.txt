@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft ${sources})
 target_compile_options(weft PRIVATE -fno-exceptions)
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")

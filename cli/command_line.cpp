@@ -8,8 +8,13 @@
 #include <cmath>
 #include <cstdio>
 
+#include "vm/bytecode/source_text.h"
+
 namespace weft::cli {
 namespace {
+
+constexpr std::string_view kTierSettings[] = {"off", "baseline", "on"};
+constexpr size_t kUsualComparedRuns = 3;
 
 struct Switch {
   std::string_view name;
@@ -35,11 +40,23 @@ bool turn_on(Options& options, std::span<const Switch> switches, std::string_vie
 }
 
 bool choose_tier(CommandLine& line, std::string_view name) {
-  constexpr std::string_view kNames[] = {"off", "baseline", "on"};
-  const auto* found = std::ranges::find(kNames, name);
-  if (found == std::end(kNames)) return false;
-  line.options.highest_tier = static_cast<Tier>(found - kNames);
+  const auto* found = std::ranges::find(kTierSettings, name);
+  if (found == std::end(kTierSettings)) return false;
+  line.options.highest_tier = static_cast<Tier>(found - kTierSettings);
   return true;
+}
+
+template <class Number>
+bool read_number(std::string_view text, Number least, Number most, Number& number) {
+  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() && number >= least && number <= most;
+}
+
+// The value is the end of a word, so it ends with a zero.
+template <const char* Options::* kMember>
+bool choose_file(CommandLine& line, std::string_view file) {
+  line.options.*kMember = file.data();
+  return !file.empty();
 }
 
 bool choose_log_level(CommandLine& line, std::string_view name) {
@@ -81,7 +98,7 @@ std::optional<LanguageId> language_of_first_line(const std::string& path) {
       stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "re") : nullptr;
   if (!file) return std::nullopt;
   char buffer[256];
-  std::string_view line = std::fgets(buffer, sizeof buffer, file) ? buffer : "";
+  std::string_view line = without_byte_order_mark(std::fgets(buffer, sizeof buffer, file) ? buffer : "");
   std::fclose(file);
   if (line.starts_with("#!") && line.find("node") != std::string_view::npos) return LanguageId::JavaScript;
   if (line.starts_with("#!") && line.find("lua") != std::string_view::npos) return LanguageId::Lua;
@@ -110,8 +127,7 @@ void choose_debugging(CommandLine& line, CommandLine::Debugging way) {
 template <CommandLine::Debugging kWay, int kLeast, int kMost>
 bool choose_debugging_target(CommandLine& line, std::string_view text) {
   choose_debugging(line, kWay);
-  auto [end, error] = std::from_chars(text.begin(), text.end(), line.debugging_target);
-  return error == std::errc() && end == text.end() && line.debugging_target >= kLeast && line.debugging_target <= kMost;
+  return read_number(text, kLeast, kMost, line.debugging_target);
 }
 
 std::string_view check_debugging(const CommandLine& line) {
@@ -142,6 +158,16 @@ constexpr Setting kSettings[] = {
     {"--stats", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
     {"--max-heap", "a size of at least 1M, such as 512M or 2G", choose_heap_limit},
+    {"--max-time", "a number of seconds, such as 10 or 0.5",
+     [](CommandLine& line, std::string_view text) { return read_number(text, 1e-3, 1e8, line.max_seconds.emplace()); }},
+    {"--compare", "a number of runs from 1 to 1000",
+     [](CommandLine& line, std::string_view text) { return read_number<size_t>(text, 1, 1000, line.compared_runs); }},
+    {"--seed", "a whole number above 0",
+     [](CommandLine& line, std::string_view text) {
+       return read_number<uint64_t>(text, 1, UINT64_MAX, line.options.random_seed);
+     }},
+    {"--list-compiled", "the name of a file", choose_file<&Options::compiled_list>},
+    {"--compile-only", "the name of a file", choose_file<&Options::compile_only>},
     {"--profile", "the name of a file", add_profile_file<false>},
     {"--sample", "the name of a file", add_profile_file<true>},
     {"--heap-snapshot", "the name of a file",
@@ -177,6 +203,10 @@ bool apply_flag(CommandLine& line, std::string_view flag) {
                      flag == "--dap" ? CommandLine::Debugging::StandardStreams : CommandLine::Debugging::Terminal);
   } else if (flag == "--debug-wait") {
     line.waits_for_debugger = true;
+  } else if (flag == "--compare") {
+    line.compared_runs = kUsualComparedRuns;
+  } else if (flag == "--explain") {
+    line.options.explains = true;
   } else if (flag == "--perf") {
     line.options.writes_perf_map = true;
   } else if (flag == "--verify") {
@@ -212,6 +242,18 @@ void apply_action(CommandLine& line, size_t& index) {
   }
 }
 
+// These choose the tier themselves, or write what depends on it, or take over the standard streams.
+void check_fitness_for_comparing(CommandLine& line) {
+  constexpr std::string_view kUnfit[] = {
+      "--jit",   "--explain",      "--profile", "--sample", "--heap-snapshot", "--dump",        "--log",
+      "--debug", "--debug-listen", "--dap",     "--attach", "--list-compiled", "--compile-only"};
+  for (std::string_view word : line.words.first(line.has_script() ? line.script_index : line.words.size())) {
+    std::string_view name = word.substr(0, word.find('='));
+    if (std::ranges::count(kUnfit, name) != 0) line.error = fmt::format("--compare cannot be combined with {}", name);
+  }
+  if (!line.has_script() && !line.has_statement()) line.error = "--compare needs a script, -e, or - for standard input";
+}
+
 constexpr std::string_view kLuaOptions =
     "  -e stat   execute string 'stat'\n"
     "  -i        enter interactive mode after executing 'script'\n"
@@ -226,6 +268,11 @@ constexpr std::string_view kLuaOptions =
 constexpr std::string_view kOwnOptions =
     "  --jit=on|baseline|off  the highest tier; on by default\n"
     "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
+    "  --compare[=RUNS]       run the program under each --jit setting, 3 times unless RUNS is given, and compare "
+    "results\n"
+    "                         and times; its side effects happen once for each run. --stats=FILE gets the table as "
+    "JSON\n"
+    "  --explain              at exit, by source line: what deoptimized, stayed generic or was not compiled, and why\n"
     "  --profile[=FILE]       trace every call: a table on standard error, or FILE in the format that its name "
     "implies:\n"
     "                         *.html, *.json, *.cpuprofile, *.folded, *.trace, *.txt or callgrind.out*; may be "
@@ -238,6 +285,8 @@ constexpr std::string_view kOwnOptions =
     "  --debug-listen=PORT    the same on 127.0.0.1; with --debug-wait, the program waits for its client\n"
     "  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools\n"
     "  --max-heap=SIZE        a limit on memory, such as 512M; beyond it comes an error that a script can catch\n"
+    "  --max-time=SECONDS     a limit on elapsed time; the program then ends with a traceback, and cannot catch that\n"
+    "  --seed=NUMBER          make math.random and Math.random give the same numbers in each run\n"
     "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
     "  --lang=lua|js          the language of -e, standard input and the REPL\n"
     "  -p expression          evaluate JavaScript and print the result\n"
@@ -251,6 +300,8 @@ constexpr std::string_view kDeveloperOptions =
     "  --stress=jit,deopt,gc           compile almost at once and synchronously; force exits; collect very often\n"
     "  --verify                        check the graph after each pass, the counts after each collection,\n"
     "                                  and that the heap is empty at exit\n"
+    "  --list-compiled=FILE            list each function in FILE when it is first compiled\n"
+    "  --compile-only=FILE             compile no function but those in such a list\n"
     "  --test-hooks                    define the global `hooks`, with which a script forces and queries tiers,\n"
     "                                  and test262's `$262` and `print`\n";
 
@@ -288,6 +339,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
   if (line.error.empty()) line.error = check_debugging(line);
+  if (line.compared_runs != 0 && line.error.empty() && line.help == Help::None) check_fitness_for_comparing(line);
   return line;
 }
 
@@ -296,8 +348,9 @@ LanguageId CommandLine::language() const {
 }
 
 LanguageId CommandLine::language_of_file(std::string_view path) const {
-  if (poses_as_lua || path.ends_with(".lua")) return LanguageId::Lua;
-  if (path.ends_with(".js") || path.ends_with(".cjs") || path.ends_with(".mjs")) return LanguageId::JavaScript;
+  if (poses_as_lua || has_extension(path, ".lua")) return LanguageId::Lua;
+  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
+    return LanguageId::JavaScript;
   if (language_option) return *language_option;
   bool implies_javascript =
       poses_as_node || !input_type.empty() || std::ranges::count(actions, 'p', &Action::letter) > 0;
@@ -310,6 +363,8 @@ bool CommandLine::has_statement() const {
                              [](const Action& action) { return action.letter == 'e' || action.letter == 'p'; });
 }
 
+std::string_view setting_of(Tier tier) { return kTierSettings[static_cast<size_t>(tier)]; }
+
 std::string help_text(CommandLine::Help help) {
   if (help == CommandLine::Help::Developers) return fmt::format("For work on weft itself:\n{}", kDeveloperOptions);
   return fmt::format(
@@ -317,7 +372,7 @@ std::string help_text(CommandLine::Help help) {
       "Runs a Lua 5.4 or JavaScript program, and compiles its hot code.\n"
       "The language follows the script's extension, else --lang, else its #! line, else it is Lua.\n\n"
       "As in lua5.4:\n{}\nweft's own:\n{}\n"
-      "Exit status: the script's own; 1 for an uncaught error; 2 for wrong usage.\n",
+      "Exit status: the script's own; 1 for an uncaught error; 2 for wrong usage; 3 if --compare finds a difference.\n",
       kLuaOptions, kOwnOptions);
 }
 

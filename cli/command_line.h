@@ -15,6 +15,8 @@
 
 namespace weft::cli {
 
+inline constexpr int kWrongUsage = 2;  // An exit status.
+
 struct CommandLine {
   enum class Help : uint8_t { None, Users, Developers };
 
@@ -53,6 +55,8 @@ struct CommandLine {
   std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
   std::optional<polyglot::ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
+  std::optional<double> max_seconds;
+  size_t compared_runs = 0;  // Under each --jit setting; 0 without --compare.
 
   enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess };
   Debugging debugging = Debugging::None;
@@ -60,6 +64,7 @@ struct CommandLine {
   bool waits_for_debugger = false;
 };
 
+std::string_view setting_of(Tier tier);  // As --jit names it.
 std::string help_text(CommandLine::Help help);
 std::string usage_error_text(const CommandLine& command_line);
 std::string_view version_text(const CommandLine& command_line);

@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "cli/command_line.h"
+#include "cli/compare/compare.h"
 #include "cli/debugging.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
 #include "cli/reports.h"
+#include "cli/stopping.h"
 #include "debugger/terminal/terminal.h"
 #include "jit/jit.h"
 #include "vm/js/node/files.h"
@@ -14,8 +17,6 @@
 
 namespace weft::cli {
 namespace {
-
-constexpr int kWrongUsage = 2;
 
 js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
   js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")}};
@@ -35,7 +36,10 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
 }
 
 int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLine& command_line) {
-  auto javascript = [&] { return JavaScriptSession(thread, languages.need_javascript(thread), command_line); };
+  auto javascript = [&] {
+    stop_at_signals();
+    return JavaScriptSession(thread, languages.need_javascript(thread), command_line);
+  };
   auto in_language = [&](LanguageId language, auto action) {
     if (language == LanguageId::JavaScript) return action(javascript());
     languages.need_lua(thread);
@@ -59,6 +63,8 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {
     server.begin(thread);
+    prepare_to_stop(runtime, reports);
+    if (command_line.max_seconds) stop_after(*command_line.max_seconds);
     reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
     reports.profiler.finish(thread);  // While the heap is still as the program left it.
@@ -96,6 +102,9 @@ int start(const CommandLine& command_line) {
     return EXIT_SUCCESS;
   }
   log::threshold = command_line.log_level;
+  // A parent may have had it ignored, and then a program would print into a closed pipe for ever.
+  if (!command_line.poses_as_lua) std::signal(SIGPIPE, SIG_DFL);
+  if (command_line.compared_runs != 0) return compare(command_line);
 
   if (command_line.debugging == CommandLine::Debugging::OtherProcess)
     return debugger::attach_terminal(command_line.debugging_target);

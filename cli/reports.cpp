@@ -3,38 +3,21 @@
 #include <fmt/core.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 
+#include "cli/stopping.h"
+#include "jit/jit.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::cli {
 namespace {
 
-constexpr int kSignalled = 128;  // As a shell reports it.
-
-// A signal's handler has no other way to find them.
-Reports* active_reports = nullptr;
-Runtime* active_runtime = nullptr;
-volatile std::sig_atomic_t received_signal = 0;
-
-Result<void> report_and_die(Thread& thread) {
-  active_reports->before_exit(thread, kSignalled + received_signal);
-  std::fflush(nullptr);
-  std::raise(received_signal);
-  return {};
-}
-
-// The signal ends the process as it would have, but at the next poll. A second one does so at once.
-void report_before(int signal) {
-  struct sigaction action{};
-  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  action.sa_handler = [](int received) {
-    received_signal = received;
-    active_runtime->interrupt(report_and_die);
-  };
-  sigaction(signal, &action, nullptr);
+void print_explanation(Runtime& runtime) {
+  std::string text = runtime.options.highest_tier != Tier::Optimized
+                         ? "weft: there is nothing to explain, since only --jit=on optimizes\n"
+                         : jit::explain(*runtime.jit);
+  std::fflush(stdout);
+  std::fputs(text.c_str(), stderr);
 }
 
 }  // namespace
@@ -53,17 +36,14 @@ std::string Reports::open(const CommandLine& command_line) {
 }
 
 void Reports::begin(Thread& thread) {
-  active_reports = this;
-  active_runtime = thread.runtime;
-  profiler.on_work = [] {
-    for (int signal : {SIGINT, SIGTERM}) report_before(signal);
-  };
-  if (statistics_) profiler.on_work();
+  profiler.on_work = stop_at_signals;
+  if (statistics_ || thread.runtime->options.explains) stop_at_signals();
   profiler.begin(thread);
 }
 
 void Reports::write(Thread& thread) {
   profiler.finish(thread);
+  if (thread.runtime->options.explains) print_explanation(*thread.runtime);
   if (statistics_) statistics_->write(thread);
 }
 

@@ -1,4 +1,4 @@
-// What the command line asks to have written by the end: statistics, profiles and a heap snapshot.
+// What the command line asks to have written by the end: statistics, an explanation, profiles and a heap snapshot.
 #pragma once
 
 #include <optional>

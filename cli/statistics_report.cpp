@@ -14,6 +14,17 @@ std::string figure(Value number) {
   return number.is_integer() ? std::to_string(number.as_integer()) : fmt::format("{:.3f}", number.as_float());
 }
 
+// Unlike getrusage's figure, this leaves out the process that started weft.
+int64_t peak_resident_bytes() {
+  std::FILE* file = std::fopen("/proc/self/status", "re");
+  if (!file) return 0;
+  long kilobytes = 0;
+  for (char line[256]; kilobytes == 0 && std::fgets(line, sizeof line, file);)
+    std::sscanf(line, "VmHWM: %ld", &kilobytes);
+  std::fclose(file);
+  return kilobytes << 10;
+}
+
 std::string as_table(std::span<const Statistic> statistics) {
   std::string text;
   for (const auto& [group, key, number] : statistics)
@@ -36,6 +47,7 @@ std::string as_json(std::span<const Statistic> statistics) {
 
 void StatisticsReport::write(Thread& thread) {
   std::vector<Statistic> statistics = gather_statistics(*thread.runtime);
+  statistics.push_back({"process", "peak_resident_bytes", Value::integer(peak_resident_bytes())});
   std::fflush(stdout);
   if (!json_file_) {
     std::fputs(as_table(statistics).c_str(), stderr);

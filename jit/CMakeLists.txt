@@ -11,7 +11,7 @@ add_custom_command(OUTPUT stencil_table.cpp
   COMMAND extract_stencils $<TARGET_OBJECTS:weft_stencils> stencil_table.cpp
   DEPENDS extract_stencils weft_stencils $<TARGET_OBJECTS:weft_stencils>)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp explain/*.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp)
 add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
 target_compile_options(weft_jit PRIVATE -fno-exceptions)
 target_link_libraries(weft_jit PUBLIC weft_polyglot PRIVATE weft_llvm Threads::Threads)

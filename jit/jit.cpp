@@ -5,6 +5,8 @@
 // it.
 #include "jit/jit.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <unordered_set>
@@ -13,6 +15,8 @@
 #include "jit/baseline/compiler.h"
 #include "jit/code_map.h"
 #include "jit/code_registry.h"
+#include "jit/explain/notes.h"
+#include "jit/function_filter.h"
 #include "jit/graph/build.h"
 #include "jit/graph/history.h"
 #include "vm/ops/interpreter.h"
@@ -105,10 +109,12 @@ class TieredJit final : public Jit {
       : runtime_(runtime),
         options_(runtime.options),
         policy_(options_.stress_jit ? kStressPolicy : kUsualPolicy),
+        notes_(options_.explains ? std::make_unique<Notes>() : nullptr),
         registry_(runtime) {}
 
   ~TieredJit() override {
     queue_.reset();
+    notes_.reset();
     registry_.defer_rebuilding();
     while (!compiled_.empty()) (*compiled_.begin())->jit_data.reset();
     registry_.free_retired();
@@ -165,23 +171,36 @@ class TieredJit final : public Jit {
     if (reason.kind == ExitReason::kGuess && reason.code != nullptr)
       tiers_of(*reason.code).failed_guesses.insert(reason.instruction);
     if (reason.kind == ExitReason::kGuess && reason.code == nullptr) tiers.failed_entry_guess = true;
+    if (notes_) notes_->note_exit(*runtime_.current_thread, reason);
+    is_cause_known_ = true;
     exit.owner->invalidate();
+    is_cause_known_ = false;
   }
 
-  void begin_collection() override { registry_.defer_rebuilding(); }
-  void end_collection() override { registry_.rebuild_frames(); }
+  void begin_collection() override {
+    is_cause_known_ = true;
+    registry_.defer_rebuilding();
+  }
+
+  void end_collection() override {
+    is_cause_known_ = false;
+    registry_.rebuild_frames();
+  }
+
   JitStatistics statistics() const override { return statistics_; }
 
   std::vector<CodePlace> places_at(const void* address) const override { return code_map_.places_at(address); }
 
   void drop_optimized_code() override {
     registry_.defer_rebuilding();
+    is_cause_known_ = true;
     for (Code* code : compiled_) {
       Tiers& tiers = tiers_of(*code);
       while (!tiers.optimized.empty()) tiers.optimized.begin()->second->invalidate();
       tiers.attempts = 0;
       code->budget = std::min(code->budget, policy_.before_recompiling);
     }
+    is_cause_known_ = false;
     registry_.rebuild_frames();
   }
 
@@ -211,6 +230,13 @@ class TieredJit final : public Jit {
     return code.jit_data ? static_cast<const Tiers&>(*code.jit_data).deopts : 0;
   }
 
+  std::string explain() const {
+    std::string report = notes_->report();
+    if (!report.empty()) return "What was slow, hottest first:\n" + report;
+    if (statistics_.optimized_functions == 0) return "Nothing ran for long enough to be optimized.\n";
+    return "Nothing deoptimized, stayed generic or was left uncompiled.\n";
+  }
+
  private:
   Tiers& tiers_of(Code& code) {
     if (!code.jit_data) code.jit_data = std::make_unique<Tiers>(runtime_, code, compiled_);
@@ -238,14 +264,26 @@ class TieredJit final : public Jit {
                         code.instruction_count <= kMaxOptimizedInstructions &&
                         (tiers.attempts < policy_.max_attempts || !tiers.optimized.empty());
     code.budget = can_optimize ? policy_.between_checks : INT32_MAX;
+    if (!can_optimize && notes_ && options_.highest_tier == Tier::Optimized) note_refusal(code);
     return can_optimize ? &tiers : nullptr;
+  }
+
+  // Keeps a budget, only to learn how hot the function is.
+  void note_refusal(Code& code) {
+    code.budget = policy_.between_checks;
+    notes_->note_refusal(
+        code,
+        code.instruction_count > kMaxOptimizedInstructions
+            ? fmt::format("has {} instructions, and the limit is {}", code.instruction_count, kMaxOptimizedInstructions)
+            : fmt::format("was given up on, after {} attempts", policy_.max_attempts),
+        policy_.between_checks);
   }
 
   void make_baseline(Tiers& tiers, Function& function) {
     Stopwatch stopwatch(runtime_, statistics_.compile_ms);
     Code& code = tiers.code;
     if (!linker_) linker_.emplace(options_.writes_perf_map);
-    tiers.baseline = compile_baseline(*linker_, code);
+    if (filter_.admit(code)) tiers.baseline = compile_baseline(*linker_, code);
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
@@ -271,6 +309,7 @@ class TieredJit final : public Jit {
       if (key == 0) tiers.use_lower_entry();
       tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
       statistics_.invalidations++;
+      if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key);
       tiers.optimized.erase(key);
     };
     tiers.optimized[key] = optimized;
@@ -280,7 +319,7 @@ class TieredJit final : public Jit {
     {
       Stopwatch stopwatch(runtime_, statistics_.compile_ms);
       job->graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
-                                          tiers.failed_guards >= kDeoptsBeforeCaution});
+                                          tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
     }
     optimized->name = job->graph->name;
     if (!optimized->is_valid) return;
@@ -328,6 +367,9 @@ class TieredJit final : public Jit {
   const Options& options_;
   const Policy& policy_;
   JitStatistics statistics_;
+  FunctionFilter filter_{options_};
+  std::unique_ptr<Notes> notes_;  // Null without --explain.
+  bool is_cause_known_ = false;   // Code that is dropped now is not dropped for a store that the program made.
   int64_t work_before_starting_ = 0;
   std::optional<Linker> linker_;
   CodeMap code_map_{options_.writes_perf_map};
@@ -340,5 +382,7 @@ class TieredJit final : public Jit {
 }  // namespace
 
 std::unique_ptr<Jit> create(Runtime& runtime) { return std::make_unique<TieredJit>(runtime); }
+
+std::string explain(const Jit& jit) { return static_cast<const TieredJit&>(jit).explain(); }
 
 }  // namespace weft::jit

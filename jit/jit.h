@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "vm/stack/jit_interface.h"
 
@@ -12,5 +13,6 @@ class Runtime;
 namespace weft::jit {
 
 std::unique_ptr<Jit> create(Runtime& runtime);
+std::string explain(const Jit& jit);  // The report of --explain, for one that was made here with that option.
 
 }  // namespace weft::jit

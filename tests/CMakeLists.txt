@@ -66,9 +66,10 @@ add_script_tests(jit ${ALL_MODES})
 add_script_tests(cases ${ALL_MODES})
 add_script_tests(programs off baseline on stress)
 
-add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
-add_test(NAME host COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/host_test.py)
-set_tests_properties(cli host PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+foreach(name command_line host compare stopping saved_files)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+endforeach()
 
 # With --stress=jit the debugger's tests meet optimized and inlined frames.
 set(FLAGS_on "")

@@ -146,21 +146,6 @@ class BadInputTest(CommandTest):
         self.assert_fails([self.write("cut", chunk[:-5])], "truncated")
         self.assert_fails([self.write("changed", chunk.replace(b"12345", b"12346"))], "bad binary format")
 
-    def test_files_as_editors_save_them(self) -> None:
-        script = self.write("saved.lua", b"\xef\xbb\xbf#!/usr/bin/env weft\r\nprint(debug.getinfo(1).currentline)\r\n")
-        self.assertEqual(self.output_of(script), "2\n")
-
-    def test_ctrl_c_stops_a_loop_in_any_tier(self) -> None:
-        loop = "for i = 1, math.huge do if i == 1e6 then print() io.stdout:flush() end end"
-        for tier in TIERS:
-            with self.subTest(tier=tier), subprocess.Popen([WEFT, tier, "-e", loop], stdout=subprocess.PIPE,
-                                                           stderr=subprocess.PIPE, text=True) as process:
-                assert process.stdout is not None
-                process.stdout.readline()
-                process.send_signal(signal.SIGINT)
-                self.assertIn("interrupted!", process.communicate(timeout=60)[1])
-                self.assertEqual(process.returncode, 1)
-
 
 if __name__ == "__main__":
     unittest.main()

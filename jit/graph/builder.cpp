@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "jit/explain/notes.h"
 #include "jit/graph/helpers.h"
 #include "jit/graph/history.h"
 #include "jit/graph/languages.h"
@@ -14,6 +15,17 @@
 #include "vm/stack/script_frame.h"
 
 namespace weft::jit {
+namespace {
+
+void observe_slow_path(Builder& builder, GenericSite& site) {
+  Compilation& as = builder.as;
+  Operands operands = operands_of(builder.instruction());
+  auto read = [&](std::optional<uint32_t> reg) { return reg ? builder.get(*reg) : as.constant(Value::absent()); };
+  Node* first = operands.capture ? builder.load_box(builder.captured_box(*operands.capture)) : read(operands.first);
+  as.call(Notes::observer(), {as.pointer(&site), first, read(operands.second)});
+}
+
+}  // namespace
 
 void Compilation::hold(gc::Cell* cell) {
   if (cell != nullptr) runtime.depend_on(*cell, request.dependent);
@@ -162,6 +174,7 @@ Node* Builder::slots_in_use() {
 }
 
 Node* Builder::call_slow_path() {
+  if (Notes* notes = as.request.notes) observe_slow_path(*this, notes->generic_site(code_, index_));
   FrameState* state = state_below(UINT32_MAX);
   std::vector<uint16_t> uses = register_effects(code_, instruction_).uses;
   for (FrameState::Register& live : state->registers) {
@@ -209,6 +222,7 @@ void Builder::note_origin() {
 void Builder::build_instruction() {
   note_origin();
   guess_.reset();
+  if (as.request.notes != nullptr) did_effect();  // So that an exit is at the instruction that caused it.
   if (last_index_ && index_ > *last_index_) {
     did_effect();  // Going back to a checkpoint inside the loop could enter this code again.
     return exit(ExitReason::kPlanned);

@@ -1,0 +1,93 @@
+#include "cli/compare/reference.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/bytecode/source_text.h"
+
+namespace weft::cli {
+namespace {
+
+constexpr const char* kStreamNames[] = {"standard output", "standard error"};
+constexpr size_t kContextBytes = 40, kMaxNumbersListed = 8;
+
+// Takes it off the text. Empty only at the end.
+std::string_view take_line(std::string_view& text) {
+  std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+  text.remove_prefix(line.size());
+  return line;
+}
+
+// For as long as `visit` returns true.
+template <class Visit>
+void for_each_differing_line(std::string_view expected, std::string_view actual, Visit visit) {
+  for (size_t number = 1; !expected.empty() || !actual.empty(); number++) {
+    std::string_view left = take_line(expected), right = take_line(actual);
+    if (left != right && !visit(number, left, right)) return;
+  }
+}
+
+// A long line is shown from a little before the place where it departs from the other.
+std::string show(std::string_view line, std::string_view other) {
+  if (line.empty()) return "(no such line)";
+  size_t same = std::ranges::mismatch(line, other).in1 - line.begin();
+  size_t begin = same > 2 * kContextBytes ? same - kContextBytes : 0;
+  while (begin > 0 && (line[begin] & 0xc0) == 0x80) begin--;
+  bool is_ended = line.ends_with('\n');
+  return fmt::format("{}{}{}", begin > 0 ? "... " : "", printable(line.substr(begin, line.size() - is_ended - begin)),
+                     !is_ended && same == line.size() ? " (with no line break)" : "");
+}
+
+std::string list_lines(const std::set<size_t>& numbers) {
+  std::string text = numbers.size() == 1 ? "line" : "lines";
+  size_t listed = 0;
+  for (size_t number : numbers) {
+    if (listed == kMaxNumbersListed) return fmt::format("{} and {} more", text, numbers.size() - listed);
+    text += fmt::format("{} {}", listed++ == 0 ? "" : ",", number);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(take_line(text));
+  return lines;
+}
+
+void Reference::add(const Run& run) {
+  is_status_unsteady_ |= run.status != first_.status;
+  for (size_t stream = 0; stream < run.streams.size(); stream++) {
+    for_each_differing_line(first_.streams[stream], run.streams[stream], [&](size_t number, auto, auto) {
+      unsteady_lines_[stream].insert(number);
+      return true;
+    });
+  }
+}
+
+std::optional<Difference> Reference::first_difference(const Run& run) const {
+  std::optional<Difference> found;
+  for (size_t stream = 0; stream < run.streams.size() && !found; stream++) {
+    for_each_differing_line(first_.streams[stream], run.streams[stream], [&](size_t number, auto ours, auto theirs) {
+      if (unsteady_lines_[stream].contains(number)) return true;
+      found = {fmt::format("line {} of {}", number, kStreamNames[stream]), show(ours, theirs), show(theirs, ours)};
+      return false;
+    });
+  }
+  if (found || is_status_unsteady_ || run.status == first_.status) return found;
+  return Difference{"the exit status", std::to_string(first_.status), std::to_string(run.status)};
+}
+
+std::vector<std::string> Reference::unsteady_places() const {
+  std::vector<std::string> places;
+  for (size_t stream = 0; stream < unsteady_lines_.size(); stream++) {
+    if (!unsteady_lines_[stream].empty())
+      places.push_back(fmt::format("{} of {}", list_lines(unsteady_lines_[stream]), kStreamNames[stream]));
+  }
+  if (is_status_unsteady_) places.emplace_back("the exit status");
+  return places;
+}
+
+}  // namespace weft::cli

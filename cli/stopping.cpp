@@ -1,0 +1,111 @@
+#include "cli/stopping.h"
+
+#include <fmt/core.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "vm/js/runtime/errors.h"
+#include "vm/lua/errors.h"
+#include "vm/stack/runtime.h"
+
+namespace weft::cli {
+namespace {
+
+constexpr int kSignalled = 128;  // As a shell reports it.
+constexpr size_t kMaxFramesShown = 20;
+constexpr timeval kGrace{1, 0};  // For reaching a poll.
+
+// A signal's handler has no other way to find these.
+struct {
+  Runtime* runtime;
+  lua::ExitObserver* observer;
+  char time_is_up[80];
+  volatile std::sig_atomic_t signal, alarms;
+} pending;
+
+std::string traceback(Thread& thread) {
+  if (!thread.runtime->language(LanguageId::Lua)) return js::format_stack(js::capture_stack(thread, kMaxFramesShown));
+  std::string text;
+  for (Thread* subject = &thread; subject != nullptr; subject = subject->resumer)
+    text += '\n' + lua::traceback(*subject, 0);
+  return text;
+}
+
+void print_where(Thread& thread, std::string_view message) {
+  std::string text = fmt::format("{}{}\n", message, traceback(thread));
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void finish(Thread& thread, int status) {
+  std::signal(SIGALRM, SIG_IGN);  // A large report may take long to write.
+  pending.observer->before_exit(thread, status);
+  std::fflush(nullptr);
+}
+
+Result<void> die_of_signal(Thread& thread) {
+  if (pending.signal == SIGINT) print_where(thread, "weft: interrupted!");
+  finish(thread, kSignalled + pending.signal);
+  std::raise(pending.signal);
+  return {};
+}
+
+Result<void> end_for_time(Thread& thread) {
+  print_where(thread, pending.time_is_up);
+  finish(thread, EXIT_FAILURE);
+  std::_Exit(EXIT_FAILURE);
+}
+
+// The second alarm finds the program where nothing polls, as when it waits for a child process. Flushing is not safe in
+// a handler, but the process is ending anyway; if it hangs, the third alarm does without.
+void on_alarm(int) {
+  pending.alarms = pending.alarms + 1;
+  if (pending.alarms == 1) return pending.runtime->interrupt(end_for_time);
+  if (pending.alarms == 2) {
+    std::fflush(stdout);
+    dprintf(STDERR_FILENO, "%s\n", pending.time_is_up);
+  }
+  std::_Exit(EXIT_FAILURE);
+}
+
+void handle(int signal, unsigned flags, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_flags = static_cast<int>(flags);
+  action.sa_handler = handler;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer) {
+  pending.runtime = &runtime;
+  pending.observer = &observer;
+}
+
+void stop_at_signals() {
+  for (int signal : {SIGINT, SIGTERM}) {
+    struct sigaction before{};
+    if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) continue;
+    handle(signal, SA_RESETHAND, [](int received) {
+      pending.signal = received;
+      pending.runtime->interrupt(die_of_signal);
+    });
+  }
+}
+
+void stop_after(double seconds) {
+  constexpr int64_t kMicroseconds = 1'000'000;
+  fmt::format_to_n(pending.time_is_up, sizeof pending.time_is_up - 1, "weft: stopped, since --max-time={} has run out",
+                   seconds);
+  // A system call that failed for the alarm would look to the script like the end of its input or of its child.
+  handle(SIGALRM, SA_NODEFER | SA_RESTART, on_alarm);
+  auto limit = static_cast<int64_t>(seconds * kMicroseconds);
+  itimerval timer{kGrace, {limit / kMicroseconds, limit % kMicroseconds}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,16 @@
+// Ending a program from outside. A signal only asks for a poll; there the traceback and the reports are written, and
+// the process ends without unwinding, so no script can catch it.
+#pragma once
+
+#include "vm/lua/library.h"
+
+namespace weft::cli {
+
+// Before the others. The observer is told before the process ends.
+void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer);
+
+// Ctrl-C and SIGTERM, unless they are ignored or handled already. A second one ends the process at once.
+void stop_at_signals();
+void stop_after(double seconds);
+
+}  // namespace weft::cli

@@ -1,0 +1,132 @@
+#include "jit/explain/reasons.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jit/graph/history.h"
+#include "vm/object/object.h"
+#include "vm/stack/language.h"
+
+namespace weft::jit {
+namespace {
+
+bool is_in_lua(const Code& code) { return code.description.language->name() == "lua"; }
+
+const Shape* shape_of(Value value) {
+  return value.is_object() || value.is_js_object() ? value.as_object()->shape : nullptr;
+}
+
+// Such as "an integer or a string".
+std::string name_types(TagSet tags, bool is_lua) {
+  const std::pair<TagSet, const char*> names[] = {{type::kInteger, "an integer"},
+                                                  {type::kFloat, "a float"},
+                                                  {type::kString, "a string"},
+                                                  {type::kBoolean, "a boolean"},
+                                                  {type::kNil | type::kUndefined, is_lua ? "nil" : "undefined"},
+                                                  {type::kNull, "null"},
+                                                  {type::kObject, is_lua ? "a table" : "a Lua table"},
+                                                  {type::kJsObject, is_lua ? "a JavaScript object" : "an object"},
+                                                  {type::kFunction, is_lua ? "a function" : "a Lua function"},
+                                                  {type::kUserdata | type::kPointer, "a userdata"},
+                                                  {type::kThread, "a coroutine"},
+                                                  {type::kSymbol, "a symbol"},
+                                                  {type::kBigInt, "a BigInt"}};
+  std::string text;
+  for (auto [members, name] : names) {
+    if ((tags & members) != 0) text.append(text.empty() ? "" : " or ").append(name);
+  }
+  return text;
+}
+
+// An operand that is not there has the tag Absent, which has no name.
+std::string name_operands(TagSet firsts, TagSet seconds, bool is_lua) {
+  std::string first = name_types(firsts, is_lua), second = name_types(seconds, is_lua);
+  if (second.empty()) return first;
+  return fmt::format("{}{} and {}", first, first.find(" or ") != std::string::npos ? "," : "", second);
+}
+
+std::string reason_at_field(const PropertyCache& cache, Value holder, bool is_lua) {
+  const Shape* shape = shape_of(holder);
+  if (holder.is_absent()) return "found that the variable had changed";
+  if (shape == nullptr) return fmt::format("was applied to {}", name_types(tag_bit(holder.tag()), is_lua));
+  if (std::ranges::count(std::span(cache.cases, cache.case_count), shape, &PropertyCase::shape) != 0)
+    return "found a value that it did not expect";
+  const char* object = is_lua ? "a table" : "an object";
+  return cache.case_count == 0 ? fmt::format("met {} of another kind", object)
+                               : fmt::format("met {} of a new shape, having seen {}", object, cache.case_count);
+}
+
+std::string reason_at_operator(Value first, Value second, bool is_lua) {
+  std::string operands = name_operands(tag_bit(first.tag()), tag_bit(second.tag()), is_lua);
+  bool are_integers = first.is_integer() && (second.is_integer() || second.is_absent());
+  return fmt::format(
+      "met {}, {}", operands,
+      are_integers ? "and either the type or the range of the result was new" : "which it was not compiled for");
+}
+
+}  // namespace
+
+GenericSite::GenericSite(Code& code, uint32_t index)
+    : subject(spell(code, index)),
+      activity(activity_of(code.at(index).opcode)),
+      is_lua(is_in_lua(code)),
+      has_failed_guess(History::of(code) != nullptr && History::of(code)->failed_guesses.contains(index)) {
+  if (activity == Activity::Field) is_megamorphic = code.feedback<PropertyCache>(code.at(index)).megamorphic;
+}
+
+void GenericSite::observe(Value first, Value second) {
+  count++;
+  firsts |= tag_bit(first.tag());
+  seconds |= tag_bit(second.tag());
+  const Shape* shape = shape_of(first);
+  if (shape == nullptr) return;
+  has_hook |= first.is_object() && (shape->may_have(Hook::Index) || shape->may_have(Hook::NewIndex));
+  if (activity == Activity::Field && shapes.size() <= kMaxShapes) shapes.insert(shape);
+}
+
+std::string GenericSite::reason() const {
+  TagSet own_objects = is_lua ? type::kObject : type::kJsObject;
+  bool is_access = activity == Activity::Field || activity == Activity::Element;
+  if (shapes.size() > kMaxShapes) return fmt::format("{} saw more than {} different shapes", subject, kMaxShapes);
+  if (shapes.size() > PropertyCache::kMaxCases)
+    return fmt::format("{} saw {} different shapes", subject, shapes.size());
+  if (is_megamorphic) return fmt::format("{} saw more than {} different shapes", subject, PropertyCache::kMaxCases);
+  if (has_failed_guess) return fmt::format("{} is no longer specialized, since it has deoptimized", subject);
+  if (is_access && !is_subset(firsts, own_objects | type::kAbsent))
+    return fmt::format("{} was applied to {}", subject, name_types(firsts, is_lua));
+  if (is_access && is_lua && has_hook) return subject + " goes through `__index` or `__newindex`";
+  switch (activity) {
+    case Activity::Field: return subject + " is not a plain field, or is added in a way that cannot be cached";
+    case Activity::Element:
+      return is_subset(seconds, type::kInteger)
+                 ? subject + " is outside the elements, in a hole, or not in an array"
+                 : fmt::format("{} had {} for a key", subject, name_types(seconds, is_lua));
+    case Activity::Operator: return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, is_lua));
+    case Activity::Call: return fmt::format("{} called {}", subject, name_types(firsts, is_lua));
+    case Activity::Loop: return subject + " has bounds or an iterator for which there is no fast form";
+    case Activity::Other: return subject + " is left to the runtime";
+  }
+}
+
+std::string reason_for_exit(Code& code, uint32_t index, ExitReason::Kind kind, Value first, Value second) {
+  Instruction instruction = code.at(index);
+  bool is_lua = is_in_lua(code);
+  std::string subject = spell(code, index) + ' ';
+  if (kind == ExitReason::kUnreached) return subject + "ran for the first time";
+  switch (activity_of(instruction.opcode)) {
+    case Activity::Field: return subject + reason_at_field(code.feedback<PropertyCache>(instruction), first, is_lua);
+    case Activity::Element:
+      if (shape_of(first) != nullptr && second.is_integer())
+        return subject +
+               fmt::format("met a missing element or another kind of array, at index {}", second.as_integer());
+      return subject + fmt::format("indexed {} with {}", name_types(tag_bit(first.tag()), is_lua),
+                                   name_types(tag_bit(second.tag()), is_lua));
+    case Activity::Operator: return subject + reason_at_operator(first, second, is_lua);
+    case Activity::Call: return subject + "met a new function, or arguments or results of a new kind";
+    case Activity::Loop: return subject + "met bounds, an iterator or values of a new kind";
+    case Activity::Other: return subject + "met a value that it was not compiled for";
+  }
+}
+
+}  // namespace weft::jit

@@ -1,0 +1,53 @@
+#include "jit/function_filter.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "vm/bytecode/source_text.h"
+
+namespace weft::jit {
+namespace {
+
+std::FILE* open_list(const char* path, const char* mode) {
+  if (std::FILE* file = std::fopen(path, mode)) return file;
+  std::fprintf(stderr, "weft: cannot open the list of functions %s: %s\n", path, std::strerror(errno));
+  std::exit(EXIT_FAILURE);
+}
+
+std::string line_for(const CodeDescription& function) {
+  return fmt::format("{}:{} {}", printable(function.source->display_name), function.first_line,
+                     function.name.empty() ? "(no name)" : printable(function.name));
+}
+
+}  // namespace
+
+FunctionFilter::FunctionFilter(const Options& options) : options_(options) {
+  if (options.compiled_list) std::fclose(open_list(options.compiled_list, "we"));
+  if (!options.compile_only) return;
+  std::FILE* file = open_list(options.compile_only, "re");
+  std::string line;
+  for (int byte = 0; byte != EOF;) {
+    for (line.clear(); (byte = std::getc(file)) != EOF && byte != '\n';) line += static_cast<char>(byte);
+    allowed_.insert(line);
+  }
+  std::fclose(file);
+}
+
+bool FunctionFilter::admit(const Code& code) {
+  if (!options_.compile_only && !options_.compiled_list) return true;
+  std::string line = line_for(code.description);
+  if (options_.compile_only && !allowed_.contains(line)) return false;
+  if (options_.compiled_list && listed_.insert(line).second) {
+    // It is on disk before the code can run, and crash.
+    std::FILE* file = open_list(options_.compiled_list, "ae");
+    std::fprintf(file, "%s\n", line.c_str());
+    std::fclose(file);
+  }
+  return true;
+}
+
+}  // namespace weft::jit

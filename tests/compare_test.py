@@ -1,0 +1,140 @@
+"""--compare and --explain."""
+
+import json
+import os
+import pty
+import subprocess
+import unittest
+from pathlib import Path
+
+from command_line_test import HOT_LOOP, WEFT, CommandTest
+
+CASES = Path(__file__).resolve().parent / "cases"
+
+# What it prints depends on the tier of one function, as the result of a miscompiled one would.
+KNOWS_ITS_TIER = """local weft = require "weft"
+local function before(n) return n + 1 end
+local function culprit() local frames = weft.backtrace() return frames[frames[1].kind == "builtin" and 2 or 1].kind end
+local function after(n) return n * 2 end
+local kind
+for i = 1, 20 do before(i) kind = culprit() after(i) end
+print "the same"
+"""
+
+
+class CompareTest(CommandTest):
+    def test_output_is_shown_once_and_the_status_is_the_programs(self) -> None:
+        result = self.run_weft("--compare=2", "-e", "print 'out' io.stderr:write 'err\\n' os.exit(7)")
+        self.assertEqual((result.returncode, result.stdout, result.stderr.count("err\n")), (7, "out\n", 1))
+        self.assertRegex(result.stderr, r"(?s)\noff .* 1.00x .*\nbaseline .*\non .*Medians of 2 runs.* are the same")
+
+    def test_each_run_has_the_same_arguments_input_and_seed(self) -> None:
+        self.write("echo.lua", "local log = io.open('log', 'a')\n"
+                               "log:write(#io.read 'a', ' ', table.concat(arg, ' '), ' ', math.random(0), ' ',\n"
+                               "  require 'weft'.eval('js', 'Math.random()'), '\\n')")
+        self.assertEqual(self.run_weft("--compare=2", "echo.lua", "--stats", "b", text="x" * 300_000).returncode, 0)
+        lines = (self.folder / "log").read_text().splitlines()
+        self.assertEqual(lines, lines[:1] * 6)
+        self.assertTrue(lines[0].startswith("300000 --stats b "))
+
+    def test_input_need_not_end(self) -> None:
+        with subprocess.Popen([WEFT, "--compare=1", "-e", "print(io.read())"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0) as process:
+            assert process.stdin is not None and process.stdout is not None
+            process.stdin.write(b"one line\n")
+            self.assertEqual((process.wait(timeout=60), process.stdout.read()), (0, b"one line\n"))
+
+    def test_the_table_as_json(self) -> None:
+        self.run_weft("--compare=1", "--stress=jit", "--stats=table.json", "-e", HOT_LOOP)
+        table = json.loads((self.folder / "table.json").read_text())
+        self.assertIsNone(table["difference"])
+        compiled = [(row["baseline_functions"] > 0, row["optimized_functions"] > 0) for row in table["jit"].values()]
+        self.assertEqual(compiled, [(False, False), (True, False), (True, True)])
+        self.assertGreater(table["jit"]["off"]["peak_bytes"], 1 << 20)
+
+    def test_a_difference_is_narrowed_down_to_its_function(self) -> None:
+        script = self.write("tier.lua", KNOWS_ITS_TIER + "print(tostring({}))\nprint('\\27[2J' .. kind)")
+        result = self.assert_fails(["--compare=1", "--stress=jit", "--stats=table.json", script], "DIFFER", 3)
+        self.assertNotIn("\x1b", result.stderr)
+        self.assertIn("alone causes it:\n  tier.lua:3 culprit\n", result.stderr)
+        self.assertEqual(json.loads((self.folder / "table.json").read_text())["difference"], {
+            "jit": "baseline", "place": "line 3 of standard output", "expected": "\\x1b[2Jinterpreted",
+            "actual": "\\x1b[2Jbaseline", "functions": ["tier.lua:3 culprit"]})
+
+    def test_a_difference_in_the_status_alone(self) -> None:
+        script = self.write("status.lua", KNOWS_ITS_TIER + "os.exit(kind == 'interpreted')")
+        self.assert_fails(["--compare=1", "--stress=jit", script], "first in the exit status", 3)
+
+    def test_unsteady_lines_are_not_blamed_on_the_jit(self) -> None:
+        count = "local log = io.open('log', 'a+') log:write 'x' print 'steady' print(log:seek 'end')"
+        result = self.run_weft("--compare=1", "-e", count)
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("with the JIT off: line 2 of standard output", result.stderr)
+
+    def test_progress_is_only_for_a_terminal(self) -> None:
+        self.assertNotIn("round", self.run_weft("--compare=1", "-e", "").stderr)
+        ours, theirs = pty.openpty()
+        for end in (ours, theirs):
+            self.addCleanup(os.close, end)
+        subprocess.run([WEFT, "--compare=1", "-e", ""], stdin=subprocess.DEVNULL, stderr=theirs, check=True, timeout=60)
+        self.assertIn(b"round 1 of 1", os.read(ours, 4096))
+
+    def test_wrong_usage(self) -> None:
+        self.assert_fails(["--compare=0", "-e", ""], "a number of runs", 2)
+        self.assert_fails(["--compare", "--jit=off", "-e", ""], "cannot be combined with --jit", 2)
+        self.assert_fails(["--compare"], "needs a script", 2)
+        self.assert_fails(["--compare", "--max-time=0.05", "-e", "while true do end"], "nothing is compared")
+
+    def test_a_recorded_case_of_each_language_agrees(self) -> None:
+        for name in ["metamethod-change-in-hot-loop.lua", "negative-zero-in-hot-multiply.js"]:
+            result = self.run_weft("--compare=1", str(CASES / name))
+            self.assertEqual((result.returncode, result.stdout), (0, (CASES / name).with_suffix(".out").read_text()))
+
+
+class ExplainTest(CommandTest):
+    def explain(self, name: str, source: str) -> str:
+        result = self.run_weft("--explain", "--stress=jit", "--verify", self.write(name, source))
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stderr
+
+    def test_shapes_are_counted_and_the_hottest_line_is_first(self) -> None:
+        report = self.explain("shapes.lua", """local points, total = {}, 0
+for i = 1, 9 do points[i] = load("return { k" .. i .. " = 0, x = 1 }")() end
+local function sum(p) return p.x end
+for i = 1, 90000 do total = total + sum(points[i % 9 + 1]) end""")
+        self.assertRegex(report, r"^What.*\nshapes.lua:3: local function sum\(p\) return p.x end\n(    .*\n)*"
+                                 r"    stayed generic, [89]\d,\d\d\d times: `p.x` saw 9 different shapes\n")
+
+    def test_the_same_in_javascript(self) -> None:
+        report = self.explain("shapes.js", """const all = Array.from({ length: 12 }, (_, i) => ({ ["k" + i]: 0, x: i }));
+const reader = { read(i) { return this.all[i % 12].x; }, all };
+for (let i = 0; i < 9000; i++) reader.read(i);""")
+        self.assertRegex(report, r"`this.all\[.*\].x` saw 12 different shapes")
+
+    def test_a_deoptimization_names_its_line_and_its_operands(self) -> None:
+        report = self.explain("types.lua", """local function scale(box, factor)
+  local width = box.width
+  return width * factor
+end
+for i = 1, 50 do scale({ width = i }, 2) end
+scale({ width = 1 }, 0.5)""")
+        self.assertIn("types.lua:3: return width * factor\n"
+                      "    deoptimized, once: `width * factor` met an integer and a float", report)
+
+    def test_a_broken_assumption(self) -> None:
+        report = self.explain("global.lua", "function g() return 1 end\nlocal function f() return g() + 1 end\n"
+                                            + "f() " * 50 + "function g() return 2 end")
+        self.assertRegex(report, "global.lua:2: .*\n.*`f` took a global, a method or a captured variable for constant")
+
+    def test_a_function_that_is_too_long(self) -> None:
+        body = "n = n + 1\n" * 7000
+        report = self.explain("long.lua", f"local function long(n)\n{body}end\nfor i = 1, 50 do long(i) end")
+        self.assertRegex(report, r"not optimized, \d+ calls and loop turns: `long` has 700\d instructions")
+
+    def test_when_there_is_nothing_to_say(self) -> None:
+        self.assertIn("Nothing ran for long enough", self.run_weft("--explain", "-e", "").stderr)
+        self.assertIn("only --jit=on optimizes", self.run_weft("--explain", "--jit=off", "-e", "").stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
