@@ -3,6 +3,7 @@ include(cmake/toolchain.cmake)
 project(weft VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 include(cmake/libraries.cmake)
+include(cmake/sanitizers.cmake)
 include(third_party/dependencies.cmake)
 
 enable_testing()

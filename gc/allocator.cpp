@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gc/poison.h"
+
 namespace weft::gc {
 
 namespace {
@@ -78,6 +80,7 @@ Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   }
   if (end == limit) end -= (end - begin) % cell_bytes;
 
+  unpoison(start + begin, end - begin);
   if (!block.is_zero) std::memset(start + begin, 0, end - begin);
   block.handed_out = static_cast<uint16_t>(end);
   handed_out_bytes_ += end - begin;
@@ -103,6 +106,7 @@ void* Allocator::allocate_large(size_t bytes) {
   Block* head = bytes <= kMaxCellBytes ? arena_.take(blocks_for(bytes)) : nullptr;
   if (!head) return nullptr;
   bytes = __builtin_align_up(bytes, Heap::kGranule);
+  unpoison(arena_.start_of(*head), bytes);
   for (size_t offset = 0; offset < bytes; offset += Block::kBytes) {
     Block& block = head[offset / Block::kBytes];
     if (!block.is_zero) std::memset(arena_.start_of(block), 0, std::min(bytes - offset, Block::kBytes));
@@ -135,11 +139,12 @@ Cell* Allocator::find_cell(const void* interior) const {
 void Allocator::end_epoch() {
   for (Block* block : touched_) {
     bool is_large = block->use == Block::Use::Large;
-    if (poisons_ && !is_large) poison_free_cells(*block);
+    if ((poisons_ || kSanitizesAddresses) && !is_large) poison_free_cells(*block);
     block->is_touched = block->is_zero = false;
     block->handed_out = 0;
     if (block->old_cells == 0) {
       if (block->is_listed) unlist(*block);
+      if (is_large) poison(arena_.start_of(*block), block->cell_bytes);
       arena_.give_back(block, blocks_for(block->cell_bytes));
     } else if (!is_large && !block->is_listed && has_room(*block)) {
       list(*block);
@@ -177,7 +182,9 @@ void Allocator::poison_free_cells(Block& block) {
   char* start = arena_.start_of(block);
   for (char* cell = start; cell + block.cell_bytes <= start + Block::kBytes; cell += block.cell_bytes) {
     if (arena_.bits_of(cell).old & CellBits::bit(cell)) continue;
+    unpoison(cell, block.cell_bytes);
     if (reinterpret_cast<Cell*>(cell)->kind != kPoison) std::memset(cell, kPoison, block.cell_bytes);
+    poison(cell, block.cell_bytes);
   }
 }
 

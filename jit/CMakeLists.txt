@@ -16,3 +16,9 @@ add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
 target_compile_options(weft_jit PRIVATE -fno-exceptions)
 target_link_libraries(weft_jit PUBLIC weft_polyglot PRIVATE weft_llvm Threads::Threads)
 target_link_options(weft_jit INTERFACE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/orc/deferred_constructors.ld)
+
+# With the address sanitizer LLVM's inline allocators poison memory that its libraries, built without, then hand out.
+if(WEFT_SANITIZER STREQUAL address)
+  list(FILTER sources INCLUDE REGEX "/jit/(lower|orc)/")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,fuzzer-no-link)
+endif()

@@ -71,6 +71,17 @@ foreach(name command_line host compare stopping saved_files)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()
 
+foreach(first 1 101)
+  math(EXPR last "${first} + 99")
+  add_test(NAME differential:${first}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py ${first} ${last})
+  set_tests_properties(differential:${first} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+endforeach()
+
+if(WEFT_SANITIZER STREQUAL address)
+  add_subdirectory(fuzz)
+endif()
+
 # With --stress=jit the debugger's tests meet optimized and inlined frames.
 set(FLAGS_on "")
 set(FLAGS_optimized --stress=jit)

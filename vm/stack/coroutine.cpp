@@ -2,6 +2,7 @@
 
 #include <boost/context/detail/fcontext.hpp>
 
+#include "gc/poison.h"
 #include "vm/stack/call.h"
 #include "vm/stack/debug_probe.h"
 #include "vm/stack/profile_probe.h"
@@ -17,6 +18,7 @@ using boost::context::detail::transfer_t;
 using Status = Thread::Status;
 
 void start_at(Thread& thread, void (*function)(transfer_t)) {
+  unpoison_stack(thread.fiber.context, thread.fiber.values);
   thread.fiber.context = make_fcontext(thread.fiber.values, thread.fiber.limit, function);
 }
 

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include "gc/poison.h"
+
 namespace weft {
 namespace {
 
@@ -34,6 +36,7 @@ Fiber FiberPool::acquire(size_t limit) {
 }
 
 void FiberPool::release(Fiber& fiber) {
+  unpoison_stack(fiber.context, fiber.values);
   if (fiber.reach > Fiber::kShallowLimit || spare_.size() == kMaxSpareFibers) {
     munmap(start_of(fiber), size_of(fiber));
   } else {

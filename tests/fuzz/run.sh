@@ -1,0 +1,29 @@
+#!/bin/bash
+# Runs each fuzzer that is named, or else all, for some seconds. Corpora and findings stay in the build's folder, so a
+# later run goes on from this one.
+set -euo pipefail
+if (($# < 2)); then
+  echo "usage: $0 BUILD_FOLDER SECONDS [FUZZER...]" >&2
+  exit 2
+fi
+here=$(dirname "$(readlink -f "$0")")
+build=$1 seconds=$2
+shift 2
+names=("$@")
+((${#names[@]})) || mapfile -t names < <(basename -s _fuzzer.cpp "$here"/*_fuzzer.cpp)
+
+for name in "${names[@]}"; do
+  corpus=$build/fuzz/$name
+  mkdir -p "$corpus"
+  # The parsers of the languages start from the tests' scripts; the others from a line of NAME.seeds each.
+  case $name in
+    lua | binary_chunk) cat "$here"/../lua/*.lua | split --line-bytes=500 - "$corpus/seed-" ;;
+    javascript) cat "$here"/../js/*.js | split --line-bytes=500 - "$corpus/seed-" ;;
+    *)
+      number=0
+      while IFS= read -r line; do printf %b "$line" >"$corpus/seed-$((number++))"; done <"$here/$name.seeds"
+      ;;
+  esac
+  "$build/${name}_fuzzer" -max_total_time="$seconds" -max_len=1024 -timeout=30 -verbosity=0 -print_final_stats=1 \
+    -artifact_prefix="$build/fuzz/$name-" "$corpus"
+done
