@@ -34,7 +34,7 @@ WEFT_INLINE void make_current(Thread& thread) {
 
 // Runs the coroutine until it stops.
 WEFT_INLINE void switch_to(Thread& thread, Thread& coroutine) {
-  uint32_t depth = thread.native_depth + 1;
+  uint32_t depth = thread.native_depth;  // The call of its body counts one more.
   coroutine.will_change();
   coroutine.native_depth += depth;
   coroutine.resumer = &thread;
