@@ -1,5 +1,8 @@
 #include "vm/object/string.h"
 
+#include <sys/auxv.h>
+
+#include <bit>
 #include <cstring>
 
 #include "vm/object/hashing.h"
@@ -9,16 +12,21 @@ namespace weft {
 
 namespace {
 
-// The fractions of the square roots of 2 and 3.
-constexpr uint64_t kFirstSalt = 0x6a09e667f3bcc909;
-constexpr uint64_t kSecondSalt = 0xbb67ae8584caa73b;
-
 template <class Word>
 WEFT_INLINE uint64_t load(const char* bytes) {
   Word word;
   std::memcpy(&word, bytes, sizeof(word));
   return word;
 }
+
+// A word of text that equals its salt makes a product zero, whatever else the text holds. So the salts are secret: they
+// come from the random bytes that the kernel gives each process, and are mixed, since the C library uses those too.
+uint64_t make_salt(size_t first, size_t second) {
+  const auto* random = std::bit_cast<const char*>(getauxval(AT_RANDOM));
+  return folded_product(load<uint64_t>(random + first), load<uint64_t>(random + second) ^ kGoldenRatio);
+}
+
+const uint64_t kFirstSalt = make_salt(0, 8), kSecondSalt = make_salt(8, 0);
 
 }  // namespace
 
