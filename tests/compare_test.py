@@ -106,7 +106,7 @@ for i = 1, 90000 do total = total + sum(points[i % 9 + 1]) end""")
                                  r"    stayed generic, [89]\d,\d\d\d times: `p.x` saw 9 different shapes\n")
 
     def test_the_same_in_javascript(self) -> None:
-        report = self.explain("shapes.js", """const all = Array.from({ length: 12 }, (_, i) => ({ ["k" + i]: 0, x: i }));
+        report = self.explain("shapes.js", """const all = Array.from({ length: 12 }, (_, x) => ({ ["k" + x]: 0, x }));
 const reader = { read(i) { return this.all[i % 12].x; }, all };
 for (let i = 0; i < 9000; i++) reader.read(i);""")
         self.assertRegex(report, r"`this.all\[.*\].x` saw 12 different shapes")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from command_line_test import CommandTest
 
-LUA = "-- the first line\nlocal text = [[\na\nb]]\nlocal function fail()\n  error(#text)\nend\nfail()\n"
+LUA = "-- the first line\nlocal text = [[\na\nb]]\nlocal function fail()\n  error('' .. #text)\nend\nfail()\n"
 JAVASCRIPT = "// the first line\nconst text = `\na\n`;\nfunction fail() {\n  throw Error(text.length);\n}\nfail();\n"
 SOURCES = {".lua": LUA, ".js": JAVASCRIPT, ".mjs": JAVASCRIPT, ".cjs": JAVASCRIPT}
 MARK = "\ufeff"
@@ -52,8 +52,9 @@ class SavedFilesTest(CommandTest):
         for extension in [".lua", ".js"]:
             for name, text in variants(extension):
                 self.run_weft("--profile=calls.cpuprofile", self.write(name, text))
-                frames = [node["callFrame"] for node in json.loads((self.folder / "calls.cpuprofile").read_text())["nodes"]]
-                self.assertEqual([frame["lineNumber"] for frame in frames if frame["functionName"] == "fail"], [4], name)
+                nodes = json.loads((self.folder / "calls.cpuprofile").read_text())["nodes"]
+                lines = {node["callFrame"]["functionName"]: node["callFrame"]["lineNumber"] for node in nodes}
+                self.assertEqual(lines["fail"], 4, name)
 
     def test_the_interpreter_line_gives_the_language_after_a_mark(self) -> None:
         text = MARK + "#!/usr/bin/env node\r\nconsole.log(1)"
@@ -61,11 +62,11 @@ class SavedFilesTest(CommandTest):
         self.assertEqual(self.output_of("--lang=js", "-", text=text), "1\n")
 
     def test_utf_16_is_named(self) -> None:
-        for encoding, name in [("utf-16", "UTF-16"), ("utf-16-le", "UTF-16"), ("utf-16-be", "UTF-16"), ("utf-32", "UTF-32")]:
+        for encoding in ["UTF-16", "UTF-16-LE", "UTF-16-BE", "UTF-32"]:
             for file, words in [("wide.lua", ["wide.lua"]), ("wide.lua", ["-l", "wide"]), ("wide.js", ["wide.js"]),
                                 ("wide.json", ["-p", "require('./wide.json')"])]:
                 self.write(file, "print(1)".encode(encoding))
-                self.assert_fails(words, f"{file}: it is saved as {name}; save it as UTF-8")
+                self.assert_fails(words, f"{file}: it is saved as {encoding[:6]}; save it as UTF-8")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ class SignalTest(unittest.TestCase):
                     self.assertRegex(errors, r"(?s)interrupted!.*spin")
 
     def test_ctrl_c_stops_a_pattern(self) -> None:
-        status, errors = self.interrupt("-e", "io.stderr:write '\\n' string.find(('a'):rep(200), ('a*'):rep(20) .. 'b')")
+        status, errors = self.interrupt("-e", "io.stderr:write '\\n'; ('a'):rep(200):find(('a*'):rep(20) .. 'b')")
         self.assertEqual(status, 1)
         self.assertIn("interrupted!", errors)
 

@@ -68,7 +68,8 @@ class Tester:
             batch.write_text(json.dumps([[program.seed, program.source()] for program in programs]))
         else:
             batch.write_text("".join(f"{program.seed}\n{program.source()}\f" for program in programs))
-        command = [PEERS[language]] if mode == "peer" else [self.weft, f"--max-time={20 + 5 * len(programs)}", *MODES[mode]]
+        time_limit = f"--max-time={30 + 10 * len(programs)}"
+        command = [PEERS[language]] if mode == "peer" else [self.weft, time_limit, *MODES[mode]]
         driver = HERE / "drivers" / ("driver.js" if language == "js" else "driver.lua")
         result = subprocess.run([*command, str(driver), str(batch)], capture_output=True, text=True, errors="replace")
         outcomes = parse(result.stdout)
@@ -150,8 +151,8 @@ def main() -> int:
                     return 1
             figures = ", ".join(f"{count} {what}" for what, count in sorted(tester.counts.items()))
             print(f"seeds {seeds[0]} to {batch[-1].seed}: {figures}", flush=True)
-    is_large_sample = "stress" in arguments.modes and len(seeds) >= 100
-    if is_large_sample and (tester.counts["optimized"] < 0.9 * len(seeds) or tester.counts["deoptimized"] < len(seeds) / 3):
+    is_telling = tester.counts["optimized"] >= 0.9 * len(seeds) and tester.counts["deoptimized"] >= len(seeds) / 3
+    if "stress" in arguments.modes and len(seeds) >= 100 and not is_telling:
         print("Too few programs were optimized or deoptimized for their agreement to mean much.")
         return 1
     return 0

@@ -21,7 +21,10 @@ for name in "${names[@]}"; do
     javascript) cat "$here"/../js/*.js | split --line-bytes=500 - "$corpus/seed-" ;;
     *)
       number=0
-      while IFS= read -r line; do printf %b "$line" >"$corpus/seed-$((number++))"; done <"$here/$name.seeds"
+      while IFS= read -r line; do
+        number=$((number + 1))
+        printf %b "$line" >"$corpus/seed-$number"
+      done <"$here/$name.seeds"
       ;;
   esac
   "$build/${name}_fuzzer" -max_total_time="$seconds" -max_len=1024 -timeout=30 -verbosity=0 -print_final_stats=1 \
