@@ -9,7 +9,9 @@ namespace {
 constexpr size_t kMegabyte = 1 << 20;
 
 constexpr size_t kMinNursery = kMegabyte;
-constexpr size_t kMaxNursery = 16 * kMegabyte;  // Bounds the pause for promoting it.
+// These bound the pause for promoting it. What a nursery takes beyond the first comes out of the old heap's growth.
+constexpr size_t kLargeNursery = 16 * kMegabyte;
+constexpr size_t kMaxNursery = 26 * kMegabyte;
 constexpr size_t kNurseryPerPromotedByte = 16;
 constexpr size_t kNurseryPerRecount = 256;
 constexpr size_t kStressNursery = 1024;
@@ -45,8 +47,8 @@ void Schedule::after_epoch(const Epoch& epoch) {
     nursery_bytes_ = kStressNursery + epoch.old_bytes / 16 + epoch.recounted * 8;
     return;
   }
-  size_t wanted =
-      std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount, kMaxNursery);
+  size_t wanted = std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount,
+                           std::clamp(2 * live_bytes_, kLargeNursery, kMaxNursery));
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
   nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * sizeof(Slot)});
 }
@@ -71,7 +73,8 @@ bool Schedule::has_many_finalizable() const {
 bool Schedule::wants_full_run(size_t old_bytes) const {
   if (stress_ && epochs_ % 15 == 0) return true;
   // A weak table is as large as the garbage that it last held, so it must not buy room for as much again.
-  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_ - std::min(live_bytes_, weak_bytes_ - weak_bytes_ / 4));
+  size_t spent = weak_bytes_ - weak_bytes_ / 4 + std::clamp(nursery_bytes_, kLargeNursery, kMaxNursery) - kLargeNursery;
+  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_ - std::min(live_bytes_, spent));
   size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;
   return old_bytes > live_bytes_ + allowed_growth || outside_since_ > kMinPatience * allowed_growth ||
          allocated_since_ > patience * live_bytes_ || has_many_finalizable();

@@ -17,6 +17,7 @@ class Trial {
 
     for (Cell* cell : members_.cells())
       if (is_grey(*cell) && cell->count > 0) restore_from(*cell);
+    release_what_grey_holds();
     size_t freed = free_grey();
     return {freed, members_.size() - freed};
   }
@@ -36,13 +37,14 @@ class Trial {
 
   // The room only shrinks, so a cell that is turned away once is never let in with a count already missed.
   void subtract_inner_counts() {
-    for (size_t next = 0; next < members_.size(); next++) {
-      counter_.visit(*members_.cells()[next], edges_);
-      while (!edges_.empty()) {
-        Cell& cell = *edges_.pop();
+    constexpr size_t kBatch = 64;  // Enough edges at a time for their targets to be fetched ahead.
+    for (size_t next = 0; next < members_.size();) {
+      for (size_t end = std::min(next + kBatch, members_.size()); next < end; next++)
+        counter_.visit(*members_.cells()[next], edges_);
+      edges_.drain([&](Cell& cell) {
         enlist(cell, budget_bytes_ - std::min(spent_bytes_, budget_bytes_));
-        if (is_member(cell)) cell.count--;
-      }
+        is_member(cell) ? void(cell.count--) : outside_.push(&cell);
+      });
     }
   }
 
@@ -53,6 +55,7 @@ class Trial {
   }
 
   void restore_from(Cell& held) {
+    has_survivors_ = true;
     acquit(held);
     edges_.drain([&](Cell& cell) {
       if (!is_member(cell)) return;
@@ -62,13 +65,20 @@ class Trial {
   }
 
   // Every dead cell is visited before any is destroyed, since a visit may read what another cell owns.
-  size_t free_grey() {
+  void release_what_grey_holds() {
+    if (!has_survivors_) {
+      for (Cell* target : outside_.cells()) counter_.decrement(*target);
+      return;
+    }
     for (Cell* cell : members_.cells()) {
       if (!is_grey(*cell)) continue;
       counter_.visit(*cell, edges_);
       while (!edges_.empty())
         if (Cell& target = *edges_.pop(); !is_member(target)) counter_.decrement(target);
     }
+  }
+
+  size_t free_grey() {
     size_t freed = 0;
     for (Cell* cell : members_.cells()) {
       cell->state &= ~Cell::kOnTrial;
@@ -84,6 +94,8 @@ class Trial {
   size_t spent_bytes_ = 0;
   Visitor edges_;
   CellStack members_;
+  CellStack outside_;  // What members hold beyond the trial.
+  bool has_survivors_ = false;
 };
 
 }  // namespace
