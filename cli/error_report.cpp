@@ -13,6 +13,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/names.h"
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 #include "vm/stack/walker.h"
 
 namespace weft::cli {
@@ -63,7 +64,9 @@ const js::StackEntry* lost_origin(Thread& thread, Value error) {
 Returned handle_message(Thread& thread, Arguments arguments) {
   Value error = arguments[0];
   std::string message;
-  if (error.is_string() || error.is_number()) {
+  if (js::as<js::Error>(error)) {
+    message = thread.runtime->crossing->describe_error(thread, error).value_or("");
+  } else if (error.is_string() || error.is_number()) {
     message = TRY(lua::check_text(thread, arguments, 0));
   } else {
     Value describe = lua::metamethod(thread, error, lua::Metamethod::ToString);

@@ -76,6 +76,8 @@ Result<void> JavaScriptSession::run_program() {
 
 Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool prints) {
   Format format = format_of(command_line_).value_or(Format::CommonJs);
+  if (prints && format == Format::Module)
+    return js::throw_error(thread_, js::Intrinsic::Error, "-p cannot print a module, which has no value; use -e");
   Value value = TRY(host_.loader.run_text(thread_, source, format));
   if (prints) js::node::write_output(STDOUT_FILENO, TRY(js::node::format_values(thread_, {&value, 1})) + '\n');
   return {};

@@ -62,6 +62,21 @@ class HostTest(unittest.TestCase):
         self.assertRegex(self.run_weft("main.lua", status=1).stderr,
                          r"TypeError: no\n.*throw new.*\nstack traceback:\n.*fail\.js:2: .*'fail'\n.*main\.lua:1:")
 
+    def test_a_module_that_fails_for_lua_shows_its_place(self) -> None:
+        self.write({"throws.js": "function inner() {\n  null.x;\n}\ninner();", "broken.mjs": "\n\nlet let;"})
+        self.assertRegex(self.run_weft("-e", "require 'js:./throws.js'", status=1).stderr,
+                         r"TypeError: .*\n +at inner .*throws.js:2:.*\n +at .*throws.js:4:.*\n +2 \| null.x;\nstack")
+        self.assertRegex(self.run_weft("-e", "require 'js:./broken.mjs'", status=1).stderr,
+                         r"SyntaxError: .*\n +at .*broken.mjs:3:.*\n +3 \| let let;")
+
+    def test_a_main_module_that_cannot_finish(self) -> None:
+        self.write({"lost.mjs": "import './nope.js'", "stuck.mjs": "await new Promise(() => {})"})
+        report = self.run_weft("lost.mjs", status=1).stderr
+        self.assertIn(f"Uncaught Error: Cannot find module './nope.js' imported from {self.folder}/lost.mjs", report)
+        self.assertNotIn("]", report)
+        self.assertIn("never settled", self.run_weft("stuck.mjs", status=13).stderr)
+        self.assertIn("cannot print a module", self.run_weft("--input-type=module", "-p", "1", status=1).stderr)
+
     def test_packages_are_found(self) -> None:
         exports = {".": {"import": "./a.mjs", "require": "./a.cjs"}, "./parts/*": "./lib/*.js"}
         self.write({"node_modules/dual/package.json": json.dumps({"exports": exports}),

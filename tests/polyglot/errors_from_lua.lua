@@ -9,7 +9,7 @@ assert(rawequal(caught(throw, object), object) and rawequal(caught(throw, own), 
 assert(tostring(object) == "TypeError: bad" and caught(throw, "é") == "é" and caught(throw) == nil)
 assert(caught(relay, function() error("mine", 0) end) == "mine")
 assert(caught(function() return js "({ get x() { throw 'from a getter' } })".x end) == "from a getter")
-assert(caught(object):find "not a function" and caught(next, object):find "table expected, got JavaScript object")
+assert(caught(object):find "not a function" and caught(rawget, object, 1):find "table expected, got JavaScript object")
 assert(select(2, xpcall(throw, function(e) return e .. "!" end, "é")) == "é!")
 
 -- A nearer catch keeps the message handler from running.

@@ -56,6 +56,9 @@ Thrown raise_order_error(Thread& thread, Value left, Value right) {
 }
 
 Thrown raise_arithmetic_error(Thread& thread, Metamethod operation, Value left, Value right) {
+  if (Value large = left.is_number() ? right : left; large.is_bigint()) {
+    return raise_here(thread, "BigInt" + describe_operand(thread, large) + " does not fit in a 64-bit integer");
+  }
   if (!left.is_number() || !right.is_number()) {
     return raise_type_error(thread, left.is_number() ? right : left,
                             is_bitwise(operation) ? "perform bitwise operation on" : "perform arithmetic on");
@@ -122,6 +125,7 @@ std::string_view type_name(Value value) {
 
 std::string_view describe_type(Thread& thread, Value value) {
   if (value.is_js_object()) return value.is_js_function() ? "JavaScript function" : "JavaScript object";
+  if (value.is_bigint()) return "BigInt beyond 64 bits";
   Value name = value.is_object() || value.is_userdata() ? metamethod(thread, value, Metamethod::Name) : Value::nil();
   return name.is_string() ? name.as_string()->view() : type_name(value);
 }

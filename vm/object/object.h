@@ -80,10 +80,11 @@ class Object : public gc::Cell {
   Slot& slot(uint32_t index) const { return index < detail ? inline_slots()[index] : (*overflow)[index - detail]; }
 
   Value value() { return {shape->object_class ? Tag::JsObject : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
-  WEFT_INLINE void visit_parts(gc::Visitor& visitor) {
+  WEFT_INLINE void visit_parts(gc::Visitor& visitor) { visit_parts(visitor, elements); }
+  WEFT_INLINE void visit_parts(gc::Visitor& visitor, SlotArray* cell_of_elements) {
     visitor.push(shape);
     visitor.pointer(metatable);
-    if (elements != &SlotArray::kEmpty) visitor.push(elements);
+    if (elements != &SlotArray::kEmpty) visitor.push(cell_of_elements);
     visitor.pointer(overflow);
     visitor.pointer(hash);
     visitor.slots(inline_slots(), detail);

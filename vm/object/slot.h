@@ -39,8 +39,21 @@ struct SlotArray : gc::Cell {
 
   Slot& operator[](size_t index) { return reinterpret_cast<Slot*>(this + 1)[index]; }
 
-  uint32_t capacity;
+  // The rest of the array, in constant time. Its header overlays the first slot, which the heap goes on seeing as a nil
+  // of the same cell: it has no kind, and for a count its distance from that cell. Only js::Array may hold one.
+  SlotArray* without_first(gc::Heap& heap) {
+    Slot& first = (*this)[0];
+    first.set(heap, {Tag::Nil, dropped_count() + 1});
+    first.spare = capacity - 1;
+    return this + 1;
+  }
+  uint32_t dropped_count() const { return kind == 0 ? count : 0; }
+  SlotArray* cell() { return this - dropped_count(); }
+
   uint32_t border_hint;  // Where Object::border looks first. Stores do not maintain it. Below capacity, or 0.
+  uint32_t capacity;
 };
+
+static_assert(sizeof(SlotArray) == sizeof(Slot) && offsetof(SlotArray, capacity) == offsetof(Slot, spare));
 
 }  // namespace weft

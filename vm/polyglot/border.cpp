@@ -10,6 +10,25 @@ constexpr size_t kTraceLength = 10;
 
 bool is_in_javascript(Thread& thread) { return &thread.language() != thread.runtime->language(LanguageId::Lua).get(); }
 
+// The lines of the error's `stack` that come before the first which is still true of the thread.
+std::string departed_frames(Thread& thread, js::Error& error) {
+  constexpr std::string_view kLineStart = "\n    at ";
+  Value text = error.find_own(js::names(thread).stack).value;
+  std::string stack = text.is_string() ? js::to_utf8(thread, text.as_string()) : "";
+  std::string present = js::format_stack(js::capture_stack(thread, 2 * kTraceLength));
+  // A syntax error's place is in no frame.
+  std::string origin = error.origin.source ? js::format_stack({&error.origin, 1}) : "";
+  std::string departed = stack.find(origin) == std::string::npos ? origin : "";
+  for (size_t begin = stack.find(kLineStart); begin != std::string::npos; begin = stack.find(kLineStart, begin + 1)) {
+    std::string line = stack.substr(begin, stack.find('\n', begin + 1) - begin);
+    if (line.ends_with("<anonymous>)")) continue;
+    // Without the column, which differs between `new` and `throw`.
+    if (present.find(line.substr(0, line.rfind(':') + 1)) != std::string::npos) break;
+    departed += line;
+  }
+  return departed;
+}
+
 }  // namespace
 
 void Border::install(Thread& thread) {
@@ -91,6 +110,12 @@ Result<Value> Border::run_message_handler(Thread& thread, Value handler, Value e
   return Thrown{};
 }
 
+std::optional<std::string> Border::describe_error(Thread& thread, Value error) {
+  js::Error* object = js::as<js::Error>(error);
+  if (!object) return std::nullopt;
+  return js::describe_error(thread, *object) + departed_frames(thread, *object);
+}
+
 Value Border::error_to_lua(Thread& thread, Value error) {
   if (error.is_identical(as_javascript_)) return as_lua_;
   as_javascript_ = error;
@@ -110,6 +135,7 @@ void Border::visit_roots(gc::RootVisitor& visitor) {
   js::visit_root(visitor, as_javascript_);
   js::visit_root(visitor, as_lua_);
   visitor.root(coroutine_iterator_prototype);
+  visitor.root(traversal_.keys);
 }
 
 }  // namespace weft::polyglot

@@ -2,6 +2,7 @@
 // so the two frames are neighbours; the result, or the error, is converted on the way back.
 #pragma once
 
+#include "vm/js/runtime/array.h"
 #include "vm/js/runtime/border.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/polyglot/values.h"
@@ -24,6 +25,8 @@ class Border final : public js::Border, public Crossing {
   Returned finish_call(Thread& thread, const Value* callee_base, Returned returned) override;
   void note_error(Thread& thread, Value error) override;
   Result<Value> run_message_handler(Thread& thread, Value handler, Value error) override;
+  std::optional<std::string> describe_error(Thread& thread, Value error) override;
+  Returned next(Thread& thread, Arguments arguments) override;
 
   // In a method call the first argument becomes `this`.
   Returned enter_javascript(Thread& thread, Value* call_base, uint32_t count, bool is_method);
@@ -41,6 +44,13 @@ class Border final : public js::Border, public Crossing {
   // The error that crossed last. The first is nil if there is none.
   Value as_javascript_, as_lua_;
   std::vector<js::StackEntry> lua_trace_;  // Of the last error that Lua raised.
+
+  // Where `next` last was, so that a traversal lists the keys only once.
+  struct {
+    uint64_t object = 0;  // Only compared.
+    js::Array* keys = nullptr;
+    uint32_t position = 0;
+  } traversal_;
 };
 
 // For a function of Lua's whose body uses JavaScript's operations, and gives a JavaScript value.
@@ -59,6 +69,8 @@ Result<Value> use_lua(Thread& thread, Body body) {
   return to_javascript(thread, outcome.value);
 }
 
+// The value is Lua's. An integer becomes a BigInt where nothing else will do.
+Result<void> store_in_javascript(Thread& thread, Value object, js::PropertyKey key, Value value);
 Object* create_metatable_for_javascript(Thread& thread);
 js::Object* create_coroutine_iterator_prototype(Thread& thread);
 Value iterator_method_of_coroutines(Thread& thread);

@@ -43,7 +43,7 @@ Returned set(Thread& thread, Arguments arguments) {
   }
   TRY(use_javascript(thread, [&]() -> Result<Value> {
     js::PropertyKey key = TRY(js::to_property_key(thread, TRY(to_javascript(thread, arguments[1]))));
-    TRY(js::set(thread, arguments[0], key, TRY(to_javascript(thread, arguments[2]))));
+    TRY(store_in_javascript(thread, arguments[0], key, arguments[2]));
     return Value::undefined();
   }));
   return Returned::none();

@@ -1,7 +1,10 @@
 // What the stack asks where Lua meets JavaScript. vm/polyglot supplies it once a runtime has both.
 #pragma once
 
-#include "vm/stack/result.h"
+#include <optional>
+#include <string>
+
+#include "vm/stack/builtin.h"
 
 namespace weft {
 
@@ -18,6 +21,10 @@ class Crossing {
   // An error is a value of the language whose frame it is passing through.
   virtual void note_error(Thread& thread, Value error) = 0;  // At the throw.
   virtual Result<Value> run_message_handler(Thread& thread, Value handler, Value error) = 0;
+  // For a traceback of a JavaScript Error: its name and message, then those of its frames that have left the stack.
+  virtual std::optional<std::string> describe_error(Thread& thread, Value error) = 0;
+
+  virtual Returned next(Thread& thread, Arguments arguments) = 0;  // Lua's `next`, for a JavaScript object.
 
  protected:
   ~Crossing() = default;

@@ -12,7 +12,7 @@ Result<Value> construct_function(Thread& thread, Arguments arguments) {
 Result<Value> apply(Thread& thread, Arguments arguments) {
   TRY(require_callable(thread, arguments.receiver()));
   ValueList list = arguments[1].is_nullish() ? ValueList() : TRY(list_from_array_like(thread, arguments[1]));
-  return call(thread, arguments.receiver(), arguments[0], list);
+  return forward_call(thread, arguments.receiver(), arguments[0], list);
 }
 
 Result<double> bound_length(Thread& thread, Value target, size_t bound_count) {
@@ -39,7 +39,7 @@ Result<Value> bind(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> function_call(Thread& thread, Arguments arguments) {
-  return call(thread, arguments.receiver(), arguments[0], arguments.from(1));
+  return forward_call(thread, arguments.receiver(), arguments[0], arguments.from(1));
 }
 
 Result<Value> function_to_string(Thread& thread, Arguments arguments) {

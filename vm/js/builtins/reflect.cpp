@@ -16,7 +16,7 @@ Result<PropertyKey> key_of(Thread& thread, Arguments arguments) {
 
 Result<Value> reflect_apply(Thread& thread, Arguments arguments) {
   TRY(require_callable(thread, arguments[0]));
-  return call(thread, arguments[0], arguments[1], TRY(list_from_array_like(thread, arguments[2])));
+  return forward_call(thread, arguments[0], arguments[1], TRY(list_from_array_like(thread, arguments[2])));
 }
 
 Result<Value> reflect_construct(Thread& thread, Arguments arguments) {

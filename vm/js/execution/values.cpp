@@ -89,8 +89,7 @@ Result<Value> call_with_array(Thread& thread, const Inputs& inputs) {
   // It has no holes, and nothing else can reach it.
   auto& array = static_cast<Array&>(inputs.object(2));
   std::span arguments(reinterpret_cast<const Value*>(&(*array.elements)[0]), array.length);
-  if (inputs[1].is_new_target()) return construct(thread, callee, arguments, inputs[1].as_js_object());
-  return call(thread, callee, inputs[1], arguments);
+  return forward_call(thread, callee, inputs[1], arguments);
 }
 
 }  // namespace weft::js::operations

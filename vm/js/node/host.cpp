@@ -79,13 +79,17 @@ Result<void> Host::run_loop(Thread& thread, const Promise* awaited) {
   }
 }
 
-Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
+Result<bool> Host::settle(Thread& thread, Promise& promise) {
   promise.is_handled = true;
   if (promise.status == Promise::Status::Pending) {
     TRY(run_jobs(thread));
     TRY(run_loop(thread, &promise));
   }
-  if (promise.status == Promise::Status::Pending)
+  return promise.status != Promise::Status::Pending;
+}
+
+Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
+  if (!TRY(settle(thread, promise)))
     return throw_error(thread, Intrinsic::Error, "A promise is awaited, but nothing is left that could settle it");
   return promise.status == Promise::Status::Rejected ? throw_value(thread, promise.result.get())
                                                      : Result<Value>(promise.result.get());
@@ -116,7 +120,11 @@ std::string Host::describe_uncaught(Thread& thread, Value error) {
     return Value::undefined();
   });
   // An error that has no frames is shown in brackets, which would hide its name from whoever reads this line.
-  if (as<Error>(error) && text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  if (Value stack = as<Error>(error) ? as<Error>(error)->find_own(names(thread).stack).value : Value();
+      stack.is_string()) {
+    std::string plain = to_utf8(thread, stack.as_string());
+    if (text.starts_with('[' + plain + ']')) text.replace(0, plain.size() + 2, plain);
+  }
   return fmt::format("{}Uncaught {}\n", excerpt(place), shown.is_abrupt ? describe(thread, error) : text);
 }
 

@@ -26,6 +26,7 @@ class Host final : public js::Host {
   Result<void> run_queues(Thread& thread);
   // Until nothing is left to wait for, or the promise, which may be null, has settled.
   Result<void> run_loop(Thread& thread, const Promise* awaited = nullptr);
+  Result<bool> settle(Thread& thread, Promise& promise);  // False if the loop ends first.
   // The value, or a throw of the reason. It is an error if the loop ends first.
   Result<Value> wait_for(Thread& thread, Promise& promise);
 
@@ -61,6 +62,7 @@ class Host final : public js::Host {
 // Calls `first` with the elements of `second`, an Array.
 Result<void> run_callback(Thread& thread, const Job& job);
 
+Object* create_environment(Thread& thread);  // process.env
 void install_console(Thread& thread);
 void install_process(Thread& thread);
 void install_timers(Thread& thread);

@@ -1,6 +1,7 @@
 #include "vm/js/node/loader.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -53,6 +54,17 @@ Value find_core_module(Thread& thread, std::string_view specifier) {
 Result<Value> evaluate_module(Thread& thread, Module& module) {
   TRY(Host::of(thread).wait_for(thread, *TRY(run_module(thread, module))));
   return module_namespace(thread, module);
+}
+
+Result<Value> evaluate_main_module(Thread& thread, Module& module, std::string_view name) {
+  constexpr int kUnsettledStatus = 13;
+  Host& host = Host::of(thread);
+  Promise& promise = *TRY(run_module(thread, module));
+  if (TRY(host.settle(thread, promise))) return host.wait_for(thread, promise);
+  write_output(STDERR_FILENO, fmt::format("Warning: a top-level await in {} never settled\n", name));
+  if (TRY(get(thread, host.process, key(thread, "exitCode"))).is_undefined())
+    TRY(set(thread, host.process, key(thread, "exitCode"), Value::integer(kUnsettledStatus)));
+  return Value::undefined();
 }
 
 }  // namespace
@@ -109,12 +121,13 @@ Result<void> Loader::run_main(Thread& thread, const std::string& path, std::opti
   }
   if (!format) format = TRY(format_of(thread, main_path_));
   Program program = TRY(compile(thread, main_path_, *format));
-  TRY(program.module ? evaluate_module(thread, *program.module) : require_file(thread, main_path_, *format, program));
+  TRY(program.module ? evaluate_main_module(thread, *program.module, main_path_)
+                     : require_file(thread, main_path_, *format, program));
   return {};
 }
 
 Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) {
-  if (format == Format::Module) return evaluate_module(thread, *TRY(parse_module(thread, source)));
+  if (format == Format::Module) return evaluate_main_module(thread, *TRY(parse_module(thread, source)), source->name);
   Object& global = *Realm::of(thread).global;
   if (format != Format::Script && !global.find_own(key(thread, "require"))) {
     Object* module = create_module_object(thread, source->name);

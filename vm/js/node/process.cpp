@@ -103,16 +103,6 @@ Object* create_stream(Thread& thread, int descriptor, const Native& write) {
   return stream;
 }
 
-Object* create_environment(Thread& thread) {
-  Object* environment = Object::create(thread);
-  for (char** entry = environ; *entry; entry++) {
-    std::string_view text = *entry;
-    if (size_t equals = text.find('='); equals != std::string_view::npos)
-      define_value(thread, *environment, text.substr(0, equals), from_utf8(thread, text.substr(equals + 1)), kPlain);
-  }
-  return environment;
-}
-
 }  // namespace
 
 void install_process(Thread& thread) {

@@ -42,8 +42,11 @@ Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view m
 Result<std::string> Resolver::resolve(std::string_view referrer, std::string_view specifier) {
   std::string path = TRY(search(directory_of(referrer), url_to_path(specifier)));
   if (!path.empty()) return real_path(path);
-  return throw_with_code(thread_, condition_ == Condition::Import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
-                         fmt::format("Cannot find module '{}'\nLooked for:{}", specifier, searched_));
+  bool is_import = condition_ == Condition::Import;
+  std::string asker =
+      referrer.empty() ? "" : (is_import ? " imported from " : "\nRequired by ") + std::string(referrer);
+  return throw_with_code(thread_, is_import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
+                         fmt::format("Cannot find module '{}'{}\nLooked for:{}", specifier, asker, searched_));
 }
 
 Result<std::string> Resolver::package_type(const std::string& path) {

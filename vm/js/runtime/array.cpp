@@ -136,6 +136,15 @@ void Array::truncate(Thread& thread, uint32_t new_length) {
     (void)resize_dense(thread, 2 * size_t{length});
 }
 
+void Array::drop_first(Thread& thread) {
+  heap_of(thread).will_change(*this);
+  elements = elements->without_first(heap_of(thread));
+  was_shifted = true;
+  length--;
+  if (elements->dropped_count() > std::max<size_t>(elements->capacity, kAlwaysKeptCapacity))
+    (void)resize_dense(thread, 2 * size_t{length});
+}
+
 Result<bool> is_array(Thread& thread, Value value) {
   while (Proxy* proxy = Proxy::from(value)) {
     if (proxy->is_revoked())

@@ -25,9 +25,11 @@ struct Array : Object {
   // Whether indices below the length are elements or holes, all can be written, and holes inherit nothing.
   bool is_dense(Thread& thread) const;
   void truncate(Thread& thread, uint32_t new_length);  // Stops above a permanent property.
+  void drop_first(Thread& thread);                     // Of a dense array, in amortised constant time.
 
   uint32_t length;
   bool length_is_read_only;  // Then it is kSparse.
+  bool was_shifted;          // Its elements may begin inside their cell.
 };
 
 Result<bool> is_array(Thread& thread, Value value);  // #sec-isarray

@@ -1,6 +1,7 @@
 #include "vm/js/runtime/cell_kinds.h"
 
 #include "gc/tracer.h"
+#include "vm/js/runtime/array.h"
 #include "vm/js/runtime/function.h"
 
 namespace weft::js {
@@ -19,7 +20,10 @@ void visit_accessor(gc::Cell& cell, gc::Visitor& visitor) {
     if (function.is_cell()) visitor.push(function.as_cell());
 }
 
-void visit_array(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Object&>(cell).visit_parts(visitor); }
+void visit_array(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& array = static_cast<Array&>(cell);
+  array.visit_parts(visitor, array.was_shifted ? array.elements->cell() : array.elements);
+}
 
 void visit_function(gc::Cell& cell, gc::Visitor& visitor) {
   auto& function = static_cast<Function&>(cell);

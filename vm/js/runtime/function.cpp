@@ -67,8 +67,17 @@ Result<Value> call_bound(Thread& thread, Arguments arguments) {
   }
   Value target = self.state(BoundFunction::kTarget);
   Object* new_target = arguments.new_target();
-  if (!new_target) return call(thread, target, self.state(BoundFunction::kReceiver), all);
-  return construct(thread, target, all, new_target == &self ? nullptr : new_target);
+  if (!new_target) return forward_call(thread, target, self.state(BoundFunction::kReceiver), all);
+  return forward_call(thread, target, Value::new_target(new_target == &self ? target.as_js_object() : new_target), all);
+}
+
+WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Value> arguments) {
+  Value* call_base = thread.first_free_slot();
+  if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
+  Value* next = call_base + kHeaderSlots;
+  *next = receiver;
+  for (Value argument : arguments) *++next = argument;
+  return call_base;
 }
 
 // Its entry does the polling.
@@ -165,17 +174,22 @@ Returned call_foreign(Thread& thread, Value* call_base, uint32_t count) {
 }
 
 Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
-  Value* call_base = thread.first_free_slot();
-  if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
-  Value* next = call_base + kHeaderSlots;
-  *next = receiver;
-  for (Value argument : arguments) *++next = argument;
+  Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
   auto count = static_cast<uint32_t>(arguments.size() + 1);
   if (Function* function = as<Function>(callee)) [[likely]]
     return TRY(call_scanned(thread, function->body, call_base, count));
   TRY(require_callable(thread, callee));
   *call_base = callee;
   return TRY(scanned(thread, [&] { return call_foreign(thread, call_base, count); }));
+}
+
+Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
+  TRY(require_callable(thread, callee));
+  Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
+  auto count = static_cast<uint32_t>(arguments.size() + 1);
+  if (Function* function = as<Function>(callee)) return TRY(call_from_top(thread, function->body, call_base, count));
+  *call_base = callee;
+  return TRY(call_foreign(thread, call_base, count));
 }
 
 Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments, Object* new_target) {

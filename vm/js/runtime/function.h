@@ -128,6 +128,10 @@ inline Result<Value> construct(Thread& thread, Value constructor, std::initializ
 }
 Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::initializer_list<Value> arguments = {});
 
+// For C++ that only returns the result, and holds no cell or resource meanwhile: it is not scanned, so a coroutine can
+// yield across it. A receiver with Tag::NewTarget constructs.
+Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments);
+
 // For an instruction, from Thread::top, whose callee is_foreign_callable. `count` includes the receiver.
 Returned call_foreign(Thread& thread, Value* call_base, uint32_t count);
 

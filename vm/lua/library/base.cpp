@@ -8,6 +8,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
 #include "vm/stack/call.h"
+#include "vm/stack/crossing.h"
 
 namespace weft::lua {
 namespace {
@@ -162,6 +163,7 @@ Returned base_rawset(Thread& thread, Arguments arguments) {
 }
 
 Returned base_next(Thread& thread, Arguments arguments) {
+  if (arguments[0].is_js_object()) return thread.runtime->crossing->next(thread, arguments);
   Object* table = TRY(check_table(thread, arguments, 0));
   Value key = arguments[1];
   std::optional<Object::Cursor> cursor = key.is_nil() ? 0 : table->cursor_after(key);

@@ -15,7 +15,7 @@ Returned report_loaded(Thread& thread, Arguments arguments, const Loaded& loaded
   return Value(loaded.function);
 }
 
-Result<Value> read_pieces(Thread& thread, Function* reader) {
+Result<Value> read_pieces(Thread& thread, Value reader) {
   TextBuffer source;
   while (!source.has_failed()) {
     Value piece = TRY(call(thread, reader, {}));
@@ -37,7 +37,7 @@ Returned base_load(Thread& thread, Arguments arguments) {
     name = TRY(optional_text(thread, arguments, 1, source));
   } else {
     name = TRY(optional_text(thread, arguments, 1, "=(load)"));
-    Function* reader = TRY(check_function(thread, arguments, 0));
+    Value reader = TRY(check_callback(thread, arguments, 0));
     Catcher catcher(thread);
     Result<Value> pieces = read_pieces(thread, reader);
     if (pieces.threw()) return arguments.results(Value::nil(), catcher.recover());

@@ -4,6 +4,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library/debug.h"
 #include "vm/lua/names.h"
+#include "vm/stack/crossing.h"
 
 namespace weft::lua {
 namespace {
@@ -207,9 +208,14 @@ Returned getinfo(Thread& thread, Arguments arguments) {
 Returned debug_traceback(Thread& thread, Arguments arguments) {
   auto [subject, first] = Subject(thread, arguments);
   Value message = arguments[first];
-  if (!message.is_nil() && !message.is_string() && !message.is_number()) return message;
   std::string text;
-  if (!message.is_nil()) text.append(TRY(check_text(thread, arguments, first))).append("\n");
+  if (message.is_string() || message.is_number()) {
+    text.append(TRY(check_text(thread, arguments, first))).append("\n");
+  } else if (!message.is_nil()) {
+    auto error = message.is_js_object() ? thread.runtime->crossing->describe_error(subject, message) : std::nullopt;
+    if (!error) return message;
+    text = *error + '\n';
+  }
   int64_t level = TRY(optional_integer(thread, arguments, first + 1, &subject == &thread ? 1 : 0));
   return make_string(thread, text + traceback(subject, static_cast<size_t>(level)));
 }

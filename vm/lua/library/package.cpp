@@ -126,7 +126,7 @@ Result<Loader> find_loader(Thread& thread, Arguments arguments, Value name) {
       return raise_error(thread, fmt::format("module '{}' not found:{}", name.as_string()->view(), reasons));
     Value* end = thread.stack_end();
     Arguments results(end, TRY(call_for_all(thread, searcher, {&name, 1})).size());
-    if (results[0].is_function()) return Loader{results[0], results[1]};
+    if (results[0].is_function() || results[0].is_js_function()) return Loader{results[0], results[1]};
     if (results[0].is_string() || results[0].is_number())
       reasons.append("\n\t").append(TRY(check_text(thread, results, 0)));
     thread.pop_to(end);

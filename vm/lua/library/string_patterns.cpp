@@ -197,7 +197,8 @@ Result<void> append_template(Thread& thread, TextBuffer& out, const Matcher& mat
 }
 
 Result<Value> look_up_replacement(Thread& thread, const Matcher& matcher, Value source) {
-  if (source.is_object()) return get(thread, source, TRY(capture_value(thread, matcher, 0)));
+  if (!source.is_function() && !source.is_js_function())
+    return get(thread, source, TRY(capture_value(thread, matcher, 0)));
   if (matcher.pattern().capture_count <= 1) return call(thread, source, {TRY(capture_value(thread, matcher, 0))});
   Value* first_capture = thread.stack_end();
   TRY(push_captures(thread, matcher));
@@ -232,8 +233,7 @@ Returned string_gsub(Thread& thread, Arguments arguments) {
   int64_t limit = TRY(optional_integer(thread, arguments, 3, INT64_MAX));
   if (arguments[2].is_number()) TRY(check_string(thread, arguments, 2));
   Value replacement = arguments[2];
-  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object() &&
-      !replacement.is_js_function())
+  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object() && !replacement.is_js_object())
     return raise_argument_type_error(thread, arguments, 2, "string/function/table");
 
   Userdata* compiled = TRY(compile_cached(thread, arguments, source));

@@ -61,7 +61,8 @@ WEFT_INLINE Result<Object*> check_table(Thread& thread, Arguments arguments, siz
 WEFT_INLINE Result<Function*> check_function(Thread& thread, Arguments arguments, size_t index) {
   if (arguments[index].is_function()) [[likely]]
     return arguments[index].as_function();
-  return raise_argument_type_error(thread, arguments, index, "function");
+  return raise_argument_type_error(thread, arguments, index,
+                                   arguments[index].is_js_function() ? "Lua function" : "function");
 }
 
 // A function of either language.
