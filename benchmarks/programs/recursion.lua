@@ -16,4 +16,4 @@ end
 
 local sum = 0
 for _ = 1, 8 do sum = sum + ackermann(3, 9) end
-print(fibonacci(39), sum, takeuchi(32, 22, 10))
+print(fibonacci(39), sum, takeuchi(28, 20, 9))

@@ -148,7 +148,11 @@ bool Builder::should_peel(const Loop& loop) const {
 }
 
 void Builder::build_loop(const Loop& loop) {
-  if (should_peel(loop)) build_range(loop.head, loop.last, &loop);
+  if (should_peel(loop)) {
+    size_t counted = as.graph().node_count() - as.peeled_nodes;
+    build_range(loop.head, loop.last, &loop);
+    as.peeled_nodes = as.graph().node_count() - counted;
+  }
   arrive_at(loop.head);
   if (!as.is_reachable()) return;
 

@@ -34,7 +34,7 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   uint32_t size = callee.instruction_count;
   if (depth > kMaxDepth || recursions > (size <= kSmallSize ? 1 : 0)) return false;
 
-  size_t nodes = as.graph().node_count();
+  size_t nodes = as.graph().node_count() - as.peeled_nodes;
   // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.
   bool takes_closure =
       std::ranges::any_of(arguments.fixed, [](const Node* value) { return value->op == Op::NewClosure; });

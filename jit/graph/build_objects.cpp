@@ -1,6 +1,8 @@
 // Object literals, and access by computed key.
 #include "jit/graph/builder.h"
 #include "jit/graph/helpers.h"
+#include "jit/graph/lua_builder.h"
+#include "vm/object/access_plan.h"
 
 namespace weft::jit {
 
@@ -88,40 +90,71 @@ Node* Builder::load_any_key(Node* object, Node* key) {
       [&] { return as.call(helper::get(), {object, key}); });
 }
 
+Node* Builder::expected_handler(String* name) {
+  Object* metatable = code_.only_metatable_of(feedback<Profile>());
+  if (metatable == nullptr || !may_guess()) return nullptr;
+  Value handler = constant_field(as.runtime, *metatable, name, as.request.dependent);
+  return handler.is_function() ? as.constant(handler) : nullptr;
+}
+
+Node* Builder::call_handler(Node* holder, Node* handler, const Values& arguments) {
+  Node* metatable = as.load(check_type(holder, type::kObject), field::kMetatable);
+  guard(as.identical(as.as(metatable, type::kObject), as.constant(code_.only_metatable_of(feedback<Profile>()))));
+  return as.is_reachable() ? call_accessor(handler, arguments) : as.nil();
+}
+
+// Null unless every key has been an integer, or a float that is one, as `n / 2` may be.
+Node* Builder::integer_key() {
+  const auto& profile = feedback<Profile>();
+  if (!is_subset(profile.right, type::kNumber) || (profile.events & Profile::kUnusual) != 0) return nullptr;
+  bool saw_integers = profile.common || profile.second_common;
+  return exact_integer(*this, check_type(get(instruction_.c), profile.right | (saw_integers ? type::kInteger : 0)));
+}
+
 void Builder::build_get_index() {
   const auto& profile = feedback<Profile>();
   if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
   if (!is_subset(profile.left, type::kObject) || !may_guess()) return build_generic();
   Node* object = check_type(get(instruction_.b), type::kObject);
-  Node* key = get(instruction_.c);
-  bool has_integer_keys = is_subset(profile.right, type::kInteger);
   Node* value = nullptr;
-  if (has_integer_keys) {
-    value = load_element(object, check_type(key, type::kInteger), (profile.events & Profile::kMiss) != 0);
+  if (Node* index = integer_key()) {
+    value = load_element(object, index, (profile.events & Profile::kMiss) != 0);
+    if (profile.events == 0) return set(instruction_.a, check_type(value, type::kAny & ~type::kNil));
+  } else if (profile.common || (profile.right & type::kInteger) != 0) {
+    value = load_any_key(object, get(instruction_.c));
   } else {
-    value = profile.common || (profile.right & type::kInteger) != 0 ? load_any_key(object, key)
-                                                                    : as.call(helper::get(), {object, key});
+    value = as.call(helper::get(), {object, get(instruction_.c)});
   }
-  if (has_integer_keys && profile.events == 0) return set(instruction_.a, check_type(value, type::kAny & ~type::kNil));
-  set(instruction_.a, if_else(
-                          as.is_nil(value),
-                          [&] {
-                            if ((profile.events & Profile::kHook) != 0) return generic_value();
-                            guard(lacks_hook(object, Hook::Index));
-                            return value;
-                          },
-                          [&] { return value; }));
+  auto when_missing = [&] {
+    if ((profile.events & Profile::kHook) == 0) {
+      guard(lacks_hook(object, Hook::Index));
+      return value;
+    }
+    Node* handler = expected_handler(as.runtime.hook_name(Hook::Index));
+    if (handler == nullptr) return generic_value();
+    return if_else(
+        lacks_hook(object, Hook::Index), [&] { return value; },
+        [&] { return call_handler(object, handler, {{object, get(instruction_.c)}}); });
+  };
+  set(instruction_.a, if_else(as.is_nil(value), when_missing, [&] { return value; }));
 }
 
 void Builder::build_set_index() {
   const auto& profile = feedback<Profile>();
   if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
-  if (!is_subset(profile.left, type::kObject) || !is_subset(profile.right, type::kInteger) ||
-      (profile.events & Profile::kHook) != 0 || !may_guess()) {
-    return build_generic();
+  if (!is_subset(profile.left, type::kObject) || !may_guess()) return build_generic();
+  if ((profile.events & Profile::kHook) != 0) {
+    Node* handler = profile.common ? nullptr : expected_handler(as.runtime.hook_name(Hook::NewIndex));
+    if (handler == nullptr) return build_generic();
+    guess_from_here();
+    Node* object = check_type(get(instruction_.b), type::kObject);
+    guard(as.is_nil(load_any_key(object, get(instruction_.c))));
+    call_handler(object, handler, {{object, get(instruction_.c), get(instruction_.a)}});
+    return did_effect();
   }
+  Node* key = integer_key();
+  if (key == nullptr) return build_generic();
   Node* object = check_type(get(instruction_.b), type::kObject);
-  Node* key = check_type(get(instruction_.c), type::kInteger);
   if (profile.second_common || profile.events != 0) {
     guess_from_here();  // An object with the hook may go unnoticed by the lower tiers while it has no holes.
     guard(lacks_hook(object, Hook::NewIndex));

@@ -1,5 +1,6 @@
 // Captured variables, closures and varargs.
 #include "jit/graph/builder.h"
+#include "jit/graph/helpers.h"
 
 namespace weft::jit {
 namespace {
@@ -60,12 +61,35 @@ void Builder::store_varargs() {
 }
 
 void Builder::build_load_varargs() {
-  if (varargs_at_home_) return build_generic();
+  Values values{varargs_};
+  if (varargs_at_home_) {
+    if (!may_guess()) return build_generic();
+    guess_from_here();
+    Node* count = as.load(as.address(base_), field::kVarargCount);
+    guard(as.test(Op::IntLessEqual, count, as.integer(Thread::kSpareSlots)));
+    Node* first = as.emit(Op::ArgumentAddress, type::kPointer, {}, code_.description.parameter_count);
+    if (instruction_.b == kOpen) {
+      as.call(helper::move_values(), {as.address(slot_of(instruction_.a)), first, count});
+      as.store(as.address(base_), field::kOpenCount, count);
+      did_effect();
+      values = {{}, count, slot_of(instruction_.a)};
+    }
+    for (uint32_t i = 0; instruction_.b != kOpen && i < instruction_.b; i++)
+      values.fixed.push_back(load_counted(first, count, as.integer(i)));
+  }
   if (instruction_.b == kOpen) {
-    open_ = {varargs_};
+    open_ = values;
     return;
   }
-  for (uint32_t i = 0; i < instruction_.b; i++) set(instruction_.a + i, value_at({varargs_}, i));
+  for (uint32_t i = 0; i < instruction_.b; i++) set(instruction_.a + i, value_at(values, i));
+}
+
+Node* Builder::load_counted(Node* first, Node* count, Node* index) {
+  Node* address =
+      as.emit(Op::IntAdd, type::kPointer, {first, as.integer(Op::IntMultiply, index, as.integer(sizeof(Value)))});
+  return as.if_else(
+      as.test(Op::UnsignedLess, index, count), [&] { return as.emit(Op::LoadRegister, type::kAny, {address}); },
+      [&] { return as.nil(); });
 }
 
 }  // namespace weft::jit

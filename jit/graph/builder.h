@@ -41,6 +41,7 @@ struct Compilation : Assembler {
   Runtime& runtime;
   const BuildRequest& request;
   FrameState* checkpoint = nullptr;
+  size_t peeled_nodes = 0;  // They do not count against inlining, so that a loop gets no less than its first turn.
   std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
   std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
 };
@@ -137,6 +138,7 @@ class Builder {
   Node* captured_box(size_t index);
   Node* load_box(Node* box);
   std::vector<Node*> boxes_for(const Code& child);
+  Node* load_counted(Node* first, Node* count, Node* index);  // From the value stack, or nil beyond the count.
 
   // build_objects.cpp
   static Place element_place(Node* elements, Node* index) {
@@ -146,6 +148,9 @@ class Builder {
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
   Node* load_any_key(Node* object, Node* key);
+  // The function under this name in the one metatable that this instruction has seen, or null.
+  Node* expected_handler(String* name);
+  Node* call_handler(Node* holder, Node* handler, const Values& arguments);
 
   // build_properties.cpp
   std::vector<Shape*> shapes_to_expect(Node* object, Type wanted);  // Empty if there is no telling.
@@ -221,6 +226,7 @@ class Builder {
   void build_new_object();
   void build_init_field();
   void build_init_elements();
+  Node* integer_key();
   void build_get_index();
   void build_set_index();
 

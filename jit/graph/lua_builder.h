@@ -2,10 +2,12 @@
 #pragma once
 
 #include "jit/graph/languages.h"
+#include "vm/lua/state.h"
 
 namespace weft::jit {
 
 // lua_operators.cpp
+Node* expected_metamethod(Builder& builder, lua::Metamethod which);  // May be null.
 void build_lua_arithmetic(Builder& builder);
 void build_lua_length(Builder& builder);
 Node* exact_integer(Builder& builder, Node* number);  // Exits for a float that is not whole.

@@ -41,6 +41,20 @@ Node* compare_by_identity(Compilation& as, Node* left, Node* right) {
   return as.has_type(left->inputs[0], matching);
 }
 
+// Null unless both operands have always been tables, and the left of one class.
+Node* test_by_metamethod(Builder& builder, lua::Metamethod which, Node* left, Node* right) {
+  Compilation& as = builder.as;
+  bool has_tables = OperandTypes(builder.feedback<Profile>()).are(type::kObject);
+  Node* handler = has_tables ? expected_metamethod(builder, which) : nullptr;
+  if (handler == nullptr) return nullptr;
+  right = builder.check_type(right, type::kObject);
+  // The lower tiers compare plain tables without a record.
+  if (which == lua::Metamethod::Equal) builder.guess_from_here();
+  return builder.if_else(
+      which == lua::Metamethod::Equal ? as.identical(left, right) : as.boolean(false), [&] { return as.boolean(true); },
+      [&] { return as.has_type(builder.call_handler(left, handler, {{left, right}}), kLuaTrue); });
+}
+
 // Null if it takes the slow path.
 Node* test_equality(Builder& builder, Node* left, Node* right) {
   using enum Helper::Parameter;
@@ -48,7 +62,8 @@ Node* test_equality(Builder& builder, Node* left, Node* right) {
   Compilation& as = builder.as;
   const auto& profile = builder.feedback<Profile>();
   if (equals_only_itself(left) || equals_only_itself(right)) return compare_by_identity(as, left, right);
-  if ((profile.events & Profile::kHook) != 0 || !builder.may_guess()) return nullptr;
+  if (!builder.may_guess()) return nullptr;
+  if ((profile.events & Profile::kHook) != 0) return test_by_metamethod(builder, lua::Metamethod::Equal, left, right);
 
   OperandTypes seen(profile);
   left = expect(builder, left, seen.left, type::kAny);
@@ -89,7 +104,9 @@ Node* test_equality(Builder& builder, Node* left, Node* right) {
 Node* test_order(Builder& builder, bool or_equal, Node* left, Node* right) {
   const auto& profile = builder.feedback<Profile>();
   OperandTypes seen(profile);
-  if (profile.events != 0 || !builder.may_guess()) return nullptr;
+  if (!builder.may_guess()) return nullptr;
+  if (profile.events != 0)
+    return test_by_metamethod(builder, or_equal ? lua::Metamethod::LessEqual : lua::Metamethod::Less, left, right);
   left = expect(builder, left, seen.left, type::kNumber);
   right = expect(builder, right, seen.right, type::kNumber);
   return compare_numbers(builder, or_equal ? Op::FloatLessEqual : Op::FloatLess, left, right);

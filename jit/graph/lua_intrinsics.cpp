@@ -5,8 +5,10 @@
 
 #include "jit/graph/helpers.h"
 #include "jit/graph/lua_builder.h"
+#include "vm/lua/library/random_generator.h"
 #include "vm/lua/semantics.h"
 #include "vm/object/access_plan.h"
+#include "vm/object/userdata.h"
 #include "vm/stack/builtin.h"
 
 namespace weft::jit {
@@ -44,14 +46,31 @@ Results build_type(const Call& call) {
   return one(call.as.emit(Op::LookUpByTag, type::kString, {value}, 0, call.as.graph().add(names)));
 }
 
-Results build_select(const Call& call) {
-  Node* selector = call.arguments[0];
-  auto count = std::ssize(call.arguments) - 1;
-  if (!selector->is_constant()) return std::nullopt;
-  Value value = selector->constant();
-  if (value.is_string() && value.as_string()->view() == "#") return one(call.as.integer(count));
-  if (!value.is_integer() || value.as_integer() < 1) return std::nullopt;
-  return std::vector(call.arguments.begin() + std::min(value.as_integer(), count + 1), call.arguments.end());
+// The one built-in whose arguments may be open.
+Results build_select(Builder& builder, const Values& arguments) {
+  Compilation& as = builder.as;
+  Node* selector = arguments.fixed[0];
+  auto known = std::ssize(arguments.fixed) - 1;
+  Node* open = arguments.open_count;
+  // A call's first result is not in its slot.
+  if (open != nullptr && (known != 0 || open->op == Op::ResultCount)) return std::nullopt;
+  if (selector->is_constant()) {
+    Value value = selector->constant();
+    if (value.is_string() && value.as_string()->view() == "#") return one(open != nullptr ? open : as.integer(known));
+    if (!value.is_integer() || value.as_integer() < 1) return std::nullopt;
+    if (open == nullptr)
+      return std::vector(arguments.fixed.begin() + std::min(value.as_integer(), known + 1), arguments.fixed.end());
+  }
+  const Instruction& call = builder.instruction();
+  if (call.opcode != Opcode::Call && (call.opcode != Opcode::CallMany || call.c != 1)) return std::nullopt;
+  Node* position = builder.check_type(selector, type::kInteger);
+  builder.guard(as.test(Op::IntLess, as.integer(0), position));
+  if (open != nullptr)
+    return one(builder.load_counted(as.address(arguments.open_slot), open,
+                                    as.integer(Op::IntSubtract, position, as.integer(1))));
+  Node* chosen = as.nil();
+  for (int64_t i = 1; i <= known; i++) chosen = as.select(as.equals(position, i), arguments.fixed[i], chosen);
+  return one(chosen);
 }
 
 // The plan for a metatable that was made a moment ago, like `{__index = Class}`.
@@ -101,24 +120,36 @@ Results build_rawget(const Call& call) {
   return one(call.builder.load_any_key(call.argument(0, type::kObject), call.arguments[1]));
 }
 
-// The iterator that pairs and ipairs give is their one upvalue.
-Node* iterator_of(const Call& call) {
+Results build_getmetatable(const Call& call) {
+  Compilation& as = call.as;
+  Node* table = call.argument(0, type::kObject);
+  call.builder.guard(call.builder.lacks_hook(table, Hook::Protect));
+  Node* metatable = as.load(table, field::kMetatable);
+  return one(as.select(as.has_null_payload(metatable), as.nil(), as.as(metatable, type::kObject)));
+}
+
+// The iterator of pairs and ipairs, or the generator of math.random.
+Node* only_upvalue(const Call& call) {
   if (!call.callee->is_constant() || call.callee->constant().as_function()->capture_count() != 1) return nullptr;
   return call.builder.load_box(call.as.constant(call.callee->constant().as_function()->captures()[0]));
 }
 
 Results build_ipairs(const Call& call) {
-  Node* iterator = iterator_of(call);
+  Node* iterator = only_upvalue(call);
   if (iterator == nullptr) return std::nullopt;
   return std::vector{iterator, call.arguments[0], call.as.integer(0)};
 }
 
 Results build_pairs(const Call& call) {
-  Node* iterator = iterator_of(call);
+  Node* iterator = only_upvalue(call);
   if (iterator == nullptr) return std::nullopt;
   Node* table = call.argument(0, type::kObject);
-  Node* address = call.as.load(table, field::kMetatable);
-  call.builder.guard(call.as.has_null_payload(address));
+  constexpr auto kFunction =
+      +[](Thread* thread, Object* object) { return lua::metamethod(*thread, object, lua::Metamethod::Pairs).is_nil(); };
+  static const Helper kLacksHandler{"lacks_pairs", helper::address_of(kFunction), {kThread, kWord}, type::kBoolean};
+  call.builder.guard(call.builder.if_else(
+      call.as.has_null_payload(call.as.load(table, field::kMetatable)), [&] { return call.as.boolean(true); },
+      [&] { return call.as.call(kLacksHandler, {table}); }));
   return std::vector{iterator, table, call.as.nil()};
 }
 
@@ -130,6 +161,25 @@ Results build_insert(const Call& call) {
   Node* length = call.as.emit(Op::Border, type::kInteger, {table});
   builder.store_element(table, call.as.integer(Op::IntAdd, length, call.as.integer(1)), call.arguments[1], true);
   return std::vector<Node*>{};
+}
+
+// Of the last element.
+Results build_remove(const Call& call) {
+  if (call.arguments.size() != 1) return std::nullopt;
+  Builder& builder = call.builder;
+  Compilation& as = call.as;
+  Node* table = call.argument(0, type::kObject);
+  for (Hook hook : {Hook::Length, Hook::Index, Hook::NewIndex}) builder.guard(builder.lacks_hook(table, hook));
+  Node* length = as.emit(Op::Border, type::kInteger, {table});
+  return one(builder.if_else(
+      as.equals(length, 0), [&] { return builder.check_type(builder.load_element(table, length, true), type::kNil); },
+      [&] {
+        Node* last = builder.load_element(table, length, false);
+        builder.store_element(table, length, as.nil(), false);
+        as.store(as.load(table, field::kElements), field::kBorderHint,
+                 as.integer(Op::IntSubtract, length, as.integer(1)));
+        return last;
+      }));
 }
 
 template <Op kRounding>
@@ -175,6 +225,37 @@ Results build_real_function(const Call& call) {
       "libm", helper::address_of(+[](double x) { return kFunction(x); }), {kDouble}, type::kFloat};
   if (call.arguments.size() != 1) return std::nullopt;
   return one(call.as.call(kHelper, {call.as.to_float(call.number(0))}, Op::PureHelper));
+}
+
+Results build_random(const Call& call) {
+  using Generator = lua::RandomGenerator;
+  constexpr auto kDrawFloat = +[](Userdata* state) { return static_cast<Generator*>(state->data())->next_float(); };
+  constexpr auto kDrawInteger = +[](Userdata* state, int64_t low, int64_t high) {
+    auto& generator = *static_cast<Generator*>(state->data());
+    return generator.reduce(generator.next(), low, high);
+  };
+  static const Helper kFloat{"random_float", helper::address_of(kDrawFloat), {kWord}, type::kFloat};
+  static const Helper kInteger{
+      "random_integer", helper::address_of(kDrawInteger), {kWord, kWord, kWord}, type::kInteger};
+  Compilation& as = call.as;
+  size_t count = call.arguments.size();
+  Node* state = only_upvalue(call);
+  if (state == nullptr || count > 2) return std::nullopt;
+  std::vector inputs{state};
+  if (count > 0) {
+    inputs.push_back(count == 2 ? exact_integer(call.builder, call.number(0)) : as.integer(1));
+    inputs.push_back(exact_integer(call.builder, call.number(count - 1)));
+    call.builder.guard(as.test(Op::IntLessEqual, inputs[1], inputs[2]));
+  }
+  call.builder.did_effect();
+  return one(as.call(count == 0 ? kFloat : kInteger, inputs));
+}
+
+Results build_char(const Call& call) {
+  if (call.arguments.size() != 1) return std::nullopt;
+  Node* byte = call.argument(0, type::kInteger);
+  call.builder.guard(call.as.test(Op::UnsignedLess, byte, call.as.integer(256)));
+  return one(call.as.character(byte));
 }
 
 Results build_len(const Call& call) { return one(call.as.load(call.argument(0, type::kString), field::kStringLength)); }
@@ -230,10 +311,10 @@ struct Intrinsic {
 
 constexpr Intrinsic kIntrinsics[] = {
     {"assert", 1, build_assert},
+    {"getmetatable", 1, build_getmetatable},
     {"ipairs", 1, build_ipairs},
     {"pairs", 1, build_pairs},
     {"rawget", 2, build_rawget},
-    {"select", 1, build_select},
     {"setmetatable", 2, build_setmetatable},
     {"type", 1, build_type},
     {"math.abs", 1, build_abs},
@@ -244,12 +325,16 @@ constexpr Intrinsic kIntrinsics[] = {
     {"math.log", 1, build_real_function<std::log>},
     {"math.max", 1, build_extreme<true>},
     {"math.min", 1, build_extreme<false>},
+    {"math.random", 0, build_random},
     {"math.sin", 1, build_real_function<std::sin>},
     {"math.sqrt", 1, build_sqrt},
+    {"math.tan", 1, build_real_function<std::tan>},
     {"string.byte", 1, build_byte},
+    {"string.char", 1, build_char},
     {"string.len", 1, build_len},
     {"string.sub", 2, build_sub},
     {"table.insert", 2, build_insert},
+    {"table.remove", 1, build_remove},
 };
 
 }  // namespace
@@ -257,12 +342,15 @@ constexpr Intrinsic kIntrinsics[] = {
 std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                           const Values& arguments) {
   const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.name, &Intrinsic::name);
-  if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr ||
-      arguments.size() < intrinsic->least_arguments) {
-    return std::nullopt;
+  Results results;
+  if (std::string_view(builtin.name) == "select" && arguments.size() > 0) {
+    builder.guess_from_here();
+    results = build_select(builder, arguments);
+  } else if (intrinsic != std::end(kIntrinsics) && arguments.open_count == nullptr &&
+             arguments.size() >= intrinsic->least_arguments) {
+    builder.guess_from_here();
+    results = intrinsic->build({builder, builder.as, callee, arguments.fixed});
   }
-  builder.guess_from_here();
-  Results results = intrinsic->build({builder, builder.as, callee, arguments.fixed});
   return results ? std::optional(Values{*results}) : std::nullopt;
 }
 

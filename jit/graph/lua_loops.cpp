@@ -37,6 +37,19 @@ void step_floats(Builder& builder) {
               next);
 }
 
+// A float, rounded towards the start, and no further out than the integers go.
+Node* whole_limit(Builder& builder, Node* limit, Node* ascends) {
+  if (limit->is(type::kInteger)) return limit;
+  Compilation& as = builder.as;
+  Node* number = as.as(limit, type::kFloat);
+  Node* is_integer = as.has_type(limit, type::kInteger);
+  Node* is_endless = as.both(ascends, as.test(Op::FloatLessEqual, as.floating(0x1p63), number));
+  Node* rounded = as.select(ascends, as.floating(Op::FloatFloor, {number}), as.floating(Op::FloatCeiling, {number}));
+  builder.guess_from_here();
+  Node* whole = float_to_exact_integer(builder, rounded, as.either(is_integer, is_endless));
+  return as.select(is_integer, as.as(limit, type::kInteger), as.select(is_endless, as.integer(INT64_MAX), whole));
+}
+
 void set_loop_variables(Builder& builder, const std::vector<Node*>& values, Node* cursor) {
   const Instruction& in = builder.instruction();
   for (uint32_t i = 0; i < in.c; i++) builder.set(in.a + kKey + i, i < values.size() ? values[i] : builder.as.nil());
@@ -89,24 +102,20 @@ void build_lua_for_prepare(Builder& builder) {
   uint32_t a = builder.instruction().a;
   OperandTypes seen(profile);
   if (seen.left == 0) return builder.exit(ExitReason::kUnreached);
-  if (seen.left != type::kInteger || profile.events != 0 || !builder.may_guess()) return builder.build_generic();
+  if (seen.left != type::kInteger || !seen.are(type::kNumber) || profile.events != 0 || !builder.may_guess())
+    return builder.build_generic();
   Node* start = builder.check_type(builder.get(a + kIndex), type::kInteger);
   Node* step = builder.check_type(builder.get(a + kStep), type::kInteger);
-  Node* last = nullptr;
-  if (seen.right == type::kInteger) {
-    Node* limit = builder.check_type(builder.get(a + kLimit), type::kInteger);
-    builder.guard(as.negate(as.identical(step, as.integer(0))));
-    Node* ascends = as.test(Op::IntLess, as.integer(0), step);
-    Node* low = as.select(ascends, start, limit);
-    Node* high = as.select(ascends, limit, start);
-    builder.jump_if(as.test(Op::IntLess, high, low));
-    Node* stride = as.select(ascends, step, as.integer(Op::IntSubtract, as.integer(0), step));
-    Node* turns = as.integer(Op::UnsignedDivide, as.integer(Op::IntSubtract, high, low), stride);
-    last = stride == as.integer(1) ? limit : as.integer(Op::IntAdd, start, as.integer(Op::IntMultiply, turns, step));
-  } else {
-    builder.build_generic();
-    last = as.as(builder.get(a + kLimit), type::kInteger);
-  }
+  builder.guard(as.negate(as.identical(step, as.integer(0))));
+  Node* ascends = as.test(Op::IntLess, as.integer(0), step);
+  Node* limit = whole_limit(builder, builder.check_type(builder.get(a + kLimit), seen.right), ascends);
+  Node* low = as.select(ascends, start, limit);
+  Node* high = as.select(ascends, limit, start);
+  builder.jump_if(as.test(Op::IntLess, high, low));
+  Node* stride = as.select(ascends, step, as.integer(Op::IntSubtract, as.integer(0), step));
+  Node* turns = as.integer(Op::UnsignedDivide, as.integer(Op::IntSubtract, high, low), stride);
+  Node* last =
+      stride == as.integer(1) ? limit : as.integer(Op::IntAdd, start, as.integer(Op::IntMultiply, turns, step));
   builder.set(a + kIndex, start);
   builder.set(a + kLimit, last);
   builder.set(a + kStep, step);

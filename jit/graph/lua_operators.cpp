@@ -73,7 +73,25 @@ Node* number_operation(Builder& builder, Metamethod operation, Node* left, Node*
   return as.select(are_integers, integer_result, on_floats());
 }
 
+// Null unless one operand has always been a table of one class, and the left was never anything but that or a number.
+Node* call_operator(Builder& builder, Metamethod operation, const OperandTypes& seen, Node* left, Node* right) {
+  Compilation& as = builder.as;
+  bool is_on_right = is_subset(seen.left, type::kNumber) && seen.right == type::kObject;
+  Node* handler = seen.left == type::kObject || is_on_right ? expected_metamethod(builder, operation) : nullptr;
+  if (handler == nullptr) return nullptr;
+  if (is_on_right) {
+    left = expect(builder, left, seen.left, type::kNumber);
+    builder.guess_from_here();
+    builder.guard(as.has_null_payload(as.load(as.constant(as.runtime.stand_in(Tag::Integer)), field::kMetatable)));
+  }
+  return builder.call_handler(is_on_right ? right : left, handler, {{left, right}});
+}
+
 }  // namespace
+
+Node* expected_metamethod(Builder& builder, Metamethod which) {
+  return builder.expected_handler(static_cast<lua::State*>(builder.code().description.language)->name_of(which));
+}
 
 Node* float_to_exact_integer(Builder& builder, Node* number, Node* unless) {
   Compilation& as = builder.as;
@@ -99,6 +117,8 @@ void build_lua_arithmetic(Builder& builder) {
   Node* right = left;
   if (info(in.opcode).c == Operand::Use) right = builder.get(in.c);
   if (info(in.opcode).x == Operand::Constant) right = builder.code_constant(in.x);
+  if (Node* result = call_operator(builder, operation_of(in.opcode), seen, left, right))
+    return builder.set(in.a, result);
   if (!seen.are(type::kNumber) || profile.events != 0 || !builder.may_guess()) return builder.build_generic();
   left = expect(builder, left, seen.left, type::kNumber);
   right = expect(builder, right, seen.right, type::kNumber);
@@ -109,6 +129,11 @@ void build_lua_length(Builder& builder) {
   Compilation& as = builder.as;
   const Instruction& in = builder.instruction();
   const auto& profile = builder.feedback<Profile>();
+  if (Node* handler =
+          profile.common || profile.second_common ? nullptr : expected_metamethod(builder, Metamethod::Length)) {
+    Node* table = builder.get(in.b);
+    return builder.set(in.a, builder.call_handler(table, handler, {{table, table}}));
+  }
   if (profile.events != 0 || !builder.may_guess()) return builder.build_generic();
   Type seen = (profile.common ? type::kObject : 0) | (profile.second_common ? type::kString : 0);
   if (seen == 0) return builder.exit(ExitReason::kUnreached);

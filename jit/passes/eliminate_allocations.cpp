@@ -23,7 +23,7 @@ std::optional<size_t> field_of(const Node& access) {
   if (access.op == Op::Load || access.op == Op::Store) {
     if (access.pointer == &field::kShape) return kShapeField;
     if (access.pointer == &field::kBoxState) return kBoxStateField;
-    if (access.pointer == &field::kMetatable && access.op == Op::Store) return kMetatableField;
+    if (access.pointer == &field::kMetatable) return kMetatableField;
   }
   if (access.op != Op::LoadSlot && access.op != Op::StoreSlot) return std::nullopt;
   if (access.pointer == &family::kBoxes) return kBoxValueField;

@@ -1,9 +1,12 @@
 #include "vm/bytecode/code.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "vm/bytecode/liveness.h"
 #include "vm/bytecode/traps.h"
+#include "vm/object/object.h"
 
 namespace weft {
 namespace {
@@ -27,6 +30,7 @@ void visit_feedback(Code& code, gc::Visitor& visitor) {
   for (const AllocationSite& site : code.feedback_group<AllocationSite>(layout.allocations)) {
     if (site.shape) visitor.pointer(site.shape);
   }
+  for (const HookSite& site : code.hook_sites) visitor.pointer(site.metatable);
   visitor.pointer(code.instances.shape);
 }
 
@@ -67,6 +71,26 @@ const Handler* Code::handler_at(uint32_t index) const {
     if (handler.begin <= index && index < handler.end) return &handler;
   }
   return nullptr;
+}
+
+void Code::record_hook(gc::Heap& heap, Profile& site, Value holder) {
+  // Code that runs once is to keep nothing alive.
+  if ((std::exchange(site.events, site.events | Profile::kHook) & Profile::kHook) == 0) return;
+  Object* metatable = holder.is_object() ? holder.as_object()->metatable : nullptr;
+  auto known = std::ranges::find(hook_sites, &site, &HookSite::profile);
+  if (known == hook_sites.end()) {
+    if (hook_sites.size() == HookSite::kMaxCount) return;
+    heap.will_change(*owner);
+    hook_sites.push_back({&site, metatable});
+  } else if (known->metatable != metatable && known->metatable != nullptr) {
+    heap.will_change(*owner);
+    known->metatable = nullptr;
+  }
+}
+
+Object* Code::only_metatable_of(const Profile& site) const {
+  auto known = std::ranges::find(hook_sites, &site, &HookSite::profile);
+  return known != hook_sites.end() ? known->metatable : nullptr;
 }
 
 const Liveness& Code::liveness() {

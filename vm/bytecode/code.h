@@ -125,6 +125,9 @@ struct alignas(16) Code : Executable {
 
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
+  void record_hook(gc::Heap& heap, Profile& site, Value holder);  // The holder's metatable was asked for a handler.
+  Object* only_metatable_of(const Profile& site) const;           // May be null.
+
   int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;  // Some opcode is overlaid,
   bool is_hooked = false;        // or every one is, for a thread's Probe.
@@ -140,6 +143,7 @@ struct alignas(16) Code : Executable {
   uint32_t entries = 0;             // In the two lower tiers.
 
   FeedbackLayout feedback_layout;
+  std::vector<HookSite> hook_sites;
   AllocationSite instances{};  // Of the objects that are constructed with this for their new.target.
   CodeDescription description;
   std::vector<int> lines;

@@ -18,7 +18,7 @@ struct Profile {
     kHook = 1,     // A metamethod was looked for, or an error raised.
     kMiss = 2,     // An index was outside the elements.
     kNilSlot = 4,  // An element was nil.
-    kUnusual = 8,  // The instruction's own rare case: a long string, a zero divisor, a value to close.
+    kUnusual = 8,  // The instruction's own rare case: a long string, a fractional key, a value to close.
   };
 
   static constexpr uint8_t kMixedKinds = 0xff;
@@ -34,6 +34,14 @@ struct Profile {
   uint8_t events;
   uint8_t element_kind;  // Of a typed array, plus 1; or kMixedKinds.
   TagSet left, right;    // Operands that took any other path.
+};
+
+// Few operators ever meet a metatable, so those that do are listed apart.
+struct HookSite {
+  static constexpr size_t kMaxCount = 64;  // In one Code.
+
+  const Profile* profile;
+  Object* metatable;  // Null if there were several.
 };
 
 struct PropertyCase {

@@ -22,14 +22,6 @@ WEFT_INLINE Step js_try_store(const PropertyCache& cache, const Value& receiver,
   return receiver.is_js_object() ? try_store(cache, *receiver.as_js_object(), value) : Step::Slow;
 }
 
-// Optimized code calls a getter or a setter as it would any function. A frame that leaves it goes on in `finish`.
-struct Getting {
-  static Step finish(Operands& operands, Returned returned) { return assign(operands.a(), returned.value()); }
-};
-struct Setting {
-  static Step finish(Operands&, Returned) { return Step::Next; }
-};
-
 struct JsGetField : Getting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {

@@ -10,7 +10,7 @@ namespace weft::ops {
 enum class Right : uint8_t { Register, Constant, SameAsLeft };
 
 template <lua::Metamethod kOperation, Right kRight>
-struct LuaArithmetic {
+struct LuaArithmetic : Getting {
   template <class Tier>
   WEFT_INLINE static const Value& right_of(const Tier& tier) {
     if constexpr (kRight == Right::Register) return tier.c();
@@ -53,7 +53,7 @@ struct LuaArithmetic {
       Value result = lua::raw_arithmetic(kOperation, left, right);
       if (!result.is_absent()) return finish_with(operands.a(), result);
     }
-    profile.events |= Profile::kHook;
+    operands.code.record_hook(operands.heap(), profile, left.is_number() ? right : left);
     return finish_with(operands.a(), lua::arithmetic(operands.thread, kOperation, left, right));
   }
 };
@@ -85,7 +85,7 @@ struct LuaNot {
 };
 
 // `common`: a table. `second_common`: a string.
-struct LuaLength {
+struct LuaLength : Getting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     const Value& value = tier.b();
@@ -99,7 +99,7 @@ struct LuaLength {
     return assign(tier.a(), Value::integer(value.as_object()->border()));
   }
   static Outcome slow(Operands& operands) {
-    operands.feedback<Profile>().events |= Profile::kHook;
+    operands.code.record_hook(operands.heap(), operands.feedback<Profile>(), operands.b());
     return finish_with(operands.a(), lua::length(operands.thread, operands.b()));
   }
 };

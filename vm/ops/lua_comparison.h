@@ -20,8 +20,10 @@ using LuaUnlessTrue = LuaTruth<false>;
 // Where a comparison finds its operands. `a > k` is `k < a`.
 enum class Compared : uint8_t { Registers, WithConstant, ConstantFirst };
 
-template <Compared kCompared>
-struct ComparisonOperands {
+template <bool kSense, Compared kCompared>
+struct LuaComparison {
+  static Step finish(Operands&, Returned returned) { return jump_if(lua::is_true(returned.value()) == kSense); }
+
   template <class Tier>
   WEFT_INLINE static const Value& left_of(const Tier& tier) {
     if constexpr (kCompared == Compared::ConstantFirst) return tier.constant_b();
@@ -36,7 +38,7 @@ struct ComparisonOperands {
 };
 
 template <bool kSense, Compared kCompared>
-struct LuaEquality : ComparisonOperands<kCompared> {
+struct LuaEquality : LuaComparison<kSense, kCompared> {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     const Value& left = LuaEquality::left_of(tier);
@@ -59,7 +61,11 @@ struct LuaEquality : ComparisonOperands<kCompared> {
     auto& profile = operands.feedback<Profile>();
     profile.record(left, right);
     if (left.tag() == right.tag() && left.payload() != right.payload() && !differ_for_certain(left, right)) {
-      profile.events |= left.is_string() ? Profile::kUnusual : Profile::kHook;
+      if (left.is_string()) {
+        profile.events |= Profile::kUnusual;
+      } else {
+        operands.code.record_hook(operands.heap(), profile, left);
+      }
     }
     return Outcome::jump_if(TRY(lua::equal(operands.thread, left, right)) == kSense);
   }
@@ -74,7 +80,7 @@ struct LuaEquality : ComparisonOperands<kCompared> {
 };
 
 template <bool kSense, bool kOrEqual, Compared kCompared>
-struct LuaOrder : ComparisonOperands<kCompared> {
+struct LuaOrder : LuaComparison<kSense, kCompared> {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     const Value& left = LuaOrder::left_of(tier);
@@ -99,6 +105,7 @@ struct LuaOrder : ComparisonOperands<kCompared> {
     auto& profile = operands.feedback<Profile>();
     profile.record(left, right);
     profile.events |= Profile::kUnusual;
+    if (left.is_object()) operands.code.record_hook(operands.heap(), profile, left);
     return Outcome::jump_if(TRY((kOrEqual ? lua::less_equal : lua::less)(operands.thread, left, right)) == kSense);
   }
 

@@ -46,6 +46,10 @@ Thrown out_of_memory(Operands& operands) {
 
 void record_index(Profile& profile, Value receiver, Value key) {
   profile.record(receiver, key);
+  if (int64_t whole = 0; key.is_float()) {
+    if (float_to_integer(key.as_float(), whole)) key = Value::integer(whole);
+    profile.events |= key.is_float() ? Profile::kUnusual : 0;
+  }
   if (!receiver.is_object() || !key.is_integer()) return;
   Slot* slot = find_element(receiver, key);
   profile.events |= slot == nullptr ? Profile::kMiss : slot->is_nil() ? Profile::kNilSlot : 0;
@@ -92,7 +96,7 @@ Outcome GetIndex::slow(Operands& operands) {
     Value value = receiver.as_object()->get(key);
     if (!value.is_nil() || !receiver.as_object()->shape->may_have(Hook::Index)) return finish_with(operands.a(), value);
   }
-  profile.events |= Profile::kHook;
+  operands.code.record_hook(operands.heap(), profile, receiver);
   return finish_with(operands.a(), operands.code.description.language->get(operands.thread, receiver, key));
 }
 
@@ -102,13 +106,14 @@ Outcome SetIndex::slow(Operands& operands) {
   auto& profile = operands.feedback<Profile>();
   record_index(profile, receiver, key);
   bool is_plain = receiver.is_object() && !receiver.as_object()->shape->may_have(Hook::NewIndex);
-  if (is_plain && key.is_integer()) {
-    if (!receiver.as_object()->set_integer(*operands.thread.runtime, key.as_integer(), operands.a())) {
-      return out_of_memory(operands);
-    }
-    return Outcome::kNext;
+  if (is_plain && !key.is_nil() && !key.is_float()) {
+    Object& object = *receiver.as_object();
+    Runtime& runtime = *operands.thread.runtime;
+    bool fits = key.is_integer() ? object.set_integer(runtime, key.as_integer(), operands.a())
+                                 : object.set(runtime, key, operands.a());
+    return fits ? Outcome(Outcome::kNext) : out_of_memory(operands);
   }
-  if (!is_plain) profile.events |= Profile::kHook;
+  if (!is_plain) operands.code.record_hook(operands.heap(), profile, receiver);
   return operands.code.description.language->set(operands.thread, receiver, key, operands.a(), false);
 }
 

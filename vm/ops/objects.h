@@ -66,7 +66,7 @@ WEFT_INLINE Slot* find_element(const Value& receiver, const Value& key) {
 }
 
 // `common`: an element that is present.
-struct GetIndex {
+struct GetIndex : Getting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Slot* slot = find_element(tier.b(), tier.c());
@@ -78,7 +78,7 @@ struct GetIndex {
 };
 
 // `common`: an element. `second_common`: one that was nil.
-struct SetIndex {
+struct SetIndex : Setting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Slot* slot = find_element(tier.b(), tier.c());

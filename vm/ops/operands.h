@@ -99,4 +99,13 @@ WEFT_INLINE Step jump_if(bool condition) { return condition ? Step::Jump : Step:
 using SlowPath = Outcome(WEFT_CONVENTION*)(Thread* thread, Value* base, const Instruction* instruction, Code* code);
 SlowPath slow_path_of(Opcode opcode);  // Null for an instruction whose fast path is whole.
 
+// Optimized code calls an accessor or a metamethod as it would any function. A frame that leaves it goes on in
+// `finish`.
+struct Getting {
+  static Step finish(Operands& operands, Returned returned) { return assign(operands.a(), returned.value()); }
+};
+struct Setting {
+  static Step finish(Operands&, Returned) { return Step::Next; }
+};
+
 }  // namespace weft::ops
