@@ -1,56 +1,18 @@
 #include "vm/stack/coroutine.h"
 
-#include <boost/context/detail/fcontext.hpp>
-
 #include "gc/poison.h"
 #include "vm/stack/call.h"
-#include "vm/stack/debug_probe.h"
-#include "vm/stack/profile_probe.h"
-#include "vm/stack/runtime.h"
-#include "vm/stack/script_frame.h"
 
 namespace weft {
 namespace {
 
-using boost::context::detail::jump_fcontext;
 using boost::context::detail::make_fcontext;
 using boost::context::detail::transfer_t;
-using Status = Thread::Status;
+using namespace switching;
 
 void start_at(Thread& thread, void (*function)(transfer_t)) {
   unpoison_stack(thread.fiber.context, thread.fiber.values);
   thread.fiber.context = make_fcontext(thread.fiber.values, thread.fiber.limit, function);
-}
-
-WEFT_INLINE void make_current(Thread& thread) {
-  thread.status = Status::Running;
-  thread.runtime->current_thread = running_thread = &thread;
-  thread.runtime->arm_poll(thread);
-  if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]]
-    probe->on_switch(thread);
-  if (DebugProbe* probe = thread.runtime->debug_probe) [[unlikely]]
-    probe->on_switch(thread);
-}
-
-// Runs the coroutine until it stops.
-WEFT_INLINE void switch_to(Thread& thread, Thread& coroutine) {
-  uint32_t depth = thread.native_depth;  // The call of its body counts one more.
-  coroutine.will_change();
-  coroutine.native_depth += depth;
-  coroutine.resumer = &thread;
-  thread.status = Status::Resuming;
-  make_current(coroutine);
-  coroutine.fiber.context = jump_fcontext(coroutine.fiber.context, &coroutine).fctx;
-  coroutine.resumer = nullptr;
-  coroutine.native_depth -= depth;
-  make_current(thread);
-}
-
-WEFT_INLINE void switch_back(Thread& coroutine, Status status) {
-  coroutine.will_change();
-  coroutine.status = status;
-  void* resumer = jump_fcontext(coroutine.resumer->fiber.context, nullptr).fctx;
-  coroutine.resumer->fiber.context = resumer;
 }
 
 Thread& arrive(transfer_t from) {
@@ -81,42 +43,12 @@ void run_closing(transfer_t from) {
   switch_back(coroutine, succeeded ? Status::Finished : Status::Failed);
 }
 
-WEFT_INLINE bool receive(Thread& thread, std::span<const Value> values) {
-  if (values.size() > Thread::kSpareSlots / 2 && !thread.has_room_for(values.size())) return false;
-  copy_values(thread.stack_end(), values.data(), values.size());
-  thread.top.position += static_cast<uint32_t>(values.size());
-  return true;
-}
-
-bool is_too_deep(const Thread& thread) { return thread.native_depth + 2 >= Thread::kMaxNativeDepth; }
-
 }  // namespace
 
-Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> arguments) {
-  if (is_too_deep(thread)) return Resumed::TooDeep;
-  if (coroutine.status == Status::Fresh) {
-    if (!coroutine.fiber && !coroutine.acquire_fiber(Fiber::kCoroutineLimit)) return Resumed::NoMemory;
-    start_at(coroutine, run_body);
-  }
-  if (arguments.size() > Thread::kSpareSlots / 2 && !coroutine.has_room_for(arguments.size())) {
-    return Resumed::TooManyArguments;
-  }
-  coroutine.passed = arguments;
-  switch_to(thread, coroutine);
-  if (coroutine.status == Status::Failed) {
-    thread.push(coroutine.error);
-    return Resumed::Failed;
-  }
-  bool received = receive(thread, coroutine.passed);
-  if (coroutine.status == Status::Finished) coroutine.release_fiber();
-  return received ? Resumed::Ok : Resumed::TooManyResults;
-}
-
-Result<void> yield(Thread& thread, std::span<const Value> values) {
-  thread.passed = values;
-  switch_back(thread, Status::Suspended);
-  if (!receive(thread, thread.passed)) return thread.language().exceed(thread, Limit::Stack);
-  return {};
+bool switching::start(Thread& coroutine) {
+  if (!coroutine.fiber && !coroutine.acquire_fiber(Fiber::kCoroutineLimit)) return false;
+  start_at(coroutine, run_body);
+  return true;
 }
 
 Resumed close_coroutine(Thread& thread, Thread& coroutine) {

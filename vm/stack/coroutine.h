@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "vm/stack/thread.h"
+#include "vm/stack/switching.h"
 
 namespace weft {
 
@@ -17,10 +17,32 @@ enum class Resumed : uint8_t {
 };
 
 // The coroutine must be Fresh or Suspended. Raises nothing in `thread`.
-Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> arguments);
+WEFT_INLINE Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> arguments) {
+  using namespace switching;
+  if (is_too_deep(thread)) return Resumed::TooDeep;
+  if (coroutine.status == Status::Fresh && !start(coroutine)) return Resumed::NoMemory;
+  if (arguments.size() > Thread::kSpareSlots / 2 && !coroutine.has_room_for(arguments.size())) {
+    return Resumed::TooManyArguments;
+  }
+  coroutine.passed = arguments;
+  switch_to(thread, coroutine);
+  if (coroutine.status == Status::Failed) {
+    thread.push(coroutine.error);
+    return Resumed::Failed;
+  }
+  bool received = receive(thread, coroutine.passed);
+  if (coroutine.status == Status::Finished) coroutine.release_fiber();
+  return received ? Resumed::Ok : Resumed::TooManyResults;
+}
 
 // The thread must be yieldable. A coroutine that is closed or collected never returns from here.
-Result<void> yield(Thread& thread, std::span<const Value> values);
+WEFT_INLINE Result<void> yield(Thread& thread, std::span<const Value> values) {
+  using namespace switching;
+  thread.passed = values;
+  switch_back(thread, Status::Suspended);
+  if (!receive(thread, thread.passed)) return thread.language().exceed(thread, Limit::Stack);
+  return {};
+}
 
 // The coroutine must not be Running or Resuming. Closes its resources and leaves it Finished.
 // Failed, with the error pushed, if it had failed or closing did.

@@ -4,6 +4,7 @@
 
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
+#include "vm/stack/builtin_entry.h"
 
 namespace weft::lua {
 namespace {
@@ -61,7 +62,7 @@ Returned coroutine_create(Thread& thread, Arguments arguments) {
   return Value(Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0))));
 }
 
-Returned coroutine_resume(Thread& thread, Arguments arguments) {
+WEFT_INLINE Returned coroutine_resume(Thread& thread, Arguments arguments) {
   Thread* coroutine = TRY(check_coroutine(thread, arguments));
   Value* first_result = thread.stack_end();
   thread.push(Value::nil());
@@ -70,7 +71,7 @@ Returned coroutine_resume(Thread& thread, Arguments arguments) {
 }
 
 // Its upvalue is the coroutine.
-Returned resume_wrapped(Thread& thread, Arguments arguments) {
+WEFT_INLINE Returned resume_wrapped(Thread& thread, Arguments arguments) {
   Thread& coroutine = *upvalue(arguments, 0).get().as_thread();
   bool had_failed = coroutine.status == Status::Failed;
   Value* first_result = thread.stack_end();
@@ -82,14 +83,14 @@ Returned resume_wrapped(Thread& thread, Arguments arguments) {
   return raise_from(thread, thread.stack_end()[-1], 1);
 }
 
-constexpr Builtin kResumeWrapped{"coroutine.wrap.resume", resume_wrapped, Builtin::kTransparent};
+constexpr Builtin kResumeWrapped = switching_builtin<resume_wrapped>("coroutine.wrap.resume");
 
 Returned coroutine_wrap(Thread& thread, Arguments arguments) {
   Thread* coroutine = Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0)));
   return Value(new_builtin(thread, kResumeWrapped, {coroutine}));
 }
 
-Returned coroutine_yield(Thread& thread, Arguments arguments) {
+WEFT_INLINE Returned coroutine_yield(Thread& thread, Arguments arguments) {
   if (!thread.is_yieldable()) [[unlikely]]
     return raise_message(thread, thread.is_main() ? "attempt to yield from outside a coroutine"
                                                   : "attempt to yield across a C-call boundary");
@@ -123,11 +124,11 @@ constexpr Builtin kFunctions[] = {
     {"coroutine.close", coroutine_close, Builtin::kTransparent},
     {"coroutine.create", coroutine_create},
     {"coroutine.isyieldable", coroutine_isyieldable, Builtin::kTransparent},
-    {"coroutine.resume", coroutine_resume, Builtin::kTransparent},
+    switching_builtin<coroutine_resume>("coroutine.resume"),
     {"coroutine.running", coroutine_running},
     {"coroutine.status", coroutine_status},
     {"coroutine.wrap", coroutine_wrap},
-    {"coroutine.yield", coroutine_yield, Builtin::kTransparent},
+    switching_builtin<coroutine_yield>("coroutine.yield"),
 };
 
 }  // namespace
