@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "cli/standard_input.h"
 #include "vm/js/node/files.h"
 #include "vm/js/node/inspect.h"
 
@@ -24,14 +25,6 @@ js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body
     TRY(body());
     return Value::undefined();
   });
-}
-
-// Up to the delimiter, which may be EOF. Nothing if the input had ended.
-std::optional<std::string> read_input(int delimiter) {
-  std::string text;
-  for (int byte = 0; (byte = std::getchar()) != delimiter; text += static_cast<char>(byte))
-    if (byte == EOF) return text.empty() ? std::nullopt : std::optional(text);
-  return text;
 }
 
 bool is_incomplete(Thread& thread, Value error) {
@@ -65,7 +58,7 @@ Result<void> JavaScriptSession::run_program() {
         thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)),
         format_of(command_line_)));
   } else if (command_line_.script_is_standard_input || !(command_line_.is_interactive || isatty(STDIN_FILENO))) {
-    js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(EOF).value_or("")));
+    js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(thread_, EOF).value_or("")));
     TRY(run_text(source, false));
   } else if (!command_line_.is_interactive) {
     run_repl();
@@ -87,7 +80,7 @@ void JavaScriptSession::run_repl() {
   for (std::string text;;) {
     js::node::write_output(STDOUT_FILENO, text.empty() ? "> " : "... ");
     std::fflush(stdout);
-    std::optional<std::string> line = read_input('\n');
+    std::optional<std::string> line = read_input(thread_, '\n');
     if (!line) break;
     text += *line + '\n';
     js::Completion outcome = attempt(thread_, [&]() -> Result<void> {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "cli/error_report.h"
+#include "cli/standard_input.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
 
@@ -120,6 +121,7 @@ bool LuaSession::run_text(std::string_view text, std::string_view name) {
 }
 
 bool LuaSession::run_file(const char* path, Values arguments) {
+  if (path == nullptr) wait_for_input(thread_);
   lua::Loaded chunk = lua::load_file(thread_, path);
   if (!chunk.function && path && !command_line_.poses_as_lua)
     chunk.error += excerpt_for_syntax_error(path, chunk.error);

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "cli/lua_session.h"
+#include "cli/standard_input.h"
 #include "vm/lua/library.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
@@ -45,11 +46,7 @@ std::optional<std::string> LuaSession::read_line(std::string_view prompt_variabl
   }
   std::fwrite(prompt.data(), 1, prompt.size(), stdout);
   std::fflush(stdout);
-
-  std::string line;
-  for (int byte = 0; (byte = std::getchar()) != '\n'; line += static_cast<char>(byte))
-    if (byte == EOF) return line.empty() ? std::nullopt : std::optional(line);
-  return line;
+  return read_input(thread_, '\n');
 }
 
 void LuaSession::print_values(Values values) {

@@ -173,9 +173,11 @@ class Server::Service final : public FrontEnd {
     flush_output();
     if (!ended_->fault().empty())
       std::fprintf(stderr, "weft: the debugger's client is not understood: %s\n", ended_->fault().data());
+    int status = ended_->fault().empty() ? EXIT_SUCCESS : EXIT_FAILURE;
+    ended_->send_event("exited", {{"exitCode", status}});
     ended_->send_event("terminated", Json::object());
     std::fflush(nullptr);
-    std::_Exit(ended_->fault().empty() ? EXIT_SUCCESS : EXIT_FAILURE);
+    std::_Exit(status);
   }
 
   Server& server_;

@@ -132,9 +132,10 @@ class Lister {
                                      : "";
       if (key.is_private() && !private_name.starts_with('#')) continue;
       if (!page_.has_internals && !key.is_private() && (object.find_own(key).attributes & kHidden) != 0) continue;
+      // A module's namespace has the boxes of its variables.
       add_entry([&] {
         return Child{key.is_private() ? private_name : label(key.is_index() ? raw : key.to_value(thread_), kJavaScript),
-                     value, kJavaScript, raw};
+                     value.is_box() ? value.as_box()->get() : value, kJavaScript, raw};
       });
     }
   }

@@ -50,13 +50,33 @@ bool only_reads(Opcode opcode) {
          std::ranges::count(kOthers, opcode) != 0;
 }
 
+bool uses_capture(const Code& code, size_t number) {
+  for (uint32_t i = 0; i < code.instruction_count; i++) {
+    if (info(code.at(i).opcode).b == Operand::Capture && code.at(i).b == number) return true;
+  }
+  return std::ranges::any_of(code.description.children, [&](const Code* child) {
+    return std::ranges::any_of(child->description.captures, [&](const Capture& capture) {
+      return !capture.from_register && capture.index == number;
+    });
+  });
+}
+
 }  // namespace
 
 Expression::Expression(Thread& thread, FrameHandle frame, LanguageId language, std::string_view text, Use use)
     : runtime_(*thread.runtime), language_(language) {
   choose_inputs(thread, frame, text);
   for (const std::string& reading : readings_of(text, language, use)) {
-    if (code_ == nullptr) compile(thread, reading);
+    compile(thread, reading);
+    if (code_ == nullptr) continue;
+    // A word may only have looked like an outer variable, as a field's name does.
+    size_t count = inputs_.size();
+    for (size_t i = count; i-- > 0;) {
+      if (inputs_[i].outer_frame && !uses_capture(*code_, i))
+        inputs_.erase(inputs_.begin() + static_cast<ptrdiff_t>(i));
+    }
+    if (inputs_.size() < count) compile(thread, reading);
+    break;
   }
   if (code_ == nullptr) return;
   runtime_.heap.retain(*code_->owner);
@@ -78,14 +98,26 @@ void Expression::choose_inputs(Thread& thread, FrameHandle frame, std::string_vi
     words.insert("_ENV");
     variables.push_back({.name = "_ENV", .is_constant = true, .folded = lua::State::of(thread).globals});
   }
-  if (std::optional<Frame> found = frame.find())
-    std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));
+  std::optional<Frame> found = frame.find();
+  if (found) std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));
   for (const Variable& variable : variables | std::views::reverse) {
     if (words.erase(variable.name) == 0) continue;
     bool is_fixed = !variable.home && (language_ == LanguageId::Lua);
     inputs_.push_back({variable, is_fixed ? Box::create(runtime_, variable.folded) : nullptr});
     if (is_fixed) runtime_.heap.retain(*inputs_.back().fixed);
   }
+  if (!found || words.empty()) return;
+  for (auto& [variable, handle] : uncaptured_variables_of(thread, *found)) {
+    if (words.erase(variable.name) == 0) continue;
+    std::optional<Frame> outer = handle.find();
+    inputs_.push_back({std::move(variable), nullptr, handle, outer ? outer->code() : nullptr});
+  }
+}
+
+std::optional<Frame> Expression::frame_of(size_t input, FrameHandle own) const {
+  const Input& wanted = inputs_[input];
+  std::optional<Frame> frame = wanted.outer_frame.value_or(own).find();
+  return frame && wanted.outer_frame && frame->code() != wanted.outer_code ? std::nullopt : frame;
 }
 
 void Expression::compile(Thread& thread, const std::string& text) {
@@ -127,14 +159,18 @@ Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* con
 Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle) const {
   if (code_ == nullptr) return Refusal{error_};
   if (!thread.has_room_for(inputs_.size() + Thread::kSpareSlots)) return Refusal{"the stack is full"};
-  std::optional<Frame> frame = handle.find();
   std::vector<Box*> boxes;
   std::vector<Value> before;
-  for (const auto& [variable, fixed] : inputs_) {
+  for (const auto& [variable, fixed, outer_frame, outer_code] : inputs_) {
+    std::optional<Frame> frame = frame_of(boxes.size(), handle);
+    if (outer_frame && !frame)
+      return Refusal{fmt::format(
+          "'{}' belongs to an enclosing function; this one does not use it, and so has not kept it", variable.name)};
     Box* own = frame && !variable.is_constant ? variable.box(*frame) : nullptr;
     before.push_back(frame && fixed == nullptr ? variable.read(*frame) : variable.folded);
     thread.push(boxes.emplace_back(own != nullptr ? own : Box::create(runtime_, before.back())));
   }
+  std::optional<Frame> frame = handle.find();
   std::vector<Value> varargs;
   for (uint32_t i = 0; frame && i < frame->vararg_count(); i++) varargs.push_back(frame->read_vararg(i));
 
@@ -143,7 +179,7 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
     const Variable& variable = inputs_[i].variable;
     if (boxes[i]->get().is_identical(before[i])) continue;
     if (variable.is_constant) results = Refusal{fmt::format("'{}' is a constant", variable.name)};
-    if (frame = handle.find(); frame) variable.write(runtime_, *frame, boxes[i]->get());
+    if (frame = frame_of(i, handle); frame) variable.write(runtime_, *frame, boxes[i]->get());
   }
   return results;
 }
@@ -154,8 +190,8 @@ std::optional<TrapCondition> Expression::as_trap_condition() const {
     if (!only_reads(code_->at(i).opcode)) return std::nullopt;
   }
   TrapCondition condition{code_, {}};
-  for (const auto& [variable, fixed] : inputs_) {
-    if (!variable.home && fixed == nullptr) return std::nullopt;
+  for (const auto& [variable, fixed, outer_frame, outer_code] : inputs_) {
+    if (outer_frame || (!variable.home && fixed == nullptr)) return std::nullopt;
     condition.captures.push_back(variable.home.value_or(VariableHome{VariableHome::kFixedBox, 0, fixed}));
   }
   return condition;

@@ -24,10 +24,13 @@ class Expression {
  private:
   struct Input {
     Variable variable;
-    Box* fixed = nullptr;  // For a value that never changes.
+    Box* fixed = nullptr;                         // For a value that never changes.
+    std::optional<FrameHandle> outer_frame = {};  // For a variable that the frame has not captured.
+    const Code* outer_code = nullptr;
   };
 
   void choose_inputs(Thread& thread, FrameHandle frame, std::string_view text);
+  std::optional<Frame> frame_of(size_t input, FrameHandle own) const;
   void compile(Thread& thread, const std::string& text);
   Expected<std::vector<Value>> call(Thread& thread, std::span<Box* const> boxes, std::span<const Value> varargs) const;
 

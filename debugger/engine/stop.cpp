@@ -42,6 +42,14 @@ Value globals_of(Thread& thread, LanguageId language) {
   return language == LanguageId::Lua ? Value(lua::State::of(thread).globals) : Value(js::Realm::of(thread).global);
 }
 
+std::string path_to(const Child& child, bool is_variable, const std::string& holder) {
+  bool is_name = std::ranges::all_of(
+      child.name, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '$'; });
+  if (is_variable) return is_name ? child.name : "";
+  if (holder.empty() || child.key.is_nil()) return "";
+  return is_name ? holder + '.' + child.name : child.key.is_integer() ? holder + child.name : "";
+}
+
 Expected<Value> translate(Thread& thread, Value value, LanguageId from, LanguageId to) {
   if (from == to) return value;
   if (to == LanguageId::Lua) return polyglot::to_lua(thread, value);
@@ -95,15 +103,18 @@ LanguageId Stop::language_in(FrameHandle handle) const {
 }
 
 int Stop::refer_to(Reference reference) {
-  references_.emplace(++last_id_, reference);
+  references_.emplace(++last_id_, std::move(reference));
   return last_id_;
 }
 
-ShownValue Stop::show(const Child& child, FrameHandle frame, size_t string_length) {
+ShownValue Stop::show(const Child& child, FrameHandle frame, size_t string_length, const std::string& path) {
   ChildCounts counts = count_children(thread, child.value);
-  return {child.name, summarize(thread, child.value, child.language, string_length),
+  return {child.name,
+          summarize(thread, child.value, child.language, string_length),
           type_of(thread, child.value, child.language),
-          counts.indexed + counts.named > 0 ? refer_to({.frame = frame, .object = child.value}) : 0, counts};
+          counts.indexed + counts.named > 0 ? refer_to({.frame = frame, .object = child.value, .path = path}) : 0,
+          counts,
+          path};
 }
 
 // A child's key is the variable's position among all of the frame's, or below zero a vararg's.
@@ -180,7 +191,9 @@ Expected<std::vector<ShownValue>> Stop::variables(int id, Filter filter, Page pa
   if (filter == Filter::Indexed) page.count = std::min(page.count, indexed - std::min(page.start, indexed));
   page.count = std::min(page.count, kMaxChildren);
   std::vector<ShownValue> shown;
-  for (const Child& child : children_in(reference, page)) shown.push_back(show(child, reference.frame, kListedLength));
+  bool has_variables = reference.scope && reference.scope > ShownScope::kError;
+  for (const Child& child : children_in(reference, page))
+    shown.push_back(show(child, reference.frame, kListedLength, path_to(child, has_variables, reference.path)));
   return shown;
 }
 
@@ -216,8 +229,15 @@ Expected<ShownValue> Stop::assign(int id, const std::string& name, std::string_v
     if (child == children.end()) continue;
     child->value = EXPECT(translate(thread, results[0], language_in(reference.frame), child->language));
     if (!store(reference, *child, child->value)) return Refusal{fmt::format("'{}' cannot be assigned", name)};
+    auto position = static_cast<size_t>(child - children.begin());
+    // A call's further results follow the first.
+    for (size_t i = 1; reference.scope == ShownScope::kReturned && i < results.size() && position + i < children.size();
+         i++)
+      store(reference, children[position + i], results[i]);
     thread.pop_to(end);
-    return show(*child, reference.frame, kListedLength);
+    // It may have been converted, or be gone.
+    std::vector<Child> stored = children_in(reference, {page.start + position, 1});
+    return show(!stored.empty() && stored[0].name == name ? stored[0] : *child, reference.frame, kListedLength);
   }
 }
 

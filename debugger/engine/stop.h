@@ -35,6 +35,7 @@ struct ShownValue {
   std::string name, text, type;
   int reference = 0;  // 0 if it has no children.
   ChildCounts counts;
+  std::string path;  // An expression for it, if there is one.
 };
 
 struct ShownScope {
@@ -77,13 +78,14 @@ class Stop {
     std::optional<ShownScope::Kind> scope;  // Or else it is an object.
     int depth = 0;
     Value object = {};
+    std::string path = {};
   };
 
   Expected<FrameHandle> find_frame(std::optional<int> id) const;
   Expected<Reference> find_reference(int id) const;
   LanguageId language_in(FrameHandle frame) const;
   int refer_to(Reference reference);
-  ShownValue show(const Child& child, FrameHandle frame, size_t string_length);
+  ShownValue show(const Child& child, FrameHandle frame, size_t string_length, const std::string& path = {});
   std::vector<Child> children_in(const Reference& reference, Page page);
   std::vector<Child> variables_in(Frame& frame, int depth);
   bool store(const Reference& reference, const Child& child, Value value);

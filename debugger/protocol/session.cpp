@@ -110,6 +110,8 @@ Session::Answer Session::start(const Json& arguments) {
   if (!can_launch_) return attach(arguments);
   Launch wanted{.program = text_in(arguments, "program"), .debugs = !flag_in(arguments, "noDebug")};
   if (wanted.program.empty()) return Refusal{"'launch' needs 'program', the script to run"};
+  if (const Json& words = field(arguments, "args"); !words.is_null() && !words.is_array())
+    return Refusal{"'args' must be a list"};
   std::string directory = text_in(arguments, "cwd");
   if (!directory.empty() && chdir(directory.c_str()) != 0)
     return Refusal{fmt::format("cannot enter {}: {}", directory, std::strerror(errno))};
@@ -141,13 +143,11 @@ Session::Answer Session::finish_configuration(const Json&) {
 Session::Answer Session::disconnect(const Json& arguments) {
   has_ended = true;
   wants_termination = flag_in(arguments, "terminateDebuggee");
-  return resume(arguments);
+  stop_ = nullptr;
+  return Json();
 }
 
-Session::Answer Session::terminate(const Json& arguments) {
-  has_ended = wants_termination = true;
-  return resume(arguments);
-}
+Session::Answer Session::terminate(const Json&) { return disconnect({{"terminateDebuggee", true}}); }
 
 Session::Answer Session::resume(const Json&) {
   stop_ = nullptr;

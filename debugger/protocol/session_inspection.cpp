@@ -113,6 +113,7 @@ Session::Answer Session::list_variables(const Json& arguments) {
   for (const ShownValue& value : EXPECT(stop_->variables(reference, filter, page_in(arguments, "start", "count")))) {
     list.push_back(describe_value(value, "value"));
     list.back()["name"] = value.name;
+    if (!value.path.empty()) list.back()["evaluateName"] = value.path;
   }
   return Json{{"variables", std::move(list)}};
 }

@@ -25,6 +25,7 @@ std::string_view take_word(std::string_view& text) {
 }
 
 Expected<int> to_number(std::string_view text) {
+  if (text.empty()) return Refusal{"a number is missing"};
   int number = 0;
   auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end() || number < 0)
@@ -40,6 +41,8 @@ std::span<const Commands::Command> Commands::all() {
       {"condition", "", "N [CONDITION]", "change the condition of a breakpoint", &Commands::set_condition},
       {"ignore", "", "N COUNT", "pass a breakpoint so many times", &Commands::ignore},
       {"delete", "d", "[N...]", "remove these breakpoints, or all", &Commands::delete_points},
+      {"disable", "", "[N...]", "keep them, but do not stop", &Commands::disable},
+      {"enable", "", "[N...]", "stop at them again", &Commands::enable},
       {"catch", "", "[all|uncaught|none]", "choose the errors to stop at", &Commands::choose_errors},
       {"continue", "c", "", "run on; Ctrl-C pauses", &Commands::go_on, true},
       {"step", "s", "", "go to the next line, into calls", &Commands::step, true},
@@ -74,6 +77,7 @@ Commands::Commands(Client& client, Ownership ownership) : client_(client), owner
 }
 
 Expected<const Commands::Command*> Commands::find_command(std::string_view name) const {
+  if (name == "call") name = "print";
   if (name == "where") name = "backtrace";
   if (name == "run" || name == "r" || name == "cont") name = "continue";
   std::vector<const Command*> candidates;

@@ -31,6 +31,7 @@ class Commands {
     Json source;  // Null for one on a function.
     Json request;
     bool is_temporary = false;
+    bool is_enabled = true;
     int id = 0;  // The engine's.
     std::string place = {};
     std::string problem = {};
@@ -56,6 +57,9 @@ class Commands {
   Outcome set_temporary_break(std::string_view operand) { return add_point(operand, true); }
   Outcome set_log_point(std::string_view operand);
   Outcome delete_points(std::string_view operand);
+  Outcome switch_points(std::string_view operand, bool enables);
+  Outcome disable(std::string_view operand) { return switch_points(operand, false); }
+  Outcome enable(std::string_view operand) { return switch_points(operand, true); }
   Outcome set_condition(std::string_view operand);
   Outcome ignore(std::string_view operand);
   Outcome list_points(std::string_view operand);

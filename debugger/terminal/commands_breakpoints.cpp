@@ -40,6 +40,8 @@ Expected<Json> Commands::find_file(const std::string& name) {
 Expected<Commands::Point> Commands::locate(std::string_view location) {
   size_t colon = location.rfind(':');
   Expected<int> line = location.empty() ? number_in(frame_, "line").value_or(0) : to_number(location.substr(colon + 1));
+  if (line.refusal() ? location.starts_with('-') : line.value() == 0 && !location.empty())
+    return Refusal{"lines are numbered from 1"};
   if (line.refusal()) return Point{.request = {{"name", location}}};
   Json request = {{"line", line.value()}};
   if (colon != location.npos) return Point{EXPECT(find_file(std::string(location.substr(0, colon)))), request};
@@ -61,7 +63,7 @@ Commands::Outcome Commands::send_points(const Json& source) {
   std::vector<Point*> sent;
   Json requests = Json::array();
   for (auto& [number, point] : points_) {
-    if (point.source != source) continue;
+    if (point.source != source || !point.is_enabled) continue;
     sent.push_back(&point);
     requests.push_back(point.request);
   }
@@ -110,6 +112,19 @@ Commands::Outcome Commands::delete_points(std::string_view operand) {
   return Then::Prompt;
 }
 
+Commands::Outcome Commands::switch_points(std::string_view operand, bool enables) {
+  std::vector<Point*> chosen;
+  for (auto& [number, point] : points_) {
+    if (operand.empty()) chosen.push_back(&point);
+  }
+  while (!operand.empty()) chosen.push_back(EXPECT(find_point(operand)));
+  for (Point* point : chosen) {
+    point->is_enabled = enables;
+    (void)EXPECT(send_points(point->source));
+  }
+  return Then::Prompt;
+}
+
 Commands::Outcome Commands::set_condition(std::string_view operand) {
   Point& point = *EXPECT(find_point(operand));
   point.request["condition"] = operand;
@@ -130,7 +145,7 @@ Commands::Outcome Commands::list_points(std::string_view) {
   if (points_.empty()) say("No breakpoints.\n");
   for (const auto& [number, point] : points_)
     say(fmt::format("{:<3} {}{}{}{}\n", number, point.place, describe_rules(point.request),
-                    point.is_temporary ? ", once" : "", point.problem));
+                    point.is_temporary ? ", once" : "", point.is_enabled ? point.problem : ", disabled"));
   return Then::Prompt;
 }
 

@@ -127,11 +127,15 @@ Commands::Outcome Commands::frame(std::string_view operand) {
 }
 
 Commands::Outcome Commands::up(std::string_view operand) {
-  return select_frame(frame_number_ + (operand.empty() ? 1 : EXPECT(to_number(operand))));
+  int count = operand.empty() ? 1 : EXPECT(to_number(operand));
+  Json answer = EXPECT(client_.ask("stackTrace", {{"threadId", thread_}, {"levels", 1}}));
+  int further = number_in(answer, "totalFrames").value_or(0) - 1 - frame_number_;
+  return select_frame(frame_number_ + std::min(count, std::max(further, 1)));
 }
 
 Commands::Outcome Commands::down(std::string_view operand) {
-  return select_frame(frame_number_ - (operand.empty() ? 1 : EXPECT(to_number(operand))));
+  return select_frame(frame_number_ -
+                      std::min(operand.empty() ? 1 : EXPECT(to_number(operand)), std::max(frame_number_, 1)));
 }
 
 // What one line could not hold is listed below it.
@@ -154,7 +158,9 @@ Commands::Outcome Commands::print(std::string_view operand) {
 
 Commands::Outcome Commands::assign(std::string_view operand) {
   if (operand.starts_with("var ") || operand.starts_with("variable ")) take_word(operand);
-  if (operand.find('=') == operand.npos) return Refusal{"after 'set' comes TARGET = EXPRESSION"};
+  size_t sign = operand.find('=');
+  if (sign == operand.npos || operand.substr(sign).starts_with("=="))
+    return Refusal{"after 'set' comes TARGET = EXPRESSION"};
   Json arguments = in_frame();
   arguments["expression"] = operand;
   (void)EXPECT(client_.ask("evaluate", arguments));

@@ -23,7 +23,7 @@ Commands::Then prompt(Commands& commands, LineReader& reader) {
 int run_terminal(int socket, Ownership ownership) {
   Client client(socket);
   if (client.ask("initialize").refusal()) {
-    std::fputs("weft: the program has hung up; another debugger may be attached to it\n", stderr);
+    std::fputs("weft: the program has hung up: it has ended, or another debugger is attached to it\n", stderr);
     return EXIT_FAILURE;
   }
   (void)client.ask("attach", {{"stopOnEntry", true}});

@@ -159,6 +159,17 @@ class AttachTest(DebuggerTest):
             self.assertIn("another user", self.adapter().refusal("attach", pid=other.pid))
         self.assertIsNone(program.poll())
 
+    def test_attach_at_the_prompt(self) -> None:
+        for language in ("lua", "js"):
+            program = self.start(f"--lang={language}", "-i")
+            assert program.stdout
+            while program.stdout.read(1) not in (b">", b""):
+                pass
+            client = self.attach(pid=program.pid)
+            client.ask("pause")
+            client.stopped()
+            self.assertEqual(client.ask("evaluate", expression="6 * 7")["result"], "42")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -181,6 +181,50 @@ class InspectionTest(DebuggerTest):
             self.assertIn("interrupted", client.wait("request_seq", request)["message"])
             self.assertEqual(client.finish(), "406\n")
 
+    def test_variables_that_a_function_has_not_captured(self) -> None:
+        for name, text in (("outer.lua", """
+            local limit = 10
+            local function make(hidden)
+              return function(point)
+                return point.hidden         -- @stop
+              end
+            end
+            make(1)({hidden = 2})
+            print(limit)
+            """), ("outer.js", """
+            let limit = 10;
+            function make(hidden) {
+              return (point) => {
+                return point.hidden;        // @stop
+              };
+            }
+            make(1)({hidden: 2});
+            console.log(limit);
+            """)):
+            client = self.launch(self.script(name, text), "stop", condition="point.hidden < limit")
+            self.assertEqual(client.evaluate("limit + point.hidden"), "12")
+            self.assertIn("'hidden' belongs to an enclosing function", client.refusal("evaluate", expression="hidden"))
+            client.evaluate("limit = 3")
+            self.assertEqual(client.finish(), "3\n")
+
+    def test_a_namespace_and_a_converted_element(self) -> None:
+        self.script("library.mjs", "export let answer = 42;")
+        client = self.launch(self.script("main.mjs", """
+            import * as library from "./library.mjs";
+            const bytes = new Uint8Array(1);
+            console.log(library.answer, bytes[0]);    // @stop
+            """), "stop")
+        self.assertIn("answer: 42", client.evaluate("library"))
+        self.assertEqual(client.assign(client.ask("evaluate", expression="bytes"), "[0]", "300"), "44")
+        self.assertEqual(client.finish(), "42 44\n")
+
+    def test_variables_have_expressions(self) -> None:
+        client = self.launch(self.nested()[0], "stop")
+        listed = client.ask("variables", variablesReference=client.scope("Local", 1)["variablesReference"])["variables"]
+        point = next(variable for variable in listed if variable["name"] == "point")
+        fields = client.ask("variables", variablesReference=point["variablesReference"])["variables"]
+        self.assertEqual([field["evaluateName"] for field in fields], ["point.x"])
+
 
 if __name__ == "__main__":
     unittest.main()

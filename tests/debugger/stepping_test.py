@@ -20,7 +20,7 @@ CALLS = {"calls.lua": """
       return a + b                         -- @last
     end
     local total = 0
-    for round = 1, 50 do
+    for round = 1, 50 do                   -- @header
       total = total + main(round)          -- @loop
     end
     print(total)                           -- @end
@@ -40,7 +40,7 @@ CALLS = {"calls.lua": """
       return a + b;                        // @last
     }
     let total = 0;
-    for (let round = 1; round <= 50; round++) {
+    for (let round = 1; round <= 50; round++) {  // @header
       total = total + main(round);         // @loop
     }
     console.log(total);                    // @end
@@ -62,7 +62,7 @@ class StepTest(DebuggerTest):
             client.go("stepIn")
             self.assert_steps(client, script, "next", "recurse multiply")
             self.assertEqual(client.evaluate("n"), "3")
-            self.assert_steps(client, script, "next", "first second catches last loop end")
+            self.assert_steps(client, script, "next", "first second catches last loop header end")
             client.ask("next")
             self.assertEqual((client.ended(), client.output), (0, "400\n"))
 
@@ -250,6 +250,49 @@ class RestartTest(DebuggerTest):
             client = self.launch(self.script(name, text), "here")
             self.assertIn(reason, client.refusal("restartFrame", frameId=client.frames(1)[level]["id"]))
             client.finish()
+
+    def test_a_loop_returns_to_its_header(self) -> None:
+        for name, text in (("loop.lua", """
+            local sum = 0
+            for i = 1, 2 do                 -- @header
+              sum = sum + i                 -- @body
+            end
+            print(sum)                      -- @after
+            """), ("loop.js", """
+            let sum = 0;
+            for (const i of [1, 2]) {       // @header
+              sum += i;                     // @body
+            }
+            console.log(sum);               // @after
+            """)):
+            script = self.script(name, text)
+            self.assert_steps(self.launch(script, "header"), script, "next", "body header body header after")
+
+    def test_fields_and_the_end_of_a_constructor(self) -> None:
+        script = self.script("fields.js", """
+            class Point {
+              x = 1;                        // @first
+              y = 2;                        // @second
+              constructor() {
+                this.z = 3;                 // @body
+              }                             // @end
+              norm() {
+                return this.x;
+              }
+            }
+            new Point().norm();
+            """)
+        client = self.launch(script, "first", "second", "body")
+        self.assert_at(client, script, "first")
+        self.assert_steps(client, script, "continue", "second body")
+        self.assert_steps(client, script, "next", "end")
+
+    def test_pause_in_an_endless_match(self) -> None:
+        client = self.prepare(self.script("match.lua", 'print("ready") ;("a"):rep(500):find(("a-"):rep(20) .. "b")'))
+        client.ask("configurationDone")
+        client.wait("event", "output")
+        client.ask("pause")
+        self.assertEqual(client.stopped()["reason"], "pause")
 
 
 if __name__ == "__main__":

@@ -80,6 +80,10 @@ void CodeBuilder::begin_statement(int line, StatementStart::Kind kind) {
   statements.push_back({next_index(), line, kind});
 }
 
+void CodeBuilder::return_to_loop_header(int line) {
+  if (description.statements.back().line != line) begin_statement(line);
+}
+
 bool CodeBuilder::starts_statement(uint32_t index) const {
   return std::ranges::binary_search(description.statements, index, {}, &StatementStart::instruction);
 }

@@ -26,6 +26,7 @@ class CodeBuilder {
 
   // It starts with the next instruction. One that has no instructions gives way to the one that follows.
   void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain);
+  void return_to_loop_header(int line);  // A debugger goes back to it after a body on other lines.
   bool starts_statement(uint32_t index) const;
 
   // Identical values share an index. No collection may come between this and `finish`.

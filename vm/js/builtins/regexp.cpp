@@ -32,13 +32,13 @@ struct Stamp {
   void apply(Thread& thread, Object& fresh, std::initializer_list<std::pair<PropertyKey, Value>> properties,
              Attributes attributes) {
     if (!shape) {
-      for (auto [key, value] : properties) fresh.add_own(thread, key, value, attributes);
+      for (const auto& [key, value] : properties) fresh.add_own(thread, key, value, attributes);
       if (!fresh.hash) shape = fresh.shape;
       return;
     }
     fresh.shape = shape;
     grow_overflow(*thread.runtime, fresh, shape->overflow_capacity());
-    for (uint32_t index = 0; auto [key, value] : properties) fresh.slot(index++).set_unlogged(value);
+    for (uint32_t index = 0; const auto& [key, value] : properties) fresh.slot(index++).set_unlogged(value);
   }
 
   Shape* shape = nullptr;

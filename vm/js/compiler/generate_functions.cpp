@@ -203,7 +203,7 @@ void Generator::generate_body() {
   statements(body_.statements);
   if (body_.statements.last && body_.statements.last->is(Kind::Return)) return;
 
-  position_ = std::max(header.end, 1U) - 1;
+  position_ = std::max(body_.end != 0 ? body_.end : header.end, 1U) - 1;
   bool is_whole_text = header.begin == 0 && header.end >= compilation_.unit->text.size();
   if (!is_whole_text && !header.is_program() && !body_.is_default_constructor && !body_.initialized_class)
     begin_statement();

@@ -12,6 +12,8 @@ void Generator::renew_loop_variables(Scope* scope) {
   }
 }
 
+void Generator::return_to_loop_header() { builder_.return_to_loop_header(compilation_.unit->line_of(position_)); }
+
 void Generator::for_statement(For& node) {
   EnteredScope scope = enter_scope(node.scope);
   if (node.start) node.start->is(Kind::Declaration) ? declaration(node.start->as<Declaration>()) : discard(*node.start);
@@ -22,6 +24,7 @@ void Generator::for_statement(For& node) {
   statement(*node.body);
   bind(control.next);
   position_ = node.position;
+  if (node.update) return_to_loop_header();
   renew_loop_variables(node.scope);
   if (node.update) discard(*node.update);
   loop_to(head);
@@ -83,6 +86,7 @@ void Generator::for_in(ForEach& node) {
   jump(Opcode::JsUnlessTrue, control.next, is_present);
   for_each_body(node, key);
   bind(control.next);
+  return_to_loop_header();
   loop_to(head);
   bind(control.end);
   controls_.pop_back();
@@ -115,6 +119,7 @@ void Generator::for_of(ForEach& node) {
   for_each_body(node, value);
   Range guarded{begin, here()};
   bind(control.next);
+  return_to_loop_header();
   loop_to(head);
   finish_iteration(iteration, node.is_async, {&guarded, 1}, end);
 }

@@ -290,6 +290,7 @@ class Generator {
   void try_finally(Try& node);
 
   // generate_loops.cpp
+  void return_to_loop_header();
   void for_statement(For& node);
   void renew_loop_variables(Scope* scope);
   void do_while(For& node);

@@ -133,6 +133,7 @@ void Parser::parse_in_initializer(Class& node, Property& member) {
     function->body->initialized_class = &node;
     function->body->is_static = member.is_static;
   }
+  function->header.end = member.position + 1;
   auto share = [&](Variable& variable) {
     Identifier* reference = capture(*function, atoms_[Word::Temporary]);
     bind(*reference, variable);

@@ -134,7 +134,7 @@ void Parser::parse_function_text(Function& function) {
   if (header.form == Form::BaseConstructor) body.fields = refer_to(Word::Fields);
   parse_body(function);
   check_parameters(function);
-  header.end = lexer_.previous_end();
+  header.end = body.end = lexer_.previous_end();
 
   close_function_scope(scope, function);
   Variable* own_name = scope_->variables.first;

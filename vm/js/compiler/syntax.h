@@ -264,6 +264,7 @@ struct FunctionBody {
   List<Scope> large_scopes;  // Of those inside `scope`.
   List<Node> parameters;
   List<Node> statements;
+  uint32_t end;  // The header's, except that a constructor's header has all of its class. 0 if there is no text.
   bool has_plain_parameters = true;
   Variable* arguments;       // Holds the arguments object, if that is needed.
   bool arguments_escape;     // The arguments object is used for more than reading its properties.

@@ -163,7 +163,7 @@ class Matcher {
   }
 
   // Tries one starting position. Failure leaves the groups' registers as they were.
-  Outcome run(int32_t start) {
+  Outcome run(int32_t start) {  // NOLINT(readability-function-size): one switch keeps its state in registers.
     const Instruction* const code = program_.code.data();
     const SetMatcher* const sets = program_.sets.data();
     const Filter* const filters = program_.filters.data();

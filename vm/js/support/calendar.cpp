@@ -41,7 +41,8 @@ double offset_at(double utc) { return zone_at(utc).tm_gmtoff * 1000.0; }
 double current_time() {
   timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  return double(now.tv_sec * 1000 + now.tv_nsec / 1'000'000);
+  int64_t milliseconds = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+  return double(milliseconds);
 }
 
 double time_clip(double time) { return std::abs(time) <= kMaxTime ? std::trunc(time) + 0.0 : NAN; }
@@ -68,7 +69,7 @@ DateFields split_time(double time) {
   return {double(year),
           double(month),
           double(day - day_from_month(year, month) + 1),
-          double(rest / 3'600'000),
+          double(rest / 3'600'000 % 24),
           double(rest / 60'000 % 60),
           double(rest / 1000 % 60),
           double(rest % 1000)};

@@ -249,6 +249,7 @@ void Generator::emit_numeric_for(const ForStatement& loop) {
   emit_jump(skip, loop.do_line, Opcode::LuaForPrepare, base);
   uint32_t head = builder_.next_index();
   emit_for_body(loop);
+  builder_.return_to_loop_header(loop.first_line);
   emit_loop(head, loop.line, Opcode::LuaForLoop, base);
   bind(skip);
   end_loop();
@@ -268,6 +269,7 @@ void Generator::emit_generic_for(const ForStatement& loop) {
   JumpList exit;
   emit_jump(exit, loop.line, Opcode::LuaIterate, base, 0, loop.variables.size);
   emit_for_body(loop);
+  builder_.return_to_loop_header(loop.first_line);
   emit_loop(head, loop.line);
   bind(exit);
   end_loop();
