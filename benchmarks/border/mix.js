@@ -1,0 +1,1 @@
+exports.mix = (sum, i) => (sum * 31 + i) % 1000003;
