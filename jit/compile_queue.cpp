@@ -39,6 +39,7 @@ void CompileQueue::add(std::shared_ptr<CompileJob> job) {
   {
     std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(job));
+    length_ = waiting_.size();
   }
   wake_.notify_one();
 }
@@ -55,12 +56,14 @@ std::shared_ptr<CompileJob> CompileQueue::take_hottest() {
   std::unique_lock lock(mutex_);
   wake_.wait(lock, [&] {
     std::erase_if(waiting_, [](const auto& job) { return job->is_cancelled.load(); });
+    length_ = waiting_.size();
     return is_stopping_ || !waiting_.empty();
   });
   if (is_stopping_) return nullptr;
   auto hottest = std::ranges::max_element(waiting_, {}, [](const auto& job) { return job->heat.load(); });
   std::shared_ptr<CompileJob> job = std::move(*hottest);
   waiting_.erase(hottest);
+  length_--;
   // What matters is how hot each is now: one whose callers have inlined it has gone cold.
   for (const auto& other : waiting_) other->heat = other->heat / 2;
   return job;

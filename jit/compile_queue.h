@@ -33,6 +33,7 @@ class CompileQueue {
 
   void add(std::shared_ptr<CompileJob> job);
   std::vector<std::shared_ptr<CompileJob>> take_finished();
+  size_t length() const { return length_; }
 
  private:
   void work();
@@ -43,6 +44,7 @@ class CompileQueue {
   std::condition_variable wake_;
   std::vector<std::shared_ptr<CompileJob>> waiting_, finished_;
   std::atomic<bool> has_finished_ = false;
+  std::atomic<size_t> length_ = 0;
   bool is_stopping_ = false;
   std::thread thread_;
 };

@@ -100,7 +100,7 @@ struct Tiers final : History {
   std::map<uint32_t, std::shared_ptr<OptimizedCode>> optimized;
   DependentRef only_closure_dependent;
   uint32_t attempts = 0, deopts = 0, failed_guards = 0;
-  uint32_t entries_at_last_check = 0, checks_in_one_call = 0;
+  uint32_t entries_at_last_check = 0, checks_in_one_call = 0, checks_in_line = 0;
 };
 
 class TieredJit final : public Jit {
@@ -301,6 +301,10 @@ class TieredJit final : public Jit {
 
   void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {
     if (tiers.attempts >= policy_.max_attempts) return;
+    // A waiting graph takes memory and grows stale, so the longer the queue, the hotter a function must be to join it.
+    size_t waiting = queue_ && !at_once ? queue_->length() : 0;
+    if (tiers.checks_in_line++ < waiting * waiting) return;
+    tiers.checks_in_line = 0;
     uint32_t key = loop_head.value_or(0);
     auto optimized = std::make_shared<OptimizedCode>(registry_);
     optimized->code = &tiers.code;

@@ -54,7 +54,8 @@ class ProtocolTest(DebuggerTest):
         client.ask("continue")
         self.assertEqual(client.ended(), 7)
         self.assertEqual([message["event"] for message in client.log[-2:]], ["exited", "terminated"])
-        self.assertIn("café \ufffd\n", client.output)
+        errors = [event["body"]["output"] for event in client.log if event.get("body", {}).get("category") == "stderr"]
+        self.assertEqual("".join(errors), "café \ufffd\n")
         self.assertIn("child\n", client.output)
         client.ask("disconnect")
         self.assertEqual(self.process.wait(PATIENCE), 7)
