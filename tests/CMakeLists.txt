@@ -71,12 +71,8 @@ foreach(name command_line host compare stopping saved_files limits)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()
 
-foreach(first 1 101)
-  math(EXPR last "${first} + 99")
-  add_test(NAME differential:${first}
-           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py ${first} ${last})
-  set_tests_properties(differential:${first} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
-endforeach()
+add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py 1 300)
+set_tests_properties(differential PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 900)
 
 if(WEFT_SANITIZER STREQUAL address)
   add_subdirectory(fuzz)

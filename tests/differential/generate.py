@@ -15,25 +15,28 @@ from pathlib import Path
 GRAMMARS = Path(__file__).resolve().parent / "grammars"
 SYMBOL = re.compile(r"[$@][A-KM-Z]")
 LANGUAGES = ["lua", "js", "mixed"]
-DEPTH = 3
+DEPTH = 2  # Of statements, and then again of the expressions in them.
 
 Grammar = dict[str, list[str]]
 
 LUA_FUNCTION = """function(a, b)
 local c, d, p, q, alias = 1, 2.5, Point.new(a, b), { x = b }, state.list
+local before = $N
 $S;
 $S;
 $S;
-return a, b, c, d, p, q, shared
+return a, b, c, d, p, q, shared, before, $N
 end"""
 
 JS_FUNCTION = """function (a, b) {
 let c = 1, d = 2.5, p = new Point(a, b), q = { x: b }, alias = state.list;
+const before = @N;
 @S
 @S
 @S
 return RESULT;
 }"""
+JS_RESULT = "[a, b, c, d, p, q, shared, before, @N]"
 
 
 @dataclass(frozen=True)
@@ -84,12 +87,12 @@ def grammar_of(language: str) -> Grammar:
 def template_of(language: str) -> str:
     lua, js = ((GRAMMARS / f"{name}.prelude").read_text() for name in ["lua", "js"])
     if language == "js":
-        return f"{js}return [{JS_FUNCTION.replace('RESULT', '[a, b, c, d, p, q, shared]')}, state];"
+        return f"{js}return [{JS_FUNCTION.replace('RESULT', JS_RESULT)}, state];"
     if language == "mixed":
         lua += (f"local js = require 'weft'.eval('js', [=[(lua) => {{\n{js}"
                 f"return {{ twice, risky, poke, apply, list, point: state.point, run: {JS_FUNCTION} }};\n"
                 "}]=]) { twice = twice, risky = risky, poke = poke, apply = apply, pair = pair, pause = pause,"
-                " list = list, point = state.point }\n").replace("RESULT", "a - b + c * d")
+                " list = list, point = state.point }\n").replace("RESULT", "a - b + c * d - before")
     return f"{lua}return {LUA_FUNCTION}, state"
 
 
@@ -98,8 +101,10 @@ def expand(symbol: str, production: str, depth: int, grammar: Grammar, dice: ran
     def child(name: str) -> Node:
         if dice is None:
             return expand(name, grammar[name][0], 0, grammar, None)
-        deepens = depth > 0 and name + "+" in grammar and dice.random() < (0.4 if name[1] in "SB" else 0.7)
-        return expand(name, dice.choice(grammar[name + "+" * deepens]), depth - (name[1] != "B"), grammar, dice)
+        is_statement = name[1] in "SB"
+        room = DEPTH if symbol[1:] == "S" and not is_statement else depth
+        deepens = room > 0 and name + "+" in grammar and dice.random() < (0.4 if is_statement else 0.65)
+        return expand(name, dice.choice(grammar[name + "+" * deepens]), room - (name[1] != "B"), grammar, dice)
     return Node(symbol, production, tuple(child(name) for name in SYMBOL.findall(production)))
 
 
