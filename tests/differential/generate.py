@@ -38,6 +38,9 @@ return RESULT;
 }"""
 JS_RESULT = "[a, b, c, d, p, q, shared, before, @N]"
 
+LUA_ARITHMETIC = "function(a, b) return $A, $A, $A, $A end"
+JS_ARITHMETIC = "(a, b) => [@A, @A, @A, @A]"
+
 
 @dataclass(frozen=True)
 class Node:
@@ -87,13 +90,13 @@ def grammar_of(language: str) -> Grammar:
 def template_of(language: str) -> str:
     lua, js = ((GRAMMARS / f"{name}.prelude").read_text() for name in ["lua", "js"])
     if language == "js":
-        return f"{js}return [{JS_FUNCTION.replace('RESULT', JS_RESULT)}, state];"
+        return f"{js}return [{JS_FUNCTION.replace('RESULT', JS_RESULT)}, state, {JS_ARITHMETIC}];"
     if language == "mixed":
         lua += (f"local js = require 'weft'.eval('js', [=[(lua) => {{\n{js}"
                 f"return {{ twice, risky, poke, apply, list, point: state.point, run: {JS_FUNCTION} }};\n"
                 "}]=]) { twice = twice, risky = risky, poke = poke, apply = apply, pair = pair, pause = pause,"
                 " list = list, point = state.point }\n").replace("RESULT", "a - b + c * d - before")
-    return f"{lua}return {LUA_FUNCTION}, state"
+    return f"{lua}return {LUA_FUNCTION}, state,\n{LUA_ARITHMETIC}"
 
 
 def expand(symbol: str, production: str, depth: int, grammar: Grammar, dice: random.Random | None) -> Node:

@@ -1,5 +1,5 @@
 // Runs the programs in a JSON file, and prints what each call returned and changed. It runs on node too.
-// A program returns a function of two numbers, and the object that holds its effects.
+// A program returns a function of two numbers, the object that holds its effects, and a function of bare arithmetic.
 "use strict";
 
 const weft = (() => { try { return require("weft"); } catch { return null; } })();
@@ -29,10 +29,28 @@ function call(f, state, input) {
   console.log(show(result, 3), show(state, 2));
 }
 
+function optimize(f) {
+  if (globalThis.hooks && hooks.tier(f) !== "optimized") hooks.compile(f);
+}
+
+// Each list is met by code that was compiled for the milder ones before it.
+const edges = [
+  [6, 2], [0, -1, 3, -6], [2 ** 31 - 1, -(2 ** 31), -1, 2 ** 32, 2 ** 53 - 1],
+  [0.5, -0, -0.5, NaN, 2 ** 63, -Infinity, 0],
+];
+
+function tryEdges(f) {
+  edges.forEach((values, stage) => {
+    if (stage > 0) optimize(f);
+    for (const a of values) for (const b of values) console.log(show([a, b, ...f(a, b)], 1));
+  });
+}
+
 function run(seed, source) {
-  const [f, state] = new Function(source)();
+  const [f, state, arithmetic] = new Function(source)();
+  tryEdges(arithmetic);
   for (let round = 0; round <= 2; round++) {
-    if (globalThis.hooks && round > 0 && hooks.tier(f) !== "optimized") hooks.compile(f);
+    if (round > 0) optimize(f);
     for (const input of usual) call(f, state, input);
     for (let index = 0; index < 2 * round; index++) call(f, state, unusual[(Math.floor(seed / 3) + index) % unusual.length]);
   }

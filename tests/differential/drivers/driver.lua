@@ -1,5 +1,5 @@
 -- Runs the programs in a file, and prints what each call returned and changed. It runs on lua5.4 too.
--- A program returns a function of two numbers, and the table that holds its effects.
+-- A program returns a function of two numbers, the table that holds its effects, and a function of bare arithmetic.
 local has_weft, weft = pcall(require, "weft")
 
 local function show(value, depth)
@@ -31,10 +31,30 @@ local function call(f, state, input)
   print(yields, show(results, 3), show(state, 2))
 end
 
+local function optimize(f)
+  if hooks and hooks.tier(f) ~= "optimized" then hooks.compile(f) end
+end
+
+-- Each list is met by code that was compiled for the milder ones before it.
+local edges = {
+  { 6, 2 }, { 0, -1, 3, -6 }, { math.maxinteger, math.mininteger, -1, 64, (1 << 53) + 1 },
+  { 0.5, -0.0, -2.5, 0 / 0, 2.0 ^ 63, -1 / 0, math.maxinteger },
+}
+
+local function try_edges(f)
+  for stage, values in ipairs(edges) do
+    if stage > 1 then optimize(f) end
+    for _, a in ipairs(values) do
+      for _, b in ipairs(values) do print(show(a), show(b), show({ pcall(f, a, b) }, 1)) end
+    end
+  end
+end
+
 local function run(seed, source)
-  local f, state = assert(load(source, "=program"))()
+  local f, state, arithmetic = assert(load(source, "=program"))()
+  try_edges(arithmetic)
   for round = 0, 2 do
-    if hooks and round > 0 and hooks.tier(f) ~= "optimized" then hooks.compile(f) end
+    if round > 0 then optimize(f) end
     for _, input in ipairs(usual) do call(f, state, input) end
     for index = 1, 2 * round do call(f, state, unusual[(seed // 3 + index) % #unusual + 1]) end
   end
