@@ -71,7 +71,7 @@ foreach(name command_line host compare stopping saved_files limits)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()
 
-add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py 1 300)
+add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300)
 set_tests_properties(differential PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 900)
 
 if(WEFT_SANITIZER STREQUAL address)

@@ -37,7 +37,9 @@ class Outcome:
 
 def parse(output: str) -> list[Outcome]:
     """The driver ends each program's lines with the counts, so far, of optimized functions and of deoptimizations."""
-    outcomes, lines, before = [], [], [0, 0]
+    outcomes = []
+    lines: list[str] = []
+    before = [0, 0]
     for line in output.splitlines():
         if line.startswith("end "):
             counts = [int(word) for word in line.split()[1:]]
