@@ -13,12 +13,12 @@ STOPPED = "stopped, since --max-time=0.2 has run out"
 class TimeLimitTest(CommandTest):
     def test_no_script_can_catch_it(self) -> None:
         lua = "io.write 'so far' while true do xpcall(function() while true do end end, print) end"
-        javascript = "process.stdout.write('so far'); for (;;) try { for (;;); } catch {} finally { console.log(1) }"
+        javascript = "console.log('so far'); for (;;) try { for (;;); } catch {} finally { console.log(1) }"
         for tier in TIERS:
             for words, place in [(["-e", lua], "(command line):1:"), (["--lang=js", "-e", javascript], "[eval]:1")]:
                 with self.subTest(tier=tier, words=words):
                     result = self.assert_fails([LIMIT, tier, *words], STOPPED)
-                    self.assertEqual(result.stdout, "so far")
+                    self.assertEqual(result.stdout.rstrip(), "so far")
                     self.assertIn(place, result.stderr)
 
     def test_it_says_where_a_program_was(self) -> None:

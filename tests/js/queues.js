@@ -12,11 +12,17 @@ same(queue.length, 100);
 queue.unshift({ id: -1 });
 queue.shift();
 queue.splice(1, 97);
-same(queue.map(item => item.id), [2900, 2998, 2999]);
+same(
+  queue.map(item => item.id),
+  [2900, 2998, 2999],
+);
 
 const sparse = new Array(40);
 sparse[2] = "c";
-same([sparse.shift(), sparse.shift(), 0 in sparse, 1 in sparse, sparse.length], [undefined, undefined, true, false, 38]);
+same(
+  [sparse.shift(), sparse.shift(), 0 in sparse, 1 in sparse, sparse.length],
+  [undefined, undefined, true, false, 38],
+);
 sparse[500] = "far";
 Object.freeze(sparse);
 same(Object.keys(sparse), ["0", "500"]);

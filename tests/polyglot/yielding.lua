@@ -2,7 +2,8 @@
 local weft = require "weft"
 
 for _, call in ipairs {
-  "f(box)", "f(...[box])", "f.call(null, box)", "f.apply(null, [box])", "f.bind(null, box)()", "Reflect.apply(f, null, [box])",
+  "f(box)", "f(...[box])", "f.call(null, box)", "f.apply(null, [box])", "f.bind(null, box)()",
+  "Reflect.apply(f, null, [box])",
   "((...all) => f(...all)).bind(null).call(null, box)", "new (class { constructor(b) { this.r = f(b) } })(...[box]).r",
 } do
   local run = weft.eval("js", "(f, n) => { const box = { n }; return " .. call .. ".n + box.n }")

@@ -1,5 +1,6 @@
 // #sec-error-objects, with V8's `captureStackTrace` and `stackTraceLimit`.
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/call_sites.h"
 
 namespace weft::js {
 namespace {
@@ -10,11 +11,13 @@ Result<Error*> create_error(Thread& thread, Intrinsic type, Arguments arguments,
   Object* new_target = arguments.new_target();
   Object* prototype = TRY(prototype_from_constructor(thread, new_target, prototype_of(type)));
   Value message = arguments[message_index], options = arguments[message_index + 1];
-  Error* error = Error::create(thread, prototype, message.is_undefined() ? nullptr : TRY(to_string(thread, message)),
-                               new_target ? new_target : &arguments.callee());
+  Value above = new_target ? new_target : &arguments.callee();
+  Error* error =
+      Error::create(thread, prototype, message.is_undefined() ? nullptr : TRY(to_string(thread, message)), above);
   PropertyKey cause = names(thread).cause;
   if (is_object(options) && TRY(has_property(thread, options, cause)))
     error->add_own(thread, cause, TRY(get(thread, options, cause)), kHidden);
+  TRY(prepare_stack(thread, *error, above));
   return error;
 }
 
@@ -51,7 +54,9 @@ Result<Value> capture_stack_trace(Thread& thread, Arguments arguments) {
   if (!arguments[0].is_js_object()) return throw_is_not(thread, arguments[0], "an object");
   TRY(define_property_or_throw(thread, arguments[0], names(thread).stack,
                                PropertyDescriptor::of(Value::undefined(), kHidden)));
-  attach_stack(thread, *arguments[0].as_js_object(), is_callable(arguments[1]) ? arguments[1] : &arguments.callee());
+  Value above = is_callable(arguments[1]) ? arguments[1] : &arguments.callee();
+  attach_stack(thread, *arguments[0].as_js_object(), above);
+  TRY(prepare_stack(thread, *arguments[0].as_js_object(), above));
   return Value::undefined();
 }
 

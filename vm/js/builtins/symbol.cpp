@@ -1,4 +1,6 @@
 // #sec-symbol-objects
+#include "vm/js/builtins/symbol.h"
+
 #include <unordered_map>
 
 #include "vm/js/builtins/builtins.h"
@@ -23,10 +25,7 @@ Result<Value> construct_symbol(Thread& thread, Arguments arguments) {
 
 Result<Value> symbol_for(Thread& thread, Arguments arguments) {
   String* key = TRY(to_string(thread, arguments[0]));
-  Symbol*& symbol =
-      Realm::first(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
-  if (!symbol) symbol = Symbol::create(thread, key, Symbol::Role::Registered);
-  return symbol;
+  return registered_symbol(thread, key);
 }
 
 Result<Value> key_for(Thread& thread, Arguments arguments) {
@@ -57,6 +56,13 @@ constexpr Native kMethods[] = {{"get Symbol.prototype.description", get_descript
 constexpr Native kToPrimitive("Symbol.prototype[Symbol.toPrimitive]", value_of, 1);
 
 }  // namespace
+
+Symbol* registered_symbol(Thread& thread, String* key) {
+  Symbol*& symbol =
+      Realm::first(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
+  if (!symbol) symbol = Symbol::create(thread, key, Symbol::Role::Registered);
+  return symbol;
+}
 
 void install_symbol(Thread& thread) {
   auto [constructor, prototype] = define_constructor(thread, Intrinsic::Symbol, kConstructor);

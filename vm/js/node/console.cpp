@@ -14,14 +14,27 @@ namespace {
 
 constexpr size_t kMaxTraceLength = 10;
 
+// The stream of `process`, if a script has given it another `write`.
+Object* intercepted_stream(Thread& thread, int descriptor) {
+  PropertyKey name = PropertyKey::from_utf8(thread, descriptor == STDOUT_FILENO ? "stdout" : "stderr");
+  Value stream = Host::of(thread).process->find_own(name).value;
+  bool is_intercepted =
+      stream.is_js_object() && stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write"));
+  return is_intercepted ? stream.as_js_object() : nullptr;
+}
+
 // Its functions work apart from it, so each has this for its state.
 struct Console : Object {
   static const ObjectClass kClass;
   static Console& of(Arguments arguments) { return *as<Console>(arguments.callee().state(0)); }
 
-  Value print(int descriptor, const std::string& text) const {
-    write_output(descriptor,
-                 std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n');
+  Result<Value> print(Thread& thread, int descriptor, const std::string& text) const {
+    std::string lines =
+        std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n';
+    if (Object* stream = intercepted_stream(thread, descriptor))
+      TRY(invoke(thread, stream, PropertyKey::from_utf8(thread, "write"), {from_utf8(thread, lines)}));
+    else
+      write_output(descriptor, lines);
     return Value::undefined();
   }
 
@@ -42,7 +55,7 @@ Result<std::string> format_as_string(Thread& thread, Value value) {
   Function* method =
       value.is_js_object() ? as<Function>(value.as_js_object()->peek(names(thread).to_string).value) : nullptr;
   return is_callable(value) || (method && !method->native()) ? to_utf8_string(thread, value)
-                                                             : inspect(thread, value, 0);
+                                                             : inspect(thread, value, {.depth = 0});
 }
 
 Result<std::string> format_one(Thread& thread, char conversion, Value value) {
@@ -50,7 +63,7 @@ Result<std::string> format_one(Thread& thread, char conversion, Value value) {
   switch (conversion) {
     case 's': return format_as_string(thread, value);
     case 'j': return to_utf8_string(thread, TRY(call_global(thread, {"JSON", "stringify"}, value)));
-    case 'o': return inspect(thread, value, kDeep);
+    case 'o': return inspect(thread, value, {.depth = kDeep});
     case 'O': return inspect(thread, value);
     case 'c': return std::string();
     default: break;
@@ -81,7 +94,7 @@ Result<std::string> substitute(Thread& thread, std::string_view pattern, std::sp
 
 template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
-  return Console::of(arguments).print(kDescriptor, TRY(format_values(thread, arguments.from(0))));
+  return Console::of(arguments).print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0))));
 }
 
 Result<std::string> headed(Thread& thread, std::string heading, std::span<const Value> values) {
@@ -90,19 +103,18 @@ Result<std::string> headed(Thread& thread, std::string heading, std::span<const 
 
 Result<Value> assert_true(Thread& thread, Arguments arguments) {
   if (to_boolean(arguments[0])) return Value::undefined();
-  return Console::of(arguments).print(STDERR_FILENO, TRY(headed(thread, "Assertion failed", arguments.from(1))));
+  return Console::of(arguments).print(thread, STDERR_FILENO,
+                                      TRY(headed(thread, "Assertion failed", arguments.from(1))));
 }
 
 Result<Value> trace(Thread& thread, Arguments arguments) {
   std::string stack = format_stack(capture_stack(thread, kMaxTraceLength, &arguments.callee()));
-  return Console::of(arguments).print(STDERR_FILENO, TRY(headed(thread, "Trace", arguments.from(0))) + stack);
+  return Console::of(arguments).print(thread, STDERR_FILENO, TRY(headed(thread, "Trace", arguments.from(0))) + stack);
 }
 
 Result<Value> dir(Thread& thread, Arguments arguments) {
-  Value option = is_object(arguments[1]) ? TRY(get(thread, arguments[1], PropertyKey::from_utf8(thread, "depth")))
-                                         : Value::undefined();
-  double depth = option.is_null() ? INFINITY : option.is_number() ? option.to_float() : kDefaultDepth;
-  return Console::of(arguments).print(STDOUT_FILENO, TRY(inspect(thread, arguments[0], depth)));
+  InspectOptions options = TRY(InspectOptions::read(thread, arguments[1]));
+  return Console::of(arguments).print(thread, STDOUT_FILENO, TRY(inspect(thread, arguments[0], options)));
 }
 
 // A row for each property. Rows that are objects give the columns; others share the last one.
@@ -111,7 +123,7 @@ Result<Value> table(Thread& thread, Arguments arguments) {
   std::vector<std::vector<std::string>> columns{{"(index)"}};
   std::vector<std::string> values{"Values"};
   auto fill = [&](std::vector<std::string>& column, Value value) -> Result<void> {
-    std::string text = TRY(inspect(thread, value, 0));
+    std::string text = TRY(inspect(thread, value, {.depth = 0}));
     column.resize(columns[0].size());
     column.back() = std::move(text);
     return {};
@@ -128,7 +140,7 @@ Result<Value> table(Thread& thread, Arguments arguments) {
     }
   }
   if (values.size() > 1) columns.push_back(std::move(values));
-  return Console::of(arguments).print(STDOUT_FILENO, draw_table(columns));
+  return Console::of(arguments).print(thread, STDOUT_FILENO, draw_table(columns));
 }
 
 Result<Value> group(Thread& thread, Arguments arguments) {
@@ -150,7 +162,7 @@ Result<std::string> label_of(Thread& thread, Arguments arguments) {
 Result<Value> count(Thread& thread, Arguments arguments) {
   std::string label = TRY(label_of(thread, arguments));
   Console& console = Console::of(arguments);
-  return console.print(STDOUT_FILENO, fmt::format("{}: {}", label, ++console.counts[label]));
+  return console.print(thread, STDOUT_FILENO, fmt::format("{}: {}", label, ++console.counts[label]));
 }
 
 Result<Value> count_reset(Thread& thread, Arguments arguments) {
@@ -169,11 +181,12 @@ Result<Value> report_timer(Thread& thread, Arguments arguments) {
   Console& console = Console::of(arguments);
   auto start = console.start_times.find(label);
   if (start == console.start_times.end())
-    return console.print(STDERR_FILENO, fmt::format("Warning: No such label '{}'", label));
+    return console.print(thread, STDERR_FILENO, fmt::format("Warning: No such label '{}'", label));
   double milliseconds = static_cast<double>(uv_hrtime() - start->second) / 1e6;
   if (kEnds) console.start_times.erase(start);
-  return console.print(STDOUT_FILENO, milliseconds < 1000 ? fmt::format("{}: {:.3f}ms", label, milliseconds)
-                                                          : fmt::format("{}: {:.3f}s", label, milliseconds / 1000));
+  return console.print(thread, STDOUT_FILENO,
+                       milliseconds < 1000 ? fmt::format("{}: {:.3f}ms", label, milliseconds)
+                                           : fmt::format("{}: {:.3f}s", label, milliseconds / 1000));
 }
 
 constexpr Native kFunctions[] = {
@@ -198,7 +211,7 @@ constexpr Native kFunctions[] = {
 
 }  // namespace
 
-Result<std::string> format_values(Thread& thread, std::span<const Value> values) {
+Result<std::string> format_values(Thread& thread, std::span<const Value> values, const InspectOptions& options) {
   std::string text;
   bool is_first = true;
   if (values.size() > 1 && values[0].is_string()) {
@@ -209,7 +222,7 @@ Result<std::string> format_values(Thread& thread, std::span<const Value> values)
   }
   for (Value value : values) {
     if (!std::exchange(is_first, false)) text += ' ';
-    text += value.is_string() ? to_utf8(thread, value.as_string()) : TRY(inspect(thread, value));
+    text += value.is_string() ? to_utf8(thread, value.as_string()) : TRY(inspect(thread, value, options));
   }
   return text;
 }
@@ -219,6 +232,7 @@ void install_console(Thread& thread) {
   auto* state = create<Console>(thread, nullptr);
   for (const Native& native : kFunctions)
     define_value(thread, console, native.key(), Function::create(thread, native, {state}), kPlain);
+  define_lazily(thread, console, "internal/console", {"Console"});
 }
 
 }  // namespace weft::js::node

@@ -59,9 +59,12 @@ std::string path_to_url(std::string_view path) {
 }
 
 std::string url_to_path(std::string_view url) {
-  if (!url.starts_with(kFileScheme)) return std::string(url);
+  return url.starts_with(kFileScheme) ? decode_percents(url.substr(kFileScheme.size())) : std::string(url);
+}
+
+std::string decode_percents(std::string_view url) {
   std::string path;
-  for (size_t i = kFileScheme.size(); i < url.size(); i++) {
+  for (size_t i = 0; i < url.size(); i++) {
     uint8_t code = 0;
     bool is_escape = url[i] == '%' && i + 2 < url.size() &&
                      std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;

@@ -26,21 +26,33 @@ std::string excerpt(const StackEntry& place) {
   return fmt::format("{}:{}\n{}\n{}\n", place.source->display_name, place.line, shown, caret);
 }
 
+void install_lazy_globals(Thread& thread, Object& global) {
+  define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});
+  define_lazily(thread, global, "perf_hooks", {"performance"});
+  define_lazily(thread, global, "internal/event_target",
+                {"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"});
+  define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
+  define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
+  define_lazily(thread, global, "internal/url/classes", {"URL", "URLSearchParams"});
+  define_lazily(thread, global, "internal/web_crypto", {"crypto"});
+}
+
 }  // namespace
 
 void Host::install(Thread& thread) {
   Object& global = *Realm::install(thread, *this).global;
-  listeners = Object::create(thread, nullptr);
   define_value(thread, global, "global", &global);
   loader.install(thread);
   install_console(thread);
   install_process(thread);
   install_timers(thread);
+  install_lazy_globals(thread, global);
   if (thread.runtime->options.test_hooks) install_test_hooks(thread);
 }
 
 Result<void> run_callback(Thread& thread, const Job& job) {
-  TRY(call(thread, job.first, Value::undefined(), TRY(list_from_array_like(thread, job.second))));
+  TRY(call(thread, job.first, job.third.is_nil() ? Value::undefined() : job.third,
+           TRY(list_from_array_like(thread, job.second))));
   return {};
 }
 
@@ -74,8 +86,13 @@ Result<void> Host::run_loop(Thread& thread, const Promise* awaited) {
     TRY(run_queues(thread));
     if (awaited && awaited->status != Promise::Status::Pending) return {};
     std::optional<Job> task = loop.next_task();
-    if (!task) return {};
-    TRY(task->run(thread, *task));
+    if (task) {
+      TRY(task->run(thread, *task));
+      continue;
+    }
+    if (awaited || !TRY(emit(thread, "beforeExit", std::array{Value::integer(TRY(exit_status(thread)))}))) return {};
+    TRY(run_queues(thread));
+    if (loop.is_idle()) return {};
   }
 }
 
@@ -96,18 +113,23 @@ Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
 }
 
 Result<bool> Host::emit(Thread& thread, std::string_view event, std::span<const Value> arguments) {
-  Value known = listeners->find_own(PropertyKey::from_utf8(thread, event)).value;
-  ValueList functions = known.is_nil() ? ValueList() : TRY(list_from_array_like(thread, known));
-  for (Value function : functions) TRY(call(thread, function, process, arguments));
-  return !functions.empty();
+  // It becomes an EventEmitter when a script first asks for one of those methods.
+  if (!process->find_own(PropertyKey::from_utf8(thread, "_events"))) return false;
+  ValueList all;
+  all.append(thread, from_utf8(thread, event));
+  for (Value argument : arguments) all.append(thread, argument);
+  return to_boolean(TRY(call(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "emit"))), process, all)));
+}
+
+Result<int> Host::exit_status(Thread& thread) {
+  return to_int32(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "exitCode"))));
 }
 
 Result<int> Host::prepare_exit(Thread& thread, Value code) {
-  PropertyKey key = PropertyKey::from_utf8(thread, "exitCode");
-  if (!code.is_nullish()) TRY(set(thread, process, key, code));
-  auto status = [&]() -> Result<int> { return to_int32(thread, TRY(get(thread, process, key))); };
-  if (!std::exchange(is_exiting_, true)) TRY(emit(thread, "exit", std::array{Value::integer(TRY(status()))}));
-  return status();
+  if (!code.is_nullish()) TRY(set(thread, process, PropertyKey::from_utf8(thread, "exitCode"), code));
+  if (!std::exchange(is_exiting_, true))
+    TRY(emit(thread, "exit", std::array{Value::integer(TRY(exit_status(thread)))}));
+  return exit_status(thread);
 }
 
 std::string Host::describe_uncaught(Thread& thread, Value error) {
@@ -152,7 +174,6 @@ void Host::note_throw(Thread& thread, Value value) {
 
 void Host::visit_roots(gc::RootVisitor& visitor) {
   visitor.root(process);
-  visitor.root(listeners);
   for (Promise* promise : rejections_) visitor.root(promise);
   for (const Job& tick : ticks) tick.visit_roots(visitor);
   loader.visit_roots(visitor);

@@ -30,7 +30,7 @@ class Host final : public js::Host {
   // The value, or a throw of the reason. It is an error if the loop ends first.
   Result<Value> wait_for(Thread& thread, Promise& promise);
 
-  // Calls the listeners that `process.on` added, and says whether there was any.
+  // On `process`. Says whether there was a listener.
   Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);
   // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
   Result<int> prepare_exit(Thread& thread, Value code);
@@ -48,9 +48,9 @@ class Host final : public js::Host {
   EventLoop loop;
   std::deque<Job> ticks;
   Object* process = nullptr;
-  Object* listeners = nullptr;  // An Array for each event's name.
 
  private:
+  Result<int> exit_status(Thread& thread);
   Result<void> report_rejections(Thread& thread);
 
   std::deque<Promise*> rejections_;
@@ -59,7 +59,7 @@ class Host final : public js::Host {
   bool is_exiting_ = false;
 };
 
-// Calls `first` with the elements of `second`, an Array.
+// Calls `first` with the elements of `second`, an Array, and with `third`, unless that is nil, for `this`.
 Result<void> run_callback(Thread& thread, const Job& job);
 
 Object* create_environment(Thread& thread);  // process.env

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/symbol.h"
+#include "vm/js/node/host.h"
 #include "vm/js/node/layout.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/proxy.h"
@@ -14,9 +16,18 @@
 namespace weft::js::node {
 namespace {
 
-constexpr size_t kMaxItems = 100;
-constexpr size_t kMaxLevelsOnOneLine = 3;
 constexpr size_t kIndentation = 2;
+
+// The terminal's codes for each.
+enum class Style : uint8_t { Bold = 1, Red = 31, Green = 32, Yellow = 33, Magenta = 35, Cyan = 36, Grey = 90 };
+
+Style style_of(Value value) {
+  if (value.is_nullish()) return value.is_null() ? Style::Bold : Style::Grey;
+  if (value.is_string() || value.is_symbol()) return Style::Green;
+  if (!is_object(PrimitiveObject::unwrap(value))) return Style::Yellow;
+  if (!value.is_js_object() || is_callable(value)) return Style::Cyan;
+  return value.as_js_object()->object_class().name == std::string_view("Date") ? Style::Magenta : Style::Red;
+}
 
 std::string quote(StringView units) {
   std::string text = to_utf8(units, LoneSurrogates::Encode);
@@ -55,6 +66,8 @@ std::string show_key(Thread& thread, PropertyKey key) {
   return is_identifier ? text : show_primitive(thread, key.to_value(thread));
 }
 
+size_t to_size(double number) { return number > 0 ? static_cast<size_t>(std::min<double>(number, UINT32_MAX)) : 0; }
+
 std::string counted(uint64_t count, std::string_view kind) {
   return fmt::format("{} {} item{}", count, kind, count == 1 ? "" : "s");
 }
@@ -89,17 +102,20 @@ struct Subject {
 
 class Inspector {
  public:
-  Inspector(Thread& thread, double max_depth) : thread_(thread), max_depth_(max_depth) {}
+  Inspector(Thread& thread, const InspectOptions& options)
+      : thread_(thread), options_(options), max_items_(to_size(options.max_items)) {}
 
   Result<std::string> show(Value value) {
     TRY(check_stack(thread_));
+    if (Value shown = TRY(show_custom(value)); !shown.is_identical(value))
+      return is_object(shown) ? show(shown) : indent_lines(TRY(to_utf8_string(thread_, shown)), indentation());
     for (Proxy* proxy; (proxy = Proxy::from(value)) != nullptr; value = proxy->target())
       if (proxy->is_revoked()) return std::string("<Revoked Proxy>");
     if (value.is_string()) return show_string(view_of(thread_, value.as_string()));
-    if (!is_object(value)) return show_primitive(thread_, value);
+    if (!is_object(value)) return paint(show_primitive(thread_, value), style_of(value));
     if (std::ranges::count(open_, value.payload()) > 0) {
       if (reference_to(value) == 0) circular_.push_back(value.payload());
-      return fmt::format("[Circular *{}]", reference_to(value));
+      return paint(fmt::format("[Circular *{}]", reference_to(value)), Style::Cyan);
     }
     return show_object(TRY(examine(value)));
   }
@@ -115,18 +131,35 @@ class Inspector {
     return value.is_string() ? to_utf8(thread_, value.as_string()) : "";
   }
 
+  std::string paint(std::string text, Style style) const {
+    if (!options_.has_colors) return text;
+    return fmt::format("\x1b[{}m{}\x1b[{}m", static_cast<int>(style), text, style == Style::Bold ? 22 : 39);
+  }
+
+  // What the object's own method makes of it; otherwise the value itself. A prototype's method is not for the
+  // prototype.
+  Result<Value> show_custom(Value value) {
+    if (!options_.calls_custom || !value.is_js_object()) return value;
+    const Object& object = *value.as_js_object();
+    Value method = object.peek(registered_symbol(thread_, from_utf8(thread_, "nodejs.util.inspect.custom"))).value;
+    if (!as<Function>(method) || object.shape->has(Shape::kIsPrototype)) return value;
+    Value show = TRY(Host::of(thread_).loader.core.get_export(thread_, "internal/custom_inspect", "showCustom"));
+    Value depth = number_value(options_.depth - static_cast<double>(open_.size()));
+    return call(thread_, show, Value::undefined(), {value, method, depth, options_.given});
+  }
+
   // A long one is broken after each of its lines.
   std::string show_string(StringView units) const {
-    constexpr size_t kMaxUnbroken = 76, kMinBroken = 17;
-    bool breaks = units.size() >= kMinBroken && units.size() + indentation() > kMaxUnbroken;
+    constexpr size_t kMargin = 4, kMinBroken = 17;
+    bool breaks = units.size() >= kMinBroken && units.size() + indentation() + kMargin > to_size(options_.line_width);
     std::string text;
     size_t begin = 0;
     for (size_t end = 1; breaks && end < units.size(); end++) {
       if (units[end - 1] == '\n')
-        text += quote(units.slice(std::exchange(begin, end), end)) + " +\n" +
+        text += paint(quote(units.slice(std::exchange(begin, end), end)), Style::Green) + " +\n" +
                 std::string(indentation() + kIndentation, ' ');
     }
-    return text + quote(units.slice(begin, units.size()));
+    return text + paint(quote(units.slice(begin, units.size())), Style::Green);
   }
 
   Result<Subject> examine(Value object) {
@@ -151,24 +184,28 @@ class Inspector {
 
   Result<std::string> show_object(const Subject& subject) {
     std::string summary = TRY(summarize(subject));
+    if (!summary.empty() && !subject.is("Error")) summary = paint(summary, style_of(subject.object));
     if (!summary.empty() && subject.keys.size() == 0) return summary;
     Listing listing{.opening = summary.empty() ? TRY(opening_of(subject)) : summary + " {",
                     .closing = subject.is_list ? "]" : "}"};
     size_t depth = open_.size();
-    if (static_cast<double>(depth) > max_depth_ && !TRY(is_empty(subject))) {
+    if (static_cast<double>(depth) > options_.depth && !TRY(is_empty(subject))) {
       std::string name = subject.prefix();
       name.pop_back();
-      return subject.name.empty() ? name : '[' + name + ']';
+      return paint(subject.name.empty() ? name : '[' + name + ']', Style::Cyan);
     }
-    if (static_cast<double>(depth) <= max_depth_ && !TRY(is_empty(subject))) latest_depth_ = depth;
+    if (static_cast<double>(depth) <= options_.depth && !TRY(is_empty(subject))) latest_depth_ = depth;
 
     open_.push_back(subject.object.payload());
     TRY(add_contents(subject, listing));
     for (PropertyKey key : subject.keys) TRY(add_property(subject, key, listing));
     open_.pop_back();
+    if (options_.sorts_keys && !subject.is_list) std::ranges::sort(listing.entries);
     if (size_t reference = reference_to(subject.object))
       listing.opening.insert(0, fmt::format("<ref *{}> ", reference));
-    listing.may_be_one_line = latest_depth_ - depth < kMaxLevelsOnOneLine;
+    listing.may_be_one_line = latest_depth_ - depth < to_size(options_.levels_on_one_line);
+    listing.line_width = to_size(options_.line_width);
+    if (options_.levels_on_one_line == 0) listing.element_count = 0;
     return lay_out(std::move(listing), indentation());
   }
 
@@ -255,14 +292,14 @@ class Inspector {
     };
     listing.aligns_right = subject.keys.size() == 0;
     for (PropertyKey key : TRY(own_keys(thread_, subject.object))) {
-      if (!key.is_index() || key.index() >= length || key.index() < next || listing.entries.size() >= kMaxItems) break;
+      if (!key.is_index() || key.index() >= length || key.index() < next || listing.entries.size() >= max_items_) break;
       add_holes_until(key.index());
       OwnProperty element = TRY(get_own_property(thread_, subject.object, key));
       listing.aligns_right &= element && (element->value.is_number() || element->value.is_bigint());
       listing.entries.push_back(TRY(show_value(element)));
       next++;
     }
-    if (listing.entries.size() < kMaxItems) add_holes_until(length);
+    if (listing.entries.size() < max_items_) add_holes_until(length);
     listing.element_count = listing.entries.size() + (next < length ? 0 : subject.keys.size());
     if (next < length) listing.entries.push_back("... " + counted(length - next, "more"));
     return {};
@@ -270,12 +307,12 @@ class Inspector {
 
   Result<void> add_members(const Subject& subject, Listing& listing) {
     ValueList members = TRY(iterator_to_list(thread_, TRY(get_iterator(thread_, subject.object))));
-    for (Value member : std::span<const Value>(members).first(std::min(members.size(), kMaxItems))) {
+    for (Value member : std::span<const Value>(members).first(std::min(members.size(), max_items_))) {
       std::string text = TRY(show(subject.is("Map") ? TRY(get_index(thread_, member, 0)) : member));
       listing.entries.push_back(subject.is("Map") ? text + " => " + TRY(show(TRY(get_index(thread_, member, 1))))
                                                   : text);
     }
-    if (members.size() > kMaxItems) listing.entries.push_back("... " + counted(members.size() - kMaxItems, "more"));
+    if (members.size() > max_items_) listing.entries.push_back("... " + counted(members.size() - max_items_, "more"));
     return {};
   }
 
@@ -283,6 +320,7 @@ class Inspector {
     OwnProperty property = TRY(get_own_property(thread_, subject.object, key));
     std::string name =
         property && !property->is_enumerable() ? '[' + key.describe(thread_) + ']' : show_key(thread_, key);
+    if (name.starts_with('\'')) name = paint(name, Style::Green);
     std::string value = TRY(show_value(property));
     // An error's stack has said these already.
     bool is_said = key == names(thread_).name || key == names(thread_).message || key == names(thread_).stack;
@@ -303,13 +341,40 @@ class Inspector {
   }
 
   Thread& thread_;
-  double max_depth_;
+  const InspectOptions& options_;
+  size_t max_items_;
   std::vector<uint64_t> open_, circular_;  // Addresses.
   size_t latest_depth_ = 0;                // Of the object that was opened last.
 };
 
 }  // namespace
 
-Result<std::string> inspect(Thread& thread, Value value, double depth) { return Inspector(thread, depth).show(value); }
+Result<InspectOptions> InspectOptions::read(Thread& thread, Value options) {
+  constexpr std::pair<std::string_view, double InspectOptions::*> kLimits[] = {
+      {"depth", &InspectOptions::depth},
+      {"maxArrayLength", &InspectOptions::max_items},
+      {"breakLength", &InspectOptions::line_width},
+      {"compact", &InspectOptions::levels_on_one_line}};
+  constexpr std::pair<std::string_view, bool InspectOptions::*> kFlags[] = {
+      {"colors", &InspectOptions::has_colors},
+      {"sorted", &InspectOptions::sorts_keys},
+      {"customInspect", &InspectOptions::calls_custom}};
+  if (!is_object(options)) return InspectOptions{};
+  InspectOptions result{.given = options};
+  for (auto [name, field] : kLimits) {
+    Value value = TRY(get(thread, options, PropertyKey::from_utf8(thread, name)));
+    if (!value.is_undefined())
+      result.*field = value.is_null() || value.tag() == Tag::True ? INFINITY : TRY(to_number(thread, value));
+  }
+  for (auto [name, field] : kFlags) {
+    Value value = TRY(get(thread, options, PropertyKey::from_utf8(thread, name)));
+    if (!value.is_undefined()) result.*field = to_boolean(value);
+  }
+  return result;
+}
+
+Result<std::string> inspect(Thread& thread, Value value, const InspectOptions& options) {
+  return Inspector(thread, options).show(value);
+}
 
 }  // namespace weft::js::node

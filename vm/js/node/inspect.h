@@ -7,9 +7,20 @@
 
 namespace weft::js::node {
 
-inline constexpr double kDefaultDepth = 2;
+struct InspectOptions {
+  static Result<InspectOptions> read(Thread& thread, Value options);  // Those of `util.inspect`, if it is an object.
 
-Result<std::string> inspect(Thread& thread, Value value, double depth = kDefaultDepth);
-Result<std::string> format_values(Thread& thread, std::span<const Value> values);
+  double depth = 2;
+  double max_items = 100;
+  double line_width = 80;
+  double levels_on_one_line = 3;  // With 0, each entry has a line.
+  bool has_colors = false;
+  bool sorts_keys = false;
+  bool calls_custom = true;
+  Value given = Value::undefined();
+};
+
+Result<std::string> inspect(Thread& thread, Value value, const InspectOptions& options = {});
+Result<std::string> format_values(Thread& thread, std::span<const Value> values, const InspectOptions& options = {});
 
 }  // namespace weft::js::node

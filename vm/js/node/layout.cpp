@@ -7,7 +7,6 @@
 namespace weft::js::node {
 namespace {
 
-constexpr size_t kLineWidth = 80;
 constexpr size_t kGap = 2;  // ", "
 constexpr size_t kMinEntriesForColumns = 7;
 constexpr size_t kMaxColumns = 12;
@@ -15,16 +14,16 @@ constexpr size_t kMaxColumns = 12;
 bool has_line_break(const std::string& text) { return text.find('\n') != std::string::npos; }
 
 // Aims at a block that looks square, given that a character is 2.5 times as high as it is wide.
-size_t column_count(std::span<const size_t> widths, size_t entry_count, size_t indentation) {
+size_t column_count(std::span<const size_t> widths, size_t entry_count, size_t room) {
   size_t widest = std::ranges::max(widths), pitch = widest + kGap, total = 0;
   for (size_t width : widths) total += width + kGap;
   bool is_even = total > 5 * pitch || widest <= 6;
-  if (3 * pitch + indentation >= kLineWidth || !is_even) return 1;
+  if (3 * pitch >= room || !is_even) return 1;
   double slack = std::sqrt(static_cast<double>(pitch) - static_cast<double>(total) / static_cast<double>(entry_count));
   double typical = std::max(static_cast<double>(pitch) - 3 - slack, 1.0);
   auto square =
       static_cast<size_t>(std::round(std::sqrt(2.5 * typical * static_cast<double>(widths.size())) / typical));
-  return std::min({square, (kLineWidth - indentation) / pitch, kMaxColumns});
+  return std::min({square, room / pitch, kMaxColumns});
 }
 
 // False if the entries do not suit columns.
@@ -33,7 +32,8 @@ bool set_in_columns(Listing& listing, size_t indentation) {
   std::span elements = std::span(listing.entries).first(listing.element_count);
   std::vector<size_t> widths;
   for (const std::string& entry : elements) widths.push_back(display_width(entry));
-  size_t columns = column_count(widths, listing.entries.size(), indentation);
+  size_t columns =
+      column_count(widths, listing.entries.size(), std::max(listing.line_width, indentation) - indentation);
   if (columns <= 1 || std::ranges::any_of(elements, has_line_break)) return false;
 
   std::vector<size_t> column_widths(columns);
@@ -56,14 +56,21 @@ bool fits_one_line(const Listing& listing, size_t indentation) {
   constexpr size_t kMargin = 10;
   size_t width = indentation + listing.opening.size() + kMargin;
   for (const std::string& entry : listing.entries) width += display_width(entry) + kGap;
-  return width <= kLineWidth && !has_line_break(listing.opening) &&
+  return width <= listing.line_width && !has_line_break(listing.opening) &&
          std::ranges::none_of(listing.entries, has_line_break);
 }
 
 }  // namespace
 
 size_t display_width(std::string_view text) {
-  return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  size_t width = 0;
+  for (size_t i = 0; i < text.size(); i++) {
+    if (text.substr(i).starts_with("\x1b["))
+      i = std::min(text.find('m', i), text.size());
+    else
+      width += (text[i] & 0xc0) != 0x80;
+  }
+  return width;
 }
 
 std::string indent_lines(std::string_view text, size_t indentation) {

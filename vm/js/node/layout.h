@@ -10,11 +10,12 @@ struct Listing {
   std::string opening, closing;
   std::vector<std::string> entries;
   size_t element_count = 0;  // So many entries, from the first, may be set in columns.
+  size_t line_width = 0;
   bool aligns_right = false;
   bool may_be_one_line = true;
 };
 
-size_t display_width(std::string_view text);
+size_t display_width(std::string_view text);                          // Colours take none.
 std::string indent_lines(std::string_view text, size_t indentation);  // All but the first.
 std::string lay_out(Listing listing, size_t indentation);
 

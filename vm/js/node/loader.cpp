@@ -14,42 +14,20 @@
 namespace weft::js::node {
 namespace {
 
-constexpr std::string_view kParameters[] = {"exports", "require", "module", "__filename", "__dirname"};
-
-// The state of these is the referrer.
-std::string referrer_of(Thread& thread, Arguments arguments) {
-  return to_utf8(thread, arguments.callee().state(0).as_string());
-}
-
-Result<std::string> specifier_of(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0)
-    return throw_is_not(thread, arguments[0], "the name of a module");
-  return to_utf8(thread, arguments[0].as_string());
-}
-
-Result<Value> require_module(Thread& thread, Arguments arguments) {
-  return Host::of(thread).loader.require(thread, referrer_of(thread, arguments), TRY(specifier_of(thread, arguments)));
-}
-
-template <Condition kCondition>
-Result<Value> resolve_module(Thread& thread, Arguments arguments) {
-  std::string path =
-      TRY(Resolver(thread, kCondition).resolve(referrer_of(thread, arguments), TRY(specifier_of(thread, arguments))));
-  return from_utf8(thread, kCondition == Condition::Import ? path_to_url(path) : path);
-}
-
-constexpr Native kRequire("require", require_module, 1);
-constexpr Native kResolve("require.resolve", resolve_module<Condition::Require>, 1);
-constexpr Native kMetaResolve("import.meta.resolve", resolve_module<Condition::Import>, 1);
-
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
-// Of Node's own modules, there are only those that are globals too.
-Value find_core_module(Thread& thread, std::string_view specifier) {
-  if (specifier.starts_with("node:")) specifier.remove_prefix(std::strlen("node:"));
-  bool is_global = specifier == "process" || specifier == "console";
-  return is_global ? Realm::of(thread).global->find_own(key(thread, specifier)).value : Value::nil();
+// Its state is the referrer. A path need not exist.
+Result<Value> resolve_url(Thread& thread, Arguments arguments) {
+  std::string referrer = to_utf8(thread, arguments.callee().state(0).as_string());
+  std::string specifier = TRY(to_utf8_string(thread, arguments[0]));
+  if (is_path(specifier)) return from_utf8(thread, path_to_url(join_path(directory_of(referrer), specifier)));
+  std::string found = TRY(Resolver(thread, Condition::Import).resolve(referrer, specifier));
+  return from_utf8(thread, found.starts_with('/')       ? path_to_url(found)
+                           : found.starts_with("node:") ? found
+                                                        : "node:" + found);
 }
+
+constexpr Native kMetaResolve("import.meta.resolve", resolve_url, 1);
 
 Result<Value> evaluate_module(Thread& thread, Module& module) {
   TRY(Host::of(thread).wait_for(thread, *TRY(run_module(thread, module))));
@@ -81,7 +59,7 @@ Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string b
 }
 
 void Loader::install(Thread& thread) {
-  cache_ = Object::create(thread, nullptr);
+  common_js.install(thread);
   Object& json = *Realm::of(thread).global->find_own(key(thread, "JSON")).value.as_js_object();
   parse_json_ = json.find_own(key(thread, "parse")).value;
 }
@@ -89,10 +67,25 @@ void Loader::install(Thread& thread) {
 Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition) {
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil()) return named;
-  std::string path = TRY(Resolver(thread, condition).resolve(referrer, specifier));
+  std::string path = TRY(resolve(thread, referrer, specifier, condition));
+  if (CoreModules::is_public(path)) return core.require(thread, path);
+  if (Value known = common_js.find(thread, path); !known.is_nil()) return get(thread, known, key(thread, "exports"));
   Format format = TRY(format_of(thread, path));
-  Program program = TRY(compile(thread, path, format));
-  return program.module ? evaluate_module(thread, *program.module) : require_file(thread, path, format, program);
+  Program program{.hook = common_js.hook_for(thread, path)};
+  if (program.hook.is_nil()) program = TRY(compile(thread, path, format));
+  if (program.module) return evaluate_module(thread, *program.module);
+  Value parent = common_js.find(thread, referrer);
+  if (parent.is_nil()) parent = common_js.create_module(thread, std::string(referrer), {});
+  return require_file(thread, path, format, program, parent);
+}
+
+// An answer holds for as long as its module is in the cache.
+Result<std::string> Loader::resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
+                                    Condition condition) {
+  if (condition != Condition::Require) return Resolver(thread, condition).resolve(referrer, specifier);
+  std::string& path = resolutions_[directory_of(referrer).append(1, '\0').append(specifier)];
+  if (common_js.find(thread, path).is_nil()) path = TRY(Resolver(thread, condition).resolve(referrer, specifier));
+  return path;
 }
 
 // What is no ECMAScript module runs as soon as it is found, since only that tells what it exports.
@@ -102,27 +95,31 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
     return throw_type_error(thread, fmt::format("Import attribute type \"{}\" is unsupported", type));
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil())
     return wrap_exports(thread, std::string(specifier), named, true);
-  std::string path = TRY(Resolver(thread, Condition::Import).resolve(referrer, specifier));
+  bool is_url = is_path(specifier) || specifier.starts_with("file:");
+  size_t end = is_url ? std::min(specifier.find_first_of("?#"), specifier.size()) : specifier.size();
+  std::string path = TRY(resolve(thread, referrer, specifier.substr(0, end), Condition::Import));
+  if (CoreModules::is_public(path)) return wrap_exports(thread, path, TRY(core.require(thread, path)), true);
   Format format = type.empty() ? TRY(format_of(thread, path)) : Format::Json;
-  // Where the program is said to be a module, so is a file beside it that does not say otherwise.
-  if (format == Format::Detected && records_.contains(main_path_) && !has_extension(main_path_, ".mjs") &&
-      path.find("/node_modules/") == std::string::npos)
+  // Where the program is no CommonJS although its name would allow that, nor is a file beside it that does not say so.
+  const std::string& main = common_js.main_path;
+  bool prefers_modules = !main.empty() && common_js.find(thread, main).is_nil() && !has_extension(main, ".mjs");
+  if (format == Format::Detected && prefers_modules && path.find("/node_modules/") == std::string::npos)
     format = Format::Module;
-  Program program = TRY(compile(thread, path, format));
+  Program program = TRY(compile(thread, path, format, specifier.substr(end)));
   if (program.module) return program.module;
   return wrap_exports(thread, path, TRY(require_file(thread, path, format, program)), format != Format::Json);
 }
 
 Result<void> Loader::run_main(Thread& thread, const std::string& path, std::optional<Format> format) {
-  main_path_ = real_path(join_path(current_directory(), path));
+  common_js.main_path = real_path(join_path(current_directory(), path));
   if (format == Format::Script) {
-    TRY(run_script(thread, TRY(read_source(thread, main_path_))));
+    TRY(run_script(thread, TRY(read_source(thread, common_js.main_path))));
     return {};
   }
-  if (!format) format = TRY(format_of(thread, main_path_));
-  Program program = TRY(compile(thread, main_path_, *format));
-  TRY(program.module ? evaluate_main_module(thread, *program.module, main_path_)
-                     : require_file(thread, main_path_, *format, program));
+  if (!format) format = TRY(format_of(thread, common_js.main_path));
+  Program program = TRY(compile(thread, common_js.main_path, *format));
+  TRY(program.module ? evaluate_main_module(thread, *program.module, common_js.main_path)
+                     : require_file(thread, common_js.main_path, *format, program));
   return {};
 }
 
@@ -130,8 +127,8 @@ Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) 
   if (format == Format::Module) return evaluate_main_module(thread, *TRY(parse_module(thread, source)), source->name);
   Object& global = *Realm::of(thread).global;
   if (format != Format::Script && !global.find_own(key(thread, "require"))) {
-    Object* module = create_module_object(thread, source->name);
-    define_value(thread, global, "require", create_require(thread, source->name));
+    Object* module = common_js.create_module(thread, source->name, {});
+    define_value(thread, global, "require", common_js.create_require(thread, source->name));
     define_value(thread, global, "module", module);
     define_value(thread, global, "exports", module->find_own(key(thread, "exports")).value);
   }
@@ -140,8 +137,7 @@ Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) 
 
 Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
   if (auto known = named_.find(std::string(specifier)); known != named_.end()) return known->second;
-  Value module = find_core_module(thread, specifier);
-  if (module.is_nil()) module = TRY(foreign_.require_named(thread, specifier));
+  Value module = TRY(foreign_.require_named(thread, specifier));
   if (!module.is_nil()) named_[std::string(specifier)] = module;
   return module;
 }
@@ -155,14 +151,15 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
   return type == "module" ? Format::Module : type == "commonjs" ? Format::CommonJs : Format::Detected;
 }
 
-Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path, Format format) {
-  if (format == Format::Json || format == Format::Lua || cache_->find_own(key(thread, path))) return Program{};
-  if (auto known = records_.find(path); known != records_.end()) return Program{.module = known->second};
+Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path, Format format,
+                                        std::string_view query) {
+  if (format == Format::Json || format == Format::Lua || !common_js.find(thread, path).is_nil()) return Program{};
+  std::string name = path + std::string(query);
+  if (auto known = records_.find(name); known != records_.end()) return Program{.module = known->second};
   SourceRef source = TRY(read_source(thread, path));
   Completion as_common_js;
   if (format != Format::Module) {
-    as_common_js =
-        attempt(thread, [&]() -> Result<Value> { return TRY(compile_function_body(thread, source, kParameters)); });
+    as_common_js = attempt(thread, [&]() -> Result<Value> { return TRY(CommonJs::compile(thread, source)); });
     if (!as_common_js.is_abrupt) return Program{.common_js = as<Function>(as_common_js.value)};
     if (format == Format::CommonJs) return throw_value(thread, as_common_js.value);
   }
@@ -171,7 +168,7 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
     module = TRY(parse_module(thread, source));
     return Value::undefined();
   });
-  if (module) return Program{.module = records_[path] = module};
+  if (module) return Program{.module = records_[name] = module};
   // The reading that got further is the one that was meant.
   auto line_of = [](Value error) { return as<Error>(error) ? as<Error>(error)->origin.line : -1; };
   return throw_value(thread,
@@ -179,13 +176,14 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
 }
 
 // A module is in the cache while it runs, so that a cycle sees what it has exported so far.
-Result<Value> Loader::require_file(Thread& thread, const std::string& path, Format format, const Program& program) {
-  Value module = TRY(get(thread, cache_, key(thread, path)));
-  if (module.is_undefined()) {
-    module = create_module_object(thread, path);
-    TRY(create_data_property(thread, cache_, key(thread, path), module));
+Result<Value> Loader::require_file(Thread& thread, const std::string& path, Format format, const Program& program,
+                                   Value parent) {
+  Value module = common_js.find(thread, path);
+  if (module.is_nil()) {
+    module = common_js.create_module(thread, path, parent);
+    TRY(create_data_property(thread, common_js.cache, key(thread, path), module));
     if (fill_module(thread, *module.as_js_object(), path, format, program).threw()) {
-      cache_->remove_own(thread, key(thread, path));
+      common_js.cache->remove_own(thread, key(thread, path));
       return Thrown{};
     }
     TRY(try_set(thread, module, key(thread, "loaded"), Value::boolean(true)));
@@ -195,16 +193,12 @@ Result<Value> Loader::require_file(Thread& thread, const std::string& path, Form
 
 Result<Value> Loader::fill_module(Thread& thread, Object& module, const std::string& path, Format format,
                                   const Program& program) {
-  if (!program.common_js) {
-    Value exports = TRY(format == Format::Lua ? foreign_.run_lua_file(thread, path) : parse_json(thread, path));
-    define_value(thread, module, "exports", exports, kPlain);
-    return exports;
-  }
-  Value exports = module.find_own(key(thread, "exports")).value;
-  Function* require = create_require(thread, path);
-  define_value(thread, module, "require", require);
-  return call(thread, program.common_js, exports,
-              {exports, require, &module, from_utf8(thread, path), from_utf8(thread, directory_of(path))});
+  if (program.common_js) return common_js.run(thread, *program.common_js, &module, path);
+  if (!program.hook.is_nil())
+    return call(thread, program.hook, common_js.extensions, {&module, from_utf8(thread, path)});
+  Value exports = TRY(format == Format::Lua ? foreign_.run_lua_file(thread, path) : parse_json(thread, path));
+  define_value(thread, module, "exports", exports, kPlain);
+  return exports;
 }
 
 Result<Value> Loader::parse_json(Thread& thread, const std::string& path) {
@@ -226,26 +220,6 @@ Result<Module*> Loader::wrap_exports(Thread& thread, const std::string& name, Va
   }
   table->put_own(thread, names(thread).default_, exports);
   return records_[name] = create_synthetic_module(thread, name, *table);
-}
-
-Object* Loader::create_module_object(Thread& thread, const std::string& path) {
-  Object* module = Object::create(thread);
-  define_value(thread, *module, "id", from_utf8(thread, path == main_path_ ? "." : path), kPlain);
-  define_value(thread, *module, "path", from_utf8(thread, directory_of(path)), kPlain);
-  define_value(thread, *module, "exports", Object::create(thread), kPlain);
-  define_value(thread, *module, "filename", from_utf8(thread, path), kPlain);
-  define_value(thread, *module, "loaded", Value::boolean(false), kPlain);
-  return module;
-}
-
-Function* Loader::create_require(Thread& thread, const std::string& referrer) {
-  Value name = from_utf8(thread, referrer);
-  Function* require = Function::create(thread, kRequire, {name});
-  Value main = cache_->find_own(key(thread, main_path_)).value;
-  define_value(thread, *require, "resolve", Function::create(thread, kResolve, {name}), kPlain);
-  define_value(thread, *require, "main", main.is_js_object() ? main : Value::undefined(), kPlain);
-  define_value(thread, *require, "cache", cache_, kPlain);
-  return require;
 }
 
 Result<Value> Loader::manifest_in(Thread& thread, const std::string& directory) {
@@ -271,7 +245,8 @@ void Loader::describe_module(Thread& thread, std::string_view name, Object& meta
 }
 
 void Loader::visit_roots(gc::RootVisitor& visitor) const {
-  visitor.root(cache_);
+  common_js.visit_roots(visitor);
+  core.visit_roots(visitor);
   visit_root(visitor, parse_json_);
   for (const auto& [specifier, module] : named_) visit_root(visitor, module);
   for (const auto& [directory, manifest] : manifests_) visit_root(visitor, manifest);

@@ -3,6 +3,8 @@
 
 #include <unordered_map>
 
+#include "vm/js/node/common_js.h"
+#include "vm/js/node/core_modules.h"
 #include "vm/js/node/resolver.h"
 #include "vm/js/runtime/modules.h"
 
@@ -40,33 +42,38 @@ class Loader {
   Result<Value> run_text(Thread& thread, SourceRef source, Format format);
 
   Result<Value> manifest_in(Thread& thread, const std::string& directory);  // Its package.json, or nil.
+  Result<Value> parse_json(Thread& thread, const std::string& path);
   static Result<SourceRef> read_source(Thread& thread, const std::string& path);
   static void describe_module(Thread& thread, std::string_view name, Object& meta);
   void visit_roots(gc::RootVisitor& visitor) const;
+
+  CommonJs common_js;
+  CoreModules core;
 
  private:
   // Compiled, but not run. At most one is set.
   struct Program {
     Function* common_js = nullptr;
     Module* module = nullptr;
+    Value hook;
   };
 
   Result<Value> find_named(Thread& thread, std::string_view specifier);  // Nil if it is to be found in a file.
   Result<Format> format_of(Thread& thread, const std::string& path);
-  Result<Program> compile(Thread& thread, const std::string& path, Format format);
-  Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program);
+  Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
+                              Condition condition);
+  // A module is loaded once for each query that its URL has.
+  Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});
+  Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program,
+                             Value parent = {});
   Result<Value> fill_module(Thread& thread, Object& module, const std::string& path, Format format,
                             const Program& program);
-  Result<Value> parse_json(Thread& thread, const std::string& path);
   Result<Module*> wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports);
-  Object* create_module_object(Thread& thread, const std::string& path);
-  Function* create_require(Thread& thread, const std::string& referrer);
 
   ForeignModules& foreign_;
   std::unordered_map<std::string, Module*> records_;
   std::unordered_map<std::string, Value> named_, manifests_;
-  Object* cache_ = nullptr;  // require.cache
-  std::string main_path_;
+  std::unordered_map<std::string, std::string> resolutions_;  // By referrer and specifier, for `require`.
   Value parse_json_;
 };
 

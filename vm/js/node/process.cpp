@@ -1,20 +1,17 @@
-// The globals `process` and `performance`.
+// The global `process`, as far as most programs need it. The rest is in lib/internal.
 #include <unistd.h>
 #include <uv.h>
-
-#include <cstdio>
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/node/files.h"
 #include "vm/js/node/host.h"
 #include "vm/js/runtime/bigint.h"
-#include "vm/js/runtime/typed_array.h"
 
 namespace weft::js::node {
 namespace {
 
 constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
-constexpr std::string_view kNodeVersion = "20.0.0";  // Packages choose their features by it.
+constexpr std::string_view kNodeVersion = "20.19.0";  // Packages choose their features by it.
 
 int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 
@@ -39,10 +36,9 @@ Result<Value> hrtime(Thread& thread, Arguments arguments) {
 Result<Value> hrtime_bigint(Thread& thread, Arguments) { return bigint_from_int64(thread, nanoseconds()); }
 
 // The callee's state is when the program started.
-template <int64_t kNanosecondsPerUnit>
-Result<Value> elapsed(Thread&, Arguments arguments) {
+Result<Value> uptime(Thread&, Arguments arguments) {
   return Value::floating((static_cast<double>(nanoseconds()) - arguments.callee().state(0).as_float()) /
-                         kNanosecondsPerUnit);
+                         kNanosecondsPerSecond);
 }
 
 Result<Value> memory_usage(Thread& thread, Arguments) {
@@ -61,46 +57,29 @@ Result<Value> next_tick(Thread& thread, Arguments arguments) {
   return Value::undefined();
 }
 
-Result<Value> add_listener(Thread& thread, Arguments arguments) {
-  TRY(require_callable(thread, arguments[1]));
-  PropertyKey event = TRY(to_property_key(thread, arguments[0]));
-  Object& listeners = *Host::of(thread).listeners;
-  if (!listeners.find_own(event)) listeners.add_own(thread, event, Array::create(thread));
-  as<Array>(listeners.find_own(event).value)->append(thread, arguments[1]);
-  return arguments.receiver();
-}
-
-template <int kDescriptor>
-Result<Value> write_to_stream(Thread& thread, Arguments arguments) {
-  if (TypedArray* bytes = TypedArray::from(arguments[0])) {
-    write_output(kDescriptor,
-                 {reinterpret_cast<const char*>(bytes->data), bytes->length * element_size(bytes->element_kind)});
-  } else if (arguments[0].is_string()) {
-    write_output(kDescriptor, to_utf8(thread, arguments[0].as_string()));
-  } else {
-    return throw_is_not(thread, arguments[0], "a string or a typed array");
-  }
-  if (Value callback = arguments[arguments.size() - 1]; is_callable(callback))
-    Host::of(thread).ticks.push_back({run_callback, callback, Array::create(thread), {}});
-  return Value::boolean(true);
-}
-
 constexpr Native kFunctions[] = {{"process.cwd", cwd},
                                  {"process.exit", exit_process, 1},
                                  {"process.memoryUsage", memory_usage},
-                                 {"process.nextTick", next_tick, 1},
-                                 {"process.on", add_listener, 2}};
+                                 {"process.nextTick", next_tick, 1}};
 constexpr Native kHrtime("process.hrtime", hrtime, 1), kHrtimeBigInt("process.hrtime.bigint", hrtime_bigint);
-constexpr Native kUptime("process.uptime", elapsed<kNanosecondsPerSecond>), kNow("performance.now", elapsed<1'000'000>);
-constexpr Native kWriteOutput("process.stdout.write", write_to_stream<STDOUT_FILENO>, 1);
-constexpr Native kWriteError("process.stderr.write", write_to_stream<STDERR_FILENO>, 1);
+constexpr Native kUptime("process.uptime", uptime);
 
-Object* create_stream(Thread& thread, int descriptor, const Native& write) {
-  Object* stream = Object::create(thread);
-  define_native(thread, *stream, write);
-  define_value(thread, *stream, "fd", Value::integer(descriptor), kPlain);
-  if (isatty(descriptor)) define_value(thread, *stream, "isTTY", Value::boolean(true), kPlain);
-  return stream;
+Object* create_record(Thread& thread, std::string_view name, std::string_view text) {
+  Object* record = Object::create(thread);
+  define_value(thread, *record, name, from_utf8(thread, text), kPlain);
+  return record;
+}
+
+void define_lazy_parts(Thread& thread, Object& process) {
+  define_lazily(thread, process, "internal/stdio", {"stdin", "stdout", "stderr"}, kPlain);
+  define_lazily(thread, process, "internal/process",
+                {"abort", "chdir", "cpuUsage", "emitWarning", "getBuiltinModule", "getegid", "geteuid", "getgid",
+                 "getuid", "kill", "ppid", "umask"},
+                kPlain);
+  define_lazily(thread, process, "internal/process",
+                {"addListener", "emit", "eventNames", "getMaxListeners", "listenerCount", "listeners", "off", "on",
+                 "once", "prependListener", "prependOnceListener", "rawListeners", "removeAllListeners",
+                 "removeListener", "setMaxListeners"});
 }
 
 }  // namespace
@@ -111,24 +90,25 @@ void install_process(Thread& thread) {
   auto define = [&](std::string_view name, Value value) { define_value(thread, process, name, value, kPlain); };
   Array* arguments = Array::create(thread);
   for (const std::string& argument : host.options.arguments) arguments->append(thread, from_utf8(thread, argument));
-  Object* versions = Object::create(thread);
-  define_value(thread, *versions, "node", from_utf8(thread, kNodeVersion), kPlain);
   Value start = Value::floating(static_cast<double>(nanoseconds()));
 
+  define("arch", from_utf8(thread, "x64"));
   define("argv", arguments);
+  for (const char* name : {"argv0", "execPath", "title"})
+    define(name, from_utf8(thread, host.options.arguments.empty() ? "" : host.options.arguments[0]));
   define("execArgv", Array::create(thread));
   define("env", create_environment(thread));
   define("exitCode", Value::undefined());
   define("pid", Value::integer(getpid()));
   define("platform", from_utf8(thread, "linux"));
   define("version", from_utf8(thread, "v" + std::string(kNodeVersion)));
-  define("versions", versions);
-  define("stdout", create_stream(thread, STDOUT_FILENO, kWriteOutput));
-  define("stderr", create_stream(thread, STDERR_FILENO, kWriteError));
+  define("versions", create_record(thread, "node", kNodeVersion));
+  define("release", create_record(thread, "name", "node"));
+  define("features", Object::create(thread));
   define("uptime", Function::create(thread, kUptime, {start}));
   define_natives(thread, process, kFunctions);
   define_native(thread, *define_native(thread, process, kHrtime), kHrtimeBigInt);
-  define_value(thread, *define_namespace(thread, "performance"), "now", Function::create(thread, kNow, {start}));
+  define_lazy_parts(thread, process);
 }
 
 }  // namespace weft::js::node

@@ -11,11 +11,6 @@
 namespace weft::js::node {
 namespace {
 
-bool is_path(std::string_view specifier) {
-  return specifier == "." || specifier == ".." || specifier.starts_with('/') || specifier.starts_with("./") ||
-         specifier.starts_with("../");
-}
-
 std::string_view package_name(std::string_view specifier) {
   size_t end = specifier.find('/');
   if (specifier.starts_with('@') && end != std::string_view::npos) end = specifier.find('/', end + 1);
@@ -31,17 +26,36 @@ std::optional<std::string_view> match_pattern(std::string_view pattern, std::str
   return subpath.substr(star, subpath.size() - pattern.size() + 1);
 }
 
-Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message) {
-  Error* error = Error::create(thread, Intrinsic::Error, message);
+Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message,
+                       Intrinsic type = Intrinsic::Error) {
+  Error* error = Error::create(thread, type, message);
   define_value(thread, *error, "code", from_utf8(thread, code), kPlain);
   return throw_value(thread, error);
 }
 
 }  // namespace
 
-Result<std::string> Resolver::resolve(std::string_view referrer, std::string_view specifier) {
-  std::string path = TRY(search(directory_of(referrer), url_to_path(specifier)));
-  if (!path.empty()) return real_path(path);
+bool is_path(std::string_view specifier) {
+  return specifier == "." || specifier == ".." || specifier.starts_with('/') || specifier.starts_with("./") ||
+         specifier.starts_with("../");
+}
+
+std::vector<std::string> module_folders(const std::string& directory) {
+  std::vector<std::string> folders;
+  for (std::string parent = join_path(current_directory(), directory);
+       folders.empty() || folders.back() != "/node_modules"; parent = directory_of(parent))
+    if (!parent.ends_with("/node_modules")) folders.push_back(join_path(parent, "node_modules"));
+  return folders;
+}
+
+Result<std::string> Resolver::resolve(std::string_view referrer, std::string_view specifier,
+                                      std::span<const std::string> directories) {
+  bool is_escaped = condition_ == Condition::Import && is_path(specifier);
+  std::string plain = is_escaped ? decode_percents(specifier) : url_to_path(specifier);
+  std::string path = directories.empty() ? TRY(search(directory_of(referrer), plain)) : "";
+  for (const std::string& directory : directories)
+    if (path.empty()) path = TRY(search(join_path(current_directory(), directory), plain));
+  if (!path.empty()) return path.starts_with('/') ? real_path(path) : path;
   bool is_import = condition_ == Condition::Import;
   std::string asker =
       referrer.empty() ? "" : (is_import ? " imported from " : "\nRequired by ") + std::string(referrer);
@@ -55,21 +69,26 @@ Result<std::string> Resolver::package_type(const std::string& path) {
 }
 
 Resolver::Found Resolver::search(const std::string& directory, std::string_view specifier) {
-  if (is_path(specifier)) return find_file_or_directory(join_path(directory, specifier));
+  if (is_path(specifier)) return find_file_or_directory(directory, specifier);
+  if (CoreModules::is_public(specifier)) return std::string(specifier);
+  if (specifier.starts_with("node:"))
+    return throw_with_code(thread_, "ERR_UNKNOWN_BUILTIN_MODULE",
+                           fmt::format("No such built-in module: {}", specifier));
   Package own = TRY(enclosing_package(directory));
   if (specifier.starts_with('#')) {
-    searched_ += fmt::format("\n  \"imports\" in the package.json above {}", directory);
-    return find_in_map(own, field(own, "imports"), std::string(specifier));
+    std::string path = TRY(find_in_map(own, field(own, "imports"), std::string(specifier)));
+    if (!path.empty() || !searched_.empty()) return path;
+    return throw_with_code(
+        thread_, "ERR_PACKAGE_IMPORT_NOT_DEFINED",
+        fmt::format("\"imports\" in the package.json above {} names no file for '{}'", directory, specifier),
+        Intrinsic::TypeError);
   }
   std::string_view name = package_name(specifier);
   if (Value own_name = field(own, "name");
       own_name.is_string() && to_utf8(thread_, own_name.as_string()) == name && !field(own, "exports").is_nil())
     return find_export(own, specifier.substr(name.size()));
 
-  std::vector<std::string> places;
-  for (std::string parent = directory; places.empty() || places.back() != "/node_modules";
-       parent = directory_of(parent))
-    if (!parent.ends_with("/node_modules")) places.push_back(join_path(parent, "node_modules"));
+  std::vector<std::string> places = module_folders(directory);
   const char* variable = std::getenv("NODE_PATH");
   for (std::string_view list = variable ? variable : ""; !list.empty();) {
     std::string_view place = list.substr(0, list.find(':'));
@@ -82,14 +101,18 @@ Resolver::Found Resolver::search(const std::string& directory, std::string_view 
 }
 
 Resolver::Found Resolver::find_file(const std::string& path) {
-  for (const char* extension : {"", ".js", ".json"})
-    if (is_file(path + extension)) return path + extension;
+  if (is_file(path)) return path;
+  for (PropertyKey extension : TRY(enumerable_own_keys(thread_, Host::of(thread_).loader.common_js.extensions)))
+    if (std::string file = path + extension.describe(thread_); is_file(file)) return file;
   return std::string();
 }
 
-Resolver::Found Resolver::find_file_or_directory(const std::string& path) {
+Resolver::Found Resolver::find_file_or_directory(const std::string& directory, std::string_view specifier) {
+  std::string path = join_path(directory, specifier);
   searched_ += fmt::format("\n  {}", path);
-  if (std::string file = TRY(find_file(path)); !file.empty() || !is_directory(path)) return file;
+  std::string_view last = specifier.substr(specifier.rfind('/') + 1);
+  bool may_be_file = !last.empty() && last != "." && last != "..";
+  if (std::string file = may_be_file ? TRY(find_file(path)) : ""; !file.empty() || !is_directory(path)) return file;
   std::vector<std::string> candidates{path + "/index"};
   if (Value main = field({path, TRY(Host::of(thread_).loader.manifest_in(thread_, path))}, "main"); main.is_string()) {
     std::string target = join_path(path, to_utf8(thread_, main.as_string()));
@@ -105,7 +128,7 @@ Resolver::Found Resolver::find_in_modules(const std::string& directory, std::str
   Package package{join_path(directory, name), {}};
   package.manifest = TRY(Host::of(thread_).loader.manifest_in(thread_, package.directory));
   Value exports = field(package, "exports");
-  if (exports.is_nil() || exports.is_null()) return find_file_or_directory(join_path(directory, specifier));
+  if (exports.is_nil() || exports.is_null()) return find_file_or_directory(directory, specifier);
   return find_export(package, specifier.substr(name.size()));
 }
 
@@ -113,11 +136,13 @@ Resolver::Found Resolver::find_export(const Package& package, std::string_view s
   Value exports = field(package, "exports");
   KeyList keys = exports.is_js_object() ? TRY(own_keys(thread_, exports)) : KeyList();
   std::string path;
+  size_t searched_before = searched_.size();
+  is_settled_ = false;
   if (keys.size() > 0 && keys[0].describe(thread_).starts_with('.'))
     path = TRY(find_in_map(package, exports, "." + std::string(subpath)));
   else if (subpath.empty())
     path = TRY(follow_target(package, exports, ""));
-  if (!path.empty()) return path;
+  if (!path.empty() || searched_.size() > searched_before) return path;
   return throw_with_code(
       thread_, "ERR_PACKAGE_PATH_NOT_EXPORTED",
       fmt::format("\"exports\" in {}/package.json names no file for '.{}'", package.directory, subpath));
@@ -147,15 +172,23 @@ Resolver::Found Resolver::follow_target(const Package& package, Value target, st
   if (target.is_string()) {
     std::string text;
     for (char byte : to_utf8(thread_, target.as_string())) text += byte == '*' ? match : std::string_view(&byte, 1);
-    if (!text.starts_with("./")) return text.starts_with('#') ? Found(std::string()) : search(package.directory, text);
+    is_settled_ = true;
+    if (!is_path(text) && !text.starts_with('#')) return search(package.directory, text);
+    if (!text.starts_with("./") || (text + '/').find("/../") != std::string::npos) {
+      return throw_with_code(
+          thread_, "ERR_INVALID_PACKAGE_TARGET",
+          fmt::format("The target '{}' in {}/package.json is not inside that package", text, package.directory));
+    }
     std::string path = join_path(package.directory, text);
     searched_ += fmt::format("\n  {}", path);
     return is_file(path) ? path : std::string();
   }
+  is_settled_ = target.is_null();
   if (!target.is_js_object()) return std::string();
   for (PropertyKey key : TRY(enumerable_own_keys(thread_, target))) {
     if (!key.is_index() && !accepts(key.describe(thread_))) continue;
-    if (std::string path = TRY(follow_target(package, TRY(get(thread_, target, key)), match)); !path.empty())
+    if (std::string path = TRY(follow_target(package, TRY(get(thread_, target, key)), match));
+        is_settled_ || !path.empty())
       return path;
   }
   return std::string();
@@ -164,7 +197,7 @@ Resolver::Found Resolver::follow_target(const Package& package, Value target, st
 bool Resolver::accepts(std::string_view condition) const {
   if (condition == "require") return condition_ != Condition::Import;
   if (condition == "import") return condition_ != Condition::Require;
-  return condition == "node" || condition == "default";
+  return condition == "node" || condition == "module-sync" || condition == "default";
 }
 
 Result<Resolver::Package> Resolver::enclosing_package(std::string directory) {

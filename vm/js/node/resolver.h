@@ -9,12 +9,17 @@ namespace weft::js::node {
 // Which of a package's conditional exports is wanted. Either prefers whichever the package lists first.
 enum class Condition : uint8_t { Require, Import, Either };
 
+bool is_path(std::string_view specifier);
+std::vector<std::string> module_folders(const std::string& directory);  // Each node_modules from there up.
+
 class Resolver {
  public:
   Resolver(Thread& thread, Condition condition) : thread_(thread), condition_(condition) {}
 
-  // A real path. The error lists where it looked.
-  Result<std::string> resolve(std::string_view referrer, std::string_view specifier);
+  // A real path, or the specifier of a core module. It starts from the directories, if any are given, and otherwise
+  // from the referrer's. The error lists where it looked.
+  Result<std::string> resolve(std::string_view referrer, std::string_view specifier,
+                              std::span<const std::string> directories = {});
   Result<std::string> package_type(const std::string& path);  // Of the nearest package.json; may be empty.
 
  private:
@@ -26,7 +31,7 @@ class Resolver {
 
   Found search(const std::string& directory, std::string_view specifier);
   Found find_file(const std::string& path);
-  Found find_file_or_directory(const std::string& path);
+  Found find_file_or_directory(const std::string& directory, std::string_view specifier);
   Found find_in_modules(const std::string& directory, std::string_view specifier);
   Found find_in_map(const Package& package, Value map, const std::string& subpath);
   Found follow_target(const Package& package, Value target, std::string_view match);
@@ -38,6 +43,7 @@ class Resolver {
   Thread& thread_;
   Condition condition_;
   std::string searched_;
+  bool is_settled_ = false;  // A target has been chosen, so no other condition is tried.
 };
 
 }  // namespace weft::js::node

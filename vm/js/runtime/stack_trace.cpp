@@ -1,4 +1,6 @@
 // The `stack` of an error, in V8's form.
+#include "vm/js/runtime/stack_trace.h"
+
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
@@ -45,12 +47,12 @@ StackEntry entry_for(Thread& thread, const Frame& frame) {
   return entry;
 }
 
+}  // namespace
+
 size_t trace_limit(Thread& thread) {
   Value limit = intrinsic(thread, Intrinsic::Error)->find_own(PropertyKey::from_utf8(thread, "stackTraceLimit")).value;
   return limit.is_number() && limit.to_float() > 0 ? static_cast<size_t>(std::min(limit.to_float(), kMaxEntries)) : 0;
 }
-
-}  // namespace
 
 std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above) {
   std::vector<StackEntry> entries;

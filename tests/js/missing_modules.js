@@ -1,0 +1,7 @@
+// Each of Node's modules loads, and one that weft lacks says so when it is used.
+const { same, throws } = require("./support/check.js");
+
+for (const name of require("module").builtinModules) same(Object.keys(require(`node:${name}`)).length > 0, true);
+throws(Error, () => require("http").createServer(), "http.createServer is not available in weft");
+throws(Error, () => require("fs").watch("."), "fs.watch is not available in weft");
+same(require("worker_threads").isMainThread, true);

@@ -1,0 +1,137 @@
+// This process and its children, and waiting for descriptors and signals.
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "vm/js/node/binding.h"
+#include "vm/js/node/host.h"
+
+namespace weft::js::node {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Value process_object(Thread& thread) { return Host::of(thread).process; }
+
+Value identities(Thread& thread) { return array_of(thread, getuid(), getgid(), geteuid(), getegid(), getppid()); }
+
+Value cpu_times(Thread& thread) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  auto microseconds = [](timeval time) { return time.tv_sec * 1'000'000 + time.tv_usec; };
+  return array_of(thread, microseconds(usage.ru_utime), microseconds(usage.ru_stime));
+}
+
+Words system_names() {
+  utsname system{};
+  uname(&system);
+  return {system.sysname, system.nodename, system.release, system.version, system.machine};
+}
+
+// The signal may be the end of this process.
+int send_signal(pid_t process, int signal) {
+  std::fflush(stdout);
+  return kill(process, signal);
+}
+
+std::vector<char*> null_terminated(Words& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+// Each goes by way of a number above them all, so that none is overwritten before it has been copied.
+void pass_descriptors(posix_spawn_file_actions_t& actions, const std::vector<int>& descriptors) {
+  auto count = static_cast<int>(descriptors.size());
+  int spare = count;
+  for (int descriptor : descriptors) spare = std::max(spare, descriptor + 1);
+  for (int i = 0; i < count; i++) posix_spawn_file_actions_adddup2(&actions, descriptors[i], spare + i);
+  for (int i = 0; i < count; i++) {
+    posix_spawn_file_actions_adddup2(&actions, spare + i, i);
+    posix_spawn_file_actions_addclose(&actions, spare + i);
+  }
+}
+
+Value spawn(const char* program, Words& arguments, Words& variables, const std::string& directory,
+            const std::vector<int>& descriptors, bool is_detached) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  pass_descriptors(actions, descriptors);
+  if (!directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, is_detached ? POSIX_SPAWN_SETSID : 0);
+
+  std::fflush(stdout);
+  pid_t child = 0;
+  int failure = posix_spawn(&child, program, &actions, &attributes, null_terminated(arguments).data(),
+                            null_terminated(variables).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return Value::integer(failure != 0 ? -failure : child);
+}
+
+// The status as the system packs it, or undefined if the child is still running.
+Result<Value> wait_for_child(Thread& thread, pid_t child, bool blocks) {
+  int status = 0;
+  pid_t ended = 0;
+  while ((ended = waitpid(child, &status, blocks ? 0 : WNOHANG)) < 0 && errno == EINTR) TRY(js::poll(thread));
+  return ended < 0 ? last_failure() : ended == 0 ? Value::undefined() : Value::integer(status);
+}
+
+// Each descriptor is followed by its events.
+int wait_for_descriptors(const std::vector<int>& pairs, int milliseconds) {
+  std::vector<pollfd> watched;
+  for (size_t i = 0; i + 1 < pairs.size(); i += 2) watched.push_back({pairs[i], static_cast<int16_t>(pairs[i + 1]), 0});
+  return ::poll(watched.data(), watched.size(), milliseconds);
+}
+
+Job task_for(Thread& thread, Value callback) { return {run_callback, callback, Array::create(thread), {}}; }
+
+EventLoop::Id watch_descriptor(Thread& thread, int descriptor, int16_t events, Value callback) {
+  return Host::of(thread).loop.add_watch(task_for(thread, callback), descriptor, events);
+}
+
+Value watch_signal(Thread& thread, int signal, Value callback) {
+  std::optional<EventLoop::Id> id = Host::of(thread).loop.add_signal(task_for(thread, callback), signal);
+  return id ? index_value(*id) : Value::integer(-EINVAL);
+}
+
+void cancel(Thread& thread, EventLoop::Id id) { Host::of(thread).loop.cancel(id); }
+
+void set_keeps_alive(Thread& thread, EventLoop::Id id, bool keeps_alive) {
+  Host::of(thread).loop.set_keeps_alive(id, keeps_alive);
+}
+
+constexpr Native kFunctions[] = {
+    {"availableParallelism", bound<uv_available_parallelism>},
+    {"cancel", bound<cancel>},
+    {"chdir", bound<chdir>},
+    {"cpuTimes", bound<cpu_times>},
+    {"identities", bound<identities>},
+    {"kill", bound<send_signal>},
+    {"poll", bound<wait_for_descriptors>},
+    {"process", bound<process_object>},
+    {"setKeepsAlive", bound<set_keeps_alive>},
+    {"spawn", bound<spawn>},
+    {"umask", bound<umask>},
+    {"uname", bound<system_names>},
+    {"wait", bound<wait_for_child>},
+    {"watch", bound<watch_descriptor>},
+    {"watchSignal", bound<watch_signal>},
+};
+
+}  // namespace
+
+std::span<const Native> process_functions() { return kFunctions; }
+
+}  // namespace weft::js::node

@@ -1,0 +1,145 @@
+#include "vm/js/node/common_js.h"
+
+#include "vm/bytecode/code.h"
+#include "vm/js/node/binding.h"
+#include "vm/js/node/files.h"
+#include "vm/js/node/host.h"
+
+namespace weft::js::node {
+namespace {
+
+constexpr std::string_view kParameters[] = {"exports", "require", "module", "__filename", "__dirname"};
+
+PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
+
+// It is the state of `require` and of its functions.
+std::string referrer_of(Thread& thread, Arguments arguments) {
+  return to_utf8(thread, arguments.callee().state(0).as_string());
+}
+
+Result<std::string> specifier_of(Thread& thread, Arguments arguments) {
+  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0)
+    return throw_is_not(thread, arguments[0], "the name of a module");
+  return to_utf8(thread, arguments[0].as_string());
+}
+
+Result<Value> require_module(Thread& thread, Arguments arguments) {
+  return Host::of(thread).loader.require(thread, referrer_of(thread, arguments), TRY(specifier_of(thread, arguments)));
+}
+
+Result<Value> require_for_receiver(Thread& thread, Arguments arguments) {
+  std::string referrer = TRY(to_utf8_string(thread, TRY(get(thread, arguments.receiver(), key(thread, "filename")))));
+  return Host::of(thread).loader.require(thread, referrer, TRY(specifier_of(thread, arguments)));
+}
+
+Result<Value> resolve_module(Thread& thread, Arguments arguments) {
+  Value paths = is_object(arguments[1]) ? TRY(get(thread, arguments[1], key(thread, "paths"))) : Value::undefined();
+  std::vector<std::string> directories;
+  if (!paths.is_undefined() && !from_script(thread, paths, directories))
+    return throw_is_not(thread, paths, "an Array of strings");
+  return from_utf8(
+      thread, TRY(Resolver(thread, Condition::Require)
+                      .resolve(referrer_of(thread, arguments), TRY(specifier_of(thread, arguments)), directories)));
+}
+
+Result<Value> list_folders(Thread& thread, Arguments arguments) {
+  if (CoreModules::is_public(TRY(specifier_of(thread, arguments)))) return Value::null();
+  return to_script(thread, module_folders(directory_of(referrer_of(thread, arguments))));
+}
+
+Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
+  std::string path = TRY(to_utf8_string(thread, arguments[1]));
+  Function* body = TRY(CommonJs::compile(thread, make_source(path, TRY(to_utf8_string(thread, arguments[0])))));
+  return Host::of(thread).loader.common_js.run(thread, *body, arguments.receiver(), path);
+}
+
+// The loader does without these two; they are for a hook to call.
+Result<Value> load_script(Thread& thread, Value module, const std::string& path) {
+  String* text = from_utf8(thread, TRY(Loader::read_source(thread, path))->text);
+  return invoke(thread, module, key(thread, "_compile"), {text, from_utf8(thread, path)});
+}
+
+Result<Value> load_json(Thread& thread, Value module, const std::string& path) {
+  TRY(set(thread, module, key(thread, "exports"), TRY(Host::of(thread).loader.parse_json(thread, path))));
+  return Value::undefined();
+}
+
+constexpr Native kRequire("require", require_module, 1), kResolve("require.resolve", resolve_module, 1);
+constexpr Native kPaths("require.resolve.paths", list_folders, 1);
+constexpr Native kLoadScript("", bound<load_script>, 2), kLoadJson("", bound<load_json>, 2);
+constexpr Native kMethods[] = {{"Module.prototype._compile", compile_and_run, 2},
+                               {"Module.prototype.require", require_for_receiver, 1}};
+
+}  // namespace
+
+Result<Function*> CommonJs::compile(Thread& thread, SourceRef source) {
+  return compile_function_body(thread, std::move(source), kParameters);
+}
+
+void CommonJs::install(Thread& thread) {
+  prototype = Object::create(thread);
+  define_natives(thread, *prototype, kMethods);
+  define_lazily(thread, *prototype, "internal/module_class", {"constructor"});
+  cache = Object::create(thread, nullptr);
+  extensions = Object::create(thread, nullptr);
+  define_value(thread, *extensions, ".js", Function::create(thread, kLoadScript), kPlain);
+  define_value(thread, *extensions, ".json", Function::create(thread, kLoadJson), kPlain);
+}
+
+Object* CommonJs::create_module(Thread& thread, const std::string& path, Value parent) const {
+  Object* module = Object::create(thread, prototype);
+  auto define = [&](std::string_view name, Value value) { define_value(thread, *module, name, value, kPlain); };
+  define("id", from_utf8(thread, path == main_path ? "." : path));
+  define("path", from_utf8(thread, directory_of(path)));
+  define("exports", Object::create(thread));
+  define("filename", from_utf8(thread, path));
+  define("loaded", Value::boolean(false));
+  define("children", Array::create(thread));
+  define("paths", to_script(thread, module_folders(directory_of(path))));
+  define_value(thread, *module, "parent",
+               path == main_path ? Value::null()
+               : parent.is_nil() ? Value::undefined()
+                                 : parent);
+  if (parent.is_js_object()) {
+    Array* children = as<Array>(parent.as_js_object()->find_own(key(thread, "children")).value);
+    if (children && children->is_dense(thread)) children->append(thread, module);
+  }
+  return module;
+}
+
+Function* CommonJs::create_require(Thread& thread, const std::string& referrer) const {
+  Value name = from_utf8(thread, referrer), main = find(thread, main_path);
+  Function* require = Function::create(thread, kRequire, {name});
+  Function* resolve = Function::create(thread, kResolve, {name});
+  define_value(thread, *resolve, "paths", Function::create(thread, kPaths, {name}), kPlain);
+  define_value(thread, *require, "resolve", resolve, kPlain);
+  define_value(thread, *require, "main", main.is_nil() ? Value::undefined() : main, kPlain);
+  define_value(thread, *require, "extensions", extensions, kPlain);
+  define_value(thread, *require, "cache", cache, kPlain);
+  return require;
+}
+
+Result<Value> CommonJs::run(Thread& thread, Function& body, Value module, const std::string& path) const {
+  Value exports = TRY(get(thread, module, key(thread, "exports")));
+  return call(
+      thread, &body, exports,
+      {exports, create_require(thread, path), module, from_utf8(thread, path), from_utf8(thread, directory_of(path))});
+}
+
+Value CommonJs::find(Thread& thread, std::string_view path) const {
+  Value module = cache->find_own(key(thread, path)).value;
+  return module.is_js_object() ? module : Value::nil();
+}
+
+Value CommonJs::hook_for(Thread& thread, const std::string& path) const {
+  StoredProperty hook = extensions->find_own(key(thread, path.substr(path.find_last_of("./"))));
+  if (!hook && !path.ends_with(".lua") && !path.ends_with(".mjs")) hook = extensions->find_own(key(thread, ".js"));
+  Function* function = as<Function>(hook.value);
+  return function && function->native() != &kLoadScript && function->native() != &kLoadJson ? function : Value::nil();
+}
+
+void CommonJs::visit_roots(gc::RootVisitor& visitor) const {
+  for (Object* object : {prototype, cache, extensions}) visitor.root(object);
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,27 @@
+// What a CommonJS module is given: `module` and `require`, with the cache and the hooks that tools reach through them.
+#pragma once
+
+#include "vm/js/runtime/realm.h"
+#include "vm/js/runtime/scripts.h"
+
+namespace weft::js::node {
+
+struct CommonJs {
+  static Result<Function*> compile(Thread& thread, SourceRef source);
+
+  void install(Thread& thread);
+  Object* create_module(Thread& thread, const std::string& path, Value parent) const;
+  Function* create_require(Thread& thread, const std::string& referrer) const;
+  Result<Value> run(Thread& thread, Function& body, Value module, const std::string& path) const;
+
+  Value find(Thread& thread, std::string_view path) const;        // In the cache; otherwise nil.
+  Value hook_for(Thread& thread, const std::string& path) const;  // What a script has set to load the file, or nil.
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+  Object* prototype = nullptr;   // Of each `module`.
+  Object* cache = nullptr;       // require.cache
+  Object* extensions = nullptr;  // require.extensions
+  std::string main_path;
+};
+
+}  // namespace weft::js::node

@@ -1,0 +1,117 @@
+#include "vm/js/node/core_modules.h"
+
+#include <algorithm>
+
+#include "vm/js/node/binding.h"
+#include "vm/js/node/embedded.h"
+#include "vm/js/node/host.h"
+
+namespace weft::js::node {
+namespace {
+
+constexpr std::string_view kScheme = "node:", kInternal = "internal/";
+constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
+
+// lib/internal/missing.js stands in for these.
+constexpr std::string_view kMissing[] = {"async_hooks", "cluster",      "dgram",         "diagnostics_channel",
+                                         "dns",         "dns/promises", "domain",        "http",
+                                         "http2",       "https",        "inspector",     "net",
+                                         "repl",        "stream/web",   "tls",           "trace_events",
+                                         "v8",          "wasi",         "worker_threads"};
+
+std::string_view without_scheme(std::string_view specifier) {
+  return specifier.substr(specifier.starts_with(kScheme) ? kScheme.size() : 0);
+}
+
+const EmbeddedScript* find_script(std::string_view name) {
+  auto script = std::ranges::find(embedded_scripts(), name, &EmbeddedScript::name);
+  return script == embedded_scripts().end() ? nullptr : &*script;
+}
+
+Result<Value> require_core(Thread& thread, const std::string& specifier) {
+  return Host::of(thread).loader.core.require(thread, specifier);
+}
+
+constexpr Native kRequire("require", bound<require_core>, 1);
+
+enum LazyState : uint8_t { kHolder, kModule, kName };
+
+// Both the getter and the setter.
+Result<Value> settle_property(Thread& thread, Arguments arguments) {
+  Function& self = arguments.callee();
+  std::string_view name = self.state(kName).as_string()->view();
+  Value value =
+      arguments.size() > 0
+          ? arguments[0]
+          : TRY(Host::of(thread).loader.core.get_export(thread, self.state(kModule).as_string()->view(), name));
+  TRY(define_own_property(thread, self.state(kHolder), PropertyKey::from_utf8(thread, name),
+                          {.value = value, .writable = true}));
+  return value;
+}
+
+constexpr Native kSettleProperty("", settle_property);
+
+Object* create_binding(Thread& thread) {
+  Object* binding = Object::create(thread, nullptr);
+  for (auto list : {byte_functions, file_functions, library_functions, process_functions, script_functions})
+    define_natives(thread, *binding, list());
+  return binding;
+}
+
+}  // namespace
+
+bool CoreModules::is_public(std::string_view specifier) {
+  std::string_view name = without_scheme(specifier);
+  return !name.starts_with(kInternal) && (find_script(name) || std::ranges::count(kMissing, name) > 0);
+}
+
+std::vector<std::string> CoreModules::public_names() {
+  std::vector<std::string> names(std::begin(kMissing), std::end(kMissing));
+  for (const EmbeddedScript& script : embedded_scripts())
+    if (!script.name.starts_with(kInternal)) names.emplace_back(script.name);
+  std::ranges::sort(names);
+  return names;
+}
+
+Result<Value> CoreModules::require(Thread& thread, std::string_view specifier) {
+  const EmbeddedScript* script = find_script(without_scheme(specifier));
+  if (!script) return get_export(thread, "internal/missing", without_scheme(specifier));
+  if (!modules_.contains(script->name)) {
+    Object* module = modules_[script->name] = Object::create(thread);
+    if (run(thread, script->name, script->text, *module).threw()) {
+      modules_.erase(script->name);
+      return Thrown{};
+    }
+  }
+  return get(thread, modules_[script->name], PropertyKey::from_utf8(thread, "exports"));
+}
+
+Result<Value> CoreModules::get_export(Thread& thread, std::string_view specifier, std::string_view name) {
+  Value exports = TRY(require(thread, specifier));
+  return get(thread, exports, PropertyKey::from_utf8(thread, name));
+}
+
+Result<Value> CoreModules::run(Thread& thread, std::string_view name, std::string_view text, Object& module) {
+  if (!binding_) binding_ = create_binding(thread);
+  Object* exports = Object::create(thread);
+  define_value(thread, module, "exports", exports, kPlain);
+  SourceRef source = make_source(std::string(kScheme).append(name), std::string(text));
+  Function* body = TRY(compile_function_body(thread, source, kParameters));
+  return call(thread, body, exports, {exports, Function::create(thread, kRequire), &module, binding_});
+}
+
+void CoreModules::visit_roots(gc::RootVisitor& visitor) const {
+  visitor.root(binding_);
+  for (const auto& [name, module] : modules_) visitor.root(module);
+}
+
+void define_lazily(Thread& thread, Object& holder, std::string_view module,
+                   std::initializer_list<std::string_view> exports, Attributes attributes) {
+  String* source = make_string(thread, module);
+  for (std::string_view name : exports) {
+    Function* settle = Function::create(thread, kSettleProperty, {&holder, source, make_string(thread, name)});
+    define_value(thread, holder, name, Accessor::create(thread, settle, settle), attributes | kAccessor);
+  }
+}
+
+}  // namespace weft::js::node

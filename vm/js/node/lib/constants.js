@@ -1,0 +1,3 @@
+const { errno, fs, signals } = require("internal/constants");
+
+module.exports = { ...errno, ...signals, ...fs };

@@ -1,0 +1,78 @@
+const { fs: constants } = require("internal/constants");
+const { abortError, withMissing } = require("internal/errors");
+const { toOptions } = require("internal/fs/arguments");
+const operations = require("internal/fs/operations");
+const { collect } = require("internal/objects");
+
+const later = setImmediate;
+
+// It works at once, and settles in a later turn of the event loop.
+function promised(operation) {
+  return (...values) =>
+    new Promise((resolve, reject) => {
+      try {
+        const signal = values.at(-1)?.signal;
+        if (signal?.aborted) throw abortError(signal);
+        later(resolve, operation(...values));
+      } catch (error) {
+        later(reject, error);
+      }
+    });
+}
+
+class FileHandle {
+  constructor(fd) {
+    this.fd = fd;
+  }
+
+  async read(buffer = {}, ...rest) {
+    if (!ArrayBuffer.isView(buffer)) [buffer, rest] = [buffer.buffer ?? Buffer.alloc(16384), [buffer]];
+    return { bytesRead: await promised(operations.read)(this.fd, buffer, ...rest), buffer };
+  }
+
+  async write(buffer, ...rest) {
+    return { bytesWritten: await promised(operations.write)(this.fd, buffer, ...rest), buffer };
+  }
+
+  async close() {
+    const { fd } = this;
+    this.fd = -1;
+    if (fd >= 0) await promised(operations.close)(fd);
+  }
+
+  createReadStream(options) {
+    return require("fs").createReadStream(null, { ...options, fd: this });
+  }
+  createWriteStream(options) {
+    return require("fs").createWriteStream(null, { ...options, fd: this });
+  }
+  readLines(options) {
+    return require("readline").createInterface(this.createReadStream(options));
+  }
+}
+
+for (const name of "appendFile readFile writeFile chmod chown datasync stat sync truncate utimes".split(" ")) {
+  const operation = promised(operations[`f${name}`] ?? operations[name]);
+  FileHandle.prototype[name] = function (...values) {
+    return operation(this.fd, ...values);
+  };
+}
+
+for (const name of `access appendFile chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir readdir
+  readFile readlink realpath rename rm rmdir stat symlink truncate unlink utimes`.split(/\s+/)) {
+  exports[name] = promised(operations[name]);
+}
+
+exports.open = promised((...values) => new FileHandle(operations.open(...values)));
+
+exports.writeFile = async (file, data, options) => {
+  if (
+    typeof data === "object" &&
+    !ArrayBuffer.isView(data) &&
+    (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator])
+  )
+    data = Buffer.concat(await collect(data, chunk => Buffer.from(chunk, toOptions(options).encoding)));
+  return promised(operations.writeFile)(file, data, options);
+};
+
+withMissing("fs/promises", "watch statfs", exports).constants = constants;

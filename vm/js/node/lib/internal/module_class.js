@@ -1,0 +1,2 @@
+// For `module.constructor`.
+exports.constructor = require("module");

@@ -1,0 +1,42 @@
+// What the modules share in laying out their exports.
+
+exports.customInspect = Symbol.for("nodejs.util.inspect.custom");
+exports.customPromisify = Symbol.for("nodejs.util.promisify.custom");
+
+// Each property is made on first use, so that one module need not load another.
+exports.defineLazily = (target, makers) => {
+  for (const [name, make] of Object.entries(makers)) {
+    const set = value => void Reflect.defineProperty(target, name, { value, writable: true });
+    const get = () => {
+      const value = make();
+      set(value);
+      return value;
+    };
+    Object.defineProperty(target, name, { get, set, enumerable: true, configurable: true });
+  }
+  return target;
+};
+
+// Old code calls Node's constructors without `new`, or on an object of its own, so they cannot be classes. This gives
+// such a function a parent, and the members of an object literal.
+exports.extend = (constructor, parent, members = {}) => {
+  Object.setPrototypeOf(constructor, parent);
+  Object.setPrototypeOf(constructor.prototype, parent.prototype);
+  Object.defineProperties(constructor.prototype, Object.getOwnPropertyDescriptors(members));
+};
+
+// An Array of what an asynchronous iterable gives.
+exports.collect = async (iterable, convert = item => item) => {
+  const items = [];
+  for await (const item of iterable) items.push(convert(item));
+  return items;
+};
+
+exports.once = action => {
+  let isDone = false;
+  return function (...values) {
+    if (isDone) return;
+    isDone = true;
+    action.apply(this, values);
+  };
+};

@@ -1,0 +1,9 @@
+module.exports = {
+  clearImmediate,
+  clearInterval,
+  clearTimeout,
+  setImmediate,
+  setInterval,
+  setTimeout,
+  promises: require("timers/promises"),
+};
