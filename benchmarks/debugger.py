@@ -38,7 +38,7 @@ def seconds(command: list[str], folder: Path, requests: list[tuple[str, dict[str
         process.stdin.close()
         usage = os.wait4(process.pid, 0)[2]
         process.returncode = 0
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def debugged(weft: str, words: list[str], folder: Path, breakpoints: tuple[str, dict[str, Any]]) -> float:
@@ -53,7 +53,8 @@ def measure_conditions(weft: str) -> None:
             (folder / file).write_text(text)
         for file in LOOPS:
             point = {"source": {"path": str(folder / file)}, "breakpoints": [{"line": 3, "condition": "sum == i - 2"}]}
-            pairs = [(debugged(weft, [file], folder, ("setBreakpoints", point)), seconds(["lua5.4", "loop.lua"], folder))
+            pairs = [(debugged(weft, [file], folder, ("setBreakpoints", point)),
+                      seconds(["lua5.4", "loop.lua"], folder))
                      for _ in range(ROUNDS)]
             ours, theirs = (PASSES / statistics.median(times) / 1e6 for times in zip(*pairs))
             print(f"{file}: {ours:.0f} million passes a second with a false condition; lua5.4 alone, {theirs:.0f}")

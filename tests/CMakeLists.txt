@@ -67,7 +67,7 @@ add_script_tests(cases ${ALL_MODES})
 add_script_tests(node on stress gc)
 add_script_tests(programs off baseline on stress)
 
-foreach(name command_line host compare stopping saved_files limits)
+foreach(name command_line host compare stopping saved_files limits jit/passes)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()

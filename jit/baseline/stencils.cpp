@@ -42,12 +42,17 @@ struct Holes : ops::State {
   WEFT_NUMBER_HOLE(uint32_t, takes_open, "movl")
   WEFT_NUMBER_HOLE(uint64_t, site, "movabsq")
 
-  WEFT_INLINE static ops::Successor next() { return {weft_hole_next, __builtin_nondeterministic_value(uintptr_t{})}; }
-  WEFT_INLINE static ops::Successor target() {
-    return {weft_hole_target, __builtin_nondeterministic_value(uintptr_t{})};
-  }
+  WEFT_INLINE static ops::Successor next() { return {weft_hole_next, any_word()}; }
+  WEFT_INLINE static ops::Successor target() { return {weft_hole_target, any_word()}; }
 
  private:
+  // Whatever the register holds. For an undefined value clang would clear it.
+  WEFT_INLINE static uintptr_t any_word() {
+    uintptr_t word = 0;
+    asm volatile("" : "=r"(word));
+    return word;
+  }
+
   template <class T>
   WEFT_INLINE static T& at(void* origin, const char& hole) {
     return *reinterpret_cast<T*>(static_cast<char*>(origin) + reinterpret_cast<uintptr_t>(&hole));

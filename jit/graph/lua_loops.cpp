@@ -87,11 +87,21 @@ void iterate_entries(Builder& builder) {
   Node* object = check_builtin_iterator(builder, Executable::Role::EntryIterator);
   Node* cursor = builder.get(a + kCursor);
   builder.guard(as.either(as.has_type(cursor, type::kInteger), as.is_nil(builder.get(a + kControl))));
-  as.store_register(as.address(builder.slot_of(a + kCursor)), cursor);
-  builder.jump_if(as.negate(as.call(helper::next_entry(), {object, as.address(builder.slot_of(a + kCursor))})));
-  set_loop_variables(builder,
-                     {as.load_register(builder.slot_of(a + kKey)), as.load_register(builder.slot_of(a + kValue))},
-                     as.as(as.load_register(builder.slot_of(a + kCursor)), type::kInteger));
+  Node* index = as.as(cursor, type::kInteger);
+  Node* elements = as.load(object, field::kElements);
+  Node* element = as.if_else(
+      as.test(Op::UnsignedLess, index, as.load(elements, field::kCapacity)),
+      [&] { return as.load_slot(Builder::element_place(elements, index)); }, [&] { return as.nil(); });
+  auto search = [&] {
+    as.store_register(as.address(builder.slot_of(a + kCursor)), cursor);
+    builder.jump_if(as.negate(as.call(helper::next_entry(), {object, as.address(builder.slot_of(a + kCursor))})));
+    set_loop_variables(builder,
+                       {as.load_register(builder.slot_of(a + kKey)), as.load_register(builder.slot_of(a + kValue))},
+                       as.as(as.load_register(builder.slot_of(a + kCursor)), type::kInteger));
+  };
+  builder.on_both_paths(as.is_nil(element), search, [&] {
+    set_loop_variables(builder, {index, element}, as.integer(Op::IntAdd, index, as.integer(1)));
+  });
 }
 
 }  // namespace

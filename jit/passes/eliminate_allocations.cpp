@@ -1,7 +1,8 @@
 // Escape analysis. An object, box or closure that is only read, written and named in frame states is never allocated:
 // its fields become SSA values, and each frame state that names it says what it would hold.
 //
-// To be stored in another cell counts as escaping. If that cell is eliminated, the next round sees so.
+// To be stored in another cell counts as escaping. If that cell is eliminated, the next round sees so. A table and its
+// elements go together or not at all, since nothing else would keep those alive.
 #include <algorithm>
 
 #include "jit/graph/memory.h"
@@ -12,10 +13,24 @@ namespace {
 
 constexpr size_t kShapeField = 0, kMetatableField = 1, kFirstSlotField = 2;
 constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
+constexpr size_t kBorderHintField = 0, kFirstElementField = 1;
+
+bool gives_fresh_elements(const Node& node) {
+  return node.op == Op::Store && node.pointer == &field::kElements && node.inputs[0]->op == Op::NewObject &&
+         node.inputs[1]->op == Op::NewSlotArray && node.inputs[0]->block == node.block;
+}
+
+std::optional<size_t> field_of_elements(const Node& access) {
+  if (access.pointer == &field::kBorderHint) return kBorderHintField;
+  if (access.pointer != &family::kElements || !access.inputs[1]->is_constant()) return std::nullopt;
+  int64_t index = access.inputs[1]->number;
+  return index >= 0 && index < access.inputs[0]->number ? std::optional(kFirstElementField + index) : std::nullopt;
+}
 
 // Which field of its container a load or a store is about, if it is one that a frame state can describe.
 std::optional<size_t> field_of(const Node& access) {
   if (access.inputs.empty()) return std::nullopt;
+  if (access.inputs[0]->op == Op::NewSlotArray) return field_of_elements(access);
   if (access.inputs[0]->op !=
       (access.pointer == &family::kBoxes || access.pointer == &field::kBoxState ? Op::NewBox : Op::NewObject)) {
     return std::nullopt;
@@ -60,6 +75,11 @@ class AllocationEliminator {
   std::vector<Node*> initial_fields(const Node& allocation) {
     if (allocation.op == Op::NewClosure) return allocation.inputs;
     if (allocation.op == Op::NewBox) return {allocation.inputs[0], graph_.constant(Value::integer(Box::kFresh))};
+    if (allocation.op == Op::NewSlotArray) {
+      std::vector<Node*> fields(kFirstElementField + allocation.number, graph_.constant(Value::nil()));
+      fields[kBorderHintField] = graph_.constant(Value::integer(0));
+      return fields;
+    }
     std::vector<Node*> fields(kFirstSlotField + allocation.number, graph_.constant(Value::nil()));
     fields[kShapeField] = graph_.constant(Value::pointer(allocation.pointer));
     return fields;
@@ -70,6 +90,7 @@ class AllocationEliminator {
     for (const Block* block : graph_.blocks) {
       for (const std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
         for (const Node* node : *nodes) {
+          if (gives_fresh_elements(*node) && elements_.emplace(node->inputs[0], node->inputs[1]).second) continue;
           for (const Node* input : std::span(node->inputs).subspan(field_of(*node) ? 1 : 0)) escapes[input->id] = true;
         }
       }
@@ -78,10 +99,17 @@ class AllocationEliminator {
       for (Node* node : block->nodes) {
         if (!node->is_allocation() || node->op == Op::NewSlotArray || node->op == Op::NewCell || escapes[node->id])
           continue;
-        first_field_[node] = fields_.size();
-        fields_.resize(fields_.size() + initial_fields(*node).size());
+        auto elements = elements_.find(node);
+        if (elements != elements_.end() && escapes[elements->second->id]) continue;
+        add_candidate(node);
+        if (elements != elements_.end()) add_candidate(elements->second);
       }
     }
+  }
+
+  void add_candidate(Node* allocation) {
+    first_field_[allocation] = fields_.size();
+    fields_.resize(fields_.size() + initial_fields(*allocation).size());
   }
 
   std::optional<size_t> accessed_field(const Node& node) const {
@@ -129,6 +157,8 @@ class AllocationEliminator {
     if (first == first_field_.end() || std::ranges::count(node.virtual_cells, value, &VirtualCell::allocation) != 0)
       return;
     size_t count = value->op == Op::NewBox ? 1 : initial_fields(*value).size();
+    if (auto elements = elements_.find(value); elements != elements_.end())
+      count += initial_fields(*elements->second).size();
     auto begin = fields_.begin() + static_cast<ptrdiff_t>(first->second);
     node.virtual_cells.push_back({value, {begin, begin + static_cast<ptrdiff_t>(count)}});
   }
@@ -139,6 +169,7 @@ class AllocationEliminator {
       std::ranges::copy(initial_fields(node), fields_.begin() + static_cast<ptrdiff_t>(first->second));
       return true;
     }
+    if (gives_fresh_elements(node) && first_field_.contains(node.inputs[0])) return true;
     if (std::optional<size_t> field = accessed_field(node)) {
       if (nature_of(node.op) == Nature::Read) {
         node.replacement = fields_[*field];
@@ -157,6 +188,7 @@ class AllocationEliminator {
 
   Graph& graph_;
   std::map<Node*, size_t> first_field_;  // Where each candidate's fields begin.
+  std::map<Node*, Node*> elements_;      // Of a table. Their fields follow its own.
   std::vector<Node*> fields_;
   std::vector<std::vector<Node*>> at_end_;
   std::vector<std::pair<Node*, size_t>> loop_phis_;

@@ -207,8 +207,18 @@ class Eliminator {
     return nature_of(node.op) == Nature::Pure ? find_equal(node) : visit_memory(node);
   }
 
+  // A loaded value is checked for nil, and then for the type that its user wants. The first check can do both.
+  bool merges_into_earlier(const Node& check) {
+    Node& earlier = *check.inputs[0];
+    auto is_plain = [](const Node& node) { return node.state != nullptr && node.reason == ExitReason{}; };
+    if (earlier.op != Op::CheckType || earlier.block != block_ || !is_plain(earlier) || !is_plain(check)) return false;
+    earlier.number &= check.number;
+    earlier.type = infer_type(earlier);
+    return true;
+  }
+
   void visit_check(Node& check) {
-    if (is_subset(known_type(check.inputs[0]), static_cast<Type>(check.number))) {
+    if (is_subset(known_type(check.inputs[0]), static_cast<Type>(check.number)) || merges_into_earlier(check)) {
       check.state = nullptr;
       check.virtual_cells.clear();
     }

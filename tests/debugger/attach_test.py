@@ -5,7 +5,6 @@ import socket
 import subprocess
 import unittest
 from pathlib import Path
-from typing import IO, cast
 
 from support import FLAGS, PATIENCE, WEFT, Client, DebuggerTest, framed
 
@@ -32,8 +31,7 @@ class AttachTest(DebuggerTest):
 
     def connect(self, port: int) -> tuple[socket.socket, Client]:
         connection = self.enterContext(socket.create_connection(("127.0.0.1", port), PATIENCE))
-        reader, writer = (cast(IO[bytes], connection.makefile(mode)) for mode in ("rb", "wb"))
-        return connection, Client(reader, writer)
+        return connection, Client(connection.makefile("rb"), connection.makefile("wb"))
 
     @unittest.skipIf(FLAGS, "it is about the usual tiers")
     def test_change_an_inlined_function_and_see_it_optimized_again(self) -> None:
@@ -114,7 +112,8 @@ class AttachTest(DebuggerTest):
     def test_another_program_is_refused_and_unharmed(self) -> None:
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
             result = subprocess.run([WEFT, f"--attach={other.pid}"], capture_output=True, text=True)
-            self.assertEqual((result.returncode, result.stderr), (1, f"weft: process {other.pid} is not running weft\n"))
+            self.assertEqual(result.returncode, 1)
+            self.assertEqual(result.stderr, f"weft: process {other.pid} is not running weft\n")
             self.assertIn("not running weft", self.adapter().refusal("attach", pid=other.pid))
             self.assertEqual(other.communicate(b"alive")[0], b"alive")
 

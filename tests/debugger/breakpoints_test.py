@@ -147,7 +147,8 @@ class BreakpointTest(DebuggerTest):
             for (let i = 1; i <= 300; i++) {
               if (i == 280) probe = {get flag() { return true; }};
               let x = i; // @here
-            }"""}.items():
+            }
+                """}.items():
             self.assertEqual(self.launch(self.script(name, text), "here", condition="probe.flag").evaluate("i"), "280")
 
     def test_a_log_point_prints_and_goes_on(self) -> None:

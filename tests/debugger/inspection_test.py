@@ -104,7 +104,8 @@ class InspectionTest(DebuggerTest):
             function outer(n) { let kept = n * 2; return inlined(n) + kept; }
             let result;
             for (let i = 1; i <= 500; i++) result = outer(i);
-            console.log(result);"""}.items():
+            console.log(result);
+                """}.items():
             client = self.launch(self.script(name, text), "stop")
             frames = client.frames()
             self.assertEqual((frames[2]["name"], frames[2]["tier"]), ("inlined", "inlined"))
@@ -122,7 +123,8 @@ class InspectionTest(DebuggerTest):
             const loud = () => console.log("ran");
             const proxy = new Proxy({}, {get: loud, ownKeys: loud, getPrototypeOf: loud});
             const value = {a: 1, get b() { loud(); }, toString: loud, proxy};
-            let x = 1; // @here"""}.items():
+            let x = 1; // @here
+                """}.items():
             client = self.launch(self.script(name, text), "here")
             client.children(client.scope("Local"))
             self.assertEqual(client.children(client.ask("evaluate", expression="value"))["a"], "1")
@@ -200,7 +202,7 @@ class InspectionTest(DebuggerTest):
             }
             make(1)({hidden: 2});
             console.log(limit);
-            """)):
+                """)):
             client = self.launch(self.script(name, text), "stop", condition="point.hidden < limit")
             self.assertEqual(client.evaluate("limit + point.hidden"), "12")
             self.assertIn("'hidden' belongs to an enclosing function", client.refusal("evaluate", expression="hidden"))

@@ -216,7 +216,8 @@ class RestartTest(DebuggerTest):
               log.entries = log.closed = 0;
               log.result = outer(i, {1: i}, 1);
             }
-            console.log(log.entries, log.closed, log.result);"""}.items():
+            console.log(log.entries, log.closed, log.result);
+                """}.items():
             script = self.script(name, text)
             client = self.launch(script, "inner", condition="n == 121")
             for _ in range(3):
@@ -264,7 +265,7 @@ class RestartTest(DebuggerTest):
               sum += i;                     // @body
             }
             console.log(sum);               // @after
-            """)):
+                """)):
             script = self.script(name, text)
             self.assert_steps(self.launch(script, "header"), script, "next", "body header body header after")
 

@@ -85,7 +85,7 @@ class Client:
         return str(response["message"])
 
     def set_breakpoints(self, script: Script, *names: str, **rules: str) -> list[Json]:
-        wanted = [{"line": script.lines[name], **rules} for name in names]
+        wanted: list[Json] = [{"line": script.lines[name], **rules} for name in names]
         return list(self.ask("setBreakpoints", source={"path": script.path}, breakpoints=wanted)["breakpoints"])
 
     def stopped(self) -> Json:

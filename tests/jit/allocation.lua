@@ -65,3 +65,15 @@ for round = 1, 20 do
   collectgarbage("step")
   assert(list[1].value == round + 1 and list[100].value == round + 100)
 end
+
+-- A list is made with its elements, which may be eliminated cells themselves.
+local function listed(n, escapes)
+  local list = { n, { n + 1 }, name = "list" }
+  for _ = 1, 3 do list[1] = list[1] + list[2][1] end
+  if escapes then return list end
+  return list[1]
+end
+tiers.optimize(listed, 1, false)
+assert(listed(2, false) == 11)
+local list = listed(2, true)
+assert(#list == 2 and list[1] == 11 and #list[2] == 1 and list[2][1] == 3 and list.name == "list")

@@ -15,12 +15,13 @@ struct LuaForPrepare {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     auto& loop = reinterpret_cast<NumericLoop&>(tier.a());
-    if (!loop.index.is_integer() || !loop.limit.is_integer() || !loop.step.is_identical(Value::integer(1))) {
-      return Step::Slow;
-    }
+    if (!loop.index.is_integer() || !loop.limit.is_integer() || !loop.step.is_integer()) return Step::Slow;
+    bool ascends = loop.step.as_integer() == 1;
+    if (!ascends && loop.step.as_integer() != -1) return Step::Slow;
     tier.template feedback<Profile>().common = true;
     loop.variable = loop.index;
-    return jump_if(loop.index.as_integer() > loop.limit.as_integer());
+    return jump_if(ascends ? loop.index.as_integer() > loop.limit.as_integer()
+                           : loop.index.as_integer() < loop.limit.as_integer());
   }
   static Outcome slow(Operands& operands);
 };

@@ -40,8 +40,18 @@ class Materializer {
       Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
       result = object.value();
       object.metatable = value(cell.fields[1]).as_object();
-      for (uint32_t i = 2; i < cell.fields.size(); i++) object.slot(i - 2).set_unlogged(value(cell.fields[i]));
+      std::span rest = std::span(cell.fields).subspan(2);
+      for (uint32_t i = 0; i < object.detail; i++) object.slot(i).set_unlogged(value(rest[i]));
+      if (rest.size() > object.detail) object.elements = make_elements(rest.subspan(object.detail));
     }
+  }
+
+  SlotArray* make_elements(std::span<const ValueSource> fields) {
+    auto capacity = static_cast<uint32_t>(fields.size() - 1);
+    SlotArray& array = *SlotArray::initialize(space_.heap.allocate(SlotArray::bytes_for(capacity)), capacity);
+    array.border_hint = static_cast<uint32_t>(value(fields[0]).payload());
+    for (uint32_t i = 0; i < capacity; i++) array[i].set_unlogged(value(fields[1 + i]));
+    return &array;
   }
 
   void fill_in(Function& function, const EliminatedCell& cell, Value& result) {

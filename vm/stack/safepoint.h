@@ -33,8 +33,8 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer), its metatable and its slots; a box its value; a function its boxes,
-// and then, if it is embedded in an object, that one's shape and prototype.
+// An object lists its shape (as a pointer), its metatable and its slots, and then any border hint and elements; a box
+// its value; a function its boxes, and then, if it is embedded in an object, that one's shape and prototype.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;
