@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+import termios
 import unittest
 from pathlib import Path
 
@@ -91,6 +92,42 @@ class HostTest(unittest.TestCase):
         self.assertEqual(self.run_weft("app/main.mjs").stdout, "esm [ 7 ]\n")
         self.assertEqual(self.run_weft("app/main.js").stdout, "cjs true\n")
         self.assertIn("names no file for './a.cjs'", self.run_weft("-p", "require('dual/a.cjs')", status=1).stderr)
+
+    def test_standard_input_is_a_stream(self) -> None:
+        self.write({"ask.mjs": "import {createInterface} from 'readline/promises';"
+                               "const lines = createInterface(process.stdin, process.stdout);"
+                               "console.log([await lines.question('name? ')]); lines.close()"})
+        self.assertEqual(self.run_weft("ask.mjs", text="Ada\nrest\n").stdout, "name? [ 'Ada' ]\n")
+        text = "line\n" * 50000
+        self.assertEqual(self.run_weft("--lang=js", "-e", "process.stdin.pipe(process.stdout)", text=text).stdout, text)
+
+    def test_a_terminal_is_restored_after_raw_mode(self) -> None:
+        keyboard, terminal = os.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+        before = termios.tcgetattr(terminal)
+        script = "process.stdin.setRawMode(true).on('data', key => process.exit(key[0])); console.log('ready')"
+        with subprocess.Popen([WEFT, "--lang=js", "-e", script], stdin=terminal, stdout=terminal) as process:
+            os.read(keyboard, 100)
+            os.write(keyboard, b"k")
+            self.assertEqual(process.wait(timeout=60), ord("k"))
+        self.assertEqual(termios.tcgetattr(terminal), before)
+
+    def test_all_output_keeps_its_order(self) -> None:
+        script = ("console.log(1); require('fs').writeSync(1, '2'); require('weft').eval('lua', 'io.write(3)');"
+                  "const out = process.stdout, {write} = out; out.write = text => write.call(out, '>' + text);"
+                  "console.log(4)")
+        self.assertEqual(self.run_weft("--lang=js", "-e", script).stdout, "1\n23>4\n")
+
+    def test_an_error_from_a_core_module_shows_the_callers_line(self) -> None:
+        self.write({"a.js": "\nrequire('fs').readFileSync('absent');"})
+        self.assertRegex(self.run_weft("a.js", status=1).stderr,
+                         r"a\.js:2\nrequire.*\n.*\n\nUncaught Error: ENOENT: no such file or directory, open 'absent'")
+
+    def test_a_script_imports_a_plain_file_as_a_module(self) -> None:
+        self.write({"a.js": "import('./empty.js').then(module => console.log('default' in module))", "empty.js": ""})
+        self.assertEqual(self.run_weft("--input-type=script", "a.js").stdout, "false\n")
+        self.assertEqual(self.run_weft("a.js").stdout, "true\n")
 
     def test_the_mixed_example(self) -> None:
         example = Path(__file__).resolve().parent.parent / "examples/shop/checkout.js"

@@ -51,6 +51,7 @@ for (const action of [
   () => fs.openSync("data", "wx"),
   () => fs.openSync("data", "q"),
   () => fs.statSync(5),
+  () => fs.readSync(0, buffer, 0, 1, NaN),
   () => fs.closeSync(fd),
   () => fs.readdirSync("data"),
   () => fs.mkdirSync("data/x", { recursive: true }),

@@ -41,11 +41,15 @@ Result<Value> uptime(Thread&, Arguments arguments) {
                          kNanosecondsPerSecond);
 }
 
-Result<Value> memory_usage(Thread& thread, Arguments) {
+Result<Value> resident_bytes(Thread&, Arguments) {
   size_t resident = 0;
   uv_resident_set_memory(&resident);
+  return index_value(resident);
+}
+
+Result<Value> memory_usage(Thread& thread, Arguments arguments) {
   Object* usage = Object::create(thread);
-  define_value(thread, *usage, "rss", index_value(resident), kPlain);
+  define_value(thread, *usage, "rss", TRY(resident_bytes(thread, arguments)), kPlain);
   define_value(thread, *usage, "heapTotal", index_value(heap_of(thread).statistics().peak_bytes), kPlain);
   define_value(thread, *usage, "heapUsed", index_value(heap_of(thread).bytes_in_use()), kPlain);
   return usage;
@@ -59,9 +63,10 @@ Result<Value> next_tick(Thread& thread, Arguments arguments) {
 
 constexpr Native kFunctions[] = {{"process.cwd", cwd},
                                  {"process.exit", exit_process, 1},
-                                 {"process.memoryUsage", memory_usage},
+
                                  {"process.nextTick", next_tick, 1}};
 constexpr Native kHrtime("process.hrtime", hrtime, 1), kHrtimeBigInt("process.hrtime.bigint", hrtime_bigint);
+constexpr Native kMemoryUsage("process.memoryUsage", memory_usage), kRss("process.memoryUsage.rss", resident_bytes);
 constexpr Native kUptime("process.uptime", uptime);
 
 Object* create_record(Thread& thread, std::string_view name, std::string_view text) {
@@ -108,6 +113,7 @@ void install_process(Thread& thread) {
   define("uptime", Function::create(thread, kUptime, {start}));
   define_natives(thread, process, kFunctions);
   define_native(thread, *define_native(thread, process, kHrtime), kHrtimeBigInt);
+  define_native(thread, *define_native(thread, process, kMemoryUsage), kRss);
   define_lazy_parts(thread, process);
 }
 

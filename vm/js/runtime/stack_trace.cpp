@@ -84,7 +84,9 @@ void attach_stack(Thread& thread, Object& object, Value above) {
 void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> entries) {
   object.put_own(thread, names(thread).stack, from_utf8(thread, describe_error(thread, object) + format_stack(entries)),
                  kHidden);
-  auto innermost = std::ranges::find_if(entries, [](const StackEntry& entry) { return entry.source != nullptr; });
+  // The host's own modules are no more to blame than a built-in is.
+  auto innermost = std::ranges::find_if(
+      entries, [](const StackEntry& entry) { return entry.source && !entry.source->name.starts_with("node:"); });
   if (Error* error = as<Error>(&object); error && innermost != entries.end()) error->origin = *innermost;
 }
 

@@ -10,7 +10,8 @@ const CHUNK_SIZE = 65536;
 
 const toBuffer = bytes => require("buffer").Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 const refusal = (code, message, fields) => coded(Error, code, message, { name: "SystemError", ...fields });
-const toPosition = position => (position === null || position === undefined ? -1 : Number(position));
+const toPosition = position =>
+  checkInteger(typeof position === "bigint" ? Number(position) : (position ?? -1), "position", -1);
 
 function encodeName(name, options) {
   const { encoding } = toOptions(options);
@@ -243,7 +244,7 @@ Object.assign(exports, {
 
   write(fd, data, ...rest) {
     return typeof data === "string"
-      ? writeAll(fd, toBytes(data, rest[1]), rest[0])
+      ? writeAll(fd, toBytes(data, rest[1]), typeof rest[0] === "number" ? rest[0] : null)
       : transferPart("write", fd, data, ...rest);
   },
   exists(path) {
