@@ -145,7 +145,9 @@ std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Val
   Catcher catcher(thread_, handler);
   Result<Values> results = call_for_all(thread_, function, arguments);
   if (!results.threw()) return results.value();
-  report(text_of_error(catcher.recover()));
+  std::string_view message = text_of_error(catcher.recover());
+  bool is_limited = message == "not enough memory" && command_line_.options.max_heap != SIZE_MAX;
+  report(is_limited ? "not enough memory within --max-heap" : message);
   return std::nullopt;
 }
 

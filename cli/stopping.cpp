@@ -50,6 +50,7 @@ void finish(Thread& thread, int status) {
 Result<void> die_of_signal(Thread& thread) {
   if (pending.signal == SIGINT) print_where(thread, "weft: interrupted!");
   finish(thread, kSignalled + pending.signal);
+  std::signal(pending.signal, SIG_DFL);
   std::raise(pending.signal);
   return {};
 }
@@ -79,6 +80,15 @@ void handle(int signal, unsigned flags, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+void stop_at(int signal, unsigned flags) {
+  struct sigaction before{};
+  if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
+  handle(signal, flags, [](int received) {
+    pending.signal = received;
+    pending.runtime->interrupt(die_of_signal);
+  });
+}
+
 }  // namespace
 
 void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer) {
@@ -87,14 +97,12 @@ void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer) {
 }
 
 void stop_at_signals() {
-  for (int signal : {SIGINT, SIGTERM}) {
-    struct sigaction before{};
-    if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) continue;
-    handle(signal, SA_RESETHAND, [](int received) {
-      pending.signal = received;
-      pending.runtime->interrupt(die_of_signal);
-    });
-  }
+  for (int signal : {SIGINT, SIGTERM}) stop_at(signal, SA_RESETHAND);
+}
+
+void stop_for_reports() {
+  stop_at_signals();
+  stop_at(SIGPIPE, 0);  // It comes again with each flush.
 }
 
 void stop_after(double seconds) {

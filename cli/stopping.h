@@ -11,6 +11,7 @@ void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer);
 
 // Ctrl-C and SIGTERM, unless they are ignored or handled already. A second one ends the process at once.
 void stop_at_signals();
+void stop_for_reports();  // At a closed pipe too.
 void stop_after(double seconds);
 
 }  // namespace weft::cli

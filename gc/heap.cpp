@@ -66,7 +66,7 @@ void Heap::Parts::count_epoch() {
   size_t young_bytes = allocator.young_bytes();
   size_t old_bytes = allocator.old_bytes();
   statistics.epochs++;
-  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes + young_bytes);
+  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes + young_bytes + quota.outside_bytes);
 
   size_t logged = counter.pending_decrements().size() - postponed_decrements;
   counter.expire_roots();
@@ -231,7 +231,9 @@ void Heap::destroy_cells() {
 void Heap::set_automatic(bool automatic) { parts_->is_automatic = automatic; }
 bool Heap::is_automatic() const { return parts_->is_automatic; }
 
-size_t Heap::bytes_in_use() const { return parts_->allocator.old_bytes() + parts_->allocator.young_bytes(); }
+size_t Heap::bytes_in_use() const {
+  return parts_->allocator.old_bytes() + parts_->allocator.young_bytes() + parts_->quota.outside_bytes;
+}
 
 std::vector<Cell*> Heap::cells() const {
   std::vector<Cell*> all;

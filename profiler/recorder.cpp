@@ -93,7 +93,13 @@ Recorder::Node& Recorder::runtime_node(const char* name) {
 
 void Recorder::announce(Event::Kind kind) {
   Event event{kind, top().node->function, track_->id, last_ - start_, track_->thread_time};
+  Ticks before = read_counter();
   for (const auto& listener : listeners_) listener->on_event(profile_, event);
+  // The profile's clock stands still while a timeline is written.
+  Ticks spent = is_held_ ? 0 : read_counter() - before;
+  start_ += spent;
+  last_ += spent;
+  profile_.overhead += spent;
 }
 
 }  // namespace weft::profiler

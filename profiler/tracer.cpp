@@ -17,7 +17,7 @@ class Tracer final : public Recorder {
 
   void stop() override {
     charge();
-    profile_.overhead = profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
+    profile_.overhead += profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
     for (auto [executable, function] : functions_) {
       if (!executable->is_script() || !runtime_.jit) continue;
       profile_.tree.functions[function]

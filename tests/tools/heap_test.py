@@ -77,6 +77,16 @@ class LimitTest(ToolCase):
                 for (let i = 0; i < 1e5; i++) globalThis.last = ['x'.repeat(500)];
                 console.log(require('weft').eval('lua', "return {PEAK}"))""", "RangeError")
 
+    def test_parsing_json_stops_at_the_limit(self) -> None:
+        source = 'try { JSON.parse(`[${"{},".repeat(2e6)}1]`) } catch (error) { console.log(error.name) }'
+        self.assertEqual(self.weft("--max-heap=16M", "--lang=js", "-e", source).stdout, "RangeError\n")
+
+    def test_the_count_has_all_that_the_limit_has(self) -> None:
+        source = """local kept = {}
+            pcall(function() for i = 1, 1e6 do kept[i] = coroutine.wrap(coroutine.yield) kept[i]() end end)
+            print(collectgarbage("count") > 12 * 1024)"""
+        self.assertEqual(self.weft("--max-heap=16M", "-e", source).stdout, "true\n")
+
     def test_garbage_does_not_count(self) -> None:
         self.weft("--max-heap=8M", "-e", "collectgarbage 'stop' for i = 1, 1e6 do T = {} T[1] = T end")
 

@@ -109,6 +109,17 @@ class TracerTest(ToolCase):
                 self.weft(f"{option}=a.json", f"--lang={language}", "-e", source, status=status)
                 self.assert_is_whole(option)
 
+    def test_the_file_is_whole_after_a_closed_pipe(self) -> None:
+        script = "local t = {['on-click'] = function() end} t['on-click']() while true do print(1) end"
+        self.run_tool("sh", "-c", '"$0" --profile=table.txt -e "$1" | head -1', WEFT, script)
+        self.assertEqual(rows_of(self.text_of("table.txt"))["on-click"].calls, 1)
+
+    def test_no_file_is_written_twice_or_over_the_script(self) -> None:
+        (self.folder / "app.lua").write_text("print(1)")
+        self.assertIn("is the script", self.weft("--stats=./app.lua", "app.lua", status=2).stderr)
+        self.assertIn("two options", self.weft("--stats=a.json", "--profile=a.json", "app.lua", status=2).stderr)
+        self.assertEqual(self.text_of("app.lua"), "print(1)")
+
     def test_a_stack_overflow_unwinds_every_frame(self) -> None:
         for language, source in [("lua", "local function f() f() end pcall(f)"),
                                  ("js", "function f() { f() } try { f() } catch {}")]:

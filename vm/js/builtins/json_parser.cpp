@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "vm/js/builtins/json.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/number_text.h"
 
@@ -145,6 +146,7 @@ class JsonParser {
 
   Result<Value> array() {
     size_t first = TRY(list(']', [&] { return value(); }));
+    TRY(require_memory(thread_));
     Array* array = Array::create(thread_, std::span(pending_).subspan(first));
     pending_.resize(first);
     return array;
@@ -156,6 +158,7 @@ class JsonParser {
       if (!accept_token(':')) return unexpected();
       return value();
     }));
+    TRY(require_memory(thread_));
     size_t count = (pending_.size() - first) / 2;
     Object* object =
         Object::create(thread_, intrinsic(thread_, Intrinsic::ObjectPrototype), std::min(count, kMaxInlineSlots));

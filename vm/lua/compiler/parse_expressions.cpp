@@ -293,6 +293,7 @@ TableEntry* Parser::parse_table_entry() {
   } else if (accept(TokenKind::LeftBracket)) {
     entry->key = parse_expression();
     expect(TokenKind::RightBracket);
+    if (std::optional<Value> key = entry->key->constant(); key && key->is_string()) name = key->as_string();
   }
   if (entry->key) expect(TokenKind::Assign);
   entry->value = parse_expression();
