@@ -21,6 +21,7 @@ using Edge = HeapGraph::EdgeType;
 using Type = HeapGraph::NodeType;
 
 enum SyntheticNode : uint8_t { kRoot, kStackRoots, kRuntimeRoots, kFirstCell };
+constexpr uint64_t kEnd = kFirstCell;  // Only an id: its node follows the cells.
 constexpr uint32_t kNoName = 0;
 
 bool is_box(const gc::Cell& cell) { return cell.kind == static_cast<uint8_t>(CellKind::Box); }
@@ -46,6 +47,8 @@ class GraphBuilder final : gc::RootVisitor {
   HeapGraph build() {
     add_roots();
     for (gc::Cell* cell : cells_) add_cell(*cell);
+    // VS Code's reader fails if the last node retains another.
+    begin_node(Type::Synthetic, "(End)", kEnd, 0);
     name_tables();
     return std::move(graph_);
   }
@@ -123,6 +126,7 @@ class GraphBuilder final : gc::RootVisitor {
     if (runtime_.language(LanguageId::JavaScript))
       add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
     for (uint32_t node : {kStackRoots, kRuntimeRoots}) add_edge(Edge::Element, node, node);
+    add_edge(Edge::Element, kEnd, kFirstCell + cells_.size());
 
     begin_node(Type::Synthetic, "(Stack roots)", kStackRoots, 0);
     for (Thread* thread = &thread_; thread != nullptr; thread = thread->resumer) {
@@ -172,7 +176,7 @@ class GraphBuilder final : gc::RootVisitor {
   void add_cell(gc::Cell& cell) {
     CellDescription description = describe_cell(thread_, cell);
     uint64_t id =
-        kFirstCell +
+        kEnd + 1 +
         (reinterpret_cast<uintptr_t>(&cell) - reinterpret_cast<uintptr_t>(runtime_.heap.origin())) / gc::Heap::kGranule;
     begin_node(description.type, description.name, id, runtime_.heap.size_of(cell) + description.outside_bytes);
     Object* object = as_any_object(cell);
