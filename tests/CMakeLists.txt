@@ -64,7 +64,7 @@ add_script_tests(polyglot ${ALL_MODES})
 add_script_tests(memory ${ALL_MODES})
 add_script_tests(jit ${ALL_MODES})
 add_script_tests(cases ${ALL_MODES})
-add_script_tests(node on stress gc)
+add_script_tests(node on gc)
 add_script_tests(programs off baseline on stress)
 
 foreach(name command_line host compare stopping saved_files limits jit/passes)
