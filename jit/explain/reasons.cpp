@@ -51,7 +51,7 @@ std::string reason_at_field(const PropertyCache& cache, Value holder, bool is_lu
   if (holder.is_absent()) return "found that the variable had changed";
   if (shape == nullptr) return fmt::format("was applied to {}", name_types(tag_bit(holder.tag()), is_lua));
   if (std::ranges::count(std::span(cache.cases, cache.case_count), shape, &PropertyCase::shape) != 0)
-    return "found a value that it did not expect";
+    return "met a shape or a value that it was not compiled for";
   const char* object = is_lua ? "a table" : "an object";
   return cache.case_count == 0 ? fmt::format("met {} of another kind", object)
                                : fmt::format("met {} of a new shape, having seen {}", object, cache.case_count);
@@ -102,7 +102,10 @@ std::string GenericSite::reason() const {
       return is_subset(seconds, type::kInteger)
                  ? subject + " is outside the elements, in a hole, or not in an array"
                  : fmt::format("{} had {} for a key", subject, name_types(seconds, is_lua));
-    case Activity::Operator: return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, is_lua));
+    case Activity::Operator:
+      if (is_subset(firsts | seconds, type::kNumber | type::kAbsent))
+        return subject + " sees numbers now, but has met other types or an error";
+      return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, is_lua));
     case Activity::Call: return fmt::format("{} called {}", subject, name_types(firsts, is_lua));
     case Activity::Loop: return subject + " has bounds or an iterator for which there is no fast form";
     case Activity::Other: return subject + " is left to the runtime";
