@@ -1,5 +1,5 @@
 add_library(weft_fuzzing STATIC support.cpp)
-target_link_libraries(weft_fuzzing PUBLIC weft_profiler weft_debugger)
+target_link_libraries(weft_fuzzing PUBLIC weft_profiler)
 add_custom_target(fuzzers)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
@@ -12,3 +12,5 @@ foreach(source ${sources})
   add_dependencies(fuzzers ${target})
   add_test(NAME fuzz/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} 5 ${name})
 endforeach()
+
+target_link_libraries(framing_fuzzer PRIVATE weft_debugger)
