@@ -7,7 +7,7 @@ build=$root/build
 
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libmd-dev
-  libedit-dev nlohmann-json3-dev python3)
+  libedit-dev nlohmann-json3-dev liblua5.4-dev python3)
 test_packages=(lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 command -v node >/dev/null || test_packages+=(nodejs)

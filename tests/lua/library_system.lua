@@ -66,7 +66,7 @@ package.path = "/nowhere/?.lua"
 fails("module 'a.b' not found:\n\tno field package.preload['a.b']\n\tno file '/nowhere/a/b.lua'\n" ..
   "\tno file '/nowhere/a/b.so'\n\tno file '/nowhere/a.so'", require, "a.b")
 package.cpath = folder .. "/?"
-fails("weft does not support C modules", require, name)
+fails(("error loading module '%s' from file '%s':\n\t%s: file too short"):format(name, path, path), require, name)
 
 assert(os.rename(path, path .. ".moved") and os.remove(path .. ".moved"))
 assert(list(io.open(path)) == "nil " .. path .. ": No such file or directory 2" and not os.remove(path))

@@ -31,6 +31,7 @@ State& State::install(Runtime& runtime) {
 }
 
 void State::warn(std::string_view piece, bool continues) {
+  if (extension && extension->take_warning(piece, continues)) return;
   if (!in_warning_ && !continues && piece.starts_with('@')) {
     if (piece == "@on" || piece == "@off") warnings_on_ = piece == "@on";
     return;
@@ -78,6 +79,8 @@ void State::visit_roots(gc::RootVisitor& visitor) {
   for (Object* table : {globals, registry, loaded}) visitor.root(table);
   for (String* name : metamethod_names_) visitor.root(name);
   visitor.root(memory_error_);
+  visitor.root(collector);
+  if (extension) extension->visit_roots(visitor);
 }
 
 }  // namespace weft::lua

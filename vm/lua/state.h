@@ -25,6 +25,14 @@ enum class Metamethod : uint8_t {
 };
 inline constexpr size_t kMetamethodCount = static_cast<size_t>(Metamethod::Pairs) + 1;
 
+// What the C API adds to a State, once a program uses it.
+class Extension {
+ public:
+  virtual ~Extension() = default;
+  virtual bool take_warning(std::string_view piece, bool continues) = 0;  // False leaves it to the State.
+  virtual void visit_roots(gc::RootVisitor& visitor) = 0;
+};
+
 class State final : public Language {
  public:
   static State& install(Runtime& runtime);  // With an empty table of globals.
@@ -46,6 +54,8 @@ class State final : public Language {
   Object* globals = nullptr;
   Object* registry = nullptr;  // With the main thread at 1, the globals at 2, and "_LOADED".
   Object* loaded = nullptr;
+  Function* collector = nullptr;  // `collectgarbage`, whose settings lua_gc shares.
+  std::unique_ptr<Extension> extension;
 
  private:
   std::array<String*, kMetamethodCount> metamethod_names_{};

@@ -154,10 +154,13 @@ void Thread::visit_stack(gc::RootVisitor& visitor) {
   visit(error);
   for (const Resource& resource : resources) visit(resource.value);
   std::vector<const void*> frames;
-  for (StackWalker walker(*this); !walker.done(); walker.advance()) {
+  StackWalker walker(*this);
+  for (; !walker.done(); walker.advance()) {
     walker.frame().visit_roots(visitor);
     if (!saved_arguments.all().empty()) frames.push_back(walker.frame().address());
   }
+  // Foreign code may have left values below the first frame.
+  for (Value value : std::span(fiber.values, walker.frame().register_count())) visit(value);
   saved_arguments.keep_only(frames);
   for (const SavedArguments::Entry& saved : saved_arguments.all()) visit(saved.value);
   for (const NativeRange* range = native_ranges; range != nullptr; range = range->previous) {

@@ -4,6 +4,7 @@
 
 #include "vm/bytecode/liveness.h"
 #include "vm/stack/builtin.h"
+#include "vm/stack/foreign.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/x86_64/machine.h"
@@ -263,6 +264,8 @@ void StackWalker::enter(Link& link) {
   frame_.kind_ = link.kind;
   frame_.base_ = link.base;
   frame_.native_ = {};
+  if (link.kind == FrameKind::Builtin && is_foreign(*FrameHeader::of(link.base).function->executable))
+    frame_.kind_ = FrameKind::Foreign;
   if (link.kind != FrameKind::Optimized) return;
 
   // Optimized frames come in the same order on both stacks.

@@ -241,7 +241,7 @@ Result<Value> to_display_string(Thread& thread, Value value) {
   if (value.is_number()) return number_to_string(thread, value);
   if (value.is_nil()) return literal(thread, "nil");
   if (value.is_boolean()) return literal(thread, is_true(value) ? "true" : "false");
-  return make_string(thread, fmt::format("{}: {}", describe_type(thread, value), value.as_pointer()));
+  return make_string(thread, fmt::format("{}: {}", describe_type(thread, value), address_of(value)));
 }
 
 void add_base(Thread& thread, Object& globals) {

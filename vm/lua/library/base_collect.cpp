@@ -78,12 +78,14 @@ Returned base_collectgarbage(Thread& thread, Arguments arguments) {
   return literal(thread, kOptionNames[static_cast<size_t>(std::exchange(settings.mode, option))]);
 }
 
-constexpr Builtin kFunctions[] = {{"collectgarbage", base_collectgarbage, Builtin::kTransparent}};
+constexpr Builtin kCollector{"collectgarbage", base_collectgarbage, Builtin::kTransparent};
 
 }  // namespace
 
 void add_collectgarbage(Thread& thread, Object& globals) {
-  register_builtins(thread, globals, kFunctions, {new_userdata(thread, Settings{})});
+  Function*& collector = State::of(thread).collector;
+  if (collector == nullptr) collector = new_builtin(thread, kCollector, {new_userdata(thread, Settings{})});
+  set_field(thread, globals, kCollector.name, collector);
 }
 
 }  // namespace weft::lua

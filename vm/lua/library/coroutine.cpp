@@ -16,6 +16,17 @@ Result<Thread*> check_coroutine(Thread& thread, Arguments arguments) {
   return raise_argument_type_error(thread, arguments, 0, "thread");
 }
 
+// The C API starts a coroutine, or starts it anew, by pushing a function on it.
+bool has_pushed_body(const Thread& coroutine) {
+  return coroutine.status == Status::Finished && coroutine.top.position > 0;
+}
+
+WEFT_COLD void take_pushed_body(Thread& coroutine) {
+  coroutine.will_change();
+  coroutine.body = coroutine.top.base[--coroutine.top.position];
+  coroutine.status = Status::Fresh;
+}
+
 std::string_view status_name(const Thread& coroutine) {
   switch (coroutine.status) {
     case Status::Running: return "running";
@@ -25,7 +36,7 @@ std::string_view status_name(const Thread& coroutine) {
     case Status::Failed:
     case Status::Finished: break;
   }
-  return "dead";
+  return has_pushed_body(coroutine) ? "suspended" : "dead";
 }
 
 bool is_active(const Thread& coroutine) {
@@ -52,6 +63,7 @@ WEFT_INLINE bool succeeded(Thread& thread, Resumed outcome) {
 
 // Pushes what the coroutine yields or returns, or else an error.
 WEFT_INLINE bool try_resume(Thread& thread, Thread& coroutine, std::span<const Value> values) {
+  if (has_pushed_body(coroutine)) take_pushed_body(coroutine);
   if (coroutine.status == Status::Suspended || coroutine.status == Status::Fresh) [[likely]]
     return succeeded(thread, resume(thread, coroutine, values));
   return push_refusal(thread,
@@ -94,9 +106,9 @@ WEFT_INLINE Returned coroutine_yield(Thread& thread, Arguments arguments) {
   if (!thread.is_yieldable()) [[unlikely]]
     return raise_message(thread, thread.is_main() ? "attempt to yield from outside a coroutine"
                                                   : "attempt to yield across a C-call boundary");
-  Value* first_result = thread.stack_end();
   TRY(yield(thread, arguments.from(0)));
-  return arguments.results_in(pushed_since(thread, first_result));
+  // From the end, since C code may have popped what was yielded.
+  return arguments.results_in(pushed_since(thread, thread.stack_end() - thread.passed.size()));
 }
 
 Returned coroutine_close(Thread& thread, Arguments arguments) {

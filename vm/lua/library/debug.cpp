@@ -12,20 +12,6 @@
 namespace weft::lua {
 namespace {
 
-struct UpvalueReference {
-  bool exists() const { return index < function->capture_count(); }
-  Box* box() const { return function->captures()[index]; }
-
-  std::string_view name() const {
-    if (!function->executable->is_script()) return "";
-    const CodeDescription& description = static_cast<const Code*>(function->executable)->description;
-    return description.hides_debug_info ? "(no name)" : std::string_view(description.captures[index].name);
-  }
-
-  Function* function;
-  uint64_t index;
-};
-
 // A function, and then a number.
 Result<UpvalueReference> check_upvalue(Thread& thread, Arguments arguments, size_t first) {
   auto number = static_cast<uint64_t>(TRY(check_integer(thread, arguments, first + 1)));
@@ -79,11 +65,6 @@ Returned setmetatable(Thread& thread, Arguments arguments) {
   }
   thread.runtime->set_metatable_of(arguments[0], metatable.is_nil() ? nullptr : metatable.as_object());
   return arguments[0];
-}
-
-Slot* find_user_value(Value value, int64_t number) {
-  bool exists = value.is_userdata() && number >= 1 && number <= value.as_userdata()->value_count;
-  return exists ? &value.as_userdata()->values()[number - 1] : nullptr;
 }
 
 Returned getuservalue(Thread& thread, Arguments arguments) {
@@ -148,6 +129,17 @@ constexpr Builtin kBuiltins[] = {
 };
 
 }  // namespace
+
+std::string_view UpvalueReference::name() const {
+  const Code* code = script_of(*function);
+  if (code == nullptr) return "";
+  return code->description.hides_debug_info ? "(no name)" : std::string_view(code->description.captures[index].name);
+}
+
+Slot* find_user_value(Value value, int64_t number) {
+  bool exists = value.is_userdata() && number >= 1 && number <= value.as_userdata()->value_count;
+  return exists ? &value.as_userdata()->values()[number - 1] : nullptr;
+}
 
 Object* open_debug(Thread& thread) {
   Object* library = new_library(thread, kBuiltins, debug_frame_builtins().size() + debug_hook_builtins().size());

@@ -1,4 +1,4 @@
-// What the parts of the debug library share.
+// What the parts of the debug library share, with each other and with the C API.
 #pragma once
 
 #include "vm/lua/library/support.h"
@@ -15,6 +15,37 @@ struct Subject {
   Thread& thread;
   size_t first;  // The index of the other arguments.
 };
+
+struct UpvalueReference {
+  bool exists() const { return index < function->capture_count(); }
+  Box* box() const { return function->captures()[index]; }
+  std::string_view name() const;
+
+  Function* function;
+  uint64_t index;
+};
+
+// A local, a temporary or a vararg.
+struct FrameSlot {
+  Value read(Frame& frame) const { return is_vararg ? frame.read_vararg(index) : frame.read(index); }
+  void write(Frame& frame, Value value) const {
+    is_vararg ? frame.write_vararg(index, value) : frame.write(index, value);
+  }
+
+  std::string_view name;
+  uint32_t index;
+  bool is_vararg = false;
+};
+
+// Scripts number all of these from 1.
+std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number);
+int64_t number_of_register(const Frame& frame, uint32_t reg);
+std::optional<std::string_view> parameter_name(const Function& function, int64_t number);
+Slot* find_user_value(Value value, int64_t number);
+
+const Code* script_of(const Function& function);  // Null for a built-in.
+const char* kind_of_function(const Code* code);   // The field `what`.
+Result<Value> active_lines(Thread& thread, const Code& code);
 
 // What the call or return that the thread's hook is being told of passes, if it is being told of one.
 std::optional<Transfer> current_transfer(const Thread& thread);

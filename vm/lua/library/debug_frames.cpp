@@ -9,10 +9,6 @@
 namespace weft::lua {
 namespace {
 
-const Code* script_of(const Function& function) {
-  return function.executable->is_script() ? static_cast<const Code*>(function.executable) : nullptr;
-}
-
 bool walk_to(StackWalker& walker, int64_t level) { return level >= 0 && walker.skip(static_cast<size_t>(level)); }
 
 // Scripts number a frame's variables from 1, and then its temporaries. A generic loop's cursor has no number.
@@ -39,41 +35,13 @@ class Numbering {
   uint32_t first_temporary_ = 0;
 };
 
-struct FrameSlot {
-  std::string_view name;
-  uint32_t index;
-  bool is_vararg = false;
-};
-
-std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
-  // JavaScript's registers hold what Lua cannot.
-  if (frame.code() ? !is_lua(*frame.code()) : frame.function().is_embedded()) return std::nullopt;
-  if (number <= 0) {
-    if (number == 0 || number < -static_cast<int64_t>(frame.vararg_count())) return std::nullopt;
-    return FrameSlot{"(vararg)", static_cast<uint32_t>(-number - 1), true};
-  }
-  Numbering numbering(frame);
-  uint64_t reg = numbering.register_of(number);
-  if (reg >= frame.register_count()) return std::nullopt;
-  FrameSlot slot{frame.code() ? "(temporary)" : "(C temporary)", static_cast<uint32_t>(reg)};
-  if (const LocalVariable* local = numbering.local(number); local && !frame.code()->description.hides_debug_info) {
-    slot.name = local->name;
-  }
-  return slot;
-}
-
-Result<Value> parameter_name(Thread& thread, const Function& function, int64_t number) {
-  const Code* code = script_of(function);
-  if (!code || code->description.hides_debug_info || number < 1 || number > code->description.parameter_count) {
-    return Value::nil();
-  }
-  return make_string(thread, code->description.locals[number - 1].name);
-}
-
 Returned getlocal(Thread& thread, Arguments arguments) {
   auto [subject, first] = Subject(thread, arguments);
   int64_t number = TRY(check_integer(thread, arguments, first + 1));
-  if (arguments[first].is_function()) return parameter_name(thread, *arguments[first].as_function(), number);
+  if (arguments[first].is_function()) {
+    std::optional<std::string_view> name = parameter_name(*arguments[first].as_function(), number);
+    return name ? make_string(thread, *name) : Value::nil();
+  }
 
   int64_t level = TRY(check_integer(thread, arguments, first));
   StackWalker walker(subject);
@@ -81,8 +49,7 @@ Returned getlocal(Thread& thread, Arguments arguments) {
   Frame& frame = walker.frame();
   std::optional<FrameSlot> slot = find_slot(frame, number);
   if (!slot) return Value::nil();
-  Value value = slot->is_vararg ? frame.read_vararg(slot->index) : frame.read(slot->index);
-  return arguments.results(TRY(make_string(thread, slot->name)), value);
+  return arguments.results(TRY(make_string(thread, slot->name)), slot->read(frame));
 }
 
 Returned setlocal(Thread& thread, Arguments arguments) {
@@ -95,11 +62,7 @@ Returned setlocal(Thread& thread, Arguments arguments) {
   Frame& frame = walker.frame();
   std::optional<FrameSlot> slot = find_slot(frame, number);
   if (!slot) return Value::nil();
-  if (slot->is_vararg) {
-    frame.write_vararg(slot->index, value);
-  } else {
-    frame.write(slot->index, value);
-  }
+  slot->write(frame, value);
   return make_string(thread, slot->name);
 }
 
@@ -143,9 +106,7 @@ class Report {
     TRY(add_text("short_src", visible_source(code_)));
     add_integer("linedefined", code_ ? code_->description.first_line : -1);
     add_integer("lastlinedefined", code_ ? code_->description.last_line : -1);
-    if (!code_) return add_text("what", "C");
-    if (!is_lua(*code_)) return add_text("what", "JavaScript");
-    return add_text("what", code_->description.first_line == 0 ? "main" : "Lua");
+    return add_text("what", kind_of_function(code_));
   }
 
   Result<void> add_name() {
@@ -155,7 +116,7 @@ class Report {
   }
 
   void add_transfer(std::optional<Transfer> transfer) {
-    add_integer("ftransfer", transfer ? Numbering(walker_->frame()).number_of(transfer->first) : 0);
+    add_integer("ftransfer", transfer ? number_of_register(walker_->frame(), transfer->first) : 0);
     add_integer("ntransfer", transfer ? transfer->count : 0);
   }
 
@@ -166,11 +127,7 @@ class Report {
   }
 
   Result<void> add_active_lines() {
-    if (!code_) return {};
-    Object* lines = new_table(thread_);
-    add("activelines", lines);
-    if (code_->description.hides_debug_info) return {};
-    for (int line : code_->lines) TRY(set_element(thread_, *lines, line, Value::boolean(true)));
+    if (code_) add("activelines", TRY(active_lines(thread_, *code_)));
     return {};
   }
 
@@ -226,6 +183,49 @@ constexpr Builtin kBuiltins[] = {{"debug.getinfo", getinfo},
                                  {"debug.traceback", debug_traceback}};
 
 }  // namespace
+
+const Code* script_of(const Function& function) {
+  return function.executable->is_script() ? static_cast<const Code*>(function.executable) : nullptr;
+}
+
+std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
+  // JavaScript's registers hold what Lua cannot.
+  if (frame.code() ? !is_lua(*frame.code()) : frame.function().is_embedded()) return std::nullopt;
+  if (number <= 0) {
+    if (number == 0 || number < -static_cast<int64_t>(frame.vararg_count())) return std::nullopt;
+    return FrameSlot{"(vararg)", static_cast<uint32_t>(-number - 1), true};
+  }
+  Numbering numbering(frame);
+  uint64_t reg = numbering.register_of(number);
+  if (reg >= frame.register_count()) return std::nullopt;
+  FrameSlot slot{frame.code() ? "(temporary)" : "(C temporary)", static_cast<uint32_t>(reg)};
+  if (const LocalVariable* local = numbering.local(number); local && !frame.code()->description.hides_debug_info) {
+    slot.name = local->name;
+  }
+  return slot;
+}
+
+int64_t number_of_register(const Frame& frame, uint32_t reg) { return Numbering(frame).number_of(reg); }
+
+std::optional<std::string_view> parameter_name(const Function& function, int64_t number) {
+  const Code* code = script_of(function);
+  if (!code || code->description.hides_debug_info || number < 1 || number > code->description.parameter_count)
+    return std::nullopt;
+  return code->description.locals[number - 1].name;
+}
+
+const char* kind_of_function(const Code* code) {
+  if (!code) return "C";
+  if (!is_lua(*code)) return "JavaScript";
+  return code->description.first_line == 0 ? "main" : "Lua";
+}
+
+Result<Value> active_lines(Thread& thread, const Code& code) {
+  Object* lines = new_table(thread);
+  if (code.description.hides_debug_info) return lines;
+  for (int line : code.lines) TRY(set_element(thread, *lines, line, Value::boolean(true)));
+  return lines;
+}
 
 std::span<const Builtin> debug_frame_builtins() { return kBuiltins; }
 

@@ -2,6 +2,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/liveness.h"
 #include "vm/lua/library/debug.h"
+#include "vm/lua/library/hook_probe.h"
 #include "vm/stack/call.h"
 
 namespace weft::lua {
@@ -40,70 +41,40 @@ bool starts_line(const Code& code, uint32_t index, uint32_t previous) {
          !is_passed_over(code, index, previous);
 }
 
-class HookProbe final : public Probe {
+class ScriptHook final : public HookProbe {
  public:
-  static const HookProbe* of(const Thread& thread) { return dynamic_cast<const HookProbe*>(thread.probe.get()); }
-
-  HookProbe(std::string_view mask, int64_t period)
-      : wants_calls_(mask.find('c') != std::string_view::npos),
-        wants_returns_(mask.find('r') != std::string_view::npos),
-        wants_lines_(mask.find('l') != std::string_view::npos),
-        period_(period),
-        countdown_(period) {}
-
-  bool wants_anything() const { return wants_calls_ || wants_returns_ || wants_lines_ || period_ > 0; }
-  std::string mask() const {
-    return std::string(wants_calls_, 'c').append(wants_returns_, 'r').append(wants_lines_, 'l');
-  }
-  int64_t period() const { return period_; }
-  std::optional<Transfer> transfer() const { return transfer_; }
-
-  Result<void> on_call(Thread& thread, Transfer arguments) override {
-    if (!wants_calls_) return {};
-    return report_transfer(thread, StackWalker(thread).frame().was_tail_called() ? "tail call" : "call", arguments);
-  }
-
-  Result<void> on_return(Thread& thread, Transfer results) override {
-    return wants_returns_ ? report_transfer(thread, "return", results) : Result<void>();
-  }
-
-  Result<void> on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) override {
-    if (period_ > 0 && --countdown_ == 0) {
-      countdown_ = period_;
-      TRY(report(thread, "count"));
-    }
-    // `previous` may be of another function, if an error came between.
-    if (!wants_lines_ || !starts_line(code, index, std::min(previous, index))) return {};
-    return report(thread, "line", code.description.hides_debug_info ? Value::nil() : Value::integer(code.lines[index]));
-  }
+  using HookProbe::HookProbe;
 
  private:
-  static Result<void> report(Thread& thread, std::string_view event, Value line = {}) {
-    Value hook = hook_of(thread);
-    if (hook.is_function()) TRY(call(thread, hook, {literal(thread, event), line}, CallReason::Probe));
-    return {};
+  Result<void> report(Thread& thread, HookEvent event, std::optional<int> line) override {
+    return call_script_hook(thread, event, line);
   }
-
-  Result<void> report_transfer(Thread& thread, std::string_view event, Transfer values) {
-    transfer_ = values;
-    Result<void> result = report(thread, event);
-    transfer_.reset();
-    return result;
-  }
-
-  bool wants_calls_, wants_returns_, wants_lines_;
-  int64_t period_, countdown_;
-  std::optional<Transfer> transfer_;
 };
+
+constexpr std::string_view kEventLetters = "crl";
+
+unsigned parse_mask(std::string_view letters, int64_t period) {
+  unsigned mask = period > 0 ? mask_of(HookEvent::Count) : 0;
+  for (size_t event = 0; event < kEventLetters.size(); event++)
+    if (letters.find(kEventLetters[event]) != std::string_view::npos) mask |= mask_of(static_cast<HookEvent>(event));
+  return mask;
+}
+
+std::string letters_of(const HookProbe& probe) {
+  std::string letters;
+  for (size_t event = 0; event < kEventLetters.size(); event++)
+    if (probe.wants(static_cast<HookEvent>(event))) letters += kEventLetters[event];
+  return letters;
+}
 
 Returned sethook(Thread& thread, Arguments arguments) {
   auto [subject, first] = Subject(thread, arguments);
   std::shared_ptr<HookProbe> probe;
   if (!arguments[first].is_nil()) {
-    std::string_view mask = TRY(check_text(thread, arguments, first + 1));
+    std::string_view letters = TRY(check_text(thread, arguments, first + 1));
     TRY(check_function(thread, arguments, first));
-    probe = std::make_shared<HookProbe>(mask, TRY(optional_integer(thread, arguments, first + 2, 0)));
-    if (!probe->wants_anything()) probe.reset();
+    int64_t period = TRY(optional_integer(thread, arguments, first + 2, 0));
+    if (unsigned mask = parse_mask(letters, period)) probe = std::make_shared<ScriptHook>(mask, period);
   }
   TRY(raw_set(thread, hooks_table(thread), &subject, arguments[first]));
   subject.attach(std::move(probe));
@@ -114,12 +85,50 @@ Returned gethook(Thread& thread, Arguments arguments) {
   Thread& subject = Subject(thread, arguments).thread;
   const HookProbe* probe = HookProbe::of(subject);
   if (!probe) return Value::nil();
-  return arguments.results(hook_of(subject), literal(thread, probe->mask()), Value::integer(probe->period()));
+  Value hook = dynamic_cast<const ScriptHook*>(probe) ? hook_of(subject) : literal(thread, "external hook");
+  return arguments.results(hook, literal(thread, letters_of(*probe)), Value::integer(probe->period));
 }
 
 constexpr Builtin kBuiltins[] = {{"debug.sethook", sethook}, {"debug.gethook", gethook}};
 
 }  // namespace
+
+Result<void> HookProbe::on_call(Thread& thread, Transfer arguments) {
+  if (!wants(HookEvent::Call)) return {};
+  bool is_tail_call = StackWalker(thread).frame().was_tail_called();
+  return report_transfer(thread, is_tail_call ? HookEvent::TailCall : HookEvent::Call, arguments);
+}
+
+Result<void> HookProbe::on_return(Thread& thread, Transfer results) {
+  return wants(HookEvent::Return) ? report_transfer(thread, HookEvent::Return, results) : Result<void>();
+}
+
+Result<void> HookProbe::on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) {
+  if (wants(HookEvent::Count) && --countdown_ == 0) {
+    countdown_ = period;
+    TRY(report(thread, HookEvent::Count, std::nullopt));
+  }
+  // `previous` may be of another function, if an error came between.
+  if (!wants(HookEvent::Line) || !starts_line(code, index, std::min(previous, index))) return {};
+  bool has_lines = !code.description.hides_debug_info;
+  return report(thread, HookEvent::Line, has_lines ? std::optional<int>(code.lines[index]) : std::nullopt);
+}
+
+Result<void> HookProbe::report_transfer(Thread& thread, HookEvent event, Transfer values) {
+  transfer_ = values;
+  Result<void> result = report(thread, event, std::nullopt);
+  transfer_.reset();
+  return result;
+}
+
+Result<void> call_script_hook(Thread& thread, HookEvent event, std::optional<int> line) {
+  constexpr std::string_view kNames[] = {"call", "return", "line", "count", "tail call"};
+  Value hook = hook_of(thread);
+  if (!hook.is_function()) return {};
+  Value name = literal(thread, kNames[static_cast<size_t>(event)]);
+  TRY(call(thread, hook, {name, line ? Value::integer(*line) : Value::nil()}, CallReason::Probe));
+  return {};
+}
 
 std::optional<Transfer> current_transfer(const Thread& thread) {
   const HookProbe* probe = HookProbe::of(thread);

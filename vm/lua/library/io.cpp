@@ -9,9 +9,14 @@
 #include "vm/lua/library/io_transfer.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
+#include "vm/stack/call.h"
 
 namespace weft::lua {
 namespace {
+
+using api::close_file;
+using api::close_pipe;
+using api::refuse_to_close;
 
 // The first upvalue of every function here is one Userdata with these values.
 enum Shared : uint8_t { kMetatable, kInput, kOutput, kSharedCount };
@@ -22,7 +27,7 @@ Stream& stream_of(Value file) { return *static_cast<Stream*>(file.as_userdata()-
 
 bool is_file(Arguments arguments, Value value) {
   return value.is_userdata() && value.as_userdata()->metatable == shared(arguments, kMetatable).get().as_object() &&
-         value.as_userdata()->size == sizeof(Stream);
+         value.as_userdata()->size >= sizeof(Stream);
 }
 
 Result<Stream*> check_stream(Thread& thread, Arguments arguments) {
@@ -46,22 +51,15 @@ Returned true_or_failure(Thread& thread, Arguments arguments, bool succeeded) {
   return succeeded ? Value::boolean(true) : system_failure(thread, arguments);
 }
 
-Returned close_file(Thread& thread, Arguments arguments, Stream& stream) {
-  return true_or_failure(thread, arguments, std::fclose(stream.file) == 0);
-}
-
-Returned close_pipe(Thread& thread, Arguments arguments, Stream& stream) {
-  return process_outcome(thread, arguments, pclose(stream.file));
-}
-
-Returned refuse_to_close(Thread& thread, Arguments arguments, Stream& stream) {
-  stream.close = refuse_to_close;
-  return arguments.results(Value::nil(), literal(thread, "cannot close standard file"));
-}
-
-Returned close_stream(Thread& thread, Arguments arguments, Stream& stream) {
+// The library's own ways to close are taken without a call into C.
+Returned close_stream(Thread& thread, Arguments arguments, Value file) {
+  Stream& stream = stream_of(file);
   if (!stream.close) return raise_error(thread, "attempt to use a closed file");
-  return std::exchange(stream.close, nullptr)(thread, arguments, stream);
+  if (stream.close == refuse_to_close) return arguments.results(Value::nil(), literal(thread, api::kCannotClose));
+  api::CFunction close = std::exchange(stream.close, nullptr);
+  if (close == close_file) return true_or_failure(thread, arguments, std::fclose(stream.file) == 0);
+  if (close == close_pipe) return process_outcome(thread, arguments, pclose(stream.file));
+  return arguments.results_in(TRY(call_for_all(thread, api::function_for(thread, close), {&file, 1})));
 }
 
 Value new_file(Thread& thread, Value metatable, Stream stream) {
@@ -138,17 +136,18 @@ Returned select_default(Thread& thread, Arguments arguments) {
 }
 
 Returned file_close(Thread& thread, Arguments arguments) {
-  return close_stream(thread, arguments, *TRY(check_stream(thread, arguments)));
+  TRY(check_stream(thread, arguments));
+  return close_stream(thread, arguments, arguments[0]);
 }
 
 Returned io_close(Thread& thread, Arguments arguments) {
   if (arguments.size() > 0) return file_close(thread, arguments);
-  return close_stream(thread, arguments, stream_of(shared(arguments, kOutput).get()));
+  return close_stream(thread, arguments, shared(arguments, kOutput).get());
 }
 
 Returned file_release(Thread& thread, Arguments arguments) {
   Stream* stream = TRY(check_stream(thread, arguments));
-  if (stream->close) TRY(close_stream(thread, arguments, *stream));
+  if (stream->close && stream->file) TRY(close_stream(thread, arguments, arguments[0]));
   return Returned::none();
 }
 
@@ -190,7 +189,7 @@ Returned lines_step(Thread& thread, Arguments arguments) {
   Value* first_result = thread.stack_end();
   if (!TRY(read_values(thread, stream, formats, 1))) return raise_error(thread, std::strerror(errno));
   if (!first_result->is_nil()) return arguments.results_in(pushed_since(thread, first_result));
-  if (upvalue_data<bool>(arguments, 0)) TRY(close_stream(thread, arguments, stream));
+  if (upvalue_data<bool>(arguments, 0)) TRY(close_stream(thread, arguments, iteration.values()[0].get()));
   return Returned::none();
 }
 

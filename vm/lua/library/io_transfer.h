@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <span>
 
+#include "vm/lua/api/modules.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/thread.h"
 
@@ -11,10 +12,8 @@ namespace weft::lua {
 
 // Laid out as luaL_Stream.
 struct Stream {
-  using Close = Returned (*)(Thread&, Arguments, Stream&);
-
   std::FILE* file;
-  Close close;  // Null once it is closed.
+  api::CFunction close;  // Null once it is closed.
 };
 
 // Pushes a value for each format, or one line if there is none. Stops after the first that fails, which gives nil.

@@ -2,10 +2,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
+#include "vm/lua/api/modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
@@ -22,8 +21,6 @@ constexpr std::string_view kDefaultPath =
 constexpr std::string_view kDefaultNativePath =
     "/usr/local/lib/lua/5.4/?.so;/usr/lib/x86_64-linux-gnu/lua/5.4/?.so;/usr/lib/lua/5.4/?.so;"
     "/usr/local/lib/lua/5.4/loadall.so;./?.so";
-
-constexpr std::string_view kNoNativeModules = "weft does not support C modules";
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
@@ -93,10 +90,24 @@ Returned search_lua(Thread& thread, Arguments arguments) {
   return arguments.results(loaded.function, TRY(make_string(thread, search.text)));
 }
 
+// For "a.b-2" the function is luaopen_a_b, or else luaopen_2.
+api::Symbol find_opener(Thread& thread, const std::string& file, std::string_view module) {
+  std::string name = replace_all(module, ".", "_");
+  size_t mark = name.find('-');
+  api::Symbol symbol = api::load_symbol(thread, file.c_str(), "luaopen_" + name.substr(0, mark));
+  if (mark == std::string::npos || symbol.outcome != api::Symbol::kNoFunction) return symbol;
+  return api::load_symbol(thread, file.c_str(), "luaopen_" + name.substr(mark + 1));
+}
+
 Returned search_library(Thread& thread, Arguments arguments, std::string_view name, std::string_view library) {
   Search search = TRY(search_field(thread, arguments, library, "cpath"));
-  if (search.found) return raise_load_error(thread, name, search.text, kNoNativeModules);
-  return make_string(thread, search.text);
+  if (!search.found) return make_string(thread, search.text);
+  api::Symbol opener = find_opener(thread, search.text, name);
+  if (opener.outcome == api::Symbol::kFound)
+    return arguments.results(opener.value, TRY(make_string(thread, search.text)));
+  if (opener.outcome == api::Symbol::kNoFunction && name != library)
+    return make_string(thread, fmt::format("no module '{}' in file '{}'", name, search.text));
+  return raise_load_error(thread, name, search.text, opener.error);
 }
 
 Returned search_native(Thread& thread, Arguments arguments) {
@@ -161,12 +172,10 @@ Returned package_searchpath(Thread& thread, Arguments arguments) {
 
 Returned package_loadlib(Thread& thread, Arguments arguments) {
   const char* path = TRY(check_text(thread, arguments, 0)).data();
-  TRY(check_string(thread, arguments, 1));
-  bool exists = access(path, R_OK) == 0;
-  std::string message = exists ? fmt::format("{}: {}", path, kNoNativeModules)
-                               : fmt::format("{}: cannot open shared object file: {}", path, std::strerror(errno));
-  return arguments.results(Value::nil(), TRY(make_string(thread, message)),
-                           literal(thread, exists ? "absent" : "open"));
+  api::Symbol symbol = api::load_symbol(thread, path, std::string(TRY(check_text(thread, arguments, 1))));
+  if (symbol.outcome == api::Symbol::kFound) return symbol.value;
+  return arguments.results(Value::nil(), TRY(make_string(thread, symbol.error)),
+                           literal(thread, symbol.outcome == api::Symbol::kNoLibrary ? "open" : "init"));
 }
 
 constexpr Builtin kFunctions[] = {{"package.loadlib", package_loadlib}, {"package.searchpath", package_searchpath}};

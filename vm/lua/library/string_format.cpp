@@ -207,8 +207,8 @@ class Formatter {
   Result<void> convert_pointer(const Conversion& conversion) {
     TRY(allow(conversion, Conversion::kLeft));
     Value value = arguments_[index_];
-    bool has_address = (value.is_cell() || value.is_pointer()) && value.as_pointer() != nullptr;
-    append_field(conversion, has_address ? fmt::format("{}", value.as_pointer()) : "(null)");
+    const void* address = address_of(value);
+    append_field(conversion, address != nullptr ? fmt::format("{}", address) : "(null)");
     return {};
   }
 

@@ -107,6 +107,12 @@ WEFT_INLINE Result<Value> make_string(Thread& thread, std::string_view text) {
   return raise_out_of_memory(thread);
 }
 
+// As %p shows it, and as C knows it. Null for a value that has none.
+inline const void* address_of(Value value) {
+  if (value.is_userdata()) return value.as_userdata()->data();
+  return value.is_cell() || value.is_pointer() ? value.as_pointer() : nullptr;
+}
+
 Value number_to_string(Thread& thread, Value number);
 
 inline Object* new_table(Thread& thread, uint32_t name_count = 0) {

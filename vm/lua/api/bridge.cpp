@@ -1,0 +1,140 @@
+#include "vm/lua/api/bridge.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace weft::lua::api {
+namespace {
+
+void* reallocate(void* /*data*/, void* block, size_t /*old_size*/, size_t size) {
+  if (size != 0) return std::realloc(block, size);
+  std::free(block);
+  return nullptr;
+}
+
+Box* upvalue_at(lua_State* state, int index) {
+  Thread& thread = stack_of(state);
+  if (thread.top.kind != FrameKind::Builtin) return nullptr;
+  Function& function = Arguments(thread.top.base, 0).callee();
+  auto position = static_cast<size_t>(LUA_REGISTRYINDEX - index - 1);
+  return position < function.capture_count() ? function.captures()[position] : nullptr;
+}
+
+}  // namespace
+
+// A lua_State, for as long as its thread lives.
+struct Bridge::Peer final : Dependent {
+  Peer(Thread& thread, Bridge& bridge) : state{&thread, &bridge} {}
+
+  void invalidate() override {
+    state.bridge->recent_thread_ = nullptr;
+    state.bridge->peers_.erase(state.thread);
+  }
+
+  std::array<char, LUA_EXTRASPACE> extra_space{};  // Modules find it just before the state.
+  lua_State state;
+};
+
+Bridge& Bridge::of(Thread& thread) {
+  std::unique_ptr<Extension>& extension = State::of(thread).extension;
+  if (!extension) extension = std::make_unique<Bridge>(*thread.runtime);
+  return static_cast<Bridge&>(*extension);
+}
+
+Bridge::Bridge(Runtime& runtime) : runtime(runtime), language(State::of(*runtime.main_thread)), allocator(reallocate) {}
+
+lua_State* Bridge::existing_state_of(Thread& thread) const {
+  auto found = peers_.find(&thread);
+  return found == peers_.end() ? nullptr : &found->second->state;
+}
+
+lua_State* Bridge::find_state(Thread& thread) {
+  static_assert(offsetof(Peer, extra_space) + LUA_EXTRASPACE == offsetof(Peer, state));
+  lua_State* state = existing_state_of(thread);
+  if (state == nullptr) {
+    auto peer = std::make_shared<Peer>(thread, *this);
+    if (auto main = peers_.find(runtime.main_thread); main != peers_.end())
+      peer->extra_space = main->second->extra_space;
+    runtime.depend_on(thread, peer);
+    state = &peer->state;
+    peers_.emplace(&thread, std::move(peer));
+  }
+  recent_thread_ = &thread;
+  return recent_state_ = state;
+}
+
+Function* Bridge::function_for(CFunction function) {
+  Function*& known = functions_[function];
+  if (known == nullptr) {
+    Userdata* owner = new_userdata(*runtime.main_thread, ForeignFunction(*this, function));
+    auto* executable = static_cast<ForeignFunction*>(owner->data());
+    executable->owner = owner;
+    known = Function::create(runtime, executable, 0);
+  }
+  return known;
+}
+
+String* Bridge::name_for(const char* text) {
+  String*& cached = names_[reinterpret_cast<uintptr_t>(text) % names_.size()];
+  if (cached != nullptr && std::strcmp(cached->data(), text) == 0) return cached;
+  String* string = runtime.string(text);
+  if (string != nullptr && string->is_interned()) cached = string;
+  return string;
+}
+
+bool Bridge::take_warning(std::string_view piece, bool continues) {
+  if (warner && *warner != nullptr) (*warner)(warner_data, std::string(piece).c_str(), continues);
+  return warner.has_value();
+}
+
+void Bridge::visit_roots(gc::RootVisitor& visitor) {
+  for (auto [address, function] : functions_) visitor.root(function);
+  for (String* name : names_) visitor.root(name);
+}
+
+Function* function_for(Thread& thread, CFunction function) { return Bridge::of(thread).function_for(function); }
+
+// To C, a coroutine that has not started is an empty thread with its body pushed. A failed one keeps its frames.
+[[clang::preserve_most]] void open_idle_stack(lua_State* state) {
+  Thread& thread = *state->thread;
+  if (thread.status == Thread::Status::Resuming) return;
+  thread.will_change();
+  if (!thread.fiber && !thread.acquire_fiber(Fiber::kCoroutineLimit)) fail_for_memory(state);
+  if (thread.status == Thread::Status::Fresh) {
+    thread.push(std::exchange(thread.body, {}));
+    thread.status = Thread::Status::Finished;
+  }
+  if (thread.top.kind != FrameKind::Builtin && thread.top.kind != FrameKind::FiberBase)
+    open_frame(thread, *hidden_function(*state->bridge));
+}
+
+Value pseudo_value(lua_State* state, int index, Value missing) {
+  if (index == LUA_REGISTRYINDEX) return state->bridge->language.registry;
+  Box* box = upvalue_at(state, index);
+  return box != nullptr ? box->get() : missing;
+}
+
+void store(lua_State* state, int index, Value value) {
+  if (index > LUA_REGISTRYINDEX) {
+    *slot_at(state, index) = value;
+  } else if (Box* box = upvalue_at(state, index)) {
+    box->set(state->bridge->runtime, value);
+  }
+}
+
+// Finalizers wait for the next call or loop of a script.
+void collect_if_due(lua_State* state) {
+  Runtime& runtime = state->bridge->runtime;
+  runtime.poll_quietly(*runtime.current_thread);
+}
+
+void fail_for_memory(lua_State* state) { fail(state, raise_out_of_memory); }
+
+const char* push_text(lua_State* state, std::string_view text) {
+  String* string = state->bridge->runtime.string(text);
+  if (string == nullptr) fail_for_memory(state);
+  push_new(state, string);
+  return string->data();
+}
+
+}  // namespace weft::lua::api

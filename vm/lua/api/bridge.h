@@ -1,0 +1,218 @@
+// The model behind Lua's C API.
+//
+// A C function is a transparent built-in, and its Lua stack is that built-in's frame, so the collector sees exactly
+// what C has pushed. Nothing moves, so pointers into strings and userdata need no pinning. A lua_State stands for a
+// Thread. Whichever state an operation names, any script that it runs, and any error, is on the current thread.
+//
+// An error is raised as everywhere else. Only when weft's own C++ frames have returned does `unwind` jump over those
+// of C, to the innermost ForeignCall. So no object with a destructor may be alive where an API function can fail.
+#pragma once
+
+#include <array>
+#include <lua5.4/lua.hpp>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "vm/lua/api/modules.h"
+#include "vm/lua/library/support.h"
+#include "vm/stack/call.h"
+#include "vm/stack/foreign.h"
+
+extern "C" int lua_closethread(lua_State* state, lua_State* from);  // Newer than Debian's headers.
+
+namespace weft::lua::api {
+
+class Bridge;
+struct ForeignCall;
+
+struct HookSetting {
+  lua_Hook function = nullptr;
+  int mask = 0;
+  int count = 0;
+};
+
+}  // namespace weft::lua::api
+
+struct lua_State {
+  weft::Thread* thread;
+  weft::lua::api::Bridge* bridge;
+  weft::lua::api::ForeignCall* call = nullptr;  // The innermost.
+  weft::lua::api::HookSetting new_hook = {};    // A signal handler may set it, so it takes effect at a safe place.
+  std::atomic<bool> has_new_hook = false;
+};
+
+namespace weft::lua::api {
+
+// What a C function's closures run. It lives in a Userdata, its owner.
+struct ForeignFunction : Builtin {
+  static ForeignFunction* of(Value value) {
+    bool is_c = value.is_function() && is_foreign(*value.as_function()->executable);
+    return is_c ? static_cast<ForeignFunction*>(value.as_function()->executable) : nullptr;
+  }
+
+  ForeignFunction(Bridge& bridge, CFunction function);
+  void suggest_name(std::string_view text);  // For profilers and the debugger. The first one stays.
+
+  Bridge* bridge;
+  CFunction function;
+  std::array<char, 48> given_name{};
+};
+
+// Where errors and continuations leave C.
+struct ForeignCall {
+  static constexpr int kUnwound = INT32_MIN;
+
+  explicit ForeignCall(lua_State* state) : state(state), previous(std::exchange(state->call, this)) {}
+  ForeignCall(const ForeignCall&) = delete;
+  ForeignCall& operator=(const ForeignCall&) = delete;
+  ~ForeignCall() { state->call = previous; }
+
+  int attempt(CFunction function);  // Its result, or kUnwound.
+
+  lua_State* state;
+  ForeignCall* previous;
+  lua_KFunction continuation = nullptr;  // If it was not an error that unwound.
+  lua_KContext context;
+  int status;
+  bool is_hook = false;
+  bool hook_yields = false;
+  std::array<void*, 5> target;
+};
+
+// The API's part of one runtime.
+class Bridge final : public Extension {
+ public:
+  static Bridge& of(Thread& thread);
+
+  explicit Bridge(Runtime& runtime);
+
+  lua_State* state_of(Thread& thread) { return &thread == recent_thread_ ? recent_state_ : find_state(thread); }
+  lua_State* current() { return state_of(*runtime.current_thread); }
+  lua_State* existing_state_of(Thread& thread) const;
+
+  Function* function_for(CFunction function);  // Always the same one, so that two pushes of it are equal.
+  String* name_for(const char* text);          // Null without memory.
+  const char* keep(std::string_view text) { return kept_.emplace(text).first->c_str(); }
+
+  bool take_warning(std::string_view piece, bool continues) override;
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  Runtime& runtime;
+  State& language;
+  bool owns_runtime = false;
+  lua_CFunction panic = nullptr;
+  lua_Alloc allocator;
+  void* allocator_data = nullptr;
+  std::optional<lua_WarnFunction> warner;
+  void* warner_data = nullptr;
+
+ private:
+  struct Peer;
+
+  lua_State* find_state(Thread& thread);
+
+  Thread* recent_thread_ = nullptr;
+  lua_State* recent_state_ = nullptr;
+  std::unordered_map<Thread*, std::shared_ptr<Peer>> peers_;
+  std::unordered_map<CFunction, Function*> functions_;
+  std::array<String*, 251> names_{};  // By the address of the C string, which is most often a literal.
+  std::unordered_set<std::string> kept_;
+};
+
+[[noreturn]] void unwind(lua_State* state);  // With the error that the current thread has raised.
+[[noreturn]] void continue_with(lua_State* state, lua_KFunction continuation, int status, lua_KContext context);
+int status_of_error(Value error);
+
+void apply_new_hook(lua_State* state);
+Function* hidden_function(Bridge& bridge);  // Of the frames that C does not see as levels of the stack.
+
+[[clang::preserve_most]] void open_idle_stack(lua_State* state);
+Value pseudo_value(lua_State* state, int index, Value missing);
+void store(lua_State* state, int index, Value value);
+void close_slots_from(lua_State* state, const Value* first);
+void collect_if_due(lua_State* state);
+
+// The thread, with a top frame that values can be pushed on. It must be asked for again after a collection.
+WEFT_INLINE Thread& stack_of(lua_State* state) {
+  if (state->thread->status != Thread::Status::Running) [[unlikely]]
+    open_idle_stack(state);
+  return *state->thread;
+}
+
+WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::nil()) {
+  Thread& thread = stack_of(state);
+  if (index > 0) return static_cast<uint32_t>(index) <= thread.top.position ? thread.top.base[index - 1] : missing;
+  return index > LUA_REGISTRYINDEX ? thread.stack_end()[index] : pseudo_value(state, index, missing);
+}
+
+WEFT_INLINE Value* slot_at(lua_State* state, int index) {
+  Thread& thread = stack_of(state);
+  return index > 0 ? thread.top.base + index - 1 : thread.stack_end() + index;
+}
+
+WEFT_INLINE int type_of(Value value) {
+  static constexpr auto kTypes = [] {
+    std::array<int8_t, kTagLimit> types{LUA_TNIL,    LUA_TBOOLEAN,       LUA_TBOOLEAN, LUA_TNUMBER,
+                                        LUA_TNUMBER, LUA_TLIGHTUSERDATA, LUA_TNONE};
+    auto string = static_cast<size_t>(Tag::String);
+    for (size_t tag = string; tag < kTagLimit; tag++)
+      types[tag] =
+          static_cast<int8_t>(tag <= static_cast<size_t>(Tag::Thread) ? LUA_TSTRING + tag - string : LUA_TUSERDATA);
+    return types;
+  }();
+  return value.is_js_function() ? LUA_TFUNCTION : kTypes[static_cast<size_t>(value.tag())];
+}
+
+WEFT_INLINE void push(lua_State* state, Value value) { stack_of(state).push(value); }
+WEFT_INLINE void drop(lua_State* state, uint32_t count) { stack_of(state).top.position -= count; }
+
+WEFT_INLINE Value pop(lua_State* state) {
+  Thread& thread = stack_of(state);
+  return thread.top.base[--thread.top.position];
+}
+
+WEFT_INLINE int push_typed(lua_State* state, Value value) {
+  push(state, value);
+  return type_of(value);
+}
+
+// For a value that has just been allocated: a C function may make any amount of garbage before it returns.
+WEFT_INLINE void push_new(lua_State* state, Value value) {
+  push(state, value);
+  if (state->thread->runtime->current_thread->poll_word.load(std::memory_order_relaxed) == 0) [[unlikely]]
+    collect_if_due(state);
+}
+
+// Runs `body(current thread)` where script can run.
+template <class Body>
+WEFT_INLINE void enter(lua_State* state, Body body) {
+  Thread& thread = *state->thread->runtime->current_thread;
+  if (&thread == running_thread) [[likely]]
+    return body(thread);
+  run_on_fiber(thread, [&] { body(thread); });
+}
+
+// Likewise, for a body that returns a Result, which is unwrapped. Nothing can yield across it.
+template <class Body>
+WEFT_INLINE auto perform(lua_State* state, Body body) {
+  decltype(body(*state->thread)) result = Thrown{};
+  enter(state, [&](Thread& thread) {
+    NoYieldScope no_yield(thread);
+    result = body(thread);
+  });
+  if (result.threw()) [[unlikely]]
+    unwind(state);
+  return result.value();
+}
+
+template <class Raise>
+[[noreturn]] void fail(lua_State* state, Raise raise) {
+  perform(state, [&](Thread& thread) -> Result<void> { return raise(thread); });
+  __builtin_unreachable();
+}
+
+[[noreturn]] void fail_for_memory(lua_State* state);
+const char* push_text(lua_State* state, std::string_view text);
+
+}  // namespace weft::lua::api

@@ -1,0 +1,164 @@
+// Calls into C and out of it, errors, and continuations.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "vm/lua/api/bridge.h"
+
+using namespace weft;
+using namespace weft::lua;
+using namespace weft::lua::api;
+
+namespace {
+
+constexpr const char* kNameless = "(C function)";
+
+int run_continuation(lua_State* state) {
+  ForeignCall& call = *state->call;
+  return std::exchange(call.continuation, nullptr)(state, call.status, call.context);
+}
+
+// The slots of a function that has returned may yield while they close.
+Result<void> close_frame(Thread& thread) {
+  while (!thread.resources.empty() && thread.resources.back().variable >= thread.top.base) {
+    Value resource = thread.resources.back().value;
+    thread.resources.pop_back();
+    TRY(State::of(thread).close(thread, resource, Value::nil()));
+  }
+  return {};
+}
+
+Returned run_foreign(Thread& thread, Arguments arguments) {
+  auto& foreign = *static_cast<ForeignFunction*>(arguments.callee().executable);
+  ForeignCall call(foreign.bridge->state_of(thread));
+  int count = call.attempt(foreign.function);
+  while (count == ForeignCall::kUnwound && call.continuation != nullptr) count = call.attempt(run_continuation);
+  if (call.state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
+    apply_new_hook(call.state);
+  if (static_cast<uint32_t>(count) > thread.top.position) [[unlikely]] {
+    if (count == ForeignCall::kUnwound) return Thrown{};
+    return raise_error(thread, "a C function returned more values than it has on its stack");
+  }
+  if (!thread.resources.empty()) [[unlikely]]
+    TRY(close_frame(thread));
+  return arguments.results_in({thread.stack_end() - count, thread.stack_end()});
+}
+
+// Lets a call yield if there is a continuation, and tells whether it has: every switch replaces Thread::passed.
+class YieldWatch {
+ public:
+  YieldWatch(lua_State* state, Thread& thread, lua_KFunction continuation)
+      : thread_(thread),
+        may_yield_(continuation != nullptr && state->thread == &thread && thread.is_yieldable()),
+        previous_(std::exchange(thread.passed, {&mark_, 0})) {
+    if (!may_yield_) thread.non_yieldable++;
+  }
+  YieldWatch(const YieldWatch&) = delete;
+  YieldWatch& operator=(const YieldWatch&) = delete;
+  ~YieldWatch() {
+    if (!has_yielded()) thread_.passed = previous_;
+    if (!may_yield_) thread_.non_yieldable--;
+  }
+
+  bool may_yield() const { return may_yield_; }
+  bool has_yielded() const { return thread_.passed.data() != &mark_; }
+
+ private:
+  Thread& thread_;
+  bool may_yield_;
+  Value mark_;
+  std::span<const Value> previous_;
+};
+
+// Replaces the function in the slot, and all above it, with its results.
+Result<void> call_slot(lua_State* state, Thread& thread, Value* slot, int wanted) {
+  if (state->has_new_hook.load(std::memory_order_relaxed)) apply_new_hook(state);
+  std::span<Value> results = TRY(call_for_all(thread, *slot, {slot + 1, state->thread->stack_end()}));
+  thread.pop_to(results.data());
+  Thread& owner = stack_of(state);
+  owner.pop_to(slot);
+  size_t count = wanted == LUA_MULTRET ? results.size() : wanted;
+  for (size_t i = 0; i < count; i++) owner.push(i < results.size() ? results[i] : Value::nil());
+  return {};
+}
+
+}  // namespace
+
+ForeignFunction::ForeignFunction(Bridge& bridge, CFunction function)
+    : Builtin(kNameless, run_foreign, kTransparent), bridge(&bridge), function(function) {
+  entry = enter_foreign;
+}
+
+void ForeignFunction::suggest_name(std::string_view text) {
+  if (name != kNameless || text.empty()) return;
+  text.copy(given_name.data(), given_name.size() - 1);
+  name = given_name.data();
+}
+
+// The compiler's own jump saves three words, where the C library's costs as much as the rest of a call.
+[[gnu::noinline]] int ForeignCall::attempt(CFunction function) {
+  if (__builtin_setjmp(target.data()) != 0) return kUnwound;
+  return function(state);
+}
+
+void api::unwind(lua_State* state) {
+  lua_State* current = state->bridge->current();
+  if (current->call != nullptr) {
+    if (current->thread->top.kind != FrameKind::FiberBase) running_thread = current->thread;
+    __builtin_longjmp(current->call->target.data(), 1);
+  }
+  push(state, current->thread->error);
+  if (state->bridge->panic != nullptr) state->bridge->panic(state);
+  std::abort();
+}
+
+void api::continue_with(lua_State* state, lua_KFunction continuation, int status, lua_KContext context) {
+  state->call->continuation = continuation;
+  state->call->status = status;
+  state->call->context = context;
+  unwind(state);
+}
+
+int api::status_of_error(Value error) {
+  std::string_view text = error.is_string() ? error.as_string()->view() : "";
+  if (text == "not enough memory") return LUA_ERRMEM;
+  return text == "error in error handling" ? LUA_ERRERR : LUA_ERRRUN;
+}
+
+int lua_error(lua_State* state) {
+  fail(state, [&](Thread& thread) { return thread.raise(value_at(state, -1)); });
+}
+
+void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext context, lua_KFunction continuation) {
+  bool threw = false;
+  bool yielded = false;
+  enter(state, [&](Thread& thread) {
+    YieldWatch watch(state, thread, continuation);
+    threw = call_slot(state, thread, slot_at(state, -argument_count - 1), wanted).threw();
+    yielded = watch.has_yielded();
+  });
+  if (threw) unwind(state);
+  if (yielded) continue_with(state, continuation, LUA_YIELD, context);
+}
+
+int lua_pcallk(lua_State* state, int argument_count, int wanted, int handler_index, lua_KContext context,
+               lua_KFunction continuation) {
+  int status = LUA_OK;
+  bool continues = false;
+  enter(state, [&](Thread& thread) {
+    YieldWatch watch(state, thread, continuation);
+    Value* slot = slot_at(state, -argument_count - 1);
+    Catcher catcher(thread, handler_index == 0 ? Value::nil() : value_at(state, handler_index));
+    if (call_slot(state, thread, slot, wanted).threw()) {
+      Value error = catcher.recover();
+      stack_of(state).pop_to(slot);
+      push(state, error);
+      status = status_of_error(error);
+    } else if (watch.has_yielded()) {
+      status = LUA_YIELD;
+    }
+    continues = status != LUA_OK && watch.may_yield();
+  });
+  if (continues) continue_with(state, continuation, status, context);
+  return status;
+}

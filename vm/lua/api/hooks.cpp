@@ -1,0 +1,96 @@
+// Hooks that are C functions. One runs in a frame of its own, which the C API does not count as a level.
+#include "vm/lua/api/bridge.h"
+#include "vm/lua/library/hook_probe.h"
+#include "vm/stack/coroutine.h"
+#include "vm/stack/walker.h"
+
+using namespace weft;
+using namespace weft::lua;
+using namespace weft::lua::api;
+
+namespace {
+
+struct Notice {
+  lua_Hook hook;
+  lua_Debug record;
+};
+
+int run_hook(lua_State* state) {
+  auto& notice = *static_cast<Notice*>(pop(state).as_pointer());
+  state->call->is_hook = true;
+  notice.hook(state, &notice.record);
+  if (!state->call->hook_yields) return 0;
+  Thread& thread = *state->thread;
+  thread.non_yieldable--;
+  bool threw = yield(thread, {thread.stack_end(), 0}).threw();
+  thread.non_yieldable++;
+  if (threw) unwind(state);
+  return 0;
+}
+
+class ForeignHook final : public HookProbe {
+ public:
+  explicit ForeignHook(HookSetting setting) : HookProbe(setting.mask, setting.count), function(setting.function) {}
+
+  const lua_Hook function;
+
+ private:
+  Result<void> report(Thread& thread, HookEvent event, std::optional<int> line) override {
+    Notice notice{function, {}};
+    notice.record.event = static_cast<int>(event);
+    notice.record.currentline = line.value_or(-1);
+    notice.record.i_ci = static_cast<CallInfo*>(const_cast<void*>(StackWalker(thread).frame().address()));
+    TRY(call(thread, hidden_function(Bridge::of(thread)), {Value::pointer(&notice)}, CallReason::Probe));
+    return {};
+  }
+};
+
+// What C gets for a hook of debug.sethook, to put back later.
+void relay_to_script(lua_State* state, lua_Debug* record) {
+  std::optional<int> line = record->currentline >= 0 ? std::optional(record->currentline) : std::nullopt;
+  perform(state, [&](Thread& thread) { return call_script_hook(thread, static_cast<HookEvent>(record->event), line); });
+}
+
+HookSetting hook_of(lua_State* state) {
+  if (state->has_new_hook) return state->new_hook;
+  const HookProbe* probe = HookProbe::of(*state->thread);
+  if (probe == nullptr) return {};
+  const auto* foreign = dynamic_cast<const ForeignHook*>(probe);
+  return {foreign != nullptr ? foreign->function : relay_to_script, static_cast<int>(probe->mask),
+          static_cast<int>(probe->period)};
+}
+
+Result<void> apply_new_hooks(Thread& current) {
+  for (Thread* thread = &current; thread != nullptr; thread = thread->resumer) {
+    lua_State* state = Bridge::of(current).existing_state_of(*thread);
+    if (state != nullptr && state->has_new_hook) apply_new_hook(state);
+  }
+  return {};
+}
+
+}  // namespace
+
+Function* api::hidden_function(Bridge& bridge) {
+  Function* function = bridge.function_for(run_hook);
+  ForeignFunction::of(function)->suggest_name("(C hook)");
+  return function;
+}
+
+void api::apply_new_hook(lua_State* state) {
+  state->has_new_hook = false;
+  HookSetting setting = state->new_hook;
+  state->thread->will_change();
+  state->thread->attach(setting.function != nullptr ? std::make_shared<ForeignHook>(setting) : nullptr);
+}
+
+void lua_sethook(lua_State* state, lua_Hook hook, int mask, int count) {
+  state->new_hook = hook != nullptr && mask != 0 ? HookSetting{hook, mask, count} : HookSetting{};
+  Thread::Status status = state->thread->status;
+  if (status != Thread::Status::Running && status != Thread::Status::Resuming) return apply_new_hook(state);
+  state->has_new_hook = true;
+  state->bridge->runtime.interrupt(apply_new_hooks);
+}
+
+lua_Hook lua_gethook(lua_State* state) { return hook_of(state).function; }
+int lua_gethookmask(lua_State* state) { return hook_of(state).mask; }
+int lua_gethookcount(lua_State* state) { return hook_of(state).count; }

@@ -1,0 +1,164 @@
+// The C API's tables, userdata and metatables.
+#include <algorithm>
+
+#include "vm/lua/api/bridge.h"
+#include "vm/lua/library/debug.h"
+
+using namespace weft;
+using namespace weft::lua;
+using namespace weft::lua::api;
+
+namespace {
+
+Value globals_of(lua_State* state) { return state->bridge->language.registry->get_integer(LUA_RIDX_GLOBALS); }
+
+WEFT_INLINE Object& table_at(lua_State* state, int index) { return *value_at(state, index).as_object(); }
+
+String* name_for(lua_State* state, const char* text) {
+  String* name = state->bridge->name_for(text);
+  if (name == nullptr) fail_for_memory(state);
+  return name;
+}
+
+Value get_fully(lua_State* state, Value receiver, Value key) {
+  return perform(state, [&](Thread& thread) { return get(thread, receiver, key); });
+}
+
+WEFT_INLINE Value get_value(lua_State* state, Value receiver, Value key) {
+  if (receiver.is_object()) {
+    Object& table = *receiver.as_object();
+    Value value = key.is_integer() ? table.get_integer(key.as_integer()) : table.get(key);
+    if (!value.is_nil() || table.metatable == nullptr) return value;
+  }
+  return get_fully(state, receiver, key);
+}
+
+// Pops the value.
+void set_value(lua_State* state, Value receiver, Value key, bool is_spelled = false) {
+  Value value = value_at(state, -1);
+  perform(state, [&](Thread& thread) { return state->bridge->language.set(thread, receiver, key, value, is_spelled); });
+  drop(state, 1);
+}
+
+void set_named(lua_State* state, Value receiver, const char* text) {
+  String* name = name_for(state, text);
+  if (ForeignFunction* foreign = ForeignFunction::of(value_at(state, -1))) foreign->suggest_name(name->view());
+  set_value(state, receiver, name, name->is_interned());
+}
+
+void set_raw(lua_State* state, Object& table, Value key) {
+  Value value = pop(state);
+  perform(state, [&](Thread& thread) { return raw_set(thread, table, key, value); });
+}
+
+}  // namespace
+
+int lua_getglobal(lua_State* state, const char* name) {
+  return push_typed(state, get_value(state, globals_of(state), name_for(state, name)));
+}
+
+int lua_getfield(lua_State* state, int index, const char* name) {
+  return push_typed(state, get_value(state, value_at(state, index), name_for(state, name)));
+}
+
+int lua_gettable(lua_State* state, int index) {
+  Value value = get_value(state, value_at(state, index), value_at(state, -1));
+  *slot_at(state, -1) = value;
+  return type_of(value);
+}
+
+int lua_geti(lua_State* state, int index, lua_Integer key) {
+  return push_typed(state, get_value(state, value_at(state, index), Value::integer(key)));
+}
+
+int lua_rawget(lua_State* state, int index) {
+  Object& table = table_at(state, index);
+  return push_typed(state, table.get(pop(state)));
+}
+
+int lua_rawgeti(lua_State* state, int index, lua_Integer key) {
+  return push_typed(state, table_at(state, index).get_integer(key));
+}
+
+int lua_rawgetp(lua_State* state, int index, const void* key) {
+  return push_typed(state, table_at(state, index).get(Value::pointer(key)));
+}
+
+void lua_setglobal(lua_State* state, const char* name) { set_named(state, globals_of(state), name); }
+void lua_setfield(lua_State* state, int index, const char* name) { set_named(state, value_at(state, index), name); }
+
+void lua_settable(lua_State* state, int index) {
+  set_value(state, value_at(state, index), value_at(state, -2));
+  drop(state, 1);
+}
+
+void lua_seti(lua_State* state, int index, lua_Integer key) {
+  Value receiver = value_at(state, index);
+  if (receiver.is_object() && receiver.as_object()->metatable == nullptr) return lua_rawseti(state, index, key);
+  set_value(state, receiver, Value::integer(key));
+}
+
+void lua_rawset(lua_State* state, int index) {
+  set_raw(state, table_at(state, index), value_at(state, -2));
+  drop(state, 1);
+}
+
+void lua_rawseti(lua_State* state, int index, lua_Integer key) {
+  Object& table = table_at(state, index);
+  if (!table.set_integer(state->bridge->runtime, key, pop(state))) fail_for_memory(state);
+}
+
+void lua_rawsetp(lua_State* state, int index, const void* key) {
+  set_raw(state, table_at(state, index), Value::pointer(key));
+}
+
+int lua_next(lua_State* state, int index) {
+  Object& table = table_at(state, index);
+  Value key = pop(state);
+  std::optional<Object::Cursor> cursor = key.is_nil() ? 0 : table.cursor_after(key);
+  if (!cursor) fail(state, [](Thread& thread) { return raise_message(thread, "invalid key to 'next'"); });
+  Value value;
+  if (!table.next(*cursor, key, value)) return 0;
+  push(state, key);
+  push(state, value);
+  return 1;
+}
+
+void lua_createtable(lua_State* state, int element_count, int name_count) {
+  Object* table = new_table(*state->thread, std::clamp<int>(name_count, 0, Shape::kMaxInlineSlots));
+  if (element_count > 0 && !table->reserve_elements(state->bridge->runtime, element_count)) fail_for_memory(state);
+  push_new(state, table);
+}
+
+void* lua_newuserdatauv(lua_State* state, size_t size, int value_count) {
+  Userdata* userdata = Userdata::create(state->bridge->runtime, size, value_count);
+  if (userdata == nullptr) fail_for_memory(state);
+  push_new(state, userdata);
+  return userdata->data();
+}
+
+int lua_getiuservalue(lua_State* state, int index, int number) {
+  if (const Slot* slot = find_user_value(value_at(state, index), number)) return push_typed(state, slot->get());
+  lua_pushnil(state);
+  return LUA_TNONE;
+}
+
+int lua_setiuservalue(lua_State* state, int index, int number) {
+  Slot* slot = find_user_value(value_at(state, index), number);
+  Value value = pop(state);
+  if (slot != nullptr) slot->set(state->bridge->runtime.heap, value);
+  return slot != nullptr;
+}
+
+int lua_getmetatable(lua_State* state, int index) {
+  Object* metatable = state->bridge->runtime.metatable_of(value_at(state, index));
+  if (metatable != nullptr) push(state, metatable);
+  return metatable != nullptr;
+}
+
+int lua_setmetatable(lua_State* state, int index) {
+  Value subject = value_at(state, index);
+  Value metatable = pop(state);
+  state->bridge->runtime.set_metatable_of(subject, metatable.is_object() ? metatable.as_object() : nullptr);
+  return 1;
+}

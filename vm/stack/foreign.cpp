@@ -1,0 +1,45 @@
+#include "vm/stack/foreign.h"
+
+#include "gc/poison.h"
+#include "vm/stack/switching.h"
+#include "vm/stack/x86_64/machine.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t kForeignHeadroom = size_t{512} << 10;  // Left to the foreign code that is waiting on the fiber.
+
+void run_visit(boost::context::detail::transfer_t from) {
+  // The walker follows frame pointers from here to the frames that were on the fiber before.
+  auto* link = static_cast<machine::FrameLink*>(__builtin_frame_address(0));
+  link->caller = static_cast<machine::FrameLink*>(const_cast<void*>(running_thread->builtin_frame));
+  (*static_cast<const std::function<void()>*>(from.data))();
+  switching::jump_fcontext(from.fctx, nullptr);
+}
+
+}  // namespace
+
+void run_on_fiber(Thread& thread, const std::function<void()>& body) {
+  void* bottom = thread.fiber.values;
+  if (thread.top.kind != FrameKind::FiberBase)
+    bottom = static_cast<char*>(const_cast<void*>(thread.builtin_frame)) - kForeignHeadroom;
+  Thread* outer = running_thread;
+  switching::make_current(thread);
+  void* context = boost::context::detail::make_fcontext(bottom, Fiber::kSlack, run_visit);
+  unpoison_stack(switching::jump_fcontext(context, const_cast<std::function<void()>*>(&body)).fctx, bottom);
+  running_thread = outer;
+}
+
+WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
+  [[clang::musttail]] return enter_builtin(thread, arguments, count, executable);
+}
+
+void open_frame(Thread& thread, Function& builtin) {
+  Value* base = thread.first_free_slot() + kHeaderSlots;
+  FrameHeader& header = FrameHeader::of(base);
+  header.caller.set(thread.top.base, Link::site(thread.top.kind, thread.top.position));
+  header.function = &builtin;
+  thread.top.set(base, Link::site(FrameKind::Builtin, 0));
+}
+
+}  // namespace weft
