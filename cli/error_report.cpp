@@ -49,6 +49,17 @@ std::string excerpt_for_stack(Thread& thread, std::string_view message) {
   return innermost;
 }
 
+// Of a JavaScript error whose own frames are gone, as when a module fails to load. Otherwise null.
+const js::StackEntry* lost_origin(Thread& thread, Value error) {
+  const js::Error* object = js::as<js::Error>(error);
+  if (!object || !object->origin.source) return nullptr;
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    const Code* code = walker.frame().code();
+    if (code && code->description.source == object->origin.source) return nullptr;
+  }
+  return &object->origin;
+}
+
 // Its upvalue says whether to show the source.
 Returned handle_message(Thread& thread, Arguments arguments) {
   Value error = arguments[0];
@@ -64,7 +75,9 @@ Returned handle_message(Thread& thread, Arguments arguments) {
     message = description.is_string() ? std::string(description.as_string()->view())
                                       : fmt::format("(error object is a {} value)", lua::type_name(error));
   }
-  if (lua::is_true(lua::upvalue(arguments, 0).get())) message += excerpt_for_stack(thread, message);
+  const js::StackEntry* origin = lost_origin(thread, error);
+  if (lua::is_true(lua::upvalue(arguments, 0).get()))
+    message += origin ? excerpt(origin->source->text, 1, origin->line) : excerpt_for_stack(thread, message);
   return lua::make_string(thread, message + '\n' + lua::traceback(thread, 1));
 }
 

@@ -61,10 +61,8 @@ Result<Value> next_tick(Thread& thread, Arguments arguments) {
   return Value::undefined();
 }
 
-constexpr Native kFunctions[] = {{"process.cwd", cwd},
-                                 {"process.exit", exit_process, 1},
-
-                                 {"process.nextTick", next_tick, 1}};
+constexpr Native kFunctions[] = {
+    {"process.cwd", cwd}, {"process.exit", exit_process, 1}, {"process.nextTick", next_tick, 1}};
 constexpr Native kHrtime("process.hrtime", hrtime, 1), kHrtimeBigInt("process.hrtime.bigint", hrtime_bigint);
 constexpr Native kMemoryUsage("process.memoryUsage", memory_usage), kRss("process.memoryUsage.rss", resident_bytes);
 constexpr Native kUptime("process.uptime", uptime);
