@@ -53,7 +53,8 @@ function(add_script_tests folder)
       endif()
       add_test(NAME ${folder}/${file}:${mode} COMMAND ${command} ${FLAGS_${mode}} ${file}
                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-      set_tests_properties(${folder}/${file}:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT})
+      set_tests_properties(${folder}/${file}:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
+                           ENVIRONMENT C_MODULES=${CMAKE_CURRENT_BINARY_DIR}/c_api)
     endforeach()
   endforeach()
 endfunction()
@@ -65,6 +66,8 @@ add_script_tests(memory ${ALL_MODES})
 add_script_tests(jit ${ALL_MODES})
 add_script_tests(cases ${ALL_MODES})
 add_script_tests(node on gc)
+add_script_tests(c_api ${ALL_MODES})
+add_subdirectory(c_api)
 add_script_tests(programs off baseline on stress)
 
 foreach(name command_line host compare stopping saved_files limits jit/passes)

@@ -120,5 +120,5 @@ void luaL_checkstack(lua_State* state, int count, const char* message) {
 void luaL_checkversion_(lua_State* state, lua_Number version, size_t number_sizes) {
   if (number_sizes != LUAL_NUMSIZES) luaL_error(state, "core and library have incompatible numeric types");
   if (version != lua_version(state))
-    luaL_error(state, "version mismatch: app. needs Lua %f, library is %f", version, lua_version(state));
+    luaL_error(state, "version mismatch: app. needs %f, Lua core provides %f", version, lua_version(state));
 }

@@ -96,7 +96,7 @@ void ForeignFunction::suggest_name(std::string_view text) {
 }
 
 // The compiler's own jump saves three words, where the C library's costs as much as the rest of a call.
-[[gnu::noinline]] int ForeignCall::attempt(CFunction function) {
+[[gnu::noinline, clang::disable_tail_calls]] int ForeignCall::attempt(CFunction function) {
   if (__builtin_setjmp(target.data()) != 0) return kUnwound;
   return function(state);
 }
