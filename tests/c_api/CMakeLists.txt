@@ -1,8 +1,9 @@
 add_library(probe MODULE module/control.c module/debug.c module/states.c module/values.c)
 add_library(unlinkable MODULE module/unlinkable.c)
 foreach(module probe unlinkable)
-  # The options for the executable do not suit a shared library.
-  set_target_properties(${module} PROPERTIES PREFIX "" COMPILE_OPTIONS "-Wall;-Wextra;-Werror" LINK_OPTIONS "")
+  # The options for the executable do not suit a shared library. Like Debian's modules, these keep no frame pointers.
+  set_target_properties(${module} PROPERTIES PREFIX "" LINK_OPTIONS ""
+                        COMPILE_OPTIONS "-Wall;-Wextra;-Werror;-O2;-fomit-frame-pointer")
 endforeach()
 
 add_test(NAME c_api/exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:weft> $<TARGET_FILE:probe>)

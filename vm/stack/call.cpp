@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/stack/builtin.h"
+#include "vm/stack/foreign.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/x86_64/machine.h"
@@ -39,6 +40,8 @@ WEFT_INLINE Returned enter(Thread& thread, Value* call_base, uint32_t count, Cal
   if (is_opaque) {
     thread.native_ranges = &range;
     thread.non_yieldable++;
+  } else if (thread.top.kind == FrameKind::Builtin) {
+    machine_frame_of(thread.top.base) = builtin_frame;
   }
 
   Function* function = call_base->as_function();

@@ -2,7 +2,6 @@
 
 #include "gc/poison.h"
 #include "vm/stack/switching.h"
-#include "vm/stack/x86_64/machine.h"
 
 namespace weft {
 namespace {
@@ -10,9 +9,6 @@ namespace {
 constexpr size_t kForeignHeadroom = size_t{512} << 10;  // Left to the foreign code that is waiting on the fiber.
 
 void run_visit(boost::context::detail::transfer_t from) {
-  // The walker follows frame pointers from here to the frames that were on the fiber before.
-  auto* link = static_cast<machine::FrameLink*>(__builtin_frame_address(0));
-  link->caller = static_cast<machine::FrameLink*>(const_cast<void*>(running_thread->builtin_frame));
   (*static_cast<const std::function<void()>*>(from.data))();
   switching::jump_fcontext(from.fctx, nullptr);
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "vm/stack/builtin.h"
+#include "vm/stack/frame_layout.h"
 
 namespace weft {
 
@@ -11,6 +12,12 @@ namespace weft {
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable);
 
 inline bool is_foreign(const Executable& executable) { return executable.entry == enter_foreign; }
+
+// Foreign code need not keep frame pointers. So a built-in that calls script notes its machine frame, in the part of its
+// header that only scripts use, and the walker goes on from there.
+inline const void*& machine_frame_of(Value* base) {
+  return *reinterpret_cast<const void**>(&FrameHeader::of(base).open_count);
+}
 
 // Script runs only on its thread's own fiber. This takes foreign code there from any other machine stack. The thread
 // must be its runtime's current one, and have no frame or be waiting in a foreign one.

@@ -295,6 +295,7 @@ void StackWalker::advance() {
     enter_level(frame_.level_ - 1);
   } else {
     enter(FrameHeader::of(arguments).caller);
+    if (frame_.kind_ == FrameKind::Foreign) native_cursor_ = machine_frame_of(frame_.base_);
   }
 }
 
