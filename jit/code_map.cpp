@@ -33,6 +33,10 @@ void CodeMap::add_optimized(OptimizedCode& code, OriginTable origins) {
   if (writes_perf_map_) name_for_perf(code.linked, fmt::format("{} [optimized]", code.name));
 }
 
+void CodeMap::add_pattern(const LinkedCode& linked) {
+  if (writes_perf_map_) name_for_perf(linked, "regular expression [optimized]");
+}
+
 // perf looks for the file by this name.
 void CodeMap::name_for_perf(const LinkedCode& linked, std::string name) {
   if (perf_map_ == nullptr) {

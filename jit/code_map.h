@@ -18,6 +18,7 @@ class CodeMap {
 
   void add_baseline(const Code& code, const LinkedCode& linked);
   void add_optimized(OptimizedCode& code, OriginTable origins);
+  void add_pattern(const LinkedCode& linked);
   std::vector<CodePlace> places_at(const void* address) const;
 
  private:

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
-
-#include "jit/passes/passes.h"
+#include <utility>
 
 namespace weft::jit {
 
-void CompileJob::run(Backend& backend, const Options& options) {
+void CompileJob::run(Backend& backend) {
   auto start = std::chrono::steady_clock::now();
-  optimize(*graph, options);
-  output = backend.compile(*graph);
-  graph.reset();
+  output = std::exchange(compile, nullptr)(backend);
   milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
@@ -72,7 +69,7 @@ std::shared_ptr<CompileJob> CompileQueue::take_hottest() {
 void CompileQueue::work() {
   Backend backend(options_);
   while (std::shared_ptr<CompileJob> job = take_hottest()) {
-    job->run(backend, options_);
+    job->run(backend);
     std::lock_guard lock(mutex_);
     finished_.push_back(std::move(job));
     has_finished_ = true;

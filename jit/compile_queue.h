@@ -1,8 +1,10 @@
-// The background thread, which takes graphs to machine code, hottest first. It never touches the heap.
+// The background thread, which takes graphs and regular expressions to machine code, hottest first. It never touches
+// the heap.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -13,12 +15,12 @@
 namespace weft::jit {
 
 struct CompileJob {
-  void run(Backend& backend, const Options& options);
+  void run(Backend& backend);
 
-  std::unique_ptr<Graph> graph;
-  std::atomic<int64_t> heat = 0;  // How much its function has run while it waited.
+  std::function<CompiledFunction(Backend&)> compile;  // On either thread.
+  std::function<void(CompileJob&)> install;           // On the script's.
+  std::atomic<int64_t> heat = 0;                      // How much its function has run while it waited.
   std::atomic<bool> is_cancelled = false;
-  std::weak_ptr<OptimizedCode> requester;
 
   CompiledFunction output;
   double milliseconds = 0;

@@ -38,8 +38,10 @@ FunctionFilter::FunctionFilter(const Options& options) : options_(options) {
 }
 
 bool FunctionFilter::admit(const Code& code) {
-  if (!options_.compile_only && !options_.compiled_list) return true;
-  std::string line = line_for(code.description);
+  return (!options_.compile_only && !options_.compiled_list) || admit_line(line_for(code.description));
+}
+
+bool FunctionFilter::admit_line(const std::string& line) {
   if (options_.compile_only && !allowed_.contains(line)) return false;
   if (options_.compiled_list && listed_.insert(line).second) {
     // It is on disk before the code can run, and crash.

@@ -15,8 +15,11 @@ class FunctionFilter {
   explicit FunctionFilter(const Options& options);
 
   bool admit(const Code& code);  // Whether it may be compiled. If so, it is listed.
+  bool admit_patterns() { return admit_line("(regular expressions)"); }
 
  private:
+  bool admit_line(const std::string& line);
+
   const Options& options_;
   std::unordered_set<std::string> allowed_, listed_;
 };

@@ -19,6 +19,8 @@
 #include "jit/function_filter.h"
 #include "jit/graph/build.h"
 #include "jit/graph/history.h"
+#include "jit/js_patterns.h"
+#include "jit/passes/passes.h"
 #include "vm/ops/interpreter.h"
 #include "vm/stack/entries.h"
 #include "vm/stack/profile_probe.h"
@@ -153,6 +155,21 @@ class TieredJit final : public Jit {
     return loop->entry();
   }
 
+  void on_hot_pattern(const std::shared_ptr<js::regexp::Program>& program, bool is_wide) override {
+    install_finished();
+    std::shared_ptr<CompileJob> job = patterns_.note_work(program, is_wide);
+    if (!job || options_.highest_tier < Tier::Optimized || !filter_.admit_patterns()) return;
+    job->install = [this, requester = std::weak_ptr(program), is_wide](CompileJob& done) {
+      Stopwatch stopwatch(runtime_, statistics_.compile_ms);
+      LinkedCode code = link(done, "a regular expression");
+      if (!code) return;
+      code_map_.add_pattern(code);
+      patterns_.install(requester, is_wide, std::move(code));
+      statistics_.compiled_patterns++;
+    };
+    submit(std::move(job), options_.stress_jit);
+  }
+
   const Safepoint* find_safepoint(const void* return_address) const override { return registry_.find(return_address); }
 
   void on_exit(const Safepoint& safepoint) override {
@@ -243,6 +260,8 @@ class TieredJit final : public Jit {
     return static_cast<Tiers&>(*code.jit_data);
   }
 
+  Linker& linker() { return linker_ ? *linker_ : linker_.emplace(options_.writes_perf_map); }
+
   // Renews the budget, and takes the function as far as baseline code. Null if it is to go no further for now.
   Tiers* ready_to_optimize(Function& function) {
     Code& code = code_of(function);
@@ -282,8 +301,7 @@ class TieredJit final : public Jit {
   void make_baseline(Tiers& tiers, Function& function) {
     Stopwatch stopwatch(runtime_, statistics_.compile_ms);
     Code& code = tiers.code;
-    if (!linker_) linker_.emplace(options_.writes_perf_map);
-    if (filter_.admit(code)) tiers.baseline = compile_baseline(*linker_, code);
+    if (filter_.admit(code)) tiers.baseline = compile_baseline(linker(), code);
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
@@ -318,47 +336,62 @@ class TieredJit final : public Jit {
     };
     tiers.optimized[key] = optimized;
 
-    auto job = std::make_shared<CompileJob>();
-    job->requester = optimized;
+    std::shared_ptr<Graph> graph;
     {
       Stopwatch stopwatch(runtime_, statistics_.compile_ms);
-      job->graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
-                                          tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
+      graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
+                                     tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
     }
-    optimized->name = job->graph->name;
+    optimized->name = graph->name;
     if (!optimized->is_valid) return;
-    optimized->job = job;
-    if (at_once) {
-      ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
-      if (!backend_) backend_.emplace(options_);
-      job->run(*backend_, options_);
-      return install(*job);
-    }
-    if (!queue_) queue_.emplace(options_);
-    queue_->add(std::move(job));
+    optimized->job = std::make_shared<CompileJob>();
+    optimized->job->compile = [graph = std::move(graph), options = options_](Backend& backend) {
+      optimize(*graph, options);
+      return backend.compile(*graph);
+    };
+    optimized->job->install = [this, requester = std::weak_ptr(optimized)](CompileJob& done) {
+      install(done, requester.lock());
+    };
+    submit(optimized->job, at_once);
+  }
+
+  void submit(std::shared_ptr<CompileJob> job, bool at_once) {
+    if (!at_once) return (queue_ ? *queue_ : queue_.emplace(options_)).add(std::move(job));
+    ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
+    job->run(backend_ ? *backend_ : backend_.emplace(options_));
+    finish(*job);
   }
 
   void install_finished() {
     if (!queue_) return;
-    for (const std::shared_ptr<CompileJob>& job : queue_->take_finished()) install(*job);
+    for (const std::shared_ptr<CompileJob>& job : queue_->take_finished()) finish(*job);
+  }
+
+  void finish(CompileJob& job) {
+    statistics_.compile_ms += job.milliseconds;
+    job.install(job);
+  }
+
+  LinkedCode link(const CompileJob& job, const std::string& name) {
+    if (job.output.object.bytes.empty()) {
+      WEFT_LOG(Warning, "LLVM cannot compile {}", name);
+      WEFT_CHECK(!options_.verify);
+      return {};
+    }
+    LinkedCode code = linker().link(job.output.object);
+    if (!code) return {};
+    WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", name, code.size(), job.milliseconds);
+    if (options_.dump_asm) print_assembly(name, code);
+    return code;
   }
 
   // Whatever the code assumed still holds, or it would have been invalidated while it was compiled.
-  void install(CompileJob& job) {
-    statistics_.compile_ms += job.milliseconds;
-    std::shared_ptr<OptimizedCode> optimized = job.requester.lock();
-    if (!optimized || !optimized->is_valid || !linker_) return;
+  void install(CompileJob& job, const std::shared_ptr<OptimizedCode>& optimized) {
+    if (!optimized || !optimized->is_valid) return;
     Stopwatch stopwatch(runtime_, statistics_.compile_ms);
-    if (job.output.object.bytes.empty()) {
-      WEFT_LOG(Warning, "LLVM cannot compile {}", optimized->name);
-      WEFT_CHECK(!options_.verify);
-      tiers_of(*optimized->code).attempts = policy_.max_attempts;
-      return optimized->invalidate();
-    }
-    optimized->linked = linker_->link(job.output.object);
+    if (job.output.object.bytes.empty()) tiers_of(*optimized->code).attempts = policy_.max_attempts;
+    optimized->linked = link(job, optimized->name);
     if (!optimized->linked) return optimized->invalidate();
-    WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", optimized->name, optimized->linked.size(), job.milliseconds);
-    if (options_.dump_asm) print_assembly(optimized->name, optimized->linked);
     optimized->safepoints = std::move(job.output.safepoints);
     code_map_.add_optimized(*optimized, std::move(job.output.origins));
     optimized->job.reset();
@@ -378,6 +411,7 @@ class TieredJit final : public Jit {
   std::optional<Linker> linker_;
   CodeMap code_map_{options_.writes_perf_map};
   CodeRegistry registry_;
+  Patterns patterns_{options_};
   std::optional<Backend> backend_;  // For compiling on the script's thread.
   std::optional<CompileQueue> queue_;
   std::unordered_set<Code*> compiled_;

@@ -22,6 +22,7 @@
 #include <mutex>
 
 #include "jit/graph/helpers.h"
+#include "jit/lower/js_pattern.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
@@ -30,6 +31,17 @@ namespace weft::jit {
 namespace {
 
 constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+
+constexpr const char* kLlvmOptions[] = {
+    "weft",
+    "-use-registers-for-deopt-values",     // Or every value in a frame state is kept in memory, on the usual path too.
+    "-restrict-statepoint-remat",          // Or an exit may want more registers than there are.
+    "-disable-lsr",                        // Strength reduction makes each guard an induction variable.
+    "-grow-region-complexity-budget=300",  // Splitting live ranges around calls is a third of the time otherwise.
+    // These take time, and find next to nothing in code that has been through the graph's passes.
+    "-disable-early-taildup", "-disable-postra-machine-sink", "-disable-postra-machine-licm", "-disable-early-ifcvt",
+    "-disable-mergeicmps", "-disable-partial-libcall-inlining", "-disable-post-ra", "-disable-x86-lea-opt",
+    "-disable-x86-domain-reassignment", "-x86-disable-avoid-SFB", "-x86-machine-combiner=false"};
 
 void start_target() {
   static std::once_flag started;
@@ -40,10 +52,7 @@ void start_target() {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86Disassembler();
-    // Without the first, every value in a frame state is kept in memory, on the usual path too. Without the second, an
-    // exit may want more registers than there are. Strength reduction makes each guard an induction variable.
-    const char* options[] = {"weft", "-use-registers-for-deopt-values", "-restrict-statepoint-remat", "-disable-lsr"};
-    llvm::cl::ParseCommandLineOptions(std::size(options), options);
+    llvm::cl::ParseCommandLineOptions(std::size(kLlvmOptions), kLlvmOptions);
   });
 }
 
@@ -104,37 +113,32 @@ class Backend::Machinery {
     passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
     passes_.addPass(llvm::JumpThreadingPass());
     passes_.addPass(llvm::SimplifyCFGPass());
+    WEFT_CHECK(
+        !target_->addPassesToEmitFile(code_generator_, object_stream_, nullptr, llvm::CodeGenFileType::ObjectFile));
   }
 
-  CompiledFunction compile(Graph& graph) {
+  // `lower` fills the module, and gives its one function.
+  CompiledFunction compile(const std::string& name,
+                           llvm::function_ref<llvm::Function&(llvm::Module&, CompiledFunction&)> lower) {
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     bool has_failed = false;
     context.setDiagnosticHandlerCallBack(note_failure, &has_failed);
-    llvm::Module module(graph.name, context);
+    llvm::Module module(name, context);
     module.setTargetTriple(kTriple);
     module.setDataLayout(target_->createDataLayout());
 
     CompiledFunction output;
-    // For a processor that cannot round.
-    output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
-                             {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
-    llvm::Function& function = Lowering(graph, module, output).run();
+    llvm::Function& function = lower(module, output);
     if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
     passes_.run(function, functions_);
     functions_.clear();
     modules_.clear();
     if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
 
-    llvm::SmallVector<char, 0> bytes;
-    llvm::raw_svector_ostream stream(bytes);
-    llvm::legacy::PassManager code_generator;
-    WEFT_CHECK(!target_->addPassesToEmitFile(code_generator, stream, nullptr, llvm::CodeGenFileType::ObjectFile));
-    code_generator.run(module);
-    if (has_failed) return {};
-    output.object.bytes.assign(bytes.begin(), bytes.end());
-    output.safepoints = place_safepoints(output);
-    if (!graph.origins.empty()) output.origins = {read_origins(output.object), std::move(graph.origins)};
+    code_generator_.run(module);
+    if (!has_failed) output.object.bytes.assign(object_.begin(), object_.end());
+    object_.clear();
     return output;
   }
 
@@ -147,13 +151,33 @@ class Backend::Machinery {
   llvm::CGSCCAnalysisManager call_graphs_;
   llvm::ModuleAnalysisManager modules_;
   llvm::FunctionPassManager passes_;
+  llvm::SmallVector<char, 0> object_;
+  llvm::raw_svector_ostream object_stream_{object_};
+  llvm::legacy::PassManager code_generator_;  // To make one takes as long as to compile a small function.
 };
 
 Backend::Backend(const Options& options) : machinery_(std::make_unique<Machinery>(options)) {}
 
 Backend::~Backend() = default;
 
-CompiledFunction Backend::compile(Graph& graph) { return machinery_->compile(graph); }
+CompiledFunction Backend::compile(Graph& graph) {
+  CompiledFunction compiled = machinery_->compile(graph.name, [&](llvm::Module& module, auto& output) -> auto& {
+    // For a processor that cannot round.
+    output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
+                             {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
+    return Lowering(graph, module, output).run();
+  });
+  if (compiled.object.bytes.empty()) return {};
+  compiled.safepoints = place_safepoints(compiled);
+  if (!graph.origins.empty()) compiled.origins = {read_origins(compiled.object), std::move(graph.origins)};
+  return compiled;
+}
+
+CompiledFunction Backend::compile(const js::regexp::Program& program, bool is_wide) {
+  return machinery_->compile("regular expression", [&](llvm::Module& module, auto&) -> auto& {
+    return lower_pattern(program, is_wide, module);
+  });
+}
 
 void print_assembly(std::string_view name, const LinkedCode& code) {
   start_target();

@@ -5,6 +5,7 @@
 
 #include "jit/graph/graph.h"
 #include "jit/orc/linker.h"
+#include "vm/stack/jit_interface.h"
 #include "vm/stack/options.h"
 #include "vm/stack/safepoint.h"
 
@@ -37,7 +38,9 @@ class Backend {
   explicit Backend(const Options& options);
   ~Backend();
 
-  CompiledFunction compile(Graph& graph);  // With an empty object if LLVM gives up.
+  // With an empty object if LLVM gives up.
+  CompiledFunction compile(Graph& graph);
+  CompiledFunction compile(const js::regexp::Program& program, bool is_wide);
 
  private:
   class Machinery;

@@ -6,7 +6,7 @@
 // converted.
 #pragma once
 
-#include "vm/ops/js_support.h"
+#include "vm/ops/js_typed_arrays.h"
 
 namespace weft::ops {
 
@@ -75,8 +75,11 @@ struct JsGetIndex {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Slot* slot = js_find_element(tier.b(), tier.c());
-    if (slot == nullptr || slot->is_nil()) return Step::Slow;
-    tier.template feedback<Profile>().common = true;
+    auto& profile = tier.template feedback<Profile>();
+    if (slot == nullptr) [[unlikely]]
+      return try_load_typed(profile, tier.b(), tier.c(), tier.a());
+    if (slot->is_nil()) return Step::Slow;
+    profile.common = true;
     return assign(tier.a(), slot->get());
   }
   static Outcome slow(Operands& operands);
@@ -87,8 +90,10 @@ struct JsSetIndex {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Slot* slot = js_find_element(tier.b(), tier.c());
-    if (slot == nullptr || slot->needs_log(tier.a())) return Step::Slow;
     auto& profile = tier.template feedback<Profile>();
+    if (slot == nullptr) [[unlikely]]
+      return try_store_typed(profile, tier.b(), tier.c(), tier.a());
+    if (slot->needs_log(tier.a())) return Step::Slow;
     if (slot->is_nil()) {
       if (realm_of(tier).prototypes_have_indices) return Step::Slow;
       profile.second_common = true;

@@ -1,6 +1,7 @@
 // All that the VM knows of its compilers.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "vm/object/function.h"
@@ -10,9 +11,13 @@ namespace weft {
 
 struct Code;
 struct Safepoint;
+namespace js::regexp {
+struct Program;
+}
 
 struct JitStatistics {
   uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
+  uint64_t compiled_patterns = 0;
   double compile_ms = 0;
 };
 
@@ -30,6 +35,8 @@ class Jit {
   // budget. The second may return code that takes over the frame there.
   virtual void on_hot_entry(Function& function) = 0;
   virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
+  // A regular expression has done some more work, on subjects of this width.
+  virtual void on_hot_pattern(const std::shared_ptr<js::regexp::Program>& program, bool is_wide) = 0;
 
   virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
   // A guard failed, and its frame has been rebuilt.

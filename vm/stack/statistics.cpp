@@ -14,6 +14,7 @@ std::vector<Statistic> gather_statistics(const Runtime& runtime) {
       {"jit", "osr_entries", count(jit.osr_entries)},
       {"jit", "deopts", count(jit.deopts)},
       {"jit", "invalidations", count(jit.invalidations)},
+      {"jit", "compiled_patterns", count(jit.compiled_patterns)},
       {"jit", "compile_ms", Value::floating(jit.compile_ms)},
       {"gc", "epochs", count(heap.epochs)},
       {"gc", "cycle_runs", count(heap.cycle_runs)},

@@ -117,11 +117,11 @@ TEST(RegExp, LimitsAreReported) {
 
   std::u16string subject(60, 'a');
   int32_t registers[16];
-  auto outcome = [&](std::u16string_view source, Interrupt interrupt) {
-    return compile(source)->match<char16_t>(subject, 0, false, registers, interrupt);
+  auto outcome = [&](std::u16string_view source, const Host& host) {
+    return compile(source)->match<char16_t>(subject, 0, false, registers, host);
   };
   EXPECT_EQ(outcome(u"(?:){1000000000}", {}), Outcome::OutOfStack);
-  EXPECT_EQ(outcome(u"(a+)+\\1b", {.requested = [](void*) { return true; }}), Outcome::Interrupted);
+  EXPECT_EQ(outcome(u"(a+)+\\1b", {.is_interrupted = [](void*) { return true; }}), Outcome::Interrupted);
 }
 
 }  // namespace

@@ -98,10 +98,10 @@ Result<void> ArrayLike::copy_present(uint64_t to, const ArrayLike& source, uint6
   if (array && source.dense() && to + count <= array->elements->capacity && count > 0) {
     gc::Heap& heap = heap_of(*thread_);
     Slot *targets = &(*array->elements)[to], *sources = source.element(from);
+    while (count > 0 && sources[count - 1].is_nil()) count--;
+    if (count > 0) array->length = std::max(array->length, static_cast<uint32_t>(to + count));
     for (uint64_t i = 0; i < count; i++) {
-      if (sources[i].is_nil()) continue;
-      targets[i].set(heap, sources[i].get());
-      array->length = std::max(array->length, static_cast<uint32_t>(to + i + 1));
+      if (!sources[i].is_nil()) targets[i].set(heap, sources[i].get());
     }
     return {};
   }

@@ -1,6 +1,21 @@
 #include "vm/js/builtins/regexp.h"
 
 namespace weft::js {
+namespace {
+
+constexpr int64_t kWorkBetweenReports = 10'000;
+
+regexp::Host host_for(Thread& thread) {
+  regexp::Host host{&thread, [](void* context) { return poll(*static_cast<Thread*>(context)).threw(); }};
+  if (!thread.runtime->jit) return host;
+  host.on_work = [](void* context, const std::shared_ptr<regexp::Program>& program, bool is_wide) {
+    static_cast<Thread*>(context)->runtime->jit->on_hot_pattern(program, is_wide);
+  };
+  host.work_between_reports = thread.runtime->options.stress_jit ? 1 : kWorkBetweenReports;
+  return host;
+}
+
+}  // namespace
 
 RegExpMatcher::RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
     : thread_(thread), compiled_(regexp.compiled), subject_(subject), registers_(few_registers_) {
@@ -12,8 +27,8 @@ RegExpMatcher::RegExpMatcher(Thread& thread, const RegExp& regexp, String* subje
 
 Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
   if (from > subject_->length) return false;
-  regexp::Interrupt interrupt{[](void* thread) { return poll(*static_cast<Thread*>(thread)).threw(); }, &thread_};
-  auto match = [&](auto units) { return compiled_->pattern->match(units, from, sticky, registers_, interrupt); };
+  regexp::Host host = host_for(thread_);
+  auto match = [&](auto units) { return compiled_->pattern->match(units, from, sticky, registers_, host); };
   switch (units_of(thread_, subject_).visit(match)) {
     case regexp::Outcome::Failed: return false;
     case regexp::Outcome::Matched: return true;

@@ -102,6 +102,21 @@ std::optional<int32_t> find_leading_set(const Program& program) {
   return is_span && first->max == kUnbounded ? std::optional(first->operand) : std::nullopt;
 }
 
+// The units with which every match begins.
+std::u16string find_prefix(const Program& program) {
+  std::u16string prefix;
+  for (const Instruction& instruction : program.code) {
+    if (instruction.op == Op::Unit) {
+      prefix += char16_t(instruction.operand);
+    } else if (instruction.op != Op::Mark && instruction.op != Op::Assert) {
+      break;
+    }
+  }
+  std::optional<uint32_t> only = program.start_filter.only_entry();
+  if (prefix.empty() && only && *only < Filter::kWide) prefix += char16_t(*only);
+  return prefix;
+}
+
 }  // namespace
 
 void add_filters(Program& program) {
@@ -126,7 +141,7 @@ void add_filters(Program& program) {
 
   program.leading_set = find_leading_set(program);
   program.start_filter = before[0];
-  if (auto entry = before[0].only_entry(); entry && *entry < Filter::kWide) program.first_unit = *entry;
+  program.prefix = find_prefix(program);
 }
 
 }  // namespace weft::js::regexp

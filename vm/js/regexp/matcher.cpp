@@ -5,46 +5,11 @@
 #include <utility>
 
 #include "gc/base.h"
-#include "vm/js/regexp/program.h"
+#include "vm/js/regexp/machine.h"
+#include "vm/js/regexp/prefix_scan.h"
 
 namespace weft::js::regexp {
 namespace {
-
-// A choice: where to go on, from which position, and for a span its shortest end. Or, when `resume` is negative, the
-// value that register ~resume had.
-struct Entry {
-  int32_t resume, value, limit;
-};
-
-class BacktrackStack {
- public:
-  BacktrackStack() {}
-  BacktrackStack(const BacktrackStack&) = delete;
-  ~BacktrackStack() {
-    if (begin_ != first_) std::free(begin_);
-  }
-
-  Entry* begin() const { return begin_; }
-  Entry* end() const { return end_; }
-
-  // Enlarges the stack, which is full. Gives the new top, or null at the limit.
-  WEFT_COLD Entry* grow() {
-    size_t size = end_ - begin_;
-    if (size >= kMaxEntries) return nullptr;
-    auto* larger = static_cast<Entry*>(std::realloc(begin_ == first_ ? nullptr : begin_, 4 * size * sizeof(Entry)));
-    if (!larger) return nullptr;
-    if (begin_ == first_) std::memcpy(larger, first_, sizeof first_);
-    begin_ = larger;
-    end_ = larger + 4 * size;
-    return larger + size;
-  }
-
- private:
-  static constexpr size_t kMaxEntries = 1 << 24;
-  Entry first_[256];
-  Entry* begin_ = first_;
-  Entry* end_ = std::end(first_);
-};
 
 bool is_line_terminator(char32_t unit) { return unit == '\n' || unit == '\r' || unit == 0x2028 || unit == 0x2029; }
 
@@ -55,31 +20,69 @@ bool is_word_character(char32_t unit, bool folds) {
 
 // kPairs: whether a surrogate pair is one character.
 template <class Unit, bool kPairs>
-class Matcher {
+class Matcher : Machine {
  public:
-  Matcher(const Program& program, std::span<const Unit> subject, int32_t* registers, Interrupt interrupt)
-      : program_(program),
+  Matcher(const Program& program, std::span<const Unit> subject, int32_t* registers, const Host& host)
+      : Machine{.callbacks = &kCallbacks,
+                .text = subject.data(),
+                .registers = registers,
+                .bottom = first_entries_,
+                .end = std::end(first_entries_),
+                .length = int32_t(subject.size()),
+                .steps_left = kStepsBetweenChecks},
+        program_(program),
         text_(subject.data()),
         length_(subject.size()),
-        registers_(registers),
-        interrupt_(interrupt) {}
+        host_(host) {}
+  Matcher(const Matcher&) = delete;
+  ~Matcher() {
+    if (bottom != first_entries_) std::free(bottom);
+  }
 
   Outcome search(int32_t start, bool sticky) {
     if (splits_pair(start)) --start;
-    std::fill_n(registers_, program_.register_count, Pattern::kUnset);
-    if (sticky || program_.anchored) return program_.start_filter.has(upcoming(start)) ? run(start) : Outcome::Failed;
+    std::fill_n(registers, program_.register_count, Pattern::kUnset);
+    if (sticky || program_.anchored)
+      return program_.start_filter.has(upcoming(start)) ? attempt(start) : Outcome::Failed;
     for (;; ++start) {
       start = next_candidate(start);
       if (start > length_) return Outcome::Failed;
       if (splits_pair(start)) continue;
-      if (Outcome outcome = run(start); outcome != Outcome::Failed) return outcome;
+      if (Outcome outcome = attempt(start); outcome != Outcome::Failed) return outcome;
       if (program_.leading_set) consume_many(program_.sets[*program_.leading_set], start, kUnbounded);
     }
   }
 
+  // In failures, which take about as long as an attempt or a few matched units do.
+  int64_t work() const { return work_ + kStepsBetweenChecks - steps_left; }
+
  private:
   static constexpr int32_t kNoMatch = -1;
   static constexpr int32_t kStepsBetweenChecks = 1 << 12;
+  static constexpr size_t kMaxEntries = 1 << 24;
+
+  static Matcher& of(Machine& machine) { return static_cast<Matcher&>(machine); }
+  static constexpr Callbacks kCallbacks{
+      .run_rare = [](Machine& self, const Instruction& rare) { return of(self).run_rare(rare, self.at, self.top); },
+      .grow = [](Machine& self) { return of(self).grow(); },
+      .is_interrupted = [](Machine& self) { return of(self).is_interrupted(); }};
+
+  Outcome attempt(int32_t start) {
+    NativeCode native = kPairs ? nullptr : program_.native[sizeof(Unit) > 1].code;
+    return native ? native(this, start) : run(start);
+  }
+
+  WEFT_COLD Entry* grow() {
+    size_t size = end - bottom;
+    if (size >= kMaxEntries) return nullptr;
+    bool is_first = bottom == first_entries_;
+    auto* larger = static_cast<Entry*>(std::realloc(is_first ? nullptr : bottom, 4 * size * sizeof(Entry)));
+    if (!larger) return nullptr;
+    if (is_first) std::memcpy(larger, first_entries_, sizeof first_entries_);
+    bottom = larger;
+    end = larger + 4 * size;
+    return larger + size;
+  }
 
   bool splits_pair(int32_t at) const {
     return kPairs && at > 0 && at < length_ && U16_IS_TRAIL(text_[at]) && U16_IS_LEAD(text_[at - 1]);
@@ -98,10 +101,7 @@ class Matcher {
   // Beyond the subject's end if there is none.
   int32_t next_candidate(int32_t at) const {
     if (at > length_) return at;
-    if (sizeof(Unit) == 1 && program_.first_unit) {
-      const void* found = at < length_ ? std::memchr(text_ + at, *program_.first_unit, length_ - at) : nullptr;
-      return found ? static_cast<const Unit*>(found) - text_ : length_ + 1;
-    }
+    if (!program_.prefix.empty()) return scan_for_prefix(std::span(text_, length_), at, program_.prefix);
     while (at < length_ && !program_.start_filter.has(Filter::entry_for(text_[at]))) ++at;
     return at < length_ || program_.start_filter.has(Filter::kEnd) ? at : at + 1;
   }
@@ -121,8 +121,8 @@ class Matcher {
       while (taken < count && consume(set, at)) ++taken;
       return taken;
     }
-    int32_t end = at + std::min(count, length_ - at);
-    while (at < end && set.contains(text_[at])) ++at;
+    int32_t last = at + std::min(count, length_ - at);
+    while (at < last && set.contains(text_[at])) ++at;
     return at - start;
   }
 
@@ -142,7 +142,7 @@ class Matcher {
 
   // Gives the new position, or kNoMatch.
   [[gnu::noinline]] int32_t match_reference(const Instruction& instruction, int32_t at) const {
-    int32_t from = registers_[2 * instruction.operand], to = registers_[2 * instruction.operand + 1];
+    int32_t from = registers[2 * instruction.operand], to = registers[2 * instruction.operand + 1];
     if (from == Pattern::kUnset || to == Pattern::kUnset) return at;
     bool backward = instruction.backward;
     while (from < to) {
@@ -158,8 +158,26 @@ class Matcher {
   }
 
   WEFT_COLD bool is_interrupted() {
-    steps_left_ = kStepsBetweenChecks;
-    return interrupt_.requested && interrupt_.requested(interrupt_.context);
+    steps_left = kStepsBetweenChecks;
+    work_ += kStepsBetweenChecks;
+    return host_.is_interrupted && host_.is_interrupted(host_.context);
+  }
+
+  WEFT_INLINE bool run_rare(const Instruction& instruction, int32_t& at, Entry*& top) {
+    const int32_t operand = instruction.operand;
+    switch (instruction.op) {
+      case Op::BackReference: return (at = match_reference(instruction, at)) != kNoMatch;
+      case Op::EndLook:
+        top = std::remove_if(bottom + registers[operand], top, [](Entry entry) { return entry.resume >= 0; });
+        at = registers[operand + 1];
+        return true;
+      case Op::EndNegativeLook:
+        for (Entry* base = bottom + registers[operand]; top > base;) {
+          if ((--top)->resume < 0) registers[~top->resume] = top->value;
+        }
+        return false;
+      default: return holds(instruction, at);
+    }
   }
 
   // Tries one starting position. Failure leaves the groups' registers as they were.
@@ -168,17 +186,17 @@ class Matcher {
     const SetMatcher* const sets = program_.sets.data();
     const Filter* const filters = program_.filters.data();
     const Instruction* next = code;
-    Entry* top = stack_.begin();
+    Entry* top = bottom;
     int32_t at = start, limit = 0;
 
     auto push = [&](Entry entry) __attribute__((always_inline)) {
       *top++ = entry;
-      return top != stack_.end() || (top = stack_.grow());
+      return top != end || (top = grow());
     };
     auto leave_choice = [&](const Instruction* resume)
                             __attribute__((always_inline)) { return push({int32_t(resume - code), at, limit}); };
     auto assign = [&](int32_t index, int32_t value) __attribute__((always_inline)) {
-      return push({~index, std::exchange(registers_[index], value), 0});
+      return push({~index, std::exchange(registers[index], value), 0});
     };
 
     // In the switch, `continue` goes on and `break` backtracks.
@@ -238,56 +256,48 @@ class Matcher {
           continue;
         case Op::Clear:
           for (int32_t index = instruction.min; index < instruction.max; ++index) {
-            if (registers_[index] != Pattern::kUnset && !assign(index, Pattern::kUnset)) return Outcome::OutOfStack;
+            if (registers[index] != Pattern::kUnset && !assign(index, Pattern::kUnset)) return Outcome::OutOfStack;
           }
           continue;
         case Op::ResetCount:
           if (!assign(operand, 0)) return Outcome::OutOfStack;
           continue;
         case Op::CountedLoop:
-          if (registers_[operand] < instruction.min) continue;
-          next = registers_[operand] == instruction.max ? code + instruction.target : next + 1;
+          if (registers[operand] < instruction.min) continue;
+          next = registers[operand] == instruction.max ? code + instruction.target : next + 1;
           continue;
         case Op::Increment:
-          if (!assign(operand, registers_[operand] + 1)) return Outcome::OutOfStack;
+          if (!assign(operand, registers[operand] + 1)) return Outcome::OutOfStack;
           continue;
         case Op::CheckProgress:
-          if (registers_[operand] == at && (instruction.min == 0 || registers_[instruction.max] >= instruction.min))
+          if (registers[operand] == at && (instruction.min == 0 || registers[instruction.max] >= instruction.min))
             break;
           continue;
-        case Op::BackReference:
-          at = match_reference(instruction, at);
-          if (at == kNoMatch) break;
-          continue;
         case Op::BeginLook:
-          registers_[operand] = top - stack_.begin();
-          registers_[operand + 1] = at;
-          continue;
-        case Op::EndLook:
-          top =
-              std::remove_if(stack_.begin() + registers_[operand], top, [](Entry entry) { return entry.resume >= 0; });
-          at = registers_[operand + 1];
+          registers[operand] = top - bottom;
+          registers[operand + 1] = at;
           continue;
         case Op::BeginNegativeLook:
-          registers_[operand] = top - stack_.begin();
+          registers[operand] = top - bottom;
           if (!leave_choice(code + instruction.target)) return Outcome::OutOfStack;
           continue;
+        case Op::BackReference:
+        case Op::EndLook:
         case Op::EndNegativeLook:
-          for (Entry* base = stack_.begin() + registers_[operand]; top > base;) {
-            if ((--top)->resume < 0) registers_[~top->resume] = top->value;
-          }
-          break;
+          if (!run_rare(instruction, at, top)) break;
+          continue;
         case Op::Match:
-          registers_[0] = start;
-          registers_[1] = at;
+          registers[0] = start;
+          registers[1] = at;
+          work_ += 1 + (at - start) / 4;
           return Outcome::Matched;
       }
 
-      if (--steps_left_ == 0 && is_interrupted()) return Outcome::Interrupted;
+      if (--steps_left == 0 && is_interrupted()) return Outcome::Interrupted;
       for (;;) {
-        if (top == stack_.begin()) return Outcome::Failed;
+        if (top == bottom) return Outcome::Failed;
         if ((--top)->resume >= 0) break;
-        registers_[~top->resume] = top->value;
+        registers[~top->resume] = top->value;
       }
       next = code + top->resume;
       at = top->value;
@@ -298,25 +308,30 @@ class Matcher {
   const Program& program_;
   const Unit* const text_;
   const int32_t length_;
-  int32_t* const registers_;
-  const Interrupt interrupt_;
-  int32_t steps_left_ = kStepsBetweenChecks;
-  BacktrackStack stack_;
+  const Host& host_;
+  int64_t work_ = 0;
+  Entry first_entries_[256];
 };
 
 }  // namespace
 
 template <class Unit>
 Outcome Pattern::match(std::span<const Unit> subject, uint32_t start, bool sticky, int32_t* registers,
-                       Interrupt interrupt) const {
+                       const Host& host) const {
+  constexpr bool kIsWide = sizeof(Unit) > 1;
   if (start > subject.size()) return Outcome::Failed;
-  if constexpr (sizeof(Unit) > 1) {
-    if (program_->unicode) return Matcher<Unit, true>(*program_, subject, registers, interrupt).search(start, sticky);
+  if constexpr (kIsWide) {
+    if (program_->unicode) return Matcher<Unit, true>(*program_, subject, registers, host).search(start, sticky);
   }
-  return Matcher<Unit, false>(*program_, subject, registers, interrupt).search(start, sticky);
+  Matcher<Unit, false> matcher(*program_, subject, registers, host);
+  Outcome outcome = matcher.search(start, sticky);
+  Program::Native& native = program_->native[kIsWide];
+  if (!native.code && (native.work += matcher.work()) >= host.work_between_reports)
+    host.on_work(host.context, program_, kIsWide);
+  return outcome;
 }
 
-template Outcome Pattern::match(std::span<const uint8_t>, uint32_t, bool, int32_t*, Interrupt) const;
-template Outcome Pattern::match(std::span<const char16_t>, uint32_t, bool, int32_t*, Interrupt) const;
+template Outcome Pattern::match(std::span<const uint8_t>, uint32_t, bool, int32_t*, const Host&) const;
+template Outcome Pattern::match(std::span<const char16_t>, uint32_t, bool, int32_t*, const Host&) const;
 
 }  // namespace weft::js::regexp

@@ -79,6 +79,9 @@ struct Instruction {
   uint32_t filter = 0, target_filter = 0;
 };
 
+struct Machine;
+using NativeCode = Outcome (*)(Machine* machine, int32_t start);
+
 struct Program {
   std::vector<Instruction> code;
   std::vector<SetMatcher> sets;
@@ -91,8 +94,15 @@ struct Program {
   // Where a match can begin.
   bool anchored = false;
   Filter start_filter;
-  std::optional<uint8_t> first_unit;
+  std::u16string prefix;
   std::optional<int32_t> leading_set;  // After a failure, no match begins among the members of this set that follow.
+
+  // For narrow subjects, then wide ones. All else in a Program is constant, so another thread may compile it.
+  struct Native {
+    NativeCode code = nullptr;
+    int64_t work = 0;  // That the matcher has done since the host was last told.
+  };
+  std::array<Native, 2> native;
 };
 
 Program generate(Tree tree, Flags flags);

@@ -47,11 +47,10 @@ std::unique_ptr<Pattern> Pattern::compile(std::u16string_view source, Flags flag
   Tree tree = parse(source, flags);
   error = tree.error;
   if (error) return nullptr;
-  return std::make_unique<Pattern>(std::make_unique<Program>(generate(std::move(tree), flags)));
+  return std::make_unique<Pattern>(std::make_shared<Program>(generate(std::move(tree), flags)));
 }
 
-Pattern::Pattern(std::unique_ptr<Program> program) : program_(std::move(program)) {}
-Pattern::~Pattern() = default;
+Pattern::Pattern(std::shared_ptr<Program> program) : program_(std::move(program)) {}
 
 uint32_t Pattern::group_count() const { return program_->group_count; }
 uint32_t Pattern::register_count() const { return program_->register_count; }

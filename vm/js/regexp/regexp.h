@@ -41,15 +41,18 @@ struct GroupName {
   std::vector<uint32_t> groups;
 };
 
-// Asked now and then during a long match whether to abandon it.
-struct Interrupt {
-  bool (*requested)(void* context) = nullptr;
-  void* context = nullptr;
-};
-
 enum class Outcome : uint8_t { Failed, Matched, Interrupted, OutOfStack };
 
 struct Program;
+
+// What a match needs of the VM.
+struct Host {
+  void* context = nullptr;
+  bool (*is_interrupted)(void* context) = nullptr;  // Asked now and then during a long match.
+  // Told each time that the matcher has done this much work for a program. It may give that machine code.
+  void (*on_work)(void* context, const std::shared_ptr<Program>& program, bool is_wide) = nullptr;
+  int64_t work_between_reports = INT64_MAX;
+};
 
 class Pattern {
  public:
@@ -57,8 +60,7 @@ class Pattern {
 
   // Gives nothing, and sets `error`, if the pattern is invalid.
   static std::unique_ptr<Pattern> compile(std::u16string_view source, Flags flags, const char*& error);
-  explicit Pattern(std::unique_ptr<Program> program);
-  ~Pattern();
+  explicit Pattern(std::shared_ptr<Program> program);
 
   uint32_t group_count() const;  // The whole match is group 0.
   uint32_t register_count() const;
@@ -69,10 +71,10 @@ class Pattern {
   // after a match it begins with each group's start and end, or kUnset. Unit is uint8_t (Latin-1) or char16_t.
   template <class Unit>
   Outcome match(std::span<const Unit> subject, uint32_t start, bool sticky, int32_t* registers,
-                Interrupt interrupt = {}) const;
+                const Host& host = {}) const;
 
  private:
-  std::unique_ptr<Program> program_;
+  std::shared_ptr<Program> program_;
 };
 
 }  // namespace weft::js::regexp
