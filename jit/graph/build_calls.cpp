@@ -176,6 +176,8 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
   auto& script = static_cast<Code&>(const_cast<Executable&>(target));
   as.hold(script.owner);
   if (should_inline(script, arguments)) return inline_call(call_register, callee, script, arguments, sink);
+  inline_base_case(call_register, callee, script, arguments, sink);
+  if (!as.is_reachable()) return;
   Values padded = arguments;
   if (padded.open_count == nullptr && padded.size() < script.description.parameter_count) {
     padded.fixed.resize(script.description.parameter_count, as.constant({script.description.padding, 0}));
@@ -224,7 +226,8 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   std::vector<const Executable*> targets;
   for (const Executable* target : cache.targets) {
     if (target == nullptr || cache.megamorphic) continue;
-    if (target->is_script() ? should_inline(*static_cast<const Code*>(target), arguments) : may_guess()) {
+    const auto* script = static_cast<const Code*>(target);
+    if (target->is_script() ? should_inline(*script, arguments) || count_frames(script) > 0 : may_guess()) {
       targets.push_back(target);
     } else {
       covers_all = false;

@@ -67,10 +67,14 @@ void Builder::enter_loop(uint32_t head) {
   last_index_ = std::ranges::find_if(loops_, [&](const auto& entry) { return entry.second.last >= head; })->second.last;
 }
 
+void Builder::set_parameters(const std::vector<Node*>& arguments) {
+  for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++)
+    set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
+}
+
 void Builder::build_inlined(const std::vector<Node*>& arguments) {
   size_t parameters = code_.description.parameter_count;
-  for (uint32_t reg = 0; reg < parameters; reg++)
-    set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
+  set_parameters(arguments);
   save_arguments();
   if (code_.description.is_variadic) {
     if (arguments.size() > parameters)
@@ -86,7 +90,15 @@ void Builder::add_edge(uint32_t target, Block* block) {
 
 void Builder::jump() { add_edge(index_ + instruction_.x, as.suspend()); }
 
-void Builder::jump_if(Node* condition) { add_edge(index_ + instruction_.x, as.fork(condition)); }
+void Builder::jump_if(Node* condition) {
+  if (placement_.base_case && placement_.base_case->test == index_) {
+    // The caller has made the same test, so this guard will be found idle.
+    bool is_taken = placement_.base_case->is_at_target;
+    guard(is_taken ? condition : as.negate(condition));
+    condition = as.boolean(is_taken);
+  }
+  add_edge(index_ + instruction_.x, as.fork(condition));
+}
 
 void Builder::on_both_paths(Node* condition, const std::function<void()>& if_true,
                             const std::function<void()>& if_false) {

@@ -20,19 +20,24 @@ double Builder::call_frequency() const {
   return placement_.frequency * feedback<CallCache>().calls / std::max(code_.entries, 1U);
 }
 
-bool Builder::should_inline(const Code& callee, const Values& arguments) const {
+// Among this one and those that it is inlined in.
+size_t Builder::count_frames(const Code* only) const {
+  size_t count = 0;
+  for (const Builder* frame = this; frame != nullptr; frame = frame->placement_.inliner)
+    count += only == nullptr || &frame->code_ == only;
+  return count;
+}
+
+bool Builder::can_inline(const Code& callee, const Values& arguments) const {
   if (arguments.open_count != nullptr || arguments.size() > kMaxArguments || callee.entries == 0) return false;
   if (placement_.boxes != nullptr || (callee.traps && callee.traps->are_for_a_step)) return false;
   // A variadic physical frame cannot give its place to another.
-  if (instruction_.opcode == Opcode::TailCall && varargs_at_home_) return false;
-  size_t depth = 0;
-  size_t recursions = 0;
-  for (const Builder* frame = this; frame != nullptr; frame = frame->placement_.inliner) {
-    depth++;
-    if (&frame->code_ == &callee) recursions++;
-  }
+  return (instruction_.opcode != Opcode::TailCall || !varargs_at_home_) && count_frames() <= kMaxDepth;
+}
+
+bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   uint32_t size = callee.instruction_count;
-  if (depth > kMaxDepth || recursions > (size <= kSmallSize ? 1 : 0)) return false;
+  if (!can_inline(callee, arguments) || count_frames(&callee) > (size <= kSmallSize ? 1 : 0)) return false;
 
   size_t nodes = as.graph().node_count() - as.peeled_nodes;
   // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.
@@ -43,10 +48,14 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   return nodes < kNodeBudget && size <= kMaxSize && call_frequency() >= (size <= kSmallSize ? kRare * 5 : kOften);
 }
 
-void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments,
-                          ResultSink* sink) {
-  Placement placement{
-      .code = &target, .function = callee, .sink = sink, .inliner = this, .frequency = call_frequency()};
+void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink,
+                          std::optional<BaseCase> base_case) {
+  Placement placement{.code = &target,
+                      .function = callee,
+                      .sink = sink,
+                      .inliner = this,
+                      .frequency = call_frequency(),
+                      .base_case = base_case};
   if (instruction_.opcode == Opcode::TailCall && target.description.language == code_.description.language) {
     placement.arguments = placement_.arguments;
     placement.caller = placement_.caller;
@@ -61,6 +70,45 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
   trace_enter(target, placement.arguments);
   Builder(as, placement).build_inlined(arguments.fixed);
   as.origin = origin;
+}
+
+// Leaves the current block for the calls that go further.
+void Builder::inline_base_case(uint32_t call_register, Node* callee, Code& target, const Values& arguments,
+                               ResultSink* sink) {
+  bool is_wanted = count_frames(&target) > 0 && as.graph().node_count() < kNodeBudgetForTiny;
+  std::optional<BaseCase> base_case =
+      is_wanted && can_inline(target, arguments) ? find_base_case(target) : std::nullopt;
+  if (!base_case) return;
+  // The test gets no frame, like a trap's condition: its guards exit to before the call.
+  const std::vector<Node*> no_boxes;
+  FrameState* before = checkpoint();
+  uint32_t origin = as.origin;
+  Builder tester(as,
+                 {.code = &target, .function = callee, .caller = before, .caller_origin = origin, .boxes = &no_boxes});
+  Block* base = tester.fork_to_base_case(*base_case, arguments.fixed);
+  Block* further = as.suspend();
+  as.origin = origin;
+  as.checkpoint = before;
+  if (base != nullptr) {
+    as.join({base});
+    inline_call(call_register, callee, target, arguments, sink, base_case);
+  }
+  as.checkpoint = before;
+  if (further != nullptr) as.join({further});
+}
+
+Block* Builder::fork_to_base_case(BaseCase base_case, const std::vector<Node*>& arguments) {
+  set_parameters(arguments);
+  arrive_at(base_case.test);
+  build_instruction();
+  std::vector<Block*> jumps;
+  for (const Edge& edge : edges_[index_ + instruction_.x]) jumps.push_back(edge.block);
+  Block* next = as.suspend();
+  as.join(jumps);
+  if (!base_case.is_at_target) return next;
+  Block* target = as.suspend();
+  if (next != nullptr) as.join({next});
+  return target;
 }
 
 void Builder::trace_enter(const Executable& callee, int64_t arguments) {

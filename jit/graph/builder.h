@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "jit/graph/assembler.h"
+#include "jit/graph/base_case.h"
 #include "jit/graph/build.h"
 #include "jit/graph/loops.h"
 #include "vm/stack/runtime.h"
@@ -83,6 +84,7 @@ struct Placement {
   uint32_t caller_origin = 0;
   const std::vector<Node*>* boxes = nullptr;  // For a trap's condition, which has captures but no function.
   double frequency = 1;                       // How often it runs, for each entry of the physical frame.
+  std::optional<BaseCase> base_case = {};     // If only that is inlined.
 };
 
 class Builder {
@@ -180,6 +182,7 @@ class Builder {
 
   // build_control.cpp
   void enter_loop(uint32_t head);
+  void set_parameters(const std::vector<Node*>& arguments);
   void build_range(uint32_t first, uint32_t last, const Loop* current_loop);
   void build_loop(const Loop& loop);
   bool should_peel(const Loop& loop) const;
@@ -215,7 +218,12 @@ class Builder {
   void trace_exit(int64_t arguments);
   double call_frequency() const;
   bool should_inline(const Code& callee, const Values& arguments) const;
-  void inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink);
+  bool can_inline(const Code& callee, const Values& arguments) const;
+  size_t count_frames(const Code* only = nullptr) const;
+  void inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink,
+                   std::optional<BaseCase> base_case = {});
+  void inline_base_case(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink);
+  Block* fork_to_base_case(BaseCase base_case, const std::vector<Node*>& arguments);
 
   // build_traps.cpp
   void save_arguments();

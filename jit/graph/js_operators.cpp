@@ -1,5 +1,6 @@
 // Arithmetic. A result is an Integer or a Float just as it would be in a lower tier, so that the feedback of what
 // uses it stays true.
+#include "jit/graph/float_remainder.h"
 #include "jit/graph/js_builder.h"
 #include "vm/ops/js_arithmetic.h"
 
@@ -91,13 +92,17 @@ Node* float_operation(Compilation& as, JsOperator operation, Node* left, Node* r
       "js_float_arithmetic", helper::address_of(ops::js_float_arithmetic), {kWord, kDouble, kDouble}, type::kFloat};
   left = as.to_float(left);
   right = as.to_float(right);
+  auto call_helper = [&] {
+    return as.call(kOther, {as.integer(static_cast<int>(operation)), left, right}, Op::PureHelper);
+  };
   switch (operation) {
     case JsOperator::Add: return as.floating(Op::FloatAdd, {left, right});
     case JsOperator::Subtract: return as.floating(Op::FloatSubtract, {left, right});
     case JsOperator::Multiply: return as.floating(Op::FloatMultiply, {left, right});
     case JsOperator::Divide: return as.floating(Op::FloatDivide, {left, right});
     case JsOperator::Negate: return as.floating(Op::FloatNegate, {left});
-    default: return as.call(kOther, {as.integer(static_cast<int>(operation)), left, right}, Op::PureHelper);
+    case JsOperator::Remainder: return float_remainder(as, left, right, call_helper);
+    default: return call_helper();
   }
 }
 

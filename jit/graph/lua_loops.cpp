@@ -136,7 +136,7 @@ void build_lua_for_loop(Builder& builder) {
   const auto& profile = builder.feedback<Profile>();
   Node* index = builder.get(builder.instruction().a + kIndex);
   Type seen = OperandTypes(profile).left;
-  if (seen == 0) return builder.exit(ExitReason::kUnreached);
+  // A loop that has yet to turn is around the one that is hot, and soon will.
   if (only_tag(seen)) index = expect(builder, index, seen, type::kNumber);
   builder.on_both_paths(
       builder.as.has_type(index, type::kInteger), [&] { step_integers(builder); }, [&] { step_floats(builder); });

@@ -1,5 +1,6 @@
 // Arithmetic and length. Where a site has seen integers and floats, both results are computed and one is selected;
 // type inference usually decides the selection later.
+#include "jit/graph/float_remainder.h"
 #include "jit/graph/helpers.h"
 #include "jit/graph/lua_builder.h"
 #include "vm/lua/arithmetic.h"
@@ -47,7 +48,8 @@ Node* float_operation(Compilation& as, Metamethod operation, Node* left, Node* r
     case Metamethod::Multiply: return as.floating(Op::FloatMultiply, {left, right});
     case Metamethod::Divide: return as.floating(Op::FloatDivide, {left, right});
     case Metamethod::FloorDivide: return as.floating(Op::FloatFloor, {as.floating(Op::FloatDivide, {left, right})});
-    case Metamethod::Modulo: return as.call(kModulo, {left, right}, Op::PureHelper);
+    case Metamethod::Modulo:
+      return float_remainder(as, left, right, [&] { return as.call(kModulo, {left, right}, Op::PureHelper); });
     case Metamethod::Negate: return as.floating(Op::FloatNegate, {left});
     default:
       if (right == as.floating(2)) return as.floating(Op::FloatMultiply, {left, left});

@@ -63,3 +63,14 @@ local turns = stays(function(limit, step)
 end, { 3.5, 1 }, 3)
 assert(turns(-2.5, -1) == 4 and turns(math.huge, 1) == 99 and turns(math.huge, -1) == 0 and turns(4, 2) == 2)
 assert(turns(0 / 0, 1) == 0 and turns(-math.huge, -1) == 99)
+
+-- A remainder of floats is computed inline only where that is exact.
+local function remainder(a, b) return a % b end
+local operands = { 0.0, -0.0, 0.3, 1.0, 3.0, -3.0, 7.5, 1e7, 6 - 2 ^ -50, 2 ^ 52 - 0.5, 2 ^ 53 + 2, 1e300, 1 / 0 }
+local expected = {}
+for _, a in ipairs(operands) do
+  for _, b in ipairs(operands) do expected[#expected + 1] = { a, b, ("%a"):format(a % b) } end
+end
+tiers.optimize(remainder, 5.5, 2.0)
+for _, case in ipairs(expected) do assert(("%a"):format(remainder(case[1], case[2])) == case[3], case[3]) end
+tiers.expect_optimized(remainder, 0)

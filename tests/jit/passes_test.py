@@ -42,6 +42,10 @@ class PassesTest(unittest.TestCase):
             return 2""")
         self.assertEqual([nodes[name] for name in ("IntAdd", "NewObject", "NewSlotArray", "LoadSlot")], [1, 0, 0, 0])
 
+    def test_a_recursion_makes_no_call_for_its_base_case(self) -> None:
+        nodes = operations("function f(n) if n == 0 then return 1 end return 3 * f(n - 1) end return 5")
+        self.assertEqual([nodes[name] for name in ("Call", "Branch", "Guard")], [1, 3, 0])
+
     def test_built_ins_leave_no_call(self) -> None:
         for body in ("(select(n, ...))", "(select('#', ...))", "(table.remove({n, n}))", "(string.char(n))",
                      "(math.random(n))", "(getmetatable({}))", "({1, 2})[n / 1]"):

@@ -42,6 +42,15 @@ size_t count_present(SlotArray& array, size_t begin, size_t end) {
   return count;
 }
 
+// A large array is judged by a sample, at an odd stride, since sparse keys tend to be multiples of two.
+bool is_mostly_present(SlotArray& array) {
+  constexpr size_t kSamples = 1024;
+  size_t stride = array.capacity / kSamples | 1;
+  size_t count = 0;
+  for (size_t i = 0; i < array.capacity; i += stride) count += !array[i].is_nil();
+  return count * stride > array.capacity / 2;
+}
+
 // `present` is 0 or present, and `absent` is absent.
 template <class IsPresent>
 uint64_t bisect(uint64_t present, uint64_t absent, IsPresent is_present) {
@@ -71,7 +80,7 @@ bool Object::set_sparse(Space& space, int64_t key, Value value) {
     // Only an append is worth a look at all the keys before the hash part is full.
     if (index > capacity + 1 || hash->find(Value::integer(key))) return set_hashed(space, Value::integer(key), value);
     if (!rebalance(space, key)) return false;
-  } else if (capacity <= kAlwaysDenseCapacity || count_present(*elements, 0, capacity) > capacity / 2) {
+  } else if (capacity <= kAlwaysDenseCapacity || is_mostly_present(*elements)) {
     if (!resize_elements(space, std::bit_ceil(std::max({index, capacity + capacity / 2, kFirstLastIndex})) + 1))
       return false;
   } else if (!rebalance(space, key)) {
