@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdio>
 
+#include "cli/help.h"
 #include "vm/bytecode/source_text.h"
 
 namespace weft::cli {
@@ -181,50 +183,52 @@ constexpr Setting kSettings[] = {
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kStresses, list); }},
 };
 
-bool apply_flag(CommandLine& line, std::string_view flag) {
-  if (flag == "-i") {
-    line.is_interactive = line.shows_version = true;
-  } else if (flag == "-v" || flag == "--version") {
-    line.shows_version = true;
-  } else if (flag == "-E") {
-    line.ignores_environment = true;
-  } else if (flag == "-W") {
-    line.actions.push_back({'W', {}});
-  } else if (flag == "--help" || (flag == "-h" && !line.poses_as_lua)) {
-    line.help = CommandLine::Help::Users;
-  } else if (flag == "--help-dev") {
-    line.help = CommandLine::Help::Developers;
-  } else if (flag == "--stats") {
-    line.statistics_file = "";
-  } else if (flag == "--profile" || flag == "--sample") {
-    add_profile(line, flag == "--sample", "");
-  } else if (flag == "--debug" || flag == "--dap") {
-    choose_debugging(line,
-                     flag == "--dap" ? CommandLine::Debugging::StandardStreams : CommandLine::Debugging::Terminal);
-  } else if (flag == "--debug-wait") {
-    line.waits_for_debugger = true;
-  } else if (flag == "--compare") {
-    line.compared_runs = kUsualComparedRuns;
-  } else if (flag == "--explain") {
-    line.options.explains = true;
-  } else if (flag == "--perf") {
-    line.options.writes_perf_map = true;
-  } else if (flag == "--verify") {
-    line.options.verify = true;
-  } else if (flag == "--test-hooks") {
-    line.options.test_hooks = true;
-  } else {
-    return false;
-  }
-  return true;
+// An option with no value.
+struct Flag {
+  std::string_view name;
+  void (*apply)(CommandLine&);
+};
+
+constexpr Flag kFlags[] = {
+    {"-i", [](CommandLine& line) { line.is_interactive = line.shows_version = true; }},
+    {"-v", [](CommandLine& line) { line.shows_version = true; }},
+    {"-E", [](CommandLine& line) { line.ignores_environment = true; }},
+    {"-W", [](CommandLine& line) { line.actions.push_back({'W', {}}); }},
+    {"--version", [](CommandLine& line) { line.shows_version = true; }},
+    {"--help", [](CommandLine& line) { line.help = CommandLine::Help::Users; }},
+    {"--help-dev", [](CommandLine& line) { line.help = CommandLine::Help::Developers; }},
+    {"--stats", [](CommandLine& line) { line.statistics_file = ""; }},
+    {"--profile", [](CommandLine& line) { add_profile(line, false, ""); }},
+    {"--sample", [](CommandLine& line) { add_profile(line, true, ""); }},
+    {"--debug", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::Terminal); }},
+    {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
+    {"--debug-wait", [](CommandLine& line) { line.waits_for_debugger = true; }},
+    {"--compare", [](CommandLine& line) { line.compared_runs = kUsualComparedRuns; }},
+    {"--explain", [](CommandLine& line) { line.options.explains = true; }},
+    {"--perf", [](CommandLine& line) { line.options.writes_perf_map = true; }},
+    {"--verify", [](CommandLine& line) { line.options.verify = true; }},
+    {"--test-hooks", [](CommandLine& line) { line.options.test_hooks = true; }},
+};
+
+std::string describe_unknown(const CommandLine& line, std::string_view word, std::string_view name) {
+  std::string error = fmt::format("unrecognized option '{}'", word);
+  if (line.poses_as_lua) return error;
+  if (std::ranges::count(kFlags, name, &Flag::name) != 0) return fmt::format("'{}' takes no value", name);
+  std::vector<std::string_view> names;
+  for (const Setting& setting : kSettings) names.push_back(setting.name);
+  for (const Flag& flag : kFlags) names.push_back(flag.name);
+  return error + suggestion_for(name, names);
 }
 
-void apply_setting(CommandLine& line, std::string_view word) {
+void apply_option(CommandLine& line, std::string_view word) {
+  if (word == "-h" && !line.poses_as_lua) word = "--help";
+  if (const auto* flag = std::ranges::find(kFlags, word, &Flag::name); flag != std::end(kFlags))
+    return flag->apply(line);
   std::string_view name = word.substr(0, word.find('='));
   std::string_view value = word.substr(std::min(name.size() + 1, word.size()));
   const auto* setting = std::ranges::find(kSettings, name, &Setting::name);
   if (setting == std::end(kSettings)) {
-    line.error = fmt::format("unrecognized option '{}'", word);
+    line.error = describe_unknown(line, word, name);
   } else if (!setting->apply(line, value)) {
     line.error = fmt::format("invalid option '{}': after '{}=' comes {}", word, name, setting->expected);
   }
@@ -254,57 +258,6 @@ void check_fitness_for_comparing(CommandLine& line) {
   if (!line.has_script() && !line.has_statement()) line.error = "--compare needs a script, -e, or - for standard input";
 }
 
-constexpr std::string_view kLuaOptions =
-    "  -e stat   execute string 'stat'\n"
-    "  -i        enter interactive mode after executing 'script'\n"
-    "  -l mod    require library 'mod' into global 'mod'\n"
-    "  -l g=mod  require library 'mod' into global 'g'\n"
-    "  -v        show version information\n"
-    "  -E        ignore environment variables\n"
-    "  -W        turn warnings on\n"
-    "  --        stop handling options\n"
-    "  -         stop handling options and execute stdin\n";
-
-constexpr std::string_view kOwnOptions =
-    "  --jit=on|baseline|off  the highest tier; on by default\n"
-    "  --stats[=FILE]         at exit, compiler and heap figures: a table on standard error, or JSON in FILE\n"
-    "  --compare[=RUNS]       run the program under each --jit setting, 3 times unless RUNS is given, and compare "
-    "results\n"
-    "                         and times; its side effects happen once for each run. --stats=FILE gets the table as "
-    "JSON\n"
-    "  --explain              at exit, by source line: what deoptimized, stayed generic or was not compiled, and why\n"
-    "  --profile[=FILE]       trace every call: a table on standard error, or FILE in the format that its name "
-    "implies:\n"
-    "                         *.html, *.json, *.cpuprofile, *.folded, *.trace, *.txt or callgrind.out*; may be "
-    "repeated\n"
-    "  --sample[=FILE]        the same, by sampling\n"
-    "  --perf                 name compiled code for Linux perf\n"
-    "  --debug                run under the terminal debugger, stopped at the first statement\n"
-    "  --attach=PID           attach the terminal debugger to a running weft\n"
-    "  --dap                  serve the Debug Adapter Protocol on standard input and output\n"
-    "  --debug-listen=PORT    the same on 127.0.0.1; with --debug-wait, the program waits for its client\n"
-    "  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools\n"
-    "  --max-heap=SIZE        a limit on memory, such as 512M; beyond it comes an error that a script can catch\n"
-    "  --max-time=SECONDS     a limit on elapsed time; the program then ends with a traceback, and cannot catch that\n"
-    "  --seed=NUMBER          make math.random and Math.random give the same numbers in each run\n"
-    "  --log=LEVEL            diagnostics on standard error: trace, debug, info, warn, error, critical or off\n"
-    "  --lang=lua|js          the language of -e, standard input and the REPL\n"
-    "  -p expression          evaluate JavaScript and print the result\n"
-    "  --input-type=TYPE      how JavaScript is read: commonjs, module, or script for a global script\n"
-    "  --preload=FILE         run FILE first; may be repeated\n"
-    "  --help                 this text\n"
-    "  --help-dev             the options for work on weft itself\n";
-
-constexpr std::string_view kDeveloperOptions =
-    "  --dump=bytecode,graph,llvm,asm  print each form that is named\n"
-    "  --stress=jit,deopt,gc           compile almost at once and synchronously; force exits; collect very often\n"
-    "  --verify                        check the graph after each pass, the counts after each collection,\n"
-    "                                  and that the heap is empty at exit\n"
-    "  --list-compiled=FILE            list each function in FILE when it is first compiled\n"
-    "  --compile-only=FILE             compile no function but those in such a list\n"
-    "  --test-hooks                    define the global `hooks`, with which a script forces and queries tiers,\n"
-    "                                  and test262's `$262` and `print`\n";
-
 }  // namespace
 
 CommandLine CommandLine::parse(std::span<char* const> words) {
@@ -329,8 +282,8 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     }
     if (word[1] == 'e' || word[1] == 'l' || (word[1] == 'p' && !line.poses_as_lua)) {
       apply_action(line, index);
-    } else if (!apply_flag(line, word)) {
-      apply_setting(line, word);
+    } else {
+      apply_option(line, word);
     }
   }
   auto is_foreign = [&](const Action& action) {
@@ -363,30 +316,10 @@ bool CommandLine::has_statement() const {
                              [](const Action& action) { return action.letter == 'e' || action.letter == 'p'; });
 }
 
+bool CommandLine::names_nothing_to_do() const { return !has_script() && !has_statement() && !shows_version; }
+
+bool CommandLine::wants_repl() const { return is_interactive || (names_nothing_to_do() && isatty(STDIN_FILENO) != 0); }
+
 std::string_view setting_of(Tier tier) { return kTierSettings[static_cast<size_t>(tier)]; }
-
-std::string help_text(CommandLine::Help help) {
-  if (help == CommandLine::Help::Developers) return fmt::format("For work on weft itself:\n{}", kDeveloperOptions);
-  return fmt::format(
-      "usage: weft [options] [script [arguments]]\n"
-      "Runs a Lua 5.4 or JavaScript program, and compiles its hot code.\n"
-      "The language follows the script's extension, else --lang, else its #! line, else it is Lua.\n\n"
-      "As in lua5.4:\n{}\nweft's own:\n{}\n"
-      "Exit status: the script's own; 1 for an uncaught error; 2 for wrong usage; 3 if --compare finds a difference.\n",
-      kLuaOptions, kOwnOptions);
-}
-
-std::string usage_error_text(const CommandLine& command_line) {
-  return fmt::format("{0}: {1}\nusage: {0} [options] [script [args]]\n{2}{3}", command_line.program_name,
-                     command_line.error,
-                     command_line.poses_as_lua ? "Available options are:\n" : "'weft --help' lists the options.\n",
-                     command_line.poses_as_lua ? kLuaOptions : "");
-}
-
-// Build tools read the language's version from the start of `lua -v`.
-std::string_view version_text(const CommandLine& command_line) {
-  return command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")"
-                                   : "weft " WEFT_VERSION " (Lua 5.4, ECMAScript 2025)";
-}
 
 }  // namespace weft::cli

@@ -30,6 +30,8 @@ struct CommandLine {
 
   bool has_script() const { return script_index != 0; }
   bool has_statement() const;
+  bool names_nothing_to_do() const;  // Then standard input is the program, or at a terminal there is a REPL.
+  bool wants_repl() const;
   LanguageId language() const;  // Of the script, or of what there is in its place.
   LanguageId language_of_file(std::string_view path) const;
 
@@ -65,8 +67,5 @@ struct CommandLine {
 };
 
 std::string_view setting_of(Tier tier);  // As --jit names it.
-std::string help_text(CommandLine::Help help);
-std::string usage_error_text(const CommandLine& command_line);
-std::string_view version_text(const CommandLine& command_line);
 
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "cli/help.h"
 #include "cli/standard_input.h"
 #include "vm/js/node/files.h"
 #include "vm/js/node/inspect.h"
@@ -27,14 +28,10 @@ js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body
   });
 }
 
-bool is_incomplete(Thread& thread, Value error) {
-  return js::as<js::Error>(error) &&
-         js::describe_error(thread, *error.as_js_object()) == "SyntaxError: Unexpected end of input";
-}
-
 }  // namespace
 
 bool JavaScriptSession::run() {
+  if (command_line_.shows_version) print_version(command_line_);
   return report_errors_of([&] { return run_program(); });
 }
 
@@ -57,13 +54,11 @@ Result<void> JavaScriptSession::run_program() {
     TRY(host_.loader.run_main(
         thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)),
         format_of(command_line_)));
-  } else if (command_line_.script_is_standard_input || !(command_line_.is_interactive || isatty(STDIN_FILENO))) {
+  } else if (command_line_.script_is_standard_input ||
+             (command_line_.names_nothing_to_do() && !command_line_.wants_repl())) {
     js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(thread_, EOF).value_or("")));
     TRY(run_text(source, false));
-  } else if (!command_line_.is_interactive) {
-    run_repl();
   }
-  if (command_line_.is_interactive) run_repl();
   return {};
 }
 
@@ -76,28 +71,9 @@ Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool print
   return {};
 }
 
-void JavaScriptSession::run_repl() {
-  for (std::string text;;) {
-    js::node::write_output(STDOUT_FILENO, text.empty() ? "> " : "... ");
-    std::fflush(stdout);
-    std::optional<std::string> line = read_input(thread_, '\n');
-    if (!line) break;
-    text += *line + '\n';
-    js::Completion outcome = attempt(thread_, [&]() -> Result<void> {
-      Value value = TRY(host_.loader.run_text(thread_, js::node::make_source("[repl]", text), Format::CommonJs));
-      js::node::write_output(STDOUT_FILENO, TRY(js::node::inspect(thread_, value)) + '\n');
-      return host_.run_queues(thread_);
-    });
-    if (outcome.is_abrupt && is_incomplete(thread_, outcome.value)) continue;
-    if (outcome.is_abrupt) js::node::write_output(STDERR_FILENO, host_.describe_uncaught(thread_, outcome.value));
-    text.clear();
-  }
-  std::putchar('\n');
-}
-
-int JavaScriptSession::finish(bool has_succeeded) {
+int JavaScriptSession::finish(bool has_succeeded, bool runs_loop) {
   // A listener for uncaught exceptions lets the loop go on.
-  for (bool is_idle = false; has_succeeded && !is_idle;) {
+  for (bool is_idle = !runs_loop; has_succeeded && !is_idle;) {
     has_succeeded = report_errors_of([&]() -> Result<void> {
       TRY(host_.run_loop(thread_));
       is_idle = true;

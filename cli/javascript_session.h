@@ -1,5 +1,5 @@
-// Does what a command line asks of JavaScript: the preloads, then -e or -p, the script, standard input or the REPL,
-// and last the event loop.
+// Does what a command line asks of JavaScript: the preloads, then -e or -p, the script or standard input, and last
+// the event loop.
 #pragma once
 
 #include "cli/command_line.h"
@@ -17,13 +17,12 @@ class JavaScriptSession {
   bool run();
   bool preload(std::string_view path);
   // Runs what is still to come, unless the program has failed, and gives the exit status.
-  int finish(bool has_succeeded);
+  int finish(bool has_succeeded, bool runs_loop);
+  bool report_errors_of(const std::function<Result<void>()>& body);
 
  private:
   Result<void> run_program();
   Result<void> run_text(const js::SourceRef& source, bool prints);
-  void run_repl();
-  bool report_errors_of(const std::function<Result<void>()>& body);
 
   Thread& thread_;
   js::node::Host& host_;

@@ -1,47 +1,17 @@
 #include "cli/lua_session.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "cli/error_report.h"
+#include "cli/help.h"
 #include "cli/standard_input.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
 
 namespace weft::cli {
-namespace {
-
-// While one exists, Ctrl-C raises an error in the script. A second Ctrl-C ends the process.
-class InterruptScope {
- public:
-  explicit InterruptScope(Runtime& runtime) {
-    target_ = &runtime;
-    struct sigaction action{};
-    action.sa_flags = static_cast<int>(SA_RESETHAND);
-    action.sa_handler = [](int) {
-      target_->interrupt([](Thread& thread) -> Result<void> { return lua::raise_error(thread, "interrupted!"); });
-    };
-    sigaction(SIGINT, &action, &previous_);
-  }
-  InterruptScope(const InterruptScope&) = delete;
-  InterruptScope& operator=(const InterruptScope&) = delete;
-  ~InterruptScope() { sigaction(SIGINT, &previous_, nullptr); }
-
- private:
-  static inline Runtime* target_ = nullptr;  // A signal handler has no other way to find it.
-  struct sigaction previous_{};
-};
-
-void print_version(const CommandLine& command_line) {
-  std::puts(version_text(command_line).data());
-  std::fflush(stdout);
-}
-
-}  // namespace
 
 bool LuaSession::run() {
   if (command_line_.shows_version) print_version(command_line_);
@@ -51,14 +21,9 @@ bool LuaSession::run() {
     if (!run_action(action)) return false;
   if (command_line_.has_script() && !run_script()) return false;
 
-  if (!command_line_.is_interactive) {
-    if (command_line_.has_script() || command_line_.has_statement() || command_line_.shows_version) return true;
-    // lua5.4 succeeds even when the script that it reads in this way fails.
-    if (!isatty(STDIN_FILENO)) return run_file(nullptr) || command_line_.poses_as_lua;
-    print_version(command_line_);
-  }
-  run_repl();
-  return true;
+  if (!command_line_.names_nothing_to_do() || command_line_.wants_repl()) return true;
+  // lua5.4 succeeds even when the script that it reads in this way fails.
+  return run_file(nullptr) || command_line_.poses_as_lua;
 }
 
 // The script's name is at index 0, or without a script, the program's.
@@ -132,7 +97,6 @@ bool LuaSession::run_chunk(const lua::Loaded& chunk, Values arguments) {
   if (!chunk.function) return report(chunk.error);
   Value* end = thread_.stack_end();
   std::optional<Values> results = call_reporting(chunk.function, arguments);
-  if (results && in_repl_) print_values(*results);
   thread_.pop_to(end);
   return results.has_value();
 }
@@ -141,7 +105,7 @@ std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Val
   Value handler = new_message_handler(thread_, !command_line_.poses_as_lua && !in_repl_);
   thread_.push(handler);
   std::optional<InterruptScope> interrupts;
-  if (command_line_.debugging != CommandLine::Debugging::Terminal) interrupts.emplace(*thread_.runtime);
+  if (command_line_.debugging != CommandLine::Debugging::Terminal) interrupts.emplace(*thread_.runtime, insistence_);
   Catcher catcher(thread_, handler);
   Result<Values> results = call_for_all(thread_, function, arguments);
   if (!results.threw()) return results.value();

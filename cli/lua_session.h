@@ -1,16 +1,19 @@
-// Does what a command line asks of Lua, in lua5.4's order: LUA_INIT, the options, the script, the REPL.
+// Does what a command line asks of Lua, in lua5.4's order: LUA_INIT, the options, the script.
 #pragma once
 
 #include <optional>
 #include <span>
 
 #include "cli/command_line.h"
+#include "cli/interrupt_scope.h"
 #include "vm/lua/load.h"
 
 namespace weft::cli {
 
 class LuaSession {
  public:
+  using Values = std::span<Value>;
+
   // The thread must be inside Runtime::run, with the libraries open.
   LuaSession(Thread& thread, const CommandLine& command_line) : thread_(thread), command_line_(command_line) {}
 
@@ -18,9 +21,17 @@ class LuaSession {
   bool run();
   bool preload(std::string_view path) { return run_file(std::string(path).c_str()); }
 
- private:
-  using Values = std::span<Value>;
+  // From now on an error is reported with neither the program's name nor the line of source.
+  void enter_repl(Insistence insistence) {
+    in_repl_ = true;
+    insistence_ = insistence;
+  }
+  // Catches errors and Ctrl-C. The results stay on the stack.
+  std::optional<Values> call_reporting(Value function, Values arguments);
+  bool report(std::string_view message) const;
+  static std::string_view text_of_error(Value error);
 
+ private:
   void define_arg();
   bool run_initialization();
   bool run_action(const CommandLine::Action& action);
@@ -30,20 +41,10 @@ class LuaSession {
   bool run_file(const char* path, Values arguments = {});
   bool run_chunk(const lua::Loaded& chunk, Values arguments = {});
 
-  // In repl.cpp.
-  void run_repl();
-  std::optional<lua::Loaded> read_statement();
-  std::optional<std::string> read_line(std::string_view prompt_variable, std::string_view default_prompt);
-  void print_values(Values values);
-
-  // Catches errors and Ctrl-C. The results stay on the stack.
-  std::optional<Values> call_reporting(Value function, Values arguments);
-  bool report(std::string_view message) const;
-  static std::string_view text_of_error(Value error);
-
   Thread& thread_;
   const CommandLine& command_line_;
   bool in_repl_ = false;
+  Insistence insistence_ = Insistence::Once;
 };
 
 }  // namespace weft::cli

@@ -6,8 +6,10 @@
 #include "cli/command_line.h"
 #include "cli/compare/compare.h"
 #include "cli/debugging.h"
+#include "cli/help.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
+#include "cli/repl/repl.h"
 #include "cli/reports.h"
 #include "cli/stopping.h"
 #include "debugger/terminal/terminal.h"
@@ -50,7 +52,9 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
   };
   bool succeeded = std::ranges::all_of(command_line.preloads, preload) &&
                    in_language(command_line.language(), [](auto session) { return session.run(); });
-  if (languages.has_javascript()) return javascript().finish(succeeded);
+  // Whoever leaves the prompt of a terminal does not want to wait for timers.
+  bool was_dismissed = succeeded && command_line.wants_repl() && run_repl(thread, languages, command_line);
+  if (languages.has_javascript()) return javascript().finish(succeeded, !was_dismissed);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -98,7 +102,7 @@ int start(const CommandLine& command_line) {
     return command_line.poses_as_lua ? EXIT_FAILURE : kWrongUsage;
   }
   if (command_line.help != CommandLine::Help::None) {
-    std::fputs(help_text(command_line.help).c_str(), stdout);
+    std::fputs(help_text(command_line.help).data(), stdout);
     return EXIT_SUCCESS;
   }
   log::threshold = command_line.log_level;

@@ -10,14 +10,16 @@
 
 namespace weft::cli {
 
-void wait_for_input(Thread& thread) {
-  if (stdin->_IO_read_ptr < stdin->_IO_read_end || std::feof(stdin) != 0) return;
-  pollfd input{STDIN_FILENO, POLLIN, 0};
+bool has_buffered_input() { return stdin->_IO_read_ptr < stdin->_IO_read_end || std::feof(stdin) != 0; }
+
+void wait_for_input(Thread& thread, int other_descriptor) {
+  if (has_buffered_input()) return;
+  pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {other_descriptor, POLLIN, 0}};
   do {
     // Entering a built-in polls. No script is running, so an error has nothing to end.
     Catcher catcher(thread);
     if (call_native(thread, [](Thread&) {}).threw()) catcher.recover();
-  } while (poll(&input, 1, -1) < 0 && errno == EINTR);
+  } while (poll(sources, std::size(sources), -1) < 0 && errno == EINTR);
 }
 
 std::optional<std::string> read_input(Thread& thread, int delimiter) {

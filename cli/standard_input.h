@@ -8,7 +8,8 @@
 
 namespace weft::cli {
 
-void wait_for_input(Thread& thread);
+bool has_buffered_input();
+void wait_for_input(Thread& thread, int other_descriptor = -1);  // Until either can be read.
 // Up to the delimiter, which may be EOF. Nothing if the input had ended.
 std::optional<std::string> read_input(Thread& thread, int delimiter);
 

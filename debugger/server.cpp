@@ -10,6 +10,7 @@
 #include "debugger/protocol/relay.h"
 #include "debugger/protocol/session.h"
 #include "debugger/protocol/sockets.h"
+#include "debugger/terminal/console.h"
 #include "debugger/terminal/terminal.h"
 #include "vm/stack/runtime.h"
 

@@ -72,6 +72,27 @@ class OptionsTest(CommandTest):
         self.assertIn("--jit=on|baseline|off", self.output_of("--help"))
         self.assertIn("--stress=jit,deopt,gc", self.output_of("--help-dev"))
 
+    def test_help_fits_one_screen(self) -> None:
+        for option in ("--help", "--help-dev"):
+            lines = self.output_of(option).splitlines()
+            self.assertLess(len(lines), 24)
+            self.assertLessEqual(max(map(len, lines)), 80)
+        self.assertRegex(self.output_of("-h"), r"(?s)\nRun .*\nCompare .*\nProfile .*\nDebug ")
+
+    def test_a_mistyped_option_gets_a_suggestion(self) -> None:
+        for typed, meant in [("--porfile=a.html", "'--profile'"), ("-jit=off", "'--jit'"), ("--JIT=on", "'--jit'"),
+                             ("--comp", "'--compare' or '--compile-only' or '--list-compiled'"),
+                             ("--max_heap=1G", "'--max-heap'"), ("--language=js", "'--lang'")]:
+            self.assert_fails([typed], f"unrecognized option '{typed}'; did you mean {meant}?\n", 2)
+        self.assert_fails(["--nonsense"], "'--nonsense'\n", 2)
+        self.assert_fails(["--explain=yes"], "'--explain' takes no value", 2)
+
+    def test_one_line_needs_little_memory(self) -> None:
+        for words in (["-e", "print(1)"], ["-p", "1"]):
+            self.output_of("--stats=figures.json", *words)
+            figures = json.loads((self.folder / "figures.json").read_text())
+            self.assertLess(figures["process"]["peak_resident_bytes"], 12_000_000)
+
     def test_wrong_usage_is_status_2(self) -> None:
         self.assert_fails(["--nonsense"], "unrecognized option '--nonsense'", 2)
         self.assert_fails(["--jit=maybe"], "on, baseline or off", 2)

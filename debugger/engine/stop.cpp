@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "debugger/engine/completion.h"
 #include "debugger/engine/expression.h"
 #include "debugger/engine/places.h"
 #include "debugger/engine/values.h"
@@ -36,10 +37,6 @@ ShownFrame describe(const Frame& frame, std::optional<uint32_t> index, bool is_a
   shown.line = statement != nullptr ? statement->line : code.lines[*index];
   shown.column = shown.line == code.lines[*index] ? std::max(js::column_of(code, *index), 1) : 1;
   return shown;
-}
-
-Value globals_of(Thread& thread, LanguageId language) {
-  return language == LanguageId::Lua ? Value(lua::State::of(thread).globals) : Value(js::Realm::of(thread).global);
 }
 
 std::string path_to(const Child& child, bool is_variable, const std::string& holder) {
@@ -254,24 +251,12 @@ Expected<ShownValue> Stop::evaluate(std::optional<int> frame_id, std::string_vie
 // The names that could end the text. A path such as `a.b.` is followed through plain fields.
 Expected<std::vector<std::string>> Stop::complete(std::optional<int> frame_id, std::string_view text) {
   FrameHandle handle = EXPECT(find_frame(frame_id));
-  auto is_part = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("_$#.:").find(byte) != std::string_view::npos;
-  };
-  text.remove_prefix(text.rend() - std::find_if_not(text.rbegin(), text.rend(), is_part));
-  std::vector<Child> visible = children_of(thread, globals_of(thread, language_in(handle)), {.count = kMaxChildren});
+  std::vector<Child> variables;
   if (std::optional<Frame> frame = handle.find()) {
     for (const Variable& variable : variables_of(*thread.runtime, *frame))
-      visible.insert(visible.begin(), {variable.name, variable.read(*frame), language_in(handle)});
+      variables.insert(variables.begin(), {variable.name, variable.read(*frame), language_in(handle)});
   }
-  for (size_t dot = 0; (dot = text.find_first_of(".:")) != text.npos; text.remove_prefix(dot + 1)) {
-    auto holder = std::ranges::find(visible, text.substr(0, dot), &Child::name);
-    visible = children_of(thread, holder != visible.end() ? holder->value : Value::nil(), {.count = kMaxChildren});
-  }
-  std::set<std::string> names;
-  for (const Child& child : visible) {
-    if (child.name.starts_with(text) && is_part(child.name[0]) && child.name != "_ENV") names.insert(child.name);
-  }
-  return std::vector(names.begin(), names.end());
+  return complete_name(thread, language_in(handle), text, std::move(variables));
 }
 
 Expected<bool> Stop::request_step(Step::Kind kind, bool stops_within_lines, Thread& subject,

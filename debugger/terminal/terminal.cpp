@@ -5,6 +5,7 @@
 #include "debugger/protocol/sockets.h"
 #include "debugger/terminal/commands.h"
 #include "debugger/terminal/console.h"
+#include "debugger/terminal/line_reader.h"
 
 namespace weft::debugger {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 // The end of input is `quit`.
 Commands::Then prompt(Commands& commands, LineReader& reader) {
   while (true) {
-    std::optional<std::string> line = reader.read();
+    std::optional<std::string> line = reader.read("(weft) ");
+    if (reader.was_interrupted()) continue;
     if (!line) say("quit\n");
     if (Commands::Then then = commands.run(line.value_or("quit")); then != Commands::Then::Prompt) return then;
   }
@@ -30,7 +32,7 @@ int run_terminal(int socket, Ownership ownership) {
   (void)client.ask("configurationDone");
 
   Commands commands(client, ownership);
-  LineReader reader([&](std::string_view line) { return commands.complete(line); });
+  LineReader reader({.complete = [&](std::string_view line) { return commands.complete(line); }});
   while (std::optional<Json> stop = client.wait_for_stop()) {
     commands.show_stop(*stop);
     if (prompt(commands, reader) == Commands::Then::Leave) return EXIT_SUCCESS;

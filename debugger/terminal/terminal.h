@@ -7,7 +7,6 @@ namespace weft::debugger {
 
 enum class Ownership : uint8_t { Launched, Attached };
 
-void catch_interrupts();                            // From now on Ctrl-C is the terminal debugger's.
 int run_terminal(int socket, Ownership ownership);  // Gives an exit status.
 int attach_terminal(int pid);
 

@@ -1,13 +1,8 @@
 """The terminal debugger, through a pseudo-terminal."""
 
-import fcntl
-import os
-import pty
-import select
-import subprocess
-import termios
 import unittest
 
+from pseudo_terminal import Terminal
 from support import FLAGS, PATIENCE, WEFT, DebuggerTest
 
 PROMPT = "(weft) "
@@ -15,30 +10,12 @@ PROMPT = "(weft) "
 
 class TerminalTest(DebuggerTest):
     def open(self, *arguments: str) -> str:
-        self.terminal, other_end = pty.openpty()
-        self.addCleanup(os.close, self.terminal)
-        termios.tcsetwinsize(other_end, (24, 200))
-        self.process = subprocess.Popen([WEFT, *FLAGS, *arguments], stdin=other_end, stdout=other_end, stderr=other_end,
-                                        cwd=self.folder, env={**os.environ, "TERM": "xterm"}, start_new_session=True,
-                                        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
-        self.enterContext(self.process)
-        self.addCleanup(self.process.kill)
-        os.close(other_end)
-        return self.read_until(PROMPT)
-
-    def read_until(self, ending: str) -> str:
-        data = b""
-        while ending.encode() not in data:
-            self.assertTrue(select.select([self.terminal], [], [], PATIENCE)[0], data)
-            try:
-                data += os.read(self.terminal, 1)
-            except OSError:
-                self.fail(f"it ended after {data!r}")
-        return data.decode().replace("\r", "")
+        self.terminal = Terminal(self, [WEFT, *FLAGS, *arguments], self.folder)
+        self.process = self.terminal.process
+        return self.terminal.read_until(PROMPT)
 
     def type(self, keys: str, ending: str = PROMPT) -> str:
-        os.write(self.terminal, keys.encode())
-        return self.read_until(ending)
+        return self.terminal.type(keys, ending)
 
     def converse(self, *turns: tuple[str, str]) -> None:
         for line, expected in turns:

@@ -212,8 +212,10 @@ void Generator::generate_body() {
     Reg value = allocate();
     load_value(value, Value::undefined());
     leave(Leaving::Return, 0, value);
+  } else if (completion_) {
+    emit_return(*completion_);
   } else {
-    emit(Opcode::Return, completion_ ? *completion_ : *constructed_);
+    emit(Opcode::Return, *constructed_);
   }
 }
 

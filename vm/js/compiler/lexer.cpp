@@ -104,7 +104,7 @@ void Lexer::skip_line() {
 
 void Lexer::skip_block_comment() {
   size_t length = std::string_view(cursor_, end_).find("*/", 2);
-  if (length == std::string_view::npos) return fail(offset(), "Invalid or unexpected token");
+  if (length == std::string_view::npos) return fail(offset(), "Unterminated comment");
   const char* close = cursor_ + length;
   while (cursor_ < close && !token_.follows_newline) {
     token_.follows_newline = is_line_terminator(read_code_point(cursor_, end_));

@@ -84,6 +84,11 @@ Function* Parser::parse_script(Form form, bool is_strict) {
   return function;
 }
 
+Function* Parser::parse_script_that_may_await() {
+  context_.allows_await = true;
+  return parse_script(Form::Script, false);
+}
+
 Function* Parser::parse_module(ModuleSyntax& module) {
   module_ = &module;
   context_.allows_await = true;

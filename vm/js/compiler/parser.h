@@ -20,6 +20,7 @@ class Parser {
   Parser(SourceUnit& unit, Arena& arena, Scope* outer);
 
   Function* parse_script(Form form, bool is_strict);
+  Function* parse_script_that_may_await();
   Function* parse_module(ModuleSyntax& module);
   Function* parse_whole_text_as_body(std::span<const std::string_view> parameters);
   // The whole text is one function, whose parameters must end with the parenthesis at `parameters_end`.

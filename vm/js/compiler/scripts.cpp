@@ -5,6 +5,7 @@
 #include "vm/js/compiler/generator.h"
 #include "vm/js/compiler/hoisting.h"
 #include "vm/js/compiler/parser.h"
+#include "vm/js/compiler/repl_entry.h"
 #include "vm/js/execution/operations.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
@@ -93,6 +94,17 @@ Intrinsic constructor_of(FunctionKind kind) {
 
 Result<Value> run_script(Thread& thread, SourceRef source) {
   return call(thread, TRY(compile_script(thread, *source, Form::Script, nullptr)), Value::undefined());
+}
+
+Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool throws_syntax_error) {
+  Program program(thread, source);
+  compiler::Function& tree = *program.parser.parse_script_that_may_await();
+  if (const std::optional<CompileError>& error = program.parser.error(); error && !throws_syntax_error) {
+    bool is_unfinished = error->message == "Unexpected end of input" || error->message == "Unterminated comment" ||
+                         error->message == "Unterminated template literal";
+    return ReplEntry{.is_unfinished = is_unfinished};
+  }
+  return ReplEntry{TRY(program.finish(tree, "")), tree.header.is_async};
 }
 
 Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,

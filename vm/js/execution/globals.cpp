@@ -9,6 +9,13 @@ Box* Globals::find(String* name) const {
   return known != declarations_.end() ? known->second.box : nullptr;
 }
 
+std::vector<String*> Globals::names() const {
+  std::vector<String*> all;
+  all.reserve(declarations_.size());
+  for (const auto& [name, declaration] : declarations_) all.push_back(name);
+  return all;
+}
+
 void Globals::declare(Thread& thread, String* name, bool is_constant) {
   declarations_[name] = {Box::create(*thread.runtime, Value::nil()), is_constant};
   new_declaration.fire();

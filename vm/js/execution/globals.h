@@ -18,6 +18,7 @@ class Globals final : public RealmPart {
 
   Box* find(String* name) const;  // Null if it is not declared.
   bool is_constant(String* name) const { return declarations_.at(name).is_constant; }
+  std::vector<String*> names() const;
   void declare(Thread& thread, String* name, bool is_constant);
   void visit_roots(gc::RootVisitor& visitor) override;
 

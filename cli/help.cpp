@@ -1,0 +1,124 @@
+#include "cli/help.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+
+namespace weft::cli {
+namespace {
+
+// It fits 80 columns and 24 lines, with the shell's next prompt.
+constexpr std::string_view kUserOptions =
+    R"(usage: weft [options] [script [arguments]]         More: man weft, --help-dev
+Run       Lua 5.4 or JavaScript, by the script's extension; with none, a REPL
+  -e CODE, -p CODE       run CODE; print the value of JavaScript CODE
+  -i -l -v -E -W - --    as in lua5.4; -i enters the REPL after the script
+  --lang=lua|js          the language of -e, standard input and the REPL
+  --preload=FILE         run FILE first
+  --max-heap=SIZE        limit memory, such as 512M; --max-time=SECONDS, time
+Compare   the interpreter with the compilers
+  --compare[=RUNS]       run under each --jit setting; compare output and time
+  --jit=on|baseline|off  the highest tier; on by default
+  --explain              by line, what the optimizer did badly, and why
+  --stats[=FILE]         compiler and heap figures: a table, or JSON in FILE
+Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
+  --sample[=FILE]        sample the stack: where the time goes
+  --profile[=FILE]       trace every call: exact counts
+  --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools
+  --perf                 name compiled code for Linux perf
+Debug     with the JIT on, in both languages
+  --debug                in the terminal, stopped at the first statement
+  --attach=PID           the same, on a weft that is running
+  --dap                  for an editor, on standard input and output
+  --debug-listen=PORT    the same on 127.0.0.1; --debug-wait waits for it
+)";
+
+constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
+  --dump=bytecode,graph,llvm,asm  print each form that is named
+  --stress=jit,deopt,gc   compile almost at once and synchronously;
+                          force exits; collect very often
+  --verify                check the graph after each pass, the counts after
+                          each collection, and that the heap is empty at exit
+  --list-compiled=FILE    list each function in FILE when it is first compiled
+  --compile-only=FILE     compile no function but those in such a list
+  --seed=NUMBER           make random numbers and forced exits repeat
+  --log=LEVEL             diagnostics; debug shows each compilation and exit
+  --test-hooks            define `hooks`, with which a script forces and
+                          queries tiers, and test262's `$262` and `print`
+)";
+
+constexpr std::string_view kLuaOptions =
+    "  -e stat   execute string 'stat'\n"
+    "  -i        enter interactive mode after executing 'script'\n"
+    "  -l mod    require library 'mod' into global 'mod'\n"
+    "  -l g=mod  require library 'mod' into global 'g'\n"
+    "  -v        show version information\n"
+    "  -E        ignore environment variables\n"
+    "  -W        turn warnings on\n"
+    "  --        stop handling options\n"
+    "  -         stop handling options and execute stdin\n";
+
+// How many letters must be added, dropped, changed, or swapped with a neighbour.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector rows(from.size() + 1, std::vector<size_t>(to.size() + 1));
+  for (size_t i = 0; i <= from.size(); i++) {
+    for (size_t j = 0; j <= to.size(); j++) {
+      size_t& best = rows[i][j] = i + j;
+      if (i == 0 || j == 0) continue;
+      best = std::min({rows[i - 1][j] + 1, rows[i][j - 1] + 1, rows[i - 1][j - 1] + (from[i - 1] != to[j - 1])});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+        best = std::min(best, rows[i - 2][j - 2] + 1);
+    }
+  }
+  return rows.back().back();
+}
+
+std::string bare(std::string_view name) {
+  std::string letters(name.substr(std::min(name.find_first_not_of("-."), name.size())));
+  std::ranges::transform(letters, letters.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return letters;
+}
+
+// Slips of the finger come before a name that is cut short or drawn out. Nothing if the two are far apart.
+std::optional<size_t> remoteness(const std::string& typed, const std::string& name) {
+  constexpr size_t kLettersForOneSlip = 3, kMaxSlips = 2;
+  if (std::min(typed.size(), name.size()) < 2) return std::nullopt;
+  size_t slips = edit_distance(typed, name);
+  if (slips <= std::min(std::max(typed.size(), name.size()) / kLettersForOneSlip, kMaxSlips)) return slips;
+  bool overlaps = typed.starts_with(name) || (typed.size() >= kLettersForOneSlip && name.find(typed) != name.npos);
+  return overlaps ? std::optional(kMaxSlips) : std::nullopt;
+}
+
+}  // namespace
+
+std::string_view help_text(CommandLine::Help help) {
+  return help == CommandLine::Help::Developers ? kDeveloperOptions : kUserOptions;
+}
+
+std::string usage_error_text(const CommandLine& command_line) {
+  return fmt::format("{0}: {1}\nusage: {0} [options] [script [args]]\n{2}{3}", command_line.program_name,
+                     command_line.error,
+                     command_line.poses_as_lua ? "Available options are:\n" : "'weft --help' lists the options.\n",
+                     command_line.poses_as_lua ? kLuaOptions : "");
+}
+
+// Build tools read the language's version from the start of `lua -v`.
+void print_version(const CommandLine& command_line) {
+  std::puts(command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")"
+                                      : "weft " WEFT_VERSION " (Lua 5.4, ECMAScript 2025)");
+  std::fflush(stdout);
+}
+
+std::string suggestion_for(std::string_view typed, std::span<const std::string_view> names) {
+  std::set<std::pair<size_t, std::string_view>> near;
+  for (std::string_view name : names)
+    if (std::optional<size_t> distance = remoteness(bare(typed), bare(name))) near.emplace(*distance, name);
+  std::string text;
+  for (auto [distance, name] : near)
+    if (distance == near.begin()->first) text += fmt::format("{} '{}'", text.empty() ? "; did you mean" : " or", name);
+  return text.empty() ? text : text + '?';
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,15 @@
+// What weft says about its own command line.
+#pragma once
+
+#include "cli/command_line.h"
+
+namespace weft::cli {
+
+std::string_view help_text(CommandLine::Help help);
+std::string usage_error_text(const CommandLine& command_line);
+void print_version(const CommandLine& command_line);
+
+// "; did you mean 'name'?", with the names that are nearest to what was typed. Empty if none is near.
+std::string suggestion_for(std::string_view typed, std::span<const std::string_view> names);
+
+}  // namespace weft::cli

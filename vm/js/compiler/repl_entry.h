@@ -1,0 +1,17 @@
+// What is typed at a prompt: a global script, which may also `await`.
+#pragma once
+
+#include "vm/js/runtime/scripts.h"
+
+namespace weft::js {
+
+struct ReplEntry {
+  Function* function = nullptr;  // Gives the completion value. Null if the text has a syntax error.
+  bool awaits = false;           // Then it gives a promise of that.
+  bool is_unfinished = false;    // More text could mend the error.
+};
+
+// Declares its globals. A syntax error is thrown only if that is asked for.
+Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool throws_syntax_error);
+
+}  // namespace weft::js
