@@ -8,7 +8,8 @@ build=$root/build
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libmd-dev
   libedit-dev nlohmann-json3-dev liblua5.4-dev python3)
-test_packages=(lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
+packing_packages=(dpkg-dev file)
+test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 command -v node >/dev/null || test_packages+=(nodejs)
 command -v npm >/dev/null || test_packages+=(npm)
@@ -19,6 +20,8 @@ usage() {
 usage: $0 COMMAND
   run [ARGUMENT...]    build, then run weft with the arguments
   build                build build/weft
+  package              build, then make build/weft_VERSION_amd64.deb
+  check-package        build a clone of HEAD, install it both ways, delete its build, and try each
   test [ARGUMENT...]   build, then run the tests; the arguments go to ctest
   lint                 check the formatting and run the linters
 END
@@ -70,6 +73,15 @@ case $command in
   build)
     configure
     compile weft
+    ;;
+  package)
+    configure "${packing_packages[@]}"
+    compile weft
+    cd "$build" && exec cpack -G DEB
+    ;;
+  check-package)
+    install "${build_packages[@]}" "${packing_packages[@]}" git
+    CLONE=file://$root exec python3 -B "$root/tests/package_test.py"
     ;;
   test)
     configure "${test_packages[@]}"

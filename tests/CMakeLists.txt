@@ -70,7 +70,7 @@ add_script_tests(c_api ${ALL_MODES})
 add_subdirectory(c_api)
 add_script_tests(programs off baseline on stress)
 
-foreach(name command_line host compare stopping saved_files limits jit/passes)
+foreach(name command_line host repl package compare stopping saved_files limits jit/passes)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()
@@ -90,7 +90,7 @@ foreach(mode off baseline on optimized stress gc)
   add_test(NAME debugger:${mode} COMMAND Python3::Interpreter -B -m unittest discover -p *_test.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/debugger)
   set_tests_properties(debugger:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
-                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags}")
+                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
 add_test(NAME debugger/real_client COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/real_client.cjs $<TARGET_FILE:weft>

@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Completion of weft's options, for bash. Where it offers nothing, bash completes a file's name.
+_weft() {
+  local line=${COMP_LINE:0:COMP_POINT} choices
+  local word=${line##* }
+  case $word in
+    --lang=*) choices='lua js' ;;
+    --input-type=*) choices='commonjs module script' ;;
+    --jit=*) choices='on baseline off' ;;
+    --log=*) choices='trace debug info warn error critical off' ;;
+    --attach=*) choices=$(pgrep --exact --uid "$UID" weft) ;;
+    --*=*) return ;;
+    -*)
+      choices='-e -p -l -i -v -E -W --lang= --input-type= --preload= --max-heap= --max-time= --seed= --log=
+        --version --help --help-dev --compare --jit= --explain --stats --sample --profile --heap-snapshot=
+        --perf --debug --attach= --dap --debug-listen= --debug-wait'
+      ;;
+    *) return ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "${word#*=}")
+  [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace
+}
+complete -o default -F _weft weft

@@ -1,0 +1,109 @@
+"""weft as it is installed, from its Debian package and by `cmake --install`.
+
+It packs the build that WEFT is in. If CLONE names a git URL, it builds a clone of that instead, and deletes the clone
+before it tries either installation.
+"""
+
+import gzip
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MIXED_PROGRAM = """
+local square = require "js:./square.js"
+local function sum_squares(count)
+  local sum = 0
+  for n = 1, count do sum = sum + square(n % 10) end
+  return sum
+end
+while require("weft").stats().jit.optimized_functions == 0 do sum_squares(1000) end
+print(sum_squares(1000))
+"""
+
+
+def output_of(*command: str | Path, folder: Path | None = None) -> str:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if result.returncode != 0:
+        raise AssertionError(f"{command} failed:\n{result.stdout[-3000:]}{result.stderr[-3000:]}")
+    return result.stdout
+
+
+class PackageTest(unittest.TestCase):
+    folder: Path
+    package: Path
+    prefixes: list[Path]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        clone = cls.folder / "clone"
+        if url := os.environ.get("CLONE"):
+            output_of("git", "clone", url, clone)
+            output_of(clone / "do", "build")
+        build = clone / "build" if url else Path(os.environ["WEFT"]).resolve().parent
+        output_of("cpack", "-G", "DEB", "-B", cls.folder, folder=build)
+        output_of("cmake", "--install", build, "--prefix", cls.folder / "installed")
+        if url:
+            shutil.rmtree(clone)
+        [cls.package] = cls.folder.glob("weft_*.deb")
+        output_of("dpkg-deb", "--extract", cls.package, cls.folder / "unpacked")
+        cls.prefixes = [cls.folder / "unpacked/usr", cls.folder / "installed"]
+
+    def test_a_mixed_program_is_optimized_and_profiled(self) -> None:
+        (self.folder / "main.lua").write_text(MIXED_PROGRAM)
+        (self.folder / "square.js").write_text("module.exports = function squareInJavaScript(n) { return n * n }")
+        for prefix in self.prefixes:
+            output = output_of(prefix / "bin/weft", "--max-time=120", "--profile=flames.html", "--stats=figures.json",
+                               "main.lua", folder=self.folder)
+            self.assertEqual(output, "28500\n")
+            self.assertGreater(json.loads((self.folder / "figures.json").read_text())["jit"]["optimized_functions"], 0)
+            self.assertRegex((self.folder / "flames.html").read_text(), "(?s)sum_squares.*squareInJavaScript")
+
+    def test_it_depends_on_the_c_library_alone(self) -> None:
+        self.assertRegex(output_of("dpkg-deb", "--field", self.package, "Depends"), r"^libc6 \(>= [\d.]+\)\n$")
+
+    def test_it_is_stripped_but_for_the_c_api(self) -> None:
+        executable = self.prefixes[0] / "bin/weft"
+        self.assertNotIn(".symtab", output_of("readelf", "--sections", executable))
+        exported = [set(re.findall(r" T (lua\w+)", output_of("nm", "--dynamic", prefix / "bin/weft")))
+                    for prefix in self.prefixes]
+        self.assertIn("lua_pushinteger", exported[0])
+        self.assertEqual(*exported)
+
+    def test_each_linked_library_has_its_notice(self) -> None:
+        rows = [row.split("|") for row in (ROOT / "third_party/README.md").read_text().splitlines()]
+        packages = {name for row in rows if len(row) > 4 and "tests only" not in row[4]
+                    for name in re.findall("`(.+?)`", row[2])}
+        for prefix in self.prefixes:
+            notices = list((prefix / "share/doc/weft/notices").iterdir())
+            self.assertEqual({notice.name for notice in notices}, packages)
+            for notice in notices:
+                self.assertRegex(notice.read_text(), "(?i)licen[cs]e")
+
+    def test_the_man_page_and_the_completions_have_each_option(self) -> None:
+        for prefix, zsh_folder in zip(self.prefixes, ["vendor-completions", "site-functions"]):
+            options = set(re.findall(r'^    \{"--([a-z-]+)"', (ROOT / "cli/command_line.cpp").read_text(), re.M))
+            options -= set(re.findall("--([a-z-]+)", output_of(prefix / "bin/weft", "--help-dev")))
+            self.assertIn("profile", options)
+            share = prefix / "share"
+            for text in [gzip.decompress((share / "man/man1/weft.1.gz").read_bytes()).decode().replace("\\-", "-"),
+                         (share / "bash-completion/completions/weft").read_text(),
+                         (share / "zsh" / zsh_folder / "_weft").read_text(),
+                         (share / "fish/vendor_completions.d/weft.fish").read_text().replace(" -l ", " --")]:
+                self.assertEqual(options - set(re.findall("--([a-z-]+)", text)), set(), text[:80])
+
+    def test_bash_completes(self) -> None:
+        script = 'source "$1"; COMP_LINE=$2 COMP_POINT=${#2}; _weft; echo "${COMPREPLY[@]}"'
+        completions = self.prefixes[0] / "share/bash-completion/completions/weft"
+        for line, expected in [("weft --pro", "--profile"), ("weft --jit=o", "on off"), ("weft app.l", "")]:
+            self.assertEqual(output_of("bash", "-c", script, "bash", completions, line), expected + "\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
