@@ -21,10 +21,18 @@ size_t blocks_for(size_t bytes) { return (bytes + Block::kBytes - 1) / Block::kB
 // A fuller block has gaps too short to be worth finding.
 bool has_room(const Block& block) { return block.old_cells * block.cell_bytes <= Block::kBytes * 2 / 3; }
 
+// An empty run is not null, since allocation adds to its cursor before it looks at the limit.
+void clear_runs(std::span<Heap::Run> runs) {
+  static char nowhere[Heap::kMaxInlineBytes];
+  std::ranges::fill(runs, Heap::Run{nowhere, nowhere});
+}
+
 }  // namespace
 
 Allocator::Allocator(Arena& arena, std::span<Heap::Run> runs, HeapOptions options)
-    : arena_(arena), runs_(runs), run_bytes_(options.stress ? kStressRunBytes : kRunBytes), poisons_(options.verify) {}
+    : arena_(arena), runs_(runs), run_bytes_(options.stress ? kStressRunBytes : kRunBytes), poisons_(options.verify) {
+  clear_runs(runs_);
+}
 
 size_t Allocator::usable_size(size_t bytes) {
   bytes = __builtin_align_up(bytes, Heap::kGranule);
@@ -152,7 +160,7 @@ void Allocator::end_epoch() {
   }
   touched_.clear();
   for (SizeClass& size_class : classes_) size_class.current = nullptr;
-  std::ranges::fill(runs_, Heap::Run{});
+  clear_runs(runs_);
   handed_out_bytes_ = 0;
 }
 

@@ -78,9 +78,7 @@ endforeach()
 add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300)
 set_tests_properties(differential PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 900)
 
-if(WEFT_SANITIZER STREQUAL address)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
 
 # With --stress=jit the debugger's tests meet optimized and inlined frames.
 set(FLAGS_on "")

@@ -1,8 +1,15 @@
 add_library(weft_fuzzing STATIC support.cpp)
 target_link_libraries(weft_fuzzing PUBLIC weft_profiler)
-add_custom_target(fuzzers)
-
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+
+# Any other build only compiles them, so that they keep up with the code.
+if(NOT WEFT_SANITIZER STREQUAL address)
+  add_library(fuzzer_objects OBJECT ${sources})
+  target_link_libraries(fuzzer_objects PRIVATE weft_fuzzing weft_debugger)
+  return()
+endif()
+
+add_custom_target(fuzzers)
 foreach(source ${sources})
   get_filename_component(target ${source} NAME_WE)
   string(REPLACE _fuzzer "" name ${target})

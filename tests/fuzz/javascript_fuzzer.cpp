@@ -11,7 +11,8 @@ void compile_all(Thread& thread, Code& code) {
   if (code.is_lazy) {
     Result<Code*> compiled = js::compile_now(thread, code);
     WEFT_CHECK(!compiled.threw());
-    return compile_all(thread, *compiled.value());
+    if (compiled.value() != nullptr) compile_all(thread, *compiled.value());
+    return;
   }
   code.liveness();
   for (Code* child : code.description.children) compile_all(thread, *child);

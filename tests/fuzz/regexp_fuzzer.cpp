@@ -17,7 +17,7 @@ std::optional<std::vector<int32_t>> match(const Pattern& pattern, const std::u16
   std::vector<Unit> subject(text.begin(), text.end());
   std::vector<int32_t> registers(pattern.register_count());
   int asks_left = 1;
-  Outcome outcome = pattern.match<Unit>(subject, 0, sticky, registers.data(), {has_run_out, &asks_left});
+  Outcome outcome = pattern.match<Unit>(subject, 0, sticky, registers.data(), {&asks_left, has_run_out});
   if (outcome != Outcome::Matched && outcome != Outcome::Failed) return std::nullopt;
   registers.resize(outcome == Outcome::Matched ? 2 * pattern.group_count() : 0);
   for (int32_t position : registers) WEFT_CHECK(position >= Pattern::kUnset && position <= std::ssize(subject));

@@ -57,7 +57,7 @@ struct JsGetMethod {
   WEFT_INLINE static Step run(Tier& tier) {
     auto& cache = tier.template feedback<PropertyCache>();
     Value receiver = tier.b();
-    Object* holder = receiver.as_js_object();
+    Object* holder = receiver.as_object();
     if (!receiver.is_js_object()) [[unlikely]] {
       if (!receiver.is_string()) return Step::Slow;
       cache.receivers |= tag_bit(Tag::String);

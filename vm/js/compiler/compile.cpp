@@ -98,5 +98,6 @@ js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> ca
 }  // namespace weft::js::compiler
 
 weft::Result<weft::Code*> weft::js::compile_now(Thread& thread, Code& lazy) {
+  if (info_of(lazy).header.is_program()) return static_cast<Code*>(nullptr);
   return lazy.description.children.empty() ? compiler::compile_lazy(thread, lazy) : lazy.description.children[0];
 }

@@ -24,7 +24,7 @@ Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Argumen
 
 // For a debugger. The first is as a direct `eval` in a scope that has these variables, which its closure must capture.
 Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const std::string> names);
-Result<Code*> compile_now(Thread& thread, Code& lazy);
+Result<Code*> compile_now(Thread& thread, Code& lazy);  // Null for the scope of a direct `eval`, which has no text.
 
 struct ScriptFunctionInfo {
   std::string_view name;  // For its `name` property.
