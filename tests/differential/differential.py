@@ -24,7 +24,7 @@ MODES = {
     "gc": ["--test-hooks", "--stress=gc"],
 }
 PEERS = {"lua": "lua5.4", "js": "node"}
-BATCH = 300
+BATCH = 1000
 MAX_SHRINKING_TRIALS = 400
 
 
