@@ -9,6 +9,7 @@
 #include "vm/js/runtime/scripts.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/stack/builtin.h"
+#include "vm/stack/foreign.h"
 #include "vm/stack/language.h"
 
 namespace weft::profiler {
@@ -59,7 +60,8 @@ std::string function_name(const Executable& executable) {
 }
 
 ProfiledFunction describe_function(const Executable& executable) {
-  ProfiledFunction function{.name = printable(function_name(executable)), .language = "builtin"};
+  ProfiledFunction function{.name = printable(function_name(executable)),
+                            .language = is_foreign(executable) ? "c" : "builtin"};
   if (!executable.is_script()) return function;
   const CodeDescription& description = static_cast<const Code&>(executable).description;
   // Lua shortens a long path in its messages.

@@ -59,6 +59,18 @@ class OptionsTest(CommandTest):
         self.assertEqual(self.output_of(*words, environment=environment), "1\ttrue\n")
         self.assertEqual(self.output_of("-E", *words, environment=environment), "nil\tfalse\n")
 
+    def test_versioned_variables_come_first(self) -> None:
+        self.write("init.lua", "X = arg[1]")
+        environment = {"LUA_INIT": "X = 1", "LUA_INIT_5_4": "@init.lua", "LUA_CPATH": "a", "LUA_CPATH_5_4": "b;;c"}
+        script = "print(X, package.cpath:match '^b;/usr/.*%.so;c$' ~= nil)"
+        self.assertEqual(self.output_of("-", "x", text=script, environment=environment), "x\ttrue\n")
+
+    def test_what_a_finalizer_marks_at_the_end_is_not_finalized(self) -> None:
+        script = """local function mark(action) return setmetatable({}, {__gc = action}) end
+            first = mark(function() print 'first' end)
+            second = mark(function() mark(function() print 'late' end) os.exit(0, true) end)"""
+        self.assertEqual(self.output_of("-e", script), "first\n")
+
     def test_warnings_are_off_until_asked_for(self) -> None:
         self.assertEqual(self.output_of("-e", "warn('careful')"), "")
         self.assertEqual(self.run_weft("-W", "-e", "warn('careful')").stderr, "Lua warning: careful\n")

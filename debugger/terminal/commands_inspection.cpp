@@ -12,7 +12,7 @@ constexpr size_t kMaxLineLength = 200;
 
 std::string describe_frame(const Json& frame) {
   const Json& source = field(frame, "source");
-  if (source.is_null()) return text_in(frame, "name") + " [built-in]";
+  if (source.is_null()) return text_in(frame, "name") + (text_in(frame, "tier") == "foreign" ? " [C]" : " [built-in]");
   return fmt::format("{} at {}:{}", text_in(frame, "name"), text_in(source, "name"),
                      number_in(frame, "line").value_or(0));
 }

@@ -6,4 +6,7 @@ foreach(module probe unlinkable)
                         COMPILE_OPTIONS "-Wall;-Wextra;-Werror;-O2;-fomit-frame-pointer")
 endforeach()
 
+add_test(NAME c_api/tools COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py)
+set_tests_properties(c_api/tools PROPERTIES TIMEOUT ${TIME_LIMIT}
+                     ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;C_MODULES=${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME c_api/exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:weft> $<TARGET_FILE:probe>)

@@ -89,8 +89,9 @@ Thrown raise_argument_error(Thread& thread, size_t index, std::string_view messa
     return raise_error(thread, fmt::format("calling '{}' on bad self ({})", name.text, message));
   }
   std::string text = name ? std::string(name.text) : find_in_modules(thread, walker.frame().function());
-  return raise_error(thread, fmt::format("bad argument #{} to '{}' ({})", is_method ? index : index + 1,
-                                         text.empty() ? "?" : text, message));
+  return raise_error(thread,
+                     fmt::format("bad argument #{} to '{}' ({})", static_cast<int>(is_method ? index : index + 1),
+                                 text.empty() ? "?" : text, message));
 }
 
 std::string traceback(Thread& subject, size_t level) {

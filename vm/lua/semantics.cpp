@@ -7,12 +7,26 @@
 #include "vm/lua/arithmetic.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/numbers.h"
+#include "vm/object/userdata.h"
 #include "vm/stack/call.h"
 
 namespace weft::lua {
 namespace {
 
 constexpr int kMaxChain = 2000;
+
+WEFT_INLINE const Object* metatable_of(Thread& thread, Value value) {
+  if (value.is_object()) return value.as_object()->metatable;
+  return value.is_userdata() ? value.as_userdata()->metatable : thread.runtime->stand_in(value.tag())->metatable;
+}
+
+// A shape knows where this one is without a search.
+WEFT_INLINE Value index_handler(Thread& thread, Value value) {
+  const Object* metatable = metatable_of(thread, value);
+  if (metatable == nullptr) return Value::nil();
+  if (metatable->shape->named_hooks & hook_bit(Hook::Index)) return metatable->slot(metatable->shape->index_slot).get();
+  return thread.runtime->hook_of(*metatable, Hook::Index);
+}
 
 Value binary_metamethod(Thread& thread, Value left, Value right, Metamethod which) {
   Value handler = metamethod(thread, left, which);
@@ -90,7 +104,8 @@ Result<Value> join(Thread& thread, std::span<Value> values) {
   char* end = result->data();
   for (Value& value : values) {
     NumberBuffer digits;
-    end = std::ranges::copy(value.is_string() ? value.as_string()->view() : format_number(value, digits), end).out;
+    std::string_view text = value.is_string() ? value.as_string()->view() : format_number(value, digits);
+    end += text.copy(end, text.size());
   }
   return Value(result);
 }
@@ -131,7 +146,7 @@ std::string_view describe_type(Thread& thread, Value value) {
 }
 
 Value metamethod(Thread& thread, Value value, Metamethod which) {
-  const Object* metatable = value.is_object() ? value.as_object()->metatable : thread.runtime->metatable_of(value);
+  const Object* metatable = metatable_of(thread, value);
   return metatable != nullptr ? metatable->get_name(State::of(thread).name_of(which)) : Value::nil();
 }
 
@@ -142,12 +157,13 @@ Result<Value> new_string(Thread& thread, std::string_view text) {
 }
 
 Result<Value> get(Thread& thread, Value receiver, Value key) {
+  bool is_name = key.is_string() && key.as_string()->is_interned();
   for (int links = 0; links < kMaxChain; links++) {
     if (receiver.is_object()) {
-      Value value = receiver.as_object()->get(key);
+      Value value = is_name ? receiver.as_object()->get_name(key.as_string()) : receiver.as_object()->get(key);
       if (!value.is_nil()) return value;
     }
-    Value handler = metamethod(thread, receiver, Metamethod::Index);
+    Value handler = index_handler(thread, receiver);
     if (handler.is_nil()) {
       if (receiver.is_object()) return Value::nil();
       return raise_type_error(thread, receiver, "index");
@@ -187,7 +203,7 @@ Result<void> set(Thread& thread, Value receiver, Value key, Value value) {
 Result<void> raw_set(Thread& thread, Object& table, Value key, Value value) {
   if (key.is_nil()) return raise_here(thread, "table index is nil");
   if (key.is_float() && std::isnan(key.as_float())) return raise_here(thread, "table index is NaN");
-  if (!table.set(*thread.runtime, key, value)) return raise_out_of_memory(thread);
+  if (!table.set_computed(*thread.runtime, key, value)) return raise_out_of_memory(thread);
   return {};
 }
 

@@ -60,6 +60,21 @@ bool Object::set(Space& space, Value key, Value value) {
   return key.is_integer() ? set_integer(space, key.as_integer(), value) : set_hashed(space, key, value);
 }
 
+bool Object::set_computed(Space& space, Value key, Value value) {
+  if (!is_name(key)) return set(space, key, value);
+  String* name = key.as_string();
+  int32_t index = shape->find(name);
+  constexpr uint8_t kUnlikeRecord = Shape::kHashedNames | Shape::kWatched | Shape::kRetired;
+  if (index == Shape::kNoSlot && (shape->flags & kUnlikeRecord) == 0 && (name->detail & kSpelledBit) != 0 &&
+      !value.is_nil()) {
+    if (Shape* next = space.shapes.try_with_copied_name(*shape, name)) {
+      index = static_cast<int32_t>(shape->slot_count);
+      extend_to(space, next);
+    }
+  }
+  return store_name(space, name, index, value);
+}
+
 void Object::set_name(Space& space, String* name, Value value) {
   int32_t index = shape->find(name);
   // A slot for a hashed name that was just cleared would send a traversal back among the slots.
@@ -72,17 +87,21 @@ void Object::set_name(Space& space, String* name, Value value) {
 
 bool Object::add_slot(Space& space, String* name) {
   refresh_shape(space);
-  uint32_t old_capacity = shape->overflow_capacity();
-  if (shape->has(Shape::kWatched)) {
-    if (shape->slot_count == Shape::kMaxWatchedSlots) return false;
-    space.shapes.add_watched_name(*shape, name);
-  } else {
+  if (!shape->has(Shape::kWatched)) {
     Shape* next = space.shapes.try_with_name(*shape, name);
-    if (!next) return false;
-    change_shape(space.heap, next);
+    if (next) extend_to(space, next);
+    return next != nullptr;
   }
-  if (shape->overflow_capacity() != old_capacity) grow_overflow(space, *this, shape->overflow_capacity());
+  if (shape->slot_count == Shape::kMaxWatchedSlots) return false;
+  space.shapes.add_watched_name(*shape, name);
+  extend_to(space, shape);
   return true;
+}
+
+void Object::extend_to(Space& space, Shape* next) {
+  change_shape(space.heap, next);
+  uint32_t capacity = next->overflow_capacity();
+  if (capacity > (overflow ? overflow->capacity : 0)) grow_overflow(space, *this, capacity);
 }
 
 bool Object::store_name(Space& space, String* name, int32_t index, Value value) {

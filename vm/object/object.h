@@ -48,6 +48,8 @@ class Object : public gc::Cell {
   [[nodiscard]] WEFT_INLINE bool set_integer(Space& space, int64_t key, Value value);
   // For an interned name that a program spells out. Unlike `set`, this gives a new name a slot, even for nil.
   void set_name(Space& space, String* name, Value value);
+  // For a key that a program computes. A table that is filled like a record takes the shape of one.
+  [[nodiscard]] bool set_computed(Space& space, Value key, Value value);
   [[nodiscard]] bool reserve_elements(Space& space, size_t last_index);
 
   // An n such that n is 0 or present, and n + 1 is absent.
@@ -108,6 +110,7 @@ class Object : public gc::Cell {
   bool set_hashed(Space& space, Value key, Value value);
   bool add_hashed(Space& space, Value key, Value value);
   bool add_slot(Space& space, String* name);
+  void extend_to(Space& space, Shape* next);
   bool rebalance(Space& space, int64_t new_key);
   int64_t find_sparse_border(uint64_t present) const;
 };

@@ -20,8 +20,9 @@ enum class Hook : uint8_t { Index, NewIndex, Equal, Length, Finalize, Mode, Prot
 inline constexpr size_t kHookCount = 7;
 constexpr uint8_t hook_bit(Hook hook) { return static_cast<uint8_t>(1U << static_cast<unsigned>(hook)); }
 
-// The name of a hook has the hook's bit for its `detail`; any other string has 0.
-inline uint8_t hook_bit(const String* name) { return name->detail; }
+// A string's `detail` has a hook's bit if it names that hook, and this one once a program has spelled it as a field.
+inline constexpr uint8_t kSpelledBit = 1 << kHookCount;
+inline uint8_t hook_bit(const String* name) { return name->detail & ~kSpelledBit; }
 
 // How a property differs from one that an assignment makes.
 using Attributes = uint8_t;

@@ -11,6 +11,8 @@ namespace {
 constexpr uint16_t kMaxTransitions = 1024;
 constexpr uint16_t kMaxComputedTransitions = 256;
 constexpr uint32_t kMaxComputedSlots = 64;
+constexpr uint32_t kCopiesPerShape = 128;
+constexpr uint32_t kMaxCopyingDebt = 512 * kCopiesPerShape;
 
 // The others follow from the behavior.
 uint8_t own_flags(const Shape& shape) {
@@ -70,6 +72,7 @@ void ShapeTree::append_name(Shape& shape, String* name, Attributes attributes) {
     shape.names = std::make_shared<NameTable>();
   else if (shape.names->names().size() != shape.slot_count)
     shape.names = std::make_shared<NameTable>(*shape.names, shape.slot_count);
+  name->detail |= kSpelledBit;
   shape.names->append(name, attributes);
   shape.name_filter |= Shape::filter_bit(name);
   shape.named_hooks |= hook_bit(name);
@@ -114,6 +117,15 @@ Shape* ShapeTree::try_with_name(Shape& shape, String* name, Attributes attribute
 Shape* ShapeTree::try_with_computed_name(Shape& shape, String* name, Attributes attributes) {
   bool has_room = shape.slot_count < kMaxComputedSlots && shape.transition_count < kMaxComputedTransitions;
   return has_room ? with_name(shape, name, attributes) : find_child(shape, name, attributes);
+}
+
+// Dictionaries with such keys in ever new orders must not spend their time on shapes, so stores pay off each new one.
+Shape* ShapeTree::try_with_copied_name(Shape& shape, String* name) {
+  if (copying_debt_ > 0) copying_debt_--;
+  if (Shape* known = find_child(shape, name, kPlain)) return known;
+  if (copying_debt_ + kCopiesPerShape > kMaxCopyingDebt) return nullptr;
+  copying_debt_ += kCopiesPerShape;
+  return try_with_computed_name(shape, name, kPlain);
 }
 
 Shape* ShapeTree::without_names(Shape& shape) {

@@ -28,6 +28,8 @@ class ShapeTree {
                        Attributes attributes = kPlain);  // Null where the tree would grow too deep or too wide.
   // Likewise within tighter bounds, for a name that no program spells out and that may be one of a dictionary's.
   Shape* try_with_computed_name(Shape& shape, String* name, Attributes attributes);
+  // Likewise for a table, and only with a name that is spelled somewhere: then the table may be a copy of a record.
+  Shape* try_with_copied_name(Shape& shape, String* name);
   static Shape* without_last_name(Shape& shape) { return shape.parent; }  // Null for a watched shape.
   Shape* without_names(Shape& shape);                      // Watched, but with no Watch, if the shape is.
   Shape* with_flag(Shape& shape, Shape::Flag flag);        // A watched shape takes it in place.
@@ -64,6 +66,7 @@ class ShapeTree {
   Space& space_;
   WeakSet<Shape> shared_;
   uint64_t generation_ = 1;
+  uint32_t copying_debt_ = 0;
   std::array<Shape*, Shape::kMaxInlineSlots + 1> empty_{};
   std::array<CachedVariant, 64> variants_{};
 };

@@ -63,7 +63,7 @@ void Space::destroy_cells() {
 }
 
 void Space::name_hook(Hook hook, String* name) {
-  name->detail = hook_bit(hook);
+  name->detail |= hook_bit(hook);
   hook_names_[static_cast<size_t>(hook)] = name;
 }
 

@@ -19,6 +19,19 @@ WEFT_INLINE uint64_t load(const char* bytes) {
   return word;
 }
 
+// For up to kMaxInternedLength wide units, which is too few to pay for a call.
+WEFT_INLINE bool have_same_bytes(const char* left, const char* right, size_t count) {
+  if (count < 4)
+    return count == 0 ||
+           (left[0] == right[0] && left[count / 2] == right[count / 2] && left[count - 1] == right[count - 1]);
+  if (count < 8)
+    return load<uint32_t>(left) == load<uint32_t>(right) &&
+           load<uint32_t>(left + count - 4) == load<uint32_t>(right + count - 4);
+  for (size_t done = 0; done + 8 < count; done += 8)
+    if (load<uint64_t>(left + done) != load<uint64_t>(right + done)) return false;
+  return load<uint64_t>(left + count - 8) == load<uint64_t>(right + count - 8);
+}
+
 // A word of text that equals its salt makes a product zero, whatever else the text holds. So the salts are secret: they
 // come from the random bytes that the kernel gives each process, and are mixed, since the C library uses those too.
 uint64_t make_salt(size_t first, size_t second) {
@@ -69,7 +82,7 @@ WEFT_INLINE String* Space::intern(std::string_view bytes, size_t length, CellKin
   uint32_t hash = String::hash_of(bytes);
   auto is_same = [&](const String& other) {
     return other.length == length && other.kind == static_cast<uint8_t>(kind) &&
-           std::memcmp(other.data(), bytes.data(), bytes.size()) == 0;
+           have_same_bytes(other.data(), bytes.data(), bytes.size());
   };
   if (String* known = interned_.find(hash, is_same)) return known;
   String* string = allocate_string(length, kind);

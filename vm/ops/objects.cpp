@@ -110,7 +110,7 @@ Outcome SetIndex::slow(Operands& operands) {
     Object& object = *receiver.as_object();
     Runtime& runtime = *operands.thread.runtime;
     bool fits = key.is_integer() ? object.set_integer(runtime, key.as_integer(), operands.a())
-                                 : object.set(runtime, key, operands.a());
+                                 : object.set_computed(runtime, key, operands.a());
     return fits ? Outcome(Outcome::kNext) : out_of_memory(operands);
   }
   if (!is_plain) operands.code.record_hook(operands.heap(), profile, receiver);

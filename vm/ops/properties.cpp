@@ -50,6 +50,7 @@ class Miss : public CacheMiss {
   }
 
   [[gnu::noinline]] PropertyCase* learn_store(PropertyCase& known) {
+    if (object_.shape->may_have(Hook::NewIndex) && object_.shape->find(name_) == Shape::kNoSlot) return nullptr;
     std::optional<StorePlan> plan = plan_store(runtime_, *object_.shape, name_, dependent());
     if (!plan) return nullptr;
     if (!cache_.megamorphic) runtime_.heap.will_change(*code_.owner);
@@ -85,7 +86,7 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
 }
 
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
-                            Value value) {
+                            const Value& value) {
   cache.receivers |= tag_bit(receiver.tag());
   if (receiver.is_object() && Miss(*thread.runtime, code, cache, *receiver.as_object(), name).store(value)) return {};
   if (!receiver.is_object() || receiver.as_object()->shape->may_have(Hook::NewIndex)) cache.saw_hook = true;

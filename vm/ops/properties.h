@@ -8,7 +8,7 @@ namespace weft::ops {
 // Whole accesses, which teach the cache.
 Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name);
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
-                            Value value);
+                            const Value& value);
 
 WEFT_INLINE Slot& slot_at(Object& object, int32_t offset) {
   char* address =

@@ -106,6 +106,19 @@ Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<co
   return std::span(call_base, returned.count());
 }
 
+Result<void> call_in_place(Thread& thread, Value* slot) {
+  static_assert(kHeaderSlots == 2);
+  auto count = static_cast<uint32_t>(thread.stack_end() - slot - 1);
+  for (uint32_t i = count; i > 0; i--) slot[i + 1] = slot[i];
+  thread.pop_to(slot);
+  thread.native_depth++;
+  Returned returned = enter(thread, slot, count, CallReason::Ordinary);
+  thread.native_depth--;
+  *slot = TRY(returned);
+  thread.pop_to(slot + returned.count());
+  return {};
+}
+
 Result<void> call_native(Thread& thread, const std::function<void(Thread&)>& body) {
   TRY(call(thread, Function::create(*thread.runtime, &kNativeBody, 0), {Value::pointer(&body)}));
   return {};

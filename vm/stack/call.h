@@ -16,6 +16,9 @@ Result<Value> call(Thread& thread, Value callee, std::initializer_list<Value> ar
 // Only in a built-in: the results are pushed on its frame.
 Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<const Value> arguments);
 
+// Only in a built-in: calls the value in this slot of its frame with those above, and leaves the results there instead.
+Result<void> call_in_place(Thread& thread, Value* slot);
+
 // Replaces a callee that is no function with its handler, and shifts the arguments. Returns their new count.
 Result<uint32_t> resolve_callee(Thread& thread, Value* call_base, uint32_t count);
 

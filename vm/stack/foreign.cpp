@@ -27,7 +27,7 @@ void run_on_fiber(Thread& thread, const std::function<void()>& body) {
 }
 
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
-  [[clang::musttail]] return enter_builtin(thread, arguments, count, executable);
+  [[clang::musttail]] return static_cast<ForeignBuiltin*>(executable)->inlined(thread, arguments, count, executable);
 }
 
 void open_frame(Thread& thread, Function& builtin) {

@@ -11,10 +11,19 @@ namespace weft {
 // A built-in with this entry runs foreign code. The walker says so, and the optimizer does not know it by its name.
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable);
 
+struct ForeignBuiltin : Builtin {
+  ForeignBuiltin(const char* name, Native native, Entry inlined)
+      : Builtin(name, native, kTransparent), inlined(inlined) {
+    entry = enter_foreign;
+  }
+
+  Entry inlined;  // Runs `native` in one machine frame.
+};
+
 inline bool is_foreign(const Executable& executable) { return executable.entry == enter_foreign; }
 
-// Foreign code need not keep frame pointers. So a built-in that calls script notes its machine frame, in the part of its
-// header that only scripts use, and the walker goes on from there.
+// Foreign code need not keep frame pointers. So a built-in that calls script notes its machine frame, in the part of
+// its header that only scripts use, and the walker goes on from there.
 inline const void*& machine_frame_of(Value* base) {
   return *reinterpret_cast<const void**>(&FrameHeader::of(base).open_count);
 }

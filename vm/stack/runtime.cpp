@@ -162,7 +162,8 @@ void Runtime::finalize_all(Thread& thread) {
     Value no_error;
     catcher.close_resources(no_error);
   }
-  heap.queue_all_for_finalization();
+  // One of these finalizers may end the program again. What they have marked is never finalized.
+  if (!std::exchange(is_ending_, true)) heap.queue_all_for_finalization();
   finalizers_due_ = true;
   is_finalizing_ = false;
   run_finalizers(thread);

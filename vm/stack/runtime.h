@@ -76,6 +76,7 @@ class Runtime final : public Space {
   bool finalizers_due_ = false;
   bool has_overflowed_ = false;
   bool is_finalizing_ = false;
+  bool is_ending_ = false;
   std::atomic<Interrupt> interrupt_ = nullptr;
   std::atomic<bool> is_debugger_called_ = false;
 };

@@ -20,6 +20,7 @@ static int pcallk(lua_State* L) {
   return report(L, lua_pcallk(L, lua_gettop(L) - 2, LUA_MULTRET, lua_isnil(L, 1) ? 0 : 1, 8, report), 0);
 }
 
+static int reject_last(lua_State* L) { return luaL_typeerror(L, -1, "nothing"); }
 static int raise_value(lua_State* L) { return lua_error(L); }
 static int raise_text(lua_State* L) { return luaL_error(L, "from %s", "C"); }
 static int yield(lua_State* L) { return lua_yield(L, lua_gettop(L)); }
@@ -123,6 +124,6 @@ static int dump(lua_State* L) {
 }
 
 const luaL_Reg control_functions[] = {
-    ENTRY(call),          ENTRY(callk),       ENTRY(pcallk),     ENTRY(raise_value), ENTRY(raise_text), ENTRY(yield),
-    ENTRY(yieldk),        ENTRY(where),       ENTRY(push_on),    ENTRY(call_on),     ENTRY(resume),     ENTRY(reset),
-    ENTRY(close_in_turn), ENTRY(load_pieces), ENTRY(load_badly), ENTRY(dump),        {NULL, NULL}};
+    ENTRY(call),  ENTRY(callk),         ENTRY(pcallk),      ENTRY(raise_value), ENTRY(reject_last), ENTRY(raise_text),
+    ENTRY(yield), ENTRY(yieldk),        ENTRY(where),       ENTRY(push_on),     ENTRY(call_on),     ENTRY(resume),
+    ENTRY(reset), ENTRY(close_in_turn), ENTRY(load_pieces), ENTRY(load_badly),  ENTRY(dump),        {NULL, NULL}};

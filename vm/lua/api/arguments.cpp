@@ -1,5 +1,4 @@
 // The auxiliary library's checks of arguments, and its errors.
-#include <algorithm>
 #include <cstring>
 
 #include "vm/lua/api/bridge.h"
@@ -31,7 +30,6 @@ int luaL_error(lua_State* state, const char* format, ...) {
 int luaL_argerror(lua_State* state, int index, const char* message) {
   if (state->bridge->runtime.current_thread->top.kind == FrameKind::FiberBase)
     return luaL_error(state, "bad argument #%d (%s)", index, message);
-  if (index <= 0) index = std::max(lua_absindex(state, index), 1);
   fail(state, [&](Thread& thread) { return raise_argument_error(thread, index - 1, message ? message : "(null)"); });
 }
 
@@ -39,7 +37,6 @@ int luaL_typeerror(lua_State* state, int index, const char* expected) {
   const char* actual = lua_islightuserdata(state, index) ? "light userdata" : luaL_typename(state, index);
   Value name = metamethod(*state->thread, value_at(state, index), Metamethod::Name);
   if (name.is_string()) actual = name.as_string()->data();
-  index = lua_absindex(state, index);
   return luaL_argerror(state, index, lua_pushfstring(state, "%s expected, got %s", expected, actual));
 }
 
@@ -52,6 +49,10 @@ void luaL_checktype(lua_State* state, int index, int type) {
 }
 
 const char* luaL_checklstring(lua_State* state, int index, size_t* length) {
+  if (Value value = value_at(state, index); value.is_string()) [[likely]] {
+    if (length != nullptr) *length = value.as_string()->length;
+    return value.as_string()->data();
+  }
   const char* text = lua_tolstring(state, index, length);
   if (text == nullptr) reject_type(state, index, LUA_TSTRING);
   return text;
@@ -101,7 +102,7 @@ void* luaL_testudata(lua_State* state, int index, const char* type) {
   Bridge& bridge = *state->bridge;
   Object* metatable = value.is_userdata() ? value.as_userdata()->metatable : bridge.runtime.metatable_of(value);
   String* name = bridge.name_for(type);
-  if (metatable == nullptr || name == nullptr || !bridge.language.registry->get(name).is_identical(metatable))
+  if (metatable == nullptr || name == nullptr || !raw_field(*bridge.language.registry, name).is_identical(metatable))
     return nullptr;
   return value.is_userdata() ? value.as_userdata()->data() : value.as_pointer();
 }

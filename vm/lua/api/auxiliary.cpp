@@ -37,7 +37,7 @@ void luaL_setmetatable(lua_State* state, const char* name) {
 int luaL_getmetafield(lua_State* state, int index, const char* name) {
   Object* metatable = state->bridge->runtime.metatable_of(value_at(state, index));
   String* key = metatable != nullptr ? state->bridge->name_for(name) : nullptr;
-  Value field = key != nullptr ? metatable->get(key) : Value::nil();
+  Value field = key != nullptr ? raw_field(*metatable, key) : Value::nil();
   return field.is_nil() ? LUA_TNIL : push_typed(state, field);
 }
 

@@ -1,7 +1,6 @@
 #include "vm/lua/api/bridge.h"
 
 #include <cstdlib>
-#include <cstring>
 
 namespace weft::lua::api {
 namespace {
@@ -10,14 +9,6 @@ void* reallocate(void* /*data*/, void* block, size_t /*old_size*/, size_t size) 
   if (size != 0) return std::realloc(block, size);
   std::free(block);
   return nullptr;
-}
-
-Box* upvalue_at(lua_State* state, int index) {
-  Thread& thread = stack_of(state);
-  if (thread.top.kind != FrameKind::Builtin) return nullptr;
-  Function& function = Arguments(thread.top.base, 0).callee();
-  auto position = static_cast<size_t>(LUA_REGISTRYINDEX - index - 1);
-  return position < function.capture_count() ? function.captures()[position] : nullptr;
 }
 
 }  // namespace
@@ -63,7 +54,7 @@ lua_State* Bridge::find_state(Thread& thread) {
   return recent_state_ = state;
 }
 
-Function* Bridge::function_for(CFunction function) {
+Function* Bridge::find_function(CFunction function) {
   Function*& known = functions_[function];
   if (known == nullptr) {
     Userdata* owner = new_userdata(*runtime.main_thread, ForeignFunction(*this, function));
@@ -74,11 +65,9 @@ Function* Bridge::function_for(CFunction function) {
   return known;
 }
 
-String* Bridge::name_for(const char* text) {
-  String*& cached = names_[reinterpret_cast<uintptr_t>(text) % names_.size()];
-  if (cached != nullptr && std::strcmp(cached->data(), text) == 0) return cached;
+String* Bridge::find_name(const char* text, String*& recent) {
   String* string = runtime.string(text);
-  if (string != nullptr && string->is_interned()) cached = string;
+  if (string != nullptr && string->is_interned()) recent = string;
   return string;
 }
 
@@ -108,16 +97,10 @@ Function* function_for(Thread& thread, CFunction function) { return Bridge::of(t
     open_frame(thread, *hidden_function(*state->bridge));
 }
 
-Value pseudo_value(lua_State* state, int index, Value missing) {
-  if (index == LUA_REGISTRYINDEX) return state->bridge->language.registry;
-  Box* box = upvalue_at(state, index);
-  return box != nullptr ? box->get() : missing;
-}
-
 void store(lua_State* state, int index, Value value) {
   if (index > LUA_REGISTRYINDEX) {
     *slot_at(state, index) = value;
-  } else if (Box* box = upvalue_at(state, index)) {
+  } else if (Box* box = upvalue_at(stack_of(state), index)) {
     box->set(state->bridge->runtime, value);
   }
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <lua5.4/lua.hpp>
 #include <optional>
 #include <unordered_map>
@@ -45,7 +46,7 @@ struct lua_State {
 namespace weft::lua::api {
 
 // What a C function's closures run. It lives in a Userdata, its owner.
-struct ForeignFunction : Builtin {
+struct ForeignFunction : ForeignBuiltin {
   static ForeignFunction* of(Value value) {
     bool is_c = value.is_function() && is_foreign(*value.as_function()->executable);
     return is_c ? static_cast<ForeignFunction*>(value.as_function()->executable) : nullptr;
@@ -68,7 +69,7 @@ struct ForeignCall {
   ForeignCall& operator=(const ForeignCall&) = delete;
   ~ForeignCall() { state->call = previous; }
 
-  int attempt(CFunction function);  // Its result, or kUnwound.
+  WEFT_CONVENTION int attempt(CFunction function);  // Its result, or kUnwound.
 
   lua_State* state;
   ForeignCall* previous;
@@ -91,8 +92,17 @@ class Bridge final : public Extension {
   lua_State* current() { return state_of(*runtime.current_thread); }
   lua_State* existing_state_of(Thread& thread) const;
 
-  Function* function_for(CFunction function);  // Always the same one, so that two pushes of it are equal.
-  String* name_for(const char* text);          // Null without memory.
+  // Always the same one, so that two pushes of it are equal.
+  Function* function_for(CFunction function) {
+    Function*& recent = recent_functions_[hash_word(std::bit_cast<uint64_t>(function)) % recent_functions_.size()];
+    bool is_it = recent != nullptr && static_cast<ForeignFunction*>(recent->executable)->function == function;
+    return is_it ? recent : recent = find_function(function);
+  }
+  // Null without memory.
+  String* name_for(const char* text) {
+    String*& recent = names_[hash_word(std::bit_cast<uint64_t>(text)) % names_.size()];
+    return recent != nullptr && std::strcmp(recent->data(), text) == 0 ? recent : find_name(text, recent);
+  }
   const char* keep(std::string_view text) { return kept_.emplace(text).first->c_str(); }
 
   bool take_warning(std::string_view piece, bool continues) override;
@@ -111,12 +121,15 @@ class Bridge final : public Extension {
   struct Peer;
 
   lua_State* find_state(Thread& thread);
+  Function* find_function(CFunction function);
+  String* find_name(const char* text, String*& recent);
 
   Thread* recent_thread_ = nullptr;
   lua_State* recent_state_ = nullptr;
   std::unordered_map<Thread*, std::shared_ptr<Peer>> peers_;
   std::unordered_map<CFunction, Function*> functions_;
-  std::array<String*, 251> names_{};  // By the address of the C string, which is most often a literal.
+  std::array<Function*, 64> recent_functions_{};
+  std::array<String*, 256> names_{};  // By the address of the C string, which is most often a literal.
   std::unordered_set<std::string> kept_;
 };
 
@@ -128,7 +141,6 @@ void apply_new_hook(lua_State* state);
 Function* hidden_function(Bridge& bridge);  // Of the frames that C does not see as levels of the stack.
 
 [[clang::preserve_most]] void open_idle_stack(lua_State* state);
-Value pseudo_value(lua_State* state, int index, Value missing);
 void store(lua_State* state, int index, Value value);
 void close_slots_from(lua_State* state, const Value* first);
 void collect_if_due(lua_State* state);
@@ -140,15 +152,31 @@ WEFT_INLINE Thread& stack_of(lua_State* state) {
   return *state->thread;
 }
 
+// Null unless the running C function has the upvalue at this pseudo-index.
+WEFT_INLINE Box* upvalue_at(Thread& thread, int index) {
+  if (thread.top.kind != FrameKind::Builtin) return nullptr;
+  Function& function = Arguments(thread.top.base, 0).callee();
+  auto position = static_cast<size_t>(LUA_REGISTRYINDEX - index - 1);
+  return position < function.capture_count() ? function.captures()[position] : nullptr;
+}
+
 WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::nil()) {
   Thread& thread = stack_of(state);
   if (index > 0) return static_cast<uint32_t>(index) <= thread.top.position ? thread.top.base[index - 1] : missing;
-  return index > LUA_REGISTRYINDEX ? thread.stack_end()[index] : pseudo_value(state, index, missing);
+  if (index > LUA_REGISTRYINDEX) [[likely]]
+    return thread.stack_end()[index];
+  if (index == LUA_REGISTRYINDEX) return state->bridge->language.registry;
+  Box* box = upvalue_at(thread, index);
+  return box != nullptr ? box->get() : missing;
 }
 
 WEFT_INLINE Value* slot_at(lua_State* state, int index) {
   Thread& thread = stack_of(state);
   return index > 0 ? thread.top.base + index - 1 : thread.stack_end() + index;
+}
+
+WEFT_INLINE Value raw_field(const Object& table, String* name) {
+  return name->is_interned() ? table.get_name(name) : table.get(name);
 }
 
 WEFT_INLINE int type_of(Value value) {

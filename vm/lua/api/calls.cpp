@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "gc/poison.h"
 #include "vm/lua/api/bridge.h"
+#include "vm/stack/builtin_entry.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -19,7 +21,7 @@ int run_continuation(lua_State* state) {
 }
 
 // The slots of a function that has returned may yield while they close.
-Result<void> close_frame(Thread& thread) {
+[[gnu::noinline]] Result<void> close_frame(Thread& thread) {
   while (!thread.resources.empty() && thread.resources.back().variable >= thread.top.base) {
     Value resource = thread.resources.back().value;
     thread.resources.pop_back();
@@ -28,7 +30,7 @@ Result<void> close_frame(Thread& thread) {
   return {};
 }
 
-Returned run_foreign(Thread& thread, Arguments arguments) {
+WEFT_INLINE Returned run_foreign(Thread& thread, Arguments arguments) {
   auto& foreign = *static_cast<ForeignFunction*>(arguments.callee().executable);
   ForeignCall call(foreign.bridge->state_of(thread));
   int count = call.attempt(foreign.function);
@@ -70,24 +72,33 @@ class YieldWatch {
   std::span<const Value> previous_;
 };
 
-// Replaces the function in the slot, and all above it, with its results.
-Result<void> call_slot(lua_State* state, Thread& thread, Value* slot, int wanted) {
-  if (state->has_new_hook.load(std::memory_order_relaxed)) apply_new_hook(state);
+// The results cross to the stack of the state that was named, which is not the running one.
+Result<void> call_for_other_state(lua_State* state, Thread& thread, Value* slot) {
   std::span<Value> results = TRY(call_for_all(thread, *slot, {slot + 1, state->thread->stack_end()}));
   thread.pop_to(results.data());
   Thread& owner = stack_of(state);
   owner.pop_to(slot);
-  size_t count = wanted == LUA_MULTRET ? results.size() : wanted;
-  for (size_t i = 0; i < count; i++) owner.push(i < results.size() ? results[i] : Value::nil());
+  for (Value result : results) owner.push(result);
+  return {};
+}
+
+// Replaces the function in the slot, and all above it, with its results.
+WEFT_INLINE Result<void> call_slot(lua_State* state, Thread& thread, Value* slot, int wanted) {
+  if (state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
+    apply_new_hook(state);
+  Thread& owner = *state->thread;
+  bool is_in_place = &owner == &thread && thread.top.kind == FrameKind::Builtin;
+  TRY(is_in_place ? call_in_place(thread, slot) : call_for_other_state(state, thread, slot));
+  if (wanted == LUA_MULTRET) return {};
+  while (owner.stack_end() < slot + wanted) owner.push(Value::nil());
+  owner.pop_to(slot + wanted);
   return {};
 }
 
 }  // namespace
 
 ForeignFunction::ForeignFunction(Bridge& bridge, CFunction function)
-    : Builtin(kNameless, run_foreign, kTransparent), bridge(&bridge), function(function) {
-  entry = enter_foreign;
-}
+    : ForeignBuiltin(kNameless, run_foreign, enter_inlined<run_foreign>), bridge(&bridge), function(function) {}
 
 void ForeignFunction::suggest_name(std::string_view text) {
   if (name != kNameless || text.empty()) return;
@@ -96,7 +107,7 @@ void ForeignFunction::suggest_name(std::string_view text) {
 }
 
 // The compiler's own jump saves three words, where the C library's costs as much as the rest of a call.
-[[gnu::noinline, clang::disable_tail_calls]] int ForeignCall::attempt(CFunction function) {
+[[gnu::noinline, clang::disable_tail_calls]] WEFT_CONVENTION int ForeignCall::attempt(CFunction function) {
   if (__builtin_setjmp(target.data()) != 0) return kUnwound;
   return function(state);
 }
@@ -105,6 +116,10 @@ void api::unwind(lua_State* state) {
   lua_State* current = state->bridge->current();
   if (current->call != nullptr) {
     if (current->thread->top.kind != FrameKind::FiberBase) running_thread = current->thread;
+    // The jump may also leave the stack of another state, which then stays as it is.
+    const auto* here = static_cast<const char*>(__builtin_frame_address(0));
+    if (static_cast<size_t>(reinterpret_cast<const char*>(current->call) - here) < Fiber::kSlack)
+      unpoison_stack(here, current->call);
     __builtin_longjmp(current->call->target.data(), 1);
   }
   push(state, current->thread->error);
@@ -130,6 +145,12 @@ int lua_error(lua_State* state) {
 }
 
 void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext context, lua_KFunction continuation) {
+  if (Thread& thread = *state->thread; continuation == nullptr && &thread == running_thread) [[likely]] {
+    thread.non_yieldable++;
+    bool threw = call_slot(state, thread, thread.stack_end() - argument_count - 1, wanted).threw();
+    thread.non_yieldable--;
+    return threw ? unwind(state) : void();
+  }
   bool threw = false;
   bool yielded = false;
   enter(state, [&](Thread& thread) {

@@ -13,6 +13,13 @@ bool must_close_from(const Thread& thread, const Value* first) {
   return !thread.resources.empty() && thread.resources.back().variable >= first;
 }
 
+[[gnu::noinline]] void resize(lua_State* state, uint32_t count) {
+  Thread& thread = *state->thread;
+  while (thread.top.position < count) thread.push(Value::nil());
+  close_slots_from(state, thread.top.base + count);
+  thread.top.position = count;
+}
+
 }  // namespace
 
 void api::close_slots_from(lua_State* state, const Value* first) {
@@ -32,9 +39,7 @@ int lua_absindex(lua_State* state, int index) {
 void lua_settop(lua_State* state, int index) {
   Thread& thread = stack_of(state);
   uint32_t count = index >= 0 ? index : thread.top.position + index + 1;
-  while (thread.top.position < count) thread.push(Value::nil());
-  if (must_close_from(thread, thread.top.base + count)) [[unlikely]]
-    close_slots_from(state, thread.top.base + count);
+  if (count > thread.top.position || must_close_from(thread, thread.top.base + count)) return resize(state, count);
   thread.top.position = count;
 }
 
@@ -43,10 +48,18 @@ void lua_pushvalue(lua_State* state, int index) { push(state, value_at(state, in
 void lua_rotate(lua_State* state, int index, int distance) {
   Value* first = slot_at(state, index);
   Value* end = state->thread->stack_end();
-  Value* middle = distance >= 0 ? end - distance : first - distance;
-  std::reverse(first, middle);
-  std::reverse(middle, end);
-  std::reverse(first, end);
+  if (distance == 1) {
+    Value carried = end[-1];
+    for (Value* slot = first; slot != end; slot++) std::swap(carried, *slot);
+  } else if (distance == -1) {
+    Value carried = *first;
+    for (Value* slot = end; slot-- != first;) std::swap(carried, *slot);
+  } else {
+    Value* middle = distance >= 0 ? end - distance : first - distance;
+    std::reverse(first, middle);
+    std::reverse(middle, end);
+    std::reverse(first, end);
+  }
 }
 
 void lua_copy(lua_State* state, int from, int to) {

@@ -14,7 +14,7 @@ Value globals_of(lua_State* state) { return state->bridge->language.registry->ge
 
 WEFT_INLINE Object& table_at(lua_State* state, int index) { return *value_at(state, index).as_object(); }
 
-String* name_for(lua_State* state, const char* text) {
+WEFT_INLINE String* name_for(lua_State* state, const char* text) {
   String* name = state->bridge->name_for(text);
   if (name == nullptr) fail_for_memory(state);
   return name;
@@ -24,31 +24,43 @@ Value get_fully(lua_State* state, Value receiver, Value key) {
   return perform(state, [&](Thread& thread) { return get(thread, receiver, key); });
 }
 
+WEFT_INLINE Value get_raw(const Object& table, Value key) {
+  if (key.is_integer()) return table.get_integer(key.as_integer());
+  return key.is_string() ? raw_field(table, key.as_string()) : table.get(key);
+}
+
 WEFT_INLINE Value get_value(lua_State* state, Value receiver, Value key) {
   if (receiver.is_object()) {
     Object& table = *receiver.as_object();
-    Value value = key.is_integer() ? table.get_integer(key.as_integer()) : table.get(key);
+    Value value = get_raw(table, key);
     if (!value.is_nil() || table.metatable == nullptr) return value;
   }
   return get_fully(state, receiver, key);
 }
 
-// Pops the value.
-void set_value(lua_State* state, Value receiver, Value key, bool is_spelled = false) {
+WEFT_INLINE bool takes_any_store(Value receiver) {
+  return receiver.is_object() && !receiver.as_object()->shape->may_have(Hook::NewIndex);
+}
+
+// These three pop the value.
+void set_fully(lua_State* state, Value receiver, Value key, bool is_spelled = false) {
   Value value = value_at(state, -1);
   perform(state, [&](Thread& thread) { return state->bridge->language.set(thread, receiver, key, value, is_spelled); });
   drop(state, 1);
 }
 
-void set_named(lua_State* state, Value receiver, const char* text) {
+WEFT_INLINE void set_named(lua_State* state, Value receiver, const char* text) {
   String* name = name_for(state, text);
   if (ForeignFunction* foreign = ForeignFunction::of(value_at(state, -1))) foreign->suggest_name(name->view());
-  set_value(state, receiver, name, name->is_interned());
+  if (!name->is_interned() || !takes_any_store(receiver)) return set_fully(state, receiver, name, name->is_interned());
+  receiver.as_object()->set_name(state->bridge->runtime, name, pop(state));
 }
 
-void set_raw(lua_State* state, Object& table, Value key) {
+WEFT_INLINE void set_raw(lua_State* state, Object& table, Value key) {
   Value value = pop(state);
-  perform(state, [&](Thread& thread) { return raw_set(thread, table, key, value); });
+  if (key.is_nil() || key.is_float()) [[unlikely]]
+    return perform(state, [&](Thread& thread) { return raw_set(thread, table, key, value); });
+  if (!table.set_computed(state->bridge->runtime, key, value)) fail_for_memory(state);
 }
 
 }  // namespace
@@ -73,7 +85,7 @@ int lua_geti(lua_State* state, int index, lua_Integer key) {
 
 int lua_rawget(lua_State* state, int index) {
   Object& table = table_at(state, index);
-  return push_typed(state, table.get(pop(state)));
+  return push_typed(state, get_raw(table, pop(state)));
 }
 
 int lua_rawgeti(lua_State* state, int index, lua_Integer key) {
@@ -88,14 +100,16 @@ void lua_setglobal(lua_State* state, const char* name) { set_named(state, global
 void lua_setfield(lua_State* state, int index, const char* name) { set_named(state, value_at(state, index), name); }
 
 void lua_settable(lua_State* state, int index) {
-  set_value(state, value_at(state, index), value_at(state, -2));
+  Value receiver = value_at(state, index);
+  if (takes_any_store(receiver)) return lua_rawset(state, index);
+  set_fully(state, receiver, value_at(state, -2));
   drop(state, 1);
 }
 
 void lua_seti(lua_State* state, int index, lua_Integer key) {
   Value receiver = value_at(state, index);
-  if (receiver.is_object() && receiver.as_object()->metatable == nullptr) return lua_rawseti(state, index, key);
-  set_value(state, receiver, Value::integer(key));
+  if (takes_any_store(receiver)) return lua_rawseti(state, index, key);
+  set_fully(state, receiver, Value::integer(key));
 }
 
 void lua_rawset(lua_State* state, int index) {

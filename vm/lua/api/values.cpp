@@ -5,6 +5,7 @@
 
 #include "vm/lua/api/bridge.h"
 #include "vm/lua/numbers.h"
+#include "vm/lua/utf8.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -18,12 +19,19 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
   return number.value_or(0);
 }
 
-void append_utf8(std::string& text, unsigned long code) {
-  if (code < 0x80) return text.push_back(static_cast<char>(code));
-  int trailing = 1;
-  while (code >> (5 * trailing + 6) != 0) trailing++;
-  text.push_back(static_cast<char>(0xff80 >> trailing | code >> 6 * trailing));
-  while (trailing-- > 0) text.push_back(static_cast<char>(0x80 | (code >> 6 * trailing & 0x3f)));
+// These are apart, so that the common cases need no machine frame.
+[[gnu::noinline]] lua_Number convert_to_float(Value value, int* succeeded) {
+  std::optional<Value> number = to_number(value);
+  return report_conversion(number ? std::optional(number->to_float()) : std::nullopt, succeeded);
+}
+
+[[gnu::noinline]] lua_Integer convert_to_integer(Value value, int* succeeded) {
+  return report_conversion(to_integer(value), succeeded);
+}
+
+[[gnu::noinline]] const char* convert_to_string(lua_State* state, int index, size_t* length) {
+  store(state, index, number_to_string(*state->thread, value_at(state, index)));
+  return lua_tolstring(state, index, length);
 }
 
 void append_number(std::string& text, Value number) {
@@ -50,7 +58,7 @@ Result<Value> format_text(Thread& thread, const char* format, va_list arguments)
       case 'd': append_number(text, Value::integer(va_arg(arguments, int))); break;
       case 'I': append_number(text, Value::integer(va_arg(arguments, lua_Integer))); break;
       case 'f': append_number(text, Value::floating(va_arg(arguments, double))); break;
-      case 'U': append_utf8(text, va_arg(arguments, long) & 0x7fffffff); break;
+      case 'U': append_utf8(text, va_arg(arguments, long) & kMaxCodePoint); break;
       case '%': text.push_back('%'); break;
       default: return raise_here(thread, fmt::format("invalid conversion '%{}' to 'lua_pushfstring'", mark[1]));
     }
@@ -92,23 +100,21 @@ int lua_isuserdata(lua_State* state, int index) {
 
 lua_Number lua_tonumberx(lua_State* state, int index, int* succeeded) {
   Value value = value_at(state, index);
-  std::optional<Value> number = value.is_number() ? value : to_number(value);
-  return report_conversion(number ? std::optional(number->to_float()) : std::nullopt, succeeded);
+  if (!value.is_number()) return convert_to_float(value, succeeded);
+  return report_conversion(std::optional(value.to_float()), succeeded);
 }
 
 lua_Integer lua_tointegerx(lua_State* state, int index, int* succeeded) {
   Value value = value_at(state, index);
-  return report_conversion(value.is_integer() ? value.as_integer() : to_integer(value), succeeded);
+  if (!value.is_integer()) return convert_to_integer(value, succeeded);
+  return report_conversion(std::optional(value.as_integer()), succeeded);
 }
 
 int lua_toboolean(lua_State* state, int index) { return is_true(value_at(state, index)); }
 
 const char* lua_tolstring(lua_State* state, int index, size_t* length) {
   Value value = value_at(state, index);
-  if (value.is_number()) [[unlikely]] {
-    value = number_to_string(*state->thread, value);
-    store(state, index, value);
-  }
+  if (value.is_number()) return convert_to_string(state, index, length);
   if (length != nullptr) *length = value.is_string() ? value.as_string()->length : 0;
   return value.is_string() ? value.as_string()->data() : nullptr;
 }
@@ -154,9 +160,14 @@ const char* lua_pushlstring(lua_State* state, const char* text, size_t length) {
 }
 
 const char* lua_pushstring(lua_State* state, const char* text) {
-  if (text != nullptr) return push_text(state, text);
-  lua_pushnil(state);
-  return nullptr;
+  if (text == nullptr) {
+    lua_pushnil(state);
+    return nullptr;
+  }
+  String* string = state->bridge->name_for(text);
+  if (string == nullptr) fail_for_memory(state);
+  push_new(state, string);
+  return string->data();
 }
 
 const char* lua_pushvfstring(lua_State* state, const char* format, va_list arguments) {

@@ -139,7 +139,7 @@ void Generator::emit_link(const Chain& link, Held left, Register base, Register 
   int line = link.use.line;
   switch (link.kind) {
     case Kind::Field: {
-      int32_t name = constant(link.as<FieldExpression>().name);
+      int32_t name = field_name(link.as<FieldExpression>().name);
       if (left.deferred && left.deferred->kind == Kind::Upvalue) {
         emit(line, Opcode::GetCapturedField, to, left.deferred->as<VariableExpression>().capture, 0, name);
       } else {
@@ -178,7 +178,7 @@ Generator::Values Generator::push_call(const CallExpression& call, Held callee, 
   if (!call.method) {
     if (callee.deferred) emit_simple(*callee.deferred, base, line);
   } else if (call.method->is_interned()) {
-    emit(line, Opcode::GetMethod, base, fetch(callee, line), 0, constant(call.method));
+    emit(line, Opcode::GetMethod, base, fetch(callee, line), 0, field_name(call.method));
   } else {
     emit_move(receiver, fetch(callee, line), line);
     emit_constant(call.method, base, line);

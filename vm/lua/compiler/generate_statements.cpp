@@ -160,7 +160,7 @@ void Generator::store(const Place& place, Register value, int line) {
   } else if (target.kind == Expression::Kind::Index) {
     Register key = fetch(place.key, line);
     emit(line, Opcode::SetIndex, value, fetch(place.object, line), key);
-  } else if (int32_t name = constant(target.as<FieldExpression>().name);
+  } else if (int32_t name = field_name(target.as<FieldExpression>().name);
              object && object->kind == Expression::Kind::Upvalue) {
     emit(line, Opcode::SetCapturedField, value, object->as<VariableExpression>().capture, 0, name);
   } else {

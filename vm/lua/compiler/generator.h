@@ -55,6 +55,10 @@ class Generator {
   void bind(JumpList& list);
   void thread_jumps();
   int32_t constant(Value value) { return static_cast<int32_t>(builder_.constant(value)); }
+  int32_t field_name(String* name) {
+    name->detail |= kSpelledBit;
+    return constant(name);
+  }
   int previous_line() { return builder_.line_at(builder_.next_index() - 1); }
   Register reserve(uint32_t count = 1);
   void cover(Register end);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "vm/lua/numbers.h"
+#include "vm/lua/utf8.h"
 #include "vm/object/space.h"
 
 namespace weft::lua {
@@ -17,7 +18,6 @@ constexpr std::string_view kSpellings[] = {
 };
 constexpr size_t kKeywordCount = static_cast<size_t>(TokenKind::While) + 1;
 constexpr size_t kSafeDecimalDigits = 18;  // So many always fit in an integer.
-constexpr uint32_t kMaxCodePoint = 0x7fffffff;
 
 // These ignore the locale.
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -50,13 +50,6 @@ size_t bracket_level(const char* bracket) {
   size_t level = 0;
   while (bracket[level + 1] == '=') level++;
   return level;
-}
-
-void append_utf8(std::string& text, uint32_t code_point) {
-  if (code_point < 0x80) return text.push_back(static_cast<char>(code_point));
-  int continuations = (static_cast<int>(std::bit_width(code_point)) - 2) / 5;
-  text.push_back(static_cast<char>(0xff80 >> continuations | code_point >> 6 * continuations));
-  while (continuations-- > 0) text.push_back(static_cast<char>(0x80 | (code_point >> 6 * continuations & 0x3f)));
 }
 
 }  // namespace

@@ -15,7 +15,15 @@ class ByteSet {
   }
   static constexpr ByteSet range(uint8_t first, uint8_t last) {
     ByteSet set;
-    for (unsigned byte = first; byte <= last; byte++) set.add(static_cast<char>(byte));
+    for (int i = 0; i < kWordCount; i++) set.words_[i] = bits_below(last + 1 - 64 * i) & ~bits_below(first - 64 * i);
+    return set;
+  }
+
+  // Unlike `add`, this indexes no word, so the set can stay in registers.
+  static constexpr ByteSet of(char member) {
+    auto byte = static_cast<uint8_t>(member);
+    ByteSet set;
+    for (int i = 0; i < kWordCount; i++) set.words_[i] = static_cast<uint64_t>(byte / 64 == i) << (byte % 64);
     return set;
   }
 
@@ -41,7 +49,14 @@ class ByteSet {
   constexpr ByteSet operator&(const ByteSet& other) const { return ~(~*this | ~other); }
 
  private:
-  std::array<uint64_t, 4> words_{};
+  static constexpr int kWordCount = 4;
+
+  static constexpr uint64_t bits_below(int bit) {
+    if (bit >= 64) return UINT64_MAX;
+    return bit <= 0 ? 0 : (uint64_t{1} << bit) - 1;
+  }
+
+  std::array<uint64_t, kWordCount> words_{};
 };
 
 inline constexpr ByteSet kDigits = ByteSet::range('0', '9');

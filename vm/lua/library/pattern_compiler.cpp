@@ -1,6 +1,7 @@
 #include <new>
 #include <optional>
 
+#include "gc/base.h"
 #include "vm/lua/library/pattern.h"
 
 namespace weft::lua {
@@ -9,7 +10,7 @@ namespace {
 using Kind = PatternStep::Kind;
 
 // What "%" and this character stand for.
-ByteSet escaped_set(char escaped) {
+WEFT_INLINE ByteSet escaped_set(char escaped) {
   ByteSet set;
   switch (kUpperCase.contains(escaped) ? escaped | 0x20 : escaped) {
     case 'a': set = kLetters; break;
@@ -22,14 +23,14 @@ ByteSet escaped_set(char escaped) {
     case 'u': set = kUpperCase; break;
     case 'w': set = kAlphanumerics; break;
     case 'x': set = kHexDigits; break;
-    case 'z': set.add('\0'); break;  // Deprecated since Lua 5.2, and still there.
-    default: set.add(escaped); return set;
+    case 'z': set = ByteSet::of('\0'); break;  // Deprecated since Lua 5.2, and still there.
+    default: return ByteSet::of(escaped);
   }
   return kUpperCase.contains(escaped) ? ~set : set;
 }
 
 // The inside of brackets, without any '^'.
-ByteSet listed_set(std::string_view list) {
+WEFT_INLINE ByteSet listed_set(std::string_view list) {
   ByteSet set;
   for (size_t i = 0; i < list.size(); i++) {
     if (list[i] == '%') {
@@ -38,7 +39,7 @@ ByteSet listed_set(std::string_view list) {
       set = set | ByteSet::range(list[i], list[i + 2]);
       i += 2;
     } else {
-      set.add(list[i]);
+      set = set | ByteSet::of(list[i]);
     }
   }
   return set;
@@ -147,7 +148,7 @@ class Compiler {
     emit({.set = *set, .kind = kind});
   }
 
-  std::optional<ByteSet> read_set() {
+  WEFT_INLINE std::optional<ByteSet> read_set() {
     if (accept(".")) return ~ByteSet();
     if (accept("[")) return read_brackets();
     if (accept("%")) {
@@ -155,12 +156,10 @@ class Compiler {
       fail(PatternError::EndsWithEscape);
       return std::nullopt;
     }
-    ByteSet set;
-    set.add(static_cast<char>(take()));
-    return set;
+    return ByteSet::of(static_cast<char>(take()));
   }
 
-  std::optional<ByteSet> read_brackets() {
+  WEFT_INLINE std::optional<ByteSet> read_brackets() {
     bool is_complement = accept("^");
     // A ']' that comes first is a member.
     size_t end = 0;

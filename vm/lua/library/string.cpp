@@ -98,7 +98,7 @@ Returned string_rep(Thread& thread, Arguments arguments) {
       std::memset(out, text.empty() ? separator[0] : text[0], length);
       return;
     }
-    std::ranges::copy(separator, std::ranges::copy(text, out).out);
+    separator.copy(out + text.copy(out, text.size()), separator.size());
     for (size_t done = period; done < length; done *= 2) std::memcpy(out + done, out, std::min(done, length - done));
   });
 }

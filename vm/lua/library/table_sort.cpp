@@ -1,6 +1,7 @@
 // table.sort. The order in which equal elements end up is unspecified, yet programs' output depends on it. So wherever
 // that order can be seen, this is a quicksort with lua5.4's choice of pivots: the median of three, parked next to last.
 #include <algorithm>
+#include <clocale>
 #include <vector>
 
 #include "vm/lua/library/parts.h"
@@ -123,6 +124,7 @@ bool sort_uniform(gc::Heap& heap, std::span<Slot> slots) {
       return sort_payloads<double>(
           heap, slots, [](double x) { return x < 0 || x > 0 || std::bit_cast<uint64_t>(x) == 0; }, std::less());
     case Tag::String:
+      if (std::string_view(std::setlocale(LC_COLLATE, nullptr)) != "C") return false;
       return sort_payloads<const String*>(heap, slots, any,
                                           [](const String* a, const String* b) { return a->view() < b->view(); });
     default: return false;

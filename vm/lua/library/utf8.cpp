@@ -4,21 +4,17 @@
 
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
-#include "vm/lua/library/text_buffer.h"
 #include "vm/lua/numbers.h"
+#include "vm/lua/utf8.h"
 
 namespace weft::lua {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr uint32_t kMaxCode = 0x7fffffff;
 constexpr uint32_t kMaxUnicode = 0x10ffff;
 
 bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
-
-// Two bytes hold 11 bits, and each further one 5 more.
-int encoded_length(uint32_t code) { return code < 0x80 ? 1 : static_cast<int>(std::bit_width(code) + 3) / 5; }
 
 struct Decoded {
   uint32_t code = 0;
@@ -41,13 +37,6 @@ WEFT_INLINE Decoded decode(const char* bytes, bool is_lax) {
   return {code, length};
 }
 
-void encode(TextBuffer& out, uint32_t code) {
-  int length = encoded_length(code);
-  int shift = 6 * (length - 1);
-  out.append(static_cast<char>(length == 1 ? code : 0xff00 >> length | code >> shift));
-  while ((shift -= 6) >= 0) out.append(static_cast<char>(0x80 | (code >> shift & 0x3f)));
-}
-
 // Counts from 1; 0 is before the start.
 Result<int64_t> optional_position(Thread& thread, Arguments arguments, size_t index, int64_t fallback, int64_t length) {
   int64_t position = TRY(optional_integer(thread, arguments, index, fallback));
@@ -57,13 +46,13 @@ Result<int64_t> optional_position(Thread& thread, Arguments arguments, size_t in
 Thrown raise_invalid(Thread& thread) { return raise_error(thread, "invalid UTF-8 code"); }
 
 Returned utf8_char(Thread& thread, Arguments arguments) {
-  TextBuffer out;
+  std::string text;
   for (size_t i = 0; i < arguments.size(); i++) {
     auto code = static_cast<uint64_t>(TRY(check_integer(thread, arguments, i)));
-    if (code > kMaxCode) return raise_argument_error(thread, i, "value out of range");
-    encode(out, code);
+    if (code > kMaxCodePoint) return raise_argument_error(thread, i, "value out of range");
+    append_utf8(text, code);
   }
-  return out.finish(thread);
+  return make_string(thread, text);
 }
 
 Returned utf8_len(Thread& thread, Arguments arguments) {

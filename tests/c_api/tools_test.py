@@ -1,0 +1,43 @@
+"""C frames in profiles and in the debugger. WEFT names the executable, and C_MODULES the test module's folder."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = """local c = require "probe"
+local function callback(n)
+  return n + 1
+end
+for i = 1, 300 do c.call(callback, i) end
+pcall(c.raise_text)
+"""
+TIERS = ["--jit=off", "--stress=jit"]
+
+
+def output_of(*words: str, commands: str = "") -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "program.lua").write_text(PROGRAM)
+        return subprocess.run([os.environ["WEFT"], *words, "program.lua"], input=commands, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True, cwd=folder, timeout=120, check=True,
+                              env={"LUA_CPATH": os.environ["C_MODULES"] + "/?.so"}).stdout
+
+
+class ForeignFramesTest(unittest.TestCase):
+    def test_a_profile_counts_calls_into_c_and_back(self) -> None:
+        for tier in TIERS:
+            table = output_of(tier, "--profile")
+            self.assertRegex(table, r"(?m) 300  call +c *$")
+            self.assertRegex(table, r"(?m) 1  raise_text +c *$")
+            self.assertRegex(table, r" 300  callback +program.lua:2 +lua")
+            self.assertIn("1 ended by errors", table)
+
+    def test_the_debugger_shows_a_c_frame_between_two_of_lua(self) -> None:
+        for tier in TIERS:
+            session = output_of(tier, "--debug", commands="break 3 if n == 200\ncontinue\nbacktrace\ncontinue\n")
+            self.assertRegex(session, r"callback at program.lua:3\n +#1 +call \[C\]\n +#2 +\(top level\) at program")
+
+
+if __name__ == "__main__":
+    unittest.main()
