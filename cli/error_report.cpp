@@ -1,13 +1,12 @@
 #include "cli/error_report.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <charconv>
-#include <cstdio>
 
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
+#include "vm/js/node/files.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
@@ -85,13 +84,7 @@ constexpr Builtin kMessageHandler{"", handle_message};
 
 // Empty for anything but a regular file, which alone can be read twice.
 std::string read_again(const char* path) {
-  struct stat status{};
-  std::FILE* file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path, "rb") : nullptr;
-  if (!file) return {};
-  std::string text(status.st_size, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file));
-  std::fclose(file);
-  return text;
+  return js::node::is_file(path) ? js::node::read_file(path).value_or("") : "";
 }
 
 }  // namespace

@@ -15,9 +15,7 @@ HOT_LOOP = "local function f(n) return n % 7 end local s = 0 for i = 1, 200 do s
 
 class CommandTest(unittest.TestCase):
     def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def run_weft(self, *words: str, text: str = "", program: str = WEFT,
                  environment: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:

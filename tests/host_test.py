@@ -13,9 +13,7 @@ WEFT = os.environ["WEFT"]
 
 class HostTest(unittest.TestCase):
     def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name).resolve()
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
 
     def write(self, files: dict[str, str]) -> None:
         for name, text in files.items():

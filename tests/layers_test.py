@@ -48,13 +48,20 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
 
 
 class LayersTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.sources = {file.relative_to(ROOT).as_posix(): file.read_text()
+                        for top in ("gc", "vm", "jit", "profiler", "debugger", "cli")
+                        for file in (ROOT / top).rglob("*") if file.suffix in (".h", ".cpp", ".inc", ".S")}
+        self.assertTrue(self.sources)
+
     def test_the_sources_keep_the_rules(self) -> None:
-        sources = [file for top in ("gc", "vm", "jit", "profiler", "debugger", "cli")
-                   for file in (ROOT / top).rglob("*") if file.suffix in (".h", ".cpp", ".inc", ".S")]
-        self.assertTrue(sources)
-        found = [violation for file in sources
-                 for violation in violations(file.relative_to(ROOT).as_posix(), INCLUDE.findall(file.read_text()))]
+        found = [found for path, text in self.sources.items() for found in violations(path, INCLUDE.findall(text))]
         self.assertFalse(found, "\n" + "\n".join(found))
+
+    def test_no_language_or_tool_reads_a_frame_header(self) -> None:
+        readers = [path for path, text in self.sources.items() if re.search(r"\b(FrameHeader|Link)::", text)]
+        self.assertIn("vm/stack/walker.cpp", readers)
+        self.assertEqual([path for path in readers if not is_in(path, "vm/stack", "vm/ops", "jit")], [])
 
     def test_each_rule_catches_its_breach(self) -> None:
         for path, header in [("gc/heap.cpp", "vm/object/value.h"), ("vm/lua/state.cpp", "jit/jit.h"),

@@ -18,12 +18,6 @@ namespace {
 constexpr size_t kMaxNamed = 500;
 constexpr auto kLua = LanguageId::Lua, kJavaScript = LanguageId::JavaScript;
 
-bool is_plain_name(std::string_view text) {
-  auto is_part = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '$'; };
-  return !text.empty() && text.size() < kListedLength && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, is_part);
-}
-
 // Counts them all, and makes only those on the page.
 class Lister {
  public:
@@ -158,6 +152,12 @@ class Lister {
 };
 
 }  // namespace
+
+bool is_plain_name(std::string_view text) {
+  auto is_part = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '$'; };
+  return !text.empty() && text.size() < kListedLength && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
+         std::ranges::all_of(text, is_part);
+}
 
 ChildCounts count_children(Thread& thread, Value value) { return Lister(thread, value, {.count = 0}).counts(); }
 

@@ -31,6 +31,7 @@ struct Page {
   bool has_internals = true;  // Such as the metatable.
 };
 
+bool is_plain_name(std::string_view text);  // One that may follow a dot.
 ChildCounts count_children(Thread& thread, Value value);
 std::vector<Child> children_of(Thread& thread, Value value, Page page);
 // By the child's key. The value is of the child's language. False if the object will not have it.

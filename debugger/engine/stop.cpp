@@ -40,8 +40,7 @@ ShownFrame describe(const Frame& frame, std::optional<uint32_t> index, bool is_a
 }
 
 std::string path_to(const Child& child, bool is_variable, const std::string& holder) {
-  bool is_name = std::ranges::all_of(
-      child.name, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '$'; });
+  bool is_name = is_plain_name(child.name);
   if (is_variable) return is_name ? child.name : "";
   if (holder.empty() || child.key.is_nil()) return "";
   return is_name ? holder + '.' + child.name : child.key.is_integer() ? holder + child.name : "";

@@ -39,9 +39,7 @@ def program(name: str) -> str:
 
 class ToolCase(unittest.TestCase):
     def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def run_tool(self, *words: str, status: int = 0, **environment: str) -> subprocess.CompletedProcess[str]:
         result = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace",

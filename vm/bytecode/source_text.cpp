@@ -38,7 +38,7 @@ std::string_view encoding_complaint(std::string_view text) {
   return is_utf16 ? "it is saved as UTF-16; save it as UTF-8" : "";
 }
 
-std::string_view line_of_text(std::string_view text, int line) {
+std::string_view indented_line_of_text(std::string_view text, int line) {
   if (line < 1) return {};
   for (int number = 1; number < line; number++) {
     size_t end = text.find_first_of("\r\n");
@@ -46,7 +46,11 @@ std::string_view line_of_text(std::string_view text, int line) {
     std::string_view ending = text.substr(end, 2);
     text.remove_prefix(end + (ending == "\r\n" || ending == "\n\r" ? 2 : 1));
   }
-  text = text.substr(0, text.find_first_of("\r\n"));
+  return text.substr(0, text.find_first_of("\r\n"));
+}
+
+std::string_view line_of_text(std::string_view text, int line) {
+  text = indented_line_of_text(text, line);
   return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
 }
 

@@ -11,8 +11,9 @@ std::string_view without_byte_order_mark(std::string_view text);
 // Why a file that begins so cannot be read as UTF-8; empty if it can.
 std::string_view encoding_complaint(std::string_view text);
 
-// Counting from 1, and without its indentation and its end. Empty if there is no such line.
-std::string_view line_of_text(std::string_view text, int line);
+// Counting from 1, and without its end. Empty if there is no such line.
+std::string_view indented_line_of_text(std::string_view text, int line);
+std::string_view line_of_text(std::string_view text, int line);  // Without its indentation too.
 // Safe for a terminal, and cut short if it is long: a tab is a space, and other control characters are escaped.
 std::string printable(std::string_view text);
 

@@ -4,7 +4,7 @@
 #include "vm/js/compiler/parser.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/scripts.h"
-#include "vm/stack/script_frame.h"
+#include "vm/stack/entering.h"
 
 namespace weft::js::compiler {
 namespace {
@@ -33,20 +33,20 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   return code;
 }
 
-[[gnu::noinline]] Result<Code*> replace_lazy_code(Thread& thread, FrameHeader& header) {
-  Code& lazy = code_of(*header.function);
+[[gnu::noinline]] Result<Code*> replace_lazy_code(Thread& thread, Value* arguments) {
+  weft::Function& function = callee_of(arguments);
+  Code& lazy = code_of(function);
   if (lazy.description.children.empty()) {
-    // An error is the caller's: this frame has not begun.
-    thread.top.set(header.caller.base, Link::site(header.caller.kind, header.caller.position));
+    put_caller_on_top(thread, arguments);
     TRY(compile_lazy(thread, lazy));
   }
-  heap_of(thread).will_change(*header.function->owner());
-  header.function->executable = lazy.description.children[0];
+  heap_of(thread).will_change(*function.owner());
+  function.executable = lazy.description.children[0];
   return lazy.description.children[0];
 }
 
 WEFT_CONVENTION Returned enter_lazy_code(Thread* thread, Value* arguments, uintptr_t count, Executable*) {
-  Executable* code = TRY(replace_lazy_code(*thread, FrameHeader::of(arguments)));
+  Executable* code = TRY(replace_lazy_code(*thread, arguments));
   [[clang::musttail]] return code->entry(thread, arguments, count, code);
 }
 

@@ -13,7 +13,6 @@ namespace {
 
 using enum TokenKind;
 
-constexpr bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii(char c) { return static_cast<uint8_t>(c) < 0x80; }
 
 constexpr auto kAsciiNameParts = [] {

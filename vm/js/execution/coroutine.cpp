@@ -3,8 +3,8 @@
 #include "vm/bytecode/liveness.h"
 #include "vm/js/execution/support.h"
 #include "vm/ops/interpreter.h"
+#include "vm/stack/entering.h"
 #include "vm/stack/profile_probe.h"
-#include "vm/stack/script_frame.h"
 
 namespace weft::js {
 namespace {
@@ -15,17 +15,13 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   Value value = arguments[1];
   Value mode = arguments[2];
   Code& code = code_of(coroutine.function->body);
-  FrameHeader::of(arguments).function = &coroutine.function->body;
-  Value* base =
-      code.description.is_variadic ? enter_variadic_frame(arguments, 0, code.description.parameter_count) : arguments;
-
-  if (base != arguments) FrameHeader::of(base).caller.base = FrameHeader::of(arguments).caller.base;  // For a tracer.
+  Value* base = hand_frame_to(coroutine.function->body, arguments);
   const Instruction& suspend = *coroutine.suspended_at;
   for (uint32_t reg = 0; reg < suspend.a; reg++) base[reg] = (*coroutine.registers)[reg].get();
   base[suspend.a] = value;
   base[suspend.a + 1] = mode;
   base[suspend.b] = &coroutine;
-  uint64_t site = Link::site(FrameKind::Interpreted, position_of(code, &suspend + suspend.x));
+  uint64_t site = interpreted_site(code, &suspend + suspend.x);
   if (thread->runtime->traces_calls) [[unlikely]]
     return run_traced(*thread, base, code, weft_go_on, site, &code, true);
   [[clang::musttail]] return weft_go_on(thread, base, site, &code);

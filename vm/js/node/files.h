@@ -18,7 +18,7 @@ std::string url_to_path(std::string_view url);  // Any text that is no file: URL
 
 bool is_file(const std::string& path);
 bool is_directory(const std::string& path);
-std::optional<std::string> read_file(const std::string& path);  // Without a byte order mark. Sets errno on failure.
+std::optional<std::string> read_file(const std::string& path);  // Sets errno on failure.
 
 // Through the streams of C, which Lua writes to as well.
 void write_output(int descriptor, std::string_view text);

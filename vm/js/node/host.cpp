@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/node/inspect.h"
 
@@ -14,10 +15,7 @@ constexpr size_t kMaxExcerptLength = 120;
 // The line, or of a long one the part around the column, with a caret below.
 std::string excerpt(const StackEntry& place) {
   if (!place.source || place.line <= 0) return {};
-  std::string_view text = place.source->text;
-  for (int line = 1; line < place.line && !text.empty(); line++)
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  text = text.substr(0, text.find_first_of("\r\n"));
+  std::string_view text = indented_line_of_text(place.source->text, place.line);
   size_t column = std::min(static_cast<size_t>(std::max(place.column, 1) - 1), text.size());
   size_t begin = column > kMaxExcerptLength ? column - kMaxExcerptLength / 2 : 0;
   std::string shown(text.substr(begin, std::max(kMaxExcerptLength, column - begin + 1)));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "vm/js/support/calendar.h"
+#include "vm/js/support/number_text.h"
 
 namespace weft::js {
 namespace {
@@ -35,7 +36,6 @@ struct Parts {
   std::string_view day_name;
 };
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
 bool is_letter(char character) { return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'; }
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return (x | 0x20) == (y | 0x20); });

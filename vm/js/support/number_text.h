@@ -19,6 +19,7 @@ std::string format_fixed(double number, int fraction_digits);
 std::string format_exponential(double number, std::optional<int> fraction_digits);
 std::string format_precision(double number, int precision);
 
+constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 constexpr char digit_character(int value) { return static_cast<char>(value < 10 ? '0' + value : 'a' + value - 10); }
 
 // 0 to 35, or 36 for what is no digit in any radix.
