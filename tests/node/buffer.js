@@ -65,3 +65,7 @@ console.log(
   new TextEncoder().encodeInto("a€", new Uint8Array(3)),
 );
 show(() => new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.of(200)));
+
+const blob = new Blob(["caf\u00e9", new Uint16Array([0x2121]), new Blob(["?"])], { type: "Text/Plain" });
+console.log(blob.size, blob.type, `${blob}`, new File([blob], "a.txt").name, require("buffer").Blob === Blob);
+blob.slice(3, -1).text().then(console.log);

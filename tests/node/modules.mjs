@@ -23,6 +23,10 @@ for (const [name, text] of Object.entries({
   "dir/index.js": "module.exports = 'folder'",
   "parent.js": "require('./child'); module.exports = module",
   "child.js": "exports.parent = module.parent.filename",
+  "first.mjs": "console.log('first')",
+  "second.js": "console.log('second'); exports.name = 2",
+  "ordered.mjs": "import './first.mjs'; import { name } from './second.js'; console.log(name)",
+  "absent.mjs": "import { nothing } from './second.js'",
   "note.txt": "some text",
   "a b.mjs": "export const id = {}; export const found = import.meta.resolve('dual')",
   "late.js": "exports.load = new Function('name', 'return import(name)')",
@@ -77,3 +81,5 @@ console.log(require("./note"));
 const { load } = require("./late");
 const [first, second] = [await load("./a%20b.mjs"), await load("./a%20b.mjs?again")];
 console.log(first.id === second.id, short(first.found), (await load("dual")).default, (await load("#path")).sep);
+await load("./ordered.mjs");
+console.log(await load("./absent.mjs").catch(error => error.name));

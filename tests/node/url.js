@@ -43,3 +43,8 @@ show(() => url.fileURLToPath("http://a/b"));
 console.log(url.parse("http://u:p@Host.com:8/a b?x=1&x=2#h", true), url.parse("a/b?c").path);
 console.log(url.format({ protocol: "https", hostname: "h", pathname: "p", query: { a: 1 } }), url.resolve("/a/b", "c"));
 console.log(querystring.parse("a=1&b=x+y&a=%zz&c"), querystring.stringify({ a: [1, "é"], b: null }));
+
+const punycode = require("node:punycode");
+for (const name of ["b\u00fccher.example", "me@\u4f8b\u3048.\u30c6\u30b9\u30c8", "\u{1f4a9}-\u00e9\u00e9.la", "plain"])
+  console.log(punycode.toASCII(name), punycode.toUnicode(punycode.toASCII(name)) === name);
+console.log(require("url").domainToUnicode("XN--bcher-kva.example"));

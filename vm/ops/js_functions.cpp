@@ -5,6 +5,7 @@
 #include "vm/js/execution/globals.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/stack_trace.h"
 
 namespace weft::ops {
 namespace {
@@ -67,9 +68,11 @@ Outcome JsPickResult::slow(Operands& operands) {
   Value value = operands.b();
   if (operands.c().is_undefined() || js::is_object(value)) return finish_with(operands.a(), value);
   if (operands.number_x() != 0 && !value.is_undefined()) {
-    return js::throw_type_error(operands.thread, "Derived constructors may only return object or undefined");
+    return js::throw_in_realm_of_caller(operands.thread, js::Intrinsic::TypeError,
+                                        "Derived constructors may only return object or undefined");
   }
-  if (operands.c().is_nil()) return js::throw_uninitialized(operands.thread, js::kThisName);
+  if (operands.c().is_nil())
+    return js::throw_in_realm_of_caller(operands.thread, js::Intrinsic::ReferenceError, js::kSuperWasNotCalled);
   return finish_with(operands.a(), operands.c());
 }
 

@@ -1,6 +1,7 @@
 #include "vm/polyglot/border.h"
 
 #include "vm/bytecode/feedback.h"
+#include "vm/js/runtime/stack_trace.h"
 #include "vm/lua/names.h"
 
 namespace weft::polyglot {
@@ -13,8 +14,7 @@ bool is_in_javascript(Thread& thread) { return &thread.language() != thread.runt
 // The lines of the error's `stack` that come before the first which is still true of the thread.
 std::string departed_frames(Thread& thread, js::Error& error) {
   constexpr std::string_view kLineStart = "\n    at ";
-  Value text = error.find_own(js::names(thread).stack).value;
-  std::string stack = text.is_string() ? js::to_utf8(thread, text.as_string()) : "";
+  std::string stack = js::peek_stack(thread, error);
   std::string present = js::format_stack(js::capture_stack(thread, 2 * kTraceLength));
   // A syntax error's place is in no frame.
   std::string origin = error.origin.source ? js::format_stack({&error.origin, 1}) : "";

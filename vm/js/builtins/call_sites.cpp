@@ -2,7 +2,6 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/runtime/stack_trace.h"
 #include "vm/stack/walker.h"
 
 namespace weft::js {
@@ -55,7 +54,7 @@ constexpr Native kMethods[] = {
     {"CallSite.isToplevel", method<always<Tag::True>>},    {"CallSite.toString", method<as_text>},
 };
 
-// Its frame tells that an error is being made by the hook itself, which is then not called again.
+// Its frame tells that a stack is being read by the hook itself, which is then not called again.
 constexpr Native kRunHook("", [](Thread& thread, Arguments arguments) {
   return call(thread, arguments.receiver(), intrinsic(thread, Intrinsic::Error), arguments.from(0));
 });
@@ -66,13 +65,13 @@ bool is_in_hook(Thread& thread) {
   return false;
 }
 
-Array* create_call_sites(Thread& thread, Value above) {
+Array* create_call_sites(Thread& thread, std::span<const StackEntry> entries) {
   Object* prototype = Object::create(thread);
   define_natives(thread, *prototype, kMethods);
   Array* sites = Array::create(thread);
-  for (StackEntry& entry : capture_stack(thread, trace_limit(thread), above)) {
+  for (const StackEntry& entry : entries) {
     auto* site = create<CallSite>(thread, prototype);
-    site->entry = std::move(entry);
+    site->entry = entry;
     sites->append(thread, site);
   }
   return sites;
@@ -80,12 +79,10 @@ Array* create_call_sites(Thread& thread, Value above) {
 
 }  // namespace
 
-Result<void> prepare_stack(Thread& thread, Object& error, Value above) {
+Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries) {
   Value hook = intrinsic(thread, Intrinsic::Error)->find_own(PropertyKey::from_utf8(thread, "prepareStackTrace")).value;
-  if (!as<Function>(hook) || is_in_hook(thread)) return {};
-  Value stack = TRY(call(thread, Function::create(thread, kRunHook), hook, {&error, create_call_sites(thread, above)}));
-  TRY(try_set(thread, &error, names(thread).stack, stack));
-  return {};
+  if (!as<Function>(hook) || is_in_hook(thread)) return Value::nil();
+  return call(thread, Function::create(thread, kRunHook), hook, {error, create_call_sites(thread, entries)});
 }
 
 }  // namespace weft::js

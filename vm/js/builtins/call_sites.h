@@ -1,11 +1,13 @@
-// V8's `Error.prepareStackTrace`, and the call sites that it is given.
+// V8's `Error.prepareStackTrace`.
 #pragma once
 
 #include "vm/js/runtime/errors.h"
 
 namespace weft::js {
 
-// If a script has set that function, its result becomes the `stack`. The frames start below that of `above`.
-Result<void> prepare_stack(Thread& thread, Object& error, Value above);
+// What the hook makes of the frames. Nil if there is no hook, or it is running.
+Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries);
+
+Result<String*> error_text(Thread& thread, Value error);  // #sec-error.prototype.tostring
 
 }  // namespace weft::js

@@ -17,7 +17,6 @@ Result<Error*> create_error(Thread& thread, Intrinsic type, Arguments arguments,
   PropertyKey cause = names(thread).cause;
   if (is_object(options) && TRY(has_property(thread, options, cause)))
     error->add_own(thread, cause, TRY(get(thread, options, cause)), kHidden);
-  TRY(prepare_stack(thread, *error, above));
   return error;
 }
 
@@ -41,13 +40,7 @@ Result<String*> text_or(Thread& thread, Value error, PropertyKey key, std::strin
 Result<Value> error_to_string(Thread& thread, Arguments arguments) {
   Value self = arguments.receiver();
   if (!is_object(self)) return throw_incompatible_receiver(thread, self);
-  String* name = TRY(text_or(thread, self, names(thread).name, "Error"));
-  String* message = TRY(text_or(thread, self, names(thread).message, ""));
-  StringBuilder text(thread);
-  text.append(name);
-  if (name->length > 0 && message->length > 0) text.append(": ");
-  text.append(message);
-  return TRY(text.finish());
+  return TRY(error_text(thread, self));
 }
 
 Result<Value> capture_stack_trace(Thread& thread, Arguments arguments) {
@@ -56,7 +49,6 @@ Result<Value> capture_stack_trace(Thread& thread, Arguments arguments) {
                                PropertyDescriptor::of(Value::undefined(), kHidden)));
   Value above = is_callable(arguments[1]) ? arguments[1] : &arguments.callee();
   attach_stack(thread, *arguments[0].as_js_object(), above);
-  TRY(prepare_stack(thread, *arguments[0].as_js_object(), above));
   return Value::undefined();
 }
 
@@ -79,6 +71,16 @@ constexpr Native kToString("Error.prototype.toString", error_to_string);
 constexpr Native kCaptureStackTrace("Error.captureStackTrace", capture_stack_trace, 2);
 
 }  // namespace
+
+Result<String*> error_text(Thread& thread, Value error) {
+  String* name = TRY(text_or(thread, error, names(thread).name, "Error"));
+  String* message = TRY(text_or(thread, error, names(thread).message, ""));
+  StringBuilder text(thread);
+  text.append(name);
+  if (name->length > 0 && message->length > 0) text.append(": ");
+  text.append(message);
+  return text.finish();
+}
 
 void install_errors(Thread& thread) {
   for (const auto& [id, native] : kTypes) {

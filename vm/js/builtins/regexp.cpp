@@ -51,10 +51,13 @@ struct RegExpState : RealmPart {
   void visit_roots(gc::RootVisitor& visitor) override {
     visitor.root(plain.shape);
     visitor.root(match.shape);
+    visitor.root(last_match.subject);
+    visitor.root(last_match.input);
   }
 
   Stamp plain;  // For a RegExp with the usual prototype: `lastIndex` is in its one slot.
   Stamp match;
+  LastMatch last_match;
   std::shared_ptr<Verdict> prototype = std::make_shared<Verdict>();
   std::unordered_map<uint64_t, std::shared_ptr<const CompiledRegExp>> cache;  // By hash of the source, and flags.
 };
@@ -273,6 +276,8 @@ void inspect_prototype(Thread& thread, const std::shared_ptr<Verdict>& verdict) 
 
 }  // namespace
 
+LastMatch& LastMatch::of(Thread& thread) { return state_of(thread).last_match; }
+
 RegExp* RegExp::allocate(Thread& thread, Object* prototype) {
   Object* usual = intrinsic(thread, Intrinsic::RegExpPrototype);
   auto* regexp = js::create<RegExp>(thread, prototype ? prototype : usual);
@@ -360,6 +365,7 @@ void install_regexp(Thread& thread) {
   define_native(thread, *prototype, kGetFlags);
   for (const FlagGetter& flag : kFlagGetters) define_native(thread, *prototype, flag.getter);
   define_natives(thread, *prototype, kMethods);
+  install_regexp_statics(thread, *constructor);
   install_regexp_protocol(thread, *prototype);
 }
 

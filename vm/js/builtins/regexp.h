@@ -46,10 +46,22 @@ struct RegExp : Object {
   std::shared_ptr<const CompiledRegExp> compiled;
 };
 
+// For `RegExp.$1` and its kin. They are seldom read, so they find the groups by matching again.
+struct LastMatch {
+  static LastMatch& of(Thread& thread);
+
+  std::shared_ptr<const CompiledRegExp> compiled;
+  String* subject = nullptr;
+  String* input = nullptr;  // The subject, unless a script has assigned to `RegExp.input`.
+  size_t begin = 0;
+};
+
 // Runs one expression on one string, any number of times, and holds the latest match.
 class RegExpMatcher {
  public:
-  RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject);
+  RegExpMatcher(Thread& thread, std::shared_ptr<const CompiledRegExp> compiled, String* subject);
+  RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
+      : RegExpMatcher(thread, regexp.compiled, subject) {}
   RegExpMatcher(const RegExpMatcher&) = delete;
 
   Result<bool> find(size_t from, bool sticky);
@@ -67,6 +79,7 @@ class RegExpMatcher {
  private:
   bool is_set(size_t group) const { return registers_[2 * group] != regexp::Pattern::kUnset; }
   Array* indices() const;
+  void remember_match() const;
 
   Thread& thread_;
   std::shared_ptr<const CompiledRegExp> compiled_;
@@ -92,5 +105,6 @@ inline uint64_t advance_index(StringView text, uint64_t index, bool by_code_poin
 
 extern const Native kRegExpMatch;
 void install_regexp_protocol(Thread& thread, Object& prototype);
+void install_regexp_statics(Thread& thread, Object& constructor);
 
 }  // namespace weft::js

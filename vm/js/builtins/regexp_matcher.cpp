@@ -17,8 +17,8 @@ regexp::Host host_for(Thread& thread) {
 
 }  // namespace
 
-RegExpMatcher::RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
-    : thread_(thread), compiled_(regexp.compiled), subject_(subject), registers_(few_registers_) {
+RegExpMatcher::RegExpMatcher(Thread& thread, std::shared_ptr<const CompiledRegExp> compiled, String* subject)
+    : thread_(thread), compiled_(std::move(compiled)), subject_(subject), registers_(few_registers_) {
   size_t count = compiled_->pattern->register_count();
   if (count <= std::size(few_registers_)) return;
   many_registers_ = std::make_unique<int32_t[]>(count);
@@ -31,11 +31,18 @@ Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
   auto match = [&](auto units) { return compiled_->pattern->match(units, from, sticky, registers_, host); };
   switch (units_of(thread_, subject_).visit(match)) {
     case regexp::Outcome::Failed: return false;
-    case regexp::Outcome::Matched: return true;
+    case regexp::Outcome::Matched: remember_match(); return true;
     case regexp::Outcome::Interrupted: return Thrown{};
     case regexp::Outcome::OutOfStack:
       return throw_range_error(thread_, "Regular expression needs too much backtracking");
   }
+}
+
+void RegExpMatcher::remember_match() const {
+  LastMatch& last = LastMatch::of(thread_);
+  if (last.compiled != compiled_) last.compiled = compiled_;
+  last.subject = last.input = subject_;
+  last.begin = begin();
 }
 
 Result<bool> RegExpMatcher::find_after_match() {

@@ -1,6 +1,7 @@
 #include "vm/js/execution/globals.h"
 
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/stack_trace.h"
 
 namespace weft::js {
 
@@ -31,9 +32,7 @@ void Globals::visit_roots(gc::RootVisitor& visitor) {
 Thrown throw_uninitialized(Thread& thread, std::string_view name) {
   if (name != kThisName)
     return throw_reference_error(thread, "Cannot access '" + std::string(name) + "' before initialization");
-  return throw_reference_error(
-      thread,
-      "Must call super constructor in derived class before accessing 'this' or returning from derived constructor");
+  return throw_reference_error(thread, kSuperWasNotCalled);
 }
 
 Thrown throw_not_defined(Thread& thread, String* name) {

@@ -9,6 +9,11 @@ namespace {
 using Status = Module::Status;
 
 Result<Value> execute(Thread& thread, Module& module) {
+  if (module.is_synthetic()) {
+    TRY(run_synthetic(thread, module));
+    return Value::undefined();
+  }
+  TRY(check_synthetic_imports(thread, module));
   return call(thread, compiler::make_function(thread, *module.body, module.boxes), Value::undefined());
 }
 

@@ -26,6 +26,25 @@ Result<Box*> require_export(Thread& thread, Module& module, const ImportedName& 
                              {compiler::CompileError::kSyntax, from.position, message + from.name.value_or("") + "'"});
 }
 
+// Those that it imports or passes on by name.
+std::vector<const ImportedName*> synthetic_imports(const Module& module) {
+  std::vector<const ImportedName*> names;
+  auto add = [&](const ImportedName& from) {
+    if (from.name && module.dependencies[from.request]->is_synthetic()) names.push_back(&from);
+  };
+  for (const auto& entry : module.syntax.imports) add(entry.from);
+  for (const auto& entry : module.syntax.indirect_exports) add(entry.from);
+  return names;
+}
+
+Result<void> demand_synthetic_imports(Thread& thread, Module& module) {
+  for (size_t request : module.syntax.star_exports)
+    if (module.dependencies[request]->is_synthetic()) TRY(demand_all_exports(thread, *module.dependencies[request]));
+  for (const ImportedName* from : synthetic_imports(module))
+    TRY(demand_export(thread, *module.dependencies[from->request], from->name.value_or("")));
+  return {};
+}
+
 // All that are not yet linked, found without recursion.
 Result<std::vector<Module*>> load_graph(Thread& thread, Module& root) {
   std::vector<Module*> graph;
@@ -99,8 +118,14 @@ Result<Module*> load_request(Thread& thread, std::string_view referrer, const co
   return Realm::of(thread).host->load_module(thread, referrer, request.specifier, type);
 }
 
+Result<void> check_synthetic_imports(Thread& thread, Module& module) {
+  for (const ImportedName* from : synthetic_imports(module)) TRY(require_export(thread, module, *from));
+  return {};
+}
+
 Result<void> load_and_link(Thread& thread, Module& root) {
   std::vector<Module*> graph = TRY(load_graph(thread, root));
+  for (Module* module : graph) TRY(demand_synthetic_imports(thread, *module));
   for (Module* module : graph) {
     for (const auto& entry : module->syntax.indirect_exports) TRY(require_export(thread, *module, entry.from));
     for (size_t i = 0; const auto& entry : module->syntax.imports)

@@ -40,6 +40,8 @@ void Module::visit_roots(gc::RootVisitor& visitor) const {
   visitor.root(namespace_box);
   visitor.root(meta);
   visitor.root(completion);
+  visitor.root(produce);
+  visit_root(visitor, exports);
   visit_root(visitor, error);
 }
 
@@ -64,19 +66,6 @@ Result<Module*> parse_module(Thread& thread, SourceRef source) {
   module.hoisting = compiler::Generator(compilation, tree, identity).generate_module_functions();
   module.body = compiler::Generator(compilation, tree, identity).generate();
   if (compilation.error) return throw_compile_error(thread, compilation.unit, *compilation.error);
-  return &module;
-}
-
-Module* create_synthetic_module(Thread& thread, std::string_view, Object& exports) {
-  Module& module = Modules::of(thread).records.emplace_back();
-  module.status = Module::Status::Evaluated;
-  KeyList keys;
-  exports.append_own_keys(thread, keys);
-  for (PropertyKey key : keys) {
-    Value value = exports.find_own(key).value;
-    if (key.is_symbol() || value.is_accessor()) continue;
-    module.local_exports[key.describe(thread)] = module.boxes.emplace_back(Box::create(*thread.runtime, value));
-  }
   return &module;
 }
 

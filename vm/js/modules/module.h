@@ -14,15 +14,21 @@ class Module {
  public:
   enum class Status : uint8_t { New, Linked, Evaluating, EvaluatingAsync, Evaluated };
 
+  bool is_synthetic() const { return unit == nullptr; }
   void visit_roots(gc::RootVisitor& visitor) const;
 
-  std::shared_ptr<compiler::SourceUnit> unit;  // Null for a synthetic module.
+  std::shared_ptr<compiler::SourceUnit> unit;
   compiler::ModuleSyntax syntax;
   std::map<std::string, Box*, std::less<>> local_exports;
   std::vector<Box*> boxes;   // The imports come first, and are null until it is linked.
   Code* hoisting = nullptr;  // Creates its functions.
   Code* body = nullptr;
   bool has_await = false;
+
+  // Of a synthetic module.
+  Function* produce = nullptr;  // Null once it has given the exports.
+  Value exports;                // The object whose properties are named exports, or nil.
+  bool has_listed_names = false;
 
   Status status = Status::New;
   std::vector<Module*> dependencies;  // One for each request.
@@ -59,11 +65,18 @@ std::vector<std::string> exported_names(Module& module);
 Result<Module*> load_request(Thread& thread, std::string_view referrer, const compiler::ModuleRequest& request,
                              Intrinsic error_type);
 Result<void> load_and_link(Thread& thread, Module& root);
+Result<void> check_synthetic_imports(Thread& thread, Module& module);  // Once the modules that it imports have run.
+
+// synthetic.cpp
+Result<void> run_synthetic(Thread& thread, Module& module);
+Result<void> demand_export(Thread& thread, Module& module, const std::string& name);
+Result<void> demand_all_exports(Thread& thread, Module& module);
 
 // evaluation.cpp
 Promise* evaluate(Thread& thread, Module& module);
 
 // namespace.cpp
 Box* namespace_box(Thread& thread, Module& module);
+void fill_namespace(Thread& thread, Module& module);
 
 }  // namespace weft::js

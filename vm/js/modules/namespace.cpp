@@ -15,13 +15,17 @@ struct Namespace : Object {
   void visit_references(gc::Visitor& visitor) { visitor.pointer(sorted_names); }
 
   Array* sorted_names;
+  Module* module;
 };
 
 Result<OwnProperty> get_own_export(Thread& thread, Value self, PropertyKey key) {
   if (key.is_symbol()) return ordinary_get_own_property(thread, self, key);
   StoredProperty stored = self.as_js_object()->find_own(key);
   if (!stored) return OwnProperty();
-  Value value = stored.value.as_box()->get();
+  Module& module = *static_cast<Namespace*>(self.as_js_object())->module;
+  Box* box = stored.value.as_box();
+  if (box->get().is_nil() && module.is_synthetic()) TRY(demand_export(thread, module, key.describe(thread)));
+  Value value = box->get();
   if (value.is_nil()) return throw_uninitialized(thread, key.describe(thread));
   return OwnProperty(PropertyDescriptor::of(value, kPermanent));
 }
@@ -64,9 +68,15 @@ Box* namespace_box(Thread& thread, Module& module) {
   if (module.namespace_box) return module.namespace_box;
   auto* object = create<Namespace>(thread, nullptr);
   object->sorted_names = Array::create(thread);
+  object->module = &module;
   object->make_sparse(thread);
   module.namespace_box = Box::create(*thread.runtime, object);
+  if (!module.is_synthetic() || module.has_listed_names) fill_namespace(thread, module);
+  return module.namespace_box;
+}
 
+void fill_namespace(Thread& thread, Module& module) {
+  auto* object = as<Namespace>(module.namespace_box->get());
   std::vector<std::string> exported = exported_names(module);
   std::ranges::sort(exported, {}, compiler::decode_source);
   exported.erase(std::ranges::unique(exported).begin(), exported.end());
@@ -79,7 +89,6 @@ Box* namespace_box(Thread& thread, Module& module) {
   }
   object->add_own(thread, names(thread).symbol_to_string_tag, from_utf8(thread, "Module"), kConstant);
   object->stop_extensions(thread);
-  return module.namespace_box;
 }
 
 }  // namespace weft::js

@@ -1,6 +1,7 @@
 // The system's calls on paths and descriptors. None is inherited by a child process unless it is passed on.
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -48,6 +49,8 @@ Value create_socket_pair(Thread& thread) {
   fcntl(ends[1], F_SETFL, O_NONBLOCK);
   return array_of(thread, ends[0], ends[1]);
 }
+
+int open_notifier() { return inotify_init1(IN_NONBLOCK | IN_CLOEXEC); }
 
 void write_standard(int descriptor, Bytes bytes) {
   write_output(descriptor, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -157,6 +160,8 @@ constexpr Native kFunctions[] = {
     {"fsync", bound<fsync>},
     {"ftruncate", bound<ftruncate>},
     {"futime", bound<set_times_of_descriptor>},
+    {"inotifyAdd", bound<inotify_add_watch>},
+    {"inotifyOpen", bound<open_notifier>},
     {"isatty", bound<is_terminal>},
     {"lchown", bound<lchown>},
     {"link", bound<link>},

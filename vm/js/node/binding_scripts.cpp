@@ -1,4 +1,5 @@
 // What the engine knows of values, and its ways to run text.
+#include "vm/bytecode/code.h"
 #include "vm/js/node/binding.h"
 #include "vm/js/node/host.h"
 #include "vm/js/node/inspect.h"
@@ -59,7 +60,23 @@ Value create_require(Thread& thread, const std::string& referrer) {
   return Host::of(thread).loader.common_js.create_require(thread, referrer);
 }
 
+Result<Value> load(Thread& thread, const std::string& referrer, const std::string& specifier) {
+  return Host::of(thread).loader.require(thread, referrer, specifier);
+}
+
+void obey_module_class(Thread& thread, Value patched) {
+  Host::of(thread).loader.common_js.patched_class = as<Function>(patched);
+}
+
+// The source text, the line and the column from which a function was called.
+Value place_of_call(Thread& thread, Value above) {
+  std::vector<StackEntry> entries = capture_stack(thread, 1, above);
+  if (entries.empty() || !entries[0].source || entries[0].column == 0) return Value::undefined();
+  return array_of(thread, std::string_view(entries[0].source->text), entries[0].line, entries[0].column);
+}
+
 constexpr Native kFunctions[] = {
+    {"callPlace", bound<place_of_call>},
     {"boxedType", bound<boxed_type>},
     {"classOf", bound<class_of>},
     {"compileFunction", bound<compile_function>},
@@ -68,8 +85,11 @@ constexpr Native kFunctions[] = {
     {"format", format},
     {"formatWithOptions", format_with_options},
     {"inspect", bound<inspect_value>},
+    {"load", bound<load>},
     {"loaderParts", bound<loader_parts>},
     {"modulePaths", bound<module_folders>},
+    {"obeyModuleClass", bound<obey_module_class>},
+    {"resolve", bound<CommonJs::resolve>},
     kRunScript,
 };
 

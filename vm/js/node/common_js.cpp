@@ -23,28 +23,48 @@ Result<std::string> specifier_of(Thread& thread, Arguments arguments) {
   return to_utf8(thread, arguments[0].as_string());
 }
 
-Result<Value> require_module(Thread& thread, Arguments arguments) {
-  return Host::of(thread).loader.require(thread, referrer_of(thread, arguments), TRY(specifier_of(thread, arguments)));
+Value module_of(Thread& thread, const std::string& referrer) {
+  const CommonJs& common_js = Host::of(thread).loader.common_js;
+  Value module = common_js.find(thread, referrer);
+  return module.is_nil() ? common_js.create_module(thread, referrer, {}) : module;
+}
+
+Result<Value> require_for(Thread& thread, const std::string& referrer, Arguments arguments) {
+  Loader& loader = Host::of(thread).loader;
+  if (Object* patched = loader.common_js.patched_class)
+    return invoke(thread, patched, key(thread, "_load"),
+                  {arguments[0], module_of(thread, referrer), Value::boolean(false)});
+  return loader.require(thread, referrer, TRY(specifier_of(thread, arguments)));
 }
 
 Result<Value> require_for_receiver(Thread& thread, Arguments arguments) {
-  std::string referrer = TRY(to_utf8_string(thread, TRY(get(thread, arguments.receiver(), key(thread, "filename")))));
-  return Host::of(thread).loader.require(thread, referrer, TRY(specifier_of(thread, arguments)));
+  return require_for(
+      thread, TRY(to_utf8_string(thread, TRY(get(thread, arguments.receiver(), key(thread, "filename"))))), arguments);
+}
+
+// It goes through `module.require`, if a script has replaced that.
+Result<Value> require_module(Thread& thread, Arguments arguments) {
+  std::string referrer = referrer_of(thread, arguments);
+  Value module = Host::of(thread).loader.common_js.find(thread, referrer);
+  Function* method = module.is_nil() ? nullptr : as<Function>(TRY(get(thread, module, key(thread, "require"))));
+  if (method && !method->native()) return call(thread, method, module, {arguments[0]});
+  return require_for(thread, referrer, arguments);
 }
 
 Result<Value> resolve_module(Thread& thread, Arguments arguments) {
-  Value paths = is_object(arguments[1]) ? TRY(get(thread, arguments[1], key(thread, "paths"))) : Value::undefined();
-  std::vector<std::string> directories;
-  if (!paths.is_undefined() && !from_script(thread, paths, directories))
-    return throw_is_not(thread, paths, "an Array of strings");
-  return from_utf8(
-      thread, TRY(Resolver(thread, Condition::Require)
-                      .resolve(referrer_of(thread, arguments), TRY(specifier_of(thread, arguments)), directories)));
+  std::string referrer = referrer_of(thread, arguments), specifier = TRY(specifier_of(thread, arguments));
+  Object* patched = Host::of(thread).loader.common_js.patched_class;
+  if (!patched) return CommonJs::resolve(thread, referrer, specifier, arguments[1]);
+  return invoke(thread, patched, key(thread, "_resolveFilename"),
+                {arguments[0], module_of(thread, referrer), Value::boolean(false), arguments[1]});
 }
 
 Result<Value> list_folders(Thread& thread, Arguments arguments) {
-  if (CoreModules::is_public(TRY(specifier_of(thread, arguments)))) return Value::null();
-  return to_script(thread, module_folders(directory_of(referrer_of(thread, arguments))));
+  std::string specifier = TRY(specifier_of(thread, arguments)),
+              directory = directory_of(referrer_of(thread, arguments));
+  if (CoreModules::is_public(specifier)) return Value::null();
+  return to_script(
+      thread, specifier.starts_with('.') && is_path(specifier) ? std::vector{directory} : module_folders(directory));
 }
 
 Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
@@ -74,6 +94,15 @@ constexpr Native kMethods[] = {{"Module.prototype._compile", compile_and_run, 2}
 
 Result<Function*> CommonJs::compile(Thread& thread, SourceRef source) {
   return compile_function_body(thread, std::move(source), kParameters);
+}
+
+Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, const std::string& specifier,
+                                Value options) {
+  Value paths = is_object(options) ? TRY(get(thread, options, key(thread, "paths"))) : Value::undefined();
+  std::vector<std::string> directories;
+  if (!paths.is_undefined() && !from_script(thread, paths, directories))
+    return throw_is_not(thread, paths, "an Array of strings");
+  return from_utf8(thread, TRY(Resolver(thread, Condition::Require).resolve(referrer, specifier, directories)));
 }
 
 void CommonJs::install(Thread& thread) {
@@ -139,7 +168,7 @@ Value CommonJs::hook_for(Thread& thread, const std::string& path) const {
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {
-  for (Object* object : {prototype, cache, extensions}) visitor.root(object);
+  for (Object* object : {prototype, cache, extensions, patched_class}) visitor.root(object);
 }
 
 }  // namespace weft::js::node

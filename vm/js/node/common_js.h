@@ -8,6 +8,8 @@ namespace weft::js::node {
 
 struct CommonJs {
   static Result<Function*> compile(Thread& thread, SourceRef source);
+  static Result<Value> resolve(Thread& thread, const std::string& referrer, const std::string& specifier,
+                               Value options);
 
   void install(Thread& thread);
   Object* create_module(Thread& thread, const std::string& path, Value parent) const;
@@ -18,9 +20,10 @@ struct CommonJs {
   Value hook_for(Thread& thread, const std::string& path) const;  // What a script has set to load the file, or nil.
   void visit_roots(gc::RootVisitor& visitor) const;
 
-  Object* prototype = nullptr;   // Of each `module`.
-  Object* cache = nullptr;       // require.cache
-  Object* extensions = nullptr;  // require.extensions
+  Object* prototype = nullptr;      // Of each `module`.
+  Object* cache = nullptr;          // require.cache
+  Object* extensions = nullptr;     // require.extensions
+  Object* patched_class = nullptr;  // `Module`, once a script has replaced its `_load` or `_resolveFilename`.
   std::string main_path;
 };
 

@@ -10,14 +10,31 @@ namespace weft::js::node {
 namespace {
 
 constexpr std::string_view kScheme = "node:", kInternal = "internal/";
+constexpr std::string_view kNeedsScheme = "test";  // Without the scheme, such a name is a package's.
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
 
 // lib/internal/missing.js stands in for these.
-constexpr std::string_view kMissing[] = {"async_hooks", "cluster",      "dgram",         "diagnostics_channel",
-                                         "dns",         "dns/promises", "domain",        "http",
-                                         "http2",       "https",        "inspector",     "net",
-                                         "repl",        "stream/web",   "tls",           "trace_events",
-                                         "v8",          "wasi",         "worker_threads"};
+constexpr std::string_view kMissing[] = {"async_hooks",
+                                         "cluster",
+                                         "dgram",
+                                         "dns",
+                                         "dns/promises",
+                                         "domain",
+                                         "http",
+                                         "http2",
+                                         "https",
+                                         "inspector",
+                                         "inspector/promises",
+                                         "net",
+                                         "repl",
+                                         "stream/web",
+                                         "test",
+                                         "test/reporters",
+                                         "tls",
+                                         "trace_events",
+                                         "v8",
+                                         "wasi",
+                                         "worker_threads"};
 
 std::string_view without_scheme(std::string_view specifier) {
   return specifier.substr(specifier.starts_with(kScheme) ? kScheme.size() : 0);
@@ -62,13 +79,16 @@ Object* create_binding(Thread& thread) {
 
 bool CoreModules::is_public(std::string_view specifier) {
   std::string_view name = without_scheme(specifier);
+  if (specifier.starts_with(kNeedsScheme)) return false;
   return !name.starts_with(kInternal) && (find_script(name) || std::ranges::count(kMissing, name) > 0);
 }
 
 std::vector<std::string> CoreModules::public_names() {
-  std::vector<std::string> names(std::begin(kMissing), std::end(kMissing));
+  std::vector<std::string> names;
+  for (std::string_view name : kMissing)
+    if (is_public(name)) names.emplace_back(name);
   for (const EmbeddedScript& script : embedded_scripts())
-    if (!script.name.starts_with(kInternal)) names.emplace_back(script.name);
+    if (is_public(script.name)) names.emplace_back(script.name);
   std::ranges::sort(names);
   return names;
 }

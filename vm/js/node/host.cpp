@@ -6,6 +6,7 @@
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/node/inspect.h"
+#include "vm/js/runtime/stack_trace.h"
 
 namespace weft::js::node {
 namespace {
@@ -29,6 +30,7 @@ void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "perf_hooks", {"performance"});
   define_lazily(thread, global, "internal/event_target",
                 {"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"});
+  define_lazily(thread, global, "internal/blob", {"Blob", "File"});
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
   define_lazily(thread, global, "internal/url/classes", {"URL", "URLSearchParams"});
@@ -140,9 +142,8 @@ std::string Host::describe_uncaught(Thread& thread, Value error) {
     return Value::undefined();
   });
   // An error that has no frames is shown in brackets, which would hide its name from whoever reads this line.
-  if (Value stack = as<Error>(error) ? as<Error>(error)->find_own(names(thread).stack).value : Value();
-      stack.is_string()) {
-    std::string plain = to_utf8(thread, stack.as_string());
+  if (Error* object = as<Error>(error)) {
+    std::string plain = peek_stack(thread, *object);
     if (text.starts_with('[' + plain + ']')) text.replace(0, plain.size() + 2, plain);
   }
   return fmt::format("{}Uncaught {}\n", excerpt(place), shown.is_abrupt ? describe(thread, error) : text);

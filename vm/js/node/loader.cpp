@@ -88,7 +88,6 @@ Result<std::string> Loader::resolve(Thread& thread, std::string_view referrer, s
   return path;
 }
 
-// What is no ECMAScript module runs as soon as it is found, since only that tells what it exports.
 Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::string_view specifier,
                                std::string_view type) {
   if (!type.empty() && type != "json")
@@ -99,6 +98,7 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
   size_t end = is_url ? std::min(specifier.find_first_of("?#"), specifier.size()) : specifier.size();
   std::string path = TRY(resolve(thread, referrer, specifier.substr(0, end), Condition::Import));
   if (CoreModules::is_public(path)) return wrap_exports(thread, path, TRY(core.require(thread, path)), true);
+  if (auto known = synthetic_.find(path); known != synthetic_.end()) return known->second;
   Format format = type.empty() ? TRY(format_of(thread, path)) : Format::Json;
   // Where the program is no CommonJS although its name would allow that, nor is a file beside it that does not say so.
   const std::string& main = common_js.main_path;
@@ -107,7 +107,25 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
     format = Format::Module;
   Program program = TRY(compile(thread, path, format, specifier.substr(end)));
   if (program.module) return program.module;
-  return wrap_exports(thread, path, TRY(require_file(thread, path, format, program)), format != Format::Json);
+  if (format == Format::Json)
+    return wrap_exports(thread, path, TRY(require_file(thread, path, format, program)), false);
+  return defer_file(thread, path, program);
+}
+
+// The state of the function is the path, and the compiled body if it has one.
+Module* Loader::defer_file(Thread& thread, const std::string& path, const Program& program) {
+  static constexpr Native kRunFile("", [](Thread& thread, Arguments arguments) -> Result<Value> {
+    Loader& self = Host::of(thread).loader;
+    std::string path = to_utf8(thread, arguments.callee().state(0).as_string());
+    Program program{.common_js = as<Function>(arguments.callee().state(1))};
+    if (!program.common_js) return self.require(thread, path, path);
+    return self.require_file(thread, path, Format::CommonJs, program);
+  });
+  Module*& record = synthetic_[path];
+  Value body = program.common_js ? program.common_js : Value::undefined();
+  if (!record)
+    record = create_deferred_module(thread, *Function::create(thread, kRunFile, {from_utf8(thread, path), body}));
+  return record;
 }
 
 Result<void> Loader::run_main(Thread& thread, const std::string& path, std::optional<Format> format) {
@@ -210,16 +228,9 @@ Result<Value> Loader::parse_json(Thread& thread, const std::string& path) {
       fmt::format("{}: {}", path, TRY(to_utf8_string(thread, TRY(get(thread, parsed.value, names(thread).message))))));
 }
 
-Result<Module*> Loader::wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports) {
-  if (auto known = records_.find(name); known != records_.end()) return known->second;
-  Object* table = Object::create(thread, nullptr);
-  if (has_named_exports && is_object(exports)) {
-    for (PropertyKey exported : TRY(own_keys(thread, exports)))
-      if (!exported.is_symbol() && !exported.is_index())
-        table->put_own(thread, exported, TRY(get(thread, exports, exported)));
-  }
-  table->put_own(thread, names(thread).default_, exports);
-  return records_[name] = create_synthetic_module(thread, name, *table);
+Module* Loader::wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports) {
+  if (auto known = synthetic_.find(name); known != synthetic_.end()) return known->second;
+  return synthetic_[name] = create_synthetic_module(thread, exports, has_named_exports);
 }
 
 Result<Value> Loader::manifest_in(Thread& thread, const std::string& directory) {

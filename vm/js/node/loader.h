@@ -68,10 +68,11 @@ class Loader {
                              Value parent = {});
   Result<Value> fill_module(Thread& thread, Object& module, const std::string& path, Format format,
                             const Program& program);
-  Result<Module*> wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports);
+  Module* defer_file(Thread& thread, const std::string& path, const Program& program);
+  Module* wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports);
 
   ForeignModules& foreign_;
-  std::unordered_map<std::string, Module*> records_;
+  std::unordered_map<std::string, Module*> records_, synthetic_;
   std::unordered_map<std::string, Value> named_, manifests_;
   std::unordered_map<std::string, std::string> resolutions_;  // By referrer and specifier, for `require`.
   Value parse_json_;

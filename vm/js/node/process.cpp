@@ -74,10 +74,12 @@ Object* create_record(Thread& thread, std::string_view name, std::string_view te
 }
 
 void define_lazy_parts(Thread& thread, Object& process) {
+  if (std::getenv("NODE_CHANNEL_FD"))
+    define_lazily(thread, process, "internal/parent_channel", {"channel", "connected", "disconnect", "send"}, kPlain);
   define_lazily(thread, process, "internal/stdio", {"stdin", "stdout", "stderr"}, kPlain);
   define_lazily(thread, process, "internal/process",
                 {"abort", "chdir", "cpuUsage", "emitWarning", "getBuiltinModule", "getegid", "geteuid", "getgid",
-                 "getuid", "kill", "ppid", "umask"},
+                 "getuid", "kill", "mainModule", "ppid", "umask"},
                 kPlain);
   define_lazily(thread, process, "internal/process",
                 {"addListener", "emit", "eventNames", "getMaxListeners", "listenerCount", "listeners", "off", "on",

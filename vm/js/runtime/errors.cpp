@@ -32,9 +32,8 @@ constinit const ObjectClass Error::kClass = define_class<Error>("Error");
 
 Error* Error::create(Thread& thread, Object* prototype, String* message, Value above) {
   auto* error = js::create<Error>(thread, prototype);
-  error->add_own(thread, names(thread).stack, Value::undefined(), kHidden);
-  if (message) error->add_own(thread, names(thread).message, message, kHidden);
   attach_stack(thread, *error, above);
+  if (message) error->add_own(thread, names(thread).message, message, kHidden);
   return error;
 }
 

@@ -9,8 +9,10 @@ namespace weft::js {
 class Module;
 
 Result<Module*> parse_module(Thread& thread, SourceRef source);
-// Evaluated already. It exports what is now under each of the object's own keys.
-Module* create_synthetic_module(Thread& thread, std::string_view name, Object& exports);
+// It has one value for its default export. It may also export that value's own properties by their names.
+Module* create_synthetic_module(Thread& thread, Value exports, bool has_named_exports);
+// The same, with names, but the value is what the function gives when the module's turn comes.
+Module* create_deferred_module(Thread& thread, Function& produce);
 // Loads what the module needs through the host, links it all, and starts to evaluate it.
 Result<Promise*> run_module(Thread& thread, Module& module);
 Object* module_namespace(Thread& thread, Module& module);

@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
-#include "vm/js/runtime/errors.h"
+#include "vm/js/builtins/call_sites.h"
+#include "vm/js/runtime/conversions.h"
+#include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/stack/walker.h"
 
@@ -47,6 +49,50 @@ StackEntry entry_for(Thread& thread, const Frame& frame) {
   return entry;
 }
 
+struct Trace : Object {
+  static const ObjectClass kClass;
+
+  std::vector<StackEntry> entries;
+};
+
+constinit const ObjectClass Trace::kClass = define_class<Trace>("Trace");
+
+Result<Value> access_stack(Thread& thread, Arguments arguments);
+
+// Both the getter and the setter. Its state is a Trace, and then the value.
+constexpr Native kAccessStack("", access_stack);
+
+Function* stack_accessor_of(Thread& thread, const Object& error) {
+  Value stored = error.find_own(names(thread).stack).value;
+  Function* getter = stored.is_accessor() ? as<Function>(stored.as_accessor()->getter) : nullptr;
+  return getter && getter->native() == &kAccessStack ? getter : nullptr;
+}
+
+Result<Value> compose_stack(Thread& thread, Value error, const Trace& trace) {
+  if (Value prepared = TRY(prepare_stack(thread, error, trace.entries)); !prepared.is_nil()) return prepared;
+  Completion heading = attempt(thread, [&]() -> Result<Value> { return TRY(error_text(thread, error)); });
+  std::string text = heading.is_abrupt ? "<error>" : to_utf8(thread, heading.value.as_string());
+  return from_utf8(thread, text + format_stack(trace.entries));
+}
+
+Result<Value> access_stack(Thread& thread, Arguments arguments) {
+  Function& self = arguments.callee();
+  Value error = arguments.receiver();
+  if (!error.is_js_object()) return Value::undefined();
+  if (arguments.size() > 0) {
+    TRY(define_own_property(thread, error, names(thread).stack, PropertyDescriptor::of(arguments[0], kHidden)));
+    return Value::undefined();
+  }
+  if (Trace* trace = as<Trace>(self.state(0))) {
+    // What a getter of `message` sees, if it reads `stack`.
+    self.set_state(thread, 0, from_utf8(thread, peek_stack(thread, *error.as_js_object())));
+    self.set_state(thread, 0, TRY(compose_stack(thread, error, *trace)));
+  }
+  if (stack_accessor_of(thread, *error.as_js_object()) == &self)
+    TRY(define_own_property(thread, error, names(thread).stack, {.value = self.state(0), .writable = true}));
+  return self.state(0);
+}
+
 }  // namespace
 
 size_t trace_limit(Thread& thread) {
@@ -82,12 +128,29 @@ void attach_stack(Thread& thread, Object& object, Value above) {
 }
 
 void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> entries) {
-  object.put_own(thread, names(thread).stack, from_utf8(thread, describe_error(thread, object) + format_stack(entries)),
-                 kHidden);
+  auto* trace = create<Trace>(thread, nullptr);
+  trace->entries.assign(entries.begin(), entries.end());
+  heap_of(thread).charge_outside(entries.size_bytes());
+  Function* access = Function::create(thread, kAccessStack, {trace});
+  object.put_own(thread, names(thread).stack, Accessor::create(thread, access, access), kHidden | kAccessor);
   // The host's own modules are no more to blame than a built-in is.
   auto innermost = std::ranges::find_if(
       entries, [](const StackEntry& entry) { return entry.source && !entry.source->name.starts_with("node:"); });
   if (Error* error = as<Error>(&object); error && innermost != entries.end()) error->origin = *innermost;
+}
+
+std::string peek_stack(Thread& thread, const Object& error) {
+  Function* accessor = stack_accessor_of(thread, error);
+  Value stack = accessor ? accessor->state(0) : error.find_own(names(thread).stack).value;
+  if (Trace* trace = as<Trace>(stack)) return describe_error(thread, error) + format_stack(trace->entries);
+  return stack.is_string() ? to_utf8(thread, stack.as_string()) : "";
+}
+
+Thrown throw_in_realm_of_caller(Thread& thread, Intrinsic type, std::string_view message) {
+  StackWalker walker(thread);
+  walker.advance();
+  Realm& realm = walker.done() ? Realm::of(thread) : Realm::of(thread, walker.frame().function());
+  return throw_value(thread, Error::create(thread, realm[prototype_of(type)], from_utf8(thread, message)));
 }
 
 }  // namespace weft::js

@@ -1,9 +1,19 @@
+// An error's frames are recorded when it is made, but its `stack` is an accessor until it is first read. So the text
+// has the name and the message that were set in between, and an error that nobody looks at is never formatted.
 #pragma once
 
-#include "vm/stack/thread.h"
+#include "vm/js/runtime/errors.h"
 
 namespace weft::js {
 
 size_t trace_limit(Thread& thread);  // From Error.stackTraceLimit.
+
+std::string peek_stack(Thread& thread, const Object& error);  // As it would read with no hook. It runs no script.
+
+inline constexpr std::string_view kSuperWasNotCalled =
+    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor";
+
+// For the check of a constructor's result, which the specification makes after the constructor has returned.
+Thrown throw_in_realm_of_caller(Thread& thread, Intrinsic type, std::string_view message);
 
 }  // namespace weft::js

@@ -36,7 +36,7 @@ struct Parts {
   std::string_view day_name;
 };
 
-bool is_letter(char character) { return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'; }
+bool is_letter(char32_t character) { return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'; }
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return (x | 0x20) == (y | 0x20); });
 }
@@ -95,7 +95,7 @@ class DateParser {
     return true;
   }
 
-  std::string_view read_while(bool (*belongs)(char)) {
+  std::string_view read_while(bool (*belongs)(char32_t)) {
     std::string_view run(rest_.begin(), std::ranges::find_if_not(rest_, belongs));
     rest_.remove_prefix(run.size());
     spaced_ = false;

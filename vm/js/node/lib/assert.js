@@ -58,9 +58,23 @@ function raise(message, details, explanation) {
   throw new AssertionError({ stackStartFn: raise, ...details, message: message ?? explanation, generatedMessage });
 }
 
+// Quotes the call, if it ends on the line where it begins.
+function explainFalsy(callee) {
+  const [source, lineNumber, column] = binding.callPlace(callee) ?? [];
+  const line = source?.split("\n", lineNumber).at(-1) ?? "";
+  const start = line.slice(0, column - 1).search(/[\w$.]*$/);
+  let depth = 0;
+  for (const { 0: token, index } of line.slice(start).matchAll(/[()]|(["'`])(?:\\.|(?!\1).)*\1/g)) {
+    if (token === "(") depth++;
+    if (token === ")" && --depth === 0)
+      return `The expression evaluated to a falsy value:\n\n  ${line.slice(start, start + index + 1)}\n`;
+  }
+  return undefined;
+}
+
 function createOk() {
   return function ok(actual, message) {
-    if (!actual) raise(message, { actual, expected: true, operator: "==", stackStartFn: ok });
+    if (!actual) raise(message, { actual, expected: true, operator: "==", stackStartFn: ok }, explainFalsy(ok));
   };
 }
 

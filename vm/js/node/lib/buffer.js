@@ -167,7 +167,7 @@ Object.assign(Buffer.prototype, require("internal/buffer_numbers"), {
 const invalidCharacter = () =>
   new (require("internal/event_target").DOMException)("Invalid character", "InvalidCharacterError");
 
-module.exports = withMissing("buffer", "Blob File transcode", {
+module.exports = withMissing("buffer", "transcode", {
   Buffer,
   SlowBuffer: function SlowBuffer(size) {
     return allocate(size);
@@ -189,4 +189,8 @@ module.exports = withMissing("buffer", "Blob File transcode", {
     if (digits.length % 4 === 1 || /[^A-Za-z0-9+/]/.test(digits)) throw invalidCharacter();
     return decode(toBytes(digits, "base64"), "latin1");
   },
+});
+require("internal/objects").defineLazily(module.exports, {
+  Blob: () => require("internal/blob").Blob,
+  File: () => require("internal/blob").File,
 });

@@ -1,6 +1,6 @@
 const EventEmitter = require("events");
 const { signals } = require("internal/constants");
-const { abortError, coded, withMissing } = require("internal/errors");
+const { abortError, coded } = require("internal/errors");
 const { customPromisify, once } = require("internal/objects");
 const { describeCommand, joinOutput, outcomeOf, spawnError, spawnSync, start } = require("internal/spawn");
 
@@ -8,6 +8,7 @@ class ChildProcess extends EventEmitter {
   exitCode = null;
   signalCode = null;
   killed = false;
+  connected = false;
   #watch;
   #timer;
   #open = 1; // The process itself, and each stream from it.
@@ -15,9 +16,9 @@ class ChildProcess extends EventEmitter {
   constructor(command) {
     super();
     const { DescriptorReader, SocketWriter } = require("internal/descriptor_streams");
-    const { pid, pipes } = start(command);
+    const { pid, ipc, pipes } = start(command);
     this.stdio = pipes.map((fd, index) =>
-      fd === null ? null : new (index === 0 ? SocketWriter : DescriptorReader)(fd),
+      fd === null || index === ipc ? null : new (index === 0 ? SocketWriter : DescriptorReader)(fd),
     );
     [this.stdin, this.stdout, this.stderr] = this.stdio;
     Object.assign(this, {
@@ -25,6 +26,7 @@ class ChildProcess extends EventEmitter {
       spawnfile: command.file,
       spawnargs: [command.file, ...command.args],
     });
+    if (ipc >= 0) require("internal/channel").connect(this, pipes[ipc]);
     for (const stream of this.#outputs()) {
       this.#open++;
       stream.on("close", () => this.#closeOne());
@@ -49,7 +51,7 @@ class ChildProcess extends EventEmitter {
     return this.pid !== undefined && this.exitCode === null && this.signalCode === null;
   }
   #outputs() {
-    return this.stdio.slice(1).filter(Boolean);
+    return [...this.stdio.slice(1), this.channel].filter(Boolean);
   }
 
   #supervise({ timeout, killSignal, signal }) {
@@ -134,12 +136,26 @@ function execFileSync(...values) {
   throw Object.assign(error ?? new Error(`Command failed: ${textOf(command)}${complaint}`), result);
 }
 
-module.exports = withMissing("child_process", "fork", {
+function fork(path, args, options) {
+  if (!Array.isArray(args)) [args, options] = [[], args ?? options];
+  const { execPath = process.execPath, silent, stdio = silent ? "pipe" : "inherit" } = options ?? {};
+  const script = require("internal/fs/arguments").toPath(path, "modulePath");
+  return new ChildProcess(
+    describeCommand(execPath, [...(execPath === process.execPath ? ["--lang=js"] : []), script, ...args], {
+      ...options,
+      shell: false,
+      stdio: typeof stdio === "string" ? [stdio, stdio, stdio, "ipc"] : stdio,
+    }),
+  );
+}
+
+module.exports = {
   ChildProcess,
   exec,
   execFile,
   execFileSync,
+  fork,
   spawnSync,
   execSync: (text, options) => execFileSync(text, { ...options, shell: options?.shell || true }),
   spawn: (...values) => new ChildProcess(describeCommand(...values)),
-});
+};

@@ -6,7 +6,7 @@ const operations = require("internal/fs/operations");
 const { customPromisify, defineLazily } = require("internal/objects");
 
 const { F_OK, R_OK, W_OK, X_OK } = constants;
-const fs = withMissing("fs", "watch watchFile unwatchFile statfs statfsSync", {
+const fs = withMissing("fs", "statfs statfsSync", {
   constants,
   Dir,
   Dirent,
@@ -50,6 +50,8 @@ fs.exists = (path, callback) => void later(callback, operations.exists(path));
 fs.exists[customPromisify] = async path => operations.exists(path);
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
+for (const name of ["watch", "watchFile", "unwatchFile"])
+  fs[name] = (...values) => require("internal/fs/watch")[name](...values);
 fs.createReadStream = (path, options) => new fs.ReadStream(path, options);
 fs.createWriteStream = (path, options) => new fs.WriteStream(path, options);
 

@@ -1,4 +1,5 @@
-// The face of the loader, which is written in C++. It obeys `_cache`, `_extensions` and `_compile`.
+// The face of the loader, which is written in C++. It obeys `_cache`, `_extensions` and `_compile`,
+// and goes through `_load` and `_resolveFilename` once a script has replaced either.
 const { invalidValue, withMissing } = require("internal/errors");
 const { dirname } = require("path");
 
@@ -18,7 +19,7 @@ function Module(id = "", parent = undefined) {
 }
 Module.prototype = prototype;
 
-const requireFor = parent => binding.createRequire(parent?.filename ?? parent?.id ?? "");
+const referrerOf = parent => parent?.filename ?? parent?.id ?? "";
 
 function createRequire(place) {
   const path = `${place}`.startsWith("file:") ? require("url").fileURLToPath(place) : place;
@@ -34,10 +35,20 @@ module.exports = Object.assign(
     Module,
     _cache: cache,
     _extensions: extensions,
-    _load: (name, parent) => requireFor(parent)(name),
     _nodeModulePaths: binding.modulePaths,
-    _resolveFilename: (name, parent, isMain, options) => requireFor(parent).resolve(name, options),
     isBuiltin: name => builtinModules.includes(name.replace(/^node:/, "")),
     wrap: text => `(function (exports, require, module, __filename, __dirname) { ${text}\n});`,
   },
 );
+
+const steps = {
+  _load: (name, parent, isMain) => binding.load(referrerOf(parent), Module._resolveFilename(name, parent, isMain)),
+  _resolveFilename: (name, parent, isMain, options) => binding.resolve(referrerOf(parent), name, options),
+};
+for (const name of Object.keys(steps)) {
+  const set = step => {
+    steps[name] = step;
+    binding.obeyModuleClass(Module);
+  };
+  Object.defineProperty(Module, name, { get: () => steps[name], set, enumerable: true, configurable: true });
+}

@@ -96,7 +96,7 @@ function resolve(from, to) {
   return href.replace(from.startsWith("/") || to.startsWith("/") ? /^lent:(\/\/(?=\/))?/ : /^lent:\/\/\//, "");
 }
 
-module.exports = withMissing("url", "domainToUnicode urlToHttpOptions", {
+module.exports = withMissing("url", "urlToHttpOptions", {
   fileURLToPath,
   format,
   parse,
@@ -106,4 +106,5 @@ module.exports = withMissing("url", "domainToUnicode urlToHttpOptions", {
   URLSearchParams,
   Url,
   domainToASCII: name => parseHost(`${name}`, true) ?? "",
+  domainToUnicode: name => require("punycode").toUnicode(parseHost(`${name}`, true) ?? ""),
 });

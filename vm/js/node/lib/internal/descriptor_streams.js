@@ -55,11 +55,13 @@ class DescriptorReader extends Readable {
 
 class SocketWriter extends Writable {
   #fd;
+  #ownsDescriptor;
   #watch = 0;
 
-  constructor(fd) {
+  constructor(fd, { ownsDescriptor = true } = {}) {
     super();
     this.#fd = fd;
+    this.#ownsDescriptor = ownsDescriptor;
   }
 
   _write(chunk, encoding, callback) {
@@ -74,7 +76,7 @@ class SocketWriter extends Writable {
 
   _destroy(error, callback) {
     binding.cancel(this.#watch);
-    binding.close(this.#fd);
+    if (this.#ownsDescriptor) binding.close(this.#fd);
     callback(error);
   }
 }

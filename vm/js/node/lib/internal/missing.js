@@ -7,7 +7,6 @@ const FUNCTIONS = {
   "async_hooks": "AsyncLocalStorage AsyncResource createHook executionAsyncId",
   "cluster": "fork setupPrimary",
   "dgram": "createSocket Socket",
-  "diagnostics_channel": "channel subscribe tracingChannel unsubscribe",
   "dns": DNS,
   "dns/promises": DNS,
   "domain": "create Domain",
@@ -15,9 +14,12 @@ const FUNCTIONS = {
   "http2": "connect createSecureServer createServer",
   "https": WEB,
   "inspector": "close open Session url",
+  "inspector/promises": "close open Session url",
   "net": "connect createConnection createServer isIP isIPv4 isIPv6 Server Socket",
   "repl": "REPLServer start",
   "stream/web": "ReadableStream TransformStream WritableStream",
+  "test": "after afterEach before beforeEach describe it run suite test",
+  "test/reporters": "dot junit spec tap",
   "tls": "connect createSecureContext createServer Server TLSSocket",
   "trace_events": "createTracing",
   "v8": "deserialize getHeapStatistics serialize setFlagsFromString writeHeapSnapshot",
@@ -27,5 +29,6 @@ const FUNCTIONS = {
 
 for (const [name, functions] of Object.entries(FUNCTIONS)) exports[name] = withMissing(name, functions);
 
+exports.test = Object.assign(exports.test.test, exports.test);
 Object.assign(exports.cluster, { isPrimary: true, isMaster: true, isWorker: false });
 Object.assign(exports.worker_threads, { isMainThread: true, threadId: 0, parentPort: null, workerData: null });

@@ -19,6 +19,8 @@ EventEmitter.prototype.on.call(self, "removeListener", name => {
   watches.delete(name);
 });
 EventEmitter.prototype.on.call(self, "newListener", name => {
+  if ((name === "message" || name === "disconnect") && self.env.NODE_CHANNEL_FD)
+    self.nextTick(require, "internal/parent_channel");
   if (!Object.hasOwn(signals, name) || watches.has(name)) return;
   watches.set(
     name,
@@ -54,6 +56,7 @@ const [uid, gid, euid, egid, ppid] = binding.identities();
 module.exports = {
   ...EventEmitter.prototype,
   emitWarning,
+  mainModule: binding.createRequire("").main,
   ppid,
   signalNumber,
   getuid: () => uid,

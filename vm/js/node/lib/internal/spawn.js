@@ -1,7 +1,7 @@
 // Starting a child process, and running one to its end. Its pipes are sockets, as in Node.
 const { Buffer } = require("buffer");
 const { errno, fs: constants, poll, signals } = require("internal/constants");
-const { checked, checkType, invalidValue, systemError, unsupported } = require("internal/errors");
+const { checked, checkType, invalidValue, systemError } = require("internal/errors");
 const { toPath } = require("internal/fs/arguments");
 const { resolve } = require("path");
 
@@ -32,10 +32,9 @@ function findProgram(file, cwd, environment) {
 // For each of the child's descriptors: what it is given, and if that was opened for it, the parent's end or null.
 function openChannels(stdio = "pipe") {
   const wishes = typeof stdio === "string" ? [stdio, stdio, stdio] : stdio;
-  if (wishes.includes("ipc")) throw unsupported("A channel for messages to a child process");
   return Array.from({ length: Math.max(wishes.length, 3) }, (_, index) => {
     const wish = wishes[index] ?? (index < 3 ? "pipe" : "ignore");
-    if (wish === "pipe") return checked(binding.socketPair(), "socketpair");
+    if (wish === "pipe" || wish === "ipc") return checked(binding.socketPair(), "socketpair");
     if (wish === "ignore") return [checked(binding.open("/dev/null", constants.O_RDWR, 0), "open"), null];
     const fd = wish === "inherit" ? index : (wish.fd ?? wish);
     if (typeof fd !== "number") throw invalidValue("stdio", wish);
@@ -55,7 +54,9 @@ function start({ file, args, argv0, cwd, env = process.env, stdio, detached }) {
   for (const name in env) {
     if (env[name] !== undefined) variables.push(`${name}=${env[name]}`);
   }
-  const channels = openChannels(stdio);
+  const channels = openChannels(stdio),
+    ipc = Array.isArray(stdio) ? stdio.indexOf("ipc") : -1;
+  if (ipc >= 0) variables.push(`NODE_CHANNEL_FD=${ipc}`);
   const pid = binding.spawn(
     findProgram(file, directory, env),
     [argv0 ?? file, ...args],
@@ -67,7 +68,7 @@ function start({ file, args, argv0, cwd, env = process.env, stdio, detached }) {
   for (const [given, kept] of channels) {
     if (kept !== undefined) binding.close(given);
   }
-  return { pid, pipes: channels.map(([, kept]) => kept ?? null) };
+  return { pid, ipc, pipes: channels.map(([, kept]) => kept ?? null) };
 }
 
 // The exit code and the signal's name, of which one is null. Undefined while it runs.

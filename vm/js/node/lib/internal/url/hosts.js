@@ -2,48 +2,6 @@
 // NFKC and lower case, without the rest of IDNA's tables.
 const { encodeControls, percentDecode } = require("internal/url/percent");
 
-// RFC 3492
-function toPunycode(label) {
-  const BASE = 36,
-    MIN = 1,
-    MAX = 26,
-    SKEW = 38,
-    DAMP = 700;
-  const digit = value => "abcdefghijklmnopqrstuvwxyz0123456789"[value];
-  const points = Array.from(label, character => character.codePointAt(0));
-  const plain = label.replace(/[^\0-\x7f]/g, "");
-  let text = plain && `${plain}-`,
-    previous = 128,
-    delta = 0,
-    bias = 72,
-    done = plain.length;
-
-  function emitDelta() {
-    let rest = delta;
-    for (let weight = BASE, limit; rest >= (limit = Math.min(Math.max(weight - bias, MIN), MAX)); weight += BASE) {
-      text += digit(limit + ((rest - limit) % (BASE - limit)));
-      rest = Math.floor((rest - limit) / (BASE - limit));
-    }
-    text += digit(rest);
-    delta = Math.floor(delta / (done === plain.length ? DAMP : 2));
-    delta += Math.floor(delta / ++done);
-    for (bias = 0; delta > ((BASE - MIN) * MAX) / 2; bias += BASE) delta = Math.floor(delta / (BASE - MIN));
-    bias += Math.floor((BASE * delta) / (delta + SKEW));
-    delta = 0;
-  }
-
-  for (const next of [...new Set(points)].filter(point => point >= 128).sort((left, right) => left - right)) {
-    delta += (next - previous) * (done + 1);
-    for (const point of points) {
-      if (point < next) delta++;
-      if (point === next) emitDelta();
-    }
-    delta++;
-    previous = next + 1;
-  }
-  return `xn--${text}`;
-}
-
 function parseIPv4(labels) {
   const numbers = labels.map(label =>
     /^0x[\da-f]*$/.test(label)
@@ -82,8 +40,5 @@ exports.parseHost = (text, isSpecial) => {
   const name = percentDecode(text).normalize("NFKC").toLowerCase().replaceAll("\u3002", ".");
   if (name === "" || /[\0- #%/:<>?@[\\\]^|\x7f\ufffd]/.test(name)) return null;
   if (/(^|\.)(\d+|0x[\da-f]*)\.?$/.test(name)) return parseIPv4(name.replace(/\.$/, "").split("."));
-  return name
-    .split(".")
-    .map(label => (/[^\0-\x7f]/.test(label) ? toPunycode(label) : label))
-    .join(".");
+  return /[^\0-\x7f]/.test(name) ? require("punycode").toASCII(name) : name;
 };
