@@ -106,7 +106,8 @@ class ManualTest(unittest.TestCase):
     def test_links_and_paths_lead_somewhere(self) -> None:
         broken = []
         for page in PAGES:
-            for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text())):
+            prose = re.sub(r"`[^`\n]*`", "code", BLOCK.sub("", page.read_text()))
+            for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
                 target = page.parent / path if path else page
                 if not target.exists() or (anchor and anchor not in anchors_of(target)):
                     broken.append(f"{page.name}: {path}#{anchor}")

@@ -50,7 +50,8 @@ class ReplTest(CommandTest):
     def test_printing_keeps_its_values_alive(self) -> None:
         self.open("--stress=gc", "--verify")
         self.enter("function clear() t[2] = nil collectgarbage() return 'first' end")
-        self.converse(("t = {setmetatable({}, {__tostring = clear}), {'second'}}", ""), ("t", '{ first, { "second" } }'))
+        self.converse(("t = {setmetatable({}, {__tostring = clear}), {'second'}}", ""),
+                      ("t", '{ first, { "second" } }'))
         self.assertEqual(self.leave(), 0)
 
     def test_an_entry_takes_several_lines(self) -> None:

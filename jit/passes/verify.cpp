@@ -1,9 +1,19 @@
 // For --verify: the graph's edges agree, and every value dominates its uses.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "jit/passes/passes.h"
 
 namespace weft::jit {
+namespace {
+
+void check_use(const Graph& graph, const Node& user, const Node& value, bool is_available) {
+  if (!is_available) fmt::print(stderr, "{}v{} is not available to v{}\n", print(graph), value.id, user.id);
+  WEFT_CHECK(is_available);
+}
+
+}  // namespace
 
 void verify(Graph& graph) {
   std::vector<bool> is_defined(graph.node_count());
@@ -16,10 +26,11 @@ void verify(Graph& graph) {
     for (const Node* phi : block->phis) is_defined[phi->id] = true;
     for (Node* node : block->nodes) {
       WEFT_CHECK(node->block == block && (nature_of(node->op) == Nature::End) == (node == block->nodes.back()));
-      for (const Node* input : node->inputs) WEFT_CHECK(is_available(input, block));
+      for (const Node* input : node->inputs) check_use(graph, *node, *input, is_available(input, block));
       auto check_described = [&](const Node* value) {
-        WEFT_CHECK(is_available(value, block) ||
-                   std::ranges::count(node->virtual_cells, value, &VirtualCell::allocation) == 1);
+        check_use(graph, *node, *value,
+                  is_available(value, block) ||
+                      std::ranges::count(node->virtual_cells, value, &VirtualCell::allocation) == 1);
       };
       if (node->state != nullptr) node->state->for_each_value(check_described);
       for (const VirtualCell& cell : node->virtual_cells) std::ranges::for_each(cell.fields, check_described);
@@ -31,7 +42,8 @@ void verify(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (const Node* phi : block->phis) {
       WEFT_CHECK(phi->inputs.size() == block->predecessors.size());
-      for (size_t i = 0; i < phi->inputs.size(); i++) WEFT_CHECK(is_available(phi->inputs[i], block->predecessors[i]));
+      for (size_t i = 0; i < phi->inputs.size(); i++)
+        check_use(graph, *phi, *phi->inputs[i], is_available(phi->inputs[i], block->predecessors[i]));
     }
   }
 }

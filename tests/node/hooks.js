@@ -30,7 +30,7 @@ delete Error.prepareStackTrace;
 
 /(\d+)-(x)?(\d+)/.test("from 12-34 on");
 console.log([RegExp.$1, RegExp.$2, RegExp.lastParen, RegExp["$&"], RegExp["$`"], RegExp["$'"], RegExp.$9]);
-"a1b2".replace(/[a-z](\d)/g, () => console.log(RegExp.$1));
+console.log("a1b2".replace(/[a-z](\d)/g, "-"), RegExp.$1);
 
 const listen = (message, name) => console.log(name, message);
 diagnostics.subscribe("news", listen);
