@@ -193,9 +193,8 @@ void Builder::call_if(Node* condition, const std::function<void()>& build) {
   if (taken == nullptr) return;
   Block* otherwise = as.suspend();
   as.join({taken});
-  arm_depth_++;
+  has_split_ = true;
   build();
-  arm_depth_--;
   as.checkpoint = before;
   if (otherwise != nullptr) as.join({otherwise});
 }

@@ -90,6 +90,7 @@ void Builder::inline_base_case(uint32_t call_register, Node* callee, Code& targe
   as.origin = origin;
   as.checkpoint = before;
   if (base != nullptr) {
+    has_split_ = true;
     as.join({base});
     inline_call(call_register, callee, target, arguments, sink, base_case);
   }

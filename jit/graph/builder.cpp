@@ -144,7 +144,7 @@ Node* Builder::check_type(Node* value, Type wanted) {
   Node* checked = as.emit(
       {.op = Op::CheckType, .inputs = {value}, .number = wanted, .state = checkpoint(), .reason = exit_reason()});
   // What one arm has checked does not hold after it.
-  if (arm_depth_ == 0) std::ranges::replace(registers_, value, checked);
+  if (arm_depth_ == 0 && !has_split_) std::ranges::replace(registers_, value, checked);
   return checked;
 }
 
@@ -222,6 +222,7 @@ void Builder::note_origin() {
 void Builder::build_instruction() {
   note_origin();
   guess_.reset();
+  has_split_ = false;
   if (as.request.notes != nullptr) did_effect();  // So that an exit is at the instruction that caused it.
   if (last_index_ && index_ > *last_index_) {
     did_effect();  // Going back to a checkpoint inside the loop could enter this code again.

@@ -260,6 +260,7 @@ class Builder {
   Instruction instruction_{};
   std::optional<ExitReason> guess_;
   uint32_t arm_depth_ = 0;
+  bool has_split_ = false;  // A path of this instruction has gone ahead to its sink, so the rest is an arm too.
 };
 
 }  // namespace weft::jit

@@ -54,3 +54,18 @@ tiers.optimize(double, money(1))
 debug.setmetatable(0, { __mul = function() return "number's" end })
 assert(double(money(1)) == "number's")
 debug.setmetatable(0, nil)
+
+-- What one path of a call learns about the callee does not hold where the paths meet.
+local function call_and_keep(callee, n)
+  local result = callee()
+  return result + n, callee
+end
+local callable = setmetatable({}, { __call = function() return 2 end })
+local function plain() return 1 end
+call_and_keep(plain, 1)
+call_and_keep(callable, 1)
+tiers.optimize(call_and_keep, plain, 1)
+local total, kept = call_and_keep(callable, 1)
+assert(total == 3 and kept == callable)
+total, kept = call_and_keep(callable, 0.5)
+assert(total == 2.5 and kept == callable)
