@@ -141,7 +141,7 @@ std::vector<Child> Stop::children_in(const Reference& reference, Page page) {
   if (reference.scope == ShownScope::kError) {
     all.push_back({"error", cause.error.value_or(Value::nil()), cause.error_language});
   } else if (reference.scope == ShownScope::kReturned) {
-    for (auto [reg, value] : cause.results)
+    for (const auto& [reg, value] : cause.results)
       all.push_back({all.empty() ? "value" : fmt::format("value {}", all.size() + 1), value,
                      language_in(reference.frame), Value::integer(std::ssize(all))});
   } else if (std::optional<Frame> frame = reference.frame.find()) {
@@ -278,7 +278,7 @@ Expected<bool> Stop::request_restart(int frame_id) {
 
 void Stop::visit_roots(gc::RootVisitor& visitor) const {
   js::visit_root(visitor, cause.error.value_or(Value::nil()));
-  for (auto [reg, value] : cause.results) js::visit_root(visitor, value);
+  for (const auto& [reg, value] : cause.results) js::visit_root(visitor, value);
   for (const auto& [id, frame] : frames_) visitor.root(frame.thread);
   for (const auto& [id, reference] : references_) js::visit_root(visitor, reference.object);
 }
