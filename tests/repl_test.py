@@ -7,7 +7,7 @@ from command_line_test import WEFT, CommandTest
 from pseudo_terminal import PATIENCE, Terminal
 
 PROMPTS = ("lua> ", "js> ", "...> ", "\n... ")
-CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x10"
+CTRL_C, CTRL_D, CTRL_U, CTRL_Z, UP, CTRL_LEFT = "\x03", "\x04", "\x15", "\x1a", "\x10", "\x1b[1;5D"
 
 
 class ReplTest(CommandTest):
@@ -119,6 +119,23 @@ class ReplTest(CommandTest):
                       (".j\t", ""), ("const numbers = [3, 4]", "undefined"),
                       ("numb\t.inclu\t(4)", "true"), ("Mat\t.hyp\t(...numb\t)", "5"), ("process.platf\t", "'linux'"))
         self.assertRegex(self.terminal.type("Math.sin\t", "js> "), r"\nsin +sinh")
+
+    def test_keys_are_those_of_readline(self) -> None:
+        self.open()
+        self.converse((f"10 + 2{CTRL_LEFT}3", "42"), (f"wrong 7{CTRL_LEFT}{CTRL_U}", "7"))
+
+    def test_the_line_comes_back_after_ctrl_z(self) -> None:
+        self.terminal = Terminal(self, ["bash", "-mc", '"$0"; echo suspended; fg', WEFT], self.folder)
+        self.terminal.read_until("lua> ")
+        self.terminal.type("40 +" + CTRL_Z, "suspended")
+        self.terminal.read_until("lua> 40 +")
+        self.converse((" 2", "42"))
+        self.assertEqual(self.leave(), 0)
+
+    def test_a_command_without_its_dot(self) -> None:
+        self.open()
+        self.assertIn("did you mean '.exit'?", self.enter("exit"))
+        self.converse(("exit = 1", ""), ("exit", "1"))
 
     def test_history_lasts(self) -> None:
         self.open()

@@ -83,6 +83,10 @@ class Repl {
     }
     if (is_command(*text) && !command_line_.poses_as_lua)
       return obey(text->substr(0, text->find_last_not_of(" \r") + 1));
+    if (manner_.is_for_person && is_command_without_dot(*text)) {
+      debugger::say(fmt::format("(there is no such variable; did you mean '.{}'?)\n", *text));
+      return true;
+    }
     for (bool may_go_on = true; !evaluator().evaluate(*text, may_go_on);) {
       std::optional<std::string> more = read_line(true);
       if (was_interrupted()) break;
@@ -90,6 +94,10 @@ class Repl {
       may_go_on = more.has_value();
     }
     return true;
+  }
+
+  bool is_command_without_dot(const std::string& text) {
+    return std::ranges::count(kCommands, '.' + text) != 0 && std::ranges::count(complete(text), text) == 0;
   }
 
   bool obey(const std::string& command) {

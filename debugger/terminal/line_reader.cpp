@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cwchar>
 #include <utility>
 
@@ -17,6 +18,20 @@ namespace {
 
 constexpr int kHistoryLines = 1000;
 constexpr size_t kUsualWidth = 80;
+
+// Those that readline has and libedit lacks. Terminals differ in what they send for Home and End.
+constexpr std::pair<const char*, const char*> kBindings[] = {{"^I", "complete"},
+                                                             {"^R", "em-inc-search-prev"},
+                                                             {"^U", "vi-kill-line-prev"},
+                                                             {"^W", "ed-delete-prev-word"},
+                                                             {"^Z", "suspend"},
+                                                             {"\\e[3~", "ed-delete-next-char"},
+                                                             {"\\e[1~", "ed-move-to-beg"},
+                                                             {"\\e[4~", "ed-move-to-end"},
+                                                             {"\\e[1;5D", "ed-prev-word"},
+                                                             {"\\e[1;5C", "em-next-word"},
+                                                             {"\\e[1;3D", "ed-prev-word"},
+                                                             {"\\e[1;3C", "em-next-word"}};
 
 // libedit needs a locale with UTF-8, and the program, which may share its thread, must keep its own.
 class LocaleScope {
@@ -75,10 +90,9 @@ LineReader::LineReader(Setup setup) : setup_(std::move(setup)) {
   el_set(editor_, EL_HIST, ::history, history_);
   el_set(editor_, EL_GETCFN, read_character);
   el_set(editor_, EL_ADDFN, "complete", "Complete a command or a name", complete);
-  el_set(editor_, EL_BIND, "^I", "complete", nullptr);
-  el_set(editor_, EL_BIND, "^R", "em-inc-search-prev", nullptr);
-  el_set(editor_, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
-  el_set(editor_, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
+  el_set(editor_, EL_ADDFN, "suspend", "Stop, and redraw when continued", suspend);
+  el_set(editor_, EL_SETTY, "-d", "-susp", nullptr);
+  for (auto [keys, command] : kBindings) el_set(editor_, EL_BIND, keys, command, nullptr);
 }
 
 LineReader::~LineReader() {
@@ -128,6 +142,20 @@ unsigned char LineReader::complete(editline* editor, int) {
   if (start.size() > typed) el_insertstr(editor, start.c_str() + typed);
   if (start.size() > typed || words.size() == 1) return CC_REFRESH;
   say(in_columns(words));
+  return CC_REDISPLAY;
+}
+
+// Left to the terminal, Ctrl-Z would bring the editor back with the shell's settings and no prompt.
+unsigned char LineReader::suspend(editline* editor, int) {
+  el_set(editor, EL_PREP_TERM, 0);
+  kill(0, SIGTSTP);
+  // The debugger's thread blocks signals, and would run on before another had stopped the process.
+  sigset_t stopping, previous;
+  sigemptyset(&stopping);
+  sigaddset(&stopping, SIGTSTP);
+  pthread_sigmask(SIG_UNBLOCK, &stopping, &previous);
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  el_set(editor, EL_PREP_TERM, 1);
   return CC_REDISPLAY;
 }
 

@@ -40,6 +40,7 @@ class LineReader {
   static LineReader& of(editline* editor);
   static int read_character(editline* editor, wchar_t* character);
   static unsigned char complete(editline* editor, int key);
+  static unsigned char suspend(editline* editor, int key);
   std::optional<char> read_byte();
   std::optional<std::string> read_plainly();
   std::optional<std::string> read_edited();
