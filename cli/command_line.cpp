@@ -207,13 +207,28 @@ constexpr Flag kFlags[] = {
     {"--explain", [](CommandLine& line) { line.options.explains = true; }},
     {"--perf", [](CommandLine& line) { line.options.writes_perf_map = true; }},
     {"--verify", [](CommandLine& line) { line.options.verify = true; }},
+    {"--slow-motion", [](CommandLine& line) { line.is_in_slow_motion = true; }},
     {"--test-hooks", [](CommandLine& line) { line.options.test_hooks = true; }},
 };
+
+bool is_option(std::string_view name) {
+  return takes_value(name) || std::ranges::count(kFlags, name, &Flag::name) != 0;
+}
+
+// -explain would otherwise be -e with the statement `xplain`.
+bool lacks_a_dash(std::string_view word) { return is_option('-' + std::string(word.substr(0, word.find('=')))); }
+
+bool is_action(const CommandLine& line, std::string_view word) {
+  if (line.poses_as_lua) return word[1] == 'e' || word[1] == 'l';
+  return (word[1] == 'e' || word[1] == 'l' || word[1] == 'p') && !lacks_a_dash(word);
+}
 
 std::string describe_unknown(const CommandLine& line, std::string_view word, std::string_view name) {
   std::string error = fmt::format("unrecognized option '{}'", word);
   if (line.poses_as_lua) return error;
   if (std::ranges::count(kFlags, name, &Flag::name) != 0) return fmt::format("'{}' takes no value", name);
+  if (std::string_view ours = counterpart_of(name); !ours.empty())
+    return fmt::format("{}; did you mean '{}'?", error, ours);
   std::vector<std::string_view> names;
   for (const Setting& setting : kSettings) names.push_back(setting.name);
   for (const Flag& flag : kFlags) names.push_back(flag.name);
@@ -237,6 +252,7 @@ void apply_option(CommandLine& line, std::string_view word) {
 // The operand of -e, -p or -l is the rest of its word, or else the next word.
 void apply_action(CommandLine& line, size_t& index) {
   std::string_view word = line.words[index];
+  if (word == "-pe") word = "-p";  // As in node.
   if (word.size() > 2) {
     line.actions.push_back({word[1], word.substr(2)});
   } else if (++index < line.words.size() && (line.words[index][0] != '-' || word[1] == 'p')) {
@@ -280,7 +296,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
       line.script_is_standard_input = word == "-";
       break;
     }
-    if (word[1] == 'e' || word[1] == 'l' || (word[1] == 'p' && !line.poses_as_lua)) {
+    if (is_action(line, word)) {
       apply_action(line, index);
     } else {
       apply_option(line, word);
@@ -301,9 +317,8 @@ LanguageId CommandLine::language() const {
 }
 
 LanguageId CommandLine::language_of_file(std::string_view path) const {
-  if (poses_as_lua || has_extension(path, ".lua")) return LanguageId::Lua;
-  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
-    return LanguageId::JavaScript;
+  if (poses_as_lua) return LanguageId::Lua;
+  if (std::optional<LanguageId> named = language_of_extension(path)) return *named;
   if (language_option) return *language_option;
   bool implies_javascript =
       poses_as_node || !input_type.empty() || std::ranges::count(actions, 'p', &Action::letter) > 0;
@@ -321,5 +336,14 @@ bool CommandLine::names_nothing_to_do() const { return !has_script() && !has_sta
 bool CommandLine::wants_repl() const { return is_interactive || (names_nothing_to_do() && isatty(STDIN_FILENO) != 0); }
 
 std::string_view setting_of(Tier tier) { return kTierSettings[static_cast<size_t>(tier)]; }
+
+bool takes_value(std::string_view option) { return std::ranges::count(kSettings, option, &Setting::name) != 0; }
+
+std::optional<LanguageId> language_of_extension(std::string_view path) {
+  if (has_extension(path, ".lua")) return LanguageId::Lua;
+  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
+    return LanguageId::JavaScript;
+  return std::nullopt;
+}
 
 }  // namespace weft::cli

@@ -58,6 +58,7 @@ struct CommandLine {
   std::optional<polyglot::ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
   std::optional<double> max_seconds;
+  bool is_in_slow_motion = false;
   size_t compared_runs = 0;  // Under each --jit setting; 0 without --compare.
 
   enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess };
@@ -67,5 +68,7 @@ struct CommandLine {
 };
 
 std::string_view setting_of(Tier tier);  // As --jit names it.
+bool takes_value(std::string_view option);
+std::optional<LanguageId> language_of_extension(std::string_view path);
 
 }  // namespace weft::cli

@@ -44,6 +44,7 @@ constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
   --list-compiled=FILE    list each function in FILE when it is first compiled
   --compile-only=FILE     compile no function but those in such a list
   --seed=NUMBER           make random numbers and forced exits repeat
+  --slow-motion           compute at a third of the speed, by every clock
   --log=LEVEL             diagnostics; debug shows each compilation and exit
   --test-hooks            define `hooks`, with which a script forces and
                           queries tiers, and test262's `$262` and `print`
@@ -59,6 +60,27 @@ constexpr std::string_view kLuaOptions =
     "  -W        turn warnings on\n"
     "  --        stop handling options\n"
     "  -         stop handling options and execute stdin\n";
+
+constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {{"--eval", "-e"},
+                                                                           {"--print", "-p"},
+                                                                           {"--interactive", "-i"},
+                                                                           {"-V", "--version"},
+                                                                           {"-r", "--preload"},
+                                                                           {"--require", "--preload"},
+                                                                           {"--js", "--lang=js"},
+                                                                           {"--lua", "--lang=lua"},
+                                                                           {"-joff", "--jit=off"},
+                                                                           {"--jitless", "--jit=off"},
+                                                                           {"--no-jit", "--jit=off"},
+                                                                           {"--no-opt", "--jit=baseline"},
+                                                                           {"-jv", "--explain"},
+                                                                           {"--trace-deopt", "--explain"},
+                                                                           {"-jp", "--sample"},
+                                                                           {"--cpu-prof", "--sample"},
+                                                                           {"--inspect", "--debug"},
+                                                                           {"--inspect-brk", "--debug"},
+                                                                           {"--timeout", "--max-time"},
+                                                                           {"--max-old-space-size", "--max-heap"}};
 
 // How many letters must be added, dropped, changed, or swapped with a neighbour.
 size_t edit_distance(std::string_view from, std::string_view to) {
@@ -109,6 +131,12 @@ void print_version(const CommandLine& command_line) {
   std::puts(command_line.poses_as_lua ? "Lua 5.4.8  (weft " WEFT_VERSION ")"
                                       : "weft " WEFT_VERSION " (Lua 5.4, ECMAScript 2025)");
   std::fflush(stdout);
+}
+
+std::string_view counterpart_of(std::string_view option) {
+  for (auto [theirs, ours] : kCounterparts)
+    if (theirs == option) return ours;
+  return {};
 }
 
 std::string suggestion_for(std::string_view typed, std::span<const std::string_view> names) {

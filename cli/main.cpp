@@ -9,9 +9,11 @@
 #include "cli/help.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
+#include "cli/named_files.h"
 #include "cli/repl/repl.h"
 #include "cli/reports.h"
 #include "cli/stopping.h"
+#include "cli/timers.h"
 #include "debugger/terminal/terminal.h"
 #include "jit/jit.h"
 #include "vm/js/node/files.h"
@@ -68,7 +70,9 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
   runtime.run([&](Thread& thread) {
     server.begin(thread);
     prepare_to_stop(runtime, reports);
-    if (command_line.max_seconds) stop_after(*command_line.max_seconds);
+    if (command_line.is_in_slow_motion) start_slow_motion();
+    if (command_line.max_seconds)
+      stop_after(*command_line.max_seconds * (command_line.is_in_slow_motion ? kSlowMotionFactor : 1));
     reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
     reports.profiler.finish(thread);  // While the heap is still as the program left it.
@@ -108,6 +112,10 @@ int start(const CommandLine& command_line) {
   log::threshold = command_line.log_level;
   // A parent may have had it ignored, and then a program would print into a closed pipe for ever.
   if (!command_line.poses_as_lua) std::signal(SIGPIPE, SIG_DFL);
+  if (std::string error = find_missing_script(command_line); !error.empty()) {
+    std::fprintf(stderr, "weft: %s\n", error.c_str());
+    return EXIT_FAILURE;
+  }
   if (command_line.compared_runs != 0) return compare(command_line);
 
   if (command_line.debugging == CommandLine::Debugging::OtherProcess)

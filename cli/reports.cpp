@@ -1,13 +1,6 @@
 #include "cli/reports.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <set>
-
+#include "cli/named_files.h"
 #include "cli/stopping.h"
 #include "jit/jit.h"
 #include "vm/stack/runtime.h"
@@ -23,24 +16,6 @@ void print_explanation(Runtime& runtime) {
   std::fputs(text.c_str(), stderr);
 }
 
-// Opening a file empties it, so none may be the script, or another option's.
-std::string find_clash(const CommandLine& command_line) {
-  std::set<std::string> names;
-  if (command_line.profile) names.insert(command_line.profile->files.begin(), command_line.profile->files.end());
-  std::vector<std::string> files(names.begin(), names.end());
-  if (command_line.heap_snapshot_file) files.emplace_back(*command_line.heap_snapshot_file);
-  if (command_line.statistics_file) files.emplace_back(*command_line.statistics_file);
-  for (const std::string& file : files) {
-    if (file.empty() || file.starts_with("/dev/")) continue;
-    if (std::ranges::count(files, file) > 1) return fmt::format("two options would write {}", file);
-    std::error_code missing;
-    if (command_line.has_script() &&
-        std::filesystem::equivalent(file, command_line.words[command_line.script_index], missing))
-      return fmt::format("{} is the script, and would be overwritten", file);
-  }
-  return {};
-}
-
 }  // namespace
 
 std::string Reports::open(const CommandLine& command_line) {
@@ -49,11 +24,7 @@ std::string Reports::open(const CommandLine& command_line) {
   if (error.empty() && command_line.heap_snapshot_file)
     error = profiler.prepare_final_snapshot(*command_line.heap_snapshot_file);
   if (!error.empty() || !command_line.statistics_file) return error;
-  std::string_view path = *command_line.statistics_file;
-  std::FILE* file = path.empty() ? nullptr : std::fopen(path.data(), "we");
-  if (!file && !path.empty()) return fmt::format("cannot open {} for --stats: {}", path, std::strerror(errno));
-  statistics_.emplace(file);
-  return {};
+  return statistics_.emplace().open(*command_line.statistics_file);
 }
 
 void Reports::begin(Thread& thread) {

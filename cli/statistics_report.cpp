@@ -45,15 +45,23 @@ std::string as_json(std::span<const Statistic> statistics) {
 
 }  // namespace
 
+std::string StatisticsReport::open(std::string_view path) {
+  if (path.empty()) return {};
+  json_file_ = std::fopen(std::string(path).c_str(), "we");
+  return json_file_ ? "" : fmt::format("cannot open {} for --stats: {}", path, std::strerror(errno));
+}
+
 void StatisticsReport::write(Thread& thread) {
   std::vector<Statistic> statistics = gather_statistics(*thread.runtime);
   statistics.push_back({"process", "peak_resident_bytes", Value::integer(peak_resident_bytes())});
   std::fflush(stdout);
-  if (!json_file_) {
-    std::fputs(as_table(statistics).c_str(), stderr);
-  } else if (std::fputs(as_json(statistics).c_str(), json_file_) == EOF || std::fflush(json_file_) == EOF) {
+  if (json_file_) return write_json(as_json(statistics));
+  std::fputs(as_table(statistics).c_str(), stderr);
+}
+
+void StatisticsReport::write_json(const std::string& text) {
+  if (json_file_ && (std::fputs(text.c_str(), json_file_) == EOF || std::fflush(json_file_) == EOF))
     std::fprintf(stderr, "weft: cannot write the statistics: %s\n", std::strerror(errno));
-  }
 }
 
 }  // namespace weft::cli

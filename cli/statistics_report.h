@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdio>
+#include <string>
+#include <string_view>
 
 #include "vm/stack/thread.h"
 
@@ -9,13 +11,14 @@ namespace weft::cli {
 
 class StatisticsReport final {
  public:
-  // Without a file, it is a table on standard error.
-  explicit StatisticsReport(std::FILE* json_file) : json_file_(json_file) {}
+  // With an empty path, it is a table on standard error. Gives an error's text, or nothing.
+  std::string open(std::string_view path);
 
   void write(Thread& thread);
+  void write_json(const std::string& text);  // If there is a file.
 
  private:
-  std::FILE* json_file_;
+  std::FILE* json_file_ = nullptr;
 };
 
 }  // namespace weft::cli

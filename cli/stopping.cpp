@@ -1,13 +1,13 @@
 #include "cli/stopping.h"
 
 #include <fmt/core.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/timers.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
 #include "vm/stack/runtime.h"
@@ -17,7 +17,7 @@ namespace {
 
 constexpr int kSignalled = 128;  // As a shell reports it.
 constexpr size_t kMaxFramesShown = 20;
-constexpr timeval kGrace{1, 0};  // For reaching a poll.
+constexpr double kSecondsOfGrace = 1;  // For reaching a poll.
 
 // A signal's handler has no other way to find these.
 struct {
@@ -42,7 +42,7 @@ void print_where(Thread& thread, std::string_view message) {
 }
 
 void finish(Thread& thread, int status) {
-  std::signal(SIGALRM, SIG_IGN);  // A large report may take long to write.
+  std::signal(signal_of(Timer::TimeLimit), SIG_IGN);  // A large report may take long to write.
   pending.observer->before_exit(thread, status);
   std::fflush(nullptr);
 }
@@ -73,17 +73,10 @@ void on_alarm(int) {
   std::_Exit(EXIT_FAILURE);
 }
 
-void handle(int signal, unsigned flags, void (*handler)(int)) {
-  struct sigaction action{};
-  action.sa_flags = static_cast<int>(flags);
-  action.sa_handler = handler;
-  sigaction(signal, &action, nullptr);
-}
-
 void stop_at(int signal, unsigned flags) {
   struct sigaction before{};
   if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
-  handle(signal, flags, [](int received) {
+  handle_signal(signal, flags, [](int received) {
     pending.signal = received;
     pending.runtime->interrupt(die_of_signal);
   });
@@ -106,14 +99,11 @@ void stop_for_reports() {
 }
 
 void stop_after(double seconds) {
-  constexpr int64_t kMicroseconds = 1'000'000;
   fmt::format_to_n(pending.time_is_up, sizeof pending.time_is_up - 1, "weft: stopped, since --max-time={} has run out",
                    seconds);
   // A system call that failed for the alarm would look to the script like the end of its input or of its child.
-  handle(SIGALRM, SA_NODEFER | SA_RESTART, on_alarm);
-  auto limit = static_cast<int64_t>(seconds * kMicroseconds);
-  itimerval timer{kGrace, {limit / kMicroseconds, limit % kMicroseconds}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
+  handle_signal(signal_of(Timer::TimeLimit), SA_NODEFER | SA_RESTART, on_alarm);
+  start_timer(Timer::TimeLimit, CLOCK_MONOTONIC, seconds, kSecondsOfGrace);
 }
 
 }  // namespace weft::cli

@@ -92,10 +92,22 @@ class OptionsTest(CommandTest):
     def test_a_mistyped_option_gets_a_suggestion(self) -> None:
         for typed, meant in [("--porfile=a.html", "'--profile'"), ("-jit=off", "'--jit'"), ("--JIT=on", "'--jit'"),
                              ("--comp", "'--compare' or '--compile-only' or '--list-compiled'"),
-                             ("--max_heap=1G", "'--max-heap'"), ("--language=js", "'--lang'")]:
+                             ("--max_heap=1G", "'--max-heap'"), ("--language=js", "'--lang'"),
+                             ("-explain", "'--explain'"), ("-profile=a.html", "'--profile'"), ("-lang=js", "'--lang'"),
+                             ("--timeout=1", "'--max-time'"), ("-joff", "'--jit=off'")]:
             self.assert_fails([typed], f"unrecognized option '{typed}'; did you mean {meant}?\n", 2)
         self.assert_fails(["--nonsense"], "'--nonsense'\n", 2)
         self.assert_fails(["--explain=yes"], "'--explain' takes no value", 2)
+
+    def test_print_may_be_joined_to_eval_as_in_node(self) -> None:
+        self.assertEqual(self.output_of("-pe", "1 + 1"), "2\n")
+
+    def test_no_report_overwrites_a_script(self) -> None:
+        script = self.write("app.lua", "print(1)")
+        for words in (["--stats=app.lua", script], ["--compare", "--stats=./app.lua", script],
+                      ["--list-compiled=app.lua", script], ["--preload=app.lua", "--stats=app.lua", "-e", ""]):
+            self.assert_fails(words, "would be overwritten", 2)
+            self.assertEqual((self.folder / script).read_text(), "print(1)")
 
     def test_one_line_needs_little_memory(self) -> None:
         for words in (["-e", "print(1)"], ["-p", "1"]):
@@ -151,7 +163,14 @@ class BadInputTest(CommandTest):
         self.assertIn("2 | x = = 2", result.stderr)
 
     def test_a_missing_file_is_named(self) -> None:
-        self.assert_fails(["missing.lua"], "cannot open missing.lua")
+        for words in (["missing.lua"], ["missing.js"], ["--compare", "missing.lua"], ["--sample=a.txt", "missing.mjs"]):
+            self.assertEqual(self.assert_fails(words, "").stderr,
+                             f"weft: cannot open {words[-1]}: No such file or directory\n")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_value_that_is_taken_for_the_script(self) -> None:
+        for option, value in [("--profile", "out.html"), ("--compare", "3")]:
+            self.assert_fails([option, value, self.write("app.lua", "")], f"did you mean '{option}={value}'?")
 
     def test_output_is_flushed_before_an_uncaught_error(self) -> None:
         result = self.assert_fails(["-e", "io.write('so far') local t = {} return t.a.b"], "(field 'a')")

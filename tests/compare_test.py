@@ -4,10 +4,12 @@ import json
 import os
 import pty
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
 from command_line_test import HOT_LOOP, WEFT, CommandTest
+from pseudo_terminal import Terminal
 
 CASES = Path(__file__).resolve().parent / "cases"
 
@@ -34,7 +36,7 @@ class CompareTest(CommandTest):
                                "  require 'weft'.eval('js', 'Math.random()'), '\\n')")
         self.assertEqual(self.run_weft("--compare=2", "echo.lua", "--stats", "b", text="x" * 300_000).returncode, 0)
         lines = (self.folder / "log").read_text().splitlines()
-        self.assertEqual(lines, lines[:1] * 6)
+        self.assertIn(lines, [lines[:1] * 6, lines[:1] * 7])  # One more if the input was slow to come.
         self.assertTrue(lines[0].startswith("300000 --stats b "))
 
     def test_input_need_not_end(self) -> None:
@@ -43,6 +45,14 @@ class CompareTest(CommandTest):
             assert process.stdin is not None and process.stdout is not None
             process.stdin.write(b"one line\n")
             self.assertEqual((process.wait(timeout=60), process.stdout.read()), (0, b"one line\n"))
+
+    def test_a_wait_for_input_is_not_timed(self) -> None:
+        terminal = Terminal(self, [WEFT, "--compare=1", "--stats=table.json", "-e", "print 'ready' io.read()"],
+                            self.folder)
+        terminal.read_until("ready")
+        time.sleep(2)
+        terminal.type("at last\n")
+        self.assertLess(json.loads((self.folder / "table.json").read_text())["jit"]["off"]["seconds"], 2)
 
     def test_the_table_as_json(self) -> None:
         self.run_weft("--compare=1", "--stress=jit", "--stats=table.json", "-e", HOT_LOOP)
@@ -70,6 +80,33 @@ class CompareTest(CommandTest):
         result = self.run_weft("--compare=1", "-e", count)
         self.assertEqual(result.returncode, 0)
         self.assertIn("with the JIT off: line 2 of standard output", result.stderr)
+
+    def test_a_rounded_time_is_not_blamed_on_the_jit(self) -> None:
+        # It sees slow motion by the leaps of its clock, which unlike a total time do not depend on the machine's load.
+        script = self.write("clock.lua", """local leaps, last = 0, os.clock()
+while last < 0.3 do
+  local now = os.clock()
+  if now - last > 0.002 then leaps = leaps + now - last end
+  last = now
+end
+print(require "weft".stats().jit.baseline_functions > 0 and "quick" or leaps > 0.15 and "slow" or "as usual")""")
+        result = self.run_weft("--compare=1", script)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("with the JIT off: line 1 of standard output", result.stderr)
+
+    def test_it_says_when_nothing_was_compiled(self) -> None:
+        self.assertIn("Nothing ran for long enough", self.run_weft("--compare=1", "-e", "").stderr)
+        self.assertNotIn("Nothing ran", self.run_weft("--compare=1", "--stress=jit", "-e", HOT_LOOP).stderr)
+
+    def test_in_the_background_it_leaves_the_terminal_alone(self) -> None:
+        self.write("wait.lua", "print 'ready' repeat until io.open 'go'")
+        terminal = Terminal(self, ["bash", "-mc", '"$0" --compare=1 wait.lua & wait $!; echo "ended $?."', WEFT],
+                            self.folder)
+        terminal.read_until("ready")
+        terminal.type("for the shell\n", "shell")
+        self.write("go", "")
+        terminal.read_until("ended ")
+        self.assertEqual(terminal.read_until("."), "0.")
 
     def test_progress_is_only_for_a_terminal(self) -> None:
         self.assertNotIn("round", self.run_weft("--compare=1", "-e", "").stderr)

@@ -139,7 +139,7 @@ class HostTest(unittest.TestCase):
     def test_a_missing_module_says_where_it_was_looked_for(self) -> None:
         for words in (["-p", "require('absent')"], ["-e", "require 'js:absent'"]):
             self.assertIn(f"{self.folder}/node_modules/absent", self.run_weft(*words, status=1).stderr)
-        self.assertIn("Cannot find module", self.run_weft("absent.js", status=1).stderr)
+        self.assertIn("Cannot find module", self.run_weft("--lang=js", "absent", status=1).stderr)
 
 
 if __name__ == "__main__":

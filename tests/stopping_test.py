@@ -29,6 +29,7 @@ class TimeLimitTest(CommandTest):
             ("lua", "local function f() return f() end f()", "tail calls"),
             ("js", "try { /(a*)*b\\1/.test('a'.repeat(99) + 'cb') } catch {}", "RegExp.test"),
             ("js", "(function again() { Promise.resolve().then(again) })()", STOPPED),
+            ("js", "process.on('SIGALRM', () => {}); for (;;);", "[eval]:1"),
             ("js", "setTimeout(() => {}, 1e9)", STOPPED),
         ]:
             with self.subTest(source=source):

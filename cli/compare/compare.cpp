@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
 #include "cli/compare/comparison.h"
 #include "cli/compare/narrowing.h"
+#include "cli/named_files.h"
+#include "cli/statistics_report.h"
 
 namespace weft::cli {
 namespace {
 
 constexpr int kDifferenceFound = 3;
-constexpr int kRunsBeforeBlaming = 2;  // A coarse clock may well read the same twice.
+constexpr double kNoticeableSeconds = 0.1;
 
 // A line on the terminal that the next one overwrites.
 void show_progress(std::string_view text) {
@@ -25,7 +25,8 @@ class Comparer {
  public:
   Comparer(Runner& runner, Run first) : runner_(runner), reference_(first) {
     result_.seed = runner.seed();
-    record(result_.rows[0], std::move(first));
+    // No later run has to wait for the input, so such a wait would count as the JIT's gain.
+    if (first.seconds_without_input < kNoticeableSeconds) record(result_.rows[0], std::move(first));
   }
 
   // The settings take turns, so that a change in the machine's load falls on them all.
@@ -37,9 +38,11 @@ class Comparer {
         record(row, runner_.run(row.tier));
       }
     }
-    for (int extra = 0; extra < kRunsBeforeBlaming && find_fault(); extra++) {
+    // A time that is rounded may read the same in any number of runs at one speed.
+    for (const char* extra_option : {"--slow-motion", ""}) {
+      if (!find_fault()) break;
       show_progress("checking whether the difference also comes with --jit=off");
-      reference_.add(runner_.run(Tier::Interpreter));
+      reference_.add(runner_.run(Tier::Interpreter, extra_option));
     }
     result_.unsteady_places = reference_.unsteady_places();
     result_.fault = find_fault();
@@ -88,10 +91,11 @@ void end_open_line(const Run& shown) {
 }  // namespace
 
 int compare(const CommandLine& command_line) {
-  std::string_view path = command_line.statistics_file.value_or("");
-  std::FILE* json_file = path.empty() ? nullptr : std::fopen(path.data(), "we");
-  if (!json_file && !path.empty()) {
-    fmt::print(stderr, "weft: cannot open {} for --stats: {}\n", path, std::strerror(errno));
+  StatisticsReport statistics;
+  std::string error = find_clash(command_line);
+  if (error.empty()) error = statistics.open(command_line.statistics_file.value_or(""));
+  if (!error.empty()) {
+    fmt::print(stderr, "weft: {}\n", error);
     return kWrongUsage;
   }
 
@@ -108,8 +112,7 @@ int compare(const CommandLine& command_line) {
   const Comparison& result = comparer.finish(command_line.compared_runs);
   std::string text = result.as_text();
   std::fwrite(text.data(), 1, text.size(), stderr);
-  if (json_file)
-    require(std::fputs(result.as_json().c_str(), json_file) != EOF && std::fclose(json_file) == 0, "write its table");
+  statistics.write_json(result.as_json());
   return result.fault ? kDifferenceFound : status;
 }
 

@@ -23,6 +23,12 @@ struct Summary {
   double fastest, slowest;
 };
 
+bool has_compiled(const Comparison::Row& row) {
+  // A run that has died left no figures.
+  return std::ranges::any_of(row.runs,
+                             [](const Run& run) { return run.baseline_functions > 0 || run.peak_bytes == 0; });
+}
+
 std::string describe(const Comparison::Fault& fault) {
   const auto& [place, expected, actual] = fault.difference;
   std::string text = fmt::format("The results DIFFER, first in {}:\n  --jit={:<9} {}\n  --jit={:<9} {}\n", place, "off",
@@ -57,6 +63,8 @@ std::string Comparison::as_text() const {
   for (const std::string& place : unsteady_places)
     text += fmt::format("Not compared, because it also differs between runs with the JIT off: {}.\n", place);
   if (fault) return text + describe(*fault);
+  if (std::ranges::none_of(rows, has_compiled))
+    text += "Nothing ran for long enough to be compiled; --stress=jit compiles almost at once.\n";
   return text + (unsteady_places.empty() ? "Output and exit status are the same under each setting.\n"
                                          : "All else is the same under each setting.\n");
 }

@@ -77,6 +77,12 @@ pid_t spawn(std::vector<std::string> words, std::array<int, 3> descriptors) {
   std::_Exit(EXIT_FAILURE);
 }
 
+// What is typed then is the shell's, and to read it would stop this process.
+bool is_in_background() {
+  pid_t foreground = tcgetpgrp(STDIN_FILENO);
+  return foreground > 0 && foreground != getpgrp();
+}
+
 // The text is what StatisticsReport wrote, in which these keys occur once.
 uint64_t figure_in(const std::string& json, std::string_view key) {
   std::string label = fmt::format("\"{}\":", key);
@@ -127,15 +133,20 @@ Run Runner::run(Tier tier, const std::string& extra_option, bool shows_output) {
   for (bool has_ended = false; !has_ended;) {
     bool has_sent_all = sent == input_.size();
     if (has_sent_all && has_input_ended_) input.close_own();
-    pollfd events[] = {{has_sent_all && !has_input_ended_ ? STDIN_FILENO : -1, POLLIN, 0},
+    bool is_aside = is_in_background();
+    pollfd events[] = {{has_sent_all && !has_input_ended_ && !is_aside ? STDIN_FILENO : -1, POLLIN, 0},
                        {has_sent_all ? -1 : input.own, POLLOUT, 0},
                        {output.own, POLLIN, 0},
                        {errors.own, POLLIN, 0},
                        {child_end, POLLIN, 0}};
-    poll(events, std::size(events), child_end >= 0 ? -1 : kMillisecondsBetweenChecks);
+    poll(events, std::size(events), child_end >= 0 && !is_aside ? -1 : kMillisecondsBetweenChecks);
     has_ended = waitpid(child, &status, WNOHANG) != 0;
-    run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (events[0].revents != 0) read_input();
+    double now = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (events[0].revents != 0 && !is_in_background()) {
+      run.seconds_without_input += now - run.seconds;
+      read_input();
+    }
+    run.seconds = now;
     if (events[1].revents != 0) sent += std::max<ssize_t>(write(input.own, &input_[sent], input_.size() - sent), 0);
     drain(output, run.streams[0], shows_output ? stdout : nullptr);
     drain(errors, run.streams[1], shows_output ? stderr : nullptr);

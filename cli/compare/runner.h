@@ -16,6 +16,7 @@ struct Run {
   std::array<std::string, 2> streams;  // Standard output and standard error.
   int status = 0;
   double seconds = 0;
+  double seconds_without_input = 0;  // Until more came, with all the rest sent.
   // From its statistics; 0 if it died before writing them.
   uint64_t peak_bytes = 0, baseline_functions = 0, optimized_functions = 0, deopts = 0;
 };

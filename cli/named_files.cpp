@@ -1,0 +1,60 @@
+#include "cli/named_files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <set>
+
+namespace weft::cli {
+namespace {
+
+std::vector<std::string_view> files_written(const CommandLine& command_line) {
+  std::set<std::string_view> profiles;
+  if (command_line.profile) profiles.insert(command_line.profile->files.begin(), command_line.profile->files.end());
+  std::vector<std::string_view> files(profiles.begin(), profiles.end());
+  if (command_line.heap_snapshot_file) files.emplace_back(*command_line.heap_snapshot_file);
+  if (command_line.statistics_file) files.push_back(*command_line.statistics_file);
+  if (command_line.options.compiled_list != nullptr) files.emplace_back(command_line.options.compiled_list);
+  std::erase_if(files, [](std::string_view file) { return file.empty() || file.starts_with("/dev/"); });
+  return files;
+}
+
+// Beside -e the name may be only an argument, or be made first. JavaScript adds an extension that is left out.
+bool needs_script_as_named(const CommandLine& command_line) {
+  if (!command_line.has_script() || command_line.script_is_standard_input) return false;
+  if (command_line.poses_as_lua || command_line.poses_as_node || command_line.has_statement()) return false;
+  return command_line.language() == LanguageId::Lua ||
+         language_of_extension(command_line.words[command_line.script_index]).has_value();
+}
+
+}  // namespace
+
+std::string find_missing_script(const CommandLine& command_line) {
+  if (!needs_script_as_named(command_line)) return {};
+  const char* script = command_line.words[command_line.script_index];
+  if (access(script, F_OK) == 0) return {};
+  std::string error = fmt::format("cannot open {}: {}", script, std::strerror(errno));
+  std::string_view option = command_line.words[command_line.script_index - 1];
+  bool may_be_value = takes_value(option) && !language_of_extension(script);
+  return may_be_value ? fmt::format("{}; did you mean '{}={}'?", error, option, script) : error;
+}
+
+std::string find_clash(const CommandLine& command_line) {
+  std::vector<std::string_view> scripts = command_line.preloads;
+  if (command_line.has_script()) scripts.emplace_back(command_line.words[command_line.script_index]);
+  std::vector<std::string_view> files = files_written(command_line);
+  for (std::string_view file : files) {
+    if (std::ranges::count(files, file) > 1) return fmt::format("two options would write {}", file);
+    for (std::error_code missing; std::string_view script : scripts) {
+      if (std::filesystem::equivalent(file, script, missing))
+        return fmt::format("{} is a script to run, and would be overwritten", file);
+    }
+  }
+  return {};
+}
+
+}  // namespace weft::cli
