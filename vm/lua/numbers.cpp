@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "vm/lua/decimal.h"
 #include "vm/object/string.h"
 
 namespace weft::lua {
@@ -85,7 +86,7 @@ std::string_view format_number(Value number, NumberBuffer& buffer) {
   if (std::fabs(real) < 1e14 && float_to_integer(real, whole) && whole != 0) {
     end = std::to_chars(first, limit, whole).ptr;
   } else {
-    end = std::to_chars(first, limit, real, std::chars_format::general, kFloatDigits).ptr;
+    end = write_decimal(buffer, real, std::chars_format::general, kFloatDigits);
     if (!std::all_of(first, end, [](char c) { return is_digit(c) || c == '-'; })) return {first, end};
   }
   *end++ = '.';

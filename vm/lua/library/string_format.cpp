@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "vm/lua/decimal.h"
 #include "vm/lua/library/byte_set.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
@@ -185,8 +186,7 @@ class Formatter {
     }
     FloatDigits buffer;
     int precision = conversion.has(Conversion::kPrecision) ? conversion.precision : 6;
-    std::string_view digits(buffer.data(),
-                            std::to_chars(buffer.begin(), buffer.end(), std::fabs(number), *notation, precision).ptr);
+    std::string_view digits(buffer.data(), write_decimal(buffer, std::fabs(number), *notation, precision));
     std::string_view sign = sign_of(conversion, std::signbit(number));
     append_field(conversion, digits, sign, zeroes_to_fill(conversion, sign.size() + digits.size()));
     return {};

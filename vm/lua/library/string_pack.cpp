@@ -66,7 +66,7 @@ class Layout {
   }
 
  private:
-  Result<Field> read_option() {
+  WEFT_INLINE Result<Field> read_option() {
     char option = *next_++;
     Kind integer = kLowerCase.contains(option) ? Kind::Signed : Kind::Unsigned;
     switch (option) {
@@ -107,7 +107,7 @@ class Layout {
     return number;
   }
 
-  Result<size_t> read_integer_size(size_t fallback) {
+  WEFT_INLINE Result<size_t> read_integer_size(size_t fallback) {
     size_t size = kDigits.contains(*next_) ? read_number() : fallback;
     if (size >= 1 && size <= kMaxIntegerSize) return size;
     return raise_error(thread_, fmt::format("integral size ({}) out of limits [1,{}]", size, kMaxIntegerSize));
