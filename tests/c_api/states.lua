@@ -11,6 +11,8 @@ try(c.run_on_threads, job:format(50000), job:format(70000))
 try(c.panic)
 try(c.settings)
 try(c.warnings)
+try(c.drop_userdata)
+try(c.drop_numerals)
 
 local library = package.searchpath("probe", package.cpath)
 try(require, "probe.part")

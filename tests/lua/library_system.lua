@@ -70,3 +70,12 @@ fails(("error loading module '%s' from file '%s':\n\t%s: file too short"):format
 
 assert(os.rename(path, path .. ".moved") and os.remove(path .. ".moved"))
 assert(list(io.open(path)) == "nil " .. path .. ": No such file or directory 2" and not os.remove(path))
+
+-- The registry has the default files, and a script may put anything there.
+local registry = debug.getregistry()
+registry._IO_input, registry._IO_output = 1, {}
+fails("default input file is closed", io.read)
+fails("default output file is closed", io.write)
+fails("default output file is closed", io.flush)
+fails("attempt to use a closed file", io.close)
+fails("attempt to use a closed file", io.lines)

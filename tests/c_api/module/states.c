@@ -1,6 +1,7 @@
 /* Other states, a state's settings, and the module's own entry points. */
 #include <pthread.h>
 #include <setjmp.h>
+#include <stdlib.h>
 
 #include "probe.h"
 
@@ -113,8 +114,62 @@ static int warnings(lua_State* L) {
   return lua_gettop(L);
 }
 
-const luaL_Reg state_functions[] = {ENTRY(run_apart), ENTRY(run_on_threads), ENTRY(panic),
-                                    ENTRY(settings),  ENTRY(warnings),       {NULL, NULL}};
+static int says_farewell;
+
+static void run_handler(void) { puts("exit handler"); }
+
+__attribute__((destructor)) static void run_destructor(void) {
+  static int count;
+  if (says_farewell && ++count > 1) puts("the destructor ran twice");
+}
+
+static int expect_exit(lua_State* L) {
+  (void)L;
+  says_farewell = 1;
+  return atexit(run_handler);
+}
+
+static int finalized;
+
+static int count_finalized(lua_State* L) {
+  (void)L;
+  finalized++;
+  return 0;
+}
+
+/* These two call no script, and say whether their garbage went all the same. */
+static int drop_userdata(lua_State* L) {
+  enum { COUNT = 10000 };
+  lua_newtable(L);
+  lua_pushcfunction(L, count_finalized);
+  lua_setfield(L, 1, "__gc");
+  for (int i = 0; i < COUNT && finalized == 0; i++) {
+    lua_newuserdatauv(L, 10000, 0);
+    lua_pushvalue(L, 1);
+    lua_setmetatable(L, -2);
+    lua_pop(L, 1);
+  }
+  lua_pushboolean(L, finalized > 0);
+  return 1;
+}
+
+static int drop_numerals(lua_State* L) {
+  int has_shrunk = 0;
+  for (int i = 0, most = 0; i < 3000000 && !has_shrunk; i++) {
+    lua_pushinteger(L, i);
+    lua_tostring(L, -1);
+    lua_pop(L, 1);
+    int kilobytes = lua_gc(L, LUA_GCCOUNT);
+    has_shrunk = kilobytes < most;
+    most = kilobytes;
+  }
+  lua_pushboolean(L, has_shrunk);
+  return 1;
+}
+
+const luaL_Reg state_functions[] = {ENTRY(run_apart),     ENTRY(run_on_threads), ENTRY(panic),
+                                    ENTRY(settings),      ENTRY(warnings),       ENTRY(expect_exit),
+                                    ENTRY(drop_userdata), ENTRY(drop_numerals),  {NULL, NULL}};
 
 int luaopen_probe(lua_State* L) {
   luaL_checkversion(L);

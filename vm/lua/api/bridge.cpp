@@ -105,7 +105,7 @@ void store(lua_State* state, int index, Value value) {
   }
 }
 
-// Finalizers wait for the next call or loop of a script.
+// Finalizers wait for the next userdata, or the next call or loop of a script.
 void collect_if_due(lua_State* state) {
   Runtime& runtime = state->bridge->runtime;
   runtime.poll_quietly(*runtime.current_thread);

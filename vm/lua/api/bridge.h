@@ -205,10 +205,14 @@ WEFT_INLINE int push_typed(lua_State* state, Value value) {
   return type_of(value);
 }
 
+WEFT_INLINE bool is_poll_due(lua_State* state) {
+  return state->thread->runtime->current_thread->poll_word.load(std::memory_order_relaxed) == 0;
+}
+
 // For a value that has just been allocated: a C function may make any amount of garbage before it returns.
 WEFT_INLINE void push_new(lua_State* state, Value value) {
   push(state, value);
-  if (state->thread->runtime->current_thread->poll_word.load(std::memory_order_relaxed) == 0) [[unlikely]]
+  if (is_poll_due(state)) [[unlikely]]
     collect_if_due(state);
 }
 

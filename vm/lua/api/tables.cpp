@@ -63,6 +63,13 @@ WEFT_INLINE void set_raw(lua_State* state, Object& table, Value key) {
   if (!table.set_computed(state->bridge->runtime, key, value)) fail_for_memory(state);
 }
 
+// Otherwise a C function that never calls a script would keep all the userdata with finalizers that it drops.
+WEFT_COLD void finalize_if_due(lua_State* state) {
+  Runtime& runtime = state->bridge->runtime;
+  if (!runtime.heap.has_finalization_queue()) return;
+  enter(state, [&](Thread& thread) { runtime.collect(thread, gc::Collection::Scheduled); });
+}
+
 }  // namespace
 
 int lua_getglobal(lua_State* state, const char* name) {
@@ -148,6 +155,8 @@ void* lua_newuserdatauv(lua_State* state, size_t size, int value_count) {
   Userdata* userdata = Userdata::create(state->bridge->runtime, size, value_count);
   if (userdata == nullptr) fail_for_memory(state);
   push_new(state, userdata);
+  if (is_poll_due(state)) [[unlikely]]
+    finalize_if_due(state);
   return userdata->data();
 }
 

@@ -31,6 +31,7 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
 
 [[gnu::noinline]] const char* convert_to_string(lua_State* state, int index, size_t* length) {
   store(state, index, number_to_string(*state->thread, value_at(state, index)));
+  if (is_poll_due(state)) collect_if_due(state);
   return lua_tolstring(state, index, length);
 }
 

@@ -18,15 +18,18 @@ using api::close_file;
 using api::close_pipe;
 using api::refuse_to_close;
 
-// The first upvalue of every function here is one Userdata with these values.
+// The first upvalue of every function here is one Userdata with these values. The last two are the registry's keys for
+// the default files, where C modules look for them.
 enum Shared : uint8_t { kMetatable, kInput, kOutput, kSharedCount };
 
-Slot& shared(Arguments arguments, Shared which) { return upvalue(arguments, 0).get().as_userdata()->values()[which]; }
+Value shared(Arguments arguments, Shared which) {
+  return upvalue(arguments, 0).get().as_userdata()->values()[which].get();
+}
 
 Stream& stream_of(Value file) { return *static_cast<Stream*>(file.as_userdata()->data()); }
 
 bool is_file(Arguments arguments, Value value) {
-  return value.is_userdata() && value.as_userdata()->metatable == shared(arguments, kMetatable).get().as_object() &&
+  return value.is_userdata() && value.as_userdata()->metatable == shared(arguments, kMetatable).as_object() &&
          value.as_userdata()->size >= sizeof(Stream);
 }
 
@@ -41,9 +44,14 @@ Result<std::FILE*> check_open_file(Thread& thread, Arguments arguments) {
   return stream->file;
 }
 
-Result<std::FILE*> default_file(Thread& thread, Arguments arguments, Shared which) {
-  Stream& stream = stream_of(shared(arguments, which).get());
-  if (stream.close) return stream.file;
+Value default_file(Thread& thread, Arguments arguments, Shared which) {
+  return State::of(thread).registry->get_name(shared(arguments, which).as_string());
+}
+
+bool is_open_file(Arguments arguments, Value value) { return is_file(arguments, value) && stream_of(value).close; }
+
+Result<Value> open_default_file(Thread& thread, Arguments arguments, Shared which) {
+  if (Value file = default_file(thread, arguments, which); is_open_file(arguments, file)) return file;
   return raise_error(thread, fmt::format("default {} file is closed", which == kInput ? "input" : "output"));
 }
 
@@ -80,14 +88,14 @@ std::FILE* open_collecting(Thread& thread, Open open) {
 
 Returned file_or_failure(Thread& thread, Arguments arguments, Stream stream, std::string_view name = {}) {
   if (!stream.file) return system_failure(thread, arguments, name);
-  return new_file(thread, shared(arguments, kMetatable).get(), stream);
+  return new_file(thread, shared(arguments, kMetatable), stream);
 }
 
 Result<Value> open_or_raise(Thread& thread, Arguments arguments, const char* mode) {
   const char* name = TRY(check_text(thread, arguments, 0)).data();
   std::FILE* file = open_collecting(thread, [&] { return std::fopen(name, mode); });
   if (!file) return raise_error(thread, fmt::format("cannot open file '{}' ({})", name, std::strerror(errno)));
-  return new_file(thread, shared(arguments, kMetatable).get(), {file, close_file});
+  return new_file(thread, shared(arguments, kMetatable), {file, close_file});
 }
 
 bool is_valid_mode(std::string_view mode) {
@@ -125,13 +133,13 @@ Returned io_type(Thread& thread, Arguments arguments) {
 template <Shared kWhich>
 Returned select_default(Thread& thread, Arguments arguments) {
   Value file = arguments[0];
-  if (file.is_nil()) return shared(arguments, kWhich).get();
+  if (file.is_nil()) return default_file(thread, arguments, kWhich);
   if (file.is_string() || file.is_number()) {
     file = TRY(open_or_raise(thread, arguments, kWhich == kInput ? "r" : "w"));
   } else {
     TRY(check_open_file(thread, arguments));
   }
-  shared(arguments, kWhich).set(thread.runtime->heap, file);
+  State::of(thread).registry->set_name(*thread.runtime, shared(arguments, kWhich).as_string(), file);
   return file;
 }
 
@@ -142,7 +150,9 @@ Returned file_close(Thread& thread, Arguments arguments) {
 
 Returned io_close(Thread& thread, Arguments arguments) {
   if (arguments.size() > 0) return file_close(thread, arguments);
-  return close_stream(thread, arguments, shared(arguments, kOutput).get());
+  Value file = default_file(thread, arguments, kOutput);
+  if (!is_open_file(arguments, file)) return raise_error(thread, "attempt to use a closed file");
+  return close_stream(thread, arguments, file);
 }
 
 Returned file_release(Thread& thread, Arguments arguments) {
@@ -158,8 +168,7 @@ Returned read_from(Thread& thread, Arguments arguments, const Stream& stream, si
 }
 
 Returned io_read(Thread& thread, Arguments arguments) {
-  TRY(default_file(thread, arguments, kInput));
-  return read_from(thread, arguments, stream_of(shared(arguments, kInput).get()), 0);
+  return read_from(thread, arguments, stream_of(TRY(open_default_file(thread, arguments, kInput))), 0);
 }
 
 Returned file_read(Thread& thread, Arguments arguments) {
@@ -168,8 +177,9 @@ Returned file_read(Thread& thread, Arguments arguments) {
 }
 
 Returned io_write(Thread& thread, Arguments arguments) {
-  bool succeeded = TRY(write_values(thread, TRY(default_file(thread, arguments, kOutput)), arguments, 0));
-  return succeeded ? shared(arguments, kOutput).get() : system_failure(thread, arguments);
+  Value file = TRY(open_default_file(thread, arguments, kOutput));
+  bool succeeded = TRY(write_values(thread, stream_of(file).file, arguments, 0));
+  return succeeded ? file : system_failure(thread, arguments);
 }
 
 Returned file_write(Thread& thread, Arguments arguments) {
@@ -213,8 +223,8 @@ Returned file_lines(Thread& thread, Arguments arguments) {
 
 Returned io_lines(Thread& thread, Arguments arguments) {
   if (arguments[0].is_nil()) {
-    Value file = shared(arguments, kInput).get();
-    if (!stream_of(file).close) return raise_error(thread, "attempt to use a closed file");
+    Value file = default_file(thread, arguments, kInput);
+    if (!is_open_file(arguments, file)) return raise_error(thread, "attempt to use a closed file");
     return new_lines_iterator(thread, arguments, file, false);
   }
   Value file = TRY(open_or_raise(thread, arguments, "r"));
@@ -222,7 +232,8 @@ Returned io_lines(Thread& thread, Arguments arguments) {
 }
 
 Returned io_flush(Thread& thread, Arguments arguments) {
-  return true_or_failure(thread, arguments, std::fflush(TRY(default_file(thread, arguments, kOutput))) == 0);
+  Value file = TRY(open_default_file(thread, arguments, kOutput));
+  return true_or_failure(thread, arguments, std::fflush(stream_of(file).file) == 0);
 }
 
 Returned file_flush(Thread& thread, Arguments arguments) {
@@ -289,9 +300,13 @@ Object* open_io(Thread& thread) {
     set_field(thread, *io, name, file);
     return file;
   };
+  auto add_default = [&](Shared which, std::string_view key, Value file) {
+    values->values()[which].set_unlogged(literal(thread, key));
+    set_field(thread, *State::of(thread).registry, key, file);
+  };
   values->values()[kMetatable].set_unlogged(metatable);
-  values->values()[kInput].set_unlogged(add_standard_file("stdin", stdin));
-  values->values()[kOutput].set_unlogged(add_standard_file("stdout", stdout));
+  add_default(kInput, "_IO_input", add_standard_file("stdin", stdin));
+  add_default(kOutput, "_IO_output", add_standard_file("stdout", stdout));
   add_standard_file("stderr", stderr);
   return io;
 }

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "vm/lua/api/modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 
@@ -27,6 +28,7 @@ Returned os_exit(Thread& thread, Arguments arguments) {
   if (is_true(arguments[1])) thread.runtime->finalize_all(thread);
   if (observer) observer->before_exit(thread, static_cast<int>(status));
   // Not `exit`: it would destroy statics that a compiler's thread may be using.
+  api::run_exit_handlers();
   std::fflush(nullptr);
   std::_Exit(static_cast<int>(status));
 }
