@@ -1,16 +1,13 @@
 #include "cli/command_line.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 
 #include "cli/help.h"
-#include "vm/bytecode/source_text.h"
 
 namespace weft::cli {
 namespace {
@@ -91,20 +88,6 @@ bool choose_language(CommandLine& line, std::string_view name) {
 bool choose_input_type(CommandLine& line, std::string_view name) {
   line.input_type = name;
   return name == "commonjs" || name == "module" || name == "script";
-}
-
-// Only a regular file can be read twice.
-std::optional<LanguageId> language_of_first_line(const std::string& path) {
-  struct stat status{};
-  std::FILE* file =
-      stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "re") : nullptr;
-  if (!file) return std::nullopt;
-  char buffer[256];
-  std::string_view line = without_byte_order_mark(std::fgets(buffer, sizeof buffer, file) ? buffer : "");
-  std::fclose(file);
-  if (line.starts_with("#!") && line.find("node") != std::string_view::npos) return LanguageId::JavaScript;
-  if (line.starts_with("#!") && line.find("lua") != std::string_view::npos) return LanguageId::Lua;
-  return std::nullopt;
 }
 
 void add_profile(CommandLine& line, bool samples, std::string_view file) {
@@ -216,7 +199,7 @@ bool is_option(std::string_view name) {
 }
 
 // -explain would otherwise be -e with the statement `xplain`.
-bool lacks_a_dash(std::string_view word) { return is_option('-' + std::string(word.substr(0, word.find('=')))); }
+bool lacks_a_dash(std::string_view word) { return is_option('-' + std::string(option_name(word))); }
 
 bool is_action(const CommandLine& line, std::string_view word) {
   if (line.poses_as_lua) return word[1] == 'e' || word[1] == 'l';
@@ -239,7 +222,7 @@ void apply_option(CommandLine& line, std::string_view word) {
   if (word == "-h" && !line.poses_as_lua) word = "--help";
   if (const auto* flag = std::ranges::find(kFlags, word, &Flag::name); flag != std::end(kFlags))
     return flag->apply(line);
-  std::string_view name = word.substr(0, word.find('='));
+  std::string_view name = option_name(word);
   std::string_view value = word.substr(std::min(name.size() + 1, word.size()));
   const auto* setting = std::ranges::find(kSettings, name, &Setting::name);
   if (setting == std::end(kSettings)) {
@@ -268,7 +251,7 @@ void check_fitness_for_comparing(CommandLine& line) {
       "--jit",   "--explain",      "--profile", "--sample", "--heap-snapshot", "--dump",        "--log",
       "--debug", "--debug-listen", "--dap",     "--attach", "--list-compiled", "--compile-only"};
   for (std::string_view word : line.words.first(line.has_script() ? line.script_index : line.words.size())) {
-    std::string_view name = word.substr(0, word.find('='));
+    std::string_view name = option_name(word);
     if (std::ranges::count(kUnfit, name) != 0) line.error = fmt::format("--compare cannot be combined with {}", name);
   }
   if (!line.has_script() && !line.has_statement()) line.error = "--compare needs a script, -e, or - for standard input";
@@ -312,20 +295,6 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   return line;
 }
 
-LanguageId CommandLine::language() const {
-  return language_of_file(has_script() && !script_is_standard_input ? words[script_index] : "");
-}
-
-LanguageId CommandLine::language_of_file(std::string_view path) const {
-  if (poses_as_lua) return LanguageId::Lua;
-  if (std::optional<LanguageId> named = language_of_extension(path)) return *named;
-  if (language_option) return *language_option;
-  bool implies_javascript =
-      poses_as_node || !input_type.empty() || std::ranges::count(actions, 'p', &Action::letter) > 0;
-  return language_of_first_line(std::string(path))
-      .value_or(implies_javascript ? LanguageId::JavaScript : LanguageId::Lua);
-}
-
 bool CommandLine::has_statement() const {
   return std::ranges::any_of(actions,
                              [](const Action& action) { return action.letter == 'e' || action.letter == 'p'; });
@@ -337,13 +306,8 @@ bool CommandLine::wants_repl() const { return is_interactive || (names_nothing_t
 
 std::string_view setting_of(Tier tier) { return kTierSettings[static_cast<size_t>(tier)]; }
 
-bool takes_value(std::string_view option) { return std::ranges::count(kSettings, option, &Setting::name) != 0; }
+std::string_view option_name(std::string_view word) { return word.substr(0, word.find('=')); }
 
-std::optional<LanguageId> language_of_extension(std::string_view path) {
-  if (has_extension(path, ".lua")) return LanguageId::Lua;
-  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
-    return LanguageId::JavaScript;
-  return std::nullopt;
-}
+bool takes_value(std::string_view option) { return std::ranges::count(kSettings, option, &Setting::name) != 0; }
 
 }  // namespace weft::cli

@@ -15,8 +15,6 @@
 
 namespace weft::cli {
 
-inline constexpr int kWrongUsage = 2;  // An exit status.
-
 struct CommandLine {
   enum class Help : uint8_t { None, Users, Developers };
 
@@ -67,7 +65,8 @@ struct CommandLine {
   bool waits_for_debugger = false;
 };
 
-std::string_view setting_of(Tier tier);  // As --jit names it.
+std::string_view setting_of(Tier tier);               // As --jit names it.
+std::string_view option_name(std::string_view word);  // Without its value.
 bool takes_value(std::string_view option);
 std::optional<LanguageId> language_of_extension(std::string_view path);
 

@@ -61,26 +61,28 @@ constexpr std::string_view kLuaOptions =
     "  --        stop handling options\n"
     "  -         stop handling options and execute stdin\n";
 
-constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {{"--eval", "-e"},
-                                                                           {"--print", "-p"},
-                                                                           {"--interactive", "-i"},
-                                                                           {"-V", "--version"},
-                                                                           {"-r", "--preload"},
-                                                                           {"--require", "--preload"},
-                                                                           {"--js", "--lang=js"},
-                                                                           {"--lua", "--lang=lua"},
-                                                                           {"-joff", "--jit=off"},
-                                                                           {"--jitless", "--jit=off"},
-                                                                           {"--no-jit", "--jit=off"},
-                                                                           {"--no-opt", "--jit=baseline"},
-                                                                           {"-jv", "--explain"},
-                                                                           {"--trace-deopt", "--explain"},
-                                                                           {"-jp", "--sample"},
-                                                                           {"--cpu-prof", "--sample"},
-                                                                           {"--inspect", "--debug"},
-                                                                           {"--inspect-brk", "--debug"},
-                                                                           {"--timeout", "--max-time"},
-                                                                           {"--max-old-space-size", "--max-heap"}};
+constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {
+    {"--eval", "-e"},
+    {"--print", "-p"},
+    {"--interactive", "-i"},
+    {"-V", "--version"},
+    {"-r", "--preload"},
+    {"--require", "--preload"},
+    {"--js", "--lang=js"},
+    {"--lua", "--lang=lua"},
+    {"-joff", "--jit=off"},
+    {"--jitless", "--jit=off"},
+    {"--no-jit", "--jit=off"},
+    {"--no-opt", "--jit=baseline"},
+    {"-jv", "--explain"},
+    {"--trace-deopt", "--explain"},
+    {"-jp", "--sample"},
+    {"--cpu-prof", "--sample"},
+    {"--inspect", "--debug"},
+    {"--inspect-brk", "--debug"},
+    {"--timeout", "--max-time"},
+    {"--max-old-space-size", "--max-heap"},
+};
 
 // How many letters must be added, dropped, changed, or swapped with a neighbour.
 size_t edit_distance(std::string_view from, std::string_view to) {

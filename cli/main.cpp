@@ -6,6 +6,7 @@
 #include "cli/command_line.h"
 #include "cli/compare/compare.h"
 #include "cli/debugging.h"
+#include "cli/exit_status.h"
 #include "cli/help.h"
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"

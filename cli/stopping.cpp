@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/exit_status.h"
 #include "cli/timers.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
@@ -15,7 +16,6 @@
 namespace weft::cli {
 namespace {
 
-constexpr int kSignalled = 128;  // As a shell reports it.
 constexpr size_t kMaxFramesShown = 20;
 constexpr double kSecondsOfGrace = 1;  // For reaching a poll.
 

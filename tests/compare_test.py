@@ -95,8 +95,8 @@ print(require "weft".stats().jit.baseline_functions > 0 and "quick" or leaps > 0
         self.assertIn("with the JIT off: line 1 of standard output", result.stderr)
 
     def test_it_says_when_nothing_was_compiled(self) -> None:
-        self.assertIn("Nothing ran for long enough", self.run_weft("--compare=1", "-e", "").stderr)
-        self.assertNotIn("Nothing ran", self.run_weft("--compare=1", "--stress=jit", "-e", HOT_LOOP).stderr)
+        self.assertIn("No function ran for long enough", self.run_weft("--compare=1", "-e", "").stderr)
+        self.assertNotIn("No function ran", self.run_weft("--compare=1", "--stress=jit", "-e", HOT_LOOP).stderr)
 
     def test_in_the_background_it_leaves_the_terminal_alone(self) -> None:
         self.write("wait.lua", "print 'ready' repeat until io.open 'go'")

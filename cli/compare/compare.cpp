@@ -7,13 +7,13 @@
 
 #include "cli/compare/comparison.h"
 #include "cli/compare/narrowing.h"
+#include "cli/exit_status.h"
 #include "cli/named_files.h"
 #include "cli/statistics_report.h"
 
 namespace weft::cli {
 namespace {
 
-constexpr int kDifferenceFound = 3;
 constexpr double kNoticeableSeconds = 0.1;
 
 // A line on the terminal that the next one overwrites.

@@ -64,7 +64,7 @@ std::string Comparison::as_text() const {
     text += fmt::format("Not compared, because it also differs between runs with the JIT off: {}.\n", place);
   if (fault) return text + describe(*fault);
   if (std::ranges::none_of(rows, has_compiled))
-    text += "Nothing ran for long enough to be compiled; --stress=jit compiles almost at once.\n";
+    text += "No function ran for long enough to be compiled; --stress=jit compiles at once.\n";
   return text + (unsteady_places.empty() ? "Output and exit status are the same under each setting.\n"
                                          : "All else is the same under each setting.\n");
 }

@@ -15,6 +15,8 @@
 #include <random>
 #include <utility>
 
+#include "cli/exit_status.h"
+
 namespace weft::cli {
 namespace {
 
@@ -109,7 +111,7 @@ std::vector<std::string> Runner::words_for(Tier tier, const std::string& extra_o
   if (!extra_option.empty()) words.push_back(extra_option);
   for (size_t index = 1; index < command_line_.words.size(); index++) {
     std::string_view word = command_line_.words[index];
-    std::string_view name = word.substr(0, word.find('='));
+    std::string_view name = option_name(word);
     bool is_option = !command_line_.has_script() || index < command_line_.script_index;
     if (!is_option || (name != "--compare" && name != "--stats")) words.emplace_back(word);
   }
@@ -152,7 +154,7 @@ Run Runner::run(Tier tier, const std::string& extra_option, bool shows_output) {
     drain(errors, run.streams[1], shows_output ? stderr : nullptr);
   }
   close(child_end);
-  run.status = WIFSIGNALED(status) ? Run::kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
+  run.status = WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
   take_figures(run, statistics_.read());
   return run;
 }

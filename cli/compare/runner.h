@@ -11,8 +11,6 @@
 namespace weft::cli {
 
 struct Run {
-  static constexpr int kSignalled = 128;  // As a shell reports it.
-
   std::array<std::string, 2> streams;  // Standard output and standard error.
   int status = 0;
   double seconds = 0;
