@@ -116,6 +116,7 @@ std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Val
 }
 
 bool LuaSession::report(std::string_view message) const {
+  if (command_line_.poses_as_lua) message = message.substr(0, message.find('\0'));
   std::string text =
       in_repl_ ? fmt::format("{}\n", message) : fmt::format("{}: {}\n", command_line_.program_name, message);
   std::fflush(stdout);

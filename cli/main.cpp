@@ -18,6 +18,7 @@
 #include "debugger/terminal/terminal.h"
 #include "jit/jit.h"
 #include "vm/js/node/files.h"
+#include "vm/lua/api/modules.h"
 #include "vm/polyglot/languages.h"
 
 namespace weft::cli {
@@ -34,6 +35,7 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
   options.exit = [&reports](Thread& thread, int status) {
     reports.before_exit(thread, status);
+    lua::api::run_exit_handlers();
     std::fflush(nullptr);
     std::_Exit(status);
   };

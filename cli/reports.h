@@ -10,7 +10,7 @@
 
 namespace weft::cli {
 
-class Reports final : public lua::ExitObserver {
+class Reports final : public ExitObserver {
  public:
   std::string open(const CommandLine& command_line);  // An error's text, or nothing.
   void begin(Thread& thread);

@@ -22,7 +22,7 @@ constexpr double kSecondsOfGrace = 1;  // For reaching a poll.
 // A signal's handler has no other way to find these.
 struct {
   Runtime* runtime;
-  lua::ExitObserver* observer;
+  ExitObserver* observer;
   char time_is_up[80];
   volatile std::sig_atomic_t signal, alarms;
 } pending;
@@ -84,7 +84,7 @@ void stop_at(int signal, unsigned flags) {
 
 }  // namespace
 
-void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer) {
+void prepare_to_stop(Runtime& runtime, ExitObserver& observer) {
   pending.runtime = &runtime;
   pending.observer = &observer;
 }

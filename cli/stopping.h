@@ -2,12 +2,13 @@
 // the process ends without unwinding, so no script can catch it.
 #pragma once
 
-#include "vm/lua/library.h"
+#include "vm/stack/exit_observer.h"
+#include "vm/stack/runtime.h"
 
 namespace weft::cli {
 
 // Before the others. The observer is told before the process ends.
-void prepare_to_stop(Runtime& runtime, lua::ExitObserver& observer);
+void prepare_to_stop(Runtime& runtime, ExitObserver& observer);
 
 // Ctrl-C and SIGTERM, unless they are ignored or handled already. A second one ends the process at once.
 void stop_at_signals();

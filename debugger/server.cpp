@@ -4,7 +4,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "debugger/protocol/background.h"
 #include "debugger/protocol/inbox.h"
 #include "debugger/protocol/output_capture.h"
 #include "debugger/protocol/relay.h"
@@ -12,6 +11,7 @@
 #include "debugger/protocol/sockets.h"
 #include "debugger/terminal/console.h"
 #include "debugger/terminal/terminal.h"
+#include "vm/stack/background.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::debugger {

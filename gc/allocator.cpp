@@ -41,8 +41,8 @@ size_t Allocator::usable_size(size_t bytes) {
   return __builtin_align_down(Block::kBytes / (Block::kBytes / bytes), Heap::kGranule);
 }
 
-void* Allocator::allocate(size_t bytes) {
-  if (bytes > kMaxMediumBytes) return allocate_large(bytes);
+void* Allocator::allocate(size_t bytes, size_t zeroed_bytes) {
+  if (bytes > kMaxMediumBytes) return allocate_large(bytes, zeroed_bytes);
   size_t cell_bytes = usable_size(bytes);
   if (bytes > Heap::kMaxInlineBytes)
     return next_run(kInlineClasses + Block::kBytes / cell_bytes, cell_bytes, cell_bytes).cursor;
@@ -110,14 +110,16 @@ Block* Allocator::next_block(size_t size_class, size_t cell_bytes) {
   return block;
 }
 
-void* Allocator::allocate_large(size_t bytes) {
+void* Allocator::allocate_large(size_t bytes, size_t zeroed_bytes) {
   Block* head = bytes <= kMaxCellBytes ? arena_.take(blocks_for(bytes)) : nullptr;
   if (!head) return nullptr;
   bytes = __builtin_align_up(bytes, Heap::kGranule);
+  zeroed_bytes = std::min(zeroed_bytes, bytes);
   unpoison(arena_.start_of(*head), bytes);
   for (size_t offset = 0; offset < bytes; offset += Block::kBytes) {
     Block& block = head[offset / Block::kBytes];
-    if (!block.is_zero) std::memset(arena_.start_of(block), 0, std::min(bytes - offset, Block::kBytes));
+    if (!block.is_zero && offset < zeroed_bytes)
+      std::memset(arena_.start_of(block), 0, std::min(zeroed_bytes - offset, Block::kBytes));
     block.use = Block::Use::LargeTail;
     block.next = head;
   }

@@ -16,7 +16,7 @@ class Allocator {
   static size_t usable_size(size_t bytes);
 
   // For when inline allocation has failed. Null without memory.
-  void* allocate(size_t bytes);
+  void* allocate(size_t bytes, size_t zeroed_bytes);
   Cell* find_cell(const void* interior) const;  // Old or young; null if there is none.
 
   WEFT_INLINE void promote(Cell& cell) {
@@ -58,7 +58,7 @@ class Allocator {
   Heap::Run next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes);
   Heap::Run next_run_in(Block& block, size_t wanted_bytes);
   Block* next_block(size_t size_class, size_t cell_bytes);
-  void* allocate_large(size_t bytes);
+  void* allocate_large(size_t bytes, size_t zeroed_bytes);
   void list(Block& block);
   void unlist(Block& block);
   void poison_free_cells(Block& block);

@@ -106,11 +106,13 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
   parts_->counter.kinds[id] = kind;
 }
 
-void* Heap::allocate_slowly(size_t bytes) {
+void* Heap::allocate_slowly(size_t bytes) { return allocate_slowly(bytes, SIZE_MAX); }
+
+void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes) {
   if (bytes > kMaxInlineBytes && !parts_->quota.allows_growth(bytes, parts_->allocator.taken_bytes()) &&
       !could_fit(bytes))
     return nullptr;
-  void* cell = parts_->allocator.allocate(bytes);
+  void* cell = parts_->allocator.allocate(bytes, zeroed_bytes);
   if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
   request_collection_if_due();
   return cell;

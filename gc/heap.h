@@ -101,6 +101,11 @@ class Heap {
     void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
     return cell ? cell : allocate_slowly(bytes);
   }
+  // The same for text, which the caller fills and the collector never reads: only its header need be zero.
+  WEFT_INLINE void* allocate_text(size_t header_bytes, size_t bytes) {
+    return bytes <= kMaxInlineBytes ? allocate(bytes) : allocate_slowly(bytes, header_bytes);
+  }
+  void* allocate_slowly(size_t bytes, size_t zeroed_bytes);
   void* allocate_slowly(size_t bytes);
   static size_t usable_size(size_t bytes);  // What a request for this much really takes.
   Run& run(size_t size_class) { return runs_[size_class]; }

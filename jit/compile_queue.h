@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "jit/lower/backend.h"
+#include "jit/orc/fork_observer.h"
 
 namespace weft::jit {
 
@@ -26,9 +27,9 @@ struct CompileJob {
   double milliseconds = 0;
 };
 
-class CompileQueue {
+class CompileQueue final : ForkObserver {
  public:
-  explicit CompileQueue(const Options& options);
+  explicit CompileQueue(const Options& options) : options_(options) {}
   CompileQueue(const CompileQueue&) = delete;
   CompileQueue& operator=(const CompileQueue&) = delete;
   ~CompileQueue();
@@ -38,16 +39,19 @@ class CompileQueue {
   size_t length() const { return length_; }
 
  private:
+  void before_fork() override;
+  void after_fork(bool is_child) override;
+  void ensure_thread();
   void work();
   std::shared_ptr<CompileJob> take_hottest();
 
   const Options options_;
   std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable wake_, rest_;
   std::vector<std::shared_ptr<CompileJob>> waiting_, finished_;
   std::atomic<bool> has_finished_ = false;
   std::atomic<size_t> length_ = 0;
-  bool is_stopping_ = false;
+  bool is_stopping_ = false, is_forking_ = false, is_working_ = false;
   std::thread thread_;
 };
 

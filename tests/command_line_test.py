@@ -128,6 +128,8 @@ class OptionsTest(CommandTest):
         self.assertEqual(self.run_weft("-e", "error('e')", program=str(link)).stderr,
                          f"{link}: (command line):1: e\nstack traceback:\n\t[C]: in function 'error'\n"
                          "\t(command line):1: in main chunk\n\t[C]: in ?\n")
+        self.assertNotIn("\0", self.run_weft("-e", "error('a\\0b')", program=str(link)).stderr)
+        self.assertIn("> print(1)\n1\n", self.run_weft("-i", program=str(link), text="print(1)\n").stdout)
 
     def test_statistics_are_written_however_the_script_ends(self) -> None:
         for ending in ["", "os.exit(3)", "error('e')"]:

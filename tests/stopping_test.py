@@ -70,10 +70,12 @@ class SignalTest(unittest.TestCase):
                     self.assertEqual(actual_status, status)
                     self.assertRegex(errors, r"(?s)interrupted!.*spin")
 
-    def test_ctrl_c_stops_a_pattern(self) -> None:
-        status, errors = self.interrupt("-e", "io.stderr:write '\\n'; ('a'):rep(200):find(('a*'):rep(20) .. 'b')")
-        self.assertEqual(status, 1)
-        self.assertIn("interrupted!", errors)
+    def test_ctrl_c_stops_a_long_library_call(self) -> None:
+        for call in ["('a'):rep(200):find(('a*'):rep(20) .. 'b')", "table.move({}, 1, 1e15, 2)"]:
+            with self.subTest(call=call):
+                status, errors = self.interrupt("-e", f"io.stderr:write '\\n'; {call}")
+                self.assertEqual(status, 1)
+                self.assertIn("interrupted!", errors)
 
     def test_a_closed_pipe_ends_the_program_quietly_even_if_the_parent_ignores_it(self) -> None:
         for words in [["-e", "while true do print(1) end"], ["--lang=js", "-e", "for (;;) console.log(1)"]]:

@@ -120,7 +120,10 @@ class Repl {
     std::fflush(stdout);
     if (editor_) return editor_->read(std::move(prompt));
     if (!has_buffered_input()) wait();
-    return read_input(thread_, '\n');
+    std::optional<std::string> line = read_input(thread_, '\n');
+    // As readline does for lua5.4.
+    if (line && command_line_.poses_as_lua && !isatty(STDIN_FILENO)) std::puts(line->c_str());
+    return line;
   }
 
   bool was_interrupted() const { return editor_ && editor_->was_interrupted(); }

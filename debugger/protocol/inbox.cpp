@@ -2,9 +2,9 @@
 
 #include <poll.h>
 
-#include "debugger/protocol/background.h"
 #include "debugger/protocol/json.h"
 #include "debugger/protocol/sockets.h"
+#include "vm/stack/background.h"
 
 namespace weft::debugger {
 namespace {

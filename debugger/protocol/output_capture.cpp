@@ -4,9 +4,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "debugger/protocol/background.h"
 #include "debugger/protocol/json.h"
 #include "gc/base.h"
+#include "vm/stack/background.h"
 
 namespace weft::debugger {
 namespace {

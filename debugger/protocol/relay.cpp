@@ -1,6 +1,5 @@
 #include "debugger/protocol/relay.h"
-
-#include "debugger/protocol/background.h"
+#include "vm/stack/background.h"
 
 namespace weft::debugger {
 namespace {

@@ -60,6 +60,7 @@ std::string reason_at_field(const PropertyCache& cache, Value holder, bool is_lu
 std::string reason_at_operator(Value first, Value second, bool is_lua) {
   std::string operands = name_operands(tag_bit(first.tag()), tag_bit(second.tag()), is_lua);
   bool are_integers = first.is_integer() && (second.is_integer() || second.is_absent());
+  if (first.is_float() && second.is_float()) return "met two floats, having seen other types or only whole results";
   return fmt::format(
       "met {}, {}", operands,
       are_integers ? "and either the type or the range of the result was new" : "which it was not compiled for");

@@ -61,7 +61,7 @@ std::string_view phrase_for(js::Operation operation) {
     case js::Operation::TypeOf: return "`typeof`";
     case js::Operation::ToString:
     case js::Operation::Concatenate: return "building this string";
-    case js::Operation::HasProperty: return "`in`";
+    case js::Operation::HasProperty: return "asking for a key, as `in` and each turn of `for...in` do,";
     case js::Operation::Delete: return "`delete`";
     case js::Operation::NewRegExp: return "making this regular expression";
     case js::Operation::CallWithArray:
@@ -74,6 +74,10 @@ std::string_view phrase_for(js::Operation operation) {
     case js::Operation::MapArguments: return "`arguments`";
     case js::Operation::Enumerate: return "starting this `for...in`";
     case js::Operation::NewGenerator: return "starting this generator";
+    case js::Operation::NewAsyncCall: return "starting this async function";
+    case js::Operation::SettleAsyncCall: return "ending this async function";
+    case js::Operation::GetIterator:
+    case js::Operation::GetAsyncIterator: return "starting this iteration";
     case js::Operation::Await: return "`await`";
     case js::Operation::DirectEval: return "`eval`";
     default: return "a step of this line";
@@ -95,6 +99,7 @@ std::string_view phrase_for(const Instruction& instruction) {
     case JsNewClosure: return "making this closure";
     case LoadVarargs:
     case JsCollectVarargs: return "collecting the arguments";
+    case JsSuspend: return "suspending this function";
     case JsThrow: return "`throw`";
     case JsOperation: return phrase_for(static_cast<js::Operation>(instruction.x));
     default: return "a step of this line";
@@ -156,6 +161,7 @@ class Speller {
                          : opcode.b == Operand::Constant ? constant(in_.b)
                          : opcode.x == Operand::Constant ? constant(in_.x)
                                                          : "";
+    if (in_.opcode == JsIncrement || in_.opcode == JsDecrement) return first.append(symbol_of(in_.opcode));
     if (second.empty()) return fmt::format("{}{}", symbol_of(in_.opcode), first);
     std::string text = fmt::format("{} {} {}", first, symbol_of(in_.opcode), second);
     return depth_ == 0 ? text : '(' + text + ')';

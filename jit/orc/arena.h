@@ -5,10 +5,11 @@
 #include <map>
 
 #include "gc/base.h"
+#include "jit/orc/fork_observer.h"
 
 namespace weft::jit {
 
-class Arena {
+class Arena final : ForkObserver {
  public:
   static constexpr size_t kSize = size_t{128} << 20;
   static constexpr size_t kAlignment = 64;
@@ -25,9 +26,14 @@ class Arena {
   char* writable(const char* address) const { return writable_ + (address - executable_); }
 
  private:
+  void before_fork() override;
+  void after_fork(bool is_child) override;
+
   char* executable_ = nullptr;
   char* writable_ = nullptr;
   std::map<char*, size_t> free_;
+  size_t reach_ = 0;  // Nothing beyond has ever been allocated.
+  int copy_for_child_ = -1;
 };
 
 }  // namespace weft::jit

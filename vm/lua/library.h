@@ -1,18 +1,10 @@
 // The standard library.
 #pragma once
 
+#include "vm/stack/exit_observer.h"
 #include "vm/stack/thread.h"
 
 namespace weft::lua {
-
-// Lets the host have the last word when a script calls os.exit.
-class ExitObserver {
- public:
-  virtual void before_exit(Thread& thread, int status) = 0;
-
- protected:
-  ~ExitObserver() = default;
-};
 
 // Opens all of it into the globals and package.loaded. With `ignore_environment`, LUA_PATH and its kin are not read.
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer = nullptr);

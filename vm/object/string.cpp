@@ -65,8 +65,9 @@ uint32_t String::hash_of(std::string_view text) {
 
 String* Space::allocate_string(size_t length, CellKind kind) {
   size_t bytes = kind == CellKind::WideString ? 2 * length : length + 1;
-  auto* string = static_cast<String*>(heap.allocate(sizeof(String) + bytes));
+  auto* string = static_cast<String*>(heap.allocate_text(sizeof(String), sizeof(String) + bytes));
   if (!string) return nullptr;
+  if (kind != CellKind::WideString) string->data()[length] = '\0';
   string->kind = static_cast<uint8_t>(kind);
   string->length = static_cast<uint32_t>(length);
   return string;

@@ -7,6 +7,8 @@
 namespace weft::ops {
 namespace {
 
+static_assert(static_cast<int>(JsOperator::ShiftRight) == static_cast<int>(js::BigIntOperation::ShiftRight));
+
 int64_t low_bits(Value number) {
   return number.is_integer() ? number.as_integer() : js::wrap_to_int32(number.as_float());
 }

@@ -11,7 +11,7 @@ namespace weft::polyglot {
 
 struct LuaOptions {
   bool ignores_environment = false;
-  lua::ExitObserver* exit_observer = nullptr;
+  ExitObserver* exit_observer = nullptr;
 };
 
 // It must last as long as scripts run.

@@ -2,6 +2,8 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "probe.h"
 
@@ -167,7 +169,19 @@ static int drop_numerals(lua_State* L) {
   return 1;
 }
 
-const luaL_Reg state_functions[] = {ENTRY(run_apart),     ENTRY(run_on_threads), ENTRY(panic),
+static int fork_process(lua_State* L) {
+  lua_pushinteger(L, fork());
+  return 1;
+}
+
+static int wait_for_child(lua_State* L) {
+  int status = -1;
+  wait(&status);
+  lua_pushinteger(L, status);
+  return 1;
+}
+
+const luaL_Reg state_functions[] = {ENTRY(fork_process), ENTRY(wait_for_child), ENTRY(run_apart),     ENTRY(run_on_threads), ENTRY(panic),
                                     ENTRY(settings),      ENTRY(warnings),       ENTRY(expect_exit),
                                     ENTRY(drop_userdata), ENTRY(drop_numerals),  {NULL, NULL}};
 

@@ -106,6 +106,15 @@ bool has_special_characters(std::string_view pattern) {
   return std::ranges::any_of(pattern, [](char c) { return kSpecials.contains(c); });
 }
 
+// Negative if it is not there. memmem takes longer to start, but is linear.
+int64_t find_plain(std::string_view subject, std::string_view text, size_t start) {
+  constexpr size_t kShortSubject = 256;
+  if (subject.size() - start <= kShortSubject || text.size() <= 2)
+    return static_cast<int64_t>(subject.find(text, start));
+  const void* found = memmem(subject.data() + start, subject.size() - start, text.data(), text.size());
+  return found != nullptr ? static_cast<const char*>(found) - subject.data() : -1;
+}
+
 Returned string_find(Thread& thread, Arguments arguments) {
   std::string_view subject = TRY(check_text(thread, arguments, 0));
   String* source = TRY(check_string(thread, arguments, 1));
@@ -113,7 +122,7 @@ Returned string_find(Thread& thread, Arguments arguments) {
   if (start > subject.size()) return Value::nil();
 
   if (is_true(arguments[3]) || !has_special_characters(source->view())) {
-    auto offset = static_cast<int64_t>(subject.find(source->view(), start));
+    auto offset = find_plain(subject, source->view(), start);
     return offset < 0 ? Value::nil()
                       : arguments.results(Value::integer(offset + 1), Value::integer(offset + source->length));
   }

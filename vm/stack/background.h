@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-namespace weft::debugger {
+namespace weft {
 
 // A thread that takes no signal: those are all meant for the script's.
 template <class Body>
@@ -17,4 +17,4 @@ std::thread start_in_background(Body body) {
   return thread;
 }
 
-}  // namespace weft::debugger
+}  // namespace weft
