@@ -51,6 +51,7 @@ constexpr Native kMethods[] = {
     {"CallSite.getThis", method<always<Tag::Undefined>>},  {"CallSite.getTypeName", method<always<Tag::Null>>},
     {"CallSite.isAsync", method<always<Tag::False>>},      {"CallSite.isConstructor", method<always<Tag::False>>},
     {"CallSite.isEval", method<always<Tag::False>>},       {"CallSite.isNative", method<is_native>},
+    {"CallSite.isPromiseAll", method<always<Tag::False>>}, {"CallSite.getPromiseIndex", method<always<Tag::Null>>},
     {"CallSite.isToplevel", method<always<Tag::True>>},    {"CallSite.toString", method<as_text>},
 };
 

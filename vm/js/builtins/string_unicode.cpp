@@ -79,10 +79,42 @@ struct Collation : RealmPart {
   UCollator* collator;
 };
 
+// Those of ECMA-402's options that mean the same in every locale.
+struct CollationOptions {
+  static Result<CollationOptions> read(Thread& thread, Value options) {
+    if (options.is_undefined()) return CollationOptions{};
+    auto option = [&](std::string_view name) { return get(thread, options, PropertyKey::from_utf8(thread, name)); };
+    CollationOptions result{.is_numeric = to_boolean(TRY(option("numeric")))};
+    result.puts_upper_first = TRY(to_utf8_string(thread, TRY(option("caseFirst")))) == "upper";
+    std::string sensitivity = TRY(to_utf8_string(thread, TRY(option("sensitivity"))));
+    result.strength = sensitivity == "base" || sensitivity == "case" ? UCOL_PRIMARY
+                      : sensitivity == "accent"                      ? UCOL_SECONDARY
+                                                                     : UCOL_TERTIARY;
+    result.minds_case = sensitivity == "case";
+    result.ignores_punctuation = to_boolean(TRY(option("ignorePunctuation")));
+    return result;
+  }
+
+  void apply(UCollator* collator) const {
+    UErrorCode status = U_ZERO_ERROR;
+    ucol_setAttribute(collator, UCOL_NUMERIC_COLLATION, is_numeric ? UCOL_ON : UCOL_OFF, &status);
+    ucol_setAttribute(collator, UCOL_CASE_FIRST, puts_upper_first ? UCOL_UPPER_FIRST : UCOL_OFF, &status);
+    ucol_setAttribute(collator, UCOL_CASE_LEVEL, minds_case ? UCOL_ON : UCOL_OFF, &status);
+    ucol_setAttribute(collator, UCOL_ALTERNATE_HANDLING, ignores_punctuation ? UCOL_SHIFTED : UCOL_NON_IGNORABLE,
+                      &status);
+    ucol_setAttribute(collator, UCOL_STRENGTH, strength, &status);
+    check(status);
+  }
+
+  bool is_numeric = false, puts_upper_first = false, minds_case = false, ignores_punctuation = false;
+  UColAttributeValue strength = UCOL_TERTIARY;
+};
+
 Result<Value> locale_compare(Thread& thread, Arguments arguments) {
   std::u16string left = to_utf16(TRY(this_units(thread, arguments)));
   std::u16string right = to_utf16(TRY(to_string_view(thread, arguments[0])));
   UCollator* collator = Realm::of(thread).part<Collation>().collator;
+  TRY(CollationOptions::read(thread, arguments[2])).apply(collator);
   return Value::integer(ucol_strcoll(collator, left.data(), left.size(), right.data(), right.size()));
 }
 

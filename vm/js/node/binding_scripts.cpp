@@ -3,6 +3,7 @@
 #include "vm/js/node/binding.h"
 #include "vm/js/node/host.h"
 #include "vm/js/node/inspect.h"
+#include "vm/js/node/layout.h"
 
 namespace weft::js::node {
 namespace {
@@ -17,12 +18,14 @@ Value boxed_type(Thread& thread, Value value) {
   return is_object(value) && !is_object(primitive) ? type_of(thread, primitive) : names(thread).empty.name();
 }
 
+size_t width_of(const std::string& text) { return display_width(text); }
+
 Result<Value> inspect_value(Thread& thread, Value value, Value options) {
   return from_utf8(thread, TRY(inspect(thread, value, TRY(InspectOptions::read(thread, options)))));
 }
 
 Result<Value> format(Thread& thread, Arguments arguments) {
-  return from_utf8(thread, TRY(format_values(thread, arguments.from(0))));
+  return from_utf8(thread, TRY(format_values(thread, arguments.from(0), TRY(InspectOptions::defaults(thread)))));
 }
 
 Result<Value> format_with_options(Thread& thread, Arguments arguments) {
@@ -57,12 +60,17 @@ Value loader_parts(Thread& thread) {
 }
 
 Value create_require(Thread& thread, const std::string& referrer) {
-  return Host::of(thread).loader.common_js.create_require(thread, referrer);
+  const CommonJs& common_js = Host::of(thread).loader.common_js;
+  return common_js.create_require(thread, referrer, common_js.module_for(thread, referrer));
 }
 
-Result<Value> load(Thread& thread, const std::string& referrer, const std::string& specifier) {
-  return Host::of(thread).loader.require(thread, referrer, specifier);
+Result<Value> load(Thread& thread, const std::string& referrer, const std::string& specifier, Value parent) {
+  return Host::of(thread).loader.require(thread, referrer, specifier, Condition::Require, parent);
 }
+
+void set_main_path(Thread& thread, const std::string& path) { Host::of(thread).loader.common_js.main_path = path; }
+
+void set_inspect_defaults(Thread& thread, Value options) { Host::of(thread).inspect_defaults = options; }
 
 void obey_module_class(Thread& thread, Value patched) {
   Host::of(thread).loader.common_js.patched_class = as<Function>(patched);
@@ -80,8 +88,10 @@ constexpr Native kFunctions[] = {
     {"boxedType", bound<boxed_type>},
     {"classOf", bound<class_of>},
     {"compileFunction", bound<compile_function>},
+    {"createConsole", bound<create_console>},
     {"createRealm", bound<create_realm>},
     {"createRequire", bound<create_require>},
+    {"displayWidth", bound<width_of>},
     {"format", format},
     {"formatWithOptions", format_with_options},
     {"inspect", bound<inspect_value>},
@@ -90,6 +100,8 @@ constexpr Native kFunctions[] = {
     {"modulePaths", bound<module_folders>},
     {"obeyModuleClass", bound<obey_module_class>},
     {"resolve", bound<CommonJs::resolve>},
+    {"setInspectDefaults", bound<set_inspect_defaults>},
+    {"setMainPath", bound<set_main_path>},
     kRunScript,
 };
 

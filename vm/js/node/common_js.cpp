@@ -12,51 +12,48 @@ constexpr std::string_view kParameters[] = {"exports", "require", "module", "__f
 
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
-// It is the state of `require` and of its functions.
+enum RequireState : uint8_t { kReferrer, kModule };  // Of `require` and of its functions.
+
 std::string referrer_of(Thread& thread, Arguments arguments) {
-  return to_utf8(thread, arguments.callee().state(0).as_string());
+  return to_utf8(thread, arguments.callee().state(kReferrer).as_string());
 }
 
 Result<std::string> specifier_of(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0)
-    return throw_is_not(thread, arguments[0], "the name of a module");
+  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0) {
+    return throw_with_code(thread, arguments[0].is_string() ? "ERR_INVALID_ARG_VALUE" : "ERR_INVALID_ARG_TYPE",
+                           "The name of a module must be a string that is not empty", Intrinsic::TypeError);
+  }
   return to_utf8(thread, arguments[0].as_string());
 }
 
-Value module_of(Thread& thread, const std::string& referrer) {
-  const CommonJs& common_js = Host::of(thread).loader.common_js;
-  Value module = common_js.find(thread, referrer);
-  return module.is_nil() ? common_js.create_module(thread, referrer, {}) : module;
-}
-
-Result<Value> require_for(Thread& thread, const std::string& referrer, Arguments arguments) {
+Result<Value> require_for(Thread& thread, const std::string& referrer, Value module, Arguments arguments) {
   Loader& loader = Host::of(thread).loader;
   if (Object* patched = loader.common_js.patched_class)
-    return invoke(thread, patched, key(thread, "_load"),
-                  {arguments[0], module_of(thread, referrer), Value::boolean(false)});
-  return loader.require(thread, referrer, TRY(specifier_of(thread, arguments)));
+    return invoke(thread, patched, key(thread, "_load"), {arguments[0], module, Value::boolean(false)});
+  return loader.require(thread, referrer, TRY(specifier_of(thread, arguments)), Condition::Require, module);
 }
 
 Result<Value> require_for_receiver(Thread& thread, Arguments arguments) {
-  return require_for(
-      thread, TRY(to_utf8_string(thread, TRY(get(thread, arguments.receiver(), key(thread, "filename"))))), arguments);
+  Value module = arguments.receiver();
+  return require_for(thread, TRY(to_utf8_string(thread, TRY(get(thread, module, key(thread, "filename"))))), module,
+                     arguments);
 }
 
 // It goes through `module.require`, if a script has replaced that.
 Result<Value> require_module(Thread& thread, Arguments arguments) {
-  std::string referrer = referrer_of(thread, arguments);
-  Value module = Host::of(thread).loader.common_js.find(thread, referrer);
-  Function* method = module.is_nil() ? nullptr : as<Function>(TRY(get(thread, module, key(thread, "require"))));
+  Value module = arguments.callee().state(kModule);
+  Function* method = as<Function>(TRY(get(thread, module, key(thread, "require"))));
   if (method && !method->native()) return call(thread, method, module, {arguments[0]});
-  return require_for(thread, referrer, arguments);
+  return require_for(thread, referrer_of(thread, arguments), module, arguments);
 }
 
 Result<Value> resolve_module(Thread& thread, Arguments arguments) {
   std::string referrer = referrer_of(thread, arguments), specifier = TRY(specifier_of(thread, arguments));
+  Value module = arguments.callee().state(kModule);
   Object* patched = Host::of(thread).loader.common_js.patched_class;
-  if (!patched) return CommonJs::resolve(thread, referrer, specifier, arguments[1]);
+  if (!patched) return CommonJs::resolve(thread, referrer, specifier, arguments[1], module);
   return invoke(thread, patched, key(thread, "_resolveFilename"),
-                {arguments[0], module_of(thread, referrer), Value::boolean(false), arguments[1]});
+                {arguments[0], module, Value::boolean(false), arguments[1]});
 }
 
 Result<Value> list_folders(Thread& thread, Arguments arguments) {
@@ -97,12 +94,13 @@ Result<Function*> CommonJs::compile(Thread& thread, SourceRef source) {
 }
 
 Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, const std::string& specifier,
-                                Value options) {
+                                Value options, Value module) {
   Value paths = is_object(options) ? TRY(get(thread, options, key(thread, "paths"))) : Value::undefined();
   std::vector<std::string> directories;
   if (!paths.is_undefined() && !from_script(thread, paths, directories))
     return throw_is_not(thread, paths, "an Array of strings");
-  return from_utf8(thread, TRY(Resolver(thread, Condition::Require).resolve(referrer, specifier, directories)));
+  Resolver resolver(thread, Condition::Require, directories.empty() ? module : Value::nil());
+  return from_utf8(thread, TRY(resolver.resolve(referrer, specifier, directories)));
 }
 
 void CommonJs::install(Thread& thread) {
@@ -136,10 +134,10 @@ Object* CommonJs::create_module(Thread& thread, const std::string& path, Value p
   return module;
 }
 
-Function* CommonJs::create_require(Thread& thread, const std::string& referrer) const {
+Function* CommonJs::create_require(Thread& thread, const std::string& referrer, Value module) const {
   Value name = from_utf8(thread, referrer), main = find(thread, main_path);
-  Function* require = Function::create(thread, kRequire, {name});
-  Function* resolve = Function::create(thread, kResolve, {name});
+  Function* require = Function::create(thread, kRequire, {name, module});
+  Function* resolve = Function::create(thread, kResolve, {name, module});
   define_value(thread, *resolve, "paths", Function::create(thread, kPaths, {name}), kPlain);
   define_value(thread, *require, "resolve", resolve, kPlain);
   define_value(thread, *require, "main", main.is_nil() ? Value::undefined() : main, kPlain);
@@ -150,9 +148,9 @@ Function* CommonJs::create_require(Thread& thread, const std::string& referrer) 
 
 Result<Value> CommonJs::run(Thread& thread, Function& body, Value module, const std::string& path) const {
   Value exports = TRY(get(thread, module, key(thread, "exports")));
-  return call(
-      thread, &body, exports,
-      {exports, create_require(thread, path), module, from_utf8(thread, path), from_utf8(thread, directory_of(path))});
+  return call(thread, &body, exports,
+              {exports, create_require(thread, path, module), module, from_utf8(thread, path),
+               from_utf8(thread, directory_of(path))});
 }
 
 Value CommonJs::find(Thread& thread, std::string_view path) const {
@@ -160,11 +158,19 @@ Value CommonJs::find(Thread& thread, std::string_view path) const {
   return module.is_js_object() ? module : Value::nil();
 }
 
-Value CommonJs::hook_for(Thread& thread, const std::string& path) const {
+Value CommonJs::module_for(Thread& thread, const std::string& path) const {
+  Value module = find(thread, path);
+  return module.is_nil() ? create_module(thread, path, {}) : module;
+}
+
+Value CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common_js) const {
   StoredProperty hook = extensions->find_own(key(thread, path.substr(path.find_last_of("./"))));
   if (!hook && !path.ends_with(".lua") && !path.ends_with(".mjs")) hook = extensions->find_own(key(thread, ".js"));
   Function* function = as<Function>(hook.value);
-  return function && function->native() != &kLoadScript && function->native() != &kLoadJson ? function : Value::nil();
+  if (!function || function->native() == &kLoadJson) return Value::nil();
+  if (function->native() != &kLoadScript) return function;
+  Function* compiler = as<Function>(prototype->find_own(key(thread, "_compile")).value);
+  return is_common_js && compiler && !compiler->native() ? function : Value::nil();
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {

@@ -8,16 +8,18 @@ namespace weft::js::node {
 
 struct CommonJs {
   static Result<Function*> compile(Thread& thread, SourceRef source);
-  static Result<Value> resolve(Thread& thread, const std::string& referrer, const std::string& specifier,
-                               Value options);
+  static Result<Value> resolve(Thread& thread, const std::string& referrer, const std::string& specifier, Value options,
+                               Value module);
 
   void install(Thread& thread);
   Object* create_module(Thread& thread, const std::string& path, Value parent) const;
-  Function* create_require(Thread& thread, const std::string& referrer) const;
+  Function* create_require(Thread& thread, const std::string& referrer, Value module) const;
   Result<Value> run(Thread& thread, Function& body, Value module, const std::string& path) const;
 
-  Value find(Thread& thread, std::string_view path) const;        // In the cache; otherwise nil.
-  Value hook_for(Thread& thread, const std::string& path) const;  // What a script has set to load the file, or nil.
+  Value find(Thread& thread, std::string_view path) const;          // In the cache; otherwise nil.
+  Value module_for(Thread& thread, const std::string& path) const;  // The same, or a new one that is not in the cache.
+  // What a script has set to load the file, or nil.
+  Value hook_for(Thread& thread, const std::string& path, bool is_common_js) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Object* prototype = nullptr;      // Of each `module`.

@@ -1,4 +1,4 @@
-// The global `console`, and its format strings.
+// The global `console`, others of its kind, and their format strings.
 #include <fmt/core.h>
 #include <unistd.h>
 #include <uv.h>
@@ -28,16 +28,20 @@ struct Console : Object {
   static const ObjectClass kClass;
   static Console& of(Arguments arguments) { return *as<Console>(arguments.callee().state(0)); }
 
+  void visit_references(gc::Visitor& visitor) { visitor.slots(streams, std::size(streams)); }
+
   Result<Value> print(Thread& thread, int descriptor, const std::string& text) const {
     std::string lines =
         std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n';
-    if (Object* stream = intercepted_stream(thread, descriptor))
+    Value given = streams[descriptor == STDERR_FILENO].get();
+    if (Object* stream = given.is_js_object() ? given.as_js_object() : intercepted_stream(thread, descriptor))
       TRY(invoke(thread, stream, PropertyKey::from_utf8(thread, "write"), {from_utf8(thread, lines)}));
     else
       write_output(descriptor, lines);
     return Value::undefined();
   }
 
+  Slot streams[2];  // For output and for errors. The global one has none.
   size_t indentation = 0;
   std::map<std::string, uint64_t> counts, start_times;
 };
@@ -58,12 +62,19 @@ Result<std::string> format_as_string(Thread& thread, Value value) {
                                                              : inspect(thread, value, {.depth = 0});
 }
 
+Result<std::string> format_as_json(Thread& thread, Value value) {
+  Completion text = attempt(thread, [&] { return call_global(thread, {"JSON", "stringify"}, value); });
+  if (!text.is_abrupt) return to_utf8_string(thread, text.value);
+  if (describe(thread, text.value).find("circular") != std::string::npos) return std::string("[Circular]");
+  return throw_value(thread, text.value);
+}
+
 Result<std::string> format_one(Thread& thread, char conversion, Value value) {
   constexpr double kDeep = 4;
   switch (conversion) {
     case 's': return format_as_string(thread, value);
-    case 'j': return to_utf8_string(thread, TRY(call_global(thread, {"JSON", "stringify"}, value)));
-    case 'o': return inspect(thread, value, {.depth = kDeep});
+    case 'j': return format_as_json(thread, value);
+    case 'o': return inspect(thread, value, {.depth = kDeep, .shows_hidden = true});
     case 'O': return inspect(thread, value);
     case 'c': return std::string();
     default: break;
@@ -94,7 +105,8 @@ Result<std::string> substitute(Thread& thread, std::string_view pattern, std::sp
 
 template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
-  return Console::of(arguments).print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0))));
+  InspectOptions options = TRY(InspectOptions::defaults(thread));
+  return Console::of(arguments).print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)));
 }
 
 Result<std::string> headed(Thread& thread, std::string heading, std::span<const Value> values) {
@@ -117,31 +129,22 @@ Result<Value> dir(Thread& thread, Arguments arguments) {
   return Console::of(arguments).print(thread, STDOUT_FILENO, TRY(inspect(thread, arguments[0], options)));
 }
 
-// A row for each property. Rows that are objects give the columns; others share the last one.
 Result<Value> table(Thread& thread, Arguments arguments) {
   if (!is_object(arguments[0])) return print<STDOUT_FILENO>(thread, arguments);
-  std::vector<std::vector<std::string>> columns{{"(index)"}};
-  std::vector<std::string> values{"Values"};
-  auto fill = [&](std::vector<std::string>& column, Value value) -> Result<void> {
-    std::string text = TRY(inspect(thread, value, {.depth = 0}));
-    column.resize(columns[0].size());
-    column.back() = std::move(text);
-    return {};
-  };
-  for (PropertyKey row_key : TRY(enumerable_own_keys(thread, arguments[0]))) {
-    columns[0].push_back(row_key.describe(thread));
-    Value row = TRY(get(thread, arguments[0], row_key));
-    if (!is_object(row)) TRY(fill(values, row));
-    for (PropertyKey key : is_object(row) ? TRY(enumerable_own_keys(thread, row)) : KeyList()) {
-      std::string heading = key.describe(thread);
-      auto column =
-          std::find_if(columns.begin() + 1, columns.end(), [&](const auto& cells) { return cells[0] == heading; });
-      TRY(fill(column != columns.end() ? *column : columns.emplace_back(1, heading), TRY(get(thread, row, key))));
-    }
-  }
-  if (values.size() > 1) columns.push_back(std::move(values));
-  return Console::of(arguments).print(thread, STDOUT_FILENO, draw_table(columns));
+  Value draw = TRY(Host::of(thread).loader.core.get_export(thread, "internal/console", "drawTable"));
+  Value text = TRY(call(thread, draw, Value::undefined(), {arguments[0], arguments[1]}));
+  return Console::of(arguments).print(thread, STDOUT_FILENO, TRY(to_utf8_string(thread, text)));
 }
+
+// It is for a terminal to forget.
+Result<Value> clear(Thread&, Arguments arguments) {
+  if (!Console::of(arguments).streams[0].get().is_js_object() && isatty(STDOUT_FILENO) != 0)
+    write_output(STDOUT_FILENO, "\x1b[1;1H\x1b[0J");
+  return Value::undefined();
+}
+
+// Node's inspector would act on it.
+Result<Value> ignore(Thread&, Arguments) { return Value::undefined(); }
 
 Result<Value> group(Thread& thread, Arguments arguments) {
   if (arguments.size() > 0) TRY(print<STDOUT_FILENO>(thread, arguments));
@@ -198,7 +201,9 @@ constexpr Native kFunctions[] = {
     {"console.assert", assert_true},
     {"console.trace", trace},
     {"console.dir", dir},
+    {"console.dirxml", print<STDOUT_FILENO>},
     {"console.table", table},
+    {"console.clear", clear},
     {"console.group", group},
     {"console.groupCollapsed", group},
     {"console.groupEnd", group_end},
@@ -207,7 +212,15 @@ constexpr Native kFunctions[] = {
     {"console.time", start_timer},
     {"console.timeLog", report_timer<false>},
     {"console.timeEnd", report_timer<true>},
+    {"console.timeStamp", ignore},
+    {"console.profile", ignore},
+    {"console.profileEnd", ignore},
 };
+
+void define_functions(Thread& thread, Object& console, Console& state) {
+  for (const Native& native : kFunctions)
+    define_value(thread, console, native.key(), Function::create(thread, native, {&state}), kPlain);
+}
 
 }  // namespace
 
@@ -227,11 +240,18 @@ Result<std::string> format_values(Thread& thread, std::span<const Value> values,
   return text;
 }
 
+Value create_console(Thread& thread, Value output, Value errors) {
+  auto* state = create<Console>(thread, nullptr);
+  state->streams[0].set_unlogged(output);
+  state->streams[1].set_unlogged(errors);
+  Object* console = Object::create(thread);
+  define_functions(thread, *console, *state);
+  return console;
+}
+
 void install_console(Thread& thread) {
   Object& console = *define_namespace(thread, "console");
-  auto* state = create<Console>(thread, nullptr);
-  for (const Native& native : kFunctions)
-    define_value(thread, console, native.key(), Function::create(thread, native, {state}), kPlain);
+  define_functions(thread, console, *create<Console>(thread, nullptr));
   define_lazily(thread, console, "internal/console", {"Console"});
 }
 

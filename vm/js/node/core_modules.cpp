@@ -14,27 +14,10 @@ constexpr std::string_view kNeedsScheme = "test";  // Without the scheme, such a
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
 
 // lib/internal/missing.js stands in for these.
-constexpr std::string_view kMissing[] = {"async_hooks",
-                                         "cluster",
-                                         "dgram",
-                                         "dns",
-                                         "dns/promises",
-                                         "domain",
-                                         "http",
-                                         "http2",
-                                         "https",
-                                         "inspector",
-                                         "inspector/promises",
-                                         "net",
-                                         "repl",
-                                         "stream/web",
-                                         "test",
-                                         "test/reporters",
-                                         "tls",
-                                         "trace_events",
-                                         "v8",
-                                         "wasi",
-                                         "worker_threads"};
+constexpr std::string_view kMissing[] = {"cluster", "dgram",        "dns",        "dns/promises",  "domain",
+                                         "http",    "http2",        "https",      "inspector",     "inspector/promises",
+                                         "net",     "repl",         "stream/web", "test",          "test/reporters",
+                                         "tls",     "trace_events", "wasi",       "worker_threads"};
 
 std::string_view without_scheme(std::string_view specifier) {
   return specifier.substr(specifier.starts_with(kScheme) ? kScheme.size() : 0);

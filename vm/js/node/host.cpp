@@ -5,6 +5,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/symbol.h"
 #include "vm/js/node/inspect.h"
 #include "vm/js/runtime/stack_trace.h"
 
@@ -37,6 +38,14 @@ void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "internal/web_crypto", {"crypto"});
 }
 
+// Node has these ahead of the standard.
+void install_disposal_symbols(Thread& thread) {
+  for (const char* name : {"dispose", "asyncDispose"}) {
+    define_value(thread, *intrinsic(thread, Intrinsic::Symbol), name,
+                 registered_symbol(thread, from_utf8(thread, fmt::format("nodejs.{}", name))), kConstant);
+  }
+}
+
 }  // namespace
 
 void Host::install(Thread& thread) {
@@ -46,8 +55,17 @@ void Host::install(Thread& thread) {
   install_console(thread);
   install_process(thread);
   install_timers(thread);
+  install_disposal_symbols(thread);
   install_lazy_globals(thread, global);
   if (thread.runtime->options.test_hooks) install_test_hooks(thread);
+}
+
+Result<void> check_callback(Thread& thread, Value callback) {
+  if (is_callable(callback)) return {};
+  Value check = TRY(Host::of(thread).loader.core.get_export(thread, "internal/errors", "checkType"));
+  TRY(call(thread, check, Value::undefined(),
+           {callback, from_utf8(thread, "callback"), from_utf8(thread, "function")}));
+  return {};
 }
 
 Result<void> run_callback(Thread& thread, const Job& job) {
@@ -76,7 +94,7 @@ Result<void> Host::report_rejections(Thread& thread) {
     if (promise->is_handled) continue;
     Value reason = promise->result.get();
     if (!TRY(emit(thread, "unhandledRejection", std::array<Value, 2>{reason, promise})))
-      return throw_value(thread, reason);
+      return throw_value(thread, last_rejection_ = reason);
   }
   return {};
 }
@@ -118,6 +136,10 @@ Result<bool> Host::emit(Thread& thread, std::string_view event, std::span<const 
   ValueList all;
   all.append(thread, from_utf8(thread, event));
   for (Value argument : arguments) all.append(thread, argument);
+  if (event == "uncaughtException") {
+    all.append(thread, from_utf8(thread, arguments[0].is_identical(last_rejection_) ? "unhandledRejection" : event));
+    TRY(emit(thread, "uncaughtExceptionMonitor", std::span<const Value>(all).subspan(1)));
+  }
   return to_boolean(TRY(call(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "emit"))), process, all)));
 }
 
@@ -173,6 +195,7 @@ void Host::note_throw(Thread& thread, Value value) {
 
 void Host::visit_roots(gc::RootVisitor& visitor) {
   visitor.root(process);
+  visit_root(visitor, inspect_defaults);
   for (Promise* promise : rejections_) visitor.root(promise);
   for (const Job& tick : ticks) tick.visit_roots(visitor);
   loader.visit_roots(visitor);

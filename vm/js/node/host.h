@@ -48,13 +48,15 @@ class Host final : public js::Host {
   EventLoop loop;
   std::deque<Job> ticks;
   Object* process = nullptr;
+  Value inspect_defaults;  // `util.inspect.defaultOptions`, once a script has asked for them.
 
  private:
   Result<int> exit_status(Thread& thread);
   Result<void> report_rejections(Thread& thread);
 
   std::deque<Promise*> rejections_;
-  Value last_thrown_;  // For a value that cannot say where it came from. Only its bits are of use.
+  Value last_rejection_;  // The reason that was thrown for want of a handler. Only its bits are of use.
+  Value last_thrown_;     // For a value that cannot say where it came from. Only its bits are of use.
   StackEntry last_throw_;
   bool is_exiting_ = false;
 };
@@ -62,7 +64,10 @@ class Host final : public js::Host {
 // Calls `first` with the elements of `second`, an Array, and with `third`, unless that is nil, for `this`.
 Result<void> run_callback(Thread& thread, const Job& job);
 
-Object* create_environment(Thread& thread);  // process.env
+Result<void> check_callback(Thread& thread, Value callback);  // Throws Node's error unless it is a function.
+
+Object* create_environment(Thread& thread);                        // process.env
+Value create_console(Thread& thread, Value output, Value errors);  // Its functions, which write to those streams.
 void install_console(Thread& thread);
 void install_process(Thread& thread);
 void install_timers(Thread& thread);

@@ -151,6 +151,10 @@ class Inspector {
   // A long one is broken after each of its lines.
   std::string show_string(StringView units) const {
     constexpr size_t kMargin = 4, kMinBroken = 17;
+    if (size_t limit = to_size(options_.max_characters); units.size() > limit) {
+      size_t more = units.size() - limit;
+      return show_string(units.slice(0, limit)) + fmt::format("... {} more character{}", more, more == 1 ? "" : "s");
+    }
     bool breaks = units.size() >= kMinBroken && units.size() + indentation() + kMargin > to_size(options_.line_width);
     std::string text;
     size_t begin = 0;
@@ -177,7 +181,8 @@ class Inspector {
       if (key.is_index() && (subject.is_list || subject.is("String"))) continue;
       OwnProperty property = TRY(get_own_property(thread_, object, key));
       bool is_cause = subject.is("Error") && (key == names(thread_).cause || key == names(thread_).errors);
-      if (property && (property->is_enumerable() || is_cause)) subject.keys.append(thread_, key);
+      if (property && (property->is_enumerable() || is_cause || options_.shows_hidden))
+        subject.keys.append(thread_, key);
     }
     return subject;
   }
@@ -231,10 +236,11 @@ class Inspector {
     if (is_callable(object)) return summarize_function(object);
     if (is_foreign(object)) return object.is_object() ? "" : fmt::format("[{}]", TRY(to_utf8_string(thread_, object)));
     if (subject.is("Error")) return summarize_error(subject);
-    if (subject.is("RegExp")) return to_utf8_string(thread_, object);
+    std::string subclass = subject.name == subject.class_name ? "" : subject.prefix();
+    if (subject.is("RegExp")) return subclass + TRY(to_utf8_string(thread_, object));
     if (subject.is("Date")) {
       Value text = TRY(invoke(thread_, object, names(thread_).to_json));
-      return text.is_null() ? std::string("Invalid Date") : to_utf8_string(thread_, text);
+      return subclass + (text.is_null() ? "Invalid Date" : TRY(to_utf8_string(thread_, text)));
     }
     if (primitive.is_js_object()) return std::string();
     return fmt::format("[{}: {}]", subject.name, show_primitive(thread_, primitive));
@@ -322,6 +328,8 @@ class Inspector {
         property && !property->is_enumerable() ? '[' + key.describe(thread_) + ']' : show_key(thread_, key);
     if (name.starts_with('\'')) name = paint(name, Style::Green);
     std::string value = TRY(show_value(property));
+    if (options_.calls_getters && property && property->is_accessor() && !property->getter.is_undefined())
+      value.insert(value.size() - 1, ": " + TRY(show(TRY(get(thread_, subject.object, key)))));
     // An error's stack has said these already.
     bool is_said = key == names(thread_).name || key == names(thread_).message || key == names(thread_).stack;
     if (subject.is("Error") && is_said && property && property->value.is_string() &&
@@ -353,10 +361,13 @@ Result<InspectOptions> InspectOptions::read(Thread& thread, Value options) {
   constexpr std::pair<std::string_view, double InspectOptions::*> kLimits[] = {
       {"depth", &InspectOptions::depth},
       {"maxArrayLength", &InspectOptions::max_items},
+      {"maxStringLength", &InspectOptions::max_characters},
       {"breakLength", &InspectOptions::line_width},
       {"compact", &InspectOptions::levels_on_one_line}};
   constexpr std::pair<std::string_view, bool InspectOptions::*> kFlags[] = {
       {"colors", &InspectOptions::has_colors},
+      {"getters", &InspectOptions::calls_getters},
+      {"showHidden", &InspectOptions::shows_hidden},
       {"sorted", &InspectOptions::sorts_keys},
       {"customInspect", &InspectOptions::calls_custom}};
   if (!is_object(options)) return InspectOptions{};
@@ -371,6 +382,10 @@ Result<InspectOptions> InspectOptions::read(Thread& thread, Value options) {
     if (!value.is_undefined()) result.*field = to_boolean(value);
   }
   return result;
+}
+
+Result<InspectOptions> InspectOptions::defaults(Thread& thread) {
+  return read(thread, Host::of(thread).inspect_defaults);
 }
 
 Result<std::string> inspect(Thread& thread, Value value, const InspectOptions& options) {

@@ -1,8 +1,12 @@
 #include "vm/js/node/layout.h"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 #include <cmath>
 #include <span>
+
+#include "vm/js/runtime/strings.h"
 
 namespace weft::js::node {
 namespace {
@@ -60,15 +64,24 @@ bool fits_one_line(const Listing& listing, size_t indentation) {
          std::ranges::none_of(listing.entries, has_line_break);
 }
 
+size_t width_of(char32_t character) {
+  constexpr char32_t kFirstMark = 0x300;
+  if (character < kFirstMark) return 1;
+  auto code = static_cast<UChar32>(character);
+  if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
+  int kind = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+  return kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+}
+
 }  // namespace
 
 size_t display_width(std::string_view text) {
   size_t width = 0;
-  for (size_t i = 0; i < text.size(); i++) {
-    if (text.substr(i).starts_with("\x1b["))
-      i = std::min(text.find('m', i), text.size());
+  while (!text.empty()) {
+    if (text.starts_with("\x1b["))
+      text.remove_prefix(std::min(text.find_first_of("ABCDGHJKhlm"), text.size() - 1) + 1);
     else
-      width += (text[i] & 0xc0) != 0x80;
+      width += width_of(take_utf8(text));
   }
   return width;
 }
@@ -80,29 +93,6 @@ std::string indent_lines(std::string_view text, size_t indentation) {
     if (byte == '\n') indented.append(indentation, ' ');
   }
   return indented;
-}
-
-std::string draw_table(const std::vector<std::vector<std::string>>& columns) {
-  std::vector<size_t> widths(columns.size());
-  for (size_t i = 0; i < columns.size(); i++)
-    for (const std::string& cell : columns[i]) widths[i] = std::max(widths[i], display_width(cell));
-  auto rule = [&](const char* left, const char* middle, const char* right) {
-    std::string line;
-    for (size_t width : widths) {
-      line += line.empty() ? left : middle;
-      for (size_t i = 0; i < width + kGap; i++) line += "─";
-    }
-    return line + right;
-  };
-  std::string text = rule("┌", "┬", "┐\n");
-  for (size_t row = 0; row < columns[0].size(); row++) {
-    for (size_t i = 0; i < columns.size(); i++) {
-      std::string cell = row < columns[i].size() ? columns[i][row] : "";
-      text += "│ " + cell + std::string(widths[i] - display_width(cell) + 1, ' ');
-    }
-    text += row == 0 ? "│\n" + rule("├", "┼", "┤\n") : "│\n";
-  }
-  return text + rule("└", "┴", "┘");
 }
 
 std::string lay_out(Listing listing, size_t indentation) {

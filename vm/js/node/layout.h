@@ -19,7 +19,4 @@ size_t display_width(std::string_view text);                          // Colours
 std::string indent_lines(std::string_view text, size_t indentation);  // All but the first.
 std::string lay_out(Listing listing, size_t indentation);
 
-// Each column begins with its heading. One that is shorter than the first ends in empty cells.
-std::string draw_table(const std::vector<std::vector<std::string>>& columns);
-
 }  // namespace weft::js::node

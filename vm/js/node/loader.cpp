@@ -65,26 +65,26 @@ void Loader::install(Thread& thread) {
 }
 
 Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::string_view specifier,
-                              Condition condition) {
+                              Condition condition, Value parent) {
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil()) return named;
-  std::string path = TRY(resolve(thread, referrer, specifier, condition));
+  std::string path = TRY(resolve(thread, referrer, specifier, condition, parent));
   if (CoreModules::is_public(path)) return core.require(thread, path);
   if (Value known = common_js.find(thread, path); !known.is_nil()) return get(thread, known, key(thread, "exports"));
   Format format = TRY(format_of(thread, path));
-  Program program{.hook = common_js.hook_for(thread, path)};
+  Program program{.hook = common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs)};
   if (program.hook.is_nil()) program = TRY(compile(thread, path, format));
   if (program.module) return evaluate_module(thread, *program.module);
-  Value parent = common_js.find(thread, referrer);
-  if (parent.is_nil()) parent = common_js.create_module(thread, std::string(referrer), {});
+  if (!parent.is_js_object()) parent = common_js.module_for(thread, std::string(referrer));
   return require_file(thread, path, format, program, parent);
 }
 
 // An answer holds for as long as its module is in the cache.
 Result<std::string> Loader::resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
-                                    Condition condition) {
+                                    Condition condition, Value parent) {
   if (condition != Condition::Require) return Resolver(thread, condition).resolve(referrer, specifier);
   std::string& path = resolutions_[directory_of(referrer).append(1, '\0').append(specifier)];
-  if (common_js.find(thread, path).is_nil()) path = TRY(Resolver(thread, condition).resolve(referrer, specifier));
+  if (common_js.find(thread, path).is_nil())
+    path = TRY(Resolver(thread, condition, parent).resolve(referrer, specifier));
   return path;
 }
 
@@ -146,7 +146,7 @@ Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) 
   Object& global = *Realm::of(thread).global;
   if (format != Format::Script && !global.find_own(key(thread, "require"))) {
     Object* module = common_js.create_module(thread, source->name, {});
-    define_value(thread, global, "require", common_js.create_require(thread, source->name));
+    define_value(thread, global, "require", common_js.create_require(thread, source->name, module));
     define_value(thread, global, "module", module);
     define_value(thread, global, "exports", module->find_own(key(thread, "exports")).value);
   }
@@ -172,6 +172,9 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
 Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path, Format format,
                                         std::string_view query) {
   if (format == Format::Json || format == Format::Lua || !common_js.find(thread, path).is_nil()) return Program{};
+  if (has_extension(path, ".node"))
+    return throw_with_code(thread, "ERR_DLOPEN_FAILED",
+                           fmt::format("Cannot load {}: weft has no native add-ons", path));
   std::string name = path + std::string(query);
   if (auto known = records_.find(name); known != records_.end()) return Program{.module = known->second};
   SourceRef source = TRY(read_source(thread, path));

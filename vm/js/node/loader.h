@@ -32,9 +32,10 @@ class Loader {
 
   void install(Thread& thread);
 
-  // The referrer is the path of the file that asks; any other name means the current directory.
+  // The referrer is the path of the file that asks; any other name means the current directory. The parent is its
+  // `module`.
   Result<Value> require(Thread& thread, std::string_view referrer, std::string_view specifier,
-                        Condition condition = Condition::Require);
+                        Condition condition = Condition::Require, Value parent = {});
   Result<Module*> import(Thread& thread, std::string_view referrer, std::string_view specifier, std::string_view type);
   // Nothing means what the file's name and package say.
   Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
@@ -61,7 +62,7 @@ class Loader {
   Result<Value> find_named(Thread& thread, std::string_view specifier);  // Nil if it is to be found in a file.
   Result<Format> format_of(Thread& thread, const std::string& path);
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
-                              Condition condition);
+                              Condition condition, Value parent = {});
   // A module is loaded once for each query that its URL has.
   Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});
   Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program,

@@ -1,4 +1,5 @@
 // The global `process`, as far as most programs need it. The rest is in lib/internal.
+#include <fcntl.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -11,7 +12,8 @@ namespace weft::js::node {
 namespace {
 
 constexpr int64_t kNanosecondsPerSecond = 1'000'000'000;
-constexpr std::string_view kNodeVersion = "20.19.0";  // Packages choose their features by it.
+// Packages choose their features by these.
+constexpr std::string_view kNodeVersion = "20.19.0", kV8Version = "11.3.244.8";
 
 int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 
@@ -19,7 +21,13 @@ Result<Value> cwd(Thread& thread, Arguments) { return from_utf8(thread, current_
 
 Result<Value> exit_process(Thread& thread, Arguments arguments) {
   Host& host = Host::of(thread);
-  host.options.exit(thread, TRY(host.prepare_exit(thread, arguments[0])));
+  Value status = Value::integer(TRY(host.prepare_exit(thread, arguments[0])));
+  return invoke(thread, host.process, PropertyKey::from_utf8(thread, "reallyExit"), {status});
+}
+
+// Packages replace it, to have the last word.
+Result<Value> really_exit(Thread& thread, Arguments arguments) {
+  Host::of(thread).options.exit(thread, TRY(to_int32(thread, arguments[0])));
   return Value::undefined();
 }
 
@@ -52,17 +60,20 @@ Result<Value> memory_usage(Thread& thread, Arguments arguments) {
   define_value(thread, *usage, "rss", TRY(resident_bytes(thread, arguments)), kPlain);
   define_value(thread, *usage, "heapTotal", index_value(heap_of(thread).statistics().peak_bytes), kPlain);
   define_value(thread, *usage, "heapUsed", index_value(heap_of(thread).bytes_in_use()), kPlain);
+  for (const char* name : {"external", "arrayBuffers"}) define_value(thread, *usage, name, Value::integer(0), kPlain);
   return usage;
 }
 
 Result<Value> next_tick(Thread& thread, Arguments arguments) {
-  TRY(require_callable(thread, arguments[0]));
+  TRY(check_callback(thread, arguments[0]));
   Host::of(thread).ticks.push_back({run_callback, arguments[0], Array::create(thread, arguments.from(1)), {}});
   return Value::undefined();
 }
 
-constexpr Native kFunctions[] = {
-    {"process.cwd", cwd}, {"process.exit", exit_process, 1}, {"process.nextTick", next_tick, 1}};
+constexpr Native kFunctions[] = {{"process.cwd", cwd},
+                                 {"process.exit", exit_process, 1},
+                                 {"process.nextTick", next_tick, 1},
+                                 {"process.reallyExit", really_exit, 1}};
 constexpr Native kHrtime("process.hrtime", hrtime, 1), kHrtimeBigInt("process.hrtime.bigint", hrtime_bigint);
 constexpr Native kMemoryUsage("process.memoryUsage", memory_usage), kRss("process.memoryUsage.rss", resident_bytes);
 constexpr Native kUptime("process.uptime", uptime);
@@ -73,13 +84,23 @@ Object* create_record(Thread& thread, std::string_view name, std::string_view te
   return record;
 }
 
+// The socket to the parent of a process that was forked. It is not for this one's children.
+void adopt_channel(Thread& thread, Object& process) {
+  const char* text = std::getenv("NODE_CHANNEL_FD");
+  if (!text) return;
+  auto descriptor = static_cast<int>(std::strtol(text, nullptr, 10));
+  unsetenv("NODE_CHANNEL_FD");
+  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  define_value(thread, process, "_channelDescriptor", Value::integer(descriptor));
+  define_lazily(thread, process, "internal/parent_channel", {"channel", "connected", "disconnect", "send"}, kPlain);
+}
+
 void define_lazy_parts(Thread& thread, Object& process) {
-  if (std::getenv("NODE_CHANNEL_FD"))
-    define_lazily(thread, process, "internal/parent_channel", {"channel", "connected", "disconnect", "send"}, kPlain);
   define_lazily(thread, process, "internal/stdio", {"stdin", "stdout", "stderr"}, kPlain);
   define_lazily(thread, process, "internal/process",
-                {"abort", "chdir", "cpuUsage", "emitWarning", "getBuiltinModule", "getegid", "geteuid", "getgid",
-                 "getuid", "kill", "mainModule", "ppid", "umask"},
+                {"abort", "allowedNodeEnvironmentFlags", "chdir", "config", "cpuUsage", "emitWarning",
+                 "getBuiltinModule", "getegid", "geteuid", "getgid", "getuid", "kill", "mainModule", "openStdin",
+                 "ppid", "setSourceMapsEnabled", "umask"},
                 kPlain);
   define_lazily(thread, process, "internal/process",
                 {"addListener", "emit", "eventNames", "getMaxListeners", "listenerCount", "listeners", "off", "on",
@@ -107,7 +128,10 @@ void install_process(Thread& thread) {
   define("pid", Value::integer(getpid()));
   define("platform", from_utf8(thread, "linux"));
   define("version", from_utf8(thread, "v" + std::string(kNodeVersion)));
-  define("versions", create_record(thread, "node", kNodeVersion));
+  Object* versions = create_record(thread, "node", kNodeVersion);
+  define_value(thread, *versions, "v8", from_utf8(thread, kV8Version), kPlain);
+  define_value(thread, *versions, "uv", from_utf8(thread, uv_version_string()), kPlain);
+  define("versions", versions);
   define("release", create_record(thread, "name", "node"));
   define("features", Object::create(thread));
   define("uptime", Function::create(thread, kUptime, {start}));
@@ -115,6 +139,7 @@ void install_process(Thread& thread) {
   define_native(thread, *define_native(thread, process, kHrtime), kHrtimeBigInt);
   define_native(thread, *define_native(thread, process, kMemoryUsage), kRss);
   define_lazy_parts(thread, process);
+  adopt_channel(thread, process);
 }
 
 }  // namespace weft::js::node

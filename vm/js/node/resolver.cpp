@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "vm/js/builtins/builtins.h"
+#include "vm/js/node/binding.h"
 #include "vm/js/node/files.h"
 #include "vm/js/node/host.h"
 
@@ -26,14 +26,22 @@ std::optional<std::string_view> match_pattern(std::string_view pattern, std::str
   return subpath.substr(star, subpath.size() - pattern.size() + 1);
 }
 
-Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message,
-                       Intrinsic type = Intrinsic::Error) {
+Value own_value(Thread& thread, Value object, std::string_view name) {
+  return object.is_js_object() ? object.as_js_object()->find_own(PropertyKey::from_utf8(thread, name)).value
+                               : Value::nil();
+}
+
+Error* create_coded_error(Thread& thread, std::string_view code, std::string_view message, Intrinsic type) {
   Error* error = Error::create(thread, type, message);
   define_value(thread, *error, "code", from_utf8(thread, code), kPlain);
-  return throw_value(thread, error);
+  return error;
 }
 
 }  // namespace
+
+Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message, Intrinsic type) {
+  return throw_value(thread, create_coded_error(thread, code, message, type));
+}
 
 bool is_path(std::string_view specifier) {
   return specifier == "." || specifier == ".." || specifier.starts_with('/') || specifier.starts_with("./") ||
@@ -56,11 +64,23 @@ Result<std::string> Resolver::resolve(std::string_view referrer, std::string_vie
   for (const std::string& directory : directories)
     if (path.empty()) path = TRY(search(join_path(current_directory(), directory), plain));
   if (!path.empty()) return path.starts_with('/') ? real_path(path) : path;
+  return throw_not_found(referrer, specifier);
+}
+
+Thrown Resolver::throw_not_found(std::string_view referrer, std::string_view specifier) {
+  constexpr size_t kMaxAskers = 100;  // A script can make a cycle of parents.
   bool is_import = condition_ == Condition::Import;
   std::string asker =
       referrer.empty() ? "" : (is_import ? " imported from " : "\nRequired by ") + std::string(referrer);
-  return throw_with_code(thread_, is_import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
-                         fmt::format("Cannot find module '{}'{}\nLooked for:{}", specifier, asker, searched_));
+  Error* error = create_coded_error(
+      thread_, is_import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
+      fmt::format("Cannot find module '{}'{}\nLooked for:{}", specifier, asker, searched_), Intrinsic::Error);
+  std::vector<Value> askers;
+  for (Value module = asker_; module.is_js_object() && askers.size() < kMaxAskers;
+       module = own_value(thread_, module, "parent"))
+    if (Value name = own_value(thread_, module, "filename"); name.is_string()) askers.push_back(name);
+  if (!is_import) define_value(thread_, *error, "requireStack", to_script(thread_, askers));
+  return throw_value(thread_, error);
 }
 
 Result<std::string> Resolver::package_type(const std::string& path) {
@@ -88,7 +108,9 @@ Resolver::Found Resolver::search(const std::string& directory, std::string_view 
       own_name.is_string() && to_utf8(thread_, own_name.as_string()) == name && !field(own, "exports").is_nil())
     return find_export(own, specifier.substr(name.size()));
 
-  std::vector<std::string> places = module_folders(directory);
+  std::vector<std::string> places;
+  if (!from_script(thread_, own_value(thread_, asker_, "paths"), places) || places.empty())
+    places = module_folders(directory);
   const char* variable = std::getenv("NODE_PATH");
   for (std::string_view list = variable ? variable : ""; !list.empty();) {
     std::string_view place = list.substr(0, list.find(':'));
@@ -209,9 +231,7 @@ Result<Resolver::Package> Resolver::enclosing_package(std::string directory) {
 }
 
 Value Resolver::field(const Package& package, std::string_view name) const {
-  return package.manifest.is_js_object()
-             ? package.manifest.as_js_object()->find_own(PropertyKey::from_utf8(thread_, name)).value
-             : Value::nil();
+  return own_value(thread_, package.manifest, name);
 }
 
 }  // namespace weft::js::node

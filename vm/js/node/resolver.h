@@ -12,9 +12,14 @@ enum class Condition : uint8_t { Require, Import, Either };
 bool is_path(std::string_view specifier);
 std::vector<std::string> module_folders(const std::string& directory);  // Each node_modules from there up.
 
+Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message,
+                       Intrinsic type = Intrinsic::Error);
+
 class Resolver {
  public:
-  Resolver(Thread& thread, Condition condition) : thread_(thread), condition_(condition) {}
+  // The asker, if there is one, is a CommonJS `module`. Its `paths` say where packages are.
+  Resolver(Thread& thread, Condition condition, Value asker = {})
+      : thread_(thread), condition_(condition), asker_(asker) {}
 
   // A real path, or the specifier of a core module. It starts from the directories, if any are given, and otherwise
   // from the referrer's. The error lists where it looked.
@@ -29,6 +34,7 @@ class Resolver {
     Value manifest;  // Nil if there is none.
   };
 
+  Thrown throw_not_found(std::string_view referrer, std::string_view specifier);
   Found search(const std::string& directory, std::string_view specifier);
   Found find_file(const std::string& path);
   Found find_file_or_directory(const std::string& directory, std::string_view specifier);
@@ -42,6 +48,7 @@ class Resolver {
 
   Thread& thread_;
   Condition condition_;
+  Value asker_;
   std::string searched_;
   bool is_settled_ = false;  // A target has been chosen, so no other condition is tried.
 };

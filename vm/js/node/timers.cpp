@@ -29,7 +29,7 @@ struct Timeout : Object {
 constinit const ObjectClass Timeout::kClass = define_class<Timeout>("Timeout");
 
 Result<Job> task_from(Thread& thread, Arguments arguments, size_t first_argument) {
-  TRY(require_callable(thread, arguments[0]));
+  TRY(check_callback(thread, arguments[0]));
   return Job{run_callback, arguments[0], Array::create(thread, arguments.from(first_argument)), {}};
 }
 

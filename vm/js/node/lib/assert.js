@@ -1,7 +1,8 @@
 const { isDeepEqual, isDeepStrictEqual } = require("internal/deep_equal");
-const { checkType, invalidType } = require("internal/errors");
+const { checkType, invalidType, showCode } = require("internal/errors");
 
-const show = value => binding.inspect(value, { compact: false, sorted: true, depth: 1000, maxArrayLength: null });
+const show = value =>
+  binding.inspect(value, { compact: false, sorted: true, depth: 1000, maxArrayLength: null, maxStringLength: null });
 
 // The lines between what both begin and end with are marked.
 function difference(actual, expected) {
@@ -24,7 +25,7 @@ function explain(actual, expected, operator) {
     case "deepStrictEqual":
       return `Expected values to be strictly deep-equal:\n${difference(actual, expected)}`;
     case "deepEqual":
-      return `Expected values to be loosely deep-equal:\n${difference(actual, expected)}`;
+      return `Expected values to be loosely deep-equal:\n\n${show(actual)}\n\nshould loosely deep-equal\n\n${show(expected)}`;
     case "notStrictEqual":
       return `Expected "actual" to be strictly unequal to: ${show(expected)}`;
     case "notDeepStrictEqual":
@@ -38,18 +39,16 @@ class AssertionError extends Error {
   constructor(options) {
     const { message, actual, expected, operator, stackStartFn } = checkType(options, "options", "object");
     super(message ?? explain(actual, expected, operator));
-    const named = value => Object.defineProperty(this, "name", { value, writable: true, configurable: true });
-    named("AssertionError [ERR_ASSERTION]");
-    Error.captureStackTrace(this, stackStartFn ?? new.target);
-    named("AssertionError");
+    showCode(this, "ERR_ASSERTION", stackStartFn ?? new.target);
     const generatedMessage = options.generatedMessage ?? !message;
     Object.assign(this, { generatedMessage, code: "ERR_ASSERTION", actual, expected, operator });
   }
-
-  toString() {
-    return `${this.name} [${this.code}]: ${this.message}`;
-  }
 }
+Object.defineProperty(AssertionError.prototype, "name", {
+  value: "AssertionError",
+  writable: true,
+  configurable: true,
+});
 
 // The caller's message, which may be an error to throw, wins over the explanation.
 function raise(message, details, explanation) {

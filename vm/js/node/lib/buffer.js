@@ -68,6 +68,8 @@ Object.assign(Buffer, {
   alloc: (size, fill, encoding) => (fill && size > 0 ? allocate(size).fill(fill, encoding) : allocate(size)),
   isBuffer: value => value instanceof Buffer,
   isEncoding: name => typeof name === "string" && find(name) !== undefined,
+  copyBytesFrom: (view, offset = 0, length = view.length) =>
+    new Storage(toBytes(view.subarray(offset, offset + length))),
   of: (...bytes) => new Storage(bytes),
   byteLength: (value, encoding) => toBytes(value, find(encoding), "string").length,
   compare: (left, right) => binding.compareBytes(checkBytes(left, "buf1"), checkBytes(right, "buf2")),
@@ -163,6 +165,16 @@ Object.assign(Buffer.prototype, require("internal/buffer_numbers"), {
     return `<Buffer ${digits}${more > 0 ? ` ... ${more} more byte${more > 1 ? "s" : ""}` : ""}>`;
   },
 });
+
+// Such as `utf8Slice` and `utf8Write`, which Node does not document, and packages use for speed.
+for (const encoding of ["ascii", "base64", "base64url", "hex", "latin1", "ucs2", "utf8"]) {
+  Buffer.prototype[`${encoding}Slice`] = function (start, end) {
+    return decode(range(this, start, end), encoding);
+  };
+  Buffer.prototype[`${encoding}Write`] = function (text, offset, length) {
+    return Buffer.prototype.write.call(this, text, offset, length, encoding);
+  };
+}
 
 const invalidCharacter = () =>
   new (require("internal/event_target").DOMException)("Invalid character", "InvalidCharacterError");

@@ -26,7 +26,7 @@ class ChildProcess extends EventEmitter {
       spawnfile: command.file,
       spawnargs: [command.file, ...command.args],
     });
-    if (ipc >= 0) require("internal/channel").connect(this, pipes[ipc]);
+    if (ipc >= 0) require("internal/channel").connect(this, pipes[ipc], command.serialization);
     for (const stream of this.#outputs()) {
       this.#open++;
       stream.on("close", () => this.#closeOne());
@@ -141,7 +141,7 @@ function fork(path, args, options) {
   const { execPath = process.execPath, silent, stdio = silent ? "pipe" : "inherit" } = options ?? {};
   const script = require("internal/fs/arguments").toPath(path, "modulePath");
   return new ChildProcess(
-    describeCommand(execPath, [...(execPath === process.execPath ? ["--lang=js"] : []), script, ...args], {
+    describeCommand(execPath, [script, ...args], {
       ...options,
       shell: false,
       stdio: typeof stdio === "string" ? [stdio, stdio, stdio, "ipc"] : stdio,

@@ -1,12 +1,15 @@
 const { abortError, checkType, coded, outOfRange } = require("internal/errors");
 
-const errorMonitor = Symbol("events.errorMonitor");
+const errorMonitor = Symbol("events.errorMonitor"),
+  captureRejectionSymbol = Symbol.for("nodejs.rejection"),
+  capturesRejections = Symbol("kCapture");
 
 // Packages read `_events`, so it has Node's form: under each name one listener, or an Array that is never changed.
-function EventEmitter() {
+function EventEmitter(options) {
   if (!Object.hasOwn(this, "_events")) this._events = Object.create(null);
   this._eventsCount ??= 0;
   this._maxListeners ??= undefined;
+  if (options?.captureRejections ?? EventEmitter.captureRejections) this[capturesRejections] = true;
 }
 
 function listOf(emitter, type) {
@@ -44,6 +47,15 @@ function onlyOnce(emitter, type, listener) {
 function unhandled(context) {
   if (context instanceof Error) return context;
   return coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${binding.inspect(context, {})})`, { context });
+}
+
+function captureRejection(emitter, outcome, type, values) {
+  const report = error =>
+    emitter[captureRejectionSymbol]
+      ? emitter[captureRejectionSymbol](error, type, ...values)
+      : emitter.emit("error", error);
+  if (type !== "error" && typeof outcome?.then === "function")
+    outcome.then(undefined, error => process.nextTick(report, error));
 }
 
 const methods = {
@@ -84,7 +96,10 @@ const methods = {
     if (type === "error" && this._events?.[errorMonitor]) this.emit(errorMonitor, ...values);
     const list = listOf(this, type);
     if (type === "error" && list.length === 0) throw unhandled(values[0]);
-    for (const listener of list) listener.apply(this, values);
+    for (const listener of list) {
+      const outcome = listener.apply(this, values);
+      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
+    }
     return list.length > 0;
   },
   removeListener(type, listener) {
@@ -166,14 +181,24 @@ function on(source, type, { signal, close = [] } = {}) {
   })();
 }
 
+function addAbortListener(signal, listener) {
+  if (signal.aborted) queueMicrotask(listener);
+  else signal.addEventListener("abort", listener, { once: true });
+  return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
+}
+
 module.exports = Object.assign(EventEmitter, {
   EventEmitter,
+  addAbortListener,
+  captureRejections: false,
+  captureRejectionSymbol,
   defaultMaxListeners: 10,
   errorMonitor,
   on,
   once,
   listenerCount: (emitter, type) => listOf(emitter, type).length,
   getEventListeners: (emitter, type) => emitter.listeners(type),
+  getMaxListeners: emitter => emitter.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners,
   setMaxListeners(count, ...emitters) {
     if (emitters.length === 0) EventEmitter.defaultMaxListeners = count;
     for (const emitter of emitters) emitter.setMaxListeners?.(count);

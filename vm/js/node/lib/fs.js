@@ -6,7 +6,7 @@ const operations = require("internal/fs/operations");
 const { customPromisify, defineLazily } = require("internal/objects");
 
 const { F_OK, R_OK, W_OK, X_OK } = constants;
-const fs = withMissing("fs", "statfs statfsSync", {
+const fs = withMissing("fs", "openAsBlob statfs statfsSync", {
   constants,
   Dir,
   Dirent,
@@ -31,7 +31,7 @@ function withCallback(operation, passesData) {
   };
 }
 
-const COUNT_NAMES = { read: "bytesRead", write: "bytesWritten", writev: "bytesWritten" };
+const COUNT_NAMES = { read: "bytesRead", readv: "bytesRead", write: "bytesWritten", writev: "bytesWritten" };
 
 for (const [name, operation] of Object.entries(operations)) {
   fs[`${name}Sync`] = operation;

@@ -1,24 +1,32 @@
-// Lines from a stream. A terminal does its own editing: there is no history and no completion.
+// Lines from a stream. On a terminal they can be edited, but not completed.
 const EventEmitter = require("events");
-const { coded, withMissing } = require("internal/errors");
+const { coded } = require("internal/errors");
+const { emitKeypressEvents } = require("internal/keypress");
 const { defineLazily } = require("internal/objects");
 const { StringDecoder } = require("string_decoder");
 
+const DEFAULT_HISTORY_SIZE = 30;
+
 class Interface extends EventEmitter {
   line = "";
+  cursor = 0;
   closed = false;
   #prompt;
-  #onAnswer;
+  #question; // While it waits for an answer, its callback and the prompt that it has replaced.
+  #editor;
   #endedInReturn = false;
   #decoder = new StringDecoder();
 
-  constructor(source, output) {
+  constructor(source, output, completer, terminal) {
     super();
-    const options = source?.input ? source : { input: source, output };
-    Object.assign(this, { input: options.input, output: options.output, terminal: false });
+    const options = source?.input ? source : { input: source, output, terminal };
+    Object.assign(this, { input: options.input, output: options.output, history: options.history ?? [] });
+    this.terminal = Boolean(options.terminal ?? this.output?.isTTY);
     this.#prompt = options.prompt ?? "> ";
     const listeners = Object.entries({
-      data: chunk => this.write(chunk),
+      ...(this.terminal
+        ? { keypress: (text, key) => this._ttyWrite(text, key) }
+        : { data: chunk => this.#receive(chunk) }),
       error: error => this.emit("error", error),
       end: () => {
         const last = this.line + this.#decoder.end();
@@ -26,41 +34,62 @@ class Interface extends EventEmitter {
         this.close();
       },
     });
+    if (this.terminal) {
+      const LineEditor = require("internal/line_editor");
+      this.#editor = new LineEditor(this, line => this.#accept(line), options.historySize ?? DEFAULT_HISTORY_SIZE);
+      emitKeypressEvents(this.input);
+      this.input.setRawMode?.(true);
+    }
     for (const [type, listener] of listeners) this.input.on(type, listener);
     this.once("close", () => listeners.forEach(([type, listener]) => this.input.removeListener(type, listener)));
     options.signal?.addEventListener("abort", () => this.close());
     this.input.resume();
   }
 
+  get columns() {
+    return this.output?.columns || Infinity;
+  }
   getPrompt() {
     return this.#prompt;
   }
   setPrompt(prompt) {
     this.#prompt = prompt;
   }
-  prompt() {
-    this.#show(this.#prompt);
+  getCursorPos() {
+    return this.#editor?.positionAt(this.cursor) ?? { cols: binding.displayWidth(this.#prompt), rows: 0 };
+  }
+  clearLine() {
+    this.#editor?.leaveLine();
+  }
+
+  prompt(keepsCursor) {
+    this.input.resume();
+    if (!keepsCursor) this.cursor = 0;
+    if (this.#editor && process.env.TERM !== "dumb") this.#editor.redraw();
+    else this._writeToOutput(this.#prompt);
   }
 
   question(query, ...rest) {
     if (this.closed) throw coded(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
-    this.#onAnswer = rest.at(-1);
-    this.#show(query);
+    const signal = rest[0]?.signal;
+    if (signal?.aborted) return;
+    const question = (this.#question = { onAnswer: rest.at(-1), prompt: this.#question?.prompt ?? this.#prompt });
+    signal?.addEventListener("abort", () => this.#question === question && this.#endQuestion());
+    this.#prompt = query;
+    this.prompt();
   }
 
-  write(data) {
-    let text = this.#decoder.write(data ?? "");
-    if (this.#endedInReturn && text.startsWith("\n")) text = text.slice(1);
-    this.#endedInReturn = text.endsWith("\r");
-    const lines = text.split(/\r\n?|\n/);
-    lines[0] = this.line + lines[0];
-    this.line = lines.pop();
-    for (const line of lines) {
-      const onAnswer = this.#onAnswer;
-      this.#onAnswer = undefined;
-      if (onAnswer) onAnswer(line);
-      else this.emit("line", line);
-    }
+  write(data, key) {
+    if (this.terminal) this._ttyWrite(data, key);
+    else this.#receive(data);
+  }
+
+  // Packages replace these two, to hide a password or to take keys for themselves.
+  _writeToOutput(text) {
+    this.output?.write(text);
+  }
+  _ttyWrite(text, key) {
+    this.#editor.press(text, key ?? undefined);
   }
 
   pause() {
@@ -78,6 +107,7 @@ class Interface extends EventEmitter {
   close() {
     if (this.closed) return;
     this.closed = true;
+    if (this.terminal) this.input.setRawMode?.(false);
     this.pause().emit("close");
   }
 
@@ -87,17 +117,34 @@ class Interface extends EventEmitter {
     })(EventEmitter.on(this, "line", { close: ["close"] }));
   }
 
-  #show(text) {
-    this.input.resume();
-    this.output?.write(text);
+  #receive(data) {
+    let text = this.#decoder.write(data ?? "");
+    if (this.#endedInReturn && text.startsWith("\n")) text = text.slice(1);
+    this.#endedInReturn = text.endsWith("\r");
+    const lines = text.split(/\r\n?|\n/);
+    lines[0] = this.line + lines[0];
+    this.line = lines.pop();
+    for (const line of lines) this.#accept(line);
+  }
+
+  #accept(line) {
+    if (this.#question) this.#endQuestion()(line);
+    else this.emit("line", line);
+  }
+
+  #endQuestion() {
+    const { onAnswer, prompt } = this.#question;
+    [this.#question, this.#prompt] = [undefined, prompt];
+    return onAnswer;
   }
 }
 
 module.exports = defineLazily(
-  withMissing("readline", "emitKeypressEvents", {
+  {
     ...require("internal/cursor"),
+    emitKeypressEvents,
     Interface,
     createInterface: (...values) => new Interface(...values),
-  }),
+  },
   { promises: () => require("readline/promises") },
 );

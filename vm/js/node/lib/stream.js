@@ -62,7 +62,10 @@ const promises = {
 finished[customPromisify] = promises.finished;
 pipeline[customPromisify] = promises.pipeline;
 
-module.exports = Object.assign(withMissing("stream", "compose", Stream), {
+withMissing("stream.Duplex", "from", Duplex);
+for (const Class of [Duplex, Readable, Writable]) withMissing(`stream.${Class.name}`, "fromWeb toWeb", Class);
+
+module.exports = Object.assign(withMissing("stream", "compose duplexPair setDefaultHighWaterMark", Stream), {
   addAbortSignal,
   Duplex,
   finished,
@@ -74,6 +77,10 @@ module.exports = Object.assign(withMissing("stream", "compose", Stream), {
   Transform,
   Writable,
   getDefaultHighWaterMark: objectMode => new Readable({ objectMode }).readableHighWaterMark,
+  destroy: (stream, error) => void stream.destroy(error ?? abortError()),
+  isDestroyed: stream => Boolean(stream?.destroyed),
+  isDisturbed: stream => Boolean(stream?.readableDidRead || stream?.readableAborted),
   isErrored: stream => Boolean(stream?.errored),
   isReadable: stream => Boolean(stream?.readable),
+  isWritable: stream => Boolean(stream?.writable),
 });

@@ -5,7 +5,7 @@ const { format } = binding;
 
 function inspect(value, options, depth, colors) {
   if (typeof options !== "object") options = { ...(depth !== undefined && { depth }), colors };
-  return binding.inspect(value, { ...inspect.defaultOptions, ...options });
+  return binding.inspect(value, { ...defaultOptions, ...options });
 }
 
 const HUES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
@@ -46,24 +46,37 @@ const styles = {
   module: "underline",
 };
 const defaultOptions = {
+  showHidden: false,
   depth: 2,
   colors: false,
   customInspect: true,
   maxArrayLength: 100,
+  maxStringLength: 10000,
   breakLength: 80,
   compact: 3,
   sorted: false,
+  getters: false,
 };
-Object.assign(inspect, { colors, custom: customInspect, defaultOptions, styles });
+Object.assign(inspect, { colors, custom: customInspect, styles });
+// From when a script could change them, `console` too reads them.
+Object.defineProperty(inspect, "defaultOptions", {
+  get() {
+    binding.setInspectDefaults(defaultOptions);
+    return defaultOptions;
+  },
+  set: options => void Object.assign(inspect.defaultOptions, options),
+});
 
-function styleText(names, text) {
-  return [names].flat().reduceRight(
+function styleText(names, text, { validateStream = true, stream = process.stdout } = {}) {
+  const styled = [names].flat().reduceRight(
     (inner, name) => {
       if (!Object.hasOwn(colors, name)) throw invalidValue("format", name, "must be one of util.inspect.colors");
       return `\x1b[${colors[name][0]}m${inner}\x1b[${colors[name][1]}m`;
     },
     checkType(text, "text", "string"),
   );
+  const mayHaveColors = stream.isTTY || process.env.FORCE_COLOR !== undefined;
+  return !validateStream || (mayHaveColors && require("tty").WriteStream.prototype.getColorDepth() > 1) ? styled : text;
 }
 
 function promisify(original) {
@@ -130,6 +143,7 @@ module.exports = defineLazily(
     inspect,
     promisify,
     styleText,
+    aborted: async signal => void (signal.aborted || (await require("events").once(signal, "abort"))),
     debug: debuglog,
     formatWithOptions: binding.formatWithOptions,
     getSystemErrorName: binding.errorName,
@@ -148,8 +162,10 @@ module.exports = defineLazily(
     isNullOrUndefined: value => value === null || value === undefined,
     isNumber: value => typeof value === "number",
     isObject: value => typeof value === "object" && value !== null,
+    isPrimitive: value => Object(value) !== value,
     isRegExp: value => binding.classOf(value) === "RegExp",
     isString: value => typeof value === "string",
+    isSymbol: value => typeof value === "symbol",
     isUndefined: value => value === undefined,
   },
   {

@@ -2,11 +2,13 @@
 const { checkType, invalidType, withMissing } = require("internal/errors");
 
 const realms = new WeakMap();
+const placed = (text, options) => "\n".repeat(Math.max(options?.lineOffset ?? 0, 0)) + text;
 const nameIn = options => (typeof options === "string" ? options : options?.filename) ?? "evalmachine.<anonymous>";
 
 function createContext(context = {}) {
   if (!realms.has(checkType(context, "contextObject", "object"))) {
     const [global, run] = binding.createRealm();
+    global.console = binding.createConsole({ write() {} }, { write() {} }); // As in Node, nobody sees its output.
     realms.set(context, { global, run, builtIns: new Set(Reflect.ownKeys(global)) });
   }
   return context;
@@ -19,23 +21,23 @@ function runInContext(text, context, options) {
   for (const key of ownKeys().filter(known => !(known in context))) Reflect.deleteProperty(global, key);
   for (const key of Reflect.ownKeys(context)) Reflect.set(global, key, context[key]);
   try {
-    return run(`${text}`, nameIn(options));
+    return run(placed(text, options), nameIn(options));
   } finally {
     for (const key of ownKeys()) Reflect.set(context, key, global[key]);
   }
 }
 
-const runInThisContext = (text, options) => binding.runScript(`${text}`, nameIn(options));
+const runInThisContext = (text, options) => binding.runScript(placed(text, options), nameIn(options));
 const runInNewContext = (text, context, options) => runInContext(text, createContext(context), options);
 const compileFunction = (text, parameters = [], options = undefined) =>
-  binding.compileFunction(text, nameIn(options), parameters);
+  binding.compileFunction(placed(text, options), nameIn(options), parameters);
 
 class Script {
   #text;
   #name;
 
   constructor(text, options) {
-    [this.#text, this.#name] = [`${text}`, nameIn(options)];
+    [this.#text, this.#name] = [placed(text, options), nameIn(options)];
     compileFunction(this.#text, [], this.#name); // For its syntax errors.
   }
 

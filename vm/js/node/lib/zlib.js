@@ -84,11 +84,18 @@ function createCoder(format, options) {
 
 class Zlib extends Transform {
   bytesWritten = 0;
+  _handle = { close() {} }; // With `_processChunk`, for the package minizlib, which `tar` uses.
+  #open;
   #code;
 
   constructor(format, options) {
     super();
-    this.#code = createCoder(format, options);
+    this.#open = () => createCoder(format, options);
+    this.reset();
+  }
+
+  reset() {
+    this.#code = this.#open();
   }
 
   close(callback) {
@@ -103,6 +110,9 @@ class Zlib extends Transform {
     );
   }
 
+  _processChunk(chunk, flush) {
+    return Buffer.concat([...this.#code(chunk, flush)]);
+  }
   _transform(chunk, encoding, callback) {
     this.#run(chunk, chunk.flush ?? constants.Z_NO_FLUSH, callback);
   }
@@ -147,6 +157,6 @@ Object.assign(exports, constants, { constants });
 withMissing(
   "zlib",
   `brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress
-  createBrotliDecompress`,
+  createBrotliDecompress crc32`,
   exports,
 );

@@ -34,6 +34,18 @@ class FileHandle {
     return { bytesWritten: await promised(operations.write)(this.fd, buffer, ...rest), buffer };
   }
 
+  async readv(buffers, position) {
+    return { bytesRead: await promised(operations.readv)(this.fd, buffers, position), buffers };
+  }
+
+  async writev(buffers, position) {
+    return { bytesWritten: await promised(operations.writev)(this.fd, buffers, position), buffers };
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
   async close() {
     const { fd } = this;
     this.fd = -1;
@@ -75,4 +87,14 @@ exports.writeFile = async (file, data, options) => {
   return promised(operations.writeFile)(file, data, options);
 };
 
-withMissing("fs/promises", "watch statfs", exports).constants = constants;
+exports.watch = async function* (path, options) {
+  const watcher = require("internal/fs/watch").watch(path, options);
+  try {
+    for await (const [eventType, filename] of require("events").on(watcher, "change", { signal: options?.signal }))
+      yield { eventType, filename };
+  } finally {
+    watcher.close();
+  }
+};
+
+withMissing("fs/promises", "statfs", exports).constants = constants;

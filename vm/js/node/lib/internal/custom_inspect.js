@@ -3,7 +3,7 @@ const { inspect, styleText } = require("util");
 
 exports.showCustom = (object, method, depth, given) => {
   const stylize = (text, style) =>
-    options.colors && inspect.styles[style] ? styleText(inspect.styles[style], text) : text;
+    options.colors && inspect.styles[style] ? styleText(inspect.styles[style], text, { validateStream: false }) : text;
   const options = { ...inspect.defaultOptions, ...given, stylize };
   return method.call(object, depth, options, inspect);
 };

@@ -24,6 +24,12 @@ class DescriptorReader extends Readable {
     return this.#setKeepsAlive(false);
   }
 
+  // A child process is to read it.
+  lend() {
+    this.pause();
+    if (this.fd > 2) binding.setBlocking(this.fd);
+  }
+
   _read() {
     if (this.fd === 0 && this.isPaused() && this.listenerCount("readable") === 0) return this.#stop();
     this.#watch = binding.watch(this.fd, poll.READABLE, () => {
@@ -54,21 +60,24 @@ class DescriptorReader extends Readable {
 }
 
 class SocketWriter extends Writable {
-  #fd;
   #ownsDescriptor;
   #watch = 0;
 
   constructor(fd, { ownsDescriptor = true } = {}) {
     super();
-    this.#fd = fd;
+    this.fd = fd;
     this.#ownsDescriptor = ownsDescriptor;
   }
 
+  lend() {
+    binding.setBlocking(this.fd);
+  }
+
   _write(chunk, encoding, callback) {
-    const count = binding.send(this.#fd, chunk);
+    const count = binding.send(this.fd, chunk);
     if (count === chunk.length) return callback();
     if (count < 0 && count !== -errno.EAGAIN) return callback(systemError(count, "write"));
-    this.#watch = binding.watch(this.#fd, poll.WRITABLE, () =>
+    this.#watch = binding.watch(this.fd, poll.WRITABLE, () =>
       this._write(chunk.subarray(Math.max(count, 0)), encoding, callback),
     );
     return undefined;
@@ -76,7 +85,7 @@ class SocketWriter extends Writable {
 
   _destroy(error, callback) {
     binding.cancel(this.#watch);
-    if (this.#ownsDescriptor) binding.close(this.#fd);
+    if (this.#ownsDescriptor) binding.close(this.fd);
     callback(error);
   }
 }

@@ -1,8 +1,22 @@
 // Errors that carry Node's codes, and the checks of arguments that throw them.
 
+function toString() {
+  return `${this.name} [${this.code}]: ${this.message}`;
+}
+
+// Makes the stack begin with the name and the code. It is read here because that is when its text is settled.
+function showCode(error, code, above) {
+  Object.defineProperty(error, "name", { value: `${error.name} [${code}]`, writable: true, configurable: true });
+  Error.captureStackTrace(error, above);
+  void error.stack;
+  delete error.name;
+  Object.defineProperty(error, "toString", { value: toString, writable: true, configurable: true });
+}
+
 function coded(Type, code, message, fields) {
   const error = new Type(message);
-  Error.captureStackTrace(error, coded);
+  if (`${code}`.startsWith("ERR_")) showCode(error, code, coded);
+  else Error.captureStackTrace(error, coded);
   return Object.assign(error, { code }, fields);
 }
 
@@ -81,6 +95,7 @@ module.exports = {
   invalidType,
   invalidValue,
   outOfRange,
+  showCode,
   systemError,
   unsupported,
   withMissing,

@@ -2,11 +2,11 @@
 require("internal/process");
 
 const self = binding.process();
-const fd = Number(self.env.NODE_CHANNEL_FD);
-delete self.env.NODE_CHANNEL_FD;
+const serialization = self.env.NODE_CHANNEL_SERIALIZATION_MODE;
+delete self.env.NODE_CHANNEL_SERIALIZATION_MODE;
 module.exports = self;
 
-const { channel } = require("internal/channel").connect(self, fd);
+const { channel } = require("internal/channel").connect(self, self._channelDescriptor, serialization);
 const EVENTS = ["message", "disconnect"];
 channel.unref();
 self.on("newListener", name => EVENTS.includes(name) && channel.ref());

@@ -19,7 +19,7 @@ EventEmitter.prototype.on.call(self, "removeListener", name => {
   watches.delete(name);
 });
 EventEmitter.prototype.on.call(self, "newListener", name => {
-  if ((name === "message" || name === "disconnect") && self.env.NODE_CHANNEL_FD)
+  if ((name === "message" || name === "disconnect") && self._channelDescriptor !== undefined)
     self.nextTick(require, "internal/parent_channel");
   if (!Object.hasOwn(signals, name) || watches.has(name)) return;
   watches.set(
@@ -55,6 +55,8 @@ const [uid, gid, euid, egid, ppid] = binding.identities();
 
 module.exports = {
   ...EventEmitter.prototype,
+  allowedNodeEnvironmentFlags: new Set(),
+  config: { target_defaults: {}, variables: {} },
   emitWarning,
   mainModule: binding.createRequire("").main,
   ppid,
@@ -66,6 +68,8 @@ module.exports = {
   abort: () => self.kill(self.pid, "SIGABRT"),
   chdir: path => void checked(binding.chdir(checkType(path, "directory", "string")), "chdir", self.cwd(), path),
   getBuiltinModule: name => (require("module").isBuiltin(name) ? require(name) : undefined),
+  openStdin: () => self.stdin.resume(),
+  setSourceMapsEnabled() {},
   kill: (pid, signal = "SIGTERM") =>
     checked(binding.kill(checkType(pid, "pid", "number"), signalNumber(signal)), "kill") === 0,
 

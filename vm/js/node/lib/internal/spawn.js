@@ -10,6 +10,7 @@ const DEFAULT_MAX_BUFFER = 1 << 20;
 // The arguments may be left out before the options.
 function describeCommand(file, args, options) {
   if (!Array.isArray(args)) [args, options] = [[], args ?? options];
+  if (options !== undefined && options !== null) checkType(options, "options", "object");
   options = { killSignal: "SIGTERM", maxBuffer: DEFAULT_MAX_BUFFER, ...options };
   if (toPath(checkType(file, "file", "string"), "file") === "") throw invalidValue("file", file, "cannot be empty");
   if (options.shell)
@@ -38,6 +39,7 @@ function openChannels(stdio = "pipe") {
     if (wish === "ignore") return [checked(binding.open("/dev/null", constants.O_RDWR, 0), "open"), null];
     const fd = wish === "inherit" ? index : (wish.fd ?? wish);
     if (typeof fd !== "number") throw invalidValue("stdio", wish);
+    wish.lend?.();
     return [fd];
   });
 }
@@ -47,8 +49,8 @@ function spawnError(number, syscall, { file, args }) {
   return Object.assign(error, { message: `${error.syscall} ${error.code}`, path: file, spawnargs: args });
 }
 
-// The id is a negative errno if it could not start.
-function start({ file, args, argv0, cwd, env = process.env, stdio, detached }) {
+// The id is a negative errno if it could not start. Under Node's name, weft takes `-e` and any file for JavaScript.
+function start({ file, args, argv0, cwd, env = process.env, stdio, detached, serialization = "json" }) {
   const directory = cwd ? toPath(cwd, "options.cwd") : "",
     variables = [];
   for (const name in env) {
@@ -56,10 +58,10 @@ function start({ file, args, argv0, cwd, env = process.env, stdio, detached }) {
   }
   const channels = openChannels(stdio),
     ipc = Array.isArray(stdio) ? stdio.indexOf("ipc") : -1;
-  if (ipc >= 0) variables.push(`NODE_CHANNEL_FD=${ipc}`);
+  if (ipc >= 0) variables.push(`NODE_CHANNEL_FD=${ipc}`, `NODE_CHANNEL_SERIALIZATION_MODE=${serialization}`);
   const pid = binding.spawn(
     findProgram(file, directory, env),
-    [argv0 ?? file, ...args],
+    [argv0 ?? (file === process.execPath ? "node" : file), ...args],
     variables,
     directory,
     channels.map(([given]) => given),

@@ -1,6 +1,12 @@
+const { abortError } = require("internal/errors");
+
 class Interface extends require("readline").Interface {
-  question(query) {
-    return new Promise(resolve => super.question(query, resolve));
+  question(query, { signal } = {}) {
+    return new Promise((resolve, reject) => {
+      if (signal?.aborted) throw abortError(signal);
+      signal?.addEventListener("abort", () => reject(abortError(signal)));
+      super.question(query, { signal }, resolve);
+    });
   }
 }
 

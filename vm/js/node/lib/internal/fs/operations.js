@@ -85,6 +85,16 @@ function writeAll(fd, bytes, position) {
   return bytes.length;
 }
 
+function readv(fd, buffers, position) {
+  let done = 0;
+  for (const buffer of buffers) {
+    const count = transfer("read", fd, toBytes(buffer), toPosition(position) < 0 ? null : position + done);
+    done += count;
+    if (count < buffer.byteLength) break;
+  }
+  return done;
+}
+
 // The size is only a hint: many files do not know theirs.
 function readAll(fd) {
   let bytes = new Uint8Array((fstat(fd).size || CHUNK_SIZE) + 1),
@@ -213,6 +223,7 @@ Object.assign(exports, {
   open,
   readdir,
   readFile,
+  readv,
   rm,
   stat,
   unlink,

@@ -99,8 +99,7 @@ const pollers = new Map();
 
 // All zeros for a file that is not there.
 function statusOf(path) {
-  const status = operations.stat(path, { throwIfNoEntry: false });
-  if (status) return status;
+  if (operations.exists(path)) return operations.stat(path, { throwIfNoEntry: false }) ?? statusOf(path);
   const blank = operations.stat("/");
   for (const key of Object.keys(blank)) blank[key] = blank[key] instanceof Date ? new Date(0) : 0;
   return blank;
@@ -119,6 +118,7 @@ function createPoller(path, { interval = DEFAULT_INTERVAL, persistent = true }) 
     unref: () => timer.unref() && poller,
     stop: () => clearInterval(timer),
   });
+  if (known.nlink === 0) setImmediate(() => poller.emit("change", known, known));
   return persistent ? poller : poller.unref();
 }
 

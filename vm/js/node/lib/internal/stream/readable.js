@@ -2,7 +2,7 @@
 // stream that flows calls itself.
 const { Buffer } = require("buffer");
 const { coded, invalidType } = require("internal/errors");
-const { collect, extend } = require("internal/objects");
+const { extend } = require("internal/objects");
 const {
   createState,
   destroyIfDone,
@@ -14,6 +14,7 @@ const {
   Stream,
   toChunk,
 } = require("internal/stream/base");
+const { consumers, transformers } = require("internal/stream/operators");
 
 const unlinkers = Symbol("unlinkers");
 
@@ -176,6 +177,9 @@ extend(Readable, Stream, {
     const state = this._readableState;
     return Boolean(state) && state.readable !== false && !isBroken(state) && !state.endEmitted;
   },
+  get readableAborted() {
+    return isBroken(this._readableState) && !this._readableState.endEmitted;
+  },
   set readable(value) {
     if (this._readableState) this._readableState.readable = Boolean(value);
   },
@@ -328,30 +332,13 @@ extend(Readable, Stream, {
   [Symbol.asyncIterator]() {
     return this.iterator();
   },
-
-  toArray() {
-    return collect(this);
-  },
-  async forEach(action) {
-    for await (const chunk of this) await action(chunk);
-  },
-  map(convert) {
-    return Readable.from(
-      (async function* (source) {
-        for await (const chunk of source) yield convert(chunk);
-      })(this),
-    );
-  },
-  filter(test) {
-    return Readable.from(
-      (async function* (source) {
-        for await (const chunk of source) {
-          if (await test(chunk)) yield chunk;
-        }
-      })(this),
-    );
-  },
+  ...consumers,
 });
+for (const [name, transform] of Object.entries(transformers)) {
+  Readable.prototype[name] = function (operand) {
+    return Readable.from(transform.call(this, operand));
+  };
+}
 
 Object.assign(Readable.prototype, { addListener: Readable.prototype.on, off: Readable.prototype.removeListener });
 exposeState(Readable.prototype, "_readableState", {
