@@ -42,6 +42,8 @@ ssize_t write_bytes(int file, Bytes bytes, off_t position) {
 
 ssize_t send_bytes(int socket, Bytes bytes) { return send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
 
+int end_sending(int socket) { return shutdown(socket, SHUT_WR); }
+
 int set_blocking(int descriptor) { return fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK); }
 
 // The second never blocks.
@@ -180,6 +182,7 @@ constexpr Native kFunctions[] = {
     {"rmdir", bound<rmdir>},
     {"send", bound<send_bytes>},
     {"setRawMode", bound<set_raw_mode>},
+    {"endSending", bound<end_sending>},
     {"setBlocking", bound<set_blocking>},
     {"socketPair", bound<create_socket_pair>},
     {"stat", bound<status_of_path<0>>},

@@ -76,6 +76,14 @@ void obey_module_class(Thread& thread, Value patched) {
   Host::of(thread).loader.common_js.patched_class = as<Function>(patched);
 }
 
+void obey_wrapper(Thread& thread, Value patched) {
+  Host::of(thread).loader.common_js.wrapping_class = as<Function>(patched);
+}
+
+void replace_cache(Thread& thread, Value cache) {
+  if (cache.is_js_object()) Host::of(thread).loader.common_js.cache = cache.as_js_object();
+}
+
 // The source text, the line and the column from which a function was called.
 Value place_of_call(Thread& thread, Value above) {
   std::vector<StackEntry> entries = capture_stack(thread, 1, above);
@@ -99,6 +107,8 @@ constexpr Native kFunctions[] = {
     {"loaderParts", bound<loader_parts>},
     {"modulePaths", bound<module_folders>},
     {"obeyModuleClass", bound<obey_module_class>},
+    {"obeyWrapper", bound<obey_wrapper>},
+    {"replaceCache", bound<replace_cache>},
     {"resolve", bound<CommonJs::resolve>},
     {"setInspectDefaults", bound<set_inspect_defaults>},
     {"setMainPath", bound<set_main_path>},

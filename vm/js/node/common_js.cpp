@@ -39,11 +39,13 @@ Result<Value> require_for_receiver(Thread& thread, Arguments arguments) {
                      arguments);
 }
 
+constexpr Native kRequireMethod("Module.prototype.require", require_for_receiver, 1);
+
 // It goes through `module.require`, if a script has replaced that.
 Result<Value> require_module(Thread& thread, Arguments arguments) {
   Value module = arguments.callee().state(kModule);
   Function* method = as<Function>(TRY(get(thread, module, key(thread, "require"))));
-  if (method && !method->native()) return call(thread, method, module, {arguments[0]});
+  if (method && method->native() != &kRequireMethod) return call(thread, method, module, {arguments[0]});
   return require_for(thread, referrer_of(thread, arguments), module, arguments);
 }
 
@@ -64,9 +66,19 @@ Result<Value> list_folders(Thread& thread, Arguments arguments) {
       thread, specifier.starts_with('.') && is_path(specifier) ? std::vector{directory} : module_folders(directory));
 }
 
+Result<Function*> compile_wrapped(Thread& thread, const std::string& path, Value text) {
+  Object* wrapping = Host::of(thread).loader.common_js.wrapping_class;
+  if (wrapping) text = TRY(invoke(thread, wrapping, key(thread, "wrap"), {text}));
+  SourceRef source = make_source(path, TRY(to_utf8_string(thread, text)));
+  if (!wrapping) return CommonJs::compile(thread, source);
+  Value body = TRY(run_script(thread, source));
+  if (!as<Function>(body)) return throw_is_not(thread, body, "a function");
+  return as<Function>(body);
+}
+
 Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
   std::string path = TRY(to_utf8_string(thread, arguments[1]));
-  Function* body = TRY(CommonJs::compile(thread, make_source(path, TRY(to_utf8_string(thread, arguments[0])))));
+  Function* body = TRY(compile_wrapped(thread, path, arguments[0]));
   return Host::of(thread).loader.common_js.run(thread, *body, arguments.receiver(), path);
 }
 
@@ -84,8 +96,7 @@ Result<Value> load_json(Thread& thread, Value module, const std::string& path) {
 constexpr Native kRequire("require", require_module, 1), kResolve("require.resolve", resolve_module, 1);
 constexpr Native kPaths("require.resolve.paths", list_folders, 1);
 constexpr Native kLoadScript("", bound<load_script>, 2), kLoadJson("", bound<load_json>, 2);
-constexpr Native kMethods[] = {{"Module.prototype._compile", compile_and_run, 2},
-                               {"Module.prototype.require", require_for_receiver, 1}};
+constexpr Native kCompile("Module.prototype._compile", compile_and_run, 2);
 
 }  // namespace
 
@@ -105,7 +116,8 @@ Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, con
 
 void CommonJs::install(Thread& thread) {
   prototype = Object::create(thread);
-  define_natives(thread, *prototype, kMethods);
+  define_native(thread, *prototype, kCompile);
+  define_native(thread, *prototype, kRequireMethod);
   define_lazily(thread, *prototype, "internal/module_class", {"constructor"});
   cache = Object::create(thread, nullptr);
   extensions = Object::create(thread, nullptr);
@@ -170,11 +182,12 @@ Value CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common
   if (!function || function->native() == &kLoadJson) return Value::nil();
   if (function->native() != &kLoadScript) return function;
   Function* compiler = as<Function>(prototype->find_own(key(thread, "_compile")).value);
-  return is_common_js && compiler && !compiler->native() ? function : Value::nil();
+  bool is_changed = wrapping_class || (compiler && compiler->native() != &kCompile);
+  return is_common_js && is_changed ? function : Value::nil();
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {
-  for (Object* object : {prototype, cache, extensions, patched_class}) visitor.root(object);
+  for (Object* object : {prototype, cache, extensions, patched_class, wrapping_class}) visitor.root(object);
 }
 
 }  // namespace weft::js::node

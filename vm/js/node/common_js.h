@@ -22,10 +22,11 @@ struct CommonJs {
   Value hook_for(Thread& thread, const std::string& path, bool is_common_js) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
-  Object* prototype = nullptr;      // Of each `module`.
-  Object* cache = nullptr;          // require.cache
-  Object* extensions = nullptr;     // require.extensions
-  Object* patched_class = nullptr;  // `Module`, once a script has replaced its `_load` or `_resolveFilename`.
+  Object* prototype = nullptr;       // Of each `module`.
+  Object* cache = nullptr;           // require.cache
+  Object* extensions = nullptr;      // require.extensions
+  Object* patched_class = nullptr;   // `Module`, once a script has replaced its `_load` or `_resolveFilename`.
+  Object* wrapping_class = nullptr;  // The same, once it has changed `wrap` or `wrapper`.
   std::string main_path;
 };
 

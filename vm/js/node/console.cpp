@@ -23,6 +23,13 @@ Object* intercepted_stream(Thread& thread, int descriptor) {
   return is_intercepted ? stream.as_js_object() : nullptr;
 }
 
+bool wants_colors(int descriptor) {
+  if (const char* forced = std::getenv("FORCE_COLOR"))
+    return std::string_view(forced) != "0" && std::string_view(forced) != "false";
+  const char* terminal = std::getenv("TERM");
+  return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") && isatty(descriptor) != 0;
+}
+
 // Its functions work apart from it, so each has this for its state.
 struct Console : Object {
   static const ObjectClass kClass;
@@ -42,6 +49,7 @@ struct Console : Object {
   }
 
   Slot streams[2];  // For output and for errors. The global one has none.
+  bool has_colors[2] = {};
   size_t indentation = 0;
   std::map<std::string, uint64_t> counts, start_times;
 };
@@ -65,7 +73,9 @@ Result<std::string> format_as_string(Thread& thread, Value value) {
 Result<std::string> format_as_json(Thread& thread, Value value) {
   Completion text = attempt(thread, [&] { return call_global(thread, {"JSON", "stringify"}, value); });
   if (!text.is_abrupt) return to_utf8_string(thread, text.value);
-  if (describe(thread, text.value).find("circular") != std::string::npos) return std::string("[Circular]");
+  if (const Error* error = as<Error>(text.value);
+      error && describe_error(thread, *error).find("circular") != std::string::npos)
+    return std::string("[Circular]");
   return throw_value(thread, text.value);
 }
 
@@ -106,6 +116,7 @@ Result<std::string> substitute(Thread& thread, std::string_view pattern, std::sp
 template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
   InspectOptions options = TRY(InspectOptions::defaults(thread));
+  options.has_colors |= Console::of(arguments).has_colors[kDescriptor == STDERR_FILENO];
   return Console::of(arguments).print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)));
 }
 
@@ -251,7 +262,10 @@ Value create_console(Thread& thread, Value output, Value errors) {
 
 void install_console(Thread& thread) {
   Object& console = *define_namespace(thread, "console");
-  define_functions(thread, console, *create<Console>(thread, nullptr));
+  auto* state = create<Console>(thread, nullptr);
+  state->has_colors[0] = wants_colors(STDOUT_FILENO);
+  state->has_colors[1] = wants_colors(STDERR_FILENO);
+  define_functions(thread, console, *state);
   define_lazily(thread, console, "internal/console", {"Console"});
 }
 

@@ -44,7 +44,7 @@ std::string quote(StringView units) {
     else if (code < ' ' || (code >= 0x7f && code < 0xa0))
       quoted += fmt::format("\\x{:02X}", uint32_t{code});
     else if (is_lead_surrogate(code) || is_trail_surrogate(code))
-      quoted += fmt::format("\\u{:X}", uint32_t{code});
+      quoted += fmt::format("\\u{:x}", uint32_t{code});
     else
       append_utf8(quoted, code);
   }
@@ -176,13 +176,16 @@ class Inspector {
       subject.name = "Array";
     }
     subject.tag = TRY(text_of(object, names(thread_).symbol_to_string_tag));
-    if (subject.tag == subject.name) subject.tag.clear();
+    if (subject.tag == (subject.name.empty() ? subject.class_name : subject.name)) subject.tag.clear();
     for (PropertyKey key : TRY(own_keys(thread_, object))) {
       if (key.is_index() && (subject.is_list || subject.is("String"))) continue;
       OwnProperty property = TRY(get_own_property(thread_, object, key));
-      bool is_cause = subject.is("Error") && (key == names(thread_).cause || key == names(thread_).errors);
-      if (property && (property->is_enumerable() || is_cause || options_.shows_hidden))
-        subject.keys.append(thread_, key);
+      if (property && (property->is_enumerable() || options_.shows_hidden)) subject.keys.append(thread_, key);
+    }
+    for (PropertyKey key : {names(thread_).cause, names(thread_).errors}) {
+      OwnProperty property =
+          subject.is("Error") && !options_.shows_hidden ? TRY(get_own_property(thread_, object, key)) : std::nullopt;
+      if (property && !property->is_enumerable()) subject.keys.append(thread_, key);
     }
     return subject;
   }

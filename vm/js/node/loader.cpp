@@ -73,9 +73,27 @@ Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::st
   Format format = TRY(format_of(thread, path));
   Program program{.hook = common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs)};
   if (program.hook.is_nil()) program = TRY(compile(thread, path, format));
-  if (program.module) return evaluate_module(thread, *program.module);
+  if (program.module)
+    return condition == Condition::Require ? require_module(thread, path, *program.module)
+                                           : evaluate_module(thread, *program.module);
   if (!parent.is_js_object()) parent = common_js.module_for(thread, std::string(referrer));
   return require_file(thread, path, format, program, parent);
+}
+
+// Code that was compiled to CommonJS looks for `__esModule` before it believes in a default export.
+Result<Value> Loader::require_module(Thread& thread, const std::string& path, Module& module) {
+  Value exports = TRY(evaluate_module(thread, module));
+  auto has = [&](std::string_view name) { return has_property(thread, exports, key(thread, name)); };
+  if (TRY(has("module.exports"))) return get(thread, exports, key(thread, "module.exports"));
+  if (!TRY(has("default")) || TRY(has("__esModule"))) return exports;
+  std::string name = path + "#required";
+  if (!records_.contains(name)) {
+    std::string text = fmt::format(
+        R"(export * from "{0}"; export {{ default }} from "{0}"; export const __esModule = true)", path_to_url(path));
+    Module* facade = TRY(parse_module(thread, make_source(name, std::move(text))));
+    records_[name] = facade;
+  }
+  return evaluate_module(thread, *records_[name]);
 }
 
 // An answer holds for as long as its module is in the cache.

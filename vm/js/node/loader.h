@@ -69,6 +69,7 @@ class Loader {
                              Value parent = {});
   Result<Value> fill_module(Thread& thread, Object& module, const std::string& path, Format format,
                             const Program& program);
+  Result<Value> require_module(Thread& thread, const std::string& path, Module& module);
   Module* defer_file(Thread& thread, const std::string& path, const Program& program);
   Module* wrap_exports(Thread& thread, const std::string& name, Value exports, bool has_named_exports);
 

@@ -98,7 +98,7 @@ void adopt_channel(Thread& thread, Object& process) {
 void define_lazy_parts(Thread& thread, Object& process) {
   define_lazily(thread, process, "internal/stdio", {"stdin", "stdout", "stderr"}, kPlain);
   define_lazily(thread, process, "internal/process",
-                {"abort", "allowedNodeEnvironmentFlags", "chdir", "config", "cpuUsage", "emitWarning",
+                {"abort", "allowedNodeEnvironmentFlags", "binding", "chdir", "config", "cpuUsage", "emitWarning",
                  "getBuiltinModule", "getegid", "geteuid", "getgid", "getuid", "kill", "mainModule", "openStdin",
                  "ppid", "setSourceMapsEnabled", "umask"},
                 kPlain);

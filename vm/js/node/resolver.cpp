@@ -117,8 +117,9 @@ Resolver::Found Resolver::search(const std::string& directory, std::string_view 
     places.push_back(join_path(current_directory(), place));
     list.remove_prefix(std::min(place.size() + 1, list.size()));
   }
+  is_settled_ = false;
   for (const std::string& place : places)
-    if (std::string path = TRY(find_in_modules(place, specifier)); !path.empty()) return path;
+    if (std::string path = TRY(find_in_modules(place, specifier)); is_settled_ || !path.empty()) return path;
   return std::string();
 }
 
@@ -195,7 +196,11 @@ Resolver::Found Resolver::follow_target(const Package& package, Value target, st
     std::string text;
     for (char byte : to_utf8(thread_, target.as_string())) text += byte == '*' ? match : std::string_view(&byte, 1);
     is_settled_ = true;
-    if (!is_path(text) && !text.starts_with('#')) return search(package.directory, text);
+    if (!is_path(text) && !text.starts_with('#')) {
+      std::string path = TRY(search(package.directory, text));
+      is_settled_ = true;
+      return path;
+    }
     if (!text.starts_with("./") || (text + '/').find("/../") != std::string::npos) {
       return throw_with_code(
           thread_, "ERR_INVALID_PACKAGE_TARGET",

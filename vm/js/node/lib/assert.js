@@ -21,6 +21,8 @@ function difference(actual, expected) {
 function explain(actual, expected, operator) {
   switch (operator) {
     case "strictEqual":
+      if (Object(actual) === actual && show(actual) === show(expected))
+        return `Values have same structure but are not reference-equal:\n\n${show(actual)}\n`;
       return `Expected values to be strictly equal:\n${difference(actual, expected)}`;
     case "deepStrictEqual":
       return `Expected values to be strictly deep-equal:\n${difference(actual, expected)}`;

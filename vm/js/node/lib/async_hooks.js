@@ -23,4 +23,11 @@ class AsyncResource {
   }
 }
 
-module.exports = withMissing("async_hooks", "AsyncLocalStorage createHook executionAsyncId", { AsyncResource });
+// Packages make one as they load. It can hold nothing.
+class AsyncLocalStorage {
+  getStore() {}
+  disable() {}
+}
+withMissing("async_hooks.AsyncLocalStorage", "enterWith exit run", AsyncLocalStorage.prototype);
+
+module.exports = withMissing("async_hooks", "createHook executionAsyncId", { AsyncLocalStorage, AsyncResource });

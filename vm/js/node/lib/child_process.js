@@ -15,11 +15,11 @@ class ChildProcess extends EventEmitter {
 
   constructor(command) {
     super();
-    const { DescriptorReader, SocketWriter } = require("internal/descriptor_streams");
+    const { createSocket, DescriptorReader, SocketWriter } = require("internal/descriptor_streams");
     const { pid, ipc, pipes } = start(command);
-    this.stdio = pipes.map((fd, index) =>
-      fd === null || index === ipc ? null : new (index === 0 ? SocketWriter : DescriptorReader)(fd),
-    );
+    const open = (fd, index) =>
+      index > 2 ? createSocket(fd) : new (index === 0 ? SocketWriter : DescriptorReader)(fd);
+    this.stdio = pipes.map((fd, index) => (fd === null || index === ipc ? null : open(fd, index)));
     [this.stdin, this.stdout, this.stderr] = this.stdio;
     Object.assign(this, {
       pid: pid > 0 ? pid : undefined,

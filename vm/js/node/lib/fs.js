@@ -46,6 +46,13 @@ const rethrow = error => {
 };
 
 fs.close = (fd, callback = rethrow) => close(fd, callback);
+fs.cp = (...values) => {
+  const callback = checkType(values.pop(), "cb", "function");
+  operations.cp.awaiting(...values).then(
+    () => later(callback, null),
+    error => later(callback, error),
+  );
+};
 fs.exists = (path, callback) => void later(callback, operations.exists(path));
 fs.exists[customPromisify] = async path => operations.exists(path);
 fs.realpath.native = fs.realpath;

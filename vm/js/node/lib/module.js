@@ -1,5 +1,5 @@
-// The face of the loader, which is written in C++. It obeys `_cache`, `_extensions` and `_compile`,
-// and goes through `_load` and `_resolveFilename` once a script has replaced either.
+// The face of the loader, which is written in C++. It obeys `_extensions` and `_compile`, and the members that
+// `defineHooks` makes once a script has replaced them.
 const { invalidValue, withMissing } = require("internal/errors");
 const { dirname, extname, join, resolve } = require("path");
 
@@ -44,6 +44,11 @@ function findPath(name, folders) {
   }
 }
 
+function lookupPaths(name, parent) {
+  if (Module.isBuiltin(name)) return null;
+  return /^\.\.?(\/|$)/.test(name) ? [dirname(referrerOf(parent))] : (parent?.paths ?? []);
+}
+
 function preloadModules(names) {
   const requireHere = createRequire(join(process.cwd(), "/"));
   for (const name of names ?? []) requireHere(name);
@@ -54,39 +59,47 @@ function runMain(path = process.argv[1]) {
   Module._load(resolve(path), null, true);
 }
 
-module.exports = Object.assign(
-  withMissing("module", "findSourceMap register SourceMap syncBuiltinESMExports", Module),
-  {
-    builtinModules,
-    createRequire,
-    Module,
-    runMain,
-    globalPaths: [],
-    wrapper: ["(function (exports, require, module, __filename, __dirname) { ", "\n});"],
-    _cache: cache,
-    _extensions: extensions,
-    _findPath: findPath,
-    _initPaths() {}, // NODE_PATH is read at each search.
-    _pathCache: Object.create(null),
-    _preloadModules: preloadModules,
-    _resolveLookupPaths: (name, parent) =>
-      /^\.\.?(\/|$)/.test(name) ? [dirname(referrerOf(parent))] : (parent?.paths ?? []),
-    _nodeModulePaths: binding.modulePaths,
-    isBuiltin: name => builtinModules.includes(name.replace(/^node:/, "")),
-    wrap: text => Module.wrapper[0] + text + Module.wrapper[1],
-  },
-);
+// The loader is told of each change.
+function defineHooks(tell, members) {
+  for (const name of Object.keys(members)) {
+    const set = value => {
+      members[name] = value;
+      tell(value);
+    };
+    Object.defineProperty(Module, name, { get: () => members[name], set, enumerable: true, configurable: true });
+  }
+}
 
 const isInNoFile = name => /^(weft$|lua:)/.test(name);
-const steps = {
+defineHooks(() => binding.obeyModuleClass(Module), {
   _load: (name, parent, isMain) =>
     binding.load(referrerOf(parent), isInNoFile(name) ? name : Module._resolveFilename(name, parent, isMain), parent),
   _resolveFilename: (name, parent, isMain, options) => binding.resolve(referrerOf(parent), name, options, parent),
-};
-for (const name of Object.keys(steps)) {
-  const set = step => {
-    steps[name] = step;
-    binding.obeyModuleClass(Module);
-  };
-  Object.defineProperty(Module, name, { get: () => steps[name], set, enumerable: true, configurable: true });
-}
+});
+defineHooks(() => binding.obeyWrapper(Module), {
+  wrap: text => Module.wrapper[0] + text + Module.wrapper[1],
+  wrapper: new Proxy(["(function (exports, require, module, __filename, __dirname) { ", "\n});"], {
+    set(parts, index, text) {
+      binding.obeyWrapper(Module);
+      return Reflect.set(parts, index, text);
+    },
+  }),
+});
+defineHooks(binding.replaceCache, { _cache: cache });
+
+module.exports = Object.assign(withMissing("module", "register SourceMap syncBuiltinESMExports", Module), {
+  builtinModules,
+  createRequire,
+  Module,
+  runMain,
+  globalPaths: [],
+  _extensions: extensions,
+  _findPath: findPath,
+  _initPaths() {}, // NODE_PATH is read at each search.
+  _nodeModulePaths: binding.modulePaths,
+  _pathCache: Object.create(null),
+  _preloadModules: preloadModules,
+  _resolveLookupPaths: lookupPaths,
+  findSourceMap: () => undefined, // None is ever read.
+  isBuiltin: name => builtinModules.includes(name.replace(/^node:/, "")),
+});

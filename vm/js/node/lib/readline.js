@@ -58,6 +58,9 @@ class Interface extends EventEmitter {
   getCursorPos() {
     return this.#editor?.positionAt(this.cursor) ?? { cols: binding.displayWidth(this.#prompt), rows: 0 };
   }
+  _getCursorPos() {
+    return this.getCursorPos();
+  }
   clearLine() {
     this.#editor?.leaveLine();
   }

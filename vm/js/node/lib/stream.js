@@ -1,4 +1,4 @@
-const { abortError, checkType, withMissing } = require("internal/errors");
+const { abortError, checkType, coded, withMissing } = require("internal/errors");
 const { customPromisify, once } = require("internal/objects");
 const { addAbortSignal, finished, Stream } = require("internal/stream/base");
 const { Duplex, PassThrough, Transform } = require("internal/stream/duplex");
@@ -9,6 +9,7 @@ const isStream = value => typeof value?.on === "function" && typeof (value.pipe 
 
 // A stage is a stream, an iterable, or a function of the stage before it. The first failure destroys them all.
 function runPipeline(stages, options, callback) {
+  if (!(stages.length >= 2)) throw coded(TypeError, "ERR_MISSING_ARGS", 'The "streams" argument must be specified');
   const streams = [];
   let pending = 0,
     outcome;

@@ -19,7 +19,7 @@ function pack(root) {
     if (value === null || ["string", "number", "boolean"].includes(typeof value)) return value;
     if (numbers.has(value)) return ["seen", numbers.get(value)];
     numbers.set(value, numbers.size);
-    const kind = Array.isArray(value) ? "Array" : binding.classOf(value);
+    const kind = Array.isArray(value) ? "Array" : binding.boxedType(value) || binding.classOf(value);
     if (kind === "Object" || kind === "Array")
       return [kind, kind === "Array" ? value.length : 0, packAll(Object.entries(value).flat())];
     if (kind === "Map") return [kind, 0, packAll([...value].flat())];
@@ -66,7 +66,17 @@ function unpack(packed, objects) {
   return object;
 }
 
-module.exports = withMissing("v8", "Deserializer getHeapStatistics Serializer setFlagsFromString writeHeapSnapshot", {
+module.exports = withMissing("v8", "Deserializer Serializer setFlagsFromString writeHeapSnapshot", {
+  getHeapStatistics() {
+    const { heapTotal, heapUsed } = process.memoryUsage();
+    const limit = require("os").totalmem();
+    return {
+      total_heap_size: heapTotal,
+      total_available_size: limit - heapUsed,
+      used_heap_size: heapUsed,
+      heap_size_limit: limit,
+    };
+  },
   serialize: value => Buffer.from(HEADER + JSON.stringify(pack(value))),
   deserialize(data) {
     const text = decode(toBytes(data, undefined, "buffer"));

@@ -8,22 +8,40 @@ const nameIn = options => (typeof options === "string" ? options : options?.file
 function createContext(context = {}) {
   if (!realms.has(checkType(context, "contextObject", "object"))) {
     const [global, run] = binding.createRealm();
-    global.console = binding.createConsole({ write() {} }, { write() {} }); // As in Node, nobody sees its output.
-    realms.set(context, { global, run, builtIns: new Set(Reflect.ownKeys(global)) });
+    const value = binding.createConsole({ write() {} }, { write() {} }); // As in Node, nobody sees its output.
+    Object.defineProperty(global, "console", { value, writable: true, configurable: true });
+    realms.set(context, { global, run, builtIns: new Set(Reflect.ownKeys(global)), copied: new Map() });
   }
   return context;
 }
 
+// Only what has changed since the last copy, in either direction, because a script may hold the global too.
+function copyChanges(from, to, values, copied) {
+  for (const key of copied.keys().filter(known => !(known in from))) {
+    Reflect.deleteProperty(to, key);
+    copied.delete(key);
+  }
+  for (const [key, value] of values) {
+    if (copied.has(key) && Object.is(copied.get(key), value)) continue;
+    Reflect.set(to, key, value);
+    copied.set(key, value);
+  }
+}
+
 function runInContext(text, context, options) {
   if (!realms.has(context)) throw invalidType("contextifiedObject", "a vm.Context", context);
-  const { global, run, builtIns } = realms.get(context);
-  const ownKeys = () => Reflect.ownKeys(global).filter(key => !builtIns.has(key));
-  for (const key of ownKeys().filter(known => !(known in context))) Reflect.deleteProperty(global, key);
-  for (const key of Reflect.ownKeys(context)) Reflect.set(global, key, context[key]);
+  const { global, run, builtIns, copied } = realms.get(context);
+  const valuesOf = (object, isWanted = () => true) =>
+    Reflect.ownKeys(object)
+      .filter(isWanted)
+      .map(key => [key, object[key]]);
+  const isOwnData = key =>
+    (copied.has(key) || !builtIns.has(key)) && "value" in Reflect.getOwnPropertyDescriptor(global, key);
+  copyChanges(context, global, valuesOf(context), copied);
   try {
     return run(placed(text, options), nameIn(options));
   } finally {
-    for (const key of ownKeys()) Reflect.set(context, key, global[key]);
+    copyChanges(global, context, valuesOf(global, isOwnData), copied);
   }
 }
 

@@ -1,5 +1,5 @@
 const { fs: constants } = require("internal/constants");
-const { abortError, withMissing } = require("internal/errors");
+const { abortError, coded, withMissing } = require("internal/errors");
 const { toOptions } = require("internal/fs/arguments");
 const operations = require("internal/fs/operations");
 const { collect } = require("internal/objects");
@@ -66,15 +66,16 @@ class FileHandle {
 for (const name of "appendFile readFile writeFile chmod chown datasync stat sync truncate utimes".split(" ")) {
   const operation = promised(operations[`f${name}`] ?? operations[name]);
   FileHandle.prototype[name] = function (...values) {
-    return operation(this.fd, ...values);
+    return this.fd < 0 ? Promise.reject(coded(Error, "EBADF", "file closed")) : operation(this.fd, ...values);
   };
 }
 
-for (const name of `access appendFile chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir readdir
+for (const name of `access appendFile chmod chown copyFile lchown link lstat lutimes mkdir mkdtemp opendir readdir
   readFile readlink realpath rename rm rmdir stat symlink truncate unlink utimes`.split(/\s+/)) {
   exports[name] = promised(operations[name]);
 }
 
+exports.cp = operations.cp.awaiting;
 exports.open = promised((...values) => new FileHandle(operations.open(...values)));
 
 exports.writeFile = async (file, data, options) => {

@@ -2,7 +2,7 @@
 const { Buffer } = require("buffer");
 const { errno, poll } = require("internal/constants");
 const { systemError } = require("internal/errors");
-const { Readable, Writable } = require("stream");
+const { Duplex, Readable, Writable } = require("stream");
 
 const CHUNK_SIZE = 65536;
 
@@ -90,6 +90,26 @@ class SocketWriter extends Writable {
   }
 }
 
+// For a child's descriptors beyond the standard three.
+function createSocket(fd) {
+  const reader = new DescriptorReader(fd),
+    writer = new SocketWriter(fd, { ownsDescriptor: false });
+  const socket = new Duplex({
+    allowHalfOpen: false,
+    read: () => reader.resume(),
+    write: (chunk, encoding, callback) => writer.write(chunk, callback),
+    final: callback => callback(void (reader.destroyed || binding.endSending(fd))),
+    destroy(error, callback) {
+      reader.destroy();
+      callback(error);
+    },
+  });
+  reader.on("data", chunk => socket.push(chunk) || reader.pause()).on("end", () => socket.push(null));
+  reader.on("close", () => writer.destroy());
+  for (const side of [reader, writer]) side.on("error", error => socket.destroy(error));
+  return socket;
+}
+
 // Standard output and error go at once to the buffers that `console` and Lua write to.
 class OutputWriter extends Writable {
   _isStdio = true;
@@ -106,4 +126,4 @@ class OutputWriter extends Writable {
   }
 }
 
-module.exports = { DescriptorReader, OutputWriter, SocketWriter };
+module.exports = { createSocket, DescriptorReader, OutputWriter, SocketWriter };

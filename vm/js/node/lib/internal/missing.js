@@ -13,8 +13,8 @@ const FUNCTIONS = {
   "http": `${WEB} ClientRequest IncomingMessage OutgoingMessage ServerResponse`,
   "http2": "connect createSecureServer createServer",
   "https": WEB,
-  "inspector": "close open Session url",
-  "inspector/promises": "close open Session url",
+  "inspector": "close open Session",
+  "inspector/promises": "close open Session",
   "net": "connect createConnection createServer Server Socket",
   "repl": "REPLServer start",
   "stream/web": "ReadableStream TransformStream WritableStream",
@@ -36,6 +36,7 @@ defineLazily(exports.http, { METHODS: () => web().METHODS, STATUS_CODES: () => w
 exports.http2.constants = {};
 for (const name of ["isIP", "isIPv4", "isIPv6"]) exports.net[name] = text => web()[name](text);
 
+exports.inspector.url = exports["inspector/promises"].url = () => undefined;
 exports.test = Object.assign(exports.test.test, exports.test);
 Object.assign(exports.cluster, { isPrimary: true, isMaster: true, isWorker: false });
 Object.assign(exports.worker_threads, { isMainThread: true, threadId: 0, parentPort: null, workerData: null });

@@ -1,7 +1,7 @@
 // The part of `process` that is made on first use. Loading this makes it an EventEmitter.
 const EventEmitter = require("events");
 const { signals } = require("internal/constants");
-const { checked, checkType, coded } = require("internal/errors");
+const { checked, checkType, coded, unsupported } = require("internal/errors");
 const { extend } = require("internal/objects");
 
 const self = binding.process();
@@ -73,6 +73,12 @@ module.exports = {
   kill: (pid, signal = "SIGTERM") =>
     checked(binding.kill(checkType(pid, "pid", "number"), signalNumber(signal)), "kill") === 0,
 
+  // Old packages ask for these two.
+  binding(name) {
+    if (name === "constants") return { fs: require("fs").constants, os: require("os").constants };
+    if (name !== "natives") throw unsupported(`process.binding("${name}")`);
+    return Object.fromEntries(require("module").builtinModules.map(known => [known, ""]));
+  },
   cpuUsage(before) {
     const [user, system] = binding.cpuTimes();
     return { user: user - (before?.user ?? 0), system: system - (before?.system ?? 0) };

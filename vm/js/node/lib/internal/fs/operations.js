@@ -183,9 +183,10 @@ function copyFile(from, to, mode = 0) {
   });
 }
 
-function cp(from, to, options = {}) {
+// It yields what the filter answers, and is given that back, so that a caller can wait for a promise.
+function* copySteps(from, to, options = {}) {
   [from, to] = [toPath(from, "src"), toPath(to, "dest")];
-  if (options.filter && !options.filter(from, to)) return;
+  if (options.filter && !(yield options.filter(from, to))) return;
   if (`${resolve(to)}/`.startsWith(`${resolve(from)}/`))
     throw refusal("ERR_FS_CP_EINVAL", `Cannot copy ${from} to itself or into itself, ${to}`);
   const stats = (options.dereference ? stat : lstat)(from);
@@ -193,7 +194,7 @@ function cp(from, to, options = {}) {
     if (!options.recursive)
       throw refusal("ERR_FS_EISDIR", `Cannot copy the directory ${from} unless 'recursive' is set`);
     makeWithParents(to, stats.mode | constants.S_IRWXU);
-    for (const name of readdir(from)) cp(join(from, name), join(to, name), options);
+    for (const name of readdir(from)) yield* copySteps(join(from, name), join(to, name), options);
   } else if (options.force !== false || !exports.exists(to)) {
     makeWithParents(dirname(to), 0o777);
     copyEntry(from, to, stats, options);
@@ -201,6 +202,19 @@ function cp(from, to, options = {}) {
     throw refusal("ERR_FS_CP_EEXIST", `${to} already exists`);
   }
 }
+
+function cp(from, to, options) {
+  const steps = copySteps(from, to, options);
+  for (let step = steps.next(); !step.done; step = steps.next(step.value)) {
+    if (step.value instanceof Promise)
+      throw coded(TypeError, "ERR_INVALID_RETURN_VALUE", "The filter must not give a promise");
+  }
+}
+
+cp.awaiting = async (from, to, options) => {
+  const steps = copySteps(from, to, options);
+  for (let step = steps.next(); !step.done;) step = steps.next(await step.value);
+};
 
 function copyEntry(from, to, stats, { preserveTimestamps, verbatimSymlinks }) {
   if (stats.isSymbolicLink()) {

@@ -1,0 +1,3 @@
+const secret = 1;
+
+module.exports = () => [secret, require("./show.js").name];

@@ -1,0 +1,3 @@
+const value = "as it is";
+
+export { value as "module.exports" };
