@@ -157,20 +157,24 @@ Node* build_is_array(const Call& call) {
 
 Node* build_array(const Call& call) {
   constexpr int64_t kMaxLength = 1 << 20;
-  constexpr auto kFunction =
-      +[](Thread* thread, uint64_t length) { return js::Array::with_length(*thread, length).value(); };
+  constexpr auto kFunction = +[](Thread* thread, js::Realm* realm, uint64_t length) {
+    return js::Array::with_length_in(*thread, *realm, length);
+  };
   static const Helper kWithLength{
-      "array_with_length", helper::address_of(kFunction), {kThread, kWord}, type::kJsObject};
+      "array_with_length", helper::address_of(kFunction), {kThread, kWord, kWord}, type::kJsObject};
   Compilation& as = call.as;
   Node* receiver = call.values[0];
   bool is_plain = !receiver->may_be(type::kNewTarget) ||
                   (receiver->is(type::kNewTarget) && as.as(receiver, type::kJsObject) == call.callee);
   if (!is_plain || call.size() > 1) return nullptr;
+  js::Realm& realm = realm_of(call.builder);
+  call.builder.guard(as.identical(call.callee, as.constant(realm[js::Intrinsic::Array])));
   if (call.size() == 0) return new_array(call.builder, {});
   Node* length = call.index(0);
   call.builder.guard(as.test(Op::UnsignedLess, length, as.integer(kMaxLength)));
   bool is_small = length->is_constant() && static_cast<uint64_t>(length->number) <= 16;
-  return is_small ? new_array(call.builder, std::vector(length->number, as.nil())) : as.call(kWithLength, {length});
+  return is_small ? new_array(call.builder, std::vector(length->number, as.nil()))
+                  : as.call(kWithLength, {as.pointer(&realm), length});
 }
 
 Node* build_push(const Call& call) {

@@ -66,7 +66,7 @@ inline constexpr char kElements = 0, kBoxes = 0, kBorders = 0;
 }
 
 // A C++ function that runs no script, raises no error, starts no collection and fires no watchpoint. So the frame that
-// calls it needs no description.
+// calls it needs no description, and it must not look at the stack, even to find the current realm.
 struct Helper {
   enum Parameter : uint8_t { kRuntime, kThread, kTagged, kWord, kDouble };  // The first two take no input.
 

@@ -18,3 +18,13 @@ same(Object.getPrototypeOf(Reflect.construct(Map, [], target)), other.Map.protot
 realm.evalScript("var first = () => [this, hidden, ((strings) => strings)``, ((local) => eval('local'))(5)]");
 const [receiver, lexical, strings, evaluated] = other.first();
 same([receiver, lexical, strings instanceof other.Array, evaluated], [other, 2, true, 5]);
+
+// Optimized code keeps to its realm, though it does not say where it is when it calls a helper.
+realm.evalScript("function filled(length) { return new Array(length); } function kind(value) { return typeof value; }");
+hooks.optimize(other.filled, 100);
+hooks.optimize(other.kind, {});
+const construct = (type) => new type(100);
+hooks.optimize(construct, Array);
+const fromHere = (action, value) => action(value, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3);
+same([fromHere(other.filled, 100) instanceof other.Array, fromHere(other.kind, 3)], [true, "number"]);
+same(construct(other.Array) instanceof other.Array, true);

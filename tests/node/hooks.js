@@ -20,6 +20,7 @@ class Named extends Error {
   name = "Named";
 }
 console.log(new Named("why").stack.split("\n")[0]);
+console.log((() => new Error().stack).call().split("\n")[2].includes("hooks.js"));
 Error.prepareStackTrace = (error, sites) => `${error.name} on line ${sites[0].getLineNumber()}`;
 try {
   null.field;

@@ -91,6 +91,12 @@ Array* Array::create(Thread& thread, std::span<const Value> values) {
   return array;
 }
 
+Array* Array::with_length_in(Thread& thread, Realm& realm, uint32_t length) {
+  Array* array = allocate_array(thread, realm.array_shape, realm[Intrinsic::ArrayPrototype], presized(length));
+  array->length = length;
+  return array;
+}
+
 Result<Array*> Array::with_length(Thread& thread, uint64_t length, Object* prototype) {
   if (length > kMaxArrayLength) return throw_invalid_length(thread);
   Array* array = !prototype || prototype == intrinsic(thread, Intrinsic::ArrayPrototype)

@@ -5,6 +5,8 @@
 
 namespace weft::js {
 
+class Realm;
+
 struct Array : Object {
   static const ObjectClass kClass;
   static constexpr CellKind kKind = CellKind::Array;
@@ -19,6 +21,7 @@ struct Array : Object {
   static Array* create(Thread& thread, std::span<const Value> values);
   // #sec-arraycreate. A null prototype means the usual one.
   static Result<Array*> with_length(Thread& thread, uint64_t length, Object* prototype = nullptr);
+  static Array* with_length_in(Thread& thread, Realm& realm, uint32_t length);
 
   // For an array that no script has restricted. Nil appends a hole.
   void append(Thread& thread, Value value);

@@ -70,6 +70,7 @@ class Realm final : public Language {
   static Realm& install(Thread& thread, Host& host);  // With every built-in.
   static Realm& create_another(Thread& thread);       // Likewise, but with none of the host's globals.
   static Realm& first(Thread& thread) { return static_cast<Realm&>(*thread.runtime->language(LanguageId::JavaScript)); }
+  // Of the top frame, which a helper of optimized code does not have.
   static Realm& of(Thread& thread) {
     Realm& realm = first(thread);
     return realm.others_.empty() ? realm : realm.current(thread);
@@ -129,7 +130,7 @@ class Realm final : public Language {
   std::array<std::unique_ptr<RealmPart>, static_cast<size_t>(RealmPart::Id::kCount)> parts_;
 };
 
-inline const Names& names(Thread& thread) { return Realm::of(thread).names; }
+inline const Names& names(Thread& thread) { return Realm::first(thread).names; }  // The same in all.
 inline Object* intrinsic(Thread& thread, Intrinsic id) { return Realm::of(thread)[id]; }
 inline gc::Heap& heap_of(Thread& thread) { return thread.runtime->heap; }
 

@@ -33,6 +33,12 @@ void skip_through(StackWalker& walker, const Function& function) {
   if (!walker.done() && !walker.frame().code()) walker.advance();
 }
 
+// Tools count frames to find their callers, so those that V8 hides are hidden here too.
+bool is_shown(const Frame& frame) {
+  std::string_view name = frame.name();
+  return frame.code() || !(name.empty() || name == "Function.prototype.call" || name == "Function.prototype.apply");
+}
+
 StackEntry entry_for(Thread& thread, const Frame& frame) {
   StackEntry entry{.function = std::string(frame.name())};
   const Code* code = frame.code();
@@ -106,7 +112,7 @@ std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above)
     StackWalker walker(*subject);
     if (Function* function = as<Function>(above); function && subject == &thread) skip_through(walker, *function);
     for (; !walker.done() && entries.size() < limit; walker.advance())
-      if (walker.frame().code() || !walker.frame().name().empty()) entries.push_back(entry_for(thread, walker.frame()));
+      if (is_shown(walker.frame())) entries.push_back(entry_for(thread, walker.frame()));
   }
   return entries;
 }
