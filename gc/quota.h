@@ -25,10 +25,11 @@ class Quota {
   // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
   void after_full_run(size_t heap_bytes) {
     size_t live = heap_bytes + outside_bytes;
-    bool is_known = std::exchange(has_refused_, false) && !was_over_limit_;
+    bool is_first = !was_over_limit_;
+    bool is_known = std::exchange(has_refused_, false) && is_first;
     was_over_limit_ = live > limit_;
     has_overflowed_ = was_over_limit_ && !is_known;
-    bool has_margin = is_known || live / 5 * 4 < limit_;
+    bool has_margin = is_first || live / 5 * 4 < limit_;
     next_check_ = std::max(limit_, live + (has_margin ? limit_ / 16 : 0));
   }
   void note_refusal() { has_refused_ = true; }  // The program has its error, so the next run need not give another.

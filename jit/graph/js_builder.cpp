@@ -67,6 +67,7 @@ Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype) {
 }
 
 void build_js_instruction(Builder& builder) {
+  js::Realm::Scope scope(thread_of(builder), realm_of(builder));
   Compilation& as = builder.as;
   const Instruction& in = builder.instruction();
   if (in.opcode <= Opcode::JsToNumeric) return build_js_arithmetic(builder);

@@ -9,7 +9,13 @@
 namespace weft::jit {
 
 inline Thread& thread_of(const Builder& builder) { return *builder.as.runtime.current_thread; }
-inline js::Realm& realm_of(const Builder& builder) { return js::Realm::of(thread_of(builder)); }
+
+// Of the function that is being built, whatever is running now. Lua's is the first.
+inline js::Realm& realm_of(const Builder& builder) {
+  Language& language = *builder.code().description.language;
+  js::Realm& first = js::Realm::first(thread_of(builder));
+  return language.name() == first.name() ? static_cast<js::Realm&>(language) : first;
+}
 
 inline constexpr Type kPresent = type::kAny & ~type::kNil;
 inline constexpr Field kArrayLength{"array_length", offsetof(js::Array, length), 4, type::kInteger};

@@ -28,3 +28,11 @@ hooks.optimize(construct, Array);
 const fromHere = (action, value) => action(value, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3);
 same([fromHere(other.filled, 100) instanceof other.Array, fromHere(other.kind, 3)], [true, "number"]);
 same(construct(other.Array) instanceof other.Array, true);
+
+// So does a function that is inlined in one of another realm.
+globalThis.hidden = "outer";
+realm.evalScript("function peek() { return [hidden, own]; }");
+const { peek } = other;
+const peekFromHere = () => peek();
+hooks.optimize(peekFromHere);
+same([peekFromHere()[0], peekFromHere()[1], peekFromHere() instanceof other.Array], [2, 1, true]);

@@ -76,9 +76,8 @@ Realm& Realm::create_another(Thread& thread) {
   realm.names = model.names;
   realm.host = model.host;
   realm.prototypes_have_indices = model.prototypes_have_indices;
-  model.is_making_another_ = true;
+  Scope scope(thread, realm);
   realm.make_intrinsics(thread);
-  model.is_making_another_ = false;
   return realm;
 }
 
@@ -91,7 +90,7 @@ Realm& Realm::of(Thread& thread, weft::Function& function) {
 }
 
 Realm& Realm::current(Thread& thread) {
-  if (is_making_another_) return *others_.back();
+  if (entered_) return *entered_;
   weft::Function* function = top_function(thread);
   return function ? of(thread, *function) : *this;
 }

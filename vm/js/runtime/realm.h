@@ -77,6 +77,19 @@ class Realm final : public Language {
   }
   static Realm& of(Thread& thread, weft::Function& function);
 
+  // Makes a realm the current one, whatever the top frame is. No script may run meanwhile.
+  class Scope {
+   public:
+    Scope(Thread& thread, Realm& realm) : first_(first(thread)), outer_(std::exchange(first_.entered_, &realm)) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { first_.entered_ = outer_; }
+
+   private:
+    Realm& first_;
+    Realm* outer_;
+  };
+
   explicit Realm(Realm* first = nullptr) : jobs(first ? first->jobs : own_jobs_) {}
   static void note_prototype_index(Thread& thread);
 
@@ -125,7 +138,7 @@ class Realm final : public Language {
 
   std::deque<Job> own_jobs_;
   std::vector<std::unique_ptr<Realm>> others_;
-  bool is_making_another_ = false;
+  Realm* entered_ = nullptr;  // In the first.
   std::array<Object*, static_cast<size_t>(Intrinsic::kCount)> intrinsics_{};
   std::array<std::unique_ptr<RealmPart>, static_cast<size_t>(RealmPart::Id::kCount)> parts_;
 };
