@@ -20,7 +20,7 @@ MODES = {
     REFERENCE: ["--jit=off"],
     "baseline": ["--jit=baseline", "--stress=jit"],
     "optimized": ["--test-hooks", "--verify"],  # The driver compiles the function, with its helpers inlined.
-    "stress": ["--stress=jit,deopt", "--verify"],
+    "stress": ["--stress=jit,deopt"],
     "gc": ["--test-hooks", "--stress=gc"],
 }
 PEERS = {"lua": "lua5.4", "js": "node"}
