@@ -1,6 +1,6 @@
 // Calls between the languages, inlined. The conversions mirror vm/polyglot/values.h, and most fold away with the types.
 #include "jit/graph/helpers.h"
-#include "jit/graph/languages.h"
+#include "jit/graph/js_builder.h"
 #include "vm/polyglot/values.h"
 
 namespace weft::jit {
@@ -24,7 +24,7 @@ Node* to_lua(Builder& builder, Node* value) {
   return unless_rare(builder, value, type::kString | type::kBigInt, usual, [&] { return as.call(kToLua, {value}); });
 }
 
-// An integer that would become a BigInt, and a string that is too long, exit.
+// An integer that would become a BigInt, and a string so long that it may not fit, exit.
 Node* to_javascript(Builder& builder, Node* value) {
   constexpr auto kFunction = +[](Thread* thread, String* string) {
     return polyglot::string_to_javascript(*thread, string).value().as_string();
@@ -39,7 +39,7 @@ Node* to_javascript(Builder& builder, Node* value) {
   usual = as.select(as.is_nil(value), as.undefined(), usual);
   return unless_rare(builder, value, type::kString, usual, [&] {
     Node* string = as.as(value, type::kString);
-    builder.guard(as.test(Op::IntLessEqual, as.load(string, field::kStringLength), as.integer(js::kMaxStringLength)));
+    builder.guard(as.test(Op::IntLessEqual, as.load(string, field::kStringLength), longest_sure_string(as)));
     return as.call(kToJavaScript, {string});
   });
 }

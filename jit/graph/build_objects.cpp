@@ -161,8 +161,11 @@ void Builder::build_set_index() {
     guess_.reset();
     return store_element(object, key, get(instruction_.a), (profile.events & Profile::kMiss) != 0);
   }
-  Node* old = check_type(load_element(object, key, false), type::kAny & ~type::kNil);
-  as.store_slot(element_place(as.load(object, field::kElements), key), get(instruction_.a))->old_type = old->type;
+  // A number in place of another needs no barrier, and often no tag.
+  Type stored = profile.element_kind == Profile::kMixedKinds ? type::kAny : profile.element_kind;
+  Node* value = check_type(get(instruction_.a), stored);
+  Node* old = check_type(load_element(object, key, false), stored & ~type::kNil);
+  as.store_slot(element_place(as.load(object, field::kElements), key), value)->old_type = old->type;
   did_effect();
 }
 

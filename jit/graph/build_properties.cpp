@@ -18,7 +18,13 @@ Node* has_one_of(Compilation& as, Node* object, const std::vector<Shape*>& shape
 
 }  // namespace
 
-void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) { guard(has_one_of(as, object, shapes)); }
+void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) {
+  // A watched table cannot leave its shape unnoticed.
+  Shape* known = object->is_constant() && object->is(type::kObject) ? object->constant().as_object()->shape : nullptr;
+  if (known != nullptr && known->watch != nullptr && std::ranges::count(shapes, known) != 0)
+    return depend_on_shape(*known, as.request.dependent);
+  guard(has_one_of(as, object, shapes));
+}
 
 std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
   const auto& cache = feedback<PropertyCache>();
@@ -58,6 +64,19 @@ Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape
       [&] { return dispatch_on_shape(object, groups, arm, first + 1); });
 }
 
+// If only one table has come here, it is a constant from now on, and so are its methods.
+Node* Builder::pin_singleton(Node* receiver) {
+  if (receiver->is_constant()) return receiver;
+  std::vector<Shape*> shapes = shapes_to_expect(receiver, type::kObject);
+  Object* singleton = shapes.size() == 1 ? singleton_of(*shapes[0]) : nullptr;
+  if (singleton == nullptr) return receiver;
+  Node* constant = as.constant(singleton);
+  Node* object = check_type(receiver, type::kObject);
+  guard(as.identical(object, constant));
+  refine(object, constant);
+  return constant;
+}
+
 // Null unless watchpoints can vouch for the value.
 Node* Builder::load_constant_property(Node* receiver, String* name) {
   const auto& cache = feedback<PropertyCache>();
@@ -84,6 +103,7 @@ Node* Builder::load_property(Node* receiver, String* name) {
     exit(ExitReason::kUnreached);
     return as.nil();
   }
+  receiver = pin_singleton(receiver);
   if (Node* constant = load_constant_property(receiver, name)) return constant;
   std::vector<Shape*> shapes = shapes_to_expect(receiver, type::kObject);
   if (shapes.empty()) return generic_value();
@@ -135,6 +155,7 @@ void Builder::store_by_plan(Node* object, Shape& shape, String* name, const Stor
 void Builder::store_property(Node* receiver, String* name, Node* value) {
   const auto& cache = feedback<PropertyCache>();
   if (cache.receivers == 0) return exit(ExitReason::kUnreached);
+  receiver = pin_singleton(receiver);
   ShapeGroups<StorePlan> groups;
   for (Shape* shape : shapes_to_expect(receiver, type::kObject)) {
     std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);

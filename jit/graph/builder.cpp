@@ -143,9 +143,13 @@ Node* Builder::check_type(Node* value, Type wanted) {
   if (value->is(wanted)) return value;
   Node* checked = as.emit(
       {.op = Op::CheckType, .inputs = {value}, .number = wanted, .state = checkpoint(), .reason = exit_reason()});
-  // What one arm has checked does not hold after it.
-  if (arm_depth_ == 0 && !has_split_) std::ranges::replace(registers_, value, checked);
+  refine(value, checked);
   return checked;
+}
+
+// What one arm has checked does not hold after it.
+void Builder::refine(Node* value, Node* better) {
+  if (arm_depth_ == 0 && !has_split_) std::ranges::replace(registers_, value, better);
 }
 
 void Builder::exit(ExitReason::Kind kind) { as.emit({.op = Op::Exit, .state = checkpoint(), .reason = {kind}}); }

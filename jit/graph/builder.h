@@ -240,6 +240,8 @@ class Builder {
 
   // build_properties.cpp
   Node* load_constant_property(Node* receiver, String* name);
+  Node* pin_singleton(Node* receiver);
+  void refine(Node* value, Node* better);
   Node* load_property(Node* receiver, String* name);
   void store_property(Node* receiver, String* name, Node* value);
 

@@ -48,6 +48,7 @@ Node* check_array(Builder& builder, Node* value);
 bool assume_holes_are_plain(Builder& builder);
 void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, bool may_grow);
 Node* code_unit_at(Builder& builder, Node* string, Node* index);
+Node* longest_sure_string(Compilation& as);  // The length up to which making one cannot raise an error.
 Node* string_of_unit(Builder& builder, Node* unit);
 
 // js_typed_arrays.cpp

@@ -164,6 +164,11 @@ Node* code_unit_at(Builder& builder, Node* string, Node* index) {
       [&] { return as.call(kCodeUnit, {string, index}); });
 }
 
+Node* longest_sure_string(Compilation& as) {
+  constexpr int64_t kNeverRefused = 1 << 15;
+  return as.integer(as.runtime.options.max_heap == SIZE_MAX ? js::kMaxStringLength : kNeverRefused);
+}
+
 Node* string_of_unit(Builder& builder, Node* unit) {
   static const Helper kFromUnit{
       "from_code_unit", helper::address_of(js::from_code_unit), {kThread, kWord}, type::kString};

@@ -155,7 +155,7 @@ Node* concatenate(Builder& builder, Node* left, Node* right) {
   Compilation& as = builder.as;
   builder.guess_from_here();
   Node* length = as.integer(Op::IntAdd, as.load(left, field::kStringLength), as.load(right, field::kStringLength));
-  builder.guard(as.test(Op::IntLessEqual, length, as.integer(js::kMaxStringLength)));
+  builder.guard(as.test(Op::IntLessEqual, length, longest_sure_string(as)));
   return as.call(kConcatenate, {left, right});
 }
 

@@ -50,3 +50,18 @@ local function field_of(holder) return holder.inner.value end
 tiers.optimize(field_of, { inner = { value = 1 } })
 local line = debug.getinfo(field_of).linedefined
 assert(select(2, pcall(field_of, {})):find(":" .. line .. ": attempt to index a nil value %(field 'inner'%)"))
+
+-- A store that has only replaced numbers by numbers has no barrier, so any other must leave the code.
+local function swap(list, i, j) list[i], list[j] = list[j], list[i] end
+tiers.optimize(swap, { 1, 2 }, 1, 2)
+local mixed = { 1, 2, { "kept" }, 0.5 }
+collectgarbage()
+swap(mixed, 1, 2)
+tiers.expect_optimized(swap, 0)
+swap(mixed, 2, 3)
+tiers.expect_dropped(swap, 1)
+tiers.optimize(swap, { 1, 2 }, 1, 2)
+swap(mixed, 2, 4)
+tiers.expect_optimized(swap, 1)
+collectgarbage()
+assert(mixed[1] == 2 and mixed[2] == 0.5 and mixed[3] == 1 and mixed[4][1] == "kept")

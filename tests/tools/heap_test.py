@@ -77,6 +77,11 @@ class LimitTest(ToolCase):
                 for (let i = 0; i < 1e5; i++) globalThis.last = ['x'.repeat(500)];
                 console.log(require('weft').eval('lua', "return {PEAK}"))""", "RangeError")
 
+    def test_optimized_code_that_joins_strings_stops_at_the_limit(self) -> None:
+        source = """const twice = (text) => text + text; hooks.optimize(twice, "a");
+            try { for (let text = "ab"; ; ) text = twice(text) } catch (error) { console.log(error.name) }"""
+        self.assertEqual(self.weft("--max-heap=16M", "--test-hooks", "--lang=js", "-e", source).stdout, "RangeError\n")
+
     def test_parsing_json_stops_at_the_limit(self) -> None:
         source = 'try { JSON.parse(`[${"{},".repeat(2e6)}1]`) } catch (error) { console.log(error.name) }'
         self.assertEqual(self.weft("--max-heap=16M", "--lang=js", "-e", source).stdout, "RangeError\n")

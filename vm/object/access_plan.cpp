@@ -75,6 +75,17 @@ void watch_object(Space& space, Object& object) {
   object.shape->watch = new Watch();
 }
 
+void watch_singleton(Space& space, Object& object) {
+  object.refresh_shape(space);
+  watch_object(space, object);
+  std::shared_ptr<Singleton>& singleton = object.shape->watch->singleton;
+  if (!singleton || !singleton->object) space.depend_on(object, singleton = std::make_shared<Singleton>(object));
+}
+
+Object* singleton_of(const Shape& shape) {
+  return shape.watch && shape.watch->singleton ? shape.watch->singleton->object : nullptr;
+}
+
 Value constant_field(Space& space, Object& object, String* name, const DependentRef& dependent) {
   object.refresh_shape(space);
   if (object.shape->may_have(Hook::Mode)) return Value::absent();

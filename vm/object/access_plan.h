@@ -32,6 +32,10 @@ void grow_overflow(Space& space, Object& object, uint32_t capacity);
 
 // Gives the object a shape of its own. From then on, a name whose value is replaced by another is mutable for good.
 void watch_object(Space& space, Object& object);
+// Also lets code that meets its shape take the object itself for a constant.
+void watch_singleton(Space& space, Object& object);
+Object* singleton_of(const Shape& shape);  // Or null.
+
 // The raw value under a name of a watched object, nil included; absent if the name is mutable or the object is weak.
 Value constant_field(Space& space, Object& object, String* name, const DependentRef& dependent);
 

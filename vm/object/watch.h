@@ -9,6 +9,16 @@
 
 namespace weft {
 
+class Object;
+
+// Names the object to whoever has only its shape, until it dies.
+struct Singleton final : Dependent {
+  explicit Singleton(Object& object) : object(&object) {}
+  void invalidate() override { object = nullptr; }
+
+  Object* object;
+};
+
 class Watch {
  public:
   bool is_mutable(const String* name) const;
@@ -17,6 +27,7 @@ class Watch {
   void fire_all();
 
   Watchpoint reshaping;  // Fires when the object leaves its shape, which only a change of behavior makes it do.
+  std::shared_ptr<Singleton> singleton;  // Null unless the object is likely to be the only one of its kind.
 
  private:
   struct Name {

@@ -105,6 +105,8 @@ Outcome SetIndex::slow(Operands& operands) {
   Value key = operands.c();
   auto& profile = operands.feedback<Profile>();
   record_index(profile, receiver, key);
+  const Slot* slot = find_element(receiver, key);
+  slot != nullptr ? record_tags(profile, *slot, operands.a()) : void(profile.element_kind = Profile::kMixedKinds);
   bool is_plain = receiver.is_object() && !receiver.as_object()->shape->may_have(Hook::NewIndex);
   if (is_plain && !key.is_nil() && !key.is_float()) {
     Object& object = *receiver.as_object();

@@ -77,7 +77,7 @@ struct GetIndex : Getting {
   static Outcome slow(Operands& operands);
 };
 
-// `common`: an element. `second_common`: one that was nil.
+// `common`: an element. `second_common`: one that was nil. `element_kind`: the tags that were stored or overwritten.
 struct SetIndex : Setting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
@@ -89,10 +89,16 @@ struct SetIndex : Setting {
       profile.second_common = true;
     }
     profile.common = true;
+    record_tags(profile, *slot, tier.a());
     slot->set_unlogged(tier.a());
     return Step::Next;
   }
   static Outcome slow(Operands& operands);
+
+ private:
+  WEFT_INLINE static void record_tags(Profile& profile, const Slot& slot, const Value& value) {
+    profile.element_kind |= std::min<TagSet>(tag_bit(slot.get().tag()) | tag_bit(value.tag()), Profile::kMixedKinds);
+  }
 };
 
 }  // namespace weft::ops

@@ -64,6 +64,13 @@ class Miss : public CacheMiss {
   }
 };
 
+// As in `function counter:add()` at the top of a file. Such a table is a class, a module or an object of its own kind.
+bool is_definition(const Code& code, Value value) {
+  if (code.description.first_line != 0 || !value.is_function()) return false;
+  const Executable& defined = *value.as_function()->executable;
+  return defined.is_script() && static_cast<const Code&>(defined).closures_made == 1;
+}
+
 }  // namespace
 
 Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name) {
@@ -88,6 +95,8 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
                             const Value& value) {
   cache.receivers |= tag_bit(receiver.tag());
+  if (receiver.is_object() && cache.case_count == 0 && !cache.megamorphic && is_definition(code, value))
+    watch_singleton(*thread.runtime, *receiver.as_object());
   if (receiver.is_object() && Miss(*thread.runtime, code, cache, *receiver.as_object(), name).store(value)) return {};
   if (!receiver.is_object() || receiver.as_object()->shape->may_have(Hook::NewIndex)) cache.saw_hook = true;
   return code.description.language->set(thread, receiver, name, value, true);

@@ -1,5 +1,6 @@
 // The methods of Array.prototype that call a function for each element.
 #include "vm/js/builtins/array_like.h"
+#include "vm/js/builtins/callback.h"
 #include "vm/js/builtins/parts.h"
 
 namespace weft::js {
@@ -17,7 +18,7 @@ WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, 
   for (uint64_t index = 0; index < self.length; index = self.after(index)) {
     Value element = TRY(self.find(index));
     if (element.is_nil()) continue;
-    Value answer = TRY(call(thread, arguments[0], arguments[1], {element, index_value(index), self.object}));
+    Value answer = TRY(call_back(thread, arguments[0], arguments[1], element, index_value(index), self.object));
     if (!TRY(Result<bool>(visit(index, element, answer)))) return false;
   }
   return true;
@@ -56,7 +57,7 @@ Result<Value> find(Thread& thread, Arguments arguments) {
   for (uint64_t step = 0; step < self.length; step++) {
     uint64_t index = nth_index<kDirection>(self, step);
     Value element = TRY(self.get(index));
-    if (to_boolean(TRY(call(thread, arguments[0], arguments[1], {element, index_value(index), self.object}))))
+    if (to_boolean(TRY(call_back(thread, arguments[0], arguments[1], element, index_value(index), self.object))))
       return kWanted == IterationKind::Keys ? index_value(index) : element;
   }
   return kWanted == IterationKind::Keys ? Value::integer(-1) : Value::undefined();
@@ -123,8 +124,8 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
     Value element = TRY(self.find(index));
     if (element.is_nil()) continue;
     accumulator = accumulator.is_nil() ? element
-                                       : TRY(call(thread, arguments[0], Value::undefined(),
-                                                  {accumulator, element, index_value(index), self.object}));
+                                       : TRY(call_back(thread, arguments[0], Value::undefined(), accumulator, element,
+                                                       index_value(index), self.object));
   }
   if (accumulator.is_nil()) return throw_type_error(thread, "Reduce of empty array with no initial value");
   return accumulator;

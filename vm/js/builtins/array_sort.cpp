@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "vm/js/builtins/array_like.h"
+#include "vm/js/builtins/callback.h"
 #include "vm/js/builtins/parts.h"
 #include "vm/js/builtins/sorting.h"
 
@@ -28,7 +29,7 @@ class Sorter {
   Result<bool> precedes(uint32_t later, uint32_t earlier) {
     Value first = keys_[later], second = keys_[earlier];
     if (!comparator_.is_undefined())
-      return TRY(to_number(thread_, TRY(call(thread_, comparator_, Value::undefined(), {first, second})))) < 0;
+      return TRY(to_number(thread_, TRY(call_back(thread_, comparator_, Value::undefined(), first, second)))) < 0;
     String* text = TRY(to_string(thread_, first));
     return compare_strings(thread_, text, TRY(to_string(thread_, second))) < 0;
   }

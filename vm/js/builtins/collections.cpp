@@ -1,5 +1,7 @@
 #include "vm/js/builtins/collections.h"
 
+#include "vm/js/builtins/callback.h"
+
 namespace weft::js::collection {
 
 Result<Value> fill(Thread& thread, Collection& collection, Value iterable, bool has_values) {
@@ -22,7 +24,7 @@ Result<Value> call_for_each(Thread& thread, Arguments arguments, Collection& col
   TRY(require_callable(thread, arguments[0]));
   for (OrderedTable::Cursor cursor; OrderedTable::Entry* entry = cursor.next(collection.table);) {
     Value key = entry->key.get();
-    TRY(call(thread, arguments[0], arguments[1], {has_values ? entry->value.get() : key, key, &collection}));
+    TRY(call_back(thread, arguments[0], arguments[1], has_values ? entry->value.get() : key, key, Value(&collection)));
   }
   return Value::undefined();
 }

@@ -1,4 +1,5 @@
 // The methods of typed arrays that hand each element to a script. They keep to the length that the array had at first.
+#include "vm/js/builtins/callback.h"
 #include "vm/js/builtins/typed_array.h"
 
 namespace weft::js {
@@ -11,7 +12,7 @@ struct Walk {
     return direction == kForward ? step : length - 1 - step;
   }
   Result<Value> visit(Thread& thread, Value element, uint64_t index) const {
-    return call(thread, callback, receiver, {element, index_value(index), array});
+    return call_back(thread, callback, receiver, element, index_value(index), array);
   }
 
   TypedArray* array;
@@ -98,7 +99,7 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
     total =
         total.is_nil()
             ? element
-            : TRY(call(thread, walk.callback, Value::undefined(), {total, element, index_value(index), walk.array}));
+            : TRY(call_back(thread, walk.callback, Value::undefined(), total, element, index_value(index), walk.array));
   }
   if (total.is_nil()) return throw_type_error(thread, "Reduce of empty array with no initial value");
   return total;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "vm/js/runtime/function.h"
+#include "vm/stack/scanned_call.h"
+
+namespace weft::js {
+
+// As `call`, for a built-in's loop. The arguments go from registers straight to their slots: a copy through a list
+// reads as a whole what was just written in halves, and that stall costs more than a small callback does.
+template <class... Values>
+WEFT_INLINE Result<Value> call_back(Thread& thread, Value callee, Value receiver, Values... arguments) {
+  Function* function = as<Function>(callee);
+  if (!function || thread.top.kind != FrameKind::Builtin) [[unlikely]]
+    return call(thread, callee, receiver, {arguments...});
+  Value* call_base = thread.stack_end();
+  Value* next = call_base + kHeaderSlots;
+  *next = receiver;
+  ((*++next = arguments), ...);
+  return TRY(call_scanned(thread, function->body, call_base, sizeof...(arguments) + 1));
+}
+
+}  // namespace weft::js
