@@ -20,9 +20,10 @@ MODES = {
     REFERENCE: ["--jit=off"],
     "baseline": ["--jit=baseline", "--stress=jit"],
     "optimized": ["--test-hooks", "--verify"],  # The driver compiles the function, with its helpers inlined.
-    "stress": ["--stress=jit,deopt"],
-    "gc": ["--test-hooks", "--stress=gc"],
+    "stress": ["--test-hooks", "--stress=deopt,gc"],
+    "eager": ["--stress=jit,deopt"],  # Every helper is optimized alone too, which takes six times as long.
 }
+EAGER_EVERY = 10  # Of a language's programs, unless the modes are named.
 PEERS = {"lua": "lua5.4", "js": "node"}
 BATCH = 1000
 MAX_SHRINKING_TRIALS = 400
@@ -58,8 +59,8 @@ def first_difference(expected: Outcome, actual: Outcome) -> str:
 
 
 class Tester:
-    def __init__(self, weft: str, modes: list[str], folder: Path) -> None:
-        self.weft, self.modes, self.folder = weft, modes, folder
+    def __init__(self, weft: str, modes: list[str], eager_every: int, folder: Path) -> None:
+        self.weft, self.modes, self.eager_every, self.folder = weft, modes, eager_every, folder
         self.counts: Counter[str] = Counter()
 
     def run_process(self, programs: list[Program], mode: str) -> list[Outcome]:
@@ -115,13 +116,14 @@ class Tester:
         for mode in self.modes:
             if mode == "peer" and not shutil.which(PEERS.get(programs[0].language, "")):
                 continue
-            actual = self.run(programs, mode)
-            for program, left, right in zip(programs, expected, actual):
+            step = self.eager_every if mode == "eager" else 1
+            actual = self.run(programs[::step], mode)
+            for program, left, right in zip(programs[::step], expected[::step], actual):
                 if difference := first_difference(left, right):
                     return self.report(program, mode, difference)
             if mode == "peer":
                 self.counts["checked on a peer"] += len(programs)
-            if mode == "stress":
+            if mode == "optimized":
                 self.counts["optimized"] += sum(outcome.was_optimized for outcome in actual)
                 self.counts["deoptimized"] += sum(outcome.has_deoptimized for outcome in actual)
         self.counts["agree"] += len(programs)
@@ -133,7 +135,7 @@ def main() -> int:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("last", type=int, help="the last seed")
     parser.add_argument("--weft", default=os.environ.get("WEFT", str(HERE.parent.parent / "build/weft")))
-    parser.add_argument("--modes", nargs="+", choices=choices, default=choices, help="to compare with --jit=off")
+    parser.add_argument("--modes", nargs="+", choices=choices, help="to compare with --jit=off")
     parser.add_argument("--show", action="store_true", help="print the programs, and run nothing")
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.last + 1)
@@ -142,7 +144,7 @@ def main() -> int:
         return 0
 
     with tempfile.TemporaryDirectory() as folder:
-        tester = Tester(arguments.weft, arguments.modes, Path(folder))
+        tester = Tester(arguments.weft, arguments.modes or choices, 1 if arguments.modes else EAGER_EVERY, Path(folder))
         for start in range(0, len(seeds), BATCH):
             batch = [generate(seed) for seed in seeds[start:start + BATCH]]
             for language in LANGUAGES:
@@ -154,7 +156,7 @@ def main() -> int:
             figures = ", ".join(f"{count} {what}" for what, count in sorted(tester.counts.items()))
             print(f"seeds {seeds[0]} to {batch[-1].seed}: {figures}", flush=True)
     is_telling = tester.counts["optimized"] >= 0.9 * len(seeds) and tester.counts["deoptimized"] >= len(seeds) / 3
-    if "stress" in arguments.modes and len(seeds) >= 100 and not is_telling:
+    if "optimized" in tester.modes and len(seeds) >= 100 and not is_telling:
         print("Too few programs were optimized or deoptimized for their agreement to mean much.")
         return 1
     return 0
