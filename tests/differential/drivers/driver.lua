@@ -4,7 +4,11 @@ local has_weft, weft = pcall(require, "weft")
 
 local function show(value, depth)
   local kind = type(value)
-  if kind == "string" then return ("%q"):format(value:gsub("0x%x+", ""):gsub("\n.*", "")) end
+  if kind == "string" then
+    -- Lua 5.4.4 may give a division by zero the line of an earlier instruction.
+    value = value:gsub(":%d+: (attempt to divide)", ": %1"):gsub(":%d+: (attempt to perform 'n)", ": %1")
+    return ("%q"):format(value:gsub("0x%x+", ""):gsub("\n.*", ""))
+  end
   if kind == "number" then return value ~= value and "nan" or ("%q"):format(value) end
   if kind == "nil" or kind == "boolean" then return tostring(value) end
   if kind ~= "table" or depth == 0 or not pcall(next, value) then return kind end
