@@ -49,3 +49,4 @@ class Semicolon extends RegExp {
 }
 Object.defineProperty(RegExp, Symbol.species, { value: Semicolon });
 same("a,b;c".split(/,/), ["a,b", "c"]);
+same(`${Object.getOwnPropertyDescriptor(RegExp, "$&").get}`, "function () { [native code] }");

@@ -51,6 +51,7 @@ Result<Value> function_to_string(Thread& thread, Arguments arguments) {
     else if (std::optional<ScriptFunctionInfo> script = describe_script_function(*function))
       return from_utf8(thread, script->text);
   }
+  if (name.find_first_of("&+`'") != std::string::npos) name.clear();  // As in `RegExp["$&"]`; the text must parse.
   return from_utf8(thread, "function " + name + "() { [native code] }");
 }
 
