@@ -6,11 +6,11 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
-#include "vm/js/node/files.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/names.h"
+#include "vm/node/files.h"
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/walker.h"

@@ -6,8 +6,8 @@
 
 #include "cli/help.h"
 #include "cli/standard_input.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/inspect.h"
+#include "vm/node/files.h"
+#include "vm/node/inspect.h"
 
 namespace weft::cli {
 namespace {

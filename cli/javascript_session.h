@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/command_line.h"
-#include "vm/js/node/host.h"
+#include "vm/node/host.h"
 
 namespace weft::cli {
 

@@ -17,8 +17,8 @@
 #include "cli/timers.h"
 #include "debugger/terminal/terminal.h"
 #include "jit/jit.h"
-#include "vm/js/node/files.h"
 #include "vm/lua/api/modules.h"
+#include "vm/node/files.h"
 #include "vm/polyglot/languages.h"
 
 namespace weft::cli {

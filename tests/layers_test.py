@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/polyglot", "jit", "profiler",
-          "debugger", "cli"]
+LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/node", "vm/polyglot", "jit",
+          "profiler", "debugger", "cli"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -22,7 +22,8 @@ def rank(path: str) -> int | None:
 def may_know(path: str, language: str) -> bool:
     """A language's own instructions and their compilation live beside the common ones, as lua_* and js_*."""
     is_own_part = is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith(language + "_")
-    return is_own_part or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "debugger", "cli")
+    is_host = language == "js" and is_in(path, "vm/node")
+    return is_own_part or is_host or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "debugger", "cli")
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
@@ -68,8 +69,8 @@ class LayersTest(unittest.TestCase):
                              ("vm/ops/calls.h", "vm/lua/state.h"), ("jit/jit.cpp", "vm/lua/state.h"),
                              ("vm/stack/lua_frames.h", "vm/lua/state.h"), ("jit/graph/node.h", "llvm/IR/Value.h"),
                              ("vm/lua/errors.cpp", "vm/stack/frame_layout.h"), ("gc/heap.cpp", "../cli/main.h"),
-                             ("vm/js/node/host.h", "vm/lua/state.h"), ("vm/lua/state.h", "vm/js/node/host.h"),
-                             ("vm/js/node/host.h", "vm/polyglot/border.h")]:
+                             ("vm/node/host.h", "vm/lua/state.h"), ("vm/lua/state.h", "vm/node/host.h"),
+                             ("vm/node/host.h", "vm/polyglot/border.h"), ("vm/js/runtime/realm.h", "vm/node/host.h")]:
             with self.subTest(path=path, header=header):
                 self.assertTrue(list(violations(path, [header])))
 

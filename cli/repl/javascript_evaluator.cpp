@@ -3,11 +3,11 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "vm/js/node/files.h"
-#include "vm/js/node/inspect.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/lua/library/support.h"
+#include "vm/node/files.h"
+#include "vm/node/inspect.h"
 #include "vm/polyglot/values.h"
 
 namespace weft::cli {

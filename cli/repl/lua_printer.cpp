@@ -7,11 +7,11 @@
 
 #include "debugger/engine/children.h"
 #include "debugger/engine/values.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/inspect.h"
-#include "vm/js/node/layout.h"
 #include "vm/lua/library.h"
 #include "vm/lua/library/support.h"
+#include "vm/node/files.h"
+#include "vm/node/inspect.h"
+#include "vm/node/layout.h"
 #include "vm/polyglot/border.h"
 
 namespace weft::cli {

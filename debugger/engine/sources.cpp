@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 
 namespace weft::debugger {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 
 namespace weft::debugger {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "debugger/protocol/session.h"
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::debugger {

@@ -14,7 +14,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 
 namespace weft::debugger {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "debugger/terminal/commands.h"
 #include "debugger/terminal/console.h"
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 
 namespace weft::debugger {
 namespace {

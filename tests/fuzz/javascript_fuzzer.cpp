@@ -2,7 +2,7 @@
 // function that was left for later must compile.
 #include "tests/fuzz/support.h"
 #include "vm/bytecode/code.h"
-#include "vm/js/node/loader.h"
+#include "vm/node/loader.h"
 
 namespace weft::fuzzing {
 namespace {

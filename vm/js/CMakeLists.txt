@@ -1,8 +1,1 @@
-weft_library(weft_js weft_ops ${ICU} ${TOMMATH} ${LIBUV} ${LIBMD} ${ZLIB})
-
-set(folder ${CMAKE_CURRENT_SOURCE_DIR}/node/lib)
-set(embedder ${PROJECT_SOURCE_DIR}/cmake/embed_scripts.cmake)
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${folder}/*.js)
-add_custom_command(OUTPUT embedded.cpp DEPENDS ${scripts} ${embedder}
-                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=embedded.cpp -P ${embedder})
-target_sources(weft_js PRIVATE embedded.cpp)
+weft_library(weft_js weft_ops ${ICU} ${TOMMATH})

@@ -1,9 +1,9 @@
 #include "vm/polyglot/languages.h"
 
 #include "vm/bytecode/code.h"
-#include "vm/js/node/files.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
+#include "vm/node/files.h"
 #include "vm/stack/walker.h"
 
 namespace weft::polyglot {

@@ -1,9 +1,9 @@
 // The two languages of one runtime. Each is set up when a program first needs it, and the border when both are.
 #pragma once
 
-#include "vm/js/node/host.h"
 #include "vm/lua/library.h"
 #include "vm/lua/load.h"
+#include "vm/node/host.h"
 #include "vm/polyglot/border.h"
 #include "vm/polyglot/tools.h"
 

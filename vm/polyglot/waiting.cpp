@@ -1,8 +1,8 @@
 #include "vm/polyglot/waiting.h"
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/host.h"
 #include "vm/lua/library/support.h"
+#include "vm/node/host.h"
 #include "vm/polyglot/border.h"
 #include "vm/stack/coroutine.h"
 

@@ -12,8 +12,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "vm/js/node/binding.h"
-#include "vm/js/node/host.h"
+#include "vm/node/binding.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

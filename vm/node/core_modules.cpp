@@ -1,10 +1,10 @@
-#include "vm/js/node/core_modules.h"
+#include "vm/node/core_modules.h"
 
 #include <algorithm>
 
-#include "vm/js/node/binding.h"
-#include "vm/js/node/embedded.h"
-#include "vm/js/node/host.h"
+#include "vm/node/binding.h"
+#include "vm/node/embedded.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

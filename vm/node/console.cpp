@@ -4,10 +4,10 @@
 #include <uv.h>
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/host.h"
-#include "vm/js/node/inspect.h"
-#include "vm/js/node/layout.h"
+#include "vm/node/files.h"
+#include "vm/node/host.h"
+#include "vm/node/inspect.h"
+#include "vm/node/layout.h"
 
 namespace weft::js::node {
 namespace {

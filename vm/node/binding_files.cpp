@@ -13,8 +13,8 @@
 #include <climits>
 #include <cstdio>
 
-#include "vm/js/node/binding.h"
-#include "vm/js/node/files.h"
+#include "vm/node/binding.h"
+#include "vm/node/files.h"
 
 namespace weft::js::node {
 namespace {

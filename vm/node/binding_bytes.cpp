@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/js/node/binding.h"
+#include "vm/node/binding.h"
 
 namespace weft::js::node {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "vm/js/node/event_loop.h"
-#include "vm/js/node/loader.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/node/event_loop.h"
+#include "vm/node/loader.h"
 
 namespace weft::js::node {
 

@@ -1,9 +1,9 @@
 // What the engine knows of values, and its ways to run text.
 #include "vm/bytecode/code.h"
-#include "vm/js/node/binding.h"
-#include "vm/js/node/host.h"
-#include "vm/js/node/inspect.h"
-#include "vm/js/node/layout.h"
+#include "vm/node/binding.h"
+#include "vm/node/host.h"
+#include "vm/node/inspect.h"
+#include "vm/node/layout.h"
 
 namespace weft::js::node {
 namespace {

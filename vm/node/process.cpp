@@ -4,9 +4,9 @@
 #include <uv.h>
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/host.h"
 #include "vm/js/runtime/bigint.h"
+#include "vm/node/files.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

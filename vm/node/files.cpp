@@ -1,4 +1,4 @@
-#include "vm/js/node/files.h"
+#include "vm/node/files.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "vm/js/node/event_loop.h"
+#include "vm/node/event_loop.h"
 
 #include <poll.h>
 #include <uv.h>

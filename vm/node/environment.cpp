@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/host.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

@@ -1,12 +1,12 @@
-#include "vm/js/node/resolver.h"
+#include "vm/node/resolver.h"
 
 #include <fmt/core.h>
 
 #include <cstdlib>
 
-#include "vm/js/node/binding.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/host.h"
+#include "vm/node/binding.h"
+#include "vm/node/files.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

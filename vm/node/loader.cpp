@@ -1,4 +1,4 @@
-#include "vm/js/node/loader.h"
+#include "vm/node/loader.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,8 +8,8 @@
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/host.h"
+#include "vm/node/files.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

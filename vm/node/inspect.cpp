@@ -1,4 +1,4 @@
-#include "vm/js/node/inspect.h"
+#include "vm/node/inspect.h"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,12 @@
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/symbol.h"
-#include "vm/js/node/host.h"
-#include "vm/js/node/layout.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/proxy.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/js/runtime/typed_array.h"
+#include "vm/node/host.h"
+#include "vm/node/layout.h"
 
 namespace weft::js::node {
 namespace {

@@ -6,7 +6,7 @@
 #include <uv.h>
 #include <zlib.h>
 
-#include "vm/js/node/binding.h"
+#include "vm/node/binding.h"
 
 namespace weft::js::node {
 namespace {

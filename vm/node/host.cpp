@@ -1,4 +1,4 @@
-#include "vm/js/node/host.h"
+#include "vm/node/host.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/symbol.h"
-#include "vm/js/node/inspect.h"
 #include "vm/js/runtime/stack_trace.h"
+#include "vm/node/inspect.h"
 
 namespace weft::js::node {
 namespace {

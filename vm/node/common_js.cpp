@@ -1,9 +1,9 @@
-#include "vm/js/node/common_js.h"
+#include "vm/node/common_js.h"
 
 #include "vm/bytecode/code.h"
-#include "vm/js/node/binding.h"
-#include "vm/js/node/files.h"
-#include "vm/js/node/host.h"
+#include "vm/node/binding.h"
+#include "vm/node/files.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

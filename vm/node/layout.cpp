@@ -1,4 +1,4 @@
-#include "vm/js/node/layout.h"
+#include "vm/node/layout.h"
 
 #include <unicode/uchar.h>
 

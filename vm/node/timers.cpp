@@ -1,6 +1,6 @@
 // setTimeout and its kin, and queueMicrotask.
 #include "vm/js/builtins/builtins.h"
-#include "vm/js/node/host.h"
+#include "vm/node/host.h"
 
 namespace weft::js::node {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <unordered_map>
 
-#include "vm/js/node/common_js.h"
-#include "vm/js/node/core_modules.h"
-#include "vm/js/node/resolver.h"
 #include "vm/js/runtime/modules.h"
+#include "vm/node/common_js.h"
+#include "vm/node/core_modules.h"
+#include "vm/node/resolver.h"
 
 namespace weft::js::node {
 
