@@ -10,10 +10,11 @@ build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build cc
   libedit-dev nlohmann-json3-dev liblua5.4-dev python3)
 packing_packages=(dpkg-dev file)
 test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
-# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
-command -v node >/dev/null || test_packages+=(nodejs)
-command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+node_packages=()
+command -v node >/dev/null || node_packages+=(nodejs)
+command -v npm >/dev/null || node_packages+=(npm)
 
 usage() {
   cat <<END
@@ -24,6 +25,7 @@ usage: $0 COMMAND
   check-package        build a clone of HEAD, install it both ways, delete its build, and try each
   test [ARGUMENT...]   build, then run the tests; the arguments go to ctest
   lint                 check the formatting and run the linters
+  lint-scripts         run only ESLint and luacheck, which need no build
 END
 }
 
@@ -49,13 +51,19 @@ configure() {
   [[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release
 }
 
-# The npm packages with which tests read what weft writes.
-install_readers() {
-  local readers=$build/readers
-  cmp --silent "$root/tests/readers/package-lock.json" "$readers/installed.json" && return
-  mkdir -p "$readers"
-  cp "$root"/tests/readers/package{,-lock}.json "$readers"
-  (cd "$readers" && npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json installed.json)
+# Installs what the lock file in a folder pins, into the build's folder of the same name.
+install_from_npm() {
+  local source=$root/$1 target=$build/${1##*/}
+  cmp --silent "$source/package-lock.json" "$target/installed.json" && return
+  mkdir -p "$target"
+  cp "$source"/package{,-lock}.json "$target"
+  (cd "$target" && npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json installed.json)
+}
+
+install_script_linters() {
+  install lua-check "${node_packages[@]}"
+  install_from_npm .ci/eslint
+  cp "$root/.ci/eslint/eslint.config.js" "$build/eslint"
 }
 
 compile() {
@@ -84,15 +92,20 @@ case $command in
     CLONE=file://$root exec python3 -B "$root/tests/package_test.py"
     ;;
   test)
-    configure "${test_packages[@]}"
-    install_readers
+    configure "${test_packages[@]}" "${node_packages[@]}"
+    install_from_npm tests/readers
     compile all
     exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
     ;;
   lint)
     configure "${lint_packages[@]}"
+    install_script_linters
     compile weft # Some headers are generated.
     exec "$root/.ci/lint"
+    ;;
+  lint-scripts)
+    install_script_linters
+    exec "$root/.ci/lint-scripts"
     ;;
   help | -h | --help)
     usage

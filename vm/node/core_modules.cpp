@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "vm/js/compiler/host_script.h"
 #include "vm/node/binding.h"
 #include "vm/node/embedded.h"
 #include "vm/node/host.h"
+#include "vm/object/access_plan.h"
 
 namespace weft::js::node {
 namespace {
@@ -51,8 +53,23 @@ Result<Value> settle_property(Thread& thread, Arguments arguments) {
 
 constexpr Native kSettleProperty("", settle_property);
 
-Object* create_binding(Thread& thread) {
+// A global that is made on first use gets an accessor of its own here, which leaves the global object alone.
+Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>> values) {
+  Object* globals = Object::create(thread, nullptr);
+  watch_object(*thread.runtime, *globals);
+  for (const auto& [name, value] : values) {
+    Function* getter = value.is_accessor() ? as<Function>(value.as_accessor()->getter) : nullptr;
+    if (getter && getter->native() == &kSettleProperty)
+      define_lazily(thread, *globals, getter->state(kModule).as_string()->view(), {name->view()});
+    else
+      globals->put_own(thread, PropertyKey::from_name(name), value, getter ? kAccessor : kPlain);
+  }
+  return globals;
+}
+
+Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
+  define_value(thread, *binding, "globals", &globals);
   for (auto list : {byte_functions, file_functions, library_functions, process_functions, script_functions})
     define_natives(thread, *binding, list());
   return binding;
@@ -76,6 +93,14 @@ std::vector<std::string> CoreModules::public_names() {
   return names;
 }
 
+void CoreModules::remember_globals(Thread& thread) {
+  Object& global = *Realm::of(thread).global;
+  KeyList keys;
+  global.append_own_keys(thread, keys);
+  first_globals_.reserve(keys.size());
+  for (PropertyKey key : keys) first_globals_.emplace_back(key.name(), global.find_own(key).value);
+}
+
 Result<Value> CoreModules::require(Thread& thread, std::string_view specifier) {
   const EmbeddedScript* script = find_script(without_scheme(specifier));
   if (!script) return get_export(thread, "internal/missing", without_scheme(specifier));
@@ -95,16 +120,24 @@ Result<Value> CoreModules::get_export(Thread& thread, std::string_view specifier
 }
 
 Result<Value> CoreModules::run(Thread& thread, std::string_view name, std::string_view text, Object& module) {
-  if (!binding_) binding_ = create_binding(thread);
+  if (!binding_) {
+    globals_ = create_globals(thread, std::exchange(first_globals_, {}));
+    binding_ = create_binding(thread, *globals_);
+  }
   Object* exports = Object::create(thread);
   define_value(thread, module, "exports", exports, kPlain);
   SourceRef source = make_source(std::string(kScheme).append(name), std::string(text));
-  Function* body = TRY(compile_function_body(thread, source, kParameters));
+  Function* body = TRY(compile_host_script(thread, source, kParameters, *globals_));
   return call(thread, body, exports, {exports, Function::create(thread, kRequire), &module, binding_});
 }
 
 void CoreModules::visit_roots(gc::RootVisitor& visitor) const {
   visitor.root(binding_);
+  visitor.root(globals_);
+  for (const auto& [name, value] : first_globals_) {
+    visitor.root(name);
+    visit_root(visitor, value);
+  }
   for (const auto& [name, module] : modules_) visitor.root(module);
 }
 

@@ -1,5 +1,9 @@
 // Node's own modules. Each is a script of lib/, compiled on first use as a CommonJS module with one more parameter,
 // `binding`, through which alone it reaches C++. Only they can require the scripts of lib/internal.
+//
+// A program may replace or delete any global, as fake timers and jsdom do. The scripts do not notice: to them, a name
+// such as `Promise`, `process` or `Buffer` means what it did when the program started. `binding.globals` has those
+// values.
 #pragma once
 
 #include <unordered_map>
@@ -13,6 +17,7 @@ class CoreModules {
   static bool is_public(std::string_view specifier);  // With "node:" or without.
   static std::vector<std::string> public_names();
 
+  void remember_globals(Thread& thread);                              // Before any script runs.
   Result<Value> require(Thread& thread, std::string_view specifier);  // It must exist.
   Result<Value> get_export(Thread& thread, std::string_view specifier, std::string_view name);
   void visit_roots(gc::RootVisitor& visitor) const;
@@ -22,6 +27,8 @@ class CoreModules {
 
   std::unordered_map<std::string_view, Object*> modules_;
   Object* binding_ = nullptr;
+  std::vector<std::pair<String*, Value>> first_globals_;  // A list is quicker to make than an object.
+  Object* globals_ = nullptr;                             // Made from that list, with the first module.
 };
 
 // Properties that become the module's exports of the same names when they are first read.

@@ -57,6 +57,7 @@ void Host::install(Thread& thread) {
   install_timers(thread);
   install_disposal_symbols(thread);
   install_lazy_globals(thread, global);
+  loader.core.remember_globals(thread);
   if (thread.runtime->options.test_hooks) install_test_hooks(thread);
 }
 

@@ -161,6 +161,14 @@ void Generator::load_static(Identifier& name, Reg to, bool may_be_missing) {
   if (name.name->word == Word::This) return load_value(to, compilation_.realm.global);
   if (name.name->word == Word::Undefined) return load_value(to, Value::undefined());
   String* key = name_of(name.name);
+  js::Object* fixed_globals = compilation_.unit->fixed_globals;
+  if (StoredProperty fixed = fixed_globals ? fixed_globals->find_own(PropertyKey::from_name(key)) : StoredProperty{}) {
+    if (!fixed.value.is_accessor()) return load_value(to, fixed.value);
+    Temporaries temporaries(*this);
+    Reg holder = allocate();
+    load_value(holder, fixed_globals);
+    return void(emit(Opcode::JsGetField, to, holder, 0, constant(key)));
+  }
   Box* box = compilation_.realm.part<Globals>().find(key);
   if (box == nullptr) return void(emit(Opcode::JsGetGlobal, to, 0, may_be_missing, constant(key)));
   Temporaries temporaries(*this);

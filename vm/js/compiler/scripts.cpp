@@ -4,6 +4,7 @@
 #include "vm/js/compiler/compile.h"
 #include "vm/js/compiler/generator.h"
 #include "vm/js/compiler/hoisting.h"
+#include "vm/js/compiler/host_script.h"
 #include "vm/js/compiler/parser.h"
 #include "vm/js/compiler/repl_entry.h"
 #include "vm/js/execution/operations.h"
@@ -25,6 +26,8 @@ class Program {
         parser(*compilation_.unit, arena_,
                environment ? rebuild_scopes(arena_, compilation_.unit->atoms, info_of(code_of(environment->body)).outer)
                            : nullptr) {}
+
+  void fix_globals(js::Object& globals) { compilation_.unit->fixed_globals = &globals; }
 
   Result<js::Function*> finish(compiler::Function& tree, std::string name) {
     Thread& thread = compilation_.thread;
@@ -110,6 +113,13 @@ Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool 
 Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
                                             std::span<const std::string_view> parameters) {
   Program program(thread, *source);
+  return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
+}
+
+Result<js::Function*> compile_host_script(Thread& thread, SourceRef source,
+                                          std::span<const std::string_view> parameters, js::Object& fixed_globals) {
+  Program program(thread, *source);
+  program.fix_globals(fixed_globals);
   return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
 }
 

@@ -10,6 +10,10 @@
 #include "vm/bytecode/code.h"
 #include "vm/js/compiler/function_header.h"
 
+namespace weft::js {
+class Object;
+}
+
 namespace weft::js::compiler {
 
 struct FunctionSummary {
@@ -26,6 +30,7 @@ struct SourceUnit : Source {
   SourcePosition position_of(uint32_t offset) const;
 
   bool is_module = false;
+  js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
   Atoms atoms;
   Arena summary_arena;
   std::unordered_map<uint32_t, FunctionSummary> summaries;  // By where the parameters begin.
