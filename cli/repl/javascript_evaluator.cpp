@@ -1,6 +1,5 @@
 #include "cli/repl/javascript_evaluator.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 #include "vm/js/runtime/operations.h"
@@ -84,16 +83,12 @@ void JavaScriptEvaluator::run_queues() {
   while (!run_reporting([&] { return host_.run_queues(thread_); })) continue;
 }
 
-std::optional<js::Job> JavaScriptEvaluator::wait_for_task(std::span<const int> descriptors) {
-  std::vector<js::node::EventLoop::Id> watches;
-  for (int descriptor : descriptors) watches.push_back(host_.loop.add_watch({.run = nullptr}, descriptor, POLLIN));
-  std::optional<js::Job> task = host_.loop.next_task();
-  for (js::node::EventLoop::Id watch : watches) host_.loop.cancel(watch);
-  return task && task->run != nullptr ? task : std::nullopt;
+std::optional<js::node::Task> JavaScriptEvaluator::wait_for_task(std::span<const int> descriptors) {
+  return host_.loop.next_task(descriptors);
 }
 
-void JavaScriptEvaluator::run_task(const js::Job& task) {
-  run_reporting([&] { return task.run(thread_, task); });
+void JavaScriptEvaluator::run_task(const js::node::Task& task) {
+  run_reporting([&] { return task(thread_); });
   run_queues();
 }
 

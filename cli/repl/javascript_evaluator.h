@@ -16,8 +16,9 @@ class JavaScriptEvaluator final : public Evaluator {
 
   // The event loop goes on at the prompt of either language.
   void run_queues();
-  std::optional<js::Job> wait_for_task(std::span<const int> descriptors);  // Nothing once one of them can be read.
-  void run_task(const js::Job& task);
+  std::optional<js::node::Task> wait_for_task(
+      std::span<const int> descriptors);  // Nothing once one of them can be read.
+  void run_task(const js::node::Task& task);
 
  private:
   Result<js::ReplEntry> compile(const std::string& text, bool may_go_on);

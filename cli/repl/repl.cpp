@@ -132,7 +132,7 @@ class Repl {
   void wait() {
     const int descriptors[] = {STDIN_FILENO, debugger::interrupt_descriptor()};
     if (!languages_.has_javascript()) return wait_for_input(thread_, descriptors[1]);
-    while (std::optional<js::Job> task = javascript().wait_for_task(descriptors)) {
+    while (std::optional<js::node::Task> task = javascript().wait_for_task(descriptors)) {
       auto run_task = [&] { javascript().run_task(*task); };
       editor_ ? editor_->step_aside(run_task) : run_task();
     }

@@ -14,6 +14,7 @@
 
 #include "vm/node/binding.h"
 #include "vm/node/host.h"
+#include "vm/node/resources.h"
 
 namespace weft::js::node {
 namespace {
@@ -95,21 +96,69 @@ int wait_for_descriptors(const std::vector<int>& pairs, int milliseconds) {
   return ::poll(watched.data(), watched.size(), milliseconds);
 }
 
-Job task_for(Thread& thread, Value callback) { return {run_callback, callback, Array::create(thread), {}}; }
+// Calls back once. It watches a copy of the descriptor, since libuv allows one watcher for each.
+struct DescriptorWatch : Handle {
+  ~DescriptorWatch() override { ::close(descriptor); }
+  uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&watch); }
+  std::string_view name() const override { return "PipeWrap"; }
+  void report() {
+    post([this](Thread& thread) {
+      close();
+      return notify(thread, {});
+    });
+  }
+
+  union {
+    uv_poll_t watch;
+    uv_idle_t stand_in;  // For a regular file, which is always ready.
+  };
+  int descriptor = -1;
+};
 
 EventLoop::Id watch_descriptor(Thread& thread, int descriptor, int16_t events, Value callback) {
-  return Host::of(thread).loop.add_watch(task_for(thread, callback), descriptor, events);
+  EventLoop& loop = Host::of(thread).loop;
+  auto& watch = loop.add<DescriptorWatch>();
+  watch.callback = callback;
+  watch.descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+  int flags = fcntl(descriptor, F_GETFL);
+  if (flags < 0 || uv_poll_init(loop.uv(), &watch.watch, watch.descriptor) != 0) {
+    uv_idle_init(loop.uv(), &watch.stand_in);
+    watch.report();
+    return watch.id();
+  }
+  fcntl(descriptor, F_SETFL, flags);
+  watch.watch.data = &watch;
+  uv_poll_start(&watch.watch, events == POLLIN ? UV_READABLE : UV_WRITABLE,
+                [](uv_poll_t* handle, int, int) { static_cast<DescriptorWatch*>(handle->data)->report(); });
+  return watch.id();
 }
 
+struct SignalWatch : Handle {
+  uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&watch); }
+  std::string_view name() const override { return "SignalWrap"; }
+
+  uv_signal_t watch{};
+};
+
 Value watch_signal(Thread& thread, int signal, Value callback) {
-  std::optional<EventLoop::Id> id = Host::of(thread).loop.add_signal(task_for(thread, callback), signal);
-  return id ? index_value(*id) : Value::integer(-EINVAL);
+  EventLoop& loop = Host::of(thread).loop;
+  auto& watch = loop.add<SignalWatch>();
+  watch.callback = callback;
+  uv_signal_init(loop.uv(), &watch.watch);
+  watch.watch.data = &watch;
+  auto on_signal = [](uv_signal_t* handle, int) {
+    auto* self = static_cast<SignalWatch*>(handle->data);
+    self->post([self](Thread& thread) { return self->notify(thread, {}); });
+  };
+  int failure = uv_signal_start(&watch.watch, on_signal, signal);
+  if (failure != 0) watch.close();
+  return failure != 0 ? Value::integer(failure) : index_value(watch.id());
 }
 
 void cancel(Thread& thread, EventLoop::Id id) { Host::of(thread).loop.cancel(id); }
 
 void set_keeps_alive(Thread& thread, EventLoop::Id id, bool keeps_alive) {
-  Host::of(thread).loop.set_keeps_alive(id, keeps_alive);
+  if (Resource* resource = Host::of(thread).loop.find(id)) resource->set_keeps_alive(keeps_alive);
 }
 
 constexpr Native kFunctions[] = {

@@ -1,147 +1,223 @@
 #include "vm/node/event_loop.h"
 
 #include <poll.h>
-#include <uv.h>
+#include <pthread.h>
 
+#include <climits>
+#include <csignal>
 #include <cstdio>
 
-#include "vm/js/runtime/function.h"
+#include "vm/node/resources.h"
 
 namespace weft::js::node {
+namespace {
 
-struct EventLoop::Handle {
-  template <class Part, class... Details>
-  static void on_event(Part* part, Details...) {
-    auto* handle = reinterpret_cast<Handle*>(part);
-    handle->owner->ready_.push_back(handle->id);
+unsigned fork_count = 0;  // Only a child sees it change.
+
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
   }
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous, nullptr); }
 
-  union {
-    uv_handle_t common;
-    uv_timer_t timer;
-    uv_signal_t signal;
-  };
-  EventLoop* owner;
-  Id id;
+  sigset_t previous{};
+};
+
+// Ctrl-C, --max-time, the debugger and the profiler all ask for the script's attention in this way.
+bool is_poll_wanted() { return running_thread->poll_word.load(std::memory_order_relaxed) == 0; }
+
+}  // namespace
+
+struct EventLoop::Core {
+  uv_loop_t loop{};
+  uv_timer_t anchor{};  // Runs during a poll: libuv would not look for events if only our timers kept the loop alive.
+  unsigned known_fork_count = fork_count;
+  bool has_thread_pool = false;
 };
 
 EventLoop::EventLoop() = default;
 
-EventLoop::~EventLoop() {
-  if (!loop_) return;
-  while (!entries_.empty()) cancel(entries_.begin()->first);
-  uv_run(loop_.get(), UV_RUN_NOWAIT);
-  uv_loop_close(loop_.get());
-}
+EventLoop::~EventLoop() { shut_down(); }
 
-EventLoop::Id EventLoop::add(const Entry& entry) {
-  entries_[++last_id_] = entry;
-  awaited_count_ += entry.keeps_alive;
-  return last_id_;
-}
-
-EventLoop::Handle* EventLoop::add_handle(const Job& task, bool repeats) {
-  if (!loop_) {
-    loop_ = std::make_unique<uv_loop_t>();
-    WEFT_CHECK(uv_loop_init(loop_.get()) == 0);
+uv_loop_t* EventLoop::uv() {
+  if (!core_) {
+    [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { fork_count++; });
+    core_ = std::make_unique<Core>();
+    if (int failure = uv_loop_init(&core_->loop)) {
+      std::fprintf(stderr, "weft: cannot start the event loop: %s\n", uv_strerror(failure));
+      std::fflush(nullptr);
+      std::_Exit(EXIT_FAILURE);
+    }
+    uv_timer_init(&core_->loop, &core_->anchor);
   }
-  auto* handle = new Handle{.owner = this};
-  handle->id = add({task, handle, repeats, true});
-  return handle;
+  if (std::exchange(core_->known_fork_count, fork_count) != fork_count) {
+    uv_loop_fork(&core_->loop);
+    core_->has_thread_pool = false;
+    for (const auto& [id, resource] : resources_) {
+      auto* request = resource->uses_thread_pool() ? static_cast<Request*>(resource.get()) : nullptr;
+      if (request && !request->is_finished_ && !std::exchange(request->is_orphan_, true)) orphan_count_++;
+    }
+  }
+  return &core_->loop;
 }
 
-EventLoop::Id EventLoop::add_timer(const Job& task, uint64_t milliseconds, bool repeats) {
-  Handle* handle = add_handle(task, repeats);
-  uv_update_time(loop_.get());
-  uv_timer_init(loop_.get(), &handle->timer);
-  uv_timer_start(&handle->timer, Handle::on_event, milliseconds, repeats ? milliseconds : 0);
-  return handle->id;
+void EventLoop::adopt(std::shared_ptr<Resource> resource) {
+  uv();
+  if (resource->uses_thread_pool()) start_thread_pool();
+  resource->loop_ = this;
+  resource->id_ = ++last_id_;
+  resources_.emplace_hint(resources_.end(), last_id_, std::move(resource));
 }
 
-EventLoop::Id EventLoop::add_immediate(const Job& task) { return immediates_.emplace_back(add({.task = task})); }
-
-EventLoop::Id EventLoop::add_watch(const Job& task, int descriptor, int16_t events) {
-  Id id = add({.task = task, .keeps_alive = true});
-  watches_[id] = {descriptor, events};
-  return id;
+// libuv starts its threads for the first job. They inherit this mask, and so leave every signal to the script's thread.
+void EventLoop::start_thread_pool() {
+  if (std::exchange(core_->has_thread_pool, true)) return;
+  SignalsBlocked blocked;
+  uv_loop_t scratch;
+  if (uv_loop_init(&scratch) != 0) return;
+  uv_work_t nothing;
+  uv_queue_work(&scratch, &nothing, [](uv_work_t*) {}, nullptr);
+  uv_run(&scratch, UV_RUN_DEFAULT);
+  uv_loop_close(&scratch);
 }
 
-std::optional<EventLoop::Id> EventLoop::add_signal(const Job& task, int signal) {
-  Handle* handle = add_handle(task, true);
-  WEFT_CHECK(uv_signal_init(loop_.get(), &handle->signal) == 0);
-  if (uv_signal_start(&handle->signal, Handle::on_event, signal) == 0) return handle->id;
-  cancel(handle->id);
-  return std::nullopt;
+Resource* EventLoop::find(Id id) const {
+  auto entry = resources_.find(id);
+  return entry == resources_.end() ? nullptr : entry->second.get();
 }
 
 void EventLoop::cancel(Id id) {
-  auto node = entries_.extract(id);
-  if (!node) return;
-  watches_.erase(id);
-  awaited_count_ -= node.mapped().keeps_alive;
-  if (Handle* handle = node.mapped().handle)
-    uv_close(&handle->common, [](uv_handle_t* closed) { delete reinterpret_cast<Handle*>(closed); });
+  if (Resource* resource = find(id)) resource->cancel();
 }
 
-void EventLoop::cancel_timer(Id id) {
-  auto entry = entries_.find(id);
-  if (entry != entries_.end() && entry->second.handle && entry->second.handle->common.type == UV_TIMER) cancel(id);
+std::vector<std::string_view> EventLoop::active_names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [id, resource] : resources_)
+    if (resource->keeps_alive()) names.push_back(resource->name());
+  timers.list_active(names);
+  return names;
 }
 
-void EventLoop::set_keeps_alive(Id id, bool keeps_alive) {
-  auto entry = entries_.find(id);
-  if (entry == entries_.end()) return;
-  awaited_count_ -= std::exchange(entry->second.keeps_alive, keeps_alive);
-  awaited_count_ += keeps_alive;
+bool EventLoop::is_alive() const {
+  if (timers.keep_alive() || !events_.empty() || !closings_.empty()) return true;
+  if (!core_) return false;
+  const uv_loop_t& loop = core_->loop;
+  return loop.active_handles > 0 || loop.active_reqs.count > orphan_count_ || loop.closing_handles != nullptr;
 }
 
-// Events and immediates take turns, so that neither starves the other. False if there is nothing to wait for.
-bool EventLoop::turn() {
-  if (!immediates_.empty() && (std::exchange(events_went_last_, false) || awaited_count_ == 0)) {
-    ready_ = std::exchange(immediates_, {});
-    return true;
+std::optional<Task> EventLoop::next_task(std::span<const int> prompt) {
+  if (core_) uv();
+  while (true) {
+    if (std::optional<Task> task = take_from_phase()) return task;
+    switch (phase_) {
+      case Phase::Stopped:
+        if (prompt.empty() && !is_alive()) return std::nullopt;
+        timers.begin_first_timers();
+        phase_ = Phase::FirstTimers;
+        break;
+      case Phase::Timers:
+        if (prompt.empty() && !is_alive()) {
+          phase_ = Phase::Stopped;
+          return std::nullopt;
+        }
+        [[fallthrough]];
+      case Phase::FirstTimers:
+        phase_ = Phase::Poll;
+        if (!poll(prompt)) return std::nullopt;
+        if (is_poll_wanted()) return js::poll;
+        break;
+      case Phase::Poll:
+        timers.begin_immediates();
+        phase_ = Phase::Immediates;
+        break;
+      case Phase::Immediates: phase_ = Phase::Closing; break;
+      case Phase::Closing:
+        timers.begin_timers();
+        phase_ = Phase::Timers;
+        break;
+    }
   }
-  if (awaited_count_ == 0) return false;
-  events_went_last_ = true;
-  if (loop_) uv_run(loop_.get(), UV_RUN_NOWAIT);
-  bool waits = ready_.empty() && immediates_.empty();
-  if (waits || !watches_.empty()) poll_descriptors(waits);
-  if (waits && loop_) uv_run(loop_.get(), UV_RUN_NOWAIT);
-  return true;
 }
 
-// Left to libuv, this would sleep on through a signal, which may want a poll; and it could not watch a regular file.
-void EventLoop::poll_descriptors(bool waits) {
-  std::vector<pollfd> polled;
-  polled.reserve(watches_.size() + 1);
-  for (const auto& [id, watch] : watches_) polled.push_back({watch.descriptor, watch.events, 0});
-  bool has_handles = loop_ && uv_loop_alive(loop_.get());
-  if (has_handles) polled.push_back({uv_backend_fd(loop_.get()), POLLIN, 0});
-  if (waits) std::fflush(stdout);
-  bool is_poll_wanted = waits && running_thread->poll_word.load(std::memory_order_relaxed) == 0;  // One came before.
-  int timeout = !waits ? 0 : is_poll_wanted ? 1 : has_handles ? uv_backend_timeout(loop_.get()) : -1;
-  was_interrupted_ = ::poll(polled.data(), polled.size(), timeout) < 0 || is_poll_wanted;
-  for (size_t index = 0; const auto& [id, watch] : watches_)
-    if (polled[index++].revents != 0) ready_.push_back(id);
+std::optional<Task> EventLoop::take_from_phase() {
+  auto task_of = [](Timer* timer) -> std::optional<Task> {
+    if (!timer) return std::nullopt;
+    return [timer](Thread& thread) { return run_timer(thread, *timer); };
+  };
+  switch (phase_) {
+    case Phase::Stopped: return std::nullopt;
+    case Phase::FirstTimers:
+    case Phase::Timers: return task_of(timers.take_timer());
+    case Phase::Poll: return take_event(events_);
+    case Phase::Immediates: return task_of(timers.take_immediate());
+    case Phase::Closing: return take_event(closings_);
+  }
 }
 
-std::optional<Job> EventLoop::next_task() {
-  while (!ready_.empty() || turn()) {
-    if (std::exchange(was_interrupted_, false))
-      return Job{.run = [](Thread& thread, const Job&) { return js::poll(thread); }};
-    if (ready_.empty()) continue;
-    auto entry = entries_.find(ready_.front());
-    ready_.pop_front();
-    if (entry == entries_.end()) continue;
-    Job task = entry->second.task;
-    if (!entry->second.repeats) cancel(entry->first);
-    return task;
+// The task shares the resource, which it may close and, by driving the loop, see destroyed.
+std::optional<Task> EventLoop::take_event(std::deque<Event>& events) {
+  while (!events.empty()) {
+    Event event = std::move(events.front());
+    events.pop_front();
+    if (auto source = resources_.find(event.source); source != resources_.end())
+      return [resource = source->second, task = std::move(event.task)](Thread& thread) { return task(thread); };
   }
   return std::nullopt;
 }
 
+// Queues the events that have come, and waits for one if there is nothing else to do. False if the prompt has input.
+bool EventLoop::poll(std::span<const int> prompt) {
+  auto has_work = [&] { return timers.has_immediates() || !events_.empty() || !closings_.empty(); };
+  if (!core_ && has_work()) return prompt.empty() || sleep(prompt, 0);
+  uv_loop_t* loop = uv();
+  bool may_wait = !prompt.empty() || is_alive();
+  uv_timer_start(&core_->anchor, [](uv_timer_t*) {}, INT_MAX, INT_MAX);
+  uv_run(loop, UV_RUN_NOWAIT);
+  bool goes_on = true;
+  auto milliseconds = static_cast<int>(timers.milliseconds_to_next().value_or(INT_MAX));
+  if (may_wait && !has_work() && milliseconds > 0) {
+    std::fflush(stdout);
+    goes_on = sleep(prompt, std::min(milliseconds, uv_backend_timeout(loop)));
+    uv_run(loop, UV_RUN_NOWAIT);
+  } else if (!prompt.empty()) {
+    goes_on = sleep(prompt, 0);
+  }
+  uv_timer_stop(&core_->anchor);
+  return goes_on;
+}
+
+// Left to libuv, this would sleep on through a signal. So it waits on libuv's descriptor, as an embedder may, and lets
+// signals in only during the wait: then none can slip between the question and the sleep.
+bool EventLoop::sleep(std::span<const int> prompt, int milliseconds) {
+  std::vector<pollfd> polled;
+  for (int descriptor : prompt) polled.push_back({descriptor, POLLIN, 0});
+  if (core_) polled.push_back({uv_backend_fd(&core_->loop), POLLIN, 0});
+  SignalsBlocked blocked;
+  if (is_poll_wanted()) milliseconds = std::min(milliseconds, 1);  // A debugger may want every poll, for ever.
+  timespec limit{milliseconds / 1000, milliseconds % 1000 * 1'000'000L};
+  ppoll(polled.data(), polled.size(), &limit, &blocked.previous);
+  return std::ranges::none_of(std::span(polled).first(prompt.size()), [](pollfd entry) { return entry.revents != 0; });
+}
+
+void EventLoop::shut_down() {
+  if (!core_) return;
+  uv_loop_t* loop = uv();
+  for (const auto& [id, resource] : resources_) resource->cancel();
+  uv_close(reinterpret_cast<uv_handle_t*>(&core_->anchor), nullptr);
+  while (loop->closing_handles != nullptr || loop->active_reqs.count > orphan_count_) uv_run(loop, UV_RUN_ONCE);
+  uv_loop_close(loop);
+  events_.clear();
+  closings_.clear();
+  resources_.clear();
+  core_.reset();
+}
+
 void EventLoop::visit_roots(gc::RootVisitor& visitor) const {
-  for (const auto& [id, entry] : entries_) entry.task.visit_roots(visitor);
+  timers.visit_roots(visitor);
+  for (const auto& [id, resource] : resources_) resource->visit_roots(visitor);
 }
 
 }  // namespace weft::js::node

@@ -1,62 +1,79 @@
-// Timers and signals, on libuv, with immediates and descriptors. An event only queues a task, so a task may itself run
-// the loop.
+// The event loop: libuv's, with Node's timers and immediates.
+//
+// No script runs inside libuv. A callback of libuv's only queues a task, and whoever drives the loop takes the tasks
+// one at a time. So a task may itself drive the loop, as Lua's `weft.await` does, and an error leaves nothing half
+// done. What waits in the loop is a resource: resources.h tells how to write one.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 
-#include "vm/js/runtime/realm.h"
+#include "vm/node/timers.h"
 
 struct uv_loop_s;
 
 namespace weft::js::node {
 
+class Resource;
+
+// The collector does not look into a task, so the values that it needs must be kept by a resource or a timer.
+using Task = std::function<Result<void>(Thread&)>;
+
 class EventLoop {
  public:
-  using Id = uint64_t;  // Never 0.
+  using Id = uint64_t;  // Never 0, and never used again.
 
   EventLoop();
   ~EventLoop();
 
-  Id add_timer(const Job& task, uint64_t milliseconds, bool repeats);
-  Id add_immediate(const Job& task);
-  Id add_watch(const Job& task, int descriptor, int16_t events);  // For once. The events are those of `poll`.
-  std::optional<Id> add_signal(const Job& task, int signal);      // Nothing if it cannot be caught.
-  // These ignore an id that has run or was cancelled.
-  void cancel(Id id);
-  void cancel_timer(Id id);  // Nor anything else: the id is a script's guess.
-  void set_keeps_alive(Id id, bool keeps_alive);
+  uv_loop_s* uv();  // Made on first use. Ask each time, since it has to be mended after a fork.
 
-  bool is_idle() const { return awaited_count_ == 0 && immediates_.empty() && ready_.empty(); }
-  std::optional<Job> next_task();  // Waits for one. Nothing if none can come.
+  // Makes a resource, which the loop owns until it has completed or closed.
+  template <class Kind, class... Details>
+  Kind& add(Details&&... details) {
+    auto resource = std::make_shared<Kind>(std::forward<Details>(details)...);
+    adopt(resource);
+    return *resource;
+  }
+  Resource* find(Id id) const;  // Null once it has completed or closed.
+  void cancel(Id id);           // Closes a handle, or withdraws a request that has not begun. Ignores one that is gone.
+  std::vector<std::string_view> active_names() const;  // Of all that keeps the program alive.
+
+  // Waits for a task, and gives nothing if none can come. A prompt names the descriptors that it is waiting for: then
+  // the loop goes on even if it is idle, and gives nothing as soon as one of them can be read.
+  std::optional<Task> next_task(std::span<const int> prompt = {});
+  bool is_alive() const;
+  void shut_down();  // Closes all, and waits for the thread pool, which may be using the heap.
   void visit_roots(gc::RootVisitor& visitor) const;
 
+  Timers timers;
+
  private:
-  struct Handle;
-  struct Entry {
-    Job task;
-    Handle* handle = nullptr;  // For a timer or a signal. libuv frees it when it has closed.
-    bool repeats = false;
-    bool keeps_alive = false;
-  };
-  struct Watch {
-    int descriptor;
-    int16_t events;
-  };
+  friend class Handle;
+  friend class Request;
 
-  Id add(const Entry& entry);
-  Handle* add_handle(const Job& task, bool repeats);
-  bool turn();
-  void poll_descriptors(bool waits);
+  // One turn is from Poll to Timers. Before the first, the timers that are already due have a phase of their own.
+  enum class Phase : uint8_t { Stopped, FirstTimers, Poll, Immediates, Closing, Timers };
+  struct Event {
+    Id source;
+    Task task;
+  };
+  struct Core;
 
-  std::unique_ptr<uv_loop_s> loop_;  // Made for the first handle.
-  std::map<Id, Entry> entries_;
-  std::map<Id, Watch> watches_;
-  std::deque<Id> ready_, immediates_;
+  void adopt(std::shared_ptr<Resource> resource);
+  void start_thread_pool();
+  std::optional<Task> take_from_phase();
+  std::optional<Task> take_event(std::deque<Event>& events);
+  bool poll(std::span<const int> prompt);
+  bool sleep(std::span<const int> prompt, int milliseconds);
+
+  std::unique_ptr<Core> core_;
+  std::map<Id, std::shared_ptr<Resource>> resources_;
+  std::deque<Event> events_, closings_;
   Id last_id_ = 0;
-  size_t awaited_count_ = 0;  // Of the entries that keep the program alive.
-  bool was_interrupted_ = false;
-  bool events_went_last_ = false;
+  Phase phase_ = Phase::Stopped;
+  unsigned orphan_count_ = 0;  // Requests that a fork has parted from the threads that were to serve them.
 };
 
 }  // namespace weft::js::node

@@ -70,9 +70,20 @@ Result<void> check_callback(Thread& thread, Value callback) {
 }
 
 Result<void> run_callback(Thread& thread, const Job& job) {
-  TRY(call(thread, job.first, job.third.is_nil() ? Value::undefined() : job.third,
-           TRY(list_from_array_like(thread, job.second))));
+  Value receiver = job.third.is_nil() ? Value::undefined() : job.third;
+  if (job.second.is_nil())
+    TRY(call(thread, job.first, receiver));
+  else
+    TRY(call(thread, job.first, receiver, TRY(list_from_array_like(thread, job.second))));
   return {};
+}
+
+Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments) {
+  return {run_callback, callback, arguments.empty() ? Value() : Array::create(thread, arguments), {}};
+}
+
+PropertyKey node_symbol(Thread& thread, std::string_view name) {
+  return PropertyKey(registered_symbol(thread, from_utf8(thread, fmt::format("nodejs.{}", name))));
 }
 
 Result<void> Host::run_queues(Thread& thread) {
@@ -104,14 +115,14 @@ Result<void> Host::run_loop(Thread& thread, const Promise* awaited) {
   while (true) {
     TRY(run_queues(thread));
     if (awaited && awaited->status != Promise::Status::Pending) return {};
-    std::optional<Job> task = loop.next_task();
+    std::optional<Task> task = loop.next_task();
     if (task) {
-      TRY(task->run(thread, *task));
+      TRY((*task)(thread));
       continue;
     }
     if (awaited || !TRY(emit(thread, "beforeExit", std::array{Value::integer(TRY(exit_status(thread)))}))) return {};
     TRY(run_queues(thread));
-    if (loop.is_idle()) return {};
+    if (!loop.is_alive()) return {};
   }
 }
 
@@ -142,6 +153,13 @@ Result<bool> Host::emit(Thread& thread, std::string_view event, std::span<const 
     TRY(emit(thread, "uncaughtExceptionMonitor", std::span<const Value>(all).subspan(1)));
   }
   return to_boolean(TRY(call(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "emit"))), process, all)));
+}
+
+Result<void> Host::warn(Thread& thread, std::string_view message, std::string_view type, std::string_view code) {
+  TRY(invoke(thread, process, PropertyKey::from_utf8(thread, "emitWarning"),
+             {from_utf8(thread, message), from_utf8(thread, type),
+              code.empty() ? Value::undefined() : from_utf8(thread, code)}));
+  return {};
 }
 
 Result<int> Host::exit_status(Thread& thread) {

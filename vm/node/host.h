@@ -32,6 +32,7 @@ class Host final : public js::Host {
 
   // On `process`. Says whether there was a listener.
   Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);
+  Result<void> warn(Thread& thread, std::string_view message, std::string_view type, std::string_view code = {});
   // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
   Result<int> prepare_exit(Thread& thread, Value code);
   std::string describe_uncaught(Thread& thread, Value error);
@@ -61,8 +62,11 @@ class Host final : public js::Host {
   bool is_exiting_ = false;
 };
 
-// Calls `first` with the elements of `second`, an Array, and with `third`, unless that is nil, for `this`.
+// Calls `first` with the elements of the Array `second`, and with `third` for `this`. Either of those may be nil.
 Result<void> run_callback(Thread& thread, const Job& job);
+Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments);
+
+PropertyKey node_symbol(Thread& thread, std::string_view name);  // Symbol.for("nodejs." + name)
 
 Result<void> check_callback(Thread& thread, Value callback);  // Throws Node's error unless it is a function.
 

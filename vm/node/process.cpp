@@ -66,7 +66,7 @@ Result<Value> memory_usage(Thread& thread, Arguments arguments) {
 
 Result<Value> next_tick(Thread& thread, Arguments arguments) {
   TRY(check_callback(thread, arguments[0]));
-  Host::of(thread).ticks.push_back({run_callback, arguments[0], Array::create(thread, arguments.from(1)), {}});
+  Host::of(thread).ticks.push_back(callback_job(thread, arguments[0], arguments.from(1)));
   return Value::undefined();
 }
 

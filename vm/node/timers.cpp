@@ -1,121 +1,128 @@
-// setTimeout and its kin, and queueMicrotask.
+#include "vm/node/timers.h"
+
+#include <uv.h>
+
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/host.h"
 
 namespace weft::js::node {
-namespace {
 
-constexpr double kMaxDelay = 0x7fffffff;
+using State = Timer::State;
 
-struct Timeout : Object {
-  static const ObjectClass kClass;
+constinit const ObjectClass Timer::kClass = define_class<Timer>("Object");
 
-  void visit_references(gc::Visitor& visitor) { visitor.slots(task, std::size(task)); }
-  void start(Thread& thread) {
-    EventLoop& loop = Host::of(thread).loop;
-    Job job{run_callback, task[0].get(), task[1].get(), this};
-    id = milliseconds > 0 ? loop.add_timer(job, milliseconds, repeats) : loop.add_immediate(job);
-    if (is_unreferenced) loop.set_keeps_alive(id, false);
+uint64_t Timers::now() { return uv_hrtime() / 1'000'000; }
+
+void Timers::count(const Timer& timer, int change) {
+  if (timer.state != State::Waiting || timer.is_unreferenced) return;
+  (timer.is_immediate ? referenced_immediate_count_ : referenced_timeout_count_) += change;
+}
+
+void Timers::set_state(Timer& timer, State state) {
+  if (timer.state == State::Waiting && !timer.is_immediate) timeouts_.erase(timer.place);
+  count(timer, -1);
+  timer.state = state;
+  count(timer, 1);
+}
+
+void Timers::schedule(Timer& timer, uint64_t start) {
+  set_state(timer, State::Waiting);
+  timer.start = start;
+  timer.place = {start + static_cast<uint64_t>(timer.delay), ++last_number_};
+  timeouts_.emplace_hint(timeouts_.end(), timer.place, &timer);
+  if (timer.id != 0) by_id_[timer.id] = &timer;
+}
+
+void Timers::add_immediate(Timer& timer) {
+  set_state(timer, State::Waiting);
+  immediates_.push_back(&timer);
+}
+
+void Timers::end(Timer& timer, State state) {
+  set_state(timer, state);
+  if (timer.id != 0) by_id_.erase(timer.id);
+}
+
+void Timers::set_referenced(Timer& timer, bool is_referenced) {
+  count(timer, -1);
+  timer.is_unreferenced = !is_referenced;
+  count(timer, 1);
+}
+
+uint64_t Timers::id_of(Timer& timer) {
+  if (timer.id == 0) timer.id = ++last_number_;
+  if (timer.state == State::Waiting || timer.state == State::Running) by_id_[timer.id] = &timer;
+  return timer.id;
+}
+
+Timer* Timers::find(uint64_t id) const {
+  auto entry = by_id_.find(id);
+  return entry == by_id_.end() ? nullptr : entry->second;
+}
+
+// Node takes over a millisecond to reach its loop, so programs have come to count on a timeout of 0 in the main script
+// running before an immediate.
+void Timers::begin_first_timers() {
+  if (has_immediates() && milliseconds_to_next() == 1) uv_sleep(1);
+  begin_timers();
+}
+
+Timer* Timers::take_timer() {
+  if (timeouts_.empty() || timeouts_.begin()->first.first > phase_time_) return nullptr;
+  running = timeouts_.begin()->second;
+  set_state(*running, State::Running);
+  return running;
+}
+
+Timer* Timers::take_immediate() {
+  while (ready_immediate_count_ > 0) {
+    ready_immediate_count_--;
+    Timer* timer = immediates_.front();
+    immediates_.pop_front();
+    if (timer->state != State::Waiting) continue;
+    set_state(*timer, State::Done);
+    return running = timer;
   }
-
-  Slot task[2];  // The callback and its arguments.
-  EventLoop::Id id;
-  uint64_t milliseconds;  // 0 for an immediate.
-  bool repeats;
-  bool is_cleared;
-  bool is_unreferenced;
-};
-
-constinit const ObjectClass Timeout::kClass = define_class<Timeout>("Timeout");
-
-Result<Job> task_from(Thread& thread, Arguments arguments, size_t first_argument) {
-  TRY(check_callback(thread, arguments[0]));
-  return Job{run_callback, arguments[0], Array::create(thread, arguments.from(first_argument)), {}};
+  return nullptr;
 }
 
-// The callee's state is the prototype.
-Value create_timeout(Thread& thread, Arguments arguments, const Job& task, uint64_t milliseconds, bool repeats) {
-  auto* timeout = create<Timeout>(thread, arguments.callee().state(0).as_js_object());
-  timeout->task[0].set_unlogged(task.first);
-  timeout->task[1].set_unlogged(task.second);
-  timeout->milliseconds = milliseconds;
-  timeout->repeats = repeats;
-  timeout->start(thread);
-  return timeout;
+std::optional<uint64_t> Timers::milliseconds_to_next() const {
+  if (timeouts_.empty()) return std::nullopt;
+  uint64_t due = timeouts_.begin()->first.first;
+  return due - std::min(due, now());
 }
 
-template <bool kRepeats>
-Result<Value> set_timer(Thread& thread, Arguments arguments) {
-  Job task = TRY(task_from(thread, arguments, 2));
-  double delay = TRY(to_number(thread, arguments[1]));
-  auto milliseconds = static_cast<uint64_t>(delay >= 1 && delay <= kMaxDelay ? delay : 1);
-  return create_timeout(thread, arguments, task, milliseconds, kRepeats);
+void Timers::list_active(std::vector<std::string_view>& names) const {
+  bool counts_running = running && running->state == State::Running && !running->is_unreferenced;
+  names.insert(names.end(), referenced_timeout_count_ + counts_running, "Timeout");
+  names.insert(names.end(), referenced_immediate_count_, "Immediate");
 }
 
-Result<Value> set_immediate(Thread& thread, Arguments arguments) {
-  return create_timeout(thread, arguments, TRY(task_from(thread, arguments, 1)), 0, false);
+void Timers::visit_roots(gc::RootVisitor& visitor) const {
+  visitor.root(timeout_prototype);
+  visitor.root(immediate_prototype);
+  visitor.root(running);
+  for (const auto& [place, timer] : timeouts_) visitor.root(timer);
+  for (Timer* timer : immediates_) visitor.root(timer);
 }
 
-Result<Value> clear(Thread& thread, Arguments arguments) {
-  if (Timeout* timeout = as<Timeout>(arguments[0])) {
-    timeout->is_cleared = true;
-    Host::of(thread).loop.cancel(timeout->id);
-  } else if (arguments[0].is_number()) {
-    Host::of(thread).loop.cancel_timer(TRY(to_length(thread, arguments[0])));
+// An interval goes on even if its callback throws, and its period includes the time that the callback took.
+Result<void> run_timer(Thread& thread, Timer& timer) {
+  Timers& timers = Host::of(thread).loop.timers;
+  uint64_t start = timer.is_immediate ? 0 : Timers::now();
+  Value callback = timer.fields[Timer::kCallback].get();
+  Result<void> outcome;
+  if (is_callable(callback))
+    outcome = run_callback(thread, {run_callback, callback, timer.fields[Timer::kArguments].get(), &timer});
+  timers.running = nullptr;
+  if (timer.state == State::Cleared) return outcome;
+  if (timer.period > 0) {
+    timer.delay = timer.period;
+    timers.schedule(timer, start);
+  } else if (timer.state == State::Running) {
+    timers.end(timer, State::Done);
   }
-  return Value::undefined();
-}
-
-Result<Value> queue_microtask(Thread& thread, Arguments arguments) {
-  enqueue_job(thread, TRY(task_from(thread, arguments, arguments.size())));
-  return Value::undefined();
-}
-
-template <bool kKeepsAlive>
-Result<Value> set_reference(Thread& thread, Arguments arguments) {
-  Timeout* self = TRY(receiver_as<Timeout>(thread, arguments));
-  self->is_unreferenced = !kKeepsAlive;
-  Host::of(thread).loop.set_keeps_alive(self->id, kKeepsAlive);
-  return self;
-}
-
-Result<Value> refresh(Thread& thread, Arguments arguments) {
-  Timeout* self = TRY(receiver_as<Timeout>(thread, arguments));
-  Host::of(thread).loop.cancel(self->id);
-  if (!self->is_cleared) self->start(thread);
-  return self;
-}
-
-Result<Value> has_reference(Thread& thread, Arguments arguments) {
-  return Value::boolean(!TRY(receiver_as<Timeout>(thread, arguments))->is_unreferenced);
-}
-
-Result<Value> timeout_to_primitive(Thread& thread, Arguments arguments) {
-  return index_value(TRY(receiver_as<Timeout>(thread, arguments))->id);
-}
-
-constexpr Native kSetters[] = {
-    {"setTimeout", set_timer<false>, 2}, {"setInterval", set_timer<true>, 2}, {"setImmediate", set_immediate, 1}};
-constexpr Native kFunctions[] = {{"clearTimeout", clear, 1},
-                                 {"clearInterval", clear, 1},
-                                 {"clearImmediate", clear, 1},
-                                 {"queueMicrotask", queue_microtask, 1}};
-constexpr Native kMethods[] = {{"Timeout.prototype.ref", set_reference<true>},
-                               {"Timeout.prototype.unref", set_reference<false>},
-                               {"Timeout.prototype.refresh", refresh},
-                               {"Timeout.prototype.hasRef", has_reference},
-                               {"Timeout.prototype[Symbol.toPrimitive]", timeout_to_primitive}};
-
-}  // namespace
-
-void install_timers(Thread& thread) {
-  Object& global = *Realm::of(thread).global;
-  Object* prototype = Object::create(thread);
-  define_natives(thread, *prototype, kMethods);
-  define_to_string_tag(thread, *prototype, "Timeout");
-  for (const Native& setter : kSetters)
-    define_value(thread, global, setter.key(), Function::create(thread, setter, {prototype}));
-  define_natives(thread, global, kFunctions);
+  return outcome;
 }
 
 }  // namespace weft::js::node
