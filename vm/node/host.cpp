@@ -29,8 +29,9 @@ std::string excerpt(const StackEntry& place) {
 void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});
   define_lazily(thread, global, "perf_hooks", {"performance"});
-  define_lazily(thread, global, "internal/event_target",
-                {"AbortController", "AbortSignal", "CustomEvent", "DOMException", "Event", "EventTarget"});
+  define_lazily(thread, global, "internal/dom_exception", {"DOMException"});
+  define_lazily(thread, global, "internal/events/abort", {"AbortController", "AbortSignal"});
+  define_lazily(thread, global, "internal/events/target", {"CustomEvent", "Event", "EventTarget"});
   define_lazily(thread, global, "internal/blob", {"Blob", "File"});
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});

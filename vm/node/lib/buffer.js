@@ -177,7 +177,7 @@ for (const encoding of ["ascii", "base64", "base64url", "hex", "latin1", "ucs2",
 }
 
 const invalidCharacter = () =>
-  new (require("internal/event_target").DOMException)("Invalid character", "InvalidCharacterError");
+  new DOMException("Invalid character", "InvalidCharacterError");
 
 module.exports = withMissing("buffer", "transcode", {
   Buffer,

@@ -1,15 +1,35 @@
-const { abortError, checkType, coded, outOfRange } = require("internal/errors");
+// EventEmitter.
+//
+// Packages read `_events`, so it has Node's form: under each name one listener, or an Array of them.
+const { checkNumber, checkType, coded, invalidType } = require("internal/errors");
+const { defineLazily } = require("internal/objects");
 
-const errorMonitor = Symbol("events.errorMonitor"),
-  captureRejectionSymbol = Symbol.for("nodejs.rejection"),
-  capturesRejections = Symbol("kCapture");
+const errorMonitor = Symbol("events.errorMonitor");
+const captureRejectionSymbol = Symbol.for("nodejs.rejection");
+const capturesRejections = Symbol("kCapture");
 
-// Packages read `_events`, so it has Node's form: under each name one listener, or an Array that is never changed.
+let defaultMaxListeners = 10;
+
 function EventEmitter(options) {
-  if (!Object.hasOwn(this, "_events")) this._events = Object.create(null);
-  this._eventsCount ??= 0;
-  this._maxListeners ??= undefined;
-  if (options?.captureRejections ?? EventEmitter.captureRejections) this[capturesRejections] = true;
+  EventEmitter.init.call(this, options);
+}
+
+EventEmitter.init = function (options) {
+  if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) forgetAll(this);
+  this._maxListeners ||= undefined;
+  this[capturesRejections] = options?.captureRejections
+    ? checkType(options.captureRejections, "options.captureRejections", "boolean")
+    : EventEmitter.prototype[capturesRejections];
+};
+
+function forgetAll(emitter) {
+  emitter._events = { __proto__: null };
+  emitter._eventsCount = 0;
+}
+
+function forget(emitter, type) {
+  if (--emitter._eventsCount === 0) forgetAll(emitter);
+  else delete emitter._events[type];
 }
 
 function listOf(emitter, type) {
@@ -17,190 +37,245 @@ function listOf(emitter, type) {
   return typeof known === "function" ? [known] : (known ?? []);
 }
 
-function store(emitter, type, list) {
-  const events = (emitter._events ??= Object.create(null));
-  emitter._eventsCount = (emitter._eventsCount ?? 0) + (list.length > 0) - (type in events);
-  if (list.length === 0) delete events[type];
-  else events[type] = list.length === 1 ? list[0] : list;
+const limitOf = emitter => emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
+
+function warnOfLeak(emitter, type, count) {
+  const message =
+    `Possible EventEmitter memory leak detected. ${count} ${String(type)} listeners added to ` +
+    `${binding.inspect(emitter, { depth: -1 })}. MaxListeners is ${limitOf(emitter)}. ` +
+    "Use emitter.setMaxListeners() to increase limit";
+  process.emitWarning(Object.assign(new Error(message), { name: "MaxListenersExceededWarning", emitter, type, count }));
 }
 
 function add(emitter, type, listener, isFirst) {
   checkType(listener, "listener", "function");
-  if (emitter._events?.newListener) emitter.emit("newListener", type, listener.listener ?? listener);
-  const list = listOf(emitter, type);
-  store(emitter, type, isFirst ? [listener, ...list] : [...list, listener]);
+  if (emitter._events === undefined) forgetAll(emitter);
+  if (emitter._events.newListener !== undefined) emitter.emit("newListener", type, listener.listener ?? listener);
+  const events = emitter._events;
+  let list = events[type];
+  if (list === undefined) {
+    events[type] = listener;
+    emitter._eventsCount++;
+    return emitter;
+  }
+  if (typeof list === "function") list = events[type] = [list];
+  if (isFirst) list.unshift(listener);
+  else list.push(listener);
+  const limit = limitOf(emitter);
+  if (limit > 0 && list.length > limit && !list.warned) {
+    list.warned = true;
+    warnOfLeak(emitter, type, list.length);
+  }
   return emitter;
 }
 
 function onlyOnce(emitter, type, listener) {
   let hasFired = false;
-  function wrapper(...values) {
+  function onceWrapper(...values) {
     if (hasFired) return undefined;
     hasFired = true;
-    emitter.removeListener(type, wrapper);
-    return listener.apply(emitter, values);
+    emitter.removeListener(type, onceWrapper);
+    return Reflect.apply(listener, emitter, values);
   }
-  wrapper.listener = checkType(listener, "listener", "function");
-  return wrapper;
+  onceWrapper.listener = checkType(listener, "listener", "function");
+  return onceWrapper;
+}
+
+// Of equal listeners the latest goes. But `once` makes each wrapper anew, and they fire from the front: to look for
+// those from there keeps an `emit` linear.
+function indexToRemove(list, listener) {
+  if (listener.listener !== undefined) {
+    const index = list.indexOf(listener);
+    if (index >= 0) return index;
+  }
+  let index = list.length - 1;
+  while (index >= 0 && list[index] !== listener && list[index].listener !== listener) index--;
+  return index;
 }
 
 function unhandled(context) {
   if (context instanceof Error) return context;
-  return coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${binding.inspect(context, {})})`, { context });
+  let shown;
+  try {
+    shown = binding.inspect(context, {});
+  } catch {
+    shown = context;
+  }
+  return coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${shown})`, { context });
+}
+
+function reportRejection(emitter, error, type, values) {
+  if (typeof emitter[captureRejectionSymbol] === "function") {
+    emitter[captureRejectionSymbol](error, type, ...values);
+    return;
+  }
+  // If the listener of "error" rejects too, capturing that would never end.
+  const didCapture = emitter[capturesRejections];
+  emitter[capturesRejections] = false;
+  try {
+    emitter.emit("error", error);
+  } finally {
+    emitter[capturesRejections] = didCapture;
+  }
 }
 
 function captureRejection(emitter, outcome, type, values) {
-  const report = error =>
-    emitter[captureRejectionSymbol]
-      ? emitter[captureRejectionSymbol](error, type, ...values)
-      : emitter.emit("error", error);
-  if (type !== "error" && typeof outcome?.then === "function")
-    outcome.then(undefined, error => process.nextTick(report, error));
+  try {
+    const then = outcome?.then;
+    if (typeof then !== "function") return;
+    then.call(outcome, undefined, error => process.nextTick(reportRejection, emitter, error, type, values));
+  } catch (error) {
+    emitter.emit("error", error);
+  }
 }
 
 const methods = {
-  on(type, listener) {
+  _events: undefined,
+  _eventsCount: 0,
+  _maxListeners: undefined,
+
+  setMaxListeners(count) {
+    this._maxListeners = checkNumber(count, "setMaxListeners", 0);
+    return this;
+  },
+  getMaxListeners() {
+    return limitOf(this);
+  },
+
+  emit(type, ...values) {
+    if (type === "error" && this._events?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...values);
+    const known = this._events?.[type];
+    if (known === undefined) {
+      if (type === "error") throw unhandled(values[0]);
+      return false;
+    }
+    if (typeof known === "function") {
+      const outcome = known.apply(this, values);
+      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
+      return true;
+    }
+    const listeners = known.slice(); // They may change the list.
+    for (let index = 0; index < listeners.length; index++) {
+      const outcome = listeners[index].apply(this, values);
+      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
+    }
+    return true;
+  },
+
+  addListener(type, listener) {
     return add(this, type, listener, false);
   },
   prependListener(type, listener) {
     return add(this, type, listener, true);
   },
   once(type, listener) {
-    return this.on(type, onlyOnce(this, type, listener));
+    this.on(type, onlyOnce(this, type, listener));
+    return this;
   },
   prependOnceListener(type, listener) {
-    return this.prependListener(type, onlyOnce(this, type, listener));
+    this.prependListener(type, onlyOnce(this, type, listener));
+    return this;
   },
+
+  removeListener(type, listener) {
+    checkType(listener, "listener", "function");
+    const list = listOf(this, type);
+    const index = indexToRemove(list, listener);
+    if (index < 0) return this;
+    const removed = list[index];
+    if (index === 0) list.shift();
+    else list.splice(index, 1);
+    if (list.length === 0) forget(this, type);
+    else if (list.length === 1) this._events[type] = list[0];
+    if (this._events.removeListener !== undefined) this.emit("removeListener", type, removed.listener ?? removed);
+    return this;
+  },
+  removeAllListeners(type) {
+    if (this._events === undefined) return this;
+    const isWatched = this._events.removeListener !== undefined;
+    if (arguments.length === 0) {
+      const names = isWatched ? Reflect.ownKeys(this._events).filter(name => name !== "removeListener") : [];
+      for (const name of names) this.removeAllListeners(name);
+      if (isWatched) this.removeAllListeners("removeListener");
+      forgetAll(this);
+    } else if (isWatched) {
+      for (const listener of listOf(this, type).toReversed()) this.removeListener(type, listener);
+    } else if (this._events[type] !== undefined) {
+      forget(this, type);
+    }
+    return this;
+  },
+
   listeners(type) {
     return listOf(this, type).map(listener => listener.listener ?? listener);
   },
   rawListeners(type) {
-    return [...listOf(this, type)];
+    return listOf(this, type).slice();
   },
-  listenerCount(type) {
-    return listOf(this, type).length;
+  listenerCount(type, listener) {
+    if (listener !== undefined && listener !== null) {
+      return listOf(this, type).filter(known => known === listener || known.listener === listener).length;
+    }
+    const known = this._events?.[type];
+    return known === undefined ? 0 : typeof known === "function" ? 1 : known.length;
   },
   eventNames() {
-    return Reflect.ownKeys(this._events ?? {});
-  },
-  getMaxListeners() {
-    return this._maxListeners ?? EventEmitter.defaultMaxListeners;
-  },
-
-  setMaxListeners(count) {
-    if (!(checkType(count, "setMaxListeners", "number") >= 0)) throw outOfRange("setMaxListeners", ">= 0", count);
-    this._maxListeners = count;
-    return this;
-  },
-  emit(type, ...values) {
-    if (type === "error" && this._events?.[errorMonitor]) this.emit(errorMonitor, ...values);
-    const list = listOf(this, type);
-    if (type === "error" && list.length === 0) throw unhandled(values[0]);
-    for (const listener of list) {
-      const outcome = listener.apply(this, values);
-      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
-    }
-    return list.length > 0;
-  },
-  removeListener(type, listener) {
-    checkType(listener, "listener", "function");
-    const list = listOf(this, type);
-    const index = list.findLastIndex(known => known === listener || known.listener === listener);
-    if (index < 0) return this;
-    store(this, type, list.toSpliced(index, 1));
-    if (this._events.removeListener) this.emit("removeListener", type, listener.listener ?? listener);
-    return this;
-  },
-  removeAllListeners(...types) {
-    if (types.length === 0) types = [...this.eventNames().filter(type => type !== "removeListener"), "removeListener"];
-    for (const type of types) {
-      for (const listener of listOf(this, type).toReversed()) this.removeListener(type, listener);
-    }
-    return this;
+    return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
   },
 };
-Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, off: methods.removeListener });
+Object.assign(EventEmitter.prototype, methods, { on: methods.addListener, off: methods.removeListener });
+Object.defineProperty(EventEmitter.prototype, capturesRejections, { value: false, writable: true });
 
-// Listens to an emitter or an EventTarget until the function that it returns is called.
-function subscribe(source, type, listener, onError, signal) {
-  const isEmitter = typeof source.on === "function";
-  const onAbort = () => onError(abortError(signal));
-  const change = (emitterMethod, targetMethod) => {
-    source[isEmitter ? emitterMethod : targetMethod](type, listener);
-    if (isEmitter && type !== "error") source[emitterMethod]("error", onError);
-    signal?.[targetMethod]("abort", onAbort);
-  };
-  if (signal?.aborted) throw abortError(signal);
-  change("on", "addEventListener");
-  return () => change("removeListener", "removeEventListener");
+// The functions below serve an EventTarget as well as an emitter.
+function registryOf(target, name) {
+  const registry = require("internal/events/target").registryOf(target);
+  if (!registry) throw invalidType(name, "an instance of EventEmitter or EventTarget", target);
+  return registry;
 }
 
-function once(source, type, { signal } = {}) {
-  return new Promise((resolve, reject) => {
-    const settle = (action, value) => {
-      stop();
-      action(value);
-    };
-    const stop = subscribe(
-      source,
-      type,
-      (...values) => settle(resolve, values),
-      error => settle(reject, error),
-      signal,
-    );
-  });
-}
-
-function on(source, type, { signal, close = [] } = {}) {
-  const queue = [];
-  let wake, ending;
-  const end = outcome => {
-    ending ??= outcome;
-    stop();
-    wake?.();
-  };
-  const receive = (...values) => {
-    queue.push(values);
-    wake?.();
-  };
-  const stop = subscribe(source, type, receive, error => end({ error }), signal);
-  for (const name of close) source.once(name, () => end({}));
-  return (async function* () {
-    try {
-      while (queue.length > 0 || !ending) {
-        if (queue.length > 0) yield queue.shift();
-        else
-          await new Promise(resolve => {
-            wake = resolve;
-          });
-      }
-      if ("error" in ending) throw ending.error;
-    } finally {
-      stop();
-    }
-  })();
-}
-
-function addAbortListener(signal, listener) {
-  if (signal.aborted) queueMicrotask(listener);
-  else signal.addEventListener("abort", listener, { once: true });
-  return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
-}
-
-module.exports = Object.assign(EventEmitter, {
+const statics = {
   EventEmitter,
-  addAbortListener,
-  captureRejections: false,
   captureRejectionSymbol,
-  defaultMaxListeners: 10,
   errorMonitor,
-  on,
-  once,
-  listenerCount: (emitter, type) => listOf(emitter, type).length,
-  getEventListeners: (emitter, type) => emitter.listeners(type),
-  getMaxListeners: emitter => emitter.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners,
-  setMaxListeners(count, ...emitters) {
-    if (emitters.length === 0) EventEmitter.defaultMaxListeners = count;
-    for (const emitter of emitters) emitter.setMaxListeners?.(count);
+  usingDomains: false,
+
+  get captureRejections() {
+    return EventEmitter.prototype[capturesRejections];
   },
+  set captureRejections(value) {
+    EventEmitter.prototype[capturesRejections] = checkType(value, "EventEmitter.captureRejections", "boolean");
+  },
+  get defaultMaxListeners() {
+    return defaultMaxListeners;
+  },
+  set defaultMaxListeners(count) {
+    defaultMaxListeners = checkNumber(count, "defaultMaxListeners", 0);
+  },
+
+  listenerCount(emitter, type) {
+    return (typeof emitter.listenerCount === "function" ? emitter : methods).listenerCount.call(emitter, type);
+  },
+  getEventListeners(emitter, type) {
+    if (typeof emitter?.listeners === "function") return emitter.listeners(type);
+    return registryOf(emitter, "emitter").callbacks(type);
+  },
+  getMaxListeners(emitter) {
+    return typeof emitter?.getMaxListeners === "function" ? limitOf(emitter) : registryOf(emitter, "emitter").limit;
+  },
+  setMaxListeners(count = defaultMaxListeners, ...targets) {
+    checkNumber(count, "setMaxListeners", 0);
+    if (targets.length === 0) defaultMaxListeners = count;
+    for (const target of targets) {
+      if (typeof target?.setMaxListeners === "function") target.setMaxListeners(count);
+      else registryOf(target, "eventTargets").limit = count;
+    }
+  },
+};
+Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
+
+module.exports = defineLazily(EventEmitter, {
+  addAbortListener: () => require("internal/events/waiting").addAbortListener,
+  EventEmitterAsyncResource: () => require("internal/events/async_resource"),
+  on: () => require("internal/events/waiting").on,
+  once: () => require("internal/events/waiting").once,
 });

@@ -3,15 +3,21 @@
 exports.customInspect = Symbol.for("nodejs.util.inspect.custom");
 exports.customPromisify = Symbol.for("nodejs.util.promisify.custom");
 
+const PLAIN = { writable: true, enumerable: true, configurable: true };
+
 // Each property is made on first use, so that one module need not load another.
 exports.defineLazily = (target, makers) => {
   for (const [name, make] of Object.entries(makers)) {
-    const set = value => void Reflect.defineProperty(target, name, { value, writable: true });
+    const settle = (holder, value) => Reflect.defineProperty(holder, name, { ...PLAIN, value });
     const get = () => {
       const value = make();
-      set(value);
+      settle(target, value);
       return value;
     };
+    // An heir of the target, such as a subclass, gets a property of its own.
+    function set(value) {
+      settle(this, value);
+    }
     Object.defineProperty(target, name, { get, set, enumerable: true, configurable: true });
   }
   return target;

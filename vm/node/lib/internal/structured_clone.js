@@ -3,7 +3,6 @@ const types = require("util/types");
 const ERRORS = { EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 
 function refuse(value) {
-  const { DOMException } = require("internal/event_target");
   throw new DOMException(
     `${typeof value === "object" ? `#<${binding.classOf(value)}>` : String(value)} could not be cloned.`,
     "DataCloneError",

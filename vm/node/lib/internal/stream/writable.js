@@ -1,136 +1,262 @@
 // A Writable gives `_write` one chunk at a time, and queues the rest.
-const { normalize } = require("internal/encodings");
-const { coded, invalidType } = require("internal/errors");
+const { coded, notImplemented } = require("internal/errors");
 const { extend } = require("internal/objects");
+const { Stream } = require("internal/stream/legacy");
+const { fail, failSoon, initialize, lifeCycle } = require("internal/stream/life_cycle");
 const {
-  callGuarded,
-  createState,
-  destroyIfDone,
+  addMembers,
+  checkEncoding,
+  destroyedError,
   exposeState,
-  fail,
-  initialize,
-  lifeCycle,
-  Stream,
-  toChunk,
-} = require("internal/stream/base");
+  invalidChunk,
+  nullChunk,
+  repeatedCallback,
+  SideState,
+  viewAsBuffer,
+} = require("internal/stream/state");
 
-const destroyedError = action =>
-  coded(Error, "ERR_STREAM_DESTROYED", `Cannot call ${action} after a stream was destroyed`);
+function ignore() {}
 
-function Writable(options) {
-  if (!(this instanceof Writable) && !this?._readableState) return new Writable(options);
-  options ??= {};
-  const state = (this._writableState = {
-    ...createState(options, "writable"),
-    buffered: [],
-    endCallbacks: [],
-    pendingcb: 0,
-    corked: 0,
-    writing: false,
-    needDrain: false,
-    ending: false,
-    finalCalled: false,
-    finished: false,
-    decodeStrings: options.decodeStrings !== false,
-    defaultEncoding: options.defaultEncoding ?? "utf8",
-    abandon: () => process.nextTick(refuseQueued, state),
-  });
-  initialize(this, state, options, ["write", "writev", "final"], advance);
+class WritableState extends SideState {
+  constructor(options, stream, isDuplex) {
+    super(options, "writable", isDuplex);
+    this.decodeStrings = options?.decodeStrings !== false;
+    this.buffered = []; // Each has a chunk, its encoding and a callback.
+    this.corked = 0;
+    this.writing = false;
+    this.writecb = null; // The callback of what is being written,
+    this.writelen = 0; // and its size.
+    this.onwrite = error => onWritten(stream, this, error);
+    this.bufferProcessing = false;
+    this.pendingcb = 0; // Counts the callbacks of writes that have not been called yet.
+    this.lateCallbacks = null; // Of writes that completed at once, and wait for a tick. See `reportSoon`.
+    this.needDrain = false;
+    this.ending = false;
+    this.endCallbacks = [];
+    this.finalCalled = false;
+    this.prefinished = false;
+    this.finishScheduled = false;
+    this.finished = false;
+  }
+
+  get bufferedRequestCount() {
+    return this.buffered.length;
+  }
+  getBuffer() {
+    return this.buffered.slice();
+  }
+  sizeOf(chunk) {
+    return this.objectMode ? 1 : chunk.length;
+  }
+  abandon() {
+    if (this.buffered.length > 0 || this.endCallbacks.length > 0) process.nextTick(refuseQueued, this);
+  }
+  restart() {
+    this.finalCalled = this.prefinished = this.finishScheduled = false;
+    this.ending = this.ended = this.finished = this.writable === false;
+  }
 }
 
+function Writable(options) {
+  if (!(this instanceof Writable)) return new Writable(options);
+  this._writableState = new WritableState(options, this, Boolean(this._readableState));
+  initialize(this, options, ["write", "writev", "final", "construct", "destroy"], startWriting);
+}
+
+function startWriting(stream) {
+  sendQueued(stream, stream._writableState);
+  finishIfDone(stream, stream._writableState);
+}
+
+// The write that is under way reports first.
 function refuseQueued(state) {
-  for (const { callback } of state.buffered.splice(0)) callback?.(state.errored ?? destroyedError("write"));
+  if (state.writing) return;
+  for (const { chunk, callback } of state.buffered.splice(0)) {
+    state.length -= state.sizeOf(chunk);
+    callback(state.errored ?? destroyedError("write"));
+  }
   for (const callback of state.endCallbacks.splice(0)) callback(state.errored ?? destroyedError("end"));
 }
 
-function afterWrite(stream, requests, error) {
-  const state = stream._writableState;
-  if (state.needDrain && state.length === 0 && !state.ending && !state.destroyed && !error) {
+function beginWrite(state, size, callback) {
+  state.writelen = size;
+  state.writecb = callback;
+  state.writing = true;
+  state.sync = true;
+}
+
+function sendOne(stream, state, chunk, encoding, callback) {
+  beginWrite(state, state.sizeOf(chunk), callback);
+  stream._write(chunk, encoding, state.onwrite);
+  state.sync = false;
+}
+
+function sendAll(stream, state) {
+  const requests = state.buffered;
+  state.buffered = [];
+  requests.allBuffers = requests.every(({ encoding }) => encoding === "buffer");
+  const callbacks = requests.map(({ callback }) => callback);
+  state.pendingcb -= requests.length - 1;
+  beginWrite(state, state.length, error => callbacks.forEach(callback => callback(error)));
+  stream._writev(requests, state.onwrite);
+  state.sync = false;
+}
+
+const canSend = state => !state.writing && state.corked === 0 && state.constructed && !state.errored;
+
+function sendQueued(stream, state) {
+  if (state.bufferProcessing) return;
+  state.bufferProcessing = true;
+  while (state.buffered.length > 0 && canSend(state) && !state.destroyed) {
+    if (state.buffered.length > 1 && stream._writev) {
+      sendAll(stream, state);
+    } else {
+      const { chunk, encoding, callback } = state.buffered.shift();
+      sendOne(stream, state, chunk, encoding, callback);
+    }
+  }
+  state.bufferProcessing = false;
+}
+
+function onWritten(stream, state, error) {
+  const { sync, writecb: callback } = state;
+  if (callback === null) return fail(stream, repeatedCallback());
+  state.writing = false;
+  state.writecb = null;
+  state.length -= state.writelen;
+  state.writelen = 0;
+  if (error) {
+    state.errored ||= error;
+    if (stream._readableState) stream._readableState.errored ||= error;
+    if (sync) process.nextTick(reportFailure, stream, state, callback, error);
+    else reportFailure(stream, state, callback, error);
+    return;
+  }
+  if (state.buffered.length > 0) sendQueued(stream, state);
+  if (sync) reportSoon(stream, state, callback);
+  else reportWrites(stream, state, callback, 1);
+}
+
+function reportFailure(stream, state, callback, error) {
+  state.pendingcb--;
+  callback(error);
+  refuseQueued(state);
+  fail(stream, error);
+}
+
+// A run of writes with the same callback shares one tick.
+function reportSoon(stream, state, callback) {
+  if (state.lateCallbacks?.callback === callback) {
+    state.lateCallbacks.count++;
+    return;
+  }
+  const run = (state.lateCallbacks = { callback, count: 1 });
+  process.nextTick(() => {
+    if (state.lateCallbacks === run) state.lateCallbacks = null;
+    reportWrites(stream, state, callback, run.count);
+  });
+}
+
+function reportWrites(stream, state, callback, count) {
+  if (state.needDrain && state.length === 0 && !state.ending && !state.destroyed) {
     state.needDrain = false;
     stream.emit("drain");
   }
-  state.pendingcb -= requests.length;
-  for (const { callback } of requests) callback?.(error ?? null);
-  if (error) fail(stream, error);
-  else advance(stream);
+  for (; count > 0; count--) {
+    state.pendingcb--;
+    callback(null);
+  }
+  if (state.destroyed) refuseQueued(state);
+  if (state.ending) finishIfDone(stream, state);
 }
 
-function send(stream, requests) {
-  const state = stream._writableState;
-  let isSynchronous = true;
-  const done = error => {
-    state.writing = false;
-    state.errored ??= error || null;
-    for (const { size } of requests) state.length -= size;
-    if (isSynchronous) return process.nextTick(afterWrite, stream, requests, error);
-    sendQueued(stream);
-    return afterWrite(stream, requests, error);
-  };
-  state.writing = true;
-  if (requests.length > 1) stream._writev(requests, done);
-  else stream._write(requests[0].chunk, requests[0].encoding, done);
-  isSynchronous = false;
+function mayFinish(state) {
+  const isIdle = state.length === 0 && state.buffered.length === 0 && !state.writing && state.constructed;
+  return state.ending && isIdle && !state.finished && !state.destroyed && !state.errored && !state.closeEmitted;
 }
 
-const isIdle = state => state.constructed && !state.writing && !state.errored && !state.destroyed;
-
-function sendQueued(stream) {
-  const state = stream._writableState;
-  while (state.buffered.length > 0 && state.corked === 0 && isIdle(state))
-    send(stream, stream._writev ? state.buffered.splice(0) : [state.buffered.shift()]);
+// After the last write comes `_final`, then "prefinish", and then, once every callback has been called, "finish".
+function finishIfDone(stream, state, isInsideEnd = false) {
+  if (!mayFinish(state)) return;
+  if (!state.finalCalled) {
+    state.finalCalled = true;
+    if (typeof stream._final === "function") return callFinal(stream, state);
+    state.prefinished = true;
+    stream.emit("prefinish");
+  }
+  if (!state.prefinished || state.pendingcb > 0 || state.finishScheduled) return;
+  if (isInsideEnd) finishSoon(stream, state);
+  else if (mayFinish(state)) finish(stream, state);
 }
 
-function finish(stream) {
-  const state = stream._writableState;
-  if (state.errored || state.closeEmitted) return;
+function finishSoon(stream, state) {
+  state.finishScheduled = true;
+  process.nextTick(() => {
+    state.finishScheduled = false;
+    if (mayFinish(state)) finish(stream, state);
+  });
+}
+
+function callFinal(stream, state) {
+  let isDone = false;
+  function done(error) {
+    if (isDone) return fail(stream, error ?? repeatedCallback());
+    isDone = true;
+    if (error) {
+      for (const callback of state.endCallbacks.splice(0)) callback(error);
+      (state.sync ? failSoon : fail)(stream, error);
+    } else if (mayFinish(state)) {
+      state.prefinished = true;
+      stream.emit("prefinish");
+      state.finishScheduled = true;
+      process.nextTick(finish, stream, state);
+    }
+  }
+  state.sync = true;
+  try {
+    stream._final(done);
+  } catch (error) {
+    done(error);
+  }
+  state.sync = false;
+}
+
+function finish(stream, state) {
   state.finished = true;
   for (const callback of state.endCallbacks.splice(0)) callback(null);
   stream.emit("finish");
-  destroyIfDone(stream);
+  const reading = stream._readableState;
+  const isReadingDone = !reading || (reading.autoDestroy && (reading.endEmitted || reading.readable === false));
+  if (state.autoDestroy && isReadingDone) stream.destroy();
 }
 
-// Does whatever has become possible.
-function advance(stream) {
-  const state = stream._writableState;
-  sendQueued(stream);
-  if (!state.ending || state.finalCalled || state.pendingcb > 0 || !isIdle(state)) return;
-  state.finalCalled = true;
-  const done = error => {
-    if (error) return fail(stream, error);
-    stream.emit("prefinish");
-    return process.nextTick(finish, stream);
-  };
-  if (stream._final) callGuarded(stream, stream._final, [], done);
-  else done();
-}
-
-function createRequest(state, chunk, encoding, callback) {
-  if (chunk === null) throw coded(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
-  if (state.objectMode) return { chunk, encoding, callback, size: 1 };
-  if (typeof chunk !== "string" && !ArrayBuffer.isView(chunk))
-    throw invalidType("chunk", "of type string or an instance of Buffer or Uint8Array", chunk);
-  if (typeof chunk !== "string" || state.decodeStrings) [chunk, encoding] = [toChunk(chunk, encoding), "buffer"];
-  return { chunk, encoding, callback, size: chunk.length };
-}
-
+// Returns whether there is room for more, or the error for a chunk that is refused.
 function write(stream, chunk, encoding, callback) {
   const state = stream._writableState;
-  const request = createRequest(state, chunk, encoding || state.defaultEncoding, callback);
+  if (chunk === null) throw nullChunk();
+  if (!encoding) encoding = state.objectMode ? undefined : state.defaultEncoding;
+  else if (encoding !== "buffer" && !state.objectMode) checkEncoding(encoding);
+  if (!state.objectMode && (typeof chunk !== "string" || state.decodeStrings)) {
+    if (typeof chunk === "string") chunk = Buffer.from(chunk, encoding);
+    else if (ArrayBuffer.isView(chunk)) chunk = viewAsBuffer(chunk);
+    else throw invalidChunk(chunk);
+    encoding = "buffer";
+  }
   if (state.ending || state.destroyed) {
     const error = state.ending
       ? coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end")
       : destroyedError("write");
-    if (callback) process.nextTick(callback, error);
-    if (!state.destroyed) fail(stream, error);
-    return false;
+    process.nextTick(callback, error);
+    failSoon(stream, error);
+    return error;
   }
   state.pendingcb++;
-  state.length += request.size;
-  state.buffered.push(request);
-  sendQueued(stream);
-  const hasRoom = state.length < state.highWaterMark || state.length === 0;
-  state.needDrain ||= !hasRoom;
-  return hasRoom && !state.errored;
+  state.length += state.sizeOf(chunk);
+  const hasRoom = state.length < state.highWaterMark;
+  if (!hasRoom) state.needDrain = true;
+  if (canSend(state)) sendOne(stream, state, chunk, encoding, callback);
+  else state.buffered.push({ chunk, encoding, callback });
+  return hasRoom && !state.errored && !state.destroyed;
 }
 
 const methods = {
@@ -141,59 +267,90 @@ const methods = {
   set writable(value) {
     if (this._writableState) this._writableState.writable = Boolean(value);
   },
-
-  _write(chunk, encoding, callback) {
-    if (!this._writev) throw coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The _write() method is not implemented");
-    this._writev([{ chunk, encoding }], callback);
-  },
-  write(chunk, encoding, callback) {
-    if (typeof encoding === "function") return write(this, chunk, undefined, encoding);
-    return write(this, chunk, encoding, typeof callback === "function" ? callback : undefined);
-  },
-  end(...values) {
+  get writableAborted() {
     const state = this._writableState;
-    const callback = values.find(value => typeof value === "function");
-    const [chunk, encoding] = values.map(value => (value === callback ? undefined : value));
-    if (chunk !== undefined && chunk !== null) write(this, chunk, encoding);
-    if (callback && !state.finished && !state.destroyed) state.endCallbacks.push(callback);
-    else if (callback) process.nextTick(callback, state.errored ?? destroyedError("end"));
-    Object.assign(state, { corked: 0, ending: true, ended: true });
-    advance(this);
-    return this;
+    return state.writable !== false && Boolean(state.destroyed || state.errored) && !state.finished;
+  },
+  get writableBuffer() {
+    return this._writableState?.getBuffer();
+  },
+  get writableNeedDrain() {
+    const state = this._writableState;
+    return Boolean(state) && state.needDrain && !state.destroyed && !state.ending;
+  },
+
+  write(chunk, encoding, callback) {
+    if (typeof encoding === "function") return write(this, chunk, undefined, encoding) === true;
+    return write(this, chunk, encoding, typeof callback === "function" ? callback : ignore) === true;
   },
   cork() {
     this._writableState.corked++;
   },
   uncork() {
-    if (this._writableState.corked > 0) this._writableState.corked--;
-    sendQueued(this);
+    const state = this._writableState;
+    if (state.corked > 0 && --state.corked === 0) sendQueued(this, state);
   },
   setDefaultEncoding(encoding) {
-    this._writableState.defaultEncoding = normalize(encoding);
+    this._writableState.defaultEncoding = checkEncoding(
+      typeof encoding === "string" ? encoding.toLowerCase() : encoding,
+    );
+    return this;
+  },
+  _write(chunk, encoding, callback) {
+    if (!this._writev) throw notImplemented("_write()");
+    this._writev([{ chunk, encoding }], callback);
+  },
+  _writev: null,
+
+  end(chunk, encoding, callback) {
+    const state = this._writableState;
+    if (typeof chunk === "function") [chunk, encoding, callback] = [undefined, undefined, chunk];
+    else if (typeof encoding === "function") [encoding, callback] = [undefined, encoding];
+    const wasDestroyed = state.destroyed;
+    const outcome = chunk === undefined || chunk === null ? true : write(this, chunk, encoding, ignore);
+    let error = typeof outcome === "boolean" ? null : outcome;
+    if (state.corked > 0) {
+      state.corked = 1;
+      this.uncork();
+    }
+    if (!error && !state.errored && !state.ending) {
+      state.ending = true;
+      finishIfDone(this, state, true);
+      state.ended = true;
+    } else if (state.finished) {
+      error ??= coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished");
+    }
+    if (typeof callback !== "function") return this;
+    if (wasDestroyed) error ??= destroyedError("end");
+    if (error || state.errored) process.nextTick(callback, error ?? state.errored);
+    else state.endCallbacks.push(callback);
     return this;
   },
 };
 
 exposeState(methods, "_writableState", {
-  writableCorked: "corked",
-  writableEnded: "ending",
-  writableFinished: "finished",
-  writableLength: "length",
-  writableHighWaterMark: "highWaterMark",
-  writableNeedDrain: "needDrain",
-  writableObjectMode: "objectMode",
+  writableCorked: ["corked", 0],
+  writableEnded: ["ending", false],
+  writableFinished: ["finished", false],
+  writableHighWaterMark: ["highWaterMark"],
+  writableLength: ["length"],
+  writableObjectMode: ["objectMode", false],
 });
-extend(Writable, Stream, lifeCycle);
-extend(Writable, Stream, methods);
+extend(Writable, Stream, {
+  pipe() {
+    fail(this, coded(Error, "ERR_STREAM_CANNOT_PIPE", "Cannot pipe, not readable"));
+  },
+});
+addMembers(Writable.prototype, lifeCycle);
+addMembers(Writable.prototype, methods);
+Writable.WritableState = WritableState;
 
 // A Duplex has only the methods, but counts as an instance.
 Object.defineProperty(Writable, Symbol.hasInstance, {
   value(object) {
-    return (
-      Function.prototype[Symbol.hasInstance].call(this, object) ||
-      (this === Writable && Boolean(object?._writableState))
-    );
+    if (Function.prototype[Symbol.hasInstance].call(this, object)) return true;
+    return this === Writable && object?._writableState instanceof WritableState;
   },
 });
 
-module.exports = { Writable, methods };
+module.exports = { methods, startWriting, Writable, WritableState };
