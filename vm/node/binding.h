@@ -14,14 +14,26 @@ namespace weft::js::node {
 
 using Bytes = std::span<uint8_t>;
 
-std::span<const Native> byte_functions();     // Encodings and searches.
-std::span<const Native> file_functions();     // Paths and descriptors.
-std::span<const Native> library_functions();  // Hashes and compression.
-std::span<const Native> process_functions();  // This process, its children, and waiting.
-std::span<const Native> script_functions();   // Values, inspection, realms and the loader.
+std::span<const Native> byte_functions();         // Encodings and searches.
+std::span<const Native> file_functions();         // Paths and descriptors.
+std::span<const Native> converter_functions();    // Text in legacy encodings.
+std::span<const Native> crypto_functions();       // Digests and random bytes.
+std::span<const Native> file_system_functions();  // What `fs` stands on.
+std::span<const Native> path_functions();         // Paths as text.
+std::span<const Native> zlib_functions();         // Compression.
+std::span<const Native> process_functions();      // This process, its children, and waiting.
+std::span<const Native> script_functions();       // Values, inspection, realms and the loader.
 
 inline Value last_failure() { return Value::integer(-errno); }
 Result<Value> create_array_buffer(Thread& thread, std::string_view bytes);
+// Finds the bytes of a typed array, a DataView or an ArrayBuffer, and gives their buffer. Null for any other value.
+ArrayBuffer* bytes_of(Value value, Bytes& bytes);
+
+// Cuts a range down to the bytes that are there.
+inline Bytes part_of(Bytes bytes, size_t start, size_t end = SIZE_MAX) {
+  bytes = bytes.first(std::min(end, bytes.size()));
+  return bytes.subspan(std::min(start, bytes.size()));
+}
 
 inline Value to_script(Thread&, Value value) { return value; }
 inline Result<Value> to_script(Thread&, Result<Value> value) { return value; }
@@ -50,7 +62,13 @@ Value array_of(Thread& thread, const Items&... items) {
 
 // Each says whether the value is of the right type.
 bool from_script(Thread& thread, Value value, std::string& text);
-bool from_script(Thread& thread, Value value, Bytes& bytes);
+
+inline bool from_script(Thread&, Value value, Bytes& bytes) { return bytes_of(value, bytes) != nullptr; }
+
+inline bool from_script(Thread& thread, Value value, StringView& units) {
+  if (value.is_string()) units = view_of(thread, value.as_string());
+  return value.is_string();
+}
 
 inline bool from_script(Thread&, Value value, Value& same) {
   same = value;

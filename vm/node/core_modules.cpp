@@ -70,7 +70,8 @@ Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>
 Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
-  for (auto list : {byte_functions, file_functions, library_functions, process_functions, script_functions})
+  for (auto list : {byte_functions, file_functions, converter_functions, crypto_functions, file_system_functions,
+                    path_functions, zlib_functions, process_functions, script_functions})
     define_natives(thread, *binding, list());
   return binding;
 }

@@ -36,7 +36,7 @@ void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
   define_lazily(thread, global, "internal/url/classes", {"URL", "URLSearchParams"});
-  define_lazily(thread, global, "internal/web_crypto", {"crypto"});
+  define_lazily(thread, global, "internal/crypto/web", {"crypto"});
 }
 
 // Node has these ahead of the standard.

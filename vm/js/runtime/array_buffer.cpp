@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "vm/js/runtime/buffer_memory.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/typed_array.h"
 
@@ -9,7 +10,28 @@ namespace {
 
 constexpr uint64_t kMaxByteLength = uint64_t{1} << 36;
 
+// It lies just before the bytes of a buffer.
+struct alignas(std::max_align_t) MemoryHeader {
+  static MemoryHeader* of(uint8_t* data) { return reinterpret_cast<MemoryHeader*>(data) - 1; }
+
+  size_t hold_count;  // Besides the first holder, which is the buffer.
+};
+
+uint8_t* allocate_memory(size_t capacity) {
+  auto* header = static_cast<MemoryHeader*>(std::calloc(sizeof(MemoryHeader) + capacity, 1));
+  return header ? reinterpret_cast<uint8_t*>(header + 1) : nullptr;
+}
+
 }  // namespace
+
+BufferMemoryHold hold_memory(const ArrayBuffer& buffer) {
+  if (buffer.data) MemoryHeader::of(buffer.data)->hold_count++;
+  return BufferMemoryHold(buffer.data);
+}
+
+void ReleaseBufferMemory::operator()(uint8_t* data) const {
+  if (MemoryHeader::of(data)->hold_count-- == 0) std::free(MemoryHeader::of(data));
+}
 
 uint32_t ViewList::add(BufferView& view) {
   if (vacant_.empty()) {
@@ -42,13 +64,13 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   uint64_t capacity = max_byte_length.value_or(byte_length);
   gc::Heap& heap = heap_of(thread);
   bool is_reserved = capacity <= kMaxByteLength && heap.reserve_outside(capacity);
-  void* data = is_reserved ? std::calloc(std::max<uint64_t>(capacity, 1), 1) : nullptr;
+  uint8_t* data = is_reserved ? allocate_memory(capacity) : nullptr;
   if (is_reserved && !data) heap.release_outside(capacity);
   if (!data) return throw_range_error(thread, "Array buffer allocation failed");
   auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
   buffer->heap = &heap;
   buffer->reserved_bytes = capacity;
-  buffer->data = static_cast<uint8_t*>(data);
+  buffer->data = data;
   buffer->byte_length = byte_length;
   buffer->max_byte_length = capacity;
   buffer->is_resizable = max_byte_length.has_value();
@@ -63,7 +85,7 @@ ArrayBuffer* ArrayBuffer::from(Value value) {
 ArrayBuffer::~ArrayBuffer() { free_data(); }
 
 void ArrayBuffer::free_data() {
-  std::free(std::exchange(data, nullptr));
+  if (data) ReleaseBufferMemory()(std::exchange(data, nullptr));
   heap->release_outside(std::exchange(reserved_bytes, 0));
 }
 

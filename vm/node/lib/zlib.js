@@ -1,162 +1,90 @@
-const { Buffer } = require("buffer");
-const { toBytes } = require("internal/encodings");
-const { checkInteger, checkType, coded, withMissing } = require("internal/errors");
-const { Transform } = require("stream");
+// For each format: a stream class, a function that makes one, and two that convert a whole buffer.
+const { concat, toBuffer } = require("internal/buffer/class");
+const { holdsBytes, toBytes } = require("internal/encodings");
+const { checkType, checkUint32, invalidType, withMissing } = require("internal/errors");
+const { extend } = require("internal/objects");
+const { codes, constants } = require("internal/zlib/constants");
+const { Zlib } = require("internal/zlib/stream");
 
-const constants = {
-  Z_NO_FLUSH: 0,
-  Z_PARTIAL_FLUSH: 1,
-  Z_SYNC_FLUSH: 2,
-  Z_FULL_FLUSH: 3,
-  Z_FINISH: 4,
-  Z_OK: 0,
-  Z_STREAM_END: 1,
-  Z_NEED_DICT: 2,
-  Z_STREAM_ERROR: -2,
-  Z_DATA_ERROR: -3,
-  Z_MEM_ERROR: -4,
-  Z_BUF_ERROR: -5,
-  Z_NO_COMPRESSION: 0,
-  Z_BEST_SPEED: 1,
-  Z_BEST_COMPRESSION: 9,
-  Z_DEFAULT_COMPRESSION: -1,
-  Z_DEFAULT_STRATEGY: 0,
-  Z_FILTERED: 1,
-  Z_HUFFMAN_ONLY: 2,
-  Z_RLE: 3,
-  Z_FIXED: 4,
-};
-const ERROR_CODES = ["Z_NEED_DICT", "Z_STREAM_ERROR", "Z_DATA_ERROR", "Z_MEM_ERROR", "Z_BUF_ERROR"];
-const CHUNK_SIZE = 65536,
-  GZIP_MAGIC = 0x1f;
-
-// Whether each inflates, and how zlib is told its framing through the size of the window.
-const FORMATS = {
-  Deflate: [false, bits => bits],
-  DeflateRaw: [false, bits => -bits],
-  Gzip: [false, bits => bits + 16],
-  Inflate: [true, bits => bits],
-  InflateRaw: [true, bits => -bits],
-  Gunzip: [true, bits => bits + 16],
-  Unzip: [true, bits => bits + 32],
-};
-
-function failure(status, message) {
-  return coded(
-    Error,
-    ERROR_CODES.find(name => constants[name] === status),
-    message,
-    { errno: status },
-  );
+function toInput(data) {
+  if (typeof data === "string" || holdsBytes(data)) return toBuffer(toBytes(data));
+  throw invalidType("buffer", "of type string or an instance of Buffer, TypedArray, DataView, or ArrayBuffer", data);
 }
 
-// Returns a function from some input and a kind of flush to the chunks of output.
-function createCoder(format, options) {
-  const { level = -1, windowBits = 15, memLevel = 8, strategy = 0 } = options ?? {};
-  const [inflates, frame] = FORMATS[format];
-  const open = () =>
-    binding.openZlib(
-      inflates,
-      checkInteger(level, "options.level", -1, 9),
-      frame(checkInteger(windowBits, "options.windowBits", 9, 15)),
-      checkInteger(memLevel, "options.memLevel", 1, 9),
-      checkInteger(strategy, "options.strategy", 0, 4),
-    );
-  let handle = open(),
-    hasEnded = false;
-  return function* (input, flush) {
-    for (;;) {
-      // A gzip file may be several, one after another.
-      if (hasEnded && frame(15) > 15 && input[0] === GZIP_MAGIC) [handle, hasEnded] = [open(), false];
-      if (hasEnded) return;
-      const output = Buffer.allocUnsafe(CHUNK_SIZE);
-      const [status, taken, given, message] = binding.runZlib(handle, input, output, flush);
-      hasEnded = status === constants.Z_STREAM_END;
-      if (!hasEnded && status !== constants.Z_OK && status !== constants.Z_BUF_ERROR) throw failure(status, message);
-      input = input.subarray(taken);
-      if (given > 0) yield output.subarray(0, given);
-      if (hasEnded || given === CHUNK_SIZE || input.length > 0) continue;
-      if (flush === constants.Z_FINISH) throw failure(constants.Z_BUF_ERROR, "unexpected end of file");
-      return;
-    }
-  };
+const present = (buffer, engine, options) => (options?.info ? { buffer, engine } : buffer);
+
+function convertNow(Engine, data, options) {
+  const input = toInput(data);
+  const engine = new Engine(options);
+  try {
+    return present(engine._processChunk(input, engine._handle.lastFlush), engine, options);
+  } finally {
+    engine._handle.close();
+    engine._handle = null;
+  }
 }
 
-class Zlib extends Transform {
-  bytesWritten = 0;
-  _handle = { close() {} }; // With `_processChunk`, for the package minizlib, which `tar` uses.
-  #open;
-  #code;
+function convertLater(Engine, data, options, callback) {
+  if (typeof options === "function") [options, callback] = [undefined, options];
+  checkType(callback, "callback", "function");
+  const input = toInput(data);
+  const engine = new Engine(options);
+  const coder = engine._handle;
+  const chunks = [];
+  let length = 0;
 
-  constructor(format, options) {
-    super();
-    this.#open = () => createCoder(format, options);
-    this.reset();
-  }
-
-  reset() {
-    this.#code = this.#open();
-  }
-
-  close(callback) {
-    this.destroy(null, callback);
-  }
-
-  flush(...values) {
-    const flush = values.find(value => typeof value === "number") ?? constants.Z_FULL_FLUSH;
-    this.write(
-      Object.assign(Buffer.alloc(0), { flush }),
-      values.find(value => typeof value === "function"),
-    );
-  }
-
-  _processChunk(chunk, flush) {
-    return Buffer.concat([...this.#code(chunk, flush)]);
-  }
-  _transform(chunk, encoding, callback) {
-    this.#run(chunk, chunk.flush ?? constants.Z_NO_FLUSH, callback);
-  }
-  _flush(callback) {
-    this.#run(Buffer.alloc(0), constants.Z_FINISH, callback);
-  }
-
-  #run(input, flush, callback) {
-    this.bytesWritten += input.length;
+  function afterStep(report) {
+    let failure = null;
+    let buffer;
     try {
-      for (const chunk of this.#code(input, flush)) this.push(chunk);
+      const output = coder.endStep(report);
+      coder.checkOutputLength((length += output.length));
+      chunks.push(output);
+      if (coder.hasMore) return coder.step(afterStep);
+      buffer = concat(chunks);
     } catch (error) {
-      return callback(error);
+      failure = error;
     }
-    return callback();
+    engine.bytesWritten = coder.totalTaken;
+    engine.close();
+    return failure ? callback(failure) : callback(null, present(buffer, engine, options));
   }
+
+  coder.begin(input, coder.lastFlush);
+  coder.step(afterStep);
 }
 
-for (const format of Object.keys(FORMATS)) {
-  const name = format[0].toLowerCase() + format.slice(1);
-  const convert = (data, options) =>
-    Buffer.concat([
-      ...createCoder(format, options)(toBytes(data, undefined, "buffer"), options?.finishFlush ?? constants.Z_FINISH),
-    ]);
-  const Coder = (exports[format] = class extends Zlib {
-    constructor(options) {
-      super(format, options);
-    }
-  });
-  exports[`create${format}`] = options => new Coder(options);
-  exports[`${name}Sync`] = convert;
-  exports[name] = (data, ...rest) => {
-    const callback = checkType(rest.pop(), "callback", "function");
-    Promise.try(convert, data, rest[0]).then(
-      result => setImmediate(callback, null, result),
-      error => setImmediate(callback, error),
-    );
+for (const name of ["Deflate", "Inflate", "Gzip", "Gunzip", "DeflateRaw", "InflateRaw", "Unzip"]) {
+  function Engine(options) {
+    if (!(this instanceof Engine)) return new Engine(options);
+    Zlib.call(this, constants[name.toUpperCase()], options);
+  }
+  extend(Object.defineProperty(Engine, "name", { value: name }), Zlib);
+  const verb = name[0].toLowerCase() + name.slice(1);
+  exports[name] = Engine;
+  exports[verb] = (data, options, callback) => convertLater(Engine, data, options, callback);
+  exports[`${verb}Sync`] = (data, options) => convertNow(Engine, data, options);
+  exports[`create${name}`] = function (options) {
+    return new Engine(options);
   };
 }
 
-Object.assign(exports, constants, { constants });
+exports.crc32 = (data, value = 0) => {
+  if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
+    throw invalidType("data", "of type string or an instance of Buffer, TypedArray, or DataView", data);
+  }
+  return binding.crc32(toBytes(data), checkUint32(value, "value"));
+};
+
+Object.defineProperties(exports, {
+  codes: { value: codes, enumerable: true },
+  constants: { value: constants, enumerable: true },
+});
+for (const [name, value] of Object.entries(constants)) Object.defineProperty(exports, name, { value });
+
 withMissing(
   "zlib",
-  `brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress
-  createBrotliDecompress crc32`,
+  `BrotliCompress brotliCompress brotliCompressSync BrotliDecompress brotliDecompress brotliDecompressSync
+  createBrotliCompress createBrotliDecompress`,
   exports,
 );

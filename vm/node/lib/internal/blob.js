@@ -1,59 +1,165 @@
-// https://w3c.github.io/FileAPI/, without streams.
-const { Buffer } = require("buffer");
-const { withMissing } = require("internal/errors");
+// Blob and File: https://w3c.github.io/FileAPI/, without streams.
+//
+// A blob is a list of parts that never change, and that other blobs may share. A part is a Uint8Array, or a range of a
+// file, which has the same `length` and `subarray`, and an asynchronous `read`.
+const { MAX_LENGTH } = require("internal/buffer/class");
+const { decode, holdsBytes, isUint8Array, toBytes } = require("internal/encodings");
+const { coded, invalidThis, invalidType, invalidValue, missingArguments, unsupported } = require("internal/errors");
+const { defineInterface, toDictionary } = require("internal/web_interface");
+
+const toType = type => (/^[ -~]*$/.test(type) ? type.toLowerCase() : "");
+
+// Where a bound of `slice` lies.
+function placeOf(bound, size) {
+  const place = Math.round(+bound) || 0;
+  return place < 0 ? Math.max(place + size, 0) : Math.min(place, size);
+}
+
+function checkSize(size) {
+  if (size <= MAX_LENGTH) return;
+  throw coded(RangeError, "ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${MAX_LENGTH} bytes`);
+}
+
+let isBlob, partsOf, setParts;
+
+function toParts(source, endings) {
+  if (isBlob(source)) return partsOf(source);
+  if (holdsBytes(source)) return new Uint8Array(toBytes(source));
+  return toBytes(endings === "native" ? `${source}`.replace(/\r\n?/g, "\n") : `${source}`);
+}
 
 class Blob {
-  #bytes;
+  #parts;
+  #size;
   #type;
 
-  constructor(parts = [], { type = "" } = {}) {
-    this.#bytes = Buffer.concat(Array.from(parts, Blob.#bytesOf));
-    this.#type = /^[ -~]*$/.test(type) ? `${type}`.toLowerCase() : "";
+  static {
+    isBlob = value => #parts in Object(value);
+    partsOf = blob => blob.#parts;
+    setParts = (blob, parts) => {
+      blob.#parts = parts;
+      blob.#size = parts.reduce((sum, part) => sum + part.length, 0);
+      return blob;
+    };
+  }
+
+  constructor(sources = [], options = undefined) {
+    if (typeof sources !== "object" || typeof sources?.[Symbol.iterator] !== "function") {
+      throw invalidType("sources", "a sequence", sources);
+    }
+    const { endings = "transparent", type = "" } = toDictionary(options, "options");
+    if (`${endings}` !== "transparent" && `${endings}` !== "native") throw invalidValue("options.endings", endings);
+    const list = Array.from(sources);
+    checkSize(list.reduce((sum, source) => sum + (holdsBytes(source) ? source.byteLength : 0), 0)); // Before copying.
+    setParts(
+      this,
+      list.flatMap(source => toParts(source, `${endings}`)),
+    );
+    checkSize(this.#size);
+    this.#type = toType(`${type}`);
   }
 
   get size() {
-    return this.#bytes.length;
+    return checkBlob(this).#size;
   }
   get type() {
-    return this.#type;
-  }
-  get [Symbol.toStringTag]() {
-    return "Blob";
+    return checkBlob(this).#type;
   }
 
-  slice(start, end, type) {
-    return new Blob([this.#bytes.subarray(start, end)], { type });
+  slice(start = 0, end = Infinity, type = "") {
+    start = placeOf(start, checkBlob(this).#size);
+    end = Math.max(placeOf(end, this.#size), start);
+    const parts = [];
+    for (const part of this.#parts) {
+      if (end > 0 && start < part.length) parts.push(part.subarray(Math.max(start, 0), Math.min(end, part.length)));
+      start -= part.length;
+      end -= part.length;
+    }
+    return createBlob(parts, type);
   }
+
   async bytes() {
-    return new Uint8Array(this.#bytes);
+    return checkBlob(this).#read();
   }
   async arrayBuffer() {
-    return new Uint8Array(this.#bytes).buffer;
+    return (await checkBlob(this).#read()).buffer;
   }
   async text() {
-    return this.#bytes.toString();
+    const text = decode(await checkBlob(this).#read());
+    return text.startsWith("\ufeff") ? text.slice(1) : text;
+  }
+  stream() {
+    throw unsupported("Blob.stream");
   }
 
-  static #bytesOf(part) {
-    if (#bytes in Object(part)) return part.#bytes;
-    if (ArrayBuffer.isView(part)) return Buffer.from(part.buffer, part.byteOffset, part.byteLength);
-    return Buffer.from(part instanceof ArrayBuffer ? part : `${part}`);
+  async #read() {
+    const bytes = new Uint8Array(this.#size);
+    let offset = 0;
+    for (const part of this.#parts) {
+      bytes.set(isUint8Array(part) ? part : await part.read(), offset);
+      offset += part.length;
+    }
+    return bytes;
   }
 }
-withMissing("Blob", "stream", Blob.prototype);
+
+function checkBlob(value) {
+  if (!isBlob(value)) throw invalidThis("Blob");
+  return value;
+}
+
+const createBlob = (parts, type) => setParts(new Blob([], { type }), parts);
+
+let isFile;
 
 class File extends Blob {
-  constructor(parts, name, options = {}) {
-    super(parts, options);
-    Object.defineProperties(this, {
-      name: { value: `${name}` },
-      lastModified: { value: Number(options.lastModified ?? Date.now()) },
-    });
+  #name;
+  #lastModified;
+
+  static {
+    isFile = value => #name in Object(value);
   }
 
-  get [Symbol.toStringTag]() {
-    return "File";
+  constructor(sources, name, options = undefined) {
+    if (arguments.length < 2) throw missingArguments("fileBits", "fileName");
+    super(sources, options);
+    const { lastModified = Date.now() } = toDictionary(options, "options");
+    this.#name = `${name}`.toWellFormed();
+    this.#lastModified = +lastModified || 0;
+  }
+
+  get name() {
+    if (!isFile(this)) throw invalidThis("File");
+    return this.#name;
+  }
+  get lastModified() {
+    if (!isFile(this)) throw invalidThis("File");
+    return this.#lastModified;
   }
 }
 
-module.exports = { Blob, File };
+defineInterface(Blob, ["size", "type"]);
+defineInterface(File, ["size", "type", "name", "lastModified"]);
+
+const cloneBlob = blob => (isFile(blob) ? new File([blob], blob.name, blob) : new Blob([blob], blob));
+
+const blobsByUrl = new Map();
+
+function createObjectURL(blob) {
+  if (!isBlob(blob)) throw invalidType("obj", "an instance of Blob", blob);
+  const url = `blob:nodedata:${require("internal/crypto/random").randomUUID()}`;
+  blobsByUrl.set(url, blob);
+  return url;
+}
+
+function resolveObjectURL(url) {
+  const blob = blobsByUrl.get(`${url}`.replace(/[?#].*/s, ""));
+  return blob && new Blob([blob], blob);
+}
+
+function revokeObjectURL(url) {
+  if (arguments.length === 0) throw missingArguments("url");
+  blobsByUrl.delete(`${url}`);
+}
+
+module.exports = { Blob, cloneBlob, createBlob, createObjectURL, File, isBlob, resolveObjectURL, revokeObjectURL };

@@ -1,49 +1,79 @@
-// Between text and bytes. The binding numbers the encodings in the order of this list.
+// Between text and bytes. The binding numbers the encodings in the order of NAMES.
 const { coded, invalidType } = require("internal/errors");
 
+const { isArrayBuffer, isUint8Array } = binding;
+
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
 const NAMES = ["utf8", "latin1", "ascii", "utf16le", "hex", "base64", "base64url"];
-const ALIASES = new Map([
-  ["utf-8", "utf8"],
-  ["binary", "latin1"],
-  ["utf-16le", "utf16le"],
-  ["ucs2", "utf16le"],
-  ["ucs-2", "utf16le"],
-  ...NAMES.map(name => [name, name]),
+const UTF8 = 0;
+const NUMBERS = new Map([
+  ...NAMES.map((name, number) => [name, number]),
+  ["utf-8", UTF8],
+  ["binary", NAMES.indexOf("latin1")],
+  ...["utf-16le", "ucs2", "ucs-2"].map(name => [name, NAMES.indexOf("utf16le")]),
 ]);
 
-const find = name => ALIASES.get(name) ?? ALIASES.get(String(name).toLowerCase());
+// These two give undefined for an unknown name.
+const findNumber = name => NUMBERS.get(name) ?? NUMBERS.get(String(name).toLowerCase());
+const find = name => NAMES[findNumber(name)];
 
-function normalize(name) {
-  const known = name ? find(name) : "utf8";
-  if (!known) throw coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${name}`);
-  return known;
+const unknownEncoding = name => coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${String(name)}`);
+
+// From here on, no name means UTF-8, and an unknown one is an error.
+function numberOf(name) {
+  const number = name ? findNumber(name) : UTF8;
+  if (number === undefined) throw unknownEncoding(name);
+  return number;
 }
 
-const encode = (text, encoding) => binding.encode(text, NAMES.indexOf(normalize(encoding))); // An ArrayBuffer.
-const decode = (bytes, encoding) => binding.decode(bytes, NAMES.indexOf(normalize(encoding)));
-const isArrayBuffer = value => /^(Shared)?ArrayBuffer$/.test(binding.classOf(value));
+const normalize = name => NAMES[numberOf(name)];
+
+// The binding gives undefined for a text that is too long.
+function checkedText(text) {
+  if (text !== undefined) return text;
+  const message = `Cannot create a string longer than 0x${MAX_STRING_LENGTH.toString(16)} characters`;
+  throw coded(Error, "ERR_STRING_TOO_LONG", message);
+}
+
+const decode = (bytes, encoding, start = 0, end = Number.MAX_SAFE_INTEGER) =>
+  checkedText(binding.decode(bytes, numberOf(encoding), start, end));
 
 // A Uint8Array, which shares the memory of anything but a string.
 function toBytes(data, encoding, name = "data") {
-  if (data instanceof Uint8Array) return data;
-  if (typeof data === "string") return new Uint8Array(encode(data, encoding));
+  if (typeof data === "string") return binding.encode(data, numberOf(encoding), null);
+  if (isUint8Array(data)) return data;
+  if (binding.isDetached(data)) return new Uint8Array(0);
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (isArrayBuffer(data)) return new Uint8Array(data);
   throw invalidType(name, "of type string or an instance of Buffer, TypedArray, or DataView", data);
 }
 
-// How many of the first `end` bytes make whole characters, or whole groups of base64.
-function wholeLength(bytes, encoding, end = bytes.length) {
-  if (encoding.startsWith("base64")) return end - (end % 3);
-  if (encoding === "utf16le") {
-    end -= end % 2;
-    return (bytes[end - 1] & 0xfc) === 0xd8 ? end - 2 : end;
-  }
-  for (let back = 1; encoding === "utf8" && back <= Math.min(end, 3); back++) {
-    const byte = bytes[end - back];
-    if ((byte & 0xc0) !== 0x80) return byte < 0xf8 && Math.clz32(~byte << 24) > back ? end - back : end;
-  }
-  return end;
+function checkUint8Array(value, name) {
+  if (!isUint8Array(value)) throw invalidType(name, "an instance of Buffer or Uint8Array", value);
+  return value;
 }
 
-module.exports = { decode, encode, find, isArrayBuffer, normalize, toBytes, wholeLength };
+function checkView(value, name) {
+  if (!ArrayBuffer.isView(value)) throw invalidType(name, "an instance of Buffer, TypedArray, or DataView", value);
+  return value;
+}
+
+const holdsBytes = value => ArrayBuffer.isView(value) || isArrayBuffer(value);
+
+module.exports = {
+  checkedText,
+  checkUint8Array,
+  checkView,
+  decode,
+  find,
+  findNumber,
+  holdsBytes,
+  isArrayBuffer,
+  isUint8Array,
+  MAX_STRING_LENGTH,
+  normalize,
+  numberOf,
+  toBytes,
+  unknownEncoding,
+  UTF8,
+};

@@ -1,68 +1,135 @@
-const types = require("util/types");
+// https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone
+const kinds = require("internal/clone/kinds");
+const { invalidType, missingArguments } = require("internal/errors");
+const { toDictionary } = require("internal/web_interface");
 
-const ERRORS = { EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
+const { defineData, defineHidden, DETACHED, kindOf, refusalFor, VIEWS } = kinds;
 
-function refuse(value) {
-  throw new DOMException(
-    `${typeof value === "object" ? `#<${binding.classOf(value)}>` : String(value)} could not be cloned.`,
-    "DataCloneError",
-  );
+const refusal = message => new DOMException(message, "DataCloneError");
+
+function copyBuffer(buffer) {
+  if (binding.isDetached(buffer)) throw refusal(DETACHED);
+  const copy = new ArrayBuffer(buffer.byteLength, buffer.resizable ? { maxByteLength: buffer.maxByteLength } : {});
+  binding.copyBytes(buffer, 0, buffer.byteLength, copy, 0);
+  return copy;
 }
 
-// A copy without the parts that could lead back to it.
-function createShell(value, clone) {
-  if (Array.isArray(value)) return new Array(value.length);
-  if (ArrayBuffer.isView(value))
-    return new globalThis[binding.classOf(value)](
-      clone(value.buffer),
-      value.byteOffset,
-      value.length ?? value.byteLength,
-    );
-  if (types.isBoxedPrimitive(value)) return Object(clone(value.valueOf()));
-  switch (binding.classOf(value)) {
-    case "Object":
-    case "Arguments":
-      return {};
-    case "Map":
-      return new Map();
-    case "Set":
-      return new Set();
-    case "Date":
-      return new Date(value);
-    case "RegExp":
-      return new RegExp(value);
-    case "ArrayBuffer":
-      return value.slice(0);
-    case "SharedArrayBuffer":
-      return value;
-    case "Error":
-      return Object.assign(new (ERRORS[value.name] ?? Error)(value.message), { stack: value.stack });
-    default:
-      return refuse(value);
+// The classes of the host's own that can be cloned. The tag spares loading a module for any other object.
+function copyOfHostObject(object) {
+  const tag = object[Symbol.toStringTag];
+  if (tag === "DOMException" && object instanceof DOMException) {
+    const copy = new DOMException(object.message, object.name);
+    defineHidden(copy, "stack", object.stack);
+    return copy;
   }
+  const blobs = (tag === "Blob" || tag === "File") && require("internal/blob");
+  return blobs && blobs.isBlob(object) ? blobs.cloneBlob(object) : undefined;
 }
 
-exports.structuredClone = function structuredClone(root, { transfer = [] } = {}) {
-  const copies = new Map();
-  const define = (copy, key, value, enumerable) =>
-    Object.defineProperty(copy, key, { value: clone(value), enumerable, writable: true, configurable: true });
+class Cloner {
+  #copies = new Map();
 
-  function clone(value) {
-    if (typeof value === "function" || typeof value === "symbol") refuse(value);
+  clone(value) {
+    if (typeof value === "function" || typeof value === "symbol") throw refusal(refusalFor(value));
     if (typeof value !== "object" || value === null) return value;
-    if (copies.has(value)) return copies.get(value);
-    const copy = createShell(value, clone);
-    copies.set(value, copy);
-    if (copy instanceof Map) value.forEach((member, key) => copy.set(clone(key), clone(member)));
-    if (copy instanceof Set) value.forEach(member => copy.add(clone(member)));
-    if (copy instanceof Error && "cause" in value) define(copy, "cause", value.cause, false);
-    if (Array.isArray(copy) || copy.constructor === Object) {
-      for (const key of Object.keys(value)) define(copy, key, value[key], true);
+    return this.#copies.get(value) ?? this.#cloneObject(value);
+  }
+
+  // A copy is noted before its contents are cloned, since they may lead back to it.
+  #note(object, copy) {
+    this.#copies.set(object, copy);
+    return copy;
+  }
+
+  #cloneObject(object) {
+    const kind = kindOf(object);
+    const hostCopy = (kind === "Object" || kind === "Error") && copyOfHostObject(object);
+    if (hostCopy) return this.#note(object, hostCopy);
+    switch (kind) {
+      case "Object":
+      case "Arguments":
+        return this.#cloneProperties(object, this.#note(object, {}));
+      case "Array":
+        return this.#cloneArray(object);
+      case "Map": {
+        const copy = this.#note(object, new Map());
+        for (const [key, value] of kinds.entriesOf(object)) copy.set(this.clone(key), this.clone(value));
+        return copy;
+      }
+      case "Set": {
+        const copy = this.#note(object, new Set());
+        for (const member of kinds.membersOf(object)) copy.add(this.clone(member));
+        return copy;
+      }
+      case "Error":
+        return this.#cloneError(object);
+      case "View": {
+        const View = VIEWS[binding.classOf(object)];
+        const buffer = this.clone(object.buffer);
+        return this.#note(
+          object,
+          new View(buffer, object.byteOffset, object.byteLength / (View.BYTES_PER_ELEMENT ?? 1)),
+        );
+      }
+      case "ArrayBuffer":
+        return this.#note(object, copyBuffer(object));
+      case "SharedArrayBuffer":
+        return object;
+      case "Boxed":
+        return this.#note(object, Object(kinds.unbox(object)));
+      case "Date":
+        return this.#note(object, new Date(kinds.timeOf(object)));
+      case "RegExp":
+        return this.#note(object, new RegExp(object));
+      default:
+        throw refusal(refusalFor(object));
+    }
+  }
+
+  // A getter may delete a property that is still to come.
+  #cloneProperties(object, copy) {
+    for (const key of Object.keys(object)) {
+      if (Object.hasOwn(object, key)) defineData(copy, key, this.clone(object[key]));
     }
     return copy;
   }
 
-  const result = clone(root);
-  for (const buffer of transfer) buffer.transfer();
-  return result;
+  #cloneArray(array) {
+    const { length } = array;
+    const copy = this.#cloneProperties(array, this.#note(array, []));
+    copy.length = length;
+    return copy;
+  }
+
+  #cloneError(error) {
+    const { name, message, stack, hasCause, cause } = kinds.describeError(error);
+    const copy = this.#note(error, kinds.createError(name));
+    defineHidden(copy, "stack", stack);
+    if (message !== undefined) defineHidden(copy, "message", message);
+    if (hasCause) defineHidden(copy, "cause", this.clone(cause));
+    return copy;
+  }
+}
+
+function toTransferList(transfer) {
+  if (transfer === undefined || transfer === null) return [];
+  if (typeof transfer !== "object" || typeof transfer[Symbol.iterator] !== "function") {
+    throw invalidType("options.transfer", "an iterable", transfer);
+  }
+  const buffers = new Set();
+  for (const buffer of transfer) {
+    if (binding.classOf(buffer) !== "ArrayBuffer") throw refusal("Only an ArrayBuffer can be transferred.");
+    if (binding.isDetached(buffer)) throw refusal(DETACHED);
+    if (buffers.has(buffer)) throw refusal("Transfer list contains duplicate ArrayBuffer");
+    buffers.add(buffer);
+  }
+  return buffers;
+}
+
+exports.structuredClone = function structuredClone(value, options = undefined) {
+  if (arguments.length === 0) throw missingArguments("value");
+  const transferred = toTransferList(toDictionary(options, "options").transfer);
+  const copy = new Cloner().clone(value);
+  for (const buffer of transferred) buffer.transfer(0);
+  return copy;
 };

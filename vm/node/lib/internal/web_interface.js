@@ -1,4 +1,5 @@
 // What Web IDL gives every class of the web platform.
+const { invalidType } = require("internal/errors");
 const { customInspect } = require("internal/objects");
 
 // Makes its members enumerable and names it. `util.inspect` will show the `shown` properties of an instance.
@@ -29,3 +30,11 @@ exports.defineConstants = (Class, constants) => {
 exports.isObject = value => (typeof value === "object" && value !== null) || typeof value === "function";
 
 exports.toUSVString = value => `${value}`.toWellFormed();
+
+const NO_MEMBERS = Object.freeze({ __proto__: null });
+
+exports.toDictionary = (value, name) => {
+  if (value === undefined || value === null) return NO_MEMBERS;
+  if (!exports.isObject(value)) throw invalidType(name, "of type object", value);
+  return value;
+};

@@ -1,0 +1,201 @@
+// Digests from OpenSSL, and random bytes from the system.
+#include <openssl/core_names.h>
+#include <openssl/crypto.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <sys/random.h>
+
+#include "vm/node/bytes/encodings.h"
+#include "vm/node/offload.h"
+
+// OpenSSL would ask the processor for its features at every start of weft, which is slow in a virtual machine. So the
+// linker sends its calls here, and `start_openssl` makes the real one.
+extern "C" void __real_OPENSSL_cpuid_setup();
+extern "C" void __wrap_OPENSSL_cpuid_setup() {}
+
+namespace weft::js::node {
+namespace {
+
+template <auto kFree>
+struct Free {
+  void operator()(auto* object) const { kFree(object); }
+};
+
+// Finding one is slow, so the script keeps those that it has found.
+struct Algorithm : Object {
+  static const ObjectClass kClass;
+
+  std::unique_ptr<EVP_MD, Free<EVP_MD_free>> method;
+};
+
+// A hash or an HMAC that is under way. It has one of the two states, and neither once it is finished.
+struct Digest : Object {
+  static const ObjectClass kClass;
+
+  static Digest* create(Thread& thread) {
+    constexpr size_t kTypicalBytes = 512;
+    heap_of(thread).charge_outside(kTypicalBytes);
+    return js::create<Digest>(thread, nullptr);
+  }
+
+  std::unique_ptr<EVP_MD_CTX, Free<EVP_MD_CTX_free>> hash;
+  std::unique_ptr<EVP_MAC_CTX, Free<EVP_MAC_CTX_free>> keyed_hash;
+};
+
+constinit const ObjectClass Algorithm::kClass = define_class<Algorithm>("Algorithm");
+constinit const ObjectClass Digest::kClass = define_class<Digest>("Digest");
+
+// The system's configuration may name shared libraries, which belong to another copy of OpenSSL.
+void start_openssl() {
+  __real_OPENSSL_cpuid_setup();
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT | OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS,
+                      nullptr);
+}
+
+Result<void> check(Thread& thread, bool has_succeeded) {
+  if (has_succeeded) return {};
+  ERR_clear_error();
+  return throw_error(thread, Intrinsic::Error, "OpenSSL cannot compute this digest");
+}
+
+template <class Wanted>
+Result<Wanted*> unwrap(Thread& thread, Value handle) {
+  if (Wanted* self = as<Wanted>(handle)) return self;
+  return throw_is_not(thread, handle, "a handle of OpenSSL's");
+}
+
+// A handle, the size of a digest, and whether that size can be chosen. Undefined if there is no such algorithm.
+Value find_algorithm(Thread& thread, const std::string& name) {
+  start_openssl();
+  const EVP_MD* by_alias = EVP_get_digestbyname(name.c_str());
+  auto* self = create<Algorithm>(thread, nullptr);
+  self->method.reset(EVP_MD_fetch(nullptr, by_alias ? EVP_MD_get0_name(by_alias) : name.c_str(), nullptr));
+  ERR_clear_error();
+  const EVP_MD* method = self->method.get();
+  if (!method || EVP_MD_get_size(method) <= 0 || name.find('\0') != std::string::npos) return Value::undefined();
+  return array_of(thread, Value(self), EVP_MD_get_size(method), (EVP_MD_get_flags(method) & EVP_MD_FLAG_XOF) != 0);
+}
+
+// OpenSSL has names for some that it does not have.
+std::vector<std::string> list_algorithms() {
+  start_openssl();
+  std::vector<std::string> names;
+  auto add = [](const EVP_MD*, const char* name, const char*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+  };
+  EVP_MD_do_all_sorted(add, &names);
+  return names;
+}
+
+Result<Value> start_hash(Thread& thread, Value algorithm) {
+  const EVP_MD* method = TRY(unwrap<Algorithm>(thread, algorithm))->method.get();
+  Digest* self = Digest::create(thread);
+  self->hash.reset(EVP_MD_CTX_new());
+  TRY(check(thread, self->hash && EVP_DigestInit_ex(self->hash.get(), method, nullptr)));
+  return self;
+}
+
+Result<Value> copy_hash(Thread& thread, Value original) {
+  const EVP_MD_CTX* state = TRY(unwrap<Digest>(thread, original))->hash.get();
+  Digest* self = Digest::create(thread);
+  self->hash.reset(EVP_MD_CTX_new());
+  TRY(check(thread, self->hash && EVP_MD_CTX_copy_ex(self->hash.get(), state)));
+  return self;
+}
+
+Result<Value> start_hmac(Thread& thread, Value algorithm, Bytes key) {
+  static EVP_MAC* const kHmac = EVP_MAC_fetch(nullptr, "HMAC", nullptr);
+  const char* name = EVP_MD_get0_name(TRY(unwrap<Algorithm>(thread, algorithm))->method.get());
+  OSSL_PARAM parameters[] = {OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, const_cast<char*>(name), 0),
+                             OSSL_PARAM_construct_end()};
+  uint8_t nothing = 0;  // A null key would mean the previous one.
+  Digest* self = Digest::create(thread);
+  self->keyed_hash.reset(EVP_MAC_CTX_new(kHmac));
+  TRY(check(thread, self->keyed_hash && EVP_MAC_init(self->keyed_hash.get(), key.empty() ? &nothing : key.data(),
+                                                     key.size(), parameters)));
+  return self;
+}
+
+// The data is bytes, or a string in that encoding.
+Result<Value> update_digest(Thread& thread, Value handle, Value data, Encoding encoding) {
+  Digest* self = TRY(unwrap<Digest>(thread, handle));
+  std::span<const uint8_t> input;
+  StringView text;
+  bool is_text = from_script(thread, data, text);
+  if (is_text && encoding <= Encoding::Ascii && !text.is_wide() && is_ascii(text.narrow())) {
+    input = {reinterpret_cast<const uint8_t*>(text.narrow().data()), text.size()};
+  } else {
+    Bytes bytes;
+    if (!bytes_of(is_text ? TRY(encode(thread, text, encoding, nullptr)) : data, bytes))
+      return throw_is_not(thread, data, "a string or bytes");
+    input = bytes;
+  }
+  TRY(check(thread, self->keyed_hash ? EVP_MAC_update(self->keyed_hash.get(), input.data(), input.size())
+                                     : self->hash && EVP_DigestUpdate(self->hash.get(), input.data(), input.size())));
+  return Value::undefined();
+}
+
+// Fills all of `output`.
+bool finish_into(Digest& self, Bytes output) {
+  auto hash = std::move(self.hash);
+  auto keyed_hash = std::move(self.keyed_hash);
+  size_t size = 0;
+  if (keyed_hash) return EVP_MAC_final(keyed_hash.get(), output.data(), &size, output.size());
+  if (!hash) return false;
+  if (output.size() == static_cast<size_t>(EVP_MD_CTX_get_size(hash.get())))
+    return EVP_DigestFinal_ex(hash.get(), output.data(), nullptr);
+  return output.empty() || EVP_DigestFinalXOF(hash.get(), output.data(), output.size());
+}
+
+Result<Value> finish_digest(Thread& thread, Value handle, Bytes output) {
+  TRY(check(thread, finish_into(*TRY(unwrap<Digest>(thread, handle)), output)));
+  return Value::undefined();
+}
+
+bool are_equal_in_constant_time(Bytes left, Bytes right) {
+  return left.size() == right.size() && CRYPTO_memcmp(left.data(), right.data(), left.size()) == 0;
+}
+
+int fill_randomly(Bytes bytes, size_t start, size_t end) {
+  for (bytes = part_of(bytes, start, end); !bytes.empty();) {
+    ssize_t count = getrandom(bytes.data(), bytes.size(), 0);
+    if (count < 0 && errno != EINTR) return -1;
+    if (count > 0) bytes = bytes.subspan(count);
+  }
+  return 0;
+}
+
+// RFC 4122's version 4, from 16 of the random bytes.
+Result<Value> format_uuid(Thread& thread, Bytes random, size_t start) {
+  constexpr size_t kSize = 16;
+  constexpr uint8_t kPlaces[kSize] = {0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34};
+  if (random.size() < kSize || start > random.size() - kSize) return throw_range_error(thread, "Too few random bytes");
+  Bytes bytes = random.subspan(start, kSize);
+  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+  bytes[8] = (bytes[8] & 0x3f) | 0x80;
+  char text[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  for (size_t index = 0; index < kSize; index++) {
+    text[kPlaces[index]] = "0123456789abcdef"[bytes[index] >> 4];
+    text[kPlaces[index] + 1] = "0123456789abcdef"[bytes[index] & 15];
+  }
+  return make_string(thread, std::string_view(text, sizeof text - 1));
+}
+
+constexpr Native kFunctions[] = {
+    {"copyHash", bound<copy_hash>},
+    {"fillRandomly", offloadable<fill_randomly>},
+    {"findAlgorithm", bound<find_algorithm>},
+    {"finishDigest", bound<finish_digest>},
+    {"formatUuid", bound<format_uuid>},
+    {"listAlgorithms", bound<list_algorithms>},
+    {"startHash", bound<start_hash>},
+    {"startHmac", bound<start_hmac>},
+    {"timingSafeEqual", bound<are_equal_in_constant_time>},
+    {"updateDigest", bound<update_digest>},
+};
+
+}  // namespace
+
+std::span<const Native> crypto_functions() { return kFunctions; }
+
+}  // namespace weft::js::node

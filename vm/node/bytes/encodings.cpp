@@ -1,0 +1,261 @@
+#include "vm/node/bytes/encodings.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "vm/js/runtime/memory.h"
+#include "vm/node/bytes/base64.h"
+
+namespace weft::js::node {
+namespace {
+
+using Input = std::span<const uint8_t>;
+
+constexpr char32_t kReplacement = 0xfffd;
+
+// How many units at the start are ASCII. It looks at a block at a time, which the compiler does with vectors.
+template <class Unit>
+size_t count_ascii(std::span<const Unit> units) {
+  constexpr size_t kBlock = 64;
+  size_t count = 0;
+  for (; count + kBlock <= units.size() && units[count] < 0x80; count += kBlock) {
+    Unit all = 0;
+    for (size_t index = 0; index < kBlock; index++) all |= units[count + index];
+    if (all >= 0x80) break;
+  }
+  while (count < units.size() && units[count] < 0x80) count++;
+  return count;
+}
+
+template <class Unit>
+bool is_pair_at(std::span<const Unit> units, size_t index) {
+  return is_lead_surrogate(units[index]) && index + 1 < units.size() && is_trail_surrogate(units[index + 1]);
+}
+
+template <class Unit>
+size_t utf8_size(std::span<const Unit> units) {
+  size_t size = units.size();
+  for (size_t index = count_ascii(units); index < units.size(); index++)
+    size += (units[index] >= 0x80) + (units[index] >= 0x800) - (is_pair_at(units, index) ? 2 : 0);
+  return size;
+}
+
+template <class Unit>
+Encoded write_utf8(std::span<const Unit> units, Bytes target) {
+  size_t read = count_ascii(units.first(std::min(units.size(), target.size()))), written = read;
+  std::copy_n(units.begin(), read, target.begin());
+  for (; read < units.size() && written < target.size(); read++) {
+    char32_t code = units[read];
+    if (code < 0x80) {
+      target[written++] = static_cast<uint8_t>(code);
+      continue;
+    }
+    if (is_pair_at(units, read)) code = join_surrogates(code, units[read + 1]);
+    if (is_lead_surrogate(code) || is_trail_surrogate(code)) code = kReplacement;
+    size_t rest = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    if (written + rest >= target.size()) break;
+    if (rest == 3) read++;
+    target[written++] = static_cast<uint8_t>(0xff80 >> rest | code >> 6 * rest);
+    while (rest-- > 0) target[written++] = static_cast<uint8_t>(0x80 | (code >> 6 * rest & 0x3f));
+  }
+  return {read, written};
+}
+
+// It stops at the first pair that is none.
+template <class Unit>
+size_t parse_hex(std::span<const Unit> digits, Bytes target) {
+  static constexpr auto kValues = [] {
+    std::array<int8_t, 256> values{};
+    values.fill(-1);
+    for (int8_t value = 0; value < 16; value++)
+      values["0123456789abcdef"[value]] = values["0123456789ABCDEF"[value]] = value;
+    return values;
+  }();
+  size_t count = std::min(digits.size() / 2, target.size());
+  for (size_t index = 0; index < count; index++) {
+    int high = kValues[digits[2 * index] & 0xff], low = kValues[digits[2 * index + 1] & 0xff];
+    if ((high | low) < 0) return index;
+    target[index] = static_cast<uint8_t>(high << 4 | low);
+  }
+  return count;
+}
+
+// Of a wide unit, only the low byte counts.
+size_t parse_base64(StringView digits, Bytes target) {
+  if (!digits.is_wide()) return base64::parse(digits.narrow(), target);
+  return base64::parse(std::string(digits.wide().begin(), digits.wide().end()), target);
+}
+
+template <class Unit>
+size_t write_latin1(std::span<const Unit> units, Bytes target) {
+  size_t count = std::min(units.size(), target.size());
+  std::copy_n(units.begin(), count, target.begin());
+  return count;
+}
+
+template <class Unit>
+size_t write_utf16(std::span<const Unit> units, Bytes target) {
+  size_t count = std::min(units.size(), target.size() / 2);
+  for (size_t index = 0; index < count; index++) {
+    char16_t unit = units[index];
+    std::memcpy(&target[2 * index], &unit, sizeof unit);
+  }
+  return 2 * count;
+}
+
+// https://encoding.spec.whatwg.org/#utf-8-decoder. A bad sequence is the longest start of a good one, or one byte.
+[[gnu::always_inline]] inline char32_t take_code_point(Input bytes, size_t& next) {
+  uint8_t lead = bytes[next++];
+  if (lead < 0x80) return lead;
+  if (lead < 0xc2 || lead > 0xf4) return kBadSequence;
+  int missing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+  char32_t code = lead & (0x3f >> missing);
+  uint8_t lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  for (; missing > 0; missing--) {
+    if (next == bytes.size() || bytes[next] < lowest || bytes[next] > highest) return kBadSequence;
+    code = code << 6 | (bytes[next++] & 0x3f);
+    lowest = 0x80;
+    highest = 0xbf;
+  }
+  return code;
+}
+
+// `fill` writes the Latin-1 units of a new string.
+template <class Fill>
+Result<Value> build_narrow(Thread& thread, size_t length, Fill fill) {
+  if (length <= String::kMaxInternedLength) {
+    char units[String::kMaxInternedLength];
+    fill(units);
+    return make_string(thread, std::string_view(units, length));
+  }
+  if (length > kMaxStringLength) return Value::undefined();
+  TRY(require_memory(thread, length));
+  String* string = thread.runtime->long_string(length);
+  if (!string) return Realm::of(thread).exceed(thread, Limit::Memory);
+  fill(string->data());
+  return string;
+}
+
+// `fill` writes at most `capacity` units, and says how many.
+template <class Fill>
+Result<Value> build_wide(Thread& thread, size_t capacity, Fill fill) {
+  TRY(require_memory(thread, capacity));
+  auto units = std::make_unique_for_overwrite<char16_t[]>(capacity);
+  return string_within_limits(thread, std::u16string_view(units.get(), fill(units.get())));
+}
+
+Result<Value> decode_utf8(Thread& thread, Input bytes) {
+  if (bytes.size() > 3 * kMaxStringLength) return Value::undefined();
+  size_t ascii_count = count_ascii(bytes);
+  if (ascii_count == bytes.size()) return string_within_limits(thread, text_of(bytes));
+  return build_wide(thread, bytes.size(), [&](char16_t* units) {
+    char16_t* end = std::copy_n(bytes.begin(), ascii_count, units);
+    for (size_t next = ascii_count; next < bytes.size();) {
+      char32_t code = take_code_point(bytes, next);
+      if (code <= 0xffff || code == kBadSequence) {
+        *end++ = static_cast<char16_t>(code == kBadSequence ? kReplacement : code);
+      } else {
+        *end++ = static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10));
+        *end++ = static_cast<char16_t>(0xdc00 + (code & 0x3ff));
+      }
+    }
+    return static_cast<size_t>(end - units);
+  });
+}
+
+Result<Value> decode_utf16(Thread& thread, Input bytes) {
+  size_t count = bytes.size() / 2;
+  if (count > kMaxStringLength) return Value::undefined();
+  return build_wide(thread, count, [&](char16_t* units) {
+    std::copy_n(bytes.begin(), 2 * count, reinterpret_cast<uint8_t*>(units));
+    return count;
+  });
+}
+
+void print_hex(Input bytes, char* __restrict digits) {
+  auto digit = [](uint8_t value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); };
+  for (size_t index = 0; index < bytes.size(); index++) {
+    digits[2 * index] = digit(bytes[index] >> 4);
+    digits[2 * index + 1] = digit(bytes[index] & 15);
+  }
+}
+
+}  // namespace
+
+bool from_script(Thread& thread, Value value, Encoding& encoding) {
+  uint8_t number = 0;
+  if (!from_script(thread, value, number) || number > static_cast<uint8_t>(Encoding::Base64Url)) return false;
+  encoding = static_cast<Encoding>(number);
+  return true;
+}
+
+size_t encoded_size(StringView text, Encoding encoding) {
+  size_t length = text.size();
+  switch (encoding) {
+    case Encoding::Utf8: return text.visit([](auto units) { return utf8_size(units); });
+    case Encoding::Latin1:
+    case Encoding::Ascii: return length;
+    case Encoding::Utf16: return 2 * length;
+    case Encoding::Hex: return length / 2;
+    case Encoding::Base64:
+    case Encoding::Base64Url:
+      while (length > 0 && length + 2 > text.size() && text[length - 1] == '=') length--;
+      return length * 3 / 4;
+  }
+}
+
+Encoded encode_into(StringView text, Encoding encoding, Bytes target) {
+  return text.visit([&](auto units) -> Encoded {
+    switch (encoding) {
+      case Encoding::Utf8: return write_utf8(units, target);
+      case Encoding::Latin1:
+      case Encoding::Ascii: return {.bytes_written = write_latin1(units, target)};
+      case Encoding::Utf16: return {.bytes_written = write_utf16(units, target)};
+      case Encoding::Hex: return {.bytes_written = parse_hex(units, target)};
+      case Encoding::Base64:
+      case Encoding::Base64Url: return {.bytes_written = parse_base64(text, target)};
+    }
+  });
+}
+
+Result<Value> encode(Thread& thread, StringView text, Encoding encoding, Object* prototype) {
+  size_t size = encoded_size(text, encoding);
+  ArrayBuffer* buffer = TRY(ArrayBuffer::create(thread, intrinsic(thread, Intrinsic::ArrayBufferPrototype), size));
+  bool is_verbatim = encoding == Encoding::Utf8 && size == text.size();
+  size_t written = encode_into(text, is_verbatim ? Encoding::Latin1 : encoding, {buffer->data, size}).bytes_written;
+  return TypedArray::create(thread, ElementKind::Uint8, prototype, *buffer, 0, written);
+}
+
+Result<Value> decode(Thread& thread, Input bytes, Encoding encoding) {
+  switch (encoding) {
+    case Encoding::Utf8: return decode_utf8(thread, bytes);
+    case Encoding::Latin1: return string_within_limits(thread, text_of(bytes));
+    case Encoding::Utf16: return decode_utf16(thread, bytes);
+    case Encoding::Hex: return build_narrow(thread, 2 * bytes.size(), [&](char* units) { print_hex(bytes, units); });
+    case Encoding::Ascii:
+      return build_narrow(thread, bytes.size(), [&](char* units) {
+        std::ranges::transform(bytes, units, [](uint8_t byte) { return static_cast<char>(byte & 0x7f); });
+      });
+    case Encoding::Base64:
+    case Encoding::Base64Url: {
+      bool is_for_url = encoding == Encoding::Base64Url;
+      return build_narrow(thread, base64::digit_count(bytes.size(), is_for_url),
+                          [&](char* units) { base64::print(bytes, is_for_url, units); });
+    }
+  }
+}
+
+Result<Value> string_within_limits(Thread& thread, StringView units) {
+  if (units.size() > kMaxStringLength) return Value::undefined();
+  if (units.size() > String::kMaxInternedLength) TRY(require_memory(thread, units.size() << units.is_wide()));
+  return make_string(thread, units);
+}
+
+bool is_utf8(Input bytes) {
+  for (size_t next = count_ascii(bytes); next < bytes.size();)
+    if (take_code_point(bytes, next) == kBadSequence) return false;
+  return true;
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,173 @@
+// Compression and decompression, with zlib.
+#include <zlib.h>
+
+#include <mutex>
+
+#include "vm/node/offload.h"
+
+namespace weft::js::node {
+namespace {
+
+// Node's numbers, which `zlib.constants` shows.
+enum Format : uint8_t { kDeflate = 1, kInflate, kGzip, kGunzip, kDeflateRaw, kInflateRaw, kUnzip };
+
+struct Settings {
+  int level, strategy;
+};
+
+struct Progress {
+  int status;
+  size_t taken, given;
+  const char* message;
+};
+
+// The script and the thread pool may both ask at once, so each request takes the lock.
+class Coder {
+ public:
+  Coder(Format format, Bytes dictionary) : format_(format), dictionary_(dictionary.begin(), dictionary.end()) {}
+  ~Coder() { (deflates() ? deflateEnd : inflateEnd)(&stream_); }
+
+  int start(int window_bits, int memory_level, Settings settings) {
+    // zlib is told the framing through the size of the window.
+    if (format_ == kDeflateRaw || format_ == kInflateRaw) window_bits = -window_bits;
+    if (format_ == kGzip || format_ == kGunzip) window_bits += 16;
+    if (format_ == kUnzip) window_bits += 32;
+    int status = deflates()
+                     ? deflateInit2(&stream_, settings.level, Z_DEFLATED, window_bits, memory_level, settings.strategy)
+                     : inflateInit2(&stream_, window_bits);
+    return status == Z_OK ? prepare() : status;
+  }
+
+  void reset() {
+    std::scoped_lock lock(mutex_);
+    restart();
+  }
+
+  // It takes effect in the next run, since it may need room for output.
+  void change(Settings settings) {
+    std::scoped_lock lock(mutex_);
+    if (deflates()) next_settings_ = settings;
+  }
+
+  Progress run(Bytes input, Bytes output, int flush) {
+    std::scoped_lock lock(mutex_);
+    auto offered = static_cast<uInt>(std::min<size_t>(input.size(), UINT32_MAX));
+    auto room = static_cast<uInt>(std::min<size_t>(output.size(), UINT32_MAX));
+    if (offered < input.size()) flush = Z_NO_FLUSH;
+    stream_.next_out = output.data();
+    stream_.avail_out = room;
+    stream_.avail_in = 0;
+    if (next_settings_ && deflateParams(&stream_, next_settings_->level, next_settings_->strategy) == Z_OK)
+      next_settings_.reset();
+    stream_.next_in = input.data();
+    stream_.avail_in = offered;
+    int status = deflates() ? deflate(&stream_, flush) : inflate_members(flush);
+    return {status, offered - stream_.avail_in, room - stream_.avail_out, describe(status)};
+  }
+
+ private:
+  bool deflates() const { return format_ == kDeflate || format_ == kGzip || format_ == kDeflateRaw; }
+  int use_dictionary() {
+    return (deflates() ? deflateSetDictionary : inflateSetDictionary)(&stream_, dictionary_.data(), dictionary_.size());
+  }
+
+  // A framed stream says itself when it needs the dictionary, and gzip has none.
+  int prepare() {
+    if (format_ == kGunzip || format_ == kUnzip) inflateGetHeader(&stream_, &gzip_header_);
+    bool needs_it_now = format_ == kDeflate || format_ == kDeflateRaw || format_ == kInflateRaw;
+    return needs_it_now && !dictionary_.empty() ? use_dictionary() : Z_OK;
+  }
+
+  void restart() {
+    (deflates() ? deflateReset : inflateReset)(&stream_);
+    prepare();
+  }
+
+  // A gzip file may be several, one after another, and then zeros.
+  int inflate_members(int flush) {
+    int status = inflate(&stream_, flush);
+    if (status == Z_NEED_DICT && !dictionary_.empty() && use_dictionary() == Z_OK) status = inflate(&stream_, flush);
+    while (status == Z_STREAM_END && gzip_header_.done == 1 && stream_.avail_in > 0 && *stream_.next_in != 0) {
+      restart();
+      status = inflate(&stream_, flush);
+    }
+    return status;
+  }
+
+  const char* describe(int status) const {
+    if (status == Z_NEED_DICT) return dictionary_.empty() ? "Missing dictionary" : "Bad dictionary";
+    return stream_.msg ? stream_.msg : zError(status);
+  }
+
+  std::mutex mutex_;
+  z_stream stream_{};
+  gz_header gzip_header_{};
+  const Format format_;
+  const std::vector<uint8_t> dictionary_;
+  std::optional<Settings> next_settings_;
+};
+
+// A run on the thread pool shares the coder, so the script may close it at any time.
+struct SharedCoder {
+  std::shared_ptr<Coder> coder;
+};
+
+struct CoderHandle : Object {
+  static const ObjectClass kClass;
+
+  SharedCoder shared;
+};
+
+constinit const ObjectClass CoderHandle::kClass = define_class<CoderHandle>("Zlib");
+
+bool from_script(Thread&, Value value, SharedCoder& shared) {
+  if (auto* handle = as<CoderHandle>(value)) shared = handle->shared;
+  return shared.coder != nullptr;
+}
+
+Value to_script(Thread& thread, const Progress& progress) {
+  Value message = progress.status == Z_OK ? Value::undefined() : from_utf8(thread, progress.message);
+  return array_of(thread, Value::integer(progress.status), progress.taken, progress.given, message);
+}
+
+// Undefined if zlib refuses.
+Value open_coder(Thread& thread, uint8_t format, int window_bits, int memory_level, int level, int strategy,
+                 Bytes dictionary) {
+  constexpr size_t kTypicalBytes = 256 << 10;
+  auto coder = std::make_shared<Coder>(static_cast<Format>(format), dictionary);
+  if (coder->start(window_bits, memory_level, {level, strategy}) != Z_OK) return Value::undefined();
+  auto* handle = create<CoderHandle>(thread, nullptr);
+  handle->shared.coder = std::move(coder);
+  heap_of(thread).charge_outside(kTypicalBytes + dictionary.size());
+  return handle;
+}
+
+void close_coder(Value handle) {
+  if (auto* self = as<CoderHandle>(handle)) self->shared = {};
+}
+
+void reset_coder(const SharedCoder& shared) { shared.coder->reset(); }
+void change_coder(const SharedCoder& shared, int level, int strategy) { shared.coder->change({level, strategy}); }
+
+Progress run_coder(const SharedCoder& shared, Bytes input, size_t input_start, Bytes output, size_t output_start,
+                   int flush) {
+  return shared.coder->run(part_of(input, input_start), part_of(output, output_start), flush);
+}
+
+uint32_t checksum(Bytes bytes, uint32_t start) {
+  return bytes.empty() ? start : crc32_z(start, bytes.data(), bytes.size());
+}
+
+Value library_version() { return Value::integer(ZLIB_VERNUM); }
+
+constexpr Native kFunctions[] = {
+    {"changeZlib", bound<change_coder>},     {"closeZlib", bound<close_coder>}, {"crc32", bound<checksum>},
+    {"openZlib", bound<open_coder>},         {"resetZlib", bound<reset_coder>}, {"runZlib", offloadable<run_coder>},
+    {"zlibVersion", bound<library_version>},
+};
+
+}  // namespace
+
+std::span<const Native> zlib_functions() { return kFunctions; }
+
+}  // namespace weft::js::node

@@ -1,0 +1,163 @@
+// FileHandle. It closes its descriptor only when nothing uses that any more, since the number is soon another file's.
+const EventEmitter = require("events");
+const { toBytes } = require("internal/encodings");
+const { coded, unsupported } = require("internal/errors");
+const { throwIfAborted } = require("internal/fs/arguments");
+const { runLater } = require("internal/fs/calls");
+const { closeWhenCollected, forget } = require("internal/fs/leaks");
+const operations = require("internal/fs/operations");
+const transfers = require("internal/fs/transfers");
+
+const CLOSED = -1;
+
+// Keeps a handle's descriptor open until the function that it gives is called.
+let hold;
+
+class FileHandle extends EventEmitter {
+  #fd;
+  #userCount = 0;
+  #closing; // A promise, from the first call of `close`.
+  #whenUnused;
+
+  static {
+    hold = handle => {
+      handle.#userCount++;
+      return () => {
+        if (--handle.#userCount === 0) handle.#whenUnused?.();
+      };
+    };
+  }
+
+  constructor(fd) {
+    super();
+    this.#fd = fd;
+    closeWhenCollected(this, fd, `Closing file descriptor ${fd} on garbage collection`);
+  }
+
+  get fd() {
+    return this.#fd;
+  }
+
+  // It is no method, so that it can be passed on as a callback.
+  close = () => {
+    if (this.#closing) return this.#closing.catch(() => {});
+    this.#closing = new Promise(resolve => {
+      this.#whenUnused = () => {
+        const fd = this.#fd;
+        this.#fd = CLOSED;
+        this.#whenUnused = undefined;
+        forget(this);
+        resolve(runLater(operations.close(fd)));
+      };
+    });
+    if (this.#userCount === 0) this.#whenUnused();
+    this.emit("close");
+    return this.#closing;
+  };
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  async read(...values) {
+    const [buffer, ...rest] = transfers.withReadBuffer(ArrayBuffer.isView(values[0]) ? values : [values[0]]);
+    // Only here may an offset come alone.
+    if (rest.length === 1 && typeof rest[0] !== "object") rest.push(undefined);
+    return { __proto__: null, bytesRead: await this.#run("read", transfers.read, buffer, ...rest), buffer };
+  }
+  async readv(buffers, position) {
+    return { __proto__: null, bytesRead: await this.#run("readv", transfers.readv, buffers, position), buffers };
+  }
+  async write(buffer, ...rest) {
+    return { __proto__: null, bytesWritten: await this.#run("write", transfers.write, buffer, ...rest), buffer };
+  }
+  async writev(buffers, position) {
+    return { __proto__: null, bytesWritten: await this.#run("writev", transfers.writev, buffers, position), buffers };
+  }
+
+  readFile(options) {
+    return this.#run("readFile", transfers.readFile, options);
+  }
+  writeFile(data, options) {
+    return using(this, "writeFile", fd => writeFile(fd, data, options, "w"));
+  }
+  appendFile(data, options) {
+    return using(this, "writeFile", fd => writeFile(fd, data, options, "a"));
+  }
+
+  chmod(mode) {
+    return this.#run("fchmod", operations.fchmod, mode);
+  }
+  chown(uid, gid) {
+    return this.#run("fchown", operations.fchown, uid, gid);
+  }
+  datasync() {
+    return this.#run("fdatasync", operations.fdatasync);
+  }
+  stat(options) {
+    return this.#run("fstat", operations.fstat, options);
+  }
+  sync() {
+    return this.#run("fsync", operations.fsync);
+  }
+  truncate(length) {
+    return this.#run("ftruncate", operations.ftruncate, length);
+  }
+  utimes(accessed, modified) {
+    return this.#run("futimes", operations.futimes, accessed, modified);
+  }
+
+  createReadStream(options) {
+    return new (require("internal/fs/streams").ReadStream)(undefined, { ...options, fd: this });
+  }
+  createWriteStream(options) {
+    return new (require("internal/fs/streams").WriteStream)(undefined, { ...options, fd: this });
+  }
+  readLines(options) {
+    return require("readline").createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+  }
+  readableWebStream() {
+    throw unsupported("FileHandle.readableWebStream");
+  }
+
+  #run(syscall, operation, ...values) {
+    return using(this, syscall, fd => runLater(operation(fd, ...values)));
+  }
+}
+
+async function using(handle, syscall, use) {
+  if (handle.fd === CLOSED) throw coded(Error, "EBADF", "file closed", { syscall });
+  const release = hold(handle);
+  try {
+    return await use(handle.fd);
+  } finally {
+    release();
+  }
+}
+
+const isIterable = data =>
+  typeof data === "object" && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+
+// The `writeFile` of promises, which takes an iterable too, and writes each piece as it comes.
+async function writeFile(file, data, options, defaultFlag) {
+  const settings = transfers.toWriteOptions(options, defaultFlag);
+  if (!isIterable(data)) return runLater(transfers.writeWhole(file, data, settings));
+  const { encoding, flag, flush, mode, signal } = settings;
+  const opening = typeof file === "number" ? undefined : operations.open(file, flag, mode);
+  throwIfAborted(signal);
+  const fd = opening ? await runLater(opening) : file;
+  try {
+    throwIfAborted(signal);
+    for await (const piece of data) {
+      const bytes = ArrayBuffer.isView(piece) ? toBytes(piece) : Buffer.from(piece, encoding);
+      await runLater(transfers.writeAll(fd, bytes, signal));
+    }
+    if (flush) await runLater(operations.fsync(fd));
+  } catch (error) {
+    if (opening) await runLater(operations.close(fd).tolerant());
+    throw error;
+  }
+  return opening && runLater(operations.close(fd));
+}
+
+module.exports = { FileHandle, hold, writeFile };

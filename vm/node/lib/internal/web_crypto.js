@@ -1,1 +1,0 @@
-exports.crypto = require("crypto").webcrypto;
