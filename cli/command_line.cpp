@@ -8,12 +8,15 @@
 #include <cmath>
 
 #include "cli/help.h"
+#include "cli/node_options.h"
 
 namespace weft::cli {
 namespace {
 
 constexpr std::string_view kTierSettings[] = {"off", "baseline", "on"};
 constexpr size_t kUsualComparedRuns = 3;
+// child_process sets it for a command that names process.execPath, whose author meant Node.
+constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
 
 struct Switch {
   std::string_view name;
@@ -179,6 +182,7 @@ constexpr Flag kFlags[] = {
     {"-W", [](CommandLine& line) { line.actions.push_back({'W', {}}); }},
     {"--version", [](CommandLine& line) { line.shows_version = true; }},
     {"--help", [](CommandLine& line) { line.help = CommandLine::Help::Users; }},
+    {"--help-node", [](CommandLine& line) { line.help = CommandLine::Help::Node; }},
     {"--help-dev", [](CommandLine& line) { line.help = CommandLine::Help::Developers; }},
     {"--stats", [](CommandLine& line) { line.statistics_file = ""; }},
     {"--profile", [](CommandLine& line) { add_profile(line, false, ""); }},
@@ -203,6 +207,7 @@ bool lacks_a_dash(std::string_view word) { return is_option('-' + std::string(op
 
 bool is_action(const CommandLine& line, std::string_view word) {
   if (line.poses_as_lua) return word[1] == 'e' || word[1] == 'l';
+  if (option_name(word) == "--eval" || option_name(word) == "--print") return true;
   return (word[1] == 'e' || word[1] == 'l' || word[1] == 'p') && !lacks_a_dash(word);
 }
 
@@ -215,11 +220,13 @@ std::string describe_unknown(const CommandLine& line, std::string_view word, std
   std::vector<std::string_view> names;
   for (const Setting& setting : kSettings) names.push_back(setting.name);
   for (const Flag& flag : kFlags) names.push_back(flag.name);
+  std::ranges::copy(node_option_names(), std::back_inserter(names));
   return error + suggestion_for(name, names);
 }
 
 void apply_option(CommandLine& line, std::string_view word) {
   if (word == "-h" && !line.poses_as_lua) word = "--help";
+  if (word == "--interactive" && !line.poses_as_lua) word = "-i";
   if (const auto* flag = std::ranges::find(kFlags, word, &Flag::name); flag != std::end(kFlags))
     return flag->apply(line);
   std::string_view name = option_name(word);
@@ -232,17 +239,37 @@ void apply_option(CommandLine& line, std::string_view word) {
   }
 }
 
-// The operand of -e, -p or -l is the rest of its word, or else the next word.
+// The operand of -e, -p or -l is the rest of its word, or else the next word. --eval and --print are for JavaScript.
 void apply_action(CommandLine& line, size_t& index) {
+  size_t first = index;
   std::string_view word = line.words[index];
-  if (word == "-pe") word = "-p";  // As in node.
-  if (word.size() > 2) {
-    line.actions.push_back({word[1], word.substr(2)});
-  } else if (++index < line.words.size() && (line.words[index][0] != '-' || word[1] == 'p')) {
-    line.actions.push_back({word[1], line.words[index]});
+  auto next_word = [&] { return std::string_view(index + 1 < line.words.size() ? line.words[index + 1] : "-"); };
+  bool is_long = word[1] == '-';
+  char letter = word[is_long ? 2 : 1];
+  size_t start = is_long ? option_name(word).size() + 1 : word == "-pe" ? word.size() + 1 : 2;
+  if (is_long && !line.language_option) line.language_option = LanguageId::JavaScript;
+  if (letter == 'p' && start >= word.size() && (next_word() == "-e" || next_word() == "--eval")) index++;
+  if (start < word.size() || (is_long && start == word.size())) {
+    line.actions.push_back({letter, word.substr(start)});
+  } else if (index + 1 < line.words.size() && (!next_word().starts_with('-') || letter == 'p')) {
+    line.actions.push_back({letter, line.words[++index]});
+  } else if (letter == 'p' && line.poses_as_node) {
+    line.prints_input = true;
   } else {
     line.error = fmt::format("'{}' needs argument", word);
   }
+  line.node_words.insert(line.node_words.end(), &line.words[first], &line.words[index] + 1);
+}
+
+// --env-file and --max-old-space-size suit either language.
+std::string check_node_options(const CommandLine& line) {
+  for (const js::node::NodeOption& option : line.node_options) {
+    if (option.name == "--check" && line.has_statement()) return "either --check or --eval can be used, not both";
+    if (option.name != "--env-file" && option.name != "--max-old-space-size" &&
+        line.language() != LanguageId::JavaScript)
+      return fmt::format("'{}' is an option for JavaScript", option.name);
+  }
+  return {};
 }
 
 // These choose the tier themselves, or write what depends on it, or take over the standard streams.
@@ -265,7 +292,8 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     std::string_view path = words[0];
     std::string_view name = path.substr(path.rfind('/') + 1);
     line.poses_as_lua = name == "lua" || name == "lua5.4";
-    line.poses_as_node = name == "node";
+    line.poses_as_node = name == "node" || (std::getenv(kAsNodeVariable) && !line.poses_as_lua);
+    unsetenv(kAsNodeVariable);
     if (line.poses_as_lua) line.program_name = path;
   }
   for (size_t index = 1; index < words.size() && line.error.empty(); index++) {
@@ -281,7 +309,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     }
     if (is_action(line, word)) {
       apply_action(line, index);
-    } else {
+    } else if (!apply_node_option(line, index)) {
       apply_option(line, word);
     }
   }
@@ -291,6 +319,8 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
   if (line.error.empty()) line.error = check_debugging(line);
+  if (line.error.empty()) line.error = check_node_options(line);
+  if (line.error.empty()) apply_node_environment(line);
   if (line.compared_runs != 0 && line.error.empty() && line.help == Help::None) check_fitness_for_comparing(line);
   return line;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gc/log.h"
+#include "vm/node/host_options.h"
 #include "vm/polyglot/tools.h"
 #include "vm/stack/language.h"
 #include "vm/stack/options.h"
@@ -16,7 +17,7 @@
 namespace weft::cli {
 
 struct CommandLine {
-  enum class Help : uint8_t { None, Users, Developers };
+  enum class Help : uint8_t { None, Users, Node, Developers };
 
   // -e, -p, -l or -W.
   struct Action {
@@ -36,8 +37,8 @@ struct CommandLine {
   std::span<char* const> words;
   std::string_view program_name = "weft";  // What messages begin with.
   bool poses_as_lua = false;               // Started through a link named lua or lua5.4.
-  bool poses_as_node = false;
-  std::string error;  // Why the usage is wrong, if it is.
+  bool poses_as_node = false;              // Likewise, or by a script that named process.execPath.
+  std::string error;                       // Why the usage is wrong, if it is.
 
   Help help = Help::None;
   bool shows_version = false;
@@ -49,6 +50,9 @@ struct CommandLine {
   std::optional<LanguageId> language_option;
   std::string_view input_type;  // Empty unless it is given.
   std::vector<std::string_view> preloads;
+  std::vector<js::node::NodeOption> node_options;
+  std::vector<std::string> node_words;  // Node's options as they were given, with -e and -p.
+  bool prints_input = false;            // -p was given no code, so that comes from standard input.
 
   Options options;
   log::Level log_level = log::Level::Off;

@@ -5,6 +5,7 @@ namespace weft::cli {
 
 inline constexpr int kWrongUsage = 2;
 inline constexpr int kDifferenceFound = 3;
+inline constexpr int kWrongUsageOfNode = 9;
 inline constexpr int kSignalled = 128;  // Plus the signal's number, as a shell reports it.
 
 }  // namespace weft::cli

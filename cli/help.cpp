@@ -11,7 +11,7 @@ namespace {
 
 // It fits 80 columns and 24 lines, with the shell's next prompt.
 constexpr std::string_view kUserOptions =
-    R"(usage: weft [options] [script [arguments]]         More: man weft, --help-dev
+    R"(usage: weft [options] [script [arguments]]   More: --help-node, --help-dev
 Run       Lua 5.4 or JavaScript, by the script's extension; with none, a REPL
   -e CODE, -p CODE       run CODE; print the value of JavaScript CODE
   -i -l -v -E -W - --    as in lua5.4; -i enters the REPL after the script
@@ -33,6 +33,28 @@ Debug     with the JIT on, in both languages
   --attach=PID           the same, on a weft that is running
   --dap                  for an editor, on standard input and output
   --debug-listen=PORT    the same on 127.0.0.1; --debug-wait waits for it
+)";
+
+constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold all but the first three lines:
+  --eval=CODE, --print=CODE   -e and -p, for JavaScript; --interactive is -i
+  --check, -c                 only check the script's syntax
+  --env-file=FILE             set the variables in FILE that are not set yet
+  --require=MODULE, -r        require MODULE first; --import=MODULE imports it
+  --conditions=NAME, -C       accept one more condition in package.json
+  --preserve-symlinks         do not follow links to a module's real path;
+                              --preserve-symlinks-main, to the script's
+  --no-global-search-paths    ignore NODE_PATH and ~/.node_modules
+  --max-old-space-size=MB     as --max-heap, in megabytes
+  --expose-gc                 define gc(), which collects garbage
+  --stack-trace-limit=COUNT   the first value of Error.stackTraceLimit
+  --title=TEXT                the first value of process.title
+  --unhandled-rejections=MODE throw, strict, warn, warn-with-error-code or none
+  --no-warnings               print no warnings; --disable-warning=NAME, none
+                              of that code or type
+  --trace-warnings            print them with their stacks
+  --redirect-warnings=FILE    append them to FILE
+  --no-deprecation            drop those of deprecation; --throw-deprecation
+                              and --trace-deprecation throw and trace them
 )";
 
 constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
@@ -62,12 +84,7 @@ constexpr std::string_view kLuaOptions =
     "  -         stop handling options and execute stdin\n";
 
 constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {
-    {"--eval", "-e"},
-    {"--print", "-p"},
-    {"--interactive", "-i"},
     {"-V", "--version"},
-    {"-r", "--preload"},
-    {"--require", "--preload"},
     {"--js", "--lang=js"},
     {"--lua", "--lang=lua"},
     {"-joff", "--jit=off"},
@@ -81,7 +98,6 @@ constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {
     {"--inspect", "--debug"},
     {"--inspect-brk", "--debug"},
     {"--timeout", "--max-time"},
-    {"--max-old-space-size", "--max-heap"},
 };
 
 // How many letters must be added, dropped, changed, or swapped with a neighbour.
@@ -118,6 +134,7 @@ std::optional<size_t> remoteness(const std::string& typed, const std::string& na
 }  // namespace
 
 std::string_view help_text(CommandLine::Help help) {
+  if (help == CommandLine::Help::Node) return kNodeOptions;
   return help == CommandLine::Help::Developers ? kDeveloperOptions : kUserOptions;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/help.h"
 #include "cli/standard_input.h"
+#include "vm/js/runtime/conversions.h"
 #include "vm/node/files.h"
 #include "vm/node/inspect.h"
 
@@ -43,23 +44,48 @@ bool JavaScriptSession::preload(std::string_view path) {
   });
 }
 
+Result<void> JavaScriptSession::load_first_modules() {
+  js::node::Loader& loader = host_.loader;
+  for (const std::string& name : host_.options.values_of("--require")) {
+    loader.is_preloading = true;
+    Result<Value> exports = loader.require(thread_, "", name);
+    loader.is_preloading = false;
+    if (exports.threw()) return Thrown{};
+  }
+  for (const std::string& name : host_.options.values_of("--import"))
+    TRY(host_.wait_for(thread_, *TRY(js::run_module(thread_, *TRY(loader.import(thread_, "", name, ""))))));
+  return {};
+}
+
 Result<void> JavaScriptSession::run_program() {
+  TRY(load_first_modules());
   if (command_line_.has_statement()) {
     for (const CommandLine::Action& action : command_line_.actions)
       TRY(run_text(js::node::make_source("[eval]", std::string(action.operand)), action.letter == 'p'));
   } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {
-    const char* script = command_line_.words[command_line_.script_index];
-    std::string path = js::node::join_path(js::node::current_directory(), script);
-    bool is_there = access(script, F_OK) == 0 && !js::node::is_directory(path);
-    TRY(host_.loader.run_main(
-        thread_, is_there ? path : TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path)),
-        format_of(command_line_)));
+    TRY(run_file(command_line_.words[command_line_.script_index]));
   } else if (command_line_.script_is_standard_input ||
              (command_line_.names_nothing_to_do() && !command_line_.wants_repl())) {
     js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(thread_, EOF).value_or("")));
-    TRY(run_text(source, false));
+    if (host_.options.has("--check")) return host_.loader.check_syntax(thread_, source, format_of(command_line_));
+    TRY(run_text(source, command_line_.prints_input));
   }
   return {};
+}
+
+Result<void> JavaScriptSession::run_file(const char* script) {
+  js::node::Loader& loader = host_.loader;
+  std::string path = js::node::join_path(js::node::current_directory(), script);
+  bool only_checks = host_.options.has("--check");
+  // A module that was loaded first has changed how others are found or run.
+  if (js::Object* patched = loader.common_js.patched_class; patched && !only_checks) {
+    TRY(js::invoke(thread_, patched, js::PropertyKey::from_utf8(thread_, "runMain"), {js::from_utf8(thread_, path)}));
+    return {};
+  }
+  if (access(script, F_OK) != 0 || js::node::is_directory(path))
+    path = TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path));
+  if (!only_checks) return loader.run_main(thread_, path, format_of(command_line_));
+  return loader.check_syntax(thread_, TRY(js::node::Loader::read_source(thread_, path)), format_of(command_line_));
 }
 
 Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool prints) {
@@ -80,24 +106,21 @@ int JavaScriptSession::finish(bool has_succeeded, bool runs_loop) {
       return {};
     });
   }
-  int status = EXIT_FAILURE;
-  report_errors_of([&]() -> Result<void> {
+  // If the listeners for uncaught exceptions have failed, no more of the script is trusted.
+  if (!has_succeeded && host_.failure_status != EXIT_FAILURE) return host_.failure_status;
+  std::optional<int> status;
+  auto end = [&]() -> Result<void> {
     status = TRY(host_.prepare_exit(thread_, has_succeeded ? Value::undefined() : Value::integer(EXIT_FAILURE)));
-    return {};
-  });
-  return status;
+    return has_succeeded ? js::run_jobs(thread_) : Result<void>();
+  };
+  if (!report_errors_of(end)) return host_.failure_status;
+  if (!status) report_errors_of(end);  // A listener threw, and another took the error.
+  return status.value_or(EXIT_FAILURE);
 }
 
 bool JavaScriptSession::report_errors_of(const std::function<Result<void>()>& body) {
   js::Completion outcome = attempt(thread_, body);
-  if (!outcome.is_abrupt) return true;
-  js::Completion listened = js::attempt(thread_, [&]() -> Result<Value> {
-    return Value::boolean(TRY(host_.emit(thread_, "uncaughtException", {&outcome.value, 1})));
-  });
-  if (!listened.is_abrupt && listened.value.tag() == Tag::True) return true;
-  js::node::write_output(STDERR_FILENO,
-                         host_.describe_uncaught(thread_, listened.is_abrupt ? listened.value : outcome.value));
-  return false;
+  return !outcome.is_abrupt || host_.handle_uncaught(thread_, outcome.value);
 }
 
 }  // namespace weft::cli

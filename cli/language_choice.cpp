@@ -41,8 +41,8 @@ LanguageId CommandLine::language_of_file(std::string_view path) const {
   if (poses_as_lua) return LanguageId::Lua;
   if (std::optional<LanguageId> named = language_of_extension(path)) return *named;
   if (language_option) return *language_option;
-  bool implies_javascript =
-      poses_as_node || !input_type.empty() || std::ranges::count(actions, 'p', &Action::letter) > 0;
+  bool implies_javascript = poses_as_node || !input_type.empty() || !node_options.empty() ||
+                            std::ranges::count(actions, 'p', &Action::letter) > 0;
   return language_of_first_line(std::string(path))
       .value_or(implies_javascript ? LanguageId::JavaScript : LanguageId::Lua);
 }

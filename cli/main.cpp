@@ -11,6 +11,7 @@
 #include "cli/javascript_session.h"
 #include "cli/lua_session.h"
 #include "cli/named_files.h"
+#include "cli/node_options.h"
 #include "cli/repl/repl.h"
 #include "cli/reports.h"
 #include "cli/stopping.h"
@@ -19,13 +20,22 @@
 #include "jit/jit.h"
 #include "vm/lua/api/modules.h"
 #include "vm/node/files.h"
+#include "vm/node/system/standard_streams.h"
 #include "vm/polyglot/languages.h"
 
 namespace weft::cli {
 namespace {
 
 js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
-  js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")}};
+  js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")},
+                                .option_words = command_line.node_words,
+                                .program_name = command_line.words.empty() ? "" : command_line.words[0],
+                                .version = WEFT_VERSION,
+                                .node_options = command_line.node_options,
+                                .list_option_names = node_option_names,
+                                .poses_as_node = command_line.poses_as_node,
+                                .on_start = leave_closed_pipes_to_javascript,
+                                .die_of_signal = die_of};
   if (command_line.has_script()) {
     for (const char* word : command_line.words.subspan(command_line.script_index)) options.arguments.emplace_back(word);
     bool is_file = !command_line.script_is_standard_input && !command_line.has_statement();
@@ -81,6 +91,7 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
     reports.profiler.finish(thread);  // While the heap is still as the program left it.
     if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
     reports.before_exit(thread, status);
+    if (command_line.options.verify && languages.has_javascript()) js::node::Host::of(thread).loop.shut_down();
   });
 
   // The system frees a heap much faster than the runtime can. Only --verify needs to see it emptied.
@@ -106,12 +117,17 @@ int open_and_run(const CommandLine& command_line, debugger::Server& server) {
 int start(const CommandLine& command_line) {
   if (!command_line.error.empty()) {
     std::fputs(usage_error_text(command_line).c_str(), stderr);
-    return command_line.poses_as_lua ? EXIT_FAILURE : kWrongUsage;
+    return command_line.poses_as_lua ? EXIT_FAILURE : command_line.poses_as_node ? kWrongUsageOfNode : kWrongUsage;
   }
   if (command_line.help != CommandLine::Help::None) {
     std::fputs(help_text(command_line.help).data(), stdout);
     return EXIT_SUCCESS;
   }
+  if (command_line.poses_as_node && command_line.shows_version && !command_line.is_interactive) {
+    std::printf("v%s\n", js::node::kNodeVersion.data());
+    return EXIT_SUCCESS;
+  }
+  js::node::fill_closed_descriptors([&] { return command_line.language() == LanguageId::Lua; });
   log::threshold = command_line.log_level;
   // A parent may have had it ignored, and then a program would print into a closed pipe for ever.
   if (!command_line.poses_as_lua) std::signal(SIGPIPE, SIG_DFL);

@@ -3,6 +3,7 @@
 #include "cli/named_files.h"
 #include "cli/stopping.h"
 #include "jit/jit.h"
+#include "vm/node/system/standard_streams.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::cli {
@@ -40,6 +41,7 @@ void Reports::write(Thread& thread) {
 }
 
 void Reports::before_exit(Thread& thread, int status) {
+  js::node::restore_terminal();
   write(thread);
   if (on_exit) on_exit(status);
 }

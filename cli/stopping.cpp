@@ -11,6 +11,7 @@
 #include "cli/timers.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
+#include "vm/node/system/standard_streams.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::cli {
@@ -49,9 +50,13 @@ void finish(Thread& thread, int status) {
 
 Result<void> die_of_signal(Thread& thread) {
   if (pending.signal == SIGINT) print_where(thread, "weft: interrupted!");
-  finish(thread, kSignalled + pending.signal);
-  std::signal(pending.signal, SIG_DFL);
-  std::raise(pending.signal);
+  die_of(thread, pending.signal);
+  return {};
+}
+
+// Only Lua writes through C's streams.
+Result<void> die_if_lua_wrote(Thread& thread) {
+  if (std::ferror(stdout) != 0 || std::ferror(stderr) != 0) die_of(thread, SIGPIPE);
   return {};
 }
 
@@ -66,6 +71,7 @@ Result<void> end_for_time(Thread& thread) {
 void on_alarm(int) {
   pending.alarms = pending.alarms + 1;
   if (pending.alarms == 1) return pending.runtime->interrupt(end_for_time);
+  js::node::restore_terminal();
   if (pending.alarms == 2) {
     std::fflush(stdout);
     dprintf(STDERR_FILENO, "%s\n", pending.time_is_up);
@@ -96,6 +102,18 @@ void stop_at_signals() {
 void stop_for_reports() {
   stop_at_signals();
   stop_at(SIGPIPE, 0);  // It comes again with each flush.
+}
+
+void leave_closed_pipes_to_javascript() {
+  handle_signal(SIGPIPE, SA_RESTART, [](int) {
+    if (pending.signal == 0 && pending.alarms == 0) pending.runtime->interrupt(die_if_lua_wrote);
+  });
+}
+
+void die_of(Thread& thread, int signal) {
+  finish(thread, kSignalled + signal);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 void stop_after(double seconds) {

@@ -15,4 +15,8 @@ void stop_at_signals();
 void stop_for_reports();  // At a closed pipe too.
 void stop_after(double seconds);
 
+// JavaScript is told of a closed pipe by EPIPE. Lua, which does not look, is still ended by it.
+void leave_closed_pipes_to_javascript();
+void die_of(Thread& thread, int signal);
+
 }  // namespace weft::cli

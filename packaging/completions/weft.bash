@@ -8,12 +8,17 @@ _weft() {
     --input-type=*) choices='commonjs module script' ;;
     --jit=*) choices='on baseline off' ;;
     --log=*) choices='trace debug info warn error critical off' ;;
+    --unhandled-rejections=*) choices='throw strict warn warn-with-error-code none' ;;
     --attach=*) choices=$(pgrep --exact --uid "$UID" weft) ;;
     --*=*) return ;;
     -*)
       choices='-e -p -l -i -v -E -W --lang= --input-type= --preload= --max-heap= --max-time= --seed= --log=
         --version --help --help-dev --compare --jit= --explain --stats --sample --profile --heap-snapshot=
-        --perf --debug --attach= --dap --debug-listen= --debug-wait'
+        --perf --debug --attach= --dap --debug-listen= --debug-wait
+        --help-node -c -r -C --eval= --print= --check --env-file= --require= --import= --conditions=
+        --preserve-symlinks --preserve-symlinks-main --no-global-search-paths --max-old-space-size= --expose-gc
+        --stack-trace-limit= --title= --unhandled-rejections= --no-warnings --disable-warning= --trace-warnings
+        --redirect-warnings= --no-deprecation --throw-deprecation --trace-deprecation'
       ;;
     *) return ;;
   esac

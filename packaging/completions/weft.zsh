@@ -31,5 +31,31 @@ _arguments -S -A '-*' \
   '--dap[serve the Debug Adapter Protocol]' \
   '--debug-listen=-[serve it on a port]:port: ' \
   '--debug-wait[wait for the debugger]' \
+  '--help-node[list the options that are as in node]' \
+  '--eval=[run JavaScript CODE]:code: ' \
+  '--print=[print the value of JavaScript CODE]:code: ' \
+  '-c[only check the syntax of JavaScript]' \
+  '--check[only check the syntax of JavaScript]' \
+  '*--env-file=[set the variables in FILE that are not set yet]:file:_files' \
+  '*-r[require MODULE first]:module:_files' \
+  '*--require=[require MODULE first]:module:_files' \
+  '*--import=[import MODULE first]:module:_files' \
+  '*-C[accept one more condition in package.json]:name: ' \
+  '*--conditions=[accept one more condition in package.json]:name: ' \
+  '--preserve-symlinks[do not follow links to modules]' \
+  '--preserve-symlinks-main[do not follow a link to the script]' \
+  '--no-global-search-paths[ignore NODE_PATH]' \
+  '--max-old-space-size=[limit memory]:megabytes: ' \
+  '--expose-gc[define the global gc]' \
+  '--stack-trace-limit=[keep COUNT frames in the stack of an error]:count: ' \
+  '--title=[set process.title]:text: ' \
+  '--unhandled-rejections=[throw, strict, warn, warn-with-error-code or none]:mode: ' \
+  '--no-warnings[print no warnings]' \
+  '*--disable-warning=[print no warnings of that code or type]:name: ' \
+  '--trace-warnings[print the stacks of warnings]' \
+  '--redirect-warnings=[append warnings to FILE]:file:_files' \
+  '--no-deprecation[drop warnings of deprecation]' \
+  '--throw-deprecation[throw warnings of deprecation]' \
+  '--trace-deprecation[print the stacks of warnings of deprecation]' \
   '1:script:_files -g "*.(lua|js|cjs|mjs)(-.)"' \
   '*:argument:_files'

@@ -15,13 +15,11 @@ namespace weft::js::node {
 using Bytes = std::span<uint8_t>;
 
 std::span<const Native> byte_functions();         // Encodings and searches.
-std::span<const Native> file_functions();         // Paths and descriptors.
 std::span<const Native> converter_functions();    // Text in legacy encodings.
 std::span<const Native> crypto_functions();       // Digests and random bytes.
 std::span<const Native> file_system_functions();  // What `fs` stands on.
 std::span<const Native> path_functions();         // Paths as text.
 std::span<const Native> zlib_functions();         // Compression.
-std::span<const Native> process_functions();      // This process, its children, and waiting.
 std::span<const Native> script_functions();       // Values, inspection, realms and the loader.
 
 inline Value last_failure() { return Value::integer(-errno); }

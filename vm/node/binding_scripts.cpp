@@ -68,7 +68,17 @@ Result<Value> load(Thread& thread, const std::string& referrer, const std::strin
   return Host::of(thread).loader.require(thread, referrer, specifier, Condition::Require, parent);
 }
 
-void set_main_path(Thread& thread, const std::string& path) { Host::of(thread).loader.common_js.main_path = path; }
+bool is_core_module(const std::string& name) { return CoreModules::is_public(name); }
+
+Result<Value> run_main(Thread& thread, const std::string& path) {
+  TRY(Host::of(thread).loader.run_main(thread, path, std::nullopt));
+  return Value::undefined();
+}
+
+Result<Value> refresh_core_exports(Thread& thread) {
+  TRY(Host::of(thread).loader.refresh_core_exports(thread));
+  return Value::undefined();
+}
 
 void set_inspect_defaults(Thread& thread, Value options) { Host::of(thread).inspect_defaults = options; }
 
@@ -102,16 +112,19 @@ constexpr Native kFunctions[] = {
     {"displayWidth", bound<width_of>},
     {"format", format},
     {"formatWithOptions", format_with_options},
+    {"globalPaths", bound<global_folders>},
     {"inspect", bound<inspect_value>},
+    {"isCoreModule", bound<is_core_module>},
     {"load", bound<load>},
     {"loaderParts", bound<loader_parts>},
     {"modulePaths", bound<module_folders>},
     {"obeyModuleClass", bound<obey_module_class>},
     {"obeyWrapper", bound<obey_wrapper>},
+    {"refreshCoreExports", bound<refresh_core_exports>},
     {"replaceCache", bound<replace_cache>},
     {"resolve", bound<CommonJs::resolve>},
+    {"runMain", bound<run_main>},
     {"setInspectDefaults", bound<set_inspect_defaults>},
-    {"setMainPath", bound<set_main_path>},
     kRunScript,
 };
 

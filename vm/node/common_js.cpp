@@ -8,6 +8,7 @@
 namespace weft::js::node {
 namespace {
 
+constexpr std::string_view kScript = "internal/common_js";
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "__filename", "__dirname"};
 
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
@@ -18,11 +19,9 @@ std::string referrer_of(Thread& thread, Arguments arguments) {
   return to_utf8(thread, arguments.callee().state(kReferrer).as_string());
 }
 
-Result<std::string> specifier_of(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0) {
-    return throw_with_code(thread, arguments[0].is_string() ? "ERR_INVALID_ARG_VALUE" : "ERR_INVALID_ARG_TYPE",
-                           "The name of a module must be a string that is not empty", Intrinsic::TypeError);
-  }
+Result<std::string> specifier_of(Thread& thread, Arguments arguments, std::string_view name = "request") {
+  if (!arguments[0].is_string() || arguments[0].as_string()->length == 0)
+    TRY(call_script(thread, kScript, "checkSpecifier", {arguments[0], from_utf8(thread, name)}));
   return to_utf8(thread, arguments[0].as_string());
 }
 
@@ -30,7 +29,7 @@ Result<Value> require_for(Thread& thread, const std::string& referrer, Value mod
   Loader& loader = Host::of(thread).loader;
   if (Object* patched = loader.common_js.patched_class)
     return invoke(thread, patched, key(thread, "_load"), {arguments[0], module, Value::boolean(false)});
-  return loader.require(thread, referrer, TRY(specifier_of(thread, arguments)), Condition::Require, module);
+  return loader.require(thread, referrer, TRY(specifier_of(thread, arguments, "id")), Condition::Require, module);
 }
 
 Result<Value> require_for_receiver(Thread& thread, Arguments arguments) {
@@ -62,8 +61,10 @@ Result<Value> list_folders(Thread& thread, Arguments arguments) {
   std::string specifier = TRY(specifier_of(thread, arguments)),
               directory = directory_of(referrer_of(thread, arguments));
   if (CoreModules::is_public(specifier)) return Value::null();
-  return to_script(
-      thread, specifier.starts_with('.') && is_path(specifier) ? std::vector{directory} : module_folders(directory));
+  if (specifier.starts_with('.') && is_path(specifier)) return array_of(thread, directory);
+  std::vector<std::string> folders = module_folders(directory);
+  std::ranges::copy(global_folders(thread), std::back_inserter(folders));
+  return to_script(thread, folders);
 }
 
 Result<Function*> compile_wrapped(Thread& thread, const std::string& path, Value text) {
@@ -93,6 +94,37 @@ Result<Value> load_json(Thread& thread, Value module, const std::string& path) {
   return Value::undefined();
 }
 
+Result<Value> is_preloading(Thread& thread, Arguments) { return Value::boolean(Host::of(thread).loader.is_preloading); }
+
+Array* children_of(Thread& thread, Value module) {
+  Array* children =
+      module.is_js_object() ? as<Array>(module.as_js_object()->find_own(key(thread, "children")).value) : nullptr;
+  return children && children->is_dense(thread) ? children : nullptr;
+}
+
+bool has_prototype(Value value, Object* prototype) {
+  return value.is_js_object() && !value.as_js_object()->object_class().methods &&
+         value.as_js_object()->prototype() == prototype;
+}
+
+Result<Value> warn_if_missing(Thread& thread, Value, PropertyKey name, Value receiver) {
+  Object* ordinary = intrinsic(thread, Intrinsic::ObjectPrototype);
+  if (TRY(has_property(thread, ordinary, name))) return get(thread, ordinary, name, receiver);
+  std::string text = name.describe(thread);
+  if (text != "__esModule") {
+    TRY(Host::of(thread).warn(
+        thread, "Accessing non-existent property '" + text + "' of module exports inside circular dependency",
+        "Warning"));
+  }
+  return Value::undefined();
+}
+
+// It leaves indices alone, since a prototype with exotic ones would slow every Array.
+constexpr InternalMethods kWatcherMethods{.is_exotic_key = [](Thread&, PropertyKey name) { return !name.is_index(); },
+                                          .get = warn_if_missing};
+constexpr ObjectClass kWatcherClass{"Object", &kWatcherMethods};
+
+constexpr Native kIsPreloading("get Module.prototype.isPreloading", is_preloading);
 constexpr Native kRequire("require", require_module, 1), kResolve("require.resolve", resolve_module, 1);
 constexpr Native kPaths("require.resolve.paths", list_folders, 1);
 constexpr Native kLoadScript("", bound<load_script>, 2), kLoadJson("", bound<load_json>, 2);
@@ -109,7 +141,8 @@ Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, con
   Value paths = is_object(options) ? TRY(get(thread, options, key(thread, "paths"))) : Value::undefined();
   std::vector<std::string> directories;
   if (!paths.is_undefined() && !from_script(thread, paths, directories))
-    return throw_is_not(thread, paths, "an Array of strings");
+    return throw_with_code(thread, "ERR_INVALID_ARG_VALUE", "The property 'options.paths' must be an Array of strings",
+                           Intrinsic::TypeError);
   Resolver resolver(thread, Condition::Require, directories.empty() ? module : Value::nil());
   return from_utf8(thread, TRY(resolver.resolve(referrer, specifier, directories)));
 }
@@ -118,7 +151,8 @@ void CommonJs::install(Thread& thread) {
   prototype = Object::create(thread);
   define_native(thread, *prototype, kCompile);
   define_native(thread, *prototype, kRequireMethod);
-  define_lazily(thread, *prototype, "internal/module_class", {"constructor"});
+  define_native(thread, *prototype, kIsPreloading);
+  define_lazily(thread, *prototype, kScript, {"constructor"});
   cache = Object::create(thread, nullptr);
   extensions = Object::create(thread, nullptr);
   define_value(thread, *extensions, ".js", Function::create(thread, kLoadScript), kPlain);
@@ -139,11 +173,40 @@ Object* CommonJs::create_module(Thread& thread, const std::string& path, Value p
                path == main_path ? Value::null()
                : parent.is_nil() ? Value::undefined()
                                  : parent);
-  if (parent.is_js_object()) {
-    Array* children = as<Array>(parent.as_js_object()->find_own(key(thread, "children")).value);
-    if (children && children->is_dense(thread)) children->append(thread, module);
-  }
+  if (Array* children = children_of(thread, parent)) children->append(thread, module);
   return module;
+}
+
+Result<Value> CommonJs::reuse(Thread& thread, Object& module, Value parent) {
+  if (Array* children = children_of(thread, parent)) {
+    uint32_t index = 0;
+    while (index < children->length && !TRY(get_index(thread, children, index)).is_identical(&module)) index++;
+    if (index == children->length) children->append(thread, &module);
+  }
+  Value exports = TRY(get(thread, &module, key(thread, "exports")));
+  Object* ordinary = intrinsic(thread, Intrinsic::ObjectPrototype);
+  if (module.find_own(key(thread, "loaded")).value.tag() == Tag::False && has_prototype(exports, ordinary) &&
+      !exports.as_js_object()->find_own(key(thread, "__esModule"))) {
+    if (!cycle_watcher) cycle_watcher = create<Object>(thread, ordinary, kWatcherClass);
+    TRY(set_prototype_of(thread, exports, cycle_watcher));
+  }
+  return exports;
+}
+
+Result<void> CommonJs::finish(Thread& thread, Object& module) const {
+  TRY(try_set(thread, &module, key(thread, "loaded"), Value::boolean(true)));
+  Value exports = module.find_own(key(thread, "exports")).value;
+  if (cycle_watcher && has_prototype(exports, cycle_watcher))
+    TRY(set_prototype_of(thread, exports, cycle_watcher->prototype()));
+  return {};
+}
+
+// An error is on its way, so this runs no script.
+void CommonJs::abandon(Thread& thread, Object& module, const std::string& path, Value parent) const {
+  cache->remove_own(thread, key(thread, path));
+  Array* children = children_of(thread, parent);
+  if (children && children->length > 0 && (*children->elements)[children->length - 1].get().is_identical(&module))
+    children->truncate(thread, children->length - 1);
 }
 
 Function* CommonJs::create_require(Thread& thread, const std::string& referrer, Value module) const {
@@ -176,7 +239,10 @@ Value CommonJs::module_for(Thread& thread, const std::string& path) const {
 }
 
 Value CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common_js) const {
-  StoredProperty hook = extensions->find_own(key(thread, path.substr(path.find_last_of("./"))));
+  // The longest extension wins. A dot that begins the name begins none.
+  StoredProperty hook;
+  for (size_t dot = path.rfind('/') + 1; !hook && (dot = path.find('.', dot + 1)) != path.npos;)
+    hook = extensions->find_own(key(thread, path.substr(dot)));
   if (!hook && !path.ends_with(".lua") && !path.ends_with(".mjs")) hook = extensions->find_own(key(thread, ".js"));
   Function* function = as<Function>(hook.value);
   if (!function || function->native() == &kLoadJson) return Value::nil();
@@ -187,7 +253,8 @@ Value CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {
-  for (Object* object : {prototype, cache, extensions, patched_class, wrapping_class}) visitor.root(object);
+  for (Object* object : {prototype, cache, extensions, patched_class, wrapping_class, cycle_watcher})
+    visitor.root(object);
 }
 
 }  // namespace weft::js::node

@@ -15,6 +15,9 @@ struct CommonJs {
   Object* create_module(Thread& thread, const std::string& path, Value parent) const;
   Function* create_require(Thread& thread, const std::string& referrer, Value module) const;
   Result<Value> run(Thread& thread, Function& body, Value module, const std::string& path) const;
+  Result<Value> reuse(Thread& thread, Object& module, Value parent);  // Gives the exports of one that is in the cache.
+  Result<void> finish(Thread& thread, Object& module) const;
+  void abandon(Thread& thread, Object& module, const std::string& path, Value parent) const;
 
   Value find(Thread& thread, std::string_view path) const;          // In the cache; otherwise nil.
   Value module_for(Thread& thread, const std::string& path) const;  // The same, or a new one that is not in the cache.
@@ -27,6 +30,7 @@ struct CommonJs {
   Object* extensions = nullptr;      // require.extensions
   Object* patched_class = nullptr;   // `Module`, once a script has replaced its `_load` or `_resolveFilename`.
   Object* wrapping_class = nullptr;  // The same, once it has changed `wrap` or `wrapper`.
+  Object* cycle_watcher = nullptr;   // The prototype of exports that were required before they were complete.
   std::string main_path;
 };
 

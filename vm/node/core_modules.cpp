@@ -6,6 +6,7 @@
 #include "vm/node/binding.h"
 #include "vm/node/embedded.h"
 #include "vm/node/host.h"
+#include "vm/node/system/system.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::js::node {
@@ -70,8 +71,11 @@ Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>
 Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
-  for (auto list : {byte_functions, file_functions, converter_functions, crypto_functions, file_system_functions,
-                    path_functions, zlib_functions, process_functions, script_functions})
+  for (auto list : {byte_functions, converter_functions, crypto_functions, file_system_functions, path_functions,
+                    zlib_functions, script_functions})
+    define_natives(thread, *binding, list());
+  for (auto list : {child_functions, machine_functions, process_state_functions, signal_functions, stream_functions,
+                    terminal_functions})
     define_natives(thread, *binding, list());
   return binding;
 }
@@ -111,6 +115,7 @@ Result<Value> CoreModules::require(Thread& thread, std::string_view specifier) {
       modules_.erase(script->name);
       return Thrown{};
     }
+    if (script->name == "events") TRY(Host::of(thread).adopt_events(thread));
   }
   return get(thread, modules_[script->name], PropertyKey::from_utf8(thread, "exports"));
 }

@@ -21,9 +21,10 @@ mode_t type_of_file(const std::string& path) {
 
 }  // namespace
 
+// One that has been removed must not pass for the root. Through this name, nothing is found in it.
 std::string current_directory() {
   char buffer[PATH_MAX];
-  return getcwd(buffer, sizeof buffer) ? buffer : "/";
+  return getcwd(buffer, sizeof buffer) ? buffer : "/proc/self/cwd";
 }
 
 std::string join_path(std::string_view directory, std::string_view path) {
@@ -88,11 +89,6 @@ std::optional<std::string> read_file(const std::string& path) {
   std::fclose(file);
   if (failed) return std::nullopt;
   return text;
-}
-
-void write_output(int descriptor, std::string_view text) {
-  if (descriptor == STDERR_FILENO) std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), descriptor == STDERR_FILENO ? stderr : stdout);
 }
 
 }  // namespace weft::js::node

@@ -20,7 +20,7 @@ bool is_file(const std::string& path);
 bool is_directory(const std::string& path);
 std::optional<std::string> read_file(const std::string& path);  // Sets errno on failure.
 
-// Through the streams of C, which Lua writes to as well.
+// To standard output or error, at once. A failure is reported through that stream of `process`.
 void write_output(int descriptor, std::string_view text);
 
 }  // namespace weft::js::node

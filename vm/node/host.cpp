@@ -1,18 +1,25 @@
 #include "vm/node/host.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
 
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/symbol.h"
 #include "vm/js/runtime/stack_trace.h"
+#include "vm/node/files.h"
 #include "vm/node/inspect.h"
+#include "vm/node/system/standard_streams.h"
 
 namespace weft::js::node {
 namespace {
 
 constexpr size_t kMaxExcerptLength = 120;
+// Node's exit statuses.
+constexpr int kBrokenHandlerStatus = 6, kFailedHandlerStatus = 7, kUnsettledStatus = 13;
 
 // The line, or of a long one the part around the column, with a caret below.
 std::string excerpt(const StackEntry& place) {
@@ -47,9 +54,25 @@ void install_disposal_symbols(Thread& thread) {
   }
 }
 
+Result<Value> collect_garbage(Thread& thread, Arguments) {
+  thread.runtime->collect(thread, gc::Collection::Full);
+  return Value::undefined();
+}
+
+constexpr Native kCollect("gc", collect_garbage);
+
+void apply_options(Thread& thread, Object& global, const HostOptions& options) {
+  if (options.has("--expose-gc")) define_native(thread, global, kCollect, kPlain);
+  for (const std::string& limit : options.values_of("--stack-trace-limit")) {
+    define_value(thread, *intrinsic(thread, Intrinsic::Error), "stackTraceLimit",
+                 Value::integer(std::strtoll(limit.c_str(), nullptr, 10)), kPlain);
+  }
+}
+
 }  // namespace
 
 void Host::install(Thread& thread) {
+  if (options.on_start) options.on_start();
   Object& global = *Realm::install(thread, *this).global;
   define_value(thread, global, "global", &global);
   loader.install(thread);
@@ -58,15 +81,21 @@ void Host::install(Thread& thread) {
   install_timers(thread);
   install_disposal_symbols(thread);
   install_lazy_globals(thread, global);
+  apply_options(thread, global, options);
   loader.core.remember_globals(thread);
   if (thread.runtime->options.test_hooks) install_test_hooks(thread);
 }
 
+Result<Value> call_script(Thread& thread, std::string_view script, std::string_view name,
+                          std::initializer_list<Value> arguments) {
+  return call(thread, TRY(Host::of(thread).loader.core.get_export(thread, script, name)), Value::undefined(),
+              arguments);
+}
+
 Result<void> check_callback(Thread& thread, Value callback) {
   if (is_callable(callback)) return {};
-  Value check = TRY(Host::of(thread).loader.core.get_export(thread, "internal/errors", "checkType"));
-  TRY(call(thread, check, Value::undefined(),
-           {callback, from_utf8(thread, "callback"), from_utf8(thread, "function")}));
+  TRY(call_script(thread, "internal/errors", "checkType",
+                  {callback, from_utf8(thread, "callback"), from_utf8(thread, "function")}));
   return {};
 }
 
@@ -95,64 +124,72 @@ Result<void> Host::run_queues(Thread& thread) {
       TRY(tick.run(thread, tick));
     }
     TRY(run_jobs(thread));
-    if (ticks.empty()) TRY(report_rejections(thread));
-  } while (!ticks.empty() || !Realm::of(thread).jobs.empty());
+    if (main_promise && main_promise->status != Promise::Status::Pending) {
+      Promise* ended = std::exchange(main_promise, nullptr);
+      if (ended->status == Promise::Status::Rejected) return rejections.throw_reason(thread, ended->result.get());
+    }
+    if (ticks.empty()) TRY(rejections.report(thread));
+  } while (!ticks.empty() || !Realm::of(thread).jobs.empty() || !rejections.is_empty());
   return {};
 }
 
-Result<void> Host::report_rejections(Thread& thread) {
-  while (!rejections_.empty()) {
-    Promise* promise = rejections_.front();
-    rejections_.pop_front();
-    if (promise->is_handled) continue;
-    Value reason = promise->result.get();
-    if (!TRY(emit(thread, "unhandledRejection", std::array<Value, 2>{reason, promise})))
-      return throw_value(thread, last_rejection_ = reason);
-  }
+Result<void> Host::run_loop(Thread& thread) {
+  do {
+    TRY(run_tasks(thread, nullptr));
+    TRY(emit(thread, "beforeExit", std::array{Value::integer(TRY(exit_status(thread)))}));
+    TRY(run_queues(thread));
+  } while (loop.is_alive());
+  if (!std::exchange(main_promise, nullptr)) return {};
+  write_output(STDERR_FILENO, fmt::format("Warning: a top-level await in {} never settled\n", loader.main_name));
+  if (exit_code.is_nullish()) exit_code = Value::integer(kUnsettledStatus);
   return {};
 }
 
-Result<void> Host::run_loop(Thread& thread, const Promise* awaited) {
+// Until nothing is left to wait for, or the promise, which may be null, has settled.
+Result<void> Host::run_tasks(Thread& thread, const Promise* awaited) {
   while (true) {
     TRY(run_queues(thread));
     if (awaited && awaited->status != Promise::Status::Pending) return {};
     std::optional<Task> task = loop.next_task();
-    if (task) {
-      TRY((*task)(thread));
-      continue;
-    }
-    if (awaited || !TRY(emit(thread, "beforeExit", std::array{Value::integer(TRY(exit_status(thread)))}))) return {};
-    TRY(run_queues(thread));
-    if (!loop.is_alive()) return {};
+    if (!task) return {};
+    TRY((*task)(thread));
   }
 }
 
-Result<bool> Host::settle(Thread& thread, Promise& promise) {
-  promise.is_handled = true;
-  if (promise.status == Promise::Status::Pending) {
-    TRY(run_jobs(thread));
-    TRY(run_loop(thread, &promise));
-  }
-  return promise.status != Promise::Status::Pending;
-}
-
+// An error from a task belongs to the listeners for uncaught ones. Only if there are none does it end the wait.
 Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
-  if (!TRY(settle(thread, promise)))
+  if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
+    track_rejection(thread, promise);
+  auto run = [&]() -> Result<Value> {
+    TRY(run_jobs(thread));
+    TRY(run_tasks(thread, &promise));
+    return Value::undefined();
+  };
+  auto is_listening = [&]() -> Result<bool> {
+    return has_events && to_boolean(TRY(call_script(thread, "internal/process/events", "takesUncaught", {})));
+  };
+  for (bool is_idle = false; !is_idle && promise.status == Promise::Status::Pending;) {
+    Completion outcome = TRY(is_listening()) ? attempt(thread, run) : Completion{TRY(run())};
+    if (outcome.is_abrupt && !TRY(offer_uncaught(thread, outcome.value))) return throw_value(thread, outcome.value);
+    is_idle = !outcome.is_abrupt;
+  }
+  if (promise.status == Promise::Status::Pending)
     return throw_error(thread, Intrinsic::Error, "A promise is awaited, but nothing is left that could settle it");
   return promise.status == Promise::Status::Rejected ? throw_value(thread, promise.result.get())
                                                      : Result<Value>(promise.result.get());
 }
 
+Result<void> Host::adopt_events(Thread& thread) {
+  has_events = true;
+  TRY(loader.core.require(thread, "internal/process/events"));
+  return {};
+}
+
 Result<bool> Host::emit(Thread& thread, std::string_view event, std::span<const Value> arguments) {
-  // It becomes an EventEmitter when a script first asks for one of those methods.
-  if (!process->find_own(PropertyKey::from_utf8(thread, "_events"))) return false;
+  if (!has_events) return false;
   ValueList all;
   all.append(thread, from_utf8(thread, event));
   for (Value argument : arguments) all.append(thread, argument);
-  if (event == "uncaughtException") {
-    all.append(thread, from_utf8(thread, arguments[0].is_identical(last_rejection_) ? "unhandledRejection" : event));
-    TRY(emit(thread, "uncaughtExceptionMonitor", std::span<const Value>(all).subspan(1)));
-  }
   return to_boolean(TRY(call(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "emit"))), process, all)));
 }
 
@@ -163,15 +200,39 @@ Result<void> Host::warn(Thread& thread, std::string_view message, std::string_vi
   return {};
 }
 
-Result<int> Host::exit_status(Thread& thread) {
-  return to_int32(thread, TRY(get(thread, process, PropertyKey::from_utf8(thread, "exitCode"))));
-}
+Result<int> Host::exit_status(Thread& thread) { return to_int32(thread, exit_code); }
 
 Result<int> Host::prepare_exit(Thread& thread, Value code) {
-  if (!code.is_nullish()) TRY(set(thread, process, PropertyKey::from_utf8(thread, "exitCode"), code));
-  if (!std::exchange(is_exiting_, true))
+  if (!code.is_undefined()) exit_code = code;
+  if (!std::exchange(is_exiting_, true)) {
+    define_value(thread, *process, "_exiting", Value::boolean(true), kPlain);
     TRY(emit(thread, "exit", std::array{Value::integer(TRY(exit_status(thread)))}));
+  }
+  if (int failure = std::exchange(lost_output, 0)) {
+    TRY(write_fully(thread, STDERR_FILENO, fmt::format("weft: output was lost: {}\n", std::strerror(failure))));
+    if (TRY(exit_status(thread)) == EXIT_SUCCESS) return EXIT_FAILURE;
+  }
   return exit_status(thread);
+}
+
+Result<bool> Host::offer_uncaught(Thread& thread, Value error) {
+  Value is_rejection = Value::boolean(rejections.take_reason(error));
+  return to_boolean(
+      TRY(invoke(thread, process, PropertyKey::from_utf8(thread, "_fatalException"), {error, is_rejection})));
+}
+
+bool Host::handle_uncaught(Thread& thread, Value error) {
+  int status = kBrokenHandlerStatus;
+  if (is_callable(process->find_own(PropertyKey::from_utf8(thread, "_fatalException")).value)) {
+    Completion offer =
+        attempt(thread, [&]() -> Result<Value> { return Value::boolean(TRY(offer_uncaught(thread, error))); });
+    if (!offer.is_abrupt && to_boolean(offer.value)) return true;
+    if (offer.is_abrupt) error = offer.value;
+    status = offer.is_abrupt ? kFailedHandlerStatus : EXIT_FAILURE;
+  }
+  write_output(STDERR_FILENO, describe_uncaught(thread, error));
+  failure_status = status;
+  return false;
 }
 
 std::string Host::describe_uncaught(Thread& thread, Value error) {
@@ -188,7 +249,9 @@ std::string Host::describe_uncaught(Thread& thread, Value error) {
     std::string plain = peek_stack(thread, *object);
     if (text.starts_with('[' + plain + ']')) text.replace(0, plain.size() + 2, plain);
   }
-  return fmt::format("{}Uncaught {}\n", excerpt(place), shown.is_abrupt ? describe(thread, error) : text);
+  // Tools that run `node` look for a line that begins with the error's name.
+  std::string_view label = options.poses_as_node && as<Error>(error) ? "" : "Uncaught ";
+  return fmt::format("{}{}{}\n", excerpt(place), label, shown.is_abrupt ? describe(thread, error) : text);
 }
 
 Result<Module*> Host::load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
@@ -201,7 +264,7 @@ void Host::initialize_import_meta(Thread& thread, std::string_view module_name, 
 }
 
 void Host::track_rejection(Thread&, Promise& promise) {
-  if (options.reports_rejections) rejections_.push_back(&promise);
+  if (options.reports_rejections) rejections.track(promise);
 }
 
 // Throwing the same value again, as `finally` does, keeps the first place.
@@ -216,7 +279,10 @@ void Host::note_throw(Thread& thread, Value value) {
 void Host::visit_roots(gc::RootVisitor& visitor) {
   visitor.root(process);
   visit_root(visitor, inspect_defaults);
-  for (Promise* promise : rejections_) visitor.root(promise);
+  visitor.root(main_promise);
+  visit_root(visitor, exit_code);
+  visit_root(visitor, known_directory);
+  rejections.visit_roots(visitor);
   for (const Job& tick : ticks) tick.visit_roots(visitor);
   loader.visit_roots(visitor);
   loop.visit_roots(visitor);

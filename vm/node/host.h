@@ -1,19 +1,13 @@
 // The host that JavaScript runs in: the part of Node.js that every program takes for granted.
 #pragma once
 
-#include <functional>
-
 #include "vm/js/runtime/errors.h"
 #include "vm/node/event_loop.h"
+#include "vm/node/host_options.h"
 #include "vm/node/loader.h"
+#include "vm/node/rejections.h"
 
 namespace weft::js::node {
-
-struct HostOptions {
-  std::vector<std::string> arguments;  // For process.argv.
-  bool reports_rejections = true;
-  std::function<void(Thread&, int status)> exit;  // Does not return.
-};
 
 class Host final : public js::Host {
  public:
@@ -24,9 +18,7 @@ class Host final : public js::Host {
 
   // Runs what `process.nextTick` and promises have queued. Throws the reason of a rejection that nothing has handled.
   Result<void> run_queues(Thread& thread);
-  // Until nothing is left to wait for, or the promise, which may be null, has settled.
-  Result<void> run_loop(Thread& thread, const Promise* awaited = nullptr);
-  Result<bool> settle(Thread& thread, Promise& promise);  // False if the loop ends first.
+  Result<void> run_loop(Thread& thread);  // Until nothing is left to wait for, even after "beforeExit".
   // The value, or a throw of the reason. It is an error if the loop ends first.
   Result<Value> wait_for(Thread& thread, Promise& promise);
 
@@ -35,7 +27,9 @@ class Host final : public js::Host {
   Result<void> warn(Thread& thread, std::string_view message, std::string_view type, std::string_view code = {});
   // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
   Result<int> prepare_exit(Thread& thread, Value code);
-  std::string describe_uncaught(Thread& thread, Value error);
+  // Says whether the listeners took it. If not, it is printed, and `failure_status` is set.
+  bool handle_uncaught(Thread& thread, Value error);
+  Result<void> adopt_events(Thread& thread);  // Makes `process` an EventEmitter, once that module has loaded.
 
   Result<Module*> load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
                               std::string_view type) override;
@@ -48,16 +42,23 @@ class Host final : public js::Host {
   Loader loader;
   EventLoop loop;
   std::deque<Job> ticks;
+  Rejections rejections;
   Object* process = nullptr;
+  Promise* main_promise = nullptr;  // Of a main module whose top-level `await` is still waiting.
+  Value exit_code = Value::undefined();
+  Value known_directory;  // What process.cwd last gave.
+  int lost_output = 0;    // The errno of a failed write that no listener has been told of yet.
+  int failure_status = EXIT_FAILURE;
+  bool has_events = false;
   Value inspect_defaults;  // `util.inspect.defaultOptions`, once a script has asked for them.
 
  private:
   Result<int> exit_status(Thread& thread);
-  Result<void> report_rejections(Thread& thread);
+  Result<void> run_tasks(Thread& thread, const Promise* awaited);
+  Result<bool> offer_uncaught(Thread& thread, Value error);
+  std::string describe_uncaught(Thread& thread, Value error);
 
-  std::deque<Promise*> rejections_;
-  Value last_rejection_;  // The reason that was thrown for want of a handler. Only its bits are of use.
-  Value last_thrown_;     // For a value that cannot say where it came from. Only its bits are of use.
+  Value last_thrown_;  // For a value that cannot say where it came from. Only its bits are of use.
   StackEntry last_throw_;
   bool is_exiting_ = false;
 };
@@ -68,9 +69,11 @@ Job callback_job(Thread& thread, Value callback, std::span<const Value> argument
 
 PropertyKey node_symbol(Thread& thread, std::string_view name);  // Symbol.for("nodejs." + name)
 
+// Calls a function that a script of lib/ exports.
+Result<Value> call_script(Thread& thread, std::string_view script, std::string_view name,
+                          std::initializer_list<Value> arguments);
 Result<void> check_callback(Thread& thread, Value callback);  // Throws Node's error unless it is a function.
 
-Object* create_environment(Thread& thread);                        // process.env
 Value create_console(Thread& thread, Value output, Value errors);  // Its functions, which write to those streams.
 void install_console(Thread& thread);
 void install_process(Thread& thread);

@@ -1,7 +1,6 @@
 #include "vm/node/loader.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstring>
 
@@ -34,15 +33,35 @@ Result<Value> evaluate_module(Thread& thread, Module& module) {
   return module_namespace(thread, module);
 }
 
-Result<Value> evaluate_main_module(Thread& thread, Module& module, std::string_view name) {
-  constexpr int kUnsettledStatus = 13;
+// It does not wait: if the module awaits, the host's own loop goes on with it.
+Result<Value> start_main_module(Thread& thread, Module& module) {
   Host& host = Host::of(thread);
   Promise& promise = *TRY(run_module(thread, module));
-  if (TRY(host.settle(thread, promise))) return host.wait_for(thread, promise);
-  write_output(STDERR_FILENO, fmt::format("Warning: a top-level await in {} never settled\n", name));
-  if (TRY(get(thread, host.process, key(thread, "exitCode"))).is_undefined())
-    TRY(set(thread, host.process, key(thread, "exitCode"), Value::integer(kUnsettledStatus)));
+  promise.is_handled = true;
+  if (promise.status == Promise::Status::Rejected) return host.rejections.throw_reason(thread, promise.result.get());
+  host.main_promise = &promise;
+  TRY(run_jobs(thread));
   return Value::undefined();
+}
+
+// In text that is in no file, a built-in module needs no `require`. Only the names that it might use are defined.
+void define_modules_as_globals(Thread& thread, Object& global, std::string_view text) {
+  static constexpr Native kSettle("", [](Thread& thread, Arguments arguments) -> Result<Value> {
+    std::string_view name = arguments.callee().state(0).as_string()->view();
+    Value value = arguments.size() > 0 ? arguments[0] : TRY(Host::of(thread).loader.core.require(thread, name));
+    TRY(define_own_property(thread, Realm::of(thread).global, key(thread, name), {.value = value, .writable = true}));
+    return value;
+  });
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
+  for (size_t begin = 0; (begin = text.find_first_of(kLetters, begin)) != text.npos;) {
+    std::string_view word = text.substr(begin, text.find_first_not_of(kLetters, begin) - begin);
+    begin += word.size();
+    if (!CoreModules::is_public(word)) continue;
+    // The module `crypto` takes the place of the global of that name.
+    if (StoredProperty known = global.find_own(key(thread, word)); known && !known.value.is_accessor()) continue;
+    Function* settle = Function::create(thread, kSettle, {make_string(thread, word)});
+    define_value(thread, global, word, Accessor::create(thread, settle, settle), kHidden | kAccessor);
+  }
 }
 
 }  // namespace
@@ -68,11 +87,12 @@ Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::st
                               Condition condition, Value parent) {
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil()) return named;
   std::string path = TRY(resolve(thread, referrer, specifier, condition, parent));
+  // A script may put something in the cache in place of a built-in module, which the scheme then still names.
+  if (Value known = common_js.find(thread, path); !known.is_nil() && !path.starts_with("node:"))
+    return common_js.reuse(thread, *known.as_js_object(), parent);
   if (CoreModules::is_public(path)) return core.require(thread, path);
-  if (Value known = common_js.find(thread, path); !known.is_nil()) return get(thread, known, key(thread, "exports"));
   Format format = TRY(format_of(thread, path));
-  Program program{.hook = common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs)};
-  if (program.hook.is_nil()) program = TRY(compile(thread, path, format));
+  Program program = TRY(prepare(thread, path, format));
   if (program.module)
     return condition == Condition::Require ? require_module(thread, path, *program.module)
                                            : evaluate_module(thread, *program.module);
@@ -118,10 +138,7 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
   if (CoreModules::is_public(path)) return wrap_exports(thread, path, TRY(core.require(thread, path)), true);
   if (auto known = synthetic_.find(path); known != synthetic_.end()) return known->second;
   Format format = type.empty() ? TRY(format_of(thread, path)) : Format::Json;
-  // Where the program is no CommonJS although its name would allow that, nor is a file beside it that does not say so.
-  const std::string& main = common_js.main_path;
-  bool prefers_modules = !main.empty() && common_js.find(thread, main).is_nil() && !has_extension(main, ".mjs");
-  if (format == Format::Detected && prefers_modules && path.find("/node_modules/") == std::string::npos)
+  if (format == Format::Detected && prefers_modules_ && path.find("/node_modules/") == std::string::npos)
     format = Format::Module;
   Program program = TRY(compile(thread, path, format, specifier.substr(end)));
   if (program.module) return program.module;
@@ -147,28 +164,49 @@ Module* Loader::defer_file(Thread& thread, const std::string& path, const Progra
 }
 
 Result<void> Loader::run_main(Thread& thread, const std::string& path, std::optional<Format> format) {
-  common_js.main_path = real_path(join_path(current_directory(), path));
+  main_name = join_path(current_directory(), path);
+  if (!Host::of(thread).options.has("--preserve-symlinks-main")) main_name = real_path(main_name);
+  common_js.main_path = main_name;
+  prefers_modules_ = format == Format::Module || format == Format::Script;
   if (format == Format::Script) {
-    TRY(run_script(thread, TRY(read_source(thread, common_js.main_path))));
+    TRY(run_script(thread, TRY(read_source(thread, main_name))));
     return {};
   }
-  if (!format) format = TRY(format_of(thread, common_js.main_path));
-  Program program = TRY(compile(thread, common_js.main_path, *format));
-  TRY(program.module ? evaluate_main_module(thread, *program.module, common_js.main_path)
-                     : require_file(thread, common_js.main_path, *format, program));
+  if (!format) format = TRY(format_of(thread, main_name));
+  Program program = TRY(prepare(thread, main_name, *format));
+  TRY(program.module ? start_main_module(thread, *program.module) : require_file(thread, main_name, *format, program));
   return {};
 }
 
 Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) {
-  if (format == Format::Module) return evaluate_main_module(thread, *TRY(parse_module(thread, source)), source->name);
   Object& global = *Realm::of(thread).global;
-  if (format != Format::Script && !global.find_own(key(thread, "require"))) {
+  main_name = source->name;
+  if (format == Format::CommonJs && !global.find_own(key(thread, "require"))) {
     Object* module = common_js.create_module(thread, source->name, {});
     define_value(thread, global, "require", common_js.create_require(thread, source->name, module));
     define_value(thread, global, "module", module);
     define_value(thread, global, "exports", module->find_own(key(thread, "exports")).value);
+    define_value(thread, global, "__filename", from_utf8(thread, source->name));
+    define_value(thread, global, "__dirname", from_utf8(thread, "."));
   }
+  if (format != Format::Script) define_modules_as_globals(thread, global, source->text);
+  if (format == Format::Module) return start_main_module(thread, *TRY(parse_module(thread, source)));
   return run_script(thread, source);
+}
+
+Result<void> Loader::check_syntax(Thread& thread, SourceRef source, std::optional<Format> format) {
+  if (!format) format = source->name.starts_with('/') ? TRY(format_of(thread, source->name)) : Format::Detected;
+  TRY(compile_source(thread, std::move(source),
+                     *format == Format::Module || *format == Format::Detected ? *format : Format::CommonJs));
+  return {};
+}
+
+Result<void> Loader::refresh_core_exports(Thread& thread) {
+  std::vector<Module*> modules;
+  for (const auto& [name, module] : synthetic_)
+    if (CoreModules::is_public(name)) modules.push_back(module);
+  for (Module* module : modules) TRY(refresh_synthetic_module(thread, *module));
+  return {};
 }
 
 Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
@@ -187,6 +225,11 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
   return type == "module" ? Format::Module : type == "commonjs" ? Format::CommonJs : Format::Detected;
 }
 
+Result<Loader::Program> Loader::prepare(Thread& thread, const std::string& path, Format format) {
+  Value hook = common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs);
+  return hook.is_nil() ? compile(thread, path, format) : Program{.hook = hook};
+}
+
 Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path, Format format,
                                         std::string_view query) {
   if (format == Format::Json || format == Format::Lua || !common_js.find(thread, path).is_nil()) return Program{};
@@ -195,7 +238,12 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
                            fmt::format("Cannot load {}: weft has no native add-ons", path));
   std::string name = path + std::string(query);
   if (auto known = records_.find(name); known != records_.end()) return Program{.module = known->second};
-  SourceRef source = TRY(read_source(thread, path));
+  Program program = TRY(compile_source(thread, TRY(read_source(thread, path)), format));
+  if (program.module) records_[name] = program.module;
+  return program;
+}
+
+Result<Loader::Program> Loader::compile_source(Thread& thread, SourceRef source, Format format) {
   Completion as_common_js;
   if (format != Format::Module) {
     as_common_js = attempt(thread, [&]() -> Result<Value> { return TRY(CommonJs::compile(thread, source)); });
@@ -207,7 +255,7 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
     module = TRY(parse_module(thread, source));
     return Value::undefined();
   });
-  if (module) return Program{.module = records_[name] = module};
+  if (module) return Program{.module = module};
   // The reading that got further is the one that was meant.
   auto line_of = [](Value error) { return as<Error>(error) ? as<Error>(error)->origin.line : -1; };
   return throw_value(thread,
@@ -222,10 +270,10 @@ Result<Value> Loader::require_file(Thread& thread, const std::string& path, Form
     module = common_js.create_module(thread, path, parent);
     TRY(create_data_property(thread, common_js.cache, key(thread, path), module));
     if (fill_module(thread, *module.as_js_object(), path, format, program).threw()) {
-      common_js.cache->remove_own(thread, key(thread, path));
+      common_js.abandon(thread, *module.as_js_object(), path, parent);
       return Thrown{};
     }
-    TRY(try_set(thread, module, key(thread, "loaded"), Value::boolean(true)));
+    TRY(common_js.finish(thread, *module.as_js_object()));
   }
   return get(thread, module, key(thread, "exports"));
 }

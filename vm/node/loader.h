@@ -41,6 +41,8 @@ class Loader {
   Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
   // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
   Result<Value> run_text(Thread& thread, SourceRef source, Format format);
+  Result<void> check_syntax(Thread& thread, SourceRef source, std::optional<Format> format);  // Runs nothing.
+  Result<void> refresh_core_exports(Thread& thread);  // For those that were imported by name.
 
   Result<Value> manifest_in(Thread& thread, const std::string& directory);  // Its package.json, or nil.
   Result<Value> parse_json(Thread& thread, const std::string& path);
@@ -50,6 +52,8 @@ class Loader {
 
   CommonJs common_js;
   CoreModules core;
+  std::string main_name;
+  bool is_preloading = false;
 
  private:
   // Compiled, but not run. At most one is set.
@@ -63,6 +67,8 @@ class Loader {
   Result<Format> format_of(Thread& thread, const std::string& path);
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
+  Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the hooks of `require`.
+  static Result<Program> compile_source(Thread& thread, SourceRef source, Format format);
   // A module is loaded once for each query that its URL has.
   Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});
   Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program,
@@ -78,6 +84,7 @@ class Loader {
   std::unordered_map<std::string, Value> named_, manifests_;
   std::unordered_map<std::string, std::string> resolutions_;  // By referrer and specifier, for `require`.
   Value parse_json_;
+  bool prefers_modules_ = false;  // The main file was said to be no CommonJS, so nor are others that do not say.
 };
 
 }  // namespace weft::js::node

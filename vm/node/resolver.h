@@ -11,6 +11,7 @@ enum class Condition : uint8_t { Require, Import, Either };
 
 bool is_path(std::string_view specifier);
 std::vector<std::string> module_folders(const std::string& directory);  // Each node_modules from there up.
+std::vector<std::string> global_folders(Thread& thread);                // Those of NODE_PATH, and some old ones.
 
 Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message,
                        Intrinsic type = Intrinsic::Error);
@@ -38,19 +39,16 @@ class Resolver {
   Found search(const std::string& directory, std::string_view specifier);
   Found find_file(const std::string& path);
   Found find_file_or_directory(const std::string& directory, std::string_view specifier);
-  Found find_in_modules(const std::string& directory, std::string_view specifier);
-  Found find_in_map(const Package& package, Value map, const std::string& subpath);
-  Found follow_target(const Package& package, Value target, std::string_view match);
   Found find_export(const Package& package, std::string_view subpath);
+  std::string find_target(const std::string& path);
+  bool has_exports(const Package& package) const;
   Result<Package> enclosing_package(std::string directory);
   Value field(const Package& package, std::string_view name) const;
-  bool accepts(std::string_view condition) const;
 
   Thread& thread_;
   Condition condition_;
   Value asker_;
   std::string searched_;
-  bool is_settled_ = false;  // A target has been chosen, so no other condition is tried.
 };
 
 }  // namespace weft::js::node

@@ -15,9 +15,8 @@ bool is_over(const Timer& timer) { return timer.state == State::Done || timer.st
 
 template <bool kIsReferenced>
 Result<Value> set_reference(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
-  timers_of(thread).set_referenced(*self, kIsReferenced);
-  return self;
+  if (Timer* self = as<Timer>(arguments.receiver())) timers_of(thread).set_referenced(*self, kIsReferenced);
+  return arguments.receiver();
 }
 
 Result<Value> has_reference(Thread& thread, Arguments arguments) {

@@ -55,6 +55,16 @@ Module* create_deferred_module(Thread& thread, Function& produce) {
   return &module;
 }
 
+Result<void> refresh_synthetic_module(Thread& thread, Module& module) {
+  if (module.exports.is_nil()) return {};
+  for (const std::string& name : names_with_boxes(module)) {
+    if (name == "default" || box_for(thread, module, name)->get().is_nil()) continue;
+    Value value = TRY(get(thread, module.exports, PropertyKey::from_utf8(thread, name)));
+    box_for(thread, module, name)->set(*thread.runtime, value);
+  }
+  return {};
+}
+
 Result<void> run_synthetic(Thread& thread, Module& module) {
   if (module.has_listed_names) return {};
   if (module.produce) set_exports(thread, module, TRY(call(thread, module.produce, Value::undefined())), true);

@@ -70,6 +70,7 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
   buffer->heap = &heap;
   buffer->reserved_bytes = capacity;
+  array_buffer_bytes += capacity;
   buffer->data = data;
   buffer->byte_length = byte_length;
   buffer->max_byte_length = capacity;
@@ -86,6 +87,7 @@ ArrayBuffer::~ArrayBuffer() { free_data(); }
 
 void ArrayBuffer::free_data() {
   if (data) ReleaseBufferMemory()(std::exchange(data, nullptr));
+  array_buffer_bytes -= reserved_bytes;
   heap->release_outside(std::exchange(reserved_bytes, 0));
 }
 

@@ -13,6 +13,7 @@ Result<Module*> parse_module(Thread& thread, SourceRef source);
 Module* create_synthetic_module(Thread& thread, Value exports, bool has_named_exports);
 // The same, with names, but the value is what the function gives when the module's turn comes.
 Module* create_deferred_module(Thread& thread, Function& produce);
+Result<void> refresh_synthetic_module(Thread& thread, Module& module);  // Reads its named exports anew.
 // Loads what the module needs through the host, links it all, and starts to evaluate it.
 Result<Promise*> run_module(Thread& thread, Module& module);
 Object* module_namespace(Thread& thread, Module& module);
@@ -24,7 +25,7 @@ class Host {
   virtual Result<Module*> load_module(Thread& thread, std::string_view referrer, std::string_view specifier,
                                       std::string_view type) = 0;
   virtual void initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) = 0;
-  // The promise was rejected with no handler. It may get one before the host looks again.
+  // The promise was rejected with no handler. If it gets one, the host is told again, with `is_handled` set.
   virtual void track_rejection(Thread& thread, Promise& promise) = 0;
   virtual void note_throw(Thread& thread, Value value) = 0;
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;

@@ -51,7 +51,8 @@ Job job_for(Value reaction, const Promise& settled) {
 }
 
 void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
-  promise.is_handled = true;
+  if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
+    Realm::of(thread).host->track_rejection(thread, promise);
   if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
   reaction.fields[Reaction::kEarlier].set_unlogged(promise.result.get());
   promise.result.set(heap_of(thread), &reaction);

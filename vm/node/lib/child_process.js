@@ -1,123 +1,115 @@
-const EventEmitter = require("events");
-const { signals } = require("internal/constants");
-const { abortError, coded } = require("internal/errors");
-const { customPromisify, once } = require("internal/objects");
-const { describeCommand, joinOutput, outcomeOf, spawnError, spawnSync, start } = require("internal/spawn");
+// The ways to start a child process. Each of the others comes down to `spawn` or to `spawnSync`.
+const {
+  checkText,
+  describeCommand,
+  isAbsent,
+  readMaxBuffer,
+  splitArguments,
+  toPath,
+} = require("internal/child_process/command");
+const { abortError, checkArray, checkSignal, checkType, coded, invalidValue } = require("internal/errors");
+const { customPromisify, defineLazily, once } = require("internal/objects");
 
-class ChildProcess extends EventEmitter {
-  exitCode = null;
-  signalCode = null;
-  killed = false;
-  connected = false;
-  #watch;
-  #timer;
-  #open = 1; // The process itself, and each stream from it.
+// Kills the child when its time is up, or its signal aborts.
+function limit(child, { timeout, signal, killSignal }) {
+  if (timeout > 0) {
+    const timer = setTimeout(() => child.kill(killSignal), Math.min(timeout, 2 ** 31 - 1));
+    child.once("exit", () => clearTimeout(timer));
+  }
+  if (!signal) return;
+  const abort = () => {
+    if (child.kill(killSignal)) child.emit("error", abortError(signal));
+  };
+  if (signal.aborted) {
+    process.nextTick(abort);
+  } else {
+    signal.addEventListener("abort", abort, { once: true });
+    child.once("exit", () => signal.removeEventListener("abort", abort));
+  }
+}
 
-  constructor(command) {
-    super();
-    const { createSocket, DescriptorReader, SocketWriter } = require("internal/descriptor_streams");
-    const { pid, ipc, pipes } = start(command);
-    const open = (fd, index) =>
-      index > 2 ? createSocket(fd) : new (index === 0 ? SocketWriter : DescriptorReader)(fd);
-    this.stdio = pipes.map((fd, index) => (fd === null || index === ipc ? null : open(fd, index)));
-    [this.stdin, this.stdout, this.stderr] = this.stdio;
-    Object.assign(this, {
-      pid: pid > 0 ? pid : undefined,
-      spawnfile: command.file,
-      spawnargs: [command.file, ...command.args],
-    });
-    if (ipc >= 0) require("internal/channel").connect(this, pipes[ipc], command.serialization);
-    for (const stream of this.#outputs()) {
-      this.#open++;
-      stream.on("close", () => this.#closeOne());
+function spawn(...values) {
+  const command = describeCommand(...values);
+  checkSignal(command.signal);
+  const child = new exports.ChildProcess();
+  if (child.spawn(command) === 0) limit(child, command);
+  return child;
+}
+
+// The callback comes last, and any of the three may be left out.
+function splitExecArguments(values) {
+  const place = values.findIndex(value => typeof value === "function");
+  const given = place < 0 ? values : values.slice(0, place);
+  const [args, options, callback] = Array.isArray(given[0]) || isAbsent(given[0]) ? given : [[], ...given];
+  if (!isAbsent(callback)) checkType(callback, "callback", "function");
+  return [...splitArguments(args, options ?? undefined), values[place]];
+}
+
+// Keeps what a stream gives, up to a number of bytes. The result joins that.
+function collect(stream, encoding, room, onOverflow) {
+  const chunks = [];
+  if (encoding) stream?.setEncoding(encoding);
+  stream?.on("data", chunk => {
+    const size = typeof chunk === "string" ? Buffer.byteLength(chunk, stream.readableEncoding) : chunk.length;
+    chunks.push(size > room ? chunk.slice(0, Math.max(room, 0)) : chunk);
+    room -= size;
+    if (room < 0) onOverflow();
+  });
+  return () => (encoding || stream?.readableEncoding ? chunks.join("") : Buffer.concat(chunks));
+}
+
+function execFile(file, ...rest) {
+  const [args, options, callback] = splitExecArguments(rest);
+  const { encoding, killSignal, timeout } = { encoding: "utf8", ...options };
+  const maxBuffer = readMaxBuffer(options);
+  const child = spawn(file, args, { ...options, stdio: "pipe" });
+  const cmd = [file, ...args].join(" ");
+  let failure = null;
+
+  // The streams are closed too, since a grandchild may be holding them open.
+  const closeOutputs = () => [child.stdout, child.stderr].forEach(stream => stream?.destroy());
+  const stop = () => {
+    closeOutputs();
+    child.kill(killSignal ?? undefined);
+  };
+  const timer = timeout > 0 ? setTimeout(closeOutputs, Math.min(timeout, 2 ** 31 - 1)) : undefined;
+  const [joinOutput, joinErrors] = ["stdout", "stderr"].map(name =>
+    collect(child[name], Buffer.isEncoding(encoding) && encoding, maxBuffer, () => {
+      failure ??= coded(RangeError, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${name} maxBuffer length exceeded`);
+      stop();
+    }),
+  );
+
+  const report = once((code, signal) => {
+    clearTimeout(timer);
+    if (!callback) return;
+    const [stdout, stderr] = [joinOutput(), joinErrors()];
+    if (!failure && (code !== 0 || signal !== null)) {
+      const fields = { code: code < 0 ? binding.errorName(code) : code, killed: child.killed, signal };
+      failure = Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), fields);
     }
-    if (pid < 0) process.nextTick(() => this.#end(pid, null, spawnError(pid, "spawn", command)));
-    else this.#supervise(command);
-  }
-
-  kill(signal = "SIGTERM") {
-    if (!this.#isRunning()) return false;
-    return (this.killed = process.kill(this.pid, signal));
-  }
-
-  ref() {
-    binding.setKeepsAlive(this.#watch ?? 0, true);
-  }
-  unref() {
-    binding.setKeepsAlive(this.#watch ?? 0, false);
-  }
-
-  #isRunning() {
-    return this.pid !== undefined && this.exitCode === null && this.signalCode === null;
-  }
-  #outputs() {
-    return [...this.stdio.slice(1), this.channel].filter(Boolean);
-  }
-
-  #supervise({ timeout, killSignal, signal }) {
-    const look = () => {
-      const outcome = this.#isRunning() && outcomeOf(this.pid, false);
-      if (outcome) this.#end(...outcome);
-    };
-    const abort = () => this.kill(killSignal) && this.emit("error", abortError(signal));
-    this.#watch = binding.watchSignal(signals.SIGCHLD, look);
-    setImmediate(look); // It may have ended before the watch began.
-    if (timeout > 0) this.#timer = setTimeout(() => this.kill(killSignal), timeout);
-    if (signal?.aborted) process.nextTick(abort);
-    signal?.addEventListener("abort", abort);
-    process.nextTick(() => this.emit("spawn"));
-  }
-
-  #end(exitCode, signalCode, error) {
-    Object.assign(this, { exitCode, signalCode });
-    binding.cancel(this.#watch ?? 0);
-    clearTimeout(this.#timer);
-    this.stdin?.destroy();
-    if (error) this.emit("error", error);
-    else this.emit("exit", exitCode, signalCode);
-    // What nobody reads is dropped, so that the streams can close.
-    process.nextTick(() => this.#outputs().forEach(stream => stream.readableFlowing === null && stream.resume()));
-    this.#closeOne();
-  }
-
-  #closeOne() {
-    if (--this.#open === 0) this.emit("close", this.exitCode, this.signalCode);
-  }
-}
-
-const textOf = ({ file, args, shell }) => (shell ? args[1] : [file, ...args].join(" "));
-const takeCallback = values => (typeof values.at(-1) === "function" ? values.pop() : undefined);
-
-function execFile(...values) {
-  const callback = takeCallback(values);
-  const command = { encoding: "utf8", ...describeCommand(...values), stdio: "pipe" };
-  const child = new ChildProcess(command),
-    outputs = { stdout: [], stderr: [] };
-  const report = once(error => {
-    callback?.(error, joinOutput(outputs.stdout, command.encoding), joinOutput(outputs.stderr, command.encoding));
+    callback(failure && Object.assign(failure, { cmd }), stdout, stderr);
   });
-  for (const [name, chunks] of Object.entries(outputs)) {
-    let size = 0;
-    child[name].on("data", chunk => {
-      if ((size += chunk.length) <= command.maxBuffer) return chunks.push(Buffer.from(chunk));
-      child.kill(command.killSignal);
-      return report(coded(RangeError, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${name} maxBuffer length exceeded`));
-    });
-  }
-  return child.on("error", report).on("close", (code, signal) => {
-    const cmd = textOf(command),
-      message = `Command failed: ${cmd}\n${joinOutput(outputs.stderr)}`;
-    report(code === 0 ? null : coded(Error, code, message, { killed: child.killed, signal, cmd }));
+  return child.on("close", report).on("error", error => {
+    failure = error;
+    closeOutputs();
+    report();
   });
 }
 
-function exec(text, ...rest) {
-  const callback = takeCallback(rest);
-  return execFile(text, { ...rest[0], shell: rest[0]?.shell || true }, callback);
+function withShell(command, options) {
+  checkText(checkType(command, "command", "string"), "command");
+  const own = { __proto__: null, ...options };
+  return Object.assign(own, { shell: typeof own.shell === "string" && own.shell !== "" ? own.shell : true });
+}
+
+function exec(command, options, callback) {
+  if (typeof options === "function") return exec(command, undefined, options);
+  return exports.execFile(command, withShell(command, options), callback);
 }
 
 for (const run of [exec, execFile]) {
-  run[customPromisify] = (...values) => {
+  const promising = (...values) => {
     const { promise, resolve, reject } = Promise.withResolvers();
     promise.child = run(...values, (error, stdout, stderr) => {
       if (error) reject(Object.assign(error, { stdout, stderr }));
@@ -125,37 +117,52 @@ for (const run of [exec, execFile]) {
     });
     return promise;
   };
+  Object.defineProperty(promising, "name", { value: run.name });
+  Object.defineProperty(run, customPromisify, { value: promising });
 }
 
-function execFileSync(...values) {
-  const command = describeCommand(...values),
-    { error, ...result } = spawnSync(...values);
-  if (command.stdio === undefined && result.stderr?.length > 0) process.stderr.write(result.stderr);
-  if (!error && result.status === 0) return result.stdout;
-  const complaint = result.stderr?.length > 0 ? `\n${result.stderr}` : "";
-  throw Object.assign(error ?? new Error(`Command failed: ${textOf(command)}${complaint}`), result);
+function spawnSync(...values) {
+  return require("internal/child_process/synchronous").spawnSync(...values);
 }
 
-function fork(path, args, options) {
-  if (!Array.isArray(args)) [args, options] = [[], args ?? options];
-  const { execPath = process.execPath, silent, stdio = silent ? "pipe" : "inherit" } = options ?? {};
-  const script = require("internal/fs/arguments").toPath(path, "modulePath");
-  return new ChildProcess(
-    describeCommand(execPath, [script, ...args], {
-      ...options,
-      shell: false,
-      stdio: typeof stdio === "string" ? [stdio, stdio, stdio, "ipc"] : stdio,
-    }),
+function execFileSync(file, ...rest) {
+  const [args, options] = splitExecArguments(rest);
+  const result = spawnSync(file, args, options);
+  const { error, status, stderr } = result;
+  if (!options.stdio && stderr?.length > 0) process.stderr.write(stderr);
+  if (!error && status === 0) return result.stdout;
+  const complaint = stderr?.length > 0 ? `\n${stderr}` : "";
+  const command = [options.argv0 ?? file, ...args].join(" ");
+  throw Object.assign(error ?? new Error(`Command failed: ${command}${complaint}`), result);
+}
+
+function execSync(command, options) {
+  return execFileSync(command, withShell(command, options));
+}
+
+// Without the code of -e and -p, which a child would run in place of its module.
+function inheritedOptions() {
+  const isEvaluating = word => /^(-e|-p|-pe|--eval|--print)$/.test(word);
+  return process.execArgv.filter(
+    (word, index, words) => !/^(-e|-p|--eval|--print)/.test(word) && !isEvaluating(words[index - 1]),
   );
 }
 
-module.exports = {
-  ChildProcess,
-  exec,
-  execFile,
-  execFileSync,
-  fork,
-  spawnSync,
-  execSync: (text, options) => execFileSync(text, { ...options, shell: options?.shell || true }),
-  spawn: (...values) => new ChildProcess(describeCommand(...values)),
-};
+function fork(modulePath, args, options) {
+  const script = toPath(modulePath, "modulePath");
+  [args, options] = splitArguments(args, options ?? undefined);
+  const execPath = options.execPath || process.execPath;
+  const execArgv = checkArray(options.execArgv || inheritedOptions(), "options.execArgv");
+  let stdio = options.stdio ?? (options.silent ? "pipe" : "inherit");
+  if (!Array.isArray(stdio)) {
+    if (!["pipe", "overlapped", "ignore", "inherit"].includes(stdio)) throw invalidValue("stdio", stdio);
+    stdio = [stdio, stdio, stdio, "ipc"];
+  } else if (!stdio.includes("ipc")) {
+    const message = "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio";
+    throw coded(Error, "ERR_CHILD_PROCESS_IPC_REQUIRED", message);
+  }
+  return spawn(execPath, [...execArgv, script, ...args], { ...options, shell: false, stdio });
+}
+
+defineLazily(exports, { ChildProcess: () => require("internal/child_process/class").ChildProcess });
+Object.assign(exports, { exec, execFile, execFileSync, execSync, fork, spawn, spawnSync });

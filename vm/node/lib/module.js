@@ -1,7 +1,7 @@
 // The face of the loader, which is written in C++. It obeys `_extensions` and `_compile`, and the members that
 // `defineHooks` makes once a script has replaced them.
 const { invalidValue, withMissing } = require("internal/errors");
-const { dirname, extname, join, resolve } = require("path");
+const { basename, dirname, join, resolve } = require("path");
 
 const [prototype, cache, extensions, builtinModules] = binding.loaderParts();
 
@@ -23,13 +23,22 @@ const referrerOf = parent => parent?.filename ?? parent?.id ?? "";
 
 function createRequire(place) {
   const path = `${place}`.startsWith("file:") ? require("url").fileURLToPath(place) : place;
-  if (!path?.startsWith?.("/")) throw invalidValue("filename", place, "must be a file URL or an absolute path");
+  if (typeof path !== "string" || !path.startsWith("/")) {
+    throw invalidValue("filename", place, "must be a file URL object, file URL string, or absolute path string");
+  }
   return binding.createRequire(path.endsWith("/") ? `${path}index.js` : path);
+}
+
+// The longest extension that has a hook wins.
+function hookFor(filename) {
+  const parts = basename(filename).slice(1).split(".");
+  const endings = parts.slice(1).map((_, index) => `.${parts.slice(index + 1).join(".")}`);
+  return extensions[endings.find(ending => extensions[ending]) ?? ".js"];
 }
 
 prototype.load = function (filename) {
   Object.assign(this, { filename, paths: binding.modulePaths(dirname(filename)) });
-  (extensions[extname(filename)] ?? extensions[".js"])(this, filename);
+  hookFor(filename)(this, filename);
   this.loaded = true;
 };
 
@@ -46,7 +55,8 @@ function findPath(name, folders) {
 
 function lookupPaths(name, parent) {
   if (Module.isBuiltin(name)) return null;
-  return /^\.\.?(\/|$)/.test(name) ? [dirname(referrerOf(parent))] : (parent?.paths ?? []);
+  if (/^\.\.?(\/|$)/.test(name)) return [dirname(referrerOf(parent))];
+  return [...(parent?.paths ?? []), ...binding.globalPaths()];
 }
 
 function preloadModules(names) {
@@ -54,9 +64,20 @@ function preloadModules(names) {
   for (const name of names ?? []) requireHere(name);
 }
 
-function runMain(path = process.argv[1]) {
-  binding.setMainPath(Module._resolveFilename(resolve(path), null, true));
-  Module._load(resolve(path), null, true);
+function load(name, parent, isMain) {
+  if (/^(weft$|lua:)/.test(name)) return binding.load(referrerOf(parent), name, parent);
+  const found = Module._resolveFilename(name, parent, isMain);
+  return isMain ? binding.runMain(found) : binding.load(referrerOf(parent), found, parent);
+}
+
+// 0 for a file, 1 for a folder, and otherwise a negative errno.
+function kindOfPath(path) {
+  try {
+    return require("fs").statSync(path).isDirectory() ? 1 : 0;
+  } catch (error) {
+    if (error.errno === undefined) throw error;
+    return error.errno;
+  }
 }
 
 // The loader is told of each change.
@@ -70,10 +91,9 @@ function defineHooks(tell, members) {
   }
 }
 
-const isInNoFile = name => /^(weft$|lua:)/.test(name);
 defineHooks(() => binding.obeyModuleClass(Module), {
-  _load: (name, parent, isMain) =>
-    binding.load(referrerOf(parent), isInNoFile(name) ? name : Module._resolveFilename(name, parent, isMain), parent),
+  runMain: (path = process.argv[1]) => void Module._load(resolve(path), null, true),
+  _load: load,
   _resolveFilename: (name, parent, isMain, options) => binding.resolve(referrerOf(parent), name, options, parent),
 });
 defineHooks(() => binding.obeyWrapper(Module), {
@@ -87,19 +107,20 @@ defineHooks(() => binding.obeyWrapper(Module), {
 });
 defineHooks(binding.replaceCache, { _cache: cache });
 
-module.exports = Object.assign(withMissing("module", "register SourceMap syncBuiltinESMExports", Module), {
+module.exports = Object.assign(withMissing("module", "register SourceMap", Module), {
   builtinModules,
   createRequire,
   Module,
-  runMain,
-  globalPaths: [],
+  globalPaths: binding.globalPaths(),
+  syncBuiltinESMExports: binding.refreshCoreExports,
   _extensions: extensions,
   _findPath: findPath,
-  _initPaths() {}, // NODE_PATH is read at each search.
+  _initPaths: () => void (Module.globalPaths = binding.globalPaths()), // The loader reads NODE_PATH at each search.
   _nodeModulePaths: binding.modulePaths,
   _pathCache: Object.create(null),
   _preloadModules: preloadModules,
   _resolveLookupPaths: lookupPaths,
+  _stat: kindOfPath,
   findSourceMap: () => undefined, // None is ever read.
-  isBuiltin: name => builtinModules.includes(name.replace(/^node:/, "")),
+  isBuiltin: name => typeof name === "string" && binding.isCoreModule(name),
 });

@@ -1,9 +1,6 @@
-module.exports = {
-  clearImmediate,
-  clearInterval,
-  clearTimeout,
-  setImmediate,
-  setInterval,
-  setTimeout,
-  promises: require("timers/promises"),
-};
+const { defineLazily } = require("internal/objects");
+
+module.exports = defineLazily(
+  { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval },
+  { promises: () => require("timers/promises") },
+);

@@ -1,11 +1,29 @@
-// The standard streams of `process`.
-const { DescriptorReader, OutputWriter } = require("internal/descriptor_streams");
+// The standard streams of `process`. Each is made on first use.
 const { defineLazily } = require("internal/objects");
 
-const open = (fd, Plain, terminalClass) => () => new (binding.isatty(fd) ? require("tty")[terminalClass] : Plain)(fd);
+function openInput() {
+  switch (binding.descriptorKind(0)) {
+    case "tty":
+      return new (require("tty").ReadStream)(0);
+    case "pipe":
+      return new (require("internal/socket").SharedInput)(0);
+    case "file":
+      return require("fs").createReadStream(null, { fd: 0, autoClose: false });
+    default:
+      return Object.assign(require("stream").Readable.from([], { objectMode: false }), { fd: 0 });
+  }
+}
 
-defineLazily(exports, {
-  stdin: open(0, DescriptorReader, "ReadStream"),
-  stdout: open(1, OutputWriter, "WriteStream"),
-  stderr: open(2, OutputWriter, "WriteStream"),
-});
+function openOutput(fd) {
+  if (binding.descriptorKind(fd) !== "tty") return new (require("internal/output").Output)(fd);
+  const terminal = new (require("tty").WriteStream)(fd);
+  require("internal/process/events").keepWatching("SIGWINCH", () => terminal._refreshSize());
+  return terminal;
+}
+
+defineLazily(exports, { stdin: openInput, stdout: () => openOutput(1), stderr: () => openOutput(2) });
+
+exports.openStdin = () => process.stdin.resume();
+
+// `console` writes to the descriptors by itself, and comes here only when that fails.
+exports.reportConsoleFailure = (fd, failure) => exports[fd === 1 ? "stdout" : "stderr"]._reportConsoleFailure(failure);

@@ -1,27 +1,73 @@
-const { abortError } = require("internal/errors");
+// Timers as promises. Bad arguments reject, and do not throw.
+const { abortError, checkSignal, checkType } = require("internal/errors");
 
-function wait(schedule, value, { signal, ref = true } = {}) {
+function readOptions(options = {}) {
+  const { signal, ref = true } = checkType(options, "options", "object");
+  checkSignal(signal);
+  checkType(ref, "options.ref", "boolean");
+  if (signal?.aborted) throw abortError(signal);
+  return { signal, ref };
+}
+
+function checkDelay(delay) {
+  return delay === undefined ? delay : checkType(delay, "delay", "number");
+}
+
+// A listener that stops the event's propagation cannot keep the timer from being cancelled.
+function onAbort(signal, action) {
+  return signal ? require("events").addAbortListener(signal, action) : undefined;
+}
+
+function wait(schedule, value, options) {
   return new Promise((resolve, reject) => {
-    if (signal?.aborted) throw abortError(signal);
-    const abort = () => {
-      clearTimeout(timer);
-      reject(abortError(signal));
-    };
+    const { signal, ref } = readOptions(options);
     const timer = schedule(() => {
-      signal?.removeEventListener("abort", abort);
+      listener?.[Symbol.dispose]();
       resolve(value);
     });
-    signal?.addEventListener("abort", abort);
     if (!ref) timer.unref();
+    const listener = onAbort(signal, () => {
+      timer[Symbol.dispose]();
+      reject(abortError(signal));
+    });
   });
 }
 
-exports.setTimeout = (delay, value, options) => wait(action => setTimeout(action, delay), value, options);
-exports.setImmediate = (value, options) => wait(setImmediate, value, options);
-exports.setInterval = async function* (delay, value, options) {
-  for (;;) yield exports.setTimeout(delay, value, options);
+const promises = {
+  setTimeout: (delay, value, options) => wait(action => setTimeout(action, checkDelay(delay)), value, options),
+  setImmediate: (value, options) => wait(setImmediate, value, options),
+
+  // The periods that pass while the consumer is busy are not lost.
+  async *setInterval(delay, value, options) {
+    const { signal, ref } = readOptions(options);
+    let dueCount = 0;
+    let wake;
+    const timer = setInterval(() => {
+      dueCount++;
+      wake?.();
+    }, checkDelay(delay));
+    if (!ref) timer.unref();
+    const listener = onAbort(signal, () => {
+      clearInterval(timer);
+      wake?.();
+    });
+    try {
+      while (dueCount > 0 || !signal?.aborted) {
+        if (dueCount === 0) await new Promise(resolve => (wake = resolve));
+        for (; dueCount > 0; dueCount--) yield value;
+      }
+      throw abortError(signal);
+    } finally {
+      clearInterval(timer);
+      listener?.[Symbol.dispose]();
+    }
+  },
 };
-exports.scheduler = {
-  wait: (delay, options) => exports.setTimeout(delay, undefined, options),
-  yield: () => exports.setImmediate(),
+
+module.exports = {
+  ...promises,
+  scheduler: {
+    wait: (delay, options) => promises.setTimeout(delay, undefined, options),
+    yield: () => promises.setImmediate(),
+  },
 };

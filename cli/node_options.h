@@ -1,0 +1,13 @@
+// The options of Node's that tools pass to their children, on the command line or in NODE_OPTIONS.
+#pragma once
+
+#include "cli/command_line.h"
+
+namespace weft::cli {
+
+// False if the word at the index is no such option. It moves the index on if the next word is the value.
+bool apply_node_option(CommandLine& line, size_t& index);
+void apply_node_environment(CommandLine& line);  // Reads the files of --env-file, and then NODE_OPTIONS.
+std::vector<std::string_view> node_option_names();
+
+}  // namespace weft::cli

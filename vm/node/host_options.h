@@ -1,0 +1,47 @@
+// What the command line tells the host.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace weft {
+class Thread;
+}
+
+namespace weft::js::node {
+
+inline constexpr std::string_view kNodeVersion = "20.19.0";  // Packages choose their features by it.
+
+// One of Node's options, under its long name. A flag's value is empty.
+struct NodeOption {
+  std::string_view name;
+  std::string value;
+};
+
+struct HostOptions {
+  bool has(std::string_view name) const { return std::ranges::count(node_options, name, &NodeOption::name) > 0; }
+  std::vector<std::string> values_of(std::string_view name) const {
+    std::vector<std::string> values;
+    for (const NodeOption& option : node_options)
+      if (option.name == name) values.push_back(option.value);
+    return values;
+  }
+
+  std::vector<std::string> arguments;                              // process.argv
+  std::vector<std::string> option_words;                           // process.execArgv
+  std::string program_name;                                        // process.argv0
+  std::string_view version;                                        // weft's own.
+  std::vector<NodeOption> node_options;                            // Those of NODE_OPTIONS come first.
+  std::vector<std::string_view> (*list_option_names)() = nullptr;  // Of those that NODE_OPTIONS may hold.
+  bool reports_rejections = true;
+  bool poses_as_node = false;
+
+  void (*on_start)() = nullptr;
+  // Neither returns.
+  std::function<void(Thread&, int status)> exit;
+  void (*die_of_signal)(Thread&, int signal) = nullptr;
+};
+
+}  // namespace weft::js::node

@@ -1,2 +1,0 @@
-// For `module.constructor`.
-exports.constructor = require("module");

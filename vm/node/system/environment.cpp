@@ -1,0 +1,126 @@
+#include "vm/node/system/environment.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <ctime>
+
+#include "vm/js/builtins/builtins.h"
+#include "vm/node/resolver.h"
+
+namespace weft::js::node {
+namespace {
+
+// The C library reads the time zone only when it is told to.
+void note_change(std::string_view name) {
+  if (name == "TZ") tzset();
+}
+
+Result<OwnProperty> get_variable(Thread& thread, Value, PropertyKey key) {
+  const char* text = key.is_symbol() ? nullptr : std::getenv(key.describe(thread).c_str());
+  return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, text))) : std::nullopt;
+}
+
+// A name that the system refuses, such as an empty one, is dropped without a word, as in Node.
+Result<bool> assign_variable(Thread& thread, PropertyKey key, Value value) {
+  if (key.is_symbol()) return throw_type_error(thread, "Cannot convert a Symbol value to a string");
+  std::string text = TRY(to_utf8_string(thread, value)), name = key.describe(thread);
+  setenv(name.c_str(), text.c_str(), 1);
+  note_change(name);
+  return true;
+}
+
+Result<bool> set_variable(Thread& thread, Value self, PropertyKey key, Value value, Value receiver) {
+  return receiver.is_identical(self) ? assign_variable(thread, key, value)
+                                     : set_on_receiver(thread, receiver, key, value);
+}
+
+// The change of a value alone is how a proxy assigns.
+Result<bool> define_variable(Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
+  bool exists = TRY(get_variable(thread, self, key)).has_value();
+  if (!descriptor.value.is_nil() && descriptor.writable.value_or(exists) && descriptor.enumerable.value_or(exists) &&
+      descriptor.configurable.value_or(exists))
+    return assign_variable(thread, key, descriptor.value);
+  return throw_with_code(thread, "ERR_INVALID_OBJECT_DEFINE_PROPERTY",
+                         descriptor.is_accessor()
+                             ? "'process.env' does not accept an accessor(getter/setter) descriptor"
+                             : "'process.env' only accepts a configurable, writable, and enumerable data descriptor",
+                         Intrinsic::TypeError);
+}
+
+Result<bool> delete_variable(Thread& thread, Value, PropertyKey key) {
+  if (key.is_symbol()) return true;
+  std::string name = key.describe(thread);
+  unsetenv(name.c_str());
+  note_change(name);
+  return true;
+}
+
+Result<KeyList> list_variables(Thread& thread, Value) {
+  KeyList keys;
+  for (char** entry = environ; entry && *entry; entry++) {
+    std::string_view text = *entry;
+    keys.append(thread, PropertyKey::from_utf8(thread, text.substr(0, text.find('='))));
+  }
+  return keys;
+}
+
+constexpr InternalMethods kMethods{.prevent_extensions = [](Thread&, Value) -> Result<bool> { return false; },
+                                   .get_own_property = get_variable,
+                                   .define_own_property = define_variable,
+                                   .set = set_variable,
+                                   .delete_property = delete_variable,
+                                   .own_keys = list_variables};
+
+constexpr ObjectClass kEnvironmentClass{"Object", &kMethods};
+
+std::string_view trimmed(std::string_view text, std::string_view blanks = " \t\r") {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+// Takes it from the front of the text, with the rest of the line on which it ends.
+std::string take_value(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  char quote = text.empty() ? '\0' : text[0];
+  size_t end = quote == '"' || quote == '\'' || quote == '`' ? text.find(quote, 1) : text.npos;
+  std::string value(end == text.npos ? trimmed(text.substr(0, text.find_first_of("#\n"))) : text.substr(1, end - 1));
+  text.remove_prefix(std::min(text.find('\n', end == text.npos ? 0 : end), text.size()));
+  std::erase(value, '\r');
+  for (size_t place = 0; quote == '"' && (place = value.find("\\n", place)) != value.npos;)
+    value.replace(place, 2, "\n");
+  return value;
+}
+
+}  // namespace
+
+Object* create_environment(Thread& thread) {
+  return create<Object>(thread, intrinsic(thread, Intrinsic::ObjectPrototype), kEnvironmentClass);
+}
+
+std::map<std::string, std::string> parse_environment(std::string_view text) {
+  constexpr std::string_view kExport = "export ";
+  std::map<std::string, std::string> variables;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    size_t sign = line.find('=');
+    if (sign == line.npos || trimmed(line).starts_with('#')) {
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      continue;
+    }
+    std::string_view name = trimmed(line.substr(0, sign));
+    if (name.starts_with(kExport)) name = trimmed(name.substr(kExport.size()));
+    text.remove_prefix(sign + 1);
+    variables[std::string(name)] = take_value(text);
+  }
+  return variables;
+}
+
+void load_environment(const std::string& text) {
+  for (const auto& [name, value] : parse_environment(text)) {
+    setenv(name.c_str(), value.c_str(), 0);
+    note_change(name);
+  }
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,20 @@
+// Descriptors 0, 1 and 2. JavaScript's writes to them are synchronous and unbuffered, so that none is lost or late.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "vm/js/runtime/realm.h"
+
+namespace weft::js::node {
+
+// Writes what Lua has left in C's buffer, and then all of the text, waiting for room if it must. Gives 0 or an errno.
+Result<int> write_fully(Thread& thread, int descriptor, std::string_view text);
+
+// Opens /dev/null for each that is closed, so that no file takes its place. It may be opened the wrong way round, for
+// the program to be told of each use.
+void fill_closed_descriptors(const std::function<bool()>& lets_uses_fail);
+
+void restore_terminal();  // If a script has made it raw. Safe in a signal's handler.
+
+}  // namespace weft::js::node
