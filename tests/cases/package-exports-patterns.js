@@ -1,5 +1,6 @@
 // modes: on
-// Patterns, null targets, fallbacks and conditions in `exports` and `imports` pick the same file, or fail the same way, as in Node.
+// Patterns, null targets, fallbacks and conditions in `exports` and `imports` pick the same file as in Node, or fail in
+// the same way.
 const fs = require("fs"),
   os = require("os"),
   path = require("path"),
