@@ -256,7 +256,8 @@ void apply_action(CommandLine& line, size_t& index) {
   } else if (letter == 'p' && line.poses_as_node) {
     line.prints_input = true;
   } else {
-    line.error = fmt::format("'{}' needs argument", word);
+    line.error =
+        line.poses_as_node ? fmt::format("{} requires an argument", word) : fmt::format("'{}' needs argument", word);
   }
   line.node_words.insert(line.node_words.end(), &line.words[first], &line.words[index] + 1);
 }
@@ -294,7 +295,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     line.poses_as_lua = name == "lua" || name == "lua5.4";
     line.poses_as_node = name == "node" || (std::getenv(kAsNodeVariable) && !line.poses_as_lua);
     unsetenv(kAsNodeVariable);
-    if (line.poses_as_lua) line.program_name = path;
+    if (line.poses_as_lua || line.poses_as_node) line.program_name = path;
   }
   for (size_t index = 1; index < words.size() && line.error.empty(); index++) {
     std::string_view word = words[index];
@@ -309,6 +310,8 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     }
     if (is_action(line, word)) {
       apply_action(line, index);
+    } else if (word == "--input-type" && index + 1 < words.size() && choose_input_type(line, words[index + 1])) {
+      index++;  // As in node, its value may be the next word.
     } else if (!apply_node_option(line, index)) {
       apply_option(line, word);
     }

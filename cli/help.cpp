@@ -139,6 +139,7 @@ std::string_view help_text(CommandLine::Help help) {
 }
 
 std::string usage_error_text(const CommandLine& command_line) {
+  if (command_line.poses_as_node) return fmt::format("{}: {}\n", command_line.program_name, command_line.error);
   return fmt::format("{0}: {1}\nusage: {0} [options] [script [args]]\n{2}{3}", command_line.program_name,
                      command_line.error,
                      command_line.poses_as_lua ? "Available options are:\n" : "'weft --help' lists the options.\n",

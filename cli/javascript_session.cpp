@@ -89,7 +89,7 @@ Result<void> JavaScriptSession::run_file(const char* script) {
 }
 
 Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool prints) {
-  Format format = format_of(command_line_).value_or(Format::CommonJs);
+  Format format = format_of(command_line_).value_or(prints ? Format::CommonJs : Format::Detected);
   if (prints && format == Format::Module)
     return js::throw_error(thread_, js::Intrinsic::Error, "-p cannot print a module, which has no value; use -e");
   Value value = TRY(host_.loader.run_text(thread_, source, format));

@@ -1,4 +1,7 @@
+#include <uv.h>
+
 #include <algorithm>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -26,8 +29,14 @@
 namespace weft::cli {
 namespace {
 
+std::string executable_path() {
+  char path[PATH_MAX];
+  size_t length = sizeof path;
+  return uv_exepath(path, &length) == 0 ? path : "/proc/self/exe";
+}
+
 js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
-  js::node::HostOptions options{.arguments = {js::node::real_path("/proc/self/exe")},
+  js::node::HostOptions options{.arguments = {executable_path()},
                                 .option_words = command_line.node_words,
                                 .program_name = command_line.words.empty() ? "" : command_line.words[0],
                                 .version = WEFT_VERSION,
@@ -147,4 +156,7 @@ int start(const CommandLine& command_line) {
 }  // namespace
 }  // namespace weft::cli
 
-int main(int count, char** words) { return weft::cli::start(weft::cli::CommandLine::parse({words, words + count})); }
+int main(int count, char** words) {
+  words = uv_setup_args(count, words);  // A copy, since process.title overwrites the original.
+  return weft::cli::start(weft::cli::CommandLine::parse({words, words + count}));
+}

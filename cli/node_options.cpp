@@ -41,6 +41,7 @@ constexpr Row kRows[] = {
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
     {"--max-old-space-size", Kind::Count},
+    {"--max-semi-space-size", Kind::Count},  // It tunes V8, and no script could tell.
     {"--no-deprecation", Kind::Flag},
     {"--no-experimental-fetch", Kind::Given},
     {"--no-global-search-paths", Kind::Flag},
@@ -49,11 +50,13 @@ constexpr Row kRows[] = {
     {"--preserve-symlinks-main", Kind::Flag},
     {"--redirect-warnings", Kind::Text},
     {"--require", Kind::Text, "-r"},
+    {"--stack-size", Kind::Count},  // It is given to recurse deeper than V8 would, which weft does anyway.
     {"--stack-trace-limit", Kind::Count},
     {"--test", Kind::Unwritten},
     {"--throw-deprecation", Kind::Flag},
     {"--title", Kind::Text},
     {"--trace-deprecation", Kind::Flag},
+    {"--trace-uncaught", Kind::Given},
     {"--trace-warnings", Kind::Flag},
     {"--unhandled-rejections", Kind::Text},
 };
@@ -92,7 +95,7 @@ std::string read_option(const Row& row, std::span<Word> words, size_t& index, st
     if (sign != word.npos && row.name != "--no-warnings") return fmt::format("'{}' takes no value", row.name);
   } else {
     if (sign == word.npos && index + 1 < words.size() && words[index + 1][0] != '-') value = words[++index];
-    if (value.empty()) return fmt::format("'{}' needs argument", option_name(word));
+    if (value.empty()) return fmt::format("{} requires an argument", option_name(word));
   }
   if (row.kind == Kind::Count && !to_count(value))
     return fmt::format("invalid value for {}: '{}' is not a whole number", row.name, value);

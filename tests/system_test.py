@@ -32,6 +32,9 @@ class NodeOptionsTest(CommandTest):
         self.assertEqual(self.output_of("--print=1 + 1"), "2\n")
         self.assertEqual(self.output_of("--expose-gc", "-p", "-e", "typeof gc"), "function\n")
 
+    def test_code_that_can_only_be_a_module_is_one(self) -> None:
+        self.assertEqual(self.output_of("--eval", "import { sep } from 'path'; console.log(await sep)"), "/\n")
+
     def test_env_file(self) -> None:
         self.write("a.env", "# note\nexport A = 'x # y'\nB=\"1\\n2\" # note\nC=file\nD=first\n")
         self.write("b.env", "D=second\r\n")
@@ -41,11 +44,12 @@ class NodeOptionsTest(CommandTest):
         self.assert_fails(["--env-file=absent", "-p", "1"], "cannot open absent", status=2)
 
     def test_the_limit_on_memory(self) -> None:
-        self.assert_fails(["--max_old_space_size=20", "--eval", "for (const all = []; ; ) all.push({})"], "RangeError")
+        for action in ["all.push({})", "process.nextTick(Date)", "queueMicrotask(Date)", "setTimeout(Date)"]:
+            self.assert_fails(["--max_old_space_size=20", "--eval", f"for (const all = []; ; ) {action}"], "RangeError")
 
     def test_warnings(self) -> None:
         code = ["--eval", "process.emitWarning('old', 'DeprecationWarning', 'D1')"]
-        self.assertRegex(self.run_weft(*code).stderr, r"^\(node:\d+\) \[D1\] DeprecationWarning: old\n$")
+        self.assertRegex(self.run_weft(*code).stderr, r"^\(node:\d+\) \[D1\] DeprecationWarning: old\n")
         for option in ["--no-warnings", "--no-deprecation", "--disable-warning=D1", "--redirect-warnings=log"]:
             self.assertEqual(self.output_of(option, *code), "")
         self.assertIn("old", (self.folder / "log").read_text())
@@ -126,6 +130,11 @@ class StreamsTest(CommandTest):
             process.stdout.read(1)
             process.send_signal(signal.SIGTERM)
             self.assertEqual(process.wait(timeout=60), -signal.SIGTERM)
+
+    def test_a_script_may_close_them(self) -> None:
+        code = """fs.closeSync(0); fs.closeSync(2);
+            fs.stat('.', () => child_process.exec('cat', (error, text) => console.log(text)).stdin.end('x'))"""
+        self.assertEqual(self.output_of("--eval", code), "x\n")
 
     def test_standard_input_of_each_kind(self) -> None:
         code = "let size = 0; process.stdin.on('data', c => size += c.length).on('end', () => console.log(size))"

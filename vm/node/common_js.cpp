@@ -143,8 +143,11 @@ Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, con
   if (!paths.is_undefined() && !from_script(thread, paths, directories))
     return throw_with_code(thread, "ERR_INVALID_ARG_VALUE", "The property 'options.paths' must be an Array of strings",
                            Intrinsic::TypeError);
-  Resolver resolver(thread, Condition::Require, directories.empty() ? module : Value::nil());
-  return from_utf8(thread, TRY(resolver.resolve(referrer, specifier, directories)));
+  if (specifier.starts_with("node:") && !CoreModules::is_public(specifier))
+    return throw_with_code(thread, "MODULE_NOT_FOUND", "Cannot find module '" + specifier + "'");
+  if (paths.is_undefined())
+    return from_utf8(thread, TRY(Resolver(thread, Condition::Require, module).resolve(referrer, specifier)));
+  return from_utf8(thread, TRY(Resolver(thread, Condition::Require).resolve_from(directories, referrer, specifier)));
 }
 
 void CommonJs::install(Thread& thread) {

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "vm/node/resources.h"
+#include "vm/node/system/standard_streams.h"
 
 namespace weft::js::node {
 namespace {
@@ -45,6 +46,7 @@ EventLoop::~EventLoop() { shut_down(); }
 uv_loop_t* EventLoop::uv() {
   if (!core_) {
     [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { fork_count++; });
+    StandardNumbersHeld held;
     core_ = std::make_unique<Core>();
     if (int failure = uv_loop_init(&core_->loop)) {
       std::fprintf(stderr, "weft: cannot start the event loop: %s\n", uv_strerror(failure));
@@ -54,6 +56,7 @@ uv_loop_t* EventLoop::uv() {
     uv_timer_init(&core_->loop, &core_->anchor);
   }
   if (std::exchange(core_->known_fork_count, fork_count) != fork_count) {
+    StandardNumbersHeld held;
     uv_loop_fork(&core_->loop);
     core_->has_thread_pool = false;
     for (const auto& [id, resource] : resources_) {
@@ -76,6 +79,7 @@ void EventLoop::adopt(std::shared_ptr<Resource> resource) {
 void EventLoop::start_thread_pool() {
   if (std::exchange(core_->has_thread_pool, true)) return;
   SignalsBlocked blocked;
+  StandardNumbersHeld held;
   uv_loop_t scratch;
   if (uv_loop_init(&scratch) != 0) return;
   uv_work_t nothing;

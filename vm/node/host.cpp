@@ -101,15 +101,16 @@ Result<void> check_callback(Thread& thread, Value callback) {
 
 Result<void> run_callback(Thread& thread, const Job& job) {
   Value receiver = job.third.is_nil() ? Value::undefined() : job.third;
-  if (job.second.is_nil())
+  if (job.second.is_nil() || as<Array>(job.second)->length == 0)
     TRY(call(thread, job.first, receiver));
   else
     TRY(call(thread, job.first, receiver, TRY(list_from_array_like(thread, job.second))));
   return {};
 }
 
+// Even an empty Array is made, so that a queue that grows for ever meets --max-heap.
 Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments) {
-  return {run_callback, callback, arguments.empty() ? Value() : Array::create(thread, arguments), {}};
+  return {run_callback, callback, Array::create(thread, arguments), {}};
 }
 
 PropertyKey node_symbol(Thread& thread, std::string_view name) {

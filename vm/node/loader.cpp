@@ -44,6 +44,19 @@ Result<Value> start_main_module(Thread& thread, Module& module) {
   return Value::undefined();
 }
 
+// Most text has none of these words, and need not be parsed twice.
+bool is_only_a_module(Thread& thread, const SourceRef& source) {
+  auto is_mentioned = [&](std::string_view word) { return source->text.find(word) != std::string::npos; };
+  if (std::ranges::none_of(std::array{"import", "export", "await"}, is_mentioned)) return false;
+  auto parses = [&](auto parse) {
+    return !attempt(thread, [&]() -> Result<Value> {
+              TRY(parse(thread, source));
+              return Value::undefined();
+            }).is_abrupt;
+  };
+  return !parses(CommonJs::compile) && parses(parse_module);
+}
+
 // In text that is in no file, a built-in module needs no `require`. Only the names that it might use are defined.
 void define_modules_as_globals(Thread& thread, Object& global, std::string_view text) {
   static constexpr Native kSettle("", [](Thread& thread, Arguments arguments) -> Result<Value> {
@@ -181,6 +194,7 @@ Result<void> Loader::run_main(Thread& thread, const std::string& path, std::opti
 Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) {
   Object& global = *Realm::of(thread).global;
   main_name = source->name;
+  if (format == Format::Detected) format = is_only_a_module(thread, source) ? Format::Module : Format::CommonJs;
   if (format == Format::CommonJs && !global.find_own(key(thread, "require"))) {
     Object* module = common_js.create_module(thread, source->name, {});
     define_value(thread, global, "require", common_js.create_require(thread, source->name, module));
@@ -269,6 +283,7 @@ Result<Value> Loader::require_file(Thread& thread, const std::string& path, Form
   if (module.is_nil()) {
     module = common_js.create_module(thread, path, parent);
     TRY(create_data_property(thread, common_js.cache, key(thread, path), module));
+    if (path == common_js.main_path) TRY(try_set(thread, Host::of(thread).process, key(thread, "mainModule"), module));
     if (fill_module(thread, *module.as_js_object(), path, format, program).threw()) {
       common_js.abandon(thread, *module.as_js_object(), path, parent);
       return Thrown{};

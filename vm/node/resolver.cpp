@@ -64,13 +64,21 @@ std::vector<std::string> global_folders(Thread& thread) {
   return folders;
 }
 
-Result<std::string> Resolver::resolve(std::string_view referrer, std::string_view specifier,
-                                      std::span<const std::string> directories) {
+Result<std::string> Resolver::resolve(std::string_view referrer, std::string_view specifier) {
+  return resolve_from(std::array{directory_of(referrer)}, referrer, specifier);
+}
+
+Result<std::string> Resolver::resolve_from(std::span<const std::string> directories, std::string_view referrer,
+                                           std::string_view specifier) {
+  if (CoreModules::is_public(specifier)) return std::string(specifier);
   bool is_escaped = condition_ == Condition::Import && is_path(specifier);
   std::string plain = is_escaped ? decode_percents(specifier) : url_to_path(specifier);
-  std::string path = directories.empty() ? TRY(search(directory_of(referrer), plain)) : "";
-  for (const std::string& directory : directories)
-    if (path.empty()) path = TRY(search(join_path(current_directory(), directory), plain));
+  std::string path = plain.starts_with('/') ? TRY(search("/", plain)) : "";
+  for (const std::string& directory : directories) {
+    if (!path.empty() || plain.starts_with('/')) break;
+    path = TRY(search(
+        directory.starts_with('/') ? join_path("/", directory) : join_path(current_directory(), directory), plain));
+  }
   bool follows_links = path.starts_with('/') && !Host::of(thread_).options.has("--preserve-symlinks");
   if (!path.empty()) return follows_links ? real_path(path) : path;
   return throw_not_found(referrer, specifier);
@@ -140,14 +148,20 @@ Resolver::Found Resolver::find_file_or_directory(const std::string& directory, s
   std::string_view last = specifier.substr(specifier.rfind('/') + 1);
   bool may_be_file = !last.empty() && last != "." && last != "..";
   if (std::string file = may_be_file ? TRY(find_file(path)) : ""; !file.empty() || !is_directory(path)) return file;
-  std::vector<std::string> candidates{path + "/index"};
-  if (Value main = field({path, TRY(Host::of(thread_).loader.manifest_in(thread_, path))}, "main"); main.is_string()) {
-    std::string target = join_path(path, to_utf8(thread_, main.as_string()));
-    candidates.insert(candidates.begin(), {target, target + "/index"});
-  }
-  for (const std::string& candidate : candidates)
+  Value main = field({path, TRY(Host::of(thread_).loader.manifest_in(thread_, path))}, "main");
+  std::string name = main.is_string() ? to_utf8(thread_, main.as_string()) : "";
+  if (name.empty()) return find_file(path + "/index");
+  for (const std::string& candidate : {join_path(path, name), join_path(path, name + "/index")})
     if (std::string file = TRY(find_file(candidate)); !file.empty()) return file;
-  return std::string();
+  std::string index = TRY(find_file(path + "/index"));
+  if (!index.empty() && path.find("/node_modules/") == std::string::npos) {
+    TRY(Host::of(thread_).warn(thread_,
+                               fmt::format("Invalid 'main' field in '{}/package.json' of '{}'. Please either fix that "
+                                           "or report it to the module author",
+                                           path, name),
+                               "DeprecationWarning", "DEP0128"));
+  }
+  return index;
 }
 
 Resolver::Found Resolver::find_export(const Package& package, std::string_view subpath) {

@@ -22,10 +22,10 @@ class Resolver {
   Resolver(Thread& thread, Condition condition, Value asker = {})
       : thread_(thread), condition_(condition), asker_(asker) {}
 
-  // A real path, or the specifier of a core module. It starts from the directories, if any are given, and otherwise
-  // from the referrer's. The error lists where it looked.
-  Result<std::string> resolve(std::string_view referrer, std::string_view specifier,
-                              std::span<const std::string> directories = {});
+  // A real path, or the specifier of a core module. The error lists where it looked.
+  Result<std::string> resolve(std::string_view referrer, std::string_view specifier);
+  Result<std::string> resolve_from(std::span<const std::string> directories, std::string_view referrer,
+                                   std::string_view specifier);
   Result<std::string> package_type(const std::string& path);  // Of the nearest package.json; may be empty.
 
  private:

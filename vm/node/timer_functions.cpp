@@ -125,10 +125,9 @@ Object* create_prototype(Thread& thread, const Native& native, std::span<const N
 }
 
 Timer* create_timer(Thread& thread, Object* prototype, Value callback, std::span<const Value> arguments) {
-  Job task = callback_job(thread, callback, arguments);
   auto* timer = create<Timer>(thread, prototype);
-  timer->fields[Timer::kCallback].set_unlogged(task.first);
-  timer->fields[Timer::kArguments].set_unlogged(task.second);
+  timer->fields[Timer::kCallback].set_unlogged(callback);
+  if (!arguments.empty()) timer->fields[Timer::kArguments].set_unlogged(Array::create(thread, arguments));
   timer->state = State::Done;
   return timer;
 }

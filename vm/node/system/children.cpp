@@ -7,6 +7,7 @@
 #include "vm/node/host.h"
 #include "vm/node/resources.h"
 #include "vm/node/system/launch.h"
+#include "vm/node/system/standard_streams.h"
 #include "vm/node/system/system.h"
 
 namespace weft::js::node {
@@ -57,6 +58,7 @@ EventLoop::Id watch_child(Thread& thread, int descriptor, Value callback) {
 }
 
 Value create_socket_pair(Thread& thread) {
+  StandardNumbersHeld held;
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) return last_failure();
   return array_of(thread, ends[0], ends[1]);

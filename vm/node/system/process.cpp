@@ -1,7 +1,6 @@
 // The global `process`, as far as most programs need it. The rest is in lib/internal/process, and loads on first use.
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -174,7 +173,7 @@ void define_lazy_parts(Thread& thread, Object& process) {
   define("internal/stdio", {"openStdin", "stdin", "stdout", "stderr"});
   define("internal/process/events", {"hasUncaughtExceptionCaptureCallback", "setUncaughtExceptionCaptureCallback"});
   define("internal/process/warnings", {"emitWarning"});
-  define("internal/process/facts", {"allowedNodeEnvironmentFlags", "config", "features", "mainModule"});
+  define("internal/process/facts", {"allowedNodeEnvironmentFlags", "config", "features"});
   define("internal/process/identity", {"getegid", "geteuid", "getgid", "getgroups", "getuid", "initgroups", "setegid",
                                        "seteuid", "setgid", "setgroups", "setuid"});
   define("internal/process/methods",
@@ -190,7 +189,7 @@ Result<Value> access_title(Thread& thread, Arguments arguments) {
   if (arguments.size() == 0) return arguments.callee().state(0);
   std::string title = TRY(to_utf8_string(thread, arguments[0]));
   arguments.callee().set_state(thread, 0, from_utf8(thread, title));
-  prctl(PR_SET_NAME, title.c_str());
+  uv_set_process_title(title.c_str());
   return Value::undefined();
 }
 
@@ -205,7 +204,7 @@ void reflect_options(Thread& thread, Object& process, const HostOptions& options
   for (auto [option, property] : kFlags)
     if (options.has(option)) define_value(thread, process, property, Value::boolean(true), kPlain);
   std::string title = options.has("--title") ? options.values_of("--title").back() : options.program_name;
-  if (options.has("--title")) prctl(PR_SET_NAME, title.c_str());
+  if (options.has("--title")) uv_set_process_title(title.c_str());
   Function* access = Function::create(thread, kTitle, {from_utf8(thread, title)});
   define_value(thread, process, "title", Accessor::create(thread, access, access), kAccessor);
 }

@@ -53,14 +53,6 @@ Result<Value> send_signal(Thread& thread, pid_t process, int signal) {
 
 void cancel(Thread& thread, EventLoop::Id id) { Host::of(thread).loop.cancel(id); }
 
-// The callback runs in the closing phase.
-void close_handle(Thread& thread, EventLoop::Id id, Value callback) {
-  auto* handle = static_cast<Handle*>(Host::of(thread).loop.find(id));
-  if (!handle) return;
-  handle->callback = callback;
-  handle->close([handle](Thread& closing) { return handle->notify(closing, {}); });
-}
-
 void set_keeps_alive(Thread& thread, EventLoop::Id id, bool keeps_alive) {
   if (Resource* resource = Host::of(thread).loop.find(id)) resource->set_keeps_alive(keeps_alive);
 }
@@ -68,9 +60,11 @@ void set_keeps_alive(Thread& thread, EventLoop::Id id, bool keeps_alive) {
 Value active_names(Thread& thread) { return to_script(thread, Host::of(thread).loop.active_names()); }
 
 constexpr Native kFunctions[] = {
-    {"activeResources", bound<active_names>},  {"cancel", bound<cancel>},
-    {"closeHandle", bound<close_handle>},      {"kill", bound<send_signal>},
-    {"setKeepsAlive", bound<set_keeps_alive>}, {"watchSignal", bound<watch_signal>},
+    {"activeResources", bound<active_names>},
+    {"cancel", bound<cancel>},
+    {"kill", bound<send_signal>},
+    {"setKeepsAlive", bound<set_keeps_alive>},
+    {"watchSignal", bound<watch_signal>},
 };
 
 }  // namespace

@@ -29,6 +29,15 @@ Result<void> poll_from_anywhere(Thread& thread) {
   return {};
 }
 
+std::vector<int> closed_descriptors() {
+  pollfd standard[] = {{STDIN_FILENO, 0, 0}, {STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}};
+  ::poll(standard, std::size(standard), 0);
+  std::vector<int> closed;
+  for (const pollfd& entry : standard)
+    if ((entry.revents & POLLNVAL) != 0) closed.push_back(entry.fd);
+  return closed;
+}
+
 int set_raw_mode(int terminal, bool is_raw) {
   termios mode{};
   if (tcgetattr(terminal, &mode) < 0) return -1;
@@ -114,12 +123,18 @@ void write_output(int descriptor, std::string_view text) {
 }
 
 void fill_closed_descriptors(const std::function<bool()>& lets_uses_fail) {
-  pollfd standard[] = {{STDIN_FILENO, 0, 0}, {STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}};
-  if (::poll(standard, std::size(standard), 0) <= 0) return;
-  for (const pollfd& entry : standard) {
-    int wrong_way = entry.fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
-    if ((entry.revents & POLLNVAL) != 0) open("/dev/null", lets_uses_fail() ? wrong_way : O_RDWR);
+  for (int descriptor : closed_descriptors()) {
+    int wrong_way = descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+    open("/dev/null", lets_uses_fail() ? wrong_way : O_RDWR);
   }
+}
+
+StandardNumbersHeld::StandardNumbersHeld() : held_(closed_descriptors()) {
+  for (int& descriptor : held_) descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+StandardNumbersHeld::~StandardNumbersHeld() {
+  for (int descriptor : held_) close(descriptor);
 }
 
 // In the background, the change would stop the process unless SIGTTOU were held back.

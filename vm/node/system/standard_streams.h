@@ -15,6 +15,17 @@ Result<int> write_fully(Thread& thread, int descriptor, std::string_view text);
 // the program to be told of each use.
 void fill_closed_descriptors(const std::function<bool()>& lets_uses_fail);
 
+// A script may close them later. While this lives, none of their numbers is given to a descriptor of the host's own.
+class StandardNumbersHeld {
+ public:
+  StandardNumbersHeld();
+  StandardNumbersHeld(const StandardNumbersHeld&) = delete;
+  ~StandardNumbersHeld();
+
+ private:
+  std::vector<int> held_;
+};
+
 void restore_terminal();  // If a script has made it raw. Safe in a signal's handler.
 
 }  // namespace weft::js::node

@@ -37,10 +37,11 @@ class Output extends Writable {
     return callback(this.#noteFailure(failure));
   }
 
-  // The descriptor is not this stream's to close, so the stream comes back to life.
+  // A standard descriptor is never closed, so its stream comes back to life.
   _destroy(error, callback) {
+    if (this.fd > 2) binding.closeDescriptor(this.fd);
     callback(error);
-    this._undestroy();
+    if (this.fd <= 2) this._undestroy();
   }
 
   // A program that has only a last line to log does not die of a closed pipe.

@@ -46,7 +46,4 @@ exports.features = {
   require_module: true,
 };
 
-defineLazily(exports, {
-  allowedNodeEnvironmentFlags: listAllowedOptions,
-  mainModule: () => binding.createRequire("").main,
-});
+defineLazily(exports, { allowedNodeEnvironmentFlags: listAllowedOptions });

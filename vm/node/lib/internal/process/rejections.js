@@ -7,8 +7,12 @@ const describe = reason => (typeof reason === "string" ? reason : binding.inspec
 
 function toError(reason) {
   if (hasStack(reason)) return reason;
-  const error = new Error(`A promise was rejected with the reason "${describe(reason)}", and nothing handled that.`);
-  return Object.assign(error, { code: "ERR_UNHANDLED_REJECTION", name: "UnhandledPromiseRejection" });
+  const error = new Error(
+    "This error originated either by throwing inside of an async function without a catch block, or by rejecting a " +
+      `promise which was not handled with .catch(). The promise rejected with the reason "${describe(reason)}".`,
+  );
+  Object.defineProperty(error, "name", { value: "UnhandledPromiseRejection", writable: true, configurable: true });
+  return Object.assign(error, { code: "ERR_UNHANDLED_REJECTION" });
 }
 
 function warn(reason) {

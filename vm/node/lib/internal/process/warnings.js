@@ -42,6 +42,8 @@ function write(text) {
   return console.error(text);
 }
 
+let hasHinted = false;
+
 exports.print = warning => {
   if (!(warning instanceof Error)) return;
   const isDeprecation = warning.name === "DeprecationWarning";
@@ -51,5 +53,8 @@ exports.print = warning => {
   const toString = typeof warning.toString === "function" ? warning.toString : Error.prototype.toString;
   const label = warning.code ? `[${warning.code}] ` : "";
   const detail = typeof warning.detail === "string" ? `\n${warning.detail}` : "";
-  write(`(node:${process.pid}) ${label}${(isTraced && warning.stack) || toString.call(warning)}${detail}`);
+  let text = `(node:${process.pid}) ${label}${(isTraced && warning.stack) || toString.call(warning)}${detail}`;
+  if (!isTraced && !hasHinted) text += "\n(Use `weft --trace-warnings ...` to show where the warning was created)";
+  hasHinted = true;
+  write(text);
 };
