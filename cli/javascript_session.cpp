@@ -113,9 +113,9 @@ int JavaScriptSession::finish(bool has_succeeded, bool runs_loop) {
     status = TRY(host_.prepare_exit(thread_, has_succeeded ? Value::undefined() : Value::integer(EXIT_FAILURE)));
     return has_succeeded ? js::run_jobs(thread_) : Result<void>();
   };
-  if (!report_errors_of(end)) return host_.failure_status;
-  if (!status) report_errors_of(end);  // A listener threw, and another took the error.
-  return status.value_or(EXIT_FAILURE);
+  bool has_ended_well = report_errors_of(end);
+  if (!status) report_errors_of(end);  // A listener threw. None is called again.
+  return has_ended_well || status != EXIT_SUCCESS ? status.value_or(EXIT_FAILURE) : host_.failure_status;
 }
 
 bool JavaScriptSession::report_errors_of(const std::function<Result<void>()>& body) {

@@ -88,6 +88,11 @@ class EndingTest(CommandTest):
     def test_a_listener_that_throws(self) -> None:
         self.assert_fails(["--eval", "process.on('uncaughtException', () => missing); throw 1"], "missing", status=7)
 
+    def test_a_listener_for_exit_that_throws(self) -> None:
+        for code, status in [(0, 1), (3, 3)]:
+            self.assert_fails(["--eval", f"process.exitCode = {code}; process.on('exit', () => missing)"], "missing",
+                              status=status)
+
     def test_a_top_level_await_outlives_an_error_that_was_heard(self) -> None:
         script = self.write("a.mjs", """process.once('uncaughtException', () => {});
             setTimeout(() => missing);

@@ -1,5 +1,6 @@
 // modes: on
 // Ticks, microtasks, overdue timers, immediates, file callbacks and the events of exit come in Node's order.
+/* global fs, later, say, spin -- the prelude defines them in each child */
 const { spawnSync } = require("child_process");
 const prelude = `const seen = [], say = x => void seen.push(x), later = x => () => say(x), fs = require('fs');
   const spin = ms => { for (const end = Date.now() + ms; Date.now() < end;); };
@@ -133,8 +134,8 @@ const cases = {
   },
   "rejection handled in time"() {
     process.on("unhandledRejection", e => say("unhandled " + e));
-    const a = Promise.reject("a"),
-      b = Promise.reject("b");
+    const a = Promise.reject("a");
+    Promise.reject("b");
     queueMicrotask(() => process.nextTick(() => a.catch(later("caught"))));
     setImmediate(later("immediate"));
   },

@@ -1,10 +1,8 @@
 // Messages between a parent and its child, framed on a socket as Node frames them.
-const { Buffer } = require("buffer");
 const EventEmitter = require("events");
 const { checkType, coded, invalidType, missingArguments, unsupported } = require("internal/errors");
 const { Socket } = require("internal/socket");
 
-const LENGTH_SIZE = 4;
 const MESSAGE_TYPES = ["string", "object", "number", "boolean"];
 
 // A line of JSON for each.
@@ -24,36 +22,6 @@ class JsonFormat {
     lines[0] = this.#partial + lines[0];
     this.#partial = lines.pop();
     return lines.map(line => JSON.parse(line));
-  }
-}
-
-// A length, and then what `v8.serialize` gives.
-class AdvancedFormat {
-  #chunks = [];
-  #size = 0;
-  #neededSize = LENGTH_SIZE;
-
-  encode(message) {
-    const body = require("v8").serialize(message);
-    const length = Buffer.alloc(LENGTH_SIZE);
-    length.writeUInt32BE(body.length);
-    return Buffer.concat([length, body]);
-  }
-
-  decode(chunk) {
-    this.#chunks.push(chunk);
-    this.#size += chunk.length;
-    if (this.#size < this.#neededSize) return [];
-    const messages = [];
-    let bytes = Buffer.concat(this.#chunks);
-    const sizeOfNext = () => LENGTH_SIZE + (bytes.length < LENGTH_SIZE ? 0 : bytes.readUInt32BE());
-    while (bytes.length >= (this.#neededSize = sizeOfNext())) {
-      messages.push(require("v8").deserialize(bytes.subarray(LENGTH_SIZE, this.#neededSize)));
-      bytes = bytes.subarray(this.#neededSize);
-    }
-    this.#chunks = [bytes];
-    this.#size = bytes.length;
-    return messages;
   }
 }
 
@@ -105,7 +73,10 @@ function readSendArguments(message, rest) {
 // Gives an emitter `channel`, `connected`, `send` and `disconnect`. The result is the socket.
 exports.connect = (target, fd, serialization) => {
   const socket = new ChannelSocket({ fd, allowHalfOpen: true, writableHighWaterMark: 128 * 1024 });
-  const format = new (serialization === "advanced" ? AdvancedFormat : JsonFormat)(socket);
+  const format =
+    serialization === "advanced"
+      ? new (require("internal/child_process/advanced_format").AdvancedFormat)()
+      : new JsonFormat(socket);
   receiveMessages(target, socket, format);
 
   const close = () => socket.destroy();
