@@ -19,6 +19,7 @@ module.exports = [
     ignores: ["vm/node/lib/**"],
     languageOptions: { globals: { __dirname: "readonly", __filename: "readonly" } },
   },
+  { files: ["tests/cases/**"], rules: { "max-len": "off" } },
   // What --test-hooks and --expose-gc define.
   {
     files: ["tests/**", "benchmarks/**"],

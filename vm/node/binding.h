@@ -21,6 +21,7 @@ std::span<const Native> file_system_functions();  // What `fs` stands on.
 std::span<const Native> path_functions();         // Paths as text.
 std::span<const Native> zlib_functions();         // Compression.
 std::span<const Native> script_functions();       // Values, inspection, realms and the loader.
+std::span<const Native> url_functions();          // Parsing, and host names.
 
 inline Value last_failure() { return Value::integer(-errno); }
 Result<Value> create_array_buffer(Thread& thread, std::string_view bytes);

@@ -1,5 +1,8 @@
 // What the engine knows of values, and its ways to run text.
+#include <uv.h>
+
 #include "vm/bytecode/code.h"
+#include "vm/js/builtins/collections.h"
 #include "vm/node/binding.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
@@ -17,6 +20,46 @@ Value boxed_type(Thread& thread, Value value) {
   Value primitive = PrimitiveObject::unwrap(value);
   return is_object(value) && !is_object(primitive) ? type_of(thread, primitive) : names(thread).empty.name();
 }
+
+// "Async", "Generator", both or neither.
+std::string_view function_kind(Value value) {
+  Function* function = as<Function>(value);
+  switch (function ? function->function_kind() : FunctionKind::Normal) {
+    case FunctionKind::Generator: return "Generator";
+    case FunctionKind::Async: return "Async";
+    case FunctionKind::AsyncGenerator: return "AsyncGenerator";
+    default: return "";
+  }
+}
+
+// Whether an iterator of a Map or a Set gives pairs, and what it has left. It does not move.
+Value peek_iterator(Thread& thread, Value value) {
+  if (class_of(value) != "Map Iterator" && class_of(value) != "Set Iterator") return Value::undefined();
+  const auto& iterator = static_cast<const CollectionIterator&>(*value.as_js_object());
+  Array* items = Array::create(thread);
+  OrderedTable::Cursor cursor = iterator.cursor;
+  while (const auto* entry = iterator.collection ? cursor.next(iterator.collection->table) : nullptr) {
+    Value key = entry->key.get(), item = class_of(value) == "Map Iterator" ? entry->value.get() : key;
+    if (iterator.iteration_kind == IterationKind::Entries) item = create_pair(thread, key, item);
+    items->append(thread, iterator.iteration_kind == IterationKind::Keys ? key : item);
+  }
+  return array_of(thread, iterator.iteration_kind == IterationKind::Entries, Value(items));
+}
+
+// As `Object.keys`, but without the indices of a typed array.
+Value named_keys(Thread& thread, Value value) {
+  KeyList keys;
+  if (value.is_js_object()) value.as_js_object()->append_own_keys(thread, keys);
+  Array* names = Array::create(thread);
+  for (PropertyKey key : keys) {
+    if (!key.is_symbol() && (value.as_js_object()->find_own(key).attributes & kHidden) == 0)
+      names->append(thread, key.to_value(thread));
+  }
+  return names;
+}
+
+// The milliseconds for which the event loop has waited.
+double idle_time(Thread& thread) { return static_cast<double>(uv_metrics_idle_time(Host::of(thread).loop.uv())) / 1e6; }
 
 size_t width_of(const std::string& text) { return display_width(text); }
 
@@ -113,6 +156,10 @@ constexpr Native kFunctions[] = {
     {"format", format},
     {"formatWithOptions", format_with_options},
     {"globalPaths", bound<global_folders>},
+    {"functionKind", bound<function_kind>},
+    {"idleTime", bound<idle_time>},
+    {"namedKeys", bound<named_keys>},
+    {"peekIterator", bound<peek_iterator>},
     {"inspect", bound<inspect_value>},
     {"isCoreModule", bound<is_core_module>},
     {"load", bound<load>},

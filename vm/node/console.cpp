@@ -1,4 +1,4 @@
-// The global `console`, others of its kind, and their format strings.
+// The global `console`, and the functions of every other.
 #include <fmt/core.h>
 #include <unistd.h>
 #include <uv.h>
@@ -14,15 +14,6 @@ namespace {
 
 constexpr size_t kMaxTraceLength = 10;
 
-// The stream of `process`, if a script has given it another `write`.
-Object* intercepted_stream(Thread& thread, int descriptor) {
-  PropertyKey name = PropertyKey::from_utf8(thread, descriptor == STDOUT_FILENO ? "stdout" : "stderr");
-  Value stream = Host::of(thread).process->find_own(name).value;
-  bool is_intercepted =
-      stream.is_js_object() && stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write"));
-  return is_intercepted ? stream.as_js_object() : nullptr;
-}
-
 bool wants_colors(int descriptor) {
   if (const char* forced = std::getenv("FORCE_COLOR"))
     return std::string_view(forced) != "0" && std::string_view(forced) != "false";
@@ -30,142 +21,148 @@ bool wants_colors(int descriptor) {
   return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") && isatty(descriptor) != 0;
 }
 
-// Its functions work apart from it, so each has this for its state.
+// A lone surrogate becomes U+FFFD, which is as long.
+void replace_surrogates(std::string& text) {
+  for (size_t place = 0; (place = text.find('\xed', place)) != std::string::npos; place++)
+    if (static_cast<uint8_t>(text[place + 1]) >= 0xa0) text.replace(place, 3, "\xef\xbf\xbd");
+}
+
+// The state of one console. Its functions work apart from it, so each holds this.
 struct Console : Object {
   static const ObjectClass kClass;
   static Console& of(Arguments arguments) { return *as<Console>(arguments.callee().state(0)); }
 
-  void visit_references(gc::Visitor& visitor) { visitor.slots(streams, std::size(streams)); }
+  enum Part : uint8_t { kOwner, kOptionsFor, kPartCount };
 
-  Result<Value> print(Thread& thread, int descriptor, const std::string& text) const {
-    std::string lines =
-        std::string(indentation, ' ') + (indentation == 0 ? text : indent_lines(text, indentation)) + '\n';
-    Value given = streams[descriptor == STDERR_FILENO].get();
-    if (Object* stream = given.is_js_object() ? given.as_js_object() : intercepted_stream(thread, descriptor))
-      TRY(invoke(thread, stream, PropertyKey::from_utf8(thread, "write"), {from_utf8(thread, lines)}));
-    else
-      write_output(descriptor, lines);
+  void visit_references(gc::Visitor& visitor) { visitor.slots(parts, kPartCount); }
+  Object& owner() const { return *parts[kOwner].get().as_js_object(); }
+
+  // Each is nil until there is one: the streams of `process` are made when a script first asks for them.
+  static Value stream_in(Thread& thread, const Object& holder, std::string_view name) {
+    Value stream = holder.find_own(PropertyKey::from_utf8(thread, name)).value;
+    return stream.is_js_object() ? stream : Value();
+  }
+  static Value standard_stream(Thread& thread, int descriptor) {
+    return stream_in(thread, *Host::of(thread).process, descriptor == STDOUT_FILENO ? "stdout" : "stderr");
+  }
+  Value stream_for(Thread& thread, int descriptor) const {
+    Value stream = stream_in(thread, owner(), descriptor == STDOUT_FILENO ? "_stdout" : "_stderr");
+    return stream.is_nil() ? standard_stream(thread, descriptor) : stream;
+  }
+
+  Result<InspectOptions> options_for(Thread& thread, int descriptor) const {
+    if (Value choose = parts[kOptionsFor].get(); !choose.is_nil())
+      return InspectOptions::read(thread,
+                                  TRY(call(thread, choose, Value::undefined(), {stream_for(thread, descriptor)})));
+    InspectOptions options = TRY(InspectOptions::defaults(thread));
+    options.has_colors |= has_colors[descriptor == STDERR_FILENO];
+    return options;
+  }
+
+  Result<Value> write(Thread& thread, int descriptor, std::string text) const {
+    // A standard stream is passed by, unless a script has given it another `write`.
+    Value stream = stream_for(thread, descriptor);
+    if (!stream.is_nil() && (!stream.is_identical(standard_stream(thread, descriptor)) ||
+                             stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write")))) {
+      return call_script(thread, "internal/console/output", "write",
+                         {stream, from_utf8(thread, text), Value::boolean(ignores_errors)});
+    }
+    replace_surrogates(text);
+    write_output(descriptor, text);
     return Value::undefined();
   }
 
-  Slot streams[2];  // For output and for errors. The global one has none.
-  bool has_colors[2] = {};
+  Result<Value> print(Thread& thread, int descriptor, std::string text) const {
+    if (indentation > 0) text = std::string(indentation, ' ') + indent_lines(text, indentation);
+    return write(thread, descriptor, std::move(text += '\n'));
+  }
+
+  // Through the owner's method, which a program or a subclass may have replaced.
+  Result<Value> forward(Thread& thread, std::string_view method, std::span<const Value> values) const {
+    TRY(call(thread, TRY(js::get(thread, &owner(), PropertyKey::from_utf8(thread, method))), &owner(), values));
+    return Value::undefined();
+  }
+
+  Slot parts[kPartCount];   // The object that scripts see, and a function from a stream to the options of `inspect`.
+  bool has_colors[2] = {};  // For the global one, which has no such function.
+  bool ignores_errors = true;
   size_t indentation = 0;
+  size_t group_indentation = 2;
   std::map<std::string, uint64_t> counts, start_times;
 };
 
 constinit const ObjectClass Console::kClass = define_class<Console>("Object");
 
-Result<Value> call_global(Thread& thread, std::initializer_list<std::string_view> path, Value argument) {
-  Value function = Realm::of(thread).global;
-  for (std::string_view name : path) function = TRY(get(thread, function, PropertyKey::from_utf8(thread, name)));
-  return call(thread, function, Value::undefined(), {argument});
-}
-
-Result<std::string> format_as_string(Thread& thread, Value value) {
-  if (value.is_string()) return to_utf8(thread, value.as_string());
-  Function* method =
-      value.is_js_object() ? as<Function>(value.as_js_object()->peek(names(thread).to_string).value) : nullptr;
-  return is_callable(value) || (method && !method->native()) ? to_utf8_string(thread, value)
-                                                             : inspect(thread, value, {.depth = 0});
-}
-
-Result<std::string> format_as_json(Thread& thread, Value value) {
-  Completion text = attempt(thread, [&] { return call_global(thread, {"JSON", "stringify"}, value); });
-  if (!text.is_abrupt) return to_utf8_string(thread, text.value);
-  if (const Error* error = as<Error>(text.value);
-      error && describe_error(thread, *error).find("circular") != std::string::npos)
-    return std::string("[Circular]");
-  return throw_value(thread, text.value);
-}
-
-Result<std::string> format_one(Thread& thread, char conversion, Value value) {
-  constexpr double kDeep = 4;
-  switch (conversion) {
-    case 's': return format_as_string(thread, value);
-    case 'j': return format_as_json(thread, value);
-    case 'o': return inspect(thread, value, {.depth = kDeep, .shows_hidden = true});
-    case 'O': return inspect(thread, value);
-    case 'c': return std::string();
-    default: break;
-  }
-  if (value.is_symbol()) return std::string("NaN");
-  if (value.is_bigint() && conversion != 'f') return inspect(thread, value);
-  return inspect(thread, TRY(call_global(thread,
-                                         {conversion == 'd'   ? "Number"
-                                          : conversion == 'i' ? "parseInt"
-                                                              : "parseFloat"},
-                                         value)));
-}
-
-// Takes the values that it uses.
-Result<std::string> substitute(Thread& thread, std::string_view pattern, std::span<const Value>& values) {
-  std::string text;
-  for (size_t i = 0; i < pattern.size(); i++) {
-    char conversion = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] : ' ';
-    if (!values.empty() && std::string_view("sdifjoOc").find(conversion) != std::string_view::npos) {
-      text += TRY(format_one(thread, pattern[++i], values.front()));
-      values = values.subspan(1);
-    } else {
-      text += pattern[conversion == '%' ? ++i : i];
-    }
-  }
-  return text;
-}
-
 template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
-  InspectOptions options = TRY(InspectOptions::defaults(thread));
-  options.has_colors |= Console::of(arguments).has_colors[kDescriptor == STDERR_FILENO];
-  return Console::of(arguments).print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)));
+  const Console& console = Console::of(arguments);
+  InspectOptions options = TRY(console.options_for(thread, kDescriptor));
+  return console.print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)));
 }
 
-Result<std::string> headed(Thread& thread, std::string heading, std::span<const Value> values) {
-  return values.empty() ? heading : heading + ": " + TRY(format_values(thread, values));
+Result<Value> warn(Thread& thread, const std::string& message) {
+  TRY(invoke(thread, Host::of(thread).process, PropertyKey::from_utf8(thread, "emitWarning"),
+             {from_utf8(thread, message)}));
+  return Value::undefined();
 }
 
 Result<Value> assert_true(Thread& thread, Arguments arguments) {
   if (to_boolean(arguments[0])) return Value::undefined();
-  return Console::of(arguments).print(thread, STDERR_FILENO,
-                                      TRY(headed(thread, "Assertion failed", arguments.from(1))));
+  ValueList values;
+  std::string detail = arguments.size() > 1 ? ": " + TRY(to_utf8_string(thread, arguments[1])) : "";
+  values.append(thread, from_utf8(thread, "Assertion failed" + detail));
+  for (Value value : arguments.from(2)) values.append(thread, value);
+  return Console::of(arguments).forward(thread, "warn", values);
 }
 
 Result<Value> trace(Thread& thread, Arguments arguments) {
+  const Console& console = Console::of(arguments);
+  std::string message = TRY(format_values(thread, arguments.from(0), TRY(console.options_for(thread, STDERR_FILENO))));
   std::string stack = format_stack(capture_stack(thread, kMaxTraceLength, &arguments.callee()));
-  return Console::of(arguments).print(thread, STDERR_FILENO, TRY(headed(thread, "Trace", arguments.from(0))) + stack);
+  Value text = from_utf8(thread, (message.empty() ? "Trace" : "Trace: " + message) + stack);
+  return console.forward(thread, "error", {&text, 1});
 }
 
 Result<Value> dir(Thread& thread, Arguments arguments) {
-  InspectOptions options = TRY(InspectOptions::read(thread, arguments[1]));
-  return Console::of(arguments).print(thread, STDOUT_FILENO, TRY(inspect(thread, arguments[0], options)));
+  const Console& console = Console::of(arguments);
+  InspectOptions options = TRY(console.options_for(thread, STDOUT_FILENO));
+  options.calls_custom = false;
+  TRY(options.override_with(thread, arguments[1]));
+  return console.print(thread, STDOUT_FILENO, TRY(inspect(thread, arguments[0], options)));
 }
 
 Result<Value> table(Thread& thread, Arguments arguments) {
-  if (!is_object(arguments[0])) return print<STDOUT_FILENO>(thread, arguments);
-  Value draw = TRY(Host::of(thread).loader.core.get_export(thread, "internal/console", "drawTable"));
-  Value text = TRY(call(thread, draw, Value::undefined(), {arguments[0], arguments[1]}));
-  return Console::of(arguments).print(thread, STDOUT_FILENO, TRY(to_utf8_string(thread, text)));
+  const Console& console = Console::of(arguments);
+  Value has_colors = Value::boolean(TRY(console.options_for(thread, STDOUT_FILENO)).has_colors);
+  Value shown =
+      TRY(call_script(thread, "internal/console/table", "drawTable", {arguments[0], arguments[1], has_colors}));
+  return console.forward(thread, "log", {&shown, 1});
 }
 
 // It is for a terminal to forget.
-Result<Value> clear(Thread&, Arguments arguments) {
-  if (!Console::of(arguments).streams[0].get().is_js_object() && isatty(STDOUT_FILENO) != 0)
-    write_output(STDOUT_FILENO, "\x1b[1;1H\x1b[0J");
-  return Value::undefined();
+Result<Value> clear(Thread& thread, Arguments arguments) {
+  const Console& console = Console::of(arguments);
+  Value stream = console.stream_for(thread, STDOUT_FILENO);
+  bool is_terminal = stream.is_nil() ? isatty(STDOUT_FILENO) != 0
+                                     : to_boolean(TRY(get(thread, stream, PropertyKey::from_utf8(thread, "isTTY"))));
+  const char* terminal = std::getenv("TERM");
+  if (!is_terminal || (terminal && std::string_view(terminal) == "dumb")) return Value::undefined();
+  return console.write(thread, STDOUT_FILENO, "\x1b[1;1H\x1b[0J");
 }
 
 // Node's inspector would act on it.
 Result<Value> ignore(Thread&, Arguments) { return Value::undefined(); }
 
 Result<Value> group(Thread& thread, Arguments arguments) {
-  if (arguments.size() > 0) TRY(print<STDOUT_FILENO>(thread, arguments));
-  Console::of(arguments).indentation += 2;
+  Console& console = Console::of(arguments);
+  if (arguments.size() > 0) TRY(console.forward(thread, "log", arguments.from(0)));
+  console.indentation += console.group_indentation;
   return Value::undefined();
 }
 
 Result<Value> group_end(Thread&, Arguments arguments) {
-  size_t& indentation = Console::of(arguments).indentation;
-  indentation -= std::min<size_t>(indentation, 2);
+  Console& console = Console::of(arguments);
+  console.indentation -= std::min(console.indentation, console.group_indentation);
   return Value::undefined();
 }
 
@@ -176,17 +173,30 @@ Result<std::string> label_of(Thread& thread, Arguments arguments) {
 Result<Value> count(Thread& thread, Arguments arguments) {
   std::string label = TRY(label_of(thread, arguments));
   Console& console = Console::of(arguments);
-  return console.print(thread, STDOUT_FILENO, fmt::format("{}: {}", label, ++console.counts[label]));
+  Value text = from_utf8(thread, fmt::format("{}: {}", label, ++console.counts[label]));
+  return console.forward(thread, "log", {&text, 1});
 }
 
 Result<Value> count_reset(Thread& thread, Arguments arguments) {
-  Console::of(arguments).counts.erase(TRY(label_of(thread, arguments)));
-  return Value::undefined();
+  std::string label = TRY(label_of(thread, arguments));
+  if (Console::of(arguments).counts.erase(label) > 0) return Value::undefined();
+  return warn(thread, fmt::format("Count for '{}' does not exist", label));
 }
 
 Result<Value> start_timer(Thread& thread, Arguments arguments) {
-  Console::of(arguments).start_times.emplace(TRY(label_of(thread, arguments)), uv_hrtime());
-  return Value::undefined();
+  std::string label = TRY(label_of(thread, arguments));
+  if (Console::of(arguments).start_times.emplace(label, uv_hrtime()).second) return Value::undefined();
+  return warn(thread, fmt::format("Label '{}' already exists for console.time()", label));
+}
+
+std::string describe_duration(uint64_t nanoseconds) {
+  constexpr uint64_t kSecond = 1000, kMinute = 60 * kSecond, kHour = 60 * kMinute;
+  uint64_t microseconds = nanoseconds / 1000, time = microseconds / 1000;
+  if (time < kSecond) return fmt::format("{}ms", static_cast<double>(microseconds) / 1000);
+  if (time < kMinute) return fmt::format("{}.{:03}s", time / kSecond, time % kSecond);
+  std::string seconds = fmt::format("{:02}.{:03}", time % kMinute / kSecond, time % kSecond);
+  if (time < kHour) return fmt::format("{}:{} (m:ss.mmm)", time / kMinute, seconds);
+  return fmt::format("{}:{:02}:{} (h:mm:ss.mmm)", time / kHour, time % kHour / kMinute, seconds);
 }
 
 template <bool kEnds>
@@ -195,12 +205,15 @@ Result<Value> report_timer(Thread& thread, Arguments arguments) {
   Console& console = Console::of(arguments);
   auto start = console.start_times.find(label);
   if (start == console.start_times.end())
-    return console.print(thread, STDERR_FILENO, fmt::format("Warning: No such label '{}'", label));
-  double milliseconds = static_cast<double>(uv_hrtime() - start->second) / 1e6;
-  if (kEnds) console.start_times.erase(start);
-  return console.print(thread, STDOUT_FILENO,
-                       milliseconds < 1000 ? fmt::format("{}: {:.3f}ms", label, milliseconds)
-                                           : fmt::format("{}: {:.3f}s", label, milliseconds / 1000));
+    return warn(thread, fmt::format("No such label '{}' for console.{}()", label, kEnds ? "timeEnd" : "timeLog"));
+  ValueList values;
+  for (const std::string& text : {std::string("%s: %s"), label, describe_duration(uv_hrtime() - start->second)})
+    values.append(thread, from_utf8(thread, text));
+  if (kEnds)
+    console.start_times.erase(start);
+  else
+    for (Value value : arguments.from(1)) values.append(thread, value);
+  return console.forward(thread, "log", values);
 }
 
 constexpr Native kFunctions[] = {
@@ -235,27 +248,15 @@ void define_functions(Thread& thread, Object& console, Console& state) {
 
 }  // namespace
 
-Result<std::string> format_values(Thread& thread, std::span<const Value> values, const InspectOptions& options) {
-  std::string text;
-  bool is_first = true;
-  if (values.size() > 1 && values[0].is_string()) {
-    std::string pattern = to_utf8(thread, values[0].as_string());
-    values = values.subspan(1);
-    text = TRY(substitute(thread, pattern, values));
-    is_first = false;
-  }
-  for (Value value : values) {
-    if (!std::exchange(is_first, false)) text += ' ';
-    text += value.is_string() ? to_utf8(thread, value.as_string()) : TRY(inspect(thread, value, options));
-  }
-  return text;
-}
-
-Value create_console(Thread& thread, Value output, Value errors) {
+Value create_console(Thread& thread, Value owner, Value options_for, Value group_indentation, bool ignores_errors) {
   auto* state = create<Console>(thread, nullptr);
-  state->streams[0].set_unlogged(output);
-  state->streams[1].set_unlogged(errors);
   Object* console = Object::create(thread);
+  state->parts[Console::kOwner].set_unlogged(owner.is_js_object() ? owner : console);
+  if (owner.is_js_object()) {
+    state->parts[Console::kOptionsFor].set_unlogged(options_for);
+    state->group_indentation = static_cast<size_t>(group_indentation.to_float());
+    state->ignores_errors = ignores_errors;
+  }
   define_functions(thread, *console, *state);
   return console;
 }
@@ -263,10 +264,12 @@ Value create_console(Thread& thread, Value output, Value errors) {
 void install_console(Thread& thread) {
   Object& console = *define_namespace(thread, "console");
   auto* state = create<Console>(thread, nullptr);
+  state->parts[Console::kOwner].set_unlogged(&console);
   state->has_colors[0] = wants_colors(STDOUT_FILENO);
   state->has_colors[1] = wants_colors(STDERR_FILENO);
   define_functions(thread, console, *state);
-  define_lazily(thread, console, "internal/console", {"Console"});
+  define_lazily(thread, console, "internal/console/class", {"Console"}, kPlain);
+  define_lazily(thread, console, "internal/console/output", {"_stdout", "_stderr"});
 }
 
 }  // namespace weft::js::node

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/js/builtins/lazy_property.h"
 #include "vm/js/compiler/host_script.h"
 #include "vm/node/binding.h"
 #include "vm/node/embedded.h"
@@ -52,7 +53,7 @@ Result<Value> settle_property(Thread& thread, Arguments arguments) {
   return value;
 }
 
-constexpr Native kSettleProperty("", settle_property);
+constexpr Native kSettleProperty(kLazyAccessorName, settle_property);
 
 // A global that is made on first use gets an accessor of its own here, which leaves the global object alone.
 Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>> values) {
@@ -72,7 +73,7 @@ Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
   for (auto list : {byte_functions, converter_functions, crypto_functions, file_system_functions, path_functions,
-                    zlib_functions, script_functions})
+                    zlib_functions, script_functions, url_functions})
     define_natives(thread, *binding, list());
   for (auto list : {child_functions, machine_functions, process_state_functions, signal_functions, stream_functions,
                     terminal_functions})
@@ -106,6 +107,10 @@ void CoreModules::remember_globals(Thread& thread) {
   for (PropertyKey key : keys) first_globals_.emplace_back(key.name(), global.find_own(key).value);
 }
 
+Value CoreModules::first_global(std::string_view name) const {
+  return std::ranges::find(first_globals_, name, [](const auto& global) { return global.first->view(); })->second;
+}
+
 Result<Value> CoreModules::require(Thread& thread, std::string_view specifier) {
   const EmbeddedScript* script = find_script(without_scheme(specifier));
   if (!script) return get_export(thread, "internal/missing", without_scheme(specifier));
@@ -127,7 +132,7 @@ Result<Value> CoreModules::get_export(Thread& thread, std::string_view specifier
 
 Result<Value> CoreModules::run(Thread& thread, std::string_view name, std::string_view text, Object& module) {
   if (!binding_) {
-    globals_ = create_globals(thread, std::exchange(first_globals_, {}));
+    globals_ = create_globals(thread, first_globals_);
     binding_ = create_binding(thread, *globals_);
   }
   Object* exports = Object::create(thread);

@@ -20,6 +20,8 @@ class CoreModules {
   void remember_globals(Thread& thread);                              // Before any script runs.
   Result<Value> require(Thread& thread, std::string_view specifier);  // It must exist.
   Result<Value> get_export(Thread& thread, std::string_view specifier, std::string_view name);
+  bool is_loaded(std::string_view name) const { return modules_.contains(name); }
+  Value first_global(std::string_view name) const;  // One of the language's own, as it was at the start.
   void visit_roots(gc::RootVisitor& visitor) const;
 
  private:

@@ -53,6 +53,7 @@ uv_loop_t* EventLoop::uv() {
       std::fflush(nullptr);
       std::_Exit(EXIT_FAILURE);
     }
+    uv_loop_configure(&core_->loop, UV_METRICS_IDLE_TIME);  // For performance.eventLoopUtilization.
     uv_timer_init(&core_->loop, &core_->anchor);
   }
   if (std::exchange(core_->known_fork_count, fork_count) != fork_count) {

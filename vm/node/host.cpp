@@ -35,14 +35,16 @@ std::string excerpt(const StackEntry& place) {
 
 void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});
-  define_lazily(thread, global, "perf_hooks", {"performance"});
+  define_lazily(thread, global, "perf_hooks",
+                {"performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure",
+                 "PerformanceObserver", "PerformanceObserverEntryList", "PerformanceResourceTiming"});
   define_lazily(thread, global, "internal/dom_exception", {"DOMException"});
   define_lazily(thread, global, "internal/events/abort", {"AbortController", "AbortSignal"});
   define_lazily(thread, global, "internal/events/target", {"CustomEvent", "Event", "EventTarget"});
   define_lazily(thread, global, "internal/blob", {"Blob", "File"});
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
-  define_lazily(thread, global, "internal/url/classes", {"URL", "URLSearchParams"});
+  define_lazily(thread, global, "internal/url/url", {"URL", "URLSearchParams"});
   define_lazily(thread, global, "internal/crypto/web", {"crypto"});
 }
 

@@ -74,7 +74,9 @@ Result<Value> call_script(Thread& thread, std::string_view script, std::string_v
                           std::initializer_list<Value> arguments);
 Result<void> check_callback(Thread& thread, Value callback);  // Throws Node's error unless it is a function.
 
-Value create_console(Thread& thread, Value output, Value errors);  // Its functions, which write to those streams.
+// The functions of a console, which write to the owner's `_stdout` and `_stderr`. With no owner, they are as the
+// global's.
+Value create_console(Thread& thread, Value owner, Value options_for, Value group_indentation, bool ignores_errors);
 void install_console(Thread& thread);
 void install_process(Thread& thread);
 void install_timers(Thread& thread);

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kGap = 2;  // ", "
 constexpr size_t kMinEntriesForColumns = 7;
-constexpr size_t kMaxColumns = 12;
+constexpr size_t kMaxColumns = 15;
 
 bool has_line_break(const std::string& text) { return text.find('\n') != std::string::npos; }
 
@@ -36,9 +36,9 @@ bool set_in_columns(Listing& listing, size_t indentation) {
   std::span elements = std::span(listing.entries).first(listing.element_count);
   std::vector<size_t> widths;
   for (const std::string& entry : elements) widths.push_back(display_width(entry));
-  size_t columns =
-      column_count(widths, listing.entries.size(), std::max(listing.line_width, indentation) - indentation);
-  if (columns <= 1 || std::ranges::any_of(elements, has_line_break)) return false;
+  size_t room = std::max(listing.line_width, indentation) - indentation;
+  size_t columns = std::min(column_count(widths, listing.entries.size(), room), listing.max_columns);
+  if (columns <= 1) return false;
 
   std::vector<size_t> column_widths(columns);
   for (size_t i = 0; i < widths.size(); i++)
@@ -56,33 +56,50 @@ bool set_in_columns(Listing& listing, size_t indentation) {
   return true;
 }
 
+// Removes an escape sequence, if the text begins with one.
+bool skip_escape(std::string_view& text) {
+  if (!text.starts_with("\x1b[")) return false;
+  auto last = std::ranges::find_if(text.substr(2), [](char byte) { return byte >= '@' && byte <= '~'; });
+  text.remove_prefix(std::min(static_cast<size_t>(last - text.begin()) + 1, text.size()));
+  return true;
+}
+
+// As a string's `length`, without its colours.
+size_t visible_length(std::string_view text) {
+  size_t length = 0;
+  while (!text.empty())
+    if (!skip_escape(text)) length += take_utf8(text) > 0xffff ? 2 : 1;
+  return length;
+}
+
 bool fits_one_line(const Listing& listing, size_t indentation) {
   constexpr size_t kMargin = 10;
-  size_t width = indentation + listing.opening.size() + kMargin;
-  for (const std::string& entry : listing.entries) width += display_width(entry) + kGap;
-  return width <= listing.line_width && !has_line_break(listing.opening) &&
-         std::ranges::none_of(listing.entries, has_line_break);
+  if (has_line_break(listing.summary)) return false;
+  size_t width = listing.is_packed ? 0 : indentation + listing.opening.size() + listing.summary.size() + kMargin;
+  for (const std::string& entry : listing.entries) {
+    if (!listing.is_packed && has_line_break(entry)) return false;
+    width += visible_length(entry) + (listing.is_packed ? 1 : kGap);
+    if (width > listing.line_width) return false;
+  }
+  return true;
 }
 
 size_t width_of(char32_t character) {
   constexpr char32_t kFirstMark = 0x300;
-  if (character < kFirstMark) return 1;
+  if (character < kFirstMark) return character < ' ' || (character >= 0x7f && character < 0xa0) ? 0 : 1;
   auto code = static_cast<UChar32>(character);
   if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
   int kind = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
-  return kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+  return kind == U_EA_WIDE || kind == U_EA_FULLWIDTH || u_hasBinaryProperty(code, UCHAR_EMOJI_PRESENTATION) != 0 ? 2
+                                                                                                                 : 1;
 }
 
 }  // namespace
 
 size_t display_width(std::string_view text) {
   size_t width = 0;
-  while (!text.empty()) {
-    if (text.starts_with("\x1b["))
-      text.remove_prefix(std::min(text.find_first_of("ABCDGHJKhlm"), text.size() - 1) + 1);
-    else
-      width += width_of(take_utf8(text));
-  }
+  while (!text.empty())
+    if (!skip_escape(text)) width += width_of(take_utf8(text));
   return width;
 }
 
@@ -97,16 +114,18 @@ std::string indent_lines(std::string_view text, size_t indentation) {
 
 std::string lay_out(Listing listing, size_t indentation) {
   if (listing.entries.empty()) return listing.opening + listing.closing;
-  bool is_one_line =
-      !set_in_columns(listing, indentation) && listing.may_be_one_line && fits_one_line(listing, indentation);
-  std::string margin = is_one_line ? " " : '\n' + std::string(indentation, ' ');
+  bool is_one_line = !set_in_columns(listing, indentation) && (listing.may_be_one_line || listing.is_packed) &&
+                     fits_one_line(listing, indentation);
   std::string text = listing.opening;
-  for (const std::string& entry : listing.entries)
-    text.append(&entry == listing.entries.data() ? "" : ",")
-        .append(margin)
-        .append(is_one_line ? "" : "  ")
-        .append(entry);
-  return text + margin + listing.closing;
+  if (!listing.summary.empty()) text = listing.is_packed ? text + ' ' + listing.summary : listing.summary + ' ' + text;
+  std::string margin = '\n' + std::string(indentation, ' '), separator = is_one_line ? " " : margin + "  ";
+  text += listing.is_packed && text.size() == 1 ? " " : separator;
+  for (const std::string& entry : listing.entries) {
+    if (&entry != listing.entries.data()) text.append(",") += separator;
+    text += entry;
+  }
+  text.append(is_one_line || listing.is_packed ? " " : margin) += listing.closing;
+  return text;
 }
 
 }  // namespace weft::js::node

@@ -13,6 +13,9 @@ struct Listing {
   size_t line_width = 0;
   bool aligns_right = false;
   bool may_be_one_line = true;
+  bool is_packed = false;  // Entries start beside the opening, and the closing follows the last.
+  size_t max_columns = 12;
+  std::string summary;  // Goes before the opening, or in a packed listing after it.
 };
 
 size_t display_width(std::string_view text);                          // Colours take none.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -25,6 +27,31 @@ Shape* shape_with_all_keys(Value value) {
   Object* object = as<Object>(value);
   if (!object || object->hash || object->elements->capacity > 0 || object->shape->has(Shape::kWatched)) return nullptr;
   return object->shape;
+}
+
+// The frames of the serializer keep both alive.
+struct Step {
+  PropertyKey key;
+  Value object;
+};
+
+// In V8's words, which leave out the middle of a long circle.
+std::string describe_circle(Thread& thread, std::span<const Step> circle, PropertyKey closing) {
+  auto name_key = [&](PropertyKey key) {
+    return key.is_index() ? fmt::format("index {}", key.index()) : fmt::format("property '{}'", key.describe(thread));
+  };
+  auto name_object = [&](Value object) {
+    std::string name = object.is_js_object() ? constructor_name(thread, *object.as_js_object()) : "";
+    return fmt::format("object with constructor '{}'", name.empty() ? "Object" : name);
+  };
+  std::string text = "Converting circular structure to JSON\n    --> starting at " + name_object(circle[0].object);
+  for (size_t index = 1; index < circle.size(); ++index) {
+    if (index == 1 || index + 1 == circle.size())
+      text += fmt::format("\n    |     {} -> {}", name_key(circle[index].key), name_object(circle[index].object));
+    else if (index == 2)
+      text += "\n    |     ...";
+  }
+  return text + fmt::format("\n    --- {} closes the circle", name_key(closing));
 }
 
 class JsonSerializer {
@@ -64,7 +91,7 @@ class JsonSerializer {
     holder->add_own(thread_, names(thread_).empty, value);
     value = TRY(prepare(holder, names(thread_).empty, value));
     if (value.is_undefined()) return value;
-    TRY(write(value));
+    TRY(write(value, names(thread_).empty));
     return TRY(out_.finish());
   }
 
@@ -80,8 +107,8 @@ class JsonSerializer {
     return is_callable(value) ? Value::undefined() : unbox(thread_, value);
   }
 
-  Result<void> write(Value value) {
-    if (is_object(value)) return write_structure(value);
+  Result<void> write(Value value, PropertyKey key) {
+    if (is_object(value)) return write_structure(value, key);
     if (value.is_bigint()) return throw_type_error(thread_, "Do not know how to serialize a BigInt");
     if (value.is_string()) {
       quote(view_of(thread_, value.as_string()));
@@ -93,14 +120,13 @@ class JsonSerializer {
     return {};
   }
 
-  Result<void> write_structure(Value object) {
+  Result<void> write_structure(Value object, PropertyKey key) {
     TRY(check_stack(thread_));
     if (open_.size() == kMaxDepth) return throw_range_error(thread_, "The structure is nested too deeply for JSON");
-    if (std::ranges::find(open_, object.payload()) != open_.end()) {
-      return throw_type_error(thread_, "Converting circular structure to JSON");
-    }
+    auto known = std::ranges::find(open_, object.payload(), [](const Step& step) { return step.object.payload(); });
+    if (known != open_.end()) return throw_type_error(thread_, describe_circle(thread_, {known, open_.end()}, key));
     bool is_list = TRY(is_array(thread_, object));
-    open_.push_back(object.payload());
+    open_.push_back({key, object});
     out_.append_unit(is_list ? '[' : '{');
     uint64_t count = TRY(is_list ? write_items(object) : write_members(object));
     open_.pop_back();
@@ -114,7 +140,8 @@ class JsonSerializer {
     uint64_t length = TRY(length_of_array_like(thread_, array));
     for (uint64_t index = 0; index < length; ++index) {
       TRY(separate(index));
-      TRY(write(TRY(prepare(array, PropertyKey::from_index(index), TRY(get_index(thread_, array, index))))));
+      PropertyKey key = PropertyKey::from_index(index);
+      TRY(write(TRY(prepare(array, key, TRY(get_index(thread_, array, index)))), key));
     }
     return length;
   }
@@ -145,7 +172,7 @@ class JsonSerializer {
     quote(StringView(*key.to_value(thread_).as_string()));
     out_.append_unit(':');
     if (!gap_.empty()) out_.append_unit(' ');
-    return write(value);
+    return write(value, key);
   }
 
   Result<void> separate(uint64_t written) {
@@ -194,7 +221,7 @@ class JsonSerializer {
   Value replacer_;
   std::optional<KeyList> allowed_keys_;
   StringView gap_;
-  std::vector<uint64_t> open_;  // The addresses of the objects that are being written.
+  std::vector<Step> open_;  // To the object that is being written.
 };
 
 }  // namespace

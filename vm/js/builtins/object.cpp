@@ -1,5 +1,6 @@
 // #sec-object-objects
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/lazy_property.h"
 
 namespace weft::js {
 namespace {
@@ -101,15 +102,15 @@ Result<Value> from_entries(Thread& thread, Arguments arguments) {
 
 Result<Value> get_own_property_descriptor(Thread& thread, Arguments arguments) {
   Value object = TRY(to_object(thread, arguments[0]));
-  return from_property_descriptor(thread,
-                                  TRY(get_own_property(thread, object, TRY(to_property_key(thread, arguments[1])))));
+  return from_property_descriptor(
+      thread, TRY(get_settled_property(thread, object, TRY(to_property_key(thread, arguments[1])))));
 }
 
 Result<Value> get_own_property_descriptors(Thread& thread, Arguments arguments) {
   Value object = TRY(to_object(thread, arguments[0]));
   Object* result = Object::create(thread);
   for (PropertyKey key : TRY(own_keys(thread, object)))
-    if (OwnProperty property = TRY(get_own_property(thread, object, key)))
+    if (OwnProperty property = TRY(get_settled_property(thread, object, key)))
       result->put_own(thread, key, from_property_descriptor(thread, property));
   return result;
 }

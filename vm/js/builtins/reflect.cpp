@@ -1,5 +1,6 @@
 // #sec-reflect-object
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/lazy_property.h"
 
 namespace weft::js {
 namespace {
@@ -47,7 +48,8 @@ Result<Value> reflect_get(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> reflect_get_own_property_descriptor(Thread& thread, Arguments arguments) {
-  return from_property_descriptor(thread, TRY(get_own_property(thread, arguments[0], TRY(key_of(thread, arguments)))));
+  return from_property_descriptor(thread,
+                                  TRY(get_settled_property(thread, arguments[0], TRY(key_of(thread, arguments)))));
 }
 
 Result<Value> reflect_get_prototype_of(Thread& thread, Arguments arguments) {

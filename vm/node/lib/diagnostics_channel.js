@@ -1,28 +1,57 @@
 // Named channels on which libraries report to whoever listens. Nothing in weft itself publishes.
-const { checkType, withMissing } = require("internal/errors");
+const { checkType, invalidType } = require("internal/errors");
 
-const channels = new Map();
 const TRACE_EVENTS = ["start", "end", "asyncStart", "asyncEnd", "error"];
 
+// A channel that nobody uses may be collected.
+const channels = new Map(); // Of WeakRefs.
+const inUse = new Set();
+const forgetter = new FinalizationRegistry(name => channels.get(name)?.deref() ?? channels.delete(name));
+
+// The publisher is not to blame for a subscriber's failure.
+function throwLater(error) {
+  process.nextTick(() => {
+    throw error;
+  });
+}
+
 class Channel {
-  #subscribers = [];
+  #subscribers = []; // Replaced and never changed, so that `publish` need not copy it.
+  #stores = new Map(); // For each, the function that makes its value from a message.
 
   constructor(name) {
     this.name = name;
+    channels.set(name, new WeakRef(this));
+    forgetter.register(this, name);
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0;
+    return this.#subscribers.length > 0 || this.#stores.size > 0;
+  }
+
+  #review() {
+    if (this.hasSubscribers) inUse.add(this);
+    else inUse.delete(this);
   }
 
   subscribe(subscriber) {
     this.#subscribers = [...this.#subscribers, checkType(subscriber, "subscription", "function")];
+    this.#review();
   }
-
   unsubscribe(subscriber) {
     const index = this.#subscribers.indexOf(subscriber);
     if (index >= 0) this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    this.#review();
     return index >= 0;
+  }
+  bindStore(store, transform) {
+    this.#stores.set(store, transform ?? (message => message));
+    this.#review();
+  }
+  unbindStore(store) {
+    const wasBound = this.#stores.delete(store);
+    this.#review();
+    return wasBound;
   }
 
   publish(message) {
@@ -30,29 +59,68 @@ class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        process.nextTick(() => {
-          throw error;
-        });
+        throwLater(error);
       }
     }
   }
 
   runStores(message, action, receiver, ...values) {
-    this.publish(message);
-    return Reflect.apply(action, receiver, values);
+    let run = () => {
+      this.publish(message);
+      return Reflect.apply(action, receiver, values);
+    };
+    for (const [store, transform] of this.#stores) {
+      const inner = run;
+      run = () => {
+        let context;
+        try {
+          context = transform(message);
+        } catch (error) {
+          throwLater(error);
+          return inner();
+        }
+        return store.run(context, inner);
+      };
+    }
+    return run();
   }
 }
-withMissing("diagnostics_channel", "bindStore unbindStore", Channel.prototype);
 
 function channel(name) {
-  if (!channels.has(name)) channels.set(name, new Channel(name));
-  return channels.get(name);
+  if (typeof name !== "string" && typeof name !== "symbol")
+    throw invalidType("channel", "one of type string or symbol", name);
+  return channels.get(name)?.deref() ?? new Channel(name);
+}
+
+function fail(tracing, context, error) {
+  context.error = error;
+  tracing.error.publish(context);
+}
+
+// Runs the synchronous part of an operation between "start" and "end".
+function trace(tracing, context, action) {
+  return tracing.start.runStores(context, () => {
+    try {
+      return action();
+    } catch (error) {
+      fail(tracing, context, error);
+      throw error;
+    } finally {
+      tracing.end.publish(context);
+    }
+  });
 }
 
 class TracingChannel {
-  constructor(name) {
-    for (const event of TRACE_EVENTS)
-      this[event] = typeof name === "string" ? channel(`tracing:${name}:${event}`) : name[event];
+  constructor(source) {
+    if (typeof source !== "string" && (typeof source !== "object" || source === null)) {
+      throw invalidType("nameOrChannels", "of type string or an instance of TracingChannel or Object", source);
+    }
+    for (const event of TRACE_EVENTS) {
+      const value = typeof source === "string" ? channel(`tracing:${source}:${event}`) : source[event];
+      if (!(value instanceof Channel)) throw invalidType(`nameOrChannels.${event}`, "an instance of Channel", value);
+      Object.defineProperty(this, event, { value });
+    }
   }
 
   get hasSubscribers() {
@@ -60,51 +128,62 @@ class TracingChannel {
   }
 
   subscribe(handlers) {
-    for (const event of TRACE_EVENTS.filter(name => handlers[name])) this[event].subscribe(handlers[event]);
+    for (const event of TRACE_EVENTS) if (handlers[event]) this[event].subscribe(handlers[event]);
   }
-
   unsubscribe(handlers) {
-    const events = TRACE_EVENTS.filter(name => handlers[name]);
-    return events.map(event => this[event].unsubscribe(handlers[event])).every(Boolean);
+    return TRACE_EVENTS.map(event => !handlers[event] || this[event].unsubscribe(handlers[event])).every(Boolean);
   }
 
-  traceSync(action, context = {}, receiver, ...values) {
-    return this.#trace(context, () => (context.result = Reflect.apply(action, receiver, values)));
+  traceSync(action, context = {}, receiver = undefined, ...values) {
+    if (!this.hasSubscribers) return Reflect.apply(action, receiver, values);
+    return trace(this, context, () => (context.result = Reflect.apply(action, receiver, values)));
   }
 
-  tracePromise(action, context = {}, receiver, ...values) {
-    const settled = this.#trace(context, () => Promise.resolve(Reflect.apply(action, receiver, values)));
-    return settled
-      .then(
-        result => (context.result = result),
-        error => this.#fail(context, error),
-      )
-      .finally(() => [this.asyncStart, this.asyncEnd].forEach(event => event.publish(context)));
+  tracePromise(action, context = {}, receiver = undefined, ...values) {
+    if (!this.hasSubscribers) return Reflect.apply(action, receiver, values);
+    const announce = () => {
+      this.asyncStart.publish(context);
+      this.asyncEnd.publish(context);
+    };
+    const onFulfilled = result => {
+      context.result = result;
+      announce();
+      return result;
+    };
+    const onRejected = error => {
+      fail(this, context, error);
+      announce();
+      throw error;
+    };
+    return trace(this, context, () =>
+      Promise.resolve(Reflect.apply(action, receiver, values)).then(onFulfilled, onRejected),
+    );
   }
 
-  #trace(context, action) {
-    this.start.publish(context);
-    try {
-      return action();
-    } catch (error) {
-      return this.#fail(context, error);
-    } finally {
-      this.end.publish(context);
+  traceCallback(action, position = -1, context = {}, receiver = undefined, ...values) {
+    if (!this.hasSubscribers) return Reflect.apply(action, receiver, values);
+    const callback = checkType(values.at(position), "callback", "function");
+    const tracing = this;
+    function traced(...outcome) {
+      if (outcome[0]) fail(tracing, context, outcome[0]);
+      else context.result = outcome[1];
+      return tracing.asyncStart.runStores(context, () => {
+        try {
+          return Reflect.apply(callback, this, outcome);
+        } finally {
+          tracing.asyncEnd.publish(context);
+        }
+      });
     }
-  }
-
-  #fail(context, error) {
-    this.error.publish(Object.assign(context, { error }));
-    throw error;
+    return trace(this, context, () => Reflect.apply(action, receiver, values.with(position, traced)));
   }
 }
-withMissing("diagnostics_channel", "traceCallback", TracingChannel.prototype);
 
 module.exports = {
   Channel,
   channel,
-  hasSubscribers: name => channel(name).hasSubscribers,
+  hasSubscribers: name => channels.get(name)?.deref()?.hasSubscribers ?? false,
   subscribe: (name, subscriber) => channel(name).subscribe(subscriber),
-  tracingChannel: name => new TracingChannel(name),
+  tracingChannel: source => new TracingChannel(source),
   unsubscribe: (name, subscriber) => channel(name).unsubscribe(subscriber),
 };

@@ -1,153 +1,240 @@
-// Lines from a stream. On a terminal they can be edited, but not completed.
+// Lines from a stream. On a terminal they can be edited, recalled and completed: see lib/internal/readline.
 const EventEmitter = require("events");
-const { coded } = require("internal/errors");
-const { emitKeypressEvents } = require("internal/keypress");
-const { defineLazily } = require("internal/objects");
+const {
+  abortError,
+  checkArray,
+  checkNumber,
+  checkSignal,
+  checkType,
+  checkUint32,
+  coded,
+  invalidValue,
+} = require("internal/errors");
+const { customPromisify, defineLazily, extend } = require("internal/objects");
 const { StringDecoder } = require("string_decoder");
 
-const DEFAULT_HISTORY_SIZE = 30;
+const MIN_CRLF_DELAY = 100;
+const MAX_WAITING_LINES = 1024;
 
-class Interface extends EventEmitter {
-  line = "";
-  cursor = 0;
-  closed = false;
-  #prompt;
-  #question; // While it waits for an answer, its callback and the prompt that it has replaced.
-  #editor;
-  #endedInReturn = false;
-  #decoder = new StringDecoder();
+const internals = Symbol("internals");
+const screen = () => require("internal/readline/screen");
+const emitKeypressEvents = (stream, owner) => require("internal/readline/keys").emitKeypressEvents(stream, owner);
 
-  constructor(source, output, completer, terminal) {
-    super();
-    const options = source?.input ? source : { input: source, output, terminal };
-    Object.assign(this, { input: options.input, output: options.output, history: options.history ?? [] });
-    this.terminal = Boolean(options.terminal ?? this.output?.isTTY);
-    this.#prompt = options.prompt ?? "> ";
-    const listeners = Object.entries({
-      ...(this.terminal
-        ? { keypress: (text, key) => this._ttyWrite(text, key) }
-        : { data: chunk => this.#receive(chunk) }),
-      error: error => this.emit("error", error),
-      end: () => {
-        const last = this.line + this.#decoder.end();
-        if (last !== "") this.emit("line", last);
-        this.close();
-      },
-    });
-    if (this.terminal) {
-      const LineEditor = require("internal/line_editor");
-      this.#editor = new LineEditor(this, line => this.#accept(line), options.historySize ?? DEFAULT_HISTORY_SIZE);
-      emitKeypressEvents(this.input);
-      this.input.setRawMode?.(true);
-    }
-    for (const [type, listener] of listeners) this.input.on(type, listener);
-    this.once("close", () => listeners.forEach(([type, listener]) => this.input.removeListener(type, listener)));
-    options.signal?.addEventListener("abort", () => this.close());
-    this.input.resume();
+function readOptions(options) {
+  const { completer, crlfDelay, escapeCodeTimeout = 500, history = [], historySize = 30, tabSize = 8 } = options;
+  if (completer !== undefined && typeof completer !== "function") throw invalidValue("completer", completer);
+  if (!Number.isFinite(escapeCodeTimeout)) throw invalidValue("input.escapeCodeTimeout", escapeCodeTimeout);
+  return {
+    input: options.input,
+    output: options.output,
+    terminal: Boolean(options.terminal ?? options.output?.isTTY),
+    completer,
+    crlfDelay: Math.max(MIN_CRLF_DELAY, crlfDelay || 0),
+    escapeCodeTimeout,
+    history: checkArray(history, "history"),
+    historySize: checkNumber(historySize, "historySize", 0),
+    historyIndex: -1,
+    removeHistoryDuplicates: Boolean(options.removeHistoryDuplicates),
+    tabSize: checkUint32(tabSize, "tabSize", 1),
+    line: "",
+    cursor: 0,
+    _prompt: options.prompt ?? "> ",
+  };
+}
+
+function Interface(source, output, completer, terminal) {
+  if (!(this instanceof Interface)) return new Interface(source, output, completer, terminal);
+  EventEmitter.call(this);
+  const options = source?.input ? source : { input: source, output, completer, terminal };
+  if (options.signal) checkSignal(options.signal);
+  Object.assign(this, readOptions(options));
+  const state = {
+    decoder: new StringDecoder("utf8"),
+    unfinished: "", // The start of a line whose end has not come.
+    returnTime: -Infinity, // Of the last chunk, if it ended in a carriage return.
+    question: null, // While it waits for an answer, its callback and the prompt that it has replaced.
+    editor: null,
+    iterator: null,
+  };
+  Object.defineProperty(this, internals, { value: state });
+  connect(this, state);
+  if (options.signal) {
+    const listening = EventEmitter.addAbortListener(options.signal, () => this.close());
+    this.once("close", listening[Symbol.dispose]);
   }
+  this.input.resume();
+}
 
+function connect(self, state) {
+  const { input, output } = self;
+  function onEnd() {
+    const last = self.terminal ? self.line : state.unfinished + state.decoder.end();
+    if (last !== "") self.emit("line", last);
+    self.close();
+  }
+  const links = [
+    [input, "error", error => self.emit("error", error)],
+    [input, "end", onEnd],
+  ];
+  if (self.terminal) {
+    state.editor = new (require("internal/readline/editor").Editor)(self, line => accept(self, line));
+    emitKeypressEvents(input, self);
+    links.push([input, "keypress", (text, key) => self._ttyWrite(text, key)]);
+    if (output) links.push([output, "resize", () => self._refreshLine()]);
+    self._setRawMode(true);
+  } else {
+    links.push([input, "data", chunk => receive(self, chunk)]);
+  }
+  for (const [emitter, type, listener] of links) emitter.on(type, listener);
+  self.once("close", () => links.forEach(([emitter, type, listener]) => emitter.removeListener(type, listener)));
+}
+
+function receive(self, data) {
+  if (data === undefined) return;
+  const state = self[internals];
+  let text = state.decoder.write(data);
+  if (text === "") return;
+  if (text[0] === "\n" && Date.now() - state.returnTime <= self.crlfDelay && state.returnTime > 0) text = text.slice(1);
+  state.returnTime = text.endsWith("\r") ? Date.now() : -Infinity;
+  const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+  lines[0] = state.unfinished + lines[0];
+  state.unfinished = lines.pop();
+  for (let index = 0; index < lines.length; index++) accept(self, lines[index]);
+}
+
+function endQuestion(self) {
+  const { onAnswer, prompt } = self[internals].question;
+  self[internals].question = null;
+  self.setPrompt(prompt);
+  return onAnswer;
+}
+
+function accept(self, line) {
+  if (self[internals].question) endQuestion(self)(line);
+  else self.emit("line", line);
+}
+
+function ask(self, query, signal, onAnswer, onAbort) {
+  const state = self[internals];
+  if (self.closed) throw coded(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
+  if (signal && checkSignal(signal).aborted) return onAbort();
+  if (state.question) return self.prompt();
+  function cancel() {
+    endQuestion(self);
+    self.clearLine();
+    onAbort();
+  }
+  const listening = signal && EventEmitter.addAbortListener(signal, cancel);
+  function answer(line) {
+    listening?.[Symbol.dispose]();
+    onAnswer(line);
+  }
+  state.question = { onAnswer: answer, prompt: self.getPrompt() };
+  self.setPrompt(query);
+  self.prompt();
+}
+
+extend(Interface, EventEmitter, {
   get columns() {
     return this.output?.columns || Infinity;
-  }
+  },
   getPrompt() {
-    return this.#prompt;
-  }
+    return this._prompt;
+  },
   setPrompt(prompt) {
-    this.#prompt = prompt;
-  }
+    this._prompt = prompt;
+  },
   getCursorPos() {
-    return this.#editor?.positionAt(this.cursor) ?? { cols: binding.displayWidth(this.#prompt), rows: 0 };
-  }
-  _getCursorPos() {
-    return this.getCursorPos();
-  }
+    return screen().positionAfter(this._prompt + this.line.slice(0, this.cursor), this);
+  },
   clearLine() {
-    this.#editor?.leaveLine();
-  }
+    screen().leaveLine(this);
+  },
 
   prompt(keepsCursor) {
-    this.input.resume();
+    this.resume();
+    if (!this.terminal || process.env.TERM === "dumb") return this._writeToOutput(this._prompt);
     if (!keepsCursor) this.cursor = 0;
-    if (this.#editor && process.env.TERM !== "dumb") this.#editor.redraw();
-    else this._writeToOutput(this.#prompt);
-  }
-
-  question(query, ...rest) {
-    if (this.closed) throw coded(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
-    const signal = rest[0]?.signal;
-    if (signal?.aborted) return;
-    const question = (this.#question = { onAnswer: rest.at(-1), prompt: this.#question?.prompt ?? this.#prompt });
-    signal?.addEventListener("abort", () => this.#question === question && this.#endQuestion());
-    this.#prompt = query;
-    this.prompt();
-  }
-
+    this._refreshLine();
+  },
+  question(query, options, callback) {
+    if (typeof options === "function") [options, callback] = [{}, options];
+    if (typeof callback === "function") ask(this, query, options?.signal, callback, () => {});
+  },
   write(data, key) {
+    this.resume();
     if (this.terminal) this._ttyWrite(data, key);
-    else this.#receive(data);
-  }
-
-  // Packages replace these two, to hide a password or to take keys for themselves.
-  _writeToOutput(text) {
-    this.output?.write(text);
-  }
-  _ttyWrite(text, key) {
-    this.#editor.press(text, key ?? undefined);
-  }
+    else receive(this, data);
+  },
 
   pause() {
+    if (this.paused) return this;
     this.input.pause();
+    this.paused = true;
     this.emit("pause");
     return this;
-  }
-
+  },
   resume() {
+    if (!this.paused) return this;
     this.input.resume();
+    this.paused = false;
     this.emit("resume");
     return this;
-  }
-
+  },
   close() {
     if (this.closed) return;
+    this.pause();
+    if (this.terminal) this._setRawMode(false);
     this.closed = true;
-    if (this.terminal) this.input.setRawMode?.(false);
-    this.pause().emit("close");
-  }
+    this.emit("close");
+  },
 
   [Symbol.asyncIterator]() {
-    return (async function* (events) {
-      for await (const [line] of events) yield line;
-    })(EventEmitter.on(this, "line", { close: ["close"] }));
-  }
+    const options = { close: ["close"], highWaterMark: MAX_WAITING_LINES };
+    return (this[internals].iterator ??= require("internal/events/waiting").iterate(this, "line", options, true));
+  },
 
-  #receive(data) {
-    let text = this.#decoder.write(data ?? "");
-    if (this.#endedInReturn && text.startsWith("\n")) text = text.slice(1);
-    this.#endedInReturn = text.endsWith("\r");
-    const lines = text.split(/\r\n?|\n/);
-    lines[0] = this.line + lines[0];
-    this.line = lines.pop();
-    for (const line of lines) this.#accept(line);
-  }
+  // Packages call and replace these, to hide a password or to take keys for themselves.
+  _writeToOutput(text) {
+    checkType(text, "stringToWrite", "string");
+    this.output?.write(text);
+  },
+  _ttyWrite(text, key) {
+    this[internals].editor.press(text, key ?? {});
+  },
+  _setRawMode(isRaw) {
+    this.input.setRawMode?.(isRaw);
+  },
+  _refreshLine() {
+    screen().redraw(this);
+  },
+  _insertString(text) {
+    screen().insert(this, text);
+  },
+  _moveCursor(distance) {
+    screen().moveTo(this, this.cursor + distance);
+  },
+  _getCursorPos() {
+    return this.getCursorPos();
+  },
+});
 
-  #accept(line) {
-    if (this.#question) this.#endQuestion()(line);
-    else this.emit("line", line);
-  }
+Interface.prototype.question[customPromisify] = function question(query, options) {
+  return new Promise((resolve, reject) => {
+    ask(this, query, options?.signal, resolve, () => reject(abortError(options.signal)));
+  });
+};
 
-  #endQuestion() {
-    const { onAnswer, prompt } = this.#question;
-    [this.#question, this.#prompt] = [undefined, prompt];
-    return onAnswer;
-  }
+function createInterface(...values) {
+  return new Interface(...values);
 }
 
 module.exports = defineLazily(
   {
     ...require("internal/cursor"),
+    createInterface,
     emitKeypressEvents,
     Interface,
-    createInterface: (...values) => new Interface(...values),
   },
   { promises: () => require("readline/promises") },
 );

@@ -1,162 +1,188 @@
-const { checkType, coded, invalidValue } = require("internal/errors");
-const { customInspect, customPromisify, defineLazily, once } = require("internal/objects");
+// Node's `util`. Its larger parts are in lib/internal/util, and are compiled on first use.
+const {
+  checkOneOf,
+  checkGivenSignal,
+  checkType,
+  coded,
+  invalidType,
+  outOfRange,
+  withMissing,
+} = require("internal/errors");
+const { inspect } = require("internal/inspect/inspect");
+const { customPromisify, defineLazily, once } = require("internal/objects");
 
 const { format } = binding;
 
-function inspect(value, options, depth, colors) {
-  if (typeof options !== "object") options = { ...(depth !== undefined && { depth }), colors };
-  return binding.inspect(value, { ...defaultOptions, ...options });
+function formatWithOptions(options, ...values) {
+  if (typeof options !== "object" || options === null) throw invalidType("inspectOptions", "of type object", options);
+  return binding.formatWithOptions(options, ...values);
 }
 
-const HUES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
-const colors = {
-  reset: [0, 0],
-  bold: [1, 22],
-  dim: [2, 22],
-  italic: [3, 23],
-  underline: [4, 24],
-  blink: [5, 25],
-  inverse: [7, 27],
-  hidden: [8, 28],
-  strikethrough: [9, 29],
-  gray: [90, 39],
-  grey: [90, 39],
-  bgGray: [100, 49],
-};
-HUES.forEach((hue, index) => {
-  const background = `bg${hue[0].toUpperCase()}${hue.slice(1)}`;
-  Object.assign(colors, {
-    [hue]: [30 + index, 39],
-    [`${hue}Bright`]: [90 + index, 39],
-    [background]: [40 + index, 49],
-    [`${background}Bright`]: [100 + index, 49],
-  });
-});
-const styles = {
-  special: "cyan",
-  number: "yellow",
-  bigint: "yellow",
-  boolean: "yellow",
-  undefined: "grey",
-  null: "bold",
-  string: "green",
-  symbol: "green",
-  date: "magenta",
-  regexp: "red",
-  module: "underline",
-};
-const defaultOptions = {
-  showHidden: false,
-  depth: 2,
-  colors: false,
-  customInspect: true,
-  maxArrayLength: 100,
-  maxStringLength: 10000,
-  breakLength: 80,
-  compact: 3,
-  sorted: false,
-  getters: false,
-};
-Object.assign(inspect, { colors, custom: customInspect, styles });
-// From when a script could change them, `console` too reads them.
-Object.defineProperty(inspect, "defaultOptions", {
-  get() {
-    binding.setInspectDefaults(defaultOptions);
-    return defaultOptions;
-  },
-  set: options => void Object.assign(inspect.defaultOptions, options),
-});
-
-function styleText(names, text, { validateStream = true, stream = process.stdout } = {}) {
-  const styled = [names].flat().reduceRight(
-    (inner, name) => {
-      if (!Object.hasOwn(colors, name)) throw invalidValue("format", name, "must be one of util.inspect.colors");
-      return `\x1b[${colors[name][0]}m${inner}\x1b[${colors[name][1]}m`;
-    },
-    checkType(text, "text", "string"),
-  );
-  const mayHaveColors = stream.isTTY || process.env.FORCE_COLOR !== undefined;
-  return !validateStream || (mayHaveColors && require("tty").WriteStream.prototype.getColorDepth() > 1) ? styled : text;
+function wantsColors(stream) {
+  const { getColorDepth } = require("tty").WriteStream.prototype;
+  if (process.env.FORCE_COLOR !== undefined) return getColorDepth() > 2;
+  return Boolean(stream.isTTY) && (stream.getColorDepth?.() ?? Infinity) > 2;
 }
+
+function styleText(format, text, { validateStream = true, stream = process.stdout } = {}) {
+  checkType(text, "text", "string");
+  checkType(validateStream, "options.validateStream", "boolean");
+  if (validateStream && !require("internal/stream/status").isStream(stream)) {
+    throw invalidType("stream", "an instance of ReadableStream, WritableStream, or Stream", stream);
+  }
+  const styled = [format].flat().reduceRight((inner, name) => {
+    const known = typeof name === "string" && inspect.colors[name];
+    const [on, off] = known || checkOneOf(name, "format", Object.keys(inspect.colors));
+    return `\x1b[${on}m${inner}\x1b[${off}m`;
+  }, text);
+  return !validateStream || wantsColors(stream) ? styled : text;
+}
+
+// A control sequence, a command that a terminator ends, or a short escape.
+// eslint-disable-next-line no-control-regex
+const ESCAPE_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|\x1b[ -/]*[0-~]/g;
+
+const markPromisified = action => Object.defineProperty(action, customPromisify, { value: action, configurable: true });
 
 function promisify(original) {
-  if (checkType(original, "original", "function")[customPromisify]) return original[customPromisify];
+  const custom = checkType(original, "original", "function")[customPromisify];
+  if (custom) return markPromisified(checkType(custom, "util.promisify.custom", "function"));
   if (original === setTimeout || original === setImmediate) return require("timers/promises")[original.name];
   function promised(...values) {
     return new Promise((resolve, reject) => {
       original.call(this, ...values, (error, value) => (error ? reject(error) : resolve(value)));
     });
   }
-  Object.defineProperty(promised, customPromisify, { value: promised, configurable: true });
-  return Object.defineProperty(promised, "name", { value: original.name });
+  Object.setPrototypeOf(promised, Object.getPrototypeOf(original));
+  return Object.defineProperties(markPromisified(promised), Object.getOwnPropertyDescriptors(original));
 }
 promisify.custom = customPromisify;
 
-function callbackify(original) {
-  checkType(original, "original", "function");
-  const falsy = reason =>
-    coded(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value", { reason });
-  return function (...values) {
-    const callback = checkType(values.pop(), "callback", "function").bind(this);
-    original.apply(this, values).then(
-      value => process.nextTick(callback, null, value),
-      reason => process.nextTick(callback, reason || falsy(reason)),
-    );
-  };
+function reportRejection(callback, reason) {
+  callback(reason || coded(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value", { reason }));
 }
 
-function deprecate(original, message, code) {
-  const warn = once(() => process.emitWarning(message, "DeprecationWarning", code));
-  function deprecated(...values) {
-    warn();
-    return new.target ? Reflect.construct(original, values, new.target) : original.apply(this, values);
+function callbackify(original) {
+  checkType(original, "original", "function");
+  function callbackified(...values) {
+    const callback = checkType(values.pop(), "last argument", "function").bind(this);
+    Reflect.apply(original, this, values).then(
+      value => process.nextTick(callback, null, value),
+      reason => process.nextTick(reportRejection, callback, reason),
+    );
   }
-  deprecated.prototype = original.prototype;
+  const descriptors = Object.getOwnPropertyDescriptors(original);
+  if (typeof descriptors.length?.value === "number") descriptors.length.value++;
+  if (typeof descriptors.name?.value === "string") descriptors.name.value += "Callbackified";
+  return Object.defineProperties(callbackified, descriptors);
+}
+
+const warnedCodes = new Set();
+
+function deprecate(original, message, code) {
+  if (code !== undefined) checkType(code, "code", "string");
+  const warn = once(() => {
+    if (code !== undefined && warnedCodes.has(code)) return;
+    warnedCodes.add(code);
+    process.emitWarning(message, { type: "DeprecationWarning", code, ctor: deprecated });
+  });
+  function deprecated(...values) {
+    if (!process.noDeprecation) warn();
+    return new.target ? Reflect.construct(original, values, new.target) : Reflect.apply(original, this, values);
+  }
+  if (original.prototype) deprecated.prototype = original.prototype;
+  Object.defineProperty(deprecated, "length", { value: original.length });
   return Object.setPrototypeOf(deprecated, original);
 }
 
-function debuglog(section) {
-  const name = section.toUpperCase();
-  const matches = pattern => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern);
-  const enabled = (process.env.NODE_DEBUG ?? "").toUpperCase().split(/[, ]/).some(matches);
-  const log = (...values) => {
-    if (enabled) console.error(`${name} ${process.pid}: ${format(...values)}`);
-  };
+// NODE_DEBUG lists sections, with "*" for any text.
+function isDebugged(section) {
+  const toPattern = name =>
+    name
+      .trim()
+      .split("*")
+      .map(part => part.replace(/\W/g, "\\$&"))
+      .join(".*");
+  const names = process.env.NODE_DEBUG?.split(",") ?? [];
+  return names.some(name => new RegExp(`^${toPattern(name)}$`, "i").test(section));
+}
+
+function debuglog(section, callback) {
+  const enabled = isDebugged(section);
+  function print(...values) {
+    if (!enabled) return;
+    const colors = wantsColors(process.stderr);
+    const heading = `${section.toUpperCase()} ${inspect(process.pid, { colors })}`;
+    process.stderr.write(`${heading}: ${formatWithOptions({ colors }, ...values)}\n`);
+  }
+  const announce = once(() => typeof callback === "function" && callback(Object.assign(print, { enabled })));
+  function log(...values) {
+    announce();
+    print(...values);
+  }
   return Object.assign(log, { enabled });
 }
 
 function inherits(constructor, parent) {
-  checkType(parent?.prototype, "superCtor.prototype", "object");
+  if (constructor === undefined || constructor === null) throw invalidType("ctor", "of type function", constructor);
+  if (parent === undefined || parent === null) throw invalidType("superCtor", "of type function", parent);
+  if (parent.prototype === undefined) throw invalidType("superCtor.prototype", "of type object", undefined);
   Object.defineProperty(constructor, "super_", { value: parent, writable: true, configurable: true });
   Object.setPrototypeOf(constructor.prototype, parent.prototype);
 }
 
-const ESCAPE_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
+// The promise stays pending if the resource is collected first.
+async function aborted(signal, resource) {
+  checkGivenSignal(signal, "signal");
+  if (Object(resource) !== resource) throw invalidType("resource", "of type object", resource);
+  if (signal.aborted) return;
+  const reference = new WeakRef(resource);
+  await new Promise(resolve => require("events").addAbortListener(signal, () => reference.deref() && resolve()));
+}
+
+function checkErrno(errno) {
+  if (checkType(errno, "err", "number") >= 0 || !Number.isSafeInteger(errno)) {
+    throw outOfRange("err", "a negative integer", errno);
+  }
+  return errno;
+}
+
+function getSystemErrorMap() {
+  const LOWEST_ERRNO = -4095;
+  const errors = new Map();
+  for (let errno = -1; errno >= LOWEST_ERRNO; errno--) {
+    const name = binding.errorName(errno);
+    if (!name.startsWith("Unknown")) errors.set(errno, [name, binding.errorText(errno)]);
+  }
+  return errors;
+}
 
 module.exports = defineLazily(
   {
+    aborted,
     callbackify,
+    debug: debuglog,
     debuglog,
     deprecate,
     format,
+    formatWithOptions,
+    getSystemErrorMap,
+    getSystemErrorName: errno => binding.errorName(checkErrno(errno)),
     inherits,
     inspect,
     promisify,
-    styleText,
-    aborted: async signal => void (signal.aborted || (await require("events").once(signal, "abort"))),
-    debug: debuglog,
-    formatWithOptions: binding.formatWithOptions,
-    getSystemErrorName: binding.errorName,
     stripVTControlCharacters: text => checkType(text, "str", "string").replace(ESCAPE_SEQUENCE, ""),
+    styleText,
     toUSVString: text => `${text}`.toWellFormed(),
+    ...withMissing("util", "transferableAbortController transferableAbortSignal"),
 
     // Node 20 still has these, and old packages use them.
-    _extend: (target, source) => Object.assign(target, source),
+    _extend: (target, source) => Object.assign(target, typeof source === "object" ? source : null),
     isArray: Array.isArray,
     isBoolean: value => typeof value === "boolean",
     isBuffer: value => Buffer.isBuffer(value),
     isDate: value => binding.classOf(value) === "Date",
-    isError: value => value instanceof Error,
+    isError: value => value instanceof Error || binding.classOf(value) === "Error",
     isFunction: value => typeof value === "function",
     isNull: value => value === null,
     isNullOrUndefined: value => value === null || value === undefined,
@@ -170,9 +196,12 @@ module.exports = defineLazily(
   },
   {
     isDeepStrictEqual: () => require("internal/deep_equal").isDeepStrictEqual,
-    parseArgs: () => require("internal/parse_args").parseArgs,
-    TextDecoder: () => require("internal/text_coding").TextDecoder,
-    TextEncoder: () => require("internal/text_coding").TextEncoder,
+    MIMEParams: () => require("internal/util/mime").MIMEParams,
+    MIMEType: () => require("internal/util/mime").MIMEType,
+    parseArgs: () => require("internal/util/parse_args").parseArgs,
+    parseEnv: () => require("internal/util/parse_env").parseEnv,
+    TextDecoder: () => TextDecoder,
+    TextEncoder: () => TextEncoder,
     types: () => require("util/types"),
   },
 );

@@ -4,13 +4,15 @@ function toString() {
   return `${this.name} [${this.code}]: ${this.message}`;
 }
 
+const hidden = value => ({ __proto__: null, value, writable: true, configurable: true });
+
 // Makes the stack begin with the name and the code. It is read here because that is when its text is settled.
 function showCode(error, code, above) {
-  Object.defineProperty(error, "name", { value: `${error.name} [${code}]`, writable: true, configurable: true });
+  Object.defineProperty(error, "name", hidden(`${error.name} [${code}]`));
   Error.captureStackTrace(error, above);
   void error.stack;
   delete error.name;
-  Object.defineProperty(error, "toString", { value: toString, writable: true, configurable: true });
+  Object.defineProperty(error, "toString", hidden(toString));
 }
 
 function coded(Type, code, message, fields) {
@@ -111,13 +113,14 @@ function checkOneOf(value, name, choices) {
   throw invalidValue(name, value, `must be one of: ${list}`);
 }
 
-// It may be undefined. Anything that looks like an AbortSignal passes, since packages bring their own.
-function checkSignal(signal, name = "options.signal") {
-  if (signal !== undefined && (signal === null || typeof signal !== "object" || !("aborted" in signal))) {
-    throw invalidType(name, "an instance of AbortSignal", signal);
-  }
-  return signal;
+// Anything that looks like an AbortSignal passes, since packages bring their own.
+function checkGivenSignal(signal, name) {
+  if (typeof signal === "object" && signal !== null && "aborted" in signal) return signal;
+  throw invalidType(name, "an instance of AbortSignal", signal);
 }
+
+const checkSignal = (signal, name = "options.signal") =>
+  signal === undefined ? signal : checkGivenSignal(signal, name);
 
 function systemError(errno, syscall, path, dest) {
   const code = binding.errorName(errno);
@@ -140,7 +143,7 @@ class AbortError extends Error {
     this.name = "AbortError";
   }
 }
-Object.defineProperty(AbortError.prototype, "name", { value: "AbortError", writable: true, configurable: true });
+Object.defineProperty(AbortError.prototype, "name", hidden("AbortError"));
 
 const abortError = signal => new AbortError(undefined, signal && { cause: signal.reason });
 
@@ -163,6 +166,7 @@ module.exports = {
   abortError,
   checkArray,
   checked,
+  checkGivenSignal,
   checkInt32,
   checkInteger,
   checkNumber,

@@ -1,24 +1,27 @@
-const { boxedType, classOf } = binding;
+// What the engine takes a value for, whatever its prototype or tag says.
+const { boxedType, classOf, functionKind } = binding;
 
-const tagOf = value => (typeof value === "function" ? value[Symbol.toStringTag] : undefined) ?? "";
-
-for (const name of `ArrayBuffer SharedArrayBuffer DataView Date Map Set WeakMap WeakSet Promise Proxy RegExp Int8Array
+const CLASSES = `ArrayBuffer SharedArrayBuffer DataView Date Map Set WeakMap WeakSet Promise Proxy RegExp Int8Array
   Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array
-  BigInt64Array BigUint64Array`.split(/\s+/)) {
-  exports[`is${name}`] = value => classOf(value) === name;
+  BigInt64Array BigUint64Array`;
+for (const name of CLASSES.split(/\s+/)) exports[`is${name}`] = value => classOf(value) === name;
+
+for (const name of ["Boolean", "Number", "String", "Symbol", "BigInt"]) {
+  const type = name.toLowerCase();
+  exports[`is${name}Object`] = value => boxedType(value) === type;
 }
-for (const name of ["Boolean", "Number", "String", "Symbol", "BigInt"])
-  exports[`is${name}Object`] = value => boxedType(value) === name.toLowerCase();
 
 Object.assign(exports, {
-  isAnyArrayBuffer: require("internal/encodings").isArrayBuffer,
+  isAnyArrayBuffer: value => classOf(value).endsWith("ArrayBuffer"),
   isArgumentsObject: value => classOf(value) === "Arguments",
   isArrayBufferView: ArrayBuffer.isView,
-  isAsyncFunction: value => tagOf(value).startsWith("Async"),
+  isAsyncFunction: value => functionKind(value).startsWith("Async"),
   isBoxedPrimitive: value => boxedType(value) !== "",
+  isCryptoKey: value => classOf(value) === "CryptoKey",
   isExternal: value => classOf(value) === "Lua",
-  isGeneratorFunction: value => tagOf(value).endsWith("GeneratorFunction"),
+  isGeneratorFunction: value => functionKind(value).endsWith("Generator"),
   isGeneratorObject: value => classOf(value).endsWith("Generator"),
+  isKeyObject: value => value?.[Symbol.toStringTag] === "KeyObject",
   isMapIterator: value => classOf(value) === "Map Iterator",
   isModuleNamespaceObject: value => classOf(value) === "Module",
   isNativeError: value => classOf(value) === "Error",

@@ -1,5 +1,5 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
-const { checkArray, checkSignal, checkUint32, illegalConstructor, invalidThis } = require("internal/errors");
+const { checkArray, checkGivenSignal, checkUint32, illegalConstructor, invalidThis } = require("internal/errors");
 const { defineHandler, EventTarget, fire, registryOf, unstoppable } = require("internal/events/target");
 const { defineInterface, isObject } = require("internal/web_interface");
 
@@ -42,7 +42,7 @@ class AbortSignal extends EventTarget {
   }
 
   static any(signals) {
-    checkArray(signals, "signals").forEach((source, index) => checkSignal(source ?? null, `signals[${index}]`));
+    checkArray(signals, "signals").forEach((source, index) => checkGivenSignal(source, `signals[${index}]`));
     const signal = new AbortSignal(permit);
     const aborted = signals.find(source => source.aborted);
     if (aborted) abort(signal, aborted.reason);

@@ -1,5 +1,5 @@
 // Waiting for the events of an emitter, an EventTarget or an AbortSignal.
-const { abortError, checkInteger, checkSignal, checkType, invalidType } = require("internal/errors");
+const { abortError, checkInteger, checkGivenSignal, checkSignal, checkType, invalidType } = require("internal/errors");
 const { unstoppable } = require("internal/events/target");
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
@@ -52,8 +52,8 @@ async function once(source, type, options = {}) {
   });
 }
 
-// An asynchronous iterator of what `pick` makes of each event's arguments. The source is paused while too many wait.
-function iterate(source, type, options, pick) {
+// An asynchronous iterator of each event's arguments, or of only the first. The source is paused while too many wait.
+function iterate(source, type, options, wantsFirstOnly) {
   const signal = signalFrom(options);
   const high = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
   const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
@@ -67,9 +67,9 @@ function iterate(source, type, options, pick) {
   let isPaused = false;
   let hasEnded = false;
 
-  function receive(...values) {
-    if (requests.length > 0) return requests.shift().resolve({ value: pick(values), done: false });
-    events.push(pick(values));
+  function receive(value) {
+    if (requests.length > 0) return requests.shift().resolve({ value, done: false });
+    events.push(value);
     if (isPaused || events.length <= high) return;
     isPaused = true;
     source.pause();
@@ -86,7 +86,7 @@ function iterate(source, type, options, pick) {
     end();
   }
 
-  subscriptions.add(source, type, receive);
+  subscriptions.add(source, type, wantsFirstOnly ? receive : (...values) => receive(values));
   subscriptions.addFailures(source, type, signal, fail);
   for (const name of options.close ?? []) subscriptions.add(source, name, end);
 
@@ -109,6 +109,16 @@ function iterate(source, type, options, pick) {
       return hasEnded ? end() : new Promise((resolve, reject) => requests.push({ resolve, reject }));
     },
     return: end,
+    [Symbol.for("nodejs.watermarkData")]: {
+      low,
+      high,
+      get size() {
+        return events.length;
+      },
+      get isPaused() {
+        return isPaused;
+      },
+    },
     throw(error) {
       if (!(error instanceof Error)) throw invalidType("EventEmitter.AsyncIterator", "an instance of Error", error);
       fail(error);
@@ -117,12 +127,12 @@ function iterate(source, type, options, pick) {
 }
 
 function on(source, type, options = {}) {
-  return iterate(source, type, options, values => values);
+  return iterate(source, type, options, false);
 }
 
 // No other listener can keep this one from being called.
 function addAbortListener(signal, listener) {
-  checkSignal(signal ?? null, "signal");
+  checkGivenSignal(signal, "signal");
   checkType(listener, "listener", "function");
   if (signal.aborted) queueMicrotask(() => listener());
   else signal.addEventListener("abort", listener, { once: true, [unstoppable]: true });

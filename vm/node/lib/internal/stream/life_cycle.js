@@ -1,5 +1,5 @@
 // How a stream is constructed, fails and is destroyed. Both of its sides do these together.
-const { abortError, checkSignal, invalidType } = require("internal/errors");
+const { abortError, checkGivenSignal, invalidType } = require("internal/errors");
 const { once } = require("internal/objects");
 const { Stream } = require("internal/stream/legacy");
 const { repeatedCallback } = require("internal/stream/state");
@@ -176,7 +176,7 @@ function destroyStream(stream, error) {
 }
 
 function addAbortSignal(signal, stream) {
-  checkSignal(signal ?? null, "signal");
+  checkGivenSignal(signal, "signal");
   if (!isStream(stream))
     throw invalidType("stream", "an instance of ReadableStream, WritableStream, or Stream", stream);
   const abort = () => stream.destroy(abortError(signal));

@@ -1,0 +1,21 @@
+// A host may put off making a property's value, by defining an accessor whose getter and setter are one native,
+// named as below. That turns it into plain data when it is first called. A program that asks for its descriptor must
+// see only the data.
+#pragma once
+
+#include "vm/js/builtins/builtins.h"
+
+namespace weft::js {
+
+inline constexpr char kLazyAccessorName[] = "<lazy>";
+
+inline Result<OwnProperty> get_settled_property(Thread& thread, Value object, PropertyKey key) {
+  OwnProperty property = TRY(get_own_property(thread, object, key));
+  if (!property || !property->is_accessor() || !property->getter.is_identical(property->setter)) return property;
+  Function* getter = as<Function>(property->getter);
+  if (!getter || !getter->native() || std::string_view(getter->native()->name) != kLazyAccessorName) return property;
+  TRY(call(thread, getter, object));
+  return get_own_property(thread, object, key);
+}
+
+}  // namespace weft::js
