@@ -1,3 +1,4 @@
+// modes: on gc
 // An asynchronous read of a FIFO does not block the same process from writing to it.
 const fs = require("fs"),
   os = require("os"),

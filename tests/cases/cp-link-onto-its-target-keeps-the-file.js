@@ -1,3 +1,4 @@
+// modes: on gc
 // Copying a symbolic link onto the file that it points to fails, and leaves the file.
 const fs = require("fs"),
   os = require("os"),

@@ -1,3 +1,4 @@
+// modes: on gc
 // Copying a tree over a symbolic link replaces the link, and does not overwrite the file that it points to.
 const fs = require("fs"),
   os = require("os"),

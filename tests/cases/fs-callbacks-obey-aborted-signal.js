@@ -1,3 +1,4 @@
+// modes: on gc
 // fs.readFile and fs.writeFile with an aborted signal fail with AbortError, and write nothing.
 const fs = require("fs"),
   os = require("os"),

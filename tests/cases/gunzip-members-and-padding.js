@@ -1,3 +1,4 @@
+// modes: on gc
 // Gunzip reads every member of a joined file, ignores zero padding and reports damage, whole or a byte at a time.
 const zlib = require("zlib");
 const a = zlib.gzipSync("first,"),

@@ -1,3 +1,4 @@
+// modes: on gc
 // After a pipeline into a hash has ended, digest() gives the hash.
 const { createHash } = require("crypto");
 const {

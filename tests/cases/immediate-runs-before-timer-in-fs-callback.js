@@ -1,3 +1,4 @@
+// modes: on gc
 // In a callback of fs, an immediate runs before a timer, even one that is already due.
 require("fs").stat(__filename, () => {
   setTimeout(() => console.log("timeout"), 1);

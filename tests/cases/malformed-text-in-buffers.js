@@ -1,3 +1,4 @@
+// modes: on gc
 // Broken UTF-8, lone surrogates and sloppy base64 or hex convert the same way whole, in pieces and when only measured.
 const { StringDecoder } = require("string_decoder"),
   { createHash } = require("crypto");

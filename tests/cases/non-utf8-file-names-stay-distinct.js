@@ -1,3 +1,4 @@
+// modes: on gc
 // Buffer paths that are not UTF-8 name distinct files, and readdir gives their bytes back.
 const fs = require("fs"),
   os = require("os"),

@@ -1,3 +1,4 @@
+// modes: on gc
 // A recursive rm of "link/" does not empty the directory that the link points to.
 const fs = require("fs"),
   os = require("os"),

@@ -1,3 +1,4 @@
+// modes: on gc
 // A signal's handler runs while a chain of asynchronous fs calls is under way.
 const fs = require("fs");
 let handled = false;

@@ -1,3 +1,4 @@
+// modes: on gc
 // stat with bigint gives times to the nanosecond.
 const fs = require("fs"),
   os = require("os"),

@@ -1,3 +1,4 @@
+// modes: on gc
 // Recursive copy, mkdir, listing and removal treat links, dangling links and loops as Node does.
 const fs = require("fs"),
   os = require("os"),

@@ -13,6 +13,11 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
+BufferView* view_from(Value value) {
+  if (TypedArray* array = TypedArray::from(value)) return array;
+  return as<DataView>(value);
+}
+
 Result<Value> encode_text(Thread& thread, StringView text, Encoding encoding, Value prototype) {
   return encode(thread, text, encoding, prototype.is_js_object() ? prototype.as_js_object() : nullptr);
 }
@@ -55,7 +60,7 @@ void swap_bytes(Bytes bytes) {
     std::ranges::reverse(bytes.subspan(start).first<kWidth>());
 }
 
-// Looking for the first byte alone is fastest while that byte is rare. This says when it has proved not to be.
+// Looking for one of the wanted bytes alone is fastest while that byte is rare. This says when it has proved not to be.
 class FalseStarts {
  public:
   explicit FalseStarts(size_t wanted_size) : cost_of_one_(kFixedCost + wanted_size) {}
@@ -77,13 +82,15 @@ size_t find_first(std::string_view text, std::string_view wanted, size_t from) {
   return kNowhere;
 }
 
+// It goes by the last byte.
 size_t find_last(std::string_view text, std::string_view wanted, size_t from) {
   FalseStarts false_starts(wanted.size());
-  for (size_t end = from + 1; const void* first_byte = memrchr(text.data(), wanted[0], end);) {
-    end = static_cast<const char*>(first_byte) - text.data();
-    if (text.substr(end).starts_with(wanted)) return end;
-    if (!false_starts.add_exceeds(from - end)) continue;
-    text = text.substr(0, end + wanted.size());
+  text = text.substr(0, from + wanted.size());
+  for (size_t size = text.size(); const void* last_byte = memrchr(text.data(), wanted.back(), text.size());) {
+    text = {text.data(), static_cast<const char*>(last_byte) + 1};
+    if (text.ends_with(wanted)) return text.size() - wanted.size();
+    text.remove_suffix(1);
+    if (!false_starts.add_exceeds(size - text.size())) continue;
     auto [begin, after] = std::boyer_moore_searcher(wanted.rbegin(), wanted.rend())(text.rbegin(), text.rend());
     return begin == after ? kNowhere : text.rend() - after;
   }
@@ -106,8 +113,7 @@ Result<Value> find_bytes(Thread& thread, Bytes bytes, Value wanted, Encoding enc
   if (uint8_t byte = 0; from_script(thread, wanted, byte))
     return find(text_of(bytes), text_of({&byte, 1}), from, is_forward, 1);
   if (StringView text; from_script(thread, wanted, text)) {
-    bool is_verbatim = encoding <= Encoding::Ascii && !text.is_wide() && is_ascii(text.narrow());
-    if (is_verbatim) return find(text_of(bytes), text.narrow(), from, is_forward, 1);
+    if (is_verbatim(text, encoding)) return find(text_of(bytes), text.narrow(), from, is_forward, 1);
     wanted = TRY(encode(thread, text, encoding, nullptr));
   }
   Bytes pattern;
@@ -122,12 +128,21 @@ bool holds_utf8(Bytes bytes) { return is_utf8(bytes); }
 
 bool is_latin1(StringView text) { return !text.is_wide(); }
 
-// How many units at the start are digits of the standard alphabet.
-size_t count_base64_digits(StringView text) {
-  auto is_digit = [](char16_t unit) {
-    return unit <= 0xff && base64::kValues[unit] >= 0 && unit != '-' && unit != '_';
-  };
-  return text.visit([&](auto units) { return std::ranges::find_if_not(units, is_digit) - units.begin(); });
+// For `btoa`. Null if the text is not Latin-1.
+Result<Value> latin1_to_base64(Thread& thread, StringView text) {
+  if (text.is_wide()) return Value::null();
+  return decode(thread, {reinterpret_cast<const uint8_t*>(text.narrow().data()), text.size()}, Encoding::Base64);
+}
+
+// For `atob`. Null unless the text is only digits of the standard alphabet, with all of their padding or none.
+Result<Value> base64_to_latin1(Thread& thread, StringView text) {
+  if (text.is_wide()) return Value::null();
+  std::string_view digits = text.narrow();
+  if (digits.size() % 4 == 0) digits.remove_suffix(digits.ends_with("==") ? 2 : digits.ends_with('='));
+  if (digits.size() % 4 == 1 || digits.find('-') != kNowhere || digits.find('_') != kNowhere) return Value::null();
+  std::vector<uint8_t> bytes(digits.size() * 3 / 4);
+  if (base64::parse(digits, bytes) < bytes.size()) return Value::null();  // It has skipped something.
+  return string_within_limits(thread, text_of(bytes));
 }
 
 // The keys of a typed array, without its indices.
@@ -144,7 +159,7 @@ bool is_called_by_package(Thread& thread) {
   constexpr size_t kFramesSearched = 8;
   for (const StackEntry& entry : capture_stack(thread, kFramesSearched)) {
     std::string_view name = entry.source ? entry.source->display_name : std::string_view("node:");
-    if (!name.starts_with("node:")) return name.find("node_modules/") != std::string_view::npos;
+    if (!name.starts_with("node:")) return name.find("node_modules") != std::string_view::npos;
   }
   return false;
 }
@@ -158,6 +173,12 @@ bool is_byte_array(Value value) {
   return array && array->element_kind == ElementKind::Uint8;
 }
 
+// Whether a view has no length of its own, and grows with its buffer.
+bool follows_buffer(Value value) {
+  BufferView* view = view_from(value);
+  return view && !view->fixed_length && view->buffer->is_resizable;
+}
+
 bool is_detached(Value value) {
   Bytes bytes;
   ArrayBuffer* buffer = bytes_of(value, bytes);
@@ -165,14 +186,15 @@ bool is_detached(Value value) {
 }
 
 constexpr Native kFunctions[] = {
+    {"base64ToLatin1", bound<base64_to_latin1>},
     {"compareBytes", bound<compare_bytes>},
     {"copyBytes", bound<copy_bytes>},
-    {"countBase64Digits", bound<count_base64_digits>},
     {"decode", bound<decode_range>},
     {"encode", bound<encode_text>},
     {"encodedSize", bound<encoded_size>},
     {"fillBytes", bound<fill_bytes>},
     {"findBytes", bound<find_bytes>},
+    {"followsBuffer", bound<follows_buffer>},
     {"heapLimit", bound<heap_limit>},
     {"isArrayBuffer", bound<is_array_buffer>},
     {"isAscii", bound<holds_ascii>},
@@ -181,6 +203,7 @@ constexpr Native kFunctions[] = {
     {"isLatin1", bound<is_latin1>},
     {"isUint8Array", bound<is_byte_array>},
     {"isUtf8", bound<holds_utf8>},
+    {"latin1ToBase64", bound<latin1_to_base64>},
     {"namedKeys", bound<named_keys>},
     {"swap16", bound<swap_bytes<2>>},
     {"swap32", bound<swap_bytes<4>>},
@@ -201,8 +224,7 @@ Result<Value> create_array_buffer(Thread& thread, std::string_view bytes) {
 }
 
 ArrayBuffer* bytes_of(Value value, Bytes& bytes) {
-  BufferView* view = TypedArray::from(value);
-  if (view || (view = as<DataView>(value))) {
+  if (BufferView* view = view_from(value)) {
     bytes = {view->data, view->byte_length()};
     return view->buffer;
   }

@@ -22,6 +22,9 @@ Value open_converter(Thread& thread, const char* encoding, bool is_strict) {
   UErrorCode status = U_ZERO_ERROR;
   auto* self = create<Converter>(thread, nullptr);
   self->state.adoptInstead(ucnv_open(encoding, &status));
+  // ICU gives U+001A for a bad byte in some encodings, unless they have been given a substitute. Then it gives U+FFFD.
+  if (U_SUCCESS(status) && ucnv_getMinCharSize(self->state.getAlias()) == 1)
+    ucnv_setSubstChars(self->state.getAlias(), "?", 1, &status);
   if (is_strict)
     ucnv_setToUCallBack(self->state.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
   heap_of(thread).charge_outside(kTypicalBytes);

@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 #include <sys/random.h>
 
+#include "vm/js/runtime/memory.h"
 #include "vm/node/bytes/encodings.h"
 #include "vm/node/offload.h"
 
@@ -28,7 +29,7 @@ struct Algorithm : Object {
   std::unique_ptr<EVP_MD, Free<EVP_MD_free>> method;
 };
 
-// A hash or an HMAC that is under way. It has one of the two states, and neither once it is finished.
+// A hash or an HMAC that is under way. It has one of the two states, until it has its result.
 struct Digest : Object {
   static const ObjectClass kClass;
 
@@ -40,6 +41,7 @@ struct Digest : Object {
 
   std::unique_ptr<EVP_MD_CTX, Free<EVP_MD_CTX_free>> hash;
   std::unique_ptr<EVP_MAC_CTX, Free<EVP_MAC_CTX_free>> keyed_hash;
+  std::vector<uint8_t> result;
 };
 
 constinit const ObjectClass Algorithm::kClass = define_class<Algorithm>("Algorithm");
@@ -116,22 +118,31 @@ Result<Value> start_hmac(Thread& thread, Value algorithm, Bytes key) {
   return self;
 }
 
+Result<void> absorb(Thread& thread, Digest& self, std::string_view input) {
+  constexpr size_t kBytesBetweenPolls = 16 << 20;
+  while (true) {
+    std::string_view part = input.substr(0, kBytesBetweenPolls);
+    const auto* data = reinterpret_cast<const uint8_t*>(part.data());
+    TRY(check(thread, self.keyed_hash ? EVP_MAC_update(self.keyed_hash.get(), data, part.size())
+                                      : self.hash && EVP_DigestUpdate(self.hash.get(), data, part.size())));
+    input.remove_prefix(part.size());
+    if (input.empty()) return {};
+    TRY(poll(thread));
+  }
+}
+
 // The data is bytes, or a string in that encoding.
 Result<Value> update_digest(Thread& thread, Value handle, Value data, Encoding encoding) {
-  Digest* self = TRY(unwrap<Digest>(thread, handle));
-  std::span<const uint8_t> input;
+  Digest& self = *TRY(unwrap<Digest>(thread, handle));
   StringView text;
   bool is_text = from_script(thread, data, text);
-  if (is_text && encoding <= Encoding::Ascii && !text.is_wide() && is_ascii(text.narrow())) {
-    input = {reinterpret_cast<const uint8_t*>(text.narrow().data()), text.size()};
+  if (is_text && is_verbatim(text, encoding)) {
+    TRY(absorb(thread, self, text.narrow()));
+  } else if (HeldBytes held; from_script(thread, is_text ? TRY(encode(thread, text, encoding, nullptr)) : data, held)) {
+    TRY(absorb(thread, self, text_of(held.bytes)));
   } else {
-    Bytes bytes;
-    if (!bytes_of(is_text ? TRY(encode(thread, text, encoding, nullptr)) : data, bytes))
-      return throw_is_not(thread, data, "a string or bytes");
-    input = bytes;
+    return throw_is_not(thread, data, "a string or bytes");
   }
-  TRY(check(thread, self->keyed_hash ? EVP_MAC_update(self->keyed_hash.get(), input.data(), input.size())
-                                     : self->hash && EVP_DigestUpdate(self->hash.get(), input.data(), input.size())));
   return Value::undefined();
 }
 
@@ -141,15 +152,21 @@ bool finish_into(Digest& self, Bytes output) {
   auto keyed_hash = std::move(self.keyed_hash);
   size_t size = 0;
   if (keyed_hash) return EVP_MAC_final(keyed_hash.get(), output.data(), &size, output.size());
-  if (!hash) return false;
   if (output.size() == static_cast<size_t>(EVP_MD_CTX_get_size(hash.get())))
     return EVP_DigestFinal_ex(hash.get(), output.data(), nullptr);
   return output.empty() || EVP_DigestFinalXOF(hash.get(), output.data(), output.size());
 }
 
-Result<Value> finish_digest(Thread& thread, Value handle, Bytes output) {
-  TRY(check(thread, finish_into(*TRY(unwrap<Digest>(thread, handle)), output)));
-  return Value::undefined();
+// It may be asked again, and then gives the same.
+Result<Value> finish_digest(Thread& thread, Value handle, size_t size, Encoding encoding) {
+  Digest& self = *TRY(unwrap<Digest>(thread, handle));
+  if (self.hash || self.keyed_hash) {
+    TRY(require_memory(thread, size));
+    heap_of(thread).charge_outside(size);
+    self.result.resize(size);
+    TRY(check(thread, finish_into(self, self.result)));
+  }
+  return decode(thread, self.result, encoding);
 }
 
 bool are_equal_in_constant_time(Bytes left, Bytes right) {

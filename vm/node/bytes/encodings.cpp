@@ -222,8 +222,8 @@ Encoded encode_into(StringView text, Encoding encoding, Bytes target) {
 Result<Value> encode(Thread& thread, StringView text, Encoding encoding, Object* prototype) {
   size_t size = encoded_size(text, encoding);
   ArrayBuffer* buffer = TRY(ArrayBuffer::create(thread, intrinsic(thread, Intrinsic::ArrayBufferPrototype), size));
-  bool is_verbatim = encoding == Encoding::Utf8 && size == text.size();
-  size_t written = encode_into(text, is_verbatim ? Encoding::Latin1 : encoding, {buffer->data, size}).bytes_written;
+  bool is_all_ascii = encoding == Encoding::Utf8 && size == text.size();
+  size_t written = encode_into(text, is_all_ascii ? Encoding::Latin1 : encoding, {buffer->data, size}).bytes_written;
   return TypedArray::create(thread, ElementKind::Uint8, prototype, *buffer, 0, written);
 }
 

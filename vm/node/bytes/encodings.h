@@ -14,6 +14,13 @@ inline std::string_view text_of(std::span<const uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+// Whether the memory of a text holds its bytes already.
+inline bool is_verbatim(StringView text, Encoding encoding) {
+  if (text.is_wide()) return false;
+  return encoding == Encoding::Utf8 ? is_ascii(text.narrow())
+                                    : encoding == Encoding::Latin1 || encoding == Encoding::Ascii;
+}
+
 // How many bytes a text gives. Malformed hexadecimal or base64 gives fewer.
 size_t encoded_size(StringView text, Encoding encoding);
 

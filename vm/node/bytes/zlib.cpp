@@ -11,6 +11,10 @@ namespace {
 // Node's numbers, which `zlib.constants` shows.
 enum Format : uint8_t { kDeflate = 1, kInflate, kGzip, kGunzip, kDeflateRaw, kInflateRaw, kUnzip };
 
+constexpr size_t kTypicalDeflaterSize = 256 << 10, kTypicalInflaterSize = 40 << 10;
+
+bool deflates(uint8_t format) { return format == kDeflate || format == kGzip || format == kDeflateRaw; }
+
 struct Settings {
   int level, strategy;
 };
@@ -25,14 +29,14 @@ struct Progress {
 class Coder {
  public:
   Coder(Format format, Bytes dictionary) : format_(format), dictionary_(dictionary.begin(), dictionary.end()) {}
-  ~Coder() { (deflates() ? deflateEnd : inflateEnd)(&stream_); }
+  ~Coder() { (deflates(format_) ? deflateEnd : inflateEnd)(&stream_); }
 
   int start(int window_bits, int memory_level, Settings settings) {
     // zlib is told the framing through the size of the window.
     if (format_ == kDeflateRaw || format_ == kInflateRaw) window_bits = -window_bits;
     if (format_ == kGzip || format_ == kGunzip) window_bits += 16;
     if (format_ == kUnzip) window_bits += 32;
-    int status = deflates()
+    int status = deflates(format_)
                      ? deflateInit2(&stream_, settings.level, Z_DEFLATED, window_bits, memory_level, settings.strategy)
                      : inflateInit2(&stream_, window_bits);
     return status == Z_OK ? prepare() : status;
@@ -46,7 +50,7 @@ class Coder {
   // It takes effect in the next run, since it may need room for output.
   void change(Settings settings) {
     std::scoped_lock lock(mutex_);
-    if (deflates()) next_settings_ = settings;
+    if (deflates(format_)) next_settings_ = settings;
   }
 
   Progress run(Bytes input, Bytes output, int flush) {
@@ -61,14 +65,14 @@ class Coder {
       next_settings_.reset();
     stream_.next_in = input.data();
     stream_.avail_in = offered;
-    int status = deflates() ? deflate(&stream_, flush) : inflate_members(flush);
+    int status = deflates(format_) ? deflate(&stream_, flush) : inflate_members(flush);
     return {status, offered - stream_.avail_in, room - stream_.avail_out, describe(status)};
   }
 
  private:
-  bool deflates() const { return format_ == kDeflate || format_ == kGzip || format_ == kDeflateRaw; }
   int use_dictionary() {
-    return (deflates() ? deflateSetDictionary : inflateSetDictionary)(&stream_, dictionary_.data(), dictionary_.size());
+    return (deflates(format_) ? deflateSetDictionary : inflateSetDictionary)(&stream_, dictionary_.data(),
+                                                                             dictionary_.size());
   }
 
   // A framed stream says itself when it needs the dictionary, and gzip has none.
@@ -79,7 +83,7 @@ class Coder {
   }
 
   void restart() {
-    (deflates() ? deflateReset : inflateReset)(&stream_);
+    (deflates(format_) ? deflateReset : inflateReset)(&stream_);
     prepare();
   }
 
@@ -115,7 +119,15 @@ struct SharedCoder {
 struct CoderHandle : Object {
   static const ObjectClass kClass;
 
+  ~CoderHandle() { close(); }
+  void close() {
+    shared = {};
+    heap->release_outside(std::exchange(reserved_bytes, 0));
+  }
+
   SharedCoder shared;
+  gc::Heap* heap;
+  size_t reserved_bytes;  // Of the heap's limit.
 };
 
 constinit const ObjectClass CoderHandle::kClass = define_class<CoderHandle>("Zlib");
@@ -131,19 +143,20 @@ Value to_script(Thread& thread, const Progress& progress) {
 }
 
 // Undefined if zlib refuses.
-Value open_coder(Thread& thread, uint8_t format, int window_bits, int memory_level, int level, int strategy,
-                 Bytes dictionary) {
-  constexpr size_t kTypicalBytes = 256 << 10;
-  auto coder = std::make_shared<Coder>(static_cast<Format>(format), dictionary);
-  if (coder->start(window_bits, memory_level, {level, strategy}) != Z_OK) return Value::undefined();
+Result<Value> open_coder(Thread& thread, uint8_t format, int window_bits, int memory_level, int level, int strategy,
+                         Bytes dictionary) {
   auto* handle = create<CoderHandle>(thread, nullptr);
-  handle->shared.coder = std::move(coder);
-  heap_of(thread).charge_outside(kTypicalBytes + dictionary.size());
-  return handle;
+  handle->heap = &heap_of(thread);
+  size_t size = (deflates(format) ? kTypicalDeflaterSize : kTypicalInflaterSize) + dictionary.size();
+  if (!handle->heap->reserve_outside(size)) return Realm::of(thread).exceed(thread, Limit::Memory);
+  handle->reserved_bytes = size;
+  handle->shared.coder = std::make_shared<Coder>(static_cast<Format>(format), dictionary);
+  int status = handle->shared.coder->start(window_bits, memory_level, {level, strategy});
+  return status == Z_OK ? Value(handle) : Value::undefined();
 }
 
 void close_coder(Value handle) {
-  if (auto* self = as<CoderHandle>(handle)) self->shared = {};
+  if (auto* self = as<CoderHandle>(handle)) self->close();
 }
 
 void reset_coder(const SharedCoder& shared) { shared.coder->reset(); }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <csignal>
 #include <cstdio>
 
 #include "vm/js/runtime/bigint.h"
@@ -243,8 +244,18 @@ constexpr Native kFunctions[] = {
     {"writev", after_printing<write_buffers>},
 };
 
+// A write beyond the limit on a file's size is to fail with EFBIG, and not end the process. A handler does that, and
+// unlike ignoring the signal it does not pass to children.
+void survive_large_files() {
+  struct sigaction action{};
+  if (sigaction(SIGXFSZ, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+  action.sa_handler = [](int) {};
+  sigaction(SIGXFSZ, &action, nullptr);
+}
+
 // They have an object of their own, which only a program that uses `fs` pays for.
 Value create_file_calls(Thread& thread) {
+  survive_large_files();
   Object* calls = Object::create(thread, nullptr);
   define_natives(thread, *calls, kFunctions);
   define_natives(thread, *calls, watcher_functions());

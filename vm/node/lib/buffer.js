@@ -1,7 +1,7 @@
 // Buffer itself is in internal/buffer. Here are the module's other functions.
 const { allocate, Buffer, fromString, MAX_LENGTH } = require("internal/buffer/class");
 const { settings } = require("internal/buffer/methods");
-const { checkUint8Array, decode, find, holdsBytes, MAX_STRING_LENGTH, toBytes } = require("internal/encodings");
+const { checkedText, checkUint8Array, decode, find, holdsBytes, MAX_STRING_LENGTH } = require("internal/encodings");
 const { checkNumber, coded, invalidType, missingArguments } = require("internal/errors");
 const { defineLazily } = require("internal/objects");
 
@@ -25,7 +25,8 @@ function transcode(source, fromEncoding, toEncoding) {
   const refusal = (code, errno) => coded(Error, code, `Unable to transcode Buffer [${code}]`, { errno });
   const [from, to] = [fromEncoding, toEncoding].map(name => find(name || "utf8"));
   if (!Object.hasOwn(LACKING, from) || !Object.hasOwn(LACKING, to)) throw refusal("U_ILLEGAL_ARGUMENT_ERROR", 1);
-  const text = decode(source, from === "ascii" ? "latin1" : from);
+  let text = decode(source, from === "ascii" ? "latin1" : from);
+  if (from === "ascii" && to !== "utf16le") text = text.replace(LACKING.ascii, "\ufffd");
   const isWellFormed = from === "utf8" ? binding.isUtf8(source) : text.isWellFormed();
   if (!isWellFormed && from !== to && !LACKING[to]) throw refusal("U_INVALID_CHAR_FOUND", 10);
   return fromString(LACKING[to] ? text.replace(LACKING[to], "?") : text, to);
@@ -35,25 +36,20 @@ const invalidCharacter = (message = "Invalid character") => new DOMException(mes
 
 function btoa(input) {
   if (arguments.length === 0) throw missingArguments("input");
-  const text = `${input}`;
-  if (!binding.isLatin1(text)) throw invalidCharacter();
-  return decode(toBytes(text, "latin1"), "base64");
+  const digits = binding.latin1ToBase64(`${input}`);
+  if (digits === null) throw invalidCharacter();
+  return checkedText(digits);
 }
 
 // https://infra.spec.whatwg.org/#forgiving-base64-decode
 function atob(input) {
   if (arguments.length === 0) throw missingArguments("input");
   let digits = `${input}`;
-  let count = binding.countBase64Digits(digits);
-  if (!/^={0,2}$/.test(digits.slice(count))) {
-    digits = digits.replace(/[\t\n\f\r ]/g, "");
-    count = binding.countBase64Digits(digits);
-  }
-  const rest = digits.slice(count);
-  const isPadded = digits.length % 4 === 0 && (rest === "=" || rest === "==");
-  if (rest !== "" && !isPadded) throw invalidCharacter();
-  if (count % 4 === 1) throw invalidCharacter("The string to be decoded is not correctly encoded.");
-  return decode(toBytes(digits, "base64"), "latin1");
+  const text = binding.base64ToLatin1(digits) ?? binding.base64ToLatin1((digits = digits.replace(/[\t\n\f\r ]/g, "")));
+  if (text !== null) return text;
+  throw invalidCharacter(
+    /^[A-Za-z0-9+/]*$/.test(digits) ? "The string to be decoded is not correctly encoded." : undefined,
+  );
 }
 
 module.exports = {

@@ -34,14 +34,21 @@ function resolve(...paths) {
   return simplify(joined);
 }
 
+const withFinalSlash = path => (path === "/" ? path : `${path}/`);
+
 function relative(from, to) {
   checkType(from, "from", "string");
   checkType(to, "to", "string");
   if (from === to) return "";
-  const [left, right] = [from, to].map(path => resolve(path).split("/").filter(Boolean));
-  let shared = 0;
-  while (shared < left.length && left[shared] === right[shared]) shared++;
-  return left.slice(shared).fill("..").concat(right.slice(shared)).join("/");
+  from = withFinalSlash(resolve(from));
+  to = withFinalSlash(resolve(to));
+  let shared = 0; // Where the names that both begin with end.
+  for (let index = 0; index < from.length && from.charCodeAt(index) === to.charCodeAt(index); index++) {
+    if (from.charCodeAt(index) === SLASH) shared = index + 1;
+  }
+  let way = "";
+  for (let index = shared; index < from.length; index++) if (from.charCodeAt(index) === SLASH) way += "../";
+  return (way + to.slice(shared)).slice(0, -1);
 }
 
 const toNamespacedPath = path => path;

@@ -26,7 +26,7 @@ class Decoding {
       text = this.flush();
     }
     const end = bytes.length - this.#measureTail(bytes, start);
-    this.heldCount = binding.copyBytes(bytes, end, bytes.length, this.held, 0);
+    if (end < bytes.length) this.heldCount = binding.copyBytes(bytes, end, bytes.length, this.held, 0);
     return text + decode(bytes, this.encoding, start, end);
   }
 
@@ -52,28 +52,29 @@ class Decoding {
   // Says how many bytes at the end must wait, and notes how many they need to be.
   #measureTail(bytes, start) {
     const count = bytes.length - start;
-    const hold = (held, needed) => {
-      this.neededCount = held > 0 ? needed : 0;
-      return held;
-    };
     switch (this.encoding) {
       case "utf8":
         for (let back = 1; back <= Math.min(count, 3); back++) {
           const byte = bytes[bytes.length - back];
           if (isContinuation(byte)) continue;
           const size = Math.clz32(~byte << 24); // A first byte begins with that many ones.
-          return size <= 4 && size > back ? hold(back, size) : 0;
+          return size <= 4 && size > back ? this.#hold(back, size) : 0;
         }
         return 0;
       case "utf16le":
-        if (count % 2 === 1) return hold(1, 2);
-        return count > 0 && endsWithLeadSurrogate(bytes, bytes.length) ? hold(2, 4) : 0;
+        if (count % 2 === 1) return this.#hold(1, 2);
+        return count > 0 && endsWithLeadSurrogate(bytes, bytes.length) ? this.#hold(2, 4) : 0;
       case "base64":
       case "base64url":
-        return hold(count % 3, 3);
+        return this.#hold(count % 3, 3);
       default:
         return 0;
     }
+  }
+
+  #hold(count, neededCount) {
+    this.neededCount = count > 0 ? neededCount : 0;
+    return count;
   }
 }
 

@@ -14,16 +14,14 @@ function copyBuffer(buffer) {
   return copy;
 }
 
-// The classes of the host's own that can be cloned. The tag spares loading a module for any other object.
+// The classes of the host's own that can be cloned.
 function copyOfHostObject(object) {
-  const tag = object[Symbol.toStringTag];
-  if (tag === "DOMException" && object instanceof DOMException) {
+  if (object[Symbol.toStringTag] === "DOMException" && object instanceof DOMException) {
     const copy = new DOMException(object.message, object.name);
     defineHidden(copy, "stack", object.stack);
     return copy;
   }
-  const blobs = (tag === "Blob" || tag === "File") && require("internal/blob");
-  return blobs && blobs.isBlob(object) ? blobs.cloneBlob(object) : undefined;
+  return kinds.isBlob(object) ? require("internal/blob").cloneBlob(object) : undefined;
 }
 
 class Cloner {
@@ -65,11 +63,8 @@ class Cloner {
         return this.#cloneError(object);
       case "View": {
         const View = VIEWS[binding.classOf(object)];
-        const buffer = this.clone(object.buffer);
-        return this.#note(
-          object,
-          new View(buffer, object.byteOffset, object.byteLength / (View.BYTES_PER_ELEMENT ?? 1)),
-        );
+        const length = binding.followsBuffer(object) ? undefined : object.byteLength / (View.BYTES_PER_ELEMENT ?? 1);
+        return this.#note(object, new View(this.clone(object.buffer), object.byteOffset, length));
       }
       case "ArrayBuffer":
         return this.#note(object, copyBuffer(object));

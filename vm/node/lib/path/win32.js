@@ -10,6 +10,8 @@ function split(path) {
   const [root, host, share, drive = "", separator] = /^(?:[\\/]{2}([^\\/]+)[\\/]+([^\\/]+)|([a-z]:))?([\\/])?/i.exec(
     path,
   );
+  // In "\\.\name" and "\\?\name", the name is no share.
+  if (host === "." || host === "?") return { root, device: `\\\\${host}`, isAbsolute: true, rest: path.slice(3) };
   const device = host ? `\\\\${host}\\${share}` : drive;
   return { root, device, isAbsolute: Boolean(host || separator), rest: path.slice(root.length) };
 }
@@ -65,7 +67,8 @@ function toNamespacedPath(path) {
   if (typeof path !== "string" || path === "") return path;
   const resolved = resolve(path);
   if (/^\\\\[^?.]/.test(resolved)) return `\\\\?\\UNC\\${resolved.slice(2)}`;
-  return /^[a-z]:\\/i.test(resolved) ? `\\\\?\\${resolved}` : path;
+  if (/^[a-z]:\\/i.test(resolved)) return `\\\\?\\${resolved}`;
+  return resolved.length > 2 ? resolved : path;
 }
 
 module.exports = {

@@ -7,6 +7,7 @@ const {
   REGEXP_FLAGS,
   TAGS,
   VERSION,
+  VIEW_FLAGS,
   VIEW_TYPES,
 } = require("internal/clone/format");
 const { createError, defineData, defineHidden, VIEWS } = require("internal/clone/kinds");
@@ -15,7 +16,6 @@ const { coded } = require("internal/errors");
 
 const OLDEST_VERSION = 13;
 const FIRST_WITH_VIEW_FLAGS = 14;
-const FOLLOWS_BUFFER = 1; // Among a view's flags: it has no length of its own.
 const MAX_VARINT_BITS = 70;
 
 const nameOf = (table, code) => Object.keys(table).find(name => table[name] === code);
@@ -302,7 +302,7 @@ class Deserializer {
     const flags = this.#version >= FIRST_WITH_VIEW_FLAGS ? this.#readVarint() : 0;
     const width = View?.BYTES_PER_ELEMENT ?? 1;
     check(View && offset + size <= buffer.byteLength && offset % width === 0 && size % width === 0);
-    return this.#note(new View(buffer, offset, flags & FOLLOWS_BUFFER ? undefined : size / width));
+    return this.#note(new View(buffer, offset, flags & VIEW_FLAGS.followsBuffer ? undefined : size / width));
   }
 }
 

@@ -74,6 +74,8 @@ exports.VIEW_TYPES = codesOf({
   DataView: "?",
 });
 
+exports.VIEW_FLAGS = { followsBuffer: 1, isOfResizable: 2 };
+
 exports.REGEXP_FLAGS = "gimyusldv"; // A bit each, from the lowest.
 
 // Node writes a view as a host object: its place in this list, and only its own bytes.

@@ -16,6 +16,12 @@ function kindOf(object) {
   return ArrayBuffer.isView(object) ? "View" : binding.classOf(object);
 }
 
+// The tag spares loading the module for any other object.
+function isBlob(object) {
+  const tag = object[Symbol.toStringTag];
+  return (tag === "Blob" || tag === "File") && require("internal/blob").isBlob(object);
+}
+
 const unbox = box => BOXES[binding.boxedType(box)].prototype.valueOf.call(box);
 const timeOf = date => Date.prototype.getTime.call(date);
 const entriesOf = map => Array.from(Map.prototype.entries.call(map));
@@ -66,6 +72,7 @@ module.exports = {
   describeError,
   DETACHED,
   entriesOf,
+  isBlob,
   kindOf,
   membersOf,
   refusalFor,

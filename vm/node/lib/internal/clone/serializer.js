@@ -7,6 +7,7 @@ const {
   REGEXP_FLAGS,
   TAGS,
   VERSION,
+  VIEW_FLAGS,
   VIEW_TYPES,
 } = require("internal/clone/format");
 const kinds = require("internal/clone/kinds");
@@ -172,6 +173,7 @@ class Serializer {
     switch (kind) {
       case "Object":
       case "Arguments":
+        if (kinds.isBlob(object)) return this.#writeHostObject(object);
         this.#writeByte(TAGS.object);
         return this.#writeTagged(TAGS.objectEnd, this.#writeProperties(object, Object.keys(object)));
       case "Array":
@@ -192,9 +194,7 @@ class Serializer {
       case "ArrayBuffer":
         return this.#writeBuffer(object);
       case "View":
-        if (this.#viewsAreHostObjects) return this.#writeHostObject(object);
-        this.#writeByte(TAGS.view);
-        return this.#writeTagged(VIEW_TYPES[binding.classOf(object)], object.byteOffset, object.byteLength, 0);
+        return this.#viewsAreHostObjects ? this.#writeHostObject(object) : this.#writeView(object);
       case "SharedArrayBuffer":
         if (!this._getSharedArrayBufferId) break;
         return this.#writeTagged(TAGS.sharedBuffer, this._getSharedArrayBufferId(object) >>> 0);
@@ -277,6 +277,13 @@ class Serializer {
     if (buffer.resizable) this.#writeTagged(TAGS.resizableBuffer, buffer.byteLength, buffer.maxByteLength);
     else this.#writeTagged(TAGS.buffer, buffer.byteLength);
     return this.#writeBytes(buffer);
+  }
+
+  #writeView(view) {
+    const follows = binding.followsBuffer(view);
+    const flags = (follows ? VIEW_FLAGS.followsBuffer : 0) | (view.buffer.resizable ? VIEW_FLAGS.isOfResizable : 0);
+    this.#writeByte(TAGS.view);
+    this.#writeTagged(VIEW_TYPES[binding.classOf(view)], view.byteOffset, follows ? 0 : view.byteLength, flags);
   }
 
   #writeHostObject(object) {

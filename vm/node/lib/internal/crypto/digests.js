@@ -1,6 +1,6 @@
 // Hash and Hmac.
-const { allocate } = require("internal/buffer/class");
-const { decode, find, findNumber, holdsBytes, toBytes, UTF8 } = require("internal/encodings");
+const { allocate, fromString } = require("internal/buffer/class");
+const { checkedText, find, findNumber, holdsBytes, toBytes, UTF8 } = require("internal/encodings");
 const { checkType, checkUint32, coded, invalidType, invalidValue } = require("internal/errors");
 const { extend } = require("internal/objects");
 const { Transform } = require("stream");
@@ -25,12 +25,11 @@ function checkData(data, name) {
 
 const finalized = () => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
-// An unknown encoding gives the Buffer, as "buffer" does.
-const present = (buffer, encoding) => (encoding && find(`${encoding}`) ? decode(buffer, encoding) : buffer);
+const LATIN1 = findNumber("latin1");
 
 // The state of either class.
 class Digest {
-  result; // Once it is finished, which the end of the stream does too.
+  isFinished = false; // By `digest`, or by the end of the stream.
   wasGiven = false; // By `digest`, which may be called once.
 
   constructor(handle, algorithm, size, streamOptions) {
@@ -41,7 +40,7 @@ class Digest {
   }
 
   update(data, encoding) {
-    if (this.result) throw finalized();
+    if (this.isFinished) throw finalized();
     const isEncoded = typeof checkData(data, "data") === "string" && encoding;
     if (isEncoded && find(encoding) === "hex" && data.length % 2 !== 0) {
       throw invalidValue("encoding", encoding, `is invalid for data of length ${data.length}`);
@@ -49,21 +48,19 @@ class Digest {
     binding.updateDigest(this.handle, data, isEncoded ? (findNumber(encoding) ?? UTF8) : UTF8);
   }
 
-  // Each call gives a Buffer of its own.
-  finish() {
-    const result = allocate(this.size);
-    if (this.result) result.set(this.result);
-    else binding.finishDigest(this.handle, result);
-    this.result = result;
-    return result;
+  // An unknown encoding gives a Buffer, as "buffer" does.
+  finish(encoding) {
+    const number = encoding ? findNumber(encoding) : undefined;
+    this.isFinished = true;
+    const text = checkedText(binding.finishDigest(this.handle, this.size, number ?? LATIN1));
+    return number === undefined ? fromString(text, "latin1") : text;
   }
 }
 
-const state = Symbol("state");
-
 function startHash(algorithm, options, handle) {
-  const { outputLength = algorithm.size } = options ?? {};
-  if (checkUint32(outputLength, "options.outputLength") !== algorithm.size && !algorithm.hasAnySize) {
+  const outputLength = options?.outputLength === undefined ? algorithm.size : options.outputLength;
+  if (outputLength !== algorithm.size) checkUint32(outputLength, "options.outputLength");
+  if (outputLength !== algorithm.size && !algorithm.hasAnySize) {
     const reason = "not XOF or invalid length";
     throw coded(Error, "ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH", reason, { reason });
   }
@@ -74,7 +71,7 @@ function Hash(name, options) {
   if (!(this instanceof Hash)) return new Hash(name, options);
   const algorithm = findAlgorithm(checkType(name, "algorithm", "string"));
   if (!algorithm) throw new Error(`Digest method not supported: ${name}`);
-  this[state] = startHash(algorithm, options, binding.startHash(algorithm.handle));
+  this._digest = startHash(algorithm, options, binding.startHash(algorithm.handle));
 }
 
 function Hmac(name, key, options) {
@@ -83,28 +80,29 @@ function Hmac(name, key, options) {
   if (typeof key !== "string" && !holdsBytes(key)) {
     throw invalidType("key", "of type string or an instance of ArrayBuffer, Buffer, TypedArray, or DataView", key);
   }
-  const { encoding, ...streamOptions } = options ?? {};
+  const encoding = options?.encoding; // The key's, and not the stream's.
+  const streamOptions = options && { ...options, encoding: undefined };
   const keyBytes = toBytes(key, encoding === "buffer" ? undefined : encoding);
   if (!algorithm || algorithm.hasAnySize)
     throw coded(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${name}`);
-  this[state] = new Digest(binding.startHmac(algorithm.handle, keyBytes), algorithm, algorithm.size, streamOptions);
+  this._digest = new Digest(binding.startHmac(algorithm.handle, keyBytes), algorithm, algorithm.size, streamOptions);
 }
 
 const shared = {
   update(data, encoding) {
-    this[state].update(data, encoding);
+    this._digest.update(data, encoding);
     return this;
   },
   _transform(chunk, encoding, callback) {
     try {
-      this[state].update(chunk, encoding);
+      this._digest.update(chunk, encoding);
     } catch (error) {
       return callback(error);
     }
     return callback();
   },
   _flush(callback) {
-    callback(null, this[state].finish());
+    callback(null, this._digest.finish());
   },
 };
 
@@ -115,9 +113,9 @@ for (const name of STREAM_STATES) {
     Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
   };
   const get = function () {
-    if (!this[state]) return undefined;
+    if (!this._digest) return undefined;
     for (const each of STREAM_STATES) this[each] = undefined;
-    Transform.call(this, this[state].streamOptions);
+    Transform.call(this, this._digest.streamOptions);
     return this[name];
   };
   Object.defineProperty(shared, name, { get, set, configurable: true });
@@ -126,24 +124,25 @@ for (const name of STREAM_STATES) {
 extend(Hash, Transform, shared);
 extend(Hmac, Transform, shared);
 
-Hash.prototype.digest = function digest(encoding) {
-  if (this[state].wasGiven) throw finalized();
-  const result = present(this[state].finish(), encoding);
-  this[state].wasGiven = true;
-  return result;
+Hash.prototype.digest = function (encoding) {
+  const digest = this._digest;
+  if (digest.wasGiven) throw finalized();
+  digest.wasGiven = true;
+  return digest.finish(encoding);
 };
 
 Hash.prototype.copy = function copy(options) {
-  const { algorithm, handle, result } = this[state];
-  if (result) throw finalized();
-  return { __proto__: Hash.prototype, [state]: startHash(algorithm, options, binding.copyHash(handle)) };
+  const { algorithm, handle, isFinished } = this._digest;
+  if (isFinished) throw finalized();
+  return { __proto__: Hash.prototype, _digest: startHash(algorithm, options, binding.copyHash(handle)) };
 };
 
 // A second call gives nothing, where Hash's throws.
-Hmac.prototype.digest = function digest(encoding) {
-  const result = present(this[state].wasGiven ? allocate(0) : this[state].finish(), encoding);
-  this[state].wasGiven = true;
-  return result;
+Hmac.prototype.digest = function (encoding) {
+  const digest = this._digest;
+  if (digest.wasGiven) return encoding && find(encoding) ? "" : allocate(0);
+  digest.wasGiven = true;
+  return digest.finish(encoding);
 };
 
 function hash(algorithm, input, encoding = "hex") {

@@ -4,6 +4,7 @@ const { holdsBytes } = require("internal/encodings");
 const { checked, checkNumber, checkType, invalidType, outOfRange, systemError } = require("internal/errors");
 
 const MAX_SIZE = 2 ** 31 - 1;
+const PART_SIZE = 16 << 20; // The script can be stopped between two parts.
 
 // Its offset and size count elements, and the result counts bytes.
 function rangeOf(target, offset, size) {
@@ -18,7 +19,9 @@ function rangeOf(target, offset, size) {
 }
 
 function fill(target, start, end) {
-  checked(binding.fillRandomly(target, start, end), "getrandom");
+  for (; start < end; start += PART_SIZE) {
+    checked(binding.fillRandomly(target, start, Math.min(start + PART_SIZE, end)), "getrandom");
+  }
   return target;
 }
 

@@ -63,20 +63,20 @@ class FileHandle extends EventEmitter {
     const [buffer, ...rest] = transfers.withReadBuffer(ArrayBuffer.isView(values[0]) ? values : [values[0]]);
     // Only here may an offset come alone.
     if (rest.length === 1 && typeof rest[0] !== "object") rest.push(undefined);
-    return { __proto__: null, bytesRead: await this.#run("read", transfers.read, buffer, ...rest), buffer };
+    return { __proto__: null, bytesRead: await run(this, "read", transfers.read, buffer, ...rest), buffer };
   }
   async readv(buffers, position) {
-    return { __proto__: null, bytesRead: await this.#run("readv", transfers.readv, buffers, position), buffers };
+    return { __proto__: null, bytesRead: await run(this, "readv", transfers.readv, buffers, position), buffers };
   }
   async write(buffer, ...rest) {
-    return { __proto__: null, bytesWritten: await this.#run("write", transfers.write, buffer, ...rest), buffer };
+    return { __proto__: null, bytesWritten: await run(this, "write", transfers.write, buffer, ...rest), buffer };
   }
   async writev(buffers, position) {
-    return { __proto__: null, bytesWritten: await this.#run("writev", transfers.writev, buffers, position), buffers };
+    return { __proto__: null, bytesWritten: await run(this, "writev", transfers.writev, buffers, position), buffers };
   }
 
   readFile(options) {
-    return this.#run("readFile", transfers.readFile, options);
+    return run(this, "readFile", transfers.readFile, options);
   }
   writeFile(data, options) {
     return using(this, "writeFile", fd => writeFile(fd, data, options, "w"));
@@ -86,25 +86,25 @@ class FileHandle extends EventEmitter {
   }
 
   chmod(mode) {
-    return this.#run("fchmod", operations.fchmod, mode);
+    return run(this, "fchmod", operations.fchmod, mode);
   }
   chown(uid, gid) {
-    return this.#run("fchown", operations.fchown, uid, gid);
+    return run(this, "fchown", operations.fchown, uid, gid);
   }
   datasync() {
-    return this.#run("fdatasync", operations.fdatasync);
+    return run(this, "fdatasync", operations.fdatasync);
   }
   stat(options) {
-    return this.#run("fstat", operations.fstat, options);
+    return run(this, "fstat", operations.fstat, options);
   }
   sync() {
-    return this.#run("fsync", operations.fsync);
+    return run(this, "fsync", operations.fsync);
   }
   truncate(length) {
-    return this.#run("ftruncate", operations.ftruncate, length);
+    return run(this, "ftruncate", operations.ftruncate, length);
   }
   utimes(accessed, modified) {
-    return this.#run("futimes", operations.futimes, accessed, modified);
+    return run(this, "futimes", operations.futimes, accessed, modified);
   }
 
   createReadStream(options) {
@@ -119,13 +119,12 @@ class FileHandle extends EventEmitter {
   readableWebStream() {
     throw unsupported("FileHandle.readableWebStream");
   }
-
-  #run(syscall, operation, ...values) {
-    return using(this, syscall, fd => runLater(operation(fd, ...values)));
-  }
 }
 
 async function using(handle, syscall, use) {
+  if (!(handle instanceof FileHandle)) {
+    throw coded(Error, "ERR_INTERNAL_ASSERTION", "handle must be an instance of FileHandle");
+  }
   if (handle.fd === CLOSED) throw coded(Error, "EBADF", "file closed", { syscall });
   const release = hold(handle);
   try {
@@ -134,6 +133,8 @@ async function using(handle, syscall, use) {
     release();
   }
 }
+
+const run = (handle, syscall, operation, ...values) => using(handle, syscall, fd => runLater(operation(fd, ...values)));
 
 const isIterable = data =>
   typeof data === "object" && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);

@@ -1,4 +1,5 @@
 // The operations of `fs` that read and write: parts of a file, and whole files.
+const { errno } = require("internal/constants");
 const { checkView, decode, find, toBytes } = require("internal/encodings");
 const {
   checkInt32,
@@ -10,7 +11,7 @@ const {
   outOfRange,
 } = require("internal/errors");
 const { readBoolean, throwIfAborted, toDescriptor, toOptions } = require("internal/fs/arguments");
-const { Call, withoutWork } = require("internal/fs/calls");
+const { Call, hasFailed, pause, withoutWork } = require("internal/fs/calls");
 const { S_IFMT, S_IFREG } = require("internal/fs/constants");
 const { fsync, open, withOpenFile } = require("internal/fs/operations");
 
@@ -19,6 +20,7 @@ const MAX_POSITION = 2n ** 63n - 1n;
 const MAX_FILE_SIZE = 2 ** 31 - 1;
 const UNKNOWN_SIZE_CHUNK = 64 << 10;
 const ABORTABLE_CHUNK = 512 << 10;
+const MAX_DELAY = 32;
 
 const buffers = () => require("internal/buffer/class"); // Most programs that only read text never need it.
 const isDescriptor = file => typeof file === "number" && file === (file | 0);
@@ -110,11 +112,24 @@ function transferMany(syscall, fd, list, position) {
 const readv = (fd, list, position = undefined) => transferMany("read", fd, list, position);
 const writev = (fd, list, position = undefined) => transferMany("write", fd, list, position);
 
+// Another process may have made a standard stream non-blocking. To read or write all of it, one has to wait.
+function* transferPatiently(call) {
+  for (let delay = 1; ; delay = Math.min(2 * delay, MAX_DELAY)) {
+    const outcome = yield call.tolerant();
+    if (!hasFailed(outcome)) return outcome;
+    if (outcome !== -errno.EAGAIN) throw call.error(outcome);
+    yield pause(delay);
+  }
+}
+
+const isStandard = fd => fd <= 2;
+
 // Reads until the bytes are full or the file ends, and says how many that was.
 function* fill(fd, bytes, signal) {
   let filled = 0;
   while (filled < bytes.length) {
-    const count = yield transfer("read", fd, bytes, filled, signal ? filled + ABORTABLE_CHUNK : bytes.length);
+    const call = transfer("read", fd, bytes, filled, signal ? filled + ABORTABLE_CHUNK : bytes.length);
+    const count = isStandard(fd) ? yield* transferPatiently(call) : yield call;
     throwIfAborted(signal);
     if (count === 0) break;
     filled += count;
@@ -163,7 +178,8 @@ function* readFile(file, options = undefined) {
 function* writeAll(fd, bytes, signal) {
   throwIfAborted(signal);
   for (let written = 0; written < bytes.byteLength;) {
-    written += yield transfer("write", fd, bytes, written, signal ? written + ABORTABLE_CHUNK : bytes.byteLength);
+    const call = transfer("write", fd, bytes, written, signal ? written + ABORTABLE_CHUNK : bytes.byteLength);
+    written += isStandard(fd) ? yield* transferPatiently(call) : yield call;
     throwIfAborted(signal);
   }
 }

@@ -118,7 +118,7 @@ function* rm(path, options = undefined) {
   const settings = toRemovalOptions(options);
   const isForced = readBoolean(options ?? {}, "force");
   const found = yield lstat(path).tolerant();
-  if (isForced && (found === -errno.ENOENT || found === -errno.ENOTDIR)) return;
+  if (isForced && found === -errno.ENOENT) return;
   if (hasFailed(found)) throw lstat(path).error(found);
   if (!found.isDirectory()) yield* removeEntry("unlink", path);
   else if (settings.recursive) yield* removeWithRetries(path, settings);

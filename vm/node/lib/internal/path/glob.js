@@ -131,5 +131,6 @@ function matchNames(names, patterns) {
 exports.matchesGlob = (path, pattern, isForWindows) => {
   const names = namesOf(checkType(path, "path", "string"), isForWindows ? /[\\/]+/ : /\/+/);
   const choices = expandBraces(checkType(pattern, "pattern", "string"));
+  if (pattern === "") return path === "";
   return choices.some(choice => matchNames(names, namesOf(choice, /[\\/]+/).map(compileName)));
 };
