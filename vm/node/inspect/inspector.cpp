@@ -18,6 +18,7 @@ using Kind = Subject::Kind;
 // A few objects that share their parts can spell out more than memory holds. No more are opened after so much text
 // has been made, counting each piece again in every object around it.
 constexpr size_t kMaxBytesMade = size_t{1} << 29;
+constexpr size_t kMaxNesting = 1000;  // About where Node runs out of stack.
 
 Result<uint64_t> size_of(Thread& thread, const Subject& subject) {
   if (const TypedArray* typed = TypedArray::from(subject.object)) return uint64_t{typed->length};
@@ -110,6 +111,11 @@ Result<std::string> Inspector::show_object(Subject& subject) {
     std::string name = subject.prefix();
     name.pop_back();
     return paint(subject.name ? '[' + name + ']' : name, Style::Special);
+  }
+
+  if (open_.size() == kMaxNesting) {
+    constexpr std::string_view kExcuse = "Inspection interrupted prematurely. Maximum call stack size exceeded.";
+    return paint(fmt::format("[{}: {}]", subject.name.value_or("Object"), kExcuse), Style::Special);
   }
 
   open_.push_back(subject.object.payload());

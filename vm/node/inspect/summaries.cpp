@@ -52,7 +52,7 @@ Result<std::string> stack_of(Thread& thread, Value error) {
 // The stack begins with the error's `name`, which a subclass often leaves as its parent has it.
 void name_the_class(std::string& stack, Subject subject, std::string_view name) {
   std::string stated = stack.substr(0, stack.find_first_of(":\n"));
-  if (subject.name ? stated != name || !name.ends_with("Error") : stated.empty()) return;
+  if (!stated.ends_with("Error") || (subject.name && stated != name)) return;
   subject.class_name = subject.name ? "Error" : std::string_view(stated);
   std::string prefix = subject.prefix();
   prefix.pop_back();

@@ -2,11 +2,12 @@
 //
 // Packages read `_events`, so it has Node's form: under each name one listener, or an Array of them.
 const { checkNumber, checkType, coded, invalidType } = require("internal/errors");
+const dispatch = require("internal/events/dispatch");
 const { defineLazily } = require("internal/objects");
 
+const { callListener, captureRejection, captureRejectionSymbol, capturesRejections } = dispatch;
+
 const errorMonitor = Symbol("events.errorMonitor");
-const captureRejectionSymbol = Symbol.for("nodejs.rejection");
-const capturesRejections = Symbol("kCapture");
 
 let defaultMaxListeners = 10;
 
@@ -28,8 +29,8 @@ function forgetAll(emitter) {
 }
 
 function forget(emitter, type) {
-  if (--emitter._eventsCount === 0) forgetAll(emitter);
-  else delete emitter._events[type];
+  emitter._eventsCount--;
+  delete emitter._events[type];
 }
 
 function listOf(emitter, type) {
@@ -75,7 +76,7 @@ function onlyOnce(emitter, type, listener) {
     if (hasFired) return undefined;
     hasFired = true;
     emitter.removeListener(type, onceWrapper);
-    return Reflect.apply(listener, emitter, values);
+    return callListener(listener, emitter, values);
   }
   onceWrapper.listener = checkType(listener, "listener", "function");
   return onceWrapper;
@@ -104,31 +105,6 @@ function unhandled(context) {
   return coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${shown})`, { context });
 }
 
-function reportRejection(emitter, error, type, values) {
-  if (typeof emitter[captureRejectionSymbol] === "function") {
-    emitter[captureRejectionSymbol](error, type, ...values);
-    return;
-  }
-  // If the listener of "error" rejects too, capturing that would never end.
-  const didCapture = emitter[capturesRejections];
-  emitter[capturesRejections] = false;
-  try {
-    emitter.emit("error", error);
-  } finally {
-    emitter[capturesRejections] = didCapture;
-  }
-}
-
-function captureRejection(emitter, outcome, type, values) {
-  try {
-    const then = outcome?.then;
-    if (typeof then !== "function") return;
-    then.call(outcome, undefined, error => process.nextTick(reportRejection, emitter, error, type, values));
-  } catch (error) {
-    emitter.emit("error", error);
-  }
-}
-
 const methods = {
   _events: undefined,
   _eventsCount: 0,
@@ -150,14 +126,14 @@ const methods = {
       return false;
     }
     if (typeof known === "function") {
-      const outcome = known.apply(this, values);
-      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
+      const outcome = callListener(known, this, values);
+      if (outcome !== undefined) captureRejection(this, outcome, type, values);
       return true;
     }
     const listeners = known.slice(); // They may change the list.
     for (let index = 0; index < listeners.length; index++) {
-      const outcome = listeners[index].apply(this, values);
-      if (outcome !== undefined && this[capturesRejections]) captureRejection(this, outcome, type, values);
+      const outcome = callListener(listeners[index], this, values);
+      if (outcome !== undefined) captureRejection(this, outcome, type, values);
     }
     return true;
   },
@@ -225,6 +201,7 @@ const methods = {
 };
 Object.assign(EventEmitter.prototype, methods, { on: methods.addListener, off: methods.removeListener });
 Object.defineProperty(EventEmitter.prototype, capturesRejections, { value: false, writable: true });
+dispatch.setOrdinaryEmit(methods.emit);
 
 // The functions below serve an EventTarget as well as an emitter.
 function registryOf(target, name) {

@@ -10,6 +10,7 @@ const {
   coded,
   invalidValue,
 } = require("internal/errors");
+const { emitDirectly } = require("internal/events/dispatch");
 const { customPromisify, defineLazily, extend } = require("internal/objects");
 const { StringDecoder } = require("string_decoder");
 
@@ -77,7 +78,7 @@ function connect(self, state) {
     [input, "end", onEnd],
   ];
   if (self.terminal) {
-    state.editor = new (require("internal/readline/editor").Editor)(self, line => accept(self, line));
+    state.editor = new (require("internal/readline/editor").Editor)(self, line => accept(self, state, line));
     emitKeypressEvents(input, self);
     links.push([input, "keypress", (text, key) => self._ttyWrite(text, key)]);
     if (output) links.push([output, "resize", () => self._refreshLine()]);
@@ -99,7 +100,7 @@ function receive(self, data) {
   const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
   lines[0] = state.unfinished + lines[0];
   state.unfinished = lines.pop();
-  for (let index = 0; index < lines.length; index++) accept(self, lines[index]);
+  for (let index = 0; index < lines.length; index++) accept(self, state, lines[index]);
 }
 
 function endQuestion(self) {
@@ -109,9 +110,9 @@ function endQuestion(self) {
   return onAnswer;
 }
 
-function accept(self, line) {
-  if (self[internals].question) endQuestion(self)(line);
-  else self.emit("line", line);
+function accept(self, state, line) {
+  if (state.question) endQuestion(self)(line);
+  else emitDirectly(self, "line", self._events.line, line);
 }
 
 function ask(self, query, signal, onAnswer, onAbort) {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "vm/node/url/host.h"
+#include "vm/node/url/percent.h"
 #include "vm/node/url/url.h"
 
 namespace weft::js::node {
@@ -42,6 +43,28 @@ Result<Value> change_url(Thread& thread, Value text, const std::string& property
   return give(thread, *url, offsets);
 }
 
+// https://url.spec.whatwg.org/#concept-urlencoded-serializer, of an Array that has names and values by turns.
+Result<Value> serialize_form(Thread& thread, Value list) {
+  static constexpr url::ByteSet kFormSet = url::kUserInfoSet.with("$%&+,!'()~");
+  const Array* items = as<Array>(list);
+  StringBuilder form(thread);
+  std::string encoded;
+  for (uint32_t index = 0; items && index < items->length; index++) {
+    TRY(poll(thread));
+    if (index > 0) form.append_unit(index % 2 == 0 ? '&' : '=');
+    encoded.clear();
+    std::string text = TRY(to_utf8_string(thread, TRY(get_index(thread, list, index))));
+    std::string_view rest = text;
+    for (size_t space = 0; (space = rest.find(' ')) != std::string_view::npos; rest.remove_prefix(space + 1)) {
+      url::append_encoded(encoded, rest.substr(0, space), kFormSet);
+      encoded += '+';
+    }
+    url::append_encoded(encoded, rest, kFormSet);
+    form.append(std::string_view(encoded));
+  }
+  return TRY(form.finish());
+}
+
 // These two give nothing for what is invalid.
 std::string parse_host(const std::string& text) { return url::parse_host(text, true).value_or(""); }
 std::string domain_to_ascii(const std::string& domain) { return url::domain_to_ascii(domain).value_or(""); }
@@ -53,6 +76,7 @@ constexpr Native kFunctions[] = {
     {"domainToUnicode", bound<domain_to_unicode>},
     {"parseHost", bound<parse_host>},
     {"parseUrl", bound<parse_url>},
+    {"serializeForm", bound<serialize_form>},
 };
 
 }  // namespace

@@ -14,9 +14,9 @@ exports.defineInterface = (Class, shown) => {
   Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
   if (!shown) return;
   function show(depth, options, inspect) {
-    if (depth < 0) return this;
+    if (depth < 0) return this.constructor.name;
     const fields = Object.fromEntries(shown.map(name => [name, this[name]]));
-    return `${this.constructor.name} ${inspect(fields, { ...options, depth })}`;
+    return `${this.constructor.name} ${inspect(fields, { ...options, depth: depth === null ? null : depth - 1 })}`;
   }
   Object.defineProperty(prototype, customInspect, { value: show, writable: true, configurable: true });
 };
@@ -29,7 +29,7 @@ exports.defineConstants = (Class, constants) => {
 
 exports.isObject = value => (typeof value === "object" && value !== null) || typeof value === "function";
 
-exports.toUSVString = value => `${value}`.toWellFormed();
+exports.toUSVString = value => (typeof value === "string" ? value : `${value}`).toWellFormed();
 
 const NO_MEMBERS = Object.freeze({ __proto__: null });
 

@@ -71,8 +71,8 @@ class Watch {
     const error = status.errorOf(stream);
     if (error) return this.report(error);
     const canEnd = status.hasReadableSide(stream) && typeof stream.pause === "function";
-    const lacksEnd = this.watchesReading && canEnd && !this.sawEnd && !status.hasEnded(stream);
-    const lacksFinish = this.watchesWriting && !this.sawFinish && !status.hasFinished(stream);
+    const lacksEnd = this.watchesReading && canEnd && !this.sawEnd && !status.hasEnded(stream, true);
+    const lacksFinish = this.watchesWriting && !this.sawFinish && !status.hasFinished(stream, true);
     return lacksEnd || lacksFinish ? this.report(prematureClose()) : this.report();
   }
 

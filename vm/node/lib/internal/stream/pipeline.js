@@ -19,9 +19,14 @@ const status = require("internal/stream/status");
 const isPremature = error => error?.code === "ERR_STREAM_PREMATURE_CLOSE";
 const isEcho = error => isPremature(error) || error?.name === "AbortError"; // Likely caused by another failure.
 
+// A stream that is never read is left as it is.
+async function* iterateLater(stream) {
+  yield* iterate(stream);
+}
+
 function toIterable(source) {
   if (status.isIterable(source)) return source;
-  if (status.hasReadableSide(source)) return iterate(source);
+  if (status.hasReadableSide(source)) return iterateLater(source);
   throw invalidType("val", "an instance of Readable, Iterable, or AsyncIterable", source);
 }
 

@@ -1,6 +1,7 @@
 // A Readable asks `_read` for chunks until its buffer reaches the high-water mark. They leave through `read`, which a
 // stream that flows calls itself.
 const { coded, notImplemented, outOfRange } = require("internal/errors");
+const { emitDirectly } = require("internal/events/dispatch");
 const { extend } = require("internal/objects");
 const { Stream } = require("internal/stream/legacy");
 const { fail, initialize, lifeCycle } = require("internal/stream/life_cycle");
@@ -58,12 +59,12 @@ function startReading(stream) {
   if (stream._readableState.needReadable) readAhead(stream, stream._readableState);
 }
 
-const isBroken = state => state.destroyed || Boolean(state.errored);
+const isBroken = state => state.destroyed || !!state.errored;
 const hasRoom = state => !state.ended && (state.length < state.highWaterMark || state.length === 0);
 
 function emitData(stream, state, chunk) {
   state.dataEmitted = true;
-  stream.emit("data", chunk);
+  emitDirectly(stream, "data", stream._events?.data, chunk);
 }
 
 function flow(stream, state) {
@@ -103,7 +104,7 @@ function readAhead(stream, state) {
 }
 
 function accept(stream, state, chunk, isFirst) {
-  if (state.flowing && state.length === 0 && !state.sync && stream.listenerCount("data") > 0) {
+  if (state.flowing && state.length === 0 && !state.sync && stream._events.data !== undefined) {
     forgetFullTargets(state);
     emitData(stream, state, chunk);
   } else {

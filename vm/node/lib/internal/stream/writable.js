@@ -176,7 +176,7 @@ function mayFinish(state) {
 }
 
 // After the last write comes `_final`, then "prefinish", and then, once every callback has been called, "finish".
-function finishIfDone(stream, state, isInsideEnd = false) {
+function finishIfDone(stream, state) {
   if (!mayFinish(state)) return;
   if (!state.finalCalled) {
     state.finalCalled = true;
@@ -185,11 +185,6 @@ function finishIfDone(stream, state, isInsideEnd = false) {
     stream.emit("prefinish");
   }
   if (!state.prefinished || state.pendingcb > 0 || state.finishScheduled) return;
-  if (isInsideEnd) finishSoon(stream, state);
-  else if (mayFinish(state)) finish(stream, state);
-}
-
-function finishSoon(stream, state) {
   state.finishScheduled = true;
   process.nextTick(() => {
     state.finishScheduled = false;
@@ -252,10 +247,10 @@ function write(stream, chunk, encoding, callback) {
   }
   state.pendingcb++;
   state.length += state.sizeOf(chunk);
-  const hasRoom = state.length < state.highWaterMark;
-  if (!hasRoom) state.needDrain = true;
   if (canSend(state)) sendOne(stream, state, chunk, encoding, callback);
   else state.buffered.push({ chunk, encoding, callback });
+  const hasRoom = state.length < state.highWaterMark || state.length === 0;
+  if (!hasRoom) state.needDrain = true;
   return hasRoom && !state.errored && !state.destroyed;
 }
 
@@ -315,7 +310,7 @@ const methods = {
     }
     if (!error && !state.errored && !state.ending) {
       state.ending = true;
-      finishIfDone(this, state, true);
+      finishIfDone(this, state);
       state.ended = true;
     } else if (state.finished) {
       error ??= coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished");

@@ -13,11 +13,6 @@ function percentDecode(text) {
 
 const decode = text => percentDecode(text.includes("+") ? text.replaceAll("+", " ") : text);
 
-function encode(text) {
-  if (!/[^\w*.-]/.test(text)) return text;
-  return encodeURIComponent(text).replace(/[!'()~]|%20/g, found => (found === "%20" ? "+" : escapeAscii(found)));
-}
-
 // A list has names and values by turns.
 function parseForm(text) {
   const list = [];
@@ -29,12 +24,4 @@ function parseForm(text) {
   return list;
 }
 
-function serializeForm(list) {
-  let text = "";
-  for (let index = 0; index < list.length; index += 2) {
-    text += `${index > 0 ? "&" : ""}${encode(list[index])}=${encode(list[index + 1])}`;
-  }
-  return text;
-}
-
-module.exports = { escapeAscii, parseForm, percentDecode, serializeForm };
+module.exports = { escapeAscii, parseForm, percentDecode, serializeForm: binding.serializeForm };

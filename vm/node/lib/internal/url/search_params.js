@@ -113,8 +113,10 @@ class URLSearchParams {
   append(name, value) {
     listOf(this);
     if (arguments.length < 2) throw missingArguments("name", "value");
-    const pair = [toUSVString(name), toUSVString(value)];
-    this.#list.push(pair[0], pair[1]);
+    name = toUSVString(name);
+    value = toUSVString(value);
+    this.#list.push(name);
+    this.#list.push(value);
     this.#onChange?.();
   }
   delete(name, value = undefined) {
