@@ -8,7 +8,14 @@ const completer = line => [WORDS.filter(word => word.startsWith(line)), line];
 
 const input = new PassThrough();
 const output = Object.assign(new PassThrough({ encoding: "utf8" }), { columns: 40 });
-const editor = readline.createInterface({ input, output, terminal: true, completer, historySize: 3 });
+const editor = readline.createInterface({
+  input,
+  output,
+  terminal: true,
+  completer,
+  historySize: 3,
+  crlfDelay: Infinity,
+});
 editor.on("line", line => console.log(JSON.stringify(line)));
 
 async function type(...chunks) {
@@ -26,7 +33,7 @@ async function type(...chunks) {
   await type("\x15", "one two\x1bb\x0b\x01", "\x19", " ", "\r");
   await type("q\x1b", "[A\r\n", "漢字\x1b[Dx");
   console.log(editor.getCursorPos(), editor.history);
-  await type("\r");
+  await type("\n");
   editor.close();
 
   const chunks = ["a\r", "\nb", Buffer.from([0xc3]), Buffer.from([0xa9, 13]), "c"];

@@ -1,6 +1,6 @@
-// A host may put off making a property's value, by defining an accessor whose getter and setter are one native,
-// named as below. That turns it into plain data when it is first called. A program that asks for its descriptor must
-// see only the data.
+// A host may put off making a property's value. It defines an accessor whose getter and setter are one native, with
+// the name below, which turns the property into plain data when it is first called. A program that asks for the
+// descriptor must see only the data.
 #pragma once
 
 #include "vm/js/builtins/builtins.h"

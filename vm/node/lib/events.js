@@ -127,13 +127,13 @@ const methods = {
     }
     if (typeof known === "function") {
       const outcome = callListener(known, this, values);
-      if (outcome !== undefined) captureRejection(this, outcome, type, values);
+      if (typeof outcome === "object") captureRejection(this, outcome, type, values);
       return true;
     }
     const listeners = known.slice(); // They may change the list.
     for (let index = 0; index < listeners.length; index++) {
       const outcome = callListener(listeners[index], this, values);
-      if (outcome !== undefined) captureRejection(this, outcome, type, values);
+      if (typeof outcome === "object") captureRejection(this, outcome, type, values);
     }
     return true;
   },

@@ -52,7 +52,7 @@ function Interface(source, output, completer, terminal) {
   const state = {
     decoder: new StringDecoder("utf8"),
     unfinished: "", // The start of a line whose end has not come.
-    returnTime: -Infinity, // Of the last chunk, if it ended in a carriage return.
+    returnTime: NaN, // Of the last chunk, if it ended in a carriage return.
     question: null, // While it waits for an answer, its callback and the prompt that it has replaced.
     editor: null,
     iterator: null,
@@ -95,11 +95,16 @@ function receive(self, data) {
   const state = self[internals];
   let text = state.decoder.write(data);
   if (text === "") return;
-  if (text[0] === "\n" && Date.now() - state.returnTime <= self.crlfDelay && state.returnTime > 0) text = text.slice(1);
-  state.returnTime = text.endsWith("\r") ? Date.now() : -Infinity;
+  if (text[0] === "\n" && Date.now() - state.returnTime <= self.crlfDelay) text = text.slice(1);
+  state.returnTime = text.endsWith("\r") ? Date.now() : NaN;
   const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
   lines[0] = state.unfinished + lines[0];
   state.unfinished = lines.pop();
+  acceptAll(self, state, lines);
+}
+
+// The hot loop stands alone, which leaves little for the optimizer to compile.
+function acceptAll(self, state, lines) {
   for (let index = 0; index < lines.length; index++) accept(self, state, lines[index]);
 }
 

@@ -42,7 +42,7 @@ function captureRejection(emitter, outcome, type, values) {
 function emitDirectly(emitter, type, listeners, value) {
   if (emitter.emit !== ordinaryEmit || typeof listeners !== "function") return void emitter.emit(type, value);
   const outcome = listeners.call(emitter, value);
-  if (outcome !== undefined) captureRejection(emitter, outcome, type, [value]);
+  if (typeof outcome === "object") captureRejection(emitter, outcome, type, [value]);
 }
 
 module.exports = {

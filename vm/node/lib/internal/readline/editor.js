@@ -66,7 +66,7 @@ class Editor {
   #owner;
   #accept;
   #lastAction;
-  #returnTime = -Infinity; // Of the last key, if it was Return.
+  #returnTime = NaN; // Of the last key, if it was Return.
   #searchPrefix = null; // What had been typed when the walk through the history began.
   #killed = [];
   #yankedIndex = 0;
@@ -81,7 +81,7 @@ class Editor {
   press(text, key) {
     const owner = this.#owner;
     const isSecondHalf = key.name === "enter" && Date.now() - this.#returnTime <= owner.crlfDelay;
-    this.#returnTime = key.name === "return" ? Date.now() : -Infinity;
+    this.#returnTime = key.name === "return" ? Date.now() : NaN;
     const action = actionFor(key);
     if (isSecondHalf || action === undefined) return;
     const searches = (key.name === "up" || key.name === "down") && !key.shift;
@@ -89,11 +89,11 @@ class Editor {
     if (!searches && owner.historyIndex === owner.history.length) owner.historyIndex = -1;
 
     const before = { line: owner.line, cursor: owner.cursor };
-    const lines = this.#undoSteps;
+    const steps = this.#undoSteps; // If the line is finished, the next one gets a list of its own.
     this[action](text);
     this.#lastAction = action;
-    if (owner.line === before.line || action === "undo" || action === "redo" || lines !== this.#undoSteps) return;
-    if (lines.push(before) > MAX_UNDO_STEPS) lines.shift();
+    if (owner.line === before.line || action === "undo" || action === "redo") return;
+    if (steps.push(before) > MAX_UNDO_STEPS) steps.shift();
   }
 
   get #left() {

@@ -1,14 +1,6 @@
 // stream.pipeline. A stage is a stream, an iterable, or a function of the stage before it.
 // The first failure destroys every stream that has not finished.
-const {
-  abortError,
-  checkSignal,
-  checkType,
-  coded,
-  invalidReturn,
-  invalidType,
-  missingArguments,
-} = require("internal/errors");
+const { abortError, checkSignal, checkType, invalidReturn, invalidType, missingArguments } = require("internal/errors");
 const { PassThrough } = require("internal/stream/duplex");
 const { finished, finishedAsPromise } = require("internal/stream/finished");
 const { iterate } = require("internal/stream/iteration");
@@ -183,9 +175,6 @@ class Pipeline {
     if (!status.isStream(stage)) {
       if (place.isFirst && status.isIterable(stage)) return stage;
       stage = require("internal/stream/compose").duplexFrom(stage, "body");
-    }
-    if (!place.isFirst && (stage.closed || stage.destroyed)) {
-      throw coded(Error, "ERR_STREAM_UNABLE_TO_PIPE", "Cannot pipe to a closed or destroyed stream");
     }
     if (stage._isStdio && place.isLast) place.ends = false;
     this.#guard(stage, place);
