@@ -1,7 +1,7 @@
 // The lines in which two texts differ. A step is a mark, which is " ", "+" or "-", and a line.
 
 const MAX_TABLE_SIZE = 4_000_000;
-const MAX_SHARED_RUN = 4;
+const KEPT_OF_SHARED_RUN = 4;
 
 // A line does not differ just because an entry follows it.
 const withoutComma = line => (line.endsWith(",") ? line.slice(0, -1) : line);
@@ -57,9 +57,9 @@ exports.difference = (actual, expected, paint) => {
       continue;
     }
     const shared = ours.map((line, index) => `  ${line.length < theirs[index].length ? theirs[index] : line}`);
-    if (shared.length > MAX_SHARED_RUN) {
-      const isLast = left.length === 0 && right.length === 0;
-      shared.splice(isLast ? 1 : 2, shared.length - MAX_SHARED_RUN, paint("..."));
+    const isLast = left.length === 0 && right.length === 0;
+    if (shared.length > KEPT_OF_SHARED_RUN + (isLast ? 0 : 1)) {
+      shared.splice(isLast ? 1 : 2, shared.length - KEPT_OF_SHARED_RUN, paint("..."));
       hasSkipped = true;
     }
     lines.push(...shared);

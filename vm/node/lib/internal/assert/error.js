@@ -48,6 +48,7 @@ function paint(text) {
 function pointer(left, right) {
   if (left.includes("\n") || right.includes("\n") || left.length + right.length >= (process.stderr.columns ?? 80))
     return "";
+  if (left.length + right.length <= MAX_SHORT_PAIR) return "";
   let place = 0;
   while (left[place] === right[place]) place++;
   return place > 2 ? `\n  ${" ".repeat(place)}^` : "";
