@@ -45,9 +45,7 @@ Node* to_javascript(Builder& builder, Node* value) {
 }
 
 void check_target(Builder& builder, Node* callee, const Code& target) {
-  Compilation& as = builder.as;
-  if (as.is_reachable())
-    builder.guard(as.identical(builder.executable_of(callee), as.pointer(static_cast<const Executable*>(&target))));
+  if (builder.as.is_reachable()) builder.guard(builder.has_executable(callee, target));
 }
 
 }  // namespace

@@ -125,6 +125,14 @@ Node* Builder::executable_of(Node* function) {
   return as.load(function, is_settled ? field::kExecutable : field::kLazyExecutable, body_offset(function));
 }
 
+// The body of `target` may be built only where this can be true, since its captures are read from a constant function
+// at once. A constant that has never run has no constant executable, but it is not what any cache has seen.
+Node* Builder::has_executable(Node* function, const Executable& target) {
+  Node* executable = executable_of(function);
+  if (function->is_constant() && !executable->is_constant()) return as.boolean(false);
+  return as.identical(executable, as.pointer(&target));
+}
+
 Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail) {
   Node* count = write_values(arguments, Op::Address, slot + kHeaderSlots);
   Node* call =
@@ -234,7 +242,7 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   }
   for (const Executable* target : targets) {
     as.hold(target->owner);
-    Node* matches = as.identical(executable, as.pointer(target));
+    Node* matches = has_executable(callee, *target);
     if (covers_all && target == targets.back()) {
       guard(matches);
       matches = as.boolean(true);

@@ -50,6 +50,7 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
 
 void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, const Values& arguments, ResultSink* sink,
                           std::optional<BaseCase> base_case) {
+  WEFT_CHECK(!callee->is_constant() || Function::of(callee->constant())->executable == &target);
   Placement placement{.code = &target,
                       .function = callee,
                       .sink = sink,

@@ -35,7 +35,8 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
     return {known.shape};
   }
   // A base class's constructor meets every subclass, but where it is inlined only one.
-  if (auto likely = as.likely_shapes.find(unchecked(object)); cache.megamorphic && likely != as.likely_shapes.end()) {
+  auto likely = as.likely_shapes.find(unchecked(object));
+  if (cache.megamorphic && likely != as.likely_shapes.end() && object->is(wanted)) {
     guess_from_here();
     return {likely->second};
   }

@@ -130,7 +130,7 @@ class Builder {
   // The one callee that this site has seen, if it is of the other language and worth inlining.
   Code* foreign_target() const;
   void inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert);
-  Node* executable_of(Node* function);
+  Node* has_executable(Node* function, const Executable& target);
   Values operand_values(uint32_t first) const;
   const std::vector<Node*>* known_varargs() const { return varargs_at_home_ ? nullptr : &varargs_; }
   void store_varargs();
@@ -195,6 +195,7 @@ class Builder {
   void build_load_varargs();
 
   // build_calls.cpp
+  Node* executable_of(Node* function);
   void build_call_instruction();
   ResultSink sink_for_call() const;
   void call_value(const Values& arguments, ResultSink* sink);

@@ -96,12 +96,14 @@ Results build_setmetatable(const Call& call) {
   Compilation& as = call.as;
   Node* object = unchecked(call.arguments[0]);
   Node* metatable = unchecked(call.arguments[1]);
+  // Where JavaScript is inlined, a new object may be one of its own.
+  if (!object->is(type::kObject) || !metatable->is(type::kObject)) return std::nullopt;
   auto likely = as.likely_shapes.find(object);
   if (likely == as.likely_shapes.end() || likely->second->has(Shape::kHasMetatable) || object == metatable)
     return std::nullopt;
   Shape& shape = *likely->second;
   std::optional<MetatablePlan> plan;
-  if (metatable->is_constant() && metatable->is(type::kObject)) {
+  if (metatable->is_constant()) {
     plan = plan_set_metatable(as.runtime, shape, *metatable->constant().as_object(), as.request.dependent);
   } else {
     plan = plan_fresh_metatable(call, shape, metatable);
