@@ -75,6 +75,7 @@ Result<void> append_flattened(Thread& thread, ArrayLike& result, Value element, 
 // #sec-flattenintoarray
 Result<void> flatten_into(Thread& thread, ArrayLike& result, const ArrayLike& source, double depth) {
   TRY(check_stack(thread));
+  TRY(poll(thread));  // Arrays that share their parts can take exponential time.
   for (uint64_t index = 0; index < source.length; index = source.after(index))
     if (Value element = TRY(source.find(index)); !element.is_nil())
       TRY(append_flattened(thread, result, element, depth));

@@ -1,6 +1,8 @@
 // The methods of String that look for another string, or hand the work to a regular expression.
 #include <algorithm>
 #include <cstring>
+#include <ranges>
+#include <vector>
 
 #include "vm/js/builtins/regexp.h"
 #include "vm/js/builtins/string.h"
@@ -11,6 +13,29 @@ namespace {
 
 bool occurs_at(StringView text, StringView wanted, size_t at) {
   return at + wanted.size() <= text.size() && text.slice(at, at + wanted.size()) == wanted;
+}
+
+// Where `wanted` first lies in `text`, in linear time. To try each place in turn is fastest for a short one, but would
+// be quadratic for a long one, which gets the method of Knuth, Morris and Pratt.
+size_t search_units(const std::ranges::random_access_range auto& text,
+                    const std::ranges::random_access_range auto& wanted) {
+  constexpr size_t kShort = 64;
+  if (wanted.size() <= kShort) {
+    auto found = std::search(text.begin(), text.end(), wanted.begin(), wanted.end());
+    return found == text.end() ? kNotFound : found - text.begin();
+  }
+  // For each prefix, the length of the longest shorter one that it ends with.
+  std::vector<uint32_t> overlaps(wanted.size());
+  auto extend = [&](uint32_t matched, char16_t unit) {
+    while (matched > 0 && wanted[matched] != unit) matched = overlaps[matched - 1];
+    return matched + (wanted[matched] == unit);
+  };
+  for (size_t end = 1; end < wanted.size(); end++) overlaps[end] = extend(overlaps[end - 1], wanted[end]);
+  uint32_t matched = 0;
+  for (size_t at = 0; at < text.size(); at++) {
+    if ((matched = extend(matched, text[at])) == wanted.size()) return at + 1 - matched;
+  }
+  return kNotFound;
 }
 
 Value position_value(size_t position) {
@@ -56,10 +81,13 @@ Result<Value> last_index_of(Thread& thread, Arguments arguments) {
   double from = TRY(to_number(thread, arguments[1]));
   if (wanted.size() > text.size()) return position_value(kNotFound);
   size_t last = text.size() - wanted.size();
-  for (size_t at = (from < last ? static_cast<size_t>(std::max(from, 0.0)) : last) + 1; at-- > 0;) {
-    if (wanted.empty() || (text[at] == wanted[0] && occurs_at(text, wanted, at))) return position_value(at);
-  }
-  return position_value(kNotFound);
+  size_t start = from < last ? static_cast<size_t>(std::max(from, 0.0)) : last;
+  if (wanted.empty()) return position_value(start);
+  size_t back = text.slice(0, start + wanted.size()).visit([&](auto units) {
+    return wanted.visit(
+        [&](auto wanted_units) { return search_units(std::views::reverse(units), std::views::reverse(wanted_units)); });
+  });
+  return position_value(back == kNotFound ? kNotFound : start - back);
 }
 
 // Lets an object that is the first argument do the work, if it has this method. Nil if it has not.
@@ -166,12 +194,10 @@ size_t find_string(StringView text, StringView wanted, size_t from) {
     const void* found = memmem(begin + from, text.size() - from, wanted.narrow().data(), wanted.size());
     return found ? static_cast<const char*>(found) - begin : kNotFound;
   }
-  return text.visit([&](auto units) {
-    return wanted.visit([&](auto wanted_units) -> size_t {
-      auto found = std::search(units.begin() + from, units.end(), wanted_units.begin(), wanted_units.end());
-      return found == units.end() ? kNotFound : found - units.begin();
-    });
+  size_t found = text.visit([&](auto units) {
+    return wanted.visit([&](auto wanted_units) { return search_units(units.subspan(from), wanted_units); });
   });
+  return found == kNotFound ? kNotFound : from + found;
 }
 
 void install_string_search(Thread& thread, Object& prototype) { define_natives(thread, prototype, kMethods); }

@@ -5,7 +5,9 @@
 // part becomes a step that fails with a message, since lua5.4 complains only if a match gets that far.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <string_view>
 
 #include "vm/lua/library/byte_set.h"
@@ -99,8 +101,12 @@ class Matcher {
     const char* end;
   };
 
-  static constexpr uint32_t kTriesPerInterrupt = 1024;
-
+  // Each try may scan the whole subject, so a long one is interrupted after fewer.
+  uint32_t tries_per_interrupt() const {
+    constexpr uint32_t kMostTries = 1024, kMostBytes = 1 << 26;
+    return std::clamp(kMostBytes >> std::bit_width(static_cast<uint32_t>(subject_end_ - subject_begin_)), 1U,
+                      kMostTries);
+  }
   bool must_stop(int depth);
   // Each returns the end of the match, or null.
   const char* run(const PatternStep* step, const char* at, int depth);
@@ -115,7 +121,7 @@ class Matcher {
   const char* subject_end_;
   PatternError error_ = PatternError::None;
   uint8_t error_operand_ = 0;
-  uint32_t tries_left_ = kTriesPerInterrupt;
+  uint32_t tries_left_ = tries_per_interrupt();
   Interrupt interrupt_;
   Span whole_;
   std::array<Span, kMaxCaptures> captures_;

@@ -40,7 +40,7 @@ bool Matcher::search(const char* from, const char* previous_end, Interrupt inter
 }
 
 WEFT_COLD bool Matcher::must_stop(int depth) {
-  tries_left_ = kTriesPerInterrupt;
+  tries_left_ = tries_per_interrupt();
   if (depth > kMaxDepth) {
     error_ = PatternError::TooComplex;
   } else if (interrupt_.requested(interrupt_.context)) {
