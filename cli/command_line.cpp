@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/conflicts.h"
 #include "cli/help.h"
 #include "cli/node_options.h"
 
@@ -116,17 +117,6 @@ template <CommandLine::Debugging kWay, int kLeast, int kMost>
 bool choose_debugging_target(CommandLine& line, std::string_view text) {
   choose_debugging(line, kWay);
   return read_number(text, kLeast, kMost, line.debugging_target);
-}
-
-std::string_view check_debugging(const CommandLine& line) {
-  using enum CommandLine::Debugging;
-  bool has_program = (line.has_script() && !line.script_is_standard_input) || line.has_statement();
-  if (line.waits_for_debugger && line.debugging != Port) return "--debug-wait needs --debug-listen=PORT";
-  if (line.debugging == Terminal && (!has_program || line.is_interactive))
-    return "--debug needs a script or -e, and no -i: its commands come from standard input";
-  if (line.debugging == StandardStreams && line.has_script()) return "--dap takes no script: its client names one";
-  if (line.debugging == OtherProcess && (has_program || line.has_script())) return "--attach takes no script";
-  return {};
 }
 
 // An option of the form --name=value.
@@ -273,18 +263,6 @@ std::string check_node_options(const CommandLine& line) {
   return {};
 }
 
-// These choose the tier themselves, or write what depends on it, or take over the standard streams.
-void check_fitness_for_comparing(CommandLine& line) {
-  constexpr std::string_view kUnfit[] = {
-      "--jit",   "--explain",      "--profile", "--sample", "--heap-snapshot", "--dump",        "--log",
-      "--debug", "--debug-listen", "--dap",     "--attach", "--list-compiled", "--compile-only"};
-  for (std::string_view word : line.words.first(line.has_script() ? line.script_index : line.words.size())) {
-    std::string_view name = option_name(word);
-    if (std::ranges::count(kUnfit, name) != 0) line.error = fmt::format("--compare cannot be combined with {}", name);
-  }
-  if (!line.has_script() && !line.has_statement()) line.error = "--compare needs a script, -e, or - for standard input";
-}
-
 }  // namespace
 
 CommandLine CommandLine::parse(std::span<char* const> words) {
@@ -308,6 +286,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
       line.script_is_standard_input = word == "-";
       break;
     }
+    line.given_options.push_back(is_action(line, word) ? word.substr(0, 2) : option_name(word));
     if (is_action(line, word)) {
       apply_action(line, index);
     } else if (word == "--input-type" && index + 1 < words.size() && choose_input_type(line, words[index + 1])) {
@@ -321,10 +300,9 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   };
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
-  if (line.error.empty()) line.error = check_debugging(line);
   if (line.error.empty()) line.error = check_node_options(line);
   if (line.error.empty()) apply_node_environment(line);
-  if (line.compared_runs != 0 && line.error.empty() && line.help == Help::None) check_fitness_for_comparing(line);
+  if (line.error.empty() && line.help == Help::None) line.error = find_conflict(line);
   return line;
 }
 

@@ -40,6 +40,7 @@ struct CommandLine {
   bool poses_as_node = false;              // Likewise, or by a script that named process.execPath.
   std::string error;                       // Why the usage is wrong, if it is.
 
+  std::vector<std::string_view> given_options;  // Their names.
   Help help = Help::None;
   bool shows_version = false;
   bool is_interactive = false;

@@ -65,7 +65,8 @@ constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
                           each collection, and that the heap is empty at exit
   --list-compiled=FILE    list each function in FILE when it is first compiled
   --compile-only=FILE     compile no function but those in such a list
-  --seed=NUMBER           make random numbers and forced exits repeat
+  --seed=NUMBER           make random numbers and forced exits repeat; with
+                          --stress=jit, compile only what a real program affords
   --slow-motion           compute at a third of the speed, by every clock
   --log=LEVEL             diagnostics; debug shows each compilation and exit
   --test-hooks            define `hooks`, with which a script forces and

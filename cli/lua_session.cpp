@@ -110,7 +110,7 @@ std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Val
   Result<Values> results = call_for_all(thread_, function, arguments);
   if (!results.threw()) return results.value();
   std::string_view message = text_of_error(catcher.recover());
-  bool is_limited = message == "not enough memory" && command_line_.options.max_heap != SIZE_MAX;
+  bool is_limited = message == "not enough memory" && thread_.runtime->heap.limit() != SIZE_MAX;
   report(is_limited ? "not enough memory within --max-heap" : message);
   return std::nullopt;
 }

@@ -52,12 +52,7 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
   }
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
-  options.exit = [&reports](Thread& thread, int status) {
-    reports.before_exit(thread, status);
-    lua::api::run_exit_handlers();
-    std::fflush(nullptr);
-    std::_Exit(status);
-  };
+  options.exit = [&reports](Thread& thread, int status) { lua::api::end_process(reports.before_exit(thread, status)); };
   return options;
 }
 
@@ -97,15 +92,15 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
       stop_after(*command_line.max_seconds * (command_line.is_in_slow_motion ? kSlowMotionFactor : 1));
     reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
-    reports.profiler.finish(thread);  // While the heap is still as the program left it.
+    reports.finish_profiles(thread);  // While the heap is still as the program left it.
     if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
-    reports.before_exit(thread, status);
+    status = reports.before_exit(thread, status);
     if (command_line.options.verify && languages.has_javascript()) js::node::Host::of(thread).loop.shut_down();
   });
 
   // The system frees a heap much faster than the runtime can. Only --verify needs to see it emptied.
+  if (!command_line.options.verify) lua::api::end_process(status);
   std::fflush(nullptr);
-  if (!command_line.options.verify) std::_Exit(status);
   return status;
 }
 
@@ -113,7 +108,7 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
 int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   Reports reports;
   reports.on_exit = [&server](int status) { server.finish(status); };
-  server.before_termination = [&reports](Thread& thread) { reports.write(thread); };
+  server.before_termination = [&reports](Thread& thread) { return reports.write(thread); };
   std::string error = command_line.error;
   if (error.empty()) error = reports.open(command_line);
   if (error.empty()) error = open_debugger(server, command_line);

@@ -9,12 +9,9 @@
 namespace weft::cli {
 namespace {
 
-void print_explanation(Runtime& runtime) {
-  std::string text = runtime.options.highest_tier != Tier::Optimized
-                         ? "weft: there is nothing to explain, since only --jit=on optimizes\n"
-                         : jit::explain(*runtime.jit);
+std::string print_explanation(Runtime& runtime) {
   std::fflush(stdout);
-  std::fputs(text.c_str(), stderr);
+  return std::fputs(jit::explain(*runtime.jit).c_str(), stderr) == EOF ? "cannot write the explanation" : "";
 }
 
 }  // namespace
@@ -34,16 +31,30 @@ void Reports::begin(Thread& thread) {
   profiler.begin(thread);
 }
 
-void Reports::write(Thread& thread) {
-  profiler.finish(thread);
-  if (thread.runtime->options.explains) print_explanation(*thread.runtime);
-  if (statistics_) statistics_->write(thread);
+void Reports::note(const std::string& error) {
+  if (error.empty()) return;
+  std::fprintf(stderr, "weft: %s\n", error.c_str());
+  has_failed_ = true;
 }
 
-void Reports::before_exit(Thread& thread, int status) {
+void Reports::finish_profiles(Thread& thread) {
+  for (const std::string& error : profiler.finish(thread)) note(error);
+}
+
+bool Reports::write(Thread& thread) {
+  finish_profiles(thread);
+  if (thread.runtime->options.explains) note(print_explanation(*thread.runtime));
+  if (thread.runtime->options.writes_perf_map) note(jit::perf_map_error(*thread.runtime->jit));
+  if (statistics_) note(statistics_->write(thread));
+  return !has_failed_;
+}
+
+int Reports::before_exit(Thread& thread, int status) {
   js::node::restore_terminal();
-  write(thread);
+  bool reads_as_success = static_cast<uint8_t>(status) == EXIT_SUCCESS;
+  if (!write(thread) && reads_as_success) status = EXIT_FAILURE;
   if (on_exit) on_exit(status);
+  return status;
 }
 
 }  // namespace weft::cli

@@ -14,13 +14,17 @@ class Reports final : public ExitObserver {
  public:
   std::string open(const CommandLine& command_line);  // An error's text, or nothing.
   void begin(Thread& thread);
-  void write(Thread& thread);
-  void before_exit(Thread& thread, int status) override;
+  void finish_profiles(Thread& thread);
+  bool write(Thread& thread);  // All that is left. Whether every report has been written.
+  int before_exit(Thread& thread, int status) override;
 
   profiler::Profiler profiler;
   std::function<void(int status)> on_exit;  // After all has been written. May be empty.
 
  private:
+  void note(const std::string& error);  // Unless it is empty.
+
+  bool has_failed_ = false;
   std::optional<StatisticsReport> statistics_;
 };
 

@@ -43,6 +43,11 @@ std::string as_json(std::span<const Statistic> statistics) {
   return text + "\n  }\n}\n";
 }
 
+std::string write_to(std::FILE* file, const std::string& text) {
+  if (std::fputs(text.c_str(), file) != EOF && std::fflush(file) != EOF) return {};
+  return fmt::format("cannot write the statistics: {}", std::strerror(errno));
+}
+
 }  // namespace
 
 std::string StatisticsReport::open(std::string_view path) {
@@ -51,17 +56,16 @@ std::string StatisticsReport::open(std::string_view path) {
   return json_file_ ? "" : fmt::format("cannot open {} for --stats: {}", path, std::strerror(errno));
 }
 
-void StatisticsReport::write(Thread& thread) {
+std::string StatisticsReport::write(Thread& thread) {
   std::vector<Statistic> statistics = gather_statistics(*thread.runtime);
   statistics.push_back({"process", "peak_resident_bytes", Value::integer(peak_resident_bytes())});
   std::fflush(stdout);
   if (json_file_) return write_json(as_json(statistics));
-  std::fputs(as_table(statistics).c_str(), stderr);
+  return write_to(stderr, as_table(statistics));
 }
 
-void StatisticsReport::write_json(const std::string& text) {
-  if (json_file_ && (std::fputs(text.c_str(), json_file_) == EOF || std::fflush(json_file_) == EOF))
-    std::fprintf(stderr, "weft: cannot write the statistics: %s\n", std::strerror(errno));
+std::string StatisticsReport::write_json(const std::string& text) {
+  return json_file_ ? write_to(json_file_, text) : "";
 }
 
 }  // namespace weft::cli

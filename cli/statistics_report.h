@@ -14,8 +14,9 @@ class StatisticsReport final {
   // With an empty path, it is a table on standard error. Gives an error's text, or nothing.
   std::string open(std::string_view path);
 
-  void write(Thread& thread);
-  void write_json(const std::string& text);  // If there is a file.
+  // These give an error's text too.
+  std::string write(Thread& thread);
+  std::string write_json(const std::string& text);  // If there is a file.
 
  private:
   std::FILE* json_file_ = nullptr;

@@ -43,8 +43,9 @@ void print_where(Thread& thread, std::string_view message) {
 }
 
 void finish(Thread& thread, int status) {
-  std::signal(signal_of(Timer::TimeLimit), SIG_IGN);  // A large report may take long to write.
-  pending.observer->before_exit(thread, status);
+  for (Timer timer : {Timer::TimeLimit, Timer::Grace})
+    std::signal(signal_of(timer), SIG_IGN);             // A large report may take long to write.
+  (void)pending.observer->before_exit(thread, status);  // The status is a failure already.
   std::fflush(nullptr);
 }
 
@@ -79,10 +80,20 @@ void on_alarm(int) {
   std::_Exit(EXIT_FAILURE);
 }
 
+// Whoever sends a signal expects the process to end, even if it is where nothing polls.
+void start_grace() {
+  handle_signal(signal_of(Timer::Grace), 0, [](int) {
+    std::signal(pending.signal, SIG_DFL);
+    std::raise(pending.signal);
+  });
+  start_timer(Timer::Grace, CLOCK_MONOTONIC, kSecondsOfGrace, 0);
+}
+
 void stop_at(int signal, unsigned flags) {
   struct sigaction before{};
   if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
   handle_signal(signal, flags, [](int received) {
+    if (pending.signal == 0) start_grace();
     pending.signal = received;
     pending.runtime->interrupt(die_of_signal);
   });

@@ -8,7 +8,7 @@
 
 namespace weft::cli {
 
-enum class Timer : uint8_t { TimeLimit, SlowMotion };
+enum class Timer : uint8_t { TimeLimit, SlowMotion, Grace };
 
 inline int signal_of(Timer timer) { return SIGRTMIN + static_cast<int>(timer); }
 

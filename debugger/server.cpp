@@ -170,11 +170,12 @@ class Server::Service final : public FrontEnd {
   }
 
   [[noreturn]] void end_program() {
-    if (thread_ != nullptr && server_.before_termination) server_.before_termination(*thread_->runtime->current_thread);
+    bool has_reported = thread_ == nullptr || !server_.before_termination ||
+                        server_.before_termination(*thread_->runtime->current_thread);
     flush_output();
     if (!ended_->fault().empty())
       std::fprintf(stderr, "weft: the debugger's client is not understood: %s\n", ended_->fault().data());
-    int status = ended_->fault().empty() ? EXIT_SUCCESS : EXIT_FAILURE;
+    int status = ended_->fault().empty() && has_reported ? EXIT_SUCCESS : EXIT_FAILURE;
     ended_->send_event("exited", {{"exitCode", status}});
     ended_->send_event("terminated", Json::object());
     std::fflush(nullptr);

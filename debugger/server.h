@@ -28,7 +28,7 @@ class Server {
   void begin(Thread& thread);  // Before any script runs.
   void finish(int status);     // After the last.
 
-  std::function<void(Thread&)> before_termination;  // When a client ends the program.
+  std::function<bool(Thread&)> before_termination;  // When a client ends the program.
 
  private:
   class Service;

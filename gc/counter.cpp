@@ -16,6 +16,7 @@ void Counter::log_cell(Cell& cell) {
 
 void Counter::notice_death(Cell& cell, Cell::StateBit reason) {
   if (!(cell.state & (Cell::kOld | Cell::kTracked | Cell::kObserved))) noticed_young_.push(&cell);
+  tracked_count_ += (reason & ~cell.state & Cell::kTracked) != 0;
   cell.state |= reason;
 }
 
@@ -78,7 +79,9 @@ void Counter::apply_decrements(size_t limit) {
 
 void Counter::announce_death(Cell& cell) {
   if (cell.state & Cell::kObserved) heap_.host().cell_died(cell);
-  if (cell.state & Cell::kTracked) kind_of(cell).destroy(heap_, cell);
+  if (!(cell.state & Cell::kTracked)) return;
+  tracked_count_--;
+  kind_of(cell).destroy(heap_, cell);
 }
 
 void Counter::destroy_all() {

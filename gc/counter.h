@@ -73,6 +73,8 @@ class Counter {
     candidate_count_ = 0;
   }
 
+  size_t tracked_count() const { return tracked_count_; }
+
   std::array<Kind, kKindLimit> kinds{};
 
  private:
@@ -90,6 +92,7 @@ class Counter {
   CellStack noticed_young_;
   std::vector<Slot*> logged_slots_;
   size_t candidate_count_ = 0;
+  size_t tracked_count_ = 0;
 };
 
 }  // namespace weft::gc

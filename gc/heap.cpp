@@ -4,6 +4,7 @@
 #include <chrono>
 #include <unordered_map>
 
+#include "gc/container.h"
 #include "gc/log.h"
 #include "gc/quota.h"
 #include "gc/schedule.h"
@@ -15,6 +16,18 @@ namespace {
 constexpr size_t kMinKeptBytes = 4 << 20;
 // Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
 constexpr size_t kSpareDecrements = 50'000;
+
+// Finding a container's limit would slow the start of a short script, so it waits until the heap is this large.
+constexpr size_t kBytesInAnyContainer = 4 << 20;
+
+// A cell has a destructor because it has something outside the heap, most often an entry in the table of strings or of
+// shapes. A root beyond the first few is in some list of the host's, such as a queue of jobs. These count towards the
+// limit, by estimate, but since they come with cells they need not bring a collection nearer.
+constexpr size_t kBytesForTrackedCell = 80, kBytesForRoot = 32;
+
+struct Balances {
+  size_t data = 0, code = 0;
+};
 
 struct RunSummary {
   const char* name;
@@ -30,13 +43,22 @@ struct Heap::Parts final : RootVisitor {
         counter(heap, arena, allocator),
         finalization(counter),
         schedule(options.stress),
-        quota(options.max_bytes) {}
+        quota(options.max_bytes),
+        knows_limit(options.max_bytes != SIZE_MAX) {}
 
   // Compiled code may hold a pointer to a static cell.
   void root(Cell* cell) override {
     if (arena.contains(cell)) counter.add_root(*cell);
   }
   void conservative(const void* begin, const void* end) override;
+
+  size_t outside_bytes() const { return outside->data + outside->code; }
+  size_t old_bytes() const { return allocator.old_bytes() + outside_bytes(); }
+  size_t taken_bytes() const { return allocator.taken_bytes() + outside_bytes() + estimated_bytes(); }
+  size_t estimated_bytes() const {
+    return counter.tracked_count() * kBytesForTrackedCell + counter.roots().size() * kBytesForRoot;
+  }
+  Quota& quota_for(size_t request);
 
   void count_epoch();
   RunSummary run_trial_deletion();
@@ -50,6 +72,8 @@ struct Heap::Parts final : RootVisitor {
   Finalization finalization;
   Schedule schedule;
   Quota quota;
+  bool knows_limit;
+  const std::shared_ptr<Balances> outside = std::make_shared<Balances>();
   size_t postponed_decrements = 0;
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
@@ -62,11 +86,18 @@ __attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const voi
     if (Cell* cell = allocator.find_cell(*word)) counter.add_root(*cell);
 }
 
+Quota& Heap::Parts::quota_for(size_t request) {
+  if (knows_limit || (request < kBytesInAnyContainer && taken_bytes() < kBytesInAnyContainer)) return quota;
+  knows_limit = true;
+  if (std::optional<size_t> bytes = container_memory_limit()) quota = Quota::for_container(*bytes);
+  return quota;
+}
+
 void Heap::Parts::count_epoch() {
   size_t young_bytes = allocator.young_bytes();
-  size_t old_bytes = allocator.old_bytes();
+  size_t cell_bytes = allocator.old_bytes();
   statistics.epochs++;
-  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes + young_bytes + quota.outside_bytes);
+  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes() + young_bytes + estimated_bytes());
 
   size_t logged = counter.pending_decrements().size() - postponed_decrements;
   counter.expire_roots();
@@ -74,24 +105,24 @@ void Heap::Parts::count_epoch() {
   for (auto [cell, times] : retained) counter.add_root(*cell);
   finalization.count_references();
   size_t increments = counter.apply_increments();
-  size_t promoted_bytes = allocator.old_bytes() - old_bytes;
+  size_t promoted_bytes = allocator.old_bytes() - cell_bytes;
   counter.bury_young();
   counter.apply_decrements(kSpareDecrements + 2 * increments);
-  schedule.after_epoch({young_bytes, promoted_bytes, allocator.old_bytes(), logged + counter.roots().size()});
+  schedule.after_epoch({young_bytes, promoted_bytes, old_bytes(), logged + counter.roots().size()});
 }
 
 RunSummary Heap::Parts::run_trial_deletion() {
-  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(allocator.old_bytes()));
+  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(old_bytes()));
   counter.apply_decrements(kSpareDecrements + 4 * yield.freed);
-  schedule.after_cycle_run(allocator.old_bytes(), yield);
+  schedule.after_cycle_run(old_bytes(), yield);
   return {"routine", yield.freed + yield.survived, yield.freed};
 }
 
 RunSummary Heap::Parts::run_trace(Heap& heap) {
   counter.apply_decrements();
   Tracer::Yield yield = Tracer(heap, arena, counter).collect(finalization);
-  schedule.after_full_run(allocator.old_bytes(), yield);
-  quota.after_full_run(allocator.old_bytes() - std::min(allocator.old_bytes(), yield.revived_bytes));
+  schedule.after_full_run(old_bytes(), yield);
+  quota.after_full_run(estimated_bytes() + old_bytes() - std::min(old_bytes(), yield.revived_bytes));
   statistics.full_runs++;
   return {"full", yield.marked + yield.freed, yield.freed};
 }
@@ -109,7 +140,7 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
 void* Heap::allocate_slowly(size_t bytes) { return allocate_slowly(bytes, SIZE_MAX); }
 
 void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes) {
-  if (bytes > kMaxInlineBytes && !parts_->quota.allows_growth(bytes, parts_->allocator.taken_bytes()) &&
+  if (bytes > kMaxInlineBytes && !parts_->quota_for(bytes).allows_growth(bytes, parts_->taken_bytes()) &&
       !could_fit(bytes))
     return nullptr;
   void* cell = parts_->allocator.allocate(bytes, zeroed_bytes);
@@ -123,7 +154,7 @@ size_t Heap::usable_size(size_t bytes) { return Allocator::usable_size(bytes); }
 void Heap::request_collection_if_due() {
   Parts& parts = *parts_;
   if ((parts.is_automatic && parts.schedule.wants_epoch(parts.allocator.handed_out_bytes())) ||
-      parts.quota.wants_check(parts.allocator.taken_bytes()))
+      parts.quota_for(0).wants_check(parts.taken_bytes()))
     parts.host.request_collection();
 }
 
@@ -137,20 +168,43 @@ void Heap::charge_outside(size_t bytes) {
   request_collection_if_due();
 }
 
+size_t Heap::limit() const { return parts_->quota_for(SIZE_MAX).limit(); }
+
+size_t Heap::room() const { return parts_->quota_for(SIZE_MAX).room(parts_->taken_bytes()); }
+
 bool Heap::could_fit(size_t bytes) const {
-  if (parts_->quota.could_fit(bytes, parts_->allocator.taken_bytes())) return true;
-  parts_->quota.note_refusal();
+  Quota& quota = parts_->quota_for(bytes);
+  if (std::max<size_t>(bytes, 1) <= quota.room(parts_->taken_bytes())) return true;
+  quota.note_refusal();
   return false;
 }
 
 bool Heap::reserve_outside(size_t bytes) {
   if (!could_fit(bytes)) return false;
-  parts_->quota.outside_bytes += bytes;
-  charge_outside(bytes);
+  parts_->outside->data += bytes;
+  parts_->schedule.note_held_outside(bytes);
+  request_collection_if_due();
   return true;
 }
 
-void Heap::release_outside(size_t bytes) { parts_->quota.outside_bytes -= bytes; }
+void Heap::release_outside(size_t bytes) { parts_->outside->data -= bytes; }
+
+void Charge::add(Heap& heap, size_t bytes, Account account) {
+  const std::shared_ptr<Balances>& balances = heap.parts_->outside;
+  if (!balance_) balance_ = {balances, account == Account::Code ? &balances->code : &balances->data};
+  *balance_ += bytes;
+  bytes_ += bytes;
+  heap.parts_->schedule.note_held_outside(bytes);
+  heap.request_collection_if_due();
+}
+
+bool Charge::grow_to(Heap& heap, size_t bytes) {
+  if (bytes <= bytes_) return true;
+  // One buffer is no more allowed to pass the limit by steps than at once.
+  if (bytes > heap.parts_->quota_for(bytes).limit() || !heap.could_fit(bytes - bytes_)) return false;
+  add(heap, bytes - bytes_);
+  return true;
+}
 
 bool Heap::take_overflow() { return parts_->quota.take_overflow(); }
 
@@ -180,10 +234,10 @@ bool Heap::collect(Collection collection) {
   Parts& parts = *parts_;
   parts.count_epoch();
 
-  size_t old_bytes = parts.allocator.old_bytes();
+  size_t old_bytes = parts.old_bytes();
   size_t candidates = parts.counter.candidate_count();
-  bool is_full =
-      collection == Collection::Full || parts.schedule.wants_full_run(old_bytes) || parts.quota.wants_check(old_bytes);
+  bool is_full = collection == Collection::Full || parts.schedule.wants_full_run(old_bytes) ||
+                 parts.quota.wants_check(old_bytes + parts.estimated_bytes());
   std::optional<RunSummary> run;
   if (is_full)
     run = parts.run_trace(*this);
@@ -203,14 +257,15 @@ bool Heap::collect(Collection collection) {
   statistics.total_ms += pause;
   statistics.max_pause_ms = std::max(statistics.max_pause_ms, pause);
   if (!is_full) statistics.max_routine_pause_ms = std::max(statistics.max_routine_pause_ms, pause);
+  size_t kilobytes = parts.old_bytes() >> 10;
   if (!run) {
-    WEFT_LOG(Trace, "gc epoch: pause {:.2f} ms, heap {} KB", pause, bytes_in_use() >> 10);
+    WEFT_LOG(Trace, "gc epoch: pause {:.2f} ms, heap {} KB", pause, kilobytes);
     return false;
   }
   statistics.cycle_runs++;
   statistics.cycle_collected += run->freed;
   WEFT_LOG(Debug, "gc {} run: candidates {}, visited {}, freed {}, pause {:.2f} ms, next threshold {}, heap {} KB",
-           run->name, candidates, run->visited, run->freed, pause, parts.schedule.threshold(), bytes_in_use() >> 10);
+           run->name, candidates, run->visited, run->freed, pause, parts.schedule.threshold(), kilobytes);
   return is_full;
 }
 
@@ -234,7 +289,7 @@ void Heap::set_automatic(bool automatic) { parts_->is_automatic = automatic; }
 bool Heap::is_automatic() const { return parts_->is_automatic; }
 
 size_t Heap::bytes_in_use() const {
-  return parts_->allocator.old_bytes() + parts_->allocator.young_bytes() + parts_->quota.outside_bytes;
+  return parts_->allocator.old_bytes() + parts_->allocator.young_bytes() + parts_->outside->data;
 }
 
 std::vector<Cell*> Heap::cells() const {
@@ -251,7 +306,9 @@ Statistics Heap::statistics() const {
   Statistics statistics = parts_->statistics;
   statistics.roots = parts_->counter.candidate_count();
   statistics.threshold = parts_->schedule.threshold();
-  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, bytes_in_use());
+  statistics.code_bytes = parts_->outside->code;
+  statistics.peak_bytes =
+      std::max<uint64_t>(statistics.peak_bytes, bytes_in_use() + statistics.code_bytes + parts_->estimated_bytes());
   return statistics;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gc/cell.h"
+#include "gc/charge.h"
 #include "gc/visitor.h"
 
 namespace weft::gc {
@@ -53,14 +54,14 @@ class Host {
 };
 
 struct Statistics {
-  uint64_t epochs, cycle_runs, full_runs, cycle_collected, roots, threshold, peak_bytes;
+  uint64_t epochs, cycle_runs, full_runs, cycle_collected, roots, threshold, peak_bytes, code_bytes;
   double total_ms, max_pause_ms, max_routine_pause_ms;
 };
 
 struct HeapOptions {
   bool stress = false;          // Collect very often.
   bool verify = false;          // Recompute every count after each collection; expect an empty heap at the end.
-  size_t max_bytes = SIZE_MAX;  // With what cells hold outside the heap.
+  size_t max_bytes = SIZE_MAX;  // With what is charged to it. By default, what suits the process's container.
 };
 
 enum class Collection : uint8_t { Scheduled, Full };
@@ -118,15 +119,19 @@ class Heap {
   void log_cell(Cell& cell);
   void log_slot(Slot& slot);
 
-  void track(Cell& cell);              // Its kind's `destroy` runs when it dies, however young.
-  void observe(Cell& cell);            // Likewise for Host::cell_died.
-  void charge_outside(size_t bytes);   // Memory that a cell took elsewhere; it brings the next collection nearer.
-  bool could_fit(size_t bytes) const;  // Within the limit, if enough were garbage.
-  // Charges memory that counts towards the limit until it is released, if it could fit.
+  void track(Cell& cell);    // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);  // Likewise for Host::cell_died.
+  void retain(Cell& cell);   // A root, until it is released as often.
+  void release(Cell& cell);
+
+  size_t limit() const;                // SIZE_MAX if there is none.
+  size_t room() const;                 // The largest request that could fit within the limit, if enough were garbage.
+  bool could_fit(size_t bytes) const;  // If not, the caller must raise an error.
+  // As a Charge, for an owner that knows the size anyway. The bytes count until they are released.
   [[nodiscard]] bool reserve_outside(size_t bytes);
   void release_outside(size_t bytes);
-  void retain(Cell& cell);  // A root, until it is released as often.
-  void release(Cell& cell);
+  // For something small that a cell holds elsewhere, such as an open file. It only brings the next collection nearer.
+  void charge_outside(size_t bytes);
 
   // When nothing else reaches the cell, it is kept whole and queued, once for each marking.
   void mark_for_finalization(Cell& cell);
@@ -141,7 +146,7 @@ class Heap {
   void set_automatic(bool automatic);
   bool is_automatic() const;
 
-  size_t bytes_in_use() const;
+  size_t bytes_in_use() const;  // Without code.
   Statistics statistics() const;
 
   // For heap snapshots, just after a full collection.
@@ -151,6 +156,7 @@ class Heap {
   const Kind& kind_of(const Cell& cell) const;
 
  private:
+  friend class Charge;
   struct Parts;
 
   void request_collection_if_due();

@@ -1,30 +1,43 @@
 // The limit on the heap's size. Nothing is freed between polls, so the limit cannot be exact: passing it asks for a
 // full collection, and the heap has overflowed only if that leaves too much.
+//
+// Every `used` here is the bytes of the heap and of all that is charged to it.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace weft::gc {
 
 class Quota {
  public:
-  explicit Quota(size_t limit) : limit_(limit), next_check_(limit) {}
+  explicit Quota(size_t limit, size_t ceiling = SIZE_MAX) : limit_(limit), ceiling_(ceiling), next_check_(limit) {}
 
-  // Any of what is in use may be garbage, so a request is refused only if even that could not excuse it.
-  bool could_fit(size_t request, size_t heap_bytes) const {
-    return request <= limit_ && (heap_bytes + outside_bytes + request) / 2 <= limit_;
+  // The rest of the process needs some of a container's memory, and the heap needs room to pass its limit for a moment.
+  static Quota for_container(size_t bytes) {
+    constexpr size_t kForTheRest = 32 << 20;
+    size_t ceiling = bytes - std::min(bytes / 2, kForTheRest + bytes / 8);
+    return Quota(ceiling - ceiling / 5, ceiling);
+  }
+
+  size_t limit() const { return limit_; }
+
+  // The most that may be asked for. Any of what is in use may be garbage, so a request is refused only if even that
+  // could not excuse it.
+  size_t room(size_t used) const {
+    size_t most = std::min(limit_ > SIZE_MAX / 2 ? SIZE_MAX : 2 * limit_, ceiling_);
+    return std::min(limit_, most - std::min(most, used));
   }
   // Code that grows what is there already often has no way to fail. It gets its memory, and the next poll the error.
-  bool allows_growth(size_t request, size_t heap_bytes) const {
-    return request / kMaxOverdraft <= heap_bytes && (heap_bytes + outside_bytes + request) / kMaxOverdraft <= limit_;
+  bool allows_growth(size_t request, size_t used) const {
+    return request / kMaxOverdraft <= used && (used + request) / kMaxOverdraft <= limit_ && used + request <= ceiling_;
   }
-  bool wants_check(size_t heap_bytes) const { return heap_bytes + outside_bytes > next_check_; }
+  bool wants_check(size_t used) const { return used > next_check_; }
 
   // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
-  void after_full_run(size_t heap_bytes) {
-    size_t live = heap_bytes + outside_bytes;
+  void after_full_run(size_t live) {
     bool is_first = !was_over_limit_;
     bool is_known = std::exchange(has_refused_, false) && is_first;
     was_over_limit_ = live > limit_;
@@ -35,12 +48,11 @@ class Quota {
   void note_refusal() { has_refused_ = true; }  // The program has its error, so the next run need not give another.
   bool take_overflow() { return std::exchange(has_overflowed_, false); }
 
-  size_t outside_bytes = 0;
-
  private:
   static constexpr size_t kMaxOverdraft = 5;
 
   size_t limit_;
+  size_t ceiling_;  // Never passed, not even for a moment.
   size_t next_check_;
   bool has_overflowed_ = false;
   bool has_refused_ = false;

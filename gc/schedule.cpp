@@ -39,7 +39,7 @@ void Schedule::after_epoch(const Epoch& epoch) {
   epochs_++;
   // An epoch that was asked for early counts in full, so that asking often enough leads to a full run.
   allocated_since_ += std::max(epoch.young_bytes, nursery_bytes_);
-  outside_since_ += std::exchange(outside_bytes_, 0);
+  outside_bytes_ = 0;
   lowest_old_bytes_ = std::min(lowest_old_bytes_, epoch.old_bytes);
 
   live_bytes_ = std::min(live_bytes_, epoch.old_bytes);

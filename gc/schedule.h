@@ -11,7 +11,13 @@ class Schedule {
  public:
   explicit Schedule(bool stress);
 
-  void charge_outside(size_t bytes) { outside_bytes_ += bytes; }
+  // Memory that is held outside the heap is part of each `old_bytes` below, for as long as it is held. What is only
+  // charged is never heard of again, so enough of it brings a full run.
+  void note_held_outside(size_t bytes) { outside_bytes_ += bytes; }
+  void charge_outside(size_t bytes) {
+    outside_bytes_ += bytes;
+    outside_since_ += bytes;
+  }
   void note_finalizable() { new_finalizable_++; }
   bool wants_epoch(size_t young_bytes) const {
     return young_bytes + outside_bytes_ >= nursery_bytes_ || has_many_finalizable();

@@ -10,6 +10,12 @@
 #include "vm/bytecode/code.h"
 
 namespace weft::jit {
+namespace {
+
+// perf looks for the file by this name.
+std::string perf_map_path() { return fmt::format("/tmp/perf-{}.map", getpid()); }
+
+}  // namespace
 
 CodeMap::~CodeMap() {
   if (perf_map_ != nullptr) std::fclose(perf_map_);
@@ -37,20 +43,17 @@ void CodeMap::add_pattern(const LinkedCode& linked) {
   if (writes_perf_map_) name_for_perf(linked, "regular expression [optimized]");
 }
 
-// perf looks for the file by this name.
 void CodeMap::name_for_perf(const LinkedCode& linked, std::string name) {
   if (perf_map_ == nullptr) {
-    std::string path = fmt::format("/tmp/perf-{}.map", getpid());
+    std::string path = perf_map_path();
     unlink(path.c_str());
     perf_map_ = fdopen(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), "w");
-    if (perf_map_ == nullptr) std::fprintf(stderr, "weft: cannot write %s: %s\n", path.c_str(), std::strerror(errno));
-    writes_perf_map_ = perf_map_ != nullptr;
-    if (!writes_perf_map_) return;
   }
   std::ranges::replace_if(name, [](unsigned char byte) { return byte < ' '; }, ' ');
-  std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(linked.start()), linked.size(), name).c_str(),
-             perf_map_);
-  std::fflush(perf_map_);
+  std::string line = fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(linked.start()), linked.size(), name);
+  if (perf_map_ != nullptr && std::fputs(line.c_str(), perf_map_) != EOF && std::fflush(perf_map_) != EOF) return;
+  perf_map_error_ = fmt::format("cannot write {}: {}", perf_map_path(), std::strerror(errno));
+  writes_perf_map_ = false;
 }
 
 std::vector<CodePlace> CodeMap::places_at(const void* address) const {

@@ -20,6 +20,7 @@ class CodeMap {
   void add_optimized(OptimizedCode& code, OriginTable origins);
   void add_pattern(const LinkedCode& linked);
   std::vector<CodePlace> places_at(const void* address) const;
+  const std::string& perf_map_error() const { return perf_map_error_; }  // Empty unless it could not be written.
 
  private:
   struct Range {
@@ -35,6 +36,7 @@ class CodeMap {
 
   std::map<const char*, Range> ranges_;  // Freed code stays until its place is taken.
   bool writes_perf_map_;
+  std::string perf_map_error_;
   std::FILE* perf_map_ = nullptr;
 };
 

@@ -5,6 +5,18 @@
 #include "vm/stack/walker.h"
 
 namespace weft::jit {
+namespace {
+
+size_t bytes_of(const CompiledSafepoint& safepoint) {
+  size_t bytes = sizeof safepoint;
+  for (const FrameRecord& frame : safepoint.frames)
+    bytes += sizeof frame + (frame.registers.capacity() + frame.varargs.capacity()) * sizeof(ValueSource);
+  for (const EliminatedCell& cell : safepoint.cells)
+    bytes += sizeof cell + cell.fields.capacity() * sizeof(ValueSource);
+  return bytes;
+}
+
+}  // namespace
 
 void OptimizedCode::invalidate() {
   if (!std::exchange(is_valid, false)) return;
@@ -16,13 +28,16 @@ void OptimizedCode::invalidate() {
 }
 
 void CodeRegistry::add(OptimizedCode& code) {
+  code.charge.add(runtime_.heap, code.linked.footprint(), gc::Account::Code);
   for (CompiledSafepoint& safepoint : code.safepoints) {
+    code.charge.add(runtime_.heap, bytes_of(safepoint), gc::Account::Code);
     safepoint.owner = &code;
     safepoints_[code.linked.start() + safepoint.return_offset] = &safepoint;
   }
 }
 
 void CodeRegistry::retire(std::shared_ptr<OptimizedCode> code) {
+  code->charge.clear();  // No collection could free it any sooner.
   retired_.push_back(std::move(code));
   may_be_on_a_stack_ = true;
   if (!is_deferring_) rebuild_frames();

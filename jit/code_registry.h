@@ -8,6 +8,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "gc/charge.h"
 #include "jit/compile_queue.h"
 #include "vm/object/watchpoint.h"
 
@@ -30,6 +31,7 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   std::shared_ptr<CompileJob> job;  // Until it is installed.
   LinkedCode linked;
   std::vector<CompiledSafepoint> safepoints;
+  gc::Charge charge;
 
  private:
   CodeRegistry& registry_;

@@ -12,10 +12,15 @@
 namespace weft::jit {
 namespace {
 
-std::FILE* open_list(const char* path, const char* mode) {
-  if (std::FILE* file = std::fopen(path, mode)) return file;
-  std::fprintf(stderr, "weft: cannot open the list of functions %s: %s\n", path, std::strerror(errno));
+[[noreturn]] void fail(const char* action, const char* path) {
+  std::fprintf(stderr, "weft: cannot %s the list of functions %s: %s\n", action, path, std::strerror(errno));
   std::exit(EXIT_FAILURE);
+}
+
+std::FILE* open_list(const char* path, const char* mode) {
+  std::FILE* file = std::fopen(path, mode);
+  if (file == nullptr) fail("open", path);
+  return file;
 }
 
 std::string line_for(const CodeDescription& function) {
@@ -47,7 +52,7 @@ bool FunctionFilter::admit_line(const std::string& line) {
     // It is on disk before the code can run, and crash.
     std::FILE* file = open_list(options_.compiled_list, "ae");
     std::fprintf(file, "%s\n", line.c_str());
-    std::fclose(file);
+    if (std::fclose(file) != 0) fail("write", options_.compiled_list);
   }
   return true;
 }

@@ -42,6 +42,15 @@ struct Policy {
 
 constexpr Policy kUsualPolicy{200, 100'000, 6000, 1500, 400, 25, 60};
 constexpr Policy kStressPolicy{1, 0, 3, 6, 2, 1, 8};
+constexpr Policy kRationedPolicy{.before_baseline = 4,
+                                 .before_starting = 0,
+                                 .before_optimizing = 3,
+                                 .before_recompiling = 6,
+                                 .between_checks = 16,
+                                 .checks_before_loop_entry = 1,
+                                 .max_attempts = 60};
+
+bool is_rationed(const Options& options) { return options.stress_jit && options.random_seed != 0; }
 
 constexpr uint32_t kDeoptsBeforeCaution = 8;
 constexpr uint32_t kMaxOptimizedInstructions = 6000;
@@ -66,7 +75,10 @@ class TieredJit final : public Jit {
   explicit TieredJit(Runtime& runtime)
       : runtime_(runtime),
         options_(runtime.options),
-        policy_(options_.stress_jit ? kStressPolicy : kUsualPolicy),
+        policy_(is_rationed(options_) ? kRationedPolicy
+                : options_.stress_jit ? kStressPolicy
+                                      : kUsualPolicy),
+        ration_(is_rationed(options_) ? std::make_unique<Ration>(options_.random_seed) : nullptr),
         notes_(options_.explains ? std::make_unique<Notes>() : nullptr),
         registry_(runtime) {}
 
@@ -83,7 +95,7 @@ class TieredJit final : public Jit {
     if (code.entries == 1) {
       code.budget = policy_.before_baseline;
     } else if (Tiers* tiers = ready_to_optimize(function); tiers != nullptr && tiers->find(0) == nullptr) {
-      request(*tiers, function, std::nullopt, options_.stress_jit);
+      request_if_fit(*tiers, function, std::nullopt);
     }
   }
 
@@ -94,7 +106,7 @@ class TieredJit final : public Jit {
     bool is_same_call = std::exchange(tiers->entries_at_last_check, code.entries) == code.entries;
     tiers->checks_in_one_call = is_same_call ? tiers->checks_in_one_call + 1 : 0;
     bool is_called_often = code.entries > 2;
-    if (is_called_often && tiers->find(0) == nullptr) request(*tiers, function, std::nullopt, options_.stress_jit);
+    if (is_called_often && tiers->find(0) == nullptr) request_if_fit(*tiers, function, std::nullopt);
 
     // Code for one loop usually covers the loops around it, so give that the chance to be entered first.
     bool is_compiling_a_loop =
@@ -102,7 +114,7 @@ class TieredJit final : public Jit {
     bool should_wait = is_called_often || !tiers->optimized.empty();
     if (tiers->find(head) == nullptr && !is_compiling_a_loop &&
         tiers->checks_in_one_call >= (should_wait ? policy_.checks_before_loop_entry : 0)) {
-      request(*tiers, function, head, options_.stress_jit);
+      request_if_fit(*tiers, function, head);
     }
     OptimizedCode* loop = tiers->find(head);
     if (loop == nullptr || loop->entry() == nullptr) return nullptr;
@@ -113,8 +125,10 @@ class TieredJit final : public Jit {
 
   void on_hot_pattern(const std::shared_ptr<js::regexp::Program>& program, bool is_wide) override {
     install_finished();
-    std::shared_ptr<CompileJob> job = patterns_.note_work(program, is_wide);
+    bool is_eager = ration_ ? ration_->admits_pattern() : options_.stress_jit;
+    std::shared_ptr<CompileJob> job = patterns_.note_work(program, is_wide, is_eager);
     if (!job || options_.highest_tier < Tier::Optimized || !filter_.admit_patterns()) return;
+    if (ration_) ration_->spend(Patterns::size_in_nodes(*program));
     job->install = [this, requester = std::weak_ptr(program), is_wide](CompileJob& done) {
       Stopwatch stopwatch(runtime_, statistics_.compile_ms);
       LinkedCode code = link(done, "a regular expression");
@@ -155,8 +169,9 @@ class TieredJit final : public Jit {
     registry_.defer_rebuilding();
   }
 
-  void end_collection() override {
+  void end_collection(bool was_full) override {
     is_cause_known_ = false;
+    if (was_full) patterns_.forget_the_dead();
     registry_.rebuild_frames();
   }
 
@@ -203,6 +218,8 @@ class TieredJit final : public Jit {
     return code.jit_data ? static_cast<const Tiers&>(*code.jit_data).deopts : 0;
   }
 
+  const CodeMap& code_map() const { return code_map_; }
+
   std::string explain() const {
     std::string report = notes_->report();
     if (!report.empty()) return "What was slow, hottest first:\n" + report;
@@ -232,6 +249,7 @@ class TieredJit final : public Jit {
     }
     registry_.free_retired();
     install_finished();
+    if (ration_) ration_->earn(tiers.turn, policy_.between_checks, code.instruction_count);
     for (const auto& [key, optimized] : tiers.optimized) {
       if (optimized->job) optimized->job->heat += policy_.between_checks;
     }
@@ -261,6 +279,8 @@ class TieredJit final : public Jit {
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
+    tiers.charge.add(runtime_.heap, tiers.baseline->linked.footprint() + code.instruction_count * sizeof(Entry),
+                     gc::Account::Code);
     tiers.use_lower_entry();
     code_map_.add_baseline(code, tiers.baseline->linked);
     statistics_.baseline_functions++;
@@ -271,6 +291,10 @@ class TieredJit final : public Jit {
     tiers.only_closure_dependent = std::make_shared<OnlyClosure>(tiers);
     code.single_closure.add(tiers.only_closure_dependent);
     runtime_.depend_on(*function.owner(), tiers.only_closure_dependent);
+  }
+
+  void request_if_fit(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head) {
+    if (!ration_ || ration_->admits(tiers.turn)) request(tiers, function, loop_head, options_.stress_jit);
   }
 
   void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {
@@ -299,6 +323,7 @@ class TieredJit final : public Jit {
                                      tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
     }
     optimized->name = graph->name;
+    if (ration_) ration_->spend(graph->node_count());
     if (!optimized->is_valid) return;
     optimized->job = std::make_shared<CompileJob>();
     optimized->job->compile = [graph = std::move(graph), options = options_](Backend& backend) {
@@ -359,6 +384,7 @@ class TieredJit final : public Jit {
   Runtime& runtime_;
   const Options& options_;
   const Policy& policy_;
+  std::unique_ptr<Ration> ration_;  // Null but for --stress=jit with a seed.
   JitStatistics statistics_;
   FunctionFilter filter_{options_};
   std::unique_ptr<Notes> notes_;  // Null without --explain.
@@ -367,7 +393,7 @@ class TieredJit final : public Jit {
   std::optional<Linker> linker_;
   CodeMap code_map_{options_.writes_perf_map};
   CodeRegistry registry_;
-  Patterns patterns_{options_};
+  Patterns patterns_{runtime_.heap};
   std::optional<Backend> backend_;  // For compiling on the script's thread.
   std::optional<CompileQueue> queue_;
   std::unordered_set<Code*> compiled_;
@@ -378,5 +404,7 @@ class TieredJit final : public Jit {
 std::unique_ptr<Jit> create(Runtime& runtime) { return std::make_unique<TieredJit>(runtime); }
 
 std::string explain(const Jit& jit) { return static_cast<const TieredJit&>(jit).explain(); }
+
+std::string perf_map_error(const Jit& jit) { return static_cast<const TieredJit&>(jit).code_map().perf_map_error(); }
 
 }  // namespace weft::jit

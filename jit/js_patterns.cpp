@@ -14,18 +14,21 @@ constexpr int64_t kWorkForAnyPattern = 100'000, kWorkForEachInstruction = 5'000;
 constexpr int64_t kMinReports = 3;   // However long one match takes, there may be no other.
 constexpr int64_t kWorkPerHeat = 4;  // Heat is in turns of a script's loop.
 constexpr int64_t kMaxInstructions = 1000;
+constexpr size_t kNodesForEachInstruction = 10;
 
 }  // namespace
 
-std::shared_ptr<CompileJob> Patterns::note_work(const std::shared_ptr<Program>& program, bool is_wide) {
+size_t Patterns::size_in_nodes(const Program& program) { return kNodesForEachInstruction * program.code.size(); }
+
+std::shared_ptr<CompileJob> Patterns::note_work(const std::shared_ptr<Program>& program, bool is_wide, bool is_eager) {
   int64_t work = std::exchange(program->native[is_wide].work, 0);
   int64_t size = std::ssize(program->code);
   if (size > kMaxInstructions) return nullptr;
-  forget_the_dead();
+  if (records_.size() > 2 * count_after_forgetting_) forget_the_dead();
   Record& record = records_[program][is_wide];
   record.work += work;
   if (std::shared_ptr<CompileJob> waiting = record.job.lock()) waiting->heat += work / kWorkPerHeat;
-  int64_t needed = options_.stress_jit ? 0 : kWorkForAnyPattern + kWorkForEachInstruction * size;
+  int64_t needed = is_eager ? 0 : kWorkForAnyPattern + kWorkForEachInstruction * size;
   if (++record.reports < kMinReports || record.work < needed || std::exchange(record.is_requested, true))
     return nullptr;
 
@@ -39,11 +42,12 @@ void Patterns::install(const std::weak_ptr<Program>& program, bool is_wide, Link
   std::shared_ptr<Program> alive = program.lock();
   if (!alive) return;
   alive->native[is_wide].code = reinterpret_cast<js::regexp::NativeCode>(code.start());
-  records_[program][is_wide].code = std::move(code);
+  Record& record = records_[program][is_wide];
+  record.charge.add(heap_, code.footprint(), gc::Account::Code);
+  record.code = std::move(code);
 }
 
 void Patterns::forget_the_dead() {
-  if (records_.size() <= 2 * count_after_forgetting_) return;
   std::erase_if(records_, [](const auto& each) { return each.first.expired(); });
   count_after_forgetting_ = records_.size();
 }

@@ -3,18 +3,24 @@
 
 #include <map>
 
+#include "gc/charge.h"
 #include "jit/compile_queue.h"
 
 namespace weft::jit {
 
 class Patterns {
  public:
-  explicit Patterns(const Options& options) : options_(options) {}
+  explicit Patterns(gc::Heap& heap) : heap_(heap) {}
 
-  // Counts the program's latest work. Gives a job, without its `install`, when compiling has come to pay.
-  std::shared_ptr<CompileJob> note_work(const std::shared_ptr<js::regexp::Program>& program, bool is_wide);
+  static size_t size_in_nodes(const js::regexp::Program& program);  // Of a graph that LLVM would take as long for.
+
+  // Counts the program's latest work. Gives a job, without its `install`, when compiling has come to pay, or sooner
+  // if it is eager.
+  std::shared_ptr<CompileJob> note_work(const std::shared_ptr<js::regexp::Program>& program, bool is_wide,
+                                        bool is_eager);
   // Does nothing if the program has died.
   void install(const std::weak_ptr<js::regexp::Program>& program, bool is_wide, LinkedCode code);
+  void forget_the_dead();
 
  private:
   struct Record {
@@ -22,11 +28,10 @@ class Patterns {
     bool is_requested = false;
     std::weak_ptr<CompileJob> job;
     LinkedCode code;
+    gc::Charge charge;
   };
 
-  void forget_the_dead();
-
-  const Options& options_;
+  gc::Heap& heap_;
   std::map<std::weak_ptr<js::regexp::Program>, std::array<Record, 2>, std::owner_less<>> records_;
   size_t count_after_forgetting_ = 0;
 };

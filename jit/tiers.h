@@ -5,6 +5,7 @@
 #include "jit/baseline/compiler.h"
 #include "jit/code_registry.h"
 #include "jit/graph/history.h"
+#include "jit/ration.h"
 #include "vm/ops/interpreter.h"
 #include "vm/stack/entries.h"
 #include "vm/stack/profile_probe.h"
@@ -49,8 +50,10 @@ struct Tiers final : History {
   Code& code;
   std::unordered_set<Code*>& all;
   std::optional<BaselineCode> baseline;
+  gc::Charge charge;  // For the baseline code.
   std::map<uint32_t, std::shared_ptr<OptimizedCode>> optimized;
   DependentRef only_closure_dependent;
+  Ration::Turn turn;
   uint32_t attempts = 0, deopts = 0, failed_guards = 0;
   uint32_t entries_at_last_check = 0, checks_in_one_call = 0, checks_in_line = 0;
 };

@@ -5,6 +5,15 @@
 #include <utility>
 
 namespace weft::profiler {
+namespace {
+
+CallTree::Node& put_first(CallTree::Node& parent, CallTree::Node& child) {
+  child.next_sibling = std::exchange(parent.first_child, &child);
+  if (child.next_sibling != nullptr) child.next_sibling->previous_sibling = &child;
+  return child;
+}
+
+}  // namespace
 
 CallTree::CallTree() { nodes_.push_back({0, add_function({.name = "(root)", .language = "runtime"})}); }
 
@@ -13,21 +22,32 @@ uint32_t CallTree::add_function(ProfiledFunction function) {
   return static_cast<uint32_t>(functions.size() - 1);
 }
 
+// Most functions call a few others in turn, which a short walk finds soonest. Some call thousands.
 CallTree::Node* CallTree::search(Node& parent, const void* key) {
-  for (Node** link = &parent.first_child; *link != nullptr; link = &(*link)->next_sibling) {
-    Node* child = *link;
-    if (child->key != key) continue;
-    *link = child->next_sibling;
-    child->next_sibling = std::exchange(parent.first_child, child);
-    return child;
+  constexpr int kLongestWalk = 16;
+  Node* child = parent.first_child;
+  for (int steps = 0; child != nullptr && child->key != key; steps++) {
+    if (steps < kLongestWalk) {
+      child = child->next_sibling;
+    } else {
+      auto found = children_.find({&parent, key});
+      child = found != children_.end() ? found->second : nullptr;
+    }
   }
-  return nullptr;
+  if (child == nullptr) return nullptr;
+  child->previous_sibling->next_sibling = child->next_sibling;
+  if (child->next_sibling != nullptr) child->next_sibling->previous_sibling = child->previous_sibling;
+  return &put_first(parent, *child);
 }
 
 CallTree::Node& CallTree::link(Node& parent, const void* key, uint32_t function) {
-  nodes_.push_back(
-      {static_cast<uint32_t>(nodes_.size()), function, parent.depth + 1, &parent, nullptr, parent.first_child, key});
-  return *(parent.first_child = &nodes_.back());
+  nodes_.push_back({.index = static_cast<uint32_t>(nodes_.size()),
+                    .function = function,
+                    .depth = parent.depth + 1,
+                    .parent = &parent,
+                    .key = key});
+  children_[{&parent, key}] = &nodes_.back();
+  return put_first(parent, nodes_.back());
 }
 
 CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t function) {

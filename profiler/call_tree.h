@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "gc/base.h"
@@ -22,6 +23,7 @@ class CallTree {
     Node* parent = nullptr;
     Node* first_child = nullptr;
     Node* next_sibling = nullptr;
+    Node* previous_sibling = nullptr;
     const void* key = nullptr;  // What a recorder knows the function by.
     uint64_t calls = 0;
     uint64_t calls_made = 0;
@@ -42,7 +44,7 @@ class CallTree {
   Node& root() { return nodes_.front(); }
 
   // The child that was used last is kept first.
-  WEFT_INLINE static Node* find_child(Node& parent, const void* key) {
+  WEFT_INLINE Node* find_child(Node& parent, const void* key) {
     return parent.first_child != nullptr && parent.first_child->key == key ? parent.first_child : search(parent, key);
   }
   Node& add_child(Node& parent, const void* key, uint32_t function);
@@ -59,11 +61,12 @@ class CallTree {
   std::vector<ProfiledFunction> functions;
 
  private:
-  static Node* search(Node& parent, const void* key);
+  Node* search(Node& parent, const void* key);
   Node& link(Node& parent, const void* key, uint32_t function);
 
   std::deque<Node> nodes_;
-  std::vector<Node*> other_paths_;  // By function.
+  std::map<std::pair<const Node*, const void*>, Node*> children_;  // By parent and key.
+  std::vector<Node*> other_paths_;                                 // By function.
   Node* other_root_ = nullptr;
 };
 

@@ -36,7 +36,7 @@ class Listener {
   virtual bool wants_events() const { return false; }
   virtual void on_event(const Profile&, const Event&) {}
   virtual void on_track_end(uint32_t /*track*/) {}
-  virtual void finish(const Profile& profile) = 0;
+  virtual std::string finish(const Profile& profile) = 0;  // Why its file could not be written, or nothing.
 };
 
 // For the format that the file's name implies; an empty name is the table. Null with an error if there is none such.

@@ -27,35 +27,29 @@ std::unique_ptr<Output> Output::scratch() const {
 }
 
 Output::~Output() {
-  flush();
   if (file_ != stderr) std::fclose(file_);
 }
 
 void Output::write(std::string_view bytes) {
   size_ += bytes.size();
-  if (!has_failed_ && fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+  if (!has_failed() && fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) error_ = errno;
 }
 
 void Output::append(Output& scratch) {
-  has_failed_ |= !scratch.flush();
+  if (!scratch.finish().empty() && !has_failed()) error_ = scratch.error_;
   std::rewind(scratch.file_);
   char buffer[1 << 14];
-  while (size_t count = has_failed_ ? 0 : std::fread(buffer, 1, sizeof buffer, scratch.file_)) write({buffer, count});
+  while (size_t count = has_failed() ? 0 : std::fread(buffer, 1, sizeof buffer, scratch.file_)) write({buffer, count});
 }
 
-bool Output::flush() {
-  if (!has_failed_ && std::fflush(file_) != 0) fail();
-  return !has_failed_;
+std::string Output::finish() {
+  if (!has_failed() && std::fflush(file_) != 0) error_ = errno;
+  return has_failed() ? fmt::format("cannot write {}: {}", printable(path_), std::strerror(error_)) : "";
 }
 
 int Output::terminal_width() const {
   winsize size{};
   return ioctl(fileno(file_), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
-
-void Output::fail() {
-  has_failed_ = true;
-  std::fprintf(stderr, "weft: cannot write %s: %s\n", printable(path_).c_str(), std::strerror(errno));
 }
 
 }  // namespace weft::profiler

@@ -28,20 +28,18 @@ class Output {
     write(fmt::format(format, std::forward<Values>(values)...));
   }
   void append(Output& scratch);
-  bool flush();  // Whether all has been written. The first failure is reported on standard error.
+  std::string finish();  // Why not all has been written, or nothing.
 
   const std::string& path() const { return path_; }
   size_t size() const { return size_; }
-  bool has_failed() const { return has_failed_; }
+  bool has_failed() const { return error_ != 0; }
   int terminal_width() const;  // 0 if it is no terminal.
 
  private:
-  void fail();
-
   std::FILE* file_;
   std::string path_;
   size_t size_ = 0;
-  bool has_failed_ = false;
+  int error_ = 0;  // The first failure's errno.
 };
 
 }  // namespace weft::profiler

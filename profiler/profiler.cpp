@@ -4,7 +4,6 @@
 
 #include "profiler/heap/heap_graph.h"
 #include "profiler/recorder.h"
-#include "profiler/text.h"
 
 namespace weft::profiler {
 
@@ -42,10 +41,15 @@ void Profiler::begin(Thread& thread) {
   recorder_->start(thread);
 }
 
-void Profiler::finish(Thread& thread) {
-  if (recorder_) stop_profile();
-  if (std::unique_ptr<Output> output = std::move(final_snapshot_))
+std::vector<std::string> Profiler::finish(Thread& thread) {
+  std::vector<std::string> errors;
+  if (recorder_) errors.push_back(stop_profile());
+  if (std::unique_ptr<Output> output = std::move(final_snapshot_)) {
     profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
+    errors.push_back(output->finish());
+  }
+  std::erase(errors, "");
+  return errors;
 }
 
 std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& path) {
@@ -53,7 +57,7 @@ std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& pat
   std::unique_ptr<Output> output = Output::open(path, error);
   if (!output) return error;
   profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
-  return output->flush() ? "" : "cannot write " + printable(path);
+  return output->finish();
 }
 
 std::string Profiler::start_profile(Thread& thread, const polyglot::ProfileOptions& options) {
@@ -64,8 +68,7 @@ std::string Profiler::start_profile(Thread& thread, const polyglot::ProfileOptio
 
 std::string Profiler::stop_profile() {
   if (!recorder_) return "no profile is being recorded";
-  std::exchange(recorder_, nullptr)->stop();
-  return {};
+  return std::exchange(recorder_, nullptr)->stop();
 }
 
 }  // namespace weft::profiler

@@ -21,8 +21,9 @@ class Profiler final : public polyglot::Tools {
   std::string prepare_profile(const polyglot::ProfileOptions& options);
   std::string prepare_final_snapshot(const std::string& path);
 
-  void begin(Thread& thread);   // Starts the profile that has been prepared, if any.
-  void finish(Thread& thread);  // At the end of the program.
+  void begin(Thread& thread);  // Starts the profile that has been prepared, if any.
+  // At the end of the program. Says why each file that could not be written could not.
+  std::vector<std::string> finish(Thread& thread);
 
   std::string write_heap_snapshot(Thread& thread, const std::string& path) override;
   std::string start_profile(Thread& thread, const polyglot::ProfileOptions& options) override;

@@ -30,7 +30,7 @@ void Recorder::start(Thread& thread) {
   on_switch(thread);
 }
 
-void Recorder::stop() {
+std::string Recorder::stop() {
   attach_profile_probe(runtime_, nullptr);
   for (auto& [thread, track] : tracks_) close(track);
   CallTree& tree = profile_.tree;
@@ -42,7 +42,11 @@ void Recorder::stop() {
   profile_.all_compiling_ms = compiling_ms(runtime_) - compiling_ms_at_start_;
   tree.finish();
   std::fflush(stdout);
-  for (const auto& listener : listeners_) listener->finish(profile_);
+  std::string errors;
+  for (const auto& listener : listeners_) {
+    if (std::string error = listener->finish(profile_); !error.empty()) errors += (errors.empty() ? "" : "; ") + error;
+  }
+  return errors;
 }
 
 bool Recorder::select_track(Thread& thread) {

@@ -22,7 +22,7 @@ class Recorder : public ProfileProbe {
   virtual ~Recorder();
 
   virtual void start(Thread& thread);
-  virtual void stop();  // Closes the open frames, and writes every file.
+  virtual std::string stop();  // Closes the open frames, and writes every file. Says why any could not be written.
 
   void on_thread_end(Thread& thread) override;
   void on_hold(bool begins) override;
@@ -47,7 +47,7 @@ class Recorder : public ProfileProbe {
   bool select_track(Thread& thread);  // Whether it is new.
   ShadowFrame& top() const { return track_->frames.back(); }
   WEFT_INLINE Node& node_for(const Executable& callee) {
-    Node* known = CallTree::find_child(*top().node, &callee);
+    Node* known = profile_.tree.find_child(*top().node, &callee);
     return known != nullptr ? *known : add_node(callee);
   }
   Node& runtime_node(const char* name);  // Under the root. The name must be static.

@@ -20,6 +20,7 @@ namespace {
 
 constexpr long kIntervalNanoseconds = 1'000'000;
 constexpr size_t kMaxFrames = 2 * CallTree::kMaxDepth;  // The innermost.
+constexpr uint64_t kSearchStepsPerSample = 1000;
 
 struct SampledFrame {
   const Executable* executable;
@@ -27,6 +28,10 @@ struct SampledFrame {
   Tier tier = Tier::Interpreter;
   bool is_inlined = false;
 };
+
+bool holds(const Code& code, const Instruction* instruction) {
+  return instruction >= code.instructions && instruction < code.instructions + code.instruction_count;
+}
 
 class Sampler final : public Recorder {
  public:
@@ -47,10 +52,10 @@ class Sampler final : public Recorder {
     if (!has_timer_) std::perror("weft: cannot start the sampler's timer");
   }
 
-  void stop() override {
+  std::string stop() override {
     std::signal(SIGPROF, SIG_IGN);
     if (has_timer_) timer_delete(timer_);
-    Recorder::stop();
+    return Recorder::stop();
   }
 
   void on_sample(Thread& thread, const Builtin* returned) override {
@@ -60,14 +65,19 @@ class Sampler final : public Recorder {
     walk(thread);
     if (returned != nullptr) stack_.push_back({returned});
     std::vector<CodePlace> places = runtime_.jit ? runtime_.jit->places_at(address) : std::vector<CodePlace>();
-    graft(places.empty() ? interpreted_place(instruction) : places);
+    if (places.empty()) places = interpreted_place(instruction);
+    graft(places);
     select_track(thread);
     record();
+    if (const Code* code = places.empty() ? nullptr : places.back().code; functions_.contains(code))
+      profiled_code_[code->instructions] = code;
   }
 
   // A span is timed exactly. The time before it waits for the next sample.
   void on_span(Span span, bool begins) override {
     if (begins) {
+      // The coroutine of the last sample may die in this very collection, and its track with it.
+      select_track(*runtime_.current_thread);
       uncharged_ += take_elapsed();
       return push(node_for(span));
     }
@@ -108,16 +118,24 @@ class Sampler final : public Recorder {
   }
 
   // The register may hold anything, so it counts only if it points into live code.
-  std::vector<CodePlace> interpreted_place(const Instruction* instruction) const {
+  std::vector<CodePlace> interpreted_place(const Instruction* instruction) {
     if (stack_.empty() || !stack_.back().executable->is_script() || stack_.back().tier == Tier::Optimized) return {};
-    auto holds = [&](const Code* code) {
-      return instruction >= code->instructions && instruction < code->instructions + code->instruction_count;
-    };
     const auto* code = static_cast<const Code*>(stack_.back().executable);
-    if (!holds(code)) code = runtime_.first_code;
-    while (code != nullptr && !holds(code)) code = code->next;
-    if (code == nullptr || code->is_lazy) return {};
+    if (!holds(*code, instruction)) code = find_code(instruction);
+    if (code == nullptr) return {};
     return {{code, code->index_of(instruction), code->baseline != nullptr ? Tier::Baseline : Tier::Interpreter}};
+  }
+
+  // A search of all functions waits until enough samples have passed to pay for the last one. Otherwise, in a huge
+  // program, it would take longer than the interval.
+  const Code* find_code(const Instruction* instruction) {
+    if (auto after = profiled_code_.upper_bound(instruction); after != profiled_code_.begin()) {
+      if (const Code* before = std::prev(after)->second; holds(*before, instruction)) return before;
+    }
+    if (profile_.samples * kSearchStepsPerSample < search_steps_) return nullptr;
+    const Code* code = runtime_.first_code;
+    for (; code != nullptr && !holds(*code, instruction); code = code->next) search_steps_++;
+    return code;
   }
 
   // The interrupted machine frame is still the innermost one, or has returned to it.
@@ -153,7 +171,9 @@ class Sampler final : public Recorder {
   timer_t timer_{};
   bool has_timer_ = false;
   Ticks uncharged_ = 0;
-  std::vector<SampledFrame> stack_;  // Outermost first.
+  std::vector<SampledFrame> stack_;                          // Outermost first.
+  std::map<const Instruction*, const Code*> profiled_code_;  // The profile keeps these alive.
+  uint64_t search_steps_ = 0;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ class Tracer final : public Recorder {
   Tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners)
       : Recorder(runtime, std::move(listeners), true) {}
 
-  void stop() override {
+  std::string stop() override {
     charge();
     profile_.overhead += profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
     for (auto [executable, function] : functions_) {
@@ -24,7 +24,7 @@ class Tracer final : public Recorder {
           .by_tier[static_cast<size_t>(runtime_.jit->tier_of(*static_cast<const Code*>(executable)))]++;
     }
     for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
-    Recorder::stop();
+    return Recorder::stop();
   }
 
   bool on_enter(const CallEvent& event) override {

@@ -70,12 +70,14 @@ add_script_tests(c_api ${ALL_MODES})
 add_subdirectory(c_api)
 add_script_tests(programs off baseline on stress)
 
-foreach(name command_line host system repl package manual compare stopping saved_files limits jit/passes)
+foreach(name command_line host system repl package manual compare stopping saved_files limits jit/passes
+             jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
 endforeach()
 
-add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300)
+add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300
+                                   --thoroughness 10)
 set_tests_properties(differential PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 900)
 
 add_subdirectory(fuzz)

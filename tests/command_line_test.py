@@ -39,6 +39,17 @@ class CommandTest(unittest.TestCase):
 
 
 class OptionsTest(CommandTest):
+    def test_options_that_cannot_work_together_are_refused(self) -> None:
+        for option in "--sample", "--profile=a.html", "--stats", "--jit=off", "--max-heap=1G", "--max-time=1", "-i":
+            self.assert_fails(["--attach=1", option], f"--attach cannot be combined with {option.split('=')[0]}", 2)
+        for words, message in [(["--jit=baseline", "--explain"], "--explain cannot be combined with --jit=baseline"),
+                               (["--jit=off", "--stress=gc,jit"], "--stress=jit cannot be combined with --jit=off"),
+                               (["--jit=off", "--perf"], "--perf cannot"), (["--compare", "--perf"], "with --perf"),
+                               (["--stats=a.json", "--stats=b.json"], "--stats can be given only once"),
+                               (["--input-type=module", "--lang=lua"], "--input-type is an option for JavaScript")]:
+            with self.subTest(words=words):
+                self.assertEqual(self.assert_fails([*words, "-e", "print(1)"], message, 2).stdout, "")
+
     def test_options_end_at_the_script(self) -> None:
         script = self.write("arguments.lua", "print(arg[-1], arg[0], ...)")
         self.assertEqual(self.output_of("-E", script, "-e", "--jit=x"), "-E\targuments.lua\t-e\t--jit=x\n")

@@ -170,7 +170,6 @@ scale({ width = 1 }, 0.5)""")
 
     def test_when_there_is_nothing_to_say(self) -> None:
         self.assertIn("Nothing ran for long enough", self.run_weft("--explain", "-e", "").stderr)
-        self.assertIn("only --jit=on optimizes", self.run_weft("--explain", "--jit=off", "-e", "").stderr)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,12 @@ class TimeLimitTest(CommandTest):
             ("lua", "coroutine.wrap(function() while true do end end)()", "main chunk"),
             ("lua", "setmetatable({}, {__gc = function() while true do end end})", "__gc"),
             ("lua", "local function f() return f() end f()", "tail calls"),
+            ("lua", "('a'):rep(4e6):find 'a*b'", "find"),
+            ("lua", "('('):rep(4e6):gsub('%b()', '')", "gsub"),
+            ("lua", "io.popen('yes \"\" 2>&-'):read 'n'", "read"),
+            ("lua", "io.popen('while printf x; do :; done 2>&-'):read 'l'", "read"),
+            ("js", "/[ab]*c|d/.test('a'.repeat(4e6))", "RegExp.test"),
+            ("js", "let a = []; for (let i = 0; i < 60; i++) a = [a, a]; a.flat(99)", "Array.flat"),
             ("js", "try { /(a*)*b\\1/.test('a'.repeat(99) + 'cb') } catch {}", "RegExp.test"),
             ("js", "(function again() { Promise.resolve().then(again) })()", STOPPED),
             ("js", "process.on('SIGALRM', () => {}); for (;;);", "[eval]:1"),
@@ -76,6 +82,15 @@ class SignalTest(unittest.TestCase):
                 status, errors = self.interrupt("-e", f"io.stderr:write '\\n'; {call}")
                 self.assertEqual(status, 1)
                 self.assertIn("interrupted!", errors)
+
+    def test_sigterm_ends_a_program_that_is_where_nothing_polls(self) -> None:
+        source = "os.execute 'echo; read line'"
+        with subprocess.Popen([WEFT, "--stats", "-e", source], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            process.stdout.readline()
+            process.terminate()
+            self.assertEqual(process.wait(timeout=60), -signal.SIGTERM)
 
     def test_a_closed_pipe_ends_the_program_quietly_even_if_the_parent_ignores_it(self) -> None:
         for words in [["-e", "while true do print(1) end"], ["--lang=js", "-e", "for (;;) console.log(1)"]]:

@@ -112,7 +112,10 @@ int compare(const CommandLine& command_line) {
   const Comparison& result = comparer.finish(command_line.compared_runs);
   std::string text = result.as_text();
   std::fwrite(text.data(), 1, text.size(), stderr);
-  statistics.write_json(result.as_json());
+  if (error = statistics.write_json(result.as_json()); !error.empty()) {
+    fmt::print(stderr, "weft: {}\n", error);
+    if (status == EXIT_SUCCESS) status = EXIT_FAILURE;
+  }
   return result.fault ? kDifferenceFound : status;
 }
 

@@ -109,11 +109,15 @@ std::vector<std::string> Runner::words_for(Tier tier, const std::string& extra_o
   std::vector<std::string> words{command_line_.words[0], fmt::format("--jit={}", setting_of(tier)),
                                  fmt::format("--seed={}", seed_), "--stats=" + statistics_.path()};
   if (!extra_option.empty()) words.push_back(extra_option);
+  const Options& options = command_line_.options;
+  if (options.stress_gc) words.emplace_back("--stress=gc");
+  if (options.stress_jit && tier >= Tier::Baseline) words.emplace_back("--stress=jit");
+  if (options.stress_deopt && tier == Tier::Optimized) words.emplace_back("--stress=deopt");
   for (size_t index = 1; index < command_line_.words.size(); index++) {
     std::string_view word = command_line_.words[index];
     std::string_view name = option_name(word);
     bool is_option = !command_line_.has_script() || index < command_line_.script_index;
-    if (!is_option || (name != "--compare" && name != "--stats")) words.emplace_back(word);
+    if (!is_option || (name != "--compare" && name != "--stats" && name != "--stress")) words.emplace_back(word);
   }
   return words;
 }

@@ -80,9 +80,10 @@ const Helper& trace_exit() {
 
 const Helper& survives_stress() {
   constexpr auto kFunction = +[](Runtime* runtime) {
-    constexpr unsigned kOneIn = 61;
+    // A run with a seed is of a real program, which has many more chances.
+    unsigned one_in = runtime->options.random_seed != 0 ? 1021 : 61;
     runtime->stress_seed = runtime->stress_seed * 6364136223846793005 + 1442695040888963407;
-    return (runtime->stress_seed >> 33) % kOneIn != 0;
+    return (runtime->stress_seed >> 33) % one_in != 0;
   };
   static const Helper kHelper{"survives_stress", address_of(kFunction), {kRuntime}, type::kBoolean};
   return kHelper;

@@ -166,7 +166,7 @@ Node* code_unit_at(Builder& builder, Node* string, Node* index) {
 
 Node* longest_sure_string(Compilation& as) {
   constexpr int64_t kNeverRefused = 1 << 15;
-  return as.integer(as.runtime.options.max_heap == SIZE_MAX ? js::kMaxStringLength : kNeverRefused);
+  return as.integer(as.runtime.heap.limit() == SIZE_MAX ? js::kMaxStringLength : kNeverRefused);
 }
 
 Node* string_of_unit(Builder& builder, Node* unit) {

@@ -42,9 +42,12 @@ class LinkedCode {
   explicit operator bool() const { return start_ != nullptr; }
   char* start() const { return start_; }
   size_t size() const { return size_; }
+  size_t footprint() const { return size_ + kRecordBytes; }
   std::weak_ptr<const void> lifetime() const { return tracker_; }
 
  private:
+  static constexpr size_t kRecordBytes = 1024;  // About what ORC keeps for each function.
+
   char* start_ = nullptr;
   size_t size_ = 0;
   std::shared_ptr<Tracker> tracker_;

@@ -15,9 +15,9 @@ class Summary final : public Listener {
   }
   explicit Summary(std::unique_ptr<Output> output) : output_(std::move(output)) {}
 
-  void finish(const Profile& profile) override {
+  std::string finish(const Profile& profile) override {
     kWrite(profile, *output_);
-    output_->flush();
+    return output_->finish();
   }
 
  private:

@@ -33,9 +33,9 @@ void Timeline::on_track_end(uint32_t track) {
   if (open_.erase(track) != 0) end_track(track);
 }
 
-void Timeline::finish(const Profile& profile) {
+std::string Timeline::finish(const Profile& profile) {
   write_end(profile, is_cut_short_);
-  output_->flush();
+  return output_->finish();
 }
 
 }  // namespace weft::profiler

@@ -15,7 +15,7 @@ class Timeline : public Listener {
   bool wants_events() const final { return true; }
   void on_event(const Profile& profile, const Event& event) final;
   void on_track_end(uint32_t track) final;
-  void finish(const Profile& profile) final;
+  std::string finish(const Profile& profile) final;
 
  protected:
   explicit Timeline(std::unique_ptr<Output> output) : output_(std::move(output)) {}

@@ -1,6 +1,9 @@
 add_library(probe MODULE module/control.c module/debug.c module/states.c module/values.c)
 add_library(unlinkable MODULE module/unlinkable.c)
-foreach(module probe unlinkable)
+add_library(journal SHARED module/journal.c)
+add_library(journaling MODULE module/journaling.c)
+target_link_libraries(journaling PRIVATE journal)
+foreach(module probe unlinkable journal journaling)
   # The options for the executable do not suit a shared library. Like Debian's modules, these keep no frame pointers.
   set_target_properties(${module} PROPERTIES PREFIX "" LINK_OPTIONS ""
                         COMPILE_OPTIONS "-Wall;-Wextra;-Werror;-O2;-fomit-frame-pointer")

@@ -18,7 +18,8 @@ void fuzz(std::string_view input) {
     lua::Loaded chunk = lua::load_chunk(thread, std::string(input), "=input", "t");
     if (!chunk.function) return WEFT_CHECK(!chunk.error.empty());
     analyze(*static_cast<Code*>(const_cast<Executable*>(chunk.function->executable)));
-    WEFT_CHECK(lua::load_chunk(thread, lua::dump_function(*chunk.function, false), "=dump", "b").function != nullptr);
+    WEFT_CHECK(lua::load_chunk(thread, lua::dump_function(thread, *chunk.function, false), "=dump", "b").function !=
+               nullptr);
   });
 }
 

@@ -31,6 +31,39 @@ do -- Lines and names survive, unless they are stripped.
   assert(string.dump(copy(f)) == string.dump(f))
 end
 
+do -- A stripped chunk holds no comment, and no name of a variable or a label. It means what it meant.
+  local make = load([==[
+    local secret_limit <const>, secret_shared = 3, 0 -- a secret comment
+    local secret_folded <const> = 10
+    local function secret_function(secret_argument, ...) --[[ a secret
+      comment ]]
+      local text = [[two
+lines]] .. "\z
+        x" .. 1 .. 2
+      for secret_index = 1, 2 do
+        for secret_key, secret_value in pairs { 5 } do
+          if secret_index == 1 then goto secret_label end
+          secret_argument = secret_argument - -secret_key * secret_value + secret_folded
+          ::secret_label::
+        end
+      end
+      local object = { text = text, _1 = 1 }
+      function object:get() return self._1 end
+      do local _ENV = { _2 = 2 }; secret_argument = secret_argument + _2 end
+      do local math <const> = math.pi; secret_argument = secret_argument + math // 1 end
+      return secret_argument + object:get() + (_1 or 0) + math.max(...), object.text, function() end
+    end
+    return secret_function, secret_limit, secret_shared]==], "@secret.lua")
+  local original = make()
+  for _, stripped in ipairs { copy(original, true), copy(make, true)(), copy(copy(original, true)) } do
+    local sum, text, inner = stripped(1, 4, 2)
+    assert(sum == original(1, 4, 2) and sum == 26 and text == "two\nlinesx12")
+    assert(debug.getinfo(inner).linedefined == 19 and debug.getinfo(stripped).lastlinedefined == 20)
+    assert(not string.dump(stripped):find("secret"))
+  end
+  assert(not string.dump(make, true):find("secret") and string.dump(make):find("a secret comment"))
+end
+
 local chunk = string.dump(function() return 1 end)
 assert(select(2, load(chunk, "=c", "t")) == "attempt to load a binary chunk (mode is 't')")
 assert(select(2, load("return", "=c", "b")) == "attempt to load a text chunk (mode is 'b')")

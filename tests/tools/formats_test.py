@@ -132,12 +132,26 @@ class FormatsTest(ToolCase):
             self.assertEqual(result.stdout, "")
             self.assertIn(message, result.stderr)
 
-    def test_a_full_disk_is_reported_once_and_the_program_goes_on(self) -> None:
-        for option in [f"--profile={file}" for file in FILES] + ["--heap-snapshot=a.heapsnapshot"]:
+    def test_a_full_disk_is_reported_once_and_fails_the_run_when_the_program_has_ended(self) -> None:
+        for option in [f"--profile={file}" for file in FILES] + ["--heap-snapshot=a.heapsnapshot", "--stats=b.json"]:
             with self.subTest(option=option):
                 (self.folder / option.split("=")[1]).symlink_to("/dev/full")
-                result = self.weft(option, program("calls.lua"))
+                result = self.weft(option, program("calls.lua"), status=1)
                 self.assertEqual((result.stdout, result.stderr.count("No space left on device")), ("1011003\n", 1))
+
+    def test_a_lost_report_fails_the_run_however_it_ends(self) -> None:
+        (self.folder / "a.html").symlink_to("/dev/full")
+        for words, status in [(["-e", "os.exit(0)"], 1), (["-e", "os.exit(256)"], 1), (["-e", "os.exit(7)"], 7),
+                              (["--lang=js", "-e", "process.exit()"], 1), (["--lang=js", "-e", "0"], 1)]:
+            with self.subTest(words=words):
+                self.assertIn("cannot write a.html", self.weft("--sample=a.html", *words, status=status).stderr)
+        self.weft("--compare=1", "--stats=/dev/full", "-e", "", status=1)
+        self.weft("--list-compiled=/dev/full", "--stress=jit", program("calls.lua"), status=1)
+
+    def test_a_script_hears_of_a_profile_that_cannot_be_written(self) -> None:
+        (self.folder / "a.html").symlink_to("/dev/full")
+        source = "local profile = require('weft').profile profile.start { file = 'a.html' } print(pcall(profile.stop))"
+        self.assertRegex(self.weft("-e", source).stdout, "false.*cannot write a.html: No space")
 
 
 if __name__ == "__main__":

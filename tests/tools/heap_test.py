@@ -2,16 +2,23 @@
 
 import itertools
 import json
+import subprocess
 import unittest
 
-from tool_case import TIERS, ToolCase, program
+from tool_case import TIERS, WEFT, ToolCase, program
 
 # Each fills `kept`, or asks for too much at once.
 LUA_HOGS = ["while true do kept[#kept + 1] = {} end", "for i = 1, 1e9 do kept[i] = i end",
             "for i = 1, 1e9 do kept['k' .. i] = i end", "kept[1] = 'x' while true do kept[1] = kept[1] .. kept[1] end",
             "for i = 1, 1e9 do kept[i] = coroutine.wrap(coroutine.yield) kept[i]() end",
             "local function deep() return 1 + deep() end coroutine.wrap(deep)()", "kept[1] = ('x'):rep(1 << 30)",
-            "kept[1] = ('x'):rep(1e5):gsub('.', ('y'):rep(1e4))"]
+            "kept[1] = ('x'):rep(1e5):gsub('.', ('y'):rep(1e4))",
+            "io.open('/dev/zero'):read 'l'", "io.open('/dev/zero'):read 'a'", "for _ in io.lines '/dev/zero' do end",
+            "local s = ('x'):rep(1e6) local function f() return (s:gsub('.$', f)) end f()",
+            "for i = 1, 1e9 do kept[i] = assert(load(('x = x.y '):rep(500))) end",
+            "for i = 1, 1e9 do kept[i] = assert(load('--' .. ('x'):rep(1e5))) end",
+            "assert(load(('x = x.y '):rep(1e6)))", "assert(load(('x = function() end '):rep(5e5)))",
+            "package.searchpath(('x'):rep(1e5), ('?;'):rep(1e4))"]
 JS_HOGS = ["for (;;) kept.push({})", "for (let i = 0; ; i++) kept[i] = i", "for (let i = 0; ; i++) kept['k' + i] = i",
            "for (let i = 0; ; i++) kept[i * 5000] = i", "kept[0] = new Map(); for (let i = 0; ; i++) kept[0].set(i, i)",
            "for (let s = 'x'; ; s += s) kept[0] = s.charCodeAt(s.length - 2)", "kept[0] = 'x'.repeat(5e8)",
@@ -20,7 +27,16 @@ JS_HOGS = ["for (;;) kept.push({})", "for (let i = 0; ; i++) kept[i] = i", "for 
            "for (;;) kept.push(new ArrayBuffer(1e5))", "kept[0] = Array(1e9).fill(0)",
            "kept[0] = Array.from({ length: 1e9 })", "for (kept = [1]; ; ) kept = kept.concat(kept)",
            "for (kept = [1]; ; ) kept = [...kept, ...kept]", "kept[0] = 'x'.repeat(1e7).split('')",
-           "kept[0] = Object.keys(new Uint8Array(1e7))", "kept[0] = 'x'.repeat(1e7).match(/x/g)"]
+           "kept[0] = Object.keys(new Uint8Array(1e7))", "kept[0] = 'x'.repeat(1e7).match(/x/g)",
+           "for (;;) kept[kept.push(new Function('x', 'x.y;'.repeat(500))) - 1](kept)",
+           "for (;;) kept.push(new Function('//' + 'x'.repeat(1e5)))", "eval('kept.x;'.repeat(1e6))",
+           "eval('() => {};'.repeat(8e5))", "for (let i = 0; ; i++) kept.push(RegExp('(a|b)'.repeat(500) + i))",
+           "RegExp('(?:a|bc)'.repeat(1e6))", "/(?:(a)|b)*$/.test('ab'.repeat(4e6))",
+           "const big = 'x'.repeat(4e6), deep = { toString: () => [big, deep].join() }; `${deep}`",
+           "Error.stackTraceLimit = 999; (function f(n) { if (n) f(n - 1); else for (;;) kept.push(Error()) })(999)",
+           "JSON.parse(`[${'0,'.repeat(7e6)}0]`)", "'\\ufdfa'.repeat(5e6).normalize('NFKD')",
+           "Function(...Array(999).fill('x'.repeat(1e6)))", "console.log(...Array(999).fill('x'.repeat(1e6)))",
+           "require('util').inspect(Array(999).fill('x'.repeat(1e6)), { maxArrayLength: 999, maxStringLength: 1e6 })"]
 PEAK = "io.open('/proc/self/status'):read('a'):match('VmHWM:%s*(%d+)')"
 
 
@@ -91,6 +107,39 @@ class LimitTest(ToolCase):
             pcall(function() for i = 1, 1e6 do kept[i] = coroutine.wrap(coroutine.yield) kept[i]() end end)
             print(collectgarbage("count") > 12 * 1024)"""
         self.assertEqual(self.weft("--max-heap=16M", "-e", source).stdout, "true\n")
+
+    def test_compiled_code_counts_until_it_dies(self) -> None:
+        source = """local function code_bytes() collectgarbage() return require("weft").stats().gc.code_bytes end
+            local empty, f = code_bytes(), load("local t = ... " .. ("t.x = t.x + 1 "):rep(100))
+            pcall(f, { x = 1 }) -- A call from here would remember it.
+            local interpreted = code_bytes()
+            hooks.optimize(f, { x = 1 })
+            local compiled = code_bytes()
+            f = nil
+            print(interpreted - empty, compiled - interpreted, code_bytes() - empty)"""
+        bytecode, machine_code, left = map(int, self.weft("--test-hooks", "-e", source).stdout.split())
+        self.assertGreater(min(bytecode, machine_code), 10_000)
+        self.assertLess(left, 2_000)
+
+    def test_dead_code_does_not_count(self) -> None:
+        self.weft("--max-heap=16M", "--lang=js", "-e", """for (let i = 0; i < 3000; i++) {
+            new Function("x", "x.y;".repeat(500) + i)({});
+            RegExp("(a|b)".repeat(200) + i).test("ab");
+        }""")
+
+    def test_the_default_follows_the_container(self) -> None:
+        """In a mount namespace of its own, with a made-up limit in the place of the real one."""
+        limits = "/sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes"
+        setup = f"mount -t tmpfs none /sys/fs/cgroup; mkdir /sys/fs/cgroup/memory; echo {256 << 20} | tee {limits}"
+        contained = ["unshare", "--map-root-user", "--mount", "sh", "-ec", f'({setup}) >/dev/null; exec "$@"', "sh"]
+        if subprocess.run([*contained, "true"], capture_output=True).returncode != 0:
+            self.skipTest("this user may not make a mount namespace")
+        for hog in LUA_HOGS[:4]:
+            source = f"print(select(2, pcall(function(kept) {hog} end, {{}}))) print({PEAK})"
+            error, peak = self.run_tool(*contained, WEFT, "-e", source).stdout.splitlines()
+            self.assertEqual(error, "not enough memory")
+            self.assertLess(int(peak), 256 << 10)
+        self.run_tool(*contained, WEFT, "--max-heap=1G", "-e", "local s = ('x'):rep(300 << 20)")
 
     def test_garbage_does_not_count(self) -> None:
         self.weft("--max-heap=8M", "-e", "collectgarbage 'stop' for i = 1, 1e6 do T = {} T[1] = T end")

@@ -149,6 +149,15 @@ class TracerTest(ToolCase):
                      for calls in ("1e6", "1e7"))
         self.assertLess(many, few + 2)
 
+    def test_one_caller_may_have_very_many_callees(self) -> None:
+        source = """local all = {}
+            for i = 1, 40000 do all[i] = load(("local function f%d() end return f%d"):format(i, i))() end
+            for round = 1, 3 do for i = 1, #all do all[i]() end end
+            for _ = 1, 50000 do all[25000]() all[7]() end"""
+        self.weft("--jit=off", "--profile=callgrind.out", "-e", source)
+        counts = re.findall(r"(?m)^calls=(\d+) ", self.text_of("callgrind.out"))
+        self.assertEqual((counts.count("50003"), counts.count("3")), (2, 39998))
+
     def test_a_timeline_stops_at_its_size(self) -> None:
         result = self.weft("--profile=a.trace", "-e", "local function f() end for i = 1, 6e6 do f() end print 'done'")
         self.assertEqual((result.stdout, result.stderr.count("a timeline stops at 128 MB")), ("done\n", 1))
@@ -172,6 +181,13 @@ class SamplerTest(ToolCase):
                 self.assertEqual((rows["inner"].tier, rows["inner"].place[-2:]), (tier, ":3"))
                 self.assertGreaterEqual(rows["outer"].total_ms, rows["inner"].total_ms)
                 self.assertIn("string.gsub" if language == "lua" else "String.prototype.replaceAll", rows)
+
+    def test_the_coroutine_of_the_last_sample_may_be_collected(self) -> None:
+        source = """local sum = 0
+            for _ = 1, 200000 do sum = sum + coroutine.wrap(function() coroutine.yield(1) end)() end
+            print(sum)"""
+        for tier in TIERS[:3]:
+            self.assertEqual(self.weft("--sample", tier, "-e", source).stdout, "200000\n")
 
     def test_it_leaves_compiled_code_alone(self) -> None:
         source = """local weft = require "weft"

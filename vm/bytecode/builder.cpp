@@ -45,9 +45,19 @@ constexpr auto kGroupOfOpcode = [] {
 
 Group group_of(const Instruction& instruction) { return kGroupOfOpcode[static_cast<size_t>(instruction.opcode)]; }
 
-Code* allocate_code(Space& space, Entry entry, CodeDescription description, size_t bytes) {
+// What lies outside a Code's block. Some of it is made later, or known only to its language, and is estimated.
+size_t bytes_beside_block(const CodeDescription& description, size_t instruction_count) {
+  constexpr size_t kForAnyFunction = 256;
+  constexpr size_t kForEachInstruction = 16;  // Its line, its position and its liveness.
+  auto bytes_of = [](const auto& list) { return list.capacity() * sizeof list[0]; };
+  return kForAnyFunction + kForEachInstruction * instruction_count + description.name.size() +
+         bytes_of(description.handlers) + bytes_of(description.locals) + bytes_of(description.statements) +
+         bytes_of(description.captures) + bytes_of(description.children) + bytes_of(description.templates);
+}
+
+Code* allocate_code(Space& space, Entry entry, CodeDescription description, size_t bytes, size_t instruction_count) {
   void* block = std::calloc(1, bytes);
-  WEFT_CHECK(block != nullptr);
+  if (block == nullptr) exit_for_lack_of_memory();
   auto* code = new (block) Code();
   code->own_entry = entry;
   code->entry = space.entry_wrapper != nullptr ? space.entry_wrapper : entry;
@@ -62,7 +72,7 @@ Code* allocate_code(Space& space, Entry entry, CodeDescription description, size
   owner->code = code;
   code->owner = owner;
   space.heap.track(*owner);
-  space.heap.charge_outside(bytes);
+  code->charge.add(space.heap, bytes + bytes_beside_block(code->description, instruction_count), gc::Account::Code);
   return code;
 }
 
@@ -135,7 +145,7 @@ size_t CodeBuilder::lay_out_feedback(FeedbackLayout& layout) {
 }
 
 Code* CodeBuilder::make_empty(Space& space, Entry entry, CodeDescription description) {
-  return allocate_code(space, entry, std::move(description), sizeof(Code));
+  return allocate_code(space, entry, std::move(description), sizeof(Code), 0);
 }
 
 Code* CodeBuilder::finish(Space& space, Entry entry) {
@@ -144,7 +154,7 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   size_t instructions_offset = lay_out_feedback(layout);
   size_t bytes = instructions_offset + instructions_.size() * sizeof(Instruction);
   WEFT_CHECK(bytes <= INT32_MAX);
-  Code* code = allocate_code(space, entry, std::move(description), bytes);
+  Code* code = allocate_code(space, entry, std::move(description), bytes, instructions_.size());
   code->feedback_layout = layout;
   code->constant_count = static_cast<uint32_t>(constants_.size());
   std::ranges::copy(constants_, code->constants());

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "gc/charge.h"
 #include "vm/bytecode/feedback.h"
 #include "vm/bytecode/instruction.h"
 #include "vm/object/watchpoint.h"
@@ -22,6 +23,12 @@ struct Source {
   std::string name;          // As the language keeps it, such as "@main.lua".
   std::string display_name;  // As messages show it.
   std::string text;
+
+  // For text that a program has supplied, as stack traces are to show it.
+  int line_offset = 0, column_offset = 0;  // Where it lies in a larger text. The second is for its first line.
+  std::string own_name = {};               // What a comment in it says that it is called.
+  std::string origin = {};                 // Where it was evaluated.
+  std::string import_refusal = {};         // The code of the error with which an import in it fails, if it must.
 };
 
 struct LocalVariable {
@@ -152,6 +159,7 @@ struct alignas(16) Code : Executable {
   Watchpoint single_closure;     // Fires when a second one is made.
   DependentRef cache_dependent;  // Disarms this code's property caches.
   std::unique_ptr<CodeAttachment> jit_data;
+  gc::Charge charge;          // For this block, its description and its feedback.
   Entry own_entry = nullptr;  // What `entry` is unless a tool's wrapper stands in for it: see vm/stack/entries.h.
   Code* next = nullptr;       // In the space's list of them all.
   Code** link_to_this = nullptr;

@@ -94,21 +94,19 @@ class Reader {
   bool failed = false;
 };
 
-std::string write_body(const Code& code, bool strip) {
-  const CodeDescription& description = code.description;
-  const Origin& origin = Origin::of(code);
+std::string write_body(const CompilationUnit& unit) {
   Writer body;
-  body.number<uint8_t>(strip);
-  body.choice(kForms, origin.form);
-  body.number<uint32_t>(description.first_line);
-  body.number<uint32_t>(origin.text_line);
-  body.text(strip ? "=?" : description.source->name);
-  body.text(description.name);
-  body.text(std::string_view(description.source->text).substr(origin.text_begin, origin.text_end - origin.text_begin));
-  body.number<uint32_t>(description.captures.size());
-  for (const Capture& capture : description.captures) body.text(capture.name);
-  body.number<uint32_t>(origin.constants.size());
-  for (const OuterConstant& constant : origin.constants) {
+  body.number<uint8_t>(unit.hides_debug_info);
+  body.choice(kForms, unit.form);
+  body.number<uint32_t>(unit.first_line);
+  body.number<uint32_t>(unit.text_line);
+  body.text(unit.source->name);
+  body.text(unit.name);
+  body.text(unit.source->text);
+  body.number<uint32_t>(unit.upvalues.size());
+  for (const std::string& name : unit.upvalues) body.text(name);
+  body.number<uint32_t>(unit.constants.size());
+  for (const OuterConstant& constant : unit.constants) {
     body.text(constant.name);
     body.choice(kConstantTags, constant.value.tag());
     if (constant.value.is_number()) body.number<uint64_t>(constant.value.payload());
@@ -139,8 +137,8 @@ bool read_body(Reader body, CompilationUnit& unit, Source& source) {
 
 }  // namespace
 
-std::string write_binary_chunk(const Code& code, bool strip) {
-  std::string body = write_body(code, strip || code.description.hides_debug_info);
+std::string write_binary_chunk(const CompilationUnit& unit) {
+  std::string body = write_body(unit);
   Writer chunk;
   for (const HeaderField& field : kHeader) chunk.bytes += field.bytes;
   chunk.number<uint64_t>(body.size());

@@ -10,7 +10,7 @@ namespace weft::lua {
 
 inline constexpr char kBinaryChunkMark = '\x1b';
 
-std::string write_binary_chunk(const Code& code, bool strip);
+std::string write_binary_chunk(const CompilationUnit& unit);
 
 // Fills in `unit` and `source`, all but the display name. Returns what is wrong with the chunk, or nothing.
 std::string_view read_binary_chunk(std::string_view bytes, CompilationUnit& unit, Source& source);

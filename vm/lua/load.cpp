@@ -9,6 +9,7 @@
 #include "vm/bytecode/dump.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/lua/binary_chunk.h"
+#include "vm/lua/compiler/strip.h"
 #include "vm/lua/state.h"
 
 namespace weft::lua {
@@ -16,6 +17,10 @@ namespace {
 
 constexpr size_t kMaxDisplayLength = 59;
 constexpr size_t kMaxQuotedLength = kMaxDisplayLength - std::string_view("[string \"...\"]").size();
+
+struct ChargedSource : Source {
+  gc::Charge charge;
+};
 
 // "=name" is shown as it is, "@path" by its end, and anything else is source text, shown by its start.
 std::string display_name_of(std::string_view name) {
@@ -45,12 +50,35 @@ Function* instantiate(Thread& thread, const Code& code) {
   return function;
 }
 
+// What it takes to compile this function again, alone.
+CompilationUnit unit_of(const Code& code) {
+  const CodeDescription& description = code.description;
+  const Origin& origin = Origin::of(code);
+  const Source& whole = *description.source;
+  std::string text = whole.text.substr(origin.text_begin, origin.text_end - origin.text_begin);
+  CompilationUnit unit{.source = std::make_shared<Source>(whole.name, whole.display_name, std::move(text)),
+                       .form = origin.form,
+                       .name = description.name,
+                       .first_line = description.first_line,
+                       .text_line = origin.text_line,
+                       .upvalues = {},
+                       .constants = origin.constants,
+                       .hides_debug_info = description.hides_debug_info};
+  for (const Capture& capture : description.captures) unit.upvalues.push_back(capture.name);
+  return unit;
+}
+
 // Leaves the reason for a failure in errno.
-bool read_all(std::FILE* file, std::string& bytes) {
+bool read_all(const gc::Heap& heap, std::FILE* file, std::string& bytes) {
   constexpr size_t kFirstRead = 16 << 10;
   size_t size = 0;
   do {
-    bytes.resize(size + std::max(size, kFirstRead));
+    size_t capacity = size + std::max(size, kFirstRead);
+    if (!heap.could_fit(capacity)) {
+      errno = ENOMEM;
+      return false;
+    }
+    bytes.resize(capacity);
     size += std::fread(bytes.data() + size, 1, bytes.size() - size, file);
   } while (size == bytes.size() && size <= String::kMaxLength);
   bytes.resize(size);
@@ -74,7 +102,7 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
     return {.error = fmt::format("attempt to load a {} chunk (mode is '{}')", is_binary ? "binary" : "text", mode)};
   }
 
-  auto source = std::make_shared<Source>();
+  auto source = std::make_shared<ChargedSource>();
   CompilationUnit unit{.source = source};
   if (!is_binary) {
     source->name = chunk_name;
@@ -86,7 +114,8 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
 
   Compiled compiled = compile(*thread.runtime, unit);
   if (!compiled.code) return {.error = std::move(compiled.error)};
-  thread.runtime->heap.charge_outside(source->text.size());
+  source->charge.add(thread.runtime->heap, sizeof *source + source->name.size() + source->text.size(),
+                     gc::Account::Code);
   if (thread.runtime->options.dump_bytecode) std::fputs(dump_bytecode(*compiled.code).c_str(), stderr);
   return {.function = instantiate(thread, *compiled.code)};
 }
@@ -98,7 +127,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   std::FILE* file = path ? std::fopen(path, "rb") : stdin;
   if (!file) return failure("open", std::strerror(errno));
   std::string bytes;
-  bool is_read = read_all(file, bytes);
+  bool is_read = read_all(thread.runtime->heap, file, bytes);
   int error = errno;
   if (path) std::fclose(file);
   if (!is_read) return failure("read", std::strerror(error));
@@ -107,8 +136,9 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   return load_chunk(thread, std::move(bytes), path ? fmt::format("@{}", path) : "=stdin", mode);
 }
 
-std::string dump_function(Function& function, bool strip) {
-  return write_binary_chunk(*static_cast<const Code*>(function.executable), strip);
+std::string dump_function(Thread& thread, Function& function, bool strips) {
+  CompilationUnit unit = unit_of(*static_cast<const Code*>(function.executable));
+  return write_binary_chunk(strips || unit.hides_debug_info ? strip(*thread.runtime, unit) : unit);
 }
 
 }  // namespace weft::lua

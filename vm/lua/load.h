@@ -17,6 +17,6 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
 // A null path is standard input. Skips a byte order mark and a first line that starts with '#'.
 Loaded load_file(Thread& thread, const char* path, std::string_view mode = "bt");
 
-std::string dump_function(Function& function, bool strip);  // Of a Lua function.
+std::string dump_function(Thread& thread, Function& function, bool strips);  // Of a Lua function.
 
 }  // namespace weft::lua

@@ -15,6 +15,7 @@ namespace weft::js::node {
 using Bytes = std::span<uint8_t>;
 
 std::span<const Native> byte_functions();         // Encodings and searches.
+std::span<const Native> context_functions();      // What `vm` stands on.
 std::span<const Native> converter_functions();    // Text in legacy encodings.
 std::span<const Native> crypto_functions();       // Digests and random bytes.
 std::span<const Native> file_system_functions();  // What `fs` stands on.

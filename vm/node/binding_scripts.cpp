@@ -76,26 +76,6 @@ Result<Value> format_with_options(Thread& thread, Arguments arguments) {
                    TRY(format_values(thread, arguments.from(1), TRY(InspectOptions::read(thread, arguments[0])))));
 }
 
-Result<Value> run_text(Thread& thread, std::string& text, std::string& name) {
-  return run_script(thread, make_source(std::move(name), std::move(text)));
-}
-
-Result<Value> compile_function(Thread& thread, std::string& text, std::string& name,
-                               const std::vector<std::string>& parameters) {
-  std::vector<std::string_view> views(parameters.begin(), parameters.end());
-  return TRY(compile_function_body(thread, make_source(std::move(name), std::move(text)), views));
-}
-
-constexpr Native kRunScript("runScript", bound<run_text>);
-
-// Its global object, and a `runScript` of its own.
-Value create_realm(Thread& thread) {
-  Function* run = Function::create(thread, kRunScript);
-  Realm& realm = Realm::create_another(thread);
-  run->move_to(realm);
-  return array_of(thread, Value(realm.global), Value(run));
-}
-
 Value loader_parts(Thread& thread) {
   CommonJs& common_js = Host::of(thread).loader.common_js;
   return array_of(thread, Value(common_js.prototype), Value(common_js.cache), Value(common_js.extensions),
@@ -148,9 +128,7 @@ constexpr Native kFunctions[] = {
     {"callPlace", bound<place_of_call>},
     {"boxedType", bound<boxed_type>},
     {"classOf", bound<class_of>},
-    {"compileFunction", bound<compile_function>},
     {"createConsole", bound<create_console>},
-    {"createRealm", bound<create_realm>},
     {"createRequire", bound<create_require>},
     {"displayWidth", bound<width_of>},
     {"format", format},
@@ -172,7 +150,6 @@ constexpr Native kFunctions[] = {
     {"resolve", bound<CommonJs::resolve>},
     {"runMain", bound<run_main>},
     {"setInspectDefaults", bound<set_inspect_defaults>},
-    kRunScript,
 };
 
 }  // namespace

@@ -72,8 +72,8 @@ Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>
 Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
-  for (auto list : {byte_functions, converter_functions, crypto_functions, file_system_functions, path_functions,
-                    zlib_functions, script_functions, url_functions})
+  for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, file_system_functions,
+                    path_functions, zlib_functions, script_functions, url_functions})
     define_natives(thread, *binding, list());
   for (auto list : {child_functions, machine_functions, process_state_functions, signal_functions, stream_functions,
                     terminal_functions})

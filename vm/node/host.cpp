@@ -17,21 +17,8 @@
 namespace weft::js::node {
 namespace {
 
-constexpr size_t kMaxExcerptLength = 120;
 // Node's exit statuses.
 constexpr int kBrokenHandlerStatus = 6, kFailedHandlerStatus = 7, kUnsettledStatus = 13;
-
-// The line, or of a long one the part around the column, with a caret below.
-std::string excerpt(const StackEntry& place) {
-  if (!place.source || place.line <= 0) return {};
-  std::string_view text = indented_line_of_text(place.source->text, place.line);
-  size_t column = std::min(static_cast<size_t>(std::max(place.column, 1) - 1), text.size());
-  size_t begin = column > kMaxExcerptLength ? column - kMaxExcerptLength / 2 : 0;
-  std::string shown(text.substr(begin, std::max(kMaxExcerptLength, column - begin + 1)));
-  std::ranges::replace_if(shown, [](char byte) { return static_cast<uint8_t>(byte) < ' '; }, ' ');
-  std::string caret = place.column > 0 ? std::string(column - begin, ' ') + "^\n" : "";
-  return fmt::format("{}:{}\n{}\n{}\n", place.source->display_name, place.line, shown, caret);
-}
 
 void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});
@@ -252,9 +239,10 @@ std::string Host::describe_uncaught(Thread& thread, Value error) {
     std::string plain = peek_stack(thread, *object);
     if (text.starts_with('[' + plain + ']')) text.replace(0, plain.size() + 2, plain);
   }
+  if (Error* object = as<Error>(error); object && object->shows_origin) return text + '\n';
   // Tools that run `node` look for a line that begins with the error's name.
   std::string_view label = options.poses_as_node && as<Error>(error) ? "" : "Uncaught ";
-  return fmt::format("{}{}{}\n", excerpt(place), label, shown.is_abrupt ? describe(thread, error) : text);
+  return fmt::format("{}{}{}\n", format_excerpt(place), label, shown.is_abrupt ? describe(thread, error) : text);
 }
 
 Result<Module*> Host::load_module(Thread& thread, std::string_view referrer, std::string_view specifier,

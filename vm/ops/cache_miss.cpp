@@ -38,6 +38,7 @@ PropertyCase* CacheMiss::add_case() {
     cache_.megamorphic = true;
     return nullptr;
   }
+  code_.charge.add(runtime_.heap, sizeof(PropertyCase), gc::Account::Code);
   auto* grown = new PropertyCase[cases.size() + 1];
   std::ranges::copy(cases, grown);
   delete[] std::exchange(cache_.cases, grown);

@@ -21,7 +21,7 @@ std::string departed_frames(Thread& thread, js::Error& error) {
   std::string departed = stack.find(origin) == std::string::npos ? origin : "";
   for (size_t begin = stack.find(kLineStart); begin != std::string::npos; begin = stack.find(kLineStart, begin + 1)) {
     std::string line = stack.substr(begin, stack.find('\n', begin + 1) - begin);
-    if (line.ends_with("<anonymous>)")) continue;
+    if (line.ends_with("(<anonymous>)")) continue;
     // Without the column, which differs between `new` and `throw`.
     if (present.find(line.substr(0, line.rfind(':') + 1)) != std::string::npos) break;
     departed += line;

@@ -7,7 +7,7 @@ class Thread;
 // Lets the host have the last word when a script ends the process.
 class ExitObserver {
  public:
-  virtual void before_exit(Thread& thread, int status) = 0;
+  [[nodiscard]] virtual int before_exit(Thread& thread, int status) = 0;  // Gives the status to end with.
 
  protected:
   ~ExitObserver() = default;

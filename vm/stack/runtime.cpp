@@ -102,7 +102,7 @@ bool Runtime::collect_now(gc::Collection collection) {
   if (shared_cache) shared_cache->invalidate();
   if (jit) jit->begin_collection();
   bool cleared_weak_references = heap.collect(collection);
-  if (jit) jit->end_collection();
+  if (jit) jit->end_collection(cleared_weak_references);
   finalizers_due_ = heap.has_finalization_queue();
   if (cleared_weak_references) has_overflowed_ = heap.take_overflow();
   return cleared_weak_references;

@@ -62,7 +62,7 @@ class Runtime final : public Space {
   std::function<void(Thread&)> on_debugger_call;  // The host's. It may attach a probe.
   bool traces_calls = false;
   uint64_t epoch = 0;
-  uint64_t stress_seed = 1;
+  uint64_t stress_seed = options.random_seed + 1;
   int64_t turns_until_charge = 0;  // Counted down by optimized loops that no longer allocate.
   DependentRef shared_cache;       // Counts nothing, so each collection invalidates it.
 

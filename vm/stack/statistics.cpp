@@ -26,6 +26,7 @@ std::vector<Statistic> gather_statistics(const Runtime& runtime) {
       {"gc", "max_pause_ms", Value::floating(heap.max_pause_ms)},
       {"gc", "max_routine_pause_ms", Value::floating(heap.max_routine_pause_ms)},
       {"gc", "peak_bytes", count(heap.peak_bytes)},
+      {"gc", "code_bytes", count(heap.code_bytes)},
   };
 }
 

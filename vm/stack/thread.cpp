@@ -19,6 +19,7 @@ thread_local constinit Thread* running_thread = nullptr;
 namespace {
 
 constexpr size_t kFiberCharge = size_t{8} << 10;  // A page, and its share of the page tables.
+constexpr size_t kMainStackUnderAnyLimit = size_t{8} << 20;
 
 class ReferenceLister final : public gc::RootVisitor {
  public:
@@ -111,9 +112,9 @@ bool Thread::acquire_fiber(size_t limit) {
   return true;
 }
 
-// The main thread's stack has its own limit, and is never given back, so it does not count towards the heap's.
+// The main thread's stack is never given back, so it is not charged to the heap. But it grows only while it would fit.
 bool Thread::reserve_stack(size_t bytes) {
-  if (is_main()) return true;
+  if (is_main()) return bytes <= kMainStackUnderAnyLimit || bytes <= runtime->heap.room();
   if (!runtime->heap.reserve_outside(bytes - fiber.reserved)) return false;
   fiber.reserved = bytes;
   return true;
@@ -225,6 +226,17 @@ Thrown Thread::raise_unhandled(Value value) {
     for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().deoptimize();
     failure = top;
   }
+  return {};
+}
+
+Thrown Thread::terminate(Value value) {
+  restarting = this;  // No frame has this address.
+  return raise_unhandled(value);
+}
+
+Thrown Thread::pass_on(Value value) {
+  error = value;
+  failure = top;  // If the thread is failing, the frames above have been overwritten.
   return {};
 }
 

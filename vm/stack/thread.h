@@ -64,6 +64,15 @@ class Thread : public gc::Cell {
   // Runs the catcher's message handler, here at the throw, and leaves the outcome in `error`.
   Thrown raise(Value value);
   Thrown raise_unhandled(Value value);  // Skips the handler.
+  // Goes on with an error that came from above this frame, after other script has run. Whatever will catch it was
+  // found when it was raised, so this takes no time on a deep stack.
+  Thrown pass_on(Value value);
+  // Raises an error that passes every `catch` and `finally`, until C++ code that has taken it calls `end_termination`.
+  Thrown terminate(Value value);
+  bool is_terminating() const { return restarting == this; }
+  void end_termination() {
+    if (is_terminating()) restarting = nullptr;
+  }
 
   Language& language() const;  // Of the top frame.
   bool is_main() const;

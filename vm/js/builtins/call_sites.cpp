@@ -2,7 +2,8 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
-#include "vm/stack/walker.h"
+#include "vm/js/runtime/scripts.h"
+#include "vm/js/runtime/stack_trace.h"
 
 namespace weft::js {
 namespace {
@@ -18,21 +19,63 @@ constinit const ObjectClass CallSite::kClass = define_class<CallSite>("CallSite"
 Value text_or_null(Thread& thread, std::string_view text) {
   return text.empty() ? Value::null() : from_utf8(thread, text);
 }
-Value number_or_null(int number) { return number > 0 ? Value::integer(number) : Value::null(); }
+Value line_number(Thread&, const StackEntry& entry) {
+  return entry.line > 0 ? Value::integer(entry.shown_line()) : Value::null();
+}
+Value column_number(Thread&, const StackEntry& entry) {
+  return entry.column > 0 ? Value::integer(entry.shown_column()) : Value::null();
+}
+Value position(Thread&, const StackEntry& entry) { return Value::integer(entry.offset); }
+
+template <auto kRead>
+Value of_enclosing_function(Thread& thread, const StackEntry& entry) {
+  return entry.column > 0 ? kRead(thread, start_of_function(entry)) : Value::null();
+}
+
+bool was_evaluated(const StackEntry& entry) { return entry.source && !entry.source->origin.empty(); }
 
 Value file_name(Thread& thread, const StackEntry& entry) {
-  return entry.source ? text_or_null(thread, entry.source->display_name) : Value::null();
+  if (was_evaluated(entry)) return Value::undefined();
+  return entry.source ? from_utf8(thread, entry.source->display_name) : Value::null();
 }
-Value function_name(Thread& thread, const StackEntry& entry) { return text_or_null(thread, entry.function); }
-Value line_number(Thread&, const StackEntry& entry) { return number_or_null(entry.line); }
-Value column_number(Thread&, const StackEntry& entry) { return number_or_null(entry.column); }
-Value is_native(Thread&, const StackEntry& entry) { return Value::boolean(!entry.source); }
-Value as_text(Thread& thread, const StackEntry& entry) {
-  constexpr std::string_view kLineStart = "\n    at ";
-  return from_utf8(thread, format_stack({&entry, 1}).substr(kLineStart.size()));
+Value name_or_url(Thread& thread, const StackEntry& entry) {
+  bool has_own_name = entry.source && !entry.source->own_name.empty();
+  return has_own_name ? from_utf8(thread, entry.source->own_name) : file_name(thread, entry);
+}
+Value eval_origin(Thread& thread, const StackEntry& entry) {
+  if (!was_evaluated(entry)) return Value::undefined();
+  return from_utf8(thread, entry.source->own_name.empty() ? entry.source->origin : entry.source->own_name);
 }
 
-// A trace records no receiver, and nothing of how a function was called.
+// A trace keeps no receiver, so a method is known by its definition: as "Class.method" or "Class.prototype.method".
+struct MethodName {
+  explicit MethodName(const StackEntry& entry) {
+    std::string_view name = entry.function;
+    size_t dot = entry.name_begin > 0 && !entry.is_constructor ? name.rfind('.', entry.name_begin) : name.npos;
+    if (dot == name.npos) return;
+    method = name.substr(dot + 1);
+    type = name.substr(0, std::min(dot, name.find(".prototype.")));
+  }
+
+  std::string_view type, method;
+};
+
+// A function that was assigned to a property has no name of its own, and goes by that path.
+Value function_name(Thread& thread, const StackEntry& entry) {
+  std::string_view own = std::string_view(entry.function).substr(entry.name_begin);
+  return text_or_null(thread, own.empty() ? entry.function : own);
+}
+Value type_name(Thread& thread, const StackEntry& entry) { return text_or_null(thread, MethodName(entry).type); }
+Value method_name(Thread& thread, const StackEntry& entry) { return text_or_null(thread, MethodName(entry).method); }
+Value is_top_level(Thread&, const StackEntry& entry) {
+  return Value::boolean(!entry.is_constructor && MethodName(entry).type.empty());
+}
+Value is_constructor_call(Thread&, const StackEntry& entry) { return Value::boolean(entry.is_constructor); }
+Value is_eval(Thread&, const StackEntry& entry) { return Value::boolean(was_evaluated(entry)); }
+Value is_native(Thread&, const StackEntry& entry) { return Value::boolean(!entry.source); }
+Value as_text(Thread& thread, const StackEntry& entry) { return from_utf8(thread, format_entry(entry)); }
+
+// The function and its receiver are withheld, as V8 withholds those of strict code. No frame stands for an `await`.
 template <Tag kTag>
 Value always(Thread&, const StackEntry&) {
   return {kTag, 0};
@@ -44,26 +87,31 @@ Result<Value> method(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kMethods[] = {
-    {"CallSite.getColumnNumber", method<column_number>},   {"CallSite.getEvalOrigin", method<always<Tag::Undefined>>},
-    {"CallSite.getFileName", method<file_name>},           {"CallSite.getFunction", method<always<Tag::Undefined>>},
-    {"CallSite.getFunctionName", method<function_name>},   {"CallSite.getLineNumber", method<line_number>},
-    {"CallSite.getMethodName", method<always<Tag::Null>>}, {"CallSite.getScriptNameOrSourceURL", method<file_name>},
-    {"CallSite.getThis", method<always<Tag::Undefined>>},  {"CallSite.getTypeName", method<always<Tag::Null>>},
-    {"CallSite.isAsync", method<always<Tag::False>>},      {"CallSite.isConstructor", method<always<Tag::False>>},
-    {"CallSite.isEval", method<always<Tag::False>>},       {"CallSite.isNative", method<is_native>},
-    {"CallSite.isPromiseAll", method<always<Tag::False>>}, {"CallSite.getPromiseIndex", method<always<Tag::Null>>},
-    {"CallSite.isToplevel", method<always<Tag::True>>},    {"CallSite.toString", method<as_text>},
+    {"CallSite.getColumnNumber", method<column_number>},
+    {"CallSite.getEnclosingColumnNumber", method<of_enclosing_function<column_number>>},
+    {"CallSite.getEnclosingLineNumber", method<of_enclosing_function<line_number>>},
+    {"CallSite.getEvalOrigin", method<eval_origin>},
+    {"CallSite.getFileName", method<file_name>},
+    {"CallSite.getFunction", method<always<Tag::Undefined>>},
+    {"CallSite.getFunctionName", method<function_name>},
+    {"CallSite.getLineNumber", method<line_number>},
+    {"CallSite.getMethodName", method<method_name>},
+    {"CallSite.getPosition", method<position>},
+    {"CallSite.getPromiseIndex", method<always<Tag::Null>>},
+    {"CallSite.getScriptNameOrSourceURL", method<name_or_url>},
+    {"CallSite.getThis", method<always<Tag::Undefined>>},
+    {"CallSite.getTypeName", method<type_name>},
+    {"CallSite.isAsync", method<always<Tag::False>>},
+    {"CallSite.isConstructor", method<is_constructor_call>},
+    {"CallSite.isEval", method<is_eval>},
+    {"CallSite.isNative", method<is_native>},
+    {"CallSite.isPromiseAll", method<always<Tag::False>>},
+    {"CallSite.isToplevel", method<is_top_level>},
+    {"CallSite.toString", method<as_text>},
 };
 
-// Its frame tells that a stack is being read by the hook itself, which is then not called again.
-constexpr Native kRunHook("", [](Thread& thread, Arguments arguments) {
-  return call(thread, arguments.receiver(), intrinsic(thread, Intrinsic::Error), arguments.from(0));
-});
-
-bool is_in_hook(Thread& thread) {
-  for (StackWalker walker(thread); !walker.done(); walker.advance())
-    if (!walker.frame().code() && walker.frame().function().executable == &kRunHook) return true;
-  return false;
+Value hook_in(Thread& thread, Realm& realm) {
+  return realm[Intrinsic::Error]->find_own(PropertyKey::from_utf8(thread, "prepareStackTrace")).value;
 }
 
 Array* create_call_sites(Thread& thread, std::span<const StackEntry> entries) {
@@ -81,9 +129,14 @@ Array* create_call_sites(Thread& thread, std::span<const StackEntry> entries) {
 }  // namespace
 
 Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries) {
-  Value hook = intrinsic(thread, Intrinsic::Error)->find_own(PropertyKey::from_utf8(thread, "prepareStackTrace")).value;
-  if (!as<Function>(hook) || is_in_hook(thread)) return Value::nil();
-  return call(thread, Function::create(thread, kRunHook), hook, {error, create_call_sites(thread, entries)});
+  // A context with no hook of its own uses the main one. A stack that the hook itself reads is plain.
+  Realm& first = Realm::first(thread);
+  Realm& realm = as<Function>(hook_in(thread, Realm::of(thread))) ? Realm::of(thread) : first;
+  Value hook = hook_in(thread, realm);
+  if (!as<Function>(hook) || std::exchange(first.is_preparing_stack, true)) return Value::nil();
+  Result<Value> stack = call(thread, hook, realm[Intrinsic::Error], {error, create_call_sites(thread, entries)});
+  first.is_preparing_stack = false;
+  return stack;
 }
 
 }  // namespace weft::js

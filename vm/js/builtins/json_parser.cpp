@@ -131,6 +131,12 @@ class JsonParser {
     return result.finish();
   }
 
+  Result<void> check_pending() {
+    checked_count_ = pending_.size() + pending_.size() / 16;
+    if (charge_.grow_to(heap_of(thread_), checked_count_ * sizeof(Value))) return {};
+    return Realm::of(thread_).exceed(thread_, Limit::Memory);
+  }
+
   // Leaves the items between the brackets at the end of `pending_`, and gives the place where they begin.
   template <class Item>
   Result<size_t> list(char closer, Item item) {
@@ -138,8 +144,11 @@ class JsonParser {
     size_t first = pending_.size();
     ++at_;
     if (accept_token(closer)) return first;
-    do pending_.push_back(TRY(item()));
-    while (accept_token(','));
+    do {
+      pending_.push_back(TRY(item()));
+      if (pending_.size() > checked_count_) [[unlikely]]
+        TRY(check_pending());
+    } while (accept_token(','));
     if (!accept(closer)) return unexpected();
     return first;
   }
@@ -175,6 +184,8 @@ class JsonParser {
   const Unit* at_;
   const Unit* const end_;
   std::vector<Value> pending_;
+  size_t checked_count_ = 1 << 12;  // It is known that so many fit.
+  gc::Charge charge_;
 };
 
 }  // namespace

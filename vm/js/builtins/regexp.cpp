@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/runtime/property_plan.h"
 #include "vm/js/runtime/regexp_literal.h"
@@ -47,6 +48,15 @@ struct Stamp {
 struct RegExpState : RealmPart {
   static constexpr Id kId = Id::RegExp;
   static constexpr size_t kMaxCached = 1024;
+  static constexpr size_t kMaxCachedBytes = 16 << 20;
+
+  // No collection empties the cache, so it may take only a small part of the heap's limit.
+  void make_room_in_cache(size_t bytes, size_t heap_limit) {
+    cached_bytes += bytes;
+    if (cache.size() < kMaxCached && cached_bytes <= std::min(kMaxCachedBytes, heap_limit / 8)) return;
+    cache.clear();
+    cached_bytes = bytes;
+  }
 
   void visit_roots(gc::RootVisitor& visitor) override {
     visitor.root(plain.shape);
@@ -60,6 +70,7 @@ struct RegExpState : RealmPart {
   LastMatch last_match;
   std::shared_ptr<Verdict> prototype = std::make_shared<Verdict>();
   std::unordered_map<uint64_t, std::shared_ptr<const CompiledRegExp>> cache;  // By hash of the source, and flags.
+  size_t cached_bytes = 0;
 };
 
 RegExpState& state_of(Thread& thread) { return Realm::of(thread).part<RegExpState>(); }
@@ -74,6 +85,16 @@ std::string invalid_pattern_message(StringView pattern, Flags flags, const char*
   return "Invalid regular expression: /" + shown + "/" + flags.to_string() + ": " + error;
 }
 
+// An estimate of the tree and the program. A Unicode property is a set of hundreds of ranges.
+size_t bytes_to_compile(std::u16string_view pattern) {
+  constexpr size_t kForEachUnit = 256, kForEachProperty = 16 << 10;
+  size_t bytes = pattern.size() * kForEachUnit;
+  for (size_t at = 1; at < pattern.size(); at++) {
+    if (pattern[at - 1] == '\\' && (pattern[at] == 'p' || pattern[at] == 'P')) bytes += kForEachProperty;
+  }
+  return bytes;
+}
+
 Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, String* source, String* letters) {
   auto& cache = state_of(thread).cache;
   uint64_t key = uint64_t{source->hash()} << 32 | letters->hash();
@@ -83,13 +104,17 @@ Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, Str
   std::optional<Flags> flags = Flags::parse(to_utf16(StringView(*letters)));
   if (!flags) return throw_syntax_error(thread, invalid_flags_message(StringView(*letters)));
   TRY(check_stack(thread));
+  std::u16string text = to_utf16(StringView(*source));
+  TRY(require_memory(thread, bytes_to_compile(text)));
   const char* error = nullptr;
-  auto pattern = regexp::Pattern::compile(to_utf16(StringView(*source)), *flags, error);
+  auto pattern = regexp::Pattern::compile(text, *flags, error);
   if (!pattern) return throw_syntax_error(thread, invalid_pattern_message(StringView(*source), *flags, error));
-  heap_of(thread).charge_outside(pattern->size_in_bytes());
-  if (cache.size() >= RegExpState::kMaxCached) cache.clear();
-  return cache[key] = std::make_shared<CompiledRegExp>(CompiledRegExp{
-             *flags, std::move(pattern), std::string(source->bytes()), source->length, std::string(letters->bytes())});
+  size_t bytes = pattern->size_in_bytes() + source->bytes().size();
+  auto compiled = std::make_shared<CompiledRegExp>(CompiledRegExp{
+      *flags, std::move(pattern), std::string(source->bytes()), source->length, std::string(letters->bytes())});
+  compiled->charge.add(heap_of(thread), bytes, gc::Account::Code);
+  state_of(thread).make_room_in_cache(bytes, heap_of(thread).limit());
+  return cache[key] = std::move(compiled);
 }
 
 Result<Value> flags_value(Thread& thread, const RegExp& regexp) {

@@ -24,6 +24,7 @@ struct CompiledRegExp {
   std::string source_bytes;
   size_t source_length;
   std::string flag_letters;
+  gc::Charge charge = {};
 };
 
 struct RegExp : Object {

@@ -7,6 +7,7 @@ constexpr int64_t kWorkBetweenReports = 10'000;
 
 regexp::Host host_for(Thread& thread) {
   regexp::Host host{&thread, [](void* context) { return poll(*static_cast<Thread*>(context)).threw(); }};
+  host.room = [](void* context) { return heap_of(*static_cast<Thread*>(context)).room(); };
   if (!thread.runtime->jit) return host;
   host.on_work = [](void* context, const std::shared_ptr<regexp::Program>& program, bool is_wide) {
     static_cast<Thread*>(context)->runtime->jit->on_hot_pattern(program, is_wide);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "vm/js/builtins/string.h"
+#include "vm/js/runtime/memory.h"
 
 namespace weft::js {
 namespace {
@@ -19,14 +20,15 @@ void check(UErrorCode status) {
 
 // `convert` has the usual form of ICU's functions: it gives the length that the result needs.
 template <class Convert>
-Result<Value> transform(Thread& thread, String* string, Convert convert) {
-  std::u16string source = to_utf16(StringView(*string)), target(source.size(), 0);
+Result<Value> transform(Thread& thread, StringView text, Convert convert) {
+  std::u16string source = to_utf16(text), target(source.size(), 0);
   UErrorCode status;
   do {
     status = U_ZERO_ERROR;
     size_t length = convert(source, target, status);
     if (length > kMaxStringLength || status == U_INDEX_OUTOFBOUNDS_ERROR)
       return throw_range_error(thread, "Invalid string length");
+    TRY(require_memory(thread, length * sizeof(char16_t)));
     target.resize(length);
   } while (status == U_BUFFER_OVERFLOW_ERROR);
   check(status);
@@ -43,10 +45,11 @@ Result<Value> change_case(Thread& thread, Arguments arguments) {
     for (char& letter : text) letter ^= changes(letter) ? 0x20 : 0;
     return ascii_value(thread, text);
   }
-  return transform(thread, string, [](const std::u16string& source, std::u16string& target, UErrorCode& status) {
-    return (to_upper ? u_strToUpper : u_strToLower)(target.data(), target.size(), source.data(), source.size(), "",
-                                                    &status);
-  });
+  return transform(thread, StringView(*string),
+                   [](const std::u16string& source, std::u16string& target, UErrorCode& status) {
+                     return (to_upper ? u_strToUpper : u_strToLower)(target.data(), target.size(), source.data(),
+                                                                     source.size(), "", &status);
+                   });
 }
 
 Result<Value> normalize(Thread& thread, Arguments arguments) {
@@ -59,10 +62,26 @@ Result<Value> normalize(Thread& thread, Arguments arguments) {
                                     : nullptr;
   if (!instance) return throw_range_error(thread, "The normalization form should be one of NFC, NFD, NFKC, NFKD");
   if (is_ascii_string(*string)) return string;
-  return transform(thread, string, [&](const std::u16string& source, std::u16string& target, UErrorCode& status) {
-    const UNormalizer2* normalizer = instance(&status);
+  UErrorCode opening = U_ZERO_ERROR;
+  const UNormalizer2* normalizer = instance(&opening);
+  check(opening);
+  auto convert = [&](const std::u16string& source, std::u16string& target, UErrorCode& status) {
     return unorm2_normalize(normalizer, source.data(), source.size(), target.data(), target.size(), &status);
-  });
+  };
+
+  // In pieces, since a text may grow eighteen times, and ICU neither polls nor knows the heap's limit.
+  constexpr size_t kPieceLength = 1 << 15;
+  StringView text(*string);
+  auto may_cut_before = [&](size_t at) {
+    return !is_trail_surrogate(text[at]) && unorm2_hasBoundaryBefore(normalizer, text.code_point_at(at));
+  };
+  StringBuilder result(thread);
+  for (size_t begin = 0, end = 0; begin < text.size() && !result.is_too_long(); begin = end) {
+    TRY(poll(thread));
+    for (end = std::min(begin + kPieceLength, text.size()); end < text.size() && !may_cut_before(end);) end++;
+    result.append(TRY(transform(thread, text.slice(begin, end), convert)).as_string());
+  }
+  return TRY(result.finish());
 }
 
 struct Collation : RealmPart {

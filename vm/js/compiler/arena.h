@@ -14,7 +14,7 @@ namespace weft::js::compiler {
 class Arena {
  public:
   struct Mark {
-    size_t block_count;
+    size_t block_count, bytes;
     char* cursor;
     char* limit;
   };
@@ -36,9 +36,12 @@ class Arena {
     return {bytes, text.size()};
   }
 
-  Mark mark() const { return {blocks_.size(), cursor_, limit_}; }
+  size_t size_in_bytes() const { return bytes_; }
+
+  Mark mark() const { return {blocks_.size(), bytes_, cursor_, limit_}; }
   void release(Mark mark) {
     blocks_.resize(mark.block_count);
+    bytes_ = mark.bytes;
     cursor_ = mark.cursor;
     limit_ = mark.limit;
   }
@@ -59,9 +62,11 @@ class Arena {
     size_t bytes = std::max(needed, kFirstBlockBytes << std::min(blocks_.size(), kMaxDoublings));
     cursor_ = blocks_.emplace_back(std::make_unique_for_overwrite<char[]>(bytes)).get();
     limit_ = cursor_ + bytes;
+    bytes_ += bytes;
   }
 
   std::vector<std::unique_ptr<char[]>> blocks_;
+  size_t bytes_ = 0;
   char* cursor_ = nullptr;
   char* limit_ = nullptr;
 };

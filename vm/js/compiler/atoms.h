@@ -27,6 +27,7 @@ class Atoms {
 
   Atom* intern(std::string_view text);
   Atom* operator[](Word word) const { return words_[static_cast<size_t>(word)]; }
+  size_t size_in_bytes() const { return arena_.size_in_bytes() + buckets_.size() * sizeof(Atom*); }
   uint32_t new_stamp() { return ++stamp_; }
 
  private:

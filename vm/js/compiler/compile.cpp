@@ -15,7 +15,7 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit),
                           *static_cast<Realm*>(description.language)};
   Arena arena;
-  Parser parser(*info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
+  Parser parser(heap_of(thread), *info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
   Function& function = *parser.parse_again(info.header);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
   function.header = info.header;

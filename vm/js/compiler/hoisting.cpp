@@ -37,7 +37,7 @@ bool find_home(Variable& variable) {
 class GlobalDeclarations {
  public:
   GlobalDeclarations(Thread& thread, Scope& scope)
-      : thread_(thread), global_(*Realm::of(thread).global), is_script_(scope.kind == ScopeKind::Global) {
+      : thread_(thread), global_(*Realm::of(thread).global_variables), is_script_(scope.kind == ScopeKind::Global) {
     for (FunctionDeclaration* node = scope.first_function; node; node = node->next_in_scope)
       functions_.insert(node->variable);
   }

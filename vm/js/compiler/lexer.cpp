@@ -101,6 +101,22 @@ void Lexer::skip_line() {
   }
 }
 
+void Lexer::skip_line_comment() {
+  const char* start = cursor_ + 2;
+  skip_line();
+  std::string_view text(start, cursor_);
+  if (!text.starts_with("# ") && !text.starts_with("@ ")) return;
+  auto take = [&](std::string_view key, std::string_view& value) {
+    if (!text.substr(2).starts_with(key)) return;
+    std::string_view rest = text.substr(2 + key.size());
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+    rest = rest.substr(0, rest.find_last_not_of(" \t") + 1);
+    value = rest.find_first_of(" \t\"'") == std::string_view::npos ? rest : "";
+  };
+  take("sourceURL=", source_url_);
+  take("sourceMappingURL=", source_map_url_);
+}
+
 void Lexer::skip_block_comment() {
   size_t length = std::string_view(cursor_, end_).find("*/", 2);
   if (length == std::string_view::npos) return fail(offset(), "Unterminated comment");
@@ -137,7 +153,7 @@ void Lexer::skip_blanks() {
       token_.follows_newline |= c == '\n' || c == '\r';
       cursor_++;
     } else if (c == '/' && cursor_[1] == '/') {
-      skip_line();
+      skip_line_comment();
     } else if (c == '/' && cursor_[1] == '*') {
       skip_block_comment();
     } else if ((is_ascii(c) && c != '<' && c != '-') || !skip_rare_blank()) {

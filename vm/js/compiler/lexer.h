@@ -47,6 +47,9 @@ class Lexer {
 
   void fail(uint32_t position, std::string message, CompileError::Kind kind = CompileError::kSyntax);
   const std::optional<CompileError>& error() const { return error_; }
+  // From the last comment so far of the form `//# sourceURL=NAME`, and its like.
+  std::string_view source_url() const { return source_url_; }
+  std::string_view source_map_url() const { return source_map_url_; }
 
  private:
   uint32_t offset() const { return static_cast<uint32_t>(cursor_ - begin_); }
@@ -60,6 +63,7 @@ class Lexer {
   void skip_blanks();
   bool skip_rare_blank();
   void skip_line();
+  void skip_line_comment();
   void skip_block_comment();
 
   TokenKind scan();
@@ -88,6 +92,7 @@ class Lexer {
   Token token_;
   uint32_t previous_end_ = 0;
   std::string buffer_;
+  std::string_view source_url_, source_map_url_;
   std::optional<CompileError> error_;
 };
 

@@ -33,7 +33,7 @@ Class* Parser::parse_class(bool needs_name) {
     check_binding_name(node->name, node->position);
     scope_->add(arena_, node->name, VariableKind::Const);
   }
-  if (accept(T::Extends) && !is_too_deep()) {
+  if (accept(T::Extends) && !is_exhausted()) {
     uint32_t begin = token().begin;
     uint32_t outer_error = std::exchange(cover_error_, 0);
     node->heritage = parse_suffixes(parse_primary(), begin, true);

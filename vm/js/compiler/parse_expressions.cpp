@@ -57,7 +57,7 @@ Node* Parser::parse_enclosed_assignment(Cover cover) {
 }
 
 Node* Parser::parse_assignment(Cover cover) {
-  if (context_.allows_yield && at(Word::Yield)) return is_too_deep() ? fail_unexpected() : parse_yield();
+  if (context_.allows_yield && at(Word::Yield)) return is_exhausted() ? fail_unexpected() : parse_yield();
   uint32_t outer_error = std::exchange(cover_error_, 0);
   assignment_start_ = token().begin;
   Node* node = parse_conditional();
@@ -193,7 +193,7 @@ void Parser::check_deletion(Node& operand) {
 }
 
 Node* Parser::parse_unary() {
-  if (is_too_deep()) return fail_unexpected();
+  if (is_exhausted()) return fail_unexpected();
   uint32_t begin = token().begin;
   TokenKind operation = token().kind;
   switch (operation) {
@@ -306,7 +306,7 @@ Node* Parser::parse_suffixes(Node* node, uint32_t begin, bool allows_calls) {
 }
 
 Node* Parser::parse_new() {
-  if (is_too_deep()) return fail_unexpected();
+  if (is_exhausted()) return fail_unexpected();
   uint32_t position = token().begin;
   lexer_.advance();
   if (accept(T::Dot)) {

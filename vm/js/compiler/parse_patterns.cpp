@@ -74,7 +74,7 @@ Identifier* Parser::parse_binding_name(VariableKind kind) {
 }
 
 Node* Parser::parse_binding(VariableKind kind) {
-  if (is_too_deep()) return fail_unexpected();
+  if (is_exhausted()) return fail_unexpected();
   if (at(T::LeftBracket)) return parse_array_binding(kind);
   return at(T::LeftBrace) ? parse_object_binding(kind) : parse_binding_name(kind);
 }

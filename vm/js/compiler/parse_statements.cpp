@@ -5,7 +5,7 @@
 namespace weft::js::compiler {
 
 Node* Parser::parse_statement(Place place) {
-  if (is_too_deep()) return fail_unexpected();
+  if (is_exhausted()) return fail_unexpected();
   uint32_t position = token().begin;
   switch (token().kind) {
     case T::LeftBrace: return parse_block();

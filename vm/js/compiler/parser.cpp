@@ -1,9 +1,16 @@
 #include "vm/js/compiler/parser.h"
 
+#include "gc/heap.h"
+
 namespace weft::js::compiler {
 
-Parser::Parser(SourceUnit& unit, Arena& arena, Scope* outer)
-    : unit_(unit), atoms_(unit.atoms), arena_(arena), lexer_(unit.text, atoms_, arena, !unit.is_module), scope_(outer) {
+Parser::Parser(gc::Heap& heap, SourceUnit& unit, Arena& arena, Scope* outer)
+    : heap_(heap),
+      unit_(unit),
+      atoms_(unit.atoms),
+      arena_(arena),
+      lexer_(unit.text, atoms_, arena, !unit.is_module),
+      scope_(outer) {
   context_.reserves_await = unit.is_module;
 }
 
@@ -38,7 +45,17 @@ void Parser::fail_not_a_pattern(uint32_t cover_error) {
                                                    : "Duplicate __proto__ fields are not allowed in object literals");
 }
 
-bool Parser::is_too_deep() {
+bool Parser::is_exhausted() {
+  constexpr size_t kBytesBetweenChecks = 64 << 10;
+  constexpr size_t kTimesTheTree = 3;  // With the code that is to come of it.
+  if (size_t bytes = arena_.size_in_bytes() + (is_first_pass_ ? token().begin : 0); bytes > checked_bytes_) {
+    checked_bytes_ = bytes + kBytesBetweenChecks;
+    size_t uncharged = is_first_pass_ ? unit_.size_in_bytes() + unit_.summaries.size() * sizeof(Code) : 0;
+    if (!heap_.could_fit(kTimesTheTree * arena_.size_in_bytes() + uncharged)) {
+      lexer_.fail(token().begin, "Out of memory", CompileError::kTooComplex);
+      return true;
+    }
+  }
   if (!stack_.is_spent()) return false;
   lexer_.fail(token().begin, "Maximum call stack size exceeded", CompileError::kTooComplex);
   return true;
@@ -56,6 +73,9 @@ Function* Parser::begin_program(Form form, bool is_strict) {
 
 // Resolves what is left against the scopes around the text.
 void Parser::finish_program() {
+  unit_.charge.add(heap_, unit_.size_in_bytes(), gc::Account::Code);
+  unit_.own_name = lexer_.source_url();
+  unit_.source_map_url = lexer_.source_map_url();
   for (Identifier* reference : references_) {
     for (Scope* scope = scope_; scope != nullptr && reference->variable == nullptr; scope = scope->parent) {
       reference->variable = scope->find(reference->name);
@@ -105,7 +125,9 @@ Function* Parser::parse_whole_text_as_body(std::span<const std::string_view> par
   context_.allows_return = context_.allows_new_target = true;
   Function* function = begin_program(Form::Plain, false);
   function->header.length = static_cast<uint16_t>(parameters.size());
+  unit_.body_parameters.emplace();
   for (std::string_view text : parameters) {
+    *unit_.body_parameters += (unit_.body_parameters->empty() ? "" : ", ") + std::string(text);
     Atom* name = atoms_.intern(text);
     declare(name, VariableKind::Parameter, 0);
     function->body->parameters.append(refer_to(name, 0));

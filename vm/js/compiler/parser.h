@@ -17,7 +17,7 @@ using T = TokenKind;
 class Parser {
  public:
   // `outer` is the innermost of the scopes around what is parsed; null if that is the global one.
-  Parser(SourceUnit& unit, Arena& arena, Scope* outer);
+  Parser(gc::Heap& heap, SourceUnit& unit, Arena& arena, Scope* outer);
 
   Function* parse_script(Form form, bool is_strict);
   Function* parse_script_that_may_await();
@@ -71,7 +71,7 @@ class Parser {
   void fail(uint32_t position, std::string message) { lexer_.fail(position, std::move(message)); }
   Node* fail_unexpected();
   void fail_not_a_pattern(uint32_t cover_error);
-  bool is_too_deep();
+  bool is_exhausted();  // Of stack or of memory.
   template <class Type = Node>
   Type* make(Kind kind, uint32_t position) {
     Type* node = arena_.make<Type>();
@@ -225,11 +225,13 @@ class Parser {
   size_t parse_module_request();
   void resolve_exports();
 
+  gc::Heap& heap_;
   SourceUnit& unit_;
   Atoms& atoms_;
   Arena& arena_;
   Lexer lexer_;
   StackBudget stack_;
+  size_t checked_bytes_ = 64 << 10;  // Of the arena and of the text that has been read.
   Context context_;
   Scope* scope_;
   OpenScope program_scope_{};

@@ -8,6 +8,8 @@
 #include "vm/js/compiler/parser.h"
 #include "vm/js/compiler/repl_entry.h"
 #include "vm/js/execution/operations.h"
+#include "vm/js/runtime/memory.h"
+#include "vm/js/runtime/stack_trace.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
 
@@ -23,15 +25,20 @@ class Program {
   Program(Thread& thread, Source source, js::Function* environment = nullptr)
       : compilation_{thread, make_unit(std::move(source))},
         environment_(environment),
-        parser(*compilation_.unit, arena_,
+        parser(heap_of(thread), *compilation_.unit, arena_,
                environment ? rebuild_scopes(arena_, compilation_.unit->atoms, info_of(code_of(environment->body)).outer)
                            : nullptr) {}
 
-  void fix_globals(js::Object& globals) { compilation_.unit->fixed_globals = &globals; }
+  SourceUnit& unit() const { return *compilation_.unit; }
+
+  Result<void> check_syntax() {
+    return parser.error() ? throw_compile_error(compilation_.thread, compilation_.unit, *parser.error())
+                          : Result<void>();
+  }
 
   Result<js::Function*> finish(compiler::Function& tree, std::string name) {
     Thread& thread = compilation_.thread;
-    if (parser.error()) return throw_compile_error(thread, compilation_.unit, *parser.error());
+    TRY(check_syntax());
     TRY(hoist_declarations(thread, tree));
     Identity identity{std::move(name)};
     std::span<Box*> boxes;
@@ -54,12 +61,16 @@ class Program {
 };
 
 // Text that a script supplies imports as that script does.
-Source source_for(Thread& thread, std::string text) {
+Result<Source> source_for(Thread& thread, std::string text) {
+  if (!Realm::of(thread).allows_eval)
+    return throw_error(thread, Intrinsic::EvalError, "Code generation from strings disallowed for this context");
   Source source{.display_name = "<anonymous>", .text = std::move(text)};
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     const Code* code = walker.frame().code();
     if (code == nullptr || code->description.language != &Realm::of(thread)) continue;
     source.name = code->description.source->name;
+    source.import_refusal = code->description.source->import_refusal;
+    source.origin = format_eval_origin(entry_for(thread, walker.frame()));
     break;
   }
   return source;
@@ -80,7 +91,7 @@ Result<std::string> to_source_text(Thread& thread, Value value) {
 // #sec-performeval
 Result<Value> perform_eval(Thread& thread, Value text, js::Function* environment) {
   if (!text.is_string()) return text;
-  Source source = source_for(thread, TRY(to_source_text(thread, text)));
+  Source source = TRY(source_for(thread, TRY(to_source_text(thread, text))));
   return call(thread, TRY(compile_script(thread, std::move(source), Form::Eval, environment)), Value::undefined());
 }
 
@@ -97,6 +108,13 @@ Intrinsic constructor_of(FunctionKind kind) {
 
 Result<Value> run_script(Thread& thread, SourceRef source) {
   return call(thread, TRY(compile_script(thread, *source, Form::Script, nullptr)), Value::undefined());
+}
+
+Result<std::string> check_script(Thread& thread, const Source& source) {
+  Program program(thread, source);
+  program.parser.parse_script(Form::Script, false);
+  TRY(program.check_syntax());
+  return program.unit().source_map_url;
 }
 
 Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool throws_syntax_error) {
@@ -119,7 +137,7 @@ Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
 Result<js::Function*> compile_host_script(Thread& thread, SourceRef source,
                                           std::span<const std::string_view> parameters, js::Object& fixed_globals) {
   Program program(thread, *source);
-  program.fix_globals(fixed_globals);
+  program.unit().fixed_globals = &fixed_globals;
   return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
 }
 
@@ -136,7 +154,7 @@ Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const
     identity.captures.push_back({name, false, 0});
   }
   Arena arena;
-  Parser parser(*compilation.unit, arena, rebuild_scopes(arena, atoms, bindings));
+  Parser parser(heap_of(thread), *compilation.unit, arena, rebuild_scopes(arena, atoms, bindings));
   compiler::Function& tree = *parser.parse_script(Form::Eval, false);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
   TRY(hoist_declarations(thread, tree));
@@ -160,13 +178,15 @@ Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Argumen
   std::string text =
       std::string(header.is_async ? "async " : "") + (header.is_generator ? "function*" : "function") + " anonymous(";
   header.parameters_begin = static_cast<uint32_t>(text.size() - 1);
-  for (size_t i = 0; i + 1 < arguments.size(); i++)
+  for (size_t i = 0; i + 1 < arguments.size(); i++) {
     text += (i > 0 ? "," : "") + TRY(to_source_text(thread, arguments[i]));
+    TRY(require_memory(thread, text.size()));
+  }
   auto parameters_end = static_cast<uint32_t>(text.size() + 1);
   text +=
       "\n) {\n" + (arguments.size() > 0 ? TRY(to_source_text(thread, arguments[arguments.size() - 1])) : "") + "\n}";
 
-  Program program(thread, source_for(thread, std::move(text)));
+  Program program(thread, TRY(source_for(thread, std::move(text))));
   js::Function* function =
       TRY(program.finish(*program.parser.parse_dynamic_function(header, parameters_end), "anonymous"));
   js::Object* prototype =

@@ -26,6 +26,20 @@ uint32_t count_code_units(std::string_view text) {
 
 }  // namespace
 
+size_t SourceUnit::size_in_bytes() const {
+  constexpr size_t kMapNodeBytes = 32;
+  return sizeof *this + text.size() + atoms.size_in_bytes() + summary_arena.size_in_bytes() +
+         summaries.size() * (sizeof(FunctionSummary) + kMapNodeBytes);
+}
+
+std::string_view SourceUnit::text_of(const FunctionHeader& header) const {
+  // A function in the text has a parameter list, which cannot begin where the text does, unless it is an arrow's.
+  bool is_body = body_parameters && header.form == Form::Plain && header.parameters_begin == 0;
+  if (!is_body) return std::string_view(text).substr(header.begin, header.end - header.begin);
+  if (body_as_function_.empty()) body_as_function_ = "function (" + *body_parameters + ") {\n" + text + "\n}";
+  return body_as_function_;
+}
+
 void SourceUnit::find_lines() const {
   line_starts_.push_back(0);
   for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {

@@ -5,6 +5,7 @@
 // byte is parsed more than twice, and no tree is larger than one function.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
 #include "vm/bytecode/code.h"
@@ -28,17 +29,23 @@ struct SourcePosition {
 struct SourceUnit : Source {
   int line_of(uint32_t offset) const;
   SourcePosition position_of(uint32_t offset) const;
+  size_t size_in_bytes() const;
+  std::string_view text_of(const FunctionHeader& header) const;  // As `toString` gives it.
 
   bool is_module = false;
   js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
+  std::string source_map_url;
+  std::optional<std::string> body_parameters;  // If the whole text is the body of a function.
   Atoms atoms;
   Arena summary_arena;
   std::unordered_map<uint32_t, FunctionSummary> summaries;  // By where the parameters begin.
+  gc::Charge charge;
 
  private:
   void find_lines() const;
   uint32_t code_units_before(uint32_t offset) const;
 
+  mutable std::string body_as_function_;
   mutable std::vector<uint32_t> line_starts_;
   mutable std::vector<uint32_t> checkpoints_{0};  // The UTF-16 offset of every so many bytes.
   mutable size_t last_line_ = 1;                  // Queries come close together.

@@ -29,7 +29,7 @@ std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
   const FunctionInfo& info = info_of(code);
   const compiler::FunctionHeader& header = info.header;
   return ScriptFunctionInfo{.name = std::string_view(code.description.name).substr(info.name_begin),
-                            .text = std::string_view(info.unit->text).substr(header.begin, header.end - header.begin),
+                            .text = info.unit->text_of(header),
                             .length = header.length,
                             .is_strict = header.is_strict,
                             .is_class = header.is_class_constructor()};
@@ -37,6 +37,28 @@ std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
 
 bool is_whole_text(const Code& code) {
   return info_of(code).header.begin == 0 && info_of(code).header.end >= code.description.source->text.size();
+}
+
+void locate(StackEntry& entry, const Code& code, uint32_t instruction) {
+  const FunctionInfo& info = info_of(code);
+  entry.name_begin = info.name_begin;
+  entry.function_offset = info.header.begin;
+  entry.is_constructor = info.header.is_class_constructor();
+  if (instruction >= info.positions.size()) return;
+  entry.offset = info.positions[instruction];
+  entry.column = info.unit->position_of(entry.offset).column;
+}
+
+StackEntry start_of_function(const StackEntry& entry) {
+  auto [line, column] = static_cast<const compiler::SourceUnit&>(*entry.source).position_of(entry.function_offset);
+  return {.source = entry.source, .line = line, .column = column};
+}
+
+// Only the moves that set up a spread or forwarded list of arguments lie between a `new` and its call.
+bool is_construction(const Code& code, uint32_t instruction) {
+  auto is_setup = [](Opcode opcode) { return opcode == Opcode::Move || opcode == Opcode::LoadVarargs; };
+  while (instruction > 1 && is_setup(code.at(instruction - 1).opcode)) instruction--;
+  return instruction > 0 && code.at(instruction - 1).opcode == Opcode::JsPrepareNew;
 }
 
 int column_of(const Code& code, uint32_t instruction) {

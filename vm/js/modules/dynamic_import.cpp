@@ -7,6 +7,11 @@ namespace {
 
 // The request waits for its job in an Array: the referrer, the specifier, then each attribute's key and value.
 Result<Value> describe_request(Thread& thread, const Inputs& inputs) {
+  if (const std::string& code = inputs.code.description.source->import_refusal; !code.empty()) {
+    Error* error = Error::create(thread, Intrinsic::TypeError, "This script was compiled with no loader for import()");
+    error->add_own(thread, PropertyKey::from_utf8(thread, "code"), from_utf8(thread, code));
+    return throw_value(thread, error);
+  }
   Array* parts = Array::create(thread);
   parts->append(thread, from_utf8(thread, inputs.code.description.source->name));
   parts->append(thread, TRY(to_string(thread, inputs[0])));

@@ -53,7 +53,7 @@ Result<Module*> parse_module(Thread& thread, SourceRef source) {
   compiler::Compilation compilation{thread, compiler::make_unit(*source, true)};
   compiler::Arena arena;
   compiler::ModuleSyntax syntax;
-  compiler::Parser parser(*compilation.unit, arena, nullptr);
+  compiler::Parser parser(heap_of(thread), *compilation.unit, arena, nullptr);
   compiler::Function& tree = *parser.parse_module(syntax);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
 

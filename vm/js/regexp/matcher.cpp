@@ -1,5 +1,6 @@
 #include <unicode/utf16.h>
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -18,6 +19,12 @@ bool is_word_character(char32_t unit, bool folds) {
   return (unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z') || unit == '_';
 }
 
+// A step is a failure, and each may come after a scan of the whole subject. So a long one is checked more often.
+int32_t steps_between_checks(size_t length) {
+  constexpr int32_t kMostSteps = 1 << 12, kMostUnits = 1 << 26;
+  return std::clamp(kMostUnits >> std::bit_width(length), 1, kMostSteps);
+}
+
 // kPairs: whether a surrogate pair is one character.
 template <class Unit, bool kPairs>
 class Matcher : Machine {
@@ -29,7 +36,7 @@ class Matcher : Machine {
                 .bottom = first_entries_,
                 .end = std::end(first_entries_),
                 .length = int32_t(subject.size()),
-                .steps_left = kStepsBetweenChecks},
+                .steps_left = steps_between_checks(subject.size())},
         program_(program),
         text_(subject.data()),
         length_(subject.size()),
@@ -54,12 +61,11 @@ class Matcher : Machine {
   }
 
   // In failures, which take about as long as an attempt or a few matched units do.
-  int64_t work() const { return work_ + kStepsBetweenChecks - steps_left; }
+  int64_t work() const { return work_ + steps_between_checks(length_) - steps_left; }
 
  private:
   static constexpr int32_t kNoMatch = -1;
-  static constexpr int32_t kStepsBetweenChecks = 1 << 12;
-  static constexpr size_t kMaxEntries = 1 << 24;
+  static constexpr size_t kFewEntries = 1 << 14, kMaxEntries = 1 << 24;
 
   static Matcher& of(Machine& machine) { return static_cast<Matcher&>(machine); }
   static constexpr Callbacks kCallbacks{
@@ -75,6 +81,7 @@ class Matcher : Machine {
   WEFT_COLD Entry* grow() {
     size_t size = end - bottom;
     if (size >= kMaxEntries) return nullptr;
+    if (size >= kFewEntries && host_.room && 4 * size * sizeof(Entry) > host_.room(host_.context)) return nullptr;
     bool is_first = bottom == first_entries_;
     auto* larger = static_cast<Entry*>(std::realloc(is_first ? nullptr : bottom, 4 * size * sizeof(Entry)));
     if (!larger) return nullptr;
@@ -158,8 +165,8 @@ class Matcher : Machine {
   }
 
   WEFT_COLD bool is_interrupted() {
-    steps_left = kStepsBetweenChecks;
-    work_ += kStepsBetweenChecks;
+    steps_left = steps_between_checks(length_);
+    work_ += steps_left;
     return host_.is_interrupted && host_.is_interrupted(host_.context);
   }
 

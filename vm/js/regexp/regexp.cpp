@@ -57,8 +57,11 @@ uint32_t Pattern::register_count() const { return program_->register_count; }
 std::span<const GroupName> Pattern::names() const { return program_->names; }
 
 size_t Pattern::size_in_bytes() const {
-  return sizeof(Program) + program_->code.size() * sizeof(Instruction) + program_->sets.size() * sizeof(SetMatcher) +
-         program_->filters.size() * sizeof(Filter);
+  size_t bytes =
+      sizeof(Program) + program_->code.capacity() * sizeof(Instruction) + program_->filters.capacity() * sizeof(Filter);
+  for (const SetMatcher& matcher : program_->sets)
+    bytes += sizeof matcher + std::span(matcher.set.ranges()).size_bytes();
+  return bytes;
 }
 
 }  // namespace weft::js::regexp

@@ -16,13 +16,23 @@ namespace weft::js {
 // One line of a stack trace, in either language.
 struct StackEntry {
   std::string function;
-  std::shared_ptr<const Source> source;  // Null for a built-in.
-  int line = 0, column = 0;              // From 1; 0 if unknown.
+  std::shared_ptr<const Source> source;      // Null for a built-in.
+  int line = 0, column = 0;                  // From 1, in the source's own text; 0 if unknown.
+  uint32_t offset = 0, function_offset = 0;  // In that text, if the column is known.
+  uint32_t name_begin = 0;                   // In "Class.method", where the function's own name does.
+  bool is_constructor = false;
+
+  // With the source's offsets.
+  int64_t shown_line() const;
+  int64_t shown_column() const;
 };
 
-// Innermost first, through the resumers of a coroutine. It starts below the frame of `above`, if that is a function.
+// Innermost first, through the resumers of a coroutine. It starts below the frame of `above`, if that is a function,
+// and is empty if that has none. The frames of the host's own modules are left out.
 std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above = {});
 std::string format_stack(std::span<const StackEntry> entries);  // A line "\n    at ..." for each.
+// The place, then its line with a caret below, then an empty line. Nothing for a built-in.
+std::string format_excerpt(const StackEntry& place);
 
 struct Error : Object {
   static const ObjectClass kClass;
@@ -32,7 +42,8 @@ struct Error : Object {
   // The message may be null.
   static Error* create(Thread& thread, Object* prototype, String* message, Value above = {});
 
-  StackEntry origin;  // Where it was made, for the report of an uncaught error.
+  StackEntry origin;          // Where it was made, for the report of an uncaught error.
+  bool shows_origin = false;  // Its `stack` begins with an excerpt of that.
 };
 
 // These give an object its `stack`, and an Error its origin.

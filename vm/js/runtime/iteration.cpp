@@ -60,7 +60,7 @@ Thrown iterator_close_after_error(Thread& thread, Value iterator) {
     TRY(iterator_close(thread, iterator));
     return Value::undefined();
   });
-  return thread.raise_unhandled(error);
+  return thread.pass_on(error);
 }
 
 Object* create_iterator_result(Thread& thread, Value value, bool done) {

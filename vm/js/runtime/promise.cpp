@@ -131,6 +131,7 @@ void Promise::resolve(Thread& thread, Value resolution) {
 void Promise::fulfill(Thread& thread, Value value) { settle(thread, *this, Status::Fulfilled, value); }
 
 void Promise::reject(Thread& thread, Value reason) {
+  if (thread.is_terminating()) return;  // Its handlers are no more to run than a `catch` is.
   settle(thread, *this, Status::Rejected, reason);
   if (!is_handled) Realm::of(thread).host->track_rejection(thread, *this);
 }

@@ -48,7 +48,7 @@ void make_foundation(Thread& thread, Realm& realm) {
   define_prototype(thread, Intrinsic::IteratorPrototype, Intrinsic::ObjectPrototype);
   define_prototype(thread, Intrinsic::AsyncIteratorPrototype, Intrinsic::ObjectPrototype);
 
-  realm.global = Object::create(thread, root, Shape::kMaxInlineSlots);
+  realm.global = realm.global_variables = Object::create(thread, root, Shape::kMaxInlineSlots);
   watch_object(space, *realm.global);
 }
 

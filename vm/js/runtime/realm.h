@@ -113,7 +113,12 @@ class Realm final : public Language {
   void visit_roots(gc::RootVisitor& visitor) override;
 
   Names names;
-  Object* global = nullptr;  // Watched.
+  Object* global = nullptr;
+  // Holds the built-ins and what scripts declare with `var`. It is watched, and is the global object itself unless the
+  // host has put another in front of it.
+  Object* global_variables = nullptr;
+  bool allows_eval = true;          // And the `Function` constructors.
+  bool is_preparing_stack = false;  // In the first realm: Error.prepareStackTrace is running.
   Host* host = nullptr;
   Border* border = nullptr;  // In the first realm, once Lua is there too.
   std::deque<Job>& jobs;

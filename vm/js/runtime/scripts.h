@@ -16,6 +16,8 @@ namespace weft::js {
 using SourceRef = std::shared_ptr<const Source>;
 
 Result<Value> run_script(Thread& thread, SourceRef source);  // A global script. Gives its completion value.
+// Throws what `run_script` would for its syntax. Gives the URL of its source map, which may be empty.
+Result<std::string> check_script(Thread& thread, const Source& source);
 // The whole source is the body of a sloppy function, as for CommonJS.
 Result<Function*> compile_function_body(Thread& thread, SourceRef source, std::span<const std::string_view> parameters);
 Result<Value> indirect_eval(Thread& thread, Value text);
@@ -38,5 +40,11 @@ struct ScriptFunctionInfo {
 std::optional<ScriptFunctionInfo> describe_script_function(Function& function);
 bool is_whole_text(const Code& code);                   // Of its source, rather than a function in it.
 int column_of(const Code& code, uint32_t instruction);  // From 1; 0 if unknown.
+
+// For stack traces, of JavaScript's own frames.
+struct StackEntry;
+void locate(StackEntry& entry, const Code& code, uint32_t instruction);  // Fills in all that the line does not say.
+StackEntry start_of_function(const StackEntry& entry);
+bool is_construction(const Code& code, uint32_t instruction);  // Whether the call there is a `new`.
 
 }  // namespace weft::js

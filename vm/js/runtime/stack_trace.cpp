@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/call_sites.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/operations.h"
@@ -13,52 +14,76 @@
 namespace weft::js {
 namespace {
 
-constexpr size_t kMaxFramesToSkip = 32;
+constexpr size_t kMaxExcerptLength = 120;
 constexpr double kMaxEntries = 1000;
 
 bool runs(const Frame& frame, const Function& function) {
   return (frame.code() ? frame.code() : frame.function().executable) == function.body.executable;
 }
 
-// If the function is not on the stack, only the built-in that asks is left out.
-void skip_through(StackWalker& walker, const Function& function) {
-  StackWalker search = walker;
-  for (size_t skipped = 0; skipped < kMaxFramesToSkip && !search.done(); skipped++) {
-    bool is_found = runs(search.frame(), function);
-    search.advance();
-    if (!is_found) continue;
-    walker = search;
-    return;
-  }
-  if (!walker.done() && !walker.frame().code()) walker.advance();
+bool skip_through(StackWalker& walker, const Function& function) {
+  while (!walker.done() && !runs(walker.frame(), function)) walker.advance();
+  bool is_found = !walker.done();
+  walker.advance();
+  return is_found;
+}
+
+bool is_of_host(const Frame& frame) {
+  return frame.code() && frame.code()->description.source->name.starts_with("node:");
 }
 
 // Tools count frames to find their callers, so those that V8 hides are hidden here too.
 bool is_shown(const Frame& frame) {
+  if (frame.code()) return !is_of_host(frame);
   std::string_view name = frame.name();
-  return frame.code() || !(name.empty() || name == "Function.prototype.call" || name == "Function.prototype.apply");
+  return !(name.empty() || name == "Function.prototype.call" || name == "Function.prototype.apply" ||
+           name == "Reflect.apply" || name == "Reflect.construct");
 }
 
-StackEntry entry_for(Thread& thread, const Frame& frame) {
-  StackEntry entry{.function = std::string(frame.name())};
-  const Code* code = frame.code();
-  if (!code) {
-    constexpr std::string_view kPrototype = ".prototype";
-    if (size_t place = entry.function.find(kPrototype); place != std::string::npos)
-      entry.function.erase(place, kPrototype.size());
-    return entry;
+bool is_javascript(Thread& thread, const Code& code) {
+  return code.description.language->name() == Realm::first(thread).name();
+}
+
+bool is_constructing(Thread& thread, const Frame& caller) {
+  const Code* code = caller.code();
+  if (!code) return caller.name() == "Reflect.construct";
+  return is_javascript(thread, *code) && is_construction(*code, caller.instruction().value_or(0));
+}
+
+// What a frame's caller is doing says how to show it, so each entry is settled one step later.
+void append_entries(Thread& thread, StackWalker walker, size_t limit, std::vector<StackEntry>& entries) {
+  for (bool has_callee = false; !walker.done(); walker.advance()) {
+    const Frame& frame = walker.frame();
+    if (has_callee) {
+      entries.back().is_constructor |= is_constructing(thread, frame);
+      if (!entries.back().source && is_of_host(frame)) entries.pop_back();
+    }
+    if (entries.size() >= limit) return;
+    has_callee = is_shown(frame);
+    if (has_callee) entries.push_back(entry_for(thread, frame));
   }
-  entry.source = code->description.source;
-  entry.line = frame.line().value_or(0);
-  if (code->description.language->name() == Realm::first(thread).name())
-    entry.column = column_of(*code, frame.instruction().value_or(0));
-  return entry;
+}
+
+std::string_view name_of(const Source& source) {
+  if (!source.own_name.empty()) return source.own_name;
+  return source.display_name.empty() ? std::string_view("<anonymous>") : source.display_name;
+}
+
+std::string format_place(const StackEntry& entry) {
+  if (!entry.source) return "<anonymous>";
+  const Source& source = *entry.source;
+  std::string place = source.origin.empty() || !source.own_name.empty() ? "" : source.origin + ", ";
+  place += name_of(source);
+  if (entry.line > 0) place += fmt::format(":{}", entry.shown_line());
+  if (entry.column > 0) place += fmt::format(":{}", entry.shown_column());
+  return place;
 }
 
 struct Trace : Object {
   static const ObjectClass kClass;
 
   std::vector<StackEntry> entries;
+  gc::Charge charge;
 };
 
 constinit const ObjectClass Trace::kClass = define_class<Trace>("Trace");
@@ -106,27 +131,64 @@ size_t trace_limit(Thread& thread) {
   return limit.is_number() && limit.to_float() > 0 ? static_cast<size_t>(std::min(limit.to_float(), kMaxEntries)) : 0;
 }
 
+int64_t StackEntry::shown_line() const { return int64_t{line} + source->line_offset; }
+int64_t StackEntry::shown_column() const { return int64_t{column} + (line == 1 ? source->column_offset : 0); }
+
+StackEntry entry_for(Thread& thread, const Frame& frame) {
+  StackEntry entry{.function = std::string(frame.name())};
+  const Code* code = frame.code();
+  if (!code) {
+    constexpr std::string_view kPrototype = ".prototype";
+    if (size_t place = entry.function.find(kPrototype); place != std::string::npos)
+      entry.function.erase(place, kPrototype.size());
+    entry.name_begin = static_cast<uint32_t>(entry.function.find('.') + 1);
+    return entry;
+  }
+  entry.source = code->description.source;
+  entry.line = frame.line().value_or(0);
+  if (is_javascript(thread, *code)) locate(entry, *code, frame.instruction().value_or(0));
+  return entry;
+}
+
 std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above) {
   std::vector<StackEntry> entries;
-  for (Thread* subject = &thread; subject; subject = subject->resumer) {
-    StackWalker walker(*subject);
-    if (Function* function = as<Function>(above); function && subject == &thread) skip_through(walker, *function);
-    for (; !walker.done() && entries.size() < limit; walker.advance())
-      if (is_shown(walker.frame())) entries.push_back(entry_for(thread, walker.frame()));
-  }
+  StackWalker walker(thread);
+  if (Function* function = as<Function>(above); limit == 0 || (function && !skip_through(walker, *function))) return {};
+  append_entries(thread, walker, limit, entries);
+  for (Thread* resumer = thread.resumer; resumer; resumer = resumer->resumer)
+    append_entries(thread, StackWalker(*resumer), limit, entries);
   return entries;
+}
+
+std::string format_entry(const StackEntry& entry) {
+  if (entry.is_constructor)
+    return fmt::format("new {} ({})", entry.function.empty() ? "<anonymous>" : entry.function, format_place(entry));
+  return entry.function.empty() ? format_place(entry) : fmt::format("{} ({})", entry.function, format_place(entry));
+}
+
+// Of nested evaluations, only the outermost has its place named, so that the text stays short.
+std::string format_eval_origin(const StackEntry& caller) {
+  if (!caller.source->origin.empty() && caller.source->own_name.empty()) return caller.source->origin;
+  return fmt::format("eval at {} ({})", caller.function.empty() ? "<anonymous>" : caller.function,
+                     format_place(caller));
 }
 
 std::string format_stack(std::span<const StackEntry> entries) {
   std::string text;
-  for (const StackEntry& entry : entries) {
-    std::string place = entry.source ? entry.source->display_name : "<anonymous>";
-    if (entry.line > 0) place += fmt::format(":{}", entry.line);
-    if (entry.column > 0) place += fmt::format(":{}", entry.column);
-    text += entry.function.empty() ? fmt::format("\n    at {}", place)
-                                   : fmt::format("\n    at {} ({})", entry.function, place);
-  }
+  for (const StackEntry& entry : entries) text += "\n    at " + format_entry(entry);
   return text;
+}
+
+// Of a long line, only the part around the column.
+std::string format_excerpt(const StackEntry& place) {
+  if (!place.source || place.line <= 0) return {};
+  std::string_view text = indented_line_of_text(place.source->text, place.line);
+  size_t column = std::min(static_cast<size_t>(std::max(place.column, 1) - 1), text.size());
+  size_t begin = column > kMaxExcerptLength ? column - kMaxExcerptLength / 2 : 0;
+  std::string shown(text.substr(begin, std::max(kMaxExcerptLength, column - begin + 1)));
+  std::ranges::replace_if(shown, [](char byte) { return static_cast<uint8_t>(byte) < ' '; }, ' ');
+  std::string caret = place.column > 0 ? std::string(column - begin, ' ') + "^\n" : "";
+  return fmt::format("{}:{}\n{}\n{}\n", name_of(*place.source), place.shown_line(), shown, caret);
 }
 
 void attach_stack(Thread& thread, Object& object, Value above) {
@@ -136,12 +198,10 @@ void attach_stack(Thread& thread, Object& object, Value above) {
 void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> entries) {
   auto* trace = create<Trace>(thread, nullptr);
   trace->entries.assign(entries.begin(), entries.end());
-  heap_of(thread).charge_outside(entries.size_bytes());
+  trace->charge.add(heap_of(thread), entries.size_bytes());
   Function* access = Function::create(thread, kAccessStack, {trace});
   object.put_own(thread, names(thread).stack, Accessor::create(thread, access, access), kHidden | kAccessor);
-  // The host's own modules are no more to blame than a built-in is.
-  auto innermost = std::ranges::find_if(
-      entries, [](const StackEntry& entry) { return entry.source && !entry.source->name.starts_with("node:"); });
+  auto innermost = std::ranges::find_if(entries, [](const StackEntry& entry) { return entry.source != nullptr; });
   if (Error* error = as<Error>(&object); error && innermost != entries.end()) error->origin = *innermost;
 }
 

@@ -4,7 +4,15 @@
 
 #include "vm/js/runtime/errors.h"
 
+namespace weft {
+class Frame;
+}
+
 namespace weft::js {
+
+StackEntry entry_for(Thread& thread, const Frame& frame);
+std::string format_entry(const StackEntry& entry);         // What follows "at".
+std::string format_eval_origin(const StackEntry& caller);  // For the Source of what it evaluates.
 
 size_t trace_limit(Thread& thread);  // From Error.stackTraceLimit.
 

@@ -158,10 +158,16 @@ bool equal_long_strings(Thread& thread, String* left, String* right) {
          flatten(thread, left)->bytes() == flatten(thread, right)->bytes();
 }
 
+bool StringBuilder::make_room(size_t length) {
+  size_t checked = std::min<size_t>(length + length / 16, kMaxStringLength);
+  if (length > checked || !charge_.grow_to(heap_of(thread_), is_wide_ ? 2 * checked : checked)) return false;
+  checked_length_ = checked;
+  return true;
+}
+
 void StringBuilder::append(StringView units) {
   size_t length = size() + units.size();
-  is_too_long_ |= length > kMaxStringLength || (length / kUnchecked != size() / kUnchecked &&
-                                                !heap_of(thread_).could_fit(is_wide_ ? 2 * length : length));
+  is_too_long_ = is_too_long_ || (length > checked_length_ && !make_room(length));
   if (is_too_long_) return;
   if (!is_wide_ && units.is_wide() && !fits_narrow(units.wide())) {
     wide_.resize(narrow_.size());
@@ -187,7 +193,7 @@ void StringBuilder::append_code_point(char32_t code_point) {
 }
 
 Result<String*> StringBuilder::finish() {
-  if (is_too_long_ && thread_.runtime->options.max_heap < kMaxStringLength)
+  if (is_too_long_ && heap_of(thread_).limit() < kMaxStringLength)
     return Realm::of(thread_).exceed(thread_, Limit::Memory);
   if (is_too_long_) return throw_too_long(thread_);
   if (size() > kUnchecked) TRY(require_memory(thread_, is_wide_ ? 2 * size() : size()));

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "gc/charge.h"
 #include "vm/object/string.h"
 #include "vm/stack/result.h"
 
@@ -106,7 +107,8 @@ inline int compare_strings(Thread& thread, String* left, String* right) {
   return view_of(thread, left).compare(view_of(thread, right));
 }
 
-// Narrow until it is given a wide unit. Past kMaxStringLength it drops what it is given, and `finish` throws.
+// Narrow until it is given a wide unit. Past kMaxStringLength, or the heap's limit, it drops what it is given, and
+// `finish` throws.
 class StringBuilder {
  public:
   explicit StringBuilder(Thread& thread) : thread_(thread) {}
@@ -115,7 +117,7 @@ class StringBuilder {
   void append(const char* latin1) { append(std::string_view(latin1)); }
   void append(String* string) { append(view_of(thread_, string)); }
   void append_unit(char16_t unit) {
-    if (unit <= 0xff && !is_wide_ && narrow_.size() < kMaxStringLength) [[likely]]
+    if (unit <= 0xff && !is_wide_ && narrow_.size() < checked_length_) [[likely]]
       return narrow_.push_back(static_cast<char>(unit));
     append(std::u16string_view(&unit, 1));
   }
@@ -126,7 +128,11 @@ class StringBuilder {
   Result<String*> finish();
 
  private:
+  bool make_room(size_t length);
+
   Thread& thread_;
+  size_t checked_length_ = size_t{1} << 14;  // It is known that so many units fit.
+  gc::Charge charge_;
   std::string narrow_;
   std::u16string wide_;
   bool is_wide_ = false;

@@ -81,7 +81,7 @@ int lua_dump(lua_State* state, lua_Writer writer, void* data, int strip) {
   if (!function.is_function() || !function.as_function()->executable->is_script()) return 1;
   // The writer may raise an error, and may move what is on the stack, so the registry holds the bytes.
   push(state, perform(state, [&](Thread& thread) {
-         return make_string(thread, dump_function(*function.as_function(), strip != 0));
+         return make_string(thread, dump_function(thread, *function.as_function(), strip != 0));
        }));
   std::string_view bytes = value_at(state, -1).as_string()->view();
   lua_rawsetp(state, LUA_REGISTRYINDEX, &state->call);

@@ -1,13 +1,11 @@
 #include "vm/lua/api/modules.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
-#include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <mutex>
-#include <vector>
+#include <cstdlib>
 
 #include "vm/lua/api/bridge.h"
 
@@ -23,45 +21,7 @@ Symbol failure(Symbol::Outcome outcome) {
   return {outcome, {}, reason != nullptr ? reason : "the symbol is null"};
 }
 
-// Those of all states, whose exit handlers have yet to run.
-class Libraries {
- public:
-  static Libraries& instance() {
-    static Libraries& libraries = *new Libraries;  // Another thread may load one while the process ends.
-    return libraries;
-  }
-
-  void add(void* handle) {
-    link_map* library = nullptr;
-    if (dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) != 0) return;
-    if (library->l_name[0] == '\0') return;  // An empty path opens weft itself.
-    std::lock_guard lock(mutex_);
-    if (std::ranges::find(libraries_, library) == libraries_.end()) libraries_.push_back(library);
-  }
-
-  const link_map* take_newest() {
-    std::lock_guard lock(mutex_);
-    if (libraries_.empty()) return nullptr;
-    const link_map* library = libraries_.back();
-    libraries_.pop_back();
-    return library;
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<const link_map*> libraries_;
-};
-
-// What `dlclose` would call, of which the first entry runs the `atexit` handlers and the static destructors.
-std::span<void (*const)()> termination_functions(const link_map& library) {
-  uintptr_t start = 0;
-  size_t bytes = 0;
-  for (const Elf64_Dyn* entry = library.l_ld; entry->d_tag != DT_NULL; entry++) {
-    if (entry->d_tag == DT_FINI_ARRAY) start = library.l_addr + entry->d_un.d_ptr;
-    if (entry->d_tag == DT_FINI_ARRAYSZ) bytes = entry->d_un.d_val;
-  }
-  return {std::bit_cast<void (*const*)()>(start), bytes / sizeof(void*)};
-}
+std::atomic<bool> has_loaded_library = false;  // In any state.
 
 }  // namespace
 
@@ -70,7 +30,7 @@ Symbol load_symbol(Thread& thread, const char* path, const std::string& name) {
   bool only_links = name.starts_with('*');
   void* library = dlopen(path, RTLD_NOW | (only_links ? RTLD_GLOBAL : RTLD_LOCAL));
   if (library == nullptr) return failure(Symbol::kNoLibrary);
-  Libraries::instance().add(library);
+  has_loaded_library = true;
   if (only_links) return {Symbol::kFound, Value::boolean(true)};
   auto function = reinterpret_cast<CFunction>(dlsym(library, name.c_str()));
   if (function == nullptr) return failure(Symbol::kNoFunction);
@@ -79,11 +39,10 @@ Symbol load_symbol(Thread& thread, const char* path, const std::string& name) {
   return {Symbol::kFound, value};
 }
 
-void run_exit_handlers() {
-  while (const link_map* library = Libraries::instance().take_newest()) {
-    std::span functions = termination_functions(*library);
-    std::for_each(functions.rbegin(), functions.rend(), [](auto function) { function(); });
-  }
+void end_process(int status) {
+  if (has_loaded_library) std::exit(status);
+  std::fflush(nullptr);
+  std::_Exit(status);
 }
 
 int close_file(lua_State* state) { return luaL_fileresult(state, std::fclose(check_stream(state).f) == 0, nullptr); }

@@ -24,9 +24,9 @@ struct Symbol {
 // A C function of a shared library. The name "*" only makes the library's symbols global, and gives true.
 Symbol load_symbol(Thread& thread, const char* path, const std::string& name);
 
-// The part of `exit` that concerns the libraries that load_symbol has loaded: their `atexit` handlers and destructors.
-// Each runs once.
-void run_exit_handlers();
+// If a module has been loaded, its `atexit` handlers and destructors run first, and those of the libraries that it
+// links.
+[[noreturn]] void end_process(int status);
 
 // How the io library's files close. A module may call these through a luaL_Stream.
 int close_file(lua_State* state);

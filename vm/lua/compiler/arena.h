@@ -22,18 +22,22 @@ class Arena {
     return node;
   }
 
+  size_t size_in_bytes() const { return bytes_; }
+
  private:
   static constexpr size_t kFirstBlockBytes = 4096;
   static constexpr size_t kMaxDoublings = 4;
 
   void grow() {
     left_ = kFirstBlockBytes << std::min(blocks_.size(), kMaxDoublings);
+    bytes_ += left_;
     cursor_ = blocks_.emplace_back(std::make_unique_for_overwrite<char[]>(left_)).get();
   }
 
   std::vector<std::unique_ptr<char[]>> blocks_;
   char* cursor_ = nullptr;
   size_t left_ = 0;
+  size_t bytes_ = 0;
 };
 
 // Linked through each node's `next`, so a node is in one list at most.

@@ -11,7 +11,7 @@ Compiled compile(Runtime& runtime, const CompilationUnit& unit) {
 
   SyntaxTree tree;
   Lexer lexer(runtime, *unit.source, {.line = unit.text_line});
-  const FunctionSyntax& syntax = Parser(lexer, tree).parse(unit);
+  const FunctionSyntax& syntax = Parser(lexer, tree, &runtime.heap).parse(unit);
   if (lexer.failed()) return {.error = lexer.error()};
 
   std::string error;

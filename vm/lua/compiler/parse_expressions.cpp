@@ -86,6 +86,7 @@ Expression* Parser::make_reference(Variable& variable) {
 Expression* Parser::make_name(String* name) {
   Variable* variable = scopes_.find(name);
   last_named_ = variable;
+  if (variable) note_own_name();
   if (variable) return make_reference(*variable);
   if (Variable* environment = scopes_.find(environment_name_)) return make_field(make_reference(*environment), name);
   lexer_.fail("a global is used, but the function has no _ENV");  // Only a forged binary chunk can say so.

@@ -75,7 +75,7 @@ void Parser::parse_labels(List<Statement>& statements) {
   while (at(TokenKind::DoubleColon)) {
     auto* label = make<LabelStatement>(Kind::Label);
     lexer_.advance();
-    label->name = expect_name();
+    label->name = expect_own_name();
     expect(TokenKind::DoubleColon);
     while (at(TokenKind::Semicolon)) lexer_.advance();
     statements.append(label);
@@ -145,7 +145,7 @@ Statement* Parser::parse_for() {
   int opener_line = loop->line;
   lexer_.advance();
   scopes_.enter_block();
-  String* first_name = expect_name();
+  String* first_name = expect_own_name();
   if (at(TokenKind::Assign)) {
     declare_loop_state(*loop, kNumericLoopState);
     loop->variables.append(scopes_.declare(first_name));
@@ -159,7 +159,7 @@ Statement* Parser::parse_for() {
     declare_loop_state(*loop, kGenericLoopState);
     loop->state.last->is_closing = true;
     loop->variables.append(scopes_.declare(first_name));
-    while (accept(TokenKind::Comma)) loop->variables.append(scopes_.declare(expect_name()));
+    while (accept(TokenKind::Comma)) loop->variables.append(scopes_.declare(expect_own_name()));
     expect(TokenKind::In);
     loop->line = line();
     loop->values = parse_expressions();
@@ -202,7 +202,7 @@ Statement* Parser::parse_function_statement() {
 
 Statement* Parser::parse_local_function() {
   auto* statement = make<LocalStatement>(Kind::LocalFunction);
-  statement->variables.append(scopes_.declare(expect_name()));
+  statement->variables.append(scopes_.declare(expect_own_name()));
   scopes_.activate(statement->variables);
   statement->values.append(parse_closure(FunctionForm::Function, line()));
   statement->line = last_line();
@@ -215,7 +215,7 @@ Statement* Parser::parse_local() {
   List<Variable>& variables = statement->variables;
   size_t closing = 0;
   do {
-    variables.append(scopes_.declare(expect_name()));
+    variables.append(scopes_.declare(expect_own_name()));
     parse_attribute(*variables.last);
     if (variables.last->is_closing && ++closing > 1) lexer_.fail("multiple to-be-closed variables in local list");
   } while (accept(TokenKind::Comma));
@@ -257,7 +257,7 @@ Statement* Parser::parse_jump() {
     scopes_.add_break(statement->line);
   } else {
     statement->line = line();
-    scopes_.add_goto(*statement, expect_name());
+    scopes_.add_goto(*statement, expect_own_name());
   }
   return statement;
 }

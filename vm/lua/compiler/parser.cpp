@@ -9,8 +9,8 @@ constexpr size_t kMaxDepth = 200;
 
 }  // namespace
 
-Parser::Parser(Lexer& lexer, SyntaxTree& tree)
-    : lexer_(lexer), tree_(tree), scopes_(lexer, tree.arena), environment_name_(lexer.intern("_ENV")) {}
+Parser::Parser(Lexer& lexer, SyntaxTree& tree, const gc::Heap* heap)
+    : lexer_(lexer), tree_(tree), heap_(heap), scopes_(lexer, tree.arena), environment_name_(lexer.intern("_ENV")) {}
 
 const FunctionSyntax& Parser::parse(const CompilationUnit& unit) {
   FunctionSyntax& function = tree_.functions.emplace_back();
@@ -50,6 +50,23 @@ String* Parser::expect_name() {
   return name;
 }
 
+String* Parser::expect_own_name() {
+  String* name = expect_name();
+  note_own_name();
+  return name;
+}
+
+void Parser::note_own_name() {
+  if (tree_.own_names) tree_.own_names->push_back(lexer_.consumed().offset);
+}
+
+void Parser::check_memory() {
+  constexpr size_t kTimesTheTree = 3;  // With the code that is to come of it.
+  checked_bytes_ = tree_.arena.size_in_bytes();
+  size_t bytes = checked_bytes_ + tree_.functions.size() * (sizeof(FunctionSyntax) + sizeof(Code));
+  if (heap_ != nullptr && !heap_->could_fit(kTimesTheTree * bytes)) lexer_.fail("not enough memory");
+}
+
 void Parser::check_depth(size_t depth) {
   if (depth > kMaxDepth) lexer_.fail_near_token("C stack overflow (chunk has too many syntax levels)");
 }
@@ -62,7 +79,7 @@ void Parser::parse_function_body(FunctionSyntax& function, int opener_line) {
   if (!at(TokenKind::RightParen)) {
     do {
       if (at(TokenKind::Name)) {
-        function.parameters.append(scopes_.declare(expect_name()));
+        function.parameters.append(scopes_.declare(expect_own_name()));
       } else if (accept(TokenKind::Ellipsis)) {
         function.is_variadic = true;
       } else {

@@ -7,7 +7,7 @@ namespace weft::lua {
 
 class Parser {
  public:
-  Parser(Lexer& lexer, SyntaxTree& tree);
+  Parser(Lexer& lexer, SyntaxTree& tree, const gc::Heap* heap);  // The tree must fit in the heap, unless that is null.
 
   const FunctionSyntax& parse(const CompilationUnit& unit);
 
@@ -15,7 +15,10 @@ class Parser {
   // Counts one level of recursion.
   class Nesting {
    public:
-    explicit Nesting(Parser& parser) : parser_(parser) { parser.check_depth(++parser.depth_); }
+    explicit Nesting(Parser& parser) : parser_(parser) {
+      parser.check_depth(++parser.depth_);
+      if (parser.tree_.arena.size_in_bytes() > parser.checked_bytes_) parser.check_memory();
+    }
     Nesting(const Nesting&) = delete;
     Nesting& operator=(const Nesting&) = delete;
     ~Nesting() { parser_.depth_--; }
@@ -36,7 +39,10 @@ class Parser {
   void expect(TokenKind kind);
   void expect_closing(TokenKind closer, TokenKind opener, int opener_line);
   String* expect_name();
+  String* expect_own_name();  // Of a variable or a label.
+  void note_own_name();
   void check_depth(size_t depth);
+  void check_memory();
   void parse_function_body(FunctionSyntax& function, int opener_line);
   ClosureExpression* parse_closure(FunctionForm form, int first_line);
   static void name_closure(Expression& value, const String& name);
@@ -98,6 +104,8 @@ class Parser {
 
   Lexer& lexer_;
   SyntaxTree& tree_;
+  const gc::Heap* heap_;
+  size_t checked_bytes_ = 64 << 10;
   Scopes scopes_;
   String* environment_name_;
   const Variable* last_named_ = nullptr;  // What the latest name meant, even if it was folded away.

@@ -256,6 +256,8 @@ struct FunctionSyntax {
 struct SyntaxTree {
   Arena arena;
   std::deque<FunctionSyntax> functions;
+  // If it is there before the parse, it gets the end of each token that names a variable or a label, in order.
+  std::optional<std::vector<uint32_t>> own_names;
 };
 
 }  // namespace weft::lua

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <memory>
 
 #include "vm/lua/library/byte_set.h"
 #include "vm/lua/library/support.h"
@@ -23,7 +22,6 @@ class NumeralScanner {
   explicit NumeralScanner(std::FILE* file) : file_(file), ahead_(getc_unlocked(file)) {}
 
   Value scan() {
-    while (sees(kSpaces)) ahead_ = getc_unlocked(file_);
     take(kSigns);
     bool has_digits = take(kZero);
     bool is_hexadecimal = has_digits && take(kHexMarks);
@@ -68,15 +66,20 @@ class NumeralScanner {
 
 size_t buffered_in(const std::FILE* file) { return file->_IO_read_end - file->_IO_read_ptr; }
 
+// A finalizer or a debugger may close the file.
+Result<void> poll_while_reading(Thread& thread, const Stream& stream) {
+  TRY(thread.runtime->poll(thread));
+  return stream.close != nullptr ? Result<void>() : raise_error(thread, "attempt to use a closed file");
+}
+
 // A read would sleep on through a signal that wants a poll, such as a debugger's. This does the waiting for it.
 Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
+  if (thread.poll_word.load(std::memory_order_relaxed) == 0) TRY(poll_while_reading(thread, stream));
   std::FILE* file = stream.file;
   if (buffered_in(file) > 0 || feof_unlocked(file) != 0 || __freadable(file) == 0) return file;
   if (__flbf(stdout) != 0) std::fflush(stdout);  // A prompt, as the read would have.
-  for (pollfd input{fileno(file), POLLIN, 0}; poll(&input, 1, -1) < 0 && errno == EINTR; errno = 0) {
-    TRY(thread.runtime->poll(thread));
-    if (stream.close == nullptr) return raise_error(thread, "attempt to use a closed file");
-  }
+  for (pollfd input{fileno(file), POLLIN, 0}; poll(&input, 1, -1) < 0 && errno == EINTR; errno = 0)
+    TRY(poll_while_reading(thread, stream));
   return file;
 }
 
@@ -85,15 +88,38 @@ bool may_block(std::FILE* file) {
   return fstat(fileno(file), &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+// What the stream has buffered, after it has read more if that was nothing. Empty at its end.
+std::string_view peek_buffered(std::FILE* file) {
+  if (buffered_in(file) == 0 && std::ungetc(getc_unlocked(file), file) == EOF) return {};
+  return {file->_IO_read_ptr, buffered_in(file)};
+}
+
+Result<std::FILE*> skip_spaces(Thread& thread, const Stream& stream) {
+  for (;;) {
+    std::FILE* file = TRY(wait_until_readable(thread, stream));
+    std::string_view bytes = peek_buffered(file);
+    auto other = std::ranges::find_if_not(bytes, [](char byte) { return kSpaces.contains(byte); });
+    file->_IO_read_ptr += other - bytes.begin();
+    if (bytes.empty() || other != bytes.end()) return file;
+  }
+}
+
+// A buffer at a time, so that a line with no end meets the heap's limit, and Ctrl-C.
 Result<Value> read_line(Thread& thread, const Stream& stream, bool keeps_newline) {
-  std::FILE* file = TRY(wait_until_readable(thread, stream));
-  char* bytes = nullptr;
-  size_t capacity = 0;
-  ssize_t length = getline(&bytes, &capacity, file);
-  std::unique_ptr<char, decltype(&std::free)> owner(bytes, std::free);
-  if (length <= 0) return errno == ENOMEM ? raise_out_of_memory(thread) : Result(Value::nil());
-  if (!keeps_newline && bytes[length - 1] == '\n') length--;
-  return make_string(thread, {bytes, static_cast<size_t>(length)});
+  TextBuffer line;
+  while (!line.has_failed()) {
+    std::FILE* file = TRY(wait_until_readable(thread, stream));
+    std::string_view bytes = peek_buffered(file);
+    if (bytes.empty() && line.size() == 0) return Value::nil();
+    size_t end = bytes.find('\n');
+    bool is_whole = end != std::string_view::npos;
+    file->_IO_read_ptr += is_whole ? end + 1 : bytes.size();
+    if (is_whole) bytes = bytes.substr(0, end + keeps_newline);
+    if (is_whole && line.size() == 0) return make_string(thread, bytes);
+    line.append(bytes);
+    if (is_whole || bytes.empty()) break;
+  }
+  return line.finish(thread);
 }
 
 // In growing pieces, so that a huge limit costs nothing on a small file.
@@ -106,6 +132,8 @@ Result<Value> read_up_to(Thread& thread, const Stream& stream, size_t limit) {
     if (must_wait) {
       TRY(wait_until_readable(thread, stream));
       wanted = std::clamp<size_t>(buffered_in(file), 1, wanted);
+    } else if (text.size() > 0) {
+      TRY(poll_while_reading(thread, stream));
     }
     char* room = text.reserve(wanted);
     size_t got = room ? fread_unlocked(room, 1, wanted, file) : 0;
@@ -126,7 +154,7 @@ Result<Value> read_value(Thread& thread, const Stream& stream, Arguments formats
   if (formats[index].is_number()) return read_count(thread, stream, TRY(check_integer(thread, formats, index)));
   const char* format = TRY(check_text(thread, formats, index)).data();
   switch (format[format[0] == '*' ? 1 : 0]) {
-    case 'n': return NumeralScanner(TRY(wait_until_readable(thread, stream))).scan();
+    case 'n': return NumeralScanner(TRY(skip_spaces(thread, stream))).scan();
     case 'l': return read_line(thread, stream, false);
     case 'L': return read_line(thread, stream, true);
     case 'a': return read_up_to(thread, stream, SIZE_MAX);

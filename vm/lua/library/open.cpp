@@ -1,27 +1,8 @@
-#include "vm/lua/api/modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::lua {
-namespace {
-
-Returned finalize_modules(Thread& thread, Arguments /*arguments*/) {
-  // With --verify the process ends through `exit`, which does this itself.
-  if (!thread.runtime->options.verify) api::run_exit_handlers();
-  return Returned::none();
-}
-
-constexpr Builtin kModulesMetamethods[] = {{"_CLIBS:__gc", finalize_modules}};
-
-// It is the first object with a finalizer, so it is finalized last, when no other can call into a C module any more.
-void add_modules_sentinel(Thread& thread) {
-  Object* sentinel = new_table(thread);
-  sentinel->set_metatable(*thread.runtime, new_library(thread, kModulesMetamethods));
-  set_field(thread, *State::of(thread).registry, "_CLIBS", sentinel);
-}
-
-}  // namespace
 
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer) {
   State& state = State::of(thread);
@@ -33,7 +14,7 @@ void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_
     watch_object(*thread.runtime, *library);
   };
 
-  add_modules_sentinel(thread);
+  set_field(thread, *state.registry, "_CLIBS", new_table(thread));  // Modules expect it, though nothing is unloaded.
   if (ignore_environment) set_field(thread, *state.registry, "LUA_NOENV", Value::boolean(true));
 
   install("_G", &globals);

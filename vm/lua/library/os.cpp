@@ -26,11 +26,7 @@ Returned os_exit(Thread& thread, Arguments arguments) {
   if (!arguments[0].is_boolean()) status = TRY(optional_integer(thread, arguments, 0, EXIT_SUCCESS));
   auto* observer = upvalue_data<ExitObserver*>(arguments, 0);
   if (is_true(arguments[1])) thread.runtime->finalize_all(thread);
-  if (observer) observer->before_exit(thread, static_cast<int>(status));
-  // Not `exit`: it would destroy statics that a compiler's thread may be using.
-  api::run_exit_handlers();
-  std::fflush(nullptr);
-  std::_Exit(static_cast<int>(status));
+  api::end_process(observer ? observer->before_exit(thread, static_cast<int>(status)) : static_cast<int>(status));
 }
 
 Returned os_getenv(Thread& thread, Arguments arguments) {

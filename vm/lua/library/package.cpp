@@ -48,15 +48,20 @@ struct Search {
   std::string text;  // The file's name, or else a list of those that were tried.
 };
 
-Search search_path(std::string_view name, std::string_view path, std::string_view separator = ".",
-                   std::string_view directory_separator = "/") {
+Result<Search> search_path(Thread& thread, std::string_view name, std::string_view path,
+                           std::string_view separator = ".", std::string_view directory_separator = "/") {
+  constexpr size_t kCopies = 3;  // The candidates, and the message that lists them.
+  double most =
+      1.0 * kCopies * std::ranges::count(path, '?') * name.size() * std::max<size_t>(directory_separator.size(), 1);
+  if (most > String::kMaxLength || !thread.runtime->heap.could_fit(static_cast<size_t>(most)))
+    return raise_out_of_memory(thread);
   std::string candidates = replace_all(path, "?", replace_all(name, separator, directory_separator));
   for (size_t begin = 0; begin < candidates.size();) {
     std::string file = candidates.substr(begin, candidates.find(';', begin) - begin);
-    if (access(file.c_str(), R_OK) == 0) return {true, file};
+    if (access(file.c_str(), R_OK) == 0) return Search{true, file};
     begin += file.size() + 1;
   }
-  return {false, fmt::format("no file '{}'", replace_all(candidates, ";", "'\n\tno file '"))};
+  return Search{false, fmt::format("no file '{}'", replace_all(candidates, ";", "'\n\tno file '"))};
 }
 
 Result<Value> package_field(Thread& thread, Arguments arguments, std::string_view name) {
@@ -67,7 +72,7 @@ Result<Search> search_field(Thread& thread, Arguments arguments, std::string_vie
   Value path = TRY(package_field(thread, arguments, field));
   if (path.is_number()) path = number_to_string(thread, path);
   if (!path.is_string()) return raise_error(thread, fmt::format("'package.{}' must be a string", field));
-  return search_path(name, path.as_string()->view());
+  return search_path(thread, name, path.as_string()->view());
 }
 
 Thrown raise_load_error(Thread& thread, std::string_view name, std::string_view file, std::string_view why) {
@@ -165,7 +170,7 @@ Returned package_searchpath(Thread& thread, Arguments arguments) {
   std::string_view name = TRY(check_text(thread, arguments, 0));
   std::string_view path = TRY(check_text(thread, arguments, 1));
   std::string_view separator = TRY(optional_text(thread, arguments, 2, "."));
-  Search search = search_path(name, path, separator, TRY(optional_text(thread, arguments, 3, "/")));
+  Search search = TRY(search_path(thread, name, path, separator, TRY(optional_text(thread, arguments, 3, "/"))));
   Value text = TRY(make_string(thread, search.text));
   return search.found ? text : arguments.results(Value::nil(), text);
 }

@@ -19,14 +19,19 @@ Result<Value> TextBuffer::finish(Thread& thread) const {
 }
 
 bool TextBuffer::grow(size_t count) {
+  constexpr size_t kUnchargedBytes = 16 << 10;
   size_t used = size();
-  if (count > String::kMaxLength - used)
-    failure_ = Failure::TooLarge;
-  else if (!running_thread->runtime->heap.could_fit(used + count))
-    failure_ = Failure::NoMemory;
+  if (count > String::kMaxLength - used) failure_ = Failure::TooLarge;
   if (has_failed()) return false;
 
   size_t capacity = std::clamp(2 * static_cast<size_t>(limit_ - begin_), used + count, String::kMaxLength);
+  if (capacity > kUnchargedBytes) {
+    // Near the limit it grows by less, to leave room for the string that it becomes.
+    gc::Heap& heap = running_thread->runtime->heap;
+    capacity = std::min(capacity, used + count + heap.room() / 8);
+    if (!charge_.grow_to(heap, capacity)) failure_ = Failure::NoMemory;
+    if (has_failed()) return false;
+  }
   bool was_inline = begin_ == inline_;
   auto* bytes = static_cast<char*>(std::realloc(was_inline ? nullptr : begin_, capacity));
   if (!bytes) {

@@ -55,6 +55,7 @@ class TextBuffer {
   char* end_ = inline_;
   char* limit_ = inline_ + sizeof inline_;
   Failure failure_ = Failure::None;
+  gc::Charge charge_;
 };
 
 Thrown raise_string_too_large(Thread& thread);

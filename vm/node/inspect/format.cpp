@@ -1,5 +1,6 @@
 // `util.format`, with its conversions such as %s.
 #include "vm/js/builtins/json.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/proxy.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect/inspector.h"
@@ -95,6 +96,7 @@ Result<std::string> format_values(Thread& thread, std::span<const Value> values,
     if (!std::exchange(is_first, false)) text += ' ';
     text += value.is_string() ? text_of(thread, value.as_string()) : TRY(inspect(thread, value, options));
     if (text.size() > kMaxStringLength) return throw_range_error(thread, "Invalid string length");
+    TRY(require_memory(thread, text.size()));
   }
   return text;
 }

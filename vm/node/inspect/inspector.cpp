@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "vm/js/builtins/collections.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/proxy.h"
 #include "vm/js/runtime/typed_array.h"
 #include "vm/node/host.h"
@@ -57,8 +58,11 @@ Result<std::string> Inspector::show(Value value) {
 
 Result<std::string> Inspector::show_nested(Value value, size_t indentation) {
   indentation_ += indentation;
+  size_t bytes_before = bytes_held_;
   std::string text = TRY(show(value));
   indentation_ -= indentation;
+  bytes_held_ = bytes_before + text.size();  // Its parts have become this one text.
+  TRY(require_memory(thread_, bytes_held_));
   return text;
 }
 

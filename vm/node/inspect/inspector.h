@@ -118,6 +118,7 @@ class Inspector {
   size_t latest_depth_ = 0;                // Of the object that was opened last.
   std::vector<uint64_t> open_, circular_;  // The addresses of those being shown, and of those that contain themselves.
   size_t bytes_made_ = 0;
+  size_t bytes_held_ = 0;    // By the entries of the objects that are open.
   bool shows_bytes_ = true;  // False for the buffer of a typed array, whose elements have shown them.
 };
 

@@ -14,6 +14,9 @@ exports.serialize = value => {
 
 exports.deserialize = buffer => {
   const deserializer = new (deserializers().DefaultDeserializer)(buffer);
+  const bytes = Buffer.from(buffer.buffer, buffer.byteOffset, buffer.byteLength);
+  // V8's format begins with 0xff.
+  if (bytes[0] === "w".charCodeAt(0)) return require("internal/clone/weft_format").read(bytes);
   deserializer.readHeader();
   return deserializer.readValue();
 };

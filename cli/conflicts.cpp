@@ -1,0 +1,91 @@
+#include "cli/conflicts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace weft::cli {
+namespace {
+
+using enum CommandLine::Debugging;
+
+// These choose the tier themselves, or write what depends on it, or take over the standard streams.
+constexpr std::string_view kUnfitForComparing[] = {
+    "--jit",   "--explain",      "--profile", "--sample", "--heap-snapshot", "--dump",         "--log", "--perf",
+    "--debug", "--debug-listen", "--dap",     "--attach", "--list-compiled", "--compile-only", "-i"};
+// Each writes one file, so a second would silently take the place of the first.
+constexpr std::string_view kOnlyOnce[] = {"--stats", "--heap-snapshot", "--list-compiled", "--compile-only"};
+
+std::string check_comparing(const CommandLine& line) {
+  if (line.compared_runs == 0) return {};
+  if (!line.has_script() && !line.has_statement()) return "--compare needs a script, -e, or - for standard input";
+  auto unfit = std::ranges::find_first_of(line.given_options, kUnfitForComparing);
+  return unfit != line.given_options.end() ? fmt::format("--compare cannot be combined with {}", *unfit) : "";
+}
+
+std::string check_debugging(const CommandLine& line) {
+  bool has_program = (line.has_script() && !line.script_is_standard_input) || line.has_statement();
+  if (line.waits_for_debugger && line.debugging != Port) return "--debug-wait needs --debug-listen=PORT";
+  if (line.debugging == Terminal && (!has_program || line.is_interactive))
+    return "--debug needs a script or -e, and no -i: its commands come from standard input";
+  if (line.debugging == StandardStreams && line.has_script()) return "--dap takes no script: its client names one";
+  if (line.debugging == StandardStreams && line.is_interactive)
+    return "--dap cannot be combined with -i: its client has the standard input";
+  if (line.debugging != OtherProcess) return {};
+  if (has_program || line.has_script()) return "--attach takes no script";
+  for (std::string_view name : line.given_options) {
+    if (name != "--attach" && name != "--log")
+      return fmt::format("--attach cannot be combined with {}: the other process keeps the options that it has", name);
+  }
+  return {};
+}
+
+std::string check_tier(const CommandLine& line) {
+  const Options& options = line.options;
+  struct Need {
+    bool is_given;
+    std::string_view option;
+    Tier tier;
+  };
+  const Need needs[] = {{options.explains, "--explain", Tier::Optimized},
+                        {options.stress_deopt, "--stress=deopt", Tier::Optimized},
+                        {options.dump_graph, "--dump=graph", Tier::Optimized},
+                        {options.dump_llvm, "--dump=llvm", Tier::Optimized},
+                        {options.stress_jit, "--stress=jit", Tier::Baseline},
+                        {options.dump_asm, "--dump=asm", Tier::Baseline},
+                        {options.writes_perf_map, "--perf", Tier::Baseline},
+                        {options.compiled_list != nullptr, "--list-compiled", Tier::Baseline},
+                        {options.compile_only != nullptr, "--compile-only", Tier::Baseline}};
+  for (const Need& need : needs) {
+    if (need.is_given && options.highest_tier < need.tier) {
+      return fmt::format("{} cannot be combined with --jit={}, which {} nothing", need.option,
+                         setting_of(options.highest_tier), need.tier == Tier::Optimized ? "optimizes" : "compiles");
+    }
+  }
+  return {};
+}
+
+std::string check_repeats(const CommandLine& line) {
+  for (std::string_view name : kOnlyOnce) {
+    if (std::ranges::count(line.given_options, name) > 1) return fmt::format("{} can be given only once", name);
+  }
+  return {};
+}
+
+std::string check_language(const CommandLine& line) {
+  bool knows_program = line.debugging != StandardStreams;
+  if (knows_program && !line.input_type.empty() && line.language() != LanguageId::JavaScript)
+    return "--input-type is an option for JavaScript";
+  return {};
+}
+
+}  // namespace
+
+std::string find_conflict(const CommandLine& line) {
+  for (auto* check : {check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
+    if (std::string error = check(line); !error.empty()) return error;
+  }
+  return {};
+}
+
+}  // namespace weft::cli
