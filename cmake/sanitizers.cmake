@@ -1,5 +1,6 @@
 # CMakePresets.json chooses among these. They need Debian's libclang-rt-19-dev.
 set(WEFT_SANITIZER "" CACHE STRING "address (with undefined behaviour, and coverage for the fuzzers) or thread")
+option(WEFT_COVERAGE "Count the lines of jit/ that run, for tests/differential/coverage.py")
 
 if(WEFT_SANITIZER STREQUAL address)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)

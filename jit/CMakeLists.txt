@@ -22,3 +22,10 @@ if(WEFT_SANITIZER STREQUAL address)
   list(FILTER sources INCLUDE REGEX "/jit/(lower|orc)/")
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,fuzzer-no-link)
 endif()
+
+# weft ends without running exit handlers, so the counters must be in their file all along.
+if(WEFT_COVERAGE)
+  target_compile_options(weft_jit PRIVATE -O0 -fprofile-instr-generate -fcoverage-mapping
+                         "SHELL:-mllvm -runtime-counter-relocation")
+  target_link_options(weft_jit INTERFACE -fprofile-instr-generate)
+endif()

@@ -6,7 +6,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import FLAGS, PATIENCE, WEFT, Client, DebuggerTest, framed
+from client import PATIENCE, Client, framed
+from support import FLAGS, WEFT, DebuggerTest
 
 NOBODY = 65534
 

@@ -2,7 +2,8 @@
 
 import unittest
 
-from support import DebuggerTest, Script
+from client import Script
+from support import DebuggerTest
 
 LOOPS = {"loop.lua": """
     local function double(n)        -- @header

@@ -2,7 +2,8 @@
 
 import unittest
 
-from support import OPTIMIZES_AT_ONCE, DebuggerTest, Script
+from client import Script
+from support import OPTIMIZES_AT_ONCE, DebuggerTest
 
 NESTED = {"nested.lua": """
     local captured = 1

@@ -3,7 +3,8 @@
 import os
 import unittest
 
-from support import PATIENCE, DebuggerTest, framed
+from client import PATIENCE, framed
+from support import DebuggerTest
 
 
 class ProtocolTest(DebuggerTest):

@@ -3,14 +3,16 @@
 import unittest
 
 from pseudo_terminal import Terminal
-from support import FLAGS, PATIENCE, WEFT, DebuggerTest
+from client import PATIENCE
+from support import FLAGS, WEFT, DebuggerTest
 
 PROMPT = "(weft) "
 
 
 class TerminalTest(DebuggerTest):
     def open(self, *arguments: str) -> str:
-        self.terminal = Terminal(self, [WEFT, *FLAGS, *arguments], self.folder)
+        flags = [] if arguments[0].startswith("--attach") else FLAGS
+        self.terminal = Terminal(self, [WEFT, *flags, *arguments], self.folder)
         self.process = self.terminal.process
         return self.terminal.read_until(PROMPT)
 

@@ -11,39 +11,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 GRAMMARS = Path(__file__).resolve().parent / "grammars"
 SYMBOL = re.compile(r"[$@][A-KM-Z]")
+LABEL = re.compile(r"[$@]L")
 LANGUAGES = ["lua", "js", "mixed"]
 DEPTH = 2  # Of statements, and then again of the expressions in them.
 
 Grammar = dict[str, list[str]]
 
-LUA_FUNCTION = """function(a, b)
-local c, d, p, q, alias = 1, 2.5, Point.new(a, b), { x = b }, state.list
-local before = $N
-$S;
-$S;
-$S;
-return a, b, c, d, p, q, shared, before, $N
-end"""
-
-JS_FUNCTION = """function (a, b) {
-let c = 1, d = 2.5, p = new Point(a, b), q = { x: b }, alias = state.list;
-const before = @N;
-@S
-@S
-@S
-return RESULT;
-}"""
-JS_RESULT = "[a, b, c, d, p, q, shared, before, @N]"
-
-LUA_ARITHMETIC = "function(a, b) return $A, $A, $A, $A end"
-JS_ARITHMETIC = "(a, b) => [@A, @A, @A, @A]"
+# Beside its main function, a program may have one that the driver tries on every edge case. These take turns.
+LUA_EXTRAS = ["function(a, b) return $A, $A, $A, $A end", *["nil"] * 12]
+JS_EXTRAS = ["(a, b) => [@A, @A, @A, @A]", *["[@X, @X, @X]", "null", "null"] * 4]
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     symbol: str
     production: str
     children: tuple["Node", ...]
@@ -54,9 +37,12 @@ class Node:
             yield from child.descendants()
 
     def text(self, labels: Iterator[int]) -> str:
-        children = iter(self.children)
-        own = self.production.replace("$L", f"again{next(labels)}")
-        return SYMBOL.sub(lambda _: next(children).text(labels), own)
+        if not self.children:
+            return self.production
+        first, *rest = pieces_of(self.production)
+        label = f"label{next(labels)}"
+        own = first + "".join(child.text(labels) + piece for child, piece in zip(self.children, rest))
+        return LABEL.sub(label, own) if LABEL.search(self.production) else own
 
 
 @dataclass(frozen=True)
@@ -64,14 +50,26 @@ class Program:
     seed: int
     language: str
     root: Node
+    source: str
 
-    def source(self) -> str:
-        return self.root.text(itertools.count())
+    @staticmethod
+    def of(seed: int, language: str, root: Node) -> "Program":
+        return Program(seed, language, root, root.text(itertools.count()))
 
     def simpler(self) -> Iterator["Program"]:
         """Each has one node replaced: by the simplest of its kind, or by one that it contains."""
         for root in simplifications(self.root, grammar_of(self.language)):
-            yield replace(self, root=root)
+            yield replace(self, root=root, source=root.text(itertools.count()))
+
+
+@cache
+def pieces_of(production: str) -> list[str]:
+    return SYMBOL.split(production)
+
+
+@cache
+def symbols_of(production: str) -> list[str]:
+    return SYMBOL.findall(production)
 
 
 @cache
@@ -87,16 +85,13 @@ def grammar_of(language: str) -> Grammar:
 
 
 @cache
-def template_of(language: str) -> str:
-    lua, js = ((GRAMMARS / f"{name}.prelude").read_text() for name in ["lua", "js"])
+def template_of(language: str, turn: int) -> str:
+    lua, js, mixed = ((GRAMMARS / f"{name}.prelude").read_text() for name in LANGUAGES)
     if language == "js":
-        return f"{js}return [{JS_FUNCTION.replace('RESULT', JS_RESULT)}, state, {JS_ARITHMETIC}];"
+        return f"{js}return [\n@M,\nstate, {JS_EXTRAS[turn]}];"
     if language == "mixed":
-        lua += (f"local js = require 'weft'.eval('js', [=[(lua) => {{\n{js}"
-                f"return {{ twice, risky, poke, apply, list, point: state.point, run: {JS_FUNCTION} }};\n"
-                "}]=]) { twice = twice, risky = risky, poke = poke, apply = apply, pair = pair, pause = pause,"
-                " list = list, point = state.point }\n").replace("RESULT", "a - b + c * d - before")
-    return f"{lua}return {LUA_FUNCTION}, state,\n{LUA_ARITHMETIC}"
+        lua += mixed.replace("JS_PRELUDE\n", js)
+    return f"{lua}local main = $M\nreturn main, state, {LUA_EXTRAS[turn]}"
 
 
 def expand(symbol: str, production: str, depth: int, grammar: Grammar, dice: random.Random | None) -> Node:
@@ -106,9 +101,10 @@ def expand(symbol: str, production: str, depth: int, grammar: Grammar, dice: ran
             return expand(name, grammar[name][0], 0, grammar, None)
         is_statement = name[1] in "SB"
         room = DEPTH if symbol[1:] == "S" and not is_statement else depth
-        deepens = room > 0 and name + "+" in grammar and dice.random() < (0.4 if is_statement else 0.65)
-        return expand(name, dice.choice(grammar[name + "+" * deepens]), room - (name[1] != "B"), grammar, dice)
-    return Node(symbol, production, tuple(child(name) for name in SYMBOL.findall(production)))
+        deepens = room > 0 and name + "+" in grammar and dice.random() < (0.35 if is_statement else 0.55)
+        only_groups = name[1] in "BMEZX"  # These add no level of their own.
+        return expand(name, dice.choice(grammar[name + "+" * deepens]), room - (not only_groups), grammar, dice)
+    return Node(symbol, production, tuple(map(child, symbols_of(production))))
 
 
 def simplifications(node: Node, grammar: Grammar) -> Iterator[Node]:
@@ -119,9 +115,11 @@ def simplifications(node: Node, grammar: Grammar) -> Iterator[Node]:
         yield from (inner for inner in node.descendants() if inner.symbol == node.symbol)
     for index, child in enumerate(node.children):
         for simpler in simplifications(child, grammar):
-            yield replace(node, children=node.children[:index] + (simpler,) + node.children[index + 1:])
+            yield node._replace(children=node.children[:index] + (simpler,) + node.children[index + 1:])
 
 
 def generate(seed: int) -> Program:
-    language = LANGUAGES[seed % len(LANGUAGES)]
-    return Program(seed, language, expand("", template_of(language), DEPTH, grammar_of(language), random.Random(seed)))
+    number, which = divmod(seed, len(LANGUAGES))
+    language = LANGUAGES[which]
+    template = template_of(language, number % len(LUA_EXTRAS))
+    return Program.of(seed, language, expand("", template, DEPTH, grammar_of(language), random.Random(seed)))
