@@ -22,6 +22,7 @@ const REFUSALS = {
 };
 
 const refuse = (code, path, reason) => refusal(code, ...REFUSALS[code], "cp", reason, path);
+const sameFile = path => refuse("ERR_FS_CP_EINVAL", path, "src and dest cannot be the same");
 const intoItself = (from, to) =>
   refuse("ERR_FS_CP_EINVAL", to, `cannot copy ${showPath(from)} to a subdirectory of self ${showPath(to)}`);
 
@@ -80,6 +81,9 @@ class Copier {
     if (filter && !(yield awaiting(filter(showPath(from), showPath(to)), refusePromise))) return;
     const statusOf = dereference ? stat : lstat;
     const source = yield statusOf(from, EXACTLY);
+    // A path such as "new/../old" leads to something only once its directories have been made.
+    const isCopied = this.#options.recursive || !source.isDirectory();
+    if (isRoot && isCopied && showPath(to).includes("/../")) yield* makeWithParents(dirname(to), 0o777);
     const target = yield* lookAt(to, statusOf);
     if (target) checkPair(from, to, source, target);
     if (source.isDirectory()) return yield* this.#copyDirectory(from, to, source, target, isRoot);
@@ -131,6 +135,7 @@ class Copier {
     const text = yield onPath("readlink", from).giving();
     const aim = resolve(dirname(from), text);
     if (existing?.isSymbolicLink()) {
+      if (showPath(aim) === showPath(resolve(to))) throw sameFile(to); // It would become a link to itself.
       const oldAim = resolve(dirname(to), yield onPath("readlink", to).giving());
       const leadsToDirectory = (yield stat(from).tolerant()).isDirectory?.();
       if (leadsToDirectory && isWithin(oldAim, aim)) throw intoItself(aim, oldAim);
@@ -149,7 +154,7 @@ class Copier {
 }
 
 function checkPair(from, to, source, target) {
-  if (areOneFile(source, target)) throw refuse("ERR_FS_CP_EINVAL", to, "src and dest cannot be the same");
+  if (areOneFile(source, target)) throw sameFile(to);
   if (source.isDirectory() === target.isDirectory()) return;
   const [code, targetKind, sourceKind] = source.isDirectory()
     ? ["ERR_FS_CP_DIR_TO_NON_DIR", "non-directory", "directory"]
