@@ -16,10 +16,22 @@ namespace {
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
 // Its state is the referrer. A path need not exist.
+// It need not exist. As in any URL, a query, a fragment and a final slash are kept.
+std::string url_of_relative(Thread& thread, std::string_view referrer, std::string_view specifier) {
+  size_t end = std::min(specifier.find_first_of("?#"), specifier.size());
+  std::string_view escaped = specifier.substr(0, end), last = escaped.substr(escaped.rfind('/') + 1);
+  std::string path = join_path(directory_of(referrer), decode_percents(escaped));
+  if (is_file(path) && !Host::of(thread).options.has("--preserve-symlinks")) path = real_path(path);
+  if (path != "/" && (last.empty() || last == "." || last == "..")) path += '/';
+  return path_to_url(path).append(specifier.substr(end));
+}
+
 Result<Value> resolve_url(Thread& thread, Arguments arguments) {
   std::string referrer = to_utf8(thread, arguments.callee().state(0).as_string());
   std::string specifier = TRY(to_utf8_string(thread, arguments[0]));
-  if (is_path(specifier)) return from_utf8(thread, path_to_url(join_path(directory_of(referrer), specifier)));
+  if (specifier.starts_with("file:///")) specifier.erase(0, std::string_view("file://").size());
+  if (is_path(specifier)) return from_utf8(thread, url_of_relative(thread, referrer, specifier));
+  if (specifier.find(':') < specifier.find_first_of("/#")) return arguments[0];  // It is a URL already.
   std::string found = TRY(Resolver(thread, Condition::Import).resolve(referrer, specifier));
   return from_utf8(thread, found.starts_with('/')       ? path_to_url(found)
                            : found.starts_with("node:") ? found
