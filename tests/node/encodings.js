@@ -59,3 +59,10 @@ reportAll({
     return [await file.slice(1, -1).text(), file.size, file.type, file.name, file.lastModified];
   },
 });
+
+for (const fatal of [false, true]) {
+  console.log(new TextDecoder("gb18030", { fatal }).decode(Uint8Array.of(0x80, 0x81, 0x80, 0x41)));
+}
+for (const bytes of ["00d84100", "410042"]) {
+  console.log(require("buffer").transcode(Buffer.from(bytes, "hex"), "utf16le", "utf16le"));
+}

@@ -1,5 +1,6 @@
 // ICU's converters, for TextDecoder.
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 
 #include "vm/js/runtime/memory.h"
 #include "vm/node/bytes/encodings.h"
@@ -16,6 +17,21 @@ struct Converter : Object {
 
 constinit const ObjectClass Converter::kClass = define_class<Converter>("Converter");
 
+// The Encoding Standard reads a lone 0x80 in GB18030 as the euro sign, where ICU sees a bad byte.
+template <UConverterToUCallback kOtherwise>
+void accept_euro(const void* context, UConverterToUnicodeArgs* arguments, const char* bytes, int32_t count,
+                 UConverterCallbackReason reason, UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR || count != 1 || bytes[0] != '\x80')
+    return kOtherwise(context, arguments, bytes, count, reason, status);
+  *status = U_ZERO_ERROR;
+  ucnv_cbToUWriteUChars(arguments, u"\u20ac", 1, 0, status);
+}
+
+UConverterToUCallback handler_of_bad_bytes(std::string_view encoding, bool is_strict) {
+  if (encoding != "gb18030") return is_strict ? UCNV_TO_U_CALLBACK_STOP : UCNV_TO_U_CALLBACK_SUBSTITUTE;
+  return is_strict ? accept_euro<UCNV_TO_U_CALLBACK_STOP> : accept_euro<UCNV_TO_U_CALLBACK_SUBSTITUTE>;
+}
+
 // Undefined if ICU has no such encoding.
 Value open_converter(Thread& thread, const char* encoding, bool is_strict) {
   constexpr size_t kTypicalBytes = 512;
@@ -25,8 +41,8 @@ Value open_converter(Thread& thread, const char* encoding, bool is_strict) {
   // ICU gives U+001A for a bad byte in some encodings, unless they have been given a substitute. Then it gives U+FFFD.
   if (U_SUCCESS(status) && ucnv_getMinCharSize(self->state.getAlias()) == 1)
     ucnv_setSubstChars(self->state.getAlias(), "?", 1, &status);
-  if (is_strict)
-    ucnv_setToUCallBack(self->state.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  ucnv_setToUCallBack(self->state.getAlias(), handler_of_bad_bytes(encoding, is_strict), nullptr, nullptr, nullptr,
+                      &status);
   heap_of(thread).charge_outside(kTypicalBytes);
   return U_SUCCESS(status) ? Value(self) : Value::undefined();
 }

@@ -29,6 +29,7 @@ function transcode(source, fromEncoding, toEncoding) {
   if (from === "ascii" && to !== "utf16le") text = text.replace(LACKING.ascii, "\ufffd");
   const isWellFormed = from === "utf8" ? binding.isUtf8(source) : text.isWellFormed();
   if (!isWellFormed && from !== to && !LACKING[to]) throw refusal("U_INVALID_CHAR_FOUND", 10);
+  if (from === "utf16le" && to === from) text = text.toWellFormed() + (source.length % 2 === 0 ? "" : "\ufffd");
   return fromString(LACKING[to] ? text.replace(LACKING[to], "?") : text, to);
 }
 
