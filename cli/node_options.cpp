@@ -8,6 +8,7 @@
 
 #include "vm/node/files.h"
 #include "vm/node/system/environment.h"
+#include "vm/stack/fiber.h"
 
 namespace weft::cli {
 namespace {
@@ -50,7 +51,7 @@ constexpr Row kRows[] = {
     {"--preserve-symlinks-main", Kind::Flag},
     {"--redirect-warnings", Kind::Text},
     {"--require", Kind::Text, "-r"},
-    {"--stack-size", Kind::Count},  // It is given to recurse deeper than V8 would, which weft does anyway.
+    {"--stack-size", Kind::Count},
     {"--stack-trace-limit", Kind::Count},
     {"--test", Kind::Unwritten},
     {"--throw-deprecation", Kind::Flag},
@@ -82,6 +83,14 @@ std::optional<size_t> to_count(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional<size_t>(count) : std::nullopt;
 }
 
+// The stack has one size. That serves whoever wants more room than V8 gives, but not less, or more than there is.
+std::string check_stack_size(size_t kilobytes) {
+  constexpr size_t kNodeDefault = 984, kMost = Fiber::kMainLimit >> 10;
+  if (kilobytes >= kNodeDefault && kilobytes <= kMost) return {};
+  return fmt::format("invalid value for --stack-size: weft's stack is fixed, and serves from {} to {} kilobytes",
+                     kNodeDefault, kMost);
+}
+
 // Gives the complaint, if there is one.
 template <class Word>
 std::string read_option(const Row& row, std::span<Word> words, size_t& index, std::vector<NodeOption>& options) {
@@ -101,8 +110,9 @@ std::string read_option(const Row& row, std::span<Word> words, size_t& index, st
     return fmt::format("invalid value for {}: '{}' is not a whole number", row.name, value);
   if (row.name == "--unhandled-rejections" && std::ranges::count(kRejectionModes, value) == 0)
     return "invalid value for --unhandled-rejections: it is throw, strict, warn, warn-with-error-code or none";
+  std::string error = row.name == "--stack-size" ? check_stack_size(*to_count(value)) : "";
   options.push_back({row.name, std::move(value)});
-  return {};
+  return error;
 }
 
 // Spaces part the words, but within double quotes, where a backslash escapes. Nothing if a quote is left open.

@@ -76,6 +76,12 @@ class NodeOptionsTest(CommandTest):
             self.assertEqual((result.returncode, "NODE_OPTIONS" in result.stderr), (2, True))
         self.assertEqual(self.output_of("-e", "print(1)", environment={"NODE_OPTIONS": "--check"}), "1\n")
 
+    def test_what_cannot_be_honoured_is_refused(self) -> None:
+        self.assertEqual(self.output_of("--stack-size=65500", "-p", "1"), "1\n")
+        for size in ["100", "1000000"]:
+            self.assert_fails([f"--stack-size={size}", "-p", "1"], "stack is fixed", status=2)
+        self.assert_fails(["--eval", "process.setSourceMapsEnabled(true)"], "not available", status=1)
+
     def test_a_link_named_node(self) -> None:
         (self.folder / "node").symlink_to(WEFT)
         version = self.run_weft("-v", program="./node").stdout
@@ -140,6 +146,11 @@ class StreamsTest(CommandTest):
         code = """fs.closeSync(0); fs.closeSync(2);
             fs.stat('.', () => child_process.exec('cat', (error, text) => console.log(text)).stdin.end('x'))"""
         self.assertEqual(self.output_of("--eval", code), "x\n")
+
+    def test_an_inherited_descriptor_reaches_only_a_child_that_is_given_it(self) -> None:
+        code = """for (const stdio of ["pipe", [0, 1, 2, 7, 7, 7, 7, 7]])
+            console.log(child_process.spawnSync("test", ["-e", "/dev/fd/7"], { stdio }).status)"""
+        self.assertEqual(self.shell('"$0" --eval "$1" 7</dev/null', code).stdout, "1\n0\n")
 
     def test_standard_input_of_each_kind(self) -> None:
         code = "let size = 0; process.stdin.on('data', c => size += c.length).on('end', () => console.log(size))"

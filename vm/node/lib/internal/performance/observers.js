@@ -57,7 +57,7 @@ class PerformanceObserver {
     });
   }
 
-  // As the standard has it, a type that is not supported is ignored.
+  // As the standard has it, a type that is not supported is no error. But Node would report collections.
   observe(options = {}) {
     const { entryTypes, type, buffered } = checkType(options, "options", "object");
     if (entryTypes === undefined && type === undefined) throw missingArguments("options.entryTypes", "options.type");
@@ -71,6 +71,7 @@ class PerformanceObserver {
     }
     if (takesOneType) this.#types.add(type);
     else this.#types = new Set(checkArray(entryTypes, "options.entryTypes"));
+    if (this.#types.has("gc")) process.emitWarning('weft makes no performance entries of the type "gc"');
     active.add(this);
     if (buffered && Object.hasOwn(timeline, type)) for (const entry of timeline[type]) this.#queue(entry);
   }

@@ -105,8 +105,7 @@ module.exports = {
     return Object.fromEntries(USAGE_FIELDS.map((name, index) => [name, figures[index]]));
   },
 
-  // Tools call it unasked, so it must not throw. `sourceMapsEnabled` stays false.
   setSourceMapsEnabled(isEnabled) {
-    checkType(isEnabled, "val", "boolean");
+    if (checkType(isEnabled, "val", "boolean")) throw unsupported("process.setSourceMapsEnabled(true)");
   },
 };
