@@ -7,6 +7,7 @@
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
+#include "vm/node/proxies.h"
 
 namespace weft::js::node {
 namespace {
@@ -126,6 +127,7 @@ Value place_of_call(Thread& thread, Value above) {
 
 constexpr Native kFunctions[] = {
     {"callPlace", bound<place_of_call>},
+    {"behindProxies", bound<behind_proxies>},
     {"boxedType", bound<boxed_type>},
     {"classOf", bound<class_of>},
     {"createConsole", bound<create_console>},

@@ -59,11 +59,17 @@ struct Console : Object {
     return options;
   }
 
+  // A standard stream is passed by, unless a script has given it another `write`, or has corked it.
+  static Result<bool> must_use(Thread& thread, Value stream, int descriptor) {
+    if (stream.is_nil()) return false;
+    if (!stream.is_identical(standard_stream(thread, descriptor))) return true;
+    if (stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write"))) return true;
+    return to_boolean(TRY(js::get(thread, stream, PropertyKey::from_utf8(thread, "writableCorked"))));
+  }
+
   Result<Value> write(Thread& thread, int descriptor, std::string text) const {
-    // A standard stream is passed by, unless a script has given it another `write`.
     Value stream = stream_for(thread, descriptor);
-    if (!stream.is_nil() && (!stream.is_identical(standard_stream(thread, descriptor)) ||
-                             stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write")))) {
+    if (TRY(must_use(thread, stream, descriptor))) {
       return call_script(thread, "internal/console/output", "write",
                          {stream, from_utf8(thread, text), Value::boolean(ignores_errors)});
     }

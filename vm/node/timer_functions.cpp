@@ -1,6 +1,7 @@
 // setTimeout and its kin, the objects that they give, and queueMicrotask.
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/host.h"
+#include "vm/node/proxies.h"
 
 namespace weft::js::node {
 namespace {
@@ -11,27 +12,33 @@ constexpr double kMaxDelay = 0x7fffffff;
 
 Timers& timers_of(Thread& thread) { return Host::of(thread).loop.timers; }
 
+Result<Timer*> this_timer(Thread& thread, Arguments arguments) {
+  if (Timer* self = as<Timer>(behind_proxies(arguments.receiver()))) return self;
+  return receiver_as<Timer>(thread, arguments);  // For its error.
+}
+
 bool is_over(const Timer& timer) { return timer.state == State::Done || timer.state == State::Cleared; }
 
 template <bool kIsReferenced>
 Result<Value> set_reference(Thread& thread, Arguments arguments) {
-  if (Timer* self = as<Timer>(arguments.receiver())) timers_of(thread).set_referenced(*self, kIsReferenced);
+  if (Timer* self = as<Timer>(behind_proxies(arguments.receiver())))
+    timers_of(thread).set_referenced(*self, kIsReferenced);
   return arguments.receiver();
 }
 
 Result<Value> has_reference(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   return Value::boolean(!self->is_unreferenced && !(self->is_immediate && is_over(*self)));
 }
 
 Result<Value> refresh(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   if (self->state != State::Cleared && !self->is_immediate) timers_of(thread).schedule(*self, Timers::now());
   return self;
 }
 
 Result<Value> close(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   timers_of(thread).end(*self, State::Cleared);
   return self;
 }
@@ -42,32 +49,32 @@ Result<Value> dispose(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> to_id(Thread& thread, Arguments arguments) {
-  return index_value(timers_of(thread).id_of(*TRY(receiver_as<Timer>(thread, arguments))));
+  return index_value(timers_of(thread).id_of(*TRY(this_timer(thread, arguments))));
 }
 
 // Packages that wrap or fake timers use the fields that begin with an underscore.
 Result<Value> get_destroyed(Thread& thread, Arguments arguments) {
-  return Value::boolean(is_over(*TRY(receiver_as<Timer>(thread, arguments))));
+  return Value::boolean(is_over(*TRY(this_timer(thread, arguments))));
 }
 
 Result<Value> get_callback(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   return self->state == State::Cleared ? Value::null() : self->fields[Timer::kCallback].get();
 }
 
 Result<Value> set_callback(Thread& thread, Arguments arguments) {
-  TRY(receiver_as<Timer>(thread, arguments))->fields[Timer::kCallback].set(heap_of(thread), arguments[0]);
+  TRY(this_timer(thread, arguments))->fields[Timer::kCallback].set(heap_of(thread), arguments[0]);
   return Value::undefined();
 }
 
 Result<Value> get_delay(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   return number_value(self->state == State::Cleared ? -1 : self->delay);
 }
 
 // A negative delay lets an interval run no more.
 Result<Value> set_delay(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   double delay = TRY(to_number(thread, arguments[0]));
   if (delay < 0) self->period = 0;
   if (delay >= 1) self->delay = std::min(delay, kMaxDelay);
@@ -75,16 +82,16 @@ Result<Value> set_delay(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> get_start(Thread& thread, Arguments arguments) {
-  return index_value(TRY(receiver_as<Timer>(thread, arguments))->start);
+  return index_value(TRY(this_timer(thread, arguments))->start);
 }
 
 Result<Value> get_period(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   return self->period > 0 ? number_value(self->period) : Value::null();
 }
 
 Result<Value> set_period(Thread& thread, Arguments arguments) {
-  Timer* self = TRY(receiver_as<Timer>(thread, arguments));
+  Timer* self = TRY(this_timer(thread, arguments));
   double period = TRY(to_number(thread, arguments[0]));
   self->period = period > 0 && !self->is_immediate ? std::clamp(period, 1.0, kMaxDelay) : 0;
   return Value::undefined();
@@ -168,7 +175,7 @@ Result<Value> set_immediate(Thread& thread, Arguments arguments) {
 
 template <bool kIsImmediate>
 Result<Value> clear(Thread& thread, Arguments arguments) {
-  Timer* timer = as<Timer>(arguments[0]);
+  Timer* timer = as<Timer>(behind_proxies(arguments[0]));
   if (arguments[0].is_number() || arguments[0].is_string()) {
     int64_t id = 0;
     if (float_to_integer(TRY(to_number(thread, arguments[0])), id)) timer = timers_of(thread).find(id);

@@ -1,16 +1,16 @@
 // `util.format`, with its conversions such as %s.
 #include "vm/js/builtins/json.h"
 #include "vm/js/runtime/memory.h"
-#include "vm/js/runtime/proxy.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect/inspector.h"
+#include "vm/node/proxies.h"
 
 namespace weft::js::node {
 namespace {
 
 // Whether the program, and not the language, has said how the object becomes a string.
 bool has_own_conversion(Thread& thread, Value value) {
-  while (Proxy::from(value) && !Proxy::from(value)->is_revoked()) value = Proxy::from(value)->target();
+  value = behind_proxies(value);
   if (!value.is_js_object()) return false;
   for (PropertyKey key : {names(thread).to_string, names(thread).symbol_to_primitive}) {
     const Object* holder = value.as_js_object();

@@ -3,7 +3,7 @@
 // Packages read `_events`, so it has Node's form: under each name one listener, or an Array of them.
 const { checkNumber, checkType, coded, invalidType } = require("internal/errors");
 const dispatch = require("internal/events/dispatch");
-const { defineLazily } = require("internal/objects");
+const { defineLazily, defineMembers } = require("internal/objects");
 
 const { callListener, captureRejection, captureRejectionSymbol, capturesRejections } = dispatch;
 
@@ -45,7 +45,7 @@ function warnOfLeak(emitter, type, count) {
     `Possible EventEmitter memory leak detected. ${count} ${String(type)} listeners added to ` +
     `${binding.inspect(emitter, { depth: -1 })}. MaxListeners is ${limitOf(emitter)}. ` +
     "Use emitter.setMaxListeners() to increase limit";
-  process.emitWarning(Object.assign(new Error(message), { name: "MaxListenersExceededWarning", emitter, type, count }));
+  process.emitWarning(defineMembers(new Error(message), { name: "MaxListenersExceededWarning", emitter, type, count }));
 }
 
 function add(emitter, type, listener, isFirst) {

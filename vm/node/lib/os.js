@@ -1,6 +1,7 @@
 // The machine and its system.
 const { errno, signals } = require("internal/constants");
 const { checkInt32, checkInteger, showCode } = require("internal/errors");
+const { defineMembers } = require("internal/objects");
 
 const priority = {
   PRIORITY_LOW: 19,
@@ -18,7 +19,7 @@ function checked(result, syscall) {
   const info = { errno: result, code: binding.errorName(result), message: binding.errorText(result), syscall };
   const error = new Error(`A system error occurred: ${syscall} returned ${info.code} (${info.message})`);
   showCode(error, "ERR_SYSTEM_ERROR", checked);
-  throw Object.assign(error, { name: "SystemError", code: "ERR_SYSTEM_ERROR", info, errno: result, syscall });
+  throw defineMembers(error, { name: "SystemError", code: "ERR_SYSTEM_ERROR", info, errno: result, syscall });
 }
 
 function cpus() {

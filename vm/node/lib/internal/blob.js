@@ -4,8 +4,8 @@
 // file, which has the same `length` and `subarray`, and an asynchronous `read`.
 const { MAX_LENGTH } = require("internal/buffer/class");
 const { decode, holdsBytes, isUint8Array, toBytes } = require("internal/encodings");
-const { coded, invalidThis, invalidType, invalidValue, missingArguments, unsupported } = require("internal/errors");
-const { defineInterface, toDictionary } = require("internal/web_interface");
+const { coded, invalidType, invalidValue, missingArguments, unsupported } = require("internal/errors");
+const { checkThis, defineInterface, findInstance, toDictionary } = require("internal/web_interface");
 
 const toType = type => (/^[ -~]*$/.test(type) ? type.toLowerCase() : "");
 
@@ -20,7 +20,7 @@ function checkSize(size) {
   throw coded(RangeError, "ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${MAX_LENGTH} bytes`);
 }
 
-let isBlob, partsOf, setParts;
+let hasParts, partsOf, setParts;
 
 function toParts(source, endings) {
   if (isBlob(source)) return partsOf(source);
@@ -34,8 +34,8 @@ class Blob {
   #type;
 
   static {
-    isBlob = value => #parts in Object(value);
-    partsOf = blob => blob.#parts;
+    hasParts = value => #parts in Object(value);
+    partsOf = blob => checkBlob(blob).#parts;
     setParts = (blob, parts) => {
       blob.#parts = parts;
       blob.#size = parts.reduce((sum, part) => sum + part.length, 0);
@@ -67,10 +67,11 @@ class Blob {
   }
 
   slice(start = 0, end = Infinity, type = "") {
-    start = placeOf(start, checkBlob(this).#size);
-    end = Math.max(placeOf(end, this.#size), start);
+    const size = checkBlob(this).#size;
+    start = placeOf(start, size);
+    end = Math.max(placeOf(end, size), start);
     const parts = [];
-    for (const part of this.#parts) {
+    for (const part of partsOf(this)) {
       if (end > 0 && start < part.length) parts.push(part.subarray(Math.max(start, 0), Math.min(end, part.length)));
       start -= part.length;
       end -= part.length;
@@ -103,10 +104,8 @@ class Blob {
   }
 }
 
-function checkBlob(value) {
-  if (!isBlob(value)) throw invalidThis("Blob");
-  return value;
-}
+const checkBlob = value => checkThis(value, hasParts, "Blob");
+const isBlob = value => findInstance(value, hasParts) !== undefined;
 
 const createBlob = (parts, type) => setParts(new Blob([], { type }), parts);
 
@@ -129,12 +128,10 @@ class File extends Blob {
   }
 
   get name() {
-    if (!isFile(this)) throw invalidThis("File");
-    return this.#name;
+    return checkThis(this, isFile, "File").#name;
   }
   get lastModified() {
-    if (!isFile(this)) throw invalidThis("File");
-    return this.#lastModified;
+    return checkThis(this, isFile, "File").#lastModified;
   }
 }
 

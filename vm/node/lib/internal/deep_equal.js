@@ -7,6 +7,18 @@ const isEnumerable = (object, key) => Object.prototype.propertyIsEnumerable.call
 const isError = value => classOf(value) === "Error" || value instanceof Error;
 const isTypedArray = value => ArrayBuffer.isView(value) && classOf(value) !== "DataView";
 
+// The classes of the web platform hide their state. By its tag, these are the getters that tell instances apart.
+const EVENT_KEYS = ["type", "bubbles", "cancelable", "composed", "defaultPrevented"];
+const TELLING_KEYS = new Map([
+  ["[object AbortSignal]", ["aborted", "reason"]],
+  ["[object Blob]", ["size", "type"]],
+  ["[object CustomEvent]", [...EVENT_KEYS, "detail"]],
+  ["[object Event]", EVENT_KEYS],
+  ["[object File]", ["size", "type", "name"]],
+  ["[object TextDecoder]", ["encoding", "fatal", "ignoreBOM"]],
+  ["[object URL]", ["href"]],
+]);
+
 // A proxy is compared by what it shows.
 const kindOf = value => (/^(Proxy|Lua)$/.test(classOf(value)) || Array.isArray(value) ? "Object" : classOf(value));
 
@@ -57,7 +69,7 @@ class Comparison {
     if (boxedType(left) || boxedType(right)) return Object.is(unbox(left), unbox(right));
     switch (classOf(left)) {
       case "Object":
-        return tagOf(left) !== "[object URL]" || agreeIn("href");
+        return agreeIn(...(TELLING_KEYS.get(tagOf(left)) ?? []));
       case "RegExp":
         return agreeIn("source", "flags", "lastIndex");
       case "Date":

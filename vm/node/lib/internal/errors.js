@@ -154,9 +154,11 @@ function unsupported(what) {
 // Adds functions that say what is missing when they are called, since tools import much that they never use.
 function withMissing(moduleName, names, target = {}) {
   for (const name of names.split(/\s+/)) {
-    target[name] = function () {
+    const value = function () {
       throw unsupported(`${moduleName}.${name}`);
     };
+    Object.defineProperty(value, "name", { value: name });
+    Object.defineProperty(target, name, { ...hidden(value), enumerable: true });
   }
   return target;
 }

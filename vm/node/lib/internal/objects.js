@@ -23,12 +23,18 @@ exports.defineLazily = (target, makers) => {
   return target;
 };
 
+// As `Object.assign`, which fails for a name such as `toString` once a program has frozen the built-in prototypes.
+exports.defineMembers = (target, ...sources) => {
+  for (const source of sources) Object.defineProperties(target, Object.getOwnPropertyDescriptors(source));
+  return target;
+};
+
 // Old code calls Node's constructors without `new`, or on an object of its own, so they cannot be classes. This gives
 // such a function a parent, and the members of an object literal.
 exports.extend = (constructor, parent, members = {}) => {
   Object.setPrototypeOf(constructor, parent);
   Object.setPrototypeOf(constructor.prototype, parent.prototype);
-  Object.defineProperties(constructor.prototype, Object.getOwnPropertyDescriptors(members));
+  exports.defineMembers(constructor.prototype, members);
 };
 
 // An Array of what an asynchronous iterable gives.

@@ -1,14 +1,13 @@
 // TextEncoder and TextDecoder: https://encoding.spec.whatwg.org/#api
 const { checkedText, decode, holdsBytes, isUint8Array, toBytes } = require("internal/encodings");
-const { checkType, coded, invalidThis, invalidType } = require("internal/errors");
-const { defineInterface, toDictionary } = require("internal/web_interface");
+const { checkType, coded, invalidType } = require("internal/errors");
+const { checkThis, defineInterface, toDictionary } = require("internal/web_interface");
 
 class TextEncoder {
   #encoding = "utf-8";
 
   static #check(value) {
-    if (!(#encoding in Object(value))) throw invalidThis("TextEncoder");
-    return value;
+    return checkThis(value, each => #encoding in Object(each), "TextEncoder");
   }
 
   get encoding() {
@@ -49,8 +48,7 @@ class TextDecoder {
   }
 
   static #check(value) {
-    if (!(#encoding in Object(value))) throw invalidThis("TextDecoder");
-    return value;
+    return checkThis(value, each => #encoding in Object(each), "TextDecoder");
   }
 
   get encoding() {
@@ -64,7 +62,10 @@ class TextDecoder {
   }
 
   decode(input = new Uint8Array(0), options = undefined) {
-    TextDecoder.#check(this);
+    return TextDecoder.#check(this).#decode(input, options);
+  }
+
+  #decode(input, options) {
     const isLast = !toDictionary(options, "options").stream;
     if (!holdsBytes(input)) throw invalidType("input", "an instance of ArrayBuffer or ArrayBufferView", input);
     const text = this.#convert(input, isLast);

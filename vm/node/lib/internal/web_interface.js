@@ -1,5 +1,5 @@
 // What Web IDL gives every class of the web platform.
-const { invalidType } = require("internal/errors");
+const { invalidThis, invalidType } = require("internal/errors");
 const { customInspect } = require("internal/objects");
 
 // Makes its members enumerable and names it. `util.inspect` will show the `shown` properties of an instance.
@@ -16,7 +16,7 @@ exports.defineInterface = (Class, shown) => {
   function show(depth, options, inspect) {
     if (depth < 0) return this.constructor.name;
     const fields = Object.fromEntries(shown.map(name => [name, this[name]]));
-    return `${this.constructor.name} ${inspect(fields, { ...options, depth: depth === null ? null : depth - 1 })}`;
+    return `${this.constructor.name} ${inspect(fields, { ...options, depth })}`;
   }
   Object.defineProperty(prototype, customInspect, { value: show, writable: true, configurable: true });
 };
@@ -28,6 +28,19 @@ exports.defineConstants = (Class, constants) => {
 };
 
 exports.isObject = value => (typeof value === "object" && value !== null) || typeof value === "function";
+
+// Gives `value` if `isInstance` accepts it, or else what is behind it, if it is a Proxy of one. See proxies.h.
+exports.findInstance = (value, isInstance) => {
+  if (isInstance(value)) return value;
+  const target = binding.behindProxies(value);
+  return isInstance(target) ? target : undefined;
+};
+
+exports.checkThis = (value, isInstance, name) => {
+  const instance = exports.findInstance(value, isInstance);
+  if (!instance) throw invalidThis(name);
+  return instance;
+};
 
 exports.toUSVString = value => (typeof value === "string" ? value : `${value}`).toWellFormed();
 

@@ -132,20 +132,22 @@ function throws(action, ...rest) {
 }
 
 // By the time that a promise has settled the caller's frames are gone, so a failure is given those of the call.
-async function judgeLater(subject, judge) {
+async function judgeLater(assertion, subject, judge) {
   const call = {};
   Error.captureStackTrace(call, judgeLater);
   const outcome = await laterOutcomeOf(subject);
   try {
     judge(outcome);
   } catch (error) {
-    if (error instanceof AssertionError && !outcome.includes(error)) error.stack += framesOf(call);
+    if (error instanceof AssertionError && !outcome.includes(error)) {
+      error.stack += `\n    at async assert.${assertion.name} (node:assert)${framesOf(call)}`;
+    }
     throw error;
   }
 }
 
 function rejects(subject, ...rest) {
-  return judgeLater(subject, outcome => wantError(rejects, "rejection", outcome, rest));
+  return judgeLater(rejects, subject, outcome => wantError(rejects, "rejection", outcome, rest));
 }
 
 function doesNotThrow(action, ...rest) {
@@ -153,7 +155,7 @@ function doesNotThrow(action, ...rest) {
 }
 
 function doesNotReject(subject, ...rest) {
-  return judgeLater(subject, outcome => wantNoError(doesNotReject, "rejection", outcome, ...rest));
+  return judgeLater(doesNotReject, subject, outcome => wantNoError(doesNotReject, "rejection", outcome, ...rest));
 }
 
 function ifError(actual) {

@@ -2,6 +2,7 @@
 const { methods, outOfBounds } = require("internal/buffer/methods");
 const encodings = require("internal/encodings");
 const { checkArray, checkInteger, checkNumber, invalidType } = require("internal/errors");
+const { defineMembers } = require("internal/objects");
 
 const { checkUint8Array, findNumber, holdsBytes, isArrayBuffer, numberOf, toBytes, UTF8 } = encodings;
 
@@ -140,7 +141,7 @@ function placeOf(bound, length) {
   return place < 0 ? Math.max(place + length, 0) : Math.min(place, length);
 }
 
-Object.assign(prototype, require("internal/buffer/numbers"), methods, {
+defineMembers(prototype, require("internal/buffer/numbers"), methods, {
   constructor: Buffer,
   subarray(start, end) {
     const { length } = this;

@@ -78,6 +78,8 @@ function describeProperties(buffer, options, inspect) {
 }
 
 const methods = {
+  __proto__: null,
+
   toString(encoding, start, end) {
     const { length } = this;
     start = start === undefined ? 0 : clamp(start, length);

@@ -9,11 +9,12 @@ const { callError, signalNumber } = require("internal/system");
 // These failures to start are events. Any other is thrown.
 const COMMON_FAILURES = ["EACCES", "EAGAIN", "EMFILE", "ENFILE", "ENOENT"].map(name => -errno[name]);
 
-const watchOf = new WeakMap(); // The id by which the event loop waits for a child that is running.
+const watch = Symbol("watch"); // The id by which the event loop waits for a child that is running, or else null.
 const lentStreams = new WeakSet(); // Another child reads them.
 
 function ChildProcess() {
   EventEmitter.call(this);
+  Object.defineProperty(this, watch, { value: null, writable: true });
   Object.assign(this, { connected: false, signalCode: null, exitCode: null, killed: false, spawnfile: null });
 }
 
@@ -49,7 +50,7 @@ function awaitClose(child, sources) {
 }
 
 function end(child, [code, signal], closeOne) {
-  watchOf.delete(child);
+  child[watch] = null;
   Object.assign(child, { exitCode: code, signalCode: signal });
   child.stdin?.destroy();
   try {
@@ -93,17 +94,14 @@ extend(ChildProcess, EventEmitter, {
       process.nextTick(end, this, [failure, null], closeOne);
       return failure;
     }
-    watchOf.set(
-      this,
-      binding.watchChild(watchable, () => end(this, outcomeOf(pid), closeOne)),
-    );
+    this[watch] = binding.watchChild(watchable, () => end(this, outcomeOf(pid), closeOne));
     process.nextTick(() => this.emit("spawn"));
     return 0;
   },
 
   kill(signal = "SIGTERM") {
     const number = signal === 0 ? 0 : signalNumber(signal);
-    if (!watchOf.has(this)) return false;
+    if (!this[watch]) return false;
     const failure = binding.kill(this.pid, number);
     if (failure === 0) this.killed = true;
     else if (failure !== -errno.ESRCH) this.emit("error", callError(failure, "kill"));
@@ -111,11 +109,11 @@ extend(ChildProcess, EventEmitter, {
   },
 
   ref() {
-    if (watchOf.has(this)) binding.setKeepsAlive(watchOf.get(this), true);
+    if (this[watch]) binding.setKeepsAlive(this[watch], true);
   },
 
   unref() {
-    if (watchOf.has(this)) binding.setKeepsAlive(watchOf.get(this), false);
+    if (this[watch]) binding.setKeepsAlive(this[watch], false);
   },
 
   [Symbol.dispose]() {

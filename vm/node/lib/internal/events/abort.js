@@ -1,7 +1,7 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 const { checkArray, checkGivenSignal, checkUint32, illegalConstructor, invalidThis } = require("internal/errors");
 const { defineHandler, EventTarget, fire, registryOf, unstoppable } = require("internal/events/target");
-const { defineInterface, isObject } = require("internal/web_interface");
+const { defineInterface, findInstance, isObject } = require("internal/web_interface");
 
 const permit = Symbol("permit"); // Only this module makes signals.
 const defaultReason = () => new DOMException("This operation was aborted", "AbortError");
@@ -24,7 +24,8 @@ class AbortSignal extends EventTarget {
   }
 
   static {
-    stateOf = value => (isObject(value) && #state in value ? value.#state : undefined);
+    const isSignal = value => isObject(value) && #state in value;
+    stateOf = value => findInstance(value, isSignal)?.#state;
   }
 
   static abort(reason = defaultReason()) {
@@ -57,7 +58,7 @@ class AbortSignal extends EventTarget {
     return checkedStateOf(this).reason;
   }
   throwIfAborted() {
-    if (checkedStateOf(this).aborted) throw this.#state.reason;
+    if (checkedStateOf(this).aborted) throw stateOf(this).reason;
   }
 }
 defineHandler(AbortSignal.prototype, "abort");

@@ -1,6 +1,7 @@
 // https://dom.spec.whatwg.org/#events, for targets that have no parents.
 const { checkSignal, checkType, coded, invalidThis, invalidType, missingArguments } = require("internal/errors");
-const { defineConstants, defineInterface, isObject } = require("internal/web_interface");
+const { defineMembers } = require("internal/objects");
+const { checkThis, defineConstants, defineInterface, findInstance, isObject } = require("internal/web_interface");
 
 const unstoppable = Symbol("unstoppable"); // An option of a listener that ignores stopImmediatePropagation.
 
@@ -29,33 +30,31 @@ class Event {
   }
 
   static {
-    isEvent = value => isObject(value) && #state in value;
-    stateOf = event => {
-      if (!isEvent(event)) throw invalidThis("Event");
-      return event.#state;
-    };
+    const hasState = value => isObject(value) && #state in value;
+    isEvent = value => findInstance(value, hasState) !== undefined;
+    stateOf = event => checkThis(event, hasState, "Event").#state;
   }
 
   initEvent(type, bubbles = false, cancelable = false) {
     if (arguments.length === 0) throw missingArguments("type");
     if (stateOf(this).isDispatching) return;
-    Object.assign(this.#state, { type: `${type}`, bubbles: Boolean(bubbles), cancelable: Boolean(cancelable) });
+    Object.assign(stateOf(this), { type: `${type}`, bubbles: Boolean(bubbles), cancelable: Boolean(cancelable) });
   }
   stopImmediatePropagation() {
-    stateOf(this).stopsAtOnce = this.#state.stopsBubbling = true;
+    stateOf(this).stopsAtOnce = stateOf(this).stopsBubbling = true;
   }
   preventDefault() {
-    if (stateOf(this).cancelable && !this.#state.isInPassiveListener) this.#state.isCanceled = true;
+    if (stateOf(this).cancelable && !stateOf(this).isInPassiveListener) stateOf(this).isCanceled = true;
   }
   stopPropagation() {
     stateOf(this).stopsBubbling = true;
   }
   composedPath() {
-    return stateOf(this).isDispatching ? [this.#state.target] : [];
+    return stateOf(this).isDispatching ? [stateOf(this).target] : [];
   }
 
   get currentTarget() {
-    return stateOf(this).isDispatching ? this.#state.target : null;
+    return stateOf(this).isDispatching ? stateOf(this).target : null;
   }
   get srcElement() {
     return stateOf(this).target;
@@ -97,8 +96,7 @@ class CustomEvent extends Event {
   }
 
   get detail() {
-    if (!isObject(this) || !(#detail in this)) throw invalidThis("CustomEvent");
-    return this.#detail;
+    return checkThis(this, value => isObject(value) && #detail in value, "CustomEvent").#detail;
   }
 }
 defineInterface(CustomEvent);
@@ -148,7 +146,7 @@ class Registry {
       `${binding.inspect(target, { depth: -1 })}. MaxListeners is ${this.limit}. ` +
       "Use events.setMaxListeners() to increase limit";
     const fields = { name: "MaxListenersExceededWarning", target, type, count };
-    process.emitWarning(Object.assign(new Error(message), fields));
+    process.emitWarning(defineMembers(new Error(message), fields));
   }
 }
 
@@ -204,7 +202,8 @@ class EventTarget {
   #registry = new Registry();
 
   static {
-    registryOf = value => (isObject(value) && #registry in value ? value.#registry : undefined);
+    const isTarget = value => isObject(value) && #registry in value;
+    registryOf = value => findInstance(value, isTarget)?.#registry;
   }
 
   addEventListener(type, callback, options = undefined) {
@@ -215,7 +214,7 @@ class EventTarget {
     if (!checkListener(callback)) {
       const message = `addEventListener called with ${callback} which has no effect.`;
       const fields = { name: "AddEventListenerArgumentTypeWarning", target: this, type };
-      process.emitWarning(Object.assign(new Error(message), fields));
+      process.emitWarning(defineMembers(new Error(message), fields));
       return;
     }
     type = `${type}`;
@@ -268,15 +267,15 @@ function fire(target, type) {
 function defineHandler(prototype, type) {
   const handlers = new WeakMap();
   function callHandler(event) {
-    const handler = handlers.get(this);
+    const handler = handlers.get(registryOf(this));
     return typeof handler === "function" ? handler.call(this, event) : undefined;
   }
   Object.defineProperty(prototype, `on${type}`, {
     get() {
-      return handlers.get(this) ?? null;
+      return handlers.get(registryOf(this)) ?? null;
     },
     set(handler) {
-      handlers.set(this, handler);
+      handlers.set(checkedRegistryOf(this), handler);
       if (typeof handler === "function") this.addEventListener(type, callHandler);
       else this.removeEventListener(type, callHandler);
     },

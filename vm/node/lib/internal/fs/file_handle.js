@@ -20,7 +20,8 @@ class FileHandle extends EventEmitter {
   #whenUnused;
 
   static {
-    hold = handle => {
+    hold = given => {
+      const handle = binding.behindProxies(given);
       handle.#userCount++;
       return () => {
         if (--handle.#userCount === 0) handle.#whenUnused?.();
@@ -35,7 +36,7 @@ class FileHandle extends EventEmitter {
   }
 
   get fd() {
-    return this.#fd;
+    return binding.behindProxies(this).#fd;
   }
 
   // It is no method, so that it can be passed on as a callback.

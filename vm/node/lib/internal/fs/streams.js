@@ -5,6 +5,7 @@ const { allocate } = require("internal/buffer/class");
 const { checkInteger, checkType, coded, invalidType, notImplemented, outOfRange } = require("internal/errors");
 const { readBoolean, toDescriptor, toOptions, toPath } = require("internal/fs/arguments");
 const { extend } = require("internal/objects");
+const { fail } = require("internal/stream/life_cycle");
 const { finished, Readable, Writable } = require("stream");
 
 const system = Symbol("system"); // `fs`, or what stands in for it.
@@ -159,12 +160,6 @@ ReadStream.prototype._read = function (size) {
     this.push(count === 0 ? null : count === size ? buffer : Buffer.from(buffer.subarray(0, count)));
   });
 };
-
-// Without `autoClose`, the descriptor stays open after an error too.
-function fail(stream, error) {
-  if (stream.autoClose) stream.destroy(error);
-  else stream.emit("error", error);
-}
 
 ReadStream.prototype.close = function (callback) {
   if (typeof callback === "function") finished(this, callback);

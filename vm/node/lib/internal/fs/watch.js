@@ -43,22 +43,24 @@ class FSWatcher extends EventEmitter {
   }
 
   close() {
-    if (this.#handles.size === 0) return;
-    this.#removeWithin(ROOT);
+    const self = binding.behindProxies(this);
+    if (self.#handles.size === 0) return;
+    self.#removeWithin(ROOT);
     process.nextTick(() => this.emit("close"));
   }
 
   ref() {
-    return this.#setKeepsAlive(true);
+    binding.behindProxies(this).#setKeepsAlive(true);
+    return this;
   }
   unref() {
-    return this.#setKeepsAlive(false);
+    binding.behindProxies(this).#setKeepsAlive(false);
+    return this;
   }
 
   #setKeepsAlive(keepsAlive) {
     this.#keepsAlive = keepsAlive;
     for (const id of this.#handles.values()) binding.setKeepsAlive(id, keepsAlive);
-    return this;
   }
 
   // inotify watches one directory, so a tree takes a watch for each. Adds the paths that it meets to `found`.

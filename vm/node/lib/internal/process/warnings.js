@@ -1,5 +1,6 @@
 // process.emitWarning, and the listener that prints warnings.
 const { checkType, invalidType } = require("internal/errors");
+const { defineMembers } = require("internal/objects");
 
 // The arguments are (type, code, constructor), of which any may be the last, or else one object.
 function readOptions(type, code, above) {
@@ -16,7 +17,7 @@ exports.emitWarning = function emitWarning(warning, ...rest) {
   if (type !== undefined) checkType(type, "type", "string");
   if (code !== undefined) checkType(code, "code", "string");
   if (typeof warning === "string") {
-    warning = Object.assign(new Error(warning), { name: type || "Warning" });
+    warning = defineMembers(new Error(warning), { name: type || "Warning" });
     if (code !== undefined) warning.code = code;
     if (typeof detail === "string") warning.detail = detail;
     Error.captureStackTrace(warning, above ?? emitWarning);
