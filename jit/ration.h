@@ -47,7 +47,7 @@ class Ration {
  private:
   // Work is in instructions of the lower tiers. LLVM gets a few times as long as they have taken.
   static constexpr int64_t kWorkOfAnyTick = 10, kMostInstructionsInATick = 100;
-  static constexpr int64_t kWorkPerNode = 1500, kNodesInAnyCompilation = 100;
+  static constexpr int64_t kWorkPerNode = 1800, kNodesInAnyCompilation = 100;
   static constexpr int64_t kFirstCredit = 1500 * kWorkPerNode;
   static constexpr int64_t kHotTicks = 6000;
   static constexpr uint64_t kLuckyTickBits = 12, kPatternOneIn = 16;

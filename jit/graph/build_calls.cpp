@@ -171,6 +171,16 @@ void Builder::tail_call_script(Node* callee, const Values& arguments) {
 void Builder::call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
                           ResultSink* sink) {
   if (!target.is_script()) {
+    if (Node* forwarded = find_forwarded_callee(*this, static_cast<const Builtin&>(target), arguments)) {
+      Values rest = arguments;
+      rest.fixed.erase(rest.fixed.begin());
+      if (!as.is_reachable()) return;
+      // This site's cache knows only the built-in.
+      Node* executable = executable_of(forwarded);
+      if (!executable->is_constant()) return call_directly(call_register, forwarded, rest, sink);
+      return call_target(call_register, forwarded, *static_cast<Executable*>(executable->constant().as_pointer()), rest,
+                         sink);
+    }
     std::optional<Values> results;
     auto* build_intrinsic = callee->is(type::kJsObject) ? build_js_intrinsic : build_lua_intrinsic;
     if (may_guess() && !is_foreign(target))

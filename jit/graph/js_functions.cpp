@@ -164,6 +164,16 @@ void build_call(Builder& builder) {
 
 }  // namespace
 
+Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) {
+  bool is_call = std::string_view(builtin.name) == "Function.prototype.call";
+  // The tracer is to count the built-in too.
+  if (!is_call || arguments.size() < 2 || arguments.open_count != nullptr || builder.as.runtime.traces_calls ||
+      !builder.may_guess())
+    return nullptr;
+  builder.guess_from_here();
+  return check_function(builder, arguments.fixed[0]);
+}
+
 void build_js_function_instruction(Builder& builder) {
   const Instruction& in = builder.instruction();
   switch (in.opcode) {

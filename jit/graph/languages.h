@@ -40,5 +40,7 @@ struct OperandTypes {
 inline Node* expect(Builder& builder, Node* value, Type seen, Type allowed) {
   return value->is(allowed) && only_tag(value->type) ? value : builder.check_type(value, seen);
 }
+// For `f.call(receiver, ...)`, gives `f`, checked to be a function. Null for any other built-in.
+Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments);
 
 }  // namespace weft::jit

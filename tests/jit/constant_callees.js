@@ -1,7 +1,7 @@
 // A callee that is a constant is never taken for the function that its call site has seen.
 "use strict";
 const weft = require("weft");
-const { same } = require("../js/support/check.js");
+const { same, throws } = require("../js/support/check.js");
 const { optimize } = require("./support/tiers.js");
 
 const makeScaler = (a, b, c, d) => x => x * a + b + c + d;
@@ -34,7 +34,21 @@ half(2);
 }
 
 {
-  // The same, where the site is Lua's.
+  // Through `call`, the function is a constant at one site, and not at the other.
+  function add(x) {
+    return this.base + x;
+  }
+  const known = x => add.call({ base: 1 }, x);
+  const any = (f, x) => f.call({ base: 2 }, x);
+  optimize(known, 3);
+  optimize(any, add, 3);
+  same([known(4), known("x"), any(add, 4), any(x => -x, 4), any(Math.abs, -4)], [5, "1x", 6, -4, 4]);
+  throws(TypeError, () => any(class {}, 1));
+  throws(TypeError, () => any({ call: Function.prototype.call }, 1));
+}
+
+{
+  // The site is Lua's.
   const unused = x => -x;
   const call = weft.eval("lua", "return function(f, x) local result = f(x) return result end");
   let isLate = false;

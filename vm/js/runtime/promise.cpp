@@ -1,12 +1,24 @@
 // #sec-promise-abstract-operations, #sec-promise-jobs
 #include "vm/js/runtime/promise.h"
 
+#include "vm/js/execution/support.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/operations.h"
 
 namespace weft::js {
 namespace {
+
+// As `create`, for what every `await` makes: the shape is looked up only the first time.
+template <class T>
+T* create_often(Thread& thread, Object* prototype, Shape*& shape) {
+  static_assert(std::is_trivially_destructible_v<T>);
+  if (shape == nullptr) shape = Object::empty_shape(thread, T::kClass, prototype);
+  auto* object = static_cast<T*>(weft::Object::initialize(heap_of(thread).allocate(sizeof(T)), shape));
+  object->kind = static_cast<uint8_t>(CellKind::SpecialObject);
+  object->metatable = prototype;
+  return object;
+}
 
 // What waits for a promise: a pair of handlers and the promise for their result, or an `await` and its context.
 struct Reaction : Object {
@@ -114,7 +126,8 @@ Result<void> settle_through(Thread& thread, Value promise, Value function, void 
 constinit const ObjectClass Promise::kClass = define_class<Promise>("Promise");
 
 Promise* Promise::create(Thread& thread) {
-  return js::create<Promise>(thread, intrinsic(thread, Intrinsic::PromisePrototype));
+  return create_often<Promise>(thread, intrinsic(thread, Intrinsic::PromisePrototype),
+                               Support::of(thread).promise_shape);
 }
 
 void Promise::resolve(Thread& thread, Value resolution) {
@@ -172,7 +185,7 @@ Result<Value> promise_resolve(Thread& thread, Value constructor, Value value) {
 
 void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, Value on_rejected,
                           const PromiseCapability& result) {
-  auto* reaction = create<Reaction>(thread, nullptr);
+  auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);
   Slot* field = &reaction->fields[Reaction::kOnFulfilled];
   for (Value value : {on_fulfilled, on_rejected, result.promise, result.resolve_function, result.reject_function})
     field++->set_unlogged(value);
@@ -181,7 +194,7 @@ void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, 
 
 Result<void> await_value(Thread& thread, Value value, Resume resume, Value context) {
   Promise* promise = as<Promise>(TRY(promise_resolve(thread, intrinsic(thread, Intrinsic::Promise), value)));
-  auto* reaction = create<Reaction>(thread, nullptr);
+  auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);
   reaction->fields[Reaction::kContext].set_unlogged(context);
   reaction->resume = resume;
   add_reaction(thread, *promise, *reaction);
