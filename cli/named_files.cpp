@@ -46,9 +46,11 @@ std::string find_missing_script(const CommandLine& command_line) {
 std::string find_clash(const CommandLine& command_line) {
   std::vector<std::string_view> scripts = command_line.preloads;
   if (command_line.has_script()) scripts.emplace_back(command_line.words[command_line.script_index]);
-  std::vector<std::string_view> files = files_written(command_line);
-  for (std::string_view file : files) {
-    if (std::ranges::count(files, file) > 1) return fmt::format("two options would write {}", file);
+  std::set<std::filesystem::path> taken;
+  for (std::string_view file : files_written(command_line)) {
+    std::error_code error;  // Opening the file will report it.
+    std::filesystem::path place = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+    if (!error && !taken.insert(place).second) return fmt::format("two options would write {}", file);
     for (std::error_code missing; std::string_view script : scripts) {
       if (std::filesystem::equivalent(file, script, missing))
         return fmt::format("{} is a script to run, and would be overwritten", file);

@@ -1,5 +1,9 @@
 #include "cli/reports.h"
 
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "cli/named_files.h"
 #include "cli/stopping.h"
 #include "jit/jit.h"
@@ -12,6 +16,19 @@ namespace {
 std::string print_explanation(Runtime& runtime) {
   std::fflush(stdout);
   return std::fputs(jit::explain(*runtime.jit).c_str(), stderr) == EOF ? "cannot write the explanation" : "";
+}
+
+struct {
+  Reports* reports;
+  Runtime* runtime;
+  pid_t system_thread;
+} unwritten;
+
+// For a C module that calls `exit`. From a thread or a child of its own, it finds the runtime in no state to be read.
+void report_at_exit(int status, void*) {
+  if (unwritten.reports == nullptr || gettid() != unwritten.system_thread) return;
+  int corrected = unwritten.reports->before_exit(*unwritten.runtime->current_thread, status);
+  if (corrected != status) std::exit(corrected);  // glibc goes on with the handlers that are left.
 }
 
 }  // namespace
@@ -29,6 +46,8 @@ void Reports::begin(Thread& thread) {
   profiler.on_work = stop_for_reports;
   if (statistics_ || thread.runtime->options.explains) stop_for_reports();
   profiler.begin(thread);
+  unwritten = {this, thread.runtime, gettid()};
+  ::on_exit(report_at_exit, nullptr);
 }
 
 void Reports::note(const std::string& error) {
@@ -42,6 +61,7 @@ void Reports::finish_profiles(Thread& thread) {
 }
 
 bool Reports::write(Thread& thread) {
+  unwritten = {};
   finish_profiles(thread);
   if (thread.runtime->options.explains) note(print_explanation(*thread.runtime));
   if (thread.runtime->options.writes_perf_map) note(jit::perf_map_error(*thread.runtime->jit));

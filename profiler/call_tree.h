@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "gc/base.h"
@@ -48,6 +49,7 @@ class CallTree {
     return parent.first_child != nullptr && parent.first_child->key == key ? parent.first_child : search(parent, key);
   }
   Node& add_child(Node& parent, const void* key, uint32_t function);
+  void forget_key(Node& node) { children_.erase({node.parent, std::exchange(node.key, nullptr)}); }
 
   // Takes from each node what its own calls, and those that it made, cost to record. Returns the sum.
   Ticks subtract_overhead(double ticks_per_event);

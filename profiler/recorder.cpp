@@ -9,18 +9,35 @@ double compiling_ms(const Runtime& runtime) { return runtime.jit ? runtime.jit->
 
 }  // namespace
 
+// A profile keeps no code alive. It forgets the address of code that is freed, since other code may take it.
+struct Recorder::LiveFunction final : Dependent {
+  LiveFunction(Recorder& recorder, const Executable& executable, uint32_t index)
+      : recorder(recorder), executable(executable), index(index) {}
+
+  void watch() {
+    if (executable.owner != nullptr) recorder.runtime_.depend_on(*executable.owner, recorder.functions_[&executable]);
+  }
+
+  void invalidate() override {
+    if (!recorder.is_collecting_) return watch();  // It has only changed, as by a breakpoint.
+    CallTree& tree = recorder.profile_.tree;
+    recorder.part_with(executable, tree.functions[index]);
+    for (Node* node : nodes) tree.forget_key(*node);
+    recorder.functions_.erase(&executable);
+  }
+
+  Recorder& recorder;
+  const Executable& executable;
+  uint32_t index;
+  std::vector<Node*> nodes;
+};
+
 Recorder::Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls)
     : ProfileProbe(traces_calls),
       runtime_(runtime),
       listeners_(std::move(listeners)),
       has_timelines_(std::ranges::any_of(listeners_, &Listener::wants_events)) {
   profile_.is_sampled = !traces_calls;
-}
-
-Recorder::~Recorder() {
-  for (auto [executable, function] : functions_) {
-    if (executable->owner != nullptr) runtime_.heap.release(*executable->owner);
-  }
 }
 
 void Recorder::start(Thread& thread) {
@@ -34,6 +51,8 @@ std::string Recorder::stop() {
   attach_profile_probe(runtime_, nullptr);
   for (auto& [thread, track] : tracks_) close(track);
   CallTree& tree = profile_.tree;
+  for (const auto& [executable, function] : std::exchange(functions_, {}))
+    part_with(*executable, tree.functions[function->index]);
   // Time with no frame on the stack is the host's: start-up, or waiting in the event loop.
   Ticks outside = std::exchange(tree.root().self, 0);
   runtime_node("(outside scripts)").self += outside;
@@ -70,6 +89,11 @@ void Recorder::on_hold(bool begins) {
   if (!begins) last_ = read_counter();
 }
 
+void Recorder::on_span(Span span, bool begins) {
+  if (span == Span::Collection) is_collecting_ = begins;
+  time_span(span, begins);
+}
+
 void Recorder::close(Track& track) {
   Track* running = std::exchange(track_, &track);
   while (track.frames.size() > 1) pop(false);
@@ -78,13 +102,17 @@ void Recorder::close(Track& track) {
 }
 
 Recorder::Node& Recorder::add_node(const Executable& callee) {
-  auto known = functions_.find(&callee);
-  if (known == functions_.end()) {
-    if (functions_.size() == kMaxFunctions) return runtime_node("(other functions)");
-    if (callee.owner != nullptr) runtime_.heap.retain(*callee.owner);
-    known = functions_.emplace(&callee, profile_.tree.add_function(describe_function(callee))).first;
+  CallTree& tree = profile_.tree;
+  if (!knows(&callee)) {
+    if (tree.functions.size() >= kMaxFunctions) return runtime_node("(other functions)");
+    uint32_t index = tree.add_function(describe_function(callee));
+    (functions_[&callee] = std::make_shared<LiveFunction>(*this, callee, index))->watch();
   }
-  return profile_.tree.add_child(*top().node, &callee, known->second);
+  LiveFunction& function = *functions_[&callee];
+  size_t old_count = tree.nodes().size();
+  Node& node = tree.add_child(*top().node, &callee, function.index);
+  if (node.index >= old_count) function.nodes.push_back(&node);
+  return node;
 }
 
 Recorder::Node& Recorder::runtime_node(const char* name) {

@@ -14,18 +14,18 @@ namespace weft::profiler {
 
 class Recorder : public ProfileProbe {
  public:
-  // The profile holds each function's code, so that no other can take its address. Further ones count as one.
-  static constexpr size_t kMaxFunctions = 100'000;
+  static constexpr size_t kMaxFunctions = 100'000;  // Further ones count as one.
 
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
-  virtual ~Recorder();
+  virtual ~Recorder() = default;
 
   virtual void start(Thread& thread);
   virtual std::string stop();  // Closes the open frames, and writes every file. Says why any could not be written.
 
   void on_thread_end(Thread& thread) override;
   void on_hold(bool begins) override;
+  void on_span(Span span, bool begins) final;
 
  protected:
   using Node = CallTree::Node;
@@ -44,6 +44,11 @@ class Recorder : public ProfileProbe {
 
   Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls);
 
+  virtual void time_span(Span span, bool begins) = 0;
+  // Its code is being freed, or the profile ends.
+  virtual void part_with(const Executable& executable, ProfiledFunction& function) = 0;
+
+  bool knows(const Executable* executable) const { return functions_.contains(executable); }
   bool select_track(Thread& thread);  // Whether it is new.
   ShadowFrame& top() const { return track_->frames.back(); }
   WEFT_INLINE Node& node_for(const Executable& callee) {
@@ -87,13 +92,16 @@ class Recorder : public ProfileProbe {
   Runtime& runtime_;
   Profile profile_;
   Track* track_ = nullptr;
-  std::unordered_map<const Executable*, uint32_t> functions_;
 
  private:
+  struct LiveFunction;
+
   Node& add_node(const Executable& callee);
   void announce(Event::Kind kind);
   void close(Track& track);
 
+  std::unordered_map<const Executable*, std::shared_ptr<LiveFunction>> functions_;
+  bool is_collecting_ = false;
   std::vector<std::unique_ptr<Listener>> listeners_;
   bool has_timelines_;
   std::unordered_map<const Thread*, Track> tracks_;

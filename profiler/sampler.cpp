@@ -69,12 +69,17 @@ class Sampler final : public Recorder {
     graft(places);
     select_track(thread);
     record();
-    if (const Code* code = places.empty() ? nullptr : places.back().code; functions_.contains(code))
+    if (const Code* code = places.empty() ? nullptr : places.back().code; knows(code))
       profiled_code_[code->instructions] = code;
   }
 
+  bool on_enter(const CallEvent&) override { return false; }
+  void on_exit(const void*, bool) override {}
+  void on_switch(Thread&) override {}
+
+ private:
   // A span is timed exactly. The time before it waits for the next sample.
-  void on_span(Span span, bool begins) override {
+  void time_span(Span span, bool begins) override {
     if (begins) {
       // The coroutine of the last sample may die in this very collection, and its track with it.
       select_track(*runtime_.current_thread);
@@ -85,11 +90,10 @@ class Sampler final : public Recorder {
     end_span();
   }
 
-  bool on_enter(const CallEvent&) override { return false; }
-  void on_exit(const void*, bool) override {}
-  void on_switch(Thread&) override {}
+  void part_with(const Executable& executable, ProfiledFunction&) override {
+    if (executable.is_script()) profiled_code_.erase(static_cast<const Code&>(executable).instructions);
+  }
 
- private:
   static void on_signal(int, siginfo_t* details, void* context) {
     if (details->si_code != SI_TIMER) return;
     auto& sampler = *static_cast<Sampler*>(details->si_value.sival_ptr);
@@ -172,7 +176,7 @@ class Sampler final : public Recorder {
   bool has_timer_ = false;
   Ticks uncharged_ = 0;
   std::vector<SampledFrame> stack_;                          // Outermost first.
-  std::map<const Instruction*, const Code*> profiled_code_;  // The profile keeps these alive.
+  std::map<const Instruction*, const Code*> profiled_code_;  // By first instruction.
   uint64_t search_steps_ = 0;
 };
 

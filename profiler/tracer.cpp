@@ -18,11 +18,6 @@ class Tracer final : public Recorder {
   std::string stop() override {
     charge();
     profile_.overhead += profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
-    for (auto [executable, function] : functions_) {
-      if (!executable->is_script() || !runtime_.jit) continue;
-      profile_.tree.functions[function]
-          .by_tier[static_cast<size_t>(runtime_.jit->tier_of(*static_cast<const Code*>(executable)))]++;
-    }
     for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
     return Recorder::stop();
   }
@@ -53,16 +48,21 @@ class Tracer final : public Recorder {
     if (select_track(thread)) seed(thread);
   }
 
-  void on_span(Span span, bool begins) override {
+  void on_sample(Thread&, const Builtin*) override {}
+
+ private:
+  void time_span(Span span, bool begins) override {
     charge();
     if (!begins) return end_span();
     node_for(span).calls++;
     push(node_for(span), top().address);
   }
 
-  void on_sample(Thread&, const Builtin*) override {}
+  void part_with(const Executable& executable, ProfiledFunction& function) override {
+    if (executable.is_script() && runtime_.jit)
+      function.by_tier[static_cast<size_t>(runtime_.jit->tier_of(static_cast<const Code&>(executable)))]++;
+  }
 
- private:
   // No end is reported for these. Each goes when a later event shows that it must have.
   void seed(Thread& thread) {
     std::vector<std::pair<const Executable*, const void*>> frames;

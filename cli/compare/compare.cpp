@@ -95,7 +95,7 @@ int compare(const CommandLine& command_line) {
   std::string error = find_clash(command_line);
   if (error.empty()) error = statistics.open(command_line.statistics_file.value_or(""));
   if (!error.empty()) {
-    fmt::print(stderr, "weft: {}\n", error);
+    std::fprintf(stderr, "weft: %s\n", error.c_str());
     return kWrongUsage;
   }
 
@@ -112,8 +112,10 @@ int compare(const CommandLine& command_line) {
   const Comparison& result = comparer.finish(command_line.compared_runs);
   std::string text = result.as_text();
   std::fwrite(text.data(), 1, text.size(), stderr);
-  if (error = statistics.write_json(result.as_json()); !error.empty()) {
-    fmt::print(stderr, "weft: {}\n", error);
+  error = statistics.write_json(result.as_json());
+  if (error.empty() && (std::ferror(stdout) || std::ferror(stderr))) error = "cannot write the output of --compare";
+  if (!error.empty()) {
+    std::fprintf(stderr, "weft: %s\n", error.c_str());
     if (status == EXIT_SUCCESS) status = EXIT_FAILURE;
   }
   return result.fault ? kDifferenceFound : status;

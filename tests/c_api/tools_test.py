@@ -33,6 +33,13 @@ class ForeignFramesTest(unittest.TestCase):
             self.assertRegex(table, r" 300  callback +program.lua:2 +lua")
             self.assertIn("1 ended by errors", table)
 
+    def test_reports_are_written_when_a_module_exits(self) -> None:
+        leave = ["-e", "require 'probe'.leave(0)"]
+        self.assertRegex(output_of("--profile", *leave), r"(?m) 1  leave +c *$")
+        with self.assertRaises(subprocess.CalledProcessError) as failure:
+            output_of("--stats=/dev/full", *leave)
+        self.assertEqual(failure.exception.returncode, 1)
+
     def test_the_debugger_shows_a_c_frame_between_two_of_lua(self) -> None:
         for tier in TIERS:
             session = output_of(tier, "--debug", commands="break 3 if n == 200\ncontinue\nbacktrace\ncontinue\n")

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 import unittest
 
@@ -126,6 +127,29 @@ class LimitTest(ToolCase):
             new Function("x", "x.y;".repeat(500) + i)({});
             RegExp("(a|b)".repeat(200) + i).test("ab");
         }""")
+
+    def test_a_profile_keeps_no_code_alive(self) -> None:
+        source = """for i = 1, 3000 do
+            load(("local t = ... t.x = t.x + 1 "):rep(100), "=chunk" .. i)({ x = 1 })
+        end"""
+        self.weft("--max-heap=16M", "--sample=samples.txt", "-e", source)
+        self.weft("--max-heap=16M", "--profile=calls.folded", "-e", source)
+        # New code takes the addresses of dead code, and must not take its name.
+        self.assertEqual(len(set(re.findall(r"chunk\d+", self.text_of("calls.folded")))), 3000)
+
+    def test_what_a_built_in_needs_for_a_while_is_in_proportion(self) -> None:
+        for work in ["numbers.sort((a, b) => b - a)", "numbers.toSorted((a, b) => b - a)", "numbers.join()"]:
+            self.weft("--max-heap=64M", "--lang=js", "-e", "const numbers = [];"
+                      f"for (let i = 0; i < 5e5; i++) numbers.push(i + 0.5); {work}")
+
+    def test_a_large_file_of_data_compiles_within_the_limit(self) -> None:
+        records = "".join(f"{{ id = {i}, name = 'n{i}', size = {i}.5 }},\n" for i in range(100_000))
+        (self.folder / "data.lua").write_text(f"print(#{{{records}}})")
+        self.assertEqual(self.weft("--max-heap=80M", "data.lua").stdout, "100000\n")
+
+    def test_old_values_of_the_environment_are_freed(self) -> None:
+        source = "require('weft').eval('js', [[for (let i = 0; i < 3000; i++) process.env.A = 'x'.repeat(1e5) + i]])"
+        self.assertLess(self.peak_megabytes("--max-heap=16M", "-e", source), 100)
 
     def test_the_default_follows_the_container(self) -> None:
         """In a mount namespace of its own, with a made-up limit in the place of the real one."""

@@ -117,7 +117,7 @@ class TracerTest(ToolCase):
     def test_no_file_is_written_twice_or_over_the_script(self) -> None:
         (self.folder / "app.lua").write_text("print(1)")
         self.assertIn("would be overwritten", self.weft("--stats=./app.lua", "app.lua", status=2).stderr)
-        self.assertIn("two options", self.weft("--stats=a.json", "--profile=a.json", "app.lua", status=2).stderr)
+        self.assertIn("two options", self.weft("--stats=./a.json", "--profile=a.json", "app.lua", status=2).stderr)
         self.assertEqual(self.text_of("app.lua"), "print(1)")
 
     def test_a_stack_overflow_unwinds_every_frame(self) -> None:

@@ -131,6 +131,8 @@ static int expect_exit(lua_State* L) {
   return atexit(run_handler);
 }
 
+static int leave(lua_State* L) { exit((int)luaL_checkinteger(L, 1)); }
+
 static int finalized;
 
 static int count_finalized(lua_State* L) {
@@ -181,9 +183,10 @@ static int wait_for_child(lua_State* L) {
   return 1;
 }
 
-const luaL_Reg state_functions[] = {ENTRY(fork_process), ENTRY(wait_for_child), ENTRY(run_apart),     ENTRY(run_on_threads), ENTRY(panic),
-                                    ENTRY(settings),      ENTRY(warnings),       ENTRY(expect_exit),
-                                    ENTRY(drop_userdata), ENTRY(drop_numerals),  {NULL, NULL}};
+const luaL_Reg state_functions[] = {ENTRY(fork_process),   ENTRY(wait_for_child), ENTRY(run_apart),
+                                    ENTRY(run_on_threads), ENTRY(panic),          ENTRY(settings),
+                                    ENTRY(warnings),       ENTRY(expect_exit),    ENTRY(leave),
+                                    ENTRY(drop_userdata),  ENTRY(drop_numerals),  {NULL, NULL}};
 
 int luaopen_probe(lua_State* L) {
   luaL_checkversion(L);

@@ -153,10 +153,12 @@ Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView se
     Value element = TRY(self.get(index));
     if (element.is_nullish()) continue;
     if (is_localized) element = TRY(invoke(thread, element, names(thread).to_locale_string));
-    if (element.is_integer())
+    if (element.is_integer()) {
       text.append(std::to_string(element.as_integer()).c_str());
-    else
-      text.append(TRY(to_string(thread, element)));
+      continue;
+    }
+    if (!element.is_string()) TRY(poll(thread));  // The texts of those before it are garbage.
+    text.append(TRY(to_string(thread, element)));
   }
   return TRY(text.finish());
 }

@@ -1,10 +1,13 @@
 // `sort` and `toSorted`: a merge sort, which is stable, and safe with a comparator that is no order.
+#include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "vm/js/builtins/array_like.h"
 #include "vm/js/builtins/callback.h"
 #include "vm/js/builtins/parts.h"
 #include "vm/js/builtins/sorting.h"
+#include "vm/js/runtime/memory.h"
 
 namespace weft::js {
 namespace {
@@ -63,22 +66,27 @@ class Sorter {
   std::vector<uint32_t> spare_;
 };
 
-// #sec-sortindexedproperties
-Result<ValueList> sorted_elements(Thread& thread, const ArrayLike& self, Value comparator, bool skips_holes) {
-  ValueList values, keys;
+// #sec-sortindexedproperties. It gives each element to `store` with its new index, and returns their count.
+template <class Store>
+Result<uint64_t> sort_elements(Thread& thread, const ArrayLike& self, Value comparator, bool skips_holes, Store store) {
+  ValueList values, texts;
   uint64_t undefined_count = 0;
   for (uint64_t index = 0; index < self.length; index = skips_holes ? self.after(index) : index + 1) {
     Value value = TRY(skips_holes ? self.find(index) : self.get(index));
     undefined_count += value.is_undefined();
     if (value.is_nil() || value.is_undefined()) continue;
-    values.append(thread, value);
-    // No script can tell that a number is converted only once.
-    keys.append(thread, comparator.is_undefined() && value.is_number() ? TRY(to_string(thread, value)) : value);
+    TRY(append_for_sorting(thread, values, value));
   }
-  ValueList sorted;
-  for (uint32_t position : TRY(sorted_order(thread, comparator, keys))) sorted.append(thread, values[position]);
-  while (undefined_count-- > 0) sorted.append(thread, Value::undefined());
-  return sorted;
+  // No script can tell that a number is converted only once.
+  if (comparator.is_undefined() && std::ranges::any_of(values, &Value::is_number)) {
+    for (Value value : values)
+      TRY(append_for_sorting(thread, texts, value.is_number() ? TRY(to_string(thread, value)) : value));
+  }
+  uint64_t count = 0;
+  for (uint32_t position : TRY(sorted_order(thread, comparator, texts.empty() ? values : texts)))
+    TRY(store(count++, values[position]));
+  while (undefined_count-- > 0) TRY(store(count++, Value::undefined()));
+  return count;
 }
 
 Result<ArrayLike> receiver_with_comparator(Thread& thread, Arguments arguments) {
@@ -89,8 +97,7 @@ Result<ArrayLike> receiver_with_comparator(Thread& thread, Arguments arguments) 
 
 Result<Value> sort(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_comparator(thread, arguments));
-  uint64_t index = 0;
-  for (Value value : TRY(sorted_elements(thread, self, arguments[0], true))) TRY(self.set(index++, value));
+  uint64_t index = TRY(sort_elements(thread, self, arguments[0], true, std::bind_front(&ArrayLike::set, &self)));
   for (; index < self.length; index = self.after(index)) TRY(self.remove(index));
   return self.object;
 }
@@ -98,14 +105,27 @@ Result<Value> sort(Thread& thread, Arguments arguments) {
 Result<Value> to_sorted(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_comparator(thread, arguments));
   if (self.length > kMaxArrayLength) return throw_range_error(thread, "Invalid array length");
-  return Array::create(thread, TRY(sorted_elements(thread, self, arguments[0], false)));
+  ArrayLike result = TRY(ArrayLike::create(thread, self.length));
+  TRY(sort_elements(thread, self, arguments[0], false, std::bind_front(&ArrayLike::define, &result)));
+  return result.object;
 }
 
 constexpr Native kMethods[] = {{"Array.prototype.sort", sort, 1}, {"Array.prototype.toSorted", to_sorted, 1}};
 
 }  // namespace
 
+Result<void> append_for_sorting(Thread& thread, ValueList& list, Value value) {
+  constexpr size_t kCheckInterval = 1024;
+  if (list.size() % kCheckInterval == kCheckInterval - 1) {
+    TRY(poll(thread));
+    TRY(require_memory(thread));
+  }
+  list.append(thread, value);
+  return {};
+}
+
 Result<std::vector<uint32_t>> sorted_order(Thread& thread, Value comparator, const ValueList& keys) {
+  TRY(require_memory(thread, keys.size() * sizeof(uint32_t) * 3 / 2));  // With the room for merging.
   return Sorter(thread, comparator, keys).order();
 }
 

@@ -45,7 +45,8 @@ Result<Value> sort_typed_array(Thread& thread, TypedArray& array, Value comparat
     return &array;
   }
   ValueList values;
-  for (uint64_t index = 0; index < array.length; ++index) values.append(thread, array.get_element(thread, index));
+  for (uint64_t index = 0; index < array.length; ++index)
+    TRY(append_for_sorting(thread, values, array.get_element(thread, index)));
   uint64_t index = 0;
   for (uint32_t position : TRY(sorted_order(thread, comparator, values)))
     TRY(array.set_element(thread, index++, values[position]));

@@ -47,11 +47,10 @@ void Parser::fail_not_a_pattern(uint32_t cover_error) {
 
 bool Parser::is_exhausted() {
   constexpr size_t kBytesBetweenChecks = 64 << 10;
-  constexpr size_t kTimesTheTree = 3;  // With the code that is to come of it.
   if (size_t bytes = arena_.size_in_bytes() + (is_first_pass_ ? token().begin : 0); bytes > checked_bytes_) {
     checked_bytes_ = bytes + kBytesBetweenChecks;
     size_t uncharged = is_first_pass_ ? unit_.size_in_bytes() + unit_.summaries.size() * sizeof(Code) : 0;
-    if (!heap_.could_fit(kTimesTheTree * arena_.size_in_bytes() + uncharged)) {
+    if (!heap_.could_fit(arena_.size_in_bytes() + uncharged)) {
       lexer_.fail(token().begin, "Out of memory", CompileError::kTooComplex);
       return true;
     }

@@ -61,10 +61,9 @@ void Parser::note_own_name() {
 }
 
 void Parser::check_memory() {
-  constexpr size_t kTimesTheTree = 3;  // With the code that is to come of it.
   checked_bytes_ = tree_.arena.size_in_bytes();
   size_t bytes = checked_bytes_ + tree_.functions.size() * (sizeof(FunctionSyntax) + sizeof(Code));
-  if (heap_ != nullptr && !heap_->could_fit(kTimesTheTree * bytes)) lexer_.fail("not enough memory");
+  if (heap_ != nullptr && !heap_->could_fit(bytes)) lexer_.fail("not enough memory");
 }
 
 void Parser::check_depth(size_t depth) {

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
+#include <vector>
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/resolver.h"
@@ -16,17 +18,31 @@ void note_change(std::string_view name) {
   if (name == "TZ") tzset();
 }
 
+// By name. `setenv` would keep every value that it is ever given.
+std::map<std::string, std::vector<char>>& own_entries() {
+  static std::map<std::string, std::vector<char>> entries;
+  return entries;
+}
+
+// A name that the system refuses, such as an empty one, is dropped without a word, as in Node.
+void store_variable(std::string name, const std::string& text) {
+  name.resize(std::strlen(name.c_str()));
+  if (name.empty() || name.find('=') != name.npos) return;
+  std::string line = name + "=" + text;
+  std::vector<char> entry(line.c_str(), line.c_str() + line.size() + 1);
+  if (putenv(entry.data()) == 0) own_entries()[name] = std::move(entry);
+  note_change(name);
+}
+
 Result<OwnProperty> get_variable(Thread& thread, Value, PropertyKey key) {
   const char* text = key.is_symbol() ? nullptr : std::getenv(key.describe(thread).c_str());
   return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, text))) : std::nullopt;
 }
 
-// A name that the system refuses, such as an empty one, is dropped without a word, as in Node.
 Result<bool> assign_variable(Thread& thread, PropertyKey key, Value value) {
   if (key.is_symbol()) return throw_type_error(thread, "Cannot convert a Symbol value to a string");
   std::string text = TRY(to_utf8_string(thread, value)), name = key.describe(thread);
-  setenv(name.c_str(), text.c_str(), 1);
-  note_change(name);
+  store_variable(name, text);
   return true;
 }
 
@@ -52,6 +68,7 @@ Result<bool> delete_variable(Thread& thread, Value, PropertyKey key) {
   if (key.is_symbol()) return true;
   std::string name = key.describe(thread);
   unsetenv(name.c_str());
+  own_entries().erase(name.c_str());
   note_change(name);
   return true;
 }
@@ -118,8 +135,7 @@ std::map<std::string, std::string> parse_environment(std::string_view text) {
 
 void load_environment(const std::string& text) {
   for (const auto& [name, value] : parse_environment(text)) {
-    setenv(name.c_str(), value.c_str(), 0);
-    note_change(name);
+    if (std::getenv(name.c_str()) == nullptr) store_variable(name, value);
   }
 }
 
