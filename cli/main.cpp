@@ -1,3 +1,4 @@
+#include <sys/auxv.h>
 #include <uv.h>
 
 #include <algorithm>
@@ -35,8 +36,18 @@ std::string executable_path() {
   return uv_exepath(path, &length) == 0 ? path : "/proc/self/exe";
 }
 
+// A link named `node` is not followed: Yarn writes process.execPath into a script, which must start weft as Node too.
+std::string path_for_scripts(const CommandLine& command_line) {
+  std::string executable = executable_path();
+  if (!command_line.poses_as_node) return executable;
+  std::string_view name = command_line.words[0];
+  if (name.find('/') == name.npos) name = reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // As found in PATH.
+  std::string link = js::node::join_path(js::node::current_directory(), name);
+  return link.ends_with("/node") && js::node::real_path(link) == executable ? link : executable;
+}
+
 js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
-  js::node::HostOptions options{.arguments = {executable_path()},
+  js::node::HostOptions options{.arguments = {path_for_scripts(command_line)},
                                 .option_words = command_line.node_words,
                                 .program_name = command_line.words.empty() ? "" : command_line.words[0],
                                 .version = WEFT_VERSION,

@@ -89,6 +89,13 @@ class NodeOptionsTest(CommandTest):
         self.assertEqual(self.run_weft("-p", text="'v' + process.versions.node", program="./node").stdout, version)
         self.assertEqual(self.run_weft("--absent", program="./node").returncode, 9)
 
+    def test_the_link_is_the_path_that_scripts_see(self) -> None:
+        link = self.folder.resolve() / "node"
+        link.symlink_to(WEFT)
+        for command in ["./node", "PATH=$PWD node"]:
+            result = self.run_weft("-c", f"{command} -p process.execPath", program="/bin/sh")
+            self.assertEqual(result.stdout, f"{link}\n")
+
 
 class EndingTest(CommandTest):
     def test_a_listener_that_throws(self) -> None:

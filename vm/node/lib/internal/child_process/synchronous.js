@@ -92,8 +92,7 @@ function join(chunks, encoding) {
   return encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes;
 }
 
-exports.spawnSync = (...values) => {
-  const command = describeCommand(...values);
+function run(command) {
   const [input, maxBuffer, places] = [toInput(command), readMaxBuffer(command), readStdio(command.stdio)];
   if (places.some(place => place.isChannel)) {
     throw coded(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
@@ -116,4 +115,9 @@ exports.spawnSync = (...values) => {
   } finally {
     exchange.closeAll();
   }
-};
+}
+
+// This is `process.binding("spawn_sync")`. nyc replaces its `spawn`, to add to the environment of every child.
+exports.spawner = { spawn: run };
+
+exports.spawnSync = (...values) => exports.spawner.spawn(describeCommand(...values));

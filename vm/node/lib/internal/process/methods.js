@@ -61,9 +61,10 @@ function umask(mask) {
   return binding.umask(checkUint32(typeof mask === "string" ? parseInt(mask, 8) : mask, "mask"));
 }
 
-// Old packages ask for these two.
+// Old packages ask for these three.
 function oldBinding(name) {
   if (name === "constants") return { fs: require("fs").constants, os: require("os").constants };
+  if (name === "spawn_sync") return require("internal/child_process/synchronous").spawner;
   if (name !== "natives") throw unsupported(`process.binding("${name}")`);
   return Object.fromEntries(require("module").builtinModules.map(known => [known, ""]));
 }
