@@ -13,6 +13,10 @@ constexpr std::string_view kParameters[] = {"exports", "require", "module", "__f
 
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
+bool is_native(Value value, const Native& native) {
+  return as<Function>(value) && as<Function>(value)->native() == &native;
+}
+
 enum RequireState : uint8_t { kReferrer, kModule };  // Of `require` and of its functions.
 
 std::string referrer_of(Thread& thread, Arguments arguments) {
@@ -67,20 +71,16 @@ Result<Value> list_folders(Thread& thread, Arguments arguments) {
   return to_script(thread, folders);
 }
 
-Result<Function*> compile_wrapped(Thread& thread, const std::string& path, Value text) {
-  Object* wrapping = Host::of(thread).loader.common_js.wrapping_class;
-  if (wrapping) text = TRY(invoke(thread, wrapping, key(thread, "wrap"), {text}));
-  SourceRef source = make_source(path, TRY(to_utf8_string(thread, text)));
-  if (!wrapping) return CommonJs::compile(thread, source);
-  Value body = TRY(run_script(thread, source));
-  if (!as<Function>(body)) return throw_is_not(thread, body, "a function");
-  return as<Function>(body);
-}
-
 Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
   std::string path = TRY(to_utf8_string(thread, arguments[1]));
-  Function* body = TRY(compile_wrapped(thread, path, arguments[0]));
-  return Host::of(thread).loader.common_js.run(thread, *body, arguments.receiver(), path);
+  Loader& loader = Host::of(thread).loader;
+  Object* wrapping = loader.common_js.wrapping_class;
+  Value text = wrapping ? TRY(invoke(thread, wrapping, key(thread, "wrap"), {arguments[0]})) : arguments[0];
+  SourceRef source = make_source(path, TRY(to_utf8_string(thread, text)));
+  if (!wrapping) return loader.run_hooked_source(thread, arguments.receiver(), path, source);
+  Value body = TRY(run_script(thread, source));
+  if (!as<Function>(body)) return throw_is_not(thread, body, "a function");
+  return loader.common_js.run(thread, *as<Function>(body), arguments.receiver(), path);
 }
 
 // The loader does without these two; they are for a hook to call.
@@ -241,18 +241,23 @@ Value CommonJs::module_for(Thread& thread, const std::string& path) const {
   return module.is_nil() ? create_module(thread, path, {}) : module;
 }
 
-Value CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common_js) const {
+// Any of these may be an accessor: that is how nyc stays on top of the hooks that come after it.
+Result<Value> CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common_js) const {
+  CoreModules& core = Host::of(thread).loader.core;
+  Value load = is_common_js ? TRY(get(thread, prototype, key(thread, "load"))) : Value::undefined();
+  if (is_callable(load) && !load.is_identical(TRY(core.get_export(thread, kScript, "load"))))
+    return core.get_export(thread, kScript, "callLoad");
+
   // The longest extension wins. A dot that begins the name begins none.
-  StoredProperty hook;
-  for (size_t dot = path.rfind('/') + 1; !hook && (dot = path.find('.', dot + 1)) != path.npos;)
-    hook = extensions->find_own(key(thread, path.substr(dot)));
-  if (!hook && !path.ends_with(".lua") && !path.ends_with(".mjs")) hook = extensions->find_own(key(thread, ".js"));
-  Function* function = as<Function>(hook.value);
-  if (!function || function->native() == &kLoadJson) return Value::nil();
-  if (function->native() != &kLoadScript) return function;
-  Function* compiler = as<Function>(prototype->find_own(key(thread, "_compile")).value);
-  bool is_changed = wrapping_class || (compiler && compiler->native() != &kCompile);
-  return is_common_js && is_changed ? function : Value::nil();
+  Value hook = Value::undefined();
+  for (size_t dot = path.rfind('/') + 1; hook.is_undefined() && (dot = path.find('.', dot + 1)) != path.npos;)
+    hook = TRY(get(thread, extensions, key(thread, path.substr(dot))));
+  if (hook.is_undefined() && !path.ends_with(".lua") && !path.ends_with(".mjs"))
+    hook = TRY(get(thread, extensions, key(thread, ".js")));
+  if (!is_callable(hook) || is_native(hook, kLoadJson)) return Value::nil();
+  if (!is_native(hook, kLoadScript)) return hook;
+  bool is_changed = wrapping_class || !is_native(TRY(get(thread, prototype, key(thread, "_compile"))), kCompile);
+  return is_common_js && is_changed ? hook : Value::nil();
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {

@@ -22,7 +22,7 @@ struct CommonJs {
   Value find(Thread& thread, std::string_view path) const;          // In the cache; otherwise nil.
   Value module_for(Thread& thread, const std::string& path) const;  // The same, or a new one that is not in the cache.
   // What a script has set to load the file, or nil.
-  Value hook_for(Thread& thread, const std::string& path, bool is_common_js) const;
+  Result<Value> hook_for(Thread& thread, const std::string& path, bool is_common_js) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Object* prototype = nullptr;       // Of each `module`.

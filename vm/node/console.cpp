@@ -59,11 +59,12 @@ struct Console : Object {
     return options;
   }
 
-  // A standard stream is passed by, unless a script has given it another `write`, or has corked it.
+  // A standard stream is passed by, unless a script has given it another way to write, or has corked it.
   static Result<bool> must_use(Thread& thread, Value stream, int descriptor) {
     if (stream.is_nil()) return false;
     if (!stream.is_identical(standard_stream(thread, descriptor))) return true;
-    if (stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, "write"))) return true;
+    for (std::string_view name : {"write", "_write"})
+      if (stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, name))) return true;
     return to_boolean(TRY(js::get(thread, stream, PropertyKey::from_utf8(thread, "writableCorked"))));
   }
 

@@ -141,6 +141,14 @@ Result<Value> Loader::require_module(Thread& thread, const std::string& path, Mo
   return evaluate_module(thread, *records_[name]);
 }
 
+Result<Value> Loader::run_hooked_source(Thread& thread, Value module, const std::string& path, SourceRef source) {
+  Program program = TRY(compile_source(thread, std::move(source), Format::Detected));
+  if (!program.module) return common_js.run(thread, *program.common_js, module, path);
+  Module* record = records_.try_emplace(path, program.module).first->second;  // It may have been imported before.
+  TRY(set(thread, module, key(thread, "exports"), TRY(require_module(thread, path, *record))));
+  return Value::undefined();
+}
+
 // An answer holds for as long as its module is in the cache.
 Result<std::string> Loader::resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                                     Condition condition, Value parent) {
@@ -252,7 +260,7 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
 }
 
 Result<Loader::Program> Loader::prepare(Thread& thread, const std::string& path, Format format) {
-  Value hook = common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs);
+  Value hook = TRY(common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs));
   return hook.is_nil() ? compile(thread, path, format) : Program{.hook = hook};
 }
 

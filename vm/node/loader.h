@@ -39,6 +39,8 @@ class Loader {
   Result<Module*> import(Thread& thread, std::string_view referrer, std::string_view specifier, std::string_view type);
   // Nothing means what the file's name and package say.
   Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
+  // For `module._compile`, whose text may be CommonJS or an ECMAScript module.
+  Result<Value> run_hooked_source(Thread& thread, Value module, const std::string& path, SourceRef source);
   // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
   Result<Value> run_text(Thread& thread, SourceRef source, Format format);
   Result<void> check_syntax(Thread& thread, SourceRef source, std::optional<Format> format);  // Runs nothing.

@@ -1,7 +1,7 @@
-// The face of the loader, which is written in C++. It obeys `_extensions` and `_compile`, and the members that
-// `defineHooks` makes once a script has replaced them.
+// The face of the loader, which is written in C++. It obeys `_extensions`, `load` and `_compile`, and the members
+// that `defineHooks` makes once a script has replaced them.
 const { invalidValue, withMissing } = require("internal/errors");
-const { basename, dirname, join, resolve } = require("path");
+const { dirname, join, resolve } = require("path");
 
 const [prototype, cache, extensions, builtinModules] = binding.loaderParts();
 
@@ -18,6 +18,7 @@ function Module(id = "", parent = undefined) {
   });
 }
 Module.prototype = prototype;
+prototype.load = require("internal/common_js").load;
 
 const referrerOf = parent => parent?.filename ?? parent?.id ?? "";
 
@@ -28,19 +29,6 @@ function createRequire(place) {
   }
   return binding.createRequire(path.endsWith("/") ? `${path}index.js` : path);
 }
-
-// The longest extension that has a hook wins.
-function hookFor(filename) {
-  const parts = basename(filename).slice(1).split(".");
-  const endings = parts.slice(1).map((_, index) => `.${parts.slice(index + 1).join(".")}`);
-  return extensions[endings.find(ending => extensions[ending]) ?? ".js"];
-}
-
-prototype.load = function (filename) {
-  Object.assign(this, { filename, paths: binding.modulePaths(dirname(filename)) });
-  hookFor(filename)(this, filename);
-  this.loaded = true;
-};
 
 // The file, or false.
 function findPath(name, folders) {
