@@ -42,7 +42,6 @@ constexpr Row kRows[] = {
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
     {"--max-old-space-size", Kind::Count},
-    {"--max-semi-space-size", Kind::Count},  // It tunes V8, and no script could tell.
     {"--no-deprecation", Kind::Flag},
     {"--no-experimental-fetch", Kind::Given},
     {"--no-global-search-paths", Kind::Flag},

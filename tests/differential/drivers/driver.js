@@ -86,7 +86,7 @@ async function run(seed, isChosen, source) {
     if (round === 1 || (round === 2 && seed % 5 === 0)) compile(f); // Some again, with what they have learned.
     for (const input of usual) await call(f, state, input);
     if (round === 0) continue;
-    state.isLate = true;
+    Reflect.set(state, "isLate", true); // The program may have frozen it.
     await call(f, state, usual[seed % usual.length]);
     for (let index = 0; index < round; index++)
       await call(f, state, unusual[(Math.floor(seed / 3) + index) % unusual.length]);
