@@ -28,7 +28,8 @@ class RationTest(unittest.TestCase):
         self.assertEqual([first[0], other[0]], [expected, expected])
         self.assertEqual(first, again)
         self.assertNotEqual(first[1], other[1])
-        self.assertTrue(5 < len(first[1]) < 100, first[1])
+        self.assertLess(len(first[1]), 100)
+        self.assertGreater(max(int(name[1:]) for name in first[1]), 100, "it spent all on the first functions")
 
 
 if __name__ == "__main__":
