@@ -31,10 +31,9 @@ class CompareTest(CommandTest):
         self.assertRegex(result.stderr, r"(?s)\noff .* 1.00x .*\nbaseline .*\non .*Medians of 2 runs.* are the same")
 
     def test_output_that_is_lost_is_a_failure(self) -> None:
-        for stream in ("stdout", "stderr"):
-            with open("/dev/full", "w") as full:
-                streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, stream: full}
-                self.assertEqual(subprocess.run([WEFT, "--compare=1", "-e", "print(1)"], **streams).returncode, 1)
+        for redirection in (">/dev/full", "2>/dev/full"):
+            command = ["sh", "-c", f'"$0" --compare=1 -e "print(1)" {redirection}', WEFT]
+            self.assertEqual(subprocess.run(command, capture_output=True).returncode, 1)
 
     def test_each_run_has_the_same_arguments_input_and_seed(self) -> None:
         self.write("echo.lua", "local log = io.open('log', 'a')\n"
