@@ -21,7 +21,7 @@ constexpr size_t kMaxThreshold = 80'000;
 constexpr size_t kGrowthPerCandidate = 128;
 constexpr size_t kMinCycleBudget = 2 * kMegabyte;
 
-constexpr size_t kMinFullGrowth = 8 * kMegabyte;
+constexpr size_t kMinFullGrowth = 9 * kMegabyte;  // In lua5.4 too, weak entries outlast 8 MB that come at once.
 constexpr size_t kMinPatience = 4;
 constexpr size_t kMaxPatience = 1024;
 constexpr size_t kMinFinalizable = 200;  // They often stand for something scarce, such as open files.
@@ -77,7 +77,7 @@ bool Schedule::wants_full_run(size_t old_bytes) const {
   size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_ - std::min(live_bytes_, spent));
   size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;
   return old_bytes > live_bytes_ + allowed_growth || outside_since_ > kMinPatience * allowed_growth ||
-         allocated_since_ > patience * live_bytes_ || has_many_finalizable();
+         allocated_since_ > patience * old_bytes || has_many_finalizable();
 }
 
 void Schedule::after_full_run(size_t old_bytes, Tracer::Yield yield) {

@@ -56,7 +56,7 @@ class Schedule {
   size_t allocated_since_ = 0;
   size_t outside_since_ = 0;
   size_t new_finalizable_ = 0;
-  size_t patience_;  // How many times the live bytes may be allocated before the next one.
+  size_t patience_;  // How many times the old bytes may be allocated before the next one.
 };
 
 }  // namespace weft::gc

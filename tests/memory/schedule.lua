@@ -11,6 +11,16 @@ local function make_cycles(count, size)
   LAST = nil
 end
 
+for _ = 1, 6 do -- A few large strings in a small heap bring no full run, however long the collector has been idle.
+  collectgarbage()
+  local weak = setmetatable({}, { __mode = "v" })
+  weak[("a"):rep(1 << 22)] = 1
+  weak[("b"):rep(1 << 22)] = {}
+  assert(weak[next(weak)] and next(weak, (next(weak))))
+  weak = nil
+  collectgarbage()
+end
+
 do -- While stopped, nothing goes until it is asked for.
   local cycles = {}
   for i = 1, 1100000 do cycles[i] = {} cycles[i][1] = cycles[i] end
