@@ -36,3 +36,6 @@ for (const divisor of [3n ** 2500n, (1n << 9000n) - 1n, 1n << 6000n]) {
   }
 }
 same([String(10n ** 5000n + 1n), (16n ** 999n - 1n).toString(16)], [`1${"0".repeat(4999)}1`, "f".repeat(999)]);
+
+// The C library's `pow` rounds this square the other way.
+for (const base of [-178990782758.30133]) same([base ** 2, Math.pow(base, 2)], [base * base, base * base]);

@@ -17,6 +17,7 @@ String* number_to_string(Thread& thread, Value number) {
 }
 
 double exponentiate(double base, double exponent) {
+  if (exponent == 2) return base * base;  // `pow` sometimes rounds the other way.
   return std::fabs(base) == 1 && !std::isfinite(exponent) ? NAN : std::pow(base, exponent);
 }
 
