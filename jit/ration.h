@@ -22,7 +22,9 @@ class Ration {
   explicit Ration(uint64_t seed) : dice_(seed) {}
 
   void earn(Turn& turn, int64_t ticks, int64_t instruction_count) {
-    if (turn.lucky_tick < 0) turn.lucky_tick = int64_t{1} << dice_() % kLuckyTickBits;
+    // The first few wait little, so that a short script is not left unoptimized by chance.
+    if (turn.lucky_tick < 0)
+      turn.lucky_tick = int64_t{1} << dice_() % (draws_++ < kFirstDraws ? kFirstTickBits : kLuckyTickBits);
     turn.ticks += ticks;
     int64_t work = ticks * (kWorkOfAnyTick + std::min(instruction_count, kMostInstructionsInATick));
     early_credit_ += work;
@@ -51,8 +53,10 @@ class Ration {
   static constexpr int64_t kFirstCredit = 1500 * kWorkPerNode;
   static constexpr int64_t kHotTicks = 6000;
   static constexpr uint64_t kLuckyTickBits = 12, kPatternOneIn = 16;
+  static constexpr uint64_t kFirstDraws = 4, kFirstTickBits = 5;
 
   std::mt19937_64 dice_;
+  uint64_t draws_ = 0;
   int64_t early_credit_ = kFirstCredit, hot_credit_ = kFirstCredit;
   int64_t* paying_ = &hot_credit_;
 };

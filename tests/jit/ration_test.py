@@ -14,9 +14,9 @@ end
 print(sum)"""
 
 
-def run(*flags: str) -> tuple[str, list[str]]:
+def run(*flags: str, program: str = PROGRAM) -> tuple[str, list[str]]:
     """The program's output, and the functions that were optimized, in order."""
-    result = subprocess.run([os.environ["WEFT"], "--log=debug", *flags, "-e", PROGRAM], capture_output=True, text=True,
+    result = subprocess.run([os.environ["WEFT"], "--log=debug", *flags, "-e", program], capture_output=True, text=True,
                             check=True)
     return result.stdout, re.findall(r"optimized (f\d+):", result.stderr)
 
@@ -30,6 +30,11 @@ class RationTest(unittest.TestCase):
         self.assertNotEqual(first[1], other[1])
         self.assertLess(len(first[1]), 100)
         self.assertGreater(max(int(name[1:]) for name in first[1]), 100, "it spent all on the first functions")
+
+    def test_a_short_script_is_optimized_with_any_seed(self) -> None:
+        program = 'load("local sum = 0 for n = 1, 100 do sum = sum + n end", "=f1")()'
+        for seed in range(1, 21):
+            self.assertIn("f1", run("--stress=jit", f"--seed={seed}", program=program)[1], seed)
 
 
 if __name__ == "__main__":
