@@ -324,7 +324,7 @@ class TieredJit final : public Jit {
     }
     optimized->name = graph->name;
     // Each forced exit is a frame state, which costs LLVM more than its few nodes.
-    if (ration_) ration_->spend(graph->node_count() * (options_.stress_deopt ? 2 : 1));
+    if (ration_) ration_->spend(graph->node_count() * (options_.stress_deopt ? 4 : 1));
     if (!optimized->is_valid) return;
     optimized->job = std::make_shared<CompileJob>();
     optimized->job->compile = [graph = std::move(graph), options = options_](Backend& backend) {
