@@ -3,6 +3,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+option(WEFT_ASSERTIONS "Check every WEFT_ASSERT")
+if(WEFT_ASSERTIONS)
+  add_compile_definitions(WEFT_ASSERTIONS)
+endif()
+
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(
   -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-designated-field-initializers

@@ -10,6 +10,14 @@
 // An invariant of weft itself, checked in every build. Bad input is never a reason for one to fail.
 #define WEFT_CHECK(condition) ((condition) ? void() : ::weft::check_failed(#condition, __FILE__, __LINE__))
 
+// An invariant that costs too much to check in a release. Only the checked build evaluates it, so it has no effects.
+// No layout may depend on WEFT_ASSERTIONS: the baseline's stencils are always compiled without.
+#ifdef WEFT_ASSERTIONS
+#define WEFT_ASSERT(condition) WEFT_CHECK(condition)
+#else
+#define WEFT_ASSERT(condition) (true ? void() : void(condition))
+#endif
+
 namespace weft {
 
 [[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);

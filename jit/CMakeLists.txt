@@ -1,7 +1,7 @@
 # The stencils' object file is read by a tool, not linked, so its flags are the same in every kind of build.
 add_library(weft_stencils OBJECT baseline/stencils.cpp)
 target_compile_options(weft_stencils PRIVATE
-  -O2 -g0 -fno-pic -mcmodel=small -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
+  -O2 -g0 -UWEFT_ASSERTIONS -fno-pic -mcmodel=small -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
   -fno-asynchronous-unwind-tables -fno-sanitize=all -fno-vectorize -fno-slp-vectorize -fno-builtin -fcf-protection=none)
 
 add_executable(extract_stencils baseline/extract_stencils.cpp)
