@@ -18,7 +18,7 @@
 #include "jit/explain/notes.h"
 #include "jit/function_filter.h"
 #include "jit/graph/build.h"
-#include "jit/js_patterns.h"
+#include "jit/js/patterns.h"
 #include "jit/passes/passes.h"
 #include "jit/tiers.h"
 #include "vm/ops/interpreter.h"

@@ -21,7 +21,8 @@ def rank(path: str) -> int | None:
 
 def may_know(path: str, language: str) -> bool:
     """A language's own instructions and their compilation live beside the common ones, as lua_* and js_*."""
-    is_own_part = is_in(path, "vm/ops", "jit") and PurePosixPath(path).name.startswith(language + "_")
+    is_own_part = is_in(path, "vm/ops") and PurePosixPath(path).name.startswith(language + "_")
+    is_own_part |= is_in(path, "jit/" + language, "jit/polyglot")
     is_host = language == "js" and is_in(path, "vm/node")
     return is_own_part or is_host or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "debugger", "cli")
 
@@ -38,7 +39,7 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
                 yield f"{path} is no part of that language, but includes {header}"
         elif header_rank is not None and header_rank > own_rank:
             yield f"{path} includes {header}, which is above it"
-        if is_in(header, "llvm", "llvm-c") and not is_in(path, "jit/lower", "jit/orc"):
+        if is_in(header, "llvm", "llvm-c") and not path.startswith(("jit/lower/", "jit/orc/", "jit/js/lower_")):
             yield f"{path} includes {header}, but LLVM belongs in jit/lower and jit/orc"
         if header == "vm/stack/frame_layout.h" and not is_in(path, "vm/stack", "vm/ops", "jit"):
             yield f"{path} includes {header}, but should use the walker"

@@ -5,7 +5,6 @@
 #include "jit/graph/helpers.h"
 #include "jit/graph/languages.h"
 #include "vm/stack/builtin.h"
-#include "vm/stack/foreign.h"
 
 namespace weft::jit {
 
@@ -183,8 +182,7 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
     }
     std::optional<Values> results;
     auto* build_intrinsic = callee->is(type::kJsObject) ? build_js_intrinsic : build_lua_intrinsic;
-    if (may_guess() && !is_foreign(target))
-      results = build_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
+    if (may_guess()) results = build_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
     if (!results) return call_directly(call_register, callee, arguments, sink);
     // Only now, when no guard can make the call run again.
     trace_enter(target, slot_of(call_register + kHeaderSlots));

@@ -1,7 +1,7 @@
 // Object literals, and access by computed key.
 #include "jit/graph/builder.h"
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::jit {

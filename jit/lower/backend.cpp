@@ -22,7 +22,7 @@
 #include <mutex>
 
 #include "jit/graph/helpers.h"
-#include "jit/lower/js_pattern.h"
+#include "jit/js/lower_pattern.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"

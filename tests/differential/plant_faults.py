@@ -12,7 +12,7 @@ FAULTS = {
         "jit/graph/memory.cpp", "return !is_newer(first, second) && !is_newer(second, first);",
         "return is_newer(first, second) && is_newer(second, first);", "optimized"),
     "an integer result may lose the sign of zero": (
-        "jit/graph/js_operators.cpp", "as.integer(0), sign)", "as.integer(INT64_MIN), sign)", "optimized"),
+        "jit/js/operators.cpp", "as.integer(0), sign)", "as.integer(INT64_MIN), sign)", "optimized"),
     "an exit forgets the stores to an eliminated object": (
         "jit/passes/eliminate_allocations.cpp", "node.virtual_cells.push_back({value, {begin, begin +",
         "node.virtual_cells.push_back({value, value->op == Op::NewBox ? std::vector{value->inputs[0]} "

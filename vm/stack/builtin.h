@@ -42,6 +42,9 @@ class Arguments {
 
 WEFT_CONVENTION Returned enter_builtin(Thread* thread, Value* arguments, uintptr_t count, Executable* executable);
 
+// Tells the optimizer which built-in it is looking at. Each language declares its own, and only the address counts.
+struct IntrinsicId {};
+
 struct Builtin : Executable {
   using Native = Returned (*)(Thread& thread, Arguments arguments);
 
@@ -52,9 +55,14 @@ struct Builtin : Executable {
 
   constexpr Builtin(const char* name, Native native, Opacity opacity = kOpaque, Role role = Role::Builtin)
       : Executable{enter_builtin, nullptr, role}, name(name), native(native), opacity(opacity) {}
+  constexpr Builtin(const char* name, Native native, const IntrinsicId& id, Opacity opacity = kOpaque)
+      : Builtin(name, native, opacity) {
+    intrinsic = &id;
+  }
 
-  const char* name;  // In full, such as "math.floor". The optimizer knows built-ins by it.
+  const char* name;  // In full, such as "math.floor", for tracebacks and profiles.
   Native native;
+  const IntrinsicId* intrinsic = nullptr;  // Null if optimized code must always call it.
   Opacity opacity;
 };
 

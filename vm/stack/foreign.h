@@ -8,7 +8,7 @@
 
 namespace weft {
 
-// A built-in with this entry runs foreign code. The walker says so, and the optimizer does not know it by its name.
+// A built-in with this entry runs foreign code. The walker says so.
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable);
 
 struct ForeignBuiltin : Builtin {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/js/builtins/array_like.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/parts.h"
 
 namespace weft::js {
@@ -254,8 +255,9 @@ Result<Value> with(Thread& thread, Arguments arguments) {
                   [&](uint64_t index) { return index == replaced ? arguments[1] : self.get(index); });
 }
 
-constexpr Native kConstructor("Array", construct_array, 1);
-constexpr Native kFunctions[] = {{"Array.from", from, 1}, {"Array.isArray", array_is_array, 1}, {"Array.of", of}};
+constexpr Native kConstructor("Array", construct_array, 1, intrinsic_id::kArray);
+constexpr Native kFunctions[] = {
+    {"Array.from", from, 1}, {"Array.isArray", array_is_array, 1, intrinsic_id::kArrayIsArray}, {"Array.of", of}};
 constexpr Native kMethods[] = {
     {"Array.prototype.at", at, 1},
     {"Array.prototype.concat", concat, 1},

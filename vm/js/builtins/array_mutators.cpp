@@ -1,5 +1,6 @@
 // The methods of Array.prototype that move or add elements in place.
 #include "vm/js/builtins/array_like.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/parts.h"
 
 namespace weft::js {
@@ -102,8 +103,8 @@ Result<Value> unshift(Thread& thread, Arguments arguments) {
 constexpr Native kMethods[] = {
     {"Array.prototype.copyWithin", copy_within, 2},
     {"Array.prototype.fill", fill, 1},
-    {"Array.prototype.pop", pop},
-    {"Array.prototype.push", push, 1},
+    {"Array.prototype.pop", pop, 0, intrinsic_id::kArrayPop},
+    {"Array.prototype.push", push, 1, intrinsic_id::kArrayPush},
     {"Array.prototype.reverse", reverse},
     {"Array.prototype.shift", shift},
     {"Array.prototype.unshift", unshift, 1},

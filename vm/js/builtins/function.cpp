@@ -1,5 +1,6 @@
 // #sec-function-objects
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/scripts.h"
 
 namespace weft::js {
@@ -74,7 +75,7 @@ Result<Value> refuse_restricted(Thread& thread, Arguments arguments) {
 constexpr Native kConstructor("Function", construct_function, 1);
 constexpr Native kMethods[] = {{"Function.prototype.apply", apply, 2},
                                {"Function.prototype.bind", bind, 1},
-                               {"Function.prototype.call", function_call, 1},
+                               {"Function.prototype.call", function_call, 1, intrinsic_id::kFunctionCall},
                                {"Function.prototype.toString", function_to_string}};
 constexpr Native kHasInstance("Function.prototype[Symbol.hasInstance]", has_instance, 1);
 constexpr Native kThrowTypeError("", refuse_restricted);

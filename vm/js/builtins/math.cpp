@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/float16.h"
@@ -101,7 +102,7 @@ Result<Value> random_number(Thread& thread, Arguments) {
 }
 
 constexpr Native kFunctions[] = {
-    {"Math.abs", absolute, 1},
+    {"Math.abs", absolute, 1, intrinsic_id::kMathAbs},
     {"Math.acos", unary<std::acos>, 1},
     {"Math.acosh", unary<std::acosh>, 1},
     {"Math.asin", unary<std::asin>, 1},
@@ -110,33 +111,33 @@ constexpr Native kFunctions[] = {
     {"Math.atanh", unary<std::atanh>, 1},
     {"Math.atan2", binary<std::atan2>, 2},
     {"Math.cbrt", unary<cube_root>, 1},
-    {"Math.ceil", rounding<std::ceil>, 1},
+    {"Math.ceil", rounding<std::ceil>, 1, intrinsic_id::kMathCeil},
     {"Math.clz32", clz32, 1},
-    {"Math.cos", unary<std::cos>, 1},
+    {"Math.cos", unary<std::cos>, 1, intrinsic_id::kMathCos},
     {"Math.cosh", unary<std::cosh>, 1},
-    {"Math.exp", unary<std::exp>, 1},
+    {"Math.exp", unary<std::exp>, 1, intrinsic_id::kMathExp},
     {"Math.expm1", unary<std::expm1>, 1},
     {"Math.f16round", unary<round_to_float16>, 1},
-    {"Math.floor", rounding<std::floor>, 1},
-    {"Math.fround", unary<round_to_float>, 1},
+    {"Math.floor", rounding<std::floor>, 1, intrinsic_id::kMathFloor},
+    {"Math.fround", unary<round_to_float>, 1, intrinsic_id::kMathFround},
     {"Math.hypot", hypotenuse, 2},
-    {"Math.imul", imul, 2},
-    {"Math.log", unary<std::log>, 1},
+    {"Math.imul", imul, 2, intrinsic_id::kMathImul},
+    {"Math.log", unary<std::log>, 1, intrinsic_id::kMathLog},
     {"Math.log1p", unary<std::log1p>, 1},
     {"Math.log10", unary<std::log10>, 1},
     {"Math.log2", unary<std::log2>, 1},
-    {"Math.max", extreme<true>, 2},
-    {"Math.min", extreme<false>, 2},
-    {"Math.pow", binary<exponentiate>, 2},
+    {"Math.max", extreme<true>, 2, intrinsic_id::kMathMax},
+    {"Math.min", extreme<false>, 2, intrinsic_id::kMathMin},
+    {"Math.pow", binary<exponentiate>, 2, intrinsic_id::kMathPow},
     {"Math.random", random_number},
-    {"Math.round", rounding<round_half_up>, 1},
+    {"Math.round", rounding<round_half_up>, 1, intrinsic_id::kMathRound},
     {"Math.sign", sign, 1},
-    {"Math.sin", unary<std::sin>, 1},
+    {"Math.sin", unary<std::sin>, 1, intrinsic_id::kMathSin},
     {"Math.sinh", unary<std::sinh>, 1},
-    {"Math.sqrt", unary<std::sqrt>, 1},
+    {"Math.sqrt", unary<std::sqrt>, 1, intrinsic_id::kMathSqrt},
     {"Math.tan", unary<std::tan>, 1},
     {"Math.tanh", unary<std::tanh>, 1},
-    {"Math.trunc", rounding<std::trunc>, 1},
+    {"Math.trunc", rounding<std::trunc>, 1, intrinsic_id::kMathTrunc},
 };
 constexpr std::pair<std::string_view, double> kConstants[] = {
     {"E", std::numbers::e},

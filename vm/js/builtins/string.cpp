@@ -2,6 +2,7 @@
 #include "vm/js/builtins/string.h"
 #include "vm/js/runtime/memory.h"
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/number_text.h"
 
@@ -202,20 +203,21 @@ Result<Value> step(Thread& thread, Value receiver) {
 }
 
 constexpr Native kConstructor("String", construct_string, 1);
-constexpr Native kStatics[] = {
-    {"String.fromCharCode", from_char_code, 1}, {"String.fromCodePoint", from_code_point, 1}, {"String.raw", raw, 1}};
+constexpr Native kStatics[] = {{"String.fromCharCode", from_char_code, 1, intrinsic_id::kStringFromCharCode},
+                               {"String.fromCodePoint", from_code_point, 1},
+                               {"String.raw", raw, 1}};
 constexpr Native kMethods[] = {
     {"String.prototype.at", at, 1},
-    {"String.prototype.charAt", char_at, 1},
-    {"String.prototype.charCodeAt", char_code_at, 1},
+    {"String.prototype.charAt", char_at, 1, intrinsic_id::kStringCharAt},
+    {"String.prototype.charCodeAt", char_code_at, 1, intrinsic_id::kStringCharCodeAt},
     {"String.prototype.codePointAt", code_point_at, 1},
     {"String.prototype.concat", concat, 1},
     {"String.prototype.padEnd", pad<Ends::End>, 1},
     {"String.prototype.padStart", pad<Ends::Start>, 1},
     {"String.prototype.repeat", repeat, 1},
-    {"String.prototype.slice", slice, 2},
+    {"String.prototype.slice", slice, 2, intrinsic_id::kStringSlice},
     {"String.prototype.substr", substr, 2},
-    {"String.prototype.substring", substring_between, 2},
+    {"String.prototype.substring", substring_between, 2, intrinsic_id::kStringSubstring},
     {"String.prototype.toString", value_of},
     {"String.prototype.trim", trimmed<Ends::Both>},
     {"String.prototype.trimEnd", trimmed<Ends::End>},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/typed_array.h"
 
 namespace weft::js {
@@ -216,7 +217,7 @@ constexpr Native kMethods[] = {
     {"get TypedArray.prototype.buffer", get_buffer},
     {"get TypedArray.prototype.byteLength", get_byte_length},
     {"get TypedArray.prototype.byteOffset", get_byte_offset},
-    {"get TypedArray.prototype.length", get_length},
+    {"get TypedArray.prototype.length", get_length, 0, intrinsic_id::kTypedArrayLength},
     {"get TypedArray.prototype[Symbol.toStringTag]", get_tag},
     {"TypedArray.prototype.at", at, 1},
     {"TypedArray.prototype.copyWithin", copy_within, 2},

@@ -45,14 +45,16 @@ class Arguments {
 struct Native : Builtin {
   using Body = Result<Value> (*)(Thread& thread, Arguments arguments);
 
-  constexpr Native(const char* name, Body body, uint8_t length = 0) : Builtin(name, run), body(body), length(length) {}
+  constexpr Native(const char* name, Body body, uint8_t length = 0) : Builtin(name, run), length(length), body(body) {}
+  constexpr Native(const char* name, Body body, uint8_t length, const IntrinsicId& id)
+      : Builtin(name, run, id), length(length), body(body) {}
   static Returned run(Thread& thread, weft::Arguments arguments);
 
   std::string_view prefix() const;  // "get", "set" or empty.
   std::string_view key() const;     // Such as "floor" or "[Symbol.iterator]".
 
-  Body body;
   uint8_t length;
+  Body body;
 };
 
 class Function : public Object {

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "vm/lua/library/byte_set.h"
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
@@ -196,26 +197,26 @@ Returned base_ipairs(Thread& thread, Arguments arguments) {
 }
 
 constexpr Builtin kFunctions[] = {
-    {"assert", base_assert},
+    {"assert", base_assert, intrinsic_id::kAssert},
     {"error", base_error},
-    {"getmetatable", base_getmetatable},
+    {"getmetatable", base_getmetatable, intrinsic_id::kGetMetatable},
     {"pcall", base_pcall, Builtin::kTransparent},
     {"print", base_print},
     {"rawequal", base_rawequal},
-    {"rawget", base_rawget},
+    {"rawget", base_rawget, intrinsic_id::kRawGet},
     {"rawlen", base_rawlen},
     {"rawset", base_rawset},
-    {"select", base_select},
-    {"setmetatable", base_setmetatable},
+    {"select", base_select, intrinsic_id::kSelect},
+    {"setmetatable", base_setmetatable, intrinsic_id::kSetMetatable},
     {"tonumber", base_tonumber},
     {"tostring", base_tostring},
     {"warn", base_warn},
     {"xpcall", base_xpcall, Builtin::kTransparent},
 };
-constexpr Builtin kType{"type", base_type};
+constexpr Builtin kType{"type", base_type, intrinsic_id::kType};
 constexpr Builtin kNext{"next", base_next, Builtin::kOpaque, Builtin::Role::EntryIterator};
-constexpr Builtin kPairs{"pairs", base_pairs, Builtin::kTransparent};
-constexpr Builtin kIpairs{"ipairs", base_ipairs};
+constexpr Builtin kPairs{"pairs", base_pairs, intrinsic_id::kPairs, Builtin::kTransparent};
+constexpr Builtin kIpairs{"ipairs", base_ipairs, intrinsic_id::kIpairs};
 constexpr Builtin kIpairsStep{"ipairs.step", ipairs_step, Builtin::kOpaque, Builtin::Role::IndexIterator};
 
 Function* new_type_function(Thread& thread) {

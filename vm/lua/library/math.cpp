@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
@@ -116,24 +117,24 @@ Returned math_ldexp(Thread& thread, Arguments arguments) {
 }
 
 constexpr Builtin kFunctions[] = {
-    {"math.abs", math_abs},
+    {"math.abs", math_abs, intrinsic_id::kMathAbs},
     {"math.acos", unary<std::acos>},
     {"math.asin", unary<std::asin>},
     {"math.atan", math_atan},
-    {"math.ceil", rounding<true>},
-    {"math.cos", unary<std::cos>},
+    {"math.ceil", rounding<true>, intrinsic_id::kMathCeil},
+    {"math.cos", unary<std::cos>, intrinsic_id::kMathCos},
     {"math.deg", unary<degrees>},
-    {"math.exp", unary<std::exp>},
-    {"math.floor", rounding<false>},
+    {"math.exp", unary<std::exp>, intrinsic_id::kMathExp},
+    {"math.floor", rounding<false>, intrinsic_id::kMathFloor},
     {"math.fmod", math_fmod},
-    {"math.log", math_log},
-    {"math.max", extreme<true>},
-    {"math.min", extreme<false>},
+    {"math.log", math_log, intrinsic_id::kMathLog},
+    {"math.max", extreme<true>, intrinsic_id::kMathMax},
+    {"math.min", extreme<false>, intrinsic_id::kMathMin},
     {"math.modf", math_modf},
     {"math.rad", unary<radians>},
-    {"math.sin", unary<std::sin>},
-    {"math.sqrt", unary<std::sqrt>},
-    {"math.tan", unary<std::tan>},
+    {"math.sin", unary<std::sin>, intrinsic_id::kMathSin},
+    {"math.sqrt", unary<std::sqrt>, intrinsic_id::kMathSqrt},
+    {"math.tan", unary<std::tan>, intrinsic_id::kMathTan},
     {"math.tointeger", math_tointeger},
     {"math.ult", math_ult},
     // From Lua 5.3.

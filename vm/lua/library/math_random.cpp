@@ -3,6 +3,7 @@
 #include <bit>
 #include <ctime>
 
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/random_generator.h"
 #include "vm/lua/library/support.h"
@@ -47,7 +48,8 @@ Returned math_randomseed(Thread& thread, Arguments arguments) {
   return arguments.results(Value::integer(seeds[0]), Value::integer(seeds[1]));
 }
 
-constexpr Builtin kFunctions[] = {{"math.random", math_random}, {"math.randomseed", math_randomseed}};
+constexpr Builtin kFunctions[] = {{"math.random", math_random, intrinsic_id::kMathRandom},
+                                  {"math.randomseed", math_randomseed}};
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/positions.h"
 #include "vm/lua/library/support.h"
@@ -129,9 +130,15 @@ Returned operate(Thread& thread, Arguments arguments) {
 }
 
 constexpr Builtin kFunctions[] = {
-    {"string.byte", string_byte},       {"string.char", string_char},     {"string.dump", string_dump},
-    {"string.len", string_len},         {"string.lower", swap_case<'A'>}, {"string.rep", string_rep},
-    {"string.reverse", string_reverse}, {"string.sub", string_sub},       {"string.upper", swap_case<'a'>},
+    {"string.byte", string_byte, intrinsic_id::kStringByte},
+    {"string.char", string_char, intrinsic_id::kStringChar},
+    {"string.dump", string_dump},
+    {"string.len", string_len, intrinsic_id::kStringLen},
+    {"string.lower", swap_case<'A'>},
+    {"string.rep", string_rep},
+    {"string.reverse", string_reverse},
+    {"string.sub", string_sub, intrinsic_id::kStringSub},
+    {"string.upper", swap_case<'a'>},
 };
 
 constexpr Builtin kMetamethods[] = {

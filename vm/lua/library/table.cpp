@@ -1,6 +1,7 @@
 // The table library, but for sort (table_sort.cpp).
 #include <fmt/core.h>
 
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/sequence.h"
 #include "vm/lua/library/text_buffer.h"
@@ -142,8 +143,12 @@ Returned table_unpack(Thread& thread, Arguments arguments) {
 }
 
 constexpr Builtin kFunctions[] = {
-    {"table.concat", table_concat}, {"table.insert", table_insert}, {"table.move", table_move},
-    {"table.pack", table_pack},     {"table.remove", table_remove}, {"table.unpack", table_unpack},
+    {"table.concat", table_concat},
+    {"table.insert", table_insert, intrinsic_id::kTableInsert},
+    {"table.move", table_move},
+    {"table.pack", table_pack},
+    {"table.remove", table_remove, intrinsic_id::kTableRemove},
+    {"table.unpack", table_unpack},
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Lua's two `for` loops. vm/ops/lua_loops.h has their registers.
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
 
 namespace weft::jit {
 namespace {

@@ -1,7 +1,7 @@
 // Arithmetic. A result is an Integer or a Float just as it would be in a lower tier, so that the feedback of what
 // uses it stays true.
 #include "jit/graph/float_remainder.h"
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 #include "vm/ops/js_arithmetic.h"
 
 namespace weft::jit {

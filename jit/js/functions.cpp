@@ -1,6 +1,7 @@
 // Closures, calls and construction. Once a constructor is inlined its receiver's tag is known, and all that is left of
 // `new` is one allocation.
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/execution/arguments.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/object/access_plan.h"
@@ -165,7 +166,7 @@ void build_call(Builder& builder) {
 }  // namespace
 
 Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) {
-  bool is_call = std::string_view(builtin.name) == "Function.prototype.call";
+  bool is_call = builtin.intrinsic == &js::intrinsic_id::kFunctionCall;
   // The tracer is to count the built-in too.
   if (!is_call || arguments.size() < 2 || arguments.open_count != nullptr || builder.as.runtime.traces_calls ||
       !builder.may_guess())

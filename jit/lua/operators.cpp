@@ -2,7 +2,7 @@
 // type inference usually decides the selection later.
 #include "jit/graph/float_remainder.h"
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
 #include "vm/lua/arithmetic.h"
 
 namespace weft::jit {

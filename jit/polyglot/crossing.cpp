@@ -1,6 +1,6 @@
 // Calls between the languages, inlined. The conversions mirror vm/polyglot/values.h, and most fold away with the types.
 #include "jit/graph/helpers.h"
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 #include "vm/polyglot/values.h"
 
 namespace weft::jit {

@@ -1,5 +1,5 @@
 // Arrays and strings, and access by computed key.
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 #include "vm/js/runtime/strings.h"
 
 namespace weft::jit {

@@ -1,5 +1,5 @@
 // Equality, order, truth and tests of type.
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 #include "vm/js/execution/type_set.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/function.h"

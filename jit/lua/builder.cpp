@@ -1,4 +1,4 @@
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
 
 #include "jit/graph/helpers.h"
 #include "vm/lua/semantics.h"

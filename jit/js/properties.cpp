@@ -1,6 +1,6 @@
 // Access by name. The inline cache says which shapes come; property_plan.h says what to do for each.
-#include "jit/graph/js_builder.h"
 #include "jit/graph/shape_groups.h"
+#include "jit/js/builder.h"
 #include "vm/js/execution/globals.h"
 #include "vm/js/runtime/function.h"
 #include "vm/js/runtime/property_plan.h"

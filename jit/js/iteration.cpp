@@ -1,6 +1,6 @@
 // Iteration over a plain array is an index in a register; any other takes the slow path or calls `next`.
-#include "jit/graph/js_builder.h"
 #include "vm/js/execution/iteration.h"
+#include "jit/js/builder.h"
 
 namespace weft::jit {
 namespace {

@@ -1,4 +1,4 @@
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 
 #include "vm/bytecode/js_operations.h"
 #include "vm/js/runtime/conversions.h"

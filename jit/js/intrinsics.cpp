@@ -2,13 +2,15 @@
 // the site makes a real call from then on.
 #include <cmath>
 
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/function.h"
 #include "vm/js/runtime/numbers.h"
 
 namespace weft::jit {
 namespace {
 
+namespace id = js::intrinsic_id;
 using enum Helper::Parameter;
 
 struct Call {
@@ -201,44 +203,44 @@ Node* build_pop(const Call& call) {
 Node* build_typed_array_length(const Call& call) { return typed_array_length(call.builder, call.values[0]); }
 
 struct Intrinsic {
-  std::string_view name;
+  const IntrinsicId* id;
   size_t least_arguments;
   Node* (*build)(const Call&);  // Null if it must be called.
 };
 
 constexpr Intrinsic kIntrinsics[] = {
-    {"Array", 0, build_array},
-    {"Array.isArray", 1, build_is_array},
-    {"Array.prototype.pop", 0, build_pop},
-    {"Array.prototype.push", 1, build_push},
-    {"Math.abs", 1, build_abs},
-    {"Math.ceil", 1, build_rounding<Op::FloatCeiling>},
-    {"Math.cos", 1, build_real_function<std::cos>},
-    {"Math.exp", 1, build_real_function<std::exp>},
-    {"Math.floor", 1, build_rounding<Op::FloatFloor>},
-    {"Math.fround", 1, build_float_operation<Op::FloatToSingle>},
-    {"Math.imul", 2, build_imul},
-    {"Math.log", 1, build_real_function<std::log>},
-    {"Math.max", 1, build_extreme<true>},
-    {"Math.min", 1, build_extreme<false>},
-    {"Math.pow", 2, build_pow},
-    {"Math.round", 1, build_round},
-    {"Math.sin", 1, build_real_function<std::sin>},
-    {"Math.sqrt", 1, build_float_operation<Op::FloatSquareRoot>},
-    {"Math.trunc", 1, build_trunc},
-    {"String.fromCharCode", 1, build_from_char_code},
-    {"String.prototype.charAt", 1, build_char_at},
-    {"String.prototype.charCodeAt", 1, build_char_code_at},
-    {"String.prototype.slice", 1, build_substring},
-    {"String.prototype.substring", 1, build_substring},
-    {"get TypedArray.prototype.length", 0, build_typed_array_length},
+    {&id::kArray, 0, build_array},
+    {&id::kArrayIsArray, 1, build_is_array},
+    {&id::kArrayPop, 0, build_pop},
+    {&id::kArrayPush, 1, build_push},
+    {&id::kMathAbs, 1, build_abs},
+    {&id::kMathCeil, 1, build_rounding<Op::FloatCeiling>},
+    {&id::kMathCos, 1, build_real_function<std::cos>},
+    {&id::kMathExp, 1, build_real_function<std::exp>},
+    {&id::kMathFloor, 1, build_rounding<Op::FloatFloor>},
+    {&id::kMathFround, 1, build_float_operation<Op::FloatToSingle>},
+    {&id::kMathImul, 2, build_imul},
+    {&id::kMathLog, 1, build_real_function<std::log>},
+    {&id::kMathMax, 1, build_extreme<true>},
+    {&id::kMathMin, 1, build_extreme<false>},
+    {&id::kMathPow, 2, build_pow},
+    {&id::kMathRound, 1, build_round},
+    {&id::kMathSin, 1, build_real_function<std::sin>},
+    {&id::kMathSqrt, 1, build_float_operation<Op::FloatSquareRoot>},
+    {&id::kMathTrunc, 1, build_trunc},
+    {&id::kStringFromCharCode, 1, build_from_char_code},
+    {&id::kStringCharAt, 1, build_char_at},
+    {&id::kStringCharCodeAt, 1, build_char_code_at},
+    {&id::kStringSlice, 1, build_substring},
+    {&id::kStringSubstring, 1, build_substring},
+    {&id::kTypedArrayLength, 0, build_typed_array_length},
 };
 
 }  // namespace
 
 std::optional<Values> build_js_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                          const Values& arguments) {
-  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.name, &Intrinsic::name);
+  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.intrinsic, &Intrinsic::id);
   if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr ||
       arguments.size() <= intrinsic->least_arguments) {
     return std::nullopt;

@@ -6,18 +6,18 @@
 
 namespace weft::jit {
 
-// lua_operators.cpp
+// operators.cpp
 Node* expected_metamethod(Builder& builder, lua::Metamethod which);  // May be null.
 void build_lua_arithmetic(Builder& builder);
 void build_lua_length(Builder& builder);
 Node* exact_integer(Builder& builder, Node* number);  // Exits for a float that is not whole.
 Node* float_to_exact_integer(Builder& builder, Node* number, Node* unless);
 
-// lua_comparisons.cpp
+// comparisons.cpp
 void build_lua_comparison(Builder& builder);
 Node* compare_numbers(Builder& builder, Op float_comparison, Node* left, Node* right);
 
-// lua_loops.cpp
+// loops.cpp
 void build_lua_for_prepare(Builder& builder);
 void build_lua_for_loop(Builder& builder);
 void build_lua_iterate(Builder& builder);

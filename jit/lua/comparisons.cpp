@@ -1,6 +1,6 @@
 // Equality and order.
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
 #include "vm/lua/semantics.h"
 
 namespace weft::jit {

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "jit/graph/helpers.h"
-#include "jit/graph/lua_builder.h"
+#include "jit/lua/builder.h"
+#include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/random_generator.h"
 #include "vm/lua/semantics.h"
 #include "vm/object/access_plan.h"
@@ -14,6 +15,7 @@
 namespace weft::jit {
 namespace {
 
+namespace id = lua::intrinsic_id;
 using enum Helper::Parameter;
 
 struct Call {
@@ -306,46 +308,46 @@ Results build_sub(const Call& call) {
 }
 
 struct Intrinsic {
-  std::string_view name;
+  const IntrinsicId* id;
   size_t least_arguments;
   Results (*build)(const Call&);
 };
 
 constexpr Intrinsic kIntrinsics[] = {
-    {"assert", 1, build_assert},
-    {"getmetatable", 1, build_getmetatable},
-    {"ipairs", 1, build_ipairs},
-    {"pairs", 1, build_pairs},
-    {"rawget", 2, build_rawget},
-    {"setmetatable", 2, build_setmetatable},
-    {"type", 1, build_type},
-    {"math.abs", 1, build_abs},
-    {"math.ceil", 1, build_rounding<Op::FloatCeiling>},
-    {"math.cos", 1, build_real_function<std::cos>},
-    {"math.exp", 1, build_real_function<std::exp>},
-    {"math.floor", 1, build_rounding<Op::FloatFloor>},
-    {"math.log", 1, build_real_function<std::log>},
-    {"math.max", 1, build_extreme<true>},
-    {"math.min", 1, build_extreme<false>},
-    {"math.random", 0, build_random},
-    {"math.sin", 1, build_real_function<std::sin>},
-    {"math.sqrt", 1, build_sqrt},
-    {"math.tan", 1, build_real_function<std::tan>},
-    {"string.byte", 1, build_byte},
-    {"string.char", 1, build_char},
-    {"string.len", 1, build_len},
-    {"string.sub", 2, build_sub},
-    {"table.insert", 2, build_insert},
-    {"table.remove", 1, build_remove},
+    {&id::kAssert, 1, build_assert},
+    {&id::kGetMetatable, 1, build_getmetatable},
+    {&id::kIpairs, 1, build_ipairs},
+    {&id::kPairs, 1, build_pairs},
+    {&id::kRawGet, 2, build_rawget},
+    {&id::kSetMetatable, 2, build_setmetatable},
+    {&id::kType, 1, build_type},
+    {&id::kMathAbs, 1, build_abs},
+    {&id::kMathCeil, 1, build_rounding<Op::FloatCeiling>},
+    {&id::kMathCos, 1, build_real_function<std::cos>},
+    {&id::kMathExp, 1, build_real_function<std::exp>},
+    {&id::kMathFloor, 1, build_rounding<Op::FloatFloor>},
+    {&id::kMathLog, 1, build_real_function<std::log>},
+    {&id::kMathMax, 1, build_extreme<true>},
+    {&id::kMathMin, 1, build_extreme<false>},
+    {&id::kMathRandom, 0, build_random},
+    {&id::kMathSin, 1, build_real_function<std::sin>},
+    {&id::kMathSqrt, 1, build_sqrt},
+    {&id::kMathTan, 1, build_real_function<std::tan>},
+    {&id::kStringByte, 1, build_byte},
+    {&id::kStringChar, 1, build_char},
+    {&id::kStringLen, 1, build_len},
+    {&id::kStringSub, 2, build_sub},
+    {&id::kTableInsert, 2, build_insert},
+    {&id::kTableRemove, 1, build_remove},
 };
 
 }  // namespace
 
 std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                           const Values& arguments) {
-  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.name, &Intrinsic::name);
+  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.intrinsic, &Intrinsic::id);
   Results results;
-  if (std::string_view(builtin.name) == "select" && arguments.size() > 0) {
+  if (builtin.intrinsic == &id::kSelect && arguments.size() > 0) {
     builder.guess_from_here();
     results = build_select(builder, arguments);
   } else if (intrinsic != std::end(kIntrinsics) && arguments.open_count == nullptr &&

@@ -20,27 +20,27 @@ inline js::Realm& realm_of(const Builder& builder) {
 inline constexpr Type kPresent = type::kAny & ~type::kNil;
 inline constexpr Field kArrayLength{"array_length", offsetof(js::Array, length), 4, type::kInteger};
 
-// js_builder.cpp
+// builder.cpp
 Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype);
 
-// js_operators.cpp
+// operators.cpp
 void build_js_arithmetic(Builder& builder);
 Node* to_int32_bits(Builder& builder, Node* number);  // An integer whose low 32 bits are right.
 Node* to_int32(Builder& builder, Node* number);
 Node* to_index(Builder& builder, Node* number);  // Exits for a float that is not whole.
 
-// js_comparisons.cpp
+// comparisons.cpp
 void build_js_comparison(Builder& builder);
 void build_js_truth(Builder& builder);
 void build_js_type_test(Builder& builder);
 void build_js_instance_of(Builder& builder);
 
-// js_properties.cpp
+// properties.cpp
 void build_js_load(Builder& builder);
 void build_js_store(Builder& builder);
 Node* constant_own_value(Builder& builder, js::Object& object, String* name);  // Null unless watchpoints vouch for it.
 
-// js_elements.cpp
+// elements.cpp
 void build_js_get_index(Builder& builder);
 void build_js_set_index(Builder& builder);
 Node* new_array(Builder& builder, const std::vector<Node*>& values);
@@ -51,16 +51,16 @@ Node* code_unit_at(Builder& builder, Node* string, Node* index);
 Node* longest_sure_string(Compilation& as);  // The length up to which making one cannot raise an error.
 Node* string_of_unit(Builder& builder, Node* unit);
 
-// js_typed_arrays.cpp
+// typed_arrays.cpp
 bool is_inline_element_kind(uint8_t profiled_kind);
 Node* load_typed_element(Builder& builder, Node* array, Node* index);
 void store_typed_element(Builder& builder, Node* array, Node* index, Node* value);
 Node* typed_array_length(Builder& builder, Node* value);
 
-// js_iteration.cpp
+// iteration.cpp
 void build_js_iteration(Builder& builder);
 
-// js_functions.cpp
+// functions.cpp
 void build_js_function_instruction(Builder& builder);
 
 }  // namespace weft::jit

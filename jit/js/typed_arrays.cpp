@@ -1,5 +1,5 @@
 // Elements of typed arrays, as bare loads and stores.
-#include "jit/graph/js_builder.h"
+#include "jit/js/builder.h"
 #include "vm/js/runtime/typed_array.h"
 
 namespace weft::jit {

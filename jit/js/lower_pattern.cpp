@@ -1,6 +1,6 @@
 // Each instruction becomes the blocks that do what its case in vm/js/regexp/matcher.cpp does. All failures go to one
 // block, which pops the stack and switches on the choice that it finds.
-#include "jit/lower/js_pattern.h"
+#include "jit/js/lower_pattern.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>

@@ -1,4 +1,4 @@
-#include "jit/js_patterns.h"
+#include "jit/js/patterns.h"
 
 #include <utility>
 
