@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/node", "vm/polyglot", "jit",
-          "profiler", "debugger", "cli"]
+LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/interpreter", "vm/node",
+          "vm/polyglot", "jit", "profiler", "debugger", "cli"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -24,17 +24,20 @@ def may_know(path: str, language: str) -> bool:
     is_own_part = is_in(path, "vm/ops") and PurePosixPath(path).name.startswith(language + "_")
     is_own_part |= is_in(path, "jit/" + language, "jit/polyglot")
     is_host = language == "js" and is_in(path, "vm/node")
-    return is_own_part or is_host or is_in(path, "vm/" + language, "vm/polyglot", "profiler", "debugger", "cli")
+    return is_own_part or is_host or is_in(
+        path, "vm/" + language, "vm/interpreter", "vm/polyglot", "profiler", "debugger", "cli")
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
+    if path == "vm/languages.h":
+        return
     own_rank = rank(path)
     if own_rank is None:
         yield f"{path} is in no layer"
         return
     for header in includes:
         header_rank = rank(header)
-        if is_in(header, "vm/lua", "vm/js"):
+        if is_in(header, "vm/lua", "vm/js") and not header.endswith("table.h"):
             if not may_know(path, header.split("/")[1]):
                 yield f"{path} is no part of that language, but includes {header}"
         elif header_rank is not None and header_rank > own_rank:

@@ -8,7 +8,7 @@
 namespace weft::debugger {
 namespace {
 
-bool leaves_frame(Opcode opcode) { return opcode >= Opcode::TailCall && opcode <= Opcode::ReturnMany; }
+bool leaves_frame(Opcode opcode) { return info(opcode).leaves_frame; }
 
 std::vector<uint32_t> results_of(Frame& frame, const Code& code, uint32_t call_index) {
   Instruction call = code.at(call_index);

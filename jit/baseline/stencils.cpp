@@ -1,7 +1,7 @@
 // The instructions, instantiated with holes for operands. This file is not linked: extract_stencils reads its object.
 #include "jit/baseline/stencil.h"
+#include "vm/interpreter/instructions.h"
 #include "vm/ops/handler.h"
-#include "vm/ops/instructions.h"
 
 // To clang a hole is an address, which lets it be the displacement of a load. But clang believes that an address is
 // never zero, so holes that are numbers come from an instruction that it cannot see into.

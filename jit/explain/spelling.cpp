@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "vm/bytecode/js_operations.h"
 #include "vm/bytecode/liveness.h"
 #include "vm/bytecode/source_text.h"
+#include "vm/js/instructions/operation_table.h"
 
 namespace weft::jit {
 namespace {

@@ -1,6 +1,6 @@
 #include "jit/js/builder.h"
 
-#include "vm/bytecode/js_operations.h"
+#include "vm/js/instructions/operation_table.h"
 #include "vm/js/runtime/conversions.h"
 
 namespace weft::jit {

@@ -1,4 +1,4 @@
-// JavaScript's part of the graph builder. The headers vm/ops/js_* say what each instruction's feedback means.
+// JavaScript's part of the graph builder. The headers vm/js/instructions/* say what each instruction's feedback means.
 #pragma once
 
 #include "jit/graph/helpers.h"

@@ -4,8 +4,8 @@
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/execution/arguments.h"
 #include "vm/js/execution/function_info.h"
+#include "vm/js/instructions/objects.h"
 #include "vm/object/access_plan.h"
-#include "vm/ops/js_objects.h"
 
 namespace weft::jit {
 namespace {

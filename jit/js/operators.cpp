@@ -2,7 +2,7 @@
 // uses it stays true.
 #include "jit/graph/float_remainder.h"
 #include "jit/js/builder.h"
-#include "vm/ops/js_arithmetic.h"
+#include "vm/js/instructions/arithmetic.h"
 
 namespace weft::jit {
 namespace {

@@ -1,4 +1,4 @@
-// Lua's two `for` loops. vm/ops/lua_loops.h has their registers.
+// Lua's two `for` loops. vm/lua/instructions/loops.h has their registers.
 #include "jit/graph/helpers.h"
 #include "jit/lua/builder.h"
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "vm/bytecode/verifier.h"
 #include "vm/object/space.h"
 
 namespace weft {
@@ -137,7 +138,7 @@ size_t CodeBuilder::lay_out_feedback(FeedbackLayout& layout) {
   for (Instruction& instruction : instructions_) {
     instruction.feedback = next[group_of(instruction)];
     next[group_of(instruction)] += sizes[group_of(instruction)];
-    if (instruction.opcode == Opcode::JsSuspend) {
+    if (info(instruction.opcode).suspends) {
       instruction.feedback = static_cast<uint32_t>(&instruction - instructions_.data() + instruction.x);
     }
   }
@@ -162,6 +163,9 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   code->instruction_count = next_index();
   std::ranges::copy(instructions_, code->instructions);
   code->lines = lines_;
+#ifdef WEFT_ASSERTIONS
+  if (std::optional<std::string> flaw = first_flaw(*code)) check_failed(flaw->c_str(), __FILE__, __LINE__);
+#endif
   return code;
 }
 

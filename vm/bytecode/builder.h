@@ -24,15 +24,16 @@ class CodeBuilder {
   int& line_at(uint32_t index) { return lines_[index]; }
   void set_target(uint32_t jump, uint32_t target) { at(jump).x = static_cast<int32_t>(target - jump); }
 
-  // It starts with the next instruction. One that has no instructions gives way to the one that follows.
+  // Says that a statement starts with the next instruction. One that emitted nothing is forgotten.
   void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain);
-  void return_to_loop_header(int line);  // A debugger goes back to it after a body on other lines.
+  // Begins a statement on the line of a loop's header, so that a debugger stops there again after the loop's body.
+  void return_to_loop_header(int line);
   bool starts_statement(uint32_t index) const;
 
   // Identical values share an index. No collection may come between this and `finish`.
   uint32_t constant(Value value);
 
-  // The last instruction must not fall through. `entry` is the interpreter's.
+  // `entry` is the interpreter's. The checked build verifies the result: verifier.cpp has the rules.
   Code* finish(Space& space, Entry entry);
   static Code* make_empty(Space& space, Entry entry, CodeDescription description);  // It has no instructions.
 

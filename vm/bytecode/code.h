@@ -84,7 +84,8 @@ struct CodeDescription {
   uint16_t frame_size = 0;
   bool is_variadic = false;
   Tag padding = Tag::Nil;  // What a missing argument is.
-  // A huge function's first registers, which its second instruction sets. Liveness takes them for live from then on.
+  // To keep the liveness of a huge function small, its first registers may be left out. The instruction after the entry
+  // must then set them all, and they count as live from there on.
   uint16_t pinned_registers = 0;
   std::vector<Handler> handlers;           // An inner one comes before an outer one.
   std::vector<LocalVariable> locals;       // In order of declaration.
@@ -113,6 +114,7 @@ struct alignas(16) Code : Executable {
   const Value* constants() const { return reinterpret_cast<const Value*>(this + 1); }
   template <class Feedback>
   Feedback& feedback(const Instruction& instruction) {
+    WEFT_ASSERT(info(instruction.opcode).feedback == Feedback::kKind || instruction.opcode == Opcode::Probe);
     return *reinterpret_cast<Feedback*>(reinterpret_cast<char*>(this) + instruction.feedback);
   }
 
@@ -123,6 +125,7 @@ struct alignas(16) Code : Executable {
 
   // The instruction as it was compiled, even while probes overlay it.
   Instruction at(uint32_t index) const {
+    WEFT_ASSERT(index < instruction_count);
     Instruction instruction = instructions[index];
     if (is_instrumented) instruction.opcode = plain_opcodes[index];
     return instruction;
@@ -132,8 +135,9 @@ struct alignas(16) Code : Executable {
 
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
-  void record_hook(gc::Heap& heap, Profile& site, Value holder);  // The holder's metatable was asked for a handler.
-  Object* only_metatable_of(const Profile& site) const;           // May be null.
+  // Notes that the instruction with this profile has looked for an override in the holder's metatable.
+  void record_hook(gc::Heap& heap, Profile& site, Value holder);
+  Object* only_metatable_of(const Profile& site) const;  // Null unless that was always the same one.
 
   int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;  // Some opcode is overlaid,
@@ -142,7 +146,7 @@ struct alignas(16) Code : Executable {
   // It stands for a function that is not yet compiled, and has only a description. Its entry compiles the function,
   // which becomes its one child and replaces it in the closure that was called.
   bool is_lazy = false;
-  uint8_t closures_made = 0;  // Stops at 2.
+  uint8_t closures_made = 0;  // None, one or more: it stops counting at 2.
   Instruction* instructions = nullptr;
   uint32_t instruction_count = 0;
   uint32_t constant_count = 0;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
-#include "vm/bytecode/js_operations.h"
 #include "vm/object/string.h"
 
 namespace weft {
@@ -57,7 +56,7 @@ std::string operand_text(const Code& code, uint32_t index, Operand kind, int32_t
     case Operand::Constant: return " " + constant_text(code.constants()[operand]);
     case Operand::Child: return fmt::format(" #{}", operand);
     case Operand::Template: return " " + template_text(code, code.description.templates[operand]);
-    case Operand::Operation: return fmt::format(" {}", js::kOperationNames[operand]);
+    case Operand::Operation: return fmt::format(" {}", operation_names(code.at(index).opcode)[operand]);
     case Operand::Target: return fmt::format(" -> {}", index + operand);
   }
   return {};

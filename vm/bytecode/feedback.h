@@ -1,9 +1,13 @@
 // What the interpreter and baseline code learn at an instruction. It is their inline cache and the optimizer's profile.
 //
 // The rule that keeps deoptimization from repeating: whatever makes an optimized guard fail is recorded here when the
-// instruction runs again in a lower tier. Feedback counts shapes and code, but never a script's own objects.
+// instruction runs again in a lower tier.
+//
+// Feedback keeps alive the shapes and the code that it mentions. It holds no counted reference to a script's own
+// objects, so it never delays a finalizer.
 #pragma once
 
+#include "vm/bytecode/instruction.h"
 #include "vm/object/function.h"
 #include "vm/object/shape.h"
 
@@ -14,6 +18,8 @@ using TagSet = uint32_t;
 constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(tag); }
 
 struct Profile {
+  static constexpr FeedbackKind kKind = FeedbackKind::Profile;
+
   enum Event : uint8_t {
     kHook = 1,     // A metamethod was looked for, or an error raised.
     kMiss = 2,     // An index was outside the elements.
@@ -28,7 +34,7 @@ struct Profile {
     right |= tag_bit(second.tag());
   }
 
-  // Fast paths store to these and need not load. Each instruction says what they stand for.
+  // An instruction has up to two usual cases, which its header names. Its fast path marks one with a single store.
   bool common;
   bool second_common;
   uint8_t events;
@@ -45,13 +51,13 @@ struct HookSite {
 };
 
 struct PropertyCase {
-  // Only JavaScript has other than plain cases, and only a plain one is ever a cache's first.
+  // The common instructions make only plain cases. Only a plain one is ever a cache's `first`.
   enum Kind : uint8_t {
     kPlain,
     kUncached,
-    kCall,           // Of the getter or setter that is the inherited value.
-    kOwnAccessor,    // Is in the slot.
-    kInheritedSlot,  // The slot is in the inherited value, a prototype.
+    kCall,           // The inherited value is a getter or a setter, to be called.
+    kOwnAccessor,    // The slot holds a getter and a setter.
+    kInheritedSlot,  // The inherited value is a prototype, and the slot is in that.
   };
 
   Shape* shape;
@@ -59,9 +65,12 @@ struct PropertyCase {
     Shape* next_shape;  // A store's, if it adds the slot.
     uint64_t inherited_payload;
   };
-  int32_t offset;     // Of the slot: above 0 from the object, below 0 negated from its overflow array; 0 for none.
-  Tag inherited_tag;  // A load's result when the slot is nil or missing; Absent until that is seen, and if unknown.
-  bool replaces_nil;  // A store's.
+  // Where the slot is, in bytes. If positive, it counts from the object. If negative, its magnitude counts from the
+  // object's overflow array. Zero means that the shape has no such slot.
+  int32_t offset;
+  // With the payload above, what a load gives if the slot is nil or missing. Absent while that is not known.
+  Tag inherited_tag;
+  bool replaces_nil;  // Whether a store may overwrite nil with no further test.
   bool usable;        // Otherwise the case is only a record that the shape was seen.
   bool saw_nil;
   uint16_t new_overflow_capacity;  // Of a store that must first grow that array.
@@ -69,6 +78,7 @@ struct PropertyCase {
 };
 
 struct PropertyCache {
+  static constexpr FeedbackKind kKind = FeedbackKind::Property;
   static constexpr size_t kMaxCases = 8;
 
   PropertyCase first;  // A copy of the usable case that was added last, or has a null shape.
@@ -76,20 +86,22 @@ struct PropertyCache {
   uint8_t case_count;
   bool megamorphic;
   bool saw_hook;
-  bool saw_array;  // JsGetLength has no case for one.
+  bool saw_array;  // A load of `length` met an array, which has no slot for it and so no case.
   TagSet receivers;
   const String* key;  // Where the name is in a register, the one that the cases are for. Uncounted.
 };
 
 struct CallCache {
+  static constexpr FeedbackKind kKind = FeedbackKind::Call;
+
   enum Seen : uint8_t {
     kScript = 1,
     kBuiltin = 2,
     kCallable = 4,
     kEntryIterator = 8,
     kIndexIterator = 16,
-    kForeign = 32,        // A function of the other language.
-    kForeignMethod = 64,  // The same, and the call is Lua's `o:m()`.
+    kForeign = 32,        // A function of another language.
+    kForeignMethod = 64,  // The same, called as a method: its first argument is the receiver.
     kLazy = 128,          // A function that still held the stand-in for its code.
   };
   static constexpr size_t kMaxTargets = 4;
@@ -102,6 +114,8 @@ struct CallCache {
 };
 
 struct AllocationSite {
+  static constexpr FeedbackKind kKind = FeedbackKind::Allocation;
+
   Shape* shape;
   uint32_t element_capacity;
   uint16_t size_class;  // 0 while the site is still learning what its objects grow into.

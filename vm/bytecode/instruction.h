@@ -1,6 +1,9 @@
 // Instructions have one size, so that an index serves as a position and decoding an operand is one load.
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "gc/base.h"
 #include "vm/bytecode/instruction_table.h"
 
@@ -17,14 +20,14 @@ enum class Operand : uint8_t {
   Def,     // A register that is written,
   Use,     // read,
   UseDef,  // or both.
-  Base,    // The first of a range of registers: see register_effects.
+  Base,    // The first of a range of registers: see WEFT_RANGES.
   Count,
   Integer,
   Capture,    // Indexes the running function's boxes,
   Constant,   // the code's constants,
   Child,      // its nested functions,
   Template,   // or its object templates.
-  Operation,  // One of js_operations.h.
+  Operation,  // Chooses among its language's rare steps: see WEFT_OPERATION_LISTS.
   Target,     // In instructions, from this one.
 };
 
@@ -34,11 +37,27 @@ struct OpcodeInfo {
   const char* name;
   Operand a, b, c, x;
   FeedbackKind feedback;
+
+  bool ends = false;            // It never goes on to the next instruction.
+  bool leaves_frame = false;    // It returns, or makes a tail call.
+  bool loops = false;           // It jumps backwards, which no other may.
+  bool writes_on_jump = false;  // Most write their registers only if they go on to the next instruction.
+  // It saves the registers below `a` in the object R[b], and its frame is later resumed at its target.
+  bool suspends = false;
+  bool keeps_open = false;                   // Open values pass through it to the next instruction.
+  std::optional<Opcode> opposite = {};       // The branch that jumps when this one does not.
+  std::optional<Opcode> with_constant = {};  // The same operation, with a constant for its right operand.
 };
 
 inline constexpr OpcodeInfo kOpcodeInfo[] = {
-#define WEFT_OPCODE_INFO(name, a, b, c, x, feedback) \
-  {#name, Operand::a, Operand::b, Operand::c, Operand::x, FeedbackKind::feedback},
+#define WEFT_OPCODE_INFO(opcode, kind_a, kind_b, kind_c, kind_x, kind_of_feedback, ...) \
+  {.name = #opcode,                                                                     \
+   .a = Operand::kind_a,                                                                \
+   .b = Operand::kind_b,                                                                \
+   .c = Operand::kind_c,                                                                \
+   .x = Operand::kind_x,                                                                \
+   .feedback = FeedbackKind::kind_of_feedback,                                          \
+   __VA_ARGS__},
     WEFT_INSTRUCTIONS(WEFT_OPCODE_INFO)
 #undef WEFT_OPCODE_INFO
 };
@@ -47,17 +66,34 @@ static_assert(kOpcodeCount <= 256);
 
 constexpr const OpcodeInfo& info(Opcode opcode) { return kOpcodeInfo[static_cast<size_t>(opcode)]; }
 
+std::span<const char* const> operation_names(Opcode opcode);  // Of the values of its Operation operand, if it has one.
+
+// `branch` jumps if its condition holds. This gives the one that jumps if the condition equals `sense`.
+constexpr Opcode with_sense(Opcode branch, bool sense) {
+  WEFT_ASSERT(info(branch).opposite.has_value());
+  return sense ? branch : *info(branch).opposite;
+}
+
+constexpr Opcode with_constant(Opcode opcode) {
+  WEFT_ASSERT(info(opcode).with_constant.has_value());
+  return *info(opcode).with_constant;
+}
+
 inline constexpr uint16_t kOpen = 0xffff;
 inline constexpr uint32_t kHeaderSlots = 2;  // From a call's base to its first argument.
-inline constexpr uint32_t kIterateCallOffset = 5;
-inline constexpr uint32_t kIterationSlots = 3;  // Of a js::Iteration.
 
 struct Instruction {
+  // The index at which a frame that this suspends goes on. A copy of an instruction could not tell that from `x`.
+  uint32_t resume_index() const {
+    WEFT_ASSERT(info(opcode).suspends);
+    return feedback;
+  }
+
   Opcode opcode;
   bool takes_open = false;
   uint16_t a = 0, b = 0, c = 0;
   int32_t x = 0;
-  uint32_t feedback = 0;  // In bytes from the Code. The builder sets it. In a JsSuspend, the index of its target.
+  uint32_t feedback = 0;  // In bytes from the Code; but see resume_index. The builder sets it.
 };
 
 static_assert(sizeof(Instruction) == 16);

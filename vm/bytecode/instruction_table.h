@@ -1,17 +1,19 @@
-// The instruction set. This table drives the builder, the dump, liveness, dispatch and the baseline's stencils.
+// The instructions that any language may use. Each language lists its own in the same way: see vm/languages.h.
+// These tables drive the builder, the verifier, the dump, liveness, dispatch and the baseline's stencils. The order of
+// their rows means nothing.
 //
-// A row is X(name, a, b, c, x, feedback). R is the registers, K the constants. Registers are allocated as a stack.
+// A row of INSTRUCTIONS is X(name, a, b, c, x, feedback, traits...): the kind of each of the four operands, the kind of
+// feedback, and any further fields of OpcodeInfo. In comments, R is the registers and K the constants.
 //
-// A call at `a` has its callee in R[a], leaves R[a + 1] for the frame header, and has its arguments from R[a + 2].
-// Results replace them from R[a], and every register above those is dead.
+// Registers are allocated as a stack. A call at `a` has its callee in R[a], leaves R[a + 1] for the frame header, and
+// has its arguments from R[a + 2]. Results replace them from R[a], and every register above those is dead.
 //
-// A count of kOpen produces however many values there are. The instruction that takes them comes next (but for
-// LuaClose), has `takes_open` set, and finds them right after its `b` fixed values.
-//
-// Only Loop and LuaForLoop jump backwards.
+// Some instructions produce a number of values that is known only as they run, as a call does in `f(g())`. Their count
+// is kOpen, and the values are "open". The next instruction must have `takes_open` set. It finds them right after its
+// fixed values, and either uses them up or, if it `keeps_open`, leaves them for the one after it.
 #pragma once
 
-#include "vm/bytecode/js_instruction_table.h"
+#include "vm/languages.h"
 
 // clang-format off
 #define WEFT_COMMON_INSTRUCTIONS(X)                                                                                    \
@@ -39,63 +41,38 @@
   X(SetCapturedField, Use,    Capture, None,  Constant, Property)                                                      \
   X(GetIndex,         Def,    Use,     Use,   None,     Profile)    /* R[a] = R[b][R[c]]. */                           \
   X(SetIndex,         Use,    Use,     Use,   None,     Profile)    /* R[b][R[c]] = R[a]. */                           \
-  X(Jump,             None,   None,    None,  Target,   None)                                                          \
-  X(Loop,             None,   None,    None,  Target,   None)                                                          \
-  X(JumpIfNil,        Use,    None,    None,  Target,   None)                                                          \
+  X(Jump,             None,   None,    None,  Target,   None, .ends = true)                                            \
+  X(Loop,             None,   None,    None,  Target,   None, .ends = true, .loops = true)                             \
+  X(JumpIfNil,        Use,    None,    None,  Target,   None, .opposite = Opcode::JumpUnlessNil)                       \
   X(JumpUnlessNil,    Use,    None,    None,  Target,   None)                                                          \
   X(Call,             Base,   Count,   None,  None,     Call)       /* `b` arguments, one result. Never open. */       \
   X(CallMany,         Base,   Count,   Count, None,     Call)       /* `c` results, or kOpen. */                       \
-  X(TailCall,         Base,   Count,   None,  None,     Call)       /* Does not fall through. */                       \
-  X(ReturnNone,       None,   None,    None,  None,     None)                                                          \
-  X(Return,           Use,    None,    None,  None,     None)                                                          \
-  X(ReturnMany,       Base,   Count,   None,  None,     None)                                                          \
+  X(TailCall,         Base,   Count,   None,  None,     Call, .ends = true, .leaves_frame = true)                      \
+  X(ReturnNone,       None,   None,    None,  None,     None, .ends = true, .leaves_frame = true)                      \
+  X(Return,           Use,    None,    None,  None,     None, .ends = true, .leaves_frame = true)                      \
+  X(ReturnMany,       Base,   Count,   None,  None,     None, .ends = true, .leaves_frame = true)                      \
   X(Probe,            None,   None,    None,  None,     None)       /* Overlays an opcode, for a hook or a trap. */
 
-// R[a] = R[b] op R[c], and R[a] = R[b] op K[x] for a number.
-#define WEFT_LUA_BINARY(X, name)                                                                                       \
-  X(name,             Def,    Use,     Use,   None,     Profile)                                                       \
-  X(name##Constant,   Def,    Use,     None,  Constant, Profile)
-
-#define WEFT_LUA_BRANCH(X, name, b)                                                                                    \
-  X(LuaIf##name,      Use,    b,       None,  Target,   Profile)                                                       \
-  X(LuaUnless##name,  Use,    b,       None,  Target,   Profile)
-
-#define WEFT_LUA_INSTRUCTIONS(X)                                                                                       \
-  WEFT_LUA_BINARY(X, LuaAdd)                                                                                           \
-  WEFT_LUA_BINARY(X, LuaSubtract)                                                                                      \
-  WEFT_LUA_BINARY(X, LuaMultiply)                                                                                      \
-  WEFT_LUA_BINARY(X, LuaModulo)                                                                                        \
-  WEFT_LUA_BINARY(X, LuaPower)                                                                                         \
-  WEFT_LUA_BINARY(X, LuaDivide)                                                                                        \
-  WEFT_LUA_BINARY(X, LuaFloorDivide)                                                                                   \
-  WEFT_LUA_BINARY(X, LuaAnd)                                                                                           \
-  WEFT_LUA_BINARY(X, LuaOr)                                                                                            \
-  WEFT_LUA_BINARY(X, LuaXor)                                                                                           \
-  WEFT_LUA_BINARY(X, LuaShiftLeft)                                                                                     \
-  WEFT_LUA_BINARY(X, LuaShiftRight)                                                                                    \
-  X(LuaNegate,        Def,    Use,     None,  None,     Profile)                                                       \
-  X(LuaComplement,    Def,    Use,     None,  None,     Profile)                                                       \
-  X(LuaNot,           Def,    Use,     None,  None,     None)                                                          \
-  X(LuaLength,        Def,    Use,     None,  None,     Profile)                                                       \
-  X(LuaConcat,        Base,   Count,   None,  None,     Profile)    /* R[a] = `b` values joined; may clobber them. */  \
-  X(LuaIfTrue,        Use,    None,    None,  Target,   None)                                                          \
-  X(LuaUnlessTrue,    Use,    None,    None,  Target,   None)                                                          \
-  WEFT_LUA_BRANCH(X, Equal, Use)                                                                                       \
-  WEFT_LUA_BRANCH(X, Less, Use)                                                                                        \
-  WEFT_LUA_BRANCH(X, LessEqual, Use)                                                                                   \
-  WEFT_LUA_BRANCH(X, EqualConstant, Constant)                       /* Any constant. The four below take numbers. */   \
-  WEFT_LUA_BRANCH(X, LessConstant, Constant)                                                                           \
-  WEFT_LUA_BRANCH(X, LessEqualConstant, Constant)                                                                      \
-  WEFT_LUA_BRANCH(X, GreaterConstant, Constant)                                                                        \
-  WEFT_LUA_BRANCH(X, GreaterEqualConstant, Constant)                                                                   \
-  /* R[a..a + 2] are start, limit and step; R[a + 3] is the variable. Prepare jumps past a loop that runs no turn. */  \
-  X(LuaForPrepare,    Base,   None,    None,  Target,   Profile)                                                       \
-  X(LuaForLoop,       Base,   None,    None,  Target,   Profile)                                                       \
-  /* Heads a generic loop. R[a..a + 3] are iterator, state, control and closing value; R[a + 4] is a cursor that   */  \
-  /* starts as nil. Calls at a + 5, with `c` results, and jumps out if the first is nil.                           */  \
-  X(LuaIterate,       Base,   None,    Count, Target,   Call)                                                          \
-  X(LuaMarkToClose,   Use,    None,    None,  None,     Profile)    /* Before the variable's NewBox, if it has one. */ \
-  X(LuaClose,         Use,    Count,   None,  None,     Profile)    /* One variable. Open values from R[b] survive. */
+// The registers of each instruction that has a Base operand, or that uses more than its operands name. A row is
+// X(name, effects...), in terms of the operands a, b and c:
+//
+//   reads(first, count), writes(first, count)   a range of registers; the count that is written may be kOpen
+//   takes_open_at(first)                        where it finds open values, if it is given any
+#define WEFT_COMMON_RANGES(X)                                                                                          \
+  X(Enter,         writes(0, a))                                                                                       \
+  X(EnterVariadic, writes(0, a))                                                                                       \
+  X(LoadNil,       writes(a, b))                                                                                       \
+  X(LoadVarargs,   writes(a, b))                                                                                       \
+  X(InitElements,  reads(a, 1 + b), takes_open_at(a + 1 + b))                                                          \
+  X(GetMethod,     writes(a, 1), writes(a + kHeaderSlots, 1))                                                          \
+  X(Call,          reads(a, 1), reads(a + kHeaderSlots, b), writes(a, 1))                                              \
+  X(CallMany,      reads(a, 1), reads(a + kHeaderSlots, b), takes_open_at(a + kHeaderSlots + b), writes(a, c))         \
+  X(TailCall,      reads(a, 1), reads(a + kHeaderSlots, b), takes_open_at(a + kHeaderSlots + b))                       \
+  X(ReturnMany,    reads(a, b), takes_open_at(a + b))
 // clang-format on
 
-#define WEFT_INSTRUCTIONS(X) WEFT_COMMON_INSTRUCTIONS(X) WEFT_LUA_INSTRUCTIONS(X) WEFT_JS_INSTRUCTIONS(X)
+#define WEFT_INSTRUCTIONS(X) WEFT_COMMON_INSTRUCTIONS(X) WEFT_ROWS_OF_LANGUAGES(INSTRUCTIONS, X)
+#define WEFT_RANGES(X) WEFT_COMMON_RANGES(X) WEFT_ROWS_OF_LANGUAGES(RANGES, X)
+
+// For each instruction that has an Operation operand, X(name, list). That list's rows begin with an operation's name.
+#define WEFT_OPERATION_LISTS(X) WEFT_ROWS_OF_LANGUAGES(OPERATION_LISTS, X)

@@ -17,7 +17,7 @@ struct RegisterEffects {
 };
 
 RegisterEffects register_effects(const Code& code, const Instruction& instruction);
-bool falls_through(Opcode opcode);
+inline bool falls_through(Opcode opcode) { return !info(opcode).ends; }
 inline bool jumps(Opcode opcode) { return info(opcode).x == Operand::Target; }
 uint32_t first_open_register(const Instruction& instruction);  // Of one that takes open values.
 
@@ -25,8 +25,10 @@ class Liveness {
  public:
   explicit Liveness(const Code& code);
 
-  // Before the instruction: it, a later one or its handler reads the register, or it is a local variable in scope.
+  // Whether the register matters just before that instruction runs. It does if that instruction, a later one or a
+  // handler will read it, and if it holds a local variable that is in scope.
   bool is_live(uint32_t index, uint32_t reg) const {
+    WEFT_ASSERT(index * words_ < bits_.size());
     if (reg < pinned_) return index > 1 || (index == 1 && reg < parameter_count_);
     reg -= pinned_;
     return reg < words_ * 64 && (bits_[index * words_ + reg / 64] >> (reg % 64) & 1) != 0;

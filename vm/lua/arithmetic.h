@@ -3,12 +3,14 @@
 
 #include <cmath>
 
+#include "gc/one_of.h"
 #include "vm/lua/state.h"
 
 namespace weft::lua {
 
 constexpr bool is_bitwise(Metamethod operation) {
-  return (operation >= Metamethod::And && operation <= Metamethod::ShiftRight) || operation == Metamethod::Complement;
+  using enum Metamethod;
+  return is_one_of(operation, And, Or, Xor, ShiftLeft, ShiftRight, Complement);
 }
 constexpr bool is_always_float(Metamethod operation) {
   return operation == Metamethod::Divide || operation == Metamethod::Power;

@@ -103,29 +103,40 @@ std::optional<uint32_t> find_operand(Frame& frame, Instruction instruction, Valu
   if (instruction.opcode == Opcode::LuaConcat) return find_in_concat(frame, instruction, operand);
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (opcode.b == Operand::Use && frame.read(instruction.b).is_identical(operand)) return instruction.b;
-  bool is_arithmetic = instruction.opcode >= Opcode::LuaAdd && opcode.c == Operand::Use;
+  bool is_arithmetic = opcode.with_constant && opcode.c == Operand::Use;
   if (is_arithmetic && frame.read(instruction.c).is_identical(operand)) return instruction.c;
   return std::nullopt;
 }
 
 std::optional<Metamethod> metamethod_of(Opcode opcode) {
   using enum Opcode;
-  auto is_within = [opcode](Opcode first, Opcode last) { return first <= opcode && opcode <= last; };
-  if (is_within(LuaAdd, LuaShiftRightConstant)) {
-    return static_cast<Metamethod>((static_cast<int>(opcode) - static_cast<int>(LuaAdd)) / 2);
-  }
-  if (is_within(GetField, GetCapturedField) || opcode == GetIndex) return Metamethod::Index;
-  if (is_within(SetField, SetCapturedField) || opcode == SetIndex) return Metamethod::NewIndex;
-  if (is_within(LuaIfEqual, LuaUnlessEqual)) return Metamethod::Equal;
-  if (is_within(LuaIfLess, LuaUnlessLess) || is_within(LuaIfLessConstant, LuaUnlessLessConstant) ||
-      is_within(LuaIfGreaterConstant, LuaUnlessGreaterConstant)) {
-    return Metamethod::Less;
-  }
-  if (is_within(LuaIfLessEqual, LuaUnlessLessEqual) || is_within(LuaIfLessEqualConstant, LuaUnlessLessEqualConstant) ||
-      is_within(LuaIfGreaterEqualConstant, LuaUnlessGreaterEqualConstant)) {
-    return Metamethod::LessEqual;
-  }
   switch (opcode) {
+#define WEFT_OPERATOR(name) \
+  case Lua##name:           \
+  case Lua##name##Constant: return Metamethod::name;
+    WEFT_LUA_BINARY_OPERATORS(WEFT_OPERATOR)
+#undef WEFT_OPERATOR
+    case GetField:
+    case GetMethod:
+    case GetCapturedField:
+    case GetIndex: return Metamethod::Index;
+    case SetField:
+    case SetCapturedField:
+    case SetIndex: return Metamethod::NewIndex;
+    case LuaIfEqual:
+    case LuaUnlessEqual: return Metamethod::Equal;
+    case LuaIfLess:
+    case LuaUnlessLess:
+    case LuaIfLessConstant:
+    case LuaUnlessLessConstant:
+    case LuaIfGreaterConstant:
+    case LuaUnlessGreaterConstant: return Metamethod::Less;
+    case LuaIfLessEqual:
+    case LuaUnlessLessEqual:
+    case LuaIfLessEqualConstant:
+    case LuaUnlessLessEqualConstant:
+    case LuaIfGreaterEqualConstant:
+    case LuaUnlessGreaterEqualConstant: return Metamethod::LessEqual;
     case LuaNegate: return Metamethod::Negate;
     case LuaComplement: return Metamethod::Complement;
     case LuaLength: return Metamethod::Length;

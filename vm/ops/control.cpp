@@ -42,7 +42,7 @@ Returned call_slowly(Operands& operands, Value* call_base, size_t count) {
     count = TRY(resolve_callee(thread, call_base, static_cast<uint32_t>(count)));
   }
   record_call(thread, operands.code, cache, call_base->as_function()->executable);
-  return call_function(thread, thread.top.base, thread.top.site(), call_base, count, call_base->as_function());
+  return call_from_top(thread, call_base, count, call_base->as_function());
 }
 
 Result<uint32_t> TailCall::resolve(Thread& thread, CallCache& cache, Value* call_base, size_t count) {
@@ -54,7 +54,7 @@ Returned TailCall::pass_on(Thread& thread, Value* base, uint64_t site, Value* re
   const Code& code = code_of(base);
   *results = returned.value();
   if (wants_events(thread)) {
-    thread.top.set(base, site);
+    thread.stand_at(base, site);
     thread.pending_results = {results, returned.count()};
     Result<void> reported = fire_return(thread, {static_cast<uint32_t>(results - base), returned.count()});
     thread.pending_results = {};

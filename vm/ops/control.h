@@ -4,19 +4,11 @@
 #include <algorithm>
 
 #include "vm/ops/operands.h"
+#include "vm/stack/entering.h"
 
 namespace weft::ops {
 
 void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target);
-
-// The caller is the frame at `base`, and stands at `site`.
-WEFT_INLINE Returned call_function(Thread& thread, Value* base, uint64_t site, Value* call_base, size_t count,
-                                   Function* function) {
-  FrameHeader& header = FrameHeader::of(call_base + kHeaderSlots);
-  header.caller.set(base, site);
-  header.function = function;
-  return function->executable->entry(&thread, call_base + kHeaderSlots, count, function->executable);
-}
 
 template <class Tier>
 WEFT_INLINE void profile_call(Tier& tier, const Function& callee) {
@@ -32,7 +24,7 @@ WEFT_INLINE Returned call_from(Tier& tier, Value* call_base, size_t count) {
   return call_function(tier.thread, tier.base, tier.site(), call_base, count, call_base->as_function());
 }
 
-// For a callee of any type, from Thread::top.
+// For a callee of any type. The frame has said where it stands.
 Returned call_slowly(Operands& operands, Value* call_base, size_t count);
 Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count);
 
@@ -77,12 +69,12 @@ struct EnterVariadic {
 struct LoadVarargs {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    if (tier.header().vararg_count > Thread::kSpareSlots) return Step::Slow;
+    if (tier.vararg_count() > Thread::kSpareSlots) return Step::Slow;
     load(tier);
     return Step::Next;
   }
   static Outcome slow(Operands& operands) {
-    TRY(operands.thread.check_stack(&operands.a() + operands.header().vararg_count));
+    TRY(operands.thread.check_stack(&operands.a() + operands.vararg_count()));
     load(operands);
     return Outcome::kNext;
   }
@@ -90,11 +82,11 @@ struct LoadVarargs {
  private:
   template <class Tier>
   WEFT_INLINE static void load(Tier& tier) {
-    size_t available = tier.header().vararg_count;
+    size_t available = tier.vararg_count();
     size_t wanted = tier.number_b() == kOpen ? available : tier.number_b();
     copy_values(&tier.a(), varargs_of(tier.base), std::min(available, wanted));
     pad_with_nil(&tier.a(), available, wanted);
-    tier.header().open_count = static_cast<uint32_t>(wanted);
+    set_open_count(tier.base, static_cast<uint32_t>(wanted));
   }
 };
 
@@ -158,7 +150,7 @@ struct CallMany : OrdinaryCall<CallMany> {
       store_results(&tier.a(), returned, tier.number_c());
       return Step::Next;
     }
-    tier.header().open_count = returned.count();
+    set_open_count(tier.base, returned.count());
     tier.template feedback<CallCache>().result_counts |= 1U << std::min(returned.count(), 7U);
     return assign(tier.a(), returned.value());
   }
@@ -171,7 +163,7 @@ struct TailCall {
     Value* call_base = &tier.a();
     size_t count = value_count(tier);
     if (!call_base->is_function()) [[unlikely]] {
-      tier.thread.top.set(tier.base, tier.site());
+      tier.thread.stand_at(tier.base, tier.site());
       auto& cache = tier.template feedback<CallCache>();
       if (call_base->is_js_function())
         return finish_call<TailCall>(tier, call_javascript(tier.thread, tier.code, cache, call_base, count));
@@ -184,8 +176,7 @@ struct TailCall {
 
     profile_call(tier, *callee);
     tier.base = arguments_of(tier.base, tier.code);
-    tier.header().function = callee;
-    tier.header().caller.tail_called = true;
+    reuse_for_tail_call(tier.base, callee);
     copy_values(tier.base, call_base + kHeaderSlots, count);
     tier.argument_count = count;
     return Step::TailCall;
@@ -227,7 +218,8 @@ struct ReturnMany {
   }
 };
 
-// Compiled code never holds one: it is made from the plain opcodes. The interpreter has a handler of its own for it.
+// The interpreter has a handler of its own for this. The compilers read the opcode that it overlays, so they never meet
+// it.
 struct Probe {
   template <class Tier>
   WEFT_INLINE static Step run(Tier&) {

@@ -2,7 +2,7 @@
 //
 // Beside the accessors of Operands, a Tier says how to go on:
 //   kIsCompiled                   whether it is the baseline
-//   site()                        the Link word for this instruction
+//   site()                        the word in which the frame says that it stands here
 //   next(), target()              an Entry to jump to, and the word to pass it
 #pragma once
 
@@ -63,7 +63,7 @@ WEFT_CONVENTION Returned execute(Thread* thread, Value* base, uintptr_t word, Ex
       [[clang::musttail]] return weft_catch(thread, base, tier.site(), executable);
     case Step::Return: return tier.returned;
     case Step::TailCall: {
-      Executable* callee = FrameHeader::of(base).function->executable;
+      Executable* callee = function_of(base).executable;
       [[clang::musttail]] return callee->entry(thread, base, tier.argument_count, callee);
     }
   }

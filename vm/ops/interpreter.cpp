@@ -1,8 +1,8 @@
-// The interpreter is the instructions' handlers, chained by tail calls through a table.
+// What the interpreter does between instructions: entries, polls, probes, slow paths, errors and rebuilt frames.
 #include "vm/ops/interpreter.h"
 
-#include "vm/ops/handler.h"
-#include "vm/ops/instructions.h"
+#include "vm/ops/control.h"
+#include "vm/ops/dispatch.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/debug_probe.h"
 #include "vm/stack/entries.h"
@@ -12,26 +12,14 @@
 namespace weft {
 namespace {
 
+using ops::interpret;
+using ops::Interpreter;
+using ops::kFinishers;
+using ops::kHandlers;
+using ops::kSlowPaths;
 using ops::Outcome;
 using ops::Step;
 using ops::Successor;
-
-extern const Entry kHandlers[kOpcodeCount];
-
-WEFT_INLINE Successor interpret(const Instruction* instruction) {
-  return {kHandlers[static_cast<size_t>(instruction->opcode)], reinterpret_cast<uintptr_t>(instruction)};
-}
-
-struct Interpreter : ops::Operands {
-  static constexpr bool kIsCompiled = false;
-
-  Interpreter(Thread& thread, Value* base, uintptr_t word, Code& code)
-      : Operands(thread, base, std::bit_cast<const Instruction*>(word), code) {}
-
-  uint64_t site() const { return Link::site(FrameKind::Interpreted, position_of(code, instruction)); }
-  Successor next() const { return interpret(instruction + 1); }
-  Successor target() const { return interpret(instruction + instruction->x); }
-};
 
 // At a function's first instruction, the word is the count of arguments.
 struct InterpreterEntry : Interpreter {
@@ -41,10 +29,6 @@ struct InterpreterEntry : Interpreter {
   }
 };
 
-WEFT_INLINE const Instruction* instruction_of(const Code& code, uintptr_t site) {
-  return instruction_at(code, static_cast<uint32_t>(site >> 32));
-}
-
 // Interpreted and baseline frames are alike, so after any stop a frame goes on in the better of the two.
 WEFT_INLINE Successor go_on_at(const Code& code, const Instruction* instruction) {
   if (code.baseline != nullptr && !code.is_instrumented) return {code.baseline[code.index_of(instruction)], 0};
@@ -53,7 +37,7 @@ WEFT_INLINE Successor go_on_at(const Code& code, const Instruction* instruction)
 
 void stand_at(Thread& thread, Value* base, const Code& code, const Instruction* instruction) {
   FrameKind kind = code.baseline != nullptr && !code.is_instrumented ? FrameKind::Baseline : FrameKind::Interpreted;
-  thread.top.set(base, Link::site(kind, position_of(code, instruction)));
+  thread.stand_at(base, site_of(kind, code, instruction));
 }
 
 // Whether the JIT should hear of this code now.
@@ -68,11 +52,8 @@ bool has_become_hot(Runtime& runtime, Code& code) {
 Result<void> poll_at_entry(Thread& thread, Value* base, Code& code) {
   if (!thread.has_room_until(base)) {
     // The overflow is the caller's: this frame has not begun.
-    const Link& caller = FrameHeader::of(arguments_of(base, code)).caller;
-    if (caller.kind == FrameKind::Interpreted || caller.kind == FrameKind::Baseline ||
-        caller.kind == FrameKind::Optimized) {
-      thread.top.set(caller.base, Link::site(caller.kind, caller.position));
-    }
+    Value* arguments = arguments_of(base, code);
+    if (was_called_by_script(arguments)) put_caller_on_top(thread, arguments);
     return thread.check_stack(base);
   }
   sample_caller(thread, arguments_of(base, code));
@@ -95,51 +76,11 @@ Result<void> report_instruction(ops::Operands operands, uint32_t index) {
 Result<void> run_probes(Interpreter& tier, uint32_t index) {
   Thread& thread = tier.thread;
   Code& code = tier.code;
-  thread.top.set(tier.base, tier.site());
+  thread.stand_at(tier.base, tier.site());
   if (code.traps && code.traps->is_set[index]) TRY(thread.runtime->debug_probe->on_trap(thread, code, index));
   if (thread.runtime->probed_threads == 0) set_hooked(code, false);
   return code.is_hooked && wants_events(thread) ? report_instruction(tier, index) : Result<void>();
 }
-
-WEFT_CONVENTION Returned execute_probe(Thread* thread, Value* base, uintptr_t word, Executable* executable) {
-  Code& code = *static_cast<Code*>(executable);
-  Interpreter tier(*thread, base, word, code);
-  uint32_t index = code.index_of(tier.instruction);
-  if (run_probes(tier, index).threw()) [[clang::musttail]]
-    return weft_catch(thread, base, tier.site(), executable);
-  [[clang::musttail]] return kHandlers[static_cast<size_t>(code.at(index).opcode)](thread, base, word, executable);
-}
-
-template <class Op>
-constexpr Entry handler_of() {
-  if constexpr (std::is_same_v<Op, ops::Probe>) return execute_probe;
-  return ops::execute<Op, Interpreter>;
-}
-
-template <class Op>
-WEFT_CONVENTION Outcome run_slow_path(Thread* thread, Value* base, const Instruction* instruction, Code* code) {
-  ops::Operands operands(*thread, base, instruction, *code);
-  return Op::slow(operands);
-}
-
-template <class Op>
-constexpr ops::SlowPath slow_path() {
-  if constexpr (requires { &Op::slow; }) return run_slow_path<Op>;
-  return nullptr;
-}
-
-template <class Op>
-Step finish(Interpreter& tier, Returned returned) {
-  if constexpr (requires { Op::finish(tier, returned); }) return ops::finish_call<Op>(tier, returned);
-  __builtin_unreachable();
-}
-
-#define WEFT_HANDLER(name, ...) handler_of<ops::name>(),
-#define WEFT_SLOW_PATH(name, ...) slow_path<ops::name>(),
-#define WEFT_FINISH(name, ...) finish<ops::name>,
-constexpr Entry kHandlers[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_HANDLER)};
-constexpr ops::SlowPath kSlowPaths[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_SLOW_PATH)};
-constexpr Step (*kFinishers[kOpcodeCount])(Interpreter&, Returned) = {WEFT_INSTRUCTIONS(WEFT_FINISH)};
 
 WEFT_COLD const Instruction* restart_if_reached(Thread& thread, Value* base, const Code& code) {
   if (arguments_of(base, code) != thread.restarting) return nullptr;
@@ -159,19 +100,20 @@ const Instruction* enter_handler(Thread& thread, Value* base, const Code& code, 
 
 // Completes what a rebuilt frame was waiting for. Returns where it goes on, or null if it has returned.
 const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
-  Code& code = code_of(frame.innermost.base);
-  const Instruction* instruction = instruction_at(code, frame.innermost.position);
+  Value* base = frame.place().base;
+  Code& code = code_of(base);
+  const Instruction* instruction = instruction_at_site(code, frame.place().site);
   if (frame.continuation == Continuation::Retry) return instruction;
   if (frame.continuation == Continuation::AfterSlowPath) {
     auto outcome = static_cast<Outcome::Kind>(frame.returned.payload);
     frame.returned = Thrown{};
-    if (outcome == Outcome::kThrew) return enter_handler(thread, frame.innermost.base, code, instruction);
+    if (outcome == Outcome::kThrew) return enter_handler(thread, base, code, instruction);
     return instruction + (outcome == Outcome::kJump ? instruction->x : 1);
   }
-  Interpreter tier(thread, frame.innermost.base, reinterpret_cast<uintptr_t>(instruction), code);
+  Interpreter tier(thread, base, reinterpret_cast<uintptr_t>(instruction), code);
   Step step = kFinishers[static_cast<size_t>(code.at(code.index_of(instruction)).opcode)](tier, frame.returned);
   frame.returned = tier.returned;
-  if (step == Step::Threw) return enter_handler(thread, frame.innermost.base, code, instruction);
+  if (step == Step::Threw) return enter_handler(thread, base, code, instruction);
   return step == Step::Return ? nullptr : instruction + (step == Step::Jump ? instruction->x : 1);
 }
 
@@ -179,26 +121,35 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
 [[gnu::noinline]] Thread::Rebuilt run_inlined_frames(Thread& thread) {
   Thread::Rebuilt frame = thread.rebuilt.extract(thread.rebuilt.begin()).mapped();
   for (; frame.depth > 1; frame.depth--) {
-    Value* base = frame.innermost.base;
+    Value* base = frame.place().base;
     Code& code = code_of(base);
     Value* arguments = arguments_of(base, code);
-    Link caller = FrameHeader::of(arguments).caller;
+    FramePlace caller = caller_of(arguments);
     if (const Instruction* instruction = catch_up(thread, frame)) {
       Successor next = interpret(instruction);
       frame.returned = next.entry(&thread, base, next.word, &code);
     }
     if (thread.runtime->traces_calls) thread.runtime->profile_probe->on_exit(arguments, frame.returned.threw());
     if (code.description.language != code_of(caller.base).description.language) {
-      thread.top.set(caller.base, Link::site(caller.kind, caller.position));
+      thread.stand_at(caller.base, caller.site);
       frame.returned = thread.runtime->crossing->finish_call(thread, base, frame.returned);
     }
-    frame.innermost = caller;
+    frame.return_to(caller);
     frame.continuation = Continuation::AfterCall;
   }
   return frame;
 }
 
 }  // namespace
+
+WEFT_CONVENTION Returned ops::execute_probe(Thread* thread, Value* base, uintptr_t word, Executable* executable) {
+  Code& code = *static_cast<Code*>(executable);
+  Interpreter tier(*thread, base, word, code);
+  uint32_t index = code.index_of(tier.instruction);
+  if (run_probes(tier, index).threw()) [[clang::musttail]]
+    return weft_catch(thread, base, tier.site(), executable);
+  [[clang::musttail]] return kHandlers[static_cast<size_t>(code.at(index).opcode)](thread, base, word, executable);
+}
 
 ops::SlowPath ops::slow_path_of(Opcode opcode) { return kSlowPaths[static_cast<size_t>(opcode)]; }
 
@@ -211,9 +162,10 @@ WEFT_CONVENTION Returned enter_interpreter(Thread* thread, Value* arguments, uin
 
 WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
-  const Instruction* instruction = instruction_of(code, site);
+  const Instruction* instruction = instruction_at_site(code, site);
   Opcode opcode = code.is_instrumented ? code.plain_opcodes[code.index_of(instruction)] : instruction->opcode;
-  thread->top.set(base, site);
+  WEFT_ASSERT(kSlowPaths[static_cast<size_t>(opcode)] != nullptr);
+  thread->stand_at(base, site);
   Outcome::Kind outcome = kSlowPaths[static_cast<size_t>(opcode)](thread, base, instruction, &code).kind();
   if (outcome == Outcome::kThrew) [[clang::musttail]]
     return weft_catch(thread, base, site, executable);
@@ -223,7 +175,7 @@ WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintpt
 
 WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
-  const Instruction* handler = enter_handler(*thread, base, code, instruction_of(code, site));
+  const Instruction* handler = enter_handler(*thread, base, code, instruction_at_site(code, site));
   if (handler == nullptr) return Thrown{};
   Successor next = go_on_at(code, handler);
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
@@ -232,11 +184,11 @@ WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site,
 WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   if (thread->runtime->debug_probe != nullptr) [[unlikely]] {
-    thread->top.set(base, site);
+    thread->stand_at(base, site);
     if (thread->runtime->poll(*thread).threw()) [[clang::musttail]]
       return weft_catch(thread, base, site, executable);
   }
-  Successor next = go_on_at(code, instruction_of(code, site));
+  Successor next = go_on_at(code, instruction_at_site(code, site));
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
 
@@ -244,7 +196,7 @@ WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr
   Code& code = *static_cast<Code*>(executable);
   stand_at(*thread, base, code, code.instructions + 1);
   if (poll_at_entry(*thread, base, code).threw() && restart_if_reached(*thread, base, code) == nullptr) return Thrown{};
-  if (has_become_hot(*thread->runtime, code)) thread->runtime->jit->on_hot_entry(*FrameHeader::of(base).function);
+  if (has_become_hot(*thread->runtime, code)) thread->runtime->jit->on_hot_entry(function_of(base));
   Successor next = go_on_at(code, code.instructions + 1);
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
@@ -252,13 +204,13 @@ WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr
 WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   Runtime& runtime = *thread->runtime;
-  const Instruction* head = instruction_of(code, site);
+  const Instruction* head = instruction_at_site(code, site);
   head += head->x;
   stand_at(*thread, base, code, head);
   if (runtime.poll(*thread).threw()) [[clang::musttail]]
-    return weft_catch(thread, base, Link::site(FrameKind::Interpreted, position_of(code, head)), executable);
+    return weft_catch(thread, base, site_of(FrameKind::Interpreted, code, head), executable);
   if (has_become_hot(runtime, code)) {
-    if (Entry entry = runtime.jit->on_hot_loop(*FrameHeader::of(base).function, code.index_of(head))) {
+    if (Entry entry = runtime.jit->on_hot_loop(function_of(base), code.index_of(head))) {
       [[clang::musttail]] return entry(thread, base, 0, executable);
     }
   }
@@ -267,12 +219,12 @@ WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uin
 }
 
 WEFT_CONVENTION Returned weft_interpret_next(Thread* thread, Value* base, uintptr_t site, Executable* code) {
-  Successor next = interpret(instruction_of(*static_cast<Code*>(code), site) + 1);
+  Successor next = interpret(instruction_at_site(*static_cast<Code*>(code), site) + 1);
   [[clang::musttail]] return next.entry(thread, base, next.word, code);
 }
 
 WEFT_CONVENTION Returned weft_interpret_target(Thread* thread, Value* base, uintptr_t site, Executable* code) {
-  const Instruction* instruction = instruction_of(*static_cast<Code*>(code), site);
+  const Instruction* instruction = instruction_at_site(*static_cast<Code*>(code), site);
   Successor next = interpret(instruction + instruction->x);
   [[clang::musttail]] return next.entry(thread, base, next.word, code);
 }
@@ -298,7 +250,7 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
 
 WEFT_CONVENTION Returned weft_resume_rebuilt(Thread* thread, Value*, uintptr_t, Executable*) {
   Thread::Rebuilt frame = run_inlined_frames(*thread);
-  Value* base = frame.innermost.base;
+  Value* base = frame.place().base;
   const Instruction* instruction = catch_up(*thread, frame);
   if (instruction == nullptr) return frame.returned;
   Successor next = interpret(instruction);

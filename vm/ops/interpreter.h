@@ -10,7 +10,7 @@ WEFT_CONVENTION Returned enter_interpreter(Thread* thread, Value* arguments, uin
 
 extern "C" {
 
-// These take the Link word of the instruction that jumps to them, and go on in the best tier that the code has.
+// These take the site of the instruction that jumps to them, and go on in the best tier that the code has.
 WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr_t site, Executable* code);

@@ -21,7 +21,7 @@ enum class Step : uint8_t {
   Slow,
   Return,    // With State::returned.
   Threw,     // To the frame's handler, if it has one.
-  TailCall,  // To the function in the header of State::base, with State::argument_count.
+  TailCall,  // To the function that now owns State::base, with State::argument_count.
 };
 
 class [[nodiscard]] Outcome {
@@ -40,7 +40,8 @@ class [[nodiscard]] Outcome {
 
 // What a handler keeps in machine registers.
 struct State {
-  FrameHeader& header() const { return FrameHeader::of(base); }
+  Function& function() const { return function_of(base); }
+  uint32_t vararg_count() const { return vararg_count_of(base); }
   gc::Heap& heap() const { return thread.runtime->heap; }
 
   Thread& thread;
@@ -76,12 +77,12 @@ struct Operands : State {
 // The `b` fixed values, and any open ones.
 template <class Tier>
 WEFT_INLINE size_t value_count(const Tier& tier) {
-  return tier.number_b() + (tier.takes_open() ? tier.header().open_count : 0);
+  return tier.number_b() + (tier.takes_open() ? open_count_of(tier.base) : 0);
 }
 
 template <class Tier>
 WEFT_INLINE Box& captured_box(const Tier& tier) {
-  return *tier.header().function->captures()[tier.number_b()];
+  return *tier.function().captures()[tier.number_b()];
 }
 
 WEFT_INLINE Step assign(Value& target, Value value) {
@@ -99,8 +100,8 @@ WEFT_INLINE Step jump_if(bool condition) { return condition ? Step::Jump : Step:
 using SlowPath = Outcome(WEFT_CONVENTION*)(Thread* thread, Value* base, const Instruction* instruction, Code* code);
 SlowPath slow_path_of(Opcode opcode);  // Null for an instruction whose fast path is whole.
 
-// Optimized code calls an accessor or a metamethod as it would any function. A frame that leaves it goes on in
-// `finish`.
+// Optimized code calls an accessor or an override directly, as it would any function. If its frame is deoptimized
+// during that call, the interpreter must complete the instruction with the callee's result. `finish` does that.
 struct Getting {
   static Step finish(Operands& operands, Returned returned) { return assign(operands.a(), returned.value()); }
 };

@@ -117,8 +117,7 @@ struct NewClosure {
     Function* closure = Function::create(*state.thread.runtime, &child, captures.size());
     Box** box = closure->captures();
     for (const Capture& capture : captures) {
-      *box++ = capture.from_register ? state.base[capture.index].as_box()
-                                     : state.header().function->captures()[capture.index];
+      *box++ = capture.from_register ? state.base[capture.index].as_box() : state.function().captures()[capture.index];
     }
     return closure;
   }

@@ -1,1 +1,1 @@
-weft_library(weft_polyglot weft_lua weft_node)
+weft_library(weft_polyglot weft_interpreter weft_lua weft_node)

@@ -1,4 +1,4 @@
-// For a language's own Entry, which runs before a script's frame has begun, and so before the walker can show it.
+// Making calls, and what an Entry can do before the callee's frame has begun, when the walker cannot yet show it.
 #pragma once
 
 #include "vm/stack/script_frame.h"
@@ -6,12 +6,36 @@
 
 namespace weft {
 
-WEFT_INLINE Function& callee_of(Value* arguments) { return *FrameHeader::of(arguments).function; }
+// The caller is the frame at `base`, and stands at `site`.
+WEFT_INLINE Returned call_function(Thread& thread, Value* base, uint64_t site, Value* call_base, size_t count,
+                                   Function* function) {
+  FrameHeader& header = FrameHeader::of(call_base + kHeaderSlots);
+  header.caller.set(base, site);
+  header.function = function;
+  return function->executable->entry(&thread, call_base + kHeaderSlots, count, function->executable);
+}
+
+WEFT_INLINE Returned call_from_top(Thread& thread, Value* call_base, size_t count, Function* function) {
+  return call_function(thread, thread.top.base, thread.top.site(), call_base, count, function);
+}
+
+// Gives the frame whose arguments these were to another function, which will return to the same caller.
+WEFT_INLINE void reuse_for_tail_call(Value* arguments, Function* callee) {
+  FrameHeader::of(arguments).function = callee;
+  FrameHeader::of(arguments).caller.tail_called = true;
+}
+
+WEFT_INLINE FramePlace caller_of(Value* arguments) { return FrameHeader::of(arguments).caller.place(); }
+
+WEFT_INLINE bool was_called_by_script(Value* arguments) {
+  FrameKind kind = FrameHeader::of(arguments).caller.kind;
+  return kind == FrameKind::Interpreted || kind == FrameKind::Baseline || kind == FrameKind::Optimized;
+}
 
 // An error or a collection then finds the caller on top.
 WEFT_INLINE void put_caller_on_top(Thread& thread, Value* arguments) {
-  const Link& caller = FrameHeader::of(arguments).caller;
-  thread.top.set(caller.base, Link::site(caller.kind, caller.position));
+  FramePlace caller = caller_of(arguments);
+  thread.stand_at(caller.base, caller.site);
 }
 
 // Makes it a frame of another function, with no varargs, and gives its base.
@@ -22,11 +46,6 @@ WEFT_INLINE Value* hand_frame_to(Function& function, Value* arguments) {
   Value* base = enter_variadic_frame(arguments, 0, description.parameter_count);
   FrameHeader::of(base).caller.base = FrameHeader::of(arguments).caller.base;  // For a tracer.
   return base;
-}
-
-// What the interpreter is given, to go on from there.
-WEFT_INLINE uint64_t interpreted_site(const Code& code, const Instruction* instruction) {
-  return Link::site(FrameKind::Interpreted, position_of(code, instruction));
 }
 
 }  // namespace weft

@@ -1,4 +1,5 @@
-// The value stack. Only vm/stack, vm/ops and the JIT's lowering may include this; all else uses the walker.
+// The value stack. Only vm/stack and the JIT may name what is here. Instructions use the operations of script_frame.h
+// and entering.h, built-ins those of Thread, and all else the walker.
 //
 //   | Link | Function | R0 (argument 0) | R1 | ...
 //   ^ FrameHeader     ^ base
@@ -24,6 +25,12 @@ enum class FrameKind : uint8_t { FiberBase, Interpreted, Baseline, Optimized, In
 // Why a frame was entered, when no call instruction says so.
 enum class CallReason : uint8_t { Ordinary, Probe, Finalizer };
 
+// A frame and where it stands. The site is one word that holds its tier and its position.
+struct FramePlace {
+  Value* base;
+  uint64_t site;
+};
+
 struct alignas(16) Link {
   // All but the base, as the one word that a caller stores.
   static constexpr uint64_t site(FrameKind kind, uint32_t position) {
@@ -40,6 +47,7 @@ struct alignas(16) Link {
     __builtin_memcpy(&word, &kind, sizeof word);
     return word;
   }
+  WEFT_INLINE FramePlace place() const { return {base, site(kind, position)}; }  // Without what is about the callee.
 
   Value* base;
   FrameKind kind;

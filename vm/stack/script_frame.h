@@ -7,6 +7,12 @@
 
 namespace weft {
 
+WEFT_INLINE Function& function_of(Value* base) { return *FrameHeader::of(base).function; }
+WEFT_INLINE uint32_t vararg_count_of(Value* base) { return FrameHeader::of(base).vararg_count; }
+// How many values the frame's last open instruction produced.
+WEFT_INLINE uint32_t open_count_of(Value* base) { return FrameHeader::of(base).open_count; }
+WEFT_INLINE void set_open_count(Value* base, uint32_t count) { FrameHeader::of(base).open_count = count; }
+
 WEFT_INLINE Code& code_of(const Function& function) { return *static_cast<Code*>(function.executable); }
 WEFT_INLINE Code& code_of(Value* base) { return code_of(*FrameHeader::of(base).function); }
 
@@ -15,6 +21,14 @@ WEFT_INLINE uint32_t position_of(const Code& code, const Instruction* instructio
 }
 WEFT_INLINE const Instruction* instruction_at(const Code& code, uint32_t position) {
   return reinterpret_cast<const Instruction*>(reinterpret_cast<const char*>(&code) + position);
+}
+
+// A site is the word in which a frame says which tier it runs in, and at which instruction.
+WEFT_INLINE uint64_t site_of(FrameKind kind, const Code& code, const Instruction* instruction) {
+  return Link::site(kind, position_of(code, instruction));
+}
+WEFT_INLINE const Instruction* instruction_at_site(const Code& code, uint64_t site) {
+  return instruction_at(code, static_cast<uint32_t>(site >> 32));
 }
 
 WEFT_INLINE Value* varargs_of(Value* base) { return base - kHeaderSlots - FrameHeader::of(base).vararg_count; }

@@ -43,6 +43,9 @@ class Thread : public gc::Cell {
   };
   // An optimized frame that has been rebuilt for the interpreter while it waited for a call to return.
   struct Rebuilt {
+    FramePlace place() const { return innermost.place(); }
+    void return_to(FramePlace caller) { innermost.set(caller.base, caller.site); }
+
     Link innermost;
     uint32_t depth;
     Continuation continuation;
@@ -52,7 +55,17 @@ class Thread : public gc::Cell {
   static void register_kind(gc::Heap& heap);
   static Thread* create(Runtime& runtime, Value body);
 
+  // A script's frame says where it stands before it calls into the runtime.
+  WEFT_INLINE void stand_at(Value* base, uint64_t site) { top.set(base, site); }
+  bool has_frames() const { return top.kind != FrameKind::FiberBase; }
+  bool is_in_builtin() const { return top.kind == FrameKind::Builtin; }
+
   // The frame of the running built-in grows and shrinks.
+  Value* stack_begin() const { return top.base; }
+  uint32_t stack_size() const { return top.position; }
+  void set_stack_size(uint32_t size) { top.position = size; }
+  void drop(uint32_t count) { top.position -= count; }
+  Value pop() { return top.base[--top.position]; }
   Value* stack_end() const { return top.base + top.position; }
   void push(Value value) { top.base[top.position++] = value; }
   void pop_to(const Value* end) { top.position = static_cast<uint32_t>(end - top.base); }

@@ -10,7 +10,7 @@ namespace weft::js {
 template <class... Values>
 WEFT_INLINE Result<Value> call_back(Thread& thread, Value callee, Value receiver, Values... arguments) {
   Function* function = as<Function>(callee);
-  if (!function || thread.top.kind != FrameKind::Builtin) [[unlikely]]
+  if (!function || !thread.is_in_builtin()) [[unlikely]]
     return call(thread, callee, receiver, {arguments...});
   Value* call_base = thread.stack_end();
   Value* next = call_base + kHeaderSlots;

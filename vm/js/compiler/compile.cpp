@@ -34,7 +34,7 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
 }
 
 [[gnu::noinline]] Result<Code*> replace_lazy_code(Thread& thread, Value* arguments) {
-  weft::Function& function = callee_of(arguments);
+  weft::Function& function = function_of(arguments);
   Code& lazy = code_of(function);
   if (lazy.description.children.empty()) {
     put_caller_on_top(thread, arguments);

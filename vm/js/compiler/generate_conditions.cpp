@@ -25,7 +25,7 @@ TypeSet types_named(std::string_view name) {
   return 0;
 }
 
-// The one that jumps if the comparison holds. Its opposite comes next.
+// The one that jumps if the comparison holds.
 Opcode opcode_for(TokenKind operation) {
   switch (operation) {
     case T::Less: return Opcode::JsIfLess;
@@ -109,7 +109,7 @@ bool Generator::branch_on_type(Binary& node, bool sense, Label& label) {
 // An inequality is passed as if it were its equality.
 void Generator::compare(TokenKind operation, bool sense, Reg left, Node& right, Label& label) {
   Temporaries temporaries(*this);
-  auto opcode = static_cast<Opcode>(static_cast<int>(opcode_for(operation)) + !sense);
+  Opcode opcode = with_sense(opcode_for(operation), sense);
   std::optional<Value> value = constant_of(right);
   if (value && (!is_equality(operation) || is_strict(operation))) return jump_on_constant(opcode, left, *value, label);
   uint32_t position = position_;

@@ -5,10 +5,25 @@
 namespace weft::js::compiler {
 namespace {
 
-bool is_arithmetic(Node& node) {
-  return node.is(Kind::Binary) && node.as<Binary>().operation >= TokenKind::Plus &&
-         node.as<Binary>().operation <= TokenKind::ShiftRightUnsigned;
+std::optional<Opcode> arithmetic_opcode(TokenKind operation) {
+  switch (operation) {
+    case TokenKind::Plus: return Opcode::JsAdd;
+    case TokenKind::Minus: return Opcode::JsSubtract;
+    case TokenKind::Star: return Opcode::JsMultiply;
+    case TokenKind::Slash: return Opcode::JsDivide;
+    case TokenKind::Percent: return Opcode::JsRemainder;
+    case TokenKind::Power: return Opcode::JsPower;
+    case TokenKind::BitAnd: return Opcode::JsAnd;
+    case TokenKind::BitOr: return Opcode::JsOr;
+    case TokenKind::BitXor: return Opcode::JsXor;
+    case TokenKind::ShiftLeft: return Opcode::JsShiftLeft;
+    case TokenKind::ShiftRight: return Opcode::JsShiftRight;
+    case TokenKind::ShiftRightUnsigned: return Opcode::JsShiftRightUnsigned;
+    default: return std::nullopt;
+  }
 }
+
+bool is_arithmetic(Node& node) { return node.is(Kind::Binary) && arithmetic_opcode(node.as<Binary>().operation); }
 
 bool is_anonymous(Node& node) {
   return (node.is(Kind::Function) && !node.as<Function>().header.name) ||
@@ -204,13 +219,12 @@ void Generator::binary(Binary& node, Reg to) {
 }
 
 void Generator::arithmetic(TokenKind operation, Reg to, Reg left, Node& right, uint32_t position) {
-  // Each operator has two instructions, in the order of the tokens.
-  int first = static_cast<int>(Opcode::JsAdd) + 2 * (static_cast<int>(operation) - static_cast<int>(TokenKind::Plus));
+  Opcode opcode = *arithmetic_opcode(operation);
   Temporaries temporaries(*this);
   std::optional<Value> known = constant_of(right);
   Reg other = known ? 0 : operand(right);
   position_ = position;
-  emit(static_cast<Opcode>(first + known.has_value()), to, left, other, known ? constant(*known) : 0);
+  emit(known ? with_constant(opcode) : opcode, to, left, other, known ? constant(*known) : 0);
 }
 
 // Jumps if the left operand of a logical operator is also its result.

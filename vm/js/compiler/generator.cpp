@@ -84,9 +84,8 @@ void Generator::jump_on_equal(bool sense, Reg value, Value other, Label& label) 
 }
 
 void Generator::jump_on_constant(Opcode with_register, Reg value, Value other, Label& label) {
-  constexpr int kDistance = int(Opcode::JsIfLessConstant) - int(Opcode::JsIfLess);
   int32_t index = constant(other);
-  if (index < kOpen) return jump(Opcode(int(with_register) + kDistance), label, value, index);
+  if (index < kOpen) return jump(with_constant(with_register), label, value, index);
   Temporaries temporaries(*this);
   Reg right = allocate();
   load_value(right, other);

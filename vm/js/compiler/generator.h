@@ -10,13 +10,13 @@
 #include <variant>
 
 #include "vm/bytecode/builder.h"
-#include "vm/bytecode/js_operations.h"
 #include "vm/js/compiler/lexer.h"
 #include "vm/js/compiler/stack_budget.h"
 #include "vm/js/compiler/syntax.h"
 #include "vm/js/execution/coroutine.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/type_set.h"
+#include "vm/js/instructions/operation_table.h"
 #include "vm/js/runtime/realm.h"
 
 namespace weft::js::compiler {

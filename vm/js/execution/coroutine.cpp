@@ -21,7 +21,7 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   base[suspend.a] = value;
   base[suspend.a + 1] = mode;
   base[suspend.b] = &coroutine;
-  uint64_t site = interpreted_site(code, &suspend + suspend.x);
+  uint64_t site = site_of(FrameKind::Interpreted, code, &suspend + suspend.x);
   if (thread->runtime->traces_calls) [[unlikely]]
     return run_traced(*thread, base, code, weft_go_on, site, &code, true);
   [[clang::musttail]] return weft_go_on(thread, base, site, &code);

@@ -1,8 +1,8 @@
-// The bodies of the operations that vm/bytecode/js_operations.h lists. A comment on each lists its inputs.
+// The bodies of the operations that vm/js/instructions/operation_table.h lists. A comment on each lists its inputs.
 #pragma once
 
 #include "vm/bytecode/code.h"
-#include "vm/bytecode/js_operations.h"
+#include "vm/js/instructions/operation_table.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/operations.h"

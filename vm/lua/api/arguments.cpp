@@ -28,7 +28,7 @@ int luaL_error(lua_State* state, const char* format, ...) {
 }
 
 int luaL_argerror(lua_State* state, int index, const char* message) {
-  if (state->bridge->runtime.current_thread->top.kind == FrameKind::FiberBase)
+  if (!state->bridge->runtime.current_thread->has_frames())
     return luaL_error(state, "bad argument #%d (%s)", index, message);
   fail(state, [&](Thread& thread) { return raise_argument_error(thread, index - 1, message ? message : "(null)"); });
 }

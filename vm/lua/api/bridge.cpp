@@ -93,8 +93,7 @@ Function* function_for(Thread& thread, CFunction function) { return Bridge::of(t
     thread.push(std::exchange(thread.body, {}));
     thread.status = Thread::Status::Finished;
   }
-  if (thread.top.kind != FrameKind::Builtin && thread.top.kind != FrameKind::FiberBase)
-    open_frame(thread, *hidden_function(*state->bridge));
+  if (!thread.is_in_builtin() && thread.has_frames()) open_frame(thread, *hidden_function(*state->bridge));
 }
 
 void store(lua_State* state, int index, Value value) {

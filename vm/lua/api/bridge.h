@@ -154,15 +154,15 @@ WEFT_INLINE Thread& stack_of(lua_State* state) {
 
 // Null unless the running C function has the upvalue at this pseudo-index.
 WEFT_INLINE Box* upvalue_at(Thread& thread, int index) {
-  if (thread.top.kind != FrameKind::Builtin) return nullptr;
-  Function& function = Arguments(thread.top.base, 0).callee();
+  if (!thread.is_in_builtin()) return nullptr;
+  Function& function = Arguments(thread.stack_begin(), 0).callee();
   auto position = static_cast<size_t>(LUA_REGISTRYINDEX - index - 1);
   return position < function.capture_count() ? function.captures()[position] : nullptr;
 }
 
 WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::nil()) {
   Thread& thread = stack_of(state);
-  if (index > 0) return static_cast<uint32_t>(index) <= thread.top.position ? thread.top.base[index - 1] : missing;
+  if (index > 0) return static_cast<uint32_t>(index) <= thread.stack_size() ? thread.stack_begin()[index - 1] : missing;
   if (index > LUA_REGISTRYINDEX) [[likely]]
     return thread.stack_end()[index];
   if (index == LUA_REGISTRYINDEX) return state->bridge->language.registry;
@@ -172,7 +172,7 @@ WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::n
 
 WEFT_INLINE Value* slot_at(lua_State* state, int index) {
   Thread& thread = stack_of(state);
-  return index > 0 ? thread.top.base + index - 1 : thread.stack_end() + index;
+  return index > 0 ? thread.stack_begin() + index - 1 : thread.stack_end() + index;
 }
 
 WEFT_INLINE Value raw_field(const Object& table, String* name) {
@@ -193,11 +193,11 @@ WEFT_INLINE int type_of(Value value) {
 }
 
 WEFT_INLINE void push(lua_State* state, Value value) { stack_of(state).push(value); }
-WEFT_INLINE void drop(lua_State* state, uint32_t count) { stack_of(state).top.position -= count; }
+WEFT_INLINE void drop(lua_State* state, uint32_t count) { stack_of(state).drop(count); }
 
 WEFT_INLINE Value pop(lua_State* state) {
   Thread& thread = stack_of(state);
-  return thread.top.base[--thread.top.position];
+  return thread.pop();
 }
 
 WEFT_INLINE int push_typed(lua_State* state, Value value) {

@@ -22,7 +22,7 @@ int run_continuation(lua_State* state) {
 
 // The slots of a function that has returned may yield while they close.
 [[gnu::noinline]] Result<void> close_frame(Thread& thread) {
-  while (!thread.resources.empty() && thread.resources.back().variable >= thread.top.base) {
+  while (!thread.resources.empty() && thread.resources.back().variable >= thread.stack_begin()) {
     Value resource = thread.resources.back().value;
     thread.resources.pop_back();
     TRY(State::of(thread).close(thread, resource, Value::nil()));
@@ -37,7 +37,7 @@ WEFT_INLINE Returned run_foreign(Thread& thread, Arguments arguments) {
   while (count == ForeignCall::kUnwound && call.continuation != nullptr) count = call.attempt(run_continuation);
   if (call.state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
     apply_new_hook(call.state);
-  if (static_cast<uint32_t>(count) > thread.top.position) [[unlikely]] {
+  if (static_cast<uint32_t>(count) > thread.stack_size()) [[unlikely]] {
     if (count == ForeignCall::kUnwound) return Thrown{};
     return raise_error(thread, "a C function returned more values than it has on its stack");
   }
@@ -87,7 +87,7 @@ WEFT_INLINE Result<void> call_slot(lua_State* state, Thread& thread, Value* slot
   if (state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
     apply_new_hook(state);
   Thread& owner = *state->thread;
-  bool is_in_place = &owner == &thread && thread.top.kind == FrameKind::Builtin;
+  bool is_in_place = &owner == &thread && thread.is_in_builtin();
   TRY(is_in_place ? call_in_place(thread, slot) : call_for_other_state(state, thread, slot));
   if (wanted == LUA_MULTRET) return {};
   while (owner.stack_end() < slot + wanted) owner.push(Value::nil());
@@ -115,7 +115,7 @@ void ForeignFunction::suggest_name(std::string_view text) {
 void api::unwind(lua_State* state) {
   lua_State* current = state->bridge->current();
   if (current->call != nullptr) {
-    if (current->thread->top.kind != FrameKind::FiberBase) running_thread = current->thread;
+    if (current->thread->has_frames()) running_thread = current->thread;
     // The jump may also leave the stack of another state, which then stays as it is.
     const auto* here = static_cast<const char*>(__builtin_frame_address(0));
     if (static_cast<size_t>(reinterpret_cast<const char*>(current->call) - here) < Fiber::kSlack)

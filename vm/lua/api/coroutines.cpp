@@ -15,7 +15,7 @@ int return_resumed_values(lua_State*, int /*status*/, lua_KContext count) { retu
 
 const char* why_not_resumable(Thread& resumer, Thread& coroutine, uint32_t argument_count) {
   if (is_active(coroutine)) return "cannot resume non-suspended coroutine";
-  bool has_body = coroutine.status == Status::Finished && coroutine.top.position > argument_count;
+  bool has_body = coroutine.status == Status::Finished && coroutine.stack_size() > argument_count;
   if (coroutine.status != Status::Suspended && !has_body) return "cannot resume dead coroutine";
   if (switching::is_too_deep(resumer)) return "C stack overflow";
   return can_push(resumer, argument_count) ? nullptr : "too many arguments to resume";
@@ -24,10 +24,10 @@ const char* why_not_resumable(Thread& resumer, Thread& coroutine, uint32_t argum
 // Unlike weft::resume, this leaves what comes back on the coroutine's stack, and lets it keep that.
 void run_until_it_stops(Thread& resumer, Thread& coroutine, uint32_t argument_count) {
   Value* first = resumer.stack_end();
-  coroutine.top.position -= argument_count;
+  coroutine.drop(argument_count);
   for (Value value : std::span(coroutine.stack_end(), argument_count)) resumer.push(value);
   if (coroutine.status == Status::Finished) {
-    coroutine.body = coroutine.top.base[--coroutine.top.position];
+    coroutine.body = coroutine.pop();
     switching::start(coroutine);
   }
   coroutine.passed = pushed_since(resumer, first);
@@ -107,7 +107,7 @@ int lua_closethread(lua_State* state, lua_State* /*from*/) {
   Value error = Value::absent();
   enter(state, [&](Thread& thread) {
     Resumed outcome = close_coroutine(thread, *state->thread);
-    if (outcome == Resumed::Failed) error = thread.top.base[--thread.top.position];
+    if (outcome == Resumed::Failed) error = thread.pop();
     if (outcome == Resumed::TooDeep) error = literal(thread, "C stack overflow");
   });
   if (error.is_absent()) return LUA_OK;

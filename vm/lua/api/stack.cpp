@@ -15,9 +15,9 @@ bool must_close_from(const Thread& thread, const Value* first) {
 
 [[gnu::noinline]] void resize(lua_State* state, uint32_t count) {
   Thread& thread = *state->thread;
-  while (thread.top.position < count) thread.push(Value::nil());
-  close_slots_from(state, thread.top.base + count);
-  thread.top.position = count;
+  while (thread.stack_size() < count) thread.push(Value::nil());
+  close_slots_from(state, thread.stack_begin() + count);
+  thread.set_stack_size(count);
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ void api::close_slots_from(lua_State* state, const Value* first) {
   }
 }
 
-int lua_gettop(lua_State* state) { return static_cast<int>(stack_of(state).top.position); }
+int lua_gettop(lua_State* state) { return static_cast<int>(stack_of(state).stack_size()); }
 
 int lua_absindex(lua_State* state, int index) {
   return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(state) + index + 1;
@@ -38,9 +38,9 @@ int lua_absindex(lua_State* state, int index) {
 
 void lua_settop(lua_State* state, int index) {
   Thread& thread = stack_of(state);
-  uint32_t count = index >= 0 ? index : thread.top.position + index + 1;
-  if (count > thread.top.position || must_close_from(thread, thread.top.base + count)) return resize(state, count);
-  thread.top.position = count;
+  uint32_t count = index >= 0 ? index : thread.stack_size() + index + 1;
+  if (count > thread.stack_size() || must_close_from(thread, thread.stack_begin() + count)) return resize(state, count);
+  thread.set_stack_size(count);
 }
 
 void lua_pushvalue(lua_State* state, int index) { push(state, value_at(state, index)); }
@@ -72,7 +72,7 @@ int lua_checkstack(lua_State* state, int count) {
   if (count <= static_cast<int>(Thread::kSpareSlots / 2) && lua_gettop(state) < static_cast<int>(kMaxResults / 2))
     return 1;
   Thread& thread = stack_of(state);
-  if (int64_t{count} + thread.top.position > static_cast<int64_t>(kMaxResults)) return 0;
+  if (int64_t{count} + thread.stack_size() > static_cast<int64_t>(kMaxResults)) return 0;
   if (&thread == running_thread) return thread.has_room_for(count);
   return (thread.stack_end() + count - thread.fiber.values) * sizeof(Value) <= thread.fiber.limit;
 }

@@ -5,14 +5,6 @@ namespace {
 
 using Kind = Expression::Kind;
 
-// Each branch is followed in the instruction table by its opposite.
-constexpr Opcode with_sense(Opcode branch, bool when) {
-  return when ? branch : static_cast<Opcode>(static_cast<int>(branch) + 1);
-}
-static_assert(with_sense(Opcode::JumpIfNil, false) == Opcode::JumpUnlessNil);
-static_assert(with_sense(Opcode::LuaIfTrue, false) == Opcode::LuaUnlessTrue);
-static_assert(with_sense(Opcode::LuaIfLess, false) == Opcode::LuaUnlessLess);
-
 // The relation that holds with the operands exchanged.
 Relation mirror(Relation relation) {
   switch (relation) {

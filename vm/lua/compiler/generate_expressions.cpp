@@ -5,11 +5,15 @@ namespace {
 
 using Kind = Expression::Kind;
 
-// Each operator has two instructions, and the second takes a constant.
-constexpr Opcode arithmetic_opcode(Metamethod operation, bool takes_constant) {
-  return static_cast<Opcode>(static_cast<int>(Opcode::LuaAdd) + 2 * static_cast<int>(operation) + takes_constant);
+Opcode arithmetic_opcode(Metamethod operation, bool takes_constant) {
+  switch (operation) {
+#define WEFT_OPERATOR(name) \
+  case Metamethod::name: return takes_constant ? Opcode::Lua##name##Constant : Opcode::Lua##name;
+    WEFT_LUA_BINARY_OPERATORS(WEFT_OPERATOR)
+#undef WEFT_OPERATOR
+    default: __builtin_unreachable();
+  }
 }
-static_assert(arithmetic_opcode(Metamethod::ShiftRight, true) == Opcode::LuaShiftRightConstant);
 
 Opcode unary_opcode(const UnaryExpression& unary) {
   if (unary.kind == Kind::Not) return Opcode::LuaNot;

@@ -18,12 +18,12 @@ Result<Thread*> check_coroutine(Thread& thread, Arguments arguments) {
 
 // The C API starts a coroutine, or starts it anew, by pushing a function on it.
 bool has_pushed_body(const Thread& coroutine) {
-  return coroutine.status == Status::Finished && coroutine.top.position > 0;
+  return coroutine.status == Status::Finished && coroutine.stack_size() > 0;
 }
 
 WEFT_COLD void take_pushed_body(Thread& coroutine) {
   coroutine.will_change();
-  coroutine.body = coroutine.top.base[--coroutine.top.position];
+  coroutine.body = coroutine.pop();
   coroutine.status = Status::Fresh;
 }
 

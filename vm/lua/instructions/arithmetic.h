@@ -61,18 +61,7 @@ struct LuaArithmetic : Getting {
 #define WEFT_LUA_OPERATOR(name)                                            \
   using Lua##name = LuaArithmetic<lua::Metamethod::name, Right::Register>; \
   using Lua##name##Constant = LuaArithmetic<lua::Metamethod::name, Right::Constant>;
-WEFT_LUA_OPERATOR(Add)
-WEFT_LUA_OPERATOR(Subtract)
-WEFT_LUA_OPERATOR(Multiply)
-WEFT_LUA_OPERATOR(Modulo)
-WEFT_LUA_OPERATOR(Power)
-WEFT_LUA_OPERATOR(Divide)
-WEFT_LUA_OPERATOR(FloorDivide)
-WEFT_LUA_OPERATOR(And)
-WEFT_LUA_OPERATOR(Or)
-WEFT_LUA_OPERATOR(Xor)
-WEFT_LUA_OPERATOR(ShiftLeft)
-WEFT_LUA_OPERATOR(ShiftRight)
+WEFT_LUA_BINARY_OPERATORS(WEFT_LUA_OPERATOR)
 #undef WEFT_LUA_OPERATOR
 using LuaNegate = LuaArithmetic<lua::Metamethod::Negate, Right::SameAsLeft>;
 using LuaComplement = LuaArithmetic<lua::Metamethod::Complement, Right::SameAsLeft>;

@@ -1,10 +1,10 @@
-#include "vm/ops/js_objects.h"
+#include "vm/js/instructions/objects.h"
 
 #include "vm/js/execution/function_info.h"
+#include "vm/js/instructions/properties.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/typed_array.h"
-#include "vm/ops/js_properties.h"
 
 namespace weft::ops {
 namespace {

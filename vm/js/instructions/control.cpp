@@ -1,4 +1,4 @@
-#include "vm/ops/js_control.h"
+#include "vm/js/instructions/control.h"
 
 #include "vm/js/execution/coroutine.h"
 #include "vm/js/execution/operations.h"

@@ -6,7 +6,7 @@
 // converted.
 #pragma once
 
-#include "vm/ops/js_typed_arrays.h"
+#include "vm/js/instructions/typed_arrays.h"
 
 namespace weft::ops {
 

@@ -4,8 +4,8 @@
 // `prototype` as it would any property, and gives that to JsNewThis; it ends with JsPickResult.
 #pragma once
 
+#include "vm/js/instructions/support.h"
 #include "vm/ops/control.h"
-#include "vm/ops/js_support.h"
 
 namespace weft::ops {
 
@@ -42,15 +42,14 @@ struct JsNewClosure : AlwaysSlow {
 struct JsLoadCallee {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return assign(tier.a(),
-                  {Tag::JsObject, reinterpret_cast<uint64_t>(tier.header().function) - Function::kEmbeddedOffset});
+    return assign(tier.a(), {Tag::JsObject, reinterpret_cast<uint64_t>(&tier.function()) - Function::kEmbeddedOffset});
   }
 };
 
 struct JsLoadVararg {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    bool is_given = tier.number_x() < tier.header().vararg_count;
+    bool is_given = tier.number_x() < tier.vararg_count();
     return assign(tier.a(), is_given ? varargs_of(tier.base)[tier.number_x()] : Value::undefined());
   }
 };

@@ -2,8 +2,9 @@
 // kUnusual is integers that gave a float: by overflow, by a fraction, or as -0 or NaN. kHook is any other type.
 #pragma once
 
+#include "gc/one_of.h"
+#include "vm/js/instructions/support.h"
 #include "vm/js/runtime/conversions.h"
-#include "vm/ops/js_support.h"
 
 namespace weft::ops {
 
@@ -29,10 +30,13 @@ enum class JsOperator : uint8_t {
   ToNumeric,
 };
 
-constexpr bool is_unary(JsOperator operation) { return operation >= JsOperator::Increment; }
+constexpr bool is_unary(JsOperator operation) {
+  using enum JsOperator;
+  return is_one_of(operation, Increment, Decrement, Negate, Complement, ToNumber, ToNumeric);
+}
 constexpr bool is_bitwise(JsOperator operation) {
-  return (operation >= JsOperator::And && operation <= JsOperator::ShiftRightUnsigned) ||
-         operation == JsOperator::Complement;
+  using enum JsOperator;
+  return is_one_of(operation, And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned, Complement);
 }
 
 // False if the result may be no Integer.
@@ -86,7 +90,8 @@ struct JsArithmetic {
       profile.common = true;
       return assign(tier.a(), Value::integer(result));
     }
-    if constexpr (kOperator <= JsOperator::Divide) {
+    if constexpr (is_one_of(kOperator, JsOperator::Add, JsOperator::Subtract, JsOperator::Multiply,
+                            JsOperator::Divide)) {
       if (left.is_float() && right.is_float()) [[likely]] {
         profile.second_common = true;
         return assign(tier.a(), Value::floating(on_floats(left.as_float(), right.as_float())));

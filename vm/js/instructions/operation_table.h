@@ -40,10 +40,4 @@ enum class Operation : uint8_t {
 #undef WEFT_OPERATION
 };
 
-inline constexpr const char* kOperationNames[] = {
-#define WEFT_OPERATION(name, function) #name,
-    WEFT_JS_OPERATIONS(WEFT_OPERATION)
-#undef WEFT_OPERATION
-};
-
 }  // namespace weft::js

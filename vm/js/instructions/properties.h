@@ -2,7 +2,7 @@
 // `saw_hook` means that an access was uncached, or called a getter or a setter.
 #pragma once
 
-#include "vm/ops/js_support.h"
+#include "vm/js/instructions/support.h"
 #include "vm/ops/properties.h"
 
 namespace weft::ops {

@@ -1,4 +1,4 @@
-#include "vm/ops/lua_loops.h"
+#include "vm/lua/instructions/loops.h"
 
 #include <cmath>
 #include <limits>

@@ -52,6 +52,7 @@ struct GenericLoop {
   Value cursor;  // An Object::Cursor that stands after `control`, or nil.
   Value key, value;
 };
+static_assert(offsetof(GenericLoop, key) == lua::kIterateCallOffset * sizeof(Value));
 
 struct LuaIterate {
   static constexpr bool kMakesCalls = true;
@@ -93,7 +94,8 @@ struct LuaIterate {
   template <class Tier>
   WEFT_INLINE static Step step_without_call(Tier& tier, GenericLoop& loop) {
     Executable::Role role = loop.iterator.as_function()->executable->role;
-    if (role < Executable::Role::EntryIterator || !loop.state.is_object() || tier.code.is_hooked) return Step::Slow;
+    bool is_known = role == Executable::Role::EntryIterator || role == Executable::Role::IndexIterator;
+    if (!is_known || !loop.state.is_object() || tier.code.is_hooked) return Step::Slow;
     Object& object = *loop.state.as_object();
     auto& cache = tier.template feedback<CallCache>();
     if (role == Executable::Role::IndexIterator) {

@@ -1,20 +1,30 @@
-// JavaScript's instructions, in the form of instruction_table.h. The headers vm/ops/js_* say what each does in full,
-// and what its feedback means.
+// JavaScript's instructions, in the forms of vm/bytecode/instruction_table.h. The core includes this, so it holds only
+// tables. The other headers here say what each instruction does in full, and what its feedback means.
 //
 // Argument 0 of a call is `this`. A rare step of the language is no instruction of its own but a JsOperation.
 #pragma once
 
+#include <cstdint>
+
+#include "vm/js/instructions/operation_table.h"
+
+namespace weft::js {
+inline constexpr uint32_t kIterationSlots = 3;  // The registers that hold an Iteration.
+}
+
 // clang-format off
 #define WEFT_JS_BINARY(X, name)                                                                                        \
-  X(name,               Def,    Use,     Use,   None,     Profile)                                                     \
+  X(name,               Def,    Use,     Use,   None,     Profile, .with_constant = Opcode::name##Constant)            \
   X(name##Constant,     Def,    Use,     None,  Constant, Profile)
 
 #define WEFT_JS_BRANCH(X, name, b)                                                                                     \
-  X(JsIf##name,         Use,    b,       None,  Target,   Profile)                                                     \
+  X(JsIf##name,         Use,    b,       None,  Target,   Profile, .opposite = Opcode::JsUnless##name)                 \
   X(JsUnless##name,     Use,    b,       None,  Target,   Profile)
 
 #define WEFT_JS_COMPARISON(X, name)                                                                                    \
-  WEFT_JS_BRANCH(X, name, Use)                                                                                         \
+  X(JsIf##name,         Use,    Use,     None,  Target,   Profile, .opposite = Opcode::JsUnless##name,                 \
+                                                                   .with_constant = Opcode::JsIf##name##Constant)      \
+  X(JsUnless##name,     Use,    Use,     None,  Target,   Profile, .with_constant = Opcode::JsUnless##name##Constant)  \
   WEFT_JS_BRANCH(X, name##Constant, Constant)
 
 #define WEFT_JS_INSTRUCTIONS(X)                                                                                        \
@@ -72,7 +82,8 @@
   X(JsCollectVarargs,   Def,    Count,   None,  Integer,  None)       /* From number `x`; `b` is a VarargsAs. */       \
   X(JsCoerceThis,       UseDef, None,    None,  None,     Profile)    /* As a sloppy function does. */                 \
   X(JsPrepareNew,       Base,   Use,     None,  None,     None)       /* Checks R[a]; R[a + 2] = new.target R[b]. */   \
-  X(JsUnlessNew,        Def,    Use,     None,  Target,   Profile)    /* R[a] = new.target, from receiver R[b]. */     \
+  /* R[a] = new.target, from the receiver R[b]. */                                                                     \
+  X(JsUnlessNew,        Def,    Use,     None,  Target,   Profile, .writes_on_jump = true)                             \
   X(JsNewThis,          Def,    Use,     Use,   None,     None)       /* For new.target R[b], prototype R[c]. */       \
   X(JsPickResult,       Def,    Use,     Use,   Integer,  None)       /* R[b], or `this` R[c]; `x`: derived. */        \
   X(JsCall,             Base,   Count,   None,  None,     Call)       /* `b` arguments, with `this`. Never open. */    \
@@ -81,7 +92,24 @@
   X(JsNextElement,      Def,    Base,    None,  Target,   Profile)    /* Jumps at the end. Nil: call `next`. */        \
   X(JsTakeElement,      Def,    Base,    None,  None,     Profile)    /* Undefined at the end. */                      \
   X(JsCloseIterator,    Base,   None,    None,  None,     Profile)                                                     \
-  X(JsSuspend,          Base,   Use,     Count, Target,   None)       /* Saves the frame in R[b], to resume at x. */   \
-  X(JsThrow,            Use,    None,    None,  None,     None)       /* Does not fall through. */                     \
+  /* Saves the frame in R[b], to resume at x. */                                                                       \
+  X(JsSuspend,          Base,   Use,     Count, Target,   None, .writes_on_jump = true, .suspends = true)              \
+  X(JsThrow,            Use,    None,    None,  None,     None, .ends = true)                                          \
   X(JsOperation,        Base,   Count,   None,  Operation,None)       /* R[a] = operation x of `b` values. */
+
+#define WEFT_JS_RANGES(X)                                                                                              \
+  X(JsLoadUndefined, writes(a, b))                                                                                     \
+  X(JsGetMethod,     writes(a, 1), writes(a + kHeaderSlots, 1))                                                        \
+  X(JsNewArray,      reads(a, b), writes(a, 1))                                                                        \
+  X(JsPrepareNew,    reads(a, 1), writes(a + kHeaderSlots, 1))                                                         \
+  X(JsCall,          reads(a, 1), reads(a + kHeaderSlots, b), writes(a, 1))                                            \
+  X(JsCallOpen,      reads(a, 1), reads(a + kHeaderSlots, b), takes_open_at(a + kHeaderSlots + b), writes(a, 1))       \
+  X(JsOpenIterator,  reads(a, 1), writes(a, js::kIterationSlots))                                                      \
+  X(JsNextElement,   reads(b, js::kIterationSlots), writes(b + js::kIterationSlots - 1, 1))                            \
+  X(JsTakeElement,   reads(b, js::kIterationSlots), writes(b + js::kIterationSlots - 1, 1))                            \
+  X(JsCloseIterator, reads(a, js::kIterationSlots))                                                                    \
+  X(JsSuspend,       writes(a, 2))                                                                                     \
+  X(JsOperation,     reads(a, b), writes(a, 1))
+
+#define WEFT_JS_OPERATION_LISTS(X) X(JsOperation, WEFT_JS_OPERATIONS)
 // clang-format on

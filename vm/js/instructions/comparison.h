@@ -3,8 +3,8 @@
 #pragma once
 
 #include "vm/js/execution/type_set.h"
+#include "vm/js/instructions/support.h"
 #include "vm/js/runtime/conversions.h"
-#include "vm/ops/js_support.h"
 
 namespace weft::ops {
 

@@ -1,4 +1,4 @@
-#include "vm/ops/js_functions.h"
+#include "vm/js/instructions/functions.h"
 
 #include "vm/js/execution/arguments.h"
 #include "vm/js/execution/function_info.h"
@@ -38,18 +38,17 @@ Outcome JsNewClosure::slow(Operands& operands) {
   js::Function* closure = js::Function::create(operands.thread, &child, js::info_of(child).kind, captures.size());
   Box** box = closure->body.captures();
   for (const Capture& capture : captures) {
-    *box++ = capture.from_register ? operands.base[capture.index].as_box()
-                                   : operands.header().function->captures()[capture.index];
+    *box++ =
+        capture.from_register ? operands.base[capture.index].as_box() : operands.function().captures()[capture.index];
   }
   return finish_with(operands.a(), closure);
 }
 
 Outcome JsCollectVarargs::slow(Operands& operands) {
-  std::span values(varargs_of(operands.base), operands.header().vararg_count);
+  std::span values(varargs_of(operands.base), operands.vararg_count());
   values = values.subspan(std::min<size_t>(values.size(), operands.number_x()));
   auto form = static_cast<js::VarargsAs>(operands.number_b());
-  return finish_with(operands.a(),
-                     js::collect_varargs(operands.thread, form, values, operands.header().function->value()));
+  return finish_with(operands.a(), js::collect_varargs(operands.thread, form, values, operands.function().value()));
 }
 
 Outcome JsCoerceThis::slow(Operands& operands) {
@@ -81,7 +80,7 @@ Returned js_call_slowly(Operands& operands, size_t count) {
   Value* call_base = &operands.a();
   if (js::Function* callee = js::as<js::Function>(*call_base)) {
     profile_call(operands, callee->body);
-    return call_function(thread, thread.top.base, thread.top.site(), call_base, count, &callee->body);
+    return call_from_top(thread, call_base, count, &callee->body);
   }
   auto& cache = operands.feedback<CallCache>();
   cache.calls++;

@@ -1,8 +1,8 @@
 // The fast paths for elements of typed arrays. They serve a site that has met one kind, once its Profile says so.
 #pragma once
 
+#include "vm/js/instructions/support.h"
 #include "vm/js/runtime/typed_array.h"
-#include "vm/ops/js_support.h"
 
 namespace weft::ops {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "vm/js/execution/iteration.h"
-#include "vm/ops/js_support.h"
+#include "vm/js/instructions/support.h"
 
 namespace weft::ops {
 

@@ -1,4 +1,4 @@
-#include "vm/ops/js_properties.h"
+#include "vm/js/instructions/properties.h"
 
 #include "vm/js/execution/classes.h"
 #include "vm/js/execution/globals.h"

@@ -1,4 +1,4 @@
-#include "vm/ops/js_arithmetic.h"
+#include "vm/js/instructions/arithmetic.h"
 
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/errors.h"

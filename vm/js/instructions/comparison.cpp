@@ -1,4 +1,4 @@
-#include "vm/ops/js_comparison.h"
+#include "vm/js/instructions/comparison.h"
 
 #include "vm/js/runtime/operations.h"
 

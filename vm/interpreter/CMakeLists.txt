@@ -1,0 +1,1 @@
+weft_library(weft_interpreter weft_lua weft_js)
