@@ -85,7 +85,7 @@ bool choose_heap_limit(CommandLine& line, std::string_view text) {
 }
 
 bool choose_language(CommandLine& line, std::string_view name) {
-  line.language_option = name == "js" ? LanguageId::JavaScript : LanguageId::Lua;
+  line.language_option = name == "js" ? LanguageChoice::JavaScript : LanguageChoice::Lua;
   return name == "js" || name == "lua";
 }
 
@@ -237,7 +237,7 @@ void apply_action(CommandLine& line, size_t& index) {
   bool is_long = word[1] == '-';
   char letter = word[is_long ? 2 : 1];
   size_t start = is_long ? option_name(word).size() + 1 : word == "-pe" ? word.size() + 1 : 2;
-  if (is_long && !line.language_option) line.language_option = LanguageId::JavaScript;
+  if (is_long && !line.language_option) line.language_option = LanguageChoice::JavaScript;
   if (letter == 'p' && start >= word.size() && (next_word() == "-e" || next_word() == "--eval")) index++;
   if (start < word.size() || (is_long && start == word.size())) {
     line.actions.push_back({letter, word.substr(start)});
@@ -257,7 +257,7 @@ std::string check_node_options(const CommandLine& line) {
   for (const js::node::NodeOption& option : line.node_options) {
     if (option.name == "--check" && line.has_statement()) return "either --check or --eval can be used, not both";
     if (option.name != "--env-file" && option.name != "--max-old-space-size" &&
-        line.language() != LanguageId::JavaScript)
+        line.language() != LanguageChoice::JavaScript)
       return fmt::format("'{}' is an option for JavaScript", option.name);
   }
   return {};
@@ -296,7 +296,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
     }
   }
   auto is_foreign = [&](const Action& action) {
-    return action.letter != 'e' && (action.letter == 'p') != (line.language() == LanguageId::JavaScript);
+    return action.letter != 'e' && (action.letter == 'p') != (line.language() == LanguageChoice::JavaScript);
   };
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");

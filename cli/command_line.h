@@ -11,10 +11,11 @@
 #include "gc/log.h"
 #include "vm/node/host_options.h"
 #include "vm/polyglot/tools.h"
-#include "vm/stack/language.h"
 #include "vm/stack/options.h"
 
 namespace weft::cli {
+
+enum class LanguageChoice : uint8_t { Lua, JavaScript };
 
 struct CommandLine {
   enum class Help : uint8_t { None, Users, Node, Developers };
@@ -31,8 +32,8 @@ struct CommandLine {
   bool has_statement() const;
   bool names_nothing_to_do() const;  // Then standard input is the program, or at a terminal there is a REPL.
   bool wants_repl() const;
-  LanguageId language() const;  // Of the script, or of what there is in its place.
-  LanguageId language_of_file(std::string_view path) const;
+  LanguageChoice language() const;  // Of the script, or of what there is in its place.
+  LanguageChoice language_of_file(std::string_view path) const;
 
   std::span<char* const> words;
   std::string_view program_name = "weft";  // What messages begin with.
@@ -48,7 +49,7 @@ struct CommandLine {
   std::vector<Action> actions;
   size_t script_index = 0;
   bool script_is_standard_input = false;
-  std::optional<LanguageId> language_option;
+  std::optional<LanguageChoice> language_option;
   std::string_view input_type;  // Empty unless it is given.
   std::vector<std::string_view> preloads;
   std::vector<js::node::NodeOption> node_options;
@@ -73,6 +74,6 @@ struct CommandLine {
 std::string_view setting_of(Tier tier);               // As --jit names it.
 std::string_view option_name(std::string_view word);  // Without its value.
 bool takes_value(std::string_view option);
-std::optional<LanguageId> language_of_extension(std::string_view path);
+std::optional<LanguageChoice> language_of_extension(std::string_view path);
 
 }  // namespace weft::cli

@@ -74,7 +74,7 @@ std::string check_repeats(const CommandLine& line) {
 
 std::string check_language(const CommandLine& line) {
   bool knows_program = line.debugging != StandardStreams;
-  if (knows_program && !line.input_type.empty() && line.language() != LanguageId::JavaScript)
+  if (knows_program && !line.input_type.empty() && line.language() != LanguageChoice::JavaScript)
     return "--input-type is an option for JavaScript";
   return {};
 }

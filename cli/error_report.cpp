@@ -64,13 +64,13 @@ Returned handle_message(Thread& thread, Arguments arguments) {
   Value error = arguments[0];
   std::string message;
   if (js::as<js::Error>(error)) {
-    message = thread.runtime->crossing->describe_error(thread, error).value_or("");
+    message = crossing::describe_error(thread, error).value_or("");
   } else if (error.is_string() || error.is_number()) {
     message = TRY(lua::check_text(thread, arguments, 0));
   } else {
     Value describe = lua::metamethod(thread, error, lua::Metamethod::ToString);
     Value description = describe.is_nil() ? describe : TRY(call(thread, describe, {error}));
-    if (description.is_string() && !error.is_js_object()) return description;
+    if (description.is_string() && !error.is_instance()) return description;
     message = description.is_string() ? std::string(description.as_string()->view())
                                       : fmt::format("(error object is a {} value)", lua::type_name(error));
   }

@@ -2,6 +2,7 @@
 
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
+#include "vm/lua/state.h"
 
 namespace weft::cli {
 
@@ -26,8 +27,7 @@ Result<void> InterruptScope::raise(Thread& thread) {
   // A message handler is about to run, and must be let finish.
   bool has_handler = thread.catcher != nullptr && !thread.catcher->handler.is_nil();
   if (current_->insistence_ == Insistence::UntilStopped && !has_handler) thread.runtime->interrupt(raise);
-  if (&thread.language() == thread.runtime->language(LanguageId::Lua).get())
-    return lua::raise_error(thread, "interrupted!");
+  if (&thread.language() == &lua::kLanguage) return lua::raise_error(thread, "interrupted!");
   return js::throw_error(thread, js::Intrinsic::Error, "interrupted!");
 }
 

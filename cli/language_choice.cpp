@@ -11,7 +11,7 @@ namespace weft::cli {
 namespace {
 
 // Only a regular file can be read twice.
-std::optional<LanguageId> language_of_first_line(const std::string& path) {
+std::optional<LanguageChoice> language_of_first_line(const std::string& path) {
   struct stat status{};
   std::FILE* file =
       stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "re") : nullptr;
@@ -19,32 +19,32 @@ std::optional<LanguageId> language_of_first_line(const std::string& path) {
   char buffer[256];
   std::string_view line = without_byte_order_mark(std::fgets(buffer, sizeof buffer, file) ? buffer : "");
   std::fclose(file);
-  if (line.starts_with("#!") && line.find("node") != std::string_view::npos) return LanguageId::JavaScript;
-  if (line.starts_with("#!") && line.find("lua") != std::string_view::npos) return LanguageId::Lua;
+  if (line.starts_with("#!") && line.find("node") != std::string_view::npos) return LanguageChoice::JavaScript;
+  if (line.starts_with("#!") && line.find("lua") != std::string_view::npos) return LanguageChoice::Lua;
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<LanguageId> language_of_extension(std::string_view path) {
-  if (has_extension(path, ".lua")) return LanguageId::Lua;
+std::optional<LanguageChoice> language_of_extension(std::string_view path) {
+  if (has_extension(path, ".lua")) return LanguageChoice::Lua;
   if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
-    return LanguageId::JavaScript;
+    return LanguageChoice::JavaScript;
   return std::nullopt;
 }
 
-LanguageId CommandLine::language() const {
+LanguageChoice CommandLine::language() const {
   return language_of_file(has_script() && !script_is_standard_input ? words[script_index] : "");
 }
 
-LanguageId CommandLine::language_of_file(std::string_view path) const {
-  if (poses_as_lua) return LanguageId::Lua;
-  if (std::optional<LanguageId> named = language_of_extension(path)) return *named;
+LanguageChoice CommandLine::language_of_file(std::string_view path) const {
+  if (poses_as_lua) return LanguageChoice::Lua;
+  if (std::optional<LanguageChoice> named = language_of_extension(path)) return *named;
   if (language_option) return *language_option;
   bool implies_javascript = poses_as_node || !input_type.empty() || !node_options.empty() ||
                             std::ranges::count(actions, 'p', &Action::letter) > 0;
   return language_of_first_line(std::string(path))
-      .value_or(implies_javascript ? LanguageId::JavaScript : LanguageId::Lua);
+      .value_or(implies_javascript ? LanguageChoice::JavaScript : LanguageChoice::Lua);
 }
 
 }  // namespace weft::cli

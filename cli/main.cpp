@@ -72,8 +72,8 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
     stop_at_signals();
     return JavaScriptSession(thread, languages.need_javascript(thread), command_line);
   };
-  auto in_language = [&](LanguageId language, auto action) {
-    if (language == LanguageId::JavaScript) return action(javascript());
+  auto in_language = [&](LanguageChoice language, auto action) {
+    if (language == LanguageChoice::JavaScript) return action(javascript());
     languages.need_lua(thread);
     return action(LuaSession(thread, command_line));
   };
@@ -104,7 +104,7 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
     reports.begin(thread);
     status = run_sessions(thread, languages, command_line);
     reports.finish_profiles(thread);  // While the heap is still as the program left it.
-    if (runtime.language(LanguageId::Lua)) runtime.finalize_all(thread);
+    if (runtime.has(lua::kLanguage)) runtime.finalize_all(thread);
     status = reports.before_exit(thread, status);
     if (command_line.options.verify && languages.has_javascript()) js::node::Host::of(thread).loop.shut_down();
   });
@@ -142,7 +142,7 @@ int start(const CommandLine& command_line) {
     std::printf("v%s\n", js::node::kNodeVersion.data());
     return EXIT_SUCCESS;
   }
-  js::node::fill_closed_descriptors([&] { return command_line.language() == LanguageId::Lua; });
+  js::node::fill_closed_descriptors([&] { return command_line.language() == LanguageChoice::Lua; });
   log::threshold = command_line.log_level;
   // A parent may have had it ignored, and then a program would print into a closed pipe for ever.
   if (!command_line.poses_as_lua) std::signal(SIGPIPE, SIG_DFL);

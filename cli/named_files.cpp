@@ -27,7 +27,7 @@ std::vector<std::string_view> files_written(const CommandLine& command_line) {
 bool needs_script_as_named(const CommandLine& command_line) {
   if (!command_line.has_script() || command_line.script_is_standard_input) return false;
   if (command_line.poses_as_lua || command_line.poses_as_node || command_line.has_statement()) return false;
-  return command_line.language() == LanguageId::Lua ||
+  return command_line.language() == LanguageChoice::Lua ||
          language_of_extension(command_line.words[command_line.script_index]).has_value();
 }
 

@@ -172,7 +172,7 @@ bool apply_node_option(CommandLine& line, size_t& index) {
 void apply_node_environment(CommandLine& line) {
   line.error = load_environment_files(line.node_options);
   const char* text = line.ignores_environment ? nullptr : std::getenv("NODE_OPTIONS");
-  if (text && line.error.empty() && line.language() == LanguageId::JavaScript) {
+  if (text && line.error.empty() && line.language() == LanguageChoice::JavaScript) {
     std::vector<NodeOption> inherited;
     line.error = read_variable(text, inherited);
     line.node_options.insert(line.node_options.begin(), inherited.begin(), inherited.end());

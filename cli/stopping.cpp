@@ -11,6 +11,7 @@
 #include "cli/timers.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
+#include "vm/lua/state.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/stack/runtime.h"
 
@@ -29,7 +30,7 @@ struct {
 } pending;
 
 std::string traceback(Thread& thread) {
-  if (!thread.runtime->language(LanguageId::Lua)) return js::format_stack(js::capture_stack(thread, kMaxFramesShown));
+  if (!thread.runtime->has(lua::kLanguage)) return js::format_stack(js::capture_stack(thread, kMaxFramesShown));
   std::string text;
   for (Thread* subject = &thread; subject != nullptr; subject = subject->resumer)
     text += '\n' + lua::traceback(*subject, 0);

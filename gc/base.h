@@ -20,6 +20,12 @@
 
 namespace weft {
 
+#ifdef WEFT_ASSERTIONS
+constexpr bool kHasAssertions = true;
+#else
+constexpr bool kHasAssertions = false;
+#endif
+
 [[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);
 [[noreturn]] WEFT_COLD void exit_for_lack_of_memory();
 

@@ -74,7 +74,7 @@ class LayersTest(unittest.TestCase):
                              ("vm/stack/lua_frames.h", "vm/lua/state.h"), ("jit/graph/node.h", "llvm/IR/Value.h"),
                              ("vm/lua/errors.cpp", "vm/stack/frame_layout.h"), ("gc/heap.cpp", "../cli/main.h"),
                              ("vm/node/host.h", "vm/lua/state.h"), ("vm/lua/state.h", "vm/node/host.h"),
-                             ("vm/node/host.h", "vm/polyglot/border.h"), ("vm/js/runtime/realm.h", "vm/node/host.h")]:
+                             ("vm/node/host.h", "vm/polyglot/relay.h"), ("vm/js/runtime/realm.h", "vm/node/host.h")]:
             with self.subTest(path=path, header=header):
                 self.assertTrue(list(violations(path, [header])))
 

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
+#include "vm/js/crossing/values.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/lua/library/support.h"
 #include "vm/node/files.h"
 #include "vm/node/inspect.h"
-#include "vm/polyglot/values.h"
 
 namespace weft::cli {
 namespace {
@@ -73,8 +73,8 @@ Result<void> JavaScriptEvaluator::set_last_value(Value value) {
 
 void JavaScriptEvaluator::take_last_value_of_other_language() {
   run_reporting([&]() -> Result<void> {
-    Value value = lua::get_field(thread_, *lua::State::of(thread_).globals, kLastValueName);
-    return set_last_value(TRY(polyglot::to_javascript(thread_, value)));
+    Value value = lua::get_field(thread_, *lua::Realm::of(thread_).globals, kLastValueName);
+    return set_last_value(TRY(js::from_shared(thread_, value)));
   });
 }
 

@@ -8,14 +8,14 @@
 #include "vm/js/runtime/operations.h"
 #include "vm/lua/library.h"
 #include "vm/lua/library/support.h"
-#include "vm/polyglot/border.h"
+#include "vm/polyglot/relay.h"
 
 namespace weft::cli {
 namespace {
 
 bool is_unfinished(const lua::Loaded& chunk) { return chunk.function == nullptr && chunk.error.ends_with("<eof>"); }
 
-Object& globals(Thread& thread) { return *lua::State::of(thread).globals; }
+Object& globals(Thread& thread) { return *lua::Realm::of(thread).globals; }
 
 }  // namespace
 
@@ -79,7 +79,7 @@ void LuaEvaluator::take_last_value_of_other_language() {
   js::Completion last = js::attempt(thread_, [&] {
     return js::get(thread_, js::Realm::of(thread_).global, js::PropertyKey::from_utf8(thread_, kLastValueName));
   });
-  if (Value value = polyglot::to_lua(thread_, last.value); !last.is_abrupt && !value.is_nil())
+  if (Value value = js::to_shared(thread_, last.value); !last.is_abrupt && !value.is_nil())
     lua::set_field(thread_, globals(thread_), kLastValueName, value);
 }
 

@@ -12,7 +12,7 @@
 #include "vm/node/files.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
-#include "vm/polyglot/border.h"
+#include "vm/polyglot/relay.h"
 
 namespace weft::cli {
 namespace {
@@ -28,13 +28,13 @@ class Printer {
 
   // The caller keeps the value alive.
   Result<std::string> show(Value value) {
-    if (value.is_js_object()) return show_javascript(value);
+    if (value.is_instance()) return show_javascript(value);
     if (!value.is_string() && !lua::metamethod(thread_, value, lua::Metamethod::ToString).is_nil())
       return indented(TRY(lua::to_display_string(thread_, value)).as_string()->view());
     if (value.is_object()) return show_table(value);
     size_t length = open_.empty() ? debugger::kEvaluatedLength : debugger::kListedLength;
     Color color = value.is_string() ? Color::Green : value.is_cell() ? Color::Cyan : Color::Yellow;
-    return paint(debugger::summarize(thread_, value, LanguageId::Lua, length), color);
+    return paint(debugger::summarize(thread_, value, debugger::LanguageId::Lua, length), color);
   }
 
  private:

@@ -102,7 +102,7 @@ class Repl {
 
   bool obey(const std::string& command) {
     if (command == ".js" || command == ".lua") {
-      LanguageId chosen = command == ".js" ? LanguageId::JavaScript : LanguageId::Lua;
+      LanguageChoice chosen = command == ".js" ? LanguageChoice::JavaScript : LanguageChoice::Lua;
       if (std::exchange(language_, chosen) != chosen) evaluator().take_last_value_of_other_language();
     } else if (command == ".help") {
       std::puts(kHelp);
@@ -140,7 +140,10 @@ class Repl {
 
   std::vector<std::string> complete(std::string_view text) {
     if (text.find_first_not_of(' ') == text.npos) return {};
-    if (!text.starts_with('.')) return debugger::complete_name(thread_, language_, text);
+    if (!text.starts_with('.'))
+      return debugger::complete_name(
+          thread_, language_ == LanguageChoice::Lua ? debugger::LanguageId::Lua : debugger::LanguageId::JavaScript,
+          text);
     std::vector<std::string> commands;
     for (std::string_view command : kCommands)
       if (command.starts_with(text)) commands.emplace_back(command);
@@ -148,7 +151,7 @@ class Repl {
   }
 
   Evaluator& evaluator() {
-    if (language_ == LanguageId::JavaScript) return javascript();
+    if (language_ == LanguageChoice::JavaScript) return javascript();
     languages_.need_lua(thread_);
     return lua_ ? *lua_ : lua_.emplace(thread_, command_line_, manner_);
   }
@@ -162,7 +165,7 @@ class Repl {
   polyglot::Languages& languages_;
   const CommandLine& command_line_;
   Manner manner_;
-  LanguageId language_;
+  LanguageChoice language_;
   std::optional<LuaEvaluator> lua_;
   std::optional<JavaScriptEvaluator> javascript_;
   std::optional<debugger::LineReader> editor_;  // Only at a terminal.

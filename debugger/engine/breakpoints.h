@@ -6,6 +6,7 @@
 #include <set>
 
 #include "debugger/engine/expression.h"
+#include "debugger/engine/language_id.h"
 #include "debugger/engine/places.h"
 #include "debugger/engine/sources.h"
 

@@ -23,7 +23,7 @@ class Lister {
  public:
   Lister(Thread& thread, Value value, Page page) : thread_(thread), value_(value), page_(page) {
     if (value.is_object()) list_table(*value.as_object());
-    if (value.is_js_object()) list_object(*value.as_js_object());
+    if (value.is_instance()) list_object(*js::as_instance(value));
     if (value.is_userdata()) add_internal("(metatable)", value.as_userdata()->metatable, kLua);
   }
 
@@ -61,7 +61,7 @@ class Lister {
 
   std::string label(Value key, LanguageId language) const {
     if (key.is_string() && is_plain_name(to_text(thread_, key, language))) return to_text(thread_, key, language);
-    if (key.is_object() || key.is_js_object())
+    if (key.is_object() || key.is_instance())
       return fmt::format("[{} {:#x}]", type_of(thread_, key, language), key.payload());
     return '[' + summarize(thread_, key, language) + ']';
   }
@@ -142,7 +142,7 @@ class Lister {
       if (promise->status != js::Promise::Status::Pending) add_slot("[[Result]]", promise->result.get());
     }
     if (const auto* date = js::as<js::Date>(value_)) add_slot("[[Time]]", Value::floating(date->time));
-    if (Value wrapped = js::PrimitiveObject::unwrap(value_); !wrapped.is_js_object()) add_slot("[[Value]]", wrapped);
+    if (Value wrapped = js::PrimitiveObject::unwrap(value_); !wrapped.is_instance()) add_slot("[[Value]]", wrapped);
   }
 
   Thread& thread_;
@@ -167,10 +167,10 @@ bool assign_child(Thread& thread, Value object, Value key, Value value) {
   if (key.is_nil()) return false;
   if (object.is_object()) return object.as_object()->set(*thread.runtime, key, value);
   auto property = js::PropertyKey::from_raw(key);
-  js::StoredProperty old = object.as_js_object()->find_own(property);
+  js::StoredProperty old = js::as_instance(object)->find_own(property);
   if (old && (old.attributes & (kReadOnly | kAccessor)) != 0) return false;
   if (property.is_private()) {
-    object.as_js_object()->put_own(thread, property, value, old.attributes);
+    js::as_instance(object)->put_own(thread, property, value, old.attributes);
     return true;
   }
   js::Completion stored = js::attempt(

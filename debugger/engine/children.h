@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "debugger/engine/language_id.h"
 #include "vm/stack/language.h"
 
 namespace weft::js {

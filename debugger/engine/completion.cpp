@@ -26,8 +26,8 @@ std::string_view last_path(std::string_view text, LanguageId language) {
 
 // Where a field is looked for next; nil at the end.
 Value ancestor_of(Thread& thread, Value value, LanguageId language) {
-  if (value.is_js_object()) {
-    js::Object* prototype = value.as_js_object()->prototype();
+  if (value.is_instance()) {
+    js::Object* prototype = js::as_instance(value)->prototype();
     return prototype != nullptr ? Value(prototype) : Value::nil();
   }
   if (value.is_string() && language == LanguageId::JavaScript)
@@ -55,7 +55,7 @@ void add_globals(Thread& thread, LanguageId language, std::vector<Child>& variab
 }  // namespace
 
 Value globals_of(Thread& thread, LanguageId language) {
-  return language == LanguageId::Lua ? Value(lua::State::of(thread).globals) : Value(js::Realm::of(thread).global);
+  return language == LanguageId::Lua ? Value(lua::Realm::of(thread).globals) : Value(js::Realm::of(thread).global);
 }
 
 std::vector<std::string> complete_name(Thread& thread, LanguageId language, std::string_view text,

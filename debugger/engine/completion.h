@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/engine/children.h"
+#include "debugger/engine/language_id.h"
 
 namespace weft::debugger {
 

@@ -210,7 +210,7 @@ bool Debugger::is_passing_on(Thread& thread, Value error) const {
   if (thrower != Thrower::Runtime) return thrower == Thrower::Coroutine;
   bool is_in_script = StackWalker(thread).frame().code() != nullptr;
   return (error.is_identical(reported_error_) &&
-          (error.is_js_object() || running_language(thread) != LanguageId::Lua)) ||
+          (error.is_instance() || running_language(thread) != LanguageId::Lua)) ||
          (was_uncaught_ && !is_in_script);
 }
 

@@ -96,7 +96,7 @@ void Expression::choose_inputs(Thread& thread, FrameHandle frame, std::string_vi
   std::vector<Variable> variables;
   if (language_ == LanguageId::Lua) {
     words.insert("_ENV");
-    variables.push_back({.name = "_ENV", .is_constant = true, .folded = lua::State::of(thread).globals});
+    variables.push_back({.name = "_ENV", .is_constant = true, .folded = lua::Realm::of(thread).globals});
   }
   std::optional<Frame> found = frame.find();
   if (found) std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debugger/engine/expected.h"
+#include "debugger/engine/language_id.h"
 #include "debugger/engine/variables.h"
 
 namespace weft::debugger {

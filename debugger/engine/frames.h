@@ -1,6 +1,7 @@
 // A walker's Frame is good only until script runs, so the debugger keeps this instead.
 #pragma once
 
+#include "debugger/engine/language_id.h"
 #include "vm/bytecode/code.h"
 #include "vm/stack/language.h"
 #include "vm/stack/walker.h"

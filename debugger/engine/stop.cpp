@@ -9,10 +9,10 @@
 #include "debugger/engine/expression.h"
 #include "debugger/engine/places.h"
 #include "debugger/engine/values.h"
+#include "vm/js/crossing/values.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/lua/state.h"
-#include "vm/polyglot/values.h"
 
 namespace weft::debugger {
 namespace {
@@ -48,8 +48,8 @@ std::string path_to(const Child& child, bool is_variable, const std::string& hol
 
 Expected<Value> translate(Thread& thread, Value value, LanguageId from, LanguageId to) {
   if (from == to) return value;
-  if (to == LanguageId::Lua) return polyglot::to_lua(thread, value);
-  js::Completion converted = js::attempt(thread, [&] { return polyglot::to_javascript(thread, value); });
+  if (to == LanguageId::Lua) return js::to_shared(thread, value);
+  js::Completion converted = js::attempt(thread, [&] { return js::from_shared(thread, value); });
   if (converted.is_abrupt) return Refusal{describe_error(thread, converted.value, to)};
   return converted.value;
 }
@@ -95,7 +95,7 @@ LanguageId Stop::language_in(FrameHandle handle) const {
     if (frame->code() != nullptr) return language_of(*frame->code());
     return frame->function().is_embedded() ? LanguageId::JavaScript : LanguageId::Lua;
   }
-  return thread.runtime->language(LanguageId::JavaScript) ? LanguageId::JavaScript : LanguageId::Lua;
+  return thread.runtime->has(js::kLanguage) ? LanguageId::JavaScript : LanguageId::Lua;
 }
 
 int Stop::refer_to(Reference reference) {

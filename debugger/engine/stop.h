@@ -6,6 +6,7 @@
 #include <map>
 
 #include "debugger/engine/children.h"
+#include "debugger/engine/language_id.h"
 #include "debugger/engine/restart.h"
 #include "debugger/engine/sources.h"
 #include "debugger/engine/step.h"

@@ -80,7 +80,7 @@ std::string heading(Thread& thread, Value value) {
   if (value.is_object())
     return lua::describe_type(thread, value) == "table" ? "" : std::string(lua::describe_type(thread, value));
   if (js::Proxy::from(value) != nullptr) return "Proxy";
-  std::string name = js::constructor_name(thread, *value.as_js_object());
+  std::string name = js::constructor_name(thread, *js::as_instance(value));
   if (const auto* array = js::as<js::Array>(value)) return fmt::format("{}({})", name, array->length);
   if (const auto* array = js::TypedArray::from(value)) return fmt::format("{}({})", name, array->length);
   if (const js::Collection* collection = collection_in(value))
@@ -104,12 +104,12 @@ std::string preview(Thread& thread, Value value) {
 
 std::string summarize(Thread& thread, Value value, LanguageId language, size_t string_length, bool has_contents) {
   if (value.is_string()) return quote(thread, value.as_string(), language, string_length);
-  if (value.is_function() || (value.is_js_function() && js::Proxy::from(value) == nullptr))
+  if (value.is_function() || (value.is_callable_instance() && js::Proxy::from(value) == nullptr))
     return summarize_function(*Function::of(value)->executable);
-  if (js::as<js::Error>(value) != nullptr) return js::describe_error(thread, *value.as_js_object());
+  if (js::as<js::Error>(value) != nullptr) return js::describe_error(thread, *js::as_instance(value));
   if (const auto* regexp = js::as<js::RegExp>(value))
     return fmt::format("/{}/{}", js::to_utf8(thread, regexp->source.get().as_string()), regexp->compiled->flag_letters);
-  if (value.is_object() || value.is_js_object()) {
+  if (value.is_object() || value.is_instance()) {
     std::string name = heading(thread, value);
     if (!has_contents) return name.empty() ? "{...}" : name;
     return name + (name.empty() ? "" : " ") + preview(thread, value);
@@ -129,7 +129,7 @@ std::string summarize_briefly(Thread& thread, Value value, LanguageId language) 
 }
 
 std::string type_of(Thread& thread, Value value, LanguageId language) {
-  if (value.is_js_object()) return js::constructor_name(thread, *value.as_js_object());
+  if (value.is_instance()) return js::constructor_name(thread, *js::as_instance(value));
   switch (value.tag()) {
     case Tag::Nil: return language == LanguageId::Lua ? "nil" : "";
     case Tag::Undefined: return "undefined";

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "debugger/engine/language_id.h"
 #include "vm/stack/language.h"
 
 namespace weft::debugger {

@@ -14,7 +14,7 @@ namespace {
 bool is_in_lua(const Code& code) { return code.description.language->name() == "lua"; }
 
 const Shape* shape_of(Value value) {
-  return value.is_object() || value.is_js_object() ? value.as_object()->shape : nullptr;
+  return value.is_object() || value.is_instance() ? value.as_any_object()->shape : nullptr;
 }
 
 // Such as "an integer or a string".
@@ -82,7 +82,7 @@ void GenericSite::observe(Value first, Value second) {
   seconds |= tag_bit(second.tag());
   const Shape* shape = shape_of(first);
   if (shape == nullptr) return;
-  has_hook |= first.is_object() && (shape->may_have(Hook::Index) || shape->may_have(Hook::NewIndex));
+  has_override |= first.is_object() && (shape->may_have(Override::Index) || shape->may_have(Override::NewIndex));
   if (activity == Activity::Field && shapes.size() <= kMaxShapes) shapes.insert(shape);
 }
 
@@ -96,7 +96,7 @@ std::string GenericSite::reason() const {
   if (has_failed_guess) return fmt::format("{} is no longer specialized, since it has deoptimized", subject);
   if (is_access && !is_subset(firsts, own_objects | type::kAbsent))
     return fmt::format("{} was applied to {}", subject, name_types(firsts, is_lua));
-  if (is_access && is_lua && has_hook) return subject + " goes through `__index` or `__newindex`";
+  if (is_access && is_lua && has_override) return subject + " goes through `__index` or `__newindex`";
   switch (activity) {
     case Activity::Field: return subject + " is not a plain field, or is added in a way that cannot be cached";
     case Activity::Element:

@@ -47,7 +47,7 @@ Node* Assembler::load(Node* container, const Field& field, int64_t offset) {
   if (!container->is_constant() || !is_reachable())
     return emit(Op::LoadImmutable, field.type, {container}, offset, &field);
   Node loaded{.op = Op::Constant, .type = field.type};
-  std::memcpy(&loaded.number, static_cast<char*>(container->constant().as_pointer()) + field.offset + offset,
+  std::memcpy(&loaded.number, std::bit_cast<char*>(container->constant().payload()) + field.offset + offset,
               field.bytes);
   return graph_.constant(loaded.constant());
 }

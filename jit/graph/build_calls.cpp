@@ -25,8 +25,8 @@ static bool is_call_result(const Values& values) {
 
 static bool is_choice_of_functions(const Node* callee) {
   auto is_function = [](const Node* input) {
-    return input->is_constant() && (input->is(type::kFunction) ||
-                                    input->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction));
+    return input->is_constant() && (input->is(type::kFunction) || input->constant().as_cell()->kind ==
+                                                                      static_cast<uint8_t>(CellKind::CallableInstance));
   };
   return callee->op == Op::Phi && only_tag(callee->type) && std::ranges::all_of(callee->inputs, is_function);
 }
@@ -117,7 +117,8 @@ Values Builder::join(ResultSink& sink) {
 Node* Builder::executable_of(Node* function) {
   if (!function->is(type::kJsObject)) return as.load(function, field::kExecutable);
   bool is_settled = false;
-  if (function->is_constant() && function->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction)) {
+  if (function->is_constant() &&
+      function->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::CallableInstance)) {
     const Executable* executable = Function::of(function->constant())->executable;
     is_settled = !executable->is_script() || !static_cast<const Code*>(executable)->is_lazy;
   }

@@ -50,9 +50,9 @@ void Builder::build_init_elements() {
       });
 }
 
-Node* Builder::lacks_hook(Node* object, Hook hook) {
-  Node* hooks = as.load(as.load(object, field::kShape), field::kHooks);
-  return as.identical(as.integer(Op::IntAnd, hooks, as.integer(hook_bit(hook))), as.integer(0));
+Node* Builder::lacks_override(Node* object, Override which) {
+  Node* overrides = as.load(as.load(object, field::kShape), field::kOverrides);
+  return as.identical(as.integer(Op::IntAnd, overrides, as.integer(override_bit(which))), as.integer(0));
 }
 
 Node* Builder::load_element(Node* object, Node* key, bool may_miss) {
@@ -126,14 +126,14 @@ void Builder::build_get_index() {
     value = as.call(helper::get(), {object, get(instruction_.c)});
   }
   auto when_missing = [&] {
-    if ((profile.events & Profile::kHook) == 0) {
-      guard(lacks_hook(object, Hook::Index));
+    if ((profile.events & Profile::kOverride) == 0) {
+      guard(lacks_override(object, Override::Index));
       return value;
     }
-    Node* handler = expected_handler(as.runtime.hook_name(Hook::Index));
+    Node* handler = expected_handler(as.runtime.override_name(Override::Index));
     if (handler == nullptr) return generic_value();
     return if_else(
-        lacks_hook(object, Hook::Index), [&] { return value; },
+        lacks_override(object, Override::Index), [&] { return value; },
         [&] { return call_handler(object, handler, {{object, get(instruction_.c)}}); });
   };
   set(instruction_.a, if_else(as.is_nil(value), when_missing, [&] { return value; }));
@@ -143,8 +143,8 @@ void Builder::build_set_index() {
   const auto& profile = feedback<Profile>();
   if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
   if (!is_subset(profile.left, type::kObject) || !may_guess()) return build_generic();
-  if ((profile.events & Profile::kHook) != 0) {
-    Node* handler = profile.common ? nullptr : expected_handler(as.runtime.hook_name(Hook::NewIndex));
+  if ((profile.events & Profile::kOverride) != 0) {
+    Node* handler = profile.common ? nullptr : expected_handler(as.runtime.override_name(Override::NewIndex));
     if (handler == nullptr) return build_generic();
     guess_from_here();
     Node* object = check_type(get(instruction_.b), type::kObject);
@@ -156,8 +156,8 @@ void Builder::build_set_index() {
   if (key == nullptr) return build_generic();
   Node* object = check_type(get(instruction_.b), type::kObject);
   if (profile.second_common || profile.events != 0) {
-    guess_from_here();  // An object with the hook may go unnoticed by the lower tiers while it has no holes.
-    guard(lacks_hook(object, Hook::NewIndex));
+    guess_from_here();  // An object with the override may go unnoticed by the lower tiers while it has no holes.
+    guard(lacks_override(object, Override::NewIndex));
     guess_.reset();
     return store_element(object, key, get(instruction_.a), (profile.events & Profile::kMiss) != 0);
   }

@@ -30,7 +30,7 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
   const auto& cache = feedback<PropertyCache>();
   if (!may_guess()) return {};
   if (object->is_constant() && object->is(wanted)) {
-    Object& known = *object->constant().as_object();
+    Object& known = *object->constant().as_any_object();
     if (known.shape->has(Shape::kRetired)) known.refresh_shape(as.runtime);
     return {known.shape};
   }
@@ -91,7 +91,7 @@ Node* Builder::load_constant_property(Node* receiver, String* name) {
   } else if (receiver->is(type::kString) || (cache.receivers == type::kString && may_guess())) {
     Object& stand_in = *as.runtime.stand_in(Tag::String);
     as.hold(&stand_in);
-    if (!stand_in.shape->may_have(Hook::Index)) return nullptr;
+    if (!stand_in.shape->may_have(Override::Index)) return nullptr;
     value = plan_load(as.runtime, *stand_in.shape, name, as.request.dependent).inherited;
     if (!value.is_absent()) check_type(receiver, type::kString);
   }
@@ -115,12 +115,12 @@ Node* Builder::load_property(Node* receiver, String* name) {
   ShapeGroups<LoadPlan> groups;
   for (Shape* shape : shapes) {
     LoadPlan plan{shape->find(name), Value::absent()};
-    if (saw_nil || plan.slot == Shape::kNoSlot || !shape->may_have(Hook::Index)) {
+    if (saw_nil || plan.slot == Shape::kNoSlot || !shape->may_have(Override::Index)) {
       plan = plan_load(as.runtime, *shape, name, as.request.dependent);
     }
     groups.add(shape, plan, [&](const LoadPlan& other, const Shape& other_shape) {
       return other.inherited.is_identical(plan.inherited) &&
-             (!plan.inherited.is_absent() || other_shape.hooks == shape->hooks);
+             (!plan.inherited.is_absent() || other_shape.overrides == shape->overrides);
     });
   }
   return dispatch_on_shape(object, groups.shapes, [&](size_t group) {
@@ -128,7 +128,8 @@ Node* Builder::load_property(Node* receiver, String* name) {
     const Shape& shape = *groups.shapes[group][0];
     if (plan.slot == Shape::kNoSlot) {
       if (!plan.inherited.is_absent()) return as.constant(plan.inherited);
-      return shape.may_have(Hook::Index) ? generic_value() : as.call(helper::get_name(), {object, as.constant(name)});
+      return shape.may_have(Override::Index) ? generic_value()
+                                             : as.call(helper::get_name(), {object, as.constant(name)});
     }
     Node* value = as.load_slot(slot_place(object, shape, plan.slot, name));
     if (plan.inherited.is_nil()) return value;
@@ -160,7 +161,7 @@ void Builder::store_property(Node* receiver, String* name, Node* value) {
   ShapeGroups<StorePlan> groups;
   for (Shape* shape : shapes_to_expect(receiver, type::kObject)) {
     std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);
-    if (!plan || (!plan->replaces_nil && cache.saw_hook)) return build_generic();
+    if (!plan || (!plan->replaces_nil && cache.saw_override)) return build_generic();
     groups.add(shape, *plan, [&](const StorePlan& other, const Shape&) {
       return other.next_shape == plan->next_shape && other.replaces_nil == plan->replaces_nil;
     });

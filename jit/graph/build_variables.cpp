@@ -19,14 +19,14 @@ Node* Builder::load_box(Node* box) {
   if (!box->is_constant()) return as.load_slot(place_in_box(box));
   Box& cell = *box->constant().as_box();
   as.hold(&cell);
-  if (cell.detail == Box::kMutable) return as.load_slot(place_in_box(box));
-  cell.detail = Box::kWatched;
+  if (cell.history() == Box::kMutable) return as.load_slot(place_in_box(box));
+  cell.watch();
   return as.constant(cell.get());
 }
 
 void Builder::store_box(Node* box, Node* value) {
   if (box->is_constant()) as.hold(box->constant().as_box());
-  if (!box->is_constant() || box->constant().as_box()->detail != Box::kMutable) {
+  if (!box->is_constant() || box->constant().as_box()->history() != Box::kMutable) {
     if (!may_guess()) return build_generic();
     guard(as.negate(as.identical(as.load(box, field::kBoxState), as.integer(Box::kWatched))));
     as.store(box, field::kBoxState, as.integer(Box::kMutable));

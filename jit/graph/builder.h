@@ -146,7 +146,7 @@ class Builder {
   static Place element_place(Node* elements, Node* index) {
     return {&family::kElements, elements, index, sizeof(SlotArray)};
   }
-  Node* lacks_hook(Node* object, Hook hook);
+  Node* lacks_override(Node* object, Override which);
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
   Node* load_any_key(Node* object, Node* key);

@@ -30,7 +30,8 @@ Node* Graph::add(Node node) {
 
 Node* Graph::constant(Value value) {
   Node*& node = constants_[{value.tag(), value.payload()}];
-  if (node == nullptr) node = add(Node{.op = Op::Constant, .type = tag_bit(value.tag()), .number = value.as_integer()});
+  if (node == nullptr)
+    node = add(Node{.op = Op::Constant, .type = tag_bit(value.tag()), .number = static_cast<int64_t>(value.payload())});
   return node;
 }
 

@@ -34,7 +34,7 @@ inline constexpr Type kNil = tag_bit(Tag::Nil), kFalse = tag_bit(Tag::False), kT
                       kFunction = tag_bit(Tag::Function), kUserdata = tag_bit(Tag::Userdata),
                       kThread = tag_bit(Tag::Thread), kBox = tag_bit(Tag::Box), kAbsent = tag_bit(Tag::Absent);
 inline constexpr Type kUndefined = tag_bit(Tag::Undefined), kNull = tag_bit(Tag::Null),
-                      kJsObject = tag_bit(Tag::JsObject), kSymbol = tag_bit(Tag::Symbol),
+                      kJsObject = tag_bit(Tag::Instance), kSymbol = tag_bit(Tag::Symbol),
                       kBigInt = tag_bit(Tag::BigInt), kNewTarget = tag_bit(Tag::NewTarget);
 inline constexpr Type kBoolean = kFalse | kTrue, kNumber = kInteger | kFloat, kNullish = kUndefined | kNull;
 inline constexpr Type kWithoutPayload = kNil | kBoolean | kNullish;

@@ -31,7 +31,7 @@ inline constexpr Field kOverflow{"overflow", offsetof(Object, overflow), 8, type
 inline constexpr Field kHash{"hash", offsetof(Object, hash), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kCapacity{"capacity", offsetof(SlotArray, capacity), 4, type::kInteger, Field::kImmutable};
 inline constexpr Field kBorderHint{"border_hint", offsetof(SlotArray, border_hint), 4, type::kInteger};
-inline constexpr Field kHooks{"hooks", offsetof(Shape, hooks), 1, type::kInteger};
+inline constexpr Field kOverrides{"overrides", offsetof(Shape, overrides), 1, type::kInteger};
 inline constexpr Field kBoxState{"box_state", offsetof(Box, detail), 1, type::kInteger};
 inline constexpr Field kExecutable{"executable", offsetof(Function, executable), 8, type::kPointer, Field::kImmutable};
 // Where the first call of a function replaces a stand-in with its code.

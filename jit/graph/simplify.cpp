@@ -61,7 +61,7 @@ Node* simplify_logic(const Node& node) {
 
 CellKind kind_of(const Node& allocation) {
   if (allocation.op == Op::NewCell) return *allocation.pointer_as<CellKind>();
-  return allocation.op == Op::NewClosure ? CellKind::JsFunction : CellKind::Object;
+  return allocation.op == Op::NewClosure ? CellKind::CallableInstance : CellKind::Object;
 }
 
 Node* simplify_load(Graph& graph, const Node& load) {

@@ -10,11 +10,10 @@ namespace weft::jit {
 
 inline Thread& thread_of(const Builder& builder) { return *builder.as.runtime.current_thread; }
 
-// Of the function that is being built, whatever is running now. Lua's is the first.
+// Of the function that is being built, whatever is running now. For another language's, the main one.
 inline js::Realm& realm_of(const Builder& builder) {
-  Language& language = *builder.code().description.language;
-  js::Realm& first = js::Realm::first(thread_of(builder));
-  return language.name() == first.name() ? static_cast<js::Realm&>(language) : first;
+  Realm& realm = *builder.code().description.realm;
+  return &realm.language() == &js::kLanguage ? static_cast<js::Realm&>(realm) : js::Realm::main(thread_of(builder));
 }
 
 inline constexpr Type kPresent = type::kAny & ~type::kNil;

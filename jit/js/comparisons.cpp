@@ -103,8 +103,8 @@ Node* is_true(Builder& builder, Node* value) {
 
 // Nil if the chain has an object whose prototype only script can tell.
 Value inherits_from(Value value, js::Object* prototype) {
-  if (!value.is_js_object()) return js::is_foreign(value) ? Value::nil() : Value::boolean(false);
-  for (js::Object* link = value.as_js_object(); link != nullptr;) {
+  if (!value.is_instance()) return js::is_foreign(value) ? Value::nil() : Value::boolean(false);
+  for (js::Object* link = js::as_instance(value); link != nullptr;) {
     const js::InternalMethods* methods = link->object_class().methods;
     if (methods != nullptr && methods->get_prototype_of != js::ordinary_get_prototype_of) return Value::nil();
     link = link->prototype();
@@ -118,9 +118,9 @@ Node* prototype_to_seek(Builder& builder, Node* target) {
   js::Function* function = target->is_constant() ? js::as<js::Function>(target->constant()) : nullptr;
   if (function == nullptr || js::BoundFunction::from(function) != nullptr || !builder.may_guess()) return nullptr;
   js::Realm& realm = realm_of(builder);
-  Node* prototype = constant_own_value(builder, *function, realm.names.prototype.name());
+  Node* prototype = constant_own_value(builder, *function, realm.agent->names.prototype.name());
   if (prototype == nullptr || !prototype->is(type::kJsObject)) return nullptr;
-  js::GetPlan test = js::plan_get(thread_of(builder), *function->shape, realm.names.symbol_has_instance.name(),
+  js::GetPlan test = js::plan_get(thread_of(builder), *function->shape, realm.agent->names.symbol_has_instance.name(),
                                   builder.as.request.dependent);
   bool is_usual =
       test.kind == js::GetPlan::Kind::Constant && test.value.is_identical(realm[js::Intrinsic::FunctionHasInstance]);
@@ -167,7 +167,7 @@ void build_js_type_test(Builder& builder) {
     holds = builder.if_else(
         as.has_type(value, type::kJsObject),
         [&] {
-          Node* is_function = as.has_kind(as.as(value, type::kJsObject), CellKind::JsFunction);
+          Node* is_function = as.has_kind(as.as(value, type::kJsObject), CellKind::CallableInstance);
           return takes_functions ? is_function : as.negate(is_function);
         },
         [&] { return holds; });

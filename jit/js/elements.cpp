@@ -25,7 +25,7 @@ Node* is_inside(Compilation& as, Node* elements, Node* index) {
 // What an index that is a hole, or beyond the elements, reads as.
 Node* load_missing(Builder& builder, Node* object, Node* index) {
   Compilation& as = builder.as;
-  if ((builder.feedback<Profile>().events & Profile::kHook) != 0 || !builder.may_guess() ||
+  if ((builder.feedback<Profile>().events & Profile::kOverride) != 0 || !builder.may_guess() ||
       !assume_holes_are_plain(builder)) {
     return builder.generic_value();
   }
@@ -95,8 +95,8 @@ Node* load_any(Builder& builder, Node* receiver, Node* key) {
 
 bool assume_holes_are_plain(Builder& builder) {
   js::Realm& realm = realm_of(builder);
-  if (!realm.prototypes_have_indices) realm.first_prototype_index.add(builder.as.request.dependent);
-  return !realm.prototypes_have_indices;
+  if (!realm.agent->prototypes_have_indices) realm.agent->first_prototype_index.add(builder.as.request.dependent);
+  return !realm.agent->prototypes_have_indices;
 }
 
 Node* check_array(Builder& builder, Node* value) {
@@ -203,7 +203,7 @@ void build_js_set_index(Builder& builder) {
   if (seen.receivers == 0) return builder.exit(ExitReason::kUnreached);
   bool fills_holes = !seen.is_typed && (profile.second_common || profile.events != 0);
   if (seen.receivers != type::kJsObject || !is_subset(seen.keys, type::kNumber) ||
-      seen.is_typed != seen.is_only_typed || (profile.events & Profile::kHook) != 0 || !builder.may_guess() ||
+      seen.is_typed != seen.is_only_typed || (profile.events & Profile::kOverride) != 0 || !builder.may_guess() ||
       (fills_holes && !assume_holes_are_plain(builder))) {
     return builder.build_generic();
   }

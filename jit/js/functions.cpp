@@ -18,7 +18,7 @@ Node* check_function(Builder& builder, Node* value) {
     return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr;
   };
   if (object->op != Op::Phi || !std::ranges::all_of(object->inputs, is_function)) {
-    builder.guard(builder.as.has_kind(object, CellKind::JsFunction));
+    builder.guard(builder.as.has_kind(object, CellKind::CallableInstance));
   }
   return object;
 }
@@ -107,7 +107,7 @@ void build_unless_new(Builder& builder) {
 js::Object* allocate_instance(Runtime* runtime, js::Function* target, Value prototype) {
   const AllocationSite* site = ops::instance_site(*target, prototype);
   if (site == nullptr || site->size_class == 0) return nullptr;
-  return js::Object::create(*runtime->current_thread, site->shape, prototype.as_js_object());
+  return js::Object::create(*runtime->current_thread, site->shape, js::as_instance(prototype));
 }
 
 Node* new_instance(Builder& builder, Node* target, Node* prototype) {
@@ -116,7 +116,7 @@ Node* new_instance(Builder& builder, Node* target, Node* prototype) {
   Compilation& as = builder.as;
   if (target->is_constant() && prototype->is_constant()) {
     const AllocationSite* site = ops::instance_site(*js::as<js::Function>(target->constant()), prototype->constant());
-    if (site != nullptr) return new_js_object(builder, *site->shape, prototype->constant().as_js_object());
+    if (site != nullptr) return new_js_object(builder, *site->shape, js::as_instance(prototype->constant()));
   }
   Node* object = as.call(kAllocate, {target, prototype});
   return builder.if_else(
@@ -142,7 +142,7 @@ void build_get_prototype(Builder& builder) {
   const Instruction& in = builder.instruction();
   Node* object = as.as(builder.get(in.b), type::kJsObject);
   // A watched object leaves its shape when its prototype changes.
-  if (js::Object* known = object->is_constant() ? object->constant().as_js_object() : nullptr;
+  if (js::Object* known = object->is_constant() ? js::as_instance(object->constant()) : nullptr;
       known && known->prototype()) {
     watch_object(as.runtime, *known);
     depend_on_shape(*known->shape, as.request.dependent);

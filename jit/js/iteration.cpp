@@ -48,7 +48,7 @@ void build_js_iteration(Builder& builder) {
   if (!profile.common && profile.events == 0) return builder.exit(ExitReason::kUnreached);
   if (!builder.may_guess()) return builder.build_generic();
   if (profile.events == 0) return in.opcode == Opcode::JsOpenIterator ? open_array(builder) : step_array(builder);
-  if (in.opcode != Opcode::JsNextElement || profile.common || profile.events != Profile::kHook)
+  if (in.opcode != Opcode::JsNextElement || profile.common || profile.events != Profile::kOverride)
     return builder.build_generic();
   builder.check_type(builder.get(in.b + kCursor), tag_bit(js::Iteration::kNeedsCalls.tag()));
   builder.set(in.a, builder.as.nil());

@@ -36,7 +36,7 @@ Access access_of(Builder& builder) {
 }
 
 bool was_reached(const PropertyCache& cache) {
-  return cache.receivers != 0 || cache.case_count != 0 || cache.saw_array || cache.saw_hook || cache.megamorphic;
+  return cache.receivers != 0 || cache.case_count != 0 || cache.saw_array || cache.saw_override || cache.megamorphic;
 }
 
 // For one object's own property. A function, or an object that holds functions, is a class or a module; other data is
@@ -47,8 +47,8 @@ js::GetPlan plan_constant_get(Builder& builder, js::Object& object, String* name
   Value stored = object.find_own(key).value;
   Value value = stored.is_accessor() ? stored.as_accessor()->getter : stored;
   bool is_worth_watching =
-      object.shape->has(Shape::kWatched) || object.has_kind(CellKind::JsFunction) || js::is_callable(value);
-  if (value.is_nil() || !is_worth_watching || (stored.is_accessor() && !value.is_js_function())) return {};
+      object.shape->has(Shape::kWatched) || object.has_kind(CellKind::CallableInstance) || js::is_callable(value);
+  if (value.is_nil() || !is_worth_watching || (stored.is_accessor() && !value.is_callable_instance())) return {};
   if (constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent()) return {};
   return {.kind = stored.is_accessor() ? Get::Getter : Get::Constant, .value = value};
 }
@@ -62,7 +62,7 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
     case Get::ArrayLength: return as.load(object, kArrayLength);
     case Get::Inherited:
       return as.load_slot(
-          builder.slot_place(as.constant(plan.value), *plan.value.as_js_object()->shape, plan.slot, name));
+          builder.slot_place(as.constant(plan.value), *js::as_instance(plan.value)->shape, plan.slot, name));
     case Get::Getter:
       if (in.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
       return builder.call_accessor(as.constant(plan.value),
@@ -75,7 +75,7 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
 Node* load_from_object(Builder& builder, Access access) {
   auto [receiver, name] = access;
   if (receiver->is_constant() && receiver->is(type::kJsObject)) {
-    js::GetPlan plan = plan_constant_get(builder, *receiver->constant().as_js_object(), name);
+    js::GetPlan plan = plan_constant_get(builder, *js::as_instance(receiver->constant()), name);
     if (plan.kind != Get::Uncached) return load_by_plan(builder, receiver, nullptr, name, plan);
   }
   ShapeGroups<js::GetPlan> groups;
@@ -104,7 +104,7 @@ Node* load_length(Builder& builder, Access access) {
   Compilation& as = builder.as;
   const auto& cache = builder.feedback<PropertyCache>();
   Node* value = access.holder;
-  bool saw_others = cache.case_count != 0 || cache.megamorphic || cache.saw_hook || !builder.may_guess();
+  bool saw_others = cache.case_count != 0 || cache.megamorphic || cache.saw_override || !builder.may_guess();
   auto of_array = [&] { return as.load(as.as(value, type::kJsObject), kArrayLength); };
   auto of_other = [&] { return load_from_object(builder, access); };
   auto of_object = [&] {

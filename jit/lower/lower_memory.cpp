@@ -213,7 +213,7 @@ llvm::Value* Lowering::lower_closure(const Node& node) {
     cell = allocate(Function::bytes_for(boxes.size()), CellKind::Function, boxes.size());
   } else {
     boxes = boxes.first(boxes.size() - 2);
-    cell = allocate(body + Function::bytes_for(boxes.size()), CellKind::JsFunction, 0);
+    cell = allocate(body + Function::bytes_for(boxes.size()), CellKind::CallableInstance, 0);
     initialize(offsetof(Object, shape), word_of(node.inputs[boxes.size()]));
     initialize(offsetof(Object, metatable), word_of(node.inputs.back()));
     initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));

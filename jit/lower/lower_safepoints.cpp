@@ -54,7 +54,7 @@ class Lowering::SafepointWriter {
   EliminatedCell record_of(const VirtualCell& cell) {
     EliminatedCell record{cell.allocation->op == Op::NewBox ? CellKind::Box : CellKind::Object};
     if (cell.allocation->op == Op::NewClosure) {
-      record = {cell.allocation->is(type::kJsObject) ? CellKind::JsFunction : CellKind::Function,
+      record = {cell.allocation->is(type::kJsObject) ? CellKind::CallableInstance : CellKind::Function,
                 cell.allocation->pointer_as<Code>(), static_cast<uint8_t>(cell.allocation->number)};
     }
     for (const Node* field : cell.fields) record.fields.push_back(source_of(field));

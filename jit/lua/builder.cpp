@@ -26,7 +26,7 @@ void build_concat(Builder& builder) {
 Node* find_lua_call_handler(Builder& builder, Node* value) {
   using enum Helper::Parameter;
   constexpr auto kFunction = +[](Thread* thread, Value callee) {
-    return callee.is_js_object() ? Value::nil() : lua::metamethod(*thread, callee, lua::Metamethod::Call);
+    return callee.is_instance() ? Value::nil() : lua::metamethod(*thread, callee, lua::Metamethod::Call);
   };
   static const Helper kHandler{"call_handler", helper::address_of(kFunction), {kThread, kTagged}, type::kAny};
   return builder.as.call(kHandler, {value});

@@ -63,7 +63,8 @@ Node* test_equality(Builder& builder, Node* left, Node* right) {
   const auto& profile = builder.feedback<Profile>();
   if (equals_only_itself(left) || equals_only_itself(right)) return compare_by_identity(as, left, right);
   if (!builder.may_guess()) return nullptr;
-  if ((profile.events & Profile::kHook) != 0) return test_by_metamethod(builder, lua::Metamethod::Equal, left, right);
+  if ((profile.events & Profile::kOverride) != 0)
+    return test_by_metamethod(builder, lua::Metamethod::Equal, left, right);
 
   OperandTypes seen(profile);
   left = expect(builder, left, seen.left, type::kAny);
@@ -88,7 +89,7 @@ Node* test_equality(Builder& builder, Node* left, Node* right) {
   };
   guard_if_both_are(type::kUserdata, [&](Node*, Node*) { return as.boolean(false); });
   guard_if_both_are(type::kObject, [&](Node* first, Node* second) {
-    return as.both(builder.lacks_hook(first, Hook::Equal), builder.lacks_hook(second, Hook::Equal));
+    return as.both(builder.lacks_override(first, Override::Equal), builder.lacks_override(second, Override::Equal));
   });
   if (compares_floats || (profile.events & Profile::kUnusual) != 0)
     return as.call(kRawEqual, {left, right}, Op::PureHelper);

@@ -78,7 +78,7 @@ Results build_select(Builder& builder, const Values& arguments) {
 // The plan for a metatable that was made a moment ago, like `{__index = Class}`.
 std::optional<MetatablePlan> plan_fresh_metatable(const Call& call, Shape& object_shape, Node* metatable) {
   Compilation& as = call.as;
-  String* name = as.runtime.hook_name(Hook::Index);
+  String* name = as.runtime.override_name(Override::Index);
   auto prototype = as.likely_fields.find({metatable, name});
   if (prototype == as.likely_fields.end() || !prototype->second->is_constant() ||
       !prototype->second->is(type::kObject)) {
@@ -127,7 +127,7 @@ Results build_rawget(const Call& call) {
 Results build_getmetatable(const Call& call) {
   Compilation& as = call.as;
   Node* table = call.argument(0, type::kObject);
-  call.builder.guard(call.builder.lacks_hook(table, Hook::Protect));
+  call.builder.guard(call.builder.lacks_override(table, Override::Protect));
   Node* metatable = as.load(table, field::kMetatable);
   return one(as.select(as.has_null_payload(metatable), as.nil(), as.as(metatable, type::kObject)));
 }
@@ -161,7 +161,8 @@ Results build_insert(const Call& call) {
   if (call.arguments.size() != 2) return std::nullopt;
   Builder& builder = call.builder;
   Node* table = call.argument(0, type::kObject);
-  builder.guard(call.as.both(builder.lacks_hook(table, Hook::Length), builder.lacks_hook(table, Hook::NewIndex)));
+  builder.guard(
+      call.as.both(builder.lacks_override(table, Override::Length), builder.lacks_override(table, Override::NewIndex)));
   Node* length = call.as.emit(Op::Border, type::kInteger, {table});
   builder.store_element(table, call.as.integer(Op::IntAdd, length, call.as.integer(1)), call.arguments[1], true);
   return std::vector<Node*>{};
@@ -173,7 +174,8 @@ Results build_remove(const Call& call) {
   Builder& builder = call.builder;
   Compilation& as = call.as;
   Node* table = call.argument(0, type::kObject);
-  for (Hook hook : {Hook::Length, Hook::Index, Hook::NewIndex}) builder.guard(builder.lacks_hook(table, hook));
+  for (Override which : {Override::Length, Override::Index, Override::NewIndex})
+    builder.guard(builder.lacks_override(table, which));
   Node* length = as.emit(Op::Border, type::kInteger, {table});
   return one(builder.if_else(
       as.equals(length, 0), [&] { return builder.check_type(builder.load_element(table, length, true), type::kNil); },

@@ -75,7 +75,7 @@ void iterate_indices(Builder& builder) {
   builder.on_both_paths(
       as.is_nil(value),
       [&] {
-        builder.guard(builder.lacks_hook(object, Hook::Index));
+        builder.guard(builder.lacks_override(object, Override::Index));
         builder.jump();
       },
       [&] { set_loop_variables(builder, {key, value}, as.nil()); });

@@ -92,7 +92,7 @@ Node* call_operator(Builder& builder, Metamethod operation, const OperandTypes& 
 }  // namespace
 
 Node* expected_metamethod(Builder& builder, Metamethod which) {
-  return builder.expected_handler(static_cast<lua::State*>(builder.code().description.language)->name_of(which));
+  return builder.expected_handler(lua::State::of(*builder.as.runtime.main_thread).name_of(which));
 }
 
 Node* float_to_exact_integer(Builder& builder, Node* number, Node* unless) {
@@ -145,7 +145,7 @@ void build_lua_length(Builder& builder) {
                         [&] { return as.load(as.as(value, type::kString), field::kStringLength); },
                         [&] {
                           Node* object = as.as(value, type::kObject);
-                          builder.guard(builder.lacks_hook(object, Hook::Length));
+                          builder.guard(builder.lacks_override(object, Override::Length));
                           return as.emit(Op::Border, type::kInteger, {object});
                         }));
 }

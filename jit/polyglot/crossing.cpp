@@ -1,7 +1,8 @@
-// Calls between the languages, inlined. The conversions mirror vm/polyglot/values.h, and most fold away with the types.
+// Calls between the languages, inlined. The conversions mirror vm/js/crossing/values.h, and most fold away with the
+// types.
 #include "jit/graph/helpers.h"
 #include "jit/js/builder.h"
-#include "vm/polyglot/values.h"
+#include "vm/js/crossing/values.h"
 
 namespace weft::jit {
 namespace {
@@ -14,7 +15,7 @@ Node* unless_rare(Builder& builder, Node* value, Type rare, Node* usual, const s
 }
 
 Node* to_lua(Builder& builder, Node* value) {
-  constexpr auto kFunction = +[](Thread* thread, Value any) { return polyglot::to_lua(*thread, any); };
+  constexpr auto kFunction = +[](Thread* thread, Value any) { return js::to_shared(*thread, any); };
   static const Helper kToLua{
       "to_lua", helper::address_of(kFunction), {kThread, kTagged}, type::kString | type::kInteger | type::kBigInt};
   Compilation& as = builder.as;
@@ -26,16 +27,15 @@ Node* to_lua(Builder& builder, Node* value) {
 
 // An integer that would become a BigInt, and a string so long that it may not fit, exit.
 Node* to_javascript(Builder& builder, Node* value) {
-  constexpr auto kFunction = +[](Thread* thread, String* string) {
-    return polyglot::string_to_javascript(*thread, string).value().as_string();
-  };
+  constexpr auto kFunction =
+      +[](Thread* thread, String* string) { return js::string_from_shared(*thread, string).value().as_string(); };
   static const Helper kToJavaScript{
       "string_to_javascript", helper::address_of(kFunction), {kThread, kWord}, type::kString};
   Compilation& as = builder.as;
   Node* shifted = as.integer(Op::IntAdd, as.as(value, type::kInteger), as.integer(js::kMaxInteger));
   builder.guard(as.either(as.negate(as.has_type(value, type::kInteger)),
                           as.test(Op::UnsignedLess, shifted, as.integer(2 * js::kMaxInteger + 1))));
-  Node* usual = as.select(as.identical(value, as.constant(polyglot::kNull)), as.constant(Value::null()), value);
+  Node* usual = as.select(as.identical(value, as.constant(kSharedNull)), as.constant(Value::null()), value);
   usual = as.select(as.is_nil(value), as.undefined(), usual);
   return unless_rare(builder, value, type::kString, usual, [&] {
     Node* string = as.as(value, type::kString);
@@ -57,7 +57,7 @@ bool build_call_to_javascript(Builder& builder) {
   uint32_t a = builder.instruction().a;
   builder.guess_from_here();
   Node* callee = builder.check_type(builder.get(a), type::kJsObject);
-  builder.guard(as.has_kind(callee, CellKind::JsFunction));
+  builder.guard(as.has_kind(callee, CellKind::CallableInstance));
   check_target(builder, callee, *target);
   Values arguments;
   if ((builder.feedback<CallCache>().seen & CallCache::kForeignMethod) == 0) arguments.fixed.push_back(as.undefined());
@@ -75,7 +75,8 @@ bool build_call_to_lua(Builder& builder) {
   Node* callee = builder.check_type(builder.get(a), type::kFunction);
   check_target(builder, callee, *target);
   std::vector<Node*> values = builder.operand_values(a + kHeaderSlots).fixed;
-  bool takes_receiver = !values[0]->is(type::kNullish) && polyglot::has_self_parameter(*target);
+  bool takes_receiver =
+      !values[0]->is(type::kNullish) && target->description.language->protocol().has_receiver_parameter(*target);
   builder.check_type(values[0], type::kAny & ~(takes_receiver ? type::kNullish : type::kUserdata));
   Values arguments;
   for (Node* value : std::span(values).subspan(takes_receiver ? 0 : 1))

@@ -20,7 +20,7 @@ CellKind kind_of(const gc::Cell& cell) { return static_cast<CellKind>(cell.kind)
 std::string text_of(const String* string) {
   while (js::is_rope(string)) string = static_cast<const js::Rope*>(string)->left;
   if (kind_of(*string) == CellKind::Symbol) {
-    const String* description = static_cast<const js::Symbol*>(string)->description;
+    const String* description = static_cast<const Symbol*>(string)->description;
     return description != nullptr ? text_of(description) : "";
   }
   js::StringView units = js::StringView(*string).slice(0, std::min<size_t>(string->length, kShownLength));
@@ -43,7 +43,7 @@ std::string declared_name(const Object* metatable) {
 std::string constructor_name(Thread& thread, const js::Object& object) {
   for (const js::Object* link = object.prototype(); link != nullptr; link = link->prototype()) {
     Value constructor = link->find_own(js::names(thread).constructor).value;
-    if (constructor.is_js_function()) return function_name(*Function::of(constructor)->executable);
+    if (constructor.is_callable_instance()) return function_name(*Function::of(constructor)->executable);
   }
   return object.object_class().name;
 }
@@ -59,13 +59,13 @@ CellDescription describe_object(Thread& thread, Object& object) {
 
 Object* as_any_object(gc::Cell& cell) {
   CellKind kind = kind_of(cell);
-  bool is_object = kind == CellKind::Object || kind == CellKind::Array || kind == CellKind::JsFunction ||
+  bool is_object = kind == CellKind::Object || kind == CellKind::Array || kind == CellKind::CallableInstance ||
                    kind == CellKind::SpecialObject;
   return is_object ? static_cast<Object*>(&cell) : nullptr;
 }
 
 Function* as_any_function(gc::Cell& cell) {
-  if (kind_of(cell) == CellKind::JsFunction) return Function::of(static_cast<Object&>(cell).value());
+  if (kind_of(cell) == CellKind::CallableInstance) return Function::of(static_cast<Object&>(cell).value());
   return kind_of(cell) == CellKind::Function ? static_cast<Function*>(&cell) : nullptr;
 }
 

@@ -119,12 +119,11 @@ class GraphBuilder final : gc::RootVisitor {
 
   void add_roots() {
     begin_node(Type::Synthetic, "", kRoot, 0);
-    if (runtime_.language(LanguageId::Lua)) {
-      add_edge(Edge::Shortcut, "_G", lua::State::of(thread_).globals);
-      suggest_name(lua::State::of(thread_).globals, "_G");
+    if (runtime_.has(lua::kLanguage)) {
+      add_edge(Edge::Shortcut, "_G", lua::Realm::of(thread_).globals);
+      suggest_name(lua::Realm::of(thread_).globals, "_G");
     }
-    if (runtime_.language(LanguageId::JavaScript))
-      add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
+    if (runtime_.has(js::kLanguage)) add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
     for (uint32_t node : {kStackRoots, kRuntimeRoots}) add_edge(Edge::Element, node, node);
     add_edge(Edge::Element, kEnd, kFirstCell + cells_.size());
 
@@ -189,7 +188,8 @@ class GraphBuilder final : gc::RootVisitor {
     }
 
     if (auto* visit = runtime_.heap.kind_of(cell).visit_references) visit(cell, references_);
-    const js::ObjectClass* object_class = object != nullptr ? object->shape->object_class : nullptr;
+    const js::ObjectClass* object_class =
+        object != nullptr ? static_cast<const js::ObjectClass*>(object->shape->object_class) : nullptr;
     bool is_weak = object_class != nullptr && object_class->trace_weakly != nullptr;
     if (is_weak) add_edge(Edge::Internal, "shape", object->shape);
     add_other_edges(references_.cells(), is_weak                           ? Edge::Weak

@@ -1,4 +1,4 @@
--- Promises, coroutines and iterators across the border.
+-- Promises, coroutines and iterators across languages.
 local weft = require "weft"
 local function js(source) return weft.eval("js", source) end
 local later = js "(value, delay) => new Promise(resolve => setTimeout(resolve, delay, value))"

@@ -30,7 +30,7 @@ void visit_feedback(Code& code, gc::Visitor& visitor) {
   for (const AllocationSite& site : code.feedback_group<AllocationSite>(layout.allocations)) {
     if (site.shape) visitor.pointer(site.shape);
   }
-  for (const HookSite& site : code.hook_sites) visitor.pointer(site.metatable);
+  for (const OverrideSite& site : code.override_sites) visitor.pointer(site.metatable);
   visitor.pointer(code.instances.shape);
 }
 
@@ -40,6 +40,7 @@ void visit_references(gc::Cell& cell, gc::Visitor& visitor) {
     if (constant.is_cell()) visitor.pointer(constant.as_cell());
   }
   for (const Code* child : code.description.children) visitor.pointer(child->owner);
+  visitor.pointer(code.description.realm);
   visit_feedback(code, visitor);
 }
 
@@ -73,15 +74,15 @@ const Handler* Code::handler_at(uint32_t index) const {
   return nullptr;
 }
 
-void Code::record_hook(gc::Heap& heap, Profile& site, Value holder) {
+void Code::record_override(gc::Heap& heap, Profile& site, Value holder) {
   // Code that runs once is to keep nothing alive.
-  if ((std::exchange(site.events, site.events | Profile::kHook) & Profile::kHook) == 0) return;
+  if ((std::exchange(site.events, site.events | Profile::kOverride) & Profile::kOverride) == 0) return;
   Object* metatable = holder.is_object() ? holder.as_object()->metatable : nullptr;
-  auto known = std::ranges::find(hook_sites, &site, &HookSite::profile);
-  if (known == hook_sites.end()) {
-    if (hook_sites.size() == HookSite::kMaxCount) return;
+  auto known = std::ranges::find(override_sites, &site, &OverrideSite::profile);
+  if (known == override_sites.end()) {
+    if (override_sites.size() == OverrideSite::kMaxCount) return;
     heap.will_change(*owner);
-    hook_sites.push_back({&site, metatable});
+    override_sites.push_back({&site, metatable});
   } else if (known->metatable != metatable && known->metatable != nullptr) {
     heap.will_change(*owner);
     known->metatable = nullptr;
@@ -89,8 +90,8 @@ void Code::record_hook(gc::Heap& heap, Profile& site, Value holder) {
 }
 
 Object* Code::only_metatable_of(const Profile& site) const {
-  auto known = std::ranges::find(hook_sites, &site, &HookSite::profile);
-  return known != hook_sites.end() ? known->metatable : nullptr;
+  auto known = std::ranges::find(override_sites, &site, &OverrideSite::profile);
+  return known != override_sites.end() ? known->metatable : nullptr;
 }
 
 const Liveness& Code::liveness() {

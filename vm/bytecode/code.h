@@ -10,11 +10,11 @@
 #include "gc/charge.h"
 #include "vm/bytecode/feedback.h"
 #include "vm/bytecode/instruction.h"
+#include "vm/object/realm.h"
 #include "vm/object/watchpoint.h"
 
 namespace weft {
 
-class Language;
 class Liveness;
 struct Code;
 struct Traps;
@@ -75,7 +75,13 @@ struct CodeAttachment {
 
 // What a front end knows of a function beside its instructions.
 struct CodeDescription {
-  Language* language = nullptr;
+  void set_realm(Realm& home) {
+    realm = &home;
+    language = &home.language();
+  }
+
+  Realm* realm = nullptr;
+  const Language* language = nullptr;  // The realm's.
   std::shared_ptr<const Source> source;
   std::string name;  // What its definition calls it, such as "Account:deposit"; empty if nothing does.
   int first_line = 0, last_line = 0;
@@ -136,7 +142,7 @@ struct alignas(16) Code : Executable {
   const Handler* handler_at(uint32_t index) const;  // May be null.
 
   // Notes that the instruction with this profile has looked for an override in the holder's metatable.
-  void record_hook(gc::Heap& heap, Profile& site, Value holder);
+  void record_override(gc::Heap& heap, Profile& site, Value holder);
   Object* only_metatable_of(const Profile& site) const;  // Null unless that was always the same one.
 
   int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
@@ -154,7 +160,7 @@ struct alignas(16) Code : Executable {
   uint32_t entries = 0;             // In the two lower tiers.
 
   FeedbackLayout feedback_layout;
-  std::vector<HookSite> hook_sites;
+  std::vector<OverrideSite> override_sites;
   AllocationSite instances{};  // Of the objects that are constructed with this for their new.target.
   CodeDescription description;
   std::vector<int> lines;

@@ -13,18 +13,14 @@
 
 namespace weft {
 
-// A set of tags.
-using TagSet = uint32_t;
-constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(tag); }
-
 struct Profile {
   static constexpr FeedbackKind kKind = FeedbackKind::Profile;
 
   enum Event : uint8_t {
-    kHook = 1,     // A metamethod was looked for, or an error raised.
-    kMiss = 2,     // An index was outside the elements.
-    kNilSlot = 4,  // An element was nil.
-    kUnusual = 8,  // The instruction's own rare case: a long string, a fractional key, a value to close.
+    kOverride = 1,  // A metamethod was looked for, or an error raised.
+    kMiss = 2,      // An index was outside the elements.
+    kNilSlot = 4,   // An element was nil.
+    kUnusual = 8,   // The instruction's own rare case: a long string, a fractional key, a value to close.
   };
 
   static constexpr uint8_t kMixedKinds = 0xff;
@@ -43,7 +39,7 @@ struct Profile {
 };
 
 // Few operators ever meet a metatable, so those that do are listed apart.
-struct HookSite {
+struct OverrideSite {
   static constexpr size_t kMaxCount = 64;  // In one Code.
 
   const Profile* profile;
@@ -85,7 +81,7 @@ struct PropertyCache {
   PropertyCase* cases;
   uint8_t case_count;
   bool megamorphic;
-  bool saw_hook;
+  bool saw_override;
   bool saw_array;  // A load of `length` met an array, which has no slot for it and so no case.
   TagSet receivers;
   const String* key;  // Where the name is in a register, the one that the cases are for. Uncounted.

@@ -6,8 +6,9 @@ namespace weft::lua {
 namespace {
 
 bool to_exact_integer(Value number, int64_t& result) {
+  if (!number.is_integer()) return float_to_integer(number.as_float(), result);
   result = number.as_integer();
-  return number.is_integer() || float_to_integer(number.as_float(), result);
+  return true;
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ Thrown raise_here(Thread& thread, std::string_view message) {
   return raise_message(thread, fmt::format("{}:{}: {}", visible_source(code), visible_line(walker.frame()), message));
 }
 
-Thrown raise_out_of_memory(Thread& thread) { return State::of(thread).exceed(thread, Limit::Memory); }
+Thrown raise_out_of_memory(Thread& thread) { return kLanguage.exceed(thread, Limit::Memory); }
 
 std::string describe_operand(Thread& thread, Value culprit) {
   StackWalker walker(thread);

@@ -45,7 +45,7 @@ Function* instantiate(Thread& thread, const Code& code) {
   size_t count = code.description.captures.size();
   Function* function = Function::create(runtime, &code, count);
   for (size_t i = 0; i < count; i++) {
-    function->captures()[i] = Box::create(runtime, i == 0 ? Value(State::of(thread).globals) : Value::nil());
+    function->captures()[i] = Box::create(runtime, i == 0 ? Value(Realm::of(thread).globals) : Value::nil());
   }
   return function;
 }

@@ -163,7 +163,7 @@ const String* find_key(const Object& table, Function& function) {
 
 }  // namespace
 
-bool is_lua(const Code& code) { return code.description.language->name() == "lua"; }
+bool is_lua(const Code& code) { return code.description.language == &kLanguage; }
 
 Name name_of_operand(Frame& frame, Value operand) {
   std::optional<uint32_t> index = frame.instruction();
@@ -201,7 +201,7 @@ Name name_of_frame(const StackWalker& walker) {
 std::string find_in_modules(Thread& thread, Function& function) {
   Value name;
   Value module;
-  for (Object::Cursor cursor = 0; State::of(thread).loaded->next(cursor, name, module);) {
+  for (Object::Cursor cursor = 0; Realm::of(thread).loaded->next(cursor, name, module);) {
     if (!name.is_string()) continue;
     std::string_view prefix = name.as_string()->view();
     if (module.is_identical(&function)) return std::string(prefix);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "vm/lua/arithmetic.h"
+#include "vm/lua/crossing/crossing.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/numbers.h"
 #include "vm/object/userdata.h"
@@ -17,15 +18,18 @@ constexpr int kMaxChain = 2000;
 
 WEFT_INLINE const Object* metatable_of(Thread& thread, Value value) {
   if (value.is_object()) return value.as_object()->metatable;
-  return value.is_userdata() ? value.as_userdata()->metatable : thread.runtime->stand_in(value.tag())->metatable;
+  if (!value.is_userdata()) return thread.runtime->stand_in(value.tag())->metatable;
+  if (const Object* metatable = value.as_userdata()->metatable) return metatable;
+  return is_foreign_object(thread, value) ? thread.runtime->stand_in(Tag::Instance)->metatable : nullptr;
 }
 
 // A shape knows where this one is without a search.
 WEFT_INLINE Value index_handler(Thread& thread, Value value) {
   const Object* metatable = metatable_of(thread, value);
   if (metatable == nullptr) return Value::nil();
-  if (metatable->shape->named_hooks & hook_bit(Hook::Index)) return metatable->slot(metatable->shape->index_slot).get();
-  return thread.runtime->hook_of(*metatable, Hook::Index);
+  if (metatable->shape->named_overrides & override_bit(Override::Index))
+    return metatable->slot(metatable->shape->index_slot).get();
+  return thread.runtime->override_of(*metatable, Override::Index);
 }
 
 Value binary_metamethod(Thread& thread, Value left, Value right, Metamethod which) {
@@ -128,7 +132,7 @@ std::string_view type_name(Value value) {
     case Tag::String: return "string";
     case Tag::Object: return "table";
     case Tag::Function: return "function";
-    case Tag::JsObject: return value.is_js_function() ? "function" : "userdata";
+    case Tag::Instance: return value.is_callable_instance() ? "function" : "userdata";
     case Tag::Symbol:
     case Tag::BigInt:
     case Tag::Pointer:
@@ -139,7 +143,7 @@ std::string_view type_name(Value value) {
 }
 
 std::string_view describe_type(Thread& thread, Value value) {
-  if (value.is_js_object()) return value.is_js_function() ? "JavaScript function" : "JavaScript object";
+  if (value.is_instance()) return value.is_callable_instance() ? "JavaScript function" : "JavaScript object";
   if (value.is_bigint()) return "BigInt beyond 64 bits";
   Value name = value.is_object() || value.is_userdata() ? metamethod(thread, value, Metamethod::Name) : Value::nil();
   return name.is_string() ? name.as_string()->view() : type_name(value);
@@ -168,18 +172,18 @@ Result<Value> get(Thread& thread, Value receiver, Value key) {
       if (receiver.is_object()) return Value::nil();
       return raise_type_error(thread, receiver, "index");
     }
-    if (handler.is_function() || handler.is_js_function()) return call(thread, handler, {receiver, key});
+    if (handler.is_function() || handler.is_callable_instance()) return call(thread, handler, {receiver, key});
     receiver = handler;
   }
   return raise_here(thread, "'__index' chain too long; possible loop");
 }
 
-Result<Value> State::get(Thread& thread, Value receiver, Value key) { return lua::get(thread, receiver, key); }
+Result<Value> Language::get(Thread& thread, Value receiver, Value key) const { return lua::get(thread, receiver, key); }
 
-Result<void> State::set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) {
+Result<void> Language::set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const {
   for (int links = 0; links < kMaxChain; links++) {
     Object* table = receiver.is_object() ? receiver.as_object() : nullptr;
-    if (table != nullptr && (!table->shape->may_have(Hook::NewIndex) || !table->get(key).is_nil())) {
+    if (table != nullptr && (!table->shape->may_have(Override::NewIndex) || !table->get(key).is_nil())) {
       return set_plainly(thread, *table, key, value, is_spelled);
     }
     Value handler = metamethod(thread, receiver, Metamethod::NewIndex);
@@ -187,7 +191,7 @@ Result<void> State::set(Thread& thread, Value receiver, Value key, Value value, 
       if (table != nullptr) return set_plainly(thread, *table, key, value, is_spelled);
       return raise_type_error(thread, receiver, "index");
     }
-    if (handler.is_function() || handler.is_js_function()) {
+    if (handler.is_function() || handler.is_callable_instance()) {
       TRY(call(thread, handler, {receiver, key, value}));
       return {};
     }
@@ -197,7 +201,7 @@ Result<void> State::set(Thread& thread, Value receiver, Value key, Value value, 
 }
 
 Result<void> set(Thread& thread, Value receiver, Value key, Value value) {
-  return State::of(thread).set(thread, receiver, key, value, false);
+  return kLanguage.set(thread, receiver, key, value, false);
 }
 
 Result<void> raw_set(Thread& thread, Object& table, Value key, Value value) {

@@ -2,33 +2,44 @@
 
 #include <cstdio>
 
+#include "vm/lua/crossing/crossing.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/semantics.h"
 #include "vm/stack/call.h"
 
 namespace weft::lua {
 
-State& State::install(Runtime& runtime) {
-  runtime.language(LanguageId::Lua) = std::make_unique<State>();
-  auto& state = static_cast<State&>(*runtime.language(LanguageId::Lua));
-#define WEFT_METAMETHOD_NAME(name, text) runtime.string("__" text),
-  state.metamethod_names_ = {WEFT_LUA_METAMETHODS(WEFT_METAMETHOD_NAME)};
-#undef WEFT_METAMETHOD_NAME
-  constexpr std::pair<Hook, Metamethod> kHooks[] = {
-      {Hook::Index, Metamethod::Index},      {Hook::NewIndex, Metamethod::NewIndex}, {Hook::Equal, Metamethod::Equal},
-      {Hook::Length, Metamethod::Length},    {Hook::Finalize, Metamethod::Finalize}, {Hook::Mode, Metamethod::Mode},
-      {Hook::Protect, Metamethod::Metatable}};
-  for (auto [hook, metamethod] : kHooks) runtime.name_hook(hook, state.name_of(metamethod));
+constinit const Language kLanguage;
 
-  state.memory_error_ = runtime.string("not enough memory");
-  state.globals = Object::create(runtime, Shape::kMaxInlineSlots);
-  state.registry = Object::create(runtime);
-  state.loaded = Object::create(runtime);
-  state.registry->set_name(runtime, runtime.string("_LOADED"), state.loaded);
-  WEFT_CHECK(state.registry->set_integer(runtime, 1, runtime.main_thread));
-  WEFT_CHECK(state.registry->set_integer(runtime, 2, state.globals));
-  return state;
+Realm& State::install(Runtime& runtime) {
+  auto& realm = Realm::create<Realm>(runtime, kLanguage, Realm::Role::Main);
+  auto state = std::make_unique<State>(realm);
+#define WEFT_METAMETHOD_NAME(name, text) runtime.string("__" text),
+  state->metamethod_names_ = {WEFT_LUA_METAMETHODS(WEFT_METAMETHOD_NAME)};
+#undef WEFT_METAMETHOD_NAME
+  constexpr std::pair<Override, Metamethod> kOverrides[] = {
+      {Override::Index, Metamethod::Index},       {Override::NewIndex, Metamethod::NewIndex},
+      {Override::Equal, Metamethod::Equal},       {Override::Length, Metamethod::Length},
+      {Override::Finalize, Metamethod::Finalize}, {Override::Mode, Metamethod::Mode},
+      {Override::Protect, Metamethod::Metatable}};
+  for (auto [which, metamethod] : kOverrides) runtime.name_override(which, state->name_of(metamethod));
+
+  state->memory_error_ = runtime.string("not enough memory");
+  realm.globals = Object::create(runtime, Shape::kMaxInlineSlots);
+  realm.registry = Object::create(runtime);
+  realm.loaded = Object::create(runtime);
+  realm.registry->set_name(runtime, runtime.string("_LOADED"), realm.loaded);
+  WEFT_CHECK(realm.registry->set_integer(runtime, 1, runtime.main_thread));
+  WEFT_CHECK(realm.registry->set_integer(runtime, 2, realm.globals));
+  runtime.add_language(std::move(state));
+  return realm;
 }
+
+void State::prepare_for_other_languages(Thread& thread) {
+  thread.runtime->set_metatable_of(Value(Tag::Instance, 0), create_metatable_for_foreign_values(thread));
+}
+
+const Protocol& Language::protocol() const { return kAnswers; }
 
 void State::warn(std::string_view piece, bool continues) {
   if (extension && extension->take_warning(piece, continues)) return;
@@ -43,43 +54,48 @@ void State::warn(std::string_view piece, bool continues) {
   in_warning_ = continues;
 }
 
-Result<Value> State::call_handler(Thread& thread, Value callee) {
+Result<Value> Language::call_handler(Thread& thread, Value callee) const {
   Value handler = metamethod(thread, callee, Metamethod::Call);
   if (handler.is_nil()) return raise_call_error(thread, callee);
   return handler;
 }
 
-Result<void> State::close(Thread& thread, Value resource, Value error) {
+Result<void> Language::close(Thread& thread, Value resource, Value error) const {
   TRY(call(thread, metamethod(thread, resource, Metamethod::Close), {resource, error}));
   return {};
 }
 
-void State::finalize(Thread& thread, Value object) {
+void Language::finalize(Thread& thread, Value object) const {
   Value finalizer = metamethod(thread, object, Metamethod::Finalize);
   if (finalizer.is_nil()) return;
   Catcher catcher(thread);
   if (!call(thread, finalizer, {object}, CallReason::Finalizer).threw()) return;
   Value error = catcher.recover();
-  warn("error in __gc (", true);
-  warn(error.is_string() ? error.as_string()->view() : "error object is not a string", true);
-  warn(")", false);
+  State& state = State::of(thread);
+  state.warn("error in __gc (", true);
+  state.warn(error.is_string() ? error.as_string()->view() : "error object is not a string", true);
+  state.warn(")", false);
 }
 
-Thrown State::exceed(Thread& thread, Limit limit) {
+Thrown Language::exceed(Thread& thread, Limit limit) const {
   switch (limit) {
     case Limit::Stack: return raise_here(thread, "stack overflow");
     case Limit::NativeDepth: return raise_here(thread, "C stack overflow");
     case Limit::ErrorHandling: return thread.raise_unhandled(thread.runtime->string("error in error handling"));
     case Limit::Memory: break;
   }
-  return thread.raise_unhandled(memory_error_);
+  return thread.raise_unhandled(State::of(thread).memory_error());
+}
+
+void Realm::visit_roots(gc::RootVisitor& visitor) const {
+  for (Object* table : {globals, registry, loaded}) visitor.root(table);
 }
 
 void State::visit_roots(gc::RootVisitor& visitor) {
-  for (Object* table : {globals, registry, loaded}) visitor.root(table);
   for (String* name : metamethod_names_) visitor.root(name);
   visitor.root(memory_error_);
   visitor.root(collector);
+  if (recent_traversal.keys.is_cell()) visitor.root(recent_traversal.keys.as_cell());
   if (extension) extension->visit_roots(visitor);
 }
 

@@ -1,4 +1,4 @@
-// Lua's part of a runtime.
+// Lua as a Language, and its part of a runtime.
 #pragma once
 
 #include <array>
@@ -33,27 +33,53 @@ class Extension {
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 };
 
-class State final : public Language {
+class Language final : public weft::Language {
  public:
-  static State& install(Runtime& runtime);  // With an empty table of globals.
-  static State& of(Thread& thread) { return static_cast<State&>(*thread.runtime->language(LanguageId::Lua)); }
+  constexpr Language() : weft::Language({.name = "lua", .takes_unowned_values = true}) {}
+
+  const Protocol& protocol() const override;
+  Result<Value> get(Thread& thread, Value receiver, Value key) const override;
+  Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const override;
+  Result<Value> call_handler(Thread& thread, Value callee) const override;
+  Result<void> close(Thread& thread, Value resource, Value error) const override;
+  void finalize(Thread& thread, Value object) const override;
+  Thrown exceed(Thread& thread, Limit limit) const override;
+};
+
+extern const Language kLanguage;
+
+// A runtime has only one of these.
+struct Realm : weft::Realm {
+  static Realm& of(Thread& thread) { return static_cast<Realm&>(thread.state_of(kLanguage).main_realm); }
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+  Object* globals = nullptr;
+  Object* registry = nullptr;  // With the main thread at 1, the globals at 2, and "_LOADED".
+  Object* loaded = nullptr;
+};
+
+class State final : public LanguageState {
+ public:
+  static Realm& install(Runtime& runtime);  // With an empty table of globals.
+  static State& of(Thread& thread) { return static_cast<State&>(thread.state_of(kLanguage)); }
+  using LanguageState::LanguageState;
 
   String* name_of(Metamethod metamethod) const { return metamethod_names_[static_cast<size_t>(metamethod)]; }
   // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".
   void warn(std::string_view piece, bool continues);
 
-  std::string_view name() const override { return "lua"; }
-  Result<Value> get(Thread& thread, Value receiver, Value key) override;
-  Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) override;
-  Result<Value> call_handler(Thread& thread, Value callee) override;
-  Result<void> close(Thread& thread, Value resource, Value error) override;
-  void finalize(Thread& thread, Value object) override;
-  Thrown exceed(Thread& thread, Limit limit) override;
+  String* memory_error() const { return memory_error_; }
   void visit_roots(gc::RootVisitor& visitor) override;
+  void prepare_for_other_languages(Thread& thread) override;
 
-  Object* globals = nullptr;
-  Object* registry = nullptr;  // With the main thread at 1, the globals at 2, and "_LOADED".
-  Object* loaded = nullptr;
+  // Where `next` last was in an object of another language, so that a traversal lists its keys only once.
+  struct RecentTraversal {
+    uint64_t object = 0;  // Only compared.
+    Value keys;
+    uint64_t position = 0;
+  };
+
+  RecentTraversal recent_traversal;
   Function* collector = nullptr;  // `collectgarbage`, whose settings lua_gc shares.
   std::unique_ptr<Extension> extension;
 

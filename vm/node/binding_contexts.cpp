@@ -59,7 +59,7 @@ Result<Value> compile_function(Thread& thread, Value description, const std::vec
 
 // The jobs that were queued before a script began are not its own.
 Result<Value> run_with_own_jobs(Thread& thread, const SourceRef& source) {
-  std::deque<Job>& jobs = Realm::of(thread).jobs;
+  std::deque<Job>& jobs = Agent::of(thread).jobs;
   size_t others = jobs.size();
   Result<Value> result = run_script(thread, source);
   while (jobs.size() > others && !result.threw() && !thread.is_terminating()) {
@@ -110,9 +110,8 @@ Value create_realm(Thread& thread, Value object, Value console, bool allows_eval
   define_value(thread, *realm.global, "console", console);
   if (!object.is_undefined()) contextify(thread, realm, object);
   auto in_realm = [&](const Native& native) {
-    Function* function = Function::create(thread, native);
-    function->move_to(realm);
-    return Value(function);
+    Realm::Scope scope(thread, realm);
+    return Value(Function::create(thread, native));
   };
   return array_of(thread, Value(realm.global), in_realm(kRun), in_realm(kCompileFunction));
 }

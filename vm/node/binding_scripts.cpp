@@ -13,7 +13,7 @@ namespace weft::js::node {
 namespace {
 
 std::string_view class_of(Value value) {
-  return value.is_js_object() ? value.as_js_object()->object_class().name : is_foreign(value) ? "Lua" : "";
+  return value.is_instance() ? as_instance(value)->object_class().name : is_foreign(value) ? "Lua" : "";
 }
 
 // The type of what an object wraps, or nothing.
@@ -36,7 +36,7 @@ std::string_view function_kind(Value value) {
 // Whether an iterator of a Map or a Set gives pairs, and what it has left. It does not move.
 Value peek_iterator(Thread& thread, Value value) {
   if (class_of(value) != "Map Iterator" && class_of(value) != "Set Iterator") return Value::undefined();
-  const auto& iterator = static_cast<const CollectionIterator&>(*value.as_js_object());
+  const auto& iterator = static_cast<const CollectionIterator&>(*as_instance(value));
   Array* items = Array::create(thread);
   OrderedTable::Cursor cursor = iterator.cursor;
   while (const auto* entry = iterator.collection ? cursor.next(iterator.collection->table) : nullptr) {
@@ -50,10 +50,10 @@ Value peek_iterator(Thread& thread, Value value) {
 // As `Object.keys`, but without the indices of a typed array.
 Value named_keys(Thread& thread, Value value) {
   KeyList keys;
-  if (value.is_js_object()) value.as_js_object()->append_own_keys(thread, keys);
+  if (value.is_instance()) as_instance(value)->append_own_keys(thread, keys);
   Array* names = Array::create(thread);
   for (PropertyKey key : keys) {
-    if (!key.is_symbol() && (value.as_js_object()->find_own(key).attributes & kHidden) == 0)
+    if (!key.is_symbol() && (as_instance(value)->find_own(key).attributes & kHidden) == 0)
       names->append(thread, key.to_value(thread));
   }
   return names;
@@ -115,7 +115,7 @@ void obey_wrapper(Thread& thread, Value patched) {
 }
 
 void replace_cache(Thread& thread, Value cache) {
-  if (cache.is_js_object()) Host::of(thread).loader.common_js.cache = cache.as_js_object();
+  if (cache.is_instance()) Host::of(thread).loader.common_js.cache = as_instance(cache);
 }
 
 // The source text, the line and the column from which a function was called.

@@ -98,13 +98,13 @@ Result<Value> is_preloading(Thread& thread, Arguments) { return Value::boolean(H
 
 Array* children_of(Thread& thread, Value module) {
   Array* children =
-      module.is_js_object() ? as<Array>(module.as_js_object()->find_own(key(thread, "children")).value) : nullptr;
+      module.is_instance() ? as<Array>(as_instance(module)->find_own(key(thread, "children")).value) : nullptr;
   return children && children->is_dense(thread) ? children : nullptr;
 }
 
 bool has_prototype(Value value, Object* prototype) {
-  return value.is_js_object() && !value.as_js_object()->object_class().methods &&
-         value.as_js_object()->prototype() == prototype;
+  return value.is_instance() && !as_instance(value)->object_class().methods &&
+         as_instance(value)->prototype() == prototype;
 }
 
 Result<Value> warn_if_missing(Thread& thread, Value, PropertyKey name, Value receiver) {
@@ -189,7 +189,7 @@ Result<Value> CommonJs::reuse(Thread& thread, Object& module, Value parent) {
   Value exports = TRY(get(thread, &module, key(thread, "exports")));
   Object* ordinary = intrinsic(thread, Intrinsic::ObjectPrototype);
   if (module.find_own(key(thread, "loaded")).value.tag() == Tag::False && has_prototype(exports, ordinary) &&
-      !exports.as_js_object()->find_own(key(thread, "__esModule"))) {
+      !as_instance(exports)->find_own(key(thread, "__esModule"))) {
     if (!cycle_watcher) cycle_watcher = create<Object>(thread, ordinary, kWatcherClass);
     TRY(set_prototype_of(thread, exports, cycle_watcher));
   }
@@ -233,7 +233,7 @@ Result<Value> CommonJs::run(Thread& thread, Function& body, Value module, const 
 
 Value CommonJs::find(Thread& thread, std::string_view path) const {
   Value module = cache->find_own(key(thread, path)).value;
-  return module.is_js_object() ? module : Value::nil();
+  return module.is_instance() ? module : Value::nil();
 }
 
 Value CommonJs::module_for(Thread& thread, const std::string& path) const {

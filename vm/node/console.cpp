@@ -35,12 +35,12 @@ struct Console : Object {
   enum Part : uint8_t { kOwner, kOptionsFor, kPartCount };
 
   void visit_references(gc::Visitor& visitor) { visitor.slots(parts, kPartCount); }
-  Object& owner() const { return *parts[kOwner].get().as_js_object(); }
+  Object& owner() const { return *as_instance(parts[kOwner].get()); }
 
   // Each is nil until there is one: the streams of `process` are made when a script first asks for them.
   static Value stream_in(Thread& thread, const Object& holder, std::string_view name) {
     Value stream = holder.find_own(PropertyKey::from_utf8(thread, name)).value;
-    return stream.is_js_object() ? stream : Value();
+    return stream.is_instance() ? stream : Value();
   }
   static Value standard_stream(Thread& thread, int descriptor) {
     return stream_in(thread, *Host::of(thread).process, descriptor == STDOUT_FILENO ? "stdout" : "stderr");
@@ -64,7 +64,7 @@ struct Console : Object {
     if (stream.is_nil()) return false;
     if (!stream.is_identical(standard_stream(thread, descriptor))) return true;
     for (std::string_view name : {"write", "_write"})
-      if (stream.as_js_object()->find_own(PropertyKey::from_utf8(thread, name))) return true;
+      if (as_instance(stream)->find_own(PropertyKey::from_utf8(thread, name))) return true;
     return to_boolean(TRY(js::get(thread, stream, PropertyKey::from_utf8(thread, "writableCorked"))));
   }
 
@@ -258,8 +258,8 @@ void define_functions(Thread& thread, Object& console, Console& state) {
 Value create_console(Thread& thread, Value owner, Value options_for, Value group_indentation, bool ignores_errors) {
   auto* state = create<Console>(thread, nullptr);
   Object* console = Object::create(thread);
-  state->parts[Console::kOwner].set_unlogged(owner.is_js_object() ? owner : console);
-  if (owner.is_js_object()) {
+  state->parts[Console::kOwner].set_unlogged(owner.is_instance() ? owner : console);
+  if (owner.is_instance()) {
     state->parts[Console::kOptionsFor].set_unlogged(options_for);
     state->group_indentation = static_cast<size_t>(group_indentation.to_float());
     state->ignores_errors = ignores_errors;

@@ -21,7 +21,7 @@ struct ContextGlobal : Object {
 Value object_of(Value self) { return as<ContextGlobal>(self)->object.get(); }
 Value own_of(Value self) { return as<ContextGlobal>(self)->own.get(); }
 
-StoredProperty own_property(Value self, PropertyKey key) { return own_of(self).as_js_object()->find_own(key); }
+StoredProperty own_property(Value self, PropertyKey key) { return as_instance(own_of(self))->find_own(key); }
 
 // Nil if the object has no such property. A proxy may give a value and yet deny that it has one.
 Result<Value> get_from_object(Thread& thread, Value self, PropertyKey key) {
@@ -36,14 +36,14 @@ Result<Value> get_from_object(Thread& thread, Value self, PropertyKey key) {
 Result<Value> get(Thread& thread, Value self, PropertyKey key, Value receiver) {
   if (Value value = TRY(get_from_object(thread, self, key)); !value.is_nil()) return value;
   if (own_property(self, key)) return js::get(thread, own_of(self), key, receiver);
-  Object* prototype = self.as_js_object()->prototype();
+  Object* prototype = as_instance(self)->prototype();
   return prototype ? js::get(thread, prototype, key, receiver) : Value::undefined();
 }
 
 Result<bool> has_property(Thread& thread, Value self, PropertyKey key) {
   if (own_property(self, key) || TRY(js::has_property(thread, object_of(self), key))) return true;
   if (Proxy::from(object_of(self)) && !TRY(js::get(thread, object_of(self), key)).is_undefined()) return true;
-  Object* prototype = self.as_js_object()->prototype();
+  Object* prototype = as_instance(self)->prototype();
   return prototype ? js::has_property(thread, prototype, key) : false;
 }
 

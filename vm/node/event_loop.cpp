@@ -28,7 +28,7 @@ class SignalsBlocked {
 };
 
 // Ctrl-C, --max-time, the debugger and the profiler all ask for the script's attention in this way.
-bool is_poll_wanted() { return running_thread->poll_word.load(std::memory_order_relaxed) == 0; }
+bool is_poll_wanted() { return running_thread->is_poll_due(); }
 
 }  // namespace
 

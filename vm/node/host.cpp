@@ -119,7 +119,7 @@ Result<void> Host::run_queues(Thread& thread) {
       if (ended->status == Promise::Status::Rejected) return rejections.throw_reason(thread, ended->result.get());
     }
     if (ticks.empty()) TRY(rejections.report(thread));
-  } while (!ticks.empty() || !Realm::of(thread).jobs.empty() || !rejections.is_empty());
+  } while (!ticks.empty() || !Agent::of(thread).jobs.empty() || !rejections.is_empty());
   return {};
 }
 

@@ -13,7 +13,7 @@ class Host final : public js::Host {
  public:
   Host(HostOptions options, ForeignModules& foreign) : options(std::move(options)), loader(foreign) {}
 
-  static Host& of(Thread& thread) { return static_cast<Host&>(*Realm::of(thread).host); }
+  static Host& of(Thread& thread) { return static_cast<Host&>(Agent::of(thread).host); }
   void install(Thread& thread);  // The realm too.
 
   // Runs what `process.nextTick` and promises have queued. Throws the reason of a rejection that nothing has handled.

@@ -104,7 +104,7 @@ Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string b
 
 void Loader::install(Thread& thread) {
   common_js.install(thread);
-  Object& json = *Realm::of(thread).global->find_own(key(thread, "JSON")).value.as_js_object();
+  Object& json = *as_instance(Realm::of(thread).global->find_own(key(thread, "JSON")).value);
   parse_json_ = json.find_own(key(thread, "parse")).value;
 }
 
@@ -114,14 +114,14 @@ Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::st
   std::string path = TRY(resolve(thread, referrer, specifier, condition, parent));
   // A script may put something in the cache in place of a built-in module, which the scheme then still names.
   if (Value known = common_js.find(thread, path); !known.is_nil() && !path.starts_with("node:"))
-    return common_js.reuse(thread, *known.as_js_object(), parent);
+    return common_js.reuse(thread, *as_instance(known), parent);
   if (CoreModules::is_public(path)) return core.require(thread, path);
   Format format = TRY(format_of(thread, path));
   Program program = TRY(prepare(thread, path, format));
   if (program.module)
     return condition == Condition::Require ? require_module(thread, path, *program.module)
                                            : evaluate_module(thread, *program.module);
-  if (!parent.is_js_object()) parent = common_js.module_for(thread, std::string(referrer));
+  if (!parent.is_instance()) parent = common_js.module_for(thread, std::string(referrer));
   return require_file(thread, path, format, program, parent);
 }
 
@@ -304,11 +304,11 @@ Result<Value> Loader::require_file(Thread& thread, const std::string& path, Form
     module = common_js.create_module(thread, path, parent);
     TRY(create_data_property(thread, common_js.cache, key(thread, path), module));
     if (path == common_js.main_path) TRY(try_set(thread, Host::of(thread).process, key(thread, "mainModule"), module));
-    if (fill_module(thread, *module.as_js_object(), path, format, program).threw()) {
-      common_js.abandon(thread, *module.as_js_object(), path, parent);
+    if (fill_module(thread, *as_instance(module), path, format, program).threw()) {
+      common_js.abandon(thread, *as_instance(module), path, parent);
       return Thrown{};
     }
-    TRY(common_js.finish(thread, *module.as_js_object()));
+    TRY(common_js.finish(thread, *as_instance(module)));
   }
   return get(thread, module, key(thread, "exports"));
 }

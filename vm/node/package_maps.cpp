@@ -31,7 +31,7 @@ bool has_forbidden_part(std::string_view path) {
 
 Result<std::string> PackageMap::find_export(Value exports, const std::string& subpath) {
   size_t key_count = 0, subpath_count = 0;
-  if (exports.is_js_object() && !as<Array>(exports)) {
+  if (exports.is_instance() && !as<Array>(exports)) {
     for (PropertyKey key : TRY(own_keys(thread_, exports))) {
       key_count++;
       subpath_count += key.describe(thread_).starts_with('.');
@@ -56,7 +56,7 @@ Result<std::string> PackageMap::find_import(Value imports, const std::string& sp
                            fmt::format("'{}' cannot be a name in \"imports\"", specifier), Intrinsic::TypeError);
   }
   allows_packages_ = true;
-  Outcome outcome = imports.is_js_object() ? TRY(find_key(imports, specifier)) : Outcome{};
+  Outcome outcome = imports.is_instance() ? TRY(find_key(imports, specifier)) : Outcome{};
   if (outcome.kind == Outcome::Found) return outcome.target;
   if (outcome.kind == Outcome::Invalid) return throw_invalid_target(outcome.target);
   return throw_with_code(thread_, "ERR_PACKAGE_IMPORT_NOT_DEFINED",
@@ -66,7 +66,7 @@ Result<std::string> PackageMap::find_import(Value imports, const std::string& sp
 
 // An exact key wins, and then the pattern with the longest start.
 Result<PackageMap::Outcome> PackageMap::find_key(Value map, const std::string& subpath) {
-  Value target = map.as_js_object()->find_own(PropertyKey::from_utf8(thread_, subpath)).value;
+  Value target = as_instance(map)->find_own(PropertyKey::from_utf8(thread_, subpath)).value;
   if (!target.is_nil() && subpath.find('*') == subpath.npos && !subpath.ends_with('/')) return follow(target);
   std::pair<size_t, size_t> best_rank;
   for (PropertyKey key : TRY(own_keys(thread_, map))) {
@@ -76,7 +76,7 @@ Result<PackageMap::Outcome> PackageMap::find_key(Value map, const std::string& s
     if (!match || rank <= best_rank) continue;
     best_rank = rank;
     match_ = *match;
-    target = map.as_js_object()->find_own(key).value;
+    target = as_instance(map)->find_own(key).value;
   }
   return match_ ? follow(target) : Outcome{};
 }
@@ -85,7 +85,7 @@ Result<PackageMap::Outcome> PackageMap::follow(Value target) {
   TRY(check_stack(thread_));
   if (target.is_string()) return follow_text(to_utf8(thread_, target.as_string()));
   if (as<Array>(target)) return follow_fallbacks(target);
-  if (target.is_js_object()) return follow_conditions(target);
+  if (target.is_instance()) return follow_conditions(target);
   return target.is_null() ? Outcome{Outcome::Excluded} : Outcome{Outcome::Invalid, describe(thread_, target)};
 }
 

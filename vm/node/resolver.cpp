@@ -19,8 +19,8 @@ std::string_view package_name(std::string_view specifier) {
 }
 
 Value own_value(Thread& thread, Value object, std::string_view name) {
-  return object.is_js_object() ? object.as_js_object()->find_own(PropertyKey::from_utf8(thread, name)).value
-                               : Value::nil();
+  return object.is_instance() ? as_instance(object)->find_own(PropertyKey::from_utf8(thread, name)).value
+                              : Value::nil();
 }
 
 Error* create_coded_error(Thread& thread, std::string_view code, std::string_view message, Intrinsic type) {
@@ -93,7 +93,7 @@ Thrown Resolver::throw_not_found(std::string_view referrer, std::string_view spe
       thread_, is_import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
       fmt::format("Cannot find module '{}'{}\nLooked for:{}", specifier, asker, searched_), Intrinsic::Error);
   std::vector<Value> askers;
-  for (Value module = asker_; module.is_js_object() && askers.size() < kMaxAskers;
+  for (Value module = asker_; module.is_instance() && askers.size() < kMaxAskers;
        module = own_value(thread_, module, "parent"))
     if (Value name = own_value(thread_, module, "filename"); name.is_string()) askers.push_back(name);
   if (!is_import) define_value(thread_, *error, "requireStack", to_script(thread_, askers));

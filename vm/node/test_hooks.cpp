@@ -107,8 +107,11 @@ Object* define_test262(Thread& thread) {
 constexpr Native kDefineTest262("", [](Thread& thread, Arguments) -> Result<Value> { return define_test262(thread); });
 
 Result<Value> create_realm(Thread& thread, Arguments) {
-  Function* define = Function::create(thread, kDefineTest262);
-  define->move_to(Realm::create_another(thread));
+  Function* define = nullptr;
+  {
+    Realm::Scope scope(thread, Realm::create_another(thread));
+    define = Function::create(thread, kDefineTest262);
+  }
   return call(thread, define, Value::undefined());
 }
 

@@ -11,7 +11,7 @@ constexpr int kMaxChainLength = 64;  // A chain may be a loop.
 
 Value inherited_value(Space& space, const Shape* shape, String* name, const DependentRef& dependent) {
   for (int length = 0; length < kMaxChainLength; length++) {
-    if (!shape->may_have(Hook::Index)) return Value::nil();
+    if (!shape->may_have(Override::Index)) return Value::nil();
     Object* prototype = shape->behavior->prototype();
     if (!prototype) break;
     Value value = constant_field(space, *prototype, name, dependent);
@@ -21,11 +21,11 @@ Value inherited_value(Space& space, const Shape* shape, String* name, const Depe
   return Value::absent();
 }
 
-std::optional<MetatablePlan> plan_behavior(Space& space, Shape& object_shape, HookSet hook_set, Shape* metatable_shape,
-                                           const DependentRef& dependent) {
+std::optional<MetatablePlan> plan_behavior(Space& space, Shape& object_shape, OverrideSet override_set,
+                                           Shape* metatable_shape, const DependentRef& dependent) {
   if (object_shape.has(Shape::kWatched) || object_shape.has(Shape::kHasMetatable)) return std::nullopt;
-  Shape* result = space.behaviors.shape_with(object_shape, hook_set);
-  if (result->may_have(Hook::Finalize) || result->may_have(Hook::Mode)) return std::nullopt;
+  Shape* result = space.behaviors.shape_with(object_shape, override_set);
+  if (result->may_have(Override::Finalize) || result->may_have(Override::Mode)) return std::nullopt;
   depend_on_shape(*result, dependent);
   return MetatablePlan{result, metatable_shape};
 }
@@ -53,9 +53,9 @@ LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef&
 std::optional<StorePlan> plan_store(Space& space, Shape& shape, String* name, const DependentRef& dependent) {
   if (shape.has(Shape::kRetired)) return std::nullopt;
   // A watched object becomes a metatable without leaving its shape.
-  if (hook_bit(name) != 0 && (shape.has(Shape::kIsMetatable) || shape.watch)) return std::nullopt;
+  if (name->override_bit() != 0 && (shape.has(Shape::kIsMetatable) || shape.watch)) return std::nullopt;
 
-  StorePlan plan{.slot = shape.find(name), .replaces_nil = !shape.may_have(Hook::NewIndex)};
+  StorePlan plan{.slot = shape.find(name), .replaces_nil = !shape.may_have(Override::NewIndex)};
   if (shape.watch && (plan.slot == Shape::kNoSlot || !shape.watch->is_mutable(name))) return std::nullopt;
   if (plan.slot == Shape::kNoSlot) {
     if (!plan.replaces_nil || shape.has(Shape::kHashedNames)) return std::nullopt;
@@ -88,7 +88,7 @@ Object* singleton_of(const Shape& shape) {
 
 Value constant_field(Space& space, Object& object, String* name, const DependentRef& dependent) {
   object.refresh_shape(space);
-  if (object.shape->may_have(Hook::Mode)) return Value::absent();
+  if (object.shape->may_have(Override::Mode)) return Value::absent();
   watch_object(space, object);
   Watch& watch = *object.shape->watch;
   if (watch.is_mutable(name)) return Value::absent();
@@ -100,17 +100,17 @@ Value constant_field(Space& space, Object& object, String* name, const Dependent
 std::optional<MetatablePlan> plan_set_metatable(Space& space, Shape& object_shape, Object& metatable,
                                                 const DependentRef& dependent) {
   metatable.use_as_metatable(space);
-  return plan_behavior(space, object_shape, space.behaviors.hooks_of(metatable), metatable.shape, dependent);
+  return plan_behavior(space, object_shape, space.behaviors.overrides_of(metatable), metatable.shape, dependent);
 }
 
 std::optional<MetatablePlan> plan_set_prototype(Space& space, Shape& object_shape, Shape& metatable_shape,
                                                 Object& prototype, const DependentRef& dependent) {
   constexpr uint8_t kUnsuitable = Shape::kHashedNames | Shape::kWatched | Shape::kRetired;
-  if (metatable_shape.named_hooks != hook_bit(Hook::Index) || (metatable_shape.flags & kUnsuitable))
+  if (metatable_shape.named_overrides != override_bit(Override::Index) || (metatable_shape.flags & kUnsuitable))
     return std::nullopt;
   depend_on_shape(metatable_shape, dependent);
   Shape* in_use = space.shapes.with_flag(metatable_shape, Shape::kIsMetatable);
-  return plan_behavior(space, object_shape, HookSet::inheriting_from(&prototype), in_use, dependent);
+  return plan_behavior(space, object_shape, OverrideSet::inheriting_from(&prototype), in_use, dependent);
 }
 
 }  // namespace weft

@@ -18,7 +18,7 @@ struct LoadPlan {
 struct StorePlan {
   int32_t slot;
   Shape* next_shape;               // Not null if the store adds the slot.
-  bool replaces_nil;               // No NewIndex hook, so the store is plain even while the slot is nil.
+  bool replaces_nil;               // No NewIndex override, so the store is plain even while the slot is nil.
   uint32_t new_overflow_capacity;  // Not 0 if the store must first grow the overflow array to this.
 };
 
@@ -26,7 +26,7 @@ void depend_on_shape(Shape& shape, const DependentRef& dependent);  // For all t
 
 // Prototypes on the way become watched.
 LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent);
-// Nothing if the store must be noticed, may call a hook, or may go to the hash part.
+// Nothing if the store must be noticed, may call an override, or may go to the hash part.
 std::optional<StorePlan> plan_store(Space& space, Shape& shape, String* name, const DependentRef& dependent);
 void grow_overflow(Space& space, Object& object, uint32_t capacity);
 
@@ -44,10 +44,11 @@ struct MetatablePlan {
   Shape* object_shape;
   Shape* metatable_shape;
 };
-// For this very metatable, which is put in use. Nothing if it has the Finalize or Mode hook, or the object is watched.
+// For this very metatable, which is put in use. Nothing if it has the Finalize or Mode override, or the object is
+// watched.
 std::optional<MetatablePlan> plan_set_metatable(Space& space, Shape& object_shape, Object& metatable,
                                                 const DependentRef& dependent);
-// For any metatable of a shape whose only hook is Index, while that holds `prototype`.
+// For any metatable of a shape whose only override is Index, while that holds `prototype`.
 std::optional<MetatablePlan> plan_set_prototype(Space& space, Shape& object_shape, Shape& metatable_shape,
                                                 Object& prototype, const DependentRef& dependent);
 

@@ -16,7 +16,7 @@ constexpr uint32_t kInvalidationPenalty = 128;
 }  // namespace
 
 void Behavior::describe(Shape& shape) const {
-  shape.hooks = hook_set_.hooks;
+  shape.overrides = override_set_.overrides;
   shape.flags |= Shape::kHasMetatable | (is_retired_ ? Shape::kRetired : 0);
 }
 
@@ -35,57 +35,59 @@ void Behavior::disown(Shape& shape) {
 
 void Behavior::retire() {
   is_retired_ = true;
-  hook_set_ = {nullptr, HookSet::kAll};
+  override_set_ = {nullptr, OverrideSet::kAll};
   for (Shape* shape = first_shape_; shape; shape = shape->next_of_behavior) describe(*shape);
   retirement.fire();
 }
 
-HookSet Behaviors::hooks_of(const Object& metatable) const {
+OverrideSet Behaviors::overrides_of(const Object& metatable) const {
   const Shape& shape = *metatable.shape;
-  unsigned possible = shape.has(Shape::kHashedNames) ? HookSet::kAll : shape.named_hooks;
-  HookSet result{};
+  unsigned possible = shape.has(Shape::kHashedNames) ? OverrideSet::kAll : shape.named_overrides;
+  OverrideSet result{};
   for (; possible != 0; possible &= possible - 1) {
-    auto hook = static_cast<Hook>(std::countr_zero(possible));
-    bool is_index_slot = hook == Hook::Index && (shape.named_hooks & hook_bit(hook));
-    Value field = is_index_slot ? metatable.slot(shape.index_slot).get() : space_.hook_of(metatable, hook);
-    if (!field.is_nil()) result.hooks |= hook_bit(hook);
-    if (hook == Hook::Index && field.is_object()) result.prototype = field.as_object();
+    auto which = static_cast<Override>(std::countr_zero(possible));
+    bool is_index_slot = which == Override::Index && (shape.named_overrides & override_bit(which));
+    Value field = is_index_slot ? metatable.slot(shape.index_slot).get() : space_.override_of(metatable, which);
+    if (!field.is_nil()) result.overrides |= override_bit(which);
+    if (which == Override::Index && field.is_object()) result.prototype = field.as_object();
   }
   return result;
 }
 
-Behaviors::Entry* Behaviors::find(HookSet hook_set) {
-  auto entries = by_prototype_.find(hook_set.prototype);
+Behaviors::Entry* Behaviors::find(OverrideSet override_set) {
+  auto entries = by_prototype_.find(override_set.prototype);
   if (entries == by_prototype_.end()) return nullptr;
-  auto entry = std::ranges::find(entries->second, hook_set.hooks, &Entry::hooks);
+  auto entry = std::ranges::find(entries->second, override_set.overrides, &Entry::overrides);
   return entry == entries->second.end() ? nullptr : &*entry;
 }
 
 // Null if this behavior is not worth having.
-Behavior* Behaviors::intern(HookSet hook_set) {
-  Entry* entry = find(hook_set);
+Behavior* Behaviors::intern(OverrideSet override_set) {
+  Entry* entry = find(override_set);
   if (!entry) {
-    if (hook_set.prototype && by_prototype_.size() >= kMaxPrototypes) return nullptr;
-    if (hook_set.prototype) space_.heap.observe(*hook_set.prototype);
-    entry = &by_prototype_[hook_set.prototype].emplace_back(Entry{.hooks = hook_set.hooks});
+    if (override_set.prototype && by_prototype_.size() >= kMaxPrototypes) return nullptr;
+    if (override_set.prototype) space_.heap.observe(*override_set.prototype);
+    entry = &by_prototype_[override_set.prototype].emplace_back(Entry{.overrides = override_set.overrides});
   }
-  if (!entry->behavior && entry->penalty < kMaxPenalty) entry->behavior = new Behavior(hook_set);
+  if (!entry->behavior && entry->penalty < kMaxPenalty) entry->behavior = new Behavior(override_set);
   return entry->behavior;
 }
 
-Behavior* Behaviors::behavior_for(HookSet hook_set) {
-  if (Behavior* exact = intern(hook_set)) return exact;
-  Behavior* vague = intern({nullptr, hook_set.hooks});
-  if (!vague) return intern({nullptr, HookSet::kAll});
+Behavior* Behaviors::behavior_for(OverrideSet override_set) {
+  if (Behavior* exact = intern(override_set)) return exact;
+  Behavior* vague = intern({nullptr, override_set.overrides});
+  if (!vague) return intern({nullptr, OverrideSet::kAll});
   vague->stands_in_ = true;
   return vague;
 }
 
-Shape* Behaviors::shape_with(Shape& shared_shape, HookSet hook_set) {
-  CachedShape& cached = cache_[hash_addresses(&shared_shape, hook_set.prototype, hook_set.hooks) % cache_.size()];
+Shape* Behaviors::shape_with(Shape& shared_shape, OverrideSet override_set) {
+  CachedShape& cached =
+      cache_[hash_addresses(&shared_shape, override_set.prototype, override_set.overrides) % cache_.size()];
   uint64_t generation = space_.shapes.generation();
-  if (cached.generation != generation || cached.from != &shared_shape || cached.hook_set != hook_set)
-    cached = {generation, hook_set, &shared_shape, space_.shapes.with_behavior(shared_shape, behavior_for(hook_set))};
+  if (cached.generation != generation || cached.from != &shared_shape || cached.override_set != override_set)
+    cached = {generation, override_set, &shared_shape,
+              space_.shapes.with_behavior(shared_shape, behavior_for(override_set))};
   return cached.to;
 }
 
@@ -97,14 +99,14 @@ void Behaviors::retire(Entry& entry) {
   behavior->retire();
 }
 
-// Losing a hook retires a behavior too, so that the present contents of a metatable always tell which behaviors its
-// objects can have.
-void Behaviors::metatable_changed(HookSet before, HookSet after) {
+// Losing an override retires a behavior too, so that the present contents of a metatable always tell which behaviors
+// its objects can have.
+void Behaviors::metatable_changed(OverrideSet before, OverrideSet after) {
   if (before == after) return;
-  if (before.prototype || before.hooks != HookSet::kAll)
+  if (before.prototype || before.overrides != OverrideSet::kAll)
     if (Entry* exact = find(before)) retire(*exact);
-  if (before.hooks == after.hooks || before.hooks == HookSet::kAll) return;
-  Entry* vague = find({nullptr, before.hooks});
+  if (before.overrides == after.overrides || before.overrides == OverrideSet::kAll) return;
+  Entry* vague = find({nullptr, before.overrides});
   if (vague && vague->behavior && vague->behavior->stands_in_) retire(*vague);
 }
 
@@ -117,7 +119,7 @@ void Behaviors::release(Shape& dead) {
   Behavior* behavior = dead.behavior;
   behavior->disown(dead);
   if (behavior->first_shape_) return;
-  if (!behavior->is_retired_) find(behavior->hook_set_)->behavior = nullptr;
+  if (!behavior->is_retired_) find(behavior->override_set_)->behavior = nullptr;
   delete behavior;
 }
 

@@ -2,7 +2,7 @@
 // and holds its prototype weakly.
 //
 // The rule: an object's behavior is retired, or covers its metatable. Two vaguer behaviors cover a metatable too, and
-// stand in where the exact one would not pay: the same hooks with no prototype, and all hooks.
+// stand in where the exact one would not pay: the same overrides with no prototype, and all overrides.
 #pragma once
 
 #include <array>
@@ -17,23 +17,23 @@ namespace weft {
 class Space;
 
 // What a metatable does, at one moment.
-struct HookSet {
-  static constexpr uint8_t kAll = (1U << kHookCount) - 1;
+struct OverrideSet {
+  static constexpr uint8_t kAll = (1U << kOverrideCount) - 1;
 
-  static HookSet inheriting_from(Object* prototype) { return {prototype, hook_bit(Hook::Index)}; }
+  static OverrideSet inheriting_from(Object* prototype) { return {prototype, override_bit(Override::Index)}; }
 
-  bool has(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
-  bool operator==(const HookSet&) const = default;
+  bool has(Override which) const { return (overrides & override_bit(which)) != 0; }
+  bool operator==(const OverrideSet&) const = default;
 
   Object* prototype;
-  uint8_t hooks;
+  uint8_t overrides;
 };
 
 class Behavior {
  public:
-  explicit Behavior(HookSet hook_set) : hook_set_(hook_set) {}
+  explicit Behavior(OverrideSet override_set) : override_set_(override_set) {}
 
-  Object* prototype() const { return hook_set_.prototype; }
+  Object* prototype() const { return override_set_.prototype; }
   void adopt(Shape& shape);
 
   Watchpoint retirement;
@@ -45,7 +45,7 @@ class Behavior {
   void disown(Shape& shape);
   void retire();
 
-  HookSet hook_set_;
+  OverrideSet override_set_;
   bool is_retired_ = false;
   bool stands_in_ = false;  // It has been given for a metatable that has a prototype.
   Shape* first_shape_ = nullptr;
@@ -55,30 +55,30 @@ class Behaviors {
  public:
   explicit Behaviors(Space& space) : space_(space) {}
 
-  HookSet hooks_of(const Object& metatable) const;
+  OverrideSet overrides_of(const Object& metatable) const;
   // The caller must give it to a shape.
-  Behavior* behavior_for(HookSet hook_set);
-  Shape* shape_with(Shape& shared_shape, HookSet hook_set);
+  Behavior* behavior_for(OverrideSet override_set);
+  Shape* shape_with(Shape& shared_shape, OverrideSet override_set);
 
-  void metatable_changed(HookSet before, HookSet after);
+  void metatable_changed(OverrideSet before, OverrideSet after);
   void prototype_died(const gc::Cell& cell);
   void release(Shape& dead);
 
  private:
   struct Entry {
-    uint8_t hooks;
+    uint8_t overrides;
     uint32_t penalty;    // For earlier retirements.
     Behavior* behavior;  // Null while no shape has it.
   };
   struct CachedShape {
     uint64_t generation;
-    HookSet hook_set;
+    OverrideSet override_set;
     Shape* from;
     Shape* to;
   };
 
-  Entry* find(HookSet hook_set);
-  Behavior* intern(HookSet hook_set);
+  Entry* find(OverrideSet override_set);
+  Behavior* intern(OverrideSet override_set);
   void retire(Entry& entry);
 
   Space& space_;

@@ -7,14 +7,15 @@ namespace weft {
 Box* Box::create(Space& space, Value value) { return initialize(space.heap.allocate(sizeof(Box)), value); }
 
 void Box::set(Space& space, Value value) {
-  bool was_watched = detail == kWatched;
+  bool was_watched = history() == kWatched;
   if (was_watched && get().is_identical(value)) return;
-  detail = detail == kFresh ? kAssignedOnce : kMutable;
+  note_assignment();
   slot.set(space.heap, value);
   if (was_watched) space.notify_dependents(*this);
 }
 
 Function* Function::create(Space& space, const Executable* executable, size_t capture_count) {
+  WEFT_ASSERT(capture_count <= kMaxCaptures);
   auto* function = static_cast<Function*>(space.heap.allocate(bytes_for(capture_count)));
   if (!function) exit_for_lack_of_memory();
   function->kind = static_cast<uint8_t>(CellKind::Function);
@@ -24,20 +25,22 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
 }
 
 Function* Function::create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
-                                    uint8_t detail, size_t capture_count) {
+                                    uint8_t flavor, size_t capture_count) {
+  WEFT_ASSERT(shape->object_class != nullptr && shape->inline_capacity == 0);
   void* memory = space.heap.allocate(kEmbeddedOffset + bytes_for(capture_count));
   if (!memory) exit_for_lack_of_memory();
   Object* object = Object::initialize(memory, shape);
-  object->kind = static_cast<uint8_t>(CellKind::JsFunction);
+  object->kind = static_cast<uint8_t>(CellKind::CallableInstance);
   object->metatable = prototype;
-  return new (object + 1) Function{embedded_header(detail, capture_count), const_cast<Executable*>(executable)};
+  return new (object + 1) Function{embedded_header(flavor, capture_count), const_cast<Executable*>(executable)};
 }
 
 void Function::replace_capture(Space& space, size_t index, Box* box) {
+  WEFT_ASSERT(index < capture_count());
   space.heap.will_change(*owner());
   captures()[index] = box;
   space.notify_dependents(*owner());
-  if (gc::Cell* code = executable->owner; code != nullptr && code->detail == 0) {
+  if (gc::Cell* code = executable->owner; code != nullptr && !has_replaced_captures(*executable)) {
     code->detail = 1;
     space.notify_dependents(*code);
   }

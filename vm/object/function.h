@@ -8,6 +8,7 @@
 
 namespace weft {
 
+class Realm;
 class Shape;
 class Space;
 struct Executable;
@@ -34,8 +35,9 @@ struct Executable {
 
 class Box : public gc::Cell {
  public:
-  // In `detail`. Compiled code may take a box that is not Mutable for a constant, by making it Watched.
-  enum State : uint8_t { kFresh, kAssignedOnce, kMutable, kWatched };
+  // How often it has been assigned. Compiled code may take a box that is not Mutable for a constant, by making it
+  // Watched.
+  enum History : uint8_t { kFresh, kAssignedOnce, kMutable, kWatched };
 
   WEFT_INLINE static Box* initialize(void* zeroed, Value value) {
     auto* box = static_cast<Box*>(zeroed);
@@ -46,13 +48,21 @@ class Box : public gc::Cell {
   static Box* create(Space& space, Value value);
 
   Value get() const { return slot.get(); }
-  void set(Space& space, Value value);  // Advances the state; fires if Watched.
+  void set(Space& space, Value value);  // Invalidates what has taken it for a constant.
+
+  History history() const { return static_cast<History>(detail); }
+  void note_assignment() { detail = history() == kFresh ? kAssignedOnce : kMutable; }
+  void watch() {
+    WEFT_ASSERT(history() != kMutable);
+    detail = kWatched;
+  }
 
   Slot slot;
 };
 
-// A JavaScript function has one embedded after its Object. There `count` is the number of captures, and `detail` the
-// language's own.
+// A plain function is a cell of its own. An embedded one follows the Object of a callable Instance, in that cell, and
+// takes a receiver for its first argument. The collector never reads an embedded function's header, so its fields are
+// free for other uses, which the accessors below name.
 class Function : public gc::Cell {
  public:
   static constexpr size_t kMaxCaptures = 255;  // Unless it is embedded.
@@ -62,26 +72,39 @@ class Function : public gc::Cell {
   static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
 
   static Function* create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
-                                   uint8_t detail, size_t capture_count);
-  static constexpr gc::Cell embedded_header(uint8_t detail, size_t capture_count) {
-    return {static_cast<uint32_t>(capture_count), static_cast<uint8_t>(CellKind::EmbeddedFunction), detail, 0};
+                                   uint8_t flavor, size_t capture_count);
+  static constexpr gc::Cell embedded_header(uint8_t flavor, size_t capture_count) {
+    return {static_cast<uint32_t>(capture_count), static_cast<uint8_t>(CellKind::EmbeddedFunction), flavor, 0};
   }
-  // Of a function in either language.
   static Function* of(Value value) {
-    return std::bit_cast<Function*>(value.payload() + (value.is_js_object() ? kEmbeddedOffset : 0));
+    WEFT_ASSERT(value.is_function() || value.is_callable_instance());
+    return std::bit_cast<Function*>(value.payload() + (value.is_instance() ? kEmbeddedOffset : 0));
   }
 
-  bool is_embedded() const { return kind == static_cast<uint8_t>(CellKind::EmbeddedFunction); }
+  bool is_embedded() const { return is_kind(*this, CellKind::EmbeddedFunction); }
   gc::Cell* owner() {
     return is_embedded() ? reinterpret_cast<gc::Cell*>(reinterpret_cast<char*>(this) - kEmbeddedOffset) : this;
   }
-  Value value() { return {is_embedded() ? Tag::JsObject : Tag::Function, reinterpret_cast<uint64_t>(owner())}; }
+  Value value() { return {is_embedded() ? Tag::Instance : Tag::Function, reinterpret_cast<uint64_t>(owner())}; }
+
+  // What sort of function an embedded one is, in its language's own terms.
+  uint8_t flavor() const {
+    WEFT_ASSERT(is_embedded());
+    return detail;
+  }
+  // An embedded built-in that is not of its language's main realm holds its own, in one more word after its captures.
+  Realm* own_realm() { return is_embedded() && state != 0 ? *realm_word() : nullptr; }
+  void set_own_realm(Realm& realm) {
+    WEFT_ASSERT(is_embedded() && !executable->is_script());
+    state = 1;
+    *realm_word() = &realm;
+  }
 
   size_t capture_count() const { return is_embedded() ? count : detail; }
   Box** captures() { return reinterpret_cast<Box**>(this + 1); }
   void replace_capture(Space& space, size_t index, Box* box);  // Invalidates what depends on this function.
-  // Whether that has happened to any function with this executable. The first time invalidates what depends on its
-  // owner.
+  // Whether that has happened to any function with this executable, whose owner keeps the answer in its `detail`. The
+  // first time invalidates what depends on that owner.
   static bool has_replaced_captures(const Executable& executable) { return executable.owner->detail != 0; }
 
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) {
@@ -90,6 +113,9 @@ class Function : public gc::Cell {
   }
 
   Executable* executable;
+
+ private:
+  Realm** realm_word() { return reinterpret_cast<Realm**>(captures() + capture_count()); }
 };
 
 }  // namespace weft

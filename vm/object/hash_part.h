@@ -32,6 +32,7 @@ class alignas(16) HashPart : public gc::Cell {
 
   // Null if the key is not present.
   WEFT_INLINE Entry* find_name(const String* name) const {
+    WEFT_ASSERT(name->is_interned());
     return find_identical(const_cast<String*>(name), name->cached_hash);
   }
   WEFT_INLINE Entry* find(Value key) const {

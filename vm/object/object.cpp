@@ -1,6 +1,8 @@
 // Names, the hash part, metatables and traversal. elements.cpp has the integer keys.
 #include "vm/object/object.h"
 
+#include <cmath>
+
 #include "vm/object/access_plan.h"
 #include "vm/object/space.h"
 #include "vm/object/watch.h"
@@ -31,9 +33,9 @@ void Object::leave_watched_shape(Space& space, Shape* replacement) {
   shape->watch->reshaping.fire();
 }
 
-void Object::take_on(Space& space, HookSet hook_set) {
-  if (!shape->has(Shape::kWatched)) return change_shape(space.heap, space.behaviors.shape_with(*shape, hook_set));
-  leave_watched_shape(space, space.shapes.watched_copy(*shape, space.behaviors.behavior_for(hook_set)));
+void Object::take_on(Space& space, OverrideSet override_set) {
+  if (!shape->has(Shape::kWatched)) return change_shape(space.heap, space.behaviors.shape_with(*shape, override_set));
+  leave_watched_shape(space, space.shapes.watched_copy(*shape, space.behaviors.behavior_for(override_set)));
 }
 
 Object* Object::create(Space& space, uint32_t inline_capacity) {
@@ -55,6 +57,7 @@ Value Object::get(Value key) const {
 }
 
 bool Object::set(Space& space, Value key, Value value) {
+  WEFT_ASSERT(!key.is_nil() && !(key.is_float() && std::isnan(key.as_float())));
   if (is_name(key)) return store_name(space, key.as_string(), shape->find(key.as_string()), value);
   key = normalized(key);
   return key.is_integer() ? set_integer(space, key.as_integer(), value) : set_hashed(space, key, value);
@@ -65,8 +68,7 @@ bool Object::set_computed(Space& space, Value key, Value value) {
   String* name = key.as_string();
   int32_t index = shape->find(name);
   constexpr uint8_t kUnlikeRecord = Shape::kHashedNames | Shape::kWatched | Shape::kRetired;
-  if (index == Shape::kNoSlot && (shape->flags & kUnlikeRecord) == 0 && (name->detail & kSpelledBit) != 0 &&
-      !value.is_nil()) {
+  if (index == Shape::kNoSlot && (shape->flags & kUnlikeRecord) == 0 && name->is_spelled() && !value.is_nil()) {
     if (Shape* next = space.shapes.try_with_copied_name(*shape, name)) {
       index = static_cast<int32_t>(shape->slot_count);
       extend_to(space, next);
@@ -76,6 +78,7 @@ bool Object::set_computed(Space& space, Value key, Value value) {
 }
 
 void Object::set_name(Space& space, String* name, Value value) {
+  WEFT_ASSERT(name->is_interned());
   int32_t index = shape->find(name);
   // A slot for a hashed name that was just cleared would send a traversal back among the slots.
   bool stays_hashed =
@@ -105,19 +108,20 @@ void Object::extend_to(Space& space, Shape* next) {
 }
 
 bool Object::store_name(Space& space, String* name, int32_t index, Value value) {
+  WEFT_ASSERT(index == shape->find(name));
   auto store = [&] {
     if (index == Shape::kNoSlot) return set_hashed(space, name, value);
     slot(index).set(space.heap, value);
     return true;
   };
-  bool is_hook_in_use = hook_bit(name) != 0 && shape->has(Shape::kIsMetatable);
-  if (!is_hook_in_use && !shape->has(Shape::kWatched)) return store();
+  bool is_override_in_use = name->override_bit() != 0 && shape->has(Shape::kIsMetatable);
+  if (!is_override_in_use && !shape->has(Shape::kWatched)) return store();
 
   Value old = index == Shape::kNoSlot ? get_name(name) : slot(index).get();
   if (old.is_identical(value)) return true;
-  HookSet before = is_hook_in_use ? space.behaviors.hooks_of(*this) : HookSet{};
+  OverrideSet before = is_override_in_use ? space.behaviors.overrides_of(*this) : OverrideSet{};
   if (!store()) return false;
-  if (is_hook_in_use) space.behaviors.metatable_changed(before, space.behaviors.hooks_of(*this));
+  if (is_override_in_use) space.behaviors.metatable_changed(before, space.behaviors.overrides_of(*this));
   if (shape->watch) shape->watch->value_changed(name, old.is_nil(), index == Shape::kNoSlot);
   return true;
 }
@@ -200,7 +204,7 @@ std::optional<Object::Cursor> Object::cursor_after(Value key) const {
 }
 
 void Object::set_metatable(Space& space, Object* replacement) {
-  if (replace_metatable(space, replacement) & hook_bit(Hook::Finalize)) space.heap.mark_for_finalization(*this);
+  if (replace_metatable(space, replacement) & override_bit(Override::Finalize)) space.heap.mark_for_finalization(*this);
 }
 
 uint8_t Object::replace_metatable(Space& space, Object* replacement) {
@@ -209,9 +213,9 @@ uint8_t Object::replace_metatable(Space& space, Object* replacement) {
   metatable = replacement;
   if (replacement) {
     replacement->use_as_metatable(space);
-    HookSet hook_set = space.behaviors.hooks_of(*replacement);
-    take_on(space, hook_set);
-    return hook_set.hooks;
+    OverrideSet override_set = space.behaviors.overrides_of(*replacement);
+    take_on(space, override_set);
+    return override_set.overrides;
   }
   if (shape->has(Shape::kWatched))
     leave_watched_shape(space, space.shapes.watched_copy(*shape, nullptr));
@@ -226,7 +230,8 @@ void Object::use_as_metatable(Space& space) {
 
 void Object::refresh_shape(Space& space) {
   if (!shape->has(Shape::kRetired)) return;
-  take_on(space, shape->object_class ? HookSet::inheriting_from(metatable) : space.behaviors.hooks_of(*metatable));
+  take_on(space,
+          shape->object_class ? OverrideSet::inheriting_from(metatable) : space.behaviors.overrides_of(*metatable));
 }
 
 void grow_overflow(Space& space, Object& object, uint32_t capacity) {

@@ -13,7 +13,7 @@
 namespace weft {
 
 class Space;
-struct HookSet;
+struct OverrideSet;
 
 class Object : public gc::Cell {
  public:
@@ -35,6 +35,7 @@ class Object : public gc::Cell {
   Value get(Value key) const;
   // For an interned string.
   WEFT_INLINE Value get_name(const String* name) const {
+    WEFT_ASSERT(name->is_interned());
     if (int32_t index = shape->find(name); index != Shape::kNoSlot) return slot(index).get();
     const HashPart::Entry* entry = hash ? hash->find_name(name) : nullptr;
     return entry ? entry->value.get() : Value::nil();
@@ -65,11 +66,11 @@ class Object : public gc::Cell {
   bool next(Cursor& cursor, Value& key, Value& value) const;
   std::optional<Cursor> cursor_after(Value key) const;  // Also for a key that was cleared during the traversal.
 
-  // Null removes it. Marks the object for finalization if the metatable has the Finalize hook.
+  // Null removes it. Marks the object for finalization if the metatable has the Finalize override.
   void set_metatable(Space& space, Object* replacement);
-  uint8_t replace_metatable(Space& space, Object* replacement);  // Marks nothing; returns the hooks it has.
+  uint8_t replace_metatable(Space& space, Object* replacement);  // Marks nothing; returns the overrides it has.
   void refresh_shape(Space& space);                              // Leaves a retired shape.
-  void use_as_metatable(Space& space);                           // From now on, stores to its hooks are noticed.
+  void use_as_metatable(Space& space);                           // From now on, stores to its overrides are noticed.
 
   void change_shape(gc::Heap& heap, Shape* replacement) {
     heap.will_change(*this);
@@ -79,9 +80,12 @@ class Object : public gc::Cell {
   bool store_name(Space& space, String* name, int32_t index, Value value);
 
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }
-  Slot& slot(uint32_t index) const { return index < detail ? inline_slots()[index] : (*overflow)[index - detail]; }
+  uint32_t inline_capacity() const { return detail; }
+  Slot& slot(uint32_t index) const {
+    return index < inline_capacity() ? inline_slots()[index] : (*overflow)[index - inline_capacity()];
+  }
 
-  Value value() { return {shape->object_class ? Tag::JsObject : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
+  Value value() { return {shape->object_class ? Tag::Instance : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) { visit_parts(visitor, elements); }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor, SlotArray* cell_of_elements) {
     visitor.push(shape);
@@ -89,7 +93,7 @@ class Object : public gc::Cell {
     if (elements != &SlotArray::kEmpty) visitor.push(cell_of_elements);
     visitor.pointer(overflow);
     visitor.pointer(hash);
-    visitor.slots(inline_slots(), detail);
+    visitor.slots(inline_slots(), inline_capacity());
   }
 
   Shape* shape;
@@ -99,7 +103,7 @@ class Object : public gc::Cell {
   HashPart* hash;
 
  protected:
-  void take_on(Space& space, HookSet hook_set);
+  void take_on(Space& space, OverrideSet override_set);
   void leave_watched_shape(Space& space, Shape* replacement);
   bool resize_elements(Space& space, size_t capacity);
   bool resize_hash(Space& space, size_t entry_count);
@@ -114,6 +118,9 @@ class Object : public gc::Cell {
   bool rebalance(Space& space, int64_t new_key);
   int64_t find_sparse_border(uint64_t present) const;
 };
+
+// An object whose shape names a class, and whose metatable is its prototype. Its value has Tag::Instance.
+class Instance : public Object {};
 
 static_assert(sizeof(Object) == 48);
 

@@ -4,7 +4,7 @@
 //
 // In a table, slots are only ever added: a name keeps its slot for the object's life, nil or not.
 //
-// For a JavaScript object the metatable is the prototype, and the shape also proves the class, whether the object is
+// For an Instance the metatable is the prototype, and the shape also proves the class, whether the object is
 // extensible, and the attributes of each name. Its slots are never nil.
 #pragma once
 
@@ -15,26 +15,25 @@
 
 namespace weft {
 
-// The fields of a metatable that fast paths must know to be absent. A language gives them their names.
-enum class Hook : uint8_t { Index, NewIndex, Equal, Length, Finalize, Mode, Protect };
-inline constexpr size_t kHookCount = 7;
-constexpr uint8_t hook_bit(Hook hook) { return static_cast<uint8_t>(1U << static_cast<unsigned>(hook)); }
-
-// A string's `detail` has a hook's bit if it names that hook, and this one once a program has spelled it as a field.
-inline constexpr uint8_t kSpelledBit = 1 << kHookCount;
-inline uint8_t hook_bit(const String* name) { return name->detail & ~kSpelledBit; }
+// A field of a metatable that overrides an operation, so that fast paths must know it to be absent. A language gives
+// each one its name.
+enum class Override : uint8_t { Index, NewIndex, Equal, Length, Finalize, Mode, Protect };
+inline constexpr size_t kOverrideCount = 7;
+constexpr uint8_t override_bit(Override which) { return static_cast<uint8_t>(1U << static_cast<unsigned>(which)); }
+static_assert(1U << kOverrideCount <= String::kSpelledBit);
 
 // How a property differs from one that an assignment makes.
 using Attributes = uint8_t;
 enum Attribute : Attributes { kPlain = 0, kReadOnly = 1, kHidden = 2, kPermanent = 4, kAccessor = 8 };
 
-namespace js {
-struct ObjectClass;
-}
+// What kind of Instance an object is. A language derives its own type from this, with what it needs to know.
+struct InstanceClass {
+  const char* name;
+};
 
-// The hooks that a metatable may have, and its prototype (its Index field, if that is an object). When a metatable in
-// use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every hook and
-// no prototype, and their objects move to a true shape in Object::refresh_shape.
+// The overrides that a metatable may have, and its prototype (its Index field, if that is an object). When a metatable
+// in use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every
+// override and no prototype, and their objects move to a true shape in Object::refresh_shape.
 class Behavior;
 class NameTable;
 class Watch;
@@ -49,7 +48,7 @@ class Shape : public gc::Cell {
   enum Flag : uint8_t {
     kHasMetatable = 1,
     kHashedNames = 2,  // Names that the shape lacks may be in the hash part.
-    kIsMetatable = 4,  // Stores to hooks must be noticed.
+    kIsMetatable = 4,  // Stores to overrides must be noticed.
     kWatched = 8,      // The shape is one object's own, grows in place, and stores to names must be noticed.
     kRetired = 16,     // Its behavior is retired: cache nothing on it.
     kIsPrototype = 32,
@@ -58,7 +57,7 @@ class Shape : public gc::Cell {
   };
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
-  bool may_have(Hook hook) const { return (hooks & hook_bit(hook)) != 0; }
+  bool may_have(Override which) const { return (overrides & override_bit(which)) != 0; }
   int32_t find(const String* name) const { return name_filter & filter_bit(name) ? search(name) : kNoSlot; }
   String* name_at(uint32_t slot) const;
   Attributes attributes_at(uint32_t slot) const;
@@ -66,16 +65,16 @@ class Shape : public gc::Cell {
     return slot_count <= inline_capacity ? 0 : std::max(4U, std::bit_ceil(slot_count - inline_capacity));
   }
 
-  uint8_t hooks;
+  uint8_t overrides;
   uint8_t flags;
   uint16_t inline_capacity;  // Later slots are in the object's overflow array.
   uint32_t slot_count;
-  Behavior* behavior;                   // Null without a metatable.
-  Watch* watch;                         // Owned. Not null only in the present shape of a watched object.
-  const js::ObjectClass* object_class;  // Null for a table.
+  Behavior* behavior;                 // Null without a metatable.
+  Watch* watch;                       // Owned. Not null only in the present shape of a watched object.
+  const InstanceClass* object_class;  // Null for a table.
 
-  uint8_t named_hooks;  // The hooks that have a slot here.
-  uint16_t index_slot;  // The Index hook's, if it is among them.
+  uint8_t named_overrides;  // The overrides that have a slot here.
+  uint16_t index_slot;      // The Index override's, if it is among them.
 
  private:
   friend class Behavior;

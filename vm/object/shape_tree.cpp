@@ -19,7 +19,7 @@ uint8_t own_flags(const Shape& shape) {
   return shape.flags & ~(Shape::kHasMetatable | Shape::kWatched | Shape::kRetired);
 }
 
-uint32_t root_hash(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
+uint32_t root_hash(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
   return hash_addresses(behavior, object_class, inline_capacity << 8 | flags);
 }
 
@@ -45,7 +45,7 @@ uint32_t ShapeTree::hash_of(const Shape& shape) {
   return root_hash(shape.object_class, shape.inline_capacity, shape.behavior, own_flags(shape));
 }
 
-Shape* ShapeTree::allocate(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior,
+Shape* ShapeTree::allocate(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior,
                            uint8_t flags) {
   auto* shape = new (space_.heap.allocate(sizeof(Shape))) Shape();
   shape->kind = static_cast<uint8_t>(CellKind::Shape);
@@ -62,7 +62,7 @@ Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t 
   shape->slot_count = model.slot_count;
   shape->names = model.names;
   shape->name_filter = model.name_filter;
-  shape->named_hooks = model.named_hooks;
+  shape->named_overrides = model.named_overrides;
   shape->index_slot = model.index_slot;
   return shape;
 }
@@ -72,16 +72,15 @@ void ShapeTree::append_name(Shape& shape, String* name, Attributes attributes) {
     shape.names = std::make_shared<NameTable>();
   else if (shape.names->names().size() != shape.slot_count)
     shape.names = std::make_shared<NameTable>(*shape.names, shape.slot_count);
-  name->detail |= kSpelledBit;
+  name->mark_spelled();
   shape.names->append(name, attributes);
   shape.name_filter |= Shape::filter_bit(name);
-  shape.named_hooks |= hook_bit(name);
-  if (hook_bit(name) == hook_bit(Hook::Index)) shape.index_slot = static_cast<uint16_t>(shape.slot_count);
+  shape.named_overrides |= name->override_bit();
+  if (name->override_bit() == override_bit(Override::Index)) shape.index_slot = static_cast<uint16_t>(shape.slot_count);
   shape.slot_count++;
 }
 
-Shape* ShapeTree::root(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior,
-                       uint8_t flags) {
+Shape* ShapeTree::root(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags) {
   uint32_t hash = root_hash(object_class, inline_capacity, behavior, flags);
   Shape* shape = shared_.find(hash, [&](const Shape& other) {
     return !other.parent && other.inline_capacity == inline_capacity && other.behavior == behavior &&

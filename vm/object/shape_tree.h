@@ -21,7 +21,7 @@ class ShapeTree {
     Shape* shape = empty_[inline_capacity];
     return shape ? shape : empty_[inline_capacity] = root(nullptr, inline_capacity, nullptr, 0);
   }
-  Shape* root(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* root(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
   Shape* with_name(Shape& shape, String* name,
                    Attributes attributes = kPlain);  // For a shared shape that lacks the name.
   Shape* try_with_name(Shape& shape, String* name,
@@ -58,7 +58,7 @@ class ShapeTree {
   static uint32_t hash_of(const Shape& shape);
   static void append_name(Shape& shape, String* name, Attributes attributes);
 
-  Shape* allocate(const js::ObjectClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
+  Shape* allocate(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
   Shape* allocate_like(const Shape& model, Behavior* behavior, uint8_t flags);
   Shape* find_child(Shape& shape, String* name, Attributes attributes);
   Shape* variant(Shape& shape, Behavior* behavior, uint8_t flags);

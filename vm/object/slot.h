@@ -15,6 +15,7 @@ struct Slot : gc::Slot {
   }
   // For a slot of a new cell, or one for which needs_log is false.
   WEFT_INLINE void set_unlogged(Value value) {
+    WEFT_ASSERT(!needs_log(value));
     payload = value.payload();
     tag = static_cast<uint8_t>(value.tag());
   }
@@ -37,10 +38,15 @@ struct SlotArray : gc::Cell {
     return array;
   }
 
-  Slot& operator[](size_t index) { return reinterpret_cast<Slot*>(this + 1)[index]; }
+  Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
+  Slot& operator[](size_t index) {
+    WEFT_ASSERT(index < capacity);
+    return slots()[index];
+  }
 
-  // The rest of the array, in constant time. Its header overlays the first slot, which the heap goes on seeing as a nil
-  // of the same cell: it has no kind, and for a count its distance from that cell. Only js::Array may hold one.
+  // Drops the first element in constant time, by writing a new header over it. The collector still scans the original
+  // cell, so that header must also read as a nil slot: its `kind` is 0, and its `count` says how many elements have
+  // been dropped. Whoever holds the result must report cell() to the collector in its place.
   SlotArray* without_first(gc::Heap& heap) {
     Slot& first = (*this)[0];
     first.set(heap, {Tag::Nil, dropped_count() + 1});
@@ -48,7 +54,7 @@ struct SlotArray : gc::Cell {
     return this + 1;
   }
   uint32_t dropped_count() const { return kind == 0 ? count : 0; }
-  SlotArray* cell() { return this - dropped_count(); }
+  SlotArray* cell() { return this - dropped_count(); }  // The array as it was allocated.
 
   uint32_t border_hint;  // Where Object::border looks first. Stores do not maintain it. Below capacity, or 0.
   uint32_t capacity;

@@ -2,6 +2,7 @@
 
 #include "vm/object/access_plan.h"
 #include "vm/object/function.h"
+#include "vm/object/realm.h"
 #include "vm/object/userdata.h"
 #include "vm/object/weak_object.h"
 
@@ -13,7 +14,7 @@ void visit_object(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Object&>(c
 
 void visit_slot_array(gc::Cell& cell, gc::Visitor& visitor) {
   auto& array = static_cast<SlotArray&>(cell);
-  visitor.slots(&array[0], array.capacity);
+  visitor.slots(array.slots(), array.capacity);
 }
 
 void visit_function(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Function&>(cell).visit_parts(visitor); }
@@ -38,6 +39,7 @@ Space::Space(gc::HeapOptions options) : heap(*this, options) {
   add(CellKind::Function, {"function", visit_function, nullptr, false});
   add(CellKind::Box, {"box", visit_box, nullptr, false});
   add(CellKind::Userdata, {"userdata", visit_userdata, nullptr, false});
+  Realm::register_kind(heap);
 
   for (size_t byte = 0; byte < characters_.size(); byte++) {
     String* character = characters_[byte] = allocate_string(1);
@@ -45,11 +47,11 @@ Space::Space(gc::HeapOptions options) : heap(*this, options) {
     character->hash();
   }
   for (Tag tag :
-       {Tag::Nil, Tag::False, Tag::Integer, Tag::Pointer, Tag::String, Tag::Function, Tag::Thread, Tag::JsObject})
+       {Tag::Nil, Tag::False, Tag::Integer, Tag::Pointer, Tag::String, Tag::Function, Tag::Thread, Tag::Instance})
     watch_object(*this, *(stand_ins_[static_cast<size_t>(tag)] = Object::create(*this)));
   stand_ins_[static_cast<size_t>(Tag::True)] = stand_in(Tag::False);
   stand_ins_[static_cast<size_t>(Tag::Float)] = stand_in(Tag::Integer);
-  for (Tag tag : {Tag::Symbol, Tag::BigInt}) stand_ins_[static_cast<size_t>(tag)] = stand_in(Tag::JsObject);
+  for (Tag tag : {Tag::Symbol, Tag::BigInt}) stand_ins_[static_cast<size_t>(tag)] = stand_in(Tag::Instance);
 }
 
 Space::~Space() = default;
@@ -57,14 +59,15 @@ Space::~Space() = default;
 void Space::destroy_cells() {
   characters_ = {};
   stand_ins_ = {};
-  hook_names_ = {};
+  override_names_ = {};
   shapes.forget_roots();
   heap.destroy_cells();
 }
 
-void Space::name_hook(Hook hook, String* name) {
-  name->detail |= hook_bit(hook);
-  hook_names_[static_cast<size_t>(hook)] = name;
+void Space::name_override(Override which, String* name) {
+  WEFT_ASSERT(name->is_interned() && override_name(which) == nullptr);
+  name->set_override_bit(override_bit(which));
+  override_names_[static_cast<size_t>(which)] = name;
 }
 
 Shape* Space::shape_for(uint32_t inline_capacity, std::span<String* const> names) {
@@ -106,7 +109,7 @@ void Space::cell_died(gc::Cell& cell) {
 void Space::visit_roots(gc::RootVisitor& visitor) {
   for (String* character : characters_) visitor.root(character);
   for (Object* object : stand_ins_) visitor.root(object);
-  for (String* name : hook_names_) visitor.root(name);
+  for (String* name : override_names_) visitor.root(name);
   shapes.visit_roots(visitor);
 }
 

@@ -34,17 +34,17 @@ class Space : public gc::Host {
   String* character(uint8_t byte) const { return characters_[byte]; }
   const std::array<String*, 256>& characters() const { return characters_; }
 
-  void name_hook(Hook hook, String* name);  // Before any object has a field of that name.
-  String* hook_name(Hook hook) const { return hook_names_[static_cast<size_t>(hook)]; }
-  Value hook_of(const Object& metatable, Hook hook) const {
-    return hook_name(hook) ? metatable.get_name(hook_name(hook)) : Value::nil();
+  void name_override(Override which, String* name);  // Before any object has a field of that name.
+  String* override_name(Override which) const { return override_names_[static_cast<size_t>(which)]; }
+  Value override_of(const Object& metatable, Override which) const {
+    return override_name(which) ? metatable.get_name(override_name(which)) : Value::nil();
   }
 
   // The shape of an object that was made with these names, all inline.
   Shape* shape_for(uint32_t inline_capacity, std::span<String* const> names);
 
   // An empty object whose metatable serves all values with this tag, so that they can use the same caches as objects.
-  // Booleans share one, as do numbers, and JavaScript's cells. Objects and userdata have none.
+  // Booleans share one, as do numbers, and instances, symbols and BigInts. Objects and userdata have none.
   Object* stand_in(Tag tag) const { return stand_ins_[static_cast<size_t>(tag)]; }
   Object* metatable_of(Value value) const;
   void set_metatable_of(Value value, Object* metatable);
@@ -59,7 +59,10 @@ class Space : public gc::Host {
   void request_collection() override {}  // The derived class does not exist yet while this one is being made.
   static Space& of(gc::Heap& heap) { return static_cast<Space&>(heap.host()); }
 
+  bool may_collect() const { return no_collection_depth_ == 0; }
+
   Code* first_code = nullptr;
+  Realm* first_other_realm = nullptr;
   Entry entry_wrapper = nullptr;  // For each Code that is made, while a tool needs one.
 
   gc::Heap heap;
@@ -72,15 +75,35 @@ class Space : public gc::Host {
   void destroy_cells();
 
  private:
+  friend class NoCollectionScope;
+
   String* allocate_string(size_t length, CellKind kind = CellKind::String);
   String* intern(std::string_view bytes, size_t length, CellKind kind);
   static void forget_string(gc::Heap& heap, gc::Cell& cell);
 
   WeakSet<String> interned_;
   std::unordered_map<gc::Cell*, Watchpoint> cell_watchpoints_;
-  std::array<String*, kHookCount> hook_names_{};
+  std::array<String*, kOverrideCount> override_names_{};
   std::array<String*, 256> characters_{};
   std::array<Object*, kTagLimit> stand_ins_{};
+  uint32_t no_collection_depth_ = 0;
+};
+
+// Marks code that holds cells where the collector does not look. A collection meanwhile fails an assertion, and so does
+// a call of script, which might lead to one.
+class NoCollectionScope {
+ public:
+  explicit NoCollectionScope(Space& space) : space_(space) {
+    if constexpr (kHasAssertions) space.no_collection_depth_++;
+  }
+  NoCollectionScope(const NoCollectionScope&) = delete;
+  NoCollectionScope& operator=(const NoCollectionScope&) = delete;
+  ~NoCollectionScope() {
+    if constexpr (kHasAssertions) space_.no_collection_depth_--;
+  }
+
+ private:
+  Space& space_;
 };
 
 bool Object::set_integer(Space& space, int64_t key, Value value) {

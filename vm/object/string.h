@@ -1,5 +1,5 @@
 // An immutable run of bytes, followed by a NUL. Short ones are interned, so they are equal only if they are the same.
-// JavaScript reads the bytes as Latin-1, and has other kinds of cell with this header: see vm/js/runtime/strings.h.
+// What the bytes mean is for a language to say. Wide strings, ropes and symbols begin with this header too.
 #pragma once
 
 #include <string_view>
@@ -17,15 +17,29 @@ class String : public gc::Cell {
   const char* data() const { return reinterpret_cast<const char*>(this + 1); }
   char* data() { return reinterpret_cast<char*>(this + 1); }
   std::string_view view() const { return {data(), length}; }
-  bool is_wide() const { return kind == static_cast<uint8_t>(CellKind::WideString); }
+  bool is_wide() const { return is_kind(*this, CellKind::WideString); }
   std::string_view bytes() const { return {data(), size_t{length} << is_wide()}; }
 
   bool equals(const String& other) const { return this == &other || (!is_interned() && view() == other.view()); }
   static uint32_t hash_of(std::string_view text);  // Never 0.
   uint32_t hash() { return cached_hash != 0 ? cached_hash : cached_hash = hash_of(bytes()); }
 
+  // A name's `detail` has the bit of the Override that it names, if any, and one bit that says whether a program has
+  // spelled it out as a field.
+  uint8_t override_bit() const { return name_bits() & ~kSpelledBit; }
+  void set_override_bit(uint8_t bit) { detail = name_bits() | bit; }
+  bool is_spelled() const { return (name_bits() & kSpelledBit) != 0; }
+  void mark_spelled() { detail = name_bits() | kSpelledBit; }
+  static constexpr uint8_t kSpelledBit = 0x80;
+
   uint32_t length;
   uint32_t cached_hash;  // Computed on first use for a long string.
+
+ private:
+  uint8_t name_bits() const {
+    WEFT_ASSERT(!is_kind(*this, CellKind::Rope));
+    return detail;
+  }
 };
 
 }  // namespace weft

@@ -17,7 +17,8 @@ Userdata* Userdata::create(Space& space, size_t size, uint32_t value_count) {
 void Userdata::set_metatable(Space& space, Object* replacement) {
   space.heap.will_change(*this);
   metatable = replacement;
-  if (replacement && !space.hook_of(*replacement, Hook::Finalize).is_nil()) space.heap.mark_for_finalization(*this);
+  if (replacement && !space.override_of(*replacement, Override::Finalize).is_nil())
+    space.heap.mark_for_finalization(*this);
 }
 
 }  // namespace weft

@@ -10,20 +10,20 @@ namespace weft {
 
 class Box;
 class Function;
+class Instance;
 class Object;
 class String;
 class Thread;
 class Userdata;
 
-namespace js {
+// The core has a tag for each of these but never looks inside one, so the language that makes them defines them.
 class BigInt;
-class Object;
 class Symbol;
 struct Accessor;
-}  // namespace js
 
+// Two tests rest on these numbers, and the assertions below keep them true: is_nil_or_false and is_cell.
 enum class Tag : uint8_t {
-  Nil,  // To JavaScript, no value: a hole, a missing property, a variable in its dead zone.
+  Nil,  // Where there is also Undefined, this is no value: a hole, a missing property, an uninitialized variable.
   False,
   True,
   Integer,
@@ -38,17 +38,22 @@ enum class Tag : uint8_t {
   Userdata,
   Thread,
   Box,       // In the register of a captured variable. Scripts never see it.
-  JsObject,  // Built like an Object. Each language takes its slow path for the other's tag.
+  Instance,  // An Object that has a class. A fast path for one of the two tags leaves the other to its slow path.
   Symbol,
   BigInt,
   Accessor,   // In the slot of a property with a getter and a setter. Scripts never see it.
   NewTarget,  // The receiver of a call that constructs; the payload is new.target. Scripts never see it.
 };
 inline constexpr size_t kTagLimit = static_cast<size_t>(Tag::NewTarget) + 1;
+static_assert(static_cast<int>(Tag::Nil) == 0 && static_cast<int>(Tag::False) == 1);
+static_assert(Tag::Null < Tag::String && kTagLimit <= size_t{2} * gc::Slot::kCellTag);
+
+using TagSet = uint32_t;
+constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(tag); }
 
 enum class CellKind : uint8_t {
   String = 1,
-  Object,  // A table, or a JavaScript object without internal slots.
+  Object,  // A table, or an Instance without internal slots.
   Function,
   Userdata,
   Thread,
@@ -57,16 +62,19 @@ enum class CellKind : uint8_t {
   HashPart,
   Shape,
   Code,
+  Realm,
   WideString,
   Rope,
   Symbol,
   BigInt,
   Accessor,
   Array,
-  JsFunction,        // Every JavaScript object that can be called.
+  CallableInstance,  // Every Instance that can be called.
   EmbeddedFunction,  // The Function inside one. It is no cell of its own.
-  SpecialObject,     // Any other JavaScript object with internal slots. Its class knows them.
+  SpecialObject,     // Any other Instance with internal slots. Its class knows them.
 };
+
+inline bool is_kind(const gc::Cell& cell, CellKind kind) { return cell.kind == static_cast<uint8_t>(kind); }
 
 class [[clang::trivial_abi]] Value {
  public:
@@ -87,14 +95,14 @@ class [[clang::trivial_abi]] Value {
   Value(Userdata* cell) : Value(Tag::Userdata, address(cell)) {}
   Value(Thread* cell) : Value(Tag::Thread, address(cell)) {}
   Value(Box* cell) : Value(Tag::Box, address(cell)) {}
-  Value(js::Object* cell) : Value(Tag::JsObject, address(cell)) {}
-  Value(js::Symbol* cell) : Value(Tag::Symbol, address(cell)) {}
-  Value(js::BigInt* cell) : Value(Tag::BigInt, address(cell)) {}
-  Value(js::Accessor* cell) : Value(Tag::Accessor, address(cell)) {}
+  Value(Instance* cell) : Value(Tag::Instance, address(cell)) {}
+  Value(Symbol* cell) : Value(Tag::Symbol, address(cell)) {}
+  Value(BigInt* cell) : Value(Tag::BigInt, address(cell)) {}
+  Value(Accessor* cell) : Value(Tag::Accessor, address(cell)) {}
 
   static constexpr Value undefined() { return {Tag::Undefined, 0}; }
   static constexpr Value null() { return {Tag::Null, 0}; }
-  static Value new_target(js::Object* target) { return {Tag::NewTarget, address(target)}; }
+  static Value new_target(Instance* target) { return {Tag::NewTarget, address(target)}; }
   static constexpr Value nil() { return {}; }
   static constexpr Value absent() { return {Tag::Absent, 0}; }
   static constexpr Value boolean(bool truth) { return {truth ? Tag::True : Tag::False, 0}; }
@@ -123,30 +131,28 @@ class [[clang::trivial_abi]] Value {
   constexpr bool is_undefined() const { return tag_ == Tag::Undefined; }
   constexpr bool is_null() const { return tag_ == Tag::Null; }
   constexpr bool is_nullish() const { return is_undefined() || is_null(); }
-  constexpr bool is_js_object() const { return tag_ == Tag::JsObject; }
-  bool is_js_function() const {
-    return is_js_object() && as_cell()->kind == static_cast<uint8_t>(CellKind::JsFunction);
-  }
+  constexpr bool is_instance() const { return tag_ == Tag::Instance; }
+  bool is_callable_instance() const { return is_instance() && is_kind(*as_cell(), CellKind::CallableInstance); }
   constexpr bool is_symbol() const { return tag_ == Tag::Symbol; }
   constexpr bool is_bigint() const { return tag_ == Tag::BigInt; }
   constexpr bool is_accessor() const { return tag_ == Tag::Accessor; }
   constexpr bool is_new_target() const { return tag_ == Tag::NewTarget; }
 
-  constexpr int64_t as_integer() const { return static_cast<int64_t>(payload_); }
-  constexpr double as_float() const { return std::bit_cast<double>(payload_); }
+  constexpr int64_t as_integer() const { return as<int64_t>(is_integer()); }
+  constexpr double as_float() const { return as<double>(is_float()); }
   constexpr double to_float() const { return is_integer() ? static_cast<double>(as_integer()) : as_float(); }
-  void* as_pointer() const { return as<void>(); }
-  gc::Cell* as_cell() const { return as<gc::Cell>(); }
-  String* as_string() const { return as<String>(); }
-  Object* as_object() const { return as<Object>(); }
-  Function* as_function() const { return as<Function>(); }
-  Userdata* as_userdata() const { return as<Userdata>(); }
-  Thread* as_thread() const { return as<Thread>(); }
-  Box* as_box() const { return as<Box>(); }
-  js::Object* as_js_object() const { return as<js::Object>(); }  // Also of a NewTarget.
-  js::Symbol* as_symbol() const { return as<js::Symbol>(); }
-  js::BigInt* as_bigint() const { return as<js::BigInt>(); }
-  js::Accessor* as_accessor() const { return as<js::Accessor>(); }
+  void* as_pointer() const { return as<void*>(is_pointer()); }
+  gc::Cell* as_cell() const { return as<gc::Cell*>(is_cell()); }
+  String* as_string() const { return as<String*>(is_string()); }
+  Object* as_object() const { return as<Object*>(is_object()); }
+  Object* as_any_object() const { return as<Object*>(is_object() || is_instance()); }
+  Function* as_function() const { return as<Function*>(is_function()); }
+  Userdata* as_userdata() const { return as<Userdata*>(is_userdata()); }
+  Thread* as_thread() const { return as<Thread*>(is_thread()); }
+  Box* as_box() const { return as<Box*>(is_box()); }
+  Symbol* as_symbol() const { return as<Symbol*>(is_symbol()); }
+  BigInt* as_bigint() const { return as<BigInt*>(is_bigint()); }
+  Accessor* as_accessor() const { return as<Accessor*>(is_accessor()); }
 
   // The same bits. Equality in a language is that language's to define.
   constexpr bool is_identical(Value other) const { return tag_ == other.tag_ && payload_ == other.payload_; }
@@ -154,8 +160,9 @@ class [[clang::trivial_abi]] Value {
  private:
   static uint64_t address(const void* target) { return reinterpret_cast<uint64_t>(target); }
   template <class T>
-  T* as() const {
-    return std::bit_cast<T*>(payload_);
+  WEFT_INLINE constexpr T as(bool has_right_tag) const {
+    WEFT_ASSERT(has_right_tag);
+    return std::bit_cast<T>(payload_);
   }
 
   uint64_t payload_ = 0;

@@ -12,8 +12,8 @@ bool can_vanish(Value value) { return value.is_cell() && !value.is_string(); }
 }  // namespace
 
 gc::Weakness weakness_of(Space& space, const Object& object) {
-  if (!object.metatable || !object.shape->may_have(Hook::Mode)) return gc::kStrong;
-  Value mode = space.hook_of(*object.metatable, Hook::Mode);
+  if (!object.metatable || !object.shape->may_have(Override::Mode)) return gc::kStrong;
+  Value mode = space.override_of(*object.metatable, Override::Mode);
   if (!mode.is_string()) return gc::kStrong;
   auto has = [&](char letter) { return mode.as_string()->view().find(letter) != std::string_view::npos; };
   return gc::Weakness((has('k') ? gc::kWeakKeys : 0) | (has('v') ? gc::kWeakValues : 0));
@@ -21,7 +21,7 @@ gc::Weakness weakness_of(Space& space, const Object& object) {
 
 gc::Weakness trace_weak_object(gc::Cell& cell, gc::Tracer& tracer) {
   auto& object = static_cast<Object&>(cell);
-  if (!object.shape->may_have(Hook::Mode)) return gc::kStrong;
+  if (!object.shape->may_have(Override::Mode)) return gc::kStrong;
   gc::Weakness weakness = weakness_of(Space::of(tracer.heap), object);
   if (weakness == gc::kStrong) return weakness;
 

@@ -1,4 +1,4 @@
-// Interns cells without keeping them alive: a cell's `destroy` hook takes it out.
+// Interns cells without keeping them alive: a cell's `destroy` takes it out.
 //
 // Each entry has a byte apart, with some bits of its hash. Those stay in the processor's cache long after the entries
 // have outgrown it, and are all that the search for a new cell reads.

@@ -26,16 +26,16 @@ void record_call(Thread& thread, Code& code, CallCache& cache, const Executable*
   cache.megamorphic = true;
 }
 
-Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count) {
+Returned call_instance(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count) {
   cache.calls++;
   record_call(thread, code, cache, Function::of(*call_base)->executable);
-  return thread.runtime->crossing->call_javascript(thread, call_base, static_cast<uint32_t>(count), cache);
+  return crossing::call_instance(thread, *code.description.language, call_base, static_cast<uint32_t>(count), cache);
 }
 
 Returned call_slowly(Operands& operands, Value* call_base, size_t count) {
   Thread& thread = operands.thread;
   auto& cache = operands.feedback<CallCache>();
-  if (call_base->is_js_function()) return call_javascript(thread, operands.code, cache, call_base, count);
+  if (call_base->is_callable_instance()) return call_instance(thread, operands.code, cache, call_base, count);
   cache.calls++;
   if (!call_base->is_function()) {
     cache.seen |= CallCache::kCallable;

@@ -26,7 +26,7 @@ WEFT_INLINE Returned call_from(Tier& tier, Value* call_base, size_t count) {
 
 // For a callee of any type. The frame has said where it stands.
 Returned call_slowly(Operands& operands, Value* call_base, size_t count);
-Returned call_javascript(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count);
+Returned call_instance(Thread& thread, Code& code, CallCache& cache, Value* call_base, size_t count);
 
 // Calls have a third function, `finish`, which takes the callee's results. A deoptimized frame goes on from there.
 template <class Op, class Tier>
@@ -165,8 +165,8 @@ struct TailCall {
     if (!call_base->is_function()) [[unlikely]] {
       tier.thread.stand_at(tier.base, tier.site());
       auto& cache = tier.template feedback<CallCache>();
-      if (call_base->is_js_function())
-        return finish_call<TailCall>(tier, call_javascript(tier.thread, tier.code, cache, call_base, count));
+      if (call_base->is_callable_instance())
+        return finish_call<TailCall>(tier, call_instance(tier.thread, tier.code, cache, call_base, count));
       Result<uint32_t> resolved = resolve(tier.thread, cache, call_base, count);
       if (resolved.threw()) return finish_call<TailCall>(tier, Thrown{});
       count = resolved.value();

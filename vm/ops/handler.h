@@ -49,7 +49,7 @@ WEFT_CONVENTION Returned execute(Thread* thread, Value* base, uintptr_t word, Ex
       [[clang::musttail]] return next.entry(thread, base, next.word, executable);
     }
     case Step::BackEdge:
-      if (--code.budget < 0 || thread->poll_word.load(std::memory_order_relaxed) == 0) [[unlikely]] {
+      if (--code.budget < 0 || thread->is_poll_due()) [[unlikely]] {
         [[clang::musttail]] return weft_stop_at_back_edge(thread, base, tier.site(), executable);
       }
       [[fallthrough]];

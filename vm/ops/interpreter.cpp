@@ -83,15 +83,15 @@ Result<void> run_probes(Interpreter& tier, uint32_t index) {
 }
 
 WEFT_COLD const Instruction* restart_if_reached(Thread& thread, Value* base, const Code& code) {
-  if (arguments_of(base, code) != thread.restarting) return nullptr;
-  for (const SavedArguments::Entry& saved : thread.saved_arguments.of(std::exchange(thread.restarting, nullptr)))
-    *base++ = saved.value;
+  if (thread.is_terminating() || arguments_of(base, code) != thread.restart_address) return nullptr;
+  thread.unwinding = Thread::Unwinding::Error;
+  for (const SavedArguments::Entry& saved : thread.saved_arguments.of(thread.restart_address)) *base++ = saved.value;
   return code.instructions + 1;
 }
 
 // Gives the thread's error to the handler of an instruction. Returns where that begins, or null if there is none.
 const Instruction* enter_handler(Thread& thread, Value* base, const Code& code, const Instruction* instruction) {
-  if (thread.restarting != nullptr) return restart_if_reached(thread, base, code);
+  if (thread.skips_handlers()) return restart_if_reached(thread, base, code);
   const Handler* handler = code.handler_at(code.index_of(instruction));
   if (handler == nullptr) return nullptr;
   base[handler->reg] = std::exchange(thread.error, Value::nil());
@@ -132,7 +132,7 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
     if (thread.runtime->traces_calls) thread.runtime->profile_probe->on_exit(arguments, frame.returned.threw());
     if (code.description.language != code_of(caller.base).description.language) {
       thread.stand_at(caller.base, caller.site);
-      frame.returned = thread.runtime->crossing->finish_call(thread, base, frame.returned);
+      frame.returned = crossing::finish_call(thread, *code.description.language, base, frame.returned);
     }
     frame.return_to(caller);
     frame.continuation = Continuation::AfterCall;
@@ -239,11 +239,11 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   // The margin is for optimized code, which measures the stack after it has pushed its frame.
   constexpr size_t kMargin = 256;
   bool can_retry = thread->has_room_until(arguments + count + kMargin);
-  if (can_retry && thread->poll_word.load(std::memory_order_relaxed) == 0) {
+  if (can_retry && thread->is_poll_due()) {
     Value* base = code.description.is_variadic ? enter_variadic_frame(arguments, count, parameters) : arguments;
     sample_caller(*thread, arguments);
     stand_at(*thread, base, code, code.instructions + 1);
-    can_retry = !thread->runtime->poll_quietly(*thread) && thread->poll_word.load(std::memory_order_relaxed) != 0;
+    can_retry = !thread->runtime->poll_quietly(*thread) && !thread->is_poll_due();
   }
   [[clang::musttail]] return (can_retry ? code.own_entry : enter_interpreter)(thread, arguments, count, executable);
 }

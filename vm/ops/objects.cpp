@@ -94,9 +94,10 @@ Outcome GetIndex::slow(Operands& operands) {
   record_index(profile, receiver, key);
   if (receiver.is_object()) {
     Value value = receiver.as_object()->get(key);
-    if (!value.is_nil() || !receiver.as_object()->shape->may_have(Hook::Index)) return finish_with(operands.a(), value);
+    if (!value.is_nil() || !receiver.as_object()->shape->may_have(Override::Index))
+      return finish_with(operands.a(), value);
   }
-  operands.code.record_hook(operands.heap(), profile, receiver);
+  operands.code.record_override(operands.heap(), profile, receiver);
   return finish_with(operands.a(), operands.code.description.language->get(operands.thread, receiver, key));
 }
 
@@ -107,7 +108,7 @@ Outcome SetIndex::slow(Operands& operands) {
   record_index(profile, receiver, key);
   const Slot* slot = find_element(receiver, key);
   slot != nullptr ? record_tags(profile, *slot, operands.a()) : void(profile.element_kind = Profile::kMixedKinds);
-  bool is_plain = receiver.is_object() && !receiver.as_object()->shape->may_have(Hook::NewIndex);
+  bool is_plain = receiver.is_object() && !receiver.as_object()->shape->may_have(Override::NewIndex);
   if (is_plain && !key.is_nil() && !key.is_float()) {
     Object& object = *receiver.as_object();
     Runtime& runtime = *operands.thread.runtime;
@@ -115,7 +116,7 @@ Outcome SetIndex::slow(Operands& operands) {
                                  : object.set_computed(runtime, key, operands.a());
     return fits ? Outcome(Outcome::kNext) : out_of_memory(operands);
   }
-  if (!is_plain) operands.code.record_hook(operands.heap(), profile, receiver);
+  if (!is_plain) operands.code.record_override(operands.heap(), profile, receiver);
   return operands.code.description.language->set(operands.thread, receiver, key, operands.a(), false);
 }
 

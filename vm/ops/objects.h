@@ -26,13 +26,13 @@ struct NewObject {
 struct InitField {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    Slot& slot = tier.a().as_object()->inline_slots()[tier.number_c()];
+    Slot& slot = tier.a().as_any_object()->inline_slots()[tier.number_c()];
     if (slot.counted) return Step::Slow;
     slot.set_unlogged(tier.b());
     return Step::Next;
   }
   static Outcome slow(Operands& operands) {
-    operands.a().as_object()->inline_slots()[operands.number_c()].set(operands.heap(), operands.b());
+    operands.a().as_any_object()->inline_slots()[operands.number_c()].set(operands.heap(), operands.b());
     return Outcome::kNext;
   }
 };
@@ -85,7 +85,7 @@ struct SetIndex : Setting {
     if (slot == nullptr || slot->needs_log(tier.a())) return Step::Slow;
     auto& profile = tier.template feedback<Profile>();
     if (slot->is_nil()) {
-      if (tier.b().as_object()->shape->may_have(Hook::NewIndex)) return Step::Slow;
+      if (tier.b().as_object()->shape->may_have(Override::NewIndex)) return Step::Slow;
       profile.second_common = true;
     }
     profile.common = true;

@@ -50,7 +50,7 @@ class Miss : public CacheMiss {
   }
 
   [[gnu::noinline]] PropertyCase* learn_store(PropertyCase& known) {
-    if (object_.shape->may_have(Hook::NewIndex) && object_.shape->find(name_) == Shape::kNoSlot) return nullptr;
+    if (object_.shape->may_have(Override::NewIndex) && object_.shape->find(name_) == Shape::kNoSlot) return nullptr;
     std::optional<StorePlan> plan = plan_store(runtime_, *object_.shape, name_, dependent());
     if (!plan) return nullptr;
     if (!cache_.megamorphic) runtime_.heap.will_change(*code_.owner);
@@ -77,7 +77,7 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
   Runtime& runtime = *thread.runtime;
   cache.receivers |= tag_bit(receiver.tag());
   Object* holder = receiver.is_object() ? receiver.as_object() : nullptr;
-  if (receiver.is_string() && runtime.stand_in(Tag::String)->shape->may_have(Hook::Index)) {
+  if (receiver.is_string() && runtime.stand_in(Tag::String)->shape->may_have(Override::Index)) {
     holder = runtime.stand_in(Tag::String);
   }
   if (holder != nullptr) {
@@ -88,7 +88,7 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
       if (!value.is_nil() || holder->metatable == nullptr) return value;
     }
   }
-  cache.saw_hook = true;
+  cache.saw_override = true;
   return code.description.language->get(thread, receiver, name);
 }
 
@@ -98,7 +98,7 @@ Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Va
   if (receiver.is_object() && cache.case_count == 0 && !cache.megamorphic && is_definition(code, value))
     watch_singleton(*thread.runtime, *receiver.as_object());
   if (receiver.is_object() && Miss(*thread.runtime, code, cache, *receiver.as_object(), name).store(value)) return {};
-  if (!receiver.is_object() || receiver.as_object()->shape->may_have(Hook::NewIndex)) cache.saw_hook = true;
+  if (!receiver.is_object() || receiver.as_object()->shape->may_have(Override::NewIndex)) cache.saw_override = true;
   return code.description.language->set(thread, receiver, name, value, true);
 }
 

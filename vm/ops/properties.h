@@ -95,8 +95,10 @@ struct GetMethod {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Value receiver = tier.b();
-    Object* holder = receiver.as_object();
-    if (!receiver.is_object()) [[unlikely]] {
+    Object* holder = nullptr;
+    if (receiver.is_object()) [[likely]] {
+      holder = receiver.as_object();
+    } else {
       if (!receiver.is_string()) return Step::Slow;
       holder = tier.thread.runtime->stand_in(Tag::String);
     }

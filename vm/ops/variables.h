@@ -69,8 +69,8 @@ struct GetCapture {
 };
 
 WEFT_INLINE Step try_set_box(Box& box, Value value) {
-  if (box.detail == Box::kWatched || box.slot.needs_log(value)) return Step::Slow;
-  box.detail = box.detail == Box::kFresh ? Box::kAssignedOnce : Box::kMutable;
+  if (box.history() == Box::kWatched || box.slot.needs_log(value)) return Step::Slow;
+  box.note_assignment();
   box.slot.set_unlogged(value);
   return Step::Next;
 }

@@ -49,22 +49,20 @@ constexpr Builtin kSearchJavaScript("package.searchers.javascript", search_javas
 }  // namespace
 
 void Languages::need_lua(Thread& thread) {
-  if (thread.runtime->language(LanguageId::Lua)) return;
-  lua::State& state = lua::State::install(*thread.runtime);
+  if (thread.runtime->has(lua::kLanguage)) return;
+  lua::Realm& realm = lua::State::install(*thread.runtime);
   lua::open_libraries(thread, lua_options_.ignores_environment, lua_options_.exit_observer);
-  Object& package = *lua::get_field(thread, *state.loaded, "package").as_object();
+  Object& package = *lua::get_field(thread, *realm.loaded, "package").as_object();
   lua::set_field(thread, *lua::get_field(thread, package, "preload").as_object(), "weft",
                  lua::new_builtin(thread, kLoadWeft, {handle()}));
   Object& searchers = *lua::get_field(thread, package, "searchers").as_object();
   WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1,
                                    lua::new_builtin(thread, kSearchJavaScript, {handle()})));
-  if (host_) border_.install(thread);
 }
 
 js::node::Host& Languages::need_javascript(Thread& thread) {
   if (host_) return *host_;
   host_.emplace(std::move(host_options_), *this).install(thread);
-  if (thread.runtime->language(LanguageId::Lua)) border_.install(thread);
   return *host_;
 }
 
@@ -73,7 +71,7 @@ Result<Value> Languages::require_named(Thread& thread, std::string_view specifie
   if (!specifier.starts_with(kLuaPrefix)) return Value::nil();
   need_lua(thread);
   return use_lua(thread, [&]() -> Result<Value> {
-    Value require = lua::get_field(thread, *lua::State::of(thread).globals, "require");
+    Value require = lua::get_field(thread, *lua::Realm::of(thread).globals, "require");
     return call(thread, require, {TRY(lua::make_string(thread, specifier.substr(kLuaPrefix.size())))});
   });
 }

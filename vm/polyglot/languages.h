@@ -1,10 +1,10 @@
-// The two languages of one runtime. Each is set up when a program first needs it, and the border when both are.
+// The two languages of one runtime. Each is set up when a program first needs it.
 #pragma once
 
 #include "vm/lua/library.h"
 #include "vm/lua/load.h"
 #include "vm/node/host.h"
-#include "vm/polyglot/border.h"
+#include "vm/polyglot/relay.h"
 #include "vm/polyglot/tools.h"
 
 namespace weft::polyglot {
@@ -37,7 +37,6 @@ class Languages final : public js::node::ForeignModules {
   LuaOptions lua_options_;
   js::node::HostOptions host_options_;
   std::optional<js::node::Host> host_;
-  Border border_;
 };
 
 lua::Loaded load_lua_text(Thread& thread, std::string_view text);  // As an expression if it is one.

@@ -19,7 +19,7 @@ Result<Value> eval(Thread& thread, js::Arguments arguments) {
   if (language == "js") return js::indirect_eval(thread, text);
   if (language != "lua") return js::throw_is_not(thread, arguments[0], "\"lua\" or \"js\"");
   Languages::from(arguments.callee().state(0)).need_lua(thread);
-  lua::Loaded chunk = load_lua_text(thread, string_to_lua(thread, text)->view());
+  lua::Loaded chunk = load_lua_text(thread, js::string_to_shared(thread, text)->view());
   return chunk.function ? js::call(thread, chunk.function, Value::undefined())
                         : js::throw_syntax_error(thread, chunk.error);
 }
@@ -56,19 +56,20 @@ Result<Value> backtrace(Thread& thread, js::Arguments) {
 }
 
 Result<Value> get(Thread& thread, js::Arguments arguments) {
-  if (!js::is_foreign(arguments[0])) return js::Realm::of(thread).get(thread, arguments[0], arguments[1]);
-  return use_lua(thread, [&] { return lua::get(thread, arguments[0], to_lua(thread, arguments[1])); });
+  if (!js::is_foreign(arguments[0])) return js::kLanguage.get(thread, arguments[0], arguments[1]);
+  Key key{js::to_shared(thread, arguments[1])};
+  return js::from_shared(thread, TRY(Protocol::of(thread, arguments[0]).read(js::as_asker(thread), arguments[0], key)));
 }
 
 Result<Value> set(Thread& thread, js::Arguments arguments) {
-  if (!js::is_foreign(arguments[0])) {
+  if (js::is_foreign(arguments[0])) {
+    Key key{js::to_shared(thread, arguments[1])};
+    TRY(Protocol::of(thread, arguments[0])
+            .write(js::as_asker(thread), arguments[0], key, js::to_shared(thread, arguments[2])));
+  } else {
     TRY(js::set(thread, arguments[0], TRY(js::to_property_key(thread, arguments[1])), arguments[2]));
-    return Value::undefined();
   }
-  return use_lua(thread, [&]() -> Result<Value> {
-    TRY(lua::set(thread, arguments[0], to_lua(thread, arguments[1]), to_lua(thread, arguments[2])));
-    return Value::nil();
-  });
+  return Value::undefined();
 }
 
 // It calls as Lua would, so a table with __call will do.
@@ -77,13 +78,13 @@ Result<Value> results(Thread& thread, js::Arguments arguments) {
     return js::Array::create(thread,
                              std::array{TRY(js::call(thread, arguments[0], Value::undefined(), arguments.from(1)))});
   js::ValueList converted;
-  for (Value argument : arguments.from(1)) converted.append(thread, to_lua(thread, argument));
+  for (Value argument : arguments.from(1)) converted.append(thread, js::to_shared(thread, argument));
   std::span<Value> values;
   TRY(use_lua(thread, [&]() -> Result<Value> {
     values = TRY(call_for_all(thread, arguments[0], converted));
     return Value::nil();
   }));
-  for (Value& value : values) value = TRY(to_javascript(thread, value));
+  for (Value& value : values) value = TRY(js::from_shared(thread, value));
   return js::Array::create(thread, values);
 }
 

@@ -1,5 +1,4 @@
 // What the module `weft` offers Lua beyond vm/lua/library/weft_module.cpp. Each has the Languages for its upvalue.
-#include "vm/js/runtime/operations.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
 #include "vm/polyglot/languages.h"
@@ -30,39 +29,39 @@ Returned eval(Thread& thread, Arguments arguments) {
 }
 
 Returned get(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_js_object()) return lua::get(thread, arguments[0], arguments[1]);
-  return use_javascript(thread, [&]() -> Result<Value> {
-    return js::Realm::of(thread).get(thread, arguments[0], TRY(to_javascript(thread, arguments[1])));
-  });
+  if (!lua::is_foreign_object(thread, arguments[0])) return lua::get(thread, arguments[0], arguments[1]);
+  return Protocol::of(thread, arguments[0]).read(lua::as_asker(thread), arguments[0], {arguments[1]});
 }
 
 Returned set(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_js_object()) {
+  if (lua::is_foreign_object(thread, arguments[0]))
+    TRY(Protocol::of(thread, arguments[0]).write(lua::as_asker(thread), arguments[0], {arguments[1]}, arguments[2]));
+  else
     TRY(lua::set(thread, arguments[0], arguments[1], arguments[2]));
-    return Returned::none();
-  }
-  TRY(use_javascript(thread, [&]() -> Result<Value> {
-    js::PropertyKey key = TRY(js::to_property_key(thread, TRY(to_javascript(thread, arguments[1]))));
-    TRY(store_in_javascript(thread, arguments[0], key, arguments[2]));
-    return Value::undefined();
-  }));
   return Returned::none();
 }
 
+// Lua has no way of its own to construct or to iterate a value, so for its own values these use JavaScript's.
+const Protocol& owner_or_javascript(Thread& thread, Arguments arguments) {
+  if (lua::is_foreign_object(thread, arguments[0])) return Protocol::of(thread, arguments[0]);
+  Languages::from(lua::upvalue(arguments, 0).get()).need_javascript(thread);
+  return js::kAnswers;
+}
+
 Returned construct(Thread& thread, Arguments arguments) {
-  return use_javascript(thread, [&]() -> Result<Value> {
-    js::ValueList converted;
-    for (Value argument : arguments.from(1)) converted.append(thread, TRY(to_javascript(thread, argument)));
-    return js::construct(thread, TRY(to_javascript(thread, arguments[0])), converted);
-  });
+  return owner_or_javascript(thread, arguments).construct(lua::as_asker(thread), arguments[0], arguments.from(1));
+}
+
+Returned iterate(Thread& thread, Arguments arguments) {
+  return lua::iterate_foreign_value(thread, arguments, owner_or_javascript(thread, arguments));
 }
 
 constexpr Builtin kBuiltins[] = {{"weft.eval", eval},
                                  {"weft.get", get},
                                  {"weft.set", set},
-                                 {"weft.new", with_javascript<construct>},
+                                 {"weft.new", construct},
                                  {"weft.await", with_javascript<await_promise>, Builtin::kTransparent},
-                                 {"weft.iterate", with_javascript<iterate_javascript>}};
+                                 {"weft.iterate", iterate}};
 
 }  // namespace
 
@@ -74,7 +73,7 @@ lua::Loaded load_lua_text(Thread& thread, std::string_view text) {
 Object* open_weft_for_lua(Thread& thread, Languages& languages) {
   Object* module = lua::open_weft_module(thread);
   lua::register_builtins(thread, *module, kBuiltins, {languages.handle()});
-  lua::set_field(thread, *module, "null", kNull);
+  lua::set_field(thread, *module, "null", kSharedNull);
   add_tools_for_lua(thread, *module, languages);
   return module;
 }

@@ -40,10 +40,9 @@ WEFT_CONVENTION Returned enter_profiled(Thread* thread, Value* arguments, uintpt
   bool is_named = builtin.name[0] != '\0';
   if (thread->runtime->traces_calls && is_named)
     return run_traced(*thread, arguments, builtin, run_any_builtin, count, executable);
-  if (thread->poll_word.load(std::memory_order_relaxed) == 0) sample_caller(*thread, arguments);
+  if (thread->is_poll_due()) sample_caller(*thread, arguments);
   Returned returned = run_any_builtin(thread, arguments, count, executable);
-  if (thread->poll_word.load(std::memory_order_relaxed) == 0)
-    sample_caller(*thread, arguments, is_named ? &builtin : nullptr);
+  if (thread->is_poll_due()) sample_caller(*thread, arguments, is_named ? &builtin : nullptr);
   return returned;
 }
 

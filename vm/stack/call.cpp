@@ -5,6 +5,7 @@
 #include "vm/stack/builtin.h"
 #include "vm/stack/foreign.h"
 #include "vm/stack/runtime.h"
+#include "vm/stack/scanned_call.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/x86_64/machine.h"
 
@@ -19,7 +20,7 @@ bool is_in_opaque_builtin(const Thread& thread) {
 }
 
 WEFT_COLD Result<void> check_native_depth(Thread& thread) {
-  Language& language = thread.language();
+  const Language& language = thread.language();
   if (thread.native_depth == Thread::kMaxNativeDepth) return language.exceed(thread, Limit::NativeDepth);
   if (thread.native_depth >= Thread::kMaxNativeDepth + kDepthForHandlers) {
     return language.exceed(thread, Limit::ErrorHandling);
@@ -28,6 +29,7 @@ WEFT_COLD Result<void> check_native_depth(Thread& thread) {
 }
 
 WEFT_INLINE Returned enter(Thread& thread, Value* call_base, uint32_t count, CallReason reason) {
+  WEFT_ASSERT(thread.may_run_script());
   if (thread.native_depth >= Thread::kMaxNativeDepth) [[unlikely]]
     TRY(check_native_depth(thread));
   if (!call_base->is_function()) [[unlikely]]
@@ -69,6 +71,14 @@ WEFT_INLINE Returned enter(Thread& thread, Value* call_base, uint32_t count, Cal
   return returned;
 }
 
+// An embedded function calls in its own way, so a plain call from its frame is on another language's behalf.
+const Language& language_of_plain_calls(const Thread& thread) {
+  const Runtime& runtime = *thread.runtime;
+  if (!runtime.has_several_languages()) return runtime.default_language();
+  const Function* caller = top_function(thread);
+  return caller != nullptr && !caller->is_embedded() ? thread.language() : runtime.default_language();
+}
+
 Returned run_native_body(Thread& thread, Arguments arguments) {
   const auto* body = static_cast<const std::function<void(Thread&)>*>(arguments[0].as_pointer());
   thread.pop_to(thread.top.base);
@@ -85,7 +95,7 @@ Result<uint32_t> resolve_callee(Thread& thread, Value* call_base, uint32_t count
   Value* arguments = call_base + kHeaderSlots;
   for (uint32_t links = 0; !call_base->is_function(); links++) {
     if (links == kMaxChain) return thread.language().exceed(thread, Limit::Stack);
-    Value handler = TRY(thread.runtime->language(LanguageId::Lua)->call_handler(thread, *call_base));
+    Value handler = TRY(language_of_plain_calls(thread).call_handler(thread, *call_base));
     std::copy_backward(arguments, arguments + count, arguments + count + 1);
     arguments[0] = std::exchange(*call_base, handler);
     count++;
@@ -98,6 +108,7 @@ Result<Value> call(Thread& thread, Value callee, std::initializer_list<Value> ar
 }
 
 Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<const Value> arguments) {
+  WEFT_ASSERT(!thread.is_in_script());
   Value* call_base = thread.stack_end();
   if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
   Returned returned = invoke(thread, call_base, callee, arguments, CallReason::Ordinary);
@@ -108,6 +119,7 @@ Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<co
 
 Result<void> call_in_place(Thread& thread, Value* slot) {
   static_assert(kHeaderSlots == 2);
+  WEFT_ASSERT(thread.top.base <= slot && slot < thread.stack_end());
   auto count = static_cast<uint32_t>(thread.stack_end() - slot - 1);
   for (uint32_t i = count; i > 0; i--) slot[i + 1] = slot[i];
   thread.pop_to(slot);
@@ -137,7 +149,7 @@ bool Catcher::close_resources(Value& error) {
     Value resource = std::exchange(thread.resources.back().value, error);
     size_t index = thread.resources.size() - 1;
     thread.resources[index].variable = nullptr;
-    if (thread.runtime->language(LanguageId::Lua)->close(thread, resource, error).threw()) {
+    if (thread.resources[index].language->close(thread, resource, error).threw()) {
       error = std::exchange(thread.error, Value::nil());
       succeeded = false;
     }

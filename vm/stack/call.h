@@ -52,7 +52,10 @@ struct Catcher {
   }
   Catcher(const Catcher&) = delete;
   Catcher& operator=(const Catcher&) = delete;
-  ~Catcher() { thread.catcher = previous; }
+  ~Catcher() {
+    WEFT_ASSERT(thread.catcher == this);
+    thread.catcher = previous;
+  }
 
   // Closes the resources that the error left open, and returns the error, which closing may have replaced.
   Value recover();

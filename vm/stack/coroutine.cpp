@@ -52,6 +52,7 @@ bool switching::start(Thread& coroutine) {
 }
 
 Resumed close_coroutine(Thread& thread, Thread& coroutine) {
+  WEFT_ASSERT(coroutine.status != Status::Running && coroutine.status != Status::Resuming);
   bool failed = coroutine.status == Status::Failed;
   coroutine.will_change();
   if (!coroutine.resources.empty()) {

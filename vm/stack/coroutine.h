@@ -19,6 +19,7 @@ enum class Resumed : uint8_t {
 // The coroutine must be Fresh or Suspended. Raises nothing in `thread`.
 WEFT_INLINE Resumed resume(Thread& thread, Thread& coroutine, std::span<const Value> arguments) {
   using namespace switching;
+  WEFT_ASSERT(thread.may_run_script() && (coroutine.status == Status::Fresh || coroutine.status == Status::Suspended));
   if (is_too_deep(thread)) return Resumed::TooDeep;
   if (coroutine.status == Status::Fresh && !start(coroutine)) return Resumed::NoMemory;
   if (arguments.size() > Thread::kSpareSlots / 2 && !coroutine.has_room_for(arguments.size())) {
@@ -38,6 +39,7 @@ WEFT_INLINE Resumed resume(Thread& thread, Thread& coroutine, std::span<const Va
 // The thread must be yieldable. A coroutine that is closed or collected never returns from here.
 WEFT_INLINE Result<void> yield(Thread& thread, std::span<const Value> values) {
   using namespace switching;
+  WEFT_ASSERT(thread.may_run_script() && thread.is_yieldable());
   thread.passed = values;
   switch_back(thread, Status::Suspended);
   if (!receive(thread, thread.passed)) return thread.language().exceed(thread, Limit::Stack);

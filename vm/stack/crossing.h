@@ -1,33 +1,27 @@
-// What the stack asks where Lua meets JavaScript. vm/polyglot supplies it once a runtime has both.
+// Where a call or an error passes from one language to another. Each step asks the Protocol of the languages involved.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "vm/stack/builtin.h"
+#include "vm/stack/result.h"
 
 namespace weft {
 
 struct CallCache;
+class Language;
 
-class Crossing {
- public:
-  // For a call instruction of Lua's, at Thread::top, whose callee is a JavaScript function. It adds no frame.
-  virtual Returned call_javascript(Thread& thread, Value* call_base, uint32_t count, CallCache& cache) = 0;
+namespace crossing {
 
-  // The way back from a call that was inlined across the border and then deoptimized. The caller is at Thread::top.
-  virtual Returned finish_call(Thread& thread, const Value* callee_base, Returned returned) = 0;
+// For a call instruction at Thread::top that expects a plain function, and has an Instance. It adds no frame.
+Returned call_instance(Thread& thread, const Language& caller, Value* call_base, uint32_t count, CallCache& cache);
 
-  // An error is a value of the language whose frame it is passing through.
-  virtual void note_error(Thread& thread, Value error) = 0;  // At the throw.
-  virtual Result<Value> run_message_handler(Thread& thread, Value handler, Value error) = 0;
-  // For a traceback of a JavaScript Error: its name and message, then those of its frames that have left the stack.
-  virtual std::optional<std::string> describe_error(Thread& thread, Value error) = 0;
+// The way back from a call that was inlined across languages and then deoptimized. The caller is at Thread::top.
+Returned finish_call(Thread& thread, const Language& callee, const Value* callee_base, Returned returned);
 
-  virtual Returned next(Thread& thread, Arguments arguments) = 0;  // Lua's `next`, for a JavaScript object.
+void note_error(Thread& thread, Value error);  // At the throw.
+// For a traceback, if the value is an error object: its message, and then its frames that have left the stack.
+std::optional<std::string> describe_error(Thread& thread, Value error);
 
- protected:
-  ~Crossing() = default;
-};
-
+}  // namespace crossing
 }  // namespace weft

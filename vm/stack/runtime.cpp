@@ -31,15 +31,17 @@ Runtime::~Runtime() {
   }
   // Compiled code goes next, while the Code that it belongs to is still there.
   jit.reset();
-  languages = {};
+  languages_.reset();
   main_thread = current_thread = nullptr;
   destroy_cells();
 }
 
 void Runtime::visit_roots(gc::RootVisitor& visitor) {
   Space::visit_roots(visitor);
-  for (const auto& language : languages)
-    if (language) language->visit_roots(visitor);
+  for (LanguageState* state = first_language(); state != nullptr; state = state->next.get()) {
+    state->main_realm.visit_as_main(visitor);
+    state->visit_roots(visitor);
+  }
   if (debug_probe != nullptr) debug_probe->visit_roots(visitor);
   for (Thread* thread = current_thread; thread != nullptr; thread = thread->resumer) {
     visitor.root(thread);
@@ -47,10 +49,50 @@ void Runtime::visit_roots(gc::RootVisitor& visitor) {
   }
 }
 
-// A function of the host's own belongs to whichever language is there.
-Language& Runtime::language_of(Function& function) {
-  bool is_javascript = function.is_embedded() || !language(LanguageId::Lua);
-  return *language(is_javascript ? LanguageId::JavaScript : LanguageId::Lua);
+void Runtime::add_language(std::unique_ptr<LanguageState> state) {
+  LanguageState& added = *state;
+  const Language::Traits& traits = added.language.traits;
+  WEFT_ASSERT(!has(added.language));
+  has_several_languages_ = languages_ != nullptr;
+  scripts_handle_errors_ = has_several_languages_ || traits.has_handlers;
+  if (!has_several_languages_ || (traits.takes_unowned_values && !default_language_->traits.takes_unowned_values))
+    default_language_ = &added.language;
+
+  std::unique_ptr<LanguageState>* end = &languages_;
+  while (*end) end = &(*end)->next;
+  *end = std::move(state);
+  main_thread->first_language = first_language();
+
+  owners_by_tag_.fill(default_language_);
+  if (!has_several_languages_) return;
+  TagSet owned = 0;
+  for (const LanguageState* each = first_language(); each != nullptr; each = each->next.get()) {
+    const Language& language = each->language;
+    WEFT_ASSERT(((language.traits.own_tags | language.traits.shared_tags) & owned) == 0);
+    owned |= language.traits.own_tags;
+    for (size_t tag = 0; tag < kTagLimit; tag++) {
+      if (language.traits.own_tags & tag_bit(static_cast<Tag>(tag))) owners_by_tag_[tag] = &language;
+      if (language.traits.shared_tags & tag_bit(static_cast<Tag>(tag))) owners_by_tag_[tag] = nullptr;
+    }
+  }
+  if (languages_->next.get() == &added) languages_->prepare_for_other_languages(*current_thread);
+  added.prepare_for_other_languages(*current_thread);
+}
+
+bool Runtime::has(const Language& language) const {
+  const LanguageState* state = first_language();
+  while (state != nullptr && &state->language != &language) state = state->next.get();
+  return state != nullptr;
+}
+
+const Language& Runtime::find_owner(Value value) const {
+  if (value.is_function() && value.as_function()->executable->is_script())
+    return *static_cast<const Code*>(value.as_function()->executable)->description.language;
+  for (const LanguageState* state = first_language(); state != nullptr; state = state->next.get()) {
+    const Language& language = state->language;
+    if ((language.traits.shared_tags & tag_bit(value.tag())) != 0 && language.owns(value)) return language;
+  }
+  return default_language();
 }
 
 void Runtime::request_collection() {
@@ -96,11 +138,13 @@ void Runtime::arm_poll(Thread& thread) {
 }
 
 bool Runtime::collect_now(gc::Collection collection) {
+  WEFT_ASSERT(may_collect());
   ProfiledSpan span(profile_probe, Span::Collection);
   collection_requested_ = false;
   epoch++;
   if (shared_cache) shared_cache->invalidate();
   if (jit) jit->begin_collection();
+  Realm::prepare_for_collection(*this);
   bool cleared_weak_references = heap.collect(collection);
   if (jit) jit->end_collection(cleared_weak_references);
   finalizers_due_ = heap.has_finalization_queue();
@@ -117,6 +161,7 @@ bool Runtime::poll_quietly(Thread& thread) {
 }
 
 Result<void> Runtime::poll(Thread& thread) {
+  WEFT_ASSERT(thread.may_run_script());
   if (!poll_quietly(thread)) return {};
   run_finalizers(thread);
   Interrupt action = interrupt_.exchange(nullptr);
@@ -144,9 +189,9 @@ void Runtime::run_finalizers(Thread& thread) {
   heap.set_automatic(false);
   arm_poll(thread);
   while (gc::Cell* cell = heap.next_to_finalize()) {
-    bool is_userdata = cell->kind == static_cast<uint8_t>(CellKind::Userdata);
+    bool is_userdata = is_kind(*cell, CellKind::Userdata);
     Value object = is_userdata ? static_cast<Userdata*>(cell) : static_cast<Object*>(cell)->value();
-    language(object.is_js_object() ? LanguageId::JavaScript : LanguageId::Lua)->finalize(thread, object);
+    language_of(object).finalize(thread, object);
   }
   heap.set_automatic(was_automatic);
   is_finalizing_ = finalizers_due_ = false;

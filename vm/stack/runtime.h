@@ -1,6 +1,7 @@
 // One virtual machine. Nothing is shared between two of them.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
@@ -12,7 +13,6 @@
 
 namespace weft {
 
-class Crossing;
 class DebugProbe;
 class ProfileProbe;
 
@@ -42,16 +42,24 @@ class Runtime final : public Space {
   Result<void> poll(Thread& thread);
   void arm_poll(Thread& thread);  // Sets the poll word from what is pending.
 
-  std::unique_ptr<Language>& language(LanguageId id) { return languages[static_cast<size_t>(id)]; }
-  Language& language_of(Function& function);
+  // A runtime starts with no language. Each may be added once, at any time, and stays.
+  void add_language(std::unique_ptr<LanguageState> state);
+  bool has(const Language& language) const;
+  LanguageState* first_language() const { return languages_.get(); }  // Null if there is none.
+  bool has_several_languages() const { return has_several_languages_; }
+  const Language& language_of(Value value) const {
+    const Language* owner = owners_by_tag_[static_cast<size_t>(value.tag())];
+    return owner != nullptr ? *owner : find_owner(value);
+  }
+  const Language& default_language() const { return *default_language_; }  // Of the values that no language owns.
+  // Whether a frame of script may have to catch an error, or to convert it for a caller in another language.
+  bool scripts_handle_errors() const { return scripts_handle_errors_; }
 
   void visit_roots(gc::RootVisitor& visitor) override;
   void request_collection() override;
 
   const Options options;
-  std::array<std::unique_ptr<Language>, kLanguageCount> languages;  // Each is null until a program needs it.
-  Crossing* crossing = nullptr;                                     // Null until both are there.
-  std::unique_ptr<Jit> jit;                                         // Null with --jit=off.
+  std::unique_ptr<Jit> jit;  // Null with --jit=off.
   Thread* main_thread = nullptr;
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;
@@ -67,11 +75,17 @@ class Runtime final : public Space {
   DependentRef shared_cache;       // Counts nothing, so each collection invalidates it.
 
  private:
+  const Language& find_owner(Value value) const;
   void run_finalizers(Thread& thread);
   bool has_work_for_script(const Thread& thread) const;
   bool has_work_for_debugger() const;
   Result<void> poll_debugger(Thread& thread);
 
+  std::unique_ptr<LanguageState> languages_;
+  const Language* default_language_ = nullptr;
+  std::array<const Language*, kTagLimit> owners_by_tag_{};  // Null for a tag that languages share.
+  bool has_several_languages_ = false;
+  bool scripts_handle_errors_ = false;
   bool collection_requested_ = false;
   bool finalizers_due_ = false;
   bool has_overflowed_ = false;

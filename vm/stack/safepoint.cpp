@@ -13,7 +13,7 @@ namespace {
 class Materializer {
  public:
   Materializer(Space& space, const NativeFrame& frame)
-      : space_(space), frame_(frame), made_(frame.safepoint->cells.size()) {}
+      : space_(space), no_collection_(space), frame_(frame), made_(frame.safepoint->cells.size()) {}
 
   Value value(const ValueSource& source) {
     if (source.kind == ValueSource::kLocated) return frame_.read(source);
@@ -23,6 +23,8 @@ class Materializer {
   }
 
  private:
+  Object* object_or_null(const ValueSource& source) { return std::bit_cast<Object*>(value(source).payload()); }
+
   // `result` is set before the fields are read, since they may lead back to it.
   void make(const EliminatedCell& cell, Value& result) {
     if (cell.kind == CellKind::Box) {
@@ -30,19 +32,20 @@ class Materializer {
       result.as_box()->slot.set_unlogged(value(cell.fields[0]));
     } else if (cell.kind == CellKind::Function) {
       fill_in(*Function::create(space_, cell.code, cell.fields.size()), cell, result);
-    } else if (cell.kind == CellKind::JsFunction) {
+    } else if (cell.kind == CellKind::CallableInstance) {
       size_t count = cell.fields.size() - 2;
       auto* shape = static_cast<Shape*>(value(cell.fields[count]).as_pointer());
-      fill_in(*Function::create_embedded(space_, shape, value(cell.fields.back()).as_object(), cell.code, cell.detail,
-                                         count),
-              cell, result);
+      fill_in(
+          *Function::create_embedded(space_, shape, object_or_null(cell.fields.back()), cell.code, cell.detail, count),
+          cell, result);
     } else {
       Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
       result = object.value();
-      object.metatable = value(cell.fields[1]).as_object();
+      object.metatable = object_or_null(cell.fields[1]);
       std::span rest = std::span(cell.fields).subspan(2);
-      for (uint32_t i = 0; i < object.detail; i++) object.slot(i).set_unlogged(value(rest[i]));
-      if (rest.size() > object.detail) object.elements = make_elements(rest.subspan(object.detail));
+      for (uint32_t i = 0; i < object.inline_capacity(); i++) object.slot(i).set_unlogged(value(rest[i]));
+      if (rest.size() > object.inline_capacity())
+        object.elements = make_elements(rest.subspan(object.inline_capacity()));
     }
   }
 
@@ -60,6 +63,7 @@ class Materializer {
   }
 
   Space& space_;
+  NoCollectionScope no_collection_;
   const NativeFrame& frame_;
   std::vector<Value> made_;
 };

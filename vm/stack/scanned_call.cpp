@@ -32,6 +32,7 @@ class ScannedFrames {
 };
 
 WEFT_INLINE Returned enter(Thread& thread, Function& callee, Value* call_base, uint32_t count) {
+  WEFT_ASSERT(thread.may_run_script());
   const void* builtin_frame = thread.builtin_frame;
   FrameHeader& header = FrameHeader::of(call_base + kHeaderSlots);
   header.caller.set(thread.top.base, Link::site(thread.top.kind, thread.top.position));

@@ -1,5 +1,5 @@
-// Calls for C++ code that holds cells in its locals although it may be no built-in, such as the slow path of a
-// JavaScript instruction. The callee and its arguments are at `call_base`, above the top frame's live values.
+// Calls for C++ code that holds cells in its locals although it may be no built-in, such as the slow path of an
+// instruction. The callee and its arguments are at `call_base`, above the top frame's live values.
 #pragma once
 
 #include "vm/stack/thread.h"

@@ -13,7 +13,10 @@ WEFT_INLINE uint32_t vararg_count_of(Value* base) { return FrameHeader::of(base)
 WEFT_INLINE uint32_t open_count_of(Value* base) { return FrameHeader::of(base).open_count; }
 WEFT_INLINE void set_open_count(Value* base, uint32_t count) { FrameHeader::of(base).open_count = count; }
 
-WEFT_INLINE Code& code_of(const Function& function) { return *static_cast<Code*>(function.executable); }
+WEFT_INLINE Code& code_of(const Function& function) {
+  WEFT_ASSERT(function.executable->is_script());
+  return *static_cast<Code*>(function.executable);
+}
 WEFT_INLINE Code& code_of(Value* base) { return code_of(*FrameHeader::of(base).function); }
 
 WEFT_INLINE uint32_t position_of(const Code& code, const Instruction* instruction) {
@@ -46,6 +49,7 @@ WEFT_INLINE void pad_with_nil(Value* values, size_t count, size_t wanted) { pad_
 
 // The ranges may overlap if `to` is the lower.
 WEFT_INLINE void copy_values(Value* to, const Value* from, size_t count) {
+  WEFT_ASSERT(to <= from || to >= from + count);
 #pragma clang loop unroll(disable)
   for (size_t i = 0; i < count; i++) to[i] = from[i];
 }

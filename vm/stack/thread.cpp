@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "vm/bytecode/liveness.h"
+#include "vm/object/reference_lister.h"
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/debug_probe.h"
 #include "vm/stack/profile_probe.h"
+#include "vm/stack/protocol.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
@@ -21,25 +23,11 @@ namespace {
 constexpr size_t kFiberCharge = size_t{8} << 10;  // A page, and its share of the page tables.
 constexpr size_t kMainStackUnderAnyLimit = size_t{8} << 20;
 
-class ReferenceLister final : public gc::RootVisitor {
- public:
-  explicit ReferenceLister(std::vector<gc::Cell*>& list) : list_(list) {}
-  void root(gc::Cell* cell) override {
-    if (cell != nullptr) list_.push_back(cell);
-  }
-  // Nothing yields across an opaque built-in, so a stopped thread has no such frames.
-  void conservative(const void*, const void*) override { WEFT_CHECK(false); }
-
- private:
-  std::vector<gc::Cell*>& list_;
-};
-
 void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
   auto& thread = static_cast<Thread&>(cell);
   // The stack of an active thread is among the roots.
   if (thread.status == Thread::Status::Running || thread.status == Thread::Status::Resuming) return;
   if (thread.references_are_stale) {
-    thread.references.clear();
     ReferenceLister lister(thread.references);
     thread.visit_stack(lister);
     thread.references_are_stale = false;
@@ -50,7 +38,7 @@ void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
 // Whether a frame's handler will take an error before the catcher does. Optimized code only ever passes an error on,
 // so the frames that must catch it, or convert it for another language, leave that code here.
 bool script_will_catch(Thread& thread) {
-  if (!thread.runtime->language(LanguageId::JavaScript)) return false;
+  if (!thread.runtime->scripts_handle_errors()) return false;
   const Language* of_inlined_callee = nullptr;
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     Frame& frame = walker.frame();
@@ -84,17 +72,21 @@ Thread* Thread::create(Runtime& runtime, Value body) {
   auto* thread = new (runtime.heap.allocate(sizeof(Thread))) Thread();
   thread->kind = static_cast<uint8_t>(CellKind::Thread);
   thread->runtime = &runtime;
+  thread->first_language = runtime.first_language();
   thread->body = body;
   runtime.heap.track(*thread);
   return thread;
 }
 
-Language& Thread::language() const {
-  // Only Lua starts a thread with a function of its program.
-  if (top.kind == FrameKind::FiberBase) return *runtime->language(LanguageId::Lua);
+const Language& Thread::language() const {
+  if (top.kind == FrameKind::FiberBase || !runtime->has_several_languages()) return runtime->default_language();
   if (top.kind == FrameKind::Optimized)
     return *StackWalker(const_cast<Thread&>(*this)).frame().code()->description.language;
-  return runtime->language_of(*FrameHeader::of(top.base).function);
+  return runtime->language_of(FrameHeader::of(top.base).function->value());
+}
+
+bool Thread::may_run_script() const {
+  return this == running_thread && this == runtime->current_thread && runtime->may_collect();
 }
 
 bool Thread::is_main() const { return this == runtime->main_thread; }
@@ -170,7 +162,7 @@ void Thread::visit_stack(gc::RootVisitor& visitor) {
 }
 
 Value* Thread::first_free_slot() const {
-  if (top.kind != FrameKind::Interpreted && top.kind != FrameKind::Baseline) return stack_end();
+  if (!is_in_script()) return stack_end();
   if (pending_results.data() >= top.base) return pending_results.data() + pending_results.size();
   const Code& code = code_of(top.base);
   const Instruction* instruction = instruction_at(code, top.position);
@@ -207,12 +199,10 @@ Result<void> Thread::check_stack(const Value* end) {
 Thrown Thread::raise(Value value) {
   if (runtime->debug_probe != nullptr) [[unlikely]]
     TRY(runtime->debug_probe->on_throw(*this, value));
-  Crossing* crossing = runtime->crossing;
-  if (crossing != nullptr) crossing->note_error(*this, value);
+  if (runtime->has_several_languages()) crossing::note_error(*this, value);
   if (catcher != nullptr && !catcher->handler.is_nil() && !script_will_catch(*this)) {
     NoYieldScope no_yield(*this);
-    Result<Value> handled = crossing != nullptr ? crossing->run_message_handler(*this, catcher->handler, value)
-                                                : call(*this, catcher->handler, {value});
+    Result<Value> handled = language().protocol().call_message_handler(*this, catcher->handler, value);
     if (handled.threw()) return {};
     value = handled.value();
   }
@@ -230,7 +220,7 @@ Thrown Thread::raise_unhandled(Value value) {
 }
 
 Thrown Thread::terminate(Value value) {
-  restarting = this;  // No frame has this address.
+  unwinding = Unwinding::Termination;
   return raise_unhandled(value);
 }
 

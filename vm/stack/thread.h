@@ -11,12 +11,12 @@
 #include "gc/heap.h"
 #include "vm/stack/fiber.h"
 #include "vm/stack/frame_layout.h"
+#include "vm/stack/language.h"
 #include "vm/stack/result.h"
 #include "vm/stack/saved_arguments.h"
 
 namespace weft {
 
-class Language;
 class Probe;
 class Runtime;
 struct Catcher;
@@ -33,6 +33,13 @@ class Thread : public gc::Cell {
  public:
   enum class Status : uint8_t { Fresh, Running, Resuming, Suspended, Failed, Finished };
 
+  // Why frames are returning "threw".
+  enum class Unwinding : uint8_t {
+    Error,        // The nearest handler takes it. This is also the state while nothing unwinds.
+    Restart,      // It passes every handler, until the frame at `restart_address` runs again from its start.
+    Termination,  // It passes every handler.
+  };
+
   static constexpr uint32_t kMaxNativeDepth = 200;
   static constexpr size_t kSpareSlots = 64;  // A built-in may push this many without asking.
 
@@ -40,6 +47,7 @@ class Thread : public gc::Cell {
   struct Resource {
     const Value* variable;
     Value value;
+    const Language* language;  // Which closes it.
   };
   // An optimized frame that has been rebuilt for the interpreter while it waited for a call to return.
   struct Rebuilt {
@@ -67,8 +75,14 @@ class Thread : public gc::Cell {
   void drop(uint32_t count) { top.position -= count; }
   Value pop() { return top.base[--top.position]; }
   Value* stack_end() const { return top.base + top.position; }
-  void push(Value value) { top.base[top.position++] = value; }
-  void pop_to(const Value* end) { top.position = static_cast<uint32_t>(end - top.base); }
+  void push(Value value) {
+    WEFT_ASSERT(!is_in_script());
+    top.base[top.position++] = value;
+  }
+  void pop_to(const Value* end) {
+    WEFT_ASSERT(!is_in_script() && end >= top.base);
+    top.position = static_cast<uint32_t>(end - top.base);
+  }
   bool has_room_for(size_t slots) { return has_room_until(stack_end() + slots); }
   bool has_room_until(const Value* end);
   Result<void> check_stack(const Value* end);  // Raises the overflow error.
@@ -82,12 +96,27 @@ class Thread : public gc::Cell {
   Thrown pass_on(Value value);
   // Raises an error that passes every `catch` and `finally`, until C++ code that has taken it calls `end_termination`.
   Thrown terminate(Value value);
-  bool is_terminating() const { return restarting == this; }
+  bool is_terminating() const { return unwinding == Unwinding::Termination; }
   void end_termination() {
-    if (is_terminating()) restarting = nullptr;
+    if (is_terminating()) unwinding = Unwinding::Error;
+  }
+  bool skips_handlers() const { return unwinding != Unwinding::Error; }
+
+  // For loops that may be long. If it is true, call Runtime::poll.
+  WEFT_INLINE bool is_poll_due() const { return is_poll_due(); }
+
+  const Language& language() const;  // Of the top frame.
+  // The runtime must have that language.
+  WEFT_INLINE LanguageState& state_of(const Language& wanted) const {
+    for (LanguageState* state = first_language;; state = state->next.get()) {
+      WEFT_ASSERT(state != nullptr);
+      if (&state->language == &wanted) [[likely]]
+        return *state;
+    }
   }
 
-  Language& language() const;  // Of the top frame.
+  bool is_in_script() const { return top.kind == FrameKind::Interpreted || top.kind == FrameKind::Baseline; }
+  bool may_run_script() const;  // It is the running thread, on its own system thread, and a collection is allowed.
   bool is_main() const;
   bool is_yieldable() const { return non_yieldable == 0 && !is_main(); }
 
@@ -104,13 +133,15 @@ class Thread : public gc::Cell {
   std::atomic<uintptr_t> poll_word = 0;
   Runtime* runtime = nullptr;
   Link top{};
-  const void* builtin_frame = nullptr;  // Where the C++ frames of the innermost built-in begin.
+  LanguageState* first_language = nullptr;  // The runtime's, one load nearer.
+  const void* builtin_frame = nullptr;      // Where the C++ frames of the innermost built-in begin.
   std::shared_ptr<Probe> probe;
   bool in_probe = false;
   uint32_t previous_instruction = 0;
   std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
   SavedArguments saved_arguments;
-  const void* restarting = nullptr;  // The address of a frame. Until it is reached, "threw" passes every handler.
+  Unwinding unwinding = Unwinding::Error;
+  const void* restart_address = nullptr;
 
   Status status = Status::Fresh;
   uint32_t native_depth = 0;

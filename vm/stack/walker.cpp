@@ -158,7 +158,8 @@ Thrown Frame::restart(std::span<const Value> values) {
   for (StackWalker walker(*thread_); !walker.done() && walker.frame().address() >= address(); walker.advance())
     walker.frame().deoptimize();
   thread_->saved_arguments.replace(address(), values);
-  thread_->restarting = address();
+  thread_->unwinding = Thread::Unwinding::Restart;
+  thread_->restart_address = address();
   thread_->error = Value::nil();
   std::erase_if(thread_->resources, [&](const Thread::Resource& resource) { return resource.variable >= base_; });
   return {};

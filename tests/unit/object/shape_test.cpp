@@ -62,7 +62,7 @@ TEST_F(Shapes, UnusedOnesAreFreed) {
   EXPECT_EQ(space.heap.bytes_in_use(), before);
 }
 
-TEST_F(Shapes, ANewHookRetiresTheBehaviorUntilARefresh) {
+TEST_F(Shapes, ANewOverrideRetiresTheBehaviorUntilARefresh) {
   for (int i = 0; i < 200; i++) {
     Object* self = make();
     Object* object = make_with(self);
@@ -71,7 +71,7 @@ TEST_F(Shapes, ANewHookRetiresTheBehaviorUntilARefresh) {
     ASSERT_FALSE(store(object, "x"));
     object->refresh_shape(space);
     ASSERT_EQ(object->shape, make_with(self)->shape);
-    ASSERT_EQ(object->shape->hooks, hook_bit(Hook::Index));
+    ASSERT_EQ(object->shape->overrides, override_bit(Override::Index));
   }
 }
 
@@ -82,7 +82,7 @@ TEST_F(Shapes, AMetatableThatKeepsChangingStopsInvalidating) {
     object->refresh_shape(space);
     load(object, "x");
     put(metatable, "NewIndex", i % 2 ? Value::nil() : kOne);
-    ASSERT_TRUE(i % 2 || object->shape->may_have(Hook::NewIndex));
+    ASSERT_TRUE(i % 2 || object->shape->may_have(Override::NewIndex));
   }
   EXPECT_LT(dependent->invalidations, 100);
 }
@@ -160,11 +160,11 @@ TEST_F(Shapes, MetatablePlansMatchWhatSettingOneDoes) {
 
 TEST_F(Shapes, CellsNotifyTheirDependents) {
   Box* box = keep(Box::create(space, kOne));
-  box->detail = Box::kWatched;
+  box->watch();
   space.depend_on(*box, dependent);
   box->set(space, kTwo);
   EXPECT_TRUE(was_invalidated());
-  EXPECT_EQ(box->detail, Box::kMutable);
+  EXPECT_EQ(box->history(), Box::kMutable);
 
   space.depend_on(*space.stand_in(Tag::Float), dependent);
   space.set_metatable_of(kOne, make());
@@ -199,7 +199,7 @@ TEST_F(Shapes, PlansAgreeWithLookupsUnderRandomChanges) {
   auto look_up = [&](Object* object, String* key) {
     for (int length = 0; length < 100; length++) {
       if (Value own = object->get_name(key); !own.is_nil() || !object->metatable) return own;
-      Value next = space.hook_of(*object->metatable, Hook::Index);
+      Value next = space.override_of(*object->metatable, Override::Index);
       if (!next.is_object()) return next.is_nil() ? next : Value::absent();
       object = next.as_object();
     }
@@ -230,7 +230,8 @@ TEST_F(Shapes, PlansAgreeWithLookupsUnderRandomChanges) {
           cached.plan = plan_load(space, *cached.shape, key, cached.dependent);
       }
       for (Object* each : objects) {
-        if (each->metatable) ASSERT_EQ(space.behaviors.hooks_of(*each->metatable).hooks & ~each->shape->hooks, 0);
+        if (each->metatable)
+          ASSERT_EQ(space.behaviors.overrides_of(*each->metatable).overrides & ~each->shape->overrides, 0);
         for (const Cached& cached : cache) {
           if (cached.shape != each->shape || cached.dependent->invalidations > 0) continue;
           Value planned = cached.plan.slot == Shape::kNoSlot ? Value::nil() : each->slot(cached.plan.slot).get();

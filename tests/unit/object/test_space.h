@@ -1,4 +1,4 @@
-// A verified space whose roots are a list, with hooks named after themselves.
+// A verified space whose roots are a list, with overrides named after themselves.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -15,7 +15,7 @@ class TestSpace final : public Space {
  public:
   TestSpace() : Space({.verify = true}) {
     const char* names[] = {"Index", "NewIndex", "Equal", "Length", "Finalize", "Mode", "Protect"};
-    for (size_t i = 0; i < kHookCount; i++) name_hook(static_cast<Hook>(i), string(names[i]));
+    for (size_t i = 0; i < kOverrideCount; i++) name_override(static_cast<Override>(i), string(names[i]));
   }
   ~TestSpace() {
     roots.clear();

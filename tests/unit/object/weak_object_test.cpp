@@ -69,7 +69,7 @@ TEST_F(WeakObjects, AWeakMetatableCanLoseItsPrototype) {
   collect();
   EXPECT_GT(dependent->invalidations, 0);
   object->refresh_shape(space);
-  EXPECT_FALSE(object->shape->may_have(Hook::Index));
+  EXPECT_FALSE(object->shape->may_have(Override::Index));
   EXPECT_TRUE(constant_field(space, *metatable, name("x"), dependent).is_absent());
 }
 

@@ -109,7 +109,7 @@ Result<Value> create_iterator(Thread& thread, Arguments arguments) {
 }
 
 WEFT_INLINE bool is_wanted(Thread& thread, Value value, Value wanted) {
-  return wanted.is_js_object() ? wanted.is_identical(value) : is_strictly_equal(thread, value, wanted);
+  return wanted.is_instance() ? wanted.is_identical(value) : is_strictly_equal(thread, value, wanted);
 }
 
 Result<Value> includes(Thread& thread, Arguments arguments) {
@@ -298,8 +298,8 @@ void install_array(Thread& thread) {
   install_array_callbacks(thread, *prototype);
   install_array_sorting(thread, *prototype);
   realm[Intrinsic::ArrayValues] = define_native(thread, *prototype, kValues);
-  define_alias(thread, *prototype, realm.names.symbol_iterator, "values");
-  prototype->add_own(thread, realm.names.symbol_unscopables, create_unscopables(thread), kHidden | kReadOnly);
+  define_alias(thread, *prototype, names(thread).symbol_iterator, "values");
+  prototype->add_own(thread, names(thread).symbol_unscopables, create_unscopables(thread), kHidden | kReadOnly);
 
   Object& iterator_prototype =
       *define_prototype(thread, Intrinsic::ArrayIteratorPrototype, Intrinsic::IteratorPrototype);

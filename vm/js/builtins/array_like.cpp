@@ -34,8 +34,8 @@ Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
 }
 
 uint64_t ArrayLike::first_from(uint64_t index) const {
-  if (!object.is_js_object() || element(index) || Realm::of(*thread_).prototypes_have_indices) return index;
-  const Object& self = *object.as_js_object();
+  if (!object.is_instance() || element(index) || Agent::of(*thread_).prototypes_have_indices) return index;
+  const Object& self = *as_instance(object);
   if (self.exotic_methods_for(*thread_, PropertyKey::from_index(index))) return index;
   uint64_t first = kMaxSafeInteger;
   for (const HashPart::Entry& entry : self.hash ? self.hash->entries() : std::span<HashPart::Entry>())
@@ -82,7 +82,7 @@ Result<void> ArrayLike::move(uint64_t to, uint64_t from, uint64_t count, bool ba
   uint64_t end = std::max(to, from) + count;
   if (array && end > array->elements->capacity && !array->resize_dense(*thread_, end + end / 2)) array = nullptr;
   if (array && count > 0) {
-    move_slots(heap_of(*thread_), &(*array->elements)[to], &(*array->elements)[from], count);
+    move_slots(heap_of(*thread_), array->elements->slots() + to, array->elements->slots() + from, count);
     array->length = std::max(array->length, static_cast<uint32_t>(end));
     return {};
   }
@@ -97,7 +97,7 @@ Result<void> ArrayLike::copy_present(uint64_t to, const ArrayLike& source, uint6
   Array* array = object.is_identical(source.object) ? nullptr : dense();
   if (array && source.dense() && to + count <= array->elements->capacity && count > 0) {
     gc::Heap& heap = heap_of(*thread_);
-    Slot *targets = &(*array->elements)[to], *sources = source.element(from);
+    Slot *targets = array->elements->slots() + to, *sources = source.element(from);
     while (count > 0 && sources[count - 1].is_nil()) count--;
     if (count > 0) array->length = std::max(array->length, static_cast<uint32_t>(to + count));
     for (uint64_t i = 0; i < count; i++) {

@@ -58,8 +58,8 @@ class ArrayLike {
 
   uint64_t first_from(uint64_t index) const;
   Slot* element(uint64_t index) const {
-    if (!object.is_js_object() || index >= object.as_js_object()->elements->capacity) return nullptr;
-    return &(*object.as_js_object()->elements)[index];
+    if (!object.is_instance() || index >= as_instance(object)->elements->capacity) return nullptr;
+    return &(*as_instance(object)->elements)[index];
   }
   Result<Value> get_slowly(uint64_t index) const;
   Result<Value> find_slowly(uint64_t index) const;

@@ -36,9 +36,9 @@ BuiltinClass define_constructor(Thread& thread, Intrinsic id, const Native& nati
 
   Function* constructor = Function::create(thread, native, {}, FunctionKind::Constructor);
   if (options.parent != Intrinsic::Object) constructor->set_prototype(thread, realm[options.parent]);
-  constructor->add_own(thread, realm.names.prototype, prototype, kConstant);
+  constructor->add_own(thread, names(thread).prototype, prototype, kConstant);
   realm[id] = watched(thread, constructor);
-  prototype->put_own(thread, realm.names.constructor, constructor, options.constructor_attributes);
+  prototype->put_own(thread, names(thread).constructor, constructor, options.constructor_attributes);
   if (options.is_global) define_value(thread, *realm.global, native.key(), constructor);
   return {constructor, prototype};
 }

@@ -110,7 +110,7 @@ constexpr Native kMethods[] = {
     {"CallSite.toString", method<as_text>},
 };
 
-Value hook_in(Thread& thread, Realm& realm) {
+Value preparer_in(Thread& thread, Realm& realm) {
   return realm[Intrinsic::Error]->find_own(PropertyKey::from_utf8(thread, "prepareStackTrace")).value;
 }
 
@@ -129,13 +129,13 @@ Array* create_call_sites(Thread& thread, std::span<const StackEntry> entries) {
 }  // namespace
 
 Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries) {
-  // A context with no hook of its own uses the main one. A stack that the hook itself reads is plain.
-  Realm& first = Realm::first(thread);
-  Realm& realm = as<Function>(hook_in(thread, Realm::of(thread))) ? Realm::of(thread) : first;
-  Value hook = hook_in(thread, realm);
-  if (!as<Function>(hook) || std::exchange(first.is_preparing_stack, true)) return Value::nil();
-  Result<Value> stack = call(thread, hook, realm[Intrinsic::Error], {error, create_call_sites(thread, entries)});
-  first.is_preparing_stack = false;
+  // A context with no preparer of its own uses the main one. A stack that the preparer itself reads is plain.
+  Agent& agent = Agent::of(thread);
+  Realm& realm = as<Function>(preparer_in(thread, Realm::of(thread))) ? Realm::of(thread) : Realm::main(thread);
+  Value preparer = preparer_in(thread, realm);
+  if (!as<Function>(preparer) || std::exchange(agent.is_preparing_stack, true)) return Value::nil();
+  Result<Value> stack = call(thread, preparer, realm[Intrinsic::Error], {error, create_call_sites(thread, entries)});
+  agent.is_preparing_stack = false;
   return stack;
 }
 

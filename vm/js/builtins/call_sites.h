@@ -5,7 +5,7 @@
 
 namespace weft::js {
 
-// What the hook makes of the frames. Nil if there is no hook, or it is running.
+// What Error.prepareStackTrace makes of the frames. Nil if there is none, or it is running.
 Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries);
 
 Result<String*> error_text(Thread& thread, Value error);  // #sec-error.prototype.tostring

@@ -30,10 +30,10 @@ Result<Value> call_for_each(Thread& thread, Arguments arguments, Collection& col
 }
 
 Result<Value> step(Thread& thread, Value receiver, const ObjectClass& iterator_class, bool has_values) {
-  if (!receiver.is_js_object() || &receiver.as_js_object()->object_class() != &iterator_class) {
+  if (!receiver.is_instance() || &as_instance(receiver)->object_class() != &iterator_class) {
     return throw_is_not(thread, receiver, std::string("a ") + iterator_class.name);
   }
-  auto& iterator = static_cast<CollectionIterator&>(*receiver.as_js_object());
+  auto& iterator = static_cast<CollectionIterator&>(*as_instance(receiver));
   if (!iterator.collection) return Value::nil();
   heap_of(thread).will_change(iterator);
   OrderedTable::Entry* entry = iterator.cursor.next(iterator.collection->table);

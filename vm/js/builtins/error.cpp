@@ -44,11 +44,11 @@ Result<Value> error_to_string(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> capture_stack_trace(Thread& thread, Arguments arguments) {
-  if (!arguments[0].is_js_object()) return throw_is_not(thread, arguments[0], "an object");
+  if (!arguments[0].is_instance()) return throw_is_not(thread, arguments[0], "an object");
   TRY(define_property_or_throw(thread, arguments[0], names(thread).stack,
                                PropertyDescriptor::of(Value::undefined(), kHidden)));
   Value above = is_callable(arguments[1]) ? arguments[1] : &arguments.callee();
-  attach_stack(thread, *arguments[0].as_js_object(), above);
+  attach_stack(thread, *as_instance(arguments[0]), above);
   return Value::undefined();
 }
 

@@ -134,7 +134,7 @@ class JsonParser {
   Result<void> check_pending() {
     checked_count_ = pending_.size() + pending_.size() / 16;
     if (charge_.grow_to(heap_of(thread_), checked_count_ * sizeof(Value))) return {};
-    return Realm::of(thread_).exceed(thread_, Limit::Memory);
+    return kLanguage.exceed(thread_, Limit::Memory);
   }
 
   // Leaves the items between the brackets at the end of `pending_`, and gives the place where they begin.

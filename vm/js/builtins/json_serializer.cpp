@@ -41,7 +41,7 @@ std::string describe_circle(Thread& thread, std::span<const Step> circle, Proper
     return key.is_index() ? fmt::format("index {}", key.index()) : fmt::format("property '{}'", key.describe(thread));
   };
   auto name_object = [&](Value object) {
-    std::string name = object.is_js_object() ? constructor_name(thread, *object.as_js_object()) : "";
+    std::string name = object.is_instance() ? constructor_name(thread, *as_instance(object)) : "";
     return fmt::format("object with constructor '{}'", name.empty() ? "Object" : name);
   };
   std::string text = "Converting circular structure to JSON\n    --> starting at " + name_object(circle[0].object);
@@ -153,8 +153,8 @@ class JsonSerializer {
         PropertyKey key = PropertyKey::from_name(shape->name_at(index));
         Attributes attributes = shape->attributes_at(index);
         if (key.is_symbol() || (attributes & kHidden)) continue;
-        bool is_in_place = object.as_js_object()->shape == shape && !(attributes & kAccessor);
-        Value value = is_in_place ? object.as_js_object()->slot(index).get() : TRY(get(thread_, object, key));
+        bool is_in_place = as_instance(object)->shape == shape && !(attributes & kAccessor);
+        Value value = is_in_place ? as_instance(object)->slot(index).get() : TRY(get(thread_, object, key));
         TRY(write_member(object, key, value, count));
       }
       return count;

@@ -37,7 +37,7 @@ void define_iterator_prototype(Thread& thread, Intrinsic id, const NativeNext& n
 
 // For an array whose elements reach its length.
 inline std::span<const Value> values_of(const Array& dense) {
-  return {reinterpret_cast<const Value*>(&(*dense.elements)[0]), dense.length};
+  return {reinterpret_cast<const Value*>(dense.elements->slots()), dense.length};
 }
 
 inline Value create_pair(Thread& thread, Value first, Value second) {

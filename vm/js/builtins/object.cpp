@@ -34,7 +34,7 @@ Result<Value> define_all(Thread& thread, Value object, Value properties) {
   for (PropertyKey key : TRY(own_keys(thread, source))) {
     if (!TRY(is_enumerable(thread, source, key))) continue;
     Value copy = from_property_descriptor(thread, TRY(to_property_descriptor(thread, TRY(get(thread, source, key)))));
-    copy.as_js_object()->set_prototype(thread, nullptr);
+    as_instance(copy)->set_prototype(thread, nullptr);
     keys.append(thread, key);
     descriptors.append(thread, copy);
   }
@@ -208,7 +208,7 @@ Result<std::string_view> builtin_tag(Thread& thread, Value object) {
   Value primitive = PrimitiveObject::unwrap(object);
   if (primitive.is_boolean()) return "Boolean"sv;
   if (primitive.is_number()) return "Number"sv;
-  std::string_view name = object.is_js_object() ? object.as_js_object()->object_class().name : "";
+  std::string_view name = object.is_instance() ? as_instance(object)->object_class().name : "";
   for (std::string_view tag : {"Arguments", "Error", "String", "Date", "RegExp"})
     if (name == tag) return tag;
   return "Object"sv;

@@ -24,7 +24,7 @@ Result<Value> reflect_construct(Thread& thread, Arguments arguments) {
   Value new_target = arguments[arguments.size() > 2 ? 2 : 0];
   for (Value constructor : {arguments[0], new_target})
     if (!is_constructor(constructor)) return throw_is_not(thread, constructor, "a constructor");
-  return construct(thread, arguments[0], TRY(list_from_array_like(thread, arguments[1])), new_target.as_js_object());
+  return construct(thread, arguments[0], TRY(list_from_array_like(thread, arguments[1])), as_instance(new_target));
 }
 
 Result<Value> reflect_define_property(Thread& thread, Arguments arguments) {

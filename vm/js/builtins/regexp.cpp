@@ -314,8 +314,8 @@ RegExp* RegExp::allocate(Thread& thread, Object* prototype) {
 
 RegExp* RegExp::if_pristine(Thread& thread, Value value) {
   RegExpState& state = state_of(thread);
-  if (!value.is_js_object() || value.as_js_object()->shape != state.plain.shape) return nullptr;
-  auto* regexp = static_cast<RegExp*>(value.as_js_object());
+  if (!value.is_instance() || as_instance(value)->shape != state.plain.shape) return nullptr;
+  auto* regexp = static_cast<RegExp*>(as_instance(value));
   if (regexp->hash || !regexp->slot(0).get().is_number()) return nullptr;
   if (state.prototype->is_stale) inspect_prototype(thread, state.prototype);
   return state.prototype->is_intact ? regexp : nullptr;

@@ -84,7 +84,7 @@ Result<Value> normalize(Thread& thread, Arguments arguments) {
   return TRY(result.finish());
 }
 
-struct Collation : RealmPart {
+struct Collation : AgentPart {
   static constexpr Id kId = Id::Collation;
 
   Collation() {
@@ -132,7 +132,7 @@ struct CollationOptions {
 Result<Value> locale_compare(Thread& thread, Arguments arguments) {
   std::u16string left = to_utf16(TRY(this_units(thread, arguments)));
   std::u16string right = to_utf16(TRY(to_string_view(thread, arguments[0])));
-  UCollator* collator = Realm::of(thread).part<Collation>().collator;
+  UCollator* collator = Agent::of(thread).part<Collation>().collator;
   TRY(CollationOptions::read(thread, arguments[2])).apply(collator);
   return Value::integer(ucol_strcoll(collator, left.data(), left.size(), right.data(), right.size()));
 }

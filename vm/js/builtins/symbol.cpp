@@ -8,7 +8,7 @@
 namespace weft::js {
 namespace {
 
-struct Registry final : RealmPart {
+struct Registry final : AgentPart {
   static constexpr Id kId = Id::Symbols;
 
   void visit_roots(gc::RootVisitor& visitor) override {
@@ -58,8 +58,7 @@ constexpr Native kToPrimitive("Symbol.prototype[Symbol.toPrimitive]", value_of, 
 }  // namespace
 
 Symbol* registered_symbol(Thread& thread, String* key) {
-  Symbol*& symbol =
-      Realm::first(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
+  Symbol*& symbol = Agent::of(thread).part<Registry>().symbols[to_utf8(view_of(thread, key), LoneSurrogates::Encode)];
   if (!symbol) symbol = Symbol::create(thread, key, Symbol::Role::Registered);
   return symbol;
 }

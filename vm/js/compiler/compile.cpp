@@ -13,7 +13,7 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   CodeDescription& description = lazy.description;
   FunctionInfo& info = info_of(lazy);
   Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit),
-                          *static_cast<Realm*>(description.language)};
+                          *static_cast<Realm*>(description.realm)};
   Arena arena;
   Parser parser(heap_of(thread), *info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
   Function& function = *parser.parse_again(info.header);

@@ -34,7 +34,7 @@ CodeDescription describe_function(Compilation& compilation, const FunctionHeader
   info->name_begin = identity.name_begin;
   info->expected_slots = identity.field_count;
   CodeDescription description;
-  description.language = &compilation.realm;
+  description.set_realm(compilation.realm);
   description.source = compilation.unit;
   description.name = std::move(identity.name);
   description.first_line = compilation.unit->line_of(header.begin);

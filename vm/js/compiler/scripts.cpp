@@ -67,10 +67,10 @@ Result<Source> source_for(Thread& thread, std::string text) {
   Source source{.display_name = "<anonymous>", .text = std::move(text)};
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     const Code* code = walker.frame().code();
-    if (code == nullptr || code->description.language != &Realm::of(thread)) continue;
+    if (code == nullptr || code->description.realm != &Realm::of(thread)) continue;
     source.name = code->description.source->name;
     source.import_refusal = code->description.source->import_refusal;
-    source.origin = format_eval_origin(entry_for(thread, walker.frame()));
+    source.origin = format_eval_origin(entry_for(walker.frame()));
     break;
   }
   return source;

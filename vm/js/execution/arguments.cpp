@@ -31,9 +31,10 @@ Accessor* poisoned_callee(Thread& thread) {
 struct MappedArguments : Object {
   static const ObjectClass kClass;
 
-  static MappedArguments& of(Value self) { return *static_cast<MappedArguments*>(self.as_js_object()); }
+  static MappedArguments& of(Value self) { return *static_cast<MappedArguments*>(as_instance(self)); }
   Box* box_for(PropertyKey key) {
-    return key.is_index() && key.index() < boxes->capacity ? (*boxes)[key.index()].get().as_box() : nullptr;
+    Value box = key.is_index() && key.index() < boxes->capacity ? (*boxes)[key.index()].get() : Value::nil();
+    return box.is_nil() ? nullptr : box.as_box();
   }
   void unmap(Thread& thread, PropertyKey key) { (*boxes)[key.index()].set(heap_of(thread), Value::nil()); }
   void visit_references(gc::Visitor& visitor) { visitor.pointer(boxes); }

@@ -44,7 +44,7 @@ Result<Value> set_binding(Thread& thread, const Inputs& inputs) {
 // What find_binding gave. Gives the `this` for calling what was found there.
 Result<Value> binding_receiver(Thread&, const Inputs& inputs) {
   bool is_hidden =
-      inputs[0].is_nil() || (inputs[0].is_js_object() && &inputs.object(0).object_class() == &kEvalVariables);
+      inputs[0].is_nil() || (inputs[0].is_instance() && &inputs.object(0).object_class() == &kEvalVariables);
   return is_hidden ? Value::undefined() : inputs[0];
 }
 

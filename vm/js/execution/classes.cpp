@@ -6,7 +6,7 @@ namespace weft::js {
 namespace {
 
 StoredProperty find_private(Value base, Symbol* name) {
-  return base.is_js_object() ? base.as_js_object()->find_own(name) : StoredProperty{};
+  return base.is_instance() ? as_instance(base)->find_own(name) : StoredProperty{};
 }
 
 Thrown throw_about(Thread& thread, std::string_view before, Symbol* name, std::string_view after) {
@@ -22,7 +22,7 @@ Result<Object*> parent_prototype(Thread& thread, Value heritage) {
                             "Class extends value " + describe(thread, heritage) + " is not a constructor or null");
   }
   Value prototype = TRY(get(thread, heritage, names(thread).prototype));
-  if (prototype.is_js_object() || prototype.is_null()) return prototype.as_js_object();
+  if (prototype.is_instance() || prototype.is_null()) return as_instance(prototype);
   return throw_type_error(thread,
                           "Class extends value does not have valid prototype property " + describe(thread, prototype));
 }
@@ -48,15 +48,15 @@ Result<void> set_private(Thread& thread, Value base, Symbol* name, Value value) 
     if (setter.is_undefined()) return throw_about(thread, "'", name, "' was defined without a setter");
     TRY(call(thread, setter, base, {value}));
   } else {
-    base.as_js_object()->put_own(thread, name, value);
+    as_instance(base)->put_own(thread, name, value);
   }
   return {};
 }
 
 Result<void> add_private(Thread& thread, Value base, Symbol* name, Value value, Attributes attributes) {
-  if (!base.is_js_object()) return throw_about(thread, "Cannot give the private member ", name, " to a Lua value");
+  if (!base.is_instance()) return throw_about(thread, "Cannot give the private member ", name, " to a Lua value");
   if (find_private(base, name)) return throw_about(thread, "Cannot initialize ", name, " twice on the same object");
-  base.as_js_object()->add_own(thread, name, value, attributes);
+  as_instance(base)->add_own(thread, name, value, attributes);
   return {};
 }
 
@@ -65,7 +65,7 @@ Result<Value> operations::new_class(Thread& thread, const Inputs& inputs) {
   auto& constructor = static_cast<Function&>(inputs.object(0));
   Object* prototype = Object::create(thread, TRY(parent_prototype(thread, inputs[1])));
   constructor.complete(thread);
-  if (inputs[1].is_js_object()) constructor.set_prototype(thread, inputs[1].as_js_object());
+  if (inputs[1].is_instance()) constructor.set_prototype(thread, as_instance(inputs[1]));
   if (!inputs[2].is_nil()) constructor.set_name(thread, TRY(js::to_property_key(thread, inputs[2])));
   constructor.add_own(thread, names(thread).prototype, prototype, kConstant);
   prototype->add_own(thread, names(thread).constructor, &constructor, kHidden);

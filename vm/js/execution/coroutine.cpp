@@ -11,7 +11,7 @@ namespace {
 
 // Takes the coroutine, the value and the mode, and turns its own frame into the coroutine's.
 WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintptr_t, Executable*) {
-  auto& coroutine = *static_cast<Coroutine*>(arguments[0].as_js_object());
+  auto& coroutine = *static_cast<Coroutine*>(as_instance(arguments[0]));
   Value value = arguments[1];
   Value mode = arguments[2];
   Code& code = code_of(coroutine.function->body);

@@ -54,9 +54,9 @@ Result<Value> operations::new_generator(Thread& thread, const Inputs& inputs) {
   auto& function = static_cast<Function&>(inputs.object(0));
   bool is_async = function.function_kind() == FunctionKind::AsyncGenerator;
   Value own = TRY(get(thread, &function, names(thread).prototype));
-  Object* prototype = own.is_js_object() ? own.as_js_object()
-                                         : intrinsic(thread, is_async ? Intrinsic::AsyncGeneratorPrototype
-                                                                      : Intrinsic::GeneratorPrototype);
+  Object* prototype = own.is_instance() ? as_instance(own)
+                                        : intrinsic(thread, is_async ? Intrinsic::AsyncGeneratorPrototype
+                                                                     : Intrinsic::GeneratorPrototype);
   Coroutine* coroutine = is_async ? static_cast<Coroutine*>(create<AsyncGenerator>(thread, prototype))
                                   : create<Generator>(thread, prototype);
   coroutine->function = &function;

@@ -18,7 +18,7 @@ struct Assumption final : Dependent {
 };
 
 bool is_plain_array(Thread& thread, Value value) {
-  if (!value.is_js_object() || value.as_js_object()->shape != Realm::of(thread).array_shape) return false;
+  if (!value.is_instance() || as_instance(value)->shape != Realm::of(thread).array_shape) return false;
   DependentRef& known = Support::of(thread).array_iteration;
   if (!known) known = std::make_shared<Assumption>();
   bool& holds = static_cast<Assumption&>(*known).holds;
@@ -38,8 +38,8 @@ bool list_slot_names(Thread& thread, Object& object, Array& keys) {
 
 // For the usual object, which inherits nothing that is enumerable. Null for any other.
 Array* enumerate_simply(Thread& thread, Value value) {
-  if (!value.is_js_object()) return nullptr;
-  Object& object = *value.as_js_object();
+  if (!value.is_instance()) return nullptr;
+  Object& object = *as_instance(value);
   Array* keys = Array::create(thread, object.shape->slot_count);
   if (!list_slot_names(thread, object, *keys)) return nullptr;
   uint32_t own_count = keys->length;
@@ -81,7 +81,7 @@ Result<Value> Iteration::step(Thread& thread) {
   if (!is_over_array()) {
     value =
         TRY(is_generator_next(next) ? step_generator(thread, iterator) : iterator_step_value(thread, {iterator, next}));
-  } else if (cursor.payload() < static_cast<Array*>(iterator.as_js_object())->length) {
+  } else if (cursor.payload() < static_cast<Array*>(as_instance(iterator))->length) {
     value = TRY(get_index(thread, iterator, cursor.payload()));
     cursor = index_value(cursor.payload() + 1);
   }
@@ -106,7 +106,7 @@ Result<Value> operations::enumerate(Thread& thread, const Inputs& inputs) {
   std::unordered_set<uint64_t> seen;
   auto identity = [](PropertyKey key) { return std::bit_cast<uint64_t>(key); };
   size_t seen_count = 0;
-  for (Value object = inputs[0]; object.as_cell() != nullptr; object = TRY(get_prototype_of(thread, object))) {
+  for (Value object = inputs[0]; object.payload() != 0; object = TRY(get_prototype_of(thread, object))) {
     size_t nearer_count = nearer.size();
     KeyList own = TRY(own_keys(thread, object));
     for (PropertyKey key : own) {

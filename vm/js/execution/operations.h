@@ -12,7 +12,7 @@ namespace weft::js {
 struct Inputs {
   Value operator[](size_t index) const { return values[index]; }
   bool flag(size_t index) const { return values[index].tag() == Tag::True; }
-  Object& object(size_t index) const { return *values[index].as_js_object(); }
+  Object& object(size_t index) const { return *as_instance(values[index]); }
   PropertyKey name(size_t index) const { return PropertyKey::from_name(values[index].as_string()); }
 
   std::span<const Value> values;

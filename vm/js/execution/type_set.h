@@ -12,7 +12,7 @@ inline constexpr TypeSet kUndefinedType = tag_bit(Tag::Undefined);
 inline constexpr TypeSet kNullishTypes = kUndefinedType | tag_bit(Tag::Null);
 inline constexpr TypeSet kNumberTypes = tag_bit(Tag::Integer) | tag_bit(Tag::Float);
 inline constexpr TypeSet kFunctionTypes = kJsFunctionType | tag_bit(Tag::Function);
-inline constexpr TypeSet kPlainObjectTypes = tag_bit(Tag::JsObject) | tag_bit(Tag::Object) | tag_bit(Tag::Userdata) |
+inline constexpr TypeSet kPlainObjectTypes = tag_bit(Tag::Instance) | tag_bit(Tag::Object) | tag_bit(Tag::Userdata) |
                                              tag_bit(Tag::Thread) | tag_bit(Tag::Pointer);
 inline constexpr TypeSet kObjectTypes = kFunctionTypes | kPlainObjectTypes;
 

@@ -24,7 +24,7 @@ Value on_numbers(JsOperator operation, Value left, Value right) {
   return are_integers ? js::number_value(result) : Value::floating(result);
 }
 
-Result<Value> on_bigints(Thread& thread, JsOperator operation, js::BigInt* left, js::BigInt* right) {
+Result<Value> on_bigints(Thread& thread, JsOperator operation, BigInt* left, BigInt* right) {
   switch (operation) {
     case JsOperator::ShiftRightUnsigned:
       return js::throw_type_error(thread, "BigInts have no unsigned right shift, use >> instead");
@@ -81,7 +81,7 @@ Outcome js_arithmetic_slowly(Operands& operands, JsOperator operation, Value lef
   auto& profile = operands.feedback<Profile>();
   profile.record(left, right);
   if (!left.is_number() || !right.is_number()) {
-    profile.events |= Profile::kHook;
+    profile.events |= Profile::kOverride;
     return finish_with(operands.a(), on_values(operands.thread, operation, left, right));
   }
   if (int64_t unused = 0; left.is_integer() && right.is_integer() &&

@@ -1,5 +1,5 @@
 // JavaScript's operators. In their Profile, `common` is integers that gave an integer, and `second_common` floats.
-// kUnusual is integers that gave a float: by overflow, by a fraction, or as -0 or NaN. kHook is any other type.
+// kUnusual is integers that gave a float: by overflow, by a fraction, or as -0 or NaN. kOverride is any other type.
 #pragma once
 
 #include "gc/one_of.h"

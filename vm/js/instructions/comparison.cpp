@@ -10,7 +10,7 @@ void record(Profile& profile, Value left, Value right) {
   if (left.tag() == right.tag() && (left.is_string() || left.is_bigint())) {
     profile.events |= Profile::kUnusual;
   } else if (!left.is_number() || !right.is_number()) {
-    profile.events |= Profile::kHook;
+    profile.events |= Profile::kOverride;
   }
 }
 

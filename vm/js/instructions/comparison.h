@@ -1,5 +1,5 @@
 // JavaScript's tests, each fused with its jump. In their Profile, `common` is two integers and `second_common` two
-// floats; kUnusual is a comparison of the contents of strings or BigInts, and kHook one that may have converted.
+// floats; kUnusual is a comparison of the contents of strings or BigInts, and kOverride one that may have converted.
 #pragma once
 
 #include "vm/js/execution/type_set.h"
@@ -20,7 +20,7 @@ struct JsTruth {
       return jump_if((value.tag() == Tag::True) == kSense);
     }
     constexpr TagSet kByPayload =
-        tag_bit(Tag::Integer) | tag_bit(Tag::Undefined) | tag_bit(Tag::Null) | tag_bit(Tag::JsObject);
+        tag_bit(Tag::Integer) | tag_bit(Tag::Undefined) | tag_bit(Tag::Null) | tag_bit(Tag::Instance);
     TagSet tag = tag_bit(value.tag());
     profile.left |= tag;
     if ((tag & kByPayload) != 0) return jump_if((value.payload() != 0) == kSense);
@@ -39,7 +39,7 @@ struct JsTypeTest {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     auto types = static_cast<js::TypeSet>(tier.number_b() | tier.number_c() << 16);
-    js::TypeSet type = has_kind(tier.a(), CellKind::JsFunction) ? js::kJsFunctionType : tag_bit(tier.a().tag());
+    js::TypeSet type = has_kind(tier.a(), CellKind::CallableInstance) ? js::kJsFunctionType : tag_bit(tier.a().tag());
     return jump_if(((types & type) != 0) == kSense);
   }
 };

@@ -19,7 +19,7 @@ js::Iteration& record(Operands& operands, Value& first) {
   if (iteration.is_over_array()) {
     profile.common = true;
   } else if (!iteration.is_done()) {
-    profile.events |= iteration.needs_calls() ? Profile::kHook : Profile::kUnusual;
+    profile.events |= iteration.needs_calls() ? Profile::kOverride : Profile::kUnusual;
   }
   return iteration;
 }
@@ -62,7 +62,7 @@ Outcome JsCloseIterator::slow(Operands& operands) {
 }
 
 Outcome JsSuspend::slow(Operands& operands) {
-  auto& coroutine = *static_cast<js::Coroutine*>(operands.b().as_js_object());
+  auto& coroutine = *static_cast<js::Coroutine*>(js::as_instance(operands.b()));
   coroutine.suspend(operands.thread, operands.code, *operands.instruction, operands.base);
   pad_with(Tag::Undefined, &operands.a(), 0, 2);
   return Outcome::kNext;

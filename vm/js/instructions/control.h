@@ -1,7 +1,7 @@
 // JavaScript's iteration, suspension and throwing, and the instruction that runs all its rare steps.
 //
 // In the Profile of an instruction over a js::Iteration, `common` is a plain array, and kNilSlot a hole in one.
-// kUnusual is a built-in iterator that is stepped without a call, and kHook any other.
+// kUnusual is a built-in iterator that is stepped without a call, and kOverride any other.
 #pragma once
 
 #include "vm/js/execution/iteration.h"

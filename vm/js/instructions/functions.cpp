@@ -53,7 +53,7 @@ Outcome JsCollectVarargs::slow(Operands& operands) {
 
 Outcome JsCoerceThis::slow(Operands& operands) {
   Value receiver = operands.a();
-  if (!receiver.is_js_object()) operands.feedback<Profile>().left |= tag_bit(receiver.tag());
+  if (!receiver.is_instance()) operands.feedback<Profile>().left |= tag_bit(receiver.tag());
   if (receiver.is_nullish()) return finish_with(operands.a(), realm_of(operands).global);
   return finish_with(operands.a(), js::to_object(operands.thread, receiver));
 }

@@ -42,7 +42,7 @@ struct JsNewClosure : AlwaysSlow {
 struct JsLoadCallee {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return assign(tier.a(), {Tag::JsObject, reinterpret_cast<uint64_t>(&tier.function()) - Function::kEmbeddedOffset});
+    return assign(tier.a(), {Tag::Instance, reinterpret_cast<uint64_t>(&tier.function()) - Function::kEmbeddedOffset});
   }
 };
 
@@ -62,7 +62,7 @@ struct JsCollectVarargs : AlwaysSlow {
 struct JsCoerceThis {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return tier.a().is_js_object() ? Step::Next : Step::Slow;
+    return tier.a().is_instance() ? Step::Next : Step::Slow;
   }
   static Outcome slow(Operands& operands);
 };
@@ -70,8 +70,9 @@ struct JsCoerceThis {
 struct JsPrepareNew {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    if (!has_kind(tier.a(), CellKind::JsFunction) || !as_js_function(tier.a())->is_constructor()) return Step::Slow;
-    return assign((&tier.a())[kHeaderSlots], Value::new_target(tier.b().as_js_object()));
+    if (!has_kind(tier.a(), CellKind::CallableInstance) || !as_js_function(tier.a())->is_constructor())
+      return Step::Slow;
+    return assign((&tier.a())[kHeaderSlots], Value::new_target(js::as_instance(tier.b())));
   }
   static Outcome slow(Operands& operands);
 };
@@ -83,7 +84,7 @@ struct JsUnlessNew {
     auto& profile = tier.template feedback<Profile>();
     if (tier.b().is_new_target()) {
       profile.second_common = true;
-      return assign(tier.a(), tier.b().as_js_object());
+      return assign(tier.a(), js::as_instance(tier.b()));
     }
     profile.common = true;
     tier.a() = Value::undefined();
@@ -95,7 +96,7 @@ struct JsUnlessNew {
 struct JsPickResult {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    if (tier.c().is_undefined() || tier.b().is_js_object()) return assign(tier.a(), tier.b());
+    if (tier.c().is_undefined() || tier.b().is_instance()) return assign(tier.a(), tier.b());
     return tier.b().is_undefined() && !tier.c().is_nil() ? assign(tier.a(), tier.c()) : Step::Slow;
   }
   static Outcome slow(Operands& operands);
@@ -110,7 +111,7 @@ struct JsAnyCall {
 
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    if (!has_kind(tier.a(), CellKind::JsFunction)) return Step::Slow;
+    if (!has_kind(tier.a(), CellKind::CallableInstance)) return Step::Slow;
     Function& callee = as_js_function(tier.a())->body;
     profile_call(tier, callee);
     return finish_call<JsAnyCall>(tier,

@@ -52,16 +52,16 @@ js::TypedArray* find_typed_array(Profile& profile, Value receiver, Value key) {
 
 // Whether an index that the object's elements lack is no property of it, nor of its prototypes.
 bool has_only_elements(Operands& operands, Value receiver) {
-  if (!receiver.is_js_object() || realm_of(operands).prototypes_have_indices) return false;
-  js::Object& object = *receiver.as_js_object();
+  if (!receiver.is_instance() || realm_of(operands).agent->prototypes_have_indices) return false;
+  js::Object& object = *js::as_instance(receiver);
   return !object.shape->has(Shape::kSparse) && object.hash == nullptr &&
          (object.has_kind(CellKind::Array) || object.object_class().methods == nullptr);
 }
 
 // The slot of an ordinary object's own property, if the key is a name and the property has none of these attributes.
 WEFT_INLINE Slot* find_named_slot(Value receiver, Value key, Attributes excluded) {
-  if (!receiver.is_js_object() || !key.is_string()) return nullptr;
-  js::Object& object = *receiver.as_js_object();
+  if (!receiver.is_instance() || !key.is_string()) return nullptr;
+  js::Object& object = *js::as_instance(receiver);
   int32_t slot = object.object_class().methods ? Shape::kNoSlot : object.shape->find(key.as_string());
   return slot == Shape::kNoSlot || (object.shape->attributes_at(slot) & excluded) ? nullptr : &object.slot(slot);
 }
@@ -97,8 +97,8 @@ Outcome JsNewObject::slow(Operands& operands) {
 Outcome JsNewThis::slow(Operands& operands) {
   Thread& thread = operands.thread;
   js::Function* target = as_js_function(operands.b());
-  js::Object* prototype = operands.c().is_js_object()
-                              ? operands.c().as_js_object()
+  js::Object* prototype = operands.c().is_instance()
+                              ? js::as_instance(operands.c())
                               : (*TRY(js::function_realm(thread, target)))[js::Intrinsic::ObjectPrototype];
   if (!target->body.executable->is_script()) return finish_with(operands.a(), js::Object::create(thread, prototype));
 
@@ -135,7 +135,7 @@ Outcome JsGetIndex::slow(Operands& operands) {
   if (key.is_integer() && key.as_integer() >= 0 && has_only_elements(operands, receiver)) {
     return finish_with(operands.a(), Value::undefined());
   }
-  profile.events |= Profile::kHook;
+  profile.events |= Profile::kOverride;
   if (Slot* named = find_named_slot(receiver, key, kAccessor)) return finish_with(operands.a(), named->get());
   return finish_with(operands.a(), js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
 }
@@ -152,7 +152,7 @@ Outcome JsSetIndex::slow(Operands& operands) {
     return array->set_element(thread, key.payload(), value);
   }
   Slot* slot = js_find_element(receiver, key);
-  if (slot != nullptr && (!slot->is_nil() || !realm_of(operands).prototypes_have_indices)) {
+  if (slot != nullptr && (!slot->is_nil() || !realm_of(operands).agent->prototypes_have_indices)) {
     profile.common = true;
     profile.second_common |= slot->is_nil();
     cover_index(receiver, key.payload());
@@ -160,9 +160,9 @@ Outcome JsSetIndex::slow(Operands& operands) {
     return Outcome::kNext;
   }
   if (key.is_integer()) profile.events |= Profile::kMiss;
-  if (!key.is_integer() || !has_only_elements(operands, receiver)) profile.events |= Profile::kHook;
+  if (!key.is_integer() || !has_only_elements(operands, receiver)) profile.events |= Profile::kOverride;
   slot = find_named_slot(receiver, key, kAccessor | kReadOnly);
-  if (slot != nullptr && !receiver.as_js_object()->shape->has(Shape::kWatched)) {
+  if (slot != nullptr && !js::as_instance(receiver)->shape->has(Shape::kWatched)) {
     slot->set(operands.heap(), value);
     return Outcome::kNext;
   }
@@ -172,7 +172,7 @@ Outcome JsSetIndex::slow(Operands& operands) {
 Outcome JsToKey::slow(Operands& operands) {
   Value key = operands.c();
   if (!js::is_object(key) || operands.b().is_nullish()) return finish_with(operands.a(), key);
-  operands.feedback<Profile>().events |= Profile::kHook;
+  operands.feedback<Profile>().events |= Profile::kOverride;
   return finish_with(operands.a(), js::to_primitive(operands.thread, key, js::Hint::String));
 }
 

@@ -1,8 +1,8 @@
 // Making JavaScript's objects, and access by computed key.
 //
 // The Profile of an access has the receiver on the left and the key on the right. `common` is an element that is
-// present. kNilSlot is a hole, kMiss an index beyond the elements, the string or the typed array, and kHook an access
-// that was none of these: to a sparse or exotic object, or by name. kUnusual is a stored value that had to be
+// present. kNilSlot is a hole, kMiss an index beyond the elements, the string or the typed array, and kOverride an
+// access that was none of these: to a sparse or exotic object, or by name. kUnusual is a stored value that had to be
 // converted.
 #pragma once
 
@@ -30,9 +30,9 @@ struct JsNewObject {
 
 // Null unless that new.target has made an object with this prototype, and with no other since.
 WEFT_INLINE const AllocationSite* instance_site(js::Function& target, const Value& prototype) {
-  if (!target.body.executable->is_script() || !prototype.is_js_object()) return nullptr;
+  if (!target.body.executable->is_script() || !prototype.is_instance()) return nullptr;
   const AllocationSite& site = code_of(target.body).instances;
-  return site.shape != nullptr && site.shape->behavior->prototype() == prototype.as_js_object() ? &site : nullptr;
+  return site.shape != nullptr && site.shape->behavior->prototype() == js::as_instance(prototype) ? &site : nullptr;
 }
 
 // Its feedback is Code::instances of the new.target, so a base class's constructor serves all subclasses alike.
@@ -40,7 +40,7 @@ struct JsNewThis {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     const AllocationSite* site = instance_site(*as_js_function(tier.b()), tier.c());
-    js::Object* object = site ? js_try_allocate(tier.heap(), *site, tier.c().as_js_object()) : nullptr;
+    js::Object* object = site ? js_try_allocate(tier.heap(), *site, js::as_instance(tier.c())) : nullptr;
     return object ? assign(tier.a(), object) : Step::Slow;
   }
   static Outcome slow(Operands& operands);
@@ -56,15 +56,15 @@ struct JsNewArray : AlwaysSlow {
 struct JsGetPrototype {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    js::Object* prototype = tier.b().as_js_object()->prototype();
+    js::Object* prototype = js::as_instance(tier.b())->prototype();
     return assign(tier.a(), prototype ? Value(prototype) : Value::null());
   }
 };
 
 // Null unless the receiver is a JavaScript object and the key is within its elements.
 WEFT_INLINE Slot* js_find_element(const Value& receiver, const Value& key) {
-  if (!receiver.is_js_object() || !key.is_integer()) return nullptr;
-  SlotArray& elements = *receiver.as_js_object()->elements;
+  if (!receiver.is_instance() || !key.is_integer()) return nullptr;
+  SlotArray& elements = *js::as_instance(receiver)->elements;
   if (key.payload() >= elements.capacity) return nullptr;
   Slot* slot = &elements[key.payload()];
   __builtin_assume(slot != nullptr);
@@ -95,7 +95,7 @@ struct JsSetIndex {
       return try_store_typed(profile, tier.b(), tier.c(), tier.a());
     if (slot->needs_log(tier.a())) return Step::Slow;
     if (slot->is_nil()) {
-      if (realm_of(tier).prototypes_have_indices) return Step::Slow;
+      if (realm_of(tier).agent->prototypes_have_indices) return Step::Slow;
       profile.second_common = true;
       cover_index(tier.b(), tier.c().payload());
     }
@@ -112,7 +112,7 @@ struct JsSetIndex {
   }
 };
 
-// For a key that is used twice, and must be converted only once. kHook: it was an object.
+// For a key that is used twice, and must be converted only once. kOverride: it was an object.
 struct JsToKey {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {

@@ -36,7 +36,7 @@ class Miss : public CacheMiss {
     if (!known.usable) [[unlikely]]
       learn_store(known, access);
     if (known.kind != PropertyCase::kPlain) [[unlikely]] {
-      cache_.saw_hook = true;
+      cache_.saw_override = true;
       if (known.kind == PropertyCase::kUncached) return false;
       TRY(js::call(thread_, inherited(known), object_.value(), {value}));
       return true;
@@ -52,8 +52,8 @@ class Miss : public CacheMiss {
 
   [[gnu::noinline]] Result<Value> load_unusually(const PropertyCase& known, Value receiver) {
     if (known.kind == PropertyCase::kInheritedSlot)
-      return slot_at(*inherited(known).as_js_object(), known.offset).get();
-    cache_.saw_hook = true;
+      return slot_at(*js::as_instance(inherited(known)), known.offset).get();
+    cache_.saw_override = true;
     if (known.kind == PropertyCase::kUncached) return Value::nil();
     Value getter = known.kind == PropertyCase::kCall ? inherited(known)
                                                      : slot_at(object_, known.offset).get().as_accessor()->getter;
@@ -64,7 +64,7 @@ class Miss : public CacheMiss {
     using Kind = js::GetPlan::Kind;
     js::GetPlan plan = js::plan_get(thread_, *object_.shape, name_, dependent());
     if (plan.is_missing && !caches_missing) plan = {};
-    const Shape& holder = plan.kind == Kind::Inherited ? *plan.value.as_js_object()->shape : *object_.shape;
+    const Shape& holder = plan.kind == Kind::Inherited ? *js::as_instance(plan.value)->shape : *object_.shape;
     known.offset = plan.kind == Kind::Constant ? 0 : offset_of(holder, plan.slot);
     known.inherited_tag = plan.value.tag();
     known.inherited_payload = plan.value.payload();
@@ -114,13 +114,13 @@ WEFT_INLINE Result<Value> load(Operands& operands, Value base, Value receiver) {
   auto& cache = operands.feedback<PropertyCache>();
   String* name = operands.constant_x().as_string();
   cache.receivers |= tag_bit(base.tag());
-  js::Object* holder = base.is_js_object() ? base.as_js_object() : nullptr;
+  js::Object* holder = base.is_instance() ? js::as_instance(base) : nullptr;
   if (holder == nullptr && !js::is_object(base)) holder = realm_of(operands).prototype_of_primitive(base);
   if (holder != nullptr) {
     Value value = TRY(Miss(operands, cache, *holder, name).load(receiver));
     if (!value.is_nil()) return value;
   }
-  cache.saw_hook = true;
+  cache.saw_override = true;
   if (!js::is_object(base)) return js::get(operands.thread, base, PropertyKey::from_name(name));
   return js::get(operands.thread, base, PropertyKey::from_name(name), receiver);
 }
@@ -128,15 +128,15 @@ WEFT_INLINE Result<Value> load(Operands& operands, Value base, Value receiver) {
 WEFT_INLINE Result<bool> store(Operands& operands, SharedCache::Access access, String* name) {
   auto& cache = operands.feedback<PropertyCache>();
   cache.receivers |= tag_bit(operands.b().tag());
-  if (operands.b().is_js_object())
-    return Miss(operands, cache, *operands.b().as_js_object(), name).store(access, operands.a());
-  cache.saw_hook = true;
+  if (operands.b().is_instance())
+    return Miss(operands, cache, *js::as_instance(operands.b()), name).store(access, operands.a());
+  cache.saw_override = true;
   return false;
 }
 
-js::Symbol* take_private_name(Operands& operands) {
+Symbol* take_private_name(Operands& operands) {
   auto& cache = operands.feedback<PropertyCache>();
-  js::Symbol* name = operands.c().as_symbol();
+  Symbol* name = operands.c().as_symbol();
   if (cache.key == nullptr) cache.key = name;
   cache.megamorphic |= cache.key != name;
   return name;
@@ -146,7 +146,7 @@ js::Symbol* take_private_name(Operands& operands) {
 Result<Box*> find_lexical(Operands& operands, String* name) {
   Box* box = js::Globals::of(operands.thread).find(name);
   if (box == nullptr) return box;
-  operands.feedback<PropertyCache>().saw_hook = true;
+  operands.feedback<PropertyCache>().saw_override = true;
   if (box->get().is_nil()) return js::throw_uninitialized(operands.thread, js::to_utf8(operands.thread, name));
   return box;
 }
@@ -187,22 +187,22 @@ Outcome JsDefineField::slow(Operands& operands) {
 
 Outcome JsGetPrivate::slow(Operands& operands) {
   auto& cache = operands.feedback<PropertyCache>();
-  js::Symbol* name = take_private_name(operands);
+  Symbol* name = take_private_name(operands);
   Value base = operands.b();
   cache.receivers |= tag_bit(base.tag());
   Value value =
-      base.is_js_object() ? TRY(Miss(operands, cache, *base.as_js_object(), name).load(base, false)) : Value::nil();
+      base.is_instance() ? TRY(Miss(operands, cache, *js::as_instance(base), name).load(base, false)) : Value::nil();
   return finish_with(operands.a(), value.is_nil() ? js::get_private(operands.thread, base, name) : value);
 }
 
 Outcome JsSetPrivate::slow(Operands& operands) {
-  js::Symbol* name = take_private_name(operands);
+  Symbol* name = take_private_name(operands);
   if (TRY(store(operands, SharedCache::kStore, name))) return Outcome::kNext;
   return js::set_private(operands.thread, operands.b(), name, operands.a());
 }
 
 Outcome JsDefinePrivate::slow(Operands& operands) {
-  js::Symbol* name = take_private_name(operands);
+  Symbol* name = take_private_name(operands);
   if (TRY(store(operands, SharedCache::kDefine, name))) return Outcome::kNext;
   return js::add_private(operands.thread, operands.b(), name, operands.a(), kPlain);
 }

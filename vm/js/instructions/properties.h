@@ -1,5 +1,5 @@
 // JavaScript's accesses by name, through the common inline caches. A primitive uses the case of its prototype's shape.
-// `saw_hook` means that an access was uncached, or called a getter or a setter.
+// `saw_override` means that an access was uncached, or called a getter or a setter.
 #pragma once
 
 #include "vm/js/instructions/support.h"
@@ -19,14 +19,14 @@ WEFT_INLINE Step js_try_load(const PropertyCache& cache, Object& object, Value& 
 }
 
 WEFT_INLINE Step js_try_store(const PropertyCache& cache, const Value& receiver, const Value& value) {
-  return receiver.is_js_object() ? try_store(cache, *receiver.as_js_object(), value) : Step::Slow;
+  return receiver.is_instance() ? try_store(cache, *js::as_instance(receiver), value) : Step::Slow;
 }
 
 struct JsGetField : Getting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    if (!tier.b().is_js_object()) return Step::Slow;
-    return js_try_load(tier.template feedback<PropertyCache>(), *tier.b().as_js_object(), tier.a());
+    if (!tier.b().is_instance()) return Step::Slow;
+    return js_try_load(tier.template feedback<PropertyCache>(), *js::as_instance(tier.b()), tier.a());
   }
   static Outcome slow(Operands& operands);
 };
@@ -57,8 +57,10 @@ struct JsGetMethod {
   WEFT_INLINE static Step run(Tier& tier) {
     auto& cache = tier.template feedback<PropertyCache>();
     Value receiver = tier.b();
-    Object* holder = receiver.as_object();
-    if (!receiver.is_js_object()) [[unlikely]] {
+    Object* holder = nullptr;
+    if (receiver.is_instance()) [[likely]] {
+      holder = js::as_instance(receiver);
+    } else {
       if (!receiver.is_string()) return Step::Slow;
       cache.receivers |= tag_bit(Tag::String);
       holder = realm_of(tier)[js::Intrinsic::StringPrototype];

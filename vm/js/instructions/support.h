@@ -15,17 +15,15 @@ struct AlwaysSlow {
   }
 };
 
-WEFT_INLINE js::Realm& realm_of(const State& state) {
-  return *static_cast<js::Realm*>(state.code.description.language);
-}
+WEFT_INLINE js::Realm& realm_of(const State& state) { return *static_cast<js::Realm*>(state.code.description.realm); }
 
 WEFT_INLINE bool has_kind(const Value& value, CellKind kind) {
-  return value.is_js_object() && value.as_js_object()->has_kind(kind);
+  return value.is_instance() && js::as_instance(value)->has_kind(kind);
 }
 
 WEFT_INLINE js::Function* as_js_function(const Value& value) {
-  return static_cast<js::Function*>(value.as_js_object());
+  return static_cast<js::Function*>(js::as_instance(value));
 }
-WEFT_INLINE js::Array* as_js_array(const Value& value) { return static_cast<js::Array*>(value.as_js_object()); }
+WEFT_INLINE js::Array* as_js_array(const Value& value) { return static_cast<js::Array*>(js::as_instance(value)); }
 
 }  // namespace weft::ops

@@ -9,8 +9,8 @@ namespace weft::ops {
 // Null unless the array is of the profiled kind, and has that index.
 WEFT_INLINE js::TypedArray* find_profiled_array(const Profile& profile, const Value& receiver, const Value& key) {
   size_t kind = size_t{profile.element_kind} - 1;
-  if (kind >= js::kElementKindCount || !receiver.is_js_object() || !key.is_integer()) return nullptr;
-  auto* array = static_cast<js::TypedArray*>(receiver.as_js_object());
+  if (kind >= js::kElementKindCount || !receiver.is_instance() || !key.is_integer()) return nullptr;
+  auto* array = static_cast<js::TypedArray*>(js::as_instance(receiver));
   return &array->object_class() == &js::TypedArray::kClasses[kind] && key.payload() < array->length ? array : nullptr;
 }
 

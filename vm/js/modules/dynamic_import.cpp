@@ -69,7 +69,7 @@ Result<Value> operations::import_meta(Thread& thread, const Inputs& inputs) {
                                          [&](const Module& known) { return known.unit.get() == source; });
   if (module.meta == nullptr) {
     module.meta = Object::create(thread, nullptr);
-    Realm::of(thread).host->initialize_import_meta(thread, source->name, *module.meta);
+    Agent::of(thread).host.initialize_import_meta(thread, source->name, *module.meta);
   }
   return module.meta;
 }

@@ -115,7 +115,7 @@ Result<Module*> load_request(Thread& thread, std::string_view referrer, const co
     if (key != "type") return throw_error(thread, error_type, "Import attribute \"" + key + "\" is not supported");
     type = value;
   }
-  return Realm::of(thread).host->load_module(thread, referrer, request.specifier, type);
+  return Agent::of(thread).host.load_module(thread, referrer, request.specifier, type);
 }
 
 Result<void> check_synthetic_imports(Thread& thread, Module& module) {

@@ -74,6 +74,6 @@ Result<Promise*> run_module(Thread& thread, Module& module) {
   return evaluate(thread, module);
 }
 
-Object* module_namespace(Thread& thread, Module& module) { return namespace_box(thread, module)->get().as_js_object(); }
+Object* module_namespace(Thread& thread, Module& module) { return as_instance(namespace_box(thread, module)->get()); }
 
 }  // namespace weft::js

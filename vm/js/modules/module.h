@@ -45,9 +45,9 @@ class Module {
   Promise* completion = nullptr;
 };
 
-struct Modules final : RealmPart {
+struct Modules final : AgentPart {
   static constexpr Id kId = Id::Modules;
-  static Modules& of(Thread& thread) { return Realm::of(thread).part<Modules>(); }
+  static Modules& of(Thread& thread) { return Agent::of(thread).part<Modules>(); }
 
   void visit_roots(gc::RootVisitor& visitor) override;
 

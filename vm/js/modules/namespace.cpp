@@ -20,9 +20,9 @@ struct Namespace : Object {
 
 Result<OwnProperty> get_own_export(Thread& thread, Value self, PropertyKey key) {
   if (key.is_symbol()) return ordinary_get_own_property(thread, self, key);
-  StoredProperty stored = self.as_js_object()->find_own(key);
+  StoredProperty stored = as_instance(self)->find_own(key);
   if (!stored) return OwnProperty();
-  Module& module = *static_cast<Namespace*>(self.as_js_object())->module;
+  Module& module = *static_cast<Namespace*>(as_instance(self))->module;
   Box* box = stored.value.as_box();
   if (box->get().is_nil() && module.is_synthetic()) TRY(demand_export(thread, module, key.describe(thread)));
   Value value = box->get();
@@ -39,7 +39,7 @@ Result<bool> define_export(Thread& thread, Value self, PropertyKey key, const Pr
 }
 
 Result<KeyList> list_exports(Thread& thread, Value self) {
-  Array& sorted = *static_cast<Namespace*>(self.as_js_object())->sorted_names;
+  Array& sorted = *static_cast<Namespace*>(as_instance(self))->sorted_names;
   KeyList keys;
   for (uint32_t i = 0; i < sorted.length; i++) keys.append(thread, PropertyKey::from_raw((*sorted.elements)[i].get()));
   keys.append(thread, names(thread).symbol_to_string_tag);
@@ -47,7 +47,7 @@ Result<KeyList> list_exports(Thread& thread, Value self) {
 }
 
 Result<bool> has_export(Thread&, Value self, PropertyKey key) {
-  return static_cast<bool>(self.as_js_object()->find_own(key));
+  return static_cast<bool>(as_instance(self)->find_own(key));
 }
 
 constexpr InternalMethods kMethods{

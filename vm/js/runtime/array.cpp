@@ -1,11 +1,11 @@
 // #sec-array-exotic-objects
 #include "vm/js/runtime/array.h"
 
-#include "vm/js/runtime/border.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/proxy.h"
+#include "vm/stack/protocol.h"
 
 namespace weft::js {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kMaxPresized = size_t{1} << 24;
 constexpr size_t kAlwaysKeptCapacity = 64;
 
-Array& array_of(Value self) { return static_cast<Array&>(*self.as_js_object()); }
+Array& array_of(Value self) { return static_cast<Array&>(*as_instance(self)); }
 
 Thrown throw_invalid_length(Thread& thread) { return throw_range_error(thread, "Invalid array length"); }
 
@@ -116,7 +116,7 @@ void Array::append(Thread& thread, Value value) {
 }
 
 bool Array::is_dense(Thread& thread) const {
-  return length <= elements->capacity && !shape->has(Shape::kSparse) && !Realm::of(thread).prototypes_have_indices;
+  return length <= elements->capacity && !shape->has(Shape::kSparse) && !Agent::of(thread).prototypes_have_indices;
 }
 
 void Array::truncate(Thread& thread, uint32_t new_length) {
@@ -157,7 +157,7 @@ Result<bool> is_array(Thread& thread, Value value) {
       return throw_type_error(thread, "Cannot perform 'IsArray' on a proxy that has been revoked");
     value = proxy->target();
   }
-  return is_foreign(value) ? Realm::first(thread).border->is_array(value) : as<Array>(value) != nullptr;
+  return is_foreign(value) ? Protocol::of(thread, value).has_only_elements(value) : as<Array>(value) != nullptr;
 }
 
 }  // namespace weft::js

@@ -70,7 +70,8 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
   buffer->heap = &heap;
   buffer->reserved_bytes = capacity;
-  array_buffer_bytes += capacity;
+  buffer->total_bytes = Agent::of(thread).array_buffer_bytes;
+  *buffer->total_bytes += capacity;
   buffer->data = data;
   buffer->byte_length = byte_length;
   buffer->max_byte_length = capacity;
@@ -79,15 +80,15 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
 }
 
 ArrayBuffer* ArrayBuffer::from(Value value) {
-  bool is_shared = value.is_js_object() && &value.as_js_object()->object_class() == &kSharedClass;
-  return is_shared ? static_cast<ArrayBuffer*>(value.as_js_object()) : as<ArrayBuffer>(value);
+  bool is_shared = value.is_instance() && &as_instance(value)->object_class() == &kSharedClass;
+  return is_shared ? static_cast<ArrayBuffer*>(as_instance(value)) : as<ArrayBuffer>(value);
 }
 
 ArrayBuffer::~ArrayBuffer() { free_data(); }
 
 void ArrayBuffer::free_data() {
   if (data) ReleaseBufferMemory()(std::exchange(data, nullptr));
-  array_buffer_bytes -= reserved_bytes;
+  *total_bytes -= reserved_bytes;
   heap->release_outside(std::exchange(reserved_bytes, 0));
 }
 

@@ -7,16 +7,12 @@
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 
-namespace weft::js {
-
-using digits::check;
-using digits::Operand;
-using digits::Temporary;
+namespace weft {
 
 BigInt* BigInt::create(Thread& thread, std::span<const mp_digit> digits, bool is_negative) {
   // There is always a first digit to read, as the library expects.
   size_t bytes = sizeof(BigInt) + std::max(digits.size_bytes(), sizeof(mp_digit));
-  auto* bigint = static_cast<BigInt*>(heap_of(thread).allocate(bytes));
+  auto* bigint = static_cast<BigInt*>(thread.runtime->heap.allocate(bytes));
   if (!bigint) exit_for_lack_of_memory();
   bigint->kind = static_cast<uint8_t>(CellKind::BigInt);
   bigint->used = digits.size();
@@ -24,6 +20,14 @@ BigInt* BigInt::create(Thread& thread, std::span<const mp_digit> digits, bool is
   std::ranges::copy(digits, bigint->digits());
   return bigint;
 }
+
+}  // namespace weft
+
+namespace weft::js {
+
+using digits::check;
+using digits::Operand;
+using digits::Temporary;
 
 // The library's own division is quadratic. This one spends its time in multiplication.
 void digits::divide(const mp_int& dividend, const mp_int& divisor, mp_int& quotient, mp_int& remainder) {

@@ -5,7 +5,7 @@
 
 #include "vm/js/runtime/bigint.h"
 
-namespace weft::js {
+namespace weft {
 
 class BigInt : public gc::Cell {
  public:
@@ -21,6 +21,10 @@ class BigInt : public gc::Cell {
   int32_t used;  // The last digit is not 0.
   bool is_negative;
 };
+
+}  // namespace weft
+
+namespace weft::js {
 
 namespace digits {
 

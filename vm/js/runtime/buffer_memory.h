@@ -17,6 +17,4 @@ using BufferMemoryHold = std::unique_ptr<uint8_t, ReleaseBufferMemory>;
 
 BufferMemoryHold hold_memory(const ArrayBuffer& buffer);  // Null if it is detached.
 
-inline thread_local size_t array_buffer_bytes = 0;  // Of all the buffers of this thread, for the host to report.
-
 }  // namespace weft::js

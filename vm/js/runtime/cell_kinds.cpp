@@ -3,6 +3,7 @@
 #include "gc/tracer.h"
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/function.h"
+#include "vm/object/realm.h"
 
 namespace weft::js {
 namespace {
@@ -29,6 +30,7 @@ void visit_function(gc::Cell& cell, gc::Visitor& visitor) {
   auto& function = static_cast<Function&>(cell);
   function.visit_parts(visitor);
   function.body.visit_parts(visitor);
+  visitor.pointer(function.body.own_realm());
 }
 
 void visit_special(gc::Cell& cell, gc::Visitor& visitor) {
@@ -67,7 +69,7 @@ void register_cell_kinds(gc::Heap& heap) {
   add(CellKind::Symbol, {"symbol", visit_symbol, nullptr, true});
   add(CellKind::Accessor, {"accessor", visit_accessor, nullptr, false});
   add(CellKind::Array, {"array", visit_array, nullptr, false});
-  add(CellKind::JsFunction, {"function object", visit_function, nullptr, false});
+  add(CellKind::CallableInstance, {"function object", visit_function, nullptr, false});
   add(CellKind::SpecialObject, {"special object", visit_special, destroy_special, false, trace_special, clear_special});
 }
 

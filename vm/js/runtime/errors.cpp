@@ -42,7 +42,7 @@ Error* Error::create(Thread& thread, Intrinsic type, std::string_view message) {
 }
 
 Thrown throw_value(Thread& thread, Value value) {
-  Realm::of(thread).host->note_throw(thread, value);
+  Agent::of(thread).host.note_throw(thread, value);
   return thread.raise(value);
 }
 
@@ -93,8 +93,8 @@ Thrown throw_refused_store(Thread& thread, Value base, PropertyKey key) {
         thread, fmt::format("Cannot create property '{}' on {} {}", name, type_of(thread, base)->view(), holder));
   if (Proxy::from(base))
     return throw_type_error(thread, fmt::format("'set' on proxy: trap returned falsish for property '{}'", name));
-  if (base.is_js_object()) {
-    const Object& object = *base.as_js_object();
+  if (base.is_instance()) {
+    const Object& object = *as_instance(base);
     StoredProperty found = object.peek(key);
     if (found.value.is_accessor())
       return throw_type_error(thread,
@@ -129,10 +129,10 @@ std::string describe(Thread& thread, Value value) {
   if (value.is_symbol()) return to_utf8(thread, describe_symbol(thread, *value.as_symbol()));
   if (is_foreign(value))
     return value.is_function() ? "#<Lua function>" : value.is_object() ? "#<Lua table>" : "#<Lua value>";
-  if (!value.is_js_object()) return to_utf8_string(thread, value).value();
+  if (!value.is_instance()) return to_utf8_string(thread, value).value();
   if (Function* function = as<Function>(value)) return fmt::format("function {}()", function_name(thread, *function));
   if (as<Array>(value)) return "[object Array]";
-  std::string name = constructor_name(thread, *value.as_js_object());
+  std::string name = constructor_name(thread, *as_instance(value));
   return fmt::format("#<{}>", name.empty() ? "Object" : name);
 }
 

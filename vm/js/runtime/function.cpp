@@ -1,6 +1,5 @@
 #include "vm/js/runtime/function.h"
 
-#include "vm/js/runtime/border.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/operations.h"
@@ -68,7 +67,7 @@ Result<Value> call_bound(Thread& thread, Arguments arguments) {
   Value target = self.state(BoundFunction::kTarget);
   Object* new_target = arguments.new_target();
   if (!new_target) return forward_call(thread, target, self.state(BoundFunction::kReceiver), all);
-  return forward_call(thread, target, Value::new_target(new_target == &self ? target.as_js_object() : new_target), all);
+  return forward_call(thread, target, Value::new_target(new_target == &self ? as_instance(target) : new_target), all);
 }
 
 WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Value> arguments) {
@@ -112,9 +111,10 @@ Function* Function::create(Thread& thread, const Executable* executable, Functio
   Object* prototype = realm[kPrototypes[family]];
   Shape*& shape = realm.function_shapes[family];
   if (!shape) shape = empty_shape(thread, kLazyClass, prototype);
-  Function* function =
-      initialize(allocate_cell(thread, bytes_for(capture_count)), shape, prototype, executable, kind, capture_count);
-  function->move_to(realm);
+  bool holds_realm = !realm.is_main() && !executable->is_script();
+  void* cell = allocate_cell(thread, bytes_for(capture_count + holds_realm));
+  Function* function = initialize(cell, shape, prototype, executable, kind, capture_count);
+  if (holds_realm) function->body.set_own_realm(realm);
   return function;
 }
 
@@ -129,9 +129,6 @@ Function* Function::create(Thread& thread, const Native& native, std::initialize
 void Function::set_state(Thread& thread, size_t index, Value value) {
   body.captures()[index]->set(*thread.runtime, value);
 }
-
-// An embedded function is no cell, so the collector has no use for its state.
-void Function::move_to(const Realm& realm) { body.state = realm.number; }
 
 void Function::complete(Thread& thread) {
   if (&object_class() != &kLazyClass) return;
@@ -169,10 +166,6 @@ Function* BoundFunction::from(Value value) {
 
 bool is_foreign_callable(Value value) { return value.is_function(); }
 
-Returned call_foreign(Thread& thread, Value* call_base, uint32_t count) {
-  return Realm::first(thread).border->call(thread, call_base, count);
-}
-
 Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
   Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
   auto count = static_cast<uint32_t>(arguments.size() + 1);
@@ -194,7 +187,7 @@ Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::sp
 
 Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments, Object* new_target) {
   if (!is_constructor(constructor)) return throw_is_not(thread, constructor, "a constructor");
-  return call(thread, constructor, Value::new_target(new_target ? new_target : constructor.as_js_object()), arguments);
+  return call(thread, constructor, Value::new_target(new_target ? new_target : as_instance(constructor)), arguments);
 }
 
 Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::initializer_list<Value> arguments) {
@@ -204,7 +197,7 @@ Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::in
 Result<void> check_stack(Thread& thread) { return thread.check_stack(thread.first_free_slot()); }
 
 Result<void> poll(Thread& thread) {
-  if (thread.poll_word.load(std::memory_order_relaxed) == 0) [[unlikely]]
+  if (thread.is_poll_due()) [[unlikely]]
     TRY(call(thread, Function::create(thread, kPoll), Value::undefined()));
   return {};
 }

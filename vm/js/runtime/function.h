@@ -22,7 +22,6 @@ enum class FunctionKind : uint8_t {
 };
 
 class Function;
-class Realm;
 
 class Arguments {
  public:
@@ -32,7 +31,7 @@ class Arguments {
   Value operator[](size_t index) const { return index < count_ ? first_[index] : Value::undefined(); }
   std::span<const Value> from(size_t index) const { return std::span(first_, count_).subspan(std::min(index, count_)); }
   Value receiver() const { return first_[-1]; }  // Means nothing if there is a new_target.
-  Object* new_target() const { return first_[-1].is_new_target() ? first_[-1].as_js_object() : nullptr; }
+  Object* new_target() const { return first_[-1].is_new_target() ? as_instance(first_[-1]) : nullptr; }
   Function& callee() const { return *reinterpret_cast<Function*>(weft::Arguments(first_ - 1, 0).callee().owner()); }
 
  private:
@@ -61,7 +60,7 @@ class Function : public Object {
  public:
   // A function starts in the lazy class, and moves to the other when it needs `length`, `name` or `prototype`.
   static const ObjectClass kClass, kLazyClass;
-  static constexpr CellKind kKind = CellKind::JsFunction;
+  static constexpr CellKind kKind = CellKind::CallableInstance;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(Box*); }
   WEFT_INLINE static Function* initialize(void* zeroed, Shape* shape, Object* prototype, const Executable* executable,
@@ -69,20 +68,18 @@ class Function : public Object {
     auto* function = static_cast<Function*>(weft::Object::initialize(zeroed, shape));
     function->kind = static_cast<uint8_t>(kKind);
     function->metatable = prototype;
-    function->body.count = static_cast<uint32_t>(capture_count);
-    function->body.kind = static_cast<uint8_t>(CellKind::EmbeddedFunction);
-    function->body.detail = static_cast<uint8_t>(kind);
+    static_cast<gc::Cell&>(function->body) = weft::Function::embedded_header(static_cast<uint8_t>(kind), capture_count);
     function->body.executable = const_cast<Executable*>(executable);
     return function;
   }
-  // Lazy, with the prototype that suits its kind. The caller sets each capture.
+  // Lazy, in the current realm, with the prototype that suits its kind. The caller sets each capture.
   static Function* create(Thread& thread, const Executable* executable, FunctionKind kind, size_t capture_count);
   // A closure: the native reads its state through Arguments::callee. It must be static.
   static Function* create(Thread& thread, const Native& native, std::initializer_list<Value> state = {},
                           FunctionKind kind = FunctionKind::Method);
 
-  FunctionKind function_kind() const { return static_cast<FunctionKind>(body.detail); }
-  bool is_constructor() const { return (body.detail & 1) != 0; }
+  FunctionKind function_kind() const { return static_cast<FunctionKind>(body.flavor()); }
+  bool is_constructor() const { return (body.flavor() & 1) != 0; }
   const Native* native() const {  // Null for any other function.
     bool is_native = !body.executable->is_script() && static_cast<Builtin*>(body.executable)->native == Native::run;
     return is_native ? static_cast<const Native*>(body.executable) : nullptr;
@@ -90,8 +87,7 @@ class Function : public Object {
   Value state(size_t index) { return body.captures()[index]->get(); }
   void set_state(Thread& thread, size_t index, Value value);
 
-  void move_to(const Realm& realm);  // For a native.
-  void complete(Thread& thread);     // Makes its lazy properties. Do this before you use its storage.
+  void complete(Thread& thread);  // Makes its lazy properties. Do this before you use its storage.
   void set_name(Thread& thread, PropertyKey key, std::string_view prefix = {});  // #sec-setfunctionname
 
   weft::Function body;
@@ -109,7 +105,7 @@ struct BoundFunction {
 
 bool is_foreign_callable(Value value);
 inline bool is_callable(Value value) {
-  return value.is_js_object() ? as<Function>(value) != nullptr : is_foreign_callable(value);
+  return value.is_instance() ? as<Function>(value) != nullptr : is_foreign_callable(value);
 }
 inline bool is_constructor(Value value) {
   Function* function = as<Function>(value);

@@ -8,7 +8,7 @@
 namespace weft::js {
 
 inline Result<void> require_memory(Thread& thread, size_t bytes = 0) {
-  return heap_of(thread).could_fit(bytes) ? Result<void>() : Realm::of(thread).exceed(thread, Limit::Memory);
+  return heap_of(thread).could_fit(bytes) ? Result<void>() : kLanguage.exceed(thread, Limit::Memory);
 }
 
 inline Result<void> append_within_limit(Thread& thread, Array& array, Value value) {

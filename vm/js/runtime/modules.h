@@ -1,4 +1,4 @@
-// Module records, and the host that finds them. vm/js/compiler defines the records, which live as long as the realm.
+// Module records, and the host that finds them. vm/js/compiler defines the records, which live as long as the agent.
 #pragma once
 
 #include "vm/js/runtime/promise.h"

@@ -51,7 +51,7 @@ Shape* Object::empty_shape(Thread& thread, const ObjectClass& object_class, Obje
   Shape* orphan = space.shapes.root(&object_class, inline_capacity, nullptr, 0);
   if (!prototype) return orphan;
   prototype->use_as_prototype(thread);
-  return space.behaviors.shape_with(*orphan, HookSet::inheriting_from(prototype));
+  return space.behaviors.shape_with(*orphan, OverrideSet::inheriting_from(prototype));
 }
 
 Object* Object::create(Thread& thread, Shape* shape, Object* prototype) {
@@ -182,7 +182,7 @@ void Object::add_name(Space& space, String* name, Value value, Attributes attrib
 void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes attributes) {
   Space& space = *thread.runtime;
   if (attributes != kPlain) make_sparse(thread);
-  if (shape->has(Shape::kIsPrototype)) Realm::note_prototype_index(thread);
+  if (shape->has(Shape::kIsPrototype)) Agent::of(thread).note_prototype_index();
   if (shape->has(Shape::kSparse) || index >= kMaxArrayLength) {
     add_entry(space, PropertyKey::from_index(index), value, attributes);
   } else {
@@ -305,7 +305,7 @@ void Object::set_prototype(Thread& thread, Object* prototype) {
   prototype->use_as_prototype(thread);
   space.heap.will_change(*this);
   metatable = prototype;
-  take_on(space, HookSet::inheriting_from(prototype));
+  take_on(space, OverrideSet::inheriting_from(prototype));
 }
 
 void Object::set_class(Thread& thread, const ObjectClass& object_class) {
@@ -334,7 +334,7 @@ void Object::use_as_prototype(Thread& thread) {
   make_sparse(thread);
   auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
   if (has_exotic_indices(thread, *this) || (hash && std::ranges::any_of(hash->entries(), is_index)))
-    Realm::note_prototype_index(thread);
+    Agent::of(thread).note_prototype_index();
 }
 
 bool Object::resize_dense(Thread& thread, size_t capacity) {

@@ -1,7 +1,7 @@
-// A JavaScript object is a weft::Object whose shape names a class, and whose metatable is its prototype.
+// A JavaScript object is an Instance: a weft::Object whose shape names a class, and whose metatable is its prototype.
 //
 // Elements are always plain data, and nil is a hole. An object that has any other indexed property, is not extensible,
-// or is a prototype is kSparse and has no elements. So a store to a hole is plain while Realm::prototypes_have_indices
+// or is a prototype is kSparse and has no elements. So a store to a hole is plain while Agent::prototypes_have_indices
 // is false; in an Array it may also have to raise the length.
 //
 // A class with internal slots is a subclass, made by `create` and recognised by `as`:
@@ -21,6 +21,8 @@
 #include "vm/object/object.h"
 
 namespace weft::js {
+
+class Object;
 
 Result<Object*> ordinary_get_prototype_of(Thread& thread, Value self);
 Result<bool> ordinary_set_prototype_of(Thread& thread, Value self, Object* prototype);
@@ -55,10 +57,19 @@ struct InternalMethods {
   decltype(&ordinary_own_keys) own_keys = ordinary_own_keys;
 };
 
-struct ObjectClass {
-  const char* name;
-  const InternalMethods* methods = nullptr;  // Null unless it is exotic.
-  void (*visit_references)(Object&, gc::Visitor&) = nullptr;
+struct ObjectClass : InstanceClass {
+  using VisitReferences = void (*)(Object&, gc::Visitor&);
+
+  constexpr explicit ObjectClass(const char* name, const InternalMethods* methods = nullptr,
+                                 VisitReferences visit_references = nullptr)
+      : InstanceClass{name}, methods(methods), visit_references(visit_references) {}
+  static const ObjectClass& of(const Shape& shape) {
+    WEFT_ASSERT(shape.object_class != nullptr);
+    return static_cast<const ObjectClass&>(*shape.object_class);
+  }
+
+  const InternalMethods* methods;  // Null unless it is exotic.
+  VisitReferences visit_references;
   void (*destroy)(Object&) = nullptr;
   gc::Weakness (*trace_weakly)(Object&, gc::Tracer&) = nullptr;
   void (*clear_weak)(Object&, gc::Tracer&, gc::Weakness) = nullptr;
@@ -72,7 +83,7 @@ struct StoredProperty {
   Attributes attributes = kPlain;
 };
 
-class Object : public weft::Object {
+class Object : public Instance {
  public:
   static const ObjectClass kClass;
   static constexpr uint32_t kDefaultInlineSlots = 4;
@@ -85,7 +96,7 @@ class Object : public weft::Object {
   static Shape* empty_shape(Thread& thread, const ObjectClass& object_class, Object* prototype,
                             uint32_t inline_capacity = 0);
 
-  const ObjectClass& object_class() const { return *shape->object_class; }
+  const ObjectClass& object_class() const { return ObjectClass::of(*shape); }
   Object* prototype() const { return static_cast<Object*>(metatable); }
   bool has_kind(CellKind wanted) const { return kind == static_cast<uint8_t>(wanted); }
   // Null if the key is an ordinary one for this object.
@@ -126,6 +137,12 @@ class Object : public weft::Object {
   void rebuild_shape(Space& space, Change change);
 };
 
+// Also for the receiver of a call that constructs, which gives new.target.
+WEFT_INLINE Object* as_instance(Value value) {
+  WEFT_ASSERT(value.is_instance() || value.is_new_target());
+  return std::bit_cast<Object*>(value.payload());
+}
+
 template <class T>
 constexpr ObjectClass define_class(const char* name, const InternalMethods* methods = nullptr) {
   ObjectClass result{name, methods};
@@ -157,19 +174,19 @@ T* create(Thread& thread, Object* prototype, const ObjectClass& object_class = T
 // Null for any other value.
 template <class T>
 T* as(Value value) {
-  if (!value.is_js_object()) return nullptr;
-  Object* object = value.as_js_object();
+  if (!value.is_instance()) return nullptr;
+  Object* object = as_instance(value);
   if constexpr (requires { T::kKind; })
     return object->has_kind(T::kKind) ? static_cast<T*>(object) : nullptr;
   else
     return &object->object_class() == &T::kClass ? static_cast<T*>(object) : nullptr;
 }
 
-// Lua's tables, functions, userdata and threads are objects too.
+// The tables, functions, userdata and threads of other languages are objects too.
 constexpr bool is_foreign(Value value) {
   return (value.tag() >= Tag::Object && value.tag() <= Tag::Thread) || value.is_pointer();
 }
-constexpr bool is_object(Value value) { return value.is_js_object() || is_foreign(value); }
+constexpr bool is_object(Value value) { return value.is_instance() || is_foreign(value); }
 
 // A Boolean, Number, String, Symbol or BigInt object. A String has a class of its own, with its indices and length.
 struct PrimitiveObject : Object {

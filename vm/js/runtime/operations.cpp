@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "vm/js/runtime/border.h"
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/memory.h"
@@ -15,15 +15,15 @@ namespace {
 constexpr InternalMethods kOrdinary;
 constexpr uint64_t kMaxArgumentCount = 1 << 22;
 
-const InternalMethods& methods_of(Thread& thread, Value object) {
-  if (!object.is_js_object()) return Realm::first(thread).border->methods();
-  const InternalMethods* methods = object.as_js_object()->object_class().methods;
+const InternalMethods& methods_of(Value object) {
+  if (!object.is_instance()) return kForeignMethods;
+  const InternalMethods* methods = as_instance(object)->object_class().methods;
   return methods ? *methods : kOrdinary;
 }
 
 const InternalMethods& methods_for(Thread& thread, Value object, PropertyKey key) {
-  if (!object.is_js_object()) return Realm::first(thread).border->methods();
-  const InternalMethods* methods = object.as_js_object()->exotic_methods_for(thread, key);
+  if (!object.is_instance()) return kForeignMethods;
+  const InternalMethods* methods = as_instance(object)->exotic_methods_for(thread, key);
   return methods ? *methods : kOrdinary;
 }
 
@@ -38,7 +38,7 @@ Value own_value_of_primitive(Thread& thread, Value base, PropertyKey key) {
 }
 
 Thrown throw_refused_definition(Thread& thread, Value object, PropertyKey key) {
-  bool is_new = object.is_js_object() && !object.as_js_object()->find_own(key) && !object.as_js_object()->can_add(key);
+  bool is_new = object.is_instance() && !as_instance(object)->find_own(key) && !as_instance(object)->can_add(key);
   return throw_type_error(
       thread, is_new ? fmt::format("Cannot define property {}, object is not extensible", key.describe(thread))
                      : fmt::format("Cannot redefine property: {}", key.describe(thread)));
@@ -63,19 +63,17 @@ Result<Value> read_accessor(Thread& thread, Value object, PropertyKey key, std::
 }  // namespace
 
 Result<Object*> get_prototype_of(Thread& thread, Value object) {
-  return methods_of(thread, object).get_prototype_of(thread, object);
+  return methods_of(object).get_prototype_of(thread, object);
 }
 
 Result<bool> set_prototype_of(Thread& thread, Value object, Object* prototype) {
-  return methods_of(thread, object).set_prototype_of(thread, object, prototype);
+  return methods_of(object).set_prototype_of(thread, object, prototype);
 }
 
-Result<bool> is_extensible(Thread& thread, Value object) {
-  return methods_of(thread, object).is_extensible(thread, object);
-}
+Result<bool> is_extensible(Thread& thread, Value object) { return methods_of(object).is_extensible(thread, object); }
 
 Result<bool> prevent_extensions(Thread& thread, Value object) {
-  return methods_of(thread, object).prevent_extensions(thread, object);
+  return methods_of(object).prevent_extensions(thread, object);
 }
 
 Result<OwnProperty> get_own_property(Thread& thread, Value object, PropertyKey key) {
@@ -102,7 +100,7 @@ Result<bool> delete_property(Thread& thread, Value object, PropertyKey key) {
   return methods_for(thread, object, key).delete_property(thread, object, key);
 }
 
-Result<KeyList> own_keys(Thread& thread, Value object) { return methods_of(thread, object).own_keys(thread, object); }
+Result<KeyList> own_keys(Thread& thread, Value object) { return methods_of(object).own_keys(thread, object); }
 
 Result<Value> get(Thread& thread, Value base, PropertyKey key) {
   if (is_object(base)) [[likely]]
@@ -137,14 +135,14 @@ Result<Value> get_method(Thread& thread, Value base, PropertyKey key) {
 
 Result<bool> has_own_property(Thread& thread, Value object, PropertyKey key) {
   const InternalMethods& methods = methods_for(thread, object, key);
-  if (&methods == &kOrdinary) return static_cast<bool>(object.as_js_object()->find_own(key));
+  if (&methods == &kOrdinary) return static_cast<bool>(as_instance(object)->find_own(key));
   return TRY(methods.get_own_property(thread, object, key)).has_value();
 }
 
 Result<bool> create_data_property(Thread& thread, Value object, PropertyKey key, Value value) {
   const InternalMethods& methods = methods_for(thread, object, key);
   if (&methods != &kOrdinary) return methods.define_own_property(thread, object, key, PropertyDescriptor::of(value));
-  Object& target = *object.as_js_object();
+  Object& target = *as_instance(object);
   StoredProperty current = target.find_own(key);
   if (current ? (current.attributes & kPermanent) != 0 : !target.can_add(key)) return false;
   if (!current) TRY(require_memory(thread));
@@ -173,8 +171,8 @@ Result<bool> set_integrity_level(Thread& thread, Value object, IntegrityLevel le
   bool freezes = level == IntegrityLevel::Frozen;
   if (!TRY(prevent_extensions(thread, object))) return false;
   Array* array = as<Array>(object);
-  if (array || &methods_of(thread, object) == &kOrdinary) {
-    object.as_js_object()->restrict_own(thread, freezes ? kPermanent | kReadOnly : kPermanent);
+  if (array || &methods_of(object) == &kOrdinary) {
+    as_instance(object)->restrict_own(thread, freezes ? kPermanent | kReadOnly : kPermanent);
     if (array) array->length_is_read_only |= freezes;
     return true;
   }
@@ -216,7 +214,7 @@ Result<ValueList> list_from_array_like(Thread& thread, Value value) {
 
 Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key) {
   if (&methods_for(thread, object, key) == &kOrdinary) {
-    StoredProperty found = object.as_js_object()->find_own(key);
+    StoredProperty found = as_instance(object)->find_own(key);
     return found && !(found.attributes & kHidden);
   }
   OwnProperty property = TRY(get_own_property(thread, object, key));
@@ -225,7 +223,7 @@ Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key) {
 
 Result<Value> get_if_enumerable(Thread& thread, Value object, PropertyKey key) {
   if (&methods_for(thread, object, key) == &kOrdinary) {
-    StoredProperty found = object.as_js_object()->find_own(key);
+    StoredProperty found = as_instance(object)->find_own(key);
     if (!(found.attributes & (kHidden | kAccessor))) return found.value;
   }
   return TRY(is_enumerable(thread, object, key)) ? get(thread, object, key) : Value::nil();
@@ -240,7 +238,7 @@ Result<KeyList> enumerable_own_keys(Thread& thread, Value object) {
 
 Result<void> copy_data_properties(Thread& thread, Object& target, Value source, std::span<const Value> excluded) {
   if (source.is_nullish() ||
-      (excluded.empty() && source.is_js_object() && target.copy_plain_names(thread, *source.as_js_object())))
+      (excluded.empty() && source.is_instance() && target.copy_plain_names(thread, *as_instance(source))))
     return {};
   source = TRY(to_object(thread, source));
   for (PropertyKey key : TRY(own_keys(thread, source))) {
@@ -310,7 +308,8 @@ Result<Realm*> function_realm(Thread& thread, Value function) {
 }
 
 Result<Object*> to_prototype(Thread& thread, Value value) {
-  if (value.is_js_object() || value.is_null()) return value.as_js_object();
+  if (value.is_instance()) return as_instance(value);
+  if (value.is_null()) return static_cast<Object*>(nullptr);
   if (is_foreign(value))
     return throw_type_error(thread, "A Lua value cannot be a prototype, since JavaScript could not watch it change");
   return throw_type_error(thread,

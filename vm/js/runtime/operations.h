@@ -25,8 +25,8 @@ Result<bool> try_set(Thread& thread, Value base, PropertyKey key, Value value);
 Result<void> set(Thread& thread, Value base, PropertyKey key, Value value);  // Throws if it is refused.
 Result<Value> get_method(Thread& thread, Value base, PropertyKey key);       // Undefined or callable.
 WEFT_INLINE Result<Value> get_index(Thread& thread, Value base, uint64_t index) {
-  if (base.is_js_object()) {
-    SlotArray& elements = *base.as_js_object()->elements;
+  if (base.is_instance()) {
+    SlotArray& elements = *as_instance(base)->elements;
     if (index < elements.capacity && !elements[index].is_nil()) return elements[index].get();
   }
   return get(thread, base, PropertyKey::from_index(index));

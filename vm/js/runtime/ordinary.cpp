@@ -43,11 +43,11 @@ struct Search {
 template <auto kMethod>
 WEFT_INLINE Result<Search> search(Thread& thread, Value self, PropertyKey key) {
   constexpr InternalMethods kOrdinary;
-  for (Object* object = self.as_js_object(); object; object = object->prototype()) {
+  for (Object* object = as_instance(self); object; object = object->prototype()) {
     const InternalMethods* methods = object->exotic_methods_for(thread, key);
     if (!methods) [[likely]] {
       if (StoredProperty found = object->find_own(key)) return Search{found, object};
-    } else if (object != self.as_js_object() && methods->*kMethod != kOrdinary.*kMethod) {
+    } else if (object != as_instance(self) && methods->*kMethod != kOrdinary.*kMethod) {
       return Search{{}, object, methods};
     } else if (OwnProperty found = TRY(methods->get_own_property(thread, object, key))) {
       return Search{to_stored(thread, *found)};
@@ -58,10 +58,10 @@ WEFT_INLINE Result<Search> search(Thread& thread, Value self, PropertyKey key) {
 
 }  // namespace
 
-Result<Object*> ordinary_get_prototype_of(Thread&, Value self) { return self.as_js_object()->prototype(); }
+Result<Object*> ordinary_get_prototype_of(Thread&, Value self) { return as_instance(self)->prototype(); }
 
 Result<bool> ordinary_set_prototype_of(Thread& thread, Value self, Object* prototype) {
-  Object& object = *self.as_js_object();
+  Object& object = *as_instance(self);
   if (prototype == object.prototype()) return true;
   if (object.shape->has(Shape::kNotExtensible) || &object == intrinsic(thread, Intrinsic::ObjectPrototype))
     return false;
@@ -74,16 +74,16 @@ Result<bool> ordinary_set_prototype_of(Thread& thread, Value self, Object* proto
 }
 
 Result<bool> ordinary_is_extensible(Thread&, Value self) {
-  return !self.as_js_object()->shape->has(Shape::kNotExtensible);
+  return !as_instance(self)->shape->has(Shape::kNotExtensible);
 }
 
 Result<bool> ordinary_prevent_extensions(Thread& thread, Value self) {
-  self.as_js_object()->stop_extensions(thread);
+  as_instance(self)->stop_extensions(thread);
   return true;
 }
 
 Result<OwnProperty> ordinary_get_own_property(Thread&, Value self, PropertyKey key) {
-  StoredProperty found = self.as_js_object()->find_own(key);
+  StoredProperty found = as_instance(self)->find_own(key);
   return found ? OwnProperty(PropertyDescriptor::of(found.value, found.attributes)) : std::nullopt;
 }
 
@@ -104,7 +104,7 @@ bool is_compatible_descriptor(Thread& thread, bool extensible, const PropertyDes
 
 Result<bool> ordinary_define_own_property(Thread& thread, Value self, PropertyKey key,
                                           const PropertyDescriptor& descriptor) {
-  Object& object = *self.as_js_object();
+  Object& object = *as_instance(self);
   OwnProperty current = TRY(ordinary_get_own_property(thread, self, key));
   if (!is_compatible_descriptor(thread, object.can_add(key), descriptor, current)) return false;
   if (!current) TRY(require_memory(thread));
@@ -144,8 +144,8 @@ Result<bool> ordinary_set(Thread& thread, Value self, PropertyKey key, Value val
 
 Result<bool> set_on_receiver(Thread& thread, Value receiver, PropertyKey key, Value value) {
   if (!is_object(receiver)) return false;
-  if (Object* object = receiver.as_js_object();
-      receiver.is_js_object() && !object->exotic_methods_for(thread, key) && !object->find_own(key)) {
+  if (Object* object = as_instance(receiver);
+      receiver.is_instance() && !object->exotic_methods_for(thread, key) && !object->find_own(key)) {
     if (!object->can_add(key)) return false;
     TRY(require_memory(thread));
     object->add_own(thread, key, value);
@@ -158,7 +158,7 @@ Result<bool> set_on_receiver(Thread& thread, Value receiver, PropertyKey key, Va
 }
 
 Result<bool> ordinary_delete(Thread& thread, Value self, PropertyKey key) {
-  Object& object = *self.as_js_object();
+  Object& object = *as_instance(self);
   if (object.exotic_methods_for(thread, key)) {
     OwnProperty exotic = TRY(get_own_property(thread, self, key));
     if (exotic && !exotic->is_configurable()) return false;
@@ -170,7 +170,7 @@ Result<bool> ordinary_delete(Thread& thread, Value self, PropertyKey key) {
 
 Result<KeyList> ordinary_own_keys(Thread& thread, Value self) {
   KeyList keys;
-  self.as_js_object()->append_own_keys(thread, keys);
+  as_instance(self)->append_own_keys(thread, keys);
   return keys;
 }
 

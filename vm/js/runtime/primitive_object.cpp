@@ -7,7 +7,7 @@ namespace weft::js {
 namespace {
 
 String* wrapped_string(Value self) {
-  return static_cast<PrimitiveObject*>(self.as_js_object())->primitive.get().as_string();
+  return static_cast<PrimitiveObject*>(as_instance(self))->primitive.get().as_string();
 }
 
 Result<OwnProperty> string_get_own_property(Thread& thread, Value self, PropertyKey key) {
@@ -28,7 +28,7 @@ Result<KeyList> string_own_keys(Thread& thread, Value self) {
   KeyList keys;
   for (uint32_t index = 0; index < wrapped_string(self)->length; index++)
     keys.append(thread, PropertyKey::from_index(index));
-  self.as_js_object()->append_own_keys(thread, keys);
+  as_instance(self)->append_own_keys(thread, keys);
   return keys;
 }
 
@@ -53,10 +53,10 @@ PrimitiveObject* PrimitiveObject::create(Thread& thread, Value primitive, Object
 }
 
 Value PrimitiveObject::unwrap(Value value) {
-  if (!value.is_js_object()) return value;
-  const ObjectClass* object_class = &value.as_js_object()->object_class();
+  if (!value.is_instance()) return value;
+  const ObjectClass* object_class = &as_instance(value)->object_class();
   bool wraps = object_class == &kClass || object_class == &kStringClass;
-  return wraps ? static_cast<PrimitiveObject*>(value.as_js_object())->primitive.get() : value;
+  return wraps ? static_cast<PrimitiveObject*>(as_instance(value))->primitive.get() : value;
 }
 
 }  // namespace weft::js

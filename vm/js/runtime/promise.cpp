@@ -64,7 +64,7 @@ Job job_for(Value reaction, const Promise& settled) {
 
 void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
   if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
-    Realm::of(thread).host->track_rejection(thread, promise);
+    Agent::of(thread).host.track_rejection(thread, promise);
   if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
   reaction.fields[Reaction::kEarlier].set_unlogged(promise.result.get());
   promise.result.set(heap_of(thread), &reaction);
@@ -74,7 +74,7 @@ void settle(Thread& thread, Promise& promise, Promise::Status status, Value valu
   Value latest = promise.result.get();
   promise.result.set(heap_of(thread), value);
   promise.status = status;
-  std::deque<Job>& jobs = Realm::of(thread).jobs;
+  std::deque<Job>& jobs = Agent::of(thread).jobs;
   auto earlier_jobs = static_cast<ptrdiff_t>(jobs.size());
   for (; !latest.is_nil(); latest = (*as<Reaction>(latest))[Reaction::kEarlier])
     jobs.push_back(job_for(latest, promise));
@@ -146,7 +146,7 @@ void Promise::fulfill(Thread& thread, Value value) { settle(thread, *this, Statu
 void Promise::reject(Thread& thread, Value reason) {
   if (thread.is_terminating()) return;  // Its handlers are no more to run than a `catch` is.
   settle(thread, *this, Status::Rejected, reason);
-  if (!is_handled) Realm::of(thread).host->track_rejection(thread, *this);
+  if (!is_handled) Agent::of(thread).host.track_rejection(thread, *this);
 }
 
 PromiseCapability create_resolving_functions(Thread& thread, Promise& promise) {
@@ -216,7 +216,7 @@ std::vector<Waiter> waiters_of(const Promise& promise) {
 }
 
 Result<void> run_jobs(Thread& thread) {
-  for (std::deque<Job>& jobs = Realm::of(thread).jobs; !jobs.empty();) {
+  for (std::deque<Job>& jobs = Agent::of(thread).jobs; !jobs.empty();) {
     Job job = jobs.front();
     jobs.pop_front();
     TRY(job.run(thread, job));

@@ -51,7 +51,7 @@ struct Waiter {
 };
 std::vector<Waiter> waiters_of(const Promise& promise);
 
-inline void enqueue_job(Thread& thread, const Job& job) { Realm::of(thread).jobs.push_back(job); }
+inline void enqueue_job(Thread& thread, const Job& job) { Agent::of(thread).jobs.push_back(job); }
 Result<void> run_jobs(Thread& thread);  // Until none is left, or one throws.
 
 }  // namespace weft::js

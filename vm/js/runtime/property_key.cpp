@@ -4,6 +4,27 @@
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/runtime/realm.h"
 
+namespace weft {
+
+Symbol* Symbol::create(Thread& thread, String* description, Role role) {
+  auto* symbol = static_cast<Symbol*>(js::allocate_cell(thread, sizeof(Symbol)));
+  symbol->kind = static_cast<uint8_t>(CellKind::Symbol);
+  symbol->cached_hash = std::max(hash_addresses(symbol, nullptr), 1U);
+  symbol->description = description ? js::flatten(thread, description) : nullptr;
+  symbol->role = role;
+  return symbol;
+}
+
+Accessor* Accessor::create(Thread& thread, Value getter, Value setter) {
+  auto* accessor = static_cast<Accessor*>(js::allocate_cell(thread, sizeof(Accessor)));
+  accessor->kind = static_cast<uint8_t>(CellKind::Accessor);
+  accessor->getter = getter;
+  accessor->setter = setter;
+  return accessor;
+}
+
+}  // namespace weft
+
 namespace weft::js {
 namespace {
 
@@ -21,15 +42,6 @@ std::optional<uint64_t> parse_index(const String& flat) {
 }
 
 }  // namespace
-
-Symbol* Symbol::create(Thread& thread, String* description, Role role) {
-  auto* symbol = static_cast<Symbol*>(allocate_cell(thread, sizeof(Symbol)));
-  symbol->kind = static_cast<uint8_t>(CellKind::Symbol);
-  symbol->cached_hash = std::max(hash_addresses(symbol, nullptr), 1U);
-  symbol->description = description ? flatten(thread, description) : nullptr;
-  symbol->role = role;
-  return symbol;
-}
 
 PropertyKey PropertyKey::from_string(Thread& thread, String* string) {
   if (!string->is_interned()) return from_name(thread.runtime->intern_long(*flatten(thread, string)));
@@ -50,14 +62,6 @@ std::string PropertyKey::describe(Thread& thread) const {
   if (is_index()) return std::to_string(index());
   if (is_private() && symbol()->description) return to_utf8(thread, symbol()->description);
   return to_utf8(thread, is_symbol() ? describe_symbol(thread, *symbol()) : name());
-}
-
-Accessor* Accessor::create(Thread& thread, Value getter, Value setter) {
-  auto* accessor = static_cast<Accessor*>(allocate_cell(thread, sizeof(Accessor)));
-  accessor->kind = static_cast<uint8_t>(CellKind::Accessor);
-  accessor->getter = getter;
-  accessor->setter = setter;
-  return accessor;
 }
 
 PropertyDescriptor PropertyDescriptor::of(Value value, Attributes attributes) {

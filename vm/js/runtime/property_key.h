@@ -6,10 +6,7 @@
 #include "vm/js/runtime/strings.h"
 #include "vm/object/shape.h"
 
-namespace weft::js {
-
-inline constexpr uint64_t kMaxSafeInteger = (uint64_t{1} << 53) - 1;
-inline constexpr uint64_t kMaxArrayLength = 0xffffffff;
+namespace weft {
 
 // It has String's header, so that shapes and hash parts take it for a name.
 class Symbol : public String {
@@ -21,6 +18,20 @@ class Symbol : public String {
   String* description;  // May be null.
   Role role;
 };
+
+// The value of a property with kAccessor. It never changes, so a cache may hold its functions. Each may be undefined.
+struct Accessor : gc::Cell {
+  static Accessor* create(Thread& thread, Value getter, Value setter);
+
+  Value getter, setter;
+};
+
+}  // namespace weft
+
+namespace weft::js {
+
+inline constexpr uint64_t kMaxSafeInteger = (uint64_t{1} << 53) - 1;
+inline constexpr uint64_t kMaxArrayLength = 0xffffffff;
 
 // An index, which is any integer from 0 to kMaxSafeInteger, or a name: a symbol, or an interned string that is no
 // index in its canonical form. Keys are equal only if they are the same word.
@@ -56,13 +67,6 @@ class PropertyKey {
   explicit PropertyKey(uint64_t word) : word_(word) {}
 
   uint64_t word_ = 1;
-};
-
-// The value of a property with kAccessor. It never changes, so a cache may hold its functions. Each may be undefined.
-struct Accessor : gc::Cell {
-  static Accessor* create(Thread& thread, Value getter, Value setter);
-
-  Value getter, setter;
 };
 
 inline constexpr Attributes kConstant = kReadOnly | kHidden | kPermanent;

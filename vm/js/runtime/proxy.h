@@ -11,8 +11,8 @@ class Proxy : public Function {
 
   static Result<Proxy*> create(Thread& thread, Value target, Value handler);
   static Proxy* from(Value value) {  // Null for any other value.
-    return value.is_js_object() && &value.as_js_object()->object_class() == &kClass
-               ? static_cast<Proxy*>(value.as_js_object())
+    return value.is_instance() && &as_instance(value)->object_class() == &kClass
+               ? static_cast<Proxy*>(as_instance(value))
                : nullptr;
   }
 

@@ -2,8 +2,8 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/bigint.h"
-#include "vm/js/runtime/border.h"
 #include "vm/js/runtime/cell_kinds.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/object/access_plan.h"
@@ -34,7 +34,7 @@ void make_foundation(Thread& thread, Realm& realm) {
   realm.object_shape = Object::empty_shape(thread, Object::kClass, root, Object::kDefaultInlineSlots);
   Shape* pair = Object::empty_shape(thread, Object::kClass, root, 2);
   realm.iterator_result_shape =
-      space.shapes.with_name(*space.shapes.with_name(*pair, realm.names.value.name()), realm.names.done.name());
+      space.shapes.with_name(*space.shapes.with_name(*pair, names(thread).value.name()), names(thread).done.name());
 
   Function* function_prototype = Function::initialize(allocate_cell(thread, sizeof(Function)),
                                                       Object::empty_shape(thread, Function::kLazyClass, root), root,
@@ -58,50 +58,54 @@ void Job::visit_roots(gc::RootVisitor& visitor) const {
   for (Value value : {first, second, third}) visit_root(visitor, value);
 }
 
+constinit const Language kLanguage;
+
+Agent::Agent(Realm& main, Host& host) : LanguageState(main), host(host), known_realm_(&main) {}
+
+Realm& Agent::realm_of_top_frame(Thread& thread) {
+  weft::Function* function = top_function(thread);
+  return function ? Realm::of(thread, *function) : Realm::main(thread);
+}
+
+void Agent::note_prototype_index() {
+  prototypes_have_indices = true;
+  first_prototype_index.fire();
+}
+
+void Agent::visit_roots(gc::RootVisitor& visitor) {
+  for (PropertyKey key : std::bit_cast<std::array<PropertyKey, sizeof(Names) / sizeof(PropertyKey)>>(names))
+    visitor.root(key.name());
+  parts_.visit_roots(visitor);
+  for (const Job& job : jobs) job.visit_roots(visitor);
+  host.visit_roots(visitor);
+}
+
 Realm& Realm::install(Thread& thread, Host& host) {
-  thread.runtime->language(LanguageId::JavaScript) = std::make_unique<Realm>();
-  Realm& realm = of(thread);
-  realm.host = &host;
+  auto& realm = create<Realm>(*thread.runtime, kLanguage, Role::Main);
+  thread.runtime->add_language(std::make_unique<Agent>(realm, host));
+  realm.agent = &Agent::of(thread);
   register_cell_kinds(heap_of(thread));
   register_bigint_kind(thread);
-  realm.names = make_names(thread);
+  realm.agent->names = make_names(thread);
   realm.make_intrinsics(thread);
   return realm;
 }
 
 Realm& Realm::create_another(Thread& thread) {
-  Realm& model = first(thread);
-  Realm& realm = *model.others_.emplace_back(std::make_unique<Realm>(&model));
-  realm.number = static_cast<uint16_t>(model.others_.size());
-  realm.names = model.names;
-  realm.host = model.host;
-  realm.prototypes_have_indices = model.prototypes_have_indices;
+  auto& realm = create<Realm>(*thread.runtime, kLanguage, Role::Other);
+  realm.agent = &Agent::of(thread);
+  realm.agent->known_realm_ = nullptr;
   Scope scope(thread, realm);
   realm.make_intrinsics(thread);
   return realm;
 }
 
 Realm& Realm::of(Thread& thread, weft::Function& function) {
-  Realm& realm = first(thread);
-  if (!function.is_embedded()) return realm;
-  if (function.executable->is_script())
-    return static_cast<Realm&>(*static_cast<Code*>(function.executable)->description.language);
-  return function.state == 0 ? realm : *realm.others_[function.state - 1];
-}
-
-Realm& Realm::current(Thread& thread) {
-  if (entered_) return *entered_;
-  weft::Function* function = top_function(thread);
-  return function ? of(thread, *function) : *this;
-}
-
-void Realm::note_prototype_index(Thread& thread) {
-  auto note = [](Realm& realm) {
-    realm.prototypes_have_indices = true;
-    realm.first_prototype_index.fire();
-  };
-  note(first(thread));
-  for (const auto& other : first(thread).others_) note(*other);
+  if (!function.is_embedded()) return main(thread);
+  const Executable& executable = *function.executable;
+  weft::Realm* realm =
+      executable.is_script() ? static_cast<const Code&>(executable).description.realm : function.own_realm();
+  return realm ? static_cast<Realm&>(*realm) : main(thread);
 }
 
 void Realm::make_intrinsics(Thread& thread) {
@@ -125,39 +129,33 @@ Object* Realm::prototype_of_primitive(Value value) {
   }
 }
 
-Result<Value> Realm::get(Thread& thread, Value receiver, Value key) {
+const Protocol& Language::protocol() const { return kAnswers; }
+
+Result<Value> Language::get(Thread& thread, Value receiver, Value key) const {
   return js::get(thread, receiver, TRY(to_property_key(thread, key)));
 }
 
-Result<void> Realm::set(Thread& thread, Value receiver, Value key, Value value, bool) {
+Result<void> Language::set(Thread& thread, Value receiver, Value key, Value value, bool) const {
   TRY(try_set(thread, receiver, TRY(to_property_key(thread, key)), value));
   return {};
 }
 
-Result<Value> Realm::call_handler(Thread& thread, Value callee) { return throw_is_not(thread, callee, "a function"); }
+Result<Value> Language::call_handler(Thread& thread, Value callee) const {
+  return throw_is_not(thread, callee, "a function");
+}
 
-void Realm::finalize(Thread& thread, Value object) { finalizer(thread, *object.as_js_object()); }
-
-Thrown Realm::exceed(Thread& thread, Limit limit) {
+Thrown Language::exceed(Thread& thread, Limit limit) const {
   if (limit == Limit::Memory) return throw_range_error(thread, "Out of memory");
   Value error = Error::create(thread, Intrinsic::RangeError, "Maximum call stack size exceeded");
   return limit == Limit::ErrorHandling ? thread.raise_unhandled(error) : throw_value(thread, error);
 }
 
-void Realm::visit_roots(gc::RootVisitor& visitor) {
-  for (PropertyKey key : std::bit_cast<std::array<PropertyKey, sizeof(Names) / sizeof(PropertyKey)>>(names))
-    visitor.root(key.name());
+void Realm::visit_roots(gc::RootVisitor& visitor) const {
   for (Object* object : intrinsics_) visitor.root(object);
   for (Shape* shape : {object_shape, array_shape, iterator_result_shape}) visitor.root(shape);
   for (Shape* shape : function_shapes) visitor.root(shape);
   visitor.root(global);
-  for (const auto& part : parts_)
-    if (part) part->visit_roots(visitor);
-  if (number != 0) return;
-  for (const auto& other : others_) other->visit_roots(visitor);
-  for (const Job& job : jobs) job.visit_roots(visitor);
-  host->visit_roots(visitor);
-  if (border) border->visit_roots(visitor);
+  parts_.visit_roots(visitor);
 }
 
 }  // namespace weft::js

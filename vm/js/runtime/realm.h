@@ -1,7 +1,7 @@
-// JavaScript's part of a runtime: the global object, the intrinsics, and what the host and the border supply.
+// JavaScript as a Language, and its part of a runtime: one Agent, a main Realm, and another for each `vm` context.
 //
-// The runtime holds the first realm, and that holds any others. They share their names, jobs, host and border. The
-// current realm is that of the top frame's function: a script's Code has it for its language, and a native its number.
+// The current realm is that of the top frame's function. A script's function has it from its Code, and a built-in holds
+// its own. So a realm lives for as long as any of its functions does.
 #pragma once
 
 #include <deque>
@@ -12,7 +12,6 @@
 
 namespace weft::js {
 
-class Border;
 class Host;
 
 // A constructor comes just before its prototype. The realm makes ObjectPrototype, FunctionPrototype, IteratorPrototype
@@ -49,13 +48,37 @@ constexpr Intrinsic prototype_of(Intrinsic constructor) {
   return static_cast<Intrinsic>(static_cast<size_t>(constructor) + 1);
 }
 
-// State that one part of the engine keeps for a realm. A subclass says which it is in `static constexpr Id kId`.
-// It is destroyed before the cells are, so their destructors must not use it.
-struct RealmPart {
-  enum class Id : uint8_t { Globals, Compiler, Modules, RegExp, Math, Collation, Symbols, Arrays, kCount };
+// State that one part of the engine keeps for a realm, or for the agent. It is made when it is first asked for. A
+// subclass says which it is in `static constexpr Id kId`. Its destructor must touch no cell, nor may a cell's use it.
+template <class PartId>
+struct Part {
+  using Id = PartId;
 
-  virtual ~RealmPart() = default;
+  virtual ~Part() = default;
   virtual void visit_roots(gc::RootVisitor&) {}
+};
+
+enum class RealmPartId : uint8_t { Globals, Compiler, RegExp, Math, Arrays, kCount };
+enum class AgentPartId : uint8_t { Modules, Collation, Symbols, Crossing, kCount };
+using RealmPart = Part<RealmPartId>;
+using AgentPart = Part<AgentPartId>;
+
+template <class Id>
+class Parts {
+ public:
+  template <class T>
+  T& get() {
+    std::unique_ptr<Part<Id>>& known = parts_[static_cast<size_t>(T::kId)];
+    if (!known) known = std::make_unique<T>();
+    return static_cast<T&>(*known);
+  }
+  void visit_roots(gc::RootVisitor& visitor) const {
+    for (const auto& part : parts_)
+      if (part) part->visit_roots(visitor);
+  }
+
+ private:
+  std::array<std::unique_ptr<Part<Id>>, static_cast<size_t>(Id::kCount)> parts_;
 };
 
 struct Job {
@@ -65,64 +88,101 @@ struct Job {
   Value first, second, third;
 };
 
-class Realm final : public Language {
+class Language final : public weft::Language {
  public:
-  static Realm& install(Thread& thread, Host& host);  // With every built-in.
-  static Realm& create_another(Thread& thread);       // Likewise, but with none of the host's globals.
-  static Realm& first(Thread& thread) { return static_cast<Realm&>(*thread.runtime->language(LanguageId::JavaScript)); }
+  constexpr Language()
+      : weft::Language({.name = "js",
+                        .has_handlers = true,
+                        .own_tags = tag_bit(Tag::Instance) | tag_bit(Tag::Symbol) | tag_bit(Tag::BigInt)}) {}
+
+  const Protocol& protocol() const override;
+  // As sloppy code does them.
+  Result<Value> get(Thread& thread, Value receiver, Value key) const override;
+  Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const override;
+  Result<Value> call_handler(Thread& thread, Value callee) const override;
+  Thrown exceed(Thread& thread, Limit limit) const override;
+};
+
+extern const Language kLanguage;
+
+class Realm;
+
+// What all the realms of a runtime share. #sec-agents
+class Agent final : public LanguageState {
+ public:
+  static Agent& of(Thread& thread) { return static_cast<Agent&>(thread.state_of(kLanguage)); }
+  Agent(Realm& main, Host& host);
+
+  template <class T>
+  T& part() {
+    return parts_.get<T>();
+  }
+  void note_prototype_index();
+  void visit_roots(gc::RootVisitor& visitor) override;
+
+  Names names;
+  Host& host;
+  std::deque<Job> jobs;
+  // Of all its ArrayBuffers, for the host to report. They outlive the agent, so they share this.
+  const std::shared_ptr<size_t> array_buffer_bytes = std::make_shared<size_t>();
+  bool is_preparing_stack = false;  // Error.prepareStackTrace is running.
+
+  // Whether any prototype has ever had an indexed property or been exotic. Until then a hole reads as undefined.
+  bool prototypes_have_indices = false;
+  Watchpoint first_prototype_index;
+
+ private:
+  friend class Realm;
+
+  [[gnu::noinline]] Realm& realm_of_top_frame(Thread& thread);
+
+  // The current realm, while that needs no look at the stack: there has only ever been one, or a Scope has chosen.
+  Realm* known_realm_;
+  Parts<AgentPartId> parts_;
+};
+
+class Realm final : public weft::Realm {
+ public:
+  static Realm& install(Thread& thread, Host& host);  // Adds JavaScript to the runtime, with every built-in.
+  static Realm& create_another(Thread& thread);       // With every built-in, but none of the host's globals.
+  static Realm& main(Thread& thread) { return static_cast<Realm&>(Agent::of(thread).main_realm); }
   // Of the top frame, which a helper of optimized code does not have.
   static Realm& of(Thread& thread) {
-    Realm& realm = first(thread);
-    return realm.others_.empty() ? realm : realm.current(thread);
+    Agent& agent = Agent::of(thread);
+    return agent.known_realm_ ? *agent.known_realm_ : agent.realm_of_top_frame(thread);
   }
   static Realm& of(Thread& thread, weft::Function& function);
 
   // Makes a realm the current one, whatever the top frame is. No script may run meanwhile.
   class Scope {
    public:
-    Scope(Thread& thread, Realm& realm) : first_(first(thread)), outer_(std::exchange(first_.entered_, &realm)) {}
+    Scope(Thread& thread, Realm& realm)
+        : no_script_(*thread.runtime), agent_(Agent::of(thread)), outer_(std::exchange(agent_.known_realm_, &realm)) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { first_.entered_ = outer_; }
+    ~Scope() { agent_.known_realm_ = outer_; }
 
    private:
-    Realm& first_;
+    NoCollectionScope no_script_;
+    Agent& agent_;
     Realm* outer_;
   };
-
-  explicit Realm(Realm* first = nullptr) : jobs(first ? first->jobs : own_jobs_) {}
-  static void note_prototype_index(Thread& thread);
 
   Object*& operator[](Intrinsic id) { return intrinsics_[static_cast<size_t>(id)]; }
   Object* prototype_of_primitive(Value value);  // Null for undefined and null.
 
-  template <class Part>
-  Part& part() {
-    std::unique_ptr<RealmPart>& known = parts_[static_cast<size_t>(Part::kId)];
-    if (!known) known = std::make_unique<Part>();
-    return static_cast<Part&>(*known);
+  template <class T>
+  T& part() {
+    return parts_.get<T>();
   }
+  void visit_roots(gc::RootVisitor& visitor) const;
 
-  std::string_view name() const override { return "js"; }
-  // As sloppy code does them.
-  Result<Value> get(Thread& thread, Value receiver, Value key) override;
-  Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) override;
-  Result<Value> call_handler(Thread& thread, Value callee) override;
-  void finalize(Thread& thread, Value object) override;
-  Thrown exceed(Thread& thread, Limit limit) override;
-  void visit_roots(gc::RootVisitor& visitor) override;
-
-  Names names;
+  Agent* agent = nullptr;
   Object* global = nullptr;
   // Holds the built-ins and what scripts declare with `var`. It is watched, and is the global object itself unless the
   // host has put another in front of it.
   Object* global_variables = nullptr;
-  bool allows_eval = true;          // And the `Function` constructors.
-  bool is_preparing_stack = false;  // In the first realm: Error.prepareStackTrace is running.
-  Host* host = nullptr;
-  Border* border = nullptr;  // In the first realm, once Lua is there too.
-  std::deque<Job>& jobs;
-  uint16_t number = 0;
+  bool allows_eval = true;  // And the `Function` constructors.
 
   // Each has its intrinsic for a prototype.
   Shape* object_shape = nullptr;
@@ -130,25 +190,14 @@ class Realm final : public Language {
   Shape* iterator_result_shape = nullptr;
   std::array<Shape*, 4> function_shapes{};  // Lazy ones: plain, generator, async, async generator.
 
-  // Whether any prototype has ever had an indexed property or been exotic. Until then a hole reads as undefined.
-  bool prototypes_have_indices = false;
-  Watchpoint first_prototype_index;
-
-  // For objects that were passed to Heap::mark_for_finalization.
-  void (*finalizer)(Thread& thread, Object& object) = nullptr;
-
  private:
-  [[gnu::noinline]] Realm& current(Thread& thread);
   void make_intrinsics(Thread& thread);
 
-  std::deque<Job> own_jobs_;
-  std::vector<std::unique_ptr<Realm>> others_;
-  Realm* entered_ = nullptr;  // In the first.
   std::array<Object*, static_cast<size_t>(Intrinsic::kCount)> intrinsics_{};
-  std::array<std::unique_ptr<RealmPart>, static_cast<size_t>(RealmPart::Id::kCount)> parts_;
+  Parts<RealmPartId> parts_;
 };
 
-inline const Names& names(Thread& thread) { return Realm::first(thread).names; }  // The same in all.
+inline const Names& names(Thread& thread) { return Agent::of(thread).names; }
 inline Object* intrinsic(Thread& thread, Intrinsic id) { return Realm::of(thread)[id]; }
 inline gc::Heap& heap_of(Thread& thread) { return thread.runtime->heap; }
 

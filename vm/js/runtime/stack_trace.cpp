@@ -40,27 +40,25 @@ bool is_shown(const Frame& frame) {
            name == "Reflect.apply" || name == "Reflect.construct");
 }
 
-bool is_javascript(Thread& thread, const Code& code) {
-  return code.description.language->name() == Realm::first(thread).name();
-}
+bool is_javascript(const Code& code) { return code.description.language == &kLanguage; }
 
-bool is_constructing(Thread& thread, const Frame& caller) {
+bool is_constructing(const Frame& caller) {
   const Code* code = caller.code();
   if (!code) return caller.name() == "Reflect.construct";
-  return is_javascript(thread, *code) && is_construction(*code, caller.instruction().value_or(0));
+  return is_javascript(*code) && is_construction(*code, caller.instruction().value_or(0));
 }
 
 // What a frame's caller is doing says how to show it, so each entry is settled one step later.
-void append_entries(Thread& thread, StackWalker walker, size_t limit, std::vector<StackEntry>& entries) {
+void append_entries(StackWalker walker, size_t limit, std::vector<StackEntry>& entries) {
   for (bool has_callee = false; !walker.done(); walker.advance()) {
     const Frame& frame = walker.frame();
     if (has_callee) {
-      entries.back().is_constructor |= is_constructing(thread, frame);
+      entries.back().is_constructor |= is_constructing(frame);
       if (!entries.back().source && is_of_host(frame)) entries.pop_back();
     }
     if (entries.size() >= limit) return;
     has_callee = is_shown(frame);
-    if (has_callee) entries.push_back(entry_for(thread, frame));
+    if (has_callee) entries.push_back(entry_for(frame));
   }
 }
 
@@ -109,17 +107,17 @@ Result<Value> compose_stack(Thread& thread, Value error, const Trace& trace) {
 Result<Value> access_stack(Thread& thread, Arguments arguments) {
   Function& self = arguments.callee();
   Value error = arguments.receiver();
-  if (!error.is_js_object()) return Value::undefined();
+  if (!error.is_instance()) return Value::undefined();
   if (arguments.size() > 0) {
     TRY(define_own_property(thread, error, names(thread).stack, PropertyDescriptor::of(arguments[0], kHidden)));
     return Value::undefined();
   }
   if (Trace* trace = as<Trace>(self.state(0))) {
     // What a getter of `message` sees, if it reads `stack`.
-    self.set_state(thread, 0, from_utf8(thread, peek_stack(thread, *error.as_js_object())));
+    self.set_state(thread, 0, from_utf8(thread, peek_stack(thread, *as_instance(error))));
     self.set_state(thread, 0, TRY(compose_stack(thread, error, *trace)));
   }
-  if (stack_accessor_of(thread, *error.as_js_object()) == &self)
+  if (stack_accessor_of(thread, *as_instance(error)) == &self)
     TRY(define_own_property(thread, error, names(thread).stack, {.value = self.state(0), .writable = true}));
   return self.state(0);
 }
@@ -134,7 +132,7 @@ size_t trace_limit(Thread& thread) {
 int64_t StackEntry::shown_line() const { return int64_t{line} + source->line_offset; }
 int64_t StackEntry::shown_column() const { return int64_t{column} + (line == 1 ? source->column_offset : 0); }
 
-StackEntry entry_for(Thread& thread, const Frame& frame) {
+StackEntry entry_for(const Frame& frame) {
   StackEntry entry{.function = std::string(frame.name())};
   const Code* code = frame.code();
   if (!code) {
@@ -146,7 +144,7 @@ StackEntry entry_for(Thread& thread, const Frame& frame) {
   }
   entry.source = code->description.source;
   entry.line = frame.line().value_or(0);
-  if (is_javascript(thread, *code)) locate(entry, *code, frame.instruction().value_or(0));
+  if (is_javascript(*code)) locate(entry, *code, frame.instruction().value_or(0));
   return entry;
 }
 
@@ -154,9 +152,9 @@ std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above)
   std::vector<StackEntry> entries;
   StackWalker walker(thread);
   if (Function* function = as<Function>(above); limit == 0 || (function && !skip_through(walker, *function))) return {};
-  append_entries(thread, walker, limit, entries);
+  append_entries(walker, limit, entries);
   for (Thread* resumer = thread.resumer; resumer; resumer = resumer->resumer)
-    append_entries(thread, StackWalker(*resumer), limit, entries);
+    append_entries(StackWalker(*resumer), limit, entries);
   return entries;
 }
 

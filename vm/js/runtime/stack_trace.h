@@ -10,13 +10,13 @@ class Frame;
 
 namespace weft::js {
 
-StackEntry entry_for(Thread& thread, const Frame& frame);
+StackEntry entry_for(const Frame& frame);
 std::string format_entry(const StackEntry& entry);         // What follows "at".
 std::string format_eval_origin(const StackEntry& caller);  // For the Source of what it evaluates.
 
 size_t trace_limit(Thread& thread);  // From Error.stackTraceLimit.
 
-std::string peek_stack(Thread& thread, const Object& error);  // As it would read with no hook. It runs no script.
+std::string peek_stack(Thread& thread, const Object& error);  // Without Error.prepareStackTrace: no script runs.
 
 inline constexpr std::string_view kSuperWasNotCalled =
     "Must call super constructor in derived class before accessing 'this' or returning from derived constructor";

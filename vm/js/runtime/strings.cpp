@@ -89,7 +89,7 @@ String* try_slice(Thread& thread, String* string, size_t begin, size_t length) {
   }
   auto* slice = static_cast<Slice*>(heap_of(thread).allocate(sizeof(Slice)));
   slice->kind = static_cast<uint8_t>(CellKind::Rope);
-  slice->detail = whole->is_wide();
+  slice->set_has_wide_part(whole->is_wide());
   slice->length = static_cast<uint32_t>(length);
   slice->left = slice->right = whole;
   slice->offset = static_cast<uint32_t>(offset);
@@ -146,7 +146,7 @@ Result<String*> concatenate(Thread& thread, String* left, String* right) {
   }
   auto* rope = static_cast<Rope*>(heap_of(thread).allocate(sizeof(Rope)));
   rope->kind = static_cast<uint8_t>(CellKind::Rope);
-  rope->detail = is_wide;
+  rope->set_has_wide_part(is_wide);
   rope->length = static_cast<uint32_t>(length);
   rope->left = left;
   rope->right = right;
@@ -193,8 +193,7 @@ void StringBuilder::append_code_point(char32_t code_point) {
 }
 
 Result<String*> StringBuilder::finish() {
-  if (is_too_long_ && heap_of(thread_).limit() < kMaxStringLength)
-    return Realm::of(thread_).exceed(thread_, Limit::Memory);
+  if (is_too_long_ && heap_of(thread_).limit() < kMaxStringLength) return kLanguage.exceed(thread_, Limit::Memory);
   if (is_too_long_) return throw_too_long(thread_);
   if (size() > kUnchecked) TRY(require_memory(thread_, is_wide_ ? 2 * size() : size()));
   return made(is_wide_ ? thread_.runtime->wide_string(wide_) : thread_.runtime->string(narrow_));

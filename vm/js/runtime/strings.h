@@ -18,6 +18,7 @@ inline constexpr size_t kMaxStringLength = (size_t{1} << 29) - 24;
 // Two strings that are not yet joined. Flattening leaves the result in `left`, and `right` null.
 struct Rope : String {
   bool has_wide_part() const { return detail != 0; }
+  void set_has_wide_part(bool has_it) { detail = has_it; }
 
   String* left;
   String* right;

@@ -33,7 +33,7 @@ bool is_numeric(Thread&, PropertyKey key) {
 
 // A numeric key that is no index is beyond any length.
 uint64_t index_of(PropertyKey key) { return key.is_index() ? key.index() : UINT64_MAX; }
-TypedArray& array_of(Value self) { return static_cast<TypedArray&>(*self.as_js_object()); }
+TypedArray& array_of(Value self) { return static_cast<TypedArray&>(*as_instance(self)); }
 bool is_valid_index(Value self, PropertyKey key) { return index_of(key) < array_of(self).length; }
 
 Result<bool> prevent_extensions_unless_growable(Thread& thread, Value self) {

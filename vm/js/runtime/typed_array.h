@@ -77,7 +77,8 @@ struct ArrayBuffer : Object {
   uint64_t byte_length;
   uint64_t max_byte_length;
   gc::Heap* heap;
-  uint64_t reserved_bytes;  // Of the heap's limit.
+  uint64_t reserved_bytes;              // Of the heap's limit.
+  std::shared_ptr<size_t> total_bytes;  // Agent::array_buffer_bytes.
   bool is_resizable;
   std::shared_ptr<ViewList> views;  // Null until there is one.
 };
@@ -116,8 +117,8 @@ struct TypedArray : BufferView {
   }
   // Null for any other value.
   static TypedArray* from(Value value) {
-    if (!value.is_js_object() || !is_class(&value.as_js_object()->object_class())) return nullptr;
-    return static_cast<TypedArray*>(value.as_js_object());
+    if (!value.is_instance() || !is_class(&as_instance(value)->object_class())) return nullptr;
+    return static_cast<TypedArray*>(as_instance(value));
   }
   // A null prototype means the usual one.
   static TypedArray* create(Thread& thread, ElementKind kind, Object* prototype, ArrayBuffer& buffer, uint64_t offset,

@@ -16,7 +16,7 @@ class ValueList {
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   Value operator[](size_t index) const { return begin()[index]; }
-  const Value* begin() const { return items_ ? reinterpret_cast<const Value*>(&(*items_)[0]) : nullptr; }
+  const Value* begin() const { return items_ ? reinterpret_cast<const Value*>(items_->slots()) : nullptr; }
   const Value* end() const { return begin() + size_; }
   operator std::span<const Value>() const { return {begin(), size_}; }
 

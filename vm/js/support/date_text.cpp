@@ -23,8 +23,8 @@ struct Zone {
 constexpr Zone kZones[] = {{"Z", 0},    {"UT", 0},   {"UTC", 0},  {"GMT", 0},  {"EST", -5}, {"EDT", -4},
                            {"CST", -6}, {"CDT", -5}, {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7}};
 
-struct Parts {
-  explicit Parts(double time) : day_name(kWeekDays[week_day(time)]) { std::ranges::copy(split_time(time), fields); }
+struct DateParts {
+  explicit DateParts(double time) : day_name(kWeekDays[week_day(time)]) { std::ranges::copy(split_time(time), fields); }
   int operator[](DateField field) const { return fields[field]; }
   std::string_view month_name() const { return kMonths[fields[kMonth]]; }
   std::string year() const { return fmt::format("{}{:04}", fields[kYear] < 0 ? "-" : "", std::abs(fields[kYear])); }
@@ -196,37 +196,37 @@ class DateParser {
 }  // namespace
 
 std::string format_iso_date(double time) {
-  Parts parts(time);
+  DateParts parts(time);
   std::string year = parts[kYear] >= 0 && parts[kYear] <= 9999 ? parts.year() : fmt::format("{:+07}", parts[kYear]);
   return fmt::format("{}-{:02}-{:02}T{}.{:03}Z", year, parts[kMonth] + 1, parts[kDayOfMonth], parts.clock(),
                      parts[kMilliseconds]);
 }
 
 std::string format_utc_date(double time) {
-  Parts parts(time);
+  DateParts parts(time);
   return fmt::format("{}, {:02} {} {} {} GMT", parts.day_name, parts[kDayOfMonth], parts.month_name(), parts.year(),
                      parts.clock());
 }
 
 std::string format_local_date(double time) {
-  Parts parts(local_time(time));
+  DateParts parts(local_time(time));
   return fmt::format("{} {} {:02} {}", parts.day_name, parts.month_name(), parts[kDayOfMonth], parts.year());
 }
 
 std::string format_local_time(double time) {
   double local = local_time(time);
   int minutes = int(std::abs(local - time) / kMillisecondsPerMinute);
-  return fmt::format("{} GMT{}{:02}{:02} ({})", Parts(local).clock(), local < time ? '-' : '+', minutes / 60,
+  return fmt::format("{} GMT{}{:02}{:02} ({})", DateParts(local).clock(), local < time ? '-' : '+', minutes / 60,
                      minutes % 60, time_zone_name(time));
 }
 
 std::string format_locale_date(double time) {
-  Parts parts(local_time(time));
+  DateParts parts(local_time(time));
   return fmt::format("{}/{}/{}", parts[kMonth] + 1, parts[kDayOfMonth], parts[kYear]);
 }
 
 std::string format_locale_time(double time) {
-  Parts parts(local_time(time));
+  DateParts parts(local_time(time));
   return fmt::format("{}:{:02}:{:02} {}", (parts[kHours] + 11) % 12 + 1, parts[kMinutes], parts[kSeconds],
                      parts[kHours] < 12 ? "AM" : "PM");
 }

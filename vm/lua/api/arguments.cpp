@@ -102,7 +102,7 @@ void* luaL_testudata(lua_State* state, int index, const char* type) {
   Bridge& bridge = *state->bridge;
   Object* metatable = value.is_userdata() ? value.as_userdata()->metatable : bridge.runtime.metatable_of(value);
   String* name = bridge.name_for(type);
-  if (metatable == nullptr || name == nullptr || !raw_field(*bridge.language.registry, name).is_identical(metatable))
+  if (metatable == nullptr || name == nullptr || !raw_field(*bridge.realm.registry, name).is_identical(metatable))
     return nullptr;
   return value.is_userdata() ? value.as_userdata()->data() : value.as_pointer();
 }

@@ -32,7 +32,7 @@ Bridge& Bridge::of(Thread& thread) {
   return static_cast<Bridge&>(*extension);
 }
 
-Bridge::Bridge(Runtime& runtime) : runtime(runtime), language(State::of(*runtime.main_thread)), allocator(reallocate) {}
+Bridge::Bridge(Runtime& runtime) : runtime(runtime), realm(Realm::of(*runtime.main_thread)), allocator(reallocate) {}
 
 lua_State* Bridge::existing_state_of(Thread& thread) const {
   auto found = peers_.find(&thread);

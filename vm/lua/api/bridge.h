@@ -109,7 +109,7 @@ class Bridge final : public Extension {
   void visit_roots(gc::RootVisitor& visitor) override;
 
   Runtime& runtime;
-  State& language;
+  Realm& realm;
   bool owns_runtime = false;
   lua_CFunction panic = nullptr;
   lua_Alloc allocator;
@@ -165,7 +165,7 @@ WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::n
   if (index > 0) return static_cast<uint32_t>(index) <= thread.stack_size() ? thread.stack_begin()[index - 1] : missing;
   if (index > LUA_REGISTRYINDEX) [[likely]]
     return thread.stack_end()[index];
-  if (index == LUA_REGISTRYINDEX) return state->bridge->language.registry;
+  if (index == LUA_REGISTRYINDEX) return state->bridge->realm.registry;
   Box* box = upvalue_at(thread, index);
   return box != nullptr ? box->get() : missing;
 }
@@ -189,7 +189,7 @@ WEFT_INLINE int type_of(Value value) {
           static_cast<int8_t>(tag <= static_cast<size_t>(Tag::Thread) ? LUA_TSTRING + tag - string : LUA_TUSERDATA);
     return types;
   }();
-  return value.is_js_function() ? LUA_TFUNCTION : kTypes[static_cast<size_t>(value.tag())];
+  return value.is_callable_instance() ? LUA_TFUNCTION : kTypes[static_cast<size_t>(value.tag())];
 }
 
 WEFT_INLINE void push(lua_State* state, Value value) { stack_of(state).push(value); }
@@ -205,9 +205,7 @@ WEFT_INLINE int push_typed(lua_State* state, Value value) {
   return type_of(value);
 }
 
-WEFT_INLINE bool is_poll_due(lua_State* state) {
-  return state->thread->runtime->current_thread->poll_word.load(std::memory_order_relaxed) == 0;
-}
+WEFT_INLINE bool is_poll_due(lua_State* state) { return state->thread->runtime->current_thread->is_poll_due(); }
 
 // For a value that has just been allocated: a C function may make any amount of garbage before it returns.
 WEFT_INLINE void push_new(lua_State* state, Value value) {

@@ -25,7 +25,7 @@ int run_continuation(lua_State* state) {
   while (!thread.resources.empty() && thread.resources.back().variable >= thread.stack_begin()) {
     Value resource = thread.resources.back().value;
     thread.resources.pop_back();
-    TRY(State::of(thread).close(thread, resource, Value::nil()));
+    TRY(kLanguage.close(thread, resource, Value::nil()));
   }
   return {};
 }

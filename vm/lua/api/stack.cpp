@@ -26,7 +26,7 @@ void api::close_slots_from(lua_State* state, const Value* first) {
   while (must_close_from(stack_of(state), first)) {
     Value resource = state->thread->resources.back().value;
     state->thread->resources.pop_back();
-    perform(state, [&](Thread& thread) { return State::of(thread).close(thread, resource, Value::nil()); });
+    perform(state, [&](Thread& thread) { return kLanguage.close(thread, resource, Value::nil()); });
   }
 }
 
@@ -91,7 +91,7 @@ void lua_toclose(lua_State* state, int index) {
     lua_pushliteral(state, "variable '(C temporary)' got a non-closable value");
     lua_error(state);
   }
-  state->thread->resources.push_back({slot, *slot});
+  state->thread->resources.push_back({slot, *slot, &kLanguage});
 }
 
 void lua_closeslot(lua_State* state, int index) {

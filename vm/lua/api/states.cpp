@@ -82,7 +82,7 @@ void lua_setwarnf(lua_State* state, lua_WarnFunction warner, void* data) {
 }
 
 void lua_warning(lua_State* state, const char* piece, int continues) {
-  state->bridge->language.warn(piece, continues != 0);
+  State::of(*state->thread).warn(piece, continues != 0);
 }
 
 int lua_gc(lua_State* state, int what, ...) {
@@ -110,7 +110,7 @@ int lua_gc(lua_State* state, int what, ...) {
 }
 
 int luaopen_base(lua_State* state) {
-  Object& globals = *state->bridge->language.globals;
+  Object& globals = *state->bridge->realm.globals;
   add_base(*state->thread, globals);
   add_loading(*state->thread, globals);
   add_collectgarbage(*state->thread, globals);

@@ -10,7 +10,7 @@ using namespace weft::lua::api;
 
 namespace {
 
-Value globals_of(lua_State* state) { return state->bridge->language.registry->get_integer(LUA_RIDX_GLOBALS); }
+Value globals_of(lua_State* state) { return state->bridge->realm.registry->get_integer(LUA_RIDX_GLOBALS); }
 
 WEFT_INLINE Object& table_at(lua_State* state, int index) { return *value_at(state, index).as_object(); }
 
@@ -39,13 +39,13 @@ WEFT_INLINE Value get_value(lua_State* state, Value receiver, Value key) {
 }
 
 WEFT_INLINE bool takes_any_store(Value receiver) {
-  return receiver.is_object() && !receiver.as_object()->shape->may_have(Hook::NewIndex);
+  return receiver.is_object() && !receiver.as_object()->shape->may_have(Override::NewIndex);
 }
 
 // These three pop the value.
 void set_fully(lua_State* state, Value receiver, Value key, bool is_spelled = false) {
   Value value = value_at(state, -1);
-  perform(state, [&](Thread& thread) { return state->bridge->language.set(thread, receiver, key, value, is_spelled); });
+  perform(state, [&](Thread& thread) { return kLanguage.set(thread, receiver, key, value, is_spelled); });
   drop(state, 1);
 }
 

@@ -40,7 +40,7 @@ Code* Generator::generate(const FunctionSyntax& function) {
 
 void Generator::describe(const FunctionSyntax& function) {
   CodeDescription& description = builder_.description;
-  description.language = runtime_.language(LanguageId::Lua).get();
+  description.set_realm(Realm::of(*runtime_.main_thread));
   description.source = unit_.source;
   description.name = function.name;
   description.first_line = function.first_line;

@@ -56,7 +56,7 @@ class Generator {
   void thread_jumps();
   int32_t constant(Value value) { return static_cast<int32_t>(builder_.constant(value)); }
   int32_t field_name(String* name) {
-    name->detail |= kSpelledBit;
+    name->mark_spelled();
     return constant(name);
   }
   int previous_line() { return builder_.line_at(builder_.next_index() - 1); }

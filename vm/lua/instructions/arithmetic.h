@@ -53,7 +53,7 @@ struct LuaArithmetic : Getting {
       Value result = lua::raw_arithmetic(kOperation, left, right);
       if (!result.is_absent()) return finish_with(operands.a(), result);
     }
-    operands.code.record_hook(operands.heap(), profile, left.is_number() ? right : left);
+    operands.code.record_override(operands.heap(), profile, left.is_number() ? right : left);
     return finish_with(operands.a(), lua::arithmetic(operands.thread, kOperation, left, right));
   }
 };
@@ -83,12 +83,12 @@ struct LuaLength : Getting {
       profile.second_common = true;
       return assign(tier.a(), Value::integer(value.as_string()->length));
     }
-    if (!value.is_object() || value.as_object()->shape->may_have(Hook::Length)) return Step::Slow;
+    if (!value.is_object() || value.as_object()->shape->may_have(Override::Length)) return Step::Slow;
     profile.common = true;
     return assign(tier.a(), Value::integer(value.as_object()->border()));
   }
   static Outcome slow(Operands& operands) {
-    operands.code.record_hook(operands.heap(), operands.feedback<Profile>(), operands.b());
+    operands.code.record_override(operands.heap(), operands.feedback<Profile>(), operands.b());
     return finish_with(operands.a(), lua::length(operands.thread, operands.b()));
   }
 };

@@ -64,7 +64,7 @@ struct LuaEquality : LuaComparison<kSense, kCompared> {
       if (left.is_string()) {
         profile.events |= Profile::kUnusual;
       } else {
-        operands.code.record_hook(operands.heap(), profile, left);
+        operands.code.record_override(operands.heap(), profile, left);
       }
     }
     return Outcome::jump_if(TRY(lua::equal(operands.thread, left, right)) == kSense);
@@ -75,7 +75,8 @@ struct LuaEquality : LuaComparison<kSense, kCompared> {
   WEFT_INLINE static bool differ_for_certain(const Value& left, const Value& right) {
     if (left.is_string()) return right.as_string()->is_interned() || left.as_string()->is_interned();
     if (!left.is_object()) return !left.is_userdata();
-    return ((left.as_object()->shape->hooks | right.as_object()->shape->hooks) & hook_bit(Hook::Equal)) == 0;
+    return ((left.as_object()->shape->overrides | right.as_object()->shape->overrides) &
+            override_bit(Override::Equal)) == 0;
   }
 };
 
@@ -105,7 +106,7 @@ struct LuaOrder : LuaComparison<kSense, kCompared> {
     auto& profile = operands.feedback<Profile>();
     profile.record(left, right);
     profile.events |= Profile::kUnusual;
-    if (left.is_object()) operands.code.record_hook(operands.heap(), profile, left);
+    if (left.is_object()) operands.code.record_override(operands.heap(), profile, left);
     return Outcome::jump_if(TRY((kOrEqual ? lua::less_equal : lua::less)(operands.thread, left, right)) == kSense);
   }
 

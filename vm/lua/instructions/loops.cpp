@@ -67,7 +67,7 @@ Outcome LuaForPrepare::slow(Operands& operands) {
   auto& profile = operands.feedback<Profile>();
   profile.record(loop.index, loop.limit);
   profile.record(loop.step, loop.limit);
-  if (loop.step.is_number() && loop.step.to_float() == 0) profile.events |= Profile::kHook;
+  if (loop.step.is_number() && loop.step.to_float() == 0) profile.events |= Profile::kOverride;
   bool is_integral = loop.index.is_integer() && loop.step.is_integer();
   return is_integral ? prepare_integers(operands.thread, loop) : prepare_floats(operands.thread, loop);
 }
@@ -80,7 +80,7 @@ Outcome LuaMarkToClose::slow(Operands& operands) {
   if (lua::metamethod(thread, value, lua::Metamethod::Close).is_nil()) {
     return lua::raise_here(thread, "variable '" + variable_name(operands) + "' got a non-closable value");
   }
-  thread.resources.push_back({&operands.a(), value});
+  thread.resources.push_back({&operands.a(), value, &lua::kLanguage});
   return Outcome::kNext;
 }
 
@@ -90,7 +90,7 @@ Outcome LuaClose::slow(Operands& operands) {
   if (thread.resources.empty() || thread.resources.back().variable != &operands.a()) return Outcome::kNext;
   Value resource = thread.resources.back().value;
   thread.resources.pop_back();
-  return lua::State::of(thread).close(thread, resource, Value::nil());
+  return lua::kLanguage.close(thread, resource, Value::nil());
 }
 
 }  // namespace weft::ops

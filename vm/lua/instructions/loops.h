@@ -102,7 +102,7 @@ struct LuaIterate {
       if (!loop.control.is_integer()) return Step::Slow;
       Value key{Tag::Integer, loop.control.payload() + 1};
       Value value = object.get_integer(key.as_integer());
-      if (value.is_nil() && object.shape->may_have(Hook::Index)) return Step::Slow;
+      if (value.is_nil() && object.shape->may_have(Override::Index)) return Step::Slow;
       cache.seen |= CallCache::kIndexIterator;
       if (value.is_nil()) return Step::Jump;
       loop.key = key;

@@ -3,13 +3,13 @@
 
 #include <cstdio>
 
+#include "vm/lua/crossing/crossing.h"
 #include "vm/lua/library/byte_set.h"
 #include "vm/lua/library/intrinsic_ids.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
 #include "vm/stack/call.h"
-#include "vm/stack/crossing.h"
 
 namespace weft::lua {
 namespace {
@@ -44,7 +44,7 @@ Returned base_warn(Thread& thread, Arguments arguments) {
 // Its upvalues are the names, one for each tag.
 Returned base_type(Thread& thread, Arguments arguments) {
   Value value = TRY(check_any(thread, arguments, 0));
-  if (value.is_js_object()) [[unlikely]]
+  if (value.is_instance()) [[unlikely]]
     return literal(thread, type_name(value));
   return upvalue(arguments, static_cast<size_t>(value.tag())).get();
 }
@@ -103,7 +103,7 @@ WEFT_INLINE Returned call_protected(Thread& thread, Arguments arguments, size_t 
   thread.push(Value::boolean(true));
   Catcher catcher(thread, handler);
   if (call_for_all(thread, arguments[0], arguments.from(first_argument)).threw()) [[unlikely]]
-    return thread.restarting != nullptr ? Thrown{} : arguments.results(Value::boolean(false), catcher.recover());
+    return thread.skips_handlers() ? Thrown{} : arguments.results(Value::boolean(false), catcher.recover());
   return arguments.results_in(pushed_since(thread, first_result));
 }
 
@@ -124,7 +124,7 @@ Returned base_getmetatable(Thread& thread, Arguments arguments) {
   Value value = TRY(check_any(thread, arguments, 0));
   Object* metatable = value.is_object() ? value.as_object()->metatable : thread.runtime->metatable_of(value);
   if (!metatable) return Value::nil();
-  if (value.is_object() && !value.as_object()->shape->may_have(Hook::Protect)) return Value(metatable);
+  if (value.is_object() && !value.as_object()->shape->may_have(Override::Protect)) return Value(metatable);
   Value protection = protection_of(thread, *metatable);
   return protection.is_nil() ? Value(metatable) : protection;
 }
@@ -164,7 +164,8 @@ Returned base_rawset(Thread& thread, Arguments arguments) {
 }
 
 Returned base_next(Thread& thread, Arguments arguments) {
-  if (arguments[0].is_js_object()) return thread.runtime->crossing->next(thread, arguments);
+  if (!arguments[0].is_object() && is_foreign_object(thread, arguments[0]))
+    return next_of_foreign_object(thread, arguments);
   Object* table = TRY(check_table(thread, arguments, 0));
   Value key = arguments[1];
   std::optional<Object::Cursor> cursor = key.is_nil() ? 0 : table->cursor_after(key);

@@ -51,7 +51,7 @@ Returned upvaluejoin(Thread& thread, Arguments arguments) {
   return Returned::none();
 }
 
-Returned getregistry(Thread& thread, Arguments) { return Value(State::of(thread).registry); }
+Returned getregistry(Thread& thread, Arguments) { return Value(Realm::of(thread).registry); }
 
 Returned getmetatable(Thread& thread, Arguments arguments) {
   Object* metatable = thread.runtime->metatable_of(TRY(check_any(thread, arguments, 0)));

@@ -150,7 +150,7 @@ Returned getinfo(Thread& thread, Arguments arguments) {
   std::string_view options = TRY(optional_text(thread, arguments, first + 1, "flnSrtu"));
   if (options.starts_with('>')) return raise_argument_error(thread, first + 1, "invalid option '>'");
 
-  bool is_function = arguments[first].is_function() || arguments[first].is_js_function();
+  bool is_function = arguments[first].is_function() || arguments[first].is_callable_instance();
   int64_t level = is_function ? 0 : TRY(check_integer(thread, arguments, first));
   StackWalker walker(subject);
   if (!is_function && !walk_to(walker, level)) return Value::nil();
@@ -169,7 +169,7 @@ Returned debug_traceback(Thread& thread, Arguments arguments) {
   if (message.is_string() || message.is_number()) {
     text.append(TRY(check_text(thread, arguments, first))).append("\n");
   } else if (!message.is_nil()) {
-    auto error = message.is_js_object() ? thread.runtime->crossing->describe_error(subject, message) : std::nullopt;
+    auto error = crossing::describe_error(subject, message);
     if (!error) return message;
     text = *error + '\n';
   }

@@ -12,12 +12,12 @@ namespace {
 constexpr std::string_view kHooksKey = "_HOOKKEY";
 
 Value hook_of(Thread& thread) {
-  Value hooks = get_field(thread, *State::of(thread).registry, kHooksKey);
+  Value hooks = get_field(thread, *Realm::of(thread).registry, kHooksKey);
   return hooks.is_object() ? hooks.as_object()->get(&thread) : Value::nil();
 }
 
 Object& hooks_table(Thread& thread) {
-  Object& registry = *State::of(thread).registry;
+  Object& registry = *Realm::of(thread).registry;
   if (Value hooks = get_field(thread, registry, kHooksKey); hooks.is_object()) return *hooks.as_object();
   Object* hooks = new_table(thread, 1);
   set_field(thread, *hooks, "__mode", literal(thread, "k"));

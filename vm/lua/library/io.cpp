@@ -45,7 +45,7 @@ Result<std::FILE*> check_open_file(Thread& thread, Arguments arguments) {
 }
 
 Value default_file(Thread& thread, Arguments arguments, Shared which) {
-  return State::of(thread).registry->get_name(shared(arguments, which).as_string());
+  return Realm::of(thread).registry->get_name(shared(arguments, which).as_string());
 }
 
 bool is_open_file(Arguments arguments, Value value) { return is_file(arguments, value) && stream_of(value).close; }
@@ -139,7 +139,7 @@ Returned select_default(Thread& thread, Arguments arguments) {
   } else {
     TRY(check_open_file(thread, arguments));
   }
-  State::of(thread).registry->set_name(*thread.runtime, shared(arguments, kWhich).as_string(), file);
+  Realm::of(thread).registry->set_name(*thread.runtime, shared(arguments, kWhich).as_string(), file);
   return file;
 }
 
@@ -292,7 +292,7 @@ Object* open_io(Thread& thread) {
   Object* metatable = table_of(kMetamethods, 2);
   set_field(thread, *metatable, "__index", table_of(kMethods, 0));
   set_field(thread, *metatable, "__name", literal(thread, "FILE*"));
-  set_field(thread, *State::of(thread).registry, "FILE*", metatable);
+  set_field(thread, *Realm::of(thread).registry, "FILE*", metatable);
 
   Object* io = table_of(kFunctions, 3);
   auto add_standard_file = [&](std::string_view name, std::FILE* stream) {
@@ -302,7 +302,7 @@ Object* open_io(Thread& thread) {
   };
   auto add_default = [&](Shared which, std::string_view key, Value file) {
     values->values()[which].set_unlogged(literal(thread, key));
-    set_field(thread, *State::of(thread).registry, key, file);
+    set_field(thread, *Realm::of(thread).registry, key, file);
   };
   values->values()[kMetatable].set_unlogged(metatable);
   add_default(kInput, "_IO_input", add_standard_file("stdin", stdin));

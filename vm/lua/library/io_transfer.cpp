@@ -74,7 +74,7 @@ Result<void> poll_while_reading(Thread& thread, const Stream& stream) {
 
 // A read would sleep on through a signal that wants a poll, such as a debugger's. This does the waiting for it.
 Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
-  if (thread.poll_word.load(std::memory_order_relaxed) == 0) TRY(poll_while_reading(thread, stream));
+  if (thread.is_poll_due()) TRY(poll_while_reading(thread, stream));
   std::FILE* file = stream.file;
   if (buffered_in(file) > 0 || feof_unlocked(file) != 0 || __freadable(file) == 0) return file;
   if (__flbf(stdout) != 0) std::fflush(stdout);  // A prompt, as the read would have.

@@ -5,17 +5,17 @@
 namespace weft::lua {
 
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer) {
-  State& state = State::of(thread);
-  Object& globals = *state.globals;
+  Realm& realm = Realm::of(thread);
+  Object& globals = *realm.globals;
   // Watching lets compiled code take `math.floor` and its kin for constants.
   auto install = [&](std::string_view name, Object* library) {
     set_field(thread, globals, name, library);
-    set_field(thread, *state.loaded, name, library);
+    set_field(thread, *realm.loaded, name, library);
     watch_object(*thread.runtime, *library);
   };
 
-  set_field(thread, *state.registry, "_CLIBS", new_table(thread));  // Modules expect it, though nothing is unloaded.
-  if (ignore_environment) set_field(thread, *state.registry, "LUA_NOENV", Value::boolean(true));
+  set_field(thread, *realm.registry, "_CLIBS", new_table(thread));  // Modules expect it, though nothing is unloaded.
+  if (ignore_environment) set_field(thread, *realm.registry, "LUA_NOENV", Value::boolean(true));
 
   install("_G", &globals);
   add_base(thread, globals);

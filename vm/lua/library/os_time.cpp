@@ -69,7 +69,7 @@ Result<Value> format_date(Thread& thread, std::string_view format, const std::tm
       out.append(*next++);
       continue;
     }
-    if (thread.poll_word.load(std::memory_order_relaxed) == 0) TRY(thread.runtime->poll(thread));
+    if (thread.is_poll_due()) TRY(thread.runtime->poll(thread));
     size_t length = 1 + conversion_length(next + 1);
     if (length == 1) return raise_argument_error(thread, 0, fmt::format("invalid conversion specifier '{}'", next));
     char piece[256];

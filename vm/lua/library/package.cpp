@@ -81,7 +81,7 @@ Thrown raise_load_error(Thread& thread, std::string_view name, std::string_view 
 
 Returned search_preload(Thread& thread, Arguments arguments) {
   String* name = TRY(check_string(thread, arguments, 0));
-  Value loader = TRY(get(thread, get_field(thread, *State::of(thread).registry, "_PRELOAD"), name));
+  Value loader = TRY(get(thread, get_field(thread, *Realm::of(thread).registry, "_PRELOAD"), name));
   if (loader.is_nil()) return make_string(thread, fmt::format("no field package.preload['{}']", name->view()));
   return arguments.results(loader, literal(thread, ":preload:"));
 }
@@ -142,7 +142,7 @@ Result<Loader> find_loader(Thread& thread, Arguments arguments, Value name) {
       return raise_error(thread, fmt::format("module '{}' not found:{}", name.as_string()->view(), reasons));
     Value* end = thread.stack_end();
     Arguments results(end, TRY(call_for_all(thread, searcher, {&name, 1})).size());
-    if (results[0].is_function() || results[0].is_js_function()) return Loader{results[0], results[1]};
+    if (results[0].is_function() || results[0].is_callable_instance()) return Loader{results[0], results[1]};
     if (results[0].is_string() || results[0].is_number())
       reasons.append("\n\t").append(TRY(check_text(thread, results, 0)));
     thread.pop_to(end);
@@ -151,7 +151,7 @@ Result<Loader> find_loader(Thread& thread, Arguments arguments, Value name) {
 
 Returned base_require(Thread& thread, Arguments arguments) {
   Value name = TRY(check_string(thread, arguments, 0));
-  Value loaded = State::of(thread).loaded;
+  Value loaded = Realm::of(thread).loaded;
   Value module = TRY(get(thread, loaded, name));
   if (is_true(module)) return module;
 
@@ -195,9 +195,9 @@ constexpr Builtin kSearchers[] = {
 }  // namespace
 
 Object* open_package(Thread& thread, Object& preload, bool ignore_environment) {
-  State& state = State::of(thread);
+  Realm& realm = Realm::of(thread);
   Object* package = new_library(thread, kFunctions, 6);
-  register_builtins(thread, *state.globals, kRequire, {package});
+  register_builtins(thread, *realm.globals, kRequire, {package});
 
   Object* searchers = new_table(thread);
   int64_t count = 0;
@@ -212,9 +212,9 @@ Object* open_package(Thread& thread, Object& preload, bool ignore_environment) {
   set_path("path", "LUA_PATH", kDefaultPath);
   set_path("cpath", "LUA_CPATH", kDefaultNativePath);
   set_field(thread, *package, "config", literal(thread, "/\n;\n?\n!\n-\n"));
-  set_field(thread, *package, "loaded", state.loaded);
+  set_field(thread, *package, "loaded", realm.loaded);
   set_field(thread, *package, "preload", &preload);
-  set_field(thread, *state.registry, "_PRELOAD", &preload);
+  set_field(thread, *realm.registry, "_PRELOAD", &preload);
   return package;
 }
 

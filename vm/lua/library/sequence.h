@@ -42,8 +42,9 @@ class Sequence {
   }
 
   WEFT_INLINE Sequence(Thread& thread, Value value) : thread_(&thread), value_(value) {
-    constexpr uint8_t kHooks = hook_bit(Hook::Index) | hook_bit(Hook::NewIndex) | hook_bit(Hook::Length);
-    if (value.is_object() && (value.as_object()->shape->hooks & kHooks) == 0) plain_ = value.as_object();
+    constexpr uint8_t kOverrides =
+        override_bit(Override::Index) | override_bit(Override::NewIndex) | override_bit(Override::Length);
+    if (value.is_object() && (value.as_object()->shape->overrides & kOverrides) == 0) plain_ = value.as_object();
   }
 
  private:

@@ -35,8 +35,9 @@ WEFT_INLINE Result<Userdata*> compile_cached(Thread& thread, Arguments arguments
   size_t index = std::bit_cast<uint64_t>(source) * 0x9e3779b97f4a7c15 >> (64 - kCacheBits) & ~size_t{1};
   Slot* entries = upvalue(arguments, 0).get().as_userdata()->values() + index;
   for (const Slot& entry : std::span(entries, 2)) {
+    if (entry.is_nil()) continue;
     Userdata* compiled = entry.get().as_userdata();
-    if (compiled && compiled->values()[0].get().as_string() == source) [[likely]]
+    if (compiled->values()[0].get().as_string() == source) [[likely]]
       return compiled;
   }
   Userdata* compiled = TRY(compile(thread, source, true));
@@ -71,7 +72,7 @@ WEFT_COLD Thrown raise_pattern_error(Thread& thread, const Matcher& matcher) {
 
 bool poll_throws(void* context) {
   auto& thread = *static_cast<Thread*>(context);
-  if (thread.poll_word.load(std::memory_order_relaxed) != 0) return false;
+  if (!thread.is_poll_due()) return false;
   return scanned(thread, [&] { return thread.runtime->poll(thread); }).threw();
 }
 
@@ -206,7 +207,7 @@ Result<void> append_template(Thread& thread, TextBuffer& out, const Matcher& mat
 }
 
 Result<Value> look_up_replacement(Thread& thread, const Matcher& matcher, Value source) {
-  if (!source.is_function() && !source.is_js_function())
+  if (!source.is_function() && !source.is_callable_instance())
     return get(thread, source, TRY(capture_value(thread, matcher, 0)));
   if (matcher.pattern().capture_count <= 1) return call(thread, source, {TRY(capture_value(thread, matcher, 0))});
   Value* first_capture = thread.stack_end();
@@ -242,7 +243,7 @@ Returned string_gsub(Thread& thread, Arguments arguments) {
   int64_t limit = TRY(optional_integer(thread, arguments, 3, INT64_MAX));
   if (arguments[2].is_number()) TRY(check_string(thread, arguments, 2));
   Value replacement = arguments[2];
-  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object() && !replacement.is_js_object())
+  if (!replacement.is_string() && !replacement.is_function() && !replacement.is_object() && !replacement.is_instance())
     return raise_argument_type_error(thread, arguments, 2, "string/function/table");
 
   Userdata* compiled = TRY(compile_cached(thread, arguments, source));

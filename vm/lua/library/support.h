@@ -62,12 +62,12 @@ WEFT_INLINE Result<Function*> check_function(Thread& thread, Arguments arguments
   if (arguments[index].is_function()) [[likely]]
     return arguments[index].as_function();
   return raise_argument_type_error(thread, arguments, index,
-                                   arguments[index].is_js_function() ? "Lua function" : "function");
+                                   arguments[index].is_callable_instance() ? "Lua function" : "function");
 }
 
 // A function of either language.
 WEFT_INLINE Result<Value> check_callback(Thread& thread, Arguments arguments, size_t index) {
-  return arguments[index].is_js_function() ? arguments[index] : TRY(check_function(thread, arguments, index));
+  return arguments[index].is_callable_instance() ? arguments[index] : TRY(check_function(thread, arguments, index));
 }
 
 WEFT_INLINE Result<int64_t> optional_integer(Thread& thread, Arguments arguments, size_t index, int64_t fallback) {
@@ -110,7 +110,7 @@ WEFT_INLINE Result<Value> make_string(Thread& thread, std::string_view text) {
 // As %p shows it, and as C knows it. Null for a value that has none.
 inline const void* address_of(Value value) {
   if (value.is_userdata()) return value.as_userdata()->data();
-  return value.is_cell() || value.is_pointer() ? value.as_pointer() : nullptr;
+  return value.is_cell() ? value.as_cell() : value.is_pointer() ? value.as_pointer() : nullptr;
 }
 
 Value number_to_string(Thread& thread, Value number);

@@ -27,7 +27,7 @@ Result<void> copy_elements(Thread& thread, const Sequence& source, int64_t from,
   for (int64_t step = 0; step < count; step++) {
     int64_t i = from_the_end ? count - 1 - step : step;
     TRY(target.set(to + i, TRY(source.get(from + i))));
-    if (thread.poll_word.load(std::memory_order_relaxed) == 0) TRY(thread.runtime->poll(thread));
+    if (thread.is_poll_due()) TRY(thread.runtime->poll(thread));
   }
   return {};
 }

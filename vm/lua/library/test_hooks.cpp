@@ -17,7 +17,7 @@ Value tier_name(Thread& thread, Tier tier) {
 
 Result<Function*> check_script(Thread& thread, Arguments arguments) {
   Function* function =
-      arguments[0].is_js_function() ? Function::of(arguments[0]) : TRY(check_function(thread, arguments, 0));
+      arguments[0].is_callable_instance() ? Function::of(arguments[0]) : TRY(check_function(thread, arguments, 0));
   if (!function->executable->is_script()) return raise_argument_error(thread, 0, "Lua function expected");
   return function;
 }

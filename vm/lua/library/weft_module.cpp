@@ -61,7 +61,8 @@ std::vector<BacktraceEntry> list_frames(Thread& thread) {
       const Frame& frame = walker.frame();
       const Code* code = frame.code();
       if (!code && frame.name().empty()) continue;  // The host's own.
-      const Language& language = code ? *code->description.language : thread.runtime->language_of(frame.function());
+      const weft::Language& language =
+          code ? *code->description.language : thread.runtime->language_of(frame.function().value());
       entries.push_back({name_in_backtrace(frame), visible_source(code), language.name(), name_of(frame.kind()),
                          visible_line(frame)});
     }

@@ -19,7 +19,7 @@ BufferView* view_from(Value value) {
 }
 
 Result<Value> encode_text(Thread& thread, StringView text, Encoding encoding, Value prototype) {
-  return encode(thread, text, encoding, prototype.is_js_object() ? prototype.as_js_object() : nullptr);
+  return encode(thread, text, encoding, prototype.is_instance() ? as_instance(prototype) : nullptr);
 }
 
 Result<Value> decode_range(Thread& thread, Bytes bytes, Encoding encoding, size_t start, size_t end) {

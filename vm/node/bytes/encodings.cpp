@@ -132,7 +132,7 @@ Result<Value> build_narrow(Thread& thread, size_t length, Fill fill) {
   if (length > kMaxStringLength) return Value::undefined();
   TRY(require_memory(thread, length));
   String* string = thread.runtime->long_string(length);
-  if (!string) return Realm::of(thread).exceed(thread, Limit::Memory);
+  if (!string) return kLanguage.exceed(thread, Limit::Memory);
   fill(string->data());
   return string;
 }

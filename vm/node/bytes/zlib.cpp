@@ -148,7 +148,7 @@ Result<Value> open_coder(Thread& thread, uint8_t format, int window_bits, int me
   auto* handle = create<CoderHandle>(thread, nullptr);
   handle->heap = &heap_of(thread);
   size_t size = (deflates(format) ? kTypicalDeflaterSize : kTypicalInflaterSize) + dictionary.size();
-  if (!handle->heap->reserve_outside(size)) return Realm::of(thread).exceed(thread, Limit::Memory);
+  if (!handle->heap->reserve_outside(size)) return kLanguage.exceed(thread, Limit::Memory);
   handle->reserved_bytes = size;
   handle->shared.coder = std::make_shared<Coder>(static_cast<Format>(format), dictionary);
   int status = handle->shared.coder->start(window_bits, memory_level, {level, strategy});

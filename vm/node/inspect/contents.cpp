@@ -86,8 +86,8 @@ Result<void> Inspector::add_elements(const Subject& subject, Listing& listing) {
 // Of a Map or a Set, weak or not, or what an iterator of one has left.
 Result<void> Inspector::add_members(const Subject& subject, Listing& listing) {
   auto* iterator =
-      subject.kind == Kind::Iterator ? static_cast<CollectionIterator*>(subject.object.as_js_object()) : nullptr;
-  Collection* collection = iterator ? iterator->collection : static_cast<Collection*>(subject.object.as_js_object());
+      subject.kind == Kind::Iterator ? static_cast<CollectionIterator*>(as_instance(subject.object)) : nullptr;
+  Collection* collection = iterator ? iterator->collection : static_cast<Collection*>(as_instance(subject.object));
   if (!collection) return {};
   // They are copied first, since showing one may change the collection.
   ValueList members;
@@ -114,7 +114,7 @@ Result<std::string> Inspector::show_member(const Subject& subject, Value key, Va
     std::string text = TRY(show_nested(key));
     return has_values ? text + " => " + TRY(show_nested(value)) : text;
   }
-  IterationKind kind = static_cast<CollectionIterator*>(subject.object.as_js_object())->iteration_kind;
+  IterationKind kind = static_cast<CollectionIterator*>(as_instance(subject.object))->iteration_kind;
   if (kind != IterationKind::Entries) return show_nested(kind == IterationKind::Keys ? key : value);
   Listing pair{.opening = "[", .closing = "]"};
   for (Value part : {key, value}) pair.entries.push_back(TRY(show_nested(part)));
@@ -135,7 +135,7 @@ Result<std::string> Inspector::show_bytes(Value value) {
 }
 
 Result<void> Inspector::add_view_fields(const Subject& subject, Listing& listing) {
-  const auto& view = static_cast<const BufferView&>(*subject.object.as_js_object());
+  const auto& view = static_cast<const BufferView&>(*as_instance(subject.object));
   auto add = [&](std::string_view name, const std::string& text) {
     listing.entries.push_back(subject.is_list() ? fmt::format("[{}]: {}", name, text)
                                                 : fmt::format("{}: {}", name, text));
@@ -156,7 +156,7 @@ Result<void> Inspector::add_view_fields(const Subject& subject, Listing& listing
 Result<void> Inspector::add_inherited(const Subject& subject, Listing& listing) {
   constexpr int kMaxPrototypes = 3;
   Object* seen = Object::create(thread_, nullptr);
-  Object* link = subject.object.as_js_object()->prototype();
+  Object* link = as_instance(subject.object)->prototype();
   for (int count = 0; link && count < kMaxPrototypes; count++, link = link->prototype()) {
     if (is_builtin_class(link->find_own(names(thread_).constructor).value)) break;
     for (PropertyKey key : TRY(own_keys(thread_, link))) {

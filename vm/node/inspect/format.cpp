@@ -11,12 +11,12 @@ namespace {
 // Whether the program, and not the language, has said how the object becomes a string.
 bool has_own_conversion(Thread& thread, Value value) {
   value = behind_proxies(value);
-  if (!value.is_js_object()) return false;
+  if (!value.is_instance()) return false;
   for (PropertyKey key : {names(thread).to_string, names(thread).symbol_to_primitive}) {
-    const Object* holder = value.as_js_object();
+    const Object* holder = as_instance(value);
     while (holder && !holder->find_own(key)) holder = holder->prototype();
     if (!holder || !is_callable(holder->find_own(key).value)) continue;
-    if (holder == value.as_js_object() || !is_builtin_class(holder->find_own(names(thread).constructor).value))
+    if (holder == as_instance(value) || !is_builtin_class(holder->find_own(names(thread).constructor).value))
       return true;
   }
   return false;

@@ -24,7 +24,7 @@ constexpr size_t kMaxNesting = 1000;  // About where Node runs out of stack.
 Result<uint64_t> size_of(Thread& thread, const Subject& subject) {
   if (const TypedArray* typed = TypedArray::from(subject.object)) return uint64_t{typed->length};
   if (subject.kind == Kind::Array) return length_of_array_like(thread, subject.object);
-  return uint64_t{static_cast<Collection*>(subject.object.as_js_object())->table.size()};
+  return uint64_t{static_cast<Collection*>(as_instance(subject.object))->table.size()};
 }
 
 // Columns of numbers are aligned at the right.
@@ -74,7 +74,7 @@ size_t Inspector::reference_to(Value object) const {
 
 // What the object's own method makes of it; otherwise the value itself. A class's method is not for its prototype.
 Result<Value> Inspector::call_custom(Value value, Value target) {
-  if (!options_.calls_custom || !target.is_js_object()) return value;
+  if (!options_.calls_custom || !target.is_instance()) return value;
   PropertyKey key = node_symbol(thread_, "util.inspect.custom");
   Value method = TRY(get(thread_, target, key));
   if (!is_callable(method)) return value;
@@ -101,7 +101,7 @@ Result<std::string> Inspector::show_object(Subject& subject) {
   Listing listing{.closing = subject.is_list() ? "]" : "}", .summary = TRY(summarize(subject))};
   listing.opening = listing.summary.empty() ? TRY(opening_of(subject)) : "{";
   Listing inherited;
-  if (options_.shows_hidden && !is_too_deep() && subject.object.is_js_object()) {
+  if (options_.shows_hidden && !is_too_deep() && subject.object.is_instance()) {
     open_.push_back(subject.object.payload());
     depth_++;
     TRY(add_inherited(subject, inherited));
@@ -165,7 +165,7 @@ Result<bool> Inspector::is_empty(const Subject& subject) {
 Result<std::string> Inspector::opening_of(const Subject& subject) {
   if (subject.kind == Kind::Arguments && subject.name == "Object") return std::string("[Arguments] {");
   if (subject.kind == Kind::Iterator) {
-    auto kind = static_cast<CollectionIterator*>(subject.object.as_js_object())->iteration_kind;
+    auto kind = static_cast<CollectionIterator*>(as_instance(subject.object))->iteration_kind;
     std::string tag = subject.tag.empty() || subject.tag == subject.class_name ? "" : fmt::format("[{}] ", subject.tag);
     return fmt::format("{}[{} {}] {{", tag, subject.class_name.substr(0, 3),
                        kind == IterationKind::Entries ? "Entries" : "Iterator");

@@ -37,7 +37,7 @@ Result<Kind> kind_of(Thread& thread, Value value) {
   if (is_foreign(value)) return value.is_object() ? Kind::Plain : Kind::Foreign;
   if (TypedArray::from(value)) return Kind::TypedArray;
   if (!is_object(PrimitiveObject::unwrap(value))) return Kind::Boxed;
-  const Object& object = *value.as_js_object();
+  const Object& object = *as_instance(value);
   for (auto [name, kind] : kKinds)
     if (name == object.object_class().name) return kind;
   return inherits_from(object, intrinsic(thread, Intrinsic::ErrorPrototype)) ? Kind::Error : Kind::Plain;
@@ -45,7 +45,7 @@ Result<Kind> kind_of(Thread& thread, Value value) {
 
 // A list may have millions of indices, which need not be gone through if its shape has all its other keys.
 Result<KeyList> keys_to_consider(Thread& thread, const Subject& subject) {
-  const Object* object = subject.object.is_js_object() ? subject.object.as_js_object() : nullptr;
+  const Object* object = subject.object.is_instance() ? as_instance(subject.object) : nullptr;
   if (!subject.is_list() || !object || object->hash) return own_keys(thread, subject.object);
   KeyList keys;
   if (subject.kind == Kind::Array) keys.append(thread, names(thread).length);
@@ -71,8 +71,8 @@ std::string Subject::prefix(std::string_view size) const {
 
 Result<Subject> Inspector::examine(Value object) {
   Subject subject{.object = object, .kind = TRY(kind_of(thread_, object))};
-  if (object.is_js_object()) {
-    subject.class_name = object.as_js_object()->object_class().name;
+  if (object.is_instance()) {
+    subject.class_name = as_instance(object)->object_class().name;
     subject.name = TRY(constructor_name_of(object));
   } else {
     subject.class_name = subject.kind == Kind::Array ? "Array" : subject.kind == Kind::Function ? "Function" : "Object";
@@ -86,7 +86,7 @@ Result<Subject> Inspector::examine(Value object) {
   }
   // One that has been cut off from its methods is no longer taken for a collection.
   bool is_iterable = subject.is_list() || subject.kind == Kind::Collection || subject.kind == Kind::Iterator;
-  if (is_iterable && subject.name && object.is_js_object() &&
+  if (is_iterable && subject.name && object.is_instance() &&
       !TRY(has_property(thread_, object, names(thread_).symbol_iterator)))
     subject.kind = Kind::Plain;
   TRY(collect_keys(subject));
@@ -96,7 +96,7 @@ Result<Subject> Inspector::examine(Value object) {
 // The first named constructor along the chain that the object is an instance of.
 Result<std::optional<std::string>> Inspector::constructor_name_of(Value object) {
   Object* first = TRY(get_prototype_of(thread_, object));
-  for (Object* link = object.as_js_object(); link; link = TRY(get_prototype_of(thread_, link))) {
+  for (Object* link = as_instance(object); link; link = TRY(get_prototype_of(thread_, link))) {
     TRY(poll(thread_));
     OwnProperty property = TRY(get_own_property(thread_, link, names(thread_).constructor));
     if (!property || property->is_accessor() || !is_callable(property->value)) continue;
@@ -115,7 +115,7 @@ Result<std::optional<std::string>> Inspector::constructor_name_of(Value object) 
     depth_--;
     above = name ? *name : TRY(inspect(thread_, first, {.depth = -1, .calls_custom = false}));
   }
-  return std::optional(fmt::format("{} <{}>", object.as_js_object()->object_class().name, above));
+  return std::optional(fmt::format("{} <{}>", as_instance(object)->object_class().name, above));
 }
 
 Result<void> Inspector::collect_keys(Subject& subject) {

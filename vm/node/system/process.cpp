@@ -24,7 +24,7 @@ int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 // The answer is kept until `chdir`, unless there is Lua, whose C modules may change the directory too.
 Result<Value> cwd(Thread& thread, Arguments) {
   Value& known = Host::of(thread).known_directory;
-  if (!known.is_nil() && !thread.runtime->language(LanguageId::Lua)) return known;
+  if (!known.is_nil() && !thread.runtime->has_several_languages()) return known;
   char path[PATH_MAX];
   if (getcwd(path, sizeof path)) return known = from_utf8(thread, path);
   Value failure = last_failure();
@@ -91,7 +91,7 @@ Result<Value> resident_bytes(Thread& thread, Arguments) {
 }
 
 Result<Value> memory_usage(Thread& thread, Arguments arguments) {
-  size_t buffers = array_buffer_bytes, used = heap_of(thread).bytes_in_use() - buffers;
+  size_t buffers = *Agent::of(thread).array_buffer_bytes, used = heap_of(thread).bytes_in_use() - buffers;
   size_t peak = std::max<size_t>(heap_of(thread).statistics().peak_bytes, used + buffers);
   Object* usage = Object::create(thread);
   define_value(thread, *usage, "rss", TRY(resident_bytes(thread, arguments)), kPlain);

@@ -105,7 +105,7 @@ Result<int> write_fully(Thread& thread, int descriptor, std::string_view text) {
     if (text.empty()) break;
     pollfd room{descriptor, POLLOUT, 0};
     if (count < 0 && errno == EAGAIN) ::poll(&room, 1, -1);
-    if (thread.poll_word.load(std::memory_order_relaxed) != 0) continue;
+    if (!thread.is_poll_due()) continue;
     if (copy.empty()) text = copy = text;  // A finalizer or the debugger may run a script, which could detach a buffer.
     TRY(poll_from_anywhere(thread));
   }
@@ -116,7 +116,7 @@ void write_output(int descriptor, std::string_view text) {
   Thread& thread = *running_thread;
   attempt(thread, [&]() -> Result<Value> {
     int failure = TRY(write_fully(thread, descriptor, text));
-    if (failure == 0 || !thread.runtime->language(LanguageId::JavaScript)) return Value::undefined();
+    if (failure == 0 || !thread.runtime->has(js::kLanguage)) return Value::undefined();
     return call_script(thread, "internal/stdio", "reportConsoleFailure",
                        {Value::integer(descriptor), Value::integer(-failure)});
   });

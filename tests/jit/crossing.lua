@@ -1,4 +1,4 @@
--- The optimizer inlines across the border in both directions, and converts as a real call would.
+-- The optimizer inlines across languages in both directions, and converts as a real call would.
 local tiers = dofile "support/tiers.lua"
 local weft = require "weft"
 

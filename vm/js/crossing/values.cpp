@@ -1,0 +1,57 @@
+#include "vm/js/crossing/values.h"
+
+#include "vm/js/runtime/bigint.h"
+#include "vm/js/runtime/errors.h"
+
+namespace weft::js {
+namespace {
+
+constexpr char32_t kEscapeBase = 0xdc00;
+
+bool is_escaped_byte(char32_t code) { return code >= kEscapeBase + 0x80 && code <= kEscapeBase + 0xff; }
+bool is_surrogate(char32_t code) { return is_lead_surrogate(code) || is_trail_surrogate(code); }
+
+}  // namespace
+
+String* string_to_shared(Thread& thread, String* string) {
+  constexpr char32_t kReplacement = 0xfffd;
+  String* flat = flatten(thread, string);
+  if (!flat->is_wide() && is_ascii(flat->view())) return flat;
+  StringView units(*flat);
+  std::string bytes;
+  for (size_t i = 0; i < units.size();) {
+    char32_t code = units.code_point_at(i);
+    i += code > 0xffff ? 2 : 1;
+    if (is_escaped_byte(code))
+      bytes += static_cast<char>(code - kEscapeBase);
+    else
+      append_utf8(bytes, is_surrogate(code) ? kReplacement : code);
+  }
+  return make_string(thread, std::string_view(bytes));
+}
+
+Result<Value> string_from_shared(Thread& thread, String* string) {
+  if (string->length > kMaxStringLength)
+    return throw_range_error(thread, "A Lua string of 512 MB or more is too long for JavaScript");
+  if (is_ascii(string->view())) return string;
+  StringBuilder units(thread);
+  for (std::string_view rest = string->view(); !rest.empty();) {
+    std::string_view before = rest;
+    char32_t code = take_utf8(rest);
+    if (code == kBadSequence || is_surrogate(code)) {
+      code = kEscapeBase + static_cast<uint8_t>(before[0]);
+      rest = before.substr(1);
+    }
+    units.append_code_point(code);
+  }
+  return TRY(units.finish());
+}
+
+Value bigint_to_shared(BigInt* bigint) {
+  std::optional<int64_t> integer = bigint_to_int64(bigint);
+  return integer ? Value::integer(*integer) : bigint;
+}
+
+Value integer_from_shared(Thread& thread, int64_t integer) { return bigint_from_int64(thread, integer); }
+
+}  // namespace weft::js

@@ -1,0 +1,126 @@
+// The objects of other languages as JavaScript sees them. Their own properties are what they store under strings and
+// under indices, which count from 0.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/js/crossing/crossing.h"
+#include "vm/js/runtime/operations.h"
+
+namespace weft::js {
+namespace {
+
+Key shared_key(Thread& thread, PropertyKey key) {
+  if (key.is_index()) return {Value(Tag::Integer, key.index()), Key::Counting::FromZero};
+  return {to_shared(thread, key.to_value(thread))};
+}
+
+Result<Object*> foreign_get_prototype_of(Thread& thread, Value self) {
+  if (self.is_function()) return intrinsic(thread, Intrinsic::FunctionPrototype);
+  bool is_list = Protocol::of(thread, self).has_elements(self);
+  return intrinsic(thread, is_list ? Intrinsic::ArrayPrototype : Intrinsic::ObjectPrototype);
+}
+
+Result<OwnProperty> foreign_get_own_property(Thread& thread, Value self, PropertyKey key) {
+  Value value = Protocol::of(thread, self).read_stored(thread, self, shared_key(thread, key));
+  return value.is_nil() ? std::nullopt : OwnProperty(PropertyDescriptor::of(TRY(from_shared(thread, value))));
+}
+
+Result<Value> to_text(Thread& thread, Arguments arguments) {
+  Value self = to_shared(thread, arguments.receiver());
+  return from_shared(thread, TRY(Protocol::of(thread, self).to_text(as_asker(thread), self)));
+}
+
+constexpr Native kToPrimitive("[Symbol.toPrimitive]", to_text);
+
+// All that comes before the prototype. A symbol is only looked for in storage, since nothing else would expect one.
+Result<Value> find(Thread& thread, Value self, PropertyKey key) {
+  const Protocol& owner = Protocol::of(thread, self);
+  Key shared = shared_key(thread, key);
+  if (Value stored = owner.read_stored(thread, self, shared); !stored.is_nil()) return from_shared(thread, stored);
+  const Names& known = names(thread);
+  if (key == known.symbol_iterator) return iterator_method_of_foreign(thread, self);
+  if (key == known.symbol_to_primitive && owner.has_own_text(thread, self))
+    return Function::create(thread, kToPrimitive);
+  if (key.is_symbol()) return Value::undefined();
+  Value value = owner.inherits(thread, self) ? TRY(owner.read(as_asker(thread), self, shared)) : Value::nil();
+  if (value.is_nil() && key == known.length) value = TRY(owner.length(as_asker(thread), self));
+  return from_shared(thread, value);
+}
+
+Result<Value> foreign_get(Thread& thread, Value self, PropertyKey key, Value receiver) {
+  Value value = TRY(find(thread, self, key));
+  return value.is_undefined() ? get(thread, TRY(foreign_get_prototype_of(thread, self)), key, receiver) : value;
+}
+
+Result<bool> foreign_has_property(Thread& thread, Value self, PropertyKey key) {
+  return !TRY(find(thread, self, key)).is_undefined() ||
+         TRY(has_property(thread, TRY(foreign_get_prototype_of(thread, self)), key));
+}
+
+Result<bool> foreign_set(Thread& thread, Value self, PropertyKey key, Value value, Value receiver) {
+  if (!receiver.is_identical(self)) return set_on_receiver(thread, receiver, key, value);
+  const Protocol& owner = Protocol::of(thread, self);
+  Value shared = to_shared(thread, value);
+  // The methods of arrays assign a length as they finish.
+  if (key == names(thread).length && shared.is_integer() && owner.truncate(thread, self, shared.as_integer()))
+    return true;
+  TRY(owner.write(as_asker(thread), self, shared_key(thread, key), shared));
+  return true;
+}
+
+bool has_storage(Thread& thread, Value self) { return Protocol::of(thread, self).has_storage(self); }
+
+Result<bool> store(Thread& thread, Value self, PropertyKey key, Value shared) {
+  TRY(Protocol::of(thread, self).write_stored(as_asker(thread), self, shared_key(thread, key), shared));
+  return true;
+}
+
+Result<bool> foreign_define_own_property(Thread& thread, Value self, PropertyKey key,
+                                         const PropertyDescriptor& descriptor) {
+  bool is_plain = !descriptor.is_accessor() && descriptor.writable != false && descriptor.enumerable != false &&
+                  descriptor.configurable != false;
+  if (!has_storage(thread, self) || !is_plain) {
+    return throw_type_error(thread, fmt::format("A {} value has only plain fields: no accessors, and no attributes",
+                                                Protocol::of(thread, self).title()));
+  }
+  return descriptor.value.is_nil() ? true : store(thread, self, key, to_shared(thread, descriptor.value));
+}
+
+Result<bool> foreign_delete(Thread& thread, Value self, PropertyKey key) {
+  return has_storage(thread, self) ? store(thread, self, key, Value::nil()) : true;
+}
+
+Result<KeyList> foreign_own_keys(Thread& thread, Value self) {
+  const Protocol& owner = Protocol::of(thread, self);
+  KeyList keys, others;
+  std::vector<uint64_t> indices;
+  for (Traversal traversal = TRY(owner.traverse(as_asker(thread), self, {}, {}));;) {
+    Value key = TRY(owner.next_entry(as_asker(thread), self, traversal, Key::Counting::FromZero)).key;
+    if (key.is_nil()) break;
+    if (key.is_integer() && key.payload() <= kMaxSafeInteger) indices.push_back(key.payload());
+    if (key.is_string()) others.append(thread, TRY(to_property_key(thread, TRY(from_shared(thread, key)))));
+  }
+  std::ranges::sort(indices);
+  for (uint64_t index : indices) keys.append(thread, PropertyKey::from_index(index));
+  for (PropertyKey name : others)
+    if (!name.is_index() || !std::ranges::binary_search(indices, name.index())) keys.append(thread, name);
+  return keys;
+}
+
+}  // namespace
+
+constinit const InternalMethods kForeignMethods{
+    .get_prototype_of = foreign_get_prototype_of,
+    .set_prototype_of = [](Thread&, Value, Object*) -> Result<bool> { return false; },
+    .is_extensible = [](Thread& thread, Value self) -> Result<bool> { return has_storage(thread, self); },
+    .prevent_extensions = [](Thread& thread, Value self) -> Result<bool> { return !has_storage(thread, self); },
+    .get_own_property = foreign_get_own_property,
+    .define_own_property = foreign_define_own_property,
+    .has_property = foreign_has_property,
+    .get = foreign_get,
+    .set = foreign_set,
+    .delete_property = foreign_delete,
+    .own_keys = foreign_own_keys};
+
+}  // namespace weft::js
