@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(dirname "$(readlink -f "$0")")
 build=$root/build
+checked=$build/checked
 
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libssl-dev
@@ -23,7 +24,8 @@ usage: $0 COMMAND
   build                build build/weft
   package              build, then make build/weft_VERSION_amd64.deb
   check-package        build a clone of HEAD, install it both ways, delete its build, and try each
-  test [ARGUMENT...]   build, then run the tests; the arguments go to ctest
+  test [ARGUMENT...]   build build/checked/weft, which has assertions, and run the tests; the arguments go to ctest
+  test-release         build build/weft, and run the script tests once on that
   lint                 check the formatting and run the linters
   lint-scripts         run only ESLint and luacheck, which need no build
 END
@@ -51,9 +53,14 @@ configure() {
   [[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release
 }
 
-# Installs what the lock file in a folder pins, into the build's folder of the same name.
+configure_checked() {
+  install "${build_packages[@]}" "$@"
+  [[ -f $checked/build.ninja ]] || cmake -S "$root" --preset checked
+}
+
+# Installs what the lock file in the first folder pins, into the second.
 install_from_npm() {
-  local source=$root/$1 target=$build/${1##*/}
+  local source=$root/$1 target=$2
   cmp --silent "$source/package-lock.json" "$target/installed.json" && return
   mkdir -p "$target"
   cp "$source"/package{,-lock}.json "$target"
@@ -62,12 +69,20 @@ install_from_npm() {
 
 install_script_linters() {
   install lua-check "${node_packages[@]}"
-  install_from_npm .ci/eslint
+  install_from_npm .ci/eslint "$build/eslint"
   cp "$root/.ci/eslint/eslint.config.js" "$build/eslint"
 }
 
+compile_in() {
+  cmake --build "$1" --parallel "$(nproc)" --target "${@:2}"
+}
+
 compile() {
-  cmake --build "$build" --parallel "$(nproc)" --target "$1"
+  compile_in "$build" "$@"
+}
+
+run_tests_in() {
+  ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
 }
 
 command=${1:-}
@@ -92,10 +107,15 @@ case $command in
     CLONE=file://$root exec python3 -B "$root/tests/package_test.py"
     ;;
   test)
-    configure "${test_packages[@]}" "${node_packages[@]}"
-    install_from_npm tests/readers
-    compile all
-    exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    configure_checked "${test_packages[@]}" "${node_packages[@]}"
+    install_from_npm tests/readers "$checked/readers"
+    compile_in "$checked" all
+    run_tests_in "$checked" "$@"
+    ;;
+  test-release)
+    configure "${test_packages[@]}"
+    compile weft c_modules
+    run_tests_in "$build" -R '\.(lua|js|mjs):on$'
     ;;
   lint)
     configure "${lint_packages[@]}"

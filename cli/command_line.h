@@ -10,8 +10,8 @@
 
 #include "gc/log.h"
 #include "vm/node/host_options.h"
-#include "vm/polyglot/tools.h"
 #include "vm/stack/options.h"
+#include "vm/stack/tools.h"
 
 namespace weft::cli {
 
@@ -59,7 +59,7 @@ struct CommandLine {
   Options options;
   log::Level log_level = log::Level::Off;
   std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
-  std::optional<polyglot::ProfileOptions> profile;
+  std::optional<ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
   std::optional<double> max_seconds;
   bool is_in_slow_motion = false;

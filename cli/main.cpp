@@ -21,11 +21,11 @@
 #include "cli/stopping.h"
 #include "cli/timers.h"
 #include "debugger/terminal/terminal.h"
-#include "jit/jit.h"
+#include "vm/embed/engine.h"
+#include "vm/embed/runtime.h"
 #include "vm/lua/api/modules.h"
 #include "vm/node/files.h"
 #include "vm/node/system/standard_streams.h"
-#include "vm/polyglot/languages.h"
 
 namespace weft::cli {
 namespace {
@@ -88,11 +88,18 @@ int run_sessions(Thread& thread, polyglot::Languages& languages, const CommandLi
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+[[noreturn]] void end_for_lack_of_memory() {
+  std::fflush(nullptr);
+  std::fputs("weft: not enough memory\n", stderr);
+  std::_Exit(EXIT_FAILURE);
+}
+
 int run(const CommandLine& command_line, Reports& reports, debugger::Server& server) {
-  polyglot::Languages languages({command_line.ignores_environment, &reports}, host_options(command_line, reports),
-                                reports.profiler);
-  Runtime runtime(command_line.options);
-  if (command_line.options.highest_tier != Tier::Interpreter) runtime.jit = jit::create(runtime);
+  std::unique_ptr<embed::Runtime> first = embed::Runtime::create();
+  if (!first) end_for_lack_of_memory();
+  Runtime& runtime = first->core();
+  polyglot::Languages& languages =
+      first->offer_languages({command_line.ignores_environment, &reports}, host_options(command_line, reports));
 
   int status = EXIT_FAILURE;
   runtime.run([&](Thread& thread) {
@@ -122,6 +129,7 @@ int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   server.before_termination = [&reports](Thread& thread) { return reports.write(thread); };
   std::string error = command_line.error;
   if (error.empty()) error = reports.open(command_line);
+  if (error.empty()) error = embed::Engine::get().configure(command_line.options);
   if (error.empty()) error = open_debugger(server, command_line);
   if (error.empty()) return run(command_line, reports, server);
   std::fprintf(stderr, "weft: %s\n", error.c_str());
@@ -154,7 +162,9 @@ int start(const CommandLine& command_line) {
 
   if (command_line.debugging == CommandLine::Debugging::OtherProcess)
     return debugger::attach_terminal(command_line.debugging_target);
-  debugger::Server server;
+  embed::Engine::handle_lack_of_memory(end_for_lack_of_memory);
+  debugger::Server::handle_attention_signal();
+  debugger::Server& server = embed::Engine::get().debugger;
   if (command_line.debugging != CommandLine::Debugging::StandardStreams) return open_and_run(command_line, server);
   return open_and_run(LaunchedCommandLine(command_line, server.serve_standard_streams()).command_line, server);
 }

@@ -6,16 +6,15 @@
 
 #include "cli/named_files.h"
 #include "cli/stopping.h"
-#include "jit/jit.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::cli {
 namespace {
 
-std::string print_explanation(Runtime& runtime) {
+std::string print_explanation(const std::string& text) {
   std::fflush(stdout);
-  return std::fputs(jit::explain(*runtime.jit).c_str(), stderr) == EOF ? "cannot write the explanation" : "";
+  return std::fputs(text.c_str(), stderr) == EOF ? "cannot write the explanation" : "";
 }
 
 struct {
@@ -35,17 +34,17 @@ void report_at_exit(int status, void*) {
 
 std::string Reports::open(const CommandLine& command_line) {
   std::string error = find_clash(command_line);
-  if (error.empty() && command_line.profile) error = profiler.prepare_profile(*command_line.profile);
+  if (error.empty() && command_line.profile) error = engine_.profiler.prepare_profile(*command_line.profile);
   if (error.empty() && command_line.heap_snapshot_file)
-    error = profiler.prepare_final_snapshot(*command_line.heap_snapshot_file);
+    error = engine_.profiler.prepare_final_snapshot(*command_line.heap_snapshot_file);
   if (!error.empty() || !command_line.statistics_file) return error;
   return statistics_.emplace().open(*command_line.statistics_file);
 }
 
 void Reports::begin(Thread& thread) {
-  profiler.on_work = stop_for_reports;
+  engine_.profiler.on_work = stop_for_reports;
   if (statistics_ || thread.runtime->options.explains) stop_for_reports();
-  profiler.begin(thread);
+  engine_.profiler.begin(thread);
   unwritten = {this, thread.runtime, gettid()};
   ::on_exit(report_at_exit, nullptr);
 }
@@ -57,15 +56,16 @@ void Reports::note(const std::string& error) {
 }
 
 void Reports::finish_profiles(Thread& thread) {
-  for (const std::string& error : profiler.finish(thread)) note(error);
+  for (const std::string& error : engine_.profiler.finish(thread)) note(error);
 }
 
 bool Reports::write(Thread& thread) {
   unwritten = {};
   finish_profiles(thread);
-  if (thread.runtime->options.explains) note(print_explanation(*thread.runtime));
-  if (thread.runtime->options.writes_perf_map) note(jit::perf_map_error(*thread.runtime->jit));
-  if (statistics_) note(statistics_->write(thread));
+  if (thread.runtime->options.explains) note(print_explanation(engine_.compilers.explain(*thread.runtime->jit)));
+  for (const std::string& error : engine_.compilers.file_errors()) note(error);
+  if (statistics_)
+    note(statistics_->write(gather_statistics(engine_.compilers.statistics(), thread.runtime->heap.statistics())));
   return !has_failed_;
 }
 

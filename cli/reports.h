@@ -5,8 +5,8 @@
 
 #include "cli/command_line.h"
 #include "cli/statistics_report.h"
-#include "profiler/profiler.h"
-#include "vm/lua/library.h"
+#include "vm/embed/engine.h"
+#include "vm/stack/exit_observer.h"
 
 namespace weft::cli {
 
@@ -18,12 +18,12 @@ class Reports final : public ExitObserver {
   bool write(Thread& thread);  // All that is left. Whether every report has been written.
   int before_exit(Thread& thread, int status) override;
 
-  profiler::Profiler profiler;
   std::function<void(int status)> on_exit;  // After all has been written. May be empty.
 
  private:
   void note(const std::string& error);  // Unless it is empty.
 
+  embed::Engine& engine_ = embed::Engine::get();
   bool has_failed_ = false;
   std::optional<StatisticsReport> statistics_;
 };

@@ -5,8 +5,6 @@
 #include <cerrno>
 #include <cstring>
 
-#include "vm/stack/statistics.h"
-
 namespace weft::cli {
 namespace {
 
@@ -56,8 +54,7 @@ std::string StatisticsReport::open(std::string_view path) {
   return json_file_ ? "" : fmt::format("cannot open {} for --stats: {}", path, std::strerror(errno));
 }
 
-std::string StatisticsReport::write(Thread& thread) {
-  std::vector<Statistic> statistics = gather_statistics(*thread.runtime);
+std::string StatisticsReport::write(std::vector<Statistic> statistics) {
   statistics.push_back({"process", "peak_resident_bytes", Value::integer(peak_resident_bytes())});
   std::fflush(stdout);
   if (json_file_) return write_json(as_json(statistics));

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/stack/thread.h"
+#include "vm/stack/statistics.h"
 
 namespace weft::cli {
 
@@ -15,7 +15,7 @@ class StatisticsReport final {
   std::string open(std::string_view path);
 
   // These give an error's text too.
-  std::string write(Thread& thread);
+  std::string write(std::vector<Statistic> statistics);
   std::string write_json(const std::string& text);  // If there is a file.
 
  private:

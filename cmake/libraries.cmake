@@ -14,8 +14,17 @@ add_compile_options(
   -fno-omit-frame-pointer -momit-leaf-frame-pointer  # The stack walker follows the chain of frame pointers.
   -fno-strict-aliasing                               # A frame header overlays two registers.
   -ffp-contract=off -fno-math-errno                  # Every tier rounds alike.
-  -fno-pie -ffunction-sections -fdata-sections)
-add_link_options(-fuse-ld=lld-19 -no-pie LINKER:--gc-sections)
+  -ffunction-sections -fdata-sections)
+add_link_options(-fuse-ld=lld-19 LINKER:--gc-sections)
+
+# A release starts sooner for having no addresses to relocate. The checked build shows that nothing depends on that.
+if(WEFT_ASSERTIONS)
+  add_compile_options(-fpie)
+  add_link_options(-pie)
+else()
+  add_compile_options(-fno-pie)
+  add_link_options(-no-pie)
+endif()
 
 # Makes a library of every source in this folder and below it, which links the libraries that follow its name.
 function(weft_library name)

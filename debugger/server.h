@@ -1,7 +1,8 @@
-// The debugger as the rest of weft meets it. Until a client comes it has no thread and no socket, only a handler for
-// one signal. It must last until the process ends.
+// The debugger as the rest of weft meets it. Until a client comes it has no thread and no socket. It must last until
+// the process ends.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -15,12 +16,23 @@ class Thread;
 
 namespace weft::debugger {
 
+class RuntimeList;
+class Service;
+
 class Server {
  public:
   Server();
   ~Server();
 
-  // At most one of these comes first. The first returns once a program is launched, and not at all for an `attach`.
+  // Each of these three is called by the system thread that is using the runtime.
+  void add_runtime(Runtime& runtime);
+  void on_call(Thread& thread);  // After Runtime::call_tools.
+  void remove_runtime(Runtime& runtime);
+
+  // All below is for the first runtime's system thread. No client can come before this.
+  static void handle_attention_signal();
+
+  // At most one of these comes next. The first returns once a program is launched, and not at all for an `attach`.
   Launch serve_standard_streams();
   Expected<int> listen(int port, bool waits_for_client);  // Gives the port.
   void open_terminal();
@@ -31,11 +43,10 @@ class Server {
   std::function<bool(Thread&)> before_termination;  // When a client ends the program.
 
  private:
-  class Service;
-
   Service& service();
 
-  Service* service_ = nullptr;  // Never freed: threads that outlive `main` use it.
+  std::unique_ptr<RuntimeList> runtimes_;
+  std::atomic<Service*> service_ = nullptr;  // Never freed: threads that outlive `main` use it.
 };
 
 }  // namespace weft::debugger

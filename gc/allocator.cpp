@@ -65,10 +65,10 @@ Heap::Run Allocator::next_run(size_t size_class, size_t cell_bytes, size_t wante
 }
 
 Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
-  char* start = arena_.start_of(block);
+  char* start = Segment::start_of(block);
   auto cell_bytes = static_cast<uint32_t>(block.cell_bytes);
   auto is_old = [&](size_t offset) {
-    return (arena_.bits_of(start + offset).old & CellBits::bit(start + offset)) != 0;
+    return (Segment::bits_of(start + offset).old & CellBits::bit(start + offset)) != 0;
   };
 
   uint32_t begin = block.handed_out;
@@ -80,7 +80,7 @@ Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   uint32_t end = limit;
   if (block.old_cells != 0) {
     for (uint32_t offset = begin; offset < limit; offset = (offset | (CellBits::kBytesCovered - 1)) + 1) {
-      uint64_t later = arena_.bits_of(start + offset).old >> (offset / Heap::kGranule % 64);
+      uint64_t later = Segment::bits_of(start + offset).old >> (offset / Heap::kGranule % 64);
       if (later == 0) continue;
       end = std::min<uint32_t>(limit, offset + std::countr_zero(later) * Heap::kGranule);
       break;
@@ -89,7 +89,7 @@ Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   if (end == limit) end -= (end - begin) % cell_bytes;
 
   unpoison(start + begin, end - begin);
-  if (!block.is_zero) std::memset(start + begin, 0, end - begin);
+  if (block.is_dirty) std::memset(start + begin, 0, end - begin);
   block.handed_out = static_cast<uint16_t>(end);
   handed_out_bytes_ += end - begin;
   return {start + begin, start + end};
@@ -115,11 +115,13 @@ void* Allocator::allocate_large(size_t bytes, size_t zeroed_bytes) {
   if (!head) return nullptr;
   bytes = __builtin_align_up(bytes, Heap::kGranule);
   zeroed_bytes = std::min(zeroed_bytes, bytes);
-  unpoison(arena_.start_of(*head), bytes);
-  for (size_t offset = 0; offset < bytes; offset += Block::kBytes) {
+  unpoison(Segment::start_of(*head), bytes);
+  // An oversized segment is fresh from the system, and has an entry only for its first block.
+  size_t recorded_bytes = Segment::of(head).is_oversized() ? Block::kBytes : bytes;
+  for (size_t offset = 0; offset < recorded_bytes; offset += Block::kBytes) {
     Block& block = head[offset / Block::kBytes];
-    if (!block.is_zero && offset < zeroed_bytes)
-      std::memset(arena_.start_of(block), 0, std::min(zeroed_bytes - offset, Block::kBytes));
+    if (block.is_dirty && offset < zeroed_bytes)
+      std::memset(Segment::start_of(block), 0, std::min(zeroed_bytes - offset, Block::kBytes));
     block.use = Block::Use::LargeTail;
     block.next = head;
   }
@@ -127,21 +129,21 @@ void* Allocator::allocate_large(size_t bytes, size_t zeroed_bytes) {
   head->cell_bytes = bytes;
   touch(*head);
   handed_out_bytes_ += bytes;
-  return arena_.start_of(*head);
+  return Segment::start_of(*head);
 }
 
 Cell* Allocator::find_cell(const void* interior) const {
-  if (!arena_.contains(interior)) return nullptr;
-  Block& block = arena_.block_of(interior);
-  if (block.use == Block::Use::Free) return nullptr;
+  const Block* found = arena_.find_block(interior);
+  if (found == nullptr || found->use == Block::Use::Free) return nullptr;
+  const Block& block = *found;
   Cell* cell;
   if (block.use == Block::Use::Small) {
-    size_t offset = static_cast<const char*>(interior) - arena_.start_of(block);
+    size_t offset = static_cast<const char*>(interior) - Segment::start_of(block);
     offset -= offset % block.cell_bytes;
-    cell = reinterpret_cast<Cell*>(arena_.start_of(block) + offset);
-    if (offset >= block.handed_out && !(arena_.bits_of(cell).old & CellBits::bit(cell))) return nullptr;
+    cell = reinterpret_cast<Cell*>(Segment::start_of(block) + offset);
+    if (offset >= block.handed_out && !(Segment::bits_of(cell).old & CellBits::bit(cell))) return nullptr;
   } else {
-    cell = reinterpret_cast<Cell*>(arena_.start_of(*block.next));
+    cell = reinterpret_cast<Cell*>(Segment::start_of(*block.next));
   }
   return cell->kind != 0 ? cell : nullptr;
 }
@@ -150,11 +152,12 @@ void Allocator::end_epoch() {
   for (Block* block : touched_) {
     bool is_large = block->use == Block::Use::Large;
     if ((poisons_ || kSanitizesAddresses) && !is_large) poison_free_cells(*block);
-    block->is_touched = block->is_zero = false;
+    block->is_touched = false;
+    block->is_dirty = true;
     block->handed_out = 0;
     if (block->old_cells == 0) {
       if (block->is_listed) unlist(*block);
-      if (is_large) poison(arena_.start_of(*block), block->cell_bytes);
+      if (is_large) poison(Segment::start_of(*block), block->cell_bytes);
       arena_.give_back(block, blocks_for(block->cell_bytes));
     } else if (!is_large && !block->is_listed && has_room(*block)) {
       list(*block);
@@ -189,9 +192,9 @@ void Allocator::unlist(Block& block) {
 
 // Makes a dangling pointer fail soon.
 void Allocator::poison_free_cells(Block& block) {
-  char* start = arena_.start_of(block);
+  char* start = Segment::start_of(block);
   for (char* cell = start; cell + block.cell_bytes <= start + Block::kBytes; cell += block.cell_bytes) {
-    if (arena_.bits_of(cell).old & CellBits::bit(cell)) continue;
+    if (Segment::bits_of(cell).old & CellBits::bit(cell)) continue;
     unpoison(cell, block.cell_bytes);
     if (reinterpret_cast<Cell*>(cell)->kind != kPoison) std::memset(cell, kPoison, block.cell_bytes);
     poison(cell, block.cell_bytes);

@@ -20,15 +20,15 @@ class Allocator {
   Cell* find_cell(const void* interior) const;  // Old or young; null if there is none.
 
   WEFT_INLINE void promote(Cell& cell) {
-    Block& block = arena_.block_of(&cell);
-    arena_.bits_of(&cell).old |= CellBits::bit(&cell);
+    Block& block = Segment::block_of(&cell);
+    Segment::bits_of(&cell).old |= CellBits::bit(&cell);
     block.old_cells++;
     old_bytes_ += block.cell_bytes;
   }
   // The cell's memory stays as it is until `end_epoch`.
   WEFT_INLINE void free(Cell& cell) {
-    Block& block = arena_.block_of(&cell);
-    arena_.bits_of(&cell).old &= ~CellBits::bit(&cell);
+    Block& block = Segment::block_of(&cell);
+    Segment::bits_of(&cell).old &= ~CellBits::bit(&cell);
     block.old_cells--;
     old_bytes_ -= block.cell_bytes;
     touch(block);

@@ -11,10 +11,10 @@ void check_failed(const char* condition, const char* file, int line) {
   std::abort();
 }
 
-void exit_for_lack_of_memory() {
-  std::fflush(nullptr);
+void give_up_for_lack_of_memory() {
+  if (on_hopeless_lack_of_memory != nullptr) on_hopeless_lack_of_memory();
   std::fputs("weft: not enough memory\n", stderr);
-  std::_Exit(1);
+  std::abort();
 }
 
 }  // namespace weft

@@ -27,6 +27,9 @@ constexpr bool kHasAssertions = false;
 #endif
 
 [[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);
-[[noreturn]] WEFT_COLD void exit_for_lack_of_memory();
+
+// For code that cannot report a lack of memory, once the spare memory is gone too. It leaves the end to the host.
+[[noreturn]] WEFT_COLD void give_up_for_lack_of_memory();
+inline void (*on_hopeless_lack_of_memory)() = nullptr;
 
 }  // namespace weft

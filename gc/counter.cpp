@@ -58,10 +58,10 @@ void Counter::bury_young() {
 }
 
 WEFT_INLINE void Counter::add_candidate(Cell& cell) {
-  CellBits& bits = arena_.bits_of(&cell);
+  CellBits& bits = Segment::bits_of(&cell);
   if (bits.candidate & CellBits::bit(&cell)) return;
   bits.candidate |= CellBits::bit(&cell);
-  arena_.block_of(&cell).has_candidates = true;
+  Segment::block_of(&cell).has_candidates = true;
   candidate_count_++;
 }
 

@@ -45,7 +45,7 @@ class Counter {
   // The caller answers for the references that the cell holds.
   WEFT_INLINE void free(Cell& cell) {
     if (cell.state & (Cell::kTracked | Cell::kObserved)) announce_death(cell);
-    CellBits& bits = arena_.bits_of(&cell);
+    CellBits& bits = Segment::bits_of(&cell);
     if (bits.candidate & CellBits::bit(&cell)) {
       bits.candidate &= ~CellBits::bit(&cell);
       candidate_count_--;
@@ -58,18 +58,17 @@ class Counter {
   void adopt_root(Cell& cell) { roots_.push(&cell); }
   std::span<Cell* const> roots() const { return roots_.cells(); }
   std::span<Cell* const> pending_decrements() const { return decrements_.cells(); }
-  size_t size_of(const Cell& cell) const { return arena_.block_of(&cell).cell_bytes; }
+  size_t size_of(const Cell& cell) const { return Segment::block_of(&cell).cell_bytes; }
 
   // Candidates are cells whose count has fallen, but not to zero: every dead cycle is reached from one,
   // unless it is tenured.
   size_t candidate_count() const { return candidate_count_; }
   template <class Action>
   void take_candidates(Action action) {
-    for (Block& block : arena_.blocks()) {
-      if (!block.has_candidates) continue;
-      block.has_candidates = false;
-      arena_.for_each_cell(block, [](CellBits& bits) { return std::exchange(bits.candidate, 0); }, action);
-    }
+    arena_.for_each_block([&](Block& block) {
+      if (!std::exchange(block.has_candidates, false)) return;
+      Arena::for_each_cell(block, [](CellBits& bits) { return std::exchange(bits.candidate, 0); }, action);
+    });
     candidate_count_ = 0;
   }
 

@@ -4,10 +4,10 @@
 #include <chrono>
 #include <unordered_map>
 
-#include "gc/container.h"
 #include "gc/log.h"
 #include "gc/quota.h"
 #include "gc/schedule.h"
+#include "gc/system_memory.h"
 #include "gc/verifier.h"
 
 namespace weft::gc {
@@ -17,13 +17,16 @@ constexpr size_t kMinKeptBytes = 4 << 20;
 // Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
 constexpr size_t kSpareDecrements = 50'000;
 
-// Finding a container's limit would slow the start of a short script, so it waits until the heap is this large.
+// Finding the process's limit would slow the start of a short script, so it waits until the heap is this large.
 constexpr size_t kBytesInAnyContainer = 4 << 20;
 
 // A cell has a destructor because it has something outside the heap, most often an entry in the table of strings or of
 // shapes. A root beyond the first few is in some list of the host's, such as a queue of jobs. These count towards the
 // limit, by estimate, but since they come with cells they need not bring a collection nearer.
 constexpr size_t kBytesForTrackedCell = 80, kBytesForRoot = 32;
+
+// A request below this is too small for the script to be blamed for it, and may be made by code that cannot fail.
+constexpr size_t kBytesFromSpare = 1 << 20;
 
 struct Balances {
   size_t data = 0, code = 0;
@@ -48,7 +51,9 @@ struct Heap::Parts final : RootVisitor {
 
   // Compiled code may hold a pointer to a static cell.
   void root(Cell* cell) override {
-    if (arena.contains(cell)) counter.add_root(*cell);
+    if (cell == nullptr || !arena.contains(cell)) return;
+    WEFT_ASSERT(allocator.find_cell(cell) == cell);
+    counter.add_root(*cell);
   }
   void conservative(const void* begin, const void* end) override;
 
@@ -78,6 +83,8 @@ struct Heap::Parts final : RootVisitor {
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
   bool is_automatic = true;
+  bool is_collecting = false;
+  bool has_taken_spare = false;  // The system has refused memory, so the next run is a full one.
 };
 
 __attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const void* begin, const void* end) {
@@ -89,7 +96,7 @@ __attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const voi
 Quota& Heap::Parts::quota_for(size_t request) {
   if (knows_limit || (request < kBytesInAnyContainer && taken_bytes() < kBytesInAnyContainer)) return quota;
   knows_limit = true;
-  if (std::optional<size_t> bytes = container_memory_limit()) quota = Quota::for_container(*bytes);
+  if (std::optional<size_t> bytes = memory_limit()) quota = Quota::for_process(*bytes);
   return quota;
 }
 
@@ -143,8 +150,14 @@ void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes) {
   if (bytes > kMaxInlineBytes && !parts_->quota_for(bytes).allows_growth(bytes, parts_->taken_bytes()) &&
       !could_fit(bytes))
     return nullptr;
+  WEFT_ASSERT(!parts_->is_collecting);
+  size_t segment_count = parts_->arena.segment_count();
   void* cell = parts_->allocator.allocate(bytes, zeroed_bytes);
-  if (!cell && bytes <= kMaxInlineBytes) exit_for_lack_of_memory();
+  if (!cell && bytes < kBytesFromSpare && spare_memory::release())
+    cell = parts_->allocator.allocate(bytes, zeroed_bytes);
+  if (parts_->arena.segment_count() != segment_count && segment_count != 0 && spare_memory::is_spent())
+    note_spare_taken();
+  if (!cell && bytes <= kMaxInlineBytes) give_up_for_lack_of_memory();
   request_collection_if_due();
   return cell;
 }
@@ -158,10 +171,25 @@ void Heap::request_collection_if_due() {
     parts.host.request_collection();
 }
 
-void Heap::log_cell(Cell& cell) { parts_->counter.log_cell(cell); }
-void Heap::log_slot(Slot& slot) { parts_->counter.log_slot(slot); }
-void Heap::track(Cell& cell) { parts_->counter.notice_death(cell, Cell::kTracked); }
-void Heap::observe(Cell& cell) { parts_->counter.notice_death(cell, Cell::kObserved); }
+void Heap::log_cell(Cell& cell) {
+  WEFT_ASSERT(parts_->arena.contains(&cell) && (cell.state & Cell::kOld));
+  parts_->counter.log_cell(cell);
+}
+
+void Heap::log_slot(Slot& slot) {
+  WEFT_ASSERT(slot.counted);
+  parts_->counter.log_slot(slot);
+}
+
+void Heap::track(Cell& cell) {
+  WEFT_ASSERT(parts_->arena.contains(&cell) && kind_of(cell).destroy != nullptr);
+  parts_->counter.notice_death(cell, Cell::kTracked);
+}
+
+void Heap::observe(Cell& cell) {
+  WEFT_ASSERT(parts_->arena.contains(&cell));
+  parts_->counter.notice_death(cell, Cell::kObserved);
+}
 
 void Heap::charge_outside(size_t bytes) {
   parts_->schedule.charge_outside(bytes);
@@ -206,9 +234,17 @@ bool Charge::grow_to(Heap& heap, size_t bytes) {
   return true;
 }
 
+void Heap::note_spare_taken() {
+  parts_->has_taken_spare = true;
+  parts_->host.request_collection();
+}
+
 bool Heap::take_overflow() { return parts_->quota.take_overflow(); }
 
-void Heap::retain(Cell& cell) { parts_->retained[&cell]++; }
+void Heap::retain(Cell& cell) {
+  WEFT_ASSERT(parts_->arena.contains(&cell));
+  parts_->retained[&cell]++;
+}
 
 void Heap::release(Cell& cell) {
   auto entry = parts_->retained.find(&cell);
@@ -232,6 +268,9 @@ void Heap::queue_all_for_finalization() {
 bool Heap::collect(Collection collection) {
   auto start = std::chrono::steady_clock::now();
   Parts& parts = *parts_;
+  WEFT_ASSERT(!parts.is_collecting);
+  parts.is_collecting = true;
+  if (parts.has_taken_spare) collection = Collection::Full;
   parts.count_epoch();
 
   size_t old_bytes = parts.old_bytes();
@@ -250,6 +289,9 @@ bool Heap::collect(Collection collection) {
   // A running program is likely to grow back; one that asks for a collection wants its memory returned.
   size_t spare_bytes = 2 * parts.schedule.nursery_bytes() + parts.allocator.old_bytes();
   parts.arena.return_to_system(kMinKeptBytes + (collection == Collection::Full ? 0 : spare_bytes));
+  bool is_short = is_full && spare_memory::is_spent() && !spare_memory::hold();
+  if (std::exchange(parts.has_taken_spare, false) && is_short) parts.quota.note_overflow();
+  parts.is_collecting = false;
   if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
 
   double pause = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -295,10 +337,14 @@ size_t Heap::bytes_in_use() const {
 std::vector<Cell*> Heap::cells() const {
   std::vector<Cell*> all;
   parts_->arena.for_each_old_cell([&](Cell& cell) { all.push_back(&cell); });
+  std::ranges::sort(all);
   return all;
 }
 
-const void* Heap::origin() const { return parts_->arena.start_of(parts_->arena.blocks()[0]); }
+uint64_t Heap::number_of(const Cell& cell) {
+  return (Segment::of(&cell).number * Segment::kBytes + Segment::offset_of(&cell)) / kGranule;
+}
+
 size_t Heap::size_of(const Cell& cell) const { return parts_->counter.size_of(cell); }
 const Kind& Heap::kind_of(const Cell& cell) const { return parts_->counter.kind_of(cell); }
 

@@ -61,7 +61,7 @@ struct Statistics {
 struct HeapOptions {
   bool stress = false;          // Collect very often.
   bool verify = false;          // Recompute every count after each collection; expect an empty heap at the end.
-  size_t max_bytes = SIZE_MAX;  // With what is charged to it. By default, what suits the process's container.
+  size_t max_bytes = SIZE_MAX;  // With what is charged to it. By default, what suits the process's limits.
 };
 
 enum class Collection : uint8_t { Scheduled, Full };
@@ -88,6 +88,7 @@ class Heap {
 
   // Zeroed memory, or null when the run is used up.
   WEFT_INLINE void* try_allocate(size_t size_class) {
+    WEFT_ASSERT(size_class != 0 && size_class < runs_.size());
     Run& run = runs_[size_class];
     char* cell = run.cursor;
     char* next = cell + size_class * kGranule;
@@ -97,7 +98,7 @@ class Heap {
     __builtin_assume(cell != nullptr);
     return cell;
   }
-  // Zeroed memory. Null only above kMaxInlineBytes: a process that cannot get a small cell ends with a message.
+  // Zeroed memory. Null only above kMaxInlineBytes: a small cell comes from the spare memory if it must.
   WEFT_INLINE void* allocate(size_t bytes) {
     void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
     return cell ? cell : allocate_slowly(bytes);
@@ -139,6 +140,8 @@ class Heap {
   Cell* next_to_finalize();  // In reverse order of marking; null when none is left.
   void queue_all_for_finalization();
 
+  void note_spare_taken();  // The next run is a full one, and the heap has overflowed unless that restores the spare.
+
   // Returns whether the run was a full one, which alone clears weak references.
   bool collect(Collection collection);
   bool take_overflow();  // Whether, since the last call, a full run has left more than the limit.
@@ -150,8 +153,8 @@ class Heap {
   Statistics statistics() const;
 
   // For heap snapshots, just after a full collection.
-  std::vector<Cell*> cells() const;  // By address.
-  const void* origin() const;        // No cell lies below it.
+  std::vector<Cell*> cells() const;             // By address.
+  static uint64_t number_of(const Cell& cell);  // Small, and its own for as long as it lives.
   size_t size_of(const Cell& cell) const;
   const Kind& kind_of(const Cell& cell) const;
 

@@ -15,8 +15,8 @@ class Quota {
  public:
   explicit Quota(size_t limit, size_t ceiling = SIZE_MAX) : limit_(limit), ceiling_(ceiling), next_check_(limit) {}
 
-  // The rest of the process needs some of a container's memory, and the heap needs room to pass its limit for a moment.
-  static Quota for_container(size_t bytes) {
+  // The rest of the process needs some of what it is allowed, and the heap needs room to pass its limit for a moment.
+  static Quota for_process(size_t bytes) {
     constexpr size_t kForTheRest = 32 << 20;
     size_t ceiling = bytes - std::min(bytes / 2, kForTheRest + bytes / 8);
     return Quota(ceiling - ceiling / 5, ceiling);
@@ -45,7 +45,8 @@ class Quota {
     bool has_margin = is_first || live / 5 * 4 < limit_;
     next_check_ = std::max(limit_, live + (has_margin ? limit_ / 16 : 0));
   }
-  void note_refusal() { has_refused_ = true; }  // The program has its error, so the next run need not give another.
+  void note_refusal() { has_refused_ = true; }      // The program has its error, so the next run need not give another.
+  void note_overflow() { has_overflowed_ = true; }  // Within the limit, but the system has no more.
   bool take_overflow() { return std::exchange(has_overflowed_, false); }
 
  private:

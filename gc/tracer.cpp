@@ -77,22 +77,22 @@ void Tracer::clear(Weakness which) {
 
 // Every dead cell is visited before any is destroyed, since a visit may read what another cell owns.
 size_t Tracer::sweep() {
-  for (Block& block : arena_.blocks()) {
+  arena_.for_each_block([&](Block& block) {
     auto dead = [](CellBits& bits) { return bits.old & ~bits.marked; };
-    arena_.for_each_cell(block, dead, [&](Cell& cell) {
+    Arena::for_each_cell(block, dead, [&](Cell& cell) {
       counter_.visit(cell, edges_);
       while (!edges_.empty())
         if (Cell& target = *edges_.pop(); is_live(target)) counter_.decrement(target);
     });
-  }
+  });
   size_t freed = 0;
-  for (Block& block : arena_.blocks()) {
+  arena_.for_each_block([&](Block& block) {
     auto dead_and_unmark = [](CellBits& bits) { return bits.old & ~std::exchange(bits.marked, 0); };
-    arena_.for_each_cell(block, dead_and_unmark, [&](Cell& cell) {
+    Arena::for_each_cell(block, dead_and_unmark, [&](Cell& cell) {
       counter_.free(cell);
       freed++;
     });
-  }
+  });
   return freed;
 }
 

@@ -31,7 +31,7 @@ class Tracer {
     yield_.weak_bytes += counter_.size_of(storage);
   }
   void reach_if_live(Cell& key, Cell& value);
-  bool is_live(const Cell& cell) const { return (arena_.bits_of(&cell).marked & CellBits::bit(&cell)) != 0; }
+  bool is_live(const Cell& cell) const { return (Segment::bits_of(&cell).marked & CellBits::bit(&cell)) != 0; }
 
   Heap& heap;
 
@@ -45,7 +45,7 @@ class Tracer {
     Weakness weakness;
   };
 
-  void mark(Cell& cell) { arena_.bits_of(&cell).marked |= CellBits::bit(&cell); }
+  void mark(Cell& cell) { Segment::bits_of(&cell).marked |= CellBits::bit(&cell); }
   void mark_from(std::span<Cell* const> cells);
   void drain();
   void wake_ephemerons(Cell& key);

@@ -16,7 +16,7 @@ namespace {
 void add_to_each_referent(const Arena& arena, const Counter& counter, const Finalization& finalization, int change) {
   auto add = [&](std::span<Cell* const> targets, const char* holder_name, const Cell* holder) {
     for (Cell* target : targets) {
-      if (!arena.contains(target) || !(arena.bits_of(target).old & CellBits::bit(target)))
+      if (!arena.contains(target) || !(Segment::bits_of(target).old & CellBits::bit(target)))
         fail(holder_name, holder, "refers to a cell that is free");
       target->count += change;
     }

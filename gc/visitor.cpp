@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "gc/system_memory.h"
+
 namespace weft::gc {
 
 namespace {
@@ -15,8 +17,10 @@ CellStack::~CellStack() { std::free(begin_); }
 void CellStack::grow() {
   size_t count = size();
   size_t capacity = std::max(2 * count, kFirstCapacity);
-  begin_ = static_cast<Cell**>(std::realloc(begin_, capacity * sizeof(Cell*)));
-  if (!begin_) exit_for_lack_of_memory();
+  void* grown = nullptr;
+  while ((grown = std::realloc(begin_, capacity * sizeof(Cell*))) == nullptr)
+    if (!spare_memory::release()) give_up_for_lack_of_memory();
+  begin_ = static_cast<Cell**>(grown);
   top_ = begin_ + count;
   end_ = begin_ + capacity;
 }

@@ -1,10 +1,11 @@
 # The stencils' object file is read by a tool, not linked, so its flags are the same in every kind of build.
-add_library(weft_stencils OBJECT baseline/stencils.cpp)
+add_library(weft_stencils OBJECT x86_64/stencils.cpp)
 target_compile_options(weft_stencils PRIVATE
-  -O2 -g0 -UWEFT_ASSERTIONS -fno-pic -mcmodel=small -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
+  -O2 -g0 -UWEFT_ASSERTIONS -fno-pic -fno-direct-access-external-data -mcmodel=small
+  -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
   -fno-asynchronous-unwind-tables -fno-sanitize=all -fno-vectorize -fno-slp-vectorize -fno-builtin -fcf-protection=none)
 
-add_executable(extract_stencils baseline/extract_stencils.cpp)
+add_executable(extract_stencils x86_64/extract_stencils.cpp)
 target_link_libraries(extract_stencils PRIVATE fmt::fmt)
 set_target_properties(extract_stencils PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT stencil_table.cpp
@@ -13,6 +14,7 @@ add_custom_command(OUTPUT stencil_table.cpp
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp explain/*.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp x86_64/*.cpp
      lua/*.cpp js/*.cpp polyglot/*.cpp)
+list(FILTER sources EXCLUDE REGEX "stencils\\.cpp$")
 add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
 target_compile_options(weft_jit PRIVATE -fno-exceptions)
 target_link_libraries(weft_jit PUBLIC weft_polyglot PRIVATE weft_llvm Threads::Threads)

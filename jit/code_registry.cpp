@@ -23,7 +23,7 @@ void OptimizedCode::invalidate() {
   WEFT_LOG(Debug, "invalidated {}", name);
   std::shared_ptr<OptimizedCode> self = shared_from_this();
   if (job) job->is_cancelled = true;
-  if (unhook) std::exchange(unhook, nullptr)();
+  if (on_invalid) std::exchange(on_invalid, nullptr)();
   if (linked) registry_.retire(std::move(self));
 }
 

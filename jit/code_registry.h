@@ -1,6 +1,6 @@
 // The life of optimized code, from the request for it until its memory is freed.
 //
-// Invalidated code is unhooked at once, and every frame that runs it, on any thread, is rebuilt for the interpreter.
+// Invalidated code is called no more, and every frame that runs it, on any thread, is rebuilt for the interpreter.
 // Inside a collection that waits until the collection ends. The code is freed at a later quiet moment, when no walker
 // can be looking at its safepoints.
 #pragma once
@@ -27,8 +27,8 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   std::optional<uint32_t> loop_head;
   std::string name;
   bool is_valid = true;
-  std::function<void()> unhook;     // Its owner's, which may let go of it.
-  std::shared_ptr<CompileJob> job;  // Until it is installed.
+  std::function<void()> on_invalid;  // Its owner's, which may let go of it.
+  std::shared_ptr<CompileJob> job;   // Until it is installed.
   LinkedCode linked;
   std::vector<CompiledSafepoint> safepoints;
   gc::Charge charge;

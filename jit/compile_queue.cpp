@@ -8,91 +8,100 @@
 
 namespace weft::jit {
 
-void CompileJob::run(Backend& backend) {
-  auto start = std::chrono::steady_clock::now();
-  output = std::exchange(compile, nullptr)(backend);
-  milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+CompileQueue::Client::~Client() {
+  Lock lock(queue_.mutex_);
+  std::erase_if(queue_.waiting_, [&](const Waiting& each) { return each.client == this; });
+  queue_.length_ = queue_.waiting_.size();
+  queue_.changed_.wait(lock, [&] { return queue_.being_served_ != this; });
 }
 
-CompileQueue::~CompileQueue() {
+void CompileQueue::Client::add(std::shared_ptr<CompileJob> job) {
+  queue_.ensure_thread();
   {
-    std::lock_guard lock(mutex_);
-    is_stopping_ = true;
+    Lock lock(queue_.mutex_);
+    queue_.waiting_.push_back({std::move(job), this});
+    queue_.length_ = queue_.waiting_.size();
   }
-  wake_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  queue_.changed_.notify_all();
 }
 
-void CompileQueue::ensure_thread() {
-  if (thread_.joinable()) return;
-  is_working_ = true;
-  thread_ = start_in_background([this] { work(); });
-}
-
-// The thread must be at rest, or the child would inherit LLVM's locks and half a job.
-void CompileQueue::before_fork() {
-  std::unique_lock lock(mutex_);
-  is_forking_ = true;
-  rest_.wait(lock, [&] { return !is_working_; });
-  lock.release();
-}
-
-void CompileQueue::after_fork(bool is_child) {
-  is_forking_ = false;
-  mutex_.unlock();
-  if (!is_child) return wake_.notify_one();
-  // These two speak of a thread that the child does not have, so they cannot even be destroyed.
-  std::construct_at(&thread_);
-  std::construct_at(&wake_);
-}
-
-void CompileQueue::add(std::shared_ptr<CompileJob> job) {
-  ensure_thread();
-  {
-    std::lock_guard lock(mutex_);
-    waiting_.push_back(std::move(job));
-    length_ = waiting_.size();
-  }
-  wake_.notify_one();
-}
-
-std::vector<std::shared_ptr<CompileJob>> CompileQueue::take_finished() {
-  if (length_ > 0) ensure_thread();
+std::vector<std::shared_ptr<CompileJob>> CompileQueue::Client::take_finished() {
+  if (queue_.length_ > 0) queue_.ensure_thread();  // A forked child has the jobs, but not the thread.
   if (!has_finished_) return {};
-  std::lock_guard lock(mutex_);
+  Lock lock(queue_.mutex_);
   has_finished_ = false;
   return std::exchange(finished_, {});
 }
 
-// Null when it is time to stop.
-std::shared_ptr<CompileJob> CompileQueue::take_hottest() {
-  std::unique_lock lock(mutex_);
-  is_working_ = false;
-  rest_.notify_one();
-  wake_.wait(lock, [&] {
-    if (is_forking_) return false;
-    std::erase_if(waiting_, [](const auto& job) { return job->is_cancelled.load(); });
+void CompileQueue::ensure_thread() {
+  if (!has_thread_ && !has_thread_.exchange(true)) start_in_background([this] { work(); }).detach();
+}
+
+void CompileQueue::wait_for_backend(Lock& lock) {
+  impatient_++;
+  changed_.wait(lock, [&] { return !is_compiling_; });
+  impatient_--;
+}
+
+// The back end must be at rest, or the child would inherit LLVM's locks and half a job.
+void CompileQueue::before_fork() {
+  Lock lock(mutex_);
+  wait_for_backend(lock);
+  lock.release();
+}
+
+void CompileQueue::after_fork(bool is_child) {
+  if (is_child) {
+    has_thread_ = false;
+    impatient_ = 0;
+    std::construct_at(&changed_);  // It speaks of threads that the child does not have, so it cannot even be destroyed.
+  }
+  mutex_.unlock();
+  changed_.notify_all();
+}
+
+void CompileQueue::run(CompileJob& job, Lock& lock) {
+  WEFT_ASSERT(!is_compiling_);
+  is_compiling_ = true;
+  lock.unlock();
+  if (!backend_) backend_.emplace(options_);
+  auto start = std::chrono::steady_clock::now();
+  job.output = std::exchange(job.compile, nullptr)(*backend_);
+  job.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  lock.lock();
+  is_compiling_ = false;
+  changed_.notify_all();
+}
+
+void CompileQueue::run_now(CompileJob& job) {
+  Lock lock(mutex_);
+  wait_for_backend(lock);
+  run(job, lock);
+}
+
+CompileQueue::Waiting CompileQueue::take_hottest(Lock& lock) {
+  changed_.wait(lock, [&] {
+    std::erase_if(waiting_, [](const Waiting& each) { return each.job->is_cancelled.load(); });
     length_ = waiting_.size();
-    return is_stopping_ || !waiting_.empty();
+    return !waiting_.empty() && !is_compiling_ && impatient_ == 0;
   });
-  if (is_stopping_) return nullptr;
-  is_working_ = true;
-  auto hottest = std::ranges::max_element(waiting_, {}, [](const auto& job) { return job->heat.load(); });
-  std::shared_ptr<CompileJob> job = std::move(*hottest);
+  auto hottest = std::ranges::max_element(waiting_, {}, [](const Waiting& each) { return each.job->heat.load(); });
+  Waiting taken = std::move(*hottest);
   waiting_.erase(hottest);
   length_--;
   // What matters is how hot each is now: one whose callers have inlined it has gone cold.
-  for (const auto& other : waiting_) other->heat = other->heat / 2;
-  return job;
+  for (const Waiting& other : waiting_) other.job->heat = other.job->heat / 2;
+  return taken;
 }
 
 void CompileQueue::work() {
-  Backend backend(options_);
-  while (std::shared_ptr<CompileJob> job = take_hottest()) {
-    job->run(backend);
-    std::lock_guard lock(mutex_);
-    finished_.push_back(std::move(job));
-    has_finished_ = true;
+  for (Lock lock(mutex_);;) {
+    auto [job, client] = take_hottest(lock);
+    being_served_ = client;
+    run(*job, lock);
+    being_served_ = nullptr;
+    client->finished_.push_back(std::move(job));
+    client->has_finished_ = true;
   }
 }
 

@@ -1,5 +1,5 @@
-// The background thread, which takes graphs and regular expressions to machine code, hottest first. It never touches
-// the heap.
+// The process's one back end, and the background thread that feeds it the jobs of every runtime, hottest first. That
+// thread never touches a heap.
 #pragma once
 
 #include <atomic>
@@ -7,19 +7,17 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <vector>
 
 #include "jit/lower/backend.h"
-#include "jit/orc/fork_observer.h"
+#include "vm/stack/fork_observer.h"
 
 namespace weft::jit {
 
 struct CompileJob {
-  void run(Backend& backend);
-
-  std::function<CompiledFunction(Backend&)> compile;  // On either thread.
-  std::function<void(CompileJob&)> install;           // On the script's.
+  std::function<CompiledFunction(Backend&)> compile;  // On any thread.
+  std::function<void(CompileJob&)> install;           // On its runtime's.
   std::atomic<int64_t> heat = 0;                      // How much its function has run while it waited.
   std::atomic<bool> is_cancelled = false;
 
@@ -29,30 +27,57 @@ struct CompileJob {
 
 class CompileQueue final : ForkObserver {
  public:
-  explicit CompileQueue(const Options& options) : options_(options) {}
-  CompileQueue(const CompileQueue&) = delete;
-  CompileQueue& operator=(const CompileQueue&) = delete;
-  ~CompileQueue();
+  // One runtime's jobs. To destroy it withdraws those that wait, and waits for one that has begun.
+  class Client {
+   public:
+    explicit Client(CompileQueue& queue) : queue_(queue) {}
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+    ~Client();
 
-  void add(std::shared_ptr<CompileJob> job);
-  std::vector<std::shared_ptr<CompileJob>> take_finished();
+    void add(std::shared_ptr<CompileJob> job);
+    std::vector<std::shared_ptr<CompileJob>> take_finished();
+
+   private:
+    friend CompileQueue;
+
+    CompileQueue& queue_;
+    std::vector<std::shared_ptr<CompileJob>> finished_;  // Under the queue's mutex.
+    std::atomic<bool> has_finished_ = false;
+  };
+
+  // It must last until the process ends, as its thread does.
+  explicit CompileQueue(const Options& options) : options_(options) {}
+
+  void run_now(CompileJob& job);  // On this thread, once the back end is free.
   size_t length() const { return length_; }
 
  private:
+  struct Waiting {
+    std::shared_ptr<CompileJob> job;
+    Client* client;
+  };
+  using Lock = std::unique_lock<std::mutex>;
+
   void before_fork() override;
   void after_fork(bool is_child) override;
   void ensure_thread();
-  void work();
-  std::shared_ptr<CompileJob> take_hottest();
+  [[noreturn]] void work();
+  Waiting take_hottest(Lock& lock);
+  void wait_for_backend(Lock& lock);
+  void run(CompileJob& job, Lock& lock);
 
-  const Options options_;
+  const Options& options_;
+  std::optional<Backend> backend_;  // For whoever has set `is_compiling_`.
+
   std::mutex mutex_;
-  std::condition_variable wake_, rest_;
-  std::vector<std::shared_ptr<CompileJob>> waiting_, finished_;
-  std::atomic<bool> has_finished_ = false;
+  std::condition_variable changed_;
+  std::vector<Waiting> waiting_;
   std::atomic<size_t> length_ = 0;
-  bool is_stopping_ = false, is_forking_ = false, is_working_ = false;
-  std::thread thread_;
+  std::atomic<bool> has_thread_ = false;
+  bool is_compiling_ = false;
+  const Client* being_served_ = nullptr;  // By the background thread,
+  int impatient_ = 0;                     // which lets these others have the back end first.
 };
 
 }  // namespace weft::jit

@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "vm/bytecode/source_text.h"
@@ -12,15 +11,15 @@
 namespace weft::jit {
 namespace {
 
-[[noreturn]] void fail(const char* action, const char* path) {
-  std::fprintf(stderr, "weft: cannot %s the list of functions %s: %s\n", action, path, std::strerror(errno));
-  std::exit(EXIT_FAILURE);
+std::string failure(const char* action, const char* path) {
+  return fmt::format("cannot {} the list of functions {}: {}", action, path, std::strerror(errno));
 }
 
-std::FILE* open_list(const char* path, const char* mode) {
+std::string write_list(const char* path, const char* mode, const std::string& text) {
   std::FILE* file = std::fopen(path, mode);
-  if (file == nullptr) fail("open", path);
-  return file;
+  if (file == nullptr) return failure("open", path);
+  std::fputs(text.c_str(), file);
+  return std::fclose(file) != 0 ? failure("write", path) : "";
 }
 
 std::string line_for(const CodeDescription& function) {
@@ -30,30 +29,39 @@ std::string line_for(const CodeDescription& function) {
 
 }  // namespace
 
-FunctionFilter::FunctionFilter(const Options& options) : options_(options) {
-  if (options.compiled_list) std::fclose(open_list(options.compiled_list, "we"));
-  if (!options.compile_only) return;
-  std::FILE* file = open_list(options.compile_only, "re");
-  std::string line;
-  for (int byte = 0; byte != EOF;) {
-    for (line.clear(); (byte = std::getc(file)) != EOF && byte != '\n';) line += static_cast<char>(byte);
-    allowed_.insert(line);
+std::string FunctionFilter::open(const Options& options) {
+  if (options.compile_only != nullptr) {
+    std::FILE* file = std::fopen(options.compile_only, "re");
+    if (file == nullptr) return failure("open", options.compile_only);
+    auto& allowed = allowed_.emplace();
+    std::string line;
+    for (int byte = 0; byte != EOF;) {
+      for (line.clear(); (byte = std::getc(file)) != EOF && byte != '\n';) line += static_cast<char>(byte);
+      allowed.insert(line);
+    }
+    std::fclose(file);
   }
-  std::fclose(file);
+  list_path_ = options.compiled_list;
+  return list_path_ != nullptr ? write_list(list_path_, "we", "") : "";
+}
+
+std::string FunctionFilter::error() {
+  std::lock_guard lock(mutex_);
+  return error_;
 }
 
 bool FunctionFilter::admit(const Code& code) {
-  return (!options_.compile_only && !options_.compiled_list) || admit_line(line_for(code.description));
+  return (!allowed_ && list_path_ == nullptr) || admit_line(line_for(code.description));
 }
 
+bool FunctionFilter::admit(const Routine& routine) { return admit_line(fmt::format("({}s)", routine.name)); }
+
 bool FunctionFilter::admit_line(const std::string& line) {
-  if (options_.compile_only && !allowed_.contains(line)) return false;
-  if (options_.compiled_list && listed_.insert(line).second) {
-    // It is on disk before the code can run, and crash.
-    std::FILE* file = open_list(options_.compiled_list, "ae");
-    std::fprintf(file, "%s\n", line.c_str());
-    if (std::fclose(file) != 0) fail("write", options_.compiled_list);
-  }
+  if (allowed_ && !allowed_->contains(line)) return false;
+  if (list_path_ == nullptr) return true;
+  std::lock_guard lock(mutex_);
+  // It is on disk before the code can run, and crash.
+  if (error_.empty() && listed_.insert(line).second) error_ = write_list(list_path_, "ae", line + '\n');
   return true;
 }
 

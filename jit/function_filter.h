@@ -2,26 +2,35 @@
 // line for each function: its place, then its name.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <unordered_set>
 
 #include "vm/bytecode/code.h"
+#include "vm/stack/fork_observer.h"
 #include "vm/stack/options.h"
+#include "vm/stack/routine.h"
 
 namespace weft::jit {
 
 class FunctionFilter {
  public:
-  explicit FunctionFilter(const Options& options);
+  std::string open(const Options& options);  // Gives an error's text, or nothing. After this, any thread may use it.
+  std::string error();                       // Empty unless the list could not be written.
 
-  bool admit(const Code& code);  // Whether it may be compiled. If so, it is listed.
-  bool admit_patterns() { return admit_line("(regular expressions)"); }
+  // Whether it may be compiled. If so, it is listed. Routines of one kind have one line.
+  bool admit(const Code& code);
+  bool admit(const Routine& routine);
 
  private:
   bool admit_line(const std::string& line);
 
-  const Options& options_;
-  std::unordered_set<std::string> allowed_, listed_;
+  std::optional<std::unordered_set<std::string>> allowed_;
+  const char* list_path_ = nullptr;
+
+  ForkSafeMutex mutex_;  // For these two.
+  std::unordered_set<std::string> listed_;
+  std::string error_;
 };
 
 }  // namespace weft::jit

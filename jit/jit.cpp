@@ -3,8 +3,6 @@
 // A function's budget falls by one at each entry and each back-edge in the two lower tiers. When it runs out the VM
 // asks here, and gets a new one. Finished code is installed at those moments too, so nothing interrupts a script for
 // it.
-#include "jit/jit.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,10 +14,10 @@
 #include "jit/code_map.h"
 #include "jit/code_registry.h"
 #include "jit/explain/notes.h"
-#include "jit/function_filter.h"
 #include "jit/graph/build.h"
-#include "jit/js/patterns.h"
 #include "jit/passes/passes.h"
+#include "jit/routines.h"
+#include "jit/shared.h"
 #include "jit/tiers.h"
 #include "vm/ops/interpreter.h"
 #include "vm/stack/entries.h"
@@ -30,6 +28,7 @@
 namespace weft::jit {
 namespace {
 
+// The first five count entries and back-edges.
 struct Policy {
   int32_t before_baseline;
   int64_t before_starting;  // Over all functions: a script that ends sooner is not worth starting LLVM for.
@@ -40,8 +39,20 @@ struct Policy {
   uint32_t max_attempts;
 };
 
-constexpr Policy kUsualPolicy{200, 100'000, 6000, 1500, 400, 25, 60};
-constexpr Policy kStressPolicy{1, 0, 3, 6, 2, 1, 8};
+constexpr Policy kUsualPolicy{.before_baseline = 200,
+                              .before_starting = 100'000,
+                              .before_optimizing = 6000,
+                              .before_recompiling = 1500,
+                              .between_checks = 400,
+                              .checks_before_loop_entry = 25,
+                              .max_attempts = 60};
+constexpr Policy kStressPolicy{.before_baseline = 1,
+                               .before_starting = 0,
+                               .before_optimizing = 3,
+                               .before_recompiling = 6,
+                               .between_checks = 2,
+                               .checks_before_loop_entry = 1,
+                               .max_attempts = 8};
 constexpr Policy kRationedPolicy{.before_baseline = 4,
                                  .before_starting = 0,
                                  .before_optimizing = 3,
@@ -55,25 +66,11 @@ bool is_rationed(const Options& options) { return options.stress_jit && options.
 constexpr uint32_t kDeoptsBeforeCaution = 8;
 constexpr uint32_t kMaxOptimizedInstructions = 6000;
 
-class Stopwatch {
- public:
-  Stopwatch(Runtime& runtime, double& total) : span_(runtime.profile_probe, Span::Compilation), total_(total) {}
-  Stopwatch(const Stopwatch&) = delete;
-  Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() {
-    total_ += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  ProfiledSpan span_;
-  double& total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
 class TieredJit final : public Jit {
  public:
-  explicit TieredJit(Runtime& runtime)
+  TieredJit(Runtime& runtime, Shared& shared)
       : runtime_(runtime),
+        shared_(shared),
         options_(runtime.options),
         policy_(is_rationed(options_) ? kRationedPolicy
                 : options_.stress_jit ? kStressPolicy
@@ -84,6 +81,10 @@ class TieredJit final : public Jit {
 
   ~TieredJit() override {
     queue_.reset();
+    if (std::string report = explanation(); !report.empty()) {
+      std::lock_guard lock(shared_.mutex);
+      shared_.explanations.insert(std::move(report));
+    }
     notes_.reset();
     registry_.defer_rebuilding();
     while (!compiled_.empty()) (*compiled_.begin())->jit_data.reset();
@@ -119,23 +120,24 @@ class TieredJit final : public Jit {
     OptimizedCode* loop = tiers->find(head);
     if (loop == nullptr || loop->entry() == nullptr) return nullptr;
     tiers->checks_in_one_call = 0;
-    statistics_.osr_entries++;
+    count(&JitStatistics::osr_entries);
     return loop->entry();
   }
 
-  void on_hot_pattern(const std::shared_ptr<js::regexp::Program>& program, bool is_wide) override {
+  void on_hot_routine(const std::shared_ptr<Routine>& routine) override {
     install_finished();
-    bool is_eager = ration_ ? ration_->admits_pattern() : options_.stress_jit;
-    std::shared_ptr<CompileJob> job = patterns_.note_work(program, is_wide, is_eager);
-    if (!job || options_.highest_tier < Tier::Optimized || !filter_.admit_patterns()) return;
-    if (ration_) ration_->spend(Patterns::size_in_nodes(*program));
-    job->install = [this, requester = std::weak_ptr(program), is_wide](CompileJob& done) {
-      Stopwatch stopwatch(runtime_, statistics_.compile_ms);
-      LinkedCode code = link(done, "a regular expression");
+    bool is_eager = ration_ ? ration_->admits_routine() : options_.stress_jit;
+    std::shared_ptr<CompileJob> job = routines_.note_work(routine, is_eager);
+    if (!job || options_.highest_tier < Tier::Optimized || !shared_.filter.admit(*routine)) return;
+    if (ration_) ration_->spend(Routines::size_in_nodes(*routine));
+    job->install = [this, requester = std::weak_ptr(routine)](CompileJob& done) {
+      std::shared_ptr<Routine> alive = requester.lock();
+      if (!alive) return;
+      Stopwatch stopwatch(*this);
+      LinkedCode code = link(done, alive->name);
       if (!code) return;
-      code_map_.add_pattern(code);
-      patterns_.install(requester, is_wide, std::move(code));
-      statistics_.compiled_patterns++;
+      routines_.install(*alive, std::move(code));
+      count(&JitStatistics::compiled_patterns);
     };
     submit(std::move(job), options_.stress_jit);
   }
@@ -152,7 +154,7 @@ class TieredJit final : public Jit {
              at.code->description.source->display_name, at.code->lines[at.instruction], at.instruction,
              kCauses[reason.kind]);
     Tiers& tiers = tiers_of(*exit.owner->code);
-    statistics_.deopts++;
+    count(&JitStatistics::deopts);
     tiers.deopts++;
     if (reason.kind == ExitReason::kFeedback) tiers.failed_guards++;
     if (reason.kind == ExitReason::kGuess && reason.code != nullptr)
@@ -171,7 +173,7 @@ class TieredJit final : public Jit {
 
   void end_collection(bool was_full) override {
     is_cause_known_ = false;
-    if (was_full) patterns_.forget_the_dead();
+    if (was_full) routines_.forget_the_dead();
     registry_.rebuild_frames();
   }
 
@@ -218,27 +220,41 @@ class TieredJit final : public Jit {
     return code.jit_data ? static_cast<const Tiers&>(*code.jit_data).deopts : 0;
   }
 
-  const CodeMap& code_map() const { return code_map_; }
-
-  std::string explain() const {
-    std::string report = notes_->report();
-    if (!report.empty()) return "What was slow, hottest first:\n" + report;
-    if (statistics_.optimized_functions == 0) return "Nothing ran for long enough to be optimized.\n";
-    return "Nothing deoptimized, stayed generic or was left uncompiled.\n";
-  }
+  std::string explanation() const { return notes_ ? notes_->report() : ""; }
 
  private:
+  // Times compilation on the script's own thread.
+  class Stopwatch {
+   public:
+    explicit Stopwatch(TieredJit& jit) : span_(jit.runtime_.profile_probe, Span::Compilation), jit_(jit) {}
+    Stopwatch(const Stopwatch&) = delete;
+    Stopwatch& operator=(const Stopwatch&) = delete;
+    ~Stopwatch() {
+      jit_.count_time(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count());
+    }
+
+   private:
+    ProfiledSpan span_;
+    TieredJit& jit_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  };
+
+  void count(uint64_t JitStatistics::* figure) { shared_.count(statistics_, figure); }
+  void count_time(double milliseconds) { shared_.count(statistics_, &JitStatistics::compile_ms, milliseconds); }
+
+  void name_for_perf(const LinkedCode& linked, std::string_view name, std::string_view tier) {
+    if (options_.writes_perf_map) shared_.perf_map.add(linked, fmt::format("{} [{}]", name, tier));
+  }
+
   Tiers& tiers_of(Code& code) {
     if (!code.jit_data) code.jit_data = std::make_unique<Tiers>(runtime_, code, compiled_);
     return static_cast<Tiers&>(*code.jit_data);
   }
 
-  Linker& linker() { return linker_ ? *linker_ : linker_.emplace(options_.writes_perf_map); }
-
   // Renews the budget, and takes the function as far as baseline code. Null if it is to go no further for now.
   Tiers* ready_to_optimize(Function& function) {
     Code& code = code_of(function);
-    if (!linker_ && (work_before_starting_ += policy_.before_baseline) < policy_.before_starting) {
+    if (!shared_.linker.has_started() && (work_before_starting_ += policy_.before_baseline) < policy_.before_starting) {
       code.budget = policy_.before_baseline;
       return nullptr;
     }
@@ -273,9 +289,9 @@ class TieredJit final : public Jit {
   }
 
   void make_baseline(Tiers& tiers, Function& function) {
-    Stopwatch stopwatch(runtime_, statistics_.compile_ms);
+    Stopwatch stopwatch(*this);
     Code& code = tiers.code;
-    if (filter_.admit(code)) tiers.baseline = compile_baseline(linker(), code);
+    if (shared_.filter.admit(code)) tiers.baseline = compile_baseline(shared_.linker, code);
     code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
@@ -283,7 +299,10 @@ class TieredJit final : public Jit {
                      gc::Account::Code);
     tiers.use_lower_entry();
     code_map_.add_baseline(code, tiers.baseline->linked);
-    statistics_.baseline_functions++;
+    const CodeDescription& source = code.description;
+    name_for_perf(tiers.baseline->linked,
+                  fmt::format("{}:{} {}", source.source->display_name, source.first_line, source.name), "baseline");
+    count(&JitStatistics::baseline_functions);
     if (options_.dump_asm) print_assembly("baseline " + code.description.name, tiers.baseline->linked);
 
     if (code.closures_made > 1) return;
@@ -300,17 +319,17 @@ class TieredJit final : public Jit {
   void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {
     if (tiers.attempts >= policy_.max_attempts) return;
     // A waiting graph takes memory and grows stale, so the longer the queue, the hotter a function must be to join it.
-    size_t waiting = queue_ && !at_once ? queue_->length() : 0;
+    size_t waiting = at_once ? 0 : shared_.queue.length();
     if (tiers.checks_in_line++ < waiting * waiting) return;
     tiers.checks_in_line = 0;
     uint32_t key = loop_head.value_or(0);
     auto optimized = std::make_shared<OptimizedCode>(registry_);
     optimized->code = &tiers.code;
     optimized->loop_head = loop_head;
-    optimized->unhook = [this, &tiers, key] {
+    optimized->on_invalid = [this, &tiers, key] {
       if (key == 0) tiers.use_lower_entry();
       tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
-      statistics_.invalidations++;
+      count(&JitStatistics::invalidations);
       if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key);
       tiers.optimized.erase(key);
     };
@@ -318,7 +337,7 @@ class TieredJit final : public Jit {
 
     std::shared_ptr<Graph> graph;
     {
-      Stopwatch stopwatch(runtime_, statistics_.compile_ms);
+      Stopwatch stopwatch(*this);
       graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
                                      tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
     }
@@ -338,9 +357,9 @@ class TieredJit final : public Jit {
   }
 
   void submit(std::shared_ptr<CompileJob> job, bool at_once) {
-    if (!at_once) return (queue_ ? *queue_ : queue_.emplace(options_)).add(std::move(job));
+    if (!at_once) return (queue_ ? *queue_ : queue_.emplace(shared_.queue)).add(std::move(job));
     ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
-    job->run(backend_ ? *backend_ : backend_.emplace(options_));
+    shared_.queue.run_now(*job);
     finish(*job);
   }
 
@@ -350,7 +369,7 @@ class TieredJit final : public Jit {
   }
 
   void finish(CompileJob& job) {
-    statistics_.compile_ms += job.milliseconds;
+    count_time(job.milliseconds);
     job.install(job);
   }
 
@@ -360,8 +379,9 @@ class TieredJit final : public Jit {
       WEFT_CHECK(!options_.verify);
       return {};
     }
-    LinkedCode code = linker().link(job.output.object);
+    LinkedCode code = shared_.linker.link(job.output.object);
     if (!code) return {};
+    name_for_perf(code, name, "optimized");
     WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", name, code.size(), job.milliseconds);
     if (options_.dump_asm) print_assembly(name, code);
     return code;
@@ -370,7 +390,7 @@ class TieredJit final : public Jit {
   // Whatever the code assumed still holds, or it would have been invalidated while it was compiled.
   void install(CompileJob& job, const std::shared_ptr<OptimizedCode>& optimized) {
     if (!optimized || !optimized->is_valid) return;
-    Stopwatch stopwatch(runtime_, statistics_.compile_ms);
+    Stopwatch stopwatch(*this);
     if (job.output.object.bytes.empty()) tiers_of(*optimized->code).attempts = policy_.max_attempts;
     optimized->linked = link(job, optimized->name);
     if (!optimized->linked) return optimized->invalidate();
@@ -379,33 +399,31 @@ class TieredJit final : public Jit {
     optimized->job.reset();
     registry_.add(*optimized);
     if (!optimized->loop_head) set_entry(runtime_, *optimized->code, optimized->entry(), Tier::Optimized);
-    statistics_.optimized_functions++;
+    count(&JitStatistics::optimized_functions);
   }
 
   Runtime& runtime_;
+  Shared& shared_;
   const Options& options_;
   const Policy& policy_;
   std::unique_ptr<Ration> ration_;  // Null but for --stress=jit with a seed.
   JitStatistics statistics_;
-  FunctionFilter filter_{options_};
   std::unique_ptr<Notes> notes_;  // Null without --explain.
   bool is_cause_known_ = false;   // Code that is dropped now is not dropped for a store that the program made.
   int64_t work_before_starting_ = 0;
-  std::optional<Linker> linker_;
-  CodeMap code_map_{options_.writes_perf_map};
+  CodeMap code_map_;
   CodeRegistry registry_;
-  Patterns patterns_{runtime_.heap};
-  std::optional<Backend> backend_;  // For compiling on the script's thread.
-  std::optional<CompileQueue> queue_;
+  Routines routines_{runtime_.heap};
+  std::optional<CompileQueue::Client> queue_;
   std::unordered_set<Code*> compiled_;
 };
 
 }  // namespace
 
-std::unique_ptr<Jit> create(Runtime& runtime) { return std::make_unique<TieredJit>(runtime); }
+std::unique_ptr<Jit> make_tiered_jit(Runtime& runtime, Shared& shared) {
+  return std::make_unique<TieredJit>(runtime, shared);
+}
 
-std::string explain(const Jit& jit) { return static_cast<const TieredJit&>(jit).explain(); }
-
-std::string perf_map_error(const Jit& jit) { return static_cast<const TieredJit&>(jit).code_map().perf_map_error(); }
+std::string explanation_of(const Jit& jit) { return static_cast<const TieredJit&>(jit).explanation(); }
 
 }  // namespace weft::jit

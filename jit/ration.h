@@ -40,7 +40,7 @@ class Ration {
     turn = {};
     return true;
   }
-  bool admits_pattern() {
+  bool admits_routine() {
     paying_ = &early_credit_;
     return early_credit_ >= 0 && dice_() % kPatternOneIn == 0;
   }

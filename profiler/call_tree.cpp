@@ -1,6 +1,7 @@
 #include "profiler/call_tree.h"
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 #include <utility>
 
@@ -72,6 +73,29 @@ Ticks CallTree::subtract_overhead(double ticks_per_event) {
     sum += overhead;
   }
   return sum;
+}
+
+void CallTree::absorb(const CallTree& other, std::span<const uint32_t> numbers) {
+  for (size_t index = 0; const ProfiledFunction& theirs : other.functions) {
+    ProfiledFunction& ours = functions[numbers[index++]];
+    for (size_t tier = 0; tier < ours.by_tier.size(); tier++) ours.by_tier[tier] += theirs.by_tier[tier];
+    for (auto [line, time] : theirs.by_line) ours.by_line[line] += time;
+  }
+  // The other tree has kept its own depth within bounds, so only the number of nodes can pass a limit here.
+  std::vector<Node*> twins;
+  for (const Node& theirs : other.nodes_) {
+    uint32_t function = numbers[theirs.function];
+    const void* key = std::bit_cast<const void*>(uintptr_t{function});
+    Node* ours = theirs.parent == nullptr ? &root() : find_child(*twins[theirs.parent->index], key);
+    if (ours == nullptr) {
+      Node& parent = *twins[theirs.parent->index];
+      ours = nodes_.size() < 2 * kMaxNodes ? &link(parent, key, function) : &add_child(parent, key, function);
+    }
+    ours->calls += theirs.calls;
+    ours->calls_made += theirs.calls_made;
+    ours->self += theirs.self;
+    twins.push_back(ours);
+  }
 }
 
 void CallTree::finish() {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -53,6 +54,7 @@ class CallTree {
 
   // Takes from each node what its own calls, and those that it made, cost to record. Returns the sum.
   Ticks subtract_overhead(double ticks_per_event);
+  void absorb(const CallTree& other, std::span<const uint32_t> numbers);  // Ours, for each of its functions.
   void finish();
 
   const std::deque<Node>& nodes() const { return nodes_; }  // A parent comes before its children.

@@ -24,14 +24,19 @@ Reading read_both() {
   return best;
 }
 
-}  // namespace
-
-Clock::Clock() {
+double measure_microseconds_per_tick() {
   Reading first = read_both();
   Reading last = first;
   while (last.time - first.time < std::chrono::milliseconds(2)) last = read_both();
-  microseconds_per_tick_ = std::chrono::duration<double, std::micro>(last.time - first.time).count() /
-                           static_cast<double>(last.ticks - first.ticks);
+  return std::chrono::duration<double, std::micro>(last.time - first.time).count() /
+         static_cast<double>(last.ticks - first.ticks);
+}
+
+}  // namespace
+
+Clock::Clock() {
+  static const double measured = measure_microseconds_per_tick();
+  microseconds_per_tick_ = measured;
 }
 
 }  // namespace weft::profiler

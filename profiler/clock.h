@@ -9,7 +9,7 @@ inline Ticks read_counter() { return __builtin_readcyclecounter(); }
 
 class Clock {
  public:
-  Clock();  // Takes two milliseconds to find the counter's rate.
+  Clock();  // The first takes two milliseconds to find the counter's rate.
 
   double microseconds(Ticks ticks) const { return static_cast<double>(ticks) * microseconds_per_tick_; }
   double milliseconds(Ticks ticks) const { return microseconds(ticks) / 1000; }

@@ -23,11 +23,14 @@ struct Profile {
 
 struct Event {
   enum Kind : uint8_t { kEnter, kExit, kUnwind };
+  static constexpr uint32_t kMainTrack = 1;
+
   Kind kind;
   uint32_t function;
-  uint32_t track;     // A coroutine's number, from 1 for the main thread.
-  Ticks wall_time;    // Since the start.
-  Ticks thread_time;  // For how long the coroutine has run.
+  uint32_t track;        // A coroutine's number.
+  Ticks wall_time;       // Since the start.
+  Ticks thread_time;     // For how long the coroutine has run.
+  uint32_t runtime = 0;  // The number of its runtime, if the track is the main thread of one other than the first.
 };
 
 class Listener {

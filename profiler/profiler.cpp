@@ -4,14 +4,36 @@
 
 #include "profiler/heap/heap_graph.h"
 #include "profiler/recorder.h"
+#include "profiler/sample_timers.h"
 
 namespace weft::profiler {
 
 Profiler::Profiler() = default;
 Profiler::~Profiler() = default;
 
-std::string Profiler::prepare_profile(const polyglot::ProfileOptions& options) {
-  if (recorder_) return "a profile is being recorded already";
+void Profiler::update_recorder(Runtime& runtime) {
+  std::unique_ptr<Recorder>& recorder = recorders_[&runtime];
+  if (recorder && recorder->is_finished()) std::exchange(recorder, nullptr)->detach();
+  if (recorder || !recording_) return;
+  recorder = (recording_->is_sampled() ? make_sampler : make_tracer)(runtime, recording_, &runtime != beginner_);
+  recorder->attach();
+}
+
+void Profiler::catch_up(Runtime& runtime) {
+  std::lock_guard lock(mutex_);
+  update_recorder(runtime);
+}
+
+void Profiler::remove_runtime(Runtime& runtime) {
+  std::lock_guard lock(mutex_);
+  if (std::unique_ptr<Recorder> recorder = std::move(recorders_.extract(&runtime).mapped())) {
+    recorder->detach();
+    recorder->finish();
+  }
+}
+
+std::string Profiler::prepare_profile(const ProfileOptions& options) {
+  if (recording_) return "a profile is being recorded already";
   std::vector<std::string> files = options.files.empty() ? std::vector<std::string>(1) : options.files;
   std::ranges::sort(files);
   files.erase(std::ranges::unique(files).begin(), files.end());
@@ -37,13 +59,16 @@ std::string Profiler::prepare_final_snapshot(const std::string& path) {
 void Profiler::begin(Thread& thread) {
   if (final_snapshot_ || !listeners_.empty()) on_work();
   if (listeners_.empty()) return;
-  recorder_ = (samples_ ? make_sampler : make_tracer)(*thread.runtime, std::exchange(listeners_, {}));
-  recorder_->start(thread);
+  std::lock_guard lock(mutex_);
+  recording_ = std::make_shared<Recording>(std::exchange(listeners_, {}), samples_);
+  beginner_ = thread.runtime;
+  for (const auto& [runtime, recorder] : recorders_)
+    runtime == beginner_ ? update_recorder(*runtime) : runtime->call_tools();
 }
 
 std::vector<std::string> Profiler::finish(Thread& thread) {
   std::vector<std::string> errors;
-  if (recorder_) errors.push_back(stop_profile());
+  if (recording_) errors.push_back(stop_profile());
   if (std::unique_ptr<Output> output = std::move(final_snapshot_)) {
     profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
     errors.push_back(output->finish());
@@ -60,15 +85,27 @@ std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& pat
   return output->finish();
 }
 
-std::string Profiler::start_profile(Thread& thread, const polyglot::ProfileOptions& options) {
+std::string Profiler::start_profile(Thread& thread, const ProfileOptions& options) {
   std::string error = prepare_profile(options);
   if (error.empty()) begin(thread);
   return error;
 }
 
 std::string Profiler::stop_profile() {
-  if (!recorder_) return "no profile is being recorded";
-  return std::exchange(recorder_, nullptr)->stop();
+  if (!recording_) return "no profile is being recorded";
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<Recording> recording = std::move(recording_);
+  std::unique_ptr<Recorder> own = std::move(recorders_[beginner_]);
+  own->detach();
+  own->finish();
+  for (const auto& [runtime, recorder] : recorders_) {
+    if (!recorder) continue;
+    recorder->finish();
+    runtime->call_tools();
+  }
+  lock.unlock();
+  if (recording->is_sampled()) sample_timers::stop_all();
+  return recording->finish();
 }
 
 }  // namespace weft::profiler

@@ -1,24 +1,36 @@
-// The profiler as its users meet it, from the command line or from a script.
+// The profiler as its users meet it, from the command line or from a script. A profile covers every runtime of the
+// process, and a heap snapshot one.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 
-#include "vm/polyglot/tools.h"
+#include "vm/stack/fork_observer.h"
+#include "vm/stack/tools.h"
+
+namespace weft {
+class Runtime;
+}
 
 namespace weft::profiler {
 
 class Listener;
 class Output;
 class Recorder;
+class Recording;
 
-class Profiler final : public polyglot::Tools {
+class Profiler final : public Tools {
  public:
   Profiler();
   ~Profiler();
 
+  // Each of these two is called by the system thread that is using the runtime. All else is for the first runtime.
+  void catch_up(Runtime& runtime);  // When it is new, and after Runtime::call_tools: a profile may have begun or ended.
+  void remove_runtime(Runtime& runtime);
+
   // These two open their files at once, so that a bad name is known before the program runs.
-  std::string prepare_profile(const polyglot::ProfileOptions& options);
+  std::string prepare_profile(const ProfileOptions& options);
   std::string prepare_final_snapshot(const std::string& path);
 
   void begin(Thread& thread);  // Starts the profile that has been prepared, if any.
@@ -26,16 +38,22 @@ class Profiler final : public polyglot::Tools {
   std::vector<std::string> finish(Thread& thread);
 
   std::string write_heap_snapshot(Thread& thread, const std::string& path) override;
-  std::string start_profile(Thread& thread, const polyglot::ProfileOptions& options) override;
+  std::string start_profile(Thread& thread, const ProfileOptions& options) override;
   std::string stop_profile() override;
 
   std::function<void()> on_work = [] {};  // Called once `finish` has something to write.
 
  private:
+  void update_recorder(Runtime& runtime);
+
   bool samples_ = false;
   std::vector<std::unique_ptr<Listener>> listeners_;
-  std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Output> final_snapshot_;
+
+  ForkSafeMutex mutex_;  // For these three.
+  std::shared_ptr<Recording> recording_;
+  Runtime* beginner_ = nullptr;                              // Of the recording.
+  std::map<Runtime*, std::unique_ptr<Recorder>> recorders_;  // Null for a runtime that is not being recorded.
 };
 
 }  // namespace weft::profiler

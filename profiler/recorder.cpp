@@ -1,7 +1,5 @@
 #include "profiler/recorder.h"
 
-#include <algorithm>
-
 namespace weft::profiler {
 namespace {
 
@@ -19,6 +17,8 @@ struct Recorder::LiveFunction final : Dependent {
   }
 
   void invalidate() override {
+    Access access(recorder);
+    if (!access) return;
     if (!recorder.is_collecting_) return watch();  // It has only changed, as by a breakpoint.
     CallTree& tree = recorder.profile_.tree;
     recorder.part_with(executable, tree.functions[index]);
@@ -32,50 +32,63 @@ struct Recorder::LiveFunction final : Dependent {
   std::vector<Node*> nodes;
 };
 
-Recorder::Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls)
+Recorder::Recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest, bool traces_calls)
     : ProfileProbe(traces_calls),
       runtime_(runtime),
-      listeners_(std::move(listeners)),
-      has_timelines_(std::ranges::any_of(listeners_, &Listener::wants_events)) {
-  profile_.is_sampled = !traces_calls;
-}
+      recording_(std::move(recording)),
+      numbering_{.merges = is_guest},
+      has_timelines_(recording_ && recording_->has_timelines) {}
 
-void Recorder::start(Thread& thread) {
+void Recorder::attach() {
   attach_profile_probe(runtime_, this);
   compiling_ms_at_start_ = compiling_ms(runtime_);
-  start_ = last_ = read_counter();
-  on_switch(thread);
+  start_ = recording_->start();
+  last_ = read_counter();
+  is_held_ = running_thread == nullptr || running_thread->runtime != &runtime_;
+  on_switch(*runtime_.current_thread);
+  if (!is_held_) on_resume();
 }
 
-std::string Recorder::stop() {
+void Recorder::detach() {
   attach_profile_probe(runtime_, nullptr);
-  for (auto& [thread, track] : tracks_) close(track);
-  CallTree& tree = profile_.tree;
+  Access access(*this);
+  if (!access) return;
+  settle_time();
+  is_held_ = true;
+  profile_.all_compiling_ms = compiling_ms(runtime_) - compiling_ms_at_start_;
   for (const auto& [executable, function] : std::exchange(functions_, {}))
-    part_with(*executable, tree.functions[function->index]);
+    part_with(*executable, profile_.tree.functions[function->index]);
+}
+
+void Recorder::finish() {
+  Access access(*this);
+  if (!access) return;
+  is_finished_ = true;
+  settle_time();
+  conclude();
+  for (auto& [thread, track] : tracks_) close(track);
   // Time with no frame on the stack is the host's: start-up, or waiting in the event loop.
-  Ticks outside = std::exchange(tree.root().self, 0);
+  Ticks outside = std::exchange(profile_.tree.root().self, 0);
   runtime_node("(outside scripts)").self += outside;
   profile_.collecting = node_for(Span::Collection).self;
   profile_.compiling = node_for(Span::Compilation).self;
-  profile_.all_compiling_ms = compiling_ms(runtime_) - compiling_ms_at_start_;
-  tree.finish();
-  std::fflush(stdout);
-  std::string errors;
-  for (const auto& listener : listeners_) {
-    if (std::string error = listener->finish(profile_); !error.empty()) errors += (errors.empty() ? "" : "; ") + error;
-  }
-  return errors;
+  recording_->absorb(profile_, numbering_);
 }
 
 bool Recorder::select_track(Thread& thread) {
   auto [entry, is_new] = tracks_.try_emplace(&thread);
   track_ = &entry->second;
-  if (is_new) *track_ = {thread.is_main() ? 1 : ++last_track_id_, {{&profile_.tree.root()}}};
-  return is_new;
+  if (!is_new) return false;
+  bool is_main = thread.is_main();
+  *track_ = {.id = is_main && !is_guest() ? Event::kMainTrack : recording_->new_track(),
+             .frames = {{&profile_.tree.root()}},
+             .runtime = is_main && is_guest() ? runtime_.number : 0};
+  return true;
 }
 
 void Recorder::on_thread_end(Thread& thread) {
+  Access access(*this);
+  if (!access) return;
   auto entry = tracks_.find(&thread);
   if (entry == tracks_.end()) return;
   close(entry->second);
@@ -84,20 +97,27 @@ void Recorder::on_thread_end(Thread& thread) {
 }
 
 void Recorder::on_hold(bool begins) {
-  charge();
+  Access access(*this);
+  if (!access) return;
+  settle_time();
   is_held_ = begins;
-  if (!begins) last_ = read_counter();
+  if (begins) return;
+  last_ = read_counter();
+  on_resume();
 }
 
 void Recorder::on_span(Span span, bool begins) {
+  Access access(*this);
+  if (!access) return;
   if (span == Span::Collection) is_collecting_ = begins;
+  if (span == Span::Compilation) profile_.all_compiling_ms = compiling_ms(runtime_) - compiling_ms_at_start_;
   time_span(span, begins);
 }
 
 void Recorder::close(Track& track) {
   Track* running = std::exchange(track_, &track);
   while (track.frames.size() > 1) pop(false);
-  for (const auto& listener : listeners_) listener->on_track_end(track.id);
+  if (has_timelines_) recording_->end_track(track.id);
   track_ = running;
 }
 
@@ -124,9 +144,9 @@ Recorder::Node& Recorder::runtime_node(const char* name) {
 }
 
 void Recorder::announce(Event::Kind kind) {
-  Event event{kind, top().node->function, track_->id, last_ - start_, track_->thread_time};
+  Event event{kind, top().node->function, track_->id, last_ - start_, track_->thread_time, track_->runtime};
   Ticks before = read_counter();
-  for (const auto& listener : listeners_) listener->on_event(profile_, event);
+  recording_->announce(event, profile_.tree, numbering_);
   // The profile's clock stands still while a timeline is written.
   Ticks spent = is_held_ ? 0 : read_counter() - before;
   start_ += spent;

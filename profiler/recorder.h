@@ -2,11 +2,15 @@
 //
 // Every moment is charged to exactly one node, the top of the running coroutine's stack. So self times add up, and a
 // coroutine that is suspended is charged nothing.
+//
+// A recorder belongs to one runtime. If that is not the one which began the profile, it is a guest: it may be running
+// on another system thread when the profile ends, so each of its events takes a lock.
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
-#include "profiler/listener.h"
+#include "profiler/recording.h"
 #include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 
@@ -20,11 +24,15 @@ class Recorder : public ProfileProbe {
   Recorder& operator=(const Recorder&) = delete;
   virtual ~Recorder() = default;
 
-  virtual void start(Thread& thread);
-  virtual std::string stop();  // Closes the open frames, and writes every file. Says why any could not be written.
+  // These two are for the system thread that is using the runtime.
+  void attach();
+  void detach();
+  // Closes the open frames, and hands all that it has found to the recording. Later events are ignored.
+  void finish();
+  bool is_finished() const { return is_finished_; }
 
   void on_thread_end(Thread& thread) override;
-  void on_hold(bool begins) override;
+  void on_hold(bool begins) final;
   void on_span(Span span, bool begins) final;
 
  protected:
@@ -39,13 +47,39 @@ class Recorder : public ProfileProbe {
   struct Track {
     uint32_t id;
     std::vector<ShadowFrame> frames;  // The first is the root's.
+    uint32_t runtime = 0;             // As in an Event.
     Ticks thread_time = 0;
   };
 
-  Recorder(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners, bool traces_calls);
+  // Every event begins with one of these, and does nothing if it is false.
+  class Access {
+   public:
+    WEFT_INLINE explicit Access(Recorder& recorder) : recorder_(recorder) {
+      if (recorder_.is_guest()) [[unlikely]]
+        recorder_.mutex_.lock();
+    }
+    Access(const Access&) = delete;
+    Access& operator=(const Access&) = delete;
+    WEFT_INLINE ~Access() {
+      if (recorder_.is_guest()) [[unlikely]]
+        recorder_.mutex_.unlock();
+    }
+    explicit operator bool() const { return !recorder_.is_finished_; }
 
+   private:
+    Recorder& recorder_;
+  };
+
+  // The recording may be null for one that is never finished.
+  Recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest, bool traces_calls);
+
+  bool is_guest() const { return numbering_.merges; }
+
+  virtual void settle_time() = 0;  // The time until now is the program's, and what follows may not be.
+  virtual void on_resume() {}      // After a hold, perhaps on another system thread.
+  virtual void conclude() {}       // Before the findings are handed over.
   virtual void time_span(Span span, bool begins) = 0;
-  // Its code is being freed, or the profile ends.
+  // Its code is being freed, or the recorder is being detached.
   virtual void part_with(const Executable& executable, ProfiledFunction& function) = 0;
 
   bool knows(const Executable* executable) const { return functions_.contains(executable); }
@@ -58,7 +92,7 @@ class Recorder : public ProfileProbe {
   Node& runtime_node(const char* name);  // Under the root. The name must be static.
   Node& node_for(Span span) { return runtime_node(span == Span::Collection ? "(garbage collector)" : "(compiler)"); }
 
-  // None passes while a debugger holds the program, though it may run code.
+  // None passes during a hold, though a debugger may run code.
   WEFT_INLINE Ticks take_elapsed() {
     Ticks now = is_held_ ? last_ : read_counter();
     return now - std::exchange(last_, now);
@@ -90,7 +124,7 @@ class Recorder : public ProfileProbe {
   }
 
   Runtime& runtime_;
-  Profile profile_;
+  Profile profile_;  // This runtime's part.
   Track* track_ = nullptr;
 
  private:
@@ -102,18 +136,20 @@ class Recorder : public ProfileProbe {
 
   std::unordered_map<const Executable*, std::shared_ptr<LiveFunction>> functions_;
   bool is_collecting_ = false;
-  std::vector<std::unique_ptr<Listener>> listeners_;
+  std::shared_ptr<Recording> recording_;
+  Recording::Numbering numbering_;
+  std::mutex mutex_;
+  bool is_finished_ = false;
   bool has_timelines_;
   std::unordered_map<const Thread*, Track> tracks_;
   std::map<std::string_view, Node*> runtime_nodes_;
-  uint32_t last_track_id_ = 1;
   Ticks start_ = 0;
   Ticks last_ = 0;  // All before this has been charged.
   bool is_held_ = false;
   double compiling_ms_at_start_ = 0;
 };
 
-std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners);
-std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners);
+std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
+std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
 
 }  // namespace weft::profiler

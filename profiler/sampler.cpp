@@ -3,22 +3,18 @@
 // Polls come only at entries and back-edges, so the stack alone would never show a function without a loop. The noted
 // address supplies the innermost frames, inlined ones included, wherever it lies in compiled code. In the interpreter,
 // the register with the current instruction does.
-#include <ucontext.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
-#include <ctime>
 
 #include "profiler/recorder.h"
+#include "profiler/sample_timers.h"
 #include "vm/bytecode/code.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/walker.h"
+#include "vm/stack/x86_64/interrupted.h"
 
 namespace weft::profiler {
 namespace {
 
-constexpr long kIntervalNanoseconds = 1'000'000;
 constexpr size_t kMaxFrames = 2 * CallTree::kMaxDepth;  // The innermost.
 constexpr uint64_t kSearchStepsPerSample = 1000;
 
@@ -35,33 +31,17 @@ bool holds(const Code& code, const Instruction* instruction) {
 
 class Sampler final : public Recorder {
  public:
-  Sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners)
-      : Recorder(runtime, std::move(listeners), false) {}
-
-  void start(Thread& thread) override {
-    select_track(thread);
-    Recorder::start(thread);
-    struct sigaction action{};
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    action.sa_sigaction = on_signal;
-    sigaction(SIGPROF, &action, nullptr);
-    sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
-    event._sigev_un._tid = gettid();
-    itimerspec period{{0, kIntervalNanoseconds}, {0, kIntervalNanoseconds}};
-    has_timer_ = timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0 && timer_settime(timer_, 0, &period, nullptr) == 0;
-    if (!has_timer_) std::perror("weft: cannot start the sampler's timer");
-  }
-
-  std::string stop() override {
-    std::signal(SIGPROF, SIG_IGN);
-    if (has_timer_) timer_delete(timer_);
-    return Recorder::stop();
+  Sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest)
+      : Recorder(runtime, std::move(recording), is_guest, false) {
+    select_track(*runtime.current_thread);
   }
 
   void on_sample(Thread& thread, const Builtin* returned) override {
     const void* address = interrupted_at_.exchange(nullptr);
     const Instruction* instruction = interpreted_at_.exchange(nullptr);
     is_sample_due = false;
+    Access access(*this);
+    if (!access) return;
     walk(thread);
     if (returned != nullptr) stack_.push_back({returned});
     std::vector<CodePlace> places = runtime_.jit ? runtime_.jit->places_at(address) : std::vector<CodePlace>();
@@ -78,12 +58,15 @@ class Sampler final : public Recorder {
   void on_switch(Thread&) override {}
 
  private:
+  void settle_time() override { uncharged_ += take_elapsed(); }
+  void on_resume() override { sample_timers::start_for_this_thread(on_signal); }
+
   // A span is timed exactly. The time before it waits for the next sample.
   void time_span(Span span, bool begins) override {
     if (begins) {
       // The coroutine of the last sample may die in this very collection, and its track with it.
       select_track(*runtime_.current_thread);
-      uncharged_ += take_elapsed();
+      settle_time();
       return push(node_for(span));
     }
     charge();
@@ -96,10 +79,12 @@ class Sampler final : public Recorder {
 
   static void on_signal(int, siginfo_t* details, void* context) {
     if (details->si_code != SI_TIMER) return;
-    auto& sampler = *static_cast<Sampler*>(details->si_value.sival_ptr);
-    const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-    sampler.interrupted_at_ = std::bit_cast<const void*>(registers[REG_RIP]);
-    sampler.interpreted_at_ = std::bit_cast<const Instruction*>(registers[REG_R14]);  // An Entry's third argument.
+    ProfileProbe* probe = running_thread != nullptr ? running_thread->runtime->profile_probe : nullptr;
+    if (probe == nullptr || probe->traces_calls) return;
+    auto& sampler = *static_cast<Sampler*>(probe);
+    auto interrupted = machine::Interrupted::from(context);
+    sampler.interrupted_at_ = interrupted.address;
+    sampler.interpreted_at_ = static_cast<const Instruction*>(interrupted.third_argument);
     sampler.is_sample_due = true;
     sampler.runtime_.current_thread->poll_word.store(0, std::memory_order_relaxed);
   }
@@ -172,8 +157,6 @@ class Sampler final : public Recorder {
 
   std::atomic<const void*> interrupted_at_ = nullptr;
   std::atomic<const Instruction*> interpreted_at_ = nullptr;
-  timer_t timer_{};
-  bool has_timer_ = false;
   Ticks uncharged_ = 0;
   std::vector<SampledFrame> stack_;                          // Outermost first.
   std::map<const Instruction*, const Code*> profiled_code_;  // By first instruction.
@@ -182,8 +165,8 @@ class Sampler final : public Recorder {
 
 }  // namespace
 
-std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) {
-  return std::make_unique<Sampler>(runtime, std::move(listeners));
+std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest) {
+  return std::make_unique<Sampler>(runtime, std::move(recording), is_guest);
 }
 
 }  // namespace weft::profiler

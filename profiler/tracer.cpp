@@ -12,17 +12,12 @@ namespace {
 
 class Tracer final : public Recorder {
  public:
-  Tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners)
-      : Recorder(runtime, std::move(listeners), true) {}
-
-  std::string stop() override {
-    charge();
-    profile_.overhead += profile_.tree.subtract_overhead(Tracer(runtime_, {}).measure_event());
-    for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
-    return Recorder::stop();
-  }
+  Tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest)
+      : Recorder(runtime, std::move(recording), is_guest, true) {}
 
   bool on_enter(const CallEvent& event) override {
+    Access access(*this);
+    if (!access) return true;
     charge();
     bool is_wrapped = false;
     while (top().address >= event.frame || (top().is_seeded && top().address > event.caller)) [[unlikely]] {
@@ -34,16 +29,22 @@ class Tracer final : public Recorder {
     node.calls += !event.is_resumed;
     if (event.is_inlined && !std::exchange(node.was_inlined, true)) [[unlikely]]
       inlined_.push_back(&node);
+    if (is_guest()) [[unlikely]]  // It may be finished from another system thread, which cannot ask then.
+      note_present_tier(*event.callee, profile_.tree.functions[node.function]);
     push(node, event.frame, is_wrapped || !event.is_inlined);
     return !is_wrapped;
   }
 
   void on_exit(const void* frame, bool threw) override {
+    Access access(*this);
+    if (!access) return;
     charge();
     while (top().address >= frame) pop(threw);
   }
 
   void on_switch(Thread& thread) override {
+    Access access(*this);
+    if (!access) return;
     if (track_ != nullptr) charge();
     if (select_track(thread)) seed(thread);
   }
@@ -51,6 +52,14 @@ class Tracer final : public Recorder {
   void on_sample(Thread&, const Builtin*) override {}
 
  private:
+  void settle_time() override { charge(); }
+
+  void conclude() override {
+    static const double ticks_per_event = Tracer(runtime_, nullptr, false).measure_event();
+    profile_.overhead += profile_.tree.subtract_overhead(ticks_per_event);
+    for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
+  }
+
   void time_span(Span span, bool begins) override {
     charge();
     if (!begins) return end_span();
@@ -59,8 +68,13 @@ class Tracer final : public Recorder {
   }
 
   void part_with(const Executable& executable, ProfiledFunction& function) override {
-    if (executable.is_script() && runtime_.jit)
-      function.by_tier[static_cast<size_t>(runtime_.jit->tier_of(static_cast<const Code&>(executable)))]++;
+    note_present_tier(executable, function);
+  }
+
+  void note_present_tier(const Executable& executable, ProfiledFunction& function) const {
+    if (!executable.is_script() || !runtime_.jit) return;
+    function.by_tier = {};
+    function.by_tier[static_cast<size_t>(runtime_.jit->tier_of(static_cast<const Code&>(executable)))] = 1;
   }
 
   // No end is reported for these. Each goes when a later event shows that it must have.
@@ -99,8 +113,8 @@ class Tracer final : public Recorder {
 
 }  // namespace
 
-std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::vector<std::unique_ptr<Listener>> listeners) {
-  return std::make_unique<Tracer>(runtime, std::move(listeners));
+std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest) {
+  return std::make_unique<Tracer>(runtime, std::move(recording), is_guest);
 }
 
 }  // namespace weft::profiler

@@ -91,6 +91,7 @@ foreach(mode off baseline on optimized stress gc)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/debugger)
   set_tests_properties(debugger:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+  set_property(TEST debugger:${mode} APPEND PROPERTY ENVIRONMENT C_MODULES=${CMAKE_CURRENT_BINARY_DIR}/c_api)
 endforeach()
 
 add_test(NAME debugger/real_client COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/real_client.cjs $<TARGET_FILE:weft>

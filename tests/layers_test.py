@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
 LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/interpreter", "vm/node",
-          "vm/polyglot", "jit", "profiler", "debugger", "cli"]
+          "vm/polyglot", "jit", "profiler", "debugger", "vm/embed", "cli"]
+MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/x86_64/", "jit/js/lower_")
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
@@ -25,7 +26,7 @@ def may_know(path: str, language: str) -> bool:
     is_own_part |= is_in(path, "jit/" + language, "jit/polyglot")
     is_host = language == "js" and is_in(path, "vm/node")
     return is_own_part or is_host or is_in(
-        path, "vm/" + language, "vm/interpreter", "vm/polyglot", "profiler", "debugger", "cli")
+        path, "vm/" + language, "vm/interpreter", "vm/polyglot", "profiler", "debugger", "vm/embed", "cli")
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
@@ -42,7 +43,7 @@ def violations(path: str, includes: list[str]) -> Iterator[str]:
                 yield f"{path} is no part of that language, but includes {header}"
         elif header_rank is not None and header_rank > own_rank:
             yield f"{path} includes {header}, which is above it"
-        if is_in(header, "llvm", "llvm-c") and not path.startswith(("jit/lower/", "jit/orc/", "jit/js/lower_")):
+        if is_in(header, "llvm", "llvm-c") and not path.startswith(MAY_USE_LLVM):
             yield f"{path} includes {header}, but LLVM belongs in jit/lower and jit/orc"
         if header == "vm/stack/frame_layout.h" and not is_in(path, "vm/stack", "vm/ops", "jit"):
             yield f"{path} includes {header}, but should use the walker"

@@ -50,19 +50,19 @@ const Expression& Breakpoints::Site::compiled(Thread& thread, FrameHandle frame,
 }
 
 std::vector<const Breakpoint*> Breakpoints::replace(Thread* thread, const SourceKey& source,
-                                                    std::span<const BreakpointRequest> requests) {
+                                                    std::span<const NumberedRequest> requests) {
   std::list<Breakpoint> earlier;
   for (auto each = all_.begin(); each != all_.end();) {
     auto current = each++;
     if (current->source == source) earlier.splice(earlier.end(), all_, current);
   }
   std::vector<const Breakpoint*> result;
-  for (const BreakpointRequest& request : requests) {
-    if (auto same = std::ranges::find(earlier, request, &Breakpoint::request); same != earlier.end()) {
+  for (const auto& [id, request] : requests) {
+    if (auto same = std::ranges::find(earlier, id, &Breakpoint::id); same != earlier.end()) {
       all_.splice(all_.end(), earlier, same);
     } else {
-      all_.push_back({++last_id_, source, request, 0,
-                      source.is_empty() ? "no function has that name yet" : "the file is not loaded yet"});
+      all_.push_back(
+          {id, source, request, 0, source.is_empty() ? "no function has that name yet" : "the file is not loaded yet"});
       if (!meets(0, request.hit_condition).has_value())
         all_.back().problem = "a hit condition is a number, alone or after ==, >, >=, <, <= or %";
       if (thread != nullptr) bind(*thread, all_.back(), nullptr);
@@ -77,7 +77,6 @@ void Breakpoints::clear() {
   sites_.clear();
   all_.clear();
   changed.clear();
-  last_id_ = 0;
 }
 
 void Breakpoints::bind(Thread& thread, Breakpoint& breakpoint, const Source* only) {

@@ -8,17 +8,9 @@
 #include "debugger/engine/expression.h"
 #include "debugger/engine/language_id.h"
 #include "debugger/engine/places.h"
-#include "debugger/engine/sources.h"
+#include "debugger/engine/wishes.h"
 
 namespace weft::debugger {
-
-struct BreakpointRequest {
-  bool operator==(const BreakpointRequest&) const = default;
-
-  int line = 0;
-  std::string function;  // In place of a source and a line.
-  std::string condition, hit_condition, log_message;
-};
 
 struct Breakpoint {
   int id;
@@ -39,9 +31,9 @@ class Breakpoints {
 
   explicit Breakpoints(Sources& sources) : sources_(sources) {}
 
-  // Replaces those of one source. One that is asked for again keeps its id and its count. The thread may be null.
+  // Replaces those of one source. One that is asked for again keeps its count. The thread may be null.
   std::vector<const Breakpoint*> replace(Thread* thread, const SourceKey& source,
-                                         std::span<const BreakpointRequest> requests);
+                                         std::span<const NumberedRequest> requests);
   void clear();
   bool may_concern(const Code& code) const;
   std::vector<const Breakpoint*> bind_in(Thread& thread, Code& code);  // Which is new. Returns those that have changed.
@@ -71,7 +63,6 @@ class Breakpoints {
   Sources& sources_;
   std::list<Breakpoint> all_;
   std::multimap<std::pair<Code*, uint32_t>, Site> sites_;
-  int last_id_ = 0;
 };
 
 }  // namespace weft::debugger

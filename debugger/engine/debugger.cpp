@@ -48,7 +48,6 @@ void Debugger::detach() {
     attach_debug_probe(*runtime, nullptr);
   }
   breakpoints_.clear();
-  sources = {};
 }
 
 // The body gets a built-in's frame, and nothing that it does escapes as an error or reaches a script's hook.
@@ -69,11 +68,11 @@ void Debugger::work(Thread& thread, const std::function<void()>& body) {
   thread.error = pending_error;
   thread.in_probe = was_in_probe;
   is_busy_ = false;
-  std::exchange(has_missed_poll_, false) ? runtime.call_debugger() : runtime.arm_poll(thread);
+  std::exchange(has_missed_poll_, false) ? runtime.call_tools() : runtime.arm_poll(thread);
 }
 
 std::vector<const Breakpoint*> Debugger::set_breakpoints(const SourceKey& source,
-                                                         std::span<const BreakpointRequest> requests) {
+                                                         std::span<const NumberedRequest> requests) {
   auto result = breakpoints_.replace(runtime_ != nullptr ? runtime_->current_thread : nullptr, source, requests);
   update_traps();
   return result;
@@ -82,6 +81,11 @@ std::vector<const Breakpoint*> Debugger::set_breakpoints(const SourceKey& source
 void Debugger::pause() {
   is_pause_wanted_ = stop_ == nullptr;
   has_missed_poll_ = true;
+}
+
+void Debugger::join_pause() {
+  bool is_pausing = step_ && step_reason_ == "pause";
+  is_pause_wanted_ = runtime_ != nullptr && !is_pausing;
 }
 
 void Debugger::stop_at_first_statement() {

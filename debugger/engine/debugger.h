@@ -1,4 +1,4 @@
-// The engine: it decides when the program stops. It knows no protocol, and runs only on the script's thread.
+// Decides when one runtime stops. It knows no protocol, and runs only on the system thread that is using the runtime.
 //
 // While it is busy, which is while it holds the program or evaluates something, nothing can stop the program.
 #pragma once
@@ -24,11 +24,9 @@ class FrontEnd {
 
 class Debugger final : public DebugProbe {
  public:
-  struct ErrorFilter {
-    bool caught = false, uncaught = true;
-  };
-
-  explicit Debugger(FrontEnd& front_end) : front_end_(front_end) {}
+  // `last_id` numbers frames and values, and changes only while the front end holds a stop.
+  Debugger(FrontEnd& front_end, Sources& sources, int& last_id)
+      : sources(sources), front_end_(front_end), last_id_(last_id) {}
 
   void attach(Thread& thread);
   void detach();  // Forgets all that the client has asked for.
@@ -37,8 +35,9 @@ class Debugger final : public DebugProbe {
   void work(Thread& thread, const std::function<void()>& body);
 
   // An empty source stands for the breakpoints on functions.
-  std::vector<const Breakpoint*> set_breakpoints(const SourceKey& source, std::span<const BreakpointRequest> requests);
+  std::vector<const Breakpoint*> set_breakpoints(const SourceKey& source, std::span<const NumberedRequest> requests);
   void pause();
+  void join_pause();  // The same, from a poll that is under way.
   void stop_at_first_statement();
   void count_pause_as_entry();                   // One that was asked for before the program began.
   Runtime* runtime() const { return runtime_; }  // Null unless it is attached.
@@ -49,7 +48,7 @@ class Debugger final : public DebugProbe {
   void on_switch(Thread& thread) override;
   void visit_roots(gc::RootVisitor& visitor) override;
 
-  Sources sources;
+  Sources& sources;
   ErrorFilter stops_at_errors;
 
  private:
@@ -68,7 +67,7 @@ class Debugger final : public DebugProbe {
   Stop* stop_ = nullptr;
   bool is_busy_ = false, is_pause_wanted_ = false, is_entry_wanted_ = false;
   bool has_missed_poll_ = false;
-  int last_id_ = 0;
+  int& last_id_;
 
   Value reported_error_;  // Of the last throw, if that stopped the program.
   bool has_reported_error_ = false, was_uncaught_ = false;

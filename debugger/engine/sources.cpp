@@ -32,11 +32,13 @@ Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
 }
 
 SourceKey Sources::key_of(const SourceRef& source) {
+  std::lock_guard lock(mutex_);
   const Known* known = know(source, false);
   return known != nullptr ? known->key : SourceKey{};
 }
 
 SourceKey Sources::key_for_showing(const SourceRef& source) {
+  std::lock_guard lock(mutex_);
   SourceKey& key = know(source, true)->key;
   if (key.is_empty()) {
     shown_.push_back(source);
@@ -46,12 +48,20 @@ SourceKey Sources::key_for_showing(const SourceRef& source) {
 }
 
 const Source* Sources::find(int reference) const {
+  std::lock_guard lock(mutex_);
   return reference > 0 && reference <= std::ssize(shown_) ? shown_[reference - 1].get() : nullptr;
 }
 
 bool Sources::is_new(const SourceRef& source) {
+  std::lock_guard lock(mutex_);
   Known* known = know(source, false);
   return known != nullptr && std::exchange(known->is_new, false);
+}
+
+void Sources::clear() {
+  std::lock_guard lock(mutex_);
+  known_.clear();
+  shown_.clear();
 }
 
 }  // namespace weft::debugger

@@ -1,6 +1,8 @@
 // Which file a piece of code came from. A file is known by its real path, and any other text by a number.
+// Any thread may ask.
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
 #include "vm/bytecode/code.h"
@@ -24,6 +26,7 @@ class Sources {
   SourceKey key_for_showing(const SourceRef& source);  // Never empty.
   const Source* find(int reference) const;             // May be null.
   bool is_new(const SourceRef& source);                // True once for each time that a file is loaded.
+  void clear();
 
  private:
   struct Known {
@@ -34,6 +37,7 @@ class Sources {
 
   Known* know(const SourceRef& source, bool even_without_file);
 
+  mutable std::mutex mutex_;
   std::unordered_map<const Source*, Known> known_;
   size_t size_after_sweep_ = 0;
   std::vector<SourceRef> shown_;  // By reference, from 1.

@@ -85,13 +85,16 @@ void Inbox::deliver(Letter letter) {
   changed_.notify_all();
 }
 
+void Inbox::signal_first_thread() const { pthread_kill(first_thread_, kAttentionSignal); }
+
 // A signal may come just before the script's thread goes to sleep, so one is not enough.
 void Inbox::keep_signalling() {
   std::unique_lock lock(mutex_);
   for (auto waited = 0ms;; waited += kBetweenSignals) {
     if (letters_.empty()) waited = 0ms;
     changed_.wait(lock, [this] { return !letters_.empty(); });
-    pthread_kill(script_thread_, kAttentionSignal);
+    call_runtimes_();
+    signal_first_thread();
     if (ends_process && waited >= kPatienceForEnding) {
       if (auto last = std::ranges::find_if(letters_, asks_to_end); last != letters_.end()) end_process(*last);
     }

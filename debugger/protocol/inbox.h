@@ -1,12 +1,13 @@
-// Messages on their way to the script's thread, which alone acts on them.
+// Messages on their way to the threads that run script, which alone act on them.
 //
-// A thread for each connection reads, and signals the script's thread until that has taken what was read. There is one
+// A thread for each connection reads, and those threads are called until one has taken what was read. There is one
 // client at a time: whoever first sends a whole message. Any other is then hung up on.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <memory>
 
 #include "debugger/protocol/connection.h"
@@ -21,12 +22,15 @@ class Inbox {
     std::optional<std::string> body;  // Nothing once the connection has ended.
   };
 
+  explicit Inbox(std::function<void()> call_runtimes) : call_runtimes_(std::move(call_runtimes)) {}
+
   void adopt(std::shared_ptr<Connection> connection);
   void accept_from(int listener);
 
   std::optional<Letter> take(std::optional<std::chrono::milliseconds> patience);  // With none, it waits for ever.
   bool has_letters() const { return has_letters_; }
-  bool has_urgent_letter();  // One that asks for a pause, or ends the session.
+  void signal_first_thread() const;  // The one that made this. A signal wakes it from its event loop.
+  bool has_urgent_letter();          // One that asks for a pause, or ends the session.
 
   // While set, a request to end is obeyed from here if the script's thread does not get to it.
   std::atomic<bool> ends_process = false;
@@ -37,7 +41,8 @@ class Inbox {
   void deliver(Letter letter);
   void keep_signalling();
 
-  const pthread_t script_thread_ = pthread_self();
+  const pthread_t first_thread_ = pthread_self();
+  const std::function<void()> call_runtimes_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Letter> letters_;

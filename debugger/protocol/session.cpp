@@ -29,7 +29,9 @@ std::string word_of(const Json& value) { return value.is_string() ? value.get<st
 
 }  // namespace
 
-void Session::handle(const Json& request) {
+void Session::handle(const Json& request, Debugger& debugger, Stop* stop) {
+  debugger_ = &debugger;
+  stop_ = stop;
   struct Command {
     std::string_view name;
     Handler handler;
@@ -84,8 +86,8 @@ void Session::respond(const Json& request, Expected<Json> answer) const {
   connection->send(std::move(response));
 }
 
-void Session::begin_stop(Stop& stop) {
-  stop_ = &stop;
+void Session::begin_stop(const Stop& stop) {
+  is_stopped_ = true;
   const StopCause& cause = stop.cause;
   Json body = {{"reason", cause.reason}, {"threadId", id_of(stop.thread)}, {"allThreadsStopped", true}};
   if (!cause.breakpoints.empty()) body["hitBreakpointIds"] = cause.breakpoints;
@@ -123,7 +125,7 @@ Session::Answer Session::start(const Json& arguments) {
       value.is_null() ? unsetenv(name.c_str()) : setenv(name.c_str(), word_of(value).c_str(), 1);
   }
   if (wanted.program.starts_with('/')) spellings_.try_emplace(SourceKey::of_file(wanted.program).path, wanted.program);
-  if (flag_in(arguments, "stopOnEntry")) debugger_.stop_at_first_statement();
+  if (flag_in(arguments, "stopOnEntry")) debugger_->stop_at_first_statement();
   launch = std::move(wanted);
   return Json();
 }
@@ -131,7 +133,7 @@ Session::Answer Session::start(const Json& arguments) {
 Session::Answer Session::attach(const Json& arguments) {
   if (can_launch_) return Refusal{"'attach' needs 'pid' or 'port'"};
   is_attached_ = true;
-  if (flag_in(arguments, "stopOnEntry")) debugger_.pause();
+  if (flag_in(arguments, "stopOnEntry")) ask_for_pause();
   return Json();
 }
 
@@ -143,14 +145,14 @@ Session::Answer Session::finish_configuration(const Json&) {
 Session::Answer Session::disconnect(const Json& arguments) {
   has_ended = true;
   wants_termination = flag_in(arguments, "terminateDebuggee");
-  stop_ = nullptr;
+  is_stopped_ = false;
   return Json();
 }
 
 Session::Answer Session::terminate(const Json&) { return disconnect({{"terminateDebuggee", true}}); }
 
 Session::Answer Session::resume(const Json&) {
-  stop_ = nullptr;
+  is_stopped_ = false;
   return Json{{"allThreadsContinued", true}};
 }
 
@@ -161,7 +163,7 @@ Session::Answer Session::step(const Json& arguments) {
   bool stops_within_lines = granularity == "statement" || granularity == "instruction";
   (void)EXPECT(
       stop_->request_step(kKind, stops_within_lines, *EXPECT(find_thread(arguments)), number_in(arguments, "frameId")));
-  stop_ = nullptr;
+  is_stopped_ = false;
   return Json();
 }
 
@@ -173,13 +175,20 @@ Session::Answer Session::restart_frame(const Json& arguments) {
          {"output",
           "That frame began before the debugger came, so it restarts with its parameters' present values.\n"}});
   }
-  stop_ = nullptr;
+  is_stopped_ = false;
   return Json();
 }
 
 Session::Answer Session::pause(const Json&) {
-  if (stop_ == nullptr) debugger_.pause();
+  if (!is_stopped_) ask_for_pause();
   return Json();
+}
+
+// Whichever runtime gets there first reports the stop, since the one that was named may not be running.
+void Session::ask_for_pause() {
+  program_.is_pause_wanted = true;
+  program_.runtimes.call_all();
+  debugger_->pause();
 }
 
 }  // namespace weft::debugger

@@ -5,22 +5,25 @@
 #include "debugger/protocol/connection.h"
 #include "debugger/protocol/json.h"
 #include "debugger/protocol/launch.h"
+#include "debugger/protocol/program.h"
 
 namespace weft::debugger {
 
 class Session {
  public:
   // `can_launch` says that there is no program yet.
-  Session(std::shared_ptr<Connection> connection, Debugger& debugger, bool can_launch)
-      : connection(std::move(connection)), debugger_(debugger), can_launch_(can_launch) {}
+  Session(std::shared_ptr<Connection> connection, Program& program, bool can_launch)
+      : connection(std::move(connection)), program_(program), can_launch_(can_launch) {}
 
-  void handle(const Json& request);
+  // With the debugger of the runtime whose thread this is, and that runtime's stop, if it is in one.
+  void handle(const Json& request, Debugger& debugger, Stop* stop);
   void respond(const Json& request, Expected<Json> answer) const;
-  void begin_stop(Stop& stop);
+  void begin_stop(const Stop& stop);
   void announce(const Breakpoint& breakpoint);
 
   bool is_ready() const { return is_configured_ && (launch || is_attached_); }
-  bool is_stopped() const { return stop_ != nullptr; }
+  bool is_stopped() const { return is_stopped_; }
+  uint32_t runtime_named_by(const Json& arguments) const;  // Whose main thread `threadId` is; else 0.
 
   const std::shared_ptr<Connection> connection;
   std::optional<Launch> launch;
@@ -43,6 +46,7 @@ class Session {
   Answer step(const Json& arguments);
   Answer restart_frame(const Json& arguments);
   Answer pause(const Json& arguments);
+  void ask_for_pause();
 
   // session_breakpoints.cpp
   Answer set_breakpoints(const Json& arguments);
@@ -50,8 +54,9 @@ class Session {
   Answer set_exception_breakpoints(const Json& arguments);
   Answer list_sources(const Json& arguments);
   Answer read_source(const Json& arguments);
-  Json describe(const std::vector<const Breakpoint*>& breakpoints) const;
-  Json describe(const Breakpoint& breakpoint) const;
+  Json describe(const std::vector<const Breakpoint*>& breakpoints);
+  Json describe(const Breakpoint& breakpoint);
+  Answer replace_breakpoints(const SourceKey& source, std::span<const BreakpointRequest> requests);
   Json describe(const SourceKey& key, std::string_view name = {}) const;
   Expected<SourceKey> find_source(const Json& source);
 
@@ -65,16 +70,20 @@ class Session {
   Answer complete(const Json& arguments);
   Answer describe_exception(const Json& arguments);
   int id_of(const Thread& thread);
+  int id_of_runtime(uint32_t number);
   Expected<Thread*> find_thread(const Json& arguments);
 
-  Debugger& debugger_;
-  bool can_launch_;
-  bool is_attached_ = false, is_configured_ = false;
+  Program& program_;
+  Debugger* debugger_ = nullptr;  // These two are those of the request that is being handled.
   Stop* stop_ = nullptr;
+  bool can_launch_;
+  bool is_attached_ = false, is_configured_ = false, is_stopped_ = false;
   int line_shift_ = 0, column_shift_ = 0;  // From ours to the client's.
   bool uses_urls_ = false;
   std::map<std::string, std::string> spellings_;  // The client's, by real path.
-  std::map<const Thread*, int> thread_ids_;
+  std::map<int, int> bound_lines_;                // By breakpoint, in whichever runtime has bound it.
+  std::map<const Thread*, int> coroutine_ids_;
+  std::map<uint32_t, int> runtime_ids_;  // Of their main threads, by their numbers.
   int last_thread_id_ = 1;
 };
 

@@ -32,24 +32,34 @@ Json Session::describe(const SourceKey& key, std::string_view name) const {
   return {{"name", path.substr(path.rfind('/') + 1)}, {"path", uses_urls_ ? js::node::path_to_url(path) : path}};
 }
 
-Json Session::describe(const Breakpoint& breakpoint) const {
-  bool is_bound = breakpoint.bound_line != 0;
+Json Session::describe(const Breakpoint& breakpoint) {
+  int& bound_line = bound_lines_[breakpoint.id];
+  if (breakpoint.bound_line != 0) bound_line = breakpoint.bound_line;
+  bool is_bound = bound_line != 0;
   Json result = {{"id", breakpoint.id}, {"verified", is_bound}};
   if (!is_bound) result["message"] = breakpoint.problem;
   if (breakpoint.source.is_empty()) return result;
   result["source"] = describe(breakpoint.source);
-  result["line"] = (is_bound ? breakpoint.bound_line : breakpoint.request.line) + line_shift_;
+  result["line"] = (is_bound ? bound_line : breakpoint.request.line) + line_shift_;
   return result;
 }
 
-Json Session::describe(const std::vector<const Breakpoint*>& breakpoints) const {
+Json Session::describe(const std::vector<const Breakpoint*>& breakpoints) {
   Json list = Json::array();
   for (const Breakpoint* breakpoint : breakpoints) list.push_back(describe(*breakpoint));
   return {{"breakpoints", std::move(list)}};
 }
 
 void Session::announce(const Breakpoint& breakpoint) {
+  int known_line = bound_lines_[breakpoint.id];
+  if (known_line != 0 && (breakpoint.bound_line == 0 || breakpoint.bound_line == known_line)) return;
   connection->send_event("breakpoint", {{"reason", "changed"}, {"breakpoint", describe(breakpoint)}});
+}
+
+Session::Answer Session::replace_breakpoints(const SourceKey& source, std::span<const BreakpointRequest> requests) {
+  std::span<const NumberedRequest> numbered = program_.wishes.set_breakpoints(source, requests);
+  program_.note_new_wishes();
+  return describe(debugger_->set_breakpoints(source, numbered));
 }
 
 Session::Answer Session::set_breakpoints(const Json& arguments) {
@@ -61,30 +71,31 @@ Session::Answer Session::set_breakpoints(const Json& arguments) {
     for (const Json& line : list_in(arguments, "lines"))
       requests.push_back(read_request({{"line", line}}, line_shift_));
   }
-  return describe(debugger_.set_breakpoints(key, requests));
+  return replace_breakpoints(key, requests);
 }
 
 Session::Answer Session::set_function_breakpoints(const Json& arguments) {
   std::vector<BreakpointRequest> requests;
   for (const Json& breakpoint : list_in(arguments, "breakpoints")) requests.push_back(read_request(breakpoint, 0));
-  return describe(debugger_.set_breakpoints({}, requests));
+  return replace_breakpoints({}, requests);
 }
 
 Session::Answer Session::set_exception_breakpoints(const Json& arguments) {
-  Debugger::ErrorFilter filter{false, false};
+  ErrorFilter filter{false, false};
   for (const Json& name : list_in(arguments, "filters")) {
     if (name != "caught" && name != "uncaught") return Refusal{fmt::format("there is no filter {}", to_text(name))};
     (name == "caught" ? filter.caught : filter.uncaught) = true;
   }
-  debugger_.stops_at_errors = filter;
+  debugger_->stops_at_errors = program_.wishes.stops_at_errors = filter;
+  program_.note_new_wishes();
   return Json();
 }
 
 Session::Answer Session::list_sources(const Json&) {
   std::set<SourceKey> keys;
-  Runtime* runtime = debugger_.runtime();
+  Runtime* runtime = debugger_->runtime();
   for (const Code* code = runtime != nullptr ? runtime->first_code : nullptr; code != nullptr; code = code->next)
-    keys.insert(debugger_.sources.key_of(code->description.source));
+    keys.insert(program_.sources.key_of(code->description.source));
   Json list = Json::array();
   for (const SourceKey& key : keys) {
     if (!key.path.empty()) list.push_back(describe(key));
@@ -95,7 +106,7 @@ Session::Answer Session::list_sources(const Json&) {
 Session::Answer Session::read_source(const Json& arguments) {
   SourceKey key =
       EXPECT(find_source(number_in(arguments, "sourceReference") > 0 ? arguments : field(arguments, "source")));
-  if (const Source* source = debugger_.sources.find(key.reference)) return Json{{"content", source->text}};
+  if (const Source* source = program_.sources.find(key.reference)) return Json{{"content", source->text}};
   std::optional<std::string> text = js::node::is_file(key.path) ? js::node::read_file(key.path) : std::nullopt;
   if (!text) return Refusal{"there is no such source"};
   return Json{{"content", *text}};

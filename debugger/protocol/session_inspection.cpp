@@ -1,6 +1,8 @@
 // Threads, frames and variables.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "debugger/protocol/session.h"
 #include "vm/stack/runtime.h"
 
@@ -35,35 +37,55 @@ std::string_view status_of(const Thread& thread) {
 
 }  // namespace
 
+int Session::id_of_runtime(uint32_t number) {
+  if (number == Runtime::kFirstNumber) return kMainThread;
+  auto [entry, is_new] = runtime_ids_.try_emplace(number);
+  return is_new ? entry->second = ++last_thread_id_ : entry->second;
+}
+
+uint32_t Session::runtime_named_by(const Json& arguments) const {
+  int id = number_in(arguments, "threadId").value_or(0);
+  if (id == kMainThread) return Runtime::kFirstNumber;
+  auto found = std::ranges::find(runtime_ids_, id, [](const auto& entry) { return entry.second; });
+  return found != runtime_ids_.end() ? found->first : 0;
+}
+
 int Session::id_of(const Thread& thread) {
-  if (thread.is_main()) return kMainThread;
-  auto [entry, is_new] = thread_ids_.try_emplace(&thread);
+  if (thread.is_main()) return id_of_runtime(thread.runtime->number);
+  auto [entry, is_new] = coroutine_ids_.try_emplace(&thread);
   return is_new ? entry->second = ++last_thread_id_ : entry->second;
 }
 
 Expected<Thread*> Session::find_thread(const Json& arguments) {
   std::optional<int> id = number_in(arguments, "threadId");
   if (!id) return &stop_->thread;
-  if (id == kMainThread) return stop_->thread.runtime->main_thread;
+  if (uint32_t number = runtime_named_by(arguments); number != 0) {
+    if (number == stop_->thread.runtime->number) return stop_->thread.runtime->main_thread;
+    return Refusal{fmt::format("thread {} is not running script: it is idle, or waits in foreign code", *id)};
+  }
   for (Thread* thread = stop_->thread.runtime->threads_with_fiber; thread != nullptr;
        thread = thread->next_with_fiber) {
-    if (auto known = thread_ids_.find(thread); known != thread_ids_.end() && known->second == id) return thread;
+    if (auto known = coroutine_ids_.find(thread); known != coroutine_ids_.end() && known->second == id) return thread;
   }
   return Refusal{fmt::format("there is no thread {}", *id)};
 }
 
-// The coroutines that are running, and then the newest of those that are not.
+// Each runtime's main thread. Of this runtime, the coroutines that are running, and then the newest of the others.
 Session::Answer Session::list_threads(const Json&) {
   std::map<const Thread*, int> listed;
-  if (Runtime* runtime = debugger_.runtime()) {
+  if (Runtime* runtime = debugger_->runtime()) {
     for (const Thread* thread = runtime->current_thread; thread != nullptr; thread = thread->resumer)
       listed[thread] = id_of(*thread);
     for (const Thread* thread = runtime->threads_with_fiber; thread != nullptr && listed.size() < kMaxThreads;
          thread = thread->next_with_fiber)
       listed[thread] = id_of(*thread);
   }
-  thread_ids_ = listed;
+  coroutine_ids_ = listed;
   std::map<int, std::string> names{{kMainThread, "main"}};
+  for (uint32_t number : program_.runtimes.numbers(kMaxThreads))
+    names.try_emplace(id_of_runtime(number), fmt::format("runtime {}", number));
+  if (Runtime* runtime = debugger_->runtime())
+    names.try_emplace(id_of_runtime(runtime->number), fmt::format("runtime {}", runtime->number));
   for (auto [thread, id] : listed)
     names.try_emplace(id, fmt::format("coroutine {:#x} ({})", std::bit_cast<uintptr_t>(thread), status_of(*thread)));
   Json list = Json::array();
@@ -80,7 +102,7 @@ Session::Answer Session::trace_stack(const Json& arguments) {
   for (const ShownFrame& frame : stop_->frames(*EXPECT(find_thread(arguments)), page, total)) {
     Json shown = {{"id", frame.id}, {"name", frame.name}, {"line", 0}, {"column", 0}, {"tier", frame.tier}};
     if (frame.source) {
-      shown["source"] = describe(debugger_.sources.key_for_showing(frame.source), frame.source->display_name);
+      shown["source"] = describe(program_.sources.key_for_showing(frame.source), frame.source->display_name);
       shown["line"] = frame.line + line_shift_;
       shown["column"] = frame.column + column_shift_;
     } else {

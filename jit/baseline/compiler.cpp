@@ -64,7 +64,7 @@ class Assembler {
     for (const Patch& patch : part.patches) {
       size_t offset = start + patch.offset;
       if (patch.hole == Hole::external) {
-        output_.references.push_back({offset, patch.external, patch.addend, patch.form == Patch::kRelative32});
+        output_.references.push_back({offset, patch.external, patch.addend});
         continue;
       }
       int64_t value = value_of(patch.hole) + patch.addend;

@@ -8,7 +8,7 @@
 
 namespace weft::jit {
 
-// stencils.cpp names each of the first group `weft_hole_<name>`.
+// jit/x86_64/stencils.cpp names each of the first group `weft_hole_<name>`.
 // clang-format off
 #define WEFT_HOLES(X)                                                                                                \
   X(offset_a) X(offset_b) X(offset_c) X(number_a) X(number_b) X(number_c) X(number_x) X(takes_open) X(constant_b)    \
@@ -21,7 +21,7 @@ enum class Hole : uint8_t {
 #undef WEFT_HOLE
       hot,  // This stencil's own two parts.
   cold,
-  external,  // Something in the executable.
+  external,  // Something of the VM's. Its form is kRelative32, so the VM may be loaded anywhere.
 };
 
 struct Patch {

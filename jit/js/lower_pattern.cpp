@@ -421,7 +421,9 @@ class PatternLowering {
 
 }  // namespace
 
-llvm::Function& lower_pattern(const regexp::Program& program, bool is_wide, llvm::Module& module) {
+llvm::Function& lower_pattern(const Routine& routine, llvm::Module& module) {
+  const regexp::Program& program = *static_cast<const regexp::Program::Native&>(routine).program;
+  bool is_wide = &routine != program.native.data();
   return PatternLowering(program, is_wide, module).run();
 }
 

@@ -3,11 +3,11 @@
 
 #include <llvm/IR/Module.h>
 
-#include "vm/stack/jit_interface.h"
+#include "vm/stack/routine.h"
 
 namespace weft::jit {
 
 // The code points into the program, which must outlive it. It takes a surrogate pair for two characters.
-llvm::Function& lower_pattern(const js::regexp::Program& program, bool is_wide, llvm::Module& module);
+llvm::Function& lower_pattern(const Routine& routine, llvm::Module& module);
 
 }  // namespace weft::jit

@@ -1,17 +1,13 @@
 #include "jit/lower/backend.h"
 
 #include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/SubtargetFeature.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/JumpThreading.h>
@@ -26,11 +22,10 @@
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
+#include "jit/x86_64/target.h"
 
 namespace weft::jit {
 namespace {
-
-constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
 
 constexpr const char* kLlvmOptions[] = {
     "weft",
@@ -40,34 +35,17 @@ constexpr const char* kLlvmOptions[] = {
     "-grow-region-complexity-budget=300",  // Splitting live ranges around calls is a third of the time otherwise.
     // These take time, and find next to nothing in code that has been through the graph's passes.
     "-disable-early-taildup", "-disable-postra-machine-sink", "-disable-postra-machine-licm", "-disable-early-ifcvt",
-    "-disable-mergeicmps", "-disable-partial-libcall-inlining", "-disable-post-ra", "-disable-x86-lea-opt",
-    "-disable-x86-domain-reassignment", "-x86-disable-avoid-SFB", "-x86-machine-combiner=false"};
+    "-disable-mergeicmps", "-disable-partial-libcall-inlining", "-disable-post-ra"};
 
 void start_target() {
   static std::once_flag started;
   std::call_once(started, [] {
     start_llvm();
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86Disassembler();
-    llvm::cl::ParseCommandLineOptions(std::size(kLlvmOptions), kLlvmOptions);
+    target::register_with_llvm();
+    std::vector<const char*> words(std::begin(kLlvmOptions), std::end(kLlvmOptions));
+    words.insert(words.end(), std::begin(target::kLlvmOptions), std::end(target::kLlvmOptions));
+    llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data());
   });
-}
-
-std::unique_ptr<llvm::TargetMachine> make_target_machine() {
-  start_target();
-  std::string error;
-  llvm::SubtargetFeatures features;
-  for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
-  features.AddFeature("avx512f", false);  // The stubs save sixteen vector registers.
-  llvm::TargetOptions options;
-  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  return std::unique_ptr<llvm::TargetMachine>(
-      llvm::TargetRegistry::lookupTarget(kTriple, error)
-          ->createTargetMachine(kTriple, llvm::sys::getHostCPUName(), features.getString(), options, llvm::Reloc::PIC_,
-                                llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
 }
 
 // LLVM's own handler would end the process. The function simply stays in its tier.
@@ -103,7 +81,7 @@ std::vector<CompiledSafepoint> place_safepoints(const CompiledFunction& function
 class Backend::Machinery {
  public:
   explicit Machinery(const Options& options)
-      : options_(options), target_(make_target_machine()), builder_(target_.get()) {
+      : options_(options), target_(target::make_machine()), builder_(target_.get()) {
     builder_.registerModuleAnalyses(modules_);
     builder_.registerFunctionAnalyses(functions_);
     builder_.registerLoopAnalyses(loops_);
@@ -125,7 +103,7 @@ class Backend::Machinery {
     bool has_failed = false;
     context.setDiagnosticHandlerCallBack(note_failure, &has_failed);
     llvm::Module module(name, context);
-    module.setTargetTriple(kTriple);
+    module.setTargetTriple(target::kTriple);
     module.setDataLayout(target_->createDataLayout());
 
     CompiledFunction output;
@@ -156,7 +134,10 @@ class Backend::Machinery {
   llvm::legacy::PassManager code_generator_;  // To make one takes as long as to compile a small function.
 };
 
-Backend::Backend(const Options& options) : machinery_(std::make_unique<Machinery>(options)) {}
+Backend::Backend(const Options& options) {
+  start_target();
+  machinery_ = std::make_unique<Machinery>(options);
+}
 
 Backend::~Backend() = default;
 
@@ -173,15 +154,14 @@ CompiledFunction Backend::compile(Graph& graph) {
   return compiled;
 }
 
-CompiledFunction Backend::compile(const js::regexp::Program& program, bool is_wide) {
-  return machinery_->compile("regular expression", [&](llvm::Module& module, auto&) -> auto& {
-    return lower_pattern(program, is_wide, module);
-  });
+CompiledFunction Backend::compile(const Routine& routine) {
+  return machinery_->compile(routine.name,
+                             [&](llvm::Module& module, auto&) -> auto& { return lower_pattern(routine, module); });
 }
 
 void print_assembly(std::string_view name, const LinkedCode& code) {
   start_target();
-  LLVMDisasmContextRef disassembler = LLVMCreateDisasm(kTriple, nullptr, 0, nullptr, nullptr);
+  LLVMDisasmContextRef disassembler = LLVMCreateDisasm(target::kTriple, nullptr, 0, nullptr, nullptr);
   std::string text = "code " + std::string(name) + "\n";
   for (size_t offset = 0, size = 1; offset < code.size() && size != 0; offset += size) {
     char line[160];

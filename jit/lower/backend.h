@@ -1,4 +1,4 @@
-// From an optimized graph to machine code, through LLVM. One Backend is for one thread.
+// From an optimized graph to machine code, through LLVM. One thread at a time may use a Backend.
 #pragma once
 
 #include <memory>
@@ -40,7 +40,7 @@ class Backend {
 
   // With an empty object if LLVM gives up.
   CompiledFunction compile(Graph& graph);
-  CompiledFunction compile(const js::regexp::Program& program, bool is_wide);
+  CompiledFunction compile(const Routine& routine);
 
  private:
   class Machinery;

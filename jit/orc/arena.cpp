@@ -5,56 +5,80 @@
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
 #include <utility>
 
 #include "gc/log.h"
+#include "jit/x86_64/target.h"
+
+// The linker's names for the two ends of the executable or library that this file is in.
+extern "C" [[gnu::visibility("hidden")]] const char kImageBegin[] asm("__ehdr_start"), kImageEnd[] asm("_end");
 
 namespace weft::jit {
 namespace {
 
 size_t round_up(size_t size) { return (size + Arena::kAlignment - 1) & ~(Arena::kAlignment - 1); }
 
-char* map_near_executable(int sharing, int file) {
-  // From the far end, which leaves the most room for malloc to grow into.
-  uintptr_t origin = reinterpret_cast<uintptr_t>(&map_near_executable) & ~(Arena::kSize - 1);
-  for (uintptr_t distance = (uintptr_t{1} << 31) - 2 * Arena::kSize; distance > 0; distance -= Arena::kSize) {
-    void* start = mmap(std::bit_cast<void*>(origin + distance), Arena::kSize, PROT_READ | PROT_EXEC,
-                       sharing | MAP_FIXED_NOREPLACE, file, 0);
+// From the highest place that will do, which leaves the most room for malloc to grow into.
+char* reserve_near_image() {
+  auto begin = reinterpret_cast<intptr_t>(kImageBegin);
+  auto end = reinterpret_cast<intptr_t>(kImageEnd);
+  constexpr auto kStep = static_cast<intptr_t>(Arena::kSize);
+  for (intptr_t place = (begin + target::kJumpReach) / kStep * kStep - kStep;
+       place > 0 && place > end - target::kJumpReach; place -= kStep) {
+    void* start = mmap(std::bit_cast<void*>(place), Arena::kSize, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
     if (start != MAP_FAILED) return static_cast<char*>(start);
   }
   return nullptr;
 }
 
-int create_file() {
+// These two put the executable view at `place`, and give a second view of the same pages, or MAP_FAILED.
+
+// perf names code only in anonymous memory, and `ulimit -f` does not limit it.
+void* map_anonymous_twice(char* place) {
+  void* first =
+      mmap(place, Arena::kSize, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  return first != MAP_FAILED ? mremap(first, 0, Arena::kSize, MREMAP_MAYMOVE) : MAP_FAILED;
+}
+
+// For valgrind, which cannot do that.
+void* map_file_twice(char* place) {
   int file = memfd_create("weft-code", MFD_CLOEXEC);
-  if (file < 0 || ftruncate(file, Arena::kSize) == 0) return file;
+  if (file < 0) return MAP_FAILED;
+  bool has_first = ftruncate(file, Arena::kSize) == 0 &&
+                   mmap(place, Arena::kSize, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
+  void* second = has_first ? mmap(nullptr, Arena::kSize, PROT_NONE, MAP_SHARED, file, 0) : MAP_FAILED;
   close(file);
-  return -1;
+  return second;
 }
 
 }  // namespace
 
-Arena::Arena(bool is_anonymous) {
-  int file = is_anonymous ? -1 : create_file();
-  int sharing = MAP_SHARED | (is_anonymous ? MAP_ANONYMOUS : 0);
-  if (is_anonymous || file >= 0) {
-    executable_ = map_near_executable(sharing, file);
-    void* writable = is_anonymous ? mremap(executable_, 0, kSize, MREMAP_MAYMOVE)
-                                  : mmap(nullptr, kSize, PROT_NONE, sharing, file, 0);
-    if (writable != MAP_FAILED && mprotect(writable, kSize, PROT_READ | PROT_WRITE) == 0)
-      writable_ = static_cast<char*>(writable);
-  }
-  if (file >= 0) close(file);
-  if (executable_ != nullptr && writable_ != nullptr) {
+bool is_in_own_image(const void* address) { return address >= kImageBegin && address < kImageEnd; }
+
+Arena::Arena() : executable_(reserve_near_image()) {
+  if (executable_ != nullptr && map_views()) {
     free_[executable_] = kSize;
   } else {
+    unmap_views();
     WEFT_LOG(Warning, "the system gives no memory for compiled code; scripts will be interpreted");
   }
 }
 
-Arena::~Arena() {
-  if (executable_ != nullptr) munmap(executable_, kSize);
-  if (writable_ != nullptr) munmap(writable_, kSize);
+Arena::~Arena() { unmap_views(); }
+
+bool Arena::map_views() {
+  void* second = map_anonymous_twice(executable_);
+  if (second == MAP_FAILED && errno == EINVAL) second = map_file_twice(executable_);
+  if (second == MAP_FAILED) return false;
+  writable_ = static_cast<char*>(second);
+  return mprotect(writable_, kSize, PROT_READ | PROT_WRITE) == 0;
+}
+
+void Arena::unmap_views() {
+  for (char** view : {&executable_, &writable_})
+    if (*view != nullptr) munmap(std::exchange(*view, nullptr), kSize);
 }
 
 char* Arena::allocate(size_t size) {
@@ -81,23 +105,14 @@ void Arena::free(char* start, size_t size) {
 }
 
 // The parent makes the copy, since it may write again before the child has run.
-void Arena::before_fork() {
-  if (writable_ == nullptr) return;
-  copy_for_child_ = create_file();
-  if (copy_for_child_ >= 0 && std::cmp_not_equal(pwrite(copy_for_child_, writable_, reach_, 0), reach_))
-    close(std::exchange(copy_for_child_, -1));
-}
+void Arena::before_fork() { copy_for_child_.assign(writable_, writable_ + reach_); }
 
 void Arena::after_fork(bool is_child) {
-  auto move_to_copy = [&](char* view, int access) {
-    return mmap(view, kSize, access, MAP_SHARED | MAP_FIXED, copy_for_child_, 0) != MAP_FAILED;
-  };
-  if (is_child && writable_ != nullptr &&
-      !(move_to_copy(executable_, PROT_READ | PROT_EXEC) && move_to_copy(writable_, PROT_READ | PROT_WRITE))) {
-    WEFT_LOG(Error, "the system gives a forked process no memory for its compiled code");
-    _exit(EXIT_FAILURE);
-  }
-  if (copy_for_child_ >= 0) close(std::exchange(copy_for_child_, -1));
+  std::vector<char> copy = std::move(copy_for_child_);
+  if (!is_child || writable_ == nullptr) return;
+  munmap(writable_, kSize);
+  if (!map_views()) give_up_for_lack_of_memory();
+  std::ranges::copy(copy, writable_);
 }
 
 }  // namespace weft::jit

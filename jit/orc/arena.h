@@ -1,22 +1,22 @@
-// The memory that compiled code lives in. It lies within a 32-bit jump of the executable, and is mapped twice, so that
-// no page is ever both writable and executable.
+// The memory that all compiled code of a process lives in. It lies within a direct jump of weft's own code, wherever
+// that is loaded, and is mapped twice, so that no page is ever both writable and executable. Its Linker guards it.
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "gc/base.h"
-#include "jit/orc/fork_observer.h"
 
 namespace weft::jit {
 
-class Arena final : ForkObserver {
+bool is_in_own_image(const void* address);  // Then code in the arena reaches it directly.
+
+class Arena final {
  public:
   static constexpr size_t kSize = size_t{128} << 20;
   static constexpr size_t kAlignment = 64;
 
-  // If the system refuses, the arena is simply full. perf names code only in anonymous memory, but valgrind cannot map
-  // that twice.
-  explicit Arena(bool is_anonymous);
+  Arena();  // If the system refuses, the arena is simply full.
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena();
@@ -25,15 +25,19 @@ class Arena final : ForkObserver {
   void free(char* start, size_t size);
   char* writable(const char* address) const { return writable_ + (address - executable_); }
 
+  // The two views are shared memory, which a child must not go on sharing with its parent.
+  void before_fork();
+  void after_fork(bool is_child);
+
  private:
-  void before_fork() override;
-  void after_fork(bool is_child) override;
+  bool map_views();
+  void unmap_views();
 
   char* executable_ = nullptr;
   char* writable_ = nullptr;
   std::map<char*, size_t> free_;
   size_t reach_ = 0;  // Nothing beyond has ever been allocated.
-  int copy_for_child_ = -1;
+  std::vector<char> copy_for_child_;
 };
 
 }  // namespace weft::jit

@@ -1,7 +1,6 @@
 #include "jit/orc/linker.h"
 
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
-#include <llvm/ExecutionEngine/JITLink/x86_64.h>
 #include <llvm/ExecutionEngine/Orc/Core.h>
 #include <llvm/ExecutionEngine/Orc/ExecutorProcessControl.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
@@ -11,6 +10,7 @@
 
 #include "gc/log.h"
 #include "jit/orc/arena.h"
+#include "jit/x86_64/target.h"
 
 extern "C" {
 extern void (*const weft_llvm_constructors_begin[])();
@@ -23,12 +23,12 @@ namespace {
 namespace jitlink = llvm::jitlink;
 namespace orc = llvm::orc;
 
-constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+constexpr uint64_t kLinksBetweenSweeps = 1024;
 
 // ORC's own manager spends a page on each segment of each function. This one packs them.
 class ArenaMemory final : public jitlink::JITLinkMemoryManager {
  public:
-  explicit ArenaMemory(bool is_for_perf) : arena_(is_for_perf) {}
+  explicit ArenaMemory(Arena& arena) : arena_(arena) {}
 
   void allocate(const jitlink::JITLinkDylib*, jitlink::LinkGraph& graph, OnAllocatedFunction done) override {
     jitlink::BasicLayout layout(graph);
@@ -73,26 +73,30 @@ class ArenaMemory final : public jitlink::JITLinkMemoryManager {
   }
   void release(char* start) { arena_.free(start, sizes_.extract(start).mapped()); }
 
-  Arena arena_;
+  Arena& arena_;
   std::map<char*, size_t> sizes_;
 };
 
 }  // namespace
 
 struct LinkedCode::Tracker {
-  explicit Tracker(orc::ResourceTrackerSP resources) : resources(std::move(resources)) {}
+  Tracker(Linker& linker, orc::ResourceTrackerSP resources) : linker(linker), resources(std::move(resources)) {}
   Tracker(const Tracker&) = delete;
   Tracker& operator=(const Tracker&) = delete;
-  ~Tracker() { llvm::consumeError(resources->remove()); }
+  ~Tracker() {
+    std::lock_guard lock(linker.mutex_);
+    llvm::consumeError(std::exchange(resources, nullptr)->remove());
+  }
 
+  Linker& linker;
   orc::ResourceTrackerSP resources;
 };
 
 class Linker::Session {
  public:
-  explicit Session(bool is_for_perf)
-      : memory_(is_for_perf),
-        session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, kTriple)),
+  explicit Session(Linker& linker)
+      : linker_(linker),
+        session_(std::make_unique<orc::UnsupportedExecutorProcessControl>(nullptr, nullptr, target::kTriple)),
         layer_(session_, memory_),
         library_(session_.createBareJITDylib("weft")) {
     session_.setErrorReporter([](llvm::Error error) { report(std::move(error)); });
@@ -105,13 +109,19 @@ class Linker::Session {
     std::string name = "f" + std::to_string(functions_++);
     function.setName(name);
     size_t size = function.getSize();
-    auto tracker = std::make_shared<LinkedCode::Tracker>(library_.createResourceTracker());
-    llvm::cantFail(layer_.add(tracker->resources, std::move(graph)));
+    // ORC keeps the name of every function that it has ever linked, until it is told to sweep them.
+    if (functions_ % kLinksBetweenSweeps == 0) session_.getSymbolStringPool()->clearDeadEntries();
+    orc::ResourceTrackerSP resources = library_.createResourceTracker();
+    llvm::cantFail(layer_.add(resources, std::move(graph)));
     llvm::Expected<orc::ExecutorSymbolDef> symbol = session_.lookup({&library_}, name);
-    if (symbol) return {symbol->getAddress().toPtr<char*>(), size, std::move(tracker)};
+    if (symbol)
+      return {symbol->getAddress().toPtr<char*>(), size, std::make_shared<LinkedCode::Tracker>(linker_, resources)};
     report(symbol.takeError());
+    llvm::consumeError(resources->remove());
     return {};
   }
+
+  Arena arena;
 
  private:
   static void report(llvm::Error error) {
@@ -119,7 +129,8 @@ class Linker::Session {
     WEFT_LOG(Warning, "cannot link: {}", message);
   }
 
-  ArenaMemory memory_;
+  Linker& linker_;
+  ArenaMemory memory_{arena};
   orc::ExecutionSession session_;
   orc::ObjectLinkingLayer layer_;
   orc::JITDylib& library_;
@@ -134,35 +145,52 @@ void start_llvm() {
   });
 }
 
-Linker::Linker(bool is_for_perf) {
-  start_llvm();
-  session_ = std::make_unique<Session>(is_for_perf);
-}
-
+Linker::Linker() = default;
 Linker::~Linker() = default;
 
+Linker::Session& Linker::session() {
+  if (!session_) {
+    start_llvm();
+    session_ = std::make_unique<Session>(*this);
+    has_started_ = true;
+  }
+  return *session_;
+}
+
+void Linker::before_fork() {
+  mutex_.lock();
+  if (session_) session_->arena.before_fork();
+}
+
+void Linker::after_fork(bool is_child) {
+  if (session_) session_->arena.after_fork(is_child);
+  mutex_.unlock();
+}
+
 LinkedCode Linker::link(const MachineCode& code) {
-  auto graph = std::make_unique<jitlink::LinkGraph>("baseline", llvm::Triple(kTriple), sizeof(void*),
-                                                    llvm::endianness::little, jitlink::x86_64::getEdgeKindName);
+  std::lock_guard lock(mutex_);
+  Session& linking = session();
+  std::unique_ptr<jitlink::LinkGraph> graph = target::make_link_graph("baseline");
   using llvm::BitmaskEnumDetail::operator|;
   jitlink::Section& text = graph->createSection(".text", orc::MemProt::Read | orc::MemProt::Exec);
   jitlink::Block& block = graph->createContentBlock(text, code.bytes, orc::ExecutorAddr(), Arena::kAlignment, 0);
   llvm::SmallDenseMap<const void*, jitlink::Symbol*, 32> targets;
   for (const MachineCode::Reference& reference : code.references) {
-    jitlink::Symbol*& target = targets[reference.target];
-    if (target == nullptr) {
-      target = &graph->addAbsoluteSymbol("", orc::ExecutorAddr::fromPtr(reference.target), 0, jitlink::Linkage::Strong,
+    jitlink::Symbol*& symbol = targets[reference.target];
+    if (symbol == nullptr) {
+      symbol = &graph->addAbsoluteSymbol("", orc::ExecutorAddr::fromPtr(reference.target), 0, jitlink::Linkage::Strong,
                                          jitlink::Scope::Local, false);
     }
-    block.addEdge(reference.is_relative ? jitlink::x86_64::Delta32 : jitlink::x86_64::Pointer32Signed, reference.offset,
-                  *target, reference.addend);
+    target::add_distance(block, static_cast<uint32_t>(reference.offset), *symbol, reference.addend);
   }
   jitlink::Symbol& function = graph->addDefinedSymbol(block, 0, "function", code.bytes.size(), jitlink::Linkage::Strong,
                                                       jitlink::Scope::Default, true, true);
-  return session_->link(std::move(graph), function);
+  return linking.link(std::move(graph), function);
 }
 
 LinkedCode Linker::link(const ObjectCode& object) {
+  std::lock_guard lock(mutex_);
+  Session& linking = session();
   llvm::MemoryBufferRef buffer({object.bytes.data(), object.bytes.size()}, "optimized");
   std::unique_ptr<jitlink::LinkGraph> graph = llvm::cantFail(jitlink::createLinkGraphFromObject(buffer));
   for (jitlink::Symbol* symbol : llvm::to_vector(graph->external_symbols())) {
@@ -177,11 +205,8 @@ LinkedCode Linker::link(const ObjectCode& object) {
     if (symbol->isCallable() && symbol->getScope() == jitlink::Scope::Default) function = symbol;
   }
   WEFT_CHECK(function != nullptr);
-  // Every import is in reach, so no call needs a stub.
-  for (jitlink::Edge& edge : function->getBlock().edges()) {
-    if (edge.getKind() == jitlink::x86_64::BranchPCRel32) edge.setKind(jitlink::x86_64::PCRel32);
-  }
-  return session_->link(std::move(graph), *function);
+  target::call_without_stubs(function->getBlock());
+  return linking.link(std::move(graph), *function);
 }
 
 }  // namespace weft::jit

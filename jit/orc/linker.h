@@ -1,23 +1,25 @@
-// Puts machine code where it can run, through ORC's ObjectLinkingLayer. Only for the script's thread.
+// Puts machine code where it can run, through ORC's ObjectLinkingLayer. Any thread may use it.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "gc/base.h"
+#include "vm/stack/fork_observer.h"
 
 namespace weft::jit {
 
-// One function, complete but for its 32-bit references into the executable.
+// One function, complete but for its references to the VM, each of which is a distance.
 struct MachineCode {
   struct Reference {
     size_t offset;
     const void* target;
     int32_t addend;
-    bool is_relative;
   };
 
   std::vector<char> bytes;
@@ -53,17 +55,26 @@ class LinkedCode {
   std::shared_ptr<Tracker> tracker_;
 };
 
-class Linker {
+class Linker final : ForkObserver {
  public:
-  explicit Linker(bool is_for_perf);  // Starts LLVM.
+  Linker();
   ~Linker();
 
+  bool has_started() const { return has_started_.load(std::memory_order_relaxed); }  // The first link starts LLVM.
   LinkedCode link(const MachineCode& code);
   LinkedCode link(const ObjectCode& object);
 
  private:
+  friend LinkedCode::Tracker;
   class Session;
+
+  void before_fork() override;
+  void after_fork(bool is_child) override;
+  Session& session();
+
+  std::mutex mutex_;  // For all that the session does.
   std::unique_ptr<Session> session_;
+  std::atomic<bool> has_started_ = false;
 };
 
 // Runs the static constructors of LLVM's libraries, once. deferred_constructors.ld keeps them from running at start-up.

@@ -1,5 +1,6 @@
 // Android's method trace, version 3, with both clocks. Its names come before its records, so those wait in a scratch
 // file.
+#include <algorithm>
 #include <unordered_map>
 
 #include "profiler/formats/formats.h"
@@ -41,16 +42,17 @@ class AndroidTrace final : public Timeline {
  private:
   // Once the ids run out, a coroutine takes over one that has ended, and its clock.
   struct Lane {
+    std::string name;
     uint32_t earlier_time = 0, time = 0;
   };
 
   const Output& stream() const override { return records_ ? *records_ : *output_; }
 
   // 0 while all are in use: that coroutine is left out.
-  uint16_t take_lane(uint32_t track) {
-    if (track == 1) return 1;
+  uint16_t take_lane(const Event& first) {
+    if (first.track == Event::kMainTrack) return 1;
     if (lanes_.size() < kThreadLimit) {
-      lanes_.emplace_back();
+      lanes_.push_back({name_of_track(first, static_cast<uint32_t>(lanes_.size()))});
       return static_cast<uint16_t>(lanes_.size() - 1);
     }
     if (free_lanes_.empty()) return 0;
@@ -62,12 +64,13 @@ class AndroidTrace final : public Timeline {
 
   void write_event(const Profile& profile, const Event& event) override {
     auto [entry, is_new] = lane_of_.try_emplace(event.track);
-    if (is_new) entry->second = take_lane(event.track);
+    if (is_new) entry->second = take_lane(event);
     if (entry->second == 0 || !records_) return;
     Lane& lane = lanes_[entry->second];
     lane.time = lane.earlier_time + static_cast<uint32_t>(profile.clock.microseconds(event.thread_time));
-    wall_time_ = static_cast<uint32_t>(profile.clock.microseconds(event.wall_time));
-    records_->write(bytes_of(Record{entry->second, method_id(event.function) | event.kind, lane.time, wall_time_}));
+    auto wall_time = static_cast<uint32_t>(profile.clock.microseconds(event.wall_time));
+    wall_time_ = std::max(wall_time_, wall_time);
+    records_->write(bytes_of(Record{entry->second, method_id(event.function) | event.kind, lane.time, wall_time}));
   }
 
   void end_track(uint32_t track) override {
@@ -79,7 +82,7 @@ class AndroidTrace final : public Timeline {
         "*version\n3\ndata-file-overflow={}\nclock=dual\nelapsed-time-usec={}\nnum-method-calls={}\nvm=weft\n*"
         "threads\n1\tmain\n",
         is_cut_short, wall_time_, records_ ? records_->size() / sizeof(Record) : 0);
-    for (size_t lane = 2; lane < lanes_.size(); lane++) output_->print("{}\tcoroutine {}\n", lane, lane - 1);
+    for (size_t lane = 2; lane < lanes_.size(); lane++) output_->print("{}\t{}\n", lane, lanes_[lane].name);
     output_->write("*methods\n");
     for (size_t index = 0; const ProfiledFunction& function : profile.tree.functions) {
       output_->print("{:#x}\t{}\t{}\t()V\t{}\t{}\n", method_id(index++), function.language, function.name,

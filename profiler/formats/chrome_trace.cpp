@@ -23,7 +23,7 @@ class ChromeTrace final : public Timeline {
       output_->print(
           ",\n"
           R"({{"ph":"M","pid":1,"tid":{},"ts":0,"cat":"__metadata","name":"thread_name","args":{{"name":"{}"}}}})",
-          event.track, event.track == 1 ? "main" : fmt::format("coroutine {}", event.track - 1));
+          event.track, name_of_track(event, event.track));
     }
     if (event.kind == Event::kEnter) return entered->second.push_back(event);
     Event start = entered->second.back();

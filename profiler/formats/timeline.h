@@ -20,6 +20,8 @@ class Timeline : public Listener {
  protected:
   explicit Timeline(std::unique_ptr<Output> output) : output_(std::move(output)) {}
 
+  static std::string name_of_track(const Event& first, uint32_t number);
+
   virtual const Output& stream() const { return *output_; }
   virtual void write_event(const Profile& profile, const Event& event) = 0;
   virtual void end_track(uint32_t /*track*/) {}
@@ -30,7 +32,7 @@ class Timeline : public Listener {
  private:
   struct OpenFrames {
     std::vector<uint32_t> functions;
-    Ticks thread_time = 0;
+    Ticks wall_time = 0, thread_time = 0;  // Of the last event.
   };
 
   void cut_short(const Profile& profile, Ticks wall_time);

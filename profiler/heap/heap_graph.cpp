@@ -174,9 +174,7 @@ class GraphBuilder final : gc::RootVisitor {
 
   void add_cell(gc::Cell& cell) {
     CellDescription description = describe_cell(thread_, cell);
-    uint64_t id =
-        kEnd + 1 +
-        (reinterpret_cast<uintptr_t>(&cell) - reinterpret_cast<uintptr_t>(runtime_.heap.origin())) / gc::Heap::kGranule;
+    uint64_t id = kEnd + 1 + gc::Heap::number_of(cell);
     begin_node(description.type, description.name, id, runtime_.heap.size_of(cell) + description.outside_bytes);
     Object* object = as_any_object(cell);
     if (object != nullptr) add_properties(*object);

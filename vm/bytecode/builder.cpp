@@ -58,7 +58,7 @@ size_t bytes_beside_block(const CodeDescription& description, size_t instruction
 
 Code* allocate_code(Space& space, Entry entry, CodeDescription description, size_t bytes, size_t instruction_count) {
   void* block = std::calloc(1, bytes);
-  if (block == nullptr) exit_for_lack_of_memory();
+  if (block == nullptr) give_up_for_lack_of_memory();
   auto* code = new (block) Code();
   code->own_entry = entry;
   code->entry = space.entry_wrapper != nullptr ? space.entry_wrapper : entry;

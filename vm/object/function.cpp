@@ -17,7 +17,7 @@ void Box::set(Space& space, Value value) {
 Function* Function::create(Space& space, const Executable* executable, size_t capture_count) {
   WEFT_ASSERT(capture_count <= kMaxCaptures);
   auto* function = static_cast<Function*>(space.heap.allocate(bytes_for(capture_count)));
-  if (!function) exit_for_lack_of_memory();
+  if (!function) give_up_for_lack_of_memory();
   function->kind = static_cast<uint8_t>(CellKind::Function);
   function->detail = static_cast<uint8_t>(capture_count);
   function->executable = const_cast<Executable*>(executable);
@@ -28,7 +28,7 @@ Function* Function::create_embedded(Space& space, Shape* shape, Object* prototyp
                                     uint8_t flavor, size_t capture_count) {
   WEFT_ASSERT(shape->object_class != nullptr && shape->inline_capacity == 0);
   void* memory = space.heap.allocate(kEmbeddedOffset + bytes_for(capture_count));
-  if (!memory) exit_for_lack_of_memory();
+  if (!memory) give_up_for_lack_of_memory();
   Object* object = Object::initialize(memory, shape);
   object->kind = static_cast<uint8_t>(CellKind::CallableInstance);
   object->metatable = prototype;

@@ -85,7 +85,7 @@ void Object::set_name(Space& space, String* name, Value value) {
       index == Shape::kNoSlot && shape->has(Shape::kHashedNames) && (value.is_nil() || (hash && hash->find_name(name)));
   if (index == Shape::kNoSlot && !stays_hashed && add_slot(space, name))
     index = static_cast<int32_t>(shape->slot_count - 1);
-  if (!store_name(space, name, index, value)) exit_for_lack_of_memory();
+  if (!store_name(space, name, index, value)) give_up_for_lack_of_memory();
 }
 
 bool Object::add_slot(Space& space, String* name) {
@@ -236,7 +236,7 @@ void Object::refresh_shape(Space& space) {
 
 void grow_overflow(Space& space, Object& object, uint32_t capacity) {
   void* memory = space.heap.allocate(SlotArray::bytes_for(capacity));
-  if (!memory) exit_for_lack_of_memory();
+  if (!memory) give_up_for_lack_of_memory();
   SlotArray& array = *SlotArray::initialize(memory, capacity);
   if (SlotArray* old = object.overflow)
     for (uint32_t i = 0; i < std::min(old->capacity, capacity); i++) array[i].set_unlogged((*old)[i].get());

@@ -24,7 +24,7 @@ void Realm::register_kind(gc::Heap& heap) {
 
 void* Realm::allocate(Space& space, size_t bytes) {
   void* memory = space.heap.allocate(bytes);
-  if (memory == nullptr) exit_for_lack_of_memory();
+  if (memory == nullptr) give_up_for_lack_of_memory();
   return memory;
 }
 

@@ -5,7 +5,7 @@
 #include "vm/lua/load.h"
 #include "vm/node/host.h"
 #include "vm/polyglot/relay.h"
-#include "vm/polyglot/tools.h"
+#include "vm/stack/tools.h"
 
 namespace weft::polyglot {
 

@@ -72,6 +72,7 @@ Resumed close_coroutine(Thread& thread, Thread& coroutine) {
 
 void Runtime::run(const std::function<void(Thread&)>& body) {
   Thread* outer = running_thread;
+  set_running_thread(main_thread);
   make_current(*main_thread);
   start_at(*main_thread, [](transfer_t from) {
     // The body catches its own errors; one that escapes it has nowhere to go.
@@ -79,7 +80,7 @@ void Runtime::run(const std::function<void(Thread&)>& body) {
     jump_fcontext(from.fctx, nullptr);
   });
   jump_fcontext(main_thread->fiber.context, const_cast<std::function<void(Thread&)>*>(&body));
-  running_thread = outer;
+  set_running_thread(outer);
 }
 
 }  // namespace weft

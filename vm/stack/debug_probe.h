@@ -14,7 +14,7 @@ namespace weft {
 class DebugProbe {
  public:
   virtual Result<void> on_trap(Thread& thread, Code& code, uint32_t index) = 0;
-  // After Runtime::call_debugger, and on entry to code that is not known to it.
+  // After Runtime::call_tools, and on entry to code that is not known to it.
   virtual Result<void> on_poll(Thread& thread) = 0;
   virtual Result<void> on_throw(Thread& thread, Value error) = 0;  // Before any handler.
   virtual void on_switch(Thread& thread) = 0;                      // Just before it runs.

@@ -39,7 +39,7 @@ void wrap_entries(Runtime& runtime) {
 
 void enter_for_debugger(Thread& thread, Value* arguments, size_t count, const Code& code) {
   if (code.is_lazy) return;
-  if (!code.is_known_to_debugger) thread.runtime->call_debugger();
+  if (!code.is_known_to_debugger) thread.runtime->call_tools();
   const CodeDescription& description = code.description;
   pad_with(description.padding, arguments, count, description.parameter_count);
   thread.saved_arguments.push(arguments, {arguments, description.parameter_count});

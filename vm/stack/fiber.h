@@ -27,16 +27,19 @@ struct Fiber {
 
 class FiberPool {
  public:
-  FiberPool() = default;
+  FiberPool();
   FiberPool(const FiberPool&) = delete;
   FiberPool& operator=(const FiberPool&) = delete;
   ~FiberPool();
 
-  Fiber acquire(size_t limit);  // Empty if the system has no more address space.
+  // Its limit is lower if address space is scarce, and it is empty if there is none.
+  Fiber acquire(size_t limit);
   void release(Fiber& fiber);
 
  private:
-  std::vector<Fiber> spare_;
+  const size_t room_for_usual_;  // In bytes, for the fibers of the whole process.
+  const bool has_data_limit_;
+  std::vector<Fiber> spare_;  // Only of coroutines.
 };
 
 }  // namespace weft

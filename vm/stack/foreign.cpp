@@ -20,10 +20,11 @@ void run_on_fiber(Thread& thread, const std::function<void()>& body) {
   if (thread.top.kind != FrameKind::FiberBase)
     bottom = static_cast<char*>(const_cast<void*>(thread.builtin_frame)) - kForeignHeadroom;
   Thread* outer = running_thread;
+  set_running_thread(&thread);
   switching::make_current(thread);
   void* context = boost::context::detail::make_fcontext(bottom, Fiber::kSlack, run_visit);
   unpoison_stack(switching::jump_fcontext(context, const_cast<std::function<void()>*>(&body)).fctx, bottom);
-  running_thread = outer;
+  set_running_thread(outer);
 }
 
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {

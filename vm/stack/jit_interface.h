@@ -11,9 +11,7 @@ namespace weft {
 
 struct Code;
 struct Safepoint;
-namespace js::regexp {
-struct Program;
-}
+struct Routine;
 
 struct JitStatistics {
   uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
@@ -35,8 +33,7 @@ class Jit {
   // budget. The second may return code that takes over the frame there.
   virtual void on_hot_entry(Function& function) = 0;
   virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
-  // A regular expression has done some more work, on subjects of this width.
-  virtual void on_hot_pattern(const std::shared_ptr<js::regexp::Program>& program, bool is_wide) = 0;
+  virtual void on_hot_routine(const std::shared_ptr<Routine>& routine) = 0;  // It has done some more work.
 
   virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
   // A guard failed, and its frame has been rebuilt.

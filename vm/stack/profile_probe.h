@@ -31,7 +31,7 @@ class ProfileProbe {
   virtual void on_switch(Thread& thread) = 0;
   virtual void on_thread_end(Thread& thread) = 0;  // It may come inside a collection.
   virtual void on_span(Span span, bool begins) = 0;
-  virtual void on_hold(bool begins) = 0;  // By a debugger.
+  virtual void on_hold(bool begins) = 0;  // No time is to pass: a debugger holds the runtime, or it is not running.
   // When a sample is due. `returned` has just ended above the top frame; it may be null.
   virtual void on_sample(Thread& thread, const Builtin* returned) = 0;
 

@@ -1,7 +1,6 @@
 #include "vm/stack/runtime.h"
 
-#include <cstdio>
-#include <cstdlib>
+#include <sched.h>
 
 #include "vm/bytecode/code.h"
 #include "vm/object/userdata.h"
@@ -18,10 +17,7 @@ Runtime::Runtime(const Options& options)
   Thread::register_kind(heap);
   main_thread = current_thread = Thread::create(*this, Value::nil());
   main_thread->status = Thread::Status::Running;
-  if (!main_thread->acquire_fiber(Fiber::kMainLimit)) {
-    std::fputs("weft: not enough memory for the stack\n", stderr);
-    std::_Exit(EXIT_FAILURE);
-  }
+  (void)main_thread->acquire_fiber(Fiber::kMainLimit);
 }
 
 Runtime::~Runtime() {
@@ -100,31 +96,37 @@ void Runtime::request_collection() {
   if (current_thread != nullptr) current_thread->poll_word.store(0, std::memory_order_relaxed);
 }
 
+// The current thread may change meanwhile, but a collection waits before it frees the one that was read here.
+void Runtime::trip_poll_from_anywhere() {
+  trippers_++;
+  std::atomic_ref(current_thread).load()->poll_word.store(0, std::memory_order_relaxed);
+  trippers_--;
+}
+
 void Runtime::interrupt(Interrupt action) {
   interrupt_ = action;
-  current_thread->poll_word.store(0, std::memory_order_relaxed);
+  trip_poll_from_anywhere();
 }
 
-void Runtime::call_debugger() {
-  is_debugger_called_ = true;
-  current_thread->poll_word.store(0, std::memory_order_relaxed);
+void Runtime::call_tools() {
+  are_tools_called_ = true;
+  trip_poll_from_anywhere();
 }
 
-bool Runtime::has_work_for_debugger() const {
-  return is_debugger_called_.load(std::memory_order_relaxed) ||
-         (debug_probe != nullptr && debug_probe->wants_every_poll);
+bool Runtime::has_work_for_tools() const {
+  return are_tools_called_.load(std::memory_order_relaxed) || (debug_probe != nullptr && debug_probe->wants_every_poll);
 }
 
-Result<void> Runtime::poll_debugger(Thread& thread) {
-  if (!has_work_for_debugger()) return {};
-  is_debugger_called_ = false;
+Result<void> Runtime::poll_tools(Thread& thread) {
+  if (!has_work_for_tools()) return {};
+  are_tools_called_ = false;
   arm_poll(thread);
-  if (on_debugger_call) on_debugger_call(thread);
+  if (on_tools_call) on_tools_call(thread);
   return debug_probe != nullptr ? debug_probe->on_poll(thread) : Result<void>();
 }
 
 bool Runtime::has_work_for_script(const Thread& thread) const {
-  return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_debugger() || wants_events(thread) ||
+  return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_tools() || wants_events(thread) ||
          has_overflowed_ || (finalizers_due_ && !is_finalizing_);
 }
 
@@ -140,6 +142,7 @@ void Runtime::arm_poll(Thread& thread) {
 bool Runtime::collect_now(gc::Collection collection) {
   WEFT_ASSERT(may_collect());
   ProfiledSpan span(profile_probe, Span::Collection);
+  while (trippers_.fetch_add(0) != 0) sched_yield();  // A mere load might come before the store of `current_thread`.
   collection_requested_ = false;
   epoch++;
   if (shared_cache) shared_cache->invalidate();
@@ -168,7 +171,7 @@ Result<void> Runtime::poll(Thread& thread) {
   bool is_out_of_memory = std::exchange(has_overflowed_, false);
   arm_poll(thread);
   if (action != nullptr) TRY(action(thread));
-  return is_out_of_memory ? thread.language().exceed(thread, Limit::Memory) : poll_debugger(thread);
+  return is_out_of_memory ? thread.language().exceed(thread, Limit::Memory) : poll_tools(thread);
 }
 
 bool Runtime::collect(Thread& thread, gc::Collection collection) {
@@ -212,6 +215,18 @@ void Runtime::finalize_all(Thread& thread) {
   finalizers_due_ = true;
   is_finalizing_ = false;
   run_finalizers(thread);
+}
+
+// A profile counts no time for a runtime that is idle, or that waits for another one on the same system thread.
+void set_running_thread(Thread* thread) {
+  Runtime* left = running_thread != nullptr ? running_thread->runtime : nullptr;
+  Runtime* entered = thread != nullptr ? thread->runtime : nullptr;
+  running_thread = thread;
+  if (left == entered) return;
+  if (left != nullptr && left->profile_probe != nullptr &&
+      (entered != nullptr || left->current_thread->top.kind == FrameKind::FiberBase))
+    left->profile_probe->on_hold(true);
+  if (entered != nullptr && entered->profile_probe != nullptr) entered->profile_probe->on_hold(false);
 }
 
 }  // namespace weft

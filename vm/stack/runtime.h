@@ -1,4 +1,5 @@
-// One virtual machine. Nothing is shared between two of them.
+// One virtual machine: a heap with its threads. A process may have any number, and no value passes between two of
+// them. One system thread at a time may use a runtime, and it need not always be the same one.
 #pragma once
 
 #include <array>
@@ -21,6 +22,8 @@ class Runtime final : public Space {
   explicit Runtime(const Options& options);
   ~Runtime();
 
+  bool has_stack() const { return static_cast<bool>(main_thread->fiber); }  // If not, it can only be destroyed.
+
   // Runs `body` as a nameless opaque built-in on the main thread's fiber. The body needs a Catcher.
   void run(const std::function<void(Thread&)>& body);
 
@@ -31,10 +34,10 @@ class Runtime final : public Space {
   void finalize_all(Thread& thread);
   bool is_finalizing() const { return is_finalizing_; }
 
-  // Safe in a signal handler. The action runs at the next poll, and may raise an error.
+  // Safe in a signal handler, and from any system thread. The action runs at the next poll, and may raise an error.
   using Interrupt = Result<void> (*)(Thread&);
   void interrupt(Interrupt action);
-  void call_debugger();  // Likewise, for `on_debugger_call`.
+  void call_tools();  // Likewise, for `on_tools_call`.
 
   // What a tripped poll word asks for. The first part runs no script and changes nothing that a script can see, so
   // optimized code may go on after it, unless it returns true.
@@ -59,6 +62,8 @@ class Runtime final : public Space {
   void request_collection() override;
 
   const Options options;
+  static constexpr uint32_t kFirstNumber = 1;
+  uint32_t number = kFirstNumber;  // What the tools call it.
   std::unique_ptr<Jit> jit;  // Null with --jit=off.
   Thread* main_thread = nullptr;
   Thread* current_thread = nullptr;
@@ -67,7 +72,7 @@ class Runtime final : public Space {
   size_t probed_threads = 0;
   ProfileProbe* profile_probe = nullptr;
   DebugProbe* debug_probe = nullptr;
-  std::function<void(Thread&)> on_debugger_call;  // The host's. It may attach a probe.
+  std::function<void(Thread&)> on_tools_call;  // The host's. It may attach a probe.
   bool traces_calls = false;
   uint64_t epoch = 0;
   uint64_t stress_seed = options.random_seed + 1;
@@ -76,10 +81,11 @@ class Runtime final : public Space {
 
  private:
   const Language& find_owner(Value value) const;
+  void trip_poll_from_anywhere();
   void run_finalizers(Thread& thread);
   bool has_work_for_script(const Thread& thread) const;
-  bool has_work_for_debugger() const;
-  Result<void> poll_debugger(Thread& thread);
+  bool has_work_for_tools() const;
+  Result<void> poll_tools(Thread& thread);
 
   std::unique_ptr<LanguageState> languages_;
   const Language* default_language_ = nullptr;
@@ -92,7 +98,11 @@ class Runtime final : public Space {
   bool is_finalizing_ = false;
   bool is_ending_ = false;
   std::atomic<Interrupt> interrupt_ = nullptr;
-  std::atomic<bool> is_debugger_called_ = false;
+  std::atomic<bool> are_tools_called_ = false;
+  std::atomic<int> trippers_ = 0;  // How many are inside `trip_poll_from_anywhere`.
 };
+
+// For wherever a system thread enters a runtime, leaves one, or goes from one to another. The thread may be null.
+void set_running_thread(Thread* thread);
 
 }  // namespace weft

@@ -5,8 +5,10 @@
 namespace weft {
 
 std::vector<Statistic> gather_statistics(const Runtime& runtime) {
-  JitStatistics jit = runtime.jit ? runtime.jit->statistics() : JitStatistics{};
-  gc::Statistics heap = runtime.heap.statistics();
+  return gather_statistics(runtime.jit ? runtime.jit->statistics() : JitStatistics{}, runtime.heap.statistics());
+}
+
+std::vector<Statistic> gather_statistics(const JitStatistics& jit, const gc::Statistics& heap) {
   auto count = [](uint64_t number) { return Value::integer(static_cast<int64_t>(number)); };
   return {
       {"jit", "baseline_functions", count(jit.baseline_functions)},

@@ -9,12 +9,18 @@
 namespace weft {
 
 class Runtime;
+struct JitStatistics;
+namespace gc {
+struct Statistics;
+}
 
 struct Statistic {
   std::string_view group, key;
   Value number;  // An integer for a count, a float for a time.
 };
 
-std::vector<Statistic> gather_statistics(const Runtime& runtime);  // Those of one group are adjacent.
+// Those of one group are adjacent.
+std::vector<Statistic> gather_statistics(const Runtime& runtime);
+std::vector<Statistic> gather_statistics(const JitStatistics& jit, const gc::Statistics& heap);
 
 }  // namespace weft

@@ -17,7 +17,8 @@ bool start(Thread& coroutine);  // False if there is no memory for its stacks.
 
 WEFT_INLINE void make_current(Thread& thread) {
   thread.status = Status::Running;
-  thread.runtime->current_thread = running_thread = &thread;
+  running_thread = &thread;
+  std::atomic_ref(thread.runtime->current_thread).store(&thread, std::memory_order_release);  // Other threads read it.
   thread.runtime->arm_poll(thread);
   if (ProfileProbe* probe = thread.runtime->profile_probe) [[unlikely]]
     probe->on_switch(thread);

@@ -51,7 +51,7 @@ TEST_F(Container, FindsItsGroupWhereThatIsMountedAsTheTop) {
 
 TEST(Quota, NeverLetsTheHeapFillItsContainer) {
   for (size_t bytes : {size_t{32} << 20, size_t{256} << 20, size_t{8} << 30}) {
-    Quota quota = Quota::for_container(bytes);
+    Quota quota = Quota::for_process(bytes);
     EXPECT_GT(quota.limit(), bytes / 3);
     EXPECT_LT(quota.limit() + quota.room(quota.limit()), bytes - bytes / 10);
     EXPECT_FALSE(quota.allows_growth(bytes - quota.limit(), quota.limit()));

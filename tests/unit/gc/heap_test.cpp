@@ -117,9 +117,11 @@ TEST(Heap, RequestsCollectionsOnlyWhileAutomatic) {
 
 TEST(Heap, ReturnsFreedMemoryToTheSystem) {
   TestHeap test;
-  constexpr size_t kSlots = 4 << 20;
+  constexpr size_t kSlots = 1 << 20;
   Node* node = test.make(kSlots);
-  test.roots = {node};
+  Node* neighbour = test.make();  // It keeps their segment mapped.
+  test.roots = {node, neighbour};
+  for (size_t i = 0; i < kSlots; i++) test.set_slot(node, i, neighbour);
   test.collect();
   auto resident_pages = [&] {
     std::vector<unsigned char> pages(kSlots * sizeof(Slot) / 4096);
@@ -127,9 +129,9 @@ TEST(Heap, ReturnsFreedMemoryToTheSystem) {
     return std::ranges::count_if(pages, [](unsigned char page) { return (page & 1) != 0; });
   };
   auto before = resident_pages();
-  test.roots.clear();
+  test.roots = {neighbour};
   test.collect(Collection::Full);
-  EXPECT_LT(resident_pages(), before / 8);
+  EXPECT_LT(resident_pages(), before / 3);
 }
 
 TEST(Heap, FinalizesInReverseOrderOfMarkingOnceAndIntact) {

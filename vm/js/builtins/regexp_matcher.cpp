@@ -1,4 +1,5 @@
 #include "vm/js/builtins/regexp.h"
+#include "vm/js/regexp/program.h"
 
 namespace weft::js {
 namespace {
@@ -10,7 +11,15 @@ regexp::Host host_for(Thread& thread) {
   host.room = [](void* context) { return heap_of(*static_cast<Thread*>(context)).room(); };
   if (!thread.runtime->jit) return host;
   host.on_work = [](void* context, const std::shared_ptr<regexp::Program>& program, bool is_wide) {
-    static_cast<Thread*>(context)->runtime->jit->on_hot_pattern(program, is_wide);
+    Thread& thread = *static_cast<Thread*>(context);
+    regexp::Program::Native& native = program->native[is_wide];
+    if (native.program == nullptr) {
+      native.program = program.get();
+      native.language = &kLanguage;
+      native.name = "regular expression";
+      native.size = program->code.size();
+    }
+    thread.runtime->jit->on_hot_routine({program, &native});
   };
   host.work_between_reports = thread.runtime->options.stress_jit ? 1 : kWorkBetweenReports;
   return host;

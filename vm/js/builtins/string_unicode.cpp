@@ -14,7 +14,7 @@ namespace {
 bool is_ascii_string(const String& flat) { return !flat.is_wide() && is_ascii(flat.view()); }
 
 void check(UErrorCode status) {
-  if (status == U_MEMORY_ALLOCATION_ERROR) exit_for_lack_of_memory();
+  if (status == U_MEMORY_ALLOCATION_ERROR) give_up_for_lack_of_memory();
   WEFT_CHECK(U_SUCCESS(status));
 }
 

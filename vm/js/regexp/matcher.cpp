@@ -74,7 +74,7 @@ class Matcher : Machine {
       .is_interrupted = [](Machine& self) { return of(self).is_interrupted(); }};
 
   Outcome attempt(int32_t start) {
-    NativeCode native = kPairs ? nullptr : program_.native[sizeof(Unit) > 1].code;
+    NativeCode native = kPairs ? nullptr : program_.native[sizeof(Unit) > 1].entry();
     return native ? native(this, start) : run(start);
   }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "vm/js/regexp/syntax.h"
+#include "vm/stack/routine.h"
 
 namespace weft::js::regexp {
 
@@ -98,9 +99,10 @@ struct Program {
   std::optional<int32_t> leading_set;  // After a failure, no match begins among the members of this set that follow.
 
   // For narrow subjects, then wide ones. All else in a Program is constant, so another thread may compile it.
-  struct Native {
-    NativeCode code = nullptr;
-    int64_t work = 0;  // That the matcher has done since the host was last told.
+  struct Native : Routine {
+    NativeCode entry() const { return reinterpret_cast<NativeCode>(code); }
+
+    const Program* program = nullptr;  // Set with the rest, when the JIT is first told.
   };
   std::array<Native, 2> native;
 };

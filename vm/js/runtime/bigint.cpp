@@ -13,7 +13,7 @@ BigInt* BigInt::create(Thread& thread, std::span<const mp_digit> digits, bool is
   // There is always a first digit to read, as the library expects.
   size_t bytes = sizeof(BigInt) + std::max(digits.size_bytes(), sizeof(mp_digit));
   auto* bigint = static_cast<BigInt*>(thread.runtime->heap.allocate(bytes));
-  if (!bigint) exit_for_lack_of_memory();
+  if (!bigint) give_up_for_lack_of_memory();
   bigint->kind = static_cast<uint8_t>(CellKind::BigInt);
   bigint->used = digits.size();
   bigint->is_negative = is_negative && !digits.empty();

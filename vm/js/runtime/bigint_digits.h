@@ -29,7 +29,7 @@ namespace weft::js {
 namespace digits {
 
 inline void check(mp_err status) {
-  if (status == MP_MEM) exit_for_lack_of_memory();
+  if (status == MP_MEM) give_up_for_lack_of_memory();
   WEFT_CHECK(status == MP_OKAY);
 }
 

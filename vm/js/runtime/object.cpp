@@ -34,7 +34,7 @@ constinit const ObjectClass Object::kClass{"Object"};
 
 void* allocate_cell(Thread& thread, size_t bytes) {
   void* memory = heap_of(thread).allocate(bytes);
-  if (!memory) exit_for_lack_of_memory();
+  if (!memory) give_up_for_lack_of_memory();
   return memory;
 }
 
@@ -190,7 +190,7 @@ void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes a
     bool is_near = index >= capacity && index < capacity + kMaxGap;
     if ((is_near && !resize_dense(thread, std::max(index + 1, capacity + capacity / 2 + 3))) ||
         !set_integer(space, static_cast<int64_t>(index), value))
-      exit_for_lack_of_memory();
+      give_up_for_lack_of_memory();
   }
   if (!has_kind(CellKind::Array) || index >= kMaxArrayLength) return;
   uint32_t& length = static_cast<Array*>(this)->length;
@@ -202,7 +202,7 @@ void Object::add_entry(Space& space, PropertyKey key, Value value, Attributes at
   if (!key.is_array_index()) add_flags(space, Shape::kHashedNames);
   while (!hash || !hash->add(space.heap, key.raw(), value, attributes)) {
     size_t size = hash ? hash->size() : 0;
-    if (!resize_hash(space, size + size / 2 + 1)) exit_for_lack_of_memory();
+    if (!resize_hash(space, size + size / 2 + 1)) give_up_for_lack_of_memory();
   }
   notice_entry(*this, key, true);
 }
@@ -239,7 +239,7 @@ void Object::remove_slot(Space& space, uint32_t index) {
 
 void Object::move_names_to_hash(Space& space) {
   HashPart* table = HashPart::create(space.heap, shape->slot_count + (hash ? hash->size() : 0));
-  if (!table) exit_for_lack_of_memory();
+  if (!table) give_up_for_lack_of_memory();
   for (uint32_t index = 0; index < shape->slot_count; index++) {
     String* name = shape->name_at(index);
     table->append_unlogged(name, name->cached_hash, slot(index).get(), shape->attributes_at(index));
@@ -324,7 +324,7 @@ void Object::stop_extensions(Thread& thread) {
 void Object::make_sparse(Thread& thread) {
   complete_if_lazy(thread, *this);
   add_flags(*thread.runtime, Shape::kSparse);
-  if (elements->capacity > 0 && !resize_dense(thread, 0)) exit_for_lack_of_memory();
+  if (elements->capacity > 0 && !resize_dense(thread, 0)) give_up_for_lack_of_memory();
 }
 
 void Object::use_as_prototype(Thread& thread) {

@@ -30,7 +30,7 @@ void copy_units(StringView from, Unit* to) {
 }
 
 String* made(String* string) {
-  if (!string) exit_for_lack_of_memory();
+  if (!string) give_up_for_lack_of_memory();
   return string;
 }
 

@@ -110,7 +110,7 @@ class Bridge final : public Extension {
 
   Runtime& runtime;
   Realm& realm;
-  bool owns_runtime = false;
+  std::shared_ptr<void> owner;  // Of a runtime that C has made, and so may close. To drop it destroys that, and this.
   lua_CFunction panic = nullptr;
   lua_Alloc allocator;
   void* allocator_data = nullptr;

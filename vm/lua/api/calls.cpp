@@ -115,7 +115,7 @@ void ForeignFunction::suggest_name(std::string_view text) {
 void api::unwind(lua_State* state) {
   lua_State* current = state->bridge->current();
   if (current->call != nullptr) {
-    if (current->thread->has_frames()) running_thread = current->thread;
+    if (current->thread->has_frames()) set_running_thread(current->thread);
     // The jump may also leave the stack of another state, which then stays as it is.
     const auto* here = static_cast<const char*>(__builtin_frame_address(0));
     if (static_cast<size_t>(reinterpret_cast<const char*>(current->call) - here) < Fiber::kSlack)

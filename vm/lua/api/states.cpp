@@ -1,8 +1,8 @@
-// The C API's states: making and closing one, its settings, its collector and its standard libraries.
-#include <cstdio>
-
+// The C API's states: closing one, its settings, its collector and its standard libraries.
+// vm/embed makes them.
 #include "vm/lua/api/bridge.h"
 #include "vm/lua/library/parts.h"
+#include "vm/object/access_plan.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -11,21 +11,6 @@ using namespace weft::lua::api;
 const char lua_ident[] = "$LuaVersion: " LUA_VERSION ", as implemented by weft $";
 
 namespace {
-
-int report_panic(lua_State* state) {
-  const char* message = lua_tostring(state, -1);
-  std::fprintf(stderr, "PANIC: unprotected error in call to Lua API (%s)\n",
-               message != nullptr ? message : "error object is not a string");
-  return 0;
-}
-
-lua_State* create_state() {
-  auto* runtime = new Runtime(Options{.highest_tier = Tier::Interpreter});
-  State::install(*runtime);
-  Bridge& bridge = Bridge::of(*runtime->main_thread);
-  bridge.owns_runtime = true;
-  return bridge.current();
-}
 
 Value ask_collector(lua_State* state, std::string_view option, int first, int second) {
   return perform(state, [&](Thread& thread) {
@@ -36,30 +21,18 @@ Value ask_collector(lua_State* state, std::string_view option, int first, int se
 }
 
 int push_library(lua_State* state, Object* library) {
+  watch_object(state->bridge->runtime, *library);  // So that compiled code takes its functions for constants.
   push_new(state, library);
   return 1;
 }
 
 }  // namespace
 
-lua_State* luaL_newstate() {
-  lua_State* state = create_state();
-  lua_atpanic(state, report_panic);
-  return state;
-}
-
-lua_State* lua_newstate(lua_Alloc allocator, void* data) {
-  lua_State* state = create_state();
-  lua_setallocf(state, allocator, data);
-  lua_setwarnf(state, nullptr, nullptr);
-  return state;
-}
-
 void lua_close(lua_State* state) {
   Bridge& bridge = *state->bridge;
   enter(state, [&](Thread& thread) { bridge.runtime.finalize_all(thread); });
   // A runtime that is still running a C function is only ever closed on the way to `exit`.
-  if (bridge.owns_runtime && bridge.current()->call == nullptr) delete &bridge.runtime;
+  if (bridge.current()->call == nullptr) std::exchange(bridge.owner, nullptr).reset();
 }
 
 lua_CFunction lua_atpanic(lua_State* state, lua_CFunction panic) { return std::exchange(state->bridge->panic, panic); }
@@ -144,4 +117,6 @@ void luaL_openlibs(lua_State* state) {
     luaL_requiref(state, name, open, 1);
     drop(state, 1);
   }
+  if (Thread& thread = *state->thread; thread.runtime->options.test_hooks)
+    set_field(thread, *state->bridge->realm.globals, "hooks", open_test_hooks(thread));
 }

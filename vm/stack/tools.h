@@ -5,10 +5,8 @@
 #include <vector>
 
 namespace weft {
-class Thread;
-}
 
-namespace weft::polyglot {
+class Thread;
 
 struct ProfileOptions {
   bool samples = false;
@@ -25,4 +23,4 @@ class Tools {
   ~Tools() = default;
 };
 
-}  // namespace weft::polyglot
+}  // namespace weft

@@ -217,10 +217,22 @@ class Writer {
     return name;
   }
 
+  // Such a reference is to a word that holds the address, which a linker would put in its global offset table.
+  static bool is_indirect(const Reference& reference) {
+    return reference.type == R_X86_64_GOTPCREL || reference.type == R_X86_64_GOTPCRELX ||
+           reference.type == R_X86_64_REX_GOTPCRELX;
+  }
+
+  std::string pointer_to(const std::string& name) {
+    std::string& pointer = pointers_[name];
+    return pointer.empty() ? pointer = array("const void*", name) : pointer;
+  }
+
   std::string patch(const Layout& layout, const Reference& reference) {
     std::string_view form = "kAbsolute32";
     if (reference.type == R_X86_64_64) form = "kAbsolute64";
-    if (reference.type == R_X86_64_PLT32 || reference.type == R_X86_64_PC32) form = "kRelative32";
+    bool is_relative = reference.type == R_X86_64_PLT32 || reference.type == R_X86_64_PC32 || is_indirect(reference);
+    if (is_relative) form = "kRelative32";
     std::string hole = "external";
     std::string address = "nullptr";
     int64_t addend = reference.addend;
@@ -230,7 +242,8 @@ class Writer {
       hole = place->second.is_cold ? "cold" : "hot";
       addend += static_cast<int64_t>(place->second.offset);
     } else {
-      address = external(reference);
+      if (!is_relative) fail(fmt::format("a stencil holds the absolute address of '{}'", reference.symbol));
+      address = is_indirect(reference) ? pointer_to(external(reference)) : external(reference);
     }
     return fmt::format("{{{}, Patch::{}, Hole::{}, {}, {}}},", reference.offset, form, hole, addend, address);
   }
@@ -244,6 +257,7 @@ class Writer {
 
   ObjectFile& file_;
   std::map<std::pair<std::string, size_t>, std::string> externals_;
+  std::map<std::string, std::string> pointers_;
   size_t arrays_ = 0;
   std::string definitions_, table_;
 };

@@ -5,12 +5,15 @@
 
 // To clang a hole is an address, which lets it be the displacement of a load. But clang believes that an address is
 // never zero, so holes that are numbers come from an instruction that it cannot see into.
+// Only holes are absolute addresses. Being hidden spares them the table through which the VM's data is reached.
+#pragma GCC visibility push(hidden)
 extern "C" {
 extern char weft_hole_offset_a, weft_hole_offset_b, weft_hole_offset_c;
 extern char weft_hole_constant_b, weft_hole_constant_x, weft_hole_feedback;
 WEFT_CONVENTION weft::Returned weft_hole_next(weft::Thread*, weft::Value*, uintptr_t, weft::Executable*);
 WEFT_CONVENTION weft::Returned weft_hole_target(weft::Thread*, weft::Value*, uintptr_t, weft::Executable*);
 }
+#pragma GCC visibility pop
 
 #define WEFT_NUMBER_HOLE(type, name, mnemonic)                \
   WEFT_INLINE static type name() {                            \

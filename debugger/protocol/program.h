@@ -1,0 +1,45 @@
+// The process as a client sees it: all its runtimes together. They may be on different system threads, and a runtime is
+// touched only by its own, so the others learn of a change at their next poll.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "debugger/engine/wishes.h"
+#include "vm/stack/fork_observer.h"
+
+namespace weft {
+class Runtime;
+}
+
+namespace weft::debugger {
+
+// Any thread may use it.
+class RuntimeList {
+ public:
+  void add(Runtime& runtime);
+  void remove(Runtime& runtime);
+  std::vector<uint32_t> numbers(size_t limit);  // Of the oldest.
+  void call_all();                              // With Runtime::call_tools.
+
+ private:
+  ForkSafeMutex mutex_;
+  std::map<uint32_t, Runtime*> runtimes_;  // By number.
+};
+
+// It is guarded by the lock under which requests are handled.
+struct Program {
+  void note_new_wishes() {
+    version++;
+    runtimes.call_all();
+  }
+
+  RuntimeList& runtimes;
+  Wishes wishes;
+  uint64_t version = 1;  // Of the wishes.
+  bool is_pause_wanted = false;
+  Sources sources;         // These guard themselves.
+  int last_reference = 0;  // Frames and values are numbered across all runtimes.
+};
+
+}  // namespace weft::debugger

@@ -1,0 +1,40 @@
+// What the JITs of all runtimes have in common. Each part guards itself.
+#pragma once
+
+#include <set>
+
+#include "jit/compile_queue.h"
+#include "jit/function_filter.h"
+#include "jit/orc/linker.h"
+#include "jit/perf_map.h"
+
+namespace weft::jit {
+
+struct Shared {
+  explicit Shared(const Options& options) : options(options), queue(options) {}
+
+  // Adds to one of a runtime's figures, and to the process's.
+  template <class Figure>
+  void count(JitStatistics& own, Figure JitStatistics::* figure, std::type_identity_t<Figure> amount = 1) {
+    own.*figure += amount;
+    std::lock_guard lock(mutex);
+    totals.*figure += amount;
+  }
+
+  const Options& options;
+  Linker linker;
+  FunctionFilter filter;
+  PerfMap perf_map;
+
+  ForkSafeMutex mutex;  // For these two.
+  JitStatistics totals;
+  std::set<std::string> explanations;  // Of the runtimes that have ended. Many may have run the same code.
+
+  CompileQueue queue;  // Last, so that a fork waits for it before it takes any of the locks.
+};
+
+// In jit.cpp.
+std::unique_ptr<Jit> make_tiered_jit(Runtime& runtime, Shared& shared);
+std::string explanation_of(const Jit& jit);
+
+}  // namespace weft::jit

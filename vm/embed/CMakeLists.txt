@@ -1,0 +1,1 @@
+weft_library(weft_embed weft_polyglot weft_jit weft_profiler weft_debugger)
