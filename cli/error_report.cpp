@@ -10,10 +10,10 @@
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/names.h"
-#include "vm/node/files.h"
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/walker.h"
+#include "vm/support/files.h"
 
 namespace weft::cli {
 namespace {
@@ -83,9 +83,7 @@ Returned handle_message(Thread& thread, Arguments arguments) {
 constexpr Builtin kMessageHandler{"", handle_message};
 
 // Empty for anything but a regular file, which alone can be read twice.
-std::string read_again(const char* path) {
-  return js::node::is_file(path) ? js::node::read_file(path).value_or("") : "";
-}
+std::string read_again(const char* path) { return is_file(path) ? read_file(path).value_or("") : ""; }
 
 }  // namespace
 

@@ -7,8 +7,9 @@
 #include "cli/help.h"
 #include "cli/standard_input.h"
 #include "vm/js/runtime/conversions.h"
-#include "vm/node/files.h"
 #include "vm/node/inspect.h"
+#include "vm/node/system/standard_streams.h"
+#include "vm/support/files.h"
 
 namespace weft::cli {
 namespace {
@@ -38,8 +39,7 @@ bool JavaScriptSession::run() {
 
 bool JavaScriptSession::preload(std::string_view path) {
   return report_errors_of([&]() -> Result<void> {
-    TRY(js::run_script(thread_, TRY(js::node::Loader::read_source(
-                                    thread_, js::node::join_path(js::node::current_directory(), path)))));
+    TRY(js::run_script(thread_, TRY(js::node::Loader::read_source(thread_, join_path(current_directory(), path)))));
     return {};
   });
 }
@@ -75,14 +75,14 @@ Result<void> JavaScriptSession::run_program() {
 
 Result<void> JavaScriptSession::run_file(const char* script) {
   js::node::Loader& loader = host_.loader;
-  std::string path = js::node::join_path(js::node::current_directory(), script);
+  std::string path = join_path(current_directory(), script);
   bool only_checks = host_.options.has("--check");
   // A module that was loaded first has changed how others are found or run.
   if (js::Object* patched = loader.common_js.patched_class; patched && !only_checks) {
     TRY(js::invoke(thread_, patched, js::PropertyKey::from_utf8(thread_, "runMain"), {js::from_utf8(thread_, path)}));
     return {};
   }
-  if (access(script, F_OK) != 0 || js::node::is_directory(path))
+  if (access(script, F_OK) != 0 || is_directory(path))
     path = TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path));
   if (!only_checks) return loader.run_main(thread_, path, format_of(command_line_));
   return loader.check_syntax(thread_, TRY(js::node::Loader::read_source(thread_, path)), format_of(command_line_));

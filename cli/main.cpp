@@ -24,8 +24,8 @@
 #include "vm/embed/engine.h"
 #include "vm/embed/runtime.h"
 #include "vm/lua/api/modules.h"
-#include "vm/node/files.h"
 #include "vm/node/system/standard_streams.h"
+#include "vm/support/files.h"
 
 namespace weft::cli {
 namespace {
@@ -42,8 +42,8 @@ std::string path_for_scripts(const CommandLine& command_line) {
   if (!command_line.poses_as_node) return executable;
   std::string_view name = command_line.words[0];
   if (name.find('/') == name.npos) name = reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // As found in PATH.
-  std::string link = js::node::join_path(js::node::current_directory(), name);
-  return link.ends_with("/node") && js::node::real_path(link) == executable ? link : executable;
+  std::string link = join_path(current_directory(), name);
+  return link.ends_with("/node") && real_path(link) == executable ? link : executable;
 }
 
 js::node::HostOptions host_options(const CommandLine& command_line, Reports& reports) {
@@ -59,7 +59,7 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
   if (command_line.has_script()) {
     for (const char* word : command_line.words.subspan(command_line.script_index)) options.arguments.emplace_back(word);
     bool is_file = !command_line.script_is_standard_input && !command_line.has_statement();
-    if (is_file) options.arguments[1] = js::node::join_path(js::node::current_directory(), options.arguments[1]);
+    if (is_file) options.arguments[1] = join_path(current_directory(), options.arguments[1]);
   }
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();

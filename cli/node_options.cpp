@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cstring>
 
-#include "vm/node/files.h"
 #include "vm/node/system/environment.h"
 #include "vm/stack/fiber.h"
+#include "vm/support/files.h"
 
 namespace weft::cli {
 namespace {
@@ -151,7 +151,7 @@ std::string read_variable(std::string_view text, std::vector<NodeOption>& option
 std::string load_environment_files(std::span<const NodeOption> options) {
   for (auto option = options.rbegin(); option != options.rend(); ++option) {
     if (option->name != "--env-file") continue;
-    std::optional<std::string> text = js::node::read_file(option->value);
+    std::optional<std::string> text = read_file(option->value);
     if (!text) return fmt::format("cannot open {}: {}", option->value, std::strerror(errno));
     js::node::load_environment(*text);
   }

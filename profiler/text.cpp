@@ -1,17 +1,16 @@
 #include "profiler/text.h"
 
-#include "vm/js/runtime/strings.h"
+#include "vm/support/utf8.h"
 
 namespace weft::profiler {
 
 std::string printable(std::string_view text, size_t limit) {
-  constexpr char32_t kReplacement = 0xfffd;
   std::string result;
   while (!text.empty() && result.size() < limit) {
-    char32_t code = js::take_utf8(text);
+    char32_t code = take_utf8(text);
     bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029;
-    bool is_bad = code == js::kBadSequence || js::is_lead_surrogate(code) || js::is_trail_surrogate(code);
-    js::append_utf8(result, is_control ? ' ' : is_bad ? kReplacement : code);
+    bool is_bad = code == kBadSequence || is_surrogate(code);
+    append_utf8(result, is_control ? ' ' : is_bad ? kReplacementCharacter : code);
   }
   return text.empty() ? result : result + "...";
 }

@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(object)
 add_subdirectory(bytecode)
 add_subdirectory(stack)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "vm/bytecode/source_text.h"
+#include "vm/support/utf8.h"
 
 namespace weft::cli {
 namespace {
@@ -33,7 +34,7 @@ std::string show(std::string_view line, std::string_view other) {
   if (line.empty()) return "(no such line)";
   size_t same = std::ranges::mismatch(line, other).in1 - line.begin();
   size_t begin = same > 2 * kContextBytes ? same - kContextBytes : 0;
-  while (begin > 0 && (line[begin] & 0xc0) == 0x80) begin--;
+  while (begin > 0 && is_continuation_byte(line[begin])) begin--;
   bool is_ended = line.ends_with('\n');
   return fmt::format("{}{}{}", begin > 0 ? "... " : "", printable(line.substr(begin, line.size() - is_ended - begin)),
                      !is_ended && same == line.size() ? " (with no line break)" : "");

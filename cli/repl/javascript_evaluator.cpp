@@ -6,8 +6,8 @@
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/lua/library/support.h"
-#include "vm/node/files.h"
 #include "vm/node/inspect.h"
+#include "vm/node/system/standard_streams.h"
 
 namespace weft::cli {
 namespace {

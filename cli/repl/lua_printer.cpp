@@ -9,9 +9,9 @@
 #include "debugger/engine/values.h"
 #include "vm/lua/library.h"
 #include "vm/lua/library/support.h"
-#include "vm/node/files.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
+#include "vm/node/system/standard_streams.h"
 #include "vm/polyglot/relay.h"
 
 namespace weft::cli {

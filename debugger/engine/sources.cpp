@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "vm/node/files.h"
+#include "vm/support/files.h"
 
 namespace weft::debugger {
 namespace {
@@ -16,7 +16,7 @@ std::string claimed_path(const Source& source) {
 }  // namespace
 
 SourceKey SourceKey::of_file(const std::string& path) {
-  return {js::node::real_path(js::node::join_path(js::node::current_directory(), js::node::real_path(path)))};
+  return {real_path(join_path(current_directory(), real_path(path)))};
 }
 
 Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
@@ -28,7 +28,7 @@ Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
     std::erase_if(known_, [](const auto& entry) { return entry.second.source.expired(); });
     size_after_sweep_ = known_.size();
   }
-  return &(known_[source.get()] = {source, js::node::is_file(path) ? SourceKey::of_file(path) : SourceKey{}});
+  return &(known_[source.get()] = {source, is_file(path) ? SourceKey::of_file(path) : SourceKey{}});
 }
 
 SourceKey Sources::key_of(const SourceRef& source) {

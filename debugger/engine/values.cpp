@@ -25,11 +25,11 @@ void append_escaped(std::string& text, char32_t code, LanguageId language) {
     text += {'\\', kLetters[special]};
   } else if (code < 0x20 || code == 0x7f) {
     text += fmt::format("\\x{:02x}", static_cast<uint32_t>(code));
-  } else if ((code >= 0x80 && code < 0xa0) || js::is_lead_surrogate(code) || js::is_trail_surrogate(code)) {
+  } else if ((code >= 0x80 && code < 0xa0) || is_surrogate(code)) {
     text += language == LanguageId::Lua ? fmt::format("\\u{{{:x}}}", static_cast<uint32_t>(code))
                                         : fmt::format("\\u{:04x}", static_cast<uint32_t>(code));
   } else {
-    js::append_utf8(text, code);
+    append_utf8(text, code);
   }
 }
 
@@ -46,8 +46,8 @@ std::string quote(Thread& thread, String* string, LanguageId language, size_t li
   std::string_view rest = bytes;
   for (size_t count = 0; !rest.empty() && count < limit; count++) {
     auto first = static_cast<uint8_t>(rest[0]);
-    char32_t code = js::take_utf8(rest);
-    code == js::kBadSequence ? void(text += fmt::format("\\x{:02x}", first)) : append_escaped(text, code, language);
+    char32_t code = take_utf8(rest);
+    code == kBadSequence ? void(text += fmt::format("\\x{:02x}", first)) : append_escaped(text, code, language);
   }
   return rest.empty() ? text + '"' : fmt::format("{}\"... (length {})", text, string->length);
 }

@@ -6,8 +6,6 @@
 
 #include <cstring>
 
-#include "vm/node/files.h"
-
 namespace weft::debugger {
 namespace {
 

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "debugger/protocol/session.h"
-#include "vm/node/files.h"
 #include "vm/stack/runtime.h"
+#include "vm/support/files.h"
 
 namespace weft::debugger {
 namespace {
@@ -18,7 +18,7 @@ BreakpointRequest read_request(const Json& breakpoint, int line_shift) {
 Expected<SourceKey> Session::find_source(const Json& source) {
   if (int reference = number_in(source, "sourceReference").value_or(0); reference > 0)
     return SourceKey{.reference = reference};
-  std::string path = js::node::url_to_path(text_in(source, "path"));
+  std::string path = url_to_path(text_in(source, "path"));
   if (path.empty()) return Refusal{"a source needs 'path' or 'sourceReference'"};
   SourceKey key = SourceKey::of_file(path);
   if (path.starts_with('/')) spellings_[key.path] = path;
@@ -29,7 +29,7 @@ Json Session::describe(const SourceKey& key, std::string_view name) const {
   if (key.reference != 0) return {{"name", name}, {"sourceReference", key.reference}};
   auto spelled = spellings_.find(key.path);
   const std::string& path = spelled != spellings_.end() ? spelled->second : key.path;
-  return {{"name", path.substr(path.rfind('/') + 1)}, {"path", uses_urls_ ? js::node::path_to_url(path) : path}};
+  return {{"name", path.substr(path.rfind('/') + 1)}, {"path", uses_urls_ ? path_to_url(path) : path}};
 }
 
 Json Session::describe(const Breakpoint& breakpoint) {
@@ -107,7 +107,7 @@ Session::Answer Session::read_source(const Json& arguments) {
   SourceKey key =
       EXPECT(find_source(number_in(arguments, "sourceReference") > 0 ? arguments : field(arguments, "source")));
   if (const Source* source = program_.sources.find(key.reference)) return Json{{"content", source->text}};
-  std::optional<std::string> text = js::node::is_file(key.path) ? js::node::read_file(key.path) : std::nullopt;
+  std::optional<std::string> text = is_file(key.path) ? read_file(key.path) : std::nullopt;
   if (!text) return Refusal{"there is no such source"};
   return Json{{"content", *text}};
 }

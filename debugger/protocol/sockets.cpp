@@ -14,7 +14,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "vm/node/files.h"
+#include "vm/support/files.h"
 
 namespace weft::debugger {
 namespace {
@@ -59,7 +59,7 @@ bool has_own_user_at_other_end(int socket) {
            (text.size() == 13 || text.starts_with("0000000000000000FFFF0000"));
   };
   for (const char* path : {"/proc/net/tcp", "/proc/net/tcp6"}) {
-    std::string table = js::node::read_file(path).value_or("");
+    std::string table = read_file(path).value_or("");
     for (char *rest = table.data(), *line = nullptr; (line = strsep(&rest, "\n")) != nullptr;) {
       char local[64];
       char remote[64];

@@ -3,7 +3,7 @@
 
 #include "debugger/terminal/commands.h"
 #include "debugger/terminal/console.h"
-#include "vm/node/files.h"
+#include "vm/support/files.h"
 
 namespace weft::debugger {
 namespace {
@@ -21,20 +21,20 @@ std::string describe_rules(const Json& request) {
 
 // A file that is loaded is known by the end of its path, and any other from here or from beside the frame's.
 Expected<Json> Commands::find_file(const std::string& name) {
-  std::string here = js::node::join_path(js::node::current_directory(), name);
+  std::string here = join_path(current_directory(), name);
   Json loaded = EXPECT(client_.ask("loadedSources"));
   std::vector<std::string> paths;
   for (const Json& source : list_in(loaded, "sources")) {
     std::string path = text_in(source, "path");
-    if (path == js::node::real_path(here)) return Json{{"path", path}};
+    if (path == real_path(here)) return Json{{"path", path}};
     if (path.ends_with('/' + name)) paths.push_back(path);
   }
   if (paths.size() > 1) return Refusal{fmt::format("'{}' could be {} or {}", name, paths[0], paths[1])};
   paths.push_back(here);
-  paths.push_back(js::node::join_path(js::node::directory_of(text_in(field(frame_, "source"), "path")), name));
-  auto found = std::ranges::find_if(paths, js::node::is_file);
+  paths.push_back(join_path(directory_of(text_in(field(frame_, "source"), "path")), name));
+  auto found = std::ranges::find_if(paths, is_file);
   if (found == paths.end()) return Refusal{fmt::format("there is no file '{}'", name)};
-  return Json{{"path", js::node::real_path(*found)}};
+  return Json{{"path", real_path(*found)}};
 }
 
 Expected<Commands::Point> Commands::locate(std::string_view location) {

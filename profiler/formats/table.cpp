@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "profiler/formats/formats.h"
+#include "vm/support/utf8.h"
 
 namespace weft::profiler {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr size_t kShownRows = 25, kShownPaths = 5;
 constexpr size_t kDefaultWidth = 120, kLeastWidth = 60;
 
-bool begins_character(char byte) { return (byte & 0xc0) != 0x80; }
+bool begins_character(char byte) { return !is_continuation_byte(byte); }
 size_t width_of(std::string_view text) { return std::ranges::count_if(text, begins_character); }
 
 // Keeps the end, where a path has its file and a call path its leaf.

@@ -27,7 +27,7 @@ std::string text_of(const String* string) {
   // The same bytes are UTF-8 to Lua and Latin-1 to JavaScript, and few texts are both.
   bool is_utf8 = !units.is_wide();
   for (std::string_view rest = is_utf8 ? units.narrow() : ""; is_utf8 && !rest.empty();)
-    is_utf8 = js::take_utf8(rest) != js::kBadSequence;
+    is_utf8 = take_utf8(rest) != kBadSequence;
   return is_utf8 ? std::string(units.narrow()) : js::to_utf8(units);
 }
 

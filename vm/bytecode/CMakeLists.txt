@@ -1,1 +1,1 @@
-weft_library(weft_bytecode weft_object)
+weft_library(weft_bytecode weft_object weft_support)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include "vm/support/utf8.h"
 
 namespace weft {
 namespace {
@@ -56,7 +57,7 @@ std::string_view line_of_text(std::string_view text, int line) {
 
 std::string printable(std::string_view text) {
   size_t length = std::min(text.size(), kMaxPrintedLength);
-  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) length--;  // Whole UTF-8 sequences.
+  while (length > 0 && length < text.size() && is_continuation_byte(text[length])) length--;  // Whole UTF-8 sequences.
   std::string shown;
   for (char byte : text.substr(0, length)) {
     auto code = static_cast<uint8_t>(byte == '\t' ? ' ' : byte);

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "gc/one_of.h"
 #include "vm/lua/state.h"
+#include "vm/support/one_of.h"
 
 namespace weft::lua {
 

@@ -8,6 +8,7 @@
 
 #include "vm/lua/decimal.h"
 #include "vm/object/string.h"
+#include "vm/support/digits.h"
 
 namespace weft::lua {
 namespace {
@@ -15,14 +16,6 @@ namespace {
 constexpr int kFloatDigits = 14;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-int hex_digit(char c) {
-  if (is_digit(c)) return c - '0';
-  char lower = static_cast<char>(c | 0x20);
-  return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 Value signed_integer(uint64_t magnitude, bool negative) {
   return Value::integer(static_cast<int64_t>(negative ? 0 - magnitude : magnitude));
 }
@@ -40,8 +33,8 @@ std::optional<Value> parse_with_strtod(std::string_view numeral, bool negative) 
 std::optional<Value> parse_hexadecimal(std::string_view numeral, bool negative) {
   uint64_t magnitude = 0;
   for (char c : numeral.substr(2)) {
-    int digit = hex_digit(c);
-    if (digit < 0) return parse_with_strtod(numeral, negative);
+    int digit = digit_value(c);
+    if (digit >= 16) return parse_with_strtod(numeral, negative);
     magnitude = magnitude * 16 + digit;
   }
   return signed_integer(magnitude, negative);

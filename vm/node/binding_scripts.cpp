@@ -7,6 +7,7 @@
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
+#include "vm/node/missing_modules.h"
 #include "vm/node/proxies.h"
 
 namespace weft::js::node {
@@ -125,6 +126,12 @@ Value place_of_call(Thread& thread, Value above) {
   return array_of(thread, std::string_view(entries[0].source->text), entries[0].line, entries[0].column);
 }
 
+Value missing_modules(Thread& thread) {
+  Array* rows = Array::create(thread, std::size(kMissingModules));
+  for (const auto& [name, functions] : kMissingModules) rows->append(thread, array_of(thread, name, functions));
+  return rows;
+}
+
 constexpr Native kFunctions[] = {
     {"callPlace", bound<place_of_call>},
     {"behindProxies", bound<behind_proxies>},
@@ -138,6 +145,7 @@ constexpr Native kFunctions[] = {
     {"globalPaths", bound<global_folders>},
     {"functionKind", bound<function_kind>},
     {"idleTime", bound<idle_time>},
+    {"missingModules", bound<missing_modules>},
     {"namedKeys", bound<named_keys>},
     {"peekIterator", bound<peek_iterator>},
     {"inspect", bound<inspect_value>},

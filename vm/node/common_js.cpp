@@ -2,8 +2,8 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/node/binding.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

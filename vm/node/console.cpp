@@ -4,10 +4,10 @@
 #include <uv.h>
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
+#include "vm/node/system/standard_streams.h"
 
 namespace weft::js::node {
 namespace {

@@ -7,6 +7,7 @@
 #include "vm/node/binding.h"
 #include "vm/node/embedded.h"
 #include "vm/node/host.h"
+#include "vm/node/missing_modules.h"
 #include "vm/node/system/system.h"
 #include "vm/object/access_plan.h"
 
@@ -16,12 +17,6 @@ namespace {
 constexpr std::string_view kScheme = "node:", kInternal = "internal/";
 constexpr std::string_view kNeedsScheme = "test";  // Without the scheme, such a name is a package's.
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
-
-// lib/internal/missing.js stands in for these.
-constexpr std::string_view kMissing[] = {"cluster", "dgram",        "dns",        "dns/promises",  "domain",
-                                         "http",    "http2",        "https",      "inspector",     "inspector/promises",
-                                         "net",     "repl",         "stream/web", "test",          "test/reporters",
-                                         "tls",     "trace_events", "wasi",       "worker_threads"};
 
 std::string_view without_scheme(std::string_view specifier) {
   return specifier.substr(specifier.starts_with(kScheme) ? kScheme.size() : 0);
@@ -86,13 +81,14 @@ Object* create_binding(Thread& thread, Object& globals) {
 bool CoreModules::is_public(std::string_view specifier) {
   std::string_view name = without_scheme(specifier);
   if (specifier.starts_with(kNeedsScheme)) return false;
-  return !name.starts_with(kInternal) && (find_script(name) || std::ranges::count(kMissing, name) > 0);
+  return !name.starts_with(kInternal) &&
+         (find_script(name) || std::ranges::count(kMissingModules, name, &MissingModule::name) > 0);
 }
 
 std::vector<std::string> CoreModules::public_names() {
   std::vector<std::string> names;
-  for (std::string_view name : kMissing)
-    if (is_public(name)) names.emplace_back(name);
+  for (const MissingModule& missing : kMissingModules)
+    if (is_public(missing.name)) names.emplace_back(missing.name);
   for (const EmbeddedScript& script : embedded_scripts())
     if (is_public(script.name)) names.emplace_back(script.name);
   std::ranges::sort(names);

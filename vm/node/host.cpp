@@ -10,7 +10,6 @@
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/symbol.h"
 #include "vm/js/runtime/stack_trace.h"
-#include "vm/node/files.h"
 #include "vm/node/inspect.h"
 #include "vm/node/system/standard_streams.h"
 

@@ -7,8 +7,8 @@
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

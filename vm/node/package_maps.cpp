@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "vm/js/builtins/builtins.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

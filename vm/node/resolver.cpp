@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "vm/node/binding.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
 #include "vm/node/package_maps.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
-#include "vm/node/files.h"
 #include "vm/node/host.h"
+#include "vm/node/system/standard_streams.h"
 
 namespace weft::js::node {
 namespace {

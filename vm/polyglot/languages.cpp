@@ -3,8 +3,8 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
-#include "vm/node/files.h"
 #include "vm/stack/walker.h"
+#include "vm/support/files.h"
 
 namespace weft::polyglot {
 namespace {
@@ -16,8 +16,7 @@ std::string requiring_file(Thread& thread) {
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     const Code* code = walker.frame().code();
     if (code && code->description.source->name.starts_with('@'))
-      return js::node::join_path(js::node::current_directory(),
-                                 std::string_view(code->description.source->name).substr(1));
+      return join_path(current_directory(), std::string_view(code->description.source->name).substr(1));
   }
   return {};
 }

@@ -75,12 +75,12 @@ Result<uint64_t> sort_elements(Thread& thread, const ArrayLike& self, Value comp
     Value value = TRY(skips_holes ? self.find(index) : self.get(index));
     undefined_count += value.is_undefined();
     if (value.is_nil() || value.is_undefined()) continue;
-    TRY(append_for_sorting(thread, values, value));
+    TRY(append_within_limit(thread, values, value));
   }
   // No script can tell that a number is converted only once.
   if (comparator.is_undefined() && std::ranges::any_of(values, &Value::is_number)) {
     for (Value value : values)
-      TRY(append_for_sorting(thread, texts, value.is_number() ? TRY(to_string(thread, value)) : value));
+      TRY(append_within_limit(thread, texts, value.is_number() ? TRY(to_string(thread, value)) : value));
   }
   uint64_t count = 0;
   for (uint32_t position : TRY(sorted_order(thread, comparator, texts.empty() ? values : texts)))
@@ -113,16 +113,6 @@ Result<Value> to_sorted(Thread& thread, Arguments arguments) {
 constexpr Native kMethods[] = {{"Array.prototype.sort", sort, 1}, {"Array.prototype.toSorted", to_sorted, 1}};
 
 }  // namespace
-
-Result<void> append_for_sorting(Thread& thread, ValueList& list, Value value) {
-  constexpr size_t kCheckInterval = 1024;
-  if (list.size() % kCheckInterval == kCheckInterval - 1) {
-    TRY(poll(thread));
-    TRY(require_memory(thread));
-  }
-  list.append(thread, value);
-  return {};
-}
 
 Result<std::vector<uint32_t>> sorted_order(Thread& thread, Value comparator, const ValueList& keys) {
   TRY(require_memory(thread, keys.size() * sizeof(uint32_t) * 3 / 2));  // With the room for merging.

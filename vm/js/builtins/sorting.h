@@ -7,8 +7,6 @@
 
 namespace weft::js {
 
-Result<void> append_for_sorting(Thread& thread, ValueList& list, Value value);  // May poll.
-
 // The positions of the keys, in the order that a comparator gives them.
 Result<std::vector<uint32_t>> sorted_order(Thread& thread, Value comparator, const ValueList& keys);
 

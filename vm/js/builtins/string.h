@@ -24,9 +24,6 @@ inline Result<StringView> this_units(Thread& thread, Arguments arguments) {
   return units_of(thread, TRY(this_string(thread, arguments)));
 }
 
-constexpr bool is_surrogate(char32_t character) {
-  return is_lead_surrogate(character) || is_trail_surrogate(character);
-}
 std::u16string to_utf16(StringView text);
 void append_hexadecimal(StringBuilder& out, uint32_t value, int digits);  // In lower case.
 size_t find_string(StringView text, StringView wanted, size_t from);      // #sec-stringindexof

@@ -2,6 +2,7 @@
 
 #include "vm/js/builtins/sorting.h"
 #include "vm/js/builtins/typed_array.h"
+#include "vm/js/runtime/memory.h"
 
 namespace weft::js {
 namespace {
@@ -46,7 +47,7 @@ Result<Value> sort_typed_array(Thread& thread, TypedArray& array, Value comparat
   }
   ValueList values;
   for (uint64_t index = 0; index < array.length; ++index)
-    TRY(append_for_sorting(thread, values, array.get_element(thread, index)));
+    TRY(append_within_limit(thread, values, array.get_element(thread, index)));
   uint64_t index = 0;
   for (uint32_t position : TRY(sorted_order(thread, comparator, values)))
     TRY(array.set_element(thread, index++, values[position]));

@@ -3,15 +3,22 @@
 
 #include <array>
 
-#include "vm/js/compiler/arena.h"
 #include "vm/js/compiler/tokens.h"
+#include "vm/support/one_of.h"
+#include "vm/support/syntax_arena.h"
 
 namespace weft::js::compiler {
 
 struct Atom {
-  bool is_reserved_in_strict_code() const { return word >= Word::Implements && word <= Word::Yield; }
+  bool is_reserved_in_strict_code() const {
+    return is_one_of(word, Word::Implements, Word::Interface, Word::Let, Word::Package, Word::Private, Word::Protected,
+                     Word::Public, Word::Static, Word::Yield);
+  }
   bool is_eval_or_arguments() const { return word == Word::Eval || word == Word::Arguments; }
-  bool is_hidden() const { return word >= Word::This; }
+  bool is_hidden() const {
+    return is_one_of(word, Word::This, Word::NewTarget, Word::Constructor, Word::HomeObject, Word::Fields,
+                     Word::InInitializer, Word::Temporary);
+  }
   bool is_private() const { return text.starts_with('#'); }
 
   std::string_view text;
@@ -33,7 +40,7 @@ class Atoms {
  private:
   Atom*& bucket_for(std::string_view text, uint32_t hash);
 
-  Arena arena_;
+  SyntaxArena arena_;
   std::vector<Atom*> buckets_;
   size_t count_ = 0;
   uint32_t stamp_ = 0;

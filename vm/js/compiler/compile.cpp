@@ -14,7 +14,7 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   FunctionInfo& info = info_of(lazy);
   Compilation compilation{thread, std::shared_ptr<SourceUnit>(description.source, info.unit),
                           *static_cast<Realm*>(description.realm)};
-  Arena arena;
+  SyntaxArena arena;
   Parser parser(heap_of(thread), *info.unit, arena, rebuild_scopes(arena, info.unit->atoms, info.outer));
   Function& function = *parser.parse_again(info.header);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());
@@ -65,7 +65,7 @@ Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& un
   return throw_syntax_error_at(thread, unit, position.line, position.column, error.message);
 }
 
-Scope* rebuild_scopes(Arena& arena, Atoms& atoms, std::span<const OuterBinding> bindings) {
+Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBinding> bindings) {
   auto* innermost = arena.make<Scope>(ScopeKind::Outer, nullptr);
   Scope* scope = innermost;
   for (uint16_t index = 0; const OuterBinding& binding : bindings) {

@@ -10,7 +10,7 @@ std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module = false);
 Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error);
 
 // The scopes around a function, as far as it captures them. Gives the innermost.
-Scope* rebuild_scopes(Arena& arena, Atoms& atoms, std::span<const OuterBinding> bindings);
+Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBinding> bindings);
 
 Code* make_lazy_code(Thread& thread, CodeDescription description);
 js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> captures = {});

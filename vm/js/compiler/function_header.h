@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/js/compiler/atoms.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 
@@ -24,8 +25,11 @@ struct FunctionHeader {
   bool is_class_constructor() const { return form == Form::BaseConstructor || form == Form::DerivedConstructor; }
   bool is_constructor() const { return is_class_constructor() || (form == Form::Plain && !is_resumable()); }
   bool is_resumable() const { return is_async || is_generator; }
-  bool has_home_object() const { return form >= Form::Method && form <= Form::StaticBlock; }
-  bool is_program() const { return form >= Form::Script; }
+  bool has_home_object() const {
+    return is_one_of(form, Form::Method, Form::Getter, Form::Setter, Form::BaseConstructor, Form::DerivedConstructor,
+                     Form::Initializer, Form::StaticBlock);
+  }
+  bool is_program() const { return is_one_of(form, Form::Script, Form::Eval, Form::Module); }
 
   Form form = Form::Plain;
   bool is_async = false, is_generator = false, is_strict = false;

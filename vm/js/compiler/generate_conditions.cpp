@@ -1,13 +1,16 @@
 // Expressions that are wanted only for their truth.
 #include "vm/js/compiler/generator.h"
 #include "vm/js/runtime/conversions.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 namespace {
 
 using T = TokenKind;
 
-bool is_equality(TokenKind operation) { return operation >= T::Equal && operation <= T::StrictNotEqual; }
+bool is_equality(TokenKind operation) {
+  return is_one_of(operation, T::Equal, T::NotEqual, T::StrictEqual, T::StrictNotEqual);
+}
 bool is_strict(TokenKind operation) { return operation == T::StrictEqual || operation == T::StrictNotEqual; }
 bool is_negated(TokenKind operation) { return operation == T::NotEqual || operation == T::StrictNotEqual; }
 bool is_typeof(Node& node) { return node.is(Kind::Unary) && node.as<Unary>().operation == T::Typeof; }
@@ -39,8 +42,9 @@ Opcode opcode_for(TokenKind operation) {
 }  // namespace
 
 bool Generator::is_comparison(Node& node) {
-  return node.is(Kind::Binary) && node.as<Binary>().operation >= T::Less &&
-         node.as<Binary>().operation <= T::StrictNotEqual;
+  if (!node.is(Kind::Binary)) return false;
+  TokenKind operation = node.as<Binary>().operation;
+  return is_equality(operation) || is_one_of(operation, T::Less, T::Greater, T::LessEqual, T::GreaterEqual);
 }
 
 // Of a run of one operator, from left to right.

@@ -1,5 +1,6 @@
 #include "vm/js/compiler/generator.h"
 #include "vm/js/runtime/conversions.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 namespace {
@@ -37,7 +38,9 @@ void Generator::statement(Node& node) {
   position_ = node.position;
   if (!node.is(Kind::Empty) && !node.is(Kind::FunctionDeclaration) && !node.is(Kind::Block))
     begin_statement(kind_of(node));
-  if (node.kind >= Kind::If) reset_completion();
+  if (is_one_of(node.kind, Kind::If, Kind::For, Kind::DoWhile, Kind::ForIn, Kind::ForOf, Kind::Switch, Kind::Case,
+                Kind::Try, Kind::With))
+    reset_completion();
   switch (node.kind) {
     case Kind::Empty: return;
     case Kind::Debugger: return void(emit(Opcode::Jump, 0, 0, 0, 1));  // Something to set a trap on.

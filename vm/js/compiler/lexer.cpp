@@ -33,7 +33,7 @@ bool is_name_part(char32_t c) {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text, Atoms& atoms, Arena& arena, bool allows_html_comments)
+Lexer::Lexer(std::string_view text, Atoms& atoms, SyntaxArena& arena, bool allows_html_comments)
     : begin_(text.data()),
       cursor_(begin_),
       end_(begin_ + text.size()),

@@ -35,7 +35,7 @@ struct Token {
 class Lexer {
  public:
   // A NUL must follow the text.
-  Lexer(std::string_view text, Atoms& atoms, Arena& arena, bool allows_html_comments);
+  Lexer(std::string_view text, Atoms& atoms, SyntaxArena& arena, bool allows_html_comments);
 
   const Token& token() const { return token_; }
   uint32_t previous_end() const { return previous_end_; }
@@ -87,7 +87,7 @@ class Lexer {
   const char* cursor_;
   const char* end_;
   Atoms& atoms_;
-  Arena& arena_;
+  SyntaxArena& arena_;
   bool allows_html_comments_;
   Token token_;
   uint32_t previous_end_ = 0;

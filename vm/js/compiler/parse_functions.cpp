@@ -68,7 +68,7 @@ Function* Parser::parse_function(FunctionHeader header) {
 }
 
 const FunctionSummary& Parser::summarize(const FunctionHeader& header) {
-  Arena::Mark mark = arena_.mark();
+  SyntaxArena::Mark mark = arena_.mark();
   size_t first = references_.size();
   Function* function = new_function(header);
   parse_function_text(*function);

@@ -65,7 +65,7 @@ Identifier* Parser::parse_binding_name(VariableKind kind) {
   uint32_t position = token().begin;
   Atom* name = parse_name();
   check_binding_name(name, position);
-  bool is_declaration = kind >= VariableKind::Let && !context_.in_parameters && scope_->kind != ScopeKind::Catch;
+  bool is_declaration = has_dead_zone(kind) && !context_.in_parameters && scope_->kind != ScopeKind::Catch;
   if (is_declaration && name->word == Word::Let) fail(position, "let is disallowed as a lexically bound name");
   declare(name, kind, position);
   Identifier* reference = refer_to(name, position);

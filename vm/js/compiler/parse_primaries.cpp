@@ -4,6 +4,7 @@
 #include "vm/js/compiler/parser.h"
 #include "vm/js/compiler/source_text.h"
 #include "vm/js/runtime/regexp_literal.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 namespace {
@@ -224,7 +225,7 @@ Node* Parser::parse_object() {
   while (until(T::RightBrace)) {
     Property* property = parse_property(has_prototype);
     object->properties.append(property);
-    if (property->role >= Property::kMethod && property->role <= Property::kSetter) {
+    if (is_one_of(property->role, Property::kMethod, Property::kGetter, Property::kSetter)) {
       if (object->scope == nullptr) object->scope = new_scope(ScopeKind::Block);
       bind_home(property->value->as<Function>(), *object->scope, home);
     }

@@ -1,5 +1,6 @@
 // Declarations, and the resolution of names. A reference waits in `references_` until a scope that declares it closes.
 #include "vm/js/compiler/parser.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 namespace {
@@ -193,7 +194,7 @@ void Parser::note_direct_eval(Call& call) {
   if (context_.is_strict) return;
   Scope* scope = scope_;
   while (!scope->takes_vars()) scope = scope->parent;
-  if (scope->kind < ScopeKind::SloppyEval && scope->dynamic_object == nullptr) {
+  if (!is_one_of(scope->kind, ScopeKind::SloppyEval, ScopeKind::Global) && scope->dynamic_object == nullptr) {
     scope->dynamic_object = scope->add_unnamed(arena_, atoms_[Word::Temporary], VariableKind::EvalVariables);
   }
 }

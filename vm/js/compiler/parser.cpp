@@ -4,7 +4,7 @@
 
 namespace weft::js::compiler {
 
-Parser::Parser(gc::Heap& heap, SourceUnit& unit, Arena& arena, Scope* outer)
+Parser::Parser(gc::Heap& heap, SourceUnit& unit, SyntaxArena& arena, Scope* outer)
     : heap_(heap),
       unit_(unit),
       atoms_(unit.atoms),

@@ -17,7 +17,7 @@ using T = TokenKind;
 class Parser {
  public:
   // `outer` is the innermost of the scopes around what is parsed; null if that is the global one.
-  Parser(gc::Heap& heap, SourceUnit& unit, Arena& arena, Scope* outer);
+  Parser(gc::Heap& heap, SourceUnit& unit, SyntaxArena& arena, Scope* outer);
 
   Function* parse_script(Form form, bool is_strict);
   Function* parse_script_that_may_await();
@@ -228,7 +228,7 @@ class Parser {
   gc::Heap& heap_;
   SourceUnit& unit_;
   Atoms& atoms_;
-  Arena& arena_;
+  SyntaxArena& arena_;
   Lexer lexer_;
   StackBudget stack_;
   size_t checked_bytes_ = 64 << 10;  // Of the arena and of the text that has been read.

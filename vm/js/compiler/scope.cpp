@@ -16,7 +16,7 @@ Variable*& bucket_for(std::span<Variable*> buckets, const Atom* name) {
 
 Variable* Scope::find(const Atom* name) const { return buckets.empty() ? nullptr : bucket_for(buckets, name); }
 
-Variable* Scope::add(Arena& arena, Atom* name, VariableKind variable_kind) {
+Variable* Scope::add(SyntaxArena& arena, Atom* name, VariableKind variable_kind) {
   if (++bucket_load * 2 > buckets.size()) {
     for (Variable* known : std::exchange(buckets, arena.make_array<Variable*>(std::max(8UL, buckets.size() * 4)))) {
       if (known) bucket_for(buckets, known->name) = known;
@@ -25,7 +25,7 @@ Variable* Scope::add(Arena& arena, Atom* name, VariableKind variable_kind) {
   return bucket_for(buckets, name) = add_unnamed(arena, name, variable_kind);
 }
 
-Variable* Scope::add_unnamed(Arena& arena, Atom* label, VariableKind variable_kind) {
+Variable* Scope::add_unnamed(SyntaxArena& arena, Atom* label, VariableKind variable_kind) {
   auto* variable = arena.make<Variable>(label, variable_kind, this);
   if (variable_kind != VariableKind::PassingVar) variables.append(variable);
   return variable;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/js/compiler/atoms.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 
@@ -20,7 +21,6 @@ enum class VariableKind : uint8_t {
   EvalVariables,  // The object that takes the variables that a sloppy `eval` declares.
   BlockFunction,  // A plain one in sloppy code, which may be declared twice.
   Function,       // Any other in a block, or at the top of a module.
-  // These have a dead zone.
   Let,
   Const,
   Import,
@@ -28,9 +28,16 @@ enum class VariableKind : uint8_t {
   PassingVar,
 };
 
+constexpr bool has_dead_zone(VariableKind kind) {
+  return is_one_of(kind, VariableKind::Let, VariableKind::Const, VariableKind::Import, VariableKind::PassingVar);
+}
+
 struct Variable {
-  bool has_dead_zone() const { return kind >= VariableKind::Let; }
-  bool is_lexical() const { return kind >= VariableKind::BlockFunction && kind != VariableKind::PassingVar; }
+  bool has_dead_zone() const { return compiler::has_dead_zone(kind); }
+  bool is_lexical() const {
+    return is_one_of(kind, VariableKind::BlockFunction, VariableKind::Function, VariableKind::Let, VariableKind::Const,
+                     VariableKind::Import);
+  }
   bool is_dynamic_scope() const { return kind == VariableKind::WithObject || kind == VariableKind::EvalVariables; }
   bool is_constant() const {
     return kind == VariableKind::Const || kind == VariableKind::Import || kind == VariableKind::FunctionName;
@@ -70,7 +77,9 @@ struct Scope {
   static constexpr uint32_t kMaxUnpinnedVariables = 256;
 
   bool is_large() const { return variables.size > kMaxUnpinnedVariables; }
-  bool takes_vars() const { return kind >= ScopeKind::Function; }
+  bool takes_vars() const {
+    return is_one_of(kind, ScopeKind::Function, ScopeKind::Body, ScopeKind::SloppyEval, ScopeKind::Global);
+  }
 
   // Whether the variable is only a note of a declaration that takes effect elsewhere.
   bool exports(const Variable& variable) const {
@@ -78,8 +87,8 @@ struct Scope {
   }
 
   Variable* find(const Atom* name) const;
-  Variable* add(Arena& arena, Atom* name, VariableKind variable_kind);  // One that `find` does not know yet.
-  Variable* add_unnamed(Arena& arena, Atom* label, VariableKind variable_kind);
+  Variable* add(SyntaxArena& arena, Atom* name, VariableKind variable_kind);  // One that `find` does not know yet.
+  Variable* add_unnamed(SyntaxArena& arena, Atom* label, VariableKind variable_kind);
 
   ScopeKind kind;
   Scope* parent;

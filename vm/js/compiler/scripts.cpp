@@ -53,7 +53,7 @@ class Program {
 
  private:
   Compilation compilation_;
-  Arena arena_;
+  SyntaxArena arena_;
   js::Function* environment_;
 
  public:
@@ -153,7 +153,7 @@ Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const
                         is_variable ? VariableKind::Let : VariableKind::Hidden, !is_variable});
     identity.captures.push_back({name, false, 0});
   }
-  Arena arena;
+  SyntaxArena arena;
   Parser parser(heap_of(thread), *compilation.unit, arena, rebuild_scopes(arena, atoms, bindings));
   compiler::Function& tree = *parser.parse_script(Form::Eval, false);
   if (parser.error()) return throw_compile_error(thread, compilation.unit, *parser.error());

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "vm/js/compiler/source_text.h"
+#include "vm/support/utf8.h"
 
 namespace weft::js::compiler {
 
@@ -20,7 +21,7 @@ bool is_plain_word(const char* bytes) {
 
 uint32_t count_code_units(std::string_view text) {
   uint32_t count = 0;
-  for (uint8_t byte : text) count += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
+  for (uint8_t byte : text) count += byte >= 0xf0 ? 2 : !is_continuation_byte(byte);
   return count;
 }
 

@@ -37,7 +37,7 @@ struct SourceUnit : Source {
   std::string source_map_url;
   std::optional<std::string> body_parameters;  // If the whole text is the body of a function.
   Atoms atoms;
-  Arena summary_arena;
+  SyntaxArena summary_arena;
   std::unordered_map<uint32_t, FunctionSummary> summaries;  // By where the parameters begin.
   gc::Charge charge;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
 
@@ -14,8 +15,8 @@ namespace weft::js::compiler {
   X(Null, "null") X(Return, "return") X(Super, "super") X(Switch, "switch") X(This, "this") X(Throw, "throw")          \
   X(True, "true") X(Try, "try") X(Typeof, "typeof") X(Var, "var") X(Void, "void") X(While, "while") X(With, "with")
 
-// From Implements to Yield, words are reserved in strict code. From This on they name hidden variables: a function
-// reaches its receiver, or its class's parts, just as it reaches any variable of an enclosing scope.
+// The words in angle brackets name hidden variables: a function reaches its receiver, or its class's parts, just as it
+// reaches any variable of an enclosing scope.
 #define WEFT_JS_WORDS(X)                                                                                               \
   X(Implements, "implements") X(Interface, "interface") X(Let, "let") X(Package, "package") X(Private, "private")      \
   X(Protected, "protected") X(Public, "public") X(Static, "static") X(Yield, "yield")                                  \
@@ -25,19 +26,20 @@ namespace weft::js::compiler {
   X(This, "<this>") X(NewTarget, "<new.target>") X(Constructor, "<constructor>") X(HomeObject, "<home object>")        \
   X(Fields, "<fields>") X(InInitializer, "<initializer>") X(Temporary, "<temporary>")
 
+// Each of these has a second token, such as PlusAssign for `+=`.
+#define WEFT_JS_COMPOUND_OPERATORS(X)                                                                                  \
+  X(Plus) X(Minus) X(Star) X(Slash) X(Percent) X(Power) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight)        \
+  X(ShiftRightUnsigned) X(And) X(Or) X(Coalesce)
+
 enum class TokenKind : uint8_t {
   End, Number, BigInt, String, Template, RegExp, PrivateName,
   LeftBrace, RightBrace, LeftParen, RightParen, LeftBracket, RightBracket,
   Dot, Ellipsis, Semicolon, Comma, Colon, Question, QuestionDot, Arrow, Not, Tilde, Increment, Decrement,
   Less, Greater, LessEqual, GreaterEqual, Equal, NotEqual, StrictEqual, StrictNotEqual,
-  // These two rows are parallel.
-  Plus, Minus, Star, Slash, Percent, Power, BitAnd, BitOr, BitXor, ShiftLeft, ShiftRight, ShiftRightUnsigned,
-  And, Or, Coalesce,
-  PlusAssign, MinusAssign, StarAssign, SlashAssign, PercentAssign, PowerAssign, BitAndAssign, BitOrAssign, BitXorAssign,
-  ShiftLeftAssign, ShiftRightAssign, ShiftRightUnsignedAssign, AndAssign, OrAssign, CoalesceAssign,
-  Assign,
-  // The rest can name a property.
-  Identifier, EscapedKeyword,
+#define WEFT_OPERATOR(name) name, name##Assign,
+  WEFT_JS_COMPOUND_OPERATORS(WEFT_OPERATOR)
+#undef WEFT_OPERATOR
+  Assign, Identifier, EscapedKeyword,
 #define WEFT_ENUMERATOR(name, text) name,
   WEFT_JS_KEYWORDS(WEFT_ENUMERATOR)
 };
@@ -46,14 +48,42 @@ enum class Word : uint8_t { None, WEFT_JS_WORDS(WEFT_ENUMERATOR) Count };
 #undef WEFT_ENUMERATOR
 // clang-format on
 
-inline constexpr int kAssignDistance = static_cast<int>(TokenKind::PlusAssign) - static_cast<int>(TokenKind::Plus);
+// Whether it can name a property.
+constexpr bool is_identifier_name(TokenKind kind) {
+#define WEFT_KEYWORD(name, text) , TokenKind::name
+  return is_one_of(kind, TokenKind::Identifier, TokenKind::EscapedKeyword WEFT_JS_KEYWORDS(WEFT_KEYWORD));
+#undef WEFT_KEYWORD
+}
 
-constexpr bool is_identifier_name(TokenKind kind) { return kind >= TokenKind::Identifier; }
-constexpr bool is_assignment(TokenKind kind) { return kind >= TokenKind::PlusAssign && kind <= TokenKind::Assign; }
-constexpr bool is_logical(TokenKind kind) { return kind >= TokenKind::And && kind <= TokenKind::Coalesce; }
-constexpr TokenKind with_assignment(TokenKind kind) { return TokenKind(static_cast<int>(kind) + kAssignDistance); }
+constexpr bool is_assignment(TokenKind kind) {
+#define WEFT_OPERATOR(name) , TokenKind::name##Assign
+  return is_one_of(kind, TokenKind::Assign WEFT_JS_COMPOUND_OPERATORS(WEFT_OPERATOR));
+#undef WEFT_OPERATOR
+}
+
+constexpr bool is_logical(TokenKind kind) {
+  return is_one_of(kind, TokenKind::And, TokenKind::Or, TokenKind::Coalesce);
+}
+
+// These two leave any other token as it is.
+constexpr TokenKind with_assignment(TokenKind kind) {
+  switch (kind) {
+#define WEFT_OPERATOR(name) \
+  case TokenKind::name: return TokenKind::name##Assign;
+    WEFT_JS_COMPOUND_OPERATORS(WEFT_OPERATOR)
+#undef WEFT_OPERATOR
+    default: return kind;
+  }
+}
+
 constexpr TokenKind without_assignment(TokenKind kind) {
-  return kind == TokenKind::Assign ? kind : TokenKind(static_cast<int>(kind) - kAssignDistance);
+  switch (kind) {
+#define WEFT_OPERATOR(name) \
+  case TokenKind::name##Assign: return TokenKind::name;
+    WEFT_JS_COMPOUND_OPERATORS(WEFT_OPERATOR)
+#undef WEFT_OPERATOR
+    default: return kind;
+  }
 }
 
 }  // namespace weft::js::compiler

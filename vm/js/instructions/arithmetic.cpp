@@ -7,8 +7,6 @@
 namespace weft::ops {
 namespace {
 
-static_assert(static_cast<int>(JsOperator::ShiftRight) == static_cast<int>(js::BigIntOperation::ShiftRight));
-
 int64_t low_bits(Value number) {
   return number.is_integer() ? number.as_integer() : js::wrap_to_int32(number.as_float());
 }
@@ -36,8 +34,12 @@ Result<Value> on_bigints(Thread& thread, JsOperator operation, BigInt* left, Big
     case JsOperator::Complement: return js::bigint_complement(thread, left);
     case JsOperator::ToNumber: return js::throw_type_error(thread, "Cannot convert a BigInt value to a number");
     case JsOperator::ToNumeric: return left;
-    default: return TRY(js::bigint_operate(thread, static_cast<js::BigIntOperation>(operation), left, right));
+#define WEFT_OPERATION(name) \
+  case JsOperator::name: return TRY(js::bigint_operate(thread, js::BigIntOperation::name, left, right));
+      WEFT_BIGINT_OPERATIONS(WEFT_OPERATION)
+#undef WEFT_OPERATION
   }
+  __builtin_unreachable();
 }
 
 // #sec-applystringornumericbinaryoperator

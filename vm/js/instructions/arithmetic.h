@@ -2,13 +2,12 @@
 // kUnusual is integers that gave a float: by overflow, by a fraction, or as -0 or NaN. kOverride is any other type.
 #pragma once
 
-#include "gc/one_of.h"
 #include "vm/js/instructions/support.h"
 #include "vm/js/runtime/conversions.h"
+#include "vm/support/one_of.h"
 
 namespace weft::ops {
 
-// The binary ones are in the order of their instructions, and of js::BigIntOperation.
 enum class JsOperator : uint8_t {
   Add,
   Subtract,

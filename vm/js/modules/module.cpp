@@ -51,7 +51,7 @@ void Modules::visit_roots(gc::RootVisitor& visitor) {
 
 Result<Module*> parse_module(Thread& thread, SourceRef source) {
   compiler::Compilation compilation{thread, compiler::make_unit(*source, true)};
-  compiler::Arena arena;
+  SyntaxArena arena;
   compiler::ModuleSyntax syntax;
   compiler::Parser parser(heap_of(thread), *compilation.unit, arena, nullptr);
   compiler::Function& tree = *parser.parse_module(syntax);

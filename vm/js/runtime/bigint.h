@@ -7,18 +7,15 @@
 
 namespace weft::js {
 
+// clang-format off
+#define WEFT_BIGINT_OPERATIONS(X) \
+  X(Add) X(Subtract) X(Multiply) X(Divide) X(Remainder) X(Power) X(And) X(Or) X(Xor) X(ShiftLeft) X(ShiftRight)
+// clang-format on
+
 enum class BigIntOperation : uint8_t {
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Remainder,
-  Power,
-  And,
-  Or,
-  Xor,
-  ShiftLeft,
-  ShiftRight
+#define WEFT_OPERATION(name) name,
+  WEFT_BIGINT_OPERATIONS(WEFT_OPERATION)
+#undef WEFT_OPERATION
 };
 
 void register_bigint_kind(Thread& thread);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "vm/js/runtime/array.h"
+#include "vm/js/runtime/function.h"
 #include "vm/js/runtime/realm.h"
+#include "vm/js/runtime/value_list.h"
 
 namespace weft::js {
 
@@ -14,6 +16,17 @@ inline Result<void> require_memory(Thread& thread, size_t bytes = 0) {
 inline Result<void> append_within_limit(Thread& thread, Array& array, Value value) {
   if (array.length == array.elements->capacity) TRY(require_memory(thread));
   array.append(thread, value);
+  return {};
+}
+
+// This also polls now and then, so that the arrays which the list has outgrown are collected.
+inline Result<void> append_within_limit(Thread& thread, ValueList& list, Value value) {
+  constexpr size_t kCheckInterval = 1024;
+  if (list.size() % kCheckInterval == kCheckInterval - 1) {
+    TRY(poll(thread));
+    TRY(require_memory(thread));
+  }
+  list.append(thread, value);
   return {};
 }
 

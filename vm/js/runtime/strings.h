@@ -10,6 +10,7 @@
 #include "gc/charge.h"
 #include "vm/object/string.h"
 #include "vm/stack/result.h"
+#include "vm/support/utf8.h"
 
 namespace weft::js {
 
@@ -25,12 +26,6 @@ struct Rope : String {
 };
 
 inline bool is_rope(const String* string) { return string->kind == static_cast<uint8_t>(CellKind::Rope); }
-
-constexpr bool is_lead_surrogate(char32_t unit) { return (unit & ~0x3ffU) == 0xd800; }
-constexpr bool is_trail_surrogate(char32_t unit) { return (unit & ~0x3ffU) == 0xdc00; }
-constexpr char32_t join_surrogates(char32_t lead, char32_t trail) {
-  return 0x10000 + ((lead - 0xd800) << 10) + (trail - 0xdc00);
-}
 
 // The units of a flat string, or a part of them. On the machine stack it keeps its string alive.
 class StringView {
@@ -92,11 +87,6 @@ String* from_utf8(Thread& thread, std::string_view text);
 enum class LoneSurrogates : uint8_t { Replace, Encode };
 std::string to_utf8(StringView units, LoneSurrogates lone = LoneSurrogates::Replace);
 inline std::string to_utf8(Thread& thread, String* string) { return to_utf8(view_of(thread, string)); }
-void append_utf8(std::string& text, char32_t code_point);
-// Removes one sequence from a text that is not empty. Surrogates pass. A bad first byte goes alone, as kBadSequence.
-inline constexpr char32_t kBadSequence = 0xffffffff;
-char32_t take_utf8(std::string_view& text);
-bool is_ascii(std::string_view text);
 
 Result<String*> concatenate(Thread& thread, String* left, String* right);
 bool equal_long_strings(Thread& thread, String* left, String* right);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "vm/support/digits.h"
 
 namespace weft::js {
 
@@ -18,16 +19,6 @@ std::string format_radix(double number, int radix);
 std::string format_fixed(double number, int fraction_digits);
 std::string format_exponential(double number, std::optional<int> fraction_digits);
 std::string format_precision(double number, int precision);
-
-constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
-constexpr char digit_character(int value) { return static_cast<char>(value < 10 ? '0' + value : 'a' + value - 10); }
-
-// 0 to 35, or 36 for what is no digit in any radix.
-constexpr int digit_value(char32_t character) {
-  if (character >= '0' && character <= '9') return character - '0';
-  char32_t lower = character | 0x20;
-  return lower >= 'a' && lower <= 'z' ? lower - 'a' + 10 : 36;
-}
 
 // The radix that a text's 0x, 0o or 0b announces, or 10.
 int radix_of_prefix(std::string_view text);

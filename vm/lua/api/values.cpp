@@ -5,7 +5,7 @@
 
 #include "vm/lua/api/bridge.h"
 #include "vm/lua/numbers.h"
-#include "vm/lua/utf8.h"
+#include "vm/support/utf8.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -59,7 +59,7 @@ Result<Value> format_text(Thread& thread, const char* format, va_list arguments)
       case 'd': append_number(text, Value::integer(va_arg(arguments, int))); break;
       case 'I': append_number(text, Value::integer(va_arg(arguments, lua_Integer))); break;
       case 'f': append_number(text, Value::floating(va_arg(arguments, double))); break;
-      case 'U': append_utf8(text, va_arg(arguments, long) & kMaxCodePoint); break;
+      case 'U': append_utf8(text, va_arg(arguments, long) & kMaxEncodable); break;
       case '%': text.push_back('%'); break;
       default: return raise_here(thread, fmt::format("invalid conversion '%{}' to 'lua_pushfstring'", mark[1]));
     }
@@ -202,10 +202,13 @@ size_t lua_stringtonumber(lua_State* state, const char* text) {
 }
 
 void lua_arith(lua_State* state, int operation) {
-  static_assert(static_cast<int>(Metamethod::Complement) == LUA_OPBNOT);
+  using enum Metamethod;
+  static constexpr Metamethod kByOperation[] = {Add, Subtract, Multiply, Modulo,    Power,      Divide, FloorDivide,
+                                                And, Or,       Xor,      ShiftLeft, ShiftRight, Negate, Complement};
+  static_assert(kByOperation[LUA_OPADD] == Add && kByOperation[LUA_OPBNOT] == Complement);
   int count = operation == LUA_OPUNM || operation == LUA_OPBNOT ? 1 : 2;
   Value result = perform(state, [&](Thread& thread) {
-    return arithmetic(thread, static_cast<Metamethod>(operation), value_at(state, -count), value_at(state, -1));
+    return arithmetic(thread, kByOperation[operation], value_at(state, -count), value_at(state, -1));
   });
   drop(state, count);
   push(state, result);

@@ -4,9 +4,12 @@
 
 #include <array>
 
+#include <algorithm>
 #include "vm/lua/numbers.h"
-#include "vm/lua/utf8.h"
 #include "vm/object/space.h"
+#include "vm/support/digits.h"
+#include "vm/support/one_of.h"
+#include "vm/support/utf8.h"
 
 namespace weft::lua {
 namespace {
@@ -17,15 +20,13 @@ constexpr std::string_view kSpellings[] = {
 #undef WEFT_TOKEN
 };
 constexpr size_t kKeywordCount = static_cast<size_t>(TokenKind::While) + 1;
+static_assert(kSpellings[0] == "and" && std::ranges::is_sorted(kSpellings, kSpellings + kKeywordCount));
 constexpr size_t kSafeDecimalDigits = 18;  // So many always fit in an integer.
 
 // These ignore the locale.
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
-constexpr bool is_hex_digit(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
 constexpr bool is_newline(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr uint32_t hex_value(char c) { return is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10; }
 
 // For each first byte, the first keyword that is not before it.
 constexpr auto kFirstKeyword = [] {
@@ -56,7 +57,9 @@ size_t bracket_level(const char* bracket) {
 
 std::string describe(TokenKind kind) {
   std::string_view spelling = kSpellings[static_cast<size_t>(kind)];
-  return kind < TokenKind::EndOfFile ? fmt::format("'{}'", spelling) : std::string(spelling);
+  bool is_category =
+      is_one_of(kind, TokenKind::EndOfFile, TokenKind::Number, TokenKind::Name, TokenKind::String, TokenKind::Stray);
+  return is_category ? std::string(spelling) : fmt::format("'{}'", spelling);
 }
 
 Lexer::Lexer(Space& space, const Source& source, Position start)
@@ -295,7 +298,7 @@ bool Lexer::scan_escape() {
     uint32_t byte = 0;
     for (int i = 0; i < 2; i++) {
       if (!is_hex_digit(*cursor_)) return fail_in_escape("hexadecimal digit expected", escape);
-      byte = byte * 16 + hex_value(*cursor_++);
+      byte = byte * 16 + digit_value(*cursor_++);
     }
     buffer_ += static_cast<char>(byte);
   } else if (accept('u')) {
@@ -316,8 +319,8 @@ bool Lexer::scan_unicode_escape(const char* escape) {
   if (!is_hex_digit(*cursor_)) return fail_in_escape("hexadecimal digit expected", escape);
   uint32_t code_point = 0;
   while (is_hex_digit(*cursor_)) {
-    if (code_point > kMaxCodePoint / 16) return fail_in_escape("UTF-8 value too large", escape);
-    code_point = code_point * 16 + hex_value(*cursor_++);
+    if (code_point > kMaxEncodable / 16) return fail_in_escape("UTF-8 value too large", escape);
+    code_point = code_point * 16 + digit_value(*cursor_++);
   }
   if (!accept('}')) return fail_in_escape("missing '}'", escape);
   append_utf8(buffer_, code_point);

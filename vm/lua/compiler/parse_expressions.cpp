@@ -39,13 +39,35 @@ constexpr int precedence(TokenKind symbol) {
 
 constexpr bool associates_right(TokenKind symbol) { return symbol == TokenKind::Concat || symbol == TokenKind::Caret; }
 
-// The tokens are declared in the order of the operations that they stand for.
-template <class Operation>
-constexpr Operation operation_of(TokenKind symbol, TokenKind first) {
-  return static_cast<Operation>(static_cast<int>(symbol) - static_cast<int>(first));
+std::optional<Relation> relation_of(TokenKind symbol) {
+  switch (symbol) {
+    case TokenKind::Equal: return Relation::Equal;
+    case TokenKind::NotEqual: return Relation::NotEqual;
+    case TokenKind::Less: return Relation::Less;
+    case TokenKind::LessEqual: return Relation::LessEqual;
+    case TokenKind::Greater: return Relation::Greater;
+    case TokenKind::GreaterEqual: return Relation::GreaterEqual;
+    default: return std::nullopt;
+  }
 }
-static_assert(operation_of<Metamethod>(TokenKind::ShiftRight, TokenKind::Plus) == Metamethod::ShiftRight);
-static_assert(operation_of<Relation>(TokenKind::GreaterEqual, TokenKind::Equal) == Relation::GreaterEqual);
+
+Metamethod operation_of(TokenKind symbol) {
+  switch (symbol) {
+    case TokenKind::Plus: return Metamethod::Add;
+    case TokenKind::Minus: return Metamethod::Subtract;
+    case TokenKind::Star: return Metamethod::Multiply;
+    case TokenKind::Percent: return Metamethod::Modulo;
+    case TokenKind::Caret: return Metamethod::Power;
+    case TokenKind::Slash: return Metamethod::Divide;
+    case TokenKind::DoubleSlash: return Metamethod::FloorDivide;
+    case TokenKind::Ampersand: return Metamethod::And;
+    case TokenKind::Bar: return Metamethod::Or;
+    case TokenKind::Tilde: return Metamethod::Xor;
+    case TokenKind::ShiftLeft: return Metamethod::ShiftLeft;
+    case TokenKind::ShiftRight: return Metamethod::ShiftRight;
+    default: __builtin_unreachable();
+  }
+}
 
 std::optional<Value> fold(Metamethod operation, const Expression& left, const Expression& right) {
   std::optional<Value> first = left.constant();
@@ -131,14 +153,14 @@ Expression* Parser::make_binary(TokenKind symbol, Expression* left, Expression* 
   if (symbol == TokenKind::And) return make_list(Kind::And, left, right, line);
   if (symbol == TokenKind::Or) return make_list(Kind::Or, left, right, line);
   if (symbol == TokenKind::Concat) return make_list(Kind::Concat, left, right, line);
-  if (symbol >= TokenKind::Equal) {
+  if (std::optional<Relation> relation = relation_of(symbol)) {
     auto* comparison = make<ComparisonExpression>(Kind::Comparison, last_line());
-    comparison->relation = operation_of<Relation>(symbol, TokenKind::Equal);
+    comparison->relation = *relation;
     comparison->left = left;
     comparison->right = right;
     return comparison;
   }
-  auto operation = operation_of<Metamethod>(symbol, TokenKind::Plus);
+  Metamethod operation = operation_of(symbol);
   if (std::optional<Value> value = fold(operation, *left, *right)) return make_constant(*value);
   auto* arithmetic = make<ArithmeticExpression>(Kind::Arithmetic, line);
   arithmetic->operation = operation;

@@ -10,7 +10,7 @@ constexpr size_t kMaxLabels = 32767;
 
 }  // namespace
 
-Scopes::Scopes(Lexer& lexer, Arena& arena) : lexer_(lexer), arena_(arena) {
+Scopes::Scopes(Lexer& lexer, SyntaxArena& arena) : lexer_(lexer), arena_(arena) {
   constexpr size_t kUsualCount = 16;
   bindings_.reserve(kUsualCount);
   blocks_.reserve(kUsualCount);

@@ -7,7 +7,7 @@ namespace weft::lua {
 
 class Scopes {
  public:
-  Scopes(Lexer& lexer, Arena& arena);
+  Scopes(Lexer& lexer, SyntaxArena& arena);
 
   // Declares what surrounds the outermost function, and makes the variables its upvalues.
   void surround(FunctionSyntax& function, const CompilationUnit& unit);
@@ -59,7 +59,7 @@ class Scopes {
   void check_limit(const FunctionSyntax& function, size_t count, size_t limit, std::string_view what);
 
   Lexer& lexer_;
-  Arena& arena_;
+  SyntaxArena& arena_;
   std::vector<Binding> bindings_;
   std::vector<LabelStatement*> labels_;
   std::vector<PendingJump> jumps_;

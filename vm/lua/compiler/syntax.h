@@ -10,10 +10,11 @@
 #include <deque>
 #include <optional>
 
-#include "vm/lua/compiler/arena.h"
 #include "vm/lua/compiler/compiler.h"
 #include "vm/lua/compiler/lexer.h"
 #include "vm/lua/state.h"
+#include "vm/support/one_of.h"
+#include "vm/support/syntax_arena.h"
 
 namespace weft::lua {
 
@@ -68,7 +69,9 @@ enum class ExpressionKind : uint8_t {
 struct Expression : Node<Expression, ExpressionKind> {
   using Kind = ExpressionKind;
 
-  bool is_chain() const { return kind >= Kind::Field; }
+  bool is_chain() const {
+    return is_one_of(kind, Kind::Field, Kind::Index, Kind::Call, Kind::Arithmetic, Kind::Comparison);
+  }
   bool is_multiple() const { return !is_parenthesized && (kind == Kind::Call || kind == Kind::Varargs); }
   std::optional<Value> constant() const;
 
@@ -254,7 +257,7 @@ struct FunctionSyntax {
 };
 
 struct SyntaxTree {
-  Arena arena;
+  SyntaxArena arena;
   std::deque<FunctionSyntax> functions;
   // If it is there before the parse, it gets the end of each token that names a variable or a label, in order.
   std::optional<std::vector<uint32_t>> own_names;

@@ -3,6 +3,7 @@
 
 #include "gc/base.h"
 #include "vm/lua/library/pattern.h"
+#include "vm/support/one_of.h"
 
 namespace weft::lua {
 namespace {
@@ -185,7 +186,7 @@ class Compiler {
       if (step->kind == Kind::Greedy && (always_ends || (step->set & followers).is_empty()))
         step->kind = Kind::Possessive;
 
-      bool may_be_empty = step->kind >= Kind::Optional && step->kind <= Kind::Lazy;
+      bool may_be_empty = is_one_of(step->kind, Kind::Optional, Kind::Greedy, Kind::Possessive, Kind::Lazy);
       always_ends = always_ends && may_be_empty;
       if (may_be_empty) {
         followers = followers | step->set;

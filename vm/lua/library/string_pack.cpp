@@ -9,6 +9,7 @@
 #include "vm/lua/library/positions.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/library/text_buffer.h"
+#include "vm/support/one_of.h"
 
 namespace weft::lua {
 namespace {
@@ -30,7 +31,7 @@ struct Field {
     Nothing
   };
 
-  bool has_value() const { return kind < Kind::Padding; }
+  bool has_value() const { return !is_one_of(kind, Kind::Padding, Kind::Alignment, Kind::Nothing); }
 
   Kind kind = Kind::Nothing;
   size_t size = 0;  // For a counted string, that of the count.

@@ -5,16 +5,12 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
-#include "vm/lua/utf8.h"
+#include "vm/support/utf8.h"
 
 namespace weft::lua {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr uint32_t kMaxUnicode = 0x10ffff;
-
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
 struct Decoded {
   uint32_t code = 0;
@@ -23,18 +19,9 @@ struct Decoded {
 
 // The NUL that ends every string stops a sequence that is cut short.
 WEFT_INLINE Decoded decode(const char* bytes, bool is_lax) {
-  auto lead = static_cast<uint8_t>(bytes[0]);
-  if (lead < 0x80) return {lead, 1};
-  int length = std::countl_one(lead);
-  if (length < 2 || length > 6) return {};
-  uint32_t code = lead & (0x7f >> length);
-  for (int i = 1; i < length; i++) {
-    if (!is_continuation(bytes[i])) return {};
-    code = code << 6 | (bytes[i] & 0x3f);
-  }
-  if (encoded_length(code) != length) return {};
-  if (!is_lax && (code > kMaxUnicode || (code >= 0xd800 && code <= 0xdfff))) return {};
-  return {code, length};
+  auto [code, length] = read_any_utf8(bytes, kMaxUtf8Length);
+  if (!is_lax && (code > kMaxUnicode || is_surrogate(code))) return {};
+  return {code, static_cast<int>(length)};
 }
 
 // Counts from 1; 0 is before the start.
@@ -49,7 +36,7 @@ Returned utf8_char(Thread& thread, Arguments arguments) {
   std::string text;
   for (size_t i = 0; i < arguments.size(); i++) {
     auto code = static_cast<uint64_t>(TRY(check_integer(thread, arguments, i)));
-    if (code > kMaxCodePoint) return raise_argument_error(thread, i, "value out of range");
+    if (code > kMaxEncodable) return raise_argument_error(thread, i, "value out of range");
     append_utf8(text, code);
   }
   return make_string(thread, text);
@@ -97,11 +84,11 @@ Returned utf8_offset(Thread& thread, Arguments arguments) {
   int64_t count = TRY(check_integer(thread, arguments, 1));
   int64_t offset = TRY(optional_position(thread, arguments, 2, count >= 0 ? 1 : length + 1, length)) - 1;
   if (offset < 0 || offset > length) return raise_argument_error(thread, 2, "position out of bounds");
-  if (count != 0 && is_continuation(bytes[offset]))
+  if (count != 0 && is_continuation_byte(bytes[offset]))
     return raise_error(thread, "initial position is a continuation byte");
 
   auto start_of = [bytes](int64_t inside) {
-    while (inside > 0 && is_continuation(bytes[inside])) inside--;
+    while (inside > 0 && is_continuation_byte(bytes[inside])) inside--;
     return inside;
   };
   if (count == 0) offset = start_of(offset);
@@ -111,7 +98,7 @@ Returned utf8_offset(Thread& thread, Arguments arguments) {
   }
   for (; count > 1; count--) {
     if (offset == length) return Value::nil();
-    for (offset++; is_continuation(bytes[offset]);) offset++;
+    for (offset++; is_continuation_byte(bytes[offset]);) offset++;
   }
   return Value::integer(offset + 1);
 }
@@ -123,17 +110,17 @@ Returned codes_step(Thread& thread, Arguments arguments) {
   // The previous position is the offset of that character's second byte.
   auto offset = static_cast<uint64_t>(arguments[1].is_integer() ? arguments[1].as_integer()
                                                                 : to_integer(arguments[1]).value_or(0));
-  while (offset < string->length && is_continuation(bytes[offset])) offset++;
+  while (offset < string->length && is_continuation_byte(bytes[offset])) offset++;
   if (offset >= string->length) return Returned::none();
   Decoded decoded = decode(bytes + offset, kIsLax);
-  if (decoded.length == 0 || is_continuation(bytes[offset + decoded.length])) return raise_invalid(thread);
+  if (decoded.length == 0 || is_continuation_byte(bytes[offset + decoded.length])) return raise_invalid(thread);
   return arguments.results(Value(Tag::Integer, offset + 1), Value::integer(decoded.code));
 }
 
 // Its upvalues are the strict iterator and the lax one.
 Returned utf8_codes(Thread& thread, Arguments arguments) {
   String* string = TRY(check_string(thread, arguments, 0));
-  if (is_continuation(string->data()[0])) return raise_argument_error(thread, 0, "invalid UTF-8 code");
+  if (is_continuation_byte(string->data()[0])) return raise_argument_error(thread, 0, "invalid UTF-8 code");
   return arguments.results(upvalue(arguments, is_true(arguments[1]) ? 1 : 0).get(), string, Value::integer(0));
 }
 

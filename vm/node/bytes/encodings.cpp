@@ -11,22 +11,6 @@ namespace {
 
 using Input = std::span<const uint8_t>;
 
-constexpr char32_t kReplacement = 0xfffd;
-
-// How many units at the start are ASCII. It looks at a block at a time, which the compiler does with vectors.
-template <class Unit>
-size_t count_ascii(std::span<const Unit> units) {
-  constexpr size_t kBlock = 64;
-  size_t count = 0;
-  for (; count + kBlock <= units.size() && units[count] < 0x80; count += kBlock) {
-    Unit all = 0;
-    for (size_t index = 0; index < kBlock; index++) all |= units[count + index];
-    if (all >= 0x80) break;
-  }
-  while (count < units.size() && units[count] < 0x80) count++;
-  return count;
-}
-
 template <class Unit>
 bool is_pair_at(std::span<const Unit> units, size_t index) {
   return is_lead_surrogate(units[index]) && index + 1 < units.size() && is_trail_surrogate(units[index + 1]);
@@ -51,12 +35,11 @@ Encoded write_utf8(std::span<const Unit> units, Bytes target) {
       continue;
     }
     if (is_pair_at(units, read)) code = join_surrogates(code, units[read + 1]);
-    if (is_lead_surrogate(code) || is_trail_surrogate(code)) code = kReplacement;
-    size_t rest = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    if (written + rest >= target.size()) break;
-    if (rest == 3) read++;
-    target[written++] = static_cast<uint8_t>(0xff80 >> rest | code >> 6 * rest);
-    while (rest-- > 0) target[written++] = static_cast<uint8_t>(0x80 | (code >> 6 * rest & 0x3f));
+    if (is_surrogate(code)) code = kReplacementCharacter;
+    size_t length = utf8_length(code);
+    if (written + length > target.size()) break;
+    if (code > 0xffff) read++;
+    encode_utf8(code, [&](uint8_t byte) { target[written++] = byte; });
   }
   return {read, written};
 }
@@ -103,24 +86,6 @@ size_t write_utf16(std::span<const Unit> units, Bytes target) {
   return 2 * count;
 }
 
-// https://encoding.spec.whatwg.org/#utf-8-decoder. A bad sequence is the longest start of a good one, or one byte.
-[[gnu::always_inline]] inline char32_t take_code_point(Input bytes, size_t& next) {
-  uint8_t lead = bytes[next++];
-  if (lead < 0x80) return lead;
-  if (lead < 0xc2 || lead > 0xf4) return kBadSequence;
-  int missing = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-  char32_t code = lead & (0x3f >> missing);
-  uint8_t lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-  for (; missing > 0; missing--) {
-    if (next == bytes.size() || bytes[next] < lowest || bytes[next] > highest) return kBadSequence;
-    code = code << 6 | (bytes[next++] & 0x3f);
-    lowest = 0x80;
-    highest = 0xbf;
-  }
-  return code;
-}
-
 // `fill` writes the Latin-1 units of a new string.
 template <class Fill>
 Result<Value> build_narrow(Thread& thread, size_t length, Fill fill) {
@@ -152,12 +117,12 @@ Result<Value> decode_utf8(Thread& thread, Input bytes) {
   return build_wide(thread, bytes.size(), [&](char16_t* units) {
     char16_t* end = std::copy_n(bytes.begin(), ascii_count, units);
     for (size_t next = ascii_count; next < bytes.size();) {
-      char32_t code = take_code_point(bytes, next);
+      char32_t code = take_strict_utf8(bytes, next);
       if (code <= 0xffff || code == kBadSequence) {
-        *end++ = static_cast<char16_t>(code == kBadSequence ? kReplacement : code);
+        *end++ = static_cast<char16_t>(code == kBadSequence ? kReplacementCharacter : code);
       } else {
-        *end++ = static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10));
-        *end++ = static_cast<char16_t>(0xdc00 + (code & 0x3ff));
+        *end++ = lead_surrogate_of(code);
+        *end++ = trail_surrogate_of(code);
       }
     }
     return static_cast<size_t>(end - units);
@@ -250,12 +215,6 @@ Result<Value> string_within_limits(Thread& thread, StringView units) {
   if (units.size() > kMaxStringLength) return Value::undefined();
   if (units.size() > String::kMaxInternedLength) TRY(require_memory(thread, units.size() << units.is_wide()));
   return make_string(thread, units);
-}
-
-bool is_utf8(Input bytes) {
-  for (size_t next = count_ascii(bytes); next < bytes.size();)
-    if (take_code_point(bytes, next) == kBadSequence) return false;
-  return true;
 }
 
 }  // namespace weft::js::node

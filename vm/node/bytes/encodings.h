@@ -37,6 +37,4 @@ Result<Value> encode(Thread& thread, StringView text, Encoding encoding, Object*
 Result<Value> decode(Thread& thread, std::span<const uint8_t> bytes, Encoding encoding);
 Result<Value> string_within_limits(Thread& thread, StringView units);  // Likewise.
 
-bool is_utf8(std::span<const uint8_t> bytes);
-
 }  // namespace weft::js::node

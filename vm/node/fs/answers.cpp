@@ -7,7 +7,7 @@ namespace weft::js::node {
 namespace {
 
 Result<Value> name_value(Thread& thread, std::string_view name) {
-  if (is_utf8({reinterpret_cast<const uint8_t*>(name.data()), name.size()})) return from_utf8(thread, name);
+  if (is_utf8(name)) return from_utf8(thread, name);
   return encode(thread, name, Encoding::Latin1, nullptr);
 }
 

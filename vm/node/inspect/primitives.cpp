@@ -32,7 +32,7 @@ std::string escape(std::string_view text, char mark) {
       escaped += fmt::format("\\x{:02X}", uint32_t{code});
     else if (code == static_cast<char32_t>(mark))
       escaped += {'\\', mark};
-    else if (is_lead_surrogate(code) || is_trail_surrogate(code))
+    else if (is_surrogate(code))
       escaped += fmt::format("\\u{:x}", uint32_t{code});
     else
       append_utf8(escaped, code);

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "vm/js/runtime/scripts.h"
-#include "vm/node/files.h"
 #include "vm/node/inspect/inspector.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <bit>
 
-#include "vm/node/files.h"
 #include "vm/node/system/system.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node {
 namespace {

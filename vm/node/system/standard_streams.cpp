@@ -10,7 +10,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "vm/node/files.h"
 #include "vm/node/host.h"
 #include "vm/node/system/system.h"
 

@@ -28,4 +28,7 @@ class StandardNumbersHeld {
 
 void restore_terminal();  // If a script has made it raw. Safe in a signal's handler.
 
+// To standard output or error, at once. A failure is reported through that stream of `process`.
+void write_output(int descriptor, std::string_view text);
+
 }  // namespace weft::js::node

@@ -7,6 +7,8 @@
 #include <algorithm>
 
 #include "vm/node/url/percent.h"
+#include "vm/support/digits.h"
+#include "vm/support/files.h"
 
 namespace weft::js::node::url {
 namespace {
@@ -54,8 +56,8 @@ std::optional<uint64_t> parse_number(std::string_view text) {
   int radix = text.starts_with("0x") ? 16 : text.starts_with('0') ? 8 : 10;
   uint64_t number = 0;
   for (char byte : text.substr(radix == 16 ? 2 : 0)) {
-    int digit = hex_digit(byte);
-    if (digit < 0 || digit >= radix) return std::nullopt;
+    int digit = digit_value(byte);
+    if (digit >= radix) return std::nullopt;
     number = std::min(number * radix + digit, uint64_t{1} << 32);
   }
   return number;
@@ -131,7 +133,7 @@ std::optional<std::string> parse_host(std::string_view text, bool is_special) {
     return percent_encode(text, kControlSet);
   }
   bool has_escapes = text.find('%') != std::string_view::npos;
-  std::optional<std::string> domain = has_escapes ? domain_to_ascii(percent_decode(text)) : domain_to_ascii(text);
+  std::optional<std::string> domain = has_escapes ? domain_to_ascii(decode_percents(text)) : domain_to_ascii(text);
   if (!domain || domain->empty() || kForbiddenDomainSet.find_in(*domain) < domain->size()) return std::nullopt;
   return ends_in_number(*domain) ? parse_ipv4(*domain) : std::move(domain);
 }

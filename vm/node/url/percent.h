@@ -40,9 +40,7 @@ inline constexpr ByteSet kSpecialQuerySet = kQuerySet.with("'");
 inline constexpr ByteSet kPathSet = kQuerySet.with("?`{}");
 inline constexpr ByteSet kUserInfoSet = kPathSet.with("/:;=@[\\]^|");
 
-int hex_digit(char byte);  // -1 if it is none.
 void append_encoded(std::string& output, std::string_view text, const ByteSet& set);
 std::string percent_encode(std::string_view text, const ByteSet& set);
-std::string percent_decode(std::string_view text);
 
 }  // namespace weft::js::node::url

@@ -1,9 +1,10 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone
 const kinds = require("internal/clone/kinds");
+const { Walker } = require("internal/clone/walker");
 const { invalidType, missingArguments } = require("internal/errors");
 const { toDictionary } = require("internal/web_interface");
 
-const { defineData, defineHidden, DETACHED, kindOf, refusalFor, VIEWS } = kinds;
+const { defineData, defineHidden, DETACHED, VIEWS } = kinds;
 
 const refusal = message => new DOMException(message, "DataCloneError");
 
@@ -24,85 +25,90 @@ function copyOfHostObject(object) {
   return kinds.isBlob(object) ? require("internal/blob").cloneBlob(object) : undefined;
 }
 
-class Cloner {
-  #copies = new Map();
-
-  clone(value) {
-    if (typeof value === "function" || typeof value === "symbol") throw refusal(refusalFor(value));
-    if (typeof value !== "object" || value === null) return value;
-    return this.#copies.get(value) ?? this.#cloneObject(value);
+// An object's note is its copy.
+class Cloner extends Walker {
+  refusal(message) {
+    return refusal(message);
   }
 
-  // A copy is noted before its contents are cloned, since they may lead back to it.
-  #note(object, copy) {
-    this.#copies.set(object, copy);
+  primitive(value) {
+    return value;
+  }
+
+  repeated(copy) {
     return copy;
   }
 
-  #cloneObject(object) {
-    const kind = kindOf(object);
-    const hostCopy = (kind === "Object" || kind === "Error") && copyOfHostObject(object);
-    if (hostCopy) return this.#note(object, hostCopy);
-    switch (kind) {
-      case "Object":
-      case "Arguments":
-        return this.#cloneProperties(object, this.#note(object, {}));
-      case "Array":
-        return this.#cloneArray(object);
-      case "Map": {
-        const copy = this.#note(object, new Map());
-        for (const [key, value] of kinds.entriesOf(object)) copy.set(this.clone(key), this.clone(value));
-        return copy;
-      }
-      case "Set": {
-        const copy = this.#note(object, new Set());
-        for (const member of kinds.membersOf(object)) copy.add(this.clone(member));
-        return copy;
-      }
-      case "Error":
-        return this.#cloneError(object);
-      case "View": {
-        const View = VIEWS[binding.classOf(object)];
-        const length = binding.followsBuffer(object) ? undefined : object.byteLength / (View.BYTES_PER_ELEMENT ?? 1);
-        return this.#note(object, new View(this.clone(object.buffer), object.byteOffset, length));
-      }
-      case "ArrayBuffer":
-        return this.#note(object, copyBuffer(object));
-      case "SharedArrayBuffer":
-        return object;
-      case "Boxed":
-        return this.#note(object, Object(kinds.unbox(object)));
-      case "Date":
-        return this.#note(object, new Date(kinds.timeOf(object)));
-      case "RegExp":
-        return this.#note(object, new RegExp(object));
-      default:
-        throw refusal(refusalFor(object));
-    }
-  }
-
-  // A getter may delete a property that is still to come.
-  #cloneProperties(object, copy) {
-    for (const key of Object.keys(object)) {
-      if (Object.hasOwn(object, key)) defineData(copy, key, this.clone(object[key]));
-    }
+  object(object) {
+    const hostCopy = copyOfHostObject(object);
+    const copy = this.note(object, hostCopy ?? {});
+    if (!hostCopy) this.walkProperties(object, Object.keys(object), copy);
     return copy;
   }
 
-  #cloneArray(array) {
+  endProperty(copy, key, value) {
+    defineData(copy, key, value);
+  }
+
+  array(array) {
     const { length } = array;
-    const copy = this.#cloneProperties(array, this.#note(array, []));
+    const copy = this.note(array, []);
+    this.walkProperties(array, Object.keys(array), copy);
     copy.length = length;
     return copy;
   }
 
-  #cloneError(error) {
+  map(map, entries) {
+    const copy = this.note(map, new Map());
+    for (const [key, value] of entries) copy.set(this.walk(key), this.walk(value));
+    return copy;
+  }
+
+  set(set, members) {
+    const copy = this.note(set, new Set());
+    for (const member of members) copy.add(this.walk(member));
+    return copy;
+  }
+
+  date(date, time) {
+    return this.note(date, new Date(time));
+  }
+
+  regExp(regExp, copy) {
+    return this.note(regExp, copy);
+  }
+
+  boxed(box, primitive) {
+    return this.note(box, Object(primitive));
+  }
+
+  error(error) {
+    const hostCopy = copyOfHostObject(error);
+    if (hostCopy) return this.note(error, hostCopy);
     const { name, message, stack, hasCause, cause } = kinds.describeError(error);
-    const copy = this.#note(error, kinds.createError(name));
+    const copy = this.note(error, kinds.createError(name));
     defineHidden(copy, "stack", stack);
     if (message !== undefined) defineHidden(copy, "message", message);
-    if (hasCause) defineHidden(copy, "cause", this.clone(cause));
+    if (hasCause) defineHidden(copy, "cause", this.walk(cause));
     return copy;
+  }
+
+  buffer(buffer) {
+    return this.note(buffer, copyBuffer(buffer));
+  }
+
+  sharedBuffer(buffer) {
+    return buffer;
+  }
+
+  view(view) {
+    const View = VIEWS[binding.classOf(view)];
+    const length = binding.followsBuffer(view) ? undefined : view.byteLength / (View.BYTES_PER_ELEMENT ?? 1);
+    return this.note(view, new View(this.walk(view.buffer), view.byteOffset, length));
+  }
+
+  foreign(object) {
+    return this.refuse(object);
   }
 }
 
@@ -124,7 +130,7 @@ function toTransferList(transfer) {
 exports.structuredClone = function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw missingArguments("value");
   const transferred = toTransferList(toDictionary(options, "options").transfer);
-  const copy = new Cloner().clone(value);
+  const copy = new Cloner().walk(value);
   for (const buffer of transferred) buffer.transfer(0);
   return copy;
 };

@@ -1,5 +1,4 @@
-// What the structured clone algorithm sees in an object. It goes by the object's internal slots, which a script cannot
-// fake or hide. `structuredClone` and `v8.serialize` share this.
+// The kinds of object that need care when they are cloned: views, errors and blobs.
 
 // By the names of their classes.
 const VIEWS = {
@@ -8,24 +7,12 @@ const VIEWS = {
   ...{ Float16Array, Float32Array, Float64Array, BigInt64Array, BigUint64Array, DataView },
 };
 const ERRORS = { __proto__: null, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
-const BOXES = { __proto__: null, boolean: Boolean, number: Number, string: String, bigint: BigInt };
-
-// The name of its class, or "Boxed" or "View".
-function kindOf(object) {
-  if (binding.boxedType(object) !== "") return binding.boxedType(object) in BOXES ? "Boxed" : "Symbol";
-  return ArrayBuffer.isView(object) ? "View" : binding.classOf(object);
-}
 
 // The tag spares loading the module for any other object.
 function isBlob(object) {
   const tag = object[Symbol.toStringTag];
   return (tag === "Blob" || tag === "File") && require("internal/blob").isBlob(object);
 }
-
-const unbox = box => BOXES[binding.boxedType(box)].prototype.valueOf.call(box);
-const timeOf = date => Date.prototype.getTime.call(date);
-const entriesOf = map => Array.from(Map.prototype.entries.call(map));
-const membersOf = set => Array.from(Set.prototype.values.call(set));
 
 // An error has these, but for its name, only as data of its own.
 function describeError(error) {
@@ -71,12 +58,7 @@ module.exports = {
   defineHidden,
   describeError,
   DETACHED,
-  entriesOf,
   isBlob,
-  kindOf,
-  membersOf,
   refusalFor,
-  timeOf,
-  unbox,
   VIEWS,
 };

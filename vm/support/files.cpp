@@ -1,15 +1,15 @@
-#include "vm/node/files.h"
+#include "vm/support/files.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include "vm/support/digits.h"
 
-namespace weft::js::node {
+namespace weft {
 namespace {
 
 constexpr std::string_view kFileScheme = "file://";
@@ -66,10 +66,8 @@ std::string url_to_path(std::string_view url) {
 std::string decode_percents(std::string_view url) {
   std::string path;
   for (size_t i = 0; i < url.size(); i++) {
-    uint8_t code = 0;
-    bool is_escape = url[i] == '%' && i + 2 < url.size() &&
-                     std::from_chars(&url[i + 1], &url[i + 1] + 2, code, 16).ptr == &url[i + 1] + 2;
-    path += is_escape ? static_cast<char>(code) : url[i];
+    bool is_escape = url[i] == '%' && i + 2 < url.size() && is_hex_digit(url[i + 1]) && is_hex_digit(url[i + 2]);
+    path += is_escape ? static_cast<char>(digit_value(url[i + 1]) * 16 + digit_value(url[i + 2])) : url[i];
     if (is_escape) i += 2;
   }
   return path;
@@ -91,4 +89,4 @@ std::optional<std::string> read_file(const std::string& path) {
   return text;
 }
 
-}  // namespace weft::js::node
+}  // namespace weft

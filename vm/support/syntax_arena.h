@@ -1,4 +1,5 @@
-// Memory for a syntax tree, freed in stack order, and the list that links its nodes.
+// Memory for a compiler's syntax tree, and the list that links its nodes. No node is destroyed: the arena frees them
+// all at once, or all those that were made since a mark.
 #pragma once
 
 #include <algorithm>
@@ -9,9 +10,9 @@
 #include <type_traits>
 #include <vector>
 
-namespace weft::js::compiler {
+namespace weft {
 
-class Arena {
+class SyntaxArena {
  public:
   struct Mark {
     size_t block_count, bytes;
@@ -100,4 +101,4 @@ struct List {
   uint32_t size = 0;
 };
 
-}  // namespace weft::js::compiler
+}  // namespace weft

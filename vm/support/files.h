@@ -1,11 +1,11 @@
-// Paths, files and the standard streams.
+// Paths and files.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace weft::js::node {
+namespace weft {
 
 std::string current_directory();
 // Absolute, without "." or "..". The directory must be absolute, and is ignored if the path is.
@@ -20,7 +20,4 @@ bool is_file(const std::string& path);
 bool is_directory(const std::string& path);
 std::optional<std::string> read_file(const std::string& path);  // Sets errno on failure.
 
-// To standard output or error, at once. A failure is reported through that stream of `process`.
-void write_output(int descriptor, std::string_view text);
-
-}  // namespace weft::js::node
+}  // namespace weft

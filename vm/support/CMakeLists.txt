@@ -1,0 +1,1 @@
+weft_library(weft_support fmt::fmt)
