@@ -23,7 +23,7 @@
 #include "debugger/terminal/terminal.h"
 #include "vm/embed/engine.h"
 #include "vm/embed/runtime.h"
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/support/files.h"
 

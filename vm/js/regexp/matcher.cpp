@@ -7,7 +7,7 @@
 
 #include "gc/base.h"
 #include "vm/js/regexp/machine.h"
-#include "vm/js/regexp/prefix_scan.h"
+#include "vm/js/regexp/x86_64/prefix_scan.h"
 
 namespace weft::js::regexp {
 namespace {

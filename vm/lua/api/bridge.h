@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
 #include "vm/stack/foreign.h"

@@ -1,4 +1,4 @@
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 
 #include <dlfcn.h>
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <span>
 
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/thread.h"
 

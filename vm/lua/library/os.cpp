@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "vm/lua/api/modules.h"
+#include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"

@@ -1,4 +1,5 @@
-// What the standard library needs of the C API.
+// What the standard library needs of the C API. vm/lua/api defines these: it is built on the library, and lies above
+// it.
 #pragma once
 
 #include <string>
