@@ -39,3 +39,22 @@ constexpr SlowPath kSlowPaths[kOpcodeCount] = {WEFT_INSTRUCTIONS(WEFT_SLOW_PATH)
 constexpr Step (*kFinishers[kOpcodeCount])(Interpreter&, Returned) = {WEFT_INSTRUCTIONS(WEFT_FINISH)};
 
 }  // namespace weft::ops
+
+namespace weft {
+
+// It lies here so that it is inlined in the handlers of the instructions that have no fast path.
+WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
+  using namespace ops;
+  Code& code = *static_cast<Code*>(executable);
+  const Instruction* instruction = instruction_at_site(code, site);
+  Opcode opcode = code.is_instrumented ? code.plain_opcodes[code.index_of(instruction)] : instruction->opcode;
+  WEFT_ASSERT(kSlowPaths[static_cast<size_t>(opcode)] != nullptr);
+  thread->stand_at(base, site);
+  Outcome::Kind outcome = kSlowPaths[static_cast<size_t>(opcode)](thread, base, instruction, &code).kind();
+  if (outcome == Outcome::kThrew) [[clang::musttail]]
+    return weft_catch(thread, base, site, executable);
+  Successor next = go_on_at(code, instruction + (outcome == Outcome::kJump ? instruction->x : 1));
+  [[clang::musttail]] return next.entry(thread, base, next.word, executable);
+}
+
+}  // namespace weft

@@ -18,6 +18,12 @@ WEFT_INLINE Successor interpret(const Instruction* instruction) {
   return {kHandlers[static_cast<size_t>(instruction->opcode)], reinterpret_cast<uintptr_t>(instruction)};
 }
 
+// Interpreted and baseline frames are alike, so after any stop a frame goes on in the better of the two.
+WEFT_INLINE Successor go_on_at(const Code& code, const Instruction* instruction) {
+  if (code.baseline != nullptr && !code.is_instrumented) return {code.baseline[code.index_of(instruction)], 0};
+  return interpret(instruction);
+}
+
 // The Tier that decodes operands as it goes. The word that one handler passes to the next is its instruction.
 struct Interpreter : Operands {
   static constexpr bool kIsCompiled = false;

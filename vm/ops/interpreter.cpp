@@ -12,11 +12,11 @@
 namespace weft {
 namespace {
 
+using ops::go_on_at;
 using ops::interpret;
 using ops::Interpreter;
 using ops::kFinishers;
 using ops::kHandlers;
-using ops::kSlowPaths;
 using ops::Outcome;
 using ops::Step;
 using ops::Successor;
@@ -28,12 +28,6 @@ struct InterpreterEntry : Interpreter {
     argument_count = word;
   }
 };
-
-// Interpreted and baseline frames are alike, so after any stop a frame goes on in the better of the two.
-WEFT_INLINE Successor go_on_at(const Code& code, const Instruction* instruction) {
-  if (code.baseline != nullptr && !code.is_instrumented) return {code.baseline[code.index_of(instruction)], 0};
-  return interpret(instruction);
-}
 
 void stand_at(Thread& thread, Value* base, const Code& code, const Instruction* instruction) {
   FrameKind kind = code.baseline != nullptr && !code.is_instrumented ? FrameKind::Baseline : FrameKind::Interpreted;
@@ -158,19 +152,6 @@ WEFT_CONVENTION Returned enter_interpreter(Thread* thread, Value* arguments, uin
     [[clang::musttail]] return ops::execute<ops::EnterVariadic, InterpreterEntry>(thread, arguments, count, code);
   }
   [[clang::musttail]] return ops::execute<ops::Enter, InterpreterEntry>(thread, arguments, count, code);
-}
-
-WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
-  Code& code = *static_cast<Code*>(executable);
-  const Instruction* instruction = instruction_at_site(code, site);
-  Opcode opcode = code.is_instrumented ? code.plain_opcodes[code.index_of(instruction)] : instruction->opcode;
-  WEFT_ASSERT(kSlowPaths[static_cast<size_t>(opcode)] != nullptr);
-  thread->stand_at(base, site);
-  Outcome::Kind outcome = kSlowPaths[static_cast<size_t>(opcode)](thread, base, instruction, &code).kind();
-  if (outcome == Outcome::kThrew) [[clang::musttail]]
-    return weft_catch(thread, base, site, executable);
-  Successor next = go_on_at(code, instruction + (outcome == Outcome::kJump ? instruction->x : 1));
-  [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
 
 WEFT_CONVENTION Returned weft_catch(Thread* thread, Value* base, uintptr_t site, Executable* executable) {

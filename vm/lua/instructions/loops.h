@@ -94,11 +94,13 @@ struct LuaIterate {
   template <class Tier>
   WEFT_INLINE static Step step_without_call(Tier& tier, GenericLoop& loop) {
     Executable::Role role = loop.iterator.as_function()->executable->role;
-    bool is_known = role == Executable::Role::EntryIterator || role == Executable::Role::IndexIterator;
-    if (!is_known || !loop.state.is_object() || tier.code.is_hooked) return Step::Slow;
+    // One comparison finds the two roles that are iterators.
+    using enum Executable::Role;
+    static_assert(std::max(Script, Builtin) < EntryIterator && EntryIterator < IndexIterator);
+    if (role < EntryIterator || !loop.state.is_object() || tier.code.is_hooked) return Step::Slow;
     Object& object = *loop.state.as_object();
     auto& cache = tier.template feedback<CallCache>();
-    if (role == Executable::Role::IndexIterator) {
+    if (role == IndexIterator) {
       if (!loop.control.is_integer()) return Step::Slow;
       Value key{Tag::Integer, loop.control.payload() + 1};
       Value value = object.get_integer(key.as_integer());
