@@ -10,12 +10,15 @@
 #include "cli/conflicts.h"
 #include "cli/help.h"
 #include "cli/node_options.h"
+#include "jit/passes/pipeline.h"
 
 namespace weft::cli {
 namespace {
 
 constexpr std::string_view kTierSettings[] = {"off", "baseline", "on"};
 constexpr size_t kUsualComparedRuns = 3;
+// A run with a seed is of a real program, which passes many more places that could exit than a test does.
+constexpr uint32_t kForcedExitRarityWithSeed = 1021;
 // child_process sets it for a command that names process.execPath, whose author meant Node.
 constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
 
@@ -26,20 +29,40 @@ struct Switch {
 
 constexpr Switch kDumps[] = {{"bytecode", &Options::dump_bytecode},
                              {"graph", &Options::dump_graph},
+                             {"passes", &Options::dump_passes},
                              {"llvm", &Options::dump_llvm},
                              {"asm", &Options::dump_asm}};
 constexpr Switch kStresses[] = {
     {"jit", &Options::stress_jit}, {"deopt", &Options::stress_deopt}, {"gc", &Options::stress_gc}};
 
+std::vector<std::string_view> split_at_commas(std::string_view list) {
+  std::vector<std::string_view> names;
+  for (size_t begin = 0; begin <= list.size(); begin += names.back().size() + 1)
+    names.push_back(list.substr(begin, list.find(',', begin) - begin));
+  return names;
+}
+
 bool turn_on(Options& options, std::span<const Switch> switches, std::string_view list) {
-  for (size_t begin = 0; begin <= list.size();) {
-    std::string_view name = list.substr(begin, list.find(',', begin) - begin);
+  for (std::string_view name : split_at_commas(list)) {
     auto found = std::ranges::find(switches, name, &Switch::name);
     if (found == switches.end()) return false;
     options.*found->member = true;
-    begin += name.size() + 1;
   }
   return true;
+}
+
+bool disable_passes(CommandLine& line, std::string_view list) {
+  for (std::string_view name : split_at_commas(list)) {
+    if (const jit::Pass* pass = jit::find_pass(name)) {
+      jit::disable_pass(line.options, *pass);
+      continue;
+    }
+    std::string names;
+    for (const jit::Pass& known : jit::all_passes()) names.append(names.empty() ? "" : ", ").append(known.name);
+    line.error = fmt::format("no pass is called '{}'; the passes are {}", name, names);
+    break;
+  }
+  return true;  // The error above says more than the usual one could.
 }
 
 bool choose_tier(CommandLine& line, std::string_view name) {
@@ -142,6 +165,7 @@ constexpr Setting kSettings[] = {
      [](CommandLine& line, std::string_view text) { return read_number<size_t>(text, 1, 1000, line.compared_runs); }},
     {"--seed", "a whole number above 0",
      [](CommandLine& line, std::string_view text) {
+       line.options.forced_exit_rarity = kForcedExitRarityWithSeed;
        return read_number<uint64_t>(text, 1, UINT64_MAX, line.options.random_seed);
      }},
     {"--list-compiled", "the name of a file", choose_file<&Options::compiled_list>},
@@ -153,8 +177,9 @@ constexpr Setting kSettings[] = {
     {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
      choose_debugging_target<CommandLine::Debugging::Port, 0, UINT16_MAX>},
     {"--attach", "the id of a process", choose_debugging_target<CommandLine::Debugging::OtherProcess, 1, INT32_MAX>},
-    {"--dump", "any of bytecode,graph,llvm,asm",
+    {"--dump", "any of bytecode,graph,passes,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
+    {"--disable-pass", "the name of a pass", disable_passes},
     {"--stress", "any of jit,deopt,gc",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kStresses, list); }},
 };

@@ -50,6 +50,7 @@ std::string check_tier(const CommandLine& line) {
   const Need needs[] = {{options.explains, "--explain", Tier::Optimized},
                         {options.stress_deopt, "--stress=deopt", Tier::Optimized},
                         {options.dump_graph, "--dump=graph", Tier::Optimized},
+                        {options.dump_passes, "--dump=passes", Tier::Optimized},
                         {options.dump_llvm, "--dump=llvm", Tier::Optimized},
                         {options.stress_jit, "--stress=jit", Tier::Baseline},
                         {options.dump_asm, "--dump=asm", Tier::Baseline},

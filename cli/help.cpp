@@ -58,7 +58,10 @@ constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold a
 )";
 
 constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
-  --dump=bytecode,graph,llvm,asm  print each form that is named
+  --dump=bytecode,graph,passes,llvm,asm
+                          print each form that is named; passes is the graph
+                          after each of the optimizer's passes
+  --disable-pass=NAMES    turn off those passes; a wrong name lists them all
   --stress=jit,deopt,gc   compile almost at once and synchronously;
                           force exits; collect very often
   --verify                check the graph after each pass, the counts after

@@ -15,7 +15,7 @@
 #include "jit/code_registry.h"
 #include "jit/explain/notes.h"
 #include "jit/graph/build.h"
-#include "jit/passes/passes.h"
+#include "jit/passes/pipeline.h"
 #include "jit/routines.h"
 #include "jit/shared.h"
 #include "jit/tiers.h"

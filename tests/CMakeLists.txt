@@ -18,7 +18,8 @@ foreach(folder ${unit_folders})
     set(layer weft_polyglot)
   endif()
   target_link_libraries(${folder}_test PRIVATE ${layer} GTest::gtest_main)
-  add_test(NAME unit/${folder} COMMAND ${folder}_test --gtest_brief=1)
+  add_test(NAME unit/${folder} COMMAND ${folder}_test --gtest_brief=1
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/unit/${folder})
   set_tests_properties(unit/${folder} PROPERTIES TIMEOUT ${TIME_LIMIT})
 endforeach()
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -161,6 +162,19 @@ class OptionsTest(CommandTest):
             result = self.run_weft("--stress=jit", f"--dump={form}", "-e", HOT_LOOP)
             self.assertIn("598\n", result.stdout)
             self.assertIn(mark, result.stderr)
+
+    def test_a_pass_can_be_disabled(self) -> None:
+        def steps(*options: str) -> set[str]:
+            result = self.run_weft("--stress=jit", "--verify", "--dump=passes", *options, "-e", HOT_LOOP)
+            self.assertIn("598\n", result.stdout)
+            return set(re.findall(r"^after (\S+): graph", result.stderr, re.MULTILINE))
+
+        passes = steps() - {"building"}
+        left = steps("--disable-pass=infer-types,remove-dead-code", "--disable-pass=form-switches")
+        self.assertEqual(passes - left, {"infer-types", "remove-dead-code", "form-switches"})
+        for wrong in ("inline", "", "infer-types,"):
+            message = self.assert_fails([f"--disable-pass={wrong}", "-e", "x = 1"], "no pass is called").stderr
+            self.assertEqual([name for name in passes if name not in message], [])
 
     def test_the_examples_run(self) -> None:
         examples = sorted(EXAMPLES.glob("*.out"))

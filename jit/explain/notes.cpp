@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "jit/graph/helpers.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/stack/walker.h"
 
@@ -32,8 +31,7 @@ int line_of_entry(const Code& code, uint32_t entry) {
 
 const Helper& Notes::observer() {
   constexpr auto kFunction = +[](GenericSite* site, Value first, Value second) { site->observe(first, second); };
-  static const Helper kHelper{
-      "observe", helper::address_of(kFunction), {Helper::kWord, Helper::kTagged, Helper::kTagged}};
+  static const Helper kHelper("observe", kFunction, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 
@@ -54,7 +52,7 @@ void Notes::note_exit(Thread& thread, const ExitReason& reason) {
   Frame& frame = walker.frame();
   Code& code = *frame.code();
   uint32_t index = frame.instruction().value_or(0);
-  Operands operands = operands_of(code.at(index));
+  Operands operands = operands_of(code, code.at(index));
   auto read = [&](std::optional<uint32_t> reg) { return reg ? frame.read(*reg) : Value::absent(); };
   Value first = operands.capture ? frame.function().captures()[*operands.capture]->get() : read(operands.first);
   std::string text = reason.kind == ExitReason::kGuess && reason.code == nullptr
@@ -73,8 +71,15 @@ void Notes::note_refusal(const Code& code, std::string_view why, uint64_t turns)
   line_at(code, line_of_entry(code, 0)).events[{Kind::NotCompiled, text}] += turns;
 }
 
+const char* Notes::label_of(Kind kind) {
+  switch (kind) {
+    case Kind::Deoptimized: return "deoptimized";
+    case Kind::Generic: return "stayed generic";
+    case Kind::NotCompiled: return "not optimized";
+  }
+}
+
 Notes::Paragraph Notes::describe(const Line& line) {
-  constexpr const char* kLabels[] = {"deoptimized", "stayed generic", "not optimized"};
   auto events = line.events;
   for (const auto& [key, site] : line.sites) {
     if (site.count > 0) events[{Kind::Generic, site.reason()}] += site.count;
@@ -84,7 +89,7 @@ Notes::Paragraph Notes::describe(const Line& line) {
     const auto& [kind, reason] = event;
     paragraph.cost += kind == Kind::Deoptimized ? count * kCostOfDeoptimizing : count;
     const char* unit = kind == Kind::NotCompiled ? "calls and loop turns" : "times";
-    paragraph.text += fmt::format("    {}, {}: {}\n", kLabels[static_cast<size_t>(kind)],
+    paragraph.text += fmt::format("    {}, {}: {}\n", label_of(kind),
                                   count == 1 ? "once" : fmt::format("{} {}", with_commas(count), unit), reason);
   }
   return paragraph;

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "jit/explain/reasons.h"
-#include "jit/graph/memory.h"
+#include "jit/graph/helper.h"
 
 namespace weft::jit {
 
@@ -36,6 +36,7 @@ class Notes {
     std::string text;
   };
 
+  static const char* label_of(Kind kind);
   Line& line_at(const Code& code, int number);
   static Paragraph describe(const Line& line);
 

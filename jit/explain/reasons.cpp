@@ -4,34 +4,32 @@
 
 #include <algorithm>
 
+#include "jit/graph/front_end.h"
 #include "jit/graph/history.h"
 #include "vm/object/object.h"
-#include "vm/stack/language.h"
 
 namespace weft::jit {
 namespace {
-
-bool is_in_lua(const Code& code) { return code.description.language->name() == "lua"; }
 
 const Shape* shape_of(Value value) {
   return value.is_object() || value.is_instance() ? value.as_any_object()->shape : nullptr;
 }
 
 // Such as "an integer or a string".
-std::string name_types(TagSet tags, bool is_lua) {
-  const std::pair<TagSet, const char*> names[] = {{type::kInteger, "an integer"},
-                                                  {type::kFloat, "a float"},
-                                                  {type::kString, "a string"},
-                                                  {type::kBoolean, "a boolean"},
-                                                  {type::kNil | type::kUndefined, is_lua ? "nil" : "undefined"},
-                                                  {type::kNull, "null"},
-                                                  {type::kObject, is_lua ? "a table" : "a Lua table"},
-                                                  {type::kJsObject, is_lua ? "a JavaScript object" : "an object"},
-                                                  {type::kFunction, is_lua ? "a function" : "a Lua function"},
-                                                  {type::kUserdata | type::kPointer, "a userdata"},
-                                                  {type::kThread, "a coroutine"},
-                                                  {type::kSymbol, "a symbol"},
-                                                  {type::kBigInt, "a BigInt"}};
+std::string name_types(TagSet tags, const Vocabulary& words) {
+  const std::pair<TagSet, std::string_view> names[] = {{type::kInteger, "an integer"},
+                                                       {type::kFloat, "a float"},
+                                                       {type::kString, "a string"},
+                                                       {type::kBoolean, "a boolean"},
+                                                       {type::kNil | type::kUndefined, words.no_value},
+                                                       {type::kNull, "null"},
+                                                       {type::kObject, words.object},
+                                                       {type::kInstance, words.instance},
+                                                       {type::kFunction, words.function},
+                                                       {type::kUserdata | type::kPointer, "a userdata"},
+                                                       {type::kThread, "a coroutine"},
+                                                       {type::kSymbol, "a symbol"},
+                                                       {type::kBigInt, "a BigInt"}};
   std::string text;
   for (auto [members, name] : names) {
     if ((tags & members) != 0) text.append(text.empty() ? "" : " or ").append(name);
@@ -40,25 +38,25 @@ std::string name_types(TagSet tags, bool is_lua) {
 }
 
 // An operand that is not there has the tag Absent, which has no name.
-std::string name_operands(TagSet firsts, TagSet seconds, bool is_lua) {
-  std::string first = name_types(firsts, is_lua), second = name_types(seconds, is_lua);
+std::string name_operands(TagSet firsts, TagSet seconds, const Vocabulary& words) {
+  std::string first = name_types(firsts, words), second = name_types(seconds, words);
   if (second.empty()) return first;
   return fmt::format("{}{} and {}", first, first.find(" or ") != std::string::npos ? "," : "", second);
 }
 
-std::string reason_at_field(const PropertyCache& cache, Value holder, bool is_lua) {
+std::string reason_at_field(const PropertyCache& cache, Value holder, const Vocabulary& words) {
   const Shape* shape = shape_of(holder);
   if (holder.is_absent()) return "found that the variable had changed";
-  if (shape == nullptr) return fmt::format("was applied to {}", name_types(tag_bit(holder.tag()), is_lua));
+  if (shape == nullptr) return fmt::format("was applied to {}", name_types(tag_bit(holder.tag()), words));
   if (std::ranges::count(std::span(cache.cases, cache.case_count), shape, &PropertyCase::shape) != 0)
     return "met a shape or a value that it was not compiled for";
-  const char* object = is_lua ? "a table" : "an object";
+  std::string object = name_types(words.own_objects, words);
   return cache.case_count == 0 ? fmt::format("met {} of another kind", object)
                                : fmt::format("met {} of a new shape, having seen {}", object, cache.case_count);
 }
 
-std::string reason_at_operator(Value first, Value second, bool is_lua) {
-  std::string operands = name_operands(tag_bit(first.tag()), tag_bit(second.tag()), is_lua);
+std::string reason_at_operator(Value first, Value second, const Vocabulary& words) {
+  std::string operands = name_operands(tag_bit(first.tag()), tag_bit(second.tag()), words);
   bool are_integers = first.is_integer() && (second.is_integer() || second.is_absent());
   if (first.is_float() && second.is_float()) return "met two floats, having seen other types or only whole results";
   return fmt::format(
@@ -70,8 +68,8 @@ std::string reason_at_operator(Value first, Value second, bool is_lua) {
 
 GenericSite::GenericSite(Code& code, uint32_t index)
     : subject(spell(code, index)),
-      activity(activity_of(code.at(index).opcode)),
-      is_lua(is_in_lua(code)),
+      activity(activity_of(code, code.at(index))),
+      words(front_end_of(code).vocabulary()),
       has_failed_guess(History::of(code) != nullptr && History::of(code)->failed_guesses.contains(index)) {
   if (activity == Activity::Field) is_megamorphic = code.feedback<PropertyCache>(code.at(index)).megamorphic;
 }
@@ -87,27 +85,27 @@ void GenericSite::observe(Value first, Value second) {
 }
 
 std::string GenericSite::reason() const {
-  TagSet own_objects = is_lua ? type::kObject : type::kJsObject;
   bool is_access = activity == Activity::Field || activity == Activity::Element;
   if (shapes.size() > kMaxShapes) return fmt::format("{} saw more than {} different shapes", subject, kMaxShapes);
   if (shapes.size() > PropertyCache::kMaxCases)
     return fmt::format("{} saw {} different shapes", subject, shapes.size());
   if (is_megamorphic) return fmt::format("{} saw more than {} different shapes", subject, PropertyCache::kMaxCases);
   if (has_failed_guess) return fmt::format("{} is no longer specialized, since it has deoptimized", subject);
-  if (is_access && !is_subset(firsts, own_objects | type::kAbsent))
-    return fmt::format("{} was applied to {}", subject, name_types(firsts, is_lua));
-  if (is_access && is_lua && has_override) return subject + " goes through `__index` or `__newindex`";
+  if (is_access && !is_subset(firsts, words.own_objects | type::kAbsent))
+    return fmt::format("{} was applied to {}", subject, name_types(firsts, words));
+  if (is_access && has_override && !words.overrides.empty())
+    return fmt::format("{} goes through {}", subject, words.overrides);
   switch (activity) {
     case Activity::Field: return subject + " is not a plain field, or is added in a way that cannot be cached";
     case Activity::Element:
       return is_subset(seconds, type::kInteger)
                  ? subject + " is outside the elements, in a hole, or not in an array"
-                 : fmt::format("{} had {} for a key", subject, name_types(seconds, is_lua));
+                 : fmt::format("{} had {} for a key", subject, name_types(seconds, words));
     case Activity::Operator:
       if (is_subset(firsts | seconds, type::kNumber | type::kAbsent))
         return subject + " sees numbers now, but has met other types or an error";
-      return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, is_lua));
-    case Activity::Call: return fmt::format("{} called {}", subject, name_types(firsts, is_lua));
+      return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, words));
+    case Activity::Call: return fmt::format("{} called {}", subject, name_types(firsts, words));
     case Activity::Loop: return subject + " has bounds or an iterator for which there is no fast form";
     case Activity::Other: return subject + " is left to the runtime";
   }
@@ -115,18 +113,18 @@ std::string GenericSite::reason() const {
 
 std::string reason_for_exit(Code& code, uint32_t index, ExitReason::Kind kind, Value first, Value second) {
   Instruction instruction = code.at(index);
-  bool is_lua = is_in_lua(code);
+  Vocabulary words = front_end_of(code).vocabulary();
   std::string subject = spell(code, index) + ' ';
   if (kind == ExitReason::kUnreached) return subject + "ran for the first time";
-  switch (activity_of(instruction.opcode)) {
-    case Activity::Field: return subject + reason_at_field(code.feedback<PropertyCache>(instruction), first, is_lua);
+  switch (activity_of(code, instruction)) {
+    case Activity::Field: return subject + reason_at_field(code.feedback<PropertyCache>(instruction), first, words);
     case Activity::Element:
       if (shape_of(first) != nullptr && second.is_integer())
         return subject +
                fmt::format("met a missing element or another kind of array, at index {}", second.as_integer());
-      return subject + fmt::format("indexed {} with {}", name_types(tag_bit(first.tag()), is_lua),
-                                   name_types(tag_bit(second.tag()), is_lua));
-    case Activity::Operator: return subject + reason_at_operator(first, second, is_lua);
+      return subject + fmt::format("indexed {} with {}", name_types(tag_bit(first.tag()), words),
+                                   name_types(tag_bit(second.tag()), words));
+    case Activity::Operator: return subject + reason_at_operator(first, second, words);
     case Activity::Call: return subject + "met a new function, or arguments or results of a new kind";
     case Activity::Loop: return subject + "met bounds, an iterator or values of a new kind";
     case Activity::Other: return subject + "met a value that it was not compiled for";

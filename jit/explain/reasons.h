@@ -19,7 +19,8 @@ struct GenericSite {
 
   std::string subject;
   Activity activity;
-  bool is_lua, is_megamorphic = false, has_override = false, has_failed_guess;
+  Vocabulary words;
+  bool is_megamorphic = false, has_override = false, has_failed_guess;
   uint64_t count = 0;
   TagSet firsts = 0, seconds = 0;
   std::unordered_set<const Shape*> shapes;  // Only their addresses.

@@ -4,19 +4,18 @@
 #include <optional>
 #include <string>
 
+#include "jit/explain/wording.h"
 #include "vm/bytecode/code.h"
 
 namespace weft::jit {
-
-enum class Activity : uint8_t { Field, Element, Operator, Call, Loop, Other };
 
 struct Operands {
   std::optional<uint32_t> first = {}, second = {};  // Registers. The first is what is indexed or called.
   std::optional<uint32_t> capture = {};             // In place of the first.
 };
 
-Activity activity_of(Opcode opcode);
-Operands operands_of(const Instruction& instruction);
+Activity activity_of(const Code& code, const Instruction& instruction);
+Operands operands_of(const Code& code, const Instruction& instruction);
 std::string spell(const Code& code, uint32_t index);  // In backquotes, or else a phrase such as "this loop".
 
 }  // namespace weft::jit

@@ -26,40 +26,39 @@ void Assembler::start(Block* block) {
 }
 
 Node* Assembler::emit(Node node) {
+  WEFT_ASSERT(kind_of(node.payload) == node.info().payload);
   node.type = infer_type(node);
   if (Node* simpler = simplify(graph_, node)) return simpler;
   bool must_exit =
       (node.op == Op::Guard && node.inputs[0]->type == type::kFalse) || (node.op == Op::CheckType && node.type == 0);
   if (must_exit) {
     emit({.op = Op::Exit, .state = node.state, .reason = node.reason});
-    node.type = static_cast<Type>(node.number);
+    node.type = node.op == Op::CheckType ? node.wanted().type : type::kNone;
   }
   node.block = current_;
   node.origin = origin;
   Node* added = graph_.add(std::move(node));
   if (current_ != nullptr) current_->nodes.push_back(added);
-  if (nature_of(added->op) == Nature::End) current_ = nullptr;
+  if (added->info().ends_block) current_ = nullptr;
   return added;
 }
 
 Node* Assembler::load(Node* container, const Field& field, int64_t offset) {
-  if (field.rule != Field::kImmutable) return emit(Op::Load, field.type, {container}, offset, &field);
-  if (!container->is_constant() || !is_reachable())
-    return emit(Op::LoadImmutable, field.type, {container}, offset, &field);
-  Node loaded{.op = Op::Constant, .type = field.type};
-  std::memcpy(&loaded.number, std::bit_cast<char*>(container->constant().payload()) + field.offset + offset,
-              field.bytes);
-  return graph_.constant(loaded.constant());
+  if (field.rule != Field::kImmutable || !container->is_constant() || !is_reachable())
+    return emit(Op::Load, {container}, FieldAccess{&field, offset});
+  uint64_t bits = 0;
+  std::memcpy(&bits, std::bit_cast<const char*>(container->bits().value) + field.offset + offset, field.bytes);
+  return graph_.constant(field.type, bits);
 }
 
 Node* Assembler::load_slot(const Place& place) {
-  return emit(Op::LoadSlot, type::kAny, {place.container, place.index ? place.index : integer(0)}, place.offset,
-              place.family);
+  return emit(Op::LoadSlot, {place.container, place.index ? place.index : integer(0)},
+              SlotAccess{place.family, place.offset, place.name});
 }
 
 Node* Assembler::store_slot(const Place& place, Node* value) {
-  return emit(Op::StoreSlot, 0, {place.container, place.index ? place.index : integer(0), value}, place.offset,
-              place.family);
+  return emit(Op::StoreSlot, {place.container, place.index ? place.index : integer(0), value},
+              SlotAccess{place.family, place.offset, place.name});
 }
 
 Block* Assembler::fork(Node* condition) {
@@ -67,7 +66,7 @@ Block* Assembler::fork(Node* condition) {
   if (condition->type == type::kTrue) return suspend();
   Block* from = current_;
   bool is_negated = condition->op == Op::Not;
-  emit(Op::Branch, 0, {is_negated ? condition->inputs[0] : condition});
+  emit(Op::Branch, {is_negated ? condition->inputs[0] : condition});
   Block* if_true = graph_.add_block();
   Block* if_false = graph_.add_block();
   connect(from, is_negated ? if_false : if_true);

@@ -4,8 +4,7 @@
 
 #include <functional>
 
-#include "jit/graph/graph.h"
-#include "jit/graph/memory.h"
+#include "jit/graph/effects.h"
 
 namespace weft::jit {
 
@@ -16,48 +15,55 @@ class Assembler {
   Graph& graph() const { return graph_; }
   bool is_reachable() const { return current_ != nullptr; }
 
+  // The node's type follows from its operation, inputs and payload.
   Node* emit(Node node);
-  Node* emit(Op op, Type type, std::vector<Node*> inputs, int64_t number = 0, const void* pointer = nullptr) {
-    return emit({.op = op, .type = type, .inputs = std::move(inputs), .number = number, .pointer = pointer});
+  Node* emit(Op op, std::vector<Node*> inputs, Payload payload = {}) {
+    return emit({.op = op, .inputs = std::move(inputs), .payload = payload});
   }
 
   Node* nil() { return graph_.constant(Value::nil()); }
   Node* undefined() { return graph_.constant(Value::undefined()); }
   Node* boolean(bool truth) { return graph_.constant(Value::boolean(truth)); }
   Node* integer(int64_t number) { return graph_.constant(Value::integer(number)); }
+  Node* int32(uint32_t bits) { return graph_.constant(type::kInt32, bits); }
   Node* floating(double number) { return graph_.constant(Value::floating(number)); }
   Node* pointer(const void* address) { return graph_.constant(Value::pointer(address)); }
 
-  Node* integer(Op op, Node* left, Node* right) { return emit(op, type::kInteger, {left, right}); }
-  Node* floating(Op op, std::vector<Node*> inputs) { return emit(op, type::kFloat, std::move(inputs)); }
-  Node* test(Op op, Node* left, Node* right) { return emit(op, type::kBoolean, {left, right}); }
-  Node* has_type(Node* value, Type wanted) { return emit(Op::HasType, type::kBoolean, {value}, wanted); }
+  Node* has_type(Node* value, Type wanted) { return emit(Op::HasType, {value}, Wanted{wanted}); }
   Node* is_nil(Node* value) { return has_type(value, type::kNil); }
-  Node* negate(Node* condition) { return emit(Op::Not, type::kBoolean, {condition}); }
-  Node* both(Node* left, Node* right) { return test(Op::Both, left, right); }
-  Node* either(Node* left, Node* right) { return test(Op::Either, left, right); }
-  Node* identical(Node* left, Node* right) { return test(Op::Identical, left, right); }
+  Node* negate(Node* condition) { return emit(Op::Not, {condition}); }
+  Node* both(Node* left, Node* right) { return emit(Op::Both, {left, right}); }
+  Node* either(Node* left, Node* right) { return emit(Op::Either, {left, right}); }
+  Node* identical(Node* left, Node* right) { return emit(Op::Identical, {left, right}); }
   Node* equals(Node* integer_value, int64_t number) { return identical(integer_value, integer(number)); }
-  Node* as(Node* value, Type wanted) { return emit(Op::As, wanted, {value}, wanted); }
-  Node* has_null_payload(Node* value) { return identical(as(value, type::kInteger), integer(0)); }
-  Node* to_float(Node* number) { return floating(Op::ToFloat, {number}); }
+  Node* cast(Node* value, Type wanted) { return emit(Op::Cast, {value}, Wanted{wanted}); }
+  Node* has_null_payload(Node* value) { return identical(cast(value, type::kInteger), integer(0)); }
+  Node* to_float(Node* number) { return emit(Op::ToFloat, {number}); }
   Node* select(Node* condition, Node* if_true, Node* if_false) {
-    return emit(Op::Select, 0, {condition, if_true, if_false});
+    return emit(Op::Select, {condition, if_true, if_false});
   }
 
+  // An immutable field of a constant is read at once.
   Node* load(Node* container, const Field& field, int64_t offset = 0);
-  void store(Node* container, const Field& field, Node* value) { emit(Op::Store, 0, {container, value}, 0, &field); }
+  void store(Node* container, const Field& field, Node* value) {
+    emit(Op::Store, {container, value}, FieldAccess{&field});
+  }
   Node* has_kind(Node* cell, CellKind kind) { return equals(load(cell, field::kCellKind), static_cast<int64_t>(kind)); }
+  // Of a narrow string. It is never read at once, since a constant index may be out of range.
+  Node* load_byte(Node* string, Node* index, int64_t offset = 0) {
+    return emit(Op::Load, {emit(Op::Offset, {string, index})}, FieldAccess{&field::kByte, offset});
+  }
   Node* load_slot(const Place& place);
   Node* store_slot(const Place& place, Node* value);
-  Node* call(const Helper& helper, std::vector<Node*> inputs, Op op = Op::CallHelper) {
-    return emit(op, helper.result, std::move(inputs), 0, &helper);
+  Node* call(const Helper& helper, std::vector<Node*> inputs) {
+    return emit(Op::CallHelper, std::move(inputs), &helper);
   }
 
   // Slots of the value stack, counted from the physical frame's base.
-  Node* address(int64_t slot) { return emit(Op::Address, type::kPointer, {}, slot); }
-  Node* load_register(int64_t slot) { return emit(Op::LoadRegister, type::kAny, {address(slot)}); }
-  void store_register(Node* address, Node* value) { emit(Op::StoreRegister, 0, {address, value}); }
+  Node* address(int64_t slot) { return emit(Op::Address, {}, StackSlot{slot}); }
+  Node* argument_address(int64_t slot) { return emit(Op::ArgumentAddress, {}, StackSlot{slot}); }
+  Node* load_register(int64_t slot) { return emit(Op::LoadRegister, {address(slot)}); }
+  void store_register(Node* address, Node* value) { emit(Op::StoreRegister, {address, value}); }
 
   // Control flow is made of loose ends: blocks that still lack their last node. A null one is unreachable.
   Block* suspend() { return std::exchange(current_, nullptr); }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "jit/graph/graph.h"
+#include "jit/graph/front_end.h"
 #include "jit/graph/history.h"
 #include "vm/bytecode/liveness.h"
 
@@ -15,7 +15,8 @@ constexpr size_t kMaxRunLength = 12;
 std::optional<uint32_t> end_of_run(const Code& code, uint32_t index, std::vector<uint16_t>& written) {
   for (size_t length = 0; length < kMaxRunLength; length++) {
     Instruction instruction = code.at(index);
-    bool always_jumps = instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::JsUnlessNew;
+    bool always_jumps =
+        instruction.opcode == Opcode::Jump || front_end_of(code).jumps_in_plain_calls(instruction.opcode);
     if (!always_jumps && (jumps(instruction.opcode) || !falls_through(instruction.opcode))) return index;
     if (info(instruction.opcode).feedback == FeedbackKind::Call) return index;
     std::ranges::copy(register_effects(code, instruction).defs, std::back_inserter(written));
@@ -27,7 +28,7 @@ std::optional<uint32_t> end_of_run(const Code& code, uint32_t index, std::vector
 bool returns_at_once(const Code& code, uint32_t index) {
   std::vector<uint16_t> written;
   std::optional<uint32_t> end = end_of_run(code, index, written);
-  return end && code.at(*end).opcode >= Opcode::ReturnNone && code.at(*end).opcode <= Opcode::ReturnMany;
+  return end && info(code.at(*end).opcode).leaves_frame && code.at(*end).opcode != Opcode::TailCall;
 }
 
 // Whether the test compiles to no more than guards and a branch.

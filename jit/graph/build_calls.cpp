@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "jit/graph/builder.h"
+#include "jit/graph/front_end.h"
 #include "jit/graph/helpers.h"
-#include "jit/graph/languages.h"
 #include "vm/stack/builtin.h"
 
 namespace weft::jit {
@@ -18,7 +18,7 @@ Values Builder::operand_values(uint32_t first) const {
   return values;
 }
 
-// A call's results are {first, count, slot}: open, but with the first in a node and not yet in its slot.
+// The results of a call are open, but the first is the Call node itself, and has not been written to its slot.
 static bool is_call_result(const Values& values) {
   return values.open_count != nullptr && values.open_count->op == Op::ResultCount;
 }
@@ -33,42 +33,45 @@ static bool is_choice_of_functions(const Node* callee) {
 
 Node* Builder::value_at(const Values& values, size_t index) {
   if (index < values.size()) return values.fixed[index];
-  if (values.open_count == nullptr) return as.nil();
+  if (values.open_count == nullptr) return assembler.nil();
   auto offset = static_cast<int64_t>(index - values.size());
   if (offset == 0 && is_call_result(values)) return values.open_count->inputs[0];
-  return as.select(as.test(Op::IntLess, as.integer(offset), values.open_count),
-                   as.load_register(values.open_slot + offset), as.nil());
+  return assembler.select(assembler.emit(Op::IntLess, {assembler.integer(offset), values.open_count}),
+                          assembler.load_register(values.open_slot + offset), assembler.nil());
 }
 
 // Writes all but the first `skip` to their slots from `slot`, and returns the count of all.
 Node* Builder::write_values(const Values& values, Op addressing, int64_t slot, size_t skip) {
   auto address = [&](size_t index) {
-    return as.emit(addressing, type::kPointer, {}, slot + static_cast<int64_t>(index));
+    return assembler.emit(addressing, {}, StackSlot{slot + static_cast<int64_t>(index)});
   };
-  for (size_t i = skip; i < values.size(); i++) as.store_register(address(i), values.fixed[i]);
-  Node* count = as.integer(std::ssize(values.fixed));
+  for (size_t i = skip; i < values.size(); i++) assembler.store_register(address(i), values.fixed[i]);
+  Node* count = assembler.integer(std::ssize(values.fixed));
   if (values.open_count == nullptr) return count;
 
-  if (is_call_result(values)) as.store_register(as.address(values.open_slot), values.open_count->inputs[0]);
+  if (is_call_result(values))
+    assembler.store_register(assembler.address(values.open_slot), values.open_count->inputs[0]);
   if (addressing != Op::Address || values.open_slot != slot + std::ssize(values.fixed)) {
     int64_t skipped = skip > values.size() ? 1 : 0;
-    as.if_else(
-        as.test(Op::IntLess, as.integer(skipped), values.open_count),
+    assembler.if_else(
+        assembler.emit(Op::IntLess, {assembler.integer(skipped), values.open_count}),
         [&] {
-          as.call(helper::move_values(), {address(values.size() + skipped), as.address(values.open_slot + skipped),
-                                          as.integer(Op::IntSubtract, values.open_count, as.integer(skipped))});
+          assembler.call(helper::move_values(),
+                         {address(values.size() + skipped), assembler.address(values.open_slot + skipped),
+                          assembler.emit(Op::IntSubtract, {values.open_count, assembler.integer(skipped)})});
           return nullptr;
         },
         [] { return nullptr; });
   }
-  // The sum is a node of its own even if nothing is added, which marks the first value as written.
-  return as.integer(Op::IntAdd, count, values.open_count);
+  // With a constant on the left the sum is never simplified, so `is_call_result` no longer takes the count for a
+  // call's. That is right, since the first value is now in its slot.
+  return assembler.emit(Op::IntAdd, {count, values.open_count});
 }
 
 void Builder::deliver(ResultSink* sink, Values results) {
   if (sink == nullptr) {
     Node* first = value_at(results, 0);
-    as.emit(Op::Return, 0, {first, write_values(results, Op::ArgumentAddress, -int64_t{kHeaderSlots}, 1)});
+    assembler.emit(Op::Return, {first, write_values(results, Op::ArgumentAddress, -int64_t{kHeaderSlots}, 1)});
     return;
   }
   if (sink->convert != nullptr) {
@@ -81,11 +84,12 @@ void Builder::deliver(ResultSink* sink, Values results) {
     results = {std::move(adjusted)};
   }
   if (sink == placement_.sink) trace_exit(placement_.arguments);
-  if (as.is_reachable()) sink->arrivals.push_back({as.suspend(), std::move(results), as.checkpoint});
+  if (assembler.is_reachable())
+    sink->arrivals.push_back({assembler.suspend(), std::move(results), assembler.checkpoint});
 }
 
 Values Builder::join(ResultSink& sink) {
-  if (sink.arrivals.empty()) return {std::vector(sink.wanted.value_or(0), as.nil())};
+  if (sink.arrivals.empty()) return {std::vector(sink.wanted.value_or(0), assembler.nil())};
   const Values& first = sink.arrivals[0].results;
   bool is_known = std::ranges::all_of(sink.arrivals, [&](const ResultSink::Arrival& arrival) {
     return arrival.results.open_count == nullptr && arrival.results.size() == first.size();
@@ -95,61 +99,61 @@ Values Builder::join(ResultSink& sink) {
   FrameState* common = sink.arrivals[0].checkpoint;
   for (ResultSink::Arrival& arrival : sink.arrivals) {
     if (!is_known) {
-      as.join({arrival.block});
+      assembler.join({arrival.block});
       counts.push_back(write_values(arrival.results, Op::Address, sink.slot));
-      arrival.block = as.suspend();
+      arrival.block = assembler.suspend();
     }
     blocks.push_back(arrival.block);
     if (arrival.checkpoint != common || !is_known) common = nullptr;
   }
-  as.join(blocks);
-  as.checkpoint = common;
-  if (!is_known) return {{}, as.phi(std::move(counts)), sink.slot};
+  assembler.join(blocks);
+  assembler.checkpoint = common;
+  if (!is_known) return {{}, assembler.phi(std::move(counts)), sink.slot};
   Values joined;
   for (size_t i = 0; i < first.size(); i++) {
     std::vector<Node*> values;
     for (const ResultSink::Arrival& arrival : sink.arrivals) values.push_back(arrival.results.fixed[i]);
-    joined.fixed.push_back(as.phi(std::move(values)));
+    joined.fixed.push_back(assembler.phi(std::move(values)));
   }
   return joined;
 }
 
 Node* Builder::executable_of(Node* function) {
-  if (!function->is(type::kJsObject)) return as.load(function, field::kExecutable);
+  if (!function->is(type::kInstance)) return assembler.load(function, field::kExecutable);
   bool is_settled = false;
   if (function->is_constant() &&
       function->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::CallableInstance)) {
     const Executable* executable = Function::of(function->constant())->executable;
     is_settled = !executable->is_script() || !static_cast<const Code*>(executable)->is_lazy;
   }
-  return as.load(function, is_settled ? field::kExecutable : field::kLazyExecutable, body_offset(function));
+  return assembler.load(function, is_settled ? field::kExecutable : field::kLazyExecutable, body_offset(function));
 }
 
-// The body of `target` may be built only where this can be true, since its captures are read from a constant function
-// at once. A constant that has never run has no constant executable, but it is not what any cache has seen.
+// For a constant function the answer must be a constant too. Otherwise `target` would be inlined on a path that never
+// runs, and would read captures that the function does not have. The executable of a constant is unknown only if it has
+// never run, and then it is no target that a cache has seen.
 Node* Builder::has_executable(Node* function, const Executable& target) {
   Node* executable = executable_of(function);
-  if (function->is_constant() && !executable->is_constant()) return as.boolean(false);
-  return as.identical(executable, as.pointer(&target));
+  if (function->is_constant() && !executable->is_constant()) return assembler.boolean(false);
+  return assembler.identical(executable, assembler.pointer(&target));
 }
 
 Values Builder::emit_call(int64_t slot, Node* callee, const Values& arguments, FrameState* state, bool is_tail) {
   Node* count = write_values(arguments, Op::Address, slot + kHeaderSlots);
-  Node* call =
-      as.emit({.op = Op::Call,
-               .type = type::kAny,
-               .inputs = {as.integer(slot), callee, executable_of(callee), as.address(slot + kHeaderSlots), count},
-               .number = is_tail ? 1 : 0,
-               .state = state});
+  Node* call = assembler.emit({.op = Op::Call,
+                               .inputs = {assembler.integer(slot), callee, executable_of(callee),
+                                          assembler.address(slot + kHeaderSlots), count},
+                               .payload = CallKind{is_tail},
+                               .state = state});
   did_effect();
-  return {{}, as.emit(Op::ResultCount, type::kInteger, {call}), slot};
+  return {{}, assembler.emit(Op::ResultCount, {call}), slot};
 }
 
 // The result of a real tail call would reach the other language with no frame left to convert it.
 bool Builder::refuses_tail_call() {
   if (instruction_.opcode != Opcode::TailCall || placement_.sink == nullptr || placement_.sink->convert == nullptr)
     return false;
-  as.emit({.op = Op::Exit, .state = checkpoint(), .reason = placement_.sink->refusal});
+  assembler.emit({.op = Op::Exit, .state = checkpoint(), .reason = placement_.sink->refusal});
   return true;
 }
 
@@ -161,8 +165,8 @@ void Builder::call_directly(uint32_t call_register, Node* callee, const Values& 
 void Builder::tail_call_script(Node* callee, const Values& arguments) {
   if (refuses_tail_call()) return;
   if (placement_.sink == nullptr) {
-    as.emit(Op::TailCall, 0,
-            {callee, as.load(callee, field::kExecutable), write_values(arguments, Op::ArgumentAddress, 0)});
+    assembler.emit(Op::TailCall, {callee, assembler.load(callee, field::kExecutable),
+                                  write_values(arguments, Op::ArgumentAddress, 0)});
     return;
   }
   deliver(placement_.sink, emit_call(placement_.arguments - kHeaderSlots, callee, arguments, placement_.caller, true));
@@ -171,10 +175,11 @@ void Builder::tail_call_script(Node* callee, const Values& arguments) {
 void Builder::call_target(uint32_t call_register, Node* callee, const Executable& target, const Values& arguments,
                           ResultSink* sink) {
   if (!target.is_script()) {
-    if (Node* forwarded = find_forwarded_callee(*this, static_cast<const Builtin&>(target), arguments)) {
+    const auto& builtin = static_cast<const Builtin&>(target);
+    if (Node* forwarded = front_end_.find_forwarded_callee(*this, builtin, arguments)) {
       Values rest = arguments;
       rest.fixed.erase(rest.fixed.begin());
-      if (!as.is_reachable()) return;
+      if (!assembler.is_reachable()) return;
       // This site's cache knows only the built-in.
       Node* executable = executable_of(forwarded);
       if (!executable->is_constant()) return call_directly(call_register, forwarded, rest, sink);
@@ -182,8 +187,7 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
                          sink);
     }
     std::optional<Values> results;
-    auto* build_intrinsic = callee->is(type::kJsObject) ? build_js_intrinsic : build_lua_intrinsic;
-    if (may_guess()) results = build_intrinsic(*this, static_cast<const Builtin&>(target), callee, arguments);
+    if (may_guess()) results = front_end_.build_intrinsic(*this, builtin, callee, arguments);
     if (!results) return call_directly(call_register, callee, arguments, sink);
     // Only now, when no guard can make the call run again.
     trace_enter(target, slot_of(call_register + kHeaderSlots));
@@ -191,13 +195,13 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
     return deliver(sink, *results);
   }
   auto& script = static_cast<Code&>(const_cast<Executable&>(target));
-  as.hold(script.owner);
+  assembler.hold(script.owner);
   if (should_inline(script, arguments)) return inline_call(call_register, callee, script, arguments, sink);
   inline_base_case(call_register, callee, script, arguments, sink);
-  if (!as.is_reachable()) return;
+  if (!assembler.is_reachable()) return;
   Values padded = arguments;
   if (padded.open_count == nullptr && padded.size() < script.description.parameter_count) {
-    padded.fixed.resize(script.description.parameter_count, as.constant({script.description.padding, 0}));
+    padded.fixed.resize(script.description.parameter_count, assembler.constant({script.description.padding, 0}));
   }
   if (instruction_.opcode == Opcode::TailCall) return tail_call_script(callee, padded);
   call_directly(call_register, callee, padded, sink);
@@ -206,14 +210,14 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
 // Each such path ends in its sink, and the next starts from the same state.
 void Builder::call_if(Node* condition, const std::function<void()>& build) {
   FrameState* before = checkpoint();
-  Block* taken = as.fork(condition);
+  Block* taken = assembler.fork(condition);
   if (taken == nullptr) return;
-  Block* otherwise = as.suspend();
-  as.join({taken});
+  Block* otherwise = assembler.suspend();
+  assembler.join({taken});
   has_split_ = true;
   build();
-  as.checkpoint = before;
-  if (otherwise != nullptr) as.join({otherwise});
+  assembler.checkpoint = before;
+  if (otherwise != nullptr) assembler.join({otherwise});
 }
 
 // A method that was found by shape. LLVM threads these tests into the ones that chose it.
@@ -223,7 +227,7 @@ void Builder::call_each_constant(uint32_t call_register, Node* phi, const Values
     if (std::ranges::count(callees, input) == 0) callees.push_back(input);
   }
   for (Node* callee : callees) {
-    call_if(callee == callees.back() ? as.boolean(true) : as.identical(phi, callee),
+    call_if(callee == callees.back() ? assembler.boolean(true) : assembler.identical(phi, callee),
             [&] { build_call(call_register, callee, arguments, sink); });
   }
 }
@@ -250,23 +254,24 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
     }
   }
   for (const Executable* target : targets) {
-    as.hold(target->owner);
+    assembler.hold(target->owner);
     Node* matches = has_executable(callee, *target);
     if (covers_all && target == targets.back()) {
       guard(matches);
-      matches = as.boolean(true);
+      matches = assembler.boolean(true);
     }
     call_if(matches, [&] { call_target(call_register, callee, *target, arguments, sink); });
   }
-  if (!as.is_reachable()) return;
+  if (!assembler.is_reachable()) return;
 
   if (instruction_.opcode == Opcode::TailCall) {
-    Node* is_script =
-        as.identical(as.load(executable, field::kRole), as.integer(static_cast<int>(Executable::Role::Script)));
-    if ((cache.seen & CallCache::kBuiltin) == 0 && may_guess()) guard(std::exchange(is_script, as.boolean(true)));
+    Node* is_script = assembler.identical(assembler.load(executable, field::kRole),
+                                          assembler.integer(static_cast<int>(Executable::Role::Script)));
+    if ((cache.seen & CallCache::kBuiltin) == 0 && may_guess())
+      guard(std::exchange(is_script, assembler.boolean(true)));
     call_if(is_script, [&] { tail_call_script(callee, arguments); });
   }
-  if (as.is_reachable()) call_directly(call_register, callee, arguments, sink);
+  if (assembler.is_reachable()) call_directly(call_register, callee, arguments, sink);
 }
 
 Values Builder::call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments) {
@@ -282,33 +287,33 @@ Node* Builder::call_accessor(Node* callee, const Values& arguments) {
 // The guard exits to the instruction that takes the values, since the call cannot be made again.
 void Builder::guess_open_count(uint32_t first, const CallCache& cache) {
   constexpr uint8_t kManyResults = 1U << 7;
-  as.store(as.address(base_), field::kOpenCount, open_.open_count);
+  assembler.store(assembler.address(base_), field::kOpenCount, open_.open_count);
   if (!std::has_single_bit(cache.result_counts) || cache.result_counts == kManyResults || !may_guess()) return;
   int count = std::countr_zero(cache.result_counts);
   ExitReason reason{ExitReason::kGuess, &code_, index_};
   instruction_ = code_.at(++index_);
-  as.emit({.op = Op::Guard,
-           .inputs = {as.identical(open_.open_count, as.integer(count))},
-           .state = state_below(UINT32_MAX),
-           .reason = reason});
+  assembler.emit({.op = Op::Guard,
+                  .inputs = {assembler.identical(open_.open_count, assembler.integer(count))},
+                  .state = state_below(UINT32_MAX),
+                  .reason = reason});
   open_ = {};
-  for (int i = 0; i < count; i++) open_.fixed.push_back(as.load_register(slot_of(first + i)));
+  for (int i = 0; i < count; i++) open_.fixed.push_back(assembler.load_register(slot_of(first + i)));
 }
 
 // A value that is no function is called through its handler.
 void Builder::call_value(const Values& arguments, ResultSink* sink) {
   Node* callee = get(instruction_.a);
   if ((feedback<CallCache>().seen & CallCache::kCallable) != 0) {
-    call_if(as.negate(as.has_type(callee, type::kFunction)), [&] {
+    call_if(assembler.negate(assembler.has_type(callee, type::kFunction)), [&] {
       Values with_callee = arguments;
       with_callee.fixed.insert(with_callee.fixed.begin(), callee);
       guess_from_here();
-      Node* handler = check_type(find_lua_call_handler(*this, callee), type::kFunction);
-      if (as.is_reachable()) build_call(instruction_.a, handler, with_callee, sink);
+      Node* handler = check_type(assembler.call(*front_end_.call_handler_finder(), {callee}), type::kFunction);
+      if (assembler.is_reachable()) build_call(instruction_.a, handler, with_callee, sink);
     });
   }
-  if (as.is_reachable()) callee = check_type(callee, type::kFunction);
-  if (as.is_reachable()) build_call(instruction_.a, callee, arguments, sink);
+  if (assembler.is_reachable()) callee = check_type(callee, type::kFunction);
+  if (assembler.is_reachable()) build_call(instruction_.a, callee, arguments, sink);
 }
 
 void Builder::take_results(ResultSink& sink) {
@@ -327,11 +332,11 @@ void Builder::build_call_instruction() {
   if (cache.calls == 0) return exit(ExitReason::kUnreached);
   bool is_tail = instruction_.opcode == Opcode::TailCall;
   Values arguments = operand_values(instruction_.a + kHeaderSlots);
-  if ((cache.seen & CallCache::kForeign) != 0 && build_call_to_javascript(*this)) return;
+  if ((cache.seen & CallCache::kForeign) != 0 && build_foreign_call(*this)) return;
   // Shifting open values for a handler could overwrite them.
+  bool can_call_handler = front_end_.call_handler_finder() != nullptr && may_guess() && arguments.open_count == nullptr;
   bool needs_lower_tier =
-      (cache.seen & CallCache::kForeign) != 0 ||
-      ((cache.seen & CallCache::kCallable) != 0 && (!may_guess() || arguments.open_count != nullptr));
+      (cache.seen & CallCache::kForeign) != 0 || ((cache.seen & CallCache::kCallable) != 0 && !can_call_handler);
   if (needs_lower_tier && !is_tail) return build_generic();
   if (needs_lower_tier) {
     did_effect();

@@ -35,10 +35,10 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
 
 void Builder::build_root() {
   varargs_at_home_ = code_.description.is_variadic;
-  if (as.request.loop_head) {
-    enter_loop(*as.request.loop_head);
+  if (assembler.request.loop_head) {
+    enter_loop(*assembler.request.loop_head);
   } else {
-    for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, as.load_register(reg));
+    for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, assembler.load_register(reg));
     save_arguments();
   }
   build_range(1, code_.instruction_count - 1, nullptr);
@@ -51,25 +51,25 @@ void Builder::enter_loop(uint32_t head) {
   for (uint32_t reg = 0; reg < registers_.size(); reg++) {
     if (code_.liveness().is_live(head, reg)) live.push_back(reg);
   }
-  for (uint32_t reg : live) set(reg, as.load_register(reg));
+  for (uint32_t reg : live) set(reg, assembler.load_register(reg));
   // Numbers are likely to come as they do now, and knowing so keeps them unboxed around the loop.
   for (uint32_t reg : live) {
-    Value now = as.request.live_frame[reg];
-    if (now.is_box()) set(reg, as.as(get(reg), type::kBox));
+    Value now = assembler.request.live_frame[reg];
+    if (now.is_box()) set(reg, assembler.cast(get(reg), type::kBox));
     if (!now.is_number() || History::of(code_)->failed_entry_guess) continue;
-    set(reg, as.emit({.op = Op::CheckType,
-                      .inputs = {get(reg)},
-                      .number = tag_bit(now.tag()),
-                      .state = checkpoint(),
-                      .reason = {ExitReason::kGuess}}));
+    set(reg, assembler.emit({.op = Op::CheckType,
+                             .inputs = {get(reg)},
+                             .payload = Wanted{tag_bit(now.tag())},
+                             .state = checkpoint(),
+                             .reason = {ExitReason::kGuess}}));
   }
-  add_edge(head, as.suspend());
+  add_edge(head, assembler.suspend());
   last_index_ = std::ranges::find_if(loops_, [&](const auto& entry) { return entry.second.last >= head; })->second.last;
 }
 
 void Builder::set_parameters(const std::vector<Node*>& arguments) {
   for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++)
-    set(reg, reg < arguments.size() ? arguments[reg] : as.constant({code_.description.padding, 0}));
+    set(reg, reg < arguments.size() ? arguments[reg] : assembler.constant({code_.description.padding, 0}));
 }
 
 void Builder::build_inlined(const std::vector<Node*>& arguments) {
@@ -85,33 +85,33 @@ void Builder::build_inlined(const std::vector<Node*>& arguments) {
 }
 
 void Builder::add_edge(uint32_t target, Block* block) {
-  if (block != nullptr) edges_[target].push_back({block, registers_, as.checkpoint});
+  if (block != nullptr) edges_[target].push_back({block, registers_, assembler.checkpoint});
 }
 
-void Builder::jump() { add_edge(index_ + instruction_.x, as.suspend()); }
+void Builder::jump() { add_edge(index_ + instruction_.x, assembler.suspend()); }
 
 void Builder::jump_if(Node* condition) {
   if (placement_.base_case && placement_.base_case->test == index_) {
     // The caller has made the same test, so this guard will be found idle.
     bool is_taken = placement_.base_case->is_at_target;
-    guard(is_taken ? condition : as.negate(condition));
-    condition = as.boolean(is_taken);
+    guard(is_taken ? condition : assembler.negate(condition));
+    condition = assembler.boolean(is_taken);
   }
-  add_edge(index_ + instruction_.x, as.fork(condition));
+  add_edge(index_ + instruction_.x, assembler.fork(condition));
 }
 
 void Builder::on_both_paths(Node* condition, const std::function<void()>& if_true,
                             const std::function<void()>& if_false) {
   std::vector<Node*> registers = registers_;
   FrameState* before = checkpoint();
-  Block* taken = as.fork(condition);
-  for (auto [block, path] : {std::pair(taken, &if_true), std::pair(as.suspend(), &if_false)}) {
+  Block* taken = assembler.fork(condition);
+  for (auto [block, path] : {std::pair(taken, &if_true), std::pair(assembler.suspend(), &if_false)}) {
     if (block == nullptr) continue;
     registers_ = registers;
-    as.checkpoint = before;
-    as.join({block});
+    assembler.checkpoint = before;
+    assembler.join({block});
     (*path)();
-    add_edge(index_ + 1, as.suspend());
+    add_edge(index_ + 1, assembler.suspend());
   }
 }
 
@@ -119,21 +119,22 @@ void Builder::arrive_at(uint32_t index) {
   index_ = index;
   instruction_ = code_.at(index);
   if (!edges_.contains(index)) return;
-  add_edge(index, as.suspend());
+  add_edge(index, assembler.suspend());
   std::vector<Edge> edges = std::move(edges_.extract(index).mapped());
   std::vector<Block*> blocks;
-  as.checkpoint = edges[0].checkpoint;
+  assembler.checkpoint = edges[0].checkpoint;
   for (const Edge& edge : edges) {
     blocks.push_back(edge.block);
-    if (edge.checkpoint != as.checkpoint) as.checkpoint = nullptr;
+    if (edge.checkpoint != assembler.checkpoint) assembler.checkpoint = nullptr;
   }
-  as.join(blocks);
+  assembler.join(blocks);
   registers_.assign(code_.description.frame_size, nullptr);
   for (uint32_t reg = 0; reg < registers_.size(); reg++) {
     if (!code_.liveness().is_live(index, reg)) continue;
     std::vector<Node*> values;
-    for (const Edge& edge : edges) values.push_back(edge.registers[reg] != nullptr ? edge.registers[reg] : as.nil());
-    registers_[reg] = as.phi(std::move(values));
+    for (const Edge& edge : edges)
+      values.push_back(edge.registers[reg] != nullptr ? edge.registers[reg] : assembler.nil());
+    registers_[reg] = assembler.phi(std::move(values));
   }
 }
 
@@ -147,46 +148,47 @@ void Builder::build_range(uint32_t first, uint32_t last, const Loop* current_loo
       continue;
     }
     arrive_at(index);
-    if (as.is_reachable()) build_instruction();
+    if (assembler.is_reachable()) build_instruction();
   }
-  add_edge(last + 1, as.suspend());
+  add_edge(last + 1, assembler.suspend());
 }
 
 bool Builder::should_peel(const Loop& loop) const {
   auto entry = edges_.upper_bound(loop.head);
   if (entry != edges_.end() && entry->first <= loop.last) return true;
-  return loop.is_innermost && as.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
+  return loop.is_innermost && assembler.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
          estimate_size(code_, loop.head, loop.last, kMaxPeeledSize) <= kMaxPeeledSize;
 }
 
 void Builder::build_loop(const Loop& loop) {
   if (should_peel(loop)) {
-    size_t counted = as.graph().node_count() - as.peeled_nodes;
+    size_t counted = assembler.graph().node_count() - assembler.peeled_nodes;
     build_range(loop.head, loop.last, &loop);
-    as.peeled_nodes = as.graph().node_count() - counted;
+    assembler.peeled_nodes = assembler.graph().node_count() - counted;
   }
   arrive_at(loop.head);
-  if (!as.is_reachable()) return;
+  if (!assembler.is_reachable()) return;
 
-  as.join({as.suspend()});
-  Block* header = as.graph().blocks.back();
+  assembler.join({assembler.suspend()});
+  Block* header = assembler.graph().blocks.back();
   std::vector<uint32_t> carried;
   for (uint32_t reg = 0; reg < loop.assigned.size(); reg++) {
     if (!loop.assigned[reg] || !code_.liveness().is_live(loop.head, reg)) continue;
     carried.push_back(reg);
-    set(reg, as.loop_phi(get(reg)));
+    set(reg, assembler.loop_phi(get(reg)));
   }
   did_effect();
   note_origin();
-  as.emit({.op = Op::Poll, .inputs = {slots_in_use()}, .state = checkpoint()});
+  assembler.emit({.op = Op::Poll, .inputs = {slots_in_use()}, .payload = PollKind{}, .state = checkpoint()});
 
   build_range(loop.head, loop.last, &loop);
   for (const Edge& edge : edges_[loop.head]) {
     // A fresh block keeps the back-edge after all of the body.
-    as.join({edge.block});
-    Assembler::add_back_edge(as.graph(), as.suspend(), header);
+    assembler.join({edge.block});
+    Assembler::add_back_edge(assembler.graph(), assembler.suspend(), header);
     for (size_t i = 0; i < carried.size(); i++) {
-      header->phis[i]->inputs.push_back(edge.registers[carried[i]] != nullptr ? edge.registers[carried[i]] : as.nil());
+      header->phis[i]->inputs.push_back(edge.registers[carried[i]] != nullptr ? edge.registers[carried[i]]
+                                                                              : assembler.nil());
     }
   }
   edges_.erase(loop.head);

@@ -39,7 +39,7 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   uint32_t size = callee.instruction_count;
   if (!can_inline(callee, arguments) || count_frames(&callee) > (size <= kSmallSize ? 1 : 0)) return false;
 
-  size_t nodes = as.graph().node_count() - as.peeled_nodes;
+  size_t nodes = assembler.graph().node_count() - assembler.peeled_nodes;
   // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.
   bool takes_closure =
       std::ranges::any_of(arguments.fixed, [](const Node* value) { return value->op == Op::NewClosure; });
@@ -57,7 +57,8 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
                       .inliner = this,
                       .frequency = call_frequency(),
                       .base_case = base_case};
-  if (instruction_.opcode == Opcode::TailCall && target.description.language == code_.description.language) {
+  // A call whose result must be converted has a sink of its own, and so needs this frame.
+  if (instruction_.opcode == Opcode::TailCall && sink == placement_.sink) {
     placement.arguments = placement_.arguments;
     placement.caller = placement_.caller;
     placement.tail_called = true;
@@ -65,38 +66,38 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
   } else {
     placement.arguments = slot_of(call_register + kHeaderSlots);
     placement.caller = state_below(call_register);
-    placement.caller_origin = as.origin;
+    placement.caller_origin = assembler.origin;
   }
-  uint32_t origin = as.origin;
+  uint32_t origin = assembler.origin;
   trace_enter(target, placement.arguments);
-  Builder(as, placement).build_inlined(arguments.fixed);
-  as.origin = origin;
+  Builder(assembler, placement).build_inlined(arguments.fixed);
+  assembler.origin = origin;
 }
 
 // Leaves the current block for the calls that go further.
 void Builder::inline_base_case(uint32_t call_register, Node* callee, Code& target, const Values& arguments,
                                ResultSink* sink) {
-  bool is_wanted = count_frames(&target) > 0 && as.graph().node_count() < kNodeBudgetForTiny;
+  bool is_wanted = count_frames(&target) > 0 && assembler.graph().node_count() < kNodeBudgetForTiny;
   std::optional<BaseCase> base_case =
       is_wanted && can_inline(target, arguments) ? find_base_case(target) : std::nullopt;
   if (!base_case) return;
   // The test gets no frame, like a trap's condition: its guards exit to before the call.
   const std::vector<Node*> no_boxes;
   FrameState* before = checkpoint();
-  uint32_t origin = as.origin;
-  Builder tester(as,
+  uint32_t origin = assembler.origin;
+  Builder tester(assembler,
                  {.code = &target, .function = callee, .caller = before, .caller_origin = origin, .boxes = &no_boxes});
   Block* base = tester.fork_to_base_case(*base_case, arguments.fixed);
-  Block* further = as.suspend();
-  as.origin = origin;
-  as.checkpoint = before;
+  Block* further = assembler.suspend();
+  assembler.origin = origin;
+  assembler.checkpoint = before;
   if (base != nullptr) {
     has_split_ = true;
-    as.join({base});
+    assembler.join({base});
     inline_call(call_register, callee, target, arguments, sink, base_case);
   }
-  as.checkpoint = before;
-  if (further != nullptr) as.join({further});
+  assembler.checkpoint = before;
+  if (further != nullptr) assembler.join({further});
 }
 
 Block* Builder::fork_to_base_case(BaseCase base_case, const std::vector<Node*>& arguments) {
@@ -105,33 +106,33 @@ Block* Builder::fork_to_base_case(BaseCase base_case, const std::vector<Node*>& 
   build_instruction();
   std::vector<Block*> jumps;
   for (const Edge& edge : edges_[index_ + instruction_.x]) jumps.push_back(edge.block);
-  Block* next = as.suspend();
-  as.join(jumps);
+  Block* next = assembler.suspend();
+  assembler.join(jumps);
   if (!base_case.is_at_target) return next;
-  Block* target = as.suspend();
-  if (next != nullptr) as.join({next});
+  Block* target = assembler.suspend();
+  if (next != nullptr) assembler.join({next});
   return target;
 }
 
 void Builder::trace_enter(const Executable& callee, int64_t arguments) {
-  if (!as.runtime.traces_calls) return;
-  as.call(helper::trace_enter(), {as.pointer(&callee), as.address(arguments), as.address(base_)});
+  if (!assembler.runtime.traces_calls) return;
+  assembler.call(helper::trace_enter(),
+                 {assembler.pointer(&callee), assembler.address(arguments), assembler.address(base_)});
   did_effect();
 }
 
 void Builder::trace_exit(int64_t arguments) {
-  if (!as.runtime.traces_calls || placement_.boxes != nullptr) return;
-  as.call(helper::trace_exit(), {as.address(arguments)});
+  if (!assembler.runtime.traces_calls || placement_.boxes != nullptr) return;
+  assembler.call(helper::trace_exit(), {assembler.address(arguments)});
   did_effect();
 }
 
-Code* Builder::foreign_target() const {
+Code* Builder::only_inlinable_target() const {
   const auto& cache = feedback<CallCache>();
   const Executable* only = cache.targets[1] == nullptr ? cache.targets[0] : nullptr;
   if (only == nullptr || !only->is_script() || !may_guess()) return nullptr;
   auto* target = static_cast<Code*>(const_cast<Executable*>(only));
-  bool is_foreign = target->description.language != code_.description.language;
-  return is_foreign && should_inline(*target, operand_values(instruction_.a + kHeaderSlots)) ? target : nullptr;
+  return should_inline(*target, operand_values(instruction_.a + kHeaderSlots)) ? target : nullptr;
 }
 
 void Builder::inline_foreign_call(Node* callee, Code& target, const Values& arguments,
@@ -140,8 +141,8 @@ void Builder::inline_foreign_call(Node* callee, Code& target, const Values& argu
   ResultSink sink = sink_for_call();
   sink.convert = convert;
   sink.refusal = {ExitReason::kGuess, &code_, index_};
-  as.hold(target.owner);
-  if (as.is_reachable()) inline_call(instruction_.a, callee, target, arguments, &sink);
+  assembler.hold(target.owner);
+  if (assembler.is_reachable()) inline_call(instruction_.a, callee, target, arguments, &sink);
   if (instruction_.opcode != Opcode::TailCall) return take_results(sink);
   deliver(placement_.sink, join(sink));
 }

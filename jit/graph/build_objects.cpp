@@ -1,7 +1,7 @@
 // Object literals, and access by computed key.
 #include "jit/graph/builder.h"
 #include "jit/graph/helpers.h"
-#include "jit/lua/builder.h"
+#include "jit/graph/numbers.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::jit {
@@ -10,12 +10,13 @@ void Builder::build_new_object() {
   const auto& site = feedback<AllocationSite>();
   if (site.shape == nullptr) return exit(ExitReason::kUnreached);
   if (SlotArray::bytes_for(site.element_capacity) > gc::Heap::kMaxInlineBytes) return build_generic();
-  as.hold(site.shape);
-  Node* object = as.emit(Op::NewObject, type::kObject, {}, site.shape->inline_capacity, site.shape);
-  as.likely_shapes[object] = site.shape;
+  assembler.hold(site.shape);
+  Node* object =
+      assembler.emit(Op::NewObject, {}, ObjectLayout{type::kObject, site.shape, site.shape->inline_capacity});
+  assembler.likely_shapes[object] = site.shape;
   if (site.element_capacity != 0) {
-    Node* elements = as.emit(Op::NewSlotArray, type::kPointer, {}, site.element_capacity);
-    as.store(object, field::kElements, elements);
+    Node* elements = assembler.emit(Op::NewSlotArray, {}, Capacity{site.element_capacity});
+    assembler.store(object, field::kElements, elements);
   }
   set(instruction_.a, object);
 }
@@ -24,9 +25,9 @@ void Builder::build_new_object() {
 void Builder::build_init_field() {
   Node* object = get(instruction_.a);
   if (object->op != Op::NewObject) return build_generic();
-  const String* name = object->pointer_as<Shape>()->name_at(instruction_.c);
-  as.store_slot({name, object, nullptr, static_cast<int64_t>(Object::bytes_for(instruction_.c))}, get(instruction_.b));
-  as.likely_fields[{object, name}] = get(instruction_.b);
+  const String* name = object->object_layout().shape->name_at(instruction_.c);
+  assembler.store_slot(place_of_property(object, name, Object::bytes_for(instruction_.c)), get(instruction_.b));
+  assembler.likely_fields[{object, name}] = get(instruction_.b);
 }
 
 void Builder::build_init_elements() {
@@ -35,13 +36,14 @@ void Builder::build_init_elements() {
   if (object->op != Op::NewObject || values.open_count != nullptr) return build_generic();
   if (values.size() == 0) return;
   int64_t last = instruction_.x + std::ssize(values.fixed) - 1;
-  Node* elements = as.load(object, field::kElements);
+  Node* elements = assembler.load(object, field::kElements);
   if_else(
-      as.test(Op::UnsignedLess, as.integer(last), as.load(elements, field::kCapacity)),
+      assembler.emit(Op::UnsignedLess, {assembler.integer(last), assembler.load(elements, field::kCapacity)}),
       [&] {
         int64_t index = instruction_.x;
-        for (Node* value : values.fixed) as.store_slot(element_place(elements, as.integer(index++)), value);
-        as.store(elements, field::kBorderHint, as.integer(last));
+        for (Node* value : values.fixed)
+          assembler.store_slot(place_of_element(elements, assembler.integer(index++)), value);
+        assembler.store(elements, field::kBorderHint, assembler.integer(last));
         return nullptr;
       },
       [&] {
@@ -51,29 +53,30 @@ void Builder::build_init_elements() {
 }
 
 Node* Builder::lacks_override(Node* object, Override which) {
-  Node* overrides = as.load(as.load(object, field::kShape), field::kOverrides);
-  return as.identical(as.integer(Op::IntAnd, overrides, as.integer(override_bit(which))), as.integer(0));
+  Node* overrides = assembler.load(assembler.load(object, field::kShape), field::kOverrides);
+  return assembler.identical(assembler.emit(Op::IntAnd, {overrides, assembler.integer(override_bit(which))}),
+                             assembler.integer(0));
 }
 
 Node* Builder::load_element(Node* object, Node* key, bool may_miss) {
-  Node* elements = as.load(object, field::kElements);
-  Node* is_inside = as.test(Op::UnsignedLess, key, as.load(elements, field::kCapacity));
-  auto load = [&] { return as.load_slot(element_place(elements, key)); };
-  if (may_miss) return if_else(is_inside, load, [&] { return as.call(helper::get_integer(), {object, key}); });
+  Node* elements = assembler.load(object, field::kElements);
+  Node* is_inside = assembler.emit(Op::UnsignedLess, {key, assembler.load(elements, field::kCapacity)});
+  auto load = [&] { return assembler.load_slot(place_of_element(elements, key)); };
+  if (may_miss) return if_else(is_inside, load, [&] { return assembler.call(helper::get_integer(), {object, key}); });
   guard(is_inside);
   return load();
 }
 
 void Builder::store_element(Node* object, Node* key, Node* value, bool may_miss) {
-  Node* elements = as.load(object, field::kElements);
-  Node* is_inside = as.test(Op::UnsignedLess, key, as.load(elements, field::kCapacity));
+  Node* elements = assembler.load(object, field::kElements);
+  Node* is_inside = assembler.emit(Op::UnsignedLess, {key, assembler.load(elements, field::kCapacity)});
   auto store = [&] {
-    as.store_slot(element_place(elements, key), value);
+    assembler.store_slot(place_of_element(elements, key), value);
     return nullptr;
   };
   if (may_miss) {
     if_else(is_inside, store, [&] {
-      guard(as.call(helper::set_integer(), {object, key, value}));
+      guard(assembler.call(helper::set_integer(), {object, key, value}));
       return nullptr;
     });
   } else {
@@ -86,21 +89,23 @@ void Builder::store_element(Node* object, Node* key, Node* value, bool may_miss)
 Node* Builder::load_any_key(Node* object, Node* key) {
   if (key->is(type::kInteger)) return load_element(object, key, true);
   return if_else(
-      as.has_type(key, type::kInteger), [&] { return load_element(object, as.as(key, type::kInteger), true); },
-      [&] { return as.call(helper::get(), {object, key}); });
+      assembler.has_type(key, type::kInteger),
+      [&] { return load_element(object, assembler.cast(key, type::kInteger), true); },
+      [&] { return assembler.call(helper::get(), {object, key}); });
 }
 
 Node* Builder::expected_handler(String* name) {
   Object* metatable = code_.only_metatable_of(feedback<Profile>());
   if (metatable == nullptr || !may_guess()) return nullptr;
-  Value handler = constant_field(as.runtime, *metatable, name, as.request.dependent);
-  return handler.is_function() ? as.constant(handler) : nullptr;
+  Value handler = constant_field(assembler.runtime, *metatable, name, assembler.request.dependent);
+  return handler.is_function() ? assembler.constant(handler) : nullptr;
 }
 
 Node* Builder::call_handler(Node* holder, Node* handler, const Values& arguments) {
-  Node* metatable = as.load(check_type(holder, type::kObject), field::kMetatable);
-  guard(as.identical(as.as(metatable, type::kObject), as.constant(code_.only_metatable_of(feedback<Profile>()))));
-  return as.is_reachable() ? call_accessor(handler, arguments) : as.nil();
+  Node* metatable = assembler.load(check_type(holder, type::kObject), field::kMetatable);
+  guard(assembler.identical(assembler.cast(metatable, type::kObject),
+                            assembler.constant(code_.only_metatable_of(feedback<Profile>()))));
+  return assembler.is_reachable() ? call_accessor(handler, arguments) : assembler.nil();
 }
 
 // Null unless every key has been an integer, or a float that is one, as `n / 2` may be.
@@ -119,24 +124,24 @@ void Builder::build_get_index() {
   Node* value = nullptr;
   if (Node* index = integer_key()) {
     value = load_element(object, index, (profile.events & Profile::kMiss) != 0);
-    if (profile.events == 0) return set(instruction_.a, check_type(value, type::kAny & ~type::kNil));
+    if (profile.events == 0) return set(instruction_.a, check_type(value, type::kPresent));
   } else if (profile.common || (profile.right & type::kInteger) != 0) {
     value = load_any_key(object, get(instruction_.c));
   } else {
-    value = as.call(helper::get(), {object, get(instruction_.c)});
+    value = assembler.call(helper::get(), {object, get(instruction_.c)});
   }
   auto when_missing = [&] {
     if ((profile.events & Profile::kOverride) == 0) {
       guard(lacks_override(object, Override::Index));
       return value;
     }
-    Node* handler = expected_handler(as.runtime.override_name(Override::Index));
+    Node* handler = expected_handler(assembler.runtime.override_name(Override::Index));
     if (handler == nullptr) return generic_value();
     return if_else(
         lacks_override(object, Override::Index), [&] { return value; },
         [&] { return call_handler(object, handler, {{object, get(instruction_.c)}}); });
   };
-  set(instruction_.a, if_else(as.is_nil(value), when_missing, [&] { return value; }));
+  set(instruction_.a, if_else(assembler.is_nil(value), when_missing, [&] { return value; }));
 }
 
 void Builder::build_set_index() {
@@ -144,11 +149,11 @@ void Builder::build_set_index() {
   if (!profile.common && profile.left == 0) return exit(ExitReason::kUnreached);
   if (!is_subset(profile.left, type::kObject) || !may_guess()) return build_generic();
   if ((profile.events & Profile::kOverride) != 0) {
-    Node* handler = profile.common ? nullptr : expected_handler(as.runtime.override_name(Override::NewIndex));
+    Node* handler = profile.common ? nullptr : expected_handler(assembler.runtime.override_name(Override::NewIndex));
     if (handler == nullptr) return build_generic();
     guess_from_here();
     Node* object = check_type(get(instruction_.b), type::kObject);
-    guard(as.is_nil(load_any_key(object, get(instruction_.c))));
+    guard(assembler.is_nil(load_any_key(object, get(instruction_.c))));
     call_handler(object, handler, {{object, get(instruction_.c), get(instruction_.a)}});
     return did_effect();
   }
@@ -165,7 +170,7 @@ void Builder::build_set_index() {
   Type stored = profile.element_kind == Profile::kMixedKinds ? type::kAny : profile.element_kind;
   Node* value = check_type(get(instruction_.a), stored);
   Node* old = check_type(load_element(object, key, false), stored & ~type::kNil);
-  as.store_slot(element_place(as.load(object, field::kElements), key), value)->old_type = old->type;
+  assembler.store_slot(place_of_element(assembler.load(object, field::kElements), key), value)->old_type = old->type;
   did_effect();
 }
 

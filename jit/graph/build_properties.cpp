@@ -9,10 +9,11 @@
 namespace weft::jit {
 namespace {
 
-Node* has_one_of(Compilation& as, Node* object, const std::vector<Shape*>& shapes) {
-  Node* shape = as.load(object, field::kShape);
-  Node* matches = as.boolean(false);
-  for (Shape* candidate : shapes) matches = as.either(matches, as.identical(shape, as.shape(candidate)));
+Node* has_one_of(Compilation& assembler, Node* object, const std::vector<Shape*>& shapes) {
+  Node* shape = assembler.load(object, field::kShape);
+  Node* matches = assembler.boolean(false);
+  for (Shape* candidate : shapes)
+    matches = assembler.either(matches, assembler.identical(shape, assembler.shape(candidate)));
   return matches;
 }
 
@@ -22,8 +23,8 @@ void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) {
   // A watched table cannot leave its shape unnoticed.
   Shape* known = object->is_constant() && object->is(type::kObject) ? object->constant().as_object()->shape : nullptr;
   if (known != nullptr && known->watch != nullptr && std::ranges::count(shapes, known) != 0)
-    return depend_on_shape(*known, as.request.dependent);
-  guard(has_one_of(as, object, shapes));
+    return depend_on_shape(*known, assembler.request.dependent);
+  guard(has_one_of(assembler, object, shapes));
 }
 
 std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
@@ -31,12 +32,12 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
   if (!may_guess()) return {};
   if (object->is_constant() && object->is(wanted)) {
     Object& known = *object->constant().as_any_object();
-    if (known.shape->has(Shape::kRetired)) known.refresh_shape(as.runtime);
+    if (known.shape->has(Shape::kRetired)) known.refresh_shape(assembler.runtime);
     return {known.shape};
   }
   // A base class's constructor meets every subclass, but where it is inlined only one.
-  auto likely = as.likely_shapes.find(unchecked(object));
-  if (cache.megamorphic && likely != as.likely_shapes.end() && object->is(wanted)) {
+  auto likely = assembler.likely_shapes.find(unchecked(object));
+  if (cache.megamorphic && likely != assembler.likely_shapes.end() && object->is(wanted)) {
     guess_from_here();
     return {likely->second};
   }
@@ -49,9 +50,9 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
 }
 
 Place Builder::slot_place(Node* object, const Shape& shape, int32_t slot, const String* name) {
-  if (slot < shape.inline_capacity) return {name, object, nullptr, static_cast<int64_t>(Object::bytes_for(slot))};
-  return {name, as.load(object, field::kOverflow), nullptr,
-          static_cast<int64_t>(SlotArray::bytes_for(slot - shape.inline_capacity))};
+  if (slot < shape.inline_capacity) return place_of_property(object, name, Object::bytes_for(slot));
+  return place_of_property(assembler.load(object, field::kOverflow), name,
+                           SlotArray::bytes_for(slot - shape.inline_capacity));
 }
 
 Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,
@@ -61,7 +62,7 @@ Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape
     return arm(first);
   }
   return if_else(
-      has_one_of(as, object, groups[first]), [&] { return arm(first); },
+      has_one_of(assembler, object, groups[first]), [&] { return arm(first); },
       [&] { return dispatch_on_shape(object, groups, arm, first + 1); });
 }
 
@@ -71,9 +72,9 @@ Node* Builder::pin_singleton(Node* receiver) {
   std::vector<Shape*> shapes = shapes_to_expect(receiver, type::kObject);
   Object* singleton = shapes.size() == 1 ? singleton_of(*shapes[0]) : nullptr;
   if (singleton == nullptr) return receiver;
-  Node* constant = as.constant(singleton);
+  Node* constant = assembler.constant(singleton);
   Node* object = check_type(receiver, type::kObject);
-  guard(as.identical(object, constant));
+  guard(assembler.identical(object, constant));
   refine(object, constant);
   return constant;
 }
@@ -85,24 +86,26 @@ Node* Builder::load_constant_property(Node* receiver, String* name) {
   if (receiver->is_constant() && receiver->is(type::kObject)) {
     Object& object = *receiver->constant().as_object();
     // A table of functions is a module or a class. Other data is too likely to change.
-    if (!object.shape->has(Shape::kWatched) && object.get_name(name).is_function()) watch_object(as.runtime, object);
-    if (object.shape->has(Shape::kWatched)) value = constant_field(as.runtime, object, name, as.request.dependent);
+    if (!object.shape->has(Shape::kWatched) && object.get_name(name).is_function())
+      watch_object(assembler.runtime, object);
+    if (object.shape->has(Shape::kWatched))
+      value = constant_field(assembler.runtime, object, name, assembler.request.dependent);
     if (value.is_nil()) return nullptr;
   } else if (receiver->is(type::kString) || (cache.receivers == type::kString && may_guess())) {
-    Object& stand_in = *as.runtime.stand_in(Tag::String);
-    as.hold(&stand_in);
+    Object& stand_in = *assembler.runtime.stand_in(Tag::String);
+    assembler.hold(&stand_in);
     if (!stand_in.shape->may_have(Override::Index)) return nullptr;
-    value = plan_load(as.runtime, *stand_in.shape, name, as.request.dependent).inherited;
+    value = plan_load(assembler.runtime, *stand_in.shape, name, assembler.request.dependent).inherited;
     if (!value.is_absent()) check_type(receiver, type::kString);
   }
-  return value.is_absent() ? nullptr : as.constant(value);
+  return value.is_absent() ? nullptr : assembler.constant(value);
 }
 
 Node* Builder::load_property(Node* receiver, String* name) {
   const auto& cache = feedback<PropertyCache>();
   if (cache.receivers == 0) {
     exit(ExitReason::kUnreached);
-    return as.nil();
+    return assembler.nil();
   }
   receiver = pin_singleton(receiver);
   if (Node* constant = load_constant_property(receiver, name)) return constant;
@@ -116,7 +119,7 @@ Node* Builder::load_property(Node* receiver, String* name) {
   for (Shape* shape : shapes) {
     LoadPlan plan{shape->find(name), Value::absent()};
     if (saw_nil || plan.slot == Shape::kNoSlot || !shape->may_have(Override::Index)) {
-      plan = plan_load(as.runtime, *shape, name, as.request.dependent);
+      plan = plan_load(assembler.runtime, *shape, name, assembler.request.dependent);
     }
     groups.add(shape, plan, [&](const LoadPlan& other, const Shape& other_shape) {
       return other.inherited.is_identical(plan.inherited) &&
@@ -127,29 +130,30 @@ Node* Builder::load_property(Node* receiver, String* name) {
     const LoadPlan& plan = groups.plans[group];
     const Shape& shape = *groups.shapes[group][0];
     if (plan.slot == Shape::kNoSlot) {
-      if (!plan.inherited.is_absent()) return as.constant(plan.inherited);
+      if (!plan.inherited.is_absent()) return assembler.constant(plan.inherited);
       return shape.may_have(Override::Index) ? generic_value()
-                                             : as.call(helper::get_name(), {object, as.constant(name)});
+                                             : assembler.call(helper::get_name(), {object, assembler.constant(name)});
     }
-    Node* value = as.load_slot(slot_place(object, shape, plan.slot, name));
+    Node* value = assembler.load_slot(slot_place(object, shape, plan.slot, name));
     if (plan.inherited.is_nil()) return value;
-    if (!saw_nil) return check_type(value, type::kAny & ~type::kNil);
-    if (!plan.inherited.is_absent()) return as.select(as.is_nil(value), as.constant(plan.inherited), value);
-    return if_else(as.is_nil(value), [&] { return generic_value(); }, [&] { return value; });
+    if (!saw_nil) return check_type(value, type::kPresent);
+    if (!plan.inherited.is_absent())
+      return assembler.select(assembler.is_nil(value), assembler.constant(plan.inherited), value);
+    return if_else(assembler.is_nil(value), [&] { return generic_value(); }, [&] { return value; });
   });
 }
 
 void Builder::store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value) {
   if (plan.new_overflow_capacity != 0)
-    as.call(helper::grow_overflow(), {object, as.integer(plan.new_overflow_capacity)});
+    assembler.call(helper::grow_overflow(), {object, assembler.integer(plan.new_overflow_capacity)});
   Place place = slot_place(object, shape, plan.slot, name);
-  if (!plan.replaces_nil) check_type(as.load_slot(place), type::kAny & ~type::kNil);
-  Node* store = as.store_slot(place, value);
+  if (!plan.replaces_nil) check_type(assembler.load_slot(place), type::kPresent);
+  Node* store = assembler.store_slot(place, value);
   if (plan.next_shape != nullptr) {
     store->old_type = type::kNil;
-    as.store(object, field::kShape, as.shape(plan.next_shape));
-    auto likely = as.likely_shapes.find(unchecked(object));
-    if (likely != as.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
+    assembler.store(object, field::kShape, assembler.shape(plan.next_shape));
+    auto likely = assembler.likely_shapes.find(unchecked(object));
+    if (likely != assembler.likely_shapes.end() && likely->second == &shape) likely->second = plan.next_shape;
   }
   did_effect();
 }
@@ -160,7 +164,7 @@ void Builder::store_property(Node* receiver, String* name, Node* value) {
   receiver = pin_singleton(receiver);
   ShapeGroups<StorePlan> groups;
   for (Shape* shape : shapes_to_expect(receiver, type::kObject)) {
-    std::optional<StorePlan> plan = plan_store(as.runtime, *shape, name, as.request.dependent);
+    std::optional<StorePlan> plan = plan_store(assembler.runtime, *shape, name, assembler.request.dependent);
     if (!plan || (!plan->replaces_nil && cache.saw_override)) return build_generic();
     groups.add(shape, *plan, [&](const StorePlan& other, const Shape&) {
       return other.next_shape == plan->next_shape && other.replaces_nil == plan->replaces_nil;

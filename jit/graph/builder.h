@@ -4,9 +4,9 @@
 // It speculates on feedback, and knows nothing of the heap that is not under a watchpoint: redundant checks and loads
 // are left for the passes. An instruction that it has nothing to say about becomes a call to its slow path.
 //
-// Guards exit to a checkpoint, which is the oldest state with no effect since. The interpreter then runs those
-// instructions again, and many guards share one exit. So within an instruction, all guards precede any effect, and
-// registers are assigned last.
+// A guard exits to the checkpoint: the frame as it was just after the last effect that the program could notice. The
+// interpreter then runs the instructions since that again, which does no harm, and so many guards share one exit. This
+// is why, within an instruction, all guards must precede any effect, and registers are assigned last.
 #pragma once
 
 #include <map>
@@ -27,8 +27,10 @@ struct VariableHome;
 namespace weft::jit {
 
 class Builder;
+class FrontEnd;
 
-// What all the frames of one compilation share.
+// The assembler, with what all the frames of one compilation share. The "physical" frame is the outermost, in which the
+// others are inlined.
 struct Compilation : Assembler {
   Compilation(Graph& graph, Runtime& runtime, const BuildRequest& request)
       : Assembler(graph), runtime(runtime), request(request) {}
@@ -42,7 +44,7 @@ struct Compilation : Assembler {
   Runtime& runtime;
   const BuildRequest& request;
   FrameState* checkpoint = nullptr;
-  size_t peeled_nodes = 0;  // They do not count against inlining, so that a loop gets no less than its first turn.
+  size_t peeled_nodes = 0;  // Not counted in the budget for inlining, or a loop could inline less than its peeled turn.
   std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
   std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
 };
@@ -67,7 +69,8 @@ struct ResultSink {
   int64_t slot;                  // Of the first result.
   std::optional<size_t> wanted;  // Nothing for all of them.
   std::vector<Arrival> arrivals = {};
-  // For a call across the border: what the callee does to its first result, and how it gives up being inlined.
+  // For a call from one language to another: how the callee's first result is converted, and the exit that is taken
+  // where that cannot be done inline.
   Node* (*convert)(Builder& callee, Node* result) = nullptr;
   ExitReason refusal = {};
 };
@@ -76,7 +79,7 @@ struct ResultSink {
 struct Placement {
   Code* code;
   Node* function;
-  int64_t arguments = 0;  // The slot that follows its Link.
+  int64_t arguments = 0;  // The slot of its first argument, from the physical frame's base.
   FrameState* caller = nullptr;
   ResultSink* sink = nullptr;  // Null if it returns from the physical frame.
   bool tail_called = false;
@@ -101,34 +104,36 @@ class Builder {
   Feedback& feedback() const {
     return code_.feedback<Feedback>(instruction_);
   }
-  Node* get(uint32_t reg) const { return registers_[reg] != nullptr ? registers_[reg] : as.nil(); }
+  Node* get(uint32_t reg) const { return registers_[reg] != nullptr ? registers_[reg] : assembler.nil(); }
   void set(uint32_t reg, Node* value);
-  Node* code_constant(size_t index) const { return as.graph().constant(code_.constants()[index]); }
+  Node* code_constant(size_t index) const { return assembler.graph().constant(code_.constants()[index]); }
   int64_t slot_of(uint32_t reg) const { return base_ + reg; }
 
   void jump();
   void jump_if(Node* condition);
   void on_both_paths(Node* condition, const std::function<void()>& if_true, const std::function<void()>& if_false);
 
+  // A guess is a guard whose failure the lower tiers would not record in their feedback. Its exit marks the
+  // instruction instead, and from then on `may_guess` is false there.
   bool may_guess() const;
-  void guess_from_here();  // The guards of this instruction are not backed by feedback.
+  void guess_from_here();  // The rest of this instruction's guards are guesses.
   void guard(Node* condition);
   Node* check_type(Node* value, Type wanted);
   void exit(ExitReason::Kind kind);
-  void did_effect() { as.checkpoint = nullptr; }
+  void did_effect() { assembler.checkpoint = nullptr; }
   Node* if_else(Node* condition, const Assembler::Arm& if_true, const Assembler::Arm& if_false);
 
   void build_generic();
-  Node* call_slow_path();  // Leaves the results at home.
-  Node* generic_value();   // For an arm of if_else.
+  Node* call_slow_path();  // Leaves the results in their slots of the value stack.
+  Node* generic_value();   // Likewise, and gives the instruction's one result without assigning it.
 
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
   Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
   // For a getter or its like, from an instruction that is no call but can take a call's result.
   Node* call_accessor(Node* callee, const Values& arguments);
-  // The one callee that this site has seen, if it is of the other language and worth inlining.
-  Code* foreign_target() const;
+  // The one script function that this site has called, if that is worth inlining. Otherwise null.
+  Code* only_inlinable_target() const;
   void inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert);
   Node* has_executable(Node* function, const Executable& target);
   Values operand_values(uint32_t first) const;
@@ -143,9 +148,6 @@ class Builder {
   Node* load_counted(Node* first, Node* count, Node* index);  // From the value stack, or nil beyond the count.
 
   // build_objects.cpp
-  static Place element_place(Node* elements, Node* index) {
-    return {&family::kElements, elements, index, sizeof(SlotArray)};
-  }
   Node* lacks_override(Node* object, Override which);
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
@@ -162,7 +164,7 @@ class Builder {
   Place slot_place(Node* object, const Shape& shape, int32_t slot, const String* name);
   void store_by_plan(Node* object, Shape& shape, String* name, const StorePlan& plan, Node* value);
 
-  Compilation& as;
+  Compilation& assembler;
 
  private:
   struct Edge {
@@ -178,7 +180,7 @@ class Builder {
   Node* slots_in_use();
   void note_origin();
   void build_instruction();
-  void build_common_instruction();
+  void build_opcode();
 
   // build_control.cpp
   void enter_loop(uint32_t head);
@@ -248,6 +250,7 @@ class Builder {
 
   const Placement placement_;
   Code& code_;
+  const FrontEnd& front_end_;
   const std::map<uint32_t, Loop> loops_;
   int64_t base_;
   std::vector<Node*> registers_;
@@ -263,7 +266,8 @@ class Builder {
   Instruction instruction_{};
   std::optional<ExitReason> guess_;
   uint32_t arm_depth_ = 0;
-  bool has_split_ = false;  // A path of this instruction has gone ahead to its sink, so the rest is an arm too.
+  // One path of this call has already gone to its sink. What the other paths check does not hold where they all meet.
+  bool has_split_ = false;
 };
 
 }  // namespace weft::jit

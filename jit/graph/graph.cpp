@@ -28,11 +28,15 @@ Node* Graph::add(Node node) {
   return &nodes_.emplace_back(std::move(node));
 }
 
-Node* Graph::constant(Value value) {
-  Node*& node = constants_[{value.tag(), value.payload()}];
-  if (node == nullptr)
-    node = add(Node{.op = Op::Constant, .type = tag_bit(value.tag()), .number = static_cast<int64_t>(value.payload())});
+Node* Graph::constant(Type type, uint64_t bits) {
+  WEFT_ASSERT(std::has_single_bit(type));
+  Node*& node = constants_[{type, bits}];
+  if (node == nullptr) node = add(Node{.op = Op::Constant, .type = type, .payload = Bits{bits}});
   return node;
+}
+
+void Graph::number_blocks() {
+  for (uint32_t i = 0; i < blocks.size(); i++) blocks[i]->index = i;
 }
 
 void Graph::resolve_replacements() {

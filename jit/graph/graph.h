@@ -1,13 +1,11 @@
 // The optimizer's graph: typed SSA in basic blocks.
 //
-// Every node is a value, and its type is the set of tags that it may have. There are no boxing operations: a node with
-// one possible tag is lowered as a bare payload, so to infer types is to unbox. Raw addresses have the type Pointer.
+// Each node is one operation of operations.inc, with its inputs and its payload. type.h has the types.
 //
 // Blocks are kept in an order where only back-edges go backwards, and a loop's blocks lie together. Once the graph is
-// built, nothing reads the heap through it: its cells are mere numbers.
+// built, nothing reads the heap through it: the addresses of its cells are mere numbers.
 #pragma once
 
-#include <array>
 #include <deque>
 #include <map>
 #include <optional>
@@ -15,40 +13,10 @@
 #include <vector>
 
 #include "jit/graph/operation.h"
-#include "vm/bytecode/feedback.h"
 #include "vm/object/function.h"
 #include "vm/stack/thread.h"
 
-namespace weft {
-struct Code;
-}
-
 namespace weft::jit {
-
-using Type = TagSet;
-
-namespace type {
-inline constexpr Type kNil = tag_bit(Tag::Nil), kFalse = tag_bit(Tag::False), kTrue = tag_bit(Tag::True),
-                      kInteger = tag_bit(Tag::Integer), kFloat = tag_bit(Tag::Float), kPointer = tag_bit(Tag::Pointer),
-                      kString = tag_bit(Tag::String), kObject = tag_bit(Tag::Object),
-                      kFunction = tag_bit(Tag::Function), kUserdata = tag_bit(Tag::Userdata),
-                      kThread = tag_bit(Tag::Thread), kBox = tag_bit(Tag::Box), kAbsent = tag_bit(Tag::Absent);
-inline constexpr Type kUndefined = tag_bit(Tag::Undefined), kNull = tag_bit(Tag::Null),
-                      kJsObject = tag_bit(Tag::Instance), kSymbol = tag_bit(Tag::Symbol),
-                      kBigInt = tag_bit(Tag::BigInt), kNewTarget = tag_bit(Tag::NewTarget);
-inline constexpr Type kBoolean = kFalse | kTrue, kNumber = kInteger | kFloat, kNullish = kUndefined | kNull;
-inline constexpr Type kWithoutPayload = kNil | kBoolean | kNullish;
-inline constexpr Type kCell =
-    kString | kObject | kFunction | kUserdata | kThread | kBox | kJsObject | kSymbol | kBigInt | kNewTarget;
-inline constexpr Type kAny = kWithoutPayload | kNumber | kPointer | kCell;
-}  // namespace type
-
-constexpr bool is_subset(Type part, Type whole) { return (part & ~whole) == 0; }
-constexpr std::optional<Tag> only_tag(Type type) {
-  return std::has_single_bit(type) ? std::optional(static_cast<Tag>(std::countr_zero(type))) : std::nullopt;
-}
-
-using TagTable = std::array<uint64_t, kTagLimit>;  // A payload for each tag.
 
 struct Block;
 struct Node;
@@ -57,7 +25,7 @@ struct Node;
 struct FrameState {
   struct Register {
     uint32_t index;
-    Node* value;  // Null if it is at home.
+    Node* value;  // Null if it is "at home": already in its slot of the value stack.
   };
 
   // Every node in this frame and its callers'.
@@ -119,35 +87,55 @@ struct Node {
   bool is(Type whole) const { return is_subset(type, whole); }
   bool may_be(Type part) const { return (type & part) != 0; }
   bool is_constant() const { return op == Op::Constant; }
-  bool is_allocation() const { return op >= Op::NewObject && op <= Op::NewClosure; }
-  Value constant() const { return {static_cast<Tag>(std::countr_zero(type)), static_cast<uint64_t>(number)}; }
-  template <class T>
-  T* pointer_as() const {
-    return static_cast<T*>(const_cast<void*>(pointer));
+  bool is_allocation() const { return info().is_allocation; }
+  const OperationInfo& info() const { return operation_info(op); }
+
+  // An accessor for each kind of payload, such as `field_access()`.
+#define WEFT_PAYLOAD_ACCESSOR(kind, Stored, accessor) \
+  Stored accessor() const {                           \
+    WEFT_ASSERT(info().payload == PayloadKind::kind); \
+    return std::get<Stored>(payload);                 \
+  }
+  WEFT_PAYLOADS(WEFT_PAYLOAD_ACCESSOR)
+#undef WEFT_PAYLOAD_ACCESSOR
+
+  // Of a Constant.
+  Value constant() const { return {only_tag(type).value(), bits().value}; }
+  int64_t integer() const { return static_cast<int64_t>(bits().value); }
+
+  // The values that an exit from here would need.
+  template <class Visit>
+  void for_each_described_value(Visit visit) {
+    if (state != nullptr) state->for_each_value(visit);
+    for (VirtualCell& cell : virtual_cells) std::ranges::for_each(cell.fields, visit);
+  }
+  template <class Visit>
+  void for_each_use(Visit visit) {
+    std::ranges::for_each(inputs, visit);
+    for_each_described_value(visit);
   }
 
   Op op;
-  Type type = 0;
+  Type type = type::kNone;
   std::vector<Node*> inputs;
-  int64_t number = 0;
-  const void* pointer = nullptr;
+  Payload payload;
   FrameState* state = nullptr;
   ExitReason reason;
   std::vector<VirtualCell> virtual_cells;
 
-  Type old_type = type::kAny;  // Of what a store overwrites.
-  bool is_young = false;       // A store's container is newer than any collection.
-  bool prefers_float = false;  // A load that is mostly used as a float.
+  // What is known of a store. Each spares it some work.
+  Type old_type = type::kAny;  // Of the value that it overwrites.
+  bool is_young = false;       // Its container was made after the last possible collection.
 
   uint32_t origin = 0;
-  uint32_t id = 0;
+  uint32_t id = 0;  // A node that was built later has a higher one.
   Block* block = nullptr;
-  Node* replacement = nullptr;
+  Node* replacement = nullptr;  // Takes its place at the next Graph::resolve_replacements.
 };
 
-// A function is named by its value. In a JavaScript one, the Function lies after the object.
+// From a function's value to its Function. In a callable instance, that lies after the object.
 inline int64_t body_offset(const Node* function) {
-  return function->is(type::kJsObject) ? Function::kEmbeddedOffset : 0;
+  return function->is(type::kInstance) ? Function::kEmbeddedOffset : 0;
 }
 
 // The same value, before any check.
@@ -174,7 +162,7 @@ struct Block {
   std::vector<Node*> phis;
   std::vector<Node*> nodes;
   std::vector<Block*> predecessors;  // Back-edges last.
-  std::vector<Block*> successors;  // A Branch goes to the first if its input holds. Each then has no other predecessor.
+  std::vector<Block*> successors;    // If there are several, each has no other predecessor.
   Block* dominator = nullptr;
   uint32_t depth = 0;
   uint32_t index = 0;
@@ -191,13 +179,16 @@ struct EntryPoint {
 class Graph {
  public:
   Node* add(Node node);
-  Node* constant(Value value);
+  Node* constant(Type type, uint64_t bits);
+  Node* constant(Value value) { return constant(tag_bit(value.tag()), value.payload()); }
   Block* add_block() { return &block_storage_.emplace_back(); }
   FrameState* add(FrameState state) { return &states.emplace_back(std::move(state)); }
   const TagTable* add(const TagTable& table) { return &tables_.emplace_back(table); }
+  const Cases* add(Cases cases) { return &cases_.emplace_back(std::move(cases)); }
 
   size_t node_count() const { return nodes_.size(); }
   void resolve_replacements();
+  void number_blocks();  // After some have been removed.
 
   std::string name;
   EntryPoint entry;
@@ -210,9 +201,8 @@ class Graph {
   std::deque<Node> nodes_;
   std::deque<Block> block_storage_;
   std::deque<TagTable> tables_;
-  std::map<std::pair<Tag, uint64_t>, Node*> constants_;
+  std::deque<Cases> cases_;
+  std::map<std::pair<Type, uint64_t>, Node*> constants_;
 };
-
-std::string print(const Graph& graph);
 
 }  // namespace weft::jit

@@ -7,41 +7,37 @@
 
 namespace weft::jit::helper {
 
-using enum Helper::Parameter;
-
 const Helper& move_values() {
   constexpr auto kFunction = +[](Value* to, const Value* from, size_t count) { copy_values(to, from, count); };
-  static const Helper kHelper{"move_values", address_of(kFunction), {kWord, kWord, kWord}};
+  static const Helper kHelper("move_values", kFunction, Helper::writing({&family::kValueStack}));
   return kHelper;
 }
 
 const Helper& get() {
   constexpr auto kFunction = +[](Object* object, Value key) { return object->get(key); };
-  static const Helper kHelper{"get", address_of(kFunction), {kWord, kTagged}, type::kAny};
+  static const Helper kHelper("get", kFunction, Helper::reading());
   return kHelper;
 }
 
 const Helper& get_name() {
   constexpr auto kFunction = +[](Object* object, String* name) { return object->get_name(name); };
-  static const Helper kHelper{"get_name", address_of(kFunction), {kWord, kWord}, type::kAny};
+  static const Helper kHelper("get_name", kFunction, Helper::reading());
   return kHelper;
 }
 
 const Helper& get_integer() {
   constexpr auto kFunction = +[](Object* object, int64_t key) { return object->get_integer(key); };
-  static const Helper kHelper{"get_integer", address_of(kFunction), {kWord, kWord}, type::kAny};
+  static const Helper kHelper("get_integer", kFunction, Helper::reading());
   return kHelper;
 }
 
 const Helper& set_integer() {
-  constexpr auto kFunction = +[](Runtime* runtime, Object* object, int64_t key, Value value) {
-    return object->set_integer(*runtime, key, value);
+  constexpr auto kFunction = +[](Runtime& runtime, Object* object, int64_t key, Value value) {
+    return object->set_integer(runtime, key, value);
   };
-  static const Helper kHelper{"set_integer",
-                              address_of(kFunction),
-                              {kRuntime, kWord, kWord, kTagged},
-                              type::kBoolean,
-                              {&field::kElements, &family::kElements, &family::kBorders}};
+  static const Helper kHelper(
+      "set_integer", kFunction,
+      Helper::writing({&field::kElements, &field::kHash, &family::kElements, &family::kBorders}));
   return kHelper;
 }
 
@@ -52,40 +48,37 @@ const Helper& next_entry() {
     slots[0] = {Tag::Integer, cursor};
     return found;
   };
-  static const Helper kHelper{"next_entry", address_of(kFunction), {kWord, kWord}, type::kBoolean};
+  static const Helper kHelper("next_entry", kFunction, Helper::writing({&family::kValueStack}));
   return kHelper;
 }
 
 const Helper& grow_overflow() {
   constexpr auto kFunction =
-      +[](Runtime* runtime, Object* object, uint32_t capacity) { weft::grow_overflow(*runtime, *object, capacity); };
-  static const Helper kHelper{"grow_overflow", address_of(kFunction), {kRuntime, kWord, kWord}, 0, {&field::kOverflow}};
+      +[](Runtime& runtime, Object* object, uint32_t capacity) { weft::grow_overflow(runtime, *object, capacity); };
+  static const Helper kHelper("grow_overflow", kFunction, Helper::writing({&field::kOverflow}));
   return kHelper;
 }
 
 const Helper& trace_enter() {
-  constexpr auto kFunction = +[](Runtime* runtime, const Executable* callee, const void* frame, const void* caller) {
-    runtime->profile_probe->on_enter({callee, frame, caller, true});
+  constexpr auto kFunction = +[](Runtime& runtime, const Executable* callee, const void* frame, const void* caller) {
+    runtime.profile_probe->on_enter({callee, frame, caller, true});
   };
-  static const Helper kHelper{"trace_enter", address_of(kFunction), {kRuntime, kWord, kWord, kWord}};
+  static const Helper kHelper("trace_enter", kFunction, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 
 const Helper& trace_exit() {
-  constexpr auto kFunction =
-      +[](Runtime* runtime, const void* frame) { runtime->profile_probe->on_exit(frame, false); };
-  static const Helper kHelper{"trace_exit", address_of(kFunction), {kRuntime, kWord}};
+  constexpr auto kFunction = +[](Runtime& runtime, const void* frame) { runtime.profile_probe->on_exit(frame, false); };
+  static const Helper kHelper("trace_exit", kFunction, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 
 const Helper& survives_stress() {
-  constexpr auto kFunction = +[](Runtime* runtime) {
-    // A run with a seed is of a real program, which has many more chances.
-    unsigned one_in = runtime->options.random_seed != 0 ? 1021 : 61;
-    runtime->stress_seed = runtime->stress_seed * 6364136223846793005 + 1442695040888963407;
-    return (runtime->stress_seed >> 33) % one_in != 0;
+  constexpr auto kFunction = +[](Runtime& runtime, uint32_t rarity) {
+    runtime.stress_seed = runtime.stress_seed * 6364136223846793005 + 1442695040888963407;
+    return (runtime.stress_seed >> 33) % rarity != 0;
   };
-  static const Helper kHelper{"survives_stress", address_of(kFunction), {kRuntime}, type::kBoolean};
+  static const Helper kHelper("survives_stress", kFunction, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 

@@ -1,14 +1,9 @@
 // The helpers that the common instructions call.
 #pragma once
 
-#include "jit/graph/memory.h"
+#include "jit/graph/helper.h"
 
 namespace weft::jit::helper {
-
-template <class Function>
-const void* address_of(Function* function) {
-  return reinterpret_cast<const void*>(function);
-}
 
 const Helper& move_values();      // (to, from, count)
 const Helper& get();              // (object, key)
@@ -19,6 +14,13 @@ const Helper& next_entry();       // (object, address of cursor, key and value) 
 const Helper& grow_overflow();    // (object, capacity)
 const Helper& trace_enter();      // (executable, its frame, the caller's)
 const Helper& trace_exit();       // (frame)
-const Helper& survives_stress();  // For --stress=deopt: false now and then.
+const Helper& survives_stress();  // (n) -> false about one time in n
+
+// A function of the C library, such as std::sin.
+template <double (*kFunction)(double)>
+const Helper& real_function() {
+  static const Helper kHelper("libm", +[](double number) { return kFunction(number); }, Helper::pure());
+  return kHelper;
+}
 
 }  // namespace weft::jit::helper

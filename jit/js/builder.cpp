@@ -9,7 +9,7 @@ namespace {
 // A dead zone leaves no feedback: it ends in an error.
 Node* check_initialized(Builder& builder, Node* value) {
   builder.guess_from_here();
-  return builder.check_type(value, kPresent);
+  return builder.check_type(value, type::kPresent);
 }
 
 void build_new_object(Builder& builder) {
@@ -20,31 +20,30 @@ void build_new_object(Builder& builder) {
 }
 
 void build_new_array(Builder& builder) {
-  const Instruction& in = builder.instruction();
-  Node* array = new_array(builder, builder.operand_values(in.a).fixed);
-  array != nullptr ? builder.set(in.a, array) : builder.build_generic();
+  const Instruction& instruction = builder.instruction();
+  Node* array = new_array(builder, builder.operand_values(instruction.a).fixed);
+  array != nullptr ? builder.set(instruction.a, array) : builder.build_generic();
 }
 
 void build_to_key(Builder& builder) {
-  constexpr Type kPrimitive = type::kAny & (2 * type::kString - 1);
-  const Instruction& in = builder.instruction();
-  Node* key = builder.get(in.c);
+  constexpr Type kPrimitive = type::kWithoutPayload | type::kNumber | type::kPointer | type::kString;
+  const Instruction& instruction = builder.instruction();
+  Node* key = builder.get(instruction.c);
   if (!key->is(kPrimitive) && (builder.feedback<Profile>().events != 0 || !builder.may_guess()))
     return builder.build_generic();
   builder.guess_from_here();
-  builder.set(in.a, builder.check_type(key, kPrimitive));
+  builder.set(instruction.a, builder.check_type(key, kPrimitive));
 }
 
 // The operations that need no slow path for the operands that they have here.
 void build_operation(Builder& builder) {
-  using enum Helper::Parameter;
-  static const Helper kTypeOf{"type_of", helper::address_of(js::type_of), {kThread, kTagged}, type::kString};
-  const Instruction& in = builder.instruction();
-  auto operation = static_cast<js::Operation>(in.x);
-  Node* first = builder.get(in.a);
-  if (operation == js::Operation::TypeOf) return builder.set(in.a, builder.as.call(kTypeOf, {first}));
+  static const Helper kTypeOf("type_of", js::type_of, Helper::allocating());
+  const Instruction& instruction = builder.instruction();
+  auto operation = static_cast<js::Operation>(instruction.x);
+  Node* first = builder.get(instruction.a);
+  if (operation == js::Operation::TypeOf) return builder.set(instruction.a, builder.assembler.call(kTypeOf, {first}));
   if (operation == js::Operation::ToString && first->is(type::kString)) return;
-  if (operation == js::Operation::ToObject && first->is(type::kJsObject)) return;
+  if (operation == js::Operation::ToObject && first->is(type::kInstance)) return;
   builder.build_generic();
 }
 
@@ -52,40 +51,40 @@ void build_operation(Builder& builder) {
 void build_suspend(Builder& builder) {
   builder.store_varargs();
   builder.call_slow_path();
-  for (uint32_t reg : {0, 1}) builder.set(builder.instruction().a + reg, builder.as.undefined());
+  for (uint32_t reg : {0, 1}) builder.set(builder.instruction().a + reg, builder.assembler.undefined());
 }
 
 }  // namespace
 
 Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype) {
-  Compilation& as = builder.as;
-  as.hold(&shape);
-  Node* object = as.emit(Op::NewObject, type::kJsObject, {}, shape.inline_capacity, &shape);
-  as.store(object, field::kMetatable, as.constant(prototype));
-  as.likely_shapes[object] = &shape;
+  Compilation& assembler = builder.assembler;
+  assembler.hold(&shape);
+  Node* object = assembler.emit(Op::NewObject, {}, ObjectLayout{type::kInstance, &shape, shape.inline_capacity});
+  assembler.store(object, field::kMetatable, assembler.constant(prototype));
+  assembler.likely_shapes[object] = &shape;
   return object;
 }
 
-void build_js_instruction(Builder& builder) {
+void JsFrontEnd::build_instruction(Builder& builder) const {
   js::Realm::Scope scope(thread_of(builder), realm_of(builder));
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
-  if (in.opcode <= Opcode::JsToNumeric) return build_js_arithmetic(builder);
-  if (in.opcode <= Opcode::JsUnlessLooseEqual) return build_js_comparison(builder);
-  switch (in.opcode) {
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  switch (instruction.opcode) {
     case Opcode::JsIfTrue:
     case Opcode::JsUnlessTrue: return build_js_truth(builder);
     case Opcode::JsIfType:
     case Opcode::JsUnlessType: return build_js_type_test(builder);
     case Opcode::JsInstanceOf: return build_js_instance_of(builder);
     case Opcode::JsLoadUndefined:
-      for (uint32_t i = 0; i < in.b; i++) builder.set(in.a + i, as.undefined());
+      for (uint32_t i = 0; i < instruction.b; i++) builder.set(instruction.a + i, assembler.undefined());
       return;
     case Opcode::JsCheckInitialized:
-      return builder.may_guess() ? void(check_initialized(builder, builder.get(in.a))) : builder.build_generic();
+      return builder.may_guess() ? void(check_initialized(builder, builder.get(instruction.a)))
+                                 : builder.build_generic();
     case Opcode::JsGetCapture:
       if (!builder.may_guess()) return builder.build_generic();
-      return builder.set(in.a, check_initialized(builder, builder.load_box(builder.captured_box(in.b))));
+      return builder.set(instruction.a,
+                         check_initialized(builder, builder.load_box(builder.captured_box(instruction.b))));
     case Opcode::JsGetGlobal:
     case Opcode::JsGetField:
     case Opcode::JsGetLength:
@@ -109,8 +108,13 @@ void build_js_instruction(Builder& builder) {
     case Opcode::JsSuspend: return build_suspend(builder);
     case Opcode::JsThrow: return builder.build_generic();
     case Opcode::JsOperation: return build_operation(builder);
-    default: return build_js_function_instruction(builder);
+    default: break;
   }
+  if (auto match = find_operator(kJsArithmetic, instruction.opcode); match.row != nullptr)
+    return build_js_arithmetic(builder, match.row->operation);
+  if (auto match = find_operator(kJsComparisons, instruction.opcode); match.row != nullptr)
+    return build_js_comparison(builder, *match.row, match.is_negated);
+  build_js_function_instruction(builder);
 }
 
 }  // namespace weft::jit

@@ -10,23 +10,21 @@
 namespace weft::jit {
 namespace {
 
-using enum Helper::Parameter;
-
 Node* check_function(Builder& builder, Node* value) {
-  Node* object = builder.check_type(value, type::kJsObject);
+  Node* object = builder.check_type(value, type::kInstance);
   auto is_function = [](const Node* input) {
     return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr;
   };
   if (object->op != Op::Phi || !std::ranges::all_of(object->inputs, is_function)) {
-    builder.guard(builder.as.has_kind(object, CellKind::CallableInstance));
+    builder.guard(builder.assembler.has_kind(object, CellKind::CallableInstance));
   }
   return object;
 }
 
 void build_new_closure(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
-  Code& child = *builder.code().description.children[in.x];
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  Code& child = *builder.code().description.children[instruction.x];
   if (child.closures_made == 0) return builder.exit(ExitReason::kUnreached);
   js::FunctionKind kind = js::info_of(child).kind;
   bool is_plain = kind == js::FunctionKind::Method || kind == js::FunctionKind::Normal;
@@ -36,69 +34,75 @@ void build_new_closure(Builder& builder) {
   }
   js::Realm& realm = realm_of(builder);
   std::vector<Node*> inputs = builder.boxes_for(child);
-  inputs.push_back(as.shape(realm.function_shapes[0]));
-  inputs.push_back(as.constant(realm[js::Intrinsic::FunctionPrototype]));
-  builder.set(in.a, as.emit(Op::NewClosure, type::kJsObject, std::move(inputs), static_cast<int64_t>(kind), &child));
+  inputs.push_back(assembler.shape(realm.function_shapes[0]));
+  inputs.push_back(assembler.constant(realm[js::Intrinsic::FunctionPrototype]));
+  builder.set(instruction.a, assembler.emit(Op::NewClosure, std::move(inputs),
+                                            ClosureLayout{type::kInstance, &child, static_cast<uint8_t>(kind)}));
 }
 
 Node* load_vararg(Builder& builder, size_t index) {
-  Compilation& as = builder.as;
+  Compilation& assembler = builder.assembler;
   if (const std::vector<Node*>* known = builder.known_varargs())
-    return index < known->size() ? (*known)[index] : as.undefined();
-  Node* count = as.load(as.address(builder.slot_of(0)), field::kVarargCount);
+    return index < known->size() ? (*known)[index] : assembler.undefined();
+  Node* count = assembler.load(assembler.address(builder.slot_of(0)), field::kVarargCount);
   auto slot = static_cast<int64_t>(builder.code().description.parameter_count + index);
   return builder.if_else(
-      as.test(Op::IntLess, as.integer(static_cast<int64_t>(index)), count),
-      [&] { return as.emit(Op::LoadRegister, type::kAny, {as.emit(Op::ArgumentAddress, type::kPointer, {}, slot)}); },
-      [&] { return as.undefined(); });
+      assembler.emit(Op::IntLess, {assembler.integer(static_cast<int64_t>(index)), count}),
+      [&] { return assembler.emit(Op::LoadRegister, {assembler.argument_address(slot)}); },
+      [&] { return assembler.undefined(); });
 }
 
 void build_collect_varargs(Builder& builder) {
-  const Instruction& in = builder.instruction();
+  const Instruction& instruction = builder.instruction();
   const std::vector<Node*>* known = builder.known_varargs();
-  if (known != nullptr && static_cast<js::VarargsAs>(in.b) == js::VarargsAs::Array) {
-    std::vector rest(known->begin() + std::min<ptrdiff_t>(in.x, std::ssize(*known)), known->end());
-    if (Node* array = new_array(builder, rest)) return builder.set(in.a, array);
+  if (known != nullptr && static_cast<js::VarargsAs>(instruction.b) == js::VarargsAs::Array) {
+    std::vector rest(known->begin() + std::min<ptrdiff_t>(instruction.x, std::ssize(*known)), known->end());
+    if (Node* array = new_array(builder, rest)) return builder.set(instruction.a, array);
   }
   builder.store_varargs();
   builder.build_generic();
 }
 
 void build_coerce_this(Builder& builder) {
-  Compilation& as = builder.as;
+  Compilation& assembler = builder.assembler;
   uint32_t a = builder.instruction().a;
   Type others = builder.feedback<Profile>().left;
-  if (builder.get(a)->is(type::kJsObject)) return;
+  if (builder.get(a)->is(type::kInstance)) return;
   if (!is_subset(others, type::kNullish) || !builder.may_guess()) return builder.build_generic();
-  Node* receiver = builder.check_type(builder.get(a), type::kJsObject | others);
-  builder.set(a, as.select(as.has_type(receiver, type::kJsObject), as.as(receiver, type::kJsObject),
-                           as.constant(realm_of(builder).global)));
+  Node* receiver = builder.check_type(builder.get(a), type::kInstance | others);
+  builder.set(a,
+              assembler.select(assembler.has_type(receiver, type::kInstance), assembler.cast(receiver, type::kInstance),
+                               assembler.constant(realm_of(builder).global)));
 }
 
 void build_prepare_new(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
   if (!builder.may_guess()) return builder.build_generic();
   builder.guess_from_here();
-  Node* callee = check_function(builder, builder.get(in.a));
-  if (!as.is_reachable()) return;
-  builder.guard(as.equals(
-      as.integer(Op::IntAnd, as.load(callee, field::kFunctionDetail, body_offset(callee)), as.integer(1)), 1));
-  builder.set(in.a + kHeaderSlots, as.as(as.as(builder.get(in.b), type::kJsObject), type::kNewTarget));
+  Node* callee = check_function(builder, builder.get(instruction.a));
+  if (!assembler.is_reachable()) return;
+  builder.guard(assembler.equals(
+      assembler.emit(Op::IntAnd,
+                     {assembler.load(callee, field::kFunctionDetail, body_offset(callee)), assembler.integer(1)}),
+      1));
+  builder.set(instruction.a + kHeaderSlots,
+              assembler.cast(assembler.cast(builder.get(instruction.b), type::kInstance), type::kNewTarget));
 }
 
 void build_unless_new(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
   const auto& profile = builder.feedback<Profile>();
-  Node* receiver = builder.get(in.b);
+  Node* receiver = builder.get(instruction.b);
   if (profile.common != profile.second_common && !only_tag(receiver->type) && builder.may_guess()) {
     receiver = builder.check_type(receiver, profile.common ? type::kAny & ~type::kNewTarget : type::kNewTarget);
   }
   builder.on_both_paths(
-      as.has_type(receiver, type::kNewTarget), [&] { builder.set(in.a, as.as(receiver, type::kJsObject)); },
+      assembler.has_type(receiver, type::kNewTarget),
+      [&] { builder.set(instruction.a, assembler.cast(receiver, type::kInstance)); },
       [&] {
-        builder.set(in.a, as.undefined());
+        builder.set(instruction.a, assembler.undefined());
         builder.jump();
       });
 }
@@ -111,64 +115,69 @@ js::Object* allocate_instance(Runtime* runtime, js::Function* target, Value prot
 }
 
 Node* new_instance(Builder& builder, Node* target, Node* prototype) {
-  static const Helper kAllocate{
-      "allocate_instance", helper::address_of(allocate_instance), {kRuntime, kWord, kTagged}, type::kJsObject};
-  Compilation& as = builder.as;
+  static const Helper kAllocate("allocate_instance", allocate_instance, Helper::allocating());
+  Compilation& assembler = builder.assembler;
   if (target->is_constant() && prototype->is_constant()) {
     const AllocationSite* site = ops::instance_site(*js::as<js::Function>(target->constant()), prototype->constant());
     if (site != nullptr) return new_js_object(builder, *site->shape, js::as_instance(prototype->constant()));
   }
-  Node* object = as.call(kAllocate, {target, prototype});
+  Node* object = assembler.call(kAllocate, {assembler.cast(target, type::kInstance), prototype});
   return builder.if_else(
-      as.has_null_payload(object), [&] { return as.as(builder.generic_value(), type::kJsObject); },
+      assembler.has_null_payload(object), [&] { return assembler.cast(builder.generic_value(), type::kInstance); },
       [&] { return object; });
 }
 
 void build_pick_result(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
-  Node* value = builder.get(in.b);
-  Node* self = builder.get(in.c);
-  Node* keeps_value = as.either(as.has_type(self, type::kUndefined), as.has_type(value, type::kJsObject));
-  Node* is_usual = as.either(keeps_value, as.both(as.has_type(value, type::kUndefined), as.negate(as.is_nil(self))));
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  Node* value = builder.get(instruction.b);
+  Node* self = builder.get(instruction.c);
+  Node* keeps_value =
+      assembler.either(assembler.has_type(self, type::kUndefined), assembler.has_type(value, type::kInstance));
+  Node* is_usual = assembler.either(keeps_value, assembler.both(assembler.has_type(value, type::kUndefined),
+                                                                assembler.negate(assembler.is_nil(self))));
   if (!is_usual->is(type::kTrue) && !builder.may_guess()) return builder.build_generic();
   builder.guess_from_here();
   builder.guard(is_usual);
-  builder.set(in.a, as.select(keeps_value, value, self));
+  builder.set(instruction.a, assembler.select(keeps_value, value, self));
 }
 
 void build_get_prototype(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
-  Node* object = as.as(builder.get(in.b), type::kJsObject);
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  Node* object = assembler.cast(builder.get(instruction.b), type::kInstance);
   // A watched object leaves its shape when its prototype changes.
   if (js::Object* known = object->is_constant() ? js::as_instance(object->constant()) : nullptr;
       known && known->prototype()) {
-    watch_object(as.runtime, *known);
-    depend_on_shape(*known->shape, as.request.dependent);
-    return builder.set(in.a, as.constant(known->prototype()));
+    watch_object(assembler.runtime, *known);
+    depend_on_shape(*known->shape, assembler.request.dependent);
+    return builder.set(instruction.a, assembler.constant(known->prototype()));
   }
-  Node* address = as.load(object, field::kMetatable);
-  builder.set(in.a,
-              as.select(as.has_null_payload(address), as.constant(Value::null()), as.as(address, type::kJsObject)));
+  Node* address = assembler.load(object, field::kMetatable);
+  builder.set(instruction.a, assembler.select(assembler.has_null_payload(address), assembler.constant(Value::null()),
+                                              assembler.cast(address, type::kInstance)));
 }
 
 void build_call(Builder& builder) {
-  const Instruction& in = builder.instruction();
+  const Instruction& instruction = builder.instruction();
   const auto& cache = builder.feedback<CallCache>();
   if (cache.calls == 0) return builder.exit(ExitReason::kUnreached);
-  if ((cache.seen & CallCache::kCallable) != 0) return build_call_to_lua(builder) ? void() : builder.build_generic();
-  Node* callee = check_function(builder, builder.get(in.a));
-  if (builder.as.is_reachable())
-    builder.set(in.a, builder.call_for(1, in.a, callee, builder.operand_values(in.a + kHeaderSlots)).fixed[0]);
+  if ((cache.seen & CallCache::kCallable) != 0) return build_foreign_call(builder) ? void() : builder.build_generic();
+  Node* callee = check_function(builder, builder.get(instruction.a));
+  if (builder.assembler.is_reachable())
+    builder.set(
+        instruction.a,
+        builder.call_for(1, instruction.a, callee, builder.operand_values(instruction.a + kHeaderSlots)).fixed[0]);
 }
 
 }  // namespace
 
-Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) {
+bool JsFrontEnd::jumps_in_plain_calls(Opcode opcode) const { return opcode == Opcode::JsUnlessNew; }
+
+Node* JsFrontEnd::find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) const {
   bool is_call = builtin.intrinsic == &js::intrinsic_id::kFunctionCall;
   // The tracer is to count the built-in too.
-  if (!is_call || arguments.size() < 2 || arguments.open_count != nullptr || builder.as.runtime.traces_calls ||
+  if (!is_call || arguments.size() < 2 || arguments.open_count != nullptr || builder.assembler.runtime.traces_calls ||
       !builder.may_guess())
     return nullptr;
   builder.guess_from_here();
@@ -176,16 +185,17 @@ Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Valu
 }
 
 void build_js_function_instruction(Builder& builder) {
-  const Instruction& in = builder.instruction();
-  switch (in.opcode) {
+  const Instruction& instruction = builder.instruction();
+  switch (instruction.opcode) {
     case Opcode::JsNewClosure: return build_new_closure(builder);
-    case Opcode::JsLoadCallee: return builder.set(in.a, builder.function());
-    case Opcode::JsLoadVararg: return builder.set(in.a, load_vararg(builder, in.x));
+    case Opcode::JsLoadCallee: return builder.set(instruction.a, builder.function());
+    case Opcode::JsLoadVararg: return builder.set(instruction.a, load_vararg(builder, instruction.x));
     case Opcode::JsCollectVarargs: return build_collect_varargs(builder);
     case Opcode::JsCoerceThis: return build_coerce_this(builder);
     case Opcode::JsPrepareNew: return build_prepare_new(builder);
     case Opcode::JsUnlessNew: return build_unless_new(builder);
-    case Opcode::JsNewThis: return builder.set(in.a, new_instance(builder, builder.get(in.b), builder.get(in.c)));
+    case Opcode::JsNewThis:
+      return builder.set(instruction.a, new_instance(builder, builder.get(instruction.b), builder.get(instruction.c)));
     case Opcode::JsPickResult: return build_pick_result(builder);
     case Opcode::JsGetPrototype: return build_get_prototype(builder);
     case Opcode::JsCall:

@@ -19,20 +19,21 @@ struct Access {
 
 // Its name is null if the access must take the slow path.
 Access access_of(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
   const auto& cache = builder.feedback<PropertyCache>();
-  if (info(in.opcode).x != Operand::Constant) {
-    if (cache.megamorphic || !builder.may_guess() || !builder.get(in.c)->is_constant()) return {};
-    return {builder.get(in.b), builder.get(in.c)->constant().as_string()};
+  if (info(instruction.opcode).x != Operand::Constant) {
+    if (cache.megamorphic || !builder.may_guess() || !builder.get(instruction.c)->is_constant()) return {};
+    return {builder.get(instruction.b), builder.get(instruction.c)->constant().as_string()};
   }
-  String* name = builder.code().constants()[in.x].as_string();
-  if (in.opcode != Opcode::JsGetGlobal && in.opcode != Opcode::JsSetGlobal) return {builder.get(in.b), name};
+  String* name = builder.code().constants()[instruction.x].as_string();
+  if (instruction.opcode != Opcode::JsGetGlobal && instruction.opcode != Opcode::JsSetGlobal)
+    return {builder.get(instruction.b), name};
   js::Globals& globals = js::Globals::of(thread_of(builder));
   js::Object* global = realm_of(builder).global;
   if (globals.find(name) != nullptr || !global->find_own(js::PropertyKey::from_name(name))) return {};
-  globals.new_declaration.add(as.request.dependent);
-  return {as.constant(global), name};
+  globals.new_declaration.add(assembler.request.dependent);
+  return {assembler.constant(global), name};
 }
 
 bool was_reached(const PropertyCache& cache) {
@@ -49,24 +50,26 @@ js::GetPlan plan_constant_get(Builder& builder, js::Object& object, String* name
   bool is_worth_watching =
       object.shape->has(Shape::kWatched) || object.has_kind(CellKind::CallableInstance) || js::is_callable(value);
   if (value.is_nil() || !is_worth_watching || (stored.is_accessor() && !value.is_callable_instance())) return {};
-  if (constant_field(builder.as.runtime, object, name, builder.as.request.dependent).is_absent()) return {};
+  if (constant_field(builder.assembler.runtime, object, name, builder.assembler.request.dependent).is_absent())
+    return {};
   return {.kind = stored.is_accessor() ? Get::Getter : Get::Constant, .value = value};
 }
 
 Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* name, const js::GetPlan& plan) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
   switch (plan.kind) {
-    case Get::Own: return as.load_slot(builder.slot_place(object, *shape, plan.slot, name));
-    case Get::Constant: return as.constant(plan.value);
-    case Get::ArrayLength: return as.load(object, kArrayLength);
+    case Get::Own: return assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name));
+    case Get::Constant: return assembler.constant(plan.value);
+    case Get::ArrayLength: return assembler.load(object, kArrayLength);
     case Get::Inherited:
-      return as.load_slot(
-          builder.slot_place(as.constant(plan.value), *js::as_instance(plan.value)->shape, plan.slot, name));
+      return assembler.load_slot(
+          builder.slot_place(assembler.constant(plan.value), *js::as_instance(plan.value)->shape, plan.slot, name));
     case Get::Getter:
-      if (in.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
-      return builder.call_accessor(as.constant(plan.value),
-                                   {{in.opcode == Opcode::JsGetSuperField ? builder.get(in.c) : object}});
+      if (instruction.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
+      return builder.call_accessor(
+          assembler.constant(plan.value),
+          {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
     default: break;
   }
   return builder.generic_value();
@@ -74,19 +77,19 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
 
 Node* load_from_object(Builder& builder, Access access) {
   auto [receiver, name] = access;
-  if (receiver->is_constant() && receiver->is(type::kJsObject)) {
+  if (receiver->is_constant() && receiver->is(type::kInstance)) {
     js::GetPlan plan = plan_constant_get(builder, *js::as_instance(receiver->constant()), name);
     if (plan.kind != Get::Uncached) return load_by_plan(builder, receiver, nullptr, name, plan);
   }
   ShapeGroups<js::GetPlan> groups;
-  for (Shape* shape : builder.shapes_to_expect(receiver, type::kJsObject)) {
-    js::GetPlan plan = js::plan_get(thread_of(builder), *shape, name, builder.as.request.dependent);
+  for (Shape* shape : builder.shapes_to_expect(receiver, type::kInstance)) {
+    js::GetPlan plan = js::plan_get(thread_of(builder), *shape, name, builder.assembler.request.dependent);
     groups.add(shape, plan, [&](const js::GetPlan& other, const Shape&) {
       return other.kind == plan.kind && other.value.is_identical(plan.value);
     });
   }
   if (groups.plans.empty()) return builder.generic_value();
-  Node* object = builder.check_type(receiver, type::kJsObject);
+  Node* object = builder.check_type(receiver, type::kInstance);
   return builder.dispatch_on_shape(object, groups.shapes, [&](size_t group) {
     return load_by_plan(builder, object, groups.shapes[group][0], name, groups.plans[group]);
   });
@@ -95,39 +98,42 @@ Node* load_from_object(Builder& builder, Access access) {
 Node* load_from_primitive(Builder& builder, Access access, Type kind) {
   Value sample{static_cast<Tag>(std::countr_zero(kind)), 0};
   js::Object* prototype = realm_of(builder).prototype_of_primitive(sample);
-  js::GetPlan plan = js::plan_inherited_get(thread_of(builder), prototype, access.name, builder.as.request.dependent);
+  js::GetPlan plan =
+      js::plan_inherited_get(thread_of(builder), prototype, access.name, builder.assembler.request.dependent);
   return load_by_plan(builder, builder.check_type(access.holder, kind), nullptr, access.name, plan);
 }
 
 // Arrays and strings leave no case in the cache.
 Node* load_length(Builder& builder, Access access) {
-  Compilation& as = builder.as;
+  Compilation& assembler = builder.assembler;
   const auto& cache = builder.feedback<PropertyCache>();
   Node* value = access.holder;
   bool saw_others = cache.case_count != 0 || cache.megamorphic || cache.saw_override || !builder.may_guess();
-  auto of_array = [&] { return as.load(as.as(value, type::kJsObject), kArrayLength); };
+  auto of_array = [&] { return assembler.load(assembler.cast(value, type::kInstance), kArrayLength); };
   auto of_other = [&] { return load_from_object(builder, access); };
   auto of_object = [&] {
     if (!cache.saw_array) return of_other();
-    if (!saw_others) return as.load(check_array(builder, value), kArrayLength);
+    if (!saw_others) return assembler.load(check_array(builder, value), kArrayLength);
     return builder.if_else(
-        as.has_type(value, type::kJsObject),
+        assembler.has_type(value, type::kInstance),
         [&] {
-          return builder.if_else(as.has_kind(as.as(value, type::kJsObject), CellKind::Array), of_array, of_other);
+          return builder.if_else(assembler.has_kind(assembler.cast(value, type::kInstance), CellKind::Array), of_array,
+                                 of_other);
         },
         [&] { return builder.generic_value(); });
   };
   if ((cache.receivers & type::kString) == 0) return of_object();
-  if (!cache.saw_array && !saw_others) return as.load(builder.check_type(value, type::kString), field::kStringLength);
+  if (!cache.saw_array && !saw_others)
+    return assembler.load(builder.check_type(value, type::kString), field::kStringLength);
   return builder.if_else(
-      as.has_type(value, type::kString), [&] { return as.load(as.as(value, type::kString), field::kStringLength); },
-      of_object);
+      assembler.has_type(value, type::kString),
+      [&] { return assembler.load(assembler.cast(value, type::kString), field::kStringLength); }, of_object);
 }
 
 Node* load(Builder& builder, Access access) {
   if (access.name == nullptr) return builder.generic_value();
   if (builder.instruction().opcode == Opcode::JsGetLength) return load_length(builder, access);
-  Type seen = access.holder->is(type::kJsObject) ? type::kJsObject : builder.feedback<PropertyCache>().receivers;
+  Type seen = access.holder->is(type::kInstance) ? type::kInstance : builder.feedback<PropertyCache>().receivers;
   for (Type kind : {type::kString, type::kNumber}) {
     if (seen != 0 && is_subset(seen, kind) && builder.may_guess()) return load_from_primitive(builder, access, kind);
   }
@@ -136,7 +142,7 @@ Node* load(Builder& builder, Access access) {
 
 js::SetPlan plan_store(Builder& builder, Shape& shape, String* name) {
   Opcode opcode = builder.instruction().opcode;
-  const DependentRef& dependent = builder.as.request.dependent;
+  const DependentRef& dependent = builder.assembler.request.dependent;
   if (opcode == Opcode::JsDefineField || opcode == Opcode::JsDefinePrivate) {
     return js::plan_define(thread_of(builder), shape, name, kPlain, dependent);
   }
@@ -147,24 +153,24 @@ js::SetPlan plan_store(Builder& builder, Shape& shape, String* name) {
 
 Node* constant_own_value(Builder& builder, js::Object& object, String* name) {
   js::GetPlan plan = plan_constant_get(builder, object, name);
-  return plan.kind == Get::Constant ? builder.as.constant(plan.value) : nullptr;
+  return plan.kind == Get::Constant ? builder.assembler.constant(plan.value) : nullptr;
 }
 
 void build_js_load(Builder& builder) {
-  const Instruction& in = builder.instruction();
+  const Instruction& instruction = builder.instruction();
   if (!was_reached(builder.feedback<PropertyCache>())) return builder.exit(ExitReason::kUnreached);
   Node* value = load(builder, access_of(builder));
-  if (in.opcode == Opcode::JsGetMethod) builder.set(in.a + kHeaderSlots, builder.get(in.b));
-  builder.set(in.a, value);
+  if (instruction.opcode == Opcode::JsGetMethod) builder.set(instruction.a + kHeaderSlots, builder.get(instruction.b));
+  builder.set(instruction.a, value);
 }
 
 void build_js_store(Builder& builder) {
-  Compilation& as = builder.as;
+  Compilation& assembler = builder.assembler;
   if (!was_reached(builder.feedback<PropertyCache>())) return builder.exit(ExitReason::kUnreached);
   Access access = access_of(builder);
   if (access.name == nullptr) return builder.build_generic();
   ShapeGroups<js::SetPlan> groups;
-  for (Shape* shape : builder.shapes_to_expect(access.holder, type::kJsObject)) {
+  for (Shape* shape : builder.shapes_to_expect(access.holder, type::kInstance)) {
     js::SetPlan plan = plan_store(builder, *shape, access.name);
     groups.add(shape, plan, [&](const js::SetPlan& other, const Shape&) {
       return other.kind == plan.kind && other.next_shape == plan.next_shape && other.setter.is_identical(plan.setter);
@@ -172,14 +178,14 @@ void build_js_store(Builder& builder) {
   }
   if (groups.plans.empty()) return builder.build_generic();
 
-  Node* object = builder.check_type(access.holder, type::kJsObject);
+  Node* object = builder.check_type(access.holder, type::kInstance);
   Node* value = builder.get(builder.instruction().a);
   builder.dispatch_on_shape(object, groups.shapes, [&](size_t group) {
     const js::SetPlan& plan = groups.plans[group];
     if (plan.kind == Set::Uncached) {
       builder.call_slow_path();
     } else if (plan.kind == Set::Setter) {
-      builder.call_accessor(as.constant(plan.setter), {{object, value}});
+      builder.call_accessor(assembler.constant(plan.setter), {{object, value}});
     } else {
       builder.store_by_plan(object, *groups.shapes[group][0], access.name,
                             {plan.slot, plan.next_shape, true, plan.new_overflow_capacity}, value);

@@ -11,7 +11,7 @@ namespace {
 constexpr llvm::CallingConv::ID kConvention = llvm::CallingConv::PreserveNone;
 constexpr int64_t kHeader = -int64_t{sizeof(FrameHeader)};
 
-// No argument is missing.
+// The entry has seen to it that no argument is missing, so the padding is never used.
 Value* enter_variadic(Value* arguments, size_t count, size_t parameters) {
   return enter_variadic_frame(arguments, count, parameters, Tag::Nil);
 }
@@ -99,7 +99,7 @@ void Lowering::return_if_threw(llvm::Value* result_word) {
 void Lowering::lower_poll(const Node& node) {
   llvm::Value* must_stop =
       ir_.CreateIsNull(ir_.CreateLoad(i64_, offset_from(thread_, offsetof(Thread, poll_word)), true));
-  if (node.number != 0) {
+  if (node.poll_kind().charges_turns) {
     llvm::Value* counter = constant_address(&graph_.runtime->turns_until_charge);
     llvm::Value* left = ir_.CreateSub(ir_.CreateLoad(i64_, counter), word(1));
     ir_.CreateStore(left, counter);
@@ -114,7 +114,7 @@ void Lowering::lower_poll(const Node& node) {
 Lowering::Lowered Lowering::lower_call(const Node& node) {
   llvm::Value* executable = address_of(node.inputs[2]);
   llvm::Value* arguments = address_of(node.inputs[3]);
-  store_link(offset_from(arguments, kHeader), node.inputs[0], node.number != 0 ? Link::kTailCallBit : 0);
+  store_link(offset_from(arguments, kHeader), node.inputs[0], node.call_kind().is_tail ? Link::kTailCallBit : 0);
   ir_.CreateStore(body_of(node.inputs[1]), offset_from(arguments, field::kFunction.offset));
   llvm::Value* entry = ir_.CreateLoad(pointer_, offset_from(executable, offsetof(Executable, entry)));
   llvm::Value* returned = call_at_safepoint(node, Continuation::AfterCall, {entry_type_, entry},
@@ -126,39 +126,39 @@ Lowering::Lowered Lowering::lower_call(const Node& node) {
 }
 
 llvm::Value* Lowering::lower_slow_path(const Node& node) {
-  auto opcode = static_cast<Opcode>(node.number);
+  auto [opcode, instruction] = node.slow_instruction();
   llvm::FunctionType* type = llvm::FunctionType::get(i64_, {pointer_, pointer_, pointer_, pointer_}, false);
   llvm::Function* slow_path =
       import(info(opcode).name, helper::address_of(ops::slow_path_of(opcode)), type, kConvention);
   store_link(offset_from(thread_, offsetof(Thread, top)), node.inputs[0]);
   llvm::Value* outcome = call_at_safepoint(node, Continuation::AfterSlowPath, slow_path,
                                            {thread_, offset_from(base_, node.state->base * int64_t{sizeof(Value)}),
-                                            constant_address(node.pointer), constant_address(node.state->code)});
+                                            constant_address(instruction), constant_address(node.state->code)});
   return_if_threw(outcome);
   return ir_.CreateICmpEQ(outcome, word(ops::Outcome::kJump));
 }
 
 Lowering::Lowered Lowering::lower_helper(const Node& node) {
-  const Helper& helper = *node.pointer_as<Helper>();
+  using Form = Helper::Form;
+  const Helper& helper = *node.helper();
   std::vector<llvm::Value*> arguments;
   auto input = node.inputs.begin();
-  for (Helper::Parameter parameter : helper.parameters) {
-    if (parameter <= Helper::kThread) {
-      arguments.push_back(parameter == Helper::kThread ? thread_ : constant_address(graph_.runtime));
+  for (const Helper::Part& parameter : helper.parameters) {
+    if (parameter.type == type::kNone) {
+      arguments.push_back(parameter.form == Form::Thread ? thread_ : constant_address(graph_.runtime));
       continue;
     }
-    arguments.push_back(parameter == Helper::kDouble ? float_of(*input) : word_of(*input));
-    if (parameter == Helper::kTagged) arguments.push_back(ir_.CreateZExt(tag_of(*input), i64_));
+    arguments.push_back(parameter.form == Form::Double ? float_of(*input) : word_of(*input));
+    if (parameter.form == Form::Tagged) arguments.push_back(ir_.CreateZExt(tag_of(*input), i64_));
     ++input;
   }
   auto call_for = [&](llvm::Type* result) {
     llvm::CallInst* instruction = call(helper.name, helper.address, llvm::CallingConv::C, result, arguments);
-    if (node.op == Op::PureHelper) instruction->setDoesNotAccessMemory();
+    if (effects_of(node).is_pure()) instruction->setDoesNotAccessMemory();
     return instruction;
   };
-  if (helper.result == 0) return {nullptr, call_for(ir_.getVoidTy())};
-  if (helper.result == type::kBoolean) return {nullptr, call_for(ir_.getInt1Ty())};
-  if (only_tag(helper.result)) return {nullptr, call_for(helper.result == type::kFloat ? double_ : i64_)};
+  if (helper.result.form == Form::Nothing) return {nullptr, call_for(ir_.getVoidTy())};
+  if (helper.result.form != Form::Tagged) return {nullptr, call_for(payload_type(node.type))};
   llvm::Value* value = call_for(returned_);
   return {ir_.CreateTrunc(ir_.CreateExtractValue(value, 1), i8_), ir_.CreateExtractValue(value, 0)};
 }

@@ -21,7 +21,7 @@ constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll
 
 Lowering::Lowered Lowering::load_value(llvm::Value* address, const Node& node) {
   return {ir_.CreateLoad(i8_, offset_from(address, kTagOffset)),
-          ir_.CreateLoad(node.prefers_float ? double_ : i64_, address)};
+          ir_.CreateLoad(is_used_as_float_[node.id] ? double_ : i64_, address)};
 }
 
 void Lowering::store_value(llvm::Value* address, const Node* value) {
@@ -30,14 +30,14 @@ void Lowering::store_value(llvm::Value* address, const Node* value) {
 }
 
 Lowering::Lowered Lowering::lower_load(const Node& node) {
-  const Field& field = *node.pointer_as<Field>();
-  llvm::Value* loaded =
-      ir_.CreateLoad(ir_.getIntNTy(field.bytes * 8), address_of(node.inputs[0], field.offset + node.number));
+  const Field& field = *node.field_access().field;
+  llvm::Value* loaded = ir_.CreateLoad(ir_.getIntNTy(field.bytes * 8),
+                                       address_of(node.inputs[0], field.offset + node.field_access().offset));
   return {nullptr, ir_.CreateZExt(loaded, i64_)};
 }
 
 void Lowering::lower_store(const Node& node) {
-  const Field& field = *node.pointer_as<Field>();
+  const Field& field = *node.field_access().field;
   const Node* container = node.inputs[0];
   if (field.rule == Field::kCounted && !node.is_young) {
     llvm::Value* state = ir_.CreateLoad(ir_.getInt16Ty(), address_of(container, offsetof(gc::Cell, state)));
@@ -49,12 +49,12 @@ void Lowering::lower_store(const Node& node) {
   llvm::Value* value = &field == &field::kFunction
                            ? body_of(node.inputs[1])
                            : ir_.CreateTrunc(word_of(node.inputs[1]), ir_.getIntNTy(field.bytes * 8));
-  ir_.CreateStore(value, address_of(container, field.offset));
+  ir_.CreateStore(value, address_of(container, field.offset + node.field_access().offset));
 }
 
 llvm::Value* Lowering::slot_address(const Node& access) {
-  llvm::Value* first = address_of(access.inputs[0], access.number);
-  if (access.inputs[1]->is_constant()) return offset_from(first, access.inputs[1]->number * int64_t{sizeof(Slot)});
+  llvm::Value* first = address_of(access.inputs[0], access.slot_access().offset);
+  if (access.inputs[1]->is_constant()) return offset_from(first, access.inputs[1]->integer() * int64_t{sizeof(Slot)});
   return ir_.CreatePtrAdd(first, ir_.CreateMul(word_of(access.inputs[1]), word(sizeof(Slot))));
 }
 
@@ -80,7 +80,8 @@ void Lowering::lower_store_slot(const Node& node) {
     } else if (!value->may_be(type::kCell)) {
       rarely(any_cell(), log_if_counted);
     } else {
-      // An old array of numbers stays counted for good, so a set flag is not rare enough for a call.
+      // Only logging clears the flag, and an array of numbers is never logged. So the flag alone is too often set to
+      // decide on a call.
       rarely(ir_.CreateIsNotNull(ir_.CreateLoad(i8_, offset_from(slot, kCountedOffset))),
              [&] { return rarely(any_cell(), log); });
     }
@@ -93,22 +94,20 @@ void Lowering::lower_store_slot(const Node& node) {
 }
 
 llvm::Value* Lowering::lower_raw_access(const Node& node) {
-  const RawType& raw = *node.pointer_as<RawType>();
+  RawType raw = node.raw_type();
   bool is_float = raw.form == RawType::kFloat;
-  llvm::Type* element = !is_float                     ? ir_.getIntNTy(raw.bytes * 8)
-                        : raw.bytes == sizeof(double) ? double_
-                                                      : ir_.getFloatTy();
+  llvm::Type* element = is_float ? payload_type(raw.type()) : ir_.getIntNTy(raw.bytes * 8);
   llvm::Value* address = ir_.CreateGEP(element, address_of(node.inputs[0]), word_of(node.inputs[1]));
   if (node.op == Op::StoreRaw) {
-    const Node* value = node.inputs[2];
-    return ir_.CreateStore(
-        is_float ? ir_.CreateFPCast(float_of(value), element) : ir_.CreateTrunc(word_of(value), element), address);
+    llvm::Value* number = convert(node.inputs[2], raw.type()).payload;
+    return ir_.CreateStore(is_float ? number : ir_.CreateTrunc(number, element), address);
   }
   llvm::Value* loaded = ir_.CreateLoad(element, address);
-  return is_float ? ir_.CreateFPCast(loaded, double_) : ir_.CreateIntCast(loaded, i64_, raw.form == RawType::kSigned);
+  return is_float ? loaded : ir_.CreateIntCast(loaded, ir_.getInt32Ty(), raw.form == RawType::kSigned);
 }
 
-// Inline, the hint is right or one short, as it is after an append.
+// The elements keep a hint of their border. This handles one that is right, or one short as it is after an append, and
+// leaves the rest to Object::border.
 llvm::Value* Lowering::lower_border(const Node& node) {
   llvm::Value* object = address_of(node.inputs[0]);
   llvm::Value* elements = ir_.CreateLoad(pointer_, offset_from(object, offsetof(Object, elements)));
@@ -217,33 +216,35 @@ llvm::Value* Lowering::lower_closure(const Node& node) {
     initialize(offsetof(Object, shape), word_of(node.inputs[boxes.size()]));
     initialize(offsetof(Object, metatable), word_of(node.inputs.back()));
     initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));
-    initialize(body, word(std::bit_cast<uint64_t>(Function::embedded_header(node.number, boxes.size()))));
+    initialize(
+        body,
+        word(std::bit_cast<uint64_t>(Function::embedded_header(node.closure_layout().function_kind, boxes.size()))));
   }
   initialize(body + offsetof(Function, executable),
-             constant_address(static_cast<Executable*>(node.pointer_as<Code>())));
+             constant_address(static_cast<Executable*>(node.closure_layout().code)));
   for (size_t i = 0; i < boxes.size(); i++) initialize(body + Function::bytes_for(i), word_of(boxes[i]));
   return cell;
 }
 
-llvm::Value* Lowering::lower_allocation(const Node& node) {
-  if (node.op == Op::NewClosure) return lower_closure(node);
-  if (node.op == Op::NewCell) return allocate(node.number, *node.pointer_as<CellKind>(), 0);
-  llvm::Value* cell = nullptr;
-  auto initialize = [&](size_t offset, llvm::Value* value) {
-    ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset)));
-  };
-  if (node.op == Op::NewObject) {
-    cell = allocate(Object::bytes_for(node.number), CellKind::Object, node.number);
-    initialize(offsetof(Object, shape), constant_address(node.pointer));
-    initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));
-  } else if (node.op == Op::NewSlotArray) {
-    cell = allocate(SlotArray::bytes_for(node.number), CellKind::SlotArray, 0);
-    initialize(offsetof(SlotArray, capacity), ir_.getInt32(node.number));
-  } else {
-    cell = allocate(sizeof(Box), CellKind::Box, Box::kFresh);
-    store_value(offset_from(cell, offsetof(Box, slot)), node.inputs[0]);
-  }
-  return cell;
+llvm::Value* Lowering::lower_new_object(const Node& node) {
+  ObjectLayout layout = node.object_layout();
+  llvm::Value* object = allocate(Object::bytes_for(layout.inline_capacity), CellKind::Object, layout.inline_capacity);
+  ir_.CreateStore(constant_address(layout.shape), offset_from(object, offsetof(Object, shape)));
+  ir_.CreateStore(constant_address(&SlotArray::kEmpty), offset_from(object, offsetof(Object, elements)));
+  return object;
+}
+
+llvm::Value* Lowering::lower_new_slot_array(const Node& node) {
+  uint32_t slots = node.capacity().slots;
+  llvm::Value* array = allocate(SlotArray::bytes_for(slots), CellKind::SlotArray, 0);
+  ir_.CreateStore(ir_.getInt32(slots), offset_from(array, offsetof(SlotArray, capacity)));
+  return array;
+}
+
+llvm::Value* Lowering::lower_new_box(const Node& node) {
+  llvm::Value* box = allocate(sizeof(Box), CellKind::Box, Box::kFresh);
+  store_value(offset_from(box, offsetof(Box, slot)), node.inputs[0]);
+  return box;
 }
 
 }  // namespace weft::jit

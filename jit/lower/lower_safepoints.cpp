@@ -54,8 +54,9 @@ class Lowering::SafepointWriter {
   EliminatedCell record_of(const VirtualCell& cell) {
     EliminatedCell record{cell.allocation->op == Op::NewBox ? CellKind::Box : CellKind::Object};
     if (cell.allocation->op == Op::NewClosure) {
-      record = {cell.allocation->is(type::kJsObject) ? CellKind::CallableInstance : CellKind::Function,
-                cell.allocation->pointer_as<Code>(), static_cast<uint8_t>(cell.allocation->number)};
+      ClosureLayout layout = cell.allocation->closure_layout();
+      record = {layout.is_embedded() ? CellKind::CallableInstance : CellKind::Function, layout.code,
+                layout.function_kind};
     }
     for (const Node* field : cell.fields) record.fields.push_back(source_of(field));
     return record;
@@ -73,7 +74,7 @@ llvm::CallInst* Lowering::call_at_safepoint(const Node& node, Continuation conti
   safepoint.reason = node.reason;
   SafepointWriter writer(*this, node, safepoint);
   // As an integer, since LLVM keeps a pointer in a bundle in memory, for a collector to move.
-  if (!may_collect(node)) safepoint.base = writer.locate(ir_.CreatePtrToInt(base_, i64_));
+  if (!effects_of(node).may_collect) safepoint.base = writer.locate(ir_.CreatePtrToInt(base_, i64_));
 
   llvm::CallInst* call = ir_.CreateCall(callee, arguments, llvm::OperandBundleDef("deopt", writer.operands));
   call->setCallingConv(llvm::CallingConv::PreserveNone);

@@ -1,16 +1,18 @@
 // How values are represented, and the operations that only compute.
 #include "jit/lower/lowering.h"
+#include "jit/x86_64/instructions.h"
 
 namespace weft::jit {
 
 llvm::Value* Lowering::tag_of(const Node* node) {
   if (std::optional<Tag> tag = only_tag(node->type)) return ir_.getInt8(static_cast<uint8_t>(*tag));
   if (!node->is(type::kBoolean)) return values_[node->id].tag;
+  static_assert(type::kTrue == type::kFalse << 1, "a boolean's tag is False plus its truth");
   return ir_.CreateAdd(ir_.CreateZExt(truth_of(node), i8_), ir_.getInt8(static_cast<uint8_t>(Tag::False)));
 }
 
 llvm::Value* Lowering::word_of(const Node* node) {
-  if (node->is_constant()) return word(node->number);
+  if (node->is_constant()) return word(node->bits().value);
   if (node->is(type::kWithoutPayload)) return word(0);
   return ir_.CreateBitOrPointerCast(values_[node->id].payload, i64_);
 }
@@ -20,6 +22,20 @@ llvm::Value* Lowering::body_of(const Node* function) { return address_of(functio
 llvm::Value* Lowering::float_of(const Node* node) {
   llvm::Value* payload = node->is_constant() ? nullptr : values_[node->id].payload;
   return payload != nullptr && payload->getType() == double_ ? payload : ir_.CreateBitCast(word_of(node), double_);
+}
+
+llvm::Value* Lowering::machine_value_of(const Node* node) {
+  if (!node->is_constant()) return values_[node->id].payload;
+  return ir_.CreateBitCast(ir_.getInt32(node->bits().value), payload_type(node->type));
+}
+
+llvm::Type* Lowering::payload_type(Type type) {
+  switch (type) {
+    case type::kFloat: return double_;
+    case type::kInt32: return ir_.getInt32Ty();
+    case type::kFloat32: return ir_.getFloatTy();
+    default: return is_subset(type, type::kBoolean) ? ir_.getInt1Ty() : i64_;
+  }
 }
 
 llvm::Value* Lowering::truth_of(const Node* node) {
@@ -37,6 +53,7 @@ llvm::Value* Lowering::offset_from(llvm::Value* address, int64_t offset) {
 Lowering::Lowered Lowering::convert(const Node* node, Type type) {
   if (is_subset(type, type::kBoolean)) return {nullptr, truth_of(node)};
   if (type == type::kFloat) return {nullptr, float_of(node)};
+  if (is_machine(type)) return {nullptr, machine_value_of(node)};
   return {only_tag(type) ? nullptr : tag_of(node), word_of(node)};
 }
 
@@ -68,7 +85,7 @@ llvm::Value* Lowering::lower_division(const Node& node) {
     if (std::has_single_bit(divisor))
       return is_modulo ? ir_.CreateAnd(left, divisor - 1) : ir_.CreateAShr(left, std::countr_zero(divisor));
   }
-  // The processor traps on the least integer over -1.
+  // LLVM leaves the least integer over -1 undefined.
   llvm::Value* is_minus_one = ir_.CreateICmpEQ(right, word(-1));
   llvm::Value* divisor = ir_.CreateSelect(is_minus_one, word(1), right);
   llvm::Value* remainder = ir_.CreateSRem(left, divisor);
@@ -79,65 +96,93 @@ llvm::Value* Lowering::lower_division(const Node& node) {
   return ir_.CreateSelect(is_minus_one, ir_.CreateNeg(left), quotient);
 }
 
-llvm::Value* Lowering::lower_integer(const Node& node) {
-  llvm::Value* left = word_of(node.inputs[0]);
-  llvm::Value* right = word_of(node.inputs[1]);
-  switch (node.op) {
-    case Op::IntAdd: return ir_.CreateAdd(left, right);
-    case Op::IntSubtract: return ir_.CreateSub(left, right);
-    case Op::IntMultiply: return ir_.CreateMul(left, right);
-    case Op::IntRemainder: return ir_.CreateSRem(left, right);
-    case Op::IntShiftRight: return ir_.CreateAShr(left, right);
-    case Op::IntSignExtend: return ir_.CreateSExt(ir_.CreateTrunc(left, ir_.getIntNTy(node.inputs[1]->number)), i64_);
-    case Op::UnsignedDivide: return ir_.CreateUDiv(left, right);
-    case Op::IntAnd: return ir_.CreateAnd(left, right);
-    case Op::IntOr: return ir_.CreateOr(left, right);
-    case Op::IntXor: return ir_.CreateXor(left, right);
-    case Op::IntShift: {
-      llvm::Value* backwards = ir_.CreateNeg(right);
-      llvm::Value* to_right = ir_.CreateSelect(ir_.CreateICmpULT(backwards, word(64)),
-                                               ir_.CreateLShr(left, ir_.CreateAnd(backwards, 63)), word(0));
-      return ir_.CreateSelect(ir_.CreateICmpULT(right, word(64)), ir_.CreateShl(left, ir_.CreateAnd(right, 63)),
-                              to_right);
-    }
-    default: return lower_division(node);
-  }
+llvm::Value* Lowering::lower_shift(const Node& node) {
+  llvm::Value* bits = word_of(node.inputs[0]);
+  llvm::Value* count = word_of(node.inputs[1]);
+  llvm::Value* backwards = ir_.CreateNeg(count);
+  llvm::Value* to_right = ir_.CreateSelect(ir_.CreateICmpULT(backwards, word(64)),
+                                           ir_.CreateLShr(bits, ir_.CreateAnd(backwards, 63)), word(0));
+  return ir_.CreateSelect(ir_.CreateICmpULT(count, word(64)), ir_.CreateShl(bits, ir_.CreateAnd(count, 63)), to_right);
 }
 
-llvm::Value* Lowering::lower_float(const Node& node) {
-  const Node* input = node.inputs[0];
-  if (node.op == Op::ToFloat) {
-    llvm::Value* converted = ir_.CreateSIToFP(word_of(input), double_);
-    return input->is(type::kInteger) ? converted
-                                     : ir_.CreateSelect(test_type(input, type::kFloat), float_of(input), converted);
-  }
-  llvm::Value* left = float_of(input);
+llvm::Value* Lowering::lower_to_float(const Node& node) {
+  const Node* number = node.inputs[0];
+  llvm::Value* converted = ir_.CreateSIToFP(word_of(number), double_);
+  if (number->is(type::kInteger)) return converted;
+  return ir_.CreateSelect(test_type(number, type::kFloat), float_of(number), converted);
+}
+
+// The pure operations whose result needs no tag.
+llvm::Value* Lowering::lower_arithmetic(const Node& node) {
   switch (node.op) {
-    case Op::FloatAdd: return ir_.CreateFAdd(left, float_of(node.inputs[1]));
-    case Op::FloatSubtract: return ir_.CreateFSub(left, float_of(node.inputs[1]));
-    case Op::FloatMultiply: return ir_.CreateFMul(left, float_of(node.inputs[1]));
-    case Op::FloatDivide: return ir_.CreateFDiv(left, float_of(node.inputs[1]));
+    case Op::IntFloorDivide:
+    case Op::IntModulo: return lower_division(node);
+    case Op::IntShift: return lower_shift(node);
+    case Op::ToFloat: return lower_to_float(node);
+    case Op::Identical: return lower_identical(node);
+    case Op::HasType: return test_type(node.inputs[0], node.wanted().type);
+    default: break;
+  }
+  // For the others, the table says what form each input is wanted in.
+  auto input = [&](size_t index) {
+    Type type = node.info().inputs[index];
+    return type == type::kAddress ? word_of(node.inputs[index]) : convert(node.inputs[index], type).payload;
+  };
+  llvm::Value* left = input(0);
+  llvm::Value* right = node.inputs.size() > 1 ? input(1) : nullptr;
+  auto count = [&] { return ir_.CreateAnd(right, 31); };
+  switch (node.op) {
+    case Op::Offset:
+    case Op::IntAdd: return ir_.CreateAdd(left, right);
+    case Op::IntSubtract: return ir_.CreateSub(left, right);
+    case Op::IntMultiply:
+    case Op::Int32Multiply: return ir_.CreateMul(left, right);
+    case Op::IntRemainder: return ir_.CreateSRem(left, right);
+    case Op::UnsignedDivide: return ir_.CreateUDiv(left, right);
+    case Op::IntAnd:
+    case Op::Int32And:
+    case Op::Both: return ir_.CreateAnd(left, right);
+    case Op::IntOr:
+    case Op::Int32Or:
+    case Op::Either: return ir_.CreateOr(left, right);
+    case Op::IntXor:
+    case Op::Int32Xor: return ir_.CreateXor(left, right);
+    case Op::Not: return ir_.CreateNot(left);
+    case Op::Int32ShiftLeft: return ir_.CreateShl(left, count());
+    case Op::Int32ShiftRight: return ir_.CreateAShr(left, count());
+    case Op::Int32ShiftRightUnsigned: return ir_.CreateLShr(left, count());
+    case Op::FloatAdd: return ir_.CreateFAdd(left, right);
+    case Op::FloatSubtract: return ir_.CreateFSub(left, right);
+    case Op::FloatMultiply: return ir_.CreateFMul(left, right);
+    case Op::FloatDivide: return ir_.CreateFDiv(left, right);
     case Op::FloatNegate: return ir_.CreateFNeg(left);
     case Op::FloatAbsolute: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, left);
     case Op::FloatFloor: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::floor, left);
     case Op::FloatCeiling: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::ceil, left);
     case Op::FloatSquareRoot: return ir_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, left);
-    case Op::FloatToSingle: return ir_.CreateFPExt(ir_.CreateFPTrunc(left, ir_.getFloatTy()), double_);
-    default: return truncate(left);
+    case Op::Truncate: return target::truncate(ir_, left);
+    case Op::WrapToInt32: return ir_.CreateTrunc(left, ir_.getInt32Ty());
+    case Op::SignExtend: return ir_.CreateSExt(left, i64_);
+    case Op::ZeroExtend: return ir_.CreateZExt(left, i64_);
+    case Op::RoundToFloat32: return ir_.CreateFPTrunc(left, ir_.getFloatTy());
+    case Op::WidenFloat32: return ir_.CreateFPExt(left, double_);
+    case Op::IntLess: return ir_.CreateICmpSLT(left, right);
+    case Op::IntLessEqual: return ir_.CreateICmpSLE(left, right);
+    case Op::UnsignedLess: return ir_.CreateICmpULT(left, right);
+    case Op::ProductOverflows:
+      return ir_.CreateExtractValue(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, left, right), 1);
+    case Op::FloatLess: return ir_.CreateFCmpOLT(left, right);
+    case Op::FloatLessEqual: return ir_.CreateFCmpOLE(left, right);
+    case Op::FloatEqual: return ir_.CreateFCmpOEQ(left, right);
+    default: check_failed("every operation is lowered", __FILE__, __LINE__);
   }
-}
-
-// LLVM's own conversion is undefined out of range.
-llvm::Value* Lowering::truncate(llvm::Value* number) {
-  llvm::Value* vector = ir_.CreateInsertElement(llvm::FixedVectorType::get(double_, 2), number, uint64_t{0});
-  return ir_.CreateIntrinsic(i64_, llvm::Function::lookupIntrinsicID("llvm.x86.sse2.cvttsd2si64"), {vector});
 }
 
 // Comparing bits keeps -0 a float.
 Lowering::Lowered Lowering::lower_narrow(const Node& node) {
   constexpr uint64_t kLimit = uint64_t{1} << 53;
   llvm::Value* bits = word_of(node.inputs[0]);
-  llvm::Value* whole = truncate(float_of(node.inputs[0]));
+  llvm::Value* whole = target::truncate(ir_, float_of(node.inputs[0]));
   llvm::Value* is_integer =
       ir_.CreateAnd(ir_.CreateICmpEQ(ir_.CreateBitCast(ir_.CreateSIToFP(whole, double_), i64_), bits),
                     ir_.CreateICmpULE(ir_.CreateAdd(whole, word(kLimit)), word(2 * kLimit)));
@@ -145,33 +190,16 @@ Lowering::Lowered Lowering::lower_narrow(const Node& node) {
   return {ir_.CreateSelect(is_integer, tag(Tag::Integer), tag(Tag::Float)), ir_.CreateSelect(is_integer, whole, bits)};
 }
 
-llvm::Value* Lowering::lower_test(const Node& node) {
+llvm::Value* Lowering::lower_identical(const Node& node) {
   const Node* left = node.inputs[0];
-  const Node* right = node.inputs.back();
-  switch (node.op) {
-    case Op::IntLess: return ir_.CreateICmpSLT(word_of(left), word_of(right));
-    case Op::IntLessEqual: return ir_.CreateICmpSLE(word_of(left), word_of(right));
-    case Op::ProductOverflows:
-      return ir_.CreateExtractValue(
-          ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, word_of(left), word_of(right)), 1);
-    case Op::UnsignedLess: return ir_.CreateICmpULT(word_of(left), word_of(right));
-    case Op::FloatLess: return ir_.CreateFCmpOLT(float_of(left), float_of(right));
-    case Op::FloatLessEqual: return ir_.CreateFCmpOLE(float_of(left), float_of(right));
-    case Op::FloatEqual: return ir_.CreateFCmpOEQ(float_of(left), float_of(right));
-    case Op::HasType: return test_type(left, static_cast<Type>(node.number));
-    case Op::Not: return ir_.CreateNot(truth_of(left));
-    case Op::Both: return ir_.CreateAnd(truth_of(left), truth_of(right));
-    case Op::Either: return ir_.CreateOr(truth_of(left), truth_of(right));
-    default: {
-      llvm::Value* same_tag = ir_.CreateICmpEQ(tag_of(left), tag_of(right));
-      if (is_subset(left->type & right->type, type::kWithoutPayload)) return same_tag;
-      llvm::Value* same_payload = ir_.CreateICmpEQ(word_of(left), word_of(right));
-      // A cell's address is no other cell's, and not zero.
-      Type others = (left->type | right->type) & ~type::kCell;
-      bool payload_tells = is_subset(others, type::kWithoutPayload) && std::popcount(others) <= 1;
-      return payload_tells ? same_payload : ir_.CreateAnd(same_payload, same_tag);
-    }
-  }
+  const Node* right = node.inputs[1];
+  llvm::Value* same_tag = ir_.CreateICmpEQ(tag_of(left), tag_of(right));
+  if (is_subset(left->type & right->type, type::kWithoutPayload)) return same_tag;
+  llvm::Value* same_payload = ir_.CreateICmpEQ(word_of(left), word_of(right));
+  // A cell's address is no other cell's, and not zero.
+  Type others = (left->type | right->type) & ~type::kCell;
+  bool payload_tells = is_subset(others, type::kWithoutPayload) && std::popcount(others) <= 1;
+  return payload_tells ? same_payload : ir_.CreateAnd(same_payload, same_tag);
 }
 
 Lowering::Lowered Lowering::lower_select(const Node& node) {
@@ -183,7 +211,7 @@ Lowering::Lowered Lowering::lower_select(const Node& node) {
 }
 
 llvm::Value* Lowering::lower_tag_table(const Node& node) {
-  llvm::Constant* contents = llvm::ConstantDataArray::get(module_.getContext(), *node.pointer_as<const TagTable>());
+  llvm::Constant* contents = llvm::ConstantDataArray::get(module_.getContext(), node.tag_table()->bits);
   auto* table =
       new llvm::GlobalVariable(module_, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents);
   return ir_.CreateLoad(i64_, ir_.CreateGEP(i64_, table, ir_.CreateZExt(tag_of(node.inputs[0]), i64_)));

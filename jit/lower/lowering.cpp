@@ -17,7 +17,8 @@ Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
       pointer_(ir_.getPtrTy()),
       returned_(llvm::StructType::get(i64_, i64_)),
       entry_type_(llvm::FunctionType::get(returned_, {pointer_, pointer_, i64_, pointer_}, false)),
-      values_(graph.node_count()) {}
+      values_(graph.node_count()),
+      is_used_as_float_(graph.node_count()) {}
 
 llvm::Function& Lowering::run() {
   function_ = llvm::Function::Create(entry_type_, llvm::Function::ExternalLinkage, "function", module_);
@@ -32,7 +33,8 @@ llvm::Function& Lowering::run() {
   for (const Block* block : graph_.blocks) {
     blocks_.push_back(new_block());
     for (const Node* node : block->nodes) {
-      if (node->op == Op::CheckType && node->type == type::kFloat) unchecked(node->inputs[0])->prefers_float = true;
+      if (node->op == Op::CheckType && node->type == type::kFloat)
+        is_used_as_float_[unchecked(node->inputs[0])->id] = true;
     }
   }
   ir_.CreateBr(blocks_[0]);
@@ -45,12 +47,8 @@ std::vector<llvm::PHINode*>& Lowering::phis_of(const Node& phi) {
   std::vector<llvm::PHINode*>& parts = phis_[&phi];
   if (!parts.empty()) return parts;
   llvm::IRBuilder<> ir(blocks_[phi.block->index]);
-  bool is_boolean = phi.is(type::kBoolean);
-  parts.push_back(ir.CreatePHI(is_boolean                 ? ir.getInt1Ty()
-                               : phi.type == type::kFloat ? double_
-                                                          : i64_,
-                               phi.inputs.size()));
-  if (!is_boolean && !only_tag(phi.type)) parts.push_back(ir.CreatePHI(i8_, phi.inputs.size()));
+  parts.push_back(ir.CreatePHI(payload_type(phi.type), phi.inputs.size()));
+  if (!phi.is(type::kBoolean) && !std::has_single_bit(phi.type)) parts.push_back(ir.CreatePHI(i8_, phi.inputs.size()));
   values_[phi.id] = {parts.size() > 1 ? parts[1] : nullptr, parts[0]};
   return parts;
 }
@@ -75,48 +73,58 @@ void Lowering::lower_block(const Block& block) {
   }
 }
 
-Lowering::Lowered Lowering::lower(Node& node) {
-  const std::vector<Node*>& in = node.inputs;
-  if (node.op >= Op::IntAdd && node.op <= Op::IntShift) return {nullptr, lower_integer(node)};
-  if (node.op >= Op::FloatAdd && node.op <= Op::Truncate) return {nullptr, lower_float(node)};
-  if (node.op >= Op::IntLess && node.op <= Op::Either) return {nullptr, lower_test(node)};
-  if (node.is_allocation()) return {nullptr, lower_allocation(node)};
+void Lowering::lower_switch(const Node& node) {
+  const Cases& cases = *node.cases();
+  const std::vector<Block*>& successors = node.block->successors;
+  llvm::SwitchInst* choice = ir_.CreateSwitch(word_of(node.inputs[0]), blocks_[successors.back()->index], cases.size());
+  for (size_t i = 0; i < cases.size(); i++) choice->addCase(ir_.getInt64(cases[i]), blocks_[successors[i]->index]);
+}
+
+Lowering::Lowered Lowering::lower(const Node& node) {
+  const std::vector<Node*>& inputs = node.inputs;
+  auto slot_from = [&](llvm::Value* first) {
+    return offset_from(first, node.stack_slot().index * int64_t{sizeof(Value)});
+  };
   switch (node.op) {
-    case Op::Address: return {nullptr, offset_from(base_, node.number * int64_t{sizeof(Value)})};
-    case Op::ArgumentAddress: return {nullptr, offset_from(arguments_, node.number * int64_t{sizeof(Value)})};
+    case Op::Address: return {nullptr, slot_from(base_)};
+    case Op::ArgumentAddress: return {nullptr, slot_from(arguments_)};
     case Op::CheckType:
-      if (node.state != nullptr) lower_guard(node, test_type(in[0], static_cast<Type>(node.number)));
-      return convert(in[0], node.type);
-    case Op::As: return convert(in[0], node.type);
+      if (node.state != nullptr) lower_guard(node, test_type(inputs[0], node.wanted().type));
+      return convert(inputs[0], node.type);
+    case Op::Cast: return convert(inputs[0], node.type);
+    case Op::NewObject: return {nullptr, lower_new_object(node)};
+    case Op::NewSlotArray: return {nullptr, lower_new_slot_array(node)};
+    case Op::NewCell: return {nullptr, allocate(node.cell_layout().bytes, node.cell_layout().kind, 0)};
+    case Op::NewBox: return {nullptr, lower_new_box(node)};
+    case Op::NewClosure: return {nullptr, lower_closure(node)};
     case Op::Narrow: return lower_narrow(node);
     case Op::LoadRaw:
     case Op::StoreRaw: return {nullptr, lower_raw_access(node)};
     case Op::Select: return lower_select(node);
     case Op::LookUpByTag: return {nullptr, lower_tag_table(node)};
-    case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(in[0]))};
-    case Op::PureHelper:
+    case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(inputs[0]))};
     case Op::CallHelper: return lower_helper(node);
-    case Op::LoadImmutable:
     case Op::Load: return lower_load(node);
     case Op::LoadSlot: return load_value(slot_address(node), node);
-    case Op::LoadRegister: return load_value(address_of(in[0]), node);
+    case Op::LoadRegister: return load_value(address_of(inputs[0]), node);
     case Op::Border: return {nullptr, lower_border(node)};
     case Op::Call: return lower_call(node);
     case Op::SlowPath: return {nullptr, lower_slow_path(node)};
     case Op::Store: lower_store(node); break;
     case Op::StoreSlot: lower_store_slot(node); break;
-    case Op::StoreRegister: store_value(address_of(in[0]), in[1]); break;
-    case Op::Guard: lower_guard(node, truth_of(in[0])); break;
+    case Op::StoreRegister: store_value(address_of(inputs[0]), inputs[1]); break;
+    case Op::Guard: lower_guard(node, truth_of(inputs[0])); break;
     case Op::Poll: lower_poll(node); break;
     case Op::Goto: lower_goto(*node.block); break;
     case Op::Branch:
-      ir_.CreateCondBr(truth_of(in[0]), blocks_[node.block->successors[0]->index],
+      ir_.CreateCondBr(truth_of(inputs[0]), blocks_[node.block->successors[0]->index],
                        blocks_[node.block->successors[1]->index]);
       break;
+    case Op::Switch: lower_switch(node); break;
     case Op::Exit: ir_.CreateBr(exit_block(node)); break;
     case Op::Return: lower_return(node); break;
     case Op::TailCall: lower_tail_call(node); break;
-    default: WEFT_CHECK(false);
+    default: return {nullptr, lower_arithmetic(node)};
   }
   return {};
 }

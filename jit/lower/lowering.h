@@ -5,7 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "jit/graph/memory.h"
+#include "jit/graph/effects.h"
 #include "jit/lower/backend.h"
 
 namespace weft::jit {
@@ -17,8 +17,8 @@ class Lowering {
   llvm::Function& run();
 
  private:
-  // The payload is a double for a float, an i1 for a boolean, and otherwise an i64. The tag is null if the type tells
-  // it.
+  // The payload is an i1 for a boolean, LLVM's own type for a float or a machine type, and otherwise an i64. The tag is
+  // null if the type tells it.
   struct Lowered {
     llvm::Value* tag = nullptr;
     llvm::Value* payload = nullptr;
@@ -29,7 +29,8 @@ class Lowering {
   // lowering.cpp
   void lower_block(const Block& block);
   void lower_goto(const Block& block);
-  Lowered lower(Node& node);
+  void lower_switch(const Node& node);
+  Lowered lower(const Node& node);
   std::vector<llvm::PHINode*>& phis_of(const Node& phi);
 
   // lower_values.cpp
@@ -37,18 +38,20 @@ class Lowering {
   llvm::Value* word_of(const Node* node);
   llvm::Value* body_of(const Node* function);
   llvm::Value* float_of(const Node* node);
+  llvm::Value* machine_value_of(const Node* node);
+  llvm::Type* payload_type(Type type);
   llvm::Value* truth_of(const Node* node);
   llvm::Value* address_of(const Node* node, int64_t offset = 0) { return offset_from(word_of(node), offset); }
   llvm::Value* offset_from(llvm::Value* address, int64_t offset);
   Lowered convert(const Node* node, Type type);
   llvm::Value* test_tag(llvm::Value* tag, Type possible, Type wanted);
   llvm::Value* test_type(const Node* node, Type wanted);
-  llvm::Value* lower_integer(const Node& node);
+  llvm::Value* lower_arithmetic(const Node& node);
   llvm::Value* lower_division(const Node& node);
-  llvm::Value* lower_float(const Node& node);
-  llvm::Value* truncate(llvm::Value* number);
+  llvm::Value* lower_shift(const Node& node);
+  llvm::Value* lower_to_float(const Node& node);
   Lowered lower_narrow(const Node& node);
-  llvm::Value* lower_test(const Node& node);
+  llvm::Value* lower_identical(const Node& node);
   Lowered lower_select(const Node& node);
   llvm::Value* lower_tag_table(const Node& node);
 
@@ -63,7 +66,9 @@ class Lowering {
   llvm::Value* lower_border(const Node& node);
   llvm::Value* allocate(size_t bytes, CellKind kind, size_t detail);
   llvm::Value* lower_closure(const Node& node);
-  llvm::Value* lower_allocation(const Node& node);
+  llvm::Value* lower_new_object(const Node& node);
+  llvm::Value* lower_new_slot_array(const Node& node);
+  llvm::Value* lower_new_box(const Node& node);
 
   // lower_calls.cpp
   void lower_entry();
@@ -114,6 +119,7 @@ class Lowering {
   llvm::Value* base_ = nullptr;
   llvm::BasicBlock* throw_block_ = nullptr;
   std::vector<Lowered> values_;
+  std::vector<bool> is_used_as_float_;  // By node. Such a value is loaded straight into a floating-point register.
   std::vector<llvm::BasicBlock*> blocks_;
   std::map<const Node*, std::vector<llvm::PHINode*>> phis_;
   std::map<const Node*, llvm::Value*> result_counts_;

@@ -23,31 +23,37 @@ void build_concat(Builder& builder) {
 
 }  // namespace
 
-Node* find_lua_call_handler(Builder& builder, Node* value) {
-  using enum Helper::Parameter;
+const Helper* LuaFrontEnd::call_handler_finder() const {
   constexpr auto kFunction = +[](Thread* thread, Value callee) {
     return callee.is_instance() ? Value::nil() : lua::metamethod(*thread, callee, lua::Metamethod::Call);
   };
-  static const Helper kHandler{"call_handler", helper::address_of(kFunction), {kThread, kTagged}, type::kAny};
-  return builder.as.call(kHandler, {value});
+  static const Helper kHandler("call_handler", kFunction, Helper::reading());
+  return &kHandler;
 }
 
-void build_lua_instruction(Builder& builder) {
-  Compilation& as = builder.as;
-  const Instruction& in = builder.instruction();
-  switch (in.opcode) {
-    case Opcode::LuaNot: return builder.set(in.a, as.negate(as.has_type(builder.get(in.b), kLuaTrue)));
+void LuaFrontEnd::build_instruction(Builder& builder) const {
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  switch (instruction.opcode) {
+    case Opcode::LuaNot:
+      return builder.set(instruction.a, assembler.negate(assembler.has_type(builder.get(instruction.b), kLuaTrue)));
     case Opcode::LuaLength: return build_lua_length(builder);
     case Opcode::LuaConcat: return build_concat(builder);
-    case Opcode::LuaIfTrue: return builder.jump_if(as.has_type(builder.get(in.a), kLuaTrue));
-    case Opcode::LuaUnlessTrue: return builder.jump_if(as.negate(as.has_type(builder.get(in.a), kLuaTrue)));
+    case Opcode::LuaIfTrue: return builder.jump_if(assembler.has_type(builder.get(instruction.a), kLuaTrue));
+    case Opcode::LuaUnlessTrue:
+      return builder.jump_if(assembler.negate(assembler.has_type(builder.get(instruction.a), kLuaTrue)));
     case Opcode::LuaForPrepare: return build_lua_for_prepare(builder);
     case Opcode::LuaForLoop: return build_lua_for_loop(builder);
     case Opcode::LuaIterate: return build_lua_iterate(builder);
     case Opcode::LuaMarkToClose:
     case Opcode::LuaClose: return build_closing(builder);
-    default: return in.opcode <= Opcode::LuaComplement ? build_lua_arithmetic(builder) : build_lua_comparison(builder);
+    default: break;
   }
+  if (auto match = find_operator(kLuaArithmetic, instruction.opcode); match.row != nullptr)
+    return build_lua_arithmetic(builder, match.row->operation);
+  if (auto match = find_operator(kLuaComparisons, instruction.opcode); match.row != nullptr)
+    return build_lua_comparison(builder, *match.row, match.is_negated);
+  builder.build_generic();
 }
 
 }  // namespace weft::jit

@@ -16,14 +16,13 @@ namespace weft::jit {
 namespace {
 
 namespace id = lua::intrinsic_id;
-using enum Helper::Parameter;
 
 struct Call {
   Node* argument(size_t index, Type wanted) const { return builder.check_type(arguments[index], wanted); }
   Node* number(size_t index) const { return argument(index, type::kNumber); }
 
   Builder& builder;
-  Compilation& as;
+  Compilation& assembler;
   Node* callee;
   const std::vector<Node*>& arguments;
 };
@@ -33,24 +32,26 @@ using Results = std::optional<std::vector<Node*>>;
 Results one(Node* value) { return std::vector{value}; }
 
 Results build_assert(const Call& call) {
-  call.builder.guard(call.as.has_type(call.arguments[0], kLuaTrue));
+  call.builder.guard(call.assembler.has_type(call.arguments[0], kLuaTrue));
   return call.arguments;
 }
 
 Results build_type(const Call& call) {
   Node* value = call.argument(0, kLuaValue);
-  TagTable names{};
+  TagTable names{type::kString};
   for (size_t tag = 0; tag < kTagLimit; tag++) {
     if ((kLuaValue & tag_bit(static_cast<Tag>(tag))) == 0) continue;
-    names[tag] =
-        call.as.constant(call.as.runtime.string(lua::type_name({static_cast<Tag>(tag), 0})))->constant().payload();
+    names.bits[tag] =
+        call.assembler.constant(call.assembler.runtime.string(lua::type_name({static_cast<Tag>(tag), 0})))
+            ->constant()
+            .payload();
   }
-  return one(call.as.emit(Op::LookUpByTag, type::kString, {value}, 0, call.as.graph().add(names)));
+  return one(call.assembler.emit(Op::LookUpByTag, {value}, call.assembler.graph().add(names)));
 }
 
 // The one built-in whose arguments may be open.
 Results build_select(Builder& builder, const Values& arguments) {
-  Compilation& as = builder.as;
+  Compilation& assembler = builder.assembler;
   Node* selector = arguments.fixed[0];
   auto known = std::ssize(arguments.fixed) - 1;
   Node* open = arguments.open_count;
@@ -58,7 +59,8 @@ Results build_select(Builder& builder, const Values& arguments) {
   if (open != nullptr && (known != 0 || open->op == Op::ResultCount)) return std::nullopt;
   if (selector->is_constant()) {
     Value value = selector->constant();
-    if (value.is_string() && value.as_string()->view() == "#") return one(open != nullptr ? open : as.integer(known));
+    if (value.is_string() && value.as_string()->view() == "#")
+      return one(open != nullptr ? open : assembler.integer(known));
     if (!value.is_integer() || value.as_integer() < 1) return std::nullopt;
     if (open == nullptr)
       return std::vector(arguments.fixed.begin() + std::min(value.as_integer(), known + 1), arguments.fixed.end());
@@ -66,55 +68,57 @@ Results build_select(Builder& builder, const Values& arguments) {
   const Instruction& call = builder.instruction();
   if (call.opcode != Opcode::Call && (call.opcode != Opcode::CallMany || call.c != 1)) return std::nullopt;
   Node* position = builder.check_type(selector, type::kInteger);
-  builder.guard(as.test(Op::IntLess, as.integer(0), position));
+  builder.guard(assembler.emit(Op::IntLess, {assembler.integer(0), position}));
   if (open != nullptr)
-    return one(builder.load_counted(as.address(arguments.open_slot), open,
-                                    as.integer(Op::IntSubtract, position, as.integer(1))));
-  Node* chosen = as.nil();
-  for (int64_t i = 1; i <= known; i++) chosen = as.select(as.equals(position, i), arguments.fixed[i], chosen);
+    return one(builder.load_counted(assembler.address(arguments.open_slot), open,
+                                    assembler.emit(Op::IntSubtract, {position, assembler.integer(1)})));
+  Node* chosen = assembler.nil();
+  for (int64_t i = 1; i <= known; i++)
+    chosen = assembler.select(assembler.equals(position, i), arguments.fixed[i], chosen);
   return one(chosen);
 }
 
 // The plan for a metatable that was made a moment ago, like `{__index = Class}`.
 std::optional<MetatablePlan> plan_fresh_metatable(const Call& call, Shape& object_shape, Node* metatable) {
-  Compilation& as = call.as;
-  String* name = as.runtime.override_name(Override::Index);
-  auto prototype = as.likely_fields.find({metatable, name});
-  if (prototype == as.likely_fields.end() || !prototype->second->is_constant() ||
+  Compilation& assembler = call.assembler;
+  String* name = assembler.runtime.override_name(Override::Index);
+  auto prototype = assembler.likely_fields.find({metatable, name});
+  if (prototype == assembler.likely_fields.end() || !prototype->second->is_constant() ||
       !prototype->second->is(type::kObject)) {
     return std::nullopt;
   }
-  Shape& shape = *as.likely_shapes.at(metatable);
-  auto plan = plan_set_prototype(as.runtime, object_shape, shape, *prototype->second->constant().as_object(),
-                                 as.request.dependent);
+  Shape& shape = *assembler.likely_shapes.at(metatable);
+  auto plan = plan_set_prototype(assembler.runtime, object_shape, shape, *prototype->second->constant().as_object(),
+                                 assembler.request.dependent);
   if (!plan) return std::nullopt;
   call.builder.check_shapes(metatable, {&shape});
-  Node* index = as.load_slot({name, metatable, nullptr, static_cast<int64_t>(Object::bytes_for(shape.find(name)))});
-  call.builder.guard(as.identical(index, prototype->second));
+  Node* index = assembler.load_slot(place_of_property(metatable, name, Object::bytes_for(shape.find(name))));
+  call.builder.guard(assembler.identical(index, prototype->second));
   return plan;
 }
 
 Results build_setmetatable(const Call& call) {
-  Compilation& as = call.as;
+  Compilation& assembler = call.assembler;
   Node* object = unchecked(call.arguments[0]);
   Node* metatable = unchecked(call.arguments[1]);
   // Where JavaScript is inlined, a new object may be one of its own.
   if (!object->is(type::kObject) || !metatable->is(type::kObject)) return std::nullopt;
-  auto likely = as.likely_shapes.find(object);
-  if (likely == as.likely_shapes.end() || likely->second->has(Shape::kHasMetatable) || object == metatable)
+  auto likely = assembler.likely_shapes.find(object);
+  if (likely == assembler.likely_shapes.end() || likely->second->has(Shape::kHasMetatable) || object == metatable)
     return std::nullopt;
   Shape& shape = *likely->second;
   std::optional<MetatablePlan> plan;
   if (metatable->is_constant()) {
-    plan = plan_set_metatable(as.runtime, shape, *metatable->constant().as_object(), as.request.dependent);
+    plan =
+        plan_set_metatable(assembler.runtime, shape, *metatable->constant().as_object(), assembler.request.dependent);
   } else {
     plan = plan_fresh_metatable(call, shape, metatable);
   }
   if (!plan) return std::nullopt;
   call.builder.check_shapes(object, {&shape});
-  if (!metatable->is_constant()) as.store(metatable, field::kShape, as.shape(plan->metatable_shape));
-  as.store(object, field::kShape, as.shape(plan->object_shape));
-  as.store(object, field::kMetatable, metatable);
+  if (!metatable->is_constant()) assembler.store(metatable, field::kShape, assembler.shape(plan->metatable_shape));
+  assembler.store(object, field::kShape, assembler.shape(plan->object_shape));
+  assembler.store(object, field::kMetatable, metatable);
   likely->second = plan->object_shape;
   call.builder.did_effect();
   return one(object);
@@ -125,23 +129,24 @@ Results build_rawget(const Call& call) {
 }
 
 Results build_getmetatable(const Call& call) {
-  Compilation& as = call.as;
+  Compilation& assembler = call.assembler;
   Node* table = call.argument(0, type::kObject);
   call.builder.guard(call.builder.lacks_override(table, Override::Protect));
-  Node* metatable = as.load(table, field::kMetatable);
-  return one(as.select(as.has_null_payload(metatable), as.nil(), as.as(metatable, type::kObject)));
+  Node* metatable = assembler.load(table, field::kMetatable);
+  return one(assembler.select(assembler.has_null_payload(metatable), assembler.nil(),
+                              assembler.cast(metatable, type::kObject)));
 }
 
 // The iterator of pairs and ipairs, or the generator of math.random.
 Node* only_upvalue(const Call& call) {
   if (!call.callee->is_constant() || call.callee->constant().as_function()->capture_count() != 1) return nullptr;
-  return call.builder.load_box(call.as.constant(call.callee->constant().as_function()->captures()[0]));
+  return call.builder.load_box(call.assembler.constant(call.callee->constant().as_function()->captures()[0]));
 }
 
 Results build_ipairs(const Call& call) {
   Node* iterator = only_upvalue(call);
   if (iterator == nullptr) return std::nullopt;
-  return std::vector{iterator, call.arguments[0], call.as.integer(0)};
+  return std::vector{iterator, call.arguments[0], call.assembler.integer(0)};
 }
 
 Results build_pairs(const Call& call) {
@@ -150,21 +155,22 @@ Results build_pairs(const Call& call) {
   Node* table = call.argument(0, type::kObject);
   constexpr auto kFunction =
       +[](Thread* thread, Object* object) { return lua::metamethod(*thread, object, lua::Metamethod::Pairs).is_nil(); };
-  static const Helper kLacksHandler{"lacks_pairs", helper::address_of(kFunction), {kThread, kWord}, type::kBoolean};
+  static const Helper kLacksHandler("lacks_pairs", kFunction, Helper::reading());
   call.builder.guard(call.builder.if_else(
-      call.as.has_null_payload(call.as.load(table, field::kMetatable)), [&] { return call.as.boolean(true); },
-      [&] { return call.as.call(kLacksHandler, {table}); }));
-  return std::vector{iterator, table, call.as.nil()};
+      call.assembler.has_null_payload(call.assembler.load(table, field::kMetatable)),
+      [&] { return call.assembler.boolean(true); }, [&] { return call.assembler.call(kLacksHandler, {table}); }));
+  return std::vector{iterator, table, call.assembler.nil()};
 }
 
 Results build_insert(const Call& call) {
   if (call.arguments.size() != 2) return std::nullopt;
   Builder& builder = call.builder;
   Node* table = call.argument(0, type::kObject);
-  builder.guard(
-      call.as.both(builder.lacks_override(table, Override::Length), builder.lacks_override(table, Override::NewIndex)));
-  Node* length = call.as.emit(Op::Border, type::kInteger, {table});
-  builder.store_element(table, call.as.integer(Op::IntAdd, length, call.as.integer(1)), call.arguments[1], true);
+  builder.guard(call.assembler.both(builder.lacks_override(table, Override::Length),
+                                    builder.lacks_override(table, Override::NewIndex)));
+  Node* length = call.assembler.emit(Op::Border, {table});
+  builder.store_element(table, call.assembler.emit(Op::IntAdd, {length, call.assembler.integer(1)}), call.arguments[1],
+                        true);
   return std::vector<Node*>{};
 }
 
@@ -172,45 +178,46 @@ Results build_insert(const Call& call) {
 Results build_remove(const Call& call) {
   if (call.arguments.size() != 1) return std::nullopt;
   Builder& builder = call.builder;
-  Compilation& as = call.as;
+  Compilation& assembler = call.assembler;
   Node* table = call.argument(0, type::kObject);
   for (Override which : {Override::Length, Override::Index, Override::NewIndex})
     builder.guard(builder.lacks_override(table, which));
-  Node* length = as.emit(Op::Border, type::kInteger, {table});
+  Node* length = assembler.emit(Op::Border, {table});
   return one(builder.if_else(
-      as.equals(length, 0), [&] { return builder.check_type(builder.load_element(table, length, true), type::kNil); },
+      assembler.equals(length, 0),
+      [&] { return builder.check_type(builder.load_element(table, length, true), type::kNil); },
       [&] {
         Node* last = builder.load_element(table, length, false);
-        builder.store_element(table, length, as.nil(), false);
-        as.store(as.load(table, field::kElements), field::kBorderHint,
-                 as.integer(Op::IntSubtract, length, as.integer(1)));
+        builder.store_element(table, length, assembler.nil(), false);
+        assembler.store(assembler.load(table, field::kElements), field::kBorderHint,
+                        assembler.emit(Op::IntSubtract, {length, assembler.integer(1)}));
         return last;
       }));
 }
 
 template <Op kRounding>
 Results build_rounding(const Call& call) {
-  Compilation& as = call.as;
+  Compilation& assembler = call.assembler;
   Node* number = call.number(0);
   if (number->is(type::kInteger)) return one(number);
-  Node* is_integer = as.has_type(number, type::kInteger);
-  Node* rounded =
-      float_to_exact_integer(call.builder, as.floating(kRounding, {as.as(number, type::kFloat)}), is_integer);
-  return one(as.select(is_integer, as.as(number, type::kInteger), rounded));
+  Node* is_integer = assembler.has_type(number, type::kInteger);
+  Node* rounded = float_to_exact_integer(call.builder,
+                                         assembler.emit(kRounding, {assembler.cast(number, type::kFloat)}), is_integer);
+  return one(assembler.select(is_integer, assembler.cast(number, type::kInteger), rounded));
 }
 
 Results build_abs(const Call& call) {
-  Compilation& as = call.as;
+  Compilation& assembler = call.assembler;
   Node* number = call.number(0);
-  Node* integer = as.as(number, type::kInteger);
-  Node* magnitude = as.select(as.test(Op::IntLess, integer, as.integer(0)),
-                              as.integer(Op::IntSubtract, as.integer(0), integer), integer);
-  return one(as.select(as.has_type(number, type::kInteger), magnitude,
-                       as.floating(Op::FloatAbsolute, {as.as(number, type::kFloat)})));
+  Node* integer = assembler.cast(number, type::kInteger);
+  Node* magnitude = assembler.select(assembler.emit(Op::IntLess, {integer, assembler.integer(0)}),
+                                     assembler.emit(Op::IntSubtract, {assembler.integer(0), integer}), integer);
+  return one(assembler.select(assembler.has_type(number, type::kInteger), magnitude,
+                              assembler.emit(Op::FloatAbsolute, {assembler.cast(number, type::kFloat)})));
 }
 
 Results build_sqrt(const Call& call) {
-  return one(call.as.floating(Op::FloatSquareRoot, {call.as.to_float(call.number(0))}));
+  return one(call.assembler.emit(Op::FloatSquareRoot, {call.assembler.to_float(call.number(0))}));
 }
 
 template <bool kIsMaximum>
@@ -220,17 +227,15 @@ Results build_extreme(const Call& call) {
     Node* other = call.number(i);
     Node* is_better = kIsMaximum ? compare_numbers(call.builder, Op::FloatLess, best, other)
                                  : compare_numbers(call.builder, Op::FloatLess, other, best);
-    best = call.as.select(is_better, other, best);
+    best = call.assembler.select(is_better, other, best);
   }
   return one(best);
 }
 
 template <double (*kFunction)(double)>
 Results build_real_function(const Call& call) {
-  static const Helper kHelper{
-      "libm", helper::address_of(+[](double x) { return kFunction(x); }), {kDouble}, type::kFloat};
   if (call.arguments.size() != 1) return std::nullopt;
-  return one(call.as.call(kHelper, {call.as.to_float(call.number(0))}, Op::PureHelper));
+  return one(call.assembler.call(helper::real_function<kFunction>(), {call.assembler.to_float(call.number(0))}));
 }
 
 Results build_random(const Call& call) {
@@ -240,48 +245,48 @@ Results build_random(const Call& call) {
     auto& generator = *static_cast<Generator*>(state->data());
     return generator.reduce(generator.next(), low, high);
   };
-  static const Helper kFloat{"random_float", helper::address_of(kDrawFloat), {kWord}, type::kFloat};
-  static const Helper kInteger{
-      "random_integer", helper::address_of(kDrawInteger), {kWord, kWord, kWord}, type::kInteger};
-  Compilation& as = call.as;
+  static const Helper kFloat("random_float", kDrawFloat, Helper::writing({&family::kHelpersOwn}));
+  static const Helper kInteger("random_integer", kDrawInteger, Helper::writing({&family::kHelpersOwn}));
+  Compilation& assembler = call.assembler;
   size_t count = call.arguments.size();
   Node* state = only_upvalue(call);
   if (state == nullptr || count > 2) return std::nullopt;
-  std::vector inputs{state};
+  std::vector inputs{assembler.cast(state, type::kUserdata)};
   if (count > 0) {
-    inputs.push_back(count == 2 ? exact_integer(call.builder, call.number(0)) : as.integer(1));
+    inputs.push_back(count == 2 ? exact_integer(call.builder, call.number(0)) : assembler.integer(1));
     inputs.push_back(exact_integer(call.builder, call.number(count - 1)));
-    call.builder.guard(as.test(Op::IntLessEqual, inputs[1], inputs[2]));
+    call.builder.guard(assembler.emit(Op::IntLessEqual, {inputs[1], inputs[2]}));
   }
   call.builder.did_effect();
-  return one(as.call(count == 0 ? kFloat : kInteger, inputs));
+  return one(assembler.call(count == 0 ? kFloat : kInteger, inputs));
 }
 
 Results build_char(const Call& call) {
   if (call.arguments.size() != 1) return std::nullopt;
   Node* byte = call.argument(0, type::kInteger);
-  call.builder.guard(call.as.test(Op::UnsignedLess, byte, call.as.integer(256)));
-  return one(call.as.character(byte));
+  call.builder.guard(call.assembler.emit(Op::UnsignedLess, {byte, call.assembler.integer(256)}));
+  return one(call.assembler.character(byte));
 }
 
-Results build_len(const Call& call) { return one(call.as.load(call.argument(0, type::kString), field::kStringLength)); }
-
-Node* is_position_in(Compilation& as, Node* string, Node* position) {
-  return as.test(Op::UnsignedLess, as.integer(Op::IntSubtract, position, as.integer(1)),
-                 as.load(string, field::kStringLength));
+Results build_len(const Call& call) {
+  return one(call.assembler.load(call.argument(0, type::kString), field::kStringLength));
 }
 
-Node* byte_at(Compilation& as, Node* string, Node* position) {
-  return as.emit(Op::LoadImmutable, type::kInteger, {as.emit(Op::IntAdd, type::kPointer, {string, position})}, -1,
-                 &field::kByte);
+Node* is_position_in(Compilation& assembler, Node* string, Node* position) {
+  return assembler.emit(Op::UnsignedLess, {assembler.emit(Op::IntSubtract, {position, assembler.integer(1)}),
+                                           assembler.load(string, field::kStringLength)});
+}
+
+Node* byte_at(Compilation& assembler, Node* string, Node* position) {
+  return assembler.load_byte(string, position, -1);
 }
 
 Results build_byte(const Call& call) {
   if (call.arguments.size() > 2 && unchecked(call.arguments[2]) != unchecked(call.arguments[1])) return std::nullopt;
   Node* string = call.argument(0, type::kString);
-  Node* position = call.arguments.size() > 1 ? call.argument(1, type::kInteger) : call.as.integer(1);
-  call.builder.guard(is_position_in(call.as, string, position));
-  return one(byte_at(call.as, string, position));
+  Node* position = call.arguments.size() > 1 ? call.argument(1, type::kInteger) : call.assembler.integer(1);
+  call.builder.guard(is_position_in(call.assembler, string, position));
+  return one(byte_at(call.assembler, string, position));
 }
 
 // Null if there is no memory.
@@ -293,18 +298,17 @@ String* substring(Runtime* runtime, const String* string, int64_t first, int64_t
 }
 
 Results build_sub(const Call& call) {
-  static const Helper kSubstring{
-      "substring", helper::address_of(substring), {kRuntime, kWord, kWord, kWord}, type::kString};
-  Compilation& as = call.as;
+  static const Helper kSubstring("substring", substring, Helper::allocating());
+  Compilation& assembler = call.assembler;
   Node* string = call.argument(0, type::kString);
   Node* first = call.argument(1, type::kInteger);
-  Node* last = call.arguments.size() > 2 ? call.argument(2, type::kInteger) : as.integer(-1);
+  Node* last = call.arguments.size() > 2 ? call.argument(2, type::kInteger) : assembler.integer(-1);
   return one(call.builder.if_else(
-      as.both(as.identical(first, last), is_position_in(as, string, first)),
-      [&] { return as.character(byte_at(as, string, first)); },
+      assembler.both(assembler.identical(first, last), is_position_in(assembler, string, first)),
+      [&] { return assembler.character(byte_at(assembler, string, first)); },
       [&] {
-        Node* result = as.call(kSubstring, {string, first, last});
-        call.builder.guard(as.negate(as.has_null_payload(result)));
+        Node* result = assembler.call(kSubstring, {string, first, last});
+        call.builder.guard(assembler.negate(assembler.has_null_payload(result)));
         return result;
       }));
 }
@@ -324,6 +328,8 @@ constexpr Intrinsic kIntrinsics[] = {
     {&id::kSetMetatable, 2, build_setmetatable},
     {&id::kType, 1, build_type},
     {&id::kMathAbs, 1, build_abs},
+    {&id::kMathAcos, 1, build_real_function<std::acos>},
+    {&id::kMathAsin, 1, build_real_function<std::asin>},
     {&id::kMathCeil, 1, build_rounding<Op::FloatCeiling>},
     {&id::kMathCos, 1, build_real_function<std::cos>},
     {&id::kMathExp, 1, build_real_function<std::exp>},
@@ -345,8 +351,8 @@ constexpr Intrinsic kIntrinsics[] = {
 
 }  // namespace
 
-std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
-                                          const Values& arguments) {
+std::optional<Values> LuaFrontEnd::build_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                                   const Values& arguments) const {
   const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.intrinsic, &Intrinsic::id);
   Results results;
   if (builtin.intrinsic == &id::kSelect && arguments.size() > 0) {
@@ -355,7 +361,7 @@ std::optional<Values> build_lua_intrinsic(Builder& builder, const Builtin& built
   } else if (intrinsic != std::end(kIntrinsics) && arguments.open_count == nullptr &&
              arguments.size() >= intrinsic->least_arguments) {
     builder.guess_from_here();
-    results = intrinsic->build({builder, builder.as, callee, arguments.fixed});
+    results = intrinsic->build({builder, builder.assembler, callee, arguments.fixed});
   }
   return results ? std::optional(Values{*results}) : std::nullopt;
 }

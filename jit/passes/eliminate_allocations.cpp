@@ -5,7 +5,8 @@
 // elements go together or not at all, since nothing else would keep those alive.
 #include <algorithm>
 
-#include "jit/graph/memory.h"
+#include "jit/graph/effects.h"
+#include "jit/graph/simplify.h"
 #include "jit/passes/passes.h"
 
 namespace weft::jit {
@@ -16,43 +17,54 @@ constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
 constexpr size_t kBorderHintField = 0, kFirstElementField = 1;
 
 bool gives_fresh_elements(const Node& node) {
-  return node.op == Op::Store && node.pointer == &field::kElements && node.inputs[0]->op == Op::NewObject &&
-         node.inputs[1]->op == Op::NewSlotArray && node.inputs[0]->block == node.block;
+  return node.op == Op::Store && node.field_access().field == &field::kElements &&
+         node.inputs[0]->op == Op::NewObject && node.inputs[1]->op == Op::NewSlotArray &&
+         node.inputs[0]->block == node.block;
 }
 
-std::optional<size_t> field_of_elements(const Node& access) {
-  if (access.pointer == &field::kBorderHint) return kBorderHintField;
-  if (access.pointer != &family::kElements || !access.inputs[1]->is_constant()) return std::nullopt;
-  int64_t index = access.inputs[1]->number;
-  return index >= 0 && index < access.inputs[0]->number ? std::optional(kFirstElementField + index) : std::nullopt;
+std::optional<size_t> field_of_elements(const Place& place) {
+  if (place.family == &field::kBorderHint) return kBorderHintField;
+  if (place.family != &family::kElements || !place.index->is_constant()) return std::nullopt;
+  uint64_t index = place.index->bits().value;
+  return index < place.container->capacity().slots ? std::optional(kFirstElementField + index) : std::nullopt;
 }
 
-// Which field of its container a load or a store is about, if it is one that a frame state can describe.
+std::optional<size_t> field_of_box(const Place& place) {
+  if (place.family == &field::kBoxState) return kBoxStateField;
+  return place.family == &family::kBoxes ? std::optional(kBoxValueField) : std::nullopt;
+}
+
+std::optional<size_t> field_of_object(const Place& place) {
+  if (place.family == &field::kShape) return kShapeField;
+  if (place.family == &field::kMetatable) return kMetatableField;
+  if (place.family != &family::kProperties) return std::nullopt;
+  size_t slot = (place.offset - sizeof(Object)) / sizeof(Slot);
+  return slot < place.container->object_layout().inline_capacity ? std::optional(kFirstSlotField + slot) : std::nullopt;
+}
+
+// Which field of an allocation a load or a store is about, if it is one that a frame state can describe.
 std::optional<size_t> field_of(const Node& access) {
-  if (access.inputs.empty()) return std::nullopt;
-  if (access.inputs[0]->op == Op::NewSlotArray) return field_of_elements(access);
-  if (access.inputs[0]->op !=
-      (access.pointer == &family::kBoxes || access.pointer == &field::kBoxState ? Op::NewBox : Op::NewObject)) {
-    return std::nullopt;
+  if (access.inputs.empty() || !access.inputs[0]->is_allocation()) return std::nullopt;
+  Effects effects = effects_of(access);
+  const Place* place = effects.writes.is_empty() ? effects.reads.exact_place() : effects.writes.exact_place();
+  if (place == nullptr) return std::nullopt;
+  switch (place->container->op) {
+    case Op::NewSlotArray: return field_of_elements(*place);
+    case Op::NewBox: return field_of_box(*place);
+    case Op::NewObject: return field_of_object(*place);
+    default: return std::nullopt;
   }
-  if (access.op == Op::Load || access.op == Op::Store) {
-    if (access.pointer == &field::kShape) return kShapeField;
-    if (access.pointer == &field::kBoxState) return kBoxStateField;
-    if (access.pointer == &field::kMetatable) return kMetatableField;
-  }
-  if (access.op != Op::LoadSlot && access.op != Op::StoreSlot) return std::nullopt;
-  if (access.pointer == &family::kBoxes) return kBoxValueField;
-  size_t slot = (access.number - sizeof(Object)) / sizeof(Slot);
-  return std::cmp_less(slot, access.inputs[0]->number) ? std::optional(kFirstSlotField + slot) : std::nullopt;
 }
+
+bool is_store(const Node& access) { return !effects_of(access).writes.is_empty(); }
 
 class AllocationEliminator {
  public:
   explicit AllocationEliminator(Graph& graph) : graph_(graph), at_end_(graph.blocks.size()) {}
 
-  bool run() {
+  void run() {
     find_candidates();
-    if (first_field_.empty()) return false;
+    if (first_field_.empty()) return;
     for (Block* block : graph_.blocks) {
       enter_block(*block);
       std::erase_if(block->nodes, [&](Node* node) { return visit(*node); });
@@ -68,7 +80,7 @@ class AllocationEliminator {
       allocation->block = nullptr;
     }
     graph_.resolve_replacements();
-    return true;
+    find_least_types(new_phis_);
   }
 
  private:
@@ -76,12 +88,13 @@ class AllocationEliminator {
     if (allocation.op == Op::NewClosure) return allocation.inputs;
     if (allocation.op == Op::NewBox) return {allocation.inputs[0], graph_.constant(Value::integer(Box::kFresh))};
     if (allocation.op == Op::NewSlotArray) {
-      std::vector<Node*> fields(kFirstElementField + allocation.number, graph_.constant(Value::nil()));
+      std::vector<Node*> fields(kFirstElementField + allocation.capacity().slots, graph_.constant(Value::nil()));
       fields[kBorderHintField] = graph_.constant(Value::integer(0));
       return fields;
     }
-    std::vector<Node*> fields(kFirstSlotField + allocation.number, graph_.constant(Value::nil()));
-    fields[kShapeField] = graph_.constant(Value::pointer(allocation.pointer));
+    std::vector<Node*> fields(kFirstSlotField + allocation.object_layout().inline_capacity,
+                              graph_.constant(Value::nil()));
+    fields[kShapeField] = graph_.constant(Value::pointer(allocation.object_layout().shape));
     return fields;
   }
 
@@ -119,16 +132,18 @@ class AllocationEliminator {
   }
 
   Node* add_phi(Block& block, std::vector<Node*> inputs) {
-    return block.phis.emplace_back(
-        graph_.add(Node{.op = Op::Phi, .type = type::kAny, .inputs = std::move(inputs), .block = &block}));
+    Node* phi = graph_.add(Node{.op = Op::Phi, .inputs = std::move(inputs), .block = &block});
+    new_phis_.push_back(phi);
+    return block.phis.emplace_back(phi);
   }
 
   void enter_loop(Block& header) {
     for (uint32_t i = header.index; i <= header.predecessors.back()->index; i++) {
       for (Node* node : graph_.blocks[i]->nodes) {
-        if (first_field_.contains(node)) (*std::ranges::find(header.nodes, Op::Poll, &Node::op))->number = 1;
-        std::optional<size_t> field = nature_of(node->op) == Nature::Effect ? accessed_field(*node) : std::nullopt;
-        if (!field || fields_[*field] == nullptr || fields_[*field]->block == &header) continue;
+        if (first_field_.contains(node))
+          (*std::ranges::find(header.nodes, Op::Poll, &Node::op))->payload = PollKind{.charges_turns = true};
+        std::optional<size_t> field = accessed_field(*node);
+        if (!field || !is_store(*node) || fields_[*field] == nullptr || fields_[*field]->block == &header) continue;
         fields_[*field] = add_phi(header, {fields_[*field]});
         loop_phis_.emplace_back(fields_[*field], *field);
       }
@@ -171,10 +186,10 @@ class AllocationEliminator {
     }
     if (gives_fresh_elements(node) && first_field_.contains(node.inputs[0])) return true;
     if (std::optional<size_t> field = accessed_field(node)) {
-      if (nature_of(node.op) == Nature::Read) {
-        node.replacement = fields_[*field];
-      } else {
+      if (is_store(node)) {
         fields_[*field] = node.inputs.back();
+      } else {
+        node.replacement = fields_[*field];
       }
       return true;
     }
@@ -191,11 +206,12 @@ class AllocationEliminator {
   std::map<Node*, Node*> elements_;      // Of a table. Their fields follow its own.
   std::vector<Node*> fields_;
   std::vector<std::vector<Node*>> at_end_;
-  std::vector<std::pair<Node*, size_t>> loop_phis_;
+  std::vector<Node*> new_phis_;
+  std::vector<std::pair<Node*, size_t>> loop_phis_;  // Each with its field.
 };
 
 }  // namespace
 
-bool eliminate_allocations(Graph& graph) { return AllocationEliminator(graph).run(); }
+void eliminate_allocations(Graph& graph) { AllocationEliminator(graph).run(); }
 
 }  // namespace weft::jit

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "jit/graph/memory.h"
+#include "jit/graph/effects.h"
 #include "jit/graph/simplify.h"
 #include "jit/passes/passes.h"
 
@@ -28,12 +28,10 @@ class Memory {
       if (fact.value == value) fact.value = constant;
     }
   }
-  void forget_writes_of(const Node& node) {
-    if (may_collect(node)) young.clear();
-    if (writes_everything(node)) return facts_.clear();
-    for (const Place& written : places_written_by(node)) {
-      std::erase_if(facts_, [&](const Fact& fact) { return may_overlap(fact.place, written); });
-    }
+  void forget_writes(const Effects& effects) {
+    if (effects.may_collect) young.clear();
+    if (effects.writes.is_empty()) return;
+    std::erase_if(facts_, [&](const Fact& fact) { return effects.writes.overlaps(fact.place); });
   }
   void intersect(const Memory& other) {
     std::erase_if(facts_, [&](const Fact& fact) { return other.find(fact.place) != fact.value; });
@@ -53,12 +51,13 @@ class Memory {
 
 struct ByValue {
   size_t operator()(const Node* node) const {
-    size_t hash = static_cast<size_t>(node->op) + static_cast<size_t>(node->number) * 31;
+    size_t hash = static_cast<size_t>(node->op);
+    if (const auto* slot = std::get_if<StackSlot>(&node->payload)) hash += static_cast<size_t>(slot->index) * 31;
     for (Node* input : node->inputs) hash = hash * 1000003 + unchecked(input)->id;
     return hash;
   }
   bool operator()(const Node* first, const Node* second) const {
-    return first->op == second->op && first->number == second->number && first->pointer == second->pointer &&
+    return first->op == second->op && first->payload == second->payload &&
            std::ranges::equal(first->inputs, second->inputs, {}, unchecked, unchecked);
   }
 };
@@ -82,7 +81,7 @@ class Eliminator {
       kept.push_back(block);
     }
     graph_.blocks = std::move(kept);
-    for (uint32_t i = 0; i < graph_.blocks.size(); i++) graph_.blocks[i]->index = i;
+    graph_.number_blocks();
     graph_.resolve_replacements();
   }
 
@@ -131,7 +130,7 @@ class Eliminator {
       for (Node* input : inputs) assume(input, truth);
     }
     if (condition->op == Op::HasType) {
-      auto tested = static_cast<Type>(condition->number);
+      Type tested = condition->wanted().type;
       facts_about(inputs[0]).push_back({block_, truth ? tested : ~tested, nullptr});
     }
     if (condition->op == Op::Identical && truth && inputs[1]->is_constant())
@@ -151,7 +150,7 @@ class Eliminator {
     }
     if (block_->is_loop_header()) {
       for (uint32_t i = block_->index; i <= predecessors.back()->index; i++) {
-        for (const Node* node : graph_.blocks[i]->nodes) memory_.forget_writes_of(*node);
+        for (const Node* node : graph_.blocks[i]->nodes) memory_.forget_writes(effects_of(*node));
       }
     }
     for (Node* phi : block_->phis) {
@@ -186,7 +185,7 @@ class Eliminator {
 
   bool must_exit(Node& node) {
     if (node.op == Op::Guard) return node.inputs[0]->type == type::kFalse;
-    return node.op == Op::CheckType && node.state != nullptr && (known_type(node.inputs[0]) & node.number) == 0;
+    return node.op == Op::CheckType && node.state != nullptr && (known_type(node.inputs[0]) & node.wanted().type) == 0;
   }
 
   // Returns what replaces the node, if anything does.
@@ -194,17 +193,19 @@ class Eliminator {
     switch (node.op) {
       case Op::Guard: assume(node.inputs[0], true); return nullptr;
       case Op::CheckType: visit_check(node); return nullptr;
-      case Op::Branch: visit_branch(node); return nullptr;
+      case Op::Branch:
+      case Op::Switch: visit_choice(node); return nullptr;
       case Op::Goto: visit_back_edge(); return nullptr;
       case Op::HasType: {
         Type known = known_type(node.inputs[0]);
-        bool holds = is_subset(known, static_cast<Type>(node.number));
-        if (holds || (known & node.number) == 0) return graph_.constant(Value::boolean(holds));
+        bool holds = is_subset(known, node.wanted().type);
+        if (holds || (known & node.wanted().type) == 0) return graph_.constant(Value::boolean(holds));
         break;
       }
       default: break;
     }
-    return nature_of(node.op) == Nature::Pure ? find_equal(node) : visit_memory(node);
+    Effects effects = effects_of(node);
+    return effects.is_pure() ? find_equal(node) : visit_memory(node, effects);
   }
 
   // A loaded value is checked for nil, and then for the type that its user wants. The first check can do both.
@@ -212,26 +213,33 @@ class Eliminator {
     Node& earlier = *check.inputs[0];
     auto is_plain = [](const Node& node) { return node.state != nullptr && node.reason == ExitReason{}; };
     if (earlier.op != Op::CheckType || earlier.block != block_ || !is_plain(earlier) || !is_plain(check)) return false;
-    earlier.number &= check.number;
+    earlier.payload = Wanted{earlier.wanted().type & check.wanted().type};
     earlier.type = infer_type(earlier);
     return true;
   }
 
   void visit_check(Node& check) {
-    if (is_subset(known_type(check.inputs[0]), static_cast<Type>(check.number)) || merges_into_earlier(check)) {
+    if (is_subset(known_type(check.inputs[0]), check.wanted().type) || merges_into_earlier(check)) {
       check.state = nullptr;
       check.virtual_cells.clear();
     }
     facts_about(&check).push_back({block_, check.type, &check});
   }
 
-  void visit_branch(Node& branch) {
-    if (!branch.inputs[0]->is_constant()) return;
-    auto untaken = block_->successors.begin() + (branch.inputs[0]->type == type::kTrue ? 1 : 0);
-    (*untaken)->remove_predecessor(block_);
-    block_->successors.erase(untaken);
-    branch.op = Op::Goto;
-    branch.inputs.clear();
+  // A Branch or a Switch on a constant becomes a Goto.
+  void visit_choice(Node& choice) {
+    const Node& subject = *choice.inputs[0];
+    if (!subject.is_constant()) return;
+    ptrdiff_t position = subject.type == type::kTrue ? 0 : 1;
+    if (choice.op == Op::Switch)
+      position = std::ranges::find(*choice.cases(), subject.integer()) - choice.cases()->begin();
+    Block* taken = block_->successors[position];
+    std::erase(block_->successors, taken);
+    cut_successors();
+    block_->successors = {taken};
+    choice.op = Op::Goto;
+    choice.inputs.clear();
+    choice.payload = {};
   }
 
   void visit_back_edge() {
@@ -244,27 +252,35 @@ class Eliminator {
   Node* find_equal(Node& node) {
     std::vector<Node*>& equals = values_[&node];
     for (Node* earlier : equals) {
-      if (earlier->block->dominates(block_)) return earlier;
+      // An earlier Select may have a wider type, if its inputs had not been checked yet.
+      if (earlier->block->dominates(block_) && earlier->is(node.type)) return earlier;
     }
     equals.push_back(&node);
     return nullptr;
   }
 
-  Node* visit_memory(Node& node) {
+  Node* visit_memory(Node& node, const Effects& effects) {
+    if (const Place* read = effects.reads.exact_place()) return visit_load(node, *read);
+    if (const Place* written = effects.writes.exact_place()) return visit_store(node, *written);
     if (node.is_allocation()) remember_allocation(node);
-    std::optional<Place> place = place_of(node);
-    Node* known = place ? memory_.find(*place) : nullptr;
-    if (place && nature_of(node.op) == Nature::Read) {
-      if (known == nullptr) memory_.remember(*place, &node);
-      return known;
-    }
-    if (place) {
-      if (known == unchecked(node.inputs.back())) return known;
-      if (known != nullptr) node.old_type &= known_type(known);
-      node.is_young = std::ranges::count(memory_.young, place->container) != 0;
-    }
-    memory_.forget_writes_of(node);
-    if (place) memory_.remember(*place, node.inputs.back());
+    memory_.forget_writes(effects);
+    return nullptr;
+  }
+
+  Node* visit_load(Node& load, const Place& place) {
+    Node* known = memory_.find(place);
+    if (known == nullptr) memory_.remember(place, &load);
+    return known;
+  }
+
+  Node* visit_store(Node& store, const Place& place) {
+    Node* value = store.inputs.back();
+    Node* known = memory_.find(place);
+    if (known == unchecked(value)) return known;
+    if (known != nullptr) store.old_type &= known_type(known);
+    store.is_young = std::ranges::count(memory_.young, place.container) != 0;
+    memory_.forget_writes(effects_of(store));  // With its old type known, it may write less.
+    memory_.remember(place, value);
     return nullptr;
   }
 
@@ -272,7 +288,7 @@ class Eliminator {
     memory_.young.push_back(&node);
     Node* zero = graph_.constant(Value::integer(0));
     if (node.op == Op::NewObject) {
-      memory_.remember({&field::kShape, &node}, graph_.constant(Value::pointer(node.pointer)));
+      memory_.remember({&field::kShape, &node}, graph_.constant(Value::pointer(node.object_layout().shape)));
     } else if (node.op == Op::NewBox) {
       memory_.remember({&family::kBoxes, &node, zero, offsetof(Box, slot)}, node.inputs[0]);
       memory_.remember({&field::kBoxState, &node}, zero);

@@ -9,17 +9,10 @@ void infer_types(Graph& graph) {
   for (Block* block : graph.blocks) {
     derived.insert(derived.end(), block->phis.begin(), block->phis.end());
     for (Node* node : block->nodes) {
-      if (node->op == Op::CheckType || node->op == Op::Select) derived.push_back(node);
+      if (has_type_of_inputs(node->op)) derived.push_back(node);
     }
   }
-  for (Node* node : derived) node->type = 0;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (Node* node : derived) {
-      Type wider = node->type | infer_type(*node);
-      changed |= wider != std::exchange(node->type, wider);
-    }
-  }
+  find_least_types(derived);
 }
 
 }  // namespace weft::jit

@@ -1,4 +1,5 @@
 // Removes the nodes that no effect and no frame state needs.
+#include "jit/graph/effects.h"
 #include "jit/passes/passes.h"
 
 namespace weft::jit {
@@ -12,18 +13,13 @@ void remove_dead_code(Graph& graph) {
   };
   for (Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      bool is_proved = node->op == Op::CheckType && node->state == nullptr;
-      if (nature_of(node->op) >= Nature::Effect && !is_proved) mark(node);
+      if (!effects_of(*node).is_removable()) mark(node);
     }
   }
   while (!pending.empty()) {
     Node* node = pending.back();
     pending.pop_back();
-    for (Node* input : node->inputs) mark(input);
-    if (node->state != nullptr) node->state->for_each_value(mark);
-    for (const VirtualCell& cell : node->virtual_cells) {
-      for (Node* field : cell.fields) mark(field);
-    }
+    node->for_each_use(mark);
   }
   for (Block* block : graph.blocks) {
     for (std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {

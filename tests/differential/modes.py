@@ -33,6 +33,11 @@ MODES = {
     "baseline": Mode(("--jit=baseline", "--stress=jit")),
     "optimized": Mode(("--test-hooks", "--verify")),
     "stress": Mode(("--test-hooks", "--stress=deopt,gc"), chooses_one_in=29, runs_the_rest=False),
+    # Each pass is off in one of these two, and the code must be right all the same.
+    "untyped": Mode(("--test-hooks", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches"),
+                    chooses_one_in=53, runs_the_rest=False),
+    "redundant": Mode(("--test-hooks", "--verify", "--disable-pass=eliminate-redundancy,eliminate-allocations"),
+                      chooses_one_in=59, runs_the_rest=False),
     "sampled": Mode(("--test-hooks", "--sample"), chooses_one_in=37),
     "traced": Mode(("--test-hooks", "--profile"), chooses_one_in=41),
     "debugged": Mode(("--test-hooks", "--debug-listen=0", "--debug-wait"), chooses_one_in=47),

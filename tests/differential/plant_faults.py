@@ -9,10 +9,10 @@ ROOT = HERE.parent.parent
 # The file, what it has, what it is to have instead, and the mode that is to catch that.
 FAULTS = {
     "two objects are never the same": (
-        "jit/graph/memory.cpp", "return !is_newer(first, second) && !is_newer(second, first);",
+        "jit/graph/effects.cpp", "return !is_newer(first, second) && !is_newer(second, first);",
         "return is_newer(first, second) && is_newer(second, first);", "optimized"),
     "an integer result may lose the sign of zero": (
-        "jit/js/operators.cpp", "as.integer(0), sign)", "as.integer(INT64_MIN), sign)", "optimized"),
+        "jit/js/operators.cpp", "integer(0), sign}", "integer(INT64_MIN), sign}", "optimized"),
     "an exit forgets the stores to an eliminated object": (
         "jit/passes/eliminate_allocations.cpp", "node.virtual_cells.push_back({value, {begin, begin +",
         "node.virtual_cells.push_back({value, value->op == Op::NewBox ? std::vector{value->inputs[0]} "

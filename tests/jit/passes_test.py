@@ -1,4 +1,7 @@
-"""What the optimizer leaves of small functions, read from --dump=graph."""
+"""What the builder and all the passes together leave of small functions, read from --dump=graph.
+
+Each pass alone is tested in tests/unit/jit/graphs.
+"""
 
 import os
 import re
@@ -17,11 +20,7 @@ def operations(source: str) -> Counter[str]:
 
 
 class PassesTest(unittest.TestCase):
-    def test_a_load_is_checked_once(self) -> None:
-        nodes = operations("function f(list) return list[1] * 0.5 + list[2] * 0.5 end return {1.5, 2.5}")
-        self.assertEqual((nodes["LoadSlot"], nodes["CheckType"]), (2, 3))
-
-    def test_a_loop_does_not_repeat_a_load(self) -> None:
+    def test_a_peeled_loop_does_not_repeat_a_load(self) -> None:
         nodes = operations("function f(p) local n = 0 for _ = 1, 9 do n = n + p.x end return n end return {x = 1}")
         self.assertEqual((nodes["LoadSlot"], nodes["Poll"]), (1, 1))
 
@@ -35,12 +34,15 @@ class PassesTest(unittest.TestCase):
             return 2""")
         self.assertEqual([nodes[name] for name in ("IntAdd", "Call", "SlowPath", "NewObject")], [1, 0, 0, 0])
 
-    def test_a_list_that_does_not_escape_is_not_made(self) -> None:
+    def test_a_run_of_elseif_is_a_switch(self) -> None:
         nodes = operations("""
-            local function swapped(pair) return {pair[2], pair[1]} end
-            function f(n) return swapped({n, n + 1})[1] end
-            return 2""")
-        self.assertEqual([nodes[name] for name in ("IntAdd", "NewObject", "NewSlotArray", "LoadSlot")], [1, 0, 0, 0])
+            function f(n) if n == 1 then return 5 elseif n == 2 then return 3 elseif n == 4 then return 9 end end
+            return 7""")
+        self.assertEqual((nodes["Switch"], nodes["Branch"]), (1, 0))
+
+    def test_a_built_in_that_writes_nothing_keeps_what_is_known(self) -> None:
+        nodes = operations("function f(p) return p.x + math.asin(p.x) + p.x end return {x = 0.5}")
+        self.assertEqual((nodes["LoadSlot"], nodes["Call"]), (1, 0))
 
     def test_a_recursion_makes_no_call_for_its_base_case(self) -> None:
         nodes = operations("function f(n) if n == 0 then return 1 end return 3 * f(n - 1) end return 5")

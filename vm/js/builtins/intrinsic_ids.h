@@ -7,8 +7,9 @@ namespace weft::js::intrinsic_id {
 
 inline constexpr IntrinsicId kArray, kArrayIsArray, kArrayPop, kArrayPush;
 inline constexpr IntrinsicId kFunctionCall;
-inline constexpr IntrinsicId kMathAbs, kMathCeil, kMathCos, kMathExp, kMathFloor, kMathFround, kMathImul, kMathLog,
-    kMathMax, kMathMin, kMathPow, kMathRound, kMathSin, kMathSqrt, kMathTrunc;
+inline constexpr IntrinsicId kMathAbs, kMathAcos, kMathAsin, kMathAtan, kMathCeil, kMathCos, kMathExp, kMathFloor,
+    kMathFround, kMathImul, kMathLog, kMathLog10, kMathLog2, kMathMax, kMathMin, kMathPow, kMathRound, kMathSin,
+    kMathSqrt, kMathTan, kMathTanh, kMathTrunc;
 inline constexpr IntrinsicId kStringFromCharCode, kStringCharAt, kStringCharCodeAt, kStringSlice, kStringSubstring;
 inline constexpr IntrinsicId kTypedArrayLength;
 

@@ -103,11 +103,11 @@ Result<Value> random_number(Thread& thread, Arguments) {
 
 constexpr Native kFunctions[] = {
     {"Math.abs", absolute, 1, intrinsic_id::kMathAbs},
-    {"Math.acos", unary<std::acos>, 1},
+    {"Math.acos", unary<std::acos>, 1, intrinsic_id::kMathAcos},
     {"Math.acosh", unary<std::acosh>, 1},
-    {"Math.asin", unary<std::asin>, 1},
+    {"Math.asin", unary<std::asin>, 1, intrinsic_id::kMathAsin},
     {"Math.asinh", unary<std::asinh>, 1},
-    {"Math.atan", unary<std::atan>, 1},
+    {"Math.atan", unary<std::atan>, 1, intrinsic_id::kMathAtan},
     {"Math.atanh", unary<std::atanh>, 1},
     {"Math.atan2", binary<std::atan2>, 2},
     {"Math.cbrt", unary<cube_root>, 1},
@@ -124,8 +124,8 @@ constexpr Native kFunctions[] = {
     {"Math.imul", imul, 2, intrinsic_id::kMathImul},
     {"Math.log", unary<std::log>, 1, intrinsic_id::kMathLog},
     {"Math.log1p", unary<std::log1p>, 1},
-    {"Math.log10", unary<std::log10>, 1},
-    {"Math.log2", unary<std::log2>, 1},
+    {"Math.log10", unary<std::log10>, 1, intrinsic_id::kMathLog10},
+    {"Math.log2", unary<std::log2>, 1, intrinsic_id::kMathLog2},
     {"Math.max", extreme<true>, 2, intrinsic_id::kMathMax},
     {"Math.min", extreme<false>, 2, intrinsic_id::kMathMin},
     {"Math.pow", binary<exponentiate>, 2, intrinsic_id::kMathPow},
@@ -135,8 +135,8 @@ constexpr Native kFunctions[] = {
     {"Math.sin", unary<std::sin>, 1, intrinsic_id::kMathSin},
     {"Math.sinh", unary<std::sinh>, 1},
     {"Math.sqrt", unary<std::sqrt>, 1, intrinsic_id::kMathSqrt},
-    {"Math.tan", unary<std::tan>, 1},
-    {"Math.tanh", unary<std::tanh>, 1},
+    {"Math.tan", unary<std::tan>, 1, intrinsic_id::kMathTan},
+    {"Math.tanh", unary<std::tanh>, 1, intrinsic_id::kMathTanh},
     {"Math.trunc", rounding<std::trunc>, 1, intrinsic_id::kMathTrunc},
 };
 constexpr std::pair<std::string_view, double> kConstants[] = {

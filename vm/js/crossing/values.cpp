@@ -9,12 +9,10 @@ namespace {
 constexpr char32_t kEscapeBase = 0xdc00;
 
 bool is_escaped_byte(char32_t code) { return code >= kEscapeBase + 0x80 && code <= kEscapeBase + 0xff; }
-bool is_surrogate(char32_t code) { return is_lead_surrogate(code) || is_trail_surrogate(code); }
 
 }  // namespace
 
 String* string_to_shared(Thread& thread, String* string) {
-  constexpr char32_t kReplacement = 0xfffd;
   String* flat = flatten(thread, string);
   if (!flat->is_wide() && is_ascii(flat->view())) return flat;
   StringView units(*flat);
@@ -25,7 +23,7 @@ String* string_to_shared(Thread& thread, String* string) {
     if (is_escaped_byte(code))
       bytes += static_cast<char>(code - kEscapeBase);
     else
-      append_utf8(bytes, is_surrogate(code) ? kReplacement : code);
+      append_utf8(bytes, is_surrogate(code) ? kReplacementCharacter : code);
   }
   return make_string(thread, std::string_view(bytes));
 }

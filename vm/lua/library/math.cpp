@@ -118,8 +118,8 @@ Returned math_ldexp(Thread& thread, Arguments arguments) {
 
 constexpr Builtin kFunctions[] = {
     {"math.abs", math_abs, intrinsic_id::kMathAbs},
-    {"math.acos", unary<std::acos>},
-    {"math.asin", unary<std::asin>},
+    {"math.acos", unary<std::acos>, intrinsic_id::kMathAcos},
+    {"math.asin", unary<std::asin>, intrinsic_id::kMathAsin},
     {"math.atan", math_atan},
     {"math.ceil", rounding<true>, intrinsic_id::kMathCeil},
     {"math.cos", unary<std::cos>, intrinsic_id::kMathCos},

@@ -1,0 +1,88 @@
+// What the optimizer asks of a language.
+//
+// A front end has no state. Every answer has a default, which is to do what the lower tiers do. So a language with no
+// front end is optimized too: its common instructions become graph, and any others call their slow paths.
+#pragma once
+
+#include <optional>
+
+#include "jit/explain/wording.h"
+#include "jit/graph/builder.h"
+
+namespace weft {
+struct Builtin;
+}
+
+namespace weft::jit {
+
+class FrontEnd {
+ public:
+  // Builds the current instruction, which is one of the language's own.
+  virtual void build_instruction(Builder& builder) const { builder.build_generic(); }
+
+  // Computes a built-in's results in the graph. Nothing if it must be called.
+  virtual std::optional<Values> build_intrinsic(Builder&, const Builtin&, Node* /*callee*/,
+                                                const Values& /*arguments*/) const {
+    return std::nullopt;
+  }
+
+  // Some built-ins only call their first argument with the others. For one of those, gives that argument, checked to be
+  // a function. Otherwise null.
+  virtual Node* find_forwarded_callee(Builder&, const Builtin&, const Values& /*arguments*/) const { return nullptr; }
+
+  // A helper that takes a value which is no function, and gives what to call in its place, or nil. May be null.
+  virtual const Helper* call_handler_finder() const { return nullptr; }
+
+  // Whether a branch jumps in every ordinary call, as a test for `new` does.
+  virtual bool jumps_in_plain_calls(Opcode) const { return false; }
+
+  // For --explain.
+  virtual Spelling spelling_of(const Instruction&) const { return {}; }
+  virtual Vocabulary vocabulary() const { return {}; }
+
+ protected:
+  ~FrontEnd() = default;
+};
+
+// These two are in jit/front_ends.cpp, which lists the languages.
+const FrontEnd& front_end_of(const Code& code);
+// Inlines the current instruction's call of another language's function. False if it has built nothing.
+bool build_foreign_call(Builder& builder);
+
+// An operator has up to four instructions: its right operand may be a constant, and a branch may jump on either answer.
+// A front end lists it once, in a row whose `opcode` takes a register and jumps if the test holds.
+template <class Row>
+struct OperatorMatch {
+  const Row* row = nullptr;  // Null if the instruction is no form of any row.
+  bool is_negated = false;
+};
+
+template <class Row, size_t kCount>
+OperatorMatch<Row> find_operator(const Row (&rows)[kCount], Opcode opcode) {
+  auto is_form_of = [&](Opcode base) { return opcode == base || opcode == info(base).with_constant; };
+  for (const Row& row : rows) {
+    if (is_form_of(row.opcode)) return {&row, false};
+    if (std::optional<Opcode> opposite = info(row.opcode).opposite; opposite && is_form_of(*opposite))
+      return {&row, true};
+  }
+  return {};
+}
+
+// The operand types of a Profile whose `common` is two integers and whose `second_common` is two floats.
+struct OperandTypes {
+  explicit OperandTypes(const Profile& profile) {
+    Type common = (profile.common ? type::kInteger : 0) | (profile.second_common ? type::kFloat : 0);
+    left = profile.left | common;
+    right = profile.right | common;
+  }
+  bool are(Type whole) const { return is_subset(left | right, whole); }
+
+  Type left, right;
+};
+
+// Checks for the types that were seen, unless the value is already known to be one of `allowed`.
+inline Node* expect(Builder& builder, Node* value, Type seen, Type allowed) {
+  return value->is(allowed) && only_tag(value->type) ? value : builder.check_type(value, seen);
+}
+
+}  // namespace weft::jit

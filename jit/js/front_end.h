@@ -1,0 +1,26 @@
+// JavaScript's answers to the optimizer.
+#pragma once
+
+#include "jit/graph/front_end.h"
+
+namespace weft::jit {
+
+class JsFrontEnd final : public FrontEnd {
+ public:
+  // builder.cpp
+  void build_instruction(Builder& builder) const override;
+
+  // intrinsics.cpp
+  std::optional<Values> build_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
+                                        const Values& arguments) const override;
+
+  // functions.cpp
+  Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) const override;
+  bool jumps_in_plain_calls(Opcode opcode) const override;
+
+  // spelling.cpp
+  Spelling spelling_of(const Instruction& instruction) const override;
+  Vocabulary vocabulary() const override;
+};
+
+}  // namespace weft::jit

@@ -1,0 +1,11 @@
+// Each builds the whole of a call instruction whose one target is a function of the other language.
+#pragma once
+
+#include "jit/graph/builder.h"
+
+namespace weft::jit {
+
+void build_call_to_javascript(Builder& builder, Code& target);
+void build_call_to_lua(Builder& builder, Code& target);
+
+}  // namespace weft::jit
