@@ -103,7 +103,7 @@ class Thread : public gc::Cell {
   bool skips_handlers() const { return unwinding != Unwinding::Error; }
 
   // For loops that may be long. If it is true, call Runtime::poll.
-  WEFT_INLINE bool is_poll_due() const { return is_poll_due(); }
+  WEFT_INLINE bool is_poll_due() const { return poll_word.load(std::memory_order_relaxed) == 0; }
 
   const Language& language() const;  // Of the top frame.
   // The runtime must have that language.

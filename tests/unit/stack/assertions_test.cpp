@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "vm/lua/state.h"
+#include "vm/stack/builtin.h"
 #include "vm/stack/call.h"
 #include "vm/stack/coroutine.h"
 
