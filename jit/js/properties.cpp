@@ -24,7 +24,7 @@ Access access_of(Builder& builder) {
   const auto& cache = builder.feedback<PropertyCache>();
   if (info(instruction.opcode).x != Operand::Constant) {
     if (cache.megamorphic || !builder.may_guess() || !builder.get(instruction.c)->is_constant()) return {};
-    return {builder.get(instruction.b), builder.get(instruction.c)->constant().as_string()};
+    return {builder.get(instruction.b), static_cast<String*>(builder.get(instruction.c)->constant().as_cell())};
   }
   String* name = builder.code().constants()[instruction.x].as_string();
   if (instruction.opcode != Opcode::JsGetGlobal && instruction.opcode != Opcode::JsSetGlobal)

@@ -30,9 +30,9 @@ class alignas(16) HashPart : public gc::Cell {
     return key.is_string() ? key.as_string()->hash() : hash_word(key.payload()) + static_cast<uint8_t>(key.tag());
   }
 
-  // Null if the key is not present.
+  // Null if the key is not present. A name is the one string with its contents, or a symbol.
   WEFT_INLINE Entry* find_name(const String* name) const {
-    WEFT_ASSERT(name->is_interned());
+    WEFT_ASSERT(name->cached_hash != 0);
     return find_identical(const_cast<String*>(name), name->cached_hash);
   }
   WEFT_INLINE Entry* find(Value key) const {
