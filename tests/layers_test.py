@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["gc", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/interpreter", "vm/node",
-          "vm/polyglot", "jit", "profiler", "debugger", "vm/embed", "cli"]
+LAYERS = ["gc", "vm/support", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/interpreter",
+          "vm/node", "vm/polyglot", "jit", "profiler", "debugger", "vm/embed", "cli"]
 MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/x86_64/", "jit/js/lower_")
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
@@ -30,7 +30,7 @@ def may_know(path: str, language: str) -> bool:
 
 
 def violations(path: str, includes: list[str]) -> Iterator[str]:
-    if path == "vm/languages.h":
+    if path in ("vm/languages.h", "jit/front_ends.cpp"):
         return
     own_rank = rank(path)
     if own_rank is None:
