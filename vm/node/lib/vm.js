@@ -53,6 +53,15 @@ function readCodeGeneration(codeGeneration = {}, name) {
   };
 }
 
+// As in Node, nobody sees what a context's own console prints.
+function createSilentConsole() {
+  const nowhere = { write() {} };
+  const owner = { _stdout: nowhere, _stderr: nowhere };
+  const functions = binding.createConsole(owner, () => ({}), 0, true);
+  Object.assign(owner, functions); // Some of them print through the owner's `log`.
+  return functions;
+}
+
 function createContext(object = {}, options = {}) {
   const isPlain = object === constants.DONT_CONTEXTIFY;
   if (!isPlain && isContext(object)) return object;
@@ -64,8 +73,7 @@ function createContext(object = {}, options = {}) {
   importRefusalFor(options.importModuleDynamically);
   const { strings } = readCodeGeneration(codeGeneration, "options.codeGeneration");
 
-  const silentConsole = binding.createConsole({ write() {} }, { write() {} }); // As in Node, nobody sees its output.
-  const [global, run, compile] = binding.createRealm(isPlain ? undefined : object, silentConsole, strings);
+  const [global, run, compile] = binding.createRealm(isPlain ? undefined : object, createSilentConsole(), strings);
   const realm = { run, compile, hasOwnJobs: microtaskMode === "afterEvaluate" };
   realms.set(global, realm);
   return isPlain ? global : (realms.set(object, realm), object);
