@@ -77,13 +77,13 @@ Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
   Object* wrapping = loader.common_js.wrapping_class;
   Value text = wrapping ? TRY(invoke(thread, wrapping, key(thread, "wrap"), {arguments[0]})) : arguments[0];
   SourceRef source = make_source(path, TRY(to_utf8_string(thread, text)));
-  if (!wrapping) return loader.run_hooked_source(thread, arguments.receiver(), path, source);
+  if (!wrapping) return loader.run_handled_source(thread, arguments.receiver(), path, source);
   Value body = TRY(run_script(thread, source));
   if (!as<Function>(body)) return throw_is_not(thread, body, "a function");
   return loader.common_js.run(thread, *as<Function>(body), arguments.receiver(), path);
 }
 
-// The loader does without these two; they are for a hook to call.
+// The loader does without these two; they are for a handler to call.
 Result<Value> load_script(Thread& thread, Value module, const std::string& path) {
   String* text = from_utf8(thread, TRY(Loader::read_source(thread, path))->text);
   return invoke(thread, module, key(thread, "_compile"), {text, from_utf8(thread, path)});
@@ -241,23 +241,23 @@ Value CommonJs::module_for(Thread& thread, const std::string& path) const {
   return module.is_nil() ? create_module(thread, path, {}) : module;
 }
 
-// Any of these may be an accessor: that is how nyc stays on top of the hooks that come after it.
-Result<Value> CommonJs::hook_for(Thread& thread, const std::string& path, bool is_common_js) const {
+// Any of these may be an accessor: that is how nyc stays on top of the handlers that come after it.
+Result<Value> CommonJs::handler_for(Thread& thread, const std::string& path, bool is_common_js) const {
   CoreModules& core = Host::of(thread).loader.core;
   Value load = is_common_js ? TRY(get(thread, prototype, key(thread, "load"))) : Value::undefined();
   if (is_callable(load) && !load.is_identical(TRY(core.get_export(thread, kScript, "load"))))
     return core.get_export(thread, kScript, "callLoad");
 
   // The longest extension wins. A dot that begins the name begins none.
-  Value hook = Value::undefined();
-  for (size_t dot = path.rfind('/') + 1; hook.is_undefined() && (dot = path.find('.', dot + 1)) != path.npos;)
-    hook = TRY(get(thread, extensions, key(thread, path.substr(dot))));
-  if (hook.is_undefined() && !path.ends_with(".lua") && !path.ends_with(".mjs"))
-    hook = TRY(get(thread, extensions, key(thread, ".js")));
-  if (!is_callable(hook) || is_native(hook, kLoadJson)) return Value::nil();
-  if (!is_native(hook, kLoadScript)) return hook;
+  Value handler = Value::undefined();
+  for (size_t dot = path.rfind('/') + 1; handler.is_undefined() && (dot = path.find('.', dot + 1)) != path.npos;)
+    handler = TRY(get(thread, extensions, key(thread, path.substr(dot))));
+  if (handler.is_undefined() && !path.ends_with(".lua") && !path.ends_with(".mjs"))
+    handler = TRY(get(thread, extensions, key(thread, ".js")));
+  if (!is_callable(handler) || is_native(handler, kLoadJson)) return Value::nil();
+  if (!is_native(handler, kLoadScript)) return handler;
   bool is_changed = wrapping_class || !is_native(TRY(get(thread, prototype, key(thread, "_compile"))), kCompile);
-  return is_common_js && is_changed ? hook : Value::nil();
+  return is_common_js && is_changed ? handler : Value::nil();
 }
 
 void CommonJs::visit_roots(gc::RootVisitor& visitor) const {

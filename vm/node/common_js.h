@@ -1,4 +1,5 @@
-// What a CommonJS module is given: `module` and `require`, with the cache and the hooks that tools reach through them.
+// What a CommonJS module is given: `module` and `require`, with the cache and the handlers that tools reach through
+// them.
 #pragma once
 
 #include "vm/js/runtime/realm.h"
@@ -22,7 +23,7 @@ struct CommonJs {
   Value find(Thread& thread, std::string_view path) const;          // In the cache; otherwise nil.
   Value module_for(Thread& thread, const std::string& path) const;  // The same, or a new one that is not in the cache.
   // What a script has set to load the file, or nil.
-  Result<Value> hook_for(Thread& thread, const std::string& path, bool is_common_js) const;
+  Result<Value> handler_for(Thread& thread, const std::string& path, bool is_common_js) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Object* prototype = nullptr;       // Of each `module`.

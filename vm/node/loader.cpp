@@ -141,7 +141,7 @@ Result<Value> Loader::require_module(Thread& thread, const std::string& path, Mo
   return evaluate_module(thread, *records_[name]);
 }
 
-Result<Value> Loader::run_hooked_source(Thread& thread, Value module, const std::string& path, SourceRef source) {
+Result<Value> Loader::run_handled_source(Thread& thread, Value module, const std::string& path, SourceRef source) {
   Program program = TRY(compile_source(thread, std::move(source), Format::Detected));
   if (!program.module) return common_js.run(thread, *program.common_js, module, path);
   Module* record = records_.try_emplace(path, program.module).first->second;  // It may have been imported before.
@@ -260,8 +260,8 @@ Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
 }
 
 Result<Loader::Program> Loader::prepare(Thread& thread, const std::string& path, Format format) {
-  Value hook = TRY(common_js.hook_for(thread, path, format == Format::Detected || format == Format::CommonJs));
-  return hook.is_nil() ? compile(thread, path, format) : Program{.hook = hook};
+  Value handler = TRY(common_js.handler_for(thread, path, format == Format::Detected || format == Format::CommonJs));
+  return handler.is_nil() ? compile(thread, path, format) : Program{.handler = handler};
 }
 
 Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path, Format format,
@@ -316,8 +316,8 @@ Result<Value> Loader::require_file(Thread& thread, const std::string& path, Form
 Result<Value> Loader::fill_module(Thread& thread, Object& module, const std::string& path, Format format,
                                   const Program& program) {
   if (program.common_js) return common_js.run(thread, *program.common_js, &module, path);
-  if (!program.hook.is_nil())
-    return call(thread, program.hook, common_js.extensions, {&module, from_utf8(thread, path)});
+  if (!program.handler.is_nil())
+    return call(thread, program.handler, common_js.extensions, {&module, from_utf8(thread, path)});
   Value exports = TRY(format == Format::Lua ? foreign_.run_lua_file(thread, path) : parse_json(thread, path));
   define_value(thread, module, "exports", exports, kPlain);
   return exports;

@@ -40,7 +40,7 @@ class Loader {
   // Nothing means what the file's name and package say.
   Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
   // For `module._compile`, whose text may be CommonJS or an ECMAScript module.
-  Result<Value> run_hooked_source(Thread& thread, Value module, const std::string& path, SourceRef source);
+  Result<Value> run_handled_source(Thread& thread, Value module, const std::string& path, SourceRef source);
   // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
   Result<Value> run_text(Thread& thread, SourceRef source, Format format);
   Result<void> check_syntax(Thread& thread, SourceRef source, std::optional<Format> format);  // Runs nothing.
@@ -62,14 +62,14 @@ class Loader {
   struct Program {
     Function* common_js = nullptr;
     Module* module = nullptr;
-    Value hook;
+    Value handler;
   };
 
   Result<Value> find_named(Thread& thread, std::string_view specifier);  // Nil if it is to be found in a file.
   Result<Format> format_of(Thread& thread, const std::string& path);
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
-  Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the hooks of `require`.
+  Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the handlers of `require`.
   static Result<Program> compile_source(Thread& thread, SourceRef source, Format format);
   // A module is loaded once for each query that its URL has.
   Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});

@@ -116,7 +116,7 @@ struct JsSetIndex {
 struct JsToKey {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return tier.c().tag() > Tag::String ? Step::Slow : assign(tier.a(), tier.c());
+    return tier.c().is_cell() && !tier.c().is_string() ? Step::Slow : assign(tier.a(), tier.c());
   }
   static Outcome slow(Operands& operands);
 };

@@ -184,7 +184,7 @@ T* as(Value value) {
 
 // The tables, functions, userdata and threads of other languages are objects too.
 constexpr bool is_foreign(Value value) {
-  return (value.tag() >= Tag::Object && value.tag() <= Tag::Thread) || value.is_pointer();
+  return value.is_object() || value.is_function() || value.is_userdata() || value.is_thread() || value.is_pointer();
 }
 constexpr bool is_object(Value value) { return value.is_instance() || is_foreign(value); }
 

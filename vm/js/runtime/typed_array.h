@@ -33,7 +33,9 @@ constexpr size_t element_size(ElementKind kind) {
   constexpr uint8_t kSizes[] = {1, 1, 1, 2, 2, 4, 4, 2, 4, 8, 8, 8};
   return kSizes[static_cast<size_t>(kind)];
 }
-constexpr bool holds_bigints(ElementKind kind) { return kind >= ElementKind::BigInt64; }
+constexpr bool holds_bigints(ElementKind kind) {
+  return kind == ElementKind::BigInt64 || kind == ElementKind::BigUint64;
+}
 
 enum class Intrinsic : uint8_t;
 Intrinsic constructor_for(ElementKind kind);
