@@ -29,9 +29,9 @@ constexpr InlinedCrossing kCrossings[] = {{&lua::kLanguage, &js::kLanguage, buil
 
 }  // namespace
 
-const FrontEnd& front_end_of(const Code& code) {
-  for (auto [language, front_end] : kFrontEnds) {
-    if (language == code.description.language) return *front_end;
+const FrontEnd& front_end_of(const Language& language) {
+  for (auto [listed, front_end] : kFrontEnds) {
+    if (listed == &language) return *front_end;
   }
   return kDefault;
 }

@@ -7,7 +7,6 @@
 #include "jit/graph/front_end.h"
 #include "vm/bytecode/liveness.h"
 #include "vm/bytecode/source_text.h"
-#include "vm/js/instructions/operation_table.h"
 
 namespace weft::jit {
 namespace {

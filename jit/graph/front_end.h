@@ -9,9 +9,15 @@
 #include "jit/explain/wording.h"
 #include "jit/graph/builder.h"
 
+namespace llvm {
+class Function;
+class Module;
+}  // namespace llvm
+
 namespace weft {
 struct Builtin;
-}
+struct Routine;
+}  // namespace weft
 
 namespace weft::jit {
 
@@ -36,6 +42,9 @@ class FrontEnd {
   // Whether a branch jumps in every ordinary call, as a test for `new` does.
   virtual bool jumps_in_plain_calls(Opcode) const { return false; }
 
+  // Adds the code of one of the language's routines to the module. Null if the language has none.
+  virtual llvm::Function* lower_routine(const Routine&, llvm::Module&) const { return nullptr; }
+
   // For --explain.
   virtual Spelling spelling_of(const Instruction&) const { return {}; }
   virtual Vocabulary vocabulary() const { return {}; }
@@ -45,9 +54,11 @@ class FrontEnd {
 };
 
 // These two are in jit/front_ends.cpp, which lists the languages.
-const FrontEnd& front_end_of(const Code& code);
+const FrontEnd& front_end_of(const Language& language);
 // Inlines the current instruction's call of another language's function. False if it has built nothing.
 bool build_foreign_call(Builder& builder);
+
+inline const FrontEnd& front_end_of(const Code& code) { return front_end_of(*code.description.language); }
 
 // An operator has up to four instructions: its right operand may be a constant, and a branch may jump on either answer.
 // A front end lists it once, in a row whose `opcode` takes a register and jumps if the test holds.

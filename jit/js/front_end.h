@@ -18,6 +18,9 @@ class JsFrontEnd final : public FrontEnd {
   Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) const override;
   bool jumps_in_plain_calls(Opcode opcode) const override;
 
+  // lower_pattern.cpp. JavaScript's only routines are regular expressions.
+  llvm::Function* lower_routine(const Routine& routine, llvm::Module& module) const override;
+
   // spelling.cpp
   Spelling spelling_of(const Instruction& instruction) const override;
   Vocabulary vocabulary() const override;

@@ -1,14 +1,16 @@
+// From a regular expression's program to LLVM's IR: a js::regexp::NativeCode.
+//
 // Each instruction becomes the blocks that do what its case in vm/js/regexp/matcher.cpp does. All failures go to one
 // block, which pops the stack and switches on the choice that it finds.
-#include "jit/js/lower_pattern.h"
-
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
 
+#include "jit/js/front_end.h"
 #include "vm/js/regexp/machine.h"
 
 namespace weft::jit {
@@ -421,10 +423,11 @@ class PatternLowering {
 
 }  // namespace
 
-llvm::Function& lower_pattern(const Routine& routine, llvm::Module& module) {
+// The code points into the program, which must outlive it. It takes a surrogate pair for two characters.
+llvm::Function* JsFrontEnd::lower_routine(const Routine& routine, llvm::Module& module) const {
   const regexp::Program& program = *static_cast<const regexp::Program::Native&>(routine).program;
   bool is_wide = &routine != program.native.data();
-  return PatternLowering(program, is_wide, module).run();
+  return &PatternLowering(program, is_wide, module).run();
 }
 
 }  // namespace weft::jit

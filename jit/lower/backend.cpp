@@ -17,12 +17,13 @@
 #include <cstdio>
 #include <mutex>
 
+#include "jit/graph/front_end.h"
 #include "jit/graph/helpers.h"
-#include "jit/js/lower_pattern.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
 #include "jit/x86_64/target.h"
+#include "vm/stack/routine.h"
 
 namespace weft::jit {
 namespace {
@@ -155,8 +156,11 @@ CompiledFunction Backend::compile(Graph& graph) {
 }
 
 CompiledFunction Backend::compile(const Routine& routine) {
-  return machinery_->compile(routine.name,
-                             [&](llvm::Module& module, auto&) -> auto& { return lower_pattern(routine, module); });
+  return machinery_->compile(routine.name, [&](llvm::Module& module, auto&) -> auto& {
+    llvm::Function* function = front_end_of(*routine.language).lower_routine(routine, module);
+    WEFT_CHECK(function != nullptr);
+    return *function;
+  });
 }
 
 void print_assembly(std::string_view name, const LinkedCode& code) {
