@@ -38,7 +38,7 @@ class RuntimesTest(DebuggerTest):
 
     def test_a_breakpoint_stops_another_state(self) -> None:
         worker = self.script("worker.lua", WORKER)
-        for way in ["runtimes.join(runtimes.spawn(text))", "runtimes.run(runtimes.open(), text)"]:
+        for way in ["runtimes.spawn_and_join(text)", "runtimes.run(runtimes.open(), text)"]:
             with self.subTest(way=way):
                 client = self.run_to_breakpoint(f" local text = 'return dofile \"worker.lua\"' print({way})",
                                                 worker, "square", condition="n == 2")

@@ -69,8 +69,16 @@ static int join(lua_State* L) {
   return push_and_free(L, outcome);
 }
 
+/* In one call, so that the caller is already in C when the thread begins. */
+static int spawn_and_join(lua_State* L) {
+  spawn(L);
+  lua_replace(L, 1);
+  return join(L);
+}
+
 int luaopen_runtimes(lua_State* L) {
-  static const luaL_Reg functions[] = {{"open", open_state}, ENTRY(run), {"close", close_state}, ENTRY(spawn), ENTRY(join), {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"open", open_state}, ENTRY(run), {"close", close_state},
+                                       ENTRY(spawn), ENTRY(join), ENTRY(spawn_and_join), {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }
