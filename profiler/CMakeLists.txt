@@ -1,4 +1,4 @@
-weft_library(weft_profiler weft_polyglot)
+weft_library(weft_profiler weft_stack)
 
 file(READ formats/flame_graph.html FLAME_GRAPH_PAGE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/flame_graph.html)

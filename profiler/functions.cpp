@@ -5,27 +5,14 @@
 #include <algorithm>
 
 #include "profiler/text.h"
-#include "vm/js/execution/function_info.h"
-#include "vm/js/runtime/scripts.h"
-#include "vm/lua/compiler/compiler.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/foreign.h"
-#include "vm/stack/language.h"
+#include "vm/stack/inspection/inspector.h"
 
 namespace weft::profiler {
 namespace {
 
 constexpr size_t kContextLength = 200;
-
-bool is_javascript(const Code& code) { return code.description.language->name() == "js"; }
-
-size_t offset_in_source(const Code& code) {
-  return is_javascript(code) ? js::info_of(code).header.begin : lua::Origin::of(code).text_begin;
-}
-
-bool is_top_level(const Code& code) {
-  return is_javascript(code) ? js::is_whole_text(code) : code.description.first_line == 0;
-}
 
 // The callee for which an argument begins after the text, or empty.
 std::string_view open_call_in(std::string_view text) {
@@ -53,8 +40,9 @@ std::string function_name(const Executable& executable) {
   if (!executable.is_script()) return static_cast<const Builtin&>(executable).name;
   const auto& code = static_cast<const Code&>(executable);
   if (!code.description.name.empty()) return code.description.name;
-  if (is_top_level(code)) return "(top level)";
-  std::string_view before = std::string_view(code.description.source->text).substr(0, offset_in_source(code));
+  const Inspector& inspector = inspector_of(code);
+  if (inspector.is_top_level(code)) return "(top level)";
+  std::string_view before = std::string_view(code.description.source->text).substr(0, inspector.offset_in_source(code));
   std::string_view callee = open_call_in(before.substr(before.size() - std::min(before.size(), kContextLength)));
   return callee.empty() ? "(anonymous)" : fmt::format("{} callback", callee);
 }
@@ -64,12 +52,12 @@ ProfiledFunction describe_function(const Executable& executable) {
                             .language = is_foreign(executable) ? "c" : "builtin"};
   if (!executable.is_script()) return function;
   const CodeDescription& description = static_cast<const Code&>(executable).description;
-  // Lua shortens a long path in its messages.
+  // The name for messages may have a long path shortened.
   const Source& source = *description.source;
   function.file =
       printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
   function.line = std::max(description.first_line, 1);
-  size_t offset = offset_in_source(static_cast<const Code&>(executable));
+  size_t offset = description.language->inspector().offset_in_source(static_cast<const Code&>(executable));
   function.column = static_cast<int>(offset - std::string_view(source.text).substr(0, offset).rfind('\n'));
   function.language = description.language->name();
   return function;

@@ -22,7 +22,7 @@ struct ProfiledFunction {
 
   std::string name, file;     // Both printable.
   int line = 0, column = 0;   // From 1.
-  std::string_view language;  // "lua", "js", "c", "builtin" or "runtime".
+  std::string_view language;  // The name of a language, or "c", "builtin" or "runtime".
   std::array<Ticks, 3> by_tier{};
   std::map<int, Ticks> by_line;  // From a sampler.
 };

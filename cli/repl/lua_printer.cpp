@@ -5,14 +5,14 @@
 
 #include <algorithm>
 
-#include "debugger/engine/children.h"
-#include "debugger/engine/values.h"
 #include "vm/lua/library.h"
 #include "vm/lua/library/support.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/polyglot/relay.h"
+#include "vm/stack/inspection/children.h"
+#include "vm/stack/inspection/summaries.h"
 
 namespace weft::cli {
 namespace {
@@ -32,9 +32,9 @@ class Printer {
     if (!value.is_string() && !lua::metamethod(thread_, value, lua::Metamethod::ToString).is_nil())
       return indented(TRY(lua::to_display_string(thread_, value)).as_string()->view());
     if (value.is_object()) return show_table(value);
-    size_t length = open_.empty() ? debugger::kEvaluatedLength : debugger::kListedLength;
+    size_t length = open_.empty() ? inspection::kEvaluatedLength : inspection::kListedLength;
     Color color = value.is_string() ? Color::Green : value.is_cell() ? Color::Cyan : Color::Yellow;
-    return paint(debugger::summarize(thread_, value, debugger::LanguageId::Lua, length), color);
+    return paint(inspection::summarize(thread_, value, lua::kLanguage, length), color);
   }
 
  private:
@@ -70,13 +70,13 @@ class Printer {
   }
 
   Result<void> list_entries(Value table, js::node::Listing& listing) {
-    std::vector<debugger::Child> children =
-        debugger::children_of(thread_, table, {.count = kMaxEntries + 1, .has_internals = false});
+    std::vector<inspection::Child> children =
+        inspection::children_of(thread_, table, {.count = kMaxEntries + 1, .has_internals = false});
     bool has_more = children.size() > kMaxEntries;
     if (has_more) children.pop_back();
     Value* end = thread_.stack_end();
-    for (const debugger::Child& child : children) thread_.push(child.value);  // A `__tostring` may empty the table.
-    for (const debugger::Child& child : children) {
+    for (const inspection::Child& child : children) thread_.push(child.value);  // A `__tostring` may empty the table.
+    for (const inspection::Child& child : children) {
       listing.entries.push_back((child.is_element ? "" : child.name + " = ") + TRY(show(child.value)));
       listing.element_count += child.is_element;
       listing.aligns_right &= child.value.is_number();

@@ -14,6 +14,7 @@
 #include "debugger/engine/completion.h"
 #include "debugger/terminal/console.h"
 #include "debugger/terminal/line_reader.h"
+#include "vm/lua/state.h"
 
 namespace weft::cli {
 namespace {
@@ -140,10 +141,10 @@ class Repl {
 
   std::vector<std::string> complete(std::string_view text) {
     if (text.find_first_not_of(' ') == text.npos) return {};
-    if (!text.starts_with('.'))
-      return debugger::complete_name(
-          thread_, language_ == LanguageChoice::Lua ? debugger::LanguageId::Lua : debugger::LanguageId::JavaScript,
-          text);
+    if (!text.starts_with('.')) {
+      if (language_ == LanguageChoice::Lua) return debugger::complete_name(thread_, lua::kLanguage, text);
+      return debugger::complete_name(thread_, js::kLanguage, text);
+    }
     std::vector<std::string> commands;
     for (std::string_view command : kCommands)
       if (command.starts_with(text)) commands.emplace_back(command);

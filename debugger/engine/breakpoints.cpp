@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "debugger/engine/values.h"
-#include "vm/js/runtime/scripts.h"
+#include "vm/stack/inspection/summaries.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::debugger {
@@ -44,8 +43,8 @@ size_t closing_brace(std::string_view message) {
 
 }  // namespace
 
-const Expression& Breakpoints::Site::compiled(Thread& thread, FrameHandle frame, LanguageId language,
-                                              const std::string& text, Expression::Use use) {
+const Expression& Breakpoints::Site::compiled(Thread& thread, FrameHandle frame, const Language& language,
+                                              const std::string& text, Inspector::Use use) {
   return expressions.try_emplace({use, text}, thread, frame, language, text, use).first->second;
 }
 
@@ -98,7 +97,7 @@ void Breakpoints::bind(Thread& thread, Breakpoint& breakpoint, const Source* onl
 
 void Breakpoints::bind_function(Thread& thread, Breakpoint& breakpoint, Code& code) {
   if (!is_named(code, breakpoint.request.function)) return;
-  Code* compiled = code.is_lazy ? js::compile_now(thread, code).value() : &code;
+  Code* compiled = code.is_lazy ? inspector_of(code).compile_lazy(thread, code).value() : &code;
   if (compiled == nullptr || compiled->description.statements.empty()) return;
   const StatementStart& first = compiled->description.statements.front();
   add_site(breakpoint, {compiled, first.instruction, first.line});
@@ -141,7 +140,7 @@ std::vector<const Breakpoint*> Breakpoints::bind_in(Thread& thread, Code& code) 
   return news;
 }
 
-std::string Breakpoints::format_log(Thread& thread, FrameHandle frame, LanguageId language, Site& site) {
+std::string Breakpoints::format_log(Thread& thread, FrameHandle frame, const Language& language, Site& site) {
   std::string text;
   for (std::string_view rest = site.breakpoint->request.log_message; !rest.empty();) {
     size_t close = rest.starts_with('{') ? closing_brace(rest) : rest.npos;
@@ -150,11 +149,10 @@ std::string Breakpoints::format_log(Thread& thread, FrameHandle frame, LanguageI
       rest.remove_prefix(1);
       continue;
     }
-    auto results =
-        site.compiled(thread, frame, language, std::string(rest.substr(1, close - 1)), Expression::Use::Value)
-            .run(thread, frame);
+    auto results = site.compiled(thread, frame, language, std::string(rest.substr(1, close - 1)), Inspector::Use::Value)
+                       .run(thread, frame);
     if (const auto& refusal = results.refusal()) text += '<' + refusal->reason + '>';
-    if (!results.value().empty()) text += to_text(thread, results.value()[0], language);
+    if (!results.value().empty()) text += inspection::to_text(thread, results.value()[0], language);
     rest.remove_prefix(close + 1);
   }
   return text + '\n';
@@ -162,7 +160,7 @@ std::string Breakpoints::format_log(Thread& thread, FrameHandle frame, LanguageI
 
 Breakpoints::Verdict Breakpoints::check(Thread& thread, FrameHandle frame, Code& code, uint32_t index) {
   Verdict verdict;
-  LanguageId language = language_of(code);
+  const Language& language = *code.description.language;
   for (auto [entry, end] = sites_.equal_range({&code, index}); entry != end; ++entry) {
     Site& site = entry->second;
     Breakpoint& breakpoint = *site.breakpoint;
@@ -170,7 +168,7 @@ Breakpoints::Verdict Breakpoints::check(Thread& thread, FrameHandle frame, Code&
     if (!request.condition.empty()) {
       if (site.expressions.empty()) changed.insert(&code);
       auto results =
-          site.compiled(thread, frame, language, request.condition, Expression::Use::Condition).run(thread, frame);
+          site.compiled(thread, frame, language, request.condition, Inspector::Use::Condition).run(thread, frame);
       if (const auto& refusal = results.refusal()) {
         verdict.error = "the condition '" + request.condition + "' failed: " + refusal->reason;
         verdict.stopping.push_back(breakpoint.id);
@@ -190,7 +188,7 @@ void Breakpoints::add_traps(Code& code, Traps& traps) const {
   for (auto entry = sites_.lower_bound({&code, 0}); entry != sites_.end() && entry->first.first == &code; ++entry) {
     uint32_t index = entry->first.second;
     const Site& site = entry->second;
-    auto compiled = site.expressions.find({Expression::Use::Condition, site.breakpoint->request.condition});
+    auto compiled = site.expressions.find({Inspector::Use::Condition, site.breakpoint->request.condition});
     bool is_alone = !traps.is_set[index] && sites_.count(entry->first) == 1;
     traps.is_set[index] = true;
     if (!is_alone || compiled == site.expressions.end()) continue;

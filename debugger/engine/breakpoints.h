@@ -6,7 +6,6 @@
 #include <set>
 
 #include "debugger/engine/expression.h"
-#include "debugger/engine/language_id.h"
 #include "debugger/engine/places.h"
 #include "debugger/engine/wishes.h"
 
@@ -47,18 +46,18 @@ class Breakpoints {
 
  private:
   struct Site {
-    const Expression& compiled(Thread& thread, FrameHandle frame, LanguageId language, const std::string& text,
-                               Expression::Use use);
+    const Expression& compiled(Thread& thread, FrameHandle frame, const Language& language, const std::string& text,
+                               Inspector::Use use);
 
     Breakpoint* breakpoint;
-    std::map<std::pair<Expression::Use, std::string>, Expression> expressions;
+    std::map<std::pair<Inspector::Use, std::string>, Expression> expressions;
   };
 
   void bind(Thread& thread, Breakpoint& breakpoint, const Source* only);
   void bind_function(Thread& thread, Breakpoint& breakpoint, Code& code);
   void add_site(Breakpoint& breakpoint, const Place& place);
   void remove_sites(const Breakpoint& breakpoint);
-  static std::string format_log(Thread& thread, FrameHandle frame, LanguageId language, Site& site);
+  static std::string format_log(Thread& thread, FrameHandle frame, const Language& language, Site& site);
 
   Sources& sources_;
   std::list<Breakpoint> all_;

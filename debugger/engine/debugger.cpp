@@ -3,25 +3,16 @@
 #include <algorithm>
 
 #include "debugger/engine/catching.h"
-#include "debugger/engine/values.h"
-#include "vm/js/runtime/errors.h"
-#include "vm/lua/errors.h"
+#include "vm/stack/call.h"
+#include "vm/stack/inspection/summaries.h"
 #include "vm/stack/profile_probe.h"
+#include "vm/stack/runtime.h"
 
 namespace weft::debugger {
 namespace {
 
 bool has_debugger_statement(const Code& code) {
   return std::ranges::count(code.description.statements, StatementStart::kBreakpoint, &StatementStart::kind) != 0;
-}
-
-LanguageId running_language(Thread& thread) {
-  return thread.language().name() == "lua" ? LanguageId::Lua : LanguageId::JavaScript;
-}
-
-Thrown raise_interrupted(Thread& thread) {
-  if (running_language(thread) == LanguageId::Lua) return lua::raise_message(thread, "interrupted");
-  return js::throw_error(thread, js::Intrinsic::Error, "interrupted");
 }
 
 }  // namespace
@@ -200,7 +191,8 @@ Result<void> Debugger::on_poll(Thread& thread) {
   if (is_busy_) {
     has_missed_poll_ = true;
     bool is_evaluating = StackWalker(thread).frame().code() != nullptr;
-    return is_evaluating && front_end_.wants_interrupt() ? raise_interrupted(thread) : Result<void>();
+    if (!is_evaluating || !front_end_.wants_interrupt()) return {};
+    return thread.language().inspector().raise_error(thread, "interrupted");
   }
   if (step_) step_->on_poll(thread);
   update_traps();
@@ -210,11 +202,11 @@ Result<void> Debugger::on_poll(Thread& thread) {
 // `finally`, `await` and the like throw an error again. It has had its stop.
 bool Debugger::is_passing_on(Thread& thread, Value error) const {
   if (!has_reported_error_) return false;
+  using Thrower = Inspector::Thrower;
   Thrower thrower = find_thrower(thread);
   if (thrower != Thrower::Runtime) return thrower == Thrower::Coroutine;
   bool is_in_script = StackWalker(thread).frame().code() != nullptr;
-  return (error.is_identical(reported_error_) &&
-          (error.is_instance() || running_language(thread) != LanguageId::Lua)) ||
+  return (error.is_identical(reported_error_) && (error.is_instance() || thread.language().traits.has_handlers)) ||
          (was_uncaught_ && !is_in_script);
 }
 
@@ -228,11 +220,11 @@ Result<void> Debugger::on_throw(Thread& thread, Value error) {
   reported_error_ = has_reported_error_ ? error : Value::nil();
   was_uncaught_ = !is_caught;
   if (!has_reported_error_) return {};
-  LanguageId language = running_language(thread);
+  const Language& language = thread.language();
   return stop(thread, {.reason = "exception",
-                       .text = describe_error(thread, error, language),
+                       .text = inspection::describe_error(thread, error, language),
                        .error = error,
-                       .error_language = language,
+                       .error_language = &language,
                        .is_caught = is_caught});
 }
 
@@ -243,7 +235,7 @@ void Debugger::on_switch(Thread& thread) {
 }
 
 void Debugger::visit_roots(gc::RootVisitor& visitor) {
-  js::visit_root(visitor, reported_error_);
+  visit_root(visitor, reported_error_);
   breakpoints_.visit_roots(visitor);
   if (step_) step_->visit_roots(visitor);
   if (stop_ != nullptr) stop_->visit_roots(visitor);

@@ -6,20 +6,16 @@
 #include <ranges>
 #include <set>
 
-#include "debugger/engine/values.h"
-#include "vm/js/execution/function_info.h"
-#include "vm/js/runtime/errors.h"
-#include "vm/js/runtime/scripts.h"
-#include "vm/lua/compiler/compiler.h"
-#include "vm/lua/state.h"
+#include "vm/stack/call.h"
+#include "vm/stack/inspection/summaries.h"
+#include "vm/stack/runtime.h"
 
 namespace weft::debugger {
 namespace {
 
-std::set<std::string_view> words_in(std::string_view text, LanguageId language) {
-  auto is_part = [language](unsigned char byte) {
-    bool is_sigil = language == LanguageId::JavaScript && (byte == '$' || byte == '#');
-    return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80 || is_sigil;
+std::set<std::string_view> words_in(std::string_view text, std::string_view signs) {
+  auto is_part = [signs](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80 || signs.find(static_cast<char>(byte)) != signs.npos;
   };
   std::set<std::string_view> words;
   for (const char* begin = nullptr; (begin = std::ranges::find_if(text, is_part)) != text.end();) {
@@ -30,24 +26,18 @@ std::set<std::string_view> words_in(std::string_view text, LanguageId language) 
   return words;
 }
 
-// In the order in which to try them.
-std::vector<std::string> readings_of(std::string_view text, LanguageId language, Expression::Use use) {
-  bool is_lua = language == LanguageId::Lua;
-  if (use == Expression::Use::Condition) return {fmt::format("{}({}\n)", is_lua ? "return not not " : "!!", text)};
-  if (is_lua) return {fmt::format("return {}", text), std::string(text)};
-  if (text.starts_with('{')) return {fmt::format("({}\n)", text), std::string(text)};
-  return {std::string(text)};
-}
-
 // Whatever else one of these might do, it does by a call or a slow path.
-bool only_reads(Opcode opcode) {
+bool only_reads(Opcode opcode, const Inspector& inspector) {
   using enum Opcode;
-  constexpr Opcode kOthers[] = {Enter,        EnterVariadic, Move,          LoadNil,          LoadBoolean, LoadInteger,
+  constexpr Opcode kCommon[] = {Enter,        EnterVariadic, Move,          LoadNil,          LoadBoolean, LoadInteger,
                                 LoadConstant, GetBox,        GetCapture,    GetCapturedField, GetField,    GetIndex,
-                                Jump,         JumpIfNil,     JumpUnlessNil, ReturnNone,       Return,      JsGetField,
-                                JsGetLength,  JsGetPrivate,  JsGetIndex,    JsToKey};
-  return (opcode >= LuaAdd && opcode < LuaForPrepare) || (opcode >= JsAdd && opcode <= JsGetGlobal) ||
-         std::ranges::count(kOthers, opcode) != 0;
+                                Jump,         JumpIfNil,     JumpUnlessNil, ReturnNone,       Return};
+  auto is_form_of = [&](Opcode listed) { return opcode == listed || opcode == info(listed).with_constant; };
+  return std::ranges::count(kCommon, opcode) != 0 ||
+         std::ranges::any_of(inspector.reading_opcodes(), [&](Opcode listed) {
+           std::optional<Opcode> opposite = info(listed).opposite;
+           return is_form_of(listed) || (opposite && is_form_of(*opposite));
+         });
 }
 
 bool uses_capture(const Code& code, size_t number) {
@@ -63,11 +53,14 @@ bool uses_capture(const Code& code, size_t number) {
 
 }  // namespace
 
-Expression::Expression(Thread& thread, FrameHandle frame, LanguageId language, std::string_view text, Use use)
+Expression::Expression(Thread& thread, FrameHandle frame, const Language& language, std::string_view text,
+                       Inspector::Use use)
     : runtime_(*thread.runtime), language_(language) {
   choose_inputs(thread, frame, text);
-  for (const std::string& reading : readings_of(text, language, use)) {
-    compile(thread, reading);
+  Inspector::Readings readings = language.inspector().readings_of(text, use);
+  for (const std::string& reading : readings.texts) {
+    std::string error = compile(thread, reading);
+    if (&reading == &readings.texts[readings.blamed]) error_ = std::move(error);
     if (code_ == nullptr) continue;
     // A word may only have looked like an outer variable, as a field's name does.
     size_t count = inputs_.size();
@@ -75,7 +68,7 @@ Expression::Expression(Thread& thread, FrameHandle frame, LanguageId language, s
       if (inputs_[i].outer_frame && !uses_capture(*code_, i))
         inputs_.erase(inputs_.begin() + static_cast<ptrdiff_t>(i));
     }
-    if (inputs_.size() < count) compile(thread, reading);
+    if (inputs_.size() < count) error_ = compile(thread, reading);
     break;
   }
   if (code_ == nullptr) return;
@@ -92,17 +85,18 @@ Expression::~Expression() {
 }
 
 void Expression::choose_inputs(Thread& thread, FrameHandle frame, std::string_view text) {
-  std::set<std::string_view> words = words_in(text, language_);
+  const Inspector& inspector = language_.inspector();
+  std::set<std::string_view> words = words_in(text, inspector.traits.signs_in_names);
   std::vector<Variable> variables;
-  if (language_ == LanguageId::Lua) {
-    words.insert("_ENV");
-    variables.push_back({.name = "_ENV", .is_constant = true, .folded = lua::Realm::of(thread).globals});
+  if (std::string_view environment = inspector.traits.environment_name; !environment.empty()) {
+    words.insert(environment);
+    variables.push_back({.name = std::string(environment), .is_constant = true, .folded = inspector.globals(thread)});
   }
   std::optional<Frame> found = frame.find();
   if (found) std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));
   for (const Variable& variable : variables | std::views::reverse) {
     if (words.erase(variable.name) == 0) continue;
-    bool is_fixed = !variable.home && (language_ == LanguageId::Lua);
+    bool is_fixed = !variable.home && !variable.is_unused_receiver;
     inputs_.push_back({variable, is_fixed ? Box::create(runtime_, variable.folded) : nullptr});
     if (is_fixed) runtime_.heap.retain(*inputs_.back().fixed);
   }
@@ -120,39 +114,20 @@ std::optional<Frame> Expression::frame_of(size_t input, FrameHandle own) const {
   return frame && wanted.outer_frame && frame->code() != wanted.outer_code ? std::nullopt : frame;
 }
 
-void Expression::compile(Thread& thread, const std::string& text) {
+std::string Expression::compile(Thread& thread, const std::string& text) {
   std::vector<std::string> names;
   for (const Input& input : inputs_) names.push_back(input.variable.name);
-  if (language_ == LanguageId::JavaScript) {
-    Catcher catcher(thread);
-    Result<Code*> compiled = js::compile_in_scope(thread, text, names);
-    code_ = compiled.value();
-    if (compiled.threw()) error_ = describe_error(thread, catcher.recover(), language_);
-  } else if (names.size() > Function::kMaxCaptures) {
-    error_ = "the expression names too many variables";
-  } else {
-    auto source = std::make_shared<Source>(Source{"=(debugger)", "(debugger)", text});
-    lua::Compiled compiled = lua::compile(runtime_, {.source = source, .upvalues = std::move(names)});
-    code_ = compiled.code;
-    if (error_.empty()) error_ = std::move(compiled.error);  // Most texts are meant as expressions.
-  }
+  Inspector::Compiled compiled = language_.inspector().compile(thread, text, std::move(names));
+  code_ = compiled.code;
+  return std::move(compiled.error);
 }
 
 Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* const> boxes,
                                               std::span<const Value> varargs) const {
   Catcher catcher(thread);
-  if (language_ == LanguageId::JavaScript) {
-    js::Function* function = js::Function::create(thread, code_, js::info_of(*code_).kind, boxes.size());
-    std::ranges::copy(boxes, function->body.captures());
-    Result<Value> result = js::call(thread, function, Value::undefined());
-    if (!result.threw()) return std::vector{result.value()};
-  } else {
-    Function* function = Function::create(runtime_, code_, boxes.size());
-    std::ranges::copy(boxes, function->captures());
-    Result<std::span<Value>> results = call_for_all(thread, function, varargs);
-    if (!results.threw()) return std::vector(results.value().begin(), results.value().end());
-  }
-  return Refusal{describe_error(thread, catcher.recover(), language_)};
+  Result<std::vector<Value>> results = language_.inspector().call(thread, *code_, boxes, varargs);
+  if (!results.threw()) return results.value();
+  return Refusal{inspection::describe_error(thread, catcher.recover(), language_)};
 }
 
 // A variable that is in a register gets a box for the while. The boxes stay on the stack, as do the results.
@@ -187,7 +162,7 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
 std::optional<TrapCondition> Expression::as_trap_condition() const {
   if (code_ == nullptr) return std::nullopt;
   for (uint32_t i = 0; i < code_->instruction_count; i++) {
-    if (!only_reads(code_->at(i).opcode)) return std::nullopt;
+    if (!only_reads(code_->at(i).opcode, language_.inspector())) return std::nullopt;
   }
   TrapCondition condition{code_, {}};
   for (const auto& [variable, fixed, outer_frame, outer_code] : inputs_) {

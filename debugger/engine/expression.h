@@ -3,17 +3,14 @@
 #pragma once
 
 #include "debugger/engine/expected.h"
-#include "debugger/engine/language_id.h"
 #include "debugger/engine/variables.h"
 
 namespace weft::debugger {
 
 class Expression {
  public:
-  enum class Use : bool { Value, Condition };  // The first may also be statements. The second gives a boolean.
-
   // With no frame, it sees only the globals.
-  Expression(Thread& thread, FrameHandle frame, LanguageId language, std::string_view text, Use use);
+  Expression(Thread& thread, FrameHandle frame, const Language& language, std::string_view text, Inspector::Use use);
   Expression(const Expression&) = delete;
   Expression& operator=(const Expression&) = delete;
   ~Expression();
@@ -32,11 +29,11 @@ class Expression {
 
   void choose_inputs(Thread& thread, FrameHandle frame, std::string_view text);
   std::optional<Frame> frame_of(size_t input, FrameHandle own) const;
-  void compile(Thread& thread, const std::string& text);
+  std::string compile(Thread& thread, const std::string& text);  // Gives the error, if it sets no code.
   Expected<std::vector<Value>> call(Thread& thread, std::span<Box* const> boxes, std::span<const Value> varargs) const;
 
   Runtime& runtime_;
-  LanguageId language_;
+  const Language& language_;
   std::vector<Input> inputs_;
   Code* code_ = nullptr;
   std::string error_;  // Why there is no code.

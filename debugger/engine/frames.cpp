@@ -1,7 +1,5 @@
 #include "debugger/engine/frames.h"
 
-#include "vm/lua/names.h"
-
 namespace weft::debugger {
 
 std::optional<Frame> FrameHandle::find() const {
@@ -18,7 +16,5 @@ std::optional<Frame> top_script_frame(Thread& thread) {
   }
   return std::nullopt;
 }
-
-LanguageId language_of(const Code& code) { return lua::is_lua(code) ? LanguageId::Lua : LanguageId::JavaScript; }
 
 }  // namespace weft::debugger

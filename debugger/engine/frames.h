@@ -1,10 +1,7 @@
 // A walker's Frame is good only until script runs, so the debugger keeps this instead.
 #pragma once
 
-#include "debugger/engine/language_id.h"
-#include "vm/bytecode/code.h"
-#include "vm/stack/language.h"
-#include "vm/stack/walker.h"
+#include "vm/stack/inspection/inspector.h"
 
 namespace weft::debugger {
 
@@ -16,6 +13,9 @@ struct FrameHandle {
 };
 
 std::optional<Frame> top_script_frame(Thread& thread);
-LanguageId language_of(const Code& code);
+
+inline void visit_root(gc::RootVisitor& visitor, Value value) {
+  if (value.is_cell()) visitor.root(value.as_cell());
+}
 
 }  // namespace weft::debugger

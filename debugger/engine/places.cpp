@@ -4,12 +4,12 @@
 #include <set>
 
 #include "vm/bytecode/liveness.h"
-#include "vm/js/runtime/scripts.h"
+#include "vm/stack/inspection/inspector.h"
 
 namespace weft::debugger {
 namespace {
 
-// A Lua chunk has no range of its own.
+// The top level of a file may have no range of its own.
 bool spans(const Code& code, int line) {
   const CodeDescription& description = code.description;
   return description.first_line == 0 || (description.first_line <= line && line <= description.last_line);
@@ -21,7 +21,7 @@ std::vector<Code*> compiled_around(Thread& thread, std::vector<Code*>& codes, in
   for (size_t i = 0; i < codes.size(); i++) {
     Code& code = *codes[i];
     if (!spans(code, line) || !seen.insert(&code).second) continue;
-    if (code.is_lazy && js::compile_now(thread, code).threw()) continue;
+    if (code.is_lazy && inspector_of(code).compile_lazy(thread, code).threw()) continue;
     if (!code.is_lazy && !code.description.statements.empty()) around.push_back(&code);
     std::ranges::copy(code.description.children, std::back_inserter(codes));
   }

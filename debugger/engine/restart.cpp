@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/liveness.h"
-#include "vm/js/execution/function_info.h"
 #include "vm/stack/call.h"
 
 namespace weft::debugger {
@@ -18,32 +17,24 @@ std::optional<Refusal> find_obstacle(Thread& thread, const void* target, const C
     if (frame.address() > target && frame.reason() != CallReason::Ordinary)
       return Refusal{"a finalizer or a hook is in the way"};
     for (; catcher != nullptr && !frame.is_above(catcher->frame); catcher = catcher->previous) {
-      if (frame.code() != nullptr || (name != "pcall" && name != "xpcall"))
+      if (frame.code() != nullptr || !language_of(thread, frame).inspector().can_be_dropped(name))
         return Refusal{fmt::format("native code in {} is in the way, and cannot be left halfway", name)};
     }
   }
   return std::nullopt;
 }
 
-bool is_constructing(Frame& frame) {
-  const Code& code = *frame.code();
-  for (uint32_t i = 0; i < code.instruction_count; i++) {
-    if (code.at(i).opcode == Opcode::JsUnlessNew) return !frame.read(code.at(i).a).is_undefined();
-  }
-  return false;
-}
-
 Expected<std::vector<Value>> present_arguments(Frame& frame) {
   Code& code = *frame.code();
-  bool is_javascript = language_of(code) == LanguageId::JavaScript;
+  const Inspector& inspector = inspector_of(code);
   Refusal lost{"it began before the debugger came, and has not kept its arguments"};
-  if (is_javascript && is_constructing(frame)) return lost;
+  if (!inspector.can_restart_from_parameters(frame)) return lost;
   std::vector<Value> arguments;
   for (uint32_t reg = 0; reg < code.description.parameter_count; reg++) {
-    bool is_receiver = is_javascript && reg == 0;
     bool is_live = code.liveness().is_live(frame.instruction().value_or(0), reg);
-    if (!is_live && !is_receiver) return lost;
-    arguments.push_back(is_live ? frame.read(reg) : Value::undefined());
+    std::optional<Value> argument = is_live ? frame.read(reg) : inspector.stand_in_for(reg);
+    if (!argument) return lost;
+    arguments.push_back(*argument);
   }
   return arguments;
 }
@@ -54,11 +45,8 @@ Expected<Restart> plan_restart(Thread& running, FrameHandle handle, const Catche
   std::optional<Frame> frame = handle.find();
   if (!frame || frame->code() == nullptr) return Refusal{"it is a built-in's"};
   if (handle.thread != &running) return Refusal{"its coroutine is not the one that is running"};
-  if (language_of(*frame->code()) == LanguageId::JavaScript) {
-    const js::compiler::FunctionHeader& header = js::info_of(*frame->code()).header;
-    if (header.is_resumable())
-      return Refusal{"a generator or an async function may have been suspended since it began"};
-  }
+  if (std::string_view reason = inspector_of(*frame->code()).why_not_restart(*frame->code()); !reason.empty())
+    return Refusal{std::string(reason)};
   if (std::optional<Refusal> obstacle = find_obstacle(running, handle.address, own.previous)) return *obstacle;
   if (std::optional<std::vector<Value>> original = frame->original_arguments()) return Restart{handle, *original, true};
   return Restart{handle, EXPECT(present_arguments(*frame))};

@@ -7,7 +7,7 @@
 namespace weft::debugger {
 namespace {
 
-// Text that JavaScript evaluates has the name of the file that did so, but is not shown by it.
+// Text that a script evaluates may have the name of the file that did so, but is not shown by it.
 std::string claimed_path(const Source& source) {
   if (source.name.starts_with('@')) return source.name.substr(1);
   return source.name.starts_with('/') && source.name == source.display_name ? source.name : "";

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "debugger/engine/places.h"
-#include "vm/js/execution/coroutine.h"
 
 namespace weft::debugger {
 namespace {
@@ -19,10 +18,10 @@ std::vector<uint32_t> results_of(Frame& frame, const Code& code, uint32_t call_i
     if (call.c == 0 && !frame.read_result(call.a).is_nil()) registers.push_back(call.a);
     return registers;
   }
-  bool is_call = call.opcode == Opcode::Call || call.opcode == Opcode::JsCall || call.opcode == Opcode::JsCallOpen;
-  bool is_load = info(call.opcode).a == Operand::Def && info(call.opcode).x != Operand::Target &&
-                 call.opcode != Opcode::JsNextElement;
-  return is_call || is_load ? std::vector<uint32_t>{call.a} : std::vector<uint32_t>{};
+  const OpcodeInfo& opcode = info(call.opcode);
+  bool is_call = opcode.feedback == FeedbackKind::Call && !opcode.leaves_frame;
+  bool has_result = (is_call || opcode.a == Operand::Def) && opcode.x != Operand::Target;
+  return has_result ? std::vector<uint32_t>{call.a} : std::vector<uint32_t>{};
 }
 
 }  // namespace
@@ -63,7 +62,7 @@ void Step::arm_callers() {
 bool Step::is_resuming(Frame& frame, uint32_t index) const {
   if (index < 2) return false;
   Instruction suspend = frame.code()->at(index - 2);
-  return suspend.opcode == Opcode::JsSuspend && frame.read_result(suspend.b).is_identical(awaited_);
+  return info(suspend.opcode).suspends && frame.read_result(suspend.b).is_identical(awaited_);
 }
 
 std::optional<Step::Return> Step::find_return(Thread& thread, Frame& frame) const {
@@ -95,9 +94,10 @@ bool Step::has_arrived(Thread& thread, Frame& frame) {
 void Step::go_on(Thread& thread, Frame& frame) {
   if (!awaited_.is_nil() || &thread != frame_.thread || frame.address() != frame_.address) return;
   Instruction instruction = frame.code()->at(frame.instruction().value_or(0));
-  if (instruction.opcode == Opcode::JsSuspend) {
-    auto suspension = static_cast<js::Suspension>(instruction.c);
-    if (suspension != js::Suspension::Await && (suspension == js::Suspension::Start || kind_ != Kind::Over)) return;
+  if (info(instruction.opcode).suspends) {
+    using enum Inspector::Suspending;
+    Inspector::Suspending reason = inspector_of(*frame.code()).why_it_suspends(instruction);
+    if (reason == AtStart || (reason == ToYield && kind_ != Kind::Over)) return;
     awaited_ = frame.read_result(instruction.b);
     if (kind_ == Kind::Into) kind_ = Kind::Over;
   } else if (leaves_frame(instruction.opcode)) {
@@ -136,7 +136,7 @@ void Step::add_traps(Code& code, Traps& traps) const {
   traps.are_for_a_step = armed.reach != Reach::Exits;
   for (uint32_t i = 1; i < code.instruction_count; i++) {
     Instruction instruction = code.at(i);
-    if (instruction.opcode == Opcode::JsSuspend) traps.is_set[i] = traps.is_set[i + instruction.x] = true;
+    if (info(instruction.opcode).suspends) traps.is_set[i] = traps.is_set[i + instruction.x] = true;
     bool is_stop =
         armed.reach == Reach::Everything || (armed.reach == Reach::Statements && armed.statements.contains(i));
     if (is_stop || leaves_frame(instruction.opcode)) traps.is_set[i] = true;
@@ -151,7 +151,7 @@ std::vector<Code*> Step::codes() const {
 
 void Step::visit_roots(gc::RootVisitor& visitor) const {
   visitor.root(frame_.thread);
-  if (awaited_.is_cell()) visitor.root(awaited_.as_cell());
+  visit_root(visitor, awaited_);
   for (const auto& [code, armed] : armed_) visitor.root(code->owner);
 }
 

@@ -38,7 +38,7 @@ class Step {
   std::set<Code*> changed;  // Their traps are out of date.
 
  private:
-  enum class Reach : uint8_t { Exits, Statements, Everything };
+  enum class Reach : uint8_t { Exits, Statements, Everything };  // Each takes in those before it.
   struct Armed {
     Reach reach = Reach::Exits;
     std::set<uint32_t> statements;
@@ -52,7 +52,7 @@ class Step {
   Kind kind_;
   bool stops_within_lines_;
   FrameHandle frame_;
-  Value awaited_;  // The JavaScript coroutine that the frame belongs to, while that is suspended.
+  Value awaited_;                            // The object that holds the frame, while that is suspended.
   std::map<const void*, uint32_t> callers_;  // The instruction that each waits in, by address.
   std::map<Code*, Armed> armed_;
 };

@@ -8,11 +8,8 @@
 #include "debugger/engine/completion.h"
 #include "debugger/engine/expression.h"
 #include "debugger/engine/places.h"
-#include "debugger/engine/values.h"
-#include "vm/js/crossing/values.h"
-#include "vm/js/runtime/errors.h"
-#include "vm/js/runtime/scripts.h"
-#include "vm/lua/state.h"
+#include "vm/stack/inspection/summaries.h"
+#include "vm/stack/protocol.h"
 
 namespace weft::debugger {
 namespace {
@@ -21,10 +18,7 @@ constexpr std::string_view kVarargsName = "...";
 
 std::string name_of(const Frame& frame) {
   if (!frame.name().empty() || frame.code() == nullptr) return std::string(frame.name());
-  const CodeDescription& description = frame.code()->description;
-  bool is_top_level =
-      language_of(*frame.code()) == LanguageId::Lua ? description.first_line == 0 : js::is_whole_text(*frame.code());
-  return is_top_level ? "(top level)" : "(anonymous)";
+  return inspector_of(*frame.code()).is_top_level(*frame.code()) ? "(top level)" : "(anonymous)";
 }
 
 // A statement's first instruction may belong to a later line of it.
@@ -35,23 +29,23 @@ ShownFrame describe(const Frame& frame, std::optional<uint32_t> index, bool is_a
   const StatementStart* statement = is_about_to_run ? statement_at(code, *index) : nullptr;
   shown.source = code.description.source;
   shown.line = statement != nullptr ? statement->line : code.lines[*index];
-  shown.column = shown.line == code.lines[*index] ? std::max(js::column_of(code, *index), 1) : 1;
+  shown.column = shown.line == code.lines[*index] ? std::max(inspector_of(code).column_of(code, *index), 1) : 1;
   return shown;
 }
 
 std::string path_to(const Child& child, bool is_variable, const std::string& holder) {
-  bool is_name = is_plain_name(child.name);
+  bool is_name = inspection::is_plain_name(child.name);
   if (is_variable) return is_name ? child.name : "";
   if (holder.empty() || child.key.is_nil()) return "";
   return is_name ? holder + '.' + child.name : child.key.is_integer() ? holder + child.name : "";
 }
 
-Expected<Value> translate(Thread& thread, Value value, LanguageId from, LanguageId to) {
-  if (from == to) return value;
-  if (to == LanguageId::Lua) return js::to_shared(thread, value);
-  js::Completion converted = js::attempt(thread, [&] { return js::from_shared(thread, value); });
-  if (converted.is_abrupt) return Refusal{describe_error(thread, converted.value, to)};
-  return converted.value;
+Expected<Value> translate(Thread& thread, Value value, const Language& from, const Language& to) {
+  if (&from == &to) return value;
+  Catcher catcher(thread);
+  Result<Value> adopted = to.protocol().adopt(thread, from.protocol().share(thread, value));
+  if (adopted.threw()) return Refusal{inspection::describe_error(thread, catcher.recover(), to)};
+  return adopted.value();
 }
 
 }  // namespace
@@ -90,12 +84,12 @@ Expected<Stop::Reference> Stop::find_reference(int id) const {
   return found->second;
 }
 
-LanguageId Stop::language_in(FrameHandle handle) const {
-  if (std::optional<Frame> frame = handle.find()) {
-    if (frame->code() != nullptr) return language_of(*frame->code());
-    return frame->function().is_embedded() ? LanguageId::JavaScript : LanguageId::Lua;
+const Language& Stop::language_in(FrameHandle handle) const {
+  if (std::optional<Frame> frame = handle.find()) return language_of(thread, *frame);
+  for (const LanguageState* state = thread.first_language; state != nullptr; state = state->next.get()) {
+    if (state->language.inspector().traits.has_event_loop) return state->language;
   }
-  return thread.runtime->has(js::kLanguage) ? LanguageId::JavaScript : LanguageId::Lua;
+  return thread.runtime->default_language();
 }
 
 int Stop::refer_to(Reference reference) {
@@ -104,10 +98,10 @@ int Stop::refer_to(Reference reference) {
 }
 
 ShownValue Stop::show(const Child& child, FrameHandle frame, size_t string_length, const std::string& path) {
-  ChildCounts counts = count_children(thread, child.value);
+  ChildCounts counts = inspection::count_children(thread, child.value);
   return {child.name,
-          summarize(thread, child.value, child.language, string_length),
-          type_of(thread, child.value, child.language),
+          inspection::summarize(thread, child.value, *child.language, string_length),
+          inspection::type_of(thread, child.value, *child.language),
           counts.indexed + counts.named > 0 ? refer_to({.frame = frame, .object = child.value, .path = path}) : 0,
           counts,
           path};
@@ -117,33 +111,34 @@ ShownValue Stop::show(const Child& child, FrameHandle frame, size_t string_lengt
 std::vector<Child> Stop::variables_in(Frame& frame, int depth) {
   std::vector<Child> children;
   if (frame.code() == nullptr) return children;
-  LanguageId language = language_of(*frame.code());
+  const Language* language = frame.code()->description.language;
+  const Inspector::Traits& traits = language->inspector().traits;
   for (int64_t position = 0; const Variable& variable : variables_of(*thread.runtime, frame)) {
     Value key = variable.is_constant ? Value::nil() : Value::integer(position);
     position++;
-    if (variable.depth != depth || !variable.is_for_users()) continue;
+    if (variable.depth != depth || variable.is_hidden) continue;
     Value value = variable.read(frame);
-    if (value.is_nil() && language == LanguageId::JavaScript) continue;  // It is in its dead zone.
+    if (value.is_nil() && traits.nil_is_no_value) continue;
     for (Child& earlier : children) {
       if (earlier.name == variable.name) earlier.name += fmt::format(" (shadowed {})", &earlier - children.data() + 1);
     }
     children.push_back({variable.name, value, language, key});
   }
-  for (int64_t i = 0; depth == 0 && language == LanguageId::Lua && i < frame.vararg_count(); i++)
+  for (int64_t i = 0; depth == 0 && traits.lists_varargs && i < frame.vararg_count(); i++)
     children.push_back(
         {fmt::format("{}[{}]", kVarargsName, i + 1), frame.read_vararg(i), language, Value::integer(-1 - i)});
   return children;
 }
 
 std::vector<Child> Stop::children_in(const Reference& reference, Page page) {
-  if (!reference.scope) return children_of(thread, reference.object, page);
+  if (!reference.scope) return inspection::children_of(thread, reference.object, page);
   std::vector<Child> all;
   if (reference.scope == ShownScope::kError) {
     all.push_back({"error", cause.error.value_or(Value::nil()), cause.error_language});
   } else if (reference.scope == ShownScope::kReturned) {
     for (const auto& [reg, value] : cause.results)
       all.push_back({all.empty() ? "value" : fmt::format("value {}", all.size() + 1), value,
-                     language_in(reference.frame), Value::integer(std::ssize(all))});
+                     &language_in(reference.frame), Value::integer(std::ssize(all))});
   } else if (std::optional<Frame> frame = reference.frame.find()) {
     all = variables_in(*frame, reference.depth);
   }
@@ -174,33 +169,37 @@ Expected<std::vector<ShownScope>> Stop::scopes(int frame_id) {
   }
   add(ShownScope::kFunction);
   add(ShownScope::kClosure, Variable::kClosure);
-  Value globals = globals_of(thread, language_in(handle));
-  scopes.push_back(
-      {ShownScope::kGlobals, refer_to({.frame = handle, .object = globals}), count_children(thread, globals)});
+  Value globals = language_in(handle).inspector().globals(thread);
+  scopes.push_back({ShownScope::kGlobals, refer_to({.frame = handle, .object = globals}),
+                    inspection::count_children(thread, globals)});
   return scopes;
 }
 
 Expected<std::vector<ShownValue>> Stop::variables(int id, Filter filter, Page page) {
   Reference reference = EXPECT(find_reference(id));
-  size_t indexed = filter == Filter::All || reference.scope ? 0 : count_children(thread, reference.object).indexed;
+  size_t indexed =
+      filter == Filter::All || reference.scope ? 0 : inspection::count_children(thread, reference.object).indexed;
   if (filter == Filter::Named) page.start += indexed;
   if (filter == Filter::Indexed) page.count = std::min(page.count, indexed - std::min(page.start, indexed));
   page.count = std::min(page.count, kMaxChildren);
   std::vector<ShownValue> shown;
-  bool has_variables = reference.scope && reference.scope > ShownScope::kError;
+  bool has_variables =
+      reference.scope && reference.scope != ShownScope::kReturned && reference.scope != ShownScope::kError;
   for (const Child& child : children_in(reference, page))
-    shown.push_back(show(child, reference.frame, kListedLength, path_to(child, has_variables, reference.path)));
+    shown.push_back(
+        show(child, reference.frame, inspection::kListedLength, path_to(child, has_variables, reference.path)));
   return shown;
 }
 
 Expected<std::vector<Value>> Stop::run(FrameHandle frame, std::string_view text) {
-  return Expression(thread, frame, language_in(frame), text, Expression::Use::Value).run(thread, frame);
+  return Expression(thread, frame, language_in(frame), text, Inspector::Use::Value).run(thread, frame);
 }
 
 bool Stop::store(const Reference& reference, const Child& child, Value value) {
-  if (!reference.scope) return assign_child(thread, reference.object, child.key, value);
+  if (child.key.is_nil()) return false;
+  if (!reference.scope) return child.language->inspector().assign_child(thread, reference.object, child.key, value);
   std::optional<Frame> frame = reference.frame.find();
-  if (!frame || child.key.is_nil()) return false;
+  if (!frame) return false;
   int64_t position = child.key.as_integer();
   if (reference.scope == ShownScope::kReturned) {
     cause.results[position].second = value;
@@ -223,7 +222,7 @@ Expected<ShownValue> Stop::assign(int id, const std::string& name, std::string_v
     if (children.empty()) return Refusal{fmt::format("there is no '{}' here", name)};
     auto child = std::ranges::find(children, name, &Child::name);
     if (child == children.end()) continue;
-    child->value = EXPECT(translate(thread, results[0], language_in(reference.frame), child->language));
+    child->value = EXPECT(translate(thread, results[0], language_in(reference.frame), *child->language));
     if (!store(reference, *child, child->value)) return Refusal{fmt::format("'{}' cannot be assigned", name)};
     auto position = static_cast<size_t>(child - children.begin());
     // A call's further results follow the first.
@@ -233,17 +232,19 @@ Expected<ShownValue> Stop::assign(int id, const std::string& name, std::string_v
     thread.pop_to(end);
     // It may have been converted, or be gone.
     std::vector<Child> stored = children_in(reference, {page.start + position, 1});
-    return show(!stored.empty() && stored[0].name == name ? stored[0] : *child, reference.frame, kListedLength);
+    return show(!stored.empty() && stored[0].name == name ? stored[0] : *child, reference.frame,
+                inspection::kListedLength);
   }
 }
 
 Expected<ShownValue> Stop::evaluate(std::optional<int> frame_id, std::string_view text) {
   FrameHandle frame = EXPECT(find_frame(frame_id));
-  LanguageId language = language_in(frame);
+  const Language& language = language_in(frame);
   std::vector<Value> results = EXPECT(run(frame, text));
-  if (results.size() == 1) return show({"", results[0], language}, frame, kEvaluatedLength);
+  if (results.size() == 1) return show({"", results[0], &language}, frame, inspection::kEvaluatedLength);
   ShownValue shown;
-  for (Value value : results) shown.text += (shown.text.empty() ? "" : ", ") + summarize(thread, value, language);
+  for (Value value : results)
+    shown.text += (shown.text.empty() ? "" : ", ") + inspection::summarize(thread, value, language);
   return shown;
 }
 
@@ -253,7 +254,7 @@ Expected<std::vector<std::string>> Stop::complete(std::optional<int> frame_id, s
   std::vector<Child> variables;
   if (std::optional<Frame> frame = handle.find()) {
     for (const Variable& variable : variables_of(*thread.runtime, *frame))
-      variables.insert(variables.begin(), {variable.name, variable.read(*frame), language_in(handle)});
+      variables.insert(variables.begin(), {variable.name, variable.read(*frame), &language_in(handle)});
   }
   return complete_name(thread, language_in(handle), text, std::move(variables));
 }
@@ -277,10 +278,10 @@ Expected<bool> Stop::request_restart(int frame_id) {
 }
 
 void Stop::visit_roots(gc::RootVisitor& visitor) const {
-  js::visit_root(visitor, cause.error.value_or(Value::nil()));
-  for (const auto& [reg, value] : cause.results) js::visit_root(visitor, value);
+  visit_root(visitor, cause.error.value_or(Value::nil()));
+  for (const auto& [reg, value] : cause.results) visit_root(visitor, value);
   for (const auto& [id, frame] : frames_) visitor.root(frame.thread);
-  for (const auto& [id, reference] : references_) js::visit_root(visitor, reference.object);
+  for (const auto& [id, reference] : references_) visit_root(visitor, reference.object);
 }
 
 }  // namespace weft::debugger

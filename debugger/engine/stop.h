@@ -5,20 +5,23 @@
 
 #include <map>
 
-#include "debugger/engine/children.h"
-#include "debugger/engine/language_id.h"
 #include "debugger/engine/restart.h"
 #include "debugger/engine/sources.h"
 #include "debugger/engine/step.h"
+#include "vm/stack/inspection/children.h"
 
 namespace weft::debugger {
+
+using inspection::Child;
+using inspection::ChildCounts;
+using inspection::Page;
 
 struct StopCause {
   std::string_view reason;  // As the Debug Adapter Protocol has them.
   std::string text;         // An error's message.
   std::vector<int> breakpoints;
   std::optional<Value> error;
-  LanguageId error_language = LanguageId::Lua;
+  const Language* error_language = nullptr;
   bool is_caught = false;
   std::optional<uint32_t> call;                     // The top frame's instruction that has just returned,
   std::vector<std::pair<uint32_t, Value>> results;  // and these, by register.
@@ -84,7 +87,7 @@ class Stop {
 
   Expected<FrameHandle> find_frame(std::optional<int> id) const;
   Expected<Reference> find_reference(int id) const;
-  LanguageId language_in(FrameHandle frame) const;
+  const Language& language_in(FrameHandle frame) const;
   int refer_to(Reference reference);
   ShownValue show(const Child& child, FrameHandle frame, size_t string_length, const std::string& path = {});
   std::vector<Child> children_in(const Reference& reference, Page page);

@@ -12,13 +12,14 @@ struct CellDescription {
   HeapGraph::NodeType type;
   std::string name;  // Empty for a table that only its holders can name.
   size_t outside_bytes = 0;
+  bool holds_weakly = false;  // All that it holds beside its properties.
 };
 
 CellDescription describe_cell(Thread& thread, gc::Cell& cell);
-std::string describe_key(Value key);
+std::string describe_key(Thread& thread, Value key);
 
-Object* as_any_object(gc::Cell& cell);        // Of either language; null for any other cell.
-Function* as_any_function(gc::Cell& cell);    // Likewise.
+Object* as_any_object(gc::Cell& cell);        // A table or an instance; null for any other cell.
+Function* as_any_function(gc::Cell& cell);    // Plain or embedded; null for any other cell.
 Object* class_of_table(const Object& table);  // Its __index table, or else its metatable. May be null.
 
 }  // namespace weft::profiler

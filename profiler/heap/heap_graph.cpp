@@ -9,10 +9,8 @@
 #include "profiler/heap/cell_names.h"
 #include "profiler/text.h"
 #include "vm/bytecode/code.h"
-#include "vm/js/runtime/realm.h"
-#include "vm/lua/state.h"
 #include "vm/object/weak_object.h"
-#include "vm/stack/walker.h"
+#include "vm/stack/inspection/inspector.h"
 
 namespace weft::profiler {
 namespace {
@@ -83,7 +81,7 @@ class GraphBuilder final : gc::RootVisitor {
   }
   void suggest_name(gc::Cell* cell, std::string_view name) {
     std::optional<uint32_t> node = node_of(cell);
-    if (node && held_as_[*node] == kNoName && !name.starts_with("__") && name != "self" && name != "_ENV")
+    if (node && held_as_[*node] == kNoName && runtime_.default_language().inspector().is_telling_name(name))
       held_as_[*node] = intern(name);
   }
 
@@ -119,11 +117,12 @@ class GraphBuilder final : gc::RootVisitor {
 
   void add_roots() {
     begin_node(Type::Synthetic, "", kRoot, 0);
-    if (runtime_.has(lua::kLanguage)) {
-      add_edge(Edge::Shortcut, "_G", lua::Realm::of(thread_).globals);
-      suggest_name(lua::Realm::of(thread_).globals, "_G");
+    for (const LanguageState* state = runtime_.first_language(); state != nullptr; state = state->next.get()) {
+      const Inspector& inspector = state->language.inspector();
+      gc::Cell* globals = cell_in(inspector.globals(thread_));
+      add_edge(Edge::Shortcut, inspector.traits.globals_name, globals);
+      suggest_name(globals, inspector.traits.globals_name);
     }
-    if (runtime_.has(js::kLanguage)) add_edge(Edge::Shortcut, "globalThis", js::Realm::of(thread_).global);
     for (uint32_t node : {kStackRoots, kRuntimeRoots}) add_edge(Edge::Element, node, node);
     add_edge(Edge::Element, kEnd, kFirstCell + cells_.size());
 
@@ -154,9 +153,9 @@ class GraphBuilder final : gc::RootVisitor {
       if (key.is_cell() && !is_spelled) add_edge(unless_weak(Edge::Internal, key, gc::kWeakKeys), "key", key.as_cell());
       if (!value.is_cell()) continue;
       Edge type = unless_weak(HashPart::is_index(key) ? Edge::Element : Edge::Property, value, gc::kWeakValues);
-      add_edge(type, type == Edge::Element ? static_cast<uint32_t>(key.payload()) : intern(describe_key(key)),
+      add_edge(type, type == Edge::Element ? static_cast<uint32_t>(key.payload()) : intern(describe_key(thread_, key)),
                node_of(value.as_cell()));
-      if (is_spelled && value.is_object()) suggest_name(value.as_cell(), describe_key(key));
+      if (is_spelled && value.is_object()) suggest_name(value.as_cell(), describe_key(thread_, key));
     }
     add_edge(Edge::Property, object.shape->object_class != nullptr ? "__proto__" : "(metatable)", object.metatable);
     for (const gc::Cell* part : storage_of(object))
@@ -186,9 +185,7 @@ class GraphBuilder final : gc::RootVisitor {
     }
 
     if (auto* visit = runtime_.heap.kind_of(cell).visit_references) visit(cell, references_);
-    const js::ObjectClass* object_class =
-        object != nullptr ? static_cast<const js::ObjectClass*>(object->shape->object_class) : nullptr;
-    bool is_weak = object_class != nullptr && object_class->trace_weakly != nullptr;
+    bool is_weak = description.holds_weakly;
     if (is_weak) add_edge(Edge::Internal, "shape", object->shape);
     add_other_edges(references_.cells(), is_weak                           ? Edge::Weak
                                          : description.type == Type::Array ? Edge::Element

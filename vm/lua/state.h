@@ -38,6 +38,7 @@ class Language final : public weft::Language {
   constexpr Language() : weft::Language({.name = "lua", .takes_unowned_values = true}) {}
 
   const Protocol& protocol() const override;
+  const Inspector& inspector() const override;
   Result<Value> get(Thread& thread, Value receiver, Value key) const override;
   Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const override;
   Result<Value> call_handler(Thread& thread, Value callee) const override;

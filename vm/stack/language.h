@@ -13,6 +13,7 @@
 
 namespace weft {
 
+class Inspector;
 class Protocol;
 
 enum class Limit : uint8_t { Stack, NativeDepth, ErrorHandling, Memory };
@@ -32,6 +33,7 @@ class Language {
 
   virtual bool owns(Value) const { return false; }  // For a value with one of its shared tags.
   virtual const Protocol& protocol() const = 0;     // How its values behave in other languages.
+  virtual const Inspector& inspector() const;       // What it tells the debugger and the profilers.
 
   // Whole accesses, overrides and errors included. `is_spelled` says that the key is a name in the program's text.
   virtual Result<Value> get(Thread& thread, Value receiver, Value key) const = 0;

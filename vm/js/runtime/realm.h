@@ -96,6 +96,7 @@ class Language final : public weft::Language {
                         .own_tags = tag_bit(Tag::Instance) | tag_bit(Tag::Symbol) | tag_bit(Tag::BigInt)}) {}
 
   const Protocol& protocol() const override;
+  const Inspector& inspector() const override;
   // As sloppy code does them.
   Result<Value> get(Thread& thread, Value receiver, Value key) const override;
   Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const override;

@@ -1,0 +1,146 @@
+// What the debugger and the profilers ask of a language. They know none themselves.
+//
+// An inspector has no state, and every answer has a default that suits a language of common instructions and plain
+// values. Such a language is profiled, stepped through and shown with no inspector of its own. To have expressions
+// evaluated in its frames it must answer `compile`. No answer runs script, but for `call` and `assign_child`.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vm/bytecode/code.h"
+#include "vm/stack/inspection/children.h"
+#include "vm/stack/inspection/variable.h"
+#include "vm/stack/language.h"
+#include "vm/stack/walker.h"
+
+namespace weft {
+
+class Inspector {
+ public:
+  struct Traits {
+    std::string_view signs_in_names = {};       // That a name may have, beside letters, digits and '_'.
+    std::string_view member_signs = ".";        // That join an object to the name of a member.
+    std::string_view globals_name = "globals";  // What a heap snapshot calls them.
+    std::string_view environment_name = {};     // Of a hidden variable through which code reaches its globals.
+    bool has_event_loop = false;                // So it is the language of a program that has no frame.
+    bool hoists_names = false;                  // A function's variables can be captured before they are declared.
+    bool nil_is_no_value = false;               // A variable that holds nil is not initialized yet.
+    bool lists_varargs = false;                 // Among a frame's variables.
+  };
+
+  constexpr Inspector() = default;
+  constexpr explicit Inspector(Traits traits) : traits(traits) {}
+
+  // Values. An object is shown by the language that owns it, and a number or a string by the one that holds it.
+
+  // How an object is shown with its first children, as in `Point {x: 1, y: 2}`.
+  struct Outline {
+    std::string heading = {};
+    std::string_view brackets = "{}";
+    std::string_view after_name = ": ";
+  };
+
+  virtual std::string type_name(Thread& thread, Value value) const;
+  virtual std::optional<Outline> outline(Thread& thread, Value value) const;
+  virtual std::string describe(Thread& thread, Value value) const;  // One that has no outline and is no string.
+  virtual std::string quote(Thread& thread, String& string, size_t max_characters) const;
+  virtual std::string text_of(Thread&, String& string) const { return std::string(string.view()); }  // In UTF-8.
+  virtual void list_children(Thread& thread, Value value, inspection::ChildList& list) const;
+  // By the child's key. False if the object will not have it.
+  virtual bool assign_child(Thread& thread, Value object, Value key, Value value) const;
+  virtual Value ancestor_of(Thread&, Value) const { return {}; }  // Where a member is looked for next; nil at the end.
+
+  virtual Value globals(Thread&) const { return {}; }                                    // An object, or nil.
+  virtual std::vector<inspection::Child> declared_globals(Thread&) const { return {}; }  // Any that are not in it.
+
+  // Functions.
+
+  virtual bool is_top_level(const Code& code) const { return code.description.first_line == 0; }
+  virtual size_t offset_in_source(const Code&) const { return 0; }                  // Of its definition, in bytes.
+  virtual int column_of(const Code&, uint32_t /*instruction*/) const { return 0; }  // From 1; 0 if unknown.
+  virtual Result<Code*> compile_lazy(Thread&, Code&) const { return nullptr; }      // Null if it has no text.
+
+  // Variables.
+
+  // Given those that the description of the frame's code lists, adds any others and corrects any names.
+  virtual void complete_variables(Runtime&, Frame&, std::vector<inspection::Variable>&) const {}
+  virtual Value unused_receiver(Frame&) const { return {}; }  // The value of a variable that has that flag.
+  // The name by which a function reaches the receiver of the one around it, if it has no receiver of its own.
+  virtual std::string_view inherited_receiver(const Code&) const { return {}; }
+
+  // Evaluation.
+
+  enum class Use : bool { Value, Condition };  // The first may also be statements. The second must give a boolean.
+  // The programs that a user's text may stand for, in the order in which to try them.
+  struct Readings {
+    std::vector<std::string> texts;
+    size_t blamed = 0;  // If none compiles, the user is shown this one's error.
+  };
+  struct Compiled {
+    Code* code = nullptr;
+    std::string error = {};  // Why there is no code.
+  };
+
+  virtual Readings readings_of(std::string_view text, Use) const { return {{std::string(text)}}; }
+  // As a function that captures these variables, in this order.
+  virtual Compiled compile(Thread& thread, const std::string& text, std::vector<std::string> names) const;
+  virtual Result<std::vector<Value>> call(Thread& thread, Code& compiled, std::span<Box* const> captures,
+                                          std::span<const Value> varargs) const;
+  // Those of its own instructions that change nothing, except by a call or a slow path. Each stands also for its
+  // opposite and its form with a constant. A breakpoint's condition that has no others is inlined in optimized code.
+  virtual std::span<const Opcode> reading_opcodes() const { return {}; }
+  virtual Thrown raise_error(Thread& thread, std::string_view message) const;
+
+  // Errors. These are asked at the throw, before any frame has seen it.
+
+  enum class Fate : uint8_t { Unknown, Caught, Uncaught };  // Unknown leaves it to the caller's frame.
+  enum class Thrower : uint8_t {
+    Program,    // It asks for this error.
+    Runtime,    // The error may be new, or one that is being passed on.
+    Coroutine,  // It is passing on the error that a coroutine failed with.
+  };
+
+  virtual Fate fate_in_script(Frame& frame, uint32_t instruction) const;
+  virtual bool catches_errors(std::string_view /*builtin*/) const { return false; }
+  virtual Fate fate_in_receiver(Value) const { return Fate::Unknown; }  // Of a Catcher.
+  virtual Thrower thrower_of(const Frame&) const { return Thrower::Runtime; }
+
+  // Steps and restarts.
+
+  enum class Suspending : uint8_t { AtStart, ToYield, ToAwait };
+
+  virtual Suspending why_it_suspends(const Instruction&) const { return Suspending::ToYield; }
+  virtual std::string_view why_not_restart(const Code&) const { return {}; }  // Empty if it may be restarted.
+  // Whether a built-in that has a Catcher lets a restart drop its frame.
+  virtual bool can_be_dropped(std::string_view /*builtin*/) const { return false; }
+  // For a frame that has not kept its arguments: whether its parameters can serve instead, and what can serve for one
+  // that is dead.
+  virtual bool can_restart_from_parameters(Frame&) const { return true; }
+  virtual std::optional<Value> stand_in_for(uint32_t /*parameter*/) const { return std::nullopt; }
+
+  // Heap snapshots. These must not allocate a cell.
+
+  struct CellLabel {
+    std::string name = {};
+    const Executable* named_after = nullptr;  // In place of a name.
+    size_t outside_bytes = 0;
+    bool holds_weakly = false;  // All that it holds beside its properties.
+  };
+
+  // Each language of the runtime is asked in turn, about every object, userdata, symbol and string that is not bytes.
+  virtual std::optional<CellLabel> label(Thread&, gc::Cell&) const { return std::nullopt; }
+  // Whether a table may be called after a variable or a field with this name.
+  virtual bool is_telling_name(std::string_view) const { return true; }
+
+  const Traits traits;
+};
+
+inline const Inspector& inspector_of(const Code& code) { return code.description.language->inspector(); }
+const Language& language_of(const Thread& thread, const Frame& frame);  // Of a script or a built-in.
+
+bool has_handler(const Code& code, uint32_t instruction, Handler::Purpose purpose);
+
+}  // namespace weft

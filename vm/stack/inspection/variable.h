@@ -1,0 +1,28 @@
+// A variable that a script frame can see.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "vm/bytecode/traps.h"
+#include "vm/stack/walker.h"
+
+namespace weft::inspection {
+
+struct Variable {
+  static constexpr int kClosure = -1;
+
+  Value read(Frame& frame) const;
+  void write(Runtime& runtime, Frame& frame, Value value) const;  // Unless it is constant.
+  Box* box(Frame& frame) const;                                   // May be null.
+
+  std::string name;
+  int depth = 0;  // 0 for the function's own, and more for each block.
+  bool is_constant = false;
+  std::optional<VariableHome> home;
+  Value folded = {};                // Without a home, it is this constant, which the compiler has folded away,
+  bool is_unused_receiver = false;  // or a receiver that the function never names.
+  bool is_hidden = false;           // An expression may use it, but it is not listed.
+};
+
+}  // namespace weft::inspection
