@@ -82,6 +82,7 @@ add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURC
 set_tests_properties(differential PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT 900)
 
 add_subdirectory(fuzz)
+add_subdirectory(toy)
 
 # With --stress=jit the debugger's tests meet optimized and inlined frames.
 set(FLAGS_on "")
