@@ -5,9 +5,19 @@
 #include "vm/stack/instrumentation.h"
 
 namespace weft::ops {
+namespace {
+
+// A cache keeps its targets alive, and code keeps its realm alive. One realm must not hold on to another in that way.
+bool would_keep_realm(const Code& caller, const Executable& target) {
+  const Realm* realm = target.is_script() ? static_cast<const Code&>(target).description.realm : nullptr;
+  return realm != nullptr && realm != caller.description.realm && !realm->is_main();
+}
+
+}  // namespace
 
 void record_call(Thread& thread, Code& code, CallCache& cache, const Executable* target) {
   cache.seen |= target->is_script() ? CallCache::kScript : CallCache::kBuiltin;
+  cache.megamorphic = cache.megamorphic || would_keep_realm(code, *target);
   if (cache.megamorphic) return;
   if (target->is_script() && static_cast<const Code*>(target)->is_lazy) {
     const std::vector<Code*>& compiled = static_cast<const Code*>(target)->description.children;
