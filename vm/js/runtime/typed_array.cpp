@@ -151,7 +151,11 @@ void store_element(ElementKind kind, uint8_t* place, Value numeric) {
 }
 
 Intrinsic constructor_for(ElementKind kind) {
-  return static_cast<Intrinsic>(static_cast<size_t>(Intrinsic::Int8Array) + 2 * static_cast<size_t>(kind));
+  using enum Intrinsic;
+  constexpr std::array<Intrinsic, kElementKindCount> kByKind = {
+      Int8Array,   Uint8Array,   Uint8ClampedArray, Int16Array,   Uint16Array,   Int32Array,
+      Uint32Array, Float16Array, Float32Array,      Float64Array, BigInt64Array, BigUint64Array};
+  return kByKind[static_cast<size_t>(kind)];
 }
 
 TypedArray* TypedArray::create(Thread& thread, ElementKind kind, Object* prototype, ArrayBuffer& buffer,
