@@ -10,7 +10,7 @@ from pathlib import Path
 from client import PATIENCE, Client, Script
 
 TOY = os.path.abspath(os.environ["TOY"])
-MODES = [["--jit=off"], ["--jit=baseline"], [], ["--stress"]]
+MODES: list[list[str]] = [["--jit=off"], ["--jit=baseline"], [], ["--stress"]]
 SUM = """
     (define (sum n)              ; @sum
       (let total 0)
