@@ -31,7 +31,9 @@ async function main() {
   assert(await isFreed(run("1").context));
 
   // Each of these finds its own realm's intrinsics, which nothing but the realm holds.
-  await checkKeptBy("() => []", ({ result }) => assert(!(result() instanceof Array) && result().concat(1).length === 1));
+  await checkKeptBy("() => []", ({ result }) => {
+    assert(!(result() instanceof Array) && result().concat(1).length === 1);
+  });
   await checkKeptBy("Object.keys", ({ result }) => assert(!(result({ a: 1 }) instanceof Array)));
   await checkKeptBy("({})", ({ result }) => {
     assert.throws(
