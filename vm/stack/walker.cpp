@@ -230,7 +230,7 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   if (level_ > 0) return;
   for (const EliminatedCell& cell : native_.safepoint->cells) {
     if (cell.code != nullptr) visitor.root(cell.code->owner);
-    if (cell.kind == CellKind::Object) visitor.root(native_.read(cell.fields[0]).as_cell());
+    if (cell.kind == CellKind::Object) visitor.root(static_cast<Shape*>(native_.read(cell.fields[0]).as_pointer()));
     std::ranges::for_each(cell.fields, visit);
   }
 }
