@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "vm/node/system/environment.h"
-#include "vm/stack/fiber.h"
+#include "vm/stack/stack_pool.h"
 #include "vm/support/files.h"
 
 namespace weft::cli {
@@ -84,7 +84,7 @@ std::optional<size_t> to_count(std::string_view text) {
 
 // The stack has one size. That serves whoever wants more room than V8 gives, but not less, or more than there is.
 std::string check_stack_size(size_t kilobytes) {
-  constexpr size_t kNodeDefault = 984, kMost = Fiber::kMainLimit >> 10;
+  constexpr size_t kNodeDefault = 984, kMost = Stack::kMainLimit >> 10;
   if (kilobytes >= kNodeDefault && kilobytes <= kMost) return {};
   return fmt::format("invalid value for --stack-size: weft's stack is fixed, and serves from {} to {} kilobytes",
                      kNodeDefault, kMost);

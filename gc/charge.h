@@ -25,6 +25,10 @@ class Charge {
   void add(Heap& heap, size_t bytes, Account account = Account::Data);
   // For a buffer that is about to grow to this size. False, with no change, if it could not fit.
   [[nodiscard]] bool grow_to(Heap& heap, size_t bytes);
+  void remove(size_t bytes) {  // Some of what was added.
+    bytes_ -= bytes;
+    *balance_ -= bytes;
+  }
   void clear() {
     if (bytes_ != 0) *balance_ -= std::exchange(bytes_, 0);
   }

@@ -20,9 +20,10 @@ Fate fate_in(const Thread& thread, Frame& frame, bool is_thrower) {
 bool will_be_caught(Thread& thread) {
   bool is_thrower = true;
   for (Thread* each = &thread; each != nullptr; each = each->resumer) {
-    const Catcher* catcher = each->catcher;
+    const Catcher* catcher = each->fiber.find(each->catcher);
     for (StackWalker walker(*each); !walker.done(); walker.advance()) {
-      for (; catcher != nullptr && !walker.frame().is_above(catcher->frame); catcher = catcher->previous) {
+      for (; catcher != nullptr && !walker.frame().is_above(catcher->frame);
+           catcher = each->fiber.find(catcher->previous)) {
         if (Value receiver = catcher->receiver; !receiver.is_nil())
           return thread.runtime->language_of(receiver).inspector().fate_in_receiver(receiver) == Fate::Caught;
       }

@@ -69,7 +69,7 @@ CellDescription describe_cell(Thread& thread, gc::Cell& cell) {
     case CellKind::BigInt: return {Type::BigInt, "bigint"};
     case CellKind::SlotArray: return {Type::Array, ""};
     case CellKind::Code: return {Type::Code, function_name(*static_cast<CodeCell&>(cell).code)};
-    case CellKind::Thread: return {Type::Object, "coroutine", static_cast<Thread&>(cell).fiber.reserved};
+    case CellKind::Thread: return {Type::Object, "coroutine", static_cast<Thread&>(cell).fiber.held_bytes()};
     case CellKind::Userdata: {
       std::string name = label_of(thread, cell).name;
       return {Type::Native, name.empty() ? "userdata" : name};

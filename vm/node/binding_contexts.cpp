@@ -92,10 +92,11 @@ Result<Value> run(Thread& thread, Value description, bool has_own_jobs, bool dis
   };
   if (timeout == 0 && !breaks_on_interrupt) return body();
 
-  Watchdog watchdog(thread, timeout, breaks_on_interrupt);
-  if (!watchdog.is_watching()) return throw_error(thread, Intrinsic::Error, "The system has no timer for the timeout");
+  // A signal's handler looks at it, so it cannot be on a coroutine's stack, which may be displaced.
+  auto watchdog = std::make_unique<Watchdog>(thread, timeout, breaks_on_interrupt);
+  if (!watchdog->is_watching()) return throw_error(thread, Intrinsic::Error, "The system has no timer for the timeout");
   Completion outcome = attempt(thread, body);
-  if (Watchdog::Cause cause = TRY(watchdog.finish()); cause != Watchdog::kNone)
+  if (Watchdog::Cause cause = TRY(watchdog->finish()); cause != Watchdog::kNone)
     return throw_stopped(thread, cause, timeout);
   return outcome.is_abrupt ? Result<Value>(throw_value(thread, outcome.value)) : outcome.value;
 }

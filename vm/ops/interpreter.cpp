@@ -71,7 +71,7 @@ Result<void> run_probes(Interpreter& tier, uint32_t index) {
   Thread& thread = tier.thread;
   Code& code = tier.code;
   thread.stand_at(tier.base, tier.site());
-  if (code.traps && code.traps->is_set[index]) TRY(thread.runtime->debug_probe->on_trap(thread, code, index));
+  if (code.traps && code.traps->is_set[index]) TRY(report_trap(thread, code, index));
   if (thread.runtime->probed_threads == 0) set_hooked(code, false);
   return code.is_hooked && wants_events(thread) ? report_instruction(tier, index) : Result<void>();
 }
@@ -113,7 +113,7 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
 
 // Runs the inlined frames to their ends, innermost first, and leaves `frame` describing the outermost.
 [[gnu::noinline]] Thread::Rebuilt run_inlined_frames(Thread& thread) {
-  Thread::Rebuilt frame = thread.rebuilt.extract(thread.rebuilt.begin()).mapped();
+  Thread::Rebuilt frame = thread.rebuilt->extract(thread.rebuilt->begin()).mapped();
   for (; frame.depth > 1; frame.depth--) {
     Value* base = frame.place().base;
     Code& code = code_of(base);

@@ -21,17 +21,18 @@ WEFT_INLINE Resumed resume(Thread& thread, Thread& coroutine, std::span<const Va
   using namespace switching;
   WEFT_ASSERT(thread.may_run_script() && (coroutine.status == Status::Fresh || coroutine.status == Status::Suspended));
   if (is_too_deep(thread)) return Resumed::TooDeep;
-  if (coroutine.status == Status::Fresh && !start(coroutine)) return Resumed::NoMemory;
+  Start start = coroutine.status == Status::Fresh ? run_body : nullptr;
+  if (start != nullptr && !coroutine.fiber && !coroutine.acquire_fiber()) return Resumed::NoMemory;
   if (arguments.size() > Thread::kSpareSlots / 2 && !coroutine.has_room_for(arguments.size())) {
     return Resumed::TooManyArguments;
   }
   coroutine.passed = arguments;
-  switch_to(thread, coroutine);
+  switch_to(thread, coroutine, start);
   if (coroutine.status == Status::Failed) {
     thread.push(coroutine.error);
     return Resumed::Failed;
   }
-  bool received = receive(thread, coroutine.passed);
+  bool received = receive(thread, coroutine.fiber.find(coroutine.passed));
   if (coroutine.status == Status::Finished) coroutine.release_fiber();
   return received ? Resumed::Ok : Resumed::TooManyResults;
 }

@@ -2,9 +2,32 @@
 
 #include "vm/stack/entries.h"
 #include "vm/stack/instrumentation.h"
+#include "vm/stack/pinning.h"
 #include "vm/stack/runtime.h"
 
 namespace weft {
+namespace {
+
+template <class Event>
+Result<void> report(Thread& thread, Event event) {
+  Result<void> result;
+  run_pinned(thread, [&] { result = event(*thread.runtime->debug_probe); });
+  return result;
+}
+
+}  // namespace
+
+Result<void> report_trap(Thread& thread, Code& code, uint32_t index) {
+  return report(thread, [&](DebugProbe& probe) { return probe.on_trap(thread, code, index); });
+}
+
+Result<void> report_poll(Thread& thread) {
+  return report(thread, [&](DebugProbe& probe) { return probe.on_poll(thread); });
+}
+
+Result<void> report_throw(Thread& thread, Value error) {
+  return report(thread, [&](DebugProbe& probe) { return probe.on_throw(thread, error); });
+}
 
 void attach_debug_probe(Runtime& runtime, DebugProbe* probe) {
   // Optimized code keeps arguments only if it was compiled for a debugger.

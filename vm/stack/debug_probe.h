@@ -26,6 +26,11 @@ class DebugProbe {
   ~DebugProbe() = default;
 };
 
+// These raise the events in which a debugger may stop and evaluate. They pin it, or skip it if there is no memory to.
+Result<void> report_trap(Thread& thread, Code& code, uint32_t index);
+Result<void> report_poll(Thread& thread);
+Result<void> report_throw(Thread& thread, Value error);
+
 void attach_debug_probe(Runtime& runtime, DebugProbe* probe);  // Null detaches; the traps must be gone by then.
 
 // Null removes them. Frames that are running the code move to the interpreter.

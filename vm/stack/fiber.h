@@ -1,45 +1,69 @@
-// One reservation of address space. From a shared page in its middle, the machine stack grows down and the value stack
-// grows up, so one subtraction measures both and a shallow coroutine touches one page. There is no guard page, since
-// the kernel allows only 65,530 mappings; function entries check the distance instead.
+// Where a thread's frames are. Frames point at each other, so a thread runs at one address all its life: on its Stack.
+// When another member of that stack must run, the thread is *displaced*: the bytes that it uses are saved in an image,
+// and are put back before it goes on. That can happen to any thread whose own code is not running, so also to one that
+// is resuming another.
+//
+// Two rules follow. To look at the frames of another thread, pass each address through `find`, as the walker does. And
+// code that lets others point at its locals while script runs must be *pinned*; see pinning.h.
 #pragma once
 
-#include <vector>
+#include <span>
 
-#include "vm/object/value.h"
+#include "vm/stack/stack_pool.h"
 
 namespace weft {
 
+// The used part of both stacks, which follows this header.
+struct alignas(16) StackImage {
+  char* bytes() { return reinterpret_cast<char*>(this + 1); }
+
+  uint32_t capacity;
+  uint32_t machine_bytes;
+  uint32_t value_bytes;
+};
+
 struct Fiber {
-  static constexpr size_t kMainLimit = size_t{96} << 20;
-  static constexpr size_t kCoroutineLimit = size_t{40} << 20;
-  static constexpr size_t kShallowLimit = size_t{32} << 10;
-  static constexpr size_t kSlack = size_t{8} << 20;  // On each side, for C++ code and for frames not yet checked.
   static constexpr size_t kHandlerRoom = size_t{256} << 10;  // Beyond the limit, for handling the overflow.
 
-  explicit operator bool() const { return values != nullptr; }
+  explicit operator bool() const { return stack != nullptr; }
 
-  Value* values = nullptr;  // The bottom of both stacks.
-  size_t limit = 0;
-  void* context = nullptr;       // While it is not running.
-  size_t reach = kShallowLimit;  // The limit so far. It doubles on demand, so that the heap can be told.
-  size_t reserved = 0;           // What the heap has been told.
-};
+  // Where the bytes that belong at this address are now. Any address that is not in its frames stays as it is.
+  template <class T>
+  WEFT_INLINE T* find(T* address) const {
+    return is_displaced ? static_cast<T*>(address_in_image(address)) : address;
+  }
+  template <class T>
+  WEFT_INLINE std::span<T> find(std::span<T> items) const {
+    return {find(items.data()), items.size()};
+  }
+  // The reverse of `find`.
+  template <class T>
+  T* home_of(T* found) const {
+    return is_displaced ? static_cast<T*>(address_in_stack(found)) : found;
+  }
 
-class FiberPool {
- public:
-  FiberPool();
-  FiberPool(const FiberPool&) = delete;
-  FiberPool& operator=(const FiberPool&) = delete;
-  ~FiberPool();
+  size_t limit() const;
+  const void* machine_frames_begin() const;  // Of those on `stack`. The thread must be pinned, or not running.
+  size_t held_bytes() const;                 // Of memory, roughly.
+  // Reports a stretch of machine frames, wherever its parts are.
+  void scan(const void* begin, const void* end, gc::RootVisitor& visitor) const;
 
-  // Its limit is lower if address space is scarce, and it is empty if there is none.
-  Fiber acquire(size_t limit);
-  void release(Fiber& fiber);
+  Value* values = nullptr;  // The stack's, one load nearer.
+  void* context = nullptr;  // While it is not running.
+  uintptr_t detour = 0;     // While it is pinned: how far the machine's stack pointer has jumped down to `side_stack`.
+  uint32_t reach = Stack::kShallowLimit;  // The limit so far. It doubles on demand, so that the heap can be told.
+  bool is_displaced = false;
+  Stack* stack = nullptr;
+  Stack* side_stack = nullptr;
+  StackImage* image = nullptr;  // A small one is kept for the next time.
 
  private:
-  const size_t room_for_usual_;  // In bytes, for the fibers of the whole process.
-  const bool has_data_limit_;
-  std::vector<Fiber> spare_;  // Only of coroutines.
+  void* address_in_image(const void* address) const;
+  void* address_in_stack(const void* found) const;
 };
+
+// Gives back the memory of deep stacks that suspended coroutines have returned from. A coroutine that has run since the
+// last collection is likely to go as deep again, so it is spared unless `spares_none`.
+void trim_stacks(StackPool& stacks, bool spares_none);
 
 }  // namespace weft

@@ -17,12 +17,15 @@ void run_visit(boost::context::detail::transfer_t from) {
 
 void run_on_fiber(Thread& thread, const std::function<void()>& body) {
   void* bottom = thread.fiber.values;
-  if (thread.top.kind != FrameKind::FiberBase)
-    bottom = static_cast<char*>(const_cast<void*>(thread.builtin_frame)) - kForeignHeadroom;
+  if (thread.top.kind != FrameKind::FiberBase) {
+    const void* waiting = thread.builtin_frame;
+    if (const Stack* side = thread.fiber.side_stack; side != nullptr && !side->holds(waiting)) waiting = side->values;
+    bottom = static_cast<char*>(const_cast<void*>(waiting)) - kForeignHeadroom;
+  }
   Thread* outer = running_thread;
   set_running_thread(&thread);
   switching::make_current(thread);
-  void* context = boost::context::detail::make_fcontext(bottom, Fiber::kSlack, run_visit);
+  void* context = boost::context::detail::make_fcontext(bottom, Stack::kSlack, run_visit);
   unpoison_stack(switching::jump_fcontext(context, const_cast<std::function<void()>*>(&body)).fctx, bottom);
   set_running_thread(outer);
 }

@@ -17,7 +17,7 @@ Runtime::Runtime(const Options& options)
   Thread::register_kind(heap);
   main_thread = current_thread = Thread::create(*this, Value::nil());
   main_thread->status = Thread::Status::Running;
-  (void)main_thread->acquire_fiber(Fiber::kMainLimit);
+  (void)main_thread->acquire_fiber();
 }
 
 Runtime::~Runtime() {
@@ -122,7 +122,7 @@ Result<void> Runtime::poll_tools(Thread& thread) {
   are_tools_called_ = false;
   arm_poll(thread);
   if (on_tools_call) on_tools_call(thread);
-  return debug_probe != nullptr ? debug_probe->on_poll(thread) : Result<void>();
+  return debug_probe != nullptr ? report_poll(thread) : Result<void>();
 }
 
 bool Runtime::has_work_for_script(const Thread& thread) const {
@@ -132,7 +132,7 @@ bool Runtime::has_work_for_script(const Thread& thread) const {
 
 void Runtime::arm_poll(Thread& thread) {
   // In this order, a signal between the two cannot be lost.
-  thread.poll_word.store(thread.stack_limit, std::memory_order_relaxed);
+  thread.poll_word.store(thread.stack_limit + thread.fiber.detour, std::memory_order_relaxed);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   bool is_sample_due = profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed);
   if (collection_requested_ || is_sample_due || has_work_for_script(thread))
@@ -148,6 +148,7 @@ bool Runtime::collect_now(gc::Collection collection) {
   if (shared_cache) shared_cache->invalidate();
   if (jit) jit->begin_collection();
   Realm::prepare_for_collection(*this);
+  trim_stacks(stacks, collection == gc::Collection::Full);
   bool cleared_weak_references = heap.collect(collection);
   if (jit) jit->end_collection(cleared_weak_references);
   finalizers_due_ = heap.has_finalization_queue();

@@ -64,11 +64,11 @@ class Runtime final : public Space {
   const Options options;
   static constexpr uint32_t kFirstNumber = 1;
   uint32_t number = kFirstNumber;  // What the tools call it.
-  std::unique_ptr<Jit> jit;  // Null with --jit=off.
+  std::unique_ptr<Jit> jit;        // Null with --jit=off.
   Thread* main_thread = nullptr;
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;
-  FiberPool fibers;
+  StackPool stacks{heap, options};
   size_t probed_threads = 0;
   ProfileProbe* profile_probe = nullptr;
   DebugProbe* debug_probe = nullptr;

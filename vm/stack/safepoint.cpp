@@ -84,7 +84,8 @@ void write_frame(Thread& thread, const FrameRecord& record, Value* base, Materia
       base[source.reg] = values.value(source);
     }
   }
-  if (!arguments.empty()) thread.saved_arguments.replace(arguments_of(base, *record.code), arguments);
+  if (!arguments.empty())
+    thread.saved_arguments.replace(thread.fiber.home_of(arguments_of(base, *record.code)), arguments);
 }
 
 }  // namespace
@@ -113,10 +114,11 @@ Link NativeFrame::rebuild(Thread& thread) const {
     if (innermost.base != nullptr) link = innermost;
     link.tail_called |= record.tail_called;
     uint32_t position = position_of(*record.code, record.code->instructions + record.instruction);
-    innermost.set(frame, Link::site(FrameKind::Interpreted, position));
+    innermost.set(thread.fiber.home_of(frame), Link::site(FrameKind::Interpreted, position));
   }
-  thread.rebuilt[frame_pointer] = {innermost, static_cast<uint32_t>(safepoint->frames.size()), safepoint->continuation,
-                                   Returned::none()};
+  if (!thread.rebuilt) thread.rebuilt = std::make_unique<Thread::RebuiltFrames>();
+  (*thread.rebuilt)[innermost.base] = {innermost, static_cast<uint32_t>(safepoint->frames.size()),
+                                       safepoint->continuation, Returned::none()};
   return innermost;
 }
 
@@ -148,7 +150,7 @@ extern "C" void weft_poll_from_optimized() {
 }
 
 extern "C" Thread* weft_deliver_results(Returned returned) {
-  running_thread->rebuilt.begin()->second.returned = returned;
+  running_thread->rebuilt->begin()->second.returned = returned;
   return running_thread;
 }
 

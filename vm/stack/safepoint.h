@@ -64,7 +64,7 @@ struct Safepoint {
   Location base;  // Only at an exit; elsewhere a Link has it.
 };
 
-// An optimized frame on the machine stack, stopped at a safepoint.
+// An optimized frame on the machine stack, stopped at a safepoint. Its pointers have been through Fiber::find.
 struct NativeFrame {
   uint64_t read(Location location) const;
   Value read(const ValueSource& source) const;  // A located one.

@@ -47,7 +47,8 @@ WEFT_INLINE Returned enter(Thread& thread, Function& callee, Value* call_base, u
 }  // namespace
 
 Function* top_function(const Thread& thread) {
-  return thread.top.kind == FrameKind::FiberBase ? nullptr : FrameHeader::of(thread.top.base).function;
+  return thread.top.kind == FrameKind::FiberBase ? nullptr
+                                                 : FrameHeader::of(thread.fiber.find(thread.top.base)).function;
 }
 
 Returned call_from_top(Thread& thread, Function& callee, Value* call_base, uint32_t count) {

@@ -11,9 +11,25 @@
 namespace weft::switching {
 
 using boost::context::detail::jump_fcontext;
+using boost::context::detail::transfer_t;
 using Status = Thread::Status;
+using Start = void (*)(transfer_t);  // What a coroutine runs from the bottom of its machine stack.
 
-bool start(Thread& coroutine);  // False if there is no memory for its stacks.
+void run_body(transfer_t from);
+
+// For a jump to a thread that is displaced or is to start. Gives the context to jump to.
+void* prepare_jump(Thread& from, Thread& to, Start start);
+
+// The thread that has jumped sends itself along, unless its context is stored already.
+WEFT_INLINE void arrive(transfer_t from) {
+  if (from.data != nullptr) [[likely]]
+    static_cast<Thread*>(from.data)->fiber.context = from.fctx;
+}
+
+WEFT_INLINE void jump(Thread& from, Thread& to, Start start) {
+  void* context = start != nullptr || to.fiber.is_displaced ? prepare_jump(from, to, start) : to.fiber.context;
+  arrive(jump_fcontext(context, &from));
+}
 
 WEFT_INLINE void make_current(Thread& thread) {
   thread.status = Status::Running;
@@ -26,15 +42,15 @@ WEFT_INLINE void make_current(Thread& thread) {
     probe->on_switch(thread);
 }
 
-// Runs the coroutine until it stops.
-WEFT_INLINE void switch_to(Thread& thread, Thread& coroutine) {
+// Runs the coroutine until it stops: from where it was, if `start` is null. It may be displaced on return.
+WEFT_INLINE void switch_to(Thread& thread, Thread& coroutine, Start start) {
   uint32_t depth = thread.native_depth;  // The call of its body counts one more.
   coroutine.will_change();
   coroutine.native_depth += depth;
   coroutine.resumer = &thread;
   thread.status = Status::Resuming;
   make_current(coroutine);
-  coroutine.fiber.context = jump_fcontext(coroutine.fiber.context, &coroutine).fctx;
+  jump(thread, coroutine, start);
   coroutine.resumer = nullptr;
   coroutine.native_depth -= depth;
   make_current(thread);
@@ -43,8 +59,7 @@ WEFT_INLINE void switch_to(Thread& thread, Thread& coroutine) {
 WEFT_INLINE void switch_back(Thread& coroutine, Status status) {
   coroutine.will_change();
   coroutine.status = status;
-  void* resumer = jump_fcontext(coroutine.resumer->fiber.context, nullptr).fctx;
-  coroutine.resumer->fiber.context = resumer;
+  jump(coroutine, *coroutine.resumer, nullptr);
 }
 
 WEFT_INLINE bool receive(Thread& thread, std::span<const Value> values) {

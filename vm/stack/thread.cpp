@@ -7,12 +7,10 @@
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/debug_probe.h"
-#include "vm/stack/profile_probe.h"
 #include "vm/stack/protocol.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
-#include "vm/stack/x86_64/machine.h"
 
 namespace weft {
 
@@ -20,13 +18,10 @@ thread_local constinit Thread* running_thread = nullptr;
 
 namespace {
 
-constexpr size_t kFiberCharge = size_t{8} << 10;  // A page, and its share of the page tables.
-constexpr size_t kMainStackUnderAnyLimit = size_t{8} << 20;
-
 void visit_thread(gc::Cell& cell, gc::Visitor& visitor) {
   auto& thread = static_cast<Thread&>(cell);
   // The stack of an active thread is among the roots.
-  if (thread.status == Thread::Status::Running || thread.status == Thread::Status::Resuming) return;
+  if (thread.is_active()) return;
   if (thread.references_are_stale) {
     ReferenceLister lister(thread.references);
     thread.visit_stack(lister);
@@ -82,7 +77,7 @@ const Language& Thread::language() const {
   if (top.kind == FrameKind::FiberBase || !runtime->has_several_languages()) return runtime->default_language();
   if (top.kind == FrameKind::Optimized)
     return *StackWalker(const_cast<Thread&>(*this)).frame().code()->description.language;
-  return runtime->language_of(FrameHeader::of(top.base).function->value());
+  return runtime->language_of(FrameHeader::of(fiber.find(top.base)).function->value());
 }
 
 bool Thread::may_run_script() const {
@@ -91,46 +86,14 @@ bool Thread::may_run_script() const {
 
 bool Thread::is_main() const { return this == runtime->main_thread; }
 
-bool Thread::acquire_fiber(size_t limit) {
-  fiber = runtime->fibers.acquire(limit);
-  if (!fiber) return false;
-  if (!reserve_stack(kFiberCharge)) {
-    runtime->fibers.release(fiber);
-    return false;
-  }
-  next_with_fiber = std::exchange(runtime->threads_with_fiber, this);
-  if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = this;
-  drop_frames();
-  return true;
-}
-
-// The main thread's stack is never given back, so it is not charged to the heap. But it grows only while it would fit.
-bool Thread::reserve_stack(size_t bytes) {
-  if (is_main()) return bytes <= kMainStackUnderAnyLimit || bytes <= runtime->heap.room();
-  if (!runtime->heap.reserve_outside(bytes - fiber.reserved)) return false;
-  fiber.reserved = bytes;
-  return true;
-}
-
-void Thread::release_fiber() {
-  if (!fiber) return;
-  (previous_with_fiber != nullptr ? previous_with_fiber->next_with_fiber : runtime->threads_with_fiber) =
-      next_with_fiber;
-  if (next_with_fiber != nullptr) next_with_fiber->previous_with_fiber = previous_with_fiber;
-  previous_with_fiber = next_with_fiber = nullptr;
-  if (runtime->profile_probe != nullptr) runtime->profile_probe->on_thread_end(*this);
-  runtime->heap.release_outside(fiber.reserved);
-  runtime->fibers.release(fiber);
-  top = {};
-}
-
 void Thread::drop_frames() {
+  drop_machine_frames();
   top = {.base = fiber.values, .kind = FrameKind::FiberBase};
   stack_limit = fiber.reach;
   catcher = nullptr;
   native_ranges = nullptr;
   native_depth = non_yieldable = 0;
-  rebuilt.clear();
+  rebuilt.reset();
   saved_arguments = {};
 }
 
@@ -153,12 +116,11 @@ void Thread::visit_stack(gc::RootVisitor& visitor) {
     if (!saved_arguments.all().empty()) frames.push_back(walker.frame().address());
   }
   // Foreign code may have left values below the first frame.
-  for (Value value : std::span(fiber.values, walker.frame().register_count())) visit(value);
+  for (Value value : std::span(fiber.find(fiber.values), walker.frame().register_count())) visit(value);
   saved_arguments.keep_only(frames);
   for (const SavedArguments::Entry& saved : saved_arguments.all()) visit(saved.value);
-  for (const NativeRange* range = native_ranges; range != nullptr; range = range->previous) {
-    visitor.conservative(range->begin, range->end);
-  }
+  for (const NativeRange* range = fiber.find(native_ranges); range != nullptr; range = fiber.find(range->previous))
+    fiber.scan(range->begin, range->end, visitor);
 }
 
 Value* Thread::first_free_slot() const {
@@ -174,17 +136,6 @@ Value* Thread::first_free_slot() const {
   return top.base + size;
 }
 
-bool Thread::has_room_until(const Value* end) {
-  auto bottom = this == running_thread ? machine::stack_pointer() : reinterpret_cast<uintptr_t>(fiber.context);
-  uintptr_t used = reinterpret_cast<uintptr_t>(end) - bottom;
-  if (used <= stack_limit) return true;
-  size_t reach = std::min(std::bit_ceil(used), fiber.limit);
-  if (used > reach || stack_limit > fiber.reach || !reserve_stack(reach)) return false;
-  stack_limit = fiber.reach = reach;
-  runtime->arm_poll(*this);
-  return true;
-}
-
 Result<void> Thread::check_stack(const Value* end) {
   if (has_room_until(end)) return {};
   if (stack_limit > fiber.reach) return language().exceed(*this, Limit::ErrorHandling);
@@ -198,7 +149,7 @@ Result<void> Thread::check_stack(const Value* end) {
 
 Thrown Thread::raise(Value value) {
   if (runtime->debug_probe != nullptr) [[unlikely]]
-    TRY(runtime->debug_probe->on_throw(*this, value));
+    TRY(report_throw(*this, value));
   if (runtime->has_several_languages()) crossing::note_error(*this, value);
   if (catcher != nullptr && !catcher->handler.is_nil() && !script_will_catch(*this)) {
     NoYieldScope no_yield(*this);

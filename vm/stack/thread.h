@@ -1,4 +1,4 @@
-// A thread of script: the main one, or a coroutine. Each runs on a fiber of its own, so it can be suspended in the
+// A thread of script: the main one, or a coroutine. Each runs on a fiber, so it can be suspended in the
 // middle of anything, in any tier.
 #pragma once
 
@@ -59,6 +59,7 @@ class Thread : public gc::Cell {
     Continuation continuation;
     Returned returned;
   };
+  using RebuiltFrames = std::map<const Value*, Rebuilt, std::greater<>>;  // By base, and the innermost first.
 
   static void register_kind(gc::Heap& heap);
   static Thread* create(Runtime& runtime, Value body);
@@ -74,6 +75,7 @@ class Thread : public gc::Cell {
   void set_stack_size(uint32_t size) { top.position = size; }
   void drop(uint32_t count) { top.position -= count; }
   Value pop() { return top.base[--top.position]; }
+  Value pop_anywhere() { return *fiber.find(top.base + --top.position); }  // The thread may be displaced.
   Value* stack_end() const { return top.base + top.position; }
   void push(Value value) {
     WEFT_ASSERT(!is_in_script());
@@ -118,54 +120,69 @@ class Thread : public gc::Cell {
   bool is_in_script() const { return top.kind == FrameKind::Interpreted || top.kind == FrameKind::Baseline; }
   bool may_run_script() const;  // It is the running thread, on its own system thread, and a collection is allowed.
   bool is_main() const;
+  bool is_active() const { return status == Status::Running || status == Status::Resuming; }
   bool is_yieldable() const { return non_yieldable == 0 && !is_main(); }
 
   void attach(std::shared_ptr<Probe> replacement);  // Null detaches.
 
-  bool acquire_fiber(size_t limit);
-  bool reserve_stack(size_t bytes);
+  bool acquire_fiber();  // False if there is no memory for it.
   void release_fiber();
   void drop_frames();
-  void will_change();  // Before it runs, stops running, or has its frames written.
+  void drop_machine_frames();
+  // Puts its frames back on its stack, if it is displaced. The occupant that makes way must be pinned, or not running.
+  WEFT_INLINE void move_in() {
+    if (fiber.is_displaced) [[unlikely]]
+      put_back();
+  }
+  void displace(const Value* values_end);
+  void leave_side_stack();
+  void shorten_reach(const Value* values_end);  // To little more than what it uses.
+  void will_change();                           // Before it runs, stops running, or has its frames written.
   void visit_stack(gc::RootVisitor& visitor);
 
   // Function entries and back-edges stop if the two stacks are further apart than this. Zero requests a poll.
   std::atomic<uintptr_t> poll_word = 0;
-  Runtime* runtime = nullptr;
   Link top{};
+  Runtime* runtime = nullptr;
   LanguageState* first_language = nullptr;  // The runtime's, one load nearer.
   const void* builtin_frame = nullptr;      // Where the C++ frames of the innermost built-in begin.
-  std::shared_ptr<Probe> probe;
-  bool in_probe = false;
-  uint32_t previous_instruction = 0;
-  std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
-  SavedArguments saved_arguments;
-  Unwinding unwinding = Unwinding::Error;
-  const void* restart_address = nullptr;
-
   Status status = Status::Fresh;
+  Unwinding unwinding = Unwinding::Error;
+  bool in_probe = false;
+  bool references_are_stale = true;
+  uint32_t stack_limit = 0;  // What the poll word is while no poll is wanted, apart from the fiber's detour.
   uint32_t native_depth = 0;
   uint32_t non_yieldable = 0;
-  uintptr_t stack_limit = 0;  // What the poll word is while no poll is wanted.
+  Thread* resumer = nullptr;
+  std::span<const Value> passed;  // The values that cross a switch.
+  std::shared_ptr<Probe> probe;
+  Fiber fiber;
+
   Value error;
   Value body;
+  Link failure{};  // The top frame when it failed.
   Catcher* catcher = nullptr;
   NativeRange* native_ranges = nullptr;
   std::vector<Resource> resources;
-  std::map<const void*, Rebuilt> rebuilt;  // By frame pointer, so the innermost is first.
+  std::unique_ptr<RebuiltFrames> rebuilt;  // Null until there has been one.
 
-  Fiber fiber;
-  Thread* resumer = nullptr;
-  std::span<const Value> passed;  // The values that cross a switch.
-  Link failure{};                 // The top frame when it failed.
+  uint32_t previous_instruction = 0;
+  std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
+  SavedArguments saved_arguments;
+  const void* restart_address = nullptr;
 
   // While it is not running, its references are counted from this list, which is remade only if it has run since.
   std::vector<gc::Cell*> references;
-  bool references_are_stale = true;
 
   Thread* previous_with_fiber = nullptr;
   Thread* next_with_fiber = nullptr;
+
+ private:
+  void put_back();
+  size_t bytes_used_until(const Value* end) const;
 };
+
+static_assert(sizeof(Thread) <= 384, "A program may have a million of them.");
 
 // For the two deoptimization stubs, which are entered with no argument.
 extern thread_local constinit Thread* running_thread;

@@ -103,7 +103,7 @@ const LocalVariable* Frame::local(uint32_t n) const {
 bool Frame::is_live(uint32_t reg) const {
   std::optional<uint32_t> index = instruction();
   if (!index) return true;
-  std::span<Value> pending = thread_->pending_results;
+  std::span<Value> pending = pending_results();
   if (pending.data() >= base_ && pending.data() <= base_ + reg) return base_ + reg < pending.data() + pending.size();
   Instruction current = code()->at(*index);
   if (current.takes_open && reg >= first_open_register(current)) {
@@ -190,7 +190,7 @@ void Frame::write_vararg(uint32_t index, Value value) {
 void Frame::visit_registers(gc::RootVisitor& visitor) const {
   uint32_t count = register_count();
   std::optional<uint32_t> index = instruction();
-  if (!index || (!is_compiled() && thread_->pending_results.data() >= base_)) {
+  if (!index || (!is_compiled() && pending_results().data() >= base_)) {
     for (uint32_t reg = 0; reg < count; reg++) {
       if (is_live(reg)) visit_value(visitor, base_[reg]);
     }
@@ -261,11 +261,12 @@ StackWalker::StackWalker(Thread& thread) {
 }
 
 void StackWalker::enter(Link& link) {
+  const Fiber& fiber = frame_.thread_->fiber;
   frame_.link_ = &link;
   frame_.kind_ = link.kind;
-  frame_.base_ = link.base;
+  frame_.base_ = fiber.find(link.base);
   frame_.native_ = {};
-  if (link.kind == FrameKind::Builtin && is_foreign(*FrameHeader::of(link.base).function->executable))
+  if (link.kind == FrameKind::Builtin && is_foreign(*FrameHeader::of(frame_.base_).function->executable))
     frame_.kind_ = FrameKind::Foreign;
   if (link.kind != FrameKind::Optimized) return;
 
@@ -273,9 +274,9 @@ void StackWalker::enter(Link& link) {
   const Jit& jit = *frame_.thread_->runtime->jit;
   NativeFrame& native = frame_.native_;
   while (native.safepoint == nullptr) {
-    auto* callee = static_cast<machine::FrameLink*>(const_cast<void*>(native_cursor_));
-    native = {jit.find_safepoint(callee->return_address), reinterpret_cast<char*>(callee->caller),
-              reinterpret_cast<char*>(callee + 1), machine::registers_saved_by(callee), link.base};
+    auto* callee = fiber.find(static_cast<machine::FrameLink*>(const_cast<void*>(native_cursor_)));
+    native = {jit.find_safepoint(callee->return_address), reinterpret_cast<char*>(fiber.find(callee->caller)),
+              reinterpret_cast<char*>(callee + 1), machine::registers_saved_by(callee), frame_.base_};
     native_cursor_ = callee->caller;
   }
   enter_level(static_cast<uint32_t>(native.safepoint->frames.size() - 1));

@@ -3,8 +3,8 @@
 //
 //   for (StackWalker walker(thread); !walker.done(); walker.advance()) walker.frame()...
 //
-// A walker covers one thread, innermost frame first; Thread::resumer leads on from a running coroutine. It stays valid
-// while no script runs on that thread.
+// A walker covers one thread, innermost frame first; Thread::resumer leads on from a running coroutine. It reads a
+// displaced thread in its image, so it stays valid only until script runs or another thread is moved in.
 #pragma once
 
 #include <optional>
@@ -28,10 +28,10 @@ class Frame {
   std::string_view name() const;  // From its definition; may be empty.
   std::optional<uint32_t> instruction() const;
   std::optional<int> line() const;
-  const void* address() const { return arguments(); }  // As a ProfileProbe knows the frame.
+  const void* address() const { return thread_->fiber.home_of(arguments()); }  // As a ProfileProbe knows the frame.
   bool was_tail_called() const;
   CallReason reason() const;
-  bool is_above(const Value* base) const { return base_ > base; }
+  bool is_above(const Value* base) const { return thread_->fiber.home_of(base_) > base; }
 
   // The registers below its callee's frame; for a built-in, its arguments and what it has pushed.
   uint32_t register_count() const;
@@ -66,10 +66,12 @@ class Frame {
   bool is_compiled() const { return kind_ == FrameKind::Optimized || kind_ == FrameKind::Inlined; }
   const FrameRecord& record() const;
   Value* arguments() const;  // Where its caller put them, after the header with the Link.
+  std::span<Value> pending_results() const { return thread_->fiber.find(thread_->pending_results); }
   bool is_live(uint32_t reg) const;
   Value read_raw(uint32_t reg);
   void visit_registers(gc::RootVisitor& visitor) const;
 
+  // The pointers into the stacks have been through Fiber::find.
   Thread* thread_ = nullptr;
   FrameKind kind_ = FrameKind::FiberBase;
   Link* link_ = nullptr;  // What describes this frame: in its callee's header, or the thread.

@@ -46,8 +46,7 @@ constinit const ObjectClass CoroutineIterator::kClass = define_class<CoroutineIt
 
 Result<Thread*> idle_coroutine(Thread& thread, Arguments arguments) {
   Thread* coroutine = TRY(receiver_as<CoroutineIterator>(thread, arguments))->coroutine;
-  bool is_active = coroutine->status == Thread::Status::Running || coroutine->status == Thread::Status::Resuming;
-  return is_active ? throw_type_error(thread, "The coroutine is already running") : Result(coroutine);
+  return coroutine->is_active() ? throw_type_error(thread, "The coroutine is already running") : Result(coroutine);
 }
 
 Result<Value> coroutine_next(Thread& thread, Arguments arguments) {

@@ -59,7 +59,8 @@ lua_Integer luaL_len(lua_State* state, int index) {
 }
 
 const char* luaL_tolstring(lua_State* state, int index, size_t* length) {
-  push_new(state, perform(state, [&](Thread& thread) { return to_display_string(thread, value_at(state, index)); }));
+  Value value = value_at(state, index);
+  push_new(state, perform(state, [&](Thread& thread) { return to_display_string(thread, value); }));
   return lua_tolstring(state, -1, length);
 }
 

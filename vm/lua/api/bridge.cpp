@@ -84,11 +84,12 @@ void Bridge::visit_roots(gc::RootVisitor& visitor) {
 Function* function_for(Thread& thread, CFunction function) { return Bridge::of(thread).function_for(function); }
 
 // To C, a coroutine that has not started is an empty thread with its body pushed. A failed one keeps its frames.
-[[clang::preserve_most]] void open_idle_stack(lua_State* state) {
+[[clang::preserve_most]] void open_stack(lua_State* state) {
   Thread& thread = *state->thread;
-  if (thread.status == Thread::Status::Resuming) return;
+  if (!thread.fiber && !thread.acquire_fiber()) fail_for_memory(state);
+  thread.move_in();
+  if (thread.is_active()) return;
   thread.will_change();
-  if (!thread.fiber && !thread.acquire_fiber(Fiber::kCoroutineLimit)) fail_for_memory(state);
   if (thread.status == Thread::Status::Fresh) {
     thread.push(std::exchange(thread.body, {}));
     thread.status = Thread::Status::Finished;

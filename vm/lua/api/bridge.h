@@ -6,6 +6,9 @@
 //
 // An error is raised as everywhere else. Only when weft's own C++ frames have returned does `unwind` jump over those
 // of C, to the innermost ForeignCall. So no object with a destructor may be alive where an API function can fail.
+//
+// C code runs pinned, so to use one state's stack may displace any other thread, the current one too. `stack_of` and
+// `enter` move in the thread that they give, and it stays there until either is called for another.
 #pragma once
 
 #include <array>
@@ -63,6 +66,7 @@ struct ForeignFunction : ForeignBuiltin {
 // Where errors and continuations leave C.
 struct ForeignCall {
   static constexpr int kUnwound = INT32_MIN;
+  static constexpr int kNoYield = -1;
 
   explicit ForeignCall(lua_State* state) : state(state), previous(std::exchange(state->call, this)) {}
   ForeignCall(const ForeignCall&) = delete;
@@ -76,6 +80,7 @@ struct ForeignCall {
   lua_KFunction continuation = nullptr;  // If it was not an error that unwound.
   lua_KContext context;
   int status;
+  int yield_count = kNoYield;  // How many values to yield before the continuation runs.
   bool is_hook = false;
   bool hook_yields = false;
   std::array<void*, 5> target;
@@ -140,15 +145,15 @@ int status_of_error(Value error);
 void apply_new_hook(lua_State* state);
 Function* hidden_function(Bridge& bridge);  // Of the frames that C does not see as levels of the stack.
 
-[[clang::preserve_most]] void open_idle_stack(lua_State* state);
+[[clang::preserve_most]] void open_stack(lua_State* state);
 void store(lua_State* state, int index, Value value);
 void close_slots_from(lua_State* state, const Value* first);
 void collect_if_due(lua_State* state);
 
 // The thread, with a top frame that values can be pushed on. It must be asked for again after a collection.
 WEFT_INLINE Thread& stack_of(lua_State* state) {
-  if (state->thread->status != Thread::Status::Running) [[unlikely]]
-    open_idle_stack(state);
+  if (state->thread->status != Thread::Status::Running || state->thread->fiber.is_displaced) [[unlikely]]
+    open_stack(state);
   return *state->thread;
 }
 
@@ -218,6 +223,7 @@ WEFT_INLINE void push_new(lua_State* state, Value value) {
 template <class Body>
 WEFT_INLINE void enter(lua_State* state, Body body) {
   Thread& thread = *state->thread->runtime->current_thread;
+  thread.move_in();
   if (&thread == running_thread) [[likely]]
     return body(thread);
   run_on_fiber(thread, [&] { body(thread); });

@@ -6,6 +6,8 @@
 #include "gc/poison.h"
 #include "vm/lua/api/bridge.h"
 #include "vm/stack/builtin_entry.h"
+#include "vm/stack/coroutine.h"
+#include "vm/stack/pinning.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -30,11 +32,47 @@ int run_continuation(lua_State* state) {
   return {};
 }
 
+[[gnu::noinline]] int attempt_on_side_stack(Thread& thread, ForeignCall& call, CFunction function) {
+  int count = ForeignCall::kUnwound;
+  bool has_run = run_pinned(thread, [&thread, &call, &count, function] {
+    int outcome = call.attempt(function);
+    thread.move_in();
+    count = outcome;
+  });
+  if (!has_run) {
+    call.continuation = nullptr;
+    (void)raise_out_of_memory(thread);
+  }
+  return count;
+}
+
+WEFT_INLINE int attempt_pinned(Thread& thread, ForeignCall& call, CFunction function) {
+  if (needs_side_stack(thread)) [[unlikely]]
+    return attempt_on_side_stack(thread, call, function);
+  int count = call.attempt(function);
+  thread.move_in();
+  return count;
+}
+
+// A yield waits until the frames of C are gone, so that the suspended coroutine keeps neither them nor a side stack.
+[[gnu::noinline]] int run_continuations(Thread& thread, ForeignCall& call) {
+  int count = ForeignCall::kUnwound;
+  while (count == ForeignCall::kUnwound && call.continuation != nullptr) {
+    if (int yielded = std::exchange(call.yield_count, ForeignCall::kNoYield); yielded != ForeignCall::kNoYield) {
+      thread.drop(yielded);
+      if (yield(thread, {thread.stack_end(), static_cast<size_t>(yielded)}).threw()) break;
+    }
+    count = attempt_pinned(thread, call, run_continuation);
+  }
+  return count;
+}
+
 WEFT_INLINE Returned run_foreign(Thread& thread, Arguments arguments) {
   auto& foreign = *static_cast<ForeignFunction*>(arguments.callee().executable);
   ForeignCall call(foreign.bridge->state_of(thread));
-  int count = call.attempt(foreign.function);
-  while (count == ForeignCall::kUnwound && call.continuation != nullptr) count = call.attempt(run_continuation);
+  int count = attempt_pinned(thread, call, foreign.function);
+  if (count == ForeignCall::kUnwound) [[unlikely]]
+    count = run_continuations(thread, call);
   if (call.state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
     apply_new_hook(call.state);
   if (static_cast<uint32_t>(count) > thread.stack_size()) [[unlikely]] {
@@ -74,11 +112,13 @@ class YieldWatch {
 
 // The results cross to the stack of the state that was named, which is not the running one.
 Result<void> call_for_other_state(lua_State* state, Thread& thread, Value* slot) {
-  std::span<Value> results = TRY(call_for_all(thread, *slot, {slot + 1, state->thread->stack_end()}));
-  thread.pop_to(results.data());
+  thread.move_in();
+  std::span<Value> operands = state->thread->fiber.find(std::span(slot, state->thread->stack_end()));
+  std::span<Value> results = TRY(call_for_all(thread, operands[0], operands.subspan(1)));
   Thread& owner = stack_of(state);
+  thread.pop_to(results.data());
   owner.pop_to(slot);
-  for (Value result : results) owner.push(result);
+  for (Value result : thread.fiber.find(results)) owner.push(result);
   return {};
 }
 
@@ -115,11 +155,12 @@ void ForeignFunction::suggest_name(std::string_view text) {
 void api::unwind(lua_State* state) {
   lua_State* current = state->bridge->current();
   if (current->call != nullptr) {
+    current->thread->move_in();
     if (current->thread->has_frames()) set_running_thread(current->thread);
     // The jump may also leave the stack of another state, which then stays as it is.
     const auto* here = static_cast<const char*>(__builtin_frame_address(0));
-    if (static_cast<size_t>(reinterpret_cast<const char*>(current->call) - here) < Fiber::kSlack)
-      unpoison_stack(here, current->call);
+    const auto* landing = static_cast<const char*>(current->call->target[0]);  // The frame pointer.
+    if (static_cast<size_t>(landing - here) < Stack::kSlack) unpoison_stack(here, landing);
     __builtin_longjmp(current->call->target.data(), 1);
   }
   push(state, current->thread->error);
@@ -141,11 +182,13 @@ int api::status_of_error(Value error) {
 }
 
 int lua_error(lua_State* state) {
-  fail(state, [&](Thread& thread) { return thread.raise(value_at(state, -1)); });
+  Value error = value_at(state, -1);
+  fail(state, [&](Thread& thread) { return thread.raise(error); });
 }
 
 void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext context, lua_KFunction continuation) {
   if (Thread& thread = *state->thread; continuation == nullptr && &thread == running_thread) [[likely]] {
+    thread.move_in();
     thread.non_yieldable++;
     bool threw = call_slot(state, thread, thread.stack_end() - argument_count - 1, wanted).threw();
     thread.non_yieldable--;

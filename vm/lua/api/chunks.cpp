@@ -38,6 +38,7 @@ Value read_chunk(Thread& thread, Reading& reading) {
   call.context = std::bit_cast<lua_KContext>(&reading);
   if (call.attempt(read_pieces) != ForeignCall::kUnwound) return Value::absent();
   stack_of(reading.state).pop_to(end);
+  thread.move_in();
   return catcher.recover();
 }
 

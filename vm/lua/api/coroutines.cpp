@@ -1,4 +1,4 @@
-// Coroutines in the C API. A yield suspends the fiber with the C frames on it; they are dropped when it goes on.
+// Coroutines in the C API. A yield across lua_callk leaves the C frames on the fiber, which drops them when it goes on.
 #include "vm/lua/api/bridge.h"
 #include "vm/stack/coroutine.h"
 
@@ -9,12 +9,12 @@ using Status = Thread::Status;
 
 namespace {
 
-bool is_active(const Thread& thread) { return thread.status == Status::Running || thread.status == Status::Resuming; }
-
-int return_resumed_values(lua_State*, int /*status*/, lua_KContext count) { return static_cast<int>(count); }
+int return_resumed_values(lua_State* state, int /*status*/, lua_KContext) {
+  return static_cast<int>(state->thread->passed.size());
+}
 
 const char* why_not_resumable(Thread& resumer, Thread& coroutine, uint32_t argument_count) {
-  if (is_active(coroutine)) return "cannot resume non-suspended coroutine";
+  if (coroutine.is_active()) return "cannot resume non-suspended coroutine";
   bool has_body = coroutine.status == Status::Finished && coroutine.stack_size() > argument_count;
   if (coroutine.status != Status::Suspended && !has_body) return "cannot resume dead coroutine";
   if (switching::is_too_deep(resumer)) return "C stack overflow";
@@ -25,17 +25,15 @@ const char* why_not_resumable(Thread& resumer, Thread& coroutine, uint32_t argum
 void run_until_it_stops(Thread& resumer, Thread& coroutine, uint32_t argument_count) {
   Value* first = resumer.stack_end();
   coroutine.drop(argument_count);
-  for (Value value : std::span(coroutine.stack_end(), argument_count)) resumer.push(value);
-  if (coroutine.status == Status::Finished) {
-    coroutine.body = coroutine.pop();
-    switching::start(coroutine);
-  }
+  for (Value value : std::span(coroutine.fiber.find(coroutine.stack_end()), argument_count)) resumer.push(value);
+  bool starts = coroutine.status == Status::Finished;
+  if (starts) coroutine.body = coroutine.pop_anywhere();
   coroutine.passed = pushed_since(resumer, first);
-  switching::switch_to(resumer, coroutine);
+  switching::switch_to(resumer, coroutine, starts ? switching::run_body : nullptr);
   resumer.pop_to(first);
 }
 
-bool is_in_hook(lua_State* state) { return state->call != nullptr && state->call->is_hook; }
+bool is_in_hook(lua_State* state) { return state->call != nullptr && state->thread->fiber.find(state->call)->is_hook; }
 
 }  // namespace
 
@@ -87,18 +85,17 @@ int lua_yieldk(lua_State* state, int result_count, lua_KContext context, lua_KFu
                                            : "attempt to yield across a C-call boundary");
     lua_error(state);
   }
+  thread.move_in();
   if (is_in_hook(state)) {
     state->call->hook_yields = true;
     return 0;
   }
-  drop(state, result_count);
-  if (yield(thread, {thread.stack_end(), static_cast<size_t>(result_count)}).threw()) unwind(state);
-  if (continuation != nullptr) continue_with(state, continuation, LUA_YIELD, context);
-  continue_with(state, return_resumed_values, LUA_YIELD, static_cast<lua_KContext>(thread.passed.size()));
+  state->call->yield_count = result_count;
+  continue_with(state, continuation != nullptr ? continuation : return_resumed_values, LUA_YIELD, context);
 }
 
 int lua_closethread(lua_State* state, lua_State* /*from*/) {
-  if (is_active(*state->thread)) {
+  if (state->thread->is_active()) {
     lua_settop(state, 0);
     return LUA_OK;
   }

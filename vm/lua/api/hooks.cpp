@@ -16,11 +16,11 @@ struct Notice {
 };
 
 int run_hook(lua_State* state) {
-  auto& notice = *static_cast<Notice*>(pop(state).as_pointer());
+  Notice notice = *static_cast<Notice*>(pop(state).as_pointer());  // A copy, since only this frame is pinned.
   state->call->is_hook = true;
   notice.hook(state, &notice.record);
+  Thread& thread = stack_of(state);
   if (!state->call->hook_yields) return 0;
-  Thread& thread = *state->thread;
   thread.non_yieldable--;
   bool threw = yield(thread, {thread.stack_end(), 0}).threw();
   thread.non_yieldable++;
@@ -85,8 +85,7 @@ void api::apply_new_hook(lua_State* state) {
 
 void lua_sethook(lua_State* state, lua_Hook hook, int mask, int count) {
   state->new_hook = hook != nullptr && mask != 0 ? HookSetting{hook, mask, count} : HookSetting{};
-  Thread::Status status = state->thread->status;
-  if (status != Thread::Status::Running && status != Thread::Status::Resuming) return apply_new_hook(state);
+  if (!state->thread->is_active()) return apply_new_hook(state);
   state->has_new_hook = true;
   state->bridge->runtime.interrupt(apply_new_hooks);
 }

@@ -74,14 +74,15 @@ int lua_checkstack(lua_State* state, int count) {
   Thread& thread = stack_of(state);
   if (int64_t{count} + thread.stack_size() > static_cast<int64_t>(kMaxResults)) return 0;
   if (&thread == running_thread) return thread.has_room_for(count);
-  return (thread.stack_end() + count - thread.fiber.values) * sizeof(Value) <= thread.fiber.limit;
+  return (thread.stack_end() + count - thread.fiber.values) * sizeof(Value) <= thread.fiber.limit();
 }
 
 void lua_xmove(lua_State* from, lua_State* to, int count) {
   if (from == to) return;
+  Thread& source = stack_of(from);
   Thread& target = stack_of(to);
-  drop(from, count);
-  for (Value value : std::span(from->thread->stack_end(), count)) target.push(value);
+  source.drop(count);
+  for (Value value : std::span(source.fiber.find(source.stack_end()), count)) target.push(value);
 }
 
 void lua_toclose(lua_State* state, int index) {

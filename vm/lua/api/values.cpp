@@ -207,9 +207,10 @@ void lua_arith(lua_State* state, int operation) {
                                                 And, Or,       Xor,      ShiftLeft, ShiftRight, Negate, Complement};
   static_assert(kByOperation[LUA_OPADD] == Add && kByOperation[LUA_OPBNOT] == Complement);
   int count = operation == LUA_OPUNM || operation == LUA_OPBNOT ? 1 : 2;
-  Value result = perform(state, [&](Thread& thread) {
-    return arithmetic(thread, kByOperation[operation], value_at(state, -count), value_at(state, -1));
-  });
+  Value left = value_at(state, -count);
+  Value right = value_at(state, -1);
+  Value result =
+      perform(state, [&](Thread& thread) { return arithmetic(thread, kByOperation[operation], left, right); });
   drop(state, count);
   push(state, result);
 }
@@ -232,10 +233,11 @@ int lua_compare(lua_State* state, int left_index, int right_index, int operation
 void lua_concat(lua_State* state, int count) {
   if (count == 0) lua_pushliteral(state, "");
   if (count < 2) return;
+  std::span operands(slot_at(state, -count), count);
   Value result = perform(state, [&](Thread& thread) {
     // The operands are overwritten, which only the current thread's may be while script runs.
     Value* first = thread.stack_end();
-    for (Value value : std::span(slot_at(state, -count), count)) thread.push(value);
+    for (Value value : state->thread->fiber.find(operands)) thread.push(value);
     Result<Value> joined = concatenate(thread, pushed_since(thread, first));
     thread.pop_to(first);
     return joined;
@@ -245,5 +247,6 @@ void lua_concat(lua_State* state, int count) {
 }
 
 void lua_len(lua_State* state, int index) {
-  push(state, perform(state, [&](Thread& thread) { return length(thread, value_at(state, index)); }));
+  Value value = value_at(state, index);
+  push(state, perform(state, [&](Thread& thread) { return length(thread, value); }));
 }

@@ -23,7 +23,7 @@ bool has_pushed_body(const Thread& coroutine) {
 
 WEFT_COLD void take_pushed_body(Thread& coroutine) {
   coroutine.will_change();
-  coroutine.body = coroutine.pop();
+  coroutine.body = coroutine.pop_anywhere();
   coroutine.status = Status::Fresh;
 }
 
@@ -37,10 +37,6 @@ std::string_view status_name(const Thread& coroutine) {
     case Status::Finished: break;
   }
   return has_pushed_body(coroutine) ? "suspended" : "dead";
-}
-
-bool is_active(const Thread& coroutine) {
-  return coroutine.status == Status::Running || coroutine.status == Status::Resuming;
 }
 
 bool push_refusal(Thread& thread, std::string_view message) {
@@ -67,7 +63,7 @@ WEFT_INLINE bool try_resume(Thread& thread, Thread& coroutine, std::span<const V
   if (coroutine.status == Status::Suspended || coroutine.status == Status::Fresh) [[likely]]
     return succeeded(thread, resume(thread, coroutine, values));
   return push_refusal(thread,
-                      is_active(coroutine) ? "cannot resume non-suspended coroutine" : "cannot resume dead coroutine");
+                      coroutine.is_active() ? "cannot resume non-suspended coroutine" : "cannot resume dead coroutine");
 }
 
 Returned coroutine_create(Thread& thread, Arguments arguments) {
@@ -113,7 +109,7 @@ WEFT_INLINE Returned coroutine_yield(Thread& thread, Arguments arguments) {
 
 Returned coroutine_close(Thread& thread, Arguments arguments) {
   Thread* coroutine = TRY(check_coroutine(thread, arguments));
-  if (is_active(*coroutine))
+  if (coroutine->is_active())
     return raise_error(thread, fmt::format("cannot close a {} coroutine", status_name(*coroutine)));
   if (succeeded(thread, close_coroutine(thread, *coroutine))) return Value::boolean(true);
   return arguments.results(Value::boolean(false), thread.stack_end()[-1]);

@@ -26,4 +26,7 @@ WEFT_INLINE uintptr_t stack_pointer() {
   return pointer;
 }
 
+// Calls `function(argument)` with the stack pointer at `bottom`. The chain of frame pointers leads back to the caller.
+extern "C" void weft_call_on_stack(void* argument, void (*function)(void*), void* bottom);
+
 }  // namespace weft::machine

@@ -1,4 +1,4 @@
-// The ways from optimized code into the runtime that C++ cannot express.
+// What C++ cannot express: the ways from optimized code into the runtime, and a call on another stack.
   .intel_syntax noprefix
   .text
 
@@ -75,5 +75,16 @@ weft_return_stub:
   leave
   jmp weft_resume_rebuilt
   .size weft_return_stub, . - weft_return_stub
+
+  .globl weft_call_on_stack
+  .type weft_call_on_stack, @function
+weft_call_on_stack:
+  push rbp
+  mov rbp, rsp
+  mov rsp, rdx
+  call rsi
+  leave
+  ret
+  .size weft_call_on_stack, . - weft_call_on_stack
 
   .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,168 @@
+#include "vm/stack/stack_pool.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "gc/system_memory.h"
+#include "vm/stack/thread.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t kPage = 4096;
+constexpr size_t kOffsetInPage = 2560;              // Machine frames take the larger part of the shared page.
+constexpr size_t kBytesOfSurplusStack = 2 * kPage;  // A page, and its share of the page tables.
+
+constexpr size_t kMaxUnshared = 1024;
+constexpr size_t kHeapPerUnshared = size_t{256} << 10;  // The heap is not charged for them, so a small one gets fewer.
+constexpr size_t kMaxShareable = 64;
+constexpr size_t kKeptForNesting = Thread::kMaxNativeDepth;
+
+// Under `ulimit -v`, stacks have their usual size until they take this part of it. The rest are cramped ones.
+constexpr size_t kShareOfAddressSpace = 4;
+constexpr size_t kCrampedLimit = size_t{1} << 20, kCrampedSlack = size_t{4} << 20;
+
+std::atomic<size_t> bytes_of_all_stacks = 0;
+
+size_t half_size(size_t limit) { return limit + (limit == kCrampedLimit ? kCrampedSlack : Stack::kSlack); }
+size_t size_for(size_t limit) { return 2 * half_size(limit) + kPage; }
+char* start_of(const Stack& stack) {
+  return reinterpret_cast<char*>(stack.values) - kOffsetInPage - half_size(stack.limit);
+}
+
+void unmap(Stack* stack) {
+  munmap(start_of(*stack), size_for(stack->limit));
+  bytes_of_all_stacks -= size_for(stack->limit);
+  delete stack;
+}
+
+void discard_pages_within(const void* begin, const void* end) {
+  const auto* first = static_cast<const char*>(__builtin_align_up(begin, kPage));
+  const auto* last = static_cast<const char*>(__builtin_align_down(end, kPage));
+  if (first < last) madvise(const_cast<char*>(first), last - first, MADV_DONTNEED);
+}
+
+// Under stress, coroutines share whenever they can.
+size_t max_unshared_for(const Options& options) {
+  if (options.stress_gc || options.stress_deopt) return 1;
+  return std::clamp<size_t>(options.max_heap / kHeapPerUnshared, 1, kMaxUnshared);
+}
+
+}  // namespace
+
+bool Stack::holds(const void* address) const {
+  return address >= start_of(*this) && address < start_of(*this) + size_for(limit);
+}
+
+StackPool::StackPool(gc::Heap& heap, const Options& options)
+    : heap_(heap),
+      max_unshared_(max_unshared_for(options)),
+      room_for_usual_(gc::address_space_limit().value_or(SIZE_MAX) / kShareOfAddressSpace),
+      has_data_limit_(gc::data_limit().has_value()) {}
+
+StackPool::~StackPool() {
+  for (const std::vector<Stack*>& unused : unused_) std::ranges::for_each(unused, unmap);
+  if (main_ != nullptr) unmap(main_);
+}
+
+Stack* StackPool::map(size_t limit) {
+  // `ulimit -d` counts a whole mapping, touched or not, unless that flag makes it a stack. But the kernel keeps stacks
+  // apart, so that each is one of the 65,530 mappings, where plain neighbours merge.
+  int as_stack = has_data_limit_ ? MAP_GROWSDOWN : 0;
+  void* start = mmap(nullptr, size_for(limit), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK | as_stack, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  madvise(start, size_for(limit), MADV_NOHUGEPAGE);  // MAP_STACK implies this only since Linux 6.7.
+  bytes_of_all_stacks += size_for(limit);
+  auto* values = reinterpret_cast<Value*>(static_cast<char*>(start) + half_size(limit) + kOffsetInPage);
+  return new Stack{.values = values, .limit = limit};
+}
+
+bool StackPool::has_room_for_usual(size_t limit) const {
+  return bytes_of_all_stacks + size_for(limit) <= room_for_usual_;
+}
+
+Stack* StackPool::take_for_main_thread() {
+  main_ = map(has_room_for_usual(Stack::kMainLimit) ? Stack::kMainLimit : kCrampedLimit);
+  if (main_ != nullptr) main_->members++;
+  return main_;
+}
+
+Stack* StackPool::take_with_limit(size_t limit) {
+  Stack* stack = nullptr;
+  if (std::vector<Stack*>& unused = unused_with_limit(limit); !unused.empty()) {
+    stack = unused.back();
+    unused.pop_back();
+  } else {
+    if (limit == kCrampedLimit || has_room_for_usual(limit)) stack = map(limit);
+    if (stack == nullptr) return nullptr;
+    stack->is_surplus = ++mapped_count_ > max_unshared_ + kKeptForNesting;
+    bool is_as_large_as_others = shareable_.empty() || limit >= shareable_.front()->limit;
+    if (stack->is_surplus) {
+      charge.add(heap_, kBytesOfSurplusStack);
+    } else if (shareable_.size() < kMaxShareable && is_as_large_as_others) {
+      shareable_.push_back(stack);
+    }
+  }
+  used_count_++;
+  stack->members++;
+  return stack;
+}
+
+Stack* StackPool::take() {
+  Stack* stack = take_with_limit(Stack::kCoroutineLimit);
+  return stack != nullptr ? stack : take_with_limit(kCrampedLimit);
+}
+
+// They are shared in turn, so that coroutines which start together do not displace each other. But the last one is
+// used again if it is vacant, so that a series of short coroutines displaces nobody.
+Stack* StackPool::find_shareable() {
+  if (shareable_.empty()) return nullptr;
+  if (Stack* last = shareable_[last_shared_]; last->members > 0 && last->occupant == nullptr) return last;
+  for (size_t tries = shareable_.size(); tries > 0; tries--) {
+    if (++last_shared_ == shareable_.size()) last_shared_ = 0;
+    Stack* stack = shareable_[last_shared_];
+    const Thread* occupant = stack->occupant;
+    if (occupant == nullptr ? stack->members > 0 : !occupant->is_active() && occupant->fiber.stack == stack)
+      return stack;
+  }
+  return nullptr;
+}
+
+Stack* StackPool::join() {
+  if (used_count_ < max_unshared_) {
+    if (Stack* stack = take_with_limit(Stack::kCoroutineLimit)) return stack;
+  }
+  Stack* stack = find_shareable();
+  if (stack == nullptr) return take();
+  stack->members++;
+  return stack;
+}
+
+void StackPool::leave(Stack& stack) {
+  if (--stack.members > 0 || &stack == main_) return;
+  used_count_--;
+  if (!stack.is_surplus) return unused_with_limit(stack.limit).push_back(&stack);
+  shorten_reach(stack, Stack::kShallowLimit, stack.values, stack.values);
+  charge.remove(kBytesOfSurplusStack);
+  mapped_count_--;
+  unmap(&stack);
+}
+
+void StackPool::extend_reach(Stack& stack, size_t reach) {
+  if (reach <= stack.reach) return;
+  if (stack.reach == Stack::kShallowLimit) deep_.push_back(&stack);
+  charge.add(heap_, reach - std::exchange(stack.reach, reach));
+}
+
+void StackPool::shorten_reach(Stack& stack, size_t reach, const void* used_begin, const void* used_end) {
+  if (reach >= stack.reach) return;
+  discard_pages_within(start_of(stack), used_begin);
+  discard_pages_within(used_end, start_of(stack) + size_for(stack.limit));
+  charge.remove(std::exchange(stack.reach, reach) - reach);
+  if (reach == Stack::kShallowLimit) std::erase(deep_, &stack);
+}
+
+}  // namespace weft
