@@ -104,6 +104,16 @@ def ring(_: argparse.Namespace) -> Iterator[Figure]:
     yield Figure("resident after it, MB", after, before / 5)
 
 
+def coroutines(options: argparse.Namespace) -> Iterator[Figure]:
+    own, peer = (run(command, "live_coroutines.lua", 200_000).numbers()[0] for command in (WEFT, "lua5.4"))
+    yield Figure("200,000 live, with page tables, MB", own)
+    yield Figure("that, over lua5.4's", own / peer, 1.25)
+    for shape in ("tasks", "generators", "pair", "pipeline", "small_ring", "large_ring", "nested"):
+        own, peer = (min(run(command, "switching.lua", shape).cpu_ms for _ in range(options.rounds))
+                     for command in (WEFT, "lua5.4"))
+        yield Figure(f"{shape}: time, over lua5.4's", own / peer, 1)
+
+
 def share(options: argparse.Namespace) -> Iterator[Figure]:
     for language in ("lua", "js"):
         shares = {}
@@ -148,7 +158,7 @@ def calls(_: argparse.Namespace) -> Iterator[Figure]:
 
 
 BENCHMARKS = {benchmark.__name__: benchmark
-              for benchmark in (flat, pauses, scaling, ring, share, tracing, sampling, accuracy, calls)}
+              for benchmark in (flat, pauses, scaling, ring, coroutines, share, tracing, sampling, accuracy, calls)}
 
 
 def main() -> int:
@@ -163,7 +173,7 @@ def main() -> int:
         for figure in BENCHMARKS[name](options):
             misses = figure.at_most is not None and figure.value > figure.at_most
             target = "" if figure.at_most is None else f"  at most {figure.at_most:.2f}{': MISSED' if misses else ''}"
-            print(f"{name:9}{figure.name:54}{figure.value:9.2f}{target}", flush=True)
+            print(f"{name:11}{figure.name:54}{figure.value:9.2f}{target}", flush=True)
             missed |= misses
     return int(missed)
 

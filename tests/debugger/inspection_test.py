@@ -166,6 +166,24 @@ class InspectionTest(DebuggerTest):
         client.ask("evaluate", expression="n = n + 1", frameId=frames[1]["id"])
         self.assertEqual(client.finish(), "2\n")
 
+    def test_a_stopped_coroutine_can_resume_those_that_share_its_stack(self) -> None:
+        client = self.launch(self.script("shared.lua", """
+            local workers = {}
+            for i = 1, 1200 do
+              workers[i] = coroutine.wrap(function() while true do i = coroutine.yield(i) + i end end)
+              workers[i]()
+            end
+            function wake_all()
+              local sum = 0
+              for _, worker in ipairs(workers) do sum = sum + worker(1) end
+              return sum
+            end
+            coroutine.wrap(function(n)
+              print(n) -- @here
+            end)(1)"""), "here")
+        client.ask("evaluate", expression="n = n + wake_all()", frameId=client.frames()[0]["id"])
+        self.assertEqual(client.finish(), f"{sum(range(1, 1202))}\n")
+
     def test_frames_and_references_die_on_resume(self) -> None:
         for script in self.nested():
             client = self.launch(script, "stop")

@@ -34,6 +34,35 @@ static int where(lua_State* L) {
   return 3;
 }
 
+/* Calls a function with the address of a local that holds an integer. */
+static int lend(lua_State* L) {
+  lua_Integer local = lua_tointeger(L, 1);
+  lua_pushlightuserdata(L, &local);
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+static int peek(lua_State* L) {
+  lua_pushinteger(L, *(lua_Integer*)lua_touserdata(L, 1));
+  return 1;
+}
+
+/* Applies operators to two values on the stack of another thread. */
+static int operate_on(lua_State* L) {
+  lua_State* thread = lua_tothread(L, 1);
+  for (int i = 0; i < 2; i++) {
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 3);
+  }
+  lua_xmove(L, thread, 4);
+  lua_arith(thread, LUA_OPADD);
+  lua_concat(thread, 3);
+  lua_len(thread, -1);
+  luaL_tolstring(thread, -1, NULL);
+  lua_xmove(thread, L, 3);
+  return 3;
+}
+
 static lua_State* move_to_thread(lua_State* L) {
   if (lua_isnil(L, 1)) {
     lua_newthread(L);
@@ -126,4 +155,5 @@ static int dump(lua_State* L) {
 const luaL_Reg control_functions[] = {
     ENTRY(call),  ENTRY(callk),         ENTRY(pcallk),      ENTRY(raise_value), ENTRY(reject_last), ENTRY(raise_text),
     ENTRY(yield), ENTRY(yieldk),        ENTRY(where),       ENTRY(push_on),     ENTRY(call_on),     ENTRY(resume),
-    ENTRY(reset), ENTRY(close_in_turn), ENTRY(load_pieces), ENTRY(load_badly),  ENTRY(dump),        {NULL, NULL}};
+    ENTRY(reset), ENTRY(close_in_turn), ENTRY(load_pieces), ENTRY(load_badly),  ENTRY(dump),        ENTRY(lend),
+    ENTRY(peek),  ENTRY(operate_on),    {NULL, NULL}};
