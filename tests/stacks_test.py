@@ -52,7 +52,7 @@ class StacksTest(CommandTest):
         self.assertEqual(self.numbers("""
             local live = start(5000, function() return coroutine.yield()() end)
             local function nest(n)
-              return n == 0 and 0 or live[5000 - 64 * (n % 60) - n // 60](function() return nest(n - 1) + 1 end)
+              return n == 0 and 0 or live[5000 - 16 * (n % 60) - n // 60](function() return nest(n - 1) + 1 end)
             end
             print(nest(190), live[1100](function() return deep(400000) end))
             assert(select(2, pcall(live[1101], function() return deep(-1) end)):find "stack overflow")

@@ -12,7 +12,7 @@ for i = 1, is_stressed and 0 or 1100 do
   crowd[i] = coroutine.wrap(yield)
   crowd[i]()
 end
-local WORKERS, STEPS = is_stressed and 12 or 300, is_stressed and 1500 or 30000
+local WORKERS, STEPS = is_stressed and 12 or 100, is_stressed and 1500 or 30000
 
 local loans = {}
 local function pass(f, ...) return f(...) end

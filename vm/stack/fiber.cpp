@@ -13,7 +13,6 @@ namespace weft {
 namespace {
 
 constexpr size_t kMainStackUnderAnyLimit = size_t{8} << 20;
-constexpr size_t kMaxKeptImage = 4096;
 constexpr size_t kBytesOfOccupiedStack = 4096;
 
 const char* bytes_at(const void* address) { return static_cast<const char*>(address); }
@@ -23,21 +22,6 @@ void* translate(const void* address, const StackImage& image, const void* from, 
   auto distance = static_cast<ptrdiff_t>(std::bit_cast<uintptr_t>(address) - std::bit_cast<uintptr_t>(from));
   bool is_covered = distance >= -ptrdiff_t{image.machine_bytes} && distance <= ptrdiff_t{image.value_bytes};
   return const_cast<void*>(is_covered ? bytes_at(to) + distance : address);
-}
-
-void free_image(Fiber& fiber, StackPool& stacks) {
-  if (fiber.image == nullptr) return;
-  stacks.charge.remove(sizeof(StackImage) + fiber.image->capacity);
-  ::operator delete(std::exchange(fiber.image, nullptr));
-}
-
-StackImage& image_with_room(Fiber& fiber, Runtime& runtime, size_t bytes) {
-  if (fiber.image != nullptr && bytes <= fiber.image->capacity && 2 * bytes >= fiber.image->capacity)
-    return *fiber.image;
-  free_image(fiber, runtime.stacks);
-  fiber.image = new (::operator new(sizeof(StackImage) + bytes)) StackImage{.capacity = static_cast<uint32_t>(bytes)};
-  runtime.stacks.charge.add(runtime.heap, sizeof(StackImage) + bytes);
-  return *fiber.image;
 }
 
 // The main thread's stack is never given back, so it is not charged to the heap. But it grows only while it would fit.
@@ -116,7 +100,7 @@ void Thread::release_fiber() {
     fiber.stack->occupant = nullptr;
     trim_vacant(runtime->stacks, *fiber.stack);
   }
-  free_image(fiber, runtime->stacks);
+  if (fiber.image != nullptr) runtime->stacks.give_back(fiber.image);
   runtime->stacks.leave(*fiber.stack);
   fiber = {};
   top = {};
@@ -142,7 +126,8 @@ void Thread::displace(const Value* values_end) {
   WEFT_ASSERT(fiber.stack->occupant == this);
   const char* begin = __builtin_align_down(bytes_at(fiber.machine_frames_begin()), alignof(StackImage));
   const char* end = bytes_at(std::max<const Value*>(values_end, fiber.values));
-  StackImage& image = image_with_room(fiber, *runtime, end - begin);
+  fiber.image = runtime->stacks.take_image(end - begin);
+  StackImage& image = *fiber.image;
   image.machine_bytes = bytes_at(fiber.values) - begin;
   image.value_bytes = end - bytes_at(fiber.values);
   unpoison_stack(begin, fiber.values);
@@ -160,12 +145,12 @@ void Thread::put_back() {
   }
   stack.occupant = this;
   fiber.is_displaced = false;
-  runtime->stacks.extend_reach(stack, fiber.reach);
-  StackImage* image = fiber.image;
+  if (fiber.reach > stack.reach) runtime->stacks.extend_reach(stack, fiber.reach);
+  StackImage* image = std::exchange(fiber.image, nullptr);
   if (image == nullptr) return;
   std::memcpy(reinterpret_cast<char*>(fiber.values) - image->machine_bytes, image->bytes(),
               image->machine_bytes + image->value_bytes);
-  if (image->capacity > kMaxKeptImage) free_image(fiber, runtime->stacks);
+  runtime->stacks.give_back(image);
 }
 
 size_t Thread::bytes_used_until(const Value* end) const {

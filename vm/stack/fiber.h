@@ -13,15 +13,6 @@
 
 namespace weft {
 
-// The used part of both stacks, which follows this header.
-struct alignas(16) StackImage {
-  char* bytes() { return reinterpret_cast<char*>(this + 1); }
-
-  uint32_t capacity;
-  uint32_t machine_bytes;
-  uint32_t value_bytes;
-};
-
 struct Fiber {
   static constexpr size_t kHandlerRoom = size_t{256} << 10;  // Beyond the limit, for handling the overflow.
 
@@ -55,7 +46,7 @@ struct Fiber {
   bool is_displaced = false;
   Stack* stack = nullptr;
   Stack* side_stack = nullptr;
-  StackImage* image = nullptr;  // A small one is kept for the next time.
+  StackImage* image = nullptr;  // While it is displaced, unless it has never been on its stack.
 
  private:
   void* address_in_image(const void* address) const;

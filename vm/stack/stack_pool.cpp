@@ -12,12 +12,13 @@ namespace weft {
 namespace {
 
 constexpr size_t kPage = 4096;
-constexpr size_t kOffsetInPage = 2560;              // Machine frames take the larger part of the shared page.
+// Each stack begins at another offset in its page. Otherwise all would compete for the same few lines of the cache.
+constexpr size_t kFirstOffsetInPage = 2560, kOffsetStep = 13 * 64;
 constexpr size_t kBytesOfSurplusStack = 2 * kPage;  // A page, and its share of the page tables.
 
 constexpr size_t kMaxUnshared = 1024;
 constexpr size_t kHeapPerUnshared = size_t{256} << 10;  // The heap is not charged for them, so a small one gets fewer.
-constexpr size_t kMaxShareable = 64;
+constexpr size_t kMaxShareable = 16;                    // Few enough to stay in the processor's cache.
 constexpr size_t kKeptForNesting = Thread::kMaxNativeDepth;
 
 // Under `ulimit -v`, stacks have their usual size until they take this part of it. The rest are cramped ones.
@@ -29,7 +30,7 @@ std::atomic<size_t> bytes_of_all_stacks = 0;
 size_t half_size(size_t limit) { return limit + (limit == kCrampedLimit ? kCrampedSlack : Stack::kSlack); }
 size_t size_for(size_t limit) { return 2 * half_size(limit) + kPage; }
 char* start_of(const Stack& stack) {
-  return reinterpret_cast<char*>(stack.values) - kOffsetInPage - half_size(stack.limit);
+  return __builtin_align_down(reinterpret_cast<char*>(stack.values), kPage) - half_size(stack.limit);
 }
 
 void unmap(Stack* stack) {
@@ -65,6 +66,7 @@ StackPool::StackPool(gc::Heap& heap, const Options& options)
 StackPool::~StackPool() {
   for (const std::vector<Stack*>& unused : unused_) std::ranges::for_each(unused, unmap);
   if (main_ != nullptr) unmap(main_);
+  destroy(spare_image_);
 }
 
 Stack* StackPool::map(size_t limit) {
@@ -76,7 +78,8 @@ Stack* StackPool::map(size_t limit) {
   if (start == MAP_FAILED) return nullptr;
   madvise(start, size_for(limit), MADV_NOHUGEPAGE);  // MAP_STACK implies this only since Linux 6.7.
   bytes_of_all_stacks += size_for(limit);
-  auto* values = reinterpret_cast<Value*>(static_cast<char*>(start) + half_size(limit) + kOffsetInPage);
+  size_t offset = (kFirstOffsetInPage + mapped_count_ * kOffsetStep) % kPage;
+  auto* values = reinterpret_cast<Value*>(static_cast<char*>(start) + half_size(limit) + offset);
   return new Stack{.values = values, .limit = limit};
 }
 
@@ -101,7 +104,7 @@ Stack* StackPool::take_with_limit(size_t limit) {
     stack->is_surplus = ++mapped_count_ > max_unshared_ + kKeptForNesting;
     bool is_as_large_as_others = shareable_.empty() || limit >= shareable_.front()->limit;
     if (stack->is_surplus) {
-      charge.add(heap_, kBytesOfSurplusStack);
+      charge_.add(heap_, kBytesOfSurplusStack);
     } else if (shareable_.size() < kMaxShareable && is_as_large_as_others) {
       shareable_.push_back(stack);
     }
@@ -146,7 +149,7 @@ void StackPool::leave(Stack& stack) {
   used_count_--;
   if (!stack.is_surplus) return unused_with_limit(stack.limit).push_back(&stack);
   shorten_reach(stack, Stack::kShallowLimit, stack.values, stack.values);
-  charge.remove(kBytesOfSurplusStack);
+  charge_.remove(kBytesOfSurplusStack);
   mapped_count_--;
   unmap(&stack);
 }
@@ -154,15 +157,32 @@ void StackPool::leave(Stack& stack) {
 void StackPool::extend_reach(Stack& stack, size_t reach) {
   if (reach <= stack.reach) return;
   if (stack.reach == Stack::kShallowLimit) deep_.push_back(&stack);
-  charge.add(heap_, reach - std::exchange(stack.reach, reach));
+  charge_.add(heap_, reach - std::exchange(stack.reach, reach));
 }
 
 void StackPool::shorten_reach(Stack& stack, size_t reach, const void* used_begin, const void* used_end) {
   if (reach >= stack.reach) return;
   discard_pages_within(start_of(stack), used_begin);
   discard_pages_within(used_end, start_of(stack) + size_for(stack.limit));
-  charge.remove(std::exchange(stack.reach, reach) - reach);
+  charge_.remove(std::exchange(stack.reach, reach) - reach);
   if (reach == Stack::kShallowLimit) std::erase(deep_, &stack);
+}
+
+StackImage* StackPool::take_image(size_t bytes) {
+  if (spare_image_ != nullptr && bytes <= spare_image_->capacity && spare_image_->capacity <= bytes + bytes / 4)
+    return std::exchange(spare_image_, nullptr);
+  charge_.add(heap_, sizeof(StackImage) + bytes);
+  return new (::operator new(sizeof(StackImage) + bytes)) StackImage{.capacity = static_cast<uint32_t>(bytes)};
+}
+
+void StackPool::give_back(StackImage* image) {
+  destroy(image->capacity <= kPage ? std::exchange(spare_image_, image) : image);
+}
+
+void StackPool::destroy(StackImage* image) {
+  if (image == nullptr) return;
+  charge_.remove(sizeof(StackImage) + image->capacity);
+  ::operator delete(image);
 }
 
 }  // namespace weft

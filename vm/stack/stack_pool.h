@@ -33,6 +33,15 @@ struct Stack {
   bool is_surplus = false;       // The heap is charged for its first page too, and it is unmapped when it is left.
 };
 
+// A copy of the used part of a Stack, which follows this header.
+struct alignas(16) StackImage {
+  char* bytes() { return reinterpret_cast<char*>(this + 1); }
+
+  uint32_t capacity;
+  uint32_t machine_bytes;
+  uint32_t value_bytes;
+};
+
 class StackPool {
  public:
   StackPool(gc::Heap& heap, const Options& options);
@@ -51,7 +60,8 @@ class StackPool {
   void shorten_reach(Stack& stack, size_t reach, const void* used_begin, const void* used_end);
   std::span<Stack* const> deep_stacks() const { return deep_; }  // Those whose reach has been extended.
 
-  gc::Charge charge;  // For all that the heap is told about stacks, and about their copies.
+  StackImage* take_image(size_t bytes);
+  void give_back(StackImage* image);
 
  private:
   Stack* map(size_t limit);
@@ -59,8 +69,10 @@ class StackPool {
   Stack* take_with_limit(size_t limit);
   Stack* find_shareable();
   std::vector<Stack*>& unused_with_limit(size_t limit) { return unused_[limit == Stack::kCoroutineLimit]; }
+  void destroy(StackImage* image);
 
   gc::Heap& heap_;
+  gc::Charge charge_;
   const size_t max_unshared_;
   const size_t room_for_usual_;  // In bytes, for the stacks of the whole process.
   const bool has_data_limit_;
@@ -70,6 +82,7 @@ class StackPool {
   std::vector<Stack*> shareable_;
   size_t last_shared_ = 0;
   std::vector<Stack*> deep_;
+  StackImage* spare_image_ = nullptr;  // The last to be given back, which is still in the processor's cache.
 };
 
 }  // namespace weft
