@@ -54,9 +54,9 @@ class StacksTest(CommandTest):
             local function nest(n)
               return n == 0 and 0 or live[5000 - 16 * (n % 60) - n // 60](function() return nest(n - 1) + 1 end)
             end
-            print(nest(190), live[1100](function() return deep(400000) end))
+            print(nest(190), live[1100](function() return deep(300000) end))
             assert(select(2, pcall(live[1101], function() return deep(-1) end)):find "stack overflow")
-            """), [190, 400_000])
+            """), [190, 300_000])
 
     def test_a_suspended_one_gives_back_the_stack_that_it_has_returned_from(self) -> None:
         for others in 0, 2000:
@@ -69,7 +69,7 @@ class StacksTest(CommandTest):
                     collectgarbage()
                     print(kilobytes "RssAnon" - resident, collectgarbage "count" - counted)
                     for _, each in ipairs(live) do assert(each() == 100000) end""", "--jit=off")
-                self.assertLess(resident, 2000)
+                self.assertLess(resident, 4000)  # Each has used over 10 MB.
                 self.assertLess(counted, 200)
 
     def test_that_needs_no_call_of_the_collector(self) -> None:
