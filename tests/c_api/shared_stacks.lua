@@ -17,7 +17,7 @@ local WORKERS, STEPS = is_stressed and 12 or 100, is_stressed and 1500 or 30000
 local loans = {}
 local function pass(f, ...) return f(...) end
 local proxy = setmetatable({}, { __index = function(_, f) return f() end })
-local call_in_javascript = weft.eval("js", "f => { const kept = [7]; const result = f(); return kept[0] === 7 && result }")
+local call_in_javascript = weft.eval("js", "f => { const kept = [7], result = f(); return kept[0] === 7 && result }")
 local map_in_javascript = weft.eval("js", "f => [{ n: 7 }].map(kept => [f(), kept]).find(p => p[1].n === 7)[0]")
 local next_in_javascript = weft.eval("js", "(c, n) => c[Symbol.iterator]().next(n).value")
 
@@ -30,7 +30,7 @@ local ways = {
   function(f) return call_in_javascript(f) end,
   function(f)
     local function descend(n) return n == 0 and f() or descend(n - 1) + 0 end
-    return descend(random(is_stressed and 20 or 1000))
+    return descend(random(random(40) == 1 and 600 or 20))
   end,
 }
 local YIELDABLE = #ways
