@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "gc/poison.h"
 
@@ -9,12 +10,13 @@ namespace weft::gc {
 
 namespace {
 
-constexpr size_t kRunBytes = 4096;  // Still in the nearest cache when the program fills it.
+constexpr size_t kRunBytes = 4096;
 constexpr size_t kStressRunBytes = 128;
 constexpr size_t kMaxCellBytes = size_t{1} << 46;
 constexpr int kPoison = 0xdb;
 
-static_assert(Heap::kGranule == CellBits::kGranule);
+constexpr size_t kMinBytesWithRoomToGrow = size_t{4} << 20;
+constexpr size_t kLargeAlignment = 16;
 
 size_t blocks_for(size_t bytes) { return (bytes + Block::kBytes - 1) / Block::kBytes; }
 
@@ -35,23 +37,37 @@ Allocator::Allocator(Arena& arena, std::span<Heap::Run> runs, HeapOptions option
 }
 
 size_t Allocator::usable_size(size_t bytes) {
-  bytes = __builtin_align_up(bytes, Heap::kGranule);
-  if (bytes <= Heap::kMaxInlineBytes) return bytes;
+  if (bytes <= Heap::kMaxInlineBytes) return Heap::size_class(bytes) * Heap::kGranule;
+  bytes = __builtin_align_up(bytes, kLargeAlignment);
   if (bytes > kMaxMediumBytes) return blocks_for(bytes) * Block::kBytes;
-  return __builtin_align_down(Block::kBytes / (Block::kBytes / bytes), Heap::kGranule);
+  return __builtin_align_down(Block::kBytes / (Block::kBytes / bytes), kLargeAlignment);
 }
 
-void* Allocator::allocate(size_t bytes, size_t zeroed_bytes) {
-  if (bytes > kMaxMediumBytes) return allocate_large(bytes, zeroed_bytes);
+void* Allocator::allocate(size_t bytes, size_t zeroed_bytes, Growth growth) {
+  if (bytes > kMaxMediumBytes) return allocate_large(bytes, zeroed_bytes, growth);
   size_t cell_bytes = usable_size(bytes);
-  if (bytes > Heap::kMaxInlineBytes)
-    return next_run(kInlineClasses + Block::kBytes / cell_bytes, cell_bytes, cell_bytes).cursor;
-
-  Heap::Run& run = runs_[Heap::size_class(bytes)];
-  if (run.cursor == run.limit) run = next_run(Heap::size_class(bytes), cell_bytes, std::max(run_bytes_, cell_bytes));
-  char* cell = run.cursor;
-  if (cell) run.cursor += cell_bytes;
+  char* cell = nullptr;
+  if (bytes > Heap::kMaxInlineBytes) {
+    cell = next_run(kInlineClasses + Block::kBytes / cell_bytes, cell_bytes, cell_bytes).cursor;
+  } else {
+    Heap::Run& run = runs_[Heap::size_class(bytes)];
+    if (run.cursor == run.limit) run = next_run(Heap::size_class(bytes), cell_bytes, std::max(run_bytes_, cell_bytes));
+    cell = run.cursor;
+    if (cell) run.cursor += cell_bytes;
+  }
+  if (cell && zeroed_bytes != 0) std::memset(cell, 0, std::min(zeroed_bytes, cell_bytes));
   return cell;
+}
+
+void Allocator::close_runs() {
+  for (size_t size_class = 0; size_class < runs_.size(); size_class++) {
+    Heap::Run& run = runs_[size_class];
+    if (run.cursor == run.limit) continue;
+    auto unused = static_cast<uint16_t>(run.limit - run.cursor);
+    classes_[size_class].current->handed_out -= unused;
+    handed_out_bytes_ -= unused;
+    run.limit = run.cursor;
+  }
 }
 
 Heap::Run Allocator::next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes) {
@@ -80,16 +96,17 @@ Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   uint32_t end = limit;
   if (block.old_cells != 0) {
     for (uint32_t offset = begin; offset < limit; offset = (offset | (CellBits::kBytesCovered - 1)) + 1) {
-      uint64_t later = Segment::bits_of(start + offset).old >> (offset / Heap::kGranule % 64);
+      uint64_t later = Segment::bits_of(start + offset).old >> (offset / CellBits::kGranule % 64);
       if (later == 0) continue;
-      end = std::min<uint32_t>(limit, offset + std::countr_zero(later) * Heap::kGranule);
+      // The old cell starts in this granule, at its beginning or in its middle.
+      uint32_t granule = offset / CellBits::kGranule + std::countr_zero(later);
+      end = std::min<uint32_t>(limit, granule * CellBits::kGranule + CellBits::kGranule / 2);
       break;
     }
   }
-  if (end == limit) end -= (end - begin) % cell_bytes;
+  end -= (end - begin) % cell_bytes;
 
   unpoison(start + begin, end - begin);
-  if (block.is_dirty) std::memset(start + begin, 0, end - begin);
   block.handed_out = static_cast<uint16_t>(end);
   handed_out_bytes_ += end - begin;
   return {start + begin, start + end};
@@ -110,26 +127,53 @@ Block* Allocator::next_block(size_t size_class, size_t cell_bytes) {
   return block;
 }
 
-void* Allocator::allocate_large(size_t bytes, size_t zeroed_bytes) {
-  Block* head = bytes <= kMaxCellBytes ? arena_.take(blocks_for(bytes)) : nullptr;
-  if (!head) return nullptr;
-  bytes = __builtin_align_up(bytes, Heap::kGranule);
-  zeroed_bytes = std::min(zeroed_bytes, bytes);
-  unpoison(Segment::start_of(*head), bytes);
-  // An oversized segment is fresh from the system, and has an entry only for its first block.
-  size_t recorded_bytes = Segment::of(head).is_oversized() ? Block::kBytes : bytes;
-  for (size_t offset = 0; offset < recorded_bytes; offset += Block::kBytes) {
-    Block& block = head[offset / Block::kBytes];
-    if (block.is_dirty && offset < zeroed_bytes)
-      std::memset(Segment::start_of(block), 0, std::min(zeroed_bytes - offset, Block::kBytes));
-    block.use = Block::Use::LargeTail;
-    block.next = head;
+// An oversized segment has an entry only for its first block.
+void Allocator::link_tail(Block& head, size_t first, size_t end) {
+  for (size_t index = first; index < (Segment::of(&head).is_oversized() ? 1 : end); index++) {
+    (&head)[index].use = index == 0 ? Block::Use::Large : Block::Use::LargeTail;
+    (&head)[index].next = &head;
   }
-  head->use = Block::Use::Large;
+}
+
+void* Allocator::allocate_large(size_t bytes, size_t zeroed_bytes, Growth growth) {
+  if (bytes > kMaxCellBytes) return nullptr;
+  size_t count = blocks_for(bytes);
+  bool wants_room = growth == Growth::Likely && bytes >= kMinBytesWithRoomToGrow;
+  Block* head = wants_room ? arena_.take_with_room_to_grow(count) : arena_.take(count);
+  if (!head) return nullptr;
+  bytes = __builtin_align_up(bytes, kLargeAlignment);
+  zeroed_bytes = Segment::of(head).is_oversized() ? 0 : std::min(zeroed_bytes, bytes);  // It is fresh from the system.
+  unpoison(Segment::start_of(*head), bytes);
+  for (size_t offset = 0; offset < zeroed_bytes; offset += Block::kBytes) {
+    Block& block = head[offset / Block::kBytes];
+    if (block.is_dirty) std::memset(Segment::start_of(block), 0, std::min(zeroed_bytes - offset, Block::kBytes));
+  }
+  link_tail(*head, 0, count);
   head->cell_bytes = bytes;
   touch(*head);
   handed_out_bytes_ += bytes;
   return Segment::start_of(*head);
+}
+
+bool Allocator::grow(Cell& large, size_t bytes) {
+  Block& head = Segment::block_of(&large);
+  if (head.use != Block::Use::Large || bytes > kMaxCellBytes) return false;
+  size_t count = blocks_for(head.cell_bytes);
+  if (!arena_.extend(&head, count, blocks_for(bytes) - count)) return false;
+  link_tail(head, count, blocks_for(bytes));
+  bytes = __builtin_align_up(bytes, kLargeAlignment);
+  unpoison(&large, bytes);
+  size_t added = bytes - std::exchange(head.cell_bytes, bytes);
+  (large.state & Cell::kOld ? old_bytes_ : handed_out_bytes_) += added;
+  return true;
+}
+
+bool Allocator::is_old_cell(const void* address) const {
+  const Block* block = arena_.find_block(address);
+  if (block == nullptr || (block->use != Block::Use::Small && block->use != Block::Use::Large)) return false;
+  auto offset = static_cast<size_t>(static_cast<const char*>(address) - Segment::start_of(*block));
+  return offset % block->cell_bytes == 0 && offset < Block::kBytes &&
+         (Segment::bits_of(address).old & CellBits::bit(address)) != 0;
 }
 
 Cell* Allocator::find_cell(const void* interior) const {
@@ -166,11 +210,11 @@ void Allocator::end_epoch() {
   touched_.clear();
   for (SizeClass& size_class : classes_) size_class.current = nullptr;
   clear_runs(runs_);
-  handed_out_bytes_ = 0;
+  handed_out_bytes_ = early_bytes_ = 0;
 }
 
 size_t Allocator::young_bytes() const {
-  size_t bytes = handed_out_bytes_;
+  size_t bytes = handed_out_bytes_ - early_bytes_;
   for (const Heap::Run& run : runs_) bytes -= run.limit - run.cursor;
   return bytes;
 }

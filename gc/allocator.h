@@ -1,4 +1,4 @@
-// Hands out the gaps between old cells as zeroed runs. Only old cells are recorded, so at the end of an epoch all that
+// Hands out the gaps between old cells as runs. Only old cells are recorded, so at the end of an epoch all that
 // was handed out and not promoted is free again, without being looked at.
 #pragma once
 
@@ -16,15 +16,21 @@ class Allocator {
   static size_t usable_size(size_t bytes);
 
   // For when inline allocation has failed. Null without memory.
-  void* allocate(size_t bytes, size_t zeroed_bytes);
+  void* allocate(size_t bytes, size_t zeroed_bytes, Growth growth);
+  bool grow(Cell& large, size_t bytes);  // In its place, if the memory after it is free.
+  void close_runs();                     // Before `find_cell`, which must not take what is left of a run for a cell.
   Cell* find_cell(const void* interior) const;  // Old or young; null if there is none.
+  bool is_old_cell(const void* address) const;  // Whether one starts there.
 
-  WEFT_INLINE void promote(Cell& cell) {
+  // Returns its size.
+  WEFT_INLINE size_t promote(Cell& cell) {
     Block& block = Segment::block_of(&cell);
     Segment::bits_of(&cell).old |= CellBits::bit(&cell);
     block.old_cells++;
     old_bytes_ += block.cell_bytes;
+    return block.cell_bytes;
   }
+  void promote_early(Cell& cell) { early_bytes_ += promote(cell); }  // In the middle of an epoch.
   // The cell's memory stays as it is until `end_epoch`.
   WEFT_INLINE void free(Cell& cell) {
     Block& block = Segment::block_of(&cell);
@@ -37,7 +43,7 @@ class Allocator {
 
   size_t old_bytes() const { return old_bytes_; }
   size_t handed_out_bytes() const { return handed_out_bytes_; }
-  size_t taken_bytes() const { return old_bytes_ + handed_out_bytes_; }
+  size_t taken_bytes() const { return old_bytes_ + handed_out_bytes_ - early_bytes_; }
   size_t young_bytes() const;
 
  private:
@@ -58,7 +64,8 @@ class Allocator {
   Heap::Run next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes);
   Heap::Run next_run_in(Block& block, size_t wanted_bytes);
   Block* next_block(size_t size_class, size_t cell_bytes);
-  void* allocate_large(size_t bytes, size_t zeroed_bytes);
+  void* allocate_large(size_t bytes, size_t zeroed_bytes, Growth growth);
+  static void link_tail(Block& head, size_t first, size_t end);
   void list(Block& block);
   void unlist(Block& block);
   void poison_free_cells(Block& block);
@@ -69,6 +76,7 @@ class Allocator {
   bool poisons_;
   size_t old_bytes_ = 0;
   size_t handed_out_bytes_ = 0;
+  size_t early_bytes_ = 0;  // Those of them that are old already.
   std::vector<Block*> touched_;
   std::array<SizeClass, kClasses> classes_{};
 };

@@ -23,15 +23,23 @@ Segment* Arena::search(const void* address) const {
   return recent_ = after[-1];
 }
 
+// A request beyond the machine's memory should fail, rather than get the process killed later.
+bool Arena::machine_has_room(size_t blocks) const {
+  return taken_blocks_ + blocks <= physical_memory() / Block::kBytes;
+}
+
 Segment* Arena::add_segment(size_t blocks) {
   Segment* segment = nullptr;
   if (!by_age_.empty() || blocks > kSmallCapacity) {
-    // A request beyond the machine's memory should fail, rather than get the process killed later.
-    if (taken_blocks_ + blocks > physical_memory() / Block::kBytes) return nullptr;
+    if (!machine_has_room(blocks)) return nullptr;
     if (!spare_memory::is_spent() && spare_memory::hold())
       segment = Segment::map(std::max(blocks, Segment::kMaxCapacity), true);
   }
   if (segment == nullptr) segment = Segment::map(std::max(blocks, kSmallCapacity), false);
+  return adopt(segment);
+}
+
+Segment* Arena::adopt(Segment* segment) {
   if (segment == nullptr) return nullptr;
 
   std::vector<bool> is_used(by_age_.size() + 1);
@@ -58,6 +66,27 @@ Block* Arena::take(size_t count) {
   if (Segment* segment = first == nullptr ? add_segment(count) : nullptr) first = segment->take(count);
   if (first != nullptr) taken_blocks_ += count;
   return first;
+}
+
+Block* Arena::take_with_room_to_grow(size_t count) {
+  constexpr size_t kRoomFactor = 16;
+  if (address_space_limit() || data_limit() || !machine_has_room(count)) return take(count);
+  Segment* segment = adopt(Segment::map(std::max(kRoomFactor * count, Segment::kMaxCapacity + 1), true));
+  if (segment == nullptr) return take(count);
+  taken_blocks_ += count;
+  return segment->take(count);
+}
+
+bool Arena::extend(Block* first, size_t count, size_t added) {
+  if (!machine_has_room(added) || !Segment::of(first).extend(first, count, added)) return false;
+  taken_blocks_ += added;
+  return true;
+}
+
+void Arena::clear_marks() {
+  for_each_block([](Block& block) {
+    for (CellBits& bits : bits_in(block)) bits.marked = 0;
+  });
 }
 
 void Arena::give_back(Block* first, size_t count) {

@@ -17,6 +17,9 @@ class Arena {
 
   // Adjacent blocks, as early as possible. Null if the system refuses, or the machine has not so much memory.
   Block* take(size_t count);
+  // Likewise, in a segment of their own that has addresses to spare, unless those are limited.
+  Block* take_with_room_to_grow(size_t count);
+  bool extend(Block* first, size_t count, size_t added);
   void give_back(Block* first, size_t count);
   void return_to_system(size_t bytes_to_keep);  // Of free blocks.
 
@@ -39,10 +42,16 @@ class Arena {
   template <class Select, class Action>
   static void for_each_cell(const Block& block, Select select, Action action) {
     char* start = Segment::start_of(block);
+    auto cell_bytes = static_cast<uint32_t>(block.cell_bytes);
+    uint32_t covered = 0;
     for (CellBits& bits : bits_in(block)) {
-      for (uint64_t mask = select(bits); mask != 0; mask &= mask - 1)
-        action(*reinterpret_cast<Cell*>(start + std::countr_zero(mask) * CellBits::kGranule));
-      start += CellBits::kBytesCovered;
+      for (uint64_t mask = select(bits); mask != 0; mask &= mask - 1) {
+        uint32_t offset = covered + std::countr_zero(mask) * CellBits::kGranule;
+        // Cells of some sizes start in the middle of a granule every other time.
+        if (cell_bytes % CellBits::kGranule != 0 && offset % cell_bytes != 0) offset += CellBits::kGranule / 2;
+        action(*reinterpret_cast<Cell*>(start + offset));
+      }
+      covered += CellBits::kBytesCovered;
     }
   }
   template <class Action>
@@ -50,17 +59,22 @@ class Arena {
     for_each_block([&](Block& block) { for_each_cell(block, [](CellBits& bits) { return bits.old; }, action); });
   }
 
- private:
+  void clear_marks();
+
   // Empty for a block in which no cell begins.
   static std::span<CellBits> bits_in(const Block& block) {
     size_t count = block.use == Block::Use::Small ? Block::kBytes / CellBits::kBytesCovered : 0;
     return {&Segment::bits_of(Segment::start_of(block)), block.use == Block::Use::Large ? 1 : count};
   }
+
+ private:
   Segment* find_segment(const void* address) const {
     return recent_ != nullptr && recent_->contains(address) ? recent_ : search(address);
   }
   Segment* search(const void* address) const;
+  bool machine_has_room(size_t blocks) const;
   Segment* add_segment(size_t blocks);
+  Segment* adopt(Segment* segment);
   void remove(Segment& segment);
 
   std::vector<Segment*> by_age_, by_address_;

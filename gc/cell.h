@@ -1,51 +1,66 @@
-// A cell is anything that the heap manages. It refers to others in two ways, each with its own barrier:
-//  - through a Slot, which is logged alone, so that a store into a huge array costs no more than any other;
-//  - through plain pointers, which are logged together by Heap::will_change.
+// A cell is anything that the heap manages. It refers to others through slots and plain pointers.
+//
+// Before a reference in a cell changes, the heap must hear of it, so that it can note what was there. One bit of the
+// header says whether it needs to: it does not for a young cell, nor for one that it has already noted in this epoch.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
 
 #include "gc/base.h"
 
 namespace weft::gc {
 
-// A new cell is all zeroes but for `kind` and `detail`, so compiled code writes its header as one constant.
 struct Cell {
   enum StateBit : uint16_t {
-    kPointersCounted = 1,  // Log this cell before one of its pointers changes.
-    kOld = 2,              // It has survived an epoch, so it has a count and its references are counted.
-    kAcyclic = 4,
-    kTracked = 8,
-    kObserved = 16,
-    kFinalizable = 32,
-    kOnTrial = 64,     // These three are for the length of a trial deletion.
-    kGrey = 128,       // Nothing outside the trial is yet known to reach it.
-    kRooted = 256,     // Known to be live.
-    kAwaited = 512,    // During a trace: the key of an ephemeron whose value is not yet marked.
-    kSurvivor = 1024,  // A search for cycles has found it live once,
-    kTenured = 2048,   // or twice. Then only a full collection looks at it again.
+    kCounted = 1 << 0,      // The counts reflect what it holds, so a change must be logged.
+    kHoldsCells = 1 << 1,   // Only with kCounted. Without it the cell refers to nothing, and is not looked into.
+    kOld = 1 << 2,          // It has survived an epoch, so it has a count.
+    kHasSlotLog = 1 << 3,   // It is large, so its slots are logged one by one, and it stays kCounted.
+    kGaveSlots = 1 << 4,    // A larger cell has taken over the references in its slots.
+    kAcyclic = 1 << 5,      // No cycle can pass through it.
+    kTracked = 1 << 6,      // Its kind's `destroy` is to run.
+    kObserved = 1 << 7,     // The host is to hear of its death.
+    kWeakHolder = 1 << 8,   // It is on the list of cells that hold others weakly.
+    kFinalizable = 1 << 9,  // It is marked for finalization.
+    kOnTrial = 1 << 10,     // These three are for the length of a trial deletion.
+    kGrey = 1 << 11,        // Nothing outside the trial is yet known to reach it.
+    kRooted = 1 << 12,      // Known to be live.
+    kAwaited = kRooted,     // While marking: the key of an ephemeron whose value is not yet marked.
+    kSurvivor = 1 << 13,    // A search for cycles has found it live once,
+    kTenured = 1 << 14,     // or twice. Then only a full run looks at it again.
+    kReleased = 1 << 15,    // It is dead, and has let go of what it held.
   };
+  static constexpr uint16_t kNoticed = kTracked | kObserved | kWeakHolder;
 
+  bool is_counted() const { return (state & kCounted) != 0; }
+  bool is_known_empty() const { return (state & (kCounted | kHoldsCells)) == kCounted; }
+  bool owns_slots() const { return (state & kGaveSlots) == 0; }
   void note_survival() { state |= kSurvivor | (state & kSurvivor ? kTenured : 0); }
 
+  // A kind of 0 is no cell. It is a header in the middle of one, which stands in for it where slots are logged. Its
+  // `count` is then the distance back to the real header, in words.
+  Cell& real() { return kind != 0 ? *this : *(this - count); }
+
   uint32_t count;
-  uint8_t kind;    // Indexes the heap's table of kinds. Never 0.
+  uint8_t kind;    // Indexes the heap's table of kinds.
   uint8_t detail;  // The kind's own.
-  uint16_t state;  // The collector's own.
+  uint16_t state;  // The collector's own. It and `count` are 0 in a new cell.
 };
 
-// A tagged word. To the heap, a tag says only whether the payload is a cell.
+// A word that may refer to a cell. Its top 17 bits say whether it does; vm/object/packing.h gives them their meanings.
 struct Slot {
-  static constexpr uint8_t kCellTag = 0x10;
+  static constexpr int kPayloadBits = 47;
+  static constexpr uint64_t kFirstCellPrefix = 0x1fff1, kCellPrefixes = 7;
+  static constexpr uint64_t kAddressMask = (uint64_t{1} << kPayloadBits) - alignof(uint64_t);
 
-  bool holds_cell() const { return (tag & kCellTag) != 0; }
-  Cell* cell() const { return __builtin_bit_cast(Cell*, payload); }
+  static constexpr bool is_cell(uint64_t word) { return (word >> kPayloadBits) - kFirstCellPrefix < kCellPrefixes; }
+  bool holds_cell() const { return is_cell(word); }
+  Cell* cell() const { return __builtin_bit_cast(Cell*, word & kAddressMask); }
 
-  uint64_t payload;
-  uint8_t tag;
-  bool counted;        // The counts reflect this slot: log it before a cell enters or leaves.
-  uint8_t attributes;  // These two are the owner's. Stores leave them alone.
-  uint32_t spare;
+  uint64_t word;
 };
 
-static_assert(sizeof(Cell) == 8 && sizeof(Slot) == 16);
+static_assert(sizeof(Cell) == 8 && sizeof(Slot) == 8);
 
 }  // namespace weft::gc

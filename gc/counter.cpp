@@ -1,21 +1,62 @@
 #include "gc/counter.h"
 
-namespace weft::gc {
+#include <algorithm>
 
+namespace weft::gc {
 namespace {
-constexpr size_t kKeptLogCapacity = 1 << 18;
-}
+
+constexpr size_t kKeptLogCapacity = 1 << 17;
+
+constexpr uint16_t counted_state(bool holds_cells) { return Cell::kCounted | (holds_cells ? Cell::kHoldsCells : 0); }
+
+}  // namespace
 
 void Counter::log_cell(Cell& cell) {
-  cell.state &= ~Cell::kPointersCounted;
-  logged_cells_.push(&cell);
-  decrements_.set_mode(Visitor::Slots::Skip);
-  visit(cell, decrements_);
-  decrements_.set_mode(Visitor::Slots::Report);
+  visit(cell, held_before_);
+  cell.state &= ~(Cell::kCounted | Cell::kHoldsCells);
+  logged_cells_.push_back({&cell, held_before_.size()});
+}
+
+void Counter::log_slots(Cell& holder, std::span<Slot> slots) {
+  std::span<uint64_t> log = slot_log_of(holder);
+  auto* words = reinterpret_cast<Slot*>(&holder);
+  for (size_t index = slots.data() - words, end = index + slots.size(); index < end; index++) {
+    if (log[index / 64] == UINT64_MAX)
+      index |= 63;
+    else
+      log_slot(holder, words[index]);
+  }
+}
+
+WEFT_INLINE void Counter::settle(Stretch stretch) {
+  Slot* first = reinterpret_cast<Slot*>(stretch.holder) + stretch.number * 64;
+  for (uint64_t bits = std::exchange(slot_log_of(*stretch.holder)[stretch.number], 0); bits != 0; bits &= bits - 1)
+    increments_.slot(first[std::countr_zero(bits)]);
+}
+
+void Counter::settle_slots(Cell& holder) {
+  for (size_t number = 0, count = slot_log_of(holder).size(); number < count; number++) settle({&holder, number});
+}
+
+void Counter::clear_slot_log(Cell& holder) { std::ranges::fill(slot_log_of(holder), 0); }
+
+// The new cell is old from the start. It has one count that is soon taken back, so it is freed if nothing keeps it.
+void Counter::hand_over_slots(Cell& from, Cell& to) {
+  settle_slots(from);
+  constexpr uint16_t kInherited = Cell::kHoldsCells | Cell::kSurvivor | Cell::kTenured;
+  to.state = Cell::kOld | Cell::kCounted | Cell::kHasSlotLog | (from.state & kInherited);
+  from.state |= Cell::kGaveSlots;
+  clear_slot_log(to);
+  allocator_.promote_early(to);
+  to.count = 1;
+  decrement(to);
+  if (marks_promoted && to_mark == nullptr) Segment::mark(&to);
+  if (to_mark != nullptr) Segment::unmark(&to);
 }
 
 void Counter::notice_death(Cell& cell, Cell::StateBit reason) {
-  if (!(cell.state & (Cell::kOld | Cell::kTracked | Cell::kObserved))) noticed_young_.push(&cell);
+  if (!(cell.state & (Cell::kOld | Cell::kNoticed))) noticed_young_.push(&cell);
+  if (!kind_of(cell).acyclic) Segment::block_of(&cell).has_noticed = true;
   tracked_count_ += (reason & ~cell.state & Cell::kTracked) != 0;
   cell.state |= reason;
 }
@@ -24,37 +65,78 @@ void Counter::expire_roots() {
   while (!roots_.empty()) decrements_.push(roots_.pop());
 }
 
-size_t Counter::apply_increments() {
-  increments_.set_mode(Visitor::Slots::Skip);
-  while (!logged_cells_.empty()) {
-    Cell& cell = *logged_cells_.pop();
-    cell.state |= Cell::kPointersCounted;
-    visit(cell, increments_);
+// What stays in its place needs no counting, and that is most of it.
+WEFT_INLINE void Counter::count_changes(std::span<Cell* const> before, std::span<Cell* const> after) {
+  if (before.size() == after.size()) {
+    for (size_t i = 0; i < before.size(); i++) {
+      if (before[i] == after[i]) continue;
+      decrement(*before[i]);
+      increment(*after[i]);
+    }
+    return;
   }
-  increments_.set_mode(Visitor::Slots::ReportAndCount);
-  for (Slot* slot : logged_slots_) increments_.slots(slot, 1);
-  logged_slots_.clear();
-  return promote_reached();
+  while (!before.empty() && !after.empty() && before.front() == after.front())
+    before = before.subspan(1), after = after.subspan(1);
+  while (!before.empty() && !after.empty() && before.back() == after.back())
+    before = before.first(before.size() - 1), after = after.first(after.size() - 1);
+  for (Cell* cell : before) decrement(*cell);
+  for (Cell* cell : after) increment(*cell);
 }
 
-size_t Counter::promote_reached() {
-  size_t applied = 0;
+Counter::Increments Counter::apply_increments() {
+  constexpr size_t kLookAhead = 8;
+  size_t logged = logged_cells_.size() + std::exchange(logged_slots_, 0);
+  for (size_t i = 0, begin = 0; i < logged_cells_.size(); i++) {
+    if (i + kLookAhead < logged_cells_.size()) __builtin_prefetch(logged_cells_[i + kLookAhead].cell);
+    auto [cell, end] = logged_cells_[i];
+    if (auto* visit_references = kind_of(*cell).visit_references) visit_references(*cell, held_now_);
+    cell->state |= counted_state(!held_now_.empty());
+    count_changes(held_before_.cells().subspan(begin, end - begin), held_now_.cells());
+    held_now_.clear();
+    begin = end;
+  }
+  logged_cells_.clear();
+  held_before_.clear();
+  for (Stretch stretch : logged_stretches_) settle(stretch);
+  logged_stretches_.clear();
+
+  Increments done = marks_promoted ? promote_reached<true>() : promote_reached<false>();
+  done.logged = logged;
+  return done;
+}
+
+WEFT_INLINE void Counter::promote(Cell& cell) {
+  const Kind& kind = kind_of(cell);
+  size_t bytes = allocator_.promote(cell);
+  size_t earlier = increments_.size();
+  if (kind.visit_references != nullptr) kind.visit_references(cell, increments_);
+  cell.state |= Cell::kOld | counted_state(increments_.size() != earlier) | (kind.acyclic ? Cell::kAcyclic : 0);
+  if (bytes > Heap::kMaxBytesLoggedWhole && kind.has_slot_log) [[unlikely]] {
+    cell.state |= Cell::kHasSlotLog;
+    clear_slot_log(cell);
+  }
+}
+
+template <bool kIsInFullRun>
+Counter::Increments Counter::promote_reached() {
+  Increments done{};
   increments_.drain([&](Cell& cell) {
-    applied++;
+    done.applied++;
     cell.count++;
-    if (cell.state & Cell::kOld) return;
-    cell.state |= Cell::kOld | Cell::kPointersCounted | (kind_of(cell).acyclic ? Cell::kAcyclic : 0);
-    allocator_.promote(cell);
-    visit(cell, increments_);
+    if (cell.state & Cell::kOld) {
+      if (kIsInFullRun && to_mark != nullptr && !Segment::is_marked(&cell)) to_mark->push(&cell);
+      return;
+    }
+    if (kIsInFullRun) Segment::mark(&cell);
+    promote(cell);
   });
-  return applied;
+  return done;
 }
 
 void Counter::bury_young() {
-  while (!noticed_young_.empty()) {
-    Cell& cell = *noticed_young_.pop();
+  noticed_young_.drain([&](Cell& cell) {
     if (!(cell.state & Cell::kOld)) announce_death(cell);
-  }
+  });
 }
 
 WEFT_INLINE void Counter::add_candidate(Cell& cell) {
@@ -78,27 +160,31 @@ void Counter::apply_decrements(size_t limit) {
 }
 
 void Counter::announce_death(Cell& cell) {
-  if (cell.state & Cell::kObserved) heap_.host().cell_died(cell);
-  if (!(cell.state & Cell::kTracked)) return;
+  uint16_t reasons = cell.state;
+  cell.state &= ~Cell::kNoticed;
+  if (reasons & Cell::kWeakHolder) weak_holders.erase(&cell);
+  if (reasons & Cell::kObserved) heap_.host().cell_died(cell);
+  if (!(reasons & Cell::kTracked)) return;
   tracked_count_--;
+  Cell header = cell;  // A destructor may leave anything in it.
   kind_of(cell).destroy(heap_, cell);
+  cell = header;
 }
 
 void Counter::destroy_all() {
   bury_young();
   arena_.for_each_old_cell([&](Cell& cell) { free(cell); });
-  roots_.clear();
-  decrements_.clear();
+  for (CellStack* stack : std::initializer_list<CellStack*>{&roots_, &increments_, &decrements_, &held_before_})
+    stack->clear();
   logged_cells_.clear();
-  logged_slots_.clear();
+  logged_stretches_.clear();
 }
 
 void Counter::trim() {
-  increments_.trim();
-  decrements_.trim();
-  logged_cells_.trim();
-  noticed_young_.trim();
-  if (logged_slots_.capacity() > kKeptLogCapacity) logged_slots_.shrink_to_fit();
+  for (CellStack* stack : std::initializer_list<CellStack*>{&increments_, &decrements_, &held_before_, &noticed_young_})
+    stack->trim();
+  if (logged_cells_.capacity() > kKeptLogCapacity) logged_cells_.shrink_to_fit();
+  if (logged_stretches_.capacity() > kKeptLogCapacity) logged_stretches_.shrink_to_fit();
 }
 
 }  // namespace weft::gc

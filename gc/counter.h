@@ -1,12 +1,18 @@
-// Reference counting, deferred to the end of an epoch. Between epochs the barriers note what a slot or a cell held
-// before its first change. Then what it holds now is incremented, which promotes the young cells that it reaches, and
-// what it held before is decremented. A root is counted for one epoch.
+// Reference counting, deferred to the end of an epoch. Between epochs the barrier notes what a cell held before its
+// first change. Then what it has gained is incremented, which promotes the young cells that it reaches, and what it has
+// lost is decremented. A root is counted for one epoch.
+//
+// A small cell is logged whole. A large one ends in a bitmap with a bit for each of its words, and has its slots logged
+// one by one, so that a store into a huge array costs no more than any other.
 #pragma once
 
+#include <array>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
 #include "gc/allocator.h"
+#include "gc/visitor.h"
 
 namespace weft::gc {
 
@@ -17,16 +23,29 @@ class Counter {
   Counter(Heap& heap, Arena& arena, Allocator& allocator) : heap_(heap), arena_(arena), allocator_(allocator) {}
 
   const Kind& kind_of(const Cell& cell) const { return kinds[cell.kind]; }
+  // For an old cell.
   WEFT_INLINE void visit(Cell& cell, Visitor& visitor) const {
-    if (auto* visit_references = kind_of(cell).visit_references) visit_references(cell, visitor);
+    if (!cell.is_known_empty()) kind_of(cell).visit_references(cell, visitor);
   }
 
-  WEFT_INLINE void log_slot(Slot& slot) {
-    slot.counted = false;
-    if (slot.holds_cell()) decrements_.push(slot.cell());
-    logged_slots_.push_back(&slot);
-  }
   void log_cell(Cell& cell);
+  WEFT_INLINE void log_slot(Cell& holder, Slot& slot) {
+    auto index = static_cast<size_t>(&slot - reinterpret_cast<Slot*>(&holder));
+    uint64_t& bits = slot_log_of(holder)[index / 64];
+    uint64_t bit = uint64_t{1} << (index % 64);
+    if (bits & bit) return;
+    if (bits == 0) logged_stretches_.push_back({&holder, index / 64});
+    bits |= bit;
+    holder.state |= Cell::kHoldsCells;
+    logged_slots_++;
+    if (slot.holds_cell()) decrements_.push(slot.cell());
+  }
+  void log_slots(Cell& holder, std::span<Slot> slots);
+  void settle_slots(Cell& holder);  // Counts now what its logged slots hold, which empties its bitmap.
+  void clear_slot_log(Cell& holder);
+  void hand_over_slots(Cell& from, Cell& to);
+  bool has_log() const { return !logged_cells_.empty() || !logged_stretches_.empty(); }
+
   void notice_death(Cell& cell, Cell::StateBit reason);
 
   // The steps of an epoch, in order.
@@ -36,20 +55,28 @@ class Counter {
     increment(cell);
   }
   void increment(Cell& cell) { increments_.push(&cell); }
-  size_t apply_increments();  // Returns how many.
+  struct Increments {
+    size_t applied;
+    size_t logged;  // Cells and slots.
+  };
+  Increments apply_increments();
   void bury_young();
   void decrement(Cell& cell) { decrements_.push(&cell); }
   void apply_decrements(size_t limit = SIZE_MAX);  // What is left waits for the next epoch.
   void trim();
 
+  // For a cell that is known to be dead: decrements what it holds. It is freed once all that hold it have done so too.
+  WEFT_INLINE void release(Cell& dead) {
+    visit(dead, decrements_);
+    dead.state = (dead.state & ~Cell::kHoldsCells) | Cell::kTenured | Cell::kReleased;
+  }
+  void announce_death(Cell& cell);
   // The caller answers for the references that the cell holds.
   WEFT_INLINE void free(Cell& cell) {
-    if (cell.state & (Cell::kTracked | Cell::kObserved)) announce_death(cell);
+    if (cell.state & Cell::kNoticed) announce_death(cell);
     CellBits& bits = Segment::bits_of(&cell);
-    if (bits.candidate & CellBits::bit(&cell)) {
-      bits.candidate &= ~CellBits::bit(&cell);
-      candidate_count_--;
-    }
+    candidate_count_ -= (bits.candidate & CellBits::bit(&cell)) != 0;
+    bits.candidate &= ~CellBits::bit(&cell);
     allocator_.free(cell);
   }
   void destroy_all();
@@ -75,21 +102,46 @@ class Counter {
   size_t tracked_count() const { return tracked_count_; }
 
   std::array<Kind, kKindLimit> kinds{};
+  std::unordered_set<Cell*> weak_holders;
+
+  // While a full run is under way, a cell is marked as it is promoted. And until the marking ends, an old cell that
+  // gains a reference is handed to it, so that nothing escapes by moving behind what has been marked.
+  bool marks_promoted = false;
+  CellStack* to_mark = nullptr;
 
  private:
+  struct LoggedCell {
+    Cell* cell;
+    size_t end;  // Of what it held, in `held_before_`.
+  };
+  // The 64 words of a large cell that one word of its bitmap stands for.
+  struct Stretch {
+    Cell* holder;
+    size_t number;
+  };
+
+  std::span<uint64_t> slot_log_of(Cell& holder) const {
+    size_t bytes = size_of(holder), words = Heap::slot_log_words(bytes);
+    return {reinterpret_cast<uint64_t*>(&holder) + bytes / sizeof(uint64_t) - words, words};
+  }
+  void settle(Stretch stretch);
+  void count_changes(std::span<Cell* const> before, std::span<Cell* const> after);
+  void promote(Cell& cell);
   void add_candidate(Cell& cell);
-  size_t promote_reached();
-  void announce_death(Cell& cell);
+  template <bool kIsInFullRun>
+  Increments promote_reached();
 
   Heap& heap_;
   Arena& arena_;
   Allocator& allocator_;
-  Visitor increments_{Visitor::Slots::ReportAndCount};
-  Visitor decrements_;
+
+  Visitor increments_, decrements_;
+  Visitor held_before_, held_now_;
   CellStack roots_;
-  CellStack logged_cells_;
   CellStack noticed_young_;
-  std::vector<Slot*> logged_slots_;
+  std::vector<LoggedCell> logged_cells_;
+  std::vector<Stretch> logged_stretches_;
+  size_t logged_slots_ = 0;
   size_t candidate_count_ = 0;
   size_t tracked_count_ = 0;
 };

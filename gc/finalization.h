@@ -1,5 +1,5 @@
-// Cells that are marked for finalization, and those whose turn has come. A marked cell has one extra count, so only a
-// full collection finds it dead, together with all that died with it: that is what keeps finalizers in order.
+// Cells that are marked for finalization, and those whose turn has come. A marked cell has one extra count, so
+// counting never frees it: it is due once that count is its only one, or a full run leaves it unmarked.
 #pragma once
 
 #include <vector>

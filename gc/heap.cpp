@@ -4,9 +4,9 @@
 #include <chrono>
 #include <unordered_map>
 
+#include "gc/collector.h"
 #include "gc/log.h"
 #include "gc/quota.h"
-#include "gc/schedule.h"
 #include "gc/system_memory.h"
 #include "gc/verifier.h"
 
@@ -14,8 +14,6 @@ namespace weft::gc {
 
 namespace {
 constexpr size_t kMinKeptBytes = 4 << 20;
-// Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
-constexpr size_t kSpareDecrements = 50'000;
 
 // Finding the process's limit would slow the start of a short script, so it waits until the heap is this large.
 constexpr size_t kBytesInAnyContainer = 4 << 20;
@@ -28,14 +26,6 @@ constexpr size_t kBytesForTrackedCell = 80, kBytesForRoot = 32;
 // A request below this is too small for the script to be blamed for it, and may be made by code that cannot fail.
 constexpr size_t kBytesFromSpare = 1 << 20;
 
-struct Balances {
-  size_t data = 0, code = 0;
-};
-
-struct RunSummary {
-  const char* name;
-  size_t visited, freed;
-};
 }  // namespace
 
 struct Heap::Parts final : RootVisitor {
@@ -43,9 +33,7 @@ struct Heap::Parts final : RootVisitor {
       : host(host),
         options(options),
         allocator(arena, heap.runs_, options),
-        counter(heap, arena, allocator),
-        finalization(counter),
-        schedule(options.stress),
+        collector(heap, arena, allocator, *outside, options.stress),
         quota(options.max_bytes),
         knows_limit(options.max_bytes != SIZE_MAX) {}
 
@@ -57,29 +45,28 @@ struct Heap::Parts final : RootVisitor {
   }
   void conservative(const void* begin, const void* end) override;
 
-  size_t outside_bytes() const { return outside->data + outside->code; }
-  size_t old_bytes() const { return allocator.old_bytes() + outside_bytes(); }
-  size_t taken_bytes() const { return allocator.taken_bytes() + outside_bytes() + estimated_bytes(); }
+  size_t old_bytes() const { return collector.old_bytes(); }
+  size_t taken_bytes() const { return allocator.taken_bytes() + outside->total() + estimated_bytes(); }
   size_t estimated_bytes() const {
     return counter.tracked_count() * kBytesForTrackedCell + counter.roots().size() * kBytesForRoot;
   }
   Quota& quota_for(size_t request);
 
-  void count_epoch();
-  RunSummary run_trial_deletion();
-  RunSummary run_trace(Heap& heap);
+  bool allows(size_t added_bytes, Heap& heap);
+  void end_epoch(Collection collection);
+  void record(std::optional<Collector::Run> run, bool was_at_once, double pause);
 
   Host& host;
   const HeapOptions options;
   Arena arena;
   Allocator allocator;
-  Counter counter;
-  Finalization finalization;
-  Schedule schedule;
+  const std::shared_ptr<Balances> outside = std::make_shared<Balances>();
+  Collector collector;
+  Counter& counter = collector.counter;
+  Finalization& finalization = collector.finalization;
+  Schedule& schedule = collector.schedule;
   Quota quota;
   bool knows_limit;
-  const std::shared_ptr<Balances> outside = std::make_shared<Balances>();
-  size_t postponed_decrements = 0;
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
   bool is_automatic = true;
@@ -100,38 +87,35 @@ Quota& Heap::Parts::quota_for(size_t request) {
   return quota;
 }
 
-void Heap::Parts::count_epoch() {
-  size_t young_bytes = allocator.young_bytes();
-  size_t cell_bytes = allocator.old_bytes();
-  statistics.epochs++;
-  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, old_bytes() + young_bytes + estimated_bytes());
+bool Heap::Parts::allows(size_t added_bytes, Heap& heap) {
+  return quota_for(added_bytes).allows_growth(added_bytes, taken_bytes()) || heap.could_fit(added_bytes);
+}
 
-  size_t logged = counter.pending_decrements().size() - postponed_decrements;
+void Heap::Parts::end_epoch(Collection collection) {
+  statistics.epochs++;
+  allocator.close_runs();
+  statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, taken_bytes());
   counter.expire_roots();
   host.visit_roots(*this);
   for (auto [cell, times] : retained) counter.add_root(*cell);
-  finalization.count_references();
-  size_t increments = counter.apply_increments();
-  size_t promoted_bytes = allocator.old_bytes() - cell_bytes;
-  counter.bury_young();
-  counter.apply_decrements(kSpareDecrements + 2 * increments);
-  schedule.after_epoch({young_bytes, promoted_bytes, old_bytes(), logged + counter.roots().size()});
+  collector.end_epoch(collection);
 }
 
-RunSummary Heap::Parts::run_trial_deletion() {
-  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(old_bytes()));
-  counter.apply_decrements(kSpareDecrements + 4 * yield.freed);
-  schedule.after_cycle_run(old_bytes(), yield);
-  return {"routine", yield.freed + yield.survived, yield.freed};
-}
-
-RunSummary Heap::Parts::run_trace(Heap& heap) {
-  counter.apply_decrements();
-  Tracer::Yield yield = Tracer(heap, arena, counter).collect(finalization);
-  schedule.after_full_run(old_bytes(), yield);
-  quota.after_full_run(estimated_bytes() + old_bytes() - std::min(old_bytes(), yield.revived_bytes));
-  statistics.full_runs++;
-  return {"full", yield.marked + yield.freed, yield.freed};
+void Heap::Parts::record(std::optional<Collector::Run> run, bool was_at_once, double pause) {
+  statistics.total_ms += pause;
+  statistics.max_pause_ms = std::max(statistics.max_pause_ms, pause);
+  if (!was_at_once) statistics.max_routine_pause_ms = std::max(statistics.max_routine_pause_ms, pause);
+  size_t kilobytes = old_bytes() >> 10;
+  if (!run) {
+    WEFT_LOG(Trace, "gc epoch: pause {:.2f} ms, heap {} KB", pause, kilobytes);
+    return;
+  }
+  statistics.cycle_runs++;
+  statistics.full_runs += run->is_full;
+  statistics.cycle_collected += run->freed;
+  WEFT_LOG(Debug, "gc {} run: candidates {}, visited {}, freed {}, pause {:.2f} ms, next threshold {}, heap {} KB",
+           run->is_full ? "full" : "routine", run->candidates, run->visited, run->freed, pause, schedule.threshold(),
+           kilobytes);
 }
 
 Heap::Heap(Host& host, HeapOptions options) : parts_(std::make_unique<Parts>(*this, host, options)) {}
@@ -144,22 +128,31 @@ void Heap::register_kind(uint8_t id, const Kind& kind) {
   parts_->counter.kinds[id] = kind;
 }
 
-void* Heap::allocate_slowly(size_t bytes) { return allocate_slowly(bytes, SIZE_MAX); }
-
-void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes) {
-  if (bytes > kMaxInlineBytes && !parts_->quota_for(bytes).allows_growth(bytes, parts_->taken_bytes()) &&
-      !could_fit(bytes))
-    return nullptr;
+void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes, Growth growth) {
+  if (bytes > kMaxInlineBytes && !parts_->allows(bytes, *this)) return nullptr;
   WEFT_ASSERT(!parts_->is_collecting);
   size_t segment_count = parts_->arena.segment_count();
-  void* cell = parts_->allocator.allocate(bytes, zeroed_bytes);
+  void* cell = parts_->allocator.allocate(bytes, zeroed_bytes, growth);
   if (!cell && bytes < kBytesFromSpare && spare_memory::release())
-    cell = parts_->allocator.allocate(bytes, zeroed_bytes);
+    cell = parts_->allocator.allocate(bytes, zeroed_bytes, growth);
   if (parts_->arena.segment_count() != segment_count && segment_count != 0 && spare_memory::is_spent())
     note_spare_taken();
   if (!cell && bytes <= kMaxInlineBytes) give_up_for_lack_of_memory();
   request_collection_if_due();
   return cell;
+}
+
+bool Heap::try_grow(Cell& cell, size_t bytes) {
+  size_t old_bytes = size_of(cell);
+  if (old_bytes <= Allocator::kMaxMediumBytes || bytes <= old_bytes) return false;
+  // One cell is no more allowed to pass the limit by steps than at once.
+  if (bytes > parts_->quota_for(bytes).limit() || !parts_->allows(bytes - old_bytes, *this)) return false;
+  bool has_log = (cell.state & Cell::kHasSlotLog) != 0;
+  if (has_log) parts_->counter.settle_slots(cell);
+  if (!parts_->allocator.grow(cell, bytes)) return false;
+  if (has_log) parts_->counter.clear_slot_log(cell);
+  request_collection_if_due();
+  return true;
 }
 
 size_t Heap::usable_size(size_t bytes) { return Allocator::usable_size(bytes); }
@@ -172,14 +165,47 @@ void Heap::request_collection_if_due() {
 }
 
 void Heap::log_cell(Cell& cell) {
-  WEFT_ASSERT(parts_->arena.contains(&cell) && (cell.state & Cell::kOld));
+  WEFT_ASSERT(parts_->arena.contains(&cell) && cell.is_counted() && !(cell.state & Cell::kHasSlotLog));
   parts_->counter.log_cell(cell);
 }
 
-void Heap::log_slot(Slot& slot) {
-  WEFT_ASSERT(slot.counted);
-  parts_->counter.log_slot(slot);
+void Heap::log_store(Cell& holder, Slot& slot) {
+  Cell& cell = holder.real();
+  WEFT_ASSERT(cell.owns_slots());
+  cell.state& Cell::kHasSlotLog ? parts_->counter.log_slot(cell, slot) : will_change(cell);
 }
+
+void Heap::will_store(Cell& holder, std::span<Slot> slots) {
+  Cell& cell = holder.real();
+  WEFT_ASSERT(cell.owns_slots());
+  cell.state& Cell::kHasSlotLog ? parts_->counter.log_slots(cell, slots) : will_change(cell);
+}
+
+void Heap::will_replace(Cell& holder, Cell* old_target, Cell* new_target) {
+  if (!(holder.state & Cell::kHasSlotLog)) return will_change(holder);
+  holder.state |= Cell::kHoldsCells;
+  if (old_target != nullptr) parts_->counter.decrement(*old_target);
+  if (new_target != nullptr) parts_->counter.increment(*new_target);
+}
+
+void Heap::hand_over_slots(Cell& from, Cell& to) {
+  constexpr size_t kMinBytesWorthIt = 4096;  // A smaller one may well die young.
+  WEFT_ASSERT(!(to.state & Cell::kOld) && kind_of(to).has_slot_log);
+  if ((from.state & Cell::kHasSlotLog) && size_of(to) >= kMinBytesWorthIt) parts_->counter.hand_over_slots(from, to);
+}
+
+void Heap::note_weak_holder(Cell& cell) {
+  WEFT_ASSERT(kind_of(cell).clear_weak != nullptr);
+  parts_->counter.notice_death(cell, Cell::kWeakHolder);
+  parts_->counter.weak_holders.insert(&cell);
+}
+
+void Heap::add_late_root(Cell& cell) {
+  WEFT_ASSERT(parts_->is_collecting);
+  parts_->counter.add_root(cell);
+}
+
+void Heap::free_after_sweep(void* memory) { parts_->collector.free_after_sweep(memory); }
 
 void Heap::track(Cell& cell) {
   WEFT_ASSERT(parts_->arena.contains(&cell) && kind_of(cell).destroy != nullptr);
@@ -271,21 +297,15 @@ bool Heap::collect(Collection collection) {
   WEFT_ASSERT(!parts.is_collecting);
   parts.is_collecting = true;
   if (parts.has_taken_spare) collection = Collection::Full;
-  parts.count_epoch();
-
-  size_t old_bytes = parts.old_bytes();
-  size_t candidates = parts.counter.candidate_count();
-  bool is_full = collection == Collection::Full || parts.schedule.wants_full_run(old_bytes) ||
-                 parts.quota.wants_check(old_bytes + parts.estimated_bytes());
-  std::optional<RunSummary> run;
-  if (is_full)
-    run = parts.run_trace(*this);
-  else if (parts.schedule.wants_cycle_run(old_bytes, candidates))
-    run = parts.run_trial_deletion();
-
+  parts.end_epoch(collection);
+  bool is_full = collection == Collection::Full || parts.quota.wants_check(parts.old_bytes() + parts.estimated_bytes());
+  std::optional<Collector::Run> run = is_full ? parts.collector.run_fully() : parts.collector.run_as_scheduled();
+  if (is_full) {
+    size_t old_bytes = parts.old_bytes();
+    parts.quota.after_full_run(parts.estimated_bytes() + old_bytes - std::min(old_bytes, run->revived_bytes));
+  }
   parts.allocator.end_epoch();
   parts.counter.trim();
-  parts.postponed_decrements = parts.counter.pending_decrements().size();
   // A running program is likely to grow back; one that asks for a collection wants its memory returned.
   size_t spare_bytes = 2 * parts.schedule.nursery_bytes() + parts.allocator.old_bytes();
   parts.arena.return_to_system(kMinKeptBytes + (collection == Collection::Full ? 0 : spare_bytes));
@@ -294,21 +314,9 @@ bool Heap::collect(Collection collection) {
   parts.is_collecting = false;
   if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
 
-  double pause = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  Statistics& statistics = parts.statistics;
-  statistics.total_ms += pause;
-  statistics.max_pause_ms = std::max(statistics.max_pause_ms, pause);
-  if (!is_full) statistics.max_routine_pause_ms = std::max(statistics.max_routine_pause_ms, pause);
-  size_t kilobytes = parts.old_bytes() >> 10;
-  if (!run) {
-    WEFT_LOG(Trace, "gc epoch: pause {:.2f} ms, heap {} KB", pause, kilobytes);
-    return false;
-  }
-  statistics.cycle_runs++;
-  statistics.cycle_collected += run->freed;
-  WEFT_LOG(Debug, "gc {} run: candidates {}, visited {}, freed {}, pause {:.2f} ms, next threshold {}, heap {} KB",
-           run->name, candidates, run->visited, run->freed, pause, parts.schedule.threshold(), kilobytes);
-  return is_full;
+  parts.record(run, is_full,
+               std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  return parts.collector.take_cleared_weak_references();
 }
 
 void Heap::destroy_cells() {
@@ -324,6 +332,7 @@ void Heap::destroy_cells() {
     verify_empty(parts.arena, parts.counter);
   }
   parts.counter.destroy_all();
+  parts.collector.forget_full_run();
   parts.allocator.end_epoch();
 }
 
@@ -336,13 +345,15 @@ size_t Heap::bytes_in_use() const {
 
 std::vector<Cell*> Heap::cells() const {
   std::vector<Cell*> all;
-  parts_->arena.for_each_old_cell([&](Cell& cell) { all.push_back(&cell); });
+  parts_->arena.for_each_old_cell([&](Cell& cell) {
+    if (!(cell.state & Cell::kReleased)) all.push_back(&cell);
+  });
   std::ranges::sort(all);
   return all;
 }
 
 uint64_t Heap::number_of(const Cell& cell) {
-  return (Segment::of(&cell).number * Segment::kBytes + Segment::offset_of(&cell)) / kGranule;
+  return (Segment::of(&cell).number * Segment::kBytes + Segment::offset_of(&cell)) / kMinBytes;
 }
 
 size_t Heap::size_of(const Cell& cell) const { return parts_->counter.size_of(cell); }

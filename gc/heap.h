@@ -27,6 +27,7 @@ class RootVisitor {
 
 class Heap;
 class Tracer;
+class Verdict;
 
 enum Weakness : uint8_t { kStrong = 0, kWeakKeys = 1, kWeakValues = 2 };
 
@@ -35,11 +36,15 @@ struct Kind {
   void (*visit_references)(Cell&, Visitor&);  // Null for a kind that holds none.
   void (*destroy)(Heap&, Cell&);              // For cells passed to `track`. It must not touch another cell.
   bool acyclic;
+  // A large one has its slots logged one by one. Its size must come from Heap::bytes_with_slot_log, and its plain
+  // pointers change only after Heap::will_replace.
+  bool has_slot_log = false;
 
-  // Weak references count like any other, and are weak only to a full collection. That calls `trace_weakly` first, and
-  // `visit_references` only if the answer is kStrong. `clear_weak` removes entries through the usual barriers.
+  // Weak references count like any other. A full run calls `trace_weakly` first, and `visit_references` only if the
+  // answer is kStrong. `clear_weak` removes the dead entries on the sides that it is given, through the usual barrier.
+  Weakness (*weakness)(Heap&, Cell&) = nullptr;
   Weakness (*trace_weakly)(Cell&, Tracer&) = nullptr;
-  void (*clear_weak)(Cell&, Tracer&, Weakness) = nullptr;
+  void (*clear_weak)(Cell&, Verdict&, Weakness) = nullptr;
 };
 
 // What the heap needs of its owner.
@@ -64,14 +69,29 @@ struct HeapOptions {
   size_t max_bytes = SIZE_MAX;  // With what is charged to it. By default, what suits the process's limits.
 };
 
+// A scheduled collection is short, and does a full run in steps. Otherwise one is done at once.
 enum class Collection : uint8_t { Scheduled, Full };
+
+enum class Growth : uint8_t { Unlikely, Likely };
 
 class Heap {
  public:
-  // Cells up to kMaxInlineBytes are bump-allocated by inline code, in classes kGranule bytes apart.
-  static constexpr size_t kGranule = 16;
-  static constexpr size_t kMaxInlineBytes = 1280;
-  static constexpr size_t size_class(size_t bytes) { return (bytes + kGranule - 1) / kGranule; }
+  // Cells up to kMaxInlineBytes are bump-allocated by inline code. A class is their size in granules. A cell whose size
+  // is a multiple of 16 is aligned so.
+  static constexpr size_t kGranule = 8;
+  static constexpr size_t kMinBytes = 16, kMaxInlineBytes = 1280;
+  static constexpr size_t size_class(size_t bytes) {
+    constexpr size_t kMaxExactBytes = 128;
+    return bytes <= kMaxExactBytes ? (bytes + kGranule - 1) / kGranule
+                                   : (bytes + 2 * kGranule - 1) / (2 * kGranule) * 2;
+  }
+
+  // A cell of a kind with `has_slot_log` that is larger than this ends in a bitmap, with a bit for each of its words.
+  static constexpr size_t kMaxBytesLoggedWhole = 256;
+  static constexpr size_t slot_log_words(size_t cell_bytes) { return (cell_bytes + 511) / 512; }
+  static constexpr size_t bytes_with_slot_log(size_t bytes) {
+    return bytes <= kMaxBytesLoggedWhole ? bytes : bytes + (bytes + 503) / 504 * sizeof(uint64_t);
+  }
 
   struct Run {
     char* cursor;
@@ -86,9 +106,9 @@ class Heap {
   Host& host() const;
   void register_kind(uint8_t id, const Kind& kind);
 
-  // Zeroed memory, or null when the run is used up.
+  // Memory that holds anything, or null when the run is used up. The caller writes all of it, the header too.
   WEFT_INLINE void* try_allocate(size_t size_class) {
-    WEFT_ASSERT(size_class != 0 && size_class < runs_.size());
+    WEFT_ASSERT(size_class >= kMinBytes / kGranule && size_class < runs_.size());
     Run& run = runs_[size_class];
     char* cell = run.cursor;
     char* next = cell + size_class * kGranule;
@@ -98,31 +118,47 @@ class Heap {
     __builtin_assume(cell != nullptr);
     return cell;
   }
-  // Zeroed memory. Null only above kMaxInlineBytes: a small cell comes from the spare memory if it must.
-  WEFT_INLINE void* allocate(size_t bytes) {
+  // Likewise, but null only above kMaxInlineBytes: a small cell comes from the spare memory if it must.
+  WEFT_INLINE void* allocate_unfilled(size_t bytes, Growth growth = Growth::Unlikely) {
     void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
-    return cell ? cell : allocate_slowly(bytes);
+    return cell ? cell : allocate_slowly(bytes, 0, growth);
   }
-  // The same for text, which the caller fills and the collector never reads: only its header need be zero.
-  WEFT_INLINE void* allocate_text(size_t header_bytes, size_t bytes) {
-    return bytes <= kMaxInlineBytes ? allocate(bytes) : allocate_slowly(bytes, header_bytes);
+  // Likewise, but zeroed, or at least its first bytes.
+  WEFT_INLINE void* allocate(size_t bytes, size_t zeroed_bytes) {
+    void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
+    return cell ? __builtin_memset(cell, 0, zeroed_bytes) : allocate_slowly(bytes, zeroed_bytes);
   }
-  void* allocate_slowly(size_t bytes, size_t zeroed_bytes);
-  void* allocate_slowly(size_t bytes);
+  WEFT_INLINE void* allocate(size_t bytes) { return allocate(bytes, bytes); }
+  void* allocate_slowly(size_t bytes, size_t zeroed_bytes = 0, Growth growth = Growth::Unlikely);
+  // Makes a large cell larger in its place, if the memory after it is free. The caller fills what is added.
+  [[nodiscard]] bool try_grow(Cell& cell, size_t bytes);
   static size_t usable_size(size_t bytes);  // What a request for this much really takes.
   Run& run(size_t size_class) { return runs_[size_class]; }
 
-  // The two barriers. Both come before the store.
+  // The barrier, which comes before the store. This one covers any change to a cell without a slot log.
   WEFT_INLINE void will_change(Cell& cell) {
-    if (cell.state & Cell::kPointersCounted) [[unlikely]]
+    if (cell.is_counted()) [[unlikely]]
       log_cell(cell);
   }
+  // These suit any cell. A store needs one only if the slot holds a cell, or is about to.
+  WEFT_INLINE void will_store(Cell& holder, Slot& slot) {
+    if (holder.is_counted()) log_store(holder, slot);
+  }
+  void will_store(Cell& holder, std::span<Slot> slots);
+  void will_replace(Cell& holder, Cell* old_target, Cell* new_target);  // In a plain pointer. Either may be null.
   void log_cell(Cell& cell);
-  void log_slot(Slot& slot);
+  void log_store(Cell& holder, Slot& slot);
 
-  void track(Cell& cell);    // Its kind's `destroy` runs when it dies, however young.
-  void observe(Cell& cell);  // Likewise for Host::cell_died.
-  void retain(Cell& cell);   // A root, until it is released as often.
+  // For a new cell that replaces another, once its slots hold the very same cells and before its pointers are set.
+  // If both are large, the references move with no counting, and the old one holds them no more.
+  void hand_over_slots(Cell& from, Cell& to);
+
+  void track(Cell& cell);               // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);             // Likewise for Host::cell_died.
+  void note_weak_holder(Cell& cell);    // Its entries are then cleared between full runs too, where counts can tell.
+  void free_after_sweep(void* memory);  // For `destroy`, in place of `free`, if other cells' visits read the memory.
+  void add_late_root(Cell& cell);       // For `clear_weak`, if it puts a cell where the host finds its roots.
+  void retain(Cell& cell);              // A root, until it is released as often.
   void release(Cell& cell);
 
   size_t limit() const;                // SIZE_MAX if there is none.
@@ -142,7 +178,7 @@ class Heap {
 
   void note_spare_taken();  // The next run is a full one, and the heap has overflowed unless that restores the spare.
 
-  // Returns whether the run was a full one, which alone clears weak references.
+  // Returns whether it may have cleared weak references.
   bool collect(Collection collection);
   bool take_overflow();  // Whether, since the last call, a full run has left more than the limit.
   void destroy_cells();  // All of them, with no finalization. The host must have no roots left.

@@ -3,31 +3,47 @@
 #include <algorithm>
 
 namespace weft::gc {
-
 namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
 
 constexpr size_t kMinNursery = kMegabyte;
-// These bound the pause for promoting it. What a nursery takes beyond the first comes out of the old heap's growth.
-constexpr size_t kLargeNursery = 16 * kMegabyte;
-constexpr size_t kMaxNursery = 26 * kMegabyte;
+constexpr size_t kLargeNursery = 16 * kMegabyte;  // For any heap.
+constexpr size_t kMaxNursery = 32 * kMegabyte;    // For one that is large itself.
+constexpr size_t kMaxPromoted = 10 * kMegabyte;   // This bounds the pause. A nursery that yields more is no use either.
+constexpr size_t kFullRunNursery = 4 * kMegabyte;
 constexpr size_t kNurseryPerPromotedByte = 16;
 constexpr size_t kNurseryPerRecount = 256;
+constexpr size_t kLeastNurseryPerRecount = 16;
 constexpr size_t kStressNursery = 1024;
 
 constexpr size_t kMinThreshold = 10'000;
 constexpr size_t kMaxThreshold = 80'000;
 constexpr size_t kGrowthPerCandidate = 128;
 constexpr size_t kMinCycleBudget = 2 * kMegabyte;
+constexpr size_t kMaxCycleBudget = 20 * kMegabyte;
 
 constexpr size_t kMinFullGrowth = 9 * kMegabyte;  // In lua5.4 too, weak entries outlast 8 MB that come at once.
+// A heap may double between full runs up to this size. Beyond it, it may grow by a third.
+constexpr size_t kDoublingBytes = 24 * kMegabyte;
 constexpr size_t kMinPatience = 4;
 constexpr size_t kMaxPatience = 1024;
 constexpr size_t kMinFinalizable = 200;  // They often stand for something scarce, such as open files.
 constexpr size_t kLiveBytesPerFinalizable = 256;
 
+// A full run must outpace the program, or the heap would grow by much before it ends.
+constexpr size_t kMinFullRunBudget = 500'000;
+constexpr size_t kFullRunBudgetPerIncrement = 5;
+
+constexpr size_t kBytesPerListEntry = 32;
+constexpr size_t kMaxBackoff = 64;
+
 }  // namespace
+
+void Patience::after_look(size_t entries, bool was_fruitful) {
+  backoff_ = was_fruitful ? 1 : std::min(2 * backoff_, kMaxBackoff);
+  wait_for(entries * kBytesPerListEntry * backoff_);
+}
 
 Schedule::Schedule(bool stress)
     : stress_(stress),
@@ -35,22 +51,32 @@ Schedule::Schedule(bool stress)
       threshold_(kMinThreshold),
       patience_(kMinPatience) {}
 
+size_t Schedule::nursery_bytes() const {
+  return is_in_full_run_ && !stress_ ? std::min(nursery_bytes_, kFullRunNursery) : nursery_bytes_;
+}
+
 void Schedule::after_epoch(const Epoch& epoch) {
   epochs_++;
   // An epoch that was asked for early counts in full, so that asking often enough leads to a full run.
-  allocated_since_ += std::max(epoch.young_bytes, nursery_bytes_);
+  size_t allocated = std::max(epoch.young_bytes, nursery_bytes());
+  allocated_since_ += allocated;
+  for_weak_holders.note_allocation(allocated);
+  for_finalizable.note_allocation(allocated);
   outside_bytes_ = 0;
   lowest_old_bytes_ = std::min(lowest_old_bytes_, epoch.old_bytes);
-
   live_bytes_ = std::min(live_bytes_, epoch.old_bytes);
   if (stress_) {
     nursery_bytes_ = kStressNursery + epoch.old_bytes / 16 + epoch.recounted * 8;
     return;
   }
+  if (is_in_full_run_) return;
   size_t wanted = std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount,
                            std::clamp(2 * live_bytes_, kLargeNursery, kMaxNursery));
+  if (epoch.promoted_bytes > kMaxPromoted) wanted = 0;
+  // What a weak cache holds is promoted however long it has had to die.
+  if (epoch.weakly_held_bytes > epoch.promoted_bytes / 2) wanted = 0;
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
-  nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * sizeof(Slot)});
+  nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * kLeastNurseryPerRecount});
 }
 
 bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
@@ -58,8 +84,10 @@ bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
   return candidates > 0 && candidates + (old_bytes - lowest_old_bytes_) / kGrowthPerCandidate >= threshold_;
 }
 
-// Enough for all that is new to be garbage.
-size_t Schedule::cycle_budget(size_t old_bytes) const { return kMinCycleBudget + old_bytes - lowest_old_bytes_; }
+// Enough for all that is new to be garbage, unless that would take too long.
+size_t Schedule::cycle_budget(size_t old_bytes) const {
+  return std::min(kMinCycleBudget + old_bytes - lowest_old_bytes_, kMaxCycleBudget);
+}
 
 void Schedule::after_cycle_run(size_t old_bytes, CycleYield yield) {
   lowest_old_bytes_ = old_bytes;
@@ -73,21 +101,39 @@ bool Schedule::has_many_finalizable() const {
 bool Schedule::wants_full_run(size_t old_bytes) const {
   if (stress_ && epochs_ % 15 == 0) return true;
   // A weak table is as large as the garbage that it last held, so it must not buy room for as much again.
-  size_t spent = weak_bytes_ - weak_bytes_ / 4 + std::clamp(nursery_bytes_, kLargeNursery, kMaxNursery) - kLargeNursery;
-  size_t allowed_growth = std::max(kMinFullGrowth, live_bytes_ - std::min(live_bytes_, spent));
+  size_t kept = live_bytes_ - std::min(live_bytes_, weak_bytes_ - weak_bytes_ / 4);
+  size_t allowed_growth = std::max({kMinFullGrowth, std::min(kept, kDoublingBytes), kept / 3});
   size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;
   return old_bytes > live_bytes_ + allowed_growth || outside_since_ > kMinPatience * allowed_growth ||
          allocated_since_ > patience * old_bytes || has_many_finalizable();
 }
 
-void Schedule::after_full_run(size_t old_bytes, Tracer::Yield yield) {
-  lowest_old_bytes_ = old_bytes;
-  live_bytes_ = old_bytes - std::min(old_bytes, yield.revived_bytes);
-  weak_bytes_ = yield.weak_bytes;
+void Schedule::begin_full_run() {
+  is_in_full_run_ = true;
+  full_runs_++;
   allocated_since_ = outside_since_ = new_finalizable_ = 0;
+}
+
+// Under stress, every other run is done at once, and the rest in several steps.
+size_t Schedule::full_run_budget(size_t increments) const {
+  if (stress_) return full_runs_ % 2 == 0 ? SIZE_MAX : 2 * increments + nursery_bytes_ / 8;
+  return std::max(kMinFullRunBudget, kFullRunBudgetPerIncrement * increments);
+}
+
+void Schedule::after_marking(size_t old_bytes, size_t dead_bytes, Tracer::Yield yield) {
+  live_bytes_ = old_bytes - std::min(old_bytes, dead_bytes + yield.revived_bytes);
+  weak_bytes_ = yield.weak_bytes;
   patience_ = yield.was_needed ? kMinPatience : std::min(4 * patience_, kMaxPatience);
   // Trial deletion could have found these sooner.
-  if (yield.freed > old_bytes / kGrowthPerCandidate) threshold_ = std::max(kMinThreshold, threshold_ / 2);
+  if (dead_bytes > live_bytes_ / 4) threshold_ = std::max(kMinThreshold, threshold_ / 2);
+}
+
+// A program that has just collected may count on its weak entries for a while.
+void Schedule::after_asked_run() { for_weak_holders.wait_for(stress_ ? 0 : kMinFullGrowth); }
+
+void Schedule::after_full_run(size_t old_bytes) {
+  is_in_full_run_ = false;
+  lowest_old_bytes_ = old_bytes;
 }
 
 }  // namespace weft::gc

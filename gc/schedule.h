@@ -7,6 +7,22 @@
 
 namespace weft::gc {
 
+// For a look through a list, such as that of the weak containers, which may well find nothing.
+class Patience {
+ public:
+  void note_allocation(size_t bytes) { allocated_ += bytes; }
+  bool has_run_out() const { return allocated_ >= wanted_; }
+  void wait_for(size_t bytes) {
+    allocated_ = 0;
+    wanted_ = bytes;
+  }
+  void after_look(size_t entries, bool was_fruitful);
+
+ private:
+  size_t allocated_ = 0, wanted_ = 0;
+  size_t backoff_ = 1;
+};
+
 class Schedule {
  public:
   explicit Schedule(bool stress);
@@ -19,13 +35,15 @@ class Schedule {
     outside_since_ += bytes;
   }
   void note_finalizable() { new_finalizable_++; }
-  bool wants_epoch(size_t young_bytes) const {
-    return young_bytes + outside_bytes_ >= nursery_bytes_ || has_many_finalizable();
-  }
+  void note_finalized_by_count(size_t count) { new_finalizable_ -= std::min(count, new_finalizable_); }
 
+  bool wants_epoch(size_t young_bytes) const {
+    return young_bytes + outside_bytes_ >= nursery_bytes() || (has_many_finalizable() && !is_in_full_run_);
+  }
   struct Epoch {
     size_t young_bytes, promoted_bytes, old_bytes;
-    size_t recounted;  // Roots, and references that the barriers logged.
+    size_t recounted;          // Roots, and what the barrier logged.
+    size_t weakly_held_bytes;  // Freed because only weak references held them.
   };
   void after_epoch(const Epoch& epoch);
 
@@ -34,16 +52,24 @@ class Schedule {
   void after_cycle_run(size_t old_bytes, CycleYield yield);
 
   bool wants_full_run(size_t old_bytes) const;
-  void after_full_run(size_t old_bytes, Tracer::Yield yield);
+  void begin_full_run();
+  size_t full_run_budget(size_t increments) const;  // For one epoch that had so many, in references to look at.
+  void after_marking(size_t old_bytes, size_t dead_bytes, Tracer::Yield yield);
+  void after_full_run(size_t old_bytes);
+  void after_asked_run();
 
-  size_t nursery_bytes() const { return nursery_bytes_; }
+  size_t nursery_bytes() const;
   size_t threshold() const { return threshold_; }
+
+  Patience for_weak_holders, for_finalizable;
 
  private:
   bool has_many_finalizable() const;
 
   bool stress_;
+  bool is_in_full_run_ = false;
   uint64_t epochs_ = 0;
+  uint64_t full_runs_ = 0;
   size_t nursery_bytes_;
   size_t outside_bytes_ = 0;
 

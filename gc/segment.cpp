@@ -34,7 +34,7 @@ size_t Segment::next_free(size_t index) const {
 }
 
 Block* Segment::take(size_t count) {
-  if (count > capacity() - taken_) return nullptr;
+  if (is_full() || count > capacity() - taken_) return nullptr;
   size_t first = kTableBlocks;
   if (!is_oversized()) {
     first = lowest_free_ = next_free(lowest_free_);
@@ -45,14 +45,27 @@ Block* Segment::take(size_t count) {
         end++;
     }
     if (first + count > end_) return nullptr;
-    for (size_t index = first; index < first + count; index++) {
-      taken_bits_[index / 64] |= uint64_t{1} << (index % 64);
-      if (blocks_[index].is_dirty) dirty_free_--;
-    }
+  }
+  note_taken(first, count);
+  return &blocks_[first];
+}
+
+bool Segment::extend(Block* first, size_t count, size_t added) {
+  size_t begin = static_cast<size_t>(first - blocks_.data()) + count;
+  if (begin + added > end_) return false;
+  for (size_t index = begin; !is_oversized() && index < begin + added; index++)
+    if (is_taken(index)) return false;
+  note_taken(begin, added);
+  return true;
+}
+
+void Segment::note_taken(size_t first, size_t count) {
+  for (size_t index = first; !is_oversized() && index < first + count; index++) {
+    taken_bits_[index / 64] |= uint64_t{1} << (index % 64);
+    if (blocks_[index].is_dirty) dirty_free_--;
   }
   frontier_ = std::max(frontier_, first + count);
   taken_ += count;
-  return &blocks_[first];
 }
 
 void Segment::give_back(Block* first, size_t count) {

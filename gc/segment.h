@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "gc/cell.h"
 
@@ -22,16 +23,17 @@ struct Block {
   Block* previous;  // In its class's list of blocks with room.
   Block* next;      // Likewise. For a large cell's blocks, the one where it begins.
   uint16_t old_cells;
-  uint16_t handed_out;  // Below this offset, a cell that is not old was zeroed in this epoch.
+  uint16_t handed_out;  // Below this offset, a cell that is not old was allocated in this epoch.
   uint8_t size_class;
   Use use;
   bool is_dirty : 1;  // It has been written since the system supplied it.
   bool is_listed : 1;
-  bool is_touched : 1;  // Cells were allocated or freed here in this epoch.
+  bool is_touched : 1;   // Cells were allocated or freed here in this epoch.
+  bool has_noticed : 1;  // Someone has been waiting to hear of the death of a cell here that is not acyclic.
   bool has_candidates;
 };
 
-// One bit for each of 64 granules. A cell has the bit of its first granule.
+// One bit for each of 64 granules. A cell has the bit of the granule that it starts in, and is no smaller than one.
 struct CellBits {
   static constexpr size_t kGranule = 16;
   static constexpr size_t kBytesCovered = 64 * kGranule;
@@ -61,6 +63,13 @@ class Segment {
     Segment& segment = of(&block);
     return reinterpret_cast<char*>(&segment) + (&block - segment.blocks_.data()) * Block::kBytes;
   }
+  static bool is_marked(const void* cell) { return (bits_of(cell).marked & CellBits::bit(cell)) != 0; }
+  // False if it was marked already.
+  static bool mark(const void* cell) {
+    uint64_t& marked = bits_of(cell).marked;
+    return (std::exchange(marked, marked | CellBits::bit(cell)) & CellBits::bit(cell)) == 0;
+  }
+  static void unmark(const void* cell) { bits_of(cell).marked &= ~CellBits::bit(cell); }
   static size_t offset_of(const void* address) { return reinterpret_cast<uintptr_t>(address) % kBytes; }
 
   // Whether the address lies in a block that has ever been taken.
@@ -73,11 +82,12 @@ class Segment {
 
   size_t capacity() const { return end_ - kTableBlocks; }
   bool is_oversized() const { return capacity() > kMaxCapacity; }
-  bool is_full() const { return taken_ == capacity(); }
+  bool is_full() const { return is_oversized() ? !is_empty() : taken_ == capacity(); }
   bool is_empty() const { return taken_ == 0; }
   size_t dirty_free_blocks() const { return dirty_free_; }
 
   Block* take(size_t count);  // Adjacent blocks, as low as possible. Null if there are none.
+  bool extend(Block* first, size_t count, size_t added);  // Takes the blocks that follow those, if they are free.
   void give_back(Block* first, size_t count);
   void return_to_system(size_t count);  // The pages of this many dirty free blocks, from the top.
 
@@ -88,6 +98,7 @@ class Segment {
 
   bool is_taken(size_t index) const { return (taken_bits_[index / 64] >> (index % 64) & 1) != 0; }
   size_t next_free(size_t index) const;
+  void note_taken(size_t first, size_t count);
 
   // These three are indices of blocks.
   const size_t end_;

@@ -1,54 +1,80 @@
 #include "gc/tracer.h"
 
+#include <algorithm>
+
+#include "gc/verdict.h"
+
 namespace weft::gc {
+namespace {
 
-Tracer::Yield Tracer::collect(Finalization& finalization) {
-  mark_from(counter_.roots());
+// Each attempt looks at every weak container anew, so the last one has no budget.
+constexpr int kMaxAttemptsToEnd = 4;
+
+}  // namespace
+
+Tracer::Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter)
+    : heap(heap), allocator_(allocator), counter_(counter) {
+  arena.clear_marks();
+  counter.take_candidates([](Cell&) {});
+  counter.marks_promoted = true;
+  counter.to_mark = &waiting_;
+  for (Cell* root : counter.roots()) reach(root);
+}
+
+Tracer::~Tracer() { counter_.to_mark = nullptr; }
+
+bool Tracer::mark(size_t& budget) {
+  if (drain(budget) && drain_waiting(budget)) {
+    size_t endless = SIZE_MAX;
+    size_t& last_budget = ++attempts_to_end_ < kMaxAttemptsToEnd ? budget : endless;
+    retrace_weak_cells();
+    if (drain(last_budget) && settle_ephemerons(last_budget)) return true;
+  }
+  pause();
+  return false;
+}
+
+Tracer::Yield Tracer::conclude(Finalization& finalization) {
+  auto mark_storage = [&] {
+    for (Cell* storage : std::exchange(unvisited_, {})) {
+      Segment::mark(storage);
+      yield_.weak_bytes += counter_.size_of(*storage);
+    }
+  };
+  mark_storage();
   clear(kWeakValues);
-  auto due = finalization.queue_if([&](Cell& cell) { return !is_live(cell); });
+  auto due = finalization.queue_if([](Cell& cell) { return !Segment::is_marked(&cell); });
   is_reviving_ = true;
-  mark_from(due);
+  for (Cell* cell : due) reach(cell);
+  size_t endless = SIZE_MAX;
+  drain(endless);
+  settle_ephemerons(endless);
+  mark_storage();
   clear(due.empty() ? kWeakKeys : Weakness(kWeakKeys | kWeakValues));
-  yield_.was_needed = !due.empty() || !counter_.pending_decrements().empty();
+  for (auto [key, value] : values_by_awaited_key_) key->state &= ~Cell::kAwaited;
 
-  // Clearing went through the barriers.
+  // Clearing went through the barrier.
+  yield_.was_needed = !due.empty() || counter_.has_log();
+  counter_.to_mark = nullptr;
   counter_.apply_increments();
-  counter_.apply_decrements();
-  yield_.freed = sweep();
-  counter_.apply_decrements();
-  counter_.take_candidates([](Cell&) {});
   return yield_;
 }
 
-void Tracer::reach_if_live(Cell& key, Cell& value) {
-  if (is_live(key))
-    reach(&value);
+// Another cell may have taken its place. To mark that one does no harm.
+bool Tracer::is_still_there(Cell* cell) const { return allocator_.is_old_cell(cell); }
+
+WEFT_INLINE void Tracer::trace(Cell& cell) {
+  if (cell.is_known_empty()) return;
+  const Kind& kind = counter_.kind_of(cell);
+  if (Weakness weakness = kind.trace_weakly ? kind.trace_weakly(cell, *this) : kStrong)
+    weak_cells_.push_back({&cell, weakness});
   else
-    undecided_.push_back({&key, &value});
+    kind.visit_references(cell, edges_);
 }
 
-// Most keys turn out to be live by the time the stack is empty. Only the others are indexed, each once, so a chain of
-// ephemerons takes linear time.
-void Tracer::mark_from(std::span<Cell* const> cells) {
-  for (Cell* cell : cells) reach(cell);
-  drain();
-  while (!undecided_.empty()) {
-    auto [key, value] = undecided_.back();
-    undecided_.pop_back();
-    if (is_live(*key)) {
-      reach(value);
-      drain();
-    } else {
-      key->state |= Cell::kAwaited;
-      values_by_awaited_key_.emplace(key, value);
-    }
-  }
-}
-
-void Tracer::drain() {
-  edges_.drain([&](Cell& cell) {
-    if (is_live(cell)) return;
-    mark(cell);
+bool Tracer::drain(size_t& budget) {
+  auto mark_one = [&](Cell& cell) {
+    if (!Segment::mark(&cell)) return;
     yield_.marked++;
     if (is_reviving_) [[unlikely]]
       yield_.revived_bytes += counter_.size_of(cell);
@@ -56,12 +82,50 @@ void Tracer::drain() {
       cell.note_survival();
     if (cell.state & Cell::kAwaited) [[unlikely]]
       wake_ephemerons(cell);
-    auto* trace_weakly = counter_.kind_of(cell).trace_weakly;
-    if (Weakness weakness = trace_weakly ? trace_weakly(cell, *this) : kStrong)
-      weak_cells_.push_back({&cell, weakness});
-    else
-      counter_.visit(cell, edges_);
-  });
+    trace(cell);
+  };
+  budget -= edges_.drain(mark_one, budget);
+  return edges_.empty();
+}
+
+bool Tracer::drain_waiting(size_t& budget) {
+  constexpr size_t kBatch = 256;  // Enough for their memory to be fetched ahead.
+  while (!waiting_.empty()) {
+    for (size_t i = 0; i < kBatch && !waiting_.empty(); i++, budget -= budget != 0)
+      if (Cell* cell = waiting_.pop(); is_still_there(cell)) reach(cell);
+    if (!drain(budget) || budget == 0) return false;
+  }
+  return true;
+}
+
+// What was learnt of them before the program last ran may be out of date.
+void Tracer::retrace_weak_cells() {
+  for (Cell* cell : std::exchange(earlier_weak_cells_, {}))
+    if (is_still_there(cell) && Segment::is_marked(cell)) trace(*cell);
+}
+
+void Tracer::reach_if_live(Cell& key, Cell& value) {
+  if (Segment::is_marked(&key))
+    reach(&value);
+  else
+    undecided_.push_back({&key, &value});
+}
+
+// Most keys turn out to be live by the time the stack is empty. Only the others are indexed, each once, so a chain of
+// ephemerons takes linear time.
+bool Tracer::settle_ephemerons(size_t& budget) {
+  while (!undecided_.empty()) {
+    auto [key, value] = undecided_.back();
+    undecided_.pop_back();
+    if (Segment::is_marked(key)) {
+      reach(value);
+      if (!drain(budget)) return false;
+    } else {
+      key->state |= Cell::kAwaited;
+      values_by_awaited_key_.emplace(key, value);
+    }
+  }
+  return true;
 }
 
 void Tracer::wake_ephemerons(Cell& key) {
@@ -70,30 +134,22 @@ void Tracer::wake_ephemerons(Cell& key) {
   for (; first != last; ++first) reach(first->second);
 }
 
-void Tracer::clear(Weakness which) {
-  for (auto [cell, weakness] : weak_cells_)
-    if (weakness & which) counter_.kind_of(*cell).clear_weak(*cell, *this, Weakness(weakness & which));
+// Keeps only what can be checked after the program has run.
+void Tracer::pause() {
+  if (waiting_.size() < edges_.size()) waiting_.swap(edges_);
+  while (!edges_.empty()) waiting_.push(edges_.pop());
+  for (WeakCell weak : weak_cells_) earlier_weak_cells_.push_back(weak.cell);
+  for (auto [key, value] : values_by_awaited_key_) key->state &= ~Cell::kAwaited;
+  weak_cells_.clear();
+  unvisited_.clear();
+  undecided_.clear();
+  values_by_awaited_key_.clear();
 }
 
-// Every dead cell is visited before any is destroyed, since a visit may read what another cell owns.
-size_t Tracer::sweep() {
-  arena_.for_each_block([&](Block& block) {
-    auto dead = [](CellBits& bits) { return bits.old & ~bits.marked; };
-    Arena::for_each_cell(block, dead, [&](Cell& cell) {
-      counter_.visit(cell, edges_);
-      while (!edges_.empty())
-        if (Cell& target = *edges_.pop(); is_live(target)) counter_.decrement(target);
-    });
-  });
-  size_t freed = 0;
-  arena_.for_each_block([&](Block& block) {
-    auto dead_and_unmark = [](CellBits& bits) { return bits.old & ~std::exchange(bits.marked, 0); };
-    Arena::for_each_cell(block, dead_and_unmark, [&](Cell& cell) {
-      counter_.free(cell);
-      freed++;
-    });
-  });
-  return freed;
+void Tracer::clear(Weakness which) {
+  Verdict verdict(heap, Verdict::Evidence::Marks);
+  for (auto [cell, weakness] : weak_cells_)
+    if (weakness & which) counter_.kind_of(*cell).clear_weak(*cell, verdict, Weakness(weakness & which));
 }
 
 }  // namespace weft::gc

@@ -1,10 +1,14 @@
-// A full collection marks from the roots. Whether a weak reference is the last one is a question about the whole heap,
-// and one marking answers it in a third of the time that trial deletion of everything takes. Counts stay exact.
+// A full run marks from the roots. It finds the cycles that died tenured, and answers whether a weak reference is the
+// last one, which is a question about the whole heap.
+//
+// The marking can stop when its budget is spent, and go on at the end of a later epoch. It needs no barrier of its own:
+// every reference that the program makes meanwhile is counted, and the counter hands its target over to be marked.
 #pragma once
 
 #include <unordered_map>
 #include <vector>
 
+#include "gc/counter.h"
 #include "gc/finalization.h"
 
 namespace weft::gc {
@@ -13,25 +17,26 @@ class Tracer {
  public:
   struct Yield {
     size_t marked;
-    size_t freed;          // Cells that counting alone would have kept.
     size_t revived_bytes;  // Kept only for finalizers.
     size_t weak_bytes;     // What weak containers themselves take.
     bool was_needed;       // A weak entry was cleared, or a finalizer became due.
   };
 
-  Tracer(Heap& heap, Arena& arena, Counter& counter) : heap(heap), arena_(arena), counter_(counter) {}
+  // All counts must be up to date, here and for the two that follow.
+  Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter);
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  ~Tracer();
 
-  // All counts must be up to date.
-  Yield collect(Finalization& finalization);
+  // Looks at about as many references as the budget allows, and takes them from it. True once all is marked.
+  bool mark(size_t& budget);
+  // Right after that: clears weak references to what is unmarked, and revives what is to be finalized.
+  Yield conclude(Finalization& finalization);
 
-  // For Kind::trace_weakly and Kind::clear_weak.
+  // For Kind::trace_weakly.
   void reach(Cell* cell) { edges_.pointer(cell); }
-  void reach_unvisited(Cell& storage) {
-    mark(storage);
-    yield_.weak_bytes += counter_.size_of(storage);
-  }
+  void reach_unvisited(Cell& storage) { unvisited_.push_back(&storage); }
   void reach_if_live(Cell& key, Cell& value);
-  bool is_live(const Cell& cell) const { return (Segment::bits_of(&cell).marked & CellBits::bit(&cell)) != 0; }
 
   Heap& heap;
 
@@ -45,19 +50,29 @@ class Tracer {
     Weakness weakness;
   };
 
-  void mark(Cell& cell) { Segment::bits_of(&cell).marked |= CellBits::bit(&cell); }
-  void mark_from(std::span<Cell* const> cells);
-  void drain();
+  bool is_still_there(Cell* cell) const;
+  void trace(Cell& cell);
+  bool drain(size_t& budget);
+  bool drain_waiting(size_t& budget);
+  void retrace_weak_cells();
+  bool settle_ephemerons(size_t& budget);
   void wake_ephemerons(Cell& key);
+  void pause();
   void clear(Weakness which);
-  size_t sweep();
 
-  Arena& arena_;
+  Allocator& allocator_;
   Counter& counter_;
   Yield yield_{};
   bool is_reviving_ = false;
+  int attempts_to_end_ = 0;
+
+  // Cells are freed between epochs' worth of marking, so what has waited in these may be gone.
+  CellStack waiting_;
+  std::vector<Cell*> earlier_weak_cells_;
+
   Visitor edges_;
   std::vector<WeakCell> weak_cells_;
+  std::vector<Cell*> unvisited_;
   std::vector<Ephemeron> undecided_;
   std::unordered_multimap<Cell*, Cell*> values_by_awaited_key_;
 };

@@ -26,7 +26,9 @@ void add_to_each_referent(const Arena& arena, const Counter& counter, const Fina
   add(finalization.marked(), "a mark for finalization", nullptr);
   Visitor edges;
   arena.for_each_old_cell([&](Cell& cell) {
-    counter.visit(cell, edges);
+    // Even a cell that is known to be empty is visited, in case a barrier has been left out.
+    auto* visit = counter.kind_of(cell).visit_references;
+    if (visit != nullptr && !(cell.state & Cell::kReleased)) visit(cell, edges);
     add(edges.cells(), counter.kind_of(cell).name, &cell);
     edges.clear();
   });

@@ -16,13 +16,29 @@ CellStack::~CellStack() { std::free(begin_); }
 
 void CellStack::grow() {
   size_t count = size();
-  size_t capacity = std::max(2 * count, kFirstCapacity);
+  size_t capacity = std::max<size_t>(2 * (end_ - begin_), kFirstCapacity);
   void* grown = nullptr;
   while ((grown = std::realloc(begin_, capacity * sizeof(Cell*))) == nullptr)
     if (!spare_memory::release()) give_up_for_lack_of_memory();
   begin_ = static_cast<Cell**>(grown);
   top_ = begin_ + count;
   end_ = begin_ + capacity;
+}
+
+void CellStack::swap(CellStack& other) {
+  std::swap(begin_, other.begin_);
+  std::swap(top_, other.top_);
+  std::swap(end_, other.end_);
+}
+
+void Visitor::many_slots(std::span<const Slot> slots) {
+  constexpr size_t kStep = 128;
+  while (!slots.empty()) {
+    size_t count = std::min(slots.size(), kStep);
+    if (count > static_cast<size_t>(end_ - top_)) grow();
+    push_within_room(slots.first(count));
+    slots = slots.subspan(count);
+  }
 }
 
 void CellStack::trim() {

@@ -22,16 +22,16 @@ class CellStack {
   }
   WEFT_INLINE Cell* pop() { return *--top_; }
 
-  // Pops until nothing is left, or `limit` times; `action` may push. Each cell waits in a short queue while its memory
-  // is fetched.
+  // Pops until nothing is left, or `limit` times, and returns how often; `action` may push. Each cell waits in a short
+  // queue while its memory is fetched.
   template <class Action>
-  WEFT_INLINE void drain(Action action, size_t limit = SIZE_MAX) {
+  WEFT_INLINE size_t drain(Action action, size_t limit = SIZE_MAX) {
     constexpr size_t kQueueLength = 16;
     Cell* queue[kQueueLength];
     for (size_t head = 0, tail = 0;;) {
       while (tail - head < kQueueLength && !empty() && tail < limit)
         __builtin_prefetch(queue[tail++ % kQueueLength] = pop());
-      if (head == tail) return;
+      if (head == tail) return head;
       action(*queue[head++ % kQueueLength]);
     }
   }
@@ -40,9 +40,10 @@ class CellStack {
   size_t size() const { return static_cast<size_t>(top_ - begin_); }
   std::span<Cell* const> cells() const { return {begin_, top_}; }
   void clear() { top_ = begin_; }
+  void swap(CellStack& other);
   void trim();  // Gives up the memory of an empty stack that was once very deep.
 
- private:
+ protected:
   void grow();
 
   Cell** begin_ = nullptr;
@@ -52,27 +53,31 @@ class CellStack {
 
 class Visitor : public CellStack {
  public:
-  enum class Slots : uint8_t { Report, ReportAndCount, Skip };
-
-  explicit Visitor(Slots mode = Slots::Report) : mode_(mode) {}
-
   // May be null.
   WEFT_INLINE void pointer(Cell* cell) {
     if (cell) push(cell);
   }
-  WEFT_INLINE void slots(Slot* first, size_t count) {
-    if (mode_ == Slots::Skip) return;
-    bool counts = mode_ == Slots::ReportAndCount;
-    for (Slot& slot : std::span(first, count)) {
-      if (counts) slot.counted = true;
-      if (slot.holds_cell()) push(slot.cell());
-    }
+  WEFT_INLINE void slot(const Slot& slot) {
+    if (slot.holds_cell()) push(slot.cell());
+  }
+  WEFT_INLINE void slots(const Slot* first, size_t count) {
+    if (count > static_cast<size_t>(end_ - top_)) [[unlikely]]
+      return many_slots({first, count});
+    push_within_room({first, count});
   }
 
-  void set_mode(Slots mode) { mode_ = mode; }
-
  private:
-  Slots mode_;
+  // Which slots hold cells is hard to predict, so this has no branch on that.
+  WEFT_INLINE void push_within_room(std::span<const Slot> slots) {
+    Cell** top = top_;
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (Slot slot : slots) {
+      *top = slot.cell();
+      top += slot.holds_cell();
+    }
+    top_ = top;
+  }
+  void many_slots(std::span<const Slot> slots);
 };
 
 }  // namespace weft::gc

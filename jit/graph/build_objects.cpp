@@ -58,6 +58,27 @@ Node* Builder::lacks_override(Node* object, Override which) {
                              assembler.integer(0));
 }
 
+Node* Builder::lacks_metatable(Node* table) {
+  Node* flags = assembler.load(assembler.load(table, field::kShape), field::kShapeFlags);
+  return assembler.equals(assembler.emit(Op::IntAnd, {flags, assembler.integer(Shape::kHasMetatable)}), 0);
+}
+
+// A table that is only ever asked at a known slot need not be allocated.
+Node* Builder::load_metatable(Node* table, uint16_t expected_slot) {
+  Node* shape = assembler.load(table, field::kShape);
+  Node* slot = assembler.load(shape, field::kMetatableSlot);
+  Node* is_inline = assembler.emit(Op::IntLess, {slot, assembler.load(shape, field::kInlineCapacity)});
+  auto load_at = [&](Node* index) {
+    return assembler.load_slot(place_of_metatable(table, assembler.runtime.metatable_name(), index));
+  };
+  if (expected_slot != Shape::kNoMetatableSlot) {
+    guard(assembler.both(assembler.equals(slot, expected_slot), is_inline));
+    return load_at(assembler.integer(expected_slot));
+  }
+  return if_else(
+      is_inline, [&] { return load_at(slot); }, [&] { return assembler.call(helper::metatable(), {table}); });
+}
+
 Node* Builder::load_element(Node* object, Node* key, bool may_miss) {
   Node* elements = assembler.load(object, field::kElements);
   Node* is_inside = assembler.emit(Op::UnsignedLess, {key, assembler.load(elements, field::kCapacity)});
@@ -95,16 +116,16 @@ Node* Builder::load_any_key(Node* object, Node* key) {
 }
 
 Node* Builder::expected_handler(String* name) {
-  Object* metatable = code_.only_metatable_of(feedback<Profile>());
+  Object* metatable = code_.override_site_of(feedback<Profile>()).metatable;
   if (metatable == nullptr || !may_guess()) return nullptr;
   Value handler = constant_field(assembler.runtime, *metatable, name, assembler.request.dependent);
   return handler.is_function() ? assembler.constant(handler) : nullptr;
 }
 
 Node* Builder::call_handler(Node* holder, Node* handler, const Values& arguments) {
-  Node* metatable = assembler.load(check_type(holder, type::kObject), field::kMetatable);
-  guard(assembler.identical(assembler.cast(metatable, type::kObject),
-                            assembler.constant(code_.only_metatable_of(feedback<Profile>()))));
+  OverrideSite site = code_.override_site_of(feedback<Profile>());
+  Node* metatable = load_metatable(check_type(holder, type::kObject), site.inline_slot);
+  guard(assembler.identical(metatable, assembler.constant(site.metatable)));
   return assembler.is_reachable() ? call_accessor(handler, arguments) : assembler.nil();
 }
 

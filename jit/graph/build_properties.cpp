@@ -51,8 +51,7 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
 
 Place Builder::slot_place(Node* object, const Shape& shape, int32_t slot, const String* name) {
   if (slot < shape.inline_capacity) return place_of_property(object, name, Object::bytes_for(slot));
-  return place_of_property(assembler.load(object, field::kOverflow), name,
-                           SlotArray::bytes_for(slot - shape.inline_capacity));
+  return place_of_property(assembler.annex_of(object), name, Annex::offset_of(slot - shape.inline_capacity));
 }
 
 Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape*>> groups,

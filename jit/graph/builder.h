@@ -40,6 +40,7 @@ struct Compilation : Assembler {
   Node* shape(Shape* shape);
   Node* character(Node* byte);  // The string of that one byte.
   void hold(gc::Cell* cell);
+  Node* annex_of(Node* object) { return load(load(object, field::kElements), field::kAnnex); }
 
   Runtime& runtime;
   const BuildRequest& request;
@@ -149,6 +150,8 @@ class Builder {
 
   // build_objects.cpp
   Node* lacks_override(Node* object, Override which);
+  Node* lacks_metatable(Node* table);
+  Node* load_metatable(Node* table, uint16_t expected_slot = Shape::kNoMetatableSlot);  // Or nil.
   Node* load_element(Node* object, Node* key, bool may_miss);
   void store_element(Node* object, Node* key, Node* value, bool may_miss);
   Node* load_any_key(Node* object, Node* key);

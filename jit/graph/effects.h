@@ -21,6 +21,10 @@ struct Place {
 inline Place place_of_property(Node* container, const String* name, size_t offset) {
   return {&family::kProperties, container, nullptr, static_cast<int64_t>(offset), name};
 }
+// An inline one, whose index need not be a constant.
+inline Place place_of_metatable(Node* table, const String* name, Node* slot) {
+  return {&family::kProperties, table, slot, sizeof(Object), name};
+}
 inline Place place_of_element(Node* elements, Node* index) {
   return {&family::kElements, elements, index, sizeof(SlotArray)};
 }

@@ -45,13 +45,20 @@ struct Field : Family {
 namespace field {
 inline constexpr Field kCellKind{"kind", offsetof(gc::Cell, kind), 1, type::kInteger, Field::kImmutable};
 inline constexpr Field kShape{"shape", offsetof(Object, shape), 8, type::kPointer, Field::kCounted};
-inline constexpr Field kMetatable{"metatable", offsetof(Object, metatable), 8, type::kPointer, Field::kCounted};
 inline constexpr Field kElements{"elements", offsetof(Object, elements), 8, type::kPointer, Field::kCounted};
-inline constexpr Field kOverflow{"overflow", offsetof(Object, overflow), 8, type::kPointer, Field::kCounted};
-inline constexpr Field kHash{"hash", offsetof(Object, hash), 8, type::kPointer, Field::kCounted};
+// Optimized code only reads these two.
+inline constexpr Field kAnnex{"annex", offsetof(SlotArray, annex), 8, type::kPointer};
+inline constexpr Field kHash{"hash", offsetof(Annex, hash), 8, type::kPointer};
+// It grows only in a helper that writes kElements, so it is read again whenever the elements are.
 inline constexpr Field kCapacity{"capacity", offsetof(SlotArray, capacity), 4, type::kInteger, Field::kImmutable};
 inline constexpr Field kBorderHint{"border_hint", offsetof(SlotArray, border_hint), 4, type::kInteger};
 inline constexpr Field kOverrides{"overrides", offsetof(Shape, overrides), 1, type::kInteger};
+inline constexpr Field kShapeFlags{"shape_flags", offsetof(Shape, flags), 1, type::kInteger};
+inline constexpr Field kPrototype{"prototype", offsetof(Shape, prototype), 8, type::kPointer, Field::kImmutable};
+inline constexpr Field kInlineCapacity{"inline_capacity", offsetof(Shape, inline_capacity), 2, type::kInteger,
+                                       Field::kImmutable};
+inline constexpr Field kMetatableSlot{"metatable_slot", offsetof(Shape, metatable_slot), 2, type::kInteger,
+                                      Field::kImmutable};
 inline constexpr Field kBoxState{"box_state", offsetof(Box, detail), 1, type::kInteger};
 inline constexpr Field kExecutable{"executable", offsetof(Function, executable), 8, type::kPointer, Field::kImmutable};
 // The same member, in a function whose first call will replace a stand-in with its code.

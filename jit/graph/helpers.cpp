@@ -37,7 +37,7 @@ const Helper& set_integer() {
   };
   static const Helper kHelper(
       "set_integer", kFunction,
-      Helper::writing({&field::kElements, &field::kHash, &family::kElements, &family::kBorders}));
+      Helper::writing({&field::kElements, &field::kAnnex, &field::kHash, &family::kElements, &family::kBorders}));
   return kHelper;
 }
 
@@ -52,10 +52,17 @@ const Helper& next_entry() {
   return kHelper;
 }
 
+const Helper& metatable() {
+  constexpr auto kFunction =
+      +[](Object* table) { return table->metatable() ? Value(table->metatable()) : Value::nil(); };
+  static const Helper kHelper("metatable", kFunction, Helper::reading());
+  return kHelper;
+}
+
 const Helper& grow_overflow() {
   constexpr auto kFunction =
-      +[](Runtime& runtime, Object* object, uint32_t capacity) { weft::grow_overflow(runtime, *object, capacity); };
-  static const Helper kHelper("grow_overflow", kFunction, Helper::writing({&field::kOverflow}));
+      +[](Runtime& runtime, Object* object, uint32_t capacity) { object->resize_overflow(runtime.heap, capacity); };
+  static const Helper kHelper("grow_overflow", kFunction, Helper::writing({&field::kElements, &field::kAnnex}));
   return kHelper;
 }
 

@@ -11,6 +11,7 @@ const Helper& get_name();         // (object, name)
 const Helper& get_integer();      // (object, key)
 const Helper& set_integer();      // (object, key, value) -> whether there was memory
 const Helper& next_entry();       // (object, address of cursor, key and value) -> whether there was one
+const Helper& metatable();        // (table) -> its metatable, or nil
 const Helper& grow_overflow();    // (object, capacity)
 const Helper& trace_enter();      // (executable, its frame, the caller's)
 const Helper& trace_exit();       // (frame)

@@ -171,8 +171,8 @@ WEFT_OPERATION(NewSlotArray, .result = kPointer, .payload = PayloadKind::Capacit
 WEFT_OPERATION(NewCell, .result = kInstance, .payload = PayloadKind::CellLayout, .is_allocation = true)
 // Makes a box that holds the value.
 WEFT_OPERATION(NewBox, .inputs = {kTagged}, .result = kBox, .is_allocation = true)
-// Makes a function that captures the boxes. If it is embedded in an instance, that one's shape and prototype follow.
-WEFT_OPERATION(NewClosure, .further_inputs = kBox | kPointer | kInstance, .result = kCallable,
+// Makes a function that captures the boxes. If it is embedded in an instance, that one's shape follows.
+WEFT_OPERATION(NewClosure, .further_inputs = kBox | kPointer, .result = kCallable,
                .payload = PayloadKind::ClosureLayout, .is_allocation = true)
 
 // Checks. To exit is to rebuild the frames of the node's state, and go on from there in a lower tier.

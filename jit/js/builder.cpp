@@ -15,8 +15,7 @@ Node* check_initialized(Builder& builder, Node* value) {
 void build_new_object(Builder& builder) {
   const auto& site = builder.feedback<AllocationSite>();
   if (site.shape == nullptr) return builder.exit(ExitReason::kUnreached);
-  builder.set(builder.instruction().a,
-              new_js_object(builder, *site.shape, realm_of(builder)[js::Intrinsic::ObjectPrototype]));
+  builder.set(builder.instruction().a, new_js_object(builder, *site.shape));
 }
 
 void build_new_array(Builder& builder) {
@@ -56,11 +55,11 @@ void build_suspend(Builder& builder) {
 
 }  // namespace
 
-Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype) {
+Node* new_js_object(Builder& builder, Shape& shape) {
   Compilation& assembler = builder.assembler;
   assembler.hold(&shape);
+  assembler.hold(shape.prototype);
   Node* object = assembler.emit(Op::NewObject, {}, ObjectLayout{type::kInstance, &shape, shape.inline_capacity});
-  assembler.store(object, field::kMetatable, assembler.constant(prototype));
   assembler.likely_shapes[object] = &shape;
   return object;
 }

@@ -20,7 +20,7 @@ inline js::Realm& realm_of(const Builder& builder) {
 inline constexpr Field kArrayLength{"array_length", offsetof(js::Array, length), 4, type::kInteger};
 
 // builder.cpp
-Node* new_js_object(Builder& builder, Shape& shape, js::Object* prototype);
+Node* new_js_object(Builder& builder, Shape& shape);
 
 // operators.cpp
 void build_js_arithmetic(Builder& builder, ops::JsOperator operation);

@@ -8,10 +8,11 @@ namespace {
 // Makes room for an index that is near the end of a dense Array. False for any other.
 bool grow_array(Thread* thread, js::Object* object, uint64_t index) {
   constexpr uint64_t kSpareElements = 16;
-  if (!object->has_kind(CellKind::Array) || object->hash != nullptr || object->shape->has(Shape::kSparse)) return false;
+  if (!object->has_kind(CellKind::Array) || object->hash() != nullptr || object->shape->has(Shape::kSparse))
+    return false;
   uint64_t capacity = object->elements->capacity;
-  uint64_t wanted = capacity + capacity / 2 + kSpareElements;
-  return index < wanted && wanted <= HashPart::kMaxIndex && object->resize_dense(*thread, wanted);
+  return index < capacity + capacity / 2 + kSpareElements &&
+         object->grow_dense(*thread, std::max(index + 1, capacity + kSpareElements));
 }
 
 Node* is_inside(Compilation& assembler, Node* elements, Node* index) {
@@ -27,7 +28,7 @@ Node* load_missing(Builder& builder, Node* object, Node* index) {
   }
   builder.guess_from_here();
   builder.guard(assembler.both(assembler.has_kind(object, CellKind::Array),
-                               assembler.has_null_payload(assembler.load(object, field::kHash))));
+                               assembler.has_null_payload(assembler.load(assembler.annex_of(object), field::kHash))));
   builder.guard(assembler.emit(Op::IntLessEqual, {assembler.integer(0), index}));
   return assembler.undefined();
 }
@@ -111,10 +112,9 @@ Node* new_array(Builder& builder, const std::vector<Node*>& values) {
   if (SlotArray::bytes_for(values.size()) > gc::Heap::kMaxInlineBytes) return nullptr;
   Node* array = assembler.emit(Op::NewCell, {}, CellLayout{CellKind::Array, sizeof(js::Array)});
   Node* elements = values.empty()
-                       ? assembler.pointer(&SlotArray::kEmpty)
+                       ? assembler.pointer(Annex::empty())
                        : assembler.emit(Op::NewSlotArray, {}, Capacity{static_cast<uint32_t>(values.size())});
   assembler.store(array, field::kShape, assembler.shape(realm.array_shape));
-  assembler.store(array, field::kMetatable, assembler.constant(realm[js::Intrinsic::ArrayPrototype]));
   assembler.store(array, field::kElements, elements);
   assembler.store(array, kArrayLength, assembler.integer(std::ssize(values)));
   for (int64_t index = 0; Node * value : values)

@@ -35,7 +35,6 @@ void build_new_closure(Builder& builder) {
   js::Realm& realm = realm_of(builder);
   std::vector<Node*> inputs = builder.boxes_for(child);
   inputs.push_back(assembler.shape(realm.function_shapes[0]));
-  inputs.push_back(assembler.constant(realm[js::Intrinsic::FunctionPrototype]));
   builder.set(instruction.a, assembler.emit(Op::NewClosure, std::move(inputs),
                                             ClosureLayout{type::kInstance, &child, static_cast<uint8_t>(kind)}));
 }
@@ -111,7 +110,7 @@ void build_unless_new(Builder& builder) {
 js::Object* allocate_instance(Runtime* runtime, js::Function* target, Value prototype) {
   const AllocationSite* site = ops::instance_site(*target, prototype);
   if (site == nullptr || site->size_class == 0) return nullptr;
-  return js::Object::create(*runtime->current_thread, site->shape, js::as_instance(prototype));
+  return js::Object::with_shape(*runtime->current_thread, site->shape);
 }
 
 Node* new_instance(Builder& builder, Node* target, Node* prototype) {
@@ -119,7 +118,7 @@ Node* new_instance(Builder& builder, Node* target, Node* prototype) {
   Compilation& assembler = builder.assembler;
   if (target->is_constant() && prototype->is_constant()) {
     const AllocationSite* site = ops::instance_site(*js::as<js::Function>(target->constant()), prototype->constant());
-    if (site != nullptr) return new_js_object(builder, *site->shape, js::as_instance(prototype->constant()));
+    if (site != nullptr) return new_js_object(builder, *site->shape);
   }
   Node* object = assembler.call(kAllocate, {assembler.cast(target, type::kInstance), prototype});
   return builder.if_else(
@@ -153,7 +152,7 @@ void build_get_prototype(Builder& builder) {
     depend_on_shape(*known->shape, assembler.request.dependent);
     return builder.set(instruction.a, assembler.constant(known->prototype()));
   }
-  Node* address = assembler.load(object, field::kMetatable);
+  Node* address = assembler.load(assembler.load(object, field::kShape), field::kPrototype);
   builder.set(instruction.a, assembler.select(assembler.has_null_payload(address), assembler.constant(Value::null()),
                                               assembler.cast(address, type::kInstance)));
 }

@@ -1,4 +1,4 @@
-// Loads, stores, barriers and allocation. Outside vm/object, only this file knows a slot's layout.
+// Loads, stores and the barrier.
 #include "jit/graph/helpers.h"
 #include "jit/lower/lowering.h"
 #include "vm/bytecode/code.h"
@@ -7,14 +7,17 @@
 namespace weft::jit {
 namespace {
 
-constexpr int64_t kTagOffset = offsetof(gc::Slot, tag);
-constexpr int64_t kCountedOffset = offsetof(gc::Slot, counted);
-constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll;
+constexpr int64_t kTagOffset = sizeof(uint64_t);  // In a Value.
 
 // These keep the caller's registers, so that the usual path pays nothing for the call that it skips.
-[[clang::preserve_all]] void log_slot(gc::Heap* heap, gc::Slot* slot) { heap->log_slot(*slot); }
+[[clang::preserve_all]] void log_store(gc::Heap* heap, gc::Cell* holder, Slot* slot) {
+  heap->will_store(*holder, *slot);
+}
+[[clang::preserve_all]] void store_slowly(gc::Heap* heap, gc::Cell* holder, Slot* slot, uint64_t payload,
+                                          uint64_t tag) {
+  slot->set(*heap, *holder, {static_cast<Tag>(tag), payload});
+}
 [[clang::preserve_all]] void log_cell(gc::Heap* heap, gc::Cell* cell) { heap->log_cell(*cell); }
-[[clang::preserve_all]] void* allocate_slowly(gc::Heap* heap, size_t bytes) { return heap->allocate_slowly(bytes); }
 [[clang::preserve_all]] int64_t find_border(Object* object) { return object->border(); }
 
 }  // namespace
@@ -40,8 +43,7 @@ void Lowering::lower_store(const Node& node) {
   const Field& field = *node.field_access().field;
   const Node* container = node.inputs[0];
   if (field.rule == Field::kCounted && !node.is_young) {
-    llvm::Value* state = ir_.CreateLoad(ir_.getInt16Ty(), address_of(container, offsetof(gc::Cell, state)));
-    rarely(ir_.CreateIsNotNull(ir_.CreateAnd(state, gc::Cell::kPointersCounted)), [&] {
+    rarely(has_state(address_of(container), gc::Cell::kCounted), [&] {
       return call("log_cell", helper::address_of(log_cell), kRareConvention, ir_.getVoidTy(),
                   {constant_address(&graph_.runtime->heap), address_of(container)});
     });
@@ -58,39 +60,70 @@ llvm::Value* Lowering::slot_address(const Node& access) {
   return ir_.CreatePtrAdd(first, ir_.CreateMul(word_of(access.inputs[1]), word(sizeof(Slot))));
 }
 
+Lowering::Lowered Lowering::lower_load_slot(const Node& node) {
+  return {.packed =
+              ir_.CreateBitCast(ir_.CreateLoad(is_used_as_float_[node.id] ? double_ : i64_, slot_address(node)), i64_)};
+}
+
+llvm::Value* Lowering::has_state(llvm::Value* cell, uint16_t bit) {
+  llvm::Value* state = ir_.CreateLoad(i8_, offset_from(cell, offsetof(gc::Cell, state)));
+  return ir_.CreateIsNotNull(ir_.CreateAnd(state, bit));
+}
+
+// A store is logged if its holder is counted and a cell comes or goes. The test that is likelier to fail comes first.
+void Lowering::log_if_needed(const Node& store, llvm::Value* slot, llvm::Value* packed) {
+  constexpr Type kMayHoldCell = type::kCell | type::kAccessor | type::kInteger | type::kPointer;
+  const Node* value = store.inputs[2];
+  llvm::Value* holder = address_of(store.inputs[0]);
+  auto log = [&] {
+    return call("log_store", helper::address_of(log_store), kRareConvention, ir_.getVoidTy(),
+                {constant_address(&graph_.runtime->heap), holder, slot});
+  };
+  auto loses_cell = [&] { return holds_cell(ir_.CreateLoad(i64_, slot)); };
+  bool may_lose_cell = (store.old_type & kMayHoldCell) != 0;
+  if (value->is(type::kCell) || is_subset(store.old_type, type::kCell)) {
+    rarely(has_state(holder, gc::Cell::kCounted), log);
+    return;
+  }
+  if (value->may_be(type::kCell)) {
+    rarely(has_state(holder, gc::Cell::kCounted), [&] {
+      return rarely(may_lose_cell ? ir_.CreateOr(holds_cell(packed), loses_cell()) : holds_cell(packed), log);
+    });
+    return;
+  }
+  if (is_packed(value) && value->may_be(kMayHoldCell)) rarely(holds_cell(packed), log);
+  if (!may_lose_cell) return;
+  // An array of numbers has no cell to lose, and a field that gets a number seldom has.
+  if (store.slot_access().family == &family::kElements || value->is(type::kNil | type::kNullish))
+    rarely(has_state(holder, gc::Cell::kHoldsCells), [&] { return rarely(loses_cell(), log); });
+  else
+    rarely(loses_cell(), log);
+}
+
+void Lowering::store_packed(const Node* value, Packing packing, llvm::Value* holder, llvm::Value* slot) {
+  llvm::Value* stored = value->type == type::kFloat ? float_of(value) : packing.word;
+  if (packing.fits == nullptr) {
+    ir_.CreateStore(stored, slot);
+    return;
+  }
+  llvm::BasicBlock *fast = new_block(), *slow = new_block(), *done = new_block();
+  branch_rarely(ir_.CreateNot(packing.fits), slow, fast);
+  ir_.SetInsertPoint(slow);
+  call("store_slowly", helper::address_of(store_slowly), kRareConvention, ir_.getVoidTy(),
+       {constant_address(&graph_.runtime->heap), holder, slot, word_of(value), ir_.CreateZExt(tag_of(value), i64_)});
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(fast);
+  ir_.CreateStore(stored, slot);
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+}
+
 void Lowering::lower_store_slot(const Node& node) {
   const Node* value = node.inputs[2];
   llvm::Value* slot = slot_address(node);
-  auto log = [&] {
-    return call("log_slot", helper::address_of(log_slot), kRareConvention, ir_.getVoidTy(),
-                {constant_address(&graph_.runtime->heap), slot});
-  };
-  auto log_if_counted = [&] {
-    return rarely(ir_.CreateIsNotNull(ir_.CreateLoad(i8_, offset_from(slot, kCountedOffset))), log);
-  };
-  auto any_cell = [&] {
-    llvm::Value* tags = (node.old_type & type::kCell) != 0 ? ir_.CreateLoad(i8_, offset_from(slot, kTagOffset))
-                                                           : static_cast<llvm::Value*>(ir_.getInt8(0));
-    if (value->may_be(type::kCell)) tags = ir_.CreateOr(tags, tag_of(value));
-    return ir_.CreateICmpUGE(tags, ir_.getInt8(gc::Slot::kCellTag));
-  };
-  if (!node.is_young && ((node.old_type | value->type) & type::kCell) != 0) {
-    if (value->is(type::kCell) || is_subset(node.old_type, type::kCell)) {
-      log_if_counted();
-    } else if (!value->may_be(type::kCell)) {
-      rarely(any_cell(), log_if_counted);
-    } else {
-      // Only logging clears the flag, and an array of numbers is never logged. So the flag alone is too often set to
-      // decide on a call.
-      rarely(ir_.CreateIsNotNull(ir_.CreateLoad(i8_, offset_from(slot, kCountedOffset))),
-             [&] { return rarely(any_cell(), log); });
-    }
-  }
-
-  if (!is_subset(node.old_type | value->type, type::kWithoutPayload)) {
-    ir_.CreateStore(value->type == type::kFloat ? float_of(value) : word_of(value), slot);
-  }
-  if (!only_tag(node.old_type | value->type)) ir_.CreateStore(tag_of(value), offset_from(slot, kTagOffset));
+  Packing packing = pack(value);
+  if (!node.is_young) log_if_needed(node, slot, packing.word);
+  store_packed(value, packing, address_of(node.inputs[0]), slot);
 }
 
 llvm::Value* Lowering::lower_raw_access(const Node& node) {
@@ -119,8 +152,8 @@ llvm::Value* Lowering::lower_border(const Node& node) {
   llvm::Value* capacity = load_count(offset_from(elements, offsetof(SlotArray, capacity)));
   llvm::Value* at_hint = ir_.CreatePtrAdd(elements, ir_.CreateMul(hint, word(sizeof(Slot))));
   auto is_present = [&](size_t ahead) {
-    return ir_.CreateIsNotNull(
-        ir_.CreateLoad(i8_, offset_from(at_hint, static_cast<int64_t>(SlotArray::bytes_for(ahead)) + kTagOffset)));
+    llvm::Value* slot = offset_from(at_hint, static_cast<int64_t>(SlotArray::offset_of(ahead)));
+    return ir_.CreateICmpNE(ir_.CreateLoad(i64_, slot), word(Slot::kNilWord));
   };
   auto is_inside = [&](size_t ahead) { return ir_.CreateICmpULT(ir_.CreateAdd(hint, word(ahead)), capacity); };
 
@@ -164,8 +197,9 @@ llvm::Value* Lowering::lower_border(const Node& node) {
       },
       [&] {
         // The elements are full, as a literal's are.
+        llvm::Value* annex = ir_.CreateLoad(pointer_, offset_from(elements, offsetof(SlotArray, annex)));
         require(ir_.CreateAnd(is_inside(0),
-                              ir_.CreateIsNull(ir_.CreateLoad(pointer_, offset_from(object, offsetof(Object, hash))))));
+                              ir_.CreateIsNull(ir_.CreateLoad(pointer_, offset_from(annex, offsetof(Annex, hash))))));
         require(is_present(0));
         finish_with(hint);
       });
@@ -173,78 +207,6 @@ llvm::Value* Lowering::lower_border(const Node& node) {
   finish_with(call("find_border", helper::address_of(find_border), kRareConvention, i64_, {object}));
   ir_.SetInsertPoint(done);
   return border;
-}
-
-llvm::Value* Lowering::allocate(size_t bytes, CellKind kind, size_t detail) {
-  gc::Heap& heap = graph_.runtime->heap;
-  size_t size_class = gc::Heap::size_class(bytes);
-  llvm::Value* run = constant_address(&heap.run(size_class));
-  llvm::Value* cursor = ir_.CreateLoad(pointer_, run);
-  llvm::Value* next = offset_from(cursor, static_cast<int64_t>(size_class * gc::Heap::kGranule));
-  llvm::BasicBlock* fast = new_block();
-  llvm::BasicBlock* slow = new_block();
-  llvm::BasicBlock* done = new_block();
-  branch_rarely(ir_.CreateICmpUGT(next, ir_.CreateLoad(pointer_, offset_from(run, offsetof(gc::Heap::Run, limit)))),
-                slow, fast);
-  ir_.SetInsertPoint(fast);
-  ir_.CreateStore(next, run);
-  ir_.CreateBr(done);
-  ir_.SetInsertPoint(slow);
-  llvm::Value* refilled = call("allocate", helper::address_of(allocate_slowly), kRareConvention, pointer_,
-                               {constant_address(&heap), word(bytes)});
-  ir_.CreateBr(done);
-  ir_.SetInsertPoint(done);
-  llvm::PHINode* cell = ir_.CreatePHI(pointer_, 2);
-  cell->addIncoming(cursor, fast);
-  cell->addIncoming(refilled, slow);
-  ir_.CreateStore(ir_.getInt16(static_cast<size_t>(kind) | detail << 8), offset_from(cell, offsetof(gc::Cell, kind)));
-  return cell;
-}
-
-llvm::Value* Lowering::lower_closure(const Node& node) {
-  std::span<Node* const> boxes = node.inputs;
-  llvm::Value* cell = nullptr;
-  size_t body = body_offset(&node);
-  auto initialize = [&](size_t offset, llvm::Value* value) {
-    ir_.CreateStore(value, offset_from(cell, static_cast<int64_t>(offset)));
-  };
-  if (body == 0) {
-    cell = allocate(Function::bytes_for(boxes.size()), CellKind::Function, boxes.size());
-  } else {
-    boxes = boxes.first(boxes.size() - 2);
-    cell = allocate(body + Function::bytes_for(boxes.size()), CellKind::CallableInstance, 0);
-    initialize(offsetof(Object, shape), word_of(node.inputs[boxes.size()]));
-    initialize(offsetof(Object, metatable), word_of(node.inputs.back()));
-    initialize(offsetof(Object, elements), constant_address(&SlotArray::kEmpty));
-    initialize(
-        body,
-        word(std::bit_cast<uint64_t>(Function::embedded_header(node.closure_layout().function_kind, boxes.size()))));
-  }
-  initialize(body + offsetof(Function, executable),
-             constant_address(static_cast<Executable*>(node.closure_layout().code)));
-  for (size_t i = 0; i < boxes.size(); i++) initialize(body + Function::bytes_for(i), word_of(boxes[i]));
-  return cell;
-}
-
-llvm::Value* Lowering::lower_new_object(const Node& node) {
-  ObjectLayout layout = node.object_layout();
-  llvm::Value* object = allocate(Object::bytes_for(layout.inline_capacity), CellKind::Object, layout.inline_capacity);
-  ir_.CreateStore(constant_address(layout.shape), offset_from(object, offsetof(Object, shape)));
-  ir_.CreateStore(constant_address(&SlotArray::kEmpty), offset_from(object, offsetof(Object, elements)));
-  return object;
-}
-
-llvm::Value* Lowering::lower_new_slot_array(const Node& node) {
-  uint32_t slots = node.capacity().slots;
-  llvm::Value* array = allocate(SlotArray::bytes_for(slots), CellKind::SlotArray, 0);
-  ir_.CreateStore(ir_.getInt32(slots), offset_from(array, offsetof(SlotArray, capacity)));
-  return array;
-}
-
-llvm::Value* Lowering::lower_new_box(const Node& node) {
-  llvm::Value* box = allocate(sizeof(Box), CellKind::Box, Box::kFresh);
-  store_value(offset_from(box, offsetof(Box, slot)), node.inputs[0]);
-  return box;
 }
 
 }  // namespace weft::jit

@@ -24,6 +24,12 @@ class Lowering::SafepointWriter {
   std::vector<llvm::Value*> operands;
 
  private:
+  // The word of a wide value may be used again after a collection, so its cell must be kept.
+  bool is_named_by_word(const Node* value) const {
+    if (!lowering_.is_packed(value)) return false;
+    return !only_tag(value->type) || (value->may_be(type::kInteger | type::kPointer) && effects_of(node_).may_collect);
+  }
+
   ValueSource source_of(const Node* value, uint32_t reg = 0) {
     ValueSource source{.reg = static_cast<int32_t>(reg)};
     auto cell = std::ranges::find(node_.virtual_cells, value, &VirtualCell::allocation);
@@ -32,6 +38,10 @@ class Lowering::SafepointWriter {
     } else if (cell != node_.virtual_cells.end()) {
       source.kind = ValueSource::kEliminated;
       source.payload.value = cell - node_.virtual_cells.begin();
+    } else if (is_named_by_word(value)) {
+      source.kind = ValueSource::kPacked;
+      bool is_float = lowering_.is_used_as_float_[value->id];
+      source.payload = locate(is_float ? lowering_.float_of(value) : lowering_.values_[value->id].packed);
     } else {
       // A float stays in the register that it is in.
       llvm::Value* payload = value->is_constant() ? nullptr : lowering_.values_[value->id].payload;

@@ -6,7 +6,7 @@ namespace weft::jit {
 
 llvm::Value* Lowering::tag_of(const Node* node) {
   if (std::optional<Tag> tag = only_tag(node->type)) return ir_.getInt8(static_cast<uint8_t>(*tag));
-  if (!node->is(type::kBoolean)) return values_[node->id].tag;
+  if (!node->is(type::kBoolean)) return unpacked(node).tag;
   static_assert(type::kTrue == type::kFalse << 1, "a boolean's tag is False plus its truth");
   return ir_.CreateAdd(ir_.CreateZExt(truth_of(node), i8_), ir_.getInt8(static_cast<uint8_t>(Tag::False)));
 }
@@ -14,12 +14,13 @@ llvm::Value* Lowering::tag_of(const Node* node) {
 llvm::Value* Lowering::word_of(const Node* node) {
   if (node->is_constant()) return word(node->bits().value);
   if (node->is(type::kWithoutPayload)) return word(0);
-  return ir_.CreateBitOrPointerCast(values_[node->id].payload, i64_);
+  return ir_.CreateBitOrPointerCast(unpacked(node).payload, i64_);
 }
 
 llvm::Value* Lowering::body_of(const Node* function) { return address_of(function, body_offset(function)); }
 
 llvm::Value* Lowering::float_of(const Node* node) {
+  if (is_packed(node)) return payload_as(node, type::kFloat);
   llvm::Value* payload = node->is_constant() ? nullptr : values_[node->id].payload;
   return payload != nullptr && payload->getType() == double_ ? payload : ir_.CreateBitCast(word_of(node), double_);
 }
@@ -41,7 +42,7 @@ llvm::Type* Lowering::payload_type(Type type) {
 llvm::Value* Lowering::truth_of(const Node* node) {
   if (only_tag(node->type)) return ir_.getInt1(node->type == type::kTrue);
   if (node->is(type::kBoolean)) return values_[node->id].payload;
-  return ir_.CreateICmpEQ(tag_of(node), ir_.getInt8(static_cast<uint8_t>(Tag::True)));
+  return test_type(node, type::kTrue);
 }
 
 llvm::Value* Lowering::offset_from(llvm::Value* address, int64_t offset) {
@@ -74,7 +75,16 @@ llvm::Value* Lowering::test_tag(llvm::Value* tag, Type possible, Type wanted) {
   return ir_.CreateTrunc(ir_.CreateLShr(ir_.getInt32(passing), ir_.CreateZExt(tag, ir_.getInt32Ty())), ir_.getInt1Ty());
 }
 
-llvm::Value* Lowering::test_type(const Node* node, Type wanted) { return test_tag(tag_of(node), node->type, wanted); }
+llvm::Value* Lowering::test_type(const Node* node, Type wanted) {
+  return is_packed(node) ? test_packed(node, wanted) : test_tag(tag_of(node), node->type, wanted);
+}
+
+Lowering::Lowered Lowering::lower_cast(const Node& node) {
+  const Node* input = node.inputs[0];
+  if (is_packed(input) && !only_tag(input->type) && only_tag(node.type) && !node.is(type::kBoolean))
+    return {nullptr, payload_as(input, node.type)};
+  return convert(input, node.type);
+}
 
 llvm::Value* Lowering::lower_division(const Node& node) {
   llvm::Value* left = word_of(node.inputs[0]);
@@ -107,6 +117,7 @@ llvm::Value* Lowering::lower_shift(const Node& node) {
 
 llvm::Value* Lowering::lower_to_float(const Node& node) {
   const Node* number = node.inputs[0];
+  if (is_packed(number) && !only_tag(number->type)) return packed_to_float(number);
   llvm::Value* converted = ir_.CreateSIToFP(word_of(number), double_);
   if (number->is(type::kInteger)) return converted;
   return ir_.CreateSelect(test_type(number, type::kFloat), float_of(number), converted);
@@ -119,7 +130,10 @@ llvm::Value* Lowering::lower_arithmetic(const Node& node) {
     case Op::IntModulo: return lower_division(node);
     case Op::IntShift: return lower_shift(node);
     case Op::ToFloat: return lower_to_float(node);
-    case Op::Identical: return lower_identical(node);
+    case Op::Identical: {
+      llvm::Value* same_word = packed_identical(node.inputs[0], node.inputs[1]);
+      return same_word != nullptr ? same_word : identical_parts(node.inputs[0], node.inputs[1]);
+    }
     case Op::HasType: return test_type(node.inputs[0], node.wanted().type);
     default: break;
   }
@@ -190,9 +204,7 @@ Lowering::Lowered Lowering::lower_narrow(const Node& node) {
   return {ir_.CreateSelect(is_integer, tag(Tag::Integer), tag(Tag::Float)), ir_.CreateSelect(is_integer, whole, bits)};
 }
 
-llvm::Value* Lowering::lower_identical(const Node& node) {
-  const Node* left = node.inputs[0];
-  const Node* right = node.inputs[1];
+llvm::Value* Lowering::identical_parts(const Node* left, const Node* right) {
   llvm::Value* same_tag = ir_.CreateICmpEQ(tag_of(left), tag_of(right));
   if (is_subset(left->type & right->type, type::kWithoutPayload)) return same_tag;
   llvm::Value* same_payload = ir_.CreateICmpEQ(word_of(left), word_of(right));
@@ -204,6 +216,8 @@ llvm::Value* Lowering::lower_identical(const Node& node) {
 
 Lowering::Lowered Lowering::lower_select(const Node& node) {
   llvm::Value* condition = truth_of(node.inputs[0]);
+  if (is_packed(&node))
+    return {.packed = ir_.CreateSelect(condition, packed_of(node.inputs[1]), packed_of(node.inputs[2]))};
   Lowered if_true = convert(node.inputs[1], node.type);
   Lowered if_false = convert(node.inputs[2], node.type);
   return {if_true.tag != nullptr ? ir_.CreateSelect(condition, if_true.tag, if_false.tag) : nullptr,

@@ -18,7 +18,9 @@ Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
       returned_(llvm::StructType::get(i64_, i64_)),
       entry_type_(llvm::FunctionType::get(returned_, {pointer_, pointer_, i64_, pointer_}, false)),
       values_(graph.node_count()),
-      is_used_as_float_(graph.node_count()) {}
+      is_used_as_float_(graph.node_count()),
+      is_packed_(graph.node_count()),
+      unpacked_in_(graph.node_count()) {}
 
 llvm::Function& Lowering::run() {
   function_ = llvm::Function::Create(entry_type_, llvm::Function::ExternalLinkage, "function", module_);
@@ -30,6 +32,7 @@ llvm::Function& Lowering::run() {
   if (!graph_.origins.empty()) enable_origins(*function_);
   ir_.SetInsertPoint(new_block());
   lower_entry();
+  find_packed_values();
   for (const Block* block : graph_.blocks) {
     blocks_.push_back(new_block());
     for (const Node* node : block->nodes) {
@@ -42,12 +45,16 @@ llvm::Function& Lowering::run() {
   return *function_;
 }
 
-// The payload's phi, then the tag's if there is one.
+// The packed word's phi; or the payload's, and then the tag's if there is one.
 std::vector<llvm::PHINode*>& Lowering::phis_of(const Node& phi) {
   std::vector<llvm::PHINode*>& parts = phis_[&phi];
   if (!parts.empty()) return parts;
   llvm::IRBuilder<> ir(blocks_[phi.block->index]);
   parts.push_back(ir.CreatePHI(payload_type(phi.type), phi.inputs.size()));
+  if (is_packed(&phi)) {
+    values_[phi.id].packed = parts[0];
+    return parts;
+  }
   if (!phi.is(type::kBoolean) && !std::has_single_bit(phi.type)) parts.push_back(ir.CreatePHI(i8_, phi.inputs.size()));
   values_[phi.id] = {parts.size() > 1 ? parts[1] : nullptr, parts[0]};
   return parts;
@@ -56,16 +63,21 @@ std::vector<llvm::PHINode*>& Lowering::phis_of(const Node& phi) {
 void Lowering::lower_goto(const Block& block) {
   const Block& target = *block.successors[0];
   auto position = std::ranges::find(target.predecessors, &block) - target.predecessors.begin();
+  std::vector<Lowered> incoming;
   for (const Node* phi : target.phis) {
-    std::vector<llvm::PHINode*>& parts = phis_of(*phi);
-    Lowered incoming = convert(phi->inputs[position], phi->type);
-    parts[0]->addIncoming(incoming.payload, ir_.GetInsertBlock());
-    if (parts.size() > 1) parts[1]->addIncoming(incoming.tag, ir_.GetInsertBlock());
+    const Node* input = phi->inputs[position];
+    incoming.push_back(is_packed(phi) ? Lowered{nullptr, packed_of(input)} : convert(input, phi->type));
+  }
+  for (size_t i = 0; i < incoming.size(); i++) {
+    std::vector<llvm::PHINode*>& parts = phis_of(*target.phis[i]);
+    parts[0]->addIncoming(incoming[i].payload, ir_.GetInsertBlock());
+    if (parts.size() > 1) parts[1]->addIncoming(incoming[i].tag, ir_.GetInsertBlock());
   }
   ir_.CreateBr(blocks_[target.index]);
 }
 
 void Lowering::lower_block(const Block& block) {
+  block_ = &block;
   ir_.SetInsertPoint(blocks_[block.index]);
   for (Node* node : block.nodes) {
     if (node->origin != 0) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
@@ -89,12 +101,13 @@ Lowering::Lowered Lowering::lower(const Node& node) {
     case Op::Address: return {nullptr, slot_from(base_)};
     case Op::ArgumentAddress: return {nullptr, slot_from(arguments_)};
     case Op::CheckType:
+      if (is_packed(&node)) return lower_packed_check(node);
       if (node.state != nullptr) lower_guard(node, test_type(inputs[0], node.wanted().type));
       return convert(inputs[0], node.type);
-    case Op::Cast: return convert(inputs[0], node.type);
+    case Op::Cast: return lower_cast(node);
     case Op::NewObject: return {nullptr, lower_new_object(node)};
     case Op::NewSlotArray: return {nullptr, lower_new_slot_array(node)};
-    case Op::NewCell: return {nullptr, allocate(node.cell_layout().bytes, node.cell_layout().kind, 0)};
+    case Op::NewCell: return {nullptr, lower_new_cell(node)};
     case Op::NewBox: return {nullptr, lower_new_box(node)};
     case Op::NewClosure: return {nullptr, lower_closure(node)};
     case Op::Narrow: return lower_narrow(node);
@@ -105,7 +118,7 @@ Lowering::Lowered Lowering::lower(const Node& node) {
     case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(inputs[0]))};
     case Op::CallHelper: return lower_helper(node);
     case Op::Load: return lower_load(node);
-    case Op::LoadSlot: return load_value(slot_address(node), node);
+    case Op::LoadSlot: return lower_load_slot(node);
     case Op::LoadRegister: return load_value(address_of(inputs[0]), node);
     case Op::Border: return {nullptr, lower_border(node)};
     case Op::Call: return lower_call(node);
@@ -139,7 +152,9 @@ llvm::Value* Lowering::rarely(llvm::Value* condition, llvm::function_ref<llvm::V
   llvm::BasicBlock* after = new_block();
   branch_rarely(condition, rare, after);
   ir_.SetInsertPoint(rare);
+  side_path_depth_++;
   llvm::Value* unusual = body();
+  side_path_depth_--;
   rare = ir_.GetInsertBlock();
   ir_.CreateBr(after);
   ir_.SetInsertPoint(after);

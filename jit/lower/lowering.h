@@ -18,11 +18,18 @@ class Lowering {
 
  private:
   // The payload is an i1 for a boolean, LLVM's own type for a float or a machine type, and otherwise an i64. The tag is
-  // null if the type tells it.
+  // null if the type tells it. A value that comes from a slot has its packed word too, or only that.
   struct Lowered {
     llvm::Value* tag = nullptr;
     llvm::Value* payload = nullptr;
+    llvm::Value* packed = nullptr;
   };
+  // The word is right only if the condition holds. A null one always does.
+  struct Packing {
+    llvm::Value* word;
+    llvm::Value* fits = nullptr;
+  };
+  static constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll;
   using ExitKey = std::tuple<FrameState*, ExitReason, std::vector<Node*>>;
   class SafepointWriter;
 
@@ -51,9 +58,31 @@ class Lowering {
   llvm::Value* lower_shift(const Node& node);
   llvm::Value* lower_to_float(const Node& node);
   Lowered lower_narrow(const Node& node);
-  llvm::Value* lower_identical(const Node& node);
+  llvm::Value* identical_parts(const Node* left, const Node* right);
+  Lowered lower_cast(const Node& node);
   Lowered lower_select(const Node& node);
   llvm::Value* lower_tag_table(const Node& node);
+
+  // lower_packing.cpp
+  void find_packed_values();
+  bool is_packed(const Node* node) const { return is_packed_[node->id]; }
+  llvm::Value* prefix_in(llvm::Value* packed);  // With its sign extended, so that it is compared with small numbers.
+  llvm::Value* has_prefix_in(llvm::Value* packed, uint64_t first, uint64_t count);
+  llvm::Value* holds_cell(llvm::Value* packed);
+  llvm::Value* has_rare_tag(llvm::Value* packed, Tag tag);
+  llvm::Value* is_narrow_integer(llvm::Value* packed);
+  llvm::Value* packed_has_tag_in(llvm::Value* packed, Type tags, Type possible);
+  llvm::Value* test_packed(const Node* node, Type wanted);
+  llvm::Value* narrow_integer_in(llvm::Value* packed);
+  llvm::Value* wide_payload_in(llvm::Value* packed);
+  Lowered unpack_fully(llvm::Value* packed);
+  Lowered unpacked(const Node* node);  // Of any node. This and all that call it may start new blocks.
+  llvm::Value* payload_as(const Node* node, Type type);
+  Lowered lower_packed_check(const Node& check);
+  llvm::Value* packed_to_float(const Node* number);
+  llvm::Value* packed_identical(const Node* left, const Node* right);
+  llvm::Value* packed_of(const Node* node);  // Of one that is packed, or cheap to pack.
+  Packing pack(const Node* node);
 
   // lower_memory.cpp
   Lowered load_value(llvm::Value* address, const Node& node);
@@ -61,10 +90,19 @@ class Lowering {
   Lowered lower_load(const Node& node);
   void lower_store(const Node& node);
   llvm::Value* slot_address(const Node& access);
+  Lowered lower_load_slot(const Node& node);
+  llvm::Value* has_state(llvm::Value* cell, uint16_t bit);
+  void log_if_needed(const Node& store, llvm::Value* slot, llvm::Value* packed);
   void lower_store_slot(const Node& node);
+  void store_packed(const Node* value, Packing packing, llvm::Value* holder, llvm::Value* slot);
   llvm::Value* lower_raw_access(const Node& node);
   llvm::Value* lower_border(const Node& node);
+
+  // lower_allocation.cpp
   llvm::Value* allocate(size_t bytes, CellKind kind, size_t detail);
+  void initialize(llvm::Value* cell, size_t offset, llvm::Value* value);
+  void initialize_with_nil(llvm::Value* cell, size_t offset, size_t count);
+  llvm::Value* lower_new_cell(const Node& node);
   llvm::Value* lower_closure(const Node& node);
   llvm::Value* lower_new_object(const Node& node);
   llvm::Value* lower_new_slot_array(const Node& node);
@@ -120,6 +158,10 @@ class Lowering {
   llvm::BasicBlock* throw_block_ = nullptr;
   std::vector<Lowered> values_;
   std::vector<bool> is_used_as_float_;  // By node. Such a value is loaded straight into a floating-point register.
+  std::vector<bool> is_packed_;
+  std::vector<const Block*> unpacked_in_;  // Where the tag and the payload in `values_` were made from the word.
+  const Block* block_ = nullptr;
+  int side_path_depth_ = 0;  // Above 0, the code at hand does not dominate the rest of its block.
   std::vector<llvm::BasicBlock*> blocks_;
   std::map<const Node*, std::vector<llvm::PHINode*>> phis_;
   std::map<const Node*, llvm::Value*> result_counts_;

@@ -118,7 +118,8 @@ Results build_setmetatable(const Call& call) {
   call.builder.check_shapes(object, {&shape});
   if (!metatable->is_constant()) assembler.store(metatable, field::kShape, assembler.shape(plan->metatable_shape));
   assembler.store(object, field::kShape, assembler.shape(plan->object_shape));
-  assembler.store(object, field::kMetatable, metatable);
+  Node* slot = assembler.integer(plan->object_shape->metatable_slot);
+  assembler.store_slot(place_of_metatable(object, assembler.runtime.metatable_name(), slot), metatable);
   likely->second = plan->object_shape;
   call.builder.did_effect();
   return one(object);
@@ -132,9 +133,12 @@ Results build_getmetatable(const Call& call) {
   Compilation& assembler = call.assembler;
   Node* table = call.argument(0, type::kObject);
   call.builder.guard(call.builder.lacks_override(table, Override::Protect));
-  Node* metatable = assembler.load(table, field::kMetatable);
-  return one(assembler.select(assembler.has_null_payload(metatable), assembler.nil(),
-                              assembler.cast(metatable, type::kObject)));
+  auto likely = assembler.likely_shapes.find(unchecked(table));
+  const Shape* shape = likely != assembler.likely_shapes.end() ? likely->second : nullptr;
+  bool is_known = shape != nullptr && shape->metatable_slot < shape->inline_capacity;
+  return one(call.builder.if_else(
+      call.builder.lacks_metatable(table), [&] { return assembler.nil(); },
+      [&] { return call.builder.load_metatable(table, is_known ? shape->metatable_slot : Shape::kNoMetatableSlot); }));
 }
 
 // The iterator of pairs and ipairs, or the generator of math.random.
@@ -157,8 +161,8 @@ Results build_pairs(const Call& call) {
       +[](Thread* thread, Object* object) { return lua::metamethod(*thread, object, lua::Metamethod::Pairs).is_nil(); };
   static const Helper kLacksHandler("lacks_pairs", kFunction, Helper::reading());
   call.builder.guard(call.builder.if_else(
-      call.assembler.has_null_payload(call.assembler.load(table, field::kMetatable)),
-      [&] { return call.assembler.boolean(true); }, [&] { return call.assembler.call(kLacksHandler, {table}); }));
+      call.builder.lacks_metatable(table), [&] { return call.assembler.boolean(true); },
+      [&] { return call.assembler.call(kLacksHandler, {table}); }));
   return std::vector{iterator, table, call.assembler.nil()};
 }
 

@@ -80,8 +80,7 @@ Node* call_operator(Builder& builder, Metamethod operation, const OperandTypes& 
   if (is_on_right) {
     left = expect(builder, left, seen.left, type::kNumber);
     builder.guess_from_here();
-    builder.guard(assembler.has_null_payload(
-        assembler.load(assembler.constant(assembler.runtime.stand_in(Tag::Integer)), field::kMetatable)));
+    builder.guard(builder.lacks_metatable(assembler.constant(assembler.runtime.stand_in(Tag::Integer))));
   }
   return builder.call_handler(is_on_right ? right : left, handler, {{left, right}});
 }

@@ -12,7 +12,7 @@
 namespace weft::jit {
 namespace {
 
-constexpr size_t kShapeField = 0, kMetatableField = 1, kFirstSlotField = 2;
+constexpr size_t kShapeField = 0, kFirstSlotField = 1;
 constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
 constexpr size_t kBorderHintField = 0, kFirstElementField = 1;
 
@@ -36,9 +36,8 @@ std::optional<size_t> field_of_box(const Place& place) {
 
 std::optional<size_t> field_of_object(const Place& place) {
   if (place.family == &field::kShape) return kShapeField;
-  if (place.family == &field::kMetatable) return kMetatableField;
-  if (place.family != &family::kProperties) return std::nullopt;
-  size_t slot = (place.offset - sizeof(Object)) / sizeof(Slot);
+  if (place.family != &family::kProperties || !place.index->is_constant()) return std::nullopt;
+  size_t slot = (place.offset - sizeof(Object)) / sizeof(Slot) + place.index->bits().value;
   return slot < place.container->object_layout().inline_capacity ? std::optional(kFirstSlotField + slot) : std::nullopt;
 }
 

@@ -48,7 +48,7 @@ Function* as_any_function(gc::Cell& cell) {
 
 Object* class_of_table(const Object& table) {
   Object* prototype = table.shape->behavior != nullptr ? table.shape->behavior->prototype() : nullptr;
-  return prototype != nullptr ? prototype : table.metatable;
+  return prototype != nullptr ? prototype : table.metatable();
 }
 
 std::string describe_key(Thread& thread, Value key) {
@@ -67,7 +67,9 @@ CellDescription describe_cell(Thread& thread, gc::Cell& cell) {
     case CellKind::Rope: return {Type::Rope, "(concatenated string)"};
     case CellKind::Symbol: return {Type::Symbol, text_of(thread, cell)};
     case CellKind::BigInt: return {Type::BigInt, "bigint"};
-    case CellKind::SlotArray: return {Type::Array, ""};
+    case CellKind::SlotArray:
+    case CellKind::ValueArray:
+    case CellKind::OrderedEntries: return {Type::Array, ""};
     case CellKind::Code: return {Type::Code, function_name(*static_cast<CodeCell&>(cell).code)};
     case CellKind::Thread: return {Type::Object, "coroutine", static_cast<Thread&>(cell).fiber.held_bytes()};
     case CellKind::Userdata: {

@@ -25,7 +25,9 @@ constexpr uint32_t kNoName = 0;
 bool is_box(const gc::Cell& cell) { return cell.kind == static_cast<uint8_t>(CellKind::Box); }
 
 std::array<gc::Cell*, 3> storage_of(const Object& object) {
-  return {object.elements->capacity != 0 ? object.elements : nullptr, object.overflow, object.hash};
+  Annex* annex = &object.annex();
+  return {object.elements != annex ? object.elements->cell() : nullptr, annex != Annex::empty() ? annex : nullptr,
+          object.hash()};
 }
 
 class GraphBuilder final : gc::RootVisitor {
@@ -157,7 +159,7 @@ class GraphBuilder final : gc::RootVisitor {
                node_of(value.as_cell()));
       if (is_spelled && value.is_object()) suggest_name(value.as_cell(), describe_key(thread_, key));
     }
-    add_edge(Edge::Property, object.shape->object_class != nullptr ? "__proto__" : "(metatable)", object.metatable);
+    add_edge(Edge::Property, object.shape->object_class != nullptr ? "__proto__" : "(metatable)", object.metatable());
     for (const gc::Cell* part : storage_of(object))
       graph_.nodes.back().bytes += part != nullptr ? runtime_.heap.size_of(*part) : 0;
   }

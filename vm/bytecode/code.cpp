@@ -44,10 +44,12 @@ void visit_references(gc::Cell& cell, gc::Visitor& visitor) {
   visit_feedback(code, visitor);
 }
 
-void destroy(gc::Heap&, gc::Cell& cell) {
+// A visit to a function reads its code's `owner`.
+void destroy(gc::Heap& heap, gc::Cell& cell) {
   Code* code = static_cast<CodeCell&>(cell).code;
   code->~Code();
-  std::free(code);
+  code->owner = &cell;
+  heap.free_after_sweep(code);
 }
 
 }  // namespace
@@ -77,21 +79,26 @@ const Handler* Code::handler_at(uint32_t index) const {
 void Code::record_override(gc::Heap& heap, Profile& site, Value holder) {
   // Code that runs once is to keep nothing alive.
   if ((std::exchange(site.events, site.events | Profile::kOverride) & Profile::kOverride) == 0) return;
-  Object* metatable = holder.is_object() ? holder.as_object()->metatable : nullptr;
+  Object* metatable = holder.is_object() ? holder.as_object()->metatable() : nullptr;
+  const Shape* shape = metatable != nullptr ? holder.as_object()->shape : nullptr;
+  uint16_t slot =
+      shape && shape->metatable_slot < shape->inline_capacity ? shape->metatable_slot : Shape::kNoMetatableSlot;
   auto known = std::ranges::find(override_sites, &site, &OverrideSite::profile);
   if (known == override_sites.end()) {
     if (override_sites.size() == OverrideSite::kMaxCount) return;
     heap.will_change(*owner);
-    override_sites.push_back({&site, metatable});
+    override_sites.push_back({&site, metatable, slot});
   } else if (known->metatable != metatable && known->metatable != nullptr) {
     heap.will_change(*owner);
     known->metatable = nullptr;
+  } else if (known->inline_slot != slot) {
+    known->inline_slot = Shape::kNoMetatableSlot;
   }
 }
 
-Object* Code::only_metatable_of(const Profile& site) const {
+OverrideSite Code::override_site_of(const Profile& site) const {
   auto known = std::ranges::find(override_sites, &site, &OverrideSite::profile);
-  return known != override_sites.end() ? known->metatable : nullptr;
+  return known != override_sites.end() ? *known : OverrideSite{};
 }
 
 const Liveness& Code::liveness() {

@@ -55,8 +55,9 @@ struct Capture {
 };
 
 struct ObjectTemplate {
-  std::vector<uint32_t> names;  // Distinct interned constants, at most Shape::kMaxInlineSlots.
-  uint32_t element_count = 0;   // The last index that the literal is known to fill.
+  std::vector<uint32_t> names;     // Distinct interned constants, at most Shape::kMaxInlineSlots.
+  uint32_t element_count = 0;      // The last index that the literal is known to fill.
+  bool expects_metatable = false;  // Then it gets a slot to spare.
 };
 
 // An error in an instruction from `begin` to before `end` goes to `reg`, and the frame goes on at `target`.
@@ -143,7 +144,7 @@ struct alignas(16) Code : Executable {
 
   // Notes that the instruction with this profile has looked for an override in the holder's metatable.
   void record_override(gc::Heap& heap, Profile& site, Value holder);
-  Object* only_metatable_of(const Profile& site) const;  // Null unless that was always the same one.
+  OverrideSite override_site_of(const Profile& site) const;  // Null unless that was always the same one.
 
   int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
   bool is_instrumented = false;  // Some opcode is overlaid,

@@ -43,7 +43,8 @@ struct OverrideSite {
   static constexpr size_t kMaxCount = 64;  // In one Code.
 
   const Profile* profile;
-  Object* metatable;  // Null if there were several.
+  Object* metatable;     // Null if there were several.
+  uint16_t inline_slot;  // Where each of the tables has had it, or Shape::kNoMetatableSlot.
 };
 
 struct PropertyCase {
@@ -62,14 +63,14 @@ struct PropertyCase {
     uint64_t inherited_payload;
   };
   // Where the slot is, in bytes. If positive, it counts from the object. If negative, its magnitude counts from the
-  // object's overflow array. Zero means that the shape has no such slot.
+  // object's annex. Zero means that the shape has no such slot.
   int32_t offset;
   // With the payload above, what a load gives if the slot is nil or missing. Absent while that is not known.
   Tag inherited_tag;
   bool replaces_nil;  // Whether a store may overwrite nil with no further test.
   bool usable;        // Otherwise the case is only a record that the shape was seen.
   bool saw_nil;
-  uint16_t new_overflow_capacity;  // Of a store that must first grow that array.
+  uint16_t new_overflow_capacity;  // Of a store that must first grow the annex.
   Kind kind;
 };
 

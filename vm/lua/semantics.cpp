@@ -17,10 +17,10 @@ namespace {
 constexpr int kMaxChain = 2000;
 
 WEFT_INLINE const Object* metatable_of(Thread& thread, Value value) {
-  if (value.is_object()) return value.as_object()->metatable;
-  if (!value.is_userdata()) return thread.runtime->stand_in(value.tag())->metatable;
+  if (value.is_object()) return value.as_object()->metatable();
+  if (!value.is_userdata()) return thread.runtime->stand_in(value.tag())->metatable();
   if (const Object* metatable = value.as_userdata()->metatable) return metatable;
-  return is_foreign_object(thread, value) ? thread.runtime->stand_in(Tag::Instance)->metatable : nullptr;
+  return is_foreign_object(thread, value) ? thread.runtime->stand_in(Tag::Instance)->metatable() : nullptr;
 }
 
 // A shape knows where this one is without a search.

@@ -258,9 +258,9 @@ void define_functions(Thread& thread, Object& console, Console& state) {
 Value create_console(Thread& thread, Value owner, Value options_for, Value group_indentation, bool ignores_errors) {
   auto* state = create<Console>(thread, nullptr);
   Object* console = Object::create(thread);
-  state->parts[Console::kOwner].set_unlogged(owner.is_instance() ? owner : console);
+  state->parts[Console::kOwner].initialize(heap_of(thread), owner.is_instance() ? owner : console);
   if (owner.is_instance()) {
-    state->parts[Console::kOptionsFor].set_unlogged(options_for);
+    state->parts[Console::kOptionsFor].initialize(heap_of(thread), options_for);
     state->group_indentation = static_cast<size_t>(group_indentation.to_float());
     state->ignores_errors = ignores_errors;
   }
@@ -271,7 +271,7 @@ Value create_console(Thread& thread, Value owner, Value options_for, Value group
 void install_console(Thread& thread) {
   Object& console = *define_namespace(thread, "console");
   auto* state = create<Console>(thread, nullptr);
-  state->parts[Console::kOwner].set_unlogged(&console);
+  state->parts[Console::kOwner].initialize(heap_of(thread), &console);
   state->has_colors[0] = wants_colors(STDOUT_FILENO);
   state->has_colors[1] = wants_colors(STDERR_FILENO);
   define_functions(thread, console, *state);

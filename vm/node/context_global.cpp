@@ -10,8 +10,8 @@ struct ContextGlobal : Object {
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) {
-    visitor.slots(&object, 1);
-    visitor.slots(&own, 1);
+    visitor.slot(object);
+    visitor.slot(own);
   }
 
   Slot object;
@@ -96,8 +96,8 @@ constinit const ObjectClass ContextGlobal::kClass = define_class<ContextGlobal>(
 
 void contextify(Thread& thread, Realm& realm, Value object) {
   auto* global = create<ContextGlobal>(thread, realm.global->prototype());
-  global->object.set_unlogged(object);
-  global->own.set_unlogged(realm.global);
+  global->object.initialize(heap_of(thread), object);
+  global->own.initialize(heap_of(thread), realm.global);
   realm.global->put_own(thread, PropertyKey::from_utf8(thread, "globalThis"), global, kHidden);
   realm.global = global;
 }

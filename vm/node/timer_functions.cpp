@@ -63,7 +63,8 @@ Result<Value> get_callback(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> set_callback(Thread& thread, Arguments arguments) {
-  TRY(this_timer(thread, arguments))->fields[Timer::kCallback].set(heap_of(thread), arguments[0]);
+  Timer* timer = TRY(this_timer(thread, arguments));
+  timer->fields[Timer::kCallback].set(heap_of(thread), *timer, arguments[0]);
   return Value::undefined();
 }
 
@@ -133,8 +134,9 @@ Object* create_prototype(Thread& thread, const Native& native, std::span<const N
 
 Timer* create_timer(Thread& thread, Object* prototype, Value callback, std::span<const Value> arguments) {
   auto* timer = create<Timer>(thread, prototype);
-  timer->fields[Timer::kCallback].set_unlogged(callback);
-  if (!arguments.empty()) timer->fields[Timer::kArguments].set_unlogged(Array::create(thread, arguments));
+  timer->fields[Timer::kCallback].initialize(heap_of(thread), callback);
+  if (!arguments.empty())
+    timer->fields[Timer::kArguments].initialize(heap_of(thread), Array::create(thread, arguments));
   timer->state = State::Done;
   return timer;
 }

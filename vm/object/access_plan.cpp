@@ -25,6 +25,7 @@ std::optional<MetatablePlan> plan_behavior(Space& space, Shape& object_shape, Ov
                                            Shape* metatable_shape, const DependentRef& dependent) {
   if (object_shape.has(Shape::kWatched) || object_shape.has(Shape::kHasMetatable)) return std::nullopt;
   Shape* result = space.behaviors.shape_with(object_shape, override_set);
+  if (result->metatable_slot >= result->inline_capacity) return std::nullopt;
   if (result->may_have(Override::Finalize) || result->may_have(Override::Mode)) return std::nullopt;
   depend_on_shape(*result, dependent);
   return MetatablePlan{result, metatable_shape};

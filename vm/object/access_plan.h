@@ -19,7 +19,7 @@ struct StorePlan {
   int32_t slot;
   Shape* next_shape;               // Not null if the store adds the slot.
   bool replaces_nil;               // No NewIndex override, so the store is plain even while the slot is nil.
-  uint32_t new_overflow_capacity;  // Not 0 if the store must first grow the overflow array to this.
+  uint32_t new_overflow_capacity;  // Not 0 if the store must first resize the overflow to this.
 };
 
 void depend_on_shape(Shape& shape, const DependentRef& dependent);  // For all that its behavior implies.
@@ -28,7 +28,6 @@ void depend_on_shape(Shape& shape, const DependentRef& dependent);  // For all t
 LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent);
 // Nothing if the store must be noticed, may call an override, or may go to the hash part.
 std::optional<StorePlan> plan_store(Space& space, Shape& shape, String* name, const DependentRef& dependent);
-void grow_overflow(Space& space, Object& object, uint32_t capacity);
 
 // Gives the object a shape of its own. From then on, a name whose value is replaced by another is mutable for good.
 void watch_object(Space& space, Object& object);
@@ -45,7 +44,7 @@ struct MetatablePlan {
   Shape* metatable_shape;
 };
 // For this very metatable, which is put in use. Nothing if it has the Finalize or Mode override, or the object is
-// watched.
+// watched or has no inline slot to spare.
 std::optional<MetatablePlan> plan_set_metatable(Space& space, Shape& object_shape, Object& metatable,
                                                 const DependentRef& dependent);
 // For any metatable of a shape whose only override is Index, while that holds `prototype`.

@@ -65,7 +65,9 @@ Behaviors::Entry* Behaviors::find(OverrideSet override_set) {
 Behavior* Behaviors::intern(OverrideSet override_set) {
   Entry* entry = find(override_set);
   if (!entry) {
-    if (override_set.prototype && by_prototype_.size() >= kMaxPrototypes) return nullptr;
+    // An instance has its prototype nowhere but in its shape, so no vaguer behavior would do.
+    bool is_of_tables = override_set.prototype && override_set.prototype->shape->object_class == nullptr;
+    if (is_of_tables && by_prototype_.size() >= kMaxPrototypes) return nullptr;
     if (override_set.prototype) space_.heap.observe(*override_set.prototype);
     entry = &by_prototype_[override_set.prototype].emplace_back(Entry{.overrides = override_set.overrides});
   }
@@ -85,10 +87,12 @@ Shape* Behaviors::shape_with(Shape& shared_shape, OverrideSet override_set) {
   CachedShape& cached =
       cache_[hash_addresses(&shared_shape, override_set.prototype, override_set.overrides) % cache_.size()];
   uint64_t generation = space_.shapes.generation();
-  if (cached.generation != generation || cached.from != &shared_shape || cached.override_set != override_set)
-    cached = {generation, override_set, &shared_shape,
-              space_.shapes.with_behavior(shared_shape, behavior_for(override_set))};
-  return cached.to;
+  if (cached.generation == generation && cached.from == &shared_shape && cached.override_set == override_set)
+    return cached.to;
+  Shape* result = space_.shapes.with_behavior(shared_shape, behavior_for(override_set));
+  if (result->lacks_metatable_slot()) result = space_.shapes.with_name(*result, space_.metatable_name());
+  cached = {generation, override_set, &shared_shape, result};
+  return result;
 }
 
 void Behaviors::retire(Entry& entry) {

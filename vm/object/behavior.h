@@ -58,7 +58,7 @@ class Behaviors {
   OverrideSet overrides_of(const Object& metatable) const;
   // The caller must give it to a shape.
   Behavior* behavior_for(OverrideSet override_set);
-  Shape* shape_with(Shape& shared_shape, OverrideSet override_set);
+  Shape* shape_with(Shape& shared_shape, OverrideSet override_set);  // Also with a slot for a table's metatable.
 
   void metatable_changed(OverrideSet before, OverrideSet after);
   void prototype_died(const gc::Cell& cell);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint64_t kFirstLastIndex = 4;
 constexpr uint64_t kAlwaysDenseCapacity = 16;
+constexpr size_t kMinCapacityToGrowInPlace = 1 << 16;
 
 // Counts keys by the least power of two that is no less than they are.
 class Census {
@@ -31,8 +32,8 @@ class Census {
   std::array<size_t, std::bit_width(HashPart::kMaxIndex) + 2> counts_{};
 };
 
-// An element takes less than half the memory of a hash entry, so even a sparse array is no loss. The gap between the
-// two keeps an array from growing and shrinking by turns.
+// An element takes less than a third of the memory of a hash entry, so even a sparse array is no loss. The gap between
+// the two keeps an array from growing and shrinking by turns.
 constexpr size_t kSparsenessToGrow = 4;
 constexpr size_t kSparsenessToShrink = 2;
 
@@ -63,10 +64,8 @@ uint64_t bisect(uint64_t present, uint64_t absent, IsPresent is_present) {
 
 }  // namespace
 
-constinit const SlotArray SlotArray::kEmpty{{0, static_cast<uint8_t>(CellKind::SlotArray), 0, 0}, 0, 0};
-
 Value Object::get_sparse(int64_t key) const {
-  const HashPart::Entry* entry = hash ? hash->find(Value::integer(key)) : nullptr;
+  const HashPart::Entry* entry = hash() ? hash()->find(Value::integer(key)) : nullptr;
   return entry ? entry->value.get() : Value::nil();
 }
 
@@ -76,18 +75,19 @@ bool Object::set_sparse(Space& space, int64_t key, Value value) {
   bool is_near = index <= std::max(2 * capacity, kFirstLastIndex) && index <= HashPart::kMaxIndex;
   if (!is_near || value.is_nil()) return set_hashed(space, Value::integer(key), value);
 
-  if (hash && hash->index_count() > 0) {
+  if (hash() && hash()->index_count() > 0) {
     // Only an append is worth a look at all the keys before the hash part is full.
-    if (index > capacity + 1 || hash->find(Value::integer(key))) return set_hashed(space, Value::integer(key), value);
+    if (index > capacity + 1 || hash()->find(Value::integer(key))) return set_hashed(space, Value::integer(key), value);
     if (!rebalance(space, key)) return false;
   } else if (capacity <= kAlwaysDenseCapacity || is_mostly_present(*elements)) {
-    if (!resize_elements(space, std::bit_ceil(std::max({index, capacity + capacity / 2, kFirstLastIndex})) + 1))
+    if (!try_grow_elements_in_place(space.heap, index + 1) &&
+        !resize_elements(space, std::bit_ceil(std::max({index, capacity + capacity / 2, kFirstLastIndex})) + 1))
       return false;
   } else if (!rebalance(space, key)) {
     return false;
   }
   if (index >= elements->capacity) return set_hashed(space, Value::integer(key), value);
-  (*elements)[index].set(space.heap, value);
+  elements->set(space.heap, index, value);
   return true;
 }
 
@@ -95,9 +95,9 @@ bool Object::set_sparse(Space& space, int64_t key, Value value) {
 bool Object::rebalance(Space& space, int64_t new_key) {
   Census census;
   census.add(new_key);
-  if (hash && hash->index_count() > 0)
-    for (const HashPart::Entry& entry : hash->entries())
-      if (HashPart::is_index(entry.key.get())) census.add(entry.key.payload);
+  if (hash() && hash()->index_count() > 0)
+    for (const HashPart::Entry& entry : hash()->entries())
+      if (HashPart::is_index(entry.key.get())) census.add(entry.key.get().payload());
 
   size_t capacity = elements->capacity;
   Census if_full = census;
@@ -116,39 +116,59 @@ bool Object::reserve_elements(Space& space, size_t last_index) {
   return last_index <= HashPart::kMaxIndex && resize_elements(space, last_index + 1);
 }
 
+// Nothing is copied, so a small step costs no more than a large one, and wastes less.
+bool Object::try_grow_elements_in_place(gc::Heap& heap, size_t least_capacity) {
+  size_t old_capacity = elements->capacity;
+  if (old_capacity < kMinCapacityToGrowInPlace || least_capacity > HashPart::kMaxIndex || elements->is_shifted())
+    return false;
+  size_t bytes =
+      gc::Heap::usable_size(SlotArray::bytes_for(std::max(least_capacity, old_capacity + old_capacity / 32)));
+  if (!heap.try_grow(*elements, bytes)) return false;
+  elements->capacity = static_cast<uint32_t>(SlotArray::capacity_in(bytes));
+  std::fill(elements->slots() + old_capacity, elements->slots() + elements->capacity, Slot());
+  adopt_hashed_indices(heap);
+  return true;
+}
+
 bool Object::resize_elements(Space& space, size_t capacity) {
+  gc::Heap& heap = space.heap;
   SlotArray& old = *elements;
-  auto* array = const_cast<SlotArray*>(&SlotArray::kEmpty);
+  SlotArray* array = nullptr;
   if (capacity > 0) {
     size_t bytes = SlotArray::bytes_for(capacity);
-    if (bytes > gc::Heap::kMaxInlineBytes) bytes = gc::Heap::usable_size(bytes);
-    capacity = (bytes - sizeof(SlotArray)) / sizeof(Slot);
-    void* memory = space.heap.allocate(bytes);
+    if (bytes > gc::Heap::kMaxInlineBytes) capacity = SlotArray::capacity_in(bytes = gc::Heap::usable_size(bytes));
+    bool is_growing = old.capacity > 0 && capacity > old.capacity;
+    void* memory = heap.allocate_unfilled(bytes, is_growing ? gc::Growth::Likely : gc::Growth::Unlikely);
     if (!memory) return false;
-    array = SlotArray::initialize(memory, static_cast<uint32_t>(capacity));
+    array = SlotArray::initialize_header(memory, static_cast<uint32_t>(capacity));
+    size_t kept = std::min<size_t>(capacity, old.capacity);
+    std::fill(std::copy_n(old.slots(), kept, array->slots()), array->slots() + capacity, Slot());
     if (old.border_hint < capacity) array->border_hint = old.border_hint;
   }
-
   if (size_t evicted = count_present(old, capacity, old.capacity)) {
-    if (!resize_hash(space, (hash ? hash->size() : 0) + evicted + 1)) return false;
-    for (size_t i = capacity; i < old.capacity; i++) {
-      Value key = Value::integer(static_cast<int64_t>(i));
-      if (!old[i].is_nil()) hash->append_unlogged(key, HashPart::hash_of(key), old[i].get());
-    }
+    if (!resize_hash(space, (hash() ? hash()->size() : 0) + evicted + 1)) return false;
+    for (size_t i = capacity; i < old.capacity; i++)
+      if (!old[i].is_nil()) WEFT_CHECK(hash()->add(heap, Value::integer(static_cast<int64_t>(i)), old[i].get()));
+  } else if (array != nullptr && old.capacity > 0) {
+    heap.hand_over_slots(*old.cell(), *array);
   }
-  for (size_t i = 0, kept = std::min<size_t>(capacity, old.capacity); i < kept; i++)
-    (*array)[i].set_unlogged(old[i].get());
-  space.heap.will_change(*this);
-  elements = array;
-
-  if (!hash || (hash->index_count() == 0 && capacity <= HashPart::kMaxIndex)) return true;
-  for (HashPart::Entry& entry : hash->entries()) {
-    if (!entry.key.get().is_integer() || entry.key.payload >= capacity) continue;
-    (*array)[entry.key.payload].set_unlogged(entry.value.get());
-    hash->remove(space.heap, entry);
-  }
-  if (hash->size() == 0) hash = nullptr;
+  if (array != nullptr) array->set_annex(heap, &annex());
+  heap.will_change(*this);
+  elements = array != nullptr ? array : &annex();
+  adopt_hashed_indices(heap);
   return true;
+}
+
+void Object::adopt_hashed_indices(gc::Heap& heap) {
+  HashPart* table = hash();
+  if (!table || (table->index_count() == 0 && elements->capacity <= HashPart::kMaxIndex)) return;
+  for (HashPart::Entry& entry : table->entries()) {
+    Value key = entry.key.get();
+    if (!key.is_integer() || key.payload() >= elements->capacity) continue;
+    (*elements)[key.payload()].copy(heap, *elements, entry.value);
+    table->remove(heap, entry);
+  }
+  if (table->size() == 0) set_hash(heap, nullptr);
 }
 
 int64_t Object::find_border() {
@@ -171,7 +191,7 @@ int64_t Object::find_border() {
 }
 
 int64_t Object::find_sparse_border(uint64_t present) const {
-  if (!hash) return static_cast<int64_t>(present);
+  if (!hash()) return static_cast<int64_t>(present);
   auto is_present = [&](uint64_t index) { return !get_sparse(static_cast<int64_t>(index)).is_nil(); };
   uint64_t probe = present + 1;
   while (is_present(probe)) {

@@ -4,13 +4,16 @@
 
 namespace weft {
 
-Box* Box::create(Space& space, Value value) { return initialize(space.heap.allocate(sizeof(Box)), value); }
+Box* Box::create(Space& space, Value value) {
+  uint64_t packed = Slot::pack(space.heap, value);
+  return initialize(space.heap.allocate_unfilled(sizeof(Box)), packed);
+}
 
 void Box::set(Space& space, Value value) {
   bool was_watched = history() == kWatched;
   if (was_watched && get().is_identical(value)) return;
   note_assignment();
-  slot.set(space.heap, value);
+  slot.set(space.heap, *this, value);
   if (was_watched) space.notify_dependents(*this);
 }
 
@@ -24,14 +27,12 @@ Function* Function::create(Space& space, const Executable* executable, size_t ca
   return function;
 }
 
-Function* Function::create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
-                                    uint8_t flavor, size_t capture_count) {
+Function* Function::create_embedded(Space& space, Shape* shape, const Executable* executable, uint8_t flavor,
+                                    size_t capture_count) {
   WEFT_ASSERT(shape->object_class != nullptr && shape->inline_capacity == 0);
   void* memory = space.heap.allocate(kEmbeddedOffset + bytes_for(capture_count));
   if (!memory) give_up_for_lack_of_memory();
-  Object* object = Object::initialize(memory, shape);
-  object->kind = static_cast<uint8_t>(CellKind::CallableInstance);
-  object->metatable = prototype;
+  Object* object = Object::initialize_header(memory, shape, CellKind::CallableInstance);
   return new (object + 1) Function{embedded_header(flavor, capture_count), const_cast<Executable*>(executable)};
 }
 

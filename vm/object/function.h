@@ -39,10 +39,10 @@ class Box : public gc::Cell {
   // Watched.
   enum History : uint8_t { kFresh, kAssignedOnce, kMutable, kWatched };
 
-  WEFT_INLINE static Box* initialize(void* zeroed, Value value) {
-    auto* box = static_cast<Box*>(zeroed);
-    box->kind = static_cast<uint8_t>(CellKind::Box);
-    box->slot.set_unlogged(value);
+  WEFT_INLINE static Box* initialize(void* memory, uint64_t packed) {
+    auto* box = static_cast<Box*>(memory);
+    static_cast<gc::Cell&>(*box) = new_header(CellKind::Box, kFresh);
+    box->slot.word = packed;
     return box;
   }
   static Box* create(Space& space, Value value);
@@ -66,13 +66,13 @@ class Box : public gc::Cell {
 class Function : public gc::Cell {
  public:
   static constexpr size_t kMaxCaptures = 255;  // Unless it is embedded.
-  static constexpr size_t kEmbeddedOffset = 48;
+  static constexpr size_t kEmbeddedOffset = 24;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
   static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
 
-  static Function* create_embedded(Space& space, Shape* shape, Object* prototype, const Executable* executable,
-                                   uint8_t flavor, size_t capture_count);
+  static Function* create_embedded(Space& space, Shape* shape, const Executable* executable, uint8_t flavor,
+                                   size_t capture_count);
   static constexpr gc::Cell embedded_header(uint8_t flavor, size_t capture_count) {
     return {static_cast<uint32_t>(capture_count), static_cast<uint8_t>(CellKind::EmbeddedFunction), flavor, 0};
   }

@@ -1,6 +1,6 @@
 // The keys of an object that are neither elements nor slots. Entries lie in order of insertion, and buckets chain them
-// by index. A removed entry releases its key but keeps its place and the key's bits, so that a traversal can go on from
-// it, until the table is full and its owner copies what is left to a new one.
+// by index. A removed entry keeps its place, and where its value was it keeps the bits of its key. So a traversal can
+// go on from it, until the table is full and its owner copies what is left to a new one.
 //
 // Keys here are normalized: none is nil, NaN, or a float that is an integer.
 #pragma once
@@ -13,38 +13,45 @@
 
 namespace weft {
 
-class alignas(16) HashPart : public gc::Cell {
+class HashPart : public gc::Cell {
  public:
+  static constexpr int kHashBits = 28;
+
   struct Entry {
-    bool is_removed() const { return key.get().is_absent(); }
-    uint32_t hash() const { return key.spare; }
-    uint32_t link() const { return value.spare; }  // The next in the chain, counting from 1; 0 at the end.
+    bool is_removed() const { return key.is_nil(); }
 
     Slot key;
     Slot value;
+    uint32_t link;  // The next in the chain, counting from 1; 0 at the end.
+    uint32_t hash : kHashBits;
+    uint32_t attributes : 32 - kHashBits;
   };
 
   static HashPart* create(gc::Heap& heap, size_t entry_count);  // With room for as many; null without memory.
+  // Likewise, with the entries of this one, which is not to be used again.
+  HashPart* move_to_new(gc::Heap& heap, size_t entry_count);
 
   WEFT_INLINE static uint32_t hash_of(Value key) {
-    return key.is_string() ? key.as_string()->hash() : hash_word(key.payload()) + static_cast<uint8_t>(key.tag());
+    if (key.is_string()) return key.as_string()->hash();
+    return key.is_number() ? hash_number(key.payload()) : hash_word(key.payload()) + static_cast<uint8_t>(key.tag());
   }
 
   // Null if the key is not present. A name is the one string with its contents, or a symbol.
   WEFT_INLINE Entry* find_name(const String* name) const {
     WEFT_ASSERT(name->cached_hash != 0);
-    return find_identical(const_cast<String*>(name), name->cached_hash);
+    return find_word(packing::prefix_of(Tag::String) | std::bit_cast<uint64_t>(name), name->cached_hash);
   }
   WEFT_INLINE Entry* find(Value key) const {
-    if (!key.is_string()) return find_identical(key, hash_of(key));
-    return key.as_string()->is_interned() ? find_name(key.as_string()) : find_long_string(*key.as_string());
+    if (key.is_string() && key.as_string()->is_interned()) return find_name(key.as_string());
+    if (key.is_nil()) return nullptr;
+    uint64_t word = 0;
+    return !key.is_string() && packing::try_pack(key, word) ? find_word(word, hash_of(key)) : find_by_contents(key);
   }
   Entry* find_removed(Value key) const;
 
   // For a key that is not present. False if the table is full.
   bool add(gc::Heap& heap, Value key, Value value, uint8_t attributes = 0);
-  void append_unlogged(Value key, uint32_t hash, Value value,
-                       uint8_t attributes = 0);  // Likewise, for a new table that has room.
+  WEFT_INLINE void set_value(gc::Heap& heap, Entry& entry, Value value) { entry.value.set(heap, *this, value); }
   void remove(gc::Heap& heap, Entry& entry);
   void erase(gc::Heap& heap, Entry& entry);  // Leaves no trace, so the key goes last if it comes back.
 
@@ -59,30 +66,25 @@ class alignas(16) HashPart : public gc::Cell {
   static void visit_references(gc::Cell& cell, gc::Visitor& visitor);
 
  private:
-  static constexpr uint32_t kBucketsPerEntry = 2;
-
-  uint32_t capacity() const { return (bucket_mask_ + 1) / kBucketsPerEntry; }
   uint32_t* buckets() const { return reinterpret_cast<uint32_t*>(const_cast<HashPart*>(this) + 1); }
   Entry* first_entry() const { return reinterpret_cast<Entry*>(buckets() + bucket_mask_ + 1); }
 
   template <class Matches>
   WEFT_INLINE Entry* search(uint32_t hash, Matches matches) const {
     Entry* before_first = first_entry() - 1;
-    for (uint32_t link = buckets()[hash & bucket_mask_]; link != 0; link = before_first[link].link())
+    for (uint32_t link = buckets()[hash & bucket_mask_]; link != 0; link = before_first[link].link)
       if (matches(before_first[link])) return &before_first[link];
     return nullptr;
   }
-  WEFT_INLINE Entry* find_identical(Value key, uint32_t hash) const {
-    return search(hash, [&](const Entry& entry) {
-      return entry.key.payload == key.payload() && entry.key.get().tag() == key.tag();
-    });
+  WEFT_INLINE Entry* find_word(uint64_t word, uint32_t hash) const {
+    return search(hash, [&](const Entry& entry) { return entry.key.word == word; });
   }
-  Entry* find_long_string(String& key) const;
+  Entry* find_by_contents(Value key) const;
   Entry* find_removed(Value key, uint32_t hash) const;
-  Entry& append(uint32_t hash);
-  void count(Value key, int change);
+  Entry& append(Entry entry);
 
   uint32_t bucket_mask_;
+  uint32_t capacity_;
   uint32_t used_;
   uint32_t size_;
   uint32_t index_count_;

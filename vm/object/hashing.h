@@ -17,6 +17,11 @@ WEFT_INLINE uint32_t hash_word(uint64_t word) {
   return static_cast<uint32_t>(mixed ^ (mixed >> 32));
 }
 
+// Secret, and different in each process, so that nobody can prepare keys that all collide.
+extern const uint64_t kFirstSalt, kSecondSalt;
+
+WEFT_INLINE uint32_t hash_number(uint64_t bits) { return hash_word(folded_product(bits ^ kFirstSalt, kSecondSalt)); }
+
 WEFT_INLINE uint32_t hash_addresses(const void* first, const void* second, uint64_t extra = 0) {
   return hash_word(reinterpret_cast<uint64_t>(first) + (reinterpret_cast<uint64_t>(second) + extra) * kGoldenRatio);
 }

@@ -8,7 +8,7 @@
 
 #include "vm/object/hash_part.h"
 #include "vm/object/shape.h"
-#include "vm/object/slot.h"
+#include "vm/object/slot_array.h"
 
 namespace weft {
 
@@ -21,12 +21,18 @@ class Object : public gc::Cell {
   using Cursor = uint64_t;
 
   static constexpr size_t bytes_for(size_t inline_capacity) { return sizeof(Object) + inline_capacity * sizeof(Slot); }
-  WEFT_INLINE static Object* initialize(void* zeroed, Shape* shape) {
-    auto* object = static_cast<Object*>(zeroed);
-    object->kind = static_cast<uint8_t>(CellKind::Object);
-    object->detail = static_cast<uint8_t>(shape->inline_capacity);
+  // The shape must need no annex.
+  WEFT_INLINE static Object* initialize(void* memory, Shape* shape) {
+    Object* object = initialize_header(memory, shape, CellKind::Object, shape->inline_capacity);
+    fill_with_nil(object->inline_slots(), shape->inline_capacity);
+    return object;
+  }
+  WEFT_INLINE static Object* initialize_header(void* memory, Shape* shape, CellKind kind, size_t inline_capacity = 0) {
+    WEFT_ASSERT(inline_capacity == shape->inline_capacity);
+    auto* object = static_cast<Object*>(memory);
+    static_cast<gc::Cell&>(*object) = new_header(kind, inline_capacity);
     object->shape = shape;
-    object->elements = const_cast<SlotArray*>(&SlotArray::kEmpty);
+    object->elements = Annex::empty();
     return object;
   }
   static Object* create(Space& space, uint32_t inline_capacity = 0);
@@ -37,7 +43,7 @@ class Object : public gc::Cell {
   WEFT_INLINE Value get_name(const String* name) const {
     WEFT_ASSERT(name->is_interned());
     if (int32_t index = shape->find(name); index != Shape::kNoSlot) return slot(index).get();
-    const HashPart::Entry* entry = hash ? hash->find_name(name) : nullptr;
+    const HashPart::Entry* entry = hash() ? hash()->find_name(name) : nullptr;
     return entry ? entry->value.get() : Value::nil();
   }
   WEFT_INLINE Value get_integer(int64_t key) const {
@@ -66,7 +72,12 @@ class Object : public gc::Cell {
   bool next(Cursor& cursor, Value& key, Value& value) const;
   std::optional<Cursor> cursor_after(Value key) const;  // Also for a key that was cleared during the traversal.
 
-  // Null removes it. Marks the object for finalization if the metatable has the Finalize override.
+  // An instance's is its prototype.
+  WEFT_INLINE Object* metatable() const {
+    uint32_t index = shape->metatable_slot;
+    return index != Shape::kNoMetatableSlot ? slot(index).as_address<Object>() : shape->prototype;
+  }
+  // For a table. Null removes it. Marks the object for finalization if the metatable has the Finalize override.
   void set_metatable(Space& space, Object* replacement);
   uint8_t replace_metatable(Space& space, Object* replacement);  // Marks nothing; returns the overrides it has.
   void refresh_shape(Space& space);                              // Leaves a retired shape.
@@ -82,31 +93,42 @@ class Object : public gc::Cell {
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }
   uint32_t inline_capacity() const { return detail; }
   Slot& slot(uint32_t index) const {
-    return index < inline_capacity() ? inline_slots()[index] : (*overflow)[index - inline_capacity()];
+    return index < inline_capacity() ? inline_slots()[index] : annex().overflow()[index - inline_capacity()];
+  }
+  WEFT_INLINE void set_slot(gc::Heap& heap, uint32_t index, Value value) {
+    slot(index).set(heap, index < inline_capacity() ? static_cast<gc::Cell&>(*this) : annex(), value);
+  }
+
+  Annex& annex() const { return *elements->annex; }
+  HashPart* hash() const { return annex().hash; }  // Or null.
+  void resize_overflow(gc::Heap& heap, uint32_t capacity);
+  // For a new object that has none yet.
+  void give_elements(SlotArray& array) {
+    WEFT_ASSERT(!is_counted() && elements->capacity == 0);
+    array.annex = &annex();
+    elements = &array;
   }
 
   Value value() { return {shape->object_class ? Tag::Instance : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) { visit_parts(visitor, elements); }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor, SlotArray* cell_of_elements) {
     visitor.push(shape);
-    visitor.pointer(metatable);
-    if (elements != &SlotArray::kEmpty) visitor.push(cell_of_elements);
-    visitor.pointer(overflow);
-    visitor.pointer(hash);
+    visitor.pointer(shape->prototype);
+    if (elements != Annex::empty()) visitor.push(cell_of_elements);
     visitor.slots(inline_slots(), inline_capacity());
   }
 
   Shape* shape;
-  Object* metatable;
   SlotArray* elements;  // Never null. Holds every integer key from 0 to below its capacity.
-  SlotArray* overflow;
-  HashPart* hash;
 
  protected:
   void take_on(Space& space, OverrideSet override_set);
+  void drop_behavior(Space& space);
   void leave_watched_shape(Space& space, Shape* replacement);
   bool resize_elements(Space& space, size_t capacity);
+  bool try_grow_elements_in_place(gc::Heap& heap, size_t least_capacity);
   bool resize_hash(Space& space, size_t entry_count);
+  void set_hash(gc::Heap& heap, HashPart* replacement);
 
  private:
   Value get_sparse(int64_t key) const;
@@ -115,13 +137,14 @@ class Object : public gc::Cell {
   bool add_hashed(Space& space, Value key, Value value);
   bool add_slot(Space& space, String* name);
   void extend_to(Space& space, Shape* next);
+  void adopt_hashed_indices(gc::Heap& heap);
   bool rebalance(Space& space, int64_t new_key);
   int64_t find_sparse_border(uint64_t present) const;
 };
 
-// An object whose shape names a class, and whose metatable is its prototype. Its value has Tag::Instance.
+// An object whose shape names a class and a prototype. Its value has Tag::Instance.
 class Instance : public Object {};
 
-static_assert(sizeof(Object) == 48);
+static_assert(sizeof(Object) == 24);
 
 }  // namespace weft

@@ -15,9 +15,7 @@ void Realm::register_kind(gc::Heap& heap) {
     auto& realm = static_cast<Realm&>(cell);
     if (realm.link_to_this_ != nullptr) *realm.link_to_this_ = realm.next_;
     if (realm.next_ != nullptr) realm.next_->link_to_this_ = realm.link_to_this_;
-    gc::Cell header = cell;
     realm.destroy_(realm);
-    cell = header;
   };
   heap.register_kind(static_cast<uint8_t>(CellKind::Realm), {"realm", visit, destroy, false});
 }

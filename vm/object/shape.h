@@ -2,9 +2,10 @@
 // both. Of the metatable it records only a Behavior, which many metatables share: `setmetatable(o, {__index = Class})`
 // gives all instances one shape.
 //
-// In a table, slots are only ever added: a name keeps its slot for the object's life, nil or not.
+// In a table, slots are only ever added: a name keeps its slot for the object's life, nil or not. The metatable has a
+// slot too, from the time that the table first has one, under a name that no script can spell.
 //
-// For an Instance the metatable is the prototype, and the shape also proves the class, whether the object is
+// For an Instance the shape itself says what the prototype is. It also proves the class, whether the object is
 // extensible, and the attributes of each name. Its slots are never nil.
 #pragma once
 
@@ -36,6 +37,7 @@ struct InstanceClass {
 // override and no prototype, and their objects move to a true shape in Object::refresh_shape.
 class Behavior;
 class NameTable;
+class Object;
 class Watch;
 
 class Shape : public gc::Cell {
@@ -44,6 +46,7 @@ class Shape : public gc::Cell {
   static constexpr uint32_t kMaxSharedSlots = 128;  // Later names go to the hash part.
   static constexpr uint32_t kMaxWatchedSlots = 1024;
   static constexpr int32_t kNoSlot = -1;
+  static constexpr uint16_t kNoMetatableSlot = UINT16_MAX;
 
   enum Flag : uint8_t {
     kHasMetatable = 1,
@@ -61,20 +64,24 @@ class Shape : public gc::Cell {
   int32_t find(const String* name) const { return name_filter & filter_bit(name) ? search(name) : kNoSlot; }
   String* name_at(uint32_t slot) const;
   Attributes attributes_at(uint32_t slot) const;
+  bool lacks_metatable_slot() const { return object_class == nullptr && metatable_slot == kNoMetatableSlot; }
   uint32_t overflow_capacity() const {
     return slot_count <= inline_capacity ? 0 : std::max(4U, std::bit_ceil(slot_count - inline_capacity));
   }
 
   uint8_t overrides;
   uint8_t flags;
-  uint16_t inline_capacity;  // Later slots are in the object's overflow array.
+  uint16_t inline_capacity;  // Later slots are in the object's annex.
   uint32_t slot_count;
+  // Of an Instance. Each object that has the shape keeps it alive, and the shape does not.
+  Object* prototype;
   Behavior* behavior;                 // Null without a metatable.
   Watch* watch;                       // Owned. Not null only in the present shape of a watched object.
   const InstanceClass* object_class;  // Null for a table.
 
   uint8_t named_overrides;  // The overrides that have a slot here.
   uint16_t index_slot;      // The Index override's, if it is among them.
+  uint16_t metatable_slot = kNoMetatableSlot;
 
  private:
   friend class Behavior;

@@ -53,6 +53,7 @@ Shape* ShapeTree::allocate(const InstanceClass* object_class, uint32_t inline_ca
   shape->flags = flags;
   shape->object_class = object_class;
   if (behavior) behavior->adopt(*shape);
+  if (behavior && object_class) shape->prototype = behavior->prototype();
   space_.heap.track(*shape);
   return shape;
 }
@@ -64,6 +65,7 @@ Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t 
   shape->name_filter = model.name_filter;
   shape->named_overrides = model.named_overrides;
   shape->index_slot = model.index_slot;
+  shape->metatable_slot = model.metatable_slot;
   return shape;
 }
 
@@ -77,6 +79,7 @@ void ShapeTree::append_name(Shape& shape, String* name, Attributes attributes) {
   shape.name_filter |= Shape::filter_bit(name);
   shape.named_overrides |= name->override_bit();
   if (name->override_bit() == override_bit(Override::Index)) shape.index_slot = static_cast<uint16_t>(shape.slot_count);
+  if (name == space_.metatable_name()) shape.metatable_slot = static_cast<uint16_t>(shape.slot_count);
   shape.slot_count++;
 }
 

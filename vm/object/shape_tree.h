@@ -56,7 +56,7 @@ class ShapeTree {
   static void destroy(gc::Heap& heap, gc::Cell& cell);
   static String* last_name(const Shape& shape);
   static uint32_t hash_of(const Shape& shape);
-  static void append_name(Shape& shape, String* name, Attributes attributes);
+  void append_name(Shape& shape, String* name, Attributes attributes);
 
   Shape* allocate(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
   Shape* allocate_like(const Shape& model, Behavior* behavior, uint8_t flags);

@@ -1,65 +1,64 @@
-// A value that lives in the heap, and the array that holds a run of them.
+// A value that lives in the heap, packed into one word.
+//
+// Each store names the slot's holder, which is the cell that it lies in, so that the barrier can look at that.
 #pragma once
 
 #include "gc/heap.h"
-#include "vm/object/value.h"
+#include "vm/object/packing.h"
 
 namespace weft {
 
 struct Slot : gc::Slot {
-  WEFT_INLINE Value get() const { return {static_cast<Tag>(tag), payload}; }
-  WEFT_INLINE bool is_nil() const { return static_cast<Tag>(tag) == Tag::Nil; }
+  static constexpr uint64_t kNilWord = packing::prefix_of(Tag::Nil);
 
-  WEFT_INLINE bool needs_log(Value value) const {
-    return counted && ((tag | static_cast<uint8_t>(value.tag())) & kCellTag) != 0;
+  constexpr Slot() : gc::Slot{kNilWord} {}  // Zeroed memory would be the float 0.
+
+  WEFT_INLINE Value get() const { return packing::unpack(word); }
+  WEFT_INLINE bool is_nil() const { return word == kNilWord; }
+  template <class T>
+  WEFT_INLINE T* as_address() const {  // Of a common kind of cell. Null for nil.
+    return std::bit_cast<T*>(word & packing::kPayloadMask);
   }
-  // For a slot of a new cell, or one for which needs_log is false.
-  WEFT_INLINE void set_unlogged(Value value) {
-    WEFT_ASSERT(!needs_log(value));
-    payload = value.payload();
-    tag = static_cast<uint8_t>(value.tag());
+
+  WEFT_INLINE void set(gc::Heap& heap, gc::Cell& holder, Value value) { set_word(heap, holder, pack(heap, value)); }
+  WEFT_INLINE void copy(gc::Heap& heap, gc::Cell& holder, Slot source) { set_word(heap, holder, source.word); }
+  // For a slot of a new cell, or of one for which Heap::will_change has been called.
+  WEFT_INLINE void initialize(gc::Heap& heap, Value value) { word = pack(heap, value); }
+
+  // For fast paths, which call nothing. These leave the rare values, and stores that must be logged, to the above.
+  [[nodiscard]] WEFT_INLINE bool try_get(Value& value) const { return packing::try_unpack(word, value); }
+  [[nodiscard]] WEFT_INLINE bool try_set(const gc::Cell& holder, Value value) {
+    uint64_t packed = 0;
+    if (!packing::try_pack(value, packed) || must_log(holder, packed)) return false;
+    word = packed;
+    return true;
   }
-  WEFT_INLINE void set(gc::Heap& heap, Value value) {
-    if (needs_log(value)) [[unlikely]]
-      heap.log_slot(*this);
-    set_unlogged(value);
+
+  WEFT_INLINE static uint64_t pack(gc::Heap& heap, Value value) {
+    uint64_t packed = 0;
+    return packing::try_pack(value, packed) ? packed : pack_slowly(heap, value);
+  }
+  static uint64_t pack_slowly(gc::Heap& heap, Value value);
+
+ private:
+  WEFT_INLINE bool must_log(const gc::Cell& holder, uint64_t packed) const {
+    return holder.is_counted() && (is_cell(packed) || holds_cell());
+  }
+  WEFT_INLINE void set_word(gc::Heap& heap, gc::Cell& holder, uint64_t packed) {
+    if (must_log(holder, packed)) [[unlikely]]
+      heap.log_store(holder, *this);
+    word = packed;
   }
 };
 
-// An object's elements, or the named slots that do not fit in it.
-struct SlotArray : gc::Cell {
-  static const SlotArray kEmpty;  // Shared by all objects without elements. Never written, never counted.
+// Short runs are the rule, and this is copied into machine code for each allocation, so the loop stays plain.
+WEFT_INLINE void fill_with_nil(Slot* first, size_t count) {
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (size_t i = 0; i < count; i++) first[i] = Slot();
+}
 
-  static constexpr size_t bytes_for(size_t capacity) { return sizeof(SlotArray) + capacity * sizeof(Slot); }
-  WEFT_INLINE static SlotArray* initialize(void* zeroed, uint32_t capacity) {
-    auto* array = static_cast<SlotArray*>(zeroed);
-    array->kind = static_cast<uint8_t>(CellKind::SlotArray);
-    array->capacity = capacity;
-    return array;
-  }
-
-  Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
-  Slot& operator[](size_t index) {
-    WEFT_ASSERT(index < capacity);
-    return slots()[index];
-  }
-
-  // Drops the first element in constant time, by writing a new header over it. The collector still scans the original
-  // cell, so that header must also read as a nil slot: its `kind` is 0, and its `count` says how many elements have
-  // been dropped. Whoever holds the result must report cell() to the collector in its place.
-  SlotArray* without_first(gc::Heap& heap) {
-    Slot& first = (*this)[0];
-    first.set(heap, {Tag::Nil, dropped_count() + 1});
-    first.spare = capacity - 1;
-    return this + 1;
-  }
-  uint32_t dropped_count() const { return kind == 0 ? count : 0; }
-  SlotArray* cell() { return this - dropped_count(); }  // The array as it was allocated.
-
-  uint32_t border_hint;  // Where Object::border looks first. Stores do not maintain it. Below capacity, or 0.
-  uint32_t capacity;
-};
-
-static_assert(sizeof(SlotArray) == sizeof(Slot) && offsetof(SlotArray, capacity) == offsetof(Slot, spare));
+constexpr gc::Cell new_header(CellKind kind, size_t detail = 0) {
+  return {0, static_cast<uint8_t>(kind), static_cast<uint8_t>(detail), 0};
+}
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include "vm/object/function.h"
 #include "vm/object/realm.h"
 #include "vm/object/userdata.h"
+#include "vm/object/value_array.h"
 #include "vm/object/weak_object.h"
 
 namespace weft {
@@ -12,14 +13,9 @@ namespace {
 
 void visit_object(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Object&>(cell).visit_parts(visitor); }
 
-void visit_slot_array(gc::Cell& cell, gc::Visitor& visitor) {
-  auto& array = static_cast<SlotArray&>(cell);
-  visitor.slots(array.slots(), array.capacity);
-}
-
 void visit_function(gc::Cell& cell, gc::Visitor& visitor) { static_cast<Function&>(cell).visit_parts(visitor); }
 
-void visit_box(gc::Cell& cell, gc::Visitor& visitor) { visitor.slots(&static_cast<Box&>(cell).slot, 1); }
+void visit_box(gc::Cell& cell, gc::Visitor& visitor) { visitor.slot(static_cast<Box&>(cell).slot); }
 
 void visit_userdata(gc::Cell& cell, gc::Visitor& visitor) {
   auto& userdata = static_cast<Userdata&>(cell);
@@ -33,14 +29,26 @@ Space::Space(gc::HeapOptions options) : heap(*this, options) {
   auto add = [&](CellKind id, const gc::Kind& kind) { heap.register_kind(static_cast<uint8_t>(id), kind); };
   add(CellKind::String, {"string", nullptr, forget_string, true});
   add(CellKind::WideString, {"wide string", nullptr, forget_string, true});
-  add(CellKind::Object, {"object", visit_object, nullptr, false, trace_weak_object, clear_weak_object});
-  add(CellKind::SlotArray, {"slot array", visit_slot_array, nullptr, false});
-  add(CellKind::HashPart, {"hash part", HashPart::visit_references, nullptr, false});
+  add(CellKind::Wide, {.name = "wide number", .acyclic = true});
+  add(CellKind::Object, {.name = "object",
+                         .visit_references = visit_object,
+                         .weakness = weakness_of_object,
+                         .trace_weakly = trace_weak_object,
+                         .clear_weak = clear_weak_object});
+  add(CellKind::SlotArray,
+      {.name = "slot array", .visit_references = SlotArray::visit_references, .has_slot_log = true});
+  add(CellKind::Annex, {.name = "annex", .visit_references = Annex::visit_references, .has_slot_log = true});
+  add(CellKind::HashPart, {.name = "hash part", .visit_references = HashPart::visit_references, .has_slot_log = true});
+  add(CellKind::ValueArray, {.name = "value array", .visit_references = ValueArray::visit_references});
   add(CellKind::Function, {"function", visit_function, nullptr, false});
   add(CellKind::Box, {"box", visit_box, nullptr, false});
   add(CellKind::Userdata, {"userdata", visit_userdata, nullptr, false});
   Realm::register_kind(heap);
 
+  constexpr std::string_view kMetatableName = "(metatable)";
+  metatable_name_ = allocate_string(kMetatableName.size());
+  kMetatableName.copy(metatable_name_->data(), kMetatableName.size());
+  metatable_name_->hash();
   for (size_t byte = 0; byte < characters_.size(); byte++) {
     String* character = characters_[byte] = allocate_string(1);
     character->data()[0] = static_cast<char>(byte);
@@ -60,6 +68,7 @@ void Space::destroy_cells() {
   characters_ = {};
   stand_ins_ = {};
   override_names_ = {};
+  metatable_name_ = nullptr;
   shapes.forget_roots();
   heap.destroy_cells();
 }
@@ -78,9 +87,9 @@ Shape* Space::shape_for(uint32_t inline_capacity, std::span<String* const> names
 }
 
 Object* Space::metatable_of(Value value) const {
-  if (value.is_object()) return value.as_object()->metatable;
+  if (value.is_object()) return value.as_object()->metatable();
   if (value.is_userdata()) return value.as_userdata()->metatable;
-  return stand_in(value.tag())->metatable;
+  return stand_in(value.tag())->metatable();
 }
 
 void Space::set_metatable_of(Value value, Object* metatable) {
@@ -110,6 +119,7 @@ void Space::visit_roots(gc::RootVisitor& visitor) {
   for (String* character : characters_) visitor.root(character);
   for (Object* object : stand_ins_) visitor.root(object);
   for (String* name : override_names_) visitor.root(name);
+  visitor.root(metatable_name_);
   shapes.visit_roots(visitor);
 }
 

@@ -40,6 +40,8 @@ class Space : public gc::Host {
     return override_name(which) ? metatable.get_name(override_name(which)) : Value::nil();
   }
 
+  String* metatable_name() const { return metatable_name_; }  // It is not interned, so no other string equals it.
+
   // The shape of an object that was made with these names, all inline.
   Shape* shape_for(uint32_t inline_capacity, std::span<String* const> names);
 
@@ -84,6 +86,7 @@ class Space : public gc::Host {
   WeakSet<String> interned_;
   std::unordered_map<gc::Cell*, Watchpoint> cell_watchpoints_;
   std::array<String*, kOverrideCount> override_names_{};
+  String* metatable_name_ = nullptr;
   std::array<String*, 256> characters_{};
   std::array<Object*, kTagLimit> stand_ins_{};
   uint32_t no_collection_depth_ = 0;
@@ -108,7 +111,7 @@ class NoCollectionScope {
 
 bool Object::set_integer(Space& space, int64_t key, Value value) {
   if (static_cast<uint64_t>(key) >= elements->capacity) return set_sparse(space, key, value);
-  (*elements)[key].set(space.heap, value);
+  elements->set(space.heap, key, value);
   return true;
 }
 

@@ -39,9 +39,9 @@ uint64_t make_salt(size_t first, size_t second) {
   return folded_product(load<uint64_t>(random + first), load<uint64_t>(random + second) ^ kGoldenRatio);
 }
 
-const uint64_t kFirstSalt = make_salt(0, 8), kSecondSalt = make_salt(8, 0);
-
 }  // namespace
+
+const uint64_t kFirstSalt = make_salt(0, 8), kSecondSalt = make_salt(8, 0);
 
 // Takes sixteen bytes a step. The last two words may overlap, which spares a loop over single bytes.
 uint32_t String::hash_of(std::string_view text) {
@@ -65,7 +65,7 @@ uint32_t String::hash_of(std::string_view text) {
 
 String* Space::allocate_string(size_t length, CellKind kind) {
   size_t bytes = kind == CellKind::WideString ? 2 * length : length + 1;
-  auto* string = static_cast<String*>(heap.allocate_text(sizeof(String), sizeof(String) + bytes));
+  auto* string = static_cast<String*>(heap.allocate(sizeof(String) + bytes, sizeof(String)));
   if (!string) return nullptr;
   if (kind != CellKind::WideString) string->data()[length] = '\0';
   string->kind = static_cast<uint8_t>(kind);

@@ -6,8 +6,11 @@ namespace weft {
 
 Userdata* Userdata::create(Space& space, size_t size, uint32_t value_count) {
   if (size > PTRDIFF_MAX) return nullptr;
-  auto* userdata = static_cast<Userdata*>(space.heap.allocate(sizeof(Userdata) + value_count * sizeof(Slot) + size));
+  auto aligned = [](size_t bytes) { return __builtin_align_up(bytes, alignof(Userdata)); };
+  auto* userdata = static_cast<Userdata*>(
+      space.heap.allocate(sizeof(Userdata) + aligned(value_count * sizeof(Slot)) + aligned(size)));
   if (!userdata) return nullptr;
+  fill_with_nil(userdata->values(), value_count);
   userdata->kind = static_cast<uint8_t>(CellKind::Userdata);
   userdata->size = size;
   userdata->value_count = value_count;

@@ -9,10 +9,12 @@ class Space;
 
 class alignas(16) Userdata : public gc::Cell {
  public:
-  static Userdata* create(Space& space, size_t size, uint32_t value_count);  // Zeroed; null without memory.
+  static Userdata* create(Space& space, size_t size,
+                          uint32_t value_count);  // Zeroed, with nil values. Null without memory.
 
   Slot* values() { return reinterpret_cast<Slot*>(this + 1); }
-  void* data() { return values() + value_count; }
+  void set_value(gc::Heap& heap, size_t index, Value value) { values()[index].set(heap, *this, value); }
+  void* data() { return __builtin_align_up(values() + value_count, alignof(Userdata)); }
   void set_metatable(Space& space, Object* replacement);  // As Object::set_metatable.
 
   Object* metatable;

@@ -1,5 +1,5 @@
 // A value is a 64-bit payload and a tag. They are always moved apart, because a wide load after narrow stores stalls.
-// Values without a payload have a zero one, so zeroed memory is nil and most equalities are two comparisons.
+// Values without a payload have a zero one, so a zeroed Value is nil and most equalities are two comparisons.
 #pragma once
 
 #include <bit>
@@ -21,32 +21,32 @@ class BigInt;
 class Symbol;
 struct Accessor;
 
-// Two tests rest on these numbers, and the assertions below keep them true: is_nil_or_false and is_cell.
+// These numbers matter. is_nil_or_false and is_cell rest on them, and those below 16 are also bits of a packed value:
+// see packing.h.
 enum class Tag : uint8_t {
   Nil,  // Where there is also Undefined, this is no value: a hole, a missing property, an uninitialized variable.
   False,
   True,
+  Undefined,
+  Null,
+  Pointer,  // An address that the heap does not manage.
   Integer,
   Float,
-  Pointer,  // An address that the heap does not manage.
-  Absent,   // No value at all: an unknown in a cache, a removed key, a failed Result. Scripts never see it.
-  Undefined = 8,
-  Null,
-  String = gc::Slot::kCellTag,
+  Absent,  // No value at all: an unknown in a cache, a failed Result. Scripts never see it.
+  String = 10,
   Object,
   Function,
   Userdata,
-  Thread,
-  Box,       // In the register of a captured variable. Scripts never see it.
   Instance,  // An Object that has a class. A fast path for one of the two tags leaves the other to its slow path.
   Symbol,
+  Thread,
+  Box,  // In the register of a captured variable. Scripts never see it.
   BigInt,
   Accessor,   // In the slot of a property with a getter and a setter. Scripts never see it.
   NewTarget,  // The receiver of a call that constructs; the payload is new.target. Scripts never see it.
 };
 inline constexpr size_t kTagLimit = static_cast<size_t>(Tag::NewTarget) + 1;
 static_assert(static_cast<int>(Tag::Nil) == 0 && static_cast<int>(Tag::False) == 1);
-static_assert(Tag::Null < Tag::String && kTagLimit <= size_t{2} * gc::Slot::kCellTag);
 
 using TagSet = uint32_t;
 constexpr TagSet tag_bit(Tag tag) { return TagSet{1} << static_cast<unsigned>(tag); }
@@ -58,7 +58,10 @@ enum class CellKind : uint8_t {
   Userdata,
   Thread,
   Box,
+  Wide,
   SlotArray,
+  Annex,
+  ValueArray,
   HashPart,
   Shape,
   Code,
@@ -68,6 +71,7 @@ enum class CellKind : uint8_t {
   Symbol,
   BigInt,
   Accessor,
+  OrderedEntries,
   Array,
   CallableInstance,  // Every Instance that can be called.
   EmbeddedFunction,  // The Function inside one. It is no cell of its own.

@@ -10,7 +10,8 @@ class Object;
 class Space;
 
 gc::Weakness weakness_of(Space& space, const Object& object);
+gc::Weakness weakness_of_object(gc::Heap& heap, gc::Cell& cell);
 gc::Weakness trace_weak_object(gc::Cell& cell, gc::Tracer& tracer);
-void clear_weak_object(gc::Cell& cell, gc::Tracer& tracer, gc::Weakness weakness);
+void clear_weak_object(gc::Cell& cell, gc::Verdict& verdict, gc::Weakness sides);
 
 }  // namespace weft

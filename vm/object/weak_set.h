@@ -4,72 +4,89 @@
 // have outgrown it, and are all that the search for a new cell reads.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <utility>
-#include <vector>
 
 #include "gc/base.h"
 
 namespace weft {
 
+//
+// The set is in several parts, which grow one at a time, so that a huge one never holds the program up for long.
 template <class T>
 class WeakSet {
  public:
   template <class Matches>
   WEFT_INLINE T* find(uint32_t hash, Matches matches) const {
-    for (size_t i = hash & mask_; marks_[i] != 0; i = (i + 1) & mask_)
-      if (marks_[i] == mark_of(hash) && matches(*entries_[i].cell)) return entries_[i].cell;
+    const Part& part = parts_[part_of(hash)];
+    for (size_t i = hash & part.mask; part.marks[i] != 0; i = (i + 1) & part.mask)
+      if (part.marks[i] == mark_of(hash) && matches(*part.entries[i].cell)) return part.entries[i].cell;
     return nullptr;
   }
 
   void insert(T* cell, uint32_t hash) {
-    if (++size_ > mask_ / 2) resize(2 * entries_.size());
-    place({cell, hash});
+    Part& part = parts_[part_of(hash)];
+    if (++part.size > most_entries(part.mask + 1, part_of(hash))) part.resize(2 * (part.mask + 1));
+    part.place({cell, hash});
   }
 
   // Closes the gap, so that there are no tombstones.
   void erase(T* cell, uint32_t hash) {
-    size_t gap = hash & mask_;
-    while (entries_[gap].cell != cell) gap = (gap + 1) & mask_;
-    for (size_t i = (gap + 1) & mask_; marks_[i] != 0; i = (i + 1) & mask_) {
-      if (((i - entries_[i].hash) & mask_) < ((i - gap) & mask_)) continue;
-      entries_[gap] = entries_[i];
-      marks_[gap] = marks_[i];
+    Part& part = parts_[part_of(hash)];
+    size_t mask = part.mask, gap = hash & mask;
+    while (part.entries[gap].cell != cell) gap = (gap + 1) & mask;
+    for (size_t i = (gap + 1) & mask; part.marks[i] != 0; i = (i + 1) & mask) {
+      if (((i - part.entries[i].hash) & mask) < ((i - gap) & mask)) continue;
+      part.entries[gap] = part.entries[i];
+      part.marks[gap] = part.marks[i];
       gap = i;
     }
-    entries_[gap] = {};
-    marks_[gap] = 0;
-    if (--size_ < mask_ / 32 && mask_ > kKeptCapacity) resize(entries_.size() / 4);
+    part.entries[gap] = {};
+    part.marks[gap] = 0;
+    if (--part.size < mask / 32 && mask > kLargeCapacity) part.resize((mask + 1) / 4);
   }
 
  private:
-  static constexpr size_t kFirstCapacity = 256;
-  static constexpr size_t kKeptCapacity = 1 << 20;  // Young cells come and go by the nursery.
+  static constexpr int kPartBits = 4;
+  static constexpr size_t kFirstCapacity = 32;
+  static constexpr size_t kLargeCapacity =
+      1 << 16;  // A part may stay so large, as young cells come and go by the nursery.
 
-  struct Entry {
+  struct [[gnu::packed]] Entry {
     T* cell;
     uint32_t hash;
   };
 
-  static uint8_t mark_of(uint32_t hash) { return static_cast<uint8_t>(hash >> 24 | 1); }
+  struct Part {
+    void place(Entry entry) {
+      size_t i = entry.hash & mask;
+      while (marks[i] != 0) i = (i + 1) & mask;
+      entries[i] = entry;
+      marks[i] = mark_of(entry.hash);
+    }
+    [[gnu::noinline]] void resize(size_t capacity) {
+      size_t old_capacity = std::exchange(mask, capacity - 1) + 1;
+      marks = std::make_unique<uint8_t[]>(capacity);
+      std::unique_ptr<Entry[]> old = std::exchange(entries, std::make_unique<Entry[]>(capacity));
+      for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].cell) place(old[i]);
+    }
 
-  void place(Entry entry) {
-    size_t i = entry.hash & mask_;
-    while (marks_[i] != 0) i = (i + 1) & mask_;
-    entries_[i] = entry;
-    marks_[i] = mark_of(entry.hash);
+    std::unique_ptr<uint8_t[]> marks = std::make_unique<uint8_t[]>(kFirstCapacity);  // 0 where there is no entry.
+    std::unique_ptr<Entry[]> entries = std::make_unique<Entry[]>(kFirstCapacity);
+    size_t mask = kFirstCapacity - 1;
+    size_t size = 0;
+  };
+
+  static size_t part_of(uint32_t hash) { return hash >> (32 - kPartBits); }
+  static uint8_t mark_of(uint32_t hash) { return static_cast<uint8_t>(hash >> (24 - kPartBits) | 1); }
+  // A large part gets fuller before it grows, and no two to the same degree.
+  static size_t most_entries(size_t capacity, size_t part) {
+    return capacity / 2 + (capacity > kLargeCapacity ? capacity / 8 + capacity / 64 * part : 0);
   }
 
-  [[gnu::noinline]] void resize(size_t capacity) {
-    mask_ = capacity - 1;
-    marks_ = std::vector<uint8_t>(capacity);
-    for (Entry entry : std::exchange(entries_, std::vector<Entry>(capacity)))
-      if (entry.cell) place(entry);
-  }
-
-  std::vector<Entry> entries_ = std::vector<Entry>(kFirstCapacity);
-  std::vector<uint8_t> marks_ = std::vector<uint8_t>(kFirstCapacity);  // 0 where there is no entry.
-  size_t mask_ = kFirstCapacity - 1;
-  size_t size_ = 0;
+  std::array<Part, 1 << kPartBits> parts_;
 };
 
 }  // namespace weft

@@ -55,7 +55,7 @@ int32_t CacheMiss::offset_of(const Shape& shape, int32_t slot) {
   if (slot == Shape::kNoSlot) return 0;
   int32_t in_overflow = slot - shape.inline_capacity;
   return in_overflow < 0 ? static_cast<int32_t>(Object::bytes_for(slot))
-                         : -static_cast<int32_t>(SlotArray::bytes_for(in_overflow));
+                         : -static_cast<int32_t>(Annex::offset_of(in_overflow));
 }
 
 }  // namespace weft::ops

@@ -23,7 +23,8 @@ void learn(Operands& operands, AllocationSite& site) {
   const ObjectTemplate& literal = operands.code.description.templates[operands.number_x()];
   if (site.shape == nullptr) {
     bool is_empty = literal.names.empty() && literal.element_count == 0;
-    set_site_shape(operands, site, is_empty ? kSlotsForEmptyLiteral : static_cast<uint32_t>(literal.names.size()));
+    uint32_t slots = is_empty ? kSlotsForEmptyLiteral : static_cast<uint32_t>(literal.names.size());
+    set_site_shape(operands, site, slots + literal.expects_metatable);
     site.element_capacity = literal.element_count == 0 ? 0 : literal.element_count + 1;
   } else if (site.previous_epoch == operands.thread.runtime->epoch) {
     const Object& previous = *site.previous;
@@ -63,9 +64,9 @@ Outcome NewObject::slow(Operands& operands) {
   if (site.samples < kSamples) learn(operands, site);
   Object* object = Object::create(runtime, site.shape);
   if (site.element_capacity != 0) {
-    void* memory = runtime.heap.allocate(SlotArray::bytes_for(site.element_capacity));
-    if (memory == nullptr) return out_of_memory(operands);
-    object->elements = SlotArray::initialize(memory, site.element_capacity);
+    SlotArray* elements = SlotArray::create(runtime.heap, site.element_capacity);
+    if (elements == nullptr) return out_of_memory(operands);
+    object->give_elements(*elements);
   }
   site.previous = object;
   site.previous_epoch = runtime.epoch;
@@ -82,7 +83,7 @@ Outcome InitElements::slow(Operands& operands) {
   if (last >= object.elements->capacity && !object.reserve_elements(*operands.thread.runtime, last)) {
     return out_of_memory(operands);
   }
-  for (size_t i = 0; i < count; i++) (*object.elements)[first + i].set(operands.heap(), (&operands.a())[1 + i]);
+  for (size_t i = 0; i < count; i++) object.elements->set(operands.heap(), first + i, (&operands.a())[1 + i]);
   object.elements->border_hint = static_cast<uint32_t>(last);
   return Outcome::kNext;
 }

@@ -26,13 +26,12 @@ struct NewObject {
 struct InitField {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    Slot& slot = tier.a().as_any_object()->inline_slots()[tier.number_c()];
-    if (slot.counted) return Step::Slow;
-    slot.set_unlogged(tier.b());
-    return Step::Next;
+    Object& object = *tier.a().as_any_object();
+    if (object.is_counted()) return Step::Slow;
+    return object.inline_slots()[tier.number_c()].try_set(object, tier.b()) ? Step::Next : Step::Slow;
   }
   static Outcome slow(Operands& operands) {
-    operands.a().as_any_object()->inline_slots()[operands.number_c()].set(operands.heap(), operands.b());
+    operands.a().as_any_object()->set_slot(operands.heap(), operands.number_c(), operands.b());
     return Outcome::kNext;
   }
 };
@@ -43,11 +42,11 @@ struct InitElements {
     SlotArray& elements = *tier.a().as_object()->elements;
     size_t first = tier.number_x();
     size_t count = value_count(tier);
-    if (first + count > elements.capacity) return Step::Slow;
-#pragma clang loop unroll(disable)
+    uint64_t packed = 0;
+    if (first + count > elements.capacity || elements.is_counted()) return Step::Slow;
     for (size_t i = 0; i < count; i++) {
-      if (elements[first + i].counted) return Step::Slow;  // Doing it all again is harmless.
-      elements[first + i].set_unlogged((&tier.a())[1 + i]);
+      if (!packing::try_pack((&tier.a())[1 + i], packed)) return Step::Slow;  // Doing it all again is harmless.
+      elements[first + i].word = packed;
     }
     elements.border_hint = static_cast<uint32_t>(first + count - 1);
     return Step::Next;
@@ -72,7 +71,7 @@ struct GetIndex : Getting {
     Slot* slot = find_element(tier.b(), tier.c());
     if (slot == nullptr || slot->is_nil()) return Step::Slow;
     tier.template feedback<Profile>().common = true;
-    return assign(tier.a(), slot->get());
+    return assign_from(tier.a(), *slot);
   }
   static Outcome slow(Operands& operands);
 };
@@ -82,7 +81,7 @@ struct SetIndex : Setting {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     Slot* slot = find_element(tier.b(), tier.c());
-    if (slot == nullptr || slot->needs_log(tier.a())) return Step::Slow;
+    if (slot == nullptr) return Step::Slow;
     auto& profile = tier.template feedback<Profile>();
     if (slot->is_nil()) {
       if (tier.b().as_object()->shape->may_have(Override::NewIndex)) return Step::Slow;
@@ -90,14 +89,15 @@ struct SetIndex : Setting {
     }
     profile.common = true;
     record_tags(profile, *slot, tier.a());
-    slot->set_unlogged(tier.a());
-    return Step::Next;
+    return slot->try_set(*tier.b().as_object()->elements, tier.a()) ? Step::Next : Step::Slow;
   }
   static Outcome slow(Operands& operands);
 
  private:
   WEFT_INLINE static void record_tags(Profile& profile, const Slot& slot, const Value& value) {
-    profile.element_kind |= std::min<TagSet>(tag_bit(slot.get().tag()) | tag_bit(value.tag()), Profile::kMixedKinds);
+    Value old_value;
+    TagSet old = slot.try_get(old_value) ? tag_bit(old_value.tag()) : Profile::kMixedKinds;
+    profile.element_kind |= std::min<TagSet>(old | tag_bit(value.tag()), Profile::kMixedKinds);
   }
 };
 

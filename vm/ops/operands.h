@@ -90,6 +90,9 @@ WEFT_INLINE Step assign(Value& target, Value value) {
   return Step::Next;
 }
 
+// A rare value is left to the slow path.
+WEFT_INLINE Step assign_from(Value& target, Slot slot) { return slot.try_get(target) ? Step::Next : Step::Slow; }
+
 WEFT_INLINE Outcome finish_with(Value& target, Result<Value> result) {
   target = TRY(result);
   return Outcome::kNext;

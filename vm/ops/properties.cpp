@@ -6,6 +6,12 @@
 namespace weft::ops {
 namespace {
 
+// Absent if the case does not know.
+WEFT_INLINE Value load_by_case(const PropertyCase& known, Object& object) {
+  if (known.offset != 0 && !slot_at(object, known.offset).is_nil()) return slot_at(object, known.offset).get();
+  return {known.inherited_tag, known.inherited_payload};
+}
+
 class Miss : public CacheMiss {
  public:
   using CacheMiss::CacheMiss;
@@ -23,14 +29,14 @@ class Miss : public CacheMiss {
     PropertyCase* known = &find_case(SharedCache::kStore);
     if (!known->usable) known = learn_store(*known);
     if (known == nullptr) return false;
-    if (known->new_overflow_capacity != 0) grow_overflow(runtime_, object_, known->new_overflow_capacity);
-    Slot& slot = slot_at(object_, known->offset);
-    if (slot.is_nil() && !known->replaces_nil) return false;
+    if (known->new_overflow_capacity != 0) object_.resize_overflow(runtime_.heap, known->new_overflow_capacity);
+    SlotPlace place(object_, known->offset);
+    if (place.slot.is_nil() && !known->replaces_nil) return false;
     if (known->next_shape != nullptr) {
       runtime_.heap.will_change(object_);
       object_.shape = known->next_shape;
     }
-    slot.set(runtime_.heap, value);
+    place.set(runtime_.heap, value);
     return true;
   }
 
@@ -85,7 +91,7 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
     if (!value.is_absent()) return value;
     if (holder->shape->has(Shape::kHashedNames)) {
       value = holder->get_name(name);
-      if (!value.is_nil() || holder->metatable == nullptr) return value;
+      if (!value.is_nil() || !holder->shape->has(Shape::kHasMetatable)) return value;
     }
   }
   cache.saw_override = true;

@@ -10,45 +10,59 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
                             const Value& value);
 
-WEFT_INLINE Slot& slot_at(Object& object, int32_t offset) {
-  char* address =
-      offset > 0 ? reinterpret_cast<char*>(&object) + offset : reinterpret_cast<char*>(object.overflow) - offset;
-  return *reinterpret_cast<Slot*>(address);
-}
+// Where a PropertyCase says that a slot is.
+struct SlotPlace {
+  WEFT_INLINE SlotPlace(Object& object, int32_t offset)
+      : holder(offset > 0 ? static_cast<gc::Cell&>(object) : object.annex()),
+        slot(*reinterpret_cast<Slot*>(reinterpret_cast<char*>(&holder) + (offset > 0 ? offset : -offset))) {}
 
-// Absent if the case does not know.
-WEFT_INLINE Value load_by_case(const PropertyCase& known, Object& object) {
-  if (known.offset != 0) {
-    Slot& slot = slot_at(object, known.offset);
-    if (!slot.is_nil()) [[likely]]
-      return slot.get();
-  }
-  return {known.inherited_tag, known.inherited_payload};
-}
+  void set(gc::Heap& heap, Value value) const { slot.set(heap, holder, value); }
+
+  gc::Cell& holder;
+  Slot& slot;
+};
+
+WEFT_INLINE Slot& slot_at(Object& object, int32_t offset) { return SlotPlace(object, offset).slot; }
 
 WEFT_INLINE Step try_load(const PropertyCache& cache, Object& object, Value& target) {
-  if (object.shape != cache.first.shape) return Step::Slow;
-  Value value = load_by_case(cache.first, object);
-  return value.is_absent() ? Step::Slow : assign(target, value);
+  const PropertyCase& known = cache.first;
+  if (object.shape != known.shape) return Step::Slow;
+  if (known.offset != 0) {
+    Slot slot = slot_at(object, known.offset);
+    if (!slot.is_nil()) [[likely]]
+      return assign_from(target, slot);
+  }
+  return known.inherited_tag == Tag::Absent ? Step::Slow
+                                            : assign(target, {known.inherited_tag, known.inherited_payload});
 }
 
 WEFT_INLINE Step try_store(const PropertyCache& cache, Object& object, Value value) {
   const PropertyCase& known = cache.first;
   if (object.shape != known.shape) return Step::Slow;
-  Slot& slot = slot_at(object, known.offset);
-  if (slot.needs_log(value) || (!known.replaces_nil && slot.is_nil())) return Step::Slow;
+  auto [holder, slot] = SlotPlace(object, known.offset);
   if (known.next_shape != nullptr) {
-    if (object.state & gc::Cell::kPointersCounted) return Step::Slow;
-    object.shape = known.next_shape;
+    if (object.is_counted()) return Step::Slow;
+  } else if (!known.replaces_nil && slot.is_nil()) {
+    return Step::Slow;
   }
-  slot.set_unlogged(value);
+  if (!slot.try_set(holder, value)) return Step::Slow;
+  if (known.next_shape != nullptr) object.shape = known.next_shape;
   return Step::Next;
+}
+
+WEFT_INLINE Object* non_null(Object* table) {
+  __builtin_assume(table != nullptr);
+  return table;
 }
 
 struct RegisterReceiver {
   template <class Tier>
   WEFT_INLINE static Value of(const Tier& tier) {
     return tier.b();
+  }
+  template <class Tier>
+  WEFT_INLINE static Object* table(const Tier& tier) {
+    return tier.b().is_object() ? non_null(tier.b().as_object()) : nullptr;
   }
 };
 
@@ -57,15 +71,19 @@ struct CapturedReceiver {
   WEFT_INLINE static Value of(const Tier& tier) {
     return captured_box(tier).get();
   }
+  template <class Tier>
+  WEFT_INLINE static Object* table(const Tier& tier) {
+    Slot slot = captured_box(tier).slot;
+    return packing::has_plain_tag(slot.word, Tag::Object) ? non_null(slot.as_address<Object>()) : nullptr;
+  }
 };
 
 template <class Receiver>
 struct Load {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    Value receiver = Receiver::of(tier);
-    if (!receiver.is_object()) return Step::Slow;
-    return try_load(tier.template feedback<PropertyCache>(), *receiver.as_object(), tier.a());
+    Object* table = Receiver::table(tier);
+    return table != nullptr ? try_load(tier.template feedback<PropertyCache>(), *table, tier.a()) : Step::Slow;
   }
   static Outcome slow(Operands& operands) {
     return finish_with(operands.a(), load_property(operands.thread, operands.code, operands.feedback<PropertyCache>(),
@@ -79,9 +97,8 @@ template <class Receiver>
 struct Store {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    Value receiver = Receiver::of(tier);
-    if (!receiver.is_object()) return Step::Slow;
-    return try_store(tier.template feedback<PropertyCache>(), *receiver.as_object(), tier.a());
+    Object* table = Receiver::table(tier);
+    return table != nullptr ? try_store(tier.template feedback<PropertyCache>(), *table, tier.a()) : Step::Slow;
   }
   static Outcome slow(Operands& operands) {
     return store_property(operands.thread, operands.code, operands.feedback<PropertyCache>(), Receiver::of(operands),

@@ -45,8 +45,10 @@ struct LoadConstant {
 struct NewBox {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
+    uint64_t packed = 0;
+    if (!packing::try_pack(tier.a(), packed)) return Step::Slow;
     void* memory = tier.heap().try_allocate(gc::Heap::size_class(sizeof(Box)));
-    return memory ? assign(tier.a(), Box::initialize(memory, tier.a())) : Step::Slow;
+    return memory ? assign(tier.a(), Box::initialize(memory, packed)) : Step::Slow;
   }
   static Outcome slow(Operands& operands) {
     operands.a() = Box::create(*operands.thread.runtime, operands.a());
@@ -57,21 +59,22 @@ struct NewBox {
 struct GetBox {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return assign(tier.a(), tier.b().as_box()->get());
+    return assign_from(tier.a(), tier.b().as_box()->slot);
   }
+  static Outcome slow(Operands& operands) { return finish_with(operands.a(), operands.b().as_box()->get()); }
 };
 
 struct GetCapture {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    return assign(tier.a(), captured_box(tier).get());
+    return assign_from(tier.a(), captured_box(tier).slot);
   }
+  static Outcome slow(Operands& operands) { return finish_with(operands.a(), captured_box(operands).get()); }
 };
 
 WEFT_INLINE Step try_set_box(Box& box, Value value) {
-  if (box.history() == Box::kWatched || box.slot.needs_log(value)) return Step::Slow;
+  if (box.history() == Box::kWatched || !box.slot.try_set(box, value)) return Step::Slow;
   box.note_assignment();
-  box.slot.set_unlogged(value);
   return Step::Next;
 }
 

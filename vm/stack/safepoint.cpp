@@ -16,44 +16,38 @@ class Materializer {
       : space_(space), no_collection_(space), frame_(frame), made_(frame.safepoint->cells.size()) {}
 
   Value value(const ValueSource& source) {
-    if (source.kind == ValueSource::kLocated) return frame_.read(source);
+    if (source.kind != ValueSource::kEliminated) return frame_.read(source);
     auto index = static_cast<size_t>(source.payload.value);
     if (made_[index].is_nil()) make(frame_.safepoint->cells[index], made_[index]);
     return made_[index];
   }
 
  private:
-  Object* object_or_null(const ValueSource& source) { return std::bit_cast<Object*>(value(source).payload()); }
-
   // `result` is set before the fields are read, since they may lead back to it.
   void make(const EliminatedCell& cell, Value& result) {
     if (cell.kind == CellKind::Box) {
       result = Box::create(space_, Value::nil());
-      result.as_box()->slot.set_unlogged(value(cell.fields[0]));
+      result.as_box()->slot.initialize(space_.heap, value(cell.fields[0]));
     } else if (cell.kind == CellKind::Function) {
       fill_in(*Function::create(space_, cell.code, cell.fields.size()), cell, result);
     } else if (cell.kind == CellKind::CallableInstance) {
-      size_t count = cell.fields.size() - 2;
-      auto* shape = static_cast<Shape*>(value(cell.fields[count]).as_pointer());
-      fill_in(
-          *Function::create_embedded(space_, shape, object_or_null(cell.fields.back()), cell.code, cell.detail, count),
-          cell, result);
+      auto* shape = static_cast<Shape*>(value(cell.fields.back()).as_pointer());
+      fill_in(*Function::create_embedded(space_, shape, cell.code, cell.detail, cell.fields.size() - 1), cell, result);
     } else {
       Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
       result = object.value();
-      object.metatable = object_or_null(cell.fields[1]);
-      std::span rest = std::span(cell.fields).subspan(2);
-      for (uint32_t i = 0; i < object.inline_capacity(); i++) object.slot(i).set_unlogged(value(rest[i]));
+      std::span rest = std::span(cell.fields).subspan(1);
+      for (uint32_t i = 0; i < object.inline_capacity(); i++) object.slot(i).initialize(space_.heap, value(rest[i]));
       if (rest.size() > object.inline_capacity())
-        object.elements = make_elements(rest.subspan(object.inline_capacity()));
+        object.give_elements(*make_elements(rest.subspan(object.inline_capacity())));
     }
   }
 
   SlotArray* make_elements(std::span<const ValueSource> fields) {
     auto capacity = static_cast<uint32_t>(fields.size() - 1);
-    SlotArray& array = *SlotArray::initialize(space_.heap.allocate(SlotArray::bytes_for(capacity)), capacity);
+    SlotArray& array = *SlotArray::create(space_.heap, capacity);
     array.border_hint = static_cast<uint32_t>(value(fields[0]).payload());
-    for (uint32_t i = 0; i < capacity; i++) array[i].set_unlogged(value(fields[1 + i]));
+    for (uint32_t i = 0; i < capacity; i++) array[i].initialize(space_.heap, value(fields[1 + i]));
     return &array;
   }
 
@@ -100,6 +94,7 @@ uint64_t NativeFrame::read(Location location) const {
 }
 
 Value NativeFrame::read(const ValueSource& source) const {
+  if (source.kind == ValueSource::kPacked) return packing::unpack(read(source.payload));
   return {static_cast<Tag>(read(source.tag) & 0xff), read(source.payload)};
 }
 

@@ -24,17 +24,20 @@ struct Location {
 struct ValueSource {
   enum Kind : uint8_t {
     kLocated,
+    kPacked,      // As in a Slot. `payload` locates the word.
     kAtHome,      // Already in its slot of the value stack.
     kEliminated,  // Never allocated; `payload` indexes Safepoint::cells.
   };
+
+  bool is_in_native_frame() const { return kind == kLocated || kind == kPacked; }
 
   Kind kind = kLocated;
   int32_t reg = 0;
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer), its metatable and its slots, and then any border hint and elements; a box
-// its value; a function its boxes, and then, if it is embedded in an object, that one's shape and prototype.
+// An object lists its shape (as a pointer) and its slots, and then any border hint and elements; a box
+// its value; a function its boxes, and then, if it is embedded in an object, that one's shape.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;
@@ -67,7 +70,7 @@ struct Safepoint {
 // An optimized frame on the machine stack, stopped at a safepoint. Its pointers have been through Fiber::find.
 struct NativeFrame {
   uint64_t read(Location location) const;
-  Value read(const ValueSource& source) const;  // A located one.
+  Value read(const ValueSource& source) const;  // One that is in this frame.
   const void*& return_address() const { return reinterpret_cast<const void**>(stack_pointer)[-1]; }
 
   // Writes its frames to the value stack as interpreted ones, and leaves the thread a note to go on from.

@@ -35,7 +35,7 @@ const FrameRecord& Frame::record() const { return native_.safepoint->frames[leve
 
 Function& Frame::function() const {
   if (is_compiled()) {
-    if (record().function.kind == ValueSource::kLocated) return *Function::of(native_.read(record().function));
+    if (record().function.is_in_native_frame()) return *Function::of(native_.read(record().function));
     const_cast<Frame*>(this)->deoptimize();
   }
   return *FrameHeader::of(base_).function;
@@ -117,7 +117,7 @@ Value Frame::read_raw(uint32_t reg) {
   if (is_compiled()) {
     auto source = std::ranges::find(record().registers, static_cast<int32_t>(reg), &ValueSource::reg);
     if (source == record().registers.end()) return !record().open_count && is_live(reg) ? base_[reg] : Value::nil();
-    if (source->kind == ValueSource::kLocated) return native_.read(*source);
+    if (source->is_in_native_frame()) return native_.read(*source);
     if (source->kind == ValueSource::kEliminated) deoptimize();
     return base_[reg];
   }
@@ -174,7 +174,7 @@ uint32_t Frame::vararg_count() const {
 Value Frame::read_vararg(uint32_t index) {
   if (index >= vararg_count()) return Value::nil();
   if (is_compiled() && !record().varargs_at_home) {
-    if (record().varargs[index].kind == ValueSource::kLocated) return native_.read(record().varargs[index]);
+    if (record().varargs[index].is_in_native_frame()) return native_.read(record().varargs[index]);
     deoptimize();
   }
   return varargs_of(base_)[index];
@@ -220,6 +220,10 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   }
   auto visit = [&](const ValueSource& source) {
     if (source.kind == ValueSource::kLocated) visit_value(visitor, native_.read(source));
+    if (source.kind == ValueSource::kPacked) {
+      gc::Slot slot{native_.read(source.payload)};
+      if (slot.holds_cell()) visitor.root(slot.cell());
+    }
     if (source.kind == ValueSource::kAtHome && (limit_ == nullptr || base_ + source.reg < limit_)) {
       visit_value(visitor, base_[source.reg]);
     }
@@ -230,7 +234,11 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   if (level_ > 0) return;
   for (const EliminatedCell& cell : native_.safepoint->cells) {
     if (cell.code != nullptr) visitor.root(cell.code->owner);
-    if (cell.kind == CellKind::Object) visitor.root(static_cast<Shape*>(native_.read(cell.fields[0]).as_pointer()));
+    if (cell.kind == CellKind::Object) {
+      auto* shape = static_cast<Shape*>(native_.read(cell.fields[0]).as_pointer());
+      visitor.root(shape);
+      visitor.root(shape->prototype);
+    }
     std::ranges::for_each(cell.fields, visit);
   }
 }

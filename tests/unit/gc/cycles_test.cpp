@@ -34,10 +34,10 @@ TEST(Cycles, AFewHugeCyclesTriggerTrialDeletion) {
   TestHeap test({});
   test.add_ballast();
   for (int i = 0; i < 4; i++) {
-    test.roots = {make_chain(test, 500'000, true)};
+    test.roots = {make_chain(test, 300'000, true)};
     EXPECT_FALSE(test.collect());
   }
-  EXPECT_EQ(test.heap.statistics().cycle_collected, 1'500'000U);
+  EXPECT_EQ(test.heap.statistics().cycle_collected, 900'000U);
 }
 
 TEST(Cycles, TakesOverAMillionCandidates) {
@@ -119,7 +119,7 @@ TEST(Cycles, ATenuredCycleWaitsForAFullRun) {
   test.collect(Collection::Full);
   test.collect(Collection::Full);
   test.roots.clear();
-  while (!test.collect()) EXPECT_EQ(test.alive.size(), 1U);
+  while (!test.collect()) ASSERT_EQ(test.alive.size(), 1U);
   EXPECT_TRUE(test.alive.empty());
   test.drop_ballast();
 }
@@ -135,6 +135,40 @@ TEST(Cycles, FreeingAHugeChainIsSpreadOverEpochs) {
   for (; test.heap.bytes_in_use() > before; epochs++) ASSERT_FALSE(test.collect());
   EXPECT_GT(epochs, 5);
   EXPECT_LT(epochs, 50);
+}
+
+// The program hides a live ring behind what is already marked, and drops another, while the marking is under way.
+TEST(Cycles, AFullRunGoesInStepsAndMissesNothingThatMoves) {
+  constexpr size_t kLength = 2'000'000;
+  TestHeap test({});
+  Node* holder = test.roots.emplace_back(test.make(2));
+  Node* hidden = test.make_tracked();
+  Node* far_end = test.make();
+  test.set_slot(far_end, 0, hidden);
+  Node* chain = make_chain(test, kLength, false);
+  Node* last = chain;
+  while (last->pointer != nullptr) last = last->pointer;
+  last->pointer = far_end;
+  test.set_slot(holder, 0, chain);
+  test.roots.push_back(make_chain(test, kLength, true));
+  test.collect(Collection::Full);
+  test.collect(Collection::Full);
+  test.roots.pop_back();
+  size_t before = test.heap.bytes_in_use();
+
+  test.heap.charge_outside(size_t{1} << 40);
+  ASSERT_FALSE(test.collect());
+  test.set_slot(holder, 1, hidden);
+  test.set_slot(far_end, 0, nullptr);
+  size_t most_visits = 0;
+  for (int epochs = 0; test.heap.bytes_in_use() > before / 2 + 1000; epochs++) {
+    ASSERT_LT(epochs, 100);
+    TestHeap::visits = 0;
+    test.collect();
+    most_visits = std::max(most_visits, TestHeap::visits);
+  }
+  EXPECT_EQ(test.alive.size(), 1U);
+  EXPECT_LT(most_visits, kLength / 2);
 }
 
 std::vector<Node*> reachable_nodes(const TestHeap& test) {
@@ -174,7 +208,9 @@ TEST(Cycles, RandomGraphsAgreeWithReachability) {
           default: test.set_slot(node, random() % node->slot_count, target);
         }
       }
-      if (test.collect()) ASSERT_EQ(test.alive.size(), reachable_nodes(test).size());
+      bool is_at_once = random() % 40 == 0;
+      test.collect(is_at_once ? Collection::Full : Collection::Scheduled);
+      if (is_at_once) ASSERT_EQ(test.alive.size(), reachable_nodes(test).size());
     }
     EXPECT_GT(test.heap.statistics().cycle_collected, 0U);
   }

@@ -34,9 +34,9 @@ TEST(Heap, CountsBytesExactly) {
   TestHeap test;
   test.roots = {test.make(1)};
   test.make(2);
-  EXPECT_EQ(test.heap.bytes_in_use(), 48U + 64U);
+  EXPECT_EQ(test.heap.bytes_in_use(), 40U + 48U);
   test.collect();
-  EXPECT_EQ(test.heap.bytes_in_use(), 48U);
+  EXPECT_EQ(test.heap.bytes_in_use(), 40U);
 }
 
 TEST(Heap, CountsAloneFreeWhatIsNotACycle) {
@@ -117,7 +117,7 @@ TEST(Heap, RequestsCollectionsOnlyWhileAutomatic) {
 
 TEST(Heap, ReturnsFreedMemoryToTheSystem) {
   TestHeap test;
-  constexpr size_t kSlots = 1 << 20;
+  constexpr size_t kSlots = 2 << 20;
   Node* node = test.make(kSlots);
   Node* neighbour = test.make();  // It keeps their segment mapped.
   test.roots = {node, neighbour};
@@ -162,6 +162,52 @@ TEST(Heap, AllocationAloneLeadsToFinalization) {
     test.poll();
   }
   EXPECT_TRUE(test.heap.has_finalization_queue());
+}
+
+TEST(Heap, ALargeCellThatIsReplacedHandsItsReferencesOver) {
+  TestHeap test;
+  test.add_ballast();
+  constexpr size_t kSlots = 1000;
+  Node* array = test.roots.emplace_back(test.make(kSlots));
+  for (size_t i = 0; i < kSlots; i++) test.set_slot(array, i, test.make_tracked(0));
+  test.collect();
+  test.set_slot(array, 7, test.make_tracked(0));
+  test.roots = {test.grow(test.grow(array, 2 * kSlots), 200 * kSlots)};
+  EXPECT_FALSE(array->owns_slots());
+  test.collect();
+  EXPECT_EQ(test.alive.size(), kSlots);
+  test.roots.clear();
+  test.collect();
+  EXPECT_TRUE(test.alive.empty());
+  test.drop_ballast();
+}
+
+TEST(Heap, ACellWithRoomToGrowDoesSoInItsPlace) {
+  TestHeap test;
+  constexpr size_t kSlots = 1 << 20;
+  auto* array = static_cast<Node*>(test.heap.allocate_slowly(TestHeap::bytes_for(kSlots), SIZE_MAX, Growth::Likely));
+  *array = *test.make(0);
+  array->slot_count = kSlots;
+  test.roots = {array};
+  for (size_t slots = 2 * kSlots; slots <= 8 * kSlots; slots *= 2) {
+    test.collect();
+    test.set_slot(array, array->slot_count - 1, test.make_tracked());
+    ASSERT_EQ(test.grow(array, slots), array);
+  }
+  test.collect(Collection::Full);
+  EXPECT_EQ(test.alive.size(), 3U);
+}
+
+TEST(Heap, ACellThatIsOnlyMarkedForFinalizationIsDueWithoutAFullRun) {
+  TestHeap test;
+  test.add_ballast();
+  Node* kept = test.roots.emplace_back(test.make());
+  Node* dropped = test.make();
+  for (Node* node : {kept, dropped}) test.heap.mark_for_finalization(*node);
+  EXPECT_FALSE(test.collect());
+  EXPECT_EQ(test.heap.next_to_finalize(), dropped);
+  EXPECT_EQ(test.heap.next_to_finalize(), nullptr);
+  test.drop_ballast();
 }
 
 TEST(HeapDeathTest, VerifierFindsAMissingBarrier) {

@@ -1,6 +1,7 @@
 // A heap with one kind of cell, which has both sorts of reference and reports its death.
 #pragma once
 
+#include <algorithm>
 #include <unordered_set>
 #include <vector>
 
@@ -19,7 +20,8 @@ struct Node : Cell {
 class TestHeap final : public Host {
  public:
   explicit TestHeap(HeapOptions options = {.verify = true}) : heap(*this, options) {
-    heap.register_kind(kNode, {"node", visit_node, destroy_node, false});
+    heap.register_kind(kNode,
+                       {.name = "node", .visit_references = visit_node, .destroy = destroy_node, .has_slot_log = true});
   }
   ~TestHeap() {
     roots.clear();
@@ -27,8 +29,11 @@ class TestHeap final : public Host {
     heap.destroy_cells();
   }
 
+  static size_t bytes_for(size_t slot_count) {
+    return Heap::bytes_with_slot_log(sizeof(Node) + slot_count * sizeof(Slot));
+  }
   Node* make(size_t slot_count = 1) {
-    auto* node = static_cast<Node*>(heap.allocate(sizeof(Node) + slot_count * sizeof(Slot)));
+    auto* node = static_cast<Node*>(heap.allocate(bytes_for(slot_count)));
     node->kind = kNode;
     node->slot_count = slot_count;
     node->id = ++last_id_;
@@ -43,13 +48,25 @@ class TestHeap final : public Host {
 
   void set_slot(Node* node, size_t index, Node* target) {
     Slot& slot = node->slots()[index];
-    if (slot.counted && (target || slot.holds_cell())) heap.log_slot(slot);
-    slot.payload = reinterpret_cast<uint64_t>(target);
-    slot.tag = target ? Slot::kCellTag : 0;
+    if (target || slot.holds_cell()) heap.will_store(*node, slot);
+    slot.word = target ? Slot::kFirstCellPrefix << Slot::kPayloadBits | reinterpret_cast<uint64_t>(target) : 0;
   }
   void set_pointer(Node* node, Node* target) {
-    heap.will_change(*node);
+    heap.will_replace(*node, node->pointer, target);
     node->pointer = target;
+  }
+
+  // Gives the node itself if it could grow in its place, and otherwise a larger one that has taken over its slots.
+  Node* grow(Node* node, size_t slot_count) {
+    if (heap.try_grow(*node, bytes_for(slot_count))) {
+      std::fill(node->slots() + node->slot_count, node->slots() + slot_count, Slot{});
+      node->slot_count = slot_count;
+      return node;
+    }
+    Node* larger = make(slot_count);
+    std::copy_n(node->slots(), node->slot_count, larger->slots());
+    heap.hand_over_slots(*node, *larger);
+    return larger;
   }
 
   bool collect(Collection collection = Collection::Scheduled) {
@@ -61,7 +78,7 @@ class TestHeap final : public Host {
   }
   // Keeps enough alive that the next few scheduled collections are not full ones.
   void add_ballast() {
-    heap.retain(*(ballast_ = make(4 << 20)));
+    heap.retain(*(ballast_ = make(8 << 20)));
     collect(Collection::Full);
   }
   void drop_ballast() { heap.release(*ballast_); }
@@ -88,7 +105,7 @@ class TestHeap final : public Host {
     auto& node = static_cast<Node&>(cell);
     visits++;
     visitor.pointer(node.pointer);
-    visitor.slots(node.slots(), node.slot_count);
+    if (node.owns_slots()) visitor.slots(node.slots(), node.slot_count);
   }
   static void destroy_node(Heap& heap, Cell& cell) {
     WEFT_CHECK(static_cast<TestHeap&>(heap.host()).alive.erase(static_cast<Node&>(cell).id) == 1);

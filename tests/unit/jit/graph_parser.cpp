@@ -69,8 +69,8 @@ class PayloadText {
 
 const Field* find_field(const std::string& name) {
   using namespace field;
-  return find_named({&kCellKind, &kShape, &kMetatable, &kElements, &kOverflow, &kCapacity, &kBorderHint, &kBoxState,
-                     &kExecutable, &kCapture, &kStringLength, &kFunction, &kOpenCount},
+  return find_named({&kCellKind, &kShape, &kElements, &kAnnex, &kCapacity, &kBorderHint, &kBoxState, &kExecutable,
+                     &kCapture, &kStringLength, &kFunction, &kOpenCount},
                     name);
 }
 

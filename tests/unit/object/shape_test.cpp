@@ -48,7 +48,7 @@ TEST_F(Shapes, AnErasedKeyComesBackLast) {
   table.erase(space.heap, *table.find_name(name("a")));
   ASSERT_TRUE(table.add(space.heap, name("a"), kTwo, kHidden));
   EXPECT_EQ(table.find_name(name("a")), &table.entries().back());
-  EXPECT_EQ(table.entries().back().value.attributes, kHidden);
+  EXPECT_EQ(table.entries().back().attributes, kHidden);
 }
 
 TEST_F(Shapes, UnusedOnesAreFreed) {
@@ -131,11 +131,11 @@ TEST_F(Shapes, StorePlansMatchWhatAStoreDoes) {
   put(object, "c", kOne);
   EXPECT_EQ(plan.next_shape, object->shape);
   EXPECT_EQ(plan.slot, 2);
-  EXPECT_EQ(plan.new_overflow_capacity, object->overflow->capacity);
+  EXPECT_EQ(plan.new_overflow_capacity, object->annex().overflow_capacity());
   EXPECT_EQ(store(object, "d")->new_overflow_capacity, 0U);
 
   EXPECT_FALSE(store(make_with(make({{"NewIndex", kOne}})), "a"));
-  EXPECT_FALSE(store(instance_of(object)->metatable, "Index"));
+  EXPECT_FALSE(store(instance_of(object)->metatable(), "Index"));
   watch_object(space, *object);
   EXPECT_FALSE(store(object, "a"));
   put(object, "a", kTwo);
@@ -198,8 +198,8 @@ TEST_F(Shapes, PlansAgreeWithLookupsUnderRandomChanges) {
   String* keys[] = {name("a"), name("b"), name("c"), name("Index"), name("Index"), name("NewIndex")};
   auto look_up = [&](Object* object, String* key) {
     for (int length = 0; length < 100; length++) {
-      if (Value own = object->get_name(key); !own.is_nil() || !object->metatable) return own;
-      Value next = space.override_of(*object->metatable, Override::Index);
+      if (Value own = object->get_name(key); !own.is_nil() || !object->metatable()) return own;
+      Value next = space.override_of(*object->metatable(), Override::Index);
       if (!next.is_object()) return next.is_nil() ? next : Value::absent();
       object = next.as_object();
     }
@@ -230,8 +230,8 @@ TEST_F(Shapes, PlansAgreeWithLookupsUnderRandomChanges) {
           cached.plan = plan_load(space, *cached.shape, key, cached.dependent);
       }
       for (Object* each : objects) {
-        if (each->metatable)
-          ASSERT_EQ(space.behaviors.overrides_of(*each->metatable).overrides & ~each->shape->overrides, 0);
+        if (each->metatable())
+          ASSERT_EQ(space.behaviors.overrides_of(*each->metatable()).overrides & ~each->shape->overrides, 0);
         for (const Cached& cached : cache) {
           if (cached.shape != each->shape || cached.dependent->invalidations > 0) continue;
           Value planned = cached.plan.slot == Shape::kNoSlot ? Value::nil() : each->slot(cached.plan.slot).get();

@@ -24,7 +24,7 @@ TEST_F(WeakObjects, TakeAModeThatIsSetLater) {
   set(table, make(), kOne);
   collect();
   EXPECT_EQ(size_of(table), 1U);
-  put(table->metatable, "Mode", name("k"));
+  put(table->metatable(), "Mode", name("k"));
   collect();
   EXPECT_EQ(size_of(table), 0U);
 }

@@ -37,7 +37,7 @@ TEST_F(AssertionsDeathTest, AStoreToACountedSlotIsLogged) {
   Box* box = Box::create(runtime, Value::nil());
   runtime.heap.retain(*box);
   runtime.collect_now(gc::Collection::Full);
-  EXPECT_DEATH(box->slot.set_unlogged(Object::create(runtime)), "needs_log");
+  EXPECT_DEATH(runtime.heap.log_cell(*Box::create(runtime, box)), "is_counted");
 }
 
 TEST_F(AssertionsDeathTest, NilIsNoKey) {

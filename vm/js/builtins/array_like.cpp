@@ -3,17 +3,6 @@
 #include <cstring>
 
 namespace weft::js {
-namespace {
-
-// The ranges may overlap. Slots that are all logged already can move as bytes.
-void move_slots(gc::Heap& heap, Slot* to, Slot* from, size_t count) {
-  for (Slot& slot : std::span(std::min(to, from), std::max(to, from) + count))
-    if (slot.counted) [[unlikely]]
-      heap.log_slot(slot);
-  std::memmove(to, from, count * sizeof(Slot));
-}
-
-}  // namespace
 
 Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
   Thread& thread = *thread_;
@@ -38,8 +27,9 @@ uint64_t ArrayLike::first_from(uint64_t index) const {
   const Object& self = *as_instance(object);
   if (self.exotic_methods_for(*thread_, PropertyKey::from_index(index))) return index;
   uint64_t first = kMaxSafeInteger;
-  for (const HashPart::Entry& entry : self.hash ? self.hash->entries() : std::span<HashPart::Entry>())
-    if (entry.key.get().is_integer() && entry.key.payload >= index) first = std::min(first, entry.key.payload);
+  for (const HashPart::Entry& entry : self.hash() ? self.hash()->entries() : std::span<HashPart::Entry>())
+    if (entry.key.get().is_integer() && entry.key.get().payload() >= index)
+      first = std::min(first, entry.key.get().payload());
   return first;
 }
 
@@ -56,7 +46,7 @@ Result<Value> ArrayLike::find_slowly(uint64_t index) const {
 
 Result<void> ArrayLike::set(uint64_t index, Value value) const {
   if (Slot* slot = element(index); slot && !slot->is_nil()) {
-    slot->set(heap_of(*thread_), value);
+    slot->set(heap_of(*thread_), *as_instance(object)->elements, value);
     return {};
   }
   TRY(poll(*thread_));
@@ -67,7 +57,7 @@ Result<void> ArrayLike::define(uint64_t index, Value value) const {
   Array* array = as<Array>(object);
   Slot* slot = element(index);
   if (!array || !slot) return create_data_property_or_throw(*thread_, object, PropertyKey::from_index(index), value);
-  slot->set(heap_of(*thread_), value);
+  slot->set(heap_of(*thread_), *as_instance(object)->elements, value);
   array->length = std::max(array->length, static_cast<uint32_t>(index + 1));
   return {};
 }
@@ -80,9 +70,9 @@ Result<void> ArrayLike::remove(uint64_t index) const {
 Result<void> ArrayLike::move(uint64_t to, uint64_t from, uint64_t count, bool backwards) const {
   Array* array = dense();
   uint64_t end = std::max(to, from) + count;
-  if (array && end > array->elements->capacity && !array->resize_dense(*thread_, end + end / 2)) array = nullptr;
+  if (array && end > array->elements->capacity && !array->grow_dense(*thread_, end)) array = nullptr;
   if (array && count > 0) {
-    move_slots(heap_of(*thread_), array->elements->slots() + to, array->elements->slots() + from, count);
+    array->elements->copy(heap_of(*thread_), to, *array->elements, from, count);
     array->length = std::max(array->length, static_cast<uint32_t>(end));
     return {};
   }
@@ -101,7 +91,7 @@ Result<void> ArrayLike::copy_present(uint64_t to, const ArrayLike& source, uint6
     while (count > 0 && sources[count - 1].is_nil()) count--;
     if (count > 0) array->length = std::max(array->length, static_cast<uint32_t>(to + count));
     for (uint64_t i = 0; i < count; i++) {
-      if (!sources[i].is_nil()) targets[i].set(heap, sources[i].get());
+      if (!sources[i].is_nil()) targets[i].copy(heap, *array->elements, sources[i]);
     }
     return {};
   }

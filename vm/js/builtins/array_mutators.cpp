@@ -23,7 +23,7 @@ Result<Value> fill(Thread& thread, Arguments arguments) {
   Value value = arguments[0];
   if (Array* array = self.dense()) {
     gc::Heap& heap = heap_of(thread);
-    for (SlotArray& elements = *array->elements; index < end; index++) elements[index].set(heap, value);
+    for (SlotArray& elements = *array->elements; index < end; index++) elements.set(heap, index, value);
   }
   for (; index < end; index++) TRY(self.set(index, value));
   return self.object;
@@ -33,7 +33,7 @@ Result<Value> pop(Thread& thread, Arguments arguments) {
   if (Array* array = as<Array>(arguments.receiver()); array && array->length > 0 && array->is_dense(thread)) {
     Slot& slot = (*array->elements)[--array->length];
     Value last = slot.is_nil() ? Value::undefined() : slot.get();
-    slot.set(heap_of(thread), Value::nil());
+    slot.set(heap_of(thread), *array->elements, Value::nil());
     return last;
   }
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));

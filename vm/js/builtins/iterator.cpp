@@ -27,8 +27,8 @@ Result<Value> from(Thread& thread, Arguments arguments) {
   if (TRY(ordinary_has_instance(thread, intrinsic(thread, Intrinsic::Iterator), record.iterator)))
     return record.iterator;
   auto* wrapper = create<Wrapper>(thread, intrinsic(thread, Intrinsic::WrapForValidIteratorPrototype));
-  wrapper->iterator.set_unlogged(record.iterator);
-  wrapper->next.set_unlogged(record.next);
+  wrapper->iterator.initialize(heap_of(thread), record.iterator);
+  wrapper->next.initialize(heap_of(thread), record.next);
   return wrapper;
 }
 

@@ -72,15 +72,15 @@ Result<Value> step_flat_map(Thread& thread, Helper& self) {
     if (mapped.is_nil()) return mapped;
     Result<IteratorRecord> inner = get_iterator_flattenable(thread, mapped, false);
     if (inner.threw()) return self.abandon(thread);
-    self.fields[Helper::kInnerIterator].set(heap_of(thread), inner.value().iterator);
-    self.fields[Helper::kInnerNext].set(heap_of(thread), inner.value().next);
+    self.fields[Helper::kInnerIterator].set(heap_of(thread), self, inner.value().iterator);
+    self.fields[Helper::kInnerNext].set(heap_of(thread), self, inner.value().next);
   }
 }
 
 Helper* create_helper(Thread& thread, const IteratorRecord& record, Helper::Step step) {
   auto* helper = create<Helper>(thread, intrinsic(thread, Intrinsic::IteratorHelperPrototype));
-  helper->fields[Helper::kIterator].set_unlogged(record.iterator);
-  helper->fields[Helper::kNext].set_unlogged(record.next);
+  helper->fields[Helper::kIterator].initialize(heap_of(thread), record.iterator);
+  helper->fields[Helper::kNext].initialize(heap_of(thread), record.next);
   helper->step = step;
   return helper;
 }
@@ -88,7 +88,7 @@ Helper* create_helper(Thread& thread, const IteratorRecord& record, Helper::Step
 template <Helper::Step kStep>
 Result<Value> with_callback(Thread& thread, Arguments arguments) {
   Helper* helper = create_helper(thread, TRY(iterator_with_callback(thread, arguments)), kStep);
-  helper->fields[Helper::kCallback].set_unlogged(arguments[0]);
+  helper->fields[Helper::kCallback].initialize(heap_of(thread), arguments[0]);
   return helper;
 }
 

@@ -25,7 +25,8 @@ Result<Value> unbox(Thread& thread, Value value) {
 // The shape of a plain object, if it names all the keys and will go on doing so whatever happens to the object.
 Shape* shape_with_all_keys(Value value) {
   Object* object = as<Object>(value);
-  if (!object || object->hash || object->elements->capacity > 0 || object->shape->has(Shape::kWatched)) return nullptr;
+  if (!object || object->hash() || object->elements->capacity > 0 || object->shape->has(Shape::kWatched))
+    return nullptr;
   return object->shape;
 }
 

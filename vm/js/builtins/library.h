@@ -35,11 +35,6 @@ Function& define_tagged_class(Thread& thread, Intrinsic id, const Native& native
 // For the iterators of a class whose name is their tag.
 void define_iterator_prototype(Thread& thread, Intrinsic id, const NativeNext& next, const ObjectClass& object_class);
 
-// For an array whose elements reach its length.
-inline std::span<const Value> values_of(const Array& dense) {
-  return {reinterpret_cast<const Value*>(dense.elements->slots()), dense.length};
-}
-
 inline Value create_pair(Thread& thread, Value first, Value second) {
   const Value pair[] = {first, second};
   return Array::create(thread, pair);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gc/tracer.h"
+#include "gc/verdict.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
@@ -13,12 +14,6 @@ namespace {
 
 using Entry = OrderedTable::Entry;
 
-// Chains count entries from 1, so that zeroed memory is an empty table.
-constexpr uint32_t kNoEntry = 0;
-
-Entry* first_entry(SlotArray& storage) { return reinterpret_cast<Entry*>(&storage[1]); }
-Slot& link_of(SlotArray& storage) { return storage[0]; }
-
 // Afterwards equal keys have the same bits, unless they are long strings or BigInts.
 WEFT_INLINE Value normalize(Thread& thread, Value key) {
   if (key.is_string()) return flatten(thread, key.as_string());
@@ -28,30 +23,37 @@ WEFT_INLINE Value normalize(Thread& thread, Value key) {
 
 WEFT_INLINE uint32_t hash_of(Value key) {
   if (key.is_string()) return key.as_string()->hash();
-  return key.is_bigint() ? hash_bigint(key.as_bigint()) : hash_word(key.payload());
+  if (key.is_bigint()) return hash_bigint(key.as_bigint());
+  return key.is_number() ? hash_number(key.payload()) : hash_word(key.payload());
 }
 
 bool has_same_contents(Value key, Value other) {
+  if (key.tag() != other.tag()) return false;
+  if (key.is_identical(other)) return true;
+  if (!key.is_string() && !key.is_bigint()) return false;
   if (key.is_bigint()) return compare_bigints(key.as_bigint(), other.as_bigint()) == 0;
   String &one = *key.as_string(), &another = *other.as_string();
-  return one.cached_hash == another.cached_hash && one.length == another.length && one.bytes() == another.bytes();
+  return one.length == another.length && one.bytes() == another.bytes();
 }
 
 }  // namespace
 
-uint32_t OrderedTable::capacity() const { return storage_ ? storage_->capacity / 2 : 0; }
-
-std::span<Entry> OrderedTable::entries() const { return {storage_ ? first_entry(*storage_) : nullptr, used_}; }
+WEFT_INLINE Entry& OrderedTable::Storage::append(Entry entry) {
+  entry.next = std::exchange(buckets()[entry.hash & (capacity - 1)], ++used);
+  size++;
+  return entries().back() = entry;
+}
 
 WEFT_INLINE Entry* OrderedTable::find(Value key, uint32_t hash) const {
-  if (size_ == 0) return nullptr;
-  bool by_contents = key.is_bigint() || (key.is_string() && !key.as_string()->is_interned());
-  Entry* all = first_entry(*storage_);
-  for (uint32_t number = all[hash & (capacity() - 1)].value.spare; number != kNoEntry;
-       number = all[number - 1].key.spare) {
-    Value other = all[number - 1].key.get();
-    if (other.tag() != key.tag()) continue;
-    if (other.payload() == key.payload() || (by_contents && has_same_contents(key, other))) return &all[number - 1];
+  if (storage_ == nullptr) return nullptr;
+  uint64_t word = 0;
+  bool by_contents = !packing::try_pack(key, word) || (key.is_string() && !key.as_string()->is_interned());
+  Entry* before_first = storage_->entries().data() - 1;
+  for (uint32_t number = storage_->buckets()[hash & (storage_->capacity - 1)]; number != 0;) {
+    Entry& entry = before_first[number];
+    if (by_contents ? entry.hash == hash && has_same_contents(key, entry.key.get()) : entry.key.word == word)
+      return &entry;
+    number = entry.next;
   }
   return nullptr;
 }
@@ -61,34 +63,29 @@ Entry* OrderedTable::find(Thread& thread, Value key) const {
   return find(key, hash_of(key));
 }
 
-void OrderedTable::append(gc::Heap& heap, Value key, Value value, uint32_t hash) {
-  Entry* all = first_entry(*storage_);
-  Entry& entry = all[used_++];
-  entry.key.set(heap, key);
-  entry.value.set(heap, value);
-  entry.key.spare = std::exchange(all[hash & (capacity() - 1)].value.spare, used_);
-  ++size_;
-}
-
 void OrderedTable::erase(gc::Heap& heap, Entry& entry) {
-  entry.key.set(heap, Value::nil());
-  entry.value.set(heap, Value::nil());
-  --size_;
+  entry.key.set(heap, *storage_, Value::nil());
+  entry.value.set(heap, *storage_, Value::nil());
+  storage_->size--;
 }
 
 bool OrderedTable::rebuild(gc::Heap& heap, gc::Cell& owner, uint32_t new_capacity) {
-  uint32_t slots = 1 + 2 * new_capacity;
-  void* memory = new_capacity <= kMaxCapacity ? heap.allocate(SlotArray::bytes_for(slots)) : nullptr;
-  if (!memory) return false;
-  std::span<Entry> old_entries = entries();
-  heap.will_change(owner);
-  SlotArray* old = std::exchange(storage_, SlotArray::initialize(memory, slots));
-  // No script sees the link, and to the collector one cell's tag is as good as another's.
-  if (old) link_of(*old).set(heap, Value(Tag::Box, reinterpret_cast<uint64_t>(storage_)));
-  used_ = size_ = 0;
-  for (Entry& entry : old_entries) {
-    if (!entry.key.is_nil()) append(heap, entry.key.get(), entry.value.get(), hash_of(entry.key.get()));
+  if (new_capacity > kMaxCapacity) return false;
+  size_t before_entries = sizeof(Storage) + new_capacity * sizeof(uint32_t);
+  auto* fresh = static_cast<Storage*>(
+      heap.allocate(gc::Heap::bytes_with_slot_log(before_entries + new_capacity * sizeof(Entry)), before_entries));
+  if (!fresh) return false;
+  fresh->kind = static_cast<uint8_t>(CellKind::OrderedEntries);
+  fresh->capacity = new_capacity;
+  for (const Entry& entry : entries())
+    if (!entry.key.is_nil()) fresh->append(entry);
+  if (storage_ != nullptr) {
+    heap.hand_over_slots(*storage_, *fresh);
+    heap.will_replace(*storage_, nullptr, fresh);
+    storage_->successor = fresh;
   }
+  heap.will_change(owner);
+  storage_ = fresh;
   return true;
 }
 
@@ -96,14 +93,15 @@ Result<void> OrderedTable::put(Thread& thread, gc::Cell& owner, Value key, Value
   gc::Heap& heap = heap_of(thread);
   key = normalize(thread, key);
   uint32_t hash = hash_of(key);
-  if (Entry* entry = find(key, hash)) {
-    entry->value.set(heap, value);
-    return {};
+  Entry* entry = find(key, hash);
+  if (entry == nullptr) {
+    if (entries().size() == capacity() &&
+        !rebuild(heap, owner, std::max(std::bit_ceil(size() + size() / 2), kMinCapacity)))
+      return throw_range_error(thread, "Maximum collection size exceeded");
+    entry = &storage_->append({.hash = hash});
+    entry->key.set(heap, *storage_, key);
   }
-  if (used_ == capacity() && !rebuild(heap, owner, std::max(std::bit_ceil(size_ + size_ / 2), kMinCapacity))) {
-    return throw_range_error(thread, "Maximum collection size exceeded");
-  }
-  append(heap, key, value, hash);
+  entry->value.set(heap, *storage_, value);
   return {};
 }
 
@@ -111,12 +109,12 @@ bool OrderedTable::remove(Thread& thread, gc::Cell& owner, Value key) {
   Entry* entry = find(thread, key);
   if (!entry) return false;
   erase(heap_of(thread), *entry);
-  if (size_ < capacity() / 8) rebuild(heap_of(thread), owner, capacity() / 2);
+  if (size() < capacity() / 8) rebuild(heap_of(thread), owner, capacity() / 2);
   return true;
 }
 
 void OrderedTable::clear(Thread& thread, gc::Cell& owner) {
-  if (used_ == 0) return;
+  if (entries().empty()) return;
   for (Entry& entry : entries()) {
     if (!entry.key.is_nil()) erase(heap_of(thread), entry);
   }
@@ -129,30 +127,41 @@ Entry* OrderedTable::Cursor::next(const OrderedTable& table) {
       storage_ = table.storage_;
       break;
     }
-    index_ = std::ranges::count_if(std::span(first_entry(*storage_), index_),
-                                   [](Entry& entry) { return !entry.key.is_nil(); });
-    storage_ = static_cast<SlotArray*>(link_of(*storage_).cell());
+    index_ = std::ranges::count_if(storage_->entries().first(index_), [](Entry& entry) { return !entry.key.is_nil(); });
+    storage_ = storage_->successor;
   }
-  while (index_ < table.used_) {
-    Entry& entry = first_entry(*storage_)[index_++];
+  for (std::span<Entry> entries = table.entries(); index_ < entries.size();) {
+    Entry& entry = entries[index_++];
     if (!entry.key.is_nil()) return &entry;
   }
   return nullptr;
+}
+
+void OrderedTable::visit_storage(gc::Cell& cell, gc::Visitor& visitor) {
+  auto& storage = static_cast<Storage&>(cell);
+  visitor.pointer(storage.successor);
+  if (!storage.owns_slots()) return;
+  for (const Entry& entry : storage.entries()) {
+    visitor.slot(entry.key);
+    visitor.slot(entry.value);
+  }
 }
 
 void OrderedTable::trace_strongly(gc::Tracer& tracer) { tracer.reach(storage_); }
 
 void OrderedTable::trace_as_ephemerons(gc::Tracer& tracer) {
   if (storage_) tracer.reach_unvisited(*storage_);
-  for (auto& [key, value] : entries()) {
-    if (!value.holds_cell()) continue;
-    key.holds_cell() ? tracer.reach_if_live(*key.cell(), *value.cell()) : tracer.reach(value.cell());
+  for (const Entry& entry : entries()) {
+    if (!entry.value.holds_cell()) continue;
+    Value key = entry.key.get();
+    key.is_cell() ? tracer.reach_if_live(*key.as_cell(), *entry.value.cell()) : tracer.reach(entry.value.cell());
   }
 }
 
-void OrderedTable::remove_dead_keys(gc::Tracer& tracer) {
+void OrderedTable::remove_dead_keys(gc::Verdict& verdict) {
+  verdict.examined += entries().size();
   for (Entry& entry : entries()) {
-    if (entry.key.holds_cell() && !tracer.is_live(*entry.key.cell())) erase(tracer.heap, entry);
+    if (Value key = entry.key.get(); key.is_cell() && !verdict.is_live(*key.as_cell())) erase(verdict.heap, entry);
   }
 }
 

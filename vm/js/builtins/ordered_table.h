@@ -1,9 +1,8 @@
-// The hash table of Map, Set and their weak forms: entries in order of insertion, all in one SlotArray.
+// The hash table of Map, Set and their weak forms: buckets, and entries in order of insertion, all in one cell.
 //
-// An entry is two slots. Their spare words hold the chains: the key's has the next entry in its bucket, and the
-// value's has the first entry of the bucket with its number. A removed entry keeps its place, with a nil key, until
-// the table is rebuilt. The old array is then left as it is, with a link to the new one, so a cursor that is still in
-// it can work out its new position. The table never needs to know its cursors.
+// A removed entry keeps its place, with a nil key, until the table is rebuilt. The old cell is then left as it is, with
+// a link to the new one, so a cursor that is still in it can work out its new position. The table never needs to know
+// its cursors.
 #pragma once
 
 #include "vm/js/runtime/object.h"
@@ -11,9 +10,13 @@
 namespace weft::js {
 
 class OrderedTable {
+  struct Storage;
+
  public:
   struct Entry {
     Slot key, value;
+    uint32_t next;  // In its bucket, counting from 1; 0 at the end.
+    uint32_t hash;
   };
 
   // Sees every entry that is there when it arrives, whatever changed meanwhile.
@@ -24,11 +27,11 @@ class OrderedTable {
     void visit_references(gc::Visitor& visitor) { visitor.pointer(storage_); }
 
    private:
-    SlotArray* storage_ = nullptr;
+    Storage* storage_ = nullptr;
     uint32_t index_ = 0;
   };
 
-  uint32_t size() const { return size_; }
+  uint32_t size() const { return storage_ ? storage_->size : 0; }
   Entry* find(Thread& thread, Value key) const;  // By SameValueZero.
   // `owner` is the cell that the table is in.
   Result<void> put(Thread& thread, gc::Cell& owner, Value key, Value value);
@@ -38,21 +41,30 @@ class OrderedTable {
   void visit_references(gc::Visitor& visitor) { visitor.pointer(storage_); }
   void trace_strongly(gc::Tracer& tracer);
   void trace_as_ephemerons(gc::Tracer& tracer);
-  void remove_dead_keys(gc::Tracer& tracer);
+  void remove_dead_keys(gc::Verdict& verdict);
+  static void visit_storage(gc::Cell& cell, gc::Visitor& visitor);
 
  private:
   static constexpr uint32_t kMinCapacity = 4, kMaxCapacity = 1 << 26;
 
-  uint32_t capacity() const;
-  std::span<Entry> entries() const;
+  struct Storage : gc::Cell {
+    uint32_t* buckets() { return reinterpret_cast<uint32_t*>(this + 1); }
+    std::span<Entry> entries() { return {reinterpret_cast<Entry*>(buckets() + capacity), used}; }
+    Entry& append(Entry entry);
+
+    Storage* successor;
+    uint32_t capacity;
+    uint32_t used;  // Removed entries included.
+    uint32_t size;
+  };
+
+  uint32_t capacity() const { return storage_ ? storage_->capacity : 0; }
+  std::span<Entry> entries() const { return storage_ ? storage_->entries() : std::span<Entry>(); }
   Entry* find(Value key, uint32_t hash) const;
-  void append(gc::Heap& heap, Value key, Value value, uint32_t hash);
   void erase(gc::Heap& heap, Entry& entry);
   bool rebuild(gc::Heap& heap, gc::Cell& owner, uint32_t new_capacity);
 
-  SlotArray* storage_ = nullptr;  // The link, then the entries.
-  uint32_t used_ = 0;             // Removed entries included.
-  uint32_t size_ = 0;
+  Storage* storage_ = nullptr;
 };
 
 }  // namespace weft::js

@@ -13,7 +13,7 @@ struct Tally : Object {
 
   void visit_references(gc::Visitor& visitor) {
     visitor.pointer(outcomes);
-    visitor.slots(&conclude, 1);
+    visitor.slot(conclude);
   }
 
   Array* outcomes;
@@ -62,7 +62,8 @@ Result<Value> perform(Thread& thread, Combinator combinator, Arguments arguments
   TRY(require_callable(thread, resolve));
   auto* tally = create<Tally>(thread, nullptr);
   tally->outcomes = Array::create(thread);
-  tally->conclude.set_unlogged(combinator == Combinator::Any ? result.reject_function : result.resolve_function);
+  tally->conclude.initialize(heap_of(thread),
+                             combinator == Combinator::Any ? result.reject_function : result.resolve_function);
   tally->remaining = 1;
   tally->combinator = combinator;
 

@@ -34,12 +34,13 @@ struct Stamp {
              Attributes attributes) {
     if (!shape) {
       for (const auto& [key, value] : properties) fresh.add_own(thread, key, value, attributes);
-      if (!fresh.hash) shape = fresh.shape;
+      if (!fresh.hash()) shape = fresh.shape;
       return;
     }
     fresh.shape = shape;
-    grow_overflow(*thread.runtime, fresh, shape->overflow_capacity());
-    for (uint32_t index = 0; const auto& [key, value] : properties) fresh.slot(index++).set_unlogged(value);
+    fresh.resize_overflow(heap_of(thread), shape->overflow_capacity());
+    for (uint32_t index = 0; const auto& [key, value] : properties)
+      fresh.slot(index++).initialize(heap_of(thread), value);
   }
 
   Shape* shape = nullptr;
@@ -316,7 +317,7 @@ RegExp* RegExp::if_pristine(Thread& thread, Value value) {
   RegExpState& state = state_of(thread);
   if (!value.is_instance() || as_instance(value)->shape != state.plain.shape) return nullptr;
   auto* regexp = static_cast<RegExp*>(as_instance(value));
-  if (regexp->hash || !regexp->slot(0).get().is_number()) return nullptr;
+  if (regexp->hash() || !regexp->slot(0).get().is_number()) return nullptr;
   if (state.prototype->is_stale) inspect_prototype(thread, state.prototype);
   return state.prototype->is_intact ? regexp : nullptr;
 }
@@ -330,7 +331,7 @@ Result<void> RegExp::initialize(Thread& thread, Value pattern, Value flag_letter
   String* text = TRY(to_text(pattern));
   String* letters = TRY(to_text(flag_letters));
   compiled = TRY(compile_cached(thread, text, letters));
-  source.set(heap_of(thread), text);
+  source.set(heap_of(thread), *this, text);
   return set_last_index(thread, 0);
 }
 
@@ -341,7 +342,7 @@ Result<uint64_t> RegExp::last_index(Thread& thread) {
 
 Result<void> RegExp::set_last_index(Thread& thread, uint64_t index) {
   if (shape != state_of(thread).plain.shape) return js::set(thread, this, names(thread).last_index, index_value(index));
-  slot(0).set(heap_of(thread), index_value(index));
+  set_slot(heap_of(thread), 0, index_value(index));
   return {};
 }
 

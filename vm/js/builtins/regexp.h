@@ -41,7 +41,7 @@ struct RegExp : Object {
   regexp::Flags flags() const { return compiled->flags; }
   Result<uint64_t> last_index(Thread& thread);
   Result<void> set_last_index(Thread& thread, uint64_t index);
-  void visit_references(gc::Visitor& visitor) { visitor.slots(&source, 1); }
+  void visit_references(gc::Visitor& visitor) { visitor.slot(source); }
 
   Slot source;
   std::shared_ptr<const CompiledRegExp> compiled;
@@ -73,9 +73,9 @@ class RegExpMatcher {
   size_t group_count() const { return compiled_->pattern->group_count(); }
   size_t begin(size_t group = 0) const { return registers_[2 * group]; }
   size_t end(size_t group = 0) const { return registers_[2 * group + 1]; }
-  Value capture(size_t group) const;  // Undefined if it took no part.
-  Value named_groups(std::span<const Value> by_number) const;
-  Array* result() const;  // As `exec` gives it.
+  Value capture(size_t group) const;                          // Undefined if it took no part.
+  Value named_groups(std::span<const Slot> by_number) const;  // With no values given, of the captures.
+  Array* result() const;                                      // As `exec` gives it.
 
  private:
   bool is_set(size_t group) const { return registers_[2 * group] != regexp::Pattern::kUnset; }

@@ -73,14 +73,14 @@ Value RegExpMatcher::capture(size_t group) const {
   return is_set(group) ? substring(thread_, subject_, begin(group), end(group)) : Value::undefined();
 }
 
-Value RegExpMatcher::named_groups(std::span<const Value> by_number) const {
+Value RegExpMatcher::named_groups(std::span<const Slot> by_number) const {
   std::span<const regexp::GroupName> group_names = compiled_->pattern->names();
   if (group_names.empty()) return Value::undefined();
   Object* object = Object::create(thread_, nullptr);
   for (const auto& [name, groups] : group_names) {
     Value value = Value::undefined();
     for (uint32_t group : groups) {
-      if (is_set(group)) value = by_number[group];
+      if (is_set(group)) value = by_number.empty() ? capture(group) : by_number[group].get();
     }
     object->add_own(thread_, PropertyKey::from_string(thread_, make_string(thread_, std::u16string_view(name))), value);
   }
@@ -93,14 +93,14 @@ Array* RegExpMatcher::indices() const {
     pairs->append(thread_, is_set(group) ? create_pair(thread_, index_value(begin(group)), index_value(end(group)))
                                          : Value::undefined());
   }
-  pairs->add_own(thread_, names(thread_).groups, named_groups(values_of(*pairs)));
+  pairs->add_own(thread_, names(thread_).groups, named_groups(pairs->slots()));
   return pairs;
 }
 
 Array* RegExpMatcher::result() const {
   Array* array = Array::create(thread_, group_count());
   for (size_t group = 0; group < group_count(); ++group) array->append(thread_, capture(group));
-  add_match_properties(thread_, *array, index_value(begin()), subject_, named_groups(values_of(*array)));
+  add_match_properties(thread_, *array, index_value(begin()), subject_, named_groups(array->slots()));
   if (compiled_->flags.has_indices) array->add_own(thread_, names(thread_).indices, indices());
   return array;
 }

@@ -72,7 +72,7 @@ struct MatchIterator : Object {
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) {
-    visitor.slots(&regexp, 1);
+    visitor.slot(regexp);
     visitor.pointer(subject);
   }
 
@@ -91,7 +91,7 @@ Result<Value> match_all(Thread& thread, Arguments arguments) {
   Value copy = TRY(construct(thread, constructor, {regexp, flags}));
   TRY(write_last_index(thread, copy, TRY(read_last_index(thread, regexp))));
   auto* iterator = create<MatchIterator>(thread, intrinsic(thread, Intrinsic::RegExpStringIteratorPrototype));
-  iterator->regexp.set_unlogged(copy);
+  iterator->regexp.initialize(heap_of(thread), copy);
   iterator->subject = subject;
   iterator->stride.emplace(*flags);
   return iterator;
@@ -104,7 +104,7 @@ Result<Value> next_match(Thread& thread, Value receiver) {
   if (regexp.is_nil()) return Value::nil();
   Value result = TRY(regexp_exec(thread, regexp, iterator->subject));
   if (result.is_null() || !iterator->stride->is_global) {
-    iterator->regexp.set(heap_of(thread), Value::nil());
+    iterator->regexp.set(heap_of(thread), *iterator, Value::nil());
   } else {
     TRY(step_past(thread, regexp, iterator->subject, result, *iterator->stride));
   }
@@ -125,7 +125,7 @@ Result<Value> replace_directly(Thread& thread, RegExp& regexp, String* subject, 
     }
     captures.truncate(0);
     for (size_t group = 0; group < matcher.group_count(); ++group) captures.append(thread, matcher.capture(group));
-    TRY(replacer.replace(matcher.begin(), captures, matcher.named_groups(captures)));
+    TRY(replacer.replace(matcher.begin(), captures, matcher.named_groups({})));
   }
   return replacer.finish();
 }

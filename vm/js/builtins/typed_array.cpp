@@ -48,15 +48,18 @@ bool yields_its_elements(Thread& thread, Array& array, Value method) {
   Value next = intrinsic(thread, Intrinsic::ArrayIteratorPrototype)->find_own(names(thread).next).value;
   return method.is_identical(intrinsic(thread, Intrinsic::ArrayValues)) &&
          next.is_identical(intrinsic(thread, Intrinsic::ArrayIteratorNext)) &&
-         array.length <= array.elements->capacity && std::ranges::none_of(values_of(array), &Value::is_nil);
+         array.length <= array.elements->capacity && std::ranges::none_of(array.slots(), &Slot::is_nil);
 }
 
 // What an iterable yields, in a new Array; or else the value itself, as an object.
 Result<Value> to_array_like(Thread& thread, Value source) {
   Value method = TRY(get_method(thread, source, names(thread).symbol_iterator));
   if (method.is_undefined()) return to_object(thread, source);
-  if (Array* array = as<Array>(source); array && yields_its_elements(thread, *array, method))
-    return Array::create(thread, values_of(*array));
+  if (Array* array = as<Array>(source); array && yields_its_elements(thread, *array, method)) {
+    Array* copy = Array::create(thread, array->length);
+    for (Slot slot : array->slots()) copy->append(thread, slot.get());
+    return copy;
+  }
   return Array::create(thread, TRY(iterator_to_list(thread, TRY(get_iterator_from_method(thread, source, method)))));
 }
 

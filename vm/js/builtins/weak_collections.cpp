@@ -1,15 +1,13 @@
-// #sec-weakmap-objects and #sec-weakset-objects. Their entries are ephemerons, which a full collection clears.
+// #sec-weakmap-objects and #sec-weakset-objects. Their entries are ephemerons.
 #include "vm/js/builtins/collections.h"
 
 namespace weft::js {
 namespace {
 
 struct WeakCollection : Collection {
-  gc::Weakness trace_weakly(gc::Tracer& tracer) {
-    table.trace_as_ephemerons(tracer);
-    return gc::kWeakKeys;
-  }
-  void clear_weak(gc::Tracer& tracer, gc::Weakness) { table.remove_dead_keys(tracer); }
+  static constexpr gc::Weakness kWeakness = gc::kWeakKeys;
+  void trace_weakly(gc::Tracer& tracer) { table.trace_as_ephemerons(tracer); }
+  void clear_weak(gc::Verdict& verdict) { table.remove_dead_keys(verdict); }
 };
 
 struct WeakMap : WeakCollection {

@@ -1,23 +1,26 @@
-// #sec-managing-memory: WeakRef and FinalizationRegistry. A full collection clears their targets.
+// #sec-managing-memory: WeakRef and FinalizationRegistry.
 #include "gc/tracer.h"
+#include "gc/verdict.h"
 #include "vm/js/builtins/collections.h"
 #include "vm/js/runtime/promise.h"
 
 namespace weft::js {
 namespace {
 
-bool clear_if_dead(gc::Tracer& tracer, Slot& slot) {
-  if (!slot.holds_cell() || tracer.is_live(*slot.cell())) return false;
-  slot.set(tracer.heap, Value::undefined());
+bool clear_if_dead(gc::Verdict& verdict, Object& holder, Slot& slot) {
+  Value target = slot.get();
+  if (!target.is_cell() || verdict.is_live(*target.as_cell())) return false;
+  slot.set(verdict.heap, holder, Value::undefined());
   return true;
 }
 
 struct WeakRef : Object {
   static const ObjectClass kClass;
 
-  void visit_references(gc::Visitor& visitor) { visitor.slots(&target, 1); }
-  gc::Weakness trace_weakly(gc::Tracer&) { return gc::kWeakValues; }
-  void clear_weak(gc::Tracer& tracer, gc::Weakness) { clear_if_dead(tracer, target); }
+  void visit_references(gc::Visitor& visitor) { visitor.slot(target); }
+  static constexpr gc::Weakness kWeakness = gc::kWeakValues;
+  void trace_weakly(gc::Tracer&) {}
+  void clear_weak(gc::Verdict& verdict) { clear_if_dead(verdict, *this, target); }
 
   // #sec-addtokeptobjects. The queue of jobs holds the target until the running script has ended.
   void keep_target(Thread& thread) {
@@ -39,7 +42,7 @@ Result<Value> construct_weak_ref(Thread& thread, Arguments arguments) {
   if (!arguments.new_target()) return throw_needs_new(thread);
   TRY(require_weak_target(thread, arguments[0]));
   auto* reference = create<WeakRef>(thread, TRY(prototype_for_new(thread, arguments, Intrinsic::WeakRefPrototype)));
-  reference->target.set_unlogged(arguments[0]);
+  reference->target.initialize(heap_of(thread), arguments[0]);
   reference->keep_target(thread);
   return reference;
 }
@@ -54,17 +57,17 @@ struct FinalizationRegistry : Object {
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) {
-    visitor.slots(&cleanup, 1);
+    visitor.slot(cleanup);
     registrations.visit_references(visitor);
     by_token.visit_references(visitor);
   }
-  gc::Weakness trace_weakly(gc::Tracer& tracer) {
+  static constexpr gc::Weakness kWeakness = gc::kWeakKeys;
+  void trace_weakly(gc::Tracer& tracer) {
     tracer.reach(cleanup.cell());
     registrations.trace_strongly(tracer);
     by_token.trace_as_ephemerons(tracer);
-    return gc::kWeakKeys;
   }
-  void clear_weak(gc::Tracer& tracer, gc::Weakness) { by_token.remove_dead_keys(tracer); }
+  void clear_weak(gc::Verdict& verdict) { by_token.remove_dead_keys(verdict); }
 
   Slot cleanup;
   OrderedTable registrations;  // From each Registration that is in force to its held value.
@@ -76,14 +79,12 @@ struct Registration : Object {
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) {
-    visitor.slots(&target, 1);
+    visitor.slot(target);
     visitor.pointer(registry);
   }
-  gc::Weakness trace_weakly(gc::Tracer& tracer) {
-    tracer.reach(registry);
-    return gc::kWeakValues;
-  }
-  void clear_weak(gc::Tracer& tracer, gc::Weakness);
+  static constexpr gc::Weakness kWeakness = gc::kWeakValues;
+  void trace_weakly(gc::Tracer& tracer) { tracer.reach(registry); }
+  void clear_weak(gc::Verdict& verdict);
 
   Slot target;
   FinalizationRegistry* registry;
@@ -102,9 +103,10 @@ Result<void> clean_up(Thread& thread, const Job& job) {
   return {};
 }
 
-void Registration::clear_weak(gc::Tracer& tracer, gc::Weakness) {
-  if (!clear_if_dead(tracer, target)) return;
-  enqueue_job(*static_cast<Runtime&>(Space::of(tracer.heap)).main_thread, {.run = clean_up, .first = this});
+void Registration::clear_weak(gc::Verdict& verdict) {
+  if (!clear_if_dead(verdict, *this, target)) return;
+  verdict.heap.add_late_root(*this);
+  enqueue_job(*static_cast<Runtime&>(Space::of(verdict.heap)).main_thread, {.run = clean_up, .first = this});
 }
 
 Result<Value> construct_registry(Thread& thread, Arguments arguments) {
@@ -112,7 +114,7 @@ Result<Value> construct_registry(Thread& thread, Arguments arguments) {
   TRY(require_callable(thread, arguments[0]));
   Object* prototype = TRY(prototype_for_new(thread, arguments, Intrinsic::FinalizationRegistryPrototype));
   auto* registry = create<FinalizationRegistry>(thread, prototype);
-  registry->cleanup.set_unlogged(arguments[0]);
+  registry->cleanup.initialize(heap_of(thread), arguments[0]);
   return registry;
 }
 
@@ -124,7 +126,7 @@ Result<Value> register_target(Thread& thread, Arguments arguments) {
   if (!token.is_undefined()) TRY(require_weak_target(thread, token));
 
   auto* registration = create<Registration>(thread, nullptr);
-  registration->target.set_unlogged(target);
+  registration->target.initialize(heap_of(thread), target);
   registration->registry = &registry;
   TRY(registry.registrations.put(thread, registry, registration, held));
   if (token.is_undefined()) return Value::undefined();

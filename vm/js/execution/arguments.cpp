@@ -36,7 +36,7 @@ struct MappedArguments : Object {
     Value box = key.is_index() && key.index() < boxes->capacity ? (*boxes)[key.index()].get() : Value::nil();
     return box.is_nil() ? nullptr : box.as_box();
   }
-  void unmap(Thread& thread, PropertyKey key) { (*boxes)[key.index()].set(heap_of(thread), Value::nil()); }
+  void unmap(Thread& thread, PropertyKey key) { boxes->set(heap_of(thread), key.index(), Value::nil()); }
   void visit_references(gc::Visitor& visitor) { visitor.pointer(boxes); }
 
   SlotArray* boxes;
@@ -82,15 +82,15 @@ constinit const ObjectClass MappedArguments::kClass = define_class<MappedArgumen
 Object* collect_varargs(Thread& thread, VarargsAs form, std::span<const Value> values, Value callee) {
   if (form == VarargsAs::Array) return Array::create(thread, values);
   bool is_strict = form == VarargsAs::StrictArguments;
-  Object* object =
-      Object::create(thread, arguments_shape(thread, is_strict), intrinsic(thread, Intrinsic::ObjectPrototype));
+  Object* object = Object::with_shape(thread, arguments_shape(thread, is_strict));
   Slot* slots = object->inline_slots();
-  slots[kLengthSlot].set_unlogged(index_value(values.size()));
-  slots[kCalleeSlot].set_unlogged(is_strict ? poisoned_callee(thread) : callee);
-  slots[kIteratorSlot].set_unlogged(intrinsic(thread, Intrinsic::ArrayValues));
+  slots[kLengthSlot].initialize(heap_of(thread), index_value(values.size()));
+  slots[kCalleeSlot].initialize(heap_of(thread), is_strict ? poisoned_callee(thread) : callee);
+  slots[kIteratorSlot].initialize(heap_of(thread), intrinsic(thread, Intrinsic::ArrayValues));
   if (values.empty()) return object;
-  object->elements = SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(values.size())), values.size());
-  for (size_t i = 0; i < values.size(); i++) (*object->elements)[i].set_unlogged(values[i]);
+  SlotArray* elements = SlotArray::create(heap_of(thread), values);
+  if (elements == nullptr) give_up_for_lack_of_memory();
+  object->give_elements(*elements);
   return object;
 }
 
@@ -105,7 +105,7 @@ Result<Value> operations::map_arguments(Thread& thread, const Inputs& inputs) {
   for (uint32_t i = 0; i < mapped_count; i++) {
     // Of parameters with one name, only the last is mapped.
     auto is_same = [&](Value other) { return other.is_identical(boxes[i]); };
-    if (std::ranges::none_of(boxes.subspan(i + 1), is_same)) (*mapped->boxes)[i].set_unlogged(boxes[i]);
+    if (std::ranges::none_of(boxes.subspan(i + 1), is_same)) (*mapped->boxes)[i].initialize(heap_of(thread), boxes[i]);
   }
   mapped->make_sparse(thread);
   for (uint32_t i = 0; i < count; i++) mapped->add_own(thread, PropertyKey::from_index(i), (*plain.elements)[i].get());

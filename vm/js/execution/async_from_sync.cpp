@@ -10,8 +10,8 @@ struct AsyncFromSyncIterator : Object {
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) {
-    visitor.slots(&iterator, 1);
-    visitor.slots(&next, 1);
+    visitor.slot(iterator);
+    visitor.slot(next);
   }
 
   Slot iterator, next;
@@ -100,8 +100,8 @@ Result<Value> operations::get_async_iterator(Thread& thread, const Inputs& input
   }
   IteratorRecord record = TRY(js::get_iterator(thread, iterable));
   auto* wrapper = create<AsyncFromSyncIterator>(thread, intrinsic(thread, Intrinsic::AsyncFromSyncIteratorPrototype));
-  wrapper->iterator.set_unlogged(record.iterator);
-  wrapper->next.set_unlogged(record.next);
+  wrapper->iterator.initialize(heap_of(thread), record.iterator);
+  wrapper->next.initialize(heap_of(thread), record.next);
   return wrapper;
 }
 

@@ -49,7 +49,7 @@ Result<Value> binding_receiver(Thread&, const Inputs& inputs) {
 }
 
 Result<Value> new_eval_variables(Thread& thread, const Inputs&) {
-  return Object::create(thread, Object::empty_shape(thread, kEvalVariables, nullptr), nullptr);
+  return Object::with_shape(thread, Object::empty_shape(thread, kEvalVariables, nullptr));
 }
 
 // The object, the name.

@@ -17,7 +17,7 @@ WEFT_CONVENTION Returned enter_coroutine(Thread* thread, Value* arguments, uintp
   Code& code = code_of(coroutine.function->body);
   Value* base = hand_frame_to(coroutine.function->body, arguments);
   const Instruction& suspend = *coroutine.suspended_at;
-  for (uint32_t reg = 0; reg < suspend.a; reg++) base[reg] = (*coroutine.registers)[reg].get();
+  std::copy_n(coroutine.registers->values().data(), suspend.a, base);
   base[suspend.a] = value;
   base[suspend.a + 1] = mode;
   base[suspend.b] = &coroutine;
@@ -37,18 +37,19 @@ constexpr Native kResumer = [] {
 
 void Coroutine::suspend(Thread& thread, Code& code, const Instruction& instruction, const Value* frame) {
   gc::Heap& heap = heap_of(thread);
-  if (registers == nullptr) {
-    uint32_t size = code.description.frame_size;
+  if (registers == nullptr || registers->capacity < instruction.a) {
     heap.will_change(*this);
-    registers = SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(size)), size);
+    registers = ValueArray::create(heap, instruction.a);
+    if (registers == nullptr) give_up_for_lack_of_memory();
   }
+  heap.will_change(*registers);
   const Liveness& liveness = code.liveness();
   uint32_t target = code.index_of(&instruction + instruction.x);
   uint32_t count = std::max<uint32_t>(instruction.a, suspended_at ? suspended_at->a : 0);
   for (uint32_t reg = 0; reg < count; reg++) {
     // The coroutine's own register is left out, or it would be a cycle.
     bool is_saved = reg < instruction.a && reg != instruction.b && liveness.is_live(target, reg);
-    (*registers)[reg].set(heap, is_saved ? frame[reg] : Value::nil());
+    registers->values()[reg] = is_saved ? frame[reg] : Value::nil();
   }
   suspended_at = &instruction;
   suspension = static_cast<Suspension>(instruction.c);

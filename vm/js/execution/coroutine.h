@@ -5,6 +5,7 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/runtime/function.h"
+#include "vm/object/value_array.h"
 
 namespace weft::js {
 
@@ -31,7 +32,7 @@ struct Coroutine : Object {
   }
 
   Function* function;
-  SlotArray* registers;
+  ValueArray* registers;
   const Instruction* suspended_at;
   Suspension suspension;
 };

@@ -28,7 +28,7 @@ bool is_plain_array(Thread& thread, Value value) {
 // Appends the enumerable names of an object that keeps them all in slots. False if it is not so simple.
 bool list_slot_names(Thread& thread, Object& object, Array& keys) {
   const Shape& shape = *object.shape;
-  if (object.object_class().methods || object.hash || object.elements->capacity != 0) return false;
+  if (object.object_class().methods || object.hash() || object.elements->capacity != 0) return false;
   for (uint32_t slot = 0; slot < shape.slot_count; slot++) {
     bool is_listed = !(shape.attributes_at(slot) & kHidden) && !PropertyKey::from_name(shape.name_at(slot)).is_symbol();
     if (is_listed) keys.append(thread, shape.name_at(slot));

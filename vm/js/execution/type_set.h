@@ -7,7 +7,7 @@ namespace weft::js {
 
 using TypeSet = TagSet;
 
-inline constexpr TypeSet kJsFunctionType = TypeSet{1} << 15;  // No tag has this bit.
+inline constexpr TypeSet kJsFunctionType = TypeSet{1} << kTagLimit;
 inline constexpr TypeSet kUndefinedType = tag_bit(Tag::Undefined);
 inline constexpr TypeSet kNullishTypes = kUndefinedType | tag_bit(Tag::Null);
 inline constexpr TypeSet kNumberTypes = tag_bit(Tag::Integer) | tag_bit(Tag::Float);

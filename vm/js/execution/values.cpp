@@ -87,9 +87,7 @@ Result<Value> call_with_array(Thread& thread, const Inputs& inputs) {
   Value callee = inputs[0];
   if (!is_callable(callee)) return throw_bad_callee(thread, inputs.code, inputs.instruction, callee, "a function");
   // It has no holes, and nothing else can reach it.
-  auto& array = static_cast<Array&>(inputs.object(2));
-  std::span arguments(reinterpret_cast<const Value*>(array.elements->slots()), array.length);
-  return forward_call(thread, callee, inputs[1], arguments);
+  return forward_call(thread, callee, inputs[1], static_cast<Array&>(inputs.object(2)).slots());
 }
 
 }  // namespace weft::js::operations

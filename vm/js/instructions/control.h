@@ -24,8 +24,10 @@ struct JsElement {
     tier.template feedback<Profile>().common = true;
     if (index >= array.length) return kJumpsAtEnd ? Step::Jump : Step::Slow;
     if (index >= array.elements->capacity || (*array.elements)[index].is_nil()) return Step::Slow;
+    Value element;
+    if (!(*array.elements)[index].try_get(element)) return Step::Slow;
     iteration.cursor = {Tag::Integer, index + 1};
-    return assign(tier.a(), (*array.elements)[index].get());
+    return assign(tier.a(), element);
   }
 };
 

@@ -20,8 +20,8 @@ uint32_t wanted_slots(const Runtime& runtime, const AllocationSite& site) {
   return std::clamp<uint32_t>(grown, site.shape->inline_capacity, Shape::kMaxInlineSlots);
 }
 
-js::Object* allocate_sample(Thread& thread, AllocationSite& site, js::Object* prototype) {
-  js::Object* object = js::Object::create(thread, site.shape, prototype);
+js::Object* allocate_sample(Thread& thread, AllocationSite& site) {
+  js::Object* object = js::Object::with_shape(thread, site.shape);
   if (site.samples < kSamples) site.samples++;
   if (site.samples == kSamples) {
     site.size_class = static_cast<uint16_t>(gc::Heap::size_class(Object::bytes_for(site.shape->inline_capacity)));
@@ -54,16 +54,16 @@ js::TypedArray* find_typed_array(Profile& profile, Value receiver, Value key) {
 bool has_only_elements(Operands& operands, Value receiver) {
   if (!receiver.is_instance() || realm_of(operands).agent->prototypes_have_indices) return false;
   js::Object& object = *js::as_instance(receiver);
-  return !object.shape->has(Shape::kSparse) && object.hash == nullptr &&
+  return !object.shape->has(Shape::kSparse) && object.hash() == nullptr &&
          (object.has_kind(CellKind::Array) || object.object_class().methods == nullptr);
 }
 
 // The slot of an ordinary object's own property, if the key is a name and the property has none of these attributes.
-WEFT_INLINE Slot* find_named_slot(Value receiver, Value key, Attributes excluded) {
-  if (!receiver.is_instance() || !key.is_string()) return nullptr;
+WEFT_INLINE int32_t find_named_slot(Value receiver, Value key, Attributes excluded) {
+  if (!receiver.is_instance() || !key.is_string()) return Shape::kNoSlot;
   js::Object& object = *js::as_instance(receiver);
   int32_t slot = object.object_class().methods ? Shape::kNoSlot : object.shape->find(key.as_string());
-  return slot == Shape::kNoSlot || (object.shape->attributes_at(slot) & excluded) ? nullptr : &object.slot(slot);
+  return slot == Shape::kNoSlot || (object.shape->attributes_at(slot) & excluded) ? Shape::kNoSlot : slot;
 }
 
 // A key is not converted for a base that has no properties.
@@ -91,7 +91,7 @@ Outcome JsNewObject::slow(Operands& operands) {
     operands.heap().will_change(*operands.code.owner);
     site.shape = shape;
   }
-  return finish_with(operands.a(), allocate_sample(thread, site, prototype));
+  return finish_with(operands.a(), allocate_sample(thread, site));
 }
 
 Outcome JsNewThis::slow(Operands& operands) {
@@ -110,7 +110,7 @@ Outcome JsNewThis::slow(Operands& operands) {
     operands.heap().will_change(*code.owner);
     site.shape = js::Object::empty_shape(thread, js::Object::kClass, prototype, slots);
   }
-  return finish_with(operands.a(), allocate_sample(thread, site, prototype));
+  return finish_with(operands.a(), allocate_sample(thread, site));
 }
 
 Outcome JsGetIndex::slow(Operands& operands) {
@@ -136,7 +136,8 @@ Outcome JsGetIndex::slow(Operands& operands) {
     return finish_with(operands.a(), Value::undefined());
   }
   profile.events |= Profile::kOverride;
-  if (Slot* named = find_named_slot(receiver, key, kAccessor)) return finish_with(operands.a(), named->get());
+  if (int32_t named = find_named_slot(receiver, key, kAccessor); named != Shape::kNoSlot)
+    return finish_with(operands.a(), js::as_instance(receiver)->slot(named).get());
   return finish_with(operands.a(), js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
 }
 
@@ -156,14 +157,14 @@ Outcome JsSetIndex::slow(Operands& operands) {
     profile.common = true;
     profile.second_common |= slot->is_nil();
     cover_index(receiver, key.payload());
-    slot->set(operands.heap(), value);
+    slot->set(operands.heap(), *js::as_instance(receiver)->elements, value);
     return Outcome::kNext;
   }
   if (key.is_integer()) profile.events |= Profile::kMiss;
   if (!key.is_integer() || !has_only_elements(operands, receiver)) profile.events |= Profile::kOverride;
-  slot = find_named_slot(receiver, key, kAccessor | kReadOnly);
-  if (slot != nullptr && !js::as_instance(receiver)->shape->has(Shape::kWatched)) {
-    slot->set(operands.heap(), value);
+  int32_t named = find_named_slot(receiver, key, kAccessor | kReadOnly);
+  if (named != Shape::kNoSlot && !js::as_instance(receiver)->shape->has(Shape::kWatched)) {
+    js::as_instance(receiver)->set_slot(operands.heap(), named, value);
     return Outcome::kNext;
   }
   return js_store(thread, receiver, TRY(key_for(thread, receiver, key)), value, operands.number_x() != 0);

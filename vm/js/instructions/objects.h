@@ -10,19 +10,15 @@
 
 namespace weft::ops {
 
-WEFT_INLINE js::Object* js_try_allocate(gc::Heap& heap, const AllocationSite& site, Object* prototype) {
+WEFT_INLINE js::Object* js_try_allocate(gc::Heap& heap, const AllocationSite& site) {
   void* memory = site.size_class != 0 ? heap.try_allocate(site.size_class) : nullptr;
-  if (memory == nullptr) return nullptr;
-  Object* object = Object::initialize(memory, site.shape);
-  object->metatable = prototype;
-  return static_cast<js::Object*>(object);
+  return memory != nullptr ? static_cast<js::Object*>(Object::initialize(memory, site.shape)) : nullptr;
 }
 
 struct JsNewObject {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    js::Object* prototype = realm_of(tier)[js::Intrinsic::ObjectPrototype];
-    js::Object* object = js_try_allocate(tier.heap(), tier.template feedback<AllocationSite>(), prototype);
+    js::Object* object = js_try_allocate(tier.heap(), tier.template feedback<AllocationSite>());
     return object ? assign(tier.a(), object) : Step::Slow;
   }
   static Outcome slow(Operands& operands);
@@ -40,7 +36,7 @@ struct JsNewThis {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
     const AllocationSite* site = instance_site(*as_js_function(tier.b()), tier.c());
-    js::Object* object = site ? js_try_allocate(tier.heap(), *site, js::as_instance(tier.c())) : nullptr;
+    js::Object* object = site ? js_try_allocate(tier.heap(), *site) : nullptr;
     return object ? assign(tier.a(), object) : Step::Slow;
   }
   static Outcome slow(Operands& operands);
@@ -80,7 +76,7 @@ struct JsGetIndex {
       return try_load_typed(profile, tier.b(), tier.c(), tier.a());
     if (slot->is_nil()) return Step::Slow;
     profile.common = true;
-    return assign(tier.a(), slot->get());
+    return assign_from(tier.a(), *slot);
   }
   static Outcome slow(Operands& operands);
 };
@@ -93,14 +89,14 @@ struct JsSetIndex {
     auto& profile = tier.template feedback<Profile>();
     if (slot == nullptr) [[unlikely]]
       return try_store_typed(profile, tier.b(), tier.c(), tier.a());
-    if (slot->needs_log(tier.a())) return Step::Slow;
-    if (slot->is_nil()) {
-      if (realm_of(tier).agent->prototypes_have_indices) return Step::Slow;
+    bool is_hole = slot->is_nil();
+    if (is_hole && realm_of(tier).agent->prototypes_have_indices) return Step::Slow;
+    if (!slot->try_set(*js::as_instance(tier.b())->elements, tier.a())) return Step::Slow;
+    if (is_hole) {
       profile.second_common = true;
       cover_index(tier.b(), tier.c().payload());
     }
     profile.common = true;
-    slot->set_unlogged(tier.a());
     return Step::Next;
   }
   static Outcome slow(Operands& operands);

@@ -41,9 +41,9 @@ class Miss : public CacheMiss {
       TRY(js::call(thread_, inherited(known), object_.value(), {value}));
       return true;
     }
-    if (known.new_overflow_capacity != 0) grow_overflow(runtime_, object_, known.new_overflow_capacity);
+    if (known.new_overflow_capacity != 0) object_.resize_overflow(runtime_.heap, known.new_overflow_capacity);
     if (known.next_shape != nullptr) object_.change_shape(runtime_.heap, known.next_shape);
-    slot_at(object_, known.offset).set(runtime_.heap, value);
+    SlotPlace(object_, known.offset).set(runtime_.heap, value);
     return true;
   }
 

@@ -15,7 +15,7 @@ WEFT_INLINE Step js_try_load(const PropertyCache& cache, Object& object, Value& 
   const PropertyCase& known = cache.first;
   if (object.shape != known.shape) return Step::Slow;
   if (known.offset == 0) return assign(target, {known.inherited_tag, known.inherited_payload});
-  return assign(target, slot_at(object, known.offset).get());
+  return assign_from(target, slot_at(object, known.offset));
 }
 
 WEFT_INLINE Step js_try_store(const PropertyCache& cache, const Value& receiver, const Value& value) {

@@ -64,17 +64,15 @@ constexpr InternalMethods kMethods{
     .get = get_length,
     .own_keys = array_own_keys};
 
-Array* allocate_array(Thread& thread, Shape* shape, Object* prototype, size_t capacity) {
-  Array* array = Array::initialize(allocate_cell(thread, sizeof(Array)), shape, prototype);
-  if (capacity > 0)
-    array->elements =
-        SlotArray::initialize(allocate_cell(thread, SlotArray::bytes_for(capacity)), static_cast<uint32_t>(capacity));
+WEFT_INLINE Array* allocate_array(Thread& thread, Shape* shape, SlotArray* elements) {
+  if (elements == nullptr) give_up_for_lack_of_memory();
+  Array* array = Array::initialize(heap_of(thread).allocate_unfilled(sizeof(Array)), shape);
+  array->elements = elements;
   return array;
 }
 
-Array* allocate_array(Thread& thread, size_t capacity) {
-  Realm& realm = Realm::of(thread);
-  return allocate_array(thread, realm.array_shape, realm[Intrinsic::ArrayPrototype], capacity);
+Array* allocate_array(Thread& thread, Shape* shape, size_t capacity) {
+  return allocate_array(thread, shape, capacity > 0 ? SlotArray::create(heap_of(thread), capacity) : Annex::empty());
 }
 
 size_t presized(uint64_t length) { return length <= kMaxPresized ? length : 0; }
@@ -83,16 +81,19 @@ size_t presized(uint64_t length) { return length <= kMaxPresized ? length : 0; }
 
 constinit const ObjectClass Array::kClass{"Array", &kMethods};
 
-Array* Array::create(Thread& thread, size_t capacity) { return allocate_array(thread, presized(capacity)); }
+Array* Array::create(Thread& thread, size_t capacity) {
+  return allocate_array(thread, Realm::of(thread).array_shape, presized(capacity));
+}
 
 Array* Array::create(Thread& thread, std::span<const Value> values) {
-  Array* array = allocate_array(thread, values.size());
-  for (Value value : values) (*array->elements)[array->length++].set_unlogged(value);
+  SlotArray* elements = values.empty() ? Annex::empty() : SlotArray::create(heap_of(thread), values);
+  Array* array = allocate_array(thread, Realm::of(thread).array_shape, elements);
+  array->length = static_cast<uint32_t>(values.size());
   return array;
 }
 
 Array* Array::with_length_in(Thread& thread, Realm& realm, uint32_t length) {
-  Array* array = allocate_array(thread, realm.array_shape, realm[Intrinsic::ArrayPrototype], presized(length));
+  Array* array = allocate_array(thread, realm.array_shape, presized(length));
   array->length = length;
   return array;
 }
@@ -101,7 +102,7 @@ Result<Array*> Array::with_length(Thread& thread, uint64_t length, Object* proto
   if (length > kMaxArrayLength) return throw_invalid_length(thread);
   Array* array = !prototype || prototype == intrinsic(thread, Intrinsic::ArrayPrototype)
                      ? create(thread, length)
-                     : allocate_array(thread, empty_shape(thread, kClass, prototype), prototype, presized(length));
+                     : allocate_array(thread, empty_shape(thread, kClass, prototype), presized(length));
   array->length = static_cast<uint32_t>(length);
   return array;
 }
@@ -110,7 +111,7 @@ void Array::append(Thread& thread, Value value) {
   if (value.is_nil())
     length++;
   else if (length < elements->capacity)
-    (*elements)[length++].set(heap_of(thread), value);
+    elements->set(heap_of(thread), length++, value);
   else
     add_own(thread, PropertyKey::from_index(length), value);
 }
@@ -120,31 +121,34 @@ bool Array::is_dense(Thread& thread) const {
 }
 
 void Array::truncate(Thread& thread, uint32_t new_length) {
-  if (hash && length > elements->capacity && length - new_length == 1) {
+  if (hash() && length > elements->capacity && length - new_length == 1) {
     // Taking the last of a sparse array must not cost a look at all the others.
     PropertyKey last = PropertyKey::from_index(new_length);
     if (find_own(last).attributes & kPermanent) return;
     remove_own(thread, last);
-  } else if (hash && length > elements->capacity) {
+  } else if (hash() && length > elements->capacity) {
     auto is_cut = [&](const HashPart::Entry& entry) {
-      return entry.key.get().is_integer() && entry.key.payload >= new_length && entry.key.payload < length;
+      return entry.key.get().is_integer() && entry.key.get().payload() >= new_length &&
+             entry.key.get().payload() < length;
     };
-    for (const HashPart::Entry& entry : hash->entries())
-      if (is_cut(entry) && (entry.value.attributes & kPermanent))
-        new_length = static_cast<uint32_t>(entry.key.payload + 1);
-    for (HashPart::Entry& entry : hash->entries())
-      if (is_cut(entry)) hash->erase(heap_of(thread), entry);
+    for (const HashPart::Entry& entry : hash()->entries())
+      if (is_cut(entry) && (entry.attributes & kPermanent))
+        new_length = static_cast<uint32_t>(entry.key.get().payload() + 1);
+    for (HashPart::Entry& entry : hash()->entries())
+      if (is_cut(entry)) hash()->erase(heap_of(thread), entry);
   }
   for (uint32_t index = new_length; index < std::min(length, elements->capacity); index++)
-    (*elements)[index].set(heap_of(thread), Value::nil());
+    elements->set(heap_of(thread), index, Value::nil());
   length = new_length;
   if (elements->capacity > kAlwaysKeptCapacity && length < elements->capacity / 4)
     (void)resize_dense(thread, 2 * size_t{length});
 }
 
 void Array::drop_first(Thread& thread) {
+  SlotArray* shifted = elements->is_shifted() ? elements : elements->shifted_copy(heap_of(thread));
+  if (shifted == nullptr) give_up_for_lack_of_memory();
   heap_of(thread).will_change(*this);
-  elements = elements->without_first(heap_of(thread));
+  elements = shifted->without_first(heap_of(thread));
   was_shifted = true;
   length--;
   if (elements->dropped_count() > std::max<size_t>(elements->capacity, kAlwaysKeptCapacity))

@@ -11,10 +11,10 @@ struct Array : Object {
   static const ObjectClass kClass;
   static constexpr CellKind kKind = CellKind::Array;
 
-  WEFT_INLINE static Array* initialize(void* zeroed, Shape* shape, Object* prototype) {
-    auto* array = static_cast<Array*>(weft::Object::initialize(zeroed, shape));
-    array->kind = static_cast<uint8_t>(kKind);
-    array->metatable = prototype;
+  WEFT_INLINE static Array* initialize(void* memory, Shape* shape) {
+    auto* array = static_cast<Array*>(initialize_header(memory, shape, kKind));
+    array->length = 0;
+    array->length_is_read_only = array->was_shifted = false;
     return array;
   }
   static Array* create(Thread& thread, size_t capacity = 0);  // Empty. The capacity is a hint.
@@ -27,8 +27,9 @@ struct Array : Object {
   void append(Thread& thread, Value value);
   // Whether indices below the length are elements or holes, all can be written, and holes inherit nothing.
   bool is_dense(Thread& thread) const;
-  void truncate(Thread& thread, uint32_t new_length);  // Stops above a permanent property.
-  void drop_first(Thread& thread);                     // Of a dense array, in amortised constant time.
+  std::span<Slot> slots() const { return {elements->slots(), length}; }  // If the elements reach its length.
+  void truncate(Thread& thread, uint32_t new_length);                    // Stops above a permanent property.
+  void drop_first(Thread& thread);  // Of a dense array, in amortised constant time.
 
   uint32_t length;
   bool length_is_read_only;  // Then it is kSparse.

@@ -1,6 +1,7 @@
 #include "vm/js/runtime/cell_kinds.h"
 
 #include "gc/tracer.h"
+#include "vm/js/builtins/ordered_table.h"
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/function.h"
 #include "vm/object/realm.h"
@@ -45,20 +46,24 @@ void destroy_special(gc::Heap&, gc::Cell& cell) {
   object.object_class().destroy(object);
 }
 
+gc::Weakness weakness_of_special(gc::Heap&, gc::Cell& cell) {
+  return static_cast<Object&>(cell).object_class().weakness;
+}
+
 gc::Weakness trace_special(gc::Cell& cell, gc::Tracer& tracer) {
   auto& object = static_cast<Object&>(cell);
-  auto* trace_weakly = object.object_class().trace_weakly;
-  gc::Weakness weakness = trace_weakly ? trace_weakly(object, tracer) : gc::kStrong;
-  if (weakness == gc::kStrong) return weakness;
+  const ObjectClass& object_class = object.object_class();
+  if (object_class.weakness == gc::kStrong) return gc::kStrong;
+  object_class.trace_weakly(object, tracer);
   gc::Visitor parts;
   object.visit_parts(parts);
   for (gc::Cell* part : parts.cells()) tracer.reach(part);
-  return weakness;
+  return object_class.weakness;
 }
 
-void clear_special(gc::Cell& cell, gc::Tracer& tracer, gc::Weakness weakness) {
+void clear_special(gc::Cell& cell, gc::Verdict& verdict, gc::Weakness) {
   auto& object = static_cast<Object&>(cell);
-  object.object_class().clear_weak(object, tracer, weakness);
+  object.object_class().clear_weak(object, verdict);
 }
 
 }  // namespace
@@ -68,9 +73,16 @@ void register_cell_kinds(gc::Heap& heap) {
   add(CellKind::Rope, {"rope", visit_rope, nullptr, true});
   add(CellKind::Symbol, {"symbol", visit_symbol, nullptr, true});
   add(CellKind::Accessor, {"accessor", visit_accessor, nullptr, false});
+  add(CellKind::OrderedEntries,
+      {.name = "collection entries", .visit_references = OrderedTable::visit_storage, .has_slot_log = true});
   add(CellKind::Array, {"array", visit_array, nullptr, false});
   add(CellKind::CallableInstance, {"function object", visit_function, nullptr, false});
-  add(CellKind::SpecialObject, {"special object", visit_special, destroy_special, false, trace_special, clear_special});
+  add(CellKind::SpecialObject, {.name = "special object",
+                                .visit_references = visit_special,
+                                .destroy = destroy_special,
+                                .weakness = weakness_of_special,
+                                .trace_weakly = trace_special,
+                                .clear_weak = clear_special});
 }
 
 }  // namespace weft::js

@@ -50,7 +50,7 @@ Object* default_prototype_for(Thread& thread, Function& function) {
     case FunctionKind::Normal: break;
     default: return nullptr;
   }
-  Object* prototype = Object::create(thread, realm.object_shape, realm[Intrinsic::ObjectPrototype]);
+  Object* prototype = Object::with_shape(thread, realm.object_shape);
   prototype->add_own(thread, names(thread).constructor, &function, kHidden);
   return prototype;
 }
@@ -70,13 +70,27 @@ Result<Value> call_bound(Thread& thread, Arguments arguments) {
   return forward_call(thread, target, Value::new_target(new_target == &self ? as_instance(target) : new_target), all);
 }
 
-WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Value> arguments) {
+Value value_of(Value value) { return value; }
+Value value_of(Slot slot) { return slot.get(); }
+
+template <class Argument>
+WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Argument> arguments) {
   Value* call_base = thread.first_free_slot();
   if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
   Value* next = call_base + kHeaderSlots;
   *next = receiver;
-  for (Value argument : arguments) *++next = argument;
+  for (const Argument& argument : arguments) *++next = value_of(argument);
   return call_base;
+}
+
+template <class Argument>
+Result<Value> call_unscanned(Thread& thread, Value callee, Value receiver, std::span<const Argument> arguments) {
+  TRY(require_callable(thread, callee));
+  Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
+  auto count = static_cast<uint32_t>(arguments.size() + 1);
+  if (Function* function = as<Function>(callee)) return TRY(call_from_top(thread, function->body, call_base, count));
+  *call_base = callee;
+  return TRY(call_foreign(thread, call_base, count));
 }
 
 // Its entry does the polling.
@@ -108,12 +122,11 @@ Function* Function::create(Thread& thread, const Executable* executable, Functio
                                        Intrinsic::AsyncFunctionPrototype, Intrinsic::AsyncGeneratorFunctionPrototype};
   Realm& realm = Realm::of(thread);
   size_t family = kind == FunctionKind::Constructor ? 0 : static_cast<size_t>(kind) / 2;
-  Object* prototype = realm[kPrototypes[family]];
   Shape*& shape = realm.function_shapes[family];
-  if (!shape) shape = empty_shape(thread, kLazyClass, prototype);
+  if (!shape) shape = empty_shape(thread, kLazyClass, realm[kPrototypes[family]]);
   bool holds_realm = !realm.is_main() && !executable->is_script();
   void* cell = allocate_cell(thread, bytes_for(capture_count + holds_realm));
-  Function* function = initialize(cell, shape, prototype, executable, kind, capture_count);
+  Function* function = initialize(cell, shape, executable, kind, capture_count);
   if (holds_realm) function->body.set_own_realm(realm);
   return function;
 }
@@ -177,12 +190,11 @@ Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const
 }
 
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
-  TRY(require_callable(thread, callee));
-  Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
-  auto count = static_cast<uint32_t>(arguments.size() + 1);
-  if (Function* function = as<Function>(callee)) return TRY(call_from_top(thread, function->body, call_base, count));
-  *call_base = callee;
-  return TRY(call_foreign(thread, call_base, count));
+  return call_unscanned(thread, callee, receiver, arguments);
+}
+
+Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Slot> arguments) {
+  return call_unscanned(thread, callee, receiver, arguments);
 }
 
 Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments, Object* new_target) {

@@ -63,11 +63,9 @@ class Function : public Object {
   static constexpr CellKind kKind = CellKind::CallableInstance;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(Box*); }
-  WEFT_INLINE static Function* initialize(void* zeroed, Shape* shape, Object* prototype, const Executable* executable,
-                                          FunctionKind kind, size_t capture_count) {
-    auto* function = static_cast<Function*>(weft::Object::initialize(zeroed, shape));
-    function->kind = static_cast<uint8_t>(kKind);
-    function->metatable = prototype;
+  WEFT_INLINE static Function* initialize(void* memory, Shape* shape, const Executable* executable, FunctionKind kind,
+                                          size_t capture_count) {
+    auto* function = static_cast<Function*>(initialize_header(memory, shape, kKind));
     static_cast<gc::Cell&>(function->body) = weft::Function::embedded_header(static_cast<uint8_t>(kind), capture_count);
     function->body.executable = const_cast<Executable*>(executable);
     return function;
@@ -129,6 +127,7 @@ Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::in
 // For C++ that only returns the result, and holds no cell or resource meanwhile: it is not scanned, so a coroutine can
 // yield across it. A receiver with Tag::NewTarget constructs.
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments);
+Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Slot> arguments);
 
 // For an instruction, from Thread::top, whose callee is_foreign_callable. `count` includes the receiver.
 Returned call_foreign(Thread& thread, Value* call_base, uint32_t count);

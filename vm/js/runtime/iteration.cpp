@@ -65,9 +65,9 @@ Thrown iterator_close_after_error(Thread& thread, Value iterator) {
 
 Object* create_iterator_result(Thread& thread, Value value, bool done) {
   Realm& realm = Realm::of(thread);
-  Object* result = Object::create(thread, realm.iterator_result_shape, realm[Intrinsic::ObjectPrototype]);
-  result->slot(0).set_unlogged(value);
-  result->slot(1).set_unlogged(Value::boolean(done));
+  Object* result = Object::with_shape(thread, realm.iterator_result_shape);
+  result->slot(0).initialize(heap_of(thread), value);
+  result->slot(1).initialize(heap_of(thread), Value::boolean(done));
   return result;
 }
 
@@ -90,7 +90,7 @@ constinit const ObjectClass ArrayIterator::kClass = define_class<ArrayIterator>(
 
 ArrayIterator* ArrayIterator::create(Thread& thread, Value iterated, IterationKind kind) {
   auto* iterator = js::create<ArrayIterator>(thread, intrinsic(thread, Intrinsic::ArrayIteratorPrototype));
-  iterator->iterated.set_unlogged(iterated);
+  iterator->iterated.initialize(heap_of(thread), iterated);
   iterator->iteration_kind = kind;
   return iterator;
 }
@@ -102,7 +102,7 @@ Result<Value> ArrayIterator::step(Thread& thread, Value iterator) {
   if (iterated.is_nil()) return iterated;
   uint64_t index = self->index;
   if (index >= TRY(iterated_length(thread, iterated))) {
-    self->iterated.set(heap_of(thread), Value::nil());
+    self->iterated.set(heap_of(thread), *self, Value::nil());
     return Value::nil();
   }
   self->index = index + 1;

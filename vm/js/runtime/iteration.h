@@ -58,7 +58,7 @@ struct ArrayIterator : Object {
 
   static ArrayIterator* create(Thread& thread, Value iterated, IterationKind kind);
   static Result<Value> step(Thread& thread, Value iterator);
-  void visit_references(gc::Visitor& visitor) { visitor.slots(&iterated, 1); }
+  void visit_references(gc::Visitor& visitor) { visitor.slot(iterated); }
 
   Slot iterated;  // Nil at the end.
   uint64_t index;

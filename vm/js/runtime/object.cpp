@@ -39,9 +39,9 @@ void* allocate_cell(Thread& thread, size_t bytes) {
 }
 
 void initialize_special(Thread& thread, Object& object, const ObjectClass& object_class, Object* prototype) {
-  weft::Object::initialize(&object, Object::empty_shape(thread, object_class, prototype));
-  object.kind = static_cast<uint8_t>(CellKind::SpecialObject);
-  object.metatable = prototype;
+  weft::Object::initialize_header(&object, Object::empty_shape(thread, object_class, prototype),
+                                  CellKind::SpecialObject);
+  if (object_class.weakness != gc::kStrong) heap_of(thread).note_weak_holder(object);
   if (object_class.destroy) heap_of(thread).track(object);
 }
 
@@ -54,25 +54,19 @@ Shape* Object::empty_shape(Thread& thread, const ObjectClass& object_class, Obje
   return space.behaviors.shape_with(*orphan, OverrideSet::inheriting_from(prototype));
 }
 
-Object* Object::create(Thread& thread, Shape* shape, Object* prototype) {
-  auto* object = static_cast<Object*>(weft::Object::create(*thread.runtime, shape));
-  object->metatable = prototype;
-  return object;
+Object* Object::with_shape(Thread& thread, Shape* shape) {
+  return static_cast<Object*>(weft::Object::create(*thread.runtime, shape));
 }
 
-Object* Object::create(Thread& thread) {
-  Realm& realm = Realm::of(thread);
-  return create(thread, realm.object_shape, realm[Intrinsic::ObjectPrototype]);
-}
+Object* Object::create(Thread& thread) { return with_shape(thread, Realm::of(thread).object_shape); }
 
 Object* Object::create(Thread& thread, Object* prototype, uint32_t inline_capacity) {
-  return create(thread, empty_shape(thread, kClass, prototype, std::min(inline_capacity, Shape::kMaxInlineSlots)),
-                prototype);
+  return with_shape(thread, empty_shape(thread, kClass, prototype, std::min(inline_capacity, Shape::kMaxInlineSlots)));
 }
 
 HashPart::Entry* Object::find_entry(PropertyKey key) const {
-  if (!hash) return nullptr;
-  return key.is_index() ? hash->find(key.raw()) : hash->find_name(key.name());
+  if (!hash()) return nullptr;
+  return key.is_index() ? hash()->find(key.raw()) : hash()->find_name(key.name());
 }
 
 StoredProperty Object::find_own(PropertyKey key) const {
@@ -82,7 +76,7 @@ StoredProperty Object::find_own(PropertyKey key) const {
     return {slot(index).get(), shape->attributes_at(index)};
   }
   const HashPart::Entry* entry = find_entry(key);
-  return entry ? StoredProperty{entry->value.get(), entry->value.attributes} : StoredProperty{};
+  return entry ? StoredProperty{entry->value.get(), static_cast<Attributes>(entry->attributes)} : StoredProperty{};
 }
 
 StoredProperty Object::peek(PropertyKey key) const {
@@ -132,9 +126,9 @@ void Object::put_own(Thread& thread, PropertyKey key, Value value, Attributes at
   HashPart::Entry* entry = find_entry(key);
   if (!entry) return add_own(thread, key, value, attributes);
   bool keeps_value = entry->value.get().is_identical(value);
-  if (keeps_value && entry->value.attributes == attributes) return;
-  entry->value.set(space.heap, value);
-  entry->value.attributes = attributes;
+  if (keeps_value && entry->attributes == attributes) return;
+  hash()->set_value(space.heap, *entry, value);
+  entry->attributes = attributes;
   notice_entry(*this, key, keeps_value);
 }
 
@@ -151,7 +145,7 @@ bool Object::copy_plain_names(Thread& thread, const Object& source) {
   Shape& model = *source.shape;
   bool is_alike = model.object_class == &kClass && shape->object_class == &kClass &&
                   model.behavior == shape->behavior && model.flags == shape->flags;
-  if (!is_alike || shape->slot_count > 0 || (model.flags & ~Shape::kHasMetatable) || source.hash ||
+  if (!is_alike || shape->slot_count > 0 || (model.flags & ~Shape::kHasMetatable) || source.hash() ||
       source.elements->capacity > 0)
     return false;
   for (uint32_t index = 0; index < model.slot_count; index++)
@@ -159,8 +153,8 @@ bool Object::copy_plain_names(Thread& thread, const Object& source) {
   Shape* next = model.inline_capacity == shape->inline_capacity ? &model : shape;
   while (next->slot_count < model.slot_count) next = space.shapes.with_name(*next, model.name_at(next->slot_count));
   change_shape(space.heap, next);
-  if (uint32_t capacity = shape->overflow_capacity()) grow_overflow(space, *this, capacity);
-  for (uint32_t index = 0; index < model.slot_count; index++) slot(index).set(space.heap, source.slot(index).get());
+  if (uint32_t capacity = shape->overflow_capacity()) resize_overflow(space.heap, capacity);
+  for (uint32_t index = 0; index < model.slot_count; index++) set_slot(space.heap, index, source.slot(index).get());
   return true;
 }
 
@@ -175,7 +169,7 @@ void Object::add_name(Space& space, String* name, Value value, Attributes attrib
     }
   }
   if (shape->slot_count == index) return add_entry(space, PropertyKey::from_name(name), value, attributes);
-  if (shape->overflow_capacity() != old_capacity) grow_overflow(space, *this, shape->overflow_capacity());
+  if (shape->overflow_capacity() != old_capacity) resize_overflow(space.heap, shape->overflow_capacity());
   store_name(space, name, static_cast<int32_t>(index), value);
 }
 
@@ -188,8 +182,7 @@ void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes a
   } else {
     uint64_t capacity = elements->capacity;
     bool is_near = index >= capacity && index < capacity + kMaxGap;
-    if ((is_near && !resize_dense(thread, std::max(index + 1, capacity + capacity / 2 + 3))) ||
-        !set_integer(space, static_cast<int64_t>(index), value))
+    if ((is_near && !grow_dense(thread, index + 1)) || !set_integer(space, static_cast<int64_t>(index), value))
       give_up_for_lack_of_memory();
   }
   if (!has_kind(CellKind::Array) || index >= kMaxArrayLength) return;
@@ -200,8 +193,8 @@ void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes a
 // An index beyond those of arrays takes its turn among the names.
 void Object::add_entry(Space& space, PropertyKey key, Value value, Attributes attributes) {
   if (!key.is_array_index()) add_flags(space, Shape::kHashedNames);
-  while (!hash || !hash->add(space.heap, key.raw(), value, attributes)) {
-    size_t size = hash ? hash->size() : 0;
+  while (!hash() || !hash()->add(space.heap, key.raw(), value, attributes)) {
+    size_t size = hash() ? hash()->size() : 0;
     if (!resize_hash(space, size + size / 2 + 1)) give_up_for_lack_of_memory();
   }
   notice_entry(*this, key, true);
@@ -215,7 +208,7 @@ void Object::add_flags(Space& space, uint8_t flags) {
 void Object::remove_own(Thread& thread, PropertyKey key) {
   Space& space = *thread.runtime;
   if (key.is_index()) {
-    if (key.index() < elements->capacity) return (*elements)[key.index()].set(space.heap, Value::nil());
+    if (key.index() < elements->capacity) return elements->set(space.heap, key.index(), Value::nil());
   } else if (int32_t index = shape->find(key.name()); index != Shape::kNoSlot) {
     if (shape->has(Shape::kWatched) || static_cast<uint32_t>(index) + 1 == shape->slot_count)
       return remove_slot(space, index);
@@ -223,14 +216,14 @@ void Object::remove_own(Thread& thread, PropertyKey key) {
   }
   HashPart::Entry* entry = find_entry(key);
   if (!entry) return;
-  hash->erase(space.heap, *entry);
+  hash()->erase(space.heap, *entry);
   notice_entry(*this, key, false);
 }
 
 void Object::remove_slot(Space& space, uint32_t index) {
   uint32_t last = shape->slot_count - 1;
-  for (uint32_t next = index; next < last; next++) slot(next).set(space.heap, slot(next + 1).get());
-  slot(last).set(space.heap, Value::nil());
+  for (uint32_t next = index; next < last; next++) set_slot(space.heap, next, slot(next + 1).get());
+  set_slot(space.heap, last, Value::nil());
   if (!shape->has(Shape::kWatched)) return change_shape(space.heap, ShapeTree::without_last_name(*shape));
   rebuild_shape(space, [&](uint32_t other) {
     return other == index ? std::nullopt : std::optional(shape->attributes_at(other));
@@ -238,29 +231,28 @@ void Object::remove_slot(Space& space, uint32_t index) {
 }
 
 void Object::move_names_to_hash(Space& space) {
-  HashPart* table = HashPart::create(space.heap, shape->slot_count + (hash ? hash->size() : 0));
+  HashPart* table = HashPart::create(space.heap, shape->slot_count + (hash() ? hash()->size() : 0));
   if (!table) give_up_for_lack_of_memory();
   for (uint32_t index = 0; index < shape->slot_count; index++) {
-    String* name = shape->name_at(index);
-    table->append_unlogged(name, name->cached_hash, slot(index).get(), shape->attributes_at(index));
-    slot(index).set(space.heap, Value::nil());
+    table->add(space.heap, shape->name_at(index), slot(index).get(), shape->attributes_at(index));
+    set_slot(space.heap, index, Value::nil());
   }
-  for (const HashPart::Entry& entry : hash ? hash->entries() : std::span<HashPart::Entry>())
-    if (!entry.is_removed())
-      table->append_unlogged(entry.key.get(), entry.hash(), entry.value.get(), entry.value.attributes);
+  for (const HashPart::Entry& entry : hash() ? hash()->entries() : std::span<HashPart::Entry>())
+    if (!entry.is_removed()) table->add(space.heap, entry.key.get(), entry.value.get(), entry.attributes);
   change_shape(space.heap, space.shapes.without_names(*shape));
   add_flags(space, Shape::kHashedNames);
-  hash = table;
-  overflow = nullptr;
+  if (annex().overflow_capacity() != 0) resize_overflow(space.heap, 0);
+  set_hash(space.heap, table);
 }
 
 void Object::append_indices(Thread& thread, KeyList& keys) const {
   for (uint32_t index = 0; index < elements->capacity; index++)
     if (!(*elements)[index].is_nil()) keys.append(thread, PropertyKey::from_index(index));
-  if (!hash) return;
+  if (!hash()) return;
   std::vector<uint64_t> sparse;
-  for (const HashPart::Entry& entry : hash->entries())
-    if (entry.key.get().is_integer() && entry.key.payload < kMaxArrayLength) sparse.push_back(entry.key.payload);
+  for (const HashPart::Entry& entry : hash()->entries())
+    if (entry.key.get().is_integer() && entry.key.get().payload() < kMaxArrayLength)
+      sparse.push_back(entry.key.get().payload());
   std::ranges::sort(sparse);
   for (uint64_t index : sparse) keys.append(thread, PropertyKey::from_index(index));
 }
@@ -274,8 +266,8 @@ void Object::append_own_keys(Thread& thread, KeyList& keys) const {
       if (key.is_symbol() == wants_symbols && !key.is_array_index() && !key.is_private()) keys.append(thread, key);
     };
     for (uint32_t index = 0; index < shape->slot_count; index++) offer(PropertyKey::from_name(shape->name_at(index)));
-    if (!hash || !shape->has(Shape::kHashedNames)) return;
-    for (const HashPart::Entry& entry : hash->entries())
+    if (!hash() || !shape->has(Shape::kHashedNames)) return;
+    for (const HashPart::Entry& entry : hash()->entries())
       if (!entry.is_removed()) offer(PropertyKey::from_raw(entry.key.get()));
   };
   append_names(false);
@@ -290,21 +282,15 @@ void Object::restrict_own(Thread& thread, Attributes added) {
   rebuild_shape(*thread.runtime, [&](uint32_t index) {
     return restricted(PropertyKey::from_name(shape->name_at(index)), shape->attributes_at(index));
   });
-  if (!hash) return;
-  for (HashPart::Entry& entry : hash->entries())
-    if (!entry.is_removed())
-      entry.value.attributes = restricted(PropertyKey::from_raw(entry.key.get()), entry.value.attributes);
+  if (!hash()) return;
+  for (HashPart::Entry& entry : hash()->entries())
+    if (!entry.is_removed()) entry.attributes = restricted(PropertyKey::from_raw(entry.key.get()), entry.attributes);
 }
 
 void Object::set_prototype(Thread& thread, Object* prototype) {
   Space& space = *thread.runtime;
-  if (!prototype) {
-    replace_metatable(space, nullptr);
-    return;
-  }
+  if (!prototype) return drop_behavior(space);
   prototype->use_as_prototype(thread);
-  space.heap.will_change(*this);
-  metatable = prototype;
   take_on(space, OverrideSet::inheriting_from(prototype));
 }
 
@@ -333,12 +319,19 @@ void Object::use_as_prototype(Thread& thread) {
   add_flags(*thread.runtime, Shape::kIsPrototype | Shape::kSparse);
   make_sparse(thread);
   auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
-  if (has_exotic_indices(thread, *this) || (hash && std::ranges::any_of(hash->entries(), is_index)))
+  if (has_exotic_indices(thread, *this) || (hash() && std::ranges::any_of(hash()->entries(), is_index)))
     Agent::of(thread).note_prototype_index();
 }
 
 bool Object::resize_dense(Thread& thread, size_t capacity) {
   return capacity <= HashPart::kMaxIndex && resize_elements(*thread.runtime, capacity);
+}
+
+bool Object::grow_dense(Thread& thread, size_t least_capacity) {
+  constexpr size_t kSpareElements = 4;
+  size_t capacity = elements->capacity;
+  return try_grow_elements_in_place(heap_of(thread), least_capacity) ||
+         resize_dense(thread, std::max(least_capacity, capacity + capacity / 2 + kSpareElements));
 }
 
 }  // namespace weft::js

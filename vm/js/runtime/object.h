@@ -1,4 +1,4 @@
-// A JavaScript object is an Instance: a weft::Object whose shape names a class, and whose metatable is its prototype.
+// A JavaScript object is an Instance: a weft::Object whose shape names a class and a prototype.
 //
 // Elements are always plain data, and nil is a hole. An object that has any other indexed property, is not extensible,
 // or is a prototype is kSparse and has no elements. So a store to a hole is plain while Agent::prototypes_have_indices
@@ -9,8 +9,8 @@
 //   struct Date : Object { static const ObjectClass kClass; double time; };
 //   constinit const ObjectClass Date::kClass = define_class<Date>("Date");
 //
-// It may have `void visit_references(gc::Visitor&)`, a destructor that touches no cell, and the pair
-// `gc::Weakness trace_weakly(gc::Tracer&)` and `void clear_weak(gc::Tracer&, gc::Weakness)`, all for its own slots.
+// It may have `void visit_references(gc::Visitor&)`, a destructor that touches no cell, and the three members
+// `kWeakness`, `void trace_weakly(gc::Tracer&)` and `void clear_weak(gc::Verdict&)`, all for its own slots.
 // Keep a value in a Slot; call Heap::will_change on the object before a plain pointer changes.
 #pragma once
 
@@ -71,8 +71,9 @@ struct ObjectClass : InstanceClass {
   const InternalMethods* methods;  // Null unless it is exotic.
   VisitReferences visit_references;
   void (*destroy)(Object&) = nullptr;
-  gc::Weakness (*trace_weakly)(Object&, gc::Tracer&) = nullptr;
-  void (*clear_weak)(Object&, gc::Tracer&, gc::Weakness) = nullptr;
+  gc::Weakness weakness = gc::kStrong;
+  void (*trace_weakly)(Object&, gc::Tracer&) = nullptr;
+  void (*clear_weak)(Object&, gc::Verdict&) = nullptr;
 };
 
 // What an object stores under a key. The value is nil if there is nothing, and an Accessor with kAccessor.
@@ -90,14 +91,13 @@ class Object : public Instance {
 
   static Object* create(Thread& thread);  // As `{}`.
   static Object* create(Thread& thread, Object* prototype, uint32_t inline_capacity = kDefaultInlineSlots);
-  // The caller fills every slot of the shape, whose behavior must be for this prototype.
-  static Object* create(Thread& thread, Shape* shape, Object* prototype);
+  static Object* with_shape(Thread& thread, Shape* shape);  // The caller fills every slot.
   // Has no names. The prototype, which may be null, is marked as one.
   static Shape* empty_shape(Thread& thread, const ObjectClass& object_class, Object* prototype,
                             uint32_t inline_capacity = 0);
 
   const ObjectClass& object_class() const { return ObjectClass::of(*shape); }
-  Object* prototype() const { return static_cast<Object*>(metatable); }
+  Object* prototype() const { return static_cast<Object*>(shape->prototype); }
   bool has_kind(CellKind wanted) const { return kind == static_cast<uint8_t>(wanted); }
   // Null if the key is an ordinary one for this object.
   const InternalMethods* exotic_methods_for(Thread& thread, PropertyKey key) const {
@@ -122,7 +122,8 @@ class Object : public Instance {
   void stop_extensions(Thread& thread);
   void make_sparse(Thread& thread);
   void use_as_prototype(Thread& thread);
-  [[nodiscard]] bool resize_dense(Thread& thread, size_t capacity);  // False without memory.
+  [[nodiscard]] bool resize_dense(Thread& thread, size_t capacity);      // False without memory.
+  [[nodiscard]] bool grow_dense(Thread& thread, size_t least_capacity);  // Likewise, with room to spare.
 
  private:
   HashPart::Entry* find_entry(PropertyKey key) const;
@@ -152,10 +153,9 @@ constexpr ObjectClass define_class(const char* name, const InternalMethods* meth
     };
   if constexpr (!std::is_trivially_destructible_v<T>) result.destroy = [](Object& self) { static_cast<T&>(self).~T(); };
   if constexpr (requires { &T::trace_weakly; }) {
-    result.trace_weakly = [](Object& self, gc::Tracer& tracer) { return static_cast<T&>(self).trace_weakly(tracer); };
-    result.clear_weak = [](Object& self, gc::Tracer& tracer, gc::Weakness weakness) {
-      static_cast<T&>(self).clear_weak(tracer, weakness);
-    };
+    result.weakness = T::kWeakness;
+    result.trace_weakly = [](Object& self, gc::Tracer& tracer) { static_cast<T&>(self).trace_weakly(tracer); };
+    result.clear_weak = [](Object& self, gc::Verdict& verdict) { static_cast<T&>(self).clear_weak(verdict); };
   }
   return result;
 }
@@ -195,7 +195,7 @@ struct PrimitiveObject : Object {
   static PrimitiveObject* create(Thread& thread, Value primitive, Object* prototype);
   // What a value wraps, or the value itself if it is no such object.
   static Value unwrap(Value value);
-  void visit_references(gc::Visitor& visitor) { visitor.slots(&primitive, 1); }
+  void visit_references(gc::Visitor& visitor) { visitor.slot(primitive); }
 
   Slot primitive;
 };

@@ -44,7 +44,7 @@ constinit const ObjectClass PrimitiveObject::kStringClass = define_class<Primiti
 
 PrimitiveObject* PrimitiveObject::create(Thread& thread, Value primitive, Object* prototype) {
   auto* object = js::create<PrimitiveObject>(thread, prototype, primitive.is_string() ? kStringClass : kClass);
-  object->primitive.set_unlogged(primitive);
+  object->primitive.initialize(heap_of(thread), primitive);
   if (primitive.is_string()) {
     object->make_sparse(thread);
     object->add_own(thread, names(thread).length, index_value(primitive.as_string()->length), kConstant);

@@ -14,9 +14,8 @@ template <class T>
 T* create_often(Thread& thread, Object* prototype, Shape*& shape) {
   static_assert(std::is_trivially_destructible_v<T>);
   if (shape == nullptr) shape = Object::empty_shape(thread, T::kClass, prototype);
-  auto* object = static_cast<T*>(weft::Object::initialize(heap_of(thread).allocate(sizeof(T)), shape));
-  object->kind = static_cast<uint8_t>(CellKind::SpecialObject);
-  object->metatable = prototype;
+  T* object = new (heap_of(thread).allocate_unfilled(sizeof(T))) T();
+  weft::Object::initialize_header(object, shape, CellKind::SpecialObject);
   return object;
 }
 
@@ -66,13 +65,13 @@ void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
   if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
     Agent::of(thread).host.track_rejection(thread, promise);
   if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
-  reaction.fields[Reaction::kEarlier].set_unlogged(promise.result.get());
-  promise.result.set(heap_of(thread), &reaction);
+  reaction.fields[Reaction::kEarlier].initialize(heap_of(thread), promise.result.get());
+  promise.result.set(heap_of(thread), promise, &reaction);
 }
 
 void settle(Thread& thread, Promise& promise, Promise::Status status, Value value) {
   Value latest = promise.result.get();
-  promise.result.set(heap_of(thread), value);
+  promise.result.set(heap_of(thread), promise, value);
   promise.status = status;
   std::deque<Job>& jobs = Agent::of(thread).jobs;
   auto earlier_jobs = static_cast<ptrdiff_t>(jobs.size());
@@ -188,14 +187,14 @@ void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, 
   auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);
   Slot* field = &reaction->fields[Reaction::kOnFulfilled];
   for (Value value : {on_fulfilled, on_rejected, result.promise, result.resolve_function, result.reject_function})
-    field++->set_unlogged(value);
+    field++->initialize(heap_of(thread), value);
   add_reaction(thread, promise, *reaction);
 }
 
 Result<void> await_value(Thread& thread, Value value, Resume resume, Value context) {
   Promise* promise = as<Promise>(TRY(promise_resolve(thread, intrinsic(thread, Intrinsic::Promise), value)));
   auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);
-  reaction->fields[Reaction::kContext].set_unlogged(context);
+  reaction->fields[Reaction::kContext].initialize(heap_of(thread), context);
   reaction->resume = resume;
   add_reaction(thread, *promise, *reaction);
   return {};

@@ -16,7 +16,7 @@ struct Promise : Object {
   void fulfill(Thread& thread, Value value);
   void reject(Thread& thread, Value reason);
 
-  void visit_references(gc::Visitor& visitor) { visitor.slots(&result, 1); }
+  void visit_references(gc::Visitor& visitor) { visitor.slot(result); }
 
   Slot result;  // While it is pending, nil or its latest reaction.
   Status status;

@@ -247,7 +247,7 @@ Result<Proxy*> Proxy::create(Thread& thread, Value target, Value handler) {
     return throw_type_error(thread, "Cannot create proxy with a non-object as target or handler");
   FunctionKind kind = js::is_constructor(target) ? FunctionKind::Constructor : FunctionKind::Method;
   auto* proxy = static_cast<Proxy*>(
-      initialize(allocate_cell(thread, bytes_for(2)), empty_shape(thread, kClass, nullptr), nullptr, &kCall, kind, 2));
+      initialize(allocate_cell(thread, bytes_for(2)), empty_shape(thread, kClass, nullptr), &kCall, kind, 2));
   if (!is_callable(target)) proxy->kind = static_cast<uint8_t>(CellKind::SpecialObject);
   proxy->body.captures()[0] = Box::create(*thread.runtime, target);
   proxy->body.captures()[1] = Box::create(*thread.runtime, handler);

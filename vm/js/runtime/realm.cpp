@@ -37,10 +37,10 @@ void make_foundation(Thread& thread, Realm& realm) {
       space.shapes.with_name(*space.shapes.with_name(*pair, names(thread).value.name()), names(thread).done.name());
 
   Function* function_prototype = Function::initialize(allocate_cell(thread, sizeof(Function)),
-                                                      Object::empty_shape(thread, Function::kLazyClass, root), root,
+                                                      Object::empty_shape(thread, Function::kLazyClass, root),
                                                       &kEmptyFunction, FunctionKind::Method, 0);
   Array* array_prototype =
-      Array::initialize(allocate_cell(thread, sizeof(Array)), Object::empty_shape(thread, Array::kClass, root), root);
+      Array::initialize(allocate_cell(thread, sizeof(Array)), Object::empty_shape(thread, Array::kClass, root));
   realm[Intrinsic::FunctionPrototype] = function_prototype;
   realm[Intrinsic::ArrayPrototype] = array_prototype;
   realm.array_shape = Object::empty_shape(thread, Array::kClass, array_prototype);

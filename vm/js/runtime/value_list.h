@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/js/runtime/property_key.h"
-#include "vm/object/slot.h"
+#include "vm/object/value_array.h"
 
 namespace weft::js {
 
@@ -16,12 +16,12 @@ class ValueList {
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   Value operator[](size_t index) const { return begin()[index]; }
-  const Value* begin() const { return items_ ? reinterpret_cast<const Value*>(items_->slots()) : nullptr; }
+  const Value* begin() const { return items_ ? items_->values().data() : nullptr; }
   const Value* end() const { return begin() + size_; }
   operator std::span<const Value>() const { return {begin(), size_}; }
 
  private:
-  SlotArray* items_ = nullptr;
+  ValueArray* items_ = nullptr;
   size_t size_ = 0;
 };
 

@@ -186,12 +186,10 @@ WEFT_INLINE Value raw_field(const Object& table, String* name) {
 
 WEFT_INLINE int type_of(Value value) {
   static constexpr auto kTypes = [] {
-    std::array<int8_t, kTagLimit> types{LUA_TNIL,    LUA_TBOOLEAN,       LUA_TBOOLEAN, LUA_TNUMBER,
-                                        LUA_TNUMBER, LUA_TLIGHTUSERDATA, LUA_TNONE};
-    auto string = static_cast<size_t>(Tag::String);
-    for (size_t tag = string; tag < kTagLimit; tag++)
-      types[tag] =
-          static_cast<int8_t>(tag <= static_cast<size_t>(Tag::Thread) ? LUA_TSTRING + tag - string : LUA_TUSERDATA);
+    std::array<int8_t, kTagLimit> types{};
+    types.fill(LUA_TUSERDATA);
+    constexpr std::pair<Tag, int8_t> kOthers[] = {{Tag::Nil, LUA_TNIL}, {Tag::Undefined, LUA_TNIL}, {Tag::Null, LUA_TNIL}, {Tag::False, LUA_TBOOLEAN}, {Tag::True, LUA_TBOOLEAN}, {Tag::Integer, LUA_TNUMBER}, {Tag::Float, LUA_TNUMBER}, {Tag::Pointer, LUA_TLIGHTUSERDATA}, {Tag::Absent, LUA_TNONE}, {Tag::String, LUA_TSTRING}, {Tag::Object, LUA_TTABLE}, {Tag::Function, LUA_TFUNCTION}, {Tag::Thread, LUA_TTHREAD}};
+    for (auto [tag, type] : kOthers) types[static_cast<size_t>(tag)] = type;
     return types;
   }();
   return value.is_callable_instance() ? LUA_TFUNCTION : kTypes[static_cast<size_t>(value.tag())];

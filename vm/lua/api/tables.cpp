@@ -33,7 +33,7 @@ WEFT_INLINE Value get_value(lua_State* state, Value receiver, Value key) {
   if (receiver.is_object()) {
     Object& table = *receiver.as_object();
     Value value = get_raw(table, key);
-    if (!value.is_nil() || table.metatable == nullptr) return value;
+    if (!value.is_nil() || !table.shape->has(Shape::kHasMetatable)) return value;
   }
   return get_fully(state, receiver, key);
 }
@@ -167,9 +167,10 @@ int lua_getiuservalue(lua_State* state, int index, int number) {
 }
 
 int lua_setiuservalue(lua_State* state, int index, int number) {
-  Slot* slot = find_user_value(value_at(state, index), number);
+  Value holder = value_at(state, index);
+  Slot* slot = find_user_value(holder, number);
   Value value = pop(state);
-  if (slot != nullptr) slot->set(state->bridge->runtime.heap, value);
+  if (slot != nullptr) slot->set(state->bridge->runtime.heap, *holder.as_cell(), value);
   return slot != nullptr;
 }
 

@@ -23,6 +23,12 @@ ObjectTemplate Generator::template_for(const TableExpression& table) {
     uint32_t index = builder_.constant(name);
     if (std::ranges::find(shape.names, index) == shape.names.end()) shape.names.push_back(index);
   }
+  auto is_metamethod = [](const TableEntry& entry) {
+    String* name = spelled_name(entry);
+    return name != nullptr && name->view().starts_with("__");
+  };
+  shape.expects_metatable = names_setmetatable_ || table.is_only_argument;
+  for (const TableEntry& entry : table.entries) shape.expects_metatable &= !is_metamethod(entry);
   return shape;
 }
 

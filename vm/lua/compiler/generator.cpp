@@ -21,6 +21,7 @@ OuterConstant detach(const Variable& variable) {
 }  // namespace
 
 Code* Generator::generate(const FunctionSyntax& function) {
+  names_setmetatable_ = function.names_setmetatable;
   position_ = function.text_begin;
   emit(0, function.is_variadic ? Opcode::EnterVariadic : Opcode::Enter, function.parameters.size);
   declare_arrived(function.parameters, reserve(function.parameters.size));

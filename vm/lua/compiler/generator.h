@@ -131,6 +131,7 @@ class Generator {
   Runtime& runtime_;
   const CompilationUnit& unit_;
   std::string& error_;
+  bool names_setmetatable_ = false;
   CodeBuilder builder_;
   Register free_ = 0;
   uint32_t overhead_ = 0;  // Reserved registers that PUC Lua would not need, and that its limit so does not count.

@@ -106,6 +106,7 @@ Expression* Parser::make_reference(Variable& variable) {
 }
 
 Expression* Parser::make_name(String* name) {
+  if (name->view() == "setmetatable") scopes_.function().names_setmetatable = true;
   Variable* variable = scopes_.find(name);
   last_named_ = variable;
   if (variable) note_own_name();
@@ -288,6 +289,8 @@ Expression* Parser::parse_call(Expression* callee, String* method) {
   } else {
     lexer_.fail_near_token("function arguments expected");
   }
+  if (Expression* last = call->arguments.last; last && last == call->arguments.first && last->kind == Kind::Table)
+    last->as<TableExpression>().is_only_argument = true;
   return used_here(call);
 }
 

@@ -106,6 +106,7 @@ struct TableEntry {
 struct TableExpression : Expression {
   List<TableEntry> entries;
   int end_line;
+  bool is_only_argument;  // As in `Class:new{...}`.
 };
 
 // Not, or Unary.
@@ -251,6 +252,7 @@ struct FunctionSyntax {
   uint32_t text_end = 0;
   List<Variable> parameters;
   bool is_variadic = false;
+  bool names_setmetatable = false;
   Block body{};
   std::vector<Upvalue> upvalues;
   std::vector<const Variable*> outer_constants;

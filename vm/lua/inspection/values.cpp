@@ -48,7 +48,7 @@ void LuaInspector::list_children(Thread&, Value value, inspection::ChildList& li
   while (!table.get_integer(length + 1).is_nil()) length++;
   list.add_elements(length, 1, [&](int64_t index) { return table.get_integer(index); });
   list.add_entries_of(table);
-  list.add_internal("(metatable)", table.metatable);
+  list.add_internal("(metatable)", table.metatable());
 }
 
 Value LuaInspector::ancestor_of(Thread& thread, Value value) const {
@@ -62,7 +62,7 @@ std::optional<Inspector::CellLabel> LuaInspector::label(Thread&, gc::Cell& cell)
   if (is_kind(cell, CellKind::Userdata)) return declared_name(static_cast<Userdata&>(cell).metatable);
   if (!is_kind(cell, CellKind::Object)) return std::nullopt;
   const auto& object = static_cast<Object&>(cell);
-  return object.shape->object_class == nullptr ? declared_name(object.metatable) : std::nullopt;
+  return object.shape->object_class == nullptr ? declared_name(object.metatable()) : std::nullopt;
 }
 
 bool LuaInspector::is_telling_name(std::string_view name) const {

@@ -16,7 +16,7 @@ namespace {
 
 // A number's text needs no string, unless someone has given numbers a metatable.
 bool is_plain_number(Thread& thread, Value value) {
-  return value.is_number() && thread.runtime->stand_in(value.tag())->metatable == nullptr;
+  return value.is_number() && thread.runtime->stand_in(value.tag())->metatable() == nullptr;
 }
 
 Returned base_print(Thread& thread, Arguments arguments) {
@@ -122,7 +122,7 @@ Value protection_of(Thread& thread, const Object& metatable) {
 
 Returned base_getmetatable(Thread& thread, Arguments arguments) {
   Value value = TRY(check_any(thread, arguments, 0));
-  Object* metatable = value.is_object() ? value.as_object()->metatable : thread.runtime->metatable_of(value);
+  Object* metatable = value.is_object() ? value.as_object()->metatable() : thread.runtime->metatable_of(value);
   if (!metatable) return Value::nil();
   if (value.is_object() && !value.as_object()->shape->may_have(Override::Protect)) return Value(metatable);
   Value protection = protection_of(thread, *metatable);
@@ -134,7 +134,7 @@ Returned base_setmetatable(Thread& thread, Arguments arguments) {
   Value metatable = arguments[1];
   if (!metatable.is_object() && (!metatable.is_nil() || arguments.size() < 2))
     return raise_argument_type_error(thread, arguments, 1, "nil or table");
-  if (table->metatable && !protection_of(thread, *table->metatable).is_nil())
+  if (table->metatable() && !protection_of(thread, *table->metatable()).is_nil())
     return raise_error(thread, "cannot change a protected metatable");
   table->set_metatable(*thread.runtime, metatable.is_nil() ? nullptr : metatable.as_object());
   return Value(table);
@@ -177,7 +177,7 @@ Returned base_next(Thread& thread, Arguments arguments) {
 // Its upvalue is `next`.
 Returned base_pairs(Thread& thread, Arguments arguments) {
   Value subject = TRY(check_any(thread, arguments, 0));
-  bool is_bare = subject.is_object() && !subject.as_object()->metatable;
+  bool is_bare = subject.is_object() && !subject.as_object()->shape->has(Shape::kHasMetatable);
   Value handler = is_bare ? Value::nil() : metamethod(thread, subject, Metamethod::Pairs);
   if (handler.is_nil()) return arguments.results(upvalue(arguments, 0).get(), subject, Value::nil());
   std::span<Value> given = TRY(call_for_all(thread, handler, arguments.from(0).first(1)));

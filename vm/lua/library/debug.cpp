@@ -77,7 +77,7 @@ Returned setuservalue(Thread& thread, Arguments arguments) {
   if (!arguments[0].is_userdata()) return raise_argument_type_error(thread, arguments, 0, "userdata");
   Value value = TRY(check_any(thread, arguments, 1));
   if (!slot) return Value::nil();
-  slot->set(thread.runtime->heap, value);
+  slot->set(thread.runtime->heap, *arguments[0].as_cell(), value);
   return arguments[0];
 }
 

@@ -211,8 +211,8 @@ Result<Value> new_lines_iterator(Thread& thread, Arguments arguments, Value file
   if (formats.size() > kMaxFormats) return raise_argument_error(thread, kMaxFormats + 1, "too many arguments");
   Userdata* iteration = new_userdata(thread, closes, formats.size() + 1);
   Slot* slot = iteration->values();
-  slot->set_unlogged(file);
-  for (Value format : formats) (++slot)->set_unlogged(format);
+  slot->initialize(thread.runtime->heap, file);
+  for (Value format : formats) (++slot)->initialize(thread.runtime->heap, format);
   return Value(new_builtin(thread, kLinesStep, {iteration}));
 }
 
@@ -301,10 +301,10 @@ Object* open_io(Thread& thread) {
     return file;
   };
   auto add_default = [&](Shared which, std::string_view key, Value file) {
-    values->values()[which].set_unlogged(literal(thread, key));
+    values->values()[which].initialize(thread.runtime->heap, literal(thread, key));
     set_field(thread, *Realm::of(thread).registry, key, file);
   };
-  values->values()[kMetatable].set_unlogged(metatable);
+  values->values()[kMetatable].initialize(thread.runtime->heap, metatable);
   add_default(kInput, "_IO_input", add_standard_file("stdin", stdin));
   add_default(kOutput, "_IO_output", add_standard_file("stdout", stdout));
   add_standard_file("stderr", stderr);

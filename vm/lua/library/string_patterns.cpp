@@ -25,7 +25,7 @@ const Pattern& pattern_in(Userdata& compiled) { return *static_cast<const Patter
 Result<Userdata*> compile(Thread& thread, String* source, bool may_anchor) {
   Userdata* compiled = Userdata::create(*thread.runtime, Pattern::bytes_for(source->view()), 1);
   if (!compiled) return raise_out_of_memory(thread);
-  compiled->values()[0].set_unlogged(source);
+  compiled->values()[0].initialize(thread.runtime->heap, source);
   Pattern::compile(compiled->data(), source->view(), may_anchor);
   return compiled;
 }
@@ -33,7 +33,8 @@ Result<Userdata*> compile(Thread& thread, String* source, bool may_anchor) {
 // Two neighbouring entries serve each address, so that two patterns of one loop do not evict each other.
 WEFT_INLINE Result<Userdata*> compile_cached(Thread& thread, Arguments arguments, String* source) {
   size_t index = std::bit_cast<uint64_t>(source) * 0x9e3779b97f4a7c15 >> (64 - kCacheBits) & ~size_t{1};
-  Slot* entries = upvalue(arguments, 0).get().as_userdata()->values() + index;
+  Userdata& cache = *upvalue(arguments, 0).get().as_userdata();
+  Slot* entries = cache.values() + index;
   for (const Slot& entry : std::span(entries, 2)) {
     if (entry.is_nil()) continue;
     Userdata* compiled = entry.get().as_userdata();
@@ -42,8 +43,8 @@ WEFT_INLINE Result<Userdata*> compile_cached(Thread& thread, Arguments arguments
   }
   Userdata* compiled = TRY(compile(thread, source, true));
   if (source->length <= kMaxCachedLength) {
-    entries[1].set(thread.runtime->heap, entries[0].get());
-    entries[0].set(thread.runtime->heap, compiled);
+    cache.set_value(thread.runtime->heap, index + 1, entries[0].get());
+    cache.set_value(thread.runtime->heap, index, compiled);
   }
   return compiled;
 }
@@ -174,8 +175,8 @@ Returned string_gmatch(Thread& thread, Arguments arguments) {
 
   const char* from = subject.data() + std::min(start, subject.size() + 1);
   Userdata* scan = new_userdata(thread, Scan{&pattern_in(*compiled), subject, from, nullptr}, 2);
-  scan->values()[0].set_unlogged(arguments[0]);
-  scan->values()[1].set_unlogged(compiled);
+  scan->values()[0].initialize(thread.runtime->heap, arguments[0]);
+  scan->values()[1].initialize(thread.runtime->heap, compiled);
   return Value(new_builtin(thread, kGmatchStep, {scan}));
 }
 

@@ -13,15 +13,8 @@ namespace {
 Result<void> copy_elements(Thread& thread, const Sequence& source, int64_t from, const Sequence& target, int64_t to,
                            int64_t count, bool from_the_end) {
   if (count <= 0) return {};
-  const Slot* read = source.dense(from, from + (count - 1));
-  Slot* written = target.dense(to, to + (count - 1));
-  if (read && written) {
-    gc::Heap& heap = thread.runtime->heap;
-    if (from_the_end) {
-      for (int64_t i = count - 1; i >= 0; i--) written[i].set(heap, read[i].get());
-    } else {
-      for (int64_t i = 0; i < count; i++) written[i].set(heap, read[i].get());
-    }
+  if (source.dense(from, from + (count - 1)) && target.dense(to, to + (count - 1))) {
+    target.plain()->elements->copy(thread.runtime->heap, to, *source.plain()->elements, from, count);
     return {};
   }
   for (int64_t step = 0; step < count; step++) {
@@ -119,7 +112,7 @@ Returned table_pack(Thread& thread, Arguments arguments) {
   Object* table = new_table(thread, 1);
   if (arguments.size() > 0 && !table->reserve_elements(runtime, arguments.size())) return raise_out_of_memory(thread);
   int64_t count = 0;
-  for (Value value : arguments.from(0)) (*table->elements)[++count].set_unlogged(value);
+  for (Value value : arguments.from(0)) (*table->elements)[++count].initialize(thread.runtime->heap, value);
   if (count > 0) table->elements->border_hint = static_cast<uint32_t>(count);  // As for a constructor.
   table->set_name(runtime, runtime.character('n'), Value::integer(count));
   return Value(table);

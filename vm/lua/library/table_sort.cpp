@@ -98,35 +98,37 @@ class Sorter {
   uint64_t random_ = 0;
 };
 
-// Sorts bare payloads, if all the values have the first one's tag and are `sortable`.
-template <class Payload, class Sortable, class Less>
-bool sort_payloads(gc::Heap& heap, std::span<Slot> slots, Sortable sortable, Less less) {
+// Sorts the elements from 1 on as they are packed, if all have the first one's tag and are `sortable`.
+template <class Sortable, class Less>
+bool sort_slots(gc::Heap& heap, SlotArray& elements, size_t count, Sortable sortable, Less less) {
+  std::span slots(&elements[1], count);
   Tag tag = slots[0].get().tag();
-  std::vector<Payload> payloads;
-  payloads.reserve(slots.size());
-  for (const Slot& slot : slots) {
-    auto payload = std::bit_cast<Payload>(slot.payload);
-    if (slot.get().tag() != tag || !sortable(payload)) return false;
-    payloads.push_back(payload);
-  }
-  std::sort(payloads.begin(), payloads.end(), less);
-  for (size_t i = 0; i < slots.size(); i++) slots[i].set(heap, Value(tag, std::bit_cast<uint64_t>(payloads[i])));
+  if (!std::ranges::all_of(slots, [&](Slot slot) { return slot.get().tag() == tag && sortable(slot); })) return false;
+  if (slots[0].holds_cell())
+    heap.will_store(elements, std::span<gc::Slot>(static_cast<gc::Slot*>(slots.data()), count));
+  std::sort(slots.begin(), slots.end(), less);
   return true;
 }
 
 // Among integers, strings, or floats other than NaN and -0, equal values cannot be told apart, so any algorithm will
 // do.
-bool sort_uniform(gc::Heap& heap, std::span<Slot> slots) {
-  auto any = [](auto) { return true; };
-  switch (slots[0].get().tag()) {
-    case Tag::Integer: return sort_payloads<int64_t>(heap, slots, any, std::less());
+bool sort_uniform(gc::Heap& heap, SlotArray& elements, size_t count) {
+  auto number = [](Slot slot) { return std::bit_cast<double>(slot.word); };
+  switch (elements[1].get().tag()) {
+    case Tag::Integer: {
+      auto is_narrow = [](Slot slot) { return !slot.holds_cell(); };
+      auto scaled = [](Slot slot) { return static_cast<int64_t>(slot.word << (63 - packing::kPayloadBits)); };
+      return sort_slots(heap, elements, count, is_narrow, [&](Slot a, Slot b) { return scaled(a) < scaled(b); });
+    }
     case Tag::Float:
-      return sort_payloads<double>(
-          heap, slots, [](double x) { return x < 0 || x > 0 || std::bit_cast<uint64_t>(x) == 0; }, std::less());
+      return sort_slots(
+          heap, elements, count, [&](Slot slot) { return number(slot) < 0 || number(slot) > 0 || slot.word == 0; },
+          [&](Slot a, Slot b) { return number(a) < number(b); });
     case Tag::String:
       if (std::string_view(std::setlocale(LC_COLLATE, nullptr)) != "C") return false;
-      return sort_payloads<const String*>(heap, slots, any,
-                                          [](const String* a, const String* b) { return a->view() < b->view(); });
+      return sort_slots(
+          heap, elements, count, [](Slot) { return true; },
+          [](Slot a, Slot b) { return a.as_address<String>()->view() < b.as_address<String>()->view(); });
     default: return false;
   }
 }
@@ -138,7 +140,7 @@ Returned table_sort(Thread& thread, Arguments arguments) {
   if (count >= INT32_MAX) return raise_argument_error(thread, 0, "array too big");
   if (!arguments[1].is_nil()) {
     TRY(check_callback(thread, arguments, 1));
-  } else if (Slot* slots = list.dense(1, count); slots && sort_uniform(thread.runtime->heap, std::span(slots, count))) {
+  } else if (list.dense(1, count) && sort_uniform(thread.runtime->heap, *list.plain()->elements, count)) {
     return Returned::none();
   }
   TRY(Sorter(thread, list, arguments[1]).sort(1, count));

@@ -46,7 +46,7 @@ Result<Kind> kind_of(Thread& thread, Value value) {
 // A list may have millions of indices, which need not be gone through if its shape has all its other keys.
 Result<KeyList> keys_to_consider(Thread& thread, const Subject& subject) {
   const Object* object = subject.object.is_instance() ? as_instance(subject.object) : nullptr;
-  if (!subject.is_list() || !object || object->hash) return own_keys(thread, subject.object);
+  if (!subject.is_list() || !object || object->hash()) return own_keys(thread, subject.object);
   KeyList keys;
   if (subject.kind == Kind::Array) keys.append(thread, names(thread).length);
   for (bool wants_symbols : {false, true}) {

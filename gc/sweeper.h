@@ -1,0 +1,39 @@
+// Ends a full run, by making each cell that was left unmarked let go of what it holds. Counting then frees them all, so
+// the counts stay exact, and the work can be spread over epochs like any other decrements.
+//
+// Acyclic cells are left to their counts alone. So an interned string or a shape may be found and used again meanwhile.
+#pragma once
+
+#include <vector>
+
+#include "gc/counter.h"
+
+namespace weft::gc {
+
+class Sweeper {
+ public:
+  Sweeper(Arena& arena, Counter& counter);
+  Sweeper(const Sweeper&) = delete;
+  Sweeper& operator=(const Sweeper&) = delete;
+  ~Sweeper();
+
+  // Before the program runs again, so that it cannot find those cells.
+  void announce_deaths();
+  bool sweep(size_t budget);  // In cells. True once none is left.
+
+  // A dead cell that is not yet swept may still read memory that belonged to a destroyed one.
+  void free_at_end(void* memory) { to_free_.push_back(memory); }
+
+  size_t dead_cells() const { return dead_cells_; }
+  size_t dead_bytes() const { return dead_bytes_; }
+
+ private:
+  Arena& arena_;
+  Counter& counter_;
+  std::vector<char*> blocks_;  // Where each one starts. It may have been freed since.
+  std::vector<Cell*> noticed_;
+  std::vector<void*> to_free_;
+  size_t dead_cells_ = 0, dead_bytes_ = 0;
+};
+
+}  // namespace weft::gc
