@@ -1,7 +1,8 @@
 # The checked build is the one to work on and the one that the tests run: it has assertions, and it compiles in less
 # than half the time, because each library starts from the headers that most of its files include. The release build
 # has no such help, and so shows an include that is missing.
-if(NOT WEFT_ASSERTIONS)
+option(WEFT_PRECOMPILED_HEADERS "Compile sooner, at the risk of missing an include" ${WEFT_ASSERTIONS})
+if(NOT WEFT_PRECOMPILED_HEADERS)
   return()
 endif()
 
