@@ -115,7 +115,7 @@ case $command in
   test-release)
     configure "${test_packages[@]}"
     compile weft c_modules
-    run_tests_in "$build" -R '\.(lua|js|mjs):on$'
+    run_tests_in "$build" -R '\.(lua|js|mjs):on$|^command_line$'
     ;;
   lint)
     configure "${lint_packages[@]}"

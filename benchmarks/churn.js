@@ -18,7 +18,7 @@ function churn(tree, recent) {
   }
 }
 
-const weft = process.versions?.v8 ? null : require("weft");
+const weft = process.versions.weft ? require("weft") : null;
 const tree = grow(null, live), recent = Object.assign(Array(20000).fill(null), { next: 0 });
 if (weft) weft.collect();
 else gc();

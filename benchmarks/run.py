@@ -91,6 +91,39 @@ def pauses(options: argparse.Namespace) -> Iterator[Figure]:
     yield Figure("longest of those, ms", max(pauses_in(steady, "full"), default=0))
 
 
+def sizes(_: argparse.Namespace) -> Iterator[Figure]:
+    for language in ("js", "lua"):
+        pair, number = run(WEFT, f"sizes.{language}").numbers()
+        yield Figure(f"{language}: an object with two fields, bytes", round(pair), 40)
+        yield Figure(f"{language}: a number in an array, bytes", round(number), 8)
+
+
+def stall(options: argparse.Namespace) -> Iterator[Figure]:
+    own, peer = ([json.loads(run(*command, "records.js", 5_000_000).output) for _ in range(options.rounds)]
+                 for command in ([WEFT], ["node", "--max-old-space-size=8192"]))
+    longest, peers_longest = (statistics.median(result["longest"] for result in results) for results in (own, peer))
+    yield Figure("node's longest stall, ms", peers_longest)
+    yield Figure("longest stall, ms", longest, peers_longest / 20)
+    yield Figure("peak heap over live heap", max(result["peak"] / result["live"] for result in own), 1.6)
+
+
+def bulk(_: argparse.Namespace) -> Iterator[Figure]:
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+        run("node", "bulk.js", "write", file.name)
+        for name, peer, *program in (("100 MB of JSON", "node", "bulk.js", "parse", file.name),
+                                     ("ten million integers in a Map", "node", "bulk.js", "integers"),
+                                     ("ten million strings in a Map", "node", "bulk.js", "strings"),
+                                     ("ten million integers in a table", "lua5.4", "bulk.lua", "integers"),
+                                     ("ten million strings in a table", "lua5.4", "bulk.lua", "strings")):
+            own, other = (run(command, *program).peak_megabytes for command in (WEFT, peer))
+            yield Figure(f"{name}: memory, over {peer}'s", own / other, 1.1)
+
+
+def weak(_: argparse.Namespace) -> Iterator[Figure]:
+    for command in (WEFT, "lua5.4"):
+        yield Figure(f"most that a weak cache holds in {Path(command).name}, MB", run(command, "weak.lua").numbers()[0])
+
+
 def scaling(options: argparse.Namespace) -> Iterator[Figure]:
     for shape in ("list", "tree", "table", "coroutines"):
         small, large = (statistics.median(collector_ms(run(WEFT, "--stats", "scaling.lua", shape, scale))
@@ -158,7 +191,8 @@ def calls(_: argparse.Namespace) -> Iterator[Figure]:
 
 
 BENCHMARKS = {benchmark.__name__: benchmark
-              for benchmark in (flat, pauses, scaling, ring, coroutines, share, tracing, sampling, accuracy, calls)}
+              for benchmark in (flat, pauses, sizes, stall, bulk, weak, scaling, ring, coroutines, share, tracing,
+                                sampling, accuracy, calls)}
 
 
 def main() -> int:

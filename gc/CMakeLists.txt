@@ -1,1 +1,1 @@
-weft_library(weft_gc fmt::fmt)
+weft_library(weft_gc fmt::fmt Threads::Threads)

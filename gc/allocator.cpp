@@ -10,7 +10,8 @@ namespace weft::gc {
 
 namespace {
 
-constexpr size_t kRunBytes = 4096;
+constexpr size_t kRunBytes = 2048;
+constexpr uint32_t kCacheLineBytes = 64;
 constexpr size_t kStressRunBytes = 128;
 constexpr size_t kMaxCellBytes = size_t{1} << 46;
 constexpr int kPoison = 0xdb;
@@ -107,6 +108,8 @@ Heap::Run Allocator::next_run_in(Block& block, size_t wanted_bytes) {
   end -= (end - begin) % cell_bytes;
 
   unpoison(start + begin, end - begin);
+  // The program is about to write all of it, a little at a time.
+  for (uint32_t offset = begin; offset < end; offset += kCacheLineBytes) __builtin_prefetch(start + offset, 1);
   block.handed_out = static_cast<uint16_t>(end);
   handed_out_bytes_ += end - begin;
   return {start + begin, start + end};

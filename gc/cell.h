@@ -36,6 +36,10 @@ struct Cell {
   bool is_counted() const { return (state & kCounted) != 0; }
   bool is_known_empty() const { return (state & (kCounted | kHoldsCells)) == kCounted; }
   bool owns_slots() const { return (state & kGaveSlots) == 0; }
+  // Between pauses the helper thread may be reading the state of a live cell, and only through this.
+  uint16_t shared_state() const { return __atomic_load_n(&state, __ATOMIC_RELAXED); }
+  void add_state(uint16_t bits) { __atomic_store_n(&state, state | bits, __ATOMIC_RELAXED); }
+  void remove_state(uint16_t bits) { __atomic_store_n(&state, state & ~bits, __ATOMIC_RELAXED); }
   void note_survival() { state |= kSurvivor | (state & kSurvivor ? kTenured : 0); }
 
   // A kind of 0 is no cell. It is a header in the middle of one, which stands in for it where slots are logged. Its
@@ -48,15 +52,18 @@ struct Cell {
   uint16_t state;  // The collector's own. It and `count` are 0 in a new cell.
 };
 
-// A word that may refer to a cell. Its top 17 bits say whether it does; vm/object/packing.h gives them their meanings.
+// A word that may refer to a cell. The 16 bits below its top one are a code that says whether it does, and the others
+// are then the address, rotated by one. vm/object/packing.h gives the codes their meanings.
 struct Slot {
-  static constexpr int kPayloadBits = 47;
-  static constexpr uint64_t kFirstCellPrefix = 0x1fff1, kCellPrefixes = 7;
-  static constexpr uint64_t kAddressMask = (uint64_t{1} << kPayloadBits) - alignof(uint64_t);
+  static constexpr int kCodeBits = 16, kCodeShift = 47;
+  static constexpr uint16_t kFirstCellCode = 0xfff8;
 
-  static constexpr bool is_cell(uint64_t word) { return (word >> kPayloadBits) - kFirstCellPrefix < kCellPrefixes; }
+  static constexpr bool is_cell(uint64_t word) { return static_cast<uint16_t>(word >> kCodeShift) >= kFirstCellCode; }
   bool holds_cell() const { return is_cell(word); }
-  Cell* cell() const { return __builtin_bit_cast(Cell*, word & kAddressMask); }
+  Cell* cell() const {
+    constexpr uint64_t kAddressMask = (uint64_t{1} << (kCodeShift + 1)) - alignof(uint64_t);
+    return __builtin_bit_cast(Cell*, word << 1 & kAddressMask);
+  }
 
   uint64_t word;
 };

@@ -9,6 +9,8 @@ namespace {
 
 // Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
 constexpr size_t kSpareDecrements = 50'000;
+// So few are not worth waking a thread for.
+constexpr size_t kDecrementsWithHelp = 8'000;
 
 }  // namespace
 
@@ -19,9 +21,22 @@ Collector::Collector(Heap& heap, Arena& arena, Allocator& allocator, const Balan
       heap_(heap),
       arena_(arena),
       allocator_(allocator),
-      outside_(outside) {}
+      outside_(outside),
+      stress_(stress) {}
+
+void Collector::begin_pause() { is_help_behind_ = !undertaker_.end(); }
+
+void Collector::end_pause() {
+  if (has_help_) undertaker_.begin();
+}
+
+// Whatever the helper has not got through by the next pause is done here, so a busy machine cannot make the heap grow.
+void Collector::apply_decrements(size_t limit) {
+  counter.apply_decrements(has_help_ && !is_help_behind_ ? std::min(limit, stress_ ? 0 : kDecrementsWithHelp) : limit);
+}
 
 void Collector::end_epoch(Collection collection) {
+  has_help_ = collection != Collection::Full && schedule.wants_help() && helper_thread::is_worth_having();
   Schedule::Epoch epoch{.young_bytes = allocator_.young_bytes()};
   size_t bytes_before = allocator_.old_bytes();
   finalization.count_references();
@@ -30,7 +45,7 @@ void Collector::end_epoch(Collection collection) {
   epoch.promoted_bytes = allocator_.old_bytes() - bytes_before;
   epoch.recounted = increments.logged + counter.roots().size();
   counter.bury_young();
-  counter.apply_decrements(kSpareDecrements + 2 * increments_);
+  apply_decrements(kSpareDecrements + 2 * increments_);
   // A full run finds all that is dead together, which is what keeps finalizers in order.
   if (collection != Collection::Full && !tracer_ && !sweeper_) {
     epoch.weakly_held_bytes = clear_weak_references_by_count();
@@ -78,12 +93,13 @@ std::optional<Collector::Run> Collector::run_as_scheduled() {
   size_t candidates = counter.candidate_count();
   if (!schedule.wants_cycle_run(old_bytes(), candidates)) return std::nullopt;
   CycleYield yield = collect_cycles(counter, schedule.cycle_budget(old_bytes()));
-  counter.apply_decrements(kSpareDecrements + 4 * yield.freed);
+  apply_decrements(kSpareDecrements + 4 * yield.freed);
   schedule.after_cycle_run(old_bytes(), yield);
   return Run{false, candidates, yield.freed + yield.survived, yield.freed};
 }
 
 Collector::Run Collector::run_fully() {
+  has_help_ = false;
   if (sweeper_) sweeper_->sweep(SIZE_MAX);
   forget_full_run();
   counter.apply_decrements();
@@ -114,7 +130,7 @@ std::optional<Collector::Run> Collector::go_on_with_full_run(size_t budget) {
     Tracer::Yield yield = tracer_->conclude(finalization);
     tracer_.reset();
     has_cleared_weak_references_ = true;
-    counter.apply_decrements(budget);
+    apply_decrements(budget);
     sweeper_.emplace(arena_, counter);
     sweeper_->announce_deaths();
     schedule.after_marking(old_bytes(), sweeper_->dead_bytes(), yield);
@@ -123,8 +139,15 @@ std::optional<Collector::Run> Collector::go_on_with_full_run(size_t budget) {
   }
   // A dead cell has a few references, and takes longer than marking one of those.
   constexpr size_t kCostOfCell = 4;
-  bool is_done = sweeper_->sweep(budget / kCostOfCell + 1);
-  counter.apply_decrements(budget);
+  // What the undertaker was given in the last pause has been released by now.
+  bool is_done = sweeper_->is_done();
+  if (has_help_ && !is_help_behind_) {
+    sweeper_->sweep(budget, &undertaker_);
+  } else {
+    sweeper_->sweep(budget / kCostOfCell + 1);
+    counter.apply_decrements(budget);
+    is_done = sweeper_->is_done();
+  }
   if (is_done) {
     sweeper_.reset();
     schedule.after_full_run(old_bytes());

@@ -28,11 +28,13 @@ class Collector {
 
   size_t old_bytes() const { return allocator_.old_bytes() + outside_.total(); }
 
-  // First, once the roots of the new epoch are with the counter.
+  void begin_pause();
+  // Once the roots of the new epoch are with the counter.
   void end_epoch(Collection collection);
   // Then one of these two.
   std::optional<Run> run_as_scheduled();
   Run run_fully();
+  void end_pause();
 
   bool take_cleared_weak_references() { return std::exchange(has_cleared_weak_references_, false); }
   void free_after_sweep(void* memory);
@@ -45,6 +47,7 @@ class Collector {
  private:
   size_t clear_weak_references_by_count();
   void queue_finalizable_by_count();
+  void apply_decrements(size_t limit);
   void begin_full_run();
   std::optional<Run> go_on_with_full_run(size_t budget);
 
@@ -52,6 +55,11 @@ class Collector {
   Arena& arena_;
   Allocator& allocator_;
   const Balances& outside_;
+
+  Undertaker undertaker_{counter};
+  bool has_help_ = false;  // In this pause: the undertaker will do what is left of the decrements and the sweep.
+  bool is_help_behind_ = false;
+  bool stress_;
 
   // A full run that is under way has one or the other.
   std::optional<Tracer> tracer_;

@@ -13,7 +13,7 @@ constexpr uint16_t counted_state(bool holds_cells) { return Cell::kCounted | (ho
 
 void Counter::log_cell(Cell& cell) {
   visit(cell, held_before_);
-  cell.state &= ~(Cell::kCounted | Cell::kHoldsCells);
+  cell.remove_state(Cell::kCounted | Cell::kHoldsCells);
   logged_cells_.push_back({&cell, held_before_.size()});
 }
 
@@ -45,7 +45,7 @@ void Counter::hand_over_slots(Cell& from, Cell& to) {
   settle_slots(from);
   constexpr uint16_t kInherited = Cell::kHoldsCells | Cell::kSurvivor | Cell::kTenured;
   to.state = Cell::kOld | Cell::kCounted | Cell::kHasSlotLog | (from.state & kInherited);
-  from.state |= Cell::kGaveSlots;
+  from.add_state(Cell::kGaveSlots);
   clear_slot_log(to);
   allocator_.promote_early(to);
   to.count = 1;
@@ -58,7 +58,7 @@ void Counter::notice_death(Cell& cell, Cell::StateBit reason) {
   if (!(cell.state & (Cell::kOld | Cell::kNoticed))) noticed_young_.push(&cell);
   if (!kind_of(cell).acyclic) Segment::block_of(&cell).has_noticed = true;
   tracked_count_ += (reason & ~cell.state & Cell::kTracked) != 0;
-  cell.state |= reason;
+  cell.add_state(reason);
 }
 
 void Counter::expire_roots() {
@@ -108,9 +108,9 @@ Counter::Increments Counter::apply_increments() {
 WEFT_INLINE void Counter::promote(Cell& cell) {
   const Kind& kind = kind_of(cell);
   size_t bytes = allocator_.promote(cell);
-  size_t earlier = increments_.size();
+  size_t earlier = increments_.reported();
   if (kind.visit_references != nullptr) kind.visit_references(cell, increments_);
-  cell.state |= Cell::kOld | counted_state(increments_.size() != earlier) | (kind.acyclic ? Cell::kAcyclic : 0);
+  cell.state |= Cell::kOld | counted_state(increments_.reported() != earlier) | (kind.acyclic ? Cell::kAcyclic : 0);
   if (bytes > Heap::kMaxBytesLoggedWhole && kind.has_slot_log) [[unlikely]] {
     cell.state |= Cell::kHasSlotLog;
     clear_slot_log(cell);
@@ -120,7 +120,7 @@ WEFT_INLINE void Counter::promote(Cell& cell) {
 template <bool kIsInFullRun>
 Counter::Increments Counter::promote_reached() {
   Increments done{};
-  increments_.drain([&](Cell& cell) {
+  auto increment_one = [&](Cell& cell) {
     done.applied++;
     cell.count++;
     if (cell.state & Cell::kOld) {
@@ -129,7 +129,14 @@ Counter::Increments Counter::promote_reached() {
     }
     if (kIsInFullRun) Segment::mark(&cell);
     promote(cell);
-  });
+  };
+  while (!increments_.empty()) {
+    increments_.drain(increment_one);
+    increments_.take_tallies([&](Cell& cell, uint32_t times) {
+      cell.count += times - 1;
+      increment(cell);
+    });
+  }
   return done;
 }
 
@@ -139,16 +146,12 @@ void Counter::bury_young() {
   });
 }
 
-WEFT_INLINE void Counter::add_candidate(Cell& cell) {
-  CellBits& bits = Segment::bits_of(&cell);
-  if (bits.candidate & CellBits::bit(&cell)) return;
-  bits.candidate |= CellBits::bit(&cell);
-  Segment::block_of(&cell).has_candidates = true;
-  candidate_count_++;
+void Counter::settle_tallies() {
+  decrements_.take_tallies([&](Cell& cell, uint32_t times) { decrement(cell, times); });
 }
 
 void Counter::apply_decrements(size_t limit) {
-  auto decrement = [&](Cell& cell) {
+  auto decrement_one = [&](Cell& cell) {
     if (--cell.count == 0) {
       visit(cell, decrements_);
       free(cell);
@@ -156,7 +159,10 @@ void Counter::apply_decrements(size_t limit) {
       add_candidate(cell);
     }
   };
-  decrements_.drain(decrement, limit);
+  do {
+    limit -= decrements_.drain(decrement_one, limit);
+    settle_tallies();
+  } while (limit != 0 && !decrements_.empty());
 }
 
 void Counter::announce_death(Cell& cell) {

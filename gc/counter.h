@@ -20,7 +20,10 @@ class Counter {
  public:
   static constexpr size_t kKindLimit = 64;
 
-  Counter(Heap& heap, Arena& arena, Allocator& allocator) : heap_(heap), arena_(arena), allocator_(allocator) {}
+  Counter(Heap& heap, Arena& arena, Allocator& allocator) : heap_(heap), arena_(arena), allocator_(allocator) {
+    increments_.keep_tallies();
+    decrements_.keep_tallies();
+  }
 
   const Kind& kind_of(const Cell& cell) const { return kinds[cell.kind]; }
   // For an old cell.
@@ -36,14 +39,23 @@ class Counter {
     if (bits & bit) return;
     if (bits == 0) logged_stretches_.push_back({&holder, index / 64});
     bits |= bit;
-    holder.state |= Cell::kHoldsCells;
+    holder.add_state(Cell::kHoldsCells);
     logged_slots_++;
     if (slot.holds_cell()) decrements_.push(slot.cell());
+  }
+  void unlog_slot(Cell& holder, Slot& slot) {
+    auto index = static_cast<size_t>(&slot - reinterpret_cast<Slot*>(&holder));
+    uint64_t& bits = slot_log_of(holder)[index / 64];
+    bits &= ~(uint64_t{1} << (index % 64));
+    // A queue empties slot after slot, which must not make the log grow.
+    if (bits == 0 && !logged_stretches_.empty() && logged_stretches_.back() == Stretch{&holder, index / 64})
+      logged_stretches_.pop_back();
   }
   void log_slots(Cell& holder, std::span<Slot> slots);
   void settle_slots(Cell& holder);  // Counts now what its logged slots hold, which empties its bitmap.
   void clear_slot_log(Cell& holder);
   void hand_over_slots(Cell& from, Cell& to);
+  size_t logged_cell_count() const { return logged_cells_.size(); }
   bool has_log() const { return !logged_cells_.empty() || !logged_stretches_.empty(); }
 
   void notice_death(Cell& cell, Cell::StateBit reason);
@@ -63,17 +75,29 @@ class Counter {
   void bury_young();
   void decrement(Cell& cell) { decrements_.push(&cell); }
   void apply_decrements(size_t limit = SIZE_MAX);  // What is left waits for the next epoch.
+  void swap_decrements(CellStack& other) { decrements_.swap(other); }
+  // Does all of so many decrements but the last, which alone may have consequences.
+  static void fold_decrements(Cell& cell, uint32_t times, CellStack& pending) {
+    cell.count -= times - 1;
+    pending.push(&cell);
+  }
+  void decrement(Cell& cell, uint32_t times) { fold_decrements(cell, times, decrements_); }
+  void settle_tallies();  // After `release`, so that `pending_decrements` has all.
   void trim();
 
   // For a cell that is known to be dead: decrements what it holds. It is freed once all that hold it have done so too.
-  WEFT_INLINE void release(Cell& dead) {
-    visit(dead, decrements_);
+  void release(Cell& dead) { release(dead, decrements_); }
+  WEFT_INLINE void release(Cell& dead, Visitor& decrements) const {
+    visit(dead, decrements);
     dead.state = (dead.state & ~Cell::kHoldsCells) | Cell::kTenured | Cell::kReleased;
   }
   void announce_death(Cell& cell);
   // The caller answers for the references that the cell holds.
   WEFT_INLINE void free(Cell& cell) {
     if (cell.state & Cell::kNoticed) announce_death(cell);
+    free_unnoticed(cell);
+  }
+  WEFT_INLINE void free_unnoticed(Cell& cell) {
     CellBits& bits = Segment::bits_of(&cell);
     candidate_count_ -= (bits.candidate & CellBits::bit(&cell)) != 0;
     bits.candidate &= ~CellBits::bit(&cell);
@@ -90,6 +114,13 @@ class Counter {
   // Candidates are cells whose count has fallen, but not to zero: every dead cycle is reached from one,
   // unless it is tenured.
   size_t candidate_count() const { return candidate_count_; }
+  WEFT_INLINE void add_candidate(Cell& cell) {
+    CellBits& bits = Segment::bits_of(&cell);
+    if (bits.candidate & CellBits::bit(&cell)) return;
+    bits.candidate |= CellBits::bit(&cell);
+    Segment::block_of(&cell).has_candidates = true;
+    candidate_count_++;
+  }
   template <class Action>
   void take_candidates(Action action) {
     arena_.for_each_block([&](Block& block) {
@@ -116,6 +147,8 @@ class Counter {
   };
   // The 64 words of a large cell that one word of its bitmap stands for.
   struct Stretch {
+    bool operator==(const Stretch&) const = default;
+
     Cell* holder;
     size_t number;
   };
@@ -127,7 +160,6 @@ class Counter {
   void settle(Stretch stretch);
   void count_changes(std::span<Cell* const> before, std::span<Cell* const> after);
   void promote(Cell& cell);
-  void add_candidate(Cell& cell);
   template <bool kIsInFullRun>
   Increments promote_reached();
 

@@ -6,7 +6,7 @@ namespace weft::gc {
 
 bool Finalization::mark(Cell& cell) {
   if (cell.state & Cell::kFinalizable) return false;
-  cell.state |= Cell::kFinalizable;
+  cell.add_state(Cell::kFinalizable);
   marked_.push_back(&cell);
   return true;
 }
@@ -25,7 +25,7 @@ Cell* Finalization::next() {
   if (queue_.empty()) return nullptr;
   Cell* cell = queue_.back();
   queue_.pop_back();
-  cell->state &= ~Cell::kFinalizable;
+  cell->remove_state(Cell::kFinalizable);
   return cell;
 }
 

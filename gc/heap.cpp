@@ -14,6 +14,8 @@ namespace weft::gc {
 
 namespace {
 constexpr size_t kMinKeptBytes = 4 << 20;
+// A program may change every cell and allocate nothing. This bounds the log, and the pause for reading it.
+constexpr size_t kMaxLoggedCells = 1 << 18;
 
 // Finding the process's limit would slow the start of a short script, so it waits until the heap is this large.
 constexpr size_t kBytesInAnyContainer = 4 << 20;
@@ -93,6 +95,7 @@ bool Heap::Parts::allows(size_t added_bytes, Heap& heap) {
 
 void Heap::Parts::end_epoch(Collection collection) {
   statistics.epochs++;
+  collector.begin_pause();
   allocator.close_runs();
   statistics.peak_bytes = std::max<uint64_t>(statistics.peak_bytes, taken_bytes());
   counter.expire_roots();
@@ -145,8 +148,8 @@ void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes, Growth growth) {
 bool Heap::try_grow(Cell& cell, size_t bytes) {
   size_t old_bytes = size_of(cell);
   if (old_bytes <= Allocator::kMaxMediumBytes || bytes <= old_bytes) return false;
-  // One cell is no more allowed to pass the limit by steps than at once.
-  if (bytes > parts_->quota_for(bytes).limit() || !parts_->allows(bytes - old_bytes, *this)) return false;
+  // Near the limit a cell must grow by copying. That is refused while there is still room to handle the error.
+  if (parts_->taken_bytes() + (bytes - old_bytes) > parts_->quota_for(bytes).limit() / 4 * 3) return false;
   bool has_log = (cell.state & Cell::kHasSlotLog) != 0;
   if (has_log) parts_->counter.settle_slots(cell);
   if (!parts_->allocator.grow(cell, bytes)) return false;
@@ -167,6 +170,8 @@ void Heap::request_collection_if_due() {
 void Heap::log_cell(Cell& cell) {
   WEFT_ASSERT(parts_->arena.contains(&cell) && cell.is_counted() && !(cell.state & Cell::kHasSlotLog));
   parts_->counter.log_cell(cell);
+  if (parts_->counter.logged_cell_count() == kMaxLoggedCells && parts_->is_automatic && !parts_->is_collecting)
+    parts_->host.request_collection();
 }
 
 void Heap::log_store(Cell& holder, Slot& slot) {
@@ -181,9 +186,14 @@ void Heap::will_store(Cell& holder, std::span<Slot> slots) {
   cell.state& Cell::kHasSlotLog ? parts_->counter.log_slots(cell, slots) : will_change(cell);
 }
 
+void Heap::settle_store(Cell& holder, Slot& emptied) {
+  WEFT_ASSERT(!emptied.holds_cell());
+  if (holder.state & Cell::kHasSlotLog) parts_->counter.unlog_slot(holder, emptied);
+}
+
 void Heap::will_replace(Cell& holder, Cell* old_target, Cell* new_target) {
   if (!(holder.state & Cell::kHasSlotLog)) return will_change(holder);
-  holder.state |= Cell::kHoldsCells;
+  holder.add_state(Cell::kHoldsCells);
   if (old_target != nullptr) parts_->counter.decrement(*old_target);
   if (new_target != nullptr) parts_->counter.increment(*new_target);
 }
@@ -314,6 +324,7 @@ bool Heap::collect(Collection collection) {
   parts.is_collecting = false;
   if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
 
+  parts.collector.end_pause();
   parts.record(run, is_full,
                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
   return parts.collector.take_cleared_weak_references();
@@ -321,6 +332,7 @@ bool Heap::collect(Collection collection) {
 
 void Heap::destroy_cells() {
   Parts& parts = *parts_;
+  parts.collector.begin_pause();
   parts.finalization.forget_all();
   if (parts.options.verify) {
     // A cell that dies may release others.

@@ -146,6 +146,7 @@ class Heap {
   }
   void will_store(Cell& holder, std::span<Slot> slots);
   void will_replace(Cell& holder, Cell* old_target, Cell* new_target);  // In a plain pointer. Either may be null.
+  void settle_store(Cell& holder, Slot& emptied);  // Before a slot that holds no cell is put to another use.
   void log_cell(Cell& cell);
   void log_store(Cell& holder, Slot& slot);
 

@@ -27,7 +27,7 @@ class Quota {
   // The most that may be asked for. Any of what is in use may be garbage, so a request is refused only if even that
   // could not excuse it.
   size_t room(size_t used) const {
-    size_t most = std::min(limit_ > SIZE_MAX / 2 ? SIZE_MAX : 2 * limit_, ceiling_);
+    size_t most = std::min(limit_ > SIZE_MAX / 2 ? SIZE_MAX : std::max(2 * limit_, room_for_handler_), ceiling_);
     return std::min(limit_, most - std::min(most, used));
   }
   // Code that grows what is there already often has no way to fail. It gets its memory, and the next poll the error.
@@ -44,6 +44,7 @@ class Quota {
     has_overflowed_ = was_over_limit_ && !is_known;
     bool has_margin = is_first || live / 5 * 4 < limit_;
     next_check_ = std::max(limit_, live + (has_margin ? limit_ / 16 : 0));
+    if (is_first) room_for_handler_ = was_over_limit_ ? live + limit_ / 2 : 0;
   }
   void note_refusal() { has_refused_ = true; }      // The program has its error, so the next run need not give another.
   void note_overflow() { has_overflowed_ = true; }  // Within the limit, but the system has no more.
@@ -55,6 +56,7 @@ class Quota {
   size_t limit_;
   size_t ceiling_;  // Never passed, not even for a moment.
   size_t next_check_;
+  size_t room_for_handler_ = 0;  // However far one step has taken the heap past its limit.
   bool has_overflowed_ = false;
   bool has_refused_ = false;
   bool was_over_limit_ = false;

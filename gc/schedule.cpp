@@ -11,17 +11,23 @@ constexpr size_t kMinNursery = kMegabyte;
 constexpr size_t kLargeNursery = 16 * kMegabyte;  // For any heap.
 constexpr size_t kMaxNursery = 32 * kMegabyte;    // For one that is large itself.
 constexpr size_t kMaxPromoted = 10 * kMegabyte;   // This bounds the pause. A nursery that yields more is no use either.
-constexpr size_t kFullRunNursery = 4 * kMegabyte;
-constexpr size_t kNurseryPerPromotedByte = 16;
+constexpr size_t kMinNurseryForHelp = kMegabyte + kMegabyte / 2;
+// A survivor that is still in the processor's cache is promoted several times as fast. So a large nursery pays only if
+// most of it dies. If not, the schedule retreats to a small one, for longer each time.
+constexpr size_t kCachedNursery = kMinNurseryForHelp;
+constexpr size_t kNurseryToJudge = 6 * kMegabyte;
+constexpr size_t kMinRetreat = 64 * kMegabyte, kMaxRetreat = 4096 * kMegabyte;
+constexpr size_t kNurseryPerPromotedByte = 24;
 constexpr size_t kNurseryPerRecount = 256;
 constexpr size_t kLeastNurseryPerRecount = 16;
 constexpr size_t kStressNursery = 1024;
 
 constexpr size_t kMinThreshold = 10'000;
 constexpr size_t kMaxThreshold = 80'000;
+constexpr size_t kMaxThresholdInVain = 2'560'000;  // While runs free next to nothing.
 constexpr size_t kGrowthPerCandidate = 128;
 constexpr size_t kMinCycleBudget = 2 * kMegabyte;
-constexpr size_t kMaxCycleBudget = 20 * kMegabyte;
+constexpr size_t kMaxCycleBudget = 12 * kMegabyte;
 
 constexpr size_t kMinFullGrowth = 9 * kMegabyte;  // In lua5.4 too, weak entries outlast 8 MB that come at once.
 // A heap may double between full runs up to this size. Beyond it, it may grow by a third.
@@ -32,7 +38,7 @@ constexpr size_t kMinFinalizable = 200;  // They often stand for something scarc
 constexpr size_t kLiveBytesPerFinalizable = 256;
 
 // A full run must outpace the program, or the heap would grow by much before it ends.
-constexpr size_t kMinFullRunBudget = 500'000;
+constexpr size_t kMinFullRunBudget = 200'000;
 constexpr size_t kFullRunBudgetPerIncrement = 5;
 
 constexpr size_t kBytesPerListEntry = 32;
@@ -52,7 +58,7 @@ Schedule::Schedule(bool stress)
       patience_(kMinPatience) {}
 
 size_t Schedule::nursery_bytes() const {
-  return is_in_full_run_ && !stress_ ? std::min(nursery_bytes_, kFullRunNursery) : nursery_bytes_;
+  return is_in_full_run_ && !stress_ ? std::min(nursery_bytes_, kCachedNursery) : nursery_bytes_;
 }
 
 void Schedule::after_epoch(const Epoch& epoch) {
@@ -76,8 +82,23 @@ void Schedule::after_epoch(const Epoch& epoch) {
   // What a weak cache holds is promoted however long it has had to die.
   if (epoch.weakly_held_bytes > epoch.promoted_bytes / 2) wanted = 0;
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
+  if (is_in_retreat(epoch))
+    wanted = std::min(wanted, std::max(kCachedNursery, epoch.recounted * kNurseryPerRecount / 4));
   nursery_bytes_ = std::max({wanted, kMinNursery, epoch.recounted * kLeastNurseryPerRecount});
 }
+
+bool Schedule::is_in_retreat(const Epoch& epoch) {
+  if (retreat_left_ == 0 && epoch.young_bytes >= kNurseryToJudge && epoch.promoted_bytes > epoch.young_bytes / 2) {
+    retreat_left_ = last_retreat_ = std::clamp(4 * last_retreat_, kMinRetreat, kMaxRetreat);
+    return true;
+  }
+  bool has_program_changed = epoch.promoted_bytes < epoch.young_bytes / 4;
+  retreat_left_ -= std::min(retreat_left_, epoch.young_bytes + (has_program_changed ? last_retreat_ / 8 : 0));
+  return retreat_left_ > 0;
+}
+
+// A program whose objects all die young needs no thread.
+bool Schedule::wants_help() const { return stress_ ? epochs_ % 7 == 0 : nursery_bytes_ >= kMinNurseryForHelp; }
 
 bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
   if (stress_) return epochs_ % 4 == 0;
@@ -91,7 +112,9 @@ size_t Schedule::cycle_budget(size_t old_bytes) const {
 
 void Schedule::after_cycle_run(size_t old_bytes, CycleYield yield) {
   lowest_old_bytes_ = old_bytes;
-  threshold_ = std::clamp(yield.freed > yield.survived ? threshold_ / 2 : threshold_ * 2, kMinThreshold, kMaxThreshold);
+  size_t most =
+      yield.survived > kMinThreshold && yield.freed < yield.survived / 16 ? kMaxThresholdInVain : kMaxThreshold;
+  threshold_ = std::clamp(yield.freed > yield.survived ? threshold_ / 2 : threshold_ * 2, kMinThreshold, most);
 }
 
 bool Schedule::has_many_finalizable() const {
@@ -125,7 +148,7 @@ void Schedule::after_marking(size_t old_bytes, size_t dead_bytes, Tracer::Yield 
   weak_bytes_ = yield.weak_bytes;
   patience_ = yield.was_needed ? kMinPatience : std::min(4 * patience_, kMaxPatience);
   // Trial deletion could have found these sooner.
-  if (dead_bytes > live_bytes_ / 4) threshold_ = std::max(kMinThreshold, threshold_ / 2);
+  if (dead_bytes > live_bytes_ / 4) threshold_ = std::clamp(threshold_ / 2, kMinThreshold, kMaxThreshold / 2);
 }
 
 // A program that has just collected may count on its weak entries for a while.

@@ -47,6 +47,8 @@ class Schedule {
   };
   void after_epoch(const Epoch& epoch);
 
+  bool wants_help() const;  // From another core, after this epoch.
+
   bool wants_cycle_run(size_t old_bytes, size_t candidates) const;
   size_t cycle_budget(size_t old_bytes) const;  // In bytes of cells to look at.
   void after_cycle_run(size_t old_bytes, CycleYield yield);
@@ -65,6 +67,7 @@ class Schedule {
 
  private:
   bool has_many_finalizable() const;
+  bool is_in_retreat(const Epoch& epoch);
 
   bool stress_;
   bool is_in_full_run_ = false;
@@ -72,6 +75,7 @@ class Schedule {
   uint64_t full_runs_ = 0;
   size_t nursery_bytes_;
   size_t outside_bytes_ = 0;
+  size_t retreat_left_ = 0, last_retreat_ = 0;  // In bytes to allocate.
 
   size_t threshold_;             // In candidates; growth of the heap counts too, for the sake of a few huge cycles.
   size_t lowest_old_bytes_ = 0;  // Since cycles were last looked for.

@@ -32,22 +32,26 @@ Sweeper::~Sweeper() {
 // Every one is visited before any is destroyed, since a visit may read what another cell owns.
 void Sweeper::announce_deaths() {
   for (Cell* cell : noticed_) counter_.release(*cell);
+  counter_.settle_tallies();
   for (Cell* cell : std::exchange(noticed_, {})) counter_.announce_death(*cell);
 }
 
-bool Sweeper::sweep(size_t budget) {
+void Sweeper::sweep(size_t budget, Undertaker* undertaker) {
   for (size_t swept = 0; !blocks_.empty() && swept < budget; blocks_.pop_back()) {
     Block* block = arena_.find_block(blocks_.back());
     if (block == nullptr) continue;
     size_t earlier = counter_.pending_decrements().size();
     Arena::for_each_cell(*block, unmarked, [&](Cell& cell) {
       swept++;
-      if (!(cell.state & Cell::kAcyclic)) counter_.release(cell);
+      if (undertaker != nullptr)
+        undertaker->add_dead(cell);
+      else if (!(cell.state & Cell::kAcyclic))
+        counter_.release(cell);
     });
+    if (undertaker != nullptr) continue;
     // While the block is in the cache. What these set off beyond it is paid for as any other decrements are.
     counter_.apply_decrements(counter_.pending_decrements().size() - earlier);
   }
-  return blocks_.empty();
 }
 
 }  // namespace weft::gc

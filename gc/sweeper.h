@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "gc/counter.h"
+#include "gc/undertaker.h"
 
 namespace weft::gc {
 
@@ -19,7 +19,9 @@ class Sweeper {
 
   // Before the program runs again, so that it cannot find those cells.
   void announce_deaths();
-  bool sweep(size_t budget);  // In cells. True once none is left.
+  // The budget is in cells. The undertaker, if there is one, is given them to release.
+  void sweep(size_t budget, Undertaker* undertaker = nullptr);
+  bool is_done() const { return blocks_.empty(); }
 
   // A dead cell that is not yet swept may still read memory that belonged to a destroyed one.
   void free_at_end(void* memory) { to_free_.push_back(memory); }

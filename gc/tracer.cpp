@@ -10,6 +10,11 @@ namespace {
 // Each attempt looks at every weak container anew, so the last one has no budget.
 constexpr int kMaxAttemptsToEnd = 4;
 
+bool lies_within(std::span<const Slot> slots, const Cell& cell, size_t bytes) {
+  size_t offset = reinterpret_cast<uintptr_t>(slots.data()) - reinterpret_cast<uintptr_t>(&cell);
+  return offset < bytes && offset + slots.size_bytes() <= bytes;
+}
+
 }  // namespace
 
 Tracer::Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter)
@@ -18,6 +23,7 @@ Tracer::Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter)
   counter.take_candidates([](Cell&) {});
   counter.marks_promoted = true;
   counter.to_mark = &waiting_;
+  edges_.long_runs = &long_runs_;
   for (Cell* root : counter.roots()) reach(root);
 }
 
@@ -70,6 +76,32 @@ WEFT_INLINE void Tracer::trace(Cell& cell) {
     weak_cells_.push_back({&cell, weakness});
   else
     kind.visit_references(cell, edges_);
+  if (!long_runs_.empty()) [[unlikely]]
+    keep_long_runs(cell);
+}
+
+void Tracer::keep_long_runs(Cell& holder) {
+  for (std::span<const Slot> slots : std::exchange(long_runs_, {})) {
+    if (lies_within(slots, holder, counter_.size_of(holder)))
+      remainders_.push_back({&holder, slots});
+    else
+      for (const Slot& slot : slots) edges_.slot(slot);
+  }
+}
+
+// Returns the cost. If the program has run meanwhile, another cell may lie there now, so each word is checked.
+size_t Tracer::take_from_remainder() {
+  constexpr size_t kStep = 1024, kSlotsPerReference = 16;
+  auto& [holder, slots] = remainders_.back();
+  bool is_earlier = remainders_.size() <= earlier_remainders_;
+  if (is_earlier && !(is_still_there(holder) && lies_within(slots, *holder, counter_.size_of(*holder)))) slots = {};
+  size_t count = std::min(slots.size(), kStep);
+  for (const Slot& slot : slots.first(count))
+    if (slot.holds_cell() && (!is_earlier || is_still_there(slot.cell()))) edges_.push(slot.cell());
+  slots = slots.subspan(count);
+  if (slots.empty()) remainders_.pop_back();
+  earlier_remainders_ = std::min(earlier_remainders_, remainders_.size());
+  return count / kSlotsPerReference;
 }
 
 bool Tracer::drain(size_t& budget) {
@@ -84,8 +116,11 @@ bool Tracer::drain(size_t& budget) {
       wake_ephemerons(cell);
     trace(cell);
   };
-  budget -= edges_.drain(mark_one, budget);
-  return edges_.empty();
+  for (;;) {
+    budget -= edges_.drain(mark_one, budget);
+    if (budget == 0 || remainders_.empty()) return edges_.empty() && remainders_.empty();
+    budget -= std::min(budget, take_from_remainder());
+  }
 }
 
 bool Tracer::drain_waiting(size_t& budget) {
@@ -140,6 +175,7 @@ void Tracer::pause() {
   while (!edges_.empty()) waiting_.push(edges_.pop());
   for (WeakCell weak : weak_cells_) earlier_weak_cells_.push_back(weak.cell);
   for (auto [key, value] : values_by_awaited_key_) key->state &= ~Cell::kAwaited;
+  earlier_remainders_ = remainders_.size();
   weak_cells_.clear();
   unvisited_.clear();
   undecided_.clear();

@@ -50,7 +50,15 @@ class Tracer {
     Weakness weakness;
   };
 
+  // The slots of a large cell that are still to be looked at.
+  struct Remainder {
+    Cell* holder;
+    std::span<const Slot> slots;
+  };
+
   bool is_still_there(Cell* cell) const;
+  void keep_long_runs(Cell& holder);
+  size_t take_from_remainder();
   void trace(Cell& cell);
   bool drain(size_t& budget);
   bool drain_waiting(size_t& budget);
@@ -69,8 +77,11 @@ class Tracer {
   // Cells are freed between epochs' worth of marking, so what has waited in these may be gone.
   CellStack waiting_;
   std::vector<Cell*> earlier_weak_cells_;
+  std::vector<Remainder> remainders_;
+  size_t earlier_remainders_ = 0;  // So many of those are from before the program last ran.
 
   Visitor edges_;
+  std::vector<std::span<const Slot>> long_runs_;
   std::vector<WeakCell> weak_cells_;
   std::vector<Cell*> unvisited_;
   std::vector<Ephemeron> undecided_;

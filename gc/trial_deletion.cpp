@@ -7,7 +7,10 @@ namespace {
 
 class Trial {
  public:
-  Trial(Counter& counter, size_t budget_bytes) : counter_(counter), budget_bytes_(budget_bytes) {}
+  Trial(Counter& counter, size_t budget_bytes) : counter_(counter), budget_bytes_(budget_bytes) {
+    // Shapes, prototypes and code seldom die. References to them are not followed, and count as from outside.
+    edges_.keep_tallies();
+  }
 
   CycleYield run() {
     for (Cell* root : counter_.roots()) root->state |= Cell::kRooted;
@@ -66,16 +69,19 @@ class Trial {
 
   // Every dead cell is visited before any is destroyed, since a visit may read what another cell owns.
   void release_what_grey_holds() {
+    auto release_shared = [&](Cell& cell, uint32_t times) { counter_.decrement(cell, times); };
     if (!has_survivors_) {
       for (Cell* target : outside_.cells()) counter_.decrement(*target);
-      return;
+      return edges_.take_tallies(release_shared);
     }
+    edges_.take_tallies([](Cell&, uint32_t) {});
     for (Cell* cell : members_.cells()) {
       if (!is_grey(*cell)) continue;
       counter_.visit(*cell, edges_);
       while (!edges_.empty())
         if (Cell& target = *edges_.pop(); !is_member(target)) counter_.decrement(target);
     }
+    edges_.take_tallies(release_shared);
   }
 
   size_t free_grey() {

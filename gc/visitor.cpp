@@ -31,8 +31,14 @@ void CellStack::swap(CellStack& other) {
   std::swap(end_, other.end_);
 }
 
+void Visitor::begin_tally(Tally& tally, Cell* cell) {
+  if (tally.cell != nullptr) closed_tallies_.push_back(tally);
+  tally = {cell, 0};
+}
+
 void Visitor::many_slots(std::span<const Slot> slots) {
-  constexpr size_t kStep = 128;
+  constexpr size_t kStep = 128, kLongRun = 4096;
+  if (long_runs != nullptr && slots.size() >= kLongRun) return long_runs->push_back(slots);
   while (!slots.empty()) {
     size_t count = std::min(slots.size(), kStep);
     if (count > static_cast<size_t>(end_ - top_)) grow();

@@ -2,7 +2,11 @@
 // plain loop over that stack, with no recursion and no indirect call for each reference.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "gc/cell.h"
 
@@ -57,6 +61,15 @@ class Visitor : public CellStack {
   WEFT_INLINE void pointer(Cell* cell) {
     if (cell) push(cell);
   }
+  // For a cell that many refer to, such as a shape. A pass that keeps tallies then deals with it once.
+  WEFT_INLINE void shared(Cell* cell) {
+    if (tallies_ == nullptr) return push(cell);
+    Tally& tally = (*tallies_)[reinterpret_cast<uintptr_t>(cell) * kScatter >> (64 - kTallyBits)];
+    if (tally.cell != cell) [[unlikely]]
+      begin_tally(tally, cell);
+    tally.times++;
+    tallied_++;
+  }
   WEFT_INLINE void slot(const Slot& slot) {
     if (slot.holds_cell()) push(slot.cell());
   }
@@ -66,7 +79,30 @@ class Visitor : public CellStack {
     push_within_room({first, count});
   }
 
+  // If set, a very long run of slots goes here instead, for the pass to take a part at a time.
+  std::vector<std::span<const Slot>>* long_runs = nullptr;
+
+  void keep_tallies() { tallies_ = std::make_unique<std::array<Tally, 1 << kTallyBits>>(); }
+  size_t reported() const { return size() + tallied_; }  // It grows with every reference, tallied or not.
+  // Calls `action` with a cell and how often it was reported. It may come more than once.
+  template <class Action>
+  void take_tallies(Action action) {
+    if (std::exchange(tallied_, 0) == 0) return;
+    for (Tally& tally : *tallies_) begin_tally(tally, nullptr);
+    for (Tally tally : closed_tallies_) action(*tally.cell, tally.times);
+    closed_tallies_.clear();
+  }
+
  private:
+  static constexpr int kTallyBits = 6;
+  static constexpr uint64_t kScatter = 0x9e3779b97f4a7c15;
+
+  struct Tally {
+    Cell* cell;
+    uint32_t times;
+  };
+
+  void begin_tally(Tally& tally, Cell* cell);
   // Which slots hold cells is hard to predict, so this has no branch on that.
   WEFT_INLINE void push_within_room(std::span<const Slot> slots) {
     Cell** top = top_;
@@ -78,6 +114,10 @@ class Visitor : public CellStack {
     top_ = top;
   }
   void many_slots(std::span<const Slot> slots);
+
+  std::unique_ptr<std::array<Tally, 1 << kTallyBits>> tallies_;
+  std::vector<Tally> closed_tallies_;
+  size_t tallied_ = 0;
 };
 
 }  // namespace weft::gc

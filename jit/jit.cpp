@@ -64,6 +64,9 @@ constexpr Policy kRationedPolicy{.before_baseline = 4,
 bool is_rationed(const Options& options) { return options.stress_jit && options.random_seed != 0; }
 
 constexpr uint32_t kDeoptsBeforeCaution = 8;
+// No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
+// when a function's checks keep failing.
+constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
 constexpr uint32_t kMaxOptimizedInstructions = 6000;
 
 class TieredJit final : public Jit {
@@ -339,7 +342,8 @@ class TieredJit final : public Jit {
     {
       Stopwatch stopwatch(*this);
       graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
-                                     tiers.failed_guards >= kDeoptsBeforeCaution, notes_.get()});
+                                     tiers.failed_guards >= kDeoptsBeforeCaution,
+                                     tiers.failed_guards >= kDeoptsBeforeWideIntegers, notes_.get()});
     }
     optimized->name = graph->name;
     // Each forced exit is a frame state, which costs LLVM more than its few nodes.

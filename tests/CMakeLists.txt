@@ -74,7 +74,8 @@ add_script_tests(programs off baseline on stress)
 foreach(name command_line host system repl package manual compare stopping saved_files limits stacks
              jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT WEFT=$<TARGET_FILE:weft> TIMEOUT ${TIME_LIMIT})
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}
+                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;IS_CHECKED=${WEFT_ASSERTIONS}")
 endforeach()
 
 add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300

@@ -122,10 +122,12 @@ class OptionsTest(CommandTest):
             self.assertEqual((self.folder / script).read_text(), "print(1)")
 
     def test_one_line_needs_little_memory(self) -> None:
+        # The checked build is position-independent, so it writes the pages of LLVM's tables as it starts.
+        most = 16_000_000 if os.environ.get("IS_CHECKED") == "ON" else 12_000_000
         for words in (["-e", "print(1)"], ["-p", "1"]):
             self.output_of("--stats=figures.json", *words)
             figures = json.loads((self.folder / "figures.json").read_text())
-            self.assertLess(figures["process"]["peak_resident_bytes"], 12_000_000)
+            self.assertLess(figures["process"]["peak_resident_bytes"], most)
 
     def test_wrong_usage_is_status_2(self) -> None:
         self.assert_fails(["--nonsense"], "unrecognized option '--nonsense'", 2)
@@ -173,7 +175,7 @@ class OptionsTest(CommandTest):
         left = steps("--disable-pass=infer-types,remove-dead-code", "--disable-pass=form-switches")
         self.assertEqual(passes - left, {"infer-types", "remove-dead-code", "form-switches"})
         for wrong in ("inline", "", "infer-types,"):
-            message = self.assert_fails([f"--disable-pass={wrong}", "-e", "x = 1"], "no pass is called").stderr
+            message = self.assert_fails([f"--disable-pass={wrong}", "-e", "x = 1"], "no pass is called", 2).stderr
             self.assertEqual([name for name in passes if name not in message], [])
 
     def test_the_examples_run(self) -> None:

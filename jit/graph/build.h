@@ -16,7 +16,8 @@ struct BuildRequest {
   const Value* live_frame;  // The registers that the loop is being entered with.
   DependentRef dependent;   // Is invalidated when anything that the graph assumes stops being true.
   bool is_cautious;         // Every exit counts as a failed guess, since feedback has not been enough.
-  Notes* notes = nullptr;   // For --explain.
+  bool takes_wide_integers;
+  Notes* notes = nullptr;  // For --explain.
 };
 
 std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request);

@@ -53,6 +53,7 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   const CodeDescription& description = code.description;
   auto graph = std::make_unique<Graph>();
   graph->runtime = &runtime;
+  graph->takes_wide_integers = request.takes_wide_integers;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
   graph->name = fmt::format("{}:{} {}", description.source->display_name,
                             request.loop_head ? code.lines[*request.loop_head] : description.first_line,

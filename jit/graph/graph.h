@@ -124,8 +124,10 @@ struct Node {
   std::vector<VirtualCell> virtual_cells;
 
   // What is known of a store. Each spares it some work.
-  Type old_type = type::kAny;  // Of the value that it overwrites.
-  bool is_young = false;       // Its container was made after the last possible collection.
+  Type old_type = type::kAny;              // Of the value that it overwrites.
+  bool overwrites_checked_number = false;  // A check has seen that value in the slot, and would exit at a wide one.
+  bool is_young = false;                   // Its container was made or logged after the last possible collection.
+  bool logs_whole = false;  // It logs its container whatever it stores, which spares the stores that follow.
 
   uint32_t origin = 0;
   uint32_t id = 0;  // A node that was built later has a higher one.
@@ -193,6 +195,7 @@ class Graph {
   std::string name;
   EntryPoint entry;
   Runtime* runtime = nullptr;
+  bool takes_wide_integers = false;  // Otherwise a check for a number exits at one: see vm/object/packing.h.
   std::vector<Block*> blocks;
   std::deque<FrameState> states;
   std::vector<Origin> origins;  // Empty unless they are wanted.

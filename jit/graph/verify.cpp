@@ -23,7 +23,7 @@ std::vector<Type> expected_inputs(const Node& node) {
       break;
     case Op::StoreRaw: types[2] = node.raw_type().type(); break;
     case Op::NewClosure:
-      if (node.closure_layout().is_embedded()) types = {type::kPointer, type::kInstance};
+      if (node.closure_layout().is_embedded()) types = {type::kPointer};
       if (node.inputs.size() > types.size()) types.insert(types.begin(), node.inputs.size() - types.size(), type::kBox);
       break;
     case Op::CallHelper:

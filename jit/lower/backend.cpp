@@ -111,6 +111,7 @@ class Backend::Machinery {
     llvm::Function& function = lower(module, output);
     if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
     passes_.run(function, functions_);
+    Lowering::after_passes(module);
     functions_.clear();
     modules_.clear();
     if (options_.dump_llvm) module.print(llvm::errs(), nullptr);

@@ -101,9 +101,12 @@ llvm::Value* Lowering::lower_new_slot_array(const Node& node) {
 }
 
 llvm::Value* Lowering::lower_new_box(const Node& node) {
-  Packing packing = pack(node.inputs[0]);
+  auto [packed, fails] = pack(node.inputs[0]);
   llvm::Value* box = allocate(sizeof(Box), CellKind::Box, Box::kFresh);
-  store_packed(node.inputs[0], packing, box, offset_from(box, offsetof(Box, slot)));
+  if (fails != nullptr)
+    packed =
+        rarely(fails, [&] { return prepare_store(node.inputs[0], box, word(offsetof(Box, slot)), word(0)); }, packed);
+  initialize(box, offsetof(Box, slot), packed);
   return box;
 }
 

@@ -1,4 +1,6 @@
 // Loads, stores and the barrier.
+#include <cmath>
+
 #include "jit/graph/helpers.h"
 #include "jit/lower/lowering.h"
 #include "vm/bytecode/code.h"
@@ -10,12 +12,22 @@ namespace {
 constexpr int64_t kTagOffset = sizeof(uint64_t);  // In a Value.
 
 // These keep the caller's registers, so that the usual path pays nothing for the call that it skips.
-[[clang::preserve_all]] void log_store(gc::Heap* heap, gc::Cell* holder, Slot* slot) {
-  heap->will_store(*holder, *slot);
+[[clang::preserve_all]] void will_store(gc::Heap* heap, gc::Cell* holder, size_t offset, size_t index) {
+  heap->will_store(*holder, reinterpret_cast<Slot*>(reinterpret_cast<char*>(holder) + offset)[index]);
 }
-[[clang::preserve_all]] void store_slowly(gc::Heap* heap, gc::Cell* holder, Slot* slot, uint64_t payload,
-                                          uint64_t tag) {
-  slot->set(*heap, *holder, {static_cast<Tag>(tag), payload});
+[[gnu::noinline]] [[clang::preserve_all]] uint64_t log_and_pack_slowly(gc::Heap* heap, gc::Cell* holder, size_t offset,
+                                                                       size_t index, uint64_t payload, uint64_t tag) {
+  heap->will_store(*holder, reinterpret_cast<Slot*>(reinterpret_cast<char*>(holder) + offset)[index]);
+  return Slot::pack(*heap, {static_cast<Tag>(tag), payload});
+}
+// This one saves few registers, since it calls nothing that would change any.
+[[clang::preserve_all]] uint64_t log_and_pack(gc::Heap* heap, gc::Cell* holder, size_t offset, size_t index,
+                                              uint64_t payload, uint64_t tag) {
+  Slot& slot = reinterpret_cast<Slot*>(reinterpret_cast<char*>(holder) + offset)[index];
+  bool is_usual_float = tag == static_cast<uint64_t>(Tag::Float) && payload << 1 <= std::bit_cast<uint64_t>(HUGE_VAL)
+                                                                                        << 1;
+  if (is_usual_float && !(holder->is_counted() && slot.holds_cell())) return payload;
+  return log_and_pack_slowly(heap, holder, offset, index, payload, tag);
 }
 [[clang::preserve_all]] void log_cell(gc::Heap* heap, gc::Cell* cell) { heap->log_cell(*cell); }
 [[clang::preserve_all]] int64_t find_border(Object* object) { return object->border(); }
@@ -60,9 +72,12 @@ llvm::Value* Lowering::slot_address(const Node& access) {
   return ir_.CreatePtrAdd(first, ir_.CreateMul(word_of(access.inputs[1]), word(sizeof(Slot))));
 }
 
+// A float is loaded twice, which is quicker than to move it from one kind of register to the other.
 Lowering::Lowered Lowering::lower_load_slot(const Node& node) {
-  return {.packed =
-              ir_.CreateBitCast(ir_.CreateLoad(is_used_as_float_[node.id] ? double_ : i64_, slot_address(node)), i64_)};
+  llvm::Value* slot = slot_address(node);
+  llvm::Value* stored = ir_.CreateLoad(i64_, slot);
+  if (is_used_as_float_[node.id]) loaded_floats_[node.id] = ir_.CreateLoad(double_, slot, true);
+  return {.packed = turned(stored)};
 }
 
 llvm::Value* Lowering::has_state(llvm::Value* cell, uint16_t bit) {
@@ -70,60 +85,48 @@ llvm::Value* Lowering::has_state(llvm::Value* cell, uint16_t bit) {
   return ir_.CreateIsNotNull(ir_.CreateAnd(state, bit));
 }
 
-// A store is logged if its holder is counted and a cell comes or goes. The test that is likelier to fail comes first.
-void Lowering::log_if_needed(const Node& store, llvm::Value* slot, llvm::Value* packed) {
+// A store is logged if its holder is counted and a cell comes or goes. Only the parts of that which are likely to fail
+// are tested here. Null if it never is.
+llvm::Value* Lowering::needs_log(const Node& store, llvm::Value* stored) {
   constexpr Type kMayHoldCell = type::kCell | type::kAccessor | type::kInteger | type::kPointer;
   const Node* value = store.inputs[2];
-  llvm::Value* holder = address_of(store.inputs[0]);
-  auto log = [&] {
-    return call("log_store", helper::address_of(log_store), kRareConvention, ir_.getVoidTy(),
-                {constant_address(&graph_.runtime->heap), holder, slot});
-  };
-  auto loses_cell = [&] { return holds_cell(ir_.CreateLoad(i64_, slot)); };
-  bool may_lose_cell = (store.old_type & kMayHoldCell) != 0;
-  if (value->is(type::kCell) || is_subset(store.old_type, type::kCell)) {
-    rarely(has_state(holder, gc::Cell::kCounted), log);
-    return;
-  }
-  if (value->may_be(type::kCell)) {
-    rarely(has_state(holder, gc::Cell::kCounted), [&] {
-      return rarely(may_lose_cell ? ir_.CreateOr(holds_cell(packed), loses_cell()) : holds_cell(packed), log);
-    });
-    return;
-  }
-  if (is_packed(value) && value->may_be(kMayHoldCell)) rarely(holds_cell(packed), log);
-  if (!may_lose_cell) return;
-  // An array of numbers has no cell to lose, and a field that gets a number seldom has.
-  if (store.slot_access().family == &family::kElements || value->is(type::kNil | type::kNullish))
-    rarely(has_state(holder, gc::Cell::kHoldsCells), [&] { return rarely(loses_cell(), log); });
-  else
-    rarely(loses_cell(), log);
+  if (store.is_young) return nullptr;
+  auto is_counted = [&] { return has_state(address_of(store.inputs[0]), gc::Cell::kCounted); };
+  if (store.logs_whole || value->is(type::kCell) || is_subset(store.old_type, type::kCell)) return is_counted();
+  llvm::Value* involves_cell = nullptr;
+  if ((store.old_type & kMayHoldCell) != 0 && !(store.overwrites_checked_number && !graph_.takes_wide_integers))
+    involves_cell = holds_cell(turned(ir_.CreateLoad(i64_, slot_address(store))));
+  if (value->may_be(type::kCell) || (is_packed(value) && value->may_be(kMayHoldCell) && !is_narrow_[value->id]))
+    involves_cell =
+        involves_cell ? ir_.CreateOr(involves_cell, holds_cell(turned(stored))) : holds_cell(turned(stored));
+  bool is_likely = value->may_be(type::kCell | type::kNil | type::kNullish);
+  return involves_cell && is_likely ? ir_.CreateLogicalAnd(is_counted(), involves_cell) : involves_cell;
 }
 
-void Lowering::store_packed(const Node* value, Packing packing, llvm::Value* holder, llvm::Value* slot) {
-  llvm::Value* stored = value->type == type::kFloat ? float_of(value) : packing.word;
-  if (packing.fits == nullptr) {
-    ir_.CreateStore(stored, slot);
-    return;
-  }
-  llvm::BasicBlock *fast = new_block(), *slow = new_block(), *done = new_block();
-  branch_rarely(ir_.CreateNot(packing.fits), slow, fast);
-  ir_.SetInsertPoint(slow);
-  call("store_slowly", helper::address_of(store_slowly), kRareConvention, ir_.getVoidTy(),
-       {constant_address(&graph_.runtime->heap), holder, slot, word_of(value), ir_.CreateZExt(tag_of(value), i64_)});
-  ir_.CreateBr(done);
-  ir_.SetInsertPoint(fast);
-  ir_.CreateStore(stored, slot);
-  ir_.CreateBr(done);
-  ir_.SetInsertPoint(done);
+// Gives the word for any value at all, once the store is logged. It is given the parts of the address, so that the
+// usual path need not compute that apart from the store.
+llvm::Value* Lowering::prepare_store(const Node* value, llvm::Value* holder, llvm::Value* offset, llvm::Value* index) {
+  return call("log_and_pack", helper::address_of(log_and_pack), kRareConvention, i64_,
+              {constant_address(&graph_.runtime->heap), holder, offset, index, word_of(value),
+               ir_.CreateZExt(tag_of(value), i64_)});
 }
 
 void Lowering::lower_store_slot(const Node& node) {
   const Node* value = node.inputs[2];
-  llvm::Value* slot = slot_address(node);
-  Packing packing = pack(value);
-  if (!node.is_young) log_if_needed(node, slot, packing.word);
-  store_packed(value, packing, address_of(node.inputs[0]), slot);
+  llvm::Value *holder = address_of(node.inputs[0]), *offset = word(node.slot_access().offset),
+              *index = word_of(node.inputs[1]);
+  auto [packed, fails] = pack(value);
+  llvm::Value* logs = needs_log(node, packed);
+  if (fails != nullptr) {
+    packed = rarely(
+        logs ? ir_.CreateOr(fails, logs) : fails, [&] { return prepare_store(value, holder, offset, index); }, packed);
+  } else if (logs != nullptr) {
+    rarely(logs, [&] {
+      return call("log_store", helper::address_of(will_store), kRareConvention, ir_.getVoidTy(),
+                  {constant_address(&graph_.runtime->heap), holder, offset, index});
+    });
+  }
+  ir_.CreateStore(packed, slot_address(node));
 }
 
 llvm::Value* Lowering::lower_raw_access(const Node& node) {

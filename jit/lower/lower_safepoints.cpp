@@ -26,8 +26,9 @@ class Lowering::SafepointWriter {
  private:
   // The word of a wide value may be used again after a collection, so its cell must be kept.
   bool is_named_by_word(const Node* value) const {
-    if (!lowering_.is_packed(value)) return false;
-    return !only_tag(value->type) || (value->may_be(type::kInteger | type::kPointer) && effects_of(node_).may_collect);
+    if (!lowering_.is_packed(value) || lowering_.is_narrow_[value->id]) return false;
+    return lowering_.is_only_packed(value) ||
+           (value->may_be(type::kInteger | type::kPointer) && effects_of(node_).may_collect);
   }
 
   ValueSource source_of(const Node* value, uint32_t reg = 0) {
@@ -40,8 +41,7 @@ class Lowering::SafepointWriter {
       source.payload.value = cell - node_.virtual_cells.begin();
     } else if (is_named_by_word(value)) {
       source.kind = ValueSource::kPacked;
-      bool is_float = lowering_.is_used_as_float_[value->id];
-      source.payload = locate(is_float ? lowering_.float_of(value) : lowering_.values_[value->id].packed);
+      source.payload = locate(lowering_.values_[value->id].packed);
     } else {
       // A float stays in the register that it is in.
       llvm::Value* payload = value->is_constant() ? nullptr : lowering_.values_[value->id].payload;

@@ -20,7 +20,7 @@ llvm::Value* Lowering::word_of(const Node* node) {
 llvm::Value* Lowering::body_of(const Node* function) { return address_of(function, body_offset(function)); }
 
 llvm::Value* Lowering::float_of(const Node* node) {
-  if (is_packed(node)) return payload_as(node, type::kFloat);
+  if (is_only_packed(node)) return payload_as(node, type::kFloat);
   llvm::Value* payload = node->is_constant() ? nullptr : values_[node->id].payload;
   return payload != nullptr && payload->getType() == double_ ? payload : ir_.CreateBitCast(word_of(node), double_);
 }
@@ -76,12 +76,12 @@ llvm::Value* Lowering::test_tag(llvm::Value* tag, Type possible, Type wanted) {
 }
 
 llvm::Value* Lowering::test_type(const Node* node, Type wanted) {
-  return is_packed(node) ? test_packed(node, wanted) : test_tag(tag_of(node), node->type, wanted);
+  return is_only_packed(node) ? test_packed(node, wanted) : test_tag(tag_of(node), node->type, wanted);
 }
 
 Lowering::Lowered Lowering::lower_cast(const Node& node) {
   const Node* input = node.inputs[0];
-  if (is_packed(input) && !only_tag(input->type) && only_tag(node.type) && !node.is(type::kBoolean))
+  if (is_only_packed(input) && only_tag(node.type) && !node.is(type::kBoolean))
     return {nullptr, payload_as(input, node.type)};
   return convert(input, node.type);
 }
@@ -117,7 +117,6 @@ llvm::Value* Lowering::lower_shift(const Node& node) {
 
 llvm::Value* Lowering::lower_to_float(const Node& node) {
   const Node* number = node.inputs[0];
-  if (is_packed(number) && !only_tag(number->type)) return packed_to_float(number);
   llvm::Value* converted = ir_.CreateSIToFP(word_of(number), double_);
   if (number->is(type::kInteger)) return converted;
   return ir_.CreateSelect(test_type(number, type::kFloat), float_of(number), converted);

@@ -5,6 +5,11 @@
 #include "jit/lower/origins.h"
 
 namespace weft::jit {
+namespace {
+
+constexpr const char* kOpaque = "opaque";
+
+}  // namespace
 
 Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
     : graph_(graph),
@@ -19,7 +24,11 @@ Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
       entry_type_(llvm::FunctionType::get(returned_, {pointer_, pointer_, i64_, pointer_}, false)),
       values_(graph.node_count()),
       is_used_as_float_(graph.node_count()),
+      loaded_floats_(graph.node_count()),
+      is_storable_(graph.node_count()),
+      is_made_storable_(graph.node_count()),
       is_packed_(graph.node_count()),
+      is_narrow_(graph.node_count()),
       unpacked_in_(graph.node_count()) {}
 
 llvm::Function& Lowering::run() {
@@ -33,6 +42,7 @@ llvm::Function& Lowering::run() {
   ir_.SetInsertPoint(new_block());
   lower_entry();
   find_packed_values();
+  find_storable_floats();
   for (const Block* block : graph_.blocks) {
     blocks_.push_back(new_block());
     for (const Node* node : block->nodes) {
@@ -82,6 +92,7 @@ void Lowering::lower_block(const Block& block) {
   for (Node* node : block.nodes) {
     if (node->origin != 0) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
     values_[node->id] = lower(*node);
+    if (is_made_storable_[node->id]) values_[node->id] = made_storable(*node, values_[node->id]);
   }
 }
 
@@ -163,6 +174,23 @@ llvm::Value* Lowering::rarely(llvm::Value* condition, llvm::function_ref<llvm::V
   result->addIncoming(usual, before);
   result->addIncoming(unusual, rare);
   return result;
+}
+
+llvm::Value* Lowering::opaque(llvm::Value* bits) {
+  auto* identity = llvm::cast<llvm::Function>(module_.getOrInsertFunction(kOpaque, i64_, i64_).getCallee());
+  identity->setDoesNotAccessMemory();
+  identity->setDoesNotThrow();
+  identity->setWillReturn();
+  return ir_.CreateCall(identity, bits);
+}
+
+void Lowering::after_passes(llvm::Module& module) {
+  llvm::Function* identity = module.getFunction(kOpaque);
+  while (identity != nullptr && !identity->use_empty()) {
+    auto* call = llvm::cast<llvm::CallInst>(identity->user_back());
+    call->replaceAllUsesWith(call->getArgOperand(0));
+    call->eraseFromParent();
+  }
 }
 
 llvm::Function* Lowering::import(std::string_view name, const void* address, llvm::FunctionType* type,

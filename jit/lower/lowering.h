@@ -15,6 +15,7 @@ class Lowering {
   // Each safepoint's index is its ID in the stack map. Until that is read, a register's number indexes the bundle.
   Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output);
   llvm::Function& run();
+  static void after_passes(llvm::Module& module);
 
  private:
   // The payload is an i1 for a boolean, LLVM's own type for a float or a machine type, and otherwise an i64. The tag is
@@ -24,10 +25,10 @@ class Lowering {
     llvm::Value* payload = nullptr;
     llvm::Value* packed = nullptr;
   };
-  // The word is right only if the condition holds. A null one always does.
+  // If the condition holds, the value needs a cell of its own and the word is wrong. A null one never does.
   struct Packing {
     llvm::Value* word;
-    llvm::Value* fits = nullptr;
+    llvm::Value* fails = nullptr;
   };
   static constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll;
   using ExitKey = std::tuple<FrameState*, ExitReason, std::vector<Node*>>;
@@ -66,35 +67,44 @@ class Lowering {
   // lower_packing.cpp
   void find_packed_values();
   bool is_packed(const Node* node) const { return is_packed_[node->id]; }
-  llvm::Value* prefix_in(llvm::Value* packed);  // With its sign extended, so that it is compared with small numbers.
-  llvm::Value* has_prefix_in(llvm::Value* packed, uint64_t first, uint64_t count);
+  bool is_only_packed(const Node* node) const;  // Its tag and payload are made when they are asked for.
+  llvm::Value* has_code(llvm::Value* packed, uint16_t first, uint16_t last);
   llvm::Value* holds_cell(llvm::Value* packed);
   llvm::Value* has_rare_tag(llvm::Value* packed, Tag tag);
-  llvm::Value* is_narrow_integer(llvm::Value* packed);
   llvm::Value* packed_has_tag_in(llvm::Value* packed, Type tags, Type possible);
   llvm::Value* test_packed(const Node* node, Type wanted);
-  llvm::Value* narrow_integer_in(llvm::Value* packed);
+  llvm::Value* payload_in(llvm::Value* packed);
+  llvm::Value* plain_tag_in(llvm::Value* packed);
+  llvm::Value* turned(llvm::Value* stored);
+  llvm::Value* turned_back(llvm::Value* packed);
+  llvm::Value* rare_address_in(llvm::Value* packed);
   llvm::Value* wide_payload_in(llvm::Value* packed);
-  Lowered unpack_fully(llvm::Value* packed);
-  Lowered unpacked(const Node* node);  // Of any node. This and all that call it may start new blocks.
+  // These may start new blocks, and so may whatever asks for a tag or a payload.
+  Lowered unpack_common(llvm::Value* packed, Type type);
+  Lowered unpacked(const Node* node);
   llvm::Value* payload_as(const Node* node, Type type);
   Lowered lower_packed_check(const Node& check);
-  llvm::Value* packed_to_float(const Node* number);
   llvm::Value* packed_identical(const Node* left, const Node* right);
+  llvm::Value* plain_word_of(const Node* node, llvm::Value* tag);
   llvm::Value* packed_of(const Node* node);  // Of one that is packed, or cheap to pack.
   Packing pack(const Node* node);
 
+  // lower_nans.cpp
+  void find_storable_floats();
+  llvm::Value* storable(llvm::Value* number);
+  Lowered made_storable(const Node& node, Lowered value);
+
   // lower_memory.cpp
+  Lowered lower_load_slot(const Node& node);
   Lowered load_value(llvm::Value* address, const Node& node);
   void store_value(llvm::Value* address, const Node* value);
   Lowered lower_load(const Node& node);
   void lower_store(const Node& node);
   llvm::Value* slot_address(const Node& access);
-  Lowered lower_load_slot(const Node& node);
   llvm::Value* has_state(llvm::Value* cell, uint16_t bit);
-  void log_if_needed(const Node& store, llvm::Value* slot, llvm::Value* packed);
+  llvm::Value* needs_log(const Node& store, llvm::Value* stored);
   void lower_store_slot(const Node& node);
-  void store_packed(const Node* value, Packing packing, llvm::Value* holder, llvm::Value* slot);
+  llvm::Value* prepare_store(const Node* value, llvm::Value* holder, llvm::Value* offset, llvm::Value* index);
   llvm::Value* lower_raw_access(const Node& node);
   llvm::Value* lower_border(const Node& node);
 
@@ -135,6 +145,8 @@ class Lowering {
                          llvm::CallingConv::ID convention);
   llvm::CallInst* call(std::string_view name, const void* address, llvm::CallingConv::ID convention, llvm::Type* result,
                        llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::Value* opaque(llvm::Value* bits);  // The same, but LLVM's passes cannot see that.
+  llvm::Value* tag_constant(Tag tag) { return ir_.getInt8(static_cast<uint8_t>(tag)); }
   llvm::Value* word(uint64_t value) { return ir_.getInt64(value); }
   llvm::Value* constant_address(const void* address) {
     return offset_from(word(reinterpret_cast<uint64_t>(address)), 0);
@@ -157,8 +169,12 @@ class Lowering {
   llvm::Value* base_ = nullptr;
   llvm::BasicBlock* throw_block_ = nullptr;
   std::vector<Lowered> values_;
-  std::vector<bool> is_used_as_float_;  // By node. Such a value is loaded straight into a floating-point register.
+  std::vector<bool> is_used_as_float_;       // By node. Such a value is loaded straight into a floating-point register.
+  std::vector<llvm::Value*> loaded_floats_;  // For such a load from a slot.
+  std::vector<bool> is_storable_;            // If it is a NaN, then one that a slot may hold.
+  std::vector<bool> is_made_storable_;
   std::vector<bool> is_packed_;
+  std::vector<bool> is_narrow_;            // It has been checked not to be wide.
   std::vector<const Block*> unpacked_in_;  // Where the tag and the payload in `values_` were made from the word.
   const Block* block_ = nullptr;
   int side_path_depth_ = 0;  // Above 0, the code at hand does not dominate the rest of its block.

@@ -38,7 +38,7 @@ class Memory {
     std::erase_if(young, [&](const Node* cell) { return std::ranges::count(other.young, cell) == 0; });
   }
 
-  std::vector<const Node*> young;  // Allocated since the last possible collection.
+  std::vector<const Node*> young;  // Allocated or logged since the last possible collection.
 
  private:
   struct Fact {
@@ -61,6 +61,15 @@ struct ByValue {
            std::ranges::equal(first->inputs, second->inputs, {}, unchecked, unchecked);
   }
 };
+
+// Elements and an annex may be large, and are then logged slot by slot. Other numbers than wide ones are never logged,
+// and an object that holds only those should not be.
+bool should_log_whole(const Node& store) {
+  if (store.op == Op::Store) return store.field_access().field->rule == Field::kCounted;
+  if (store.op != Op::StoreSlot || store.inputs[0]->is(type::kPointer)) return false;
+  const Node& value = *store.inputs.back();
+  return value.may_be(type::kCell) || (value.is(type::kNil | type::kNullish) && (store.old_type & type::kCell) != 0);
+}
 
 class Eliminator {
  public:
@@ -105,6 +114,14 @@ class Eliminator {
       if (fact.block->dominates(block_)) known &= fact.type;
     }
     return known;
+  }
+
+  bool is_checked_number(Node* value) {
+    auto is_guard = [&](const TypeFact& fact) {
+      return fact.check != nullptr && fact.check->state != nullptr && fact.check->is(type::kNumber) &&
+             fact.block->dominates(block_);
+    };
+    return value->op == Op::LoadSlot && std::ranges::any_of(facts_about(value), is_guard);
   }
 
   // The node for this value that says most about it.
@@ -278,7 +295,10 @@ class Eliminator {
     Node* known = memory_.find(place);
     if (known == unchecked(value)) return known;
     if (known != nullptr) store.old_type &= known_type(known);
+    store.overwrites_checked_number = known != nullptr && is_checked_number(known);
     store.is_young = std::ranges::count(memory_.young, place.container) != 0;
+    store.logs_whole = !store.is_young && should_log_whole(store);
+    if (store.logs_whole) memory_.young.push_back(place.container);
     memory_.forget_writes(effects_of(store));  // With its old type known, it may write less.
     memory_.remember(place, value);
     return nullptr;

@@ -44,7 +44,7 @@ end
 
 do -- Routine runs free cycles that have survived an epoch.
   local before, recent = gc(), {}
-  for i = 1, 1000000 do
+  for i = 1, 4000000 do
     local cycle = {}
     cycle.self, recent[i % 1000 + 1] = cycle, cycle
   end

@@ -52,6 +52,14 @@ bool is_mostly_present(SlotArray& array) {
   return count * stride > array.capacity / 2;
 }
 
+// A large array moves to where it has room to go on growing, so it takes no more than it needs now.
+size_t grown_capacity(uint64_t capacity, uint64_t index) {
+  constexpr uint64_t kLargeCapacity = 1 << 20;
+  if (capacity >= kLargeCapacity)
+    return std::min<uint64_t>(std::max(index, capacity + capacity / 8), HashPart::kMaxIndex) + 1;
+  return std::bit_ceil(std::max({index, capacity + capacity / 2, kFirstLastIndex})) + 1;
+}
+
 // `present` is 0 or present, and `absent` is absent.
 template <class IsPresent>
 uint64_t bisect(uint64_t present, uint64_t absent, IsPresent is_present) {
@@ -80,8 +88,7 @@ bool Object::set_sparse(Space& space, int64_t key, Value value) {
     if (index > capacity + 1 || hash()->find(Value::integer(key))) return set_hashed(space, Value::integer(key), value);
     if (!rebalance(space, key)) return false;
   } else if (capacity <= kAlwaysDenseCapacity || is_mostly_present(*elements)) {
-    if (!try_grow_elements_in_place(space.heap, index + 1) &&
-        !resize_elements(space, std::bit_ceil(std::max({index, capacity + capacity / 2, kFirstLastIndex})) + 1))
+    if (!try_grow_elements_in_place(space.heap, index + 1) && !resize_elements(space, grown_capacity(capacity, index)))
       return false;
   } else if (!rebalance(space, key)) {
     return false;
@@ -149,13 +156,13 @@ bool Object::resize_elements(Space& space, size_t capacity) {
     if (!resize_hash(space, (hash() ? hash()->size() : 0) + evicted + 1)) return false;
     for (size_t i = capacity; i < old.capacity; i++)
       if (!old[i].is_nil()) WEFT_CHECK(hash()->add(heap, Value::integer(static_cast<int64_t>(i)), old[i].get()));
-  } else if (array != nullptr && old.capacity > 0) {
+  } else if (array != nullptr && old.is_counted() && old.capacity > 0) {
     heap.hand_over_slots(*old.cell(), *array);
   }
-  if (array != nullptr) array->set_annex(heap, &annex());
+  if (array != nullptr && &annex() != Annex::empty()) array->set_annex(heap, &annex());
   heap.will_change(*this);
   elements = array != nullptr ? array : &annex();
-  adopt_hashed_indices(heap);
+  if (hash()) adopt_hashed_indices(heap);
   return true;
 }
 

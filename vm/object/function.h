@@ -108,7 +108,7 @@ class Function : public gc::Cell {
   static bool has_replaced_captures(const Executable& executable) { return executable.owner->detail != 0; }
 
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) {
-    visitor.pointer(executable->owner);
+    if (executable->owner != nullptr) visitor.shared(executable->owner);
     for (Box* box : std::span(captures(), capture_count())) visitor.pointer(box);
   }
 

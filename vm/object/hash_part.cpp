@@ -11,7 +11,9 @@ constexpr size_t kMaxSparseCapacity = 1 << 16;  // Up to here, short chains are 
 constexpr uint32_t kHashMask = (1U << HashPart::kHashBits) - 1;
 
 // As a number, so that it keeps nothing alive.
-Value remains_of(Value key) { return Value::integer(static_cast<int64_t>(key.payload() & packing::kPayloadMask)); }
+Value remains_of(Value key) {
+  return Value::integer(static_cast<int64_t>(key.payload() << packing::kCodeBits) >> packing::kCodeBits);
+}
 
 }  // namespace
 

@@ -39,7 +39,7 @@ class HashPart : public gc::Cell {
   // Null if the key is not present. A name is the one string with its contents, or a symbol.
   WEFT_INLINE Entry* find_name(const String* name) const {
     WEFT_ASSERT(name->cached_hash != 0);
-    return find_word(packing::prefix_of(Tag::String) | std::bit_cast<uint64_t>(name), name->cached_hash);
+    return find_word(packing::plain_word(Tag::String, std::bit_cast<uint64_t>(name)), name->cached_hash);
   }
   WEFT_INLINE Entry* find(Value key) const {
     if (key.is_string() && key.as_string()->is_interned()) return find_name(key.as_string());

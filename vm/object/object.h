@@ -112,8 +112,8 @@ class Object : public gc::Cell {
   Value value() { return {shape->object_class ? Tag::Instance : Tag::Object, reinterpret_cast<uint64_t>(this)}; }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) { visit_parts(visitor, elements); }
   WEFT_INLINE void visit_parts(gc::Visitor& visitor, SlotArray* cell_of_elements) {
-    visitor.push(shape);
-    visitor.pointer(shape->prototype);
+    visitor.shared(shape);
+    if (shape->prototype != nullptr) visitor.shared(shape->prototype);
     if (elements != Annex::empty()) visitor.push(cell_of_elements);
     visitor.slots(inline_slots(), inline_capacity());
   }

@@ -9,7 +9,7 @@
 namespace weft {
 
 struct Slot : gc::Slot {
-  static constexpr uint64_t kNilWord = packing::prefix_of(Tag::Nil);
+  static constexpr uint64_t kNilWord = packing::plain_word(Tag::Nil, 0);
 
   constexpr Slot() : gc::Slot{kNilWord} {}  // Zeroed memory would be the float 0.
 
@@ -17,7 +17,7 @@ struct Slot : gc::Slot {
   WEFT_INLINE bool is_nil() const { return word == kNilWord; }
   template <class T>
   WEFT_INLINE T* as_address() const {  // Of a common kind of cell. Null for nil.
-    return std::bit_cast<T*>(word & packing::kPayloadMask);
+    return std::bit_cast<T*>(packing::payload_in(word));
   }
 
   WEFT_INLINE void set(gc::Heap& heap, gc::Cell& holder, Value value) { set_word(heap, holder, pack(heap, value)); }

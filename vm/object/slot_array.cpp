@@ -8,6 +8,8 @@
 namespace weft {
 namespace {
 
+constexpr size_t kMaxShortFill = 16;  // Up to here a plain loop beats a vector one, which has more ways to end.
+constexpr uint8_t kIsShifted = 1;     // The `detail` of the real header.
 constexpr uint32_t kHeaderWords = sizeof(SlotArray) / sizeof(Slot);
 
 // It claims to be counted, so that every store that may need logging goes on to look at the real header.
@@ -29,6 +31,7 @@ size_t SlotArray::capacity_in(size_t cell_bytes) {
 SlotArray* SlotArray::create(gc::Heap& heap, size_t capacity) {
   void* memory = heap.allocate_unfilled(bytes_for(capacity));
   if (memory == nullptr) return nullptr;
+  if (capacity <= kMaxShortFill) return initialize(memory, static_cast<uint32_t>(capacity));
   SlotArray* array = initialize_header(memory, static_cast<uint32_t>(capacity));
   std::fill_n(array->slots(), capacity, Slot());
   return array;
@@ -56,6 +59,8 @@ void SlotArray::copy(gc::Heap& heap, size_t to, SlotArray& source, size_t from, 
 SlotArray* SlotArray::without_first(gc::Heap& heap) {
   WEFT_ASSERT(is_shifted());
   set(heap, 0, Value::nil());
+  heap.settle_store(real(), slots()[0]);
+  cell()->border_hint++;
   return write_shifted_header(reinterpret_cast<Slot*>(this) + 1, count + 1, capacity - 1, annex);
 }
 
@@ -64,6 +69,8 @@ SlotArray* SlotArray::shifted_copy(gc::Heap& heap) {
   void* memory = heap.allocate_unfilled(bytes_for(kHeaderWords + capacity));
   if (memory == nullptr) return nullptr;
   SlotArray& whole = *initialize_header(memory, kHeaderWords + capacity);
+  whole.detail = kIsShifted;
+  whole.border_hint = kHeaderWords;
   SlotArray* shifted = write_shifted_header(whole.slots(), kHeaderWords, capacity, Annex::empty());
   std::copy_n(slots(), capacity, shifted->slots());
   heap.hand_over_slots(*this, whole);
@@ -80,7 +87,11 @@ void SlotArray::set_annex(gc::Heap& heap, Annex* replacement) {
 void SlotArray::visit_references(gc::Cell& cell, gc::Visitor& visitor) {
   auto& array = static_cast<SlotArray&>(cell);
   visitor.pointer(counted(array.annex));
-  if (array.owns_slots()) visitor.slots(array.slots(), array.capacity);
+  uint32_t first = array.detail == kIsShifted ? array.border_hint : 0;
+  if (!array.owns_slots()) return;
+  // Many arrays hold no cell at all, and this loop passes over those sooner.
+  while (first < array.capacity && !array.slots()[first].holds_cell()) first++;
+  visitor.slots(array.slots() + first, array.capacity - first);
 }
 
 Annex* Annex::create(gc::Heap& heap, uint32_t overflow_capacity, Annex& other) {

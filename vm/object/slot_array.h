@@ -40,8 +40,9 @@ struct SlotArray : gc::Cell {
   void copy(gc::Heap& heap, size_t to, SlotArray& source, size_t from, size_t count);
 
   // Drops the first element in constant time, by writing a new header one word further on. That header is no cell: it
-  // lies among the slots of the real one, where its words read as floats. So only an array that is already shifted
-  // like this has room for it. Whoever holds the result must report cell() to the collector in its place.
+  // lies among the slots of the real one, whose `border_hint` then says how many of those are not to be read. Only an
+  // array that is already shifted like this has room for it. Whoever holds the result must report cell() to the
+  // collector in its place.
   SlotArray* without_first(gc::Heap& heap);
   SlotArray* shifted_copy(gc::Heap& heap);  // Null without memory.
   bool is_shifted() const { return kind == 0; }

@@ -33,15 +33,15 @@ enum class Tag : uint8_t {
   Integer,
   Float,
   Absent,  // No value at all: an unknown in a cache, a failed Result. Scripts never see it.
-  String = 10,
+  String,
   Object,
   Function,
   Userdata,
   Instance,  // An Object that has a class. A fast path for one of the two tags leaves the other to its slow path.
   Symbol,
-  Thread,
-  Box,  // In the register of a captured variable. Scripts never see it.
   BigInt,
+  Thread,
+  Box,        // In the register of a captured variable. Scripts never see it.
   Accessor,   // In the slot of a property with a getter and a setter. Scripts never see it.
   NewTarget,  // The receiver of a call that constructs; the payload is new.target. Scripts never see it.
 };

@@ -74,7 +74,7 @@ struct CapturedReceiver {
   template <class Tier>
   WEFT_INLINE static Object* table(const Tier& tier) {
     Slot slot = captured_box(tier).slot;
-    return packing::has_plain_tag(slot.word, Tag::Object) ? non_null(slot.as_address<Object>()) : nullptr;
+    return packing::code_in(slot.word) == packing::code_of(Tag::Object) ? non_null(slot.as_address<Object>()) : nullptr;
   }
 };
 

@@ -94,7 +94,7 @@ uint64_t NativeFrame::read(Location location) const {
 }
 
 Value NativeFrame::read(const ValueSource& source) const {
-  if (source.kind == ValueSource::kPacked) return packing::unpack(read(source.payload));
+  if (source.kind == ValueSource::kPacked) return packing::unpack(packing::turned_back(read(source.payload)));
   return {static_cast<Tag>(read(source.tag) & 0xff), read(source.payload)};
 }
 

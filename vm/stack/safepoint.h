@@ -24,7 +24,7 @@ struct Location {
 struct ValueSource {
   enum Kind : uint8_t {
     kLocated,
-    kPacked,      // As in a Slot. `payload` locates the word.
+    kPacked,      // As in a Slot, but turned. `payload` locates the word.
     kAtHome,      // Already in its slot of the value stack.
     kEliminated,  // Never allocated; `payload` indexes Safepoint::cells.
   };

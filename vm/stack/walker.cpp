@@ -221,7 +221,7 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   auto visit = [&](const ValueSource& source) {
     if (source.kind == ValueSource::kLocated) visit_value(visitor, native_.read(source));
     if (source.kind == ValueSource::kPacked) {
-      gc::Slot slot{native_.read(source.payload)};
+      gc::Slot slot{packing::turned_back(native_.read(source.payload))};
       if (slot.holds_cell()) visitor.root(slot.cell());
     }
     if (source.kind == ValueSource::kAtHome && (limit_ == nullptr || base_ + source.reg < limit_)) {

@@ -31,6 +31,7 @@ TEST(Cycles, TenMillionInAChainOrARingAreFreedWithoutRecursion) {
 }
 
 TEST(Cycles, AFewHugeCyclesTriggerTrialDeletion) {
+  OnOneCore alone;
   TestHeap test({});
   test.add_ballast();
   for (int i = 0; i < 4; i++) {
@@ -41,6 +42,7 @@ TEST(Cycles, AFewHugeCyclesTriggerTrialDeletion) {
 }
 
 TEST(Cycles, TakesOverAMillionCandidates) {
+  OnOneCore alone;
   TestHeap test({});
   test.add_ballast();
   for (int i = 0; i < 1'100'000; i++) test.roots.push_back(make_chain(test, 1, true));
@@ -68,6 +70,7 @@ TEST(Cycles, ACandidateIsBufferedOnceAndLeavesWhenFreed) {
 }
 
 TEST(Cycles, TheThresholdFollowsTheYield) {
+  OnOneCore alone;
   TestHeap test({});
   test.add_ballast();
   uint64_t at_first = test.heap.statistics().threshold;
@@ -91,6 +94,7 @@ TEST(Cycles, TheThresholdFollowsTheYield) {
 }
 
 TEST(Cycles, ARoutineRunDoesNotFollowGarbageThroughTheLiveHeap) {
+  OnOneCore alone;
   TestHeap test({});
   test.add_ballast();
   Node* holder = test.make();

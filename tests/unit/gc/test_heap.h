@@ -1,6 +1,8 @@
 // A heap with one kind of cell, which has both sorts of reference and reports its death.
 #pragma once
 
+#include <sched.h>
+
 #include <algorithm>
 #include <unordered_set>
 #include <vector>
@@ -15,6 +17,21 @@ struct Node : Cell {
   Node* pointer;
   uint64_t slot_count;
   uint64_t id;
+};
+
+// With no helper thread, an epoch does its own decrements, so a test can tell in which epoch a cell goes.
+class OnOneCore {
+ public:
+  OnOneCore() {
+    WEFT_CHECK(sched_getaffinity(0, sizeof before_, &before_) == 0);
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    WEFT_CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+  }
+  ~OnOneCore() { sched_setaffinity(0, sizeof before_, &before_); }
+
+ private:
+  cpu_set_t before_;
 };
 
 class TestHeap final : public Host {
@@ -49,7 +66,8 @@ class TestHeap final : public Host {
   void set_slot(Node* node, size_t index, Node* target) {
     Slot& slot = node->slots()[index];
     if (target || slot.holds_cell()) heap.will_store(*node, slot);
-    slot.word = target ? Slot::kFirstCellPrefix << Slot::kPayloadBits | reinterpret_cast<uint64_t>(target) : 0;
+    slot.word =
+        target ? reinterpret_cast<uint64_t>(target) >> 1 | uint64_t{Slot::kFirstCellCode} << Slot::kCodeShift : 0;
   }
   void set_pointer(Node* node, Node* target) {
     heap.will_replace(*node, node->pointer, target);

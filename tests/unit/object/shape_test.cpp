@@ -18,16 +18,17 @@ class Shapes : public SpaceTest {
   bool was_invalidated() { return std::exchange(dependent->invalidations, 0) > 0; }
 };
 
-TEST_F(Shapes, TheOrderOfMetatableAndNamesDoesNotMatter) {
+TEST_F(Shapes, MetatablesThatDoTheSameGiveOneShape) {
   Object* prototype = make();
-  Object* early = instance_of(prototype);
-  for (const char* key : {"x", "y", "z"}) put(early, key, Value::nil());
-  Object* late = make({{"x", kOne}, {"y", kOne}, {"z", kOne}});
-  Shape* plain = late->shape;
-  late->set_metatable(space, make({{"other", kOne}, {"Index", prototype}}));
-  EXPECT_EQ(early->shape, late->shape);
-  late->set_metatable(space, nullptr);
-  EXPECT_EQ(late->shape, plain);
+  Object* first = make({{"x", kOne}});
+  Object* second = make({{"x", kOne}});
+  first->set_metatable(space, make({{"Index", prototype}}));
+  second->set_metatable(space, make({{"other", kOne}, {"Index", prototype}}));
+  EXPECT_EQ(first->shape, second->shape);
+  EXPECT_NE(first->metatable(), second->metatable());
+  first->set_metatable(space, nullptr);
+  EXPECT_EQ(first->metatable(), nullptr);
+  EXPECT_FALSE(first->shape->has(Shape::kHasMetatable));
 }
 
 TEST_F(Shapes, AttributesPartTheTreeAndSurviveAChangeOfFlags) {

@@ -47,7 +47,8 @@ WEFT_INLINE Entry& OrderedTable::Storage::append(Entry entry) {
 WEFT_INLINE Entry* OrderedTable::find(Value key, uint32_t hash) const {
   if (storage_ == nullptr) return nullptr;
   uint64_t word = 0;
-  bool by_contents = !packing::try_pack(key, word) || (key.is_string() && !key.as_string()->is_interned());
+  bool by_contents =
+      !packing::try_pack(key, word) || key.is_bigint() || (key.is_string() && !key.as_string()->is_interned());
   Entry* before_first = storage_->entries().data() - 1;
   for (uint32_t number = storage_->buckets()[hash & (storage_->capacity - 1)]; number != 0;) {
     Entry& entry = before_first[number];

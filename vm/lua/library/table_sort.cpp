@@ -117,7 +117,7 @@ bool sort_uniform(gc::Heap& heap, SlotArray& elements, size_t count) {
   switch (elements[1].get().tag()) {
     case Tag::Integer: {
       auto is_narrow = [](Slot slot) { return !slot.holds_cell(); };
-      auto scaled = [](Slot slot) { return static_cast<int64_t>(slot.word << (63 - packing::kPayloadBits)); };
+      auto scaled = [](Slot slot) { return static_cast<int64_t>(packing::turned(slot.word)); };
       return sort_slots(heap, elements, count, is_narrow, [&](Slot a, Slot b) { return scaled(a) < scaled(b); });
     }
     case Tag::Float:

@@ -1,0 +1,36 @@
+// Takes apart on the helper thread what has died, while the program runs.
+//
+// That needs no lock. Only the collector touches counts, and it takes this work back before each pause. The program
+// cannot reach a cell whose count falls to zero, unless someone is to hear of its death: then a table may still lead
+// to it, so its last decrement is left for the pause. What the allocator reads is changed in the pause too.
+#pragma once
+
+#include "gc/counter.h"
+#include "gc/helper_thread.h"
+
+namespace weft::gc {
+
+class Undertaker final : Chore {
+ public:
+  explicit Undertaker(Counter& counter) : counter_(counter) { decrements_.keep_tallies(); }
+  Undertaker(const Undertaker&) = delete;
+  Undertaker& operator=(const Undertaker&) = delete;
+  ~Undertaker();
+
+  void add_dead(Cell& cell) { dead_.push(&cell); }  // As Counter::release, but later.
+  void begin();                                     // With those, and all the decrements that are pending.
+  bool end();                                       // False if it had not finished.
+
+ private:
+  void run(const std::atomic<bool>& must_stop) override;
+  void release_dead(size_t limit);
+  void decrement(size_t limit);
+
+  Counter& counter_;
+  bool is_at_work_ = false;
+  CellStack dead_;
+  Visitor decrements_;
+  CellStack noticed_, candidates_, freed_;
+};
+
+}  // namespace weft::gc
