@@ -209,9 +209,11 @@ class TieredJit final : public Jit {
     Tiers& tiers = tiers_of(code_of(function));
     if (tier >= Tier::Baseline && !tiers.baseline) make_baseline(tiers, function);
     if (std::min(tier, options_.highest_tier) < Tier::Optimized || !tiers.baseline) return;
-    if (OptimizedCode* earlier = tiers.find(0)) earlier->invalidate();
+    for (uint32_t key : {0U, kResumption})
+      if (OptimizedCode* earlier = tiers.find(key)) earlier->invalidate();
     tiers.attempts = 0;
     request(tiers, function, std::nullopt, true);
+    if (tiers.code.was_resumed) request(tiers, function, kResumption, true);
   }
 
   Tier tier_of(const Code& code) const override {
@@ -276,6 +278,7 @@ class TieredJit final : public Jit {
                         code.instruction_count <= kMaxOptimizedInstructions &&
                         (tiers.attempts < policy_.max_attempts || !tiers.optimized.empty());
     code.budget = can_optimize ? policy_.between_checks : INT32_MAX;
+    if (can_optimize && code.was_resumed && tiers.find(kResumption) == nullptr) request_if_fit(tiers, function, kResumption);
     if (!can_optimize && notes_ && options_.highest_tier == Tier::Optimized) note_refusal(code);
     return can_optimize ? &tiers : nullptr;
   }
@@ -331,9 +334,10 @@ class TieredJit final : public Jit {
     optimized->loop_head = loop_head;
     optimized->on_invalid = [this, &tiers, key] {
       if (key == 0) tiers.use_lower_entry();
+      if (key == kResumption) tiers.code.resumption = nullptr;
       tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
       count(&JitStatistics::invalidations);
-      if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key);
+      if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key == kResumption ? 0 : key);
       tiers.optimized.erase(key);
     };
     tiers.optimized[key] = optimized;
@@ -403,6 +407,7 @@ class TieredJit final : public Jit {
     optimized->job.reset();
     registry_.add(*optimized);
     if (!optimized->loop_head) set_entry(runtime_, *optimized->code, optimized->entry(), Tier::Optimized);
+    if (optimized->loop_head == kResumption) optimized->code->resumption = optimized->entry();
     count(&JitStatistics::optimized_functions);
   }
 

@@ -21,7 +21,7 @@ class OnlyClosure final : public Dependent {
   History& history_;
 };
 
-// What is compiled for one Code. The key of `optimized` is a loop's head, or 0 for the function's entry.
+// What is compiled for one Code. The key of `optimized` is a loop's head, kResumption, or 0 for the function's entry.
 struct Tiers final : History {
   Tiers(Runtime& runtime, Code& code, std::unordered_set<Code*>& all) : runtime(runtime), code(code), all(all) {
     all.insert(&code);

@@ -29,6 +29,11 @@ bool holds(const Code& code, const Instruction* instruction) {
   return instruction >= code.instructions && instruction < code.instructions + code.instruction_count;
 }
 
+const Executable* shown_for(const Code& code) {
+  const Executable* builtin = code.description.twin_of;
+  return builtin != nullptr ? builtin : &code;
+}
+
 class Sampler final : public Recorder {
  public:
   Sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest)
@@ -100,7 +105,7 @@ class Sampler final : public Recorder {
                                                    : Tier::Optimized;
         stack_.push_back({frame.code(), frame.line().value_or(0), tier, kind == FrameKind::Inlined});
       } else if (!frame.name().empty()) {
-        stack_.push_back({frame.function().executable});
+        stack_.push_back({.executable = frame.function().executable, .is_inlined = frame.is_inlined()});
       }
     }
     std::ranges::reverse(stack_);
@@ -131,10 +136,10 @@ class Sampler final : public Recorder {
   void graft(const std::vector<CodePlace>& places) {
     if (places.empty()) return;
     auto physical = std::find_if_not(stack_.rbegin(), stack_.rend(), std::mem_fn(&SampledFrame::is_inlined));
-    if (physical != stack_.rend() && physical->executable == places[0].code)
+    if (physical != stack_.rend() && physical->executable == shown_for(*places[0].code))
       stack_.erase(physical.base() - 1, stack_.end());
     for (const CodePlace& place : places)
-      stack_.push_back({place.code, place.code->lines[place.instruction], place.tier});
+      stack_.push_back({shown_for(*place.code), place.code->lines[place.instruction], place.tier});
   }
 
   void record() {

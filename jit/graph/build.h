@@ -10,6 +10,9 @@ namespace weft::jit {
 
 class Notes;
 
+// In place of a loop's head: the code is to take over a suspended frame, wherever that is resumed.
+inline constexpr uint32_t kResumption = UINT32_MAX;
+
 struct BuildRequest {
   Function* function;
   std::optional<uint32_t> loop_head;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "jit/graph/builder.h"
+#include "jit/graph/front_end.h"
 #include "jit/graph/history.h"
 #include "vm/bytecode/liveness.h"
 
@@ -35,7 +36,9 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
 
 void Builder::build_root() {
   varargs_at_home_ = code_.description.is_variadic;
-  if (assembler.request.loop_head) {
+  if (assembler.request.loop_head == kResumption) {
+    front_end_.build_resumption(*this);
+  } else if (assembler.request.loop_head) {
     enter_loop(*assembler.request.loop_head);
   } else {
     for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, assembler.load_register(reg));

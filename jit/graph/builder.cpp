@@ -55,12 +55,13 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   graph->runtime = &runtime;
   graph->takes_wide_integers = request.takes_wide_integers;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
-  graph->name = fmt::format("{}:{} {}", description.source->display_name,
-                            request.loop_head ? code.lines[*request.loop_head] : description.first_line,
-                            request.loop_head ? "(loop)" : description.name);
+  bool is_resumption = request.loop_head == kResumption;
+  uint32_t head = is_resumption ? 0 : request.loop_head.value_or(0);
+  graph->name = fmt::format("{}:{} {}{}", description.source->display_name, head != 0 ? code.lines[head] : description.first_line,
+                            head != 0 ? "(loop)" : description.name, is_resumption ? " (resumed)" : "");
 
   if (runtime.profile_probe != nullptr && !runtime.traces_calls)
-    graph->origins = {{}, {&code, request.loop_head.value_or(0), 0}};
+    graph->origins = {{}, {&code, head, 0}};
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
   if (request.function->is_embedded()) {
@@ -127,9 +128,9 @@ FrameState* Builder::checkpoint() {
   return assembler.checkpoint;
 }
 
-bool Builder::may_guess() const {
+size_t Builder::failed_guess_count() const {
   const History* history = History::of(code_);
-  return history == nullptr || !history->failed_guesses.contains(index_);
+  return history != nullptr ? history->failed_guesses.count(index_) : 0;
 }
 
 void Builder::guess_from_here() { guess_ = {ExitReason::kGuess, &code_, index_}; }

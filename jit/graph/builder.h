@@ -48,6 +48,7 @@ struct Compilation : Assembler {
   size_t peeled_nodes = 0;  // Not counted in the budget for inlining, or a loop could inline less than its peeled turn.
   std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
   std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
+  std::map<Node*, std::vector<Node*>> first_elements;  // What a list that was made here held at first.
 };
 
 // Arguments or results.
@@ -57,6 +58,12 @@ struct Values {
   std::vector<Node*> fixed;
   Node* open_count = nullptr;  // If it is not null, so many more values are on the value stack,
   int64_t open_slot = 0;       // from here.
+};
+
+// A call that a built-in would only pass on.
+struct ForwardedCall {
+  Node* callee;  // Checked to be a function.
+  Values arguments;
 };
 
 // Collects the paths on which a call returns.
@@ -100,6 +107,7 @@ class Builder {
 
   // builder.cpp: the current instruction, its operands, and its ways out.
   const Instruction& instruction() const { return instruction_; }
+  uint32_t index() const { return index_; }
   Code& code() const { return code_; }
   template <class Feedback>
   Feedback& feedback() const {
@@ -110,13 +118,16 @@ class Builder {
   Node* code_constant(size_t index) const { return assembler.graph().constant(code_.constants()[index]); }
   int64_t slot_of(uint32_t reg) const { return base_ + reg; }
 
+  // For FrontEnd::build_resumption: the current block goes on at that instruction, with the registers as they are set.
+  void go_on_at(uint32_t target) { add_edge(target, assembler.suspend()); }
   void jump();
   void jump_if(Node* condition);
   void on_both_paths(Node* condition, const std::function<void()>& if_true, const std::function<void()>& if_false);
 
   // A guess is a guard whose failure the lower tiers would not record in their feedback. Its exit marks the
   // instruction instead, and from then on `may_guess` is false there.
-  bool may_guess() const;
+  bool may_guess() const { return failed_guess_count() == 0; }
+  size_t failed_guess_count() const;
   void guess_from_here();  // The rest of this instruction's guards are guesses.
   void guard(Node* condition);
   Node* check_type(Node* value, Type wanted);
@@ -136,6 +147,7 @@ class Builder {
   // The one script function that this site has called, if that is worth inlining. Otherwise null.
   Code* only_inlinable_target() const;
   void inline_foreign_call(Node* callee, Code& target, const Values& arguments, decltype(ResultSink::convert) convert);
+  Node* executable_of(Node* function);
   Node* has_executable(Node* function, const Executable& target);
   Values operand_values(uint32_t first) const;
   const std::vector<Node*>* known_varargs() const { return varargs_at_home_ ? nullptr : &varargs_; }
@@ -200,7 +212,6 @@ class Builder {
   void build_load_varargs();
 
   // build_calls.cpp
-  Node* executable_of(Node* function);
   void build_call_instruction();
   ResultSink sink_for_call() const;
   void call_value(const Values& arguments, ResultSink* sink);

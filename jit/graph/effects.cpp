@@ -40,6 +40,8 @@ Region region_of_slot_store(const Node& store) {
 bool may_overlap(const Place& first, const Place& second) {
   WEFT_ASSERT(first.family == second.family);
   if (first.container == nullptr || second.container == nullptr) return true;
+  // A property without a name may be any of them.
+  if (first.family == &family::kProperties && (first.name == nullptr || second.name == nullptr)) return true;
   return first.name == second.name && first.offset == second.offset && may_be_same(first.container, second.container) &&
          may_be_same(first.index, second.index);
 }

@@ -15,7 +15,7 @@ struct Place {
   Node* container = nullptr;  // Null for the whole family.
   Node* index = nullptr;
   int64_t offset = 0;
-  const String* name = nullptr;  // Of a property.
+  const String* name = nullptr;  // Of a property, if it is known.
 };
 
 inline Place place_of_property(Node* container, const String* name, size_t offset) {

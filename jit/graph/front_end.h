@@ -26,15 +26,22 @@ class FrontEnd {
   // Builds the current instruction, which is one of the language's own.
   virtual void build_instruction(Builder& builder) const { builder.build_generic(); }
 
-  // Computes a built-in's results in the graph. Nothing if it must be called.
+  // Computes a built-in's results in the graph. Nothing if it must be called. It is still asked after one guess
+  // has failed there, since it may know a way that guesses less.
   virtual std::optional<Values> build_intrinsic(Builder&, const Builtin&, Node* /*callee*/,
                                                 const Values& /*arguments*/) const {
     return std::nullopt;
   }
 
-  // Some built-ins only call their first argument with the others. For one of those, gives that argument, checked to be
-  // a function. Otherwise null.
-  virtual Node* find_forwarded_callee(Builder&, const Builtin&, const Values& /*arguments*/) const { return nullptr; }
+  // Some built-ins only call another function, or have a twin that can be inlined. Gives the call to make in place of
+  // such a one. Its arguments are to begin at the slot, where open ones may be put already.
+  virtual std::optional<ForwardedCall> forward_call(Builder&, const Builtin&, Node* /*callee*/, const Values& /*arguments*/,
+                                                    int64_t /*slot*/) const {
+    return std::nullopt;
+  }
+
+  // Begins the code for a frame that is resumed: see Code::resumption. A language that suspends frames must answer this.
+  virtual void build_resumption(Builder&) const { WEFT_CHECK(false); }
 
   // A helper that takes a value which is no function, and gives what to call in its place, or nil. May be null.
   virtual const Helper* call_handler_finder() const { return nullptr; }

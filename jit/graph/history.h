@@ -10,7 +10,7 @@ namespace weft::jit {
 struct History : CodeAttachment {
   static const History* of(const Code& code) { return static_cast<const History*>(code.jit_data.get()); }
 
-  std::set<uint32_t> failed_guesses;  // By instruction.
+  std::multiset<uint32_t> failed_guesses;  // By instruction, once for each failure.
   bool failed_entry_guess = false;    // On the types that a loop was entered with.
   Function* only_closure = nullptr;   // While it lives, and no other has been made.
 };

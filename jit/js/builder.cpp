@@ -1,8 +1,5 @@
 #include "jit/js/builder.h"
 
-#include "vm/js/instructions/operation_table.h"
-#include "vm/js/runtime/conversions.h"
-
 namespace weft::jit {
 namespace {
 
@@ -34,25 +31,6 @@ void build_to_key(Builder& builder) {
   builder.set(instruction.a, builder.check_type(key, kPrimitive));
 }
 
-// The operations that need no slow path for the operands that they have here.
-void build_operation(Builder& builder) {
-  static const Helper kTypeOf("type_of", js::type_of, Helper::allocating());
-  const Instruction& instruction = builder.instruction();
-  auto operation = static_cast<js::Operation>(instruction.x);
-  Node* first = builder.get(instruction.a);
-  if (operation == js::Operation::TypeOf) return builder.set(instruction.a, builder.assembler.call(kTypeOf, {first}));
-  if (operation == js::Operation::ToString && first->is(type::kString)) return;
-  if (operation == js::Operation::ToObject && first->is(type::kInstance)) return;
-  builder.build_generic();
-}
-
-// The frame is resumed in a lower tier, so the jump is not this code's.
-void build_suspend(Builder& builder) {
-  builder.store_varargs();
-  builder.call_slow_path();
-  for (uint32_t reg : {0, 1}) builder.set(builder.instruction().a + reg, builder.assembler.undefined());
-}
-
 }  // namespace
 
 Node* new_js_object(Builder& builder, Shape& shape) {
@@ -61,6 +39,13 @@ Node* new_js_object(Builder& builder, Shape& shape) {
   assembler.hold(shape.prototype);
   Node* object = assembler.emit(Op::NewObject, {}, ObjectLayout{type::kInstance, &shape, shape.inline_capacity});
   assembler.likely_shapes[object] = &shape;
+  return object;
+}
+
+Node* check_class(Builder& builder, Node* value, const js::ObjectClass& object_class) {
+  Compilation& assembler = builder.assembler;
+  Node* object = builder.check_type(value, type::kInstance);
+  builder.guard(assembler.identical(class_of(assembler, object), assembler.pointer(&object_class)));
   return object;
 }
 
@@ -104,9 +89,9 @@ void JsFrontEnd::build_instruction(Builder& builder) const {
     case Opcode::JsNextElement:
     case Opcode::JsTakeElement:
     case Opcode::JsCloseIterator: return build_js_iteration(builder);
-    case Opcode::JsSuspend: return build_suspend(builder);
+    case Opcode::JsSuspend: return build_js_suspend(builder);
     case Opcode::JsThrow: return builder.build_generic();
-    case Opcode::JsOperation: return build_operation(builder);
+    case Opcode::JsOperation: return build_js_operation(builder);
     default: break;
   }
   if (auto match = find_operator(kJsArithmetic, instruction.opcode); match.row != nullptr)

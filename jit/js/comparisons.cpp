@@ -3,6 +3,7 @@
 #include "vm/js/execution/type_set.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/function.h"
+#include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/property_plan.h"
 
 namespace weft::jit {
@@ -58,11 +59,23 @@ Node* test_loose_equality(Builder& builder, Node* left, Node* right) {
   return nullptr;
 }
 
-Node* test_order(Builder& builder, const JsComparison& comparison, Node* left, Node* right) {
+// Gives an integer with the sign of their order. Scanners compare single characters, which needs no call.
+Node* compare_strings(Builder& builder, Node* left, Node* right) {
   constexpr auto kFunction = +[](Thread* thread, String* first, String* second) -> int64_t {
     return js::compare_strings(*thread, first, second);
   };
   static const Helper kCompare("compare_strings", kFunction, Helper::allocating());
+  Compilation& assembler = builder.assembler;
+  auto is_character = [&](Node* string) {
+    return assembler.both(assembler.equals(assembler.load(string, field::kStringLength), 1), assembler.has_kind(string, CellKind::String));
+  };
+  auto first_byte = [&](Node* string) { return assembler.load(string, field::kByte); };
+  return builder.if_else(assembler.both(is_character(left), is_character(right)),
+                         [&] { return assembler.emit(Op::IntSubtract, {first_byte(left), first_byte(right)}); },
+                         [&] { return assembler.call(kCompare, {left, right}); });
+}
+
+Node* test_order(Builder& builder, const JsComparison& comparison, Node* left, Node* right) {
   Compilation& assembler = builder.assembler;
   OperandTypes seen(builder.feedback<Profile>());
   if (!builder.may_guess() || !(seen.are(type::kNumber) || seen.are(type::kString))) return nullptr;
@@ -70,46 +83,13 @@ Node* test_order(Builder& builder, const JsComparison& comparison, Node* left, N
   left = expect(builder, left, seen.left, kind);
   right = expect(builder, right, seen.right, kind);
   if (kind == type::kString) {
-    left = assembler.call(kCompare, {left, right});
+    left = compare_strings(builder, left, right);
     right = assembler.integer(0);
   }
   if (comparison.swaps_operands) std::swap(left, right);
   if (comparison.test == JsComparison::kLess)
     return compare_numbers(assembler, Op::IntLess, Op::FloatLess, left, right);
   return compare_numbers(assembler, Op::IntLessEqual, Op::FloatLessEqual, left, right);
-}
-
-Node* is_true(Builder& builder, Node* value) {
-  constexpr auto kFunction = +[](Value any) { return js::to_boolean(any); };
-  static const Helper kToBoolean("to_boolean", kFunction, Helper::pure());
-  Compilation& assembler = builder.assembler;
-  if (value->may_be(type::kBigInt | type::kPointer)) return assembler.call(kToBoolean, {value});
-  if (!value->may_be(type::kNumber | type::kString))
-    return assembler.negate(assembler.has_type(value, type::kFalse | type::kNullish));
-  Node* truth =
-      assembler.either(assembler.has_type(value, type::kTrue), assembler.negate(assembler.has_null_payload(value)));
-  Node* magnitude = assembler.emit(Op::FloatAbsolute, {assembler.cast(value, type::kFloat)});
-  truth = assembler.select(assembler.has_type(value, type::kFloat),
-                           assembler.emit(Op::FloatLess, {assembler.floating(0), magnitude}), truth);
-  return builder.if_else(
-      assembler.has_type(value, type::kString),
-      [&] {
-        return assembler.negate(
-            assembler.equals(assembler.load(assembler.cast(value, type::kString), field::kStringLength), 0));
-      },
-      [&] { return truth; });
-}
-
-// Nil if the chain has an object whose prototype only script can tell.
-Value inherits_from(Value value, js::Object* prototype) {
-  if (!value.is_instance()) return js::is_foreign(value) ? Value::nil() : Value::boolean(false);
-  for (js::Object* link = js::as_instance(value); link != nullptr;) {
-    const js::InternalMethods* methods = link->object_class().methods;
-    if (methods != nullptr && methods->get_prototype_of != js::ordinary_get_prototype_of) return Value::nil();
-    link = link->prototype();
-    if (link == prototype) return Value::boolean(true);
-  }
-  return Value::boolean(false);
 }
 
 // Null unless `instanceof` this target is a search for one known prototype.
@@ -131,6 +111,27 @@ void jump_by_sense(Builder& builder, Opcode if_opcode, Node* condition) {
 }
 
 }  // namespace
+
+Node* is_true(Builder& builder, Node* value) {
+  constexpr auto kFunction = +[](Value any) { return js::to_boolean(any); };
+  static const Helper kToBoolean("to_boolean", kFunction, Helper::pure());
+  Compilation& assembler = builder.assembler;
+  if (value->may_be(type::kBigInt | type::kPointer)) return assembler.call(kToBoolean, {value});
+  if (!value->may_be(type::kNumber | type::kString))
+    return assembler.negate(assembler.has_type(value, type::kFalse | type::kNullish));
+  Node* truth =
+      assembler.either(assembler.has_type(value, type::kTrue), assembler.negate(assembler.has_null_payload(value)));
+  Node* magnitude = assembler.emit(Op::FloatAbsolute, {assembler.cast(value, type::kFloat)});
+  truth = assembler.select(assembler.has_type(value, type::kFloat),
+                           assembler.emit(Op::FloatLess, {assembler.floating(0), magnitude}), truth);
+  return builder.if_else(
+      assembler.has_type(value, type::kString),
+      [&] {
+        return assembler.negate(
+            assembler.equals(assembler.load(assembler.cast(value, type::kString), field::kStringLength), 0));
+      },
+      [&] { return truth; });
+}
 
 void build_js_comparison(Builder& builder, const JsComparison& comparison, bool is_negated) {
   const Instruction& instruction = builder.instruction();
@@ -174,15 +175,30 @@ void build_js_type_test(Builder& builder) {
 }
 
 void build_js_instance_of(Builder& builder) {
-  static const Helper kInherits("inherits_from", inherits_from, Helper::reading(), type::kNil | type::kBoolean);
+  constexpr Type kAnswer = type::kNil | type::kBoolean;
+  static const Helper kInherits("peek_inheritance", js::peek_inheritance, Helper::reading(), kAnswer);
+  static const Helper kInstanceOf("peek_instance_of", js::peek_instance_of, Helper::allocating(), kAnswer);
+  Compilation& assembler = builder.assembler;
   const Instruction& instruction = builder.instruction();
-  if (builder.feedback<Profile>().left == 0) return builder.exit(ExitReason::kUnreached);
+  const auto& profile = builder.feedback<Profile>();
+  if (profile.left == 0) return builder.exit(ExitReason::kUnreached);
+  Node* value = builder.get(instruction.b);
   Node* prototype = prototype_to_seek(builder, builder.get(instruction.c));
-  if (prototype == nullptr) return builder.build_generic();
   builder.guess_from_here();
-  builder.set(
-      instruction.a,
-      builder.check_type(builder.assembler.call(kInherits, {builder.get(instruction.b), prototype}), type::kBoolean));
+  if (prototype == nullptr)
+    return builder.set(instruction.a, unless_nil(builder, assembler.call(kInstanceOf, {value, builder.get(instruction.c)}), profile.events != 0));
+
+  auto search = [&] { return builder.check_type(assembler.call(kInherits, {value, prototype}), type::kBoolean); };
+  auto of_instance = [&] {
+    Node* nearest = assembler.load(assembler.load(assembler.cast(value, type::kInstance), field::kShape), field::kPrototype);
+    return builder.if_else(assembler.identical(nearest, assembler.pointer(prototype->constant().as_cell())), [&] { return assembler.boolean(true); }, search);
+  };
+  auto of_other = [&] {
+    constexpr Type kPrimitive = type::kWithoutPayload | type::kNumber | type::kString | type::kSymbol | type::kBigInt;
+    builder.guard(assembler.has_type(value, kPrimitive));
+    return assembler.boolean(false);
+  };
+  builder.set(instruction.a, builder.if_else(assembler.has_type(value, type::kInstance), of_instance, of_other));
 }
 
 }  // namespace weft::jit

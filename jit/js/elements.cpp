@@ -5,10 +5,11 @@
 namespace weft::jit {
 namespace {
 
-// Makes room for an index that is near the end of a dense Array. False for any other.
+// Makes room for an index that is near the end of a dense Array or an ordinary object. False for any other.
 bool grow_array(Thread* thread, js::Object* object, uint64_t index) {
   constexpr uint64_t kSpareElements = 16;
-  if (!object->has_kind(CellKind::Array) || object->hash() != nullptr || object->shape->has(Shape::kSparse))
+  bool is_plain = object->has_kind(CellKind::Array) || object->object_class().methods == nullptr;
+  if (!is_plain || object->hash() != nullptr || object->shape->has(Shape::kSparse))
     return false;
   uint64_t capacity = object->elements->capacity;
   return index < capacity + capacity / 2 + kSpareElements &&
@@ -24,9 +25,12 @@ Node* load_missing(Builder& builder, Node* object, Node* index) {
   Compilation& assembler = builder.assembler;
   if ((builder.feedback<Profile>().events & Profile::kOverride) != 0 || !builder.may_guess() ||
       !assume_holes_are_plain(builder)) {
-    return builder.generic_value();
+    bool has_needed_more = (builder.feedback<Profile>().events & Profile::kUnusual) != 0;
+    return unless_nil(builder, peek_value(builder, object, index), has_needed_more);
   }
   builder.guess_from_here();
+  Node* flags = assembler.load(assembler.load(object, field::kShape), field::kShapeFlags);
+  builder.guard(assembler.equals(assembler.emit(Op::IntAnd, {flags, assembler.integer(Shape::kSparse)}), 0));
   builder.guard(assembler.both(assembler.has_kind(object, CellKind::Array),
                                assembler.has_null_payload(assembler.load(assembler.annex_of(object), field::kHash))));
   builder.guard(assembler.emit(Op::IntLessEqual, {assembler.integer(0), index}));
@@ -73,21 +77,27 @@ Node* check_index(Builder& builder, Type seen) {
   return to_index(builder, expect(builder, builder.get(builder.instruction().c), seen, type::kNumber));
 }
 
-// For a site that has seen other keys or receivers too: an element that is there needs no slow path.
-Node* load_any(Builder& builder, Node* receiver, Node* key) {
+// For a site that has seen names, or several kinds of receiver.
+Node* load_any(Builder& builder, const Subscript& seen) {
   Compilation& assembler = builder.assembler;
+  const auto& profile = builder.feedback<Profile>();
+  Node* receiver = builder.get(builder.instruction().b);
+  Node* key = builder.get(builder.instruction().c);
+  if (!receiver->may_be(seen.receivers & (type::kInstance | type::kString))) return builder.generic_value();
+  if (seen.receivers == type::kInstance && seen.keys == type::kString && builder.may_guess()) {
+    receiver = builder.check_type(receiver, type::kInstance);
+    key = builder.check_type(key, type::kString);
+  }
   auto nothing = [&] { return assembler.nil(); };
-  Node* value = builder.if_else(
-      assembler.both(assembler.has_type(receiver, type::kInstance), assembler.has_type(key, type::kInteger)),
-      [&] {
-        Node* elements = assembler.load(assembler.cast(receiver, type::kInstance), field::kElements);
-        Node* index = assembler.cast(key, type::kInteger);
-        return builder.if_else(
-            is_inside(assembler, elements, index),
-            [&] { return assembler.load_slot(place_of_element(elements, index)); }, nothing);
-      },
-      nothing);
-  return builder.if_else(assembler.is_nil(value), [&] { return builder.generic_value(); }, [&] { return value; });
+  auto element = [&] {
+    Node* elements = assembler.load(assembler.cast(receiver, type::kInstance), field::kElements);
+    Node* index = assembler.cast(key, type::kInteger);
+    return builder.if_else(is_inside(assembler, elements, index), [&] { return assembler.load_slot(place_of_element(elements, index)); }, nothing);
+  };
+  auto peek = [&] { return unless_nil(builder, peek_value(builder, receiver, key), (profile.events & Profile::kUnusual) != 0); };
+  if (!profile.common) return peek();
+  Node* value = builder.if_else(assembler.both(assembler.has_type(receiver, type::kInstance), assembler.has_type(key, type::kInteger)), element, nothing);
+  return builder.if_else(assembler.is_nil(value), peek, [&] { return value; });
 }
 
 }  // namespace
@@ -105,21 +115,18 @@ Node* check_array(Builder& builder, Node* value) {
   return object;
 }
 
-// Null if it is too long to allocate inline.
-Node* new_array(Builder& builder, const std::vector<Node*>& values) {
+Node* array_of_length(Builder& builder, Node* length) {
+  constexpr int64_t kMaxLength = 1 << 20, kMaxInlineLength = 16;
+  constexpr auto kFunction = +[](Thread* thread, js::Realm* realm, uint64_t count) {
+    return js::Array::with_length_in(*thread, *realm, count);
+  };
+  static const Helper kWithLength("array_with_length", kFunction, Helper::allocating());
   Compilation& assembler = builder.assembler;
-  js::Realm& realm = realm_of(builder);
-  if (SlotArray::bytes_for(values.size()) > gc::Heap::kMaxInlineBytes) return nullptr;
-  Node* array = assembler.emit(Op::NewCell, {}, CellLayout{CellKind::Array, sizeof(js::Array)});
-  Node* elements = values.empty()
-                       ? assembler.pointer(Annex::empty())
-                       : assembler.emit(Op::NewSlotArray, {}, Capacity{static_cast<uint32_t>(values.size())});
-  assembler.store(array, field::kShape, assembler.shape(realm.array_shape));
-  assembler.store(array, field::kElements, elements);
-  assembler.store(array, kArrayLength, assembler.integer(std::ssize(values)));
-  for (int64_t index = 0; Node * value : values)
-    assembler.store_slot(place_of_element(elements, assembler.integer(index++)), value);
-  return array;
+  builder.guess_from_here();
+  builder.guard(assembler.emit(Op::UnsignedLess, {length, assembler.integer(kMaxLength)}));
+  if (length->is_constant() && length->bits().value <= kMaxInlineLength)
+    return new_array(builder, std::vector(length->bits().value, assembler.nil()));
+  return assembler.call(kWithLength, {assembler.pointer(&realm_of(builder)), length});
 }
 
 void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, bool may_grow) {
@@ -180,10 +187,7 @@ void build_js_get_index(Builder& builder) {
   if (seen.receivers == 0) return builder.exit(ExitReason::kUnreached);
   bool is_plain = only_tag(seen.receivers) && is_subset(seen.receivers, type::kInstance | type::kString) &&
                   is_subset(seen.keys, type::kNumber) && seen.is_typed == seen.is_only_typed && builder.may_guess();
-  if (!is_plain)
-    return builder.set(instruction.a, profile.common
-                                          ? load_any(builder, builder.get(instruction.b), builder.get(instruction.c))
-                                          : builder.generic_value());
+  if (!is_plain) return builder.set(instruction.a, load_any(builder, seen));
 
   Node* receiver = builder.check_type(builder.get(instruction.b), seen.receivers);
   Node* index = check_index(builder, seen.keys);

@@ -14,8 +14,14 @@ class JsFrontEnd final : public FrontEnd {
   std::optional<Values> build_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                         const Values& arguments) const override;
 
+  // forwarding.cpp
+  std::optional<ForwardedCall> forward_call(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments,
+                                            int64_t slot) const override;
+
+  // coroutines.cpp
+  void build_resumption(Builder& builder) const override;
+
   // functions.cpp
-  Node* find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) const override;
   bool jumps_in_plain_calls(Opcode opcode) const override;
 
   // lower_pattern.cpp. JavaScript's only routines are regular expressions.

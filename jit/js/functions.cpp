@@ -1,25 +1,12 @@
 // Closures, calls and construction. Once a constructor is inlined its receiver's tag is known, and all that is left of
 // `new` is one allocation.
 #include "jit/js/builder.h"
-#include "vm/js/builtins/intrinsic_ids.h"
-#include "vm/js/execution/arguments.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/instructions/objects.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::jit {
 namespace {
-
-Node* check_function(Builder& builder, Node* value) {
-  Node* object = builder.check_type(value, type::kInstance);
-  auto is_function = [](const Node* input) {
-    return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr;
-  };
-  if (object->op != Op::Phi || !std::ranges::all_of(object->inputs, is_function)) {
-    builder.guard(builder.assembler.has_kind(object, CellKind::CallableInstance));
-  }
-  return object;
-}
 
 void build_new_closure(Builder& builder) {
   Compilation& assembler = builder.assembler;
@@ -49,17 +36,6 @@ Node* load_vararg(Builder& builder, size_t index) {
       assembler.emit(Op::IntLess, {assembler.integer(static_cast<int64_t>(index)), count}),
       [&] { return assembler.emit(Op::LoadRegister, {assembler.argument_address(slot)}); },
       [&] { return assembler.undefined(); });
-}
-
-void build_collect_varargs(Builder& builder) {
-  const Instruction& instruction = builder.instruction();
-  const std::vector<Node*>* known = builder.known_varargs();
-  if (known != nullptr && static_cast<js::VarargsAs>(instruction.b) == js::VarargsAs::Array) {
-    std::vector rest(known->begin() + std::min<ptrdiff_t>(instruction.x, std::ssize(*known)), known->end());
-    if (Node* array = new_array(builder, rest)) return builder.set(instruction.a, array);
-  }
-  builder.store_varargs();
-  builder.build_generic();
 }
 
 void build_coerce_this(Builder& builder) {
@@ -169,19 +145,34 @@ void build_call(Builder& builder) {
         builder.call_for(1, instruction.a, callee, builder.operand_values(instruction.a + kHeaderSlots)).fixed[0]);
 }
 
+void build_spread_call(Builder& builder) {
+  constexpr uint8_t kManyArguments = 1U << 7;
+  uint32_t a = builder.instruction().a;
+  const auto& cache = builder.feedback<CallCache>();
+  if (cache.calls == 0) return builder.exit(ExitReason::kUnreached);
+  if ((cache.seen & CallCache::kCallable) != 0 || builder.failed_guess_count() > 1) return builder.build_generic();
+  std::optional<size_t> count;
+  if (std::has_single_bit(cache.result_counts) && cache.result_counts != kManyArguments) count = std::countr_zero(cache.result_counts);
+  Node* callee = check_function(builder, builder.get(a));
+  Values arguments = spread_arguments(builder, builder.get(a + kHeaderSlots), builder.get(a + kHeaderSlots + 1),
+                                      builder.slot_of(a + kHeaderSlots), count);
+  if (builder.assembler.is_reachable()) builder.set(a, builder.call_for(1, a, callee, arguments).fixed[0]);
+}
+
 }  // namespace
 
-bool JsFrontEnd::jumps_in_plain_calls(Opcode opcode) const { return opcode == Opcode::JsUnlessNew; }
-
-Node* JsFrontEnd::find_forwarded_callee(Builder& builder, const Builtin& builtin, const Values& arguments) const {
-  bool is_call = builtin.intrinsic == &js::intrinsic_id::kFunctionCall;
-  // The tracer is to count the built-in too.
-  if (!is_call || arguments.size() < 2 || arguments.open_count != nullptr || builder.assembler.runtime.traces_calls ||
-      !builder.may_guess())
-    return nullptr;
-  builder.guess_from_here();
-  return check_function(builder, arguments.fixed[0]);
+Node* check_function(Builder& builder, Node* value) {
+  Node* object = builder.check_type(value, type::kInstance);
+  auto is_function = [](const Node* input) {
+    return input->is_constant() && js::as<js::Function>(input->constant()) != nullptr;
+  };
+  if (object->op != Op::Phi || !std::ranges::all_of(object->inputs, is_function)) {
+    builder.guard(builder.assembler.has_kind(object, CellKind::CallableInstance));
+  }
+  return object;
 }
+
+bool JsFrontEnd::jumps_in_plain_calls(Opcode opcode) const { return opcode == Opcode::JsUnlessNew; }
 
 void build_js_function_instruction(Builder& builder) {
   const Instruction& instruction = builder.instruction();
@@ -189,7 +180,7 @@ void build_js_function_instruction(Builder& builder) {
     case Opcode::JsNewClosure: return build_new_closure(builder);
     case Opcode::JsLoadCallee: return builder.set(instruction.a, builder.function());
     case Opcode::JsLoadVararg: return builder.set(instruction.a, load_vararg(builder, instruction.x));
-    case Opcode::JsCollectVarargs: return build_collect_varargs(builder);
+    case Opcode::JsCollectVarargs: return build_js_collect_varargs(builder);
     case Opcode::JsCoerceThis: return build_coerce_this(builder);
     case Opcode::JsPrepareNew: return build_prepare_new(builder);
     case Opcode::JsUnlessNew: return build_unless_new(builder);
@@ -199,6 +190,7 @@ void build_js_function_instruction(Builder& builder) {
     case Opcode::JsGetPrototype: return build_get_prototype(builder);
     case Opcode::JsCall:
     case Opcode::JsCallOpen: return build_call(builder);
+    case Opcode::JsCallSpread: return build_spread_call(builder);
     default: return builder.build_generic();
   }
 }

@@ -1,34 +1,18 @@
-// JavaScript's built-ins, as graph. No feedback covers their arguments, so every check here is a guess: if one fails,
-// the site makes a real call from then on.
+// The built-ins for numbers and strings, as graph.
 #include <cmath>
 
-#include "jit/js/builder.h"
-#include "vm/js/builtins/intrinsic_ids.h"
-#include "vm/js/runtime/function.h"
+#include "jit/js/intrinsics.h"
 #include "vm/js/runtime/numbers.h"
 
 namespace weft::jit {
 namespace {
 
-namespace id = js::intrinsic_id;
-
-struct Call {
-  Node* receiver(Type wanted) const { return builder.check_type(values[0], wanted); }
-  size_t size() const { return values.size() - 1; }
-  Node* argument(size_t index, Type wanted) const { return builder.check_type(values[index + 1], wanted); }
-  Node* number(size_t index) const { return argument(index, type::kNumber); }
-  Node* real(size_t index) const { return assembler.to_float(number(index)); }
-  Node* index(size_t position) const { return to_index(builder, number(position)); }
-
-  Builder& builder;
-  Compilation& assembler;
-  Node* callee;
-  const std::vector<Node*>& values;
-};
+using namespace js_intrinsics;
 
 // Nearly every rounded number is an Integer.
 Node* whole(const Call& call, Node* rounded) {
-  return call.builder.check_type(call.assembler.emit(Op::Narrow, {rounded}), type::kInteger);
+  Node* number = call.assembler.emit(Op::Narrow, {rounded});
+  return call.is_second_try() ? number : call.builder.check_type(number, type::kInteger);
 }
 
 template <Op kRounding>
@@ -115,14 +99,23 @@ Node* build_extreme(const Call& call) {
   return best;
 }
 
-Node* build_char_code_at(const Call& call) {
+// A scanner may read beyond the end.
+Node* with_code_unit(const Call& call, Value if_outside, const std::function<Node*(Node*)>& use) {
   Node* string = call.receiver(type::kString);
-  Node* index = call.index(0);
-  call.builder.guard(call.assembler.emit(Op::UnsignedLess, {index, call.assembler.load(string, field::kStringLength)}));
-  return code_unit_at(call.builder, string, index);
+  Node* index = call.size() > 0 ? call.index(0) : call.assembler.integer(0);
+  Node* is_inside = call.assembler.emit(Op::UnsignedLess, {index, call.assembler.load(string, field::kStringLength)});
+  auto read = [&] { return use(code_unit_at(call.builder, string, index)); };
+  if (call.is_second_try()) return call.builder.if_else(is_inside, read, [&] { return call.assembler.constant(if_outside); });
+  call.builder.guard(is_inside);
+  return read();
 }
 
-Node* build_char_at(const Call& call) { return string_of_unit(call.builder, build_char_code_at(call)); }
+Node* build_char_code_at(const Call& call) { return with_code_unit(call, Value::floating(NAN), std::identity()); }
+
+Node* build_char_at(const Call& call) {
+  Value empty = realm_of(call.builder).agent->names.empty.name();
+  return with_code_unit(call, empty, [&](Node* unit) { return string_of_unit(call.builder, unit); });
+}
 
 Node* build_from_char_code(const Call& call) {
   if (call.size() != 1) return nullptr;
@@ -147,85 +140,15 @@ Node* build_substring(const Call& call) {
       [&] { return assembler.call(kSubstring, {string, begin, end}); });
 }
 
-Node* build_is_array(const Call& call) {
-  constexpr Type kForeign = type::kObject | type::kFunction | type::kUserdata | type::kThread;
-  Compilation& assembler = call.assembler;
-  Node* value = call.argument(0, type::kAny & ~kForeign);
-  return call.builder.if_else(
-      assembler.has_type(value, type::kInstance),
-      [&] {
-        // Any other kind may be a proxy.
-        Node* is_array = assembler.has_kind(assembler.cast(value, type::kInstance), CellKind::Array);
-        call.builder.guard(
-            assembler.either(is_array, assembler.has_kind(assembler.cast(value, type::kInstance), CellKind::Object)));
-        return is_array;
-      },
-      [&] { return assembler.boolean(false); });
-}
-
-Node* build_array(const Call& call) {
-  constexpr int64_t kMaxLength = 1 << 20;
-  constexpr auto kFunction = +[](Thread* thread, js::Realm* realm, uint64_t length) {
-    return js::Array::with_length_in(*thread, *realm, length);
-  };
-  static const Helper kWithLength("array_with_length", kFunction, Helper::allocating());
-  Compilation& assembler = call.assembler;
-  Node* receiver = call.values[0];
-  bool is_plain = !receiver->may_be(type::kNewTarget) ||
-                  (receiver->is(type::kNewTarget) && assembler.cast(receiver, type::kInstance) == call.callee);
-  if (!is_plain || call.size() > 1) return nullptr;
-  js::Realm& realm = realm_of(call.builder);
-  call.builder.guard(assembler.identical(call.callee, assembler.constant(realm[js::Intrinsic::Array])));
-  if (call.size() == 0) return new_array(call.builder, {});
-  Node* length = call.index(0);
-  call.builder.guard(assembler.emit(Op::UnsignedLess, {length, assembler.integer(kMaxLength)}));
-  bool is_small = length->is_constant() && length->bits().value <= 16;
-  return is_small ? new_array(call.builder, std::vector(length->bits().value, assembler.nil()))
-                  : assembler.call(kWithLength, {assembler.pointer(&realm), length});
-}
-
-Node* build_push(const Call& call) {
-  if (call.size() != 1 || !assume_holes_are_plain(call.builder)) return nullptr;
-  Node* array = check_array(call.builder, call.values[0]);
-  Node* length = call.assembler.load(array, kArrayLength);
-  store_in_hole(call.builder, array, length, call.values[1], true);
-  return call.assembler.emit(Op::IntAdd, {length, call.assembler.integer(1)});
-}
-
-Node* build_pop(const Call& call) {
-  Compilation& assembler = call.assembler;
-  Node* array = check_array(call.builder, call.values[0]);
-  Node* last = assembler.emit(Op::IntSubtract, {assembler.load(array, kArrayLength), assembler.integer(1)});
-  Node* elements = assembler.load(array, field::kElements);
-  call.builder.guard(assembler.emit(Op::UnsignedLess, {last, assembler.load(elements, field::kCapacity)}));
-  Node* value = call.builder.check_type(assembler.load_slot(place_of_element(elements, last)), type::kPresent);
-  assembler.store_slot(place_of_element(elements, last), assembler.nil());
-  assembler.store(array, kArrayLength, last);
-  call.builder.did_effect();
-  return value;
-}
-
-Node* build_typed_array_length(const Call& call) { return typed_array_length(call.builder, call.values[0]); }
-
-struct Intrinsic {
-  const IntrinsicId* id;
-  size_t least_arguments;
-  Node* (*build)(const Call&);  // Null if it must be called.
-};
-
 constexpr Intrinsic kIntrinsics[] = {
-    {&id::kArray, 0, build_array},
-    {&id::kArrayIsArray, 1, build_is_array},
-    {&id::kArrayPop, 0, build_pop},
-    {&id::kArrayPush, 1, build_push},
     {&id::kMathAbs, 1, build_abs},
     {&id::kMathAcos, 1, build_real_function<std::acos>},
     {&id::kMathAsin, 1, build_real_function<std::asin>},
     {&id::kMathAtan, 1, build_real_function<std::atan>},
-    {&id::kMathCeil, 1, build_rounding<Op::FloatCeiling>},
+    {&id::kMathCeil, 1, build_rounding<Op::FloatCeiling>, true},
     {&id::kMathCos, 1, build_real_function<std::cos>},
     {&id::kMathExp, 1, build_real_function<std::exp>},
-    {&id::kMathFloor, 1, build_rounding<Op::FloatFloor>},
+    {&id::kMathFloor, 1, build_rounding<Op::FloatFloor>, true},
     {&id::kMathFround, 1, build_fround},
     {&id::kMathImul, 2, build_imul},
     {&id::kMathLog, 1, build_real_function<std::log>},
@@ -234,27 +157,32 @@ constexpr Intrinsic kIntrinsics[] = {
     {&id::kMathMax, 1, build_extreme<true>},
     {&id::kMathMin, 1, build_extreme<false>},
     {&id::kMathPow, 2, build_pow},
-    {&id::kMathRound, 1, build_round},
+    {&id::kMathRound, 1, build_round, true},
     {&id::kMathSin, 1, build_real_function<std::sin>},
     {&id::kMathSqrt, 1, build_sqrt},
     {&id::kMathTan, 1, build_real_function<std::tan>},
     {&id::kMathTanh, 1, build_real_function<std::tanh>},
-    {&id::kMathTrunc, 1, build_trunc},
+    {&id::kMathTrunc, 1, build_trunc, true},
     {&id::kStringFromCharCode, 1, build_from_char_code},
-    {&id::kStringCharAt, 1, build_char_at},
-    {&id::kStringCharCodeAt, 1, build_char_code_at},
+    {&id::kStringCharAt, 0, build_char_at, true},
+    {&id::kStringCharCodeAt, 0, build_char_code_at, true},
     {&id::kStringSlice, 1, build_substring},
     {&id::kStringSubstring, 1, build_substring},
-    {&id::kTypedArrayLength, 0, build_typed_array_length},
 };
+
+const Intrinsic* find_intrinsic(const IntrinsicId* wanted) {
+  for (std::span<const Intrinsic> table : {std::span<const Intrinsic>(kIntrinsics), object_intrinsics()})
+    if (auto found = std::ranges::find(table, wanted, &Intrinsic::id); found != table.end()) return &*found;
+  return nullptr;
+}
 
 }  // namespace
 
 std::optional<Values> JsFrontEnd::build_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                                   const Values& arguments) const {
-  const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.intrinsic, &Intrinsic::id);
-  if (intrinsic == std::end(kIntrinsics) || arguments.open_count != nullptr ||
-      arguments.size() <= intrinsic->least_arguments) {
+  const Intrinsic* intrinsic = find_intrinsic(builtin.intrinsic);
+  if (intrinsic == nullptr || arguments.open_count != nullptr || arguments.size() <= intrinsic->least_arguments ||
+      !(builder.may_guess() || intrinsic->has_second_try)) {
     return std::nullopt;
   }
   builder.guess_from_here();

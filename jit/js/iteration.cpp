@@ -1,6 +1,7 @@
 // Iteration over a plain array is an index in a register; any other takes the slow path or calls `next`.
 #include "vm/js/execution/iteration.h"
 #include "jit/js/builder.h"
+#include "vm/js/runtime/pristine.h"
 
 namespace weft::jit {
 namespace {
@@ -10,7 +11,7 @@ enum Register : uint8_t { kIterator, kNext, kCursor };
 void open_array(Builder& builder) {
   Compilation& assembler = builder.assembler;
   uint32_t a = builder.instruction().a;
-  if (!js::arrays_iterate_plainly(thread_of(builder), assembler.request.dependent)) return builder.build_generic();
+  if (!js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, assembler.request.dependent)) return builder.build_generic();
   Node* array = builder.check_type(builder.get(a), type::kInstance);
   builder.check_shapes(array, {realm_of(builder).array_shape});
   builder.set(a + kNext, assembler.nil());

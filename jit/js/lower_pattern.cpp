@@ -12,6 +12,7 @@
 
 #include "jit/js/front_end.h"
 #include "vm/js/regexp/machine.h"
+#include "vm/support/utf8.h"
 
 namespace weft::jit {
 namespace {
@@ -28,6 +29,11 @@ using Ir = llvm::Value*;
 constexpr size_t kMaxComparedRanges = 2;  // With more, a unit is looked up.
 
 bool contains(const SetMatcher& set, char32_t unit) { return set.contains(unit); }
+
+constexpr char16_t kFirstLead = 0xd800, kFirstTrail = 0xdc00;
+bool contains_pair(const SetMatcher& set, uint64_t lead, uint64_t trail) {
+  return set.contains(join_surrogates(static_cast<char16_t>(lead), static_cast<char16_t>(trail)));
+}
 
 using Ranges = std::vector<regexp::CharacterSet::Range>;
 
@@ -50,7 +56,7 @@ Ranges wide_ranges(const regexp::CharacterSet& set) {
 class PatternLowering {
  public:
   PatternLowering(const regexp::Program& program, bool is_wide, llvm::Module& module)
-      : program_(program), is_wide_(is_wide), module_(module), ir_(module.getContext()) {}
+      : program_(program), is_wide_(is_wide), has_pairs_(is_wide && program.unicode), module_(module), ir_(module.getContext()) {}
 
   llvm::Function& run() {
     lower_entry();
@@ -61,7 +67,7 @@ class PatternLowering {
       if (ir_.GetInsertBlock()->getTerminator() == nullptr) ir_.CreateBr(blocks_[index + 1]);
     }
     llvm::DominatorTree dominators(*function_);
-    llvm::PromoteMemToReg({at_, limit_, top_}, dominators);
+    llvm::PromoteMemToReg({at_, limit_, taken_, top_}, dominators);
     return *function_;
   }
 
@@ -127,6 +133,7 @@ class PatternLowering {
     ir_.SetInsertPoint(new_block());
     at_ = ir_.CreateAlloca(i64_);
     limit_ = ir_.CreateAlloca(i64_);
+    taken_ = ir_.CreateAlloca(i64_);
     top_ = ir_.CreateAlloca(pointer_);
     machine_ = function_->getArg(0);
     start_ = ir_.CreateZExt(function_->getArg(1), i64_);
@@ -283,14 +290,62 @@ class PatternLowering {
 
   // Instructions.
 
+  Ir is_surrogate(Ir unit, char16_t first) { return ir_.CreateICmpEQ(ir_.CreateAnd(unit, 0xfc00), number(first)); }
+  Ir splits_pair(Ir position) {
+    Ir is_inside = ir_.CreateAnd(ir_.CreateICmpSGT(position, number(0)), ir_.CreateICmpSLT(position, length_));
+    auto test = [&] {
+      return ir_.CreateAnd(is_surrogate(unit_at(position), kFirstTrail),
+                           is_surrogate(unit_at(ir_.CreateSub(position, number(1))), kFirstLead));
+    };
+    return only_if(is_inside, test, ir_.getFalse());
+  }
+
+  // Steps over one character, in the direction of 1 or -1.
+  void step_over(const SetMatcher& members, int64_t direction, BasicBlock* otherwise) {
+    BasicBlock* done = new_block();
+    Ir unit = unit_at(position_plus(std::min<int64_t>(direction, 0)));
+    if (has_pairs_) {
+      BasicBlock* single = new_block();
+      require(is_surrogate(unit, direction > 0 ? kFirstLead : kFirstTrail), single);
+      Ir middle = position_plus(direction);
+      require(splits_pair(middle), single);
+      Ir lead = unit_at(ir_.CreateSub(middle, number(1)));
+      require(call(address(reinterpret_cast<const void*>(contains_pair)), i1_, {address(&members), lead, unit_at(middle)}), otherwise);
+      set(at_, position_plus(2 * direction));
+      ir_.CreateBr(done);
+      ir_.SetInsertPoint(single);
+    }
+    require(has(members, unit), otherwise);
+    set(at_, position_plus(direction));
+    enter(done);
+  }
+
   void consume(int32_t set_index, Ir end, BasicBlock* otherwise) {
     require(ir_.CreateICmpNE(get(at_), end), otherwise);
-    require(has(program_.sets[set_index], unit_at(get(at_))), otherwise);
-    set(at_, position_plus(1));
+    step_over(program_.sets[set_index], 1, otherwise);
+  }
+
+  // Where a character may take two units, they must be counted. It goes to `otherwise` if there are fewer than `count`.
+  void consume_counted(int32_t set_index, int32_t count, BasicBlock* otherwise) {
+    BasicBlock *loop = new_block(), *done = new_block();
+    set(taken_, number(0));
+    enter(loop);
+    require(ir_.CreateICmpNE(get(taken_), number(count)), done);
+    consume(set_index, length_, otherwise);
+    set(taken_, ir_.CreateAdd(get(taken_), number(1)));
+    ir_.CreateBr(loop);
+    ir_.SetInsertPoint(done);
   }
 
   // Leaves the span's shortest end in `limit_`.
   void consume_span(const regexp::Instruction& span) {
+    if (has_pairs_) {
+      if (span.min > 0) consume_counted(span.operand, span.min, fail_);
+      set(limit_, get(at_));
+      BasicBlock* longest = new_block();
+      consume_counted(span.operand, span.max - span.min, longest);
+      return enter(longest);
+    }
     set(limit_, position_plus(span.min));
     Ir end = length_;
     if (span.max != regexp::kUnbounded)
@@ -317,6 +372,7 @@ class PatternLowering {
     set(at_, position_plus(-1));
     require(ir_.CreateICmpSGT(get(at_), get(limit_)), blocks_[index + 1]);
     require(has(program_.filters[instruction.filter], unit_at(get(at_))), loop);
+    if (has_pairs_) require(ir_.CreateNot(splits_pair(get(at_))), loop);
     offer_to_give_back(index);
   }
 
@@ -365,8 +421,7 @@ class PatternLowering {
       case Op::Set: return consume(operand, length_, fail_);
       case Op::SetBackward:
         require(ir_.CreateIsNotNull(get(at_)), fail_);
-        set(at_, position_plus(-1));
-        return require(has(program_.sets[operand], unit_at(get(at_))), fail_);
+        return step_over(program_.sets[operand], -1, fail_);
       case Op::Span: consume_span(instruction); return offer_to_give_back(index + 1);
       case Op::GiveBack:
         if (program_.code[index - 1].op == Op::Span) return give_back(instruction, index);
@@ -409,12 +464,13 @@ class PatternLowering {
 
   const regexp::Program& program_;
   const bool is_wide_;
+  const bool has_pairs_;  // A surrogate pair is one character.
   llvm::Module& module_;
   llvm::IRBuilder<> ir_;
   llvm::Type *i1_ = ir_.getInt1Ty(), *i32_ = ir_.getInt32Ty(), *i64_ = ir_.getInt64Ty(), *pointer_ = ir_.getPtrTy();
   llvm::Function* function_ = nullptr;
   Ir machine_ = nullptr, start_ = nullptr, text_ = nullptr, registers_ = nullptr, length_ = nullptr;
-  llvm::AllocaInst *at_ = nullptr, *limit_ = nullptr, *top_ = nullptr;
+  llvm::AllocaInst *at_ = nullptr, *limit_ = nullptr, *taken_ = nullptr, *top_ = nullptr;
   std::vector<BasicBlock*> blocks_;  // By instruction.
   BasicBlock *fail_ = nullptr, *out_of_stack_ = nullptr;
   llvm::SwitchInst* choices_ = nullptr;
@@ -423,7 +479,7 @@ class PatternLowering {
 
 }  // namespace
 
-// The code points into the program, which must outlive it. It takes a surrogate pair for two characters.
+// The code points into the program, which must outlive it.
 llvm::Function* JsFrontEnd::lower_routine(const Routine& routine, llvm::Module& module) const {
   const regexp::Program& program = *static_cast<const regexp::Program::Native&>(routine).program;
   bool is_wide = &routine != program.native.data();

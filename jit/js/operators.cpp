@@ -3,6 +3,7 @@
 #include "jit/graph/numbers.h"
 #include "jit/js/builder.h"
 #include "vm/js/instructions/arithmetic.h"
+#include "vm/js/runtime/numbers.h"
 
 namespace weft::jit {
 namespace {
@@ -142,6 +143,14 @@ Node* number_operation(Builder& builder, JsOperator operation, Node* left, Node*
   return assembler.select(are_integers, assembler.emit(Op::Narrow, {result}), result);
 }
 
+// Of a string or a number.
+Node* to_text(Builder& builder, Node* value) {
+  static const Helper kToString("number_to_string", js::number_to_string, Helper::allocating());
+  Compilation& assembler = builder.assembler;
+  return builder.if_else(assembler.has_type(value, type::kString), [&] { return assembler.cast(value, type::kString); },
+                         [&] { return assembler.call(kToString, {value}); });
+}
+
 Node* concatenate(Builder& builder, Node* left, Node* right) {
   constexpr auto kFunction =
       +[](Thread* thread, String* first, String* second) { return js::concatenate(*thread, first, second).value(); };
@@ -185,9 +194,12 @@ void build_js_arithmetic(Builder& builder, JsOperator operation) {
   if (info(instruction.opcode).c == Operand::Use) right = builder.get(instruction.c);
   if (info(instruction.opcode).x == Operand::Constant) right = builder.code_constant(instruction.x);
 
-  if (operation == JsOperator::Add && seen.are(type::kString) && builder.may_guess()) {
-    left = builder.check_type(left, type::kString);
-    return builder.set(instruction.a, concatenate(builder, left, builder.check_type(right, type::kString)));
+  bool has_string = seen.left == type::kString || seen.right == type::kString;
+  if (operation == JsOperator::Add && has_string && seen.are(type::kString | type::kNumber) && builder.may_guess()) {
+    left = builder.check_type(left, seen.left);
+    right = builder.check_type(right, seen.right);
+    left = to_text(builder, left);
+    return builder.set(instruction.a, concatenate(builder, left, to_text(builder, right)));
   }
   if (!left->is(type::kNumber) || !right->is(type::kNumber)) {
     if (!seen.are(type::kNumber) || !builder.may_guess()) return builder.build_generic();

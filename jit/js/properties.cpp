@@ -36,6 +36,12 @@ Access access_of(Builder& builder) {
   return {assembler.constant(global), name};
 }
 
+// Not of a global or a private name, which must exist.
+bool is_by_spelled_name(const Builder& builder) {
+  Opcode opcode = builder.instruction().opcode;
+  return opcode != Opcode::JsGetGlobal && opcode != Opcode::JsGetPrivate;
+}
+
 bool was_reached(const PropertyCache& cache) {
   return cache.receivers != 0 || cache.case_count != 0 || cache.saw_array || cache.saw_override || cache.megamorphic;
 }
@@ -70,6 +76,9 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
       return builder.call_accessor(
           assembler.constant(plan.value),
           {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
+    case Get::Uncached:
+      if (!object->is(type::kInstance) || !is_by_spelled_name(builder)) break;
+      return unless_nil(builder, peek_value(builder, object, assembler.constant(name)), true);
     default: break;
   }
   return builder.generic_value();
@@ -88,6 +97,8 @@ Node* load_from_object(Builder& builder, Access access) {
       return other.kind == plan.kind && other.value.is_identical(plan.value);
     });
   }
+  if (groups.plans.empty() && builder.feedback<PropertyCache>().megamorphic && is_by_spelled_name(builder))
+    return unless_nil(builder, peek_field(builder, receiver, name), true);
   if (groups.plans.empty()) return builder.generic_value();
   Node* object = builder.check_type(receiver, type::kInstance);
   return builder.dispatch_on_shape(object, groups.shapes, [&](size_t group) {

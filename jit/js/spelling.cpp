@@ -8,13 +8,11 @@ namespace {
 
 std::string_view phrase_for(js::Operation operation) {
   switch (operation) {
-    case js::Operation::TypeOf: return "`typeof`";
     case js::Operation::ToString:
     case js::Operation::Concatenate: return "building this string";
     case js::Operation::HasProperty: return "asking for a key, as `in` and each turn of `for...in` do,";
     case js::Operation::Delete: return "`delete`";
     case js::Operation::NewRegExp: return "making this regular expression";
-    case js::Operation::CallWithArray:
     case js::Operation::AppendSpread:
     case js::Operation::CopyProperties: return "spreading with `...`";
     case js::Operation::NewClass: return "defining this class";
@@ -51,7 +49,7 @@ Spelling JsFrontEnd::spelling_of(const Instruction& instruction) const {
     case Opcode::JsNewArray: return {.phrase = "this literal"};
     case Opcode::JsNewClosure: return {.phrase = "making this closure"};
     case Opcode::JsCollectVarargs: return {.phrase = "collecting the arguments"};
-    case Opcode::JsSuspend: return {.phrase = "suspending this function"};
+    case Opcode::JsCallSpread: return {.phrase = "spreading with `...`"};
     case Opcode::JsThrow: return {.phrase = "`throw`"};
     case Opcode::JsOperation: return {.phrase = phrase_for(static_cast<js::Operation>(instruction.x))};
     default: break;

@@ -63,6 +63,7 @@ class Lowering::SafepointWriter {
 
   EliminatedCell record_of(const VirtualCell& cell) {
     EliminatedCell record{cell.allocation->op == Op::NewBox ? CellKind::Box : CellKind::Object};
+    if (cell.allocation->op == Op::NewCell) record.kind = cell.allocation->cell_layout().kind;
     if (cell.allocation->op == Op::NewClosure) {
       ClosureLayout layout = cell.allocation->closure_layout();
       record = {layout.is_embedded() ? CellKind::CallableInstance : CellKind::Function, layout.code,

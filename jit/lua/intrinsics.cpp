@@ -357,6 +357,7 @@ constexpr Intrinsic kIntrinsics[] = {
 
 std::optional<Values> LuaFrontEnd::build_intrinsic(Builder& builder, const Builtin& builtin, Node* callee,
                                                    const Values& arguments) const {
+  if (!builder.may_guess()) return std::nullopt;
   const auto* intrinsic = std::ranges::find(kIntrinsics, builtin.intrinsic, &Intrinsic::id);
   Results results;
   if (builtin.intrinsic == &id::kSelect && arguments.size() > 0) {

@@ -1,4 +1,4 @@
-// Escape analysis. An object, box or closure that is only read, written and named in frame states is never allocated:
+// Escape analysis. An object, array, box or closure that is only read, written and named in frame states is never allocated:
 // its fields become SSA values, and each frame state that names it says what it would hold.
 //
 // To be stored in another cell counts as escaping. If that cell is eliminated, the next round sees so. A table and its
@@ -12,14 +12,28 @@
 namespace weft::jit {
 namespace {
 
-constexpr size_t kShapeField = 0, kFirstSlotField = 1;
+constexpr size_t kShapeField = 0, kFirstSlotField = 1, kLengthField = 1;
 constexpr size_t kBoxValueField = 0, kBoxStateField = 1;
 constexpr size_t kBorderHintField = 0, kFirstElementField = 1;
 
-bool gives_fresh_elements(const Node& node) {
+bool is_new_array(const Node& node) { return node.op == Op::NewCell && node.cell_layout().kind == CellKind::Array; }
+
+bool stores_first_elements(const Node& node) {
   return node.op == Op::Store && node.field_access().field == &field::kElements &&
-         node.inputs[0]->op == Op::NewObject && node.inputs[1]->op == Op::NewSlotArray &&
-         node.inputs[0]->block == node.block;
+         (node.inputs[0]->op == Op::NewObject || is_new_array(*node.inputs[0])) && node.inputs[0]->block == node.block;
+}
+
+bool gives_fresh_elements(const Node& node) { return stores_first_elements(node) && node.inputs[1]->op == Op::NewSlotArray; }
+
+bool gives_no_elements(const Node& node) {
+  return stores_first_elements(node) && node.inputs[1]->is_constant() && node.inputs[1]->constant().as_pointer() == Annex::empty();
+}
+
+std::optional<size_t> field_of_array(const Node& access) {
+  if (access.op != Op::Load && access.op != Op::Store) return std::nullopt;
+  const Field& field = *access.field_access().field;
+  if (&field == &field::kShape) return kShapeField;
+  return field.offset == sizeof(Object) ? std::optional(kLengthField) : std::nullopt;
 }
 
 std::optional<size_t> field_of_elements(const Place& place) {
@@ -51,7 +65,7 @@ std::optional<size_t> field_of(const Node& access) {
     case Op::NewSlotArray: return field_of_elements(*place);
     case Op::NewBox: return field_of_box(*place);
     case Op::NewObject: return field_of_object(*place);
-    default: return std::nullopt;
+    default: return is_new_array(*place->container) ? field_of_array(access) : std::nullopt;
   }
 }
 
@@ -86,6 +100,7 @@ class AllocationEliminator {
   std::vector<Node*> initial_fields(const Node& allocation) {
     if (allocation.op == Op::NewClosure) return allocation.inputs;
     if (allocation.op == Op::NewBox) return {allocation.inputs[0], graph_.constant(Value::integer(Box::kFresh))};
+    if (is_new_array(allocation)) return {graph_.constant(Value::pointer(nullptr)), graph_.constant(Value::integer(0))};
     if (allocation.op == Op::NewSlotArray) {
       std::vector<Node*> fields(kFirstElementField + allocation.capacity().slots, graph_.constant(Value::nil()));
       fields[kBorderHintField] = graph_.constant(Value::integer(0));
@@ -102,6 +117,7 @@ class AllocationEliminator {
     for (const Block* block : graph_.blocks) {
       for (const std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
         for (const Node* node : *nodes) {
+          if (gives_no_elements(*node) && !elements_.contains(node->inputs[0])) continue;
           if (gives_fresh_elements(*node) && elements_.emplace(node->inputs[0], node->inputs[1]).second) continue;
           for (const Node* input : std::span(node->inputs).subspan(field_of(*node) ? 1 : 0)) escapes[input->id] = true;
         }
@@ -109,8 +125,8 @@ class AllocationEliminator {
     }
     for (const Block* block : graph_.blocks) {
       for (Node* node : block->nodes) {
-        if (!node->is_allocation() || node->op == Op::NewSlotArray || node->op == Op::NewCell || escapes[node->id])
-          continue;
+        bool can_describe = node->op == Op::NewCell ? is_new_array(*node) : node->op != Op::NewSlotArray;
+        if (!node->is_allocation() || !can_describe || escapes[node->id]) continue;
         auto elements = elements_.find(node);
         if (elements != elements_.end() && escapes[elements->second->id]) continue;
         add_candidate(node);
@@ -183,7 +199,7 @@ class AllocationEliminator {
       std::ranges::copy(initial_fields(node), fields_.begin() + static_cast<ptrdiff_t>(first->second));
       return true;
     }
-    if (gives_fresh_elements(node) && first_field_.contains(node.inputs[0])) return true;
+    if (stores_first_elements(node) && first_field_.contains(node.inputs[0])) return true;
     if (std::optional<size_t> field = accessed_field(node)) {
       if (is_store(node)) {
         fields_[*field] = node.inputs.back();

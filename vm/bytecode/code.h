@@ -16,6 +16,7 @@
 namespace weft {
 
 class Liveness;
+struct Builtin;
 struct Code;
 struct Traps;
 
@@ -86,6 +87,9 @@ struct CodeDescription {
   std::shared_ptr<const Source> source;
   std::string name;  // What its definition calls it, such as "Account:deposit"; empty if nothing does.
   int first_line = 0, last_line = 0;
+  // Not null if this is a built-in's *twin*: the same function as bytecode, which the optimizer can inline. Its frames
+  // show as the built-in's, whose Function is its one capture.
+  const Builtin* twin_of = nullptr;
   bool hides_debug_info = false;  // Lines and names are kept, but scripts are told that there are none.
   uint16_t parameter_count = 0;
   uint16_t frame_size = 0;
@@ -154,11 +158,13 @@ struct alignas(16) Code : Executable {
   // which becomes its one child and replaces it in the closure that was called.
   bool is_lazy = false;
   uint8_t closures_made = 0;  // None, one or more: it stops counting at 2.
+  bool was_resumed = false;   // A frame of it has gone on after an instruction that suspends.
   Instruction* instructions = nullptr;
   uint32_t instruction_count = 0;
   uint32_t constant_count = 0;
   const Entry* baseline = nullptr;  // Where each instruction starts in baseline code, once there is some.
-  uint32_t entries = 0;             // In the two lower tiers.
+  uint32_t entries = 0;             // In the two lower tiers. A resumption counts as one.
+  Entry resumption = nullptr;       // Optimized code that takes over a frame as it is resumed, once there is some.
 
   FeedbackLayout feedback_layout;
   std::vector<OverrideSite> override_sites;

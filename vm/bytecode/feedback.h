@@ -30,6 +30,12 @@ struct Profile {
     right |= tag_bit(second.tag());
   }
 
+  // For an instruction that handles a list of values, `element_kind` is their count plus 1 instead.
+  void record_count(size_t count) {
+    bool is_same = count < kMixedKinds - 1 && (element_kind == 0 || element_kind == count + 1);
+    element_kind = is_same ? static_cast<uint8_t>(count + 1) : kMixedKinds;
+  }
+
   // An instruction has up to two usual cases, which its header names. Its fast path marks one with a single store.
   bool common;
   bool second_common;
@@ -107,7 +113,7 @@ struct CallCache {
   uint32_t calls;
   uint8_t seen;
   bool megamorphic;
-  uint8_t result_counts;  // Bit n: n open results were seen; bit 7: seven or more.
+  uint8_t result_counts;  // Bit n: n open results, or n spread arguments, were seen; bit 7: seven or more.
 };
 
 struct AllocationSite {

@@ -126,7 +126,9 @@ bool Object::store_name(Space& space, String* name, int32_t index, Value value) 
   OverrideSet before = is_override_in_use ? space.behaviors.overrides_of(*this) : OverrideSet{};
   if (!store()) return false;
   if (is_override_in_use) space.behaviors.metatable_changed(before, space.behaviors.overrides_of(*this));
-  if (shape->watch) shape->watch->value_changed(name, old.is_nil(), index == Shape::kNoSlot);
+  // A variable is declared before it is given its value, which may then be the only one that it ever has.
+  bool was_unset = old.is_nil() || old.is_undefined();
+  if (shape->watch) shape->watch->value_changed(name, was_unset, index == Shape::kNoSlot);
   return true;
 }
 

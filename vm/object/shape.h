@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "vm/object/string.h"
+#include "vm/object/name_table.h"
 
 namespace weft {
 
@@ -36,14 +36,13 @@ struct InstanceClass {
 // in use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every
 // override and no prototype, and their objects move to a true shape in Object::refresh_shape.
 class Behavior;
-class NameTable;
 class Object;
 class Watch;
 
 class Shape : public gc::Cell {
  public:
   static constexpr uint32_t kMaxInlineSlots = 64;
-  static constexpr uint32_t kMaxSharedSlots = 128;  // Later names go to the hash part.
+  static constexpr uint32_t kMaxSharedSlots = 1024;  // Later names go to the hash part.
   static constexpr uint32_t kMaxWatchedSlots = 1024;
   static constexpr int32_t kNoSlot = -1;
   static constexpr uint16_t kNoMetatableSlot = UINT16_MAX;
@@ -62,8 +61,8 @@ class Shape : public gc::Cell {
   bool has(Flag flag) const { return (flags & flag) != 0; }
   bool may_have(Override which) const { return (overrides & override_bit(which)) != 0; }
   int32_t find(const String* name) const { return name_filter & filter_bit(name) ? search(name) : kNoSlot; }
-  String* name_at(uint32_t slot) const;
-  Attributes attributes_at(uint32_t slot) const;
+  String* name_at(uint32_t slot) const { return names->names()[slot]; }
+  Attributes attributes_at(uint32_t slot) const { return names->attributes_at(slot); }
   bool lacks_metatable_slot() const { return object_class == nullptr && metatable_slot == kNoMetatableSlot; }
   uint32_t overflow_capacity() const {
     return slot_count <= inline_capacity ? 0 : std::max(4U, std::bit_ceil(slot_count - inline_capacity));
@@ -78,6 +77,8 @@ class Shape : public gc::Cell {
   Behavior* behavior;                 // Null without a metatable.
   Watch* watch;                       // Owned. Not null only in the present shape of a watched object.
   const InstanceClass* object_class;  // Null for a table.
+  // A list that a language has made of the names, or null. It must lead to no cell that may lead back here.
+  gc::Cell* listed_names;
 
   uint8_t named_overrides;  // The overrides that have a slot here.
   uint16_t index_slot;      // The Index override's, if it is among them.
@@ -88,7 +89,10 @@ class Shape : public gc::Cell {
   friend class ShapeTree;
 
   static uint64_t filter_bit(const String* name) { return uint64_t{1} << (name->cached_hash >> 26); }
-  int32_t search(const String* name) const;
+  int32_t search(const String* name) const {
+    uint32_t slot = names->find(name);
+    return slot < slot_count ? static_cast<int32_t>(slot) : kNoSlot;
+  }
 
   uint16_t transition_count;
   uint64_t name_filter;  // Settles most searches for a name that is not here.

@@ -1,6 +1,5 @@
 #include "vm/object/shape_tree.h"
 
-#include "vm/object/name_table.h"
 #include "vm/object/space.h"
 #include "vm/object/watch.h"
 
@@ -24,15 +23,6 @@ uint32_t root_hash(const InstanceClass* object_class, uint32_t inline_capacity, 
 }
 
 }  // namespace
-
-int32_t Shape::search(const String* name) const {
-  uint32_t slot = names->find(name);
-  return slot < slot_count ? static_cast<int32_t>(slot) : kNoSlot;
-}
-
-String* Shape::name_at(uint32_t slot) const { return names->names()[slot]; }
-
-Attributes Shape::attributes_at(uint32_t slot) const { return names->attributes_at(slot); }
 
 ShapeTree::ShapeTree(Space& space) : space_(space) {
   space.heap.register_kind(static_cast<uint8_t>(CellKind::Shape), {"shape", visit_references, destroy, true});
@@ -162,6 +152,7 @@ Shape* ShapeTree::watched_copy(Shape& shape, Behavior* behavior) {
 
 void ShapeTree::add_watched_name(Shape& shape, String* name, Attributes attributes) {
   space_.heap.will_change(shape);
+  shape.listed_names = nullptr;
   append_name(shape, name, attributes);
 }
 
@@ -173,6 +164,7 @@ void ShapeTree::visit_roots(gc::RootVisitor& visitor) {
 void ShapeTree::visit_references(gc::Cell& cell, gc::Visitor& visitor) {
   auto& shape = static_cast<Shape&>(cell);
   visitor.pointer(shape.parent);
+  visitor.pointer(shape.listed_names);
   for (uint32_t slot = shape.parent ? shape.parent->slot_count : 0; slot < shape.slot_count; slot++)
     visitor.pointer(shape.name_at(slot));
 }

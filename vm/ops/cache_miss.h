@@ -17,12 +17,14 @@ class SharedCache final : public Dependent {
   }
 
   WEFT_INLINE PropertyCase& find(Access access, Shape* shape, const String* name) {
-    uint64_t mixed = (reinterpret_cast<uint64_t>(shape) ^ reinterpret_cast<uint64_t>(name) << 7) * kGoldenRatio;
-    Entry& entry = entries_[(mixed >> (64 - kBits)) ^ access];
-    uint64_t stamp = generation_ + access;
-    if (entry.known.shape != shape || entry.name != name || entry.stamp != stamp)
-      entry = {{.shape = shape}, name, stamp};
+    Entry& entry = entries_[index_for(access, shape, name)];
+    if (!is_about(entry, access, shape, name)) entry = {{.shape = shape}, name, generation_ + access};
     return entry.known;
+  }
+  // Null unless there is a usable case already.
+  WEFT_INLINE const PropertyCase* peek(Access access, const Shape* shape, const String* name) const {
+    const Entry& entry = entries_[index_for(access, shape, name)];
+    return is_about(entry, access, shape, name) && entry.known.usable ? &entry.known : nullptr;
   }
 
   void invalidate() override { generation_ += kDefine + 1; }
@@ -35,6 +37,14 @@ class SharedCache final : public Dependent {
     const String* name;
     uint64_t stamp;
   };
+
+  WEFT_INLINE static size_t index_for(Access access, const Shape* shape, const String* name) {
+    uint64_t mixed = (reinterpret_cast<uint64_t>(shape) ^ reinterpret_cast<uint64_t>(name) << 7) * kGoldenRatio;
+    return (mixed >> (64 - kBits)) ^ access;
+  }
+  WEFT_INLINE bool is_about(const Entry& entry, Access access, const Shape* shape, const String* name) const {
+    return entry.known.shape == shape && entry.name == name && entry.stamp == generation_ + access;
+  }
 
   Entry entries_[1 << kBits] = {};
   uint64_t generation_ = 1;

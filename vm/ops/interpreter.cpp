@@ -173,6 +173,18 @@ WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site,
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
 
+WEFT_CONVENTION Returned weft_go_on_resumed(Thread* thread, Value* base, uintptr_t site, Executable* executable) {
+  Code& code = *static_cast<Code*>(executable);
+  code.was_resumed = true;
+  code.entries++;
+  code.budget--;
+  if (has_become_hot(*thread->runtime, code)) [[unlikely]] {
+    thread->stand_at(base, site);
+    thread->runtime->jit->on_hot_entry(function_of(base));
+  }
+  [[clang::musttail]] return weft_go_on(thread, base, site, executable);
+}
+
 WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr_t, Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   stand_at(*thread, base, code, code.instructions + 1);
@@ -219,7 +231,7 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   if (thread->runtime->debug_probe != nullptr) enter_for_debugger(*thread, arguments, count, code);
   // The margin is for optimized code, which measures the stack after it has pushed its frame.
   constexpr size_t kMargin = 256;
-  bool can_retry = thread->has_room_until(arguments + count + kMargin);
+  bool can_retry = thread->has_room_until(arguments + count + kMargin) && code.budget >= 0;
   if (can_retry && thread->is_poll_due()) {
     Value* base = code.description.is_variadic ? enter_variadic_frame(arguments, count, parameters) : arguments;
     sample_caller(*thread, arguments);

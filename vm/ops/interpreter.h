@@ -18,12 +18,15 @@ WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uin
 
 // Goes on at that instruction itself.
 WEFT_CONVENTION Returned weft_go_on(Thread* thread, Value* base, uintptr_t site, Executable* code);
+// Likewise for a frame that was suspended, which counts towards compiling it.
+WEFT_CONVENTION Returned weft_go_on_resumed(Thread* thread, Value* base, uintptr_t site, Executable* code);
 
 // These go on in the interpreter, after that instruction or at its target.
 WEFT_CONVENTION Returned weft_interpret_next(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_interpret_target(Thread* thread, Value* base, uintptr_t site, Executable* code);
 
-// An Entry for optimized code to fall back on before it has done anything: when it must poll, or lacks arguments.
+// An Entry for optimized code to fall back on before it has done anything: when it must poll, lacks arguments,
+// or has spent its budget.
 WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uintptr_t count, Executable* code);
 
 // Runs the frames that the innermost Thread::Rebuilt describes. Takes only the thread.

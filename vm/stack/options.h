@@ -9,6 +9,7 @@ enum class Tier : uint8_t { Interpreter, Baseline, Optimized };
 
 struct Options {
   Tier highest_tier = Tier::Optimized;
+  bool uses_llvm = true;  // Otherwise optimized code stays as the quick back end made it.
   bool stress_jit = false, stress_deopt = false, stress_gc = false;
   bool dump_bytecode = false, dump_graph = false, dump_passes = false, dump_llvm = false, dump_asm = false;
   bool verify = false;

@@ -33,6 +33,8 @@ class Materializer {
     } else if (cell.kind == CellKind::CallableInstance) {
       auto* shape = static_cast<Shape*>(value(cell.fields.back()).as_pointer());
       fill_in(*Function::create_embedded(space_, shape, cell.code, cell.detail, cell.fields.size() - 1), cell, result);
+    } else if (cell.kind == CellKind::Array) {
+      make_array(cell.fields, result);
     } else {
       Object& object = *Object::create(space_, static_cast<Shape*>(value(cell.fields[0]).as_pointer()));
       result = object.value();
@@ -41,6 +43,15 @@ class Materializer {
       if (rest.size() > object.inline_capacity())
         object.give_elements(*make_elements(rest.subspan(object.inline_capacity())));
     }
+  }
+
+  // Its length is in the one word that follows the Object.
+  void make_array(std::span<const ValueSource> fields, Value& result) {
+    auto* shape = static_cast<Shape*>(value(fields[0]).as_pointer());
+    Object& array = *Object::initialize_header(space_.heap.allocate(Object::bytes_for(1)), shape, CellKind::Array);
+    array.inline_slots()->word = value(fields[1]).payload();
+    result = array.value();
+    if (fields.size() > 2) array.give_elements(*make_elements(fields.subspan(2)));
   }
 
   SlotArray* make_elements(std::span<const ValueSource> fields) {

@@ -36,8 +36,8 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer) and its slots, and then any border hint and elements; a box
-// its value; a function its boxes, and then, if it is embedded in an object, that one's shape.
+// An object lists its shape (as a pointer) and its slots, and then any border hint and elements. An array has its length
+// in place of slots. A box lists its value; a function its boxes, and then, if it is embedded in an object, that one's shape.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;

@@ -34,26 +34,30 @@ std::string_view name_of(FrameKind kind) {
 const FrameRecord& Frame::record() const { return native_.safepoint->frames[level_]; }
 
 Function& Frame::function() const {
-  if (is_compiled()) {
-    if (record().function.is_in_native_frame()) return *Function::of(native_.read(record().function));
-    const_cast<Frame*>(this)->deoptimize();
-  }
-  return *FrameHeader::of(base_).function;
+  if (is_compiled() && !record().function.is_in_native_frame()) const_cast<Frame*>(this)->deoptimize();
+  Function* running = is_compiled() ? Function::of(native_.read(record().function)) : FrameHeader::of(base_).function;
+  return is_twin() ? *Function::of(running->captures()[0]->get()) : *running;
 }
 
-Code* Frame::code() const {
+Code* Frame::bytecode() const {
   if (is_compiled()) return record().code;
   return kind_ == FrameKind::Interpreted || kind_ == FrameKind::Baseline ? &code_of(base_) : nullptr;
 }
+
+bool Frame::is_twin() const { return bytecode() != nullptr && bytecode()->description.twin_of != nullptr; }
+
+Code* Frame::code() const { return is_twin() ? nullptr : bytecode(); }
 
 std::string_view Frame::name() const {
   if (const Code* script = code()) return script->description.name;
   return static_cast<const Builtin*>(function().executable)->name;
 }
 
-std::optional<uint32_t> Frame::instruction() const {
+std::optional<uint32_t> Frame::instruction() const { return is_twin() ? std::nullopt : position(); }
+
+std::optional<uint32_t> Frame::position() const {
   if (is_compiled()) return record().instruction;
-  const Code* script = code();
+  const Code* script = bytecode();
   if (script == nullptr) return std::nullopt;
   return script->index_of(instruction_at(*script, link_->position));
 }
@@ -65,7 +69,7 @@ std::optional<int> Frame::line() const {
 
 Value* Frame::arguments() const {
   if (is_compiled() && !record().varargs_at_home) return native_.base + arguments_offset(record());
-  const Code* script = code();
+  const Code* script = bytecode();
   return script != nullptr ? arguments_of(base_, *script) : base_;
 }
 
@@ -80,10 +84,10 @@ CallReason Frame::reason() const {
 
 uint32_t Frame::register_count() const {
   if (limit_ != nullptr) return static_cast<uint32_t>(limit_ - base_);
-  std::optional<uint32_t> index = instruction();
+  std::optional<uint32_t> index = position();
   if (!index) return link_->position;
-  uint32_t count = code()->description.frame_size;
-  Instruction current = code()->at(*index);
+  uint32_t count = bytecode()->description.frame_size;
+  Instruction current = bytecode()->at(*index);
   if (!current.takes_open) return count;
   bool is_known = is_compiled() && record().open_count;
   return std::max(count, first_open_register(current) +
@@ -101,15 +105,15 @@ const LocalVariable* Frame::local(uint32_t n) const {
 
 // Of a register that is in the value stack.
 bool Frame::is_live(uint32_t reg) const {
-  std::optional<uint32_t> index = instruction();
+  std::optional<uint32_t> index = position();
   if (!index) return true;
   std::span<Value> pending = pending_results();
   if (pending.data() >= base_ && pending.data() <= base_ + reg) return base_ + reg < pending.data() + pending.size();
-  Instruction current = code()->at(*index);
+  Instruction current = bytecode()->at(*index);
   if (current.takes_open && reg >= first_open_register(current)) {
     return reg - first_open_register(current) < FrameHeader::of(base_).open_count;
   }
-  return !is_compiled() && code()->liveness().is_live(*index, reg);
+  return !is_compiled() && bytecode()->liveness().is_live(*index, reg);
 }
 
 Value Frame::read_raw(uint32_t reg) {
@@ -189,21 +193,21 @@ void Frame::write_vararg(uint32_t index, Value value) {
 
 void Frame::visit_registers(gc::RootVisitor& visitor) const {
   uint32_t count = register_count();
-  std::optional<uint32_t> index = instruction();
+  std::optional<uint32_t> index = position();
   if (!index || (!is_compiled() && pending_results().data() >= base_)) {
     for (uint32_t reg = 0; reg < count; reg++) {
       if (is_live(reg)) visit_value(visitor, base_[reg]);
     }
     return;
   }
-  Instruction current = code()->at(*index);
+  Instruction current = bytecode()->at(*index);
   if (current.takes_open && !(is_compiled() && record().open_count)) {
     uint32_t first = first_open_register(current);
     uint32_t end = std::min(count, first + FrameHeader::of(base_).open_count);
     for (uint32_t reg = first; reg < end; reg++) visit_value(visitor, base_[reg]);
   }
   if (is_compiled()) return;
-  const Liveness& liveness = code()->liveness();
+  const Liveness& liveness = bytecode()->liveness();
   for (uint32_t reg = 0; reg < count; reg++) {
     if (liveness.is_live(*index, reg)) visit_value(visitor, base_[reg]);
   }
@@ -234,7 +238,7 @@ void Frame::visit_roots(gc::RootVisitor& visitor) const {
   if (level_ > 0) return;
   for (const EliminatedCell& cell : native_.safepoint->cells) {
     if (cell.code != nullptr) visitor.root(cell.code->owner);
-    if (cell.kind == CellKind::Object) {
+    if (cell.kind == CellKind::Object || cell.kind == CellKind::Array) {
       auto* shape = static_cast<Shape*>(native_.read(cell.fields[0]).as_pointer());
       visitor.root(shape);
       visitor.root(shape->prototype);

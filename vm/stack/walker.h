@@ -22,7 +22,8 @@ std::string_view name_of(FrameKind kind);
 
 class Frame {
  public:
-  FrameKind kind() const { return kind_; }
+  FrameKind kind() const { return is_twin() ? FrameKind::Builtin : kind_; }
+  bool is_inlined() const { return kind_ == FrameKind::Inlined; }  // A built-in may be, too.
   Function& function() const;     // If the optimizer had eliminated it, this deoptimizes the frame.
   Code* code() const;             // Null for a built-in.
   std::string_view name() const;  // From its definition; may be empty.
@@ -65,6 +66,10 @@ class Frame {
 
   bool is_compiled() const { return kind_ == FrameKind::Optimized || kind_ == FrameKind::Inlined; }
   const FrameRecord& record() const;
+  // These three tell what really runs, even in the frame of a built-in's twin.
+  bool is_twin() const;
+  Code* bytecode() const;
+  std::optional<uint32_t> position() const;
   Value* arguments() const;  // Where its caller put them, after the header with the Link.
   std::span<Value> pending_results() const { return thread_->fiber.find(thread_->pending_results); }
   bool is_live(uint32_t reg) const;

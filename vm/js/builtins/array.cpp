@@ -4,6 +4,7 @@
 #include "vm/js/builtins/array_like.h"
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/parts.h"
+#include "vm/js/runtime/pristine.h"
 
 namespace weft::js {
 namespace {
@@ -115,7 +116,11 @@ WEFT_INLINE bool is_wanted(Thread& thread, Value value, Value wanted) {
 Result<Value> includes(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   if (self.length == 0) return Value::boolean(false);
-  for (uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0)); index < self.length; index++)
+  uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0));
+  // A hole is undefined here.
+  if (Array* array = arguments[0].is_undefined() ? nullptr : self.dense())
+    if (std::optional<int64_t> found = array->search(arguments[0], index)) return Value::boolean(*found >= 0);
+  for (; index < self.length; index++)
     if (same_value_zero(thread, TRY(self.get(index)), arguments[0])) return Value::boolean(true);
   return Value::boolean(false);
 }
@@ -123,8 +128,10 @@ Result<Value> includes(Thread& thread, Arguments arguments) {
 Result<Value> index_of(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   if (self.length == 0) return Value::integer(-1);
-  for (uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0)); index < self.length;
-       index = self.after(index))
+  uint64_t index = TRY(to_relative_index(thread, arguments[1], self.length, 0));
+  if (Array* array = self.dense())
+    if (std::optional<int64_t> found = array->search(arguments[0], index)) return Value::integer(*found);
+  for (; index < self.length; index = self.after(index))
     if (is_wanted(thread, TRY(self.find(index)), arguments[0])) return index_value(index);
   return Value::integer(-1);
 }
@@ -183,6 +190,8 @@ Result<Value> slice(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(ArrayLike::from(thread, arguments.receiver()));
   uint64_t begin = TRY(to_relative_index(thread, arguments[0], self.length, 0));
   uint64_t end = std::max(begin, TRY(to_relative_index(thread, arguments[1], self.length, self.length)));
+  if (Array* array = self.dense(); array && has_usual_species(thread, array))
+    return Array::copy_of(thread, array->slots().subspan(begin, end - begin));
   ArrayLike result = TRY(self.create_species(end - begin));
   TRY(result.copy_present(0, self, begin, end - begin));
   TRY(result.set_length(end - begin));
@@ -262,8 +271,8 @@ constexpr Native kMethods[] = {
     {"Array.prototype.at", at, 1},
     {"Array.prototype.concat", concat, 1},
     {"Array.prototype.entries", create_iterator<IterationKind::Entries>},
-    {"Array.prototype.includes", includes, 1},
-    {"Array.prototype.indexOf", index_of, 1},
+    {"Array.prototype.includes", includes, 1, intrinsic_id::kArrayIncludes},
+    {"Array.prototype.indexOf", index_of, 1, intrinsic_id::kArrayIndexOf},
     {"Array.prototype.join", join<false>, 1},
     {"Array.prototype.keys", create_iterator<IterationKind::Keys>},
     {"Array.prototype.lastIndexOf", last_index_of, 1},

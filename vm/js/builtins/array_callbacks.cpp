@@ -1,6 +1,8 @@
-// The methods of Array.prototype that call a function for each element.
+// The methods of Array.prototype that call a function for each element. Optimized code inlines the most common
+// of them in another form: see array_twins.h.
 #include "vm/js/builtins/array_like.h"
 #include "vm/js/builtins/callback.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/parts.h"
 
 namespace weft::js {
@@ -133,19 +135,19 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kMethods[] = {
-    {"Array.prototype.every", test<false>, 1},
-    {"Array.prototype.filter", filter, 1},
-    {"Array.prototype.find", find<Direction::Forwards, IterationKind::Values>, 1},
-    {"Array.prototype.findIndex", find<Direction::Forwards, IterationKind::Keys>, 1},
+    {"Array.prototype.every", test<false>, 1, intrinsic_id::kArrayEvery},
+    {"Array.prototype.filter", filter, 1, intrinsic_id::kArrayFilter},
+    {"Array.prototype.find", find<Direction::Forwards, IterationKind::Values>, 1, intrinsic_id::kArrayFind},
+    {"Array.prototype.findIndex", find<Direction::Forwards, IterationKind::Keys>, 1, intrinsic_id::kArrayFindIndex},
     {"Array.prototype.findLast", find<Direction::Backwards, IterationKind::Values>, 1},
     {"Array.prototype.findLastIndex", find<Direction::Backwards, IterationKind::Keys>, 1},
     {"Array.prototype.flat", flat},
     {"Array.prototype.flatMap", flat_map, 1},
-    {"Array.prototype.forEach", for_each, 1},
-    {"Array.prototype.map", map, 1},
-    {"Array.prototype.reduce", reduce<Direction::Forwards>, 1},
+    {"Array.prototype.forEach", for_each, 1, intrinsic_id::kArrayForEach},
+    {"Array.prototype.map", map, 1, intrinsic_id::kArrayMap},
+    {"Array.prototype.reduce", reduce<Direction::Forwards>, 1, intrinsic_id::kArrayReduce},
     {"Array.prototype.reduceRight", reduce<Direction::Backwards>, 1},
-    {"Array.prototype.some", test<true>, 1},
+    {"Array.prototype.some", test<true>, 1, intrinsic_id::kArraySome},
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "vm/js/builtins/array_like.h"
 
-#include <cstring>
+#include "vm/js/runtime/pristine.h"
 
 namespace weft::js {
 
 Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
   Thread& thread = *thread_;
-  if (!TRY(is_array(thread, object))) return create(thread, new_length);
+  if (has_usual_species(thread, object) || !TRY(is_array(thread, object))) return create(thread, new_length);
   Value constructor = TRY(js::get(thread, object, names(thread).constructor));
   if (is_constructor(constructor) && !constructor.is_identical(intrinsic(thread, Intrinsic::Array))) {
     // Another realm's Array stands for this one's.
@@ -25,7 +25,10 @@ Result<ArrayLike> ArrayLike::create_species(uint64_t new_length) const {
 uint64_t ArrayLike::first_from(uint64_t index) const {
   if (!object.is_instance() || element(index) || Agent::of(*thread_).prototypes_have_indices) return index;
   const Object& self = *as_instance(object);
-  if (self.exotic_methods_for(*thread_, PropertyKey::from_index(index))) return index;
+  for (const Object* link = &self; link != nullptr; link = link->prototype()) {
+    if (link->exotic_methods_for(*thread_, PropertyKey::from_index(index)) || (link != &self && link->hash()))
+      return index;
+  }
   uint64_t first = kMaxSafeInteger;
   for (const HashPart::Entry& entry : self.hash() ? self.hash()->entries() : std::span<HashPart::Entry>())
     if (entry.key.get().is_integer() && entry.key.get().payload() >= index)
@@ -71,7 +74,8 @@ Result<void> ArrayLike::move(uint64_t to, uint64_t from, uint64_t count, bool ba
   Array* array = dense();
   uint64_t end = std::max(to, from) + count;
   if (array && end > array->elements->capacity && !array->grow_dense(*thread_, end)) array = nullptr;
-  if (array && count > 0) {
+  if (array && count == 0) return {};
+  if (array) {
     array->elements->copy(heap_of(*thread_), to, *array->elements, from, count);
     array->length = std::max(array->length, static_cast<uint32_t>(end));
     return {};

@@ -1,6 +1,7 @@
 // What Map, Set, WeakMap and WeakSet share. A set's values are undefined.
 #pragma once
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
 #include "vm/js/builtins/ordered_table.h"
 
@@ -27,6 +28,24 @@ struct Set : Collection {
   static const ObjectClass kClass, kIteratorClass;
   static constexpr bool kHasValues = false;
   static constexpr Intrinsic kPrototype = Intrinsic::SetPrototype, kIteratorPrototype = Intrinsic::SetIteratorPrototype;
+};
+
+struct WeakCollection : Collection {
+  static constexpr gc::Weakness kWeakness = gc::kWeakKeys;
+  void trace_weakly(gc::Tracer& tracer) { table.trace_as_ephemerons(tracer); }
+  void clear_weak(gc::Verdict& verdict) { table.remove_dead_keys(verdict); }
+};
+
+struct WeakMap : WeakCollection {
+  static const ObjectClass kClass;
+  static constexpr bool kHasValues = true;
+  static constexpr Intrinsic kPrototype = Intrinsic::WeakMapPrototype;
+};
+
+struct WeakSet : WeakCollection {
+  static const ObjectClass kClass;
+  static constexpr bool kHasValues = false;
+  static constexpr Intrinsic kPrototype = Intrinsic::WeakSetPrototype;
 };
 
 struct CollectionIterator : Object {

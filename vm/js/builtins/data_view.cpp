@@ -1,6 +1,7 @@
 // #sec-dataview-objects
 #include <algorithm>
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
 #include "vm/js/runtime/typed_array.h"
 
@@ -81,33 +82,43 @@ Result<Value> access(Thread& thread, Arguments arguments) {
   return operation(thread, arguments, kind);
 }
 
+template <ElementKind kKind>
+constexpr Native getter(const char* name) {
+  return {name, access<read, kKind>, 1, intrinsic_id::kDataViewGet[static_cast<size_t>(kKind)]};
+}
+
+template <ElementKind kKind>
+constexpr Native setter(const char* name) {
+  return {name, access<write, kKind>, 2, intrinsic_id::kDataViewSet[static_cast<size_t>(kKind)]};
+}
+
 constexpr Native kConstructor("DataView", construct_view, 1);
 constexpr Native kMethods[] = {
     {"get DataView.prototype.buffer", get_buffer},
     {"get DataView.prototype.byteLength", get_bound<&BufferView::length>},
     {"get DataView.prototype.byteOffset", get_bound<&BufferView::byte_offset>},
-    {"DataView.prototype.getInt8", access<read, ElementKind::Int8>, 1},
-    {"DataView.prototype.getUint8", access<read, ElementKind::Uint8>, 1},
-    {"DataView.prototype.getInt16", access<read, ElementKind::Int16>, 1},
-    {"DataView.prototype.getUint16", access<read, ElementKind::Uint16>, 1},
-    {"DataView.prototype.getInt32", access<read, ElementKind::Int32>, 1},
-    {"DataView.prototype.getUint32", access<read, ElementKind::Uint32>, 1},
-    {"DataView.prototype.getFloat16", access<read, ElementKind::Float16>, 1},
-    {"DataView.prototype.getFloat32", access<read, ElementKind::Float32>, 1},
-    {"DataView.prototype.getFloat64", access<read, ElementKind::Float64>, 1},
-    {"DataView.prototype.getBigInt64", access<read, ElementKind::BigInt64>, 1},
-    {"DataView.prototype.getBigUint64", access<read, ElementKind::BigUint64>, 1},
-    {"DataView.prototype.setInt8", access<write, ElementKind::Int8>, 2},
-    {"DataView.prototype.setUint8", access<write, ElementKind::Uint8>, 2},
-    {"DataView.prototype.setInt16", access<write, ElementKind::Int16>, 2},
-    {"DataView.prototype.setUint16", access<write, ElementKind::Uint16>, 2},
-    {"DataView.prototype.setInt32", access<write, ElementKind::Int32>, 2},
-    {"DataView.prototype.setUint32", access<write, ElementKind::Uint32>, 2},
-    {"DataView.prototype.setFloat16", access<write, ElementKind::Float16>, 2},
-    {"DataView.prototype.setFloat32", access<write, ElementKind::Float32>, 2},
-    {"DataView.prototype.setFloat64", access<write, ElementKind::Float64>, 2},
-    {"DataView.prototype.setBigInt64", access<write, ElementKind::BigInt64>, 2},
-    {"DataView.prototype.setBigUint64", access<write, ElementKind::BigUint64>, 2},
+    getter<ElementKind::Int8>("DataView.prototype.getInt8"),
+    getter<ElementKind::Uint8>("DataView.prototype.getUint8"),
+    getter<ElementKind::Int16>("DataView.prototype.getInt16"),
+    getter<ElementKind::Uint16>("DataView.prototype.getUint16"),
+    getter<ElementKind::Int32>("DataView.prototype.getInt32"),
+    getter<ElementKind::Uint32>("DataView.prototype.getUint32"),
+    getter<ElementKind::Float16>("DataView.prototype.getFloat16"),
+    getter<ElementKind::Float32>("DataView.prototype.getFloat32"),
+    getter<ElementKind::Float64>("DataView.prototype.getFloat64"),
+    getter<ElementKind::BigInt64>("DataView.prototype.getBigInt64"),
+    getter<ElementKind::BigUint64>("DataView.prototype.getBigUint64"),
+    setter<ElementKind::Int8>("DataView.prototype.setInt8"),
+    setter<ElementKind::Uint8>("DataView.prototype.setUint8"),
+    setter<ElementKind::Int16>("DataView.prototype.setInt16"),
+    setter<ElementKind::Uint16>("DataView.prototype.setUint16"),
+    setter<ElementKind::Int32>("DataView.prototype.setInt32"),
+    setter<ElementKind::Uint32>("DataView.prototype.setUint32"),
+    setter<ElementKind::Float16>("DataView.prototype.setFloat16"),
+    setter<ElementKind::Float32>("DataView.prototype.setFloat32"),
+    setter<ElementKind::Float64>("DataView.prototype.setFloat64"),
+    setter<ElementKind::BigInt64>("DataView.prototype.setBigInt64"),
+    setter<ElementKind::BigUint64>("DataView.prototype.setBigUint64"),
 };
 
 }  // namespace

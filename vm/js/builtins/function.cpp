@@ -1,6 +1,7 @@
 // #sec-function-objects
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/intrinsic_ids.h"
+#include "vm/js/execution/arguments.h"
 #include "vm/js/runtime/scripts.h"
 
 namespace weft::js {
@@ -12,6 +13,8 @@ Result<Value> construct_function(Thread& thread, Arguments arguments) {
 
 Result<Value> apply(Thread& thread, Arguments arguments) {
   TRY(require_callable(thread, arguments.receiver()));
+  if (std::optional<std::span<const Slot>> slots = plain_arguments_in(thread, arguments[1]))
+    return forward_call(thread, arguments.receiver(), arguments[0], *slots);
   ValueList list = arguments[1].is_nullish() ? ValueList() : TRY(list_from_array_like(thread, arguments[1]));
   return forward_call(thread, arguments.receiver(), arguments[0], list);
 }
@@ -73,11 +76,11 @@ Result<Value> refuse_restricted(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kConstructor("Function", construct_function, 1);
-constexpr Native kMethods[] = {{"Function.prototype.apply", apply, 2},
+constexpr Native kMethods[] = {{"Function.prototype.apply", apply, 2, intrinsic_id::kFunctionApply},
                                {"Function.prototype.bind", bind, 1},
                                {"Function.prototype.call", function_call, 1, intrinsic_id::kFunctionCall},
                                {"Function.prototype.toString", function_to_string}};
-constexpr Native kHasInstance("Function.prototype[Symbol.hasInstance]", has_instance, 1);
+constexpr Native kHasInstance("Function.prototype[Symbol.hasInstance]", has_instance, 1, intrinsic_id::kFunctionHasInstance);
 constexpr Native kThrowTypeError("", refuse_restricted);
 
 }  // namespace

@@ -26,14 +26,14 @@ constexpr Native kConstructor("Map", collection::construct<Map>);
 constexpr Native kGroupBy("Map.groupBy", group_by, 2);
 constexpr Native kMethods[] = {
     {"Map.prototype.clear", collection::clear<Map>},
-    {"Map.prototype.delete", collection::remove<Map>, 1},
+    {"Map.prototype.delete", collection::remove<Map>, 1, intrinsic_id::kMapDelete},
     {"Map.prototype.entries", collection::iterator<Map, IterationKind::Entries>},
     {"Map.prototype.forEach", collection::for_each<Map>, 1},
-    {"Map.prototype.get", collection::get<Map>, 1},
-    {"Map.prototype.has", collection::has<Map>, 1},
+    {"Map.prototype.get", collection::get<Map>, 1, intrinsic_id::kMapGet},
+    {"Map.prototype.has", collection::has<Map>, 1, intrinsic_id::kMapHas},
     {"Map.prototype.keys", collection::iterator<Map, IterationKind::Keys>},
-    {"Map.prototype.set", collection::put<Map>, 2},
-    {"get Map.prototype.size", collection::size<Map>},
+    {"Map.prototype.set", collection::put<Map>, 2, intrinsic_id::kMapSet},
+    {"get Map.prototype.size", collection::size<Map>, 0, intrinsic_id::kMapSize},
     {"Map.prototype.values", collection::iterator<Map, IterationKind::Values>},
 };
 constexpr NativeNext kNext("MapIterator.prototype.next", collection::next<Map>);

@@ -1,5 +1,6 @@
 // #sec-object-objects
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/lazy_property.h"
 
 namespace weft::js {
@@ -60,6 +61,10 @@ Result<Value> define_property(Thread& thread, Arguments arguments) {
   return arguments[0];
 }
 
+Result<Value> list_keys(Thread& thread, Arguments arguments) {
+  return list_enumerable_keys(thread, TRY(to_object(thread, arguments[0])));
+}
+
 // #sec-enumerableownproperties
 template <IterationKind kKind>
 Result<Value> list_properties(Thread& thread, Arguments arguments) {
@@ -67,8 +72,7 @@ Result<Value> list_properties(Thread& thread, Arguments arguments) {
   KeyList keys = TRY(own_keys(thread, object));
   Array* result = Array::create(thread, keys.size());
   for (PropertyKey key : keys) {
-    if (key.is_symbol() || (kKind == IterationKind::Keys && !TRY(is_enumerable(thread, object, key)))) continue;
-    Value item = kKind == IterationKind::Keys ? key.to_value(thread) : TRY(get_if_enumerable(thread, object, key));
+    Value item = key.is_symbol() ? Value::nil() : TRY(get_if_enumerable(thread, object, key));
     if (item.is_nil()) continue;
     result->append(
         thread, kKind == IterationKind::Entries ? Array::create(thread, std::array{key.to_value(thread), item}) : item);
@@ -278,12 +282,12 @@ constexpr Native kFunctions[] = {
     {"Object.getOwnPropertySymbols", get_own_keys<true>, 1},
     {"Object.getPrototypeOf", object_get_prototype_of, 1},
     {"Object.groupBy", group_by, 2},
-    {"Object.hasOwn", has_own, 2},
+    {"Object.hasOwn", has_own, 2, intrinsic_id::kObjectHasOwn},
     {"Object.is", is, 2},
     {"Object.isExtensible", object_is_extensible, 1},
     {"Object.isFrozen", is_restricted<IntegrityLevel::Frozen>, 1},
     {"Object.isSealed", is_restricted<IntegrityLevel::Sealed>, 1},
-    {"Object.keys", list_properties<IterationKind::Keys>, 1},
+    {"Object.keys", list_keys, 1},
     {"Object.preventExtensions", object_prevent_extensions, 1},
     {"Object.seal", restrict_object<IntegrityLevel::Sealed>, 1},
     {"Object.setPrototypeOf", object_set_prototype_of, 2},
@@ -291,7 +295,7 @@ constexpr Native kFunctions[] = {
 };
 constexpr Native kToString("Object.prototype.toString", object_to_string);
 constexpr Native kMethods[] = {
-    {"Object.prototype.hasOwnProperty", prototype_has_own_property, 1},
+    {"Object.prototype.hasOwnProperty", prototype_has_own_property, 1, intrinsic_id::kObjectHasOwnProperty},
     {"Object.prototype.isPrototypeOf", is_prototype_of, 1},
     {"Object.prototype.propertyIsEnumerable", property_is_enumerable, 1},
     {"Object.prototype.toLocaleString", to_locale_string},

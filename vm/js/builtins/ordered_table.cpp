@@ -91,6 +91,11 @@ bool OrderedTable::rebuild(gc::Heap& heap, gc::Cell& owner, uint32_t new_capacit
 }
 
 Result<void> OrderedTable::put(Thread& thread, gc::Cell& owner, Value key, Value value) {
+  if (try_put(thread, owner, key, value)) return {};
+  return throw_range_error(thread, "Maximum collection size exceeded");
+}
+
+bool OrderedTable::try_put(Thread& thread, gc::Cell& owner, Value key, Value value) {
   gc::Heap& heap = heap_of(thread);
   key = normalize(thread, key);
   uint32_t hash = hash_of(key);
@@ -98,12 +103,12 @@ Result<void> OrderedTable::put(Thread& thread, gc::Cell& owner, Value key, Value
   if (entry == nullptr) {
     if (entries().size() == capacity() &&
         !rebuild(heap, owner, std::max(std::bit_ceil(size() + size() / 2), kMinCapacity)))
-      return throw_range_error(thread, "Maximum collection size exceeded");
+      return false;
     entry = &storage_->append({.hash = hash});
     entry->key.set(heap, *storage_, key);
   }
   entry->value.set(heap, *storage_, value);
-  return {};
+  return true;
 }
 
 bool OrderedTable::remove(Thread& thread, gc::Cell& owner, Value key) {

@@ -35,6 +35,7 @@ class OrderedTable {
   Entry* find(Thread& thread, Value key) const;  // By SameValueZero.
   // `owner` is the cell that the table is in.
   Result<void> put(Thread& thread, gc::Cell& owner, Value key, Value value);
+  [[nodiscard]] bool try_put(Thread& thread, gc::Cell& owner, Value key, Value value);  // False if it cannot grow.
   bool remove(Thread& thread, gc::Cell& owner, Value key);
   void clear(Thread& thread, gc::Cell& owner);
 

@@ -13,6 +13,7 @@
 namespace weft::js {
 
 constinit const ObjectClass RegExp::kClass = define_class<RegExp>("RegExp");
+constinit const ObjectClass CompiledRegExp::kClass = define_class<CompiledRegExp>("CompiledRegExp");
 
 namespace {
 
@@ -62,6 +63,8 @@ struct RegExpState : RealmPart {
   void visit_roots(gc::RootVisitor& visitor) override {
     visitor.root(plain.shape);
     visitor.root(match.shape);
+    for (auto [key, compiled] : cache) visitor.root(compiled);
+    visitor.root(last_match.compiled);
     visitor.root(last_match.subject);
     visitor.root(last_match.input);
   }
@@ -70,7 +73,7 @@ struct RegExpState : RealmPart {
   Stamp match;
   LastMatch last_match;
   std::shared_ptr<Verdict> prototype = std::make_shared<Verdict>();
-  std::unordered_map<uint64_t, std::shared_ptr<const CompiledRegExp>> cache;  // By hash of the source, and flags.
+  std::unordered_map<uint64_t, CompiledRegExp*> cache;  // By hash of the source, and flags.
   size_t cached_bytes = 0;
 };
 
@@ -96,10 +99,10 @@ size_t bytes_to_compile(std::u16string_view pattern) {
   return bytes;
 }
 
-Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, String* source, String* letters) {
+Result<CompiledRegExp*> compile_cached(Thread& thread, String* source, String* letters) {
   auto& cache = state_of(thread).cache;
   uint64_t key = uint64_t{source->hash()} << 32 | letters->hash();
-  if (auto known = cache.find(key); known != cache.end() && known->second->is_for(*source, *letters))
+  if (auto known = cache.find(key); known != cache.end() && equal_strings(thread, known->second->source, source) && known->second->flag_letters == letters)
     return known->second;
 
   std::optional<Flags> flags = Flags::parse(to_utf16(StringView(*letters)));
@@ -110,12 +113,17 @@ Result<std::shared_ptr<const CompiledRegExp>> compile_cached(Thread& thread, Str
   const char* error = nullptr;
   auto pattern = regexp::Pattern::compile(text, *flags, error);
   if (!pattern) return throw_syntax_error(thread, invalid_pattern_message(StringView(*source), *flags, error));
-  size_t bytes = pattern->size_in_bytes() + source->bytes().size();
-  auto compiled = std::make_shared<CompiledRegExp>(CompiledRegExp{
-      *flags, std::move(pattern), std::string(source->bytes()), source->length, std::string(letters->bytes())});
+  size_t bytes = pattern->size_in_bytes();
+  auto* compiled = create<CompiledRegExp>(thread, nullptr);
+  compiled->flags = *flags;
+  compiled->group_count = pattern->group_count();
+  compiled->register_count = pattern->register_count();
+  compiled->pattern = std::move(pattern);
+  compiled->source = source;
+  compiled->flag_letters = letters;
   compiled->charge.add(heap_of(thread), bytes, gc::Account::Code);
-  state_of(thread).make_room_in_cache(bytes, heap_of(thread).limit());
-  return cache[key] = std::move(compiled);
+  state_of(thread).make_room_in_cache(bytes + source->bytes().size(), heap_of(thread).limit());
+  return cache[key] = compiled;
 }
 
 Result<Value> flags_value(Thread& thread, const RegExp& regexp) {
@@ -129,7 +137,7 @@ Result<Value> construct_regexp(Thread& thread, Arguments arguments) {
     if (TRY(get(thread, pattern, names(thread).constructor)).is_identical(&arguments.callee())) return pattern;
   }
   if (RegExp* original = as<RegExp>(pattern)) {
-    pattern = original->source.get();
+    pattern = original->compiled->source;
     if (flags.is_undefined()) flags = TRY(flags_value(thread, *original));
   } else if (pattern_is_regexp) {
     pattern = TRY(get(thread, arguments[0], names(thread).source));
@@ -190,7 +198,7 @@ Result<Value> recompile(Thread& thread, Arguments arguments) {
   RegExp* regexp = TRY(receiver_as<RegExp>(thread, arguments));
   if (RegExp* original = as<RegExp>(arguments[0])) {
     if (!arguments[1].is_undefined()) return throw_type_error(thread, "Cannot give flags together with a RegExp");
-    TRY(regexp->initialize(thread, original->source.get(), TRY(flags_value(thread, *original))));
+    TRY(regexp->initialize(thread, original->compiled->source, TRY(flags_value(thread, *original))));
   } else {
     TRY(regexp->initialize(thread, arguments[0], arguments[1]));
   }
@@ -243,7 +251,7 @@ const char* name_of_line_terminator(char16_t unit) {
 Result<Value> get_source(Thread& thread, Arguments arguments) {
   StringView source;
   if (!is_on_prototype(thread, arguments))
-    source = StringView(*TRY(receiver_as<RegExp>(thread, arguments))->source.get().as_string());
+    source = StringView(*TRY(receiver_as<RegExp>(thread, arguments))->compiled->source);
   if (source.empty()) return ascii_value(thread, "(?:)");
   StringBuilder result(thread);
   bool is_escaped = false, in_class = false;
@@ -330,14 +338,16 @@ Result<void> RegExp::initialize(Thread& thread, Value pattern, Value flag_letter
   };
   String* text = TRY(to_text(pattern));
   String* letters = TRY(to_text(flag_letters));
-  compiled = TRY(compile_cached(thread, text, letters));
-  source.set(heap_of(thread), *this, text);
+  CompiledRegExp* replacement = TRY(compile_cached(thread, text, letters));
+  heap_of(thread).will_change(*this);
+  compiled = replacement;
   return set_last_index(thread, 0);
 }
 
 Result<uint64_t> RegExp::last_index(Thread& thread) {
   bool is_plain = shape == state_of(thread).plain.shape;
-  return to_length(thread, is_plain ? slot(0).get() : find_own(names(thread).last_index).value);
+  Value index = is_plain ? slot(0).get() : find_own(names(thread).last_index).value;
+  return index.is_integer() && index.payload() <= kMaxSafeInteger ? index.payload() : to_length(thread, index);
 }
 
 Result<void> RegExp::set_last_index(Thread& thread, uint64_t index) {
@@ -371,8 +381,9 @@ Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject) {
 }
 
 Result<Object*> regexp_create(Thread& thread, String* pattern, String* flags) {
+  CompiledRegExp* compiled = TRY(compile_cached(thread, flatten(thread, pattern), flatten(thread, flags)));
   RegExp* regexp = RegExp::allocate(thread);
-  TRY(regexp->initialize(thread, pattern, flags));
+  regexp->compiled = compiled;
   return regexp;
 }
 

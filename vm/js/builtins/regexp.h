@@ -13,18 +13,19 @@
 namespace weft::js {
 
 // Shared by all the objects that have one source and the same flags.
-struct CompiledRegExp {
-  bool is_for(const String& source, const String& letters) const {
-    return source.length == source_length && source.bytes() == source_bytes && !letters.is_wide() &&
-           letters.bytes() == flag_letters;
+struct CompiledRegExp : Object {
+  static const ObjectClass kClass;
+
+  void visit_references(gc::Visitor& visitor) {
+    visitor.pointer(source);
+    visitor.pointer(flag_letters);
   }
 
   regexp::Flags flags;
   std::unique_ptr<regexp::Pattern> pattern;
-  std::string source_bytes;
-  size_t source_length;
-  std::string flag_letters;
-  gc::Charge charge = {};
+  uint32_t group_count, register_count;  // The pattern's.
+  String *source, *flag_letters;         // Flat.
+  gc::Charge charge;
 };
 
 struct RegExp : Object {
@@ -41,17 +42,16 @@ struct RegExp : Object {
   regexp::Flags flags() const { return compiled->flags; }
   Result<uint64_t> last_index(Thread& thread);
   Result<void> set_last_index(Thread& thread, uint64_t index);
-  void visit_references(gc::Visitor& visitor) { visitor.slot(source); }
+  void visit_references(gc::Visitor& visitor) { visitor.pointer(compiled); }
 
-  Slot source;
-  std::shared_ptr<const CompiledRegExp> compiled;
+  CompiledRegExp* compiled;
 };
 
 // For `RegExp.$1` and its kin. They are seldom read, so they find the groups by matching again.
 struct LastMatch {
   static LastMatch& of(Thread& thread);
 
-  std::shared_ptr<const CompiledRegExp> compiled;
+  CompiledRegExp* compiled = nullptr;
   String* subject = nullptr;
   String* input = nullptr;  // The subject, unless a script has assigned to `RegExp.input`.
   size_t begin = 0;
@@ -60,7 +60,7 @@ struct LastMatch {
 // Runs one expression on one string, any number of times, and holds the latest match.
 class RegExpMatcher {
  public:
-  RegExpMatcher(Thread& thread, std::shared_ptr<const CompiledRegExp> compiled, String* subject);
+  RegExpMatcher(Thread& thread, CompiledRegExp* compiled, String* subject);
   RegExpMatcher(Thread& thread, const RegExp& regexp, String* subject)
       : RegExpMatcher(thread, regexp.compiled, subject) {}
   RegExpMatcher(const RegExpMatcher&) = delete;
@@ -70,7 +70,7 @@ class RegExpMatcher {
   // #sec-regexpbuiltinexec, given the value of `lastIndex`.
   Result<bool> execute(RegExp& regexp, uint64_t last_index);
 
-  size_t group_count() const { return compiled_->pattern->group_count(); }
+  size_t group_count() const { return compiled_->group_count; }
   size_t begin(size_t group = 0) const { return registers_[2 * group]; }
   size_t end(size_t group = 0) const { return registers_[2 * group + 1]; }
   Value capture(size_t group) const;                          // Undefined if it took no part.
@@ -83,7 +83,7 @@ class RegExpMatcher {
   void remember_match() const;
 
   Thread& thread_;
-  std::shared_ptr<const CompiledRegExp> compiled_;
+  CompiledRegExp* compiled_;
   String* subject_;
   int32_t* registers_;
   int32_t few_registers_[64];

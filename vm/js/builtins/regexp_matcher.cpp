@@ -27,9 +27,9 @@ regexp::Host host_for(Thread& thread) {
 
 }  // namespace
 
-RegExpMatcher::RegExpMatcher(Thread& thread, std::shared_ptr<const CompiledRegExp> compiled, String* subject)
-    : thread_(thread), compiled_(std::move(compiled)), subject_(subject), registers_(few_registers_) {
-  size_t count = compiled_->pattern->register_count();
+RegExpMatcher::RegExpMatcher(Thread& thread, CompiledRegExp* compiled, String* subject)
+    : thread_(thread), compiled_(compiled), subject_(subject), registers_(few_registers_) {
+  size_t count = compiled_->register_count;
   if (count <= std::size(few_registers_)) return;
   many_registers_ = std::make_unique<int32_t[]>(count);
   registers_ = many_registers_.get();
@@ -50,7 +50,7 @@ Result<bool> RegExpMatcher::find(size_t from, bool sticky) {
 
 void RegExpMatcher::remember_match() const {
   LastMatch& last = LastMatch::of(thread_);
-  if (last.compiled != compiled_) last.compiled = compiled_;
+  last.compiled = compiled_;
   last.subject = last.input = subject_;
   last.begin = begin();
 }

@@ -125,18 +125,18 @@ Result<Value> is_disjoint_from(Thread& thread, Set& self, const SetRecord& other
 
 constexpr Native kConstructor("Set", collection::construct<Set>);
 constexpr Native kMethods[] = {
-    {"Set.prototype.add", collection::put<Set>, 1},
+    {"Set.prototype.add", collection::put<Set>, 1, intrinsic_id::kSetAdd},
     {"Set.prototype.clear", collection::clear<Set>},
-    {"Set.prototype.delete", collection::remove<Set>, 1},
+    {"Set.prototype.delete", collection::remove<Set>, 1, intrinsic_id::kSetDelete},
     {"Set.prototype.difference", with_other<difference>, 1},
     {"Set.prototype.entries", collection::iterator<Set, IterationKind::Entries>},
     {"Set.prototype.forEach", collection::for_each<Set>, 1},
-    {"Set.prototype.has", collection::has<Set>, 1},
+    {"Set.prototype.has", collection::has<Set>, 1, intrinsic_id::kSetHas},
     {"Set.prototype.intersection", with_other<intersection>, 1},
     {"Set.prototype.isDisjointFrom", with_other<is_disjoint_from>, 1},
     {"Set.prototype.isSubsetOf", with_other<is_subset_of>, 1},
     {"Set.prototype.isSupersetOf", with_other<is_superset_of>, 1},
-    {"get Set.prototype.size", collection::size<Set>},
+    {"get Set.prototype.size", collection::size<Set>, 0, intrinsic_id::kSetSize},
     {"Set.prototype.symmetricDifference", with_other<symmetric_difference>, 1},
     {"Set.prototype.union", with_other<set_union>, 1},
     {"Set.prototype.values", collection::iterator<Set, IterationKind::Values>},

@@ -2,41 +2,24 @@
 #include "vm/js/builtins/collections.h"
 
 namespace weft::js {
-namespace {
-
-struct WeakCollection : Collection {
-  static constexpr gc::Weakness kWeakness = gc::kWeakKeys;
-  void trace_weakly(gc::Tracer& tracer) { table.trace_as_ephemerons(tracer); }
-  void clear_weak(gc::Verdict& verdict) { table.remove_dead_keys(verdict); }
-};
-
-struct WeakMap : WeakCollection {
-  static const ObjectClass kClass;
-  static constexpr bool kHasValues = true;
-  static constexpr Intrinsic kPrototype = Intrinsic::WeakMapPrototype;
-};
-
-struct WeakSet : WeakCollection {
-  static const ObjectClass kClass;
-  static constexpr bool kHasValues = false;
-  static constexpr Intrinsic kPrototype = Intrinsic::WeakSetPrototype;
-};
 
 constinit const ObjectClass WeakMap::kClass = define_class<WeakMap>("WeakMap");
 constinit const ObjectClass WeakSet::kClass = define_class<WeakSet>("WeakSet");
 
+namespace {
+
 constexpr Native kMapConstructor("WeakMap", collection::construct<WeakMap>);
 constexpr Native kMapMethods[] = {
     {"WeakMap.prototype.delete", collection::remove<WeakMap>, 1},
-    {"WeakMap.prototype.get", collection::get<WeakMap>, 1},
-    {"WeakMap.prototype.has", collection::has<WeakMap>, 1},
+    {"WeakMap.prototype.get", collection::get<WeakMap>, 1, intrinsic_id::kWeakMapGet},
+    {"WeakMap.prototype.has", collection::has<WeakMap>, 1, intrinsic_id::kWeakMapHas},
     {"WeakMap.prototype.set", collection::put<WeakMap>, 2},
 };
 constexpr Native kSetConstructor("WeakSet", collection::construct<WeakSet>);
 constexpr Native kSetMethods[] = {
     {"WeakSet.prototype.add", collection::put<WeakSet>, 1},
     {"WeakSet.prototype.delete", collection::remove<WeakSet>, 1},
-    {"WeakSet.prototype.has", collection::has<WeakSet>, 1},
+    {"WeakSet.prototype.has", collection::has<WeakSet>, 1, intrinsic_id::kWeakSetHas},
 };
 
 }  // namespace

@@ -80,7 +80,6 @@ void Generator::load_method(const Reference& reference, Reg base) {
 // Evaluates the arguments and calls, or with a new.target, constructs.
 void Generator::finish_call(Call& node, Reg base, std::optional<Reg> new_target) {
   bool has_array = needs_array(node.arguments);
-  Reg first = top_;
   if (has_array) {
     array_literal(node.arguments, allocate());
   } else {
@@ -93,14 +92,9 @@ void Generator::finish_call(Call& node, Reg base, std::optional<Reg> new_target)
     note_subject(node.callee_begin, node.callee_end);
     emit(Opcode::JsPrepareNew, base, *new_target);
   }
-  if (has_array) {
-    move(base + 1, base + kHeaderSlots);
-    move(base + 2, first);
-    top_ = base + 3;
-  }
   note_subject(node.callee_begin, node.callee_end);
   if (has_array) {
-    finish_operation(Operation::CallWithArray, base);
+    emit(Opcode::JsCallSpread, base);
   } else {
     emit(Opcode::JsCall, base, 1 + node.arguments.size);
   }

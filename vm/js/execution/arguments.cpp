@@ -8,25 +8,6 @@ namespace {
 
 constinit const ObjectClass kArgumentsClass{"Arguments"};
 
-enum ArgumentsSlot : uint8_t { kLengthSlot, kCalleeSlot, kIteratorSlot, kSlotCount };
-
-Shape* arguments_shape(Thread& thread, bool is_strict) {
-  Shape*& shape = Support::of(thread).arguments_shapes[is_strict];
-  if (shape != nullptr) return shape;
-  ShapeTree& shapes = thread.runtime->shapes;
-  const Names& known = names(thread);
-  shape = Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kSlotCount);
-  shape = shapes.with_name(*shape, known.length.name(), kHidden);
-  shape = shapes.with_name(*shape, known.callee.name(), is_strict ? kHidden | kPermanent | kAccessor : kHidden);
-  return shape = shapes.with_name(*shape, known.symbol_iterator.name(), kHidden);
-}
-
-Accessor* poisoned_callee(Thread& thread) {
-  Accessor*& accessor = Support::of(thread).poisoned_callee;
-  Value thrower = intrinsic(thread, Intrinsic::ThrowTypeError);
-  return accessor ? accessor : accessor = Accessor::create(thread, thrower, thrower);
-}
-
 // #sec-arguments-exotic-objects. A mapped index is stored as well, but its value is the one in the parameter's box.
 struct MappedArguments : Object {
   static const ObjectClass kClass;
@@ -78,6 +59,34 @@ constexpr InternalMethods kMappedMethods{.is_exotic_key = [](Thread&, PropertyKe
 constinit const ObjectClass MappedArguments::kClass = define_class<MappedArguments>("Arguments", &kMappedMethods);
 
 }  // namespace
+
+Shape* arguments_shape(Thread& thread, bool is_strict) {
+  Shape*& shape = Support::of(thread).arguments_shapes[is_strict];
+  if (shape != nullptr) return shape;
+  ShapeTree& shapes = thread.runtime->shapes;
+  const Names& known = names(thread);
+  shape = Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kArgumentsSlotCount);
+  shape = shapes.with_name(*shape, known.length.name(), kHidden);
+  shape = shapes.with_name(*shape, known.callee.name(), is_strict ? kHidden | kPermanent | kAccessor : kHidden);
+  return shape = shapes.with_name(*shape, known.symbol_iterator.name(), kHidden);
+}
+
+Accessor* poisoned_callee(Thread& thread) {
+  Accessor*& accessor = Support::of(thread).poisoned_callee;
+  Value thrower = intrinsic(thread, Intrinsic::ThrowTypeError);
+  return accessor ? accessor : accessor = Accessor::create(thread, thrower, thrower);
+}
+
+std::optional<std::span<const Slot>> plain_arguments_in(Thread& thread, Value list) {
+  if (!list.is_instance()) return std::nullopt;
+  Object& object = *as_instance(list);
+  Value length = Value::nil();
+  if (Array* array = as<Array>(list)) length = index_value(array->length);
+  if (&object.object_class() == &kArgumentsClass) length = object.find_own(names(thread).length).value;
+  if (!length.is_integer() || length.payload() > object.elements->capacity) return std::nullopt;
+  std::span<const Slot> slots(object.elements->slots(), length.payload());
+  return std::ranges::none_of(slots, &Slot::is_nil) ? std::optional(slots) : std::nullopt;
+}
 
 Object* collect_varargs(Thread& thread, VarargsAs form, std::span<const Value> values, Value callee) {
   if (form == VarargsAs::Array) return Array::create(thread, values);

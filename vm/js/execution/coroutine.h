@@ -1,6 +1,7 @@
 // A call that can be suspended: of a generator, an async function or an async generator. It has one frame, whose live
 // registers JsSuspend copies here before the function returns as any other does. To resume it is an ordinary call, to
-// an entry that rebuilds the frame and goes on in the best tier that is at hand.
+// an entry that rebuilds the frame and goes on in the best tier that is at hand. Code::resumption instead gets a frame
+// with the coroutine, the value and the mode in its first three registers, and loads the others itself.
 #pragma once
 
 #include "vm/bytecode/code.h"
@@ -21,6 +22,10 @@ enum class ResumeMode : uint8_t { Next, Throw, Return };
 
 struct Coroutine : Object {
   void suspend(Thread& thread, Code& code, const Instruction& instruction, const Value* frame);
+  // The first half of that. It gives the place for the registers, and the caller stores those that `is_saved`.
+  Value* prepare_to_suspend(Thread& thread, const Instruction& instruction);
+  // The coroutine's own register is left out, or it would be a cycle.
+  static bool is_saved(Code& code, uint32_t suspend, uint32_t reg);
   // Gives what the function returns. It has then ended, unless it has a suspension.
   Result<Value> resume(Thread& thread, Value value, ResumeMode mode);
   void end(Thread& thread);

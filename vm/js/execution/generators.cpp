@@ -7,7 +7,7 @@ namespace weft::js {
 namespace {
 
 // #sec-generatorresume and #sec-generatorresumeabrupt
-Result<Value> advance(Thread& thread, Generator& generator, Value value, ResumeMode mode) {
+WEFT_INLINE Result<Value> advance(Thread& thread, Generator& generator, Value value, ResumeMode mode) {
   if (generator.suspension == Suspension::Start && mode != ResumeMode::Next) generator.end(thread);
   if (generator.has_ended()) {
     if (mode == ResumeMode::Throw) return throw_value(thread, value);
@@ -34,11 +34,6 @@ constinit const Native kGeneratorMethods[] = {
     {"Generator.prototype.throw", generator_method<ResumeMode::Throw>, 1},
     {"Generator.prototype.return", generator_method<ResumeMode::Return>, 1},
 };
-
-bool is_generator_next(Value value) {
-  Function* function = as<Function>(value);
-  return function != nullptr && function->body.executable == &kGeneratorMethods[0];
-}
 
 Result<Value> step_generator(Thread& thread, Value receiver) {
   Generator* generator = as<Generator>(receiver);

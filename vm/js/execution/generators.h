@@ -14,7 +14,10 @@ struct Generator : Coroutine {
 
 extern const Native kGeneratorMethods[3];  // By ResumeMode.
 
-bool is_generator_next(Value function);
+inline bool is_generator_next(Value value) {
+  Function* function = as<Function>(value);
+  return function != nullptr && function->body.executable == &kGeneratorMethods[0];
+}
 Result<Value> step_generator(Thread& thread,
                              Value generator);  // As `next` does, but gives the value, or nil at the end.
 

@@ -5,62 +5,33 @@
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/generators.h"
 #include "vm/js/execution/operations.h"
-#include "vm/js/execution/support.h"
-#include "vm/js/runtime/property_plan.h"
+#include "vm/js/runtime/memory.h"
+#include "vm/js/runtime/peek.h"
+#include "vm/js/runtime/pristine.h"
 
 namespace weft::js {
 namespace {
 
-struct Assumption final : Dependent {
-  void invalidate() override { holds = false; }
-
-  bool holds = false;
-};
-
 bool is_plain_array(Thread& thread, Value value) {
-  if (!value.is_instance() || as_instance(value)->shape != Realm::of(thread).array_shape) return false;
-  DependentRef& known = Support::of(thread).array_iteration;
-  if (!known) known = std::make_shared<Assumption>();
-  bool& holds = static_cast<Assumption&>(*known).holds;
-  return holds || (holds = arrays_iterate_plainly(thread, known));
+  return has_plain_array_shape(thread, value) && is_pristine(thread, Pristine::ArrayIteration);
 }
 
-// Appends the enumerable names of an object that keeps them all in slots. False if it is not so simple.
-bool list_slot_names(Thread& thread, Object& object, Array& keys) {
-  const Shape& shape = *object.shape;
-  if (object.object_class().methods || object.hash() || object.elements->capacity != 0) return false;
-  for (uint32_t slot = 0; slot < shape.slot_count; slot++) {
-    bool is_listed = !(shape.attributes_at(slot) & kHidden) && !PropertyKey::from_name(shape.name_at(slot)).is_symbol();
-    if (is_listed) keys.append(thread, shape.name_at(slot));
+// Does nothing, and says so, unless what is left of the source is all in its elements.
+Result<bool> append_at_once(Thread& thread, Array& target, const Array& source, uint64_t from) {
+  if (source.length > source.elements->capacity || from > source.length) return false;
+  std::span<Slot> rest = source.slots().subspan(from);
+  size_t length = target.length + rest.size();
+  if (std::ranges::any_of(rest, &Slot::is_nil)) return false;
+  if (length > target.elements->capacity) {
+    TRY(require_memory(thread, length * sizeof(Slot)));
+    if (!target.grow_dense(thread, length)) return false;
   }
+  target.elements->copy(heap_of(thread), target.length, *source.elements, from, rest.size());
+  target.length = static_cast<uint32_t>(length);
   return true;
 }
 
-// For the usual object, which inherits nothing that is enumerable. Null for any other.
-Array* enumerate_simply(Thread& thread, Value value) {
-  if (!value.is_instance()) return nullptr;
-  Object& object = *as_instance(value);
-  Array* keys = Array::create(thread, object.shape->slot_count);
-  if (!list_slot_names(thread, object, *keys)) return nullptr;
-  uint32_t own_count = keys->length;
-  for (Object* prototype = object.prototype(); prototype != nullptr; prototype = prototype->prototype()) {
-    if (!list_slot_names(thread, *prototype, *keys) || keys->length != own_count) return nullptr;
-  }
-  return keys;
-}
-
 }  // namespace
-
-bool arrays_iterate_plainly(Thread& thread, const DependentRef& dependent) {
-  auto inherits = [&](Intrinsic holder, PropertyKey name, Value expected) {
-    GetPlan plan = plan_inherited_get(thread, intrinsic(thread, holder), name.name(), dependent);
-    return plan.kind == GetPlan::Kind::Constant && plan.value.is_identical(expected);
-  };
-  const Names& known = names(thread);
-  return inherits(Intrinsic::ArrayPrototype, known.symbol_iterator, intrinsic(thread, Intrinsic::ArrayValues)) &&
-         inherits(Intrinsic::ArrayIteratorPrototype, known.next, intrinsic(thread, Intrinsic::ArrayIteratorNext)) &&
-         inherits(Intrinsic::ArrayIteratorPrototype, known.return_, Value::undefined());
-}
 
 Result<Iteration> Iteration::open(Thread& thread, Value iterable, const Code& code, const Instruction* instruction) {
   if (is_plain_array(thread, iterable)) return Iteration{iterable, Value::nil(), Value::integer(0)};
@@ -90,6 +61,7 @@ Result<Value> Iteration::step(Thread& thread) {
 }
 
 Result<void> Iteration::drain_into(Thread& thread, Array& array) {
+  if (is_over_array() && TRY(append_at_once(thread, array, *as<Array>(iterator), cursor.payload()))) return {};
   for (Value value = TRY(step(thread)); !value.is_nil(); value = TRY(step(thread))) {
     if (array.length == kMaxArrayLength) return throw_range_error(thread, "Invalid array length");
     array.append(thread, value);
@@ -100,7 +72,11 @@ Result<void> Iteration::drain_into(Thread& thread, Array& array) {
 
 // The object. Gives an Array of the keys for for-in: #sec-enumerate-object-properties
 Result<Value> operations::enumerate(Thread& thread, const Inputs& inputs) {
-  if (Array* keys = enumerate_simply(thread, inputs[0])) return keys;
+  if (inputs[0].is_instance()) {
+    if (Array* keys = peek_keys_for_in(thread, inputs.object(0))) return keys;
+  }
+  inputs.profile.events |= Profile::kOverride;
+  if (inputs[0].is_instance() && inherits_no_keys(thread, inputs.object(0))) return list_enumerable_keys(thread, inputs[0]);
   Array* keys = Array::create(thread);
   KeyList nearer;  // Keeps the names in `seen` alive.
   std::unordered_set<uint64_t> seen;
@@ -126,6 +102,8 @@ Result<Value> operations::enumerate(Thread& thread, const Inputs& inputs) {
 // An Iteration. Gives an Array of what is left.
 Result<Value> operations::take_rest(Thread& thread, const Inputs& inputs) {
   Array* rest = Array::create(thread);
+  if (inputs[2].is_integer()) inputs.profile.record_count(as<Array>(inputs[0])->length);
+  else inputs.profile.events |= Profile::kOverride;
   TRY((Iteration{inputs[0], inputs[1], inputs[2]}.drain_into(thread, *rest)));
   return rest;
 }

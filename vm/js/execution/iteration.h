@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/bytecode/code.h"
+#include "vm/js/execution/generators.h"
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/iteration.h"
 
@@ -23,11 +24,9 @@ struct Iteration {
 
   Result<Value> step(Thread& thread);  // Nil at the end.
   Result<void> drain_into(Thread& thread, Array& array);
+  bool is_over_generator() const { return cursor.tag() == kIsBuiltin.tag() && is_generator_next(next); }
 
   Value iterator, next, cursor;  // Over an Array, that and nil.
 };
-
-// Whether an Array of Realm::array_shape can be stepped by index. If so, that holds until the dependent is invalidated.
-bool arrays_iterate_plainly(Thread& thread, const DependentRef& dependent);
 
 }  // namespace weft::js

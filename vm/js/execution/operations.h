@@ -16,6 +16,7 @@ struct Inputs {
   PropertyKey name(size_t index) const { return PropertyKey::from_name(values[index].as_string()); }
 
   std::span<const Value> values;
+  Profile& profile;  // It has the types of the first two. kOverride: the operation had to take its general way.
   const Code& code;
   const Instruction* instruction;
 };

@@ -10,18 +10,16 @@ struct Support final : RealmPart {
   static Support& of(Thread& thread) { return Realm::of(thread).part<Support>(); }
 
   void visit_roots(gc::RootVisitor& visitor) override {
-    for (gc::Cell* cell : std::initializer_list<gc::Cell*>{resumer, poisoned_callee, arguments_shapes[0],
+    for (gc::Cell* cell : std::initializer_list<gc::Cell*>{poisoned_callee, arguments_shapes[0],
                                                            arguments_shapes[1], promise_shape, reaction_shape}) {
       visitor.root(cell);
     }
   }
 
-  Function* resumer = nullptr;  // What is called to resume a coroutine.
   Accessor* poisoned_callee = nullptr;
   std::array<Shape*, 2> arguments_shapes{};  // Sloppy, then strict.
   Shape* promise_shape = nullptr;
   Shape* reaction_shape = nullptr;
-  DependentRef array_iteration;
 };
 
 }  // namespace weft::js

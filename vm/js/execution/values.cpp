@@ -1,10 +1,28 @@
 // The operations that are single operators or conversions.
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/operations.h"
+#include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/regexp_literal.h"
 #include "vm/js/support/number_text.h"
 
 namespace weft::js::operations {
+namespace {
+
+// Null unless they are all numbers or narrow strings, and are short together.
+String* concatenate_short(Thread& thread, std::span<const Value> values) {
+  std::array<char, 256> text;
+  size_t length = 0;
+  for (Value value : values) {
+    NumberBuffer digits;
+    if (!value.is_number() && !(value.is_string() && is_kind(*value.as_string(), CellKind::String))) return nullptr;
+    std::string_view part = value.is_number() ? format_number(value.to_float(), digits) : value.as_string()->view();
+    if (part.size() > text.size() - length) return nullptr;
+    length += part.copy(text.data() + length, part.size());
+  }
+  return make_string(thread, std::string_view(text.data(), length));
+}
+
+}  // namespace
 
 Result<Value> type_of(Thread& thread, const Inputs& inputs) { return js::type_of(thread, inputs[0]); }
 
@@ -19,6 +37,7 @@ Result<Value> to_property_key(Thread& thread, const Inputs& inputs) {
 
 // Any number of values.
 Result<Value> concatenate(Thread& thread, const Inputs& inputs) {
+  if (String* whole = concatenate_short(thread, inputs.values)) return whole;
   // A long part is linked and not copied, so that building a string turn by turn stays linear.
   constexpr uint32_t kMaxCopiedLength = 256;
   String* head = names(thread).empty.name();
@@ -58,6 +77,9 @@ Result<Value> throw_not_destructurable(Thread& thread, const Inputs& inputs) {
 
 // The key, the object.
 Result<Value> has_property(Thread& thread, const Inputs& inputs) {
+  Value answer = inputs[1].is_instance() ? peek_presence(thread, inputs.object(1), inputs[0]) : Value::nil();
+  if (!answer.is_nil()) return answer;
+  inputs.profile.events |= Profile::kOverride;
   if (!is_object(inputs[1])) {
     auto bare = [&](Value value) {
       return value.is_string() ? to_utf8(thread, value.as_string()) : describe(thread, value);
@@ -80,14 +102,6 @@ Result<Value> delete_property(Thread& thread, const Inputs& inputs) {
 // The pattern, the flags.
 Result<Value> new_regexp(Thread& thread, const Inputs& inputs) {
   return TRY(regexp_create(thread, inputs[0].as_string(), inputs[1].as_string()));
-}
-
-// The callee, the receiver or new.target, a new Array of the arguments.
-Result<Value> call_with_array(Thread& thread, const Inputs& inputs) {
-  Value callee = inputs[0];
-  if (!is_callable(callee)) return throw_bad_callee(thread, inputs.code, inputs.instruction, callee, "a function");
-  // It has no holes, and nothing else can reach it.
-  return forward_call(thread, callee, inputs[1], static_cast<Array&>(inputs.object(2)).slots());
 }
 
 }  // namespace weft::js::operations

@@ -68,7 +68,7 @@ std::string JsInspector::describe(Thread& thread, Value value) const {
   if (value.is_callable_instance() || is_foreign(value)) return Inspector::describe(thread, value);
   if (as<Error>(value) != nullptr) return describe_error(thread, *as_instance(value));
   if (const auto* regexp = as<RegExp>(value))
-    return fmt::format("/{}/{}", to_utf8(thread, regexp->source.get().as_string()), regexp->compiled->flag_letters);
+    return fmt::format("/{}/{}", to_utf8(thread, regexp->compiled->source), regexp->compiled->flag_letters->view());
   if (value.is_nil()) return "<empty>";
   if (value.is_accessor()) return "<getter or setter>";
   if (value.is_float() && value.as_float() == 0 && std::signbit(value.as_float())) return "-0";

@@ -84,6 +84,8 @@ Outcome js_arithmetic_slowly(Operands& operands, JsOperator operation, Value lef
   profile.record(left, right);
   if (!left.is_number() || !right.is_number()) {
     profile.events |= Profile::kOverride;
+    if (left.is_bigint() && right.is_bigint())
+      return finish_with(operands.a(), on_bigints(operands.thread, operation, left.as_bigint(), right.as_bigint()));
     return finish_with(operands.a(), on_values(operands.thread, operation, left, right));
   }
   if (int64_t unused = 0; left.is_integer() && right.is_integer() &&

@@ -1,6 +1,7 @@
 #include "vm/js/instructions/comparison.h"
 
 #include "vm/js/runtime/operations.h"
+#include "vm/js/runtime/peek.h"
 
 namespace weft::ops {
 namespace {
@@ -28,7 +29,12 @@ Result<std::optional<int>> js_compare_slowly(Operands& operands, Value left, Val
 }
 
 Outcome JsInstanceOf::slow(Operands& operands) {
-  operands.feedback<Profile>().record(operands.b(), operands.c());
+  auto& profile = operands.feedback<Profile>();
+  profile.record(operands.b(), operands.c());
+  if (Value answer = js::peek_instance_of(operands.thread, operands.b(), operands.c()); !answer.is_nil())
+    return finish_with(operands.a(), answer);
+  // The first time, a function has yet to make its `prototype`.
+  if (std::exchange(profile.second_common, true)) profile.events |= Profile::kOverride;
   return finish_with(operands.a(), Value::boolean(TRY(js::instance_of(operands.thread, operands.b(), operands.c()))));
 }
 

@@ -1,6 +1,6 @@
 #include "vm/js/instructions/control.h"
 
-#include "vm/js/execution/coroutine.h"
+#include "vm/js/execution/generators.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/errors.h"
 
@@ -43,6 +43,13 @@ Outcome JsOpenIterator::slow(Operands& operands) {
 }
 
 Outcome JsNextElement::slow(Operands& operands) {
+  if (auto& iteration = reinterpret_cast<js::Iteration&>(operands.b()); iteration.is_over_generator()) {
+    operands.feedback<Profile>().events |= Profile::kUnusual;
+    Value value = TRY(js::step_generator(operands.thread, iteration.iterator));
+    if (!value.is_nil()) return finish_with(operands.a(), value);
+    iteration.cursor = js::Iteration::kDone;
+    return Outcome::kJump;
+  }
   if (Step fast = run(operands); fast != Step::Slow) return Outcome::jump_if(fast == Step::Jump);
   if (record(operands, operands.b()).needs_calls()) return finish_with(operands.a(), Value::nil());
   Value value = TRY(step(operands));
@@ -71,7 +78,10 @@ Outcome JsSuspend::slow(Operands& operands) {
 Outcome JsThrow::slow(Operands& operands) { return js::throw_value(operands.thread, operands.a()); }
 
 Outcome JsOperation::slow(Operands& operands) {
-  js::Inputs inputs{{&operands.a(), operands.number_b()}, operands.code, operands.instruction};
+  auto& profile = operands.feedback<Profile>();
+  js::Inputs inputs{{&operands.a(), operands.number_b()}, profile, operands.code, operands.instruction};
+  profile.common = true;
+  if (!inputs.values.empty()) profile.record(inputs[0], inputs[inputs.values.size() > 1]);
   return finish_with(operands.a(), kOperations[operands.number_x()](operands.thread, inputs));
 }
 

@@ -46,6 +46,7 @@ Outcome JsNewClosure::slow(Operands& operands) {
 
 Outcome JsCollectVarargs::slow(Operands& operands) {
   std::span values(varargs_of(operands.base), operands.vararg_count());
+  operands.feedback<Profile>().record_count(values.size());
   values = values.subspan(std::min<size_t>(values.size(), operands.number_x()));
   auto form = static_cast<js::VarargsAs>(operands.number_b());
   return finish_with(operands.a(), js::collect_varargs(operands.thread, form, values, operands.function().value()));
@@ -73,6 +74,25 @@ Outcome JsPickResult::slow(Operands& operands) {
   if (operands.c().is_nil())
     return js::throw_in_realm_of_caller(operands.thread, js::Intrinsic::ReferenceError, js::kSuperWasNotCalled);
   return finish_with(operands.a(), operands.c());
+}
+
+Outcome JsCallSpread::slow(Operands& operands) {
+  Thread& thread = operands.thread;
+  Value callee = operands.a();
+  Value* receiver = &operands.a() + kHeaderSlots;
+  std::span<const Slot> spread = as_js_array(receiver[1])->slots();
+  auto& cache = operands.feedback<CallCache>();
+  cache.result_counts |= 1U << std::min<size_t>(spread.size(), 7);
+  if (js::is_foreign_callable(callee)) {
+    cache.calls++;
+    cache.seen |= CallCache::kCallable;
+    return finish_with(operands.a(), js::forward_call(thread, callee, *receiver, spread));
+  }
+  if (js::is_callable(callee)) {
+    if (spread.size() > Thread::kSpareSlots) TRY(thread.check_stack(receiver + spread.size()));
+    std::ranges::transform(spread, receiver + 1, &Slot::get);
+  }
+  return finish_call_slowly<JsCallSpread>(operands, js_call_slowly(operands, 1 + spread.size()));
 }
 
 Returned js_call_slowly(Operands& operands, size_t count) {

@@ -54,6 +54,7 @@ struct JsLoadVararg {
   }
 };
 
+// Its Profile has the count of all the varargs.
 struct JsCollectVarargs : AlwaysSlow {
   static Outcome slow(Operands& operands);
 };
@@ -133,5 +134,10 @@ struct JsAnyCall {
 };
 using JsCall = JsAnyCall<false>;
 using JsCallOpen = JsAnyCall<true>;
+
+// The array is new and has no holes.
+struct JsCallSpread : AlwaysSlow, Getting {
+  static Outcome slow(Operands& operands);
+};
 
 }  // namespace weft::ops

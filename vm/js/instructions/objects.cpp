@@ -3,7 +3,9 @@
 #include "vm/js/execution/function_info.h"
 #include "vm/js/instructions/properties.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/operations.h"
+#include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/typed_array.h"
 
 namespace weft::ops {
@@ -136,8 +138,8 @@ Outcome JsGetIndex::slow(Operands& operands) {
     return finish_with(operands.a(), Value::undefined());
   }
   profile.events |= Profile::kOverride;
-  if (int32_t named = find_named_slot(receiver, key, kAccessor); named != Shape::kNoSlot)
-    return finish_with(operands.a(), js::as_instance(receiver)->slot(named).get());
+  if (Value found = js::peek_value(thread, receiver, key); !found.is_nil()) return finish_with(operands.a(), found);
+  profile.events |= Profile::kUnusual;
   return finish_with(operands.a(), js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
 }
 
@@ -161,7 +163,12 @@ Outcome JsSetIndex::slow(Operands& operands) {
     return Outcome::kNext;
   }
   if (key.is_integer()) profile.events |= Profile::kMiss;
-  if (!key.is_integer() || !has_only_elements(operands, receiver)) profile.events |= Profile::kOverride;
+  if (key.is_integer() && key.payload() < js::kMaxArrayLength && has_only_elements(operands, receiver)) {
+    TRY(js::require_memory(thread));
+    js::as_instance(receiver)->add_own(thread, PropertyKey::from_index(key.payload()), value);
+    return Outcome::kNext;
+  }
+  profile.events |= Profile::kOverride;
   int32_t named = find_named_slot(receiver, key, kAccessor | kReadOnly);
   if (named != Shape::kNoSlot && !js::as_instance(receiver)->shape->has(Shape::kWatched)) {
     js::as_instance(receiver)->set_slot(operands.heap(), named, value);

@@ -3,7 +3,7 @@
 // The Profile of an access has the receiver on the left and the key on the right. `common` is an element that is
 // present. kNilSlot is a hole, kMiss an index beyond the elements, the string or the typed array, and kOverride an
 // access that was none of these: to a sparse or exotic object, or by name. kUnusual is a stored value that had to be
-// converted.
+// converted, or a load that js::peek_value could not do.
 #pragma once
 
 #include "vm/js/instructions/typed_arrays.h"

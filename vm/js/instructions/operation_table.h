@@ -11,10 +11,12 @@ namespace weft::js {
   /* values.cpp */                                                                                                     \
   X(TypeOf, type_of) X(ToString, to_string) X(ToPropertyKey, to_property_key) X(ToObject, to_object)                   \
   X(Concatenate, concatenate) X(ThrowError, throw_error) X(ThrowNotDestructurable, throw_not_destructurable)          \
-  X(HasProperty, has_property) X(Delete, delete_property) X(NewRegExp, new_regexp) X(CallWithArray, call_with_array)   \
+  X(HasProperty, has_property) X(Delete, delete_property) X(NewRegExp, new_regexp)                                     \
   /* literals.cpp */                                                                                                   \
   X(Append, append) X(AppendSpread, append_spread) X(DefineOwn, define_own) X(CopyProperties, copy_properties)         \
   X(SetPrototype, set_prototype) X(DefineMethod, define_method) X(SetFunctionName, set_function_name)                  \
+  /* ../builtins/array_twins.cpp */                                                                                    \
+  X(NewArrayOfLength, new_array_of_length) X(FindElement, find_element) X(FillElement, fill_element)                   \
   /* classes.cpp */                                                                                                    \
   X(NewClass, new_class) X(NewPrivateName, new_private_name) X(DefinePrivateAccessor, define_private_accessor)         \
   X(HasPrivate, has_private) X(GetSuper, get_super) X(SetSuper, set_super)                                             \

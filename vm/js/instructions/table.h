@@ -79,7 +79,7 @@ inline constexpr uint32_t kIterationSlots = 3;  // The registers that hold an It
   X(JsNewClosure,       Def,    None,    None,  Child,    None)                                                        \
   X(JsLoadCallee,       Def,    None,    None,  None,     None)                                                        \
   X(JsLoadVararg,       Def,    None,    None,  Integer,  None)       /* Number `x`, or undefined. */                  \
-  X(JsCollectVarargs,   Def,    Count,   None,  Integer,  None)       /* From number `x`; `b` is a VarargsAs. */       \
+  X(JsCollectVarargs,   Def,    Count,   None,  Integer,  Profile)    /* From number `x`; `b` is a VarargsAs. */       \
   X(JsCoerceThis,       UseDef, None,    None,  None,     Profile)    /* As a sloppy function does. */                 \
   X(JsPrepareNew,       Base,   Use,     None,  None,     None)       /* Checks R[a]; R[a + 2] = new.target R[b]. */   \
   /* R[a] = new.target, from the receiver R[b]. */                                                                     \
@@ -88,6 +88,7 @@ inline constexpr uint32_t kIterationSlots = 3;  // The registers that hold an It
   X(JsPickResult,       Def,    Use,     Use,   Integer,  None)       /* R[b], or `this` R[c]; `x`: derived. */        \
   X(JsCall,             Base,   Count,   None,  None,     Call)       /* `b` arguments, with `this`. Never open. */    \
   X(JsCallOpen,         Base,   Count,   None,  None,     Call)                                                        \
+  X(JsCallSpread,       Base,   None,    None,  None,     Call)       /* `this`, then an Array of the rest. */         \
   X(JsOpenIterator,     Base,   None,    None,  None,     Profile)    /* R[a..a + 2] = a js::Iteration over R[a]. */   \
   X(JsNextElement,      Def,    Base,    None,  Target,   Profile)    /* Jumps at the end. Nil: call `next`. */        \
   X(JsTakeElement,      Def,    Base,    None,  None,     Profile)    /* Undefined at the end. */                      \
@@ -95,7 +96,7 @@ inline constexpr uint32_t kIterationSlots = 3;  // The registers that hold an It
   /* Saves the frame in R[b], to resume at x. */                                                                       \
   X(JsSuspend,          Base,   Use,     Count, Target,   None, .writes_on_jump = true, .suspends = true)              \
   X(JsThrow,            Use,    None,    None,  None,     None, .ends = true)                                          \
-  X(JsOperation,        Base,   Count,   None,  Operation,None)       /* R[a] = operation x of `b` values. */
+  X(JsOperation,        Base,   Count,   None,  Operation,Profile)    /* R[a] = operation x of `b` values. */
 
 #define WEFT_JS_RANGES(X)                                                                                              \
   X(JsLoadUndefined, writes(a, b))                                                                                     \
@@ -104,6 +105,7 @@ inline constexpr uint32_t kIterationSlots = 3;  // The registers that hold an It
   X(JsPrepareNew,    reads(a, 1), writes(a + kHeaderSlots, 1))                                                         \
   X(JsCall,          reads(a, 1), reads(a + kHeaderSlots, b), writes(a, 1))                                            \
   X(JsCallOpen,      reads(a, 1), reads(a + kHeaderSlots, b), takes_open_at(a + kHeaderSlots + b), writes(a, 1))       \
+  X(JsCallSpread,    reads(a, 1), reads(a + kHeaderSlots, 2), writes(a, 1))                                            \
   X(JsOpenIterator,  reads(a, 1), writes(a, js::kIterationSlots))                                                      \
   X(JsNextElement,   reads(b, js::kIterationSlots), writes(b + js::kIterationSlots - 1, 1))                            \
   X(JsTakeElement,   reads(b, js::kIterationSlots), writes(b + js::kIterationSlots - 1, 1))                            \

@@ -74,7 +74,7 @@ class Matcher : Machine {
       .is_interrupted = [](Machine& self) { return of(self).is_interrupted(); }};
 
   Outcome attempt(int32_t start) {
-    NativeCode native = kPairs ? nullptr : program_.native[sizeof(Unit) > 1].entry();
+    NativeCode native = program_.native[sizeof(Unit) > 1].entry();
     return native ? native(this, start) : run(start);
   }
 
@@ -327,15 +327,17 @@ Outcome Pattern::match(std::span<const Unit> subject, uint32_t start, bool stick
                        const Host& host) const {
   constexpr bool kIsWide = sizeof(Unit) > 1;
   if (start > subject.size()) return Outcome::Failed;
+  auto run = [&](auto&& matcher) {
+    Outcome outcome = matcher.search(start, sticky);
+    Program::Native& native = program_->native[kIsWide];
+    if (!native.code && (native.work += matcher.work()) >= host.work_between_reports)
+      host.on_work(host.context, program_, kIsWide);
+    return outcome;
+  };
   if constexpr (kIsWide) {
-    if (program_->unicode) return Matcher<Unit, true>(*program_, subject, registers, host).search(start, sticky);
+    if (program_->unicode) return run(Matcher<Unit, true>(*program_, subject, registers, host));
   }
-  Matcher<Unit, false> matcher(*program_, subject, registers, host);
-  Outcome outcome = matcher.search(start, sticky);
-  Program::Native& native = program_->native[kIsWide];
-  if (!native.code && (native.work += matcher.work()) >= host.work_between_reports)
-    host.on_work(host.context, program_, kIsWide);
-  return outcome;
+  return run(Matcher<Unit, false>(*program_, subject, registers, host));
 }
 
 template Outcome Pattern::match(std::span<const uint8_t>, uint32_t, bool, int32_t*, const Host&) const;

@@ -92,6 +92,19 @@ Array* Array::create(Thread& thread, std::span<const Value> values) {
   return array;
 }
 
+Array* Array::create_bare(Thread& thread, size_t capacity) {
+  return allocate_array(thread, empty_shape(thread, kClass, nullptr), capacity);
+}
+
+Array* Array::copy_of(Thread& thread, std::span<const Slot> slots) {
+  void* memory = slots.empty() ? nullptr : heap_of(thread).allocate_unfilled(SlotArray::bytes_for(slots.size()));
+  SlotArray* elements = memory ? SlotArray::initialize_header(memory, static_cast<uint32_t>(slots.size())) : nullptr;
+  Array* array = allocate_array(thread, Realm::of(thread).array_shape, slots.empty() ? Annex::empty() : elements);
+  std::ranges::copy(slots, array->elements->slots());
+  array->length = static_cast<uint32_t>(slots.size());
+  return array;
+}
+
 Array* Array::with_length_in(Thread& thread, Realm& realm, uint32_t length) {
   Array* array = allocate_array(thread, realm.array_shape, presized(length));
   array->length = length;
@@ -100,9 +113,8 @@ Array* Array::with_length_in(Thread& thread, Realm& realm, uint32_t length) {
 
 Result<Array*> Array::with_length(Thread& thread, uint64_t length, Object* prototype) {
   if (length > kMaxArrayLength) return throw_invalid_length(thread);
-  Array* array = !prototype || prototype == intrinsic(thread, Intrinsic::ArrayPrototype)
-                     ? create(thread, length)
-                     : allocate_array(thread, empty_shape(thread, kClass, prototype), presized(length));
+  Shape* shape = prototype ? empty_shape(thread, kClass, prototype) : Realm::of(thread).array_shape;
+  Array* array = allocate_array(thread, shape, shape->has(Shape::kSparse) ? 0 : presized(length));
   array->length = static_cast<uint32_t>(length);
   return array;
 }
@@ -118,6 +130,24 @@ void Array::append(Thread& thread, Value value) {
 
 bool Array::is_dense(Thread& thread) const {
   return length <= elements->capacity && !shape->has(Shape::kSparse) && !Agent::of(thread).prototypes_have_indices;
+}
+
+std::optional<int64_t> Array::search(Value wanted, uint64_t from) const {
+  // A number may be stored in either of its forms, and zero with either sign.
+  std::array<Value, 3> forms{wanted, wanted, wanted};
+  if (wanted.is_number()) {
+    double number = wanted.to_float() + 0.0;
+    forms = {number_value(number), Value::floating(number), Value::floating(number == 0 ? -0.0 : number)};
+  }
+  if (wanted.is_bigint() || (wanted.is_string() && !wanted.as_string()->is_interned())) return std::nullopt;
+  std::array<uint64_t, 3> words{};
+  for (size_t i = 0; i < forms.size(); i++)
+    if (!packing::try_pack(forms[i], words[i])) return std::nullopt;
+  std::span<Slot> rest = slots().subspan(std::min<uint64_t>(from, length));
+  auto found = wanted.is_number()
+                   ? std::ranges::find_if(rest, [&](Slot slot) { return slot.word == words[0] || slot.word == words[1] || slot.word == words[2]; })
+                   : std::ranges::find(rest, words[0], &Slot::word);
+  return found == rest.end() ? -1 : &*found - slots().data();
 }
 
 void Array::truncate(Thread& thread, uint32_t new_length) {

@@ -12,7 +12,7 @@ namespace weft {
 BigInt* BigInt::create(Thread& thread, std::span<const mp_digit> digits, bool is_negative) {
   // There is always a first digit to read, as the library expects.
   size_t bytes = sizeof(BigInt) + std::max(digits.size_bytes(), sizeof(mp_digit));
-  auto* bigint = static_cast<BigInt*>(thread.runtime->heap.allocate(bytes));
+  auto* bigint = static_cast<BigInt*>(thread.runtime->heap.allocate(bytes, sizeof(BigInt) + sizeof(mp_digit)));
   if (!bigint) give_up_for_lack_of_memory();
   bigint->kind = static_cast<uint8_t>(CellKind::BigInt);
   bigint->used = digits.size();
@@ -29,12 +29,61 @@ using digits::check;
 using digits::Operand;
 using digits::Temporary;
 
-// The library's own division is quadratic. This one spends its time in multiplication.
+namespace {
+
+// Knuth's algorithm D, in the results' own digits. The library's division allocates five numbers, and takes time in
+// proportion to the square of the dividend's length however short the divisor is.
+void divide_by_digits(const mp_int& dividend, const mp_int& divisor, mp_int& quotient, mp_int& remainder) {
+  constexpr int kBits = MP_DIGIT_BIT;
+  const int count = divisor.used, steps = std::max(dividend.used - count + 1, 0);
+  check(mp_grow(&quotient, steps));
+  check(mp_grow(&remainder, dividend.used + 1));
+  mp_zero(&quotient);
+  mp_zero(&remainder);
+  mp_digit* rest = std::copy_n(dividend.dp, dividend.used, remainder.dp) - dividend.used;
+
+  // A digit is guessed from the leading ones, as they would be if the divisor filled its first.
+  const int shift = kBits - static_cast<int>(std::bit_width(divisor.dp[count - 1]));
+  auto shifted = [&](const mp_digit* digits, int index) -> mp_digit {
+    if (index < 0) return 0;
+    return (digits[index] << shift | (index > 0 ? digits[index - 1] >> (kBits - shift) : 0)) & MP_MASK;
+  };
+  const mp_digit first = shifted(divisor.dp, count - 1), second = shifted(divisor.dp, count - 2);
+  for (int place = steps - 1; place >= 0; place--) {
+    __uint128_t top = __uint128_t{shifted(rest, place + count)} << kBits | shifted(rest, place + count - 1);
+    auto guess = static_cast<mp_digit>(std::min<__uint128_t>(top / first, MP_MASK));
+    __uint128_t left_over = top - __uint128_t{guess} * first;
+    if (__uint128_t{guess} * second > (left_over << kBits | shifted(rest, place + count - 2))) guess--;
+
+    int64_t carry = 0;
+    for (int i = 0; i < count; i++) {
+      __int128_t sum = __int128_t{rest[place + i]} + carry - static_cast<__int128_t>(__uint128_t{guess} * divisor.dp[i]);
+      rest[place + i] = static_cast<mp_digit>(sum) & MP_MASK;
+      carry = static_cast<int64_t>(sum >> kBits);
+    }
+    int64_t highest = static_cast<int64_t>(rest[place + count]) + carry;
+    for (; highest < 0; guess--) {
+      mp_digit sum = 0;
+      for (int i = 0; i < count; i++, sum >>= kBits) rest[place + i] = (sum += rest[place + i] + divisor.dp[i]) & MP_MASK;
+      highest += static_cast<int64_t>(sum);
+    }
+    rest[place + count] = static_cast<mp_digit>(highest);
+    quotient.dp[place] = guess;
+  }
+  quotient.used = steps;
+  remainder.used = dividend.used;
+  mp_clamp(&quotient);
+  mp_clamp(&remainder);
+}
+
+}  // namespace
+
+// A long division spends its time in multiplication, which is better than quadratic.
 void digits::divide(const mp_int& dividend, const mp_int& divisor, mp_int& quotient, mp_int& remainder) {
   constexpr int kMinDigits = 48, kGuardDigits = 2;
   int quotient_digits = dividend.used - divisor.used;
   if (std::min(quotient_digits, divisor.used) < kMinDigits)
-    return check(mp_div(&dividend, &divisor, &quotient, &remainder));
+    return divide_by_digits(dividend, divisor, quotient, remainder);
 
   Temporary top, part;
   if (int dropped = divisor.used - quotient_digits - kGuardDigits; dropped > 0) {
@@ -116,21 +165,38 @@ bool raise(const mp_int& base, const BigInt* exponent, mp_int& result) {
   return true;
 }
 
-void truncating_divide(const mp_int& dividend, const mp_int& divisor, bool wants_quotient, mp_int& result) {
-  Temporary other;
+// Room on the machine stack for a result that is known to be short. The library allocates nothing for such a one.
+struct ShortResult : mp_int {
+  static constexpr int kMaxDigits = 92;
+
+  explicit ShortResult(int digit_count) : mp_int{0, digit_count, MP_ZPOS, storage} { std::fill_n(storage, digit_count, 0); }
+  ShortResult(const ShortResult&) = delete;
+
+  mp_digit storage[kMaxDigits];
+};
+
+// No fewer than the result has, or the library wants room for.
+int64_t most_digits(BigIntOperation operation, const BigInt* left, const BigInt* right) {
+  constexpr int kSpare = 2;
+  if (operation == BigIntOperation::Power) return INT64_MAX;
+  bool shifts = operation == BigIntOperation::ShiftLeft || operation == BigIntOperation::ShiftRight;
+  return left->used + (shifts ? as_bit_count(right) / MP_DIGIT_BIT : right->used) + kSpare;
+}
+
+void truncating_divide(const mp_int& dividend, const mp_int& divisor, bool wants_quotient, mp_int& result, mp_int& other) {
   digits::divide(digits::magnitude_of(dividend), digits::magnitude_of(divisor), wants_quotient ? result : other,
                  wants_quotient ? other : result);
   if (wants_quotient ? dividend.sign != divisor.sign : mp_isneg(&dividend)) check(mp_neg(&result, &result));
 }
 
-bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right, mp_int& result) {
+bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right, mp_int& result, mp_int& spare) {
   Operand a(left), b(right);
   switch (operation) {
     case BigIntOperation::Add: check(mp_add(&a, &b, &result)); break;
     case BigIntOperation::Subtract: check(mp_sub(&a, &b, &result)); break;
     case BigIntOperation::Multiply: check(mp_mul(&a, &b, &result)); break;
     case BigIntOperation::Divide:
-    case BigIntOperation::Remainder: truncating_divide(a, b, operation == BigIntOperation::Divide, result); break;
+    case BigIntOperation::Remainder: truncating_divide(a, b, operation == BigIntOperation::Divide, result, spare); break;
     case BigIntOperation::And: check(mp_and(&a, &b, &result)); break;
     case BigIntOperation::Or: check(mp_or(&a, &b, &result)); break;
     case BigIntOperation::Xor: check(mp_xor(&a, &b, &result)); break;
@@ -220,8 +286,13 @@ Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const 
   if (auto a = bigint_to_int64(left), b = bigint_to_int64(right); a && b) {
     if (auto result = operate_on_words(operation, *a, *b)) return from_wide(thread, *result);
   }
-  Temporary result;
-  if (!operate(operation, left, right, result) || mp_count_bits(&result) > kMaxBits) return throw_too_big(thread);
+  if (int64_t most = most_digits(operation, left, right); most <= ShortResult::kMaxDigits) {
+    ShortResult result(static_cast<int>(most)), spare(divides ? static_cast<int>(most) : 0);
+    WEFT_CHECK(operate(operation, left, right, result, spare) && result.dp == result.storage);
+    return BigInt::create(thread, result);
+  }
+  Temporary result, spare;
+  if (!operate(operation, left, right, result, spare) || mp_count_bits(&result) > kMaxBits) return throw_too_big(thread);
   return BigInt::create(thread, result);
 }
 

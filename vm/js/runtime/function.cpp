@@ -1,5 +1,6 @@
 #include "vm/js/runtime/function.h"
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/operations.h"
@@ -17,15 +18,16 @@ Value completed(Thread& thread, Value self) {
 }
 
 // Looking for another name, such as `call`, leaves the function lazy.
-Value completed_for(Thread& thread, Value self, PropertyKey key) {
+bool is_made_lazily(Thread& thread, PropertyKey key) {
   const Names& known = names(thread);
-  return key == known.length || key == known.name || key == known.prototype ? completed(thread, self) : self;
+  return key == known.length || key == known.name || key == known.prototype;
 }
 
 constexpr InternalMethods kLazyMethods{
+    .is_exotic_key = is_made_lazily,
     .get_own_property =
         [](Thread& thread, Value self, PropertyKey key) {
-          return ordinary_get_own_property(thread, completed_for(thread, self, key), key);
+          return ordinary_get_own_property(thread, completed(thread, self), key);
         },
     .define_own_property =
         [](Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
@@ -55,42 +57,40 @@ Object* default_prototype_for(Thread& thread, Function& function) {
   return prototype;
 }
 
-Result<Value> call_bound(Thread& thread, Arguments arguments) {
-  Function& self = arguments.callee();
-  std::span<const Value> all = arguments.from(0);
-  ValueList joined;
-  if (Array* bound = as<Array>(self.state(BoundFunction::kArguments))) {
-    for (uint32_t index = 0; index < bound->length; index++) joined.append(thread, (*bound->elements)[index].get());
-    for (Value argument : all) joined.append(thread, argument);
-    all = joined;
-  }
-  Value target = self.state(BoundFunction::kTarget);
-  Object* new_target = arguments.new_target();
-  if (!new_target) return forward_call(thread, target, self.state(BoundFunction::kReceiver), all);
-  return forward_call(thread, target, Value::new_target(new_target == &self ? as_instance(target) : new_target), all);
-}
-
 Value value_of(Value value) { return value; }
 Value value_of(Slot slot) { return slot.get(); }
 
 template <class Argument>
-WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Argument> arguments) {
+WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Argument> arguments,
+                                        std::span<const Slot> leading = {}) {
   Value* call_base = thread.first_free_slot();
-  if (arguments.size() > Thread::kSpareSlots) TRY(thread.check_stack(call_base + arguments.size()));
+  if (size_t count = leading.size() + arguments.size(); count > Thread::kSpareSlots) TRY(thread.check_stack(call_base + count));
   Value* next = call_base + kHeaderSlots;
   *next = receiver;
+  for (Slot argument : leading) *++next = argument.get();
   for (const Argument& argument : arguments) *++next = value_of(argument);
   return call_base;
 }
 
 template <class Argument>
-Result<Value> call_unscanned(Thread& thread, Value callee, Value receiver, std::span<const Argument> arguments) {
-  TRY(require_callable(thread, callee));
-  Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
-  auto count = static_cast<uint32_t>(arguments.size() + 1);
-  if (Function* function = as<Function>(callee)) return TRY(call_from_top(thread, function->body, call_base, count));
+Result<Value> call_unscanned(Thread& thread, Value callee, Value receiver, std::span<const Argument> arguments,
+                             std::span<const Slot> leading = {}) {
+  Function* function = as<Function>(callee);
+  if (!function) TRY(require_callable(thread, callee));
+  Value* call_base = TRY(lay_out_call(thread, receiver, arguments, leading));
+  auto count = static_cast<uint32_t>(leading.size() + arguments.size() + 1);
+  if (function) return TRY(call_from_top(thread, function->body, call_base, count));
   *call_base = callee;
   return TRY(call_foreign(thread, call_base, count));
+}
+
+Result<Value> call_bound(Thread& thread, Arguments arguments) {
+  Function& self = arguments.callee();
+  Value target = self.state(BoundFunction::kTarget), receiver = self.state(BoundFunction::kReceiver);
+  if (Object* new_target = arguments.new_target())
+    receiver = Value::new_target(new_target == &self ? as_instance(target) : new_target);
+  Array* bound = as<Array>(self.state(BoundFunction::kArguments));
+  return call_unscanned(thread, target, receiver, arguments.from(0), bound ? bound->slots() : std::span<Slot>());
 }
 
 // Its entry does the polling.
@@ -100,7 +100,7 @@ constexpr Native kPoll("", [](Thread&, Arguments) -> Result<Value> { return Valu
 
 constinit const ObjectClass Function::kClass{"Function"};
 constinit const ObjectClass Function::kLazyClass{"Function", &kLazyMethods};
-constinit const Native BoundFunction::kBody("", call_bound);
+constinit const Native BoundFunction::kBody("", call_bound, 0, intrinsic_id::kBoundFunction);
 
 Returned Native::run(Thread& thread, weft::Arguments arguments) {
   const auto& native = static_cast<const Native&>(*arguments.callee().executable);

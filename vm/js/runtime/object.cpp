@@ -6,6 +6,7 @@
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/object/access_plan.h"
+#include "vm/object/hashing.h"
 #include "vm/object/watch.h"
 
 namespace weft::js {
@@ -17,6 +18,17 @@ bool has_exotic_indices(Thread& thread, Object& object) {
   Value primitive = PrimitiveObject::unwrap(&object);
   if (primitive.is_string()) return primitive.as_string()->length > 0;
   return object.exotic_methods_for(thread, PropertyKey::from_index(0)) != nullptr;
+}
+
+// Whether this object, which is a prototype, or one that it inherits from may answer for an index.
+bool passes_on_indices(Thread& thread, Object* prototype) {
+  auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
+  for (; prototype != nullptr; prototype = prototype->prototype()) {
+    if (prototype->object_class().methods && has_exotic_indices(thread, *prototype)) return true;
+    HashPart* table = prototype->hash();
+    if (table && (table->index_count() > 0 || std::ranges::any_of(table->entries(), is_index))) return true;
+  }
+  return false;
 }
 
 void complete_if_lazy(Thread& thread, Object& object) {
@@ -48,10 +60,18 @@ void initialize_special(Thread& thread, Object& object, const ObjectClass& objec
 Shape* Object::empty_shape(Thread& thread, const ObjectClass& object_class, Object* prototype,
                            uint32_t inline_capacity) {
   Space& space = *thread.runtime;
-  Shape* orphan = space.shapes.root(&object_class, inline_capacity, nullptr, 0);
-  if (!prototype) return orphan;
-  prototype->use_as_prototype(thread);
-  return space.behaviors.shape_with(*orphan, OverrideSet::inheriting_from(prototype));
+  auto& known_shapes = Agent::of(thread).known_shapes;
+  Agent::KnownShape& known = known_shapes[hash_addresses(prototype, &object_class, inline_capacity) % known_shapes.size()];
+  if (known.generation == space.shapes.generation() && known.prototype == prototype &&
+      known.shape->object_class == &object_class && known.shape->inline_capacity == inline_capacity)
+    return known.shape;
+
+  if (prototype) prototype->use_as_prototype(thread);
+  uint8_t flags = passes_on_indices(thread, prototype) ? Shape::kSparse : 0;
+  Shape* shape = space.shapes.root(&object_class, inline_capacity, nullptr, flags);
+  if (prototype) shape = space.behaviors.shape_with(*shape, OverrideSet::inheriting_from(prototype));
+  known = {prototype, shape, space.shapes.generation()};
+  return shape;
 }
 
 Object* Object::with_shape(Thread& thread, Shape* shape) {
@@ -291,12 +311,16 @@ void Object::set_prototype(Thread& thread, Object* prototype) {
   Space& space = *thread.runtime;
   if (!prototype) return drop_behavior(space);
   prototype->use_as_prototype(thread);
+  if (passes_on_indices(thread, prototype)) {
+    if (shape->has(Shape::kIsPrototype) && !passes_on_indices(thread, this)) Agent::of(thread).note_prototype_index();
+    make_sparse(thread);
+  }
   take_on(space, OverrideSet::inheriting_from(prototype));
 }
 
 void Object::set_class(Thread& thread, const ObjectClass& object_class) {
   Space& space = *thread.runtime;
-  Shape* next = space.shapes.root(&object_class, shape->inline_capacity, shape->behavior, 0);
+  Shape* next = space.shapes.root(&object_class, shape->inline_capacity, shape->behavior, shape->flags & Shape::kSparse);
   if (!shape->has(Shape::kWatched)) return change_shape(space.heap, next);
   leave_watched_shape(space, space.shapes.watched_copy(*next, next->behavior));
 }
@@ -318,9 +342,6 @@ void Object::use_as_prototype(Thread& thread) {
   complete_if_lazy(thread, *this);
   add_flags(*thread.runtime, Shape::kIsPrototype | Shape::kSparse);
   make_sparse(thread);
-  auto is_index = [](const HashPart::Entry& entry) { return entry.key.get().is_integer(); };
-  if (has_exotic_indices(thread, *this) || (hash() && std::ranges::any_of(hash()->entries(), is_index)))
-    Agent::of(thread).note_prototype_index();
 }
 
 bool Object::resize_dense(Thread& thread, size_t capacity) {

@@ -1,8 +1,9 @@
 // A JavaScript object is an Instance: a weft::Object whose shape names a class and a prototype.
 //
-// Elements are always plain data, and nil is a hole. An object that has any other indexed property, is not extensible,
-// or is a prototype is kSparse and has no elements. So a store to a hole is plain while Agent::prototypes_have_indices
-// is false; in an Array it may also have to raise the length.
+// Elements are always plain data, and nil is a hole. An object is kSparse, and has no elements, if it has any other
+// indexed property, is not extensible, is a prototype, or was given a prototype that may answer for an index. So in any
+// other object a hole inherits nothing, unless Agent::prototypes_have_indices. A store to one is then plain, though in an
+// Array it may also have to raise the length.
 //
 // A class with internal slots is a subclass, made by `create` and recognised by `as`:
 //

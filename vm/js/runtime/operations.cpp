@@ -7,6 +7,7 @@
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/memory.h"
+#include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/proxy.h"
 
 namespace weft::js {
@@ -234,6 +235,16 @@ Result<KeyList> enumerable_own_keys(Thread& thread, Value object) {
   for (PropertyKey key : TRY(own_keys(thread, object)))
     if (!key.is_symbol() && TRY(is_enumerable(thread, object, key))) keys.append(thread, key);
   return keys;
+}
+
+Result<Value> list_enumerable_keys(Thread& thread, Value object) {
+  if (Array* listed = object.is_instance() ? peek_own_names(thread, *as_instance(object)) : nullptr)
+    return Array::copy_of(thread, listed->slots());
+  KeyList keys = TRY(own_keys(thread, object));
+  Array* list = Array::create(thread, keys.size());
+  for (PropertyKey key : keys)
+    if (!key.is_symbol() && TRY(is_enumerable(thread, object, key))) list->append(thread, key.to_value(thread));
+  return list;
 }
 
 Result<void> copy_data_properties(Thread& thread, Object& target, Value source, std::span<const Value> excluded) {

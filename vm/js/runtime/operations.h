@@ -48,6 +48,7 @@ Result<ValueList> list_from_array_like(Thread& thread, Value value);
 Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key);       // And its own.
 Result<Value> get_if_enumerable(Thread& thread, Value object, PropertyKey key);  // Otherwise nil.
 Result<KeyList> enumerable_own_keys(Thread& thread, Value object);               // Without symbols.
+Result<Value> list_enumerable_keys(Thread& thread, Value object);                // The same, as Object.keys gives them.
 // The target must be new. The excluded keys are strings, symbols or numbers.
 Result<void> copy_data_properties(Thread& thread, Object& target, Value source, std::span<const Value> excluded = {});
 

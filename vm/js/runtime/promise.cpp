@@ -5,6 +5,8 @@
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/operations.h"
+#include "vm/js/runtime/peek.h"
+#include "vm/js/runtime/pristine.h"
 
 namespace weft::js {
 namespace {
@@ -61,9 +63,19 @@ Job job_for(Value reaction, const Promise& settled) {
   return {run_reaction, reaction, settled.result.get(), Value::boolean(settled.status == Promise::Status::Rejected)};
 }
 
-void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
+// An `await` of what is settled already needs no Reaction. The job has the context, the outcome and the Resume.
+template <bool kIsRejected>
+Result<void> resume_directly(Thread& thread, const Job& job) {
+  return reinterpret_cast<Resume>(job.third.as_pointer())(thread, job.first, job.second, kIsRejected);
+}
+
+void note_handler(Thread& thread, Promise& promise) {
   if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
     Agent::of(thread).host.track_rejection(thread, promise);
+}
+
+void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
+  note_handler(thread, promise);
   if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
   reaction.fields[Reaction::kEarlier].initialize(heap_of(thread), promise.result.get());
   promise.result.set(heap_of(thread), promise, &reaction);
@@ -73,7 +85,9 @@ void settle(Thread& thread, Promise& promise, Promise::Status status, Value valu
   Value latest = promise.result.get();
   promise.result.set(heap_of(thread), promise, value);
   promise.status = status;
+  if (latest.is_nil()) return;
   std::deque<Job>& jobs = Agent::of(thread).jobs;
+  if ((*as<Reaction>(latest))[Reaction::kEarlier].is_nil()) return jobs.push_back(job_for(latest, promise));
   auto earlier_jobs = static_cast<ptrdiff_t>(jobs.size());
   for (; !latest.is_nil(); latest = (*as<Reaction>(latest))[Reaction::kEarlier])
     jobs.push_back(job_for(latest, promise));
@@ -81,6 +95,12 @@ void settle(Thread& thread, Promise& promise, Promise::Status status, Value valu
 }
 
 Result<void> follow_thenable(Thread& thread, const Job& job) {
+  // No script would see the resolving functions, nor the promise that `then` makes.
+  Promise* followed = Promise::if_pristine(thread, job.second);
+  if (followed && job.third.is_identical(intrinsic(thread, Intrinsic::PromiseThen))) {
+    perform_promise_then(thread, *followed, Value::undefined(), Value::undefined(), {job.first});
+    return {};
+  }
   PromiseCapability functions = create_resolving_functions(thread, *as<Promise>(job.first));
   Completion outcome = attempt(thread, [&] {
     return call(thread, job.third, job.second, {functions.resolve_function, functions.reject_function});
@@ -129,12 +149,19 @@ Promise* Promise::create(Thread& thread) {
                                Support::of(thread).promise_shape);
 }
 
+Promise* Promise::if_pristine(Thread& thread, Value value) {
+  bool is_plain = value.is_instance() && as_instance(value)->shape == Support::of(thread).promise_shape;
+  return is_plain && is_pristine(thread, Pristine::PromiseThen) ? static_cast<Promise*>(as_instance(value)) : nullptr;
+}
+
 void Promise::resolve(Thread& thread, Value resolution) {
   if (!is_object(resolution)) return fulfill(thread, resolution);
   if (resolution.is_identical(this))
     return reject(thread,
                   Error::create(thread, Intrinsic::TypeError, "Chaining cycle detected for promise #<Promise>"));
-  Completion then = attempt(thread, [&] { return js::get(thread, resolution, names(thread).then); });
+  Completion then{if_pristine(thread, resolution) ? intrinsic(thread, Intrinsic::PromiseThen)
+                                                  : peek_value(thread, resolution, names(thread).then.raw())};
+  if (then.value.is_nil()) then = attempt(thread, [&] { return js::get(thread, resolution, names(thread).then); });
   if (then.is_abrupt) return reject(thread, then.value);
   if (!is_callable(then.value)) return fulfill(thread, resolution);
   enqueue_job(thread, {follow_thenable, this, resolution, then.value});
@@ -174,6 +201,7 @@ Result<void> PromiseCapability::reject(Thread& thread, Value reason) const {
 }
 
 Result<Value> promise_resolve(Thread& thread, Value constructor, Value value) {
+  if (constructor.is_identical(intrinsic(thread, Intrinsic::Promise)) && Promise::if_pristine(thread, value)) return value;
   if (as<Promise>(value) && TRY(get(thread, value, names(thread).constructor)).is_identical(constructor)) return value;
   PromiseCapability capability = constructor.is_identical(intrinsic(thread, Intrinsic::Promise))
                                      ? PromiseCapability{Promise::create(thread)}
@@ -192,7 +220,18 @@ void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, 
 }
 
 Result<void> await_value(Thread& thread, Value value, Resume resume, Value context) {
+  Value pointer = Value::pointer(reinterpret_cast<const void*>(resume));
+  if (!is_object(value)) {
+    enqueue_job(thread, {resume_directly<false>, context, value, pointer});
+    return {};
+  }
   Promise* promise = as<Promise>(TRY(promise_resolve(thread, intrinsic(thread, Intrinsic::Promise), value)));
+  if (promise->status != Promise::Status::Pending) {
+    note_handler(thread, *promise);
+    bool is_rejected = promise->status == Promise::Status::Rejected;
+    enqueue_job(thread, {is_rejected ? resume_directly<true> : resume_directly<false>, context, promise->result.get(), pointer});
+    return {};
+  }
   auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);
   reaction->fields[Reaction::kContext].initialize(heap_of(thread), context);
   reaction->resume = resume;
@@ -218,6 +257,9 @@ Result<void> run_jobs(Thread& thread) {
   for (std::deque<Job>& jobs = Agent::of(thread).jobs; !jobs.empty();) {
     Job job = jobs.front();
     jobs.pop_front();
+    // In a long queue, what a job needs has left the processor's cache by the time that its turn comes.
+    constexpr size_t kAhead = 6;
+    if (jobs.size() > kAhead) __builtin_prefetch(std::bit_cast<const void*>(jobs[kAhead].first.payload()));
     TRY(job.run(thread, job));
   }
   return {};

@@ -10,6 +10,8 @@ struct Promise : Object {
   enum class Status : uint8_t { Pending, Fulfilled, Rejected };
 
   static Promise* create(Thread& thread);
+  // Null unless it is a promise whose `then` and `constructor` are the usual ones, so that nobody need ask for them.
+  static Promise* if_pristine(Thread& thread, Value value);
 
   // Each is for a promise that is not yet resolved. `resolve` follows thenables.
   void resolve(Thread& thread, Value resolution);

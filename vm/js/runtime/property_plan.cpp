@@ -13,10 +13,7 @@ constexpr int kMaxChainLength = 64;
 bool is_exotic(Thread& thread, const Shape& shape, String* name) {
   PropertyKey key = PropertyKey::from_name(name);
   const InternalMethods* methods = ObjectClass::of(shape).methods;
-  if (!methods || key.is_private()) return false;
-  if (shape.object_class != &Function::kLazyClass)
-    return !methods->is_exotic_key || methods->is_exotic_key(thread, key);
-  return key == names(thread).length || key == names(thread).name || key == names(thread).prototype;
+  return methods && !key.is_private() && (!methods->is_exotic_key || methods->is_exotic_key(thread, key));
 }
 
 // For a shape that has no slot for the name.

@@ -75,6 +75,7 @@ void Agent::note_prototype_index() {
 void Agent::visit_roots(gc::RootVisitor& visitor) {
   for (PropertyKey key : std::bit_cast<std::array<PropertyKey, sizeof(Names) / sizeof(PropertyKey)>>(names))
     visitor.root(key.name());
+  visitor.root(resumer);
   parts_.visit_roots(visitor);
   for (const Job& job : jobs) job.visit_roots(visitor);
   host.visit_roots(visitor);

@@ -58,7 +58,7 @@ struct Part {
   virtual void visit_roots(gc::RootVisitor&) {}
 };
 
-enum class RealmPartId : uint8_t { Globals, Compiler, RegExp, Math, Arrays, kCount };
+enum class RealmPartId : uint8_t { Globals, Compiler, RegExp, Math, Arrays, Pristine, Twins, kCount };
 enum class AgentPartId : uint8_t { Modules, Collation, Symbols, Crossing, kCount };
 using RealmPart = Part<RealmPartId>;
 using AgentPart = Part<AgentPartId>;
@@ -124,13 +124,23 @@ class Agent final : public LanguageState {
   Names names;
   Host& host;
   std::deque<Job> jobs;
+  Function* resumer = nullptr;  // What is called to resume a coroutine.
   // Of all its ArrayBuffers, for the host to report. They outlive the agent, so they share this.
   const std::shared_ptr<size_t> array_buffer_bytes = std::make_shared<size_t>();
   bool is_preparing_stack = false;  // Error.prepareStackTrace is running.
 
-  // Whether any prototype has ever had an indexed property or been exotic. Until then a hole reads as undefined.
+  // Whether an object has come to have or inherit an index after it became a prototype. Nobody can find its heirs, so
+  // from then on any hole may inherit a value.
   bool prototypes_have_indices = false;
   Watchpoint first_prototype_index;
+
+  // What Object::empty_shape has given lately. An entry holds while no shape has died.
+  struct KnownShape {
+    const Object* prototype;
+    Shape* shape;
+    uint64_t generation;
+  };
+  std::array<KnownShape, 64> known_shapes{};
 
  private:
   friend class Realm;
