@@ -72,6 +72,11 @@ bool choose_tier(CommandLine& line, std::string_view name) {
   return true;
 }
 
+bool choose_back_end(CommandLine& line, std::string_view name) {
+  line.options.back_ends = name == "quick" ? BackEnds::Quick : BackEnds::Llvm;
+  return name == "quick" || name == "llvm";
+}
+
 template <class Number>
 bool read_number(std::string_view text, Number least, Number most, Number& number) {
   auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -151,6 +156,7 @@ struct Setting {
 
 constexpr Setting kSettings[] = {
     {"--jit", "on, baseline or off", choose_tier},
+    {"--back-end", "quick or llvm", choose_back_end},
     {"--log", "trace, debug, info, warn, error, critical or off", choose_log_level},
     {"--lang", "lua or js", choose_language},
     {"--input-type", "commonjs, module or script", choose_input_type},

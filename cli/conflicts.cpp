@@ -48,6 +48,7 @@ std::string check_tier(const CommandLine& line) {
     Tier tier;
   };
   const Need needs[] = {{options.explains, "--explain", Tier::Optimized},
+                        {options.back_ends != BackEnds::Both, "--back-end", Tier::Optimized},
                         {options.stress_deopt, "--stress=deopt", Tier::Optimized},
                         {options.dump_graph, "--dump=graph", Tier::Optimized},
                         {options.dump_passes, "--dump=passes", Tier::Optimized},

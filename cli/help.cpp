@@ -61,6 +61,7 @@ constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
   --dump=bytecode,graph,passes,llvm,asm
                           print each form that is named; passes is the graph
                           after each of the optimizer's passes
+  --back-end=quick|llvm   make all optimized code with that one
   --disable-pass=NAMES    turn off those passes; a wrong name lists them all
   --stress=jit,deopt,gc   compile almost at once and synchronously;
                           force exits; collect very often

@@ -24,6 +24,7 @@ void OptimizedCode::invalidate() {
   std::shared_ptr<OptimizedCode> self = shared_from_this();
   if (job) job->is_cancelled = true;
   if (on_invalid) std::exchange(on_invalid, nullptr)();
+  if (successor) std::exchange(successor, nullptr)->invalidate();
   if (linked) registry_.retire(std::move(self));
 }
 

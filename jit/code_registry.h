@@ -21,10 +21,19 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   explicit OptimizedCode(CodeRegistry& registry) : registry_(registry) {}
 
   void invalidate() override;
-  Entry entry() const { return reinterpret_cast<Entry>(linked.start()); }  // Null until it is installed.
+  // Null until it is installed.
+  Entry entry() const {
+    return successor && successor->linked ? successor->entry() : reinterpret_cast<Entry>(linked.start());
+  }
 
   Code* code = nullptr;
   std::optional<uint32_t> loop_head;
+  bool is_embedded = false;
+  std::vector<Tag> tags;  // That its loop was first entered with.
+  bool is_quick = false;
+  int64_t fuel = 0;  // See Policy.
+  // What LLVM makes of the same function. Frames that are in this code stay there, and both are invalidated together.
+  std::shared_ptr<OptimizedCode> successor;
   std::string name;
   bool is_valid = true;
   std::function<void()> on_invalid;  // Its owner's, which may let go of it.

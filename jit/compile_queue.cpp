@@ -2,11 +2,21 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "vm/stack/background.h"
 
 namespace weft::jit {
+namespace {
+
+double milliseconds_on_a_core() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+}  // namespace
 
 CompileQueue::Client::~Client() {
   Lock lock(queue_.mutex_);
@@ -64,9 +74,8 @@ void CompileQueue::run(CompileJob& job, Lock& lock) {
   WEFT_ASSERT(!is_compiling_);
   is_compiling_ = true;
   lock.unlock();
-  if (!backend_) backend_.emplace(options_);
   auto start = std::chrono::steady_clock::now();
-  job.output = std::exchange(job.compile, nullptr)(*backend_);
+  job.output = std::exchange(job.compile, nullptr)(backend_);
   job.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   lock.lock();
   is_compiling_ = false;
@@ -95,10 +104,16 @@ CompileQueue::Waiting CompileQueue::take_hottest(Lock& lock) {
 }
 
 void CompileQueue::work() {
+  constexpr double kMemory = 0.9, kLeastShare = 0.65, kMillisecondsOfNoise = 10;
+  double elapsed = 0, worked = 0;  // Older jobs count for less.
   for (Lock lock(mutex_);;) {
     auto [job, client] = take_hottest(lock);
     being_served_ = client;
+    double before = milliseconds_on_a_core();
     run(*job, lock);
+    elapsed = kMemory * elapsed + job->milliseconds;
+    worked = kMemory * worked + milliseconds_on_a_core() - before;
+    is_crowded_ = worked + kMillisecondsOfNoise < kLeastShare * elapsed;
     being_served_ = nullptr;
     client->finished_.push_back(std::move(job));
     client->has_finished_ = true;

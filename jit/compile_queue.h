@@ -1,5 +1,5 @@
-// The process's one back end, and the background thread that feeds it the jobs of every runtime, hottest first. That
-// thread never touches a heap.
+// A back end, and the background thread that feeds it the jobs of every runtime, hottest first. That thread never
+// touches a heap.
 #pragma once
 
 #include <atomic>
@@ -47,10 +47,12 @@ class CompileQueue final : ForkObserver {
   };
 
   // It must last until the process ends, as its thread does.
-  explicit CompileQueue(const Options& options) : options_(options) {}
+  explicit CompileQueue(const Options& options) : backend_(options) {}
 
   void run_now(CompileJob& job);  // On this thread, once the back end is free.
   size_t length() const { return length_; }
+  // Whether the thread has of late had to share its core, as in a parallel build or under a container's quota.
+  bool is_crowded() const { return is_crowded_; }
 
  private:
   struct Waiting {
@@ -67,14 +69,14 @@ class CompileQueue final : ForkObserver {
   void wait_for_backend(Lock& lock);
   void run(CompileJob& job, Lock& lock);
 
-  const Options& options_;
-  std::optional<Backend> backend_;  // For whoever has set `is_compiling_`.
+  Backend backend_;  // For whoever has set `is_compiling_`.
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Waiting> waiting_;
   std::atomic<size_t> length_ = 0;
   std::atomic<bool> has_thread_ = false;
+  std::atomic<bool> is_crowded_ = false;
   bool is_compiling_ = false;
   const Client* being_served_ = nullptr;  // By the background thread,
   int impatient_ = 0;                     // which lets these others have the back end first.

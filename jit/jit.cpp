@@ -1,14 +1,15 @@
 // When each function is compiled, and by which compiler.
 //
 // A function's budget falls by one at each entry and each back-edge in the two lower tiers. When it runs out the VM
-// asks here, and gets a new one. Finished code is installed at those moments too, so nothing interrupts a script for
-// it.
+// asks here, and gets a new one. Quick code does the same with its fuel. Finished code is installed at those moments
+// too, so nothing interrupts a script for it.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 #include <unordered_set>
 
+#include "gc/helper_thread.h"
 #include "gc/log.h"
 #include "jit/baseline/compiler.h"
 #include "jit/code_map.h"
@@ -16,6 +17,7 @@
 #include "jit/explain/notes.h"
 #include "jit/graph/build.h"
 #include "jit/passes/pipeline.h"
+#include "jit/policy.h"
 #include "jit/routines.h"
 #include "jit/shared.h"
 #include "jit/tiers.h"
@@ -24,50 +26,10 @@
 #include "vm/stack/profile_probe.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
+#include "vm/stack/walker.h"
 
 namespace weft::jit {
 namespace {
-
-// The first five count entries and back-edges.
-struct Policy {
-  int32_t before_baseline;
-  int64_t before_starting;  // Over all functions: a script that ends sooner is not worth starting LLVM for.
-  int32_t before_optimizing;
-  int32_t before_recompiling;  // Times the number of attempts.
-  int32_t between_checks;
-  uint32_t checks_before_loop_entry;  // Of a function that is called often, and so may soon be entered anew.
-  uint32_t max_attempts;
-};
-
-constexpr Policy kUsualPolicy{.before_baseline = 200,
-                              .before_starting = 100'000,
-                              .before_optimizing = 6000,
-                              .before_recompiling = 1500,
-                              .between_checks = 400,
-                              .checks_before_loop_entry = 25,
-                              .max_attempts = 60};
-constexpr Policy kStressPolicy{.before_baseline = 1,
-                               .before_starting = 0,
-                               .before_optimizing = 3,
-                               .before_recompiling = 6,
-                               .between_checks = 2,
-                               .checks_before_loop_entry = 1,
-                               .max_attempts = 8};
-constexpr Policy kRationedPolicy{.before_baseline = 4,
-                                 .before_starting = 0,
-                                 .before_optimizing = 3,
-                                 .before_recompiling = 6,
-                                 .between_checks = 16,
-                                 .checks_before_loop_entry = 1,
-                                 .max_attempts = 60};
-
-bool is_rationed(const Options& options) { return options.stress_jit && options.random_seed != 0; }
-
-constexpr uint32_t kDeoptsBeforeCaution = 8;
-// No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
-// when a function's checks keep failing.
-constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
-constexpr uint32_t kMaxOptimizedInstructions = 6000;
 
 class TieredJit final : public Jit {
  public:
@@ -75,15 +37,14 @@ class TieredJit final : public Jit {
       : runtime_(runtime),
         shared_(shared),
         options_(runtime.options),
-        policy_(is_rationed(options_) ? kRationedPolicy
-                : options_.stress_jit ? kStressPolicy
-                                      : kUsualPolicy),
+        policy_(policy_for(options_)),
         ration_(is_rationed(options_) ? std::make_unique<Ration>(options_.random_seed) : nullptr),
         notes_(options_.explains ? std::make_unique<Notes>() : nullptr),
         registry_(runtime) {}
 
   ~TieredJit() override {
-    queue_.reset();
+    quick_jobs_.reset();
+    llvm_jobs_.reset();
     if (std::string report = explanation(); !report.empty()) {
       std::lock_guard lock(shared_.mutex);
       shared_.explanations.insert(std::move(report));
@@ -132,7 +93,7 @@ class TieredJit final : public Jit {
     bool is_eager = ration_ ? ration_->admits_routine() : options_.stress_jit;
     std::shared_ptr<CompileJob> job = routines_.note_work(routine, is_eager);
     if (!job || options_.highest_tier < Tier::Optimized || !shared_.filter.admit(*routine)) return;
-    if (ration_) ration_->spend(Routines::size_in_nodes(*routine));
+    if (ration_) ration_->spend(Routines::size_in_nodes(*routine), false);
     job->install = [this, requester = std::weak_ptr(routine)](CompileJob& done) {
       std::shared_ptr<Routine> alive = requester.lock();
       if (!alive) return;
@@ -142,7 +103,26 @@ class TieredJit final : public Jit {
       routines_.install(*alive, std::move(code));
       count(&JitStatistics::compiled_patterns);
     };
-    submit(std::move(job), options_.stress_jit);
+    submit(std::move(job), false, options_.stress_jit);
+  }
+
+  void on_poll(Thread& thread) override {
+    const auto* safepoint = static_cast<const CompiledSafepoint*>(StackWalker(thread).frame().safepoint());
+    if (safepoint == nullptr || safepoint->owner->fuel >= 0) return;
+    std::shared_ptr<OptimizedCode> quick = safepoint->owner->shared_from_this();
+    bool is_superseded = quick->successor && quick->successor->linked;
+    quick->fuel = policy_.fuel_between_checks;
+    install_finished();
+    if (!quick->is_valid) return;
+    if (quick->successor && !is_superseded) {
+      if (quick->successor->job) quick->successor->job->heat += policy_.fuel_between_checks / kNodesInAnyCompilation;
+      return;
+    }
+    if (!quick->successor && !options_.stress_jit && !takes_turn(tiers_of(*quick->code), shared_.llvm_queue)) return;
+    // A frame that has outstayed its code finds the better one by way of the lower tiers. And to build a graph may
+    // change more than a poll is allowed to.
+    StackWalker(thread).frame().deoptimize();
+    if (!quick->successor) request_successor(*quick);
   }
 
   const Safepoint* find_safepoint(const void* return_address) const override { return registry_.find(return_address); }
@@ -212,8 +192,9 @@ class TieredJit final : public Jit {
     for (uint32_t key : {0U, kResumption})
       if (OptimizedCode* earlier = tiers.find(key)) earlier->invalidate();
     tiers.attempts = 0;
-    request(tiers, function, std::nullopt, true);
-    if (tiers.code.was_resumed) request(tiers, function, kResumption, true);
+    bool is_quick = options_.back_ends == BackEnds::Quick;
+    request(tiers, function, std::nullopt, is_quick, true);
+    if (tiers.code.was_resumed) request(tiers, function, kResumption, is_quick, true);
   }
 
   Tier tier_of(const Code& code) const override {
@@ -274,24 +255,17 @@ class TieredJit final : public Jit {
     for (const auto& [key, optimized] : tiers.optimized) {
       if (optimized->job) optimized->job->heat += policy_.between_checks;
     }
-    bool can_optimize = options_.highest_tier == Tier::Optimized &&
-                        code.instruction_count <= kMaxOptimizedInstructions &&
-                        (tiers.attempts < policy_.max_attempts || !tiers.optimized.empty());
+    bool can_optimize =
+        options_.highest_tier == Tier::Optimized && (tiers.attempts < policy_.max_attempts || !tiers.optimized.empty());
     code.budget = can_optimize ? policy_.between_checks : INT32_MAX;
-    if (can_optimize && code.was_resumed && tiers.find(kResumption) == nullptr) request_if_fit(tiers, function, kResumption);
-    if (!can_optimize && notes_ && options_.highest_tier == Tier::Optimized) note_refusal(code);
+    if (can_optimize && code.was_resumed && tiers.find(kResumption) == nullptr)
+      request_if_fit(tiers, function, kResumption);
+    if (!can_optimize && notes_ && options_.highest_tier == Tier::Optimized) {
+      code.budget = policy_.between_checks;  // Only to learn how hot the function is.
+      notes_->note_refusal(code, fmt::format("was given up on, after {} attempts", policy_.max_attempts),
+                           policy_.between_checks);
+    }
     return can_optimize ? &tiers : nullptr;
-  }
-
-  // Keeps a budget, only to learn how hot the function is.
-  void note_refusal(Code& code) {
-    code.budget = policy_.between_checks;
-    notes_->note_refusal(
-        code,
-        code.instruction_count > kMaxOptimizedInstructions
-            ? fmt::format("has {} instructions, and the limit is {}", code.instruction_count, kMaxOptimizedInstructions)
-            : fmt::format("was given up on, after {} attempts", policy_.max_attempts),
-        policy_.between_checks);
   }
 
   void make_baseline(Tiers& tiers, Function& function) {
@@ -318,20 +292,52 @@ class TieredJit final : public Jit {
     runtime_.depend_on(*function.owner(), tiers.only_closure_dependent);
   }
 
-  void request_if_fit(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head) {
-    if (!ration_ || ration_->admits(tiers.turn)) request(tiers, function, loop_head, options_.stress_jit);
+  bool is_too_long(Tiers& tiers, std::optional<uint32_t> loop_head) {
+    const Code& code = tiers.code;
+    if (code.instruction_count <= kMaxOptimizedInstructions) return false;
+    bool is_loop = loop_head && loop_head != kResumption;
+    if (is_loop && !tiers.overlong_loops.contains(*loop_head)) {
+      if (end_of_compiled_loops(code, *loop_head)) return false;
+      tiers.overlong_loops.insert(*loop_head);
+    }
+    if (notes_)
+      notes_->note_refusal(
+          code,
+          fmt::format("has {} instructions, and the limit is {}", code.instruction_count, kMaxOptimizedInstructions),
+          policy_.between_checks);
+    return true;
   }
 
-  void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool at_once) {
-    if (tiers.attempts >= policy_.max_attempts) return;
-    // A waiting graph takes memory and grows stale, so the longer the queue, the hotter a function must be to join it.
-    size_t waiting = at_once ? 0 : shared_.queue.length();
-    if (tiers.checks_in_line++ < waiting * waiting) return;
+  // A waiting graph takes memory and grows stale, so the longer the queue, the hotter a function must be to join it.
+  static bool takes_turn(Tiers& tiers, const CompileQueue& queue) {
+    size_t waiting = queue.length();
+    if (tiers.checks_in_line++ < waiting * waiting) return false;
     tiers.checks_in_line = 0;
+    return true;
+  }
+
+  bool has_spare_core() const { return has_other_cores_ && !shared_.llvm_queue.is_crowded(); }
+
+  void request_if_fit(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head) {
+    bool is_quick = options_.back_ends != BackEnds::Llvm;
+    bool at_once = options_.stress_jit || (is_quick && !has_other_cores_);
+    bool is_fit = ration_ ? ration_->admits(tiers.turn)
+                          : at_once || takes_turn(tiers, is_quick ? shared_.quick_queue : shared_.llvm_queue);
+    if (is_fit) request(tiers, function, loop_head, is_quick, at_once);
+  }
+
+  void request(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head, bool is_quick, bool at_once) {
+    if (tiers.attempts >= policy_.max_attempts || is_too_long(tiers, loop_head)) return;
     uint32_t key = loop_head.value_or(0);
     auto optimized = std::make_shared<OptimizedCode>(registry_);
     optimized->code = &tiers.code;
     optimized->loop_head = loop_head;
+    optimized->is_embedded = function.is_embedded();
+    optimized->is_quick = is_quick;
+    if (loop_head && key != kResumption) {
+      for (Value value : std::span(runtime_.current_thread->top.base, tiers.code.description.frame_size))
+        optimized->tags.push_back(value.tag());
+    }
     optimized->on_invalid = [this, &tiers, key] {
       if (key == 0) tiers.use_lower_entry();
       if (key == kResumption) tiers.code.resumption = nullptr;
@@ -341,39 +347,66 @@ class TieredJit final : public Jit {
       tiers.optimized.erase(key);
     };
     tiers.optimized[key] = optimized;
+    compile(optimized, at_once);
+  }
 
+  void request_successor(OptimizedCode& quick) {
+    auto successor = quick.successor = std::make_shared<OptimizedCode>(registry_);
+    successor->code = quick.code;
+    successor->loop_head = quick.loop_head;
+    successor->is_embedded = quick.is_embedded;
+    successor->tags = quick.tags;
+    successor->on_invalid = [&quick] { quick.invalidate(); };
+    compile(successor, options_.stress_jit);
+  }
+
+  void compile(const std::shared_ptr<OptimizedCode>& optimized, bool at_once) {
+    const Tiers& tiers = tiers_of(*optimized->code);
+    bool is_quick = optimized->is_quick;
     std::shared_ptr<Graph> graph;
     {
       Stopwatch stopwatch(*this);
-      graph = build_graph(runtime_, {&function, loop_head, runtime_.current_thread->top.base, optimized,
-                                     tiers.failed_guards >= kDeoptsBeforeCaution,
-                                     tiers.failed_guards >= kDeoptsBeforeWideIntegers, notes_.get()});
+      graph =
+          build_graph(runtime_, {.code = optimized->code,
+                                 .is_embedded = optimized->is_embedded,
+                                 .loop_head = optimized->loop_head,
+                                 .tags = optimized->tags,
+                                 .fuel = is_quick && options_.back_ends == BackEnds::Both ? &optimized->fuel : nullptr,
+                                 .dependent = optimized,
+                                 .is_cautious = tiers.failed_guards >= kDeoptsBeforeCaution,
+                                 .takes_wide_integers = tiers.failed_guards >= kDeoptsBeforeWideIntegers,
+                                 .notes = notes_.get()});
     }
     optimized->name = graph->name;
-    // Each forced exit is a frame state, which costs LLVM more than its few nodes.
-    if (ration_) ration_->spend(graph->node_count() * (options_.stress_deopt ? 4 : 1));
+    // Each forced exit is a frame state, which costs more than its few nodes.
+    if (ration_ && (is_quick || options_.back_ends == BackEnds::Llvm))
+      ration_->spend(graph->node_count() * (options_.stress_deopt ? 4 : 1), is_quick);
     if (!optimized->is_valid) return;
     optimized->job = std::make_shared<CompileJob>();
-    optimized->job->compile = [graph = std::move(graph), options = options_](Backend& backend) {
+    optimized->job->compile = [graph = std::move(graph), &options = options_, is_quick](Backend& backend) {
       optimize(*graph, options);
-      return backend.compile(*graph);
+      return is_quick ? backend.compile_quickly(*graph) : backend.compile(*graph);
     };
     optimized->job->install = [this, requester = std::weak_ptr(optimized)](CompileJob& done) {
       install(done, requester.lock());
     };
-    submit(optimized->job, at_once);
+    submit(optimized->job, is_quick, at_once);
   }
 
-  void submit(std::shared_ptr<CompileJob> job, bool at_once) {
-    if (!at_once) return (queue_ ? *queue_ : queue_.emplace(shared_.queue)).add(std::move(job));
+  void submit(std::shared_ptr<CompileJob> job, bool is_quick, bool at_once) {
+    CompileQueue& queue = is_quick ? shared_.quick_queue : shared_.llvm_queue;
+    std::optional<CompileQueue::Client>& jobs = is_quick ? quick_jobs_ : llvm_jobs_;
+    if (!at_once) return (jobs ? *jobs : jobs.emplace(queue)).add(std::move(job));
     ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
-    shared_.queue.run_now(*job);
+    queue.run_now(*job);
     finish(*job);
   }
 
   void install_finished() {
-    if (!queue_) return;
-    for (const std::shared_ptr<CompileJob>& job : queue_->take_finished()) finish(*job);
+    for (std::optional<CompileQueue::Client>* jobs : {&quick_jobs_, &llvm_jobs_}) {
+      if (!*jobs) continue;
+      for (const std::shared_ptr<CompileJob>& job : (*jobs)->take_finished()) finish(*job);
+    }
   }
 
   void finish(CompileJob& job) {
@@ -382,15 +415,17 @@ class TieredJit final : public Jit {
   }
 
   LinkedCode link(const CompileJob& job, const std::string& name) {
-    if (job.output.object.bytes.empty()) {
+    bool is_quick = !job.output.machine_code.bytes.empty();
+    if (!is_quick && job.output.object.bytes.empty()) {
       WEFT_LOG(Warning, "LLVM cannot compile {}", name);
       WEFT_CHECK(!options_.verify);
       return {};
     }
-    LinkedCode code = shared_.linker.link(job.output.object);
+    LinkedCode code = is_quick ? shared_.linker.link(job.output.machine_code) : shared_.linker.link(job.output.object);
     if (!code) return {};
     name_for_perf(code, name, "optimized");
-    WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms", name, code.size(), job.milliseconds);
+    WEFT_LOG(Debug, "optimized {}: {} bytes in {:.1f} ms, {}", name, code.size(), job.milliseconds,
+             is_quick ? "quickly" : "by LLVM");
     if (options_.dump_asm) print_assembly(name, code);
     return code;
   }
@@ -399,16 +434,27 @@ class TieredJit final : public Jit {
   void install(CompileJob& job, const std::shared_ptr<OptimizedCode>& optimized) {
     if (!optimized || !optimized->is_valid) return;
     Stopwatch stopwatch(*this);
-    if (job.output.object.bytes.empty()) tiers_of(*optimized->code).attempts = policy_.max_attempts;
+    Tiers& tiers = tiers_of(*optimized->code);
+    OptimizedCode& first = *tiers.find(optimized->loop_head.value_or(0));
+    bool is_successor = &first != optimized.get();
     optimized->linked = link(job, optimized->name);
-    if (!optimized->linked) return optimized->invalidate();
+    optimized->job.reset();
+    if (!optimized->linked) {
+      if (is_successor) return void(first.fuel = INT64_MAX);
+      if (!optimized->is_quick && job.output.object.bytes.empty()) tiers.attempts = policy_.max_attempts;
+      return optimized->invalidate();
+    }
     optimized->safepoints = std::move(job.output.safepoints);
     code_map_.add_optimized(*optimized, std::move(job.output.origins));
-    optimized->job.reset();
     registry_.add(*optimized);
     if (!optimized->loop_head) set_entry(runtime_, *optimized->code, optimized->entry(), Tier::Optimized);
     if (optimized->loop_head == kResumption) optimized->code->resumption = optimized->entry();
-    count(&JitStatistics::optimized_functions);
+    // A loop's frame is to move to the successor at once. Any other has to be worth code of its own first.
+    int64_t for_each_node = has_spare_core() ? policy_.fuel_with_spare_core : policy_.fuel_alone;
+    first.fuel =
+        is_successor && !first.tags.empty() ? 0 : for_each_node * (kNodesInAnyCompilation + job.output.node_count);
+    if (!is_successor) count(&JitStatistics::optimized_functions);
+    if (!optimized->is_quick) count(&JitStatistics::llvm_functions);
   }
 
   Runtime& runtime_;
@@ -423,7 +469,8 @@ class TieredJit final : public Jit {
   CodeMap code_map_;
   CodeRegistry registry_;
   Routines routines_{runtime_.heap};
-  std::optional<CompileQueue::Client> queue_;
+  std::optional<CompileQueue::Client> quick_jobs_, llvm_jobs_;
+  const bool has_other_cores_ = gc::helper_thread::is_worth_having();
   std::unordered_set<Code*> compiled_;
 };
 

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <random>
 
+#include "jit/policy.h"
+
 namespace weft::jit {
 
 class Ration {
@@ -44,12 +46,14 @@ class Ration {
     paying_ = &early_credit_;
     return early_credit_ >= 0 && dice_() % kPatternOneIn == 0;
   }
-  void spend(size_t nodes) { *paying_ -= (kNodesInAnyCompilation + static_cast<int64_t>(nodes)) * kWorkPerNode; }
+  void spend(size_t nodes, bool is_quick) {
+    *paying_ -= (kNodesInAnyCompilation + static_cast<int64_t>(nodes)) * (is_quick ? kQuickWorkPerNode : kWorkPerNode);
+  }
 
  private:
   // Work is in instructions of the lower tiers. LLVM gets a few times as long as they have taken.
   static constexpr int64_t kWorkOfAnyTick = 10, kMostInstructionsInATick = 100;
-  static constexpr int64_t kWorkPerNode = 1800, kNodesInAnyCompilation = 100;
+  static constexpr int64_t kWorkPerNode = 1800, kQuickWorkPerNode = 300;
   static constexpr int64_t kFirstCredit = 1500 * kWorkPerNode;
   static constexpr int64_t kHotTicks = 6000;
   static constexpr uint64_t kLuckyTickBits = 12, kPatternOneIn = 16;

@@ -11,7 +11,7 @@
 namespace weft::jit {
 
 struct Shared {
-  explicit Shared(const Options& options) : options(options), queue(options) {}
+  explicit Shared(const Options& options) : options(options), quick_queue(options), llvm_queue(options) {}
 
   // Adds to one of a runtime's figures, and to the process's.
   template <class Figure>
@@ -30,7 +30,8 @@ struct Shared {
   JitStatistics totals;
   std::set<std::string> explanations;  // Of the runtimes that have ended. Many may have run the same code.
 
-  CompileQueue queue;  // Last, so that a fork waits for it before it takes any of the locks.
+  // Two, so that a quick job never waits for a slow one. Last, so that a fork waits for them before it takes any lock.
+  CompileQueue quick_queue, llvm_queue;
 };
 
 // In jit.cpp.

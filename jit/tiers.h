@@ -53,6 +53,7 @@ struct Tiers final : History {
   gc::Charge charge;  // For the baseline code.
   std::map<uint32_t, std::shared_ptr<OptimizedCode>> optimized;
   DependentRef only_closure_dependent;
+  std::set<uint32_t> overlong_loops;  // By their heads.
   Ration::Turn turn;
   uint32_t attempts = 0, deopts = 0, failed_guards = 0;
   uint32_t entries_at_last_check = 0, checks_in_one_call = 0, checks_in_line = 0;

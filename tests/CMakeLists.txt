@@ -23,11 +23,12 @@ foreach(folder ${unit_folders})
   set_tests_properties(unit/${folder} PROPERTIES TIMEOUT ${TIME_LIMIT})
 endforeach()
 
-set(ALL_MODES off baseline on stress gc all)
+set(ALL_MODES off baseline on stress quick gc all)
 set(FLAGS_off --jit=off)
 set(FLAGS_baseline --jit=baseline)
 set(FLAGS_on --jit=on)
-set(FLAGS_stress --stress=jit,deopt --verify)
+set(FLAGS_stress --stress=jit,deopt --verify --back-end=llvm)
+set(FLAGS_quick --stress=jit,deopt --verify --back-end=quick)
 set(FLAGS_gc --stress=gc --verify)
 set(FLAGS_all --stress=jit,deopt,gc --verify)
 
@@ -69,7 +70,7 @@ add_script_tests(cases ${ALL_MODES})
 add_script_tests(node on gc)
 add_script_tests(c_api ${ALL_MODES})
 add_subdirectory(c_api)
-add_script_tests(programs off baseline on stress)
+add_script_tests(programs off baseline on quick)
 
 foreach(name command_line host system repl package manual compare stopping saved_files limits stacks
              jit/passes jit/ration conformance/runner)

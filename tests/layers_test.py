@@ -18,7 +18,7 @@ LANGUAGE_WORDS = {"lua", "js", "javascript"}
 TABLE_LIST = "vm/languages.h"
 LISTS = [TABLE_LIST, "vm/interpreter/instructions.h", "jit/front_ends.cpp"]
 
-MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/x86_64/", "jit/js/lower_")
+MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/quick/select", "jit/x86_64/", "jit/js/lower_")
 MAY_KNOW_FRAMES = ["vm/stack", "jit"]
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)

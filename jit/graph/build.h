@@ -13,15 +13,23 @@ class Notes;
 // In place of a loop's head: the code is to take over a suspended frame, wherever that is resumed.
 inline constexpr uint32_t kResumption = UINT32_MAX;
 
+// No more is built into one graph, apart from what is inlined. A longer function has only its loops compiled.
+inline constexpr uint32_t kMaxOptimizedInstructions = 20'000;
+
 struct BuildRequest {
-  Function* function;
+  Code* code;
+  bool is_embedded;  // In an object, as all the closures of one Code are or none.
   std::optional<uint32_t> loop_head;
-  const Value* live_frame;  // The registers that the loop is being entered with.
-  DependentRef dependent;   // Is invalidated when anything that the graph assumes stops being true.
-  bool is_cautious;         // Every exit counts as a failed guess, since feedback has not been enough.
+  std::span<const Tag> tags;  // Of the registers that the loop is being entered with.
+  const int64_t* fuel;        // Null unless the code is to say when it is hot.
+  DependentRef dependent;     // Is invalidated when anything that the graph assumes stops being true.
+  bool is_cautious;           // Every exit counts as a failed guess, since feedback has not been enough.
   bool takes_wide_integers;
   Notes* notes = nullptr;  // For --explain.
 };
+
+// The last instruction of the outermost loop around `head` that is not too long. Nothing if its own loop is.
+std::optional<uint32_t> end_of_compiled_loops(const Code& code, uint32_t head);
 
 std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request);
 

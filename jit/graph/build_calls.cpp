@@ -176,13 +176,15 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
                           ResultSink* sink) {
   if (!target.is_script()) {
     const auto& builtin = static_cast<const Builtin&>(target);
-    if (auto forwarded = front_end_.forward_call(*this, builtin, callee, arguments, slot_of(call_register + kHeaderSlots))) {
+    if (auto forwarded =
+            front_end_.forward_call(*this, builtin, callee, arguments, slot_of(call_register + kHeaderSlots))) {
       if (!assembler.is_reachable()) return;
       // This site's cache knows only the built-in.
       Node* executable = executable_of(forwarded->callee);
-      if (!executable->is_constant()) return call_directly(call_register, forwarded->callee, forwarded->arguments, sink);
-      return call_target(call_register, forwarded->callee, *static_cast<Executable*>(executable->constant().as_pointer()),
-                         forwarded->arguments, sink);
+      if (!executable->is_constant())
+        return call_directly(call_register, forwarded->callee, forwarded->arguments, sink);
+      return call_target(call_register, forwarded->callee,
+                         *static_cast<Executable*>(executable->constant().as_pointer()), forwarded->arguments, sink);
     }
     std::optional<Values> results;
     if (failed_guess_count() < 2) results = front_end_.build_intrinsic(*this, builtin, callee, arguments);

@@ -34,6 +34,12 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
 
 }  // namespace
 
+std::optional<uint32_t> end_of_compiled_loops(const Code& code, uint32_t head) {
+  for (const auto& [first, loop] : find_loops(code))
+    if (first <= head && head <= loop.last && loop.last - first < kMaxOptimizedInstructions) return loop.last;
+  return std::nullopt;
+}
+
 void Builder::build_root() {
   varargs_at_home_ = code_.description.is_variadic;
   if (assembler.request.loop_head == kResumption) {
@@ -43,6 +49,12 @@ void Builder::build_root() {
   } else {
     for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, assembler.load_register(reg));
     save_arguments();
+    arrive_at(1);
+    if (assembler.request.fuel != nullptr)
+      assembler.emit({.op = Op::Poll,
+                      .inputs = {slots_in_use()},
+                      .payload = PollKind{.is_at_entry = true},
+                      .state = checkpoint()});
   }
   build_range(1, code_.instruction_count - 1, nullptr);
 }
@@ -57,7 +69,7 @@ void Builder::enter_loop(uint32_t head) {
   for (uint32_t reg : live) set(reg, assembler.load_register(reg));
   // Numbers are likely to come as they do now, and knowing so keeps them unboxed around the loop.
   for (uint32_t reg : live) {
-    Value now = assembler.request.live_frame[reg];
+    Value now(assembler.request.tags[reg], 0);
     if (now.is_box()) set(reg, assembler.cast(get(reg), type::kBox));
     if (!now.is_number() || History::of(code_)->failed_entry_guess) continue;
     set(reg, assembler.emit({.op = Op::CheckType,
@@ -67,7 +79,7 @@ void Builder::enter_loop(uint32_t head) {
                              .reason = {ExitReason::kGuess}}));
   }
   add_edge(head, assembler.suspend());
-  last_index_ = std::ranges::find_if(loops_, [&](const auto& entry) { return entry.second.last >= head; })->second.last;
+  last_index_ = end_of_compiled_loops(code_, head);
 }
 
 void Builder::set_parameters(const std::vector<Node*>& arguments) {

@@ -15,19 +15,6 @@
 #include "vm/stack/script_frame.h"
 
 namespace weft::jit {
-namespace {
-
-void observe_slow_path(Builder& builder, GenericSite& site) {
-  Compilation& assembler = builder.assembler;
-  Operands operands = operands_of(builder.code(), builder.instruction());
-  auto read = [&](std::optional<uint32_t> reg) {
-    return reg ? builder.get(*reg) : assembler.constant(Value::absent());
-  };
-  Node* first = operands.capture ? builder.load_box(builder.captured_box(*operands.capture)) : read(operands.first);
-  assembler.call(Notes::observer(), {assembler.pointer(&site), first, read(operands.second)});
-}
-
-}  // namespace
 
 void Compilation::hold(gc::Cell* cell) {
   if (cell != nullptr) runtime.depend_on(*cell, request.dependent);
@@ -49,22 +36,23 @@ Node* Compilation::character(Node* byte) {
 }
 
 std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request) {
-  Code& code = code_of(*request.function);
+  Code& code = *request.code;
   const CodeDescription& description = code.description;
   auto graph = std::make_unique<Graph>();
   graph->runtime = &runtime;
   graph->takes_wide_integers = request.takes_wide_integers;
+  graph->fuel = request.fuel;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
   bool is_resumption = request.loop_head == kResumption;
   uint32_t head = is_resumption ? 0 : request.loop_head.value_or(0);
-  graph->name = fmt::format("{}:{} {}{}", description.source->display_name, head != 0 ? code.lines[head] : description.first_line,
-                            head != 0 ? "(loop)" : description.name, is_resumption ? " (resumed)" : "");
+  graph->name =
+      fmt::format("{}:{} {}{}", description.source->display_name, head != 0 ? code.lines[head] : description.first_line,
+                  head != 0 ? "(loop)" : description.name, is_resumption ? " (resumed)" : "");
 
-  if (runtime.profile_probe != nullptr && !runtime.traces_calls)
-    graph->origins = {{}, {&code, head, 0}};
+  if (runtime.profile_probe != nullptr && !runtime.traces_calls) graph->origins = {{}, {&code, head, 0}};
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
-  if (request.function->is_embedded()) {
+  if (request.is_embedded) {
     Node* owner = compilation.emit(Op::Offset, {function, compilation.integer(-int64_t{Function::kEmbeddedOffset})});
     function = compilation.cast(owner, type::kInstance);
   }
@@ -186,8 +174,18 @@ Node* Builder::slots_in_use() {
       Op::IntAdd, {size, open_.open_count != nullptr ? open_.open_count : assembler.integer(std::ssize(open_.fixed))});
 }
 
+void Builder::note_generic() {
+  Notes* notes = assembler.request.notes;
+  if (notes == nullptr) return;
+  Operands operands = operands_of(code_, instruction_);
+  auto read = [&](std::optional<uint32_t> reg) { return reg ? get(*reg) : assembler.constant(Value::absent()); };
+  Node* first = operands.capture ? load_box(captured_box(*operands.capture)) : read(operands.first);
+  assembler.call(Notes::observer(),
+                 {assembler.pointer(&notes->generic_site(code_, index_)), first, read(operands.second)});
+}
+
 Node* Builder::call_slow_path() {
-  if (Notes* notes = assembler.request.notes) observe_slow_path(*this, notes->generic_site(code_, index_));
+  note_generic();
   FrameState* state = state_below(UINT32_MAX);
   std::vector<uint16_t> uses = register_effects(code_, instruction_).uses;
   for (FrameState::Register& live : state->registers) {

@@ -48,7 +48,7 @@ struct Compilation : Assembler {
   size_t peeled_nodes = 0;  // Not counted in the budget for inlining, or a loop could inline less than its peeled turn.
   std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
   std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
-  std::map<Node*, std::vector<Node*>> first_elements;  // What a list that was made here held at first.
+  std::map<Node*, std::vector<Node*>> first_elements;              // What a list that was made here held at first.
 };
 
 // Arguments or results.
@@ -138,6 +138,7 @@ class Builder {
   void build_generic();
   Node* call_slow_path();  // Leaves the results in their slots of the value stack.
   Node* generic_value();   // Likewise, and gives the instruction's one result without assigning it.
+  void note_generic();     // For --explain: the instruction has taken a way that knows nothing of its operands.
 
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);

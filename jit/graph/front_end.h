@@ -35,12 +35,13 @@ class FrontEnd {
 
   // Some built-ins only call another function, or have a twin that can be inlined. Gives the call to make in place of
   // such a one. Its arguments are to begin at the slot, where open ones may be put already.
-  virtual std::optional<ForwardedCall> forward_call(Builder&, const Builtin&, Node* /*callee*/, const Values& /*arguments*/,
-                                                    int64_t /*slot*/) const {
+  virtual std::optional<ForwardedCall> forward_call(Builder&, const Builtin&, Node* /*callee*/,
+                                                    const Values& /*arguments*/, int64_t /*slot*/) const {
     return std::nullopt;
   }
 
-  // Begins the code for a frame that is resumed: see Code::resumption. A language that suspends frames must answer this.
+  // Begins the code for a frame that is resumed: see Code::resumption. A language that suspends frames must answer
+  // this.
   virtual void build_resumption(Builder&) const { WEFT_CHECK(false); }
 
   // A helper that takes a value which is no function, and gives what to call in its place, or nil. May be null.

@@ -26,7 +26,9 @@ std::string print_payload(StackSlot slot) { return std::to_string(slot.index); }
 std::string print_payload(Wanted wanted) { return print_type(wanted.type); }
 std::string print_payload(const Helper* helper) { return helper->name; }
 std::string print_payload(Capacity capacity) { return std::to_string(capacity.slots); }
-std::string print_payload(PollKind kind) { return kind.charges_turns ? "charges_turns" : ""; }
+std::string print_payload(PollKind kind) {
+  return kind.charges_turns ? "charges_turns" : kind.is_at_entry ? "at_entry" : "";
+}
 std::string print_payload(CallKind kind) { return kind.is_tail ? "tail" : ""; }
 std::string print_payload(SlowInstruction instruction) { return info(instruction.opcode).name; }
 

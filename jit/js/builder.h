@@ -49,7 +49,8 @@ std::optional<size_t> profiled_count(const Profile& profile);
 // The elements, if the list was made here or is an array of the profiled length. Exits if it has changed, or has holes.
 std::optional<std::vector<Node*>> likely_elements(Builder& builder, Node* list, std::optional<size_t> profiled = {});
 // As arguments of a call, which would lie at the slot. Exits unless it is a short and plain list.
-Values spread_arguments(Builder& builder, Node* receiver, Node* list, int64_t slot, std::optional<size_t> profiled = {});
+Values spread_arguments(Builder& builder, Node* receiver, Node* list, int64_t slot,
+                        std::optional<size_t> profiled = {});
 void build_js_collect_varargs(Builder& builder);
 
 // operators.cpp

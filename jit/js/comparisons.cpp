@@ -67,12 +67,14 @@ Node* compare_strings(Builder& builder, Node* left, Node* right) {
   static const Helper kCompare("compare_strings", kFunction, Helper::allocating());
   Compilation& assembler = builder.assembler;
   auto is_character = [&](Node* string) {
-    return assembler.both(assembler.equals(assembler.load(string, field::kStringLength), 1), assembler.has_kind(string, CellKind::String));
+    return assembler.both(assembler.equals(assembler.load(string, field::kStringLength), 1),
+                          assembler.has_kind(string, CellKind::String));
   };
   auto first_byte = [&](Node* string) { return assembler.load(string, field::kByte); };
-  return builder.if_else(assembler.both(is_character(left), is_character(right)),
-                         [&] { return assembler.emit(Op::IntSubtract, {first_byte(left), first_byte(right)}); },
-                         [&] { return assembler.call(kCompare, {left, right}); });
+  return builder.if_else(
+      assembler.both(is_character(left), is_character(right)),
+      [&] { return assembler.emit(Op::IntSubtract, {first_byte(left), first_byte(right)}); },
+      [&] { return assembler.call(kCompare, {left, right}); });
 }
 
 Node* test_order(Builder& builder, const JsComparison& comparison, Node* left, Node* right) {
@@ -186,12 +188,17 @@ void build_js_instance_of(Builder& builder) {
   Node* prototype = prototype_to_seek(builder, builder.get(instruction.c));
   builder.guess_from_here();
   if (prototype == nullptr)
-    return builder.set(instruction.a, unless_nil(builder, assembler.call(kInstanceOf, {value, builder.get(instruction.c)}), profile.events != 0));
+    return builder.set(
+        instruction.a,
+        unless_nil(builder, assembler.call(kInstanceOf, {value, builder.get(instruction.c)}), profile.events != 0));
 
   auto search = [&] { return builder.check_type(assembler.call(kInherits, {value, prototype}), type::kBoolean); };
   auto of_instance = [&] {
-    Node* nearest = assembler.load(assembler.load(assembler.cast(value, type::kInstance), field::kShape), field::kPrototype);
-    return builder.if_else(assembler.identical(nearest, assembler.pointer(prototype->constant().as_cell())), [&] { return assembler.boolean(true); }, search);
+    Node* nearest =
+        assembler.load(assembler.load(assembler.cast(value, type::kInstance), field::kShape), field::kPrototype);
+    return builder.if_else(
+        assembler.identical(nearest, assembler.pointer(prototype->constant().as_cell())),
+        [&] { return assembler.boolean(true); }, search);
   };
   auto of_other = [&] {
     constexpr Type kPrimitive = type::kWithoutPayload | type::kNumber | type::kString | type::kSymbol | type::kBigInt;

@@ -49,13 +49,15 @@ void JsFrontEnd::build_resumption(Builder& builder) const {
   // A generator starts only once, so that is asked about last.
   for (uint32_t index : suspends | std::views::reverse) {
     Instruction suspend = code.at(index);
-    Block* here = assembler.fork(index == suspends.front() ? assembler.boolean(true)
-                                                          : assembler.identical(suspended_at, assembler.pointer(code.instructions + index)));
+    Block* here = assembler.fork(index == suspends.front()
+                                     ? assembler.boolean(true)
+                                     : assembler.identical(suspended_at, assembler.pointer(code.instructions + index)));
     Block* elsewhere = assembler.suspend();
     assembler.join({here});
     for (uint32_t reg = 0; reg < suspend.a; reg++) {
       if (js::Coroutine::is_saved(code, index, reg))
-        builder.set(reg, assembler.emit(Op::LoadRegister, {address_of(assembler, saved, sizeof(ValueArray) + reg * sizeof(Value))}));
+        builder.set(reg, assembler.emit(Op::LoadRegister,
+                                        {address_of(assembler, saved, sizeof(ValueArray) + reg * sizeof(Value))}));
     }
     builder.set(suspend.b, coroutine);
     builder.set(suspend.a, value);

@@ -9,8 +9,7 @@ namespace {
 bool grow_array(Thread* thread, js::Object* object, uint64_t index) {
   constexpr uint64_t kSpareElements = 16;
   bool is_plain = object->has_kind(CellKind::Array) || object->object_class().methods == nullptr;
-  if (!is_plain || object->hash() != nullptr || object->shape->has(Shape::kSparse))
-    return false;
+  if (!is_plain || object->hash() != nullptr || object->shape->has(Shape::kSparse)) return false;
   uint64_t capacity = object->elements->capacity;
   return index < capacity + capacity / 2 + kSpareElements &&
          object->grow_dense(*thread, std::max(index + 1, capacity + kSpareElements));
@@ -92,11 +91,17 @@ Node* load_any(Builder& builder, const Subscript& seen) {
   auto element = [&] {
     Node* elements = assembler.load(assembler.cast(receiver, type::kInstance), field::kElements);
     Node* index = assembler.cast(key, type::kInteger);
-    return builder.if_else(is_inside(assembler, elements, index), [&] { return assembler.load_slot(place_of_element(elements, index)); }, nothing);
+    return builder.if_else(
+        is_inside(assembler, elements, index), [&] { return assembler.load_slot(place_of_element(elements, index)); },
+        nothing);
   };
-  auto peek = [&] { return unless_nil(builder, peek_value(builder, receiver, key), (profile.events & Profile::kUnusual) != 0); };
+  auto peek = [&] {
+    return unless_nil(builder, peek_value(builder, receiver, key), (profile.events & Profile::kUnusual) != 0);
+  };
   if (!profile.common) return peek();
-  Node* value = builder.if_else(assembler.both(assembler.has_type(receiver, type::kInstance), assembler.has_type(key, type::kInteger)), element, nothing);
+  Node* value = builder.if_else(
+      assembler.both(assembler.has_type(receiver, type::kInstance), assembler.has_type(key, type::kInteger)), element,
+      nothing);
   return builder.if_else(assembler.is_nil(value), peek, [&] { return value; });
 }
 

@@ -24,7 +24,7 @@ Forwarding forward_bound(Builder& builder, Node* bound, const std::vector<Node*>
   js::Function* known = bound->is_constant() ? js::BoundFunction::from(bound->constant()) : nullptr;
   auto state = [&](js::BoundFunction::State which) {
     if (known != nullptr) return assembler.constant(known->state(which));
-    return builder.load_box(assembler.load(bound, field::kCapture, body_offset(bound) + int64_t{which * sizeof(Box*)}));
+    return builder.load_box(assembler.load(bound, field::kCapture, body_offset(bound) + which * int64_t{sizeof(Box*)}));
   };
   Values arguments{{state(js::BoundFunction::kReceiver)}};
   if (js::Array* leading = known ? js::as<js::Array>(known->state(js::BoundFunction::kArguments)) : nullptr) {
@@ -42,7 +42,8 @@ Forwarding forward_to_twin(Builder& builder, const Builtin& builtin, Node* calle
   Compilation& assembler = builder.assembler;
   if (values.size() < 2 || !callee->is_constant() || !callee->is(type::kInstance)) return std::nullopt;
   Node* callback = unchecked(values[1]);
-  bool is_known = callback->is_constant() ? js::as<js::Function>(callback->constant()) != nullptr : callback->op == Op::NewClosure;
+  bool is_known =
+      callback->is_constant() ? js::as<js::Function>(callback->constant()) != nullptr : callback->op == Op::NewClosure;
   if (!is_known || !callback->is(type::kInstance)) return std::nullopt;
   js::Function* twin = js::twin_of(thread_of(builder), *js::as<js::Function>(callee->constant()));
   if (twin == nullptr || !js::is_pristine(thread_of(builder), js::Pristine::ArraySpecies, assembler.request.dependent))
@@ -59,7 +60,8 @@ Forwarding forward_to_twin(Builder& builder, const Builtin& builtin, Node* calle
 std::optional<ForwardedCall> JsFrontEnd::forward_call(Builder& builder, const Builtin& builtin, Node* callee,
                                                       const Values& arguments, int64_t slot) const {
   // The tracer is to count the built-in too.
-  if (builtin.intrinsic == nullptr || arguments.open_count != nullptr || builder.assembler.runtime.traces_calls) return std::nullopt;
+  if (builtin.intrinsic == nullptr || arguments.open_count != nullptr || builder.assembler.runtime.traces_calls)
+    return std::nullopt;
   const std::vector<Node*>& values = arguments.fixed;
   // After one failure, `apply` is tried without a guess at the length.
   if (builtin.intrinsic == &id::kFunctionApply && builder.failed_guess_count() < 2) {

@@ -15,8 +15,8 @@ class JsFrontEnd final : public FrontEnd {
                                         const Values& arguments) const override;
 
   // forwarding.cpp
-  std::optional<ForwardedCall> forward_call(Builder& builder, const Builtin& builtin, Node* callee, const Values& arguments,
-                                            int64_t slot) const override;
+  std::optional<ForwardedCall> forward_call(Builder& builder, const Builtin& builtin, Node* callee,
+                                            const Values& arguments, int64_t slot) const override;
 
   // coroutines.cpp
   void build_resumption(Builder& builder) const override;

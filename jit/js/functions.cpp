@@ -152,7 +152,8 @@ void build_spread_call(Builder& builder) {
   if (cache.calls == 0) return builder.exit(ExitReason::kUnreached);
   if ((cache.seen & CallCache::kCallable) != 0 || builder.failed_guess_count() > 1) return builder.build_generic();
   std::optional<size_t> count;
-  if (std::has_single_bit(cache.result_counts) && cache.result_counts != kManyArguments) count = std::countr_zero(cache.result_counts);
+  if (std::has_single_bit(cache.result_counts) && cache.result_counts != kManyArguments)
+    count = std::countr_zero(cache.result_counts);
   Node* callee = check_function(builder, builder.get(a));
   Values arguments = spread_arguments(builder, builder.get(a + kHeaderSlots), builder.get(a + kHeaderSlots + 1),
                                       builder.slot_of(a + kHeaderSlots), count);

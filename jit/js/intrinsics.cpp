@@ -105,7 +105,8 @@ Node* with_code_unit(const Call& call, Value if_outside, const std::function<Nod
   Node* index = call.size() > 0 ? call.index(0) : call.assembler.integer(0);
   Node* is_inside = call.assembler.emit(Op::UnsignedLess, {index, call.assembler.load(string, field::kStringLength)});
   auto read = [&] { return use(code_unit_at(call.builder, string, index)); };
-  if (call.is_second_try()) return call.builder.if_else(is_inside, read, [&] { return call.assembler.constant(if_outside); });
+  if (call.is_second_try())
+    return call.builder.if_else(is_inside, read, [&] { return call.assembler.constant(if_outside); });
   call.builder.guard(is_inside);
   return read();
 }

@@ -1,5 +1,5 @@
-// JavaScript's built-ins, as graph. No feedback covers their arguments, so every check is a guess. If one fails the site
-// makes a real call from then on, unless the intrinsic has a second try, in which it guesses less.
+// JavaScript's built-ins, as graph. No feedback covers their arguments, so every check is a guess. If one fails the
+// site makes a real call from then on, unless the intrinsic has a second try, in which it guesses less.
 #pragma once
 
 #include "jit/js/builder.h"

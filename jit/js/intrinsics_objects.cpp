@@ -14,7 +14,8 @@ Node* build_is_array(const Call& call) {
       assembler.has_type(value, type::kInstance),
       [&] {
         Node* object = assembler.cast(value, type::kInstance);
-        call.builder.guard(assembler.negate(assembler.identical(class_of(assembler, object), assembler.pointer(&js::Proxy::kClass))));
+        call.builder.guard(
+            assembler.negate(assembler.identical(class_of(assembler, object), assembler.pointer(&js::Proxy::kClass))));
         return assembler.has_kind(object, CellKind::Array);
       },
       [&] { return assembler.boolean(false); });
@@ -26,7 +27,8 @@ Node* build_array(const Call& call) {
   bool is_plain = !receiver->may_be(type::kNewTarget) ||
                   (receiver->is(type::kNewTarget) && assembler.cast(receiver, type::kInstance) == call.callee);
   if (!is_plain) return nullptr;
-  call.builder.guard(assembler.identical(call.callee, assembler.constant(realm_of(call.builder)[js::Intrinsic::Array])));
+  call.builder.guard(
+      assembler.identical(call.callee, assembler.constant(realm_of(call.builder)[js::Intrinsic::Array])));
   if (call.size() == 1) return array_of_length(call.builder, call.index(0));
   return new_array(call.builder, {call.values.begin() + 1, call.values.end()});
 }
@@ -74,7 +76,8 @@ Node* build_includes(const Call& call) {
 template <size_t kObject>
 Node* build_has_own(const Call& call) {
   Node* object = call.builder.check_type(call.values[kObject], type::kInstance);
-  return call.builder.check_type(peek_presence(call.builder, object, call.values[kObject + 1], Search::Own), type::kBoolean);
+  return call.builder.check_type(peek_presence(call.builder, object, call.values[kObject + 1], Search::Own),
+                                 type::kBoolean);
 }
 
 template <class T>
@@ -89,7 +92,8 @@ Node* build_get(const Call& call) {
 
 template <class T>
 Node* build_has(const Call& call) {
-  constexpr auto kFunction = +[](Thread* thread, js::Collection* self, Value key) { return self->contains(*thread, key); };
+  constexpr auto kFunction =
+      +[](Thread* thread, js::Collection* self, Value key) { return self->contains(*thread, key); };
   static const Helper kHas("collection_has", kFunction, Helper::allocating());
   return call.assembler.call(kHas, {check_class(call.builder, call.values[0], T::kClass), call.values[1]});
 }
@@ -101,23 +105,27 @@ Node* build_put(const Call& call) {
   };
   static const Helper kPut("collection_put", kFunction, Helper::writing({&family::kHelpersOwn}));
   Node* self = check_class(call.builder, call.values[0], T::kClass);
-  call.builder.guard(call.assembler.call(kPut, {self, call.values[1], T::kHasValues ? call.optional(1) : call.assembler.undefined()}));
+  call.builder.guard(
+      call.assembler.call(kPut, {self, call.values[1], T::kHasValues ? call.optional(1) : call.assembler.undefined()}));
   call.builder.did_effect();
   return self;
 }
 
 template <class T>
 Node* build_delete(const Call& call) {
-  constexpr auto kFunction = +[](Thread* thread, js::Collection* self, Value key) { return self->remove(*thread, key); };
+  constexpr auto kFunction =
+      +[](Thread* thread, js::Collection* self, Value key) { return self->remove(*thread, key); };
   static const Helper kDelete("collection_delete", kFunction, Helper::writing({&family::kHelpersOwn}));
-  Node* was_there = call.assembler.call(kDelete, {check_class(call.builder, call.values[0], T::kClass), call.values[1]});
+  Node* was_there =
+      call.assembler.call(kDelete, {check_class(call.builder, call.values[0], T::kClass), call.values[1]});
   call.builder.did_effect();
   return was_there;
 }
 
 template <class T>
 Node* build_size(const Call& call) {
-  static const Helper kSize("collection_size", +[](js::Collection* self) -> int64_t { return self->table.size(); }, Helper::reading());
+  static const Helper kSize(
+      "collection_size", +[](js::Collection* self) -> int64_t { return self->table.size(); }, Helper::reading());
   return call.assembler.call(kSize, {check_class(call.builder, call.values[0], T::kClass)});
 }
 

@@ -11,7 +11,8 @@ enum Register : uint8_t { kIterator, kNext, kCursor };
 void open_array(Builder& builder) {
   Compilation& assembler = builder.assembler;
   uint32_t a = builder.instruction().a;
-  if (!js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, assembler.request.dependent)) return builder.build_generic();
+  if (!js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, assembler.request.dependent))
+    return builder.build_generic();
   Node* array = builder.check_type(builder.get(a), type::kInstance);
   builder.check_shapes(array, {realm_of(builder).array_shape});
   builder.set(a + kNext, assembler.nil());

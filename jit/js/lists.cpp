@@ -1,7 +1,7 @@
 // Array literals, rest parameters, `arguments` and spreading.
 //
-// Where a list's length can be guessed, its elements are loaded one by one. If it was made in this very code, the passes
-// then find each value without the list, and never make it.
+// Where a list's length can be guessed, its elements are loaded one by one. If it was made in this very code, the
+// passes then find each value without the list, and never make it.
 #include "jit/js/builder.h"
 #include "vm/js/execution/arguments.h"
 
@@ -16,7 +16,8 @@ Node* new_elements(Compilation& assembler, size_t count) {
 }
 
 void fill_elements(Compilation& assembler, Node* list, Node* elements, const std::vector<Node*>& values) {
-  for (int64_t index = 0; Node * value : values) assembler.store_slot(place_of_element(elements, assembler.integer(index++)), value);
+  for (int64_t index = 0; Node * value : values)
+    assembler.store_slot(place_of_element(elements, assembler.integer(index++)), value);
   assembler.first_elements[list] = values;
 }
 
@@ -53,7 +54,8 @@ std::optional<std::vector<Node*>> likely_varargs(Builder& builder) {
   if (const std::vector<Node*>* known = builder.known_varargs()) return *known;
   std::optional<size_t> count = profiled_count(builder.feedback<Profile>());
   if (!count || !builder.may_guess()) return std::nullopt;
-  builder.guard(assembler.equals(assembler.load(assembler.address(builder.slot_of(0)), field::kVarargCount), static_cast<int64_t>(*count)));
+  builder.guard(assembler.equals(assembler.load(assembler.address(builder.slot_of(0)), field::kVarargCount),
+                                 static_cast<int64_t>(*count)));
   std::vector<Node*> values;
   for (int64_t slot = builder.code().description.parameter_count; values.size() < *count; slot++)
     values.push_back(assembler.emit(Op::LoadRegister, {assembler.argument_address(slot)}));
@@ -90,22 +92,27 @@ std::optional<std::vector<Node*>> likely_elements(Builder& builder, Node* list, 
   bool is_made_here = made != assembler.first_elements.end() && made->second.size() <= 2 * kMaxGuessedLength;
   bool is_arguments = is_made_here && made->first->op == Op::NewObject;
   // An array may have been made empty, and then filled.
-  if (!profiled && (!is_made_here || (made->second.empty() && !is_arguments && builder.instruction().opcode != Opcode::JsCallSpread)))
+  if (!profiled && (!is_made_here ||
+                    (made->second.empty() && !is_arguments && builder.instruction().opcode != Opcode::JsCallSpread)))
     return std::nullopt;
-  auto count = static_cast<int64_t>(is_made_here && (!profiled || !made->second.empty()) ? made->second.size() : *profiled);
+  auto count =
+      static_cast<int64_t>(is_made_here && (!profiled || !made->second.empty()) ? made->second.size() : *profiled);
   if (is_made_here) builder.guess_from_here();
 
   Node* object = is_arguments ? made->first : check_array(builder, list);
   Shape* shape = is_arguments ? object->object_layout().shape : nullptr;
   if (is_arguments) builder.check_shapes(object, {shape});
-  Node* length = is_arguments ? assembler.load_slot(arguments_slot(builder, object, *shape, js::kLengthSlot)) : assembler.load(object, kArrayLength);
+  Node* length = is_arguments ? assembler.load_slot(arguments_slot(builder, object, *shape, js::kLengthSlot))
+                              : assembler.load(object, kArrayLength);
   builder.guard(assembler.equals(length, count));
   builder.guess_from_here();
   Node* elements = assembler.load(object, field::kElements);
-  builder.guard(assembler.emit(Op::IntLessEqual, {assembler.integer(count), assembler.load(elements, field::kCapacity)}));
+  builder.guard(
+      assembler.emit(Op::IntLessEqual, {assembler.integer(count), assembler.load(elements, field::kCapacity)}));
   std::vector<Node*> values;
   for (int64_t index = 0; index < count; index++)
-    values.push_back(builder.check_type(assembler.load_slot(place_of_element(elements, assembler.integer(index))), type::kPresent));
+    values.push_back(
+        builder.check_type(assembler.load_slot(place_of_element(elements, assembler.integer(index))), type::kPresent));
   return values;
 }
 
@@ -131,8 +138,9 @@ void build_js_collect_varargs(Builder& builder) {
   values->erase(values->begin(), values->begin() + std::min<ptrdiff_t>(instruction.x, std::ssize(*values)));
   Node* elements = new_elements(assembler, values->size());
   Node* length = assembler.integer(std::ssize(*values));
-  Node* list = form == js::VarargsAs::Array ? array_with(builder, elements, length)
-                                            : arguments_with(builder, form == js::VarargsAs::StrictArguments, elements, length);
+  Node* list = form == js::VarargsAs::Array
+                   ? array_with(builder, elements, length)
+                   : arguments_with(builder, form == js::VarargsAs::StrictArguments, elements, length);
   fill_elements(assembler, list, elements, *values);
   builder.set(instruction.a, list);
 }

@@ -14,7 +14,9 @@ Node* find_slot(Compilation& assembler, Node* object, Node* key) {
   return assembler.call(kFind, {assembler.load(object, field::kShape), key});
 }
 
-Node* is_found(Compilation& assembler, Node* slot) { return assembler.emit(Op::IntLessEqual, {assembler.integer(0), slot}); }
+Node* is_found(Compilation& assembler, Node* slot) {
+  return assembler.emit(Op::IntLessEqual, {assembler.integer(0), slot});
+}
 
 Node* load_any_slot(Builder& builder, Node* object, Node* slot) {
   Compilation& assembler = builder.assembler;
@@ -24,7 +26,10 @@ Node* load_any_slot(Builder& builder, Node* object, Node* slot) {
   };
   return builder.if_else(
       assembler.emit(Op::IntLess, {slot, inline_count}), [&] { return load(object, slot, sizeof(Object)); },
-      [&] { return load(assembler.annex_of(object), assembler.emit(Op::IntSubtract, {slot, inline_count}), Annex::offset_of(0)); });
+      [&] {
+        return load(assembler.annex_of(object), assembler.emit(Op::IntSubtract, {slot, inline_count}),
+                    Annex::offset_of(0));
+      });
 }
 
 // Nil also for a case that has yet to be learnt, so that the slow path learns it.
@@ -33,7 +38,8 @@ Value load_by_shared_cache(Thread* thread, const ops::SharedCache* cache, js::Ob
   if (known == nullptr) return Value::nil();
   if (known->kind != PropertyCase::kPlain) [[unlikely]]
     return js::peek_value(*thread, object, name);
-  return known->offset == 0 ? Value(known->inherited_tag, known->inherited_payload) : ops::slot_at(*object, known->offset).get();
+  return known->offset == 0 ? Value(known->inherited_tag, known->inherited_payload)
+                            : ops::slot_at(*object, known->offset).get();
 }
 
 }  // namespace
@@ -43,7 +49,9 @@ Node* peek_value(Builder& builder, Node* base, Node* key) {
   Compilation& assembler = builder.assembler;
   auto peek = [&] { return assembler.call(kPeek, {base, key}); };
   Node* slot = key->is_constant() ? nullptr : find_slot(assembler, base, key);
-  return slot ? builder.if_else(is_found(assembler, slot), [&] { return load_any_slot(builder, base, slot); }, peek) : peek();
+  return slot ? builder.if_else(
+                    is_found(assembler, slot), [&] { return load_any_slot(builder, base, slot); }, peek)
+              : peek();
 }
 
 Node* peek_field(Builder& builder, Node* base, String* name) {
@@ -52,7 +60,10 @@ Node* peek_field(Builder& builder, Node* base, String* name) {
   Node* cache = assembler.pointer(&ops::SharedCache::of(assembler.runtime));
   return builder.if_else(
       assembler.has_type(base, type::kInstance),
-      [&] { return assembler.call(kLoad, {cache, assembler.cast(base, type::kInstance), assembler.constant(name)}); },
+      [&] {
+        builder.note_generic();
+        return assembler.call(kLoad, {cache, assembler.cast(base, type::kInstance), assembler.constant(name)});
+      },
       [&] { return assembler.nil(); });
 }
 
@@ -71,7 +82,8 @@ Node* peek_presence(Builder& builder, Node* object, Node* key, Search search) {
 
 Node* unless_nil(Builder& builder, Node* value, bool has_been_nil) {
   if (!has_been_nil && builder.may_guess()) return builder.check_type(value, type::kPresent);
-  return builder.if_else(builder.assembler.is_nil(value), [&] { return builder.generic_value(); }, [&] { return value; });
+  return builder.if_else(
+      builder.assembler.is_nil(value), [&] { return builder.generic_value(); }, [&] { return value; });
 }
 
 }  // namespace weft::jit

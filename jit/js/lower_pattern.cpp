@@ -56,7 +56,11 @@ Ranges wide_ranges(const regexp::CharacterSet& set) {
 class PatternLowering {
  public:
   PatternLowering(const regexp::Program& program, bool is_wide, llvm::Module& module)
-      : program_(program), is_wide_(is_wide), has_pairs_(is_wide && program.unicode), module_(module), ir_(module.getContext()) {}
+      : program_(program),
+        is_wide_(is_wide),
+        has_pairs_(is_wide && program.unicode),
+        module_(module),
+        ir_(module.getContext()) {}
 
   llvm::Function& run() {
     lower_entry();
@@ -310,7 +314,9 @@ class PatternLowering {
       Ir middle = position_plus(direction);
       require(splits_pair(middle), single);
       Ir lead = unit_at(ir_.CreateSub(middle, number(1)));
-      require(call(address(reinterpret_cast<const void*>(contains_pair)), i1_, {address(&members), lead, unit_at(middle)}), otherwise);
+      require(
+          call(address(reinterpret_cast<const void*>(contains_pair)), i1_, {address(&members), lead, unit_at(middle)}),
+          otherwise);
       set(at_, position_plus(2 * direction));
       ir_.CreateBr(done);
       ir_.SetInsertPoint(single);

@@ -46,7 +46,8 @@ bool is_short_literal(Builder& builder, Node* array) {
 }
 
 Node* append_spread(Builder& builder, Node* literal, Node* source) {
-  if (!is_short_literal(builder, literal) || !js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, builder.assembler.request.dependent))
+  if (!is_short_literal(builder, literal) ||
+      !js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, builder.assembler.request.dependent))
     return nullptr;
   auto elements = likely_elements(builder, source, profiled_count(builder.feedback<Profile>()));
   if (!elements) return nullptr;
@@ -96,7 +97,8 @@ Node* build(Builder& builder, Operation operation, const std::vector<Node*>& inp
     case Operation::ToObject: return keep_if(builder, inputs[0], type::kInstance);
     case Operation::ToPropertyKey: return keep_if(builder, inputs[0], type::kString | type::kNumber | type::kSymbol);
     case Operation::Append:
-      return is_short_literal(builder, inputs[0]) ? extend_literal(builder, inputs[0], std::span(inputs).subspan(1)) : nullptr;
+      return is_short_literal(builder, inputs[0]) ? extend_literal(builder, inputs[0], std::span(inputs).subspan(1))
+                                                  : nullptr;
     default: break;
   }
   if (!builder.may_guess()) return nullptr;
@@ -108,7 +110,8 @@ Node* build(Builder& builder, Operation operation, const std::vector<Node*>& inp
     case Operation::NewArrayOfLength: return array_of_length(builder, builder.check_type(inputs[0], type::kInteger));
     case Operation::FindElement: return find_element(builder, inputs[0], inputs[1]);
     case Operation::FillElement:
-      store_in_hole(builder, builder.check_type(inputs[0], type::kInstance), builder.check_type(inputs[1], type::kInteger), inputs[2], true);
+      store_in_hole(builder, builder.check_type(inputs[0], type::kInstance),
+                    builder.check_type(inputs[1], type::kInteger), inputs[2], true);
       return inputs[0];
     default: return nullptr;
   }

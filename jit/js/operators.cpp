@@ -147,8 +147,9 @@ Node* number_operation(Builder& builder, JsOperator operation, Node* left, Node*
 Node* to_text(Builder& builder, Node* value) {
   static const Helper kToString("number_to_string", js::number_to_string, Helper::allocating());
   Compilation& assembler = builder.assembler;
-  return builder.if_else(assembler.has_type(value, type::kString), [&] { return assembler.cast(value, type::kString); },
-                         [&] { return assembler.call(kToString, {value}); });
+  return builder.if_else(
+      assembler.has_type(value, type::kString), [&] { return assembler.cast(value, type::kString); },
+      [&] { return assembler.call(kToString, {value}); });
 }
 
 Node* concatenate(Builder& builder, Node* left, Node* right) {

@@ -68,7 +68,8 @@ constexpr RawType kWord{4, RawType::kUnsigned};
 // Of the low bytes of an int32. The others are then zero, or copies of the sign.
 Node* reverse_bytes(Compilation& assembler, Node* bits, RawType raw) {
   auto apply = [&](Op op, Node* left, uint32_t right) { return assembler.emit(op, {left, assembler.int32(right)}); };
-  Node* outer = assembler.emit(Op::Int32Or, {apply(Op::Int32ShiftLeft, bits, 24), apply(Op::Int32ShiftRightUnsigned, bits, 24)});
+  Node* outer =
+      assembler.emit(Op::Int32Or, {apply(Op::Int32ShiftLeft, bits, 24), apply(Op::Int32ShiftRightUnsigned, bits, 24)});
   Node* inner = assembler.emit(Op::Int32Or, {apply(Op::Int32And, apply(Op::Int32ShiftLeft, bits, 8), 0xff0000),
                                              apply(Op::Int32And, apply(Op::Int32ShiftRightUnsigned, bits, 8), 0xff00)});
   return apply(raw.form == RawType::kSigned ? Op::Int32ShiftRight : Op::Int32ShiftRightUnsigned,
@@ -95,7 +96,8 @@ void store_big_endian(Builder& builder, Node* place, RawType raw, Node* number) 
   static const Helper kToBits("to_float32_bits", to_float32_bits, Helper::pure());
   Compilation& assembler = builder.assembler;
   auto store = [&](int64_t index, RawType part, Node* whole) {
-    assembler.emit(Op::StoreRaw, {place, assembler.integer(index), reverse_bytes(assembler, to_int32(builder, whole), part)}, part);
+    assembler.emit(Op::StoreRaw,
+                   {place, assembler.integer(index), reverse_bytes(assembler, to_int32(builder, whole), part)}, part);
   };
   if (raw.form != RawType::kFloat) return store(0, raw, number);
   if (raw.bytes == kWord.bytes) return store(0, kWord, assembler.call(kToBits, {assembler.to_float(number)}));
@@ -119,12 +121,21 @@ Node* access_view(Builder& builder, Node* view, ElementKind kind, Node* index, N
   Node* place = assembler.emit(Op::Offset, {assembler.load(view, kData), index});
   Node* is_native = raw.bytes == 1 ? assembler.boolean(true) : is_true(builder, is_little_endian);
   if (value == nullptr) {
-    auto load = [&] { return element_to_number(assembler, raw, assembler.emit(Op::LoadRaw, {place, assembler.integer(0)}, raw)); };
+    auto load = [&] {
+      return element_to_number(assembler, raw, assembler.emit(Op::LoadRaw, {place, assembler.integer(0)}, raw));
+    };
     return builder.if_else(is_native, load, [&] { return load_big_endian(assembler, place, raw); });
   }
   builder.if_else(
-      is_native, [&] { assembler.emit(Op::StoreRaw, {place, assembler.integer(0), number_to_element(builder, raw, value)}, raw); return nullptr; },
-      [&] { store_big_endian(builder, place, raw, value); return nullptr; });
+      is_native,
+      [&] {
+        assembler.emit(Op::StoreRaw, {place, assembler.integer(0), number_to_element(builder, raw, value)}, raw);
+        return nullptr;
+      },
+      [&] {
+        store_big_endian(builder, place, raw, value);
+        return nullptr;
+      });
   builder.did_effect();
   return assembler.undefined();
 }

@@ -19,9 +19,11 @@
 
 #include "jit/graph/front_end.h"
 #include "jit/graph/helpers.h"
+#include "jit/graph/work.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
+#include "jit/quick/compiler.h"
 #include "jit/x86_64/target.h"
 #include "vm/stack/routine.h"
 
@@ -54,10 +56,16 @@ void note_failure(const llvm::DiagnosticInfo* diagnostic, void* has_failed) {
   if (diagnostic->getSeverity() == llvm::DS_Error) *static_cast<bool*>(has_failed) = true;
 }
 
-std::vector<CompiledSafepoint> place_safepoints(const CompiledFunction& function) {
+std::vector<CompiledSafepoint> place_safepoints(std::vector<CompiledSafepoint> unplaced,
+                                                std::span<const StackMap> maps) {
+  // LLVM may have made several calls of one.
+  std::vector<uint32_t> uses_left(unplaced.size());
+  for (const StackMap& map : maps) uses_left[map.id]++;
   std::vector<CompiledSafepoint> placed;
-  for (const StackMap& map : read_stack_maps(function.object)) {
-    CompiledSafepoint& safepoint = placed.emplace_back(function.safepoints[map.id]);
+  placed.reserve(maps.size());
+  for (const StackMap& map : maps) {
+    CompiledSafepoint& safepoint = --uses_left[map.id] == 0 ? placed.emplace_back(std::move(unplaced[map.id]))
+                                                            : placed.emplace_back(unplaced[map.id]);
     safepoint.return_offset = map.return_offset;
     auto place = [&](Location& location) {
       if (location.kind == Location::kRegister) location = map.operands[location.value];
@@ -75,6 +83,14 @@ std::vector<CompiledSafepoint> place_safepoints(const CompiledFunction& function
     for (EliminatedCell& cell : safepoint.cells) std::ranges::for_each(cell.fields, place_source);
   }
   return placed;
+}
+
+llvm::Function& lower_graph(Graph& graph, llvm::Module& module, CompiledFunction& output) {
+  // For a processor that cannot round.
+  output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
+                           {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
+  output.node_count = live_node_count(graph);
+  return Lowering(graph, module, output).run();
 }
 
 }  // namespace
@@ -136,28 +152,45 @@ class Backend::Machinery {
   llvm::legacy::PassManager code_generator_;  // To make one takes as long as to compile a small function.
 };
 
-Backend::Backend(const Options& options) {
-  start_target();
-  machinery_ = std::make_unique<Machinery>(options);
-}
-
+Backend::Backend(const Options& options) : options_(options) {}
 Backend::~Backend() = default;
 
+Backend::Machinery& Backend::machinery() {
+  start_target();
+  if (!machinery_) machinery_ = std::make_unique<Machinery>(options_);
+  return *machinery_;
+}
+
+CompiledFunction Backend::compile_quickly(Graph& graph) const {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  llvm::Module module(graph.name, context);
+  CompiledFunction compiled;
+  llvm::Function& function = lower_graph(graph, module, compiled);
+  Lowering::after_passes(module);
+  if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
+  if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
+
+  quick::Program program = quick::select(function, compiled.object.imports);
+  quick::Output output = quick::generate(program);
+  compiled.machine_code = std::move(output.code);
+  compiled.safepoints = place_safepoints(std::move(compiled.safepoints), output.stack_maps);
+  for (auto [offset, origin] : output.origins) compiled.origins.rows.push_back({offset, origin});
+  compiled.origins.origins = std::move(graph.origins);
+  return compiled;
+}
+
 CompiledFunction Backend::compile(Graph& graph) {
-  CompiledFunction compiled = machinery_->compile(graph.name, [&](llvm::Module& module, auto& output) -> auto& {
-    // For a processor that cannot round.
-    output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
-                             {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
-    return Lowering(graph, module, output).run();
-  });
+  CompiledFunction compiled = machinery().compile(
+      graph.name, [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output); });
   if (compiled.object.bytes.empty()) return {};
-  compiled.safepoints = place_safepoints(compiled);
+  compiled.safepoints = place_safepoints(std::move(compiled.safepoints), read_stack_maps(compiled.object));
   if (!graph.origins.empty()) compiled.origins = {read_origins(compiled.object), std::move(graph.origins)};
   return compiled;
 }
 
 CompiledFunction Backend::compile(const Routine& routine) {
-  return machinery_->compile(routine.name, [&](llvm::Module& module, auto&) -> auto& {
+  return machinery().compile(routine.name, [&](llvm::Module& module, auto&) -> auto& {
     llvm::Function* function = front_end_of(*routine.language).lower_routine(routine, module);
     WEFT_CHECK(function != nullptr);
     return *function;

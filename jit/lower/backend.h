@@ -1,4 +1,4 @@
-// From an optimized graph to machine code, through LLVM. One thread at a time may use a Backend.
+// From an optimized graph to machine code, by either back end. One thread at a time may use a Backend.
 #pragma once
 
 #include <memory>
@@ -29,7 +29,9 @@ struct OriginTable {
 
 struct CompiledFunction {
   OriginTable origins;
-  ObjectCode object;
+  ObjectCode object;         // From LLVM,
+  MachineCode machine_code;  // or from the quick back end.
+  int64_t node_count = 0;
   std::vector<CompiledSafepoint> safepoints;
 };
 
@@ -38,13 +40,18 @@ class Backend {
   explicit Backend(const Options& options);
   ~Backend();
 
+  CompiledFunction compile_quickly(Graph& graph) const;
   // With an empty object if LLVM gives up.
   CompiledFunction compile(Graph& graph);
   CompiledFunction compile(const Routine& routine);
 
  private:
   class Machinery;
-  std::unique_ptr<Machinery> machinery_;
+
+  Machinery& machinery();
+
+  const Options& options_;
+  std::unique_ptr<Machinery> machinery_;  // LLVM's. To make it takes milliseconds.
 };
 
 void print_assembly(std::string_view name, const LinkedCode& code);  // For --dump=asm.

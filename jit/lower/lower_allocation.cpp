@@ -26,14 +26,14 @@ llvm::Value* Lowering::allocate(size_t bytes, CellKind kind, size_t detail) {
   llvm::BasicBlock* done = new_block();
   branch_rarely(ir_.CreateICmpUGT(next, ir_.CreateLoad(pointer_, offset_from(run, offsetof(gc::Heap::Run, limit)))),
                 slow, fast);
-  ir_.SetInsertPoint(fast);
+  continue_in(fast);
   ir_.CreateStore(next, run);
   ir_.CreateBr(done);
-  ir_.SetInsertPoint(slow);
+  continue_in(slow);
   llvm::Value* refilled = call("allocate", helper::address_of(allocate_slowly), kRareConvention, pointer_,
                                {constant_address(&heap), word(bytes)});
   ir_.CreateBr(done);
-  ir_.SetInsertPoint(done);
+  continue_in(done);
   llvm::PHINode* cell = ir_.CreatePHI(pointer_, 2);
   cell->addIncoming(cursor, fast);
   cell->addIncoming(refilled, slow);

@@ -1,5 +1,6 @@
 // The calling convention: entry, calls, polls, exits and returns.
 #include "jit/graph/helpers.h"
+#include "jit/graph/work.h"
 #include "jit/lower/lowering.h"
 #include "vm/ops/interpreter.h"
 #include "vm/ops/operands.h"
@@ -39,10 +40,10 @@ void Lowering::lower_entry() {
   llvm::BasicBlock* fast = new_block();
   branch_rarely(ir_.CreateOr(ir_.CreateICmpUGT(used, limit), ir_.CreateICmpULT(count, word(entry.parameter_count))),
                 slow, fast);
-  ir_.SetInsertPoint(slow);
+  continue_in(slow);
   tail_call(import("enter_slowly", helper::address_of(weft_enter_slowly), entry_type_, kConvention), count,
             function_->getArg(3));
-  ir_.SetInsertPoint(fast);
+  continue_in(fast);
   if (entry.is_variadic) {
     base_ = call("enter_variadic", helper::address_of(enter_variadic), llvm::CallingConv::C, pointer_,
                  {arguments_, count, word(entry.parameter_count)});
@@ -75,7 +76,7 @@ llvm::BasicBlock* Lowering::exit_block(const Node& node) {
 void Lowering::lower_guard(const Node& node, llvm::Value* condition) {
   llvm::BasicBlock* next = new_block();
   branch_rarely(ir_.CreateNot(condition), exit_block(node), next);
-  ir_.SetInsertPoint(next);
+  continue_in(next);
 }
 
 void Lowering::store_link(llvm::Value* link, const Node* slots_in_use, uint64_t flags) {
@@ -93,18 +94,25 @@ void Lowering::return_if_threw(llvm::Value* result_word) {
   }
   llvm::BasicBlock* next = new_block();
   branch_rarely(ir_.CreateICmpSLT(result_word, word(0)), throw_block_, next);
-  ir_.SetInsertPoint(next);
+  continue_in(next);
+}
+
+// Gives whether it has run out.
+llvm::Value* Lowering::count_down(const int64_t* counter, int64_t amount) {
+  llvm::Value* left = ir_.CreateSub(ir_.CreateLoad(i64_, constant_address(counter)), word(amount));
+  ir_.CreateStore(left, constant_address(counter));
+  return ir_.CreateICmpSLT(left, word(0));
 }
 
 void Lowering::lower_poll(const Node& node) {
   llvm::Value* must_stop =
-      ir_.CreateIsNull(ir_.CreateLoad(i64_, offset_from(thread_, offsetof(Thread, poll_word)), true));
-  if (node.poll_kind().charges_turns) {
-    llvm::Value* counter = constant_address(&graph_.runtime->turns_until_charge);
-    llvm::Value* left = ir_.CreateSub(ir_.CreateLoad(i64_, counter), word(1));
-    ir_.CreateStore(left, counter);
-    must_stop = ir_.CreateOr(must_stop, ir_.CreateICmpSLT(left, word(0)));
-  }
+      node.poll_kind().is_at_entry
+          ? ir_.getFalse()
+          : ir_.CreateIsNull(ir_.CreateLoad(i64_, offset_from(thread_, offsetof(Thread, poll_word)), true));
+  if (node.poll_kind().charges_turns)
+    must_stop = ir_.CreateOr(must_stop, count_down(&graph_.runtime->turns_until_charge, 1));
+  if (graph_.fuel != nullptr)
+    must_stop = ir_.CreateOr(must_stop, count_down(graph_.fuel, likely_work_from(graph_, *node.block)));
   rarely(must_stop, [&] {
     store_link(offset_from(thread_, offsetof(Thread, top)), node.inputs[0]);
     return call_stub(node, "poll", weft_poll_stub);

@@ -166,7 +166,7 @@ llvm::Value* Lowering::lower_border(const Node& node) {
   auto require = [&](llvm::Value* condition) {
     llvm::BasicBlock* next = new_block();
     branch_rarely(ir_.CreateNot(condition), slow, next);
-    ir_.SetInsertPoint(next);
+    continue_in(next);
   };
   auto finish_with = [&](llvm::Value* result) {
     border->addIncoming(result, ir_.GetInsertBlock());
@@ -176,9 +176,9 @@ llvm::Value* Lowering::lower_border(const Node& node) {
     llvm::BasicBlock* first = new_block();
     llvm::BasicBlock* second = new_block();
     ir_.CreateCondBr(condition, first, second);
-    ir_.SetInsertPoint(first);
+    continue_in(first);
     if_true();
-    ir_.SetInsertPoint(second);
+    continue_in(second);
     if_false();
   };
   either(
@@ -206,9 +206,9 @@ llvm::Value* Lowering::lower_border(const Node& node) {
         require(is_present(0));
         finish_with(hint);
       });
-  ir_.SetInsertPoint(slow);
+  continue_in(slow);
   finish_with(call("find_border", helper::address_of(find_border), kRareConvention, i64_, {object}));
-  ir_.SetInsertPoint(done);
+  continue_in(done);
   return border;
 }
 

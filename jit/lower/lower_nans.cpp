@@ -15,7 +15,10 @@ std::optional<std::span<Node* const>> nan_sources(const Node& node) {
   switch (node.op) {
     case Op::LoadSlot: return inputs.first(0);
     case Op::Select: return inputs.subspan(1);
-    case Op::Cast: return inputs[0]->is(type::kNumber) ? std::optional(inputs) : std::nullopt;
+    case Op::Cast: {
+      bool keeps_a_float = inputs[0]->is(type::kNumber) && inputs[0]->may_be(type::kFloat);
+      return keeps_a_float ? std::optional(inputs) : std::nullopt;
+    }
     case Op::CheckType: {
       bool has_numbers_only = inputs[0]->is(type::kNumber) || unchecked(inputs[0])->op == Op::LoadSlot;
       return has_numbers_only ? std::optional(inputs) : std::nullopt;

@@ -179,7 +179,7 @@ Lowering::Lowered Lowering::unpacked(const Node* node) {
   Lowered parts = unpack_common(packed, node->type);
   llvm::BasicBlock *common = ir_.GetInsertBlock(), *rare = new_block(), *done = new_block();
   branch_rarely(has_code(packed, kRareCode, kRareCode), rare, done);
-  ir_.SetInsertPoint(rare);
+  continue_in(rare);
   llvm::Value* bits = ir_.CreateAnd(payload_in(packed), packing::kRareBitsMask);
   llvm::Value* is_wide = ir_.CreateICmpULT(bits, word(packing::kWideTags));
   llvm::Value* bias = ir_.CreateSelect(is_wide, word(packing::kFirstWideTag), word(packing::kRareTagBias));
@@ -187,7 +187,7 @@ Lowering::Lowered Lowering::unpacked(const Node* node) {
   // Every cell has a second word, so it can be read before it is known to be wanted.
   llvm::Value* rare_payload = ir_.CreateSelect(is_wide, wide_payload_in(packed), rare_address_in(packed));
   ir_.CreateBr(done);
-  ir_.SetInsertPoint(done);
+  continue_in(done);
   for (auto [part, if_rare] : {std::pair(&parts.tag, rare_tag), std::pair(&parts.payload, rare_payload)}) {
     llvm::PHINode* phi = ir_.CreatePHI(if_rare->getType(), 2);
     phi->addIncoming(*part, common);

@@ -39,7 +39,7 @@ llvm::Function& Lowering::run() {
   function_->addFnAttr("no-builtins");
   function_->addFnAttr(llvm::Attribute::NoImplicitFloat);  // The stubs keep no vector.
   if (!graph_.origins.empty()) enable_origins(*function_);
-  ir_.SetInsertPoint(new_block());
+  continue_in(new_block());
   lower_entry();
   find_packed_values();
   find_storable_floats();
@@ -88,7 +88,7 @@ void Lowering::lower_goto(const Block& block) {
 
 void Lowering::lower_block(const Block& block) {
   block_ = &block;
-  ir_.SetInsertPoint(blocks_[block.index]);
+  continue_in(blocks_[block.index]);
   for (Node* node : block.nodes) {
     if (node->origin != 0) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
     values_[node->id] = lower(*node);
@@ -153,6 +153,12 @@ Lowering::Lowered Lowering::lower(const Node& node) {
   return {};
 }
 
+// The quick back end takes the blocks in the order that they stand in, so that is kept as the graph's is.
+void Lowering::continue_in(llvm::BasicBlock* block) {
+  if (block != &function_->back()) block->moveAfter(&function_->back());
+  ir_.SetInsertPoint(block);
+}
+
 void Lowering::branch_rarely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual) {
   ir_.CreateCondBr(condition, rare, usual, llvm::MDBuilder(module_.getContext()).createUnlikelyBranchWeights());
 }
@@ -162,13 +168,13 @@ llvm::Value* Lowering::rarely(llvm::Value* condition, llvm::function_ref<llvm::V
   llvm::BasicBlock* rare = new_block();
   llvm::BasicBlock* after = new_block();
   branch_rarely(condition, rare, after);
-  ir_.SetInsertPoint(rare);
+  continue_in(rare);
   side_path_depth_++;
   llvm::Value* unusual = body();
   side_path_depth_--;
   rare = ir_.GetInsertBlock();
   ir_.CreateBr(after);
-  ir_.SetInsertPoint(after);
+  continue_in(after);
   if (usual == nullptr) return nullptr;
   llvm::PHINode* result = ir_.CreatePHI(usual->getType(), 2);
   result->addIncoming(usual, before);

@@ -124,6 +124,7 @@ class Lowering {
   llvm::CallInst* call_stub(const Node& node, std::string_view name, void (*stub)());
   llvm::BasicBlock* exit_block(const Node& node);
   void lower_poll(const Node& node);
+  llvm::Value* count_down(const int64_t* counter, int64_t amount);
   Lowered lower_call(const Node& node);
   llvm::Value* lower_slow_path(const Node& node);
   Lowered lower_helper(const Node& node);
@@ -138,6 +139,7 @@ class Lowering {
                                     llvm::ArrayRef<llvm::Value*> arguments);
 
   llvm::BasicBlock* new_block() { return llvm::BasicBlock::Create(module_.getContext(), "", function_); }
+  void continue_in(llvm::BasicBlock* block);
   void branch_rarely(llvm::Value* condition, llvm::BasicBlock* rare, llvm::BasicBlock* usual);
   // Runs `body` out of line if the condition holds. With a `usual` value, returns that or the body's.
   llvm::Value* rarely(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body, llvm::Value* usual = nullptr);

@@ -170,7 +170,7 @@ void Linker::after_fork(bool is_child) {
 LinkedCode Linker::link(const MachineCode& code) {
   std::lock_guard lock(mutex_);
   Session& linking = session();
-  std::unique_ptr<jitlink::LinkGraph> graph = target::make_link_graph("baseline");
+  std::unique_ptr<jitlink::LinkGraph> graph = target::make_link_graph("machine code");
   using llvm::BitmaskEnumDetail::operator|;
   jitlink::Section& text = graph->createSection(".text", orc::MemProt::Read | orc::MemProt::Exec);
   jitlink::Block& block = graph->createContentBlock(text, code.bytes, orc::ExecutorAddr(), Arena::kAlignment, 0);
@@ -183,8 +183,8 @@ LinkedCode Linker::link(const MachineCode& code) {
     }
     target::add_distance(block, static_cast<uint32_t>(reference.offset), *symbol, reference.addend);
   }
-  jitlink::Symbol& function = graph->addDefinedSymbol(block, 0, "function", code.bytes.size(), jitlink::Linkage::Strong,
-                                                      jitlink::Scope::Default, true, true);
+  jitlink::Symbol& function = graph->addDefinedSymbol(block, 0, "function", code.bytes.size() - code.data_bytes,
+                                                      jitlink::Linkage::Strong, jitlink::Scope::Default, true, true);
   return linking.link(std::move(graph), function);
 }
 

@@ -23,13 +23,16 @@ struct MachineCode {
   };
 
   std::vector<char> bytes;
-  std::vector<Reference> references;
+  size_t data_bytes = 0;  // So many of those, at the end, are not instructions.
+  std::vector<Reference> references = {};
 };
 
 // An ELF object that defines one function.
 struct ObjectCode {
+  using Imports = std::map<std::string, const void*, std::less<>>;
+
   std::vector<char> bytes;
-  std::map<std::string, const void*, std::less<>> imports;
+  Imports imports;
 };
 
 // Frees the code when it dies, which must be before its Linker does. Empty if there was no room.

@@ -1,5 +1,5 @@
-// Escape analysis. An object, array, box or closure that is only read, written and named in frame states is never allocated:
-// its fields become SSA values, and each frame state that names it says what it would hold.
+// Escape analysis. An object, array, box or closure that is only read, written and named in frame states is never
+// allocated: its fields become SSA values, and each frame state that names it says what it would hold.
 //
 // To be stored in another cell counts as escaping. If that cell is eliminated, the next round sees so. A table and its
 // elements go together or not at all, since nothing else would keep those alive.
@@ -23,10 +23,13 @@ bool stores_first_elements(const Node& node) {
          (node.inputs[0]->op == Op::NewObject || is_new_array(*node.inputs[0])) && node.inputs[0]->block == node.block;
 }
 
-bool gives_fresh_elements(const Node& node) { return stores_first_elements(node) && node.inputs[1]->op == Op::NewSlotArray; }
+bool gives_fresh_elements(const Node& node) {
+  return stores_first_elements(node) && node.inputs[1]->op == Op::NewSlotArray;
+}
 
 bool gives_no_elements(const Node& node) {
-  return stores_first_elements(node) && node.inputs[1]->is_constant() && node.inputs[1]->constant().as_pointer() == Annex::empty();
+  return stores_first_elements(node) && node.inputs[1]->is_constant() &&
+         node.inputs[1]->constant().as_pointer() == Annex::empty();
 }
 
 std::optional<size_t> field_of_array(const Node& access) {

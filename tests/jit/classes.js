@@ -4,9 +4,9 @@ const weft = require("weft");
 const { same, throws } = require("../js/support/check.js");
 const tiers = require("./support/tiers.js");
 
-// A bound function is never inlined, so observing disturbs nothing.
+// A call through a proxy is never inlined, so observing disturbs nothing.
 let action = () => {};
-const observe = (() => action()).bind();
+const observe = new Proxy(() => action(), {});
 function framesDuring(run, count) {
   let frames;
   action = () => (frames ??= weft.backtrace().filter((frame) => frame.kind !== "builtin").slice(2, 2 + count));

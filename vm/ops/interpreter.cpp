@@ -231,7 +231,7 @@ WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uin
   if (thread->runtime->debug_probe != nullptr) enter_for_debugger(*thread, arguments, count, code);
   // The margin is for optimized code, which measures the stack after it has pushed its frame.
   constexpr size_t kMargin = 256;
-  bool can_retry = thread->has_room_until(arguments + count + kMargin) && code.budget >= 0;
+  bool can_retry = thread->has_room_until(arguments + count + kMargin);
   if (can_retry && thread->is_poll_due()) {
     Value* base = code.description.is_variadic ? enter_variadic_frame(arguments, count, parameters) : arguments;
     sample_caller(*thread, arguments);

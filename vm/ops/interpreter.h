@@ -25,8 +25,7 @@ WEFT_CONVENTION Returned weft_go_on_resumed(Thread* thread, Value* base, uintptr
 WEFT_CONVENTION Returned weft_interpret_next(Thread* thread, Value* base, uintptr_t site, Executable* code);
 WEFT_CONVENTION Returned weft_interpret_target(Thread* thread, Value* base, uintptr_t site, Executable* code);
 
-// An Entry for optimized code to fall back on before it has done anything: when it must poll, lacks arguments,
-// or has spent its budget.
+// An Entry for optimized code to fall back on before it has done anything: when it must poll, or lacks arguments.
 WEFT_CONVENTION Returned weft_enter_slowly(Thread* thread, Value* arguments, uintptr_t count, Executable* code);
 
 // Runs the frames that the innermost Thread::Rebuilt describes. Takes only the thread.

@@ -15,7 +15,7 @@ struct Routine;
 
 struct JitStatistics {
   uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
-  uint64_t compiled_patterns = 0;
+  uint64_t compiled_patterns = 0, llvm_functions = 0;
   double compile_ms = 0;
 };
 
@@ -34,6 +34,8 @@ class Jit {
   virtual void on_hot_entry(Function& function) = 0;
   virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
   virtual void on_hot_routine(const std::shared_ptr<Routine>& routine) = 0;  // It has done some more work.
+  // The thread's top frame is at a poll of optimized code, which may have run out of fuel. This may deoptimize it.
+  virtual void on_poll(Thread& thread) = 0;
 
   virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
   // A guard failed, and its frame has been rebuilt.

@@ -6,10 +6,12 @@
 namespace weft {
 
 enum class Tier : uint8_t { Interpreter, Baseline, Optimized };
+// What makes optimized code of a graph. Usually the quick back end does, and then LLVM if the code stays hot.
+enum class BackEnds : uint8_t { Both, Quick, Llvm };
 
 struct Options {
   Tier highest_tier = Tier::Optimized;
-  bool uses_llvm = true;  // Otherwise optimized code stays as the quick back end made it.
+  BackEnds back_ends = BackEnds::Both;
   bool stress_jit = false, stress_deopt = false, stress_gc = false;
   bool dump_bytecode = false, dump_graph = false, dump_passes = false, dump_llvm = false, dump_asm = false;
   bool verify = false;

@@ -153,6 +153,7 @@ extern "C" void weft_poll_from_optimized() {
     runtime.heap.charge_outside(kBytesPerCharge);
   }
   if (runtime.poll_quietly(thread)) StackWalker(thread).frame().deoptimize();
+  runtime.jit->on_poll(thread);
 }
 
 extern "C" Thread* weft_deliver_results(Returned returned) {

@@ -17,6 +17,8 @@ struct Code;
 struct Location {
   enum Kind : uint8_t { kConstant, kRegister, kFromFramePointer, kFromStackPointer };
 
+  bool operator==(const Location&) const = default;
+
   Kind kind = kConstant;
   int64_t value = 0;  // The constant, the register's DWARF number, or the offset.
 };
@@ -36,8 +38,9 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer) and its slots, and then any border hint and elements. An array has its length
-// in place of slots. A box lists its value; a function its boxes, and then, if it is embedded in an object, that one's shape.
+// An object lists its shape (as a pointer) and its slots, and then any border hint and elements. An array has its
+// length in place of slots. A box lists its value; a function its boxes, and then, if it is embedded in an object, that
+// one's shape.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;

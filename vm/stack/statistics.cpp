@@ -13,6 +13,7 @@ std::vector<Statistic> gather_statistics(const JitStatistics& jit, const gc::Sta
   return {
       {"jit", "baseline_functions", count(jit.baseline_functions)},
       {"jit", "optimized_functions", count(jit.optimized_functions)},
+      {"jit", "llvm_functions", count(jit.llvm_functions)},
       {"jit", "osr_entries", count(jit.osr_entries)},
       {"jit", "deopts", count(jit.deopts)},
       {"jit", "invalidations", count(jit.invalidations)},

@@ -151,7 +151,7 @@ class Parser {
       case PayloadKind::CellLayout: return CellLayout{text.number<CellKind>("kind"), text.number<uint32_t>("bytes")};
       case PayloadKind::ClosureLayout:
         return ClosureLayout{node.type, text.address<Code>("code"), text.number<uint8_t>("kind")};
-      case PayloadKind::PollKind: return PollKind{first == "charges_turns"};
+      case PayloadKind::PollKind: return PollKind{first == "charges_turns", first == "at_entry"};
       case PayloadKind::CallKind: return CallKind{first == "tail"};
       case PayloadKind::SlowInstruction:
         return SlowInstruction{static_cast<Opcode>(find_row(kOpcodeInfo, first)), nullptr};

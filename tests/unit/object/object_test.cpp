@@ -102,10 +102,11 @@ TEST_F(Objects, ATraversalSurvivesClearingCollectingAndWatching) {
 
 TEST_F(Objects, NamesBeyondTheLimitOfAShapeAreHashed) {
   Object* object = keep(make());
-  for (int i = 0; i < 300; i++) put(object, "field" + std::to_string(i), Value::integer(i));
+  constexpr int kFields = Shape::kMaxSharedSlots + 100;
+  for (int i = 0; i < kFields; i++) put(object, "field" + std::to_string(i), Value::integer(i));
   collect();
   EXPECT_EQ(object->shape->slot_count, Shape::kMaxSharedSlots);
-  for (int i = 0; i < 300; i++) EXPECT_EQ(object->get(name("field" + std::to_string(i))).as_integer(), i);
+  for (int i = 0; i < kFields; i++) EXPECT_EQ(object->get(name("field" + std::to_string(i))).as_integer(), i);
 }
 
 class ObjectModel : public SpaceTest, public testing::WithParamInterface<unsigned> {

@@ -99,14 +99,13 @@ class TwinWriter {
       case Method::FindIndex: return load(kResult, Value::integer(-1));
       case Method::Map: return operate(Operation::NewArrayOfLength, kResult, {kLength});
       case Method::Reduce: return void(copy_to(kResult, {kExtra}));
-      case Method::Filter:
-        emit(Opcode::JsNewArray, kResult);
-        emit(Opcode::LoadInteger, kCount);
+      case Method::Filter: emit(Opcode::JsNewArray, kResult); emit(Opcode::LoadInteger, kCount);
     }
   }
 
   void fetch_element() {
-    if (method_ == Method::Find || method_ == Method::FindIndex) return void(emit(Opcode::JsGetIndex, kElement, kThis, kIndex));
+    if (method_ == Method::Find || method_ == Method::FindIndex)
+      return void(emit(Opcode::JsGetIndex, kElement, kThis, kIndex));
     operate(Operation::FindElement, kElement, {kThis, kIndex});
     skips_.push_back(emit(Opcode::JumpIfNil, kElement));
     if (method_ != Method::Reduce) return;
@@ -119,7 +118,8 @@ class TwinWriter {
   void call_back() {
     constexpr uint16_t kReceiver = kAnswer + kHeaderSlots;
     copy_to(kAnswer, {kCallback});
-    if (method_ != Method::Reduce) return void(emit(Opcode::JsCall, kAnswer, copy_to(kReceiver, {kExtra, kElement, kIndex, kThis})));
+    if (method_ != Method::Reduce)
+      return void(emit(Opcode::JsCall, kAnswer, copy_to(kReceiver, {kExtra, kElement, kIndex, kThis})));
     load(kReceiver, Value::undefined());
     emit(Opcode::JsCall, kAnswer, 1 + copy_to(kReceiver + 1, {kResult, kElement, kIndex, kThis}));
   }
@@ -154,7 +154,8 @@ class TwinWriter {
       Opcode opcode = instruction.opcode;
       bool throws = opcode == Opcode::JsOperation && instruction.x == static_cast<int32_t>(Operation::ThrowError);
       if (info(opcode).feedback == FeedbackKind::Profile && !throws) code.feedback<Profile>(instruction).common = true;
-      if (opcode == Opcode::JsIfTrue || opcode == Opcode::JsUnlessTrue) code.feedback<Profile>(instruction).left = kUsualAnswers;
+      if (opcode == Opcode::JsIfTrue || opcode == Opcode::JsUnlessTrue)
+        code.feedback<Profile>(instruction).left = kUsualAnswers;
       if (opcode == Opcode::JsGetLength) code.feedback<PropertyCache>(instruction).saw_array = true;
       if (opcode == Opcode::JsCall) code.feedback<CallCache>(instruction).calls = kUsualLength;
     }
@@ -170,7 +171,8 @@ class TwinWriter {
 
 Function* twin_of(Thread& thread, Function& builtin) {
   const Native* native = builtin.native();
-  const auto* row = std::ranges::find(kMethods, native ? native->intrinsic : nullptr, &std::pair<const IntrinsicId*, Method>::first);
+  const auto* row =
+      std::ranges::find(kMethods, native ? native->intrinsic : nullptr, &std::pair<const IntrinsicId*, Method>::first);
   if (row == std::end(kMethods) || &Realm::of(thread, builtin.body) != &Realm::of(thread)) return nullptr;
   Function*& twin = Realm::of(thread).part<Twins>().functions[row - kMethods];
   if (twin == nullptr) {

@@ -1,7 +1,7 @@
 // The methods of Array.prototype that call back, as bytecode.
 //
-// The optimizer calls such a *twin* in place of the built-in where it knows the callback, and inlines both, which leaves
-// a plain loop. If that code is deoptimized, the interpreter finishes the twin's frame as it would any other.
+// The optimizer calls such a *twin* in place of the built-in where it knows the callback, and inlines both, which
+// leaves a plain loop. If that code is deoptimized, the interpreter finishes the twin's frame as it would any other.
 #pragma once
 
 #include "vm/js/runtime/function.h"

@@ -80,7 +80,8 @@ constexpr Native kMethods[] = {{"Function.prototype.apply", apply, 2, intrinsic_
                                {"Function.prototype.bind", bind, 1},
                                {"Function.prototype.call", function_call, 1, intrinsic_id::kFunctionCall},
                                {"Function.prototype.toString", function_to_string}};
-constexpr Native kHasInstance("Function.prototype[Symbol.hasInstance]", has_instance, 1, intrinsic_id::kFunctionHasInstance);
+constexpr Native kHasInstance("Function.prototype[Symbol.hasInstance]", has_instance, 1,
+                              intrinsic_id::kFunctionHasInstance);
 constexpr Native kThrowTypeError("", refuse_restricted);
 
 }  // namespace

@@ -88,8 +88,10 @@ Result<Value> promise_finally(Thread& thread, Arguments arguments) {
 
 Result<Value> then(Thread& thread, Arguments arguments) {
   Promise* promise = TRY(receiver_as<Promise>(thread, arguments));
-  PromiseCapability result = Promise::if_pristine(thread, promise) ? PromiseCapability{Promise::create(thread)} :
-      TRY(private_capability(thread, TRY(species_constructor(thread, promise, Intrinsic::Promise))));
+  PromiseCapability result =
+      Promise::if_pristine(thread, promise)
+          ? PromiseCapability{Promise::create(thread)}
+          : TRY(private_capability(thread, TRY(species_constructor(thread, promise, Intrinsic::Promise))));
   perform_promise_then(thread, *promise, arguments[0], arguments[1], result);
   return result.promise;
 }

@@ -102,7 +102,8 @@ size_t bytes_to_compile(std::u16string_view pattern) {
 Result<CompiledRegExp*> compile_cached(Thread& thread, String* source, String* letters) {
   auto& cache = state_of(thread).cache;
   uint64_t key = uint64_t{source->hash()} << 32 | letters->hash();
-  if (auto known = cache.find(key); known != cache.end() && equal_strings(thread, known->second->source, source) && known->second->flag_letters == letters)
+  if (auto known = cache.find(key); known != cache.end() && equal_strings(thread, known->second->source, source) &&
+                                    known->second->flag_letters == letters)
     return known->second;
 
   std::optional<Flags> flags = Flags::parse(to_utf16(StringView(*letters)));

@@ -95,7 +95,8 @@ struct Collation : AgentPart {
     std::u16string order;
     for (char16_t unit = ' '; unit <= '~'; unit++)
       if (!is_capital(unit)) order += unit;
-    std::ranges::sort(order, [&](char16_t left, char16_t right) { return ucol_strcoll(collator, &left, 1, &right, 1) < 0; });
+    std::ranges::sort(order,
+                      [&](char16_t left, char16_t right) { return ucol_strcoll(collator, &left, 1, &right, 1) < 0; });
     for (uint8_t rank = 1; char16_t unit : order) ranks[unit] = rank++;
     for (char unit = 'A'; unit <= 'Z'; unit++) ranks[unit] = ranks[unit + ('a' - 'A')];
   }
@@ -108,7 +109,9 @@ struct Collation : AgentPart {
   std::optional<int> compare_ascii(std::string_view left, std::string_view right) const {
     int by_case = 0;
     for (size_t at = 0;; at++) {
-      auto rank_in = [&](std::string_view text) { return at < text.size() ? ranks[static_cast<uint8_t>(text[at])] : -1; };
+      auto rank_in = [&](std::string_view text) {
+        return at < text.size() ? ranks[static_cast<uint8_t>(text[at])] : -1;
+      };
       int first = rank_in(left), second = rank_in(right);
       if (first == 0 || second == 0) return std::nullopt;
       if (first != second) return first < second ? -1 : 1;
@@ -156,7 +159,8 @@ Result<Value> locale_compare(Thread& thread, Arguments arguments) {
   StringView first = TRY(this_units(thread, arguments)), second = TRY(to_string_view(thread, arguments[0]));
   const Collation& collation = Agent::of(thread).part<Collation>();
   if (!first.is_wide() && !second.is_wide() && arguments[2].is_undefined())
-    if (std::optional<int> order = collation.compare_ascii(first.narrow(), second.narrow())) return Value::integer(*order);
+    if (std::optional<int> order = collation.compare_ascii(first.narrow(), second.narrow()))
+      return Value::integer(*order);
   std::u16string left = to_utf16(first), right = to_utf16(second);
   UCollator* collator = collation.collator;
   TRY(CollationOptions::read(thread, arguments[2])).apply(collator);

@@ -65,7 +65,8 @@ Shape* arguments_shape(Thread& thread, bool is_strict) {
   if (shape != nullptr) return shape;
   ShapeTree& shapes = thread.runtime->shapes;
   const Names& known = names(thread);
-  shape = Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kArgumentsSlotCount);
+  shape =
+      Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kArgumentsSlotCount);
   shape = shapes.with_name(*shape, known.length.name(), kHidden);
   shape = shapes.with_name(*shape, known.callee.name(), is_strict ? kHidden | kPermanent | kAccessor : kHidden);
   return shape = shapes.with_name(*shape, known.symbol_iterator.name(), kHidden);

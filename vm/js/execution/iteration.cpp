@@ -76,7 +76,8 @@ Result<Value> operations::enumerate(Thread& thread, const Inputs& inputs) {
     if (Array* keys = peek_keys_for_in(thread, inputs.object(0))) return keys;
   }
   inputs.profile.events |= Profile::kOverride;
-  if (inputs[0].is_instance() && inherits_no_keys(thread, inputs.object(0))) return list_enumerable_keys(thread, inputs[0]);
+  if (inputs[0].is_instance() && inherits_no_keys(thread, inputs.object(0)))
+    return list_enumerable_keys(thread, inputs[0]);
   Array* keys = Array::create(thread);
   KeyList nearer;  // Keeps the names in `seen` alive.
   std::unordered_set<uint64_t> seen;
@@ -102,8 +103,10 @@ Result<Value> operations::enumerate(Thread& thread, const Inputs& inputs) {
 // An Iteration. Gives an Array of what is left.
 Result<Value> operations::take_rest(Thread& thread, const Inputs& inputs) {
   Array* rest = Array::create(thread);
-  if (inputs[2].is_integer()) inputs.profile.record_count(as<Array>(inputs[0])->length);
-  else inputs.profile.events |= Profile::kOverride;
+  if (inputs[2].is_integer())
+    inputs.profile.record_count(as<Array>(inputs[0])->length);
+  else
+    inputs.profile.events |= Profile::kOverride;
   TRY((Iteration{inputs[0], inputs[1], inputs[2]}.drain_into(thread, *rest)));
   return rest;
 }

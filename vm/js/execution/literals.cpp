@@ -14,8 +14,10 @@ Result<Value> append(Thread& thread, const Inputs& inputs) {
 // The array, an iterable.
 Result<Value> append_spread(Thread& thread, const Inputs& inputs) {
   Iteration iteration = TRY(Iteration::open(thread, inputs[1], inputs.code, inputs.instruction));
-  if (iteration.is_over_array()) inputs.profile.record_count(as<Array>(inputs[1])->length);
-  else inputs.profile.events |= Profile::kOverride;
+  if (iteration.is_over_array())
+    inputs.profile.record_count(as<Array>(inputs[1])->length);
+  else
+    inputs.profile.events |= Profile::kOverride;
   TRY(iteration.drain_into(thread, static_cast<Array&>(inputs.object(0))));
   return inputs[0];
 }

@@ -10,8 +10,8 @@ struct Support final : RealmPart {
   static Support& of(Thread& thread) { return Realm::of(thread).part<Support>(); }
 
   void visit_roots(gc::RootVisitor& visitor) override {
-    for (gc::Cell* cell : std::initializer_list<gc::Cell*>{poisoned_callee, arguments_shapes[0],
-                                                           arguments_shapes[1], promise_shape, reaction_shape}) {
+    for (gc::Cell* cell : std::initializer_list<gc::Cell*>{poisoned_callee, arguments_shapes[0], arguments_shapes[1],
+                                                           promise_shape, reaction_shape}) {
       visitor.root(cell);
     }
   }

@@ -144,9 +144,12 @@ std::optional<int64_t> Array::search(Value wanted, uint64_t from) const {
   for (size_t i = 0; i < forms.size(); i++)
     if (!packing::try_pack(forms[i], words[i])) return std::nullopt;
   std::span<Slot> rest = slots().subspan(std::min<uint64_t>(from, length));
-  auto found = wanted.is_number()
-                   ? std::ranges::find_if(rest, [&](Slot slot) { return slot.word == words[0] || slot.word == words[1] || slot.word == words[2]; })
-                   : std::ranges::find(rest, words[0], &Slot::word);
+  auto found = wanted.is_number() ? std::ranges::find_if(rest,
+                                                         [&](Slot slot) {
+                                                           return slot.word == words[0] || slot.word == words[1] ||
+                                                                  slot.word == words[2];
+                                                         })
+                                  : std::ranges::find(rest, words[0], &Slot::word);
   return found == rest.end() ? -1 : &*found - slots().data();
 }
 

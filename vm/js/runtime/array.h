@@ -30,11 +30,11 @@ struct Array : Object {
   // Whether indices below the length are elements or holes, all can be written, and holes inherit nothing.
   bool is_dense(Thread& thread) const;
   std::span<Slot> slots() const { return {elements->slots(), length}; }  // If the elements reach its length.
-  // In a dense array, the first index from there on whose element is strictly equal, or -1. Nothing for a value that its
-  // bits do not tell from all others.
+  // In a dense array, the first index from there on whose element is strictly equal, or -1. Nothing for a value that
+  // its bits do not tell from all others.
   std::optional<int64_t> search(Value wanted, uint64_t from) const;
-  void truncate(Thread& thread, uint32_t new_length);                    // Stops above a permanent property.
-  void drop_first(Thread& thread);  // Of a dense array, in amortised constant time.
+  void truncate(Thread& thread, uint32_t new_length);  // Stops above a permanent property.
+  void drop_first(Thread& thread);                     // Of a dense array, in amortised constant time.
 
   uint32_t length;
   bool length_is_read_only;  // Then it is kSparse.

@@ -57,14 +57,16 @@ void divide_by_digits(const mp_int& dividend, const mp_int& divisor, mp_int& quo
 
     int64_t carry = 0;
     for (int i = 0; i < count; i++) {
-      __int128_t sum = __int128_t{rest[place + i]} + carry - static_cast<__int128_t>(__uint128_t{guess} * divisor.dp[i]);
+      __int128_t sum =
+          __int128_t{rest[place + i]} + carry - static_cast<__int128_t>(__uint128_t{guess} * divisor.dp[i]);
       rest[place + i] = static_cast<mp_digit>(sum) & MP_MASK;
       carry = static_cast<int64_t>(sum >> kBits);
     }
     int64_t highest = static_cast<int64_t>(rest[place + count]) + carry;
     for (; highest < 0; guess--) {
       mp_digit sum = 0;
-      for (int i = 0; i < count; i++, sum >>= kBits) rest[place + i] = (sum += rest[place + i] + divisor.dp[i]) & MP_MASK;
+      for (int i = 0; i < count; i++, sum >>= kBits)
+        rest[place + i] = (sum += rest[place + i] + divisor.dp[i]) & MP_MASK;
       highest += static_cast<int64_t>(sum);
     }
     rest[place + count] = static_cast<mp_digit>(highest);
@@ -169,7 +171,9 @@ bool raise(const mp_int& base, const BigInt* exponent, mp_int& result) {
 struct ShortResult : mp_int {
   static constexpr int kMaxDigits = 92;
 
-  explicit ShortResult(int digit_count) : mp_int{0, digit_count, MP_ZPOS, storage} { std::fill_n(storage, digit_count, 0); }
+  explicit ShortResult(int digit_count) : mp_int{0, digit_count, MP_ZPOS, storage} {
+    std::fill_n(storage, digit_count, 0);
+  }
   ShortResult(const ShortResult&) = delete;
 
   mp_digit storage[kMaxDigits];
@@ -183,7 +187,8 @@ int64_t most_digits(BigIntOperation operation, const BigInt* left, const BigInt*
   return left->used + (shifts ? as_bit_count(right) / MP_DIGIT_BIT : right->used) + kSpare;
 }
 
-void truncating_divide(const mp_int& dividend, const mp_int& divisor, bool wants_quotient, mp_int& result, mp_int& other) {
+void truncating_divide(const mp_int& dividend, const mp_int& divisor, bool wants_quotient, mp_int& result,
+                       mp_int& other) {
   digits::divide(digits::magnitude_of(dividend), digits::magnitude_of(divisor), wants_quotient ? result : other,
                  wants_quotient ? other : result);
   if (wants_quotient ? dividend.sign != divisor.sign : mp_isneg(&dividend)) check(mp_neg(&result, &result));
@@ -196,7 +201,9 @@ bool operate(BigIntOperation operation, const BigInt* left, const BigInt* right,
     case BigIntOperation::Subtract: check(mp_sub(&a, &b, &result)); break;
     case BigIntOperation::Multiply: check(mp_mul(&a, &b, &result)); break;
     case BigIntOperation::Divide:
-    case BigIntOperation::Remainder: truncating_divide(a, b, operation == BigIntOperation::Divide, result, spare); break;
+    case BigIntOperation::Remainder:
+      truncating_divide(a, b, operation == BigIntOperation::Divide, result, spare);
+      break;
     case BigIntOperation::And: check(mp_and(&a, &b, &result)); break;
     case BigIntOperation::Or: check(mp_or(&a, &b, &result)); break;
     case BigIntOperation::Xor: check(mp_xor(&a, &b, &result)); break;
@@ -292,7 +299,8 @@ Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const 
     return BigInt::create(thread, result);
   }
   Temporary result, spare;
-  if (!operate(operation, left, right, result, spare) || mp_count_bits(&result) > kMaxBits) return throw_too_big(thread);
+  if (!operate(operation, left, right, result, spare) || mp_count_bits(&result) > kMaxBits)
+    return throw_too_big(thread);
   return BigInt::create(thread, result);
 }
 

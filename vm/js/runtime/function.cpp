@@ -25,10 +25,8 @@ bool is_made_lazily(Thread& thread, PropertyKey key) {
 
 constexpr InternalMethods kLazyMethods{
     .is_exotic_key = is_made_lazily,
-    .get_own_property =
-        [](Thread& thread, Value self, PropertyKey key) {
-          return ordinary_get_own_property(thread, completed(thread, self), key);
-        },
+    .get_own_property = [](Thread& thread, Value self,
+                           PropertyKey key) { return ordinary_get_own_property(thread, completed(thread, self), key); },
     .define_own_property =
         [](Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
           return ordinary_define_own_property(thread, completed(thread, self), key, descriptor);
@@ -64,7 +62,8 @@ template <class Argument>
 WEFT_INLINE Result<Value*> lay_out_call(Thread& thread, Value receiver, std::span<const Argument> arguments,
                                         std::span<const Slot> leading = {}) {
   Value* call_base = thread.first_free_slot();
-  if (size_t count = leading.size() + arguments.size(); count > Thread::kSpareSlots) TRY(thread.check_stack(call_base + count));
+  if (size_t count = leading.size() + arguments.size(); count > Thread::kSpareSlots)
+    TRY(thread.check_stack(call_base + count));
   Value* next = call_base + kHeaderSlots;
   *next = receiver;
   for (Slot argument : leading) *++next = argument.get();

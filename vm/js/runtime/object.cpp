@@ -61,7 +61,8 @@ Shape* Object::empty_shape(Thread& thread, const ObjectClass& object_class, Obje
                            uint32_t inline_capacity) {
   Space& space = *thread.runtime;
   auto& known_shapes = Agent::of(thread).known_shapes;
-  Agent::KnownShape& known = known_shapes[hash_addresses(prototype, &object_class, inline_capacity) % known_shapes.size()];
+  Agent::KnownShape& known =
+      known_shapes[hash_addresses(prototype, &object_class, inline_capacity) % known_shapes.size()];
   if (known.generation == space.shapes.generation() && known.prototype == prototype &&
       known.shape->object_class == &object_class && known.shape->inline_capacity == inline_capacity)
     return known.shape;
@@ -320,7 +321,8 @@ void Object::set_prototype(Thread& thread, Object* prototype) {
 
 void Object::set_class(Thread& thread, const ObjectClass& object_class) {
   Space& space = *thread.runtime;
-  Shape* next = space.shapes.root(&object_class, shape->inline_capacity, shape->behavior, shape->flags & Shape::kSparse);
+  Shape* next =
+      space.shapes.root(&object_class, shape->inline_capacity, shape->behavior, shape->flags & Shape::kSparse);
   if (!shape->has(Shape::kWatched)) return change_shape(space.heap, next);
   leave_watched_shape(space, space.shapes.watched_copy(*next, next->behavior));
 }

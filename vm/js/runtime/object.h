@@ -2,8 +2,8 @@
 //
 // Elements are always plain data, and nil is a hole. An object is kSparse, and has no elements, if it has any other
 // indexed property, is not extensible, is a prototype, or was given a prototype that may answer for an index. So in any
-// other object a hole inherits nothing, unless Agent::prototypes_have_indices. A store to one is then plain, though in an
-// Array it may also have to raise the length.
+// other object a hole inherits nothing, unless Agent::prototypes_have_indices. A store to one is then plain, though in
+// an Array it may also have to raise the length.
 //
 // A class with internal slots is a subclass, made by `create` and recognised by `as`:
 //

@@ -1,5 +1,5 @@
-// Lookups that run no script and raise no error, and that need no current realm. Optimized code calls them directly, and
-// slow paths try them first. Each gives nil where it would have to call an accessor or an exotic object's methods.
+// Lookups that run no script and raise no error, and that need no current realm. Optimized code calls them directly,
+// and slow paths try them first. Each gives nil where it would have to call an accessor or an exotic object's methods.
 #pragma once
 
 #include "vm/js/runtime/array.h"
@@ -19,7 +19,7 @@ int64_t find_value_slot(const Shape* shape, String* name);
 // The enumerable names of an object that keeps them all in slots, and has no indices. The array is shared by all of its
 // shape, and no script may see it. Null for any other object.
 Array* peek_own_names(Thread& thread, Object& object);
-bool inherits_no_keys(Thread& thread, Object& object);       // For sure, and as far as for-in is concerned.
+bool inherits_no_keys(Thread& thread, Object& object);    // For sure, and as far as for-in is concerned.
 Array* peek_keys_for_in(Thread& thread, Object& object);  // Its own names, if it inherits none.
 
 }  // namespace weft::js

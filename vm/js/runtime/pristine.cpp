@@ -33,11 +33,13 @@ bool is_pristine(Thread& thread, Pristine what, const DependentRef& dependent) {
   auto is_own_species = [&](Intrinsic constructor) {
     GetPlan plan = plan_for(constructor, known.symbol_species);
     const Native* getter = plan.kind == GetPlan::Kind::Getter ? as<Function>(plan.value)->native() : nullptr;
-    return getter && getter->body == return_receiver && has(prototype_of(constructor), known.constructor, realm[constructor]);
+    return getter && getter->body == return_receiver &&
+           has(prototype_of(constructor), known.constructor, realm[constructor]);
   };
   if (what == Pristine::ArraySpecies) return is_own_species(Intrinsic::Array);
   if (what == Pristine::PromiseThen)
-    return is_own_species(Intrinsic::Promise) && has(Intrinsic::PromisePrototype, known.then, realm[Intrinsic::PromiseThen]);
+    return is_own_species(Intrinsic::Promise) &&
+           has(Intrinsic::PromisePrototype, known.then, realm[Intrinsic::PromiseThen]);
   return has(Intrinsic::ArrayPrototype, known.symbol_iterator, realm[Intrinsic::ArrayValues]) &&
          has(Intrinsic::ArrayIteratorPrototype, known.next, realm[Intrinsic::ArrayIteratorNext]) &&
          has(Intrinsic::ArrayIteratorPrototype, known.return_, Value::undefined());

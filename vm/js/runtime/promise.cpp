@@ -201,7 +201,8 @@ Result<void> PromiseCapability::reject(Thread& thread, Value reason) const {
 }
 
 Result<Value> promise_resolve(Thread& thread, Value constructor, Value value) {
-  if (constructor.is_identical(intrinsic(thread, Intrinsic::Promise)) && Promise::if_pristine(thread, value)) return value;
+  if (constructor.is_identical(intrinsic(thread, Intrinsic::Promise)) && Promise::if_pristine(thread, value))
+    return value;
   if (as<Promise>(value) && TRY(get(thread, value, names(thread).constructor)).is_identical(constructor)) return value;
   PromiseCapability capability = constructor.is_identical(intrinsic(thread, Intrinsic::Promise))
                                      ? PromiseCapability{Promise::create(thread)}
@@ -229,7 +230,8 @@ Result<void> await_value(Thread& thread, Value value, Resume resume, Value conte
   if (promise->status != Promise::Status::Pending) {
     note_handler(thread, *promise);
     bool is_rejected = promise->status == Promise::Status::Rejected;
-    enqueue_job(thread, {is_rejected ? resume_directly<true> : resume_directly<false>, context, promise->result.get(), pointer});
+    enqueue_job(thread, {is_rejected ? resume_directly<true> : resume_directly<false>, context, promise->result.get(),
+                         pointer});
     return {};
   }
   auto* reaction = create_often<Reaction>(thread, nullptr, Support::of(thread).reaction_shape);

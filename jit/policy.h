@@ -1,0 +1,69 @@
+// The numbers that say when a function is worth each compiler.
+#pragma once
+
+#include "vm/stack/options.h"
+
+namespace weft::jit {
+
+struct Policy {
+  // In entries and back-edges.
+  int32_t before_baseline;
+  int64_t before_starting;  // Over all functions: a script that ends sooner is not worth starting LLVM for.
+  int32_t before_optimizing;
+  int32_t before_recompiling;  // Times the number of attempts.
+  int32_t between_checks;
+
+  // Quick code burns a unit of fuel for each node that it runs, and goes to LLVM when that is spent. LLVM takes about
+  // as long over a node as quick code does to run it 50,000 times, and then saves a third. So these are for each node.
+  int64_t fuel_with_spare_core;
+  int64_t fuel_alone;
+  int64_t fuel_between_checks;
+
+  uint32_t checks_before_loop_entry;  // Of a function that is called often, and so may soon be entered anew.
+  uint32_t max_attempts;
+};
+
+inline constexpr Policy kUsualPolicy{.before_baseline = 200,
+                                     .before_starting = 100'000,
+                                     .before_optimizing = 4000,
+                                     .before_recompiling = 1500,
+                                     .between_checks = 400,
+                                     .fuel_with_spare_core = 10'000,
+                                     .fuel_alone = 150'000,
+                                     .fuel_between_checks = 1'000'000,
+                                     .checks_before_loop_entry = 25,
+                                     .max_attempts = 60};
+inline constexpr Policy kStressPolicy{.before_baseline = 1,
+                                      .before_starting = 0,
+                                      .before_optimizing = 3,
+                                      .before_recompiling = 6,
+                                      .between_checks = 2,
+                                      .fuel_with_spare_core = 10,
+                                      .fuel_alone = 10,
+                                      .fuel_between_checks = 100,
+                                      .checks_before_loop_entry = 1,
+                                      .max_attempts = 8};
+inline constexpr Policy kRationedPolicy{.before_baseline = 4,
+                                        .before_starting = 0,
+                                        .before_optimizing = 3,
+                                        .before_recompiling = 6,
+                                        .between_checks = 16,
+                                        .fuel_with_spare_core = 10'000,
+                                        .fuel_alone = 10'000,
+                                        .fuel_between_checks = 100,
+                                        .checks_before_loop_entry = 1,
+                                        .max_attempts = 60};
+
+inline bool is_rationed(const Options& options) { return options.stress_jit && options.random_seed != 0; }
+
+inline const Policy& policy_for(const Options& options) {
+  return is_rationed(options) ? kRationedPolicy : options.stress_jit ? kStressPolicy : kUsualPolicy;
+}
+
+inline constexpr uint32_t kDeoptsBeforeCaution = 8;
+// No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
+// when a function's checks keep failing.
+inline constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
+inline constexpr int64_t kNodesInAnyCompilation = 60;  // What LLVM spends however small the function is.
+
+}  // namespace weft::jit
