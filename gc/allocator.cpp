@@ -10,7 +10,7 @@ namespace weft::gc {
 
 namespace {
 
-constexpr size_t kRunBytes = 2048;
+constexpr size_t kRunBytes = 4096;
 constexpr uint32_t kCacheLineBytes = 64;
 constexpr size_t kStressRunBytes = 128;
 constexpr size_t kMaxCellBytes = size_t{1} << 46;

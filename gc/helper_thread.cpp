@@ -4,9 +4,10 @@
 #include <sched.h>
 
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <mutex>
+
+#include "gc/background_thread.h"
 
 namespace weft::gc::helper_thread {
 namespace {
@@ -40,24 +41,12 @@ class Helper {
  private:
   // Without a thread the chores simply wait until they are taken back.
   bool start_thread() {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     constexpr size_t kStackBytes = 1 << 20;
-    pthread_attr_setstacksize(&attributes, kStackBytes);
-    pthread_t thread;
     auto body = [](void* self) -> void* { static_cast<Helper*>(self)->serve(); };
-    bool has_started = pthread_create(&thread, &attributes, body, this) == 0;
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    return has_started;
+    return start_background_thread("weft collector", kStackBytes, body, this);
   }
 
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "weft collector");
     for (std::unique_lock lock(mutex_);;) {
       has_work_.wait(lock, [&] { return !waiting_.empty() && !is_forking_; });
       Chore& chore = *(running_ = waiting_.front());

@@ -146,9 +146,20 @@ void Tracer::reach_if_live(Cell& key, Cell& value) {
     undecided_.push_back({&key, &value});
 }
 
-// Most keys turn out to be live by the time the stack is empty. Only the others are indexed, each once, so a chain of
-// ephemerons takes linear time.
+// A pass or two settle most. Only if those leave doubt are the rest indexed, each once, so that a chain of ephemerons
+// takes linear time.
 bool Tracer::settle_ephemerons(size_t& budget) {
+  constexpr int kPlainPasses = 3;
+  for (int pass = 0; pass < kPlainPasses; pass++) {
+    size_t marked_before = yield_.marked;
+    std::erase_if(undecided_, [&](Ephemeron each) {
+      bool is_live = Segment::is_marked(each.key);
+      if (is_live) reach(each.value);
+      return is_live;
+    });
+    if (!drain(budget)) return false;
+    if (yield_.marked == marked_before) return true;
+  }
   while (!undecided_.empty()) {
     auto [key, value] = undecided_.back();
     undecided_.pop_back();

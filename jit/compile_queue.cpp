@@ -5,7 +5,7 @@
 #include <ctime>
 #include <utility>
 
-#include "vm/stack/background.h"
+#include "gc/background_thread.h"
 
 namespace weft::jit {
 namespace {
@@ -25,14 +25,15 @@ CompileQueue::Client::~Client() {
   queue_.changed_.wait(lock, [&] { return queue_.being_served_ != this; });
 }
 
-void CompileQueue::Client::add(std::shared_ptr<CompileJob> job) {
-  queue_.ensure_thread();
+bool CompileQueue::Client::add(const std::shared_ptr<CompileJob>& job) {
+  if (!queue_.ensure_thread()) return false;
   {
     Lock lock(queue_.mutex_);
-    queue_.waiting_.push_back({std::move(job), this});
+    queue_.waiting_.push_back({job, this});
     queue_.length_ = queue_.waiting_.size();
   }
   queue_.changed_.notify_all();
+  return true;
 }
 
 std::vector<std::shared_ptr<CompileJob>> CompileQueue::Client::take_finished() {
@@ -43,8 +44,13 @@ std::vector<std::shared_ptr<CompileJob>> CompileQueue::Client::take_finished() {
   return std::exchange(finished_, {});
 }
 
-void CompileQueue::ensure_thread() {
-  if (!has_thread_ && !has_thread_.exchange(true)) start_in_background([this] { work(); }).detach();
+bool CompileQueue::ensure_thread() {
+  constexpr size_t kStackBytes = 8 << 20;
+  if (has_thread_) return true;
+  Lock lock(mutex_);
+  auto body = [](void* self) -> void* { static_cast<CompileQueue*>(self)->work(); };
+  if (!has_thread_) has_thread_ = gc::start_background_thread("weft compiler", kStackBytes, body, this);
+  return has_thread_;
 }
 
 void CompileQueue::wait_for_backend(Lock& lock) {

@@ -35,7 +35,7 @@ class CompileQueue final : ForkObserver {
     Client& operator=(const Client&) = delete;
     ~Client();
 
-    void add(std::shared_ptr<CompileJob> job);
+    [[nodiscard]] bool add(const std::shared_ptr<CompileJob>& job);  // False if no thread can be had.
     std::vector<std::shared_ptr<CompileJob>> take_finished();
 
    private:
@@ -63,7 +63,7 @@ class CompileQueue final : ForkObserver {
 
   void before_fork() override;
   void after_fork(bool is_child) override;
-  void ensure_thread();
+  bool ensure_thread();
   [[noreturn]] void work();
   Waiting take_hottest(Lock& lock);
   void wait_for_backend(Lock& lock);

@@ -88,6 +88,11 @@ class TieredJit final : public Jit {
     return loop->entry();
   }
 
+  Entry loop_entry(const Code& code, uint32_t head) const override {
+    const OptimizedCode* loop = code.jit_data ? static_cast<const Tiers&>(*code.jit_data).find(head) : nullptr;
+    return loop != nullptr ? loop->entry() : nullptr;
+  }
+
   void on_hot_routine(const std::shared_ptr<Routine>& routine) override {
     install_finished();
     bool is_eager = ration_ ? ration_->admits_routine() : options_.stress_jit;
@@ -396,7 +401,7 @@ class TieredJit final : public Jit {
   void submit(std::shared_ptr<CompileJob> job, bool is_quick, bool at_once) {
     CompileQueue& queue = is_quick ? shared_.quick_queue : shared_.llvm_queue;
     std::optional<CompileQueue::Client>& jobs = is_quick ? quick_jobs_ : llvm_jobs_;
-    if (!at_once) return (jobs ? *jobs : jobs.emplace(queue)).add(std::move(job));
+    if (!at_once && (jobs ? *jobs : jobs.emplace(queue)).add(job)) return;
     ProfiledSpan span(runtime_.profile_probe, Span::Compilation);
     queue.run_now(*job);
     finish(*job);

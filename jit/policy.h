@@ -14,7 +14,7 @@ struct Policy {
   int32_t between_checks;
 
   // Quick code burns a unit of fuel for each node that it runs, and goes to LLVM when that is spent. LLVM takes about
-  // as long over a node as quick code does to run it 50,000 times, and then saves a third. So these are for each node.
+  // as long over a node as quick code does to run it 50,000 times, and then saves a sixth. So these are for each node.
   int64_t fuel_with_spare_core;
   int64_t fuel_alone;
   int64_t fuel_between_checks;
@@ -28,8 +28,8 @@ inline constexpr Policy kUsualPolicy{.before_baseline = 200,
                                      .before_optimizing = 4000,
                                      .before_recompiling = 1500,
                                      .between_checks = 400,
-                                     .fuel_with_spare_core = 10'000,
-                                     .fuel_alone = 150'000,
+                                     .fuel_with_spare_core = 20'000,
+                                     .fuel_alone = 400'000,
                                      .fuel_between_checks = 1'000'000,
                                      .checks_before_loop_entry = 25,
                                      .max_attempts = 60};

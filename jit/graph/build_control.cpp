@@ -50,7 +50,7 @@ void Builder::build_root() {
     for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, assembler.load_register(reg));
     save_arguments();
     arrive_at(1);
-    if (assembler.request.fuel != nullptr)
+    if (assembler.request.fuel != nullptr || assembler.runtime.estimates_work)
       assembler.emit({.op = Op::Poll,
                       .inputs = {slots_in_use()},
                       .payload = PollKind{.is_at_entry = true},

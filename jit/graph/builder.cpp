@@ -41,6 +41,7 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   auto graph = std::make_unique<Graph>();
   graph->runtime = &runtime;
   graph->takes_wide_integers = request.takes_wide_integers;
+  graph->estimates_work = runtime.estimates_work;
   graph->fuel = request.fuel;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
   bool is_resumption = request.loop_head == kResumption;

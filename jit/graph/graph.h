@@ -196,6 +196,7 @@ class Graph {
   EntryPoint entry;
   Runtime* runtime = nullptr;
   bool takes_wide_integers = false;  // Otherwise a check for a number exits at one: see vm/object/packing.h.
+  bool estimates_work = false;       // For a probe.
   const int64_t* fuel = nullptr;     // If there is any, each poll burns some for the work that follows it.
   std::vector<Block*> blocks;
   std::deque<FrameState> states;

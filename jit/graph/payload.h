@@ -95,7 +95,7 @@ struct PollKind {
   // The loop allocated until a pass removed that. It may be waiting for a finalizer, so its turns must still bring the
   // next collection nearer.
   bool charges_turns = false;
-  bool is_at_entry = false;  // Then it is only there to burn fuel.
+  bool is_at_entry = false;  // Then it is only there to count work.
 };
 
 struct CallKind {

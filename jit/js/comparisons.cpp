@@ -51,10 +51,19 @@ Node* test_strict_equality(Builder& builder, Node* left, Node* right) {
 // Null if it takes the slow path, here and below.
 Node* test_loose_equality(Builder& builder, Node* left, Node* right) {
   OperandTypes seen(builder.feedback<Profile>());
-  for (Type kind : {type::kNumber, type::kString, type::kBoolean, type::kInstance}) {
+  for (Type kind : {type::kNumber, type::kString, type::kBoolean, type::kInstance, type::kSymbol}) {
     if (!seen.are(kind) || !builder.may_guess()) continue;
     left = builder.check_type(left, kind);
     return test_strict_equality(builder, left, builder.check_type(right, kind));
+  }
+  for (Type kind : {type::kInstance, type::kString, type::kNumber}) {
+    if (!seen.are(kind | type::kNullish) || !builder.may_guess()) continue;
+    Compilation& assembler = builder.assembler;
+    left = builder.check_type(left, kind | type::kNullish);
+    right = builder.check_type(right, kind | type::kNullish);
+    Node* are_nullish =
+        assembler.both(assembler.has_type(left, type::kNullish), assembler.has_type(right, type::kNullish));
+    return assembler.either(test_strict_equality(builder, left, right), are_nullish);
   }
   return nullptr;
 }

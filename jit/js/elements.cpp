@@ -5,13 +5,17 @@
 namespace weft::jit {
 namespace {
 
+constexpr Field kWideUnit{"wide_unit", sizeof(String), sizeof(char16_t), type::kInteger, Field::kImmutable};
+constexpr Field kRopeLeft{"rope_left", offsetof(js::Rope, left), 8, type::kString};
+constexpr Field kRopeRight{"rope_right", offsetof(js::Rope, right), 8, type::kPointer};
+
 // Makes room for an index that is near the end of a dense Array or an ordinary object. False for any other.
 bool grow_array(Thread* thread, js::Object* object, uint64_t index) {
   constexpr uint64_t kSpareElements = 16;
   bool is_plain = object->has_kind(CellKind::Array) || object->object_class().methods == nullptr;
   if (!is_plain || object->hash() != nullptr || object->shape->has(Shape::kSparse)) return false;
   uint64_t capacity = object->elements->capacity;
-  return index < capacity + capacity / 2 + kSpareElements &&
+  return index < capacity + js::Object::kMaxGap &&
          object->grow_dense(*thread, std::max(index + 1, capacity + kSpareElements));
 }
 
@@ -165,11 +169,26 @@ void store_in_hole(Builder& builder, Node* object, Node* index, Node* value, boo
 Node* code_unit_at(Builder& builder, Node* string, Node* index) {
   constexpr auto kFunction =
       +[](Thread* thread, String* any, size_t at) -> int64_t { return js::view_of(*thread, any)[at]; };
-  static const Helper kCodeUnit("code_unit_at", kFunction, Helper::allocating());
+  static const Helper kCodeUnit("code_unit_at", kFunction, Helper::writing({&kRopeLeft, &kRopeRight}));
   Compilation& assembler = builder.assembler;
+  auto of_narrow = [&](Node* flat) { return assembler.load_byte(flat, index); };
+  auto of_wide = [&](Node* flat) {
+    return assembler.load(assembler.emit(Op::Offset, {flat, assembler.emit(Op::IntAdd, {index, index})}), kWideUnit);
+  };
+  auto of_flattened = [&] {
+    Node* flat = assembler.load(string, kRopeLeft);
+    return builder.if_else(
+        assembler.has_kind(flat, CellKind::String), [&] { return of_narrow(flat); }, [&] { return of_wide(flat); });
+  };
+  auto of_rope = [&] {
+    return builder.if_else(assembler.has_null_payload(assembler.load(string, kRopeRight)), of_flattened,
+                           [&] { return assembler.call(kCodeUnit, {string, index}); });
+  };
   return builder.if_else(
-      assembler.has_kind(string, CellKind::String), [&] { return assembler.load_byte(string, index); },
-      [&] { return assembler.call(kCodeUnit, {string, index}); });
+      assembler.has_kind(string, CellKind::String), [&] { return of_narrow(string); },
+      [&] {
+        return builder.if_else(assembler.has_kind(string, CellKind::Rope), of_rope, [&] { return of_wide(string); });
+      });
 }
 
 Node* longest_sure_string(Compilation& assembler) {

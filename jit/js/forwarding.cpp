@@ -18,8 +18,9 @@ Forwarding forward_apply(Builder& builder, const std::vector<Node*>& values, int
   return {{callee, spread_arguments(builder, receiver, values[2], slot)}};
 }
 
-Forwarding forward_bound(Builder& builder, Node* bound, const std::vector<Node*>& values) {
+Forwarding forward_bound(Builder& builder, const Builtin& body, Node* bound, const std::vector<Node*>& values) {
   Compilation& assembler = builder.assembler;
+  if (values[0]->is(type::kNewTarget)) return std::nullopt;
   if (values[0]->may_be(type::kNewTarget)) builder.check_type(values[0], type::kAny & ~type::kNewTarget);
   js::Function* known = bound->is_constant() ? js::BoundFunction::from(bound->constant()) : nullptr;
   auto state = [&](js::BoundFunction::State which) {
@@ -31,7 +32,14 @@ Forwarding forward_bound(Builder& builder, Node* bound, const std::vector<Node*>
     if (leading->length >= Thread::kSpareSlots / 4) return std::nullopt;
     for (Slot value : leading->slots()) arguments.fixed.push_back(assembler.constant(value.get()));
   } else {
-    builder.check_type(state(js::BoundFunction::kArguments), type::kUndefined);
+    int64_t count = static_cast<const js::Native*>(&body) - js::BoundFunction::kBodies;
+    if (count == js::BoundFunction::kManyArguments) return std::nullopt;
+    for (int64_t index = 0; index < count; index++) {
+      Node* elements =
+          assembler.load(assembler.cast(state(js::BoundFunction::kArguments), type::kInstance), field::kElements);
+      arguments.fixed.push_back(builder.check_type(
+          assembler.load_slot(place_of_element(elements, assembler.integer(index))), type::kPresent));
+    }
   }
   arguments.fixed.insert(arguments.fixed.end(), values.begin() + 1, values.end());
   return {{check_function(builder, state(js::BoundFunction::kTarget)), arguments}};
@@ -71,7 +79,7 @@ std::optional<ForwardedCall> JsFrontEnd::forward_call(Builder& builder, const Bu
   if (!builder.may_guess()) return std::nullopt;
   if (builtin.intrinsic == &id::kBoundFunction) {
     builder.guess_from_here();
-    return forward_bound(builder, callee, values);
+    return forward_bound(builder, builtin, callee, values);
   }
   if (builtin.intrinsic != &id::kFunctionCall) return forward_to_twin(builder, builtin, callee, values);
   if (values.size() < 2) return std::nullopt;

@@ -12,7 +12,6 @@
 
 #include "jit/js/front_end.h"
 #include "vm/js/regexp/machine.h"
-#include "vm/support/utf8.h"
 
 namespace weft::jit {
 namespace {
@@ -26,14 +25,13 @@ using regexp::Op;
 using regexp::SetMatcher;
 using Ir = llvm::Value*;
 
-constexpr size_t kMaxComparedRanges = 2;  // With more, a unit is looked up.
+// With more, a narrow unit is looked up in a table, and a wide one is searched for.
+constexpr size_t kMaxComparedRanges = 2, kMaxComparedWideRanges = 8;
 
 bool contains(const SetMatcher& set, char32_t unit) { return set.contains(unit); }
 
 constexpr char16_t kFirstLead = 0xd800, kFirstTrail = 0xdc00;
-bool contains_pair(const SetMatcher& set, uint64_t lead, uint64_t trail) {
-  return set.contains(join_surrogates(static_cast<char16_t>(lead), static_cast<char16_t>(trail)));
-}
+constexpr regexp::CharacterSet::Range kWide{Filter::kWide, UINT16_MAX}, kAstral{UINT16_MAX + 1, regexp::kLastCodePoint};
 
 using Ranges = std::vector<regexp::CharacterSet::Range>;
 
@@ -48,9 +46,9 @@ Ranges narrow_ranges(const Filter& filter, bool has) {
   return ranges;
 }
 
-Ranges wide_ranges(const regexp::CharacterSet& set) {
-  regexp::CharacterSet wide = set.intersection({{Filter::kWide, UINT16_MAX}});
-  return {wide.ranges().begin(), wide.ranges().end()};
+Ranges ranges_within(regexp::CharacterSet::Range bounds, const regexp::CharacterSet& set) {
+  regexp::CharacterSet part = set.intersection({bounds});
+  return {part.ranges().begin(), part.ranges().end()};
 }
 
 class PatternLowering {
@@ -228,9 +226,9 @@ class PatternLowering {
   }
 
   // Null if there are too many ranges of either kind.
-  Ir compare(Ir unit, const Ranges& members, const Ranges& others) {
+  Ir compare(Ir unit, const Ranges& members, const Ranges& others, size_t most = kMaxComparedRanges) {
     const Ranges& ranges = members.size() <= others.size() ? members : others;
-    if (ranges.size() > kMaxComparedRanges) return nullptr;
+    if (ranges.size() > most) return nullptr;
     Ir is_within = ir_.getFalse();
     for (auto [first, last] : ranges)
       is_within = ir_.CreateOr(ir_.CreateICmpULE(ir_.CreateSub(unit, number(first)), number(last - first)), is_within);
@@ -242,8 +240,11 @@ class PatternLowering {
     return ir_.CreateIsNotNull(ir_.CreateLoad(ir_.getInt8Ty(), ir_.CreatePtrAdd(table_for(filter), unit)));
   }
 
-  Ir has_wide(const SetMatcher& members, Ir unit) {
-    if (Ir compared = compare(unit, wide_ranges(members.set), wide_ranges(members.set.complement()))) return compared;
+  // For a character that is known to be within the bounds.
+  Ir has_within(regexp::CharacterSet::Range bounds, const SetMatcher& members, Ir unit) {
+    if (Ir compared = compare(unit, ranges_within(bounds, members.set), ranges_within(bounds, members.set.complement()),
+                              kMaxComparedWideRanges))
+      return compared;
     return call(address(reinterpret_cast<const void*>(contains)), i1_,
                 {address(&members), ir_.CreateTrunc(unit, i32_)});
   }
@@ -259,7 +260,8 @@ class PatternLowering {
   Ir has(const SetMatcher& members, Ir unit) {
     Ir may_have = has(members.filter, unit);
     if (!is_wide_ || members.has_all_wide || !members.filter.has(Filter::kWide)) return may_have;
-    return only_if(ir_.CreateICmpUGE(unit, number(Filter::kWide)), [&] { return has_wide(members, unit); }, may_have);
+    return only_if(
+        ir_.CreateICmpUGE(unit, number(Filter::kWide)), [&] { return has_within(kWide, members, unit); }, may_have);
   }
 
   Ir passes(uint32_t filter_index) {
@@ -314,9 +316,9 @@ class PatternLowering {
       Ir middle = position_plus(direction);
       require(splits_pair(middle), single);
       Ir lead = unit_at(ir_.CreateSub(middle, number(1)));
-      require(
-          call(address(reinterpret_cast<const void*>(contains_pair)), i1_, {address(&members), lead, unit_at(middle)}),
-          otherwise);
+      Ir high_bits = ir_.CreateShl(ir_.CreateSub(lead, number(kFirstLead)), 10);
+      Ir character = ir_.CreateAdd(high_bits, ir_.CreateAdd(unit_at(middle), number(kAstral.first - kFirstTrail)));
+      require(has_within(kAstral, members, character), otherwise);
       set(at_, position_plus(2 * direction));
       ir_.CreateBr(done);
       ir_.SetInsertPoint(single);

@@ -46,7 +46,7 @@ bool is_short_literal(Builder& builder, Node* array) {
 }
 
 Node* append_spread(Builder& builder, Node* literal, Node* source) {
-  if (!is_short_literal(builder, literal) ||
+  if (!is_short_literal(builder, literal) || unchecked(source)->op == Op::NewObject ||
       !js::is_pristine(thread_of(builder), js::Pristine::ArrayIteration, builder.assembler.request.dependent))
     return nullptr;
   auto elements = likely_elements(builder, source, profiled_count(builder.feedback<Profile>()));

@@ -76,6 +76,17 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
       return builder.call_accessor(
           assembler.constant(plan.value),
           {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
+    case Get::OwnAccessor: {
+      // As a bundler's or TypeScript's exports are.
+      if (instruction.opcode != Opcode::JsGetField && instruction.opcode != Opcode::JsGetLength) break;
+      if (!builder.may_guess()) break;
+      builder.guess_from_here();
+      Node* accessor =
+          assembler.cast(assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name)), type::kAccessor);
+      Node* getter = assembler.emit(
+          Op::LoadRegister, {assembler.emit(Op::Offset, {accessor, assembler.integer(offsetof(Accessor, getter))})});
+      return builder.call_accessor(check_function(builder, getter), {{object}});
+    }
     case Get::Uncached:
       if (!object->is(type::kInstance) || !is_by_spelled_name(builder)) break;
       return unless_nil(builder, peek_value(builder, object, assembler.constant(name)), true);

@@ -100,6 +100,13 @@ llvm::Value* Lowering::lower_new_slot_array(const Node& node) {
   return array;
 }
 
+llvm::Value* Lowering::pack_wide(const Node* integer) {
+  llvm::Value* cell = allocate(sizeof(packing::Wide), CellKind::Wide, 0);
+  initialize(cell, offsetof(packing::Wide, payload), word_of(integer));
+  llvm::Value* address = ir_.CreateShl(ir_.CreatePtrToInt(cell, i64_), packing::kCodeBits);
+  return turned_back(ir_.CreateOr(address, packing::turned(packing::rare_word(Tag::Integer, 0))));
+}
+
 llvm::Value* Lowering::lower_new_box(const Node& node) {
   auto [packed, fails] = pack(node.inputs[0]);
   llvm::Value* box = allocate(sizeof(Box), CellKind::Box, Box::kFresh);

@@ -113,6 +113,11 @@ void Lowering::lower_poll(const Node& node) {
     must_stop = ir_.CreateOr(must_stop, count_down(&graph_.runtime->turns_until_charge, 1));
   if (graph_.fuel != nullptr)
     must_stop = ir_.CreateOr(must_stop, count_down(graph_.fuel, likely_work_from(graph_, *node.block)));
+  if (graph_.estimates_work) {
+    constexpr int64_t kNodesPerInstruction = 2;
+    int64_t instructions = 1 + likely_work_from(graph_, *node.block) / kNodesPerInstruction;
+    must_stop = ir_.CreateOr(must_stop, count_down(&graph_.runtime->work_until_probe, instructions));
+  }
   rarely(must_stop, [&] {
     store_link(offset_from(thread_, offsetof(Thread, top)), node.inputs[0]);
     return call_stub(node, "poll", weft_poll_stub);

@@ -117,6 +117,13 @@ void Lowering::lower_store_slot(const Node& node) {
               *index = word_of(node.inputs[1]);
   auto [packed, fails] = pack(value);
   llvm::Value* logs = needs_log(node, packed);
+  if (fails != nullptr && graph_.takes_wide_integers && value->type == type::kInteger) {
+    // Hashes and random numbers are wide nearly every time.
+    packed = rarely(fails, [&] { return pack_wide(value); }, packed);
+    if (!node.is_young)
+      logs = ir_.CreateLogicalAnd(has_state(holder, gc::Cell::kCounted), logs ? ir_.CreateOr(fails, logs) : fails);
+    fails = nullptr;
+  }
   if (fails != nullptr) {
     packed = rarely(
         logs ? ir_.CreateOr(fails, logs) : fails, [&] { return prepare_store(value, holder, offset, index); }, packed);

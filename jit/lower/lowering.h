@@ -117,6 +117,7 @@ class Lowering {
   llvm::Value* lower_new_object(const Node& node);
   llvm::Value* lower_new_slot_array(const Node& node);
   llvm::Value* lower_new_box(const Node& node);
+  llvm::Value* pack_wide(const Node* integer);
 
   // lower_calls.cpp
   void lower_entry();

@@ -46,7 +46,10 @@ PropertyCase* CacheMiss::add_case() {
 }
 
 const DependentRef& CacheMiss::dependent() {
-  if (cache_.megamorphic) return runtime_.shared_cache;
+  if (cache_.megamorphic) {
+    runtime_.depend_on(*code_.owner, runtime_.shared_cache);  // Nothing else may keep the name alive.
+    return runtime_.shared_cache;
+  }
   if (!code_.cache_dependent) code_.cache_dependent = std::make_shared<CodeCaches>(code_);
   return code_.cache_dependent;
 }

@@ -34,12 +34,15 @@ void stand_at(Thread& thread, Value* base, const Code& code, const Instruction* 
   thread.stand_at(base, site_of(kind, code, instruction));
 }
 
-// Whether the JIT should hear of this code now.
-bool has_become_hot(Runtime& runtime, Code& code) {
+// If the code has spent its budget, tells the JIT, which gives it another.
+template <class Tell>
+void renew_budget(Thread& thread, Code& code, Tell tell) {
   constexpr int32_t kBudgetWhileInstrumented = 1000;
-  if (code.budget >= 0) return false;
+  Runtime& runtime = *thread.runtime;
+  if (code.budget >= 0) return;
   code.budget = runtime.jit ? kBudgetWhileInstrumented : INT32_MAX;
-  return runtime.jit && may_be_compiled(code);
+  if (runtime.jit && may_be_compiled(code)) tell(*runtime.jit);
+  if (runtime.estimates_work) estimate_work_of_budget(thread, code);
 }
 
 // With the frame at its second instruction.
@@ -52,7 +55,7 @@ Result<void> poll_at_entry(Thread& thread, Value* base, Code& code) {
   }
   sample_caller(thread, arguments_of(base, code));
   TRY(thread.runtime->poll(thread));
-  if (!wants_events(thread)) return {};
+  if (!wants_events(thread)) return fire_if_work_is_done(thread);
   set_hooked(code, true);
   return fire_call(thread, {0, code.description.parameter_count});
 }
@@ -178,10 +181,10 @@ WEFT_CONVENTION Returned weft_go_on_resumed(Thread* thread, Value* base, uintptr
   code.was_resumed = true;
   code.entries++;
   code.budget--;
-  if (has_become_hot(*thread->runtime, code)) [[unlikely]] {
+  renew_budget(*thread, code, [&](Jit& jit) {
     thread->stand_at(base, site);
-    thread->runtime->jit->on_hot_entry(function_of(base));
-  }
+    jit.on_hot_entry(function_of(base));
+  });
   [[clang::musttail]] return weft_go_on(thread, base, site, executable);
 }
 
@@ -189,7 +192,7 @@ WEFT_CONVENTION Returned weft_stop_at_entry(Thread* thread, Value* base, uintptr
   Code& code = *static_cast<Code*>(executable);
   stand_at(*thread, base, code, code.instructions + 1);
   if (poll_at_entry(*thread, base, code).threw() && restart_if_reached(*thread, base, code) == nullptr) return Thrown{};
-  if (has_become_hot(*thread->runtime, code)) thread->runtime->jit->on_hot_entry(function_of(base));
+  renew_budget(*thread, code, [&](Jit& jit) { jit.on_hot_entry(function_of(base)); });
   Successor next = go_on_at(code, code.instructions + 1);
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }
@@ -200,13 +203,16 @@ WEFT_CONVENTION Returned weft_stop_at_back_edge(Thread* thread, Value* base, uin
   const Instruction* head = instruction_at_site(code, site);
   head += head->x;
   stand_at(*thread, base, code, head);
-  if (runtime.poll(*thread).threw()) [[clang::musttail]]
+  bool is_work_done = runtime.work_until_probe < 0;
+  if (runtime.poll(*thread).threw() || fire_if_work_is_done(*thread).threw()) [[clang::musttail]]
     return weft_catch(thread, base, site_of(FrameKind::Interpreted, code, head), executable);
-  if (has_become_hot(runtime, code)) {
-    if (Entry entry = runtime.jit->on_hot_loop(function_of(base), code.index_of(head))) {
-      [[clang::musttail]] return entry(thread, base, 0, executable);
-    }
-  }
+  // Optimized code leaves for a probe to run, and should not be away for long.
+  Entry entry = is_work_done && runtime.jit && may_be_compiled(code)
+                    ? runtime.jit->loop_entry(code, code.index_of(head))
+                    : nullptr;
+  renew_budget(*thread, code, [&](Jit& jit) { entry = jit.on_hot_loop(function_of(base), code.index_of(head)); });
+  if (entry != nullptr) [[clang::musttail]]
+    return entry(thread, base, 0, executable);
   Successor next = go_on_at(code, head);
   [[clang::musttail]] return next.entry(thread, base, next.word, executable);
 }

@@ -9,9 +9,12 @@
 namespace weft {
 namespace {
 
+// While work is estimated, no budget is larger, and each of its entries and back-edges stands for so many instructions.
+constexpr int32_t kShortBudget = 400, kInstructionsPerTick = 6;
+
 template <class Event>
-Result<void> fire(Thread& thread, Event event) {
-  if (!wants_events(thread)) return {};
+Result<void> fire(Thread& thread, Event event, bool (*is_wanted)(const Thread&) = wants_events) {
+  if (!is_wanted(thread)) return {};
   std::shared_ptr<Probe> probe = thread.probe;  // It may detach itself.
   NoYieldScope no_yield(thread);
   thread.in_probe = true;
@@ -41,7 +44,7 @@ void overlay_opcodes(Code& code) {
 }
 
 void Thread::attach(std::shared_ptr<Probe> replacement) {
-  if (probe) runtime->probed_threads--;
+  if (has_exact_probe(*this)) runtime->probed_threads--;
   probe = std::move(replacement);
   runtime->arm_poll(*this);
   if (!probe) return;
@@ -51,6 +54,27 @@ void Thread::attach(std::shared_ptr<Probe> replacement) {
     walker.frame().deoptimize();
     if (Code* code = walker.frame().code()) set_hooked(*code, true);
   }
+}
+
+void turn_to_estimates(Thread& thread, int64_t work_until_first) {
+  Runtime& runtime = *thread.runtime;
+  thread.probe->takes_estimates = true;
+  runtime.probed_threads--;
+  runtime.work_until_probe = work_until_first;
+  if (!std::exchange(runtime.estimates_work, true) && runtime.jit) runtime.jit->drop_optimized_code();
+  for (Code* code = runtime.first_code; code != nullptr; code = code->next)
+    code->budget = std::min(code->budget, kShortBudget);
+}
+
+void estimate_work_of_budget(Thread& thread, Code& code) {
+  code.budget = std::min(code.budget, kShortBudget);
+  thread.runtime->work_until_probe -= int64_t{kShortBudget} * kInstructionsPerTick;
+  thread.runtime->arm_poll(thread);
+}
+
+Result<void> fire_if_work_is_done(Thread& thread) {
+  if (thread.runtime->work_until_probe >= 0) return {};
+  return fire(thread, [&](Probe& probe) { return probe.on_work_done(thread); }, wants_estimates);
 }
 
 Result<void> fire_call(Thread& thread, Transfer arguments) {

@@ -33,6 +33,7 @@ class Jit {
   // budget. The second may return code that takes over the frame there.
   virtual void on_hot_entry(Function& function) = 0;
   virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
+  virtual Entry loop_entry(const Code& code, uint32_t head) const = 0;  // Likewise, but only what is there already.
   virtual void on_hot_routine(const std::shared_ptr<Routine>& routine) = 0;  // It has done some more work.
   // The thread's top frame is at a poll of optimized code, which may have run out of fuel. This may deoptimize it.
   virtual void on_poll(Thread& thread) = 0;

@@ -127,7 +127,7 @@ Result<void> Runtime::poll_tools(Thread& thread) {
 
 bool Runtime::has_work_for_script(const Thread& thread) const {
   return interrupt_.load(std::memory_order_relaxed) != nullptr || has_work_for_tools() || wants_events(thread) ||
-         has_overflowed_ || (finalizers_due_ && !is_finalizing_);
+         (work_until_probe < 0 && wants_estimates(thread)) || has_overflowed_ || (finalizers_due_ && !is_finalizing_);
 }
 
 void Runtime::arm_poll(Thread& thread) {
@@ -145,11 +145,12 @@ bool Runtime::collect_now(gc::Collection collection) {
   while (trippers_.fetch_add(0) != 0) sched_yield();  // A mere load might come before the store of `current_thread`.
   collection_requested_ = false;
   epoch++;
-  if (shared_cache) shared_cache->invalidate();
+  uint64_t generation = shapes.generation();
   if (jit) jit->begin_collection();
   Realm::prepare_for_collection(*this);
   trim_stacks(stacks, collection == gc::Collection::Full);
   bool cleared_weak_references = heap.collect(collection);
+  if (shared_cache && shapes.generation() != generation) shared_cache->invalidate();
   if (jit) jit->end_collection(cleared_weak_references);
   finalizers_due_ = heap.has_finalization_queue();
   if (cleared_weak_references) has_overflowed_ = heap.take_overflow();
@@ -159,6 +160,8 @@ bool Runtime::collect_now(gc::Collection collection) {
 bool Runtime::poll_quietly(Thread& thread) {
   if (profile_probe != nullptr && profile_probe->is_sample_due.load(std::memory_order_relaxed))
     profile_probe->on_sample(thread, nullptr);
+  constexpr int64_t kWorkWithoutProbe = 100'000;
+  if (work_until_probe < 0 && !wants_estimates(thread)) work_until_probe = thread.in_probe ? 0 : kWorkWithoutProbe;
   bool heap_changed = collection_requested_ && collect_now(gc::Collection::Scheduled);
   arm_poll(thread);
   return heap_changed || has_work_for_script(thread);

@@ -69,7 +69,9 @@ class Runtime final : public Space {
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;
   StackPool stacks{heap, options};
-  size_t probed_threads = 0;
+  size_t probed_threads = 0;     // Not those that take estimates.
+  bool estimates_work = false;   // Some probe has taken them, so all code counts down the next.
+  int64_t work_until_probe = 0;  // In instructions.
   ProfileProbe* profile_probe = nullptr;
   DebugProbe* debug_probe = nullptr;
   std::function<void(Thread&)> on_tools_call;  // The host's. It may attach a probe.
@@ -77,7 +79,7 @@ class Runtime final : public Space {
   uint64_t epoch = 0;
   uint64_t stress_seed = options.random_seed + 1;
   int64_t turns_until_charge = 0;  // Counted down by optimized loops that no longer allocate.
-  DependentRef shared_cache;       // Counts nothing, so each collection invalidates it.
+  DependentRef shared_cache;       // Counts nothing, so the death of any shape invalidates it.
 
  private:
   const Language& find_owner(Value value) const;

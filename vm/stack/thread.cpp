@@ -7,6 +7,7 @@
 #include "vm/stack/call.h"
 #include "vm/stack/crossing.h"
 #include "vm/stack/debug_probe.h"
+#include "vm/stack/instrumentation.h"
 #include "vm/stack/protocol.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
@@ -50,7 +51,7 @@ bool script_will_catch(Thread& thread) {
 
 void destroy_thread(gc::Heap&, gc::Cell& cell) {
   auto& thread = static_cast<Thread&>(cell);
-  if (thread.probe) thread.runtime->probed_threads--;
+  if (has_exact_probe(thread)) thread.runtime->probed_threads--;
   thread.release_fiber();
   gc::Cell header = cell;
   thread.~Thread();

@@ -94,7 +94,8 @@ Result<void> Replacer::expand(StringBuilder& out, size_t position, std::span<con
 }
 
 Result<Value> Replacer::finish() {
-  if (copied_ == 0 && result_.size() == 0 && !result_.is_too_long()) return subject_;
+  if (result_.size() == 0 && !result_.is_too_long())
+    return substring(thread_, subject_, std::min<size_t>(copied_, subject_->length), subject_->length);
   if (copied_ < subject_->length) skip(subject_->length, subject_->length);
   return TRY(result_.finish());
 }

@@ -92,6 +92,8 @@ Result<Value> call_bound(Thread& thread, Arguments arguments) {
   return call_unscanned(thread, target, receiver, arguments.from(0), bound ? bound->slots() : std::span<Slot>());
 }
 
+constexpr Native kBound("", call_bound, 0, intrinsic_id::kBoundFunction);
+
 // Its entry does the polling.
 constexpr Native kPoll("", [](Thread&, Arguments) -> Result<Value> { return Value::undefined(); });
 
@@ -99,7 +101,7 @@ constexpr Native kPoll("", [](Thread&, Arguments) -> Result<Value> { return Valu
 
 constinit const ObjectClass Function::kClass{"Function"};
 constinit const ObjectClass Function::kLazyClass{"Function", &kLazyMethods};
-constinit const Native BoundFunction::kBody("", call_bound, 0, intrinsic_id::kBoundFunction);
+constinit const Native BoundFunction::kBodies[] = {kBound, kBound, kBound, kBound, kBound};
 
 Returned Native::run(Thread& thread, weft::Arguments arguments) {
   const auto& native = static_cast<const Native&>(*arguments.callee().executable);
@@ -167,13 +169,14 @@ void Function::set_name(Thread& thread, PropertyKey key, std::string_view prefix
 
 Function* BoundFunction::create(Thread& thread, Value target, Value receiver, std::span<const Value> arguments) {
   Value bound = arguments.empty() ? Value::undefined() : Array::create(thread, arguments);
-  return Function::create(thread, kBody, {target, receiver, bound},
+  return Function::create(thread, kBodies[std::min(arguments.size(), kManyArguments)], {target, receiver, bound},
                           is_constructor(target) ? FunctionKind::Constructor : FunctionKind::Method);
 }
 
 Function* BoundFunction::from(Value value) {
   Function* function = as<Function>(value);
-  return function && function->body.executable == &kBody ? function : nullptr;
+  const Native* native = function ? function->native() : nullptr;
+  return native && native->body == call_bound ? function : nullptr;
 }
 
 bool is_foreign_callable(Value value) { return value.is_function(); }

@@ -96,7 +96,9 @@ static_assert(sizeof(Object) == weft::Function::kEmbeddedOffset);
 struct BoundFunction {
   enum State : uint8_t { kTarget, kReceiver, kArguments };
 
-  static const Native kBody;
+  // By the count of bound arguments, so that a call's feedback tells that. The last is for any more.
+  static constexpr size_t kManyArguments = 4;
+  static const Native kBodies[kManyArguments + 1];
   static Function* create(Thread& thread, Value target, Value receiver, std::span<const Value> arguments);
   static Function* from(Value value);  // Null for any other value.
 };

@@ -12,8 +12,6 @@
 namespace weft::js {
 namespace {
 
-constexpr uint64_t kMaxGap = 1024;  // An index that is further beyond the elements starts out in the hash part.
-
 bool has_exotic_indices(Thread& thread, Object& object) {
   Value primitive = PrimitiveObject::unwrap(&object);
   if (primitive.is_string()) return primitive.as_string()->length > 0;
@@ -239,6 +237,10 @@ void Object::remove_own(Thread& thread, PropertyKey key) {
   if (!entry) return;
   hash()->erase(space.heap, *entry);
   notice_entry(*this, key, false);
+  // Or to list the few keys that are left would cost as much as to list all that there were.
+  constexpr size_t kEntriesForEachKey = 8, kFewEntries = 32;
+  size_t size = hash()->size();
+  if (hash()->entries().size() > kEntriesForEachKey * size + kFewEntries) (void)resize_hash(space, 2 * size + 1);
 }
 
 void Object::remove_slot(Space& space, uint32_t index) {

@@ -4,6 +4,7 @@
 #include "vm/lua/library/debug.h"
 #include "vm/lua/library/hook_probe.h"
 #include "vm/stack/call.h"
+#include "vm/stack/instrumentation.h"
 
 namespace weft::lua {
 namespace {
@@ -104,6 +105,13 @@ Result<void> HookProbe::on_return(Thread& thread, Transfer results) {
 }
 
 Result<void> HookProbe::on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) {
+  // A watchdog does not need the exact count, which keeps the program in the interpreter.
+  constexpr int64_t kLeastPeriodToEstimate = 100, kMostCountedExactly = 500'000;
+  if (mask == mask_of(HookEvent::Count) && period >= kLeastPeriodToEstimate &&
+      ++counted_exactly_ > kMostCountedExactly) {
+    turn_to_estimates(thread, countdown_);
+    return {};
+  }
   if (wants(HookEvent::Count) && --countdown_ == 0) {
     countdown_ = period;
     TRY(report(thread, HookEvent::Count, std::nullopt));
@@ -112,6 +120,14 @@ Result<void> HookProbe::on_instruction(Thread& thread, const Code& code, uint32_
   if (!wants(HookEvent::Line) || !starts_line(code, index, std::min(previous, index))) return {};
   bool has_lines = !code.description.hides_debug_info;
   return report(thread, HookEvent::Line, has_lines ? std::optional<int>(code.lines[index]) : std::nullopt);
+}
+
+Result<void> HookProbe::on_work_done(Thread& thread) {
+  int64_t& left = thread.runtime->work_until_probe;
+  int64_t times = (-left - 1) / period + 1;
+  left += times * period;
+  for (; times > 0 && thread.probe.get() == this; times--) TRY(report(thread, HookEvent::Count, std::nullopt));
+  return {};
 }
 
 Result<void> HookProbe::report_transfer(Thread& thread, HookEvent event, Transfer values) {

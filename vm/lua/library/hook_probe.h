@@ -24,6 +24,7 @@ class HookProbe : public Probe {
   Result<void> on_call(Thread& thread, Transfer arguments) final;
   Result<void> on_return(Thread& thread, Transfer results) final;
   Result<void> on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) final;
+  Result<void> on_work_done(Thread& thread) final;
 
   const unsigned mask;
   const int64_t period;
@@ -33,6 +34,7 @@ class HookProbe : public Probe {
   Result<void> report_transfer(Thread& thread, HookEvent event, Transfer values);
 
   int64_t countdown_;
+  int64_t counted_exactly_ = 0;
   std::optional<Transfer> transfer_;
 };
 

@@ -104,7 +104,7 @@ bool sort_slots(gc::Heap& heap, SlotArray& elements, size_t count, Sortable sort
   std::span slots(&elements[1], count);
   Tag tag = slots[0].get().tag();
   if (!std::ranges::all_of(slots, [&](Slot slot) { return slot.get().tag() == tag && sortable(slot); })) return false;
-  if (slots[0].holds_cell())
+  if (std::ranges::any_of(slots, &Slot::holds_cell))
     heap.will_store(elements, std::span<gc::Slot>(static_cast<gc::Slot*>(slots.data()), count));
   std::sort(slots.begin(), slots.end(), less);
   return true;
@@ -118,7 +118,10 @@ bool sort_uniform(gc::Heap& heap, SlotArray& elements, size_t count) {
     case Tag::Integer: {
       auto is_narrow = [](Slot slot) { return !slot.holds_cell(); };
       auto scaled = [](Slot slot) { return static_cast<int64_t>(packing::turned(slot.word)); };
-      return sort_slots(heap, elements, count, is_narrow, [&](Slot a, Slot b) { return scaled(a) < scaled(b); });
+      return sort_slots(heap, elements, count, is_narrow, [&](Slot a, Slot b) { return scaled(a) < scaled(b); }) ||
+             sort_slots(
+                 heap, elements, count, [](Slot) { return true; },
+                 [](Slot a, Slot b) { return a.get().as_integer() < b.get().as_integer(); });
     }
     case Tag::Float:
       return sort_slots(
