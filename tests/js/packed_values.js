@@ -1,7 +1,10 @@
 // Every kind of value comes out of the heap as it went in, and large arrays keep theirs as they grow and shift.
 const { same } = require("./support/check.js");
 
-const edges = [0, -0, 0.5, NaN, Infinity, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, null, undefined, true, "text", 7n, Symbol()];
+const edges = [
+  0, -0, 0.5, NaN, Infinity, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, null, undefined, true, "text", 7n,
+  Symbol(),
+];
 for (let bits = 45; bits <= 49; bits++) edges.push(2 ** bits - 1, 2 ** bits, -(2 ** bits), -(2 ** bits) - 1);
 
 const record = { field: 0 }, list = [0], map = new Map();
