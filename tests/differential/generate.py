@@ -102,7 +102,7 @@ def expand(symbol: str, production: str, depth: int, grammar: Grammar, dice: ran
         is_statement = name[1] in "SB"
         room = DEPTH if symbol[1:] == "S" and not is_statement else depth
         deepens = room > 0 and name + "+" in grammar and dice.random() < (0.35 if is_statement else 0.55)
-        only_groups = name[1] in "BMEZX"  # These add no level of their own.
+        only_groups = name[1] in "BMEZXIJ"  # These add no level of their own.
         return expand(name, dice.choice(grammar[name + "+" * deepens]), room - (not only_groups), grammar, dice)
     return Node(symbol, production, tuple(map(child, symbols_of(production))))
 

@@ -19,30 +19,38 @@ PEERS = {"lua": "lua5.4", "js": "node"}
 
 @dataclass(frozen=True)
 class Mode:
-    """LLVM takes nearly all the time, so the driver optimizes only the chosen programs, and gives the rest to the
-    baseline compiler. The chosen function is compiled with its helpers inlined."""
+    """The driver optimizes only the chosen programs, with their helpers inlined, and gives the rest to the baseline
+    compiler."""
 
     flags: tuple[str, ...]
     chooses_one_in: int = 1
     runs_the_rest: bool = True
 
 
+def on_both_back_ends(name: str, *flags: str, quick: int, llvm: int, runs_the_rest: bool = False) -> dict[str, Mode]:
+    """Each back end gets one program in so many. LLVM is far slower, so it gets fewer."""
+    return {name: Mode(("--test-hooks", "--back-end=quick", *flags), quick, runs_the_rest),
+            f"{name}-llvm": Mode(("--test-hooks", "--back-end=llvm", *flags), llvm, runs_the_rest=False)}
+
+
 REFERENCE = "off"
 MODES = {
     REFERENCE: Mode(("--jit=off",)),
     "baseline": Mode(("--jit=baseline", "--stress=jit")),
-    "optimized": Mode(("--test-hooks", "--verify")),
-    "stress": Mode(("--test-hooks", "--stress=deopt,gc"), chooses_one_in=29, runs_the_rest=False),
+    **on_both_back_ends("optimized", "--verify", quick=1, llvm=23),
+    **on_both_back_ends("stress", "--stress=deopt,gc", quick=11, llvm=101),
     # Each pass is off in one of these two, and the code must be right all the same.
-    "untyped": Mode(("--test-hooks", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches"),
-                    chooses_one_in=53, runs_the_rest=False),
-    "redundant": Mode(("--test-hooks", "--verify", "--disable-pass=eliminate-redundancy,eliminate-allocations"),
-                      chooses_one_in=59, runs_the_rest=False),
-    "sampled": Mode(("--test-hooks", "--sample"), chooses_one_in=37),
-    "traced": Mode(("--test-hooks", "--profile"), chooses_one_in=41),
-    "debugged": Mode(("--test-hooks", "--debug-listen=0", "--debug-wait"), chooses_one_in=47),
+    **on_both_back_ends("untyped", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches",
+                        quick=23, llvm=211),
+    **on_both_back_ends("redundant", "--verify", "--disable-pass=eliminate-redundancy,eliminate-allocations",
+                        quick=29, llvm=223),
+    **on_both_back_ends("sampled", "--sample", quick=13, llvm=163, runs_the_rest=True),
+    **on_both_back_ends("traced", "--profile", quick=17, llvm=173, runs_the_rest=True),
+    **on_both_back_ends("debugged", "--debug-listen=0", "--debug-wait", quick=47, llvm=181, runs_the_rest=True),
     # Every helper is optimized alone too, and so are loops and regular expressions.
-    "eager": Mode(("--stress=jit,deopt",), chooses_one_in=127, runs_the_rest=False),
+    "eager": Mode(("--stress=jit,deopt", "--back-end=quick"), chooses_one_in=31, runs_the_rest=False),
+    # Quick code soon runs out of fuel here, and hands over to LLVM's.
+    "handing-over": Mode(("--stress=jit,deopt",), chooses_one_in=127, runs_the_rest=False),
     "explained": Mode(("--test-hooks", "--explain", "--dump=graph,llvm,asm"), chooses_one_in=251, runs_the_rest=False),
     "peer": Mode(()),
 }
@@ -98,7 +106,7 @@ def run(weft: str, mode: str, programs: list[Program], chosen: set[int], folder:
         with subprocess.Popen([*command, driver, batch], stdout=output, stderr=subprocess.PIPE) as process:
             assert process.stderr
             complaint = ""
-            if mode == "debugged":
+            if "--debug-wait" in command:
                 try:
                     debug(int(process.stderr.readline().split(b":")[-1]), language)
                 except (AssertionError, OSError) as failure:

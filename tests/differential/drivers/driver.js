@@ -65,7 +65,10 @@ function tryEdges(f, compile) {
   });
 }
 
-const subjects = ["", "a", "aab", "abab 12", "bBa\nab", "a1 b2", "baaab", "\u0113a\u0112b", "ab\u{1f600}aa\u0113\u0113 b"];
+const subjects = [
+  "", "a", "aab", "abab 12", "bBa\nab", "a1 b2", "baaab", "\u0113a\u0112b", "ab\u{1f600}aa\u0113\u0113 b",
+  "\u{1f600}\u{1f600}a\ud83db",
+];
 
 // The first round makes them hot.
 function tryPatterns(patterns) {
