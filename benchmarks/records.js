@@ -10,13 +10,16 @@ function makeRecord(id) {
 }
 
 const records = [];
-let longest = 0, now = performance.now();
+let longest = 0, peak = 0, now = performance.now();
 for (let i = 0; i < 3 * count; i++) {
   records[i % count] = makeRecord(i);
   if (i % 1000 !== 0) continue;
+  if (weft) peak = Math.max(peak, process.memoryUsage().heapUsed);
   const before = now;
   longest = Math.max(longest, (now = performance.now()) - before);
 }
 weft?.collect();
 const live = process.memoryUsage().heapUsed;
-console.log(JSON.stringify({ longest, live, peak: weft?.stats().gc.peak_bytes, count: records.length }));
+// This also counts an estimate for the table of strings, which `live` and `peak` leave out.
+const charged = weft?.stats().gc.peak_bytes;
+console.log(JSON.stringify({ longest, live, peak, charged, count: records.length }));

@@ -105,6 +105,7 @@ def stall(options: argparse.Namespace) -> Iterator[Figure]:
     yield Figure("node's longest stall, ms", peers_longest)
     yield Figure("longest stall, ms", longest, peers_longest / 20)
     yield Figure("peak heap over live heap", max(result["peak"] / result["live"] for result in own), 1.6)
+    yield Figure("gc.peak_bytes over live heap", max(result["charged"] / result["live"] for result in own))
 
 
 def bulk(_: argparse.Namespace) -> Iterator[Figure]:
@@ -141,6 +142,8 @@ def coroutines(options: argparse.Namespace) -> Iterator[Figure]:
     own, peer = (run(command, "live_coroutines.lua", 200_000).numbers()[0] for command in (WEFT, "lua5.4"))
     yield Figure("200,000 live, with page tables, MB", own)
     yield Figure("that, over lua5.4's", own / peer, 1.25)
+    limited = run("sh", "-c", 'ulimit -v 2000000 && exec "$@"', "sh", WEFT, "live_coroutines.lua", 10_000)
+    yield Figure("10,000 live under ulimit -v 2000000, MB", limited.numbers()[0])
     for shape in ("tasks", "generators", "pair", "pipeline", "small_ring", "large_ring", "nested"):
         own, peer = (min(run(command, "switching.lua", shape).cpu_ms for _ in range(options.rounds))
                      for command in (WEFT, "lua5.4"))
