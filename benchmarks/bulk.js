@@ -8,14 +8,20 @@ function makeOrder(id) {
     id,
     customer: { name: `Customer ${id}`, email: `customer${id}@example.com`, active: id % 3 === 0 },
     position: [id / 7, -id / 11],
-    lines: Array.from({ length: 1 + (id % 3) }, (_, line) => ({ item: `item-${(id + line) % 5000}`, quantity: line + 1, price: id / 100 })),
+    lines: Array.from({ length: 1 + (id % 3) }, (_, line) => ({
+      item: `item-${(id + line) % 5000}`,
+      quantity: line + 1,
+      price: id / 100,
+    })),
     note: id % 5 === 0 ? `Leave the parcel at the back door of number ${id}, please.` : null,
   };
 }
 
 if (task === "write") {
   const parts = [];
-  for (let bytes = 0; bytes < JSON_BYTES; bytes += parts.at(-1).length) parts.push(JSON.stringify(makeOrder(parts.length)));
+  for (let bytes = 0; bytes < JSON_BYTES; bytes += parts.at(-1).length) {
+    parts.push(JSON.stringify(makeOrder(parts.length)));
+  }
   fs.writeFileSync(file, `[${parts.join(",")}]`);
 } else if (task === "parse") {
   console.log(JSON.parse(fs.readFileSync(file, "utf8")).length);

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sys/auxv.h>
 #include <uv.h>
 
@@ -21,6 +22,7 @@
 #include "cli/stopping.h"
 #include "cli/timers.h"
 #include "debugger/terminal/terminal.h"
+#include "gc/system_memory.h"
 #include "vm/embed/engine.h"
 #include "vm/embed/runtime.h"
 #include "vm/lua/library/c_modules.h"
@@ -162,6 +164,8 @@ int start(const CommandLine& command_line) {
 
   if (command_line.debugging == CommandLine::Debugging::OtherProcess)
     return debugger::attach_terminal(command_line.debugging_target);
+  // Otherwise malloc sets 64 MB of address space aside for each thread.
+  if (gc::address_space_limit()) mallopt(M_ARENA_MAX, 1);
   embed::Engine::handle_lack_of_memory(end_for_lack_of_memory);
   debugger::Server::handle_attention_signal();
   debugger::Server& server = embed::Engine::get().debugger;

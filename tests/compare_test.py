@@ -169,9 +169,9 @@ scale({ width = 1 }, 0.5)""")
         self.assertRegex(report, "global.lua:2: .*\n.*`f` took a global, a method or a captured variable for constant")
 
     def test_a_function_that_is_too_long(self) -> None:
-        body = "n = n + 1\n" * 7000
+        body = "n = n + 1\n" * 21000
         report = self.explain("long.lua", f"local function long(n)\n{body}end\nfor i = 1, 50 do long(i) end")
-        self.assertRegex(report, r"not optimized, \d+ calls and loop turns: `long` has 700\d instructions")
+        self.assertRegex(report, r"not optimized, \d+ calls and loop turns: `long` has 2100\d instructions")
 
     def test_when_there_is_nothing_to_say(self) -> None:
         self.assertIn("Nothing ran for long enough", self.run_weft("--explain", "-e", "").stderr)

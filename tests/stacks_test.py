@@ -39,6 +39,15 @@ class StacksTest(CommandTest):
                     for i, each in ipairs(live) do assert(each(1) == i + 1) end""", *mode)
                 self.assertLess(taken * 1024 / 200_000, 1.25 * BYTES_IN_LUA)
 
+    def test_the_compilers_threads_fit_under_any_limit_that_the_script_does(self) -> None:
+        for limit in "-v 400000", "-v 500000", "-s 2000000 && ulimit -v 2000000":
+            with self.subTest(limit=limit):
+                self.assertEqual(self.numbers("""
+                    local list, sum = {}, 0
+                    for i = 1, 200000 do list[i] = { i } end
+                    for _ = 1, 50 do for _, each in ipairs(list) do sum = sum + each[1] end end
+                    print(sum)""", limit=limit), [50 * 100000 * 200001])
+
     def test_ten_thousand_run_under_a_limit_and_can_go_deep(self) -> None:
         for limit in "-v 2000000", "-d 1000000":
             with self.subTest(limit=limit):

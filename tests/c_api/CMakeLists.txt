@@ -12,7 +12,7 @@ foreach(module probe runtimes unlinkable journal journaling)
                         COMPILE_OPTIONS "-Wall;-Wextra;-Werror;-O2;-fomit-frame-pointer")
 endforeach()
 
-foreach(name tools runtimes)
+foreach(name tools states)
   add_test(NAME c_api/${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(c_api/${name} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;C_MODULES=${CMAKE_CURRENT_BINARY_DIR}")

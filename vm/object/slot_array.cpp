@@ -8,8 +8,8 @@
 namespace weft {
 namespace {
 
-constexpr size_t kMaxShortFill = 16;  // Up to here a plain loop beats a vector one, which has more ways to end.
-constexpr uint8_t kIsShifted = 1;     // The `detail` of the real header.
+constexpr size_t kShortFill = 12;
+constexpr uint8_t kIsShifted = 1;  // The `detail` of the real header.
 constexpr uint32_t kHeaderWords = sizeof(SlotArray) / sizeof(Slot);
 
 // It claims to be counted, so that every store that may need logging goes on to look at the real header.
@@ -31,9 +31,13 @@ size_t SlotArray::capacity_in(size_t cell_bytes) {
 SlotArray* SlotArray::create(gc::Heap& heap, size_t capacity) {
   void* memory = heap.allocate_unfilled(bytes_for(capacity));
   if (memory == nullptr) return nullptr;
-  if (capacity <= kMaxShortFill) return initialize(memory, static_cast<uint32_t>(capacity));
   SlotArray* array = initialize_header(memory, static_cast<uint32_t>(capacity));
-  std::fill_n(array->slots(), capacity, Slot());
+  // The end of a short loop is hard to predict. So while free memory follows the cell, a fixed length is filled.
+  const gc::Heap::Run* run = capacity <= kShortFill ? &heap.run(gc::Heap::size_class(bytes_for(capacity))) : nullptr;
+  if (run != nullptr && run->cursor + kShortFill * sizeof(Slot) <= run->limit)
+    std::fill_n(array->slots(), kShortFill, Slot());
+  else
+    std::fill_n(array->slots(), capacity, Slot());
   return array;
 }
 

@@ -68,7 +68,7 @@ void turn_to_estimates(Thread& thread, int64_t work_until_first) {
 
 void estimate_work_of_budget(Thread& thread, Code& code) {
   code.budget = std::min(code.budget, kShortBudget);
-  thread.runtime->work_until_probe -= int64_t{kShortBudget} * kInstructionsPerTick;
+  thread.runtime->work_until_probe -= (int64_t{code.budget} + 1) * kInstructionsPerTick;
   thread.runtime->arm_poll(thread);
 }
 

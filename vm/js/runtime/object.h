@@ -89,7 +89,8 @@ class Object : public Instance {
  public:
   static const ObjectClass kClass;
   static constexpr uint32_t kDefaultInlineSlots = 4;
-  static constexpr uint64_t kMaxGap = 1024;  // An index that is further beyond the elements starts out in the hash part.
+  static constexpr uint64_t kMaxGap =
+      1024;  // An index that is further beyond the elements starts out in the hash part.
 
   static Object* create(Thread& thread);  // As `{}`.
   static Object* create(Thread& thread, Object* prototype, uint32_t inline_capacity = kDefaultInlineSlots);

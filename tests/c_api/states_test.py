@@ -25,7 +25,7 @@ HOT_JAVASCRIPT = "let n = 0; for (let i = 1; i <= 3e7; i++) n += i % 3; console.
 LIMITS = ["-v 2000000", "-d 1000000", "-f 1000"]
 
 
-class RuntimesTest(unittest.TestCase):
+class StatesTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.folder / "worker.lua").write_text(WORKER)
