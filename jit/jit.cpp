@@ -379,6 +379,7 @@ class TieredJit final : public Jit {
                                  .fuel = is_quick && options_.back_ends == BackEnds::Both ? &optimized->fuel : nullptr,
                                  .dependent = optimized,
                                  .is_cautious = tiers.failed_guards >= kDeoptsBeforeCaution,
+                                 .mixes_numbers = tiers.failed_guards >= kDeoptsBeforeMixedNumbers,
                                  .takes_wide_integers = tiers.failed_guards >= kDeoptsBeforeWideIntegers,
                                  .notes = notes_.get()});
     }

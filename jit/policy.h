@@ -60,7 +60,7 @@ inline const Policy& policy_for(const Options& options) {
   return is_rationed(options) ? kRationedPolicy : options.stress_jit ? kStressPolicy : kUsualPolicy;
 }
 
-inline constexpr uint32_t kDeoptsBeforeCaution = 8;
+inline constexpr uint32_t kDeoptsBeforeMixedNumbers = 1, kDeoptsBeforeCaution = 8;
 // No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
 // when a function's checks keep failing.
 inline constexpr uint32_t kDeoptsBeforeWideIntegers = 2;

@@ -56,7 +56,7 @@ void Notes::note_exit(Thread& thread, const ExitReason& reason) {
   auto read = [&](std::optional<uint32_t> reg) { return reg ? frame.read(*reg) : Value::absent(); };
   Value first = operands.capture ? frame.function().captures()[*operands.capture]->get() : read(operands.first);
   std::string text = reason.kind == ExitReason::kGuess && reason.code == nullptr
-                         ? "a variable of this loop changed its type"
+                         ? "a variable of this loop changed its type, or its counter may run past an array"
                          : reason_for_exit(code, index, reason.kind, first, read(operands.second));
   line_at(code, code.lines[index]).events[{Kind::Deoptimized, text}]++;
 }

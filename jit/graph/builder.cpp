@@ -42,6 +42,8 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   graph->runtime = &runtime;
   graph->takes_wide_integers = request.takes_wide_integers;
   graph->estimates_work = runtime.estimates_work;
+  graph->has_only_exact_integers = true;  // Until a frame of another kind is built.
+  graph->may_hoist_checks = !History::of(code)->failed_entry_guess;
   graph->fuel = request.fuel;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
   bool is_resumption = request.loop_head == kResumption;
@@ -71,6 +73,7 @@ Builder::Builder(Compilation& compilation, const Placement& placement)
       registers_(code_.description.frame_size),
       function_(placement.function) {
   assembler.hold(code_.owner);
+  assembler.graph().has_only_exact_integers &= front_end_.has_only_exact_integers();
   const History* history = History::of(code_);
   if (history != nullptr && history->only_closure != nullptr && placement.boxes == nullptr &&
       unchecked(function_)->op != Op::NewClosure) {

@@ -47,6 +47,9 @@ class FrontEnd {
   // A helper that takes a value which is no function, and gives what to call in its place, or nil. May be null.
   virtual const Helper* call_handler_finder() const { return nullptr; }
 
+  // Whether the language has no integer beyond 2^53.
+  virtual bool has_only_exact_integers() const { return false; }
+
   // Whether a branch jumps in every ordinary call, as a test for `new` does.
   virtual bool jumps_in_plain_calls(Opcode) const { return false; }
 

@@ -129,6 +129,8 @@ struct Node {
   bool is_young = false;                   // Its container was made or logged after the last possible collection.
   bool logs_whole = false;  // It logs its container whatever it stores, which spares the stores that follow.
 
+  bool fits_in_slot = false;  // It is an integer that is never a wide one.
+
   uint32_t origin = 0;
   uint32_t id = 0;  // A node that was built later has a higher one.
   Block* block = nullptr;
@@ -196,6 +198,8 @@ class Graph {
   EntryPoint entry;
   Runtime* runtime = nullptr;
   bool takes_wide_integers = false;  // Otherwise a check for a number exits at one: see vm/object/packing.h.
+  bool has_only_exact_integers = false;  // No script value is an integer beyond 2^53.
+  bool may_hoist_checks = true;
   bool estimates_work = false;       // For a probe.
   const int64_t* fuel = nullptr;     // If there is any, each poll burns some for the work that follows it.
   std::vector<Block*> blocks;

@@ -117,6 +117,8 @@ WEFT_OPERATION(IntLessEqual, .inputs = {kInteger, kInteger}, .result = kBoolean)
 WEFT_OPERATION(UnsignedLess, .inputs = {kInteger, kInteger}, .result = kBoolean)
 // Whether the product of two integers would wrap around.
 WEFT_OPERATION(ProductOverflows, .inputs = {kInteger, kInteger}, .result = kBoolean)
+// Whether the integer is beyond 2^53 or below -2^53, where floats have gaps. Of 2^53 itself it may say either.
+WEFT_OPERATION(IsInexact, .inputs = {kInteger}, .result = kBoolean)
 // Whether the first float is below the second. No test of floats holds for a NaN.
 WEFT_OPERATION(FloatLess, .inputs = {kFloat, kFloat}, .result = kBoolean)
 // Whether the first float is at most the second.

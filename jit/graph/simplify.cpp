@@ -176,6 +176,10 @@ Node* simplify(Graph& graph, Node& node) {
       if (inputs[0]->type == type::kBoolean && (node.wanted().type & type::kBoolean) == type::kTrue) return inputs[0];
       return boolean(truth_of(node));
     case Op::Identical: return boolean(are_identical(inputs[0], inputs[1]));
+    case Op::IsInexact:
+      return inputs[0]->is_constant() && inputs[0]->integer() == static_cast<int32_t>(inputs[0]->integer())
+                 ? boolean(false)
+                 : nullptr;
     case Op::Not:
       if (inputs[0]->op == Op::Not) return inputs[0]->inputs[0];
       return inputs[0]->is_constant() ? boolean(inputs[0]->type == type::kFalse) : nullptr;

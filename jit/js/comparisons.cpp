@@ -162,6 +162,14 @@ void build_js_truth(Builder& builder) {
   Type seen = profile.left | (profile.common ? type::kBoolean : 0);
   if (seen == 0) return builder.exit(ExitReason::kUnreached);
   Node* value = builder.get(builder.instruction().a);
+  Compilation& assembler = builder.assembler;
+  if (builder.may_guess() && seen == type::kBoolean && !value->is(type::kBoolean)) {
+    // To test for one of the two checks the type as well, so only the other needs a guard.
+    bool jumps_if = builder.instruction().opcode == Opcode::JsIfTrue;
+    builder.jump_if(assembler.has_type(value, jumps_if ? type::kTrue : type::kFalse));
+    if (assembler.is_reachable()) builder.check_type(value, jumps_if ? type::kFalse : type::kTrue);
+    return;
+  }
   if (builder.may_guess() && !value->is(type::kBoolean)) value = expect(builder, value, seen, type::kAny);
   jump_by_sense(builder, Opcode::JsIfTrue, is_true(builder, value));
 }

@@ -7,6 +7,8 @@ namespace weft::jit {
 
 class JsFrontEnd final : public FrontEnd {
  public:
+  bool has_only_exact_integers() const override { return true; }
+
   // builder.cpp
   void build_instruction(Builder& builder) const override;
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "jit/js/intrinsics.h"
+#include "vm/js/builtins/string.h"
 #include "vm/js/runtime/numbers.h"
 
 namespace weft::jit {
@@ -118,6 +119,64 @@ Node* build_char_at(const Call& call) {
   return with_code_unit(call, empty, [&](Node* unit) { return string_of_unit(call.builder, unit); });
 }
 
+Node* build_code_point_at(const Call& call) {
+  constexpr auto kFunction =
+      +[](Thread* thread, String* string, size_t at) -> int64_t { return js::view_of(*thread, string).code_point_at(at); };
+  static const Helper kCodePoint("code_point_at", kFunction, Helper::allocating());
+  return with_code_unit(call, Value::undefined(), [&](Node* unit) {
+    Node* is_lead = call.assembler.equals(call.assembler.emit(Op::IntAnd, {unit, call.assembler.integer(0xfc00)}), 0xd800);
+    auto join = [&] {
+      return call.assembler.call(kCodePoint, {call.receiver(type::kString), call.size() > 0 ? call.index(0) : call.assembler.integer(0)});
+    };
+    return call.builder.if_else(is_lead, join, [&] { return unit; });
+  });
+}
+
+// A search cannot poll here, so it exits if it might take long.
+template <auto kFunction>
+Node* build_search(const Call& call) {
+  constexpr int64_t kLongestWanted = 64;
+  static const Helper kSearch("search_string", kFunction, Helper::allocating());
+  Compilation& assembler = call.assembler;
+  Node *text = call.receiver(type::kString), *wanted = call.argument(0, type::kString);
+  Node* from = call.size() > 1 ? call.index(1) : assembler.integer(0);
+  call.builder.guard(assembler.both(
+      assembler.emit(Op::IntLessEqual, {assembler.load(wanted, field::kStringLength), assembler.integer(kLongestWanted)}),
+      assembler.negate(assembler.emit(Op::UnsignedLess, {assembler.load(text, field::kStringLength), from}))));
+  return assembler.call(kSearch, {text, wanted, from});
+}
+
+int64_t index_of(Thread* thread, String* text, String* wanted, size_t from) {
+  size_t at = js::find_string(js::units_of(*thread, text), js::view_of(*thread, wanted), from);
+  return at == js::kNotFound ? -1 : static_cast<int64_t>(at);
+}
+
+bool includes(Thread* thread, String* text, String* wanted, size_t from) { return index_of(thread, text, wanted, from) >= 0; }
+
+bool starts_with(Thread* thread, String* text, String* wanted, size_t from) {
+  return wanted->length <= text->length - from &&
+         js::units_of(*thread, text).slice(from, from + wanted->length) == js::view_of(*thread, wanted);
+}
+
+bool ends_with(Thread* thread, String* text, String* wanted, size_t) {
+  return wanted->length <= text->length && starts_with(thread, text, wanted, text->length - wanted->length);
+}
+
+Node* build_ends_with(const Call& call) { return call.size() == 1 ? build_search<ends_with>(call) : nullptr; }
+
+Node* build_is_nan(const Call& call) {
+  Node* number = call.real(0);
+  return call.assembler.negate(call.assembler.emit(Op::FloatEqual, {number, number}));
+}
+
+// The difference is a NaN for an infinity.
+Node* build_is_integer(const Call& call) {
+  Compilation& assembler = call.assembler;
+  Node* number = call.real(0);
+  Node* fraction = assembler.emit(Op::FloatSubtract, {number, assembler.emit(Op::FloatFloor, {number})});
+  return assembler.emit(Op::FloatEqual, {fraction, assembler.floating(0)});
+}
+
 Node* build_from_char_code(const Call& call) {
   if (call.size() != 1) return nullptr;
   Node* unit =
@@ -142,6 +201,7 @@ Node* build_substring(const Call& call) {
 }
 
 constexpr Intrinsic kIntrinsics[] = {
+    {&id::kIsNan, 1, build_is_nan},
     {&id::kMathAbs, 1, build_abs},
     {&id::kMathAcos, 1, build_real_function<std::acos>},
     {&id::kMathAsin, 1, build_real_function<std::asin>},
@@ -164,10 +224,16 @@ constexpr Intrinsic kIntrinsics[] = {
     {&id::kMathTan, 1, build_real_function<std::tan>},
     {&id::kMathTanh, 1, build_real_function<std::tanh>},
     {&id::kMathTrunc, 1, build_trunc, true},
+    {&id::kNumberIsInteger, 1, build_is_integer},
     {&id::kStringFromCharCode, 1, build_from_char_code},
     {&id::kStringCharAt, 0, build_char_at, true},
     {&id::kStringCharCodeAt, 0, build_char_code_at, true},
+    {&id::kStringCodePointAt, 0, build_code_point_at, true},
+    {&id::kStringEndsWith, 1, build_ends_with},
+    {&id::kStringIncludes, 1, build_search<includes>},
+    {&id::kStringIndexOf, 1, build_search<index_of>},
     {&id::kStringSlice, 1, build_substring},
+    {&id::kStringStartsWith, 1, build_search<starts_with>},
     {&id::kStringSubstring, 1, build_substring},
 };
 

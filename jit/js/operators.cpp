@@ -37,8 +37,7 @@ int magnitude_bits(Node* integer, int depth = 4) {
 Node* check_range(Builder& builder, Node* result, int bits) {
   Compilation& assembler = builder.assembler;
   if (bits <= kIntegerBits) return result;
-  Node* shifted = assembler.emit(Op::IntAdd, {result, assembler.integer(js::kMaxInteger)});
-  builder.guard(assembler.emit(Op::UnsignedLess, {shifted, assembler.integer(2 * js::kMaxInteger + 1)}));
+  builder.guard(assembler.negate(assembler.emit(Op::IsInexact, {result})));
   return result;
 }
 
@@ -206,6 +205,9 @@ void build_js_arithmetic(Builder& builder, JsOperator operation) {
     if (!seen.are(type::kNumber) || !builder.may_guess()) return builder.build_generic();
   }
   if (seen.are(type::kNumber) && builder.may_guess()) {
+    // A float that happens to be whole may come as an integer. One site after another would learn that by an exit.
+    if (builder.assembler.request.mixes_numbers && !builder.feedback<Profile>().common)
+      seen.left = seen.right = type::kNumber;
     left = expect(builder, left, seen.left, type::kNumber);
     right = expect(builder, right, seen.right, type::kNumber);
   }

@@ -11,7 +11,9 @@
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/JumpThreading.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 #include <cmath>
 #include <cstdio>
@@ -23,6 +25,7 @@
 #include "jit/lower/lowering.h"
 #include "jit/lower/origins.h"
 #include "jit/orc/stack_maps.h"
+#include "jit/passes/counted_loop.h"
 #include "jit/quick/compiler.h"
 #include "jit/x86_64/target.h"
 #include "vm/stack/routine.h"
@@ -85,12 +88,12 @@ std::vector<CompiledSafepoint> place_safepoints(std::vector<CompiledSafepoint> u
   return placed;
 }
 
-llvm::Function& lower_graph(Graph& graph, llvm::Module& module, CompiledFunction& output) {
+llvm::Function& lower_graph(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors) {
   // For a processor that cannot round.
   output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
                            {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
   output.node_count = live_node_count(graph);
-  return Lowering(graph, module, output).run();
+  return Lowering(graph, module, output, may_use_vectors).run();
 }
 
 }  // namespace
@@ -108,12 +111,16 @@ class Backend::Machinery {
     passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
     passes_.addPass(llvm::JumpThreadingPass());
     passes_.addPass(llvm::SimplifyCFGPass());
+    loop_passes_.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LoopRotatePass()));
+    loop_passes_.addPass(llvm::LoopVectorizePass());
+    loop_passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
+    loop_passes_.addPass(llvm::SimplifyCFGPass());
     WEFT_CHECK(
         !target_->addPassesToEmitFile(code_generator_, object_stream_, nullptr, llvm::CodeGenFileType::ObjectFile));
   }
 
   // `lower` fills the module, and gives its one function.
-  CompiledFunction compile(const std::string& name,
+  CompiledFunction compile(const std::string& name, bool vectorises,
                            llvm::function_ref<llvm::Function&(llvm::Module&, CompiledFunction&)> lower) {
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
@@ -127,7 +134,9 @@ class Backend::Machinery {
     llvm::Function& function = lower(module, output);
     if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
     passes_.run(function, functions_);
+    if (vectorises) loop_passes_.run(function, functions_);
     Lowering::after_passes(module);
+    loops_.clear();
     functions_.clear();
     modules_.clear();
     if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
@@ -146,7 +155,7 @@ class Backend::Machinery {
   llvm::FunctionAnalysisManager functions_;
   llvm::CGSCCAnalysisManager call_graphs_;
   llvm::ModuleAnalysisManager modules_;
-  llvm::FunctionPassManager passes_;
+  llvm::FunctionPassManager passes_, loop_passes_;
   llvm::SmallVector<char, 0> object_;
   llvm::raw_svector_ostream object_stream_{object_};
   llvm::legacy::PassManager code_generator_;  // To make one takes as long as to compile a small function.
@@ -166,7 +175,7 @@ CompiledFunction Backend::compile_quickly(Graph& graph) const {
   context.setDiscardValueNames(true);
   llvm::Module module(graph.name, context);
   CompiledFunction compiled;
-  llvm::Function& function = lower_graph(graph, module, compiled);
+  llvm::Function& function = lower_graph(graph, module, compiled, false);
   Lowering::after_passes(module);
   if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
   if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
@@ -181,8 +190,9 @@ CompiledFunction Backend::compile_quickly(Graph& graph) const {
 }
 
 CompiledFunction Backend::compile(Graph& graph) {
+  bool vectorises = has_clean_loop(graph);
   CompiledFunction compiled = machinery().compile(
-      graph.name, [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output); });
+      graph.name, vectorises, [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, vectorises); });
   if (compiled.object.bytes.empty()) return {};
   compiled.safepoints = place_safepoints(std::move(compiled.safepoints), read_stack_maps(compiled.object));
   if (!graph.origins.empty()) compiled.origins = {read_origins(compiled.object), std::move(graph.origins)};
@@ -190,7 +200,7 @@ CompiledFunction Backend::compile(Graph& graph) {
 }
 
 CompiledFunction Backend::compile(const Routine& routine) {
-  return machinery().compile(routine.name, [&](llvm::Module& module, auto&) -> auto& {
+  return machinery().compile(routine.name, false, [&](llvm::Module& module, auto&) -> auto& {
     llvm::Function* function = front_end_of(*routine.language).lower_routine(routine, module);
     WEFT_CHECK(function != nullptr);
     return *function;

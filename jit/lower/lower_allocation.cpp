@@ -30,7 +30,7 @@ llvm::Value* Lowering::allocate(size_t bytes, CellKind kind, size_t detail) {
   ir_.CreateStore(next, run);
   ir_.CreateBr(done);
   continue_in(slow);
-  llvm::Value* refilled = call("allocate", helper::address_of(allocate_slowly), kRareConvention, pointer_,
+  llvm::Value* refilled = call("allocate", helper::address_of(allocate_slowly), rare_convention_, pointer_,
                                {constant_address(&heap), word(bytes)});
   ir_.CreateBr(done);
   continue_in(done);
@@ -47,7 +47,7 @@ void Lowering::initialize(llvm::Value* cell, size_t offset, llvm::Value* value) 
 
 void Lowering::initialize_with_nil(llvm::Value* cell, size_t offset, size_t count) {
   if (count > kMaxInlineFill) {
-    call("fill_with_nil", helper::address_of(fill), kRareConvention, ir_.getVoidTy(),
+    call("fill_with_nil", helper::address_of(fill), rare_convention_, ir_.getVoidTy(),
          {offset_from(cell, static_cast<int64_t>(offset)), word(count)});
     return;
   }

@@ -53,9 +53,9 @@ void Lowering::lower_entry() {
 // A stub saves every register where the walker finds it, so the frame state need not be spilled.
 llvm::CallInst* Lowering::call_stub(const Node& node, std::string_view name, void (*stub)()) {
   llvm::FunctionType* type = llvm::FunctionType::get(ir_.getVoidTy(), false);
-  llvm::Function* function = import(name, helper::address_of(stub), type, llvm::CallingConv::PreserveAll);
+  llvm::Function* function = import(name, helper::address_of(stub), type, rare_convention_);
   llvm::CallInst* call = call_at_safepoint(node, Continuation::Retry, function, {});
-  call->setCallingConv(llvm::CallingConv::PreserveAll);
+  call->setCallingConv(rare_convention_);
   return call;
 }
 

@@ -56,7 +56,7 @@ void Lowering::lower_store(const Node& node) {
   const Node* container = node.inputs[0];
   if (field.rule == Field::kCounted && !node.is_young) {
     rarely(has_state(address_of(container), gc::Cell::kCounted), [&] {
-      return call("log_cell", helper::address_of(log_cell), kRareConvention, ir_.getVoidTy(),
+      return call("log_cell", helper::address_of(log_cell), rare_convention_, ir_.getVoidTy(),
                   {constant_address(&graph_.runtime->heap), address_of(container)});
     });
   }
@@ -106,7 +106,7 @@ llvm::Value* Lowering::needs_log(const Node& store, llvm::Value* stored) {
 // Gives the word for any value at all, once the store is logged. It is given the parts of the address, so that the
 // usual path need not compute that apart from the store.
 llvm::Value* Lowering::prepare_store(const Node* value, llvm::Value* holder, llvm::Value* offset, llvm::Value* index) {
-  return call("log_and_pack", helper::address_of(log_and_pack), kRareConvention, i64_,
+  return call("log_and_pack", helper::address_of(log_and_pack), rare_convention_, i64_,
               {constant_address(&graph_.runtime->heap), holder, offset, index, word_of(value),
                ir_.CreateZExt(tag_of(value), i64_)});
 }
@@ -129,7 +129,7 @@ void Lowering::lower_store_slot(const Node& node) {
         logs ? ir_.CreateOr(fails, logs) : fails, [&] { return prepare_store(value, holder, offset, index); }, packed);
   } else if (logs != nullptr) {
     rarely(logs, [&] {
-      return call("log_store", helper::address_of(will_store), kRareConvention, ir_.getVoidTy(),
+      return call("log_store", helper::address_of(will_store), rare_convention_, ir_.getVoidTy(),
                   {constant_address(&graph_.runtime->heap), holder, offset, index});
     });
   }
@@ -214,7 +214,7 @@ llvm::Value* Lowering::lower_border(const Node& node) {
         finish_with(hint);
       });
   continue_in(slow);
-  finish_with(call("find_border", helper::address_of(find_border), kRareConvention, i64_, {object}));
+  finish_with(call("find_border", helper::address_of(find_border), rare_convention_, i64_, {object}));
   continue_in(done);
   return border;
 }

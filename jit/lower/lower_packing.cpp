@@ -31,30 +31,8 @@ std::optional<uint64_t> packed_constant(const Node* node) {
                                                                             : std::nullopt;
 }
 
-// Whether it is an integer of little more than 32 bits, as far as a glance can tell.
-bool is_small_integer(const Node* node, int depth = 0) {
-  constexpr int kMaxDepth = 3;
-  auto is_small = [&](size_t input) { return depth < kMaxDepth && is_small_integer(node->inputs[input], depth + 1); };
-  auto is_small_natural = [&](size_t input) {
-    return node->inputs[input]->is_constant() && node->inputs[input]->bits().value <= UINT32_MAX;
-  };
-  if (node->type != type::kInteger) return false;
-  switch (node->op) {
-    case Op::Constant: return node->bits().value + UINT32_MAX <= uint64_t{2} * UINT32_MAX;
-    case Op::SignExtend:
-    case Op::ZeroExtend: return true;
-    case Op::Load: return node->field_access().field->bytes <= sizeof(uint32_t);
-    case Op::IntAnd: return is_small_natural(0) || is_small_natural(1);
-    case Op::IntModulo:
-    case Op::IntRemainder: return is_small_natural(1);
-    case Op::IntAdd:
-    case Op::IntSubtract: return is_small(0) && is_small(1);
-    default: return false;
-  }
-}
-
 bool is_cheap_to_pack(const Node* node) {
-  return node->is(kAlwaysPlain) || packed_constant(node) || is_small_integer(node);
+  return node->is(kAlwaysPlain) || packed_constant(node) || node->fits_in_slot;
 }
 
 bool may_stay_packed(const Node& node) { return !std::has_single_bit(node.type) && !node.is(type::kBoolean); }
@@ -219,6 +197,15 @@ llvm::Value* Lowering::payload_as(const Node* node, Type type) {
 Lowering::Lowered Lowering::lower_packed_check(const Node& check) {
   const Node* input = check.inputs[0];
   llvm::Value* packed = values_[input->id].packed;
+  if (llvm::Value* number = loaded_floats_[unchecked(check.inputs[0])->id];
+      number != nullptr && check.type == type::kFloat && check.state != nullptr) {
+    // All other values look like NaNs, so most floats are known without a look at their bits.
+    rarely(ir_.CreateFCmpUNO(number, number), [&] {
+      lower_guard(check, has_code(turned(ir_.CreateBitCast(number, i64_)), 0, kLastFloatCode));
+      return nullptr;
+    });
+    return {nullptr, number, packed};
+  }
   bool is_number = check.is(type::kNumber) && check.may_be(type::kInteger) && is_only_packed(input);
   if (is_number && check.state != nullptr && !graph_.takes_wide_integers) {
     lower_guard(check, has_code(packed, check.may_be(type::kFloat) ? 0 : code_of(Tag::Integer), code_of(Tag::Integer)));
@@ -266,6 +253,11 @@ Lowering::Packing Lowering::pack(const Node* node) {
   if (node->type == type::kFloat) return {is_storable_[node->id] ? float_of(node) : storable(float_of(node))};
   if (is_packed(node) || is_cheap_to_pack(node)) return {turned_back(packed_of(node))};
 
+  if (node->type == type::kInteger) {
+    llvm::Value* shifted = scale_up(word_of(node), kCodeBits);
+    return {turned_back(ir_.CreateOr(ir_.CreateExtractValue(shifted, 0), code_of(Tag::Integer))),
+            ir_.CreateExtractValue(shifted, 1)};
+  }
   llvm::Value* plain = plain_word_of(node, node->is(type::kNumber) ? tag_constant(Tag::Integer) : tag_of(node));
   // LLVM would rather test the range, with two constants that each take a register.
   llvm::Value* is_wide =

@@ -117,9 +117,18 @@ llvm::Value* Lowering::lower_shift(const Node& node) {
 
 llvm::Value* Lowering::lower_to_float(const Node& node) {
   const Node* number = node.inputs[0];
+  if (llvm::Value* packed = values_[number->id].packed; is_narrow_[number->id] && number->may_be(type::kFloat))
+    return ir_.CreateSelect(has_code(packed, 0, packing::kLastFloatCode), payload_as(number, type::kFloat),
+                            ir_.CreateSIToFP(payload_in(packed), double_));
   llvm::Value* converted = ir_.CreateSIToFP(word_of(number), double_);
   if (number->is(type::kInteger)) return converted;
   return ir_.CreateSelect(test_type(number, type::kFloat), float_of(number), converted);
+}
+
+// Gives the shifted integer, and whether that lost bits. LLVM would rather test the range, with two constants that each
+// take a register.
+llvm::Value* Lowering::scale_up(llvm::Value* integer, int places) {
+  return ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, integer, opaque(word(uint64_t{1} << places)));
 }
 
 // The pure operations whose result needs no tag.
@@ -184,6 +193,7 @@ llvm::Value* Lowering::lower_arithmetic(const Node& node) {
     case Op::UnsignedLess: return ir_.CreateICmpULT(left, right);
     case Op::ProductOverflows:
       return ir_.CreateExtractValue(ir_.CreateBinaryIntrinsic(llvm::Intrinsic::smul_with_overflow, left, right), 1);
+    case Op::IsInexact: return ir_.CreateExtractValue(scale_up(left, 64 - 54), 1);
     case Op::FloatLess: return ir_.CreateFCmpOLT(left, right);
     case Op::FloatLessEqual: return ir_.CreateFCmpOLE(left, right);
     case Op::FloatEqual: return ir_.CreateFCmpOEQ(left, right);

@@ -11,10 +11,11 @@ constexpr const char* kOpaque = "opaque";
 
 }  // namespace
 
-Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output)
+Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors)
     : graph_(graph),
       module_(module),
       output_(output),
+      rare_convention_(may_use_vectors ? llvm::CallingConv::PreserveMost : llvm::CallingConv::PreserveAll),
       ir_(module.getContext()),
       i8_(ir_.getInt8Ty()),
       i64_(ir_.getInt64Ty()),
@@ -37,7 +38,7 @@ llvm::Function& Lowering::run() {
   function_->addFnAttr(llvm::Attribute::NoUnwind);
   function_->addFnAttr("frame-pointer", "all");
   function_->addFnAttr("no-builtins");
-  function_->addFnAttr(llvm::Attribute::NoImplicitFloat);  // The stubs keep no vector.
+  if (rare_convention_ == llvm::CallingConv::PreserveAll) function_->addFnAttr(llvm::Attribute::NoImplicitFloat);
   if (!graph_.origins.empty()) enable_origins(*function_);
   continue_in(new_block());
   lower_entry();
@@ -46,7 +47,8 @@ llvm::Function& Lowering::run() {
   for (const Block* block : graph_.blocks) {
     blocks_.push_back(new_block());
     for (const Node* node : block->nodes) {
-      if (node->op == Op::CheckType && node->type == type::kFloat)
+      if ((node->op == Op::CheckType && node->type == type::kFloat) ||
+          (node->op == Op::ToFloat && unchecked(node->inputs[0])->op == Op::LoadSlot && !node->inputs[0]->is(type::kInteger)))
         is_used_as_float_[unchecked(node->inputs[0])->id] = true;
     }
   }

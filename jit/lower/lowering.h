@@ -13,7 +13,7 @@ namespace weft::jit {
 class Lowering {
  public:
   // Each safepoint's index is its ID in the stack map. Until that is read, a register's number indexes the bundle.
-  Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output);
+  Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors);
   llvm::Function& run();
   static void after_passes(llvm::Module& module);
 
@@ -30,7 +30,6 @@ class Lowering {
     llvm::Value* word;
     llvm::Value* fails = nullptr;
   };
-  static constexpr llvm::CallingConv::ID kRareConvention = llvm::CallingConv::PreserveAll;
   using ExitKey = std::tuple<FrameState*, ExitReason, std::vector<Node*>>;
   class SafepointWriter;
 
@@ -55,6 +54,7 @@ class Lowering {
   llvm::Value* test_tag(llvm::Value* tag, Type possible, Type wanted);
   llvm::Value* test_type(const Node* node, Type wanted);
   llvm::Value* lower_arithmetic(const Node& node);
+  llvm::Value* scale_up(llvm::Value* integer, int places);
   llvm::Value* lower_division(const Node& node);
   llvm::Value* lower_shift(const Node& node);
   llvm::Value* lower_to_float(const Node& node);
@@ -158,6 +158,8 @@ class Lowering {
   Graph& graph_;
   llvm::Module& module_;
   CompiledFunction& output_;
+  // The stubs keep every register, but of a vector only its first number. Code with vectors must save those itself.
+  const llvm::CallingConv::ID rare_convention_;
   llvm::IRBuilder<> ir_;
   llvm::Type* i8_;
   llvm::Type* i64_;

@@ -20,9 +20,13 @@ void step_integers(Builder& builder) {
   Compilation& assembler = builder.assembler;
   uint32_t a = builder.instruction().a;
   Node* index = assembler.cast(builder.get(a + kIndex), type::kInteger);
-  Node* is_last = assembler.identical(index, assembler.cast(builder.get(a + kLimit), type::kInteger));
-  continue_if(builder, assembler.negate(is_last),
-              assembler.emit(Op::IntAdd, {index, assembler.cast(builder.get(a + kStep), type::kInteger)}));
+  Node* last = assembler.cast(builder.get(a + kLimit), type::kInteger);
+  Node* step = assembler.cast(builder.get(a + kStep), type::kInteger);
+  // An order tells the passes more than an inequality does.
+  Node* has_more = !step->is_constant()   ? assembler.negate(assembler.identical(index, last))
+                   : step->integer() > 0 ? assembler.emit(Op::IntLess, {index, last})
+                                         : assembler.emit(Op::IntLess, {last, index});
+  continue_if(builder, has_more, assembler.emit(Op::IntAdd, {index, step}));
 }
 
 void step_floats(Builder& builder) {

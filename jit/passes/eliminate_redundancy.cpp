@@ -173,7 +173,17 @@ class Eliminator {
     for (Node* phi : block_->phis) {
       if (!block_->is_loop_header()) phi->type = infer_type(*phi);
       phi->replacement = simplify(graph_, *phi);
+      if (phi->replacement == nullptr && block_->is_loop_header()) phi->replacement = earlier_twin_of(*phi);
     }
+  }
+
+  // A loop may keep one value in two registers, as Lua's `for` does.
+  Node* earlier_twin_of(const Node& phi) const {
+    for (Node* other : block_->phis) {
+      if (other == &phi) break;
+      if (other->replacement == nullptr && other->type == phi.type && other->inputs == phi.inputs) return other;
+    }
+    return nullptr;
   }
 
   void cut_successors() {
@@ -225,11 +235,18 @@ class Eliminator {
     return effects.is_pure() ? find_equal(node) : visit_memory(node, effects);
   }
 
+  bool always_leads_here(const Block* earlier) const {
+    const Block* block = block_;
+    while (block != earlier && block->predecessors.size() == 1 && block->predecessors[0]->successors.size() == 1)
+      block = block->predecessors[0];
+    return block == earlier;
+  }
+
   // A loaded value is checked for nil, and then for the type that its user wants. The first check can do both.
   bool merges_into_earlier(const Node& check) {
     Node& earlier = *check.inputs[0];
     auto is_plain = [](const Node& node) { return node.state != nullptr && node.reason == ExitReason{}; };
-    if (earlier.op != Op::CheckType || earlier.block != block_ || !is_plain(earlier) || !is_plain(check)) return false;
+    if (earlier.op != Op::CheckType || !is_plain(earlier) || !is_plain(check) || !always_leads_here(earlier.block)) return false;
     earlier.payload = Wanted{earlier.wanted().type & check.wanted().type};
     earlier.type = infer_type(earlier);
     return true;

@@ -10,6 +10,8 @@ void infer_types(Graph& graph);
 void eliminate_redundancy(Graph& graph);
 void remove_dead_code(Graph& graph);
 void eliminate_allocations(Graph& graph);
+void use_ranges(Graph& graph);
+void hoist_checks(Graph& graph);
 void form_switches(Graph& graph);
 
 }  // namespace weft::jit

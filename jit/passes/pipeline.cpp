@@ -15,6 +15,7 @@ namespace {
 constexpr Pass kPasses[] = {
     {"infer-types", infer_types},           {"eliminate-redundancy", eliminate_redundancy},
     {"remove-dead-code", remove_dead_code}, {"eliminate-allocations", eliminate_allocations},
+    {"use-ranges", use_ranges}, {"hoist-checks", hoist_checks},
     {"form-switches", form_switches},
 };
 static_assert(std::size(kPasses) <= 8 * sizeof(Options::disabled_passes));
@@ -43,6 +44,9 @@ class Pipeline {
       if (count_allocations(graph_) == before) break;
       clean_up();
     }
+    run(use_ranges);
+    run(hoist_checks);
+    run(remove_dead_code);
     run(form_switches);
     if (options_.dump_graph) std::fputs(print(graph_).c_str(), stderr);
   }

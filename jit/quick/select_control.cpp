@@ -35,7 +35,8 @@ Program select(llvm::Function& function, const ObjectCode::Imports& imports) {
 }
 
 Program Selector::run() {
-  size_t size = function_.getInstructionCount();
+  size_t size = 0;
+  for (const llvm::BasicBlock& block : function_) size += block.size();
   ids_.reserve(size);
   program_.instructions.reserve(size + size / 2);
   program_.variables.reserve(2 * size);

@@ -40,7 +40,7 @@ MODES = {
     **on_both_back_ends("optimized", "--verify", quick=1, llvm=23),
     **on_both_back_ends("stress", "--stress=deopt,gc", quick=11, llvm=101),
     # Each pass is off in one of these two, and the code must be right all the same.
-    **on_both_back_ends("untyped", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches",
+    **on_both_back_ends("untyped", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches,use-ranges",
                         quick=23, llvm=211),
     **on_both_back_ends("redundant", "--verify", "--disable-pass=eliminate-redundancy,eliminate-allocations",
                         quick=29, llvm=223),

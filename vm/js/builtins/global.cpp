@@ -1,4 +1,5 @@
 // #sec-global-object
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/scripts.h"
 
@@ -16,7 +17,7 @@ Result<Value> is_nan(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kEval("eval", eval, 1);
-constexpr Native kFunctions[] = {{"isFinite", is_finite, 1}, {"isNaN", is_nan, 1}};
+constexpr Native kFunctions[] = {{"isFinite", is_finite, 1}, {"isNaN", is_nan, 1, intrinsic_id::kIsNan}};
 
 }  // namespace
 

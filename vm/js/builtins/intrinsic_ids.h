@@ -18,6 +18,8 @@ inline constexpr IntrinsicId kMathAbs, kMathAcos, kMathAsin, kMathAtan, kMathCei
     kMathSqrt, kMathTan, kMathTanh, kMathTrunc;
 inline constexpr IntrinsicId kObjectHasOwn, kObjectHasOwnProperty;
 inline constexpr IntrinsicId kStringFromCharCode, kStringCharAt, kStringCharCodeAt, kStringSlice, kStringSubstring;
+inline constexpr IntrinsicId kStringCodePointAt, kStringEndsWith, kStringIncludes, kStringIndexOf, kStringStartsWith;
+inline constexpr IntrinsicId kIsNan, kNumberIsInteger;
 inline constexpr IntrinsicId kTypedArrayLength;
 inline constexpr std::array<IntrinsicId, 12> kDataViewGet{}, kDataViewSet{};  // By ElementKind.
 

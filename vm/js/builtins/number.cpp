@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <charconv>
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/numbers.h"
@@ -120,8 +121,8 @@ Result<Value> to_string_in_radix(Thread& thread, Arguments arguments) {
 constexpr Native kConstructor("Number", construct_number, 1);
 constexpr Native kStatics[] = {
     {"Number.isFinite", classify<is_finite>, 1},
-    {"Number.isInteger", classify<is_integer>, 1},
-    {"Number.isNaN", classify<is_nan>, 1},
+    {"Number.isInteger", classify<is_integer>, 1, intrinsic_id::kNumberIsInteger},
+    {"Number.isNaN", classify<is_nan>, 1, intrinsic_id::kIsNan},
     {"Number.isSafeInteger", classify<is_safe_integer>, 1},
 };
 constexpr Native kParsers[] = {{"parseFloat", parse_float, 1}, {"parseInt", parse_int, 2}};

@@ -210,7 +210,7 @@ constexpr Native kMethods[] = {
     {"String.prototype.at", at, 1},
     {"String.prototype.charAt", char_at, 1, intrinsic_id::kStringCharAt},
     {"String.prototype.charCodeAt", char_code_at, 1, intrinsic_id::kStringCharCodeAt},
-    {"String.prototype.codePointAt", code_point_at, 1},
+    {"String.prototype.codePointAt", code_point_at, 1, intrinsic_id::kStringCodePointAt},
     {"String.prototype.concat", concat, 1},
     {"String.prototype.padEnd", pad<Ends::End>, 1},
     {"String.prototype.padStart", pad<Ends::Start>, 1},

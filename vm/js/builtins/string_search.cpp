@@ -4,6 +4,7 @@
 #include <ranges>
 #include <vector>
 
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/regexp.h"
 #include "vm/js/builtins/string.h"
 #include "vm/js/runtime/memory.h"
@@ -170,9 +171,9 @@ Result<Value> split(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kMethods[] = {
-    {"String.prototype.endsWith", ends_with, 1},
-    {"String.prototype.includes", includes, 1},
-    {"String.prototype.indexOf", index_of, 1},
+    {"String.prototype.endsWith", ends_with, 1, intrinsic_id::kStringEndsWith},
+    {"String.prototype.includes", includes, 1, intrinsic_id::kStringIncludes},
+    {"String.prototype.indexOf", index_of, 1, intrinsic_id::kStringIndexOf},
     {"String.prototype.lastIndexOf", last_index_of, 1},
     {"String.prototype.match", match, 1},
     {"String.prototype.matchAll", match_all, 1},
@@ -180,7 +181,7 @@ constexpr Native kMethods[] = {
     {"String.prototype.replaceAll", replace<true>, 2},
     {"String.prototype.search", search, 1},
     {"String.prototype.split", split, 2},
-    {"String.prototype.startsWith", starts_with, 1},
+    {"String.prototype.startsWith", starts_with, 1, intrinsic_id::kStringStartsWith},
 };
 
 }  // namespace

@@ -108,7 +108,7 @@ struct Collation : AgentPart {
   // another character may matter.
   std::optional<int> compare_ascii(std::string_view left, std::string_view right) const {
     int by_case = 0;
-    for (size_t at = 0;; at++) {
+    for (size_t at = std::ranges::mismatch(left, right).in1 - left.begin();; at++) {
       auto rank_in = [&](std::string_view text) {
         return at < text.size() ? ranks[static_cast<uint8_t>(text[at])] : -1;
       };

@@ -63,7 +63,7 @@ WEFT_INLINE bool js_integer_arithmetic(JsOperator operation, int64_t left, int64
     case JsOperator::ToNumber:
     case JsOperator::ToNumeric: result = left; return true;
   }
-  return js::fits_integer(result);
+  return result >= -js::kMaxInteger && result < js::kMaxInteger;  // Optimized code tests 54 bits, which lack the last.
 }
 
 double js_float_arithmetic(JsOperator operation, double left, double right);  // Of any but a bitwise one.
