@@ -12,6 +12,19 @@
 #include "vm/stack/call.h"
 
 namespace weft::cli {
+namespace {
+
+bool looks_like_javascript(std::string_view text) {
+  constexpr std::string_view kSigns[] = {"console.", "process.", "JSON.",  "Math.", "=>",
+                                         "===",      "!==",      "const ", "let ",  "var "};
+  return std::ranges::any_of(kSigns, [&](std::string_view sign) {
+    size_t at = text.find(sign);
+    return at != text.npos && (at == 0 || sign.ends_with('>') || sign.ends_with('=') ||
+                               std::isalnum(static_cast<uint8_t>(text[at - 1])) == 0);
+  });
+}
+
+}  // namespace
 
 bool LuaSession::run() {
   if (command_line_.shows_version) print_version(command_line_);
@@ -43,7 +56,12 @@ bool LuaSession::run_initialization() {
 }
 
 bool LuaSession::run_action(const CommandLine::Action& action) {
-  if (action.letter == 'e') return run_text(action.operand, "=(command line)");
+  if (action.letter == 'e') {
+    if (run_text(action.operand, "=(command line)")) return true;
+    if (!command_line_.poses_as_lua && looks_like_javascript(action.operand))
+      report("that looks like JavaScript; -e takes Lua unless you add --lang=js");
+    return false;
+  }
   if (action.letter == 'l') return require_into_global(action.operand);
   lua::State::of(thread_).warn("@on", false);
   return true;

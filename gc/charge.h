@@ -29,6 +29,7 @@ class Charge {
     bytes_ -= bytes;
     *balance_ -= bytes;
   }
+  bool is_empty() const { return bytes_ == 0; }
   void clear() {
     if (bytes_ != 0) *balance_ -= std::exchange(bytes_, 0);
   }

@@ -36,6 +36,14 @@ const FrontEnd& front_end_of(const Language& language) {
   return kDefault;
 }
 
+bool build_foreign_access(Builder& builder) {
+  const Runtime& runtime = builder.assembler.runtime;
+  if (!runtime.has(lua::kLanguage) || !runtime.has(js::kLanguage)) return false;
+  const Language* language = builder.code().description.language;
+  return language == &js::kLanguage ? build_access_from_javascript(builder)
+                                    : language == &lua::kLanguage && build_access_from_lua(builder);
+}
+
 bool build_foreign_call(Builder& builder) {
   Code* target = builder.only_inlinable_target();
   if (target == nullptr) return false;

@@ -277,7 +277,7 @@ class TieredJit final : public Jit {
     Stopwatch stopwatch(*this);
     Code& code = tiers.code;
     if (shared_.filter.admit(code)) tiers.baseline = compile_baseline(shared_.linker, code);
-    code.budget = tiers.baseline ? policy_.before_optimizing : INT32_MAX;
+    code.budget = tiers.baseline ? policy_.before_optimizing * patience() : INT32_MAX;
     if (!tiers.baseline) return;
     code.baseline = tiers.baseline->entries.data();
     tiers.charge.add(runtime_.heap, tiers.baseline->linked.footprint() + code.instruction_count * sizeof(Entry),
@@ -323,6 +323,10 @@ class TieredJit final : public Jit {
 
   bool has_spare_core() const { return has_other_cores_ && !shared_.llvm_queue.is_crowded(); }
 
+  int32_t patience() const {
+    return has_other_cores_ && !shared_.quick_queue.is_crowded() ? 1 : policy_.patience_alone;
+  }
+
   void request_if_fit(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head) {
     bool is_quick = options_.back_ends != BackEnds::Llvm;
     bool at_once = options_.stress_jit || (is_quick && !has_other_cores_);
@@ -346,7 +350,7 @@ class TieredJit final : public Jit {
     optimized->on_invalid = [this, &tiers, key] {
       if (key == 0) tiers.use_lower_entry();
       if (key == kResumption) tiers.code.resumption = nullptr;
-      tiers.code.budget = policy_.before_recompiling * static_cast<int32_t>(++tiers.attempts);
+      tiers.code.budget = policy_.before_recompiling * patience() * static_cast<int32_t>(++tiers.attempts);
       count(&JitStatistics::invalidations);
       if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key == kResumption ? 0 : key);
       tiers.optimized.erase(key);

@@ -12,6 +12,9 @@ struct Policy {
   int32_t before_optimizing;
   int32_t before_recompiling;  // Times the number of attempts.
   int32_t between_checks;
+  // Those two for optimizing grow by this factor when the script must pay for the compilation with its own core. To
+  // compile a function takes about 3 ms, and then saves some tens of nanoseconds in each call.
+  int32_t patience_alone;
 
   // Quick code burns a unit of fuel for each node that it runs, and goes to LLVM when that is spent. LLVM takes about
   // as long over a node as quick code does to run it 50,000 times, and then saves a sixth. So these are for each node.
@@ -28,6 +31,7 @@ inline constexpr Policy kUsualPolicy{.before_baseline = 200,
                                      .before_optimizing = 4000,
                                      .before_recompiling = 1500,
                                      .between_checks = 400,
+                                     .patience_alone = 16,
                                      .fuel_with_spare_core = 20'000,
                                      .fuel_alone = 400'000,
                                      .fuel_between_checks = 1'000'000,
@@ -38,6 +42,7 @@ inline constexpr Policy kStressPolicy{.before_baseline = 1,
                                       .before_optimizing = 3,
                                       .before_recompiling = 6,
                                       .between_checks = 2,
+                                      .patience_alone = 1,
                                       .fuel_with_spare_core = 10,
                                       .fuel_alone = 10,
                                       .fuel_between_checks = 100,
@@ -48,6 +53,7 @@ inline constexpr Policy kRationedPolicy{.before_baseline = 4,
                                         .before_optimizing = 3,
                                         .before_recompiling = 6,
                                         .between_checks = 16,
+                                        .patience_alone = 1,
                                         .fuel_with_spare_core = 10'000,
                                         .fuel_alone = 10'000,
                                         .fuel_between_checks = 100,

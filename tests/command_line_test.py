@@ -179,14 +179,19 @@ class OptionsTest(CommandTest):
             self.assertEqual([name for name in passes if name not in message], [])
 
     def test_the_examples_run(self) -> None:
-        examples = sorted(EXAMPLES.glob("*.out"))
+        examples = sorted(EXAMPLES.rglob("*.out"))
         self.assertTrue(examples)
         for expected in examples:
-            script = next(file for file in EXAMPLES.glob(f"{expected.stem}.*") if file != expected)
+            script = next(file for file in expected.parent.glob(f"{expected.stem}.*") if file != expected)
             self.assertEqual(self.output_of(str(script)), expected.read_text())
 
 
 class BadInputTest(CommandTest):
+    def test_javascript_given_as_lua_gets_a_hint(self) -> None:
+        for text in "console.log(1)", "const f = x => x":
+            self.assert_fails(["-e", text], "add --lang=js", 1)
+        self.assertNotIn("--lang", self.assert_fails(["-e", "outlet = nil + 1"], "arithmetic", 1).stderr)
+
     def test_a_syntax_error_shows_its_line(self) -> None:
         result = self.assert_fails([self.write("bad.lua", "print(1)\nx = = 2\n")], "bad.lua:2: unexpected symbol near")
         self.assertIn("2 | x = = 2", result.stderr)

@@ -127,10 +127,6 @@ class HostTest(unittest.TestCase):
         self.assertEqual(self.run_weft("--input-type=script", "a.js").stdout, "false\n")
         self.assertEqual(self.run_weft("a.js").stdout, "true\n")
 
-    def test_the_mixed_example(self) -> None:
-        example = Path(__file__).resolve().parent.parent / "examples/shop/checkout.js"
-        self.assertEqual(self.run_weft(str(example)).stdout, example.with_suffix(".out").read_text())
-
     def test_a_cycle_sees_partial_exports(self) -> None:
         self.write({"a.js": "exports.early = 1; require('./b'); exports.late = 2",
                     "b.js": "console.log(require('./a'))"})

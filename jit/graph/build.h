@@ -24,7 +24,7 @@ struct BuildRequest {
   const int64_t* fuel;        // Null unless the code is to say when it is hot.
   DependentRef dependent;     // Is invalidated when anything that the graph assumes stops being true.
   bool is_cautious;           // Every exit counts as a failed guess, since feedback has not been enough.
-  bool mixes_numbers;  // Arithmetic that has met a float is to take any number.
+  bool mixes_numbers;         // Arithmetic that has met a float is to take any number.
   bool takes_wide_integers;
   Notes* notes = nullptr;  // For --explain.
 };

@@ -130,7 +130,7 @@ void Builder::trace_exit(int64_t arguments) {
 Code* Builder::only_inlinable_target() const {
   const auto& cache = feedback<CallCache>();
   const Executable* only = cache.targets[1] == nullptr && !cache.megamorphic ? cache.targets[0] : nullptr;
-  if (only == nullptr || !only->is_script() || !may_guess()) return nullptr;
+  if (only == nullptr || !only->is_script() || failed_guess_count() > 1) return nullptr;
   auto* target = static_cast<Code*>(const_cast<Executable*>(only));
   return should_inline(*target, operand_values(instruction_.a + kHeaderSlots)) ? target : nullptr;
 }

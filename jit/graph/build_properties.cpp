@@ -41,10 +41,11 @@ std::vector<Shape*> Builder::shapes_to_expect(Node* object, Type wanted) {
     guess_from_here();
     return {likely->second};
   }
-  if (cache.megamorphic || !is_subset(cache.receivers, wanted)) return {};
+  if (cache.megamorphic || !is_subset(cache.receivers & object->type, wanted)) return {};
   std::vector<Shape*> shapes;
   for (const PropertyCase& known : std::span(cache.cases, cache.case_count)) {
-    if (!known.shape->has(Shape::kRetired)) shapes.push_back(known.shape);
+    bool is_wanted = (known.shape->object_class != nullptr) == (wanted == type::kInstance);
+    if (is_wanted && !known.shape->has(Shape::kRetired)) shapes.push_back(known.shape);
   }
   return shapes;
 }

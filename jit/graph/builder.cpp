@@ -251,7 +251,7 @@ void Builder::build_instruction() {
                     .state = checkpoint(),
                     .reason = {ExitReason::kPlanned}});
   }
-  build_opcode();
+  if (!build_foreign_access(*this)) build_opcode();
 }
 
 void Builder::build_opcode() {

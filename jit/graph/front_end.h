@@ -64,10 +64,11 @@ class FrontEnd {
   ~FrontEnd() = default;
 };
 
-// These two are in jit/front_ends.cpp, which lists the languages.
+// These three are in jit/front_ends.cpp, which lists the languages.
 const FrontEnd& front_end_of(const Language& language);
 // Inlines the current instruction's call of another language's function. False if it has built nothing.
 bool build_foreign_call(Builder& builder);
+bool build_foreign_access(Builder& builder);  // Likewise, for a field or an element of its objects.
 
 inline const FrontEnd& front_end_of(const Code& code) { return front_end_of(*code.description.language); }
 

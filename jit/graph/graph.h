@@ -197,11 +197,11 @@ class Graph {
   std::string name;
   EntryPoint entry;
   Runtime* runtime = nullptr;
-  bool takes_wide_integers = false;  // Otherwise a check for a number exits at one: see vm/object/packing.h.
+  bool takes_wide_integers = false;      // Otherwise a check for a number exits at one: see vm/object/packing.h.
   bool has_only_exact_integers = false;  // No script value is an integer beyond 2^53.
   bool may_hoist_checks = true;
-  bool estimates_work = false;       // For a probe.
-  const int64_t* fuel = nullptr;     // If there is any, each poll burns some for the work that follows it.
+  bool estimates_work = false;    // For a probe.
+  const int64_t* fuel = nullptr;  // If there is any, each poll burns some for the work that follows it.
   std::vector<Block*> blocks;
   std::deque<FrameState> states;
   std::vector<Origin> origins;  // Empty unless they are wanted.

@@ -5,6 +5,7 @@
 #include "jit/js/front_end.h"
 #include "jit/js/operator_table.h"
 #include "vm/js/runtime/array.h"
+#include "vm/js/runtime/property_plan.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/js/runtime/typed_array.h"
 
@@ -55,8 +56,10 @@ void build_js_collect_varargs(Builder& builder);
 
 // operators.cpp
 void build_js_arithmetic(Builder& builder, ops::JsOperator operation);
-Node* to_int32(Builder& builder, Node* number);  // Gives an int32, wrapping around as #sec-toint32 does.
-Node* to_index(Builder& builder, Node* number);  // Exits for a float that is not whole.
+inline constexpr Type kSimplyNumeric = type::kNumber | type::kBoolean | type::kNullish;
+Node* to_number(Compilation& assembler, Node* value);  // Of such a type.
+Node* to_int32(Builder& builder, Node* number);        // Gives an int32, wrapping around as #sec-toint32 does.
+Node* to_index(Builder& builder, Node* number);        // Exits for a float that is not whole.
 
 // comparisons.cpp
 void build_js_comparison(Builder& builder, const JsComparison& comparison, bool is_negated);
@@ -68,6 +71,7 @@ void build_js_instance_of(Builder& builder);
 // properties.cpp
 void build_js_load(Builder& builder);
 void build_js_store(Builder& builder);
+Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* name, const js::GetPlan& plan);
 Node* constant_own_value(Builder& builder, js::Object& object, String* name);  // Null unless watchpoints vouch for it.
 
 // elements.cpp

@@ -89,14 +89,16 @@ Node* compare_strings(Builder& builder, Node* left, Node* right) {
 Node* test_order(Builder& builder, const JsComparison& comparison, Node* left, Node* right) {
   Compilation& assembler = builder.assembler;
   OperandTypes seen(builder.feedback<Profile>());
-  if (!builder.may_guess() || !(seen.are(type::kNumber) || seen.are(type::kString))) return nullptr;
-  Type kind = seen.are(type::kString) ? type::kString : type::kNumber;
+  if (!builder.may_guess() || !(seen.are(kSimplyNumeric) || seen.are(type::kString))) return nullptr;
+  Type kind = seen.are(type::kString) ? type::kString : kSimplyNumeric;
   left = expect(builder, left, seen.left, kind);
   right = expect(builder, right, seen.right, kind);
   if (kind == type::kString) {
     left = compare_strings(builder, left, right);
     right = assembler.integer(0);
   }
+  left = to_number(assembler, left);
+  right = to_number(assembler, right);
   if (comparison.swaps_operands) std::swap(left, right);
   if (comparison.test == JsComparison::kLess)
     return compare_numbers(assembler, Op::IntLess, Op::FloatLess, left, right);

@@ -57,8 +57,13 @@ Node* load_character(Builder& builder, Node* string, Node* index) {
   Compilation& assembler = builder.assembler;
   Node* is_in_string = assembler.emit(Op::UnsignedLess, {index, assembler.load(string, field::kStringLength)});
   auto load = [&] { return string_of_unit(builder, code_unit_at(builder, string, index)); };
-  if (builder.feedback<Profile>().events != 0)
-    return builder.if_else(is_in_string, load, [&] { return builder.generic_value(); });
+  auto load_outside = [&] {
+    if (!assume_holes_are_plain(builder)) return builder.generic_value();
+    return builder.if_else(
+        assembler.emit(Op::IntLess, {index, assembler.integer(0)}), [&] { return builder.generic_value(); },
+        [&] { return assembler.undefined(); });
+  };
+  if (builder.feedback<Profile>().events != 0) return builder.if_else(is_in_string, load, load_outside);
   builder.guard(is_in_string);
   return load();
 }
@@ -86,7 +91,15 @@ Node* load_any(Builder& builder, const Subscript& seen) {
   const auto& profile = builder.feedback<Profile>();
   Node* receiver = builder.get(builder.instruction().b);
   Node* key = builder.get(builder.instruction().c);
-  if (!receiver->may_be(seen.receivers & (type::kInstance | type::kString))) return builder.generic_value();
+  // Neither has a property of its own. If one is inherited from a getter, the slow path passes the true receiver.
+  for (Value sample : {Value::integer(0), Value::boolean(false)}) {
+    Type kind = sample.is_integer() ? type::kNumber : type::kBoolean;
+    if ((seen.receivers & kind) == 0) continue;
+    receiver = assembler.select(assembler.has_type(receiver, kind),
+                                assembler.constant(realm_of(builder).prototype_of_primitive(sample)), receiver);
+  }
+  if (!receiver->may_be(type::kInstance | type::kString) || is_subset(seen.receivers, type::kObject))
+    return builder.generic_value();
   if (seen.receivers == type::kInstance && seen.keys == type::kString && builder.may_guess()) {
     receiver = builder.check_type(receiver, type::kInstance);
     key = builder.check_type(key, type::kString);

@@ -120,13 +120,16 @@ Node* build_char_at(const Call& call) {
 }
 
 Node* build_code_point_at(const Call& call) {
-  constexpr auto kFunction =
-      +[](Thread* thread, String* string, size_t at) -> int64_t { return js::view_of(*thread, string).code_point_at(at); };
+  constexpr auto kFunction = +[](Thread* thread, String* string, size_t at) -> int64_t {
+    return js::view_of(*thread, string).code_point_at(at);
+  };
   static const Helper kCodePoint("code_point_at", kFunction, Helper::allocating());
   return with_code_unit(call, Value::undefined(), [&](Node* unit) {
-    Node* is_lead = call.assembler.equals(call.assembler.emit(Op::IntAnd, {unit, call.assembler.integer(0xfc00)}), 0xd800);
+    Node* is_lead =
+        call.assembler.equals(call.assembler.emit(Op::IntAnd, {unit, call.assembler.integer(0xfc00)}), 0xd800);
     auto join = [&] {
-      return call.assembler.call(kCodePoint, {call.receiver(type::kString), call.size() > 0 ? call.index(0) : call.assembler.integer(0)});
+      return call.assembler.call(
+          kCodePoint, {call.receiver(type::kString), call.size() > 0 ? call.index(0) : call.assembler.integer(0)});
     };
     return call.builder.if_else(is_lead, join, [&] { return unit; });
   });
@@ -141,7 +144,8 @@ Node* build_search(const Call& call) {
   Node *text = call.receiver(type::kString), *wanted = call.argument(0, type::kString);
   Node* from = call.size() > 1 ? call.index(1) : assembler.integer(0);
   call.builder.guard(assembler.both(
-      assembler.emit(Op::IntLessEqual, {assembler.load(wanted, field::kStringLength), assembler.integer(kLongestWanted)}),
+      assembler.emit(Op::IntLessEqual,
+                     {assembler.load(wanted, field::kStringLength), assembler.integer(kLongestWanted)}),
       assembler.negate(assembler.emit(Op::UnsignedLess, {assembler.load(text, field::kStringLength), from}))));
   return assembler.call(kSearch, {text, wanted, from});
 }
@@ -151,7 +155,9 @@ int64_t index_of(Thread* thread, String* text, String* wanted, size_t from) {
   return at == js::kNotFound ? -1 : static_cast<int64_t>(at);
 }
 
-bool includes(Thread* thread, String* text, String* wanted, size_t from) { return index_of(thread, text, wanted, from) >= 0; }
+bool includes(Thread* thread, String* text, String* wanted, size_t from) {
+  return index_of(thread, text, wanted, from) >= 0;
+}
 
 bool starts_with(Thread* thread, String* text, String* wanted, size_t from) {
   return wanted->length <= text->length - from &&

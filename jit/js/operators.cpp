@@ -142,6 +142,32 @@ Node* number_operation(Builder& builder, JsOperator operation, Node* left, Node*
   return assembler.select(are_integers, assembler.emit(Op::Narrow, {result}), result);
 }
 
+// For operands that may also be booleans, null or undefined. No feedback tells whether integers overflow.
+Node* converting_operation(Builder& builder, JsOperator operation, Node* left, Node* right) {
+  Compilation& assembler = builder.assembler;
+  if (ops::is_bitwise(operation)) {
+    auto bits_of = [&](Node* value) {
+      if (value->may_be(type::kFloat)) return to_number(assembler, value);
+      Node* other =
+          assembler.select(assembler.has_type(value, type::kTrue), assembler.integer(1), assembler.integer(0));
+      return assembler.select(assembler.has_type(value, type::kInteger), assembler.cast(value, type::kInteger), other);
+    };
+    left = bits_of(left);
+    return bitwise_operation(builder, operation, left, bits_of(right));
+  }
+  left = to_number(assembler, left);
+  right = to_number(assembler, right);
+  if (operation == JsOperator::ToNumber || operation == JsOperator::ToNumeric) return left;
+  if (operation == JsOperator::Increment || operation == JsOperator::Decrement) {
+    right = assembler.integer(operation == JsOperator::Increment ? 1 : -1);
+    operation = JsOperator::Add;
+  }
+  Node* are_integers =
+      assembler.both(assembler.has_type(left, type::kInteger), assembler.has_type(right, type::kInteger));
+  Node* result = float_operation(assembler, operation, left, right);
+  return assembler.select(are_integers, assembler.emit(Op::Narrow, {result}), result);
+}
+
 // Of a string or a number.
 Node* to_text(Builder& builder, Node* value) {
   static const Helper kToString("number_to_string", js::number_to_string, Helper::allocating());
@@ -164,6 +190,14 @@ Node* concatenate(Builder& builder, Node* left, Node* right) {
 }
 
 }  // namespace
+
+Node* to_number(Compilation& assembler, Node* value) {
+  if (value->is(type::kNumber)) return value;
+  Node* other = assembler.select(assembler.has_type(value, type::kTrue), assembler.integer(1), assembler.integer(0));
+  other = assembler.select(assembler.has_type(value, type::kUndefined), assembler.floating(NAN), other);
+  Node* number = assembler.select(assembler.has_type(value, type::kFloat), assembler.cast(value, type::kFloat), other);
+  return assembler.select(assembler.has_type(value, type::kInteger), assembler.cast(value, type::kInteger), number);
+}
 
 Node* to_int32(Builder& builder, Node* number) {
   constexpr auto kFunction = +[](double large) -> int64_t { return js::wrap_to_int32(large); };
@@ -202,6 +236,11 @@ void build_js_arithmetic(Builder& builder, JsOperator operation) {
     return builder.set(instruction.a, concatenate(builder, left, to_text(builder, right)));
   }
   if (!left->is(type::kNumber) || !right->is(type::kNumber)) {
+    if (seen.are(kSimplyNumeric) && !seen.are(type::kNumber) && builder.may_guess()) {
+      left = builder.check_type(left, seen.left);
+      return builder.set(instruction.a,
+                         converting_operation(builder, operation, left, builder.check_type(right, seen.right)));
+    }
     if (!seen.are(type::kNumber) || !builder.may_guess()) return builder.build_generic();
   }
   if (seen.are(type::kNumber) && builder.may_guess()) {

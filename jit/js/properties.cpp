@@ -61,40 +61,6 @@ js::GetPlan plan_constant_get(Builder& builder, js::Object& object, String* name
   return {.kind = stored.is_accessor() ? Get::Getter : Get::Constant, .value = value};
 }
 
-Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* name, const js::GetPlan& plan) {
-  Compilation& assembler = builder.assembler;
-  const Instruction& instruction = builder.instruction();
-  switch (plan.kind) {
-    case Get::Own: return assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name));
-    case Get::Constant: return assembler.constant(plan.value);
-    case Get::ArrayLength: return assembler.load(object, kArrayLength);
-    case Get::Inherited:
-      return assembler.load_slot(
-          builder.slot_place(assembler.constant(plan.value), *js::as_instance(plan.value)->shape, plan.slot, name));
-    case Get::Getter:
-      if (instruction.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
-      return builder.call_accessor(
-          assembler.constant(plan.value),
-          {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
-    case Get::OwnAccessor: {
-      // As a bundler's or TypeScript's exports are.
-      if (instruction.opcode != Opcode::JsGetField && instruction.opcode != Opcode::JsGetLength) break;
-      if (!builder.may_guess()) break;
-      builder.guess_from_here();
-      Node* accessor =
-          assembler.cast(assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name)), type::kAccessor);
-      Node* getter = assembler.emit(
-          Op::LoadRegister, {assembler.emit(Op::Offset, {accessor, assembler.integer(offsetof(Accessor, getter))})});
-      return builder.call_accessor(check_function(builder, getter), {{object}});
-    }
-    case Get::Uncached:
-      if (!object->is(type::kInstance) || !is_by_spelled_name(builder)) break;
-      return unless_nil(builder, peek_value(builder, object, assembler.constant(name)), true);
-    default: break;
-  }
-  return builder.generic_value();
-}
-
 Node* load_from_object(Builder& builder, Access access) {
   auto [receiver, name] = access;
   if (receiver->is_constant() && receiver->is(type::kInstance)) {
@@ -123,6 +89,17 @@ Node* load_from_primitive(Builder& builder, Access access, Type kind) {
   js::GetPlan plan =
       js::plan_inherited_get(thread_of(builder), prototype, access.name, builder.assembler.request.dependent);
   return load_by_plan(builder, builder.check_type(access.holder, kind), nullptr, access.name, plan);
+}
+
+Node* load_by_type(Builder& builder, Access access, Type seen) {
+  for (Type kind : {type::kString, type::kNumber, type::kBoolean}) {
+    if ((seen & kind) == 0) continue;
+    auto load = [&] { return load_from_primitive(builder, access, kind); };
+    if (is_subset(seen, kind)) return load();
+    return builder.if_else(builder.assembler.has_type(access.holder, kind), load,
+                           [&] { return load_by_type(builder, access, seen & ~kind); });
+  }
+  return load_from_object(builder, {builder.check_type(access.holder, type::kInstance), access.name});
 }
 
 // Arrays and strings leave no case in the cache.
@@ -156,10 +133,10 @@ Node* load(Builder& builder, Access access) {
   if (access.name == nullptr) return builder.generic_value();
   if (builder.instruction().opcode == Opcode::JsGetLength) return load_length(builder, access);
   Type seen = access.holder->is(type::kInstance) ? type::kInstance : builder.feedback<PropertyCache>().receivers;
-  for (Type kind : {type::kString, type::kNumber}) {
-    if (seen != 0 && is_subset(seen, kind) && builder.may_guess()) return load_from_primitive(builder, access, kind);
-  }
-  return load_from_object(builder, access);
+  constexpr Type kPrimitive = type::kString | type::kNumber | type::kBoolean;
+  bool has_primitives = (seen & kPrimitive) != 0 && is_subset(seen, kPrimitive | type::kInstance);
+  return has_primitives && builder.may_guess() ? load_by_type(builder, access, seen)
+                                               : load_from_object(builder, access);
 }
 
 js::SetPlan plan_store(Builder& builder, Shape& shape, String* name) {
@@ -172,6 +149,40 @@ js::SetPlan plan_store(Builder& builder, Shape& shape, String* name) {
 }
 
 }  // namespace
+
+Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* name, const js::GetPlan& plan) {
+  Compilation& assembler = builder.assembler;
+  const Instruction& instruction = builder.instruction();
+  switch (plan.kind) {
+    case Get::Own: return assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name));
+    case Get::Constant: return assembler.constant(plan.value);
+    case Get::ArrayLength: return assembler.load(object, kArrayLength);
+    case Get::Inherited:
+      return assembler.load_slot(
+          builder.slot_place(assembler.constant(plan.value), *js::as_instance(plan.value)->shape, plan.slot, name));
+    case Get::Getter:
+      if (instruction.opcode == Opcode::JsGetMethod) break;  // It could not go on from inside the getter.
+      return builder.call_accessor(
+          assembler.constant(plan.value),
+          {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
+    case Get::OwnAccessor: {
+      // As a bundler's or TypeScript's exports are.
+      if (instruction.opcode != Opcode::JsGetField && instruction.opcode != Opcode::JsGetLength) break;
+      if (!builder.may_guess()) break;
+      builder.guess_from_here();
+      Node* accessor =
+          assembler.cast(assembler.load_slot(builder.slot_place(object, *shape, plan.slot, name)), type::kAccessor);
+      Node* getter = assembler.emit(
+          Op::LoadRegister, {assembler.emit(Op::Offset, {accessor, assembler.integer(offsetof(Accessor, getter))})});
+      return builder.call_accessor(check_function(builder, getter), {{object}});
+    }
+    case Get::Uncached:
+      if (!object->is(type::kInstance) || !is_by_spelled_name(builder)) break;
+      return unless_nil(builder, peek_value(builder, object, assembler.constant(name)), true);
+    default: break;
+  }
+  return builder.generic_value();
+}
 
 Node* constant_own_value(Builder& builder, js::Object& object, String* name) {
   js::GetPlan plan = plan_constant_get(builder, object, name);

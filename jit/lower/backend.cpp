@@ -192,7 +192,8 @@ CompiledFunction Backend::compile_quickly(Graph& graph) const {
 CompiledFunction Backend::compile(Graph& graph) {
   bool vectorises = has_clean_loop(graph);
   CompiledFunction compiled = machinery().compile(
-      graph.name, vectorises, [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, vectorises); });
+      graph.name, vectorises,
+      [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, vectorises); });
   if (compiled.object.bytes.empty()) return {};
   compiled.safepoints = place_safepoints(std::move(compiled.safepoints), read_stack_maps(compiled.object));
   if (!graph.origins.empty()) compiled.origins = {read_origins(compiled.object), std::move(graph.origins)};

@@ -48,7 +48,8 @@ llvm::Function& Lowering::run() {
     blocks_.push_back(new_block());
     for (const Node* node : block->nodes) {
       if ((node->op == Op::CheckType && node->type == type::kFloat) ||
-          (node->op == Op::ToFloat && unchecked(node->inputs[0])->op == Op::LoadSlot && !node->inputs[0]->is(type::kInteger)))
+          (node->op == Op::ToFloat && unchecked(node->inputs[0])->op == Op::LoadSlot &&
+           !node->inputs[0]->is(type::kInteger)))
         is_used_as_float_[unchecked(node->inputs[0])->id] = true;
     }
   }

@@ -23,7 +23,7 @@ void step_integers(Builder& builder) {
   Node* last = assembler.cast(builder.get(a + kLimit), type::kInteger);
   Node* step = assembler.cast(builder.get(a + kStep), type::kInteger);
   // An order tells the passes more than an inequality does.
-  Node* has_more = !step->is_constant()   ? assembler.negate(assembler.identical(index, last))
+  Node* has_more = !step->is_constant()  ? assembler.negate(assembler.identical(index, last))
                    : step->integer() > 0 ? assembler.emit(Op::IntLess, {index, last})
                                          : assembler.emit(Op::IntLess, {last, index});
   continue_if(builder, has_more, assembler.emit(Op::IntAdd, {index, step}));

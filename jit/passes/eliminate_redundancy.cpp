@@ -246,7 +246,8 @@ class Eliminator {
   bool merges_into_earlier(const Node& check) {
     Node& earlier = *check.inputs[0];
     auto is_plain = [](const Node& node) { return node.state != nullptr && node.reason == ExitReason{}; };
-    if (earlier.op != Op::CheckType || !is_plain(earlier) || !is_plain(check) || !always_leads_here(earlier.block)) return false;
+    if (earlier.op != Op::CheckType || !is_plain(earlier) || !is_plain(check) || !always_leads_here(earlier.block))
+      return false;
     earlier.payload = Wanted{earlier.wanted().type & check.wanted().type};
     earlier.type = infer_type(earlier);
     return true;

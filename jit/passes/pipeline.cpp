@@ -13,9 +13,12 @@ namespace weft::jit {
 namespace {
 
 constexpr Pass kPasses[] = {
-    {"infer-types", infer_types},           {"eliminate-redundancy", eliminate_redundancy},
-    {"remove-dead-code", remove_dead_code}, {"eliminate-allocations", eliminate_allocations},
-    {"use-ranges", use_ranges}, {"hoist-checks", hoist_checks},
+    {"infer-types", infer_types},
+    {"eliminate-redundancy", eliminate_redundancy},
+    {"remove-dead-code", remove_dead_code},
+    {"eliminate-allocations", eliminate_allocations},
+    {"use-ranges", use_ranges},
+    {"hoist-checks", hoist_checks},
     {"form-switches", form_switches},
 };
 static_assert(std::size(kPasses) <= 8 * sizeof(Options::disabled_passes));

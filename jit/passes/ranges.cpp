@@ -70,7 +70,8 @@ Range range_of_result(const Node& node, const RangeOfInput& input) {
     case Op::Select: return input(1) | input(2);
     case Op::ZeroExtend: return input(0).low >= 0 ? input(0) : unsigned_of(32);
     case Op::WrapToInt32: return input(0).is_within(kInt32s) ? input(0) : kInt32s;
-    case Op::Load: return node.field_access().field->bytes < 8 ? unsigned_of(8 * node.field_access().field->bytes) : whole;
+    case Op::Load:
+      return node.field_access().field->bytes < 8 ? unsigned_of(8 * node.field_access().field->bytes) : whole;
     case Op::LoadRaw: return of_raw(node.raw_type());
     case Op::Border: return kNaturals;
     case Op::IntAdd: {

@@ -21,7 +21,7 @@ inline constexpr Range kExactIntegers{-(int64_t{1} << 53), int64_t{1} << 53};  /
 
 using RangeOfInput = std::function<Range(size_t index)>;
 
-Range range_of_result(const Node& node, const RangeOfInput& input);                // For any operation but a Phi.
+Range range_of_result(const Node& node, const RangeOfInput& input);               // For any operation but a Phi.
 std::optional<bool> answer_of_test(const Node& node, const RangeOfInput& input);  // If the ranges settle it.
 
 }  // namespace weft::jit

@@ -111,7 +111,8 @@ class RangeFinder {
       if (block_->is_loop_header()) {
         range = range_around_loop(*phi, counted);
       } else {
-        for (size_t i = 1; i < phi->inputs.size(); i++) range = range | range_in(block_->predecessors[i], phi->inputs[i]);
+        for (size_t i = 1; i < phi->inputs.size(); i++)
+          range = range | range_in(block_->predecessors[i], phi->inputs[i]);
       }
       settle(*phi, range);
     }

@@ -197,7 +197,8 @@ Id Selector::select_value(llvm::Operator& operation) {
     case llvm::Instruction::ExtractValue:
       if (operation.getType()->isIntegerTy(1)) return emit(test(Opcode::Set, &operation), Bank::Integer);
       if (auto* product = llvm::dyn_cast<llvm::WithOverflowInst>(operation.getOperand(0)))
-        return emit({.opcode = Opcode::Multiply, .inputs = {id_of(product->getLHS()), id_of(product->getRHS())}}, Bank::Integer);
+        return emit({.opcode = Opcode::Multiply, .inputs = {id_of(product->getLHS()), id_of(product->getRHS())}},
+                    Bank::Integer);
       return part_of(operation.getOperand(0), llvm::cast<llvm::ExtractValueInst>(operation).getIndices()[0]);
     case llvm::Instruction::InsertValue: return kNoId;
     case llvm::Instruction::InsertElement: return input(1);  // Only its first element is ever used.

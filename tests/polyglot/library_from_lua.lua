@@ -44,7 +44,7 @@ wide[1] = math.mininteger
 weft.set(wide, 1, 5)
 assert(wide[1] == math.mininteger and wide[2] == 5)
 local huge = js "2n ** 64n"
-assert(failure(function() return 1 + huge end):find "BigInt %(upvalue 'huge'%) does not fit in a 64%-bit integer")
+assert(failure(function() return 1 & huge end):find "BigInt %(upvalue 'huge'%) does not fit in a 64%-bit integer")
 
 js "process.env.WEFT_PROBE = 1"
 assert(os.getenv "WEFT_PROBE" == "1" and js "process.env.WEFT_PROBE" == "1")

@@ -4,6 +4,10 @@ local weft = require "weft"
 for _, call in ipairs {
   "f(box)", "f(...[box])", "f.call(null, box)", "f.apply(null, [box])", "f.bind(null, box)()",
   "Reflect.apply(f, null, [box])",
+  "[box].map(b => f(b))[0]", "[box].flatMap(b => [f(b)])[0]", "[1].reduce(f, box)", "[1].reduceRight(f, box)",
+  "([{ n: 1 }].filter(() => f(box))[0])", "([{ n: 1 }].findLast(() => f(box)))",
+  "({ n: new Int8Array(1).map(() => f(box).n)[0] })", "({ n: Int8Array.of(1).filter(() => f(box))[0] })",
+  "(r => (new Set([box]).forEach((b, _, all) => { all.clear(); r = f(b); }), r))()",
   "((...all) => f(...all)).bind(null).call(null, box)", "new (class { constructor(b) { this.r = f(b) } })(...[box]).r",
 } do
   local run = weft.eval("js", "(f, n) => { const box = { n }; return " .. call .. ".n + box.n }")
@@ -18,5 +22,5 @@ for _, call in ipairs {
   round(2)
 end
 
-local each = weft.eval("js", "f => [1].forEach(f)")
+local each = weft.eval("js", "f => [1, 2].sort(f)")
 assert(tostring(select(2, pcall(coroutine.wrap(function() each(coroutine.yield) end)))):find "attempt to yield across")

@@ -128,6 +128,11 @@ class LimitTest(ToolCase):
             RegExp("(a|b)".repeat(200) + i).test("ab");
         }""")
 
+    def test_a_source_counts_once_however_many_of_its_functions_run(self) -> None:
+        self.weft("--max-heap=32M", "--lang=js", "-e", """
+            const calls = Array.from({ length: 2000 }, (_, i) => `function f${i}() { return ${i}; } f${i}();`);
+            new Function(calls.join("\\n") + " ".repeat(500000))();""")
+
     def test_a_profile_keeps_no_code_alive(self) -> None:
         source = """for i = 1, 3000 do
             load(("local t = ... t.x = t.x + 1 "):rep(100), "=chunk" .. i)({ x = 1 })

@@ -36,6 +36,9 @@ struct Profile {
     element_kind = is_same ? static_cast<uint8_t>(count + 1) : kMixedKinds;
   }
 
+  // For one that indexes another language's object, it is the tag of what was loaded plus 1.
+  void record_foreign_element(Value value) { record_count(static_cast<size_t>(value.tag())); }
+
   // An instruction has up to two usual cases, which its header names. Its fast path marks one with a single store.
   bool common;
   bool second_common;

@@ -81,6 +81,7 @@ class State final : public LanguageState {
   };
 
   RecentTraversal recent_traversal;
+  int64_t recent_misfit = 0;      // The index that last showed a table to be no list.
   Function* collector = nullptr;  // `collectgarbage`, whose settings lua_gc shares.
   std::unique_ptr<Extension> extension;
 

@@ -36,6 +36,7 @@ class Host final : public js::Host {
   void initialize_import_meta(Thread& thread, std::string_view module_name, Object& meta) override;
   void track_rejection(Thread& thread, Promise& promise) override;
   void note_throw(Thread& thread, Value value) override;
+  Result<std::string> show(Thread& thread, Value value) override;
   void visit_roots(gc::RootVisitor& visitor) override;
 
   const HostOptions options;

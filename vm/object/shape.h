@@ -21,7 +21,7 @@ namespace weft {
 enum class Override : uint8_t { Index, NewIndex, Equal, Length, Finalize, Mode, Protect };
 inline constexpr size_t kOverrideCount = 7;
 constexpr uint8_t override_bit(Override which) { return static_cast<uint8_t>(1U << static_cast<unsigned>(which)); }
-static_assert(1U << kOverrideCount <= String::kSpelledBit);
+static_assert(kOverrideCount <= String::kOverrideNumber);
 
 // How a property differs from one that an assignment makes.
 using Attributes = uint8_t;
@@ -53,9 +53,13 @@ class Shape : public gc::Cell {
     kIsMetatable = 4,  // Stores to overrides must be noticed.
     kWatched = 8,      // The shape is one object's own, grows in place, and stores to names must be noticed.
     kRetired = 16,     // Its behavior is retired: cache nothing on it.
+    // Of an Instance.
     kIsPrototype = 32,
     kNotExtensible = 64,
     kSparse = 128,  // It never has elements: every index is in the hash part, so no fast path stores to one.
+    // The same bits, of a table. They say how other languages are to see it.
+    kList = 32,
+    kSettled = 64,  // kList is not to change.
   };
 
   bool has(Flag flag) const { return (flags & flag) != 0; }

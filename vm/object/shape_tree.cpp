@@ -144,6 +144,12 @@ Shape* ShapeTree::with_flag(Shape& shape, Shape::Flag flag) {
   return &shape;
 }
 
+Shape* ShapeTree::without_flag(Shape& shape, Shape::Flag flag) {
+  if (!shape.has(Shape::kWatched)) return variant(shape, shape.behavior, own_flags(shape) & ~flag);
+  shape.flags &= ~flag;
+  return &shape;
+}
+
 Shape* ShapeTree::with_behavior(Shape& shape, Behavior* behavior) { return variant(shape, behavior, own_flags(shape)); }
 
 Shape* ShapeTree::watched_copy(Shape& shape, Behavior* behavior) {

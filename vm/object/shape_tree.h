@@ -33,6 +33,7 @@ class ShapeTree {
   static Shape* without_last_name(Shape& shape) { return shape.parent; }  // Null for a watched shape.
   Shape* without_names(Shape& shape);                      // Watched, but with no Watch, if the shape is.
   Shape* with_flag(Shape& shape, Shape::Flag flag);        // A watched shape takes it in place.
+  Shape* without_flag(Shape& shape, Shape::Flag flag);     // Likewise.
   Shape* with_behavior(Shape& shape, Behavior* behavior);  // For a shared shape.
 
   Shape* watched_copy(Shape& shape, Behavior* behavior);  // The caller gives it its Watch.

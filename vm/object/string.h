@@ -2,6 +2,7 @@
 // What the bytes mean is for a language to say. Wide strings, ropes and symbols begin with this header too.
 #pragma once
 
+#include <bit>
 #include <string_view>
 
 #include "vm/object/value.h"
@@ -24,13 +25,20 @@ class String : public gc::Cell {
   static uint32_t hash_of(std::string_view text);  // Never 0.
   uint32_t hash() { return cached_hash != 0 ? cached_hash : cached_hash = hash_of(bytes()); }
 
-  // A name's `detail` has the bit of the Override that it names, if any, and one bit that says whether a program has
-  // spelled it out as a field.
-  uint8_t override_bit() const { return name_bits() & ~kSpelledBit; }
-  void set_override_bit(uint8_t bit) { detail = name_bits() | bit; }
-  bool is_spelled() const { return (name_bits() & kSpelledBit) != 0; }
-  void mark_spelled() { detail = name_bits() | kSpelledBit; }
-  static constexpr uint8_t kSpelledBit = 0x80;
+  // The bits of `detail`. They are only ever set.
+  enum Mark : uint8_t {
+    kOverrideNumber = 7,  // From 1, if it names an Override.
+    kRawBytes = 0x20,     // It was decoded from bytes that were no UTF-8, and some of its units stand for those.
+    kKnownAscii = 0x40,
+    kSpelled = 0x80,  // A program has spelled it out as a field.
+  };
+  bool has(Mark mark) const { return (detail & mark) != 0; }
+  void set(Mark mark) { detail |= mark; }
+
+  uint8_t override_bit() const { return static_cast<uint8_t>((1U << (name_bits() & kOverrideNumber)) >> 1); }
+  void set_override_bit(uint8_t bit) { detail = name_bits() | static_cast<uint8_t>(std::bit_width(bit)); }
+  bool is_spelled() const { return has(kSpelled); }
+  void mark_spelled() { detail = name_bits() | kSpelled; }
 
   uint32_t length;
   uint32_t cached_hash;  // Computed on first use for a long string.

@@ -57,6 +57,24 @@ class CacheMiss {
 
   const DependentRef& dependent();  // For what a case assumes.
 
+  // For an object of another language, whose accesses only the optimizer speeds up. This gives it the shape, in a case
+  // that is never usable. The case's `inherited_tag` is that of what has been loaded, and `saw_nil` means several.
+  template <class Access>
+  Result<Value> access_foreign(Access access) {
+    PropertyCase* known = cache_.megamorphic ? nullptr : &find_case(SharedCache::kLoad);
+    if (cache_.megamorphic) return access();
+    ptrdiff_t index = known - cache_.cases;
+    Value value = TRY(access());
+    PropertyCase& same = cache_.cases[index];
+    if (same.usable) return value;  // The access has put another case in its place.
+    same.saw_nil |= value.is_nil() || (same.inherited_tag != Tag::Nil && same.inherited_tag != value.tag());
+    same.inherited_tag = value.tag();
+    return value;
+  }
+  void note_foreign_shape() {
+    if (!cache_.megamorphic) find_case(SharedCache::kStore);
+  }
+
  protected:
   WEFT_INLINE PropertyCase& find_case(SharedCache::Access access) {
     if (object_.shape->has(Shape::kRetired)) [[unlikely]]

@@ -99,7 +99,9 @@ Outcome GetIndex::slow(Operands& operands) {
       return finish_with(operands.a(), value);
   }
   operands.code.record_override(operands.heap(), profile, receiver);
-  return finish_with(operands.a(), operands.code.description.language->get(operands.thread, receiver, key));
+  Value value = TRY(operands.code.description.language->get(operands.thread, receiver, key));
+  if (receiver.is_instance()) profile.record_foreign_element(value);
+  return finish_with(operands.a(), value);
 }
 
 Outcome SetIndex::slow(Operands& operands) {

@@ -95,7 +95,9 @@ Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Va
     }
   }
   cache.saw_override = true;
-  return code.description.language->get(thread, receiver, name);
+  auto get = [&] { return code.description.language->get(thread, receiver, name); };
+  return receiver.is_instance() ? CacheMiss(runtime, code, cache, *receiver.as_any_object(), name).access_foreign(get)
+                                : get();
 }
 
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
@@ -104,6 +106,8 @@ Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Va
   if (receiver.is_object() && cache.case_count == 0 && !cache.megamorphic && is_definition(code, value))
     watch_singleton(*thread.runtime, *receiver.as_object());
   if (receiver.is_object() && Miss(*thread.runtime, code, cache, *receiver.as_object(), name).store(value)) return {};
+  if (receiver.is_instance())
+    CacheMiss(*thread.runtime, code, cache, *receiver.as_any_object(), name).note_foreign_shape();
   if (!receiver.is_object() || receiver.as_object()->shape->may_have(Override::NewIndex)) cache.saw_override = true;
   return code.description.language->set(thread, receiver, name, value, true);
 }

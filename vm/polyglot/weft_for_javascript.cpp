@@ -2,6 +2,9 @@
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/lua/library/support.h"
+#include "vm/node/bytes/encodings.h"
+#include "vm/polyglot/copying.h"
+#include "vm/polyglot/data.h"
 #include "vm/polyglot/languages.h"
 #include "vm/stack/statistics.h"
 #include "vm/stack/walker.h"
@@ -88,9 +91,45 @@ Result<Value> results(Thread& thread, js::Arguments arguments) {
   return js::Array::create(thread, values);
 }
 
-constexpr js::Native kFunctions[] = {{"weft.eval", eval, 2},        {"weft.stats", stats}, {"weft.collect", collect},
-                                     {"weft.backtrace", backtrace}, {"weft.get", get, 2},  {"weft.set", set, 3},
-                                     {"weft.results", results, 1}};
+// JavaScript's own objects need no settling.
+template <bool kAsList>
+Result<Value> settle(Thread& thread, js::Arguments arguments) {
+  if (!arguments[0].is_object()) {
+    bool is_so = arguments[0].is_instance() && TRY(js::is_array(thread, arguments[0])) == kAsList;
+    return is_so ? Result(arguments[0]) : js::throw_is_not(thread, arguments[0], "a Lua table");
+  }
+  const char* refusal = try_to_settle(thread, *arguments[0].as_object(), kAsList);
+  return refusal ? js::throw_type_error(thread, std::string("Cannot settle this table: ") + refusal)
+                 : Result(arguments[0]);
+}
+
+Result<Value> copy(Thread& thread, js::Arguments arguments) { return copy_for_javascript(thread, arguments[0]); }
+
+Result<Value> bytes(Thread& thread, js::Arguments arguments) {
+  if (arguments[0].is_string())
+    return buffer_with(thread, js::string_to_shared(thread, arguments[0].as_string())->view());
+  js::node::Bytes span;
+  if (!js::node::bytes_of(arguments[0], span)) return js::throw_is_not(thread, arguments[0], "a string or a buffer");
+  if (span.size() > js::kMaxStringLength) return js::throw_range_error(thread, "Invalid string length");
+  String* string = thread.runtime->string(js::node::text_of(span));
+  return string ? js::from_shared(thread, string) : js::kLanguage.exceed(thread, Limit::Memory);
+}
+
+Result<Value> iterate(Thread& thread, js::Arguments arguments) {
+  if (!js::is_foreign(arguments[0])) return js::throw_is_not(thread, arguments[0], "a Lua function");
+  TRY(js::require_callable(thread, arguments[0]));
+  js::ValueList converted;
+  for (Value argument : arguments.from(0)) converted.append(thread, js::to_shared(thread, argument));
+  Iteration loop = TRY(js::as_asker(thread).relay(lua::kAnswers, [&] { return lua::iteration_by(thread, converted); }));
+  return js::iterator_over(thread, lua::kAnswers, loop);
+}
+
+constexpr js::Native kFunctions[] = {{"weft.list", settle<true>, 1}, {"weft.record", settle<false>, 1},
+                                     {"weft.copy", copy, 1},         {"weft.bytes", bytes, 1},
+                                     {"weft.iterate", iterate, 1},   {"weft.eval", eval, 2},
+                                     {"weft.stats", stats},          {"weft.collect", collect},
+                                     {"weft.backtrace", backtrace},  {"weft.get", get, 2},
+                                     {"weft.set", set, 3},           {"weft.results", results, 1}};
 
 }  // namespace
 

@@ -1,6 +1,9 @@
 // What the module `weft` offers Lua beyond vm/lua/library/weft_module.cpp. Each has the Languages for its upvalue.
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
+#include "vm/node/bytes/encodings.h"
+#include "vm/polyglot/copying.h"
+#include "vm/polyglot/data.h"
 #include "vm/polyglot/languages.h"
 #include "vm/polyglot/waiting.h"
 
@@ -56,7 +59,31 @@ Returned iterate(Thread& thread, Arguments arguments) {
   return lua::iterate_foreign_value(thread, arguments, owner_or_javascript(thread, arguments));
 }
 
-constexpr Builtin kBuiltins[] = {{"weft.eval", eval},
+template <bool kAsList>
+Returned settle(Thread& thread, Arguments arguments) {
+  Object* table = arguments.size() == 0 ? lua::new_table(thread) : TRY(lua::check_table(thread, arguments, 0));
+  if (const char* refusal = try_to_settle(thread, *table, kAsList))
+    return lua::raise_argument_error(thread, 0, refusal);
+  return Value(table);
+}
+
+Returned copy(Thread& thread, Arguments arguments) {
+  Value value = TRY(lua::check_any(thread, arguments, 0)), null = arguments[1].is_nil() ? kSharedNull : arguments[1];
+  return lua::as_asker(thread).relay(js::kAnswers, [&] { return copy_for_lua(thread, value, null); });
+}
+
+Returned bytes(Thread& thread, Arguments arguments) {
+  if (js::node::Bytes span; js::node::bytes_of(arguments[0], span))
+    return lua::make_string(thread, js::node::text_of(span));
+  if (!arguments[0].is_string()) return lua::raise_argument_type_error(thread, arguments, 0, "string or buffer");
+  return use_javascript(thread, [&] { return buffer_with(thread, arguments[0].as_string()->view()); });
+}
+
+constexpr Builtin kBuiltins[] = {{"weft.list", settle<true>},
+                                 {"weft.record", settle<false>},
+                                 {"weft.copy", with_javascript<copy>},
+                                 {"weft.bytes", with_javascript<bytes>},
+                                 {"weft.eval", eval},
                                  {"weft.get", get},
                                  {"weft.set", set},
                                  {"weft.new", construct},

@@ -10,6 +10,12 @@ Thrown Asker::refuse(const Protocol& owner, std::string_view what) const {
   return language.protocol().raise_shared(thread, thread.runtime->string(message));
 }
 
+std::string_view symbol_of(Operator operation) {
+  constexpr std::string_view kSymbols[] = {"+", "-", "*",  "/",  "%", "**", "-", "&",
+                                           "|", "^", "<<", ">>", "~", "==", "<", "<="};
+  return kSymbols[static_cast<size_t>(operation)];
+}
+
 namespace crossing {
 
 Returned call_instance(Thread& thread, const Language& caller, Value* call_base, uint32_t count, CallCache& cache) {

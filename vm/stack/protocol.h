@@ -16,6 +16,7 @@
 namespace weft {
 
 struct Code;
+class Frame;
 
 inline constexpr Value kSharedNull(Tag::Pointer, 0);  // A null that a table can hold.
 
@@ -45,6 +46,18 @@ struct Iteration {
 };
 
 enum class Iterable : uint8_t { No, ByElements, ByIterator };
+
+// symbol_of lists them in this order.
+// clang-format off
+enum class Operator : uint8_t {
+  Add, Subtract, Multiply, Divide, Remainder, Power, Negate, And, Or, Xor, ShiftLeft, ShiftRight, Complement,
+  Equal, Less, LessEqual,
+};
+// clang-format on
+std::string_view symbol_of(Operator operation);
+
+// What a caller may have left out, by the habits of its own language.
+enum class Slip : uint8_t { NoReceiver, NoConstruction };
 
 // Who asks. An error that a question raises is a value of this language.
 struct Asker {
@@ -88,12 +101,14 @@ class Protocol {
   virtual Result<void> write_stored(Asker asker, Value /*self*/, Key, Value) const {
     return asker.refuse(*this, "store that");
   }
-  virtual bool has_elements(Value /*self*/) const { return false; }
-  virtual bool has_only_elements(Value /*self*/) const { return false; }
+  // Only a list's integer keys are shifted for an asker that counts otherwise. The first is for one access, and may
+  // rely on what the second, which looks at every key, has found earlier.
+  virtual bool is_list(Thread&, Value /*self*/) const { return false; }
+  virtual bool check_list(Thread&, Value /*self*/) const { return false; }
   virtual bool truncate(Thread&, Value /*self*/, int64_t /*length*/) const { return false; }  // False if it did not.
 
   // Iteration. One that is ByElements needs only `length` and `read`, and one that is ByIterator needs the other three.
-  virtual Iterable iterability(Value /*self*/) const { return Iterable::No; }
+  virtual Iterable iterability(Thread&, Value /*self*/) const { return Iterable::No; }
   virtual Result<Iteration> begin_iteration(Asker asker, Value /*self*/) const {
     return asker.refuse(*this, "be iterated");
   }
@@ -103,6 +118,14 @@ class Protocol {
   // As a primitive. An asker may show a value that has no text of its own in its own way.
   virtual bool has_own_text(Thread&, Value /*self*/) const { return true; }
   virtual Result<Value> to_text(Asker asker, Value self) const = 0;
+  virtual Result<Value> to_json(Asker asker, Value /*self*/) const { return asker.refuse(*this, "be written as JSON"); }
+
+  // Through the hooks of one of the operands. A unary operator takes its operand twice. Nothing if there is no hook.
+  virtual Result<std::optional<Value>> operate(Asker, Operator, Value /*left*/, Value /*right*/) const {
+    return std::optional<Value>();
+  }
+  // For a value that is no function, but can be called: the plain function to call, with `self` first. Otherwise nil.
+  virtual Value call_handler(Thread&, Value /*self*/) const { return Value::nil(); }
 
   virtual Result<Value> construct(Asker asker, Value /*self*/, std::span<const Value> /*arguments*/) const {
     return asker.refuse(*this, "construct");
@@ -124,6 +147,8 @@ class Protocol {
   virtual Value share_error(Thread&, Value own) const { return own; }
   virtual Thrown raise_shared(Thread& thread, Value shared) const { return thread.raise(shared); }
   virtual void note_foreign_error(Thread&, Value /*error*/) const {}  // Another language's frame is raising it.
+  // What to add to the message of an error in the function that this frame, one of its own, is calling. May be empty.
+  virtual std::string hint(Frame& /*caller*/, Slip) const { return {}; }
   // For an error of its top frame. The handler is a plain function.
   virtual Result<Value> call_message_handler(Thread& thread, Value handler, Value error) const {
     return weft::call(thread, handler, {error});

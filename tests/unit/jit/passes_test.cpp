@@ -41,11 +41,13 @@ std::string print_blocks(const Graph& graph) {
 }
 
 // The ids of new nodes depend on how many constants were made, so they are numbered afresh, from 100.
-void number_new_phis(Graph& graph, size_t old_count) {
+void number_new_nodes(Graph& graph, size_t old_count) {
   uint32_t next = 100;
   for (const Block* block : graph.blocks) {
-    for (Node* phi : block->phis) {
-      if (phi->id >= old_count) phi->id = next++;
+    for (const std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
+      for (Node* node : *nodes) {
+        if (node->id >= old_count) node->id = next++;
+      }
     }
   }
 }
@@ -57,7 +59,7 @@ void check_pass(const Pass& pass, const Example& example) {
   size_t old_count = graph->node_count();
   pass.run(*graph);
   EXPECT_EQ(find_fault(*graph), std::nullopt);
-  number_new_phis(*graph, old_count);
+  number_new_nodes(*graph, old_count);
   std::string after = print_blocks(*graph);
   EXPECT_TRUE(after == example.after) << "The pass made:\n" << after;
 }

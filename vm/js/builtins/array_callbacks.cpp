@@ -16,11 +16,13 @@ Result<ArrayLike> receiver_with_callback(Thread& thread, Arguments arguments) {
 
 // Skips holes. `visit` takes the index, the element and the callback's answer, and says whether to go on.
 template <class Visit>
-WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, Arguments arguments, Visit visit) {
+WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, Arguments arguments, Value result,
+                                         Visit visit) {
   for (uint64_t index = 0; index < self.length; index = self.after(index)) {
     Value element = TRY(self.find(index));
     if (element.is_nil()) continue;
-    Value answer = TRY(call_back(thread, arguments[0], arguments[1], element, index_value(index), self.object));
+    Value answer =
+        TRY(call_back_holding(thread, result, arguments[0], arguments[1], element, index_value(index), self.object));
     if (!TRY(Result<bool>(visit(index, element, answer)))) return false;
   }
   return true;
@@ -30,7 +32,7 @@ WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, 
 template <bool kSought>
 Result<Value> test(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_callback(thread, arguments));
-  bool found_none = TRY(for_each_answer(thread, self, arguments,
+  bool found_none = TRY(for_each_answer(thread, self, arguments, {},
                                         [](uint64_t, Value, Value answer) { return to_boolean(answer) != kSought; }));
   return Value::boolean(found_none != kSought);
 }
@@ -38,10 +40,11 @@ Result<Value> test(Thread& thread, Arguments arguments) {
 Result<Value> filter(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_callback(thread, arguments));
   ArrayLike result = TRY(self.create_species(0));
-  TRY(for_each_answer(thread, self, arguments, [&](uint64_t, Value element, Value answer) -> Result<bool> {
-    if (to_boolean(answer)) TRY(result.define(result.length++, element));
-    return true;
-  }));
+  TRY(for_each_answer(thread, self, arguments, result.object,
+                      [&](uint64_t, Value element, Value answer) -> Result<bool> {
+                        if (to_boolean(answer)) TRY(result.define(result.length++, element));
+                        return true;
+                      }));
   return result.object;
 }
 
@@ -59,7 +62,8 @@ Result<Value> find(Thread& thread, Arguments arguments) {
   for (uint64_t step = 0; step < self.length; step++) {
     uint64_t index = nth_index<kDirection>(self, step);
     Value element = TRY(self.get(index));
-    if (to_boolean(TRY(call_back(thread, arguments[0], arguments[1], element, index_value(index), self.object))))
+    if (to_boolean(
+            TRY(call_back_holding(thread, {}, arguments[0], arguments[1], element, index_value(index), self.object))))
       return kWanted == IterationKind::Keys ? index_value(index) : element;
   }
   return kWanted == IterationKind::Keys ? Value::integer(-1) : Value::undefined();
@@ -95,7 +99,7 @@ Result<Value> flat(Thread& thread, Arguments arguments) {
 Result<Value> flat_map(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_callback(thread, arguments));
   ArrayLike result = TRY(self.create_species(0));
-  TRY(for_each_answer(thread, self, arguments, [&](uint64_t, Value, Value answer) -> Result<bool> {
+  TRY(for_each_answer(thread, self, arguments, result.object, [&](uint64_t, Value, Value answer) -> Result<bool> {
     TRY(append_flattened(thread, result, answer, 1));
     return true;
   }));
@@ -103,7 +107,7 @@ Result<Value> flat_map(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> for_each(Thread& thread, Arguments arguments) {
-  TRY(for_each_answer(thread, TRY(receiver_with_callback(thread, arguments)), arguments,
+  TRY(for_each_answer(thread, TRY(receiver_with_callback(thread, arguments)), arguments, {},
                       [](uint64_t, Value, Value) { return true; }));
   return Value::undefined();
 }
@@ -111,7 +115,7 @@ Result<Value> for_each(Thread& thread, Arguments arguments) {
 Result<Value> map(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_callback(thread, arguments));
   ArrayLike result = TRY(self.create_species(self.length));
-  TRY(for_each_answer(thread, self, arguments, [&](uint64_t index, Value, Value answer) -> Result<bool> {
+  TRY(for_each_answer(thread, self, arguments, result.object, [&](uint64_t index, Value, Value answer) -> Result<bool> {
     TRY(result.define(index, answer));
     return true;
   }));
@@ -127,8 +131,8 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
     Value element = TRY(self.find(index));
     if (element.is_nil()) continue;
     accumulator = accumulator.is_nil() ? element
-                                       : TRY(call_back(thread, arguments[0], Value::undefined(), accumulator, element,
-                                                       index_value(index), self.object));
+                                       : TRY(call_back_holding(thread, {}, arguments[0], Value::undefined(),
+                                                               accumulator, element, index_value(index), self.object));
   }
   if (accumulator.is_nil()) return throw_type_error(thread, "Reduce of empty array with no initial value");
   return accumulator;

@@ -22,11 +22,16 @@ Result<Value> fill(Thread& thread, Collection& collection, Value iterable, bool 
 
 Result<Value> call_for_each(Thread& thread, Arguments arguments, Collection& collection, bool has_values) {
   TRY(require_callable(thread, arguments[0]));
-  for (OrderedTable::Cursor cursor; OrderedTable::Entry* entry = cursor.next(collection.table);) {
+  // Only a cell can hold the cursor for a coroutine that has yielded.
+  auto* place = create<CollectionIterator>(thread, nullptr, Map::kIteratorClass);
+  while (true) {
+    heap_of(thread).will_change(*place);
+    OrderedTable::Entry* entry = place->cursor.next(collection.table);
+    if (entry == nullptr) return Value::undefined();
     Value key = entry->key.get();
-    TRY(call_back(thread, arguments[0], arguments[1], has_values ? entry->value.get() : key, key, Value(&collection)));
+    TRY(call_back_holding(thread, place, arguments[0], arguments[1], has_values ? entry->value.get() : key, key,
+                          Value(&collection)));
   }
-  return Value::undefined();
 }
 
 Result<Value> step(Thread& thread, Value receiver, const ObjectClass& iterator_class, bool has_values) {

@@ -1,6 +1,6 @@
 // #sec-global-object
-#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/scripts.h"
 
 namespace weft::js {

@@ -11,8 +11,8 @@ struct Walk {
   uint64_t index_at(uint64_t step, Direction direction) const {
     return direction == kForward ? step : length - 1 - step;
   }
-  Result<Value> visit(Thread& thread, Value element, uint64_t index) const {
-    return call_back(thread, callback, receiver, element, index_value(index), array);
+  Result<Value> visit(Thread& thread, Value element, uint64_t index, Value result = {}) const {
+    return call_back_holding(thread, result, callback, receiver, element, index_value(index), Value(array));
   }
 
   TypedArray* array;
@@ -70,13 +70,14 @@ Result<Value> for_each(Thread& thread, Arguments arguments) {
 
 Result<Value> filter(Thread& thread, Arguments arguments) {
   Walk walk = TRY(begin_walk(thread, arguments));
-  ValueList kept;
+  Array* kept = Array::create_bare(thread, 0);
   for (uint64_t index = 0; index < walk.length; ++index) {
     Value element = walk.array->get_element(thread, index);
-    if (to_boolean(TRY(walk.visit(thread, element, index)))) kept.append(thread, element);
+    if (to_boolean(TRY(walk.visit(thread, element, index, kept)))) kept->append(thread, element);
   }
-  TypedArray* result = TRY(create_by_species(thread, *walk.array, {index_value(kept.size())}));
-  for (size_t index = 0; index < kept.size(); ++index) TRY(result->set_element(thread, index, kept[index]));
+  TypedArray* result = TRY(create_by_species(thread, *walk.array, {index_value(kept->length)}));
+  for (uint32_t index = 0; index < kept->length; ++index)
+    TRY(result->set_element(thread, index, kept->get_integer(index)));
   return result;
 }
 
@@ -84,7 +85,8 @@ Result<Value> map(Thread& thread, Arguments arguments) {
   Walk walk = TRY(begin_walk(thread, arguments));
   TypedArray* result = TRY(create_by_species(thread, *walk.array, {index_value(walk.length)}));
   for (uint64_t index = 0; index < walk.length; ++index) {
-    TRY(result->set_element(thread, index, TRY(walk.visit(thread, walk.array->get_element(thread, index), index))));
+    TRY(result->set_element(thread, index,
+                            TRY(walk.visit(thread, walk.array->get_element(thread, index), index, result))));
   }
   return result;
 }
@@ -96,10 +98,9 @@ Result<Value> reduce(Thread& thread, Arguments arguments) {
   for (uint64_t step = 0; step < walk.length; ++step) {
     uint64_t index = walk.index_at(step, direction);
     Value element = walk.array->get_element(thread, index);
-    total =
-        total.is_nil()
-            ? element
-            : TRY(call_back(thread, walk.callback, Value::undefined(), total, element, index_value(index), walk.array));
+    total = total.is_nil() ? element
+                           : TRY(call_back_holding(thread, {}, walk.callback, Value::undefined(), total, element,
+                                                   index_value(index), Value(walk.array)));
   }
   if (total.is_nil()) return throw_type_error(thread, "Reduce of empty array with no initial value");
   return total;

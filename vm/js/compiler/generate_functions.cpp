@@ -121,8 +121,7 @@ void Generator::enter_constructor() {
   bind(is_plain_call);
   if (new_target) move(new_target->index, target);
   if (header.is_class_constructor()) {
-    throw_error(Intrinsic::TypeError,
-                "Class constructor " + builder_.description.name + " cannot be invoked without 'new'");
+    operate(Operation::ThrowNeedsNew, {}, {});
     emit(Opcode::JsThrow, target);
   }
   bind(done);

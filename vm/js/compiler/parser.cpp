@@ -72,7 +72,7 @@ Function* Parser::begin_program(Form form, bool is_strict) {
 
 // Resolves what is left against the scopes around the text.
 void Parser::finish_program() {
-  unit_.charge.add(heap_, unit_.size_in_bytes(), gc::Account::Code);
+  if (unit_.charge.is_empty()) unit_.charge.add(heap_, unit_.size_in_bytes(), gc::Account::Code);
   unit_.own_name = lexer_.source_url();
   unit_.source_map_url = lexer_.source_map_url();
   for (Identifier* reference : references_) {

@@ -3,6 +3,7 @@
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/iteration.h"
+#include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/typed_array.h"
 
@@ -53,6 +54,16 @@ Result<Traversal> start_traversal(Thread& thread, Value object) {
   Array* keys = Array::create(thread);
   for (PropertyKey key : TRY(enumerable_own_keys(thread, object))) keys->append(thread, key.raw());
   return Traversal{keys};
+}
+
+// Not if it would only say "[object Object]", or a list of those.
+bool has_text_of_its_own(Thread& thread, Value value) {
+  if (!value.is_instance() || as_instance(value)->peek(names(thread).symbol_to_primitive)) return true;
+  Value method = as_instance(value)->peek(PropertyKey::from_utf8(thread, "toString")).value;
+  const Native* native = as<Function>(method) ? as<Function>(method)->native() : nullptr;
+  if (native == nullptr) return !method.is_nil();
+  std::string_view name = native->name;
+  return name != "Object.prototype.toString" && name != "Array.prototype.toString";
 }
 
 }  // namespace
@@ -131,9 +142,17 @@ Result<void> Answers::end_iteration(Asker asker, Iteration iteration) const {
 Result<Value> Answers::to_text(Asker asker, Value self) const {
   Thread& thread = asker.thread;
   return about(asker, self, [&](Value value) -> Result<Value> {
-    bool has_text = !value.is_symbol() && (!value.is_instance() || as_instance(value)->prototype());
-    return string_to_shared(thread,
-                            has_text ? TRY(to_string(thread, value)) : from_utf8(thread, describe(thread, value)));
+    if (value.is_symbol()) return string_to_shared(thread, from_utf8(thread, describe(thread, value)));
+    if (has_text_of_its_own(thread, value)) return string_to_shared(thread, TRY(to_string(thread, value)));
+    return string_to_shared(thread, from_utf8(thread, TRY(Agent::of(thread).host.show(thread, value))));
+  });
+}
+
+Result<Value> Answers::to_json(Asker asker, Value self) const {
+  Thread& thread = asker.thread;
+  return about(asker, self, [&](Value value) -> Result<Value> {
+    Value json = TRY(get(thread, Realm::of(thread).global, PropertyKey::from_utf8(thread, "JSON")));
+    return to_shared(thread, TRY(invoke(thread, json, PropertyKey::from_utf8(thread, "stringify"), {value})));
   });
 }
 

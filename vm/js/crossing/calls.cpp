@@ -56,10 +56,17 @@ void CrossingState::visit_roots(gc::RootVisitor& visitor) {
   visitor.root(foreign_iterator_prototype);
 }
 
+bool has_call_handler(Thread& thread, Value value) {
+  return is_foreign(value) && !Protocol::of(thread, value).call_handler(thread, value).is_nil();
+}
+
 Returned call_foreign(Thread& thread, Value* call_base, uint32_t count) {
-  weft::Function& callee = *call_base->as_function();
   Value* arguments = call_base + kHeaderSlots;
-  uint32_t dropped = takes_receiver(callee, arguments[0]) ? 0 : 1;
+  bool has_handler = !call_base->is_function();
+  if (has_handler)
+    arguments[0] = std::exchange(*call_base, Protocol::of(thread, *call_base).call_handler(thread, *call_base));
+  weft::Function& callee = *call_base->as_function();
+  uint32_t dropped = has_handler || takes_receiver(callee, arguments[0]) ? 0 : 1;
   for (uint32_t i = dropped; i < count; i++) arguments[i - dropped] = to_shared(thread, arguments[i]);
   size_t resource_count = thread.resources.size();
   return enter_with(thread, call_from_top(thread, callee, call_base, count - dropped), resource_count);

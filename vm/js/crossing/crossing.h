@@ -20,13 +20,18 @@ class Answers final : public Protocol {
   Result<Traversal> traverse(Asker asker, Value self, Key after, Traversal recent) const override;
   Result<KeyAndValue> next_entry(Asker asker, Value self, Traversal& traversal, Key::Counting counting) const override;
 
-  Iterable iterability(Value) const override { return Iterable::ByIterator; }
+  Iterable iterability(Thread&, Value) const override { return Iterable::ByIterator; }
   Result<Iteration> begin_iteration(Asker asker, Value self) const override;
   Result<Value> step_iteration(Asker asker, Iteration iteration) const override;
   Result<void> end_iteration(Asker asker, Iteration iteration) const override;
 
   Result<Value> to_text(Asker asker, Value self) const override;
   Result<Value> construct(Asker asker, Value self, std::span<const Value> arguments) const override;
+
+  Result<Value> to_json(Asker asker, Value self) const override;
+
+  // operators.cpp
+  Result<std::optional<Value>> operate(Asker asker, Operator operation, Value left, Value right) const override;
 
   // calls.cpp
   Returned call(Asker asker, Value* call_base, uint32_t count, bool is_method) const override;
@@ -62,8 +67,15 @@ inline Asker as_asker(Thread& thread) { return {thread, kLanguage}; }
 // view.cpp: the objects of other languages, for JavaScript.
 extern const InternalMethods kForeignMethods;
 
+// operators.cpp: one of the operands is such an object. Throws if it has no hook.
+Result<Value> operate_on_foreign(Thread& thread, Operator operation, Value left, Value right);
+
+// hints.cpp: for an error in the top frame. Empty unless another language has called that.
+std::string hint_for_caller(Thread& thread, Slip slip);
+
 // iterators.cpp: the Symbol.iterator of such an object, or undefined.
 Value iterator_method_of_foreign(Thread& thread, Value self);
+Value iterator_over(Thread& thread, const Protocol& owner, Iteration iteration);
 // In a built-in. Gives the first value that the coroutine yields or returns.
 Result<Value> resume_coroutine(Thread& thread, Thread& coroutine, std::span<const Value> shared_arguments);
 

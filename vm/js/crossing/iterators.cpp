@@ -108,12 +108,7 @@ Result<Value> iterate_foreign(Thread& thread, Arguments arguments) {
   Value self = arguments.receiver();
   if (!is_foreign(self)) return throw_incompatible_receiver(thread, self);
   const Protocol& owner = Protocol::of(thread, self);
-  Iteration iteration = TRY(owner.begin_iteration(as_asker(thread), self));
-  auto* iterator = create<ForeignIterator>(
-      thread, prototype_with(thread, CrossingState::of(thread).foreign_iterator_prototype, kForeignIteratorMethods));
-  iterator->owner = &owner;
-  iterator->iteration = iteration;
-  return iterator;
+  return iterator_over(thread, owner, TRY(owner.begin_iteration(as_asker(thread), self)));
 }
 
 constexpr Native kIterateCoroutine("Coroutine[Symbol.iterator]", iterate_coroutine);
@@ -121,9 +116,17 @@ constexpr Native kIterateForeign("[Symbol.iterator]", iterate_foreign);
 
 }  // namespace
 
+Value iterator_over(Thread& thread, const Protocol& owner, Iteration iteration) {
+  auto* iterator = create<ForeignIterator>(
+      thread, prototype_with(thread, CrossingState::of(thread).foreign_iterator_prototype, kForeignIteratorMethods));
+  iterator->owner = &owner;
+  iterator->iteration = iteration;
+  return iterator;
+}
+
 Value iterator_method_of_foreign(Thread& thread, Value self) {
   if (self.is_thread()) return Function::create(thread, kIterateCoroutine);
-  switch (Protocol::of(thread, self).iterability(self)) {
+  switch (Protocol::of(thread, self).iterability(thread, self)) {
     case Iterable::ByElements: return intrinsic(thread, Intrinsic::ArrayValues);
     case Iterable::ByIterator: return Function::create(thread, kIterateForeign);
     case Iterable::No: break;

@@ -6,22 +6,26 @@
 namespace weft::js {
 namespace {
 
-constexpr char32_t kEscapeBase = 0xdc00;
-
-bool is_escaped_byte(char32_t code) { return code >= kEscapeBase + 0x80 && code <= kEscapeBase + 0xff; }
+// Then both languages can use it as it is.
+bool is_plain_ascii(String& flat) {
+  if (flat.has(String::kKnownAscii)) return true;
+  if (flat.is_wide() || flat.length > kMaxStringLength || !is_ascii(flat.view())) return false;
+  flat.set(String::kKnownAscii);
+  return true;
+}
 
 }  // namespace
 
 String* string_to_shared(Thread& thread, String* string) {
   String* flat = flatten(thread, string);
-  if (!flat->is_wide() && is_ascii(flat->view())) return flat;
+  if (is_plain_ascii(*flat)) return flat;
   StringView units(*flat);
   std::string bytes;
   for (size_t i = 0; i < units.size();) {
     char32_t code = units.code_point_at(i);
     i += code > 0xffff ? 2 : 1;
     if (is_escaped_byte(code))
-      bytes += static_cast<char>(code - kEscapeBase);
+      bytes += static_cast<char>(code - kEscapedByteBase);
     else
       append_utf8(bytes, is_surrogate(code) ? kReplacementCharacter : code);
   }
@@ -31,18 +35,22 @@ String* string_to_shared(Thread& thread, String* string) {
 Result<Value> string_from_shared(Thread& thread, String* string) {
   if (string->length > kMaxStringLength)
     return throw_range_error(thread, "A Lua string of 512 MB or more is too long for JavaScript");
-  if (is_ascii(string->view())) return string;
+  if (is_plain_ascii(*string)) return string;
+  bool has_raw_bytes = false;
   StringBuilder units(thread);
   for (std::string_view rest = string->view(); !rest.empty();) {
     std::string_view before = rest;
     char32_t code = take_utf8(rest);
     if (code == kBadSequence || is_surrogate(code)) {
-      code = kEscapeBase + static_cast<uint8_t>(before[0]);
+      code = kEscapedByteBase + static_cast<uint8_t>(before[0]);
       rest = before.substr(1);
+      has_raw_bytes = true;
     }
     units.append_code_point(code);
   }
-  return TRY(units.finish());
+  String* result = TRY(units.finish());
+  if (has_raw_bytes) result->set(String::kRawBytes);
+  return result;
 }
 
 Value bigint_to_shared(BigInt* bigint) {

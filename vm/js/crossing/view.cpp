@@ -1,8 +1,9 @@
 // The objects of other languages as JavaScript sees them. Their own properties are what they store under strings and
-// under indices, which count from 0.
+// under numbers. The indices of a list count from 0.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/operations.h"
@@ -10,19 +11,32 @@
 namespace weft::js {
 namespace {
 
-Key shared_key(Thread& thread, PropertyKey key) {
+// The number that is written just so, such as -1 or 0.5. Otherwise nil.
+Value number_named(Thread& thread, String* name) {
+  std::string_view text = name->view();
+  if (name->is_wide() || text.empty() || (text[0] != '-' && (text[0] < '0' || text[0] > '9'))) return Value::nil();
+  int64_t integer = 0;
+  std::from_chars(text.data(), text.data() + text.size(), integer);
+  if (std::to_string(integer) == text) return Value::integer(integer);
+  Value real = Value::floating(to_number(thread, name).value());
+  return to_string(thread, real).value()->view() == text ? real : Value::nil();
+}
+
+Key shared_key(Thread& thread, Value self, PropertyKey key) {
   if (key.is_index()) return {Value(Tag::Integer, key.index()), Key::Counting::FromZero};
-  return {to_shared(thread, key.to_value(thread))};
+  Key name{to_shared(thread, key.to_value(thread))};
+  Value number = key.is_symbol() ? Value::nil() : number_named(thread, key.name());
+  return number.is_nil() || !Protocol::of(thread, self).read_stored(thread, self, name).is_nil() ? name : Key{number};
 }
 
 Result<Object*> foreign_get_prototype_of(Thread& thread, Value self) {
   if (self.is_function()) return intrinsic(thread, Intrinsic::FunctionPrototype);
-  bool is_list = Protocol::of(thread, self).has_elements(self);
+  bool is_list = Protocol::of(thread, self).is_list(thread, self);
   return intrinsic(thread, is_list ? Intrinsic::ArrayPrototype : Intrinsic::ObjectPrototype);
 }
 
 Result<OwnProperty> foreign_get_own_property(Thread& thread, Value self, PropertyKey key) {
-  Value value = Protocol::of(thread, self).read_stored(thread, self, shared_key(thread, key));
+  Value value = Protocol::of(thread, self).read_stored(thread, self, shared_key(thread, self, key));
   return value.is_nil() ? std::nullopt : OwnProperty(PropertyDescriptor::of(TRY(from_shared(thread, value))));
 }
 
@@ -36,7 +50,7 @@ constexpr Native kToPrimitive("[Symbol.toPrimitive]", to_text);
 // All that comes before the prototype. A symbol is only looked for in storage, since nothing else would expect one.
 Result<Value> find(Thread& thread, Value self, PropertyKey key) {
   const Protocol& owner = Protocol::of(thread, self);
-  Key shared = shared_key(thread, key);
+  Key shared = shared_key(thread, self, key);
   if (Value stored = owner.read_stored(thread, self, shared); !stored.is_nil()) return from_shared(thread, stored);
   const Names& known = names(thread);
   if (key == known.symbol_iterator) return iterator_method_of_foreign(thread, self);
@@ -65,14 +79,14 @@ Result<bool> foreign_set(Thread& thread, Value self, PropertyKey key, Value valu
   // The methods of arrays assign a length as they finish.
   if (key == names(thread).length && shared.is_integer() && owner.truncate(thread, self, shared.as_integer()))
     return true;
-  TRY(owner.write(as_asker(thread), self, shared_key(thread, key), shared));
+  TRY(owner.write(as_asker(thread), self, shared_key(thread, self, key), shared));
   return true;
 }
 
 bool has_storage(Thread& thread, Value self) { return Protocol::of(thread, self).has_storage(self); }
 
 Result<bool> store(Thread& thread, Value self, PropertyKey key, Value shared) {
-  TRY(Protocol::of(thread, self).write_stored(as_asker(thread), self, shared_key(thread, key), shared));
+  TRY(Protocol::of(thread, self).write_stored(as_asker(thread), self, shared_key(thread, self, key), shared));
   return true;
 }
 
@@ -98,8 +112,10 @@ Result<KeyList> foreign_own_keys(Thread& thread, Value self) {
   for (Traversal traversal = TRY(owner.traverse(as_asker(thread), self, {}, {}));;) {
     Value key = TRY(owner.next_entry(as_asker(thread), self, traversal, Key::Counting::FromZero)).key;
     if (key.is_nil()) break;
-    if (key.is_integer() && key.payload() <= kMaxSafeInteger) indices.push_back(key.payload());
-    if (key.is_string()) others.append(thread, TRY(to_property_key(thread, TRY(from_shared(thread, key)))));
+    if (key.is_integer() && key.payload() <= kMaxSafeInteger)
+      indices.push_back(key.payload());
+    else if (key.is_string() || key.is_number())
+      others.append(thread, TRY(to_property_key(thread, TRY(from_shared(thread, key)))));
   }
   std::ranges::sort(indices);
   for (uint64_t index : indices) keys.append(thread, PropertyKey::from_index(index));

@@ -1,9 +1,11 @@
 // The operations that are single operators or conversions.
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/regexp_literal.h"
 #include "vm/js/support/number_text.h"
+#include "vm/stack/walker.h"
 
 namespace weft::js::operations {
 namespace {
@@ -64,6 +66,13 @@ Result<Value> concatenate(Thread& thread, const Inputs& inputs) {
 Result<Value> throw_error(Thread& thread, const Inputs& inputs) {
   return js::throw_error(thread, static_cast<Intrinsic>(inputs[0].as_integer()),
                          to_utf8(thread, inputs[1].as_string()));
+}
+
+// Nothing. It is in the constructor of a class.
+Result<Value> throw_needs_new(Thread& thread, const Inputs&) {
+  return throw_type_error(
+      thread, fmt::format("Class constructor {} cannot be invoked without 'new'{}", StackWalker(thread).frame().name(),
+                          hint_for_caller(thread, Slip::NoConstruction)));
 }
 
 // Undefined or null, and the pattern's first key or undefined.

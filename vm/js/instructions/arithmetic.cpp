@@ -1,5 +1,6 @@
 #include "vm/js/instructions/arithmetic.h"
 
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/numbers.h"
@@ -9,6 +10,13 @@ namespace {
 
 int64_t low_bits(Value number) {
   return number.is_integer() ? number.as_integer() : js::wrap_to_int32(number.as_float());
+}
+
+// fmod is slow for a large quotient, as in a hash or a random generator.
+double float_remainder(double left, double right) {
+  int64_t dividend = 0, divisor = 0;
+  bool are_naturals = left > 0 && right > 0 && float_to_integer(left, dividend) && float_to_integer(right, divisor);
+  return are_naturals ? static_cast<double>(dividend % divisor) : std::fmod(left, right);
 }
 
 Value on_numbers(JsOperator operation, Value left, Value right) {
@@ -43,7 +51,21 @@ Result<Value> on_bigints(Thread& thread, JsOperator operation, BigInt* left, Big
 }
 
 // #sec-applystringornumericbinaryoperator
+Result<Value> on_foreign(Thread& thread, JsOperator operation, Value left, Value right) {
+  switch (operation) {
+#define WEFT_OPERATION(name) \
+  case JsOperator::name: return js::operate_on_foreign(thread, Operator::name, left, right);
+    WEFT_BIGINT_OPERATIONS(WEFT_OPERATION)
+    WEFT_OPERATION(Negate)
+    WEFT_OPERATION(Complement)
+#undef WEFT_OPERATION
+    default: return js::throw_is_not(thread, js::is_foreign(left) ? left : right, "a number");
+  }
+}
+
 Result<Value> on_values(Thread& thread, JsOperator operation, Value left, Value right) {
+  bool joins = operation == JsOperator::Add && (left.is_string() || right.is_string());
+  if ((js::is_foreign(left) || js::is_foreign(right)) && !joins) return on_foreign(thread, operation, left, right);
   if (operation == JsOperator::Add) {
     if (!left.is_string()) left = TRY(js::to_primitive(thread, left));
     if (!right.is_string()) right = TRY(js::to_primitive(thread, right));
@@ -70,7 +92,7 @@ double js_float_arithmetic(JsOperator operation, double left, double right) {
     case JsOperator::Subtract: return left - right;
     case JsOperator::Multiply: return left * right;
     case JsOperator::Divide: return left / right;
-    case JsOperator::Remainder: return std::fmod(left, right);
+    case JsOperator::Remainder: return float_remainder(left, right);
     case JsOperator::Power: return js::exponentiate(left, right);
     case JsOperator::Increment: return left + 1;
     case JsOperator::Decrement: return left - 1;

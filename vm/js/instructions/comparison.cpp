@@ -1,5 +1,6 @@
 #include "vm/js/instructions/comparison.h"
 
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/peek.h"
 
@@ -20,12 +21,22 @@ void record(Profile& profile, Value left, Value right) {
 Result<bool> js_equal_slowly(Operands& operands, Value left, Value right, bool is_strict) {
   record(operands.feedback<Profile>(), left, right);
   if (is_strict) return js::is_strictly_equal(operands.thread, left, right);
+  if (js::is_foreign(left) && left.tag() == right.tag())
+    return js::to_boolean(TRY(js::operate_on_foreign(operands.thread, Operator::Equal, left, right)));
   return js::is_loosely_equal(operands.thread, left, right);
 }
 
-Result<std::optional<int>> js_compare_slowly(Operands& operands, Value left, Value right) {
+Result<bool> js_compare_slowly(Operands& operands, JsRelation relation, Value left, Value right) {
   record(operands.feedback<Profile>(), left, right);
-  return js::compare(operands.thread, left, right);
+  bool is_strict = relation == JsRelation::Less || relation == JsRelation::Greater;
+  bool is_reversed = relation == JsRelation::Greater || relation == JsRelation::GreaterEqual;
+  if (js::is_foreign(left) || js::is_foreign(right)) {
+    if (is_reversed) std::swap(left, right);
+    return js::to_boolean(
+        TRY(js::operate_on_foreign(operands.thread, is_strict ? Operator::Less : Operator::LessEqual, left, right)));
+  }
+  std::optional<int> order = TRY(js::compare(operands.thread, left, right));
+  return order && (*order == 0 ? !is_strict : (*order > 0) == is_reversed);
 }
 
 Outcome JsInstanceOf::slow(Operands& operands) {

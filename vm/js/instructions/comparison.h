@@ -71,6 +71,7 @@ struct JsEquality {
     }
     if (left.is_float()) return jump_if((left.as_float() == right.as_float()) == kSense);
     if (left.payload() == right.payload()) return jump_if(kSense);
+    if (!kIsStrict && (left.is_object() || left.is_userdata())) return Step::Slow;  // Its language may have a hook.
     return left.is_bigint() || (left.is_string() && !right.as_string()->is_interned()) ? Step::Slow : jump_if(!kSense);
   }
   static Outcome slow(Operands& operands) {
@@ -81,7 +82,7 @@ struct JsEquality {
 
 enum class JsRelation : uint8_t { Less, LessEqual, Greater, GreaterEqual };
 
-Result<std::optional<int>> js_compare_slowly(Operands& operands, Value left, Value right);
+Result<bool> js_compare_slowly(Operands& operands, JsRelation relation, Value left, Value right);
 
 template <bool kSense, JsRelation kRelation, bool kWithConstant>
 struct JsOrder {
@@ -103,8 +104,8 @@ struct JsOrder {
     return jump_if(holds(left.to_float(), right.to_float()) == kSense);
   }
   static Outcome slow(Operands& operands) {
-    std::optional<int> order = TRY(js_compare_slowly(operands, operands.a(), compared_with<kWithConstant>(operands)));
-    return Outcome::jump_if((order && holds(*order, 0)) == kSense);
+    Value right = compared_with<kWithConstant>(operands);
+    return Outcome::jump_if(TRY(js_compare_slowly(operands, kRelation, operands.a(), right)) == kSense);
   }
 
  private:

@@ -61,6 +61,9 @@ Outcome JsCoerceThis::slow(Operands& operands) {
 
 Outcome JsPrepareNew::slow(Operands& operands) {
   if (run(operands) == Step::Next) return Outcome::kNext;
+  // Such a class makes its own instances.
+  if (js::has_call_handler(operands.thread, operands.a()))
+    return finish_with((&operands.a())[kHeaderSlots], Value::undefined());
   return js::throw_bad_callee(operands.thread, operands.code, operands.instruction, operands.a(), "a constructor");
 }
 
@@ -83,7 +86,7 @@ Outcome JsCallSpread::slow(Operands& operands) {
   std::span<const Slot> spread = as_js_array(receiver[1])->slots();
   auto& cache = operands.feedback<CallCache>();
   cache.result_counts |= 1U << std::min<size_t>(spread.size(), 7);
-  if (js::is_foreign_callable(callee)) {
+  if (callee.is_function() || js::has_call_handler(thread, callee)) {
     cache.calls++;
     cache.seen |= CallCache::kCallable;
     return finish_with(operands.a(), js::forward_call(thread, callee, *receiver, spread));
@@ -105,7 +108,7 @@ Returned js_call_slowly(Operands& operands, size_t count) {
   auto& cache = operands.feedback<CallCache>();
   cache.calls++;
   cache.seen |= CallCache::kCallable;
-  if (!js::is_foreign_callable(*call_base)) {
+  if (!call_base->is_function() && !js::has_call_handler(thread, *call_base)) {
     return js::throw_bad_callee(thread, operands.code, operands.instruction, *call_base, "a function");
   }
   if (call_base->is_function()) record_call(thread, operands.code, cache, call_base->as_function()->executable);

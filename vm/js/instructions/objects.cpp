@@ -140,7 +140,9 @@ Outcome JsGetIndex::slow(Operands& operands) {
   profile.events |= Profile::kOverride;
   if (Value found = js::peek_value(thread, receiver, key); !found.is_nil()) return finish_with(operands.a(), found);
   profile.events |= Profile::kUnusual;
-  return finish_with(operands.a(), js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
+  Value value = TRY(js::get(thread, receiver, TRY(key_for(thread, receiver, key))));
+  if (receiver.is_object()) profile.record_foreign_element(value);
+  return finish_with(operands.a(), value);
 }
 
 Outcome JsSetIndex::slow(Operands& operands) {

@@ -28,7 +28,7 @@ namespace weft::js {
   X(MapArguments, map_arguments)                                                                                       \
   /* iteration.cpp */                                                                                                  \
   X(Enumerate, enumerate) X(TakeRest, take_rest) X(GetIterator, get_iterator) X(GetMethod, get_method)                 \
-  X(ThrowBadResult, throw_bad_result)                                                                                  \
+  X(ThrowBadResult, throw_bad_result) X(ThrowNeedsNew, throw_needs_new)                                                \
   /* generators.cpp, async_functions.cpp and async_from_sync.cpp */                                                    \
   X(NewGenerator, new_generator) X(NewAsyncCall, new_async_call) X(Await, await) X(SettleAsyncCall, settle_async_call) \
   X(GetAsyncIterator, get_async_iterator)                                                                              \

@@ -122,7 +122,9 @@ WEFT_INLINE Result<Value> load(Operands& operands, Value base, Value receiver) {
   }
   cache.saw_override = true;
   if (!js::is_object(base)) return js::get(operands.thread, base, PropertyKey::from_name(name));
-  return js::get(operands.thread, base, PropertyKey::from_name(name), receiver);
+  auto get = [&] { return js::get(operands.thread, base, PropertyKey::from_name(name), receiver); };
+  if (!base.is_object()) return get();
+  return CacheMiss(*operands.thread.runtime, operands.code, cache, *base.as_object(), name).access_foreign(get);
 }
 
 WEFT_INLINE Result<bool> store(Operands& operands, SharedCache::Access access, String* name) {
@@ -130,6 +132,8 @@ WEFT_INLINE Result<bool> store(Operands& operands, SharedCache::Access access, S
   cache.receivers |= tag_bit(operands.b().tag());
   if (operands.b().is_instance())
     return Miss(operands, cache, *js::as_instance(operands.b()), name).store(access, operands.a());
+  if (operands.b().is_object())
+    CacheMiss(*operands.thread.runtime, operands.code, cache, *operands.b().as_object(), name).note_foreign_shape();
   cache.saw_override = true;
   return false;
 }

@@ -194,7 +194,7 @@ Result<bool> is_array(Thread& thread, Value value) {
       return throw_type_error(thread, "Cannot perform 'IsArray' on a proxy that has been revoked");
     value = proxy->target();
   }
-  return is_foreign(value) ? Protocol::of(thread, value).has_only_elements(value) : as<Array>(value) != nullptr;
+  return is_foreign(value) ? Protocol::of(thread, value).check_list(thread, value) : as<Array>(value) != nullptr;
 }
 
 }  // namespace weft::js

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include "vm/js/runtime/modules.h"
 
+#include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/array.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/proxy.h"
@@ -51,7 +52,7 @@ Thrown throw_error(Thread& thread, Intrinsic type, std::string_view message) {
 }
 
 Thrown throw_type_error(Thread& thread, std::string_view message) {
-  return throw_error(thread, Intrinsic::TypeError, message);
+  return throw_error(thread, Intrinsic::TypeError, std::string(message) + hint_for_caller(thread, Slip::NoReceiver));
 }
 
 Thrown throw_range_error(Thread& thread, std::string_view message) {
@@ -83,7 +84,8 @@ Thrown throw_incompatible_receiver(Thread& thread, Value receiver) {
 }
 
 Thrown throw_needs_new(Thread& thread) {
-  return throw_type_error(thread, fmt::format("Constructor {} requires 'new'", running_builtin(thread)));
+  return throw_type_error(thread, fmt::format("Constructor {} requires 'new'{}", running_builtin(thread),
+                                              hint_for_caller(thread, Slip::NoConstruction)));
 }
 
 Thrown throw_refused_store(Thread& thread, Value base, PropertyKey key) {

@@ -71,7 +71,8 @@ std::string describe_error(Thread& thread, const Object& error);     // "Name: m
 std::string describe(Thread& thread, Value value);                   // Briefly, for a message.
 
 inline Result<void> require_callable(Thread& thread, Value value) {
-  return is_callable(value) ? Result<void>() : throw_is_not(thread, value, "a function");
+  return is_callable(value) || has_call_handler(thread, value) ? Result<void>()
+                                                               : throw_is_not(thread, value, "a function");
 }
 inline Result<void> require_object(Thread& thread, Value value) {
   return is_object(value) ? Result<void>() : throw_is_not(thread, value, "an object");

@@ -179,8 +179,6 @@ Function* BoundFunction::from(Value value) {
   return native && native->body == call_bound ? function : nullptr;
 }
 
-bool is_foreign_callable(Value value) { return value.is_function(); }
-
 Result<Value> call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments) {
   Value* call_base = TRY(lay_out_call(thread, receiver, arguments));
   auto count = static_cast<uint32_t>(arguments.size() + 1);
@@ -200,6 +198,7 @@ Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::sp
 }
 
 Result<Value> construct(Thread& thread, Value constructor, std::span<const Value> arguments, Object* new_target) {
+  if (has_call_handler(thread, constructor)) return call(thread, constructor, Value::undefined(), arguments);
   if (!is_constructor(constructor)) return throw_is_not(thread, constructor, "a constructor");
   return call(thread, constructor, Value::new_target(new_target ? new_target : as_instance(constructor)), arguments);
 }

@@ -103,9 +103,11 @@ struct BoundFunction {
   static Function* from(Value value);  // Null for any other value.
 };
 
-bool is_foreign_callable(Value value);
+// Another language's value that can be called, though it is no function to `typeof` or to JSON.
+bool has_call_handler(Thread& thread, Value value);
+
 inline bool is_callable(Value value) {
-  return value.is_instance() ? as<Function>(value) != nullptr : is_foreign_callable(value);
+  return value.is_instance() ? as<Function>(value) != nullptr : value.is_function();
 }
 inline bool is_constructor(Value value) {
   Function* function = as<Function>(value);
@@ -131,7 +133,7 @@ Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::in
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments);
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Slot> arguments);
 
-// For an instruction, from Thread::top, whose callee is_foreign_callable. `count` includes the receiver.
+// For an instruction, from Thread::top, whose callee is another language's. `count` includes the receiver.
 Returned call_foreign(Thread& thread, Value* call_base, uint32_t count);
 
 Result<void> check_stack(Thread& thread);  // For C++ that recurses. Throws a RangeError.

@@ -1,6 +1,7 @@
 // Module records, and the host that finds them. vm/js/compiler defines the records, which live as long as the agent.
 #pragma once
 
+#include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/scripts.h"
 
@@ -28,6 +29,7 @@ class Host {
   // The promise was rejected with no handler. If it gets one, the host is told again, with `is_handled` set.
   virtual void track_rejection(Thread& thread, Promise& promise) = 0;
   virtual void note_throw(Thread& thread, Value value) = 0;
+  virtual Result<std::string> show(Thread& thread, Value value) { return describe(thread, value); }  // For a person.
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 
  protected:

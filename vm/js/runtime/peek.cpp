@@ -1,17 +1,20 @@
 #include "vm/js/runtime/peek.h"
 
 #include "vm/js/builtins/intrinsic_ids.h"
+#include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/js/runtime/typed_array.h"
 
 namespace weft::js {
 namespace {
 
-// Nothing for a key that only a conversion would tell.
+// Nothing for a key whose conversion may run script.
 WEFT_INLINE std::optional<PropertyKey> as_key(Thread& thread, Value key) {
   if (key.is_string()) return PropertyKey::from_string(thread, key.as_string());
   if (key.is_integer() && key.payload() <= kMaxSafeInteger) return PropertyKey::from_index(key.payload());
-  return key.is_symbol() ? std::optional(PropertyKey(key.as_symbol())) : std::nullopt;
+  if (key.is_symbol()) return PropertyKey(key.as_symbol());
+  if (key.is_undefined()) return names(thread).undefined;
+  return key.is_cell() || key.is_pointer() ? std::nullopt : std::optional(to_property_key(thread, key).value());
 }
 
 // Nothing if an exotic object is in the way.

@@ -34,6 +34,12 @@ String* made(String* string) {
   return string;
 }
 
+String* marked_if(bool has_raw_bytes, String* string) {
+  if (has_raw_bytes && has_wide_units(*string)) [[unlikely]]
+    string->set(String::kRawBytes);
+  return string;
+}
+
 // `fill` gets room for the units, as char* or as char16_t*.
 template <class Fill>
 String* build(Space& space, size_t length, bool is_wide, Fill fill) {
@@ -94,7 +100,7 @@ String* try_slice(Thread& thread, String* string, size_t begin, size_t length) {
   slice->left = slice->right = whole;
   slice->offset = static_cast<uint32_t>(offset);
   slice->last_wide_unit = static_cast<uint32_t>(last_wide_unit);
-  return slice;
+  return marked_if(whole->has(String::kRawBytes), slice);
 }
 
 Thrown throw_too_long(Thread& thread) { return throw_range_error(thread, "Invalid string length"); }
@@ -113,12 +119,13 @@ String* flatten_rope(Thread& thread, Rope& rope) {
       build(*thread.runtime, rope.length, rope.has_wide_part(), [&](auto* units) { copy_rope(rope, units); });
   heap_of(thread).will_change(rope);
   rope.right = nullptr;
-  return rope.left = flat;
+  return rope.left = marked_if(rope.has(String::kRawBytes), flat);
 }
 
 String* make_string(Thread& thread, StringView units) {
   if (!units.is_wide()) return made(thread.runtime->string(units.narrow()));
-  return build(*thread.runtime, units.size(), !fits_narrow(units.wide()), [&](auto* to) { copy_units(units, to); });
+  return marked_if(units.has_raw_bytes(), build(*thread.runtime, units.size(), !fits_narrow(units.wide()),
+                                                [&](auto* to) { copy_units(units, to); }));
 }
 
 String* from_code_unit(Thread& thread, char16_t unit) {
@@ -138,11 +145,12 @@ Result<String*> concatenate(Thread& thread, String* left, String* right) {
   if (length > kMaxStringLength) return throw_too_long(thread);
   bool is_wide = has_wide_units(*left) || has_wide_units(*right);
   if (length > kUnchecked) TRY(require_memory(thread, is_wide ? 2 * length : length));
+  bool has_raw_bytes = is_wide && (left->has(String::kRawBytes) || right->has(String::kRawBytes));
   if (length <= kShort) {
-    return build(*thread.runtime, length, is_wide, [&](auto* units) {
-      copy_units(StringView(*left), units);
-      copy_units(StringView(*right), units + left->length);
-    });
+    return marked_if(has_raw_bytes, build(*thread.runtime, length, is_wide, [&](auto* units) {
+                       copy_units(StringView(*left), units);
+                       copy_units(StringView(*right), units + left->length);
+                     }));
   }
   auto* rope = static_cast<Rope*>(heap_of(thread).allocate(sizeof(Rope)));
   rope->kind = static_cast<uint8_t>(CellKind::Rope);
@@ -150,7 +158,7 @@ Result<String*> concatenate(Thread& thread, String* left, String* right) {
   rope->length = static_cast<uint32_t>(length);
   rope->left = left;
   rope->right = right;
-  return static_cast<String*>(rope);
+  return marked_if(has_raw_bytes, rope);
 }
 
 bool equal_long_strings(Thread& thread, String* left, String* right) {
@@ -169,6 +177,7 @@ void StringBuilder::append(StringView units) {
   size_t length = size() + units.size();
   is_too_long_ = is_too_long_ || (length > checked_length_ && !make_room(length));
   if (is_too_long_) return;
+  has_raw_bytes_ |= units.has_raw_bytes();
   if (!is_wide_ && units.is_wide() && !fits_narrow(units.wide())) {
     wide_.resize(narrow_.size());
     copy_units(std::string_view(narrow_), wide_.data());
@@ -196,7 +205,8 @@ Result<String*> StringBuilder::finish() {
   if (is_too_long_ && heap_of(thread_).limit() < kMaxStringLength) return kLanguage.exceed(thread_, Limit::Memory);
   if (is_too_long_) return throw_too_long(thread_);
   if (size() > kUnchecked) TRY(require_memory(thread_, is_wide_ ? 2 * size() : size()));
-  return made(is_wide_ ? thread_.runtime->wide_string(wide_) : thread_.runtime->string(narrow_));
+  return marked_if(has_raw_bytes_,
+                   made(is_wide_ ? thread_.runtime->wide_string(wide_) : thread_.runtime->string(narrow_)));
 }
 
 }  // namespace weft::js

@@ -16,10 +16,16 @@ namespace weft::js {
 
 inline constexpr size_t kMaxStringLength = (size_t{1} << 29) - 24;
 
+// A byte that is no UTF-8, in a string of another language, becomes one of these lone surrogates.
+inline constexpr char32_t kEscapedByteBase = 0xdc00;
+constexpr bool is_escaped_byte(char32_t code) {
+  return code >= kEscapedByteBase + 0x80 && code <= kEscapedByteBase + 0xff;
+}
+
 // Two strings that are not yet joined. Flattening leaves the result in `left`, and `right` null.
 struct Rope : String {
-  bool has_wide_part() const { return detail != 0; }
-  void set_has_wide_part(bool has_it) { detail = has_it; }
+  bool has_wide_part() const { return (detail & 1) != 0; }
+  void set_has_wide_part(bool has_it) { detail |= has_it ? 1 : 0; }
 
   String* left;
   String* right;
@@ -33,11 +39,13 @@ class StringView {
   StringView() = default;
   StringView(std::string_view latin1) : data_(latin1.data()), size_(latin1.size()) {}
   StringView(std::u16string_view units) : data_(units.data()), size_(units.size()), is_wide_(true) {}
-  explicit StringView(const String& flat) : data_(flat.data()), size_(flat.length), is_wide_(flat.is_wide()) {}
+  explicit StringView(const String& flat)
+      : data_(flat.data()), size_(flat.length), is_wide_(flat.is_wide()), has_raw_bytes_(flat.has(String::kRawBytes)) {}
 
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  bool is_wide() const { return is_wide_; }  // A part of a wide string is wide, whatever it holds.
+  bool is_wide() const { return is_wide_; }              // A part of a wide string is wide, whatever it holds.
+  bool has_raw_bytes() const { return has_raw_bytes_; }  // Its escaped bytes are to be written as bytes.
   std::string_view narrow() const { return {static_cast<const char*>(data_), size_}; }
   std::u16string_view wide() const { return {static_cast<const char16_t*>(data_), size_}; }
 
@@ -49,8 +57,10 @@ class StringView {
     return is_pair ? join_surrogates(unit, wide()[index + 1]) : unit;
   }
   StringView slice(size_t begin, size_t end) const {
-    if (is_wide_) return std::u16string_view(wide().data() + begin, end - begin);
-    return std::string_view(narrow().data() + begin, end - begin);
+    StringView part = *this;
+    part.data_ = static_cast<const char*>(data_) + (begin << is_wide_);
+    part.size_ = end - begin;
+    return part;
   }
   // Calls `action` with a span of uint8_t or of char16_t.
   template <class Action>
@@ -66,6 +76,7 @@ class StringView {
   const void* data_ = "";
   size_t size_ = 0;
   bool is_wide_ = false;
+  bool has_raw_bytes_ = false;
 };
 
 String* flatten_rope(Thread& thread, Rope& rope);
@@ -128,6 +139,7 @@ class StringBuilder {
   std::u16string wide_;
   bool is_wide_ = false;
   bool is_too_long_ = false;
+  bool has_raw_bytes_ = false;
 };
 
 }  // namespace weft::js

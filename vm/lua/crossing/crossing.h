@@ -4,6 +4,7 @@
 #include "vm/lua/state.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/protocol.h"
+#include "vm/stack/scanned_call.h"
 
 namespace weft::lua {
 
@@ -22,19 +23,38 @@ class Answers final : public Protocol {
   bool inherits(Thread& thread, Value self) const override;
   Value read_stored(Thread& thread, Value self, Key key) const override;
   Result<void> write_stored(Asker asker, Value self, Key key, Value value) const override;
-  bool has_elements(Value self) const override;
-  bool has_only_elements(Value self) const override;
+  bool is_list(Thread& thread, Value self) const override;
+  bool check_list(Thread& thread, Value self) const override;
   bool truncate(Thread& thread, Value self, int64_t length) const override;
 
-  Iterable iterability(Value self) const override { return self.is_object() ? Iterable::ByElements : Iterable::No; }
+  // iteration.cpp
+  Iterable iterability(Thread& thread, Value self) const override;
+  Result<Iteration> begin_iteration(Asker asker, Value self) const override;
+  Result<Value> step_iteration(Asker asker, Iteration iteration) const override;
+  Result<void> end_iteration(Asker asker, Iteration iteration) const override;
+
   bool has_own_text(Thread& thread, Value self) const override;
   Result<Value> to_text(Asker asker, Value self) const override;
 
+  Result<std::optional<Value>> operate(Asker asker, Operator operation, Value left, Value right) const override;
+  Value call_handler(Thread& thread, Value self) const override;
+  std::string hint(Frame& caller, Slip slip) const override;
+
   bool has_receiver_parameter(const Code& code) const override;
   bool is_calling_method(Thread& thread) const override;
+
+ private:
+  template <class Body>
+  auto run_script(Asker asker, Body body) const {
+    return scanned(asker.thread, [&] { return asker.relay(*this, body); });
+  }
+  static bool may_become_list(Value self);  // It is an empty table, and is not settled.
 };
 
 extern const Answers kAnswers;
+
+// A loop for kAnswers to step: of an iterator with its state, or of a function such as `pairs` with its arguments.
+Result<Iteration> iteration_by(Thread& thread, std::span<const Value> function_and_arguments);
 
 // view.cpp: the values of other languages, for Lua.
 inline Asker as_asker(Thread& thread) { return {thread, kLanguage}; }

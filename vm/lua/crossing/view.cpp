@@ -50,6 +50,20 @@ Returned join(Thread& thread, Arguments arguments) {
   return make_string(thread, joined);
 }
 
+template <Operator kOperation>
+Returned operate(Thread& thread, Arguments arguments) {
+  Value foreign = &Protocol::of(thread, arguments[0]) != &kAnswers ? arguments[0] : arguments[1];
+  const Protocol& owner = owner_of(thread, foreign);
+  std::optional<Value> result = TRY(owner.operate(as_asker(thread), kOperation, arguments[0], arguments[1]));
+  if (result) return *result;
+  return raise_error(thread, fmt::format("attempt to apply '{}' to a {} value, where an operand stands for no number",
+                                         symbol_of(kOperation), owner.title()));
+}
+
+Returned to_json(Thread& thread, Arguments arguments) {
+  return owner_of(thread, arguments[0]).to_json(as_asker(thread), arguments[0]);
+}
+
 // For a tail call, and for a call from a built-in such as pcall. An ordinary call instruction needs no metamethod.
 Returned call_function(Thread& thread, Arguments arguments) {
   const Protocol& owner = owner_of(thread, arguments[0]);
@@ -97,6 +111,17 @@ constexpr ForeignMetamethod kMetamethods[] = {{"__index", {"", index}},
                                               {"__tostring", {"", to_text}},
                                               {"__pairs", {"", pairs}},
                                               {"__concat", {"", join}},
+                                              {"__add", {"", operate<Operator::Add>}},
+                                              {"__sub", {"", operate<Operator::Subtract>}},
+                                              {"__mul", {"", operate<Operator::Multiply>}},
+                                              {"__div", {"", operate<Operator::Divide>}},
+                                              {"__mod", {"", operate<Operator::Remainder>}},
+                                              {"__pow", {"", operate<Operator::Power>}},
+                                              {"__unm", {"", operate<Operator::Negate>}},
+                                              {"__lt", {"", operate<Operator::Less>}},
+                                              {"__le", {"", operate<Operator::LessEqual>}},
+                                              {"__tojson", {"", to_json}},  // dkjson and others ask for it.
+
                                               {"__call", {"", call_function, Builtin::kTransparent}}};
 
 // The two built-ins of a loop share these. The owner is nil once the loop has ended, and during a step.

@@ -88,6 +88,7 @@ struct LuaLength : Getting {
     return assign(tier.a(), Value::integer(value.as_object()->border()));
   }
   static Outcome slow(Operands& operands) {
+    operands.feedback<Profile>().left |= tag_bit(operands.b().tag());
     operands.code.record_override(operands.heap(), operands.feedback<Profile>(), operands.b());
     return finish_with(operands.a(), lua::length(operands.thread, operands.b()));
   }

@@ -234,8 +234,11 @@ ArrayBuffer* bytes_of(Value value, Bytes& bytes) {
 }
 
 bool from_script(Thread& thread, Value value, std::string& text) {
-  if (value.is_string()) text = to_utf8(thread, value.as_string());
-  return value.is_string();
+  if (!value.is_string()) return false;
+  StringView units = view_of(thread, value.as_string());
+  text.resize(encoded_size(units, Encoding::Utf8));
+  encode_into(units, Encoding::Utf8, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
+  return true;
 }
 
 }  // namespace weft::js::node

@@ -17,20 +17,22 @@ bool is_pair_at(std::span<const Unit> units, size_t index) {
 }
 
 template <class Unit>
-size_t utf8_size(std::span<const Unit> units) {
+size_t utf8_size(std::span<const Unit> units, bool has_raw_bytes) {
   size_t size = units.size();
   for (size_t index = count_ascii(units); index < units.size(); index++)
     size += (units[index] >= 0x80) + (units[index] >= 0x800) - (is_pair_at(units, index) ? 2 : 0);
+  for (size_t index = 0; has_raw_bytes && index < units.size(); index++)
+    if (is_escaped_byte(units[index]) && (index == 0 || !is_pair_at(units, index - 1))) size -= 2;
   return size;
 }
 
 template <class Unit>
-Encoded write_utf8(std::span<const Unit> units, Bytes target) {
+Encoded write_utf8(std::span<const Unit> units, bool has_raw_bytes, Bytes target) {
   size_t read = count_ascii(units.first(std::min(units.size(), target.size()))), written = read;
   std::copy_n(units.begin(), read, target.begin());
   for (; read < units.size() && written < target.size(); read++) {
     char32_t code = units[read];
-    if (code < 0x80) {
+    if (code < 0x80 || (has_raw_bytes && is_escaped_byte(code))) {
       target[written++] = static_cast<uint8_t>(code);
       continue;
     }
@@ -158,7 +160,7 @@ bool from_script(Thread& thread, Value value, Encoding& encoding) {
 size_t encoded_size(StringView text, Encoding encoding) {
   size_t length = text.size();
   switch (encoding) {
-    case Encoding::Utf8: return text.visit([](auto units) { return utf8_size(units); });
+    case Encoding::Utf8: return text.visit([&](auto units) { return utf8_size(units, text.has_raw_bytes()); });
     case Encoding::Latin1:
     case Encoding::Ascii: return length;
     case Encoding::Utf16: return 2 * length;
@@ -173,7 +175,7 @@ size_t encoded_size(StringView text, Encoding encoding) {
 Encoded encode_into(StringView text, Encoding encoding, Bytes target) {
   return text.visit([&](auto units) -> Encoded {
     switch (encoding) {
-      case Encoding::Utf8: return write_utf8(units, target);
+      case Encoding::Utf8: return write_utf8(units, text.has_raw_bytes(), target);
       case Encoding::Latin1:
       case Encoding::Ascii: return {.bytes_written = write_latin1(units, target)};
       case Encoding::Utf16: return {.bytes_written = write_utf16(units, target)};

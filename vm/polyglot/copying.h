@@ -1,0 +1,12 @@
+// weft.copy: a deep copy of data from either language, in the kinds of one.
+#pragma once
+
+#include "vm/stack/thread.h"
+
+namespace weft::polyglot {
+
+// Both are for an opaque built-in, raise errors as JavaScript does, and need both languages to be there.
+Result<Value> copy_for_lua(Thread& thread, Value value, Value null);
+Result<Value> copy_for_javascript(Thread& thread, Value value);
+
+}  // namespace weft::polyglot
