@@ -14,3 +14,9 @@ end
 assert(js [[Buffer.from("own \udcff").toString("hex")]] == "6f776e20efbfbd")
 assert(weft.bytes(js "new Uint16Array([1, 2, 3]).subarray(1)") == "\2\0\3\0" and weft.bytes(js "new ArrayBuffer(1)") == "\0")
 assert(js "require('weft').bytes(Buffer.from([255, 65]))" == "\255A" and not pcall(weft.bytes, {}))
+local written = js [[s => {
+  const chunks = [];
+  new console.Console(new (require("stream").Writable)({ write: chunk => chunks.push(chunk) })).log("%s!", s);
+  return chunks[0];
+}]]
+assert(weft.bytes(written "\255é") == "\255é!\n")

@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/crossing/values.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
@@ -68,20 +69,24 @@ struct Console : Object {
     return to_boolean(TRY(js::get(thread, stream, PropertyKey::from_utf8(thread, "writableCorked"))));
   }
 
-  Result<Value> write(Thread& thread, int descriptor, std::string text) const {
+  Result<Value> write(Thread& thread, int descriptor, std::string text, bool has_raw_bytes = false) const {
     Value stream = stream_for(thread, descriptor);
     if (TRY(must_use(thread, stream, descriptor))) {
-      return call_script(thread, "internal/console/output", "write",
-                         {stream, from_utf8(thread, text), Value::boolean(ignores_errors)});
+      String* line = from_utf8(thread, text);
+      if (has_raw_bytes && line->is_wide()) line->set(String::kRawBytes);
+      return call_script(thread, "internal/console/output", "write", {stream, line, Value::boolean(ignores_errors)});
     }
-    replace_surrogates(text);
+    if (has_raw_bytes)
+      text = string_to_shared(thread, from_utf8(thread, text))->view();
+    else
+      replace_surrogates(text);
     write_output(descriptor, text);
     return Value::undefined();
   }
 
-  Result<Value> print(Thread& thread, int descriptor, std::string text) const {
+  Result<Value> print(Thread& thread, int descriptor, std::string text, bool has_raw_bytes = false) const {
     if (indentation > 0) text = std::string(indentation, ' ') + indent_lines(text, indentation);
-    return write(thread, descriptor, std::move(text += '\n'));
+    return write(thread, descriptor, std::move(text += '\n'), has_raw_bytes);
   }
 
   // Through the owner's method, which a program or a subclass may have replaced.
@@ -104,7 +109,9 @@ template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
   const Console& console = Console::of(arguments);
   InspectOptions options = TRY(console.options_for(thread, kDescriptor));
-  return console.print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)));
+  bool has_raw_bytes = std::ranges::any_of(
+      arguments.from(0), [](Value value) { return value.is_string() && value.as_string()->has(String::kRawBytes); });
+  return console.print(thread, kDescriptor, TRY(format_values(thread, arguments.from(0), options)), has_raw_bytes);
 }
 
 Result<Value> warn(Thread& thread, const std::string& message) {

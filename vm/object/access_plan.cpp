@@ -24,6 +24,7 @@ Value inherited_value(Space& space, const Shape* shape, String* name, const Depe
 std::optional<MetatablePlan> plan_behavior(Space& space, Shape& object_shape, OverrideSet override_set,
                                            Shape* metatable_shape, const DependentRef& dependent) {
   if (object_shape.has(Shape::kWatched) || object_shape.has(Shape::kHasMetatable)) return std::nullopt;
+  space.behaviors.favor_next_prototype();
   Shape* result = space.behaviors.shape_with(object_shape, override_set);
   if (result->metatable_slot >= result->inline_capacity) return std::nullopt;
   if (result->may_have(Override::Finalize) || result->may_have(Override::Mode)) return std::nullopt;

@@ -7,6 +7,8 @@ namespace weft {
 namespace {
 
 constexpr size_t kMaxPrototypes = 4096;
+constexpr uint32_t kManyDeaths = 256;
+constexpr uint32_t kRefusalsPerAdmission = 256;
 
 // A retirement that invalidates nothing costs only some new shapes. Giving a metatable its Index field just after its
 // first use is common, and causes one of those for each class.
@@ -61,13 +63,24 @@ Behaviors::Entry* Behaviors::find(OverrideSet override_set) {
   return entry == entries->second.end() ? nullptr : &*entry;
 }
 
+// Some programs make a prototype for each object, and a behavior for each would cost far more than it saves. So while
+// prototypes keep dying, only one request in many is granted. A class with many instances soon makes that one.
+bool Behaviors::admits_new_prototype() {
+  if (by_prototype_.size() >= kMaxPrototypes) return false;
+  if (recent_deaths_ < kManyDeaths) return true;
+  if (requests_to_refuse_ > 0) return requests_to_refuse_--, false;
+  requests_to_refuse_ = kRefusalsPerAdmission;
+  recent_deaths_--;
+  return true;
+}
+
 // Null if this behavior is not worth having.
 Behavior* Behaviors::intern(OverrideSet override_set) {
   Entry* entry = find(override_set);
   if (!entry) {
     // An instance has its prototype nowhere but in its shape, so no vaguer behavior would do.
     bool is_of_tables = override_set.prototype && override_set.prototype->shape->object_class == nullptr;
-    if (is_of_tables && by_prototype_.size() >= kMaxPrototypes) return nullptr;
+    if (is_of_tables && !admits_new_prototype()) return nullptr;
     if (override_set.prototype) space_.heap.observe(*override_set.prototype);
     entry = &by_prototype_[override_set.prototype].emplace_back(Entry{.overrides = override_set.overrides});
   }
@@ -91,7 +104,9 @@ Shape* Behaviors::shape_with(Shape& shared_shape, OverrideSet override_set) {
     return cached.to;
   Shape* result = space_.shapes.with_behavior(shared_shape, behavior_for(override_set));
   if (result->lacks_metatable_slot()) result = space_.shapes.with_name(*result, space_.metatable_name());
-  cached = {generation, override_set, &shared_shape, result};
+  // A prototype that was refused may be admitted later.
+  if (result->behavior->prototype() == override_set.prototype)
+    cached = {generation, override_set, &shared_shape, result};
   return result;
 }
 
@@ -115,8 +130,10 @@ void Behaviors::metatable_changed(OverrideSet before, OverrideSet after) {
 }
 
 void Behaviors::prototype_died(const gc::Cell& cell) {
-  if (auto node = by_prototype_.extract(&cell))
-    for (Entry& entry : node.mapped()) retire(entry);
+  auto node = by_prototype_.extract(&cell);
+  if (!node) return;
+  for (Entry& entry : node.mapped()) retire(entry);
+  recent_deaths_ = std::min(recent_deaths_ + 1, 2 * kManyDeaths);
 }
 
 void Behaviors::release(Shape& dead) {

@@ -60,6 +60,8 @@ class Behaviors {
   Behavior* behavior_for(OverrideSet override_set);
   Shape* shape_with(Shape& shared_shape, OverrideSet override_set);  // Also with a slot for a table's metatable.
 
+  void favor_next_prototype() { requests_to_refuse_ = 0; }  // It is known to be hot.
+
   void metatable_changed(OverrideSet before, OverrideSet after);
   void prototype_died(const gc::Cell& cell);
   void release(Shape& dead);
@@ -78,12 +80,15 @@ class Behaviors {
   };
 
   Entry* find(OverrideSet override_set);
+  bool admits_new_prototype();
   Behavior* intern(OverrideSet override_set);
   void retire(Entry& entry);
 
   Space& space_;
   std::unordered_map<const gc::Cell*, std::vector<Entry>> by_prototype_;
   std::array<CachedShape, 64> cache_{};
+  uint32_t recent_deaths_ = 0;  // Of prototypes.
+  uint32_t requests_to_refuse_ = 0;
 };
 
 }  // namespace weft

@@ -68,7 +68,7 @@ Result<void> list_entries(Thread& thread, Value source, Kind kind, js::ValueList
 
 class Copier {
  public:
-  explicit Copier(Thread& thread) : thread_(thread), copies_(Object::create(*thread.runtime)) {}
+  Copier(Thread& thread, Value null) : thread_(thread), null_(null), copies_(Object::create(*thread.runtime)) {}
 
   Result<Value> run(Item root) {
     Value result = TRY(copy_of(root));
@@ -100,11 +100,14 @@ class Copier {
     return table.set(*thread_.runtime, key, value) ? Result<void>() : js::kLanguage.exceed(thread_, Limit::Memory);
   }
 
+  bool stands_for_null(Value value) const { return !null_.is_nil() && value.is_identical(null_); }
+
   Thread& thread_;
+  Value null_;  // What a Lua library has for null, if anything.
 
  private:
   Result<Value> copy_of(Item item) {
-    if (!item.value.is_object() && !item.value.is_instance()) return convert(item);
+    if ((!item.value.is_object() && !item.value.is_instance()) || stands_for_null(item.value)) return convert(item);
     if (Value known = copies_->get(item.value); !known.is_nil()) return known;
     Kind kind = TRY(kind_of(thread_, item.value));
     if (kind == Kind::Other) return convert(item);
@@ -121,7 +124,7 @@ class Copier {
 
 class LuaCopier final : public Copier {
  public:
-  LuaCopier(Thread& thread, Value null) : Copier(thread), null_(null) {}
+  LuaCopier(Thread& thread, Value null) : Copier(thread, null) {}
 
  private:
   Result<Value> convert(Item item) override {
@@ -153,16 +156,15 @@ class LuaCopier final : public Copier {
     if (kind == Kind::List && key.is_integer()) key = Value::integer(key.as_integer() + 1);
     return store(*copy.as_object(), key, value);
   }
-
-  Value null_;
 };
 
 class JavaScriptCopier final : public Copier {
  public:
-  using Copier::Copier;
+  JavaScriptCopier(Thread& thread, Value null) : Copier(thread, null) {}
 
  private:
   Result<Value> convert(Item item) override {
+    if (stands_for_null(item.value)) return Value::null();
     return item.is_from_lua ? js::from_shared(thread_, item.value) : item.value;
   }
 
@@ -197,6 +199,8 @@ Result<Value> copy_for_lua(Thread& thread, Value value, Value null) {
   return LuaCopier(thread, null).run({value, true});
 }
 
-Result<Value> copy_for_javascript(Thread& thread, Value value) { return JavaScriptCopier(thread).run({value, false}); }
+Result<Value> copy_for_javascript(Thread& thread, Value value, Value null) {
+  return JavaScriptCopier(thread, null).run({value, false});
+}
 
 }  // namespace weft::polyglot

@@ -7,6 +7,6 @@ namespace weft::polyglot {
 
 // Both are for an opaque built-in, raise errors as JavaScript does, and need both languages to be there.
 Result<Value> copy_for_lua(Thread& thread, Value value, Value null);
-Result<Value> copy_for_javascript(Thread& thread, Value value);
+Result<Value> copy_for_javascript(Thread& thread, Value value, Value null);
 
 }  // namespace weft::polyglot

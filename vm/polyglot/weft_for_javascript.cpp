@@ -103,7 +103,9 @@ Result<Value> settle(Thread& thread, js::Arguments arguments) {
                  : Result(arguments[0]);
 }
 
-Result<Value> copy(Thread& thread, js::Arguments arguments) { return copy_for_javascript(thread, arguments[0]); }
+Result<Value> copy(Thread& thread, js::Arguments arguments) {
+  return copy_for_javascript(thread, arguments[0], js::to_shared(thread, arguments[1]));
+}
 
 Result<Value> bytes(Thread& thread, js::Arguments arguments) {
   if (arguments[0].is_string())

@@ -18,14 +18,17 @@ Result<Value> numeric_value(Thread& thread, Value shared) {
   return numeric.is_float() && std::isnan(numeric.as_float()) ? Value::nil() : numeric;
 }
 
+// The operators mean what they do in the asker's language: `/` gives a float, and `%` has the sign of its divisor.
 Result<Value> on_bigints(Thread& thread, Operator operation, BigInt* left, BigInt* right) {
   auto apply = [&](BigIntOperation own) -> Result<Value> { return TRY(bigint_operate(thread, own, left, right)); };
   switch (operation) {
     case Operator::Add: return apply(BigIntOperation::Add);
     case Operator::Subtract: return apply(BigIntOperation::Subtract);
     case Operator::Multiply: return apply(BigIntOperation::Multiply);
-    case Operator::Divide: return apply(BigIntOperation::Divide);
-    case Operator::Remainder: return apply(BigIntOperation::Remainder);
+    case Operator::Remainder:
+      left = TRY(bigint_operate(thread, BigIntOperation::Remainder, left, right));
+      left = TRY(bigint_operate(thread, BigIntOperation::Add, left, right));
+      return apply(BigIntOperation::Remainder);
     case Operator::Power: return apply(BigIntOperation::Power);
     case Operator::Negate: return bigint_negate(thread, left);
     default: return Value::nil();
@@ -38,7 +41,10 @@ Value on_numbers(Operator operation, double left, double right) {
     case Operator::Subtract: return Value::floating(left - right);
     case Operator::Multiply: return Value::floating(left * right);
     case Operator::Divide: return Value::floating(left / right);
-    case Operator::Remainder: return Value::floating(std::fmod(left, right));
+    case Operator::Remainder: {
+      double rest = std::fmod(left, right);
+      return Value::floating(rest != 0 && (rest < 0) != (right < 0) ? rest + right : rest);
+    }
     case Operator::Power: return Value::floating(exponentiate(left, right));
     case Operator::Negate: return Value::floating(-left);
     default: return Value::nil();
@@ -54,8 +60,12 @@ Result<Value> on_own_values(Thread& thread, Operator operation, Value left, Valu
     std::optional<int> order = TRY(compare(thread, left, right));
     return Value::boolean(order && (*order < 0 || (*order == 0 && operation == Operator::LessEqual)));
   }
-  if (left.is_number() && right.is_number()) return on_numbers(operation, left.to_float(), right.to_float());
-  if (left.is_float() || right.is_float()) return Value::nil();
+  if ((left.is_number() && right.is_number()) || left.is_float() || right.is_float() || operation == Operator::Divide) {
+    auto rounded = [](Value value) {
+      return value.is_bigint() ? bigint_to_double(value.as_bigint()) : value.to_float();
+    };
+    return on_numbers(operation, rounded(left), rounded(right));
+  }
   auto widened = [&](Value value) {
     return value.is_bigint() ? value.as_bigint() : bigint_from_int64(thread, value.as_integer());
   };

@@ -72,10 +72,19 @@ Result<bool> foreign_has_property(Thread& thread, Value self, PropertyKey key) {
          TRY(has_property(thread, TRY(foreign_get_prototype_of(thread, self)), key));
 }
 
+// A nil at the end of a list would shorten it, and move what is pushed next.
+Result<Value> value_to_store(Thread& thread, Value self, PropertyKey key, Value value) {
+  const Protocol& owner = Protocol::of(thread, self);
+  if (!value.is_nullish() || !key.is_index() || !owner.is_list(thread, self)) return to_shared(thread, value);
+  Value length = TRY(owner.length(as_asker(thread), self));
+  bool is_inside = length.is_integer() && static_cast<int64_t>(key.index()) + 1 < length.as_integer();
+  return value.is_undefined() && is_inside ? Value::nil() : kSharedNull;
+}
+
 Result<bool> foreign_set(Thread& thread, Value self, PropertyKey key, Value value, Value receiver) {
   if (!receiver.is_identical(self)) return set_on_receiver(thread, receiver, key, value);
   const Protocol& owner = Protocol::of(thread, self);
-  Value shared = to_shared(thread, value);
+  Value shared = TRY(value_to_store(thread, self, key, value));
   // The methods of arrays assign a length as they finish.
   if (key == names(thread).length && shared.is_integer() && owner.truncate(thread, self, shared.as_integer()))
     return true;
@@ -98,7 +107,8 @@ Result<bool> foreign_define_own_property(Thread& thread, Value self, PropertyKey
     return throw_type_error(thread, fmt::format("A {} value has only plain fields: no accessors, and no attributes",
                                                 Protocol::of(thread, self).title()));
   }
-  return descriptor.value.is_nil() ? true : store(thread, self, key, to_shared(thread, descriptor.value));
+  if (descriptor.value.is_nil()) return true;
+  return store(thread, self, key, TRY(value_to_store(thread, self, key, descriptor.value)));
 }
 
 Result<bool> foreign_delete(Thread& thread, Value self, PropertyKey key) {

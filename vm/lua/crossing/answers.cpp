@@ -23,13 +23,19 @@ Value own_key(Thread& thread, Value self, Key key) {
   return table.get(digits).is_nil() ? key.value : digits;
 }
 
-// The asker's list must not turn into something else under its hands, when it makes a hole or adds a name.
+// A table must not change its kind under the asker's hands: not a list when it gets a hole or a name, and not a record
+// when its keys happen to become 1 to n.
 Value key_to_store(Thread& thread, Value self, Key key, Value value) {
   Value own = own_key(thread, self, key);
-  if (!self.is_object() || self.as_object()->shape->has(Shape::kSettled) || !is_list(thread, *self.as_object()))
-    return own;
-  bool is_inside = own.is_integer() && own.as_integer() >= 1 && own.as_integer() <= self.as_object()->border() + 1;
-  if (value.is_nil() ? !self.as_object()->get(own).is_nil() : !is_inside) settle(thread, *self.as_object(), true);
+  if (!self.is_object() || self.as_object()->shape->has(Shape::kSettled)) return own;
+  Object& table = *self.as_object();
+  bool removes = value.is_nil() && !table.get(own).is_nil();
+  if (is_list(thread, table)) {
+    bool is_inside = own.is_integer() && own.as_integer() >= 1 && own.as_integer() <= table.border() + 1;
+    if (value.is_nil() ? removes : !is_inside) settle(thread, table, true);
+  } else if (key.counting == Key::Counting::FromZero || (removes && !table.get_integer(1).is_nil())) {
+    settle(thread, table, false);
+  }
   return own;
 }
 

@@ -47,6 +47,7 @@ function defineData(object, key, value) {
 
 function refusalFor(value) {
   const kind = typeof value === "object" ? binding.classOf(value) : undefined;
+  if (kind === "Lua") return "A Lua value could not be cloned: weft.copy() makes a copy of a table.";
   return `${kind ? `#<${kind === "Proxy" ? "Object" : kind}>` : String(value)} could not be cloned.`;
 }
 
