@@ -1,5 +1,6 @@
 #include "gc/collector.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "gc/verdict.h"

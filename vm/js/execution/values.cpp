@@ -1,4 +1,6 @@
 // The operations that are single operators or conversions.
+#include <fmt/core.h>
+
 #include "vm/js/crossing/crossing.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/operations.h"
