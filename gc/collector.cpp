@@ -10,6 +10,7 @@ namespace {
 
 // Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
 constexpr size_t kSpareDecrements = 50'000;
+constexpr size_t kSmallHeapBytes = 4 << 20;
 // So few are not worth waking a thread for.
 constexpr size_t kDecrementsWithHelp = 8'000;
 
@@ -73,7 +74,9 @@ size_t Collector::clear_weak_references_by_count() {
 }
 
 // What only a finalizable cell reaches must vanish from weak values before the finalizer runs. Counts cannot tell what
-// that is, so they decide only while there are no weak values.
+// that is, so they decide only while there are no weak values. Scripts also take a finalizer as the sign that weak keys
+// have been cleared, and counts clear a chain of those one link at a time. So on a small heap, where a full run is as
+// cheap, they decide only while nothing at all is weak.
 void Collector::queue_finalizable_by_count() {
   if (finalization.marked().empty() || !schedule.for_finalizable.has_run_out()) return;
   auto has_weak_values = [&](Cell* holder) {
@@ -81,7 +84,8 @@ void Collector::queue_finalizable_by_count() {
   };
   size_t entries = finalization.marked().size() + counter.weak_holders.size();
   size_t queued = 0;
-  if (std::ranges::none_of(counter.weak_holders, has_weak_values))
+  bool prefers_full_run = !counter.weak_holders.empty() && old_bytes() < kSmallHeapBytes;
+  if (!prefers_full_run && std::ranges::none_of(counter.weak_holders, has_weak_values))
     queued = finalization.queue_if([](Cell& cell) { return cell.count == 1; }).size();
   schedule.for_finalizable.after_look(entries, queued != 0);
   schedule.note_finalized_by_count(queued);
