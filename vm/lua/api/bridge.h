@@ -188,7 +188,12 @@ WEFT_INLINE int type_of(Value value) {
   static constexpr auto kTypes = [] {
     std::array<int8_t, kTagLimit> types{};
     types.fill(LUA_TUSERDATA);
-    constexpr std::pair<Tag, int8_t> kOthers[] = {{Tag::Nil, LUA_TNIL}, {Tag::Undefined, LUA_TNIL}, {Tag::Null, LUA_TNIL}, {Tag::False, LUA_TBOOLEAN}, {Tag::True, LUA_TBOOLEAN}, {Tag::Integer, LUA_TNUMBER}, {Tag::Float, LUA_TNUMBER}, {Tag::Pointer, LUA_TLIGHTUSERDATA}, {Tag::Absent, LUA_TNONE}, {Tag::String, LUA_TSTRING}, {Tag::Object, LUA_TTABLE}, {Tag::Function, LUA_TFUNCTION}, {Tag::Thread, LUA_TTHREAD}};
+    constexpr std::pair<Tag, int8_t> kOthers[] = {
+        {Tag::Nil, LUA_TNIL},       {Tag::Undefined, LUA_TNIL},         {Tag::Null, LUA_TNIL},
+        {Tag::False, LUA_TBOOLEAN}, {Tag::True, LUA_TBOOLEAN},          {Tag::Integer, LUA_TNUMBER},
+        {Tag::Float, LUA_TNUMBER},  {Tag::Pointer, LUA_TLIGHTUSERDATA}, {Tag::Absent, LUA_TNONE},
+        {Tag::String, LUA_TSTRING}, {Tag::Object, LUA_TTABLE},          {Tag::Function, LUA_TFUNCTION},
+        {Tag::Thread, LUA_TTHREAD}};
     for (auto [tag, type] : kOthers) types[static_cast<size_t>(tag)] = type;
     return types;
   }();
