@@ -41,10 +41,6 @@ Flaw flaw_in_operands(const Code& code, uint32_t index) {
   };
   for_each_range(code, instruction, measure, measure);
   if (!fits) return "a register is outside the frame";
-  if (opcode.feedback == FeedbackKind::Property && opcode.x == Operand::Constant) {
-    Value name = code.constants()[instruction.x];
-    if (name.is_string() && !name.as_string()->is_interned()) return "a property's name is not interned";
-  }
   return nullptr;
 }
 
