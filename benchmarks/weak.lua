@@ -1,4 +1,4 @@
--- Fills a cache with weak values that nothing else keeps, and prints the most megabytes that were in use once it is warm.
+-- Fills a cache with weak values that nothing else keeps, and prints the most megabytes in use once it is warm.
 local COUNT = 5000000
 local cache = setmetatable({}, { __mode = "v" })
 local most = 0

@@ -49,7 +49,8 @@ local js_element = js "(t, i) => t[i]"
 local list = { 10, 20, 30 }
 assert(on_usual(js_element, list, 0) == 10)
 list[0] = 5
-then_on(js_element, { { list, 0, gives = 5 }, { { 1, 2 }, -1 }, { { [7] = 1 }, 7, gives = 1 }, { { 1, 2 }, 1, gives = 2 } })
+then_on(js_element, { { list, 0, gives = 5 }, { { 1, 2 }, -1 }, { { [7] = 1 }, 7, gives = 1 },
+  { { 1, 2 }, 1, gives = 2 } })
 
 local js_sum = js "t => { let s = 0; for (let i = 0; i < t.length; i++) s += t[i] = t[i] / 2; return s; }"
 tiers.optimize(js_sum, { 1.1, 3.1 })

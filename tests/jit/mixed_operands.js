@@ -27,7 +27,8 @@ same(overAll((i) => "ab"[i], [0, 2, -1]), ["a", undefined, undefined]);
 same(overAll((x) => x % 7, [2 ** 60, 2 ** 70, -(2 ** 60)]), [1, 2, -1]);
 
 idiom((s, i) => s.codePointAt(i), ["a😀", 1, 0x1f600], ["a😀", 2, 0xde00], ["\ud83d", 0, 0xd83d], ["a", 1, undefined]);
-idiom((s, t, i) => s.indexOf(t, i), ["abab", "b", 2, 3], ["ab", "", 2, 2], ["ab", "", 9, 2], ["ab", "a", -1, 0], ["a1", 1, 0, 1]);
+idiom((s, t, i) => s.indexOf(t, i), ["abab", "b", 2, 3], ["ab", "", 2, 2], ["ab", "", 9, 2], ["ab", "a", -1, 0],
+  ["a1", 1, 0, 1]);
 idiom((s, t) => s.includes(t), ["é€", "€", true], ["ab", "c", false], ["ab", /a/, TypeError]);
 idiom((s, t, i) => s.startsWith(t, i), ["abc", "bc", 1, true], ["abc", "bcd", 1, false], ["abc", "", 9, true]);
 idiom((s, t) => s.endsWith(t), ["abc", "bc", true], ["c", "bc", false], ["€c", "c", true]);

@@ -6,7 +6,8 @@ const { idiom } = require("./support/idioms.js");
 const big = 2 ** 53;
 idiom((a, b) => a + b, [1, 2, 3], [big - 1, 1, big], [big, 1, big], [-big, -1, -big], [big - 1, 3, big + 2]);
 idiom((a, b) => (a & 0xff) * (b >> 4), [3, 32, 6], [0, -32, -0]);
-idiom((o) => o.x * 64 + o.x, [{ x: 2 }, 130], [{ x: 2 ** 47 - 1 }, (2 ** 47 - 1) * 65], [{ x: 2 ** 52 + 1 }, (2 ** 52 + 1) * 65]);
+idiom((o) => o.x * 64 + o.x, [{ x: 2 }, 130], [{ x: 2 ** 47 - 1 }, (2 ** 47 - 1) * 65],
+  [{ x: 2 ** 52 + 1 }, (2 ** 52 + 1) * 65]);
 idiom((from, to) => {
   let last = 0;
   for (let i = from; i < to; i++) last = i + 1;

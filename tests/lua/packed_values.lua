@@ -14,7 +14,7 @@ local function is_same(a, b)
   if math.type(a) == "float" then return math.type(b) == "float" and string.pack("d", a) == string.pack("d", b) end
   return rawequal(a, b) and math.type(a) == math.type(b)
 end
-math.type = (function(type_of) return function(x) return type(x) == "number" and type_of(x) end end)(math.type)
+local function number_type(x) return type(x) == "number" and math.type(x) end
 
 local record, list, large, captured = { field = 0 }, { 0 }, {}, 0
 for i = 1, 100 do large[i] = i end
@@ -68,7 +68,7 @@ do -- No NaN, whatever its bits, turns into another kind of value, even after ar
         local nan = string.unpack("d", string.pack("i8", sign | 0x7ff << 52 | top << 47 | 0x1238))
         store(nan)
         for _, value in ipairs { record.field, list[1], large[7] } do
-          assert(math.type(value) == "float" and value ~= value)
+          assert(number_type(value) == "float" and value ~= value)
         end
         assert((string.unpack("i8", string.pack("d", record.field)) < 0) == (sign < 0))
       end

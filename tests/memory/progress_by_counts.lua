@@ -12,7 +12,7 @@ do
   local before, finalized = full_runs(), 0
   local meta = { __gc = function() finalized = finalized + 1 end }
   for _ = 1, 100 do setmetatable({}, meta) end
-  for i = 1, 100000 do LAST = { i } end
+  for i = 1, 100000 do meta.last = { i } end
   assert(finalized == 100 and full_runs() == before)
 end
 

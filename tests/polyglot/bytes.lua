@@ -12,7 +12,8 @@ for _, data in ipairs { "", "é", "\255\0\128", "\xed\xa0\x80é\xc3", every_byte
   end
 end
 assert(js [[Buffer.from("own \udcff").toString("hex")]] == "6f776e20efbfbd")
-assert(weft.bytes(js "new Uint16Array([1, 2, 3]).subarray(1)") == "\2\0\3\0" and weft.bytes(js "new ArrayBuffer(1)") == "\0")
+assert(weft.bytes(js "new Uint16Array([1, 2, 3]).subarray(1)") == "\2\0\3\0")
+assert(weft.bytes(js "new ArrayBuffer(1)") == "\0")
 assert(js "require('weft').bytes(Buffer.from([255, 65]))" == "\255A" and not pcall(weft.bytes, {}))
 local written = js [[s => {
   const chunks = [];

@@ -21,7 +21,8 @@ function use(a, b) {
 hooks.optimize(use, 1, 2);
 same(use(1, 2), ["5c", "-3c", "1c!", true, false, false, false]);
 same(use(2, 2), ["6c", "-6c", "2c!", false, true, true, false]);
-same([[4].map(Money)[0].cents, Reflect.apply(Money, null, [5]).cents, JSON.stringify({ Money: lua("setmetatable({ a = 1 }, { __call = print })") })],
+same([[4].map(Money)[0].cents, Reflect.apply(Money, null, [5]).cents,
+  JSON.stringify({ Money: lua("setmetatable({ a = 1 }, { __call = print })") })],
      [4, 5, '{"Money":{"a":1}}']);
 throws(TypeError, () => Money(1) - Money(2), "Cannot apply '-'");
 throws(TypeError, () => lua("{}") < 1, "Cannot apply '<'");

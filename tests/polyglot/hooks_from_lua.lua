@@ -10,7 +10,8 @@ end
 local early, late = js "new Date(1000)", js "new Date(3500)"
 assert(late - early == 2500 and early < late and early <= early and (late <= early) == false and -early == -1000)
 assert(js "({ valueOf: () => 1.5 })" * 2 == 3 and tostring(js "2n ** 64n" + 1) == "18446744073709551617")
-assert(js "2n ** 70n" / 2 ^ 71 == 0.5 and js "2n ** 70n" / 3 == 2 ^ 70 / 3 and js "-(2n ** 70n)" % 5 == 1 and -late % 1000 == 500)
+assert(js "2n ** 70n" / 2 ^ 71 == 0.5 and js "2n ** 70n" / 3 == 2 ^ 70 / 3)
+assert(js "-(2n ** 70n)" % 5 == 1 and -late % 1000 == 500)
 fails("stands for no number", function() return js "({})" + 1 end)
 fails("stands for no number", function() return js "[1]" < 2 end)
 

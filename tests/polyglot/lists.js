@@ -20,7 +20,8 @@ same(json("{ 'a', [1001] = 'b' }"), '{"1":"a","1001":"b"}');
 same(json("{ 'a', n = 1 }"), '{"1":"a","n":1}');
 same(["-1", "0.5", "9007199254740993"].map((key) => json(`{ [${key}] = true }`)),
      ['{"-1":true}', '{"0.5":true}', '{"9007199254740993":true}']);
-same([lua("{ [7] = 'x' }")[7], lua("{ ['7'] = 'x' }")[7], lua("{ a = 1 }").length, lua("{}").length], ["x", "x", undefined, 0]);
+same([lua("{ [7] = 'x' }")[7], lua("{ ['7'] = 'x' }")[7], lua("{ a = 1 }").length, lua("{}").length],
+     ["x", "x", undefined, 0]);
 same(keys(Object.assign(lua("{}"), { 0: "a", 5: "b", "-2": "c" })), "-2 0 5");
 
 // A record stays one, whatever keys JavaScript leaves it with.

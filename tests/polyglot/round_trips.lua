@@ -11,13 +11,16 @@ local function text()
   for i = 1, random(0, 30) do parts[i] = pick { "a", " ", "é", "😀", "\0", "\"", "\255", "\xc3" } end
   return table.concat(parts)
 end
-local function atom() return pick { random(-9, 9), random(1 << 50), random() + 0.25, true, false, text(), weft.null } end
+local function atom()
+  return pick { random(-9, 9), random(1 << 50), random() + 0.25, true, false, text(), weft.null }
+end
 
 local function generate(depth)
   if depth == 0 or random(4) == 1 then return atom() end
   local result, kind = {}, random(4)
   for i = 1, random(0, 6) do
-    result[kind == 1 and i or kind == 2 and "k" .. text() or kind == 3 and random(0, 5) or random(-3, 2000)] = generate(depth - 1)
+    local key = kind == 1 and i or kind == 2 and "k" .. text() or kind == 3 and random(0, 5) or random(-3, 2000)
+    result[key] = generate(depth - 1)
   end
   return kind == 1 and weft.list(result) or result
 end
@@ -54,7 +57,10 @@ assert(copy.self == copy and copy.shared == copy.again and copy.map[copy.shared]
 assert(copy.set.a == true and copy.date == "1970-01-01T00:00:00.000Z" and copy.f(1, 2) == 2)
 assert(table.concat(copy.holes, " ") == "1 none none" and JSON.stringify(copy.shared) == "[]")
 assert(js "x => x instanceof Map && x.get(true) === 1"(copy_there { [true] = 1 }))
-assert(js "c => { const d = new Date(5), s = c({ d, s: new Set([d]) }); return s.d !== d && +s.d === 5 && s.s.has(s.d) }"(copy_there))
+assert(js [[c => {
+  const d = new Date(5), s = c({ d, s: new Set([d]) });
+  return s.d !== d && +s.d === 5 && s.s.has(s.d);
+}]](copy_there))
 
 local deep = {}
 for _ = 1, 20000 do deep = { deep } end
