@@ -45,6 +45,7 @@ constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold a
                               --preserve-symlinks-main, to the script's
   --no-global-search-paths    ignore NODE_PATH and ~/.node_modules
   --max-old-space-size=MB     as --max-heap, in megabytes
+  --enable-source-maps        show the original places in Error.stack
   --expose-gc                 define gc(), which collects garbage
   --stack-trace-limit=COUNT   the first value of Error.stackTraceLimit
   --title=TEXT                the first value of process.title

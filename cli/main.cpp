@@ -128,10 +128,12 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
 int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   Reports reports;
   reports.on_exit = [&server](int status) { server.finish(status); };
-  server.before_termination = [&reports](Thread& thread) { return reports.write(thread); };
+  server.ending = {ask_to_end, clean_up, [&reports](Thread& thread) { return reports.write(thread); }};
   std::string error = command_line.error;
   if (error.empty()) error = reports.open(command_line);
-  if (error.empty()) error = embed::Engine::get().configure(command_line.options);
+  Options options = command_line.options;
+  options.keeps_scopes = command_line.debugging != CommandLine::Debugging::None;
+  if (error.empty()) error = embed::Engine::get().configure(options);
   if (error.empty()) error = open_debugger(server, command_line);
   if (error.empty()) return run(command_line, reports, server);
   std::fprintf(stderr, "weft: %s\n", error.c_str());

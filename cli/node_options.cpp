@@ -33,7 +33,7 @@ constexpr Row kRows[] = {
     {"--check", Kind::Flag, "-c"},
     {"--conditions", Kind::Text, "-C"},
     {"--disable-warning", Kind::Text},
-    {"--enable-source-maps", Kind::Unwritten},
+    {"--enable-source-maps", Kind::Flag},
     {"--env-file", Kind::Text},
     {"--experimental-detect-module", Kind::Given},
     {"--experimental-json-modules", Kind::Given},

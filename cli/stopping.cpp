@@ -12,6 +12,7 @@
 #include "vm/js/runtime/errors.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/state.h"
+#include "vm/node/host.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/stack/runtime.h"
 
@@ -90,14 +91,16 @@ void start_grace() {
   start_timer(Timer::Grace, CLOCK_MONOTONIC, kSecondsOfGrace, 0);
 }
 
+void on_signal(int received) {
+  if (pending.signal == 0) start_grace();
+  pending.signal = received;
+  pending.runtime->interrupt(die_of_signal);
+}
+
 void stop_at(int signal, unsigned flags) {
   struct sigaction before{};
   if (sigaction(signal, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
-  handle_signal(signal, flags, [](int received) {
-    if (pending.signal == 0) start_grace();
-    pending.signal = received;
-    pending.runtime->interrupt(die_of_signal);
-  });
+  handle_signal(signal, flags, on_signal);
 }
 
 }  // namespace
@@ -126,6 +129,22 @@ void die_of(Thread& thread, int signal) {
   finish(thread, kSignalled + signal);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+bool ask_to_end() {
+  struct sigaction action{};
+  sigaction(SIGTERM, nullptr, &action);
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN || action.sa_handler == on_signal) return false;
+  return kill(getpid(), SIGTERM) == 0;
+}
+
+void clean_up(Thread& thread) {
+  Catcher catcher(thread);
+  (void)call_native(thread, [](Thread& own) {
+    if (own.runtime->has(js::kLanguage) && js::node::Host::of(own).prepare_exit(own, Value::undefined()).threw())
+      (void)js::node::Host::of(own).handle_uncaught(own, own.catcher->recover());
+    if (own.runtime->has(lua::kLanguage)) own.runtime->finalize_all(own);
+  });
 }
 
 void stop_after(double seconds) {

@@ -19,4 +19,9 @@ void stop_after(double seconds);
 void leave_closed_pipes_to_javascript();
 void die_of(Thread& thread, int signal);
 
+// For a debugger's client. The first sends SIGTERM if the program has a handler of its own, and says whether it has.
+// The second runs the listeners for "exit", and closes the Lua state.
+bool ask_to_end();
+void clean_up(Thread& thread);
+
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "debugger/foreign_wait.h"
 #include "debugger/protocol/sockets.h"
 #include "debugger/service.h"
 #include "debugger/terminal/console.h"
@@ -26,15 +27,23 @@ Server::~Server() = default;
 void Server::handle_attention_signal() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  action.sa_sigaction = [](int, siginfo_t* details, void*) {
+  action.sa_sigaction = [](int, siginfo_t* details, void* context) {
     if (details->si_code == SI_QUEUE) invitation = details->si_value.sival_int;
-    if (Runtime* runtime = signalled_runtime) runtime->call_tools();
+    Runtime* runtime = signalled_runtime;
+    if (runtime == nullptr) return;
+    runtime->call_tools();
+    Thread* waiting = thread_in_foreign_wait(context);
+    if (waiting == nullptr || waiting->runtime != runtime) return;
+    int error = errno;
+    (void)runtime->poll_tools(*waiting);  // Only a restart throws, and none passes a C function.
+    resume_wait(context);
+    errno = error;
   };
   sigaction(kAttentionSignal, &action, nullptr);
 }
 
 Service& Server::service() {
-  if (service_ == nullptr) service_ = new Service(*runtimes_, before_termination);
+  if (service_ == nullptr) service_ = new Service(*runtimes_, ending);
   return *service_;
 }
 

@@ -40,7 +40,7 @@ class Server {
   void begin(Thread& thread);  // Before any script runs.
   void finish(int status);     // After the last.
 
-  std::function<bool(Thread&)> before_termination;  // When a client ends the program.
+  Ending ending;
 
  private:
   Service& service();

@@ -22,10 +22,10 @@ std::optional<int> number_or_digits(const Json& arguments, const char* name) {
 
 }  // namespace
 
-Service::Service(RuntimeList& runtimes, const std::function<bool(Thread&)>& before_termination)
+Service::Service(RuntimeList& runtimes, const Ending& ending)
     : inbox([&runtimes] { runtimes.call_all(); }),
-      before_termination_(before_termination),
-      program_{.runtimes = runtimes},
+      ending_(ending),
+      program_{.runtimes = runtimes, .ask_to_end = [&ending] { return ending.ask && ending.ask(); }},
       first_(members_.try_emplace(Runtime::kFirstNumber, *this, program_).first->second) {}
 
 Launch Service::serve_standard_streams() {
@@ -244,6 +244,7 @@ void Service::handle(const Inbox::Letter& letter, Member& member) {
 
 void Service::end_session(Member& member, bool ends_program) {
   if (session_) ended_ = session_->connection;
+  must_clean_up_ = session_ && session_->wants_clean_up;
   session_.reset();
   session_number_++;
   catch_up(member);
@@ -262,9 +263,10 @@ void Service::end_program_if_asked(Lock& lock) {
   if (std::this_thread::get_id() != first_system_thread_) {
     inbox.signal_first_thread();
     changed_.wait_for(lock, kPatienceForReports, [] { return false; });
-  } else if (first_.runtime != nullptr && before_termination_) {
+  } else if (first_.runtime != nullptr && ending_.write_reports) {
     is_handling_ = true;
-    has_reported = before_termination_(*first_.runtime->current_thread);
+    if (std::exchange(must_clean_up_, false)) ending_.clean_up(*first_.runtime->current_thread);
+    has_reported = ending_.write_reports(*first_.runtime->current_thread);
   }
   flush_output();
   if (!ended_->fault().empty())

@@ -17,7 +17,7 @@ namespace weft::debugger {
 
 class Service final : public FrontEnd {
  public:
-  Service(RuntimeList& runtimes, const std::function<bool(Thread&)>& before_termination);
+  Service(RuntimeList& runtimes, const Ending& ending);
 
   // These three are for the first runtime.
   Launch serve_standard_streams();
@@ -64,7 +64,7 @@ class Service final : public FrontEnd {
   void end_session(Member& member, bool ends_program);
   void end_program_if_asked(Lock& lock);
 
-  const std::function<bool(Thread&)>& before_termination_;
+  const Ending& ending_;
   const std::thread::id first_system_thread_ = std::this_thread::get_id();
 
   std::recursive_mutex mutex_;  // For all below. An evaluation may run another runtime on the same system thread.
@@ -81,7 +81,7 @@ class Service final : public FrontEnd {
   std::shared_ptr<Connection> ended_;  // More of its letters may be on their way.
   std::optional<OutputCapture> capture_;
   bool debugs_ = true;
-  bool must_end_ = false;
+  bool must_end_ = false, must_clean_up_ = false;
 };
 
 }  // namespace weft::debugger

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "vm/bytecode/source_map.h"
+#include "vm/stack/entering.h"
 #include "vm/stack/inspection/summaries.h"
 #include "vm/stack/runtime.h"
 
@@ -29,6 +31,11 @@ bool is_named(const Code& code, std::string wanted) {
   std::string name = code.description.name;
   for (std::string* each : {&name, &wanted}) std::ranges::replace(*each, ':', '.');
   return !wanted.empty() && (name == wanted || name.ends_with('.' + wanted));
+}
+
+bool awaits_function(const Breakpoint& breakpoint) {
+  return breakpoint.source.is_empty() && breakpoint.bound_line == 0 &&
+         meets(0, breakpoint.request.hit_condition).has_value();
 }
 
 // Of the text between braces that starts the message, or npos.
@@ -87,16 +94,35 @@ void Breakpoints::bind(Thread& thread, Breakpoint& breakpoint, const Source* onl
   }
   for (const auto& [source, codes] : by_source) {
     if (breakpoint.source.is_empty()) {
-      for (Code* code : codes) bind_function(thread, breakpoint, *code);
-    } else if (sources_.key_of(codes[0]->description.source) == breakpoint.source) {
+      for (Code* code : codes)
+        if (is_named(*code, breakpoint.request.function)) bind_function(thread, breakpoint, *code);
+    } else if (SourceRef part = sources_.find_part(codes[0]->description.source, breakpoint.source)) {
       breakpoint.problem = "no code that can still run is on that line or after it";
-      for (const Place& place : places_for_line(thread, codes, breakpoint.request.line)) add_site(breakpoint, place);
+      int line = breakpoint.request.line;
+      for (const Place& place : part.get() == source ? places_for_line(thread, codes, line)
+                                                     : places_for_original_line(thread, codes, *part, line))
+        add_site(breakpoint, place);
     }
+  }
+  if (awaits_function(breakpoint)) bind_path(thread, breakpoint, Surroundings::Effort::SearchHeap);
+}
+
+void Breakpoints::bind_path(Thread& thread, Breakpoint& breakpoint, Surroundings::Effort effort) {
+  constexpr size_t kMaxFrames = 4;
+  std::vector<FrameHandle> frames;
+  for (StackWalker walker(thread); !walker.done() && frames.size() < kMaxFrames; walker.advance())
+    if (walker.frame().code() != nullptr) frames.push_back({&thread, walker.frame().address()});
+  if (frames.empty()) frames.emplace_back();
+  for (const FrameHandle& frame : frames) {
+    Value value = follow_path(thread, frame, breakpoint.request.function, effort);
+    const Executable* executable =
+        value.is_function() || value.is_callable_instance() ? Function::of(value)->executable : nullptr;
+    if (executable != nullptr && executable->is_script())
+      return bind_function(thread, breakpoint, code_of(*Function::of(value)));
   }
 }
 
 void Breakpoints::bind_function(Thread& thread, Breakpoint& breakpoint, Code& code) {
-  if (!is_named(code, breakpoint.request.function)) return;
   Code* compiled = code.is_lazy ? inspector_of(code).compile_lazy(thread, code).value() : &code;
   if (compiled == nullptr || compiled->description.statements.empty()) return;
   const StatementStart& first = compiled->description.statements.front();
@@ -119,21 +145,24 @@ void Breakpoints::remove_sites(const Breakpoint& breakpoint) {
 }
 
 bool Breakpoints::may_concern(const Code& code) const {
-  SourceKey key = all_.empty() ? SourceKey{} : sources_.key_of(code.description.source);
   return std::ranges::any_of(all_, [&](const Breakpoint& breakpoint) {
-    return breakpoint.source.is_empty() ? is_named(code, breakpoint.request.function) : breakpoint.source == key;
+    return breakpoint.source.is_empty() ? awaits_function(breakpoint) || is_named(code, breakpoint.request.function)
+                                        : sources_.find_part(code.description.source, breakpoint.source) != nullptr;
   });
 }
 
 std::vector<const Breakpoint*> Breakpoints::bind_in(Thread& thread, Code& code) {
   const SourceRef& source = code.description.source;
+  (void)SourceMap::of(*source);  // A text that is no file counts as one if it has a map.
   bool is_new_file = sources_.is_new(source);
   std::vector<const Breakpoint*> news;
   for (Breakpoint& breakpoint : all_) {
     std::pair before(breakpoint.bound_line, breakpoint.problem);
-    if (breakpoint.source.is_empty() && meets(0, breakpoint.request.hit_condition).has_value())
+    if (breakpoint.source.is_empty() && meets(0, breakpoint.request.hit_condition).has_value() &&
+        is_named(code, breakpoint.request.function))
       bind_function(thread, breakpoint, code);
-    if (is_new_file && !breakpoint.source.is_empty() && breakpoint.source == sources_.key_of(source))
+    if (awaits_function(breakpoint)) bind_path(thread, breakpoint, Surroundings::Effort::Cheap);
+    if (is_new_file && !breakpoint.source.is_empty() && sources_.find_part(source, breakpoint.source))
       bind(thread, breakpoint, source.get());
     if (before != std::pair(breakpoint.bound_line, breakpoint.problem)) news.push_back(&breakpoint);
   }

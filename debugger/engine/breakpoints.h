@@ -6,6 +6,7 @@
 #include <set>
 
 #include "debugger/engine/expression.h"
+#include "debugger/engine/paths.h"
 #include "debugger/engine/places.h"
 #include "debugger/engine/wishes.h"
 
@@ -55,6 +56,7 @@ class Breakpoints {
 
   void bind(Thread& thread, Breakpoint& breakpoint, const Source* only);
   void bind_function(Thread& thread, Breakpoint& breakpoint, Code& code);
+  void bind_path(Thread& thread, Breakpoint& breakpoint, Surroundings::Effort effort);
   void add_site(Breakpoint& breakpoint, const Place& place);
   void remove_sites(const Breakpoint& breakpoint);
   static std::string format_log(Thread& thread, FrameHandle frame, const Language& language, Site& site);

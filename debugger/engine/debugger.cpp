@@ -39,6 +39,8 @@ void Debugger::detach() {
     attach_debug_probe(*runtime, nullptr);
   }
   breakpoints_.clear();
+  watches_.clear();
+  offers_.clear();
 }
 
 // The body gets a built-in's frame, and nothing that it does escapes as an error or reaches a script's hook.
@@ -69,6 +71,37 @@ std::vector<const Breakpoint*> Debugger::set_breakpoints(const SourceKey& source
   return result;
 }
 
+int Debugger::offer(WatchTarget target) {
+  offers_.push_back(std::move(target));
+  return static_cast<int>(offers_.size());
+}
+
+std::vector<bool> Debugger::set_watches(std::span<const std::pair<int, int>> ids_and_offers) {
+  auto note_concerned = [&] {
+    for (Code* code = runtime_ != nullptr ? runtime_->first_code : nullptr; code != nullptr; code = code->next)
+      if (watches_.concerns(*code)) breakpoints_.changed.insert(code);
+  };
+  note_concerned();
+  watches_.clear();
+  std::vector<bool> are_known;
+  for (auto [id, offer] : ids_and_offers) {
+    are_known.push_back(offer > 0 && offer <= std::ssize(offers_));
+    if (are_known.back()) watches_.add(*runtime_, id, offers_[offer - 1]);
+  }
+  note_concerned();
+  update_traps();
+  return are_known;
+}
+
+void Debugger::check_watches(Thread& thread, Frame& frame, StopCause& cause) {
+  Watches::Verdict verdict = watches_.check(thread, frame);
+  if (!verdict.log.empty()) front_end_.on_log(verdict.log);
+  if (verdict.changed.empty()) return;
+  cause.reason = "data breakpoint";
+  cause.text += (cause.text.empty() ? "" : "; ") + verdict.text;
+  std::ranges::copy(verdict.changed, std::back_inserter(cause.breakpoints));
+}
+
 void Debugger::pause() {
   is_pause_wanted_ = stop_ == nullptr;
   has_missed_poll_ = true;
@@ -81,8 +114,7 @@ void Debugger::join_pause() {
 
 void Debugger::stop_at_first_statement() {
   is_entry_wanted_ = runtime_ == nullptr;
-  if (runtime_ != nullptr)
-    replace_step(Step(Step::Kind::Into, false, *runtime_->current_thread, std::nullopt), "entry");
+  if (runtime_ != nullptr) replace_step(Step(Step::Kind::Into, {}, *runtime_->current_thread, std::nullopt), "entry");
 }
 
 void Debugger::count_pause_as_entry() {
@@ -105,6 +137,7 @@ void Debugger::update_traps() {
       if (statement.kind == StatementStart::kBreakpoint) traps->is_set[statement.instruction] = true;
     }
     if (step_) step_->add_traps(*code, *traps);
+    watches_.add_traps(*code, *traps);
     breakpoints_.add_traps(*code, *traps);
     set_traps(*runtime_, *code, std::ranges::count(traps->is_set, true) != 0 ? std::move(traps) : nullptr);
   }
@@ -131,7 +164,7 @@ Result<void> Debugger::stop(Thread& thread, StopCause cause) {
   }
   has_reported_error_ = false;
   Thrown thrown = restarted->restart(held.restart->arguments);
-  replace_step(Step(Step::Kind::Into, false, thread, restarted), "restart");
+  replace_step(Step(Step::Kind::Into, {}, thread, restarted), "restart");
   return thrown;
 }
 
@@ -156,6 +189,7 @@ Result<void> Debugger::on_trap(Thread& thread, Code& code, uint32_t index) {
   const StatementStart* statement = runtime_ != nullptr ? statement_at(code, index) : nullptr;
   if (!cause.breakpoints.empty() || (statement != nullptr && statement->kind == StatementStart::kBreakpoint))
     cause.reason = "breakpoint";
+  if (!watches_.is_empty()) check_watches(thread, frame, cause);
   if (!cause.reason.empty()) TRY(stop(thread, std::move(cause)));
   if (step_) step_->go_on(thread, frame);
   update_traps();
@@ -164,7 +198,7 @@ Result<void> Debugger::on_trap(Thread& thread, Code& code, uint32_t index) {
 
 void Debugger::examine(Thread& thread, Code& code) {
   code.is_known_to_debugger = true;
-  if (has_debugger_statement(code)) breakpoints_.changed.insert(&code);
+  if (has_debugger_statement(code) || watches_.concerns(code)) breakpoints_.changed.insert(&code);
   if (!breakpoints_.may_concern(code)) return;
   Catcher catcher(thread);
   bool was_busy = std::exchange(is_busy_, true);
@@ -180,7 +214,7 @@ Result<void> Debugger::begin_pause(Thread& thread) {
   if (!index) return stop(thread, {.reason = "pause"});
   const std::vector<StatementStart>& statements = frame.code()->description.statements;
   bool is_in_prologue = !statements.empty() && *index < statements.front().instruction;
-  replace_step(Step(is_in_prologue ? Step::Kind::Into : Step::Kind::Pause, false, thread, frame), "pause");
+  replace_step(Step(is_in_prologue ? Step::Kind::Into : Step::Kind::Pause, {}, thread, frame), "pause");
   return {};
 }
 
@@ -190,9 +224,14 @@ Result<void> Debugger::on_poll(Thread& thread) {
   }
   if (is_busy_) {
     has_missed_poll_ = true;
-    bool is_evaluating = StackWalker(thread).frame().code() != nullptr;
+    bool is_evaluating = StackWalker(thread).frame().code() != nullptr || (stop_ != nullptr && stop_->is_evaluating);
     if (!is_evaluating || !front_end_.wants_interrupt()) return {};
     return thread.language().inspector().raise_error(thread, "interrupted");
+  }
+  if (StackWalker walker(thread); watches_.has_news() && !walker.done()) {
+    StopCause cause;
+    check_watches(thread, walker.frame(), cause);
+    if (!cause.reason.empty()) return stop(thread, std::move(cause));
   }
   if (step_) step_->on_poll(thread);
   update_traps();
@@ -237,6 +276,8 @@ void Debugger::on_switch(Thread& thread) {
 void Debugger::visit_roots(gc::RootVisitor& visitor) {
   visit_root(visitor, reported_error_);
   breakpoints_.visit_roots(visitor);
+  watches_.visit_roots(visitor);
+  for (const WatchTarget& target : offers_) target.visit_roots(visitor);
   if (step_) step_->visit_roots(visitor);
   if (stop_ != nullptr) stop_->visit_roots(visitor);
 }

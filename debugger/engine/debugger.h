@@ -36,6 +36,9 @@ class Debugger final : public DebugProbe {
 
   // An empty source stands for the breakpoints on functions.
   std::vector<const Breakpoint*> set_breakpoints(const SourceKey& source, std::span<const NumberedRequest> requests);
+  // A target that has been offered can be watched until the client goes. Each call of the second replaces all watches.
+  int offer(WatchTarget target);
+  std::vector<bool> set_watches(std::span<const std::pair<int, int>> ids_and_offers);  // Whether each offer was made.
   void pause();
   void join_pause();  // The same, from a poll that is under way.
   void stop_at_first_statement();
@@ -56,12 +59,15 @@ class Debugger final : public DebugProbe {
   Result<void> begin_pause(Thread& thread);
   Result<void> stop(Thread& thread, StopCause cause);
   void replace_step(std::optional<Step> step, std::string_view reason);
+  void check_watches(Thread& thread, Frame& frame, StopCause& cause);
   void update_traps();
   bool is_passing_on(Thread& thread, Value error) const;
 
   FrontEnd& front_end_;
   Runtime* runtime_ = nullptr;
   Breakpoints breakpoints_{sources};
+  Watches watches_;
+  std::vector<WatchTarget> offers_;
   std::optional<Step> step_;
   std::string_view step_reason_;
   Stop* stop_ = nullptr;

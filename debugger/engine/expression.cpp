@@ -58,6 +58,7 @@ Expression::Expression(Thread& thread, FrameHandle frame, const Language& langua
     : runtime_(*thread.runtime), language_(language) {
   choose_inputs(thread, frame, text);
   Inspector::Readings readings = language.inspector().readings_of(text, use);
+  must_be_awaited_ = readings.must_be_awaited;
   for (const std::string& reading : readings.texts) {
     std::string error = compile(thread, reading);
     if (&reading == &readings.texts[readings.blamed]) error_ = std::move(error);
@@ -65,8 +66,7 @@ Expression::Expression(Thread& thread, FrameHandle frame, const Language& langua
     // A word may only have looked like an outer variable, as a field's name does.
     size_t count = inputs_.size();
     for (size_t i = count; i-- > 0;) {
-      if (inputs_[i].outer_frame && !uses_capture(*code_, i))
-        inputs_.erase(inputs_.begin() + static_cast<ptrdiff_t>(i));
+      if (inputs_[i].outer && !uses_capture(*code_, i)) inputs_.erase(inputs_.begin() + static_cast<ptrdiff_t>(i));
     }
     if (inputs_.size() < count) error_ = compile(thread, reading);
     break;
@@ -80,7 +80,8 @@ Expression::Expression(Thread& thread, FrameHandle frame, const Language& langua
 Expression::~Expression() {
   if (code_ != nullptr) runtime_.heap.release(*code_->owner);
   for (const Input& input : inputs_) {
-    if (input.fixed != nullptr) runtime_.heap.release(*input.fixed);
+    for (Box* box : {input.fixed, input.found})
+      if (box != nullptr) runtime_.heap.release(*box);
   }
 }
 
@@ -93,25 +94,43 @@ void Expression::choose_inputs(Thread& thread, FrameHandle frame, std::string_vi
     variables.push_back({.name = std::string(environment), .is_constant = true, .folded = inspector.globals(thread)});
   }
   std::optional<Frame> found = frame.find();
+  const Code* code = found ? found->code() : frame.awaiter ? frame.awaiter->code : nullptr;
+  for (std::string_view word : words) {
+    if (Value value = inspector.provide(thread, code ? code->description.source.get() : nullptr, word); !value.is_nil())
+      variables.push_back({.name = std::string(word), .is_constant = true, .folded = value});
+  }
   if (found) std::ranges::copy(variables_of(runtime_, *found), std::back_inserter(variables));
+  if (frame.awaiter) std::ranges::copy(variables_of(*frame.awaiter), std::back_inserter(variables));
   for (const Variable& variable : variables | std::views::reverse) {
     if (words.erase(variable.name) == 0) continue;
     bool is_fixed = !variable.home && !variable.is_unused_receiver;
     inputs_.push_back({variable, is_fixed ? Box::create(runtime_, variable.folded) : nullptr});
     if (is_fixed) runtime_.heap.retain(*inputs_.back().fixed);
   }
-  if (!found || words.empty()) return;
-  for (auto& [variable, handle] : uncaptured_variables_of(thread, *found)) {
-    if (words.erase(variable.name) == 0) continue;
-    std::optional<Frame> outer = handle.find();
-    inputs_.push_back({std::move(variable), nullptr, handle, outer ? outer->code() : nullptr});
+  if (code == nullptr || words.empty()) return;
+  for (Declaration& declaration : declarations_around(*code)) {
+    if (words.erase(declaration.name) != 0)
+      inputs_.push_back({{.name = declaration.name}, nullptr, std::move(declaration)});
   }
 }
 
-std::optional<Frame> Expression::frame_of(size_t input, FrameHandle own) const {
-  const Input& wanted = inputs_[input];
-  std::optional<Frame> frame = wanted.outer_frame.value_or(own).find();
-  return frame && wanted.outer_frame && frame->code() != wanted.outer_code ? std::nullopt : frame;
+Expected<std::vector<Whereabouts>> Expression::locate_inputs(Thread& thread, FrameHandle frame) const {
+  std::vector<Whereabouts> places;
+  std::optional<Surroundings> surroundings;
+  for (const Input& input : inputs_) {
+    places.push_back({input.variable, frame});
+    if (!input.outer) continue;
+    Variable& variable = places.back().variable;
+    variable.is_constant = input.outer->is_constant;
+    variable.home = {VariableHome::kFixedBox, 0, input.found};
+    if (input.found != nullptr) continue;
+    if (!surroundings) surroundings.emplace(thread, frame, Surroundings::Effort::SearchHeap);
+    places.back() = surroundings->find(*input.outer);
+    if (!variable.home) return Refusal{places.back().why_gone};
+    if (variable.home->box != nullptr && input.outer->is_unique())
+      runtime_.heap.retain(*(input.found = variable.home->box));
+  }
+  return places;
 }
 
 std::string Expression::compile(Thread& thread, const std::string& text) {
@@ -126,7 +145,13 @@ Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* con
                                               std::span<const Value> varargs) const {
   Catcher catcher(thread);
   Result<std::vector<Value>> results = language_.inspector().call(thread, *code_, boxes, varargs);
-  if (!results.threw()) return results.value();
+  if (!results.threw() && must_be_awaited_) {
+    thread.push(results.value().at(0));
+    Result<Value> settled = language_.inspector().wait_for(thread, results.value().at(0));
+    if (!settled.threw()) return std::vector{settled.value()};
+  } else if (!results.threw()) {
+    return results.value();
+  }
   return Refusal{inspection::describe_error(thread, catcher.recover(), language_)};
 }
 
@@ -136,13 +161,12 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
   if (!thread.has_room_for(inputs_.size() + Thread::kSpareSlots)) return Refusal{"the stack is full"};
   std::vector<Box*> boxes;
   std::vector<Value> before;
-  for (const auto& [variable, fixed, outer_frame, outer_code] : inputs_) {
-    std::optional<Frame> frame = frame_of(boxes.size(), handle);
-    if (outer_frame && !frame)
-      return Refusal{fmt::format(
-          "'{}' belongs to an enclosing function; this one does not use it, and so has not kept it", variable.name)};
-    Box* own = frame && !variable.is_constant ? variable.box(*frame) : nullptr;
-    before.push_back(frame && fixed == nullptr ? variable.read(*frame) : variable.folded);
+  std::vector<Whereabouts> places = EXPECT(locate_inputs(thread, handle));
+  for (const auto& [variable, home, why_gone] : places) {
+    std::optional<Frame> frame = home.find();
+    Box* kept = variable.home ? variable.home->box : nullptr;
+    Box* own = variable.is_constant ? nullptr : frame ? variable.box(*frame) : kept;
+    before.push_back(kept != nullptr ? kept->get() : frame ? variable.read(*frame) : variable.folded);
     thread.push(boxes.emplace_back(own != nullptr ? own : Box::create(runtime_, before.back())));
   }
   std::optional<Frame> frame = handle.find();
@@ -151,10 +175,10 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
 
   Expected<std::vector<Value>> results = call(thread, boxes, varargs);
   for (size_t i = 0; i < inputs_.size(); i++) {
-    const Variable& variable = inputs_[i].variable;
+    const Variable& variable = places[i].variable;
     if (boxes[i]->get().is_identical(before[i])) continue;
     if (variable.is_constant) results = Refusal{fmt::format("'{}' is a constant", variable.name)};
-    if (frame = frame_of(i, handle); frame) variable.write(runtime_, *frame, boxes[i]->get());
+    if (frame = places[i].frame.find(); frame) variable.write(runtime_, *frame, boxes[i]->get());
   }
   return results;
 }
@@ -165,8 +189,12 @@ std::optional<TrapCondition> Expression::as_trap_condition() const {
     if (!only_reads(code_->at(i).opcode, language_.inspector())) return std::nullopt;
   }
   TrapCondition condition{code_, {}};
-  for (const auto& [variable, fixed, outer_frame, outer_code] : inputs_) {
-    if (outer_frame || (!variable.home && fixed == nullptr)) return std::nullopt;
+  for (const auto& [variable, fixed, outer, found] : inputs_) {
+    if (found != nullptr) {
+      condition.captures.push_back({VariableHome::kFixedBox, 0, found});
+      continue;
+    }
+    if (outer || (!variable.home && fixed == nullptr)) return std::nullopt;
     condition.captures.push_back(variable.home.value_or(VariableHome{VariableHome::kFixedBox, 0, fixed}));
   }
   return condition;

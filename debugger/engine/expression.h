@@ -3,7 +3,7 @@
 #pragma once
 
 #include "debugger/engine/expected.h"
-#include "debugger/engine/variables.h"
+#include "debugger/engine/surroundings.h"
 
 namespace weft::debugger {
 
@@ -22,13 +22,13 @@ class Expression {
  private:
   struct Input {
     Variable variable;
-    Box* fixed = nullptr;                         // For a value that never changes.
-    std::optional<FrameHandle> outer_frame = {};  // For a variable that the frame has not captured.
-    const Code* outer_code = nullptr;
+    Box* fixed = nullptr;                   // For a value that never changes.
+    std::optional<Declaration> outer = {};  // For a variable that the frame has not captured.
+    mutable Box* found = nullptr;           // Its box, once that is known to be the only one.
   };
 
   void choose_inputs(Thread& thread, FrameHandle frame, std::string_view text);
-  std::optional<Frame> frame_of(size_t input, FrameHandle own) const;
+  Expected<std::vector<Whereabouts>> locate_inputs(Thread& thread, FrameHandle frame) const;
   std::string compile(Thread& thread, const std::string& text);  // Gives the error, if it sets no code.
   Expected<std::vector<Value>> call(Thread& thread, std::span<Box* const> boxes, std::span<const Value> varargs) const;
 
@@ -36,6 +36,7 @@ class Expression {
   const Language& language_;
   std::vector<Input> inputs_;
   Code* code_ = nullptr;
+  bool must_be_awaited_ = false;
   std::string error_;  // Why there is no code.
 };
 

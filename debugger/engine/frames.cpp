@@ -1,5 +1,7 @@
 #include "debugger/engine/frames.h"
 
+#include "vm/stack/runtime.h"
+
 namespace weft::debugger {
 
 std::optional<Frame> FrameHandle::find() const {
@@ -15,6 +17,15 @@ std::optional<Frame> top_script_frame(Thread& thread) {
     if (walker.frame().code() != nullptr) return walker.frame();
   }
   return std::nullopt;
+}
+
+bool is_running(Runtime& runtime, const Code* code) {
+  for (Thread* thread = runtime.threads_with_fiber; thread != nullptr && code != nullptr;
+       thread = thread->next_with_fiber) {
+    for (StackWalker walker(*thread); !walker.done(); walker.advance())
+      if (walker.frame().code() == code) return true;
+  }
+  return false;
 }
 
 }  // namespace weft::debugger

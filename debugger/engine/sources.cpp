@@ -2,18 +2,10 @@
 
 #include <utility>
 
+#include "vm/stack/inspection/places.h"
 #include "vm/support/files.h"
 
 namespace weft::debugger {
-namespace {
-
-// Text that a script evaluates may have the name of the file that did so, but is not shown by it.
-std::string claimed_path(const Source& source) {
-  if (source.name.starts_with('@')) return source.name.substr(1);
-  return source.name.starts_with('/') && source.name == source.display_name ? source.name : "";
-}
-
-}  // namespace
 
 SourceKey SourceKey::of_file(const std::string& path) {
   return {real_path(join_path(current_directory(), real_path(path)))};
@@ -22,7 +14,7 @@ SourceKey SourceKey::of_file(const std::string& path) {
 Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
   auto found = known_.find(source.get());
   if (found != known_.end() && !found->second.source.expired()) return &found->second;
-  std::string path = claimed_path(*source);
+  std::string path = path_of(*source);
   if (path.empty() && !even_without_file) return nullptr;
   if (known_.size() > 2 * size_after_sweep_) {
     std::erase_if(known_, [](const auto& entry) { return entry.second.source.expired(); });
@@ -47,6 +39,15 @@ SourceKey Sources::key_for_showing(const SourceRef& source) {
   return key;
 }
 
+// A test runner gives what it has generated the name of the original, so the map is asked first.
+SourceRef Sources::find_part(const SourceRef& source, const SourceKey& key) {
+  if (const SourceMap* map = inspection::useful_map_of(*source)) {
+    for (const SourceRef& original : map->originals)
+      if (key_of(original) == key) return original;
+  }
+  return key_of(source) == key ? source : nullptr;
+}
+
 const Source* Sources::find(int reference) const {
   std::lock_guard lock(mutex_);
   return reference > 0 && reference <= std::ssize(shown_) ? shown_[reference - 1].get() : nullptr;
@@ -54,7 +55,7 @@ const Source* Sources::find(int reference) const {
 
 bool Sources::is_new(const SourceRef& source) {
   std::lock_guard lock(mutex_);
-  Known* known = know(source, false);
+  Known* known = know(source, source->map != nullptr);
   return known != nullptr && std::exchange(known->is_new, false);
 }
 

@@ -25,7 +25,9 @@ class Sources {
   SourceKey key_of(const SourceRef& source);           // Empty for a text that has not been shown.
   SourceKey key_for_showing(const SourceRef& source);  // Never empty.
   const Source* find(int reference) const;             // May be null.
-  bool is_new(const SourceRef& source);                // True once for each time that a file is loaded.
+  // The source itself or one that it was generated from, whichever has the key. Null if none has.
+  SourceRef find_part(const SourceRef& source, const SourceKey& key);
+  bool is_new(const SourceRef& source);  // True once for each time that a file is loaded.
   void clear();
 
  private:

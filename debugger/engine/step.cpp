@@ -1,11 +1,20 @@
 #include "debugger/engine/step.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "debugger/engine/places.h"
 
 namespace weft::debugger {
 namespace {
+
+bool is_in(const std::string& pattern, const Code& code) {
+  const Source& source = *code.description.source;
+  std::string path = source.name.starts_with('@') ? source.name.substr(1) : source.name;
+  // A path may be relative, and begin with the folder that the pattern looks for.
+  return fnmatch(pattern.c_str(), path.c_str(), 0) == 0 || fnmatch(pattern.c_str(), ('/' + path).c_str(), 0) == 0;
+}
 
 bool leaves_frame(Opcode opcode) { return info(opcode).leaves_frame; }
 
@@ -26,9 +35,16 @@ std::vector<uint32_t> results_of(Frame& frame, const Code& code, uint32_t call_i
 
 }  // namespace
 
-Step::Step(Kind kind, bool stops_within_lines, Thread& thread, std::optional<Frame> frame)
-    : kind_(frame ? kind : Kind::Into), stops_within_lines_(stops_within_lines), frame_{&thread} {
-  if (frame) follow(thread, *frame);
+Step::Step(Kind kind, Manner manner, Thread& thread, std::optional<Frame> frame)
+    : kind_(frame ? kind : Kind::Into), manner_(std::move(manner)), frame_{&thread} {
+  if (!frame) return;
+  std::erase_if(manner_.skipped_files, [&](const std::string& pattern) { return is_in(pattern, *frame->code()); });
+  follow(thread, *frame);
+  manner_.first_line = 0;
+}
+
+bool Step::skips(const Code& code) const {
+  return std::ranges::any_of(manner_.skipped_files, [&](const std::string& pattern) { return is_in(pattern, code); });
 }
 
 void Step::follow(Thread& thread, const Frame& frame) {
@@ -42,8 +58,12 @@ void Step::arm(Code& code, Reach reach) {
   Armed& armed = entry->second;
   if (!is_new && armed.reach >= reach) return;
   armed.reach = reach;
-  for (const StatementStart& start : stops_within_lines_ ? code.description.statements : line_starts(code))
-    armed.statements.insert(start.instruction);
+  std::vector<StatementStart> starts = manner_.stops_within_lines ? code.description.statements : line_starts(code);
+  std::erase_if(starts, [&](const StatementStart& start) { return start.line < manner_.first_line; });
+  int nearest = starts.empty() ? 0 : std::ranges::min(starts, {}, &StatementStart::line).line;
+  for (const StatementStart& start : starts)
+    if (manner_.first_line == 0 || !manner_.wants_line || start.line == nearest)
+      armed.statements.insert(start.instruction);
   changed.insert(&code);
 }
 
@@ -53,6 +73,11 @@ void Step::arm_callers() {
     const Frame& frame = walker.frame();
     std::optional<uint32_t> index = frame.instruction();
     if (!index || frame.address() >= frame_.address) continue;
+    if (skips(*frame.code())) {
+      // It may call back before it returns.
+      if (callers_.empty() && kind_ == Kind::Over) kind_ = Kind::Into;
+      continue;
+    }
     callers_[frame.address()] = *index;
     arm(*frame.code(), Reach::Everything);
   }
@@ -110,7 +135,8 @@ void Step::go_on(Thread& thread, Frame& frame) {
 
 void Step::on_poll(Thread& thread) {
   StackWalker walker(thread);
-  if (kind_ == Kind::Into && !walker.done() && walker.frame().code() != nullptr) follow(thread, walker.frame());
+  const Code* code = kind_ == Kind::Into && !walker.done() ? walker.frame().code() : nullptr;
+  if (code != nullptr && !skips(*code)) follow(thread, walker.frame());
 }
 
 void Step::on_throw(Thread& thread) {
@@ -123,7 +149,7 @@ void Step::on_switch(Thread& thread) {
   if (kind_ != Kind::Into && !has_ended) return;
   kind_ = Kind::Into;
   frame_ = {&thread};
-  if (std::optional<Frame> frame = top_script_frame(thread)) {
+  if (std::optional<Frame> frame = top_script_frame(thread); frame && !skips(*frame->code())) {
     follow(thread, *frame);
     arm_callers();  // It may be waiting in a tail call.
   }

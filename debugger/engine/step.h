@@ -14,13 +14,20 @@ class Step {
  public:
   enum class Kind : uint8_t { Into, Over, Out, Pause };  // The last stops at any instruction.
 
+  struct Manner {
+    bool stops_within_lines = false;
+    int first_line = 0;                           // In its own function, it passes the lines before this one,
+    bool wants_line = false;                      // and with this, those after it too.
+    std::vector<std::string> skipped_files = {};  // A pattern does not count if the step begins in such a file.
+  };
+
   struct Return {
     uint32_t call;                  // The instruction that has just ended.
     std::vector<uint32_t> results;  // Its registers.
   };
 
   // With no frame it stops at the next statement that runs anywhere.
-  Step(Kind kind, bool stops_within_lines, Thread& thread, std::optional<Frame> frame);
+  Step(Kind kind, Manner manner, Thread& thread, std::optional<Frame> frame);
 
   // At a trap, in this order. The first two are reasons to stop, and the last comes just before the instruction runs.
   std::optional<Return> find_return(Thread& thread, Frame& frame) const;
@@ -44,13 +51,14 @@ class Step {
     std::set<uint32_t> statements;
   };
 
+  bool skips(const Code& code) const;
   void follow(Thread& thread, const Frame& frame);
   void arm(Code& code, Reach reach);
   void arm_callers();
   bool is_resuming(Frame& frame, uint32_t index) const;
 
   Kind kind_;
-  bool stops_within_lines_;
+  Manner manner_;
   FrameHandle frame_;
   Value awaited_;                            // The object that holds the frame, while that is suspended.
   std::map<const void*, uint32_t> callers_;  // The instruction that each waits in, by address.

@@ -8,6 +8,7 @@
 #include "debugger/engine/completion.h"
 #include "debugger/engine/expression.h"
 #include "debugger/engine/places.h"
+#include "vm/stack/inspection/places.h"
 #include "vm/stack/inspection/summaries.h"
 #include "vm/stack/protocol.h"
 
@@ -15,22 +16,27 @@ namespace weft::debugger {
 namespace {
 
 constexpr std::string_view kVarargsName = "...";
+constexpr size_t kMaxAwaiters = 200;
 
-std::string name_of(const Frame& frame) {
-  if (!frame.name().empty() || frame.code() == nullptr) return std::string(frame.name());
-  return inspector_of(*frame.code()).is_top_level(*frame.code()) ? "(top level)" : "(anonymous)";
+std::string name_of(const Code& code) {
+  std::optional<SourcePlace> origin = inspection::origin_of(inspection::generated_place_of_definition(code));
+  if (origin && !origin->name.empty() && !inspector_of(code).is_top_level(code)) return std::string(origin->name);
+  if (!code.description.name.empty()) return code.description.name;
+  return inspector_of(code).is_top_level(code) ? "(top level)" : "(anonymous)";
 }
 
 // A statement's first instruction may belong to a later line of it.
+ShownFrame describe(const Code& code, uint32_t index, bool is_about_to_run, std::string_view tier) {
+  const StatementStart* statement = is_about_to_run ? statement_at(code, index) : nullptr;
+  SourcePlace place =
+      inspection::original_or_same(statement != nullptr ? inspection::generated_place_of(code, *statement)
+                                                        : inspection::generated_place_of(code, index));
+  return {0, name_of(code), place.source, place.line, std::max(place.column, 1), tier};
+}
+
 ShownFrame describe(const Frame& frame, std::optional<uint32_t> index, bool is_about_to_run) {
-  ShownFrame shown{.id = 0, .name = name_of(frame), .tier = weft::name_of(frame.kind())};
-  if (!index) return shown;
-  const Code& code = *frame.code();
-  const StatementStart* statement = is_about_to_run ? statement_at(code, *index) : nullptr;
-  shown.source = code.description.source;
-  shown.line = statement != nullptr ? statement->line : code.lines[*index];
-  shown.column = shown.line == code.lines[*index] ? std::max(inspector_of(code).column_of(code, *index), 1) : 1;
-  return shown;
+  if (index) return describe(*frame.code(), *index, is_about_to_run, weft::name_of(frame.kind()));
+  return {.id = 0, .name = std::string(frame.name()), .tier = weft::name_of(frame.kind())};
 }
 
 std::string path_to(const Child& child, bool is_variable, const std::string& holder) {
@@ -50,6 +56,12 @@ Expected<Value> translate(Thread& thread, Value value, const Language& from, con
 
 }  // namespace
 
+ShownFrame show_frame(const Frame& frame) { return describe(frame, frame.instruction(), false); }
+
+Stop::Stop(Thread& thread, StopCause cause, int& last_id) : thread(thread), cause(std::move(cause)), last_id_(last_id) {
+  for (const Inspector::Awaiter& awaiter : awaiters_of(thread, kMaxAwaiters)) awaiters_.push_back({.awaiter = awaiter});
+}
+
 std::vector<ShownFrame> Stop::frames(Thread& subject, Page page, size_t& total) {
   std::vector<ShownFrame> shown;
   total = 0;
@@ -64,6 +76,12 @@ std::vector<ShownFrame> Stop::frames(Thread& subject, Page page, size_t& total) 
                              is_on_top && !cause.error && !cause.call));
     frames_[shown.back().id = ++last_id_] = {&subject, frame.address()};
   }
+  for (const FrameHandle& handle : &subject == &thread ? std::span(awaiters_) : std::span<FrameHandle>()) {
+    if (total++ < page.start || shown.size() == page.count) continue;
+    shown.push_back(describe(*handle.awaiter.value().code, handle.awaiter.value().instruction, false, "awaiting"));
+    shown.back().name.insert(0, "async ");
+    frames_[shown.back().id = ++last_id_] = handle;
+  }
   return shown;
 }
 
@@ -73,7 +91,7 @@ Expected<FrameHandle> Stop::find_frame(std::optional<int> id) const {
     return top ? FrameHandle{&thread, top->address()} : FrameHandle{};
   }
   auto found = frames_.find(*id);
-  if (found == frames_.end() || !found->second.find())
+  if (found == frames_.end() || (!found->second.awaiter && !found->second.find()))
     return Refusal{fmt::format("there is no frame {} at this stop", *id)};
   return found->second;
 }
@@ -86,6 +104,7 @@ Expected<Stop::Reference> Stop::find_reference(int id) const {
 
 const Language& Stop::language_in(FrameHandle handle) const {
   if (std::optional<Frame> frame = handle.find()) return language_of(thread, *frame);
+  if (handle.awaiter) return *handle.awaiter->code->description.language;
   for (const LanguageState* state = thread.first_language; state != nullptr; state = state->next.get()) {
     if (state->language.inspector().traits.has_event_loop) return state->language;
   }
@@ -130,6 +149,25 @@ std::vector<Child> Stop::variables_in(Frame& frame, int depth) {
   return children;
 }
 
+// A child's key is its position among the declarations. Those that are gone are left out.
+std::vector<Child> Stop::variables_around(FrameHandle handle) {
+  std::vector<Child> children;
+  const Language& language = language_in(handle);
+  Surroundings surroundings(thread, handle, Surroundings::Effort::SearchHeap);
+  for (int64_t position = 0; const Declaration& declaration : declarations_around(*handle.find().value().code())) {
+    Value key = declaration.is_constant ? Value::nil() : Value::integer(position);
+    position++;
+    Whereabouts place = surroundings.find(declaration);
+    std::optional<Frame> frame = place.frame.find();
+    if (!frame || declaration.name == language.inspector().traits.environment_name || declaration.name.starts_with('#'))
+      continue;
+    Value value = place.variable.read(*frame);
+    if (!value.is_nil() || !language.inspector().traits.nil_is_no_value)
+      children.push_back({declaration.name, value, &language, key});
+  }
+  return children;
+}
+
 std::vector<Child> Stop::children_in(const Reference& reference, Page page) {
   if (!reference.scope) return inspection::children_of(thread, reference.object, page);
   std::vector<Child> all;
@@ -139,6 +177,13 @@ std::vector<Child> Stop::children_in(const Reference& reference, Page page) {
     for (const auto& [reg, value] : cause.results)
       all.push_back({all.empty() ? "value" : fmt::format("value {}", all.size() + 1), value,
                      &language_in(reference.frame), Value::integer(std::ssize(all))});
+  } else if (reference.scope == ShownScope::kEnclosing) {
+    all = variables_around(reference.frame);
+  } else if (reference.frame.awaiter) {
+    for (const Variable& variable : variables_of(*reference.frame.awaiter)) {
+      if (variable.depth == reference.depth && !variable.folded.is_nil())
+        all.push_back({variable.name, variable.folded, &language_in(reference.frame)});
+    }
   } else if (std::optional<Frame> frame = reference.frame.find()) {
     all = variables_in(*frame, reference.depth);
   }
@@ -156,7 +201,7 @@ Expected<std::vector<ShownScope>> Stop::scopes(int frame_id) {
     if (count > 0 || kind == ShownScope::kFunction) scopes.push_back({kind, refer_to(reference), {0, count}});
   };
   FrameHandle top = EXPECT(find_frame(std::nullopt));
-  if (handle.thread == top.thread && handle.address == top.address) {
+  if (!handle.awaiter && handle.thread == top.thread && handle.address == top.address) {
     add(ShownScope::kReturned);
     if (cause.error) add(ShownScope::kError);
   }
@@ -169,6 +214,9 @@ Expected<std::vector<ShownScope>> Stop::scopes(int frame_id) {
   }
   add(ShownScope::kFunction);
   add(ShownScope::kClosure, Variable::kClosure);
+  // Listing these may take a search of the heap, so they are not counted.
+  if (std::optional<Frame> frame = handle.find(); frame && frame->code() != nullptr && frame->code()->lineage.parent)
+    scopes.push_back({ShownScope::kEnclosing, refer_to({handle, ShownScope::kEnclosing}), {}});
   Value globals = language_in(handle).inspector().globals(thread);
   scopes.push_back({ShownScope::kGlobals, refer_to({.frame = handle, .object = globals}),
                     inspection::count_children(thread, globals)});
@@ -192,7 +240,10 @@ Expected<std::vector<ShownValue>> Stop::variables(int id, Filter filter, Page pa
 }
 
 Expected<std::vector<Value>> Stop::run(FrameHandle frame, std::string_view text) {
-  return Expression(thread, frame, language_in(frame), text, Inspector::Use::Value).run(thread, frame);
+  is_evaluating = true;
+  auto results = Expression(thread, frame, language_in(frame), text, Inspector::Use::Value).run(thread, frame);
+  is_evaluating = false;
+  return results;
 }
 
 bool Stop::store(const Reference& reference, const Child& child, Value value) {
@@ -204,6 +255,11 @@ bool Stop::store(const Reference& reference, const Child& child, Value value) {
   if (reference.scope == ShownScope::kReturned) {
     cause.results[position].second = value;
     frame->write(cause.results[position].first, value);
+  } else if (reference.scope == ShownScope::kEnclosing) {
+    thread.push(value);
+    Declaration declaration = declarations_around(*frame->code())[position];
+    Whereabouts place = Surroundings(thread, reference.frame, Surroundings::Effort::SearchHeap).find(declaration);
+    if (frame = place.frame.find(); frame) place.variable.write(*thread.runtime, *frame, value);
   } else if (position < 0) {
     frame->write_vararg(-1 - position, value);
   } else {
@@ -255,15 +311,23 @@ Expected<std::vector<std::string>> Stop::complete(std::optional<int> frame_id, s
   if (std::optional<Frame> frame = handle.find()) {
     for (const Variable& variable : variables_of(*thread.runtime, *frame))
       variables.insert(variables.begin(), {variable.name, variable.read(*frame), &language_in(handle)});
+    if (frame->code() != nullptr) {
+      Surroundings surroundings(thread, handle, Surroundings::Effort::Cheap);
+      for (const Declaration& declaration : declarations_around(*frame->code())) {
+        Whereabouts place = surroundings.find(declaration);
+        std::optional<Frame> home = place.frame.find();
+        variables.push_back({declaration.name, home ? place.variable.read(*home) : Value::nil(), &language_in(handle)});
+      }
+    }
   }
   return complete_name(thread, language_in(handle), text, std::move(variables));
 }
 
-Expected<bool> Stop::request_step(Step::Kind kind, bool stops_within_lines, Thread& subject,
-                                  std::optional<int> frame_id) {
+Expected<bool> Stop::request_step(Step::Kind kind, Step::Manner manner, Thread& subject, std::optional<int> frame_id) {
   FrameHandle handle = frame_id ? EXPECT(find_frame(frame_id)) : FrameHandle{&subject};
+  if (handle.awaiter) return Refusal{"that call is suspended; set a breakpoint after its 'await'"};
   std::optional<Frame> frame = handle.find();
-  step.emplace(kind, stops_within_lines, *handle.thread,
+  step.emplace(kind, std::move(manner), *handle.thread,
                frame && frame->code() != nullptr ? frame : top_script_frame(*handle.thread));
   // The error is already on its way.
   if (cause.error) step->on_throw(thread);
@@ -281,6 +345,10 @@ void Stop::visit_roots(gc::RootVisitor& visitor) const {
   visit_root(visitor, cause.error.value_or(Value::nil()));
   for (const auto& [reg, value] : cause.results) visit_root(visitor, value);
   for (const auto& [id, frame] : frames_) visitor.root(frame.thread);
+  for (const FrameHandle& handle : awaiters_) {
+    visitor.root(handle.awaiter.value().function->owner());
+    for (Value value : handle.awaiter.value().registers) visit_root(visitor, value);
+  }
   for (const auto& [id, reference] : references_) visit_root(visitor, reference.object);
 }
 

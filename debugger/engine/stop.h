@@ -8,6 +8,7 @@
 #include "debugger/engine/restart.h"
 #include "debugger/engine/sources.h"
 #include "debugger/engine/step.h"
+#include "debugger/engine/watches.h"
 #include "vm/stack/inspection/children.h"
 
 namespace weft::debugger {
@@ -43,19 +44,21 @@ struct ShownValue {
 };
 
 struct ShownScope {
-  enum Kind : uint8_t { kReturned, kError, kBlock, kFunction, kClosure, kGlobals };
+  enum Kind : uint8_t { kReturned, kError, kBlock, kFunction, kClosure, kEnclosing, kGlobals };
 
   Kind kind;
   int reference;
   ChildCounts counts;
 };
 
+ShownFrame show_frame(const Frame& frame);  // With no id.
+
 class Stop {
  public:
   enum class Filter : uint8_t { All, Indexed, Named };
   static constexpr size_t kMaxChildren = 10'000;  // In one answer.
 
-  Stop(Thread& thread, StopCause cause, int& last_id) : thread(thread), cause(std::move(cause)), last_id_(last_id) {}
+  Stop(Thread& thread, StopCause cause, int& last_id);
 
   std::vector<ShownFrame> frames(Thread& subject, Page page, size_t& total);
   Expected<std::vector<ShownScope>> scopes(int frame_id);
@@ -64,8 +67,13 @@ class Stop {
   Expected<ShownValue> evaluate(std::optional<int> frame_id, std::string_view text);
   Expected<std::vector<std::string>> complete(std::optional<int> frame_id, std::string_view text);
 
+  // stop_changes.cpp
+  Expected<ShownValue> assign_to(std::optional<int> frame_id, std::string_view target, std::string_view text);
+  Expected<WatchTarget> find_target(std::optional<int> frame_id, std::string_view text);
+  Expected<WatchTarget> find_target_in(int reference, const std::string& name);
+
   // These say how to go on.
-  Expected<bool> request_step(Step::Kind kind, bool stops_within_lines, Thread& subject, std::optional<int> frame_id);
+  Expected<bool> request_step(Step::Kind kind, Step::Manner manner, Thread& subject, std::optional<int> frame_id);
   Expected<bool> request_restart(int frame_id);  // Whether it has its original arguments.
 
   void visit_roots(gc::RootVisitor& visitor) const;
@@ -75,6 +83,7 @@ class Stop {
   const Catcher* catcher = nullptr;  // The stop's own.
   std::optional<Step> step;
   std::optional<Restart> restart;
+  bool is_evaluating = false;
 
  private:
   struct Reference {
@@ -92,10 +101,12 @@ class Stop {
   ShownValue show(const Child& child, FrameHandle frame, size_t string_length, const std::string& path = {});
   std::vector<Child> children_in(const Reference& reference, Page page);
   std::vector<Child> variables_in(Frame& frame, int depth);
+  std::vector<Child> variables_around(FrameHandle frame);
   bool store(const Reference& reference, const Child& child, Value value);
   Expected<std::vector<Value>> run(FrameHandle frame, std::string_view text);
 
   int& last_id_;
+  std::vector<FrameHandle> awaiters_;  // As they were at the stop: what the client evaluates may run jobs of its own.
   std::map<int, FrameHandle> frames_;
   std::map<int, Reference> references_;
 };

@@ -1,72 +1,30 @@
 #include "debugger/engine/variables.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "vm/stack/runtime.h"
 
 namespace weft::debugger {
-namespace {
 
 bool is_spellable(std::string_view name) { return !name.starts_with('(') && !name.starts_with('<'); }
 
-Code* parent_of(Runtime& runtime, const Code& child) {
-  for (Code* code = runtime.first_code; code != nullptr; code = code->next) {
-    if (std::ranges::count(code->description.children, &child) != 0) return code;
-  }
-  return nullptr;
-}
-
-std::optional<uint32_t> definition_of(const Code& parent, const Code& child) {
-  for (uint32_t i = 0; !parent.is_lazy && i < parent.instruction_count; i++) {
-    Instruction instruction = parent.at(i);
-    if (info(instruction.opcode).x == Operand::Child && parent.description.children[instruction.x] == &child) return i;
-  }
-  return std::nullopt;
-}
-
-// That of code which has run only once, as a file's top level has.
-FrameHandle only_frame_of(Thread& running, const Code& code) {
-  for (Thread* thread = &running; thread != nullptr && code.entries <= 1; thread = thread->resumer) {
-    for (StackWalker walker(*thread); !walker.done(); walker.advance()) {
-      if (walker.frame().code() == &code) return {thread, walker.frame().address()};
-    }
-  }
-  return {};
-}
-
-void add_variables_at(Thread& thread, const Code& code, uint32_t definition, std::vector<OuterVariable>& found) {
-  FrameHandle handle = only_frame_of(thread, code);
-  std::optional<Frame> frame = handle.find();
-  std::vector<Variable> live = frame ? variables_of(*thread.runtime, *frame) : std::vector<Variable>();
-  auto add = [&](const std::string& name, int depth, uint32_t index) {
-    auto same = std::ranges::find_if(live, [&](const Variable& other) {
-      return depth <= 0 && other.name == name && other.depth == depth && other.home && other.home->index == index;
-    });
-    found.push_back(same != live.end() ? OuterVariable{*same, handle} : OuterVariable{{.name = name}, {}});
+std::vector<Variable> variables_of(const Inspector::Awaiter& awaiter) {
+  std::vector<Variable> variables;
+  auto add = [&](const std::string& name, int depth, Value value) {
+    if (is_spellable(name))
+      variables.push_back({.name = name,
+                           .depth = depth,
+                           .is_constant = true,
+                           .folded = value.is_box() ? value.as_box()->get() : value});
   };
-  bool hoists = inspector_of(code).traits.hoists_names;
-  for (const LocalVariable& local : code.description.locals | std::views::reverse) {
-    if ((hoists && local.depth == 0) || (local.begin <= definition && definition < local.end))
-      add(local.name, local.depth, local.reg);
+  const CodeDescription& description = awaiter.code->description;
+  for (size_t index = 0; const Capture& capture : description.captures)
+    add(capture.name, Variable::kClosure, awaiter.function->captures()[index++]->get());
+  for (const LocalVariable& local : description.locals) {
+    if (local.begin <= awaiter.instruction && awaiter.instruction < local.end && local.reg < awaiter.registers.size())
+      add(local.name, 0, awaiter.registers[local.reg]);
   }
-  for (uint32_t index = 0; const Capture& capture : code.description.captures)
-    add(capture.name, Variable::kClosure, index++);
-}
-
-}  // namespace
-
-std::vector<OuterVariable> uncaptured_variables_of(Thread& thread, Frame& frame) {
-  std::vector<OuterVariable> found;
-  const Code* child = frame.code();
-  if (child == nullptr) return found;
-  if (std::string_view receiver = inspector_of(*child).inherited_receiver(*child); !receiver.empty())
-    found.push_back({{.name = std::string(receiver)}, {}});
-  for (const Code* parent = nullptr; (parent = parent_of(*thread.runtime, *child)) != nullptr; child = parent) {
-    if (std::optional<uint32_t> definition = definition_of(*parent, *child))
-      add_variables_at(thread, *parent, *definition, found);
-  }
-  return found;
+  return variables;
 }
 
 std::vector<Variable> variables_of(Runtime& runtime, Frame& frame) {

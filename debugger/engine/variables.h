@@ -10,12 +10,8 @@ using inspection::Variable;
 // Outermost first, so a name means the last that has it.
 std::vector<Variable> variables_of(Runtime& runtime, Frame& frame);
 
-// A variable of an enclosing function, which this frame has not captured.
-struct OuterVariable {
-  Variable variable;
-  FrameHandle frame;  // Empty unless it is certain which frame has it.
-};
+std::vector<Variable> variables_of(const Inspector::Awaiter& awaiter);  // As constants.
 
-std::vector<OuterVariable> uncaptured_variables_of(Thread& thread, Frame& frame);  // Innermost first.
+bool is_spellable(std::string_view name);  // Else it is a compiler's own.
 
 }  // namespace weft::debugger

@@ -35,6 +35,8 @@ struct Wishes {
 
   std::map<SourceKey, std::vector<NumberedRequest>> breakpoints;
   ErrorFilter stops_at_errors;
+  std::vector<std::string> skipped_files = {"*/node_modules/*",
+                                            "node:*"};  // Patterns for those that steps pass through.
   int last_id = 0;
 };
 

@@ -1,8 +1,12 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
+
+namespace weft {
+class Thread;
+}
 
 namespace weft::debugger {
 
@@ -11,6 +15,13 @@ struct Launch {
   std::string program;
   std::vector<std::string> arguments;
   bool debugs = true;
+};
+
+// How a client ends the program.
+struct Ending {
+  std::function<bool()> ask;                   // Leaves it to the program's own handler. False if it has none.
+  std::function<void(Thread&)> clean_up;       // Runs what the program does at its exit.
+  std::function<bool(Thread&)> write_reports;  // False if one could not be written.
 };
 
 }  // namespace weft::debugger

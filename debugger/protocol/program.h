@@ -2,6 +2,7 @@
 // touched only by its own, so the others learn of a change at their next poll.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -38,8 +39,9 @@ struct Program {
   Wishes wishes;
   uint64_t version = 1;  // Of the wishes.
   bool is_pause_wanted = false;
-  Sources sources;         // These guard themselves.
-  int last_reference = 0;  // Frames and values are numbered across all runtimes.
+  std::function<bool()> ask_to_end;  // False if the program has no handler of its own for that.
+  Sources sources;                   // These guard themselves.
+  int last_reference = 0;            // Frames and values are numbered across all runtimes.
 };
 
 }  // namespace weft::debugger

@@ -18,7 +18,8 @@ Json capabilities() {
   for (const char* name :
        {"ConfigurationDoneRequest", "FunctionBreakpoints", "ConditionalBreakpoints", "HitConditionalBreakpoints",
         "LogPoints", "EvaluateForHovers", "SetVariable", "RestartFrame", "CompletionsRequest", "ExceptionInfoRequest",
-        "DelayedStackTraceLoading", "LoadedSourcesRequest", "SteppingGranularity", "TerminateRequest"})
+        "DelayedStackTraceLoading", "LoadedSourcesRequest", "SteppingGranularity", "TerminateRequest",
+        "DataBreakpoints", "SetExpression"})
     result[fmt::format("supports{}", name)] = true;
   return result;
 }
@@ -46,6 +47,8 @@ void Session::handle(const Json& request, Debugger& debugger, Stop* stop) {
       {"setBreakpoints", &Session::set_breakpoints, false},
       {"setFunctionBreakpoints", &Session::set_function_breakpoints, false},
       {"setExceptionBreakpoints", &Session::set_exception_breakpoints, false},
+      {"setDataBreakpoints", &Session::set_data_breakpoints, false},
+      {"setSkippedFiles", &Session::set_skipped_files, false},
       {"loadedSources", &Session::list_sources, false},
       {"source", &Session::read_source, false},
       {"threads", &Session::list_threads, false},
@@ -58,6 +61,8 @@ void Session::handle(const Json& request, Debugger& debugger, Stop* stop) {
       {"scopes", &Session::list_scopes},
       {"variables", &Session::list_variables},
       {"setVariable", &Session::set_variable},
+      {"setExpression", &Session::set_expression},
+      {"dataBreakpointInfo", &Session::describe_target},
       {"evaluate", &Session::evaluate},
       {"completions", &Session::complete},
       {"exceptionInfo", &Session::describe_exception},
@@ -108,6 +113,7 @@ Session::Answer Session::initialize(const Json& arguments) {
 Session::Answer Session::start(const Json& arguments) {
   if (launch) return Refusal{"a program has been launched already"};
   if (!can_launch_) return attach(arguments);
+  (void)EXPECT(set_skipped_files(arguments));
   Launch wanted{.program = text_in(arguments, "program"), .debugs = !flag_in(arguments, "noDebug")};
   if (wanted.program.empty()) return Refusal{"'launch' needs 'program', the script to run"};
   if (const Json& words = field(arguments, "args"); !words.is_null() && !words.is_array())
@@ -130,6 +136,7 @@ Session::Answer Session::start(const Json& arguments) {
 
 Session::Answer Session::attach(const Json& arguments) {
   if (can_launch_) return Refusal{"'attach' needs 'pid' or 'port'"};
+  (void)EXPECT(set_skipped_files(arguments));
   is_attached_ = true;
   if (flag_in(arguments, "stopOnEntry")) ask_for_pause();
   return Json();
@@ -147,20 +154,42 @@ Session::Answer Session::disconnect(const Json& arguments) {
   return Json();
 }
 
-Session::Answer Session::terminate(const Json&) { return disconnect({{"terminateDebuggee", true}}); }
+// A program that handles the request may refuse it, so the session goes on.
+Session::Answer Session::terminate(const Json&) {
+  is_stopped_ = false;
+  if (program_.ask_to_end()) return Json();
+  wants_clean_up = true;
+  return disconnect({{"terminateDebuggee", true}});
+}
+
+// As a request of its own, this is our addition.
+Session::Answer Session::set_skipped_files(const Json& arguments) {
+  const Json& patterns = field(arguments, "skipFiles");
+  if (!patterns.is_null()) {
+    if (!patterns.is_array()) return Refusal{"'skipFiles' must be a list"};
+    program_.wishes.skipped_files.clear();
+    for (const Json& pattern : patterns)
+      program_.wishes.skipped_files.push_back(word_of(pattern).starts_with("<node_internals>") ? "node:*"
+                                                                                               : word_of(pattern));
+  }
+  return Json{{"skipFiles", Json(program_.wishes.skipped_files)}};
+}
 
 Session::Answer Session::resume(const Json&) {
   is_stopped_ = false;
   return Json{{"allThreadsContinued", true}};
 }
 
-// `frameId` is our own addition, for the terminal's `finish`.
+// `frameId` is our own addition, for the terminal's `finish`. So are `fromLine` and `toLine`, for `until`.
 template <Step::Kind kKind>
 Session::Answer Session::step(const Json& arguments) {
   std::string granularity = text_in(arguments, "granularity");
-  bool stops_within_lines = granularity == "statement" || granularity == "instruction";
-  (void)EXPECT(
-      stop_->request_step(kKind, stops_within_lines, *EXPECT(find_thread(arguments)), number_in(arguments, "frameId")));
+  std::optional<int> line = number_in(arguments, "toLine");
+  Step::Manner manner{.stops_within_lines = granularity == "statement" || granularity == "instruction",
+                      .first_line = line.value_or(number_in(arguments, "fromLine").value_or(0)),
+                      .wants_line = line.has_value(),
+                      .skipped_files = program_.wishes.skipped_files};
+  (void)EXPECT(stop_->request_step(kKind, manner, *EXPECT(find_thread(arguments)), number_in(arguments, "frameId")));
   is_stopped_ = false;
   return Json();
 }

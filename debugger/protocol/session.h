@@ -28,7 +28,7 @@ class Session {
   const std::shared_ptr<Connection> connection;
   std::optional<Launch> launch;
   std::function<void()> on_answer = [] {};  // Just before each.
-  bool has_ended = false, wants_termination = false;
+  bool has_ended = false, wants_termination = false, wants_clean_up = false;
 
  private:
   using Answer = Expected<Json>;
@@ -46,12 +46,15 @@ class Session {
   Answer step(const Json& arguments);
   Answer restart_frame(const Json& arguments);
   Answer pause(const Json& arguments);
+  Answer set_skipped_files(const Json& arguments);
   void ask_for_pause();
 
   // session_breakpoints.cpp
   Answer set_breakpoints(const Json& arguments);
   Answer set_function_breakpoints(const Json& arguments);
   Answer set_exception_breakpoints(const Json& arguments);
+  Answer describe_target(const Json& arguments);
+  Answer set_data_breakpoints(const Json& arguments);
   Answer list_sources(const Json& arguments);
   Answer read_source(const Json& arguments);
   Json describe(const std::vector<const Breakpoint*>& breakpoints);
@@ -66,6 +69,7 @@ class Session {
   Answer list_scopes(const Json& arguments);
   Answer list_variables(const Json& arguments);
   Answer set_variable(const Json& arguments);
+  Answer set_expression(const Json& arguments);
   Answer evaluate(const Json& arguments);
   Answer complete(const Json& arguments);
   Answer describe_exception(const Json& arguments);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "debugger/protocol/session.h"
+#include "vm/stack/inspection/places.h"
 #include "vm/stack/runtime.h"
 #include "vm/support/files.h"
 
@@ -91,11 +92,46 @@ Session::Answer Session::set_exception_breakpoints(const Json& arguments) {
   return Json();
 }
 
+// The protocol answers a target that cannot be watched with no id, and the reason for its description.
+Session::Answer Session::describe_target(const Json& arguments) {
+  int reference = number_in(arguments, "variablesReference").value_or(0);
+  std::string name = text_in(arguments, "name");
+  Expected<WatchTarget> target = reference > 0 ? stop_->find_target_in(reference, name)
+                                               : stop_->find_target(number_in(arguments, "frameId"), name);
+  if (const auto& refusal = target.refusal()) return Json{{"dataId", nullptr}, {"description", refusal->reason}};
+  return Json{{"dataId", std::to_string(debugger_->offer(target.value()))},
+              {"description", name},
+              {"accessTypes", Json::array({"write"})}};
+}
+
+Session::Answer Session::set_data_breakpoints(const Json& arguments) {
+  std::vector<std::pair<int, int>> watches;
+  for (const Json& breakpoint : list_in(arguments, "breakpoints")) {
+    std::string access = text_in(breakpoint, "accessType");
+    if (!text_in(breakpoint, "condition").empty() || !text_in(breakpoint, "hitCondition").empty() ||
+        (!access.empty() && access != "write"))
+      return Refusal{"a data breakpoint stops at each change, and takes no condition"};
+    watches.emplace_back(++program_.wishes.last_id, std::atoi(text_in(breakpoint, "dataId").c_str()));
+  }
+  Json list = Json::array();
+  for (bool is_known : debugger_->set_watches(watches)) {
+    list.push_back({{"id", watches[list.size()].first}, {"verified", is_known}});
+    if (!is_known) list.back()["message"] = "that id is not from this session";
+  }
+  return Json{{"breakpoints", std::move(list)}};
+}
+
 Session::Answer Session::list_sources(const Json&) {
   std::set<SourceKey> keys;
   Runtime* runtime = debugger_->runtime();
+  std::set<SourceRef> sources;
   for (const Code* code = runtime != nullptr ? runtime->first_code : nullptr; code != nullptr; code = code->next)
-    keys.insert(program_.sources.key_of(code->description.source));
+    sources.insert(code->description.source);
+  for (const SourceRef& source : sources) {
+    keys.insert(program_.sources.key_of(source));
+    if (const SourceMap* map = inspection::useful_map_of(*source))
+      for (const SourceRef& original : map->originals) keys.insert(program_.sources.key_of(original));
+  }
   Json list = Json::array();
   for (const SourceKey& key : keys) {
     if (!key.path.empty()) list.push_back(describe(key));

@@ -5,6 +5,7 @@
 
 #include "debugger/protocol/session.h"
 #include "vm/stack/runtime.h"
+#include "vm/support/utf8.h"
 
 namespace weft::debugger {
 namespace {
@@ -27,6 +28,24 @@ Json with_children(Json object, int reference, ChildCounts counts) {
 
 Json describe_value(const ShownValue& value, const char* text_key) {
   return with_children({{text_key, value.text}, {"type", value.type}}, value.reference, value.counts);
+}
+
+// The protocol counts columns in UTF-16 units.
+size_t bytes_in_units(std::string_view text, int64_t units) {
+  std::string_view rest = text;
+  while (units > 0 && !rest.empty()) {
+    char32_t code_point = take_utf8(rest);
+    units -= code_point > 0xffff && code_point != kBadSequence ? 2 : 1;
+  }
+  return text.size() - rest.size();
+}
+
+std::string place_of(Thread& thread) {
+  std::optional<Frame> top = top_script_frame(thread);
+  if (!top) return "";
+  ShownFrame frame = show_frame(*top);
+  std::string_view file = frame.source->display_name;
+  return fmt::format(" in {} at {}:{}", frame.name, file.substr(file.rfind('/') + 1), frame.line);
 }
 
 std::string_view status_of(const Thread& thread) {
@@ -72,22 +91,23 @@ Expected<Thread*> Session::find_thread(const Json& arguments) {
 
 // Each runtime's main thread. Of this runtime, the coroutines that are running, and then the newest of the others.
 Session::Answer Session::list_threads(const Json&) {
-  std::map<const Thread*, int> listed;
+  std::map<Thread*, int> listed;
   if (Runtime* runtime = debugger_->runtime()) {
-    for (const Thread* thread = runtime->current_thread; thread != nullptr; thread = thread->resumer)
+    for (Thread* thread = runtime->current_thread; thread != nullptr; thread = thread->resumer)
       listed[thread] = id_of(*thread);
-    for (const Thread* thread = runtime->threads_with_fiber; thread != nullptr && listed.size() < kMaxThreads;
+    for (Thread* thread = runtime->threads_with_fiber; thread != nullptr && listed.size() < kMaxThreads;
          thread = thread->next_with_fiber)
       listed[thread] = id_of(*thread);
   }
-  coroutine_ids_ = listed;
+  coroutine_ids_ = {listed.begin(), listed.end()};
   std::map<int, std::string> names{{kMainThread, "main"}};
   for (uint32_t number : program_.runtimes.numbers(kMaxThreads))
     names.try_emplace(id_of_runtime(number), fmt::format("runtime {}", number));
   if (Runtime* runtime = debugger_->runtime())
     names.try_emplace(id_of_runtime(runtime->number), fmt::format("runtime {}", runtime->number));
   for (auto [thread, id] : listed)
-    names.try_emplace(id, fmt::format("coroutine {:#x} ({})", std::bit_cast<uintptr_t>(thread), status_of(*thread)));
+    names.try_emplace(id, fmt::format("coroutine {:#x} ({}){}", std::bit_cast<uintptr_t>(thread), status_of(*thread),
+                                      place_of(*thread)));
   Json list = Json::array();
   for (const auto& [id, name] : names) list.push_back({{"id", id}, {"name", name}});
   return Json{{"threads", std::move(list)}};
@@ -114,10 +134,11 @@ Session::Answer Session::trace_stack(const Json& arguments) {
 }
 
 Session::Answer Session::list_scopes(const Json& arguments) {
-  constexpr const char* kNames[] = {"Returned", "Error", "Block", "Local", "Closure", "Globals"};
+  constexpr const char* kNames[] = {"Returned", "Error", "Block", "Local", "Closure", "Enclosing", "Globals"};
   Json list = Json::array();
   for (const ShownScope& scope : EXPECT(stop_->scopes(number_in(arguments, "frameId").value_or(0)))) {
-    Json shown = {{"name", kNames[scope.kind]}, {"expensive", scope.kind == ShownScope::kGlobals}};
+    Json shown = {{"name", kNames[scope.kind]},
+                  {"expensive", scope.kind == ShownScope::kGlobals || scope.kind == ShownScope::kEnclosing}};
     if (scope.kind == ShownScope::kReturned) shown["presentationHint"] = "returnValue";
     if (scope.kind == ShownScope::kBlock || scope.kind == ShownScope::kFunction) shown["presentationHint"] = "locals";
     list.push_back(with_children(std::move(shown), scope.reference, scope.counts));
@@ -146,6 +167,12 @@ Session::Answer Session::set_variable(const Json& arguments) {
                         "value");
 }
 
+Session::Answer Session::set_expression(const Json& arguments) {
+  return describe_value(EXPECT(stop_->assign_to(number_in(arguments, "frameId"), text_in(arguments, "expression"),
+                                                text_in(arguments, "value"))),
+                        "value");
+}
+
 Session::Answer Session::evaluate(const Json& arguments) {
   return describe_value(EXPECT(stop_->evaluate(number_in(arguments, "frameId"), text_in(arguments, "expression"))),
                         "result");
@@ -153,8 +180,11 @@ Session::Answer Session::evaluate(const Json& arguments) {
 
 Session::Answer Session::complete(const Json& arguments) {
   std::string text = text_in(arguments, "text");
+  for (int line = number_in(arguments, "line").value_or(0) - line_shift_; line > 1 && text.find('\n') != text.npos;
+       line--)
+    text.erase(0, text.find('\n') + 1);
   if (std::optional<int> column = number_in(arguments, "column"))
-    text.resize(std::clamp<int64_t>(*column - column_shift_ - 1, 0, std::ssize(text)));
+    text.resize(bytes_in_units(text, int64_t{*column} - column_shift_ - 1));
   Json list = Json::array();
   for (const std::string& name : EXPECT(stop_->complete(number_in(arguments, "frameId"), text)))
     list.push_back({{"label", name}});

@@ -154,9 +154,10 @@ Expected<int> connect_to_process(int pid) {
     if (program >= 0) close(program);
   }
   close(listener);
-  return Refusal{fmt::format(
-      "process {} has not answered in ten seconds: it may be stopped, or waiting for a child or for room to write",
-      pid)};
+  return Refusal{
+      fmt::format("process {} has not answered in ten seconds: it may be stopped, computing inside a C module, or "
+                  "waiting for a lock, a child or room to write",
+                  pid)};
 }
 
 int answer_invitation(int token) {

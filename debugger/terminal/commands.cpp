@@ -38,6 +38,7 @@ std::span<const Commands::Command> Commands::all() {
       {"break", "b", "[PLACE] [if CONDITION]", "stop at LINE, FILE:LINE or FUNCTION", &Commands::set_break},
       {"tbreak", "", "[PLACE] [if CONDITION]", "the same, once", &Commands::set_temporary_break},
       {"log", "", "PLACE MESSAGE", "print there and go on; {x} is the value of x", &Commands::set_log_point},
+      {"watch", "", "TARGET", "stop when a variable, a field or an element changes", &Commands::watch},
       {"condition", "", "N [CONDITION]", "change the condition of a breakpoint", &Commands::set_condition},
       {"ignore", "", "N COUNT", "pass a breakpoint so many times", &Commands::ignore},
       {"delete", "d", "[N...]", "remove these breakpoints, or all", &Commands::delete_points},
@@ -48,6 +49,8 @@ std::span<const Commands::Command> Commands::all() {
       {"step", "s", "", "go to the next line, into calls", &Commands::step, true},
       {"next", "n", "", "go to the next line, over calls", &Commands::next, true},
       {"finish", "fin", "", "run until the frame returns", &Commands::finish, true},
+      {"until", "", "[LINE]", "run to that line, or to a later one than this", &Commands::until, true},
+      {"skip", "", "[PATTERN|none]", "step through such files without stopping", &Commands::skip},
       {"return", "", "EXPRESSION", "replace the value that was just returned", &Commands::replace_returned},
       {"restart", "", "", "enter the frame again", &Commands::restart},
       {"backtrace", "bt", "[COUNT]", "list the frames", &Commands::backtrace},
@@ -56,6 +59,8 @@ std::span<const Commands::Command> Commands::all() {
       {"down", "", "[COUNT]", "select the callee", &Commands::down, true},
       {"list", "l", "[LINE|FILE:LINE]", "show the source", &Commands::list, true},
       {"print", "p", "EXPRESSION", "evaluate in the frame, in its language", &Commands::print},
+      {"display", "", "[EXPRESSION]", "print it at each stop", &Commands::display},
+      {"undisplay", "", "[N...]", "print these no more, or any", &Commands::undisplay},
       {"set", "", "TARGET = EXPRESSION", "assign to a variable or a field", &Commands::assign},
       {"locals", "", "", "list the frame's variables", &Commands::locals},
       {"threads", "", "", "list the coroutines", &Commands::threads},
@@ -79,6 +84,8 @@ Commands::Commands(Client& client, Ownership ownership) : client_(client), owner
 Expected<const Commands::Command*> Commands::find_command(std::string_view name) const {
   if (name == "call") name = "print";
   if (name == "where") name = "backtrace";
+  if (name == "u") name = "up";
+  if (name == "dis" || name == "di") name = "disable";
   if (name == "run" || name == "r" || name == "cont") name = "continue";
   std::vector<const Command*> candidates;
   std::string names;
@@ -129,6 +136,27 @@ Commands::Outcome Commands::resume(const char* request, const Json& more) {
   return Then::Wait;
 }
 
+Commands::Outcome Commands::until(std::string_view operand) {
+  Json arguments = in_frame();
+  if (operand.empty())
+    arguments["fromLine"] = number_in(frame_, "line").value_or(0) + 1;
+  else
+    arguments["toLine"] = EXPECT(to_number(operand));
+  return resume("next", arguments);
+}
+
+Commands::Outcome Commands::skip(std::string_view operand) {
+  Json patterns = list_in(EXPECT(client_.ask("setSkippedFiles")), "skipFiles");
+  if (operand == "none") patterns.clear();
+  if (operand != "none" && !operand.empty())
+    patterns.push_back(fmt::format("{}{}", operand.find_first_of("/*") == 0 ? "" : "*/", operand));
+  (void)EXPECT(client_.ask("setSkippedFiles", {{"skipFiles", patterns}}));
+  std::string text;
+  for (const Json& pattern : patterns) text += ' ' + pattern.get<std::string>();
+  say(fmt::format("Steps skip{}\n", text.empty() ? " no file" : text));
+  return Then::Prompt;
+}
+
 Commands::Outcome Commands::detach(std::string_view) {
   say("Detached.\n");
   release_interrupts();
@@ -138,7 +166,7 @@ Commands::Outcome Commands::detach(std::string_view) {
 
 Commands::Outcome Commands::quit(std::string_view operand) {
   if (ownership_ == Ownership::Attached) return detach(operand);
-  (void)client_.ask("terminate");
+  (void)client_.ask("disconnect", {{"terminateDebuggee", true}});
   return Then::Leave;
 }
 

@@ -27,8 +27,9 @@ class Commands {
     Outcome (Commands::*run)(std::string_view operand);
     bool repeats = false;  // On an empty line.
   };
+  static constexpr const char* kWatched = "watched";
   struct Point {
-    Json source;  // Null for one on a function.
+    Json source;  // Null for one on a function, and kWatched for one on data.
     Json request;
     bool is_temporary = false;
     bool is_enabled = true;
@@ -45,6 +46,8 @@ class Commands {
   Outcome step(std::string_view) { return resume("stepIn"); }
   Outcome next(std::string_view) { return resume("next"); }
   Outcome finish(std::string_view) { return resume("stepOut", in_frame()); }
+  Outcome until(std::string_view operand);
+  Outcome skip(std::string_view operand);
   Outcome restart(std::string_view) { return resume("restartFrame", in_frame()); }
   Outcome detach(std::string_view operand);
   Outcome quit(std::string_view operand);
@@ -71,6 +74,12 @@ class Commands {
   static void update(Point& point, const Json& state);
   std::string take_hits(const Json& stop);
 
+  // commands_watching.cpp
+  Outcome watch(std::string_view operand);
+  Outcome display(std::string_view operand);
+  Outcome undisplay(std::string_view operand);
+  void show_display(int number);
+
   // commands_inspection.cpp
   Outcome backtrace(std::string_view operand);
   Outcome select_frame(int number);
@@ -93,7 +102,8 @@ class Commands {
   Ownership ownership_;
   std::string last_line_;
   std::map<int, Point> points_;  // By the number that the user knows.
-  int last_number_ = 0;
+  std::map<int, std::string> displays_;
+  int last_number_ = 0, last_display_ = 0;
   int thread_ = 1, frame_number_ = 0;
   Json frame_;  // The selected one; null if there is none.
   Json listed_source_;

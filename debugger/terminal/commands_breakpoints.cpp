@@ -55,8 +55,8 @@ void Commands::update(Point& point, const Json& state) {
   point.id = number_in(state, "id").value_or(0);
   point.problem = flag_in(state, "verified") ? "" : fmt::format(" (pending: {})", text_in(state, "message"));
   std::string file = text_in(point.source.contains("name") ? point.source : field(state, "source"), "name");
-  point.place = point.source.is_null() ? text_in(point.request, "name")
-                                       : fmt::format("{}:{}", file, number_in(state, "line").value_or(0));
+  point.place = !point.source.is_object() ? text_in(point.request, "name")
+                                          : fmt::format("{}:{}", file, number_in(state, "line").value_or(0));
 }
 
 Commands::Outcome Commands::send_points(const Json& source) {
@@ -67,7 +67,9 @@ Commands::Outcome Commands::send_points(const Json& source) {
     sent.push_back(&point);
     requests.push_back(point.request);
   }
-  Json answer = EXPECT(client_.ask(source.is_null() ? "setFunctionBreakpoints" : "setBreakpoints",
+  Json answer = EXPECT(client_.ask(source == kWatched ? "setDataBreakpoints"
+                                   : source.is_null() ? "setFunctionBreakpoints"
+                                                      : "setBreakpoints",
                                    {{"source", source}, {"breakpoints", requests}}));
   const Json& states = list_in(answer, "breakpoints");
   for (size_t i = 0; i < std::min(sent.size(), states.size()); i++) update(*sent[i], states[i]);
@@ -127,6 +129,7 @@ Commands::Outcome Commands::switch_points(std::string_view operand, bool enables
 
 Commands::Outcome Commands::set_condition(std::string_view operand) {
   Point& point = *EXPECT(find_point(operand));
+  if (point.source == kWatched) return Refusal{"a watchpoint takes no condition"};
   point.request["condition"] = operand;
   return send_points(point.source);
 }
@@ -134,6 +137,7 @@ Commands::Outcome Commands::set_condition(std::string_view operand) {
 // The engine counts anew for a request that has changed.
 Commands::Outcome Commands::ignore(std::string_view operand) {
   Point& point = *EXPECT(find_point(operand));
+  if (point.source == kWatched) return Refusal{"a watchpoint stops at each change"};
   int count = EXPECT(to_number(operand));
   point.request["hitCondition"] = "";
   (void)EXPECT(send_points(point.source));
@@ -167,7 +171,7 @@ std::string Commands::take_hits(const Json& stop) {
   std::string spent;
   for (const auto& [number, point] : points_) {
     if (std::ranges::count(hits, Json(point.id)) == 0) continue;
-    text += fmt::format("Breakpoint {}, ", number);
+    text += fmt::format("{} {}, ", point.source == kWatched ? "Watchpoint" : "Breakpoint", number);
     if (point.is_temporary && text_in(stop, "text").empty()) spent += fmt::format(" {}", number);
   }
   if (!spent.empty()) (void)delete_points(spent);

@@ -64,6 +64,7 @@ void Commands::show_stop(const Json& stop) {
   next_listed_line_ = 0;
   if (Expected<Json> scope = returned_scope(); !scope.refusal())
     say_variables(variables_of(scope.value()).value(), "Returned ");
+  (void)display("");
 }
 
 Commands::Outcome Commands::show_lines(const Json& source, int first, int last) {
@@ -162,8 +163,12 @@ Commands::Outcome Commands::assign(std::string_view operand) {
   if (sign == operand.npos || operand.substr(sign).starts_with("=="))
     return Refusal{"after 'set' comes TARGET = EXPRESSION"};
   Json arguments = in_frame();
-  arguments["expression"] = operand;
-  (void)EXPECT(client_.ask("evaluate", arguments));
+  std::string_view target = operand.substr(0, operand.find_last_not_of(" \t", sign - 1) + 1);
+  // What is no plain assignment, such as `n += 1` or `a, b = b, a`, is the language's to judge.
+  bool is_plain = sign > 0 && target.find_first_of("+-*/%&|^<>?, ") == target.npos;
+  arguments["expression"] = is_plain ? target : operand;
+  arguments["value"] = operand.substr(sign + 1);
+  (void)EXPECT(client_.ask(is_plain ? "setExpression" : "evaluate", arguments));
   return Then::Prompt;
 }
 

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <string>
 
+#include "debugger/foreign_wait.h"
+
 namespace weft::debugger {
 namespace {
 
@@ -16,7 +18,13 @@ int interrupts = -1;  // A signal's handler has no other way to find it.
 
 void catch_interrupts() {
   if (interrupts < 0) interrupts = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-  std::signal(SIGINT, [](int) { eventfd_write(interrupts, 1); });
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  action.sa_sigaction = [](int, siginfo_t*, void* context) {
+    eventfd_write(interrupts, 1);
+    if (thread_in_foreign_wait(context) != nullptr) resume_wait(context);
+  };
+  sigaction(SIGINT, &action, nullptr);
 }
 
 void release_interrupts() { std::signal(SIGINT, SIG_DFL); }

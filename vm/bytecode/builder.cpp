@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "vm/bytecode/ancestor.h"
 #include "vm/bytecode/verifier.h"
 #include "vm/object/space.h"
 
@@ -85,14 +86,14 @@ CodeBuilder::CodeBuilder() {
   constants_.reserve(kUsualConstants);
 }
 
-void CodeBuilder::begin_statement(int line, StatementStart::Kind kind) {
+void CodeBuilder::begin_statement(int line, StatementStart::Kind kind, uint32_t offset) {
   std::vector<StatementStart>& statements = description.statements;
   if (!statements.empty() && statements.back().instruction == next_index()) statements.pop_back();
-  statements.push_back({next_index(), line, kind});
+  statements.push_back({next_index(), line, kind, offset});
 }
 
-void CodeBuilder::return_to_loop_header(int line) {
-  if (description.statements.back().line != line) begin_statement(line);
+void CodeBuilder::return_to_loop_header(int line, uint32_t offset) {
+  if (description.statements.back().line != line) begin_statement(line, StatementStart::kPlain, offset);
 }
 
 bool CodeBuilder::starts_statement(uint32_t index) const {
@@ -163,6 +164,7 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   code->instruction_count = next_index();
   std::ranges::copy(instructions_, code->instructions);
   code->lines = lines_;
+  Ancestor::adopt_children_of(*code);
 #ifdef WEFT_ASSERTIONS
   if (std::optional<std::string> flaw = first_flaw(*code)) check_failed(flaw->c_str(), __FILE__, __LINE__);
 #endif

@@ -25,9 +25,9 @@ class CodeBuilder {
   void set_target(uint32_t jump, uint32_t target) { at(jump).x = static_cast<int32_t>(target - jump); }
 
   // Says that a statement starts with the next instruction. One that emitted nothing is forgotten.
-  void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain);
+  void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain, uint32_t offset = 0);
   // Begins a statement on the line of a loop's header, so that a debugger stops there again after the loop's body.
-  void return_to_loop_header(int line);
+  void return_to_loop_header(int line, uint32_t offset = 0);
   bool starts_statement(uint32_t index) const;
 
   // Identical values share an index. No collection may come between this and `finish`.

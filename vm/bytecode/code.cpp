@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "vm/bytecode/ancestor.h"
 #include "vm/bytecode/liveness.h"
 #include "vm/bytecode/traps.h"
 #include "vm/object/object.h"
@@ -62,6 +63,7 @@ void Code::register_kind(gc::Heap& heap) {
 Code::Code() : Executable{} {}
 
 Code::~Code() {
+  if (as_ancestor) as_ancestor->outlive(*this);
   if (link_to_this != nullptr) *link_to_this = next;
   if (next != nullptr) next->link_to_this = link_to_this;
   for (FeedbackLayout::Group group : {feedback_layout.loads, feedback_layout.stores}) {

@@ -15,7 +15,9 @@
 
 namespace weft {
 
+class Ancestor;
 class Liveness;
+class SourceMap;
 struct Builtin;
 struct Code;
 struct Traps;
@@ -30,6 +32,10 @@ struct Source {
   std::string own_name = {};               // What a comment in it says that it is called.
   std::string origin = {};                 // Where it was evaluated.
   std::string import_refusal = {};         // The code of the error with which an import in it fails, if it must.
+
+  std::string map_url = {};             // What a comment in it says.
+  mutable bool has_sought_map = false;  // These two are for SourceMap::of.
+  mutable std::shared_ptr<const SourceMap> map = {};
 };
 
 struct LocalVariable {
@@ -47,9 +53,14 @@ struct StatementStart {
   uint32_t instruction;
   int line;
   Kind kind;
+  uint32_t offset = 0;  // In the text, if its language counts columns.
 };
 
 struct Capture {
+  // With Options::keeps_scopes, each function also captures a *keeper* under this name. That is a closure which is
+  // never called. It captures the variables of the scope around, and the keeper of the scope around that.
+  static constexpr std::string_view kKeeperName = "(scope)";
+
   std::string name;
   bool from_register;  // Of the enclosing function; otherwise one of its captures.
   uint16_t index;
@@ -116,6 +127,13 @@ struct FeedbackLayout {
   Group loads, stores, calls, allocations, profiles;
 };
 
+// Where a function is defined.
+struct Lineage {
+  std::shared_ptr<Ancestor> parent;  // Null for a whole text.
+  uint32_t definition = 0;           // The parent's instruction that makes its closures.
+  bool is_in_loop = false;
+};
+
 struct alignas(16) Code : Executable {
   static void register_kind(gc::Heap& heap);
   Code();
@@ -170,6 +188,8 @@ struct alignas(16) Code : Executable {
   std::vector<OverrideSite> override_sites;
   AllocationSite instances{};  // Of the objects that are constructed with this for their new.target.
   CodeDescription description;
+  Lineage lineage;
+  std::shared_ptr<Ancestor> as_ancestor;  // Null if it defines no function.
   std::vector<int> lines;
   std::vector<Opcode> plain_opcodes;
   std::unique_ptr<Traps> traps;  // Null unless a debugger has set some.

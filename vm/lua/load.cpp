@@ -64,7 +64,8 @@ CompilationUnit unit_of(const Code& code) {
                        .upvalues = {},
                        .constants = origin.constants,
                        .hides_debug_info = description.hides_debug_info};
-  for (const Capture& capture : description.captures) unit.upvalues.push_back(capture.name);
+  for (const Capture& capture : std::span(description.captures).first(upvalue_count(code, description.captures.size())))
+    unit.upvalues.push_back(capture.name);
   return unit;
 }
 

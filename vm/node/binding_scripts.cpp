@@ -84,6 +84,8 @@ Value loader_parts(Thread& thread) {
                   CoreModules::public_names());
 }
 
+void map_stacks(Thread& thread, bool maps) { Agent::of(thread).maps_stacks = maps; }
+
 Value create_require(Thread& thread, const std::string& referrer) {
   const CommonJs& common_js = Host::of(thread).loader.common_js;
   return common_js.create_require(thread, referrer, common_js.module_for(thread, referrer));
@@ -153,6 +155,7 @@ constexpr Native kFunctions[] = {
     {"load", bound<load>},
     {"loaderParts", bound<loader_parts>},
     {"modulePaths", bound<module_folders>},
+    {"mapStacks", bound<map_stacks>},
     {"obeyModuleClass", bound<obey_module_class>},
     {"obeyWrapper", bound<obey_wrapper>},
     {"refreshCoreExports", bound<refresh_core_exports>},

@@ -50,6 +50,7 @@ Result<Value> collect_garbage(Thread& thread, Arguments) {
 constexpr Native kCollect("gc", collect_garbage);
 
 void apply_options(Thread& thread, Object& global, const HostOptions& options) {
+  Agent::of(thread).maps_stacks = options.has("--enable-source-maps");
   if (options.has("--expose-gc")) define_native(thread, global, kCollect, kPlain);
   for (const std::string& limit : options.values_of("--stack-trace-limit")) {
     define_value(thread, *intrinsic(thread, Intrinsic::Error), "stackTraceLimit",
@@ -166,6 +167,10 @@ Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
     return throw_error(thread, Intrinsic::Error, "A promise is awaited, but nothing is left that could settle it");
   return promise.status == Promise::Status::Rejected ? throw_value(thread, promise.result.get())
                                                      : Result<Value>(promise.result.get());
+}
+
+Value Host::require_at_prompt(Thread& thread, const std::string& referrer) {
+  return loader.common_js.create_require(thread, referrer, loader.common_js.module_for(thread, referrer));
 }
 
 Result<void> Host::adopt_events(Thread& thread) {

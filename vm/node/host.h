@@ -20,7 +20,8 @@ class Host final : public js::Host {
   Result<void> run_queues(Thread& thread);
   Result<void> run_loop(Thread& thread);  // Until nothing is left to wait for, even after "beforeExit".
   // The value, or a throw of the reason. It is an error if the loop ends first.
-  Result<Value> wait_for(Thread& thread, Promise& promise);
+  Result<Value> wait_for(Thread& thread, Promise& promise) override;
+  Value require_at_prompt(Thread& thread, const std::string& referrer) override;
 
   // On `process`. Says whether there was a listener.
   Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);

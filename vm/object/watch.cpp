@@ -1,5 +1,7 @@
 #include "vm/object/watch.h"
 
+#include <utility>
+
 namespace weft {
 
 namespace {
@@ -19,8 +21,15 @@ void Watch::value_changed(const String* name, bool was_nil, bool is_hashed) {
     if (!was_nil && (!is_hashed || names_.size() < kMaxIdleNames)) names_[name].is_mutable = true;
     return;
   }
-  entry->second.is_mutable |= !was_nil;
+  entry->second.is_mutable |= !was_nil && !entry->second.is_insisted_on;
   entry->second.watchpoint.fire();
+}
+
+void Watch::insist_on(const String* name, bool insists) {
+  Name& state = names_[name];
+  state.is_insisted_on = insists;
+  // Caches store to a mutable name without a word.
+  if (insists && std::exchange(state.is_mutable, false)) reshaping.fire();
 }
 
 void Watch::fire_all() {

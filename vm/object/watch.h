@@ -23,6 +23,8 @@ class Watch {
  public:
   bool is_mutable(const String* name) const;
   void depend_on(const String* name, const DependentRef& dependent) { names_[name].watchpoint.add(dependent); }
+  // For a debugger, which must hear of every change: the name is never mutable while this is set.
+  void insist_on(const String* name, bool insists);
   void value_changed(const String* name, bool was_nil, bool is_hashed);
   void fire_all();
 
@@ -32,7 +34,7 @@ class Watch {
  private:
   struct Name {
     Watchpoint watchpoint;
-    bool is_mutable = false;
+    bool is_mutable = false, is_insisted_on = false;
   };
 
   std::unordered_map<const String*, Name> names_;

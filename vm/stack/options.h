@@ -18,6 +18,7 @@ struct Options {
   bool test_hooks = false;
   bool writes_perf_map = false;
   bool explains = false;                // The compilers keep notes for --explain.
+  bool keeps_scopes = false;            // Closures keep every variable around them, for a debugger.
   const char* compile_only = nullptr;   // A file that lists the only functions to compile.
   const char* compiled_list = nullptr;  // A file to list them in as they are compiled.
   uint64_t random_seed = 0;             // 0 is a different one for each run.

@@ -37,7 +37,8 @@ class Runtime final : public Space {
   // Safe in a signal handler, and from any system thread. The action runs at the next poll, and may raise an error.
   using Interrupt = Result<void> (*)(Thread&);
   void interrupt(Interrupt action);
-  void call_tools();  // Likewise, for `on_tools_call`.
+  void call_tools();                        // Likewise, for `on_tools_call`.
+  Result<void> poll_tools(Thread& thread);  // The tools' part of a poll.
 
   // What a tripped poll word asks for. The first part runs no script and changes nothing that a script can see, so
   // optimized code may go on after it, unless it returns true.
@@ -87,7 +88,6 @@ class Runtime final : public Space {
   void run_finalizers(Thread& thread);
   bool has_work_for_script(const Thread& thread) const;
   bool has_work_for_tools() const;
-  Result<void> poll_tools(Thread& thread);
 
   std::unique_ptr<LanguageState> languages_;
   const Language* default_language_ = nullptr;

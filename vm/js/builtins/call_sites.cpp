@@ -71,11 +71,12 @@ Value is_top_level(Thread&, const StackEntry& entry) {
   return Value::boolean(!entry.is_constructor && MethodName(entry).type.empty());
 }
 Value is_constructor_call(Thread&, const StackEntry& entry) { return Value::boolean(entry.is_constructor); }
+Value is_async(Thread&, const StackEntry& entry) { return Value::boolean(entry.is_async); }
 Value is_eval(Thread&, const StackEntry& entry) { return Value::boolean(was_evaluated(entry)); }
 Value is_native(Thread&, const StackEntry& entry) { return Value::boolean(!entry.source); }
 Value as_text(Thread& thread, const StackEntry& entry) { return from_utf8(thread, format_entry(entry)); }
 
-// The function and its receiver are withheld, as V8 withholds those of strict code. No frame stands for an `await`.
+// The function and its receiver are withheld, as V8 withholds those of strict code. No frame stands for Promise.all.
 template <Tag kTag>
 Value always(Thread&, const StackEntry&) {
   return {kTag, 0};
@@ -101,7 +102,7 @@ constexpr Native kMethods[] = {
     {"CallSite.getScriptNameOrSourceURL", method<name_or_url>},
     {"CallSite.getThis", method<always<Tag::Undefined>>},
     {"CallSite.getTypeName", method<type_name>},
-    {"CallSite.isAsync", method<always<Tag::False>>},
+    {"CallSite.isAsync", method<is_async>},
     {"CallSite.isConstructor", method<is_constructor_call>},
     {"CallSite.isEval", method<is_eval>},
     {"CallSite.isNative", method<is_native>},

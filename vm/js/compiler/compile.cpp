@@ -25,6 +25,7 @@ Result<Code*> compile_lazy(Thread& thread, Code& lazy) {
   if (code == nullptr) return throw_compile_error(thread, compilation.unit, *compilation.error);
 
   code->closures_made = lazy.closures_made;
+  code->lineage = lazy.lineage;
   heap_of(thread).will_change(*lazy.owner);
   description.children.push_back(code);
   info.outer = std::vector<OuterBinding>();

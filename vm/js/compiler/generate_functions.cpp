@@ -292,6 +292,23 @@ Code* Generator::compile_now(Function& function, Identity identity, std::span<Va
   return code;
 }
 
+void Generator::make_keeper(Scope& scope) {
+  Identity identity{.name = std::string(Capture::kKeeperName)};
+  auto keep = [&](const Variable& variable) {
+    identity.captures.push_back({std::string(variable.name->text), !variable.is_outer, variable.index});
+  };
+  for (const Variable& variable : scope.variables)
+    if (variable.is_captured && &variable != scope.keeper) keep(variable);
+  if (scope.outer_keeper->variable) keep(*scope.outer_keeper->variable);
+  std::vector<Code*>& children = builder_.description.children;
+  children.push_back(make_lazy({.form = Form::Eval, .begin = position_, .end = position_}, std::move(identity), {}));
+  Temporaries temporaries(*this);
+  Reg keeper = allocate();
+  emit(Opcode::JsNewClosure, keeper, 0, 0, static_cast<int32_t>(children.size() - 1));
+  move(scope.keeper->index, keeper);
+  emit(Opcode::NewBox, scope.keeper->index);
+}
+
 void Generator::closure(Function& function, Reg to, const Name& name, uint32_t field_count) {
   std::vector<Variable*> captured = variables_to_capture(function.captures, function.header.has_eval);
   if (captured.size() >= kOpen) fail("Function captures too many variables");

@@ -10,9 +10,12 @@ void Generator::renew_loop_variables(Scope* scope) {
     emit(Opcode::GetBox, variable.index, variable.index);
     emit(Opcode::NewBox, variable.index);
   }
+  if (scope && scope->keeper) make_keeper(*scope);
 }
 
-void Generator::return_to_loop_header() { builder_.return_to_loop_header(compilation_.unit->line_of(position_)); }
+void Generator::return_to_loop_header() {
+  builder_.return_to_loop_header(compilation_.unit->line_of(position_), position_);
+}
 
 void Generator::for_statement(For& node) {
   EnteredScope scope = enter_scope(node.scope);

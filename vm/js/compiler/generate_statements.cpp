@@ -19,7 +19,7 @@ StatementStart::Kind kind_of(Node& node) {
 }  // namespace
 
 void Generator::begin_statement(StatementStart::Kind kind) {
-  builder_.begin_statement(compilation_.unit->line_of(position_), kind);
+  builder_.begin_statement(compilation_.unit->line_of(position_), kind, position_);
 }
 
 void Generator::statements(const List<Node>& list) {
@@ -80,6 +80,15 @@ void Generator::reset_completion() {
 }
 
 void Generator::expression_statement(Node& expression) {
+  // A minifier joins statements with commas, and a debugger is to stop at each.
+  if (expression.is(Kind::Sequence) && !completion_) {
+    for (Node& item : expression.as<Sequence>().items) {
+      position_ = item.position;
+      if (&item != expression.as<Sequence>().items.first) begin_statement();
+      discard(item);
+    }
+    return;
+  }
   completion_ ? move(*completion_, operand(expression)) : discard(expression);
 }
 

@@ -49,6 +49,7 @@ void Generator::start_variables(Scope& scope) {
     }
   }
   describe_locals(first_pending);
+  if (scope.keeper) make_keeper(scope);
 }
 
 // Gives the register its first value, if it needs one.

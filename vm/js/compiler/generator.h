@@ -150,6 +150,7 @@ class Generator {
   std::vector<Variable*> variables_to_capture(const List<Identifier>& references, bool has_eval);
   Code* make_lazy(const FunctionHeader& header, Identity identity, std::span<Variable* const> captured);
   Code* compile_now(Function& function, Identity identity, std::span<Variable* const> captured);
+  void make_keeper(Scope& scope);
   void closure(Function& function, Reg to, const Name& name, uint32_t field_count = 0);
 
   // generate_variables.cpp

@@ -144,6 +144,10 @@ void Parser::parse_function_text(Function& function) {
     scope_->variables = {};
   }
   close_scope(name_scope);
+  if (unit_.keeps_scopes) {
+    refer_to(atoms_.intern(Capture::kKeeperName), header.begin);
+    if (header.form == Form::Arrow) refer_to(Word::This);
+  }
   last_parameters_end_ = parameters_end;
   allows_in_ = allowed_in;
   assignment_count_ = assignments;

@@ -28,10 +28,32 @@ void Parser::bind(Identifier& reference, Variable& variable) {
   variable.is_assigned |= reference.is_assigned;
 }
 
+// Every function refers to a keeper, so a scope needs one if such a reference has come this far.
+void Parser::keep_scope(OpenScope open) {
+  Scope& scope = *open.scope;
+  Atom* name = atoms_.intern(Capture::kKeeperName);
+  auto first = references_.begin() + static_cast<ptrdiff_t>(open.first_reference);
+  auto is_to_keeper = [&](const Identifier* reference) { return reference->name == name; };
+  if (is_one_of(scope.kind, ScopeKind::Global, ScopeKind::SloppyEval) ||
+      std::none_of(first, references_.end(), is_to_keeper))
+    return;
+  for (Variable& variable : scope.variables) variable.is_captured |= !variable.name->is_hidden();
+  // A module's record keeps its variables.
+  if (&scope == context_.function->body->scope && context_.function->header.form == Form::Module) return;
+  scope.keeper = scope.add_unnamed(arena_, name, VariableKind::Var);
+  for (Identifier* reference : std::span(first, references_.end()))
+    if (is_to_keeper(reference)) bind(*reference, *scope.keeper);
+  references_.erase(std::remove_if(first, references_.end(), is_to_keeper), references_.end());
+  scope.keeper->is_captured = true;
+  scope.outer_keeper = refer_to(name, token().begin);
+  scope.outer_keeper->is_capture = true;
+}
+
 void Parser::close_scope(OpenScope open) {
   Scope& scope = *open.scope;
   scope_ = scope.parent;
   if (scope.variables.empty()) return;
+  if (unit_.keeps_scopes) keep_scope(open);
   FunctionBody& body = *context_.function->body;
   if (scope.is_large() && &scope != body.scope) body.large_scopes.append(&scope);
   if (scope.has_eval) {

@@ -74,7 +74,7 @@ Function* Parser::begin_program(Form form, bool is_strict) {
 void Parser::finish_program() {
   if (unit_.charge.is_empty()) unit_.charge.add(heap_, unit_.size_in_bytes(), gc::Account::Code);
   unit_.own_name = lexer_.source_url();
-  unit_.source_map_url = lexer_.source_map_url();
+  unit_.map_url = lexer_.source_map_url();
   for (Identifier* reference : references_) {
     for (Scope* scope = scope_; scope != nullptr && reference->variable == nullptr; scope = scope->parent) {
       reference->variable = scope->find(reference->name);

@@ -86,6 +86,7 @@ class Parser {
   Scope* new_scope(ScopeKind kind) { return arena_.make<Scope>(kind, scope_); }
   OpenScope open_scope(ScopeKind kind) { return reopen_scope(new_scope(kind)); }
   OpenScope reopen_scope(Scope* scope);
+  void keep_scope(OpenScope open);
   void close_scope(OpenScope open);
   void close_function_scope(OpenScope open, Function& function);
   Variable* declare_implicitly(Function& function, Atom* name);

@@ -8,6 +8,7 @@
 namespace weft::js::compiler {
 
 struct FunctionDeclaration;
+struct Identifier;
 struct Scope;
 
 enum class VariableKind : uint8_t {
@@ -92,9 +93,11 @@ struct Scope {
 
   ScopeKind kind;
   Scope* parent;
-  Scope* next = nullptr;                          // Among its function's large scopes.
-  bool has_eval = false;                          // A direct one, here or further in.
-  Variable* dynamic_object = nullptr;             // Searched for any name that the scope does not declare.
+  Scope* next = nullptr;               // Among its function's large scopes.
+  bool has_eval = false;               // A direct one, here or further in.
+  Variable* dynamic_object = nullptr;  // Searched for any name that the scope does not declare.
+  Variable* keeper = nullptr;          // See Capture::kKeeperName.
+  Identifier* outer_keeper = nullptr;
   List<Variable> variables{};                     // Without the PassingVar notes.
   FunctionDeclaration* first_function = nullptr;  // To create on entry.
   FunctionDeclaration* last_function = nullptr;

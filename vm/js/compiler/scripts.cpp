@@ -27,7 +27,9 @@ class Program {
         environment_(environment),
         parser(heap_of(thread), *compilation_.unit, arena_,
                environment ? rebuild_scopes(arena_, compilation_.unit->atoms, info_of(code_of(environment->body)).outer)
-                           : nullptr) {}
+                           : nullptr) {
+    unit().keeps_scopes = thread.runtime->options.keeps_scopes;
+  }
 
   SourceUnit& unit() const { return *compilation_.unit; }
 
@@ -114,7 +116,7 @@ Result<std::string> check_script(Thread& thread, const Source& source) {
   Program program(thread, source);
   program.parser.parse_script(Form::Script, false);
   TRY(program.check_syntax());
-  return program.unit().source_map_url;
+  return program.unit().map_url;
 }
 
 Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool throws_syntax_error) {
@@ -138,6 +140,7 @@ Result<js::Function*> compile_host_script(Thread& thread, SourceRef source,
                                           std::span<const std::string_view> parameters, js::Object& fixed_globals) {
   Program program(thread, *source);
   program.unit().fixed_globals = &fixed_globals;
+  program.unit().keeps_scopes = false;
   return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
 }
 

@@ -34,7 +34,7 @@ struct SourceUnit : Source {
 
   bool is_module = false;
   js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
-  std::string source_map_url;
+  bool keeps_scopes = false;
   std::optional<std::string> body_parameters;  // If the whole text is the body of a function.
   Atoms atoms;
   SyntaxArena summary_arena;

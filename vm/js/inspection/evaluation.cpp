@@ -3,17 +3,43 @@
 
 #include <algorithm>
 
+#include "vm/bytecode/source_map.h"
+#include "vm/js/compiler/lexer.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/inspection/inspector.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/modules.h"
+#include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/stack/inspection/summaries.h"
+#include "vm/support/files.h"
 
 namespace weft::js {
+namespace {
+
+bool says_await(std::string_view text) {
+  compiler::Atoms atoms;
+  SyntaxArena arena;
+  std::string whole(text);
+  compiler::Lexer lexer(whole, atoms, arena, true);
+  for (lexer.seek(0); lexer.token().kind != compiler::TokenKind::End; lexer.advance()) {
+    if (lexer.token().kind == compiler::TokenKind::Identifier && lexer.token().atom->word == compiler::Word::Await)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 // A brace may begin an object or a block.
 Inspector::Readings JsInspector::readings_of(std::string_view text, Use use) const {
   if (use == Use::Condition) return {{fmt::format("!!({}\n)", text)}};
+  if (says_await(text)) {
+    return {.texts = {fmt::format("(async () => ({}\n))()", text.substr(0, text.find_last_not_of("; ") + 1)),
+                      fmt::format("(async () => {{ {}\n}})()", text)},
+            .blamed = 1,
+            .must_be_awaited = true};
+  }
   if (text.starts_with('{')) return {.texts = {fmt::format("({}\n)", text), std::string(text)}, .blamed = 1};
   return {{std::string(text)}};
 }
@@ -31,6 +57,17 @@ Result<std::vector<Value>> JsInspector::call(Thread& thread, Code& compiled, std
   Function* function = Function::create(thread, &compiled, info_of(compiled).kind, captures.size());
   std::ranges::copy(captures, function->body.captures());
   return std::vector{TRY(js::call(thread, function, Value::undefined()))};
+}
+
+Result<Value> JsInspector::wait_for(Thread& thread, Value pending) const {
+  return Agent::of(thread).host.wait_for(thread, *as<Promise>(pending));
+}
+
+Value JsInspector::provide(Thread& thread, const Source* source, std::string_view name) const {
+  if (name != "require") return {};
+  std::string path = source != nullptr ? path_of(*source) : "";
+  return Agent::of(thread).host.require_at_prompt(thread,
+                                                  join_path(current_directory(), path.empty() ? "[debugger]" : path));
 }
 
 std::span<const Opcode> JsInspector::reading_opcodes() const {

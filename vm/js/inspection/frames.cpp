@@ -1,10 +1,11 @@
 // What the tools may know of a JavaScript function and its frames.
 #include <algorithm>
 
-#include "vm/js/execution/coroutine.h"
+#include "vm/js/execution/awaiters.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/execution/globals.h"
 #include "vm/js/inspection/inspector.h"
+#include "vm/js/modules/module.h"
 #include "vm/js/runtime/scripts.h"
 
 namespace weft::js {
@@ -16,6 +17,27 @@ bool JsInspector::is_top_level(const Code& code) const { return is_whole_text(co
 size_t JsInspector::offset_in_source(const Code& code) const { return info_of(code).header.begin; }
 
 int JsInspector::column_of(const Code& code, uint32_t instruction) const { return js::column_of(code, instruction); }
+
+int JsInspector::column_at(const Code& code, size_t offset) const {
+  return info_of(code).unit->position_of(static_cast<uint32_t>(offset)).column;
+}
+
+std::vector<Inspector::Awaiter> JsInspector::awaiters(Thread& thread, size_t limit) const {
+  std::vector<Awaiter> found;
+  for (const Coroutine* call : find_awaiters(thread, limit)) {
+    const Code& code = code_of(call->function->body);
+    const Value* saved = call->registers->values().data();
+    found.push_back(
+        {&code, code.index_of(call->suspended_at), &call->function->body, {saved, saved + call->suspended_at->a}});
+  }
+  return found;
+}
+
+Box* JsInspector::box_of_text(Thread& thread, const Source& source, uint16_t capture) const {
+  for (const Module& module : Modules::of(thread).records)
+    if (module.unit.get() == &source) return module.boxes[capture];
+  return nullptr;
+}
 
 Result<Code*> JsInspector::compile_lazy(Thread& thread, Code& lazy) const { return compile_now(thread, lazy); }
 

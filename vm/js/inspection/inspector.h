@@ -34,6 +34,9 @@ class JsInspector final : public Inspector {
   bool is_top_level(const Code& code) const override;
   size_t offset_in_source(const Code& code) const override;
   int column_of(const Code& code, uint32_t instruction) const override;
+  int column_at(const Code& code, size_t offset) const override;
+  std::vector<Awaiter> awaiters(Thread& thread, size_t limit) const override;
+  Box* box_of_text(Thread& thread, const Source& source, uint16_t capture) const override;
   Result<Code*> compile_lazy(Thread& thread, Code& lazy) const override;
   void complete_variables(Runtime& runtime, Frame& frame, std::vector<inspection::Variable>& variables) const override;
   Value unused_receiver(Frame& frame) const override;
@@ -48,6 +51,8 @@ class JsInspector final : public Inspector {
   Compiled compile(Thread& thread, const std::string& text, std::vector<std::string> names) const override;
   Result<std::vector<Value>> call(Thread& thread, Code& compiled, std::span<Box* const> captures,
                                   std::span<const Value> varargs) const override;
+  Result<Value> wait_for(Thread& thread, Value pending) const override;
+  Value provide(Thread& thread, const Source* source, std::string_view name) const override;
   std::span<const Opcode> reading_opcodes() const override;
   Thrown raise_error(Thread& thread, std::string_view message) const override;
 

@@ -51,6 +51,7 @@ void Modules::visit_roots(gc::RootVisitor& visitor) {
 
 Result<Module*> parse_module(Thread& thread, SourceRef source) {
   compiler::Compilation compilation{thread, compiler::make_unit(*source, true)};
+  compilation.unit->keeps_scopes = thread.runtime->options.keeps_scopes;
   SyntaxArena arena;
   compiler::ModuleSyntax syntax;
   compiler::Parser parser(heap_of(thread), *compilation.unit, arena, nullptr);

@@ -21,6 +21,7 @@ struct StackEntry {
   uint32_t offset = 0, function_offset = 0;  // In that text, if the column is known.
   uint32_t name_begin = 0;                   // In "Class.method", where the function's own name does.
   bool is_constructor = false;
+  bool is_async = false;  // It is not on the stack, but awaits what is.
 
   // With the source's offsets.
   int64_t shown_line() const;

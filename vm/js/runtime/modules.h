@@ -30,6 +30,9 @@ class Host {
   virtual void track_rejection(Thread& thread, Promise& promise) = 0;
   virtual void note_throw(Thread& thread, Value value) = 0;
   virtual Result<std::string> show(Thread& thread, Value value) { return describe(thread, value); }  // For a person.
+  // For a debugger's prompt.
+  virtual Result<Value> wait_for(Thread&, Promise& promise) = 0;
+  virtual Value require_at_prompt(Thread&, const std::string& /*referrer*/) { return {}; }
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 
  protected:

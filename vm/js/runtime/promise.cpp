@@ -131,6 +131,15 @@ constexpr Native kResolve("", settle_once<&Promise::resolve>, 1);
 constexpr Native kReject("", settle_once<&Promise::reject>, 1);
 constexpr Native kExecutor("", record_functions, 2);
 
+// A handler that is a resolving function, as those of Promise.all are, passes the outcome on to its own promise.
+Value served_by(const Reaction& reaction) {
+  for (Reaction::Field field : {Reaction::kOnFulfilled, Reaction::kOnRejected}) {
+    Function* handler = as<Function>(reaction[field]);
+    if (handler != nullptr && is_one_of(handler->native(), &kResolve, &kReject)) return handler->state(0);
+  }
+  return reaction[Reaction::kPromise];
+}
+
 Result<void> settle_through(Thread& thread, Value promise, Value function, void (Promise::*directly)(Thread&, Value),
                             Value value) {
   if (!function.is_undefined())
@@ -255,14 +264,30 @@ std::vector<Waiter> waiters_of(const Promise& promise) {
   return waiters;
 }
 
+Value only_waiter_of(const Promise& promise) {
+  const Reaction* reaction = promise.status == Promise::Status::Pending ? as<Reaction>(promise.result.get()) : nullptr;
+  return reaction != nullptr && (*reaction)[Reaction::kEarlier].is_nil() ? served_by(*reaction) : Value::nil();
+}
+
+Value served_by_running_job(Thread& thread) {
+  Value first = Agent::of(thread).running_job;
+  const Reaction* reaction = as<Reaction>(first);
+  return reaction != nullptr ? served_by(*reaction) : first;
+}
+
 Result<void> run_jobs(Thread& thread) {
-  for (std::deque<Job>& jobs = Agent::of(thread).jobs; !jobs.empty();) {
+  Agent& agent = Agent::of(thread);
+  Value outer_job = agent.running_job;
+  for (std::deque<Job>& jobs = agent.jobs; !jobs.empty();) {
     Job job = jobs.front();
     jobs.pop_front();
     // In a long queue, what a job needs has left the processor's cache by the time that its turn comes.
     constexpr size_t kAhead = 6;
     if (jobs.size() > kAhead) __builtin_prefetch(std::bit_cast<const void*>(jobs[kAhead].first.payload()));
-    TRY(job.run(thread, job));
+    agent.running_job = job.first;
+    Result<void> result = job.run(thread, job);
+    agent.running_job = outer_job;
+    TRY(result);
   }
   return {};
 }

@@ -52,6 +52,9 @@ struct Waiter {
   Value next;        // The promise for the handler's result, or the context of an `await`.
 };
 std::vector<Waiter> waiters_of(const Promise& promise);
+// For async frames. Each gives a promise, the context of an `await`, or anything else if there is none.
+Value only_waiter_of(const Promise& promise);
+Value served_by_running_job(Thread& thread);
 
 inline void enqueue_job(Thread& thread, const Job& job) { Agent::of(thread).jobs.push_back(job); }
 Result<void> run_jobs(Thread& thread);  // Until none is left, or one throws.

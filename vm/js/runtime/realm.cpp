@@ -76,6 +76,7 @@ void Agent::visit_roots(gc::RootVisitor& visitor) {
   for (PropertyKey key : std::bit_cast<std::array<PropertyKey, sizeof(Names) / sizeof(PropertyKey)>>(names))
     visitor.root(key.name());
   visitor.root(resumer);
+  if (running_job.is_cell()) visitor.root(running_job.as_cell());
   parts_.visit_roots(visitor);
   for (const Job& job : jobs) job.visit_roots(visitor);
   host.visit_roots(visitor);

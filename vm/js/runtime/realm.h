@@ -124,10 +124,12 @@ class Agent final : public LanguageState {
   Names names;
   Host& host;
   std::deque<Job> jobs;
+  Value running_job;            // Its `first`, or nil.
   Function* resumer = nullptr;  // What is called to resume a coroutine.
   // Of all its ArrayBuffers, for the host to report. They outlive the agent, so they share this.
   const std::shared_ptr<size_t> array_buffer_bytes = std::make_shared<size_t>();
   bool is_preparing_stack = false;  // Error.prepareStackTrace is running.
+  bool maps_stacks = false;         // They show the places that source maps give.
 
   // Whether an object has come to have or inherit an index after it became a prototype. Nobody can find its heirs, so
   // from then on any hole may inherit a value.

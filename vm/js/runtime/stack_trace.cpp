@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/source_map.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/call_sites.h"
+#include "vm/js/execution/awaiters.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/scripts.h"
@@ -62,6 +64,41 @@ void append_entries(StackWalker walker, size_t limit, std::vector<StackEntry>& e
   }
 }
 
+void append_awaiters(Thread& thread, size_t limit, std::vector<StackEntry>& entries) {
+  for (const Coroutine* awaiter : find_awaiters(thread, limit - std::min(limit, entries.size()))) {
+    const Code& code = code_of(awaiter->function->body);
+    if (code.description.source->name.starts_with("node:")) continue;
+    uint32_t instruction = code.index_of(awaiter->suspended_at);
+    entries.push_back({code.description.name, code.description.source, code.lines[instruction]});
+    entries.back().is_async = true;
+    locate(entries.back(), code, instruction);
+  }
+}
+
+// As in Node, only a map that the text names counts.
+StackEntry as_shown(Thread& thread, StackEntry entry) {
+  const SourceMap* map = Agent::of(thread).maps_stacks && entry.source ? SourceMap::of(*entry.source) : nullptr;
+  std::optional<SourcePlace> origin =
+      map != nullptr && map->is_named_in_text ? map->origin_of(entry.line, entry.column) : std::nullopt;
+  if (!origin) return entry;
+  if (entry.column > 0) {
+    StackEntry start = start_of_function(entry);
+    std::optional<SourcePlace> definition = map->origin_of(start.line, start.column);
+    if (definition && !definition->name.empty()) entry.function = definition->name;
+  }
+  entry.source = origin->source;
+  entry.line = origin->line;
+  entry.column = origin->column;
+  return entry;
+}
+
+std::string format_as_shown(Thread& thread, std::span<const StackEntry> entries) {
+  if (!Agent::of(thread).maps_stacks) return format_stack(entries);
+  std::vector<StackEntry> shown;
+  for (const StackEntry& entry : entries) shown.push_back(as_shown(thread, entry));
+  return format_stack(shown);
+}
+
 std::string_view name_of(const Source& source) {
   if (!source.own_name.empty()) return source.own_name;
   return source.display_name.empty() ? std::string_view("<anonymous>") : source.display_name;
@@ -101,7 +138,7 @@ Result<Value> compose_stack(Thread& thread, Value error, const Trace& trace) {
   if (Value prepared = TRY(prepare_stack(thread, error, trace.entries)); !prepared.is_nil()) return prepared;
   Completion heading = attempt(thread, [&]() -> Result<Value> { return TRY(error_text(thread, error)); });
   std::string text = heading.is_abrupt ? "<error>" : to_utf8(thread, heading.value.as_string());
-  return from_utf8(thread, text + format_stack(trace.entries));
+  return from_utf8(thread, text + format_as_shown(thread, trace.entries));
 }
 
 Result<Value> access_stack(Thread& thread, Arguments arguments) {
@@ -155,13 +192,16 @@ std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above)
   append_entries(walker, limit, entries);
   for (Thread* resumer = thread.resumer; resumer; resumer = resumer->resumer)
     append_entries(StackWalker(*resumer), limit, entries);
+  append_awaiters(thread, limit, entries);
   return entries;
 }
 
 std::string format_entry(const StackEntry& entry) {
   if (entry.is_constructor)
     return fmt::format("new {} ({})", entry.function.empty() ? "<anonymous>" : entry.function, format_place(entry));
-  return entry.function.empty() ? format_place(entry) : fmt::format("{} ({})", entry.function, format_place(entry));
+  std::string lead = entry.is_async ? "async " : "";
+  return lead +
+         (entry.function.empty() ? format_place(entry) : fmt::format("{} ({})", entry.function, format_place(entry)));
 }
 
 // Of nested evaluations, only the outermost has its place named, so that the text stays short.
@@ -179,7 +219,7 @@ std::string format_stack(std::span<const StackEntry> entries) {
 
 // Of a long line, only the part around the column.
 std::string format_excerpt(const StackEntry& place) {
-  if (!place.source || place.line <= 0) return {};
+  if (!place.source || place.line <= 0 || place.source->text.empty()) return {};
   std::string_view text = indented_line_of_text(place.source->text, place.line);
   size_t column = std::min(static_cast<size_t>(std::max(place.column, 1) - 1), text.size());
   size_t begin = column > kMaxExcerptLength ? column - kMaxExcerptLength / 2 : 0;
@@ -200,13 +240,14 @@ void replace_stack(Thread& thread, Object& object, std::span<const StackEntry> e
   Function* access = Function::create(thread, kAccessStack, {trace});
   object.put_own(thread, names(thread).stack, Accessor::create(thread, access, access), kHidden | kAccessor);
   auto innermost = std::ranges::find_if(entries, [](const StackEntry& entry) { return entry.source != nullptr; });
-  if (Error* error = as<Error>(&object); error && innermost != entries.end()) error->origin = *innermost;
+  if (Error* error = as<Error>(&object); error && innermost != entries.end())
+    error->origin = as_shown(thread, *innermost);
 }
 
 std::string peek_stack(Thread& thread, const Object& error) {
   Function* accessor = stack_accessor_of(thread, error);
   Value stack = accessor ? accessor->state(0) : error.find_own(names(thread).stack).value;
-  if (Trace* trace = as<Trace>(stack)) return describe_error(thread, error) + format_stack(trace->entries);
+  if (Trace* trace = as<Trace>(stack)) return describe_error(thread, error) + format_as_shown(thread, trace->entries);
   return stack.is_string() ? to_utf8(thread, stack.as_string()) : "";
 }
 

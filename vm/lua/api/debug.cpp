@@ -45,7 +45,7 @@ void describe_source(const Code* code, lua_Debug& record) {
 
 void describe_signature(Function& function, lua_Debug& record) {
   const Code* code = script_of(function);
-  record.nups = static_cast<unsigned char>(function.capture_count());
+  record.nups = static_cast<unsigned char>(upvalue_count(function));
   record.nparams = code != nullptr ? code->description.parameter_count : 0;
   record.isvararg = static_cast<char>(code == nullptr || code->description.is_variadic);
 }

@@ -5,13 +5,19 @@
 
 namespace weft::lua {
 
+size_t upvalue_count(const Executable& executable, size_t capture_count) {
+  if (!executable.is_script() || capture_count == 0) return capture_count;
+  return capture_count -
+         (static_cast<const Code&>(executable).description.captures.back().name == Capture::kKeeperName);
+}
+
 Compiled compile(Runtime& runtime, const CompilationUnit& unit) {
   if (unit.source->text.size() > String::kMaxLength)
     return {.error = unit.source->display_name + ": chunk is too large"};
 
   SyntaxTree tree;
   Lexer lexer(runtime, *unit.source, {.line = unit.text_line});
-  const FunctionSyntax& syntax = Parser(lexer, tree, &runtime.heap).parse(unit);
+  const FunctionSyntax& syntax = Parser(lexer, tree, &runtime.heap).parse(unit, runtime.options.keeps_scopes);
   if (lexer.failed()) return {.error = lexer.error()};
 
   std::string error;

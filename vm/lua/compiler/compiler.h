@@ -52,6 +52,8 @@ struct CompilationUnit {
   bool hides_debug_info = false;
 };
 
+size_t upvalue_count(const Executable& executable, size_t capture_count);  // A keeper is none.
+
 struct Compiled {
   Code* code = nullptr;
   std::string error;  // Why there is no code.

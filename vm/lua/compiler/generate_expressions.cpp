@@ -1,4 +1,5 @@
 #include "vm/lua/compiler/generator.h"
+#include "vm/stack/runtime.h"
 
 namespace weft::lua {
 namespace {
@@ -103,7 +104,10 @@ void Generator::emit_constant(Value value, Register to, int line) {
 
 void Generator::emit_closure(const ClosureExpression& closure, Register to) {
   // On the heap, so that a frame of this recursion stays small.
-  Code* child = std::make_unique<Generator>(runtime_, unit_, error_)->generate(*closure.function);
+  auto generator = std::make_unique<Generator>(runtime_, unit_, error_);
+  if (runtime_.options.keeps_scopes && closure.function->upvalues.size() < Function::kMaxCaptures)
+    generator->outer_keeper_ = emit_keeper(closure.line);
+  Code* child = generator->generate(*closure.function);
   std::vector<Code*>& children = builder_.description.children;
   emit(closure.line, Opcode::NewClosure, to, 0, 0, static_cast<int32_t>(children.size()));
   children.push_back(child);

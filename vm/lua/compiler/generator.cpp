@@ -22,6 +22,7 @@ OuterConstant detach(const Variable& variable) {
 
 Code* Generator::generate(const FunctionSyntax& function) {
   names_setmetatable_ = function.names_setmetatable;
+  upvalue_count_ = function.upvalues.size();
   position_ = function.text_begin;
   emit(0, function.is_variadic ? Opcode::EnterVariadic : Opcode::Enter, function.parameters.size);
   declare_arrived(function.parameters, reserve(function.parameters.size));
@@ -54,6 +55,8 @@ void Generator::describe(const FunctionSyntax& function) {
     description.captures.push_back(
         {std::string(variable->name->view()), !outer_index.has_value(), outer_index.value_or(variable->reg)});
   }
+  if (outer_keeper_)
+    description.captures.push_back({std::string(Capture::kKeeperName), true, static_cast<uint16_t>(*outer_keeper_)});
 
   auto origin = std::make_unique<Origin>();
   origin->form = function.form;
@@ -63,6 +66,25 @@ void Generator::describe(const FunctionSyntax& function) {
   for (const Variable* variable : function.outer_constants) origin->constants.push_back(detach(*variable));
   origin->own_constants = std::move(constants_);
   description.language_data = std::move(origin);
+}
+
+// Variables come into scope one by one, so each closure gets a keeper of its own.
+Generator::Register Generator::emit_keeper(int line) {
+  CodeDescription keeper{
+      .source = unit_.source, .name = std::string(Capture::kKeeperName), .first_line = -1, .last_line = -1};
+  keeper.set_realm(Realm::of(*runtime_.main_thread));
+  keeper.language_data = std::make_unique<Origin>();
+  for (const ActiveVariable& active : active_) {
+    const Variable& variable = *active.variable;
+    if (variable.is_captured) keeper.captures.push_back({std::string(variable.name->view()), true, variable.reg});
+  }
+  if (outer_keeper_) keeper.captures.push_back({keeper.name, false, static_cast<uint16_t>(upvalue_count_)});
+  std::vector<Code*>& children = builder_.description.children;
+  cover(free_ + 1);
+  emit(line, Opcode::NewClosure, free_, 0, 0, static_cast<int32_t>(children.size()));
+  emit(line, Opcode::NewBox, free_);
+  children.push_back(CodeBuilder::make_empty(runtime_, enter_interpreter, std::move(keeper)));
+  return free_;
 }
 
 uint32_t Generator::emit(int line, Opcode opcode, uint32_t a, uint32_t b, uint32_t c, int32_t x) {

@@ -81,6 +81,7 @@ class Generator {
   Register fetch(Held held, int line);
   void emit_simple(const Expression& expression, Register to, int line);
   void emit_constant(Value value, Register to, int line);
+  Register emit_keeper(int line);
   void emit_closure(const ClosureExpression& closure, Register to);
   void emit_unary(const UnaryExpression& unary, Register to);
   void emit_concat(const ListExpression& concat, Register to);
@@ -132,6 +133,8 @@ class Generator {
   const CompilationUnit& unit_;
   std::string& error_;
   bool names_setmetatable_ = false;
+  std::optional<Register> outer_keeper_;  // In the function around this one.
+  size_t upvalue_count_ = 0;
   CodeBuilder builder_;
   Register free_ = 0;
   uint32_t overhead_ = 0;  // Reserved registers that PUC Lua would not need, and that its limit so does not count.

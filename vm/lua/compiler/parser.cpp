@@ -12,7 +12,8 @@ constexpr size_t kMaxDepth = 200;
 Parser::Parser(Lexer& lexer, SyntaxTree& tree, const gc::Heap* heap)
     : lexer_(lexer), tree_(tree), heap_(heap), scopes_(lexer, tree.arena), environment_name_(lexer.intern("_ENV")) {}
 
-const FunctionSyntax& Parser::parse(const CompilationUnit& unit) {
+const FunctionSyntax& Parser::parse(const CompilationUnit& unit, bool keeps_scopes) {
+  scopes_.keeps_all = keeps_scopes;
   FunctionSyntax& function = tree_.functions.emplace_back();
   function.name = unit.name;
   function.form = unit.form;

@@ -9,7 +9,7 @@ class Parser {
  public:
   Parser(Lexer& lexer, SyntaxTree& tree, const gc::Heap* heap);  // The tree must fit in the heap, unless that is null.
 
-  const FunctionSyntax& parse(const CompilationUnit& unit);
+  const FunctionSyntax& parse(const CompilationUnit& unit, bool keeps_scopes = false);
 
  private:
   // Counts one level of recursion.

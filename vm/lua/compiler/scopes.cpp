@@ -32,6 +32,11 @@ void Scopes::surround(FunctionSyntax& function, const CompilationUnit& unit) {
 void Scopes::enter_function(FunctionSyntax& function) {
   blocks_.push_back({bindings_.size(), labels_.size(), jumps_.size(), false});
   functions_.push_back({&function, blocks_.back()});
+  if (!keeps_all) return;
+  for (auto [name, variable] : bindings_) {
+    if (name == nullptr || name->view().starts_with('(')) continue;
+    variable->constant ? use_constant(*variable) : void(variable->is_captured = true);
+  }
 }
 
 void Scopes::leave_function() {

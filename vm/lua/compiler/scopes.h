@@ -33,6 +33,8 @@ class Scopes {
   // A label that nothing follows in its block is outside the scope of that block's variables.
   void add_label(LabelStatement& label, bool ends_block);
 
+  bool keeps_all = false;  // Every variable that a function can see gets a box: see Capture::kKeeperName.
+
  private:
   struct Binding {
     const String* name;  // Null until it is activated.

@@ -1,6 +1,7 @@
 // What the parts of the debug library share, with each other and with the C API.
 #pragma once
 
+#include "vm/lua/compiler/compiler.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/probe.h"
 #include "vm/stack/walker.h"
@@ -16,8 +17,12 @@ struct Subject {
   size_t first;  // The index of the other arguments.
 };
 
+inline size_t upvalue_count(const Function& function) {
+  return upvalue_count(*function.executable, function.capture_count());
+}
+
 struct UpvalueReference {
-  bool exists() const { return index < function->capture_count(); }
+  bool exists() const { return index < upvalue_count(*function); }
   Box* box() const { return function->captures()[index]; }
   std::string_view name() const;
 

@@ -121,7 +121,7 @@ class Report {
   }
 
   void add_signature() {
-    add_integer("nups", static_cast<int64_t>(function_.capture_count()));
+    add_integer("nups", static_cast<int64_t>(upvalue_count(function_)));
     add_integer("nparams", code_ ? code_->description.parameter_count : 0);
     add("isvararg", Value::boolean(!code_ || code_->description.is_variadic));
   }

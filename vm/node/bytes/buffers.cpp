@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "vm/bytecode/code.h"
-#include "vm/node/bytes/base64.h"
 #include "vm/node/bytes/encodings.h"
+#include "vm/support/base64.h"
 
 namespace weft::js::node {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "vm/js/runtime/memory.h"
-#include "vm/node/bytes/base64.h"
+#include "vm/support/base64.h"
 
 namespace weft::js::node {
 namespace {

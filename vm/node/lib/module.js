@@ -109,6 +109,6 @@ module.exports = Object.assign(withMissing("module", "register SourceMap", Modul
   _preloadModules: preloadModules,
   _resolveLookupPaths: lookupPaths,
   _stat: kindOfPath,
-  findSourceMap: () => undefined, // None is ever read.
+  findSourceMap: () => undefined, // Scripts are not given the maps that weft reads.
   isBuiltin: name => typeof name === "string" && binding.isCoreModule(name),
 });

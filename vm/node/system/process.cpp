@@ -229,7 +229,7 @@ void install_process(Thread& thread) {
   define("pid", Value::integer(getpid()));
   define("platform", from_utf8(thread, "linux"));
   define("release", create_record(thread, {{"name", "node"}, {"lts", "Iron"}}));
-  define("sourceMapsEnabled", Value::boolean(false));
+  define("sourceMapsEnabled", Value::boolean(options.has("--enable-source-maps")));
   define("uptime", Function::create(thread, kUptime, {start}));
   define("version", from_utf8(thread, fmt::format("v{}", kNodeVersion)));
   define("versions", create_record(thread, {{"node", kNodeVersion},

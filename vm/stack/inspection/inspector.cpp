@@ -31,6 +31,13 @@ const Language& language_of(const Thread& thread, const Frame& frame) {
   return thread.runtime->language_of(frame.function().value());
 }
 
+std::vector<Inspector::Awaiter> awaiters_of(Thread& thread, size_t limit) {
+  std::vector<Inspector::Awaiter> all;
+  for (const LanguageState* state = thread.first_language; state != nullptr; state = state->next.get())
+    std::ranges::copy(state->language.inspector().awaiters(thread, limit - all.size()), std::back_inserter(all));
+  return all;
+}
+
 bool has_handler(const Code& code, uint32_t instruction, Handler::Purpose purpose) {
   return std::ranges::any_of(code.description.handlers, [&](const Handler& handler) {
     return handler.purpose == purpose && handler.begin <= instruction && instruction < handler.end;

@@ -2,7 +2,8 @@
 //
 // An inspector has no state, and every answer has a default that suits a language of common instructions and plain
 // values. Such a language is profiled, stepped through and shown with no inspector of its own. To have expressions
-// evaluated in its frames it must answer `compile`. No answer runs script, but for `call` and `assign_child`.
+// evaluated in its frames it must answer `compile`. No answer runs script, but for `call`, `wait_for` and
+// `assign_child`.
 #pragma once
 
 #include <optional>
@@ -61,7 +62,19 @@ class Inspector {
   virtual bool is_top_level(const Code& code) const { return code.description.first_line == 0; }
   virtual size_t offset_in_source(const Code&) const { return 0; }                  // Of its definition, in bytes.
   virtual int column_of(const Code&, uint32_t /*instruction*/) const { return 0; }  // From 1; 0 if unknown.
+  virtual int column_at(const Code&, size_t /*offset*/) const { return 0; }         // Likewise.
   virtual Result<Code*> compile_lazy(Thread&, Code&) const { return nullptr; }      // Null if it has no text.
+
+  // A suspended call that waits for what is running now, and so counts as a caller.
+  struct Awaiter {
+    const Code* code;
+    uint32_t instruction;
+    Function* function;
+    std::vector<Value> registers;  // One that is not live is nil.
+  };
+
+  // The nearest first. It allocates no cell. Each language of the runtime is asked, and the answers follow the stack.
+  virtual std::vector<Awaiter> awaiters(Thread&, size_t /*limit*/) const { return {}; }
 
   // Variables.
 
@@ -71,13 +84,17 @@ class Inspector {
   // The name by which a function reaches the receiver of the one around it, if it has no receiver of its own.
   virtual std::string_view inherited_receiver(const Code&) const { return {}; }
 
+  // The box of a variable that a whole text captures, if the language keeps those apart from any closure.
+  virtual Box* box_of_text(Thread&, const Source&, uint16_t /*capture*/) const { return nullptr; }
+
   // Evaluation.
 
   enum class Use : bool { Value, Condition };  // The first may also be statements. The second must give a boolean.
   // The programs that a user's text may stand for, in the order in which to try them.
   struct Readings {
     std::vector<std::string> texts;
-    size_t blamed = 0;  // If none compiles, the user is shown this one's error.
+    size_t blamed = 0;             // If none compiles, the user is shown this one's error.
+    bool must_be_awaited = false;  // Each gives something for `wait_for`.
   };
   struct Compiled {
     Code* code = nullptr;
@@ -89,6 +106,9 @@ class Inspector {
   virtual Compiled compile(Thread& thread, const std::string& text, std::vector<std::string> names) const;
   virtual Result<std::vector<Value>> call(Thread& thread, Code& compiled, std::span<Box* const> captures,
                                           std::span<const Value> varargs) const;
+  virtual Result<Value> wait_for(Thread&, Value pending) const { return pending; }
+  // What a name means at a prompt, if no variable has it. Nil for all but a few. The source may be null.
+  virtual Value provide(Thread&, const Source*, std::string_view /*name*/) const { return {}; }
   // Those of its own instructions that change nothing, except by a call or a slow path. Each stands also for its
   // opposite and its form with a constant. A breakpoint's condition that has no others is inlined in optimized code.
   virtual std::span<const Opcode> reading_opcodes() const { return {}; }
@@ -140,6 +160,8 @@ class Inspector {
 
 inline const Inspector& inspector_of(const Code& code) { return code.description.language->inspector(); }
 const Language& language_of(const Thread& thread, const Frame& frame);  // Of a script or a built-in.
+
+std::vector<Inspector::Awaiter> awaiters_of(Thread& thread, size_t limit);  // In any language.
 
 bool has_handler(const Code& code, uint32_t instruction, Handler::Purpose purpose);
 

@@ -4,19 +4,27 @@
 #include "vm/stack/runtime.h"
 
 namespace weft::inspection {
+namespace {
+
+bool is_outside_frame(const VariableHome& home) {
+  return home.kind == VariableHome::kCapture || home.kind == VariableHome::kFixedBox;
+}
+
+}  // namespace
 
 Value Variable::read(Frame& frame) const {
   if (!home) return is_unused_receiver ? inspector_of(*frame.code()).unused_receiver(frame) : folded;
-  return home->kind == VariableHome::kCapture ? box(frame)->get() : frame.read(home->index);
+  return is_outside_frame(*home) ? box(frame)->get() : frame.read(home->index);
 }
 
 void Variable::write(Runtime& runtime, Frame& frame, Value value) const {
   if (!home || is_constant) return;
-  home->kind == VariableHome::kCapture ? box(frame)->set(runtime, value) : frame.write(home->index, value);
+  is_outside_frame(*home) ? box(frame)->set(runtime, value) : frame.write(home->index, value);
 }
 
 Box* Variable::box(Frame& frame) const {
   if (!home) return nullptr;
+  if (home->kind == VariableHome::kFixedBox) return home->box;
   return home->kind == VariableHome::kCapture ? frame.function().captures()[home->index] : frame.box_in(home->index);
 }
 

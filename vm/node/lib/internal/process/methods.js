@@ -107,6 +107,7 @@ module.exports = {
   },
 
   setSourceMapsEnabled(isEnabled) {
-    if (checkType(isEnabled, "val", "boolean")) throw unsupported("process.setSourceMapsEnabled(true)");
+    binding.mapStacks(checkType(isEnabled, "val", "boolean"));
+    process.sourceMapsEnabled = isEnabled;
   },
 };

@@ -1,6 +1,6 @@
-#include "vm/node/bytes/base64.h"
+#include "vm/support/base64.h"
 
-namespace weft::js::node::base64 {
+namespace weft::base64 {
 
 void print(std::span<const uint8_t> bytes, bool is_for_url, char* digits) {
   std::string_view alphabet = is_for_url ? kUrlDigits : kDigits;
@@ -45,4 +45,4 @@ size_t parse(std::string_view digits, std::span<uint8_t> bytes) {
   return written;
 }
 
-}  // namespace weft::js::node::base64
+}  // namespace weft::base64

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/node/bytes/base64.h"
+#include "vm/support/base64.h"
 
 // The C library has asked the processor already. Asking again is slow in a virtual machine.
 #define _Bool bool
 #include <sys/platform/x86.h>
 #undef _Bool
 
-namespace weft::js::node::base64 {
+namespace weft::base64 {
 namespace {
 
 constexpr size_t kGroups = 8, kBytes = 3 * kGroups, kDigitCount = 4 * kGroups;
@@ -92,4 +92,4 @@ size_t parse_with_vectors(std::string_view digits, std::span<uint8_t> bytes) {
   return digits.size() >= kDigitCount && CPU_FEATURE_ACTIVE(AVX2) ? parse_blocks(digits, bytes) : 0;
 }
 
-}  // namespace weft::js::node::base64
+}  // namespace weft::base64

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace weft::js::node::base64 {
+namespace weft::base64 {
 
 inline constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 inline constexpr std::string_view kUrlDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -33,4 +33,4 @@ size_t parse(std::string_view digits, std::span<uint8_t> bytes);
 size_t print_with_vectors(std::span<const uint8_t> bytes, std::string_view alphabet, char* digits);
 size_t parse_with_vectors(std::string_view digits, std::span<uint8_t> bytes);
 
-}  // namespace weft::js::node::base64
+}  // namespace weft::base64
