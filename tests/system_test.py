@@ -68,10 +68,10 @@ class NodeOptionsTest(CommandTest):
         self.assertEqual(self.output_of("-C", "mine", "-p", "require('#x')"), "7\n")
 
     def test_no_option_is_ignored(self) -> None:
-        for option in ["--test", "--enable-source-maps"]:
+        for option in ["--test", "--experimental-vm-modules"]:
             self.assert_fails([option, "-p", "1"], "does not have yet", status=2)
         self.assert_fails(["-r", "./a.js", self.write("a.lua", "")], "an option for JavaScript", status=2)
-        for text in ["--enable-source-maps", "--check", "--jit=off", '"open']:
+        for text in ["--test", "--check", "--jit=off", '"open']:
             result = self.run_weft("-p", "1", environment={"NODE_OPTIONS": text})
             self.assertEqual((result.returncode, "NODE_OPTIONS" in result.stderr), (2, True))
         self.assertEqual(self.output_of("-e", "print(1)", environment={"NODE_OPTIONS": "--check"}), "1\n")
@@ -80,7 +80,6 @@ class NodeOptionsTest(CommandTest):
         self.assertEqual(self.output_of("--stack-size=65500", "-p", "1"), "1\n")
         for size in ["100", "1000000"]:
             self.assert_fails([f"--stack-size={size}", "-p", "1"], "stack is fixed", status=2)
-        self.assert_fails(["--eval", "process.setSourceMapsEnabled(true)"], "not available", status=1)
 
     def test_a_link_named_node(self) -> None:
         (self.folder / "node").symlink_to(WEFT)

@@ -1,11 +1,12 @@
 add_library(probe MODULE module/control.c module/debug.c module/states.c module/values.c)
 add_library(runtimes MODULE module/runtimes.c)
 add_library(unlinkable MODULE module/unlinkable.c)
+add_library(waiting MODULE module/waiting.c)
 add_library(journal SHARED module/journal.c)
 add_library(journaling MODULE module/journaling.c)
 target_link_libraries(journaling PRIVATE journal)
 add_custom_target(c_modules)
-foreach(module probe runtimes unlinkable journal journaling)
+foreach(module probe runtimes unlinkable waiting journal journaling)
   add_dependencies(c_modules ${module})
   # The options for the executable do not suit a shared library. Like Debian's modules, these keep no frame pointers.
   set_target_properties(${module} PROPERTIES PREFIX "" LINK_OPTIONS ""

@@ -64,7 +64,7 @@ class InspectionTest(DebuggerTest):
         for script in self.nested():
             client = self.launch(script, "stop")
             scopes = client.scopes(1)
-            self.assertEqual([scope["name"] for scope in scopes], ["Block", "Block", "Local", "Closure", "Globals"])
+            self.assertEqual([scope["name"] for scope in scopes], ["Block", "Block", "Local", "Closure", "Enclosing", "Globals"])
             self.assertEqual([scope["expensive"] for scope in scopes], [False] * 4 + [True])
             inner, loop, local, closure = (client.children(scope) for scope in scopes[:4])
             self.assertEqual((inner, loop), ({"parameter": "5"}, {"index": "1"}))
@@ -224,7 +224,7 @@ class InspectionTest(DebuggerTest):
                 """)):
             client = self.launch(self.script(name, text), "stop", condition="point.hidden < limit")
             self.assertEqual(client.evaluate("limit + point.hidden"), "12")
-            self.assertIn("'hidden' belongs to an enclosing function", client.refusal("evaluate", expression="hidden"))
+            self.assertEqual(client.evaluate("hidden"), "1")
             client.evaluate("limit = 3")
             self.assertEqual(client.finish(), "3\n")
 

@@ -23,6 +23,27 @@ class TerminalTest(DebuggerTest):
         for line, expected in turns:
             self.assertIn(expected, self.type(line + "\n").partition("\n")[2], line)
 
+    def test_watch_display_and_until(self) -> None:
+        self.script("main.lua", """
+            local total = 0
+            for i = 1, 3 do
+              total = total + i
+            end
+            total = -total
+            print(total)
+            print "end" """)
+        self.open("--debug", "main.lua")
+        self.converse(("until 3", "main.lua:3"),
+                      ("display total * 10", "1: total * 10 = 0"),
+                      ("until", "1: total * 10 = 60"),
+                      ("undisplay 1", ""),
+                      ("set totl = 1", "error: there is no variable 'totl' here"),
+                      ("watch total", "Watchpoint 1 on total"),
+                      ("c", "total has changed from 6 to -6\nWatchpoint 1, (top level) at main.lua:6"),
+                      ("info breakpoints", "1   total"),
+                      ("skip lib/*", "Steps skip */node_modules/* node:* */lib/*"),
+                      ("skip none", "Steps skip no file"))
+
     def test_a_session_in_two_languages(self) -> None:
         self.script("tax.js", """
             module.exports = function tax(amount) {
