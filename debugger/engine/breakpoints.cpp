@@ -4,9 +4,9 @@
 #include <charconv>
 
 #include "vm/bytecode/source_map.h"
-#include "vm/stack/entering.h"
 #include "vm/stack/inspection/summaries.h"
 #include "vm/stack/runtime.h"
+#include "vm/stack/script_frame.h"
 
 namespace weft::debugger {
 namespace {

@@ -42,10 +42,8 @@ bool is_within(const Ancestor* inner, const Ancestor& outer) {
 
 Function* script_function_in(gc::Cell& cell) {
   Function* function = is_kind(cell, CellKind::Function) ? static_cast<Function*>(&cell) : nullptr;
-  if (const Object* object = as_any_object(cell); object != nullptr && object->shape->object_class != nullptr) {
-    Value instance(Tag::Instance, reinterpret_cast<uint64_t>(object));
-    if (instance.is_callable_instance()) function = Function::of(instance);
-  }
+  if (is_kind(cell, CellKind::CallableInstance))
+    function = Function::of(Value(Tag::Instance, reinterpret_cast<uint64_t>(&cell)));
   return function != nullptr && function->executable->is_script() ? function : nullptr;
 }
 

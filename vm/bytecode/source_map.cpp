@@ -156,7 +156,7 @@ std::shared_ptr<const SourceMap> load(const Source& source) {
   Problem problem = text ? Reader(*map, directory_of(path)).read(without_byte_order_mark(*text))
                          : fmt::format("{} cannot be read", printable(url.empty() ? path : url));
   if (problem.empty()) {
-    std::ranges::stable_sort(map->segments, {}, [](const auto& each) { return std::pair(each.line, each.column); });
+    std::ranges::sort(map->segments, {}, [](const auto& each) { return std::pair(each.line, each.column); });
     return map;
   }
   fmt::print(stderr, "weft: the source map of {} is not used: {}\n", printable(source.display_name), problem);

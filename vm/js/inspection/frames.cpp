@@ -7,6 +7,7 @@
 #include "vm/js/inspection/inspector.h"
 #include "vm/js/modules/module.h"
 #include "vm/js/runtime/scripts.h"
+#include "vm/stack/script_frame.h"
 
 namespace weft::js {
 

@@ -7,6 +7,7 @@
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/pristine.h"
+#include "vm/support/one_of.h"
 
 namespace weft::js {
 namespace {

@@ -11,6 +11,7 @@
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/scripts.h"
+#include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
 
 namespace weft::js {
