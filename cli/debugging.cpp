@@ -13,6 +13,7 @@ LaunchedCommandLine::LaunchedCommandLine(const CommandLine& adapter, const debug
   pointers_.reserve(words_.size());
   for (std::string& word : words_) pointers_.push_back(word.data());
   command_line = CommandLine::parse(pointers_);
+  command_line.options.keeps_scopes = launch.debugs;
 }
 
 std::string open_debugger(debugger::Server& server, const CommandLine& command_line) {

@@ -132,7 +132,7 @@ int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   std::string error = command_line.error;
   if (error.empty()) error = reports.open(command_line);
   Options options = command_line.options;
-  options.keeps_scopes = command_line.debugging != CommandLine::Debugging::None;
+  options.keeps_scopes |= command_line.debugging != CommandLine::Debugging::None;
   if (error.empty()) error = embed::Engine::get().configure(options);
   if (error.empty()) error = open_debugger(server, command_line);
   if (error.empty()) return run(command_line, reports, server);

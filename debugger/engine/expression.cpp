@@ -146,8 +146,9 @@ Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* con
   Catcher catcher(thread);
   Result<std::vector<Value>> results = language_.inspector().call(thread, *code_, boxes, varargs);
   if (!results.threw() && must_be_awaited_) {
-    thread.push(results.value().at(0));
-    Result<Value> settled = language_.inspector().wait_for(thread, results.value().at(0));
+    Value pending = results.value().at(0);
+    thread.push(pending);
+    Result<Value> settled = language_.inspector().wait_for(thread, pending);
     if (!settled.threw()) return std::vector{settled.value()};
   } else if (!results.threw()) {
     return results.value();
