@@ -94,10 +94,18 @@ void add_places_on_line(Code& code, const Source& source, int line, std::vector<
 
 // A generator may have folded the line's statement into an expression, as `a && b()` for `if (a) b()`.
 void add_place_inside_statement(Code& code, const Source& original, int line, std::vector<Place>& places) {
+  auto is_on_line = [&](const SourcePlace& generated) {
+    std::optional<SourcePlace> origin = inspection::origin_of(generated);
+    return origin && origin->source.get() == &original && origin->line == line;
+  };
+  auto begins_there = [&](const Code* child) {
+    return child->description.name != Capture::kKeeperName &&
+           is_on_line(inspection::generated_place_of_definition(*child));
+  };
+  if (std::ranges::any_of(code.description.children, begins_there)) return;
   for (uint32_t i = code.description.statements.front().instruction; i < code.instruction_count; i++) {
-    if (info(code.at(i).opcode).feedback == FeedbackKind::None) continue;
-    std::optional<SourcePlace> origin = inspection::origin_of(inspection::generated_place_of(code, i));
-    if (origin && origin->source.get() == &original && origin->line == line) return places.push_back({&code, i, line});
+    if (info(code.at(i).opcode).feedback != FeedbackKind::None && is_on_line(inspection::generated_place_of(code, i)))
+      return places.push_back({&code, i, line});
   }
 }
 

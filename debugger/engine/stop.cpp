@@ -19,8 +19,7 @@ constexpr std::string_view kVarargsName = "...";
 constexpr size_t kMaxAwaiters = 200;
 
 std::string name_of(const Code& code) {
-  std::optional<SourcePlace> origin = inspection::origin_of(inspection::generated_place_of_definition(code));
-  if (origin && !origin->name.empty() && !inspector_of(code).is_top_level(code)) return std::string(origin->name);
+  if (std::string_view original = inspection::original_name_of(code); !original.empty()) return std::string(original);
   if (!code.description.name.empty()) return code.description.name;
   return inspector_of(code).is_top_level(code) ? "(top level)" : "(anonymous)";
 }
