@@ -10,7 +10,8 @@ build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build cc
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libssl-dev
   libedit-dev libmd-dev nlohmann-json3-dev liblua5.4-dev python3)
 packing_packages=(dpkg-dev file)
-test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind)
+test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind
+  lcov)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 node_packages=()

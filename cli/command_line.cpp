@@ -175,6 +175,10 @@ constexpr Setting kSettings[] = {
        return read_number<uint64_t>(text, 1, UINT64_MAX, line.options.random_seed);
      }},
     {"--list-compiled", "the name of a file", choose_file<&Options::compiled_list>},
+    {"--list-written", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return !(line.written_list = file).empty(); }},
+    {"--coverage", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return !line.coverage_files.emplace_back(file).empty(); }},
     {"--compile-only", "the name of a file", choose_file<&Options::compile_only>},
     {"--profile", "the name of a file", add_profile_file<false>},
     {"--sample", "the name of a file", add_profile_file<true>},
@@ -212,6 +216,7 @@ constexpr Flag kFlags[] = {
     {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
     {"--debug-wait", [](CommandLine& line) { line.waits_for_debugger = true; }},
     {"--compare", [](CommandLine& line) { line.compared_runs = kUsualComparedRuns; }},
+    {"--coverage", [](CommandLine& line) { line.coverage_files.emplace_back(); }},
     {"--explain", [](CommandLine& line) { line.options.explains = true; }},
     {"--perf", [](CommandLine& line) { line.options.writes_perf_map = true; }},
     {"--verify", [](CommandLine& line) { line.options.verify = true; }},

@@ -61,6 +61,8 @@ struct CommandLine {
   std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
   std::optional<ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
+  std::vector<std::string> coverage_files;  // An empty name is the table on standard error.
+  std::string written_list;                 // The journal for --compare.
   std::optional<double> max_seconds;
   bool is_in_slow_motion = false;
   size_t compared_runs = 0;  // Under each --jit setting; 0 without --compare.

@@ -27,6 +27,7 @@ Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
   --sample[=FILE]        sample the stack: where the time goes
   --profile[=FILE]       trace every call: exact counts
   --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools
+  --coverage[=FILE]      count lines, branches and functions: *.lcov, *.html
   --perf                 name compiled code for Linux perf
 Debug     with the JIT on, in both languages
   --debug                in the terminal, stopped at the first statement
@@ -70,6 +71,7 @@ constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
                           each collection, and that the heap is empty at exit
   --list-compiled=FILE    list each function in FILE when it is first compiled
   --compile-only=FILE     compile no function but those in such a list
+  --list-written=FILE     note there the files that scripts write, for --compare
   --seed=NUMBER           make random numbers and forced exits repeat; with
                           --stress=jit, compile only what a real program affords
   --slow-motion           compute at a third of the speed, by every clock

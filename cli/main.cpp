@@ -133,10 +133,12 @@ int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   if (error.empty()) error = reports.open(command_line);
   Options options = command_line.options;
   options.keeps_scopes = command_line.debugging != CommandLine::Debugging::None;
+  options.coverage = reports.coverage();
   if (error.empty()) error = embed::Engine::get().configure(options);
   if (error.empty()) error = open_debugger(server, command_line);
   if (error.empty()) return run(command_line, reports, server);
   std::fprintf(stderr, "weft: %s\n", error.c_str());
+  reports.abandon_coverage();
   server.finish(kWrongUsage);
   return kWrongUsage;
 }

@@ -17,6 +17,9 @@ std::vector<std::string_view> files_written(const CommandLine& command_line) {
   if (command_line.profile) profiles.insert(command_line.profile->files.begin(), command_line.profile->files.end());
   std::vector<std::string_view> files(profiles.begin(), profiles.end());
   if (command_line.heap_snapshot_file) files.emplace_back(*command_line.heap_snapshot_file);
+  std::set<std::string_view> coverages(command_line.coverage_files.begin(), command_line.coverage_files.end());
+  files.insert(files.end(), coverages.begin(), coverages.end());
+  files.emplace_back(command_line.written_list);
   if (command_line.statistics_file) files.push_back(*command_line.statistics_file);
   if (command_line.options.compiled_list != nullptr) files.emplace_back(command_line.options.compiled_list);
   std::erase_if(files, [](std::string_view file) { return file.empty() || file.starts_with("/dev/"); });

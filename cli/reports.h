@@ -5,6 +5,7 @@
 
 #include "cli/command_line.h"
 #include "cli/statistics_report.h"
+#include "profiler/coverage/coverage.h"
 #include "vm/embed/engine.h"
 #include "vm/stack/exit_observer.h"
 
@@ -15,16 +16,21 @@ class Reports final : public ExitObserver {
   std::string open(const CommandLine& command_line);  // An error's text, or nothing.
   void begin(Thread& thread);
   void finish_profiles(Thread& thread);
+  CoverageProbe* coverage() const { return coverage_; }  // Null if nothing is to be counted.
+  void finish_coverage();
+  void abandon_coverage();  // The program cannot be started.
   bool write(Thread& thread);  // All that is left. Whether every report has been written.
   int before_exit(Thread& thread, int status) override;
 
   std::function<void(int status)> on_exit;  // After all has been written. May be empty.
 
  private:
+  std::string open_coverage(const CommandLine& command_line);
   void note(const std::string& error);  // Unless it is empty.
 
   embed::Engine& engine_ = embed::Engine::get();
   bool has_failed_ = false;
+  profiler::coverage::Coverage* coverage_ = nullptr;
   std::optional<StatisticsReport> statistics_;
 };
 

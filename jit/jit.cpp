@@ -299,7 +299,7 @@ class TieredJit final : public Jit {
 
   bool is_too_long(Tiers& tiers, std::optional<uint32_t> loop_head) {
     const Code& code = tiers.code;
-    if (code.instruction_count <= kMaxOptimizedInstructions) return false;
+    if (code.uncounted_size() <= kMaxOptimizedInstructions) return false;
     bool is_loop = loop_head && loop_head != kResumption;
     if (is_loop && !tiers.overlong_loops.contains(*loop_head)) {
       if (end_of_compiled_loops(code, *loop_head)) return false;

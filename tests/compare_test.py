@@ -7,6 +7,7 @@ import subprocess
 import time
 import unittest
 from pathlib import Path
+from typing import Any
 
 from command_line_test import HOT_LOOP, WEFT, CommandTest
 from pseudo_terminal import Terminal
@@ -131,6 +132,66 @@ print(require "weft".stats().jit.baseline_functions > 0 and "quick" or leaps > 0
         for name in ["metamethod-change-in-hot-loop.lua", "negative-zero-in-hot-multiply.js"]:
             result = self.run_weft("--compare=1", str(CASES / name))
             self.assertEqual((result.returncode, result.stdout), (0, (CASES / name).with_suffix(".out").read_text()))
+
+
+class WrittenFilesTest(CommandTest):
+    def compare(self, name: str, source: str, status: int = 0) -> Any:
+        result = self.run_weft("--compare=2", "--stress=jit", "--stats=table.json", self.write(name, source))
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.report = result.stderr
+        return json.loads((self.folder / "table.json").read_text())
+
+    def test_it_says_what_was_and_was_not_compared(self) -> None:
+        self.compare("a.lua", "io.open 'a.lua' io.open('/dev/null', 'w') os.execute 'echo $$ > other'")
+        self.assertIn("Files compared: none. What C modules and child processes write is not compared.\n"
+                      "Output and exit status are the same", self.report)
+        table = self.compare("a.lua", """io.output 'first' io.write 'x'
+io.open('log', 'a'):write('a line\\n'):close()
+local name = os.tmpname() io.open(name, 'w'):write(name):close() os.remove(name)""")
+        self.assertEqual((table["files"], table["unsteady"]), (["first", "log"], []))
+        self.assertRegex(self.report, "Files compared: first, log. .*\nFiles, output and exit status are the same")
+
+    def test_each_way_to_write_through_fs(self) -> None:
+        table = self.compare("a.js", """const fs = require("fs");
+fs.rmSync("done", { recursive: true, force: true });
+const folder = fs.mkdtempSync("work");
+fs.writeFileSync(`${folder}/plain`, "x");
+fs.copyFileSync(`${folder}/plain`, `${folder}/copy`);
+fs.linkSync(`${folder}/plain`, `${folder}/link`);
+fs.renameSync(folder, "done");
+fs.promises.writeFile(`t${process.pid}`, "y").then(() => fs.promises.rename(`t${process.pid}`, "renamed"))
+  .then(() => fs.createWriteStream("stream").end("z"));""")
+        self.assertEqual((table["files"], table["unsteady"]),
+                         (["done/plain", "done/copy", "done/link", "renamed", "stream"], []))
+
+    def test_a_difference_in_a_file_is_narrowed_down(self) -> None:
+        for mode in "w", "a":
+            table = self.compare("tier.lua", KNOWS_ITS_TIER + f"io.open('out', '{mode}'):write('same\\n', kind, '\\n')", 3)
+            self.assertEqual(table["difference"], {
+                "jit": "baseline", "place": "line 2 of the file out", "expected": "interpreted", "actual": "baseline",
+                "functions": ["tier.lua:3 culprit"]})
+
+    def test_a_difference_in_which_files_are_written(self) -> None:
+        for ending, expected, actual in [("io.open(kind, 'w')", "interpreted", "baseline"),
+                                         ("if kind == 'interpreted' then io.open('x', 'w') end", "x", "(no such file)"),
+                                         ("if kind ~= 'interpreted' then io.open('x', 'w') end", "(no such file)", "x")]:
+            found = self.compare("tier.lua", KNOWS_ITS_TIER + ending, 3)["difference"]
+            self.assertEqual((found["place"], found["expected"], found["actual"]),
+                             ("which files are written", expected, actual))
+
+    def test_a_large_file_is_compared_by_its_hash(self) -> None:
+        table = self.compare("tier.lua", KNOWS_ITS_TIER + "io.open('out', 'w'):write(('x'):rep(17 << 20), #kind % 10)", 3)
+        self.assertRegex(table["difference"]["actual"], r"^\(17825793 bytes, whose hash is ")
+
+    def test_caches_and_random_names_are_not_blamed_on_the_jit(self) -> None:
+        unsteady = """local process = io.open '/proc/self/stat':read 'n'
+io.open('named' .. process, 'w'):write(process, '\\n', kind or '', '\\n')
+if not io.open 'cache' then io.open('cache', 'w') end"""
+        table = self.compare("a.lua", unsteady)
+        name = table["files"][0]
+        self.assertEqual(table["unsteady"], [f"the name of the file {name}", f"line 1 of the file {name}",
+                                             "the file cache, which not every run writes"])
+        self.assertIn("line 2 of the file named", self.compare("a.lua", KNOWS_ITS_TIER + unsteady, 3)["difference"]["place"])
 
 
 class ExplainTest(CommandTest):

@@ -45,6 +45,7 @@ class Comparer {
       reference_.add(runner_.run(Tier::Interpreter, extra_option));
     }
     result_.unsteady_places = reference_.unsteady_places();
+    result_.files = reference_.compared_files();
     result_.fault = find_fault();
     if (result_.fault) {
       result_.fault->functions = narrow(runner_, reference_, result_.fault->tier, [](size_t count) {
@@ -63,6 +64,7 @@ class Comparer {
       suspects_[static_cast<size_t>(row.tier)].push_back(run);
     }
     run.streams = {};
+    run.files = {};
     row.runs.push_back(std::move(run));
   }
 

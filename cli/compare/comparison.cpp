@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "vm/bytecode/source_text.h"
+
 namespace weft::cli {
 namespace {
 
-constexpr size_t kMaxFunctionsListed = 10;
+constexpr size_t kMaxFunctionsListed = 10, kMaxFilesListed = 5, kMaxPlacesListed = 10;
 
 // The run of median time gives the other figures too.
 struct Summary {
@@ -42,6 +44,22 @@ std::string describe(const Comparison::Fault& fault) {
   return count > kMaxFunctionsListed ? text + "  ...\n" : text;
 }
 
+std::string describe_files(const std::vector<std::string>& names) {
+  std::string text = names.empty() ? "Files compared: none" : "Files compared: ";
+  for (size_t index = 0; index < std::min(names.size(), kMaxFilesListed); index++)
+    text += (index == 0 ? "" : ", ") + printable(names[index]);
+  if (names.size() > kMaxFilesListed) text += fmt::format(" and {} more", names.size() - kMaxFilesListed);
+  return text + ". What C modules and child processes write is not compared.\n";
+}
+
+std::string describe_unsteady(const std::vector<std::string>& places) {
+  std::string text;
+  for (size_t index = 0; index < std::min(places.size(), kMaxPlacesListed); index++)
+    text += fmt::format("Not compared, because it also differs between runs with the JIT off: {}.\n", places[index]);
+  if (places.size() <= kMaxPlacesListed) return text;
+  return text + fmt::format("Nor are {} more such places, which --stats=FILE lists.\n", places.size() - kMaxPlacesListed);
+}
+
 }  // namespace
 
 std::string Comparison::as_text() const {
@@ -60,13 +78,12 @@ std::string Comparison::as_text() const {
   size_t count = rows[0].runs.size();
   text += fmt::format("{}, with --seed={}.\n",
                       count == 1 ? "One run of each" : fmt::format("Medians of {} runs", count), seed);
-  for (const std::string& place : unsteady_places)
-    text += fmt::format("Not compared, because it also differs between runs with the JIT off: {}.\n", place);
+  text += describe_files(files) + describe_unsteady(unsteady_places);
   if (fault) return text + describe(*fault);
   if (std::ranges::none_of(rows, has_compiled))
     text += "No function ran for long enough to be compiled; --stress=jit compiles at once.\n";
-  return text + (unsteady_places.empty() ? "Output and exit status are the same under each setting.\n"
-                                         : "All else is the same under each setting.\n");
+  if (!unsteady_places.empty()) return text + "All else is the same under each setting.\n";
+  return text + (files.empty() ? "Output" : "Files, output") + " and exit status are the same under each setting.\n";
 }
 
 std::string Comparison::as_json() const {
@@ -84,6 +101,7 @@ std::string Comparison::as_json() const {
                                                       {"optimized_functions", run.optimized_functions},
                                                       {"deopts", run.deopts}};
   }
+  json["files"] = files;
   json["unsteady"] = unsteady_places;
   json["difference"] = nullptr;
   if (fault) {

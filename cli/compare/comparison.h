@@ -23,6 +23,7 @@ struct Comparison {
   uint64_t seed = 0;
   std::array<Row, 3> rows{{{Tier::Interpreter, {}}, {Tier::Baseline, {}}, {Tier::Optimized, {}}}};
   std::vector<std::string> unsteady_places;
+  std::vector<std::string> files;  // The names of those that were compared.
   std::optional<Fault> fault;
 };
 

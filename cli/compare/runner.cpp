@@ -107,7 +107,8 @@ Runner::Runner(const CommandLine& command_line)
 
 std::vector<std::string> Runner::words_for(Tier tier, const std::string& extra_option) const {
   std::vector<std::string> words{command_line_.words[0], fmt::format("--jit={}", setting_of(tier)),
-                                 fmt::format("--seed={}", seed_), "--stats=" + statistics_.path()};
+                                 fmt::format("--seed={}", seed_), "--stats=" + statistics_.path(),
+"--list-written=" + journal_.path()};
   if (!extra_option.empty()) words.push_back(extra_option);
   const Options& options = command_line_.options;
   if (options.stress_gc) words.emplace_back("--stress=gc");
@@ -128,6 +129,7 @@ void Runner::read_input() { has_input_ended_ = read_some(STDIN_FILENO, input_).e
 // that it leaves running cannot hold the comparison up.
 Run Runner::run(Tier tier, const std::string& extra_option, bool shows_output) {
   statistics_.replace({});
+  journal_.replace({});
   Pipe input(Pipe::kToChild), output(Pipe::kFromChild), errors(Pipe::kFromChild);
   auto start = std::chrono::steady_clock::now();
   pid_t child = spawn(words_for(tier, extra_option), {input.childs, output.childs, errors.childs});
@@ -160,6 +162,7 @@ Run Runner::run(Tier tier, const std::string& extra_option, bool shows_output) {
   close(child_end);
   run.status = WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
   take_figures(run, statistics_.read());
+  run.files = read_written_files(journal_.read());
   return run;
 }
 

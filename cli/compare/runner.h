@@ -7,11 +7,13 @@
 
 #include "cli/command_line.h"
 #include "cli/compare/scratch_file.h"
+#include "cli/compare/written_file.h"
 
 namespace weft::cli {
 
 struct Run {
   std::array<std::string, 2> streams;  // Standard output and standard error.
+  std::vector<WrittenFile> files;
   int status = 0;
   double seconds = 0;
   double seconds_without_input = 0;  // Until more came, with all the rest sent.
@@ -35,7 +37,7 @@ class Runner {
 
   const CommandLine& command_line_;
   uint64_t seed_;
-  ScratchFile statistics_;
+  ScratchFile statistics_, journal_;
   std::string input_;
   bool has_input_ended_ = false;
 };

@@ -95,7 +95,7 @@ void add_places_on_line(Code& code, const Source& source, int line, std::vector<
 // A generator may have folded the line's statement into an expression, as `a && b()` for `if (a) b()`.
 void add_place_inside_statement(Code& code, const Source& original, int line, std::vector<Place>& places) {
   for (uint32_t i = code.description.statements.front().instruction; i < code.instruction_count; i++) {
-    if (info(code.at(i).opcode).feedback == FeedbackKind::None) continue;
+    if (info(code.at(i).opcode).feedback == FeedbackKind::None || code.at(i).opcode == Opcode::Count) continue;
     std::optional<SourcePlace> origin = inspection::origin_of(inspection::generated_place_of(code, i));
     if (origin && origin->source.get() == &original && origin->line == line) return places.push_back({&code, i, line});
   }

@@ -21,6 +21,7 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
   size_t size = last - first + 1;
   for (uint32_t index = first; index <= last && size <= limit; index++) {
     Instruction instruction = code.at(index);
+    if (instruction.opcode == Opcode::Count) size--;
     if (info(instruction.opcode).feedback != FeedbackKind::Call) continue;
     for (const Executable* target : code.feedback<CallCache>(instruction).targets) {
       if (target == nullptr || !target->is_script() || size > limit) continue;

@@ -36,7 +36,7 @@ bool Builder::can_inline(const Code& callee, const Values& arguments) const {
 }
 
 bool Builder::should_inline(const Code& callee, const Values& arguments) const {
-  uint32_t size = callee.instruction_count;
+  uint32_t size = callee.uncounted_size();
   if (!can_inline(callee, arguments) || count_frames(&callee) > (size <= kSmallSize ? 1 : 0)) return false;
 
   size_t nodes = assembler.graph().node_count() - assembler.peeled_nodes;

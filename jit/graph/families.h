@@ -21,6 +21,7 @@ inline constexpr Family kBorders{"borders"};         // What Object::border give
 inline constexpr Family kValueStack{"value_stack"};  // Registers, arguments and frame headers.
 inline constexpr Family kRawMemory{"raw_memory"};    // Untagged elements, as in a typed array.
 inline constexpr Family kHelpersOwn{"helpers_own"};  // What only helpers see, such as a random generator or a profile.
+inline constexpr Family kCounters{"counters"};       // Of coverage.
 inline constexpr Family kEverything{"everything"};   // It alone overlaps the others.
 }  // namespace family
 

@@ -38,7 +38,7 @@ struct OperationInfo {
 
 namespace operation_table {
 using namespace type;
-using family::kBorders, family::kEverything, family::kRawMemory, family::kValueStack;
+using family::kBorders, family::kCounters, family::kEverything, family::kRawMemory, family::kValueStack;
 
 inline constexpr OperationInfo kRows[] = {
 #define WEFT_OPERATION(operation, ...) {.name = #operation, __VA_ARGS__},

@@ -160,6 +160,8 @@ WEFT_OPERATION(LoadRaw, .inputs = {kPointer, kInteger}, .result = kMachine | kFl
 // In untagged data, sets the element with the index to the number. A narrow integer takes the low bits.
 WEFT_OPERATION(StoreRaw, .inputs = {kPointer, kInteger, kMachine | kFloat}, .payload = PayloadKind::RawType,
                .writes = &kRawMemory)
+// Adds one to the counter at the address.
+WEFT_OPERATION(Count, .inputs = {kPointer}, .writes = &kCounters)
 // The object's length, as Object::border gives it.
 WEFT_OPERATION(Border, .inputs = {kObject}, .result = kInteger, .reads = &kBorders)
 

@@ -66,6 +66,11 @@ void Lowering::lower_store(const Node& node) {
   ir_.CreateStore(value, address_of(container, field.offset + node.field_access().offset));
 }
 
+void Lowering::lower_count(const Node& node) {
+  llvm::Value* counter = address_of(node.inputs[0]);
+  ir_.CreateStore(ir_.CreateAdd(ir_.CreateLoad(i64_, counter), word(1)), counter);
+}
+
 llvm::Value* Lowering::slot_address(const Node& access) {
   llvm::Value* first = address_of(access.inputs[0], access.slot_access().offset);
   if (access.inputs[1]->is_constant()) return offset_from(first, access.inputs[1]->integer() * int64_t{sizeof(Slot)});

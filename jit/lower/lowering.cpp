@@ -138,6 +138,7 @@ Lowering::Lowered Lowering::lower(const Node& node) {
     case Op::Call: return lower_call(node);
     case Op::SlowPath: return {nullptr, lower_slow_path(node)};
     case Op::Store: lower_store(node); break;
+    case Op::Count: lower_count(node); break;
     case Op::StoreSlot: lower_store_slot(node); break;
     case Op::StoreRegister: store_value(address_of(inputs[0]), inputs[1]); break;
     case Op::Guard: lower_guard(node, truth_of(inputs[0])); break;

@@ -100,6 +100,7 @@ class Lowering {
   void store_value(llvm::Value* address, const Node* value);
   Lowered lower_load(const Node& node);
   void lower_store(const Node& node);
+  void lower_count(const Node& node);
   llvm::Value* slot_address(const Node& access);
   llvm::Value* has_state(llvm::Value* cell, uint16_t bit);
   llvm::Value* needs_log(const Node& store, llvm::Value* stored);

@@ -25,6 +25,7 @@ _arguments -S -A '-*' \
   '*--sample=-[profile by sampling]::file:_files' \
   '*--profile=-[profile by tracing every call]::file:_files' \
   '--heap-snapshot=-[write the heap at exit]:file:_files' \
+  '*--coverage=-[count lines, branches and functions]::file:_files' \
   '--perf[name compiled code for Linux perf]' \
   '--debug[run under the terminal debugger]' \
   '--attach=-[debug a running weft]:pid:_pids' \

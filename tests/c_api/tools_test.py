@@ -46,5 +46,28 @@ class ForeignFramesTest(unittest.TestCase):
             self.assertRegex(session, r"callback at program.lua:3\n +#1 +call \[C\]\n +#2 +\(top level\) at program")
 
 
+class CoverageTest(unittest.TestCase):
+    def lines_of(self, tier: str, text: str) -> list[int]:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "sum.lua").write_text("local sum = 0\nfor i = 1, ... do\n  sum = sum + i\nend\n")
+            subprocess.run([os.environ["WEFT"], tier, "--coverage=out.lcov", "-l", "c=probe", "-e", text], cwd=folder,
+                           timeout=120, check=True, env={"LUA_CPATH": os.environ["C_MODULES"] + "/?.so"})
+            report = Path(folder, "out.lcov").read_text().splitlines()
+        return [int(line.split(",")[1]) for line in report if line.startswith("DA:")]
+
+    def test_a_fork_adds_only_what_it_ran_itself(self) -> None:
+        for tier in TIERS:
+            for ending in "os.exit()", "c.leave(0)", "return":
+                self.assertEqual(self.lines_of(tier, f"""local sum = loadfile 'sum.lua' sum(100)
+                    loadfile 'sum.lua' (1000) collectgarbage()
+                    if c.fork_process() == 0 then sum(10) {ending} end
+                    c.wait_for_child() sum(1)"""), [4, 4, 1111])
+
+    def test_states_on_several_threads_lose_no_count(self) -> None:
+        for tier in TIERS:
+            self.assertEqual(self.lines_of(tier, "local job = 'loadfile [[sum.lua]] (2e6)' c.run_on_threads(job, job)"),
+                             [2, 2, 4_000_000])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -8,6 +8,7 @@
 #include "vm/bytecode/ancestor.h"
 #include "vm/bytecode/verifier.h"
 #include "vm/object/space.h"
+#include "vm/support/one_of.h"
 
 namespace weft {
 namespace {
@@ -22,11 +23,12 @@ struct GroupInfo {
 };
 
 // In order of layout. Profiles are last, as the only kind that needs less than a word's alignment.
-enum Group : uint8_t { kLoads, kStores, kCalls, kAllocations, kProfiles, kNoGroup };
+enum Group : uint8_t { kLoads, kStores, kCalls, kAllocations, kCounters, kProfiles, kNoGroup };
 constexpr GroupInfo kGroups[] = {{&FeedbackLayout::loads, sizeof(PropertyCache)},
                                  {&FeedbackLayout::stores, sizeof(PropertyCache)},
                                  {&FeedbackLayout::calls, sizeof(CallCache)},
                                  {&FeedbackLayout::allocations, sizeof(AllocationSite)},
+                                 {&FeedbackLayout::counters, sizeof(Counter)},
                                  {&FeedbackLayout::profiles, sizeof(Profile)}};
 
 constexpr Group group_for(const OpcodeInfo& opcode) {
@@ -34,6 +36,7 @@ constexpr Group group_for(const OpcodeInfo& opcode) {
     case FeedbackKind::Property: return opcode.a == Operand::Use ? kStores : kLoads;
     case FeedbackKind::Call: return kCalls;
     case FeedbackKind::Allocation: return kAllocations;
+    case FeedbackKind::Counter: return kCounters;
     case FeedbackKind::Profile: return kProfiles;
     default: return kNoGroup;
   }
@@ -46,6 +49,13 @@ constexpr auto kGroupOfOpcode = [] {
 }();
 
 Group group_of(const Instruction& instruction) { return kGroupOfOpcode[static_cast<size_t>(instruction.opcode)]; }
+
+// It does not jump, call or raise an error.
+bool always_goes_on(const Instruction& instruction) {
+  using enum Opcode;
+  return is_one_of(instruction.opcode, Count, Move, LoadNil, LoadBoolean, LoadInteger, LoadConstant, NewBox, GetBox, SetBox,
+                   GetCapture, SetCapture, NewClosure);
+}
 
 // What lies outside a Code's block. Some of it is made later, or known only to its language, and is estimated.
 size_t bytes_beside_block(const CodeDescription& description, size_t instruction_count) {
@@ -98,6 +108,14 @@ void CodeBuilder::return_to_loop_header(int line, uint32_t offset) {
 
 bool CodeBuilder::starts_statement(uint32_t index) const {
   return std::ranges::binary_search(description.statements, index, {}, &StatementStart::instruction);
+}
+
+bool CodeBuilder::add_site(const CountedSite& site) {
+  bool shares = last_site_ && std::ranges::all_of(std::span(instructions_).subspan(*last_site_), always_goes_on);
+  last_site_ = next_index();
+  if (!shares) counter_count_++;
+  sites_.push_back({site, counter_count_ - 1});
+  return !shares;
 }
 
 uint32_t& CodeBuilder::bucket_for(Value value) {
@@ -165,6 +183,8 @@ Code* CodeBuilder::finish(Space& space, Entry entry) {
   std::ranges::copy(instructions_, code->instructions);
   code->lines = lines_;
   Ancestor::adopt_children_of(*code);
+  WEFT_ASSERT(layout.counters.count == counter_count_);
+  if (!sites_.empty()) code->coverage_data = counted_text->watch(*code, std::move(sites_));
 #ifdef WEFT_ASSERTIONS
   if (std::optional<std::string> flaw = first_flaw(*code)) check_failed(flaw->c_str(), __FILE__, __LINE__);
 #endif

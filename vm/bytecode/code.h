@@ -124,7 +124,7 @@ struct FeedbackLayout {
     uint32_t offset = 0, count = 0;
   };
 
-  Group loads, stores, calls, allocations, profiles;
+  Group loads, stores, calls, allocations, counters, profiles;
 };
 
 // Where a function is defined.
@@ -160,6 +160,8 @@ struct alignas(16) Code : Executable {
     return instruction;
   }
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
+  // By which the optimizer judges its size, so that coverage changes none of its choices.
+  uint32_t uncounted_size() const { return instruction_count - feedback_layout.counters.count; }
   const Liveness& liveness();
 
   const Handler* handler_at(uint32_t index) const;  // May be null.
@@ -195,7 +197,7 @@ struct alignas(16) Code : Executable {
   std::unique_ptr<Traps> traps;  // Null unless a debugger has set some.
   Watchpoint single_closure;     // Fires when a second one is made.
   DependentRef cache_dependent;  // Disarms this code's property caches.
-  std::unique_ptr<CodeAttachment> jit_data;
+  std::unique_ptr<CodeAttachment> jit_data, coverage_data;
   gc::Charge charge;          // For this block, its description and its feedback.
   Entry own_entry = nullptr;  // What `entry` is unless a tool's wrapper stands in for it: see vm/stack/entries.h.
   Code* next = nullptr;       // In the space's list of them all.

@@ -130,4 +130,11 @@ struct AllocationSite {
   uint64_t previous_epoch;
 };
 
+// How often a Count has run. Unlike the others, optimized code keeps it up too.
+struct Counter {
+  static constexpr FeedbackKind kKind = FeedbackKind::Counter;
+
+  uint64_t count;
+};
+
 }  // namespace weft

@@ -31,7 +31,7 @@ enum class Operand : uint8_t {
   Target,     // In instructions, from this one.
 };
 
-enum class FeedbackKind : uint8_t { None, Profile, Property, Call, Allocation };
+enum class FeedbackKind : uint8_t { None, Profile, Property, Call, Allocation, Counter };
 
 struct OpcodeInfo {
   const char* name;

@@ -51,6 +51,7 @@
   X(ReturnNone,       None,   None,    None,  None,     None, .ends = true, .leaves_frame = true)                      \
   X(Return,           Use,    None,    None,  None,     None, .ends = true, .leaves_frame = true)                      \
   X(ReturnMany,       Base,   Count,   None,  None,     None, .ends = true, .leaves_frame = true)                      \
+  X(Count,            None,   None,    None,  None,     Counter)    /* For coverage: see counting.h. */                \
   X(Probe,            None,   None,    None,  None,     None)       /* Overlays an opcode, for a hook or a trap. */
 
 // The registers of each instruction that has a Base operand, or that uses more than its operands name. A row is

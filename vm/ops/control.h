@@ -218,6 +218,14 @@ struct ReturnMany {
   }
 };
 
+struct Count {
+  template <class Tier>
+  WEFT_INLINE static Step run(Tier& tier) {
+    tier.template feedback<Counter>().count++;
+    return Step::Next;
+  }
+};
+
 // The interpreter has a handler of its own for this. The compilers read the opcode that it overlays, so they never meet
 // it.
 struct Probe {

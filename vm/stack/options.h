@@ -5,6 +5,8 @@
 
 namespace weft {
 
+class CoverageProbe;
+
 enum class Tier : uint8_t { Interpreter, Baseline, Optimized };
 // What makes optimized code of a graph. Usually the quick back end does, and then LLVM if the code stays hot.
 enum class BackEnds : uint8_t { Both, Quick, Llvm };
@@ -25,6 +27,7 @@ struct Options {
   uint32_t forced_exit_rarity = 61;     // With `stress_deopt`, one in so many of the places that could exit does.
   uint32_t disabled_passes = 0;         // A bit for each row of the optimizer's table of passes.
   size_t max_heap = SIZE_MAX;
+  CoverageProbe* coverage = nullptr;
 };
 
 }  // namespace weft

@@ -83,6 +83,23 @@ Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBin
   return innermost;
 }
 
+void start_counting(Thread& thread, SourceUnit& unit, Form form) {
+  CoverageProbe* coverage = thread.runtime->options.coverage;
+  if (coverage != nullptr && form != Form::Eval) unit.counted = coverage->text_for(unit, static_cast<int>(form));
+}
+
+// A function that is too complex to compile has no sites, and is no error until it is called.
+void reveal_all_sites(Thread& thread, const SourceUnit& unit, std::vector<Code*> codes) {
+  if (unit.counted == nullptr || !unit.counted->take_first_turn()) return;
+  Catcher catcher(thread);
+  while (!codes.empty()) {
+    Code& code = *codes.back();
+    codes.pop_back();
+    if (code.is_lazy && js::compile_now(thread, code).threw()) (void)catcher.recover();
+    codes.insert(codes.end(), code.description.children.begin(), code.description.children.end());
+  }
+}
+
 Code* make_lazy_code(Thread& thread, CodeDescription description) {
   Code* code = CodeBuilder::make_empty(*thread.runtime, enter_lazy_code, std::move(description));
   code->is_lazy = true;

@@ -12,6 +12,10 @@ Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& un
 // The scopes around a function, as far as it captures them. Gives the innermost.
 Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBinding> bindings);
 
+// For coverage. The first comes before a text's code is generated, and the second after.
+void start_counting(Thread& thread, SourceUnit& unit, Form form);
+void reveal_all_sites(Thread& thread, const SourceUnit& unit, std::vector<Code*> codes);
+
 Code* make_lazy_code(Thread& thread, CodeDescription description);
 js::Function* make_function(Thread& thread, Code& code, std::span<Box* const> captures = {});
 

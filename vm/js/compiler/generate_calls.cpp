@@ -31,7 +31,7 @@ void Generator::call(Call& node, Reg to) {
     finish_call(node, base, base);
   } else {
     load_callee(*node.callee, base);
-    if (node.is_optional) jump_on_type(true, base, kNullishTypes, *chain_exit_);
+    if (node.is_optional) cut_chain_if_nullish(node, base);
     finish_call(node, base, std::nullopt);
   }
   move(to, base);

@@ -85,7 +85,7 @@ void Generator::initializer_body(Class& node, bool is_static) {
     if (member.is_static != is_static) continue;
     if (member.role == Property::kField) {
       position_ = member.position;
-      if (member.value) begin_statement();
+      if (member.value) begin_counted_statement();
       define_field(member, receiver, member.is_computed ? std::optional(push(*member.saved)) : std::nullopt);
     } else if (member.role == Property::kStaticBlock) {
       Reg block = push(*member.value);

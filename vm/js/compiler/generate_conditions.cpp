@@ -48,15 +48,14 @@ bool Generator::is_comparison(Node& node) {
 }
 
 // Of a run of one operator, from left to right.
-std::vector<Node*> Generator::operands_of(Binary& logical) {
-  std::vector<Node*> operands;
+std::vector<Binary*> Generator::operators_of(Binary& logical) {
+  std::vector<Binary*> operators;
   Node* node = &logical;
   for (; node->is(Kind::Logical) && node->as<Binary>().operation == logical.operation; node = node->as<Binary>().left) {
-    operands.push_back(node->as<Binary>().right);
+    operators.push_back(&node->as<Binary>());
   }
-  operands.push_back(node);
-  std::ranges::reverse(operands);
-  return operands;
+  std::ranges::reverse(operators);
+  return operators;
 }
 
 // Jumps if the node's truth is `sense`.
@@ -79,16 +78,19 @@ void Generator::branch(Node& node, bool sense, Label& label) {
   }
 }
 
-void Generator::branch_on_logical(Binary& node, bool sense, Label& label) {
-  bool deciding = node.operation == T::Or;
-  Label decided_otherwise;
-  for (Node* item : operands_of(node)) {
-    if (item == node.right) {
-      branch(*item, sense, label);
-    } else {
-      branch(*item, deciding, deciding == sense ? label : decided_otherwise);
-    }
+// Jumps if an operand of a run of `&&` or `||` decides it before the last.
+void Generator::branch_on_all_but_last(Binary& logical, Label& decided) {
+  std::vector<Binary*> operators = operators_of(logical);
+  for (Node* item = operators[0]->left; Binary * next : operators) {
+    choose(next->position, decided, [&](Label& skip) { branch(*item, logical.operation == T::Or, skip); });
+    item = next->right;
   }
+}
+
+void Generator::branch_on_logical(Binary& node, bool sense, Label& label) {
+  Label decided_otherwise;
+  branch_on_all_but_last(node, (node.operation == T::Or) == sense ? label : decided_otherwise);
+  branch(*node.right, sense, label);
   bind(decided_otherwise);
 }
 

@@ -164,7 +164,7 @@ void Generator::discard(Node& node) {
     for (Node& item : node.as<Sequence>().items) discard(item);
   } else if (node.is(Kind::Logical) && node.as<Binary>().operation != TokenKind::Coalesce) {
     Label done;
-    branch(*node.as<Binary>().left, node.as<Binary>().operation == TokenKind::Or, done);
+    branch_on_all_but_last(node.as<Binary>(), done);
     discard(*node.as<Binary>().right);
     bind(done);
   } else if (!node.is(Kind::String)) {
@@ -228,26 +228,37 @@ void Generator::arithmetic(TokenKind operation, Reg to, Reg left, Node& right, u
 }
 
 // Jumps if the left operand of a logical operator is also its result.
-void Generator::jump_if_decided(TokenKind operation, Reg value, Label& label) {
-  if (operation == TokenKind::Coalesce) return jump_on_type(false, value, kNullishTypes, label);
-  jump(operation == TokenKind::Or ? Opcode::JsIfTrue : Opcode::JsUnlessTrue, label, value);
+void Generator::jump_if_decided(Binary& node, Reg value, Label& label) {
+  choose(node.position, label, [&](Label& skip) {
+    if (node.operation == TokenKind::Coalesce) return jump_on_type(false, value, kNullishTypes, skip);
+    jump(node.operation == TokenKind::Or ? Opcode::JsIfTrue : Opcode::JsUnlessTrue, skip, value);
+  });
+}
+
+void Generator::cut_chain_if_nullish(Node& link, Reg value) {
+  choose(link.position, *chain_exit_, [&](Label& skip) { jump_on_type(true, value, kNullishTypes, skip); });
 }
 
 void Generator::logical(Binary& node, Reg to) {
   Label done;
-  for (Node* item : operands_of(node)) {
-    evaluate(*item, to);
-    if (item != node.right) jump_if_decided(node.operation, to, done);
+  std::vector<Binary*> operators = operators_of(node);
+  evaluate(*operators[0]->left, to);
+  for (Binary* next : operators) {
+    jump_if_decided(*next, to, done);
+    evaluate(*next->right, to);
   }
   bind(done);
 }
 
 void Generator::conditional(Conditional& node, Reg to) {
   Label otherwise, done;
+  CountedSite choice = site_at(CountedSite::kWay, node.position);
   branch(*node.test, false, otherwise);
+  count(choice, 0);
   evaluate(*node.consequent, to);
   jump(Opcode::Jump, done);
   bind(otherwise);
+  count(choice, 1);
   evaluate(*node.alternative, to);
   bind(done);
 }

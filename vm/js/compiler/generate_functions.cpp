@@ -23,6 +23,7 @@ bool needs_mapped_arguments(const Function& function) {
 Code* Generator::generate() {
   const FunctionHeader& header = function_.header;
   enter_function();
+  count_entry();
   uint32_t begin = here();
   if (header.form == Form::DerivedConstructor) controls_.push_back({.value = allocate()});
   if (header.form == Form::BaseConstructor) run_initializer(body_.fields, *constructed_);

@@ -22,7 +22,7 @@ void Generator::for_statement(For& node) {
   if (node.start) node.start->is(Kind::Declaration) ? declaration(node.start->as<Declaration>()) : discard(*node.start);
   renew_loop_variables(node.scope);
   Control& control = controls_.emplace_back(Control{.kind = Control::kLoop});
-  uint32_t head = here();
+  uint32_t head = builder_.loop_head();
   if (node.test) branch(*node.test, false, control.end);
   statement(*node.body);
   bind(control.next);
@@ -38,11 +38,11 @@ void Generator::for_statement(For& node) {
 
 void Generator::do_while(For& node) {
   Control& control = controls_.emplace_back(Control{.kind = Control::kLoop});
-  uint32_t head = here();
+  uint32_t head = builder_.loop_head();
   statement(*node.body);
   bind(control.next);
   position_ = node.test->position;
-  begin_statement();
+  begin_counted_statement();
   branch(*node.test, false, control.end);
   loop_to(head);
   bind(control.end);

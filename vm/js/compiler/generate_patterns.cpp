@@ -40,7 +40,7 @@ void Generator::assign_element(Node& element, Binding binding, std::vector<Range
   begin = here();
   if (has_default) {
     Label is_given;
-    jump_on_type(false, value, kUndefinedType, is_given);
+    choose(element.position, is_given, [&](Label& skip) { jump_on_type(false, value, kUndefinedType, skip); });
     evaluate_for(*element.as<Binary>().right, value, target);
     bind(is_given);
   }

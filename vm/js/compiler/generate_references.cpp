@@ -55,7 +55,7 @@ void Generator::set_key(Reference& reference, Node& key, bool must_copy) {
 Generator::Reference Generator::refer_to_member(Member& member, bool must_copy) {
   if (member.object->is(Kind::Super)) return refer_to_super(member);
   Reference reference{.node = &member, .object = operand(*member.object, must_copy || member.key_assigns)};
-  if (member.is_optional) jump_on_type(true, reference.object, kNullishTypes, *chain_exit_);
+  if (member.is_optional) cut_chain_if_nullish(member, reference.object);
   set_key(reference, *member.key, must_copy);
   return reference;
 }
@@ -184,7 +184,7 @@ void Generator::logical_assignment(Binary& node, std::optional<Reg> to) {
   Reg value = to ? *to : allocate();
   Label done;
   load(reference, value);
-  jump_if_decided(node.operation, value, done);
+  jump_if_decided(node, value, done);
   evaluate_for(*node.right, value, *node.left);
   store(reference, value);
   bind(done);

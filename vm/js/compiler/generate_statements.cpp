@@ -10,6 +10,11 @@ constexpr size_t kMinCasesToSearch = 6;
 
 bool is_super_call(Node& node) { return node.is(Kind::Call) && node.as<Call>().callee->is(Kind::Super); }
 
+bool ends_in_jump(Node& statement) {
+  Node* last = statement.is(Kind::Block) ? statement.as<Block>().statements.last : &statement;
+  return last != nullptr && is_one_of(last->kind, Kind::Return, Kind::Throw, Kind::Break, Kind::Continue);
+}
+
 StatementStart::Kind kind_of(Node& node) {
   if (node.is(Kind::Debugger)) return StatementStart::kBreakpoint;
   bool is_for = node.is(Kind::For) && (node.as<For>().start != nullptr || node.as<For>().update != nullptr);
@@ -37,7 +42,7 @@ void Generator::statement(Node& node) {
   Temporaries temporaries(*this);
   position_ = node.position;
   if (!node.is(Kind::Empty) && !node.is(Kind::FunctionDeclaration) && !node.is(Kind::Block))
-    begin_statement(kind_of(node));
+    begin_counted_statement(kind_of(node));
   if (is_one_of(node.kind, Kind::If, Kind::For, Kind::DoWhile, Kind::ForIn, Kind::ForOf, Kind::Switch, Kind::Case,
                 Kind::Try, Kind::With))
     reset_completion();
@@ -84,7 +89,7 @@ void Generator::expression_statement(Node& expression) {
   if (expression.is(Kind::Sequence) && !completion_) {
     for (Node& item : expression.as<Sequence>().items) {
       position_ = item.position;
-      if (&item != expression.as<Sequence>().items.first) begin_statement();
+      if (&item != expression.as<Sequence>().items.first) begin_counted_statement();
       discard(item);
     }
     return;
@@ -94,10 +99,13 @@ void Generator::expression_statement(Node& expression) {
 
 void Generator::if_statement(Conditional& node) {
   Label otherwise, done;
+  CountedSite choice = site_at(CountedSite::kWay, node.position);
   branch(*node.test, false, otherwise);
+  count(choice, 0);
   statement(*node.consequent);
-  if (node.alternative) jump(Opcode::Jump, done);
+  if (node.alternative || (is_counted() && !ends_in_jump(*node.consequent))) jump(Opcode::Jump, done);
   bind(otherwise);
+  count(choice, 1);
   if (node.alternative) statement(*node.alternative);
   bind(done);
 }
@@ -127,6 +135,9 @@ void Generator::switch_statement(Switch& node) {
     }
     jump(Opcode::Jump, *otherwise);
   }
+  CountedSite choice = site_at(CountedSite::kWay, node.position);
+  for (uint32_t way = 0; way < labels.size(); way++) count_jumps_to(labels[way], choice, way);
+  if (otherwise == &control.end) count_jumps_to(control.end, choice, node.cases.size);
   for (Label* label = labels.data(); Case & clause : node.cases) {
     bind(*label++);
     statements(clause.statements);

@@ -53,7 +53,9 @@ Generator::Generator(Compilation& compilation, Function& function, Identity iden
       info_(start_description(builder_, describe_function(compilation, function.header, std::move(identity)))),
       position_(function.header.begin),
       is_strict_(function.header.is_strict),
-      scope_(body_.scope) {}
+      scope_(body_.scope) {
+  builder_.counted_text = compilation.unit->counted;
+}
 
 void Generator::fail(const char* message) {
   if (!compilation_.error) compilation_.error = {CompileError::kTooComplex, position_, message};

@@ -216,15 +216,17 @@ class Generator {
   void binary(Binary& node, Reg to);
   void arithmetic(TokenKind operation, Reg to, Reg left, Node& right, uint32_t position);
   void logical(Binary& node, Reg to);
-  void jump_if_decided(TokenKind operation, Reg value, Label& label);
+  void jump_if_decided(Binary& node, Reg value, Label& label);
+  void cut_chain_if_nullish(Node& link, Reg value);
   void conditional(Conditional& node, Reg to);
   template <class Body>
   void optional_chain(Reg to, Value if_skipped, Body body);
 
   // generate_conditions.cpp
   static bool is_comparison(Node& node);
-  static std::vector<Node*> operands_of(Binary& logical);
+  static std::vector<Binary*> operators_of(Binary& logical);
   void branch(Node& node, bool sense, Label& label);
+  void branch_on_all_but_last(Binary& logical, Label& decided);
   void branch_on_logical(Binary& node, bool sense, Label& label);
   bool branch_on_type(Binary& node, bool sense, Label& label);
   void compare(TokenKind operation, bool sense, Reg left, Node& right, Label& label);
@@ -306,6 +308,16 @@ class Generator {
   void call_return_method(Reg iterator, bool is_async);
   void finish_iteration(Reg iteration, bool is_async, std::span<const Range> guarded, Label& end);
 
+  // generate_counts.cpp
+  bool is_counted() const { return builder_.counted_text != nullptr; }
+  CountedSite site_at(CountedSite::Kind kind, uint32_t position);
+  void count(CountedSite site, uint32_t way = 0);
+  void count_entry();
+  void begin_counted_statement(StatementStart::Kind kind = StatementStart::kPlain);
+  void count_jumps_to(Label& label, const CountedSite& choice, uint32_t way);
+  template <class Test>
+  void choose(uint32_t position, Label& skip, Test test);
+
   // generate_suspension.cpp
   Reg suspend(Reg value, Suspension reason);
   void await(Reg value);
@@ -331,7 +343,23 @@ class Generator {
   std::optional<Reg> completion_;   // The value of a script or an eval.
   Reg coroutine_ = 0;
   std::vector<String*> stored_on_this_;
+  uint32_t site_count_ = 0;
 };
+
+// A choice whose first way is to go on, and whose second is to jump. `test` emits that jump, to the label it is given.
+template <class Test>
+void Generator::choose(uint32_t position, Label& skip, Test test) {
+  if (!is_counted()) return test(skip);
+  CountedSite choice = site_at(CountedSite::kWay, position);
+  Label skips, goes_on;
+  test(skips);
+  jump(Opcode::Jump, goes_on);
+  bind(skips);
+  count(choice, 1);
+  jump(Opcode::Jump, skip);
+  bind(goes_on);
+  count(choice, 0);
+}
 
 template <class Body>
 void Generator::optional_chain(Reg to, Value if_skipped, Body body) {

@@ -48,8 +48,10 @@ class Program {
       identity.captures = code_of(environment_->body).description.captures;
       boxes = {environment_->body.captures(), environment_->body.capture_count()};
     }
+    start_counting(thread, unit(), tree.header.form);
     Code* code = compiler::Generator(compilation_, tree, std::move(identity)).generate();
     if (code == nullptr) return throw_compile_error(thread, compilation_.unit, *compilation_.error);
+    reveal_all_sites(thread, unit(), {code});
     return make_function(thread, *code, boxes);
   }
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "vm/bytecode/code.h"
+#include "vm/bytecode/counting.h"
 #include "vm/js/compiler/function_header.h"
 
 namespace weft::js {
@@ -35,6 +36,7 @@ struct SourceUnit : Source {
   bool is_module = false;
   js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
   bool keeps_scopes = false;
+  CountedText* counted = nullptr;              // Null unless it is covered.
   std::optional<std::string> body_parameters;  // If the whole text is the body of a function.
   Atoms atoms;
   SyntaxArena summary_arena;

@@ -64,9 +64,11 @@ Result<Module*> parse_module(Thread& thread, SourceRef source) {
   module.has_await = tree.header.is_async;
   compiler::Identity identity{.captures = make_boxes(thread, module, *tree.body->scope)};
   if (identity.captures.size() >= kOpen) return throw_range_error(thread, "Module has too many variables");
+  compiler::start_counting(thread, *compilation.unit, compiler::Form::Module);
   module.hoisting = compiler::Generator(compilation, tree, identity).generate_module_functions();
   module.body = compiler::Generator(compilation, tree, identity).generate();
   if (compilation.error) return throw_compile_error(thread, compilation.unit, *compilation.error);
+  compiler::reveal_all_sites(thread, *compilation.unit, {module.hoisting, module.body});
   return &module;
 }
 

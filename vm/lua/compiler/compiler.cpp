@@ -21,7 +21,9 @@ Compiled compile(Runtime& runtime, const CompilationUnit& unit) {
   if (lexer.failed()) return {.error = lexer.error()};
 
   std::string error;
-  Code* code = Generator(runtime, unit, error).generate(syntax);
+  CoverageProbe* coverage = runtime.options.coverage;
+  CountedText* counted = coverage != nullptr ? coverage->text_for(*unit.source, static_cast<int>(unit.form)) : nullptr;
+  Code* code = Generator(runtime, unit, counted, error).generate(syntax);
   return {code, std::move(error)};
 }
 

@@ -60,10 +60,12 @@ void Generator::branch_on_list(const ListExpression& list, bool when, JumpList& 
   bool decisive = list.kind == Kind::Or;  // The truth with which any operand ends the list.
   JumpList past;
   for (const Expression& operand : list.operands) {
-    if (when == decisive || !operand.next) {
+    if (!operand.next) {
       branch(operand, when, target, carry);
+    } else if (when == decisive) {
+      branch_on_operand(operand, when, target, carry);
     } else {
-      branch(operand, decisive, past);
+      branch_on_operand(operand, decisive, past, std::nullopt);
     }
   }
   bind(past);
@@ -124,7 +126,7 @@ void Generator::emit_logical(const ListExpression& list, Register to) {
   JumpList done;
   for (const Expression& operand : list.operands) {
     if (operand.next) {
-      branch(operand, list.kind == Kind::Or, done, to);
+      branch_on_operand(operand, list.kind == Kind::Or, done, to);
     } else {
       to_register(operand, to);
     }

@@ -104,7 +104,7 @@ void Generator::emit_constant(Value value, Register to, int line) {
 
 void Generator::emit_closure(const ClosureExpression& closure, Register to) {
   // On the heap, so that a frame of this recursion stays small.
-  auto generator = std::make_unique<Generator>(runtime_, unit_, error_);
+  auto generator = std::make_unique<Generator>(runtime_, unit_, builder_.counted_text, error_);
   if (runtime_.options.keeps_scopes && closure.function->upvalues.size() < Function::kMaxCaptures)
     generator->outer_keeper_ = emit_keeper(closure.line);
   Code* child = generator->generate(*closure.function);

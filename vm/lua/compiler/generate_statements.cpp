@@ -47,7 +47,7 @@ void Generator::emit_block(const Block& block) {
 void Generator::emit_statement(Statement& statement) {
   bool is_for = statement.kind == Kind::NumericFor || statement.kind == Kind::GenericFor;
   if (statement.kind != Kind::Label)
-    builder_.begin_statement(statement.first_line, is_for ? StatementStart::kLoopHeader : StatementStart::kPlain);
+    begin_counted_statement(statement.first_line, is_for ? StatementStart::kLoopHeader : StatementStart::kPlain);
   switch (statement.kind) {
     case Kind::Local: return emit_local(statement.as<LocalStatement>());
     case Kind::LocalFunction: return emit_local_function(statement.as<LocalStatement>());
@@ -67,7 +67,7 @@ void Generator::emit_statement(Statement& statement) {
     case Kind::Label: {
       auto& label = statement.as<LabelStatement>();
       leave_scope(label.level, label.line);
-      label.index = builder_.next_index();
+      label.index = builder_.loop_head();
       return bind(label.arrivals);
     }
   }
@@ -171,16 +171,25 @@ void Generator::store(const Place& place, Register value, int line) {
 void Generator::emit_if(const IfStatement& statement) {
   JumpList done;
   for (const IfClause& clause : statement.clauses) {
-    if (clause.condition && &clause != statement.clauses.first) builder_.begin_statement(clause.condition->use.line);
-    if (clause.condition && is_only_break(clause.body) && !has_closing(loops_.back().level)) {
+    int line = statement.first_line;
+    if (clause.condition && &clause != statement.clauses.first) {
+      line = clause.condition->use.line;
+      begin_counted_statement(line);
+    }
+    if (clause.condition && !is_counted() && is_only_break(clause.body) && !has_closing(loops_.back().level)) {
       emit_conditional_break(*clause.condition, clause.body.statements.first->first_line);
       continue;
     }
     JumpList next_clause;
+    CountedSite choice = site_at(CountedSite::kWay, line);
     if (clause.condition) branch(*clause.condition, false, next_clause);
+    if (clause.condition) count(choice, 0);
     emit_block(clause.body);
-    if (clause.next && falls_out(clause.body)) emit_jump(done, clause.body.end_line);
+    bool counts_else = clause.condition != nullptr && is_counted();
+    if ((clause.next || counts_else) && falls_out(clause.body))
+      emit_jump(done, clause.next ? clause.body.end_line : previous_line());
     bind(next_clause);
+    if (counts_else) count(choice, 1);
   }
   bind(done);
 }
@@ -201,7 +210,7 @@ void Generator::end_loop() {
 }
 
 void Generator::emit_while(const BlockStatement& loop) {
-  uint32_t head = builder_.next_index();
+  uint32_t head = builder_.loop_head();
   JumpList exits;
   branch(*loop.condition, false, exits);
   loops_.push_back({active_.size(), exits});
@@ -211,7 +220,7 @@ void Generator::emit_while(const BlockStatement& loop) {
 }
 
 void Generator::emit_repeat(const BlockStatement& loop) {
-  uint32_t head = builder_.next_index();
+  uint32_t head = builder_.loop_head();
   size_t level = active_.size();
   int line = loop.condition->use.line;
   loops_.push_back({level, {}});
@@ -219,7 +228,7 @@ void Generator::emit_repeat(const BlockStatement& loop) {
   emit_statements(loop.body);
   depth_--;
   JumpList exits;
-  builder_.begin_statement(line);
+  begin_counted_statement(line);
   branch(*loop.condition, true, exits);
   emit_closes(level, line);
   emit_loop(head, line);

@@ -24,9 +24,11 @@ Code* Generator::generate(const FunctionSyntax& function) {
   names_setmetatable_ = function.names_setmetatable;
   upvalue_count_ = function.upvalues.size();
   position_ = function.text_begin;
+  function_offset_ = function.text_begin.offset;
   emit(0, function.is_variadic ? Opcode::EnterVariadic : Opcode::Enter, function.parameters.size);
   declare_arrived(function.parameters, reserve(function.parameters.size));
   share_next_line(0);
+  if (function.form != FunctionForm::Chunk) count(site_at(CountedSite::kFunction, function.first_line));
   emit_statements(function.body);
   if (function.form != FunctionForm::Chunk) builder_.begin_statement(function.last_line);
   emit_closes(0, function.body.end_line);

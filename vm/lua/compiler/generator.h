@@ -11,8 +11,10 @@ namespace weft::lua {
 
 class Generator {
  public:
-  Generator(Runtime& runtime, const CompilationUnit& unit, std::string& error)
-      : runtime_(runtime), unit_(unit), error_(error) {}
+  Generator(Runtime& runtime, const CompilationUnit& unit, CountedText* counted, std::string& error)
+      : runtime_(runtime), unit_(unit), error_(error) {
+    builder_.counted_text = counted;
+  }
 
   Code* generate(const FunctionSyntax& function);  // Null, with the error set, if it exceeds a limit.
 
@@ -108,6 +110,13 @@ class Generator {
   void emit_logical(const ListExpression& list, Register to);
   void emit_comparison(const ComparisonExpression& comparison, Held left, Register to);
 
+  // generate_counts.cpp
+  bool is_counted() const { return builder_.counted_text != nullptr; }
+  CountedSite site_at(CountedSite::Kind kind, int line);
+  void count(CountedSite site, uint32_t way = 0);
+  void begin_counted_statement(int line, StatementStart::Kind kind = StatementStart::kPlain);
+  void branch_on_operand(const Expression& operand, bool when, JumpList& target, std::optional<Register> carry);
+
   // generate_statements.cpp
   void emit_statements(const Block& block);
   void emit_block(const Block& block);
@@ -145,6 +154,7 @@ class Generator {
   std::vector<ActiveVariable> active_;
   std::vector<Loop> loops_;
   std::vector<const Chain*> links_;
+  uint32_t function_offset_ = 0, site_count_ = 0;
 };
 
 }  // namespace weft::lua

@@ -10,6 +10,7 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
+#include "vm/support/written_files.h"
 
 namespace weft::lua {
 namespace {
@@ -86,6 +87,12 @@ std::FILE* open_collecting(Thread& thread, Open open) {
   return open();
 }
 
+std::FILE* open_named(Thread& thread, const char* name, const char* mode) {
+  std::FILE* file = open_collecting(thread, [&] { return std::fopen(name, mode); });
+  if (file) written_files::note_opened(fileno(file));
+  return file;
+}
+
 Returned file_or_failure(Thread& thread, Arguments arguments, Stream stream, std::string_view name = {}) {
   if (!stream.file) return system_failure(thread, arguments, name);
   return new_file(thread, shared(arguments, kMetatable), stream);
@@ -93,7 +100,7 @@ Returned file_or_failure(Thread& thread, Arguments arguments, Stream stream, std
 
 Result<Value> open_or_raise(Thread& thread, Arguments arguments, const char* mode) {
   const char* name = TRY(check_text(thread, arguments, 0)).data();
-  std::FILE* file = open_collecting(thread, [&] { return std::fopen(name, mode); });
+  std::FILE* file = open_named(thread, name, mode);
   if (!file) return raise_error(thread, fmt::format("cannot open file '{}' ({})", name, std::strerror(errno)));
   return new_file(thread, shared(arguments, kMetatable), {file, close_file});
 }
@@ -107,7 +114,7 @@ Returned io_open(Thread& thread, Arguments arguments) {
   const char* name = TRY(check_text(thread, arguments, 0)).data();
   std::string_view mode = TRY(optional_text(thread, arguments, 1, "r"));
   if (!is_valid_mode(mode)) return raise_argument_error(thread, 1, "invalid mode");
-  std::FILE* file = open_collecting(thread, [&] { return std::fopen(name, mode.data()); });
+  std::FILE* file = open_named(thread, name, mode.data());
   return file_or_failure(thread, arguments, {file, close_file}, name);
 }
 

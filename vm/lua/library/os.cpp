@@ -8,6 +8,7 @@
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
+#include "vm/support/written_files.h"
 
 namespace weft::lua {
 namespace {
@@ -41,7 +42,9 @@ Returned os_remove(Thread& thread, Arguments arguments) {
 Returned os_rename(Thread& thread, Arguments arguments) {
   const char* from = TRY(check_text(thread, arguments, 0)).data();
   const char* to = TRY(check_text(thread, arguments, 1)).data();
-  return std::rename(from, to) == 0 ? Value::boolean(true) : system_failure(thread, arguments);
+  if (std::rename(from, to) != 0) return system_failure(thread, arguments);
+  written_files::note_renamed(from, to);
+  return Value::boolean(true);
 }
 
 Returned os_setlocale(Thread& thread, Arguments arguments) {

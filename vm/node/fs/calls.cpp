@@ -15,6 +15,7 @@
 #include "vm/node/fs/answers.h"
 #include "vm/node/fs/watchers.h"
 #include "vm/node/offload.h"
+#include "vm/support/written_files.h"
 
 namespace weft::js::node {
 namespace {
@@ -31,7 +32,23 @@ int as_system_result(int result) {
   return std::max(result, -1);
 }
 
-int open_file(const char* path, int flags, mode_t mode) { return open(path, flags | O_CLOEXEC, mode); }
+int open_file(const char* path, int flags, mode_t mode) {
+  int file = open(path, flags | O_CLOEXEC, mode);
+  if (file >= 0) written_files::note_opened(file);
+  return file;
+}
+
+int rename_file(const char* from, const char* to) {
+  int result = rename(from, to);
+  if (result == 0) written_files::note_renamed(from, to);
+  return result;
+}
+
+int link_file(const char* existing, const char* path) {
+  int result = link(existing, path);
+  if (result == 0) written_files::note_made(path);
+  return result;
+}
 
 // The descriptor is closed even if a signal interrupts, so it must not be tried again.
 int close_file(int file) { return close(file) < 0 && errno != EINTR ? -1 : 0; }
@@ -119,7 +136,9 @@ int copy_file(const char* source, const char* target, int flags) {
   struct stat status{};
   if (stat(source, &status) == 0 && S_ISDIR(status.st_mode)) return as_system_result(UV_EISDIR);
   DirectRequest request;
-  return as_system_result(uv_fs_copyfile(nullptr, &request, source, target, flags, nullptr));
+  int result = uv_fs_copyfile(nullptr, &request, source, target, flags, nullptr);
+  if (result == 0) written_files::note_made(target);
+  return as_system_result(result);
 }
 
 uv_dirent_type_t type_of_entry(int directory, const dirent64& entry) {
@@ -220,7 +239,7 @@ constexpr Native kFunctions[] = {
     {"ftruncate", offloadable<ftruncate>},
     {"futime", offloadable<set_times_of_descriptor>},
     {"lchown", offloadable<lchown>},
-    {"link", offloadable<link>},
+    {"link", offloadable<link_file>},
     {"lstat", offloadable<status_of<uv_fs_lstat, const char*>>},
     {"lutime", offloadable<set_times_of_path<AT_SYMLINK_NOFOLLOW>>},
     {"mkdir", offloadable<mkdir>},
@@ -231,7 +250,7 @@ constexpr Native kFunctions[] = {
     {"readlink", offloadable<read_link>},
     {"readv", after_printing<read_buffers>},
     {"realpath", offloadable<resolve_links>},
-    {"rename", offloadable<rename>},
+    {"rename", offloadable<rename_file>},
     {"rmdir", offloadable<rmdir>},
     {"scandir", offloadable<list_directory>},
     {"sleep", bound<sleep_briefly>},

@@ -1,0 +1,23 @@
+// What a run has left in the files that its scripts wrote.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::cli {
+
+struct WrittenFile {
+  std::string name;     // Relative, if it is below the current folder.
+  std::string content;  // If the run only appended, just that. For a large file, one line with its size and hash.
+};
+
+// From a journal of vm/support/written_files.h. A file that is gone by now was temporary, and is left out.
+std::vector<WrittenFile> read_written_files(std::string_view journal);
+
+// For each of `expected`, its counterpart in `actual`, or null; and then the rest of `actual`. Files have the same name
+// in each run, unless that is random. So those whose names find no match are paired in the order of their writing.
+std::vector<const WrittenFile*> pair_files(const std::vector<WrittenFile>& expected,
+                                           const std::vector<WrittenFile>& actual);
+
+}  // namespace weft::cli
