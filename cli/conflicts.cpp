@@ -11,10 +11,12 @@ using enum CommandLine::Debugging;
 
 // These choose the tier themselves, or write what depends on it, or take over the standard streams.
 constexpr std::string_view kUnfitForComparing[] = {
-    "--jit",   "--explain",      "--profile", "--sample", "--heap-snapshot", "--dump",         "--log", "--perf",
-    "--debug", "--debug-listen", "--dap",     "--attach", "--list-compiled", "--compile-only", "-i", "--coverage", "--list-written"};
+    "--jit",           "--explain",      "--profile", "--sample",       "--heap-snapshot", "--dump",
+    "--log",           "--perf",         "--debug",   "--debug-listen", "--dap",           "--attach",
+    "--list-compiled", "--compile-only", "-i",        "--coverage",     "--list-written"};
 // Each writes one file, so a second would silently take the place of the first.
-constexpr std::string_view kOnlyOnce[] = {"--stats", "--heap-snapshot", "--list-compiled", "--compile-only", "--list-written"};
+constexpr std::string_view kOnlyOnce[] = {"--stats", "--heap-snapshot", "--list-compiled", "--compile-only",
+                                          "--list-written"};
 
 std::string check_comparing(const CommandLine& line) {
   if (line.compared_runs == 0) return {};

@@ -18,7 +18,7 @@ class Reports final : public ExitObserver {
   void finish_profiles(Thread& thread);
   CoverageProbe* coverage() const { return coverage_; }  // Null if nothing is to be counted.
   void finish_coverage();
-  void abandon_coverage();  // The program cannot be started.
+  void abandon_coverage();     // The program cannot be started.
   bool write(Thread& thread);  // All that is left. Whether every report has been written.
   int before_exit(Thread& thread, int status) override;
 

@@ -57,7 +57,8 @@ std::string describe_unsteady(const std::vector<std::string>& places) {
   for (size_t index = 0; index < std::min(places.size(), kMaxPlacesListed); index++)
     text += fmt::format("Not compared, because it also differs between runs with the JIT off: {}.\n", places[index]);
   if (places.size() <= kMaxPlacesListed) return text;
-  return text + fmt::format("Nor are {} more such places, which --stats=FILE lists.\n", places.size() - kMaxPlacesListed);
+  return text +
+         fmt::format("Nor are {} more such places, which --stats=FILE lists.\n", places.size() - kMaxPlacesListed);
 }
 
 }  // namespace

@@ -116,7 +116,8 @@ std::optional<Difference> Reference::first_difference_in_files(const Run& run) c
 std::optional<Difference> Reference::first_difference(const Run& run) const {
   std::optional<Difference> found;
   for (size_t stream = 0; stream < run.streams.size() && !found; stream++)
-    found = first_differing_line(first_.streams[stream], run.streams[stream], unsteady_lines_[stream], kStreamNames[stream]);
+    found = first_differing_line(first_.streams[stream], run.streams[stream], unsteady_lines_[stream],
+                                 kStreamNames[stream]);
   if (!found) found = first_difference_in_files(run);
   if (found || is_status_unsteady_ || run.status == first_.status) return found;
   return Difference{"the exit status", std::to_string(first_.status), std::to_string(run.status)};

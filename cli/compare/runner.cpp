@@ -108,7 +108,7 @@ Runner::Runner(const CommandLine& command_line)
 std::vector<std::string> Runner::words_for(Tier tier, const std::string& extra_option) const {
   std::vector<std::string> words{command_line_.words[0], fmt::format("--jit={}", setting_of(tier)),
                                  fmt::format("--seed={}", seed_), "--stats=" + statistics_.path(),
-"--list-written=" + journal_.path()};
+                                 "--list-written=" + journal_.path()};
   if (!extra_option.empty()) words.push_back(extra_option);
   const Options& options = command_line_.options;
   if (options.stress_gc) words.emplace_back("--stress=gc");

@@ -297,9 +297,7 @@ void Builder::build_opcode() {
     case Opcode::ReturnNone: return deliver(placement_.sink, {});
     case Opcode::Return: return deliver(placement_.sink, {{get(instruction_.a)}});
     case Opcode::ReturnMany: return deliver(placement_.sink, operand_values(instruction_.a));
-    case Opcode::Count:
-      assembler.emit(Op::Count, {assembler.pointer(&feedback<Counter>().count)});
-      return did_effect();
+    case Opcode::Count: assembler.emit(Op::Count, {assembler.pointer(&feedback<Counter>().count)}); return did_effect();
     default: return front_end_.build_instruction(*this);
   }
 }

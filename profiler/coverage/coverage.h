@@ -44,7 +44,8 @@ class Coverage final : public CoverageProbe, ForkObserver {
   std::optional<Child> as_child_;
 
   std::mutex mutex_;  // For the texts, and all that they hold.
-  std::map<std::tuple<std::string, int, std::string_view>, std::unique_ptr<CoveredText>> texts_;  // Path, form and text.
+  std::map<std::tuple<std::string, int, std::string_view>, std::unique_ptr<CoveredText>>
+      texts_;  // Path, form and text.
 };
 
 }  // namespace weft::profiler::coverage

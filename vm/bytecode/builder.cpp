@@ -24,12 +24,10 @@ struct GroupInfo {
 
 // In order of layout. Profiles are last, as the only kind that needs less than a word's alignment.
 enum Group : uint8_t { kLoads, kStores, kCalls, kAllocations, kCounters, kProfiles, kNoGroup };
-constexpr GroupInfo kGroups[] = {{&FeedbackLayout::loads, sizeof(PropertyCache)},
-                                 {&FeedbackLayout::stores, sizeof(PropertyCache)},
-                                 {&FeedbackLayout::calls, sizeof(CallCache)},
-                                 {&FeedbackLayout::allocations, sizeof(AllocationSite)},
-                                 {&FeedbackLayout::counters, sizeof(Counter)},
-                                 {&FeedbackLayout::profiles, sizeof(Profile)}};
+constexpr GroupInfo kGroups[] = {
+    {&FeedbackLayout::loads, sizeof(PropertyCache)}, {&FeedbackLayout::stores, sizeof(PropertyCache)},
+    {&FeedbackLayout::calls, sizeof(CallCache)},     {&FeedbackLayout::allocations, sizeof(AllocationSite)},
+    {&FeedbackLayout::counters, sizeof(Counter)},    {&FeedbackLayout::profiles, sizeof(Profile)}};
 
 constexpr Group group_for(const OpcodeInfo& opcode) {
   switch (opcode.feedback) {
@@ -53,8 +51,8 @@ Group group_of(const Instruction& instruction) { return kGroupOfOpcode[static_ca
 // It does not jump, call or raise an error.
 bool always_goes_on(const Instruction& instruction) {
   using enum Opcode;
-  return is_one_of(instruction.opcode, Count, Move, LoadNil, LoadBoolean, LoadInteger, LoadConstant, NewBox, GetBox, SetBox,
-                   GetCapture, SetCapture, NewClosure);
+  return is_one_of(instruction.opcode, Count, Move, LoadNil, LoadBoolean, LoadInteger, LoadConstant, NewBox, GetBox,
+                   SetBox, GetCapture, SetCapture, NewClosure);
 }
 
 // What lies outside a Code's block. Some of it is made later, or known only to its language, and is estimated.
