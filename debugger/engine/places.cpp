@@ -104,8 +104,8 @@ void add_place_inside_statement(Code& code, const Source& original, int line, st
   };
   if (std::ranges::any_of(code.description.children, begins_there)) return;
   for (uint32_t i = code.description.statements.front().instruction; i < code.instruction_count; i++) {
-    if (info(code.at(i).opcode).feedback != FeedbackKind::None && is_on_line(inspection::generated_place_of(code, i)))
-      return places.push_back({&code, i, line});
+    if (info(code.at(i).opcode).feedback == FeedbackKind::None || code.at(i).opcode == Opcode::Count) continue;
+    if (is_on_line(inspection::generated_place_of(code, i))) return places.push_back({&code, i, line});
   }
 }
 
