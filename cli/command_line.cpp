@@ -137,7 +137,7 @@ bool add_profile_file(CommandLine& line, std::string_view file) {
 
 void choose_debugging(CommandLine& line, CommandLine::Debugging way) {
   if (line.debugging != CommandLine::Debugging::None)
-    line.error = "only one of --debug, --dap, --debug-listen and --attach can be given";
+    line.error = "only one of --debug, --dap, --debug-listen, --inspect and --attach can be given";
   line.debugging = way;
 }
 
@@ -145,6 +145,28 @@ template <CommandLine::Debugging kWay, int kLeast, int kMost>
 bool choose_debugging_target(CommandLine& line, std::string_view text) {
   choose_debugging(line, kWay);
   return read_number(text, kLeast, kMost, line.debugging_target);
+}
+
+constexpr std::string_view kInspectedPort = "a port from 0 to 65535, alone or after 127.0.0.1: or localhost:";
+
+// As in node, it may be repeated.
+template <bool kWaits>
+void choose_devtools(CommandLine& line) {
+  constexpr int kUsualPort = 9229;
+  line.waits_for_debugger |= kWaits;
+  if (line.debugging == CommandLine::Debugging::DevTools) return;
+  choose_debugging(line, CommandLine::Debugging::DevTools);
+  line.debugging_target = kUsualPort;
+}
+
+template <bool kWaits>
+bool choose_devtools_port(CommandLine& line, std::string_view text) {
+  choose_devtools<kWaits>(line);
+  for (std::string_view host : {"127.0.0.1:", "localhost:"}) {
+    if (text == host.substr(0, host.size() - 1)) return true;
+    if (text.starts_with(host)) return read_number<int>(text.substr(host.size()), 0, UINT16_MAX, line.debugging_target);
+  }
+  return read_number<int>(text, 0, UINT16_MAX, line.debugging_target);
 }
 
 // An option of the form --name=value.
@@ -182,6 +204,8 @@ constexpr Setting kSettings[] = {
      [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
     {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
      choose_debugging_target<CommandLine::Debugging::Port, 0, UINT16_MAX>},
+    {"--inspect", kInspectedPort, choose_devtools_port<false>},
+    {"--inspect-brk", kInspectedPort, choose_devtools_port<true>},
     {"--attach", "the id of a process", choose_debugging_target<CommandLine::Debugging::OtherProcess, 1, INT32_MAX>},
     {"--dump", "any of bytecode,graph,passes,llvm,asm",
      [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
@@ -210,6 +234,9 @@ constexpr Flag kFlags[] = {
     {"--sample", [](CommandLine& line) { add_profile(line, true, ""); }},
     {"--debug", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::Terminal); }},
     {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
+    {"--inspect", choose_devtools<false>},
+    {"--inspect-brk", choose_devtools<true>},
+    {"--no-attach", [](CommandLine& line) { line.refuses_attaching = true; }},
     {"--debug-wait", [](CommandLine& line) { line.waits_for_debugger = true; }},
     {"--compare", [](CommandLine& line) { line.compared_runs = kUsualComparedRuns; }},
     {"--explain", [](CommandLine& line) { line.options.explains = true; }},
@@ -335,6 +362,15 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   if (line.error.empty()) apply_node_environment(line);
   if (line.error.empty() && line.help == Help::None) line.error = find_conflict(line);
   return line;
+}
+
+// The command line's own wins.
+void apply_inherited_inspect(CommandLine& line, std::string_view word) {
+  if (line.debugging == CommandLine::Debugging::DevTools && !line.inherits_inspect) return;
+  line.inherits_inspect = true;
+  line.given_options.emplace_back("--inspect");
+  apply_option(line, word);
+  if (!line.error.empty()) line.error.insert(0, "in NODE_OPTIONS, ");
 }
 
 bool CommandLine::has_statement() const {

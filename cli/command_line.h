@@ -65,15 +65,18 @@ struct CommandLine {
   bool is_in_slow_motion = false;
   size_t compared_runs = 0;  // Under each --jit setting; 0 without --compare.
 
-  enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess };
+  enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess, DevTools };
   Debugging debugging = Debugging::None;
   int debugging_target = 0;  // The port, or the process.
   bool waits_for_debugger = false;
+  bool inherits_inspect = false;  // From NODE_OPTIONS, which a program's children get too.
+  bool refuses_attaching = false;
 };
 
 std::string_view setting_of(Tier tier);               // As --jit names it.
 std::string_view option_name(std::string_view word);  // Without its value.
 bool takes_value(std::string_view option);
+void apply_inherited_inspect(CommandLine& line, std::string_view word);  // --inspect or --inspect-brk.
 std::optional<LanguageChoice> language_of_extension(std::string_view path);
 
 }  // namespace weft::cli

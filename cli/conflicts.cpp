@@ -25,7 +25,10 @@ std::string check_comparing(const CommandLine& line) {
 
 std::string check_debugging(const CommandLine& line) {
   bool has_program = (line.has_script() && !line.script_is_standard_input) || line.has_statement();
-  if (line.waits_for_debugger && line.debugging != Port) return "--debug-wait needs --debug-listen=PORT";
+  if (std::ranges::count(line.given_options, "--debug-wait") != 0 && line.debugging != Port)
+    return "--debug-wait needs --debug-listen=PORT";
+  if (line.refuses_attaching && line.debugging != None) return "--no-attach cannot be combined with a debugger's option";
+  if (line.debugging == DevTools && line.compared_runs != 0) return "--compare cannot be combined with --inspect";
   if (line.debugging == Terminal && (!has_program || line.is_interactive))
     return "--debug needs a script or -e, and no -i: its commands come from standard input";
   if (line.debugging == StandardStreams && line.has_script()) return "--dap takes no script: its client names one";
@@ -34,6 +37,8 @@ std::string check_debugging(const CommandLine& line) {
   if (line.debugging != OtherProcess) return {};
   if (has_program || line.has_script()) return "--attach takes no script";
   for (std::string_view name : line.given_options) {
+    if (name == "--sample" || name == "--profile" || name == "--heap-snapshot") continue;
+    if (name == "--max-time" && line.profile) continue;
     if (name != "--attach" && name != "--log")
       return fmt::format("--attach cannot be combined with {}: the other process keeps the options that it has", name);
   }

@@ -20,7 +20,9 @@ class LaunchedCommandLine {
   std::vector<char*> pointers_;
 };
 
-// For --debug and --debug-listen. Gives an error's text, or nothing.
+int attach(const CommandLine& command_line);  // All that --attach does. Gives an exit status.
+
+// For --debug, --debug-listen and --inspect. Gives an error's text, or nothing.
 std::string open_debugger(debugger::Server& server, const CommandLine& command_line);
 
 }  // namespace weft::cli

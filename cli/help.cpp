@@ -30,9 +30,9 @@ Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
   --perf                 name compiled code for Linux perf
 Debug     with the JIT on, in both languages
   --debug                in the terminal, stopped at the first statement
-  --attach=PID           the same, on a weft that is running
-  --dap                  for an editor, on standard input and output
-  --debug-listen=PORT    the same on 127.0.0.1; --debug-wait waits for it
+  --attach=PID           debug or profile a running weft, unless --no-attach
+  --dap                  for an editor; also --debug-listen=PORT, --debug-wait
+  --inspect[=PORT]       for Chrome's DevTools; --inspect-brk waits for them
 )";
 
 constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold all but the first three lines:
@@ -101,8 +101,6 @@ constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {
     {"--trace-deopt", "--explain"},
     {"-jp", "--sample"},
     {"--cpu-prof", "--sample"},
-    {"--inspect", "--debug"},
-    {"--inspect-brk", "--debug"},
     {"--timeout", "--max-time"},
 };
 

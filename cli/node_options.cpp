@@ -134,10 +134,15 @@ std::optional<std::vector<std::string>> split_words(std::string_view text) {
   return is_quoted ? std::nullopt : std::optional(words);
 }
 
-std::string read_variable(std::string_view text, std::vector<NodeOption>& options) {
+std::string read_variable(CommandLine& line, std::string_view text, std::vector<NodeOption>& options) {
   std::optional<std::vector<std::string>> words = split_words(text);
   if (!words) return "a quote in NODE_OPTIONS is not closed";
   for (size_t index = 0; index < words->size(); index++) {
+    if (std::string_view name = option_name((*words)[index]); name == "--inspect" || name == "--inspect-brk") {
+      apply_inherited_inspect(line, (*words)[index]);
+      if (!line.error.empty()) return line.error;
+      continue;
+    }
     const Row* row = find_row((*words)[index]);
     if (!row || !is_allowed_in_environment(*row))
       return fmt::format("{} is not allowed in NODE_OPTIONS", (*words)[index]);
@@ -174,7 +179,7 @@ void apply_node_environment(CommandLine& line) {
   const char* text = line.ignores_environment ? nullptr : std::getenv("NODE_OPTIONS");
   if (text && line.error.empty() && line.language() == LanguageChoice::JavaScript) {
     std::vector<NodeOption> inherited;
-    line.error = read_variable(text, inherited);
+    line.error = read_variable(line, text, inherited);
     line.node_options.insert(line.node_options.begin(), inherited.begin(), inherited.end());
   }
   if (line.options.max_heap != Options().max_heap) return;

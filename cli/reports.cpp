@@ -56,6 +56,7 @@ void Reports::note(const std::string& error) {
 }
 
 void Reports::finish_profiles(Thread& thread) {
+  engine_.debugger.visits.finish(thread);
   for (const std::string& error : engine_.profiler.finish(thread)) note(error);
 }
 

@@ -28,6 +28,7 @@ struct {
   ExitObserver* observer;
   char time_is_up[80];
   volatile std::sig_atomic_t signal, alarms;
+  bool is_finishing;
 } pending;
 
 std::string traceback(Thread& thread) {
@@ -45,6 +46,7 @@ void print_where(Thread& thread, std::string_view message) {
 }
 
 void finish(Thread& thread, int status) {
+  pending.is_finishing = true;
   for (Timer timer : {Timer::TimeLimit, Timer::Grace})
     std::signal(signal_of(timer), SIG_IGN);             // A large report may take long to write.
   (void)pending.observer->before_exit(thread, status);  // The status is a failure already.
@@ -130,6 +132,8 @@ void die_of(Thread& thread, int signal) {
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
+
+bool is_being_stopped() { return pending.is_finishing; }
 
 bool ask_to_end() {
   struct sigaction action{};

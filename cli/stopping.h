@@ -18,6 +18,7 @@ void stop_after(double seconds);
 // JavaScript is told of a closed pipe by EPIPE. Lua, which does not look, is still ended by it.
 void leave_closed_pipes_to_javascript();
 void die_of(Thread& thread, int signal);
+bool is_being_stopped();  // By a signal, or by --max-time.
 
 // For a debugger's client. The first sends SIGTERM if the program has a handler of its own, and says whether it has.
 // The second runs the listeners for "exit", and closes the Lua state.

@@ -1,1 +1,1 @@
-weft_library(weft_debugger weft_stack Threads::Threads ${LIBEDIT})
+weft_library(weft_debugger weft_stack Threads::Threads ${LIBEDIT} ${ICU})

@@ -5,6 +5,8 @@
 #include <csignal>
 
 #include "debugger/foreign_wait.h"
+#include "debugger/inspector/discovery.h"
+#include "debugger/inspector/web_server.h"
 #include "debugger/protocol/sockets.h"
 #include "debugger/service.h"
 #include "debugger/terminal/console.h"
@@ -21,7 +23,7 @@ std::atomic<int> invitation = 0;
 
 }  // namespace
 
-Server::Server() : runtimes_(std::make_unique<RuntimeList>()) {}
+Server::Server(Tools& tools) : visits(tools), tools_(tools), runtimes_(std::make_unique<RuntimeList>()) {}
 Server::~Server() = default;
 
 void Server::handle_attention_signal() {
@@ -42,8 +44,10 @@ void Server::handle_attention_signal() {
   sigaction(kAttentionSignal, &action, nullptr);
 }
 
+void Server::ignore_attention_signal() { std::signal(kAttentionSignal, SIG_IGN); }
+
 Service& Server::service() {
-  if (service_ == nullptr) service_ = new Service(*runtimes_, ending);
+  if (service_ == nullptr) service_ = new Service(*runtimes_, tools_, ending);
   return *service_;
 }
 
@@ -54,8 +58,10 @@ void Server::add_runtime(Runtime& runtime) {
 
 void Server::on_call(Thread& thread) {
   int token = thread.runtime == signalled_runtime ? invitation.exchange(0) : 0;
-  if (int client = token != 0 ? answer_invitation(token) : -1; client >= 0)
-    service().inbox.adopt(std::make_shared<Connection>(client, client));
+  if (int client = token != 0 ? answer_invitation(token) : -1; client >= 0) {
+    purpose_of(token) == Purpose::Visit ? visits.admit(client) : service().inbox.adopt(std::make_shared<Connection>(client, client));
+  }
+  if (thread.runtime == signalled_runtime) visits.on_call(thread);
   if (Service* service = service_) service->on_call(thread);
 }
 
@@ -72,6 +78,15 @@ Expected<int> Server::listen(int port, bool waits_for_client) {
   service().waits_for_client = waits_for_client;
   service().inbox.accept_from(listener.descriptor);
   return listener.port;
+}
+
+Expected<std::string> Server::listen_for_devtools(int port, bool waits_for_client, Target target) {
+  Discovery discovery(std::move(target), EXPECT(make_target_id()));
+  Listener listener = EXPECT(listen_on_loopback(port));
+  service().waits_for_client = waits_for_client;
+  service().is_only_first_served = true;
+  serve_web(listener.descriptor, discovery, service().inbox);
+  return discovery.socket_url("127.0.0.1:" + std::to_string(listener.port));
 }
 
 void Server::open_terminal() {

@@ -7,7 +7,9 @@
 #include <memory>
 
 #include "debugger/engine/expected.h"
+#include "debugger/inspector/target.h"
 #include "debugger/protocol/launch.h"
+#include "debugger/visit/visit.h"
 
 namespace weft {
 class Runtime;
@@ -21,7 +23,7 @@ class Service;
 
 class Server {
  public:
-  Server();
+  explicit Server(Tools& tools);
   ~Server();
 
   // Each of these three is called by the system thread that is using the runtime.
@@ -31,20 +33,24 @@ class Server {
 
   // All below is for the first runtime's system thread. No client can come before this.
   static void handle_attention_signal();
+  static void ignore_attention_signal();  // In its place, so that none ever can.
 
   // At most one of these comes next. The first returns once a program is launched, and not at all for an `attach`.
   Launch serve_standard_streams();
   Expected<int> listen(int port, bool waits_for_client);  // Gives the port.
   void open_terminal();
+  Expected<std::string> listen_for_devtools(int port, bool waits_for_client, Target target);  // Gives the URL.
 
   void begin(Thread& thread);  // Before any script runs.
   void finish(int status);     // After the last.
 
   Ending ending;
+  VisitHost visits;
 
  private:
   Service& service();
 
+  Tools& tools_;
   std::unique_ptr<RuntimeList> runtimes_;
   std::atomic<Service*> service_ = nullptr;  // Never freed: threads that outlive `main` use it.
 };

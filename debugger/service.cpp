@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "debugger/inspector/session.h"
 #include "debugger/protocol/relay.h"
 #include "debugger/protocol/sockets.h"
 #include "vm/stack/runtime.h"
@@ -22,10 +23,10 @@ std::optional<int> number_or_digits(const Json& arguments, const char* name) {
 
 }  // namespace
 
-Service::Service(RuntimeList& runtimes, const Ending& ending)
+Service::Service(RuntimeList& runtimes, Tools& tools, const Ending& ending)
     : inbox([&runtimes] { runtimes.call_all(); }),
       ending_(ending),
-      program_{.runtimes = runtimes, .ask_to_end = [&ending] { return ending.ask && ending.ask(); }},
+      program_{.runtimes = runtimes, .tools = tools, .ask_to_end = [&ending] { return ending.ask && ending.ask(); }},
       first_(members_.try_emplace(Runtime::kFirstNumber, *this, program_).first->second) {}
 
 Launch Service::serve_standard_streams() {
@@ -33,7 +34,8 @@ Launch Service::serve_standard_streams() {
   auto client =
       std::make_shared<Connection>(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  session_.emplace(client, program_, true);
+  session_ = std::make_unique<Session>(client, program_, true);
+  const auto& adapter = static_cast<const Session&>(*session_);  // If it ends, so does the process.
   first_.session = ++session_number_;
   inbox.ends_process = true;
   inbox.adopt(client);
@@ -41,14 +43,14 @@ Launch Service::serve_standard_streams() {
   while (session_ && !session_->is_ready()) {
     Inbox::Letter letter = next_letter();
     Json request = parse_json(letter.body.value_or(""));
-    if (text_in(request, "command") == "attach" && !session_->launch && try_to_relay(*session_, request, answered))
+    if (text_in(request, "command") == "attach" && !adapter.launch && try_to_relay(adapter, request, answered))
       continue;
     if (text_in(request, "command") != "attach") answered.push_back(request);
     handle(letter, first_);
     end_program_if_asked(lock);
   }
   capture_.emplace(client);
-  Launch launch = session_ ? session_->launch.value_or(Launch{}) : Launch{};
+  Launch launch = session_ ? adapter.launch.value_or(Launch{}) : Launch{};
   debugs_ = launch.debugs;
   return launch;
 }
@@ -76,6 +78,7 @@ void Service::begin(Thread& thread) {
     end_program_if_asked(lock);
     if (has_terminal() && !session_) break;
   }
+  waits_for_client = false;
   program_.is_pause_wanted = false;
   first_.debugger.count_pause_as_entry();
 }
@@ -84,6 +87,7 @@ void Service::finish(int status) {
   Lock lock(mutex_);
   changed_.wait(lock, [&] { return leader_ == nullptr || is_handling_; });
   if (!session_) return;
+  if (session_->outlast_program()) return wait_for_client_to_leave();
   std::shared_ptr<Connection> client = session_->connection;
   first_.debugger.detach();
   flush_output();
@@ -101,6 +105,18 @@ void Service::finish(int status) {
   ended_ = client;
   if (!is_handling_) session_.reset();
   if (has_terminal()) terminal.join();
+}
+
+// It may yet want a profile, or to look into what the console has shown. Editors watch for this very line.
+void Service::wait_for_client_to_leave() {
+  bool can_serve = !is_handling_ && !first_.debugger.is_busy() && std::this_thread::get_id() == first_system_thread_;
+  if (!can_serve || (ending_.is_forced && ending_.is_forced())) return session_->connection->hang_up();
+  flush_output();
+  std::fputs("Waiting for the debugger to disconnect...\n", stderr);
+  while (session_) {
+    Inbox::Letter letter = next_letter();
+    first_.debugger.work(*first_.runtime->current_thread, [&] { handle(letter, first_); });
+  }
 }
 
 Service::Member& Service::member_for(Runtime& runtime) {
@@ -139,12 +155,15 @@ void Service::on_call(Thread& thread) {
   Lock lock(mutex_);
   Member& member = member_for(*thread.runtime);
   if (member.debugger.is_busy() || is_handling_) return;
-  auto has_letters = [&] { return leader_ == nullptr && inbox.has_letters(); };
-  if (is_behind(member) || has_letters()) {
+  auto may_serve = [&] { return leader_ == nullptr && (&member == &first_ || !is_only_first_served); };
+  auto has_letters = [&] { return may_serve() && inbox.has_letters(); };
+  auto owes_answers = [&] { return may_serve() && session_ && session_->owes_answers(); };
+  if (is_behind(member) || has_letters() || owes_answers()) {
     member.debugger.work(thread, [&] {
       catch_up(member);
       while (std::optional<Inbox::Letter> letter = has_letters() ? inbox.take(0ms) : std::nullopt)
         handle(*letter, member);
+      if (owes_answers()) session_->give_owed_answers(member.debugger);
     });
   }
   end_program_if_asked(lock);
@@ -180,7 +199,7 @@ void Service::lead(Member& member, Lock& lock) {
   program_.is_pause_wanted = false;
   program_.runtimes.call_all();
   flush_output();
-  if (session_) session_->begin_stop(*member.stop);
+  if (session_) session_->begin_stop(*member.stop, member.debugger);
   while (session_ && session_->is_stopped()) {
     lock.unlock();
     Inbox::Letter letter = next_letter();
@@ -214,7 +233,7 @@ Service::Member* Service::addressee_of(const Json& request) {
 void Service::on_log(const std::string& text) {
   Lock lock(mutex_);
   flush_output();
-  if (session_) session_->connection->send_event("output", {{"category", "console"}, {"output", text}});
+  if (session_) session_->log(text);
 }
 
 void Service::on_change(const Breakpoint& breakpoint) {
@@ -222,10 +241,24 @@ void Service::on_change(const Breakpoint& breakpoint) {
   if (session_) session_->announce(breakpoint);
 }
 
+void Service::on_code(Debugger& debugger, const Code& code) {
+  Lock lock(mutex_);
+  if (session_) session_->on_code(debugger, code);
+}
+
+void Service::on_console(Debugger& debugger, const ConsoleCall& call) {
+  Lock lock(mutex_);
+  if (session_) session_->on_console(debugger, call);
+}
+
 void Service::handle(const Inbox::Letter& letter, Member& member) {
   if (letter.from == ended_) return;
   if (!session_) {
-    session_.emplace(letter.from, program_, false);
+    if (letter.from->speaks_devtools()) {
+      session_ = std::make_unique<DevToolsSession>(letter.from, program_, waits_for_client);
+    } else {
+      session_ = std::make_unique<Session>(letter.from, program_, false);
+    }
     session_number_++;
     program_.runtimes.call_all();
   }

@@ -17,7 +17,7 @@ namespace weft::debugger {
 
 class Service final : public FrontEnd {
  public:
-  Service(RuntimeList& runtimes, const Ending& ending);
+  Service(RuntimeList& runtimes, Tools& tools, const Ending& ending);
 
   // These three are for the first runtime.
   Launch serve_standard_streams();
@@ -30,10 +30,13 @@ class Service final : public FrontEnd {
   void on_stop(Stop& stop) override;
   void on_log(const std::string& text) override;
   void on_change(const Breakpoint& breakpoint) override;
+  void on_code(Debugger& debugger, const Code& code) override;
+  void on_console(Debugger& debugger, const ConsoleCall& call) override;
   bool wants_interrupt() override { return inbox.has_letters() && inbox.has_urgent_letter(); }
 
   Inbox inbox;
   bool waits_for_client = false;
+  bool is_only_first_served = false;  // While no runtime is stopped. DevTools knows only one.
   std::thread terminal;
 
  private:
@@ -63,6 +66,7 @@ class Service final : public FrontEnd {
   void handle(const Inbox::Letter& letter, Member& member);
   void end_session(Member& member, bool ends_program);
   void end_program_if_asked(Lock& lock);
+  void wait_for_client_to_leave();
 
   const Ending& ending_;
   const std::thread::id first_system_thread_ = std::this_thread::get_id();
@@ -76,7 +80,7 @@ class Service final : public FrontEnd {
   std::map<int, Member*> by_last_reference_;  // Who gave out each run of references, during this stop.
   bool is_handling_ = false;
 
-  std::optional<Session> session_;
+  std::unique_ptr<Conversation> session_;
   uint64_t session_number_ = 0;        // It changes when one begins, and when one ends.
   std::shared_ptr<Connection> ended_;  // More of its letters may be on their way.
   std::optional<OutputCapture> capture_;

@@ -1,5 +1,6 @@
 #include "profiler/output.h"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 
 #include <cerrno>
@@ -10,11 +11,11 @@
 
 namespace weft::profiler {
 
-std::unique_ptr<Output> Output::open(const std::string& path, std::string& error) {
+std::unique_ptr<Output> Output::open(const std::string& path, std::string& error, std::optional<int> descriptor) {
   errno = EINVAL;
-  if (std::FILE* file = path.find('\0') == std::string::npos ? std::fopen(path.c_str(), "we") : nullptr) {
-    return std::make_unique<Output>(file, path);
-  }
+  std::FILE* file = descriptor ? fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "w") : nullptr;
+  if (!descriptor && path.find('\0') == std::string::npos) file = std::fopen(path.c_str(), "we");
+  if (file != nullptr) return std::make_unique<Output>(file, path);
   error = fmt::format("cannot write {}: {}", printable(path), std::strerror(errno));
   return nullptr;
 }

@@ -5,6 +5,7 @@
 #include "profiler/heap/heap_graph.h"
 #include "profiler/recorder.h"
 #include "profiler/sample_timers.h"
+#include "vm/stack/top_levels.h"
 
 namespace weft::profiler {
 
@@ -33,7 +34,7 @@ void Profiler::remove_runtime(Runtime& runtime) {
 }
 
 std::string Profiler::prepare_profile(const ProfileOptions& options) {
-  if (recording_) return "a profile is being recorded already";
+  if (recording_ || !listeners_.empty()) return "a profile is being recorded already";
   std::vector<std::string> files = options.files.empty() ? std::vector<std::string>(1) : options.files;
   std::ranges::sort(files);
   files.erase(std::ranges::unique(files).begin(), files.end());
@@ -43,7 +44,8 @@ std::string Profiler::prepare_profile(const ProfileOptions& options) {
   }
   std::vector<std::unique_ptr<Listener>> listeners;
   for (const std::string& file : files) {
-    if (!listeners.emplace_back(open_listener(file, error))) return error;
+    auto descriptor = options.descriptors.contains(file) ? std::optional(options.descriptors.at(file)) : std::nullopt;
+    if (!listeners.emplace_back(open_listener(file, error, descriptor))) return error;
   }
   listeners_ = std::move(listeners);
   samples_ = options.samples;
@@ -57,6 +59,7 @@ std::string Profiler::prepare_final_snapshot(const std::string& path) {
 }
 
 void Profiler::begin(Thread& thread) {
+  if (final_snapshot_) top_levels::begin_keeping(*thread.runtime);
   if (final_snapshot_ || !listeners_.empty()) on_work();
   if (listeners_.empty()) return;
   std::lock_guard lock(mutex_);
@@ -72,14 +75,15 @@ std::vector<std::string> Profiler::finish(Thread& thread) {
   if (std::unique_ptr<Output> output = std::move(final_snapshot_)) {
     profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
     errors.push_back(output->finish());
+    top_levels::end_keeping(*thread.runtime);
   }
   std::erase(errors, "");
   return errors;
 }
 
-std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& path) {
+std::string Profiler::write_heap_snapshot(Thread& thread, const std::string& path, std::optional<int> descriptor) {
   std::string error;
-  std::unique_ptr<Output> output = Output::open(path, error);
+  std::unique_ptr<Output> output = Output::open(path, error, descriptor);
   if (!output) return error;
   profiler::write_heap_snapshot(HeapGraph::take(thread), *output);
   return output->finish();

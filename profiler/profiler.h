@@ -37,7 +37,7 @@ class Profiler final : public Tools {
   // At the end of the program. Says why each file that could not be written could not.
   std::vector<std::string> finish(Thread& thread);
 
-  std::string write_heap_snapshot(Thread& thread, const std::string& path) override;
+  std::string write_heap_snapshot(Thread& thread, const std::string& path, std::optional<int> descriptor) override;
   std::string start_profile(Thread& thread, const ProfileOptions& options) override;
   std::string stop_profile() override;
 

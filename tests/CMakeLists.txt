@@ -96,6 +96,9 @@ foreach(mode off baseline on optimized stress gc)
   set_tests_properties(debugger:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
   set_property(TEST debugger:${mode} APPEND PROPERTY ENVIRONMENT C_MODULES=${CMAKE_CURRENT_BINARY_DIR}/c_api)
+  add_test(NAME devtools:${mode} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/devtools.cjs)
+  set_tests_properties(devtools:${mode} PROPERTIES TIMEOUT ${TIME_LIMIT}
+                       ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;WEFT_FLAGS=${flags};READERS=${CMAKE_BINARY_DIR}/readers")
 endforeach()
 
 add_test(NAME debugger/real_client COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/debugger/real_client.cjs $<TARGET_FILE:weft>

@@ -41,11 +41,15 @@ class CommandTest(unittest.TestCase):
 
 class OptionsTest(CommandTest):
     def test_options_that_cannot_work_together_are_refused(self) -> None:
-        for option in "--sample", "--profile=a.html", "--stats", "--jit=off", "--max-heap=1G", "--max-time=1", "-i":
+        for option in "--stats", "--jit=off", "--max-heap=1G", "--max-time=1", "-i":
             self.assert_fails(["--attach=1", option], f"--attach cannot be combined with {option.split('=')[0]}", 2)
         for words, message in [(["--jit=baseline", "--explain"], "--explain cannot be combined with --jit=baseline"),
                                (["--jit=off", "--stress=gc,jit"], "--stress=jit cannot be combined with --jit=off"),
                                (["--jit=off", "--perf"], "--perf cannot"), (["--compare", "--perf"], "with --perf"),
+                               (["--inspect=0", "--no-attach"], "--no-attach cannot"),
+                               (["--inspect=0", "--compare"], "with --inspect"),
+                               (["--inspect=0", "--debug"], "only one of"),
+                               (["--inspect=65536"], "comes a port"), (["--inspect=elsewhere:1"], "comes a port"),
                                (["--stats=a.json", "--stats=b.json"], "--stats can be given only once"),
                                (["--input-type=module", "--lang=lua"], "--input-type is an option for JavaScript")]:
             with self.subTest(words=words):

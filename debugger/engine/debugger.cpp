@@ -41,6 +41,7 @@ void Debugger::detach() {
   breakpoints_.clear();
   watches_.clear();
   offers_.clear();
+  kept.clear();
 }
 
 // The body gets a built-in's frame, and nothing that it does escapes as an error or reaches a script's hook.
@@ -198,6 +199,7 @@ Result<void> Debugger::on_trap(Thread& thread, Code& code, uint32_t index) {
 
 void Debugger::examine(Thread& thread, Code& code) {
   code.is_known_to_debugger = true;
+  front_end_.on_code(*this, code);
   if (has_debugger_statement(code) || watches_.concerns(code)) breakpoints_.changed.insert(&code);
   if (!breakpoints_.may_concern(code)) return;
   Catcher catcher(thread);
@@ -277,6 +279,7 @@ void Debugger::visit_roots(gc::RootVisitor& visitor) {
   visit_root(visitor, reported_error_);
   breakpoints_.visit_roots(visitor);
   watches_.visit_roots(visitor);
+  for (const auto& [id, each] : kept) visit_root(visitor, each.value);
   for (const WatchTarget& target : offers_) target.visit_roots(visitor);
   if (step_) step_->visit_roots(visitor);
   if (stop_ != nullptr) stop_->visit_roots(visitor);

@@ -11,11 +11,23 @@
 
 namespace weft::debugger {
 
+class Debugger;
+
+// One that a client holds on to, between stops too.
+struct KeptValue {
+  Value value;
+  const Language* holder;
+  std::string group;     // The client lets go of these together.
+  uint64_t message = 0;  // The number of the console's message that it came from, if any.
+};
+
 class FrontEnd {
  public:
   virtual void on_stop(Stop& stop) = 0;  // The program goes on when this returns.
   virtual void on_log(const std::string& text) = 0;
   virtual void on_change(const Breakpoint& breakpoint) = 0;
+  virtual void on_code(Debugger& debugger, const Code& code) = 0;  // Before it first runs. This may set breakpoints.
+  virtual void on_console(Debugger& debugger, const ConsoleCall& call) = 0;
   virtual bool wants_interrupt() = 0;  // Of an evaluation that is taking its time.
 
  protected:
@@ -49,10 +61,12 @@ class Debugger final : public DebugProbe {
   Result<void> on_poll(Thread& thread) override;
   Result<void> on_throw(Thread& thread, Value error) override;
   void on_switch(Thread& thread) override;
+  void on_console(const ConsoleCall& call) override { front_end_.on_console(*this, call); }
   void visit_roots(gc::RootVisitor& visitor) override;
 
   Sources& sources;
   ErrorFilter stops_at_errors;
+  std::map<int, KeptValue> kept;
 
  private:
   void examine(Thread& thread, Code& code);

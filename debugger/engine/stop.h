@@ -72,6 +72,13 @@ class Stop {
   Expected<WatchTarget> find_target(std::optional<int> frame_id, std::string_view text);
   Expected<WatchTarget> find_target_in(int reference, const std::string& name);
 
+  // stop_values.cpp
+  Expected<const Language*> language_at(int frame_id) const;
+  Expected<std::vector<Child>> values_in(int reference);
+  Expected<std::vector<Value>> values_of(int frame_id, std::string_view text);
+  Expected<Value> value_at(int frame_id, std::string_view path);                     // As `follow_path` finds it.
+  Expected<bool> assign_value(int reference, const std::string& name, Value value);  // False if it has no such name.
+
   // These say how to go on.
   Expected<bool> request_step(Step::Kind kind, Step::Manner manner, Thread& subject, std::optional<int> frame_id);
   Expected<bool> request_restart(int frame_id);  // Whether it has its original arguments.

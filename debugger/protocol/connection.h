@@ -15,17 +15,19 @@ class Connection {
       : input_(input), output_(output), deframer_(max_body_bytes) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection();
+  virtual ~Connection();
+
+  virtual bool speaks_devtools() const { return false; }
 
   int send(nlohmann::json message);  // Gives it a sequence number, and returns that. A peer that has gone is ignored.
   void send_event(const char* name, nlohmann::json body);
-  void send_text(std::string_view body);
+  virtual void send_text(std::string_view body);
   void hang_up() const;
 
   int descriptor() const { return input_; }
   bool read_some();  // May block. False at the end, or at a fault in the framing.
   std::optional<std::string> take_message() { return deframer_.next(); }
-  std::optional<std::string> receive();  // Waits. Nothing at the end.
+  virtual std::optional<std::string> receive();  // Waits. Nothing at the end.
   std::string_view fault() const { return deframer_.fault(); }
 
  private:

@@ -5,6 +5,7 @@
 #include "debugger/protocol/json.h"
 #include "debugger/protocol/sockets.h"
 #include "vm/stack/background.h"
+#include "vm/support/one_of.h"
 
 namespace weft::debugger {
 namespace {
@@ -16,7 +17,8 @@ constexpr size_t kMaxLetters = 1000;
 constexpr int kMaxReaders = 32;
 
 std::string command_in(const Inbox::Letter& letter) {
-  return letter.body ? text_in(parse_json(*letter.body), "command") : "disconnect";
+  if (!letter.body) return "disconnect";
+  return text_in(parse_json(*letter.body), letter.from->speaks_devtools() ? "method" : "command");
 }
 
 bool asks_to_end(const Inbox::Letter& letter) {
@@ -116,8 +118,9 @@ std::optional<Inbox::Letter> Inbox::take(std::optional<std::chrono::milliseconds
 
 bool Inbox::has_urgent_letter() {
   std::lock_guard lock(mutex_);
-  return std::ranges::any_of(letters_,
-                             [](const Letter& letter) { return asks_to_end(letter) || command_in(letter) == "pause"; });
+  return std::ranges::any_of(letters_, [](const Letter& letter) {
+    return asks_to_end(letter) || is_one_of(command_in(letter), "pause", "Debugger.pause");
+  });
 }
 
 }  // namespace weft::debugger

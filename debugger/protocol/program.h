@@ -8,6 +8,7 @@
 
 #include "debugger/engine/wishes.h"
 #include "vm/stack/fork_observer.h"
+#include "vm/stack/tools.h"
 
 namespace weft {
 class Runtime;
@@ -36,6 +37,7 @@ struct Program {
   }
 
   RuntimeList& runtimes;
+  Tools& tools;
   Wishes wishes;
   uint64_t version = 1;  // Of the wishes.
   bool is_pause_wanted = false;

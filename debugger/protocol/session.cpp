@@ -89,7 +89,11 @@ void Session::respond(const Json& request, Expected<Json> answer) const {
   connection->send(std::move(response));
 }
 
-void Session::begin_stop(const Stop& stop) {
+void Session::log(const std::string& text) {
+  connection->send_event("output", {{"category", "console"}, {"output", text}});
+}
+
+void Session::begin_stop(Stop& stop, Debugger&) {
   is_stopped_ = true;
   const StopCause& cause = stop.cause;
   Json body = {{"reason", cause.reason}, {"threadId", id_of(stop.thread)}, {"allThreadsStopped", true}};

@@ -1,34 +1,30 @@
 // One client's conversation: each request becomes a call of the engine, and each of its stops an event.
 #pragma once
 
-#include "debugger/engine/debugger.h"
-#include "debugger/protocol/connection.h"
-#include "debugger/protocol/json.h"
+#include "debugger/protocol/conversation.h"
 #include "debugger/protocol/launch.h"
 #include "debugger/protocol/program.h"
 
 namespace weft::debugger {
 
-class Session {
+class Session final : public Conversation {
  public:
   // `can_launch` says that there is no program yet.
   Session(std::shared_ptr<Connection> connection, Program& program, bool can_launch)
-      : connection(std::move(connection)), program_(program), can_launch_(can_launch) {}
+      : Conversation(std::move(connection)), program_(program), can_launch_(can_launch) {}
 
   // With the debugger of the runtime whose thread this is, and that runtime's stop, if it is in one.
-  void handle(const Json& request, Debugger& debugger, Stop* stop);
+  void handle(const Json& request, Debugger& debugger, Stop* stop) override;
   void respond(const Json& request, Expected<Json> answer) const;
-  void begin_stop(const Stop& stop);
-  void announce(const Breakpoint& breakpoint);
+  void begin_stop(Stop& stop, Debugger& debugger) override;
+  void announce(const Breakpoint& breakpoint) override;
+  void log(const std::string& text) override;
 
-  bool is_ready() const { return is_configured_ && (launch || is_attached_); }
-  bool is_stopped() const { return is_stopped_; }
-  uint32_t runtime_named_by(const Json& arguments) const;  // Whose main thread `threadId` is; else 0.
+  bool is_ready() const override { return is_configured_ && (launch || is_attached_); }
+  bool is_stopped() const override { return is_stopped_; }
+  uint32_t runtime_named_by(const Json& arguments) const override;  // Whose main thread `threadId` is; else 0.
 
-  const std::shared_ptr<Connection> connection;
   std::optional<Launch> launch;
-  std::function<void()> on_answer = [] {};  // Just before each.
-  bool has_ended = false, wants_termination = false, wants_clean_up = false;
 
  private:
   using Answer = Expected<Json>;

@@ -81,6 +81,14 @@ std::optional<ucred> credentials_of_peer(int socket) {
   return is_own ? std::optional(peer) : std::nullopt;
 }
 
+bool ignores_invitations(int pid) {
+  constexpr std::string_view kLabel = "\nSigIgn:";
+  std::string status = read_file(fmt::format("/proc/{}/status", pid)).value_or("");
+  size_t place = status.find(kLabel);
+  uint64_t ignored = place != status.npos ? std::strtoull(status.c_str() + place + kLabel.size(), nullptr, 16) : 0;
+  return (ignored >> (kAttentionSignal - 1) & 1) != 0;
+}
+
 std::optional<Refusal> check_process(int pid) {
   struct stat process{};
   if (pid <= 0 || stat(fmt::format("/proc/{}", pid).c_str(), &process) != 0)
@@ -95,6 +103,7 @@ std::optional<Refusal> check_process(int pid) {
   std::string_view executable(path, std::max<ssize_t>(readlink(link.c_str(), path, sizeof path), 0));
   if (pid == getpid() || (!is_same_file && !executable.substr(executable.rfind('/') + 1).starts_with("weft")))
     return Refusal{fmt::format("process {} is not running weft", pid)};
+  if (ignores_invitations(pid)) return Refusal{fmt::format("process {} was started with --no-attach", pid)};
   return std::nullopt;
 }
 
@@ -133,12 +142,13 @@ Expected<int> connect_to_port(int port) {
 }
 
 // The invitation is repeated, since one may come just before the program goes to sleep.
-Expected<int> connect_to_process(int pid) {
+Expected<int> connect_to_process(int pid, Purpose purpose) {
   if (std::optional<Refusal> refusal = check_process(pid)) return *refusal;
   int token = 0;
   int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   bool has_token = getentropy(&token, sizeof token) == 0;
-  sockaddr_un address = invitation_address(pid, token |= 1);
+  token = purpose == Purpose::Debugging ? token | 1 : (token | 2) & ~1;
+  sockaddr_un address = invitation_address(pid, token);
   if (!has_token || bind(listener, generic(address), sizeof address) != 0 || listen(listener, 1) != 0)
     return failure(listener, "make a socket");
   for (int count = 0; count < kInvitations; count++) {

@@ -2,6 +2,7 @@
 //
 // To attach by process id, the client listens on a socket with a random name, and sends that name with a signal. The
 // program connects at its next poll, and has no socket until then. Any other process ignores that signal by default.
+// A program that admits nobody says that it ignores it, which a client can see without disturbing it.
 #pragma once
 
 #include <csignal>
@@ -21,7 +22,10 @@ Expected<Listener> listen_on_loopback(int port);  // 0 is any free one.
 int accept_own_user(int listener);                // -1 for another user's connection, which it closes.
 Expected<int> connect_to_port(int port);
 
-Expected<int> connect_to_process(int pid);
+enum class Purpose : bool { Debugging, Visit };  // See visit.h for the second.
+
+Expected<int> connect_to_process(int pid, Purpose purpose = Purpose::Debugging);
+inline Purpose purpose_of(int token) { return (token & 1) != 0 ? Purpose::Debugging : Purpose::Visit; }
 int answer_invitation(int token);  // -1 if it fails.
 
 }  // namespace weft::debugger

@@ -31,6 +31,9 @@ _arguments -S -A '-*' \
   '--dap[serve the Debug Adapter Protocol]' \
   '--debug-listen=-[serve it on a port]:port: ' \
   '--debug-wait[wait for the debugger]' \
+  '--inspect=-[serve the Chrome DevTools protocol]::port: ' \
+  '--inspect-brk=-[serve it, and wait at the first statement]::port: ' \
+  '--no-attach[let no debugger or profiler attach]' \
   '--help-node[list the options that are as in node]' \
   '--eval=[run JavaScript CODE]:code: ' \
   '--print=[print the value of JavaScript CODE]:code: ' \

@@ -57,10 +57,14 @@ std::string check_format(const std::string& path) {
   return error;
 }
 
-std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error) {
+std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error, std::optional<int> descriptor) {
+  if (path.empty() && descriptor) {
+    std::unique_ptr<Output> output = Output::open("the table", error, descriptor);
+    return output ? Summary<write_table>::make(std::move(output)) : nullptr;
+  }
   if (path.empty()) return Summary<write_table>::make(Output::standard_error());
   error = check_format(path);
-  std::unique_ptr<Output> output = error.empty() ? Output::open(path, error) : nullptr;
+  std::unique_ptr<Output> output = error.empty() ? Output::open(path, error, descriptor) : nullptr;
   return output ? format_for(path)->make(std::move(output)) : nullptr;
 }
 

@@ -26,6 +26,12 @@ std::string text_of(Thread& thread, gc::Cell& string) {
   return inspection::guess_text(static_cast<String&>(string).view());
 }
 
+std::string closure_name(const Executable& executable) {
+  const Code* code = executable.is_script() ? static_cast<const Code*>(&executable) : nullptr;
+  if (code == nullptr || code->description.name != Capture::kKeeperName) return function_name(executable);
+  return fmt::format("(variables in {})", code->description.source->display_name);
+}
+
 CellDescription describe_object(Thread& thread, Object& object) {
   Inspector::CellLabel label = label_of(thread, object);
   return {Type::Object, label.named_after != nullptr ? function_name(*label.named_after) : label.name,
@@ -59,7 +65,7 @@ std::string describe_key(Thread& thread, Value key) {
 }
 
 CellDescription describe_cell(Thread& thread, gc::Cell& cell) {
-  if (const Function* function = as_any_function(cell)) return {Type::Closure, function_name(*function->executable)};
+  if (const Function* function = as_any_function(cell)) return {Type::Closure, closure_name(*function->executable)};
   if (Object* object = as_any_object(cell)) return describe_object(thread, *object);
   switch (kind_of(cell)) {
     case CellKind::String:

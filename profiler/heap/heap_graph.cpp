@@ -11,6 +11,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/object/weak_object.h"
 #include "vm/stack/inspection/inspector.h"
+#include "vm/stack/top_levels.h"
 
 namespace weft::profiler {
 namespace {
@@ -124,6 +125,8 @@ class GraphBuilder final : gc::RootVisitor {
       gc::Cell* globals = cell_in(inspector.globals(thread_));
       add_edge(Edge::Shortcut, inspector.traits.globals_name, globals);
       suggest_name(globals, inspector.traits.globals_name);
+      for (const inspection::Child& declared : inspector.declared_globals(thread_))
+        add_edge(Edge::Context, declared.name, cell_in(declared.value));
     }
     for (uint32_t node : {kStackRoots, kRuntimeRoots}) add_edge(Edge::Element, node, node);
     add_edge(Edge::Element, kEnd, kFirstCell + cells_.size());
@@ -138,6 +141,7 @@ class GraphBuilder final : gc::RootVisitor {
 
     begin_node(Type::Synthetic, "(GC roots)", kRuntimeRoots, 0);
     runtime_.visit_roots(*this);
+    top_levels::visit_homes(runtime_, *this);
     std::ranges::sort(on_stacks);
     std::erase_if(roots_, [&](gc::Cell* cell) { return std::ranges::binary_search(on_stacks, cell); });
     add_other_edges(roots_, Edge::Element);

@@ -64,6 +64,30 @@ class SnapshotTest(ToolCase):
             self.assertEqual(seen["classes"]["Map"]["count"], 1)
             self.assertIn("Map", [name for name, _ in self.read("a.heapsnapshot", "Item")["retainers"]])
 
+    def test_the_top_levels_are_kept_for_the_end(self) -> None:
+        files = {"module.lua": "local in_lua_module = {{}} return true",
+                 "common.cjs": "class Common {}; const inCommon = new Common(); { const inBlock = new Common(); }",
+                 "module.mjs": "class Modern {}; let inModule = null; inModule = new Modern();"}
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        main = """require "module" require "js:./common.cjs" require "js:./module.mjs"
+                  local closing <close>, folded <const> = nil, 1
+                  local function again() return again end
+                  local in_main
+                  for i = 1, 3000 do in_main = {i} end
+                  do local in_block = {} end """
+        for tier, (ending, status) in itertools.product(TIERS, [("", 0), ("os.exit(0)", 0), ("error 'x'", 1)]):
+            with self.subTest(tier=tier, ending=ending):
+                (self.folder / "main.lua").write_text(main + ending)
+                self.weft(tier, "--verify", "--heap-snapshot=a.heapsnapshot", "main.lua", status=status)
+                seen = self.read("a.heapsnapshot", "table in_lua_module")
+                self.assertIn(["(variables in ./module.lua)", "Context"], seen["retainers"])
+                self.assertIn("(GC roots)", [name for name, _ in seen["retainers"]])
+                self.assertEqual([seen["classes"][name]["count"] for name in ("Common", "Modern", "table in_main")],
+                                 [1, 1, 1])
+                strings = set(json.loads(self.text_of("a.heapsnapshot"))["strings"])
+                self.assertEqual(strings & {"inCommon", "inModule", "inBlock", "in_block"}, {"inCommon", "inModule"})
+
     def test_names_stay_text(self) -> None:
         self.weft("--heap-snapshot=a.heapsnapshot", program("hostile.lua"))
         self.assertIn("table HELD", self.read("a.heapsnapshot", "table HELD")["classes"])

@@ -29,7 +29,7 @@ class Engine {
 
   jit::Compilers compilers{options_};
   profiler::Profiler profiler;
-  debugger::Server debugger;
+  debugger::Server debugger{profiler};
 
  private:
   friend class Runtime;

@@ -9,6 +9,7 @@
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
 #include "vm/node/system/standard_streams.h"
+#include "vm/stack/debug_probe.h"
 
 namespace weft::js::node {
 namespace {
@@ -105,8 +106,17 @@ struct Console : Object {
 
 constinit const ObjectClass Console::kClass = define_class<Console>("Object");
 
+// A debugger hears only of the global console.
+void tell_debugger(Thread& thread, Arguments arguments, std::span<const Value> values) {
+  DebugProbe* probe = thread.runtime->debug_probe;
+  if (probe == nullptr || !Console::of(arguments).parts[Console::kOptionsFor].get().is_nil()) return;
+  std::string_view name = arguments.callee().native()->name;
+  probe->on_console({name.substr(name.find('.') + 1), values, kLanguage});
+}
+
 template <int kDescriptor>
 Result<Value> print(Thread& thread, Arguments arguments) {
+  tell_debugger(thread, arguments, arguments.from(0));
   const Console& console = Console::of(arguments);
   InspectOptions options = TRY(console.options_for(thread, kDescriptor));
   bool has_raw_bytes = std::ranges::any_of(
@@ -138,6 +148,7 @@ Result<Value> trace(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> dir(Thread& thread, Arguments arguments) {
+  tell_debugger(thread, arguments, std::array{arguments[0]});
   const Console& console = Console::of(arguments);
   InspectOptions options = TRY(console.options_for(thread, STDOUT_FILENO));
   options.calls_custom = false;

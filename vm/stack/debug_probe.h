@@ -5,11 +5,20 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string_view>
 
 #include "vm/bytecode/traps.h"
 #include "vm/stack/thread.h"
 
 namespace weft {
+
+// What a script prints, as values.
+struct ConsoleCall {
+  std::string_view method;  // As a console calls it: "log", "warn" and so on.
+  std::span<const Value> values;
+  const Language& language;
+};
 
 class DebugProbe {
  public:
@@ -18,6 +27,7 @@ class DebugProbe {
   virtual Result<void> on_poll(Thread& thread) = 0;
   virtual Result<void> on_throw(Thread& thread, Value error) = 0;  // Before any handler.
   virtual void on_switch(Thread& thread) = 0;                      // Just before it runs.
+  virtual void on_console(const ConsoleCall& call) = 0;            // From a built-in. It runs no script.
   virtual void visit_roots(gc::RootVisitor& visitor) = 0;
 
   bool wants_every_poll = false;

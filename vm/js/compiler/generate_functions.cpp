@@ -292,21 +292,33 @@ Code* Generator::compile_now(Function& function, Identity identity, std::span<Va
   return code;
 }
 
-void Generator::make_keeper(Scope& scope) {
+Generator::Reg Generator::new_keeper(Scope& scope, const Variable* outer_keeper) {
   Identity identity{.name = std::string(Capture::kKeeperName)};
   auto keep = [&](const Variable& variable) {
     identity.captures.push_back({std::string(variable.name->text), !variable.is_outer, variable.index});
   };
   for (const Variable& variable : scope.variables)
     if (variable.is_captured && &variable != scope.keeper) keep(variable);
-  if (scope.outer_keeper->variable) keep(*scope.outer_keeper->variable);
+  if (outer_keeper) keep(*outer_keeper);
   std::vector<Code*>& children = builder_.description.children;
   children.push_back(make_lazy({.form = Form::Eval, .begin = position_, .end = position_}, std::move(identity), {}));
-  Temporaries temporaries(*this);
   Reg keeper = allocate();
   emit(Opcode::JsNewClosure, keeper, 0, 0, static_cast<int32_t>(children.size() - 1));
-  move(scope.keeper->index, keeper);
+  return keeper;
+}
+
+void Generator::make_keeper(Scope& scope) {
+  Temporaries temporaries(*this);
+  move(scope.keeper->index, new_keeper(scope, scope.outer_keeper->variable));
   emit(Opcode::NewBox, scope.keeper->index);
+}
+
+void Generator::leave_keeper_at_home(Scope& scope) {
+  Temporaries temporaries(*this);
+  Reg keeper = new_keeper(scope, nullptr);
+  Reg home = allocate();
+  emit(Opcode::LoadConstant, home, 0, 0, constant(Value(scope.keeper_home)));
+  emit(Opcode::SetBox, home, keeper);
 }
 
 void Generator::closure(Function& function, Reg to, const Name& name, uint32_t field_count) {

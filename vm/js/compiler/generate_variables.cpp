@@ -50,6 +50,7 @@ void Generator::start_variables(Scope& scope) {
   }
   describe_locals(first_pending);
   if (scope.keeper) make_keeper(scope);
+  if (scope.keeper_home) leave_keeper_at_home(scope);
 }
 
 // Gives the register its first value, if it needs one.

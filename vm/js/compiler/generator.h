@@ -151,6 +151,8 @@ class Generator {
   Code* make_lazy(const FunctionHeader& header, Identity identity, std::span<Variable* const> captured);
   Code* compile_now(Function& function, Identity identity, std::span<Variable* const> captured);
   void make_keeper(Scope& scope);
+  void leave_keeper_at_home(Scope& scope);
+  Reg new_keeper(Scope& scope, const Variable* outer_keeper);  // In a temporary.
   void closure(Function& function, Reg to, const Name& name, uint32_t field_count = 0);
 
   // generate_variables.cpp

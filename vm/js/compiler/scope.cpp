@@ -31,4 +31,11 @@ Variable* Scope::add_unnamed(SyntaxArena& arena, Atom* label, VariableKind varia
   return variable;
 }
 
+void Scope::keep_variables_in(Box* home) {
+  if (home == nullptr) return;
+  keeper_home = home;
+  for (Variable& variable : variables)
+    variable.is_captured |= !variable.name->is_hidden() && variable.kind != VariableKind::Parameter;
+}
+
 }  // namespace weft::js::compiler

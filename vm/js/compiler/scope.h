@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/js/compiler/atoms.h"
+#include "vm/object/value.h"
 #include "vm/support/one_of.h"
 
 namespace weft::js::compiler {
@@ -90,6 +91,7 @@ struct Scope {
   Variable* find(const Atom* name) const;
   Variable* add(SyntaxArena& arena, Atom* name, VariableKind variable_kind);  // One that `find` does not know yet.
   Variable* add_unnamed(SyntaxArena& arena, Atom* label, VariableKind variable_kind);
+  void keep_variables_in(Box* home);  // Before code is generated. Null does nothing.
 
   ScopeKind kind;
   Scope* parent;
@@ -98,6 +100,7 @@ struct Scope {
   Variable* dynamic_object = nullptr;  // Searched for any name that the scope does not declare.
   Variable* keeper = nullptr;          // See Capture::kKeeperName.
   Identifier* outer_keeper = nullptr;
+  Box* keeper_home = nullptr;                     // See top_levels.h.
   List<Variable> variables{};                     // Without the PassingVar notes.
   FunctionDeclaration* first_function = nullptr;  // To create on entry.
   FunctionDeclaration* last_function = nullptr;

@@ -11,6 +11,7 @@
 #include "vm/js/runtime/memory.h"
 #include "vm/js/runtime/stack_trace.h"
 #include "vm/stack/script_frame.h"
+#include "vm/stack/top_levels.h"
 #include "vm/stack/walker.h"
 
 namespace weft::js {
@@ -133,7 +134,9 @@ Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool 
 Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
                                             std::span<const std::string_view> parameters) {
   Program program(thread, *source);
-  return program.finish(*program.parser.parse_whole_text_as_body(parameters), "");
+  compiler::Function& tree = *program.parser.parse_whole_text_as_body(parameters);
+  tree.body->scope->keep_variables_in(top_levels::home_for(*thread.runtime, source->name));
+  return program.finish(tree, "");
 }
 
 Result<js::Function*> compile_host_script(Thread& thread, SourceRef source,

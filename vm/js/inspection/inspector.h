@@ -13,7 +13,8 @@ class JsInspector final : public Inspector {
                    .globals_name = "globalThis",
                    .has_event_loop = true,
                    .hoists_names = true,
-                   .nil_is_no_value = true}) {}
+                   .nil_is_no_value = true,
+                   .is_native_to_devtools = true}) {}
 
   // values.cpp
   std::string type_name(Thread& thread, Value value) const override;
@@ -55,6 +56,14 @@ class JsInspector final : public Inspector {
   Value provide(Thread& thread, const Source* source, std::string_view name) const override;
   std::span<const Opcode> reading_opcodes() const override;
   Thrown raise_error(Thread& thread, std::string_view message) const override;
+
+  // console.cpp
+  std::string_view family_of(Value value) const override;
+  std::string describe_fully(Thread& thread, Value value) const override;
+  std::pair<Value, Value> getter_and_setter(Value accessor) const override;
+  Result<std::optional<Entry>> run_entry(Thread& thread, const std::string& text) const override;
+  void call_tools_when_settled(Thread& thread, Value promise) const override;
+  std::optional<Settlement> settlement_of(Value promise) const override;
 
   // catching.cpp
   Fate fate_in_script(Frame& frame, uint32_t instruction) const override;

@@ -4,6 +4,7 @@
 #include "vm/js/compiler/generator.h"
 #include "vm/js/compiler/parser.h"
 #include "vm/js/runtime/errors.h"
+#include "vm/stack/top_levels.h"
 
 namespace weft::js {
 namespace {
@@ -62,6 +63,7 @@ Result<Module*> parse_module(Thread& thread, SourceRef source) {
   module.unit = compilation.unit;
   module.syntax = std::move(syntax);
   module.has_await = tree.header.is_async;
+  tree.body->scope->keep_variables_in(top_levels::home_for(*thread.runtime, source->name));
   compiler::Identity identity{.captures = make_boxes(thread, module, *tree.body->scope)};
   if (identity.captures.size() >= kOpen) return throw_range_error(thread, "Module has too many variables");
   module.hoisting = compiler::Generator(compilation, tree, identity).generate_module_functions();

@@ -2,6 +2,7 @@
 
 #include "vm/bytecode/liveness.h"
 #include "vm/ops/interpreter.h"
+#include "vm/stack/top_levels.h"
 
 namespace weft::lua {
 namespace {
@@ -27,7 +28,7 @@ Code* Generator::generate(const FunctionSyntax& function) {
   emit(0, function.is_variadic ? Opcode::EnterVariadic : Opcode::Enter, function.parameters.size);
   declare_arrived(function.parameters, reserve(function.parameters.size));
   share_next_line(0);
-  emit_statements(function.body);
+  function.form == FunctionForm::Chunk ? emit_top_level(function.body) : emit_statements(function.body);
   if (function.form != FunctionForm::Chunk) builder_.begin_statement(function.last_line);
   emit_closes(0, function.body.end_line);
   emit(function.body.end_line, Opcode::ReturnNone);
@@ -85,6 +86,27 @@ Generator::Register Generator::emit_keeper(int line) {
   emit(line, Opcode::NewBox, free_);
   children.push_back(CodeBuilder::make_empty(runtime_, enter_interpreter, std::move(keeper)));
   return free_;
+}
+
+// See top_levels.h. Each declaration makes a new keeper, so the last one is right however the chunk ends.
+void Generator::emit_top_level(const Block& block) {
+  const std::string& name = unit_.source->name;
+  bool is_module = name.starts_with('@') || name == "=(command line)" || name == "=stdin";
+  Box* home = is_module ? top_levels::home_for(runtime_, name) : nullptr;
+  for (Statement& statement : block.statements) {
+    bool is_kept = home && (statement.kind == Statement::Kind::Local || statement.kind == Statement::Kind::LocalFunction);
+    if (is_kept) {
+      for (Variable& variable : statement.as<LocalStatement>().variables) variable.is_captured |= !variable.constant;
+    }
+    emit_statement(statement);
+    if (!is_kept) continue;
+    int line = previous_line();
+    Register keeper = emit_keeper(line);
+    cover(keeper + 2);
+    emit(line, Opcode::GetBox, keeper, keeper);
+    emit(line, Opcode::LoadConstant, keeper + 1, 0, 0, constant(Value(home)));
+    emit(line, Opcode::SetBox, keeper + 1, keeper);
+  }
 }
 
 uint32_t Generator::emit(int line, Opcode opcode, uint32_t a, uint32_t b, uint32_t c, int32_t x) {

@@ -82,6 +82,7 @@ class Generator {
   void emit_simple(const Expression& expression, Register to, int line);
   void emit_constant(Value value, Register to, int line);
   Register emit_keeper(int line);
+  void emit_top_level(const Block& block);
   void emit_closure(const ClosureExpression& closure, Register to);
   void emit_unary(const UnaryExpression& unary, Register to);
   void emit_concat(const ListExpression& concat, Register to);

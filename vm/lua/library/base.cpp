@@ -10,6 +10,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
 #include "vm/stack/call.h"
+#include "vm/stack/debug_probe.h"
 
 namespace weft::lua {
 namespace {
@@ -20,6 +21,7 @@ bool is_plain_number(Thread& thread, Value value) {
 }
 
 Returned base_print(Thread& thread, Arguments arguments) {
+  if (DebugProbe* probe = thread.runtime->debug_probe) probe->on_console({"log", arguments.from(0), kLanguage});
   for (size_t i = 0; i < arguments.size(); i++) {
     NumberBuffer digits;
     std::string_view text = is_plain_number(thread, arguments[i])

@@ -2,8 +2,8 @@
 //
 // An inspector has no state, and every answer has a default that suits a language of common instructions and plain
 // values. Such a language is profiled, stepped through and shown with no inspector of its own. To have expressions
-// evaluated in its frames it must answer `compile`. No answer runs script, but for `call`, `wait_for` and
-// `assign_child`.
+// evaluated in its frames it must answer `compile`. No answer runs script, but for `call`, `wait_for`,
+// `run_entry` and `assign_child`.
 #pragma once
 
 #include <optional>
@@ -30,6 +30,7 @@ class Inspector {
     bool hoists_names = false;                  // A function's variables can be captured before they are declared.
     bool nil_is_no_value = false;               // A variable that holds nil is not initialized yet.
     bool lists_varargs = false;                 // Among a frame's variables.
+    bool is_native_to_devtools = false;         // The functions that Chrome's DevTools send are written in it.
   };
 
   constexpr Inspector() = default;
@@ -113,6 +114,25 @@ class Inspector {
   // opposite and its form with a constant. A breakpoint's condition that has no others is inlined in optimized code.
   virtual std::span<const Opcode> reading_opcodes() const { return {}; }
   virtual Thrown raise_error(Thread& thread, std::string_view message) const;
+
+  // The console of Chrome's DevTools.
+
+  struct Entry {
+    Value value;
+    bool must_be_awaited;  // Then the value is a promise.
+  };
+  struct Settlement {
+    Value value;
+    bool is_error;
+  };
+
+  virtual std::string_view family_of(Value) const { return {}; }  // As they call it: "array", "promise" and so on.
+  virtual std::string describe_fully(Thread& thread, Value value) const { return describe(thread, value); }
+  virtual std::pair<Value, Value> getter_and_setter(Value /*accessor*/) const { return {}; }
+  // Runs a text so that what it declares stays, as at a REPL. Nothing if `compile` serves as well.
+  virtual Result<std::optional<Entry>> run_entry(Thread&, const std::string&) const { return std::optional<Entry>(); }
+  virtual void call_tools_when_settled(Thread&, Value /*promise*/) const {}
+  virtual std::optional<Settlement> settlement_of(Value /*promise*/) const { return std::nullopt; }
 
   // Errors. These are asked at the throw, before any frame has seen it.
 
