@@ -27,7 +27,8 @@ std::string check_debugging(const CommandLine& line) {
   bool has_program = (line.has_script() && !line.script_is_standard_input) || line.has_statement();
   if (std::ranges::count(line.given_options, "--debug-wait") != 0 && line.debugging != Port)
     return "--debug-wait needs --debug-listen=PORT";
-  if (line.refuses_attaching && line.debugging != None) return "--no-attach cannot be combined with a debugger's option";
+  if (line.refuses_attaching && line.debugging != None)
+    return "--no-attach cannot be combined with a debugger's option";
   if (line.debugging == DevTools && line.compared_runs != 0) return "--compare cannot be combined with --inspect";
   if (line.debugging == Terminal && (!has_program || line.is_interactive))
     return "--debug needs a script or -e, and no -i: its commands come from standard input";

@@ -41,7 +41,8 @@ int attach(const CommandLine& command_line) {
   int pid = command_line.debugging_target;
   if (!command_line.profile && !command_line.heap_snapshot_file) return debugger::attach_terminal(pid);
   std::string error = find_clash(command_line);
-  for (ProfileOptions profile = command_line.profile.value_or(ProfileOptions{}); const std::string& file : profile.files)
+  for (ProfileOptions profile = command_line.profile.value_or(ProfileOptions{});
+       const std::string& file : profile.files)
     if (error.empty()) error = profiler::check_format(file);
   if (error.empty())
     return debugger::visit({pid, command_line.profile, command_line.heap_snapshot_file, command_line.max_seconds});

@@ -106,7 +106,8 @@ int run(const CommandLine& command_line, Reports& reports, debugger::Server& ser
   runtime.run([&](Thread& thread) {
     // DevTools evaluates before the program starts.
     if (command_line.debugging == CommandLine::Debugging::DevTools)
-      command_line.language() == LanguageChoice::Lua ? void(languages.need_lua(thread)) : void(languages.need_javascript(thread));
+      command_line.language() == LanguageChoice::Lua ? void(languages.need_lua(thread))
+                                                     : void(languages.need_javascript(thread));
     server.begin(thread);
     prepare_to_stop(runtime, reports);
     if (command_line.is_in_slow_motion) start_slow_motion();
@@ -170,7 +171,8 @@ int start(const CommandLine& command_line) {
   // Otherwise malloc sets 64 MB of address space aside for each thread.
   if (gc::address_space_limit()) mallopt(M_ARENA_MAX, 1);
   embed::Engine::handle_lack_of_memory(end_for_lack_of_memory);
-  command_line.refuses_attaching ? debugger::Server::ignore_attention_signal() : debugger::Server::handle_attention_signal();
+  command_line.refuses_attaching ? debugger::Server::ignore_attention_signal()
+                                 : debugger::Server::handle_attention_signal();
   debugger::Server& server = embed::Engine::get().debugger;
   if (command_line.debugging != CommandLine::Debugging::StandardStreams) return open_and_run(command_line, server);
   return open_and_run(LaunchedCommandLine(command_line, server.serve_standard_streams()).command_line, server);

@@ -59,7 +59,8 @@ void Server::add_runtime(Runtime& runtime) {
 void Server::on_call(Thread& thread) {
   int token = thread.runtime == signalled_runtime ? invitation.exchange(0) : 0;
   if (int client = token != 0 ? answer_invitation(token) : -1; client >= 0) {
-    purpose_of(token) == Purpose::Visit ? visits.admit(client) : service().inbox.adopt(std::make_shared<Connection>(client, client));
+    purpose_of(token) == Purpose::Visit ? visits.admit(client)
+                                        : service().inbox.adopt(std::make_shared<Connection>(client, client));
   }
   if (thread.runtime == signalled_runtime) visits.on_call(thread);
   if (Service* service = service_) service->on_call(thread);

@@ -43,7 +43,8 @@ class Listener {
 };
 
 // For the format that the file's name implies; an empty name is the table. Null with an error if there is none such.
-std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error, std::optional<int> descriptor = {});
+std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error,
+                                        std::optional<int> descriptor = {});
 std::string check_format(const std::string& path);  // That error, without opening anything.
 
 }  // namespace weft::profiler

@@ -13,7 +13,8 @@ namespace weft::profiler {
 
 class Output {
  public:
-  // Null if it cannot be opened, and `error` then says why. With a descriptor it writes there, and the path is only a name.
+  // Null if it cannot be opened, and `error` then says why. With a descriptor it writes there, and the path is only a
+  // name.
   static std::unique_ptr<Output> open(const std::string& path, std::string& error, std::optional<int> descriptor = {});
   static std::unique_ptr<Output> standard_error();
   std::unique_ptr<Output> scratch() const;  // An unnamed file, which reports as this one. May be null.

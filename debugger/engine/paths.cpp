@@ -40,14 +40,17 @@ std::optional<Whereabouts> find_variable(Thread& running, FrameHandle handle, st
   return std::nullopt;
 }
 
-Value follow_path(Thread& running, FrameHandle handle, std::string_view path, Surroundings::Effort effort, const Language* otherwise) {
+Value follow_path(Thread& running, FrameHandle handle, std::string_view path, Surroundings::Effort effort,
+                  const Language* otherwise) {
   auto take_name = [&] {
     std::string_view name = path.substr(0, path.find_first_of(".:"));
     path.remove_prefix(std::min(name.size() + 1, path.size()));
     return name;
   };
   std::optional<Frame> own = handle.find();
-  const Language& language = own ? language_of(running, *own) : otherwise ? *otherwise : running.runtime->default_language();
+  const Language& language = own         ? language_of(running, *own)
+                             : otherwise ? *otherwise
+                                         : running.runtime->default_language();
   std::string_view first = take_name();
   Value value;
   if (std::optional<Whereabouts> place = find_variable(running, handle, first, effort)) {

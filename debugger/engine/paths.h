@@ -9,6 +9,7 @@ namespace weft::debugger {
 std::optional<Whereabouts> find_variable(Thread& running, FrameHandle frame, std::string_view name,
                                          Surroundings::Effort effort);
 // Or nil. With no frame, it starts among the globals of `otherwise`, or else of the default language.
-Value follow_path(Thread& running, FrameHandle frame, std::string_view path, Surroundings::Effort effort, const Language* otherwise = nullptr);
+Value follow_path(Thread& running, FrameHandle frame, std::string_view path, Surroundings::Effort effort,
+                  const Language* otherwise = nullptr);
 
 }  // namespace weft::debugger

@@ -50,7 +50,10 @@ std::string shortened(std::string text) {
 }  // namespace
 
 RemoteObjects::RemoteObjects(Debugger& debugger, int& last_id, Manner manner)
-    : debugger_(debugger), thread_(*debugger.runtime()->current_thread), last_id_(last_id), manner_(std::move(manner)) {}
+    : debugger_(debugger),
+      thread_(*debugger.runtime()->current_thread),
+      last_id_(last_id),
+      manner_(std::move(manner)) {}
 
 Json RemoteObjects::outline(Value value, const Language& holder) const {
   const Inspector& inspector = inspector_for(thread_, value, holder);
@@ -127,21 +130,28 @@ Expected<Json> RemoteObjects::to_json(Value value, const Language& holder, int d
 
 Expected<Json> RemoteObjects::copy(Value value, const Language& holder) {
   Json copied = outline(value, holder);
-  if (value.is_object() || value.is_instance()) return Json{{"type", copied["type"]}, {"value", EXPECT(to_json(value, holder, 0))}};
+  if (value.is_object() || value.is_instance())
+    return Json{{"type", copied["type"]}, {"value", EXPECT(to_json(value, holder, 0))}};
   return copied;
 }
 
 Json RemoteObjects::describe_variable(const Child& variable) {
-  return {{"name", variable.name}, {"value", describe(variable.value, *variable.language)},
-          {"writable", !variable.key.is_nil()}, {"configurable", true}, {"enumerable", true}, {"isOwn", true}};
+  return {{"name", variable.name},
+          {"value", describe(variable.value, *variable.language)},
+          {"writable", !variable.key.is_nil()},
+          {"configurable", true},
+          {"enumerable", true},
+          {"isOwn", true}};
 }
 
 Json RemoteObjects::describe_property(const Child& child) {
   if (!child.value.is_accessor()) return describe_variable({name_of(child), child.value, child.language, child.key});
   auto [getter, setter] = child.language->inspector().getter_and_setter(child.value);
-  auto describe_part = [&](Value part) { return describe(part.is_cell() ? part : Value::undefined(), *child.language); };
+  auto describe_part = [&](Value part) {
+    return describe(part.is_cell() ? part : Value::undefined(), *child.language);
+  };
   return {{"name", name_of(child)}, {"get", describe_part(getter)}, {"set", describe_part(setter)},
-          {"configurable", true}, {"enumerable", true}, {"isOwn", true}};
+          {"configurable", true},   {"enumerable", true},           {"isOwn", true}};
 }
 
 // A client asks for the inherited accessors apart, to show them among the object's own properties.
@@ -165,7 +175,8 @@ Json RemoteObjects::list_properties(Value object, const Language& holder, Select
   size_t indexed = inspection::count_children(thread_, object).indexed;
   Page page{selection.skips_elements && has_length ? indexed : 0, Stop::kMaxChildren};
   std::set<std::string> enumerable;
-  for (const Child& child : children_of(thread_, object, {page.start, page.count, false})) enumerable.insert(child.name);
+  for (const Child& child : children_of(thread_, object, {page.start, page.count, false}))
+    enumerable.insert(child.name);
   std::vector<Child> children = children_of(thread_, object, page);
   for (const Child& child : children) {
     if (is_internal(child)) {
@@ -180,7 +191,8 @@ Json RemoteObjects::list_properties(Value object, const Language& holder, Select
     properties.back()["enumerable"] = false;
   }
   if (children.size() == page.count)
-    internals.push_back({{"name", "[[Cut]]"}, {"value", {{"type", "string"}, {"value", "only the first 10,000 are listed"}}}});
+    internals.push_back(
+        {{"name", "[[Cut]]"}, {"value", {{"type", "string"}, {"value", "only the first 10,000 are listed"}}}});
   return {{"result", std::move(properties)}, {"internalProperties", std::move(internals)}};
 }
 

@@ -55,9 +55,9 @@ const Script& Scripts::add(const SourceRef& source, const Language& language, bo
   const Script*& newest = newest_[key];
   if (newest != nullptr && newest->url == url && newest->text == source->text) return *(known_[source] = newest);
   std::string name = is_original ? "" : source->name.substr(source->name.starts_with('@') ? 1 : 0);
-  const Script& script = all_.emplace_back(Script{std::to_string(all_.size() + 1), url, source->text,
-                                                  fmt::format("{:016x}", std::hash<std::string>()(source->text)), key,
-                                                  &language, name});
+  const Script& script =
+      all_.emplace_back(Script{std::to_string(all_.size() + 1), url, source->text,
+                               fmt::format("{:016x}", std::hash<std::string>()(source->text)), key, &language, name});
   known_[source] = newest = &script;
   on_new_(script);
   return script;

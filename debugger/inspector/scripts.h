@@ -31,7 +31,7 @@ class Scripts {
   void note(const SourceRef& source, const Language& language);
   const Script& script_for(const SourceRef& source, const Language& language);
 
-  const Script* find(std::string_view id) const;            // Each may be null.
+  const Script* find(std::string_view id) const;           // Each may be null.
   const Script* find_file(const std::string& path) const;  // The newest.
   const std::deque<Script>& all() const { return all_; }
 

@@ -167,7 +167,7 @@ class DevToolsSession final : public Conversation {
 
   bool is_debugging_ = false, are_breakpoints_active_ = true, skips_pauses_ = false;
   Scripts scripts_;
-  std::map<std::string, Wanted> breakpoints_;                  // By id.
+  std::map<std::string, Wanted> breakpoints_;                    // By id.
   std::map<int, std::pair<std::string, const Script*>> owners_;  // Of the engine's, by their ids.
   std::vector<Pattern> skipped_;
   bool shows_awaiters_ = false;

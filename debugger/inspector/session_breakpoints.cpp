@@ -236,11 +236,15 @@ DevToolsSession::Answer DevToolsSession::run_to_location(const Json& parameters)
 }
 
 void DevToolsSession::describe_cause(const StopCause& cause, Json& event) {
-  event["reason"] = cause.error ? "exception" : cause.reason == "entry" ? "Break on start" : cause.reason == "step" ? "step" : "other";
+  event["reason"] = cause.error               ? "exception"
+                    : cause.reason == "entry" ? "Break on start"
+                    : cause.reason == "step"  ? "step"
+                                              : "other";
   event["hitBreakpoints"] = Json::array();
   for (int id : cause.breakpoints) {
     auto owner = owners_.find(id);
-    if (owner != owners_.end() && owner->second.first != kOnceId) event["hitBreakpoints"].push_back(owner->second.first);
+    if (owner != owners_.end() && owner->second.first != kOnceId)
+      event["hitBreakpoints"].push_back(owner->second.first);
   }
   drop_breakpoint(kOnceId);
   if (cause.error) {

@@ -19,7 +19,8 @@ constexpr const char* kConsoleGroup = "console";
 
 Json as_thrown(const Json& error) {
   return {{"result", error},
-          {"exceptionDetails", {{"exceptionId", 1}, {"text", "Uncaught"}, {"lineNumber", 0}, {"columnNumber", 0}, {"exception", error}}}};
+          {"exceptionDetails",
+           {{"exceptionId", 1}, {"text", "Uncaught"}, {"lineNumber", 0}, {"columnNumber", 0}, {"exception", error}}}};
 }
 
 // For an error of which the engine has kept only the text.
@@ -51,7 +52,12 @@ int DevToolsSession::context_of(const Language& language) {
   if (id <= std::ssize(contexts_)) return id;
   contexts_.push_back(&language);
   if (has_console_) {
-    send_event("Runtime.executionContextCreated", {{"context", {{"id", id}, {"uniqueId", std::to_string(id)}, {"origin", ""}, {"name", language.protocol().title()}, {"auxData", {{"isDefault", id == 1}}}}}});
+    send_event("Runtime.executionContextCreated", {{"context",
+                                                    {{"id", id},
+                                                     {"uniqueId", std::to_string(id)},
+                                                     {"origin", ""},
+                                                     {"name", language.protocol().title()},
+                                                     {"auxData", {{"isDefault", id == 1}}}}}});
   }
   return id;
 }
@@ -80,7 +86,9 @@ Expected<const Language*> DevToolsSession::language_in(const Json& parameters, c
 }
 
 RemoteObjects DevToolsSession::objects_for(const Json& parameters) {
-  return {*debugger_, last_object_id_, {.group = text_in(parameters, "objectGroup"), .has_previews = flag_in(parameters, "generatePreview")}};
+  return {*debugger_,
+          last_object_id_,
+          {.group = text_in(parameters, "objectGroup"), .has_previews = flag_in(parameters, "generatePreview")}};
 }
 
 Expected<KeptValue> DevToolsSession::kept_value(const Json& object, const char* name) const {
@@ -97,8 +105,8 @@ DevToolsSession::Answer DevToolsSession::describe_outcome(const Outcome& outcome
                                                               : objects.describe(outcome.value, *outcome.language)}};
 }
 
-DevToolsSession::Answer DevToolsSession::describe_results(Expected<std::vector<Value>> results, const Language& language,
-                                                          const Json& parameters) {
+DevToolsSession::Answer DevToolsSession::describe_results(Expected<std::vector<Value>> results,
+                                                          const Language& language, const Json& parameters) {
   if (const auto& refusal = results.refusal()) return as_thrown_text(refusal->reason);
   const std::vector<Value>& values = results.value();
   if (values.size() <= 1) return describe_outcome({values.empty() ? Value::nil() : values[0], &language}, parameters);
@@ -109,7 +117,8 @@ DevToolsSession::Answer DevToolsSession::describe_results(Expected<std::vector<V
 
 // DevTools evaluates what is being typed or pointed at, if that is harmless. Only a path through plain fields is known
 // to be, and anything else gets the very words that they look for.
-DevToolsSession::Answer DevToolsSession::describe_harmless(Value found, const Language& language, const Json& parameters) {
+DevToolsSession::Answer DevToolsSession::describe_harmless(Value found, const Language& language,
+                                                           const Json& parameters) {
   if (found.is_nil() || found.is_accessor() || found.is_box())
     return as_thrown_text("EvalError: Possible side-effect in debug-evaluate");
   return describe_outcome({found, &language}, parameters);
@@ -134,7 +143,8 @@ void DevToolsSession::give_owed_answers(Debugger& debugger) {
     const Language* language = kept->second.holder;
     std::optional<Inspector::Settlement> settlement = language->inspector().settlement_of(kept->second.value);
     if (!settlement) return false;
-    respond(owed.request, describe_outcome({settlement->value, language, settlement->is_error}, field(owed.request, "params")));
+    respond(owed.request,
+            describe_outcome({settlement->value, language, settlement->is_error}, field(owed.request, "params")));
     debugger.kept.erase(kept);
     return true;
   });
@@ -144,13 +154,16 @@ DevToolsSession::Answer DevToolsSession::evaluate(const Json& parameters) {
   const Language& language = *EXPECT(language_in(parameters, "contextId"));
   std::string text = text_in(parameters, "expression");
   if (flag_in(parameters, "throwOnSideEffect"))
-    return describe_harmless(follow_path(thread(), {}, text, Surroundings::Effort::Cheap, &language), language, parameters);
+    return describe_harmless(follow_path(thread(), {}, text, Surroundings::Effort::Cheap, &language), language,
+                             parameters);
   Catcher catcher(thread());
   Result<std::optional<Inspector::Entry>> result = language.inspector().run_entry(thread(), text);
   if (result.threw()) return describe_outcome({catcher.recover(), &language, true}, parameters);
   if (std::optional<Inspector::Entry> entry = result.value())
-    return conclude({entry->value, &language}, parameters, entry->must_be_awaited || flag_in(parameters, "awaitPromise"));
-  return describe_results(Expression(thread(), {}, language, text, Inspector::Use::Value).run(thread(), {}), language, parameters);
+    return conclude({entry->value, &language}, parameters,
+                    entry->must_be_awaited || flag_in(parameters, "awaitPromise"));
+  return describe_results(Expression(thread(), {}, language, text, Inspector::Use::Value).run(thread(), {}), language,
+                          parameters);
 }
 
 // As a value of that language, which stays on the stack.
@@ -172,7 +185,8 @@ Expected<Value> DevToolsSession::read_argument(const Json& argument, const Langu
   };
   if (!thread().has_room_for(Thread::kSpareSlots)) return Refusal{"the stack is full"};
   if (argument.contains("objectId")) return EXPECT(kept_value(argument)).value;
-  if (plain.is_structured() && !is_native) return Refusal{fmt::format("an object cannot be made for {}", language.protocol().title())};
+  if (plain.is_structured() && !is_native)
+    return Refusal{fmt::format("an object cannot be made for {}", language.protocol().title())};
   Result<Value> made = make();
   if (made.threw()) return Refusal{inspection::describe_error(thread(), catcher.recover(), language)};
   thread().push(made.value());
@@ -192,7 +206,8 @@ DevToolsSession::Answer DevToolsSession::call_function(const Json& parameters) {
     values[0] = receiver.value;
     manner.emplace("objectGroup", receiver.group);
   }
-  for (const Json& argument : list_in(parameters, "arguments")) values.push_back(EXPECT(read_argument(argument, language)));
+  for (const Json& argument : list_in(parameters, "arguments"))
+    values.push_back(EXPECT(read_argument(argument, language)));
   std::vector<std::string> names;
   std::string text = fmt::format("({}\n).call(", text_in(parameters, "functionDeclaration"));
   while (names.size() < values.size()) text += names.emplace_back(fmt::format("$argument{}", names.size())) + ',';
@@ -210,22 +225,29 @@ DevToolsSession::Answer DevToolsSession::await_promise(const Json& parameters) {
 DevToolsSession::Answer DevToolsSession::list_properties(const Json& parameters) {
   if (std::string id = text_in(parameters, "objectId"); id.starts_with("scope:")) return list_scope(id, parameters);
   KeptValue object = EXPECT(kept_value(parameters));
-  RemoteObjects::Selection selection{flag_in(parameters, "accessorPropertiesOnly"), flag_in(parameters, "nonIndexedPropertiesOnly")};
-  Json listed = RemoteObjects(*debugger_, last_object_id_, {object.group, object.message, flag_in(parameters, "generatePreview")})
-                    .list_properties(object.value, *object.holder, selection);
+  RemoteObjects::Selection selection{flag_in(parameters, "accessorPropertiesOnly"),
+                                     flag_in(parameters, "nonIndexedPropertiesOnly")};
+  Json listed =
+      RemoteObjects(*debugger_, last_object_id_, {object.group, object.message, flag_in(parameters, "generatePreview")})
+          .list_properties(object.value, *object.holder, selection);
   bool is_function = object.value.is_function() || object.value.is_callable_instance();
-  const Executable* executable = is_function && !selection.only_accessors ? Function::of(object.value)->executable : nullptr;
+  const Executable* executable =
+      is_function && !selection.only_accessors ? Function::of(object.value)->executable : nullptr;
   if (executable == nullptr || !executable->is_script()) return listed;
   const auto& code = static_cast<const Code&>(*executable);
   SourcePlace place = inspection::original_or_same(inspection::generated_place_of_definition(code));
   Json location = scripts_.script_for(place.source, *code.description.language).location(place.line, place.column);
-  listed["internalProperties"].push_back({{"name", "[[FunctionLocation]]"}, {"value", {{"type", "object"}, {"subtype", "internal#location"}, {"value", location}, {"description", "Object"}}}});
+  listed["internalProperties"].push_back(
+      {{"name", "[[FunctionLocation]]"},
+       {"value",
+        {{"type", "object"}, {"subtype", "internal#location"}, {"value", location}, {"description", "Object"}}}});
   return listed;
 }
 
 DevToolsSession::Answer DevToolsSession::list_declared_globals(const Json& parameters) {
   Json names = Json::array();
-  for (const Child& variable : EXPECT(language_in(parameters, "executionContextId"))->inspector().declared_globals(thread()))
+  for (const Child& variable :
+       EXPECT(language_in(parameters, "executionContextId"))->inspector().declared_globals(thread()))
     names.push_back(variable.name);
   return Json{{"names", std::move(names)}};
 }
@@ -248,7 +270,10 @@ DevToolsSession::Answer DevToolsSession::discard_messages(const Json&) {
 
 void DevToolsSession::send_message(std::string_view type, Json arguments, const Language& language, Json frames) {
   std::chrono::duration<double, std::milli> now = std::chrono::system_clock::now().time_since_epoch();
-  Json event = {{"type", type}, {"args", std::move(arguments)}, {"executionContextId", context_of(language)}, {"timestamp", now.count()}};
+  Json event = {{"type", type},
+                {"args", std::move(arguments)},
+                {"executionContextId", context_of(language)},
+                {"timestamp", now.count()}};
   if (!frames.empty()) event["stackTrace"] = {{"callFrames", std::move(frames)}};
   send_event("Runtime.consoleAPICalled", std::move(event));
 }
@@ -275,7 +300,8 @@ void DevToolsSession::on_console(Debugger& debugger, const ConsoleCall& call) {
   // A new script may get breakpoints, which moves frames, so the walk comes first.
   std::vector<std::pair<ShownFrame, const Language*>> callers;
   for (StackWalker walker(thread()); !walker.done() && callers.size() < kFramesOfMessage; walker.advance())
-    if (const Code* code = walker.frame().code()) callers.emplace_back(show_frame(walker.frame()), code->description.language);
+    if (const Code* code = walker.frame().code())
+      callers.emplace_back(show_frame(walker.frame()), code->description.language);
   for (const auto& [frame, language] : callers) {
     const Script& script = scripts_.script_for(frame.source, *language);
     frames.push_back(script.location(frame.line, frame.column));

@@ -51,7 +51,8 @@ DevToolsSession::Answer DevToolsSession::stop_profile(const Json&) {
   profile_->read_in_pieces([&](std::string_view piece) { text += piece; });
   profile_.reset();
   Json profile = parse_json(text);
-  if (!error.empty() || !profile.is_object()) return Refusal{error.empty() ? "the profile could not be written" : error};
+  if (!error.empty() || !profile.is_object())
+    return Refusal{error.empty() ? "the profile could not be written" : error};
 
   for (const char* name : {"startTime", "endTime"}) profile[name] = profile[name].get<int64_t>() + profile_start_;
   std::map<std::string, const Script*> by_file{{"", nullptr}};
@@ -96,6 +97,8 @@ DevToolsSession::Answer DevToolsSession::measure_heap(const Json&) {
   return Json{{"usedSize", used}, {"totalSize", std::max<size_t>(used, heap.statistics().peak_bytes)}};
 }
 
-DevToolsSession::Answer DevToolsSession::identify_runtime(const Json&) { return Json{{"id", std::to_string(getpid())}}; }
+DevToolsSession::Answer DevToolsSession::identify_runtime(const Json&) {
+  return Json{{"id", std::to_string(getpid())}};
+}
 
 }  // namespace weft::debugger

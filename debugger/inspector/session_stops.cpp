@@ -17,7 +17,8 @@ int frame_in(const Json& parameters) { return std::atoi(text_in(parameters, "cal
 
 std::string as_literal_pattern(std::string_view text) {
   std::string pattern;
-  for (char sign : text) pattern += std::string_view("*?[\\").find(sign) != text.npos ? std::string{'\\', sign} : std::string{sign};
+  for (char sign : text)
+    pattern += std::string_view("*?[\\").find(sign) != text.npos ? std::string{'\\', sign} : std::string{sign};
   return pattern;
 }
 
@@ -29,7 +30,8 @@ const char* type_of(ShownScope::Kind kind) {
 
 }  // namespace
 
-// A scope's id is its frame's, and its place in the chain. What a function captures and what else is around it make one.
+// A scope's id is its frame's, and its place in the chain. What a function captures and what else is around it make
+// one.
 Json DevToolsSession::describe_frame(Stop& stop, const ShownFrame& frame, const Script& script) {
   RemoteObjects objects = objects_for({{"objectGroup", kStopGroup}});
   Json described = {{"callFrameId", std::to_string(frame.id)},
@@ -54,7 +56,9 @@ Json DevToolsSession::describe_frame(Stop& stop, const ShownFrame& frame, const 
       references.back().push_back(scope.reference);
       continue;
     }
-    Json object = {{"type", "object"}, {"className", "Object"}, {"description", "Object"},
+    Json object = {{"type", "object"},
+                   {"className", "Object"},
+                   {"description", "Object"},
                    {"objectId", fmt::format("scope:{}:{}", frame.id, references.size())}};
     if (scope.kind == ShownScope::kGlobals)
       object = objects.describe(script.language->inspector().globals(stop.thread), *script.language);

@@ -1,8 +1,8 @@
 // For a heap snapshot at exit, when every module's top level has returned and its variables would be gone.
 //
 // While a runtime keeps them, a compiler gives each such variable a box, and has the top level put a keeper of those
-// boxes (see Capture::kKeeperName) in the module's *home*, which is a root. A module that runs again replaces its keeper.
-// One runtime of the process keeps them at most, and only its system thread may begin and end that.
+// boxes (see Capture::kKeeperName) in the module's *home*, which is a root. A module that runs again replaces its
+// keeper. One runtime of the process keeps them at most, and only its system thread may begin and end that.
 #pragma once
 
 #include <string>

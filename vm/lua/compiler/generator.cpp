@@ -94,7 +94,8 @@ void Generator::emit_top_level(const Block& block) {
   bool is_module = name.starts_with('@') || name == "=(command line)" || name == "=stdin";
   Box* home = is_module ? top_levels::home_for(runtime_, name) : nullptr;
   for (Statement& statement : block.statements) {
-    bool is_kept = home && (statement.kind == Statement::Kind::Local || statement.kind == Statement::Kind::LocalFunction);
+    bool is_kept =
+        home && (statement.kind == Statement::Kind::Local || statement.kind == Statement::Kind::LocalFunction);
     if (is_kept) {
       for (Variable& variable : statement.as<LocalStatement>().variables) variable.is_captured |= !variable.constant;
     }
