@@ -9,6 +9,7 @@
 #define BOOST_ASIO_DISABLE_BOOST_DATE_TIME
 #define BOOST_ASIO_DISABLE_CO_AWAIT
 #define BOOST_BEAST_USE_STD_STRING_VIEW
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
 #include "debugger/inspector/discovery.h"
