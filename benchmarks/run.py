@@ -174,7 +174,8 @@ def tracing(options: argparse.Namespace) -> Iterator[Figure]:
 
 
 def sampling(options: argparse.Namespace) -> Iterator[Figure]:
-    yield Figure("time with --sample, over that without", cost_ratio(options, [WEFT, "--sample"], [WEFT]), 1.05)
+    yield Figure("time with --sample, over that without", cost_ratio(options, [WEFT, "--sample"], [WEFT]), 1.02)
+    yield Figure("with --sample-allocations", cost_ratio(options, [WEFT, "--sample-allocations"], [WEFT]), 1.1)
 
 
 def accuracy(_: argparse.Namespace) -> Iterator[Figure]:

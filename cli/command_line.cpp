@@ -124,8 +124,13 @@ bool choose_input_type(CommandLine& line, std::string_view name) {
 
 void add_profile(CommandLine& line, bool samples, std::string_view file) {
   if (!line.profile) line.profile = {.samples = samples};
-  if (line.profile->samples != samples)
+  if (line.profile->samples != samples && !line.profile->samples_allocations)
     line.error = "--profile and --sample cannot be combined: tracing would distort the samples";
+  line.profile->files.emplace_back(file);
+}
+
+void add_allocation_profile(CommandLine& line, std::string_view file) {
+  if (!line.profile) line.profile = {.samples_allocations = true};
   line.profile->files.emplace_back(file);
 }
 
@@ -178,6 +183,8 @@ constexpr Setting kSettings[] = {
     {"--compile-only", "the name of a file", choose_file<&Options::compile_only>},
     {"--profile", "the name of a file", add_profile_file<false>},
     {"--sample", "the name of a file", add_profile_file<true>},
+    {"--sample-allocations", "the name of a file",
+     [](CommandLine& line, std::string_view file) { return add_allocation_profile(line, file), !file.empty(); }},
     {"--heap-snapshot", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
     {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
@@ -208,6 +215,7 @@ constexpr Flag kFlags[] = {
     {"--stats", [](CommandLine& line) { line.statistics_file = ""; }},
     {"--profile", [](CommandLine& line) { add_profile(line, false, ""); }},
     {"--sample", [](CommandLine& line) { add_profile(line, true, ""); }},
+    {"--sample-allocations", [](CommandLine& line) { add_allocation_profile(line, ""); }},
     {"--debug", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::Terminal); }},
     {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
     {"--debug-wait", [](CommandLine& line) { line.waits_for_debugger = true; }},

@@ -67,6 +67,14 @@ std::string check_tier(const CommandLine& line) {
   return {};
 }
 
+std::string check_allocations(const CommandLine& line) {
+  if (std::ranges::count(line.given_options, "--sample-allocations") == 0) return {};
+  constexpr std::string_view kUnfit[] = {"--sample", "--profile", "--compare"};
+  auto unfit = std::ranges::find_first_of(line.given_options, kUnfit);
+  return unfit != line.given_options.end() ? fmt::format("--sample-allocations cannot be combined with {}", *unfit)
+                                           : "";
+}
+
 std::string check_repeats(const CommandLine& line) {
   for (std::string_view name : kOnlyOnce) {
     if (std::ranges::count(line.given_options, name) > 1) return fmt::format("{} can be given only once", name);
@@ -84,7 +92,7 @@ std::string check_language(const CommandLine& line) {
 }  // namespace
 
 std::string find_conflict(const CommandLine& line) {
-  for (auto* check : {check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
+  for (auto* check : {check_debugging, check_comparing, check_tier, check_allocations, check_repeats, check_language}) {
     if (std::string error = check(line); !error.empty()) return error;
   }
   return {};

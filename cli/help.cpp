@@ -26,6 +26,7 @@ Compare   the interpreter with the compilers
 Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
   --sample[=FILE]        sample the stack: where the time goes
   --profile[=FILE]       trace every call: exact counts
+  --sample-allocations[=FILE]  which lines allocate, and what stays alive
   --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools
   --perf                 name compiled code for Linux perf
 Debug     with the JIT on, in both languages

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "gc/allocation_sampler.h"
 #include "gc/poison.h"
 
 namespace weft::gc {
@@ -52,7 +53,7 @@ void* Allocator::allocate(size_t bytes, size_t zeroed_bytes, Growth growth) {
     cell = next_run(kInlineClasses + Block::kBytes / cell_bytes, cell_bytes, cell_bytes).cursor;
   } else {
     Heap::Run& run = runs_[Heap::size_class(bytes)];
-    if (run.cursor == run.limit) run = next_run(Heap::size_class(bytes), cell_bytes, std::max(run_bytes_, cell_bytes));
+    if (run.cursor == run.limit) run = next_inline_run(Heap::size_class(bytes), cell_bytes);
     cell = run.cursor;
     if (cell) run.cursor += cell_bytes;
   }
@@ -68,7 +69,16 @@ void Allocator::close_runs() {
     classes_[size_class].current->handed_out -= unused;
     handed_out_bytes_ -= unused;
     run.limit = run.cursor;
+    if (sampler != nullptr) sampler->note_unused(size_class, unused);
   }
+}
+
+Heap::Run Allocator::next_inline_run(size_t size_class, size_t cell_bytes) {
+  size_t wanted_bytes = std::max(run_bytes_, cell_bytes);
+  if (sampler == nullptr) return next_run(size_class, cell_bytes, wanted_bytes);
+  Heap::Run run = next_run(size_class, cell_bytes, std::min(wanted_bytes, sampler->longest_run(size_class)));
+  if (run.cursor) sampler->note_run(size_class, run);
+  return run;
 }
 
 Heap::Run Allocator::next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes) {

@@ -46,6 +46,8 @@ class Allocator {
   size_t taken_bytes() const { return old_bytes_ + handed_out_bytes_ - early_bytes_; }
   size_t young_bytes() const;
 
+  AllocationSampler* sampler = nullptr;
+
  private:
   static constexpr size_t kInlineClasses = Heap::size_class(Heap::kMaxInlineBytes) + 1;
   // A medium class is named by how many of its cells fit in a block.
@@ -61,6 +63,7 @@ class Allocator {
     block.is_touched = true;
     touched_.push_back(&block);
   }
+  Heap::Run next_inline_run(size_t size_class, size_t cell_bytes);
   Heap::Run next_run(size_t size_class, size_t cell_bytes, size_t wanted_bytes);
   Heap::Run next_run_in(Block& block, size_t wanted_bytes);
   Block* next_block(size_t size_class, size_t cell_bytes);

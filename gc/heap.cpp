@@ -4,6 +4,7 @@
 #include <chrono>
 #include <unordered_map>
 
+#include "gc/allocation_sampler.h"
 #include "gc/collector.h"
 #include "gc/log.h"
 #include "gc/quota.h"
@@ -141,6 +142,8 @@ void* Heap::allocate_slowly(size_t bytes, size_t zeroed_bytes, Growth growth) {
   if (parts_->arena.segment_count() != segment_count && segment_count != 0 && spare_memory::is_spent())
     note_spare_taken();
   if (!cell && bytes <= kMaxInlineBytes) give_up_for_lack_of_memory();
+  if (AllocationSampler* sampler = parts_->allocator.sampler; sampler != nullptr && cell && bytes > kMaxInlineBytes)
+    sampler->consider(cell, Segment::block_of(cell).cell_bytes);
   request_collection_if_due();
   return cell;
 }
@@ -154,6 +157,7 @@ bool Heap::try_grow(Cell& cell, size_t bytes) {
   if (has_log) parts_->counter.settle_slots(cell);
   if (!parts_->allocator.grow(cell, bytes)) return false;
   if (has_log) parts_->counter.clear_slot_log(cell);
+  if (AllocationSampler* sampler = parts_->allocator.sampler) sampler->consider(&cell, bytes - old_bytes);
   request_collection_if_due();
   return true;
 }
@@ -314,6 +318,7 @@ bool Heap::collect(Collection collection) {
     size_t old_bytes = parts.old_bytes();
     parts.quota.after_full_run(parts.estimated_bytes() + old_bytes - std::min(old_bytes, run->revived_bytes));
   }
+  if (parts.allocator.sampler != nullptr) parts.allocator.sampler->bury_dead();
   parts.allocator.end_epoch();
   parts.counter.trim();
   // A running program is likely to grow back; one that asks for a collection wants its memory returned.
@@ -353,6 +358,15 @@ bool Heap::is_automatic() const { return parts_->is_automatic; }
 
 size_t Heap::bytes_in_use() const {
   return parts_->allocator.old_bytes() + parts_->allocator.young_bytes() + parts_->outside->data;
+}
+
+void Heap::sample_allocations(AllocationSampler* sampler) {
+  parts_->allocator.close_runs();
+  parts_->allocator.sampler = sampler;
+}
+
+void Heap::note_held_outside(const Cell& owner, size_t bytes) {
+  if (AllocationSampler* sampler = parts_->allocator.sampler) sampler->consider(&owner, bytes);
 }
 
 std::vector<Cell*> Heap::cells() const {

@@ -25,6 +25,7 @@ class RootVisitor {
   ~RootVisitor() = default;
 };
 
+class AllocationSampler;
 class Heap;
 class Tracer;
 class Verdict;
@@ -188,6 +189,9 @@ class Heap {
 
   size_t bytes_in_use() const;  // Without code.
   Statistics statistics() const;
+
+  void sample_allocations(AllocationSampler* sampler);      // Null stops that.
+  void note_held_outside(const Cell& owner, size_t bytes);  // For the sampler: memory that lives as long as the cell.
 
   // For heap snapshots, just after a full collection.
   std::vector<Cell*> cells() const;             // By address.

@@ -35,6 +35,7 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   // What LLVM makes of the same function. Frames that are in this code stay there, and both are invalidated together.
   std::shared_ptr<OptimizedCode> successor;
   std::string name;
+  double compile_ms = 0;  // With that of its successor or predecessor, since they are lost together.
   bool is_valid = true;
   std::function<void()> on_invalid;  // Its owner's, which may let go of it.
   std::shared_ptr<CompileJob> job;   // Until it is installed.

@@ -17,10 +17,10 @@ JitStatistics Compilers::statistics() {
 }
 
 std::string Compilers::explain(const Jit& jit) {
-  std::string report = explanation_of(jit);
-  if (!report.empty()) report.insert(0, "What was slow, hottest first:\n");
+  auto [findings, remainder] = explanation_of(jit);
+  std::string report = findings.empty() ? remainder : "What was slow, costliest first:\n" + findings + remainder;
   std::lock_guard lock(shared_->mutex);
-  for (const std::string& other : shared_->explanations) report += "What was slow in another runtime:\n" + other;
+  for (const auto& [first_line, other] : shared_->explanations) report += "What was slow in another runtime:\n" + other;
   if (!report.empty()) return report;
   if (shared_->totals.optimized_functions == 0) return "Nothing ran for long enough to be optimized.\n";
   return "Nothing deoptimized, stayed generic or was left uncompiled.\n";

@@ -45,9 +45,9 @@ class TieredJit final : public Jit {
   ~TieredJit() override {
     quick_jobs_.reset();
     llvm_jobs_.reset();
-    if (std::string report = explanation(); !report.empty()) {
+    if (Explanation report = explanation(); !report.findings.empty()) {
       std::lock_guard lock(shared_.mutex);
-      shared_.explanations.insert(std::move(report));
+      shared_.explanations.try_emplace(report.findings.substr(0, report.findings.find('\n')), report.findings);
     }
     notes_.reset();
     registry_.defer_rebuilding();
@@ -148,7 +148,7 @@ class TieredJit final : public Jit {
     if (reason.kind == ExitReason::kGuess && reason.code != nullptr)
       tiers_of(*reason.code).failed_guesses.insert(reason.instruction);
     if (reason.kind == ExitReason::kGuess && reason.code == nullptr) tiers.failed_entry_guess = true;
-    if (notes_) notes_->note_exit(*runtime_.current_thread, reason);
+    if (notes_) notes_->note_exit(*runtime_.current_thread, reason, exit.owner->compile_ms);
     is_cause_known_ = true;
     exit.owner->invalidate();
     is_cause_known_ = false;
@@ -190,6 +190,10 @@ class TieredJit final : public Jit {
     code.budget = std::min(code.budget, policy_.before_recompiling);
   }
 
+  void on_slowdown(const Slowdown& slowdown, bool is_certain) override {
+    if (notes_ && !is_cause_known_) notes_->note_slowdown(*runtime_.current_thread, slowdown, is_certain);
+  }
+
   void force(Function& function, Tier tier) override {
     Tiers& tiers = tiers_of(code_of(function));
     if (tier >= Tier::Baseline && !tiers.baseline) make_baseline(tiers, function);
@@ -211,7 +215,7 @@ class TieredJit final : public Jit {
     return code.jit_data ? static_cast<const Tiers&>(*code.jit_data).deopts : 0;
   }
 
-  std::string explanation() const { return notes_ ? notes_->report() : ""; }
+  Explanation explanation() const { return notes_ ? notes_->report() : Explanation(); }
 
  private:
   // Times compilation on the script's own thread.
@@ -220,8 +224,10 @@ class TieredJit final : public Jit {
     explicit Stopwatch(TieredJit& jit) : span_(jit.runtime_.profile_probe, Span::Compilation), jit_(jit) {}
     Stopwatch(const Stopwatch&) = delete;
     Stopwatch& operator=(const Stopwatch&) = delete;
-    ~Stopwatch() {
-      jit_.count_time(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count());
+    ~Stopwatch() { jit_.count_time(milliseconds()); }
+
+    double milliseconds() const {
+      return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_).count();
     }
 
    private:
@@ -268,6 +274,7 @@ class TieredJit final : public Jit {
     if (!can_optimize && notes_ && options_.highest_tier == Tier::Optimized) {
       code.budget = policy_.between_checks;  // Only to learn how hot the function is.
       notes_->note_refusal(code, fmt::format("was given up on, after {} attempts", policy_.max_attempts),
+                           "keep the types in it steady, or split it so that the unsteady part is on its own",
                            policy_.between_checks);
     }
     return can_optimize ? &tiers : nullptr;
@@ -309,7 +316,7 @@ class TieredJit final : public Jit {
       notes_->note_refusal(
           code,
           fmt::format("has {} instructions, and the limit is {}", code.instruction_count, kMaxOptimizedInstructions),
-          policy_.between_checks);
+          "split it into smaller functions", policy_.between_checks);
     return true;
   }
 
@@ -352,7 +359,8 @@ class TieredJit final : public Jit {
       if (key == kResumption) tiers.code.resumption = nullptr;
       tiers.code.budget = policy_.before_recompiling * patience() * static_cast<int32_t>(++tiers.attempts);
       count(&JitStatistics::invalidations);
-      if (notes_ && !is_cause_known_) notes_->note_invalidation(tiers.code, key == kResumption ? 0 : key);
+      if (notes_ && !is_cause_known_)
+        notes_->note_invalidation(tiers.code, key == kResumption ? 0 : key, tiers.find(key)->compile_ms);
       tiers.optimized.erase(key);
     };
     tiers.optimized[key] = optimized;
@@ -386,6 +394,7 @@ class TieredJit final : public Jit {
                                  .mixes_numbers = tiers.failed_guards >= kDeoptsBeforeMixedNumbers,
                                  .takes_wide_integers = tiers.failed_guards >= kDeoptsBeforeWideIntegers,
                                  .notes = notes_.get()});
+      optimized->compile_ms = stopwatch.milliseconds();
     }
     optimized->name = graph->name;
     // Each forced exit is a frame state, which costs more than its few nodes.
@@ -447,6 +456,8 @@ class TieredJit final : public Jit {
     Tiers& tiers = tiers_of(*optimized->code);
     OptimizedCode& first = *tiers.find(optimized->loop_head.value_or(0));
     bool is_successor = &first != optimized.get();
+    optimized->compile_ms += job.milliseconds + (is_successor ? first.compile_ms : 0);
+    first.compile_ms = optimized->compile_ms;
     optimized->linked = link(job, optimized->name);
     optimized->job.reset();
     if (!optimized->linked) {
@@ -490,6 +501,6 @@ std::unique_ptr<Jit> make_tiered_jit(Runtime& runtime, Shared& shared) {
   return std::make_unique<TieredJit>(runtime, shared);
 }
 
-std::string explanation_of(const Jit& jit) { return static_cast<const TieredJit&>(jit).explanation(); }
+Explanation explanation_of(const Jit& jit) { return static_cast<const TieredJit&>(jit).explanation(); }
 
 }  // namespace weft::jit

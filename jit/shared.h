@@ -1,9 +1,10 @@
 // What the JITs of all runtimes have in common. Each part guards itself.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "jit/compile_queue.h"
+#include "jit/explain/report.h"
 #include "jit/function_filter.h"
 #include "jit/orc/linker.h"
 #include "jit/perf_map.h"
@@ -28,7 +29,8 @@ struct Shared {
 
   ForkSafeMutex mutex;  // For these two.
   JitStatistics totals;
-  std::set<std::string> explanations;  // Of the runtimes that have ended. Many may have run the same code.
+  // Of the runtimes that have ended, by their first lines, since many may have run the same code.
+  std::map<std::string, std::string> explanations;
 
   // Two, so that a quick job never waits for a slow one. Last, so that a fork waits for them before it takes any lock.
   CompileQueue quick_queue, llvm_queue;
@@ -36,6 +38,6 @@ struct Shared {
 
 // In jit.cpp.
 std::unique_ptr<Jit> make_tiered_jit(Runtime& runtime, Shared& shared);
-std::string explanation_of(const Jit& jit);
+Explanation explanation_of(const Jit& jit);
 
 }  // namespace weft::jit

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <utility>
 
+#include "vm/stack/profile_probe.h"
+
 namespace weft::profiler {
 namespace {
 
@@ -24,7 +26,7 @@ uint32_t CallTree::add_function(ProfiledFunction function) {
 }
 
 // Most functions call a few others in turn, which a short walk finds soonest. Some call thousands.
-CallTree::Node* CallTree::search(Node& parent, const void* key) {
+WEFT_TRACING CallTree::Node* CallTree::search(Node& parent, const void* key) {
   constexpr int kLongestWalk = 16;
   Node* child = parent.first_child;
   for (int steps = 0; child != nullptr && child->key != key; steps++) {
@@ -64,12 +66,13 @@ CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t func
   return *other_paths_[function];
 }
 
-Ticks CallTree::subtract_overhead(double ticks_per_event) {
+Ticks CallTree::subtract_overhead(std::span<const double> ticks_per_event) {
   Ticks sum = 0;
   for (Node& node : nodes_) {
-    Ticks overhead =
-        std::min(node.self, static_cast<Ticks>(static_cast<double>(node.calls + node.calls_made) * ticks_per_event));
+    auto estimate = static_cast<Ticks>(static_cast<double>(node.events) * ticks_per_event[node.function]);
+    Ticks overhead = std::min(node.self - node.in_long_stretches, estimate);
     node.self -= overhead;
+    functions[node.function].overhead += overhead;
     sum += overhead;
   }
   return sum;
@@ -79,7 +82,8 @@ void CallTree::absorb(const CallTree& other, std::span<const uint32_t> numbers) 
   for (size_t index = 0; const ProfiledFunction& theirs : other.functions) {
     ProfiledFunction& ours = functions[numbers[index++]];
     for (size_t tier = 0; tier < ours.by_tier.size(); tier++) ours.by_tier[tier] += theirs.by_tier[tier];
-    for (auto [line, time] : theirs.by_line) ours.by_line[line] += time;
+    for (const auto& [line, time] : theirs.by_line) ours.by_line[line] += time;
+    ours.overhead += theirs.overhead;
   }
   // The other tree has kept its own depth within bounds, so only the number of nodes can pass a limit here.
   std::vector<Node*> twins;
@@ -92,7 +96,7 @@ void CallTree::absorb(const CallTree& other, std::span<const uint32_t> numbers) 
       ours = nodes_.size() < 2 * kMaxNodes ? &link(parent, key, function) : &add_child(parent, key, function);
     }
     ours->calls += theirs.calls;
-    ours->calls_made += theirs.calls_made;
+    ours->alive += theirs.alive;
     ours->self += theirs.self;
     twins.push_back(ours);
   }

@@ -28,9 +28,11 @@ class CallTree {
     Node* previous_sibling = nullptr;
     const void* key = nullptr;  // What a recorder knows the function by.
     uint64_t calls = 0;
-    uint64_t calls_made = 0;
+    uint64_t events = 0;  // That have ended a stretch of its self time.
     Ticks self = 0;
-    Ticks total = 0;  // After `finish`.
+    Ticks total = 0;              // After `finish`.
+    Ticks in_long_stretches = 0;  // A part of `self`, to which tracing has added next to nothing.
+    uint64_t alive = 0;           // In a profile of allocations, a part of `self`.
     bool was_inlined = false;
   };
 
@@ -52,8 +54,8 @@ class CallTree {
   Node& add_child(Node& parent, const void* key, uint32_t function);
   void forget_key(Node& node) { children_.erase({node.parent, std::exchange(node.key, nullptr)}); }
 
-  // Takes from each node what its own calls, and those that it made, cost to record. Returns the sum.
-  Ticks subtract_overhead(double ticks_per_event);
+  // Takes from each node what its events cost, at a rate for each function. Returns the sum.
+  Ticks subtract_overhead(std::span<const double> ticks_per_event);
   void absorb(const CallTree& other, std::span<const uint32_t> numbers);  // Ours, for each of its functions.
   void finish();
 

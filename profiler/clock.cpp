@@ -24,9 +24,14 @@ Reading read_both() {
   return best;
 }
 
+const Reading& first_reading() {
+  static const Reading first = read_both();
+  return first;
+}
+
 double measure_microseconds_per_tick() {
-  Reading first = read_both();
-  Reading last = first;
+  Reading first = first_reading();
+  Reading last = read_both();
   while (last.time - first.time < std::chrono::milliseconds(2)) last = read_both();
   return std::chrono::duration<double, std::micro>(last.time - first.time).count() /
          static_cast<double>(last.ticks - first.ticks);
@@ -34,9 +39,11 @@ double measure_microseconds_per_tick() {
 
 }  // namespace
 
-Clock::Clock() {
+Clock::Clock(bool counts_bytes) : counts_bytes_(counts_bytes) { first_reading(); }
+
+double Clock::microseconds_per_tick() {
   static const double measured = measure_microseconds_per_tick();
-  microseconds_per_tick_ = measured;
+  return measured;
 }
 
 }  // namespace weft::profiler

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "profiler/text.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/stack/builtin.h"
 #include "vm/stack/foreign.h"
 #include "vm/stack/inspection/inspector.h"
+#include "vm/stack/inspection/original_name.h"
+#include "vm/stack/inspection/places.h"
 
 namespace weft::profiler {
 namespace {
@@ -34,15 +37,37 @@ std::string_view open_call_in(std::string_view text) {
   return {};
 }
 
+// The name for messages may have a long path shortened.
+std::string file_of(const Source& source) {
+  return printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
+}
+
+// A bundle's top level is in no one original, and what comes first there is often its generator's own.
+SourcePlace place_of_definition(const Code& code) {
+  SourcePlace generated = inspection::generated_place_of_definition(code);
+  const SourceMap* map = inspection::useful_map_of(*generated.source);
+  if (map == nullptr) return generated;
+  if (!inspector_of(code).is_top_level(code)) return inspection::original_or_same(generated);
+  return map->originals.size() == 1 ? SourcePlace{map->originals[0], 1, 1} : generated;
+}
+
+std::string_view text_before(const Code& code) {
+  SourcePlace place = place_of_definition(code);
+  std::string_view text = place.source->text;
+  if (place.source == code.description.source) return text.substr(0, inspector_of(code).offset_in_source(code));
+  std::string_view line = indented_line_of_text(text, place.line);
+  return line.empty() ? ""
+                      : text.substr(0, line.data() - text.data() + std::min<size_t>(place.column - 1, line.size()));
+}
+
 }  // namespace
 
 std::string function_name(const Executable& executable) {
   if (!executable.is_script()) return static_cast<const Builtin&>(executable).name;
   const auto& code = static_cast<const Code&>(executable);
-  if (!code.description.name.empty()) return code.description.name;
-  const Inspector& inspector = inspector_of(code);
-  if (inspector.is_top_level(code)) return "(top level)";
-  std::string_view before = std::string_view(code.description.source->text).substr(0, inspector.offset_in_source(code));
+  if (!code.description.name.empty()) return inspection::original_name_of(code);
+  if (inspector_of(code).is_top_level(code)) return "(top level)";
+  std::string_view before = text_before(code);
   std::string_view callee = open_call_in(before.substr(before.size() - std::min(before.size(), kContextLength)));
   return callee.empty() ? "(anonymous)" : fmt::format("{} callback", callee);
 }
@@ -51,27 +76,38 @@ ProfiledFunction describe_function(const Executable& executable) {
   ProfiledFunction function{.name = printable(function_name(executable)),
                             .language = is_foreign(executable) ? "c" : "builtin"};
   if (!executable.is_script()) return function;
-  const CodeDescription& description = static_cast<const Code&>(executable).description;
-  // The name for messages may have a long path shortened.
-  const Source& source = *description.source;
-  function.file =
-      printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
-  function.line = std::max(description.first_line, 1);
-  size_t offset = description.language->inspector().offset_in_source(static_cast<const Code&>(executable));
-  function.column = static_cast<int>(offset - std::string_view(source.text).substr(0, offset).rfind('\n'));
-  function.language = description.language->name();
+  const auto& code = static_cast<const Code&>(executable);
+  SourcePlace place = place_of_definition(code);
+  function.file = file_of(*place.source);
+  function.line = place.line;
+  function.column = place.column;
+  if (place.column == 0) {
+    std::string_view before = text_before(code);
+    function.column = static_cast<int>(before.size() - before.rfind('\n'));
+  }
+  function.language = code.description.language->name();
   return function;
 }
 
-std::string ProfiledFunction::place() const { return file.empty() ? "" : fmt::format("{}:{}", file, line); }
+Line line_of(const Code& code, uint32_t instruction) {
+  const Source& source = *code.description.source;
+  if (inspection::useful_map_of(source) == nullptr) return {file_of(source), code.lines[instruction]};
+  std::optional<SourcePlace> origin = inspection::origin_of(inspection::generated_place_of(code, instruction));
+  return origin ? Line{file_of(*origin->source), origin->line} : Line{file_of(source), code.lines[instruction]};
+}
+
+std::string Line::text() const { return file.empty() ? "" : fmt::format("{}:{}", file, number); }
+
+std::string ProfiledFunction::place() const { return Line{file, line}.text(); }
 
 std::string_view ProfiledFunction::tier() const {
   constexpr std::string_view kNames[] = {"interpreted", "baseline", "optimized"};
   return file.empty() ? "" : kNames[std::ranges::max_element(by_tier) - by_tier.begin()];
 }
 
-int ProfiledFunction::hottest_line() const {
-  return by_line.empty() ? line : std::ranges::max_element(by_line, {}, &std::pair<const int, Ticks>::second)->first;
+Line ProfiledFunction::hottest_line() const {
+  if (by_line.empty()) return {file, line};
+  return std::ranges::max_element(by_line, {}, &std::pair<const Line, Ticks>::second)->first;
 }
 
 }  // namespace weft::profiler

@@ -9,12 +9,31 @@
 
 namespace weft::profiler {
 
+enum class Method : uint8_t { Tracing, Sampling, SamplingAllocations };
+
+// The innermost line that is not in one of weft's own modules.
+struct AllocatingLine {
+  auto operator<=>(const AllocatingLine&) const = default;
+
+  Line line;
+  std::string function;
+  std::string callee;  // The built-in or the function of weft's that it called to do so, if any.
+};
+
+struct AllocatedBytes {
+  uint64_t all = 0, alive = 0;
+};
+
 struct Profile {
   Ticks total() const { return tree.nodes().front().total; }
+  bool is_sampled() const { return method != Method::Tracing; }
+  bool counts_bytes() const { return method == Method::SamplingAllocations; }
+  bool is_mostly_overhead(const CallTree::Row& row) const;  // Even after what has been subtracted.
 
-  bool is_sampled = false;
-  Clock clock;
+  Method method = Method::Tracing;
+  Clock clock{counts_bytes()};
   CallTree tree;
+  std::map<AllocatingLine, AllocatedBytes> allocations;
   uint64_t enters = 0, exits = 0, unwinds = 0, samples = 0;
   Ticks overhead = 0;  // Of tracing. It has been subtracted from the tree.
   Ticks collecting = 0, compiling = 0;
@@ -44,6 +63,6 @@ class Listener {
 
 // For the format that the file's name implies; an empty name is the table. Null with an error if there is none such.
 std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error);
-std::string check_format(const std::string& path);  // That error, without opening anything.
+std::string check_format(const std::string& path, Method method);  // That error, without opening anything.
 
 }  // namespace weft::profiler

@@ -15,7 +15,7 @@ void Profiler::update_recorder(Runtime& runtime) {
   std::unique_ptr<Recorder>& recorder = recorders_[&runtime];
   if (recorder && recorder->is_finished()) std::exchange(recorder, nullptr)->detach();
   if (recorder || !recording_) return;
-  recorder = (recording_->is_sampled() ? make_sampler : make_tracer)(runtime, recording_, &runtime != beginner_);
+  recorder = make_recorder(runtime, recording_, &runtime != beginner_);
   recorder->attach();
 }
 
@@ -37,16 +37,20 @@ std::string Profiler::prepare_profile(const ProfileOptions& options) {
   std::vector<std::string> files = options.files.empty() ? std::vector<std::string>(1) : options.files;
   std::ranges::sort(files);
   files.erase(std::ranges::unique(files).begin(), files.end());
+  if (options.samples && options.samples_allocations) return "a profile samples time or allocations, not both";
+  Method method = options.samples_allocations ? Method::SamplingAllocations
+                  : options.samples           ? Method::Sampling
+                                              : Method::Tracing;
   std::string error;
   for (const std::string& file : files) {
-    if (error = check_format(file); !error.empty()) return error;
+    if (error = check_format(file, method); !error.empty()) return error;
   }
   std::vector<std::unique_ptr<Listener>> listeners;
   for (const std::string& file : files) {
     if (!listeners.emplace_back(open_listener(file, error))) return error;
   }
   listeners_ = std::move(listeners);
-  samples_ = options.samples;
+  method_ = method;
   return {};
 }
 
@@ -60,7 +64,7 @@ void Profiler::begin(Thread& thread) {
   if (final_snapshot_ || !listeners_.empty()) on_work();
   if (listeners_.empty()) return;
   std::lock_guard lock(mutex_);
-  recording_ = std::make_shared<Recording>(std::exchange(listeners_, {}), samples_);
+  recording_ = std::make_shared<Recording>(std::exchange(listeners_, {}), method_);
   beginner_ = thread.runtime;
   for (const auto& [runtime, recorder] : recorders_)
     runtime == beginner_ ? update_recorder(*runtime) : runtime->call_tools();
@@ -104,7 +108,7 @@ std::string Profiler::stop_profile() {
     runtime->call_tools();
   }
   lock.unlock();
-  if (recording->is_sampled()) sample_timers::stop_all();
+  sample_timers::stop_all();
   return recording->finish();
 }
 

@@ -19,6 +19,7 @@ class Listener;
 class Output;
 class Recorder;
 class Recording;
+enum class Method : uint8_t;
 
 class Profiler final : public Tools {
  public:
@@ -46,7 +47,7 @@ class Profiler final : public Tools {
  private:
   void update_recorder(Runtime& runtime);
 
-  bool samples_ = false;
+  Method method_{};
   std::vector<std::unique_ptr<Listener>> listeners_;
   std::unique_ptr<Output> final_snapshot_;
 

@@ -37,19 +37,34 @@ Recorder::Recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool 
       runtime_(runtime),
       recording_(std::move(recording)),
       numbering_{.merges = is_guest},
-      has_timelines_(recording_ && recording_->has_timelines) {}
+      has_timelines_(recording_ && recording_->has_timelines),
+      counts_bytes_(recording_ && recording_->method() == Method::SamplingAllocations) {}
+
+Recorder::Untimed::Untimed(Recorder& recorder)
+    : recorder_(recorder), is_outermost_(!std::exchange(recorder.is_untimed_, true)) {}
+
+Recorder::Untimed::~Untimed() {
+  if (!is_outermost_) return;
+  Ticks spent = recorder_.is_held_ ? 0 : read_counter() - start_;
+  recorder_.start_ += spent;
+  recorder_.last_ += spent;
+  recorder_.profile_.overhead += spent;
+  recorder_.is_untimed_ = false;
+}
 
 void Recorder::attach() {
   attach_profile_probe(runtime_, this);
   compiling_ms_at_start_ = compiling_ms(runtime_);
   start_ = recording_->start();
-  last_ = read_counter();
-  is_held_ = running_thread == nullptr || running_thread->runtime != &runtime_;
+  last_ = counts_bytes_ ? start_ : read_counter();
+  is_held_ = counts_bytes_ || running_thread == nullptr || running_thread->runtime != &runtime_;
   on_switch(*runtime_.current_thread);
+  on_attach();
   if (!is_held_) on_resume();
 }
 
 void Recorder::detach() {
+  on_detach();
   attach_profile_probe(runtime_, nullptr);
   Access access(*this);
   if (!access) return;
@@ -98,7 +113,7 @@ void Recorder::on_thread_end(Thread& thread) {
 
 void Recorder::on_hold(bool begins) {
   Access access(*this);
-  if (!access) return;
+  if (!access || counts_bytes_) return;
   settle_time();
   is_held_ = begins;
   if (begins) return;
@@ -125,6 +140,7 @@ Recorder::Node& Recorder::add_node(const Executable& callee) {
   CallTree& tree = profile_.tree;
   if (!knows(&callee)) {
     if (tree.functions.size() >= kMaxFunctions) return runtime_node("(other functions)");
+    Untimed untimed(*this);  // It may read a source map.
     uint32_t index = tree.add_function(describe_function(callee));
     (functions_[&callee] = std::make_shared<LiveFunction>(*this, callee, index))->watch();
   }
@@ -145,13 +161,16 @@ Recorder::Node& Recorder::runtime_node(const char* name) {
 
 void Recorder::announce(Event::Kind kind) {
   Event event{kind, top().node->function, track_->id, last_ - start_, track_->thread_time, track_->runtime};
-  Ticks before = read_counter();
+  Untimed untimed(*this);
   recording_->announce(event, profile_.tree, numbering_);
-  // The profile's clock stands still while a timeline is written.
-  Ticks spent = is_held_ ? 0 : read_counter() - before;
-  start_ += spent;
-  last_ += spent;
-  profile_.overhead += spent;
+}
+
+std::unique_ptr<Recorder> make_recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest) {
+  switch (recording->method()) {
+    case Method::Tracing: return make_tracer(runtime, std::move(recording), is_guest);
+    case Method::Sampling: return make_sampler(runtime, std::move(recording), is_guest);
+    case Method::SamplingAllocations: return make_allocation_sampler(runtime, std::move(recording), is_guest);
+  }
 }
 
 }  // namespace weft::profiler

@@ -19,6 +19,7 @@ namespace weft::profiler {
 class Recorder : public ProfileProbe {
  public:
   static constexpr size_t kMaxFunctions = 100'000;  // Further ones count as one.
+  static constexpr size_t kMaxAwaiters = 64;        // The nearest.
 
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -30,6 +31,7 @@ class Recorder : public ProfileProbe {
   // Closes the open frames, and hands all that it has found to the recording. Later events are ignored.
   void finish();
   bool is_finished() const { return is_finished_; }
+  bool uses(Method method) const { return recording_->method() == method; }
 
   void on_thread_end(Thread& thread) override;
   void on_hold(bool begins) final;
@@ -41,8 +43,9 @@ class Recorder : public ProfileProbe {
   struct ShadowFrame {
     Node* node;
     const void* address = nullptr;
-    bool is_wrapped = false;  // Its end will be reported, whatever it tail-calls.
-    bool is_seeded = false;   // It began before the tracing.
+    bool is_wrapped = false;   // Its end will be reported, whatever it tail-calls.
+    bool is_seeded = false;    // It began before the tracing.
+    bool is_awaiting = false;  // It is not on the stack, but waits for what is.
   };
   struct Track {
     uint32_t id;
@@ -70,11 +73,29 @@ class Recorder : public ProfileProbe {
     Recorder& recorder_;
   };
 
+  // For the profiler's own slow work, during which the profile's clock stands still.
+  class Untimed {
+   public:
+    explicit Untimed(Recorder& recorder);
+    Untimed(const Untimed&) = delete;
+    Untimed& operator=(const Untimed&) = delete;
+    ~Untimed();
+
+   private:
+    Recorder& recorder_;
+    bool is_outermost_;
+    Ticks start_ = read_counter();
+  };
+
   // The recording may be null for one that is never finished.
   Recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest, bool traces_calls);
 
   bool is_guest() const { return numbering_.merges; }
 
+  bool is_timing() const { return !is_held_ && !is_untimed_; }  // A signal handler may ask.
+
+  virtual void on_attach() {}
+  virtual void on_detach() {}
   virtual void settle_time() = 0;  // The time until now is the program's, and what follows may not be.
   virtual void on_resume() {}      // After a hold, perhaps on another system thread.
   virtual void conclude() {}       // Before the findings are handed over.
@@ -97,10 +118,14 @@ class Recorder : public ProfileProbe {
     Ticks now = is_held_ ? last_ : read_counter();
     return now - std::exchange(last_, now);
   }
-  WEFT_INLINE void charge() {
-    Ticks elapsed = take_elapsed();
-    top().node->self += elapsed;
-    track_->thread_time += elapsed;
+  WEFT_INLINE void charge(Ticks ticks) {
+    top().node->self += ticks;
+    track_->thread_time += ticks;
+  }
+  Ticks peek_elapsed() const { return is_held_ ? 0 : read_counter() - last_; }
+  void advance(Ticks ticks) {  // Charges a part of that, or bytes.
+    last_ += ticks;
+    charge(ticks);
   }
   WEFT_INLINE void push(Node& node, const void* address = nullptr, bool is_wrapped = false, bool is_seeded = false) {
     track_->frames.emplace_back(&node, address, is_wrapped, is_seeded);
@@ -111,8 +136,13 @@ class Recorder : public ProfileProbe {
   WEFT_INLINE void pop(bool threw) {
     if (has_timelines_) [[unlikely]]
       announce(threw ? Event::kUnwind : Event::kExit);
-    (threw ? profile_.unwinds : profile_.exits)++;
+    (threw ? profile_.unwinds : profile_.exits) += !top().is_awaiting;
     track_->frames.pop_back();
+  }
+  void push_awaiter(Node& node, const void* address) {  // It is no call.
+    push(node, address, /*is_wrapped=*/true);
+    top().is_awaiting = true;
+    profile_.enters--;
   }
   void end_span() {  // It was no call.
     pop(false);
@@ -144,12 +174,18 @@ class Recorder : public ProfileProbe {
   std::unordered_map<const Thread*, Track> tracks_;
   std::map<std::string_view, Node*> runtime_nodes_;
   Ticks start_ = 0;
-  Ticks last_ = 0;  // All before this has been charged.
+  Ticks last_ = 0;           // All before this has been charged.
+  const bool counts_bytes_;  // Then it is always held.
   bool is_held_ = false;
+  bool is_untimed_ = false;
   double compiling_ms_at_start_ = 0;
 };
 
+std::unique_ptr<Recorder> make_recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
+// It calls one of these.
 std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
 std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
+std::unique_ptr<Recorder> make_allocation_sampler(Runtime& runtime, std::shared_ptr<Recording> recording,
+                                                  bool is_guest);
 
 }  // namespace weft::profiler

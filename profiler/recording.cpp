@@ -6,9 +6,18 @@
 
 namespace weft::profiler {
 
-Recording::Recording(std::vector<std::unique_ptr<Listener>> listeners, bool is_sampled)
+// The few instructions with which a call is reported cannot be told from the function's own. They take about a tenth as
+// long as the rest of the event. A time that is too small to mislead anyone is not worth a mark.
+bool Profile::is_mostly_overhead(const CallTree::Row& row) const {
+  constexpr Ticks kOverheadPerSelf = 5, kPartsOfTotal = 200;
+  constexpr double kLeastMilliseconds = 1;
+  return tree.functions[row.function].overhead > row.self * kOverheadPerSelf && row.self * kPartsOfTotal >= total() &&
+         clock.milliseconds(row.self) >= kLeastMilliseconds;
+}
+
+Recording::Recording(std::vector<std::unique_ptr<Listener>> listeners, Method method)
     : has_timelines(std::ranges::any_of(listeners, &Listener::wants_events)),
-      profile_{.is_sampled = is_sampled},
+      profile_{.method = method},
       listeners_(std::move(listeners)),
       start_(read_counter()) {}
 
@@ -48,6 +57,10 @@ void Recording::absorb(const Profile& part, Numbering& numbering) {
                                      &Profile::overhead, &Profile::collecting, &Profile::compiling})
     profile_.*figure += part.*figure;
   profile_.all_compiling_ms += part.all_compiling_ms;
+  for (const auto& [line, bytes] : part.allocations) {
+    profile_.allocations[line].all += bytes.all;
+    profile_.allocations[line].alive += bytes.alive;
+  }
 }
 
 std::string Recording::finish() {

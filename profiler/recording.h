@@ -18,9 +18,9 @@ class Recording {
     std::vector<uint32_t> known{0};
   };
 
-  Recording(std::vector<std::unique_ptr<Listener>> listeners, bool is_sampled);
+  Recording(std::vector<std::unique_ptr<Listener>> listeners, Method method);
 
-  bool is_sampled() const { return profile_.is_sampled; }
+  Method method() const { return profile_.method; }
   Ticks start() const { return start_; }
   uint32_t new_track() { return ++last_track_; }
 

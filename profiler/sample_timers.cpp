@@ -12,8 +12,6 @@
 namespace weft::profiler::sample_timers {
 namespace {
 
-constexpr long kIntervalNanoseconds = 1'000'000;
-
 struct Timer;
 
 struct Running {
@@ -40,15 +38,24 @@ struct Timer {
     is_started = false;
   }
 
+  bool set(std::chrono::microseconds wanted) {
+    interval = wanted;
+    long nanoseconds = std::chrono::nanoseconds(wanted).count();
+    itimerspec period{{0, nanoseconds}, {0, nanoseconds}};
+    return exists && timer_settime(id, 0, &period, nullptr) == 0;
+  }
+
   timer_t id{};
+  std::chrono::microseconds interval{};
   bool exists = false;
   std::atomic<bool> is_started = false;
 };
 
+thread_local Timer timer;
+
 }  // namespace
 
-void start_for_this_thread(Handler handler) {
-  thread_local Timer timer;
+void start_for_this_thread(Handler handler, Counting counting) {
   if (timer.is_started) return;
   std::lock_guard lock(running().mutex);
   running().timers.insert(&timer);
@@ -59,14 +66,20 @@ void start_for_this_thread(Handler handler) {
   sigaction(SIGPROF, &action, nullptr);
   sigevent event{.sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();
-  itimerspec period{{0, kIntervalNanoseconds}, {0, kIntervalNanoseconds}};
-  timer.exists = timer_create(CLOCK_MONOTONIC, &event, &timer.id) == 0;
-  if (!timer.exists || timer_settime(timer.id, 0, &period, nullptr) != 0)
-    std::perror("weft: cannot start the sampler's timer");
+  clockid_t clock = counting == Counting::WallTime ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  timer.exists = timer_create(clock, &event, &timer.id) == 0;
+  if (!timer.set(kFirstInterval)) std::perror("weft: cannot start the sampler's timer");
+}
+
+void set_interval_for_this_thread(std::chrono::microseconds interval) {
+  if (interval == timer.interval) return;
+  std::lock_guard lock(running().mutex);
+  if (timer.is_started) timer.set(interval);
 }
 
 void stop_all() {
   std::lock_guard lock(running().mutex);
+  if (running().timers.empty()) return;
   std::signal(SIGPROF, SIG_IGN);
   for (Timer* timer : running().timers) timer->stop();
   running().timers.clear();

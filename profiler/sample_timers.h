@@ -1,13 +1,21 @@
-// A timer for each system thread that runs script, which sends it SIGPROF every millisecond.
+// A timer for each system thread that runs script, which sends it SIGPROF.
 #pragma once
 
+#include <chrono>
 #include <csignal>
 
 namespace weft::profiler::sample_timers {
 
 using Handler = void (*)(int, siginfo_t*, void*);
 
-void start_for_this_thread(Handler handler);  // Unless it has one. It ends with the thread.
+// One that counts the processor's time never interrupts a wait. But it fires only at the kernel's ticks, which are
+// usually 4 ms apart.
+enum class Counting : bool { WallTime, ProcessorTime };
+
+constexpr std::chrono::microseconds kFirstInterval{1000};
+
+void start_for_this_thread(Handler handler, Counting counting);         // Unless it has one. It ends with the thread.
+void set_interval_for_this_thread(std::chrono::microseconds interval);  // Less than a second.
 void stop_all();
 
 }  // namespace weft::profiler::sample_timers

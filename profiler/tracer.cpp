@@ -2,20 +2,32 @@
 #include <algorithm>
 #include <ranges>
 
+#include "profiler/overhead.h"
 #include "profiler/recorder.h"
+#include "profiler/sample_timers.h"
 #include "vm/bytecode/code.h"
 #include "vm/stack/builtin.h"
+#include "vm/stack/inspection/inspector.h"
 #include "vm/stack/walker.h"
+#include "vm/stack/x86_64/interrupted.h"
 
 namespace weft::profiler {
+
+// The linker's names for the bounds of what is marked WEFT_TRACING.
+extern const char kTracingBegin[] asm("__start_weft_tracing");
+extern const char kTracingEnd[] asm("__stop_weft_tracing");
+
 namespace {
+
+// Between two events. It is well above what a signal takes.
+constexpr Ticks kLongStretch = 500'000;
 
 class Tracer final : public Recorder {
  public:
   Tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest)
       : Recorder(runtime, std::move(recording), is_guest, true) {}
 
-  bool on_enter(const CallEvent& event) override {
+  WEFT_TRACING bool on_enter(const CallEvent& event) override {
     Access access(*this);
     if (!access) return true;
     charge();
@@ -24,7 +36,8 @@ class Tracer final : public Recorder {
       is_wrapped = top().is_wrapped && top().address == event.frame;
       pop(false);
     }
-    top().node->calls_made++;
+    if (track_->frames.size() == 1) [[unlikely]]
+      push_awaiters(event.frame);
     Node& node = node_for(*event.callee);
     node.calls += !event.is_resumed;
     if (event.is_inlined && !std::exchange(node.was_inlined, true)) [[unlikely]]
@@ -32,17 +45,19 @@ class Tracer final : public Recorder {
     if (is_guest()) [[unlikely]]  // It may be finished from another system thread, which cannot ask then.
       note_present_tier(*event.callee, profile_.tree.functions[node.function]);
     push(node, event.frame, is_wrapped || !event.is_inlined);
+    // Its few instructions are mixed with its caller's, and a sampler too finds them there.
+    if (event.is_inlined && !event.callee->is_script()) pop(false);
     return !is_wrapped;
   }
 
-  void on_exit(const void* frame, bool threw) override {
+  WEFT_TRACING void on_exit(const void* frame, bool threw) override {
     Access access(*this);
     if (!access) return;
     charge();
     while (top().address >= frame) pop(threw);
   }
 
-  void on_switch(Thread& thread) override {
+  WEFT_TRACING void on_switch(Thread& thread) override {
     Access access(*this);
     if (!access) return;
     if (track_ != nullptr) charge();
@@ -52,11 +67,49 @@ class Tracer final : public Recorder {
   void on_sample(Thread&, const Builtin*) override {}
 
  private:
+  enum class Glimpse : uint8_t { None, OfProgram, OfTracer };
+
   void settle_time() override { charge(); }
+  void on_resume() override { sample_timers::start_for_this_thread(on_signal, sample_timers::Counting::ProcessorTime); }
+
+  static void on_signal(int, siginfo_t* details, void* context) {
+    ProfileProbe* probe = running_thread != nullptr ? running_thread->runtime->profile_probe : nullptr;
+    if (details->si_code != SI_TIMER || probe == nullptr || !probe->traces_calls) return;
+    auto& tracer = *static_cast<Tracer*>(probe);
+    const void* address = machine::Interrupted::from(context).address;
+    bool is_in_tracer = address >= kTracingBegin && address < kTracingEnd;
+    if (tracer.is_timing()) tracer.glimpse_ = is_in_tracer ? Glimpse::OfTracer : Glimpse::OfProgram;
+  }
+
+  WEFT_INLINE void charge() {
+    Ticks elapsed = take_elapsed();
+    Recorder::charge(elapsed);
+    top().node->events++;
+    if (elapsed > kLongStretch || glimpse_.load(std::memory_order_relaxed) != Glimpse::None) [[unlikely]]
+      look_at_stretch(elapsed);
+  }
+
+  // A long one that was glimpsed in the tracer is time for which the system gave the processor to something else.
+  [[gnu::noinline]] void look_at_stretch(Ticks elapsed) {
+    bool was_in_tracer = glimpse_.exchange(Glimpse::None) == Glimpse::OfTracer;
+    Node& node = *top().node;
+    if (elapsed <= kLongStretch) return overhead_.note_glimpse(node.function, was_in_tracer);
+    (was_in_tracer ? profile_.overhead : node.in_long_stretches) += elapsed;
+    if (was_in_tracer) node.self -= elapsed;
+  }
+
+  // They have the address of the frame that they wait for, and so end with it.
+  [[gnu::noinline]] void push_awaiters(const void* address) {
+    if (!runtime_.current_thread->is_main()) return;
+    Untimed untimed(*this);
+    std::vector<Inspector::Awaiter> awaiters = awaiters_of(*runtime_.current_thread, kMaxAwaiters);
+    for (const Inspector::Awaiter& awaiter : awaiters | std::views::reverse)
+      push_awaiter(node_for(*awaiter.code), address);
+  }
 
   void conclude() override {
-    static const double ticks_per_event = Tracer(runtime_, nullptr, false).measure_event();
-    profile_.overhead += profile_.tree.subtract_overhead(ticks_per_event);
+    static const double least_per_event = Tracer(runtime_, nullptr, false).measure_event();
+    profile_.overhead += profile_.tree.subtract_overhead(overhead_.ticks_per_event(profile_.tree, least_per_event));
     for (const Node* node : inlined_) note_tier(*node, Tier::Optimized, 2);
   }
 
@@ -95,6 +148,7 @@ class Tracer final : public Recorder {
     static constexpr Builtin kCallee("", nullptr);
     constexpr int kRounds = 8, kCalls = 250;
     select_track(*runtime_.main_thread);
+    push(node_for(kCallee));
     ProfileProbe* volatile probe = this;
     Ticks least = UINT64_MAX;
     for (int round = 0; round < kRounds; round++) {
@@ -109,6 +163,8 @@ class Tracer final : public Recorder {
   }
 
   std::vector<const Node*> inlined_;
+  std::atomic<Glimpse> glimpse_ = Glimpse::None;  // In the present stretch.
+  Overhead overhead_;
 };
 
 }  // namespace

@@ -139,18 +139,20 @@ class ExplainTest(CommandTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         return result.stderr
 
-    def test_shapes_are_counted_and_the_hottest_line_is_first(self) -> None:
+    def test_shapes_are_counted_and_the_costliest_line_is_first(self) -> None:
         report = self.explain("shapes.lua", """local points, total = {}, 0
 for i = 1, 9 do points[i] = load("return { k" .. i .. " = 0, x = 1 }")() end
 local function sum(p) return p.x end
-for i = 1, 90000 do total = total + sum(points[i % 9 + 1]) end""")
+for i = 1, 3000000 do total = total + sum(points[i % 9 + 1]) end""")
         self.assertRegex(report, r"^What.*\nshapes.lua:3: local function sum\(p\) return p.x end\n(    .*\n)*"
-                                 r"    stayed generic, [89]\d,\d\d\d times: `p.x` saw 9 different shapes\n")
+                                 r"    stayed generic, [23],\d\d\d,\d\d\d times: `p.x` saw 9 different shapes\n"
+                                 r"      cost: [\d.,]+ ms \([\d.]+%\)\n"
+                                 r"      change: only some have `k1`, `k2`, `k3` and 6 more: ")
 
     def test_the_same_in_javascript(self) -> None:
         report = self.explain("shapes.js", """const all = Array.from({ length: 12 }, (_, x) => ({ ["k" + x]: 0, x }));
 const reader = { read(i) { return this.all[i % 12].x; }, all };
-for (let i = 0; i < 9000; i++) reader.read(i);""")
+for (let i = 0; i < 900000; i++) reader.read(i);""")
         self.assertRegex(report, r"`this.all\[.*\].x` saw 12 different shapes")
 
     def test_a_deoptimization_names_its_line_and_its_operands(self) -> None:
@@ -172,6 +174,46 @@ scale({ width = 1 }, 0.5)""")
         body = "n = n + 1\n" * 21000
         report = self.explain("long.lua", f"local function long(n)\n{body}end\nfor i = 1, 50 do long(i) end")
         self.assertRegex(report, r"not optimized, \d+ calls and loop turns: `long` has 2100\d instructions")
+
+    def test_accesses_to_one_field_are_one_finding(self) -> None:
+        report = self.explain("kinds.js", """const all = Array.from({ length: 9 }, (_, kind) => new (class {
+  kind = kind;
+})());
+const isOne = (node) => node.kind === 1;
+const isTwo = (node) => node.kind === 2;
+const isSix = (node) => node.kind === 6;
+for (let i = 0; i < 900000; i++) isOne(all[i % 9]), isTwo(all[i % 9]), isSix(all[i % 9]);""")
+        self.assertEqual(report.count("different shapes"), 1)
+        self.assertRegex(report, r"the rest at 2 more accesses to `.kind`\n +change: they are of more than 4 classes")
+
+    def test_own_modules_and_small_findings_are_left_out(self) -> None:
+        report = self.explain("own.js", """const { inspect } = require("util");
+for (let i = 0; i < 9; i++) inspect({ ["k" + i]: [i, "text"] });
+function rare(object) { return object.x; }
+for (let i = 0; i < 12; i++) rare({ ["k" + i]: 0, x: 0 });""")
+        self.assertNotRegex(report, "node:|different shapes")
+        self.assertRegex(report, r"Left out as too small to matter: \d+ findings?, with [\d.]+ ms of")
+
+    def test_what_slows_the_whole_program_is_named_with_its_line(self) -> None:
+        def wrapping(method: str) -> str:
+            return f"const old = {method}; {method} = function (...all) {{ return old.apply(this, all); }};"
+
+        uses = "\n[...[1]]; [1].map(String); /a/.test('a'); (async () => await Promise.resolve())();"
+        for line, cause in [("Array.prototype[3] = 1;", "a prototype was given an index"),
+                            ("Object.setPrototypeOf(Array.prototype, [1]);", "a prototype was given an index"),
+                            (wrapping("Array.prototype[Symbol.iterator]"), "the iterator of arrays"),
+                            ("Array.prototype.constructor = Object;", "the constructor or species of arrays"),
+                            (wrapping("Promise.prototype.then"), "the `then`"),
+                            (wrapping("RegExp.prototype.exec"), "`exec` or a flag"),
+                            ("require('vm').createContext();", "a second context")]:
+            with self.subTest(line=line):
+                report = self.run_weft("--explain", self.write("switch.js", f"'use strict';\n{line}{uses}")).stderr
+                self.assertRegex(report, rf"switch.js:2: .*\n    slowed the whole program: {cause}")
+                self.assertEqual(report.count("slowed the whole"), 1)
+        harmless = "Array.prototype.last = Promise.prototype.done = RegExp.prototype.all = () => 0;"
+        self.assertNotIn("slowed", self.run_weft("--explain", self.write("switch.js", harmless + uses)).stderr)
+        self.assertRegex(self.run_weft("--explain", "-e", "\ndebug.sethook(type, '', 1000)").stderr,
+                         r":2: .*\n    slowed the whole program: a hook was set")
 
     def test_when_there_is_nothing_to_say(self) -> None:
         self.assertIn("Nothing ran for long enough", self.run_weft("--explain", "-e", "").stderr)

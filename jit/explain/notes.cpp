@@ -3,113 +3,140 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "vm/bytecode/source_text.h"
+#include "vm/stack/inspection/inspector.h"
+#include "vm/stack/inspection/original_name.h"
+#include "vm/stack/inspection/places.h"
+#include "vm/stack/slowdown.h"
 #include "vm/stack/walker.h"
 
 namespace weft::jit {
 namespace {
 
-constexpr size_t kMaxLinesReported = 20;
-// In slow operations: about the turns that a function then spends in a lower tier before it is compiled again.
-constexpr uint64_t kCostOfDeoptimizing = 1500;
-
-std::string with_commas(uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
+using inspection::generated_place_of;
+using inspection::generated_place_of_definition;
 
 std::string name_of(const Code& code) {
-  if (!code.description.name.empty()) return '`' + printable(code.description.name) + '`';
+  if (!code.description.name.empty()) return '`' + printable(inspection::original_name_of(code)) + '`';
   return code.description.first_line == 0 ? "the main chunk" : "this function";
 }
 
-int line_of_entry(const Code& code, uint32_t entry) {
-  return entry != 0 ? code.lines[entry] : std::max(code.description.first_line, 1);
+// Nothing for code that is not the user's to change.
+std::optional<SourcePlace> place_to_report(const Code& code, const SourcePlace& generated) {
+  if (inspector_of(code).is_hosts_own(code)) return std::nullopt;
+  return inspection::original_or_same(generated);
+}
+
+std::optional<SourcePlace> place_of_running_script(Thread& thread) {
+  for (StackWalker walker(thread); !walker.done(); walker.advance()) {
+    const Code* code = walker.frame().code();
+    if (code == nullptr) continue;
+    if (auto place = place_to_report(*code, generated_place_of(*code, walker.frame().instruction().value_or(0))))
+      return place;
+  }
+  return std::nullopt;
+}
+
+// Only a sampler could time a function in the lower tiers. This takes a call to run half of it, and a loop to be short.
+double guess_milliseconds(const Code& code, uint64_t turns) {
+  constexpr double kMillisecondsPerInstruction = 1e-6, kInstructionsPerIteration = 20;
+  auto calls = static_cast<double>(std::min<uint64_t>(code.entries, turns));
+  double iterations = static_cast<double>(turns) - calls;
+  return (calls * code.instruction_count / 2 + iterations * kInstructionsPerIteration) * kMillisecondsPerInstruction;
 }
 
 }  // namespace
 
-const Helper& Notes::observer() {
+const Helper& Notes::before_generic() {
   constexpr auto kFunction = +[](GenericSite* site, Value first, Value second) { site->observe(first, second); };
-  static const Helper kHelper("observe", kFunction, Helper::writing({&family::kHelpersOwn}));
+  static const Helper kHelper("before_generic", kFunction, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 
-Notes::Line& Notes::line_at(const Code& code, int number) {
-  const Source& source = *code.description.source;
-  auto [entry, is_new] = lines_.try_emplace({source.display_name, number});
-  if (is_new) entry->second.text = printable(line_of_text(source.text, number));
-  return entry->second;
+const Helper& Notes::after_generic() {
+  constexpr auto kFunction = +[](GenericSite* site) { site->timer.stop(); };
+  static const Helper kHelper("after_generic", kFunction, Helper::writing({&family::kHelpersOwn}));
+  return kHelper;
 }
 
 GenericSite& Notes::generic_site(Code& code, uint32_t index) {
-  Line& line = line_at(code, code.lines[index]);
-  return line.sites.try_emplace({code.description.first_line, index}, code, index).first->second;
+  SourcePlace definition = generated_place_of_definition(code);
+  std::pair key{Spot{definition.source->display_name, definition.line, definition.column}, index};
+  auto entry = sites_.find(key);
+  if (entry == sites_.end())
+    entry = sites_.emplace(key, Site{place_to_report(code, generated_place_of(code, index)), {code, index}}).first;
+  return entry->second.seen;
 }
 
-void Notes::note_exit(Thread& thread, const ExitReason& reason) {
+Finding* Notes::finding_at(const Code& code, const SourcePlace& generated, Finding::Kind kind, Reason reason) {
+  std::optional<SourcePlace> place = place_to_report(code, generated);
+  if (!place) return nullptr;
+  std::tuple key{place->source->display_name, place->line, kind, reason};
+  return &events_.try_emplace(std::move(key), Finding{*place, kind, std::move(reason)}).first->second;
+}
+
+void Notes::note_exit(Thread& thread, const ExitReason& reason, double milliseconds) {
   StackWalker walker(thread);
   Frame& frame = walker.frame();
+  if (frame.code() == nullptr) return;  // It is a built-in's twin.
   Code& code = *frame.code();
   uint32_t index = frame.instruction().value_or(0);
   Operands operands = operands_of(code, code.at(index));
   auto read = [&](std::optional<uint32_t> reg) { return reg ? frame.read(*reg) : Value::absent(); };
   Value first = operands.capture ? frame.function().captures()[*operands.capture]->get() : read(operands.first);
-  std::string text = reason.kind == ExitReason::kGuess && reason.code == nullptr
-                         ? "a variable of this loop changed its type, or its counter may run past an array"
-                         : reason_for_exit(code, index, reason.kind, first, read(operands.second));
-  line_at(code, code.lines[index]).events[{Kind::Deoptimized, text}]++;
-}
-
-void Notes::note_invalidation(const Code& code, uint32_t entry) {
-  std::string text = name_of(code) + " took a global, a method or a captured variable for constant, and it changed";
-  line_at(code, line_of_entry(code, entry)).events[{Kind::Deoptimized, text}]++;
-}
-
-void Notes::note_refusal(const Code& code, std::string_view why, uint64_t turns) {
-  std::string text = fmt::format("{} {}", name_of(code), why);
-  line_at(code, line_of_entry(code, 0)).events[{Kind::NotCompiled, text}] += turns;
-}
-
-const char* Notes::label_of(Kind kind) {
-  switch (kind) {
-    case Kind::Deoptimized: return "deoptimized";
-    case Kind::Generic: return "stayed generic";
-    case Kind::NotCompiled: return "not optimized";
+  Reason why = reason.kind == ExitReason::kGuess && reason.code == nullptr
+                   ? Reason{"a variable of this loop changed its type, or its counter may run past an array",
+                            "start each variable with the type that it will keep, and stay within the array"}
+                   : reason_for_exit(code, index, reason.kind, first, read(operands.second));
+  if (Finding* finding =
+          finding_at(code, generated_place_of(code, index), Finding::Kind::Deoptimized, std::move(why))) {
+    finding->count++;
+    finding->milliseconds += milliseconds;
   }
 }
 
-Notes::Paragraph Notes::describe(const Line& line) {
-  auto events = line.events;
-  for (const auto& [key, site] : line.sites) {
-    if (site.count > 0) events[{Kind::Generic, site.reason()}] += site.count;
+void Notes::note_invalidation(const Code& code, uint32_t entry, double milliseconds) {
+  Reason why{name_of(code) + " took a global, a method or a captured variable for constant, and it changed",
+             "set those before the work begins, and keep what changes in a field of an object"};
+  SourcePlace place = entry != 0 ? generated_place_of(code, entry) : generated_place_of_definition(code);
+  if (Finding* finding = finding_at(code, place, Finding::Kind::Deoptimized, std::move(why))) {
+    finding->count++;
+    finding->milliseconds += milliseconds;
   }
-  Paragraph paragraph;
-  for (const auto& [event, count] : events) {
-    const auto& [kind, reason] = event;
-    paragraph.cost += kind == Kind::Deoptimized ? count * kCostOfDeoptimizing : count;
-    const char* unit = kind == Kind::NotCompiled ? "calls and loop turns" : "times";
-    paragraph.text += fmt::format("    {}, {}: {}\n", label_of(kind),
-                                  count == 1 ? "once" : fmt::format("{} {}", with_commas(count), unit), reason);
-  }
-  return paragraph;
 }
 
-std::string Notes::report() const {
-  std::multimap<uint64_t, std::string, std::greater<>> by_cost;
-  for (const auto& [place, line] : lines_) {
-    auto [cost, text] = describe(line);
-    if (cost > 0)
-      by_cost.emplace(cost, fmt::format("{}:{}: {}\n{}", printable(place.first), place.second, line.text, text));
+void Notes::note_refusal(const Code& code, std::string_view why, std::string_view advice, uint64_t turns) {
+  Reason reason{fmt::format("{} {}", name_of(code), why), std::string(advice)};
+  if (Finding* finding =
+          finding_at(code, generated_place_of_definition(code), Finding::Kind::NotCompiled, std::move(reason))) {
+    finding->count += turns;
+    finding->milliseconds = guess_milliseconds(code, finding->count);
   }
-  std::string text;
-  for (size_t listed = 0; const auto& [cost, paragraph] : by_cost) {
-    if (listed == kMaxLinesReported)
-      return text + fmt::format("{} cooler lines are left out.\n", by_cost.size() - listed);
-    text += paragraph;
-    listed++;
+}
+
+void Notes::note_slowdown(Thread& thread, const Slowdown& slowdown, bool is_certain) {
+  Suspect& suspect = slowdowns_[&slowdown];
+  if (suspect.is_certain) return;
+  if (!is_certain || !suspect.place) suspect.place = place_of_running_script(thread);
+  suspect.is_certain = is_certain && suspect.place;
+}
+
+Explanation Notes::report() const {
+  std::vector<Finding> findings;
+  for (const auto& [slowdown, suspect] : slowdowns_) {
+    if (suspect.is_certain && suspect.place)
+      findings.push_back(
+          {*suspect.place, Finding::Kind::Slowdown, {std::string(slowdown->cause), std::string(slowdown->advice)}});
   }
-  return text;
+  for (const auto& [key, finding] : events_) findings.push_back(finding);
+  for (const auto& [key, site] : sites_) {
+    if (site.place && site.seen.count > 0)
+      findings.push_back(
+          {*site.place, Finding::Kind::Generic, site.seen.reason(), site.seen.count, site.seen.timer.milliseconds()});
+  }
+  return explain(std::move(findings), 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
 }
 
 }  // namespace weft::jit

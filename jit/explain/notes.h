@@ -1,10 +1,12 @@
-// What --explain reports: by source line, what deoptimized, stayed generic or was not compiled.
+// What --explain finds: where code deoptimized, stayed generic or was not compiled, and what slowed the whole program.
 //
-// While notes are kept, the graph builder counts each call of a slow path, and gives each instruction an exit of its
-// own, so that a failed guard names its instruction and shows its operands. What is speculated on stays the same.
+// While notes are kept, the graph builder counts and times each call of a slow path, and gives each instruction an exit
+// of its own, so that a failed guard names its instruction and shows its operands. What is speculated on stays the
+// same.
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "jit/explain/reasons.h"
 #include "jit/graph/helper.h"
@@ -13,34 +15,36 @@ namespace weft::jit {
 
 class Notes {
  public:
-  static const Helper& observer();  // (site, first operand, second operand)
+  static const Helper& before_generic();  // (site, first operand, second operand)
+  static const Helper& after_generic();   // (site)
 
   GenericSite& generic_site(Code& code, uint32_t index);
-  void note_exit(Thread& thread, const ExitReason& reason);  // The frame that has been rebuilt is innermost.
-  void note_invalidation(const Code& code, uint32_t entry);  // A loop's head, or 0.
-  void note_refusal(const Code& code, std::string_view why, uint64_t turns);  // Turns are calls and loop iterations.
+  // The time of these two is what it took to compile the code that is lost.
+  void note_exit(Thread& thread, const ExitReason& reason, double milliseconds);  // The rebuilt frame is innermost.
+  void note_invalidation(const Code& code, uint32_t entry, double milliseconds);  // A loop's head, or 0.
+  // Turns are calls and loop iterations.
+  void note_refusal(const Code& code, std::string_view why, std::string_view advice, uint64_t turns);
+  void note_slowdown(Thread& thread, const Slowdown& slowdown, bool is_certain);
 
-  std::string report() const;
+  Explanation report() const;
 
  private:
-  enum class Kind : uint8_t { Deoptimized, Generic, NotCompiled };
+  using Spot = std::tuple<std::string, int, int>;  // A text's name, a line and a column.
 
-  struct Line {
-    std::string text;
-    std::map<std::pair<int, uint32_t>, GenericSite> sites;  // By the first line of the function, and instruction.
-    std::map<std::pair<Kind, std::string>, uint64_t> events;
+  struct Site {
+    std::optional<SourcePlace> place;  // Nothing in one of weft's own modules.
+    GenericSite seen;
+  };
+  struct Suspect {
+    std::optional<SourcePlace> place;
+    bool is_certain = false;
   };
 
-  struct Paragraph {
-    uint64_t cost = 0;
-    std::string text;
-  };
+  Finding* finding_at(const Code& code, const SourcePlace& generated, Finding::Kind kind, Reason reason);
 
-  static const char* label_of(Kind kind);
-  Line& line_at(const Code& code, int number);
-  static Paragraph describe(const Line& line);
-
-  std::map<std::pair<std::string, int>, Line> lines_;
+  std::map<std::pair<Spot, uint32_t>, Site> sites_;  // By function and instruction.
+  std::map<std::tuple<std::string, int, Finding::Kind, Reason>, Finding> events_;
+  std::map<const Slowdown*, Suspect> slowdowns_;
 };
 
 }  // namespace weft::jit

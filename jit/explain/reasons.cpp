@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "jit/graph/front_end.h"
 #include "jit/graph/history.h"
+#include "vm/bytecode/source_text.h"
 #include "vm/object/object.h"
 
 namespace weft::jit {
@@ -71,63 +73,90 @@ GenericSite::GenericSite(Code& code, uint32_t index)
       activity(activity_of(code, code.at(index))),
       words(front_end_of(code).vocabulary()),
       has_failed_guess(History::of(code) != nullptr && History::of(code)->failed_guesses.contains(index)) {
-  if (activity == Activity::Field) is_megamorphic = code.feedback<PropertyCache>(code.at(index)).megamorphic;
+  if (activity != Activity::Field) return;
+  Instruction instruction = code.at(index);
+  is_megamorphic = code.feedback<PropertyCache>(instruction).megamorphic;
+  if (info(instruction.opcode).x == Operand::Constant)
+    field = fmt::format("`.{}`", printable(code.constants()[instruction.x].as_string()->view()));
 }
 
 void GenericSite::observe(Value first, Value second) {
-  count++;
   firsts |= tag_bit(first.tag());
   seconds |= tag_bit(second.tag());
-  const Shape* shape = shape_of(first);
-  if (shape == nullptr) return;
-  has_override |= first.is_object() && (shape->may_have(Override::Index) || shape->may_have(Override::NewIndex));
-  if (activity == Activity::Field && shapes.size() <= kMaxShapes) shapes.insert(shape);
+  if (const Shape* shape = shape_of(first)) {
+    has_override |= first.is_object() && (shape->may_have(Override::Index) || shape->may_have(Override::NewIndex));
+    if (activity == Activity::Field) shapes.add(*shape);
+  }
+  timer.start(++count);
 }
 
-std::string GenericSite::reason() const {
+Reason GenericSite::reason() const {
+  constexpr const char* kSteadyTypes =
+      "let only one type come here: convert values earlier, or give each type its own copy of this code";
+  constexpr const char* kHoist = "do it less often, as by keeping its result outside the loop";
   bool is_access = activity == Activity::Field || activity == Activity::Element;
-  if (shapes.size() > kMaxShapes) return fmt::format("{} saw more than {} different shapes", subject, kMaxShapes);
-  if (shapes.size() > PropertyCache::kMaxCases)
-    return fmt::format("{} saw {} different shapes", subject, shapes.size());
-  if (is_megamorphic) return fmt::format("{} saw more than {} different shapes", subject, PropertyCache::kMaxCases);
-  if (has_failed_guess) return fmt::format("{} is no longer specialized, since it has deoptimized", subject);
+  if (is_megamorphic || shapes.count() > PropertyCache::kMaxCases) {
+    size_t shown = std::clamp<size_t>(shapes.count(), PropertyCache::kMaxCases, ShapeSurvey::kMaxShapes);
+    bool is_exact = shapes.count() > PropertyCache::kMaxCases && shapes.count() <= ShapeSurvey::kMaxShapes;
+    return {fmt::format("{} saw {}{} different shapes", subject, is_exact ? "" : "more than ", shown),
+            shapes.count() > 1 ? shapes.advice() : "they came early on: give those objects a copy of this code", field};
+  }
+  if (has_failed_guess) return {subject + " is no longer specialized, since it has deoptimized", kSteadyTypes};
   if (is_access && !is_subset(firsts, words.own_objects | type::kAbsent))
-    return fmt::format("{} was applied to {}", subject, name_types(firsts, words));
+    return {fmt::format("{} was applied to {}", subject, name_types(firsts, words)), kSteadyTypes};
   if (is_access && has_override && !words.overrides.empty())
-    return fmt::format("{} goes through {}", subject, words.overrides);
+    return {fmt::format("{} goes through {}", subject, words.overrides), "store the value in the object itself"};
   switch (activity) {
-    case Activity::Field: return subject + " is not a plain field, or is added in a way that cannot be cached";
+    case Activity::Field:
+      return {subject + " is not a plain field, or is added in a way that cannot be cached",
+              "give the object this field when it is made, and do not delete its fields"};
     case Activity::Element:
-      return is_subset(seconds, type::kInteger)
-                 ? subject + " is outside the elements, in a hole, or not in an array"
-                 : fmt::format("{} had {} for a key", subject, name_types(seconds, words));
+      if (is_subset(seconds, type::kInteger))
+        return {subject + " is outside the elements, in a hole, or not in an array",
+                "fill the array in order from its start, and read only within it"};
+      return {fmt::format("{} had {} for a key", subject, name_types(seconds, words)),
+              "use a named field, or small integers for keys, or look it up once and keep the result"};
     case Activity::Operator:
       if (is_subset(firsts | seconds, type::kNumber | type::kAbsent))
-        return subject + " sees numbers now, but has met other types or an error";
-      return fmt::format("{} saw {}", subject, name_operands(firsts, seconds, words));
-    case Activity::Call: return fmt::format("{} called {}", subject, name_types(firsts, words));
-    case Activity::Loop: return subject + " has bounds or an iterator for which there is no fast form";
-    case Activity::Other: return subject + " is left to the runtime";
+        return {subject + " sees numbers now, but has met other types or an error", kSteadyTypes};
+      return {fmt::format("{} saw {}", subject, name_operands(firsts, seconds, words)),
+              std::has_single_bit(firsts) && std::has_single_bit(seconds) ? kHoist : kSteadyTypes};
+    case Activity::Call:
+      return {fmt::format("{} called {}", subject, name_types(firsts, words)),
+              "call a plain function of this language here, or hand over more work in each call"};
+    case Activity::Loop:
+      return {subject + " has bounds or an iterator for which there is no fast form",
+              "count with integers over an array"};
+    case Activity::Other: return {subject + " is left to the runtime", kHoist};
   }
 }
 
-std::string reason_for_exit(Code& code, uint32_t index, ExitReason::Kind kind, Value first, Value second) {
+Reason reason_for_exit(Code& code, uint32_t index, ExitReason::Kind kind, Value first, Value second) {
   Instruction instruction = code.at(index);
   Vocabulary words = front_end_of(code).vocabulary();
   std::string subject = spell(code, index) + ' ';
-  if (kind == ExitReason::kUnreached) return subject + "ran for the first time";
+  if (kind == ExitReason::kUnreached)
+    return {subject + "ran for the first time",
+            "nothing, unless the run is short: then move this rare case to a function of its own"};
+  constexpr const char* kSteadyTypes = "keep to the type that came first, or let both come from the start";
   switch (activity_of(code, instruction)) {
-    case Activity::Field: return subject + reason_at_field(code.feedback<PropertyCache>(instruction), first, words);
+    case Activity::Field:
+      return {subject + reason_at_field(code.feedback<PropertyCache>(instruction), first, words),
+              "make these objects in one place, with all their fields, each of a steady type"};
     case Activity::Element:
       if (shape_of(first) != nullptr && second.is_integer())
-        return subject +
-               fmt::format("met a missing element or another kind of array, at index {}", second.as_integer());
-      return subject + fmt::format("indexed {} with {}", name_types(tag_bit(first.tag()), words),
-                                   name_types(tag_bit(second.tag()), words));
-    case Activity::Operator: return subject + reason_at_operator(first, second, words);
-    case Activity::Call: return subject + "met a new function, or arguments or results of a new kind";
-    case Activity::Loop: return subject + "met bounds, an iterator or values of a new kind";
-    case Activity::Other: return subject + "met a value that it was not compiled for";
+        return {
+            subject + fmt::format("met a missing element or another kind of array, at index {}", second.as_integer()),
+            "stay within the array, and keep one type of element in it"};
+      return {subject + fmt::format("indexed {} with {}", name_types(tag_bit(first.tag()), words),
+                                    name_types(tag_bit(second.tag()), words)),
+              kSteadyTypes};
+    case Activity::Operator: return {subject + reason_at_operator(first, second, words), kSteadyTypes};
+    case Activity::Call:
+      return {subject + "met a new function, or arguments or results of a new kind",
+              "call the same function here, with the same types"};
+    case Activity::Loop: return {subject + "met bounds, an iterator or values of a new kind", kSteadyTypes};
+    case Activity::Other: return {subject + "met a value that it was not compiled for", kSteadyTypes};
   }
 }
 

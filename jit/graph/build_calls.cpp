@@ -191,7 +191,6 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
     if (!results) return call_directly(call_register, callee, arguments, sink);
     // Only now, when no guard can make the call run again.
     trace_enter(target, slot_of(call_register + kHeaderSlots));
-    trace_exit(slot_of(call_register + kHeaderSlots));
     return deliver(sink, *results);
   }
   auto& script = static_cast<Code&>(const_cast<Executable&>(target));

@@ -178,18 +178,20 @@ Node* Builder::slots_in_use() {
       Op::IntAdd, {size, open_.open_count != nullptr ? open_.open_count : assembler.integer(std::ssize(open_.fixed))});
 }
 
-void Builder::note_generic() {
+Node* Builder::as_generic(const std::function<Node*()>& build) {
   Notes* notes = assembler.request.notes;
-  if (notes == nullptr) return;
+  if (notes == nullptr) return build();
   Operands operands = operands_of(code_, instruction_);
   auto read = [&](std::optional<uint32_t> reg) { return reg ? get(*reg) : assembler.constant(Value::absent()); };
   Node* first = operands.capture ? load_box(captured_box(*operands.capture)) : read(operands.first);
-  assembler.call(Notes::observer(),
-                 {assembler.pointer(&notes->generic_site(code_, index_)), first, read(operands.second)});
+  Node* site = assembler.pointer(&notes->generic_site(code_, index_));
+  assembler.call(Notes::before_generic(), {site, first, read(operands.second)});
+  Node* result = build();
+  assembler.call(Notes::after_generic(), {site});
+  return result;
 }
 
 Node* Builder::call_slow_path() {
-  note_generic();
   FrameState* state = state_below(UINT32_MAX);
   std::vector<uint16_t> uses = register_effects(code_, instruction_).uses;
   for (FrameState::Register& live : state->registers) {
@@ -202,10 +204,12 @@ Node* Builder::call_slow_path() {
   assembler.store(assembler.address(base_), field::kFunction, function_);
   if (state->open_count)
     assembler.store(assembler.address(base_), field::kOpenCount, assembler.integer(*state->open_count));
-  Node* jumped = assembler.emit({.op = Op::SlowPath,
-                                 .inputs = {slots_in_use()},
-                                 .payload = SlowInstruction{instruction_.opcode, code_.instructions + index_},
-                                 .state = state});
+  Node* jumped = as_generic([&] {
+    return assembler.emit({.op = Op::SlowPath,
+                           .inputs = {slots_in_use()},
+                           .payload = SlowInstruction{instruction_.opcode, code_.instructions + index_},
+                           .state = state});
+  });
   did_effect();
   return jumped;
 }

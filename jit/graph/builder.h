@@ -138,7 +138,8 @@ class Builder {
   void build_generic();
   Node* call_slow_path();  // Leaves the results in their slots of the value stack.
   Node* generic_value();   // Likewise, and gives the instruction's one result without assigning it.
-  void note_generic();     // For --explain: the instruction has taken a way that knows nothing of its operands.
+  // Builds a way that knows nothing of the instruction's operands, which --explain counts and times.
+  Node* as_generic(const std::function<Node*()>& build);
 
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);

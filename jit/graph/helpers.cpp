@@ -66,17 +66,22 @@ const Helper& grow_overflow() {
   return kHelper;
 }
 
+WEFT_TRACING static void report_inlined_enter(Runtime& runtime, const Executable* callee, const void* frame,
+                                              const void* caller) {
+  runtime.profile_probe->on_enter({callee, frame, caller, true});
+}
+
+WEFT_TRACING static void report_inlined_exit(Runtime& runtime, const void* frame) {
+  runtime.profile_probe->on_exit(frame, false);
+}
+
 const Helper& trace_enter() {
-  constexpr auto kFunction = +[](Runtime& runtime, const Executable* callee, const void* frame, const void* caller) {
-    runtime.profile_probe->on_enter({callee, frame, caller, true});
-  };
-  static const Helper kHelper("trace_enter", kFunction, Helper::writing({&family::kHelpersOwn}));
+  static const Helper kHelper("trace_enter", report_inlined_enter, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 
 const Helper& trace_exit() {
-  constexpr auto kFunction = +[](Runtime& runtime, const void* frame) { runtime.profile_probe->on_exit(frame, false); };
-  static const Helper kHelper("trace_exit", kFunction, Helper::writing({&family::kHelpersOwn}));
+  static const Helper kHelper("trace_exit", report_inlined_exit, Helper::writing({&family::kHelpersOwn}));
   return kHelper;
 }
 

@@ -61,8 +61,9 @@ Node* peek_field(Builder& builder, Node* base, String* name) {
   return builder.if_else(
       assembler.has_type(base, type::kInstance),
       [&] {
-        builder.note_generic();
-        return assembler.call(kLoad, {cache, assembler.cast(base, type::kInstance), assembler.constant(name)});
+        return builder.as_generic([&] {
+          return assembler.call(kLoad, {cache, assembler.cast(base, type::kInstance), assembler.constant(name)});
+        });
       },
       [&] { return assembler.nil(); });
 }

@@ -101,8 +101,7 @@ class Hoister {
   }
 
   bool may_go_without_poll() const {
-    if (graph_.fuel != nullptr || graph_.estimates_work || !graph_.origins.empty() || poll_.poll_kind().charges_turns)
-      return false;
+    if (graph_.fuel != nullptr || graph_.estimates_work || poll_.poll_kind().charges_turns) return false;
     for (size_t i = loop_.header->index; i <= loop_.latch->index; i++) {
       for (const Node* node : graph_.blocks[i]->nodes) {
         Effects effects = effects_of(*node);

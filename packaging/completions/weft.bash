@@ -13,7 +13,7 @@ _weft() {
     --*=*) return ;;
     -*)
       choices='-e -p -l -i -v -E -W --lang= --input-type= --preload= --max-heap= --max-time= --seed= --log=
-        --version --help --help-dev --compare --jit= --explain --stats --sample --profile --heap-snapshot=
+        --version --help --help-dev --compare --jit= --explain --stats --sample --sample-allocations --profile --heap-snapshot=
         --perf --debug --attach= --dap --debug-listen= --debug-wait
         --help-node -c -r -C --eval= --print= --check --env-file= --require= --import= --conditions=
         --preserve-symlinks --preserve-symlinks-main --no-global-search-paths --max-old-space-size= --expose-gc

@@ -23,6 +23,7 @@ _arguments -S -A '-*' \
   '--explain[say what the optimizer did badly]' \
   '--stats=-[compiler and heap figures]::file:_files' \
   '*--sample=-[profile by sampling]::file:_files' \
+  '*--sample-allocations=-[find the lines that allocate]::file:_files' \
   '*--profile=-[profile by tracing every call]::file:_files' \
   '--heap-snapshot=-[write the heap at exit]:file:_files' \
   '--perf[name compiled code for Linux perf]' \

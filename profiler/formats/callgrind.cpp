@@ -1,4 +1,6 @@
 // Callgrind's format, for KCachegrind. Every name is numbered, so that none is mistaken for a number.
+#include <utility>
+
 #include "profiler/formats/formats.h"
 
 namespace weft::profiler {
@@ -39,17 +41,25 @@ void write_callgrind(const Profile& profile, Output& output) {
     output.print("{}fn={}\n", prefix,
                  functions(function.file.empty() ? function.name : fmt::format("{}:{}", function.name, function.line)));
   };
-  output.write("# callgrind format\nversion: 1\ncreator: weft\npositions: line\nevents: Nanoseconds\n");
+  output.print("# callgrind format\nversion: 1\ncreator: weft\npositions: line\nevents: {}\n",
+               profile.counts_bytes() ? "Bytes" : "Nanoseconds");
   uint64_t sum = 0;
   for (const CallTree::Row& row : tree.rows()) {
     const ProfiledFunction& function = tree.functions[row.function];
     output.write("\n");
     name("", function);
-    for (auto [line, self] :
-         function.by_line.empty() ? std::map<int, Ticks>{{function.line, row.self}} : function.by_line) {
-      output.print("{} {}\n", line, profile.clock.nanoseconds(self));
+    // A line in another file is written as if it had been inlined from there.
+    std::string file = function.file;
+    auto go_to = [&](const std::string& next) {
+      if (std::exchange(file, next) != next) output.print("fi={}\n", files(next.empty() ? "???" : next));
+    };
+    for (const auto& [line, self] :
+         function.by_line.empty() ? std::map<Line, Ticks>{{function.hottest_line(), row.self}} : function.by_line) {
+      go_to(line.file);
+      output.print("{} {}\n", line.number, profile.clock.nanoseconds(self));
       sum += profile.clock.nanoseconds(self);
     }
+    go_to(function.file);
     for (auto [callee, calls] : callees[row.function]) {
       name("c", tree.functions[callee]);
       output.print("calls={} {}\n{} {}\n", std::max<uint64_t>(calls.count, 1), tree.functions[callee].line,

@@ -1,4 +1,4 @@
-// One stack a line, with its self time in microseconds, for flamegraph.pl and its kin.
+// One stack a line, with its self time in microseconds or its bytes, for flamegraph.pl and its kin.
 #include <algorithm>
 #include <cmath>
 
@@ -17,7 +17,8 @@ void write_folded(const Profile& profile, Output& output) {
     if (node.parent == nullptr || (node.self == 0 && node.calls == 0)) continue;
     for (const CallTree::Node* step : profile.tree.path_to(node))
       output.print("{}{}", step->depth > 1 ? ";" : "", labels[step->function]);
-    output.print(" {}\n", std::max(std::llround(profile.clock.microseconds(node.self)), 1LL));
+    double amount = profile.counts_bytes() ? static_cast<double>(node.self) : profile.clock.microseconds(node.self);
+    output.print(" {}\n", std::max(std::llround(amount), 1LL));
   }
 }
 

@@ -27,6 +27,7 @@ class Summary final : public Listener {
 struct Format {
   std::string_view pattern;
   std::unique_ptr<Listener> (*make)(std::unique_ptr<Output>);
+  bool is_only_for_allocations = false;
 };
 
 constexpr Format kFormats[] = {{"callgrind.out*", Summary<write_callgrind>::make},
@@ -35,7 +36,8 @@ constexpr Format kFormats[] = {{"callgrind.out*", Summary<write_callgrind>::make
                                {"*.cpuprofile", Summary<write_cpu_profile>::make},
                                {"*.folded", Summary<write_folded>::make},
                                {"*.trace", make_android_trace},
-                               {"*.txt", Summary<write_table>::make}};
+                               {"*.txt", Summary<write_table>::make},
+                               {"*.heapprofile", Summary<write_heap_profile>::make, true}};
 
 const Format* format_for(std::string_view path) {
   std::string name(path.substr(path.rfind('/') + 1));
@@ -50,16 +52,23 @@ const Format* format_for(std::string_view path) {
 
 }  // namespace
 
-std::string check_format(const std::string& path) {
-  if (path.empty() || format_for(path) != nullptr) return {};
+std::string check_format(const std::string& path, Method method) {
+  auto suits = [&](const Format& format) {
+    return !format.is_only_for_allocations || method == Method::SamplingAllocations;
+  };
+  const Format* named = format_for(path);
+  if (path.empty() || (named != nullptr && suits(*named))) return {};
+  if (named != nullptr) return fmt::format("'{}' can hold only a profile of allocations", printable(path));
   std::string error = fmt::format("no profile format has a name like '{}'; the known ones are", printable(path));
-  for (const Format& format : kFormats) error += fmt::format("{} {}", &format == kFormats ? "" : ",", format.pattern);
+  for (const Format& format : kFormats) {
+    if (suits(format)) error += fmt::format("{} {}", &format == kFormats ? "" : ",", format.pattern);
+  }
   return error;
 }
 
 std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error) {
   if (path.empty()) return Summary<write_table>::make(Output::standard_error());
-  error = check_format(path);
+  error = check_format(path, Method::SamplingAllocations);
   std::unique_ptr<Output> output = error.empty() ? Output::open(path, error) : nullptr;
   return output ? format_for(path)->make(std::move(output)) : nullptr;
 }

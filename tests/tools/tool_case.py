@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 TIERS = ["--jit=off", "--jit=baseline", "--jit=on", "--stress=jit", "--stress=jit,deopt,gc"]
 LANGUAGES = ["lua", "js"]
 ROW = re.compile(r"^ *([\d.]+) +[\d.]+% +([\d.]+)(?: +(\d+))?  (\S+(?: \S+)*?) +((?:\(command )?\S+:\d+)? *"
-                 r"(lua|js|c|builtin|runtime) ?(\w*)$", re.MULTILINE)
+                 r"(lua|js|c|builtin|runtime) ?(\w*)( \*)?$", re.MULTILINE)
 
 
 @dataclass
@@ -26,11 +26,12 @@ class Row:
     place: str
     language: str
     tier: str
+    is_mostly_overhead: bool
 
 
 def rows_of(table: str) -> dict[str, Row]:
-    return {name: Row(float(own), float(total), int(calls or 0), place, language, tier)
-            for own, total, calls, name, place, language, tier in ROW.findall(table)}
+    return {name: Row(float(own), float(total), int(calls or 0), place, language, tier, bool(mark))
+            for own, total, calls, name, place, language, tier, mark in ROW.findall(table)}
 
 
 def program(name: str) -> str:

@@ -163,6 +163,25 @@ class TracerTest(ToolCase):
         self.assertEqual((result.stdout, result.stderr.count("a timeline stops at 128 MB")), ("done\n", 1))
         self.assertLess((self.folder / "a.trace").stat().st_size, 129 << 20)
 
+    def test_an_inlined_builtin_is_counted_and_its_time_is_its_callers(self) -> None:
+        source = """local function sum(n) local s = 0 for i = 1, n do s = s + math.sqrt(i) end return s end
+            hooks.optimize(sum, 3)
+            require("weft").profile.start "table.txt"
+            sum(1e6 // 1 | 0)"""
+        self.weft("--test-hooks", "-e", source)
+        rows = rows_of(self.text_of("table.txt"))
+        self.assertEqual((rows["math.sqrt"].calls, rows["math.sqrt"].total_ms), (1_000_000, 0))
+
+    def test_a_time_that_is_mostly_overhead_is_marked(self) -> None:
+        source = """local function tiny() end
+            local function heavy(x) for i = 1, 2e6 do x = (x * 31 + 7) % 1009 end return x end
+            for _ = 1, 1e7 do tiny() end
+            heavy(1)"""
+        rows = self.table("-e", source)
+        self.assertFalse(rows["heavy"].is_mostly_overhead)
+        self.assertEqual({name for name, row in rows.items() if row.is_mostly_overhead} - {"(top level)", "tiny"}, set())
+        self.assertIn("* mostly the cost of measuring", self.text_of("table.txt"))
+
     def test_the_table_fits_the_terminal(self) -> None:
         table = self.weft("--profile", program("calls.js"), COLUMNS="72").stderr
         self.assertLessEqual(max(map(len, table.splitlines())), 72)
@@ -181,6 +200,13 @@ class SamplerTest(ToolCase):
                 self.assertEqual((rows["inner"].tier, rows["inner"].place[-2:]), (tier, ":3"))
                 self.assertGreaterEqual(rows["outer"].total_ms, rows["inner"].total_ms)
                 self.assertIn("string.gsub" if language == "lua" else "String.prototype.replaceAll", rows)
+
+    def test_a_loop_without_a_poll_is_seen_after_it_has_returned(self) -> None:
+        source = """const data = new Float64Array(1 << 16).fill(1), other = () => 0;
+            function scale(a) { for (let i = 0; i < a.length; i++) a[i] = Math.sqrt(a[i]); }
+            for (let i = 0; i < 1500; i++) scale(data), other();"""
+        rows = self.table("--stress=jit", "--back-end=llvm", "--lang=js", "-e", source, option="--sample")
+        self.assertEqual(next(name for name, row in rows.items() if row.language == "js"), "scale")
 
     def test_the_coroutine_of_the_last_sample_may_be_collected(self) -> None:
         source = """local sum = 0

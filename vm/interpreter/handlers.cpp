@@ -1,6 +1,7 @@
 // Instantiates every instruction of every language for the interpreter.
 #include "vm/interpreter/instructions.h"
 #include "vm/ops/dispatch.h"
+#include "vm/stack/profile_probe.h"
 
 namespace weft::ops {
 namespace {
@@ -51,6 +52,10 @@ WEFT_CONVENTION Returned weft_take_slow_path(Thread* thread, Value* base, uintpt
   WEFT_ASSERT(kSlowPaths[static_cast<size_t>(opcode)] != nullptr);
   thread->stand_at(base, site);
   Outcome::Kind outcome = kSlowPaths[static_cast<size_t>(opcode)](thread, base, instruction, &code).kind();
+  if (thread->is_poll_due()) [[unlikely]] {
+    thread->stand_at(base, site);
+    sample_if_due(*thread);
+  }
   if (outcome == Outcome::kThrew) [[clang::musttail]]
     return weft_catch(thread, base, site, executable);
   Successor next = go_on_at(code, instruction + (outcome == Outcome::kJump ? instruction->x : 1));

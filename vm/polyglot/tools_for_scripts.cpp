@@ -7,7 +7,8 @@ namespace weft::polyglot {
 namespace {
 
 constexpr std::string_view kBadOptions =
-    "the options are a file's name, or have 'file' (a name or a list of names) and 'sample' (a boolean)";
+    "the options are a file's name, or have 'file' (a name or a list of names) and 'sample' or 'allocations' (a "
+    "boolean)";
 
 Tools& tools_of(Arguments arguments) { return Languages::from(lua::upvalue(arguments, 0).get()).tools; }
 Tools& tools_of(js::Arguments arguments) { return Languages::from(arguments.callee().state(0)).tools; }
@@ -31,14 +32,19 @@ bool read_files(Value files, ProfileOptions& options) {
   return true;
 }
 
+bool read_switch(std::string_view name, Value value, ProfileOptions& options) {
+  options.samples |= name == "sample" && value.tag() == Tag::True;
+  options.samples_allocations |= name == "allocations" && value.tag() == Tag::True;
+  return (name == "sample" || name == "allocations") && value.is_boolean();
+}
+
 bool read_options(Value given, ProfileOptions& options) {
   if (!given.is_object()) return given.is_nil() || read_files(given, options);
   Value key;
   Value value;
   for (Object::Cursor cursor = 0; given.as_object()->next(cursor, key, value);) {
     std::string_view name = key.is_string() ? key.as_string()->view() : "";
-    options.samples |= name == "sample" && value.tag() == Tag::True;
-    if (!(name == "file" ? read_files(value, options) : name == "sample" && value.is_boolean())) return false;
+    if (!(name == "file" ? read_files(value, options) : read_switch(name, value, options))) return false;
   }
   return true;
 }
@@ -58,9 +64,7 @@ Result<bool> read_options(Thread& thread, Value given, ProfileOptions& options) 
   for (js::KeyList keys = TRY(js::enumerable_own_keys(thread, given)); js::PropertyKey key : keys) {
     std::string name = key.describe(thread);
     Value value = TRY(js::get(thread, given, key));
-    options.samples |= name == "sample" && value.tag() == Tag::True;
-    if (!(name == "file" ? TRY(read_files(thread, value, options)) : name == "sample" && value.is_boolean()))
-      return false;
+    if (!(name == "file" ? TRY(read_files(thread, value, options)) : read_switch(name, value, options))) return false;
   }
   return true;
 }

@@ -34,15 +34,27 @@ WEFT_CONVENTION Returned run_any_builtin(Thread* thread, Value* arguments, uintp
   return run_builtin(*thread, arguments, count, static_cast<Builtin*>(executable)->native);
 }
 
+// A nameless one is the host's own.
+const Builtin* if_named(const Executable* executable) {
+  const auto* builtin = static_cast<const Builtin*>(executable);
+  return builtin->name[0] != '\0' ? builtin : nullptr;
+}
+
+WEFT_TRACING WEFT_CONVENTION Returned enter_traced(Thread* thread, Value* arguments, uintptr_t count,
+                                                   Executable* executable) {
+  if (if_named(executable) == nullptr) [[clang::musttail]]
+    return run_any_builtin(thread, arguments, count, executable);
+  return run_traced(*thread, arguments, *executable, run_any_builtin, count, executable);
+}
+
 WEFT_CONVENTION Returned enter_profiled(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
-  const auto& builtin = *static_cast<Builtin*>(executable);
-  // A nameless one is the host's own.
-  bool is_named = builtin.name[0] != '\0';
-  if (thread->runtime->traces_calls && is_named)
-    return run_traced(*thread, arguments, builtin, run_any_builtin, count, executable);
-  if (thread->is_poll_due()) sample_caller(*thread, arguments);
-  Returned returned = run_any_builtin(thread, arguments, count, executable);
-  if (thread->is_poll_due()) sample_caller(*thread, arguments, is_named ? &builtin : nullptr);
+  if (thread->runtime->traces_calls) [[clang::musttail]]
+    return enter_traced(thread, arguments, count, executable);
+  if (thread->is_poll_due()) [[unlikely]]
+    sample_caller(*thread, arguments);
+  Returned returned = run_builtin(*thread, arguments, count, static_cast<Builtin*>(executable)->native);
+  if (thread->is_poll_due()) [[unlikely]]
+    sample_caller(*thread, arguments, if_named(executable));
   return returned;
 }
 

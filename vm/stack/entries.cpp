@@ -12,7 +12,8 @@ WEFT_CONVENTION Returned enter_debugged(Thread* thread, Value* arguments, uintpt
   [[clang::musttail]] return code.own_entry(thread, arguments, count, executable);
 }
 
-WEFT_CONVENTION Returned enter_traced(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {
+WEFT_TRACING WEFT_CONVENTION Returned enter_traced(Thread* thread, Value* arguments, uintptr_t count,
+                                                   Executable* executable) {
   Code& code = *static_cast<Code*>(executable);
   if (thread->runtime->debug_probe != nullptr) [[unlikely]]
     enter_for_debugger(*thread, arguments, count, code);

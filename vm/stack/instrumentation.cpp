@@ -4,6 +4,7 @@
 #include "vm/stack/call.h"
 #include "vm/stack/runtime.h"
 #include "vm/stack/script_frame.h"
+#include "vm/stack/slowdown.h"
 #include "vm/stack/walker.h"
 
 namespace weft {
@@ -11,6 +12,10 @@ namespace {
 
 // While work is estimated, no budget is larger, and each of its entries and back-edges stands for so many instructions.
 constexpr int32_t kShortBudget = 400, kInstructionsPerTick = 6;
+
+constexpr Slowdown kHook{
+    "a hook was set, so code is interpreted while it is there, or for a count, keeps count ever after",
+    "set hooks only while you need them"};
 
 template <class Event>
 Result<void> fire(Thread& thread, Event event, bool (*is_wanted)(const Thread&) = wants_events) {
@@ -49,6 +54,7 @@ void Thread::attach(std::shared_ptr<Probe> replacement) {
   runtime->arm_poll(*this);
   if (!probe) return;
   runtime->probed_threads++;
+  confirm_slowdown(*runtime, kHook);
   // Functions that it enters later are instrumented at their poll.
   for (StackWalker walker(*this); !walker.done(); walker.advance()) {
     walker.frame().deoptimize();

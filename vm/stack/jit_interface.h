@@ -12,6 +12,7 @@ namespace weft {
 struct Code;
 struct Safepoint;
 struct Routine;
+struct Slowdown;
 
 struct JitStatistics {
   uint64_t baseline_functions = 0, optimized_functions = 0, osr_entries = 0, deopts = 0, invalidations = 0;
@@ -53,6 +54,7 @@ class Jit {
   virtual void drop_optimized_code() = 0;
 
   virtual void on_traps_changed(Code& code) = 0;
+  virtual void on_slowdown(const Slowdown& slowdown, bool is_certain) = 0;  // See slowdown.h.
 
   // For --test-hooks. Compiles at once; does nothing above the highest tier.
   virtual void force(Function& function, Tier tier) = 0;

@@ -13,8 +13,8 @@ void attach_profile_probe(Runtime& runtime, ProfileProbe* probe) {
   wrap_entries(runtime);
 }
 
-Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
-                    Executable* executable, bool is_resumed) {
+WEFT_TRACING Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry,
+                                 uintptr_t word, Executable* executable, bool is_resumed) {
   report_enter(thread, arguments, callee, is_resumed);
   return report_exit(thread, arguments, entry(&thread, arguments, word, executable));
 }
@@ -25,6 +25,11 @@ void sample_caller(Thread& thread, Value* arguments, const Builtin* returned) {
   Link top = std::exchange(thread.top, FrameHeader::of(arguments).caller);
   probe->on_sample(thread, returned);
   thread.top = top;
+}
+
+void sample_if_due(Thread& thread) {
+  ProfileProbe* probe = thread.runtime->profile_probe;
+  if (probe != nullptr && probe->is_sample_due.load(std::memory_order_relaxed)) probe->on_sample(thread, nullptr);
 }
 
 }  // namespace weft

@@ -8,6 +8,10 @@
 
 #include "vm/stack/runtime.h"
 
+// For a function that runs only to report a call. They lie together, so that the tracer can tell its own time by where
+// a signal finds the processor.
+#define WEFT_TRACING [[gnu::section("weft_tracing")]]
+
 namespace weft {
 
 struct Builtin;
@@ -25,7 +29,8 @@ enum class Span : uint8_t { Collection, Compilation };
 
 class ProfileProbe {
  public:
-  // Returns false for a tail call whose frame's end will be reported already.
+  // Returns false for a tail call whose frame's end will be reported already. An inlined built-in is over by now, and
+  // no end is reported for it.
   virtual bool on_enter(const CallEvent& event) = 0;
   virtual void on_exit(const void* frame, bool threw) = 0;  // Frames above it have ended too.
   virtual void on_switch(Thread& thread) = 0;
@@ -62,6 +67,9 @@ Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, 
 
 // For a frame that has not begun, or has ended: what time has passed was its caller's.
 void sample_caller(Thread& thread, Value* arguments, const Builtin* returned = nullptr);
+
+// Where the stack is about to tell less of what has just been done. Thread::top must be right.
+void sample_if_due(Thread& thread);
 
 class ProfiledSpan {
  public:

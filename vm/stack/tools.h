@@ -10,7 +10,8 @@ class Thread;
 
 struct ProfileOptions {
   bool samples = false;
-  std::vector<std::string> files;  // An empty name, or none at all, is the table on standard error.
+  bool samples_allocations = false;  // In place of time.
+  std::vector<std::string> files;    // An empty name, or none at all, is the table on standard error.
 };
 
 class Tools {

@@ -9,6 +9,7 @@
 #include "vm/js/runtime/regexp_literal.h"
 #include "vm/js/support/number_text.h"
 #include "vm/object/access_plan.h"
+#include "vm/stack/slowdown.h"
 
 namespace weft::js {
 
@@ -21,9 +22,16 @@ using regexp::Flags;
 
 constexpr Attributes kLastIndexAttributes = kHidden | kPermanent;
 
-struct Verdict : Dependent {
-  void invalidate() override { is_stale = true; }
+constexpr Slowdown kChangedPrototype{
+    "`exec` or a flag of RegExp.prototype was changed, so `test`, `replace`, `split` and `match` take the long way",
+    "leave it as it is; if this is a polyfill, skip it where the built-in exists"};
 
+struct Verdict : Dependent {
+  void invalidate() override {
+    if (!std::exchange(is_stale, true)) suspect_slowdown(*runtime, kChangedPrototype);
+  }
+
+  Runtime* runtime = nullptr;  // Once it is not stale.
   bool is_stale = true;
   bool is_intact = false;
   bool has_usual_species = false;
@@ -300,9 +308,11 @@ void inspect_prototype(Thread& thread, const std::shared_ptr<Verdict>& verdict) 
   auto has = [&](const Native& native, Kind kind) {
     return holds(Intrinsic::RegExpPrototype, key_of(thread, native), kind, native);
   };
+  verdict->runtime = thread.runtime;
   verdict->is_stale = false;
   verdict->is_intact = has(kExec, Kind::Constant) && has(kGetFlags, Kind::Getter);
   for (const FlagGetter& flag : kFlagGetters) verdict->is_intact &= has(flag.getter, Kind::Getter);
+  if (!verdict->is_intact) confirm_slowdown(*thread.runtime, kChangedPrototype);
   const Names& keys = names(thread);
   verdict->has_usual_species = holds(Intrinsic::RegExpPrototype, keys.constructor, Kind::Constant, kConstructor) &&
                                holds(Intrinsic::RegExpPrototype, keys.symbol_match, Kind::Constant, kRegExpMatch) &&
@@ -405,6 +415,8 @@ void install_regexp(Thread& thread) {
   define_natives(thread, *prototype, kMethods);
   install_regexp_statics(thread, *constructor);
   install_regexp_protocol(thread, *prototype);
+  if (thread.runtime->options.explains)
+    inspect_prototype(thread, state_of(thread).prototype);  // To see who changes it.
 }
 
 }  // namespace weft::js

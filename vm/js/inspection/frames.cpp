@@ -13,6 +13,10 @@ namespace weft::js {
 
 using inspection::Variable;
 
+bool JsInspector::is_hosts_own(const Code& code) const {
+  return code.description.twin_of != nullptr || info_of(code).unit->fixed_globals != nullptr;
+}
+
 bool JsInspector::is_top_level(const Code& code) const { return is_whole_text(code); }
 
 size_t JsInspector::offset_in_source(const Code& code) const { return info_of(code).header.begin; }

@@ -31,6 +31,7 @@ class JsInspector final : public Inspector {
   std::vector<inspection::Child> declared_globals(Thread& thread) const override;
 
   // frames.cpp
+  bool is_hosts_own(const Code& code) const override;
   bool is_top_level(const Code& code) const override;
   size_t offset_in_source(const Code& code) const override;
   int column_of(const Code& code, uint32_t instruction) const override;

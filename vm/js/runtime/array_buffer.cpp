@@ -70,6 +70,7 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
   buffer->heap = &heap;
   buffer->reserved_bytes = capacity;
+  heap.note_held_outside(*buffer, capacity);
   buffer->total_bytes = Agent::of(thread).array_buffer_bytes;
   *buffer->total_bytes += capacity;
   buffer->data = data;

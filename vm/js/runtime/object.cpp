@@ -195,7 +195,7 @@ void Object::add_name(Space& space, String* name, Value value, Attributes attrib
 void Object::add_index(Thread& thread, uint64_t index, Value value, Attributes attributes) {
   Space& space = *thread.runtime;
   if (attributes != kPlain) make_sparse(thread);
-  if (shape->has(Shape::kIsPrototype)) Agent::of(thread).note_prototype_index();
+  if (shape->has(Shape::kIsPrototype)) Agent::of(thread).note_prototype_index(thread);
   if (shape->has(Shape::kSparse) || index >= kMaxArrayLength) {
     add_entry(space, PropertyKey::from_index(index), value, attributes);
   } else {
@@ -315,7 +315,8 @@ void Object::set_prototype(Thread& thread, Object* prototype) {
   if (!prototype) return drop_behavior(space);
   prototype->use_as_prototype(thread);
   if (passes_on_indices(thread, prototype)) {
-    if (shape->has(Shape::kIsPrototype) && !passes_on_indices(thread, this)) Agent::of(thread).note_prototype_index();
+    if (shape->has(Shape::kIsPrototype) && !passes_on_indices(thread, this))
+      Agent::of(thread).note_prototype_index(thread);
     make_sparse(thread);
   }
   take_on(space, OverrideSet::inheriting_from(prototype));

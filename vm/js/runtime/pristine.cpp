@@ -2,13 +2,28 @@
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/property_plan.h"
+#include "vm/stack/slowdown.h"
 
 namespace weft::js {
 namespace {
 
-struct Verdict final : Dependent {
-  void invalidate() override { is_stale = true; }
+constexpr std::string_view kAdvice = "leave it as it is; if this is a polyfill, skip it where the built-in exists";
+constexpr std::array<Slowdown, static_cast<size_t>(Pristine::kCount)> kSlowdowns{
+    {{"the iterator of arrays was changed, so `for...of`, spreading and destructuring call it for each element",
+      kAdvice},
+     {"the constructor or species of arrays was changed, so `map`, `filter`, `slice` and their kin take the long way",
+      kAdvice},
+     {"the `then`, constructor or species of promises was changed, so `await` and `then` take the long way", kAdvice}}};
 
+struct Verdict final : Dependent {
+  Verdict(Runtime& runtime, const Slowdown& slowdown) : runtime(runtime), slowdown(slowdown) {}
+
+  void invalidate() override {
+    if (!std::exchange(is_stale, true)) suspect_slowdown(runtime, slowdown);
+  }
+
+  Runtime& runtime;
+  const Slowdown& slowdown;
   bool is_stale = true, holds = false;
 };
 
@@ -47,9 +62,16 @@ bool is_pristine(Thread& thread, Pristine what, const DependentRef& dependent) {
 
 bool is_pristine(Thread& thread, Pristine what) {
   std::shared_ptr<Verdict>& verdict = Realm::of(thread).part<Verdicts>().all[static_cast<size_t>(what)];
-  if (!verdict) verdict = std::make_shared<Verdict>();
-  if (std::exchange(verdict->is_stale, false)) verdict->holds = is_pristine(thread, what, verdict);
+  if (!verdict) verdict = std::make_shared<Verdict>(*thread.runtime, kSlowdowns[static_cast<size_t>(what)]);
+  if (std::exchange(verdict->is_stale, false)) {
+    verdict->holds = is_pristine(thread, what, verdict);
+    if (!verdict->holds) confirm_slowdown(*thread.runtime, verdict->slowdown);
+  }
   return verdict->holds;
+}
+
+void watch_all_that_is_pristine(Thread& thread) {
+  for (size_t what = 0; what < kSlowdowns.size(); what++) is_pristine(thread, static_cast<Pristine>(what));
 }
 
 }  // namespace weft::js

@@ -17,6 +17,7 @@ enum class Pristine : uint8_t {
 // For the current realm. If the answer is yes, it holds until the dependent is invalidated.
 bool is_pristine(Thread& thread, Pristine what, const DependentRef& dependent);
 bool is_pristine(Thread& thread, Pristine what);
+void watch_all_that_is_pristine(Thread& thread);  // From now on, so that --explain knows where it was first changed.
 
 inline bool has_plain_array_shape(Thread& thread, Value value) {
   return value.is_instance() && as_instance(value)->shape == Realm::of(thread).array_shape;

@@ -7,6 +7,7 @@
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/peek.h"
 #include "vm/js/runtime/pristine.h"
+#include "vm/stack/profile_probe.h"
 #include "vm/support/one_of.h"
 
 namespace weft::js {
@@ -287,6 +288,8 @@ Result<void> run_jobs(Thread& thread) {
     if (jobs.size() > kAhead) __builtin_prefetch(std::bit_cast<const void*>(jobs[kAhead].first.payload()));
     agent.running_job = job.first;
     Result<void> result = job.run(thread, job);
+    if (thread.is_poll_due()) [[unlikely]]
+      sample_if_due(thread);
     agent.running_job = outer_job;
     TRY(result);
   }

@@ -6,8 +6,10 @@
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/cell_kinds.h"
 #include "vm/js/runtime/modules.h"
+#include "vm/js/runtime/pristine.h"
 #include "vm/object/access_plan.h"
 #include "vm/stack/scanned_call.h"
+#include "vm/stack/slowdown.h"
 
 namespace weft::js {
 namespace {
@@ -67,7 +69,11 @@ Realm& Agent::realm_of_top_frame(Thread& thread) {
   return function ? Realm::of(thread, *function) : Realm::main(thread);
 }
 
-void Agent::note_prototype_index() {
+void Agent::note_prototype_index(Thread& thread) {
+  static constexpr Slowdown kSlowdown{
+      "a prototype was given an index, so every hole and every new element of any array is looked up in prototypes",
+      "keep numbered properties out of objects that others inherit from"};
+  if (!prototypes_have_indices) confirm_slowdown(*thread.runtime, kSlowdown);
   prototypes_have_indices = true;
   first_prototype_index.fire();
 }
@@ -94,6 +100,9 @@ Realm& Realm::install(Thread& thread, Host& host) {
 }
 
 Realm& Realm::create_another(Thread& thread) {
+  static constexpr Slowdown kSlowdown{"a second context was made, so each built-in must look up the one that it is in",
+                                      "run the code in the first context, unless it needs globals of its own"};
+  confirm_slowdown(*thread.runtime, kSlowdown);
   auto& realm = create<Realm>(*thread.runtime, kLanguage, Role::Other);
   realm.agent = &Agent::of(thread);
   realm.agent->known_realm_ = nullptr;
@@ -116,6 +125,7 @@ void Realm::make_intrinsics(Thread& thread) {
                         install_iterator, install_array, install_promise, install_reflect, install_proxy,
                         install_global, install_generators, install_library})
     install(thread);
+  if (thread.runtime->options.explains) watch_all_that_is_pristine(thread);
 }
 
 Object* Realm::prototype_of_primitive(Value value) {

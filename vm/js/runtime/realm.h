@@ -118,7 +118,7 @@ class Agent final : public LanguageState {
   T& part() {
     return parts_.get<T>();
   }
-  void note_prototype_index();
+  void note_prototype_index(Thread& thread);
   void visit_roots(gc::RootVisitor& visitor) override;
 
   Names names;

@@ -59,6 +59,7 @@ class Inspector {
 
   // Functions.
 
+  virtual bool is_hosts_own(const Code&) const { return false; }  // It is in a module that is part of weft.
   virtual bool is_top_level(const Code& code) const { return code.description.first_line == 0; }
   virtual size_t offset_in_source(const Code&) const { return 0; }                  // Of its definition, in bytes.
   virtual int column_of(const Code&, uint32_t /*instruction*/) const { return 0; }  // From 1; 0 if unknown.

@@ -10,11 +10,19 @@ namespace weft::machine {
 struct Interrupted {
   static Interrupted from(const void* context) {
     const greg_t* registers = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs;
-    return {std::bit_cast<const void*>(registers[REG_RIP]), std::bit_cast<const void*>(registers[REG_R14])};
+    auto read = [&](int name) { return std::bit_cast<const void*>(registers[name]); };
+    return {read(REG_RIP), read(REG_R14), read(REG_RSP), read(REG_RBP)};
+  }
+
+  // The return address, if it was in a function that has no frame.
+  [[clang::no_sanitize("address")]] const void* top_of_stack() const {
+    return *static_cast<const void* const*>(stack_pointer);
   }
 
   const void* address;
   const void* third_argument;  // If it was in an Entry. In the interpreter that is the current instruction.
+  const void* stack_pointer;
+  const void* frame_pointer;
 };
 
 }  // namespace weft::machine
