@@ -32,7 +32,7 @@ std::string time_of(double milliseconds) {
 }
 
 std::vector<Group> group_by_cause(std::vector<Finding>& findings) {
-  std::ranges::stable_sort(findings, std::greater(), &Finding::milliseconds);
+  std::ranges::sort(findings, std::greater(), &Finding::milliseconds);
   std::vector<Group> groups;
   std::map<std::string_view, size_t> by_cause;
   for (const Finding& finding : findings) {
@@ -43,7 +43,7 @@ std::vector<Group> group_by_cause(std::vector<Finding>& findings) {
     groups[index].milliseconds += finding.milliseconds;
   }
   // What slows the whole program may be the cause of the rest.
-  std::ranges::stable_sort(groups, std::greater(), [](const Group& group) {
+  std::ranges::sort(groups, std::greater(), [](const Group& group) {
     return std::pair(group.first->kind == Slowdown, group.milliseconds);
   });
   return groups;

@@ -26,13 +26,13 @@ std::string ShapeSurvey::advice() const {
   if (prototypes_.size() > PropertyCache::kMaxCases)
     return fmt::format("they are of more than {} classes: merge some, or give the commonest a copy of this code",
                        PropertyCache::kMaxCases);
-  std::vector<std::pair<size_t, std::string_view>> uneven;
+  std::vector<std::pair<size_t, std::string_view>> uneven;  // The commonest is to come first.
   for (const auto& [field, shapes] : shapes_by_field_) {
-    if (shapes < std::min(count(), kMaxCompared)) uneven.emplace_back(shapes, field);
+    if (shapes < std::min(count(), kMaxCompared)) uneven.emplace_back(kMaxCompared - shapes, field);
   }
   if (uneven.empty())
     return "they have the same fields, but got them in different ways: make them all in one place, in one order";
-  std::ranges::stable_sort(uneven, std::greater(), &std::pair<size_t, std::string_view>::first);
+  std::ranges::sort(uneven);
   std::string names;
   for (size_t i = 0; i < std::min(uneven.size(), kMaxNamed); i++)
     names += fmt::format("{}`{}`", i == 0 ? "" : ", ", printable(uneven[i].second));

@@ -1,5 +1,6 @@
 // The report of allocations for a person: the lines that allocate most, and those of which most stays alive.
 #include <algorithm>
+#include <tuple>
 
 #include "profiler/formats/columns.h"
 #include "profiler/formats/formats.h"
@@ -20,7 +21,7 @@ void write_rows(Page& page, std::string_view title, std::vector<Row> rows, uint6
                 uint64_t total) {
   std::erase_if(rows, [&](const Row& row) { return row.bytes.*figure == 0; });
   if (rows.empty()) return;
-  std::ranges::stable_sort(rows, std::greater(), [&](const Row& row) { return row.bytes.*figure; });
+  std::ranges::sort(rows, std::greater(), [&](const Row& row) { return std::tie(row.bytes.*figure, row.place); });
   size_t hidden = page.is_file ? 0 : rows.size() - std::min(rows.size(), kShownRows);
   rows.resize(rows.size() - hidden);
   size_t name_width = 8, place_width = 4;
