@@ -12,6 +12,7 @@ class Thread;
 
 struct ProfileOptions {
   bool samples = false;
+  bool samples_allocations = false;             // In place of time.
   std::vector<std::string> files;               // An empty name, or none at all, is the table on standard error.
   std::map<std::string, int> descriptors = {};  // By name, for those that are to go to a file that is open already.
 };
