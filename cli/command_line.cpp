@@ -4,113 +4,21 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "cli/conflicts.h"
 #include "cli/help.h"
 #include "cli/node_options.h"
-#include "jit/passes/pipeline.h"
 
 namespace weft::cli {
 namespace {
 
-constexpr std::string_view kTierSettings[] = {"off", "baseline", "on"};
+using embed::kEngineOptions;
+using embed::read_number;
+using Table = embed::OptionTable<CommandLine>;
+
 constexpr size_t kUsualComparedRuns = 3;
-// A run with a seed is of a real program, which passes many more places that could exit than a test does.
-constexpr uint32_t kForcedExitRarityWithSeed = 1021;
 // child_process sets it for a command that names process.execPath, whose author meant Node.
 constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
-
-struct Switch {
-  std::string_view name;
-  bool Options::* member;
-};
-
-constexpr Switch kDumps[] = {{"bytecode", &Options::dump_bytecode},
-                             {"graph", &Options::dump_graph},
-                             {"passes", &Options::dump_passes},
-                             {"llvm", &Options::dump_llvm},
-                             {"asm", &Options::dump_asm}};
-constexpr Switch kStresses[] = {
-    {"jit", &Options::stress_jit}, {"deopt", &Options::stress_deopt}, {"gc", &Options::stress_gc}};
-
-std::vector<std::string_view> split_at_commas(std::string_view list) {
-  std::vector<std::string_view> names;
-  for (size_t begin = 0; begin <= list.size(); begin += names.back().size() + 1)
-    names.push_back(list.substr(begin, list.find(',', begin) - begin));
-  return names;
-}
-
-bool turn_on(Options& options, std::span<const Switch> switches, std::string_view list) {
-  for (std::string_view name : split_at_commas(list)) {
-    auto found = std::ranges::find(switches, name, &Switch::name);
-    if (found == switches.end()) return false;
-    options.*found->member = true;
-  }
-  return true;
-}
-
-bool disable_passes(CommandLine& line, std::string_view list) {
-  for (std::string_view name : split_at_commas(list)) {
-    if (const jit::Pass* pass = jit::find_pass(name)) {
-      jit::disable_pass(line.options, *pass);
-      continue;
-    }
-    std::string names;
-    for (const jit::Pass& known : jit::all_passes()) names.append(names.empty() ? "" : ", ").append(known.name);
-    line.error = fmt::format("no pass is called '{}'; the passes are {}", name, names);
-    break;
-  }
-  return true;  // The error above says more than the usual one could.
-}
-
-bool choose_tier(CommandLine& line, std::string_view name) {
-  const auto* found = std::ranges::find(kTierSettings, name);
-  if (found == std::end(kTierSettings)) return false;
-  line.options.highest_tier = static_cast<Tier>(found - kTierSettings);
-  return true;
-}
-
-bool choose_back_end(CommandLine& line, std::string_view name) {
-  line.options.back_ends = name == "quick" ? BackEnds::Quick : BackEnds::Llvm;
-  return name == "quick" || name == "llvm";
-}
-
-template <class Number>
-bool read_number(std::string_view text, Number least, Number most, Number& number) {
-  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() && number >= least && number <= most;
-}
-
-// The value is the end of a word, so it ends with a zero.
-template <const char* Options::* kMember>
-bool choose_file(CommandLine& line, std::string_view file) {
-  line.options.*kMember = file.data();
-  return !file.empty();
-}
-
-bool choose_log_level(CommandLine& line, std::string_view name) {
-  std::optional<log::Level> level = log::level_named(name);
-  line.log_level = level.value_or(log::Level::Off);
-  return level.has_value();
-}
-
-// In bytes, or with K, M or G for a power of 1024.
-bool choose_heap_limit(CommandLine& line, std::string_view text) {
-  constexpr double kLeast = 1 << 20, kMost = 0x1p62;
-  double size = 0;
-  auto [end, error] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
-  std::string unit(end, text.end());
-  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  if (unit.ends_with('B')) unit.resize(unit.size() - (unit.size() == 3 && unit[1] == 'I' ? 2 : 1));
-  constexpr std::string_view kUnits[] = {"", "K", "M", "G"};
-  const auto* found = std::ranges::find(kUnits, unit);
-  size *= std::pow(1024, found - kUnits);
-  if (error != std::errc() || found == std::end(kUnits) || !(size >= kLeast && size <= kMost)) return false;
-  line.options.max_heap = static_cast<size_t>(size);
-  return true;
-}
 
 bool choose_language(CommandLine& line, std::string_view name) {
   line.language_option = name == "js" ? LanguageChoice::JavaScript : LanguageChoice::Lua;
@@ -120,24 +28,6 @@ bool choose_language(CommandLine& line, std::string_view name) {
 bool choose_input_type(CommandLine& line, std::string_view name) {
   line.input_type = name;
   return name == "commonjs" || name == "module" || name == "script";
-}
-
-void add_profile(CommandLine& line, bool samples, std::string_view file) {
-  if (!line.profile) line.profile = {.samples = samples};
-  if (line.profile->samples != samples && !line.profile->samples_allocations)
-    line.error = "--profile and --sample cannot be combined: tracing would distort the samples";
-  line.profile->files.emplace_back(file);
-}
-
-void add_allocation_profile(CommandLine& line, std::string_view file) {
-  if (!line.profile) line.profile = {.samples_allocations = true};
-  line.profile->files.emplace_back(file);
-}
-
-template <bool kSamples>
-bool add_profile_file(CommandLine& line, std::string_view file) {
-  add_profile(line, kSamples, file);
-  return !file.empty();
 }
 
 void choose_debugging(CommandLine& line, CommandLine::Debugging way) {
@@ -174,43 +64,19 @@ bool choose_devtools_port(CommandLine& line, std::string_view text) {
   return read_number<int>(text, 0, UINT16_MAX, line.debugging_target);
 }
 
-// An option of the form --name=value.
-struct Setting {
-  std::string_view name;
-  std::string_view expected;
-  bool (*apply)(CommandLine&, std::string_view value);
-};
-
-constexpr Setting kSettings[] = {
-    {"--jit", "on, baseline or off", choose_tier},
-    {"--back-end", "quick or llvm", choose_back_end},
-    {"--log", "trace, debug, info, warn, error, critical or off", choose_log_level},
+constexpr Table::Setting kSettings[] = {
     {"--lang", "lua or js", choose_language},
     {"--input-type", "commonjs, module or script", choose_input_type},
     {"--preload", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.preloads.emplace_back(file).empty(); }},
-    {"--stats", "the name of a file",
-     [](CommandLine& line, std::string_view file) { return !line.statistics_file.emplace(file).empty(); }},
-    {"--max-heap", "a size of at least 1M, such as 512M or 2G", choose_heap_limit},
     {"--max-time", "a number of seconds, such as 10 or 0.5",
      [](CommandLine& line, std::string_view text) { return read_number(text, 1e-3, 1e8, line.max_seconds.emplace()); }},
     {"--compare", "a number of runs from 1 to 1000",
      [](CommandLine& line, std::string_view text) { return read_number<size_t>(text, 1, 1000, line.compared_runs); }},
-    {"--seed", "a whole number above 0",
-     [](CommandLine& line, std::string_view text) {
-       line.options.forced_exit_rarity = kForcedExitRarityWithSeed;
-       return read_number<uint64_t>(text, 1, UINT64_MAX, line.options.random_seed);
-     }},
-    {"--list-compiled", "the name of a file", choose_file<&Options::compiled_list>},
     {"--list-written", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !(line.written_list = file).empty(); }},
     {"--coverage", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.coverage_files.emplace_back(file).empty(); }},
-    {"--compile-only", "the name of a file", choose_file<&Options::compile_only>},
-    {"--profile", "the name of a file", add_profile_file<false>},
-    {"--sample", "the name of a file", add_profile_file<true>},
-    {"--sample-allocations", "the name of a file",
-     [](CommandLine& line, std::string_view file) { return add_allocation_profile(line, file), !file.empty(); }},
     {"--heap-snapshot", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
     {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
@@ -218,20 +84,9 @@ constexpr Setting kSettings[] = {
     {"--inspect", kInspectedPort, choose_devtools_port<false>},
     {"--inspect-brk", kInspectedPort, choose_devtools_port<true>},
     {"--attach", "the id of a process", choose_debugging_target<CommandLine::Debugging::OtherProcess, 1, INT32_MAX>},
-    {"--dump", "any of bytecode,graph,passes,llvm,asm",
-     [](CommandLine& line, std::string_view list) { return turn_on(line.options, kDumps, list); }},
-    {"--disable-pass", "the name of a pass", disable_passes},
-    {"--stress", "any of jit,deopt,gc",
-     [](CommandLine& line, std::string_view list) { return turn_on(line.options, kStresses, list); }},
 };
 
-// An option with no value.
-struct Flag {
-  std::string_view name;
-  void (*apply)(CommandLine&);
-};
-
-constexpr Flag kFlags[] = {
+constexpr Table::Flag kFlags[] = {
     {"-i", [](CommandLine& line) { line.is_interactive = line.shows_version = true; }},
     {"-v", [](CommandLine& line) { line.shows_version = true; }},
     {"-E", [](CommandLine& line) { line.ignores_environment = true; }},
@@ -240,10 +95,6 @@ constexpr Flag kFlags[] = {
     {"--help", [](CommandLine& line) { line.help = CommandLine::Help::Users; }},
     {"--help-node", [](CommandLine& line) { line.help = CommandLine::Help::Node; }},
     {"--help-dev", [](CommandLine& line) { line.help = CommandLine::Help::Developers; }},
-    {"--stats", [](CommandLine& line) { line.statistics_file = ""; }},
-    {"--profile", [](CommandLine& line) { add_profile(line, false, ""); }},
-    {"--sample", [](CommandLine& line) { add_profile(line, true, ""); }},
-    {"--sample-allocations", [](CommandLine& line) { add_allocation_profile(line, ""); }},
     {"--debug", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::Terminal); }},
     {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
     {"--inspect", choose_devtools<false>},
@@ -253,15 +104,13 @@ constexpr Flag kFlags[] = {
     {"--compare", [](CommandLine& line) { line.compared_runs = kUsualComparedRuns; }},
     {"--coverage", [](CommandLine& line) { line.coverage_files.emplace_back(); }},
     {"--explain", [](CommandLine& line) { line.options.explains = true; }},
-    {"--perf", [](CommandLine& line) { line.options.writes_perf_map = true; }},
-    {"--verify", [](CommandLine& line) { line.options.verify = true; }},
     {"--slow-motion", [](CommandLine& line) { line.is_in_slow_motion = true; }},
-    {"--test-hooks", [](CommandLine& line) { line.options.test_hooks = true; }},
 };
 
-bool is_option(std::string_view name) {
-  return takes_value(name) || std::ranges::count(kFlags, name, &Flag::name) != 0;
-}
+constexpr Table kOwnOptions{kSettings, kFlags};
+
+bool is_flag(std::string_view name) { return kOwnOptions.has_flag(name) || kEngineOptions.has_flag(name); }
+bool is_option(std::string_view name) { return takes_value(name) || is_flag(name); }
 
 // -explain would otherwise be -e with the statement `xplain`.
 bool lacks_a_dash(std::string_view word) { return is_option('-' + std::string(option_name(word))); }
@@ -275,12 +124,12 @@ bool is_action(const CommandLine& line, std::string_view word) {
 std::string describe_unknown(const CommandLine& line, std::string_view word, std::string_view name) {
   std::string error = fmt::format("unrecognized option '{}'", word);
   if (line.poses_as_lua) return error;
-  if (std::ranges::count(kFlags, name, &Flag::name) != 0) return fmt::format("'{}' takes no value", name);
+  if (is_flag(name)) return fmt::format("'{}' takes no value", name);
   if (std::string_view ours = counterpart_of(name); !ours.empty())
     return fmt::format("{}; did you mean '{}'?", error, ours);
   std::vector<std::string_view> names;
-  for (const Setting& setting : kSettings) names.push_back(setting.name);
-  for (const Flag& flag : kFlags) names.push_back(flag.name);
+  kEngineOptions.add_names_to(names);
+  kOwnOptions.add_names_to(names);
   std::ranges::copy(node_option_names(), std::back_inserter(names));
   return error + suggestion_for(name, names);
 }
@@ -288,16 +137,8 @@ std::string describe_unknown(const CommandLine& line, std::string_view word, std
 void apply_option(CommandLine& line, std::string_view word) {
   if (word == "-h" && !line.poses_as_lua) word = "--help";
   if (word == "--interactive" && !line.poses_as_lua) word = "-i";
-  if (const auto* flag = std::ranges::find(kFlags, word, &Flag::name); flag != std::end(kFlags))
-    return flag->apply(line);
-  std::string_view name = option_name(word);
-  std::string_view value = word.substr(std::min(name.size() + 1, word.size()));
-  const auto* setting = std::ranges::find(kSettings, name, &Setting::name);
-  if (setting == std::end(kSettings)) {
-    line.error = describe_unknown(line, word, name);
-  } else if (!setting->apply(line, value)) {
-    line.error = fmt::format("invalid option '{}': after '{}=' comes {}", word, name, setting->expected);
-  }
+  if (!kOwnOptions.apply(line, word) && !kEngineOptions.apply(line, word))
+    line.error = describe_unknown(line, word, option_name(word));
 }
 
 // The operand of -e, -p or -l is the rest of its word, or else the next word. --eval and --print are for JavaScript.
@@ -337,7 +178,8 @@ std::string check_node_options(const CommandLine& line) {
 }  // namespace
 
 CommandLine CommandLine::parse(std::span<char* const> words) {
-  CommandLine line{.words = words};
+  CommandLine line;
+  line.words = words;
   if (!words.empty()) {
     std::string_view path = words[0];
     std::string_view name = path.substr(path.rfind('/') + 1);
@@ -395,10 +237,8 @@ bool CommandLine::names_nothing_to_do() const { return !has_script() && !has_sta
 
 bool CommandLine::wants_repl() const { return is_interactive || (names_nothing_to_do() && isatty(STDIN_FILENO) != 0); }
 
-std::string_view setting_of(Tier tier) { return kTierSettings[static_cast<size_t>(tier)]; }
-
-std::string_view option_name(std::string_view word) { return word.substr(0, word.find('=')); }
-
-bool takes_value(std::string_view option) { return std::ranges::count(kSettings, option, &Setting::name) != 0; }
+bool takes_value(std::string_view option) {
+  return kOwnOptions.has_setting(option) || kEngineOptions.has_setting(option);
+}
 
 }  // namespace weft::cli

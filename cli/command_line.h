@@ -8,16 +8,17 @@
 #include <string_view>
 #include <vector>
 
-#include "gc/log.h"
+#include "vm/embed/settings.h"
 #include "vm/node/host_options.h"
-#include "vm/stack/options.h"
-#include "vm/stack/tools.h"
 
 namespace weft::cli {
 
 enum class LanguageChoice : uint8_t { Lua, JavaScript };
 
-struct CommandLine {
+using embed::option_name;
+using embed::setting_of;
+
+struct CommandLine : embed::Settings {
   enum class Help : uint8_t { None, Users, Node, Developers };
 
   // -e, -p, -l or -W.
@@ -39,7 +40,6 @@ struct CommandLine {
   std::string_view program_name = "weft";  // What messages begin with.
   bool poses_as_lua = false;               // Started through a link named lua or lua5.4.
   bool poses_as_node = false;              // Likewise, or by a script that named process.execPath.
-  std::string error;                       // Why the usage is wrong, if it is.
 
   std::vector<std::string_view> given_options;  // Their names.
   Help help = Help::None;
@@ -56,10 +56,6 @@ struct CommandLine {
   std::vector<std::string> node_words;  // Node's options as they were given, with -e and -p.
   bool prints_input = false;            // -p was given no code, so that comes from standard input.
 
-  Options options;
-  log::Level log_level = log::Level::Off;
-  std::optional<std::string_view> statistics_file;  // Empty for a table on standard error.
-  std::optional<ProfileOptions> profile;
   std::optional<std::string> heap_snapshot_file;
   std::vector<std::string> coverage_files;  // An empty name is the table on standard error.
   std::string written_list;                 // The journal for --compare.
@@ -75,8 +71,6 @@ struct CommandLine {
   bool refuses_attaching = false;
 };
 
-std::string_view setting_of(Tier tier);               // As --jit names it.
-std::string_view option_name(std::string_view word);  // Without its value.
 bool takes_value(std::string_view option);
 void apply_inherited_inspect(CommandLine& line, std::string_view word);  // --inspect or --inspect-brk.
 std::optional<LanguageChoice> language_of_extension(std::string_view path);

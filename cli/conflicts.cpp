@@ -13,7 +13,7 @@ using enum CommandLine::Debugging;
 constexpr std::string_view kUnfitForComparing[] = {
     "--jit",           "--explain",      "--profile", "--sample",       "--heap-snapshot", "--dump",
     "--log",           "--perf",         "--debug",   "--debug-listen", "--dap",           "--attach",
-    "--list-compiled", "--compile-only", "-i",        "--coverage",     "--list-written"};
+    "--list-compiled", "--compile-only", "-i",        "--coverage",     "--list-written",  "--sample-allocations"};
 // Each writes one file, so a second would silently take the place of the first.
 constexpr std::string_view kOnlyOnce[] = {"--stats", "--heap-snapshot", "--list-compiled", "--compile-only",
                                           "--list-written"};
@@ -40,7 +40,7 @@ std::string check_debugging(const CommandLine& line) {
   if (line.debugging != OtherProcess) return {};
   if (has_program || line.has_script()) return "--attach takes no script";
   for (std::string_view name : line.given_options) {
-    if (name == "--sample" || name == "--profile" || name == "--heap-snapshot") continue;
+    if (name.starts_with("--sample") || name == "--profile" || name == "--heap-snapshot") continue;
     if (name == "--max-time" && line.profile) continue;
     if (name != "--attach" && name != "--log")
       return fmt::format("--attach cannot be combined with {}: the other process keeps the options that it has", name);
@@ -48,40 +48,7 @@ std::string check_debugging(const CommandLine& line) {
   return {};
 }
 
-std::string check_tier(const CommandLine& line) {
-  const Options& options = line.options;
-  struct Need {
-    bool is_given;
-    std::string_view option;
-    Tier tier;
-  };
-  const Need needs[] = {{options.explains, "--explain", Tier::Optimized},
-                        {options.back_ends != BackEnds::Both, "--back-end", Tier::Optimized},
-                        {options.stress_deopt, "--stress=deopt", Tier::Optimized},
-                        {options.dump_graph, "--dump=graph", Tier::Optimized},
-                        {options.dump_passes, "--dump=passes", Tier::Optimized},
-                        {options.dump_llvm, "--dump=llvm", Tier::Optimized},
-                        {options.stress_jit, "--stress=jit", Tier::Baseline},
-                        {options.dump_asm, "--dump=asm", Tier::Baseline},
-                        {options.writes_perf_map, "--perf", Tier::Baseline},
-                        {options.compiled_list != nullptr, "--list-compiled", Tier::Baseline},
-                        {options.compile_only != nullptr, "--compile-only", Tier::Baseline}};
-  for (const Need& need : needs) {
-    if (need.is_given && options.highest_tier < need.tier) {
-      return fmt::format("{} cannot be combined with --jit={}, which {} nothing", need.option,
-                         setting_of(options.highest_tier), need.tier == Tier::Optimized ? "optimizes" : "compiles");
-    }
-  }
-  return {};
-}
-
-std::string check_allocations(const CommandLine& line) {
-  if (std::ranges::count(line.given_options, "--sample-allocations") == 0) return {};
-  constexpr std::string_view kUnfit[] = {"--sample", "--profile", "--compare"};
-  auto unfit = std::ranges::find_first_of(line.given_options, kUnfit);
-  return unfit != line.given_options.end() ? fmt::format("--sample-allocations cannot be combined with {}", *unfit)
-                                           : "";
-}
+std::string check_tier(const CommandLine& line) { return embed::find_tier_conflict(line.options); }
 
 std::string check_repeats(const CommandLine& line) {
   for (std::string_view name : kOnlyOnce) {
@@ -100,7 +67,7 @@ std::string check_language(const CommandLine& line) {
 }  // namespace
 
 std::string find_conflict(const CommandLine& line) {
-  for (auto* check : {check_debugging, check_comparing, check_tier, check_allocations, check_repeats, check_language}) {
+  for (auto* check : {check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
     if (std::string error = check(line); !error.empty()) return error;
   }
   return {};

@@ -6,7 +6,7 @@
 #include "cli/named_files.h"
 #include "cli/stopping.h"
 #include "debugger/terminal/terminal.h"
-#include "profiler/listener.h"
+#include "profiler/profiler.h"
 #include "vm/support/files.h"
 
 namespace weft::cli {
@@ -41,9 +41,7 @@ int attach(const CommandLine& command_line) {
   int pid = command_line.debugging_target;
   if (!command_line.profile && !command_line.heap_snapshot_file) return debugger::attach_terminal(pid);
   std::string error = find_clash(command_line);
-  for (ProfileOptions profile = command_line.profile.value_or(ProfileOptions{});
-       const std::string& file : profile.files)
-    if (error.empty()) error = profiler::check_format(file);
+  if (error.empty() && command_line.profile) error = profiler::check_options(*command_line.profile);
   if (error.empty())
     return debugger::visit({pid, command_line.profile, command_line.heap_snapshot_file, command_line.max_seconds});
   std::fprintf(stderr, "weft: %s\n", error.c_str());

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "cli/command_line.h"
-#include "cli/statistics_report.h"
 #include "profiler/coverage/coverage.h"
 #include "vm/embed/engine.h"
+#include "vm/embed/statistics_report.h"
 #include "vm/stack/exit_observer.h"
 
 namespace weft::cli {
@@ -31,7 +31,7 @@ class Reports final : public ExitObserver {
   embed::Engine& engine_ = embed::Engine::get();
   bool has_failed_ = false;
   profiler::coverage::Coverage* coverage_ = nullptr;
-  std::optional<StatisticsReport> statistics_;
+  std::optional<embed::StatisticsReport> statistics_;
 };
 
 }  // namespace weft::cli

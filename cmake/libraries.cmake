@@ -14,16 +14,16 @@ add_compile_options(
   -fno-omit-frame-pointer -momit-leaf-frame-pointer  # The stack walker follows the chain of frame pointers.
   -fno-strict-aliasing                               # A frame header overlays two registers.
   -ffp-contract=off -fno-math-errno                  # Every tier rounds alike.
-  -ffunction-sections -fdata-sections)
+  -ffunction-sections -fdata-sections
+  # The same objects make the executable and the shared libraries. The linker takes most of the indirection out again.
+  -fPIC -ftls-model=initial-exec $<$<COMPILE_LANGUAGE:CXX>:-fvisibility=hidden>)
 add_link_options(-fuse-ld=lld-19 LINKER:--gc-sections)
 
 # A release starts sooner for having no addresses to relocate. The checked build shows that nothing depends on that.
 if(WEFT_ASSERTIONS)
-  add_compile_options(-fpie)
-  add_link_options(-pie)
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -pie")
 else()
-  add_compile_options(-fno-pie)
-  add_link_options(-no-pie)
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie")
 endif()
 
 # Makes a library of every source in this folder and below it, which links the libraries that follow its name.

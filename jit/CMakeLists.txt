@@ -1,7 +1,7 @@
 # The stencils' object file is read by a tool, not linked, so its flags are the same in every kind of build.
 add_library(weft_stencils OBJECT x86_64/stencils.cpp)
 target_compile_options(weft_stencils PRIVATE
-  -O2 -g0 -UWEFT_ASSERTIONS -fno-pic -fno-direct-access-external-data -mcmodel=small
+  -O2 -g0 -UWEFT_ASSERTIONS -fno-pic -fvisibility=default -fno-direct-access-external-data -mcmodel=small
   -fbasic-block-sections=all -fno-jump-tables -fno-exceptions -fno-stack-protector
   -fno-asynchronous-unwind-tables -fno-sanitize=all -fno-vectorize -fno-slp-vectorize -fno-builtin -fcf-protection=none)
 

@@ -8,6 +8,22 @@
 #include "vm/stack/top_levels.h"
 
 namespace weft::profiler {
+namespace {
+
+Method method_for(const ProfileOptions& options) {
+  if (options.samples_allocations) return Method::SamplingAllocations;
+  return options.samples ? Method::Sampling : Method::Tracing;
+}
+
+}  // namespace
+
+std::string check_options(const ProfileOptions& options) {
+  if (options.samples && options.samples_allocations) return "a profile samples time or allocations, not both";
+  for (const std::string& file : options.files) {
+    if (std::string error = check_format(file, method_for(options)); !error.empty()) return error;
+  }
+  return {};
+}
 
 Profiler::Profiler() = default;
 Profiler::~Profiler() = default;
@@ -38,21 +54,15 @@ std::string Profiler::prepare_profile(const ProfileOptions& options) {
   std::vector<std::string> files = options.files.empty() ? std::vector<std::string>(1) : options.files;
   std::ranges::sort(files);
   files.erase(std::ranges::unique(files).begin(), files.end());
-  if (options.samples && options.samples_allocations) return "a profile samples time or allocations, not both";
-  Method method = options.samples_allocations ? Method::SamplingAllocations
-                  : options.samples           ? Method::Sampling
-                                              : Method::Tracing;
-  std::string error;
-  for (const std::string& file : files) {
-    if (error = check_format(file, method); !error.empty()) return error;
-  }
+  std::string error = check_options(options);
+  if (!error.empty()) return error;
   std::vector<std::unique_ptr<Listener>> listeners;
   for (const std::string& file : files) {
     auto descriptor = options.descriptors.contains(file) ? std::optional(options.descriptors.at(file)) : std::nullopt;
     if (!listeners.emplace_back(open_listener(file, error, descriptor))) return error;
   }
   listeners_ = std::move(listeners);
-  method_ = method;
+  method_ = method_for(options);
   return {};
 }
 

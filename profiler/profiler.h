@@ -21,6 +21,8 @@ class Recorder;
 class Recording;
 enum class Method : uint8_t;
 
+std::string check_options(const ProfileOptions& options);  // Gives an error's text, or nothing. It opens no file.
+
 class Profiler final : public Tools {
  public:
   Profiler();

@@ -120,7 +120,8 @@ class ManualTest(unittest.TestCase):
         self.assertEqual([page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme], [])
 
     def test_options_are_real_and_described(self) -> None:
-        real = set(re.findall(r'^    \{"(--[a-z-]+)"', (ROOT / "cli/command_line.cpp").read_text(), re.MULTILINE))
+        tables = (ROOT / "cli/command_line.cpp").read_text() + (ROOT / "vm/embed/settings.cpp").read_text()
+        real = set(re.findall(r'^    \{"(--[a-z-]+)"', tables, re.MULTILINE))
         text = "".join(page.read_text() for page in PAGES)
         commands = " ".join(re.findall(r"\bweft((?: --[^ `\n]+)+)", text))
         self.assertEqual(set(re.findall(r"--[a-z-]+", commands)) - real, set())

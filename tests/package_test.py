@@ -88,7 +88,8 @@ class PackageTest(unittest.TestCase):
 
     def test_the_man_page_and_the_completions_have_each_option(self) -> None:
         for prefix, zsh_folder in zip(self.prefixes, ["vendor-completions", "site-functions"]):
-            options = set(re.findall(r'^    \{"--([a-z-]+)"', (ROOT / "cli/command_line.cpp").read_text(), re.M))
+            tables = (ROOT / "cli/command_line.cpp").read_text() + (ROOT / "vm/embed/settings.cpp").read_text()
+            options = set(re.findall(r'^    \{"--([a-z-]+)"', tables, re.M))
             options -= set(re.findall("--([a-z-]+)", output_of(prefix / "bin/weft", "--help-dev")))
             self.assertIn("profile", options)
             share = prefix / "share"

@@ -9,7 +9,7 @@
 #include "cli/compare/narrowing.h"
 #include "cli/exit_status.h"
 #include "cli/named_files.h"
-#include "cli/statistics_report.h"
+#include "vm/embed/statistics_report.h"
 
 namespace weft::cli {
 namespace {
@@ -93,7 +93,7 @@ void end_open_line(const Run& shown) {
 }  // namespace
 
 int compare(const CommandLine& command_line) {
-  StatisticsReport statistics;
+  embed::StatisticsReport statistics;
   std::string error = find_clash(command_line);
   if (error.empty()) error = statistics.open(command_line.statistics_file.value_or(""));
   if (!error.empty()) {

@@ -8,6 +8,7 @@
 #include "debugger/engine/completion.h"
 #include "debugger/engine/expression.h"
 #include "debugger/engine/places.h"
+#include "vm/stack/inspection/original_name.h"
 #include "vm/stack/inspection/places.h"
 #include "vm/stack/inspection/summaries.h"
 #include "vm/stack/protocol.h"
@@ -19,8 +20,7 @@ constexpr std::string_view kVarargsName = "...";
 constexpr size_t kMaxAwaiters = 200;
 
 std::string name_of(const Code& code) {
-  if (std::string_view original = inspection::original_name_of(code); !original.empty()) return std::string(original);
-  if (!code.description.name.empty()) return code.description.name;
+  if (!code.description.name.empty()) return inspection::original_name_of(code);
   return inspector_of(code).is_top_level(code) ? "(top level)" : "(anonymous)";
 }
 

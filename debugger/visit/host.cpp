@@ -72,7 +72,8 @@ class VisitHost::Visit {
   }
 
   void begin(Thread& thread) {
-    ProfileOptions options{.samples = flag_in(order_, "samples")};
+    ProfileOptions options{.samples = flag_in(order_, "samples"),
+                           .samples_allocations = flag_in(order_, "allocations")};
     for (const Json& name : list_in(order_, "profiles")) {
       options.files.push_back(name.is_string() ? name.get<std::string>() : "");
       options.descriptors[options.files.back()] = files_.emplace_back().descriptor();

@@ -3,7 +3,7 @@
 //
 // The *visitor* invites the program as a debugger's client does. Its messages, and those of the *host*, are:
 //
-//   visitor   {"samples": true, "profiles": [NAME...], "snapshot": NAME}; the last is optional
+//   visitor   {"samples": true, "allocations": false, "profiles": [NAME...], "snapshot": NAME}; the last is optional
 //   host      {"error": TEXT}, empty once the profile has begun
 //   visitor   {}, to end it
 //   host      {"error": TEXT}, then or at the program's end; and each file in pieces, followed by an empty one

@@ -50,7 +50,9 @@ class Visitor {
     if (order_.profile) {
       std::set<std::string> distinct(order_.profile->files.begin(), order_.profile->files.end());
       names_.assign(distinct.begin(), distinct.end());
-      message = {{"samples", order_.profile->samples}, {"profiles", names_}};
+      message = {{"samples", order_.profile->samples},
+                 {"allocations", order_.profile->samples_allocations},
+                 {"profiles", names_}};
     }
     if (order_.snapshot_file) message["snapshot"] = names_.emplace_back(*order_.snapshot_file);
     host_.send(message);

@@ -43,9 +43,8 @@ std::vector<Group> group_by_cause(std::vector<Finding>& findings) {
     groups[index].milliseconds += finding.milliseconds;
   }
   // What slows the whole program may be the cause of the rest.
-  std::ranges::sort(groups, std::greater(), [](const Group& group) {
-    return std::pair(group.first->kind == Slowdown, group.milliseconds);
-  });
+  std::ranges::sort(groups, std::greater(),
+                    [](const Group& group) { return std::pair(group.first->kind == Slowdown, group.milliseconds); });
   return groups;
 }
 

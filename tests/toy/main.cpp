@@ -55,7 +55,7 @@ std::string run_command(embed::Engine& engine, std::span<char*> words) {
       if (!error.empty()) return error;
     } else if (word == "--dap") {
       debugger::Server::handle_attention_signal();
-      engine.debugger.before_termination = [](Thread&) { return true; };
+      engine.debugger.ending.write_reports = [](Thread&) { return true; };
       path = engine.debugger.serve_standard_streams().program;
     } else {
       path = word;

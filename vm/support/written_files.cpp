@@ -84,7 +84,7 @@ std::vector<Entry> read_journal(std::string_view journal) {
   }
   std::vector<Entry> entries;
   for (const auto& [path, known] : files) entries.push_back({path, known.start});
-  std::ranges::stable_sort(entries, {}, [&](const Entry& entry) { return files[entry.path].turn; });
+  std::ranges::sort(entries, {}, [&](const Entry& entry) { return files[entry.path].turn; });
   return entries;
 }
 

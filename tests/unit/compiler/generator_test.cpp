@@ -17,6 +17,7 @@ struct NoHost final : Host {
   void initialize_import_meta(Thread&, std::string_view, Object&) override {}
   void track_rejection(Thread&, Promise&) override {}
   void note_throw(Thread&, Value) override {}
+  Result<Value> wait_for(Thread& thread, Promise&) override { return throw_type_error(thread, "There is no loop"); }
   void visit_roots(gc::RootVisitor&) override {}
 };
 

@@ -13,17 +13,15 @@
 
 #include <array>
 #include <cstring>
-#include <lua5.4/lua.hpp>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "vm/lua/api/declarations.h"
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
 #include "vm/stack/foreign.h"
-
-extern "C" int lua_closethread(lua_State* state, lua_State* from);  // Newer than Debian's headers.
 
 namespace weft::lua::api {
 

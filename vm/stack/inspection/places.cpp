@@ -33,21 +33,4 @@ std::optional<SourcePlace> origin_of(const SourcePlace& generated) {
   return origin && origin->source->text.empty() ? generated : origin;
 }
 
-// A map names identifiers, so this looks for the function's own, just before its parameters.
-std::string_view original_name_of(const Code& code) {
-  constexpr size_t kLongestHeading = 100;
-  const SourceMap* map = useful_map_of(*code.description.source);
-  if (map == nullptr) return {};
-  const Inspector& inspector = inspector_of(code);
-  std::string_view name = code.description.name;
-  name.remove_prefix(name.find_last_of(".:") + 1);
-  size_t offset = inspector.offset_in_source(code);
-  std::string_view heading = std::string_view(code.description.source->text).substr(offset, kLongestHeading);
-  heading = heading.substr(0, heading.find_first_of("(\n"));
-  if (name.empty() || !heading.ends_with(name)) return {};
-  int column = inspector.column_at(code, offset + heading.size() - name.size());
-  std::optional<SourcePlace> origin = column > 0 ? map->origin_of(code.description.first_line, column) : std::nullopt;
-  return origin && origin->name != name ? origin->name : "";
-}
-
 }  // namespace weft::inspection

@@ -14,7 +14,6 @@ SourcePlace generated_place_of_definition(const Code& code);
 const SourceMap* useful_map_of(const Source& source);
 // Nothing for a part that a generator added of its own, such as a helper. With no map, the place itself.
 std::optional<SourcePlace> origin_of(const SourcePlace& generated);
-std::string_view original_name_of(const Code& code);  // Empty unless a map gives its function another.
 
 inline SourcePlace original_or_same(const SourcePlace& generated) { return origin_of(generated).value_or(generated); }
 

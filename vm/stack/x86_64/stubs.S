@@ -38,6 +38,7 @@
 
 // Keeps every register, so that a loop spills nothing for its poll.
   .globl weft_poll_stub
+  .hidden weft_poll_stub
   .type weft_poll_stub, @function
 weft_poll_stub:
   enter_and_save
@@ -52,6 +53,7 @@ weft_poll_stub:
 
 // Called by a failed guard, whose values may be in any register.
   .globl weft_exit_stub
+  .hidden weft_exit_stub
   .type weft_exit_stub, @function
 weft_exit_stub:
   enter_and_save
@@ -65,6 +67,7 @@ weft_exit_stub:
 
 // Returned to, with a callee's two result words.
   .globl weft_return_stub
+  .hidden weft_return_stub
   .type weft_return_stub, @function
 weft_return_stub:
   mov rdi, rax
@@ -77,6 +80,7 @@ weft_return_stub:
   .size weft_return_stub, . - weft_return_stub
 
   .globl weft_call_on_stack
+  .hidden weft_call_on_stack
   .type weft_call_on_stack, @function
 weft_call_on_stack:
   push rbp

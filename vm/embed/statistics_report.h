@@ -7,7 +7,7 @@
 
 #include "vm/stack/statistics.h"
 
-namespace weft::cli {
+namespace weft::embed {
 
 class StatisticsReport final {
  public:
@@ -22,4 +22,4 @@ class StatisticsReport final {
   std::FILE* json_file_ = nullptr;
 };
 
-}  // namespace weft::cli
+}  // namespace weft::embed

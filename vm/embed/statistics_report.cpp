@@ -1,4 +1,4 @@
-#include "cli/statistics_report.h"
+#include "vm/embed/statistics_report.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 #include <span>
 
-namespace weft::cli {
+namespace weft::embed {
 namespace {
 
 std::string figure(Value number) {
@@ -66,4 +66,4 @@ std::string StatisticsReport::write_json(const std::string& text) {
   return json_file_ ? write_to(json_file_, text) : "";
 }
 
-}  // namespace weft::cli
+}  // namespace weft::embed
