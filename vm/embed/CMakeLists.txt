@@ -14,4 +14,5 @@ endif()
 target_link_options(weft_embed INTERFACE LINKER:--undefined-glob=lua_*,--undefined-glob=luaL_*,--undefined-glob=luaopen_*)
 
 add_subdirectory(guest)
+add_subdirectory(stand_in)
 add_subdirectory(api)

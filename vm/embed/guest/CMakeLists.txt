@@ -10,6 +10,7 @@ function(weft_shared_library target version_script)
   target_link_libraries(${target} PRIVATE ${SHARED_IN_LIBRARIES} weft_guest)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${version_script},-Bsymbolic
+    LINKER:--wrap=tzset,--wrap=tzname,--wrap=__timezone  # See time_zone.cpp.
     LINKER:-z,pack-relative-relocs
     LINKER:-z,nodelete)  # Its threads and compiled code outlive `dlclose`.
   if(NOT WEFT_SANITIZER)
@@ -17,7 +18,3 @@ function(weft_shared_library target version_script)
   endif()
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${version_script} SKIP_BUILD_RPATH ON)
 endfunction()
-
-weft_shared_library(lua_stand_in ${CMAKE_CURRENT_SOURCE_DIR}/liblua5.4.map)
-set_target_properties(lua_stand_in PROPERTIES OUTPUT_NAME lua5.4 SOVERSION 0
-                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lua5.4)
