@@ -45,7 +45,7 @@ void LuaSession::define_arg() {
   auto index = -static_cast<int64_t>(command_line_.script_index);
   for (const char* word : command_line_.words)
     WEFT_CHECK(arg->set_integer(*thread_.runtime, index++, lua::literal(thread_, word)));
-  lua::set_field(thread_, *lua::Realm::of(thread_).globals, "arg", arg);
+  lua::set_field(thread_, *lua::Realm::of(thread_).globals().as_object(), "arg", arg);
 }
 
 bool LuaSession::run_initialization() {
@@ -72,7 +72,7 @@ bool LuaSession::require_into_global(std::string_view operand) {
   size_t equals = operand.find('=');
   bool is_renamed = equals != std::string_view::npos;
   Value module = lua::literal(thread_, is_renamed ? operand.substr(equals + 1) : operand);
-  Object* globals = lua::Realm::of(thread_).globals;
+  Object* globals = lua::Realm::of(thread_).globals().as_object();
   Value* end = thread_.stack_end();
   std::optional<Values> results = call_reporting(lua::get_field(thread_, *globals, "require"), {&module, 1});
   if (!results) return false;
@@ -87,7 +87,7 @@ bool LuaSession::require_into_global(std::string_view operand) {
 
 // Its arguments come from `arg`, which the options may have changed.
 bool LuaSession::run_script() {
-  Value arg = lua::get_field(thread_, *lua::Realm::of(thread_).globals, "arg");
+  Value arg = lua::get_field(thread_, *lua::Realm::of(thread_).globals().as_object(), "arg");
   if (!arg.is_object()) return report("'arg' is not a table");
   int64_t count = arg.as_object()->border();
   if (!lua::can_push(thread_, 2 * count)) return report("stack overflow (too many arguments to script)");

@@ -46,6 +46,8 @@ void Server::handle_attention_signal() {
 
 void Server::ignore_attention_signal() { std::signal(kAttentionSignal, SIG_IGN); }
 
+void Server::note_invitation(int token) { invitation = token; }
+
 Service& Server::service() {
   if (service_ == nullptr) service_ = new Service(*runtimes_, tools_, ending);
   return *service_;

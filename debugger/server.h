@@ -33,7 +33,8 @@ class Server {
 
   // All below is for the first runtime's system thread. No client can come before this.
   static void handle_attention_signal();
-  static void ignore_attention_signal();  // In its place, so that none ever can.
+  static void ignore_attention_signal();   // In its place, so that none ever can.
+  static void note_invitation(int token);  // For whoever takes that signal with no handler.
 
   // At most one of these comes next. The first returns once a program is launched, and not at all for an `attach`.
   Launch serve_standard_streams();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "gc/poison.h"
+#include "gc/spares.h"
 #include "gc/system_memory.h"
 
 namespace weft::gc {
@@ -11,10 +13,16 @@ namespace {
 // Of a heap's first segment, which is not worth a huge page, and of any while memory is short.
 constexpr size_t kSmallCapacity = (size_t{2} << 20) / Block::kBytes;
 
+constinit Spares<Segment> small_segments;
+
 }  // namespace
 
 Arena::~Arena() {
-  for (Segment* segment : by_age_) segment->unmap();
+  for (Segment* segment : by_age_) {
+    bool is_reusable = segment->capacity() == kSmallCapacity && !kSanitizesAddresses;
+    if (is_reusable) segment->clear();
+    if (!is_reusable || !small_segments.keep(segment)) segment->unmap();
+  }
 }
 
 Segment* Arena::search(const void* address) const {
@@ -35,6 +43,7 @@ Segment* Arena::add_segment(size_t blocks) {
     if (!spare_memory::is_spent() && spare_memory::hold())
       segment = Segment::map(std::max(blocks, Segment::kMaxCapacity), true);
   }
+  if (segment == nullptr && blocks <= kSmallCapacity) segment = small_segments.take();
   if (segment == nullptr) segment = Segment::map(std::max(blocks, kSmallCapacity), false);
   return adopt(segment);
 }

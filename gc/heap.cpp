@@ -8,6 +8,7 @@
 #include "gc/collector.h"
 #include "gc/log.h"
 #include "gc/quota.h"
+#include "gc/sponsor.h"
 #include "gc/system_memory.h"
 #include "gc/verifier.h"
 
@@ -54,6 +55,9 @@ struct Heap::Parts final : RootVisitor {
     return counter.tracked_count() * kBytesForTrackedCell + counter.roots().size() * kBytesForRoot;
   }
   Quota& quota_for(size_t request);
+  Quota& own_quota_for(size_t request);
+  Quota& current_quota() { return shortage ? *shortage : quota; }
+  void ask_sponsor(size_t used, size_t request);
 
   bool allows(size_t added_bytes, Heap& heap);
   void end_epoch(Collection collection);
@@ -70,6 +74,9 @@ struct Heap::Parts final : RootVisitor {
   Schedule& schedule = collector.schedule;
   Quota quota;
   bool knows_limit;
+  Sponsor* sponsor = nullptr;
+  size_t covered_bytes = 0;
+  std::optional<Quota> shortage;  // In place of `quota`, since the sponsor last refused.
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
   bool is_automatic = true;
@@ -83,11 +90,26 @@ __attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const voi
     if (Cell* cell = allocator.find_cell(*word)) counter.add_root(*cell);
 }
 
-Quota& Heap::Parts::quota_for(size_t request) {
+Quota& Heap::Parts::own_quota_for(size_t request) {
   if (knows_limit || (request < kBytesInAnyContainer && taken_bytes() < kBytesInAnyContainer)) return quota;
   knows_limit = true;
   if (std::optional<size_t> bytes = memory_limit()) quota = Quota::for_process(*bytes);
   return quota;
+}
+
+void Heap::Parts::ask_sponsor(size_t used, size_t request) {
+  size_t most = covered_bytes = sponsor->cover(used + request);
+  if (most >= std::min(used + request, quota.limit())) return shortage.reset();
+  if (most > used) covered_bytes = sponsor->cover(used);  // The request will not be met now.
+  shortage ? shortage->move_limit(most) : void(shortage.emplace(most));
+}
+
+Quota& Heap::Parts::quota_for(size_t request) {
+  own_quota_for(request);
+  if (sponsor == nullptr || request > quota.limit()) return quota;
+  if (size_t used = taken_bytes(); request > covered_bytes - std::min(covered_bytes, used) || used > covered_bytes)
+    ask_sponsor(used, std::min(request, physical_memory()));
+  return current_quota();
 }
 
 bool Heap::Parts::allows(size_t added_bytes, Heap& heap) {
@@ -236,9 +258,16 @@ void Heap::charge_outside(size_t bytes) {
   request_collection_if_due();
 }
 
-size_t Heap::limit() const { return parts_->quota_for(SIZE_MAX).limit(); }
+size_t Heap::limit() const { return parts_->own_quota_for(SIZE_MAX).limit(); }
 
-size_t Heap::room() const { return parts_->quota_for(SIZE_MAX).room(parts_->taken_bytes()); }
+size_t Heap::room() const { return parts_->own_quota_for(SIZE_MAX).room(parts_->taken_bytes()); }
+
+bool Heap::set_sponsor(Sponsor* sponsor) {
+  parts_->sponsor = sponsor;
+  parts_->shortage.reset();
+  if (sponsor != nullptr) parts_->ask_sponsor(parts_->taken_bytes(), 0);
+  return !parts_->shortage;
+}
 
 bool Heap::could_fit(size_t bytes) const {
   Quota& quota = parts_->quota_for(bytes);
@@ -279,7 +308,7 @@ void Heap::note_spare_taken() {
   parts_->host.request_collection();
 }
 
-bool Heap::take_overflow() { return parts_->quota.take_overflow(); }
+bool Heap::take_overflow() { return parts_->current_quota().take_overflow(); }
 
 void Heap::retain(Cell& cell) {
   WEFT_ASSERT(parts_->arena.contains(&cell));
@@ -312,11 +341,17 @@ bool Heap::collect(Collection collection) {
   parts.is_collecting = true;
   if (parts.has_taken_spare) collection = Collection::Full;
   parts.end_epoch(collection);
-  bool is_full = collection == Collection::Full || parts.quota.wants_check(parts.old_bytes() + parts.estimated_bytes());
+  bool is_full =
+      collection == Collection::Full || parts.current_quota().wants_check(parts.old_bytes() + parts.estimated_bytes());
   std::optional<Collector::Run> run = is_full ? parts.collector.run_fully() : parts.collector.run_as_scheduled();
   if (is_full) {
     size_t old_bytes = parts.old_bytes();
-    parts.quota.after_full_run(parts.estimated_bytes() + old_bytes - std::min(old_bytes, run->revived_bytes));
+    size_t live = parts.estimated_bytes() + old_bytes - std::min(old_bytes, run->revived_bytes);
+    if (parts.sponsor != nullptr) parts.ask_sponsor(live, 0);
+    parts.current_quota().after_full_run(live);
+  } else if (parts.sponsor != nullptr) {
+    size_t soon_wanted = parts.old_bytes() + parts.estimated_bytes() + parts.schedule.nursery_bytes();
+    if (parts.covered_bytes > 2 * soon_wanted) parts.ask_sponsor(soon_wanted, 0);
   }
   if (parts.allocator.sampler != nullptr) parts.allocator.sampler->bury_dead();
   parts.allocator.end_epoch();
@@ -325,7 +360,7 @@ bool Heap::collect(Collection collection) {
   size_t spare_bytes = 2 * parts.schedule.nursery_bytes() + parts.allocator.old_bytes();
   parts.arena.return_to_system(kMinKeptBytes + (collection == Collection::Full ? 0 : spare_bytes));
   bool is_short = is_full && spare_memory::is_spent() && !spare_memory::hold();
-  if (std::exchange(parts.has_taken_spare, false) && is_short) parts.quota.note_overflow();
+  if (std::exchange(parts.has_taken_spare, false) && is_short) parts.current_quota().note_overflow();
   parts.is_collecting = false;
   if (parts.options.verify) verify_counts(parts.arena, parts.counter, parts.finalization);
 

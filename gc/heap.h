@@ -27,6 +27,7 @@ class RootVisitor {
 
 class AllocationSampler;
 class Heap;
+class Sponsor;
 class Tracer;
 class Verdict;
 
@@ -166,6 +167,8 @@ class Heap {
   size_t limit() const;                // SIZE_MAX if there is none.
   size_t room() const;                 // The largest request that could fit within the limit, if enough were garbage.
   bool could_fit(size_t bytes) const;  // If not, the caller must raise an error.
+  // What it will not cover counts as beyond the limit. Null ends that. False if it will not cover what is there now.
+  bool set_sponsor(Sponsor* sponsor);
   // As a Charge, for an owner that knows the size anyway. The bytes count until they are released.
   [[nodiscard]] bool reserve_outside(size_t bytes);
   void release_outside(size_t bytes);

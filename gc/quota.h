@@ -23,6 +23,10 @@ class Quota {
   }
 
   size_t limit() const { return limit_; }
+  void move_limit(size_t limit) {
+    next_check_ = was_over_limit_ ? std::max(next_check_, limit) : limit;
+    limit_ = limit;
+  }
 
   // The most that may be asked for. Any of what is in use may be garbage, so a request is refused only if even that
   // could not excuse it.

@@ -27,6 +27,16 @@ void Segment::unmap() {
   munmap(this, end_ * Block::kBytes);
 }
 
+void Segment::clear() {
+  constexpr size_t kBitsPerBlock = Block::kBytes / CellBits::kBytesCovered;
+  std::ranges::fill(blocks(), Block{.is_dirty = true});
+  std::fill(&bits_[kTableBlocks * kBitsPerBlock], &bits_[frontier_ * kBitsPerBlock], CellBits{});
+  taken_bits_ = {};
+  dirty_free_ = blocks().size();
+  lowest_free_ = kTableBlocks;
+  taken_ = number = 0;
+}
+
 size_t Segment::next_free(size_t index) const {
   for (; index < end_; index = (index | 63) + 1)
     if (uint64_t word = ~taken_bits_[index / 64] >> (index % 64)) return index + std::countr_zero(word);

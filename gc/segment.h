@@ -52,6 +52,7 @@ class Segment {
 
   static Segment* map(size_t capacity, bool wants_huge_pages);  // In blocks. Null if the system refuses.
   void unmap();
+  void clear();  // For another heap. It keeps its pages.
 
   // Of the start of a cell, or of an entry in the tables.
   static Segment& of(const void* address) {

@@ -31,7 +31,7 @@ Profiler::~Profiler() = default;
 void Profiler::update_recorder(Runtime& runtime) {
   std::unique_ptr<Recorder>& recorder = recorders_[&runtime];
   if (recorder && recorder->is_finished()) std::exchange(recorder, nullptr)->detach();
-  if (recorder || !recording_) return;
+  if (recorder || !recording_ || runtime.is_standby) return;
   recorder = make_recorder(runtime, recording_, &runtime != beginner_);
   recorder->attach();
 }
@@ -43,6 +43,7 @@ void Profiler::catch_up(Runtime& runtime) {
 
 void Profiler::remove_runtime(Runtime& runtime) {
   std::lock_guard lock(mutex_);
+  if (beginner_ == &runtime) beginner_ = nullptr;
   if (std::unique_ptr<Recorder> recorder = std::move(recorders_.extract(&runtime).mapped())) {
     recorder->detach();
     recorder->finish();
@@ -78,9 +79,14 @@ void Profiler::begin(Thread& thread) {
   if (listeners_.empty()) return;
   std::lock_guard lock(mutex_);
   recording_ = std::make_shared<Recording>(std::exchange(listeners_, {}), method_);
-  beginner_ = thread.runtime;
+  beginner_ = thread.runtime->is_standby ? nullptr : thread.runtime;
   for (const auto& [runtime, recorder] : recorders_)
     runtime == beginner_ ? update_recorder(*runtime) : runtime->call_tools();
+}
+
+void Profiler::begin_before_any_runtime() {
+  std::lock_guard lock(mutex_);
+  recording_ = std::make_shared<Recording>(std::exchange(listeners_, {}), method_);
 }
 
 std::vector<std::string> Profiler::finish(Thread& thread) {
@@ -113,9 +119,11 @@ std::string Profiler::stop_profile() {
   if (!recording_) return "no profile is being recorded";
   std::unique_lock lock(mutex_);
   std::shared_ptr<Recording> recording = std::move(recording_);
-  std::unique_ptr<Recorder> own = std::move(recorders_[beginner_]);
-  own->detach();
-  own->finish();
+  if (Runtime* beginner = std::exchange(beginner_, nullptr)) {
+    std::unique_ptr<Recorder> own = std::move(recorders_[beginner]);
+    own->detach();
+    own->finish();
+  }
   for (const auto& [runtime, recorder] : recorders_) {
     if (!recorder) continue;
     recorder->finish();

@@ -36,7 +36,8 @@ class Profiler final : public Tools {
   std::string prepare_profile(const ProfileOptions& options);
   std::string prepare_final_snapshot(const std::string& path);
 
-  void begin(Thread& thread);  // Starts the profile that has been prepared, if any.
+  void begin(Thread& thread);       // Starts the profile that has been prepared, if any.
+  void begin_before_any_runtime();  // Likewise. Any thread may then stop it.
   // At the end of the program. Says why each file that could not be written could not.
   std::vector<std::string> finish(Thread& thread);
 

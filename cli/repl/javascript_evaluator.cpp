@@ -73,7 +73,7 @@ Result<void> JavaScriptEvaluator::set_last_value(Value value) {
 
 void JavaScriptEvaluator::take_last_value_of_other_language() {
   run_reporting([&]() -> Result<void> {
-    Value value = lua::get_field(thread_, *lua::Realm::of(thread_).globals, kLastValueName);
+    Value value = lua::get_field(thread_, *lua::Realm::of(thread_).globals().as_object(), kLastValueName);
     return set_last_value(TRY(js::from_shared(thread_, value)));
   });
 }

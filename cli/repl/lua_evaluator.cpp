@@ -15,7 +15,7 @@ namespace {
 
 bool is_unfinished(const lua::Loaded& chunk) { return chunk.function == nullptr && chunk.error.ends_with("<eof>"); }
 
-Object& globals(Thread& thread) { return *lua::Realm::of(thread).globals; }
+Object& globals(Thread& thread) { return *lua::Realm::of(thread).globals().as_object(); }
 
 }  // namespace
 

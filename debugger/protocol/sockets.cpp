@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "vm/support/files.h"
 
@@ -89,11 +91,38 @@ bool ignores_invitations(int pid) {
   return (ignored >> (kAttentionSignal - 1) & 1) != 0;
 }
 
-std::optional<Refusal> check_process(int pid) {
+std::optional<int> find_doorkeeper(int pid) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", pid), error), end; !error && task != end;
+       task.increment(error)) {
+    if (read_file(task->path() / "comm") == fmt::format("{}\n", kDoorkeeperName))
+      return std::atoi(task->path().filename().c_str());
+  }
+  return std::nullopt;
+}
+
+bool send_invitation(int pid, std::optional<int> doorkeeper, int token) {
+  if (!doorkeeper) return sigqueue(pid, kAttentionSignal, {.sival_int = token}) == 0;
+  siginfo_t details{};
+  details.si_signo = kAttentionSignal;
+  details.si_code = SI_QUEUE;
+  details.si_value.sival_int = token;
+  return syscall(SYS_rt_tgsigqueueinfo, pid, *doorkeeper, kAttentionSignal, &details) == 0;
+}
+
+Refusal refuse_stranger(int pid) {
+  std::string mappings = read_file(fmt::format("/proc/{}/maps", pid)).value_or("");
+  bool may_be_host = mappings.find("/libweft.so") != mappings.npos || mappings.find("/liblua5.4.so") != mappings.npos;
+  return {fmt::format("process {} is not running weft{}", pid,
+                      may_be_host ? ", or it has no --attach in WEFT_OPTIONS, or it has made no state yet" : "")};
+}
+
+std::optional<Refusal> check_process(int pid, bool has_doorkeeper) {
   struct stat process{};
   if (pid <= 0 || stat(fmt::format("/proc/{}", pid).c_str(), &process) != 0)
     return Refusal{fmt::format("there is no process {}", pid)};
   if (process.st_uid != geteuid()) return Refusal{fmt::format("process {} belongs to another user", pid)};
+  if (has_doorkeeper) return std::nullopt;
   std::string link = fmt::format("/proc/{}/exe", pid);
   struct stat theirs{};
   struct stat ours{};
@@ -102,7 +131,7 @@ std::optional<Refusal> check_process(int pid) {
   char path[PATH_MAX]{};
   std::string_view executable(path, std::max<ssize_t>(readlink(link.c_str(), path, sizeof path), 0));
   if (pid == getpid() || (!is_same_file && !executable.substr(executable.rfind('/') + 1).starts_with("weft")))
-    return Refusal{fmt::format("process {} is not running weft", pid)};
+    return refuse_stranger(pid);
   if (ignores_invitations(pid)) return Refusal{fmt::format("process {} was started with --no-attach", pid)};
   return std::nullopt;
 }
@@ -143,7 +172,8 @@ Expected<int> connect_to_port(int port) {
 
 // The invitation is repeated, since one may come just before the program goes to sleep.
 Expected<int> connect_to_process(int pid, Purpose purpose) {
-  if (std::optional<Refusal> refusal = check_process(pid)) return *refusal;
+  std::optional<int> doorkeeper = find_doorkeeper(pid);
+  if (std::optional<Refusal> refusal = check_process(pid, doorkeeper.has_value())) return *refusal;
   int token = 0;
   int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   bool has_token = getentropy(&token, sizeof token) == 0;
@@ -152,8 +182,7 @@ Expected<int> connect_to_process(int pid, Purpose purpose) {
   if (!has_token || bind(listener, generic(address), sizeof address) != 0 || listen(listener, 1) != 0)
     return failure(listener, "make a socket");
   for (int count = 0; count < kInvitations; count++) {
-    if (sigqueue(pid, kAttentionSignal, {.sival_int = token}) != 0)
-      return failure(listener, fmt::format("signal process {}", pid));
+    if (!send_invitation(pid, doorkeeper, token)) return failure(listener, fmt::format("signal process {}", pid));
     pollfd answer{listener, POLLIN, 0};
     int program =
         poll(&answer, 1, kMillisecondsBetweenInvitations) > 0 ? accept4(listener, nullptr, nullptr, SOCK_CLOEXEC) : -1;

@@ -2,7 +2,8 @@
 //
 // To attach by process id, the client listens on a socket with a random name, and sends that name with a signal. The
 // program connects at its next poll, and has no socket until then. Any other process ignores that signal by default.
-// A program that admits nobody says that it ignores it, which a client can see without disturbing it.
+// A program that admits nobody says that it ignores it, which a client can see without disturbing it. Inside a host,
+// the signal goes to one thread, which has a known name.
 #pragma once
 
 #include <csignal>
@@ -12,6 +13,7 @@
 namespace weft::debugger {
 
 inline constexpr int kAttentionSignal = SIGURG;
+inline constexpr const char* kDoorkeeperName = "weft-attach";
 
 struct Listener {
   int descriptor = -1;

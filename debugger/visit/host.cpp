@@ -13,6 +13,7 @@
 #include "debugger/visit/visit.h"
 #include "vm/stack/background.h"
 #include "vm/stack/call.h"
+#include "vm/stack/runtime.h"
 
 namespace weft::debugger {
 
@@ -79,7 +80,9 @@ class VisitHost::Visit {
       options.descriptors[options.files.back()] = files_.emplace_back().descriptor();
     }
     has_profile_ = !options.files.empty();
-    if (has_profile_) error_ = tools_.start_profile(thread, options);
+    if (thread.runtime->is_standby && !text_in(order_, "snapshot").empty())
+      error_ = "no heap snapshot can be taken of a host's states";
+    if (has_profile_ && error_.empty()) error_ = tools_.start_profile(thread, options);
     is_under_way_ = error_.empty();
     begun_.set_value();
   }

@@ -19,8 +19,11 @@ namespace {
 
 size_t round_up(size_t size) { return (size + Arena::kAlignment - 1) & ~(Arena::kAlignment - 1); }
 
+char* early_reservation = nullptr;
+
 // From the highest place that will do, which leaves the most room for malloc to grow into.
 char* reserve_near_image() {
+  if (early_reservation != nullptr) return std::exchange(early_reservation, nullptr);
   auto begin = reinterpret_cast<intptr_t>(kImageBegin);
   auto end = reinterpret_cast<intptr_t>(kImageEnd);
   constexpr auto kStep = static_cast<intptr_t>(Arena::kSize);
@@ -56,6 +59,17 @@ void* map_file_twice(char* place) {
 }  // namespace
 
 bool is_in_own_image(const void* address) { return address >= kImageBegin && address < kImageEnd; }
+
+// The system's own choice is nearly always just below the libraries, and never in the way of the stack.
+void Arena::reserve_addresses() {
+  void* start = mmap(nullptr, kSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return;
+  auto place = reinterpret_cast<intptr_t>(start);
+  bool is_near = place > reinterpret_cast<intptr_t>(kImageEnd) - target::kJumpReach &&
+                 place + intptr_t{kSize} < reinterpret_cast<intptr_t>(kImageBegin) + target::kJumpReach;
+  if (!is_near) munmap(start, kSize);
+  early_reservation = is_near ? static_cast<char*>(start) : reserve_near_image();
+}
 
 Arena::Arena() : executable_(reserve_near_image()) {
   if (executable_ != nullptr && map_views()) {

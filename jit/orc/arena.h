@@ -16,6 +16,9 @@ class Arena final {
   static constexpr size_t kSize = size_t{128} << 20;
   static constexpr size_t kAlignment = 64;
 
+  // For a library, as it is loaded: the addresses near it may all be taken by the time that code gets hot.
+  static void reserve_addresses();
+
   Arena();  // If the system refuses, the arena is simply full.
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;

@@ -17,7 +17,19 @@ class Engine {
   Options options_;
 
  public:
+  // Each of these is called by the system thread that makes or destroys the runtime.
+  class Observer {
+   public:
+    virtual void before_runtime() = 0;
+    virtual void on_new(weft::Runtime& runtime) = 0;
+    virtual void on_end(weft::Runtime& runtime) = 0;
+
+   protected:
+    ~Observer() = default;
+  };
+
   static Engine& get();  // From any thread.
+  static inline Observer* observer = nullptr;
 
   // Before the first runtime is made; these then hold for every one. Gives an error's text, or nothing.
   std::string configure(const Options& options);

@@ -19,7 +19,9 @@ lua_State* create_state() {
   std::shared_ptr<embed::Runtime> runtime = embed::Runtime::create();
   if (!runtime) return nullptr;
   lua::State::install(runtime->core());
-  lua::api::Bridge& bridge = lua::api::Bridge::of(*runtime->core().main_thread);
+  Thread& thread = *runtime->core().main_thread;
+  lua::State::of(thread).is_made_by_c = true;
+  lua::api::Bridge& bridge = lua::api::Bridge::of(thread);
   bridge.owner = runtime;
   return bridge.current();
 }
@@ -35,7 +37,11 @@ lua_State* luaL_newstate() {
 lua_State* lua_newstate(lua_Alloc allocator, void* data) {
   lua_State* state = create_state();
   if (state == nullptr) return nullptr;
-  lua_setallocf(state, allocator, data);
   lua_setwarnf(state, nullptr, nullptr);
-  return state;
+  lua::api::Bridge& bridge = *state->bridge;
+  bridge.allocator.function = allocator;
+  bridge.allocator.data = data;
+  if (bridge.runtime.heap.set_sponsor(&bridge.allocator)) return state;
+  lua_close(state);
+  return nullptr;
 }

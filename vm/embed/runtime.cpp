@@ -6,6 +6,7 @@
 namespace weft::embed {
 
 std::unique_ptr<Runtime> Runtime::create() {
+  if (Engine::observer != nullptr) Engine::observer->before_runtime();
   Engine& engine = Engine::get();
   // To make one cannot fail half-way, so it is begun only with memory in hand. The first goes without, to start sooner.
   if (engine.runtimes_made_ != 0 && !gc::spare_memory::hold()) return nullptr;
@@ -13,6 +14,7 @@ std::unique_ptr<Runtime> Runtime::create() {
   if (!runtime->core_.has_stack()) return nullptr;
   engine.profiler.catch_up(runtime->core_);
   engine.debugger.add_runtime(runtime->core_);
+  if (Engine::observer != nullptr) Engine::observer->on_new(runtime->core_);
   return runtime;
 }
 
@@ -27,6 +29,7 @@ Runtime::Runtime(Engine& engine) : engine_(engine), core_(engine.options()) {
 
 Runtime::~Runtime() {
   if (!core_.has_stack()) return;
+  if (Engine::observer != nullptr) Engine::observer->on_end(core_);
   engine_.debugger.remove_runtime(core_);
   engine_.profiler.remove_runtime(core_);
 }

@@ -45,7 +45,7 @@ Function* instantiate(Thread& thread, const Code& code) {
   size_t count = code.description.captures.size();
   Function* function = Function::create(runtime, &code, count);
   for (size_t i = 0; i < count; i++) {
-    function->captures()[i] = Box::create(runtime, i == 0 ? Value(Realm::of(thread).globals) : Value::nil());
+    function->captures()[i] = Box::create(runtime, i == 0 ? Realm::of(thread).globals() : Value::nil());
   }
   return function;
 }
@@ -123,7 +123,7 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
 
 Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   auto failure = [path](std::string_view action, std::string_view why) {
-    return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why)};
+    return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why), .is_unreadable = true};
   };
   std::FILE* file = path ? std::fopen(path, "rb") : stdin;
   if (!file) return failure("open", std::strerror(errno));

@@ -11,6 +11,7 @@ namespace weft::lua {
 struct Loaded {
   Function* function = nullptr;  // Its first upvalue, if it has one, is the globals.
   std::string error;             // Why there is no function.
+  bool is_unreadable = false;
 };
 
 Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name, std::string_view mode = "bt");

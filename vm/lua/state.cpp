@@ -1,10 +1,12 @@
 #include "vm/lua/state.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "vm/lua/crossing/crossing.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/semantics.h"
+#include "vm/object/access_plan.h"
 #include "vm/stack/call.h"
 
 namespace weft::lua {
@@ -25,12 +27,13 @@ Realm& State::install(Runtime& runtime) {
   for (auto [which, metamethod] : kOverrides) runtime.name_override(which, state->name_of(metamethod));
 
   state->memory_error_ = runtime.string("not enough memory");
-  realm.globals = Object::create(runtime, Shape::kMaxInlineSlots);
   realm.registry = Object::create(runtime);
   realm.loaded = Object::create(runtime);
   realm.registry->set_name(runtime, runtime.string("_LOADED"), realm.loaded);
-  WEFT_CHECK(realm.registry->set_integer(runtime, 1, runtime.main_thread));
-  WEFT_CHECK(realm.registry->set_integer(runtime, 2, realm.globals));
+  WEFT_CHECK(realm.registry->set_integer(runtime, Realm::kMainThreadIndex, runtime.main_thread));
+  Object* globals = Object::create(runtime, Shape::kMaxInlineSlots);
+  watch_object(runtime, *globals);  // As each library is; see new_library.
+  WEFT_CHECK(realm.registry->set_integer(runtime, Realm::kGlobalsIndex, globals));
   runtime.add_language(std::move(state));
   return realm;
 }
@@ -40,6 +43,15 @@ void State::prepare_for_other_languages(Thread& thread) {
 }
 
 const Protocol& Language::protocol() const { return kAnswers; }
+
+void State::note_specimen(Function& function) {
+  if (specimen_of(*function.executable) == nullptr) specimens_.push_back(&function);
+}
+
+Function* State::specimen_of(const Executable& builtin) const {
+  auto found = std::ranges::find(specimens_, &builtin, &Function::executable);
+  return found != specimens_.end() ? *found : nullptr;
+}
 
 void State::warn(std::string_view piece, bool continues) {
   if (extension && extension->take_warning(piece, continues)) return;
@@ -88,13 +100,14 @@ Thrown Language::exceed(Thread& thread, Limit limit) const {
 }
 
 void Realm::visit_roots(gc::RootVisitor& visitor) const {
-  for (Object* table : {globals, registry, loaded}) visitor.root(table);
+  for (Object* table : {registry, loaded}) visitor.root(table);
 }
 
 void State::visit_roots(gc::RootVisitor& visitor) {
   for (String* name : metamethod_names_) visitor.root(name);
   visitor.root(memory_error_);
   visitor.root(collector);
+  for (Function* specimen : specimens_) visitor.root(specimen);
   if (recent_traversal.keys.is_cell()) visitor.root(recent_traversal.keys.as_cell());
   if (extension) extension->visit_roots(visitor);
 }

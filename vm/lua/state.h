@@ -53,9 +53,11 @@ extern const Language kLanguage;
 struct Realm : weft::Realm {
   static Realm& of(Thread& thread) { return static_cast<Realm&>(thread.state_of(kLanguage).main_realm); }
   void visit_roots(gc::RootVisitor& visitor) const;
+  Value globals() const { return registry->get_integer(kGlobalsIndex); }  // C may have put anything there.
 
-  Object* globals = nullptr;
-  Object* registry = nullptr;  // With the main thread at 1, the globals at 2, and "_LOADED".
+  static constexpr int64_t kMainThreadIndex = 1, kGlobalsIndex = 2;
+
+  Object* registry = nullptr;  // With those two, and "_LOADED".
   Object* loaded = nullptr;
 };
 
@@ -68,6 +70,10 @@ class State final : public LanguageState {
   String* name_of(Metamethod metamethod) const { return metamethod_names_[static_cast<size_t>(metamethod)]; }
   // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".
   void warn(std::string_view piece, bool continues);
+
+  // One function for each built-in of the library that has hidden captures, since C knows only which built-in it means.
+  void note_specimen(Function& function);
+  Function* specimen_of(const Executable& builtin) const;
 
   String* memory_error() const { return memory_error_; }
   void visit_roots(gc::RootVisitor& visitor) override;
@@ -83,10 +89,12 @@ class State final : public LanguageState {
   RecentTraversal recent_traversal;
   int64_t recent_misfit = 0;      // The index that last showed a table to be no list.
   Function* collector = nullptr;  // `collectgarbage`, whose settings lua_gc shares.
+  bool is_made_by_c = false;
   std::unique_ptr<Extension> extension;
 
  private:
   std::array<String*, kMetamethodCount> metamethod_names_{};
+  std::vector<Function*> specimens_;
   String* memory_error_ = nullptr;
   bool warnings_on_ = false;
   bool in_warning_ = false;

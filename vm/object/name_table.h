@@ -13,7 +13,10 @@ class NameTable {
  public:
   static constexpr uint32_t kMissing = UINT32_MAX;
 
-  NameTable() { reindex(); }
+  explicit NameTable(size_t expected_count = 0) : buckets_(buckets_for(expected_count)) {
+    names_.reserve(expected_count);
+    attributes_.reserve(expected_count);
+  }
   NameTable(const NameTable& model, size_t count)
       : names_(model.names_.data(), model.names_.data() + count),
         attributes_(model.attributes_.data(), model.attributes_.data() + count) {
@@ -40,8 +43,10 @@ class NameTable {
   }
 
  private:
+  static size_t buckets_for(size_t count) { return std::bit_ceil(2 * count + 8); }
+
   void reindex() {
-    buckets_.assign(std::bit_ceil(2 * names_.size() + 8), 0);
+    buckets_.assign(buckets_for(names_.size()), 0);
     for (size_t slot = 0; slot < names_.size(); slot++) index(slot);
   }
 

@@ -61,7 +61,7 @@ Shape* ShapeTree::allocate_like(const Shape& model, Behavior* behavior, uint8_t 
 
 void ShapeTree::append_name(Shape& shape, String* name, Attributes attributes) {
   if (!shape.names)
-    shape.names = std::make_shared<NameTable>();
+    shape.names = std::make_shared<NameTable>(shape.inline_capacity);
   else if (shape.names->names().size() != shape.slot_count)
     shape.names = std::make_shared<NameTable>(*shape.names, shape.slot_count);
   name->mark_spelled();

@@ -12,11 +12,19 @@
 
 namespace weft {
 
-//
 // The set is in several parts, which grow one at a time, so that a huge one never holds the program up for long.
 template <class T>
 class WeakSet {
  public:
+  WeakSet() {
+    for (size_t index = 0; index < parts_.size(); index++) {
+      parts_[index].marks = first_storage_[index];
+      parts_[index].entries = reinterpret_cast<Entry*>(first_storage_[index] + kFirstCapacity);
+    }
+  }
+  WeakSet(const WeakSet&) = delete;
+  WeakSet& operator=(const WeakSet&) = delete;
+
   template <class Matches>
   WEFT_INLINE T* find(uint32_t hash, Matches matches) const {
     const Part& part = parts_[part_of(hash)];
@@ -67,17 +75,21 @@ class WeakSet {
     }
     [[gnu::noinline]] void resize(size_t capacity) {
       size_t old_capacity = std::exchange(mask, capacity - 1) + 1;
-      marks = std::make_unique<uint8_t[]>(capacity);
-      std::unique_ptr<Entry[]> old = std::exchange(entries, std::make_unique<Entry[]>(capacity));
+      std::unique_ptr<uint8_t[]> old_storage =
+          std::exchange(storage, std::make_unique<uint8_t[]>(capacity * kBytesPerEntry));
+      marks = storage.get();
+      const Entry* old = std::exchange(entries, reinterpret_cast<Entry*>(marks + capacity));
       for (size_t i = 0; i < old_capacity; i++)
         if (old[i].cell) place(old[i]);
     }
 
-    std::unique_ptr<uint8_t[]> marks = std::make_unique<uint8_t[]>(kFirstCapacity);  // 0 where there is no entry.
-    std::unique_ptr<Entry[]> entries = std::make_unique<Entry[]>(kFirstCapacity);
+    uint8_t* marks;  // 0 where there is no entry.
+    Entry* entries;
     size_t mask = kFirstCapacity - 1;
     size_t size = 0;
+    std::unique_ptr<uint8_t[]> storage = {};  // Of both, once the part has outgrown its first.
   };
+  static constexpr size_t kBytesPerEntry = sizeof(Entry) + 1;
 
   static size_t part_of(uint32_t hash) { return hash >> (32 - kPartBits); }
   static uint8_t mark_of(uint32_t hash) { return static_cast<uint8_t>(hash >> (24 - kPartBits) | 1); }
@@ -87,6 +99,7 @@ class WeakSet {
   }
 
   std::array<Part, 1 << kPartBits> parts_;
+  uint8_t first_storage_[1 << kPartBits][kFirstCapacity * kBytesPerEntry] = {};
 };
 
 }  // namespace weft

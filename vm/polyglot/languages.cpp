@@ -70,7 +70,7 @@ Result<Value> Languages::require_named(Thread& thread, std::string_view specifie
   if (!specifier.starts_with(kLuaPrefix)) return Value::nil();
   need_lua(thread);
   return use_lua(thread, [&]() -> Result<Value> {
-    Value require = lua::get_field(thread, *lua::Realm::of(thread).globals, "require");
+    Value require = TRY(lua::get(thread, lua::Realm::of(thread).globals(), lua::literal(thread, "require")));
     return call(thread, require, {TRY(lua::make_string(thread, specifier.substr(kLuaPrefix.size())))});
   });
 }

@@ -64,6 +64,12 @@ struct Builtin : Executable {
   Native native;
   const IntrinsicId* intrinsic = nullptr;  // Null if optimized code must always call it.
   Opacity opacity;
+  bool shows_captures = false;  // To a program that inspects it. Otherwise they are its own affair.
 };
+
+constexpr Builtin showing_captures(Builtin builtin) {
+  builtin.shows_captures = true;
+  return builtin;
+}
 
 }  // namespace weft

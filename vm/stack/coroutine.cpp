@@ -21,9 +21,9 @@ void* context_of(Thread& thread, Start start) {
   return make_fcontext(thread.fiber.values, thread.fiber.stack->limit, start);
 }
 
-// The main thread is waiting whenever a coroutine runs, so the space below its frames is free.
+// The root thread is waiting whenever a coroutine runs, so the space below its frames is free.
 Handover* handover_in(const Runtime& runtime) {
-  return static_cast<Handover*>(__builtin_align_down(runtime.main_thread->fiber.context, alignof(Handover))) - 1;
+  return static_cast<Handover*>(__builtin_align_down(runtime.root_thread->fiber.context, alignof(Handover))) - 1;
 }
 
 // It never returns, so the address sanitizer would leave its frame poisoned.

@@ -24,12 +24,11 @@ void* translate(const void* address, const StackImage& image, const void* from, 
   return const_cast<void*>(is_covered ? bytes_at(to) + distance : address);
 }
 
-// The main thread's stack is never given back, so it is not charged to the heap. But it grows only while it would fit.
 bool reserve_reach(Thread& thread, size_t reach) {
   Runtime& runtime = *thread.runtime;
-  if (thread.is_main()) return reach <= kMainStackUnderAnyLimit || reach <= runtime.heap.room();
   Stack& stack = *thread.fiber.stack;
-  if (reach > stack.reach && !runtime.heap.could_fit(reach - stack.reach)) return false;
+  bool is_free = reach <= (thread.is_main() ? kMainStackUnderAnyLimit : stack.reach);
+  if (!is_free && !runtime.heap.could_fit(thread.is_main() ? reach : reach - stack.reach)) return false;
   runtime.stacks.extend_reach(stack, reach);
   if (thread.fiber.side_stack != nullptr) runtime.stacks.extend_reach(*thread.fiber.side_stack, reach);
   return true;
@@ -76,7 +75,8 @@ void Fiber::scan(const void* begin, const void* end, gc::RootVisitor& visitor) c
 }
 
 bool Thread::acquire_fiber() {
-  Stack* stack = is_main() ? runtime->stacks.take_for_main_thread() : runtime->stacks.join();
+  StackPool& stacks = runtime->stacks;
+  Stack* stack = is_main() ? stacks.take_for_main_thread() : is_root() ? stacks.take() : stacks.join();
   if (stack == nullptr) return false;
   fiber.stack = stack;
   fiber.values = stack->values;

@@ -1,6 +1,5 @@
 #include "vm/stack/foreign.h"
 
-#include "gc/poison.h"
 #include "vm/stack/switching.h"
 
 namespace weft {
@@ -8,14 +7,18 @@ namespace {
 
 constexpr size_t kForeignHeadroom = size_t{512} << 10;  // Left to the foreign code that is waiting on the fiber.
 
-void run_visit(boost::context::detail::transfer_t from) {
-  (*static_cast<const std::function<void()>*>(from.data))();
-  switching::jump_fcontext(from.fctx, nullptr);
+void run_borrowed(switching::transfer_t from) {
+  switching::arrive(from);
+  Thread& thread = *running_thread;
+  thread.non_yieldable++;
+  (*static_cast<const std::function<void()>*>(std::exchange(thread.body, {}).as_pointer()))();
+  thread.non_yieldable--;
+  switching::switch_back(thread, Thread::Status::Finished);
 }
 
 }  // namespace
 
-void run_on_fiber(Thread& thread, const std::function<void()>& body) {
+void visit_fiber(Thread& thread, void (*body)(void*), void* context) {
   void* bottom = thread.fiber.values;
   if (thread.top.kind != FrameKind::FiberBase) {
     const void* waiting = thread.builtin_frame;
@@ -25,9 +28,15 @@ void run_on_fiber(Thread& thread, const std::function<void()>& body) {
   Thread* outer = running_thread;
   set_running_thread(&thread);
   switching::make_current(thread);
-  void* context = boost::context::detail::make_fcontext(bottom, Stack::kSlack, run_visit);
-  unpoison_stack(switching::jump_fcontext(context, const_cast<std::function<void()>*>(&body)).fctx, bottom);
+  machine::weft_call_on_stack(context, body, __builtin_align_down(bottom, alignof(std::max_align_t)));
   set_running_thread(outer);
+}
+
+void borrow_thread(Thread& current, Thread& idle, const std::function<void()>& body) {
+  WEFT_ASSERT(idle.status == Thread::Status::Finished && !idle.has_frames());
+  idle.body = Value::pointer(&body);
+  idle.passed = {};
+  switching::switch_to(current, idle, run_borrowed);
 }
 
 WEFT_CONVENTION Returned enter_foreign(Thread* thread, Value* arguments, uintptr_t count, Executable* executable) {

@@ -15,7 +15,7 @@ Runtime::Runtime(const Options& options)
     : Space({.stress = options.stress_gc, .verify = options.verify, .max_bytes = options.max_heap}), options(options) {
   Code::register_kind(heap);
   Thread::register_kind(heap);
-  main_thread = current_thread = Thread::create(*this, Value::nil());
+  main_thread = root_thread = current_thread = Thread::create(*this, Value::nil());
   main_thread->status = Thread::Status::Running;
   (void)main_thread->acquire_fiber();
 }
@@ -28,8 +28,22 @@ Runtime::~Runtime() {
   // Compiled code goes next, while the Code that it belongs to is still there.
   jit.reset();
   languages_.reset();
-  main_thread = current_thread = nullptr;
+  main_thread = root_thread = current_thread = nullptr;
   destroy_cells();
+}
+
+bool Runtime::demote_main_thread() {
+  WEFT_ASSERT(current_thread == main_thread && !main_thread->has_frames());
+  root_thread = Thread::create(*this, Value::nil());
+  if (!root_thread->acquire_fiber()) {
+    root_thread = main_thread;
+    return false;
+  }
+  main_thread->will_change();
+  main_thread->status = Thread::Status::Finished;
+  root_thread->status = Thread::Status::Running;
+  std::atomic_ref(current_thread).store(root_thread);
+  return true;
 }
 
 void Runtime::visit_roots(gc::RootVisitor& visitor) {
@@ -39,6 +53,7 @@ void Runtime::visit_roots(gc::RootVisitor& visitor) {
     state->visit_roots(visitor);
   }
   if (debug_probe != nullptr) debug_probe->visit_roots(visitor);
+  visitor.root(main_thread);
   for (Thread* thread = current_thread; thread != nullptr; thread = thread->resumer) {
     visitor.root(thread);
     thread->visit_stack(visitor);
@@ -172,7 +187,7 @@ Result<void> Runtime::poll(Thread& thread) {
   if (!poll_quietly(thread)) return {};
   run_finalizers(thread);
   Interrupt action = interrupt_.exchange(nullptr);
-  bool is_out_of_memory = std::exchange(has_overflowed_, false);
+  bool is_out_of_memory = take_overflow();
   arm_poll(thread);
   if (action != nullptr) TRY(action(thread));
   return is_out_of_memory ? thread.language().exceed(thread, Limit::Memory) : poll_tools(thread);

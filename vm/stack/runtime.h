@@ -27,6 +27,9 @@ class Runtime final : public Space {
   // Runs `body` as a nameless opaque built-in on the main thread's fiber. The body needs a Catcher.
   void run(const std::function<void(Thread&)>& body);
 
+  // Lets a host resume the main thread like a coroutine, from now on. It must be idle. False without memory.
+  bool demote_main_thread();
+
   // Collects, then runs the finalizers that are due. Does nothing, and says so, inside a finalizer.
   bool collect(Thread& thread, gc::Collection collection);
   bool collect_now(gc::Collection collection);  // Runs no finalizer. Returns whether the run was a full one.
@@ -44,7 +47,8 @@ class Runtime final : public Space {
   // optimized code may go on after it, unless it returns true.
   bool poll_quietly(Thread& thread);
   Result<void> poll(Thread& thread);
-  void arm_poll(Thread& thread);  // Sets the poll word from what is pending.
+  bool take_overflow() { return std::exchange(has_overflowed_, false); }  // For code that raises that error itself.
+  void arm_poll(Thread& thread);                                          // Sets the poll word from what is pending.
 
   // A runtime starts with no language. Each may be added once, at any time, and stays.
   void add_language(std::unique_ptr<LanguageState> state);
@@ -65,8 +69,10 @@ class Runtime final : public Space {
   const Options options;
   static constexpr uint32_t kFirstNumber = 1;
   uint32_t number = kFirstNumber;  // What the tools call it.
+  bool is_standby = false;         // It runs no program, and only serves the tools inside a host.
   std::unique_ptr<Jit> jit;        // Null with --jit=off.
   Thread* main_thread = nullptr;
+  Thread* root_thread = nullptr;  // Nothing resumes it. It is the main thread, until `demote_main_thread`.
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;
   StackPool stacks{heap, options};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "gc/poison.h"
+#include "gc/spares.h"
 #include "gc/system_memory.h"
 #include "vm/stack/thread.h"
 
@@ -26,6 +28,7 @@ constexpr size_t kShareOfAddressSpace = 4;
 constexpr size_t kCrampedLimit = size_t{1} << 20, kCrampedSlack = size_t{4} << 20;
 
 std::atomic<size_t> bytes_of_all_stacks = 0;
+constinit gc::Spares<Stack> main_stacks;
 
 size_t half_size(size_t limit) { return limit + (limit == kCrampedLimit ? kCrampedSlack : Stack::kSlack); }
 size_t size_for(size_t limit) { return 2 * half_size(limit) + kPage; }
@@ -37,6 +40,12 @@ void unmap(Stack* stack) {
   munmap(start_of(*stack), size_for(stack->limit));
   bytes_of_all_stacks -= size_for(stack->limit);
   delete stack;
+}
+
+bool keep_for_next_runtime(Stack& stack) {
+  if (stack.limit != Stack::kMainLimit || stack.reach != Stack::kShallowLimit || kSanitizesAddresses) return false;
+  stack = {.values = stack.values, .limit = stack.limit};
+  return main_stacks.keep(&stack);
 }
 
 void discard_pages_within(const void* begin, const void* end) {
@@ -65,7 +74,7 @@ StackPool::StackPool(gc::Heap& heap, const Options& options)
 
 StackPool::~StackPool() {
   for (const std::vector<Stack*>& unused : unused_) std::ranges::for_each(unused, unmap);
-  if (main_ != nullptr) unmap(main_);
+  if (main_ != nullptr && !keep_for_next_runtime(*main_)) unmap(main_);
   destroy(spare_image_);
 }
 
@@ -88,7 +97,8 @@ bool StackPool::has_room_for_usual(size_t limit) const {
 }
 
 Stack* StackPool::take_for_main_thread() {
-  main_ = map(has_room_for_usual(Stack::kMainLimit) ? Stack::kMainLimit : kCrampedLimit);
+  if (main_ == nullptr) main_ = main_stacks.take();
+  if (main_ == nullptr) main_ = map(has_room_for_usual(Stack::kMainLimit) ? Stack::kMainLimit : kCrampedLimit);
   if (main_ != nullptr) main_->members++;
   return main_;
 }
@@ -156,12 +166,16 @@ void StackPool::leave(Stack& stack) {
 
 void StackPool::extend_reach(Stack& stack, size_t reach) {
   if (reach <= stack.reach) return;
+  if (&stack == main_) {
+    stack.reach = reach;
+    return;
+  }
   if (stack.reach == Stack::kShallowLimit) deep_.push_back(&stack);
   charge_.add(heap_, reach - std::exchange(stack.reach, reach));
 }
 
 void StackPool::shorten_reach(Stack& stack, size_t reach, const void* used_begin, const void* used_end) {
-  if (reach >= stack.reach) return;
+  if (reach >= stack.reach || &stack == main_) return;
   discard_pages_within(start_of(stack), used_begin);
   discard_pages_within(used_end, start_of(stack) + size_for(stack.limit));
   charge_.remove(std::exchange(stack.reach, reach) - reach);

@@ -55,6 +55,7 @@ class StackPool {
   Stack* join();  // Perhaps a shared one, but never one whose occupant is running or resuming.
   void leave(Stack& stack);
 
+  // The main thread's stack is not charged to the heap, and gives nothing back.
   void extend_reach(Stack& stack, size_t reach);
   // Gives back the memory on both sides of what is in use.
   void shorten_reach(Stack& stack, size_t reach, const void* used_begin, const void* used_end);

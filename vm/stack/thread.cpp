@@ -86,6 +86,7 @@ bool Thread::may_run_script() const {
 }
 
 bool Thread::is_main() const { return this == runtime->main_thread; }
+bool Thread::is_root() const { return this == runtime->root_thread; }
 
 void Thread::drop_frames() {
   drop_machine_frames();

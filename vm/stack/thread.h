@@ -120,8 +120,9 @@ class Thread : public gc::Cell {
   bool is_in_script() const { return top.kind == FrameKind::Interpreted || top.kind == FrameKind::Baseline; }
   bool may_run_script() const;  // It is the running thread, on its own system thread, and a collection is allowed.
   bool is_main() const;
+  bool is_root() const;
   bool is_active() const { return status == Status::Running || status == Status::Resuming; }
-  bool is_yieldable() const { return non_yieldable == 0 && !is_main(); }
+  bool is_yieldable() const { return non_yieldable == 0 && !is_root(); }
 
   void attach(std::shared_ptr<Probe> replacement);  // Null detaches.
 

@@ -9,7 +9,7 @@ function(weft_shared_library target version_script)
   target_compile_options(${target} PRIVATE -fno-exceptions)
   target_link_libraries(${target} PRIVATE ${SHARED_IN_LIBRARIES} weft_guest)
   target_link_options(${target} PRIVATE
-    LINKER:--version-script=${version_script},-Bsymbolic
+    LINKER:--version-script=${version_script},-Bsymbolic,-z,start-stop-visibility=hidden
     LINKER:--wrap=tzset,--wrap=tzname,--wrap=__timezone  # See time_zone.cpp.
     LINKER:-z,pack-relative-relocs
     LINKER:-z,nodelete)  # Its threads and compiled code outlive `dlclose`.

@@ -1,23 +1,15 @@
 #include "vm/lua/api/bridge.h"
 
-#include <cstdlib>
+#include "vm/lua/api/library_functions.h"
 
 namespace weft::lua::api {
-namespace {
-
-void* reallocate(void* /*data*/, void* block, size_t /*old_size*/, size_t size) {
-  if (size != 0) return std::realloc(block, size);
-  std::free(block);
-  return nullptr;
-}
-
-}  // namespace
 
 // A lua_State, for as long as its thread lives.
 struct Bridge::Peer final : Dependent {
   Peer(Thread& thread, Bridge& bridge) : state{&thread, &bridge} {}
 
   void invalidate() override {
+    if (state.has_new_hook) forget_new_hook(&state);
     state.bridge->recent_thread_ = nullptr;
     state.bridge->peers_.erase(state.thread);
   }
@@ -32,7 +24,9 @@ Bridge& Bridge::of(Thread& thread) {
   return static_cast<Bridge&>(*extension);
 }
 
-Bridge::Bridge(Runtime& runtime) : runtime(runtime), realm(Realm::of(*runtime.main_thread)), allocator(reallocate) {}
+Bridge::Bridge(Runtime& runtime) : runtime(runtime), realm(Realm::of(*runtime.main_thread)) {}
+
+Bridge::~Bridge() { runtime.heap.set_sponsor(nullptr); }
 
 lua_State* Bridge::existing_state_of(Thread& thread) const {
   auto found = peers_.find(&thread);
@@ -56,13 +50,21 @@ lua_State* Bridge::find_state(Thread& thread) {
 
 Function* Bridge::find_function(CFunction function) {
   Function*& known = functions_[function];
-  if (known == nullptr) {
-    Userdata* owner = new_userdata(*runtime.main_thread, ForeignFunction(*this, function));
-    auto* executable = static_cast<ForeignFunction*>(owner->data());
-    executable->owner = owner;
-    known = Function::create(runtime, executable, 0);
-  }
-  return known;
+  if (known != nullptr) return known;
+  if (const Builtin* builtin = builtin_behind(function)) return known = function_of(*runtime.main_thread, *builtin);
+  Userdata* owner = new_userdata(*runtime.main_thread, ForeignFunction(*this, function));
+  auto* executable = static_cast<ForeignFunction*>(owner->data());
+  executable->owner = owner;
+  return known = Function::create(runtime, executable, 0);
+}
+
+CFunction Bridge::c_function_for(Function& function) {
+  const auto& builtin = *static_cast<const Builtin*>(function.executable);
+  bool has_hidden_captures = function.capture_count() != 0 && !builtin.shows_captures;
+  if (has_hidden_captures && State::of(*runtime.main_thread).specimen_of(builtin) == nullptr) return nullptr;
+  CFunction stand_in = stand_in_for(builtin);
+  if (stand_in != nullptr && !builtin.shows_captures) functions_.try_emplace(stand_in, &function);
+  return stand_in;
 }
 
 String* Bridge::find_name(const char* text, String*& recent) {
@@ -105,10 +107,22 @@ void store(lua_State* state, int index, Value value) {
   }
 }
 
-// Finalizers wait for the next userdata, or the next call or loop of a script.
-void collect_if_due(lua_State* state) {
+// An overflow is not kept for later, when the host may have let go of its cause.
+bool collect_quietly(lua_State* state, gc::Collection collection) {
   Runtime& runtime = state->bridge->runtime;
-  runtime.poll_quietly(*runtime.current_thread);
+  // The host's stack may be a small one.
+  enter(state, [&](Thread& thread) {
+    if (collection == gc::Collection::Full) runtime.collect_now(collection);
+    runtime.poll_quietly(thread);
+  });
+  return !runtime.take_overflow();
+}
+
+// Finalizers wait for the next userdata, or the next call or loop of a script. Outside a C function nothing is raised,
+// since a host cannot protect every push.
+void collect_if_due(lua_State* state) {
+  if (!collect_quietly(state, gc::Collection::Scheduled) && state->bridge->current()->call != nullptr)
+    fail_for_memory(state);
 }
 
 void fail_for_memory(lua_State* state) { fail(state, raise_out_of_memory); }

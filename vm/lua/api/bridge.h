@@ -2,7 +2,8 @@
 //
 // A C function is a transparent built-in, and its Lua stack is that built-in's frame, so the collector sees exactly
 // what C has pushed. Nothing moves, so pointers into strings and userdata need no pinning. A lua_State stands for a
-// Thread. Whichever state an operation names, any script that it runs, and any error, is on the current thread.
+// Thread. A call runs on the thread that it names if that is idle, and otherwise on the current one, as metamethods do.
+// Any error is raised on the current thread.
 //
 // An error is raised as everywhere else. Only when weft's own C++ frames have returned does `unwind` jump over those
 // of C, to the innermost ForeignCall. So no object with a destructor may be alive where an API function can fail.
@@ -17,7 +18,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/lua/api/declarations.h"
+#include "vm/lua/api/allocator.h"
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
@@ -42,6 +43,7 @@ struct lua_State {
   weft::lua::api::ForeignCall* call = nullptr;  // The innermost.
   weft::lua::api::HookSetting new_hook = {};    // A signal handler may set it, so it takes effect at a safe place.
   std::atomic<bool> has_new_hook = false;
+  lua_State* next_with_new_hook = nullptr;
 };
 
 namespace weft::lua::api {
@@ -90,6 +92,7 @@ class Bridge final : public Extension {
   static Bridge& of(Thread& thread);
 
   explicit Bridge(Runtime& runtime);
+  ~Bridge() override;
 
   lua_State* state_of(Thread& thread) { return &thread == recent_thread_ ? recent_state_ : find_state(thread); }
   lua_State* current() { return state_of(*runtime.current_thread); }
@@ -97,10 +100,10 @@ class Bridge final : public Extension {
 
   // Always the same one, so that two pushes of it are equal.
   Function* function_for(CFunction function) {
-    Function*& recent = recent_functions_[hash_word(std::bit_cast<uint64_t>(function)) % recent_functions_.size()];
-    bool is_it = recent != nullptr && static_cast<ForeignFunction*>(recent->executable)->function == function;
-    return is_it ? recent : recent = find_function(function);
+    auto& [key, recent] = recent_functions_[hash_word(std::bit_cast<uint64_t>(function)) % recent_functions_.size()];
+    return std::exchange(key, function) == function && recent != nullptr ? recent : recent = find_function(function);
   }
+  CFunction c_function_for(Function& function);  // The reverse, for one of the library's. Null if it can have none.
   // Null without memory.
   String* name_for(const char* text) {
     String*& recent = names_[hash_word(std::bit_cast<uint64_t>(text)) % names_.size()];
@@ -115,8 +118,8 @@ class Bridge final : public Extension {
   Realm& realm;
   std::shared_ptr<void> owner;  // Of a runtime that C has made, and so may close. To drop it destroys that, and this.
   lua_CFunction panic = nullptr;
-  lua_Alloc allocator;
-  void* allocator_data = nullptr;
+  Allocator allocator;
+  std::atomic<lua_State*> first_with_new_hook = nullptr;
   std::optional<lua_WarnFunction> warner;
   void* warner_data = nullptr;
 
@@ -131,7 +134,7 @@ class Bridge final : public Extension {
   lua_State* recent_state_ = nullptr;
   std::unordered_map<Thread*, std::shared_ptr<Peer>> peers_;
   std::unordered_map<CFunction, Function*> functions_;
-  std::array<Function*, 64> recent_functions_{};
+  std::array<std::pair<CFunction, Function*>, 64> recent_functions_{};
   std::array<String*, 256> names_{};  // By the address of the C string, which is most often a literal.
   std::unordered_set<std::string> kept_;
 };
@@ -140,12 +143,19 @@ class Bridge final : public Extension {
 [[noreturn]] void continue_with(lua_State* state, lua_KFunction continuation, int status, lua_KContext context);
 int status_of_error(Value error);
 
-void apply_new_hook(lua_State* state);
+void apply_new_hooks(Bridge& bridge);
+void forget_new_hook(lua_State* state);  // Its thread has died.
+WEFT_INLINE void apply_hook_if_new(lua_State* state) {
+  if (state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
+    apply_new_hooks(*state->bridge);
+}
+
 Function* hidden_function(Bridge& bridge);  // Of the frames that C does not see as levels of the stack.
 
 [[clang::preserve_most]] void open_stack(lua_State* state);
 void store(lua_State* state, int index, Value value);
 void close_slots_from(lua_State* state, const Value* first);
+bool collect_quietly(lua_State* state, gc::Collection collection);  // False if the heap has overflowed.
 void collect_if_due(lua_State* state);
 
 // The thread, with a top frame that values can be pushed on. It must be asked for again after a collection.
@@ -225,7 +235,7 @@ template <class Body>
 WEFT_INLINE void enter(lua_State* state, Body body) {
   Thread& thread = *state->thread->runtime->current_thread;
   thread.move_in();
-  if (&thread == running_thread) [[likely]]
+  if (is_on_fiber_of(thread)) [[likely]]
     return body(thread);
   run_on_fiber(thread, [&] { body(thread); });
 }

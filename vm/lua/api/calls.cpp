@@ -73,8 +73,7 @@ WEFT_INLINE Returned run_foreign(Thread& thread, Arguments arguments) {
   int count = attempt_pinned(thread, call, foreign.function);
   if (count == ForeignCall::kUnwound) [[unlikely]]
     count = run_continuations(thread, call);
-  if (call.state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
-    apply_new_hook(call.state);
+  apply_hook_if_new(call.state);
   if (static_cast<uint32_t>(count) > thread.stack_size()) [[unlikely]] {
     if (count == ForeignCall::kUnwound) return Thrown{};
     return raise_error(thread, "a C function returned more values than it has on its stack");
@@ -124,15 +123,59 @@ Result<void> call_for_other_state(lua_State* state, Thread& thread, Value* slot)
 
 // Replaces the function in the slot, and all above it, with its results.
 WEFT_INLINE Result<void> call_slot(lua_State* state, Thread& thread, Value* slot, int wanted) {
-  if (state->has_new_hook.load(std::memory_order_relaxed)) [[unlikely]]
-    apply_new_hook(state);
+  apply_hook_if_new(state);
   Thread& owner = *state->thread;
-  bool is_in_place = &owner == &thread && thread.is_in_builtin();
+  bool is_in_place = &owner == &thread && (thread.is_in_builtin() || !thread.has_frames());
   TRY(is_in_place ? call_in_place(thread, slot) : call_for_other_state(state, thread, slot));
   if (wanted == LUA_MULTRET) return {};
   while (owner.stack_end() < slot + wanted) owner.push(Value::nil());
   owner.pop_to(slot + wanted);
   return {};
+}
+
+// Gives a status. An error takes the place of the function and its arguments.
+WEFT_INLINE int call_protected(lua_State* state, Thread& thread, int argument_count, int wanted, int handler_index) {
+  Value* slot = slot_at(state, -argument_count - 1);
+  Catcher catcher(thread, handler_index == 0 ? Value::nil() : value_at(state, handler_index));
+  if (!call_slot(state, thread, slot, wanted).threw()) [[likely]]
+    return LUA_OK;
+  Value error = catcher.recover();
+  stack_of(state).pop_to(slot);
+  push(state, error);
+  int status = status_of_error(error);
+  if (status == LUA_ERRMEM) collect_quietly(state, gc::Collection::Full);  // The host will want its quota back.
+  return status;
+}
+
+bool is_idle(lua_State* state) {
+  const Thread& thread = stack_of(state);
+  return thread.status == Thread::Status::Finished && !thread.has_frames() &&
+         !switching::is_too_deep(*thread.runtime->current_thread);
+}
+
+// A host gives each of its tasks a thread, and expects that one's hook and identity in what it calls there.
+[[gnu::noinline]] int call_on_idle_thread(lua_State* state, int argument_count, int wanted, int handler_index) {
+  int status = LUA_OK;
+  std::function<void()> body = [&] {
+    status = call_protected(state, *state->thread, argument_count, wanted, handler_index);
+  };
+  enter(state, [&](Thread& current) { borrow_thread(current, *state->thread, body); });
+  return status;
+}
+
+// As lua5.4 does, since the panic function may jump back into the host.
+[[noreturn]] void panic(lua_State* state) {
+  Value error;
+  enter(state, [&](Thread& thread) {
+    NoYieldScope no_yield(thread);
+    Catcher catcher(thread);
+    catcher.resource_count = 0;
+    error = catcher.recover();
+  });
+  stack_of(state).set_stack_size(0);
+  push(state, error);
+  if (state->bridge->panic != nullptr) state->bridge->panic(state);
+  std::abort();
 }
 
 }  // namespace
@@ -163,9 +206,7 @@ void api::unwind(lua_State* state) {
     if (static_cast<size_t>(landing - here) < Stack::kSlack) unpoison_stack(here, landing);
     __builtin_longjmp(current->call->target.data(), 1);
   }
-  push(state, current->thread->error);
-  if (state->bridge->panic != nullptr) state->bridge->panic(state);
-  std::abort();
+  panic(state);
 }
 
 void api::continue_with(lua_State* state, lua_KFunction continuation, int status, lua_KContext context) {
@@ -187,12 +228,17 @@ int lua_error(lua_State* state) {
 }
 
 void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext context, lua_KFunction continuation) {
-  if (Thread& thread = *state->thread; continuation == nullptr && &thread == running_thread) [[likely]] {
+  if (Thread& thread = *state->thread; continuation == nullptr && is_on_fiber_of(thread)) [[likely]] {
     thread.move_in();
     thread.non_yieldable++;
     bool threw = call_slot(state, thread, thread.stack_end() - argument_count - 1, wanted).threw();
     thread.non_yieldable--;
     return threw ? unwind(state) : void();
+  }
+  if (state->thread->status != Thread::Status::Running && is_idle(state)) {
+    if (call_on_idle_thread(state, argument_count, wanted, 0) == LUA_OK) return;
+    Value error = pop(state);
+    fail(state, [&](Thread& thread) { return thread.raise(error); });
   }
   bool threw = false;
   bool yielded = false;
@@ -207,20 +253,14 @@ void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext co
 
 int lua_pcallk(lua_State* state, int argument_count, int wanted, int handler_index, lua_KContext context,
                lua_KFunction continuation) {
+  if (state->thread->status != Thread::Status::Running && is_idle(state)) [[unlikely]]
+    return call_on_idle_thread(state, argument_count, wanted, handler_index);
   int status = LUA_OK;
   bool continues = false;
   enter(state, [&](Thread& thread) {
     YieldWatch watch(state, thread, continuation);
-    Value* slot = slot_at(state, -argument_count - 1);
-    Catcher catcher(thread, handler_index == 0 ? Value::nil() : value_at(state, handler_index));
-    if (call_slot(state, thread, slot, wanted).threw()) {
-      Value error = catcher.recover();
-      stack_of(state).pop_to(slot);
-      push(state, error);
-      status = status_of_error(error);
-    } else if (watch.has_yielded()) {
-      status = LUA_YIELD;
-    }
+    status = call_protected(state, thread, argument_count, wanted, handler_index);
+    if (status == LUA_OK && watch.has_yielded()) status = LUA_YIELD;
     continues = status != LUA_OK && watch.may_yield();
   });
   if (continues) continue_with(state, continuation, status, context);

@@ -42,13 +42,19 @@ Value read_chunk(Thread& thread, Reading& reading) {
   return catcher.recover();
 }
 
-int push_loaded(lua_State* state, const Loaded& loaded) {
-  if (loaded.function != nullptr) {
-    push_new(state, loaded.function);
-    return LUA_OK;
-  }
-  push_text(state, loaded.error);
-  return LUA_ERRSYNTAX;
+// Compiles on the fiber, since the host's stack may be a small one. Nothing is raised, not even for a lack of memory.
+template <class Load>
+int load_and_push(lua_State* state, Load load) {
+  Loaded loaded;
+  enter(state, [&](Thread& thread) { loaded = load(thread); });
+  Runtime& runtime = state->bridge->runtime;
+  String* error = loaded.function != nullptr ? nullptr : runtime.string(loaded.error);
+  if (loaded.function == nullptr && error == nullptr) error = State::of(*state->thread).memory_error();
+  push(state, error != nullptr ? Value(error) : Value(loaded.function));
+  if (is_poll_due(state)) collect_quietly(state, gc::Collection::Scheduled);
+  if (error == nullptr) return LUA_OK;
+  if (status_of_error(error) == LUA_ERRMEM) return LUA_ERRMEM;
+  return loaded.is_unreadable ? LUA_ERRFILE : LUA_ERRSYNTAX;
 }
 
 }  // namespace
@@ -63,7 +69,11 @@ int lua_load(lua_State* state, lua_Reader reader, void* data, const char* name, 
 }
 
 int luaL_loadbufferx(lua_State* state, const char* bytes, size_t size, const char* name, const char* mode) {
-  return push_loaded(state, load_chunk(*state->thread, {bytes, bytes + size}, name ? name : "?", mode ? mode : "bt"));
+  if (!state->bridge->runtime.heap.could_fit(size)) collect_quietly(state, gc::Collection::Full);
+  return load_and_push(state, [&](Thread& thread) {
+    if (!thread.runtime->heap.could_fit(size)) return Loaded{.error = "not enough memory"};
+    return load_chunk(thread, {bytes, bytes + size}, name ? name : "?", mode ? mode : "bt");
+  });
 }
 
 int luaL_loadstring(lua_State* state, const char* text) {
@@ -71,10 +81,7 @@ int luaL_loadstring(lua_State* state, const char* text) {
 }
 
 int luaL_loadfilex(lua_State* state, const char* path, const char* mode) {
-  Loaded loaded = load_file(*state->thread, path, mode ? mode : "bt");
-  int status = push_loaded(state, loaded);
-  bool is_unreadable = loaded.error.starts_with("cannot open ") || loaded.error.starts_with("cannot read ");
-  return is_unreadable ? LUA_ERRFILE : status;
+  return load_and_push(state, [&](Thread& thread) { return load_file(thread, path, mode ? mode : "bt"); });
 }
 
 int lua_dump(lua_State* state, lua_Writer writer, void* data, int strip) {

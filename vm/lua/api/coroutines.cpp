@@ -53,13 +53,20 @@ int lua_status(lua_State* state) {
 
 // A hook runs in a scope that forbids yields, but may itself ask for one.
 int lua_isyieldable(lua_State* state) {
-  return !state->thread->is_main() && state->thread->non_yieldable == (is_in_hook(state) ? 1 : 0);
+  return !state->thread->is_root() && state->thread->non_yieldable == (is_in_hook(state) ? 1 : 0);
 }
 
 int lua_resume(lua_State* state, lua_State* /*from*/, int argument_count, int* result_count) {
   Thread& coroutine = stack_of(state);
+  bool is_idle_root = coroutine.is_root() && coroutine.status == Status::Running && !coroutine.has_frames();
+  if (is_idle_root && !coroutine.runtime->demote_main_thread()) {
+    drop(state, argument_count);
+    push(state, State::of(coroutine).memory_error());
+    return LUA_ERRMEM;
+  }
   const char* refusal = nullptr;
   enter(state, [&](Thread& resumer) {
+    apply_hook_if_new(state);
     refusal = why_not_resumable(resumer, coroutine, argument_count);
     if (refusal == nullptr) run_until_it_stops(resumer, coroutine, argument_count);
   });

@@ -64,9 +64,7 @@ UpvalueReference upvalue_of(lua_State* state, int index, int number) {
   Value function = value_at(state, index);
   UpvalueReference upvalue{function.is_function() ? function.as_function() : nullptr,
                            static_cast<uint64_t>(number) - 1};
-  // A built-in's upvalues hold its C++ state, which C must not replace.
-  bool is_open = upvalue.function != nullptr && (script_of(*upvalue.function) || ForeignFunction::of(function));
-  return is_open && upvalue.exists() ? upvalue : UpvalueReference{};
+  return upvalue.function != nullptr && upvalue.exists() ? upvalue : UpvalueReference{};
 }
 
 }  // namespace

@@ -60,12 +60,16 @@ HookSetting hook_of(lua_State* state) {
           static_cast<int>(probe->period)};
 }
 
-Result<void> apply_new_hooks(Thread& current) {
-  for (Thread* thread = &current; thread != nullptr; thread = thread->resumer) {
-    lua_State* state = Bridge::of(current).existing_state_of(*thread);
-    if (state != nullptr && state->has_new_hook) apply_new_hook(state);
-  }
-  return {};
+void list_as_having_new_hook(lua_State* state) {
+  std::atomic<lua_State*>& first = state->bridge->first_with_new_hook;
+  state->next_with_new_hook = first;
+  while (!first.compare_exchange_weak(state->next_with_new_hook, state)) continue;
+}
+
+template <class Action>
+void empty_list_of_new_hooks(Bridge& bridge, Action action) {
+  for (lua_State* state = bridge.first_with_new_hook.exchange(nullptr); state != nullptr;)
+    action(std::exchange(state, state->next_with_new_hook));
 }
 
 }  // namespace
@@ -76,18 +80,29 @@ Function* api::hidden_function(Bridge& bridge) {
   return function;
 }
 
-void api::apply_new_hook(lua_State* state) {
-  state->has_new_hook = false;
-  HookSetting setting = state->new_hook;
-  state->thread->will_change();
-  state->thread->attach(setting.function != nullptr ? std::make_shared<ForeignHook>(setting) : nullptr);
+void api::apply_new_hooks(Bridge& bridge) {
+  empty_list_of_new_hooks(bridge, [](lua_State* state) {
+    state->has_new_hook = false;
+    HookSetting setting = state->new_hook;
+    state->thread->will_change();
+    state->thread->attach(setting.function != nullptr ? std::make_shared<ForeignHook>(setting) : nullptr);
+  });
 }
 
+void api::forget_new_hook(lua_State* state) {
+  empty_list_of_new_hooks(*state->bridge, [&](lua_State* other) {
+    if (other != state) list_as_having_new_hook(other);
+  });
+}
+
+// A signal handler or another thread may call this, so it only leaves a note.
 void lua_sethook(lua_State* state, lua_Hook hook, int mask, int count) {
   state->new_hook = hook != nullptr && mask != 0 ? HookSetting{hook, mask, count} : HookSetting{};
-  if (!state->thread->is_active()) return apply_new_hook(state);
-  state->has_new_hook = true;
-  state->bridge->runtime.interrupt(apply_new_hooks);
+  if (!state->has_new_hook.exchange(true)) list_as_having_new_hook(state);
+  state->bridge->runtime.interrupt([](Thread& thread) -> Result<void> {
+    apply_new_hooks(Bridge::of(thread));
+    return {};
+  });
 }
 
 lua_Hook lua_gethook(lua_State* state) { return hook_of(state).function; }

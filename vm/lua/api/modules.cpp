@@ -21,7 +21,7 @@ Symbol failure(Symbol::Outcome outcome) {
   return {outcome, {}, reason != nullptr ? reason : "the symbol is null"};
 }
 
-std::atomic<bool> has_loaded_library = false;  // In any state.
+std::atomic<bool> has_foreign_code = false;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ Symbol load_symbol(Thread& thread, const char* path, const std::string& name) {
   bool only_links = name.starts_with('*');
   void* library = dlopen(path, RTLD_NOW | (only_links ? RTLD_GLOBAL : RTLD_LOCAL));
   if (library == nullptr) return failure(Symbol::kNoLibrary);
-  has_loaded_library = true;
+  note_foreign_code();
   if (only_links) return {Symbol::kFound, Value::boolean(true)};
   auto function = reinterpret_cast<CFunction>(dlsym(library, name.c_str()));
   if (function == nullptr) return failure(Symbol::kNoFunction);
@@ -39,8 +39,10 @@ Symbol load_symbol(Thread& thread, const char* path, const std::string& name) {
   return {Symbol::kFound, value};
 }
 
+void note_foreign_code() { has_foreign_code = true; }
+
 void end_process(int status) {
-  if (has_loaded_library) std::exit(status);
+  if (has_foreign_code) std::exit(status);
   std::fflush(nullptr);
   std::_Exit(status);
 }

@@ -2,7 +2,6 @@
 // vm/embed makes them.
 #include "vm/lua/api/bridge.h"
 #include "vm/lua/library/parts.h"
-#include "vm/object/access_plan.h"
 
 using namespace weft;
 using namespace weft::lua;
@@ -20,8 +19,13 @@ Value ask_collector(lua_State* state, std::string_view option, int first, int se
   });
 }
 
+Object& table_of_globals(lua_State* state) {
+  Value globals = state->bridge->realm.globals();
+  if (!globals.is_object()) luaL_error(state, "the registry has no table of globals");
+  return *globals.as_object();
+}
+
 int push_library(lua_State* state, Object* library) {
-  watch_object(state->bridge->runtime, *library);  // So that compiled code takes its functions for constants.
   push_new(state, library);
   return 1;
 }
@@ -40,13 +44,16 @@ lua_Number lua_version(lua_State*) { return LUA_VERSION_NUM; }
 int lua_setcstacklimit(lua_State*, unsigned) { return Thread::kMaxNativeDepth; }
 
 lua_Alloc lua_getallocf(lua_State* state, void** data) {
-  if (data != nullptr) *data = state->bridge->allocator_data;
-  return state->bridge->allocator;
+  if (data != nullptr) *data = state->bridge->allocator.data;
+  return state->bridge->allocator.function;
 }
 
-void lua_setallocf(lua_State* state, lua_Alloc allocator, void* data) {
-  state->bridge->allocator = allocator;
-  state->bridge->allocator_data = data;
+// As in lua5.4, what the state has already came from the old allocator, and goes back to the new one.
+void lua_setallocf(lua_State* state, lua_Alloc function, void* data) {
+  Allocator& allocator = state->bridge->allocator;
+  state->bridge->runtime.heap.set_sponsor(&allocator);
+  allocator.function = function;
+  allocator.data = data;
 }
 
 void lua_setwarnf(lua_State* state, lua_WarnFunction warner, void* data) {
@@ -83,7 +90,7 @@ int lua_gc(lua_State* state, int what, ...) {
 }
 
 int luaopen_base(lua_State* state) {
-  Object& globals = *state->bridge->realm.globals;
+  Object& globals = table_of_globals(state);
   add_base(*state->thread, globals);
   add_loading(*state->thread, globals);
   add_collectgarbage(*state->thread, globals);
@@ -92,6 +99,7 @@ int luaopen_base(lua_State* state) {
 }
 
 int luaopen_package(lua_State* state) {
+  table_of_globals(state);  // `require` goes there.
   lua_getfield(state, LUA_REGISTRYINDEX, "LUA_NOENV");
   bool ignores_environment = is_true(pop(state));
   luaL_getsubtable(state, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
@@ -118,5 +126,5 @@ void luaL_openlibs(lua_State* state) {
     drop(state, 1);
   }
   if (Thread& thread = *state->thread; thread.runtime->options.test_hooks)
-    set_field(thread, *state->bridge->realm.globals, "hooks", open_test_hooks(thread));
+    set_field(thread, table_of_globals(state), "hooks", open_test_hooks(thread));
 }

@@ -10,7 +10,7 @@ using namespace weft::lua::api;
 
 namespace {
 
-Value globals_of(lua_State* state) { return state->bridge->realm.registry->get_integer(LUA_RIDX_GLOBALS); }
+Value globals_of(lua_State* state) { return state->bridge->realm.globals(); }
 
 WEFT_INLINE Object& table_at(lua_State* state, int index) { return *value_at(state, index).as_object(); }
 

@@ -35,6 +35,15 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
   return lua_tolstring(state, index, length);
 }
 
+// Gives how many of them the closure is to have.
+[[gnu::noinline]] int check_library_upvalues(lua_State* state, const Function& function, int count) {
+  const auto& builtin = *static_cast<const Builtin*>(function.executable);
+  if (builtin.shows_captures && count == 0) luaL_error(state, "'%s' needs its upvalue", builtin.name);
+  if (builtin.shows_captures) return count;
+  drop(state, count);
+  return 0;
+}
+
 void append_number(std::string& text, Value number) {
   NumberBuffer buffer;
   text.append(format_number(number, buffer));
@@ -128,8 +137,9 @@ lua_Unsigned lua_rawlen(lua_State* state, int index) {
 }
 
 lua_CFunction lua_tocfunction(lua_State* state, int index) {
-  const ForeignFunction* foreign = ForeignFunction::of(value_at(state, index));
-  return foreign != nullptr ? foreign->function : nullptr;
+  Value value = value_at(state, index);
+  if (const ForeignFunction* foreign = ForeignFunction::of(value)) return foreign->function;
+  return lua_iscfunction(state, index) ? state->bridge->c_function_for(*value.as_function()) : nullptr;
 }
 
 void* lua_touserdata(lua_State* state, int index) {
@@ -187,6 +197,8 @@ const char* lua_pushfstring(lua_State* state, const char* format, ...) {
 
 void lua_pushcclosure(lua_State* state, lua_CFunction function, int upvalue_count) {
   Function* plain = state->bridge->function_for(function);
+  if (!is_foreign(*plain->executable)) [[unlikely]]
+    upvalue_count = check_library_upvalues(state, *plain, upvalue_count);
   if (upvalue_count == 0) return push(state, plain);
   Runtime& runtime = state->bridge->runtime;
   Function* closure = Function::create(runtime, plain->executable, upvalue_count);

@@ -6,7 +6,8 @@
 namespace weft::lua {
 
 size_t upvalue_count(const Executable& executable, size_t capture_count) {
-  if (!executable.is_script() || capture_count == 0) return capture_count;
+  if (!executable.is_script()) return static_cast<const Builtin&>(executable).shows_captures ? capture_count : 0;
+  if (capture_count == 0) return 0;
   return capture_count -
          (static_cast<const Code&>(executable).description.captures.back().name == Capture::kKeeperName);
 }

@@ -56,7 +56,7 @@ Value LuaInspector::ancestor_of(Thread& thread, Value value) const {
   return metamethod(thread, value, Metamethod::Index);
 }
 
-Value LuaInspector::globals(Thread& thread) const { return Realm::of(thread).globals; }
+Value LuaInspector::globals(Thread& thread) const { return Realm::of(thread).globals(); }
 
 std::optional<Inspector::CellLabel> LuaInspector::label(Thread&, gc::Cell& cell) const {
   if (is_kind(cell, CellKind::Userdata)) return declared_name(static_cast<Userdata&>(cell).metatable);

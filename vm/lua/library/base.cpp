@@ -252,9 +252,9 @@ void add_base(Thread& thread, Object& globals) {
   register_builtins(thread, globals, kFunctions);
   Function* next = new_builtin(thread, kNext);
   set_field(thread, globals, "next", next);
-  set_field(thread, globals, "pairs", new_builtin(thread, kPairs, {next}));
-  set_field(thread, globals, "ipairs", new_builtin(thread, kIpairs, {new_builtin(thread, kIpairsStep)}));
-  set_field(thread, globals, "type", new_type_function(thread));
+  register_function(thread, globals, *new_builtin(thread, kPairs, {next}));
+  register_function(thread, globals, *new_builtin(thread, kIpairs, {new_builtin(thread, kIpairsStep)}));
+  register_function(thread, globals, *new_type_function(thread));
   set_field(thread, globals, "_VERSION", literal(thread, "Lua 5.4"));
 }
 

@@ -24,7 +24,7 @@ constexpr std::string_view kOptionNames[] = {"stop",     "restart",    "collect"
                                              "setpause", "setstepmul", "isrunning", "generational", "incremental"};
 
 struct Settings {
-  Option mode = Option::Generational;  // As lua5.4 starts.
+  Option mode;
   int64_t pause = 200;
   int64_t step_multiplier = 100;
   uint64_t step_credit = 0;  // The bytes of heap that the steps since the last full collection have paid for.
@@ -84,8 +84,10 @@ constexpr Builtin kCollector{"collectgarbage", base_collectgarbage, Builtin::kTr
 
 void add_collectgarbage(Thread& thread, Object& globals) {
   Function*& collector = State::of(thread).collector;
-  if (collector == nullptr) collector = new_builtin(thread, kCollector, {new_userdata(thread, Settings{})});
-  set_field(thread, globals, kCollector.name, collector);
+  // lua5.4 chooses one mode for its own state, and a state that C makes starts in the other.
+  Settings settings{.mode = State::of(thread).is_made_by_c ? Option::Incremental : Option::Generational};
+  if (collector == nullptr) collector = new_builtin(thread, kCollector, {new_userdata(thread, settings)});
+  register_function(thread, globals, *collector);
 }
 
 }  // namespace weft::lua

@@ -91,7 +91,7 @@ WEFT_INLINE Returned resume_wrapped(Thread& thread, Arguments arguments) {
   return raise_from(thread, thread.stack_end()[-1], 1);
 }
 
-constexpr Builtin kResumeWrapped = switching_builtin<resume_wrapped>("coroutine.wrap.resume");
+constexpr Builtin kResumeWrapped = showing_captures(switching_builtin<resume_wrapped>("coroutine.wrap.resume"));
 
 Returned coroutine_wrap(Thread& thread, Arguments arguments) {
   Thread* coroutine = Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0)));

@@ -210,7 +210,7 @@ Returned lines_step(Thread& thread, Arguments arguments) {
   return Returned::none();
 }
 
-constexpr Builtin kLinesStep{"io.lines.step", lines_step};
+constexpr Builtin kLinesStep = showing_captures({"io.lines.step", lines_step});
 
 Result<Value> new_lines_iterator(Thread& thread, Arguments arguments, Value file, bool closes) {
   constexpr size_t kMaxFormats = 250;
@@ -292,7 +292,7 @@ constexpr Builtin kMetamethods[] = {
 Object* open_io(Thread& thread) {
   Userdata* values = Userdata::create(*thread.runtime, 0, kSharedCount);
   auto table_of = [&](std::span<const Builtin> builtins, uint32_t other_names) {
-    Object* table = new_table(thread, builtins.size() + other_names);
+    Object* table = new_library(thread, {}, builtins.size() + other_names);
     register_builtins(thread, *table, builtins, {values});
     return table;
   };

@@ -48,8 +48,8 @@ Returned math_randomseed(Thread& thread, Arguments arguments) {
   return arguments.results(Value::integer(seeds[0]), Value::integer(seeds[1]));
 }
 
-constexpr Builtin kFunctions[] = {{"math.random", math_random, intrinsic_id::kMathRandom},
-                                  {"math.randomseed", math_randomseed}};
+constexpr Builtin kFunctions[] = {showing_captures({"math.random", math_random, intrinsic_id::kMathRandom}),
+                                  showing_captures({"math.randomseed", math_randomseed})};
 
 }  // namespace
 

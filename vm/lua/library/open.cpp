@@ -1,17 +1,14 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
-#include "vm/object/access_plan.h"
 
 namespace weft::lua {
 
 void open_libraries(Thread& thread, bool ignore_environment, ExitObserver* exit_observer) {
   Realm& realm = Realm::of(thread);
-  Object& globals = *realm.globals;
-  // Watching lets compiled code take `math.floor` and its kin for constants.
+  Object& globals = *realm.globals().as_object();
   auto install = [&](std::string_view name, Object* library) {
     set_field(thread, globals, name, library);
     set_field(thread, *realm.loaded, name, library);
-    watch_object(*thread.runtime, *library);
   };
 
   set_field(thread, *realm.registry, "_CLIBS", new_table(thread));  // Modules expect it, though nothing is unloaded.

@@ -184,12 +184,12 @@ Returned package_loadlib(Thread& thread, Arguments arguments) {
 }
 
 constexpr Builtin kFunctions[] = {{"package.loadlib", package_loadlib}, {"package.searchpath", package_searchpath}};
-constexpr Builtin kRequire[] = {{"require", base_require}};
+constexpr Builtin kRequire[] = {showing_captures({"require", base_require})};
 constexpr Builtin kSearchers[] = {
-    {"package.searchers.preload", search_preload},
-    {"package.searchers.lua", search_lua},
-    {"package.searchers.native", search_native},
-    {"package.searchers.native_root", search_native_root},
+    showing_captures({"package.searchers.preload", search_preload}),
+    showing_captures({"package.searchers.lua", search_lua}),
+    showing_captures({"package.searchers.native", search_native}),
+    showing_captures({"package.searchers.native_root", search_native_root}),
 };
 
 }  // namespace
@@ -197,7 +197,7 @@ constexpr Builtin kSearchers[] = {
 Object* open_package(Thread& thread, Object& preload, bool ignore_environment) {
   Realm& realm = Realm::of(thread);
   Object* package = new_library(thread, kFunctions, 6);
-  register_builtins(thread, *realm.globals, kRequire, {package});
+  register_builtins(thread, *realm.globals().as_object(), kRequire, {package});
 
   Object* searchers = new_table(thread);
   int64_t count = 0;

@@ -164,7 +164,7 @@ Returned gmatch_step(Thread& thread, Arguments arguments) {
   return return_captures(thread, arguments, matcher);
 }
 
-constexpr Builtin kGmatchStep{"string.gmatch.step", gmatch_step};
+constexpr Builtin kGmatchStep = showing_captures({"string.gmatch.step", gmatch_step});
 
 Returned string_gmatch(Thread& thread, Arguments arguments) {
   std::string_view subject = TRY(check_text(thread, arguments, 0));

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "vm/lua/numbers.h"
+#include "vm/object/access_plan.h"
 
 namespace weft::lua {
 
@@ -77,15 +78,22 @@ Function* new_builtin(Thread& thread, const Builtin& builtin, std::initializer_l
 
 void register_builtins(Thread& thread, Object& table, std::span<const Builtin> builtins,
                        std::initializer_list<Value> upvalues) {
-  for (const Builtin& builtin : builtins) {
-    std::string_view name = builtin.name;
-    name.remove_prefix(name.find_last_of(".:") + 1);
-    set_field(thread, table, name, new_builtin(thread, builtin, upvalues));
-  }
+  for (const Builtin& builtin : builtins) register_function(thread, table, *new_builtin(thread, builtin, upvalues));
+}
+
+void register_function(Thread& thread, Object& table, Function& function) {
+  const auto& builtin = *static_cast<const Builtin*>(function.executable);
+  std::string_view name = builtin.name;
+  size_t start = name.size();
+  while (start > 0 && name[start - 1] != '.' && name[start - 1] != ':') start--;
+  set_field(thread, table, name.substr(start), &function);
+  if (function.capture_count() != 0 && !builtin.shows_captures) State::of(thread).note_specimen(function);
 }
 
 Object* new_library(Thread& thread, std::span<const Builtin> builtins, uint32_t other_names) {
   Object* table = new_table(thread, std::min<uint32_t>(builtins.size() + other_names, Shape::kMaxInlineSlots));
+  // Compiled code may then take its functions for constants. And it grows in place, with no shape for each name.
+  watch_object(*thread.runtime, *table);
   register_builtins(thread, *table, builtins);
   return table;
 }

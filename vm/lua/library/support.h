@@ -143,6 +143,7 @@ Data& upvalue_data(Arguments arguments, size_t index) {
 // Stores each under the last part of its name: "math.floor" as `floor`, "file:read" as `read`.
 void register_builtins(Thread& thread, Object& table, std::span<const Builtin> builtins,
                        std::initializer_list<Value> upvalues = {});
+void register_function(Thread& thread, Object& table, Function& function);
 // A new table of them, with room for `other_names` more.
 Object* new_library(Thread& thread, std::span<const Builtin> builtins, uint32_t other_names = 0);
 
