@@ -17,8 +17,6 @@ using embed::read_number;
 using Table = embed::OptionTable<CommandLine>;
 
 constexpr size_t kUsualComparedRuns = 3;
-// child_process sets it for a command that names process.execPath, whose author meant Node.
-constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
 
 bool choose_language(CommandLine& line, std::string_view name) {
   line.language_option = name == "js" ? LanguageChoice::JavaScript : LanguageChoice::Lua;
@@ -79,6 +77,12 @@ constexpr Table::Setting kSettings[] = {
      [](CommandLine& line, std::string_view file) { return !line.coverage_files.emplace_back(file).empty(); }},
     {"--heap-snapshot", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.heap_snapshot_file.emplace(file).empty(); }},
+    {"--bundle", "the name of the executable to write",
+     [](CommandLine& line, std::string_view file) { return !(line.bundle_output = file).empty(); }},
+    {"--bundle-include", "a glob, such as 'data/**'",
+     [](CommandLine& line, std::string_view glob) { return !line.bundle_includes.emplace_back(glob).empty(); }},
+    {"--bundle-exclude", "the name of a module",
+     [](CommandLine& line, std::string_view name) { return !line.bundle_exclusions.emplace_back(name).empty(); }},
     {"--debug-listen", "a port from 1 to 65535, or 0 for any that is free",
      choose_debugging_target<CommandLine::Debugging::Port, 0, UINT16_MAX>},
     {"--inspect", kInspectedPort, choose_devtools_port<false>},
@@ -214,7 +218,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   if (auto action = std::ranges::find_if(line.actions, is_foreign); action != line.actions.end() && line.error.empty())
     line.error = fmt::format("'-{}' is an option for {}", action->letter, action->letter == 'p' ? "JavaScript" : "Lua");
   if (line.error.empty()) line.error = check_node_options(line);
-  if (line.error.empty()) apply_node_environment(line);
+  if (line.error.empty() && line.bundle_output.empty()) apply_node_environment(line);
   if (line.error.empty() && line.help == Help::None) line.error = find_conflict(line);
   return line;
 }

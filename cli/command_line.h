@@ -18,6 +18,9 @@ enum class LanguageChoice : uint8_t { Lua, JavaScript };
 using embed::option_name;
 using embed::setting_of;
 
+// child_process sets it to process.execPath for a command that names that, since its author meant Node.
+inline constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
+
 struct CommandLine : embed::Settings {
   enum class Help : uint8_t { None, Users, Node, Developers };
 
@@ -62,6 +65,9 @@ struct CommandLine : embed::Settings {
   std::optional<double> max_seconds;
   bool is_in_slow_motion = false;
   size_t compared_runs = 0;  // Under each --jit setting; 0 without --compare.
+
+  std::string bundle_output;  // Empty without --bundle.
+  std::vector<std::string> bundle_includes, bundle_exclusions;
 
   enum class Debugging : uint8_t { None, Terminal, StandardStreams, Port, OtherProcess, DevTools };
   Debugging debugging = Debugging::None;

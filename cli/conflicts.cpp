@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/bundle/options.h"
+
 namespace weft::cli {
 namespace {
 
@@ -15,8 +17,8 @@ constexpr std::string_view kUnfitForComparing[] = {
     "--log",           "--perf",         "--debug",   "--debug-listen", "--dap",           "--attach",
     "--list-compiled", "--compile-only", "-i",        "--coverage",     "--list-written",  "--sample-allocations"};
 // Each writes one file, so a second would silently take the place of the first.
-constexpr std::string_view kOnlyOnce[] = {"--stats", "--heap-snapshot", "--list-compiled", "--compile-only",
-                                          "--list-written"};
+constexpr std::string_view kOnlyOnce[] = {"--stats",        "--heap-snapshot", "--list-compiled",
+                                          "--compile-only", "--list-written",  "--bundle"};
 
 std::string check_comparing(const CommandLine& line) {
   if (line.compared_runs == 0) return {};
@@ -67,7 +69,8 @@ std::string check_language(const CommandLine& line) {
 }  // namespace
 
 std::string find_conflict(const CommandLine& line) {
-  for (auto* check : {check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
+  for (auto* check :
+       {bundle::check_options, check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
     if (std::string error = check(line); !error.empty()) return error;
   }
   return {};

@@ -18,6 +18,7 @@ Run       Lua 5.4 or JavaScript, by the script's extension; with none, a REPL
   --lang=lua|js          the language of -e, standard input and the REPL
   --preload=FILE         run FILE first
   --max-heap=SIZE        limit memory, such as 512M; --max-time=SECONDS, time
+  --bundle=OUTPUT        make one executable; --bundle-include=GLOB adds files
 Compare   the interpreter with the compilers
   --compare[=RUNS]       run under each --jit setting; compare output and time
   --jit=on|baseline|off  the highest tier; on by default

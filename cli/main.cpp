@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/bundle/bundle.h"
+#include "cli/bundle/launch.h"
 #include "cli/command_line.h"
 #include "cli/compare/compare.h"
 #include "cli/debugging.h"
@@ -168,6 +170,7 @@ int start(const CommandLine& command_line) {
     return EXIT_FAILURE;
   }
   if (command_line.compared_runs != 0) return compare(command_line);
+  if (!command_line.bundle_output.empty()) return bundle::make_bundle(command_line);
 
   if (command_line.debugging == CommandLine::Debugging::OtherProcess) return attach(command_line);
   // Otherwise malloc sets 64 MB of address space aside for each thread.
@@ -185,5 +188,7 @@ int start(const CommandLine& command_line) {
 
 int main(int count, char** words) {
   words = uv_setup_args(count, words);  // A copy, since process.title overwrites the original.
-  return weft::cli::start(weft::cli::CommandLine::parse({words, words + count}));
+  std::span<char* const> all(words, count);
+  if (weft::cli::bundle::is_this_a_bundle()) return weft::cli::start(weft::cli::bundle::Launch(all).command_line);
+  return weft::cli::start(weft::cli::CommandLine::parse(all));
 }

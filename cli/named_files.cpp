@@ -9,6 +9,8 @@
 #include <filesystem>
 #include <set>
 
+#include "vm/support/bundled_files.h"
+
 namespace weft::cli {
 namespace {
 
@@ -29,6 +31,7 @@ std::vector<std::string_view> files_written(const CommandLine& command_line) {
 // Beside -e the name may be only an argument, or be made first. JavaScript adds an extension that is left out.
 bool needs_script_as_named(const CommandLine& command_line) {
   if (!command_line.has_script() || command_line.script_is_standard_input) return false;
+  if (!command_line.bundle_output.empty()) return true;
   if (command_line.poses_as_lua || command_line.poses_as_node || command_line.has_statement()) return false;
   return command_line.language() == LanguageChoice::Lua ||
          language_of_extension(command_line.words[command_line.script_index]).has_value();
@@ -39,7 +42,7 @@ bool needs_script_as_named(const CommandLine& command_line) {
 std::string find_missing_script(const CommandLine& command_line) {
   if (!needs_script_as_named(command_line)) return {};
   const char* script = command_line.words[command_line.script_index];
-  if (access(script, F_OK) == 0) return {};
+  if (bundled::access(script, F_OK) == 0) return {};
   std::string error = fmt::format("cannot open {}: {}", script, std::strerror(errno));
   std::string_view option = command_line.words[command_line.script_index - 1];
   bool may_be_value = takes_value(option) && !language_of_extension(script);

@@ -72,7 +72,7 @@ add_script_tests(c_api ${ALL_MODES})
 add_subdirectory(c_api)
 add_script_tests(programs off baseline on quick)
 
-foreach(name command_line host system repl package manual compare stopping saved_files limits stacks
+foreach(name command_line host system repl package manual compare stopping saved_files limits stacks bundle
              jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}

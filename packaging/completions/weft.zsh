@@ -11,6 +11,9 @@ _arguments -S -A '-*' \
   '--lang=-[the language of -e, standard input and the REPL]:choice:(lua js)' \
   '--input-type=-[how JavaScript is read]:choice:(commonjs module script)' \
   '*--preload=-[run a file first]:file:_files' \
+  '--bundle=-[write one executable]:file:_files' \
+  '*--bundle-include=-[add the files that match GLOB to the bundle]:glob:_files' \
+  '*--bundle-exclude=-[leave a module out of the bundle]:module: ' \
   '--max-heap=-[limit memory]:size: ' \
   '--max-time=-[limit elapsed time]:seconds: ' \
   '--seed=-[make random numbers repeat]:number: ' \

@@ -11,6 +11,7 @@
 #include "vm/lua/binary_chunk.h"
 #include "vm/lua/compiler/strip.h"
 #include "vm/lua/state.h"
+#include "vm/support/bundled_files.h"
 
 namespace weft::lua {
 namespace {
@@ -125,7 +126,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   auto failure = [path](std::string_view action, std::string_view why) {
     return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why)};
   };
-  std::FILE* file = path ? std::fopen(path, "rb") : stdin;
+  std::FILE* file = path ? bundled::fopen(path, "rb") : stdin;
   if (!file) return failure("open", std::strerror(errno));
   std::string bytes;
   bool is_read = read_all(thread.runtime->heap, file, bytes);

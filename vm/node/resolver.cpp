@@ -7,6 +7,7 @@
 #include "vm/node/binding.h"
 #include "vm/node/host.h"
 #include "vm/node/package_maps.h"
+#include "vm/support/bundled_files.h"
 #include "vm/support/files.h"
 
 namespace weft::js::node {
@@ -45,6 +46,7 @@ std::vector<std::string> module_folders(const std::string& directory) {
   for (std::string parent = join_path(current_directory(), directory);
        folders.empty() || folders.back() != "/node_modules"; parent = directory_of(parent))
     if (!parent.ends_with("/node_modules")) folders.push_back(join_path(parent, "node_modules"));
+  if (bundled::holds(directory)) folders.pop_back();  // That one is outside the bundle.
   return folders;
 }
 
@@ -52,6 +54,7 @@ std::vector<std::string> global_folders(Thread& thread) {
   const HostOptions& options = Host::of(thread).options;
   std::vector<std::string> folders;
   if (options.has("--no-global-search-paths")) return folders;
+  if (bundled::is_mounted()) return bundled::search_places("NODE_PATH");
   const char* variable = std::getenv("NODE_PATH");
   for (std::string_view list = variable ? variable : ""; !list.empty();) {
     std::string_view place = list.substr(0, list.find(':'));
@@ -183,7 +186,7 @@ bool Resolver::has_exports(const Package& package) const {
 Result<Resolver::Package> Resolver::enclosing_package(std::string directory) {
   for (; !directory.ends_with("/node_modules"); directory = directory_of(directory)) {
     Value manifest = TRY(Host::of(thread_).loader.manifest_in(thread_, directory));
-    if (!manifest.is_nil() || directory == "/") return Package{directory, manifest};
+    if (!manifest.is_nil() || directory == "/" || directory == bundled::kRoot) return Package{directory, manifest};
   }
   return Package{};
 }

@@ -7,7 +7,10 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+
+#include "vm/support/bundled_files.h"
 #include "vm/support/digits.h"
+#include "vm/support/read_observer.h"
 
 namespace weft {
 namespace {
@@ -15,6 +18,10 @@ namespace {
 constexpr std::string_view kFileScheme = "file://";
 
 mode_t type_of_file(const std::string& path) {
+  if (bundled::holds(path)) {
+    const bundled::Entry* entry = bundled::find(path);
+    return entry ? entry->mode() & S_IFMT : 0;
+  }
   struct stat status{};
   return path.find('\0') == std::string::npos && stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
@@ -45,6 +52,8 @@ std::string directory_of(std::string_view path) {
 }
 
 std::string real_path(const std::string& path) {
+  if (const bundled::Entry* entry = bundled::holds(path) ? bundled::find(path) : nullptr)
+    return std::string(entry->path);
   char buffer[PATH_MAX];
   return realpath(path.c_str(), buffer) ? buffer : path;
 }
@@ -78,8 +87,10 @@ bool is_file(const std::string& path) { return type_of_file(path) == S_IFREG; }
 bool is_directory(const std::string& path) { return type_of_file(path) == S_IFDIR; }
 
 std::optional<std::string> read_file(const std::string& path) {
+  if (bundled::holds(path)) return std::optional<std::string>(bundled::read(path));
   std::FILE* file = std::fopen(path.c_str(), "rbe");
   if (!file) return std::nullopt;
+  if (ReadObserver::current) ReadObserver::current->note_read(path);
   std::string text;
   char buffer[1 << 14];
   while (size_t count = std::fread(buffer, 1, sizeof buffer, file)) text.append(buffer, count);

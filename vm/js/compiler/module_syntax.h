@@ -39,6 +39,7 @@ struct ModuleSyntax {
   };
 
   std::vector<ModuleRequest> requests;
+  std::vector<uint32_t> request_positions;  // Where each is first named.
   std::vector<Import> imports;
   std::vector<LocalExport> local_exports;
   std::vector<IndirectExport> indirect_exports;

@@ -40,6 +40,7 @@ size_t Parser::parse_module_request() {
     expect(T::String);
     return text;
   };
+  uint32_t start = token().begin;
   ModuleRequest request{parse_string(), {}};
   if (accept(T::With)) {
     expect(T::LeftBrace);
@@ -57,7 +58,9 @@ size_t Parser::parse_module_request() {
   expect_semicolon();
   std::vector<ModuleRequest>& requests = module_->requests;
   size_t index = std::ranges::find(requests, request) - requests.begin();
-  if (index == requests.size()) requests.push_back(std::move(request));
+  if (index < requests.size()) return index;
+  requests.push_back(std::move(request));
+  module_->request_positions.push_back(start);
   return index;
 }
 

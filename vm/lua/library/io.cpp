@@ -10,6 +10,7 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
+#include "vm/support/bundled_files.h"
 #include "vm/support/written_files.h"
 
 namespace weft::lua {
@@ -88,7 +89,7 @@ std::FILE* open_collecting(Thread& thread, Open open) {
 }
 
 std::FILE* open_named(Thread& thread, const char* name, const char* mode) {
-  std::FILE* file = open_collecting(thread, [&] { return std::fopen(name, mode); });
+  std::FILE* file = open_collecting(thread, [&] { return bundled::fopen(name, mode); });
   if (file) written_files::note_opened(fileno(file));
   return file;
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "vm/lua/library/c_modules.h"
@@ -9,6 +10,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
 #include "vm/stack/call.h"
+#include "vm/support/bundled_files.h"
 
 namespace weft::lua {
 namespace {
@@ -43,6 +45,23 @@ std::string path_from_environment(const std::string& variable, std::string_view 
                      mark + 2 == path.size() ? "" : path.substr(mark + 1));
 }
 
+// In a bundle, the bundled modules come before any outside it, whatever the script has done to the path.
+std::string with_bundled_first(std::string_view path, std::string_view field) {
+  std::vector<std::string> entries = bundled::search_places(field);
+  auto own_end = std::ptrdiff_t{0};
+  for (size_t begin = 0; begin < path.size();) {
+    std::string entry(path.substr(begin, path.find(';', begin) - begin));
+    begin += entry.size() + 1;
+    if (entry.empty() || std::find(entries.begin(), entries.begin() + own_end, entry) != entries.begin() + own_end)
+      continue;
+    std::erase(entries, entry);
+    entries.insert(bundled::holds(entry) ? entries.begin() + own_end++ : entries.end(), entry);
+  }
+  std::string joined;
+  for (const std::string& entry : entries) joined.append(joined.empty() ? "" : ";").append(entry);
+  return joined;
+}
+
 struct Search {
   bool found = false;
   std::string text;  // The file's name, or else a list of those that were tried.
@@ -58,7 +77,7 @@ Result<Search> search_path(Thread& thread, std::string_view name, std::string_vi
   std::string candidates = replace_all(path, "?", replace_all(name, separator, directory_separator));
   for (size_t begin = 0; begin < candidates.size();) {
     std::string file = candidates.substr(begin, candidates.find(';', begin) - begin);
-    if (access(file.c_str(), R_OK) == 0) return Search{true, file};
+    if (bundled::access(file.c_str(), R_OK) == 0) return Search{true, file};
     begin += file.size() + 1;
   }
   return Search{false, fmt::format("no file '{}'", replace_all(candidates, ";", "'\n\tno file '"))};
@@ -72,6 +91,7 @@ Result<Search> search_field(Thread& thread, Arguments arguments, std::string_vie
   Value path = TRY(package_field(thread, arguments, field));
   if (path.is_number()) path = number_to_string(thread, path);
   if (!path.is_string()) return raise_error(thread, fmt::format("'package.{}' must be a string", field));
+  if (bundled::is_mounted()) return search_path(thread, name, with_bundled_first(path.as_string()->view(), field));
   return search_path(thread, name, path.as_string()->view());
 }
 
@@ -96,7 +116,8 @@ Returned search_lua(Thread& thread, Arguments arguments) {
 }
 
 // For "a.b-2" the function is luaopen_a_b, or else luaopen_2.
-api::Symbol find_opener(Thread& thread, const std::string& file, std::string_view module) {
+api::Symbol find_opener(Thread& thread, const std::string& path, std::string_view module) {
+  std::string file = bundled::path_for_loading(path);
   std::string name = replace_all(module, ".", "_");
   size_t mark = name.find('-');
   api::Symbol symbol = api::load_symbol(thread, file.c_str(), "luaopen_" + name.substr(0, mark));
@@ -176,8 +197,8 @@ Returned package_searchpath(Thread& thread, Arguments arguments) {
 }
 
 Returned package_loadlib(Thread& thread, Arguments arguments) {
-  const char* path = TRY(check_text(thread, arguments, 0)).data();
-  api::Symbol symbol = api::load_symbol(thread, path, std::string(TRY(check_text(thread, arguments, 1))));
+  std::string path = bundled::path_for_loading(TRY(check_text(thread, arguments, 0)).data());
+  api::Symbol symbol = api::load_symbol(thread, path.c_str(), std::string(TRY(check_text(thread, arguments, 1))));
   if (symbol.outcome == api::Symbol::kFound) return symbol.value;
   return arguments.results(Value::nil(), TRY(make_string(thread, symbol.error)),
                            literal(thread, symbol.outcome == api::Symbol::kNoLibrary ? "open" : "init"));
@@ -206,6 +227,8 @@ Object* open_package(Thread& thread, Object& preload, bool ignore_environment) {
   set_field(thread, *package, "searchers", searchers);
 
   auto set_path = [&](std::string_view field, const char* variable, std::string_view fallback) {
+    if (bundled::is_mounted())
+      return set_field(thread, *package, field, literal(thread, with_bundled_first("", field)));
     set_field(thread, *package, field,
               literal(thread, ignore_environment ? fallback : path_from_environment(variable, fallback)));
   };

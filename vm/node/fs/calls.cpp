@@ -13,8 +13,10 @@
 
 #include "vm/js/runtime/bigint.h"
 #include "vm/node/fs/answers.h"
+#include "vm/node/fs/bundled.h"
 #include "vm/node/fs/watchers.h"
 #include "vm/node/offload.h"
+#include "vm/support/bundled_files.h"
 #include "vm/support/written_files.h"
 
 namespace weft::js::node {
@@ -33,13 +35,13 @@ int as_system_result(int result) {
 }
 
 int open_file(const char* path, int flags, mode_t mode) {
-  int file = open(path, flags | O_CLOEXEC, mode);
+  int file = bundled::open(path, flags | O_CLOEXEC, mode);
   if (file >= 0) written_files::note_opened(file);
   return file;
 }
 
 int rename_file(const char* from, const char* to) {
-  int result = rename(from, to);
+  int result = bundled::rename(from, to);
   if (result == 0) written_files::note_renamed(from, to);
   return result;
 }
@@ -120,6 +122,8 @@ Result<Value> after_printing(Thread& thread, Arguments arguments) {
 
 template <auto kStat, class Subject>
 std::optional<FileStatus> status_of(Subject subject, bool wants_bigints) {
+  if constexpr (std::is_pointer_v<Subject>)
+    if (bundled::holds(subject)) return bundled_status(subject, kStat == uv_fs_stat, wants_bigints);
   DirectRequest request;
   if (as_system_result(kStat(nullptr, &request, subject, nullptr)) < 0) return std::nullopt;
   return FileStatus{request.statbuf, wants_bigints};
@@ -133,6 +137,9 @@ std::optional<FileSystemStatus> status_of_file_system(const char* path, bool wan
 
 // libuv would empty and remove the target before it found that the source is a directory.
 int copy_file(const char* source, const char* target, int flags) {
+  if (bundled::holds(target)) return as_system_result(UV_EROFS);
+  if (bundled::holds(source))
+    return with_bundled_copy(source, [&](const char* copy) { return copy_file(copy, target, flags); });
   struct stat status{};
   if (stat(source, &status) == 0 && S_ISDIR(status.st_mode)) return as_system_result(UV_EISDIR);
   DirectRequest request;
@@ -165,7 +172,7 @@ std::optional<Listing> read_entries(int directory, size_t wanted) {
   while (listing.entries.size() < wanted) {
     ssize_t size = getdents64(directory, batch, batch_size);
     if (size == 0 || (size < 0 && errno == ENOENT)) break;  // A directory that was removed has ended too.
-    if (size < 0) return std::nullopt;
+    if (size < 0) return errno == ENOTDIR ? bundled_listing(directory) : std::nullopt;
     for (const char* next = batch; next < batch + size;) {
       const auto& entry = *reinterpret_cast<const dirent64*>(next);
       std::string_view name = entry.d_name;
@@ -186,6 +193,7 @@ std::optional<Listing> list_directory(const char* path) {
 }
 
 std::optional<FileName> read_link(const char* path) {
+  if (bundled::holds(path)) return bundled_link_target(path);
   char target[PATH_MAX];
   ssize_t length = readlink(path, target, sizeof target);
   if (length < 0) return std::nullopt;
@@ -193,6 +201,7 @@ std::optional<FileName> read_link(const char* path) {
 }
 
 std::optional<FileName> resolve_links(const char* path) {
+  if (bundled::holds(path)) return bundled_real_path(path);
   char resolved[PATH_MAX];
   if (!realpath(path, resolved)) return std::nullopt;
   return FileName{resolved};
@@ -226,7 +235,7 @@ void sleep_briefly(double milliseconds) { usleep(static_cast<useconds_t>(std::cl
 
 // Most have the name that Node's errors give as `syscall`.
 constexpr Native kFunctions[] = {
-    {"access", offloadable<access>},
+    {"access", offloadable<bundled::access>},
     {"chmod", offloadable<chmod>},
     {"chown", offloadable<chown>},
     {"close", offloadable<close_file>},
@@ -242,7 +251,7 @@ constexpr Native kFunctions[] = {
     {"link", offloadable<link_file>},
     {"lstat", offloadable<status_of<uv_fs_lstat, const char*>>},
     {"lutime", offloadable<set_times_of_path<AT_SYMLINK_NOFOLLOW>>},
-    {"mkdir", offloadable<mkdir>},
+    {"mkdir", offloadable<bundled::mkdir>},
     {"mkdtemp", offloadable<make_temporary_directory>},
     {"open", offloadable<open_file>},
     {"read", after_printing<read_bytes>},
@@ -251,13 +260,13 @@ constexpr Native kFunctions[] = {
     {"readv", after_printing<read_buffers>},
     {"realpath", offloadable<resolve_links>},
     {"rename", offloadable<rename_file>},
-    {"rmdir", offloadable<rmdir>},
+    {"rmdir", offloadable<bundled::rmdir>},
     {"scandir", offloadable<list_directory>},
     {"sleep", bound<sleep_briefly>},
     {"stat", offloadable<status_of<uv_fs_stat, const char*>>},
     {"statfs", offloadable<status_of_file_system>},
     {"symlink", offloadable<symlink>},
-    {"unlink", offloadable<unlink>},
+    {"unlink", offloadable<bundled::unlink>},
     {"utime", offloadable<set_times_of_path<0>>},
     {"write", after_printing<write_bytes>},
     {"writev", after_printing<write_buffers>},

@@ -43,7 +43,8 @@ function listVariables({ file, args, envPairs, serialization = "json" }, places)
   const channel = places.findIndex(place => place.isChannel);
   if (channel >= 0) variables.unshift(`NODE_CHANNEL_FD=${channel}`, `NODE_CHANNEL_SERIALIZATION_MODE=${serialization}`);
   // Whoever names process.execPath means Node, even in a command for the shell. Otherwise `-e` would take Lua.
-  if ([file, ...args].some(word => word.includes(executable))) variables.push("WEFT_AS_NODE=1");
+  // The value tells a bundle whether it is the one that was meant.
+  if ([file, ...args].some(word => word.includes(executable))) variables.push(`WEFT_AS_NODE=${executable}`);
   // A child that is given an environment of its own still counts for --coverage.
   const { WEFT_COVERAGE: folder } = process.env;
   if (folder && !variables.some(pair => pair.startsWith("WEFT_COVERAGE="))) variables.push(`WEFT_COVERAGE=${folder}`);
