@@ -78,6 +78,7 @@ foreach(name command_line host system repl package manual compare stopping saved
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;IS_CHECKED=${WEFT_ASSERTIONS}")
 endforeach()
+set_property(TEST bundle APPEND PROPERTY ENVIRONMENT C_MODULES=${CMAKE_CURRENT_BINARY_DIR}/c_api)
 
 add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300
                                    --thoroughness 10)

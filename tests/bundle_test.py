@@ -126,11 +126,19 @@ class ModulesTest(BundleTest):
                                         f"/weft-bundle/system{self.folder.resolve()}/rocks/rock.lua\t{APP}/bin/main"])
 
     def test_c_modules(self) -> None:
-        self.lay_out({"main.lua": "print(require 'lfs'.attributes('.', 'mode'), package.cpath:match '^/weft%-bundle/')",
-                      "linking.lua": "require 'luv'"})
-        self.assertRegex(self.make("linking.lua", keeps_source=True), r"luv\.so needs libuv\.so\.1, which is not")
-        self.assertEqual(self.make("main.lua"), "")
-        self.assertEqual(self.lines(), ["directory\t/weft-bundle/"])
+        self.lay_out({"main.lua": "require 'journaling'()"})
+        shutil.copy(Path(os.environ["C_MODULES"]) / "journaling.so", self.source)
+        self.assertRegex(self.make("main.lua"), r"^weft: note: journaling\.so needs (lib)?journal\.so, .*\n$")
+        self.assertEqual(self.lines(), ["the library's handler: 1 entries", "the library's destructor"])
+
+    def test_optional_parts_of_libraries(self) -> None:
+        self.lay_out({"main.js": "console.log(require('library').name, require('lua:rock').name)",
+                      "node_modules/library/index.js": "exports.name = 'library'; exports.f = () => require('extra')",
+                      "../rocks/rock.lua": "return {name = 'rock', f = function() require 'more' end}"})
+        notes = self.make("main.js", environment={"LUA_PATH": f"{self.folder}/rocks/?.lua"})
+        self.assertIn("note: node_modules/library/index.js:1: cannot find module 'extra'", notes)
+        self.assertIn("rock.lua:1: cannot find module 'more'", notes)
+        self.assertEqual(self.lines(), ["library rock"])
 
     def test_computed_names(self) -> None:
         self.lay_out({"main.lua": "pcall(require, 'fast')\nprint((require('plugins.' .. ...)))",
@@ -210,9 +218,10 @@ class FilesTest(BundleTest):
             same(folders, ["sub"]);
             for (const [code, action] of [
               ["EROFS", () => fs.writeFileSync(a, "")], ["EROFS", () => fs.unlinkSync(a)],
-              ["EROFS", () => fs.mkdirSync(data + "/x/y", { recursive: true })], ["EISDIR", () => fs.readFileSync(data)],
+              ["EROFS", () => fs.mkdirSync(data + "/x/y", { recursive: true })],
               ["ENOTDIR", () => fs.readdirSync(a)], ["ENOTDIR", () => fs.statSync(a + "/")],
-              ["ENOENT", () => fs.openSync(data + "/x")]]) assert.throws(action, { code });
+              ["EISDIR", () => fs.readFileSync(data)], ["ENOENT", () => fs.openSync(data + "/x")],
+            ]) assert.throws(action, { code });
             fs.cpSync(data, "copy", { recursive: true, dereference: true });
             """}, {"data/link": "a.txt"})
         self.make("--bundle-include=data", "main.mjs")
@@ -230,7 +239,7 @@ class FilesTest(BundleTest):
 
     def test_where_it_was_made_only_the_users_files_are_current(self) -> None:
         self.lay_out({"main.lua": "package.path = './?.lua'\n"
-                                  "print(require 'lib', io.open('lib.lua'):read 'a', require 'js:./read.js')",
+                                  "print(require 'lib', io.open('lib.lua'):read 'a', (require 'js:./read.js'))",
                       "lib.lua": "return 'old'", "read.js": "module.exports = require('fs').readdirSync('.').length"})
         self.make("main.lua", keeps_source=True)
         self.lay_out({"lib.lua": "return 'new'", "read.js": "broken(", "package.json": '{"type": "module"}'})
@@ -247,7 +256,8 @@ class RunningTest(BundleTest):
         for name in "node", "lua", "mon café?":
             self.bundle = self.bundle.rename(self.folder / name)
             result = self.start("--help", "-e", "--", "", environment=environment)
-            self.assertEqual((result.returncode, result.stdout), (7, f"nil\t{self.bundle}\t--help,-e,--,\t--help\t-e\t--\t\n"))
+            self.assertEqual((result.returncode, result.stdout),
+                             (7, f"nil\t{self.bundle}\t--help,-e,--,\t--help\t-e\t--\t\n"))
 
     def test_each_tier(self) -> None:
         self.lay_out({"main.lua": "local f = require 'js:./f.js' hooks.optimize(f, 1) print(f(20), hooks.tier(f))",
@@ -268,6 +278,20 @@ class RunningTest(BundleTest):
                       "node_modules/chosen/mine.js": "module.exports = 'mine'"})
         self.make("-C", "mine", "--max-heap=100M", "main")
         self.assertEqual(self.lines(), ["42", "word,mine,true"])
+
+    def test_attaching(self) -> None:
+        self.bundle = self.folder / "weft-waiting"
+        self.lay_out({"main.lua": "print('ready') io.flush()\nfor turn = 1, math.huge do\n  LAST = turn\nend"})
+        for options, answer in [([], "=>    3    LAST = turn"), (["--no-attach"], "was started with --no-attach")]:
+            self.make(*options, "--max-time=100", "main.lua", keeps_source=True)
+            with subprocess.Popen([self.bundle], stdout=subprocess.PIPE) as program:
+                self.addCleanup(program.kill)
+                assert program.stdout is not None
+                program.stdout.readline()
+                result = self.run_weft(f"--attach={program.pid}", text="break main.lua:3\ncontinue\n")
+                program.kill()
+            self.assertIn(answer, result.stdout + result.stderr)
+            self.assertNotIn("error", result.stdout + result.stderr)
 
     def test_damage(self) -> None:
         self.lay_out({"main.lua": "print(pcall(require, 'lib'))", "lib.lua": "return 'a text to damage'"})
@@ -313,7 +337,8 @@ class OutputTest(BundleTest):
         result = subprocess.run([WEFT, "--bundle=old", "main.lua"], cwd=self.source, capture_output=True, text=True,
                                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
         self.assertEqual((result.returncode, result.stderr), (1, "weft: cannot write old: File too large\n"))
-        self.assertEqual({path.name: path.read_text() for path in self.source.iterdir()}, {"main.lua": "", "old": "old"})
+        self.assertEqual({path.name: path.read_text() for path in self.source.iterdir()},
+                         {"main.lua": "", "old": "old"})
 
     def test_wrong_usage(self) -> None:
         self.lay_out({"main.lua": ""})

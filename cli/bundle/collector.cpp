@@ -4,8 +4,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "cli/bundle/libraries.h"
 #include "vm/bytecode/source_text.h"
@@ -186,7 +188,7 @@ void Collector::follow_lua(Module& asker, const Need& need, const std::string& n
   if (!found) return asker.missing.push_back({need, "it is in none of " + lua_path_.folders()});
   result_.layout.add(found->path, found->owner);
   Module& module = visit(found->path, format, false, name);
-  if (!need.is_guarded) asker.unguarded.push_back(&module);
+  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
 }
 
 void Collector::follow_javascript(Module& asker, const Need& need, const std::string& name) {
@@ -219,7 +221,7 @@ void Collector::follow_javascript(Module& asker, const Need& need, const std::st
   bool may_be_data = need.kind == Need::Locate || need.is_guess;
   Module& module =
       visit(path, format_of(path, need.kind == Need::Locate ? Format::Data : Format::JavaScript), may_be_data);
-  if (!need.is_guarded) asker.unguarded.push_back(&module);
+  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
 }
 
 void Collector::add_source_map(const Module& module, const std::string& url) {
@@ -248,6 +250,14 @@ void Collector::seek_missing_again() {
   }
 }
 
+// Libraries load what they can do without in the function that uses it, as dkjson does with lpeg.
+bool Collector::is_optional_part(const Module& asker, const Need& need) const {
+  if (!need.is_in_function) return false;
+  if (asker.path.find("/node_modules/") != std::string::npos) return true;
+  bool is_users = is_within(asker.path, directory_of(result_.script)) || shown(asker.path) != asker.path;
+  return !is_users && lua_path_.is_in_library(asker.path);
+}
+
 void Collector::report(const Module& module) {
   if (!module.syntax_error.empty() && module.may_be_data) {
     result_.notes.push_back(module.syntax_error + "; it is bundled as data");
@@ -261,10 +271,10 @@ void Collector::report(const Module& module) {
     if (need.is_guarded || is_tested || provided_.contains(name)) continue;
     std::string text = fmt::format("{}:{}: cannot find module '{}'{}{}", shown(module.path), need.line,
                                    printable(need.name), detail.empty() ? "" : ": ", detail);
-    if (need.is_guess && module.format == Format::Lua) result_.notes.push_back(text);
-    if (need.is_guess) continue;
-    result_.errors.push_back(text);
-    result_.lacks_modules = true;
+    if (need.is_guess && module.format == Format::JavaScript) continue;  // Prebuilt packages are full of these.
+    bool is_error = !need.is_guess && !is_optional_part(module, need);
+    (is_error ? result_.errors : result_.notes).push_back(text);
+    result_.lacks_modules |= is_error;
   }
   // Whoever includes files has thought of this.
   for (int line : included_.empty() ? module.computed_lines : std::vector<int>()) {

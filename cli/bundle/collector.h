@@ -61,6 +61,7 @@ class Collector final : ReadObserver {
   void add_manifest_of(const std::string& path);
   void note_read(const std::string& path) override;
   void seek_missing_again();
+  bool is_optional_part(const Module& asker, const Need& need) const;
   void report(const Module& module);
 
   Thread& thread_;

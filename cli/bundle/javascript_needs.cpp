@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "cli/bundle/javascript_children.h"
 #include "cli/bundle/needs.h"
@@ -143,7 +145,9 @@ void Scanner::scan_inner(Function& function, bool is_guarded) {
   SyntaxArena arena;
   FunctionBody* body =
       function.body ? function.body : Parser(heap_, unit_, arena, nullptr).parse_again(function.header)->body;
+  size_t first = needs_.size();
   Scanner(heap_, unit_, needs_, std::move(captured)).scan(*body, is_guarded);
+  for (Need& need : std::span(needs_).subspan(first)) need.is_in_function = true;
 }
 
 void Scanner::scan_call(Call& call, bool is_guarded) {

@@ -1,4 +1,6 @@
+#include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "cli/bundle/needs.h"
 #include "vm/lua/compiler/parser.h"
@@ -110,7 +112,9 @@ void Scanner::scan_operands(const Expression& expression) {
   switch (expression.kind) {
     case Kind::Closure: {
       std::string outer_name = std::exchange(module_name_, "");
+      size_t first = needs.size();
       scan(expression.as<ClosureExpression>().function->body);
+      for (Need& need : std::span(needs).subspan(first)) need.is_in_function = true;
       module_name_ = std::move(outer_name);
       return;
     }

@@ -28,6 +28,7 @@ struct Need {
   int line = 0;
   bool is_guarded = false;  // The program is ready for it to be missing.
   bool is_guess = false;    // The call may mean something else.
+  bool is_in_function = false;
 };
 
 struct Needs {

@@ -30,6 +30,7 @@ Expected<Json> Commands::find_file(const std::string& name) {
     if (path.ends_with('/' + name)) paths.push_back(path);
   }
   if (paths.size() > 1) return Refusal{fmt::format("'{}' could be {} or {}", name, paths[0], paths[1])};
+  if (paths.size() == 1) return Json{{"path", paths[0]}};  // Only the program can see a file that is in its bundle.
   paths.push_back(here);
   paths.push_back(join_path(directory_of(text_in(field(frame_, "source"), "path")), name));
   auto found = std::ranges::find_if(paths, is_file);
