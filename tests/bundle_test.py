@@ -282,8 +282,8 @@ class RunningTest(BundleTest):
     def test_attaching(self) -> None:
         self.bundle = self.folder / "weft-waiting"
         self.lay_out({"main.lua": "print('ready') io.flush()\nfor turn = 1, math.huge do\n  LAST = turn\nend"})
-        for options, answer in [([], "=>    3    LAST = turn"), (["--no-attach"], "was started with --no-attach")]:
-            self.make(*options, "--max-time=100", "main.lua", keeps_source=True)
+        for option, answer in [("--jit=on", "=>    3    LAST = turn"), ("--no-attach", "was started with --no-attach")]:
+            self.make(option, "--max-time=100", "main.lua", keeps_source=True)
             with subprocess.Popen([self.bundle], stdout=subprocess.PIPE) as program:
                 self.addCleanup(program.kill)
                 assert program.stdout is not None
@@ -344,12 +344,12 @@ class OutputTest(BundleTest):
         self.lay_out({"main.lua": ""})
         for option in "--profile", "--debug", "-i", "--compare", "--preload=main.lua", "-lx", "--version":
             self.assertIn("--bundle cannot be combined with", self.refusal(option, "main.lua", status=2))
-        for words, message, status in [([], "needs a script", 2), (["-"], "needs a script", 2),
-                                       (["main.lua", "word"], "takes nothing after the script", 2),
-                                       (["--bundle=other", "main.lua"], "only once", 2),
-                                       (["absent.lua"], "cannot open absent.lua", 1), (["."], "not a regular file", 1),
-                                       (["--bundle-include=*.txt", "main.lua"], "*.txt matches no file", 1)]:
-            self.assertIn(message, self.refusal(*words, status=status))
+        for line, message, status in [("", "needs a script", 2), ("-", "needs a script", 2),
+                                      ("main.lua word", "takes nothing after the script", 2),
+                                      ("--bundle=other main.lua", "only once", 2),
+                                      ("absent.lua", "cannot open absent.lua", 1), (".", "not a regular file", 1),
+                                      ("--bundle-include=*.txt main.lua", "*.txt matches no file", 1)]:
+            self.assertIn(message, self.refusal(*line.split(), status=status))
         self.assert_fails(["--bundle-include=*", "main.lua"], "--bundle-include needs --bundle", 2)
 
 
