@@ -73,12 +73,13 @@ add_subdirectory(c_api)
 add_subdirectory(stand_in)
 add_script_tests(programs off baseline on quick)
 
-foreach(name command_line host system repl package manual compare stopping saved_files limits stacks
+foreach(name command_line host system repl package manual compare stopping saved_files limits stacks bundle
              jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;IS_CHECKED=${WEFT_ASSERTIONS}")
 endforeach()
+set_property(TEST bundle APPEND PROPERTY ENVIRONMENT C_MODULES=${CMAKE_CURRENT_BINARY_DIR}/c_api)
 
 add_test(NAME differential COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/differential.py 1 300
                                    --thoroughness 10)
