@@ -15,8 +15,7 @@ constexpr std::string_view kUserOptions =
 Run       Lua 5.4 or JavaScript, by the script's extension; with none, a REPL
   -e CODE, -p CODE       run CODE; print the value of JavaScript CODE
   -i -l -v -E -W - --    as in lua5.4; -i enters the REPL after the script
-  --lang=lua|js          the language of -e, standard input and the REPL
-  --preload=FILE         run FILE first
+  --preload=FILE         run FILE first; --lang=lua|js, the language of -e
   --max-heap=SIZE        limit memory, such as 512M; --max-time=SECONDS, time
 Compare   the interpreter with the compilers
   --compare[=RUNS]       run under each --jit setting; compare output and time
@@ -24,12 +23,11 @@ Compare   the interpreter with the compilers
   --explain              by line, what the optimizer did badly, and why
   --stats[=FILE]         compiler and heap figures: a table, or JSON in FILE
 Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
-  --sample[=FILE]        sample the stack: where the time goes
+  --sample[=FILE]        where the time goes; --perf names code for Linux perf
   --profile[=FILE]       trace every call: exact counts
   --sample-allocations[=FILE]  which lines allocate, and what stays alive
   --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools
   --coverage[=FILE]      count lines, branches and functions: *.lcov, *.html
-  --perf                 name compiled code for Linux perf
 Debug     with the JIT on, in both languages
   --debug                in the terminal, stopped at the first statement
   --attach=PID           debug or profile a running weft, unless --no-attach

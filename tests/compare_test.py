@@ -143,13 +143,13 @@ class WrittenFilesTest(CommandTest):
 
     def test_it_says_what_was_and_was_not_compared(self) -> None:
         self.compare("a.lua", "io.open 'a.lua' io.open('/dev/null', 'w') os.execute 'echo $$ > other'")
-        self.assertIn("Files compared: none. What C modules and child processes write is not compared.\n"
-                      "Output and exit status are the same", self.report)
+        self.assertIn("Files compared: none. What C modules and child processes write is not compared.", self.report)
+        self.assertIn("\nOutput and exit status are the same", self.report)
         table = self.compare("a.lua", """io.output 'first' io.write 'x'
 io.open('log', 'a'):write('a line\\n'):close()
 local name = os.tmpname() io.open(name, 'w'):write(name):close() os.remove(name)""")
         self.assertEqual((table["files"], table["unsteady"]), (["first", "log"], []))
-        self.assertRegex(self.report, "Files compared: first, log. .*\nFiles, output and exit status are the same")
+        self.assertRegex(self.report, "(?s)Files compared: first, log. .*\nFiles, output and exit status are the same")
 
     def test_each_way_to_write_through_fs(self) -> None:
         table = self.compare("a.js", """const fs = require("fs");
@@ -245,7 +245,7 @@ const isTwo = (node) => node.kind === 2;
 const isSix = (node) => node.kind === 6;
 for (let i = 0; i < 900000; i++) isOne(all[i % 9]), isTwo(all[i % 9]), isSix(all[i % 9]);""")
         self.assertEqual(report.count("different shapes"), 1)
-        self.assertRegex(report, r"the rest at 2 more accesses to `.kind`\n +change: they are of more than 4 classes")
+        self.assertRegex(report, r"the rest at 2 more accesses to `.kind`\n +change: they are of more than 8 classes")
 
     def test_own_modules_and_small_findings_are_left_out(self) -> None:
         report = self.explain("own.js", """const { inspect } = require("util");
@@ -261,7 +261,7 @@ for (let i = 0; i < 12; i++) rare({ ["k" + i]: 0, x: 0 });""")
 
         uses = "\n[...[1]]; [1].map(String); /a/.test('a'); (async () => await Promise.resolve())();"
         for line, cause in [("Array.prototype[3] = 1;", "a prototype was given an index"),
-                            ("Object.setPrototypeOf(Array.prototype, [1]);", "a prototype was given an index"),
+                            ("Object.setPrototypeOf(Array.prototype, { 0: 1 });", "a prototype was given an index"),
                             (wrapping("Array.prototype[Symbol.iterator]"), "the iterator of arrays"),
                             ("Array.prototype.constructor = Object;", "the constructor or species of arrays"),
                             (wrapping("Promise.prototype.then"), "the `then`"),

@@ -42,6 +42,8 @@ std::optional<Whereabouts> find_variable(Thread& running, FrameHandle handle, st
 
 Value follow_path(Thread& running, FrameHandle handle, std::string_view path, Surroundings::Effort effort,
                   const Language* otherwise) {
+  // A program that waits for its debugger has not loaded a language yet.
+  if (running.runtime->first_language() == nullptr) return {};
   auto take_name = [&] {
     std::string_view name = path.substr(0, path.find_first_of(".:"));
     path.remove_prefix(std::min(name.size() + 1, path.size()));

@@ -20,6 +20,11 @@ Refusal cannot_write(const std::string& name) {
   return {fmt::format("cannot write {}: {}", name.empty() ? "standard error" : name, std::strerror(errno))};
 }
 
+std::string_view activity_of(const ProfileOptions& profile) {
+  if (profile.samples_allocations) return "sampling the allocations of";
+  return profile.samples ? "sampling" : "tracing";
+}
+
 // The first Ctrl-C or SIGTERM only makes a descriptor readable, while this exists.
 class Interrupts {
  public:
@@ -61,7 +66,7 @@ class Visitor {
       if (files_.emplace_back(name.empty() ? stderr : std::fopen(name.c_str(), "we")) == nullptr)
         return cannot_write(name);
     }
-    if (order_.profile) wait_for_end(order_.profile->samples ? "sampling" : "tracing");
+    if (order_.profile) wait_for_end(activity_of(*order_.profile));
     host_.send(Json::object());
     (void)EXPECT(hear_verdict());
     for (size_t index = 0; index < names_.size(); index++) (void)EXPECT(copy(names_[index], files_[index]));

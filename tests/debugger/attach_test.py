@@ -131,6 +131,19 @@ class AttachTest(DebuggerTest):
         client.finish()
         self.assertEqual(program.communicate(timeout=PATIENCE)[0], b"2\n")
 
+    def test_a_function_is_asked_for_before_any_language_is_loaded(self) -> None:
+        self.script("a.lua", "local M = {}\nfunction M.update()\n  print(1)\nend\nM.update()")
+        program, port = self.listen("--debug-wait", "a.lua")
+        client = self.adapter()
+        client.ask("initialize")
+        client.ask("attach", port=port)
+        client.ask("setFunctionBreakpoints", breakpoints=[{"name": "M.update"}])
+        client.ask("configurationDone")
+        client.stopped()
+        self.assertEqual(client.frames()[0]["line"], 3)
+        client.finish()
+        self.assertEqual(program.communicate(timeout=PATIENCE)[0], b"1\n")
+
     def test_a_port_hangs_up_on_all_but_one_client_of_the_protocol(self) -> None:
         program, port = self.listen("-e", "print(io.read())")
         request = framed({"seq": 1, "type": "request", "command": "terminate"})

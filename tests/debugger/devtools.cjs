@@ -329,7 +329,8 @@ test("bad requests are refused, and the session goes on", async (context) => {
     for (const { name } of commands.filter((each) => each.name !== "pause"))
       await program.client.send(`${domain}.${name}`, { start: 1, location: [], arguments: [7] }).catch((error) => same(error.response.code, -32000));
   }
-  const socket = net.connect(program.port, "127.0.0.1").end("\x00\xff no request\r\n\r\n");
+  const socket = net.connect(program.port, "127.0.0.1");
+  socket.write("\x00\xff no request\r\n\r\n"); // Not `end`: a socket that is closing has no owner to admit.
   match(String(await once(socket, "data")), /^HTTP\/1.1 400/);
   same((await program.client.Runtime.evaluate({ expression: "6 * 7" })).result.value, 42);
 });

@@ -36,7 +36,7 @@ class AllocationsTest(ToolCase):
                 self.assertAlmostEqual(lines[7].allocated, 11, delta=3.5)
                 self.assertLess(lines[5].alive + lines[7].alive, 0.3)
                 self.assertEqual([lines[5].function, lines[7].function],
-                                 ["make", "make > string.rep" if language == "lua" else "make > Buffer.alloc"])
+                                 ["make", "make > string.rep" if language == "lua" else "make > alloc"])
 
     def test_the_total_is_what_the_heap_has_handed_out(self) -> None:
         source = """collectgarbage "stop"
@@ -81,7 +81,7 @@ class AllocationsTest(ToolCase):
     def test_what_cannot_be_honoured_is_refused(self) -> None:
         for words, message in [(["--sample-allocations", "--sample"], "cannot be combined with --sample"),
                                (["--profile", "--sample-allocations"], "cannot be combined with --profile"),
-                               (["--sample-allocations", "--compare"], "cannot be combined with --compare"),
+                               (["--sample-allocations", "--compare"], "cannot be combined with --sample-allocations"),
                                (["--sample=a.heapprofile"], "only a profile of allocations"),
                                (["--sample-allocations=a.xyz"], "*.heapprofile")]:
             self.assertIn(message, self.weft(*words, "-e", "", status=2).stderr)

@@ -62,6 +62,19 @@ class AttachTest(ToolCase):
                 self.assertEqual(list((self.folder / "theirs").iterdir()), [])
                 self.assert_ends_undisturbed(worker)
 
+    def test_allocations_are_sampled_and_a_leak_is_seen_alive(self) -> None:
+        leaking = """local sessions, log = 10, {}
+            print "ready"
+            repeat log[math.random(1000)] = ("x"):rep(4000) until io.open "stop"
+            print(sessions)"""
+        for tier in TIERS[:4]:
+            with self.subTest(tier=tier):
+                worker = self.program(tier, "-e", leaking)
+                table = self.take(worker, "--sample-allocations", "--max-time=0.5")
+                self.assertIn("sampling the allocations of process", table)
+                self.assertRegex(table, r"Most still alive.*\n.*\n.*:3 +\(top level\) > string.rep")
+                self.assert_ends_undisturbed(worker)
+
     def test_an_idle_program_answers(self) -> None:
         for words in (["-e", "Kept = {} print 'ready' io.read()"],
                       ["--eval", "globalThis.Kept = {}; process.stdin.resume(); console.log('ready')"]):

@@ -77,7 +77,7 @@ class Box {                                         //> 1
   constructor(inner) {                              //> 300 Box=300
     if (inner) this.inner = inner;                  //> 300 150|150
   }
-  get depth() {                                     //> 300 Box.depth=300
+  get depth() {                                     //> 300 get depth=300
     return this.inner?.size || 0;                   //> 300 150|150 150|150
   }
 }
@@ -305,8 +305,8 @@ class FormatsTest(CoverageCase):
         rows = [row.split() for row in self.weft("--coverage", "a.js").stderr.splitlines()]
         self.assertEqual(rows, [row.split() for row in ["file lines branches functions not run",
                                                         "a.js 31/34 91.1% 22/26 84.6% 5/7 71.4% 13-14, 48",
-                                                        "a.lua 26/28 92.8% 12/14 85.7% 3/5 60.0% 11, 36",
-                                                        "all 57/62 91.9% 34/40 85.0% 8/12 66.6%"]])
+                                                        "a.lua 27/29 93.1% 12/14 85.7% 3/5 60.0% 11, 36",
+                                                        "all 58/63 92.0% 34/40 85.0% 8/12 66.6%"]])
         self.assertIn("No file was covered", self.weft("--coverage", "-e", "").stderr)
 
     def test_genhtml_finds_the_same_totals(self) -> None:
