@@ -16,7 +16,7 @@ namespace {
 std::string open_devtools(debugger::Server& server, const CommandLine& command_line) {
   debugger::Target target{.product = "weft/" WEFT_VERSION,
                           .title = "weft",
-                          .front_end = "devtools://devtools/bundled/js_app.html?experiments=true&v8only=true&ws="};
+                          .front_end = "devtools://devtools/bundled/js_app.html?v8only=true&ws="};
   if (command_line.has_script() && !command_line.script_is_standard_input) {
     target.title = command_line.words[command_line.script_index];
     target.url = path_to_url(join_path(current_directory(), target.title));

@@ -4,7 +4,6 @@
 
 #include <csignal>
 
-#include "debugger/foreign_wait.h"
 #include "debugger/inspector/discovery.h"
 #include "debugger/inspector/web_server.h"
 #include "debugger/protocol/sockets.h"
@@ -12,6 +11,7 @@
 #include "debugger/terminal/console.h"
 #include "debugger/terminal/terminal.h"
 #include "vm/stack/background.h"
+#include "vm/stack/foreign_wait.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::debugger {

@@ -81,7 +81,9 @@ void CompileQueue::run(CompileJob& job, Lock& lock) {
   is_compiling_ = true;
   lock.unlock();
   auto start = std::chrono::steady_clock::now();
+  double before = milliseconds_on_a_core();
   job.output = std::exchange(job.compile, nullptr)(backend_);
+  job.processor_milliseconds = milliseconds_on_a_core() - before;
   job.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   lock.lock();
   is_compiling_ = false;
@@ -115,10 +117,9 @@ void CompileQueue::work() {
   for (Lock lock(mutex_);;) {
     auto [job, client] = take_hottest(lock);
     being_served_ = client;
-    double before = milliseconds_on_a_core();
     run(*job, lock);
     elapsed = kMemory * elapsed + job->milliseconds;
-    worked = kMemory * worked + milliseconds_on_a_core() - before;
+    worked = kMemory * worked + job->processor_milliseconds;
     is_crowded_ = worked + kMillisecondsOfNoise < kLeastShare * elapsed;
     being_served_ = nullptr;
     client->finished_.push_back(std::move(job));

@@ -23,6 +23,7 @@ struct CompileJob {
 
   CompiledFunction output;
   double milliseconds = 0;
+  double processor_milliseconds = 0;  // Without the time for which its thread waited for a core.
 };
 
 class CompileQueue final : ForkObserver {

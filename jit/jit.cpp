@@ -456,7 +456,7 @@ class TieredJit final : public Jit {
     Tiers& tiers = tiers_of(*optimized->code);
     OptimizedCode& first = *tiers.find(optimized->loop_head.value_or(0));
     bool is_successor = &first != optimized.get();
-    optimized->compile_ms += job.milliseconds + (is_successor ? first.compile_ms : 0);
+    optimized->compile_ms += job.processor_milliseconds + (is_successor ? first.compile_ms : 0);
     first.compile_ms = optimized->compile_ms;
     optimized->linked = link(job, optimized->name);
     optimized->job.reset();

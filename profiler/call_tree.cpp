@@ -60,7 +60,7 @@ CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t func
   }
   if (nodes_.size() < kMaxNodes && parent.depth < 2 * kMaxDepth) return link(parent, key, function);
   if (other_root_ == nullptr)
-    other_root_ = &link(root(), this, add_function({.name = "(other paths)", .language = "runtime"}));
+    other_root_ = &link(root(), this, add_function({.name = kOtherPaths, .language = "runtime"}));
   other_paths_.resize(functions.size());
   if (other_paths_[function] == nullptr) other_paths_[function] = &link(*other_root_, key, function);
   return *other_paths_[function];

@@ -17,6 +17,7 @@ class CallTree {
   // Beyond these, a recursive call joins its earlier frame's node, and a new path is filed under "(other paths)".
   static constexpr size_t kMaxNodes = 200'000;
   static constexpr uint32_t kMaxDepth = 256;
+  static constexpr const char* kOtherPaths = "(other paths)";
 
   struct Node {
     uint32_t index;

@@ -6,12 +6,13 @@
 
 namespace weft::profiler {
 
-// The few instructions with which a call is reported cannot be told from the function's own. They take about a tenth as
-// long as the rest of the event. A time that is too small to mislead anyone is not worth a mark.
+// The few instructions with which a call is reported cannot be told from the function's own, and they keep it from
+// being optimized with its caller. So where more was subtracted than remains, the rest is not to be trusted either. A
+// time that is too small to mislead anyone is not worth a mark.
 bool Profile::is_mostly_overhead(const CallTree::Row& row) const {
-  constexpr Ticks kOverheadPerSelf = 5, kPartsOfTotal = 200;
+  constexpr Ticks kPartsOfTotal = 200;
   constexpr double kLeastMilliseconds = 1;
-  return tree.functions[row.function].overhead > row.self * kOverheadPerSelf && row.self * kPartsOfTotal >= total() &&
+  return tree.functions[row.function].overhead > row.self && row.self * kPartsOfTotal >= total() &&
          clock.milliseconds(row.self) >= kLeastMilliseconds;
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <set>
@@ -11,6 +12,8 @@
 
 namespace weft::profiler::sample_timers {
 namespace {
+
+constexpr std::chrono::microseconds kInterval{1000};
 
 struct Timer;
 
@@ -38,17 +41,15 @@ struct Timer {
     is_started = false;
   }
 
-  bool set(std::chrono::microseconds wanted) {
-    interval = wanted;
-    long nanoseconds = std::chrono::nanoseconds(wanted).count();
+  bool set(std::chrono::microseconds interval) const {
+    long nanoseconds = std::chrono::nanoseconds(interval).count();
     itimerspec period{{0, nanoseconds}, {0, nanoseconds}};
     return exists && timer_settime(id, 0, &period, nullptr) == 0;
   }
 
   timer_t id{};
-  std::chrono::microseconds interval{};
   bool exists = false;
-  std::atomic<bool> is_started = false;
+  std::atomic<bool> is_started = false, is_paused = false;
 };
 
 thread_local Timer timer;
@@ -56,7 +57,7 @@ thread_local Timer timer;
 }  // namespace
 
 void start_for_this_thread(Handler handler, Counting counting) {
-  if (timer.is_started) return;
+  if (timer.is_started) return resume_for_this_thread();
   std::lock_guard lock(running().mutex);
   running().timers.insert(&timer);
   timer.is_started = true;
@@ -68,13 +69,17 @@ void start_for_this_thread(Handler handler, Counting counting) {
   event._sigev_un._tid = gettid();
   clockid_t clock = counting == Counting::WallTime ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
   timer.exists = timer_create(clock, &event, &timer.id) == 0;
-  if (!timer.set(kFirstInterval)) std::perror("weft: cannot start the sampler's timer");
+  if (!timer.set(kInterval)) std::perror("weft: cannot start the sampler's timer");
 }
 
-void set_interval_for_this_thread(std::chrono::microseconds interval) {
-  if (interval == timer.interval) return;
+void pause_for_this_thread() {
+  if (timer.is_started) timer.is_paused = timer.set({});
+}
+
+void resume_for_this_thread() {
+  if (!timer.is_paused.exchange(false)) return;
   std::lock_guard lock(running().mutex);
-  if (timer.is_started) timer.set(interval);
+  if (timer.is_started) timer.set(kInterval);
 }
 
 void stop_all() {

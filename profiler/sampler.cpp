@@ -5,6 +5,7 @@
 #include "profiler/sample_timers.h"
 #include "profiler/stack_sampler.h"
 #include "vm/bytecode/code.h"
+#include "vm/stack/foreign_wait.h"
 #include "vm/stack/x86_64/interrupted.h"
 
 namespace weft::profiler {
@@ -30,6 +31,7 @@ class Sampler final : public StackSampler {
       Ticks earlier = std::exchange(uncharged_, 0) / count, elapsed = peek_elapsed() / count;
       for (const Signal& signal : std::span(signals_).first(count)) record(signal, earlier, elapsed);
     }
+    sample_timers::resume_for_this_thread();
     is_busy_ = false;
   }
 
@@ -40,6 +42,11 @@ class Sampler final : public StackSampler {
     const void* top_of_stack;
     NativeCallers callers;
   };
+
+  // A program that is still waiting has come to no poll since its last signal.
+  void on_detach() override {
+    if (running_thread == runtime_.current_thread) on_sample(*running_thread, nullptr);
+  }
 
   void settle_time() override { uncharged_ += take_elapsed(); }
   void on_resume() override { sample_timers::start_for_this_thread(on_signal, sample_timers::Counting::WallTime); }
@@ -72,6 +79,11 @@ class Sampler final : public StackSampler {
         interrupted.address, static_cast<const Instruction*>(interrupted.third_argument), interrupted.top_of_stack(),
         find_native_callers(interrupted.stack_pointer, interrupted.frame_pointer)};
     sampler.ask_for_sample();
+    // A C module may not expect EINTR, so its call is made again. That may start a timeout anew, so no signal may
+    // follow.
+    if (thread_in_foreign_wait(context) == nullptr) return;
+    sample_timers::pause_for_this_thread();
+    resume_wait(context);
   }
 
   // The earlier time has passed on a timeline already.

@@ -95,7 +95,9 @@ class Tracer final : public Recorder {
     Node& node = *top().node;
     if (elapsed <= kLongStretch) return overhead_.note_glimpse(node.function, was_in_tracer);
     (was_in_tracer ? profile_.overhead : node.in_long_stretches) += elapsed;
-    if (was_in_tracer) node.self -= elapsed;
+    if (!was_in_tracer) return;
+    node.self -= elapsed;
+    profile_.tree.functions[node.function].overhead += elapsed;
   }
 
   // They have the address of the frame that they wait for, and so end with it.
@@ -136,7 +138,9 @@ class Tracer final : public Recorder {
     for (StackWalker walker(thread); !walker.done(); walker.advance()) {
       const Frame& frame = walker.frame();
       if (frame.code() != nullptr) frames.emplace_back(frame.code(), frame.address());
-      if (frame.code() == nullptr && !frames.empty() && !frame.name().empty())
+      // A built-in on top is the one that starts the profile or switches, but a C function may be where a server waits.
+      bool is_shown = !frames.empty() || frame.kind() == FrameKind::Foreign;
+      if (frame.code() == nullptr && is_shown && !frame.name().empty())
         frames.emplace_back(frame.function().executable, frame.address());
     }
     for (auto [executable, address] : frames | std::views::reverse)

@@ -253,7 +253,13 @@ for (let i = 0; i < 9; i++) inspect({ ["k" + i]: [i, "text"] });
 function rare(object) { return object.x; }
 for (let i = 0; i < 12; i++) rare({ ["k" + i]: 0, x: 0 });""")
         self.assertNotRegex(report, "node:|different shapes")
-        self.assertRegex(report, r"Left out as too small to matter: \d+ findings?, with [\d.]+ ms of")
+        self.assertRegex(report, r"Left out: \d+ lesser findings?, with [\d.]+ ms of")
+
+    def test_deoptimizations_do_not_crowd_out_the_rest(self) -> None:
+        line = "do local function f(x) return x + 1 end " + "f(1) " * 50 + "f(0.5) end\n"
+        report = self.explain("many.lua", line * 12)
+        self.assertIn(report.count("    deoptimized, "), range(1, 6))
+        self.assertRegex(report, r"Left out: \d+ lesser findings, .* of it compiling")
 
     def test_what_slows_the_whole_program_is_named_with_its_line(self) -> None:
         def wrapping(method: str) -> str:

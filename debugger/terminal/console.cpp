@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <string>
 
-#include "debugger/foreign_wait.h"
+#include "vm/stack/foreign_wait.h"
 
 namespace weft::debugger {
 namespace {

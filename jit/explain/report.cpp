@@ -13,6 +13,8 @@ namespace {
 using enum Finding::Kind;
 
 constexpr size_t kMaxFindings = 20;
+// A large program deoptimizes in hundreds of places while it warms up, and those would crowd out what stays slow.
+constexpr size_t kMaxDeoptimizations = 5;
 constexpr double kLeastPercent = 0.2;
 
 // The costliest of the findings that have one cause, with the cost of them all.
@@ -72,18 +74,37 @@ std::string cost_of(const Group& group, double milliseconds_of_run) {
                      finding.reason.shared_cause);
 }
 
+// The findings that are not listed.
+struct Remainder {
+  void add(const Group& group) {
+    count += 1 + group.others;
+    milliseconds += group.milliseconds;
+    if (group.first->kind == Deoptimized) compiling += group.milliseconds;
+  }
+
+  std::string as_text(double milliseconds_of_run) const {
+    if (count == 0) return {};
+    return fmt::format("Left out: {} lesser finding{}, with {} of the run's {} together, {} of it compiling.\n",
+                       with_commas(count), count == 1 ? "" : "s", time_of(milliseconds), time_of(milliseconds_of_run),
+                       time_of(compiling));
+  }
+
+  size_t count = 0;
+  double milliseconds = 0, compiling = 0;
+};
+
 }  // namespace
 
 Explanation explain(std::vector<Finding> findings, double milliseconds_of_run) {
   std::vector<std::pair<std::string, std::string>> paragraphs;  // A line of the program, and what was found there.
-  size_t listed = 0, left_out = 0;
-  double milliseconds_left_out = 0;
+  size_t listed = 0, deoptimizations = 0;
+  Remainder remainder;
   for (const Group& group : group_by_cause(findings)) {
     const Finding& finding = *group.first;
     bool matters = finding.kind == Slowdown || 100 * group.milliseconds >= kLeastPercent * milliseconds_of_run;
+    if (finding.kind == Deoptimized && ++deoptimizations > kMaxDeoptimizations) matters = false;
     if (!matters || listed == kMaxFindings) {
-      left_out += 1 + group.others;
-      milliseconds_left_out += group.milliseconds;
+      remainder.add(group);
       continue;
     }
     listed++;
@@ -98,10 +119,7 @@ Explanation explain(std::vector<Finding> findings, double milliseconds_of_run) {
 
   Explanation explanation;
   for (const auto& [heading, body] : paragraphs) explanation.findings += heading + body;
-  if (left_out != 0)
-    explanation.remainder = fmt::format(
-        "Left out as too small to matter: {} finding{}, with {} of the run's {} together.\n", with_commas(left_out),
-        left_out == 1 ? "" : "s", time_of(milliseconds_left_out), time_of(milliseconds_of_run));
+  explanation.remainder = remainder.as_text(milliseconds_of_run);
   return explanation;
 }
 

@@ -27,7 +27,7 @@ void write_rows(Page& page, std::string_view title, std::vector<Row> rows, uint6
   size_t name_width = 8, place_width = 4;
   for (const Row& row : rows) {
     name_width = std::max(name_width, width_of(row.name));
-    place_width = std::max(place_width, width_of(row.place));
+    place_width = std::max(place_width, width_of(page.shortened(row.place)));
   }
   constexpr std::string_view kHead = " share allocated MB  alive MB  ";
   page.share_room(kHead.size() + 1, name_width, place_width);
@@ -35,8 +35,8 @@ void write_rows(Page& page, std::string_view title, std::vector<Row> rows, uint6
   page.line(fmt::format("\n{}:\n{}{} function", title, kHead, fitted("line", place_width)));
   for (const Row& row : rows) {
     page.line(fmt::format("{:5.1f}% {:12.2f} {:9.2f}  {} {}", 100 * megabytes(row.bytes.*figure) / megabytes(total),
-                          megabytes(row.bytes.all), megabytes(row.bytes.alive), fitted(row.place, place_width),
-                          fitted(row.name, name_width)));
+                          megabytes(row.bytes.all), megabytes(row.bytes.alive),
+                          fitted(page.shortened(row.place), place_width), fitted(row.name, name_width)));
   }
   if (hidden > 0) page.line(fmt::format("and {} more; a file named *.txt gets them all", hidden));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "vm/support/files.h"
 #include "vm/support/utf8.h"
 
 namespace weft::profiler {
@@ -32,6 +33,11 @@ std::string fitted(std::string_view text, size_t width) {
 Page::Page(Output& output) : width(width_for(output)), is_file(output.path().ends_with(".txt")), output_(output) {}
 
 void Page::line(std::string_view text) { output_.print("{}\n", text.substr(0, text.find_last_not_of(' ') + 1)); }
+
+std::string Page::shortened(const std::string& place) const {
+  std::string folder = current_directory() + '/';
+  return !is_file && folder.size() > 2 && place.starts_with(folder) ? place.substr(folder.size()) : place;
+}
 
 void Page::share_room(size_t taken, size_t& name_width, size_t& place_width) const {
   constexpr size_t kLeastColumn = 4;

@@ -21,6 +21,7 @@ class Table : Page {
                        profile_.exits, profile_.unwinds));
     }
     write_functions();
+    warn_of_other_paths();
     write_paths();
     write_shares();
   }
@@ -38,7 +39,7 @@ class Table : Page {
     size_t name_width = 8, place_width = 8, calls_width = 5;
     for (const CallTree::Row& row : rows) {
       name_width = std::max(name_width, width_of(tree_.functions[row.function].name));
-      place_width = std::max(place_width, width_of(tree_.functions[row.function].hottest_line().text()));
+      place_width = std::max(place_width, width_of(shortened(tree_.functions[row.function].hottest_line().text())));
       calls_width = std::max(calls_width, std::to_string(row.calls).size());
     }
     auto counts = [&](std::string_view text) {
@@ -55,13 +56,24 @@ class Table : Page {
       const ProfiledFunction& function = tree_.functions[row.function];
       line(fmt::format("{:8.1f} {:5.1f}% {:8.1f}{}  {} {} {}{}{}", ms(row.self), percent(row.self), ms(row.total),
                        counts(std::to_string(row.calls)), fitted(function.name, name_width),
-                       fitted(function.hottest_line().text(), place_width), function.language,
+                       fitted(shortened(function.hottest_line().text()), place_width), function.language,
                        function.file.empty() ? "" : fmt::format(" {}", function.tier()),
                        profile_.is_mostly_overhead(row) ? " *" : ""));
     }
     if (hidden > 0) line(fmt::format("and {} more; a file named *.txt gets them all", hidden));
     if (std::ranges::any_of(rows, [&](const CallTree::Row& row) { return profile_.is_mostly_overhead(row); }))
       line("* mostly the cost of measuring: --sample has its true time");
+  }
+
+  // Time that is filed there has lost its callers.
+  void warn_of_other_paths() {
+    for (const CallTree::Node& node : tree_.nodes()) {
+      if (node.depth != 1 || tree_.function_of(node).name != CallTree::kOtherPaths) continue;
+      line(
+          fmt::format("Too many paths: {:.1f}% of the time is missing from its callers' totals.", percent(node.total)));
+      line(profile_.is_sampled() ? "Self times are right."
+                                 : "Self times and calls are right; --sample has the totals.");
+    }
   }
 
   void write_paths() {

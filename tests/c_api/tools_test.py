@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -32,6 +33,33 @@ class ForeignFramesTest(unittest.TestCase):
             self.assertRegex(table, r"(?m) 1  raise_text +c *$")
             self.assertRegex(table, r" 300  callback +program.lua:2 +lua")
             self.assertIn("1 ended by errors", table)
+
+    def test_a_function_that_was_stored_raw_has_its_name(self) -> None:
+        self.assertRegex(output_of("--profile", "-e", "require 'waiting'.read()"), r"(?m) 1  read +c *$")
+
+    def test_the_sampler_neither_interrupts_a_wait_nor_keeps_it_from_ending(self) -> None:
+        for tier in TIERS:
+            table = output_of(tier, "--sample", "-e", """for _ = 1, 3 do assert(require 'waiting'.nap() == 0) end
+                local function after() local stop = os.clock() + 0.05 repeat until os.clock() > stop end
+                after()""")
+            self.assertRegex(table, r"(?m)  nap +c *$")
+            self.assertRegex(table, r" after ")
+
+    def test_a_profile_that_begins_in_a_wait_charges_the_function_that_waits(self) -> None:
+        weft = os.environ["WEFT"]
+        for option in "--profile", "--sample":
+            with subprocess.Popen([weft, "-e", "require 'waiting'.poll(print 'ready', io.flush())"], text=True,
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                  env={"LUA_CPATH": os.environ["C_MODULES"] + "/?.so"}) as program:
+                assert program.stdout
+                self.assertEqual(program.stdout.readline(), "ready\n")
+                deadline = time.monotonic() + 60
+                while Path(f"/proc/{program.pid}/stat").read_text().rpartition(") ")[2][0] != "S":
+                    self.assertLess(time.monotonic(), deadline)
+                    time.sleep(0.01)
+                table = subprocess.run([weft, f"--attach={program.pid}", option, "--max-time=0.2"], text=True,
+                                       stderr=subprocess.PIPE, timeout=120, check=True).stderr
+            self.assertRegex(table, r"language, tier\n.*  poll +c *\n")
 
     def test_reports_are_written_when_a_module_exits(self) -> None:
         leave = ["-e", "require 'probe'.leave(0)"]

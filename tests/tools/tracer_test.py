@@ -167,10 +167,11 @@ class TracerTest(ToolCase):
         source = """local function sum(n) local s = 0 for i = 1, n do s = s + math.sqrt(i) end return s end
             hooks.optimize(sum, 3)
             require("weft").profile.start "table.txt"
-            sum(1e6 // 1 | 0)"""
+            sum(5000000)"""
         self.weft("--test-hooks", "-e", source)
         rows = rows_of(self.text_of("table.txt"))
-        self.assertEqual((rows["math.sqrt"].calls, rows["math.sqrt"].total_ms), (1_000_000, 0))
+        self.assertEqual(rows["math.sqrt"].calls, 5_000_000)
+        self.assertLess(rows["math.sqrt"].total_ms, rows["sum"].self_ms / 2)  # Only the first calls are not inlined.
 
     def test_a_time_that_is_mostly_overhead_is_marked(self) -> None:
         source = """local function tiny() end
@@ -181,6 +182,20 @@ class TracerTest(ToolCase):
         self.assertFalse(rows["heavy"].is_mostly_overhead)
         self.assertEqual({name for name, row in rows.items() if row.is_mostly_overhead} - {"(top level)", "tiny"}, set())
         self.assertIn("* mostly the cost of measuring", self.text_of("table.txt"))
+
+    def test_totals_that_lack_the_other_paths_are_said_to(self) -> None:
+        source = """local left, right
+            function left(n) if n > 0 then left(n - 1) right(n - 1) end end
+            function right(n) if n > 0 then right(n - 1) left(n - 1) end end
+            left(%d)
+            local function late() end
+            late()"""
+        self.assertIn("missing from its callers' totals", self.weft("--profile", "-e", source % 18).stderr)
+        self.assertNotIn("missing", self.weft("--profile", "-e", source % 8).stderr)
+
+    def test_the_table_names_files_from_the_current_directory(self) -> None:
+        (self.folder / "a.js").write_text("(function work() {})();")
+        self.assertEqual(rows_of(self.weft("--profile", "a.js").stderr)["work"].place, "a.js:1")
 
     def test_the_table_fits_the_terminal(self) -> None:
         table = self.weft("--profile", program("calls.js"), COLUMNS="72").stderr

@@ -10,6 +10,11 @@ static int in_poll(lua_State* L) {
   return 1;
 }
 
+static int until_timeout(lua_State* L) {
+  lua_pushinteger(L, poll(NULL, 0, 50));
+  return 1;
+}
+
 static int in_select(lua_State* L) {
   fd_set inputs;
   FD_ZERO(&inputs);
@@ -26,7 +31,11 @@ static int in_read(lua_State* L) {
 }
 
 int luaopen_waiting(lua_State* L) {
-  const luaL_Reg functions[] = {{"poll", in_poll}, {"select", in_select}, {"read", in_read}, {NULL, NULL}};
+  const luaL_Reg functions[] = {{"poll", in_poll}, {"select", in_select}, {"nap", until_timeout}, {NULL, NULL}};
   luaL_newlib(L, functions);
+  // LuaSocket registers its methods in this way.
+  lua_pushliteral(L, "read");
+  lua_pushcfunction(L, in_read);
+  lua_rawset(L, -3);
   return 1;
 }

@@ -120,6 +120,9 @@ void lua_seti(lua_State* state, int index, lua_Integer key) {
 }
 
 void lua_rawset(lua_State* state, int index) {
+  ForeignFunction* foreign = ForeignFunction::of(value_at(state, -1));
+  if (foreign != nullptr && value_at(state, -2).is_string())
+    foreign->suggest_name(value_at(state, -2).as_string()->view());
   set_raw(state, table_at(state, index), value_at(state, -2));
   drop(state, 1);
 }

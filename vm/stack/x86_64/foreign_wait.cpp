@@ -1,4 +1,4 @@
-#include "debugger/foreign_wait.h"
+#include "vm/stack/foreign_wait.h"
 
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -9,7 +9,7 @@
 #include "vm/stack/walker.h"
 #include "vm/support/one_of.h"
 
-namespace weft::debugger {
+namespace weft {
 namespace {
 
 constexpr uint8_t kSyscall[] = {0x0f, 0x05}, kMoveToEax = 0xb8;
@@ -63,4 +63,4 @@ void resume_wait(void* signal_context) {
   registers[REG_RIP] -= sizeof kSyscall;
 }
 
-}  // namespace weft::debugger
+}  // namespace weft
