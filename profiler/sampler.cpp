@@ -11,7 +11,8 @@
 namespace weft::profiler {
 namespace {
 
-constexpr uint64_t kSearchStepsPerSample = 1000;
+// A step takes about a tenth of a microsecond, as it misses the cache.
+constexpr uint64_t kFreeSearchSteps = 20'000, kSearchStepsPerSample = 40;
 
 bool holds(const Code& code, const Instruction* instruction) {
   return instruction >= code.instructions && instruction < code.instructions + code.instruction_count;
@@ -116,7 +117,7 @@ class Sampler final : public StackSampler {
     if (auto after = profiled_code_.upper_bound(instruction); after != profiled_code_.begin()) {
       if (const Code* before = std::prev(after)->second; holds(*before, instruction)) return before;
     }
-    if (profile_.samples * kSearchStepsPerSample < search_steps_) return nullptr;
+    if (kFreeSearchSteps + profile_.samples * kSearchStepsPerSample < search_steps_) return nullptr;
     const Code* code = runtime_.first_code;
     for (; code != nullptr && !holds(*code, instruction); code = code->next) search_steps_++;
     return code;
