@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <set>
@@ -13,7 +12,7 @@
 namespace weft::profiler::sample_timers {
 namespace {
 
-constexpr std::chrono::microseconds kInterval{1000};
+constexpr std::chrono::microseconds kPaused{0};
 
 struct Timer;
 
@@ -41,15 +40,17 @@ struct Timer {
     is_started = false;
   }
 
-  bool set(std::chrono::microseconds interval) const {
-    long nanoseconds = std::chrono::nanoseconds(interval).count();
+  bool set(std::chrono::microseconds wanted) {
+    interval = wanted;
+    long nanoseconds = std::chrono::nanoseconds(wanted).count();
     itimerspec period{{0, nanoseconds}, {0, nanoseconds}};
     return exists && timer_settime(id, 0, &period, nullptr) == 0;
   }
 
   timer_t id{};
+  std::atomic<std::chrono::microseconds> interval{};
   bool exists = false;
-  std::atomic<bool> is_started = false, is_paused = false;
+  std::atomic<bool> is_started = false;
 };
 
 thread_local Timer timer;
@@ -57,7 +58,8 @@ thread_local Timer timer;
 }  // namespace
 
 void start_for_this_thread(Handler handler, Counting counting) {
-  if (timer.is_started) return resume_for_this_thread();
+  if (timer.interval.load() == kPaused) set_interval_for_this_thread(kFirstInterval);
+  if (timer.is_started) return;
   std::lock_guard lock(running().mutex);
   running().timers.insert(&timer);
   timer.is_started = true;
@@ -69,17 +71,17 @@ void start_for_this_thread(Handler handler, Counting counting) {
   event._sigev_un._tid = gettid();
   clockid_t clock = counting == Counting::WallTime ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
   timer.exists = timer_create(clock, &event, &timer.id) == 0;
-  if (!timer.set(kInterval)) std::perror("weft: cannot start the sampler's timer");
+  if (!timer.set(kFirstInterval)) std::perror("weft: cannot start the sampler's timer");
+}
+
+void set_interval_for_this_thread(std::chrono::microseconds interval) {
+  if (interval == timer.interval.load()) return;
+  std::lock_guard lock(running().mutex);
+  if (timer.is_started) timer.set(interval);
 }
 
 void pause_for_this_thread() {
-  if (timer.is_started) timer.is_paused = timer.set({});
-}
-
-void resume_for_this_thread() {
-  if (!timer.is_paused.exchange(false)) return;
-  std::lock_guard lock(running().mutex);
-  if (timer.is_started) timer.set(kInterval);
+  if (timer.is_started) timer.set(kPaused);
 }
 
 void stop_all() {

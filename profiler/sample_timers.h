@@ -1,6 +1,7 @@
 // A timer for each system thread that runs script, which sends it SIGPROF.
 #pragma once
 
+#include <chrono>
 #include <csignal>
 
 namespace weft::profiler::sample_timers {
@@ -11,9 +12,11 @@ using Handler = void (*)(int, siginfo_t*, void*);
 // usually 4 ms apart.
 enum class Counting : bool { WallTime, ProcessorTime };
 
-void start_for_this_thread(Handler handler, Counting counting);  // Unless it has one. It ends with the thread.
-void pause_for_this_thread();                                    // Safe in the handler.
-void resume_for_this_thread();                                   // If it is paused.
+constexpr std::chrono::microseconds kFirstInterval{1000};
+
+void start_for_this_thread(Handler handler, Counting counting);         // Unless it has one. It ends with the thread.
+void set_interval_for_this_thread(std::chrono::microseconds interval);  // Less than a second.
+void pause_for_this_thread();                                           // Until either of those. Safe in the handler.
 void stop_all();
 
 }  // namespace weft::profiler::sample_timers

@@ -14,6 +14,13 @@ namespace {
 // A step takes about a tenth of a microsecond, as it misses the cache.
 constexpr uint64_t kFreeSearchSteps = 20'000, kSearchStepsPerSample = 40;
 
+// Each signal costs some tens of microseconds, and a long run has samples to spare. A sample weighs the time since the
+// last.
+std::chrono::microseconds interval_after(uint64_t samples) {
+  constexpr uint64_t kSamplesPerStep = 200, kMostSteps = 4;
+  return sample_timers::kFirstInterval * static_cast<int>(1 + std::min(samples / kSamplesPerStep, kMostSteps));
+}
+
 bool holds(const Code& code, const Instruction* instruction) {
   return instruction >= code.instructions && instruction < code.instructions + code.instruction_count;
 }
@@ -32,7 +39,7 @@ class Sampler final : public StackSampler {
       Ticks earlier = std::exchange(uncharged_, 0) / count, elapsed = peek_elapsed() / count;
       for (const Signal& signal : std::span(signals_).first(count)) record(signal, earlier, elapsed);
     }
-    sample_timers::resume_for_this_thread();
+    sample_timers::set_interval_for_this_thread(interval_after(profile_.samples));
     is_busy_ = false;
   }
 
