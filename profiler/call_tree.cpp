@@ -84,6 +84,7 @@ void CallTree::absorb(const CallTree& other, std::span<const uint32_t> numbers) 
     for (size_t tier = 0; tier < ours.by_tier.size(); tier++) ours.by_tier[tier] += theirs.by_tier[tier];
     for (const auto& [line, time] : theirs.by_line) ours.by_line[line] += time;
     ours.overhead += theirs.overhead;
+    ours.off_processor += theirs.off_processor;
   }
   // The other tree has kept its own depth within bounds, so only the number of nodes can pass a limit here.
   std::vector<Node*> twins;

@@ -36,6 +36,7 @@ struct ProfiledFunction {
   std::array<Ticks, 3> by_tier{};
   std::map<Line, Ticks> by_line;  // From a sampler.
   Ticks overhead = 0;             // What it cost to trace. That has been subtracted.
+  Ticks off_processor = 0;        // A guess at the part of its self time for which the system ran something else.
 };
 
 // One that has no name is called after what it is passed to: "table.sort callback".

@@ -10,10 +10,12 @@ namespace weft::profiler {
 // being optimized with its caller. So where more was subtracted than remains, the rest is not to be trusted either. A
 // time that is too small to mislead anyone is not worth a mark.
 bool Profile::is_mostly_overhead(const CallTree::Row& row) const {
-  constexpr Ticks kPartsOfTotal = 200;
+  constexpr Ticks kMostSelfPerOverhead = 10, kPartsOfTotal = 200;
   constexpr double kLeastMilliseconds = 1;
-  return tree.functions[row.function].overhead > row.self && row.self * kPartsOfTotal >= total() &&
-         clock.milliseconds(row.self) >= kLeastMilliseconds;
+  const ProfiledFunction& function = tree.functions[row.function];
+  Ticks worked = row.self - std::min(row.self, function.off_processor);
+  return function.overhead > worked && function.overhead * kMostSelfPerOverhead > row.self &&
+         row.self * kPartsOfTotal >= total() && clock.milliseconds(row.self) >= kLeastMilliseconds;
 }
 
 Recording::Recording(std::vector<std::unique_ptr<Listener>> listeners, Method method)

@@ -91,13 +91,16 @@ class Tracer final : public Recorder {
 
   // A long one that was glimpsed in the tracer is time for which the system gave the processor to something else.
   [[gnu::noinline]] void look_at_stretch(Ticks elapsed) {
-    bool was_in_tracer = glimpse_.exchange(Glimpse::None) == Glimpse::OfTracer;
+    Glimpse glimpse = glimpse_.exchange(Glimpse::None);
+    bool was_in_tracer = glimpse == Glimpse::OfTracer;
     Node& node = *top().node;
     if (elapsed <= kLongStretch) return overhead_.note_glimpse(node.function, was_in_tracer);
     (was_in_tracer ? profile_.overhead : node.in_long_stretches) += elapsed;
+    ProfiledFunction& function = profile_.tree.functions[node.function];
+    if (glimpse == Glimpse::None && !function.file.empty()) function.off_processor += elapsed;  // A script cannot wait.
     if (!was_in_tracer) return;
     node.self -= elapsed;
-    profile_.tree.functions[node.function].overhead += elapsed;
+    function.overhead += elapsed;
   }
 
   // They have the address of the frame that they wait for, and so end with it.

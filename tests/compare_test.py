@@ -166,7 +166,8 @@ fs.promises.writeFile(`t${process.pid}`, "y").then(() => fs.promises.rename(`t${
 
     def test_a_difference_in_a_file_is_narrowed_down(self) -> None:
         for mode in "w", "a":
-            table = self.compare("tier.lua", KNOWS_ITS_TIER + f"io.open('out', '{mode}'):write('same\\n', kind, '\\n')", 3)
+            table = self.compare("tier.lua",
+                                 KNOWS_ITS_TIER + f"io.open('out', '{mode}'):write('same\\n', kind, '\\n')", 3)
             self.assertEqual(table["difference"], {
                 "jit": "baseline", "place": "line 2 of the file out", "expected": "interpreted", "actual": "baseline",
                 "functions": ["tier.lua:3 culprit"]})
@@ -174,13 +175,15 @@ fs.promises.writeFile(`t${process.pid}`, "y").then(() => fs.promises.rename(`t${
     def test_a_difference_in_which_files_are_written(self) -> None:
         for ending, expected, actual in [("io.open(kind, 'w')", "interpreted", "baseline"),
                                          ("if kind == 'interpreted' then io.open('x', 'w') end", "x", "(no such file)"),
-                                         ("if kind ~= 'interpreted' then io.open('x', 'w') end", "(no such file)", "x")]:
+                                         ("if kind ~= 'interpreted' then io.open('x', 'w') end",
+                                          "(no such file)", "x")]:
             found = self.compare("tier.lua", KNOWS_ITS_TIER + ending, 3)["difference"]
             self.assertEqual((found["place"], found["expected"], found["actual"]),
                              ("which files are written", expected, actual))
 
     def test_a_large_file_is_compared_by_its_hash(self) -> None:
-        table = self.compare("tier.lua", KNOWS_ITS_TIER + "io.open('out', 'w'):write(('x'):rep(17 << 20), #kind % 10)", 3)
+        table = self.compare("tier.lua",
+                             KNOWS_ITS_TIER + "io.open('out', 'w'):write(('x'):rep(17 << 20), #kind % 10)", 3)
         self.assertRegex(table["difference"]["actual"], r"^\(17825793 bytes, whose hash is ")
 
     def test_caches_and_random_names_are_not_blamed_on_the_jit(self) -> None:
@@ -191,7 +194,8 @@ if not io.open 'cache' then io.open('cache', 'w') end"""
         name = table["files"][0]
         self.assertEqual(table["unsteady"], [f"the name of the file {name}", f"line 1 of the file {name}",
                                              "the file cache, which not every run writes"])
-        self.assertIn("line 2 of the file named", self.compare("a.lua", KNOWS_ITS_TIER + unsteady, 3)["difference"]["place"])
+        self.assertIn("line 2 of the file named",
+                      self.compare("a.lua", KNOWS_ITS_TIER + unsteady, 3)["difference"]["place"])
 
 
 class ExplainTest(CommandTest):

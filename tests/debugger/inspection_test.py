@@ -64,7 +64,8 @@ class InspectionTest(DebuggerTest):
         for script in self.nested():
             client = self.launch(script, "stop")
             scopes = client.scopes(1)
-            self.assertEqual([scope["name"] for scope in scopes], ["Block", "Block", "Local", "Closure", "Enclosing", "Globals"])
+            self.assertEqual([scope["name"] for scope in scopes],
+                             ["Block", "Block", "Local", "Closure", "Enclosing", "Globals"])
             self.assertEqual([scope["expensive"] for scope in scopes], [False] * 4 + [True] * 2)
             inner, loop, local, closure = (client.children(scope) for scope in scopes[:4])
             self.assertEqual((inner, loop), ({"parameter": "5"}, {"index": "1"}))

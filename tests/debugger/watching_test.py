@@ -127,7 +127,8 @@ class WatchingTest(DebuggerTest):
         for name, text in (
                 ("exit.js", "process.on('exit', () => console.log('clean'));\nlet a = 1; // @stop\nconsole.log(a);"),
                 ("signal.js", "const timer = setInterval(() => {}, 1e5);\n"
-                              "process.on('SIGTERM', () => (console.log('clean'), clearInterval(timer)));\n0; // @stop"),
+                              "process.on('SIGTERM', () => (console.log('clean'), clearInterval(timer)));\n"
+                              "0; // @stop"),
                 ("main.lua", "local a = setmetatable({}, { __gc = function() print 'clean' end })\nprint(a) -- @stop")):
             client = self.launch(self.script(name, text), "stop")
             client.ask("terminate")

@@ -131,7 +131,8 @@ def annotations_in(text: str) -> dict[int, str]:
 
 
 def map_comment(mappings: str, sources: dict[str, str]) -> str:
-    text = json.dumps({"version": 3, "mappings": mappings, "sources": [*sources], "sourcesContent": [*sources.values()]})
+    text = json.dumps({"version": 3, "mappings": mappings, "sources": [*sources],
+                       "sourcesContent": [*sources.values()]})
     return "# sourceMappingURL=data:application/json;base64," + base64.b64encode(text.encode()).decode()
 
 
@@ -171,7 +172,8 @@ class CountsTest(CoverageCase):
         for name, text in ("a.lua", LUA), ("a.js", JAVASCRIPT), ("a.mjs", JAVASCRIPT):
             for mode in MODES:
                 with self.subTest(name=name, mode=mode):
-                    self.assertEqual(self.cover(*mode, self.write(name, text))[name].annotations(), annotations_in(text))
+                    self.assertEqual(self.cover(*mode, self.write(name, text))[name].annotations(),
+                                     annotations_in(text))
 
     def test_optimized_code_counts_and_stays_optimized(self) -> None:
         self.write("hot.lua", "local function add(a, b)\n  if a > 0 then return a + b end\nend\n"
@@ -192,7 +194,8 @@ class CountsTest(CoverageCase):
         self.write("node_modules/other/index.js", TWICE)
         self.write("lua_modules/other.lua", LUA_TWICE)
         self.write("main.js", "require('node:events'); require('./lua_modules/other.lua');\n"
-                              "require('./twice.lua')(require('other')(1));\neval('1;\\n2;\\n3;\\n4'); Function('5')();")
+                              "require('./twice.lua')(require('other')(1));\n"
+                              "eval('1;\\n2;\\n3;\\n4'); Function('5')();")
         self.assertEqual({name: record.lines for name, record in self.cover("main.js").items()},
                          {"main.js": {1: 1, 2: 1, 3: 1}, "twice.lua": {1: 1, 2: 1}})
 
@@ -336,7 +339,8 @@ class FormatsTest(CoverageCase):
                                (["--coverage", "--compare"], "--compare cannot be combined with --coverage")]:
             result = self.weft(*words, "a.lua", status=2)
             self.assertEqual((result.stdout, message in result.stderr), ("", True), result.stderr)
-        self.assertIn("cannot make a folder in /none", self.weft("--coverage", "a.lua", status=2, TMPDIR="/none").stderr)
+        self.assertIn("cannot make a folder in /none",
+                      self.weft("--coverage", "a.lua", status=2, TMPDIR="/none").stderr)
 
     def test_a_full_disk_is_a_failure(self) -> None:
         (self.folder / "full.lcov").symlink_to("/dev/full")

@@ -25,7 +25,8 @@ function checkout() {
 # In generated text, <LINE> or <LINE NAME> says where what follows came from.
 GENERATED = {
     "js": "<1>const s=Array.from({length:9},(_,w)=>({['k'+w]:0,w}));<3>class <3 Basket>b{<4>weigh(n){"
-          "<5>for(let i=0;i<n;i++)<6>globalThis.l=[s[i%9].w]<7>}}<9>function <9 checkout>c(){<10>(new b).weigh(1e6)}c()",
+          "<5>for(let i=0;i<n;i++)<6>globalThis.l=[s[i%9].w]<7>}}"
+          "<9>function <9 checkout>c(){<10>(new b).weigh(1e6)}c()",
     "lua": "<1>local s, b = {}, {} for w = 0, 8 do s[w] = load('return { k' .. w .. ' = 0, w = 1 }')() end\n"
            "<4>function <3 Basket>b.weigh(n)\n<5>for i = 1, n do\n<6>l = { s[i % 9].w }\n<7>end end\n"
            "<9>local function <9 checkout>c()\n<10>b.weigh(1e6) end c()"}
@@ -97,7 +98,8 @@ class AwaitTest(ToolCase):
             with self.subTest(option=option, tier=tier):
                 self.weft(tier, f"{option}=a.folded", program("awaiting.js"))
                 stacks = re.sub(r" \(\S+:\d+\)", "", self.text_of("a.folded"))
-                self.assertEqual(set(re.findall(r"(?m)^(.*;inner);work", stacks)), {"main;first;inner", "main;second;inner"})
+                self.assertEqual(set(re.findall(r"(?m)^(.*;inner);work", stacks)),
+                                 {"main;first;inner", "main;second;inner"})
 
     def test_waiting_is_no_call(self) -> None:
         for tier in TIERS:

@@ -180,7 +180,8 @@ class TracerTest(ToolCase):
             heavy(1)"""
         rows = self.table("-e", source)
         self.assertFalse(rows["heavy"].is_mostly_overhead)
-        self.assertEqual({name for name, row in rows.items() if row.is_mostly_overhead} - {"(top level)", "tiny"}, set())
+        self.assertEqual({name for name, row in rows.items() if row.is_mostly_overhead} - {"(top level)", "tiny"},
+                         set())
         self.assertIn("* mostly the cost of measuring", self.text_of("table.txt"))
 
     def test_totals_that_lack_the_other_paths_are_said_to(self) -> None:

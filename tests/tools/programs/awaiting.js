@@ -1,6 +1,8 @@
 // One function works after an `await`, for two different callers.
 function work(x) {
-  for (const start = Date.now(); Date.now() < start + 40; ) globalThis.last = [x++];
+  // It counts the clock's steps, so that a long pause or a compilation takes only one.
+  for (let step = 0; step < 50; step++)
+    for (const start = Date.now(); Date.now() === start; ) globalThis.last = [x++];
 }
 async function inner() {
   await new Promise(setImmediate);
