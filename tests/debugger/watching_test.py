@@ -3,6 +3,7 @@
 import os
 import time
 from pathlib import Path
+from typing import Any
 
 from client import Client
 from support import DebuggerTest
@@ -79,7 +80,8 @@ class WatchingTest(DebuggerTest):
               return item; // @body
             });
             console.log("done"); // @after""")
-        for options, first in ({}, (script, "body")), ({"skipFiles": []}, (package, "loop")):
+        cases: list[tuple[dict[str, Any], Any]] = [({}, (script, "body")), ({"skipFiles": []}, (package, "loop"))]
+        for options, first in cases:
             client = self.prepare(script, **options)
             client.ask("setBreakpoints", source={"path": script.path}, breakpoints=[{"line": 1}])
             client.ask("configurationDone")

@@ -113,8 +113,8 @@ class AttachTest(ToolCase):
 
     def test_no_attach_shuts_all_out(self) -> None:
         worker = self.program("--no-attach", "-e", WORKER)
-        for words in [], ["--sample"], ["--heap-snapshot=a.heapsnapshot"]:
-            self.assertEqual(self.take(worker, *words, status=1),
+        for option in "--log=error", "--sample", "--heap-snapshot=a.heapsnapshot":
+            self.assertEqual(self.take(worker, option, status=1),
                              f"weft: process {worker.pid} was started with --no-attach\n")
         self.assert_ends_undisturbed(worker)
 
