@@ -37,7 +37,10 @@ return M
 `,
 };
 
-const IDLE = { "idle.js": "globalThis.state = { turns: 0 };\nprocess.stdin.on('data', () => {\n  state.turns++; // @turn\n});\nconsole.log('ready');" };
+const IDLE = {
+  "idle.js": "globalThis.state = { turns: 0 };\n" +
+    "process.stdin.on('data', () => {\n  state.turns++; // @turn\n});\nconsole.log('ready');",
+};
 
 async function idle(context) {
   const program = await new Program(context, IDLE).start(["--inspect=0", "idle.js"]);
@@ -93,7 +96,8 @@ test("frames, scopes and values of both languages", async (context) => {
   const { items } = await program.properties(caller.this);
   same([items.subtype, items.description, (await program.properties(items)).length.value], ["array", "Array(2)", 2]);
   same((await program.properties(caller.this, { accessorPropertiesOnly: true })).size.get.type, "function");
-  program.assertAt("due", { ...(await program.properties(await program.evaluate("M.price")))["[[FunctionLocation]]"].value, lineNumber: program.place("due").lineNumber });
+  const price = await program.properties(await program.evaluate("M.price"));
+  program.assertAt("due", { ...price["[[FunctionLocation]]"].value, lineNumber: program.place("due").lineNumber });
 
   const { callFrameId } = program.frame;
   await Debugger.setVariableValue({ callFrameId, scopeNumber: 0, variableName: "due", newValue: { value: 60 } });
@@ -133,7 +137,8 @@ test("patterns, conditions and log points", async (context) => {
 });
 
 test("a generated file shows as its original", async (context) => {
-  const original = "// A comment that the generator drops.\n\nconst answer: number = 42;\nconsole.log(answer); // @show\n";
+  const original =
+    "// A comment that the generator drops.\n\nconst answer: number = 42;\nconsole.log(answer); // @show\n";
   const map = { version: 3, sources: ["src/a.ts"], names: [], mappings: "AAEA;AACA" };
   const program = new Program(context, {
     "a.js": "const answer = 42;\nconsole.log(answer);\n//# sourceMappingURL=a.js.map\n",
@@ -186,7 +191,8 @@ test("the console of a program that is running", async (context) => {
   const value = async (expression, options) =>
     (await Runtime.evaluate({ expression, returnByValue: true, ...options })).result.value;
   await value("const os = require('os'); let count = 1");
-  same(await value("({ list: [++count, null, 'é😀'], eol: os.EOL, gone: undefined })"), { list: [2, null, "é😀"], eol: "\n" });
+  same(await value("({ list: [++count, null, 'é😀'], eol: os.EOL, gone: undefined })"),
+    { list: [2, null, "é😀"], eol: "\n" });
   same(await value("typeof globalThis['req' + 'uire']"), "undefined");
   same(await value("await new Promise((resolve) => setTimeout(resolve, 5, count))", { replMode: true }), 2);
   const waiting = value("new Promise((resolve) => (globalThis.release = resolve))", { awaitPromise: true });
@@ -217,7 +223,8 @@ test("what both languages print", async (context) => {
   await rejects(Runtime.callFunctionOn({ functionDeclaration: "() => 1", executionContextId: 1 }), /not loaded/);
   await program.go("Runtime.runIfWaitingForDebugger");
   await program.client.Debugger.resume();
-  const [first, second] = [await program.event("Runtime.consoleAPICalled"), await program.event("Runtime.consoleAPICalled")];
+  const first = await program.event("Runtime.consoleAPICalled");
+  const second = await program.event("Runtime.consoleAPICalled");
   same([first.type, first.args[0].value, first.args[1].preview.properties],
     ["log", "100%%s", [{ name: "size", type: "number", value: "1" }]]);
   program.assertAt("lua", first.stackTrace.callFrames[0]);
@@ -317,7 +324,8 @@ test("bad requests are refused, and the session goes on", async (context) => {
   const program = await idle(context);
   for (const [method, parameters, message] of [
     ["Page.enable", {}, /no method/], ["Debugger.resume", {}, /not paused/],
-    ["Debugger.getScriptSource", { scriptId: "99" }, /no script/], ["Runtime.getProperties", { objectId: 1 }, /no object/],
+    ["Debugger.getScriptSource", { scriptId: "99" }, /no script/],
+    ["Runtime.getProperties", { objectId: 1 }, /no object/],
     ["Runtime.getProperties", { objectId: "scope:1:1" }, /not of this pause/],
     ["Debugger.setBreakpointByUrl", { urlRegex: "(", lineNumber: 0 }, /no regular expression/],
     ["Debugger.setBreakpointByUrl", { url: "a.js", lineNumber: -1 }, /lineNumber/],
@@ -327,7 +335,8 @@ test("bad requests are refused, and the session goes on", async (context) => {
   const { domains } = program.client.protocol;
   for (const { domain, commands } of domains.filter((each) => each.domain !== "HeapProfiler")) {
     for (const { name } of commands.filter((each) => each.name !== "pause"))
-      await program.client.send(`${domain}.${name}`, { start: 1, location: [], arguments: [7] }).catch((error) => same(error.response.code, -32000));
+      await program.client.send(`${domain}.${name}`, { start: 1, location: [], arguments: [7] })
+        .catch((error) => same(error.response.code, -32000));
   }
   const socket = net.connect(program.port, "127.0.0.1");
   socket.write("\x00\xff no request\r\n\r\n"); // Not `end`: a socket that is closing has no owner to admit.
