@@ -60,7 +60,7 @@ CallTree::Node& CallTree::add_child(Node& parent, const void* key, uint32_t func
   }
   if (nodes_.size() < kMaxNodes && parent.depth < 2 * kMaxDepth) return link(parent, key, function);
   if (other_root_ == nullptr)
-    other_root_ = &link(root(), this, add_function({.name = "(other paths)", .language = "runtime"}));
+    other_root_ = &link(root(), this, add_function({.name = kOtherPaths, .language = "runtime"}));
   other_paths_.resize(functions.size());
   if (other_paths_[function] == nullptr) other_paths_[function] = &link(*other_root_, key, function);
   return *other_paths_[function];
@@ -84,6 +84,7 @@ void CallTree::absorb(const CallTree& other, std::span<const uint32_t> numbers) 
     for (size_t tier = 0; tier < ours.by_tier.size(); tier++) ours.by_tier[tier] += theirs.by_tier[tier];
     for (const auto& [line, time] : theirs.by_line) ours.by_line[line] += time;
     ours.overhead += theirs.overhead;
+    ours.off_processor += theirs.off_processor;
   }
   // The other tree has kept its own depth within bounds, so only the number of nodes can pass a limit here.
   std::vector<Node*> twins;

@@ -12,6 +12,8 @@
 namespace weft::profiler::sample_timers {
 namespace {
 
+constexpr std::chrono::microseconds kPaused{0};
+
 struct Timer;
 
 struct Running {
@@ -46,7 +48,7 @@ struct Timer {
   }
 
   timer_t id{};
-  std::chrono::microseconds interval{};
+  std::atomic<std::chrono::microseconds> interval{};
   bool exists = false;
   std::atomic<bool> is_started = false;
 };
@@ -56,6 +58,7 @@ thread_local Timer timer;
 }  // namespace
 
 void start_for_this_thread(Handler handler, Counting counting) {
+  if (timer.interval.load() == kPaused) set_interval_for_this_thread(kFirstInterval);
   if (timer.is_started) return;
   std::lock_guard lock(running().mutex);
   running().timers.insert(&timer);
@@ -72,9 +75,13 @@ void start_for_this_thread(Handler handler, Counting counting) {
 }
 
 void set_interval_for_this_thread(std::chrono::microseconds interval) {
-  if (interval == timer.interval) return;
+  if (interval == timer.interval.load()) return;
   std::lock_guard lock(running().mutex);
   if (timer.is_started) timer.set(interval);
+}
+
+void pause_for_this_thread() {
+  if (timer.is_started) timer.set(kPaused);
 }
 
 void stop_all() {

@@ -16,6 +16,7 @@ constexpr std::chrono::microseconds kFirstInterval{1000};
 
 void start_for_this_thread(Handler handler, Counting counting);         // Unless it has one. It ends with the thread.
 void set_interval_for_this_thread(std::chrono::microseconds interval);  // Less than a second.
+void pause_for_this_thread();                                           // Until either of those. Safe in the handler.
 void stop_all();
 
 }  // namespace weft::profiler::sample_timers

@@ -5,12 +5,21 @@
 #include "profiler/sample_timers.h"
 #include "profiler/stack_sampler.h"
 #include "vm/bytecode/code.h"
+#include "vm/stack/foreign_wait.h"
 #include "vm/stack/x86_64/interrupted.h"
 
 namespace weft::profiler {
 namespace {
 
-constexpr uint64_t kSearchStepsPerSample = 1000;
+// A step takes about a tenth of a microsecond, as it misses the cache.
+constexpr uint64_t kFreeSearchSteps = 20'000, kSearchStepsPerSample = 40;
+
+// Each signal costs some tens of microseconds, and a long run has samples to spare. A sample weighs the time since the
+// last.
+std::chrono::microseconds interval_after(uint64_t samples) {
+  constexpr uint64_t kSamplesPerStep = 200, kMostSteps = 4;
+  return sample_timers::kFirstInterval * static_cast<int>(1 + std::min(samples / kSamplesPerStep, kMostSteps));
+}
 
 bool holds(const Code& code, const Instruction* instruction) {
   return instruction >= code.instructions && instruction < code.instructions + code.instruction_count;
@@ -30,6 +39,7 @@ class Sampler final : public StackSampler {
       Ticks earlier = std::exchange(uncharged_, 0) / count, elapsed = peek_elapsed() / count;
       for (const Signal& signal : std::span(signals_).first(count)) record(signal, earlier, elapsed);
     }
+    sample_timers::set_interval_for_this_thread(interval_after(profile_.samples));
     is_busy_ = false;
   }
 
@@ -40,6 +50,11 @@ class Sampler final : public StackSampler {
     const void* top_of_stack;
     NativeCallers callers;
   };
+
+  // A program that is still waiting has come to no poll since its last signal.
+  void on_detach() override {
+    if (running_thread == runtime_.current_thread) on_sample(*running_thread, nullptr);
+  }
 
   void settle_time() override { uncharged_ += take_elapsed(); }
   void on_resume() override { sample_timers::start_for_this_thread(on_signal, sample_timers::Counting::WallTime); }
@@ -72,6 +87,11 @@ class Sampler final : public StackSampler {
         interrupted.address, static_cast<const Instruction*>(interrupted.third_argument), interrupted.top_of_stack(),
         find_native_callers(interrupted.stack_pointer, interrupted.frame_pointer)};
     sampler.ask_for_sample();
+    // A C module may not expect EINTR, so its call is made again. That may start a timeout anew, so no signal may
+    // follow.
+    if (thread_in_foreign_wait(context) == nullptr) return;
+    sample_timers::pause_for_this_thread();
+    resume_wait(context);
   }
 
   // The earlier time has passed on a timeline already.
@@ -104,7 +124,7 @@ class Sampler final : public StackSampler {
     if (auto after = profiled_code_.upper_bound(instruction); after != profiled_code_.begin()) {
       if (const Code* before = std::prev(after)->second; holds(*before, instruction)) return before;
     }
-    if (profile_.samples * kSearchStepsPerSample < search_steps_) return nullptr;
+    if (kFreeSearchSteps + profile_.samples * kSearchStepsPerSample < search_steps_) return nullptr;
     const Code* code = runtime_.first_code;
     for (; code != nullptr && !holds(*code, instruction); code = code->next) search_steps_++;
     return code;

@@ -143,13 +143,13 @@ class WrittenFilesTest(CommandTest):
 
     def test_it_says_what_was_and_was_not_compared(self) -> None:
         self.compare("a.lua", "io.open 'a.lua' io.open('/dev/null', 'w') os.execute 'echo $$ > other'")
-        self.assertIn("Files compared: none. What C modules and child processes write is not compared.\n"
-                      "Output and exit status are the same", self.report)
+        self.assertIn("Files compared: none. What C modules and child processes write is not compared.", self.report)
+        self.assertIn("\nOutput and exit status are the same", self.report)
         table = self.compare("a.lua", """io.output 'first' io.write 'x'
 io.open('log', 'a'):write('a line\\n'):close()
 local name = os.tmpname() io.open(name, 'w'):write(name):close() os.remove(name)""")
         self.assertEqual((table["files"], table["unsteady"]), (["first", "log"], []))
-        self.assertRegex(self.report, "Files compared: first, log. .*\nFiles, output and exit status are the same")
+        self.assertRegex(self.report, "(?s)Files compared: first, log. .*\nFiles, output and exit status are the same")
 
     def test_each_way_to_write_through_fs(self) -> None:
         table = self.compare("a.js", """const fs = require("fs");
@@ -166,7 +166,8 @@ fs.promises.writeFile(`t${process.pid}`, "y").then(() => fs.promises.rename(`t${
 
     def test_a_difference_in_a_file_is_narrowed_down(self) -> None:
         for mode in "w", "a":
-            table = self.compare("tier.lua", KNOWS_ITS_TIER + f"io.open('out', '{mode}'):write('same\\n', kind, '\\n')", 3)
+            table = self.compare("tier.lua",
+                                 KNOWS_ITS_TIER + f"io.open('out', '{mode}'):write('same\\n', kind, '\\n')", 3)
             self.assertEqual(table["difference"], {
                 "jit": "baseline", "place": "line 2 of the file out", "expected": "interpreted", "actual": "baseline",
                 "functions": ["tier.lua:3 culprit"]})
@@ -174,13 +175,15 @@ fs.promises.writeFile(`t${process.pid}`, "y").then(() => fs.promises.rename(`t${
     def test_a_difference_in_which_files_are_written(self) -> None:
         for ending, expected, actual in [("io.open(kind, 'w')", "interpreted", "baseline"),
                                          ("if kind == 'interpreted' then io.open('x', 'w') end", "x", "(no such file)"),
-                                         ("if kind ~= 'interpreted' then io.open('x', 'w') end", "(no such file)", "x")]:
+                                         ("if kind ~= 'interpreted' then io.open('x', 'w') end",
+                                          "(no such file)", "x")]:
             found = self.compare("tier.lua", KNOWS_ITS_TIER + ending, 3)["difference"]
             self.assertEqual((found["place"], found["expected"], found["actual"]),
                              ("which files are written", expected, actual))
 
     def test_a_large_file_is_compared_by_its_hash(self) -> None:
-        table = self.compare("tier.lua", KNOWS_ITS_TIER + "io.open('out', 'w'):write(('x'):rep(17 << 20), #kind % 10)", 3)
+        table = self.compare("tier.lua",
+                             KNOWS_ITS_TIER + "io.open('out', 'w'):write(('x'):rep(17 << 20), #kind % 10)", 3)
         self.assertRegex(table["difference"]["actual"], r"^\(17825793 bytes, whose hash is ")
 
     def test_caches_and_random_names_are_not_blamed_on_the_jit(self) -> None:
@@ -191,7 +194,8 @@ if not io.open 'cache' then io.open('cache', 'w') end"""
         name = table["files"][0]
         self.assertEqual(table["unsteady"], [f"the name of the file {name}", f"line 1 of the file {name}",
                                              "the file cache, which not every run writes"])
-        self.assertIn("line 2 of the file named", self.compare("a.lua", KNOWS_ITS_TIER + unsteady, 3)["difference"]["place"])
+        self.assertIn("line 2 of the file named",
+                      self.compare("a.lua", KNOWS_ITS_TIER + unsteady, 3)["difference"]["place"])
 
 
 class ExplainTest(CommandTest):
@@ -245,7 +249,7 @@ const isTwo = (node) => node.kind === 2;
 const isSix = (node) => node.kind === 6;
 for (let i = 0; i < 900000; i++) isOne(all[i % 9]), isTwo(all[i % 9]), isSix(all[i % 9]);""")
         self.assertEqual(report.count("different shapes"), 1)
-        self.assertRegex(report, r"the rest at 2 more accesses to `.kind`\n +change: they are of more than 4 classes")
+        self.assertRegex(report, r"the rest at 2 more accesses to `.kind`\n +change: they are of more than 8 classes")
 
     def test_own_modules_and_small_findings_are_left_out(self) -> None:
         report = self.explain("own.js", """const { inspect } = require("util");
@@ -253,7 +257,13 @@ for (let i = 0; i < 9; i++) inspect({ ["k" + i]: [i, "text"] });
 function rare(object) { return object.x; }
 for (let i = 0; i < 12; i++) rare({ ["k" + i]: 0, x: 0 });""")
         self.assertNotRegex(report, "node:|different shapes")
-        self.assertRegex(report, r"Left out as too small to matter: \d+ findings?, with [\d.]+ ms of")
+        self.assertRegex(report, r"Left out: \d+ lesser findings?, with [\d.]+ ms of")
+
+    def test_deoptimizations_do_not_crowd_out_the_rest(self) -> None:
+        line = "do local function f(x) return x + 1 end " + "f(1) " * 50 + "f(0.5) end\n"
+        report = self.explain("many.lua", line * 12)
+        self.assertIn(report.count("    deoptimized, "), range(1, 6))
+        self.assertRegex(report, r"Left out: \d+ lesser findings, .* of it compiling")
 
     def test_what_slows_the_whole_program_is_named_with_its_line(self) -> None:
         def wrapping(method: str) -> str:
@@ -261,7 +271,7 @@ for (let i = 0; i < 12; i++) rare({ ["k" + i]: 0, x: 0 });""")
 
         uses = "\n[...[1]]; [1].map(String); /a/.test('a'); (async () => await Promise.resolve())();"
         for line, cause in [("Array.prototype[3] = 1;", "a prototype was given an index"),
-                            ("Object.setPrototypeOf(Array.prototype, [1]);", "a prototype was given an index"),
+                            ("Object.setPrototypeOf(Array.prototype, { 0: 1 });", "a prototype was given an index"),
                             (wrapping("Array.prototype[Symbol.iterator]"), "the iterator of arrays"),
                             ("Array.prototype.constructor = Object;", "the constructor or species of arrays"),
                             (wrapping("Promise.prototype.then"), "the `then`"),

@@ -77,7 +77,7 @@ class Box {                                         //> 1
   constructor(inner) {                              //> 300 Box=300
     if (inner) this.inner = inner;                  //> 300 150|150
   }
-  get depth() {                                     //> 300 Box.depth=300
+  get depth() {                                     //> 300 get depth=300
     return this.inner?.size || 0;                   //> 300 150|150 150|150
   }
 }
@@ -131,7 +131,8 @@ def annotations_in(text: str) -> dict[int, str]:
 
 
 def map_comment(mappings: str, sources: dict[str, str]) -> str:
-    text = json.dumps({"version": 3, "mappings": mappings, "sources": [*sources], "sourcesContent": [*sources.values()]})
+    text = json.dumps({"version": 3, "mappings": mappings, "sources": [*sources],
+                       "sourcesContent": [*sources.values()]})
     return "# sourceMappingURL=data:application/json;base64," + base64.b64encode(text.encode()).decode()
 
 
@@ -171,7 +172,8 @@ class CountsTest(CoverageCase):
         for name, text in ("a.lua", LUA), ("a.js", JAVASCRIPT), ("a.mjs", JAVASCRIPT):
             for mode in MODES:
                 with self.subTest(name=name, mode=mode):
-                    self.assertEqual(self.cover(*mode, self.write(name, text))[name].annotations(), annotations_in(text))
+                    self.assertEqual(self.cover(*mode, self.write(name, text))[name].annotations(),
+                                     annotations_in(text))
 
     def test_optimized_code_counts_and_stays_optimized(self) -> None:
         self.write("hot.lua", "local function add(a, b)\n  if a > 0 then return a + b end\nend\n"
@@ -192,7 +194,8 @@ class CountsTest(CoverageCase):
         self.write("node_modules/other/index.js", TWICE)
         self.write("lua_modules/other.lua", LUA_TWICE)
         self.write("main.js", "require('node:events'); require('./lua_modules/other.lua');\n"
-                              "require('./twice.lua')(require('other')(1));\neval('1;\\n2;\\n3;\\n4'); Function('5')();")
+                              "require('./twice.lua')(require('other')(1));\n"
+                              "eval('1;\\n2;\\n3;\\n4'); Function('5')();")
         self.assertEqual({name: record.lines for name, record in self.cover("main.js").items()},
                          {"main.js": {1: 1, 2: 1, 3: 1}, "twice.lua": {1: 1, 2: 1}})
 
@@ -305,8 +308,8 @@ class FormatsTest(CoverageCase):
         rows = [row.split() for row in self.weft("--coverage", "a.js").stderr.splitlines()]
         self.assertEqual(rows, [row.split() for row in ["file lines branches functions not run",
                                                         "a.js 31/34 91.1% 22/26 84.6% 5/7 71.4% 13-14, 48",
-                                                        "a.lua 26/28 92.8% 12/14 85.7% 3/5 60.0% 11, 36",
-                                                        "all 57/62 91.9% 34/40 85.0% 8/12 66.6%"]])
+                                                        "a.lua 27/29 93.1% 12/14 85.7% 3/5 60.0% 11, 36",
+                                                        "all 58/63 92.0% 34/40 85.0% 8/12 66.6%"]])
         self.assertIn("No file was covered", self.weft("--coverage", "-e", "").stderr)
 
     def test_genhtml_finds_the_same_totals(self) -> None:
@@ -336,7 +339,8 @@ class FormatsTest(CoverageCase):
                                (["--coverage", "--compare"], "--compare cannot be combined with --coverage")]:
             result = self.weft(*words, "a.lua", status=2)
             self.assertEqual((result.stdout, message in result.stderr), ("", True), result.stderr)
-        self.assertIn("cannot make a folder in /none", self.weft("--coverage", "a.lua", status=2, TMPDIR="/none").stderr)
+        self.assertIn("cannot make a folder in /none",
+                      self.weft("--coverage", "a.lua", status=2, TMPDIR="/none").stderr)
 
     def test_a_full_disk_is_a_failure(self) -> None:
         (self.folder / "full.lcov").symlink_to("/dev/full")

@@ -62,6 +62,19 @@ class AttachTest(ToolCase):
                 self.assertEqual(list((self.folder / "theirs").iterdir()), [])
                 self.assert_ends_undisturbed(worker)
 
+    def test_allocations_are_sampled_and_a_leak_is_seen_alive(self) -> None:
+        leaking = """local sessions, log = 10, {}
+            print "ready"
+            repeat log[math.random(1000)] = ("x"):rep(4000) until io.open "stop"
+            print(sessions)"""
+        for tier in TIERS[:4]:
+            with self.subTest(tier=tier):
+                worker = self.program(tier, "-e", leaking)
+                table = self.take(worker, "--sample-allocations", "--max-time=0.5")
+                self.assertIn("sampling the allocations of process", table)
+                self.assertRegex(table, r"Most still alive.*\n.*\n.*:3 +\(top level\) > string.rep")
+                self.assert_ends_undisturbed(worker)
+
     def test_an_idle_program_answers(self) -> None:
         for words in (["-e", "Kept = {} print 'ready' io.read()"],
                       ["--eval", "globalThis.Kept = {}; process.stdin.resume(); console.log('ready')"]):
@@ -100,8 +113,8 @@ class AttachTest(ToolCase):
 
     def test_no_attach_shuts_all_out(self) -> None:
         worker = self.program("--no-attach", "-e", WORKER)
-        for words in [], ["--sample"], ["--heap-snapshot=a.heapsnapshot"]:
-            self.assertEqual(self.take(worker, *words, status=1),
+        for option in "--log=error", "--sample", "--heap-snapshot=a.heapsnapshot":
+            self.assertEqual(self.take(worker, option, status=1),
                              f"weft: process {worker.pid} was started with --no-attach\n")
         self.assert_ends_undisturbed(worker)
 
