@@ -5,13 +5,14 @@ set -euo pipefail
 root=$(dirname "$(readlink -f "$0")")
 build=$root/build
 checked=$build/checked
+products=(weft libweft lua_stand_in)
 
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libssl-dev
   libedit-dev libmd-dev nlohmann-json3-dev liblua5.4-dev python3)
 packing_packages=(dpkg-dev file)
 test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind
-  lcov)
+  lcov pkgconf)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 node_packages=()
@@ -22,11 +23,11 @@ usage() {
   cat <<END
 usage: $0 COMMAND
   run [ARGUMENT...]    build, then run weft with the arguments
-  build                build build/weft
+  build                build build/weft, and the libraries in build/lib
   package              build, then make build/weft_VERSION_amd64.deb
   check-package        build a clone of HEAD, install it both ways, delete its build, and try each
   test [ARGUMENT...]   build build/checked/weft, which has assertions, and run the tests; the arguments go to ctest
-  test-release         build build/weft, and run the script tests once on that
+  test-release         do as build does, and run the script tests once on that
   lint                 check the formatting and run the linters
   lint-scripts         run only ESLint and luacheck, which need no build
 END
@@ -96,15 +97,15 @@ case $command in
     ;;
   build)
     configure
-    compile weft
+    compile "${products[@]}"
     ;;
   package)
     configure "${packing_packages[@]}"
-    compile weft
+    compile "${products[@]}"
     cd "$build" && exec cpack -G DEB
     ;;
   check-package)
-    install "${build_packages[@]}" "${packing_packages[@]}" git
+    install "${build_packages[@]}" "${packing_packages[@]}" git pkgconf
     CLONE=file://$root exec python3 -B "$root/tests/package_test.py"
     ;;
   test)
@@ -115,8 +116,8 @@ case $command in
     ;;
   test-release)
     configure "${test_packages[@]}"
-    compile weft c_modules
-    run_tests_in "$build" -R '\.(lua|js|mjs):on$|^command_line$'
+    compile "${products[@]}" c_modules embed_api_tests
+    run_tests_in "$build" -R '\.(lua|js|mjs):on$|^embed_api/.*:on$|^command_line$'
     ;;
   lint)
     configure "${lint_packages[@]}"

@@ -2,6 +2,20 @@
 include(GNUInstallDirs)
 install(TARGETS weft)
 
+# The pkg-config file and the CMake package find the rest from where they are, so an installation can be moved.
+install(TARGETS libweft EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ../vm/embed/api/weft.h ../vm/embed/api/weft.hpp TYPE INCLUDE)
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(weft.pc.in weft.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weft.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT weft NAMESPACE weft:: FILE weft-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weft-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+
+# Only a program that is pointed at this folder gets the stand-in in place of Debian's library.
+install(TARGETS lua_stand_in LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weft/lua5.4 NAMELINK_SKIP)
+
 configure_file(weft.1.in weft.1 @ONLY)
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/weft.1)
 execute_process(COMMAND gzip -9 --no-name --keep --force ${man_page} COMMAND_ERROR_IS_FATAL ANY)
@@ -34,4 +48,5 @@ hot code. It has a profiler and a debugger for both.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)  # It would offer the stand-in to other packages as liblua5.4.
 include(CPack)

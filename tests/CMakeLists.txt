@@ -70,6 +70,7 @@ add_script_tests(cases ${ALL_MODES})
 add_script_tests(node on gc)
 add_script_tests(c_api ${ALL_MODES})
 add_subdirectory(c_api)
+add_subdirectory(embed_api)
 add_script_tests(programs off baseline on quick)
 
 foreach(name command_line host system repl package manual compare stopping saved_files limits stacks

@@ -8,6 +8,7 @@ import gzip
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -15,6 +16,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = "share/doc/weft/examples/embed"
+EXAMPLE_OUTPUT = (ROOT / "examples/embed/host.out").read_text()
 MIXED_PROGRAM = """
 local square = require "js:./square.js"
 local function sum_squares(count)
@@ -47,8 +50,10 @@ class PackageTest(unittest.TestCase):
             output_of("git", "clone", url, clone)
             output_of(clone / "do", "build")
         build = clone / "build" if url else Path(os.environ["WEFT"]).resolve().parent
-        output_of("cpack", "-G", "DEB", "-B", cls.folder, folder=build)
-        output_of("cmake", "--install", build, "--prefix", cls.folder / "installed")
+        sooner = [] if url else ["-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd"]
+        output_of("cpack", "-G", "DEB", "-B", cls.folder, *sooner, folder=build)
+        output_of("cmake", "--install", build, "--prefix", cls.folder / "before moving")
+        (cls.folder / "before moving").rename(cls.folder / "installed")
         if url:
             shutil.rmtree(clone)
         [cls.package] = cls.folder.glob("weft_*.deb")
@@ -65,8 +70,45 @@ class PackageTest(unittest.TestCase):
             self.assertGreater(json.loads((self.folder / "figures.json").read_text())["jit"]["optimized_functions"], 0)
             self.assertRegex((self.folder / "flames.html").read_text(), "(?s)sum_squares.*squareInJavaScript")
 
-    def test_it_depends_on_the_c_library_alone(self) -> None:
-        self.assertRegex(output_of("dpkg-deb", "--field", self.package, "Depends"), r"^libc6 \(>= [\d.]+\)\n$")
+    def test_only_the_libraries_depend_on_more_than_the_c_library(self) -> None:
+        needed = re.findall(r"NEEDED.*\[(.*?)\.so", output_of("readelf", "--dynamic", self.prefixes[0] / "bin/weft"))
+        self.assertEqual(set(needed) - {"libm", "ld-linux-x86-64"}, {"libc"})
+        depends = re.findall(r"(\S+) \(", output_of("dpkg-deb", "--field", self.package, "Depends"))
+        self.assertEqual(set(depends) - {"libedit2", "libuv1", "libzstd1"}, {"libc6"})
+
+    def test_the_example_builds_with_pkg_config(self) -> None:
+        for prefix in self.prefixes:
+            [description] = prefix.glob("lib/**/pkgconfig/weft.pc")
+            flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", description))
+            host = self.folder / "host"
+            output_of("clang-19", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", prefix / EXAMPLE / "host.c",
+                      *flags, f"-Wl,-rpath,{description.parent.parent}", "-o", host)
+            self.assertEqual(output_of(host), EXAMPLE_OUTPUT)
+
+    def test_the_example_builds_with_find_package(self) -> None:
+        for prefix in self.prefixes:
+            build = self.folder / f"build-{prefix.name}"
+            output_of("cmake", "-G", "Ninja", "-S", prefix / EXAMPLE, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}",
+                      "-DCMAKE_C_COMPILER=clang-19")
+            output_of("cmake", "--build", build)
+            self.assertIn(str(prefix), output_of("ldd", build / "host"))
+            self.assertEqual(output_of(build / "host"), EXAMPLE_OUTPUT)
+
+    def test_the_library_exports_what_its_header_declares(self) -> None:
+        prefix = self.prefixes[0]
+        [library] = prefix.glob("lib/**/libweft.so.0")
+        exported = re.findall(r" ([^\s@]+)@", output_of("nm", "--dynamic", "--defined-only", library))
+        declared = re.findall(r"^WEFT_API .*? (weft_\w+)\(", (prefix / "include/weft.h").read_text(), re.M)
+        self.assertEqual({name for name in exported if not name.startswith(("lua", "WEFT_"))}, set(declared))
+        self.assertTrue((prefix / "include/weft.hpp").is_file())
+
+    def test_the_stand_in_is_in_a_folder_of_its_own(self) -> None:
+        for prefix in self.prefixes:
+            self.assertEqual([path.parts[-3:] for path in prefix.rglob("liblua*.so*")],
+                             [("weft", "lua5.4", "liblua5.4.so.0")])
+        self.assertEqual([path.name for path in (self.folder / "unpacked").iterdir()], ["usr"])
+        output_of("dpkg-deb", "--control", self.package, self.folder / "control")
+        self.assertEqual({path.name for path in (self.folder / "control").iterdir()}, {"control", "md5sums"})
 
     def test_it_is_stripped_but_for_the_c_api(self) -> None:
         executable = self.prefixes[0] / "bin/weft"

@@ -5,18 +5,20 @@
 
 namespace weft::embed {
 
-std::unique_ptr<Runtime> Runtime::create() {
+std::unique_ptr<Runtime> Runtime::create(std::optional<size_t> max_heap) {
   Engine& engine = Engine::get();
   // To make one cannot fail half-way, so it is begun only with memory in hand. The first goes without, to start sooner.
   if (engine.runtimes_made_ != 0 && !gc::spare_memory::hold()) return nullptr;
-  std::unique_ptr<Runtime> runtime(new Runtime(engine));
+  Options options = engine.options();
+  options.max_heap = max_heap.value_or(options.max_heap);
+  std::unique_ptr<Runtime> runtime(new Runtime(engine, options));
   if (!runtime->core_.has_stack()) return nullptr;
   engine.profiler.catch_up(runtime->core_);
   engine.debugger.add_runtime(runtime->core_);
   return runtime;
 }
 
-Runtime::Runtime(Engine& engine) : engine_(engine), core_(engine.options()) {
+Runtime::Runtime(Engine& engine, const Options& options) : engine_(engine), core_(options) {
   core_.number = weft::Runtime::kFirstNumber + engine.runtimes_made_++;
   if (engine.options().highest_tier != Tier::Interpreter) core_.jit = engine.compilers.make_jit(core_);
   core_.on_tools_call = [&engine](Thread& thread) {

@@ -14,7 +14,8 @@ class Engine;
 
 class Runtime {
  public:
-  static std::unique_ptr<Runtime> create();  // From any thread. Null if the system has no memory for it.
+  // From any thread. Null if the system has no memory for it. Its options are the engine's, but for a limit given here.
+  static std::unique_ptr<Runtime> create(std::optional<size_t> max_heap = {});
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
@@ -24,7 +25,7 @@ class Runtime {
   polyglot::Languages& offer_languages(polyglot::LuaOptions lua, js::node::HostOptions javascript);
 
  private:
-  explicit Runtime(Engine& engine);
+  Runtime(Engine& engine, const Options& options);
 
   Engine& engine_;
   std::optional<polyglot::Languages> languages_;  // Cells use it until the last has died.

@@ -11,6 +11,7 @@
 #include "vm/lua/binary_chunk.h"
 #include "vm/lua/compiler/strip.h"
 #include "vm/lua/state.h"
+#include "vm/support/grants.h"
 
 namespace weft::lua {
 namespace {
@@ -125,6 +126,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   auto failure = [path](std::string_view action, std::string_view why) {
     return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why)};
   };
+  if (!is_granted(kGrantFiles)) return failure("open", missing_grant("that", kGrantFiles));
   std::FILE* file = path ? std::fopen(path, "rb") : stdin;
   if (!file) return failure("open", std::strerror(errno));
   std::string bytes;

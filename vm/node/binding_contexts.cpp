@@ -7,6 +7,7 @@
 #include "vm/node/binding.h"
 #include "vm/node/context_global.h"
 #include "vm/node/watchdog.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -91,6 +92,9 @@ Result<Value> run(Thread& thread, Value description, bool has_own_jobs, bool dis
     return result.threw() && displays_errors ? show_source_line(thread) : result;
   };
   if (timeout == 0 && !breaks_on_interrupt) return body();
+  if (is_guest())
+    return throw_error(thread, Intrinsic::Error,
+                       "`timeout` and `breakOnSigint` need a signal handler, which an embedded weft does not install");
 
   // A signal's handler looks at it, so it cannot be on a coroutine's stack, which may be displaced.
   auto watchdog = std::make_unique<Watchdog>(thread, timeout, breaks_on_interrupt);

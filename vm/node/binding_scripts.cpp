@@ -9,6 +9,7 @@
 #include "vm/node/layout.h"
 #include "vm/node/missing_modules.h"
 #include "vm/node/proxies.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -61,7 +62,10 @@ Value named_keys(Thread& thread, Value value) {
 }
 
 // The milliseconds for which the event loop has waited.
-double idle_time(Thread& thread) { return static_cast<double>(uv_metrics_idle_time(Host::of(thread).loop.uv())) / 1e6; }
+double idle_time(Thread& thread) {
+  EventLoop& loop = Host::of(thread).loop;
+  return loop.prepare() == 0 ? static_cast<double>(uv_metrics_idle_time(loop.uv())) / 1e6 : 0;
+}
 
 size_t width_of(const std::string& text) { return display_width(text); }
 
@@ -152,6 +156,7 @@ constexpr Native kFunctions[] = {
     {"peekIterator", bound<peek_iterator>},
     {"inspect", bound<inspect_value>},
     {"isCoreModule", bound<is_core_module>},
+    {"isGuest", bound<is_guest>},
     {"load", bound<load>},
     {"loaderParts", bound<loader_parts>},
     {"modulePaths", bound<module_folders>},

@@ -6,6 +6,7 @@
 #include "vm/js/compiler/host_script.h"
 #include "vm/node/binding.h"
 #include "vm/node/embedded.h"
+#include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
 #include "vm/node/missing_modules.h"
 #include "vm/node/system/system.h"
@@ -67,12 +68,15 @@ Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>
 Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
-  for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, file_system_functions,
-                    path_functions, zlib_functions, script_functions, url_functions})
+  // These only compute, or go through the loader, which minds the grants itself.
+  for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, path_functions,
+                    zlib_functions, script_functions, url_functions})
     define_natives(thread, *binding, list());
-  for (auto list : {child_functions, machine_functions, process_state_functions, signal_functions, stream_functions,
-                    terminal_functions})
-    define_natives(thread, *binding, list());
+  define_granted_natives(thread, *binding, file_system_functions(), kGrantFiles);
+  define_granted_natives(thread, *binding, child_functions(), kGrantProcesses);
+  define_granted_natives(thread, *binding, stream_functions(), kGrantFiles | kGrantProcesses);
+  for (auto list : {machine_functions, process_state_functions, signal_functions, terminal_functions})
+    define_granted_natives(thread, *binding, list(), kGrantSystem);
   return binding;
 }
 

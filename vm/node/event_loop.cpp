@@ -9,6 +9,7 @@
 
 #include "vm/node/resources.h"
 #include "vm/node/system/standard_streams.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -43,18 +44,24 @@ EventLoop::EventLoop() = default;
 
 EventLoop::~EventLoop() { shut_down(); }
 
+int EventLoop::start() {
+  [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { fork_count++; });
+  StandardNumbersHeld held;
+  auto core = std::make_unique<Core>();
+  if (int failure = uv_loop_init(&core->loop)) return failure;
+  uv_loop_configure(&core->loop, UV_METRICS_IDLE_TIME);  // For performance.eventLoopUtilization.
+  uv_timer_init(&core->loop, &core->anchor);
+  core_ = std::move(core);
+  return 0;
+}
+
+int EventLoop::prepare() { return core_ || !is_guest() ? 0 : start(); }
+
 uv_loop_t* EventLoop::uv() {
-  if (!core_) {
-    [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { fork_count++; });
-    StandardNumbersHeld held;
-    core_ = std::make_unique<Core>();
-    if (int failure = uv_loop_init(&core_->loop)) {
-      std::fprintf(stderr, "weft: cannot start the event loop: %s\n", uv_strerror(failure));
-      std::fflush(nullptr);
-      std::_Exit(EXIT_FAILURE);
-    }
-    uv_loop_configure(&core_->loop, UV_METRICS_IDLE_TIME);  // For performance.eventLoopUtilization.
-    uv_timer_init(&core_->loop, &core_->anchor);
+  if (int failure = core_ ? 0 : start()) {
+    std::fprintf(stderr, "weft: cannot start the event loop: %s\n", uv_strerror(failure));
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
   }
   if (std::exchange(core_->known_fork_count, fork_count) != fork_count) {
     StandardNumbersHeld held;
@@ -113,7 +120,21 @@ bool EventLoop::is_alive() const {
   return loop.active_handles > 0 || loop.active_reqs.count > orphan_count_ || loop.closing_handles != nullptr;
 }
 
-std::optional<Task> EventLoop::next_task(std::span<const int> prompt) {
+bool EventLoop::has_work() const { return timers.has_immediates() || !events_.empty() || !closings_.empty(); }
+
+int EventLoop::milliseconds_to_wait() {
+  if (has_work()) return 0;
+  auto milliseconds = static_cast<int>(timers.milliseconds_to_next().value_or(INT_MAX));
+  if (core_) {
+    uv_loop_t* loop = uv();
+    uv_timer_start(&core_->anchor, [](uv_timer_t*) {}, INT_MAX, INT_MAX);
+    milliseconds = std::min(milliseconds, uv_backend_timeout(loop));
+    uv_timer_stop(&core_->anchor);
+  }
+  return milliseconds == INT_MAX ? -1 : milliseconds;
+}
+
+std::optional<Task> EventLoop::find_task(std::span<const int> prompt, bool waits) {
   if (core_) uv();
   while (true) {
     if (std::optional<Task> task = take_from_phase()) return task;
@@ -131,7 +152,7 @@ std::optional<Task> EventLoop::next_task(std::span<const int> prompt) {
         [[fallthrough]];
       case Phase::FirstTimers:
         phase_ = Phase::Poll;
-        if (!poll(prompt)) return std::nullopt;
+        if (!poll(prompt, waits) || !waits) return std::nullopt;
         if (is_poll_wanted()) return js::poll;
         break;
       case Phase::Poll:
@@ -174,11 +195,13 @@ std::optional<Task> EventLoop::take_event(std::deque<Event>& events) {
 }
 
 // Queues the events that have come, and waits for one if there is nothing else to do. False if the prompt has input.
-bool EventLoop::poll(std::span<const int> prompt) {
-  auto has_work = [&] { return timers.has_immediates() || !events_.empty() || !closings_.empty(); };
+bool EventLoop::poll(std::span<const int> prompt, bool waits) {
   if (!core_ && has_work()) return prompt.empty() || sleep(prompt, 0);
+  bool may_wait = waits && (!prompt.empty() || is_alive());
+  // A host may have many runtimes, and timers alone are not worth libuv's descriptors.
+  if (!core_ && is_guest())
+    return !may_wait || sleep(prompt, static_cast<int>(timers.milliseconds_to_next().value_or(INT_MAX)));
   uv_loop_t* loop = uv();
-  bool may_wait = !prompt.empty() || is_alive();
   uv_timer_start(&core_->anchor, [](uv_timer_t*) {}, INT_MAX, INT_MAX);
   uv_run(loop, UV_RUN_NOWAIT);
   bool goes_on = true;
@@ -200,6 +223,11 @@ bool EventLoop::sleep(std::span<const int> prompt, int milliseconds) {
   std::vector<pollfd> polled;
   for (int descriptor : prompt) polled.push_back({descriptor, POLLIN, 0});
   if (core_) polled.push_back({uv_backend_fd(&core_->loop), POLLIN, 0});
+  if (alarm_descriptor) {
+    constexpr int kMillisecondsWithoutAlarm = 10;
+    polled.push_back({alarm_descriptor(), POLLIN, 0});
+    if (polled.back().fd < 0) milliseconds = std::min(milliseconds, kMillisecondsWithoutAlarm);
+  }
   SignalsBlocked blocked;
   if (is_poll_wanted()) milliseconds = std::min(milliseconds, 1);  // A debugger may want every poll, for ever.
   timespec limit{milliseconds / 1000, milliseconds % 1000 * 1'000'000L};

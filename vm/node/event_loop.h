@@ -28,6 +28,8 @@ class EventLoop {
   ~EventLoop();
 
   uv_loop_s* uv();  // Made on first use. Ask each time, since it has to be mended after a fork.
+  // To fail to make it ends the process, which a guest must not. So call this first. Gives 0 or a negative errno.
+  int prepare();
 
   // Makes a resource, which the loop owns until it has completed or closed.
   template <class Kind, class... Details>
@@ -42,12 +44,17 @@ class EventLoop {
 
   // Waits for a task, and gives nothing if none can come. A prompt names the descriptors that it is waiting for: then
   // the loop goes on even if it is idle, and gives nothing as soon as one of them can be read.
-  std::optional<Task> next_task(std::span<const int> prompt = {});
+  std::optional<Task> next_task(std::span<const int> prompt = {}) { return find_task(prompt, true); }
+  // For a host that has a loop of its own. This gives nothing each time that it has looked for events.
+  std::optional<Task> next_task_without_waiting() { return find_task({}, false); }
+  int milliseconds_to_wait();  // How long that host may wait on libuv's descriptor. -1 is for ever.
   bool is_alive() const;
   void shut_down();  // Closes all, and waits for the thread pool, which may be using the heap.
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Timers timers;
+  // No signal wakes a guest. This gives a descriptor that can be read when it should wake, or -1 if there is none.
+  std::function<int()> alarm_descriptor;
 
  private:
   friend class Handle;
@@ -61,11 +68,14 @@ class EventLoop {
   };
   struct Core;
 
+  int start();
   void adopt(std::shared_ptr<Resource> resource);
   void start_thread_pool();
+  std::optional<Task> find_task(std::span<const int> prompt, bool waits);
+  bool has_work() const;
   std::optional<Task> take_from_phase();
   std::optional<Task> take_event(std::deque<Event>& events);
-  bool poll(std::span<const int> prompt);
+  bool poll(std::span<const int> prompt, bool waits);
   bool sleep(std::span<const int> prompt, int milliseconds);
 
   std::unique_ptr<Core> core_;

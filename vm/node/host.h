@@ -28,7 +28,8 @@ class Host final : public js::Host {
   Result<void> warn(Thread& thread, std::string_view message, std::string_view type, std::string_view code = {});
   // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
   Result<int> prepare_exit(Thread& thread, Value code);
-  // Says whether the listeners took it. If not, it is printed, and `failure_status` is set.
+  Result<bool> offer_uncaught(Thread& thread, Value error);  // Says whether the listeners took it.
+  // Likewise. If they did not, it is printed, and `failure_status` is set.
   bool handle_uncaught(Thread& thread, Value error);
   Result<void> adopt_events(Thread& thread);  // Makes `process` an EventEmitter, once that module has loaded.
 
@@ -57,7 +58,6 @@ class Host final : public js::Host {
  private:
   Result<int> exit_status(Thread& thread);
   Result<void> run_tasks(Thread& thread, const Promise* awaited);
-  Result<bool> offer_uncaught(Thread& thread, Value error);
   std::string describe_uncaught(Thread& thread, Value error);
 
   Value last_thrown_;  // For a value that cannot say where it came from. Only its bits are of use.

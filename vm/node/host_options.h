@@ -39,7 +39,7 @@ struct HostOptions {
   bool poses_as_node = false;
 
   void (*on_start)() = nullptr;
-  // Neither returns.
+  // Neither returns, unless weft is a guest: then the script is stopped at its next poll.
   std::function<void(Thread&, int status)> exit;
   void (*die_of_signal)(Thread&, int signal) = nullptr;
 };

@@ -7,6 +7,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
+#include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
 #include "vm/support/files.h"
 
@@ -163,6 +164,7 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
                                std::string_view type) {
   if (!type.empty() && type != "json")
     return throw_type_error(thread, fmt::format("Import attribute type \"{}\" is unsupported", type));
+  if (Module* record = TRY(foreign_.import_named(thread, specifier))) return record;
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil())
     return wrap_exports(thread, std::string(specifier), named, true);
   bool is_url = is_path(specifier) || specifier.starts_with("file:");
@@ -345,6 +347,7 @@ Result<Value> Loader::manifest_in(Thread& thread, const std::string& directory) 
 }
 
 Result<SourceRef> Loader::read_source(Thread& thread, const std::string& path) {
+  TRY(require_grant(thread, "Reading a file", kGrantFiles));
   std::optional<std::string> text = read_file(path);
   if (!text)
     return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", path, std::strerror(errno)));

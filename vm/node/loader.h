@@ -14,6 +14,8 @@ namespace weft::js::node {
 class ForeignModules {
  public:
   virtual Result<Value> require_named(Thread& thread, std::string_view specifier) = 0;  // Nil if it names none of them.
+  // For one that is an ECMAScript module. Otherwise null.
+  virtual Result<Module*> import_named(Thread& thread, std::string_view specifier) = 0;
   virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
 
  protected:

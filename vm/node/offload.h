@@ -113,6 +113,8 @@ Result<Value> call_or_offload(Thread& thread, Arguments arguments, Outcome (*fun
     for (call.run(); call.was_interrupted(); call.run()) TRY(poll(thread));  // The signal may ask to stop the script.
     return call.result(thread);
   }
+  if (int failure = Host::of(thread).loop.prepare())
+    return throw_error(thread, Intrinsic::Error, std::string("Cannot start the event loop: ") + uv_strerror(failure));
   auto& work = Host::of(thread).loop.add<OffloadedCall<Call>>(std::move(call));
   work.callback = callback;
   for (Value argument : arguments.from(0)) work.keep(argument);  // So that their bytes still count as in use.

@@ -8,6 +8,7 @@
 #include "vm/node/host.h"
 #include "vm/node/package_maps.h"
 #include "vm/support/files.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -51,7 +52,7 @@ std::vector<std::string> module_folders(const std::string& directory) {
 std::vector<std::string> global_folders(Thread& thread) {
   const HostOptions& options = Host::of(thread).options;
   std::vector<std::string> folders;
-  if (options.has("--no-global-search-paths")) return folders;
+  if (options.has("--no-global-search-paths") || !is_granted(kGrantEnvironment)) return folders;
   const char* variable = std::getenv("NODE_PATH");
   for (std::string_view list = variable ? variable : ""; !list.empty();) {
     std::string_view place = list.substr(0, list.find(':'));
@@ -89,6 +90,7 @@ Thrown Resolver::throw_not_found(std::string_view referrer, std::string_view spe
   bool is_import = condition_ == Condition::Import;
   std::string asker =
       referrer.empty() ? "" : (is_import ? " imported from " : "\nRequired by ") + std::string(referrer);
+  if (!is_granted(kGrantFiles)) searched_ = " nothing, since " + missing_grant("reading a file", kGrantFiles);
   Error* error = create_coded_error(
       thread_, is_import ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND",
       fmt::format("Cannot find module '{}'{}\nLooked for:{}", specifier, asker, searched_), Intrinsic::Error);

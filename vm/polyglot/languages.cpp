@@ -57,22 +57,28 @@ void Languages::need_lua(Thread& thread) {
   Object& searchers = *lua::get_field(thread, package, "searchers").as_object();
   WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1,
                                    lua::new_builtin(thread, kSearchJavaScript, {handle()})));
+  if (additions) additions->adapt_lua(thread);
 }
 
 js::node::Host& Languages::need_javascript(Thread& thread) {
   if (host_) return *host_;
   host_.emplace(std::move(host_options_), *this).install(thread);
+  if (additions) additions->adapt_javascript(thread);
   return *host_;
 }
 
 Result<Value> Languages::require_named(Thread& thread, std::string_view specifier) {
   if (specifier == "weft") return open_weft_for_javascript(thread, *this);
-  if (!specifier.starts_with(kLuaPrefix)) return Value::nil();
+  if (!specifier.starts_with(kLuaPrefix)) return additions ? additions->require_named(thread, specifier) : Value::nil();
   need_lua(thread);
   return use_lua(thread, [&]() -> Result<Value> {
     Value require = lua::get_field(thread, *lua::Realm::of(thread).globals, "require");
     return call(thread, require, {TRY(lua::make_string(thread, specifier.substr(kLuaPrefix.size())))});
   });
+}
+
+Result<js::Module*> Languages::import_named(Thread& thread, std::string_view specifier) {
+  return additions ? additions->import_named(thread, specifier) : nullptr;
 }
 
 Result<Value> Languages::run_lua_file(Thread& thread, const std::string& path) {

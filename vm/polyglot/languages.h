@@ -14,6 +14,19 @@ struct LuaOptions {
   ExitObserver* exit_observer = nullptr;
 };
 
+// What a host that embeds weft adds to the languages.
+class Additions {
+ public:
+  virtual void adapt_lua(Thread& thread) = 0;  // Each is called once, before any script of that language runs.
+  virtual void adapt_javascript(Thread& thread) = 0;
+  // As in ForeignModules.
+  virtual Result<Value> require_named(Thread& thread, std::string_view specifier) = 0;
+  virtual Result<js::Module*> import_named(Thread& thread, std::string_view specifier) = 0;
+
+ protected:
+  ~Additions() = default;
+};
+
 // It must last as long as scripts run.
 class Languages final : public js::node::ForeignModules {
  public:
@@ -29,9 +42,11 @@ class Languages final : public js::node::ForeignModules {
   static Languages& from(Value handle) { return *static_cast<Languages*>(handle.as_pointer()); }
 
   Result<Value> require_named(Thread& thread, std::string_view specifier) override;
+  Result<js::Module*> import_named(Thread& thread, std::string_view specifier) override;
   Result<Value> run_lua_file(Thread& thread, const std::string& path) override;
 
   Tools& tools;
+  Additions* additions = nullptr;
 
  private:
   LuaOptions lua_options_;

@@ -2,6 +2,7 @@
 #include "vm/js/builtins/builtins.h"
 #include "vm/lua/library/support.h"
 #include "vm/polyglot/languages.h"
+#include "vm/support/grants.h"
 
 namespace weft::polyglot {
 namespace {
@@ -10,8 +11,27 @@ constexpr std::string_view kBadOptions =
     "the options are a file's name, or have 'file' (a name or a list of names) and 'sample' or 'allocations' (a "
     "boolean)";
 
-Tools& tools_of(Arguments arguments) { return Languages::from(lua::upvalue(arguments, 0).get()).tools; }
-Tools& tools_of(js::Arguments arguments) { return Languages::from(arguments.callee().state(0)).tools; }
+// The tools write files, and a profile covers the whole process and may handle a signal.
+class RefusingTools final : public Tools {
+ public:
+  static Grants missing() {
+    return !is_granted(kGrantFiles) ? kGrantFiles : is_granted(kGrantSystem) ? 0 : kGrantSystem;
+  }
+
+  std::string write_heap_snapshot(Thread&, const std::string&, std::optional<int>) override {
+    return missing_grant("a heap snapshot", missing());
+  }
+  std::string start_profile(Thread&, const ProfileOptions&) override { return stop_profile(); }
+  std::string stop_profile() override { return missing_grant("a profile", missing()); }
+};
+
+Tools& tools_of(Value languages) {
+  static constinit RefusingTools refusing;
+  return RefusingTools::missing() != 0 ? refusing : Languages::from(languages).tools;
+}
+
+Tools& tools_of(Arguments arguments) { return tools_of(lua::upvalue(arguments, 0).get()); }
+Tools& tools_of(js::Arguments arguments) { return tools_of(arguments.callee().state(0)); }
 
 Returned to_lua_outcome(Thread& thread, std::string_view error) {
   return error.empty() ? Returned::none() : lua::raise_error(thread, error);

@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include "vm/support/digits.h"
+#include "vm/support/grants.h"
 
 namespace weft {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 constexpr std::string_view kFileScheme = "file://";
 
 mode_t type_of_file(const std::string& path) {
+  if (!is_granted(kGrantFiles)) return 0;
   struct stat status{};
   return path.find('\0') == std::string::npos && stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
@@ -23,6 +26,7 @@ mode_t type_of_file(const std::string& path) {
 
 // One that has been removed must not pass for the root. Through this name, nothing is found in it.
 std::string current_directory() {
+  if (!is_granted(kGrantFiles)) return "/";
   char buffer[PATH_MAX];
   return getcwd(buffer, sizeof buffer) ? buffer : "/proc/self/cwd";
 }
@@ -46,7 +50,7 @@ std::string directory_of(std::string_view path) {
 
 std::string real_path(const std::string& path) {
   char buffer[PATH_MAX];
-  return realpath(path.c_str(), buffer) ? buffer : path;
+  return is_granted(kGrantFiles) && realpath(path.c_str(), buffer) ? buffer : path;
 }
 
 std::string path_to_url(std::string_view path) {
@@ -78,7 +82,8 @@ bool is_file(const std::string& path) { return type_of_file(path) == S_IFREG; }
 bool is_directory(const std::string& path) { return type_of_file(path) == S_IFDIR; }
 
 std::optional<std::string> read_file(const std::string& path) {
-  std::FILE* file = std::fopen(path.c_str(), "rbe");
+  errno = EACCES;
+  std::FILE* file = is_granted(kGrantFiles) ? std::fopen(path.c_str(), "rbe") : nullptr;
   if (!file) return std::nullopt;
   std::string text;
   char buffer[1 << 14];

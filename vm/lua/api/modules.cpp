@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "vm/lua/api/bridge.h"
+#include "vm/support/grants.h"
 
 namespace weft::lua::api {
 namespace {
@@ -27,6 +28,7 @@ std::atomic<bool> has_loaded_library = false;  // In any state.
 
 // A library stays loaded: its threads may outlive any state.
 Symbol load_symbol(Thread& thread, const char* path, const std::string& name) {
+  if (!is_granted(kGrantNativeCode)) return {Symbol::kNoLibrary, {}, missing_grant("a C module", kGrantNativeCode)};
   bool only_links = name.starts_with('*');
   void* library = dlopen(path, RTLD_NOW | (only_links ? RTLD_GLOBAL : RTLD_LOCAL));
   if (library == nullptr) return failure(Symbol::kNoLibrary);

@@ -10,6 +10,7 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
+#include "vm/support/grants.h"
 #include "vm/support/written_files.h"
 
 namespace weft::lua {
@@ -100,6 +101,7 @@ Returned file_or_failure(Thread& thread, Arguments arguments, Stream stream, std
 
 Result<Value> open_or_raise(Thread& thread, Arguments arguments, const char* mode) {
   const char* name = TRY(check_text(thread, arguments, 0)).data();
+  if (!is_granted(kGrantFiles)) return raise_error(thread, missing_grant("opening a file", kGrantFiles));
   std::FILE* file = open_named(thread, name, mode);
   if (!file) return raise_error(thread, fmt::format("cannot open file '{}' ({})", name, std::strerror(errno)));
   return new_file(thread, shared(arguments, kMetatable), {file, close_file});

@@ -9,6 +9,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
 #include "vm/stack/call.h"
+#include "vm/support/grants.h"
 
 namespace weft::lua {
 namespace {
@@ -50,6 +51,7 @@ struct Search {
 
 Result<Search> search_path(Thread& thread, std::string_view name, std::string_view path,
                            std::string_view separator = ".", std::string_view directory_separator = "/") {
+  if (!is_granted(kGrantFiles)) return Search{false, missing_grant("looking for a file", kGrantFiles)};
   constexpr size_t kCopies = 3;  // The candidates, and the message that lists them.
   double most =
       1.0 * kCopies * std::ranges::count(path, '?') * name.size() * std::max<size_t>(directory_separator.size(), 1);

@@ -14,6 +14,7 @@
 #include "vm/js/runtime/bigint.h"
 #include "vm/node/fs/answers.h"
 #include "vm/node/fs/watchers.h"
+#include "vm/node/granted_natives.h"
 #include "vm/node/offload.h"
 #include "vm/support/written_files.h"
 
@@ -274,10 +275,10 @@ void survive_large_files() {
 
 // They have an object of their own, which only a program that uses `fs` pays for.
 Value create_file_calls(Thread& thread) {
-  survive_large_files();
+  if (!is_guest()) survive_large_files();
   Object* calls = Object::create(thread, nullptr);
-  define_natives(thread, *calls, kFunctions);
-  define_natives(thread, *calls, watcher_functions());
+  define_granted_natives(thread, *calls, kFunctions, kGrantFiles);
+  define_granted_natives(thread, *calls, watcher_functions(), kGrantFiles);
   return calls;
 }
 

@@ -57,12 +57,14 @@ Value id_or_failure(Handle& watcher, int status) {
 }
 
 Value watch_events(Thread& thread, const Path& path, Value callback) {
+  if (int failure = Host::of(thread).loop.prepare()) return Value::integer(failure);
   auto& watcher = Host::of(thread).loop.add<EventWatcher>();
   watcher.callback = callback;
   return id_or_failure(watcher, watcher.start(path));
 }
 
 Value watch_status(Thread& thread, const Path& path, unsigned milliseconds, bool wants_bigints, Value callback) {
+  if (int failure = Host::of(thread).loop.prepare()) return Value::integer(failure);
   auto& watcher = Host::of(thread).loop.add<StatusWatcher>();
   watcher.callback = callback;
   watcher.wants_bigints = wants_bigints;

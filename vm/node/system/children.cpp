@@ -18,6 +18,7 @@ using Words = std::vector<std::string>;
 // The process and its descriptor, or a negative errno.
 Value start_child(Thread& thread, Words& candidates, Words& arguments, Words& variables, std::string& directory,
                   std::vector<int>& descriptors, int64_t user, int64_t group, bool is_detached) {
+  if (int failure = Host::of(thread).loop.prepare()) return Value::integer(failure);
   Launched child = launch({std::move(candidates), std::move(arguments), std::move(variables), std::move(directory),
                            std::move(descriptors), user, group, is_detached});
   return child.failure != 0 ? Value::integer(-child.failure) : array_of(thread, child.process, child.descriptor);

@@ -9,6 +9,7 @@
 
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/resolver.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -112,6 +113,8 @@ std::string take_value(std::string_view& text) {
 }  // namespace
 
 Object* create_environment(Thread& thread) {
+  // Many packages read it as they load, so it is empty rather than refused.
+  if (!is_granted(kGrantEnvironment)) return Object::create(thread);
   return create<Object>(thread, intrinsic(thread, Intrinsic::ObjectPrototype), kEnvironmentClass);
 }
 

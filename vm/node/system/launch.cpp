@@ -1,4 +1,5 @@
 #include "vm/node/system/launch.h"
+#include "vm/support/grants.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -115,7 +116,7 @@ Launched launch(Command command) {
   void* shared = mmap(nullptr, kStackSize, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return {.failure = errno};
   Plan plan{command, pointers_to(command.arguments, 1), pointers_to(command.variables, 0), static_cast<int*>(shared)};
-  keep_statuses();
+  if (!is_guest()) keep_statuses();
   std::fflush(stdout);
 
   // A child that becomes another user must not share our memory.

@@ -9,6 +9,7 @@
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/buffer_memory.h"
 #include "vm/node/binding.h"
+#include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
 #include "vm/node/system/environment.h"
 
@@ -23,6 +24,7 @@ int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 
 // The answer is kept until `chdir`, unless there is Lua, whose C modules may change the directory too.
 Result<Value> cwd(Thread& thread, Arguments) {
+  if (!is_granted(kGrantFiles)) return from_utf8(thread, "/");
   Value& known = Host::of(thread).known_directory;
   if (!known.is_nil() && !thread.runtime->has_several_languages()) return known;
   char path[PATH_MAX];
@@ -53,6 +55,7 @@ Result<Value> exit_process(Thread& thread, Arguments arguments) {
 // Packages replace it, to have the last word.
 Result<Value> really_exit(Thread& thread, Arguments arguments) {
   Host::of(thread).options.exit(thread, TRY(to_int32(thread, arguments[0])));
+  TRY(poll(thread));  // A guest's script is stopped in place of the process.
   return Value::undefined();
 }
 
@@ -156,7 +159,7 @@ Object* create_record(Thread& thread, std::initializer_list<std::pair<std::strin
 // The socket to the parent of a process that was forked. It is not for this one's children.
 void adopt_channel(Thread& thread, Object& process) {
   const char* text = std::getenv("NODE_CHANNEL_FD");
-  if (!text) return;
+  if (!text || is_guest()) return;
   auto descriptor = static_cast<int>(std::strtol(text, nullptr, 10));
   const char* mode = std::getenv("NODE_CHANNEL_SERIALIZATION_MODE");
   define_value(thread, process, "_parentChannel", array_of(thread, descriptor, std::string_view(mode ? mode : "json")));
@@ -187,6 +190,7 @@ Result<Value> get_parent(Thread&, Arguments) { return Value::integer(getppid());
 // Both the getter and the setter. Its state is the title.
 Result<Value> access_title(Thread& thread, Arguments arguments) {
   if (arguments.size() == 0) return arguments.callee().state(0);
+  TRY(require_grant(thread, "Setting process.title", kGrantSystem));
   std::string title = TRY(to_utf8_string(thread, arguments[0]));
   arguments.callee().set_state(thread, 0, from_utf8(thread, title));
   uv_set_process_title(title.c_str());

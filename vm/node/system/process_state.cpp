@@ -12,6 +12,7 @@
 #include "vm/node/system/environment.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/node/system/system.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -23,7 +24,10 @@ std::vector<std::string> option_values(Thread& thread, const std::string& name) 
   return Host::of(thread).options.values_of(name);
 }
 
-Value option_names(Thread& thread) { return to_script(thread, Host::of(thread).options.list_option_names()); }
+Value option_names(Thread& thread) {
+  auto* list = Host::of(thread).options.list_option_names;
+  return to_script(thread, list ? list() : std::vector<std::string_view>());
+}
 
 int change_directory(Thread& thread, const char* path) {
   Host::of(thread).known_directory = Value();
@@ -68,7 +72,15 @@ Value name_of_user(Thread& thread, uid_t user) {
   return account ? from_utf8(thread, account->pw_name) : Value::undefined();
 }
 
-void abort_process() {
+// A guest's script is stopped in place of the process.
+Result<Value> die_of(Thread& thread, int signal) {
+  Host::of(thread).options.die_of_signal(thread, signal);
+  TRY(js::poll(thread));
+  return Value::undefined();
+}
+
+Result<Value> abort_process(Thread& thread) {
+  if (is_guest()) return die_of(thread, SIGABRT);
   std::fflush(nullptr);
   restore_terminal();
   std::signal(SIGABRT, SIG_DFL);
@@ -79,8 +91,7 @@ void abort_process() {
 Result<Value> end_for_closed_pipe(Thread& thread) {
   Host& host = Host::of(thread);
   TRY(host.prepare_exit(thread, Value::integer(EXIT_FAILURE)));
-  host.options.die_of_signal(thread, SIGPIPE);
-  return Value::undefined();
+  return die_of(thread, SIGPIPE);
 }
 
 void set_lost_output(Thread& thread, int failure) { Host::of(thread).lost_output = failure; }

@@ -28,6 +28,7 @@ struct SignalWatch final : Handle {
 
 Value watch_signal(Thread& thread, int signal, Value callback) {
   EventLoop& loop = Host::of(thread).loop;
+  if (int failure = loop.prepare()) return Value::integer(failure);
   auto& watch = loop.add<SignalWatch>();
   watch.callback = callback;
   uv_signal_init(loop.uv(), &watch.watch);

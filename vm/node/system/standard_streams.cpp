@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
 #include "vm/node/system/system.h"
 
@@ -73,6 +74,8 @@ std::string_view kind_of_descriptor(int descriptor) {
 
 // The data is a string or a typed array.
 Result<Value> write_data(Thread& thread, int descriptor, Value data) {
+  if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO)
+    TRY(require_grant(thread, "Writing to a descriptor", kGrantFiles));
   std::string text;
   Bytes bytes;
   if (data.is_string()) {

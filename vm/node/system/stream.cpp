@@ -99,6 +99,7 @@ struct Pipe final : Stream {
 // Standard input stays blocking, for the sake of Lua and of the other processes that share it. libuv never closes it.
 Value open_pipe(Thread& thread, int descriptor, Value callback) {
   EventLoop& loop = Host::of(thread).loop;
+  if (int failure = loop.prepare()) return Value::integer(failure);
   auto& pipe = loop.add<Pipe>();
   pipe.callback = callback;
   pipe.may_block = descriptor == STDIN_FILENO;

@@ -17,6 +17,7 @@ function openInput() {
 function openOutput(fd) {
   if (binding.descriptorKind(fd) !== "tty") return new (require("internal/output").Output)(fd);
   const terminal = new (require("tty").WriteStream)(fd);
+  if (binding.isGuest()) return terminal;
   require("internal/process/events").keepWatching("SIGWINCH", () => terminal._refreshSize());
   return terminal;
 }
