@@ -108,7 +108,9 @@ class PackageTest(unittest.TestCase):
                              [("weft", "lua5.4", "liblua5.4.so.0")])
         self.assertEqual([path.name for path in (self.folder / "unpacked").iterdir()], ["usr"])
         output_of("dpkg-deb", "--control", self.package, self.folder / "control")
-        self.assertEqual({path.name for path in (self.folder / "control").iterdir()}, {"control", "md5sums"})
+        self.assertFalse((self.folder / "control/shlibs").exists())
+        self.assertEqual([path.name for path in (self.folder / "control").iterdir()
+                          if "lua5.4" in path.read_text()], ["md5sums"])
 
     def test_it_is_stripped_but_for_the_c_api(self) -> None:
         executable = self.prefixes[0] / "bin/weft"

@@ -77,7 +77,7 @@ static void files(void) {
         JS("new Promise((go, fail) => new process.stdout.constructor(99).on('error', error =>"
            "  error.code === 'EBADF' ? go() : fail(error)).write('a'))"),
         {WEFT_LUA, "require('weft').heap_snapshot('made')", WEFT_GRANT_SYSTEM},
-        {WEFT_JS, "const {profile} = require('weft'); profile.start('made'); profile.stop()", WEFT_GRANT_SYSTEM});
+        {WEFT_JS, "const {profile} = require('weft'); profile.start('made.txt'); profile.stop()", WEFT_GRANT_SYSTEM});
 }
 
 static void processes(void) {
@@ -101,7 +101,8 @@ static void the_system(void) {
         JS("process.title = 'other'"), JS("process.on('SIGUSR2', Date).off('SIGUSR2', Date)"),
         JS("process.seteuid(process.geteuid())"), JS("require('os').hostname()"), JS("require('os').cpus()"),
         JS("require('os').getPriority()"), JS("process.resourceUsage()"),
-        {WEFT_LUA, "local profile = require('weft').profile; profile.start('made'); profile.stop()", WEFT_GRANT_FILES});
+        {WEFT_LUA, "local profile = require('weft').profile; profile.start('made.txt'); profile.stop()",
+         WEFT_GRANT_FILES});
 }
 
 static void debugging(void) {

@@ -1,8 +1,10 @@
 /* The library as a guest in its host's process: threads, signals, descriptors and memory. */
 #include <dirent.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -112,11 +114,21 @@ static void make_and_free_many(void) {
   for (int i = 0; i < kRuntimes; i++) {
     each[i] = weft_new(&(weft_options){.grants = WEFT_GRANT_FILES});
     CHECK(!weft_failed(weft_eval(each[i], WEFT_LUA, "opener", "file = io.tmpfile(); return ('x'):rep(1e5)")));
-    weft_value promise =
-        weft_eval(each[i], WEFT_JS, "waiter", "setInterval(Date, 9e6); new Promise(go => setTimeout(go))");
+    weft_value promise = weft_eval(each[i], WEFT_JS, "waiter",
+                                   "const fs = require('fs'); fs.openSync('/'); fs.open('/', Date);"
+                                   "setInterval(Date, 9e6); new Promise(go => setTimeout(go))");
     CHECK(weft_loop_descriptor(each[i]) >= 0 && !weft_failed(weft_await(each[i], promise)));
   }
   for (int i = 0; i < kRuntimes; i++) CHECK(weft_free(each[i]));
+}
+
+static void freeing_leaves_the_hosts_files_open(void) {
+  start((weft_options){.grants = WEFT_GRANT_FILES});
+  weft_value closed = js("const fs = require('fs'), file = fs.openSync('/'); fs.closeSync(file); file");
+  int own = open("/", O_RDONLY);
+  CHECK(own == closed.as.integer);
+  start((weft_options){0});
+  CHECK(close(own) == 0);
 }
 
 static void freeing_gives_everything_back(void) {
@@ -131,4 +143,4 @@ static void freeing_gives_everything_back(void) {
 }
 
 MAIN(it_starts_no_thread, it_handles_no_signal, threads_take_turns, two_threads_at_once_are_refused,
-     freeing_gives_everything_back, runtimes_run_at_once)
+     freeing_gives_everything_back, freeing_leaves_the_hosts_files_open, runtimes_run_at_once)

@@ -91,10 +91,12 @@ static void heap_limit(void) {
   FAILS(weft_failed(js("{ const all = []; for (;;) all.push(new Array(5000).fill(1)) }")), WEFT_ERROR_MEMORY, "memory");
   FAILS(weft_failed(lua("collectgarbage('stop'); local t = {}; for i = 1, 1e6 do t[i] = ('x'):rep(9999) .. i end")),
         WEFT_ERROR_MEMORY, "not enough memory");
+  FAILS(weft_failed(lua("while true do chain = {chain, ('x'):rep(999)} end")), WEFT_ERROR_MEMORY, "not enough memory");
+  SHOWS(lua("chain = nil"), "nil");
   static char large[5 << 20];
   FAILS(weft_failed(weft_bytes(runtime, large, sizeof large)), WEFT_ERROR_MEMORY, "not enough memory");
   check_usable();
-  CHECK(weft_heap_size(runtime) > 0 && weft_heap_size(runtime) < 4 << 20);
+  CHECK(weft_collect(runtime) && weft_heap_size(runtime) > 0 && weft_heap_size(runtime) < 4 << 20);
   CHECK(weft_free(roomy));
 }
 

@@ -33,6 +33,7 @@ constexpr Exception kExceptions[] = {
     {"writeFully"},
     // So that `fs` can be loaded. Each call that this makes needs its grant.
     {"createFileCalls"},
+    {"closeDescriptor", kGrantFiles | kGrantProcesses},
     {"kill", kGrantProcesses},
     {"loadEnvironment", kGrantEnvironment},
     {"networkAddresses", kGrantNetwork},

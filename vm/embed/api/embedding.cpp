@@ -7,6 +7,7 @@
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/array.h"
 #include "vm/lua/library/support.h"
+#include "vm/node/fs/open_files.h"
 #include "vm/stack/foreign.h"
 #include "vm/support/utf8.h"
 
@@ -22,7 +23,8 @@ void exit_javascript(Thread& thread, int status) {
 
 js::node::HostOptions javascript_options() {
   constexpr int kSignalled = 128;  // As a shell reports it.
-  return {.arguments = {"weft"},
+  // `child_process.fork` starts the first argument, so that must not be the host.
+  return {.arguments = {"/usr/bin/weft"},
           .program_name = "weft",
           .version = WEFT_VERSION,
           .exit = exit_javascript,
@@ -75,6 +77,7 @@ Embedding::~Embedding() {
     return Value::nil();
   });
   if (languages.has_javascript()) js::node::Host::of(*core().main_thread).loop.shut_down();
+  js::node::open_files::close_those_of(core());
   host_data.finalize_all();
   handles.release_all();
 }
@@ -180,9 +183,6 @@ void Embedding::report_thrown(Thread& thread, Catcher& catcher) {
   Value error = catcher.recover();
   if (stopper.cause() != WEFT_ERROR_NONE) return;
   (void)fail_with(thread, error, js::as<js::Error>(error) ? frames_of_error(thread, error) : std::move(traceback));
-  // What the script has just dropped must not count against the next call.
-  if (last_error().kind == WEFT_ERROR_MEMORY && thread.is_in_builtin() && depth_ == 1)
-    thread.runtime->collect_now(gc::Collection::Full);
 }
 
 Returned Embedding::note_traceback(Thread& thread, Arguments arguments) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/embed/api/embedding.h"
+#include "vm/js/runtime/operations.h"
 #include "vm/lua/library/support.h"
 
 namespace weft::embed {

@@ -78,7 +78,9 @@ weft_value weft_string(weft_runtime* runtime, const char* text) {
 
 weft_value weft_bytes(weft_runtime* runtime, const void* bytes, size_t size) {
   return Embedding::enter(runtime, [=](Thread& thread, Embedding& self) -> Result<Value> {
-    return lua::make_string(thread, TRY(self.take_bytes(bytes, size, "the string")));
+    std::string_view text = TRY(self.take_bytes(bytes, size, "the string"));
+    if (!thread.runtime->heap.could_fit(size)) return lua::raise_out_of_memory(thread);
+    return lua::make_string(thread, text);
   });
 }
 

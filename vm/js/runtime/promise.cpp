@@ -292,6 +292,7 @@ Result<void> run_jobs(Thread& thread) {
       sample_if_due(thread);
     agent.running_job = outer_job;
     TRY(result);
+    TRY(poll(thread));  // Optimized code that only resumes and awaits again has no loop, and so no poll of its own.
   }
   return {};
 }

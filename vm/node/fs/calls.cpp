@@ -13,6 +13,7 @@
 
 #include "vm/js/runtime/bigint.h"
 #include "vm/node/fs/answers.h"
+#include "vm/node/fs/open_files.h"
 #include "vm/node/fs/watchers.h"
 #include "vm/node/granted_natives.h"
 #include "vm/node/offload.h"
@@ -33,9 +34,21 @@ int as_system_result(int result) {
   return std::max(result, -1);
 }
 
-int open_file(const char* path, int flags, mode_t mode) {
-  int file = open(path, flags | O_CLOEXEC, mode);
+// The flags of `open`. They also tell the thread pool whose file it will be, if that is a guest's.
+struct Opening {
+  int flags;
+  const Runtime* owner;
+};
+
+bool from_script(Thread& thread, Value value, Opening& opening) {
+  opening.owner = is_guest() ? thread.runtime : nullptr;
+  return node::from_script(thread, value, opening.flags);
+}
+
+int open_file(const char* path, Opening opening, mode_t mode) {
+  int file = open(path, opening.flags | O_CLOEXEC, mode);
   if (file >= 0) written_files::note_opened(file);
+  if (file >= 0 && opening.owner != nullptr) open_files::note(file, *opening.owner);
   return file;
 }
 
@@ -52,7 +65,10 @@ int link_file(const char* existing, const char* path) {
 }
 
 // The descriptor is closed even if a signal interrupts, so it must not be tried again.
-int close_file(int file) { return close(file) < 0 && errno != EINTR ? -1 : 0; }
+int close_file(int file) {
+  open_files::forget(file);
+  return close(file) < 0 && errno != EINTR ? -1 : 0;
+}
 
 // Where in a file to read or write, from a number or a bigint. A negative one is the current position.
 struct Position {
@@ -178,7 +194,7 @@ std::optional<Listing> read_entries(int directory, size_t wanted) {
 }
 
 std::optional<Listing> list_directory(const char* path) {
-  int directory = open_file(path, O_RDONLY | O_DIRECTORY, 0);
+  int directory = open_file(path, {O_RDONLY | O_DIRECTORY, nullptr}, 0);
   if (directory < 0) return std::nullopt;
   std::optional<Listing> listing = read_entries(directory, SIZE_MAX);
   close(directory);

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "vm/node/fs/open_files.h"
 #include "vm/node/host.h"
 #include "vm/node/resources.h"
 #include "vm/node/system/launch.h"
@@ -90,13 +91,18 @@ ssize_t send_now(int socket, Bytes bytes) {
   return send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
+int close_descriptor(int descriptor) {
+  open_files::forget(descriptor);
+  return close(descriptor);
+}
+
 int end_sending(int socket) { return shutdown(socket, SHUT_WR); }
 
 constexpr Native kFunctions[] = {
-    {"closeDescriptor", bound<close>},  {"createSocketPair", bound<create_socket_pair>},
-    {"endSending", bound<end_sending>}, {"reapChild", bound<reap>},
-    {"receiveNow", bound<receive_now>}, {"sendNow", bound<send_now>},
-    {"startChild", bound<start_child>}, {"waitUntilReady", bound<wait_until_ready>},
+    {"closeDescriptor", bound<close_descriptor>}, {"createSocketPair", bound<create_socket_pair>},
+    {"endSending", bound<end_sending>},           {"reapChild", bound<reap>},
+    {"receiveNow", bound<receive_now>},           {"sendNow", bound<send_now>},
+    {"startChild", bound<start_child>},           {"waitUntilReady", bound<wait_until_ready>},
     {"watchChild", bound<watch_child>},
 };
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "vm/node/fs/open_files.h"
 #include "vm/node/host.h"
 #include "vm/node/system/system.h"
 
@@ -107,7 +108,7 @@ Value open_pipe(Thread& thread, int descriptor, Value callback) {
   int flags = fcntl(descriptor, F_GETFL);
   int failure = uv_pipe_open(&pipe.pipe, descriptor);
   if (pipe.may_block) fcntl(descriptor, F_SETFL, flags);
-  if (failure != 0) pipe.close();
+  failure != 0 ? pipe.close() : open_files::forget(descriptor);
   return failure != 0 ? Value::integer(failure) : index_value(pipe.id());
 }
 
