@@ -12,6 +12,7 @@
 #include "vm/lua/compiler/strip.h"
 #include "vm/lua/state.h"
 #include "vm/support/bundled_files.h"
+#include "vm/support/grants.h"
 
 namespace weft::lua {
 namespace {
@@ -126,6 +127,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   auto failure = [path](std::string_view action, std::string_view why) {
     return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why), .is_unreadable = true};
   };
+  if (!is_granted(kGrantFiles)) return failure("open", missing_grant("that", kGrantFiles));
   std::FILE* file = path ? bundled::fopen(path, "rb") : stdin;
   if (!file) return failure("open", std::strerror(errno));
   std::string bytes;

@@ -4,12 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 
 #include "vm/support/bundled_files.h"
 #include "vm/support/digits.h"
+#include "vm/support/grants.h"
 #include "vm/support/read_observer.h"
 
 namespace weft {
@@ -22,6 +24,7 @@ mode_t type_of_file(const std::string& path) {
     const bundled::Entry* entry = bundled::find(path);
     return entry ? entry->mode() & S_IFMT : 0;
   }
+  if (!is_granted(kGrantFiles)) return 0;
   struct stat status{};
   return path.find('\0') == std::string::npos && stat(path.c_str(), &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
@@ -30,6 +33,7 @@ mode_t type_of_file(const std::string& path) {
 
 // One that has been removed must not pass for the root. Through this name, nothing is found in it.
 std::string current_directory() {
+  if (!is_granted(kGrantFiles)) return "/";
   char buffer[PATH_MAX];
   return getcwd(buffer, sizeof buffer) ? buffer : "/proc/self/cwd";
 }
@@ -55,7 +59,7 @@ std::string real_path(const std::string& path) {
   if (const bundled::Entry* entry = bundled::holds(path) ? bundled::find(path) : nullptr)
     return std::string(entry->path);
   char buffer[PATH_MAX];
-  return realpath(path.c_str(), buffer) ? buffer : path;
+  return is_granted(kGrantFiles) && realpath(path.c_str(), buffer) ? buffer : path;
 }
 
 std::string path_to_url(std::string_view path) {
@@ -88,7 +92,8 @@ bool is_directory(const std::string& path) { return type_of_file(path) == S_IFDI
 
 std::optional<std::string> read_file(const std::string& path) {
   if (bundled::holds(path)) return std::optional<std::string>(bundled::read(path));
-  std::FILE* file = std::fopen(path.c_str(), "rbe");
+  errno = EACCES;
+  std::FILE* file = is_granted(kGrantFiles) ? std::fopen(path.c_str(), "rbe") : nullptr;
   if (!file) return std::nullopt;
   if (ReadObserver::current) ReadObserver::current->note_read(path);
   std::string text;

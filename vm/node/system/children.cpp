@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "vm/node/fs/open_files.h"
 #include "vm/node/host.h"
 #include "vm/node/resources.h"
 #include "vm/node/system/launch.h"
@@ -18,6 +19,7 @@ using Words = std::vector<std::string>;
 // The process and its descriptor, or a negative errno.
 Value start_child(Thread& thread, Words& candidates, Words& arguments, Words& variables, std::string& directory,
                   std::vector<int>& descriptors, int64_t user, int64_t group, bool is_detached) {
+  if (int failure = Host::of(thread).loop.prepare()) return Value::integer(failure);
   Launched child = launch({std::move(candidates), std::move(arguments), std::move(variables), std::move(directory),
                            std::move(descriptors), user, group, is_detached});
   return child.failure != 0 ? Value::integer(-child.failure) : array_of(thread, child.process, child.descriptor);
@@ -89,13 +91,18 @@ ssize_t send_now(int socket, Bytes bytes) {
   return send(socket, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
+int close_descriptor(int descriptor) {
+  open_files::forget(descriptor);
+  return close(descriptor);
+}
+
 int end_sending(int socket) { return shutdown(socket, SHUT_WR); }
 
 constexpr Native kFunctions[] = {
-    {"closeDescriptor", bound<close>},  {"createSocketPair", bound<create_socket_pair>},
-    {"endSending", bound<end_sending>}, {"reapChild", bound<reap>},
-    {"receiveNow", bound<receive_now>}, {"sendNow", bound<send_now>},
-    {"startChild", bound<start_child>}, {"waitUntilReady", bound<wait_until_ready>},
+    {"closeDescriptor", bound<close_descriptor>}, {"createSocketPair", bound<create_socket_pair>},
+    {"endSending", bound<end_sending>},           {"reapChild", bound<reap>},
+    {"receiveNow", bound<receive_now>},           {"sendNow", bound<send_now>},
+    {"startChild", bound<start_child>},           {"waitUntilReady", bound<wait_until_ready>},
     {"watchChild", bound<watch_child>},
 };
 
