@@ -280,7 +280,6 @@ class RunningTest(BundleTest):
         self.assertEqual(self.lines(), ["42", "word,mine,true"])
 
     def test_attaching(self) -> None:
-        self.bundle = self.folder / "weft-waiting"
         self.lay_out({"main.lua": "print('ready') io.flush()\nfor turn = 1, math.huge do\n  LAST = turn\nend"})
         for option, answer in [("--jit=on", "=>    3    LAST = turn"), ("--no-attach", "was started with --no-attach")]:
             self.make(option, "--max-time=100", "main.lua", keeps_source=True)

@@ -1,5 +1,7 @@
 #include "debugger/protocol/sockets.h"
 
+#include <elf.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -11,7 +13,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -110,6 +111,21 @@ bool send_invitation(int pid, std::optional<int> doorkeeper, int token) {
   return syscall(SYS_rt_tgsigqueueinfo, pid, *doorkeeper, kAttentionSignal, &details) == 0;
 }
 
+// An ELF note, which the linker puts in the first page. It tells weft from other programs under any name.
+struct Note {
+  Elf64_Nhdr header;
+  char name[8];
+};
+[[gnu::section(".note.weft"), gnu::used, gnu::retain]] constexpr Note kNote{{.n_namesz = sizeof "weft"}, "weft"};
+
+bool runs_weft(int pid) {
+  int executable = open(fmt::format("/proc/{}/exe", pid).c_str(), O_RDONLY | O_CLOEXEC);
+  char page[4096];
+  ssize_t size = read(executable, page, sizeof page);
+  close(executable);
+  return size > 0 && memmem(page, size, &kNote, sizeof kNote) != nullptr;
+}
+
 Refusal refuse_stranger(int pid) {
   std::string mappings = read_file(fmt::format("/proc/{}/maps", pid)).value_or("");
   bool may_be_host = mappings.find("/libweft.so") != mappings.npos || mappings.find("/liblua5.4.so") != mappings.npos;
@@ -123,15 +139,7 @@ std::optional<Refusal> check_process(int pid, bool has_doorkeeper) {
     return Refusal{fmt::format("there is no process {}", pid)};
   if (process.st_uid != geteuid()) return Refusal{fmt::format("process {} belongs to another user", pid)};
   if (has_doorkeeper) return std::nullopt;
-  std::string link = fmt::format("/proc/{}/exe", pid);
-  struct stat theirs{};
-  struct stat ours{};
-  bool is_same_file = stat(link.c_str(), &theirs) == 0 && stat("/proc/self/exe", &ours) == 0 &&
-                      theirs.st_ino == ours.st_ino && theirs.st_dev == ours.st_dev;
-  char path[PATH_MAX]{};
-  std::string_view executable(path, std::max<ssize_t>(readlink(link.c_str(), path, sizeof path), 0));
-  if (pid == getpid() || (!is_same_file && !executable.substr(executable.rfind('/') + 1).starts_with("weft")))
-    return refuse_stranger(pid);
+  if (pid == getpid() || !runs_weft(pid)) return refuse_stranger(pid);
   if (ignores_invitations(pid)) return Refusal{fmt::format("process {} was started with --no-attach", pid)};
   return std::nullopt;
 }
