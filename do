@@ -116,8 +116,8 @@ case $command in
     ;;
   test-release)
     configure "${test_packages[@]}"
-    compile "${products[@]}" c_modules embed_api_tests
-    run_tests_in "$build" -R '\.(lua|js|mjs):on$|^embed_api/.*:on$|^command_line$'
+    compile "${products[@]}" c_modules embed_api_tests lua_hosts
+    run_tests_in "$build" -R '\.(lua|js|mjs):on$|^(embed_api|stand_in)/.*:on$|^command_line$'
     ;;
   lint)
     configure "${lint_packages[@]}"

@@ -78,6 +78,7 @@ class Sampler final : public StackSampler {
 
   static void on_signal(int, siginfo_t* details, void* context) {
     if (details->si_code != SI_TIMER) return;
+    if (running_thread == nullptr && is_in_wait(context)) return leave_in_peace(context);
     ProfileProbe* probe = running_thread != nullptr ? running_thread->runtime->profile_probe : nullptr;
     if (probe == nullptr || !static_cast<Recorder*>(probe)->uses(Method::Sampling)) return;
     auto& sampler = *static_cast<Sampler*>(probe);
@@ -87,9 +88,12 @@ class Sampler final : public StackSampler {
         interrupted.address, static_cast<const Instruction*>(interrupted.third_argument), interrupted.top_of_stack(),
         find_native_callers(interrupted.stack_pointer, interrupted.frame_pointer)};
     sampler.ask_for_sample();
-    // A C module may not expect EINTR, so its call is made again. That may start a timeout anew, so no signal may
-    // follow.
-    if (thread_in_foreign_wait(context) == nullptr) return;
+    if (thread_in_foreign_wait(context) != nullptr) leave_in_peace(context);
+  }
+
+  // A host or a C module may not expect EINTR, so its call is made again. That may start a timeout anew, so no signal
+  // may follow.
+  static void leave_in_peace(void* context) {
     sample_timers::pause_for_this_thread();
     resume_wait(context);
   }

@@ -6,6 +6,16 @@
 #include "vm/support/files.h"
 
 namespace weft::debugger {
+namespace {
+
+// Many a host reads a file itself, and gives the text that file's bare name.
+std::string file_of(const Source& source) {
+  std::string path = path_of(source);
+  bool may_be_copy = path.empty() && source.origin.empty() && source.name != source.text && is_file(source.name);
+  return may_be_copy && read_file(source.name) == source.text ? source.name : path;
+}
+
+}  // namespace
 
 SourceKey SourceKey::of_file(const std::string& path) {
   return {real_path(join_path(current_directory(), real_path(path)))};
@@ -14,7 +24,7 @@ SourceKey SourceKey::of_file(const std::string& path) {
 Sources::Known* Sources::know(const SourceRef& source, bool even_without_file) {
   auto found = known_.find(source.get());
   if (found != known_.end() && !found->second.source.expired()) return &found->second;
-  std::string path = path_of(*source);
+  std::string path = file_of(*source);
   if (path.empty() && !even_without_file) return nullptr;
   if (known_.size() > 2 * size_after_sweep_) {
     std::erase_if(known_, [](const auto& entry) { return entry.second.source.expired(); });

@@ -57,7 +57,7 @@ void Commands::show_stop(const Json& stop) {
   auto first = std::ranges::find_if(frames, [](const Json& frame) { return frame.contains("source"); });
   frame_number_ = first != frames.end() ? static_cast<int>(first - frames.begin()) : 0;
   frame_ = first != frames.end() ? *first : Json();
-  if (frame_.is_null()) return say("outside any script, in the event loop or at its end\n");
+  if (frame_.is_null()) return say("outside any script: it is idle, or at its end\n");
   say(describe_frame(frame_) + (frame_number_ > 0 ? fmt::format(", in {}\n", text_in(frames[0], "name")) : "\n"));
   int line = number_in(frame_, "line").value_or(0);
   (void)show_lines(field(frame_, "source"), line - kLinesAroundStop, line + kLinesAroundStop);

@@ -95,6 +95,10 @@ class GuestTest(unittest.TestCase):
         self.assertEqual(self.messages("--jit=off --sample=out.folded", work("3e6") * 2), "")
         self.assertIn("leaf", (self.folder / "out.folded").read_text())
 
+    def test_the_sampler_sees_short_calls_and_lets_the_host_sleep(self) -> None:
+        self.assertEqual(self.messages("--jit=off --sample=out.folded", ("#" + work("5000")) * 150), "")
+        self.assertIn("work.lua", (self.folder / "out.folded").read_text())
+
     def test_a_wrong_option_is_reported_and_the_host_goes_on(self) -> None:
         for options, complaint in (("--jti=off", "'--jti=off' is no option"), ("--jit=fast", "on, baseline or off"),
                                    ("--sample=out.xyz", "no profile format"), ('"--stats', "quote is not closed"),
@@ -129,8 +133,9 @@ class GuestTest(unittest.TestCase):
         client = self.visit(host)
         self.send(client, "break work.lua:3 if n == 9\ncontinue\nprint rest * 111\ndetach\n")
         deadline = time.monotonic() + PATIENCE
+        as_lighttpd_loads = "return load(io.open 'work.lua':read 'a', 'work.lua')(10)\n"
         while client.poll() is None and time.monotonic() < deadline:
-            self.assertEqual(self.ask(host, work("10")), "answer: 0 27\n")
+            self.assertEqual(self.ask(host, as_lighttpd_loads), "answer: 0 27\n")
             time.sleep(0.2)
         self.assertRegex(client.communicate(timeout=PATIENCE)[0], r"(?s)leaf at work.lua:3.*222")
 

@@ -9,6 +9,7 @@ namespace weft {
 
 class Thread;
 
+bool is_in_wait(void* signal_context);
 Thread* thread_in_foreign_wait(void* signal_context);  // Null unless the signal has found one.
 // Arranges for the call to be made again, where it would fail with EINTR.
 void resume_wait(void* signal_context);

@@ -42,12 +42,15 @@ greg_t number_of_failed_call(const greg_t* registers) {
 }  // namespace
 
 // A wait for a lock may be weft's own, in the middle of a call of the C API.
-Thread* thread_in_foreign_wait(void* signal_context) {
+bool is_in_wait(void* signal_context) {
   const greg_t* registers = registers_in(signal_context);
-  bool waits = has_just_failed(registers) ? !is_one_of(number_of_failed_call(registers), SYS_futex, kUnknownCall)
-                                          : will_be_restarted(registers);
+  return has_just_failed(registers) ? !is_one_of(number_of_failed_call(registers), SYS_futex, kUnknownCall)
+                                    : will_be_restarted(registers);
+}
+
+Thread* thread_in_foreign_wait(void* signal_context) {
   Thread* thread = running_thread;
-  bool is_foreign = waits && thread != nullptr && thread->is_in_builtin() &&
+  bool is_foreign = is_in_wait(signal_context) && thread != nullptr && thread->is_in_builtin() &&
                     StackWalker(*thread).frame().kind() == FrameKind::Foreign;
   return is_foreign ? thread : nullptr;
 }
