@@ -17,7 +17,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = "share/doc/weft/examples/embed"
-EXAMPLE_OUTPUT = (ROOT / "examples/embed/host.out").read_text()
+EXAMPLE_OUTPUT = """\
+12 x tea: 41.00
+failed: we sell only tea
+failed: nosy.lua:1: io.open needs WEFT_GRANT_FILES, which the host has not granted
+failed: the time limit of 0.1 s has run out
+"""
 MIXED_PROGRAM = """
 local square = require "js:./square.js"
 local function sum_squares(count)

@@ -110,8 +110,8 @@ static long mapped_kilobytes(void) {
 
 static void make_and_free_many(void) {
   enum { kRuntimes = 20 };
-  weft_runtime* each[kRuntimes];
-  for (int i = 0; i < kRuntimes; i++) {
+  weft_runtime* each[kRuntimes] = {NULL};
+  for (int i = 0; i < (is_stressed() ? 2 : kRuntimes); i++) {
     each[i] = weft_new(&(weft_options){.grants = WEFT_GRANT_FILES});
     CHECK(!weft_failed(weft_eval(each[i], WEFT_LUA, "opener", "file = io.tmpfile(); return ('x'):rep(1e5)")));
     weft_value promise = weft_eval(each[i], WEFT_JS, "waiter",

@@ -10,11 +10,12 @@
 namespace weft::js {
 namespace {
 
-// They tell the tools of the frame, and renew the budget.
+// They tell the tools of the frame, and renew the budget. They also poll in a loop that suspends at each turn, which to
+// optimized code is no loop.
 WEFT_INLINE bool may_skip_lower_tiers(const Thread& thread, const Code& code) {
   const Runtime& runtime = *thread.runtime;
-  if (code.budget < 0 || code.is_instrumented || runtime.traces_calls) return false;
-  return runtime.debug_probe == nullptr || (code.is_known_to_debugger && !thread.is_poll_due());
+  if (code.budget < 0 || code.is_instrumented || runtime.traces_calls || thread.is_poll_due()) return false;
+  return runtime.debug_probe == nullptr || code.is_known_to_debugger;
 }
 
 // Takes the coroutine, the value and the mode, and turns its own frame into the coroutine's.
