@@ -10,6 +10,7 @@
 
 #include "jit/explain/reasons.h"
 #include "jit/graph/helper.h"
+#include "vm/stack/slowdown.h"
 
 namespace weft::jit {
 

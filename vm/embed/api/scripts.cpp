@@ -84,7 +84,7 @@ weft_value weft_call_method(weft_runtime* runtime, weft_value object, const char
 
 weft_value weft_globals(weft_runtime* runtime, weft_language language) {
   return Embedding::enter(runtime, [=](Thread& thread, Embedding& self) -> Result<Value> {
-    if (TRY(self.is_lua(language))) return lua::Realm::of(thread).globals;
+    if (TRY(self.is_lua(language))) return lua::Realm::of(thread).globals();
     return self.in_javascript(thread, [&](js::node::Host&) { return js::Realm::main(thread).global; });
   });
 }

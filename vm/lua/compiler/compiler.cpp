@@ -2,6 +2,7 @@
 
 #include "vm/lua/compiler/generator.h"
 #include "vm/lua/compiler/parser.h"
+#include "vm/stack/builtin.h"
 
 namespace weft::lua {
 
