@@ -121,6 +121,7 @@ Result<void> call_in_place(Thread& thread, Value* slot) {
   static_assert(kHeaderSlots == 2);
   WEFT_ASSERT(thread.top.base <= slot && slot < thread.stack_end());
   auto count = static_cast<uint32_t>(thread.stack_end() - slot - 1);
+#pragma clang loop unroll(disable)
   for (uint32_t i = count; i > 0; i--) slot[i + 1] = slot[i];
   thread.pop_to(slot);
   thread.native_depth++;

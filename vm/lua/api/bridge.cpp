@@ -6,7 +6,7 @@ namespace weft::lua::api {
 
 // A lua_State, for as long as its thread lives.
 struct Bridge::Peer final : Dependent {
-  Peer(Thread& thread, Bridge& bridge) : state{&thread, &bridge} {}
+  Peer(Thread& thread, Bridge& bridge) : state{&thread, &bridge, bridge.realm.registry} {}
 
   void invalidate() override {
     if (state.has_new_hook) forget_new_hook(&state);
@@ -67,9 +67,9 @@ CFunction Bridge::c_function_for(Function& function) {
   return stand_in;
 }
 
-String* Bridge::find_name(const char* text, String*& recent) {
+String* Bridge::find_name(const char* text, RecentName& recent) {
   String* string = runtime.string(text);
-  if (string != nullptr && string->is_interned()) recent = string;
+  if (string != nullptr && string->is_interned()) recent = {string};
   return string;
 }
 
@@ -80,7 +80,10 @@ bool Bridge::take_warning(std::string_view piece, bool continues) {
 
 void Bridge::visit_roots(gc::RootVisitor& visitor) {
   for (auto [address, function] : functions_) visitor.root(function);
-  for (String* name : names_) visitor.root(name);
+  for (RecentName& name : names_) {
+    visitor.root(name.string);
+    name.shape = nullptr;
+  }
 }
 
 Function* function_for(Thread& thread, CFunction function) { return Bridge::of(thread).function_for(function); }

@@ -40,6 +40,7 @@ struct HookSetting {
 struct lua_State {
   weft::Thread* thread;
   weft::lua::api::Bridge* bridge;
+  weft::Object* registry;                       // The realm's, two loads nearer.
   weft::lua::api::ForeignCall* call = nullptr;  // The innermost.
   weft::lua::api::HookSetting new_hook = {};    // A signal handler may set it, so it takes effect at a safe place.
   std::atomic<bool> has_new_hook = false;
@@ -86,6 +87,23 @@ struct ForeignCall {
   std::array<void*, 5> target;
 };
 
+// A name that C has used lately. It is found by the address of the C string, which is most often a literal.
+struct RecentName {
+  // For a short one, a call of `strcmp` would cost more than all the rest of an access.
+  WEFT_INLINE bool is_spelled(const char* text) const {
+    constexpr uint32_t kShort = 8;
+    if (string == nullptr) return false;
+    if (string->length > kShort) return std::strcmp(string->data(), text) == 0;
+    for (const char* own = string->data(); *own == *text; own++, text++)
+      if (*own == '\0') return true;
+    return false;
+  }
+
+  String* string = nullptr;
+  const Shape* shape = nullptr;  // The last to have it, until the next collection.
+  uint32_t slot = 0;
+};
+
 // The API's part of one runtime.
 class Bridge final : public Extension {
  public:
@@ -104,10 +122,14 @@ class Bridge final : public Extension {
     return std::exchange(key, function) == function && recent != nullptr ? recent : recent = find_function(function);
   }
   CFunction c_function_for(Function& function);  // The reverse, for one of the library's. Null if it can have none.
+  RecentName& recent_name(const char* text) {
+    auto address = std::bit_cast<uintptr_t>(text);
+    return names_[(address ^ address >> 8) % names_.size()];
+  }
   // Null without memory.
   String* name_for(const char* text) {
-    String*& recent = names_[hash_word(std::bit_cast<uint64_t>(text)) % names_.size()];
-    return recent != nullptr && std::strcmp(recent->data(), text) == 0 ? recent : find_name(text, recent);
+    RecentName& recent = recent_name(text);
+    return recent.is_spelled(text) ? recent.string : find_name(text, recent);
   }
   const char* keep(std::string_view text) { return kept_.emplace(text).first->c_str(); }
 
@@ -128,14 +150,14 @@ class Bridge final : public Extension {
 
   lua_State* find_state(Thread& thread);
   Function* find_function(CFunction function);
-  String* find_name(const char* text, String*& recent);
+  String* find_name(const char* text, RecentName& recent);
 
   Thread* recent_thread_ = nullptr;
   lua_State* recent_state_ = nullptr;
   std::unordered_map<Thread*, std::shared_ptr<Peer>> peers_;
   std::unordered_map<CFunction, Function*> functions_;
   std::array<std::pair<CFunction, Function*>, 64> recent_functions_{};
-  std::array<String*, 256> names_{};  // By the address of the C string, which is most often a literal.
+  std::array<RecentName, 256> names_{};
   std::unordered_set<std::string> kept_;
 };
 
@@ -178,9 +200,17 @@ WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::n
   if (index > 0) return static_cast<uint32_t>(index) <= thread.stack_size() ? thread.stack_begin()[index - 1] : missing;
   if (index > LUA_REGISTRYINDEX) [[likely]]
     return thread.stack_end()[index];
-  if (index == LUA_REGISTRYINDEX) return state->bridge->realm.registry;
+  if (index == LUA_REGISTRYINDEX) return state->registry;
   Box* box = upvalue_at(thread, index);
   return box != nullptr ? box->get() : missing;
+}
+
+// For a function's common case, which then needs no machine frame. Null unless the thread runs, and has that slot.
+WEFT_INLINE Value* plain_slot_at(lua_State* state, int index) {
+  Thread& thread = *state->thread;
+  if (thread.status != Thread::Status::Running || thread.fiber.is_displaced) return nullptr;
+  uint32_t position = index > 0 ? index - 1 : thread.stack_size() + index;
+  return position < thread.stack_size() ? thread.stack_begin() + position : nullptr;
 }
 
 WEFT_INLINE Value* slot_at(lua_State* state, int index) {
@@ -232,7 +262,7 @@ WEFT_INLINE void push_new(lua_State* state, Value value) {
 
 // Runs `body(current thread)` where script can run.
 template <class Body>
-WEFT_INLINE void enter(lua_State* state, Body body) {
+WEFT_INLINE void enter(lua_State* state, const Body& body) {
   Thread& thread = *state->thread->runtime->current_thread;
   thread.move_in();
   if (is_on_fiber_of(thread)) [[likely]]

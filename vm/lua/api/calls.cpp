@@ -256,6 +256,13 @@ int lua_pcallk(lua_State* state, int argument_count, int wanted, int handler_ind
   if (state->thread->status != Thread::Status::Running && is_idle(state)) [[unlikely]]
     return call_on_idle_thread(state, argument_count, wanted, handler_index);
   int status = LUA_OK;
+  if (continuation == nullptr) [[likely]] {
+    enter(state, [=, &status](Thread& thread) __attribute__((always_inline)) {
+      NoYieldScope no_yield(thread);
+      status = call_protected(state, thread, argument_count, wanted, handler_index);
+    });
+    return status;
+  }
   bool continues = false;
   enter(state, [&](Thread& thread) {
     YieldWatch watch(state, thread, continuation);

@@ -10,7 +10,7 @@ using namespace weft::lua::api;
 
 namespace {
 
-Value globals_of(lua_State* state) { return state->bridge->realm.globals(); }
+Value globals_of(lua_State* state) { return state->registry->get_integer(LUA_RIDX_GLOBALS); }
 
 WEFT_INLINE Object& table_at(lua_State* state, int index) { return *value_at(state, index).as_object(); }
 
@@ -38,6 +38,27 @@ WEFT_INLINE Value get_value(lua_State* state, Value receiver, Value key) {
   return get_fully(state, receiver, key);
 }
 
+void remember_slot(lua_State* state, Value receiver, const char* text, String* name) {
+  if (!receiver.is_object() || !name->is_interned()) return;
+  const Shape* shape = receiver.as_object()->shape;
+  if (int32_t slot = shape->find(name); slot != Shape::kNoSlot)
+    state->bridge->recent_name(text) = {name, shape, static_cast<uint32_t>(slot)};
+}
+
+[[gnu::noinline]] int search_and_push(lua_State* state, Value receiver, const char* text) {
+  String* name = name_for(state, text);
+  remember_slot(state, receiver, text, name);
+  return push_typed(state, get_value(state, receiver, name));
+}
+
+WEFT_INLINE int push_named(lua_State* state, Value receiver, const char* text) {
+  const RecentName& recent = state->bridge->recent_name(text);
+  if (receiver.is_object() && receiver.as_object()->shape == recent.shape && recent.is_spelled(text)) {
+    if (Value value = receiver.as_object()->slot(recent.slot).get(); !value.is_nil()) return push_typed(state, value);
+  }
+  return search_and_push(state, receiver, text);
+}
+
 WEFT_INLINE bool takes_any_store(Value receiver) {
   return receiver.is_object() && !receiver.as_object()->shape->may_have(Override::NewIndex);
 }
@@ -49,11 +70,24 @@ void set_fully(lua_State* state, Value receiver, Value key, bool is_spelled = fa
   drop(state, 1);
 }
 
-WEFT_INLINE void set_named(lua_State* state, Value receiver, const char* text) {
+[[gnu::noinline]] void search_and_set(lua_State* state, Value receiver, const char* text) {
   String* name = name_for(state, text);
+  remember_slot(state, receiver, text, name);
   if (ForeignFunction* foreign = ForeignFunction::of(value_at(state, -1))) foreign->suggest_name(name->view());
   if (!name->is_interned() || !takes_any_store(receiver)) return set_fully(state, receiver, name, name->is_interned());
   receiver.as_object()->set_name(state->bridge->runtime, name, pop(state));
+}
+
+WEFT_INLINE void set_named(lua_State* state, Value receiver, const char* text) {
+  const RecentName& recent = state->bridge->recent_name(text);
+  const Value* value = plain_slot_at(state, -1);
+  if (value == nullptr || value->is_function() || !takes_any_store(receiver))
+    return search_and_set(state, receiver, text);
+  Object& table = *receiver.as_object();
+  bool is_noticed = table.shape->has(Shape::kWatched) || table.shape->has(Shape::kIsMetatable);
+  if (is_noticed || table.shape != recent.shape || !recent.is_spelled(text))
+    return search_and_set(state, receiver, text);
+  table.set_slot(state->bridge->runtime.heap, recent.slot, state->thread->pop());
 }
 
 WEFT_INLINE void set_raw(lua_State* state, Object& table, Value key) {
@@ -72,12 +106,9 @@ WEFT_COLD void finalize_if_due(lua_State* state) {
 
 }  // namespace
 
-int lua_getglobal(lua_State* state, const char* name) {
-  return push_typed(state, get_value(state, globals_of(state), name_for(state, name)));
-}
-
+int lua_getglobal(lua_State* state, const char* name) { return push_named(state, globals_of(state), name); }
 int lua_getfield(lua_State* state, int index, const char* name) {
-  return push_typed(state, get_value(state, value_at(state, index), name_for(state, name)));
+  return push_named(state, value_at(state, index), name);
 }
 
 int lua_gettable(lua_State* state, int index) {

@@ -20,13 +20,13 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
 }
 
 // These are apart, so that the common cases need no machine frame.
-[[gnu::noinline]] lua_Number convert_to_float(Value value, int* succeeded) {
-  std::optional<Value> number = to_number(value);
+[[gnu::noinline]] lua_Number convert_to_float(lua_State* state, int index, int* succeeded) {
+  std::optional<Value> number = to_number(value_at(state, index));
   return report_conversion(number ? std::optional(number->to_float()) : std::nullopt, succeeded);
 }
 
-[[gnu::noinline]] lua_Integer convert_to_integer(Value value, int* succeeded) {
-  return report_conversion(to_integer(value), succeeded);
+[[gnu::noinline]] lua_Integer convert_to_integer(lua_State* state, int index, int* succeeded) {
+  return report_conversion(to_integer(value_at(state, index)), succeeded);
 }
 
 [[gnu::noinline]] const char* convert_to_string(lua_State* state, int index, size_t* length) {
@@ -109,15 +109,15 @@ int lua_isuserdata(lua_State* state, int index) {
 }
 
 lua_Number lua_tonumberx(lua_State* state, int index, int* succeeded) {
-  Value value = value_at(state, index);
-  if (!value.is_number()) return convert_to_float(value, succeeded);
-  return report_conversion(std::optional(value.to_float()), succeeded);
+  const Value* value = plain_slot_at(state, index);
+  if (value == nullptr || !value->is_number()) return convert_to_float(state, index, succeeded);
+  return report_conversion(std::optional(value->to_float()), succeeded);
 }
 
 lua_Integer lua_tointegerx(lua_State* state, int index, int* succeeded) {
-  Value value = value_at(state, index);
-  if (!value.is_integer()) return convert_to_integer(value, succeeded);
-  return report_conversion(std::optional(value.as_integer()), succeeded);
+  const Value* value = plain_slot_at(state, index);
+  if (value == nullptr || !value->is_integer()) return convert_to_integer(state, index, succeeded);
+  return report_conversion(std::optional(value->as_integer()), succeeded);
 }
 
 int lua_toboolean(lua_State* state, int index) { return is_true(value_at(state, index)); }
