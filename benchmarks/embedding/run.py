@@ -4,7 +4,6 @@ BUILD is the folder of a release build, and AWFY a checkout of smarr/are-we-fast
 that alternate between the two sides.
 """
 
-import os
 import re
 import statistics
 import subprocess
@@ -50,8 +49,7 @@ def awfy_ratio(name: str, host: str, build: Path, checkout: Path) -> float:
 def main(host: str) -> None:
     build = Path(sys.argv[1]).resolve()
     library = build / "lib/lua5.4"
-    subprocess.run([os.environ.get("CC", "clang-19"), "-O2", Path(__file__).with_name("host.c"), "-llua5.4", "-o", host],
-                   check=True)
+    subprocess.run(["clang-19", "-O2", Path(__file__).with_name("host.c"), "-llua5.4", "-o", host], check=True)
     missed = []
     print(f"{'work':<10}{'weft, ns':>10}{'Debian, ns':>12}{'ratio':>7}{'target':>8}")
     for name, target in TARGETS.items():
@@ -60,7 +58,7 @@ def main(host: str) -> None:
         missed += [name] * (ours / theirs > target)
     ours, theirs = medians(lambda: whole_milliseconds([host, "line"], library),
                            lambda: whole_milliseconds([host, "line"]), rounds=101)
-    print(f"one line: {ours:.2f} ms, and {theirs:.2f} with Debian's; at most {MOST_ADDED_MILLISECONDS} more", flush=True)
+    print(f"one line: {ours:.2f} ms, and {theirs:.2f} with Debian's; at most {MOST_ADDED_MILLISECONDS} more")
     missed += ["line"] * (ours - theirs > MOST_ADDED_MILLISECONDS)
     if len(sys.argv) > 2:
         ratios = {name: awfy_ratio(name, host, build, Path(sys.argv[2])) for name in AWFY}

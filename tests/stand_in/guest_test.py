@@ -44,8 +44,9 @@ class GuestTest(unittest.TestCase):
         (self.folder / "work.lua").write_text(WORK)
 
     def start(self, options: str) -> "subprocess.Popen[str]":
-        host = subprocess.Popen([HOST], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
-                                cwd=self.folder, env={"LD_LIBRARY_PATH": str(STAND_IN.parent), "WEFT_OPTIONS": options})
+        host = subprocess.Popen([HOST], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                                text=True, cwd=self.folder,
+                                env={"LD_LIBRARY_PATH": str(STAND_IN.parent), "WEFT_OPTIONS": options})
         self.enterContext(host)
         self.addCleanup(host.kill)
         return host
@@ -102,7 +103,8 @@ class GuestTest(unittest.TestCase):
     def test_a_wrong_option_is_reported_and_the_host_goes_on(self) -> None:
         for options, complaint in (("--jti=off", "'--jti=off' is no option"), ("--jit=fast", "on, baseline or off"),
                                    ("--sample=out.xyz", "no profile format"), ('"--stats', "quote is not closed"),
-                                   ("--debug-wait", "needs --debug-listen"), ("--stats=no/such", "cannot open no/such")):
+                                   ("--debug-wait", "needs --debug-listen"),
+                                   ("--stats=no/such", "cannot open no/such")):
             self.assertRegex(self.messages(options), rf"\Aweft: WEFT_OPTIONS: .*{complaint}.*\n\Z")
 
     def test_a_host_with_privileges_ignores_the_options(self) -> None:
