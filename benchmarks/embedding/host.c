@@ -1,4 +1,4 @@
-// A host for benchmarks/embedding/run.py, which runs it with Debian's library and with the stand-in.
+// A host for benchmarks/embedding/beside_debian.py, which runs it with Debian's library and with the stand-in.
 //   host WORK            prints the nanoseconds of one round of that work
 //   host line            runs one line
 //   host run FILE ARG... runs a script

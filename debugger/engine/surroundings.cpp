@@ -115,7 +115,8 @@ const Surroundings::Kin& Surroundings::kin_in(const Ancestor& ancestor) {
   if (!is_new) return kin;
   auto proofs_of = [&](Function& function) {
     std::vector<Box*> boxes;
-    for (uint16_t index = 0; index < code_in(function).description.captures.size(); index++)
+    auto count = static_cast<uint16_t>(code_in(function).description.captures.size());
+    for (uint16_t index = 0; index < count; index++)
       if (is_within(origin_of(code_in(function), index).function, ancestor))
         boxes.push_back(function.captures()[index]);
     return boxes;

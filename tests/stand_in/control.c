@@ -14,7 +14,9 @@ static void survive_panics(void) {
   lua_State* state = new_state();
   lua_atpanic(state, jump_out);
   for (volatile int round = 0; round < 100; round++) {
-    load(state, "local _ <close> = setmetatable({}, { __close = function() closed = (closed or 0) + 1 end }) error 'unprotected'");
+    load(state,
+         "local _ <close> = setmetatable({}, { __close = function() closed = (closed or 0) + 1 end }) error "
+         "'unprotected'");
     if (setjmp(escape) == 0) lua_call(state, 0, 0);
     round == 0 ? show(state, "panic", 0) : lua_settop(state, 0);
   }

@@ -36,9 +36,11 @@ static void use_as_c_functions(void) {
       "  end\n"
       "end end\n"
       "table.sort(names) return table.concat(names, ' ')");
-  run(state, "clones", "return clone(math.random)(3, 3), clone(require) 'string' == string, clone(('a b'):gmatch '%a')(),"
+  run(state, "clones",
+      "return clone(math.random)(3, 3), clone(require) 'string' == string, clone(('a b'):gmatch '%a')(),"
       "clone(coroutine.wrap(function() return 4 end))(), clone(load 'return')");
-  run(state, "no hidden upvalues", "return select('#', debug.getupvalue(string.find, 1)), debug.setupvalue(io.write, 1, 0)");
+  run(state, "no hidden upvalues",
+      "return select('#', debug.getupvalue(string.find, 1)), debug.setupvalue(io.write, 1, 0)");
 
   wrapped = c_function(state, "return string.format");
   run(state, "direct", "return call_directly('%s-%03d', 'a', 7)");
@@ -47,13 +49,15 @@ static void use_as_c_functions(void) {
 
   lua_State* bare = luaL_newstate();
   const char* const names[] = {"pairs", "type", "find", "floor", "count"};
-  const char* const codes[] = {"return pairs", "return type", "return string.find", "return math.floor", "return select"};
+  const char* const codes[] = {"return pairs", "return type", "return string.find", "return math.floor",
+                               "return select"};
   for (int index = 0; index < 5; index++) lua_register(bare, names[index], c_function(state, codes[index]));
   lua_State* other = new_state();
   printf("the same in every state: %d\n", c_function(other, "return print") == c_function(state, "return print"));
   lua_close(other);
   lua_close(state);
-  run(bare, "in a bare state", "for key in pairs { a = 1 } do return key, type(key), floor(2.5), count('#'), find('xyz', 'y+') end");
+  run(bare, "in a bare state",
+      "for key in pairs { a = 1 } do return key, type(key), floor(2.5), count('#'), find('xyz', 'y+') end");
   lua_close(bare);
 }
 

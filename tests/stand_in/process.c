@@ -27,7 +27,8 @@ static void* work(void* state) {
   run(state, "hot", HOT_LOOP);
   run(state, "deep", "local function down(n) return n == 0 and 0 or 1 + down(n - 1) end return down(5000)");
   for (int count = 0; count < 50000; count++, lua_pop(state, 1)) lua_pushfstring(state, "garbage %d", count);
-  run(state, "coroutine", "turns = turns or coroutine.wrap(function() for i = 1, 9 do coroutine.yield(i) end end) return turns()");
+  run(state, "coroutine",
+      "turns = turns or coroutine.wrap(function() for i = 1, 9 do coroutine.yield(i) end end) return turns()");
   return NULL;
 }
 

@@ -1,4 +1,4 @@
-"""The stand-in beside Debian's liblua5.4, in one host: python3 benchmarks/embedding/run.py BUILD [AWFY]
+"""The stand-in and Debian's liblua5.4 in one host: python3 benchmarks/embedding/beside_debian.py BUILD [AWFY]
 
 BUILD is the folder of a release build, and AWFY a checkout of smarr/are-we-fast-yet. Each figure is the median of runs
 that alternate between the two sides.
