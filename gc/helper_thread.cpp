@@ -42,13 +42,13 @@ class Helper {
   // Without a thread the chores simply wait until they are taken back.
   bool start_thread() {
     constexpr size_t kStackBytes = 1 << 20;
-    auto body = [](void* self) -> void* { static_cast<Helper*>(self)->serve(); };
+    auto body = [](void* self) -> void* { return static_cast<Helper*>(self)->serve(), nullptr; };
     return start_background_thread("weft collector", kStackBytes, body, this);
   }
 
-  [[noreturn]] void serve() {
-    for (std::unique_lock lock(mutex_);;) {
-      has_work_.wait(lock, [&] { return !waiting_.empty() && !is_forking_; });
+  void serve() {
+    std::unique_lock lock(mutex_);
+    while (has_work_.wait_for(lock, kBackgroundPatience, [&] { return !waiting_.empty() && !is_forking_; })) {
       Chore& chore = *(running_ = waiting_.front());
       waiting_.pop_front();
       must_stop_ = false;
@@ -58,6 +58,7 @@ class Helper {
       running_ = nullptr;
       has_stopped_.notify_all();
     }
+    has_thread_ = false;
   }
 
   // A child gets no chore that is in the middle of a step.

@@ -1,4 +1,4 @@
-// One thread for the whole process, which does the collector's chores while the programs run. It starts on first use.
+// One thread for the whole process, which does the collector's chores while the programs run. It starts when needed.
 #pragma once
 
 #include <atomic>

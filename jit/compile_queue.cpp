@@ -33,6 +33,7 @@ bool CompileQueue::Client::add(const std::shared_ptr<CompileJob>& job) {
     queue_.length_ = queue_.waiting_.size();
   }
   queue_.changed_.notify_all();
+  queue_.ensure_thread();  // It may have ended just now.
   return true;
 }
 
@@ -48,7 +49,7 @@ bool CompileQueue::ensure_thread() {
   constexpr size_t kStackBytes = 8 << 20;
   if (has_thread_) return true;
   Lock lock(mutex_);
-  auto body = [](void* self) -> void* { static_cast<CompileQueue*>(self)->work(); };
+  auto body = [](void* self) -> void* { return static_cast<CompileQueue*>(self)->work(), nullptr; };
   if (!has_thread_) has_thread_ = gc::start_background_thread("weft compiler", kStackBytes, body, this);
   return has_thread_;
 }
@@ -96,12 +97,18 @@ void CompileQueue::run_now(CompileJob& job) {
   run(job, lock);
 }
 
-CompileQueue::Waiting CompileQueue::take_hottest(Lock& lock) {
-  changed_.wait(lock, [&] {
+bool CompileQueue::wait_for_job(Lock& lock) {
+  auto can_begin = [&] {
     std::erase_if(waiting_, [](const Waiting& each) { return each.job->is_cancelled.load(); });
     length_ = waiting_.size();
     return !waiting_.empty() && !is_compiling_ && impatient_ == 0;
-  });
+  };
+  while (!changed_.wait_for(lock, gc::kBackgroundPatience, can_begin))
+    if (waiting_.empty()) return false;
+  return true;
+}
+
+CompileQueue::Waiting CompileQueue::take_hottest() {
   auto hottest = std::ranges::max_element(waiting_, {}, [](const Waiting& each) { return each.job->heat.load(); });
   Waiting taken = std::move(*hottest);
   waiting_.erase(hottest);
@@ -114,8 +121,9 @@ CompileQueue::Waiting CompileQueue::take_hottest(Lock& lock) {
 void CompileQueue::work() {
   constexpr double kMemory = 0.9, kLeastShare = 0.65, kMillisecondsOfNoise = 10;
   double elapsed = 0, worked = 0;  // Older jobs count for less.
-  for (Lock lock(mutex_);;) {
-    auto [job, client] = take_hottest(lock);
+  Lock lock(mutex_);
+  while (wait_for_job(lock)) {
+    auto [job, client] = take_hottest();
     being_served_ = client;
     run(*job, lock);
     elapsed = kMemory * elapsed + job->milliseconds;
@@ -125,6 +133,7 @@ void CompileQueue::work() {
     client->finished_.push_back(std::move(job));
     client->has_finished_ = true;
   }
+  has_thread_ = false;
 }
 
 }  // namespace weft::jit

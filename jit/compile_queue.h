@@ -47,7 +47,7 @@ class CompileQueue final : ForkObserver {
     std::atomic<bool> has_finished_ = false;
   };
 
-  // It must last until the process ends, as its thread does.
+  // It must last until the process ends, as its thread may.
   explicit CompileQueue(const Options& options) : backend_(options) {}
 
   void run_now(CompileJob& job);  // On this thread, once the back end is free.
@@ -65,8 +65,9 @@ class CompileQueue final : ForkObserver {
   void before_fork() override;
   void after_fork(bool is_child) override;
   bool ensure_thread();
-  [[noreturn]] void work();
-  Waiting take_hottest(Lock& lock);
+  void work();
+  bool wait_for_job(Lock& lock);  // False if none has come for long.
+  Waiting take_hottest();
   void wait_for_backend(Lock& lock);
   void run(CompileJob& job, Lock& lock);
 

@@ -106,9 +106,12 @@ static void the_system(void) {
 }
 
 static void debugging(void) {
-  NEEDS(WEFT_GRANT_DEBUG, LUA("debug.getregistry()"), LUA("debug.getinfo(1)"), LUA("debug.getupvalue(require, 1)"),
-        LUA("debug.setmetatable({}, nil)"), LUA("debug.sethook()"), LUA("require('debug').getlocal(1, 1)"),
-        JS("require('lua:debug').getregistry()"));
+  const char* count = "local n = 0 for _ in pairs(require 'debug') do n = n + 1 end return n .. type(debug.traceback)";
+  start((weft_options){.grants = WEFT_GRANT_ALL & ~WEFT_GRANT_DEBUG});
+  SHOWS(lua(count), "1function");
+  SHOWS(js("typeof require('lua:debug').getregistry"), "undefined");
+  start((weft_options){.grants = WEFT_GRANT_DEBUG});
+  SHOWS(lua(count), "17function");
 }
 
 static void environment(void) {

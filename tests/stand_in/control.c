@@ -89,6 +89,18 @@ static void stop(lua_State* state, lua_Debug* record) {
   lua_error(state);
 }
 
+static int tick_count;
+
+static void count_only(lua_State* state, lua_Debug* record) {
+  (void)state, (void)record;
+  tick_count++;
+}
+
+static int ticks(lua_State* state) {
+  lua_pushinteger(state, tick_count);
+  return 1;
+}
+
 static int call_on_new_thread(lua_State* state) {
   lua_State* task = lua_newthread(state);
   *(int*)lua_getextraspace(task) = 3;
@@ -99,6 +111,7 @@ static int call_on_new_thread(lua_State* state) {
 static void call_on_tasks(void) {
   lua_State* state = new_state();
   *(int*)lua_getextraspace(state) = 1;
+  lua_register(state, "ticks", ticks);
   lua_register(state, "own_number", own_number);
   lua_register(state, "call_on_new_thread", call_on_new_thread);
   lua_State* task = lua_newthread(state);
@@ -107,6 +120,10 @@ static void call_on_tasks(void) {
   run(task, "task", "collectgarbage() return own_number(), select(2, coroutine.running()), pcall(coroutine.yield)");
   lua_sethook(task, stop, LUA_MASKCOUNT, 1000);
   run(task, "its hook", "while true do end");
+  run(task, "and its coroutines'", "coroutine.wrap(function() while true do end end)()");
+  lua_sethook(task, count_only, LUA_MASKCOUNT, 1000);
+  run(task, "also once it is hot",
+      "for i = 1, 1e6 do end coroutine.wrap(function() while ticks() < 9000 do end end)()");
   run(state, "not the main thread's", HOT_LOOP);
   run(state, "main", "coroutine.wrap(function() call_on_new_thread() end)() return own_number()");
   lua_close(state);

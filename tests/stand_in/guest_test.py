@@ -75,7 +75,7 @@ class GuestTest(unittest.TestCase):
         return client
 
     def test_it_exports_what_debians_does(self) -> None:
-        self.assertEqual(exports(STAND_IN) ^ exports(os.environ["DEBIAN_LUA"]), {"LUA_5.4", "lua_closethread@@LUA_5.4"})
+        self.assertEqual(exports(STAND_IN), exports(os.environ["DEBIAN_LUA"]))
 
     def test_a_short_script_starts_no_thread_and_handles_no_signal(self) -> None:
         host = self.start("")

@@ -71,11 +71,12 @@ static void follow_growth(void) {
 
 static void replace_allocator(void) {
   lua_State* state = new_state();
-  struct Quota quota = {kMegabyte, 2 * (size_t)kMegabyte};
+  struct Quota quota = {lua_gc(state, LUA_GCCOUNT) * 1024 + lua_gc(state, LUA_GCCOUNTB), 2 * (size_t)kMegabyte};
   lua_setallocf(state, allocate, &quota);
   run(state, "replaced", "local list = {} for i = 1, 1e9 do list[i] = { i } end");
   run(state, "usable", "return 1 + 1");
   lua_close(state);
+  printf("left: %zu\n", quota.used);
 }
 
 int main(void) {

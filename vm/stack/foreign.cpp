@@ -25,7 +25,7 @@ void visit_fiber(Thread& thread, void (*body)(void*), void* context) {
     if (const Stack* side = thread.fiber.side_stack; side != nullptr && !side->holds(waiting)) waiting = side->values;
     bottom = static_cast<char*>(const_cast<void*>(waiting)) - kForeignHeadroom;
   }
-  Thread* outer = running_thread;
+  Thread* outer = running_thread != nullptr && is_on_stack_of(*running_thread) ? running_thread : nullptr;
   set_running_thread(&thread);
   switching::make_current(thread);
   machine::weft_call_on_stack(context, body, __builtin_align_down(bottom, alignof(std::max_align_t)));

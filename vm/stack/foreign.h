@@ -31,12 +31,13 @@ inline const void*& machine_frame_of(Value* base) {
   return *reinterpret_cast<const void**>(&FrameHeader::of(base).open_count);
 }
 
-// Foreign code may have left the fiber with no word, by `longjmp` or for a stack of its own.
-WEFT_INLINE bool is_on_fiber_of(const Thread& thread) {
-  if (&thread != running_thread) return false;
+// Whether the caller is. Foreign code may have left with no word, by `longjmp` or for a stack of its own.
+WEFT_INLINE bool is_on_stack_of(const Thread& thread) {
   const Stack& stack = thread.fiber.side_stack != nullptr ? *thread.fiber.side_stack : *thread.fiber.stack;
   return reinterpret_cast<uintptr_t>(stack.values) - machine::stack_pointer() < stack.limit + Stack::kSlack;
 }
+
+WEFT_INLINE bool is_on_fiber_of(const Thread& thread) { return &thread == running_thread && is_on_stack_of(thread); }
 
 void visit_fiber(Thread& thread, void (*body)(void*), void* context);
 

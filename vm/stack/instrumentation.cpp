@@ -68,6 +68,7 @@ void turn_to_estimates(Thread& thread, int64_t work_until_first) {
   runtime.probed_threads--;
   runtime.work_until_probe = work_until_first;
   if (!std::exchange(runtime.estimates_work, true) && runtime.jit) runtime.jit->drop_optimized_code();
+  if (!thread.is_active()) return;  // A new coroutine of one that takes them already.
   for (Code* code = runtime.first_code; code != nullptr; code = code->next)
     code->budget = std::min(code->budget, kShortBudget);
 }

@@ -73,7 +73,10 @@ void confine(Thread& thread, Object& library, Grants needed) {
     std::string_view name = static_cast<const Builtin*>(value.as_function()->executable)->name;
     const Exception* exception = std::ranges::find(kExceptions, name, &Exception::name);
     Grants its_own = exception != std::end(kExceptions) ? exception->needed : needed;
-    if (!is_granted(its_own)) library.set_name(*thread.runtime, key.as_string(), new_refusal(thread, name, its_own));
+    if (is_granted(its_own)) continue;
+    // Libraries ask whether these exist, since many hosts remove them, and do without.
+    Value replacement = its_own == kGrantDebug ? Value::nil() : new_refusal(thread, name, its_own);
+    library.set_name(*thread.runtime, key.as_string(), replacement);
   }
 }
 

@@ -49,22 +49,22 @@ class Timekeeper final : ForkObserver {
  private:
   bool start() {
     constexpr size_t kStackBytes = size_t{256} << 10;
-    auto body = [](void* self) -> void* { static_cast<Timekeeper*>(self)->run(); };
+    auto body = [](void* self) -> void* { return static_cast<Timekeeper*>(self)->run(), nullptr; };
     return has_thread_ = gc::start_background_thread("weft time", kStackBytes, body, this);
   }
 
-  [[noreturn]] void run() {
+  void run() {
     // A request can be missed if it comes just as the script's thread resets its poll word.
     constexpr std::chrono::milliseconds kRepeat(50);
-    for (std::unique_lock lock(mutex_);;) {
+    for (std::unique_lock lock(mutex_); has_thread_;) {
       Clock::time_point now = Clock::now();
       if (next_look_ <= now) next_look_ = Clock::time_point::max();
       for (Stopper* stopper : watched_) {
         if (stopper->deadline_ <= now) stopper->request(WEFT_ERROR_TIME);
         next_look_ = std::min(next_look_, stopper->deadline_ <= now ? now + kRepeat : stopper->deadline_);
       }
-      Clock::time_point until = next_look_;
-      until == Clock::time_point::max() ? changed_.wait(lock) : void(changed_.wait_until(lock, until));
+      Clock::time_point until = next_look_ = std::min(next_look_, now + gc::kBackgroundPatience);
+      has_thread_ = changed_.wait_until(lock, until) == std::cv_status::no_timeout || !watched_.empty();
     }
   }
 

@@ -27,6 +27,11 @@ void Allocator::shrink_to(size_t bytes) {
   }
 }
 
+void Allocator::cover_exactly(size_t bytes) {
+  shrink_to(bytes);
+  if (covered_ < bytes) add_block(bytes - covered_);
+}
+
 size_t Allocator::cover(size_t bytes) {
   constexpr size_t kLeastBlock = 1024, kPartsOfWhole = 16;
   shrink_to(bytes);

@@ -17,6 +17,7 @@ class Allocator final : public gc::Sponsor {
   ~Allocator() { cover(0); }
 
   size_t cover(size_t bytes) override;
+  void cover_exactly(size_t bytes);
 
   lua_Alloc function = reallocate;
   void* data = nullptr;

@@ -79,6 +79,7 @@ bool Bridge::take_warning(std::string_view piece, bool continues) {
 }
 
 void Bridge::visit_roots(gc::RootVisitor& visitor) {
+  turns.visit_roots(visitor);
   for (auto [address, function] : functions_) visitor.root(function);
   for (RecentName& name : names_) {
     visitor.root(name.string);

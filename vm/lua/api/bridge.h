@@ -19,6 +19,7 @@
 #include <unordered_set>
 
 #include "vm/lua/api/allocator.h"
+#include "vm/lua/api/turns.h"
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/call.h"
@@ -113,7 +114,10 @@ class Bridge final : public Extension {
   ~Bridge() override;
 
   lua_State* state_of(Thread& thread) { return &thread == recent_thread_ ? recent_state_ : find_state(thread); }
-  lua_State* current() { return state_of(*runtime.current_thread); }
+  lua_State* current() {
+    if (turns.has_parked()) turns.give_to_caller();
+    return state_of(*runtime.current_thread);
+  }
   lua_State* existing_state_of(Thread& thread) const;
 
   // Always the same one, so that two pushes of it are equal.
@@ -140,6 +144,7 @@ class Bridge final : public Extension {
   Realm& realm;
   std::shared_ptr<void> owner;  // Of a runtime that C has made, and so may close. To drop it destroys that, and this.
   lua_CFunction panic = nullptr;
+  Turns turns{runtime};
   Allocator allocator;
   std::atomic<lua_State*> first_with_new_hook = nullptr;
   std::optional<lua_WarnFunction> warner;
@@ -263,6 +268,8 @@ WEFT_INLINE void push_new(lua_State* state, Value value) {
 // Runs `body(current thread)` where script can run.
 template <class Body>
 WEFT_INLINE void enter(lua_State* state, const Body& body) {
+  if (state->bridge->turns.has_parked()) [[unlikely]]
+    state->bridge->turns.give_to_caller();
   Thread& thread = *state->thread->runtime->current_thread;
   thread.move_in();
   if (is_on_fiber_of(thread)) [[likely]]

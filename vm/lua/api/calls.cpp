@@ -32,10 +32,16 @@ int run_continuation(lua_State* state) {
   return {};
 }
 
+WEFT_INLINE void take_turn_back(Thread& thread, const ForeignCall& call) {
+  if (thread.runtime->current_thread != &thread || running_thread != &thread) [[unlikely]]
+    call.state->bridge->turns.give_to_caller();
+}
+
 [[gnu::noinline]] int attempt_on_side_stack(Thread& thread, ForeignCall& call, CFunction function) {
   int count = ForeignCall::kUnwound;
   bool has_run = run_pinned(thread, [&thread, &call, &count, function] {
     int outcome = call.attempt(function);
+    take_turn_back(thread, call);
     thread.move_in();
     count = outcome;
   });
@@ -50,6 +56,7 @@ WEFT_INLINE int attempt_pinned(Thread& thread, ForeignCall& call, CFunction func
   if (needs_side_stack(thread)) [[unlikely]]
     return attempt_on_side_stack(thread, call, function);
   int count = call.attempt(function);
+  take_turn_back(thread, call);
   thread.move_in();
   return count;
 }
@@ -147,6 +154,8 @@ WEFT_INLINE int call_protected(lua_State* state, Thread& thread, int argument_co
   return status;
 }
 
+bool is_current(lua_State* state) { return state->thread == state->thread->runtime->current_thread; }
+
 bool is_idle(lua_State* state) {
   const Thread& thread = stack_of(state);
   return thread.status == Thread::Status::Finished && !thread.has_frames() &&
@@ -159,7 +168,18 @@ bool is_idle(lua_State* state) {
   std::function<void()> body = [&] {
     status = call_protected(state, *state->thread, argument_count, wanted, handler_index);
   };
+  Turns::Call turn(state->bridge->turns, *state->thread);
   enter(state, [&](Thread& current) { borrow_thread(current, *state->thread, body); });
+  return status;
+}
+
+[[gnu::noinline]] int call_out_of_turn(lua_State* state, int argument_count, int wanted, int handler_index) {
+  int status = LUA_OK;
+  Turns::Call turn(state->bridge->turns, *state->thread);
+  enter(state, [&](Thread& thread) {
+    NoYieldScope no_yield(thread);
+    status = call_protected(state, thread, argument_count, wanted, handler_index);
+  });
   return status;
 }
 
@@ -228,14 +248,15 @@ int lua_error(lua_State* state) {
 }
 
 void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext context, lua_KFunction continuation) {
-  if (Thread& thread = *state->thread; continuation == nullptr && is_on_fiber_of(thread)) [[likely]] {
+  if (Thread& thread = *state->thread; continuation == nullptr && is_current(state) && is_on_fiber_of(thread))
+      [[likely]] {
     thread.move_in();
     thread.non_yieldable++;
     bool threw = call_slot(state, thread, thread.stack_end() - argument_count - 1, wanted).threw();
     thread.non_yieldable--;
     return threw ? unwind(state) : void();
   }
-  if (state->thread->status != Thread::Status::Running && is_idle(state)) {
+  if (!is_current(state) && is_idle(state)) {
     if (call_on_idle_thread(state, argument_count, wanted, 0) == LUA_OK) return;
     Value error = pop(state);
     fail(state, [&](Thread& thread) { return thread.raise(error); });
@@ -253,8 +274,10 @@ void lua_callk(lua_State* state, int argument_count, int wanted, lua_KContext co
 
 int lua_pcallk(lua_State* state, int argument_count, int wanted, int handler_index, lua_KContext context,
                lua_KFunction continuation) {
-  if (state->thread->status != Thread::Status::Running && is_idle(state)) [[unlikely]]
-    return call_on_idle_thread(state, argument_count, wanted, handler_index);
+  if (!is_current(state)) [[unlikely]] {
+    if (is_idle(state)) return call_on_idle_thread(state, argument_count, wanted, handler_index);
+    if (!is_on_fiber_of(*state->thread)) return call_out_of_turn(state, argument_count, wanted, handler_index);
+  }
   int status = LUA_OK;
   if (continuation == nullptr) [[likely]] {
     enter(state, [=, &status](Thread& thread) __attribute__((always_inline)) {

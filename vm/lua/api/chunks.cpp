@@ -36,7 +36,9 @@ Value read_chunk(Thread& thread, Reading& reading) {
   Catcher catcher(thread);
   ForeignCall call(reading.state->bridge->current());
   call.context = std::bit_cast<lua_KContext>(&reading);
-  if (call.attempt(read_pieces) != ForeignCall::kUnwound) return Value::absent();
+  int outcome = call.attempt(read_pieces);
+  reading.state->bridge->turns.give_to_caller();
+  if (outcome != ForeignCall::kUnwound) return Value::absent();
   stack_of(reading.state).pop_to(end);
   thread.move_in();
   return catcher.recover();

@@ -65,11 +65,14 @@ int lua_resume(lua_State* state, lua_State* /*from*/, int argument_count, int* r
     return LUA_ERRMEM;
   }
   const char* refusal = nullptr;
-  enter(state, [&](Thread& resumer) {
-    apply_hook_if_new(state);
-    refusal = why_not_resumable(resumer, coroutine, argument_count);
-    if (refusal == nullptr) run_until_it_stops(resumer, coroutine, argument_count);
-  });
+  {
+    Turns::Call turn(state->bridge->turns, coroutine);
+    enter(state, [&](Thread& resumer) {
+      apply_hook_if_new(state);
+      refusal = why_not_resumable(resumer, coroutine, argument_count);
+      if (refusal == nullptr) run_until_it_stops(resumer, coroutine, argument_count);
+    });
+  }
   if (refusal != nullptr) {
     drop(state, argument_count);
     lua_pushstring(state, refusal);

@@ -2,6 +2,7 @@
 #include "vm/lua/api/bridge.h"
 #include "vm/lua/library/hook_probe.h"
 #include "vm/stack/coroutine.h"
+#include "vm/stack/instrumentation.h"
 #include "vm/stack/walker.h"
 
 using namespace weft;
@@ -31,6 +32,12 @@ int run_hook(lua_State* state) {
 class ForeignHook final : public HookProbe {
  public:
   explicit ForeignHook(HookSetting setting) : HookProbe(setting.mask, setting.count), function(setting.function) {}
+
+  void pass_to(Thread& coroutine) const override {
+    coroutine.attach(
+        std::make_shared<ForeignHook>(HookSetting{function, static_cast<int>(mask), static_cast<int>(period)}));
+    if (takes_estimates) turn_to_estimates(coroutine, coroutine.runtime->work_until_probe);
+  }
 
   const lua_Hook function;
 

@@ -48,12 +48,14 @@ lua_Alloc lua_getallocf(lua_State* state, void** data) {
   return state->bridge->allocator.function;
 }
 
-// As in lua5.4, what the state has already came from the old allocator, and goes back to the new one.
+// As in lua5.4, what lua_gc counts so far came from the old allocator, and goes back to the new one.
 void lua_setallocf(lua_State* state, lua_Alloc function, void* data) {
   Allocator& allocator = state->bridge->allocator;
-  state->bridge->runtime.heap.set_sponsor(&allocator);
+  gc::Heap& heap = state->bridge->runtime.heap;
+  allocator.cover_exactly(heap.bytes_in_use());
   allocator.function = function;
   allocator.data = data;
+  heap.set_sponsor(&allocator);
 }
 
 void lua_setwarnf(lua_State* state, lua_WarnFunction warner, void* data) {

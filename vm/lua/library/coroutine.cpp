@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/lua/library/hook_probe.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/stack/builtin_entry.h"
@@ -66,9 +67,13 @@ WEFT_INLINE bool try_resume(Thread& thread, Thread& coroutine, std::span<const V
                       coroutine.is_active() ? "cannot resume non-suspended coroutine" : "cannot resume dead coroutine");
 }
 
-Returned coroutine_create(Thread& thread, Arguments arguments) {
-  return Value(Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0))));
+Result<Thread*> make_coroutine(Thread& thread, Arguments arguments) {
+  Thread* coroutine = Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0)));
+  if (const HookProbe* hook = thread.probe ? HookProbe::of(thread) : nullptr) hook->pass_to(*coroutine);
+  return coroutine;
 }
+
+Returned coroutine_create(Thread& thread, Arguments arguments) { return Value(TRY(make_coroutine(thread, arguments))); }
 
 WEFT_INLINE Returned coroutine_resume(Thread& thread, Arguments arguments) {
   Thread* coroutine = TRY(check_coroutine(thread, arguments));
@@ -94,7 +99,7 @@ WEFT_INLINE Returned resume_wrapped(Thread& thread, Arguments arguments) {
 constexpr Builtin kResumeWrapped = showing_captures(switching_builtin<resume_wrapped>("coroutine.wrap.resume"));
 
 Returned coroutine_wrap(Thread& thread, Arguments arguments) {
-  Thread* coroutine = Thread::create(*thread.runtime, TRY(check_callback(thread, arguments, 0)));
+  Thread* coroutine = TRY(make_coroutine(thread, arguments));
   return Value(new_builtin(thread, kResumeWrapped, {coroutine}));
 }
 

@@ -26,6 +26,9 @@ class HookProbe : public Probe {
   Result<void> on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) final;
   Result<void> on_work_done(Thread& thread) final;
 
+  // For a new coroutine. A host's hook passes to it, or a script could escape its limit. A script's own does not.
+  virtual void pass_to(Thread& /*coroutine*/) const {}
+
   const unsigned mask;
   const int64_t period;
 

@@ -1,0 +1,47 @@
+// Calls that do not nest. A host may let go of its lock inside a C function, or leave it for a fiber of its own, and
+// meanwhile make a call on another of the state's threads. Either call may then be the first to go on.
+//
+// So a call that comes from outside while another waits in C gets a chain of threads to itself, with a root of its own.
+// The runtime knows only the chain whose turn it is. The others are parked, until C code on one of them next needs it.
+#pragma once
+
+#include <vector>
+
+#include "vm/stack/runtime.h"
+
+namespace weft::lua::api {
+
+class Turns {
+ public:
+  explicit Turns(Runtime& runtime) : runtime_(runtime) {}
+
+  // For the time of a call on this thread. No error may jump past it.
+  class Call {
+   public:
+    Call(Turns& turns, const Thread& named);
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call();
+
+   private:
+    Turns& turns_;
+    Thread* own_root_ = nullptr;
+  };
+
+  // Makes the thread whose stack the caller is on the current one. False if it is on none.
+  bool give_to_caller();
+  bool has_parked() const { return !parked_.empty(); }
+  void visit_roots(gc::RootVisitor& visitor) const;
+
+ private:
+  struct Chain {
+    Thread *root, *current;
+  };
+
+  void exchange_with(Chain& chain);
+
+  Runtime& runtime_;
+  std::vector<Chain> parked_;
+};
+
+}  // namespace weft::lua::api
