@@ -71,6 +71,10 @@ void Arena::reserve_addresses() {
   early_reservation = is_near ? static_cast<char*>(start) : reserve_near_image();
 }
 
+void Arena::release_addresses() {
+  if (early_reservation != nullptr) munmap(std::exchange(early_reservation, nullptr), kSize);
+}
+
 Arena::Arena() : executable_(reserve_near_image()) {
   if (executable_ != nullptr && map_views()) {
     free_[executable_] = kSize;

@@ -18,6 +18,7 @@ class Arena final {
 
   // For a library, as it is loaded: the addresses near it may all be taken by the time that code gets hot.
   static void reserve_addresses();
+  static void release_addresses();  // Before the arena is made.
 
   Arena();  // If the system refuses, the arena is simply full.
   Arena(const Arena&) = delete;

@@ -84,6 +84,13 @@ class GuestTest(unittest.TestCase):
         self.assertRegex(status, r"Threads:\s1\n")
         self.assertRegex(status, r"SigCgt:\s0+\n")
 
+    def test_it_runs_under_a_limit_on_addresses(self) -> None:
+        lines = work("3e6") + "local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(1e4) .. i end\n" + work("10")
+        for kilobytes in 200_000, 500_000, 1_000_000:
+            result = subprocess.run(["sh", "-c", f"ulimit -v {kilobytes} && exec {HOST}"], input=lines, text=True,
+                                    capture_output=True, cwd=self.folder, env={"LD_LIBRARY_PATH": str(STAND_IN.parent)})
+            self.assertEqual(result.stdout, "answer: 0 8999997\nanswer: 4 not enough memory\nanswer: 0 27\n")
+
     def test_statistics_cover_all_states_and_obey_the_tier(self) -> None:
         for setting, compiles in ("on", True), ("off", False):
             self.assertEqual(self.messages(f'--jit={setting} "--stats=all figures.json"', work("3e6") * 2), "")

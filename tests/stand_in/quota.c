@@ -79,7 +79,21 @@ static void replace_allocator(void) {
   printf("left: %zu\n", quota.used);
 }
 
+static void finalize_with_no_script(void) {
+  lua_State* state = new_state();
+  run(state, "finalizer", "finalized = { __gc = function() has_run = true end }");
+  for (int count = 0; count < 100000; count++, lua_pop(state, 1)) {
+    lua_newtable(state);
+    lua_getglobal(state, "finalized");
+    lua_setmetatable(state, -2);
+  }
+  lua_getglobal(state, "has_run");
+  show(state, "has run", 0);
+  lua_close(state);
+}
+
 int main(void) {
+  finalize_with_no_script();
   exhaust(kMegabyte / 4);
   exhaust(4 * (size_t)kMegabyte);
   follow_growth();

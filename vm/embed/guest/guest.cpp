@@ -5,11 +5,16 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "gc/system_memory.h"
+#include "jit/orc/arena.h"
 #include "vm/bytecode/source_text.h"
 #include "vm/embed/guest/standby.h"
 
 namespace weft::embed {
 namespace {
+
+// The arena of code and the compilers' threads take half of this. Under a lower limit, the heap comes first.
+constexpr size_t kAddressSpaceForCompiling = size_t{768} << 20;
 
 // True if there is nothing to say.
 bool succeeded(const std::string& error, const char* consequence = "") {
@@ -34,6 +39,11 @@ void add(gc::Statistics& sum, const gc::Statistics& part) {
 void Guest::before_runtime() {
   if (is_standby_thread()) return;
   std::call_once(started_, [this] {
+    if (gc::address_space_limit().value_or(SIZE_MAX) < kAddressSpaceForCompiling) {
+      jit::Arena::release_addresses();
+      options_.options.highest_tier = Tier::Interpreter;
+      Engine::get().configure(options_.options);
+    }
     // A program with privileges must not write files, or open a port, for whoever starts it.
     if (const char* text = secure_getenv("WEFT_OPTIONS")) obey_options(text);
   });

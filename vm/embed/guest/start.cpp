@@ -1,5 +1,4 @@
 // What a shared library does as it is loaded. All else waits for the first runtime.
-#include "gc/system_memory.h"
 #include "jit/orc/arena.h"
 #include "vm/embed/guest/guest.h"
 #include "vm/lua/library/c_modules.h"
@@ -11,7 +10,7 @@ namespace {
   [[clang::no_destroy]] static Guest guest;
   Engine::observer = &guest;
   Engine::handle_lack_of_memory(nullptr);  // The library has its own `new`, so the host's is not affected.
-  if (!gc::address_space_limit()) jit::Arena::reserve_addresses();  // Under a limit, the heap comes first.
+  jit::Arena::reserve_addresses();
   lua::api::note_foreign_code();
 }
 

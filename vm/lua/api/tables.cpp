@@ -97,7 +97,7 @@ WEFT_INLINE void set_raw(lua_State* state, Object& table, Value key) {
   if (!table.set_computed(state->bridge->runtime, key, value)) fail_for_memory(state);
 }
 
-// Otherwise a C function that never calls a script would keep all the userdata with finalizers that it drops.
+// Otherwise a C function that never calls a script would keep all the values with finalizers that it drops.
 WEFT_COLD void finalize_if_due(lua_State* state) {
   Runtime& runtime = state->bridge->runtime;
   if (!runtime.heap.has_finalization_queue()) return;
@@ -183,6 +183,8 @@ void lua_createtable(lua_State* state, int element_count, int name_count) {
   Object* table = new_table(*state->thread, std::clamp<int>(name_count, 0, Shape::kMaxInlineSlots));
   if (element_count > 0 && !table->reserve_elements(state->bridge->runtime, element_count)) fail_for_memory(state);
   push_new(state, table);
+  if (is_poll_due(state)) [[unlikely]]
+    finalize_if_due(state);
 }
 
 void* lua_newuserdatauv(lua_State* state, size_t size, int value_count) {
