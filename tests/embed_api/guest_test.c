@@ -134,12 +134,15 @@ static void freeing_leaves_the_hosts_files_open(void) {
 static void freeing_gives_everything_back(void) {
   make_and_free_many();
   int descriptors = count_entries("/proc/self/fd");
-  long mapped = mapped_kilobytes();
-  size_t allocated = mallinfo2().uordblks;
-  for (int round = 0; round < 3; round++) make_and_free_many();
-  CHECK(count_entries("/proc/self/fd") == descriptors);
-  /* Under stress the compilers run, and have caches. */
-  CHECK(is_stressed() || (mapped_kilobytes() < mapped + 8192 && mallinfo2().uordblks < allocated + 30000));
+  /* A leak grows in every round. The caches of the compilers, and of each thread's malloc, grow only in some. */
+  bool has_grown = true;
+  for (int round = 0; round < 10 && has_grown; round++) {
+    long mapped = mapped_kilobytes();
+    size_t allocated = mallinfo2().uordblks;
+    make_and_free_many();
+    has_grown = !is_stressed() && (mapped_kilobytes() > mapped + 2048 || mallinfo2().uordblks > allocated + 10000);
+  }
+  CHECK(!has_grown && count_entries("/proc/self/fd") == descriptors);
 }
 
 MAIN(it_starts_no_thread, it_handles_no_signal, threads_take_turns, two_threads_at_once_are_refused,

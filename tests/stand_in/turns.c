@@ -94,7 +94,7 @@ int main(void) {
     makecontext(&fibers[worker], work_on_fiber, 0);
   }
   for (int round = 0; round < 1000; round++) {
-    turn = round % kWorkers;
+    turn = (round + 1) % kWorkers;  // The main thread's call begins last.
     if (!is_done[turn]) swapcontext(&scheduler, &fibers[turn]);
   }
   finish("fibers", statuses);

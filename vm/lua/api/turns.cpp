@@ -14,6 +14,7 @@ void Turns::exchange_with(Chain& chain) {
 }
 
 bool Turns::give_to_caller() {
+  if (is_on_fiber_of(*runtime_.current_thread)) return true;
   auto own = std::ranges::find_if(parked_, [](Chain chain) { return is_on_stack_of(*chain.current); });
   if (own != parked_.end()) exchange_with(*own);
   Thread& current = *runtime_.current_thread;
@@ -23,30 +24,38 @@ bool Turns::give_to_caller() {
   return true;
 }
 
+Thread* Turns::begin_chain() {
+  Thread* root = spare_root_ != nullptr ? std::exchange(spare_root_, nullptr) : Thread::create(runtime_, Value::nil());
+  root->will_change();
+  root->status = Thread::Status::Running;
+  exchange_with(parked_.emplace_back(root, root));
+  if (!root->fiber && !root->acquire_fiber()) give_up_for_lack_of_memory();
+  return root;
+}
+
+void Turns::end_chain(Thread& root) {
+  exchange_with(parked_.back());
+  parked_.pop_back();
+  root.will_change();
+  root.status = Thread::Status::Finished;
+  if (Thread* surplus = std::exchange(spare_root_, &root)) surplus->release_fiber();
+}
+
 Turns::Call::Call(Turns& turns, const Thread& named) : turns_(turns) {
-  Runtime& runtime = turns.runtime_;
-  if (!turns.has_parked() && (!runtime.current_thread->has_frames() || is_on_fiber_of(*runtime.current_thread))) return;
   if (turns.give_to_caller()) return;
   if (auto own = std::ranges::find(turns.parked_, &named, &Chain::current); own != turns.parked_.end())
     turns.exchange_with(*own);
-  if (runtime.current_thread == &named || !runtime.current_thread->has_frames()) return;
-  own_root_ = Thread::create(runtime, Value::nil());
-  own_root_->status = Thread::Status::Running;
-  turns.exchange_with(turns.parked_.emplace_back(own_root_, own_root_));
-  if (!own_root_->acquire_fiber()) give_up_for_lack_of_memory();
-  runtime.arm_poll(*own_root_);
+  // The main thread is left free, since the host may have a use for it meanwhile.
+  const Thread& current = *turns.runtime_.current_thread;
+  if (&current != &named && (current.has_frames() || current.is_main())) own_root_ = turns.begin_chain();
 }
 
 Turns::Call::~Call() {
-  if (own_root_ == nullptr) return;
-  turns_.exchange_with(turns_.parked_.back());
-  turns_.parked_.pop_back();
-  own_root_->will_change();
-  own_root_->status = Thread::Status::Finished;
-  own_root_->release_fiber();
+  if (own_root_ != nullptr) turns_.end_chain(*own_root_);
 }
 
 void Turns::visit_roots(gc::RootVisitor& visitor) const {
+  visitor.root(spare_root_);
   for (Chain chain : parked_) {
     for (Thread* thread = chain.current; thread != nullptr; thread = thread->resumer) {
       visitor.root(thread);

@@ -1,7 +1,7 @@
 // Calls that do not nest. A host may let go of its lock inside a C function, or leave it for a fiber of its own, and
 // meanwhile make a call on another of the state's threads. Either call may then be the first to go on.
 //
-// So a call that comes from outside while another waits in C gets a chain of threads to itself, with a root of its own.
+// So a call from outside on a thread that is not the current one gets a chain of threads to itself, with its own root.
 // The runtime knows only the chain whose turn it is. The others are parked, until C code on one of them next needs it.
 #pragma once
 
@@ -39,9 +39,12 @@ class Turns {
   };
 
   void exchange_with(Chain& chain);
+  Thread* begin_chain();  // Gives its root.
+  void end_chain(Thread& root);
 
   Runtime& runtime_;
   std::vector<Chain> parked_;
+  Thread* spare_root_ = nullptr;
 };
 
 }  // namespace weft::lua::api
