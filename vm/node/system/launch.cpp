@@ -13,6 +13,9 @@
 #include <csignal>
 #include <cstdio>
 
+// The same as `clone`, which the thread sanitizer would take for a fork.
+extern "C" decltype(clone) __clone;
+
 namespace weft::js::node {
 namespace {
 
@@ -125,8 +128,8 @@ Launched launch(Command command) {
   sigset_t all, previous;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &previous);
-  child.process = clone(become_child, static_cast<char*>(shared) + kStackSize,
-                        sharing | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &plan, &child.descriptor);
+  child.process = __clone(become_child, static_cast<char*>(shared) + kStackSize,
+                          sharing | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &plan, &child.descriptor);
   child.failure = child.process < 0 ? errno : *plan.failure;
   if (child.process > 0 && child.failure != 0) {
     waitpid(child.process, nullptr, 0);
