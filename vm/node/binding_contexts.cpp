@@ -7,6 +7,7 @@
 #include "vm/node/binding.h"
 #include "vm/node/context_global.h"
 #include "vm/node/watchdog.h"
+#include "vm/stack/stale_words.h"
 #include "vm/support/grants.h"
 
 namespace weft::js::node {
@@ -91,7 +92,7 @@ Result<Value> run(Thread& thread, Value description, bool has_own_jobs, bool dis
     Result<Value> result = has_own_jobs ? run_with_own_jobs(thread, source) : run_script(thread, source);
     return result.threw() && displays_errors ? show_source_line(thread) : result;
   };
-  if (timeout == 0 && !breaks_on_interrupt) return body();
+  if (timeout == 0 && !breaks_on_interrupt) return with_callers_unscanned(thread, body);
   if (is_guest())
     return throw_error(thread, Intrinsic::Error,
                        "`timeout` and `breakOnSigint` need a signal handler, which an embedded weft does not install");

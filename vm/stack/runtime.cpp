@@ -8,6 +8,7 @@
 #include "vm/stack/debug_probe.h"
 #include "vm/stack/instrumentation.h"
 #include "vm/stack/profile_probe.h"
+#include "vm/stack/stale_words.h"
 
 namespace weft {
 
@@ -169,6 +170,7 @@ bool Runtime::collect_now(gc::Collection collection) {
   if (jit) jit->end_collection(cleared_weak_references);
   finalizers_due_ = heap.has_finalization_queue();
   if (cleared_weak_references) has_overflowed_ = heap.take_overflow();
+  wipe_stack_below_caller();
   return cleared_weak_references;
 }
 

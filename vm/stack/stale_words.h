@@ -1,0 +1,31 @@
+// C++ frames that have called script are scanned conservatively, and a word that they never write keeps what earlier
+// frames left there. If it points into a queue or a tree, all that is later linked to that stays alive for as long as
+// the frames do. These two make that rarer.
+#pragma once
+
+#include <cstring>
+#include <utility>
+
+#include "vm/stack/thread.h"
+
+namespace weft {
+
+// For code that has handled many cells that are not its own, as the collector does.
+[[gnu::noinline]] inline void wipe_stack_below_caller() {
+  char room_of_some_frames[4096];
+  explicit_bzero(room_of_some_frames, sizeof room_of_some_frames);
+}
+
+// For a call that may last for most of a program. The running built-in's C++ frames are not scanned meanwhile, so they
+// must hold no cell that only they keep alive.
+template <class Call>
+[[gnu::noinline]] auto with_callers_unscanned(Thread& thread, Call call) {
+  WEFT_ASSERT(thread.is_in_builtin());
+  wipe_stack_below_caller();
+  const void* whole = std::exchange(thread.builtin_frame, __builtin_frame_address(0));
+  auto result = call();
+  thread.builtin_frame = whole;
+  return result;
+}
+
+}  // namespace weft
