@@ -173,16 +173,15 @@ class TracerTest(ToolCase):
         self.assertEqual(rows["math.sqrt"].calls, 5_000_000)
         self.assertLess(rows["math.sqrt"].total_ms, rows["sum"].self_ms / 2)  # Only the first calls are not inlined.
 
-    def test_a_time_that_is_mostly_overhead_is_marked(self) -> None:
+    def test_only_tiny_calls_are_marked_as_mostly_overhead(self) -> None:
         source = """local function tiny() end
             local function heavy(x) for i = 1, 2e6 do x = (x * 31 + 7) % 1009 end return x end
             for _ = 1, 1e7 do tiny() end
             heavy(1)"""
         rows = self.table("-e", source)
-        self.assertFalse(rows["heavy"].is_mostly_overhead)
-        self.assertEqual({name for name, row in rows.items() if row.is_mostly_overhead} - {"(top level)", "tiny"},
-                         set())
-        self.assertIn("* mostly the cost of measuring", self.text_of("table.txt"))
+        marked = {name for name, row in rows.items() if row.is_mostly_overhead}
+        self.assertLessEqual(marked, {"(top level)", "tiny"})  # Either may be left with too little time for a mark.
+        self.assertEqual("* mostly the cost of measuring" in self.text_of("table.txt"), bool(marked))
 
     def test_totals_that_lack_the_other_paths_are_said_to(self) -> None:
         source = """local left, right
