@@ -20,6 +20,10 @@ class InterruptScope {
   InterruptScope& operator=(const InterruptScope&) = delete;
   ~InterruptScope();
 
+  static bool is_insisting() {
+    return current_ != nullptr && current_->was_pressed_ != 0 && current_->insistence_ == Insistence::UntilStopped;
+  }
+
  private:
   static Result<void> raise(Thread& thread);
 

@@ -90,7 +90,8 @@ class ReplTest(CommandTest):
                 (".lua", "n = 1 while true do pcall(function() print(6 * 7) while true do end end) end"),
                 (".js", "n = 1; for (;;) try { console.log(6 * 7); for (;;); } catch {}"),
                 (".js", "n = 1; console.log(6 * 7); await new Promise(done => setTimeout(done, 1e8))"),
-                (".js", "n = 1; console.log(6 * 7); for (;;) await 0")]:
+                # Often, since Ctrl-C may come at any point of a turn.
+                *[(".js", "n = 1; console.log(6 * 7); for (;;) await 0")] * 20]:
             with self.subTest(line):
                 self.enter(language)
                 self.enter("n = 0")

@@ -95,7 +95,13 @@ void JavaScriptEvaluator::run_task(const js::node::Task& task) {
 bool JavaScriptEvaluator::run_reporting(const std::function<Result<void>()>& body) {
   return session_.report_errors_of([&] {
     InterruptScope interrupts(*thread_.runtime, manner_.insistence());
-    return body();
+    Result<void> outcome = body();
+    if (!outcome.threw() || !InterruptScope::is_insisting()) return outcome;
+    // Ctrl-C may have come between two turns of a loop that awaits. That is resumed, to be interrupted too.
+    Value error = thread_.error;
+    (void)js::run_jobs(thread_);
+    thread_.error = error;
+    return outcome;
   });
 }
 
