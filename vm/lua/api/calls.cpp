@@ -173,14 +173,18 @@ bool is_idle(lua_State* state) {
   return status;
 }
 
-[[gnu::noinline]] int call_out_of_turn(lua_State* state, int argument_count, int wanted, int handler_index) {
+WEFT_INLINE int call_without_yielding(lua_State* state, int argument_count, int wanted, int handler_index) {
   int status = LUA_OK;
-  Turns::Call turn(state->bridge->turns, *state->thread);
-  enter(state, [&](Thread& thread) {
+  enter(state, [=, &status](Thread& thread) __attribute__((always_inline)) {
     NoYieldScope no_yield(thread);
     status = call_protected(state, thread, argument_count, wanted, handler_index);
   });
   return status;
+}
+
+[[gnu::noinline]] int call_out_of_turn(lua_State* state, int argument_count, int wanted, int handler_index) {
+  Turns::Call turn(state->bridge->turns, *state->thread);
+  return call_without_yielding(state, argument_count, wanted, handler_index);
 }
 
 // As lua5.4 does, since the panic function may jump back into the host.
@@ -278,14 +282,9 @@ int lua_pcallk(lua_State* state, int argument_count, int wanted, int handler_ind
     if (is_idle(state)) return call_on_idle_thread(state, argument_count, wanted, handler_index);
     if (!is_on_fiber_of(*state->thread)) return call_out_of_turn(state, argument_count, wanted, handler_index);
   }
+  if (continuation == nullptr) [[likely]]
+    return call_without_yielding(state, argument_count, wanted, handler_index);
   int status = LUA_OK;
-  if (continuation == nullptr) [[likely]] {
-    enter(state, [=, &status](Thread& thread) __attribute__((always_inline)) {
-      NoYieldScope no_yield(thread);
-      status = call_protected(state, thread, argument_count, wanted, handler_index);
-    });
-    return status;
-  }
   bool continues = false;
   enter(state, [&](Thread& thread) {
     YieldWatch watch(state, thread, continuation);
