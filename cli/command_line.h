@@ -34,6 +34,7 @@ struct CommandLine : embed::Settings {
 
   bool has_script() const { return script_index != 0; }
   bool has_statement() const;
+  bool runs_wasi() const;
   bool names_nothing_to_do() const;  // Then standard input is the program, or at a terminal there is a REPL.
   bool wants_repl() const;
   LanguageChoice language() const;  // Of the script, or of what there is in its place.
@@ -58,6 +59,8 @@ struct CommandLine : embed::Settings {
   std::vector<js::node::NodeOption> node_options;
   std::vector<std::string> node_words;  // Node's options as they were given, with -e and -p.
   bool prints_input = false;            // -p was given no code, so that comes from standard input.
+
+  std::vector<std::string_view> wasi_folders, wasi_variables;  // As they were given.
 
   std::optional<std::string> heap_snapshot_file;
   std::vector<std::string> coverage_files;  // An empty name is the table on standard error.

@@ -63,6 +63,8 @@ std::string check_language(const CommandLine& line) {
   bool knows_program = line.debugging != StandardStreams;
   if (knows_program && !line.input_type.empty() && line.language() != LanguageChoice::JavaScript)
     return "--input-type is an option for JavaScript";
+  if (knows_program && !line.runs_wasi() && !(line.wasi_folders.empty() && line.wasi_variables.empty()))
+    return "--wasi-dir and --wasi-env are options for a .wasm program";
   return {};
 }
 

@@ -27,11 +27,14 @@ std::optional<LanguageChoice> language_of_first_line(const std::string& path) {
 }  // namespace
 
 std::optional<LanguageChoice> language_of_extension(std::string_view path) {
-  if (has_extension(path, ".lua")) return LanguageChoice::Lua;
+  // Lua is the host of a WASI program, since it starts soonest.
+  if (has_extension(path, ".lua") || has_extension(path, ".wasm")) return LanguageChoice::Lua;
   if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
     return LanguageChoice::JavaScript;
   return std::nullopt;
 }
+
+bool CommandLine::runs_wasi() const { return has_script() && !poses_as_lua && has_extension(words[script_index], ".wasm"); }
 
 LanguageChoice CommandLine::language() const {
   return language_of_file(has_script() && !script_is_standard_input ? words[script_index] : "");

@@ -8,7 +8,9 @@
 #include "cli/error_report.h"
 #include "cli/help.h"
 #include "cli/standard_input.h"
+#include "cli/wasi_options.h"
 #include "vm/lua/library/support.h"
+#include "vm/polyglot/wasm/lua_host.h"
 #include "vm/stack/call.h"
 
 namespace weft::cli {
@@ -29,7 +31,7 @@ bool looks_like_javascript(std::string_view text) {
 bool LuaSession::run() {
   if (command_line_.shows_version) print_version(command_line_);
   define_arg();
-  if (!command_line_.ignores_environment && !run_initialization()) return false;
+  if (!command_line_.ignores_environment && !command_line_.runs_wasi() && !run_initialization()) return false;
   for (const CommandLine::Action& action : command_line_.actions)
     if (!run_action(action)) return false;
   if (command_line_.has_script() && !run_script()) return false;
@@ -87,6 +89,10 @@ bool LuaSession::require_into_global(std::string_view operand) {
 
 // Its arguments come from `arg`, which the options may have changed.
 bool LuaSession::run_script() {
+  if (command_line_.runs_wasi()) {
+    wasm::wasi::Options options = wasi_options_of(command_line_);
+    return call_reporting(polyglot::create_wasi_command(thread_, options.arguments[0], options), {}).has_value();
+  }
   Value arg = lua::get_field(thread_, *lua::Realm::of(thread_).globals().as_object(), "arg");
   if (!arg.is_object()) return report("'arg' is not a table");
   int64_t count = arg.as_object()->border();

@@ -138,6 +138,7 @@ int open_and_run(const CommandLine& command_line, debugger::Server& server) {
   if (error.empty()) error = reports.open(command_line);
   Options options = command_line.options;
   options.keeps_scopes |= command_line.debugging != CommandLine::Debugging::None;
+  options.may_catch_faults = true;
   options.coverage = reports.coverage();
   if (error.empty()) error = embed::Engine::get().configure(options);
   if (error.empty()) error = open_debugger(server, command_line);

@@ -22,7 +22,7 @@ endfunction()
 
 precompile(weft_gc)
 precompile(weft_object vm/object/space.h)
-foreach(target weft_stack weft_ops weft_lua weft_jit weft_profiler weft_debugger weft_embed weft)
+foreach(target weft_stack weft_ops weft_lua weft_wasm weft_jit weft_profiler weft_debugger weft_embed weft)
   precompile(${target} ${core})
 endforeach()
 foreach(target weft_js weft_node weft_polyglot)

@@ -13,7 +13,7 @@ add_custom_command(OUTPUT stencil_table.cpp
   DEPENDS extract_stencils weft_stencils $<TARGET_OBJECTS:weft_stencils>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp explain/*.cpp graph/*.cpp passes/*.cpp lower/*.cpp orc/*.cpp x86_64/*.cpp
-     quick/*.cpp quick/x86_64/*.cpp lua/*.cpp js/*.cpp polyglot/*.cpp)
+     quick/*.cpp quick/x86_64/*.cpp lua/*.cpp js/*.cpp wasm/*.cpp polyglot/*.cpp)
 list(FILTER sources EXCLUDE REGEX "stencils\\.cpp$")
 add_library(weft_jit STATIC ${sources} baseline/compiler.cpp stencil_table.cpp)
 target_compile_options(weft_jit PRIVATE -fno-exceptions)
@@ -22,7 +22,7 @@ target_link_options(weft_jit INTERFACE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/orc
 
 # With the address sanitizer LLVM's inline allocators poison memory that its libraries, built without, then hand out.
 if(WEFT_SANITIZER STREQUAL address)
-  list(FILTER sources INCLUDE REGEX "/jit/(lower/|orc/|quick/select|x86_64/|js/lower_)")
+  list(FILTER sources INCLUDE REGEX "/jit/(lower/|orc/|quick/select|x86_64/|(js|wasm)/lower_|wasm/dwarf)")
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,fuzzer-no-link)
 endif()
 

@@ -1,4 +1,4 @@
-// From a machine address to the script that it stands for: for the sampler.
+// From a machine address to the script that it stands for: for the sampler, and for faults.
 #pragma once
 
 #include <map>
@@ -13,6 +13,7 @@ class CodeMap {
   void add_baseline(const Code& code, const LinkedCode& linked);
   void add_optimized(OptimizedCode& code, OriginTable origins);
   std::vector<CodePlace> places_at(const void* address) const;
+  std::unique_ptr<Safepoint> describe_fault(const void* address) const;
 
  private:
   struct Range {
@@ -23,6 +24,7 @@ class CodeMap {
     OriginTable origins;
   };
 
+  const Range* range_around(const void* address, size_t& offset) const;  // May be null.
   void add(const LinkedCode& linked, const Code* baseline, const OptimizedCode* optimized, OriginTable origins);
 
   std::map<const char*, Range> ranges_;  // Freed code stays until its place is taken.

@@ -3,8 +3,10 @@
 #include "jit/js/front_end.h"
 #include "jit/lua/front_end.h"
 #include "jit/polyglot/crossing.h"
+#include "jit/wasm/front_end.h"
 #include "vm/js/runtime/realm.h"
 #include "vm/lua/state.h"
+#include "vm/wasm/language.h"
 
 namespace weft::jit {
 namespace {
@@ -14,8 +16,9 @@ class DefaultFrontEnd final : public FrontEnd {};
 constexpr DefaultFrontEnd kDefault;
 constexpr LuaFrontEnd kLua;
 constexpr JsFrontEnd kJs;
+constexpr WasmFrontEnd kWasm;
 
-constexpr std::pair<const Language*, const FrontEnd*> kFrontEnds[] = {{&lua::kLanguage, &kLua}, {&js::kLanguage, &kJs}};
+constexpr std::pair<const Language*, const FrontEnd*> kFrontEnds[] = {{&lua::kLanguage, &kLua}, {&js::kLanguage, &kJs}, {&wasm::kLanguage, &kWasm}};
 
 // Any other call between languages takes the slow path.
 struct InlinedCrossing {

@@ -16,6 +16,7 @@
 #include "jit/code_registry.h"
 #include "jit/explain/notes.h"
 #include "jit/graph/build.h"
+#include "jit/graph/front_end.h"
 #include "jit/passes/pipeline.h"
 #include "jit/policy.h"
 #include "jit/routines.h"
@@ -132,6 +133,8 @@ class TieredJit final : public Jit {
 
   const Safepoint* find_safepoint(const void* return_address) const override { return registry_.find(return_address); }
 
+  std::unique_ptr<Safepoint> describe_fault(const void* address) const override { return code_map_.describe_fault(address); }
+
   void on_exit(const Safepoint& safepoint) override {
     const auto& exit = static_cast<const CompiledSafepoint&>(safepoint);
     const ExitReason& reason = exit.reason;
@@ -201,7 +204,7 @@ class TieredJit final : public Jit {
     for (uint32_t key : {0U, kResumption})
       if (OptimizedCode* earlier = tiers.find(key)) earlier->invalidate();
     tiers.attempts = 0;
-    bool is_quick = options_.back_ends == BackEnds::Quick;
+    bool is_quick = options_.back_ends == BackEnds::Quick && suits_quick(tiers.code);
     request(tiers, function, std::nullopt, is_quick, true);
     if (tiers.code.was_resumed) request(tiers, function, kResumption, is_quick, true);
   }
@@ -306,7 +309,8 @@ class TieredJit final : public Jit {
 
   bool is_too_long(Tiers& tiers, std::optional<uint32_t> loop_head) {
     const Code& code = tiers.code;
-    if (code.uncounted_size() <= kMaxOptimizedInstructions) return false;
+    uint32_t limit = front_end_of(code).max_instructions(code);
+    if (code.uncounted_size() <= limit) return false;
     bool is_loop = loop_head && loop_head != kResumption;
     if (is_loop && !tiers.overlong_loops.contains(*loop_head)) {
       if (end_of_compiled_loops(code, *loop_head)) return false;
@@ -315,7 +319,7 @@ class TieredJit final : public Jit {
     if (notes_)
       notes_->note_refusal(
           code,
-          fmt::format("has {} instructions, and the limit is {}", code.instruction_count, kMaxOptimizedInstructions),
+          fmt::format("has {} instructions, and the limit is {}", code.instruction_count, limit),
           "split it into smaller functions", policy_.between_checks);
     return true;
   }
@@ -328,6 +332,8 @@ class TieredJit final : public Jit {
     return true;
   }
 
+  static bool suits_quick(const Code& code) { return !front_end_of(code).has_vectors(code); }
+
   bool has_spare_core() const { return has_other_cores_ && !shared_.llvm_queue.is_crowded(); }
 
   int32_t patience() const {
@@ -335,7 +341,7 @@ class TieredJit final : public Jit {
   }
 
   void request_if_fit(Tiers& tiers, Function& function, std::optional<uint32_t> loop_head) {
-    bool is_quick = options_.back_ends != BackEnds::Llvm;
+    bool is_quick = options_.back_ends != BackEnds::Llvm && suits_quick(tiers.code);
     bool at_once = options_.stress_jit || (is_quick && !has_other_cores_);
     bool is_fit = ration_ ? ration_->admits(tiers.turn)
                           : at_once || takes_turn(tiers, is_quick ? shared_.quick_queue : shared_.llvm_queue);
@@ -393,6 +399,7 @@ class TieredJit final : public Jit {
                                  .is_cautious = tiers.failed_guards >= kDeoptsBeforeCaution,
                                  .mixes_numbers = tiers.failed_guards >= kDeoptsBeforeMixedNumbers,
                                  .takes_wide_integers = tiers.failed_guards >= kDeoptsBeforeWideIntegers,
+                                 .is_quick = is_quick,
                                  .notes = notes_.get()});
       optimized->compile_ms = stopwatch.milliseconds();
     }

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["gc", "vm/support", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/interpreter",
-          "vm/node", "vm/polyglot", "jit", "profiler", "debugger", "vm/embed", "cli"]
+LAYERS = ["gc", "vm/support", "vm/object", "vm/bytecode", "vm/stack", "vm/ops", "vm/lua", "vm/js", "vm/wasm",
+          "vm/interpreter", "vm/node", "vm/polyglot", "jit", "profiler", "debugger", "vm/embed", "cli"]
 
 # The folders that belong to each language, and those that bring languages together. All others are common.
-LANGUAGES = {"lua": ["vm/lua", "jit/lua"], "js": ["vm/js", "vm/node", "jit/js"]}
+LANGUAGES = {"lua": ["vm/lua", "jit/lua"], "js": ["vm/js", "vm/node", "jit/js"], "wasm": ["vm/wasm", "jit/wasm"]}
 FOR_ALL_LANGUAGES = ["vm/interpreter", "vm/polyglot", "jit/polyglot", "vm/embed", "cli"]
-LANGUAGE_WORDS = {"lua", "js", "javascript"}
+LANGUAGE_WORDS = {"lua", "js", "javascript", "wasm"}
 # The lists of languages. Common code may include them.
 TABLE_LIST = "vm/languages.h"
 LISTS = [TABLE_LIST, "vm/interpreter/instructions.h", "jit/front_ends.cpp"]
 
-MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/quick/select", "jit/x86_64/", "jit/js/lower_")
+MAY_USE_LLVM = ("jit/lower/", "jit/orc/", "jit/quick/select", "jit/x86_64/", "jit/js/lower_", "jit/wasm/lower_",
+                "jit/wasm/dwarf")
 MAY_KNOW_FRAMES = ["vm/stack", "jit"]
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)

@@ -6,6 +6,7 @@
 
 #include "vm/js/instructions/table.h"
 #include "vm/lua/instructions/table.h"
+#include "vm/wasm/instructions/table.h"
 
 // Applies X to each row of one table of every language.
-#define WEFT_ROWS_OF_LANGUAGES(table, X) WEFT_LUA_##table(X) WEFT_JS_##table(X)
+#define WEFT_ROWS_OF_LANGUAGES(table, X) WEFT_LUA_##table(X) WEFT_JS_##table(X) WEFT_WASM_##table(X)

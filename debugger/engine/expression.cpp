@@ -51,13 +51,19 @@ bool uses_capture(const Code& code, size_t number) {
   });
 }
 
+const Language& language_in(FrameHandle frame, const Language& usual) {
+  std::optional<Frame> found = frame.find();
+  const Code* code = found ? found->code() : nullptr;
+  return code != nullptr && code->description.language == &usual ? usual.inspector().language_of_expressions(*code) : usual;
+}
+
 }  // namespace
 
 Expression::Expression(Thread& thread, FrameHandle frame, const Language& language, std::string_view text,
                        Inspector::Use use)
-    : runtime_(*thread.runtime), language_(language) {
+    : runtime_(*thread.runtime), language_(language_in(frame, language)) {
   choose_inputs(thread, frame, text);
-  Inspector::Readings readings = language.inspector().readings_of(text, use);
+  Inspector::Readings readings = language_.inspector().readings_of(text, use);
   must_be_awaited_ = readings.must_be_awaited;
   for (const std::string& reading : readings.texts) {
     std::string error = compile(thread, reading);

@@ -76,6 +76,18 @@ Block* Assembler::fork(Node* condition) {
   return if_true;
 }
 
+std::vector<Block*> Assembler::fork(Node* integer, Cases cases) {
+  Block* from = current_;
+  std::vector<Block*> ways(cases.size() + 1);
+  emit(Op::Switch, {integer}, graph_.add(std::move(cases)));
+  for (Block*& way : ways) {
+    connect(from, way = graph_.add_block());
+    start(way);
+  }
+  current_ = nullptr;
+  return ways;
+}
+
 void Assembler::join(const std::vector<Block*>& loose_ends) {
   current_ = nullptr;
   if (loose_ends.empty()) return;
@@ -92,8 +104,9 @@ Node* Assembler::phi(std::vector<Node*> inputs) {
 }
 
 Node* Assembler::loop_phi(Node* entry_value) {
+  Type type = is_machine(entry_value->type) ? entry_value->type : type::kAny;
   return current_->phis.emplace_back(
-      graph_.add(Node{.op = Op::Phi, .type = type::kAny, .inputs = {entry_value}, .block = current_}));
+      graph_.add(Node{.op = Op::Phi, .type = type, .inputs = {entry_value}, .block = current_}));
 }
 
 void Assembler::add_back_edge(Graph& graph, Block* loose_end, Block* header) {

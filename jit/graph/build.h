@@ -13,9 +13,6 @@ class Notes;
 // In place of a loop's head: the code is to take over a suspended frame, wherever that is resumed.
 inline constexpr uint32_t kResumption = UINT32_MAX;
 
-// No more is built into one graph, apart from what is inlined. A longer function has only its loops compiled.
-inline constexpr uint32_t kMaxOptimizedInstructions = 20'000;
-
 struct BuildRequest {
   Code* code;
   bool is_embedded;  // In an object, as all the closures of one Code are or none.
@@ -26,6 +23,7 @@ struct BuildRequest {
   bool is_cautious;           // Every exit counts as a failed guess, since feedback has not been enough.
   bool mixes_numbers;         // Arithmetic that has met a float is to take any number.
   bool takes_wide_integers;
+  bool is_quick = false;   // For the quick back end.
   Notes* notes = nullptr;  // For --explain.
 };
 

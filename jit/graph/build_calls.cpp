@@ -81,6 +81,7 @@ void Builder::deliver(ResultSink* sink, Values results) {
   if (sink->wanted) {
     std::vector<Node*> adjusted;
     for (size_t i = 0; i < *sink->wanted; i++) adjusted.push_back(value_at(results, i));
+    for (size_t i = 0; i < sink->types.size(); i++) adjusted[i] = assembler.cast(adjusted[i], sink->types[i]);
     results = {std::move(adjusted)};
   }
   if (sink == placement_.sink) trace_exit(placement_.arguments);
@@ -119,10 +120,8 @@ Values Builder::join(ResultSink& sink) {
 }
 
 Node* Builder::executable_of(Node* function) {
-  if (!function->is(type::kInstance)) return assembler.load(function, field::kExecutable);
-  bool is_settled = false;
-  if (function->is_constant() &&
-      function->constant().as_cell()->kind == static_cast<uint8_t>(CellKind::CallableInstance)) {
+  bool is_settled = !function->is(type::kInstance);
+  if (function->is_constant() && (function->is(type::kFunction) || function->constant().is_callable_instance())) {
     const Executable* executable = Function::of(function->constant())->executable;
     is_settled = !executable->is_script() || !static_cast<const Code*>(executable)->is_lazy;
   }
@@ -165,7 +164,7 @@ void Builder::call_directly(uint32_t call_register, Node* callee, const Values& 
 void Builder::tail_call_script(Node* callee, const Values& arguments) {
   if (refuses_tail_call()) return;
   if (placement_.sink == nullptr) {
-    assembler.emit(Op::TailCall, {callee, assembler.load(callee, field::kExecutable),
+    assembler.emit(Op::TailCall, {callee, executable_of(callee),
                                   write_values(arguments, Op::ArgumentAddress, 0)});
     return;
   }
@@ -241,7 +240,7 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   if (info(instruction_.opcode).feedback != FeedbackKind::Call)
     return call_directly(call_register, callee, arguments, sink);
   const auto& cache = feedback<CallCache>();
-  bool covers_all = !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess();
+  bool covers_all = !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess() && !front_end_.has_static_types();
   std::vector<const Executable*> targets;
   for (const Executable* target : cache.targets) {
     if (target == nullptr || cache.megamorphic) continue;
@@ -275,6 +274,12 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
 
 Values Builder::call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments) {
   ResultSink sink{slot_of(call_register), wanted};
+  build_call(call_register, callee, arguments, &sink);
+  return join(sink);
+}
+
+Values Builder::call_for(std::vector<Type> results, uint32_t call_register, Node* callee, const Values& arguments) {
+  ResultSink sink{.slot = slot_of(call_register), .wanted = results.size(), .types = std::move(results)};
   build_call(call_register, callee, arguments, &sink);
   return join(sink);
 }

@@ -37,7 +37,7 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
 
 std::optional<uint32_t> end_of_compiled_loops(const Code& code, uint32_t head) {
   for (const auto& [first, loop] : find_loops(code))
-    if (first <= head && head <= loop.last && loop.last - first < kMaxOptimizedInstructions) return loop.last;
+    if (first <= head && head <= loop.last && loop.last - first < front_end_of(code).max_instructions(code)) return loop.last;
   return std::nullopt;
 }
 
@@ -49,8 +49,9 @@ void Builder::build_root() {
     enter_loop(*assembler.request.loop_head);
   } else {
     for (uint32_t reg = 0; reg < code_.description.parameter_count; reg++) set(reg, assembler.load_register(reg));
-    save_arguments();
     arrive_at(1);
+    front_end_.give_types_on_entry(*this);
+    save_arguments();
     if (assembler.request.fuel != nullptr || assembler.runtime.estimates_work)
       assembler.emit({.op = Op::Poll,
                       .inputs = {slots_in_use()},
@@ -68,6 +69,8 @@ void Builder::enter_loop(uint32_t head) {
     if (code_.liveness().is_live(head, reg)) live.push_back(reg);
   }
   for (uint32_t reg : live) set(reg, assembler.load_register(reg));
+  front_end_.give_types_on_entry(*this);
+  if (front_end_.has_static_types()) live.clear();
   // Numbers are likely to come as they do now, and knowing so keeps them unboxed around the loop.
   for (uint32_t reg : live) {
     Value now(assembler.request.tags[reg], 0);
@@ -114,6 +117,19 @@ void Builder::jump_if(Node* condition) {
     condition = assembler.boolean(is_taken);
   }
   add_edge(index_ + instruction_.x, assembler.fork(condition));
+}
+
+void Builder::jump_by(Node* integer, std::span<const uint32_t> targets) {
+  Cases cases;
+  for (size_t i = 0; i < targets.size(); i++)
+    if (targets[i] != targets.back()) cases.push_back(static_cast<int64_t>(i));
+  std::vector<Block*> ways = assembler.fork(integer, cases);
+  std::map<uint32_t, std::vector<Block*>> by_target{{targets.back(), {ways.back()}}};
+  for (size_t i = 0; i < cases.size(); i++) by_target[targets[cases[i]]].push_back(ways[i]);
+  for (const auto& [target, blocks] : by_target) {
+    blocks.size() == 1 ? assembler.resume(blocks[0]) : assembler.join(blocks);
+    add_edge(target, assembler.suspend());
+  }
 }
 
 void Builder::on_both_paths(Node* condition, const std::function<void()>& if_true,
@@ -172,7 +188,7 @@ void Builder::build_range(uint32_t first, uint32_t last, const Loop* current_loo
 bool Builder::should_peel(const Loop& loop) const {
   auto entry = edges_.upper_bound(loop.head);
   if (entry != edges_.end() && entry->first <= loop.last) return true;
-  return loop.is_innermost && assembler.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
+  return loop.is_innermost && !front_end_.has_static_types() && assembler.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
          estimate_size(code_, loop.head, loop.last, kMaxPeeledSize) <= kMaxPeeledSize;
 }
 

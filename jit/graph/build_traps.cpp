@@ -4,6 +4,7 @@
 // the exit. The condition gets no frame of its own. Wherever it would need one, it takes the same exit, and the
 // debugger then evaluates it.
 #include "jit/graph/builder.h"
+#include "jit/graph/front_end.h"
 #include "vm/bytecode/traps.h"
 
 namespace weft::jit {
@@ -26,7 +27,7 @@ Node* Builder::box_at(const VariableHome& home) {
 
 void Builder::build_trap() {
   auto found = code_.traps->conditions.find(index_);
-  if (found == code_.traps->conditions.end()) return exit(ExitReason::kPlanned);
+  if (found == code_.traps->conditions.end() || front_end_.has_static_types()) return exit(ExitReason::kPlanned);
   const TrapCondition& condition = found->second;
   std::vector<Node*> boxes;
   for (const VariableHome& home : condition.captures) boxes.push_back(box_at(home));

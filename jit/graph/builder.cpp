@@ -42,7 +42,7 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
   graph->runtime = &runtime;
   graph->takes_wide_integers = request.takes_wide_integers;
   graph->estimates_work = runtime.estimates_work;
-  graph->has_only_exact_integers = true;  // Until a frame of another kind is built.
+  graph->has_only_exact_integers = graph->has_only_static_types = true;  // Until a frame of another kind is built.
   graph->may_hoist_checks = !History::of(code)->failed_entry_guess;
   graph->fuel = request.fuel;
   graph->entry = {&code, request.loop_head, description.parameter_count, description.is_variadic};
@@ -52,7 +52,11 @@ std::unique_ptr<Graph> build_graph(Runtime& runtime, const BuildRequest& request
       fmt::format("{}:{} {}{}", description.source->display_name, head != 0 ? code.lines[head] : description.first_line,
                   head != 0 ? "(loop)" : description.name, is_resumption ? " (resumed)" : "");
 
-  if (runtime.profile_probe != nullptr && !runtime.traces_calls) graph->origins = {{}, {&code, head, 0}};
+  graph->is_sampled = runtime.profile_probe != nullptr && !runtime.traces_calls;
+  // A debugger that stops at the error wants the frame's values.
+  graph->may_fault =
+      runtime.options.may_catch_faults && runtime.debug_probe == nullptr && front_end_of(code).has_guarded_memory(code);
+  if (graph->is_sampled || graph->may_fault) graph->origins = {{}, {&code, head, 0}};
   Compilation compilation(*graph, runtime, request);
   Node* function = compilation.load(compilation.address(0), field::kFunction);
   if (request.is_embedded) {
@@ -74,6 +78,8 @@ Builder::Builder(Compilation& compilation, const Placement& placement)
       function_(placement.function) {
   assembler.hold(code_.owner);
   assembler.graph().has_only_exact_integers &= front_end_.has_only_exact_integers();
+  assembler.graph().has_only_static_types &= front_end_.has_static_types();
+  assembler.graph().has_vectors |= front_end_.has_vectors(code_);
   const History* history = History::of(code_);
   if (history != nullptr && history->only_closure != nullptr && placement.boxes == nullptr &&
       unchecked(function_)->op != Op::NewClosure) {
@@ -134,6 +140,19 @@ ExitReason Builder::exit_reason() const {
 void Builder::guard(Node* condition) {
   if (condition->type == type::kTrue) return;
   assembler.emit({.op = Op::Guard, .inputs = {condition}, .state = checkpoint(), .reason = exit_reason()});
+}
+
+void Builder::require(Node* condition) {
+  if (condition->type == type::kTrue) return;
+  assembler.emit({.op = Op::Guard, .inputs = {condition}, .state = checkpoint(), .reason = {ExitReason::kPlanned}});
+}
+
+// After a fault the frames are rebuilt with nothing in their registers, so none may have to catch the error.
+bool Builder::may_fault() const {
+  if (!assembler.graph().may_fault || !front_end_.has_guarded_memory(code_)) return false;
+  for (const Builder* frame = this; frame->placement_.inliner != nullptr; frame = frame->placement_.inliner)
+    if (&frame->front_end_ != &front_end_ || !frame->function_->is_constant()) return false;
+  return true;
 }
 
 Node* Builder::check_type(Node* value, Type wanted) {
@@ -234,7 +253,8 @@ void Builder::note_origin() {
   std::vector<Origin>& origins = assembler.graph().origins;
   if (origins.empty()) return;
   assembler.origin = static_cast<uint32_t>(origins.size());
-  origins.push_back({&code_, index_, placement_.caller_origin});
+  origins.push_back({&code_, index_, placement_.caller_origin, static_cast<uint32_t>(base_), placement_.tail_called,
+ function_->is_constant() ? function_->constant() : Value::nil()});
 }
 
 void Builder::build_instruction() {

@@ -81,6 +81,7 @@ struct ResultSink {
   // where that cannot be done inline.
   Node* (*convert)(Builder& callee, Node* result) = nullptr;
   ExitReason refusal = {};
+  std::vector<Type> types = {};  // For a language with static types: what each result is cast to.
 };
 
 // Where a frame stands among those that are inlined.
@@ -122,6 +123,8 @@ class Builder {
   void go_on_at(uint32_t target) { add_edge(target, assembler.suspend()); }
   void jump();
   void jump_if(Node* condition);
+  // To the target with that index, or to the last one if there is none.
+  void jump_by(Node* integer, std::span<const uint32_t> targets);
   void on_both_paths(Node* condition, const std::function<void()>& if_true, const std::function<void()>& if_false);
 
   // A guess is a guard whose failure the lower tiers would not record in their feedback. Its exit marks the
@@ -130,6 +133,8 @@ class Builder {
   size_t failed_guess_count() const;
   void guess_from_here();  // The rest of this instruction's guards are guesses.
   void guard(Node* condition);
+  void require(Node* condition);  // If it fails, the instruction raises an error, from which nothing is to be learnt.
+  bool may_fault() const;         // In place of such a guard on an address.
   Node* check_type(Node* value, Type wanted);
   void exit(ExitReason::Kind kind);
   void did_effect() { assembler.checkpoint = nullptr; }
@@ -144,6 +149,7 @@ class Builder {
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
   Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
+  Values call_for(std::vector<Type> results, uint32_t call_register, Node* callee, const Values& arguments);
   // For a getter or its like, from an instruction that is no call but can take a call's result.
   Node* call_accessor(Node* callee, const Values& arguments);
   // The one script function that this site has called, if that is worth inlining. Otherwise null.

@@ -67,6 +67,13 @@ Effects effects_of(const Node& node) {
       effects.allocates = declared.allocates;
       break;
     }
+    case Op::Primitive: {
+      PrimitiveUse use = node.primitive_use();
+      if (use.primitive->access != Primitive::Access::Reads) effects.reads = {};
+      if (use.primitive->access != Primitive::Access::Writes) effects.writes = {};
+      effects.may_leave = use.may_fault;
+      break;
+    }
     default: break;
   }
   return effects;

@@ -47,6 +47,17 @@ class FrontEnd {
   // A helper that takes a value which is no function, and gives what to call in its place, or nil. May be null.
   virtual const Helper* call_handler_finder() const { return nullptr; }
 
+  // Whether every register has one type at each instruction, and the front end gives each node that type. Such code
+  // has been optimized before, by whatever produced it. So nothing in it is guessed, and no loop is peeled.
+  virtual bool has_static_types() const { return false; }
+  // For such a language: casts the registers that have just been loaded, at the entry or at the head of a loop.
+  virtual void give_types_on_entry(Builder&) const {}
+  virtual bool has_vectors(const Code&) const { return false; }  // The quick back end has none.
+  virtual bool has_guarded_memory(const Code&) const { return false; }  // See vm/stack/faults.h.
+
+  // No more is built into one graph, apart from what is inlined. A longer function has only its loops compiled.
+  virtual uint32_t max_instructions(const Code&) const { return 20'000; }
+
   // Whether the language has no integer beyond 2^53.
   virtual bool has_only_exact_integers() const { return false; }
 

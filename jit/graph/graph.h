@@ -54,11 +54,15 @@ struct FrameState {
   std::vector<Node*> varargs;
 };
 
-// The instruction that a node comes from, for a sampler. Origins are known by index, and 0 is none.
+// The instruction that a node comes from, for a sampler or a fault. Origins are known by index, and 0 is none.
 struct Origin {
   const Code* code;
   uint32_t instruction;
   uint32_t caller;
+  // Only for a fault, whose frames are rebuilt from this.
+  uint32_t base = 0;
+  bool tail_called = false;
+  Value function = {};  // Nil unless it is a constant.
 };
 
 // What taking an exit teaches.
@@ -201,10 +205,14 @@ class Graph {
   bool has_only_exact_integers = false;  // No script value is an integer beyond 2^53.
   bool may_hoist_checks = true;
   bool estimates_work = false;    // For a probe.
+  bool has_only_static_types = false;  // Then most passes would find nothing.
+  bool has_vectors = false;
+  bool is_sampled = false;
+  bool may_fault = false;         // Its loads and stores may leave bounds to the processor.
   const int64_t* fuel = nullptr;  // If there is any, each poll burns some for the work that follows it.
   std::vector<Block*> blocks;
   std::deque<FrameState> states;
-  std::vector<Origin> origins;  // Empty unless they are wanted.
+  std::vector<Origin> origins;  // Empty unless it is sampled or may fault.
 
  private:
   std::deque<Node> nodes_;

@@ -11,8 +11,8 @@ WEFT_OPERATION(Constant, .result = kTagged | kMachine, .payload = PayloadKind::B
 WEFT_OPERATION(Phi, .further_inputs = kTagged | kMachine, .result = kTagged | kMachine)
 // If the condition holds the second input, and otherwise the third.
 WEFT_OPERATION(Select, .inputs = {kBoolean, kTagged | kMachine, kTagged | kMachine}, .result = kTagged | kMachine)
-// The value's 64 bits, read as the wanted type with no check.
-WEFT_OPERATION(Cast, .inputs = {kTagged}, .result = kTagged, .payload = PayloadKind::Wanted)
+// The bits that the value has in a register, read as the wanted type with no check. That is no vector.
+WEFT_OPERATION(Cast, .inputs = {kTagged | kMachine}, .result = kTagged | kMachine, .payload = PayloadKind::Wanted)
 // The table's entry for the value's tag.
 WEFT_OPERATION(LookUpByTag, .inputs = {kTagged}, .result = kTagged, .payload = PayloadKind::TagTable)
 
@@ -153,7 +153,7 @@ WEFT_OPERATION(StoreSlot, .inputs = {kAddress, kInteger, kTagged}, .payload = Pa
 // Reads the slot of the value stack that is at the address.
 WEFT_OPERATION(LoadRegister, .inputs = {kPointer}, .result = kAny, .reads = &kValueStack)
 // Sets the slot of the value stack that is at the address to the value.
-WEFT_OPERATION(StoreRegister, .inputs = {kPointer, kTagged}, .writes = &kValueStack)
+WEFT_OPERATION(StoreRegister, .inputs = {kPointer, kTagged | kMachine}, .writes = &kValueStack)
 // From untagged data, reads the element with the index. A narrow integer is extended to 32 bits.
 WEFT_OPERATION(LoadRaw, .inputs = {kPointer, kInteger}, .result = kMachine | kFloat, .payload = PayloadKind::RawType,
                .reads = &kRawMemory)
@@ -164,6 +164,10 @@ WEFT_OPERATION(StoreRaw, .inputs = {kPointer, kInteger, kMachine | kFloat}, .pay
 WEFT_OPERATION(Count, .inputs = {kPointer}, .writes = &kCounters)
 // The object's length, as Object::border gives it.
 WEFT_OPERATION(Border, .inputs = {kObject}, .result = kInteger, .reads = &kBorders)
+
+// What a front end has defined for itself, and lowers itself. Each input has just one type.
+WEFT_OPERATION(Primitive, .further_inputs = kTagged | kMachine, .result = kTagged | kMachine,
+               .payload = PayloadKind::Primitive, .reads = &kRawMemory, .writes = &kRawMemory)
 
 // Allocation. It starts no collection: that waits for the next poll or call.
 
@@ -219,7 +223,7 @@ WEFT_OPERATION(Switch, .inputs = {kInteger}, .payload = PayloadKind::Cases, .end
 // Always exits.
 WEFT_OPERATION(Exit, .state = StateUse::Required, .ends_block = true)
 // Returns the first result, and the count of all. The others are already on the value stack.
-WEFT_OPERATION(Return, .inputs = {kTagged, kInteger}, .reads = &kValueStack, .ends_block = true)
+WEFT_OPERATION(Return, .inputs = {kTagged | kMachine, kInteger}, .reads = &kValueStack, .ends_block = true)
 // Gives the frame to the function, with its executable and the count of the arguments that are already in place.
 WEFT_OPERATION(TailCall, .inputs = {kFunction, kPointer, kInteger}, .reads = &kEverything, .writes = &kEverything,
                .ends_block = true)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "jit/graph/helper.h"
+#include "jit/graph/primitive.h"
 #include "vm/bytecode/instruction.h"
 
 namespace weft {
@@ -128,6 +129,7 @@ using Cases = std::vector<int64_t>;  // No two are equal.
   X(PollKind, PollKind, poll_kind)                      \
   X(CallKind, CallKind, call_kind)                      \
   X(SlowInstruction, SlowInstruction, slow_instruction) \
+  X(Primitive, PrimitiveUse, primitive_use)             \
   X(Cases, const Cases*, cases)
 
 #define WEFT_PAYLOAD_KIND(kind, ...) , kind

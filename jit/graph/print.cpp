@@ -32,6 +32,10 @@ std::string print_payload(PollKind kind) {
 std::string print_payload(CallKind kind) { return kind.is_tail ? "tail" : ""; }
 std::string print_payload(SlowInstruction instruction) { return info(instruction.opcode).name; }
 
+std::string print_payload(PrimitiveUse use) {
+  return fmt::format("{},variant={}{}", use.primitive->name, use.variant, use.may_fault ? ",may_fault" : "");
+}
+
 std::string print_payload(const TagTable* table) {
   std::string text;
   for (size_t tag = 0; tag < kTagLimit; tag++) {

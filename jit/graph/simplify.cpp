@@ -97,6 +97,8 @@ Node* simplify_cast(Graph& graph, const Node& cast) {
   constexpr Type kSameObject = type::kInstance | type::kNewTarget;
   Node* input = cast.inputs[0];
   if (input->is(cast.type)) return input;
+  if (input->is_constant() && is_machine(cast.type))
+    return graph.constant(cast.type, static_cast<uint32_t>(input->bits().value));
   if (!is_subset(cast.type | input->type, kSameObject)) return nullptr;
   if (input->is_constant()) return graph.constant(cast.type, input->bits().value);
   return input->op == Op::Cast && input->inputs[0]->is(cast.type) ? input->inputs[0] : nullptr;
@@ -147,6 +149,7 @@ Type infer_type(const Node& node) {
     case Op::NewObject: return node.object_layout().type;
     case Op::NewClosure: return node.closure_layout().type;
     case Op::CallHelper: return node.helper()->result.type;
+    case Op::Primitive: return node.primitive_use().result;
     default: return node.info().result;
   }
 }

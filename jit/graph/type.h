@@ -4,8 +4,9 @@
 // operations: a node with one possible tag is lowered as a bare payload, so to infer types is to unbox. Integer and
 // Float are the machine's 64-bit numbers, and a raw address has the type Pointer.
 //
-// The other machine types have no tag. One is never mixed with another type, stored in a slot or named in a frame
-// state: it must first be converted to a script value.
+// The other machine types have no tag, and one is never mixed with another type. In a register of the value stack, the
+// 32 bits of the two narrow ones are an Integer with their sign extended. A vector takes two registers, as two
+// Integers. In the first of them, and in a Cast, it stands for its low half.
 #pragma once
 
 #include <bit>
@@ -39,9 +40,8 @@ inline constexpr Type kAny = kWithoutPayload | kNumber | kAddress;  // What a re
 inline constexpr Type kPresent = kAny & ~kNil;
 inline constexpr Type kTagged = (Type{1} << kTagLimit) - 1;  // With the tags that only the VM sees.
 
-inline constexpr Type kInt32 = Type{1} << 31, kFloat32 = Type{1} << 30;
-inline constexpr Type kMachine = kInt32 | kFloat32;
-static_assert(std::popcount(~(kTagged | kMachine)) >= 1, "a bit is kept free for 128-bit vectors");
+inline constexpr Type kInt32 = Type{1} << 31, kFloat32 = Type{1} << 30, kVector = Type{1} << 29;
+inline constexpr Type kMachine = kInt32 | kFloat32 | kVector;
 static_assert((kTagged & kMachine) == 0);
 
 struct Name {
@@ -62,7 +62,7 @@ inline constexpr Name kNames[] = {{kAny, "any"},           {kPresent, "present"}
                                   {kSymbol, "symbol"},     {kBigInt, "bigint"},
                                   {kAccessor, "accessor"}, {kNewTarget, "new_target"},
                                   {kAbsent, "absent"},     {kInt32, "int32"},
-                                  {kFloat32, "float32"}};
+                                  {kFloat32, "float32"},   {kVector, "vector"}};
 }  // namespace type
 
 constexpr bool is_subset(Type part, Type whole) { return (part & ~whole) == 0; }

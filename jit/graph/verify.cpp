@@ -26,6 +26,9 @@ std::vector<Type> expected_inputs(const Node& node) {
       if (node.closure_layout().is_embedded()) types = {type::kPointer};
       if (node.inputs.size() > types.size()) types.insert(types.begin(), node.inputs.size() - types.size(), type::kBox);
       break;
+    case Op::Primitive:
+      for (const Node* input : node.inputs) types.push_back(std::bit_floor(input->type));
+      break;
     case Op::CallHelper:
       for (const Helper::Part& parameter : node.helper()->parameters) {
         if (parameter.type != type::kNone) types.push_back(parameter.type);
@@ -157,8 +160,6 @@ class Verifier {
       bool is_virtual = std::ranges::count(node.virtual_cells, value, &VirtualCell::allocation) == 1;
       if (!is_virtual && !is_available(*value, block))
         fault = fmt::format("v{} is not available to its frame state", value->id);
-      if (is_machine(value->type))
-        fault = fmt::format("a value of type {} has no tag, so no frame can hold it", print_type(value->type));
     });
     return fault;
   }

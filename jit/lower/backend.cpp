@@ -39,6 +39,7 @@ constexpr const char* kLlvmOptions[] = {
     "-restrict-statepoint-remat",          // Or an exit may want more registers than there are.
     "-disable-lsr",                        // Strength reduction makes each guard an induction variable.
     "-grow-region-complexity-budget=300",  // Splitting live ranges around calls is a third of the time otherwise.
+    "-enable-shrink-wrap=false",           // The handler of a fault counts on the frame being there.
     // These take time, and find next to nothing in code that has been through the graph's passes.
     "-disable-early-taildup", "-disable-postra-machine-sink", "-disable-postra-machine-licm", "-disable-early-ifcvt",
     "-disable-mergeicmps", "-disable-partial-libcall-inlining", "-disable-post-ra"};
@@ -88,12 +89,12 @@ std::vector<CompiledSafepoint> place_safepoints(std::vector<CompiledSafepoint> u
   return placed;
 }
 
-llvm::Function& lower_graph(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors) {
+llvm::Function& lower_graph(Graph& graph, llvm::Module& module, CompiledFunction& output, Lowering::Goal goal) {
   // For a processor that cannot round.
   output.object.imports = {{"floor", helper::address_of(+[](double x) { return std::floor(x); })},
                            {"ceil", helper::address_of(+[](double x) { return std::ceil(x); })}};
   output.node_count = live_node_count(graph);
-  return Lowering(graph, module, output, may_use_vectors).run();
+  return Lowering(graph, module, output, goal).run();
 }
 
 }  // namespace
@@ -175,7 +176,7 @@ CompiledFunction Backend::compile_quickly(Graph& graph) const {
   context.setDiscardValueNames(true);
   llvm::Module module(graph.name, context);
   CompiledFunction compiled;
-  llvm::Function& function = lower_graph(graph, module, compiled, false);
+  llvm::Function& function = lower_graph(graph, module, compiled, Lowering::Goal::Quick);
   Lowering::after_passes(module);
   if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
   if (options_.dump_llvm) module.print(llvm::errs(), nullptr);
@@ -191,9 +192,10 @@ CompiledFunction Backend::compile_quickly(Graph& graph) const {
 
 CompiledFunction Backend::compile(Graph& graph) {
   bool vectorises = has_clean_loop(graph);
+  auto goal = vectorises || graph.has_vectors ? Lowering::Goal::LlvmWithVectors : Lowering::Goal::Llvm;
   CompiledFunction compiled = machinery().compile(
       graph.name, vectorises,
-      [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, vectorises); });
+      [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, goal); });
   if (compiled.object.bytes.empty()) return {};
   compiled.safepoints = place_safepoints(std::move(compiled.safepoints), read_stack_maps(compiled.object));
   if (!graph.origins.empty()) compiled.origins = {read_origins(compiled.object), std::move(graph.origins)};

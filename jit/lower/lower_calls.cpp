@@ -134,6 +134,7 @@ Lowering::Lowered Lowering::lower_call(const Node& node) {
                                             {thread_, arguments, word_of(node.inputs[4]), executable});
   llvm::Value* result_word = ir_.CreateExtractValue(returned, 1);
   return_if_threw(result_word);
+  publish_base();
   result_counts_[&node] = ir_.CreateLShr(result_word, Returned::kCountShift);
   return {ir_.CreateTrunc(result_word, i8_), ir_.CreateExtractValue(returned, 0)};
 }
@@ -148,6 +149,7 @@ llvm::Value* Lowering::lower_slow_path(const Node& node) {
                                            {thread_, offset_from(base_, node.state->base * int64_t{sizeof(Value)}),
                                             constant_address(instruction), constant_address(node.state->code)});
   return_if_threw(outcome);
+  publish_base();
   return ir_.CreateICmpEQ(outcome, word(ops::Outcome::kJump));
 }
 

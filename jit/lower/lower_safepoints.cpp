@@ -1,4 +1,6 @@
 // Frame states become "deopt" bundles, and the records that say how to read them.
+#include <utility>
+
 #include "jit/lower/lowering.h"
 #include "vm/bytecode/code.h"
 
@@ -39,6 +41,9 @@ class Lowering::SafepointWriter {
     } else if (cell != node_.virtual_cells.end()) {
       source.kind = ValueSource::kEliminated;
       source.payload.value = cell - node_.virtual_cells.begin();
+    } else if (value->is(type::kInt32 | type::kFloat32)) {
+      source.is_narrow = true;
+      source.payload = locate(lowering_.machine_value_of(value, value->is_constant() ? type::kInt32 : value->type));
     } else if (is_named_by_word(value)) {
       source.kind = ValueSource::kPacked;
       source.payload = locate(lowering_.values_[value->id].packed);
@@ -55,8 +60,15 @@ class Lowering::SafepointWriter {
   FrameRecord record_of(const FrameState& frame) {
     FrameRecord record{frame.code,       frame.instruction,        frame.base, frame.tail_called, frame.varargs_at_home,
                        frame.open_count, source_of(frame.function)};
-    for (const FrameState::Register& live : frame.registers)
+    for (const FrameState::Register& live : frame.registers) {
+      // The high half of a vector is taken from the whole, so that nothing has to carry it round a loop.
+      if (!record.registers.empty() && std::cmp_equal(record.registers.back().reg, live.index)) continue;
       record.registers.push_back(source_of(live.value, live.index));
+      if (live.value == nullptr || live.value->type != type::kVector) continue;
+      ValueSource& high = record.registers.emplace_back(ValueSource(record.registers.back()));
+      high.reg++;
+      high.payload = locate(lowering_.ir_.CreateExtractElement(lowering_.values_[live.value->id].payload, 1));
+    }
     for (const Node* value : frame.varargs) record.varargs.push_back(source_of(value));
     return record;
   }

@@ -6,12 +6,15 @@ namespace weft::jit {
 
 llvm::Value* Lowering::tag_of(const Node* node) {
   if (std::optional<Tag> tag = only_tag(node->type)) return ir_.getInt8(static_cast<uint8_t>(*tag));
+  if (is_machine(node->type)) return tag_constant(Tag::Integer);
   if (!node->is(type::kBoolean)) return unpacked(node).tag;
   static_assert(type::kTrue == type::kFalse << 1, "a boolean's tag is False plus its truth");
   return ir_.CreateAdd(ir_.CreateZExt(truth_of(node), i8_), ir_.getInt8(static_cast<uint8_t>(Tag::False)));
 }
 
 llvm::Value* Lowering::word_of(const Node* node) {
+  if (node->type == type::kVector) return ir_.CreateExtractElement(values_[node->id].payload, uint64_t{0});
+  if (is_machine(node->type)) return ir_.CreateSExt(machine_value_of(node, type::kInt32), i64_);
   if (node->is_constant()) return word(node->bits().value);
   if (node->is(type::kWithoutPayload)) return word(0);
   return ir_.CreateBitOrPointerCast(unpacked(node).payload, i64_);
@@ -25,9 +28,11 @@ llvm::Value* Lowering::float_of(const Node* node) {
   return payload != nullptr && payload->getType() == double_ ? payload : ir_.CreateBitCast(word_of(node), double_);
 }
 
-llvm::Value* Lowering::machine_value_of(const Node* node) {
-  if (!node->is_constant()) return values_[node->id].payload;
-  return ir_.CreateBitCast(ir_.getInt32(node->bits().value), payload_type(node->type));
+llvm::Value* Lowering::machine_value_of(const Node* node, Type type) {
+  llvm::Value* bits = node->is_constant()      ? ir_.getInt32(node->bits().value)
+                      : is_machine(node->type) ? values_[node->id].payload
+                                               : ir_.CreateTrunc(word_of(node), ir_.getInt32Ty());
+  return ir_.CreateBitCast(bits, payload_type(type));
 }
 
 llvm::Type* Lowering::payload_type(Type type) {
@@ -35,6 +40,7 @@ llvm::Type* Lowering::payload_type(Type type) {
     case type::kFloat: return double_;
     case type::kInt32: return ir_.getInt32Ty();
     case type::kFloat32: return ir_.getFloatTy();
+    case type::kVector: return llvm::FixedVectorType::get(i64_, 2);
     default: return is_subset(type, type::kBoolean) ? ir_.getInt1Ty() : i64_;
   }
 }
@@ -54,7 +60,7 @@ llvm::Value* Lowering::offset_from(llvm::Value* address, int64_t offset) {
 Lowering::Lowered Lowering::convert(const Node* node, Type type) {
   if (is_subset(type, type::kBoolean)) return {nullptr, truth_of(node)};
   if (type == type::kFloat) return {nullptr, float_of(node)};
-  if (is_machine(type)) return {nullptr, machine_value_of(node)};
+  if (is_machine(type)) return {nullptr, machine_value_of(node, type)};
   return {only_tag(type) ? nullptr : tag_of(node), word_of(node)};
 }
 

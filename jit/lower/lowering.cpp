@@ -11,11 +11,12 @@ constexpr const char* kOpaque = "opaque";
 
 }  // namespace
 
-Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors)
+Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, Goal goal)
     : graph_(graph),
       module_(module),
       output_(output),
-      rare_convention_(may_use_vectors ? llvm::CallingConv::PreserveMost : llvm::CallingConv::PreserveAll),
+      goal_(goal),
+      rare_convention_(goal == Goal::LlvmWithVectors ? llvm::CallingConv::PreserveMost : llvm::CallingConv::PreserveAll),
       ir_(module.getContext()),
       i8_(ir_.getInt8Ty()),
       i64_(ir_.getInt64Ty()),
@@ -42,6 +43,7 @@ llvm::Function& Lowering::run() {
   if (!graph_.origins.empty()) enable_origins(*function_);
   continue_in(new_block());
   lower_entry();
+  publish_base();
   find_packed_values();
   find_storable_floats();
   for (const Block* block : graph_.blocks) {
@@ -53,7 +55,7 @@ llvm::Function& Lowering::run() {
         is_used_as_float_[unchecked(node->inputs[0])->id] = true;
     }
   }
-  ir_.CreateBr(blocks_[0]);
+  end_of_entry_ = ir_.CreateBr(blocks_[0]);
   for (const Block* block : graph_.blocks) lower_block(*block);
   return *function_;
 }
@@ -93,7 +95,8 @@ void Lowering::lower_block(const Block& block) {
   block_ = &block;
   continue_in(blocks_[block.index]);
   for (Node* node : block.nodes) {
-    if (node->origin != 0) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
+    bool may_fault = node->op == Op::Primitive && node->primitive_use().may_fault;
+    if (node->origin != 0 && (graph_.is_sampled || may_fault)) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
     values_[node->id] = lower(*node);
     if (is_made_storable_[node->id]) values_[node->id] = made_storable(*node, values_[node->id]);
   }
@@ -127,6 +130,7 @@ Lowering::Lowered Lowering::lower(const Node& node) {
     case Op::Narrow: return lower_narrow(node);
     case Op::LoadRaw:
     case Op::StoreRaw: return {nullptr, lower_raw_access(node)};
+    case Op::Primitive: return {nullptr, lower_primitive(node)};
     case Op::Select: return lower_select(node);
     case Op::LookUpByTag: return {nullptr, lower_tag_table(node)};
     case Op::ResultCount: return {nullptr, result_counts_.at(unchecked(inputs[0]))};

@@ -7,13 +7,16 @@
 
 #include "jit/graph/effects.h"
 #include "jit/lower/backend.h"
+#include "jit/lower/primitive_lowering.h"
 
 namespace weft::jit {
 
-class Lowering {
+class Lowering final : PrimitiveLowering {
  public:
+  enum class Goal : uint8_t { Quick, Llvm, LlvmWithVectors };
+
   // Each safepoint's index is its ID in the stack map. Until that is read, a register's number indexes the bundle.
-  Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, bool may_use_vectors);
+  Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, Goal goal);
   llvm::Function& run();
   static void after_passes(llvm::Module& module);
 
@@ -45,7 +48,7 @@ class Lowering {
   llvm::Value* word_of(const Node* node);
   llvm::Value* body_of(const Node* function);
   llvm::Value* float_of(const Node* node);
-  llvm::Value* machine_value_of(const Node* node);
+  llvm::Value* machine_value_of(const Node* node, Type type);
   llvm::Type* payload_type(Type type);
   llvm::Value* truth_of(const Node* node);
   llvm::Value* address_of(const Node* node, int64_t offset = 0) { return offset_from(word_of(node), offset); }
@@ -63,6 +66,15 @@ class Lowering {
   Lowered lower_cast(const Node& node);
   Lowered lower_select(const Node& node);
   llvm::Value* lower_tag_table(const Node& node);
+
+  // lower_primitives.cpp
+  llvm::Value* lower_primitive(const Node& node);
+  void publish_base();
+  llvm::IRBuilder<>& ir() override { return ir_; }
+  bool is_quick() const override { return goal_ == Goal::Quick; }
+  llvm::Value* call_pure(std::string_view name, const void* function, llvm::Type* result,
+                         llvm::ArrayRef<llvm::Value*> arguments) override;
+  llvm::Value* lasting_pointer(uint64_t address) override;
 
   // lower_packing.cpp
   void find_packed_values();
@@ -159,6 +171,7 @@ class Lowering {
   Graph& graph_;
   llvm::Module& module_;
   CompiledFunction& output_;
+  const Goal goal_;
   // The stubs keep every register, but of a vector only its first number. Code with vectors must save those itself.
   const llvm::CallingConv::ID rare_convention_;
   llvm::IRBuilder<> ir_;
@@ -173,6 +186,8 @@ class Lowering {
   llvm::Value* thread_ = nullptr;
   llvm::Value* arguments_ = nullptr;
   llvm::Value* base_ = nullptr;
+  llvm::Instruction* end_of_entry_ = nullptr;
+  std::map<uint64_t, llvm::Value*> lasting_pointers_;
   llvm::BasicBlock* throw_block_ = nullptr;
   std::vector<Lowered> values_;
   std::vector<bool> is_used_as_float_;       // By node. Such a value is loaded straight into a floating-point register.

@@ -36,8 +36,19 @@ class Pipeline {
   Pipeline(Graph& graph, const Options& options) : graph_(graph), options_(options) {}
 
   void run_all() {
-    constexpr int kMaxAllocationRounds = 4;  // An object, its metatable, a closure in it, that closure's boxes.
     finish_step("building");
+    graph_.has_only_static_types ? run_for_static_types() : run_for_dynamic_types();
+    if (options_.dump_graph) std::fputs(print(graph_).c_str(), stderr);
+  }
+
+ private:
+  void run_for_static_types() {
+    run(infer_types);
+    run(remove_dead_code);
+  }
+
+  void run_for_dynamic_types() {
+    constexpr int kMaxAllocationRounds = 4;  // An object, its metatable, a closure in it, that closure's boxes.
     // Loads that the first round forwards give the second better types.
     clean_up();
     clean_up();
@@ -51,10 +62,8 @@ class Pipeline {
     run(hoist_checks);
     run(remove_dead_code);
     run(form_switches);
-    if (options_.dump_graph) std::fputs(print(graph_).c_str(), stderr);
   }
 
- private:
   void clean_up() {
     run(infer_types);
     run(eliminate_redundancy);

@@ -43,6 +43,7 @@ void Lifetimes::remove_dead_code() {
   uint32_t first_outer = 0;
   for (auto position = static_cast<uint32_t>(program_.instructions.size()); position-- > 0;) {
     Instruction& instruction = program_.instructions[position];
+    if (instruction.may_fault) lives_[instruction.result].is_needed = true;
     if (instruction.result != kNoId && !is_needed(instruction.result) && instruction.opcode != Opcode::Call) {
       instruction = {};
       continue;

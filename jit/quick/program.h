@@ -68,6 +68,7 @@ struct Instruction {
   uint8_t bytes = 8;
   Test test = Test::Equal;
   uint8_t scale = 1;
+  bool may_fault = false;  // Then a load stays, though nothing needs its result.
   int32_t number = 0;
   Id result = kNoId;
   std::array<Id, 4> inputs{};

@@ -183,6 +183,7 @@ Id Selector::select_value(llvm::Operator& operation) {
     case llvm::Instruction::Load: {
       Instruction load = access(Opcode::Load, operation.getOperand(0));
       load.bytes = bytes_of(&operation);
+      load.may_fault = llvm::cast<llvm::LoadInst>(operation).isVolatile();
       Id loaded = emit(load, bank_of(&operation));
       program_.variables[loaded].significant_bytes = load.bytes;
       return loaded;

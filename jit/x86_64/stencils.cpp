@@ -29,14 +29,14 @@ struct Holes : ops::State {
 
   WEFT_INLINE Holes(Thread& thread, Value* base, uintptr_t word, Code& code) : State{thread, base, code, word} {}
 
-  WEFT_INLINE Value& a() const { return at<Value>(base, weft_hole_offset_a); }
-  WEFT_INLINE Value& b() const { return at<Value>(base, weft_hole_offset_b); }
-  WEFT_INLINE Value& c() const { return at<Value>(base, weft_hole_offset_c); }
-  WEFT_INLINE const Value& constant_b() const { return at<Value>(&code, weft_hole_constant_b); }
-  WEFT_INLINE const Value& constant_x() const { return at<Value>(&code, weft_hole_constant_x); }
+  WEFT_INLINE Value& a() const { return in_hole<Value>(base, weft_hole_offset_a); }
+  WEFT_INLINE Value& b() const { return in_hole<Value>(base, weft_hole_offset_b); }
+  WEFT_INLINE Value& c() const { return in_hole<Value>(base, weft_hole_offset_c); }
+  WEFT_INLINE const Value& constant_b() const { return in_hole<Value>(&code, weft_hole_constant_b); }
+  WEFT_INLINE const Value& constant_x() const { return in_hole<Value>(&code, weft_hole_constant_x); }
   template <class Feedback>
   WEFT_INLINE Feedback& feedback() const {
-    return at<Feedback>(&code, weft_hole_feedback);
+    return in_hole<Feedback>(&code, weft_hole_feedback);
   }
   WEFT_NUMBER_HOLE(size_t, number_a, "movq")
   WEFT_NUMBER_HOLE(size_t, number_b, "movq")
@@ -47,6 +47,9 @@ struct Holes : ops::State {
 
   WEFT_INLINE static ops::Successor next() { return {weft_hole_next, any_word()}; }
   WEFT_INLINE static ops::Successor target() { return {weft_hole_target, any_word()}; }
+  WEFT_INLINE ops::Successor at(const Instruction* where) const {
+    return {code.baseline[code.index_of(where)], any_word()};
+  }
 
  private:
   // Whatever the register holds. For an undefined value clang would clear it.
@@ -57,7 +60,7 @@ struct Holes : ops::State {
   }
 
   template <class T>
-  WEFT_INLINE static T& at(void* origin, const char& hole) {
+  WEFT_INLINE static T& in_hole(void* origin, const char& hole) {
     return *reinterpret_cast<T*>(static_cast<char*>(origin) + reinterpret_cast<uintptr_t>(&hole));
   }
 };

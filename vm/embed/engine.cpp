@@ -3,6 +3,7 @@
 #include <new>
 
 #include "gc/system_memory.h"
+#include "jit/wasm/dwarf.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::embed {
@@ -15,6 +16,7 @@ Engine& Engine::get() {
 std::string Engine::configure(const Options& options) {
   WEFT_CHECK(runtimes_made_ == 0);
   options_ = options;
+  wasm::read_line_table = jit::read_dwarf_lines;
   return compilers.open_files();
 }
 

@@ -1,1 +1,1 @@
-weft_library(weft_interpreter weft_lua weft_js)
+weft_library(weft_interpreter weft_lua weft_js weft_wasm)

@@ -7,3 +7,4 @@
 #include "vm/ops/objects.h"
 #include "vm/ops/properties.h"
 #include "vm/ops/variables.h"
+#include "vm/wasm/instructions/instructions.h"

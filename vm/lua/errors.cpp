@@ -5,6 +5,8 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/names.h"
 #include "vm/lua/semantics.h"
+#include "vm/stack/inspection/inspector.h"
+#include "vm/stack/protocol.h"
 
 namespace weft::lua {
 namespace {
@@ -16,22 +18,27 @@ constexpr size_t kOuterLevels = 11;
 std::string in_parentheses(Name name) { return name ? fmt::format(" ({} '{}')", name.kind, name.text) : ""; }
 
 std::string describe_function(Thread& thread, StackWalker& walker) {
-  if (walker.frame().function().is_embedded())
-    return fmt::format("JavaScript function '{}'",
+  const Code* code = walker.frame().code();
+  if (code != nullptr ? !is_lua(*code) : walker.frame().function().is_embedded())
+    return fmt::format("{} function '{}'", language_of(thread, walker.frame()).protocol().title(),
                        walker.frame().name().empty() ? "<anonymous>" : walker.frame().name());
   if (std::string global = find_in_modules(thread, walker.frame().function()); !global.empty()) {
     return fmt::format("function '{}'", global);
   }
   if (Name name = name_of_frame(walker)) return fmt::format("{} '{}'", name.kind, name.text);
-  const Code* code = walker.frame().code();
   if (!code) return "?";
   if (code->description.first_line == 0) return "main chunk";
   return fmt::format("function <{}:{}>", visible_source(code), code->description.first_line);
 }
 
+bool is_adapter(const Code* code) {
+  return code != nullptr && code->description.language->traits.adapts_to_others && inspector_of(*code).is_hosts_own(*code);
+}
+
 void append_levels(Thread& subject, StackWalker& walker, size_t count, std::string& text) {
   for (; count > 0; count--, walker.advance()) {
     Frame& frame = walker.frame();
+    if (is_adapter(frame.code())) continue;
     int line = visible_line(frame);
     text += fmt::format("\n\t{}:{} in {}", visible_source(frame.code()), line > 0 ? fmt::format("{}:", line) : "",
                         describe_function(subject, walker));

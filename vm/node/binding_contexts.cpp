@@ -6,6 +6,7 @@
 #include "vm/js/runtime/scripts.h"
 #include "vm/node/binding.h"
 #include "vm/node/context_global.h"
+#include "vm/node/host.h"
 #include "vm/node/watchdog.h"
 #include "vm/stack/stale_words.h"
 #include "vm/support/grants.h"
@@ -110,10 +111,14 @@ constexpr Native kRun("runScript", bound<run>);
 constexpr Native kCompileFunction("compileFunction", bound<compile_function>);
 
 // Gives the global object, and the two functions above for that realm. Without an object, the global is ordinary.
-Value create_realm(Thread& thread, Value object, Value console, bool allows_eval) {
+Value create_realm(Thread& thread, Value object, Value console, bool allows_eval, bool allows_wasm) {
   Realm& realm = Realm::create_another(thread);
   realm.allows_eval = allows_eval;
   define_value(thread, *realm.global, "console", console);
+  {
+    Realm::Scope scope(thread, realm);
+    Host::of(thread).loader.foreign().define_webassembly(thread, *realm.global, allows_wasm);
+  }
   if (!object.is_undefined()) contextify(thread, realm, object);
   auto in_realm = [&](const Native& native) {
     Realm::Scope scope(thread, realm);

@@ -34,6 +34,10 @@ Result<Value> require_core(Thread& thread, const std::string& specifier) {
 
 constexpr Native kRequire("require", bound<require_core>, 1);
 
+Value wasi_natives(Thread& thread) { return Host::of(thread).loader.foreign().wasi_natives(thread); }
+
+constexpr Native kWasiNatives("wasiNatives", bound<wasi_natives>);
+
 enum LazyState : uint8_t { kHolder, kModule, kName };
 
 // Both the getter and the setter.
@@ -68,6 +72,7 @@ Object* create_globals(Thread& thread, std::span<const std::pair<String*, Value>
 Object* create_binding(Thread& thread, Object& globals) {
   Object* binding = Object::create(thread, nullptr);
   define_value(thread, *binding, "globals", &globals);
+  define_native(thread, *binding, kWasiNatives);
   // These only compute, or go through the loader, which minds the grants itself.
   for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, path_functions,
                     zlib_functions, script_functions, url_functions})

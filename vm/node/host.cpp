@@ -70,6 +70,7 @@ void Host::install(Thread& thread) {
   install_timers(thread);
   install_disposal_symbols(thread);
   install_lazy_globals(thread, global);
+  loader.foreign().define_webassembly(thread, global, true);
   apply_options(thread, global, options);
   loader.core.remember_globals(thread);
   if (thread.runtime->options.test_hooks) install_test_hooks(thread);

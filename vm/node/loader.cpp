@@ -57,6 +57,12 @@ Result<Value> start_main_module(Thread& thread, Module& module) {
   return Value::undefined();
 }
 
+Result<std::string> read_bytes(Thread& thread, const std::string& path) {
+  TRY(require_grant(thread, "Reading a file", kGrantFiles));
+  if (std::optional<std::string> bytes = read_file(path)) return std::move(*bytes);
+  return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", path, std::strerror(errno)));
+}
+
 // Most text has none of these words, and need not be parsed twice.
 bool is_only_a_module(Thread& thread, const SourceRef& source) {
   auto is_mentioned = [&](std::string_view word) { return source->text.find(word) != std::string::npos; };
@@ -254,7 +260,7 @@ Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
 
 Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
   constexpr std::pair<std::string_view, Format> kExtensions[] = {
-      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}};
+      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}, {".wasm", Format::WebAssembly}};
   for (auto [extension, format] : kExtensions)
     if (has_extension(path, extension)) return format;
   std::string type = TRY(Resolver(thread, Condition::Require).package_type(path));
@@ -274,9 +280,19 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
                            fmt::format("Cannot load {}: weft has no native add-ons", path));
   std::string name = path + std::string(query);
   if (auto known = records_.find(name); known != records_.end()) return Program{.module = known->second};
-  Program program = TRY(compile_source(thread, TRY(read_source(thread, path)), format));
+  Program program = TRY(format == Format::WebAssembly ? compile_source(thread, TRY(wrap_webassembly(thread, path)), Format::Module)
+                                                      : compile_source(thread, TRY(read_source(thread, path)), format));
   if (program.module) records_[name] = program.module;
   return program;
+}
+
+Result<SourceRef> Loader::wrap_webassembly(Thread& thread, const std::string& path) {
+  constexpr std::string_view kScript = "internal/webassembly";
+  Value compiled = TRY(foreign_.compile_webassembly(thread, path, TRY(read_bytes(thread, path))));
+  std::string specifier = "compiled:" + path;
+  named_[specifier] = TRY(call_script(thread, kScript, "instantiatorOf", {compiled}));
+  Value text = TRY(call_script(thread, kScript, "wrapperFor", {compiled, from_utf8(thread, specifier)}));
+  return SourceRef(std::make_shared<Source>(Source{path, path, to_utf8(thread, text.as_string())}));
 }
 
 Result<Loader::Program> Loader::compile_source(Thread& thread, SourceRef source, Format format) {
@@ -347,11 +363,7 @@ Result<Value> Loader::manifest_in(Thread& thread, const std::string& directory) 
 }
 
 Result<SourceRef> Loader::read_source(Thread& thread, const std::string& path) {
-  TRY(require_grant(thread, "Reading a file", kGrantFiles));
-  std::optional<std::string> text = read_file(path);
-  if (!text)
-    return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", path, std::strerror(errno)));
-  return source_of_file(thread, path, std::move(*text));
+  return source_of_file(thread, path, TRY(read_bytes(thread, path)));
 }
 
 void Loader::describe_module(Thread& thread, std::string_view name, Object& meta) {

@@ -1,4 +1,4 @@
-// `require` and `import`. Either loads any kind of file: CommonJS, an ECMAScript module, JSON or Lua.
+// `require` and `import`. Either loads any kind of file: CommonJS, an ECMAScript module, JSON, Lua or WebAssembly.
 #pragma once
 
 #include <unordered_map>
@@ -10,20 +10,23 @@
 
 namespace weft::js::node {
 
-// The modules that need the other language.
+// The modules that need another language.
 class ForeignModules {
  public:
   virtual Result<Value> require_named(Thread& thread, std::string_view specifier) = 0;  // Nil if it names none of them.
   // For one that is an ECMAScript module. Otherwise null.
   virtual Result<Module*> import_named(Thread& thread, std::string_view specifier) = 0;
   virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
+  virtual void define_webassembly(Thread& thread, Object& global, bool may_compile) = 0;  // For the current realm.
+  virtual Result<Value> compile_webassembly(Thread& thread, const std::string& path, std::string bytes) = 0;
+  virtual Object* wasi_natives(Thread& thread) = 0;                     // What node:wasi stands on.
 
  protected:
   ~ForeignModules() = default;
 };
 
 // Detected is CommonJS, unless only a module can be read so.
-enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua };
+enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua, WebAssembly };
 
 SourceRef make_source(std::string name, std::string text);
 Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes);  // Minds their encoding.
@@ -33,6 +36,7 @@ class Loader {
   explicit Loader(ForeignModules& foreign) : foreign_(foreign) {}
 
   void install(Thread& thread);
+  ForeignModules& foreign() const { return foreign_; }
 
   // The referrer is the path of the file that asks; any other name means the current directory. The parent is its
   // `module`.
@@ -72,6 +76,7 @@ class Loader {
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
   Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the handlers of `require`.
+  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);  // As an ECMAScript module.
   static Result<Program> compile_source(Thread& thread, SourceRef source, Format format);
   // A module is loaded once for each query that its URL has.
   Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});

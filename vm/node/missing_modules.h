@@ -29,7 +29,6 @@ inline constexpr MissingModule kMissingModules[] = {
     {"test/reporters", "dot junit spec tap"},
     {"tls", "connect createSecureContext createServer Server TLSSocket"},
     {"trace_events", "createTracing"},
-    {"wasi", "WASI"},
     {"worker_threads", "BroadcastChannel MessageChannel MessagePort receiveMessageOnPort Worker"},
 };
 

@@ -20,6 +20,7 @@ void visit_box(gc::Cell& cell, gc::Visitor& visitor) { visitor.slot(static_cast<
 void visit_userdata(gc::Cell& cell, gc::Visitor& visitor) {
   auto& userdata = static_cast<Userdata&>(cell);
   visitor.pointer(userdata.metatable);
+  visitor.pointer(userdata.held());
   visitor.slots(userdata.values(), userdata.value_count);
 }
 

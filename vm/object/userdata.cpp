@@ -17,6 +17,14 @@ Userdata* Userdata::create(Space& space, size_t size, uint32_t value_count) {
   return userdata;
 }
 
+Userdata* Userdata::create_holder(Space& space, gc::Cell& held, uint32_t value_count) {
+  Userdata* holder = create(space, sizeof(gc::Cell*), value_count);
+  if (holder == nullptr) give_up_for_lack_of_memory();
+  holder->is_holder = true;
+  *static_cast<gc::Cell**>(holder->data()) = &held;
+  return holder;
+}
+
 void Userdata::set_metatable(Space& space, Object* replacement) {
   space.heap.will_change(*this);
   metatable = replacement;

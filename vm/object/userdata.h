@@ -11,7 +11,10 @@ class alignas(16) Userdata : public gc::Cell {
  public:
   static Userdata* create(Space& space, size_t size,
                           uint32_t value_count);  // Zeroed, with nil values. Null without memory.
+  // One that keeps a cell alive which is no value, and so cannot be in a slot.
+  static Userdata* create_holder(Space& space, gc::Cell& held, uint32_t value_count);
 
+  gc::Cell* held() { return is_holder ? *static_cast<gc::Cell**>(data()) : nullptr; }
   Slot* values() { return reinterpret_cast<Slot*>(this + 1); }
   void set_value(gc::Heap& heap, size_t index, Value value) { values()[index].set(heap, *this, value); }
   void* data() { return __builtin_align_up(values() + value_count, alignof(Userdata)); }
@@ -20,6 +23,7 @@ class alignas(16) Userdata : public gc::Cell {
   Object* metatable;
   size_t size;
   uint32_t value_count;
+  bool is_holder;
 };
 
 }  // namespace weft

@@ -34,6 +34,7 @@ struct Interpreter : Operands {
   uint64_t site() const { return site_of(FrameKind::Interpreted, code, instruction); }
   Successor next() const { return interpret(instruction + 1); }
   Successor target() const { return interpret(instruction + instruction->x); }
+  static Successor at(const Instruction* where) { return interpret(where); }
 };
 
 // The handler of Probe: it tells the debugger or the hook, then runs the instruction that was overlaid.

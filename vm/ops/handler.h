@@ -3,7 +3,7 @@
 // Beside the accessors of Operands, a Tier says how to go on:
 //   kIsCompiled                   whether it is the baseline
 //   site()                        the word in which the frame says that it stands here
-//   next(), target()              an Entry to jump to, and the word to pass it
+//   next(), target(), at(where)   an Entry to jump to, and the word to pass it
 #pragma once
 
 #include "vm/ops/interpreter.h"
@@ -55,6 +55,10 @@ WEFT_CONVENTION Returned execute(Thread* thread, Value* base, uintptr_t word, Ex
       [[fallthrough]];
     case Step::Jump: {
       Successor target = tier.target();
+      [[clang::musttail]] return target.entry(thread, base, target.word, executable);
+    }
+    case Step::GoTo: {
+      Successor target = tier.at(tier.destination);
       [[clang::musttail]] return target.entry(thread, base, target.word, executable);
     }
     [[unlikely]] case Step::Slow:

@@ -101,8 +101,9 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
   Code& code = code_of(base);
   const Instruction* instruction = instruction_at_site(code, frame.place().site);
   if (frame.continuation == Continuation::Retry) return instruction;
-  if (frame.continuation == Continuation::AfterSlowPath) {
-    auto outcome = static_cast<Outcome::Kind>(frame.returned.payload);
+  if (frame.continuation != Continuation::AfterCall) {
+    bool has_outcome = frame.continuation == Continuation::AfterSlowPath;
+    auto outcome = has_outcome ? static_cast<Outcome::Kind>(frame.returned.payload) : Outcome::kThrew;
     frame.returned = Thrown{};
     if (outcome == Outcome::kThrew) return enter_handler(thread, base, code, instruction);
     return instruction + (outcome == Outcome::kJump ? instruction->x : 1);
@@ -127,7 +128,7 @@ const Instruction* catch_up(Thread& thread, Thread::Rebuilt& frame) {
       frame.returned = next.entry(&thread, base, next.word, &code);
     }
     if (thread.runtime->traces_calls) thread.runtime->profile_probe->on_exit(arguments, frame.returned.threw());
-    if (code.description.language != code_of(caller.base).description.language) {
+    if (crossing::converts_between(*code.description.language, *code_of(caller.base).description.language)) {
       thread.stand_at(caller.base, caller.site);
       frame.returned = crossing::finish_call(thread, *code.description.language, base, frame.returned);
     }

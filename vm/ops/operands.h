@@ -16,6 +16,7 @@ namespace weft::ops {
 enum class Step : uint8_t {
   Next,
   Jump,
+  GoTo,      // To State::destination, which lies ahead.
   BackEdge,  // A jump that polls and counts.
   Entered,   // Next, but polls and counts.
   Slow,
@@ -49,6 +50,7 @@ struct State {
   Code& code;
   uintptr_t argument_count = 0;
   Returned returned = {};
+  const Instruction* destination = nullptr;
 };
 
 // Operands that are decoded from an instruction. The baseline's holes have the same accessors.

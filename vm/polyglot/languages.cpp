@@ -3,25 +3,27 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
+#include "vm/polyglot/wasm/javascript_host.h"
+#include "vm/polyglot/wasm/lua_host.h"
 #include "vm/stack/walker.h"
 #include "vm/support/files.h"
 
 namespace weft::polyglot {
 namespace {
 
-constexpr std::string_view kLuaPrefix = "lua:", kJavaScriptPrefix = "js:";
+constexpr std::string_view kLuaPrefix = "lua:", kJavaScriptPrefix = "js:", kWasmPrefix = "wasm:";
 
 // The innermost Lua file on the stack.
 std::string requiring_file(Thread& thread) {
   for (StackWalker walker(thread); !walker.done(); walker.advance()) {
     const Code* code = walker.frame().code();
-    if (code && code->description.source->name.starts_with('@'))
+    if (code && code->description.language == &lua::kLanguage && code->description.source->name.starts_with('@'))
       return join_path(current_directory(), std::string_view(code->description.source->name).substr(1));
   }
   return {};
 }
 
-// These three have the Languages for their upvalue.
+// These two, and the searcher, have the Languages for their upvalue.
 Returned load_weft(Thread& thread, Arguments arguments) {
   return Value(open_weft_for_lua(thread, Languages::from(lua::upvalue(arguments, 0).get())));
 }
@@ -34,16 +36,29 @@ Returned load_javascript(Thread& thread, Arguments arguments) {
   });
 }
 
+Returned load_wasm_module(Thread& thread, Arguments) { return Value(open_wasm_module(thread)); }
+
+Returned load_wasm_file(Thread& thread, Arguments arguments) {
+  return require_wasm_file(thread, std::string(TRY(lua::check_text(thread, arguments, 1))));
+}
+
+constexpr Builtin kLoadWasmModule("", load_wasm_module), kLoadWasmFile("", load_wasm_file);
 constexpr Builtin kLoadWeft("package.preload.weft", load_weft), kLoadJavaScript("", load_javascript);
 
-Returned search_javascript(Thread& thread, Arguments arguments) {
+// It comes last, so a program's own module `wasm` is found first.
+Returned search_other_languages(Thread& thread, Arguments arguments) {
   std::string_view name = TRY(lua::check_text(thread, arguments, 0));
+  if (name == "wasm") return Value(lua::new_builtin(thread, kLoadWasmModule));
+  if (name.starts_with(kWasmPrefix)) {
+    std::string path = join_path(directory_of(requiring_file(thread)), name.substr(kWasmPrefix.size()));
+    return arguments.results(lua::new_builtin(thread, kLoadWasmFile), TRY(lua::make_string(thread, path)));
+  }
   if (!name.starts_with(kJavaScriptPrefix)) return Returned::none();
   Value specifier = TRY(lua::make_string(thread, name.substr(kJavaScriptPrefix.size())));
   return arguments.results(lua::new_builtin(thread, kLoadJavaScript, {lua::upvalue(arguments, 0).get()}), specifier);
 }
 
-constexpr Builtin kSearchJavaScript("package.searchers.javascript", search_javascript);
+constexpr Builtin kSearchOtherLanguages("package.searchers.javascript", search_other_languages);
 
 }  // namespace
 
@@ -56,7 +71,7 @@ void Languages::need_lua(Thread& thread) {
                  lua::new_builtin(thread, kLoadWeft, {handle()}));
   Object& searchers = *lua::get_field(thread, package, "searchers").as_object();
   WEFT_CHECK(searchers.set_integer(*thread.runtime, searchers.border() + 1,
-                                   lua::new_builtin(thread, kSearchJavaScript, {handle()})));
+                                   lua::new_builtin(thread, kSearchOtherLanguages, {handle()})));
   if (additions) additions->adapt_lua(thread);
 }
 
@@ -87,5 +102,15 @@ Result<Value> Languages::run_lua_file(Thread& thread, const std::string& path) {
   if (!chunk.function) return js::throw_syntax_error(thread, chunk.error);
   return js::call(thread, chunk.function, Value::undefined());
 }
+
+void Languages::define_webassembly(Thread& thread, js::Object& global, bool may_compile) {
+  polyglot::define_webassembly(thread, global, may_compile);
+}
+
+Result<Value> Languages::compile_webassembly(Thread& thread, const std::string& path, std::string bytes) {
+  return compile_wasm_file(thread, path, std::move(bytes));
+}
+
+js::Object* Languages::wasi_natives(Thread& thread) { return create_wasi_natives(thread); }
 
 }  // namespace weft::polyglot

@@ -1,4 +1,4 @@
-// The two languages of one runtime. Each is set up when a program first needs it.
+// The languages of one runtime. Each is set up when a program first needs it.
 #pragma once
 
 #include "vm/lua/library.h"
@@ -44,6 +44,9 @@ class Languages final : public js::node::ForeignModules {
   Result<Value> require_named(Thread& thread, std::string_view specifier) override;
   Result<js::Module*> import_named(Thread& thread, std::string_view specifier) override;
   Result<Value> run_lua_file(Thread& thread, const std::string& path) override;
+  void define_webassembly(Thread& thread, js::Object& global, bool may_compile) override;
+  Result<Value> compile_webassembly(Thread& thread, const std::string& path, std::string bytes) override;
+  js::Object* wasi_natives(Thread& thread) override;
 
   Tools& tools;
   Additions* additions = nullptr;

@@ -25,6 +25,10 @@ Returned call_instance(Thread& thread, const Language& caller, Value* call_base,
   return Protocol::of(thread, *call_base).call({thread, caller}, call_base, count, is_method);
 }
 
+bool converts_between(const Language& callee, const Language& caller) {
+  return &callee != &caller && !callee.traits.adapts_to_others && !caller.traits.adapts_to_others;
+}
+
 Returned finish_call(Thread& thread, const Language& callee, const Value* callee_base, Returned returned) {
   return thread.language().protocol().adopt_outcome(thread, callee_base,
                                                     callee.protocol().share_outcome(thread, returned));

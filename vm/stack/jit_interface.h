@@ -40,6 +40,8 @@ class Jit {
   virtual void on_poll(Thread& thread) = 0;
 
   virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
+  // The frames of code that leaves bounds to the processor, if the address is in some. Their registers are all nil.
+  virtual std::unique_ptr<Safepoint> describe_fault(const void* address) const = 0;
   // A guard failed, and its frame has been rebuilt.
   virtual void on_exit(const Safepoint& safepoint) = 0;
   // Frames of code that is invalidated during a collection are rebuilt only when that has ended.

@@ -23,6 +23,8 @@ class Language {
   struct Traits {
     std::string_view name;      // As profiles and backtraces show it.
     bool has_handlers = false;  // Its code may catch errors by CodeDescription::handlers.
+    // Its own code converts all that it passes to another language or takes from one, so calls between them are plain.
+    bool adapts_to_others = false;
     // Whose a value is. Only one language of a runtime may have instances.
     TagSet own_tags = 0;                // Every value with one of these tags is this language's.
     TagSet shared_tags = 0;             // Some are: its scripts' functions, and whatever `owns` says.
@@ -44,6 +46,8 @@ class Language {
   virtual Result<void> close(Thread&, Value /*resource*/, Value /*error*/) const { return {}; }
   virtual void finalize(Thread&, Value /*object*/) const {}
   virtual Thrown exceed(Thread& thread, Limit limit) const = 0;
+  // Its top frame has touched the guard of a GuardedRegion. Only a language that has those is asked.
+  virtual Thrown raise_fault(Thread& thread) const { return exceed(thread, Limit::Memory); }
 
   const Traits traits;
 

@@ -17,6 +17,7 @@ struct Options {
   bool stress_jit = false, stress_deopt = false, stress_gc = false;
   bool dump_bytecode = false, dump_graph = false, dump_passes = false, dump_llvm = false, dump_asm = false;
   bool verify = false;
+  bool may_catch_faults = false;  // Optimized code may leave bounds to the processor: see faults.h.
   bool test_hooks = false;
   bool writes_perf_map = false;
   bool explains = false;                // The compilers keep notes for --explain.

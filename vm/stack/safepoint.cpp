@@ -106,6 +106,7 @@ uint64_t NativeFrame::read(Location location) const {
 
 Value NativeFrame::read(const ValueSource& source) const {
   if (source.kind == ValueSource::kPacked) return packing::unpack(packing::turned_back(read(source.payload)));
+  if (source.is_narrow) return Value::integer(static_cast<int32_t>(read(source.payload)));
   return {static_cast<Tag>(read(source.tag) & 0xff), read(source.payload)};
 }
 
@@ -138,6 +139,21 @@ extern "C" Thread* weft_rebuild_at_exit(const uint64_t* registers, char* frame_p
   thread.top = frame.rebuild(thread);
   frame.return_address() = reinterpret_cast<const void*>(weft_return_stub);
   jit.on_exit(*frame.safepoint);
+  return &thread;
+}
+
+// Such code keeps its base in Thread::top, since nothing else says where that is between two calls.
+extern "C" Thread* weft_rebuild_at_fault(const void* address) {
+  Thread& thread = *running_thread;
+  std::unique_ptr<Safepoint> safepoint = thread.runtime->jit->describe_fault(address);
+  FrameRecord& outermost = safepoint->frames.front();
+  if (outermost.function.payload.value == 0) {
+    Value function = function_of(thread.top.base).value();
+    outermost.function.tag.value = static_cast<int64_t>(function.tag());
+    outermost.function.payload.value = static_cast<int64_t>(function.payload());
+  }
+  thread.top = NativeFrame{.safepoint = safepoint.get(), .base = thread.top.base}.rebuild(thread);
+  (void)safepoint->frames.back().code->description.language->raise_fault(thread);
   return &thread;
 }
 

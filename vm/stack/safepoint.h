@@ -34,6 +34,7 @@ struct ValueSource {
   bool is_in_native_frame() const { return kind == kLocated || kind == kPacked; }
 
   Kind kind = kLocated;
+  bool is_narrow = false;  // Only the low 32 bits of the payload are there, and their sign is to be extended.
   int32_t reg = 0;
   Location tag, payload;
 };
@@ -89,6 +90,7 @@ struct NativeFrame {
 extern "C" {
 void weft_poll_stub();    // What a loop calls when the poll word is zero.
 void weft_exit_stub();    // What a failed guard calls. It does not return.
+void weft_fault_stub();   // Where the signal handler sends a frame that has touched a guard.
 void weft_return_stub();  // Replaces the return address into a frame that has been rebuilt.
 }
 

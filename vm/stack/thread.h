@@ -27,6 +27,7 @@ enum class Continuation : uint8_t {
   Retry,          // Runs its instruction.
   AfterCall,      // Takes the results of the call that its instruction made.
   AfterSlowPath,  // Takes the Outcome of its instruction's slow path.
+  AfterThrow,     // Its instruction has raised an error.
 };
 
 class Thread : public gc::Cell {

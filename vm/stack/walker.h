@@ -22,6 +22,7 @@ std::string_view name_of(FrameKind kind);
 
 class Frame {
  public:
+  Thread& thread() const { return *thread_; }
   FrameKind kind() const { return is_twin() ? FrameKind::Builtin : kind_; }
   bool is_inlined() const { return kind_ == FrameKind::Inlined; }  // A built-in may be, too.
   Function& function() const;     // If the optimizer had eliminated it, this deoptimizes the frame.

@@ -130,7 +130,8 @@ class Parser {
   Payload parse_payload(const Node& node, const PayloadText& text) {
     std::string first = text.items.empty() ? "" : text.items[0];
     switch (node.info().payload) {
-      case PayloadKind::None: return {};
+      case PayloadKind::None:
+      case PayloadKind::Primitive: return {};  // Only its front end could name one.
       case PayloadKind::Bits: return Bits{std::stoull(first, nullptr, 16)};
       case PayloadKind::StackSlot: return StackSlot{std::stoll(first)};
       case PayloadKind::Wanted: return Wanted{parse_type(first)};

@@ -97,6 +97,7 @@ Result<Value> transfer(Thread& thread, Arguments arguments) {
   ArrayBuffer& buffer = *TRY(to_buffer(thread, arguments.receiver(), kPrivate));
   uint64_t length = arguments[0].is_undefined() ? buffer.byte_length : TRY(to_index(thread, arguments[0]));
   TRY(buffer.require_attached(thread));
+  if (buffer.lender) return throw_type_error(thread, "The ArrayBuffer of a WebAssembly.Memory cannot be detached");
   std::optional<uint64_t> maximum;
   if (stays_resizable && buffer.is_resizable) maximum = buffer.max_byte_length;
   if (maximum && length > *maximum) return throw_beyond_maximum(thread);
@@ -135,7 +136,7 @@ constexpr Native kSharedMethods[] = {
 }  // namespace
 
 void detach_array_buffer(Thread&, Value value) {
-  if (ArrayBuffer* buffer = as<ArrayBuffer>(value)) buffer->detach();
+  if (ArrayBuffer* buffer = as<ArrayBuffer>(value); buffer && !buffer->lender) buffer->detach();
 }
 
 void install_array_buffers(Thread& thread) {

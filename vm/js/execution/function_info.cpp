@@ -26,6 +26,7 @@ Thrown throw_bad_callee(Thread& thread, const Code& code, const Instruction* ins
 std::optional<ScriptFunctionInfo> describe_script_function(Function& function) {
   if (!function.body.executable->is_script()) return std::nullopt;
   const Code& code = code_of(function.body);
+  if (code.description.language != &kLanguage) return std::nullopt;
   const FunctionInfo& info = info_of(code);
   const compiler::FunctionHeader& header = info.header;
   return ScriptFunctionInfo{.name = std::string_view(code.description.name).substr(info.name_begin),

@@ -25,11 +25,13 @@ uint8_t* allocate_memory(size_t capacity) {
 }  // namespace
 
 BufferMemoryHold hold_memory(const ArrayBuffer& buffer) {
+  if (buffer.lender) return {buffer.data, ReleaseBufferMemory{buffer.lender}};
   if (buffer.data) MemoryHeader::of(buffer.data)->hold_count++;
   return BufferMemoryHold(buffer.data);
 }
 
-void ReleaseBufferMemory::operator()(uint8_t* data) const {
+void ReleaseBufferMemory::operator()(uint8_t* data) {
+  if (lender) return lender.reset();
   if (MemoryHeader::of(data)->hold_count-- == 0) std::free(MemoryHeader::of(data));
 }
 
@@ -80,6 +82,17 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   return buffer;
 }
 
+ArrayBuffer* ArrayBuffer::borrow(Thread& thread, Object* prototype, std::span<uint8_t> bytes,
+                                 std::shared_ptr<void> lender) {
+  auto* buffer = js::create<ArrayBuffer>(thread, prototype);
+  buffer->heap = &heap_of(thread);
+  buffer->total_bytes = Agent::of(thread).array_buffer_bytes;
+  buffer->lender = std::move(lender);
+  buffer->data = bytes.data();
+  buffer->byte_length = buffer->max_byte_length = bytes.size();
+  return buffer;
+}
+
 ArrayBuffer* ArrayBuffer::from(Value value) {
   bool is_shared = value.is_instance() && &as_instance(value)->object_class() == &kSharedClass;
   return is_shared ? static_cast<ArrayBuffer*>(as_instance(value)) : as<ArrayBuffer>(value);
@@ -88,7 +101,7 @@ ArrayBuffer* ArrayBuffer::from(Value value) {
 ArrayBuffer::~ArrayBuffer() { free_data(); }
 
 void ArrayBuffer::free_data() {
-  if (data) ReleaseBufferMemory()(std::exchange(data, nullptr));
+  if (data) ReleaseBufferMemory{std::move(lender)}(std::exchange(data, nullptr));
   *total_bytes -= reserved_bytes;
   heap->release_outside(std::exchange(reserved_bytes, 0));
 }

@@ -11,7 +11,9 @@ namespace weft::js {
 struct ArrayBuffer;
 
 struct ReleaseBufferMemory {
-  void operator()(uint8_t* data) const;
+  void operator()(uint8_t* data);
+
+  std::shared_ptr<void> lender = nullptr;  // Of a buffer that has borrowed its memory.
 };
 using BufferMemoryHold = std::unique_ptr<uint8_t, ReleaseBufferMemory>;
 

@@ -45,6 +45,7 @@ struct Error : Object {
 
   StackEntry origin;          // Where it was made, for the report of an uncaught error.
   bool shows_origin = false;  // Its `stack` begins with an excerpt of that.
+  bool is_trap = false;       // WebAssembly has raised it, and cannot catch it.
 };
 
 // These give an object its `stack`, and an Error its origin.

@@ -116,7 +116,7 @@ Realm& Realm::of(Thread& thread, weft::Function& function) {
   const Executable& executable = *function.executable;
   weft::Realm* realm =
       executable.is_script() ? static_cast<const Code&>(executable).description.realm : function.own_realm();
-  return realm ? static_cast<Realm&>(*realm) : main(thread);
+  return realm && &realm->language() == &kLanguage ? static_cast<Realm&>(*realm) : main(thread);
 }
 
 void Realm::make_intrinsics(Thread& thread) {

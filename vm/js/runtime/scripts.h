@@ -36,7 +36,7 @@ struct ScriptFunctionInfo {
   bool is_class = false;
 };
 
-// Nothing for a Native.
+// Nothing for a Native, or for one whose code is another language's.
 std::optional<ScriptFunctionInfo> describe_script_function(Function& function);
 bool is_whole_text(const Code& code);                   // Of its source, rather than a function in it.
 int column_of(const Code& code, uint32_t instruction);  // From 1; 0 if unknown.

@@ -11,6 +11,7 @@
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/scripts.h"
+#include "vm/stack/inspection/inspector.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
 
@@ -35,15 +36,16 @@ bool is_of_host(const Frame& frame) {
   return frame.code() && frame.code()->description.source->name.starts_with("node:");
 }
 
+bool is_javascript(const Code& code) { return code.description.language == &kLanguage; }
+
 // Tools count frames to find their callers, so those that V8 hides are hidden here too.
 bool is_shown(const Frame& frame) {
-  if (frame.code()) return !is_of_host(frame);
+  if (const Code* code = frame.code())
+    return is_javascript(*code) ? !is_of_host(frame) : !inspector_of(*code).is_hosts_own(*code);
   std::string_view name = frame.name();
   return !(name.empty() || name == "Function.prototype.call" || name == "Function.prototype.apply" ||
            name == "Reflect.apply" || name == "Reflect.construct");
 }
-
-bool is_javascript(const Code& code) { return code.description.language == &kLanguage; }
 
 bool is_constructing(const Frame& caller) {
   const Code* code = caller.code();

@@ -66,6 +66,8 @@ struct ArrayBuffer : Object {
   // Resizable if it has a maximum, all of which is reserved at once: `data` never moves.
   static Result<ArrayBuffer*> create(Thread& thread, Object* prototype, uint64_t byte_length,
                                      std::optional<uint64_t> max_byte_length = {}, const ObjectClass& = kClass);
+  // Over memory that lasts as long as the lender does. No script can detach it.
+  static ArrayBuffer* borrow(Thread& thread, Object* prototype, std::span<uint8_t> bytes, std::shared_ptr<void> lender);
   static ArrayBuffer* from(Value value);  // Shared or not. Null for any other value.
   ~ArrayBuffer();
 
@@ -81,6 +83,7 @@ struct ArrayBuffer : Object {
   gc::Heap* heap;
   uint64_t reserved_bytes;              // Of the heap's limit.
   std::shared_ptr<size_t> total_bytes;  // Agent::array_buffer_bytes.
+  std::shared_ptr<void> lender;         // Null if the memory is its own.
   bool is_resizable;
   std::shared_ptr<ViewList> views;  // Null until there is one.
 };

@@ -4,6 +4,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library/debug.h"
 #include "vm/lua/names.h"
+#include "vm/stack/protocol.h"
 #include "vm/stack/crossing.h"
 
 namespace weft::lua {
@@ -216,7 +217,7 @@ std::optional<std::string_view> parameter_name(const Function& function, int64_t
 
 const char* kind_of_function(const Code* code) {
   if (!code) return "C";
-  if (!is_lua(*code)) return "JavaScript";
+  if (!is_lua(*code)) return code->description.language->protocol().title().data();
   return code->description.first_line == 0 ? "main" : "Lua";
 }
 

@@ -71,9 +71,9 @@ function createContext(object = {}, options = {}) {
   checkType(origin, "options.origin", "string");
   checkOneOf(microtaskMode, "options.microtaskMode", ["afterEvaluate", undefined]);
   importRefusalFor(options.importModuleDynamically);
-  const { strings } = readCodeGeneration(codeGeneration, "options.codeGeneration");
+  const { strings, wasm } = readCodeGeneration(codeGeneration, "options.codeGeneration");
 
-  const [global, run, compile] = binding.createRealm(isPlain ? undefined : object, createSilentConsole(), strings);
+  const [global, run, compile] = binding.createRealm(isPlain ? undefined : object, createSilentConsole(), strings, wasm);
   const realm = { run, compile, hasOwnJobs: microtaskMode === "afterEvaluate" };
   realms.set(global, realm);
   return isPlain ? global : (realms.set(object, realm), object);

@@ -80,6 +80,9 @@ class Inspector {
 
   // Variables.
 
+  // For a language whose registers hold only bits.
+  virtual Value read_register(Frame& frame, uint32_t reg) const { return frame.read(reg); }
+  virtual void write_register(Frame& frame, uint32_t reg, Value value) const { frame.write(reg, value); }
   // Given those that the description of the frame's code lists, adds any others and corrects any names.
   virtual void complete_variables(Runtime&, Frame&, std::vector<inspection::Variable>&) const {}
   virtual Value unused_receiver(Frame&) const { return {}; }  // The value of a variable that has that flag.
@@ -90,6 +93,9 @@ class Inspector {
   virtual Box* box_of_text(Thread&, const Source&, uint16_t /*capture*/) const { return nullptr; }
 
   // Evaluation.
+
+  // One that has no expressions of its own may have another's evaluated in its frames.
+  virtual const Language& language_of_expressions(const Code& code) const { return *code.description.language; }
 
   enum class Use : bool { Value, Condition };  // The first may also be statements. The second must give a boolean.
   // The programs that a user's text may stand for, in the order in which to try them.

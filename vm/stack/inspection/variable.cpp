@@ -14,12 +14,12 @@ bool is_outside_frame(const VariableHome& home) {
 
 Value Variable::read(Frame& frame) const {
   if (!home) return is_unused_receiver ? inspector_of(*frame.code()).unused_receiver(frame) : folded;
-  return is_outside_frame(*home) ? box(frame)->get() : frame.read(home->index);
+  return is_outside_frame(*home) ? box(frame)->get() : inspector_of(*frame.code()).read_register(frame, home->index);
 }
 
 void Variable::write(Runtime& runtime, Frame& frame, Value value) const {
   if (!home || is_constant) return;
-  is_outside_frame(*home) ? box(frame)->set(runtime, value) : frame.write(home->index, value);
+  is_outside_frame(*home) ? box(frame)->set(runtime, value) : inspector_of(*frame.code()).write_register(frame, home->index, value);
 }
 
 Box* Variable::box(Frame& frame) const {

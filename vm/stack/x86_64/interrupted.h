@@ -14,6 +14,13 @@ struct Interrupted {
     return {read(REG_RIP), read(REG_R14), read(REG_RSP), read(REG_RBP)};
   }
 
+  // When the handler returns, the stub runs in place of the instruction, and has its address for an argument.
+  static void divert(void* context, void (*stub)()) {
+    greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    registers[REG_RDI] = registers[REG_RIP];
+    registers[REG_RIP] = std::bit_cast<greg_t>(stub);
+  }
+
   // The return address, if it was in a function that has no frame.
   [[clang::no_sanitize("address")]] const void* top_of_stack() const {
     return *static_cast<const void* const*>(stack_pointer);

@@ -48,7 +48,7 @@ weft_poll_stub:
   ret
   .size weft_poll_stub, . - weft_poll_stub
 
-// The other two pop the optimized frame and jump to weft_resume_rebuilt, which takes the thread in r12 and returns to
+// The other three pop the optimized frame and jump to weft_resume_rebuilt, which takes the thread in r12 and returns to
 // that frame's caller. No register but rbp is callee-saved there.
 
 // Called by a failed guard, whose values may be in any register.
@@ -64,6 +64,16 @@ weft_exit_stub:
   mov rbp, [rbp]
   jmp .Lresume
   .size weft_exit_stub, . - weft_exit_stub
+
+// Takes the place of an instruction that has faulted, whose address is in rdi. The frame's values are all lost.
+  .globl weft_fault_stub
+  .hidden weft_fault_stub
+  .type weft_fault_stub, @function
+weft_fault_stub:
+  and rsp, -16
+  call weft_rebuild_at_fault
+  jmp .Lresume
+  .size weft_fault_stub, . - weft_fault_stub
 
 // Returned to, with a callee's two result words.
   .globl weft_return_stub
