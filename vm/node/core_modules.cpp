@@ -9,6 +9,7 @@
 #include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
 #include "vm/node/missing_modules.h"
+#include "vm/node/network/network.h"
 #include "vm/node/system/system.h"
 #include "vm/object/access_plan.h"
 
@@ -74,7 +75,8 @@ Object* create_binding(Thread& thread, Object& globals) {
     define_natives(thread, *binding, list());
   define_granted_natives(thread, *binding, file_system_functions(), kGrantFiles);
   define_granted_natives(thread, *binding, child_functions(), kGrantProcesses);
-  define_granted_natives(thread, *binding, stream_functions(), kGrantFiles | kGrantProcesses);
+  define_granted_natives(thread, *binding, stream_functions(), kGrantFiles | kGrantProcesses | kGrantNetwork);
+  define_natives(thread, *binding, network_functions());
   for (auto list : {machine_functions, process_state_functions, signal_functions, terminal_functions})
     define_granted_natives(thread, *binding, list(), kGrantSystem);
   return binding;

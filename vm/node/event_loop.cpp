@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "vm/node/resources.h"
+#include "vm/node/system/broken_pipes.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/support/grants.h"
 
@@ -30,6 +31,12 @@ class SignalsBlocked {
 
 // Ctrl-C, --max-time, the debugger and the profiler all ask for the script's attention in this way.
 bool is_poll_wanted() { return running_thread->is_poll_due(); }
+
+void take_events(uv_loop_t* loop) {
+  std::optional<BrokenPipesIgnored> ignored;
+  if (loop->active_reqs.count > 0) ignored.emplace();  // One of them may be a write.
+  uv_run(loop, UV_RUN_NOWAIT);
+}
 
 }  // namespace
 
@@ -203,13 +210,13 @@ bool EventLoop::poll(std::span<const int> prompt, bool waits) {
     return !may_wait || sleep(prompt, static_cast<int>(timers.milliseconds_to_next().value_or(INT_MAX)));
   uv_loop_t* loop = uv();
   uv_timer_start(&core_->anchor, [](uv_timer_t*) {}, INT_MAX, INT_MAX);
-  uv_run(loop, UV_RUN_NOWAIT);
+  take_events(loop);
   bool goes_on = true;
   auto milliseconds = static_cast<int>(timers.milliseconds_to_next().value_or(INT_MAX));
   if (may_wait && !has_work() && milliseconds > 0) {
     std::fflush(stdout);
     goes_on = sleep(prompt, std::min(milliseconds, uv_backend_timeout(loop)));
-    uv_run(loop, UV_RUN_NOWAIT);
+    take_events(loop);
   } else if (!prompt.empty()) {
     goes_on = sleep(prompt, 0);
   }

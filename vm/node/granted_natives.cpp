@@ -21,6 +21,7 @@ constexpr Exception kExceptions[] = {
     {"endForClosedPipe"},
     {"errorName"},
     {"errorText"},
+    {"loopTime"},
     {"option"},
     {"optionNames"},
     {"process"},
@@ -37,6 +38,7 @@ constexpr Exception kExceptions[] = {
     {"kill", kGrantProcesses},
     {"loadEnvironment", kGrantEnvironment},
     {"networkAddresses", kGrantNetwork},
+    {"openPipe", kGrantFiles | kGrantProcesses},
 };
 
 enum RefusalState : uint8_t { kName, kNeeded };

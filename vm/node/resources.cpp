@@ -3,7 +3,11 @@
 namespace weft::js::node {
 
 Result<void> Resource::notify(Thread& thread, std::initializer_list<Value> arguments) const {
-  TRY(call(thread, callback, Value::undefined(), arguments));
+  return call_back(thread, callback, arguments);
+}
+
+Result<void> Resource::call_back(Thread& thread, Value function, std::initializer_list<Value> arguments) const {
+  TRY(call(thread, function, Value::undefined(), arguments));
   return {};
 }
 
@@ -51,6 +55,12 @@ void Handle::close(Task closed) {
                                         return outcome;
                                       }});
   });
+}
+
+int Handle::descriptor() {
+  int number = -1;
+  int failure = uv_fileno(uv_handle(), &number);
+  return failure != 0 ? failure : number;
 }
 
 bool Handle::keeps_alive() { return uv_has_ref(uv_handle()) != 0 && !is_closing(); }

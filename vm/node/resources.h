@@ -31,6 +31,8 @@ class Resource {
   // The value lives as long as the resource. That does not stop a script from detaching or resizing an ArrayBuffer.
   void keep(Value value) { kept_.push_back(value); }
   Result<void> notify(Thread& thread, std::initializer_list<Value> arguments) const;  // Calls `callback`.
+  // Every call from a resource into a script comes through here.
+  Result<void> call_back(Thread& thread, Value function, std::initializer_list<Value> arguments) const;
 
   virtual std::string_view name() const = 0;  // Node's, for process.getActiveResourcesInfo.
   virtual bool keeps_alive() { return true; }
@@ -89,6 +91,7 @@ class Handle : public Resource {
 
   void post(Task task);          // Queues it. It is dropped if the handle is closed before its turn.
   void close(Task closed = {});  // The task runs in the closing phase, and then the handle is destroyed.
+  int descriptor();              // Or a negative errno.
   bool is_closing() { return uv_is_closing(uv_handle()) != 0; }
 
   bool keeps_alive() override;

@@ -1,4 +1,4 @@
-// Named channels on which libraries report to whoever listens. Nothing in weft itself publishes.
+// Named channels on which libraries report to whoever listens.
 const { checkType, invalidType } = require("internal/errors");
 
 const TRACE_EVENTS = ["start", "end", "asyncStart", "asyncEnd", "error"];

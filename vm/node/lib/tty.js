@@ -16,7 +16,7 @@ function checkTerminal(fd) {
 
 function defineReadStream() {
   const { callError } = require("internal/system");
-  return class ReadStream extends require("internal/socket").SharedInput {
+  return class ReadStream extends require("internal/net/shared_input").SharedInput {
     isRaw = false;
     isTTY = true;
 

@@ -33,13 +33,13 @@ Value reap(Thread& thread, pid_t child) {
 }
 
 struct ChildWatch final : Handle {
-  explicit ChildWatch(int descriptor) : descriptor(descriptor) {}
-  ~ChildWatch() override { ::close(descriptor); }
+  explicit ChildWatch(int descriptor) : watched(descriptor) {}
+  ~ChildWatch() override { ::close(watched); }
   uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&watch); }
   std::string_view name() const override { return "ProcessWrap"; }
 
   uv_poll_t watch{};
-  int descriptor;
+  int watched;
 };
 
 // Takes over the descriptor, and calls back once, when the process has ended.

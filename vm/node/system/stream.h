@@ -1,10 +1,13 @@
-// A stream of libuv's, as lib/internal/socket.js uses it. A subclass says which kind it is: a pipe, or a TCP socket.
+// A stream of libuv's, as lib/internal/net/handle.js uses it. A subclass says which kind it is.
 //
 // Both ways have back-pressure. What is read waits here only until its task runs, and a write takes no more than the
 // system does, plus one slice. So the bytes that wait in any number are the script's, and count towards --max-heap.
 #pragma once
 
+#include <sys/uio.h>
+
 #include "vm/node/binding.h"
+#include "vm/node/host.h"
 #include "vm/node/resources.h"
 
 namespace weft::js::node {
@@ -17,6 +20,9 @@ class Stream : public Handle {
 
   int start_reading();
   void stop_reading();
+  // Takes what the system will at once, which may be nothing. Gives that number of bytes, or a negative errno.
+  // `passed` is a descriptor to send with them, or -1.
+  int64_t write_now(std::span<iovec> parts, int passed = -1);
   // Gives the number of bytes that went at once, or a negative errno. If that is not all, `done` is called later with
   // the number that have gone since, or with an errno. One write or shutdown runs at a time.
   int64_t write(Bytes bytes, Value done);
@@ -27,19 +33,33 @@ class Stream : public Handle {
 
   bool may_block = false;  // Then a second read for one event might wait.
 
+ protected:
+  void report_done(int64_t outcome);
+
+  Value on_done_;  // Nil unless a write, a shutdown or an attempt to connect is running.
+
  private:
-  static constexpr size_t kSliceSize = 64 << 10;
   static constexpr size_t kMaxWaitingChunks = 4;
 
   void on_read(ssize_t count, const uv_buf_t& buffer);
-  void report_sent(int64_t outcome);
 
   uv_write_t write_{};
   uv_shutdown_t shutdown_{};
   std::string slice_;
-  Value on_sent_;  // Nil unless a write or a shutdown is running.
   size_t waiting_chunk_count_ = 0;
   bool wants_input_ = false;
+  bool is_socket_ = true;  // Until a write finds otherwise.
 };
+
+void lend_read_buffer(uv_handle_t* handle, size_t wanted, uv_buf_t* buffer);  // The same one each time.
+
+// Only the scripts of lib/ have ids, so the kind is known. One that has been closed gives EBADF.
+template <class Kind, class Action>
+Value with_handle(Thread& thread, EventLoop::Id id, Action action) {
+  EventLoop& loop = Host::of(thread).loop;
+  loop.uv();
+  auto* handle = static_cast<Kind*>(loop.find(id));
+  return Value::integer(handle && !handle->is_closing() ? action(*handle) : UV_EBADF);
+}
 
 }  // namespace weft::js::node

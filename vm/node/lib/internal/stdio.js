@@ -6,7 +6,7 @@ function openInput() {
     case "tty":
       return new (require("tty").ReadStream)(0);
     case "pipe":
-      return new (require("internal/socket").SharedInput)(0);
+      return new (require("internal/net/shared_input").SharedInput)(0);
     case "file":
       return require("fs").createReadStream(null, { fd: 0, autoClose: false });
     default:

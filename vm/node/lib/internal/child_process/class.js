@@ -20,9 +20,8 @@ function ChildProcess() {
 
 function openStream({ parentEnd, isChannel }, index) {
   if (parentEnd === undefined || isChannel) return null;
-  const stream = new (require("internal/socket").Socket)({ fd: parentEnd, readable: index > 0 });
-  if (index > 0) stream.read(0);
-  return stream;
+  const { openPipe, Socket } = require("internal/net/socket");
+  return new Socket({ handle: openPipe(parentEnd), readable: index > 0 });
 }
 
 function lend(stream) {

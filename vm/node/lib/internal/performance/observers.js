@@ -1,9 +1,10 @@
 // https://w3c.github.io/performance-timeline/#the-performanceobserver-interface
 const { checkArray, checkType, illegalConstructor, invalidValue, missingArguments } = require("internal/errors");
 const { defineQueries, permit } = require("internal/performance/entries");
+const { active } = require("internal/performance/watched");
 const { defineInterface } = require("internal/web_interface");
 
-const SUPPORTED_TYPES = Object.freeze(["function", "mark", "measure", "resource"]);
+const SUPPORTED_TYPES = Object.freeze(["dns", "function", "http", "mark", "measure", "net", "resource"]);
 
 // The entries that are kept, by type.
 const timeline = { mark: [], measure: [], resource: [] };
@@ -22,7 +23,7 @@ class PerformanceObserverEntryList {
 }
 defineInterface(PerformanceObserverEntryList);
 
-const active = new Set();
+let isObserved;
 let announce; // Gives an entry to all who observe its type.
 
 class PerformanceObserver {
@@ -41,6 +42,7 @@ class PerformanceObserver {
   }
 
   static {
+    isObserved = type => [...active].some(observer => observer.#types.has(type));
     announce = entry => {
       for (const observer of active) if (observer.#types.has(entry.entryType)) observer.#queue(entry);
     };
@@ -89,4 +91,4 @@ class PerformanceObserver {
 }
 defineInterface(PerformanceObserver);
 
-module.exports = { announce, PerformanceObserver, PerformanceObserverEntryList, timeline };
+module.exports = { announce, isObserved, PerformanceObserver, PerformanceObserverEntryList, timeline };

@@ -1,24 +1,5 @@
-// The tables and tests of `http` and `net`, which need no network.
-const EventEmitter = require("events");
-const { extend } = require("internal/objects");
-
-// It can be made and extended, but no request can use it.
-function Agent(options) {
-  EventEmitter.call(this);
-  this.options = { ...options };
-}
-extend(Agent, EventEmitter, { destroy() {} });
-
-const isIPv4 = text => /^(?:(?:25[0-5]|(?:2[0-4]|1\d|[1-9])?\d)(?:\.(?!$)|$)){4}$/.test(text);
-function isIPv6(text) {
-  const address = `${text}`.replace(/%[\w.:-]+$/, ""); // Without its zone.
-  return /^[\da-f:.]+$/i.test(address) && URL.canParse(`http://[${address}]`);
-}
-
-const METHODS = `ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR MKCOL
-  MOVE NOTIFY OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH SOURCE
-  SUBSCRIBE TRACE UNBIND UNLINK UNLOCK UNSUBSCRIBE`.split(/\s+/);
-const STATUS_CODES = {
+// The usual reason for each status.
+module.exports = {
   "100": "Continue",
   "101": "Switching Protocols",
   "102": "Processing",
@@ -82,13 +63,4 @@ const STATUS_CODES = {
   "509": "Bandwidth Limit Exceeded",
   "510": "Not Extended",
   "511": "Network Authentication Required",
-};
-
-module.exports = {
-  Agent,
-  isIPv4,
-  isIPv6,
-  METHODS,
-  STATUS_CODES,
-  isIP: text => (isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0),
 };

@@ -1,0 +1,152 @@
+// IncomingMessage: a request that a server reads, or a response that a client does.
+const { lowerCaseOf } = require("internal/http/fields");
+const { extend } = require("internal/objects");
+const { Readable } = require("internal/stream/readable");
+const { addMembers } = require("internal/stream/state");
+
+// Of these, only the first counts.
+const SINGLE = new Set(
+  `age authorization content-length content-type etag expires from host if-modified-since if-unmodified-since last-modified
+  location max-forwards proxy-authorization referer retry-after server user-agent`.split(/\s+/),
+);
+
+const views = Symbol("views"); // `headers` and its kin, once they have been read.
+const fieldLimit = Symbol("fieldLimit");
+
+function IncomingMessage(socket) {
+  Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
+  this._readableState.readingMore = true; // Nothing is asked of the socket until somebody reads.
+  this.socket = socket;
+  this.httpVersionMajor = null;
+  this.httpVersionMinor = null;
+  this.httpVersion = null;
+  this.complete = false;
+  this.rawHeaders = [];
+  this.rawTrailers = [];
+  this.joinDuplicateHeaders = false;
+  this.aborted = false;
+  this.upgrade = null;
+  this.url = "";
+  this.method = null;
+  this.statusCode = null;
+  this.statusMessage = null;
+  this.client = socket;
+  this._consuming = false;
+  this._dumped = false;
+  this[views] = null;
+  this[fieldLimit] = Infinity;
+}
+
+// A socket that waits for its own output to go is left paused.
+function resumeSocket(socket) {
+  if (socket && !socket._paused && socket.readable) socket.resume();
+}
+
+extend(IncomingMessage, Readable, {
+  setTimeout(milliseconds, callback) {
+    if (callback) this.on("timeout", callback);
+    this.socket.setTimeout(milliseconds);
+    return this;
+  },
+
+  _read() {
+    if (!this._consuming) this._readableState.readingMore = false;
+    this._consuming = true;
+    resumeSocket(this.socket);
+  },
+
+  _destroy(error, callback) {
+    if (!this.readableEnded || !this.complete) {
+      this.aborted = true;
+      this.emit("aborted");
+    }
+    const finish = cause => process.nextTick(callback, cause && this.listenerCount("error") > 0 ? cause : null);
+    const { socket } = this;
+    if (!this.aborted || !socket || socket.destroyed) return finish(error);
+    socket.destroy(error);
+    const stop = require("internal/stream/finished").finished(socket, failure => {
+      stop();
+      finish(failure && failure.code !== "ERR_STREAM_PREMATURE_CLOSE" ? failure : error);
+    });
+  },
+
+  _addHeaderLine(name, value, target) {
+    const key = lowerCaseOf(name);
+    const known = target[key];
+    if (key === "set-cookie") (target[key] ??= []).push(value);
+    else if (typeof known !== "string") target[key] = value;
+    else if (key === "cookie") target[key] = `${known}; ${value}`;
+    else if (this.joinDuplicateHeaders || !SINGLE.has(key)) target[key] = `${known}, ${value}`;
+  },
+
+  // Drops the rest of the body, so that the next message can be read.
+  _dump() {
+    if (this._dumped) return;
+    this._dumped = true;
+    this.removeAllListeners("data");
+    this.resume();
+  },
+});
+
+function joinedFields(message, raw) {
+  const fields = {};
+  const end = Math.min(raw.length, message[fieldLimit]);
+  for (let index = 0; index < end; index += 2) message._addHeaderLine(raw[index], raw[index + 1], fields);
+  return fields;
+}
+
+function distinctFields(message, raw) {
+  const fields = { __proto__: null };
+  const end = Math.min(raw.length, message[fieldLimit]);
+  for (let index = 0; index < end; index += 2) (fields[lowerCaseOf(raw[index])] ??= []).push(raw[index + 1]);
+  return fields;
+}
+
+class Views {
+  headers;
+  headersDistinct;
+  trailers;
+  trailersDistinct;
+}
+
+const viewsOf = message => (message[views] ??= new Views());
+
+addMembers(IncomingMessage.prototype, {
+  get connection() {
+    return this.socket;
+  },
+  set connection(socket) {
+    this.socket = socket;
+  },
+  get headers() {
+    return (viewsOf(this).headers ||= joinedFields(this, this.rawHeaders ?? []));
+  },
+  set headers(fields) {
+    viewsOf(this).headers = fields;
+  },
+  get headersDistinct() {
+    return (viewsOf(this).headersDistinct ||= distinctFields(this, this.rawHeaders ?? []));
+  },
+  set headersDistinct(fields) {
+    viewsOf(this).headersDistinct = fields;
+  },
+  get trailers() {
+    return (viewsOf(this).trailers ||= joinedFields(this, this.rawTrailers ?? []));
+  },
+  set trailers(fields) {
+    viewsOf(this).trailers = fields;
+  },
+  get trailersDistinct() {
+    return (viewsOf(this).trailersDistinct ||= distinctFields(this, this.rawTrailers ?? []));
+  },
+  set trailersDistinct(fields) {
+    viewsOf(this).trailersDistinct = fields;
+  },
+});
+
+function setTrailers(message, raw) {
+  message.rawTrailers = raw;
+  message.trailers = message.trailersDistinct = undefined;
+}
+
+module.exports = { fieldLimit, IncomingMessage, resumeSocket, setTrailers };

@@ -1,0 +1,2 @@
+// The natives of vm/node/network.
+module.exports = binding.createNetworkBinding();
