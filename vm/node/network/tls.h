@@ -1,0 +1,35 @@
+// What the natives of `tls` share. They only compute: lib/internal/tls carries their bytes to and from a socket.
+#pragma once
+
+#include <openssl/ssl.h>
+
+#include "vm/node/crypto/openssl.h"
+
+namespace weft::js::node::tls {
+
+using crypto::Attempt;
+using crypto::Failed;
+using crypto::Octets;
+using crypto::Owner;
+using crypto::succeed_if;
+
+// Keys, trust and settings, which many connections may share.
+struct Context : Object {
+  static const ObjectClass kClass;
+
+  Owner<SSL_CTX, SSL_CTX_free> ssl;
+};
+
+// Only the scripts of lib/ have these objects, so the kind is known.
+inline SSL_CTX* context_of(Value handle) { return as<Context>(handle)->ssl.get(); }
+SSL* connection_of(Value handle);
+bool has_used_shared_key(Value handle);
+
+Result<Value> list_certificates(Thread& thread, STACK_OF(X509) * certificates);  // The DER of each. Null has none.
+void install_callbacks(SSL_CTX* context);  // Those through which a connection hears from OpenSSL.
+
+std::span<const Native> connection_functions();
+std::span<const Native> context_functions();
+std::span<const Native> session_functions();  // What a connection has agreed on.
+
+}  // namespace weft::js::node::tls
