@@ -7,26 +7,20 @@
 
 #include "vm/js/runtime/memory.h"
 #include "vm/node/bytes/encodings.h"
+#include "vm/node/crypto/openssl.h"
 #include "vm/node/offload.h"
-
-// OpenSSL would ask the processor for its features at every start of weft, which is slow in a virtual machine. So the
-// linker sends its calls here, and `start_openssl` makes the real one.
-extern "C" void __real_OPENSSL_cpuid_setup();
-extern "C" void __wrap_OPENSSL_cpuid_setup() {}
 
 namespace weft::js::node {
 namespace {
 
-template <auto kFree>
-struct Free {
-  void operator()(auto* object) const { kFree(object); }
-};
+using crypto::Owner;
+using crypto::start_openssl;
 
 // Finding one is slow, so the script keeps those that it has found.
 struct Algorithm : Object {
   static const ObjectClass kClass;
 
-  std::unique_ptr<EVP_MD, Free<EVP_MD_free>> method;
+  Owner<EVP_MD, EVP_MD_free> method;
 };
 
 // A hash or an HMAC that is under way. It has one of the two states, until it has its result.
@@ -39,20 +33,13 @@ struct Digest : Object {
     return js::create<Digest>(thread, nullptr);
   }
 
-  std::unique_ptr<EVP_MD_CTX, Free<EVP_MD_CTX_free>> hash;
-  std::unique_ptr<EVP_MAC_CTX, Free<EVP_MAC_CTX_free>> keyed_hash;
+  Owner<EVP_MD_CTX, EVP_MD_CTX_free> hash;
+  Owner<EVP_MAC_CTX, EVP_MAC_CTX_free> keyed_hash;
   std::vector<uint8_t> result;
 };
 
 constinit const ObjectClass Algorithm::kClass = define_class<Algorithm>("Algorithm");
 constinit const ObjectClass Digest::kClass = define_class<Digest>("Digest");
-
-// The system's configuration may name shared libraries, which belong to another copy of OpenSSL.
-void start_openssl() {
-  __real_OPENSSL_cpuid_setup();
-  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT | OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS,
-                      nullptr);
-}
 
 Result<void> check(Thread& thread, bool has_succeeded) {
   if (has_succeeded) return {};
@@ -66,7 +53,7 @@ Result<Wanted*> unwrap(Thread& thread, Value handle) {
   return throw_is_not(thread, handle, "a handle of OpenSSL's");
 }
 
-// A handle, the size of a digest, and whether that size can be chosen. Undefined if there is no such algorithm.
+// A handle, the size of a digest, whether that size can be chosen, and its name. Undefined if there is none.
 Value find_algorithm(Thread& thread, const std::string& name) {
   start_openssl();
   const EVP_MD* by_alias = EVP_get_digestbyname(name.c_str());
@@ -75,7 +62,8 @@ Value find_algorithm(Thread& thread, const std::string& name) {
   ERR_clear_error();
   const EVP_MD* method = self->method.get();
   if (!method || EVP_MD_get_size(method) <= 0 || name.find('\0') != std::string::npos) return Value::undefined();
-  return array_of(thread, Value(self), EVP_MD_get_size(method), (EVP_MD_get_flags(method) & EVP_MD_FLAG_XOF) != 0);
+  return array_of(thread, Value(self), EVP_MD_get_size(method), (EVP_MD_get_flags(method) & EVP_MD_FLAG_XOF) != 0,
+                  std::string_view(EVP_MD_get0_name(method)));
 }
 
 // OpenSSL has names for some that it does not have.
@@ -198,13 +186,17 @@ Result<Value> format_uuid(Thread& thread, Bytes random, size_t start) {
   return make_string(thread, std::string_view(text, sizeof text - 1));
 }
 
+unsigned long version_number() { return OPENSSL_VERSION_NUMBER; }
+
 constexpr Native kFunctions[] = {
     {"copyHash", bound<copy_hash>},
+    {"createOpenSslNatives", bound<crypto::create_openssl_natives>},
     {"fillRandomly", offloadable<fill_randomly>},
     {"findAlgorithm", bound<find_algorithm>},
     {"finishDigest", bound<finish_digest>},
     {"formatUuid", bound<format_uuid>},
     {"listAlgorithms", bound<list_algorithms>},
+    {"openSslVersion", bound<version_number>},
     {"startHash", bound<start_hash>},
     {"startHmac", bound<start_hmac>},
     {"timingSafeEqual", bound<are_equal_in_constant_time>},

@@ -1,3 +1,3 @@
 const { errno, fs, signals } = require("internal/constants");
 
-module.exports = { ...errno, ...signals, ...fs };
+module.exports = { ...errno, ...signals, ...fs, ...require("internal/crypto/constants") };

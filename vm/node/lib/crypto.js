@@ -1,9 +1,9 @@
-// Hashes, keyed hashes and random values.
+// Cryptography, all of it OpenSSL's. Hashes and random values load at once, and each other part when it is first used.
 const { getHashes, hash, Hash, Hmac } = require("internal/crypto/digests");
 const random = require("internal/crypto/random");
 const { holdsBytes } = require("internal/encodings");
-const { coded, invalidType, withMissing } = require("internal/errors");
-const { defineLazily } = require("internal/objects");
+const { coded, invalidType, unsupported, withMissing } = require("internal/errors");
+const { customPromisify, defineLazily } = require("internal/objects");
 
 function timingSafeEqual(left, right) {
   const expected = "an instance of ArrayBuffer, Buffer, TypedArray, or DataView";
@@ -34,23 +34,62 @@ module.exports = {
   hash,
   Hash,
   Hmac,
+  secureHeapUsed: () => ({ total: 0, used: 0, utilization: NaN, min: 0 }), // There is no such heap.
+  setFips(isWanted) {
+    if (isWanted) throw unsupported("FIPS mode");
+  },
   timingSafeEqual,
   ...random,
 };
-defineLazily(module.exports, { subtle: () => webCrypto().subtle, webcrypto: webCrypto });
+defineLazily(module.exports, {
+  constants: () => require("internal/crypto/constants"),
+  subtle: () => webCrypto().subtle,
+  webcrypto: webCrypto,
+});
+
+// By the files of internal/crypto. An `import` reads every export, so a function loads its file only when it is called.
+const FUNCTIONS = {
+  cipher_state: "getCipherInfo getCiphers",
+  derivation: "hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync",
+  exchange: "diffieHellman getCurves",
+  key_generation: "generateKey generateKeyPair generateKeyPairSync generateKeySync",
+  key_input: "createPrivateKey createPublicKey createSecretKey",
+  primes: "checkPrime checkPrimeSync generatePrime generatePrimeSync",
+  rsa: "privateDecrypt privateEncrypt publicDecrypt publicEncrypt",
+  signatures: "sign verify",
+};
+const CLASSES = {
+  ciphers: "Cipheriv Decipheriv",
+  exchange: "DiffieHellman DiffieHellmanGroup ECDH",
+  key_object: "KeyObject",
+  signatures: "Sign Verify",
+  x509: "Certificate X509Certificate",
+};
+const WITHOUT_CREATOR = ["KeyObject", "Certificate", "X509Certificate"];
+
+const partOf = (file, name) => require(`internal/crypto/${file}`)[name];
+const defineFunction = (name, action) =>
+  (module.exports[name] = Object.defineProperty(action, "name", { value: name }));
+
+for (const [file, names] of Object.entries(FUNCTIONS)) {
+  for (const name of names.split(" ")) defineFunction(name, (...values) => partOf(file, name)(...values));
+}
+for (const [file, names] of Object.entries(CLASSES)) {
+  for (const name of names.split(" ")) {
+    defineLazily(module.exports, { [name]: () => partOf(file, name) });
+    if (WITHOUT_CREATOR.includes(name)) continue;
+    defineFunction(`create${name}`, function (...values) {
+      return new (partOf(file, name))(...values);
+    });
+  }
+}
+module.exports.getDiffieHellman = module.exports.createDiffieHellmanGroup;
+module.exports.generateKeyPair[customPromisify] = async (type, options) =>
+  partOf("key_generation", "pairGeneration")(type, options).promise();
 
 // Old names, which packages such as multer still use.
 for (const name of ["prng", "pseudoRandomBytes", "rng"]) {
   Object.defineProperty(module.exports, name, { value: random.randomBytes, writable: true, configurable: true });
 }
 
-withMissing(
-  "crypto",
-  `Certificate checkPrime checkPrimeSync Cipheriv createCipheriv createDecipheriv createDiffieHellman
-  createDiffieHellmanGroup createECDH createPrivateKey createPublicKey createSecretKey createSign createVerify
-  Decipheriv DiffieHellman diffieHellman DiffieHellmanGroup ECDH generateKey generateKeyPair generateKeyPairSync
-  generateKeySync generatePrime generatePrimeSync getCipherInfo getCiphers getCurves getDiffieHellman hkdf hkdfSync
-  KeyObject pbkdf2 pbkdf2Sync privateDecrypt privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync
-  secureHeapUsed setEngine setFips Sign sign Verify verify X509Certificate`,
-  module.exports,
-);
+withMissing("crypto", "createCipher createDecipher setEngine", module.exports);

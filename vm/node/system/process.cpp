@@ -1,6 +1,7 @@
 // The global `process`, as far as most programs need it. The rest is in lib/internal/process, and loads on first use.
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <openssl/opensslv.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -238,6 +239,7 @@ void install_process(Thread& thread) {
   define("version", from_utf8(thread, fmt::format("v{}", kNodeVersion)));
   define("versions", create_record(thread, {{"node", kNodeVersion},
                                             {"modules", "115"},
+                                            {"openssl", OPENSSL_VERSION_STR},
                                             {"uv", uv_version_string()},
                                             {"v8", "11.3.244.8"},
                                             {"weft", options.version}}));

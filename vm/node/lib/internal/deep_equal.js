@@ -12,6 +12,7 @@ const EVENT_KEYS = ["type", "bubbles", "cancelable", "composed", "defaultPrevent
 const TELLING_KEYS = new Map([
   ["[object AbortSignal]", ["aborted", "reason"]],
   ["[object Blob]", ["size", "type"]],
+  ["[object CryptoKey]", ["algorithm", "extractable", "usages"]],
   ["[object CustomEvent]", [...EVENT_KEYS, "detail"]],
   ["[object Event]", EVENT_KEYS],
   ["[object File]", ["size", "type", "name"]],
@@ -31,6 +32,11 @@ function bytesOf(data) {
 function unbox(value) {
   const Class = { boolean: Boolean, number: Number, string: String, symbol: Symbol, bigint: BigInt }[boxedType(value)];
   return Class?.prototype.valueOf.call(value);
+}
+
+function areKeysEqual(...keys) {
+  const [left, right] = keys.map(require("internal/crypto/key_object").keyObjectOf);
+  return left && right ? left.equals(right) : left === right;
 }
 
 class Comparison {
@@ -69,6 +75,7 @@ class Comparison {
     if (boxedType(left) || boxedType(right)) return Object.is(unbox(left), unbox(right));
     switch (classOf(left)) {
       case "Object":
+        if (/^\[object (KeyObject|CryptoKey)\]$/.test(tagOf(left)) && !areKeysEqual(left, right)) return false;
         return agreeIn(...(TELLING_KEYS.get(tagOf(left)) ?? []));
       case "RegExp":
         return agreeIn("source", "flags", "lastIndex");

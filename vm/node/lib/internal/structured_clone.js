@@ -22,6 +22,9 @@ function copyOfHostObject(object) {
     defineHidden(copy, "stack", object.stack);
     return copy;
   }
+  if (["KeyObject", "CryptoKey"].includes(object[Symbol.toStringTag])) {
+    return require("internal/crypto/key_object").cloneKey(object);
+  }
   return kinds.isBlob(object) ? require("internal/blob").cloneBlob(object) : undefined;
 }
 

@@ -1,9 +1,8 @@
 // Hash and Hmac.
 const { allocate, fromString } = require("internal/buffer/class");
+const { deferStream, extendLazyTransform } = require("internal/crypto/lazy_transform");
 const { checkedText, find, findNumber, holdsBytes, toBytes, UTF8 } = require("internal/encodings");
 const { checkType, checkUint32, coded, invalidType, invalidValue } = require("internal/errors");
-const { extend } = require("internal/objects");
-const { Transform } = require("stream");
 
 const algorithms = new Map(); // By a name in lower case, those that have been found.
 
@@ -11,8 +10,14 @@ const algorithms = new Map(); // By a name in lower case, those that have been f
 function findAlgorithm(name) {
   let algorithm = algorithms.get(name) ?? algorithms.get((name = name.toLowerCase()));
   if (algorithm) return algorithm;
-  const [handle, size, hasAnySize] = binding.findAlgorithm(name) ?? [];
-  if (handle) algorithms.set(name, (algorithm = { handle, size, hasAnySize }));
+  const [handle, size, hasAnySize, ownName] = binding.findAlgorithm(name) ?? [];
+  if (handle) algorithms.set(name, (algorithm = { handle, size, hasAnySize, name: ownName }));
+  return algorithm;
+}
+
+function checkDigest(name, complaint = "Invalid digest") {
+  const algorithm = findAlgorithm(name);
+  if (!algorithm) throw coded(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `${complaint}: ${name}`);
   return algorithm;
 }
 
@@ -21,6 +26,20 @@ const getHashes = () => binding.listAlgorithms().filter(findAlgorithm);
 function checkData(data, name) {
   if (typeof data === "string" || ArrayBuffer.isView(data)) return data;
   throw invalidType(name, "of type string or an instance of Buffer, TypedArray, or DataView", data);
+}
+
+// The number of the encoding of what `update` is given. An unknown one is UTF-8.
+function encodingOf(data, encoding) {
+  if (typeof checkData(data, "data") !== "string" || !encoding) return UTF8;
+  if (find(encoding) === "hex" && data.length % 2 !== 0) {
+    throw invalidValue("encoding", encoding, `is invalid for data of length ${data.length}`);
+  }
+  return findNumber(encoding) ?? UTF8;
+}
+
+function readData(data, encoding) {
+  const number = encodingOf(data, encoding);
+  return typeof data === "string" ? binding.encode(data, number, null) : toBytes(data);
 }
 
 const finalized = () => coded(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
@@ -32,20 +51,15 @@ class Digest {
   isFinished = false; // By `digest`, or by the end of the stream.
   wasGiven = false; // By `digest`, which may be called once.
 
-  constructor(handle, algorithm, size, streamOptions) {
+  constructor(handle, algorithm, size) {
     this.handle = handle;
     this.algorithm = algorithm;
     this.size = size;
-    this.streamOptions = streamOptions;
   }
 
   update(data, encoding) {
     if (this.isFinished) throw finalized();
-    const isEncoded = typeof checkData(data, "data") === "string" && encoding;
-    if (isEncoded && find(encoding) === "hex" && data.length % 2 !== 0) {
-      throw invalidValue("encoding", encoding, `is invalid for data of length ${data.length}`);
-    }
-    binding.updateDigest(this.handle, data, isEncoded ? (findNumber(encoding) ?? UTF8) : UTF8);
+    binding.updateDigest(this.handle, data, encodingOf(data, encoding));
   }
 
   // An unknown encoding gives a Buffer, as "buffer" does.
@@ -64,7 +78,7 @@ function startHash(algorithm, options, handle) {
     const reason = "not XOF or invalid length";
     throw coded(Error, "ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH", reason, { reason });
   }
-  return new Digest(handle, algorithm, outputLength, options);
+  return new Digest(handle, algorithm, outputLength);
 }
 
 function Hash(name, options) {
@@ -72,20 +86,19 @@ function Hash(name, options) {
   const algorithm = findAlgorithm(checkType(name, "algorithm", "string"));
   if (!algorithm) throw new Error(`Digest method not supported: ${name}`);
   this._digest = startHash(algorithm, options, binding.startHash(algorithm.handle));
+  deferStream(this, options);
 }
 
 function Hmac(name, key, options) {
   if (!(this instanceof Hmac)) return new Hmac(name, key, options);
   const algorithm = findAlgorithm(checkType(name, "hmac", "string"));
-  if (typeof key !== "string" && !holdsBytes(key)) {
-    throw invalidType("key", "of type string or an instance of ArrayBuffer, Buffer, TypedArray, or DataView", key);
-  }
-  const encoding = options?.encoding; // The key's, and not the stream's.
-  const streamOptions = options && { ...options, encoding: undefined };
-  const keyBytes = toBytes(key, encoding === "buffer" ? undefined : encoding);
+  const encoding = options?.encoding === "buffer" ? undefined : options?.encoding;
+  const isData = typeof key === "string" || holdsBytes(key);
+  const keyBytes = isData ? toBytes(key, encoding) : require("internal/crypto/key_input").readSecret(key);
   if (!algorithm || algorithm.hasAnySize)
     throw coded(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${name}`);
-  this._digest = new Digest(binding.startHmac(algorithm.handle, keyBytes), algorithm, algorithm.size, streamOptions);
+  this._digest = new Digest(binding.startHmac(algorithm.handle, keyBytes), algorithm, algorithm.size);
+  deferStream(this, options && { ...options, encoding: undefined }); // That option is the key's.
 }
 
 const shared = {
@@ -106,23 +119,8 @@ const shared = {
   },
 };
 
-// Few digests are used as streams, and making a stream takes longer than a short digest. So it waits for first use.
-const STREAM_STATES = ["_readableState", "_writableState"];
-for (const name of STREAM_STATES) {
-  const set = function (value) {
-    Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
-  };
-  const get = function () {
-    if (!this._digest) return undefined;
-    for (const each of STREAM_STATES) this[each] = undefined;
-    Transform.call(this, this._digest.streamOptions);
-    return this[name];
-  };
-  Object.defineProperty(shared, name, { get, set, configurable: true });
-}
-
-extend(Hash, Transform, shared);
-extend(Hmac, Transform, shared);
+extendLazyTransform(Hash, shared);
+extendLazyTransform(Hmac, shared);
 
 Hash.prototype.digest = function (encoding) {
   const digest = this._digest;
@@ -134,7 +132,8 @@ Hash.prototype.digest = function (encoding) {
 Hash.prototype.copy = function copy(options) {
   const { algorithm, handle, isFinished } = this._digest;
   if (isFinished) throw finalized();
-  return { __proto__: Hash.prototype, _digest: startHash(algorithm, options, binding.copyHash(handle)) };
+  const twin = { __proto__: Hash.prototype, _digest: startHash(algorithm, options, binding.copyHash(handle)) };
+  return deferStream(twin, options);
 };
 
 // A second call gives nothing, where Hash's throws.
@@ -154,4 +153,4 @@ function hash(algorithm, input, encoding = "hex") {
   return new Hash(algorithm).update(input).digest(encoding);
 }
 
-module.exports = { getHashes, hash, Hash, Hmac };
+module.exports = { checkDigest, findAlgorithm, getHashes, hash, Hash, Hmac, readData };

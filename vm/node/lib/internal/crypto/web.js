@@ -1,42 +1,43 @@
-// The global `crypto`: https://w3c.github.io/webcrypto/, as far as random values and digests.
+// The global `crypto`: https://w3c.github.io/webcrypto/.
+const { CryptoKey } = require("internal/crypto/key_object");
 const { randomFillSync, randomUUID } = require("internal/crypto/random");
-const { holdsBytes, toBytes } = require("internal/encodings");
-const {
-  coded,
-  illegalConstructor,
-  invalidThis,
-  invalidType,
-  missingArguments,
-  unsupported,
-} = require("internal/errors");
+const { illegalConstructor, invalidThis, missingArguments } = require("internal/errors");
 const { defineInterface } = require("internal/web_interface");
 
 const MAX_RANDOM_BYTES = 65536;
-const DIGESTS = ["SHA-1", "SHA-256", "SHA-384", "SHA-512"];
+
+// With the arguments that each must have.
+const METHODS = {
+  encrypt: "algorithm key data",
+  decrypt: "algorithm key data",
+  sign: "algorithm key data",
+  verify: "algorithm key signature data",
+  digest: "algorithm data",
+  generateKey: "algorithm extractable keyUsages",
+  deriveKey: "algorithm baseKey derivedKeyType extractable keyUsages",
+  deriveBits: "algorithm baseKey",
+  importKey: "format keyData algorithm extractable keyUsages",
+  exportKey: "format key",
+  wrapKey: "format key wrappingKey wrapAlgorithm",
+  unwrapKey: "format wrappedKey unwrappingKey unwrapAlgorithm unwrappedKeyAlgorithm extractable keyUsages",
+};
 
 class SubtleCrypto {
   constructor() {
     throw illegalConstructor();
   }
-
-  async digest(algorithm, data) {
-    if (this !== subtle) throw invalidThis("SubtleCrypto");
-    if (arguments.length < 2) throw missingArguments("algorithm", "data");
-    const name = typeof algorithm === "object" && algorithm !== null ? algorithm.name : `${algorithm}`;
-    if (!holdsBytes(data))
-      throw invalidType("data", "an instance of ArrayBuffer, Buffer, TypedArray, or DataView", data);
-    if (name === undefined) throw coded(TypeError, "ERR_MISSING_OPTION", "algorithm.name is required");
-    if (!DIGESTS.includes(`${name}`.toUpperCase())) {
-      throw new DOMException("Unrecognized algorithm name", "NotSupportedError");
-    }
-    return require("internal/crypto/digests").hash(`${name}`, toBytes(data), "buffer").buffer;
-  }
 }
 
-const NEEDING_KEYS =
-  "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
-for (const name of NEEDING_KEYS.split(" ")) {
-  SubtleCrypto.prototype[name] = () => Promise.reject(unsupported(`crypto.subtle.${name}`));
+for (const [name, list] of Object.entries(METHODS)) {
+  const required = list.split(" ");
+  const { [name]: method } = {
+    async [name](...values) {
+      if (this !== subtle) throw invalidThis("SubtleCrypto");
+      if (values.length < required.length) throw missingArguments(...required);
+      return require("internal/crypto/subtle/operations")[name](...values);
+    },
+  };
+  SubtleCrypto.prototype[name] = Object.defineProperty(method, "length", { value: required.length });
 }
 
 function checkReceiver(receiver) {
@@ -76,4 +77,4 @@ defineInterface(Crypto);
 const subtle = Object.create(SubtleCrypto.prototype);
 const crypto = Object.create(Crypto.prototype);
 
-module.exports = { crypto, Crypto, SubtleCrypto };
+module.exports = { crypto, Crypto, CryptoKey, SubtleCrypto };
