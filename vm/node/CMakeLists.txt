@@ -1,5 +1,5 @@
-weft_library(weft_node weft_js ${LIBUV} ${LIBCRYPTO} ${ZLIB})
-target_link_options(weft_node INTERFACE LINKER:--wrap=OPENSSL_cpuid_setup)  # bytes/crypto.cpp says why.
+weft_library(weft_node weft_js ${LIBUV} ${LIBCRYPTO} ${ZLIB} ${BROTLI})
+target_link_options(weft_node INTERFACE LINKER:--wrap=OPENSSL_cpuid_setup)  # crypto/openssl.cpp says why.
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/lib)
 set(embedder ${PROJECT_SOURCE_DIR}/cmake/embed_scripts.cmake)

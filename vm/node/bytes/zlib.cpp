@@ -1,8 +1,9 @@
-// Compression and decompression, with zlib.
+// Compression and decompression, with zlib, and the natives that drive any coder.
 #include <zlib.h>
 
 #include <mutex>
 
+#include "vm/node/bytes/coder.h"
 #include "vm/node/offload.h"
 
 namespace weft::js::node {
@@ -19,17 +20,10 @@ struct Settings {
   int level, strategy;
 };
 
-struct Progress {
-  int status;
-  size_t taken, given;
-  const char* message;
-};
-
-// The script and the thread pool may both ask at once, so each request takes the lock.
-class Coder {
+class ZlibCoder final : public Coder {
  public:
-  Coder(Format format, Bytes dictionary) : format_(format), dictionary_(dictionary.begin(), dictionary.end()) {}
-  ~Coder() { (deflates(format_) ? deflateEnd : inflateEnd)(&stream_); }
+  ZlibCoder(Format format, Bytes dictionary) : format_(format), dictionary_(dictionary.begin(), dictionary.end()) {}
+  ~ZlibCoder() override { (deflates(format_) ? deflateEnd : inflateEnd)(&stream_); }
 
   int start(int window_bits, int memory_level, Settings settings) {
     // zlib is told the framing through the size of the window.
@@ -42,18 +36,18 @@ class Coder {
     return status == Z_OK ? prepare() : status;
   }
 
-  void reset() {
+  void reset() override {
     std::scoped_lock lock(mutex_);
     restart();
   }
 
   // It takes effect in the next run, since it may need room for output.
-  void change(Settings settings) {
+  void change(int level, int strategy) override {
     std::scoped_lock lock(mutex_);
-    if (deflates(format_)) next_settings_ = settings;
+    if (deflates(format_)) next_settings_ = {level, strategy};
   }
 
-  Progress run(Bytes input, Bytes output, int flush) {
+  Progress run(Bytes input, Bytes output, int flush) override {
     std::scoped_lock lock(mutex_);
     auto offered = static_cast<uInt>(std::min<size_t>(input.size(), UINT32_MAX));
     auto room = static_cast<uInt>(std::min<size_t>(output.size(), UINT32_MAX));
@@ -137,22 +131,28 @@ bool from_script(Thread&, Value value, SharedCoder& shared) {
   return shared.coder != nullptr;
 }
 
-Value to_script(Thread& thread, const Progress& progress) {
-  Value message = progress.status == Z_OK ? Value::undefined() : from_utf8(thread, progress.message);
-  return array_of(thread, Value::integer(progress.status), progress.taken, progress.given, message);
-}
-
-// Undefined if zlib refuses.
-Result<Value> open_coder(Thread& thread, uint8_t format, int window_bits, int memory_level, int level, int strategy,
-                         Bytes dictionary) {
+// Undefined if there is no coder.
+Result<Value> create_handle(Thread& thread, std::shared_ptr<Coder> coder, size_t size) {
+  if (!coder) return Value::undefined();
   auto* handle = create<CoderHandle>(thread, nullptr);
   handle->heap = &heap_of(thread);
-  size_t size = (deflates(format) ? kTypicalDeflaterSize : kTypicalInflaterSize) + dictionary.size();
   if (!handle->heap->reserve_outside(size)) return kLanguage.exceed(thread, Limit::Memory);
   handle->reserved_bytes = size;
-  handle->shared.coder = std::make_shared<Coder>(static_cast<Format>(format), dictionary);
-  int status = handle->shared.coder->start(window_bits, memory_level, {level, strategy});
-  return status == Z_OK ? Value(handle) : Value::undefined();
+  handle->shared.coder = std::move(coder);
+  return handle;
+}
+
+Result<Value> open_coder(Thread& thread, uint8_t format, int window_bits, int memory_level, int level, int strategy,
+                         Bytes dictionary) {
+  auto coder = std::make_shared<ZlibCoder>(static_cast<Format>(format), dictionary);
+  if (coder->start(window_bits, memory_level, {level, strategy}) != Z_OK) coder.reset();
+  return create_handle(thread, coder,
+                       (deflates(format) ? kTypicalDeflaterSize : kTypicalInflaterSize) + dictionary.size());
+}
+
+Result<Value> open_brotli(Thread& thread, bool compresses, const std::vector<uint32_t>& parameters) {
+  constexpr size_t kTypicalSize = 1 << 20;
+  return create_handle(thread, create_brotli_coder(compresses, parameters), kTypicalSize);
 }
 
 void close_coder(Value handle) {
@@ -160,7 +160,7 @@ void close_coder(Value handle) {
 }
 
 void reset_coder(const SharedCoder& shared) { shared.coder->reset(); }
-void change_coder(const SharedCoder& shared, int level, int strategy) { shared.coder->change({level, strategy}); }
+void change_coder(const SharedCoder& shared, int level, int strategy) { shared.coder->change(level, strategy); }
 
 Progress run_coder(const SharedCoder& shared, Bytes input, size_t input_start, Bytes output, size_t output_start,
                    int flush) {
@@ -174,12 +174,17 @@ uint32_t checksum(Bytes bytes, uint32_t start) {
 Value library_version() { return Value::integer(ZLIB_VERNUM); }
 
 constexpr Native kFunctions[] = {
-    {"changeZlib", bound<change_coder>},     {"closeZlib", bound<close_coder>}, {"crc32", bound<checksum>},
-    {"openZlib", bound<open_coder>},         {"resetZlib", bound<reset_coder>}, {"runZlib", offloadable<run_coder>},
-    {"zlibVersion", bound<library_version>},
+    {"changeZlib", bound<change_coder>}, {"closeZlib", bound<close_coder>},       {"crc32", bound<checksum>},
+    {"openZlib", bound<open_coder>},     {"resetZlib", bound<reset_coder>},       {"runZlib", offloadable<run_coder>},
+    {"openBrotli", bound<open_brotli>},  {"zlibVersion", bound<library_version>},
 };
 
 }  // namespace
+
+Value to_script(Thread& thread, const Progress& progress) {
+  Value message = progress.status == Z_OK ? Value::undefined() : from_utf8(thread, progress.message);
+  return array_of(thread, Value::integer(progress.status), progress.taken, progress.given, message);
+}
 
 std::span<const Native> zlib_functions() { return kFunctions; }
 

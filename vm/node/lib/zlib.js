@@ -1,7 +1,7 @@
 // For each format: a stream class, a function that makes one, and two that convert a whole buffer.
 const { concat, toBuffer } = require("internal/buffer/class");
 const { holdsBytes, toBytes } = require("internal/encodings");
-const { checkType, checkUint32, invalidType, withMissing } = require("internal/errors");
+const { checkType, checkUint32, invalidType } = require("internal/errors");
 const { extend } = require("internal/objects");
 const { codes, constants } = require("internal/zlib/constants");
 const { Zlib } = require("internal/zlib/stream");
@@ -54,10 +54,13 @@ function convertLater(Engine, data, options, callback) {
   coder.step(afterStep);
 }
 
-for (const name of ["Deflate", "Inflate", "Gzip", "Gunzip", "DeflateRaw", "InflateRaw", "Unzip"]) {
+const BROTLI_FORMATS = { BrotliCompress: constants.BROTLI_ENCODE, BrotliDecompress: constants.BROTLI_DECODE };
+const ZLIB_FORMATS = ["Deflate", "Inflate", "Gzip", "Gunzip", "DeflateRaw", "InflateRaw", "Unzip"];
+
+for (const name of [...ZLIB_FORMATS, ...Object.keys(BROTLI_FORMATS)]) {
   function Engine(options) {
     if (!(this instanceof Engine)) return new Engine(options);
-    Zlib.call(this, constants[name.toUpperCase()], options);
+    Zlib.call(this, BROTLI_FORMATS[name] ?? constants[name.toUpperCase()], options);
   }
   extend(Object.defineProperty(Engine, "name", { value: name }), Zlib);
   const verb = name[0].toLowerCase() + name.slice(1);
@@ -80,11 +83,6 @@ Object.defineProperties(exports, {
   codes: { value: codes, enumerable: true },
   constants: { value: constants, enumerable: true },
 });
-for (const [name, value] of Object.entries(constants)) Object.defineProperty(exports, name, { value });
-
-withMissing(
-  "zlib",
-  `BrotliCompress brotliCompress brotliCompressSync BrotliDecompress brotliDecompress brotliDecompressSync
-  createBrotliCompress createBrotliDecompress`,
-  exports,
-);
+for (const [name, value] of Object.entries(constants)) {
+  if (!name.startsWith("BROTLI")) Object.defineProperty(exports, name, { value });
+}

@@ -1,4 +1,4 @@
-// One of zlib's compressors or decompressors, with its options. It works a step at a time: each step goes on until the
+// A compressor or a decompressor, with its options. It works a step at a time: each step goes on until the
 // input is used up or a chunk of output is full.
 const { kMaxLength } = require("buffer");
 const { allocate } = require("internal/buffer/class");
@@ -16,7 +16,6 @@ function readNumber(value, name, lowest, highest, fallback) {
   throw outOfRange(name, highest === Infinity ? `>= ${lowest}` : `>= ${lowest} and <= ${highest}`, value);
 }
 
-const readFlush = (value, name, fallback) => readNumber(value, name, Z_NO_FLUSH, Z_BLOCK, fallback);
 const readLevel = (value, name, fallback) => readNumber(value, name, -1, constants.Z_MAX_LEVEL, fallback);
 const readStrategy = (value, name, fallback) => readNumber(value, name, 0, constants.Z_FIXED, fallback);
 
@@ -30,7 +29,32 @@ function readWindowBits(value, format) {
 
 const failure = (status, message) => Object.assign(new Error(message), { errno: status, code: codes[status] });
 
+// zlib, as a library: it opens a handle, and says what the numbers of flushes and statuses mean.
+const ZLIB = {
+  fullFlush: constants.Z_FULL_FLUSH,
+  finish: Z_FINISH,
+  highestFlush: Z_BLOCK,
+
+  open(format, options, coder) {
+    const windowBits = readWindowBits(options.windowBits, format);
+    coder.level = readLevel(options.level, "options.level", constants.Z_DEFAULT_LEVEL);
+    const memoryLevel = readNumber(options.memLevel, "options.memLevel", 1, 9, constants.Z_DEFAULT_MEMLEVEL);
+    coder.strategy = readStrategy(options.strategy, "options.strategy", constants.Z_DEFAULT_STRATEGY);
+    const { dictionary = new Uint8Array(0) } = options;
+    if (!holdsBytes(dictionary)) {
+      const expected = "an instance of Buffer, TypedArray, DataView, or ArrayBuffer";
+      throw invalidType("options.dictionary", expected, dictionary);
+    }
+    return binding.openZlib(format, windowBits, memoryLevel, coder.level, coder.strategy, dictionary);
+  },
+
+  check(status, message) {
+    if (status !== Z_OK && status !== Z_STREAM_END && status !== Z_BUF_ERROR) throw failure(status, message);
+  },
+};
+
 class Coder {
+  #format;
   #handle;
   #chunk; // Where the output goes. The part before `#filledCount` has been given out.
   #filledCount = 0;
@@ -43,26 +67,20 @@ class Coder {
   hasLeftovers = false; // Whether the compressed data ended before the input did.
 
   constructor(format, options) {
-    const windowBits = readWindowBits(options.windowBits, format);
-    this.level = readLevel(options.level, "options.level", constants.Z_DEFAULT_LEVEL);
-    const memoryLevel = readNumber(options.memLevel, "options.memLevel", 1, 9, constants.Z_DEFAULT_MEMLEVEL);
-    this.strategy = readStrategy(options.strategy, "options.strategy", constants.Z_DEFAULT_STRATEGY);
-    const { dictionary = new Uint8Array(0) } = options;
-    if (!holdsBytes(dictionary)) {
-      throw invalidType(
-        "options.dictionary",
-        "an instance of Buffer, TypedArray, DataView, or ArrayBuffer",
-        dictionary,
-      );
-    }
+    this.#format = format;
+    this.library = format < constants.BROTLI_DECODE ? ZLIB : require("internal/zlib/brotli");
     const { Z_DEFAULT_CHUNK, Z_MIN_CHUNK } = constants;
     this.chunkSize = readNumber(options.chunkSize, "options.chunkSize", Z_MIN_CHUNK, Infinity, Z_DEFAULT_CHUNK);
-    this.usualFlush = readFlush(options.flush, "options.flush", Z_NO_FLUSH);
-    this.lastFlush = readFlush(options.finishFlush, "options.finishFlush", Z_FINISH);
+    this.usualFlush = this.readFlush(options.flush, "options.flush", Z_NO_FLUSH);
+    this.lastFlush = this.readFlush(options.finishFlush, "options.finishFlush", this.library.finish);
     this.maxOutputLength = readNumber(options.maxOutputLength, "options.maxOutputLength", 1, kMaxLength, kMaxLength);
     this.#chunk = allocate(this.chunkSize);
-    this.#handle = binding.openZlib(format, windowBits, memoryLevel, this.level, this.strategy, dictionary);
+    this.#handle = this.library.open(format, options, this);
     if (!this.#handle) throw coded(Error, "ERR_ZLIB_INITIALIZATION_FAILED", "Initialization failed");
+  }
+
+  readFlush(value, name, fallback) {
+    return readNumber(value, name, Z_NO_FLUSH, this.library.highestFlush, fallback);
   }
 
   close() {
@@ -105,7 +123,7 @@ class Coder {
 
   // Gives the output of the step, which may be empty.
   endStep([status, taken, given, message]) {
-    if (status !== Z_OK && status !== Z_STREAM_END && status !== Z_BUF_ERROR) throw failure(status, message);
+    this.library.check(status, message, this.#format);
     this.#takenCount += taken;
     this.totalTaken += taken;
     const output = this.#chunk.subarray(this.#filledCount, (this.#filledCount += given));
@@ -113,7 +131,8 @@ class Coder {
     const hasEnded = status === Z_STREAM_END;
     this.hasMore = !hasEnded && (hasInput || this.#filledCount === this.#chunk.length);
     this.hasLeftovers = hasEnded && hasInput;
-    if (!hasEnded && !this.hasMore && this.#flush === Z_FINISH) throw failure(Z_BUF_ERROR, "unexpected end of file");
+    const isCutShort = !hasEnded && !this.hasMore && this.#flush === this.library.finish;
+    if (isCutShort) throw failure(Z_BUF_ERROR, "unexpected end of file");
     return output;
   }
 
@@ -124,4 +143,4 @@ class Coder {
   }
 }
 
-module.exports = { Coder, readFlush, readLevel, readStrategy };
+module.exports = { Coder, readLevel, readStrategy };

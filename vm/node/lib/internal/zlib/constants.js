@@ -1,4 +1,4 @@
-// The numbers of zlib.h, and Node's for the formats and for the bounds of the options.
+// The numbers of zlib.h and of Brotli's headers, and Node's for the formats and for the bounds of the options.
 
 const STATUSES = {
   Z_OK: 0,
@@ -17,6 +17,43 @@ exports.codes = Object.freeze({
   ...STATUSES,
   ...Object.fromEntries(Object.entries(STATUSES).map(([name, number]) => [number, name])),
 });
+
+// Names with a prefix, and numbers that go up or down from the first.
+const series = (prefix, names, first = 0, step = 1) =>
+  Object.fromEntries(names.split(/\s+/).map((name, index) => [`BROTLI_${prefix}${name}`, first + step * index]));
+
+const BROTLI = {
+  ...series("", "DECODE ENCODE", 8),
+  ...series("OPERATION_", "PROCESS FLUSH FINISH EMIT_METADATA"),
+  ...series(
+    "PARAM_",
+    "MODE QUALITY LGWIN LGBLOCK DISABLE_LITERAL_CONTEXT_MODELING SIZE_HINT LARGE_WINDOW NPOSTFIX NDIRECT",
+  ),
+  ...series("MODE_", "GENERIC TEXT FONT"),
+  BROTLI_DEFAULT_MODE: 0,
+  BROTLI_MIN_QUALITY: 0,
+  BROTLI_MAX_QUALITY: 11,
+  BROTLI_DEFAULT_QUALITY: 11,
+  BROTLI_MIN_WINDOW_BITS: 10,
+  BROTLI_MAX_WINDOW_BITS: 24,
+  BROTLI_LARGE_MAX_WINDOW_BITS: 30,
+  BROTLI_DEFAULT_WINDOW: 22,
+  BROTLI_MIN_INPUT_BLOCK_BITS: 16,
+  BROTLI_MAX_INPUT_BLOCK_BITS: 24,
+  ...series("DECODER_RESULT_", "ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT"),
+  ...series("DECODER_PARAM_", "DISABLE_RING_BUFFER_REALLOCATION LARGE_WINDOW"),
+  ...series("DECODER_", "NO_ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT"),
+  ...series(
+    "DECODER_ERROR_FORMAT_",
+    `EXUBERANT_NIBBLE RESERVED EXUBERANT_META_NIBBLE SIMPLE_HUFFMAN_ALPHABET SIMPLE_HUFFMAN_SAME CL_SPACE HUFFMAN_SPACE
+    CONTEXT_MAP_REPEAT BLOCK_LENGTH_1 BLOCK_LENGTH_2 TRANSFORM DICTIONARY WINDOW_BITS PADDING_1 PADDING_2 DISTANCE`,
+    -1,
+    -1,
+  ),
+  ...series("DECODER_ERROR_", "DICTIONARY_NOT_SET INVALID_ARGUMENTS ALLOC_CONTEXT_MODES ALLOC_TREE_GROUPS", -19, -1),
+  ...series("DECODER_ERROR_ALLOC_", "CONTEXT_MAP RING_BUFFER_1 RING_BUFFER_2", -25, -1),
+  ...series("DECODER_ERROR_", "ALLOC_BLOCK_TYPE_TREES UNREACHABLE", -30, -1),
+};
 
 exports.constants = Object.freeze({
   __proto__: null,
@@ -56,4 +93,5 @@ exports.constants = Object.freeze({
   Z_MIN_LEVEL: -1,
   Z_MAX_LEVEL: 9,
   Z_DEFAULT_LEVEL: -1,
+  ...BROTLI,
 });

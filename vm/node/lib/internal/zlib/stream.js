@@ -2,11 +2,12 @@
 const { allocate, concat } = require("internal/buffer/class");
 const { checkType, coded } = require("internal/errors");
 const { extend } = require("internal/objects");
-const { Coder, readFlush, readLevel, readStrategy } = require("internal/zlib/coder");
+const { Coder, readLevel, readStrategy } = require("internal/zlib/coder");
 const { constants } = require("internal/zlib/constants");
 const { finished, Transform } = require("stream");
 
 const flushKind = Symbol("flushKind"); // On an empty chunk, which takes a flush through the queue of writes.
+const coderKept = Symbol("coder"); // Even after it has been closed.
 const isWorking = Symbol("isWorking");
 const nextStep = Symbol("nextStep"); // It waits here until the reader wants more.
 
@@ -17,6 +18,7 @@ function Zlib(format, options) {
   const ofBytes = { encoding: null, objectMode: false, readableObjectMode: false, writableObjectMode: false };
   Transform.call(this, { ...options, ...ofBytes, decodeStrings: true, flush: undefined });
   this._handle = coder; // Packages such as minizlib use this, and the others that begin with "_".
+  this[coderKept] = coder;
   this._level = coder.level;
   this._strategy = coder.strategy;
   this.bytesWritten = 0;
@@ -80,7 +82,7 @@ extend(Zlib, Transform, {
 
   flush(kind, callback) {
     if (typeof kind === "function") [kind, callback] = [undefined, kind];
-    kind = readFlush(kind, "kind", constants.Z_FULL_FLUSH);
+    kind = this[coderKept].readFlush(kind, "kind", this[coderKept].library.fullFlush);
     if (!this.writableEnded) this.write(Object.assign(allocate(0), { [flushKind]: kind }), callback);
     else if (callback && this.writableFinished) process.nextTick(callback);
     else if (callback) this.once("end", callback);

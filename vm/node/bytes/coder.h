@@ -1,0 +1,32 @@
+// A compressor or a decompressor, as lib/internal/zlib drives it. zlib.cpp has the natives that work on any.
+#pragma once
+
+#include <memory>
+
+#include "vm/node/binding.h"
+
+namespace weft::js::node {
+
+// What one run did. The statuses are zlib's, but that a failure of Brotli's has its own number.
+struct Progress {
+  int status;
+  size_t taken, given;
+  const char* message;
+};
+
+Value to_script(Thread& thread, const Progress& progress);
+
+// The script and the thread pool may both ask at once, so each request must take a lock.
+class Coder {
+ public:
+  virtual ~Coder() = default;
+
+  virtual Progress run(Bytes input, Bytes output, int flush) = 0;
+  virtual void reset() = 0;
+  virtual void change(int /*level*/, int /*strategy*/) {}
+};
+
+// Its parameters are pairs of Brotli's numbers, in one list. Null if Brotli refuses one.
+std::shared_ptr<Coder> create_brotli_coder(bool compresses, std::vector<uint32_t> parameters);
+
+}  // namespace weft::js::node
