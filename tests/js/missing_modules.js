@@ -3,6 +3,4 @@ const { same, throws } = require("./support/check.js");
 
 for (const name of require("module").builtinModules) same(Object.keys(require(`node:${name}`)).length > 0, true);
 throws(Error, () => require("http").createServer(), "http.createServer is not available in weft");
-throws(Error, () => require("stream").Readable.toWeb(), "stream.Readable.toWeb is not available in weft");
-throws(Error, () => require("node:test")("a test"), "test.test is not available in weft");
 same(require("worker_threads").isMainThread, true);

@@ -31,7 +31,13 @@ void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
   define_lazily(thread, global, "internal/url/url", {"URL", "URLSearchParams"});
-  define_lazily(thread, global, "internal/crypto/web", {"crypto"});
+  define_lazily(thread, global, "stream/web",
+                {"ByteLengthQueuingStrategy", "CompressionStream", "CountQueuingStrategy", "DecompressionStream",
+                 "ReadableByteStreamController", "ReadableStream", "ReadableStreamBYOBReader",
+                 "ReadableStreamBYOBRequest", "ReadableStreamDefaultController", "ReadableStreamDefaultReader",
+                 "TextDecoderStream", "TextEncoderStream", "TransformStream", "TransformStreamDefaultController",
+                 "WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"});
+  define_lazily(thread, global, "internal/crypto/web", {"crypto", "Crypto", "CryptoKey", "SubtleCrypto"});
 }
 
 // Node has these ahead of the standard.

@@ -24,7 +24,6 @@ inline constexpr MissingModule kMissingModules[] = {
     {"inspector/promises", "close open Session"},
     {"net", "connect createConnection createServer Server Socket"},
     {"repl", "REPLServer start"},
-    {"stream/web", "ReadableStream TransformStream WritableStream"},
     {"test", "after afterEach before beforeEach describe it run suite test"},
     {"test/reporters", "dot junit spec tap"},
     {"tls", "connect createSecureContext createServer Server TLSSocket"},

@@ -1,5 +1,4 @@
 // Node's streams. lib/internal/stream has a file for each part.
-const { withMissing } = require("internal/errors");
 const { customPromisify, defineLazily } = require("internal/objects");
 const { Duplex, duplexPair, PassThrough, Transform } = require("internal/stream/duplex");
 const { Stream } = require("internal/stream/legacy");
@@ -9,7 +8,13 @@ const { getDefaultHighWaterMark, setDefaultHighWaterMark, viewAsBuffer } = requi
 const { isDestroyed, isDisturbed, isErrored, isReadable, isWritable } = require("internal/stream/status");
 const { Writable } = require("internal/stream/writable");
 
-for (const Class of [Duplex, Readable, Writable]) withMissing(`stream.${Class.name}`, "fromWeb toWeb", Class);
+const [fromWeb, toWeb] = ["from", "to"].map(direction => () => require(`internal/webstreams/${direction}_web`));
+Readable.fromWeb = (stream, options) => fromWeb().readableFromWeb(stream, options);
+Writable.fromWeb = (stream, options) => fromWeb().writableFromWeb(stream, options);
+Duplex.fromWeb = (pair, options) => fromWeb().duplexFromWeb(pair, options);
+Readable.toWeb = (stream, options) => toWeb().readableToWeb(stream, options);
+Writable.toWeb = stream => toWeb().writableToWeb(stream);
+Duplex.toWeb = stream => toWeb().duplexToWeb(stream);
 
 const promisifiedAs = (action, promised) => Object.assign(action, { [customPromisify]: promised });
 

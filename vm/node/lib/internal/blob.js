@@ -1,10 +1,10 @@
-// Blob and File: https://w3c.github.io/FileAPI/, without streams.
+// Blob and File: https://w3c.github.io/FileAPI/.
 //
 // A blob is a list of parts that never change, and that other blobs may share. A part is a Uint8Array, or a range of a
 // file, which has the same `length` and `subarray`, and an asynchronous `read`.
 const { MAX_LENGTH } = require("internal/buffer/class");
 const { decode, holdsBytes, isUint8Array, toBytes } = require("internal/encodings");
-const { coded, invalidType, invalidValue, missingArguments, unsupported } = require("internal/errors");
+const { coded, invalidType, invalidValue, missingArguments } = require("internal/errors");
 const { checkThis, defineInterface, findInstance, toDictionary } = require("internal/web_interface");
 
 const toType = type => (/^[ -~]*$/.test(type) ? type.toLowerCase() : "");
@@ -26,6 +26,17 @@ function toParts(source, endings) {
   if (isBlob(source)) return partsOf(source);
   if (holdsBytes(source)) return new Uint8Array(toBytes(source));
   return toBytes(endings === "native" ? `${source}`.replace(/\r\n?/g, "\n") : `${source}`);
+}
+
+// Each is a copy, and none is large.
+async function* chunksOf(parts) {
+  const CHUNK_SIZE = 65536;
+  for (const part of parts) {
+    for (let start = 0; start < part.length; start += CHUNK_SIZE) {
+      const piece = part.subarray(start, Math.min(start + CHUNK_SIZE, part.length));
+      yield isUint8Array(piece) ? new Uint8Array(piece) : await piece.read();
+    }
+  }
 }
 
 class Blob {
@@ -90,7 +101,7 @@ class Blob {
     return text.startsWith("\ufeff") ? text.slice(1) : text;
   }
   stream() {
-    throw unsupported("Blob.stream");
+    return require("internal/webstreams/readable").streamOfBytes(chunksOf(partsOf(this)));
   }
 
   async #read() {
@@ -159,4 +170,15 @@ function revokeObjectURL(url) {
   blobsByUrl.delete(`${url}`);
 }
 
-module.exports = { Blob, cloneBlob, createBlob, createObjectURL, File, isBlob, resolveObjectURL, revokeObjectURL };
+module.exports = {
+  Blob,
+  chunksOf,
+  cloneBlob,
+  createBlob,
+  createObjectURL,
+  File,
+  isBlob,
+  partsOf,
+  resolveObjectURL,
+  revokeObjectURL,
+};

@@ -1,7 +1,7 @@
 // FileHandle. It closes its descriptor only when nothing uses that any more, since the number is soon another file's.
 const EventEmitter = require("events");
 const { toBytes } = require("internal/encodings");
-const { coded, unsupported } = require("internal/errors");
+const { checkOneOf, checkType, coded } = require("internal/errors");
 const { throwIfAborted } = require("internal/fs/arguments");
 const { runLater } = require("internal/fs/calls");
 const { closeWhenCollected, forget } = require("internal/fs/leaks");
@@ -9,6 +9,7 @@ const operations = require("internal/fs/operations");
 const transfers = require("internal/fs/transfers");
 
 const CLOSED = -1;
+const WEB_CHUNK_SIZE = 65536;
 
 // Keeps a handle's descriptor open until the function that it gives is called.
 let hold;
@@ -18,6 +19,7 @@ class FileHandle extends EventEmitter {
   #userCount = 0;
   #closing; // A promise, from the first call of `close`.
   #whenUnused;
+  #hasWebStream = false;
 
   static {
     hold = given => {
@@ -117,8 +119,24 @@ class FileHandle extends EventEmitter {
   readLines(options) {
     return require("readline").createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
-  readableWebStream() {
-    throw unsupported("FileHandle.readableWebStream");
+  // It is a stream of bytes, whichever type is asked for. It leaves the file open.
+  readableWebStream(options = {}) {
+    const refusal = this.#closing ? "closed" : this.#hasWebStream && "locked";
+    if (refusal) throw coded(Error, "ERR_INVALID_STATE", `Invalid state: The FileHandle is ${refusal}`);
+    checkOneOf(checkType(options, "options", "object").type, "options.type", [undefined, "bytes"]);
+    this.#hasWebStream = true;
+    const next = async () => {
+      const { bytesRead, buffer } = await this.read(new Uint8Array(WEB_CHUNK_SIZE));
+      return { done: bytesRead === 0, value: buffer.slice(0, bytesRead) };
+    };
+    const { Sources, streamOfBytes } = require("internal/webstreams/readable");
+    const stream = streamOfBytes({ next });
+    this.once("close", () =>
+      Sources.of(stream)
+        .cancel()
+        .catch(() => {}),
+    );
+    return stream;
   }
 }
 

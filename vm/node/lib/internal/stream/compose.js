@@ -146,7 +146,14 @@ function fromPromise(promise) {
 
 const isDuplex = value => status.isStream(value) && Boolean(value._readableState) && typeof value.write === "function";
 
+function fromWebStream(stream, options) {
+  const { duplexFromWeb, readableFromWeb, writableFromWeb } = require("internal/webstreams/from_web");
+  if (stream.readable) return duplexFromWeb(stream, { ...options, allowHalfOpen: true });
+  return (stream.getReader ? readableFromWeb : writableFromWeb)(stream, options);
+}
+
 function duplexFrom(body, name) {
+  if (status.insideOfWebStream(body)) body = fromWebStream(body);
   if (isDuplex(body)) return body;
   if (status.hasReadableSide(body)) return fromStreams(body, status.hasWritableSide(body) ? body : null);
   if (status.hasWritableSide(body)) return fromStreams(null, body);
@@ -169,6 +176,7 @@ function compose(...given) {
   const stages = given.map((stage, index) => {
     const isOuter = index === 0 || index === lastIndex;
     if (isOuter && typeof stage === "function") stage = duplexFrom(stage, `streams[${index}]`);
+    if (status.isWebStream(stage)) stage = fromWebStream(stage, { objectMode: !isOuter, decodeStrings: index === 0 });
     if (!status.isStream(stage)) return stage;
     if (index < lastIndex && !status.isReadable(stage))
       throw invalidValue(`streams[${index}]`, given[index], "must be readable");
@@ -196,4 +204,4 @@ function compose(...given) {
   return duplex;
 }
 
-module.exports = { compose, duplexFrom };
+module.exports = { compose, duplexFrom, fromWebStream };

@@ -92,6 +92,17 @@ class Watch {
   }
 }
 
+function watchWebStream(stream, signal, callback) {
+  const watch = new Watch(stream, {}, callback);
+  const report = (...values) => process.nextTick(() => watch.report(...values));
+  status
+    .insideOfWebStream(stream)
+    .whenEnded()
+    .then(() => report(), report);
+  if (signal) watch.obey(signal);
+  return () => watch.stop();
+}
+
 // Returns a function that stops watching.
 function finished(stream, options, callback) {
   if (arguments.length === 2) [options, callback] = [{}, options];
@@ -99,6 +110,7 @@ function finished(stream, options, callback) {
   checkType(callback, "callback", "function");
   checkSignal(options.signal);
   if (!status.isStream(stream)) {
+    if (status.insideOfWebStream(stream)) return watchWebStream(stream, options.signal, callback);
     throw invalidType("stream", "an instance of ReadableStream, WritableStream, or Stream", stream);
   }
   const watch = new Watch(stream, options, callback);

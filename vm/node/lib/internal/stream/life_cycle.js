@@ -3,7 +3,7 @@ const { abortError, checkGivenSignal, invalidType } = require("internal/errors")
 const { once } = require("internal/objects");
 const { Stream } = require("internal/stream/legacy");
 const { repeatedCallback } = require("internal/stream/state");
-const { isDestroyed, isSpent, isStream } = require("internal/stream/status");
+const { isDestroyed, isSpent, insideOfWebStream, isStream } = require("internal/stream/status");
 
 const pendingDestruction = Symbol("pendingDestruction"); // What `destroy` has put off until `_construct` is done.
 
@@ -177,9 +177,10 @@ function destroyStream(stream, error) {
 
 function addAbortSignal(signal, stream) {
   checkGivenSignal(signal, "signal");
-  if (!isStream(stream))
+  const inside = insideOfWebStream(stream);
+  if (!inside && !isStream(stream))
     throw invalidType("stream", "an instance of ReadableStream, WritableStream, or Stream", stream);
-  const abort = () => stream.destroy(abortError(signal));
+  const abort = () => (inside ? inside.fail(abortError(signal)) : stream.destroy(abortError(signal)));
   if (signal.aborted) abort();
   else {
     const listening = require("events").addAbortListener(signal, abort);

@@ -174,7 +174,8 @@ class Pipeline {
     if (typeof stage === "function") return this.#call(stage, previous, place);
     if (!status.isStream(stage)) {
       if (place.isFirst && status.isIterable(stage)) return stage;
-      stage = require("internal/stream/compose").duplexFrom(stage, "body");
+      const { duplexFrom, fromWebStream } = require("internal/stream/compose");
+      stage = status.isWebStream(stage) ? fromWebStream(stage, { objectMode: true }) : duplexFrom(stage, "body");
     }
     if (stage._isStdio && place.isLast) place.ends = false;
     this.#guard(stage, place);
@@ -206,7 +207,8 @@ function pipeline(...stages) {
 function pipelineAsPromise(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const hasOptions = typeof last === "object" && last !== null && !status.isStream(last) && !status.isIterable(last);
+    const isStage = status.isStream(last) || status.isIterable(last) || status.isWebStream(last);
+    const hasOptions = typeof last === "object" && last !== null && !isStage;
     const options = hasOptions ? stages.pop() : {};
     run(stages, options, (error, value) => (error ? reject(error) : resolve(value)));
   });

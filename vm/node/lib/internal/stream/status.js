@@ -9,6 +9,17 @@ function isStream(value) {
   return hasMethod(value, "on") && (hasMethod(value, "write") || hasMethod(value, "pipe"));
 }
 
+// The inside of a ReadableStream or a WritableStream, or else undefined. The tag spares loading their modules.
+function insideOfWebStream(value) {
+  const tag = value?.[Symbol.toStringTag];
+  if (tag === "ReadableStream") return require("internal/webstreams/readable").Sources.find(value);
+  return tag === "WritableStream" ? require("internal/webstreams/writable").Sinks.find(value) : undefined;
+}
+
+// One of those, or a pair of them.
+const isWebStream = value =>
+  Boolean(insideOfWebStream(value) ?? (insideOfWebStream(value?.readable) && insideOfWebStream(value.writable)));
+
 // Every Writable inherits `pipe`, and a Duplex may have been made without one of its sides.
 function hasReadableSide(value) {
   if (!hasMethod(value, "pipe") || !hasMethod(value, "on")) return false;
@@ -51,13 +62,18 @@ function hasFinished(stream, isAlmostEnough = false) {
   return state.finished || (isAlmostEnough && state.ended === true && state.length === 0);
 }
 
+function isInWebState(stream, state) {
+  const inside = insideOfWebStream(stream);
+  return inside ? inside.state === state : null;
+}
+
 function isReadable(stream) {
-  if (typeof stream?.readable !== "boolean") return null;
+  if (typeof stream?.readable !== "boolean") return isInWebState(stream, "readable");
   return !isDestroyed(stream) && hasReadableSide(stream) && stream.readable && !hasEnded(stream);
 }
 
 function isWritable(stream) {
-  if (typeof stream?.writable !== "boolean") return null;
+  if (typeof stream?.writable !== "boolean") return isInWebState(stream, "writable");
   const wasEnded = stream.writableEnded === true || (stream._writableState?.ended && !stream._writableState.errored);
   return !isDestroyed(stream) && hasWritableSide(stream) && stream.writable && !wasEnded;
 }
@@ -72,10 +88,11 @@ function errorOf(stream) {
 
 function isErrored(stream) {
   const states = [stream?._readableState, stream?._writableState];
-  return states.some(state => state?.errorEmitted || state?.errored);
+  return states.some(state => state?.errorEmitted || state?.errored) || isInWebState(stream, "errored") === true;
 }
 
-const isDisturbed = stream => Boolean(stream?.readableDidRead || stream?.readableAborted);
+const isDisturbed = stream =>
+  Boolean(stream?.readableDidRead || stream?.readableAborted || insideOfWebStream(stream)?.isDisturbed);
 
 module.exports = {
   errorOf,
@@ -83,6 +100,7 @@ module.exports = {
   hasFinished,
   hasReadableSide,
   hasWritableSide,
+  insideOfWebStream,
   isClosed,
   isDestroyed,
   isDisturbed,
@@ -91,5 +109,6 @@ module.exports = {
   isReadable,
   isSpent,
   isStream,
+  isWebStream,
   isWritable,
 };
