@@ -49,6 +49,8 @@ constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold a
   --enable-source-maps        show the original places in Error.stack
   --expose-gc                 define gc(), which collects garbage
   --stack-trace-limit=COUNT   the first value of Error.stackTraceLimit
+  --max-http-header-size=SIZE the bytes that an HTTP message's head may have
+  --dns-result-order=ORDER    verbatim, ipv4first or ipv6first
   --title=TEXT                the first value of process.title
   --unhandled-rejections=MODE throw, strict, warn, warn-with-error-code or none
   --no-warnings               print no warnings; --disable-warning=NAME, none

@@ -33,6 +33,7 @@ constexpr Row kRows[] = {
     {"--check", Kind::Flag, "-c"},
     {"--conditions", Kind::Text, "-C"},
     {"--disable-warning", Kind::Text},
+    {"--dns-result-order", Kind::Text},
     {"--enable-source-maps", Kind::Flag},
     {"--env-file", Kind::Text},
     {"--experimental-detect-module", Kind::Given},
@@ -41,6 +42,7 @@ constexpr Row kRows[] = {
     {"--experimental-require-module", Kind::Given},
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
+    {"--max-http-header-size", Kind::Count},
     {"--max-old-space-size", Kind::Count},
     {"--no-deprecation", Kind::Flag},
     {"--no-experimental-fetch", Kind::Given},
@@ -59,9 +61,12 @@ constexpr Row kRows[] = {
     {"--trace-uncaught", Kind::Given},
     {"--trace-warnings", Kind::Flag},
     {"--unhandled-rejections", Kind::Text},
+    {"--use-openssl-ca", Kind::Given},
+    {"--use-system-ca", Kind::Given},
 };
 
 constexpr std::string_view kRejectionModes[] = {"throw", "strict", "warn", "warn-with-error-code", "none"};
+constexpr std::string_view kAddressOrders[] = {"verbatim", "ipv4first", "ipv6first"};
 
 bool is_allowed_in_environment(const Row& row) {
   return row.name != "--check" && row.name != "--env-file" && row.name != "--test";
@@ -109,6 +114,8 @@ std::string read_option(const Row& row, std::span<Word> words, size_t& index, st
     return fmt::format("invalid value for {}: '{}' is not a whole number", row.name, value);
   if (row.name == "--unhandled-rejections" && std::ranges::count(kRejectionModes, value) == 0)
     return "invalid value for --unhandled-rejections: it is throw, strict, warn, warn-with-error-code or none";
+  if (row.name == "--dns-result-order" && std::ranges::count(kAddressOrders, value) == 0)
+    return "invalid value for --dns-result-order: it is verbatim, ipv4first or ipv6first";
   std::string error = row.name == "--stack-size" ? check_stack_size(*to_count(value)) : "";
   options.push_back({row.name, std::move(value)});
   return error;

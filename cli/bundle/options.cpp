@@ -16,6 +16,7 @@ constexpr std::string_view kStored[] = {
     "--max-time", "--seed", "--input-type", "-W",
     "--back-end", "--disable-pass", "--stress", "--test-hooks", "--verify",
     "--conditions", "-C", "--disable-warning", "--enable-source-maps", "--expose-gc", "--max-old-space-size",
+    "--dns-result-order", "--max-http-header-size",
     "--no-deprecation", "--no-global-search-paths", "--no-warnings", "--stack-size", "--stack-trace-limit",
     "--throw-deprecation", "--title", "--trace-deprecation", "--trace-warnings", "--unhandled-rejections"};
 // clang-format on

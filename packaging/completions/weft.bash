@@ -19,6 +19,7 @@ _weft() {
         --help-node -c -r -C --eval= --print= --check --env-file= --require= --import= --conditions=
         --preserve-symlinks --preserve-symlinks-main --no-global-search-paths --max-old-space-size= --expose-gc
         --stack-trace-limit= --title= --unhandled-rejections= --no-warnings --disable-warning= --trace-warnings
+        --max-http-header-size= --dns-result-order=
         --redirect-warnings= --no-deprecation --throw-deprecation --trace-deprecation'
       ;;
     *) return ;;

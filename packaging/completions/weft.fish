@@ -56,6 +56,8 @@ complete -c weft -l unhandled-rejections -x -d 'throw, strict, warn, warn-with-e
 complete -c weft -l no-warnings -d 'print no warnings'
 complete -c weft -l disable-warning -x -d 'print no warnings of that code or type'
 complete -c weft -l trace-warnings -d 'print the stacks of warnings'
+complete -c weft -l max-http-header-size -x -d 'limit the head of an HTTP message'
+complete -c weft -l dns-result-order -x -a 'verbatim ipv4first ipv6first' -d 'order the addresses of a host'
 complete -c weft -l redirect-warnings -r -d 'append warnings to FILE'
 complete -c weft -l no-deprecation -d 'drop warnings of deprecation'
 complete -c weft -l throw-deprecation -d 'throw warnings of deprecation'

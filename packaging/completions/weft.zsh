@@ -61,6 +61,8 @@ _arguments -S -A '-*' \
   '--no-warnings[print no warnings]' \
   '*--disable-warning=[print no warnings of that code or type]:name: ' \
   '--trace-warnings[print the stacks of warnings]' \
+  '--max-http-header-size=[limit the head of an HTTP message]:bytes:' \
+  '--dns-result-order=[order the addresses of a host]:order:(verbatim ipv4first ipv6first)' \
   '--redirect-warnings=[append warnings to FILE]:file:_files' \
   '--no-deprecation[drop warnings of deprecation]' \
   '--throw-deprecation[throw warnings of deprecation]' \

@@ -23,7 +23,7 @@ class Socket final : public Stream {
     if (is_local()) return "PipeWrap";
     return is_listening_ ? "TCPServerWrap" : "TCPSocketWrap";
   }
-  bool keeps_alive() override { return is_listening_ ? Handle::keeps_alive() : Stream::keeps_alive(); }
+  bool keeps_alive() override { return Handle::keeps_alive() && !callback.is_nil(); }
 
   bool is_local() const { return handle_.stream.type == UV_NAMED_PIPE; }
 

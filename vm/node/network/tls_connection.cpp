@@ -43,7 +43,7 @@ struct Connection : Object {
     if (!caller || has_thrown) return Value::undefined();
     Result<Value> answer = call(*caller, advisor, Value::undefined(), {from_utf8(*caller, question), detail});
     has_thrown = answer.threw();
-    return has_thrown ? Value::undefined() : *answer;
+    return has_thrown ? Value::undefined() : answer.value();
   }
 
   Owner<SSL, SSL_free> ssl;

@@ -198,8 +198,9 @@ class Connection extends MessageReader {
     if (this.#responses[0] !== response) return;
     if (responseEnds.hasSubscribers) responseEnds.publish({ request, response, socket, server });
     this.#responses.shift();
-    if (!request._consuming) request._dump();
-    if (request.complete && this.incoming === request) this.incoming = null;
+    if (!request._consuming && !request._readableState.dataEmitted) request._dump();
+    if (request.readableEnded) this.#forget(request);
+    else request.on("end", () => this.#forget(request));
     socket._httpMessage = response.socket = null;
     process.nextTick(announceClose, response);
     if (response._last) {
@@ -212,6 +213,10 @@ class Connection extends MessageReader {
       this.#isKeptAlive = true;
     }
     this.#resumeIfClear();
+  }
+
+  #forget(request) {
+    if (this.incoming === request) this.incoming = null;
   }
 
   onUpgrade(request, rest) {

@@ -23,10 +23,8 @@ class Exchange extends MessageReader {
     close: () => this.#onClose(),
     drain: () => announceDrain(this.#request),
     error: error => this.#onError(error),
-    timeout: () => this.#onTimeout(),
+    timeout: () => this.#request.res.emit("timeout"),
   };
-  #watchesTime = false;
-  #hasTimedOut = false;
   #isReleased = false;
 
   constructor(request, socket) {
@@ -38,9 +36,18 @@ class Exchange extends MessageReader {
     for (const event of ["error", "data", "end", "close", "drain"]) socket.on(event, this.#listeners[event]);
   }
 
+  // The request hears only of the first timeout.
   watchTime() {
-    if (!this.#watchesTime && !this.#isReleased) this.socket.on("timeout", this.#listeners.timeout);
-    this.#watchesTime = true;
+    const request = this.#request;
+    if (request.timeoutCb || this.#isReleased) return;
+    request.timeoutCb = () => request.emit("timeout");
+    this.socket.once("timeout", request.timeoutCb);
+  }
+
+  #stopWatchingTime() {
+    const { timeoutCb } = this.#request;
+    this.#forget("timeout");
+    if (timeoutCb) this.socket.removeListener("timeout", timeoutCb);
   }
 
   #forget(...events) {
@@ -77,7 +84,7 @@ class Exchange extends MessageReader {
     if (responseStarts.hasSubscribers) responseStarts.publish({ request, response });
     response.on("end", () => this.#onResponseEnd());
     request.on("finish", () => response.readableEnded && request.shouldKeepAlive && this.#release());
-    this.watchTime();
+    this.socket.on("timeout", this.#listeners.timeout);
     if (request.aborted || !request.emit("response", response)) response._dump();
   }
 
@@ -97,7 +104,7 @@ class Exchange extends MessageReader {
     const { socket } = this;
     const event = request.method === "CONNECT" ? "connect" : "upgrade";
     this.stop();
-    this.#forget("timeout");
+    this.#stopWatchingTime();
     if (request.listenerCount(event) === 0) return void socket.destroy();
     this.#isReleased = request.upgradeOrConnect = true;
     socket.emit("agentRemove");
@@ -125,13 +132,6 @@ class Exchange extends MessageReader {
     this.#fail(error);
   }
 
-  #onTimeout() {
-    const request = this.#request;
-    if (!this.#hasTimedOut && request._watchesTime) request.emit("timeout");
-    this.#hasTimedOut ||= request._watchesTime;
-    request.res?.emit("timeout");
-  }
-
   #onEnd() {
     if (!this.#request.res && !this.socket._hadError) this.#fail(resetError("socket hang up"));
     this.finish();
@@ -152,7 +152,7 @@ class Exchange extends MessageReader {
   #onResponseEnd() {
     const request = this.#request;
     const { socket } = this;
-    this.#forget("timeout");
+    this.#stopWatchingTime();
     if (request.shouldKeepAlive) {
       if (request.writableFinished && !request.res.aborted) this.#release();
     } else if (socket.writable) {
@@ -169,7 +169,7 @@ class Exchange extends MessageReader {
     this.#isReleased = request.destroyed = true;
     this.stop();
     if (request._watchesTime) socket.setTimeout?.(0);
-    this.#forget("close", "timeout");
+    this.#forget("close");
     request.res.socket = null;
     process.nextTick(() => {
       announceClose(request);

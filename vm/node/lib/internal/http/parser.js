@@ -26,6 +26,7 @@ class MessageReader {
   #unread = null; // Chunks that came while another was being parsed.
   #isParsing = false;
   #isStopped = false;
+  #hasFault = false;
   socket;
   incoming = null;
   isUnderWay = false; // A message has begun, and has not ended.
@@ -74,7 +75,7 @@ class MessageReader {
 
   // At the end of the input, which may be the end of a body too. Gives an error if a message was cut short.
   finish() {
-    if (this.#isStopped) return undefined;
+    if (this.#isStopped || this.#hasFault) return undefined;
     parseHttp(this.#native, NO_BYTES, 0, report);
     if (report[0] === END_OF_MESSAGE) this.#endMessage(0);
     else if (report[0] === FAULT) return this.#describeFault(undefined, 0);
@@ -160,6 +161,7 @@ class MessageReader {
   }
 
   #describeFault(rawPacket, bytesParsed) {
+    this.#hasFault = true;
     const [code, reason] = httpFault(this.#native);
     return Object.assign(new Error(`Parse Error: ${reason}`), { bytesParsed, code, reason, rawPacket });
   }

@@ -102,7 +102,7 @@ function ClientRequest(...values) {
   this._last = !this.shouldKeepAlive;
   this._watchesTime = this.timeout !== undefined || Boolean(agent?.options?.timeout);
   this._endMeasure = undefined;
-  this.res = this.parser = this.maxHeadersCount = this[exchange] = null;
+  this.res = this.parser = this.timeoutCb = this.maxHeadersCount = this[exchange] = null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
   this[uniqueNames] = readUniqueNames(options.uniqueHeaders);
   if (signal) require("internal/stream/life_cycle").addAbortSignal(signal, this);

@@ -109,6 +109,9 @@ function listenOnHost(server, port, backlog, options) {
 }
 
 function listenOnPath(server, path, backlog, { readableAll, writableAll }) {
+  if (path.startsWith("\0") && (readableAll || writableAll)) {
+    throw invalidValue("options", path, "can not set readableAll or writableAll to true when path is abstract unix socket");
+  }
   const handle = bind(0, path, 0, {});
   server._pipeName = path;
   start(server, handle === -errno.ENOENT ? -errno.EACCES : handle, backlog, path, -1);
