@@ -11,7 +11,7 @@ function connect(...values) {
   const [options, callback] = readPlace(values);
   const socket = new (socketClass())(options);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(options, ...(callback ? [callback] : []));
+  return socket.connect([options, callback]);
 }
 
 function createServer(options, listener) {

@@ -147,7 +147,7 @@ extend(ClientRequest, OutgoingMessage, {
     socket?.on("error", note);
     process.nextTick(() => {
       socket?.removeListener("error", note);
-      useSocket(this, socket, error ?? early);
+      useSocket(this, socket, error ?? early ?? socket?.errored);
     });
   },
 

@@ -166,8 +166,9 @@ function announceConnection(socket) {
   if (!socket.isPaused()) socket.read(0);
 }
 
+// `net.connect` passes on what it has read as one Array, as those who wrap the method expect.
 function readTarget(values) {
-  const [options, callback] = readPlace(values);
+  const [options, callback] = Array.isArray(values[0]) ? values[0] : readPlace(values);
   if (options.port === undefined && (options.path ?? null) === null) {
     throw coded(TypeError, "ERR_MISSING_ARGS", 'The "options" or "port" or "path" argument must be specified');
   }
@@ -182,6 +183,7 @@ function connect(socket, values) {
     const failure = socket.connecting ? errno.EALREADY : errno.EISCONN;
     return socket.destroy(placeError(-failure, "connect", options.path ?? options.host, options.port));
   }
+  if (socket.destroyed && options.signal?.aborted) return socket;
   socket._undestroy();
   socket[inner].wasEndedByPeer = false;
   socket._host = null;

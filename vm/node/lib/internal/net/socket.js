@@ -80,13 +80,15 @@ function Socket(given) {
   state.noDelay = Boolean(options.noDelay);
   state.keepAlive = Boolean(options.keepAlive);
   state.keepAliveSeconds = Math.max(Math.trunc(options.keepAliveInitialDelay / 1000) || 0, 0);
+  const { signal } = options;
+  options.signal = undefined; // It must find the handle there.
   Duplex.call(this, options);
   this.on("end", noteEnd);
   if (options.onread) state.reader = require("internal/net/fixed_reader").createReader(this, options.onread);
   const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
-  if (handle === null) return;
-  attach(this, handle);
-  if (options.readable === false) return;
+  if (handle !== null) attach(this, handle);
+  if (signal) require("internal/stream/life_cycle").addAbortSignal(signal, this);
+  if (this._handle === null || options.readable === false) return;
   if (options.pauseOnCreate) this._readableState.flowing = false;
   else if (!options.manualStart) this.read(0);
 }

@@ -22,8 +22,8 @@ function rejectsByDefault() {
 function readOptions(values) {
   const [place, callback] = readPlace(values);
   const more = values.slice(1, 3).find(value => typeof value === "object" && value !== null);
-  const { checkServerIdentity } = require("tls");
-  const options = { rejectUnauthorized: rejectsByDefault(), checkServerIdentity, minDHSize: 1024, ...place, ...more };
+  const { checkServerIdentity, DEFAULT_CIPHERS: ciphers } = require("tls");
+  const options = { rejectUnauthorized: rejectsByDefault(), checkServerIdentity, ciphers, minDHSize: 1024, ...place, ...more };
   checkType(options.checkServerIdentity, "options.checkServerIdentity", "function");
   checkNumber(options.minDHSize, "options.minDHSize", 1);
   return [options, callback];

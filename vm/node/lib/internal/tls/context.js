@@ -187,7 +187,8 @@ function createSecureContext(given) {
   if (ca) for (const pem of listOf(ca)) context.addCACert(pem);
   else context.addRootCerts();
   if (cert) for (const pem of listOf(cert)) context.setCert(pem);
-  if (key) for (const each of listOf(key)) context.setKey(each?.pem ?? each, each?.passphrase ?? passphrase);
+  if (Array.isArray(key)) for (const each of key) context.setKey(each?.pem ?? each, each?.passphrase ?? passphrase);
+  else if (key) context.setKey(key, passphrase);
   refuseEngines(options);
   if (isGiven(crl)) for (const pem of listOf(crl)) context.addCRL(pem);
   if (isGiven(pfx)) for (const each of listOf(pfx)) context.loadPKCS12(each.buf ?? each, each.passphrase || passphrase);
@@ -202,4 +203,4 @@ function nativeOf(given) {
   throw coded(TypeError, "ERR_TLS_INVALID_CONTEXT", "context must be a SecureContext");
 }
 
-module.exports = { checkTicketKeys, createSecureContext, demandOfTls, nativeOf, SecureContext, tlsError };
+module.exports = { createSecureContext, demandOfTls, nativeOf, SecureContext, TICKET_KEYS_SIZE, tlsError };

@@ -22,6 +22,7 @@ class TlsHandle {
   advisor = null; // Answers what OpenSSL cannot wait for.
   reading = false;
   isSecure = false; // The first handshake is over, and its peer has been accepted.
+  hasOutputEnded = false;
   bytesRead = 0;
   bytesWritten = 0;
   writeQueueSize = 0;
@@ -162,14 +163,15 @@ class TlsHandle {
   }
 
   #encrypt() {
-    if (!this.transport.writable || (!this.isSecure && this.#hasReportedEnd)) return process.nextTick(() => this.#endWrite(-errno.EPIPE));
-    if (!this.isSecure) return;
+    const fail = outcome => process.nextTick(() => this.#endWrite(outcome));
+    if (!this.isSecure) return this.#hasReportedEnd ? fail(-errno.ECANCELED) : undefined;
+    if (!this.transport.writable) return fail(-errno.EPIPE);
+    this.writeQueueSize = this.#plain.length;
     const slice = this.#plain.length > SLICE_SIZE ? this.#plain.subarray(0, SLICE_SIZE) : this.#plain;
     const outcome = writeTls(this.native, slice);
-    if (outcome === IS_CLOSED) process.nextTick(() => this.#endWrite(-errno.EPIPE));
-    else if (typeof outcome === "object") process.nextTick(() => this.#endWrite(tlsError(outcome)));
+    if (outcome === IS_CLOSED) fail(-errno.EPIPE);
+    else if (typeof outcome === "object") fail(tlsError(outcome));
     else if (outcome === true) this.#plain = this.#plain.subarray(slice.length);
-    this.writeQueueSize = this.#plain.length;
     this.#flush();
   }
 
@@ -183,6 +185,7 @@ class TlsHandle {
   #endOutput() {
     const done = this.#onShutDown;
     this.#onShutDown = null;
+    this.hasOutputEnded = true;
     network.shutDownTls(this.native);
     this.#flush();
     if (this.transport.writable) this.transport.end(() => done(0));

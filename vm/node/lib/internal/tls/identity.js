@@ -34,7 +34,7 @@ function complaintOf(host, { subject, subjectaltname }) {
   const names = readAlternativeNames(subjectaltname);
   const valuesOf = wanted => names.filter(({ kind }) => kind === wanted).map(({ value }) => value);
   if (isIP(host)) {
-    const addresses = valuesOf("IP Address").map(canonicalAddress);
+    const addresses = valuesOf("IP Address").filter(isIP).map(canonicalAddress);
     return addresses.includes(canonicalAddress(host)) ? undefined : `IP: ${host} is not in the cert's list: ${addresses.join(", ")}`;
   }
   const hosts = valuesOf("DNS");

@@ -1,10 +1,11 @@
 // tls.Server. Until a connection is secure its errors are the server's "tlsClientError", and end nothing else.
 const EventEmitter = require("events");
+const { checkView } = require("internal/encodings");
 const { checkNumber, checkType, coded } = require("internal/errors");
 const { resetError } = require("internal/net/addresses");
 const { Server: NetServer } = require("internal/net/server");
 const { extend } = require("internal/objects");
-const { checkTicketKeys, createSecureContext, SecureContext } = require("internal/tls/context");
+const { createSecureContext, SecureContext, TICKET_KEYS_SIZE } = require("internal/tls/context");
 const { verificationError } = require("internal/tls/handshake");
 const { packProtocols, refuseBoth } = require("internal/tls/protocols");
 const { TLSSocket } = require("internal/tls/socket");
@@ -93,7 +94,7 @@ extend(Server, NetServer, {
     const chosen = Object.fromEntries(CONTEXT_OPTIONS.map(name => [name, options[name] || undefined]));
     chosen.honorCipherOrder = Boolean(options.honorCipherOrder ?? true);
     chosen.sessionIdContext = options.sessionIdContext || createHash("sha256").update(process.argv.join(" ")).digest("hex").slice(0, 32);
-    this._sharedCreds = createSecureContext({ ...chosen, sigalgs: options.sigalgs, ticketKeys: options.ticketKeys ?? randomBytes(48) });
+    this._sharedCreds = createSecureContext({ ...chosen, sigalgs: options.sigalgs, ticketKeys: options.ticketKeys ?? randomBytes(TICKET_KEYS_SIZE) });
     Object.assign(this, chosen);
   },
 
@@ -107,7 +108,10 @@ extend(Server, NetServer, {
     return this._sharedCreds.context.getTicketKeys();
   },
   setTicketKeys(keys) {
-    this._sharedCreds.context.setTicketKeys(checkTicketKeys(keys, "keys"));
+    if (checkView(keys, "keys").byteLength !== TICKET_KEYS_SIZE) {
+      throw coded(TypeError, "ERR_INVALID_ARG_VALUE", `Session ticket keys must be a ${TICKET_KEYS_SIZE}-byte buffer`);
+    }
+    this._sharedCreds.context.setTicketKeys(keys);
   },
 
   [EventEmitter.captureRejectionSymbol](error, event, socket) {

@@ -13,7 +13,9 @@ const { packProtocols, refuseBoth } = require("internal/tls/protocols");
 
 const FORWARDED = ["lookup", "connectionAttempt", "connectionAttemptFailed", "connectionAttemptTimeout"];
 
-function ignore() {}
+function keepError(error) {
+  this.emit("_tlsError", error);
+}
 
 // Most connections have no use for these events, which cost something to make.
 function noteListener(event) {
@@ -45,8 +47,10 @@ function configure(socket, handle, options) {
   if (isHeard("resumeSession")) handle.wish("sessionLookup");
 }
 
-function followTransport(socket, transport) {
-  transport.on("error", error => socket.destroy(error));
+function followTransport(socket, handle) {
+  const { transport } = handle;
+  // A peer need not stay to hear that this side has ended too.
+  transport.on("error", error => socket.destroy(handle.hasOutputEnded && error.syscall !== "read" ? null : error));
   transport.on("close", () => {
     // What has been decrypted can still be read.
     if (socket._readableState.ended && socket.readableLength > 0) socket.once("end", () => socket.destroy());
@@ -84,8 +88,8 @@ function TLSSocket(given, settings) {
   this.server = options.server;
   this.connecting = transport instanceof Socket && transport.pending && !transport.destroyed;
   followHandshake(this, handle);
-  followTransport(this, transport);
-  this.on("newListener", noteListener).on("error", ignore);
+  followTransport(this, handle);
+  this.on("newListener", noteListener).on("error", keepError);
   if (!handle.native) return;
   configure(this, handle, options);
   // The caller may have more to set before the first bytes are looked at.
@@ -114,7 +118,7 @@ extend(TLSSocket, Socket, {
 
   // Until now an error was the maker's business, and needed no listener.
   _releaseControl() {
-    this.removeListener("error", ignore);
+    this.removeListener("error", keepError);
   },
 
   setServername(name) {
