@@ -2,7 +2,7 @@
 const { channel } = require("diagnostics_channel");
 const { coded } = require("internal/errors");
 const { SAYS_CONTINUE } = require("internal/http/fields");
-const { uniqueNames } = require("internal/http/head");
+const { closeUnobserved, isUnobserved } = require("internal/http/incoming");
 const { announceClose, announceDrain } = require("internal/http/outgoing");
 const { FACTS, MessageReader } = require("internal/http/parser");
 const { takeSocket } = require("internal/http/response");
@@ -15,7 +15,7 @@ const KEEP_ALIVE_GRACE = 1000; // A client that goes by the announced time must 
 const REFUSALS = { __proto__: null, HPE_HEADER_OVERFLOW: 431, HPE_CHUNK_EXTENSIONS_OVERFLOW: 413, ERR_HTTP_REQUEST_TIMEOUT: 408 };
 
 const settings = Symbol("settings"); // Of a server: its classes, and its connections.
-const reader = Symbol("reader"); // Of a socket, or of a response.
+const reader = Symbol("reader"); // Of a socket.
 const requestStarts = channel("http.server.request.start");
 const responseEnds = channel("http.server.response.finish");
 const { loopTime } = binding;
@@ -51,12 +51,17 @@ const LISTENERS = Object.entries({
   },
 });
 
-function onResponseFinish() {
-  this[reader].onAnswered(this);
+function closeBoth(connection, response) {
+  const request = response.req;
+  announceClose(response);
+  if (!isUnobserved(request)) return request._dump();
+  closeUnobserved(request);
+  if (connection.incoming === request) connection.incoming = null;
 }
 
 class Connection extends MessageReader {
   #server;
+  #classes;
   #responses = []; // That have not finished. The first has the socket.
   #waitingBytes = 0; // That the others have written.
   #countWaiting = null;
@@ -69,6 +74,7 @@ class Connection extends MessageReader {
   constructor(server, socket) {
     super(socket, true, server);
     this.#server = server;
+    this.#classes = server[settings] ?? require("http");
     server[settings]?.connections.add(this);
     socket.server = server;
     socket[reader] = this;
@@ -96,7 +102,7 @@ class Connection extends MessageReader {
   }
 
   createMessage() {
-    const message = new (this.#server[settings]?.IncomingMessage ?? require("http").IncomingMessage)(this.socket);
+    const message = new this.#classes.IncomingMessage(this.socket);
     message.joinDuplicateHeaders = this.#server.joinDuplicateHeaders;
     return message;
   }
@@ -117,16 +123,15 @@ class Connection extends MessageReader {
     if (request.upgrade) this.upgrade(request.method === "CONNECT" || server.listenerCount("upgrade") > 0);
     if (request.upgrade) return;
 
-    const response = new (server[settings]?.ServerResponse ?? require("http").ServerResponse)(request, {
+    const response = new this.#classes.ServerResponse(request, {
       highWaterMark: socket.writableHighWaterMark,
       rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
     });
     response._keepAliveTimeout = server.keepAliveTimeout;
     response._maxRequestsPerSocket = server.maxRequestsPerSocket;
     response.shouldKeepAlive = (facts & FACTS.keepsAlive) !== 0;
-    response[uniqueNames] = server[uniqueNames];
-    response[reader] = this;
-    response.on("finish", onResponseFinish);
+    response._uniqueNames = server._uniqueNames;
+    response._connection = this;
     if (requestStarts.hasSubscribers) requestStarts.publish({ request, response, socket, server });
     measure(request, response);
     if (this.#responses.push(response) === 1) takeSocket(response, socket);
@@ -198,11 +203,14 @@ class Connection extends MessageReader {
     if (this.#responses[0] !== response) return;
     if (responseEnds.hasSubscribers) responseEnds.publish({ request, response, socket, server });
     this.#responses.shift();
-    if (!request._consuming && !request._readableState.dataEmitted) request._dump();
-    if (request.readableEnded) this.#forget(request);
-    else request.on("end", () => this.#forget(request));
+    const isUnread = !request._consuming && !request._readableState.dataEmitted;
+    if (isUnread && isUnobserved(request)) {
+      process.nextTick(closeBoth, this, response);
+    } else {
+      if (isUnread) request._dump();
+      process.nextTick(announceClose, response);
+    }
     socket._httpMessage = response.socket = null;
-    process.nextTick(announceClose, response);
     if (response._last) {
       if (typeof socket.destroySoon === "function") socket.destroySoon();
       else socket.end();
@@ -213,10 +221,6 @@ class Connection extends MessageReader {
       this.#isKeptAlive = true;
     }
     this.#resumeIfClear();
-  }
-
-  #forget(request) {
-    if (this.incoming === request) this.incoming = null;
   }
 
   onUpgrade(request, rest) {

@@ -2,9 +2,6 @@
 const { coded, invalidValue } = require("internal/errors");
 const { checkName, checkValue, SAYS_CHUNKED } = require("internal/http/fields");
 
-const fieldList = Symbol("fieldList"); // For each header that is set: its name in lower case, as it was given, and its value.
-const uniqueNames = Symbol("uniqueNames"); // Of headers whose values share a line.
-
 const SAYS_CLOSE = /\bclose\b/i;
 
 let dateSecond = 0;
@@ -44,7 +41,7 @@ class Head {
 
   add(key, name, value) {
     if (!Array.isArray(value)) this.#addLine(key, name, value);
-    else if ((key === "cookie" && value.length > 1) || this.message[uniqueNames]?.has(key)) this.#addLine(key, name, value.join("; "));
+    else if ((key === "cookie" && value.length > 1) || this.message._uniqueNames?.has(key)) this.#addLine(key, name, value.join("; "));
     else for (const each of value) this.#addLine(key, name, each);
   }
 
@@ -138,4 +135,4 @@ class Head {
 
 const readUniqueNames = names => (Array.isArray(names) ? new Set(names.map(name => name.toLowerCase())) : null);
 
-module.exports = { fieldList, Head, readUniqueNames, uniqueNames };
+module.exports = { Head, readUniqueNames };

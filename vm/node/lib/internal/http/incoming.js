@@ -10,9 +10,6 @@ const SINGLE = new Set(
   location max-forwards proxy-authorization referer retry-after server user-agent`.split(/\s+/),
 );
 
-const views = Symbol("views"); // `headers` and its kin, once they have been read.
-const fieldLimit = Symbol("fieldLimit");
-
 function IncomingMessage(socket) {
   Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
   this._readableState.readingMore = true; // Nothing is asked of the socket until somebody reads.
@@ -33,8 +30,8 @@ function IncomingMessage(socket) {
   this.client = socket;
   this._consuming = false;
   this._dumped = false;
-  this[views] = null;
-  this[fieldLimit] = Infinity;
+  this._views = null; // `headers` and its kin, once they have been read.
+  this._fieldLimit = Infinity;
 }
 
 // A socket that waits for its own output to go is left paused.
@@ -62,6 +59,7 @@ extend(IncomingMessage, Readable, {
     }
     const finish = cause => process.nextTick(callback, cause && this.listenerCount("error") > 0 ? cause : null);
     const { socket } = this;
+    if (this.complete && socket?.parser?.incoming === this) socket.parser.incoming = null;
     if (!this.aborted || !socket || socket.destroyed) return finish(error);
     socket.destroy(error);
     const stop = require("internal/stream/finished").finished(socket, failure => {
@@ -90,14 +88,14 @@ extend(IncomingMessage, Readable, {
 
 function joinedFields(message, raw) {
   const fields = {};
-  const end = Math.min(raw.length, message[fieldLimit]);
+  const end = Math.min(raw.length, message._fieldLimit);
   for (let index = 0; index < end; index += 2) message._addHeaderLine(raw[index], raw[index + 1], fields);
   return fields;
 }
 
 function distinctFields(message, raw) {
   const fields = { __proto__: null };
-  const end = Math.min(raw.length, message[fieldLimit]);
+  const end = Math.min(raw.length, message._fieldLimit);
   for (let index = 0; index < end; index += 2) (fields[lowerCaseOf(raw[index])] ??= []).push(raw[index + 1]);
   return fields;
 }
@@ -109,7 +107,7 @@ class Views {
   trailersDistinct;
 }
 
-const viewsOf = message => (message[views] ??= new Views());
+const viewsOf = message => (message._views ??= new Views());
 
 addMembers(IncomingMessage.prototype, {
   get connection() {
@@ -144,9 +142,21 @@ addMembers(IncomingMessage.prototype, {
   },
 });
 
+// Most requests have no body, and no listener. For one of those, this does at once what `_dump` would in five ticks.
+function isUnobserved(message) {
+  const state = message._readableState;
+  const isPlain = message._destroy === IncomingMessage.prototype._destroy && message.emit === Readable.prototype.emit;
+  return message._eventsCount === 0 && message.complete && state.length === 0 && !state.destroyed && isPlain;
+}
+
+function closeUnobserved(message) {
+  const state = message._readableState;
+  message._dumped = state.flowing = state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+}
+
 function setTrailers(message, raw) {
   message.rawTrailers = raw;
   message.trailers = message.trailersDistinct = undefined;
 }
 
-module.exports = { fieldLimit, IncomingMessage, resumeSocket, setTrailers };
+module.exports = { closeUnobserved, IncomingMessage, isUnobserved, resumeSocket, setTrailers };

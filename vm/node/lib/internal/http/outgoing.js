@@ -1,20 +1,14 @@
 // OutgoingMessage: what a client's request and a server's response share. It writes to its socket while that is its
-// own, and to `outputData` until then. Packages read and set the fields that begin with an underscore.
+// own, and to `outputData` until then. Packages read and set many of the fields that begin with an underscore. The
+// others would be symbols, if those were as quick to add.
 const { Buffer } = require("buffer");
 const EventEmitter = require("events");
 const { isUint8Array } = require("internal/encodings");
 const { coded, invalidType, notImplemented } = require("internal/errors");
-const { fieldList, Head, uniqueNames } = require("internal/http/head");
+const { Head } = require("internal/http/head");
 const { extend } = require("internal/objects");
 const { Stream } = require("internal/stream/legacy");
 const { addMembers, destroyedError, getDefaultHighWaterMark, nullChunk } = require("internal/stream/state");
-
-const corkCount = Symbol("corkCount");
-const needsDrain = Symbol("needsDrain");
-const bodySize = Symbol("bodySize"); // So far. It is counted only for `strictContentLength`.
-const failure = Symbol("failure");
-const ownMark = Symbol("ownMark");
-const refusesBody = Symbol("refusesBody");
 
 const LONGEST_TO_JOIN = 1 << 14; // To copy a longer text would cost more than to write it apart.
 
@@ -48,14 +42,14 @@ function OutgoingMessage(options) {
   this._headerSent = false;
   this._closed = false;
   this._onPendingData = ignore; // Is told of each change in `outputSize`.
-  this[fieldList] = null;
-  this[uniqueNames] = null;
-  this[corkCount] = 0;
-  this[needsDrain] = false;
-  this[bodySize] = 0;
-  this[failure] = null;
-  this[ownMark] = options?.highWaterMark ?? getDefaultHighWaterMark(false);
-  this[refusesBody] = options?.rejectNonStandardBodyWrites ?? false;
+  this._fieldList = null; // For each header: its name in lower case, its name as given, and its value.
+  this._uniqueNames = null; // Of headers whose values share a line.
+  this._corkCount = 0;
+  this._needsDrain = false;
+  this._bodySize = 0; // So far. It is counted only for `strictContentLength`.
+  this._failure = null;
+  this._highWaterMark = options?.highWaterMark ?? getDefaultHighWaterMark(false);
+  this._refusesBody = options?.rejectNonStandardBodyWrites ?? false;
 }
 
 const sizeOf = (chunk, encoding) => (typeof chunk === "string" ? Buffer.byteLength(chunk, encoding) : chunk.byteLength);
@@ -75,12 +69,12 @@ function checkChunk(chunk) {
 function countBody(message, size, isLast) {
   const promised = message._contentLength ?? Number(message.getHeader("content-length"));
   const isFramedByLength = message._hasBody && !message._removedContLen && !message.chunkedEncoding && !message.hasHeader("transfer-encoding");
-  const total = message[bodySize] + size;
+  const total = message._bodySize + size;
   if (isFramedByLength && !Number.isNaN(promised) && (isLast ? total !== promised : total > promised)) {
     const text = `Response body's content-length of ${total} byte(s) does not match the content-length of ${promised} byte(s) set in header`;
     throw coded(Error, "ERR_HTTP_CONTENT_LENGTH_MISMATCH", text);
   }
-  message[bodySize] = total;
+  message._bodySize = total;
 }
 
 function reportLate(message, error, callback) {
@@ -93,7 +87,7 @@ function reportLate(message, error, callback) {
 const writeAfterEnd = () => coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end");
 
 function mayHaveBody(message) {
-  if (message._hasBody || !message[refusesBody]) return message._hasBody;
+  if (message._hasBody || !message._refusesBody) return message._hasBody;
   throw coded(Error, "ERR_HTTP_BODY_NOT_ALLOWED", "Adding content for this request method or response status is not allowed.");
 }
 
@@ -151,7 +145,7 @@ extend(OutgoingMessage, Stream, {
       process.nextTick(uncork, socket);
     }
     const hasRoom = sendBody(this, chunk, encoding, size, "", callback);
-    if (!hasRoom) this[needsDrain] = true;
+    if (!hasRoom) this._needsDrain = true;
     return hasRoom;
   },
 
@@ -173,10 +167,10 @@ extend(OutgoingMessage, Stream, {
     if (chunk && (this.destroyed || !mayHaveBody(this))) size = 0;
     if (callback) this.once("finish", callback);
     const suffix = this._hasBody && this.chunkedEncoding ? `0\r\n${this._trailer}\r\n` : "";
-    sendBody(this, chunk, encoding, size, suffix, () => this.socket?._hadError || this.emit("finish"));
+    sendBody(this, chunk, encoding, size, suffix, () => this.socket?._hadError || this._announceFinish());
     const { socket } = this;
     for (let count = socket?.writableCorked; count > 0; count--) socket.uncork();
-    this[corkCount] = 0;
+    this._corkCount = 0;
     this.finished = true;
     if (this.outputData.length === 0 && socket?._httpMessage === this) this._finish();
     return this;
@@ -189,11 +183,11 @@ extend(OutgoingMessage, Stream, {
 
   cork() {
     if (this.socket) this.socket.cork();
-    else this[corkCount]++;
+    else this._corkCount++;
   },
   uncork() {
     if (this.socket) this.socket.uncork();
-    else if (this[corkCount] > 0) this[corkCount]--;
+    else if (this._corkCount > 0) this._corkCount--;
   },
 
   setTimeout(milliseconds, callback) {
@@ -206,7 +200,7 @@ extend(OutgoingMessage, Stream, {
   destroy(error) {
     if (this.destroyed) return this;
     this.destroyed = true;
-    this[failure] = error;
+    this._failure = error;
     if (this.socket) this.socket.destroy(error);
     else this.once("socket", socket => socket.destroy(error));
     return this;
@@ -223,7 +217,7 @@ extend(OutgoingMessage, Stream, {
   // `fields` are in place of those that have been set.
   _storeHeader(firstLine, fields) {
     const head = new Head(this, firstLine);
-    const list = this[fieldList];
+    const list = this._fieldList;
     if (fields) head.addGiven(fields);
     else if (list) for (let index = 0; index < list.length; index += 3) head.add(list[index], list[index + 1], list[index + 2]);
     this._header = head.finish();
@@ -250,7 +244,7 @@ extend(OutgoingMessage, Stream, {
     this.outputData.push({ data, encoding, callback });
     this.outputSize += data.length;
     this._onPendingData(data.length);
-    return this.outputSize < this[ownMark];
+    return this.outputSize < this._highWaterMark;
   },
 
   // Once it has its socket.
@@ -263,7 +257,7 @@ extend(OutgoingMessage, Stream, {
   },
 
   _flushOutput(socket) {
-    for (; this[corkCount] > 0; this[corkCount]--) socket.cork();
+    for (; this._corkCount > 0; this._corkCount--) socket.cork();
     if (this.outputData.length === 0) return undefined;
     const { outputData, outputSize } = this;
     this.outputData = [];
@@ -274,6 +268,10 @@ extend(OutgoingMessage, Stream, {
     socket.uncork();
     this._onPendingData(-outputSize);
     return hasRoom;
+  },
+
+  _announceFinish() {
+    this.emit("finish");
   },
 
   _finish() {
@@ -296,7 +294,7 @@ addMembers(OutgoingMessage.prototype, {
     return Boolean(this._header);
   },
   get errored() {
-    return this[failure];
+    return this._failure;
   },
   get closed() {
     return this._closed;
@@ -308,7 +306,7 @@ addMembers(OutgoingMessage.prototype, {
     return this.finished && this.outputSize === 0 && (!this.socket || this.socket.writableLength === 0);
   },
   get writableNeedDrain() {
-    return !this.destroyed && !this.finished && this[needsDrain];
+    return !this.destroyed && !this.finished && this._needsDrain;
   },
   get writableObjectMode() {
     return false;
@@ -317,23 +315,23 @@ addMembers(OutgoingMessage.prototype, {
     return this.outputSize + (this.socket?.writableLength ?? 0);
   },
   get writableHighWaterMark() {
-    return this.socket ? this.socket.writableHighWaterMark : this[ownMark];
+    return this.socket ? this.socket.writableHighWaterMark : this._highWaterMark;
   },
   get writableCorked() {
-    return this[corkCount] + (this.socket?.writableCorked ?? 0);
+    return this._corkCount + (this.socket?.writableCorked ?? 0);
   },
   // Deprecated, but old middleware reads it.
   get _headers() {
     return this.getHeaders();
   },
   set _headers(fields) {
-    this[fieldList] = fields ? Object.entries(fields).flatMap(([name, value]) => [name.toLowerCase(), name, value]) : null;
+    this._fieldList = fields ? Object.entries(fields).flatMap(([name, value]) => [name.toLowerCase(), name, value]) : null;
   },
 });
 
 function announceDrain(message) {
   if (!message?.[needsDrain] || message.finished) return;
-  message[needsDrain] = false;
+  message._needsDrain = false;
   message.emit("drain");
 }
 
@@ -343,4 +341,4 @@ function announceClose(message) {
   message.emit("close");
 }
 
-module.exports = { announceClose, announceDrain, failure, OutgoingMessage };
+module.exports = { announceClose, announceDrain, OutgoingMessage };

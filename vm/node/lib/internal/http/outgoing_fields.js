@@ -1,7 +1,6 @@
 // The methods of an OutgoingMessage that read and change its headers and trailers.
 const { checkType, invalidType } = require("internal/errors");
 const { checkName, checkValue, hasForbiddenCharacter, headersSent, invalidCharacter, lowerCaseOf } = require("internal/http/fields");
-const { fieldList, uniqueNames } = require("internal/http/head");
 
 // A message has few, so a list is quicker than a table.
 function indexOf(list, key) {
@@ -10,8 +9,8 @@ function indexOf(list, key) {
   return -1;
 }
 
-const find = (message, name) => indexOf(message[fieldList], lowerCaseOf(checkType(name, "name", "string")));
-const column = (message, place) => (message[fieldList] ?? []).filter((_, index) => index % 3 === place);
+const find = (message, name) => indexOf(message._fieldList, lowerCaseOf(checkType(name, "name", "string")));
+const column = (message, place) => (message._fieldList ?? []).filter((_, index) => index % 3 === place);
 
 // To remove one of these also keeps it from being added by default.
 const REMOVAL_MARKS = { "__proto__": null, "connection": "_removedConnection", "content-length": "_removedContLen", "transfer-encoding": "_removedTE" };
@@ -21,7 +20,7 @@ module.exports = {
     if (this._header) throw headersSent("set");
     const key = checkName(name);
     checkValue(name, value);
-    const list = (this[fieldList] ??= []);
+    const list = (this._fieldList ??= []);
     const index = indexOf(list, key);
     if (index < 0) {
       list.push(key, name, value);
@@ -48,7 +47,7 @@ module.exports = {
 
   appendHeader(name, value) {
     if (this._header) throw headersSent("append");
-    const list = this[fieldList];
+    const list = this._fieldList;
     const index = indexOf(list, checkName(name));
     checkValue(name, value);
     if (index < 0) return this.setHeader(name, value);
@@ -58,7 +57,7 @@ module.exports = {
 
   getHeader(name) {
     const index = find(this, name);
-    return index < 0 ? undefined : this[fieldList][index + 2];
+    return index < 0 ? undefined : this._fieldList[index + 2];
   },
   hasHeader(name) {
     return find(this, name) >= 0;
@@ -71,7 +70,7 @@ module.exports = {
   },
   getHeaders() {
     const fields = { __proto__: null };
-    const list = this[fieldList] ?? [];
+    const list = this._fieldList ?? [];
     for (let index = 0; index < list.length; index += 3) fields[list[index]] = list[index + 2];
     return fields;
   },
@@ -82,14 +81,14 @@ module.exports = {
     const key = lowerCaseOf(name);
     if (key === "date") this.sendDate = false;
     else if (key in REMOVAL_MARKS) this[REMOVAL_MARKS[key]] = true;
-    if (index >= 0) this[fieldList].splice(index, 3);
+    if (index >= 0) this._fieldList.splice(index, 3);
   },
 
   addTrailers(fields) {
     let text = "";
     for (const [name, value] of Array.isArray(fields) ? fields : Object.entries(fields)) {
       const key = checkName(name, "Trailer name");
-      const sharesLine = this[uniqueNames]?.has(key);
+      const sharesLine = this._uniqueNames?.has(key);
       for (const each of !Array.isArray(value) ? [value] : sharesLine ? [value.join("; ")] : value) {
         const line = `${name}: ${each}`;
         if (hasForbiddenCharacter(line)) throw invalidCharacter("trailer content", name);

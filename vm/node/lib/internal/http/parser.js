@@ -1,5 +1,5 @@
 // Turns what a socket reads into IncomingMessages. A server and a client each say what to do with them, in a subclass.
-const { fieldLimit, resumeSocket, setTrailers } = require("internal/http/incoming");
+const { resumeSocket, setTrailers } = require("internal/http/incoming");
 const { createHttpParser, decideHttpBody, httpFault, httpMethods, parseHttp, takeHttpTrailers } = require("internal/net/binding");
 
 // As in vm/node/network/http_parser.cpp.
@@ -136,7 +136,7 @@ class MessageReader {
       message.statusCode = number;
     }
     message.rawHeaders = fields;
-    if (fields.length > this.maxHeaderPairs && this.maxHeaderPairs > 0) message[fieldLimit] = this.maxHeaderPairs;
+    if (fields.length > this.maxHeaderPairs && this.maxHeaderPairs > 0) message._fieldLimit = this.maxHeaderPairs;
     this.onHead(message, facts);
   }
 

@@ -5,8 +5,8 @@ const { checkInteger, checkType, coded, invalidType } = require("internal/errors
 const agents = require("internal/http/agent");
 const { Exchange, reportFailure } = require("internal/http/exchange");
 const { checkName, headersSent } = require("internal/http/fields");
-const { readUniqueNames, uniqueNames } = require("internal/http/head");
-const { announceClose, failure, OutgoingMessage } = require("internal/http/outgoing");
+const { readUniqueNames } = require("internal/http/head");
+const { announceClose, OutgoingMessage } = require("internal/http/outgoing");
 const { resetError } = require("internal/net/addresses");
 const { checkDuration } = require("internal/net/idle_timer");
 const { extend, once } = require("internal/objects");
@@ -104,7 +104,7 @@ function ClientRequest(...values) {
   this._endMeasure = undefined;
   this.res = this.parser = this.timeoutCb = this.maxHeadersCount = this[exchange] = null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
-  this[uniqueNames] = readUniqueNames(options.uniqueHeaders);
+  this._uniqueNames = readUniqueNames(options.uniqueHeaders);
   if (signal) require("internal/stream/life_cycle").addAbortSignal(signal, this);
   if (callback) this.once("response", callback);
   setFirstHeaders(this, options, usualPort);
@@ -116,7 +116,7 @@ function ClientRequest(...values) {
 function giveUp(request, socket, error) {
   request.destroyed = true;
   const report = () => {
-    const cause = error || request[failure] || (!request.aborted && resetError("socket hang up"));
+    const cause = error || request._failure || (!request.aborted && resetError("socket hang up"));
     if (cause) reportFailure(request, cause);
     announceClose(request);
   };
@@ -160,7 +160,7 @@ extend(ClientRequest, OutgoingMessage, {
   destroy(error) {
     if (this.destroyed) return this;
     this.destroyed = true;
-    this[failure] = error;
+    this._failure = error;
     this.res?._dump();
     this.socket?.destroy(error);
     return this;

@@ -1,7 +1,6 @@
 // ServerResponse.
 const { checkType, coded, invalidValue } = require("internal/errors");
 const { checkName, checkValue, hasForbiddenCharacter, headersSent, invalidCharacter, SAYS_CHUNKED } = require("internal/http/fields");
-const { fieldList } = require("internal/http/head");
 const { announceClose, OutgoingMessage } = require("internal/http/outgoing");
 const STATUS_CODES = require("internal/http/status_codes");
 const { extend } = require("internal/objects");
@@ -13,6 +12,7 @@ function ServerResponse(request, options) {
   OutgoingMessage.call(this, options);
   this.req = request;
   this.sendDate = true;
+  this._connection = null; // The server's, which must hear first that this has finished.
   this._sent100 = false;
   this._expect_continue = false;
   if (request.method === "HEAD") this._hasBody = false;
@@ -74,7 +74,7 @@ extend(ServerResponse, OutgoingMessage, {
       fields ??= reason;
     }
     this.statusCode = status;
-    const hasOwnFields = Boolean(this[fieldList]);
+    const hasOwnFields = Boolean(this._fieldList);
     if (fields && hasOwnFields) merge(this, fields);
     const line = statusLine(status, this.statusMessage);
     if (status < 200 || status === 204 || status === 304) this._hasBody = false;
@@ -85,6 +85,11 @@ extend(ServerResponse, OutgoingMessage, {
   },
   _implicitHeader() {
     this.writeHead(this.statusCode);
+  },
+
+  _announceFinish() {
+    this._connection?.onAnswered(this);
+    this.emit("finish");
   },
 
   writeContinue(callback) {

@@ -2,7 +2,7 @@
 const EventEmitter = require("events");
 const { checkInteger, checkType, outOfRange } = require("internal/errors");
 const { Connection, settings } = require("internal/http/connection");
-const { readUniqueNames, uniqueNames } = require("internal/http/head");
+const { readUniqueNames } = require("internal/http/head");
 const { IncomingMessage } = require("internal/http/incoming");
 const { ServerResponse } = require("internal/http/response");
 const { Server: NetServer } = require("internal/net/server");
@@ -17,7 +17,7 @@ function readSettings(server, options) {
     connections: new Set(),
     checker: null,
   };
-  server[uniqueNames] = readUniqueNames(options.uniqueHeaders);
+  server._uniqueNames = readUniqueNames(options.uniqueHeaders);
   server.maxHeaderSize = number("maxHeaderSize");
   server.insecureHTTPParser = flag("insecureHTTPParser");
   server.requestTimeout = number("requestTimeout", 300_000);
