@@ -87,7 +87,26 @@ static void processes(void) {
         JS("require('child_process').spawnSync('true', {stdio: 'ignore'})"), JS("process.kill(process.pid, 0)"));
 }
 
-static void network(void) { NEEDS(WEFT_GRANT_NETWORK, JS("require('os').networkInterfaces()")); }
+#define LISTEN(place) \
+  "new Promise(go => { const s = require('net').createServer().listen(" place ", () => s.close(go)) })"
+
+static void network(void) {
+  NEEDS(WEFT_GRANT_NETWORK, JS("require('os').networkInterfaces()"),
+        JS("require('dgram').createSocket('udp4').close()"),
+        JS("require('dns').promises.lookup('localhost')"), JS("new (require('dns').Resolver)().getServers()"),
+        {WEFT_JS, LISTEN("'socket'"), WEFT_GRANT_FILES});
+  start((weft_options){.grants = WEFT_GRANT_NETWORK});
+  CHECK(succeeds((struct attempt)JS(LISTEN("0, '127.0.0.1'"))));
+  CHECK(!succeeds((struct attempt)JS(LISTEN("'socket'"))) && !succeeds((struct attempt)JS(LISTEN("{ fd: 0 }"))));
+  /* A peer that resets while a write waits must not end the host by SIGPIPE. */
+  CHECK(succeeds((struct attempt)JS(
+      "new Promise(go => { const net = require('net');"
+      "  const server = net.createServer(peer => {"
+      "    peer.on('error', () => server.close(go)).write(Buffer.alloc(16 << 20));"
+      "  }).listen(0, '127.0.0.1', () => {"
+      "    const socket = net.connect(server.address().port, '127.0.0.1').once('data', () => socket.resetAndDestroy());"
+      "  }) })")));
+}
 
 static void native_code(void) {
   NEEDS(WEFT_GRANT_NATIVE_CODE, LUA("assert(assert(package.loadlib('./answer.so', 'luaopen_answer'))() == 42)"),

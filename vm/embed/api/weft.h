@@ -65,7 +65,7 @@ typedef struct weft_value {
 enum {
   WEFT_GRANT_FILES = 1 << 0,       /* (!) Every file that the process can use, modules too, and standard input. */
   WEFT_GRANT_PROCESSES = 1 << 1,   /* (!) Starting processes, and sending signals. */
-  WEFT_GRANT_NETWORK = 1 << 2,     /* The machine's addresses. weft has no sockets of its own. */
+  WEFT_GRANT_NETWORK = 1 << 2,     /* Sockets, name lookups and the machine's addresses. */
   WEFT_GRANT_ENVIRONMENT = 1 << 3, /* Reading and changing the environment variables. */
   WEFT_GRANT_NATIVE_CODE = 1 << 4, /* (!) Lua's C modules. For `require` to find one takes WEFT_GRANT_FILES too. */
   WEFT_GRANT_SYSTEM = 1 << 5,      /* Facts about the machine; signal handlers, locale, umask, directory and user. */

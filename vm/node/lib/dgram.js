@@ -3,7 +3,15 @@ const { Buffer } = require("buffer");
 const { channel } = require("diagnostics_channel");
 const EventEmitter = require("events");
 const { errno } = require("internal/constants");
-const { checkNumber, checkSignal, checkType, checkUint32, coded, invalidType, missingArguments } = require("internal/errors");
+const {
+  checkNumber,
+  checkSignal,
+  checkType,
+  checkUint32,
+  coded,
+  invalidType,
+  missingArguments,
+} = require("internal/errors");
 const { addressOf, checkedCall, checkPort, placeError } = require("internal/net/addresses");
 const network = require("internal/net/binding");
 const { extend } = require("internal/objects");
@@ -29,11 +37,15 @@ function Socket(type, listener) {
   const family = typeof options.type === "string" && FAMILIES[options.type];
   if (options.lookup !== undefined) checkType(options.lookup, "lookup", "function");
   if (!family) throw coded(TypeError, "ERR_SOCKET_BAD_TYPE", "Bad socket type specified. Valid types are: udp4, udp6");
-  for (const name of ["recvBufferSize", "sendBufferSize"]) if (options[name]) checkUint32(options[name], `options.${name}`);
+  for (const name of ["recvBufferSize", "sendBufferSize"])
+    if (options[name]) checkUint32(options[name], `options.${name}`);
   const signal = checkSignal(options.signal);
   this.type = options.type;
   this[inner] = {
-    id: checkedCall(network.createDatagrams((...event) => receive(this, ...event)), "socket"), // 0 once it is closed.
+    id: checkedCall(
+      network.createDatagrams((...event) => receive(this, ...event)),
+      "socket",
+    ), // 0 once it is closed.
     family,
     options: { ...options },
     binding: "none", // Then "waiting" and "done", as for the next.
@@ -64,7 +76,11 @@ function idOf(socket) {
 function lookUp(socket, host, callback) {
   const state = socket[inner];
   const lookup = state.options.lookup ?? require("dns").lookup;
-  lookup(host || state.family.loopback, state.family.number, (error, address) => state.id !== 0 && callback(error, address));
+  lookup(
+    host || state.family.loopback,
+    state.family.number,
+    (error, address) => state.id !== 0 && callback(error, address),
+  );
 }
 
 function startListening(socket) {
@@ -111,7 +127,8 @@ function partOf(data, offset, length) {
 
 function joined(data) {
   if (!Array.isArray(data)) return toBuffer(data, "buffer");
-  if (data.every(part => typeof part === "string" || ArrayBuffer.isView(part))) return Buffer.concat(Array.from(data, part => toBuffer(part)));
+  if (data.every(part => typeof part === "string" || ArrayBuffer.isView(part)))
+    return Buffer.concat(Array.from(data, part => toBuffer(part)));
   throw invalidType("buffer list arguments", MESSAGE_TYPES, data);
 }
 
@@ -130,14 +147,16 @@ function readMessage(isConnected, data, rest) {
 }
 
 function transmit(socket, address, { bytes, port, host, callback }) {
-  const report = status => (status < 0 ? callback?.(placeError(status, "send", host, port)) : callback?.(null, bytes.length));
+  const report = status =>
+    status < 0 ? callback?.(placeError(status, "send", host, port)) : callback?.(null, bytes.length);
   const outcome = network.sendDatagram(socket[inner].id, bytes, address, port);
   if (outcome === 0) socket[inner].unsent.push({ size: bytes.length, report });
   else if (callback) process.nextTick(report, outcome);
 }
 
 function bufferSize(socket, isForReceiving, size) {
-  if (size >>> 0 !== size) throw coded(TypeError, "ERR_SOCKET_BAD_BUFFER_SIZE", "Buffer size must be a positive integer");
+  if (size >>> 0 !== size)
+    throw coded(TypeError, "ERR_SOCKET_BAD_BUFFER_SIZE", "Buffer size must be a positive integer");
   const outcome = network.datagramBufferSize(socket[inner].id, isForReceiving, size);
   if (outcome >= 0) return outcome;
   const syscall = `uv_${isForReceiving ? "recv" : "send"}_buffer_size`;
@@ -162,7 +181,8 @@ const methods = {
     idOf(this);
     if (state.binding !== "none") throw coded(Error, "ERR_SOCKET_ALREADY_BOUND", "Socket is already bound");
     const callback = typeof values.at(-1) === "function" ? values.pop() : null;
-    const { port, address, fd } = typeof values[0] === "object" && values[0] !== null ? values[0] : { port: values[0], address: values[1] };
+    const { port, address, fd } =
+      typeof values[0] === "object" && values[0] !== null ? values[0] : { port: values[0], address: values[1] };
     const number = checkPort(port || 0);
     if (callback) {
       const forget = () => this.off("listening", run).off(EventEmitter.errorMonitor, forget);
@@ -176,7 +196,9 @@ const methods = {
     }
     state.binding = "waiting";
     lookUp(this, address || state.family.any, (error, host) => {
-      const failure = error ? 0 : network.bindDatagrams(state.id, host, number, state.options.reuseAddr, state.options.ipv6Only);
+      const failure = error
+        ? 0
+        : network.bindDatagrams(state.id, host, number, state.options.reuseAddr, state.options.ipv6Only);
       if (error || failure < 0) failToBind(this, error || placeError(failure, "bind", host, number));
       else startListening(this);
     });
@@ -259,7 +281,10 @@ const methods = {
   },
   setMulticastInterface(address) {
     const id = idOf(this);
-    checkedCall(network.setMulticastInterface(id, checkType(address, "interfaceAddress", "string")), "setMulticastInterface");
+    checkedCall(
+      network.setMulticastInterface(id, checkType(address, "interfaceAddress", "string")),
+      "setMulticastInterface",
+    );
   },
 
   getSendQueueSize() {

@@ -1,6 +1,12 @@
 // Lookups and queries, with callbacks.
 const { CODES } = require("internal/dns/errors");
-const { getDefaultResultOrder, HINTS, prepareLookup, prepareServiceLookup, setDefaultResultOrder } = require("internal/dns/lookup");
+const {
+  getDefaultResultOrder,
+  HINTS,
+  prepareLookup,
+  prepareServiceLookup,
+  setDefaultResultOrder,
+} = require("internal/dns/lookup");
 const { defineResolver } = require("internal/dns/resolver");
 const { checkType, missingArguments } = require("internal/errors");
 const { customPromisify, defineLazily } = require("internal/objects");

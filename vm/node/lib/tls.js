@@ -2,6 +2,10 @@
 const { defineLazily } = require("internal/objects");
 const { defaults } = require("internal/tls/defaults");
 
+const ALL_CIPHERS =
+  "TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256:" +
+  "TLS_AES_128_CCM_SHA256:TLS_AES_128_CCM_8_SHA256:DEFAULT";
+
 const from = (script, name) => () => require(`internal/tls/${script}`)[name];
 
 function createServer(options, listener) {
@@ -10,10 +14,11 @@ function createServer(options, listener) {
 
 function getCiphers() {
   const { native } = require("internal/tls/context").createSecureContext({ ciphers: ALL_CIPHERS }).context;
-  return require("internal/net/binding").listCiphers(native).map(name => name.toLowerCase()).sort();
+  return require("internal/net/binding")
+    .listCiphers(native)
+    .map(name => name.toLowerCase())
+    .sort();
 }
-
-const ALL_CIPHERS = "TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256:TLS_AES_128_CCM_SHA256:TLS_AES_128_CCM_8_SHA256:DEFAULT";
 
 function convertALPNProtocols(protocols, target) {
   const packed = require("internal/tls/protocols").packProtocols(protocols);
@@ -32,6 +37,13 @@ module.exports = defineLazily(Object.assign(defaults, { convertALPNProtocols, cr
 
 let roots;
 Object.defineProperty(module.exports, "rootCertificates", {
-  get: () => (roots ??= Object.freeze([...new Set(require("internal/net/binding").readSystemBundle().match(/-----BEGIN[^]*?END CERTIFICATE-----/g))])),
+  get: () =>
+    (roots ??= Object.freeze([
+      ...new Set(
+        require("internal/net/binding")
+          .readSystemBundle()
+          .match(/-----BEGIN[^]*?END CERTIFICATE-----/g),
+      ),
+    ])),
   enumerable: true,
 });

@@ -23,11 +23,13 @@ struct Datagrams final : Handle {
   // libuv takes only a few in each turn of the loop, so a flood waits in the system, which drops it.
   static void on_message(uv_udp_t* handle, ssize_t count, const uv_buf_t* buffer, const sockaddr* sender, unsigned) {
     Datagrams& self = of(handle);
-    if (count < 0) return self.post([&self, count](Thread& thread) { return self.notify(thread, {Value::integer(count)}); });
+    if (count < 0)
+      return self.post([&self, count](Thread& thread) { return self.notify(thread, {Value::integer(count)}); });
     if (!sender) return;
     self.post([&self, bytes = std::string(buffer->base, count), host = host_of(*sender),
                port = port_of(*sender)](Thread& thread) -> Result<void> {
-      return self.notify(thread, {TRY(create_array_buffer(thread, bytes)), from_utf8(thread, host), Value::integer(port)});
+      return self.notify(thread,
+                         {TRY(create_array_buffer(thread, bytes)), from_utf8(thread, host), Value::integer(port)});
     });
   }
 
@@ -38,7 +40,8 @@ struct WaitingMessage {
   static void on_sent(uv_udp_send_t* request, int status) {
     std::unique_ptr<WaitingMessage> message(static_cast<WaitingMessage*>(request->data));
     Datagrams& socket = Datagrams::of(request->handle);
-    socket.post([&socket, status](Thread& thread) { return socket.notify(thread, {Value::null(), Value::integer(status)}); });
+    socket.post(
+        [&socket, status](Thread& thread) { return socket.notify(thread, {Value::null(), Value::integer(status)}); });
   }
 
   uv_udp_send_t request{};
@@ -68,7 +71,8 @@ Value with_address(Thread& thread, EventLoop::Id id, const std::string& host, in
   return with_udp(thread, id, [&](uv_udp_t* udp) { return action(udp, host.empty() ? nullptr : address.get()); });
 }
 
-Value bind_datagrams(Thread& thread, EventLoop::Id id, const std::string& host, int port, bool reuses, bool is_ipv6_only) {
+Value bind_datagrams(Thread& thread, EventLoop::Id id, const std::string& host, int port, bool reuses,
+                     bool is_ipv6_only) {
   return with_address(thread, id, host, port, [&](uv_udp_t* udp, const sockaddr* address) {
     StandardNumbersHeld held;
     unsigned flags = (reuses ? UV_UDP_REUSEADDR : 0) | (is_ipv6_only ? UV_UDP_IPV6ONLY : 0);
@@ -87,7 +91,8 @@ Value connect_datagrams(Thread& thread, EventLoop::Id id, const std::string& hos
 }
 
 Value receive(Thread& thread, EventLoop::Id id) {
-  return with_udp(thread, id, [](uv_udp_t* udp) { return uv_udp_recv_start(udp, lend_read_buffer, Datagrams::on_message); });
+  return with_udp(thread, id,
+                  [](uv_udp_t* udp) { return uv_udp_recv_start(udp, lend_read_buffer, Datagrams::on_message); });
 }
 
 // 1 if it has gone, 0 if it waits, or a negative errno.

@@ -1,7 +1,7 @@
 // What Debian's HTTP parser lets through, although two programs might disagree on where such a message ends.
 //
-// It takes a bare LF for the end of a line, and any byte for the LF after a CR. It takes any two bytes for those after a
-// chunk's data. It joins folded lines, allows a space in a header's name, and skips all that follows a chunk's size.
+// It takes a bare LF for the end of a line, and any byte for the LF after a CR. It takes any two bytes for those after
+// a chunk's data. It joins folded lines, allows a space in a header's name, and skips all that follows a chunk's size.
 // So every byte that is not of a body is shown to a FramingGuard, before the script hears of what it belongs to.
 #pragma once
 

@@ -16,7 +16,14 @@ namespace {
 
 // lib/internal/http/parser.js has these three too.
 enum Stop : uint8_t { kOutOfBytes, kEndOfHead, kEndOfMessage, kFault };
-enum Fact : uint8_t { kKeepsAlive = 1, kUpgrades = 2, kHasHost = 4, kHasExpect = 8, kHasTrailers = 16, kIsUnderWay = 32 };
+enum Fact : uint8_t {
+  kKeepsAlive = 1,
+  kUpgrades = 2,
+  kHasHost = 4,
+  kHasExpect = 8,
+  kHasTrailers = 16,
+  kIsUnderWay = 32
+};
 struct Report {
   double stop, offset, facts, major, minor, method_or_status;
 };
@@ -25,7 +32,8 @@ constexpr HttpFault kLongHead{"HPE_HEADER_OVERFLOW", "Header overflow"};
 constexpr HttpFault kBadVersion{"HPE_INVALID_VERSION", "Invalid HTTP version"};
 constexpr HttpFault kBadUrl{"HPE_INVALID_URL", "Invalid characters in url"};
 constexpr HttpFault kBadCoding{"HPE_INVALID_TRANSFER_ENCODING", "Invalid `Transfer-Encoding` header value"};
-constexpr HttpFault kTwoFramings{"HPE_UNEXPECTED_CONTENT_LENGTH", "Content-Length can't be present with Transfer-Encoding"};
+constexpr HttpFault kTwoFramings{"HPE_UNEXPECTED_CONTENT_LENGTH",
+                                 "Content-Length can't be present with Transfer-Encoding"};
 constexpr HttpFault kFramingInTrailer{"HPE_INVALID_HEADER_TOKEN", "A trailer cannot say how long the body is"};
 constexpr HttpFault kAfterClose{"HPE_CLOSED_CONNECTION", "Data after `Connection: close`"};
 
@@ -102,7 +110,9 @@ class MessageParser {
     size_t end = index + 1 < starts_.size() ? starts_[index + 1] : text_.size();
     return std::string_view(text_).substr(starts_[index], end - starts_[index]);
   }
-  std::string_view target() const { return std::string_view(text_).substr(0, starts_.empty() ? text_.size() : starts_[0]); }
+  std::string_view target() const {
+    return std::string_view(text_).substr(0, starts_.empty() ? text_.size() : starts_[0]);
+  }
 
   http_parser parser_{};
   FramingGuard guard_;
@@ -119,10 +129,14 @@ class MessageParser {
 
 const http_parser_settings MessageParser::kSettings = {
     .on_message_begin = [](http_parser* parser) { return of(parser).on_begin(); },
-    .on_url = [](http_parser* parser, const char* at, size_t size) { return of(parser).on_text(Text::Target, {at, size}); },
-    .on_status = [](http_parser* parser, const char* at, size_t size) { return of(parser).on_text(Text::Target, {at, size}); },
-    .on_header_field = [](http_parser* parser, const char* at, size_t size) { return of(parser).on_text(Text::Name, {at, size}); },
-    .on_header_value = [](http_parser* parser, const char* at, size_t size) { return of(parser).on_text(Text::Value, {at, size}); },
+    .on_url = [](http_parser* parser, const char* at,
+                 size_t size) { return of(parser).on_text(Text::Target, {at, size}); },
+    .on_status = [](http_parser* parser, const char* at,
+                    size_t size) { return of(parser).on_text(Text::Target, {at, size}); },
+    .on_header_field = [](http_parser* parser, const char* at,
+                          size_t size) { return of(parser).on_text(Text::Name, {at, size}); },
+    .on_header_value = [](http_parser* parser, const char* at,
+                          size_t size) { return of(parser).on_text(Text::Value, {at, size}); },
     .on_headers_complete = [](http_parser* parser) { return of(parser).on_head(); },
     .on_body = [](http_parser* parser, const char* at, size_t size) { return of(parser).on_body({at, size}); },
     .on_message_complete = [](http_parser* parser) { return of(parser).on_end(); },
@@ -235,7 +249,8 @@ void MessageParser::report(Report& report) const {
 // Names and values in turn, and last the URL or the reason.
 Array* MessageParser::take_fields(Thread& thread) {
   Array* fields = Array::create(thread, field_count() + 1);
-  for (size_t index = 0; index < field_count() / 2 * 2; index++) fields->append(thread, make_string(thread, trimmed(field(index))));
+  for (size_t index = 0; index < field_count() / 2 * 2; index++)
+    fields->append(thread, make_string(thread, trimmed(field(index))));
   fields->append(thread, make_string(thread, target()));
   text_.clear();
   starts_.clear();
@@ -295,8 +310,12 @@ std::vector<std::string_view> list_methods() {
 }
 
 constexpr Native kFunctions[] = {
-    {"createHttpParser", bound<create_parser>}, {"decideHttpBody", bound<decide>}, {"httpFault", bound<fault_of>},
-    {"httpMethods", bound<list_methods>},       {"parseHttp", bound<parse>},       {"takeHttpTrailers", bound<take_trailers>},
+    {"createHttpParser", bound<create_parser>},
+    {"decideHttpBody", bound<decide>},
+    {"httpFault", bound<fault_of>},
+    {"httpMethods", bound<list_methods>},
+    {"parseHttp", bound<parse>},
+    {"takeHttpTrailers", bound<take_trailers>},
 };
 
 }  // namespace

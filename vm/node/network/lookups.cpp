@@ -66,7 +66,8 @@ Value look_up_service(Thread& thread, const std::string& host, int port, Value c
   Address address;
   if (int failure = address.set_internet(host, port)) return Value::integer(failure);
   auto on_done = [](uv_getnameinfo_t* request, int status, const char* name, const char* service) {
-    ServiceLookup::end(request, status, status == 0 ? std::vector<std::string>{name, service} : std::vector<std::string>());
+    ServiceLookup::end(request, status,
+                       status == 0 ? std::vector<std::string>{name, service} : std::vector<std::string>());
   };
   return ServiceLookup::begin(thread, callback, [&](uv_loop_t* loop, uv_getnameinfo_t* request) {
     return uv_getnameinfo(loop, request, on_done, address.get(), NI_NAMEREQD);

@@ -9,7 +9,9 @@ namespace {
 Value create_network_binding(Thread& thread) {
   Object* binding = Object::create(thread, nullptr);
   // These only compute.
-  for (auto list : {http_parser_functions, record_functions, tls::connection_functions, tls::context_functions, tls::session_functions}) define_natives(thread, *binding, list());
+  for (auto list : {http_parser_functions, record_functions, tls::connection_functions, tls::context_functions,
+                    tls::session_functions})
+    define_natives(thread, *binding, list());
   for (auto list : {datagram_functions, lookup_functions, query_functions, socket_functions})
     define_granted_natives(thread, *binding, list(), kGrantNetwork);
   return binding;

@@ -77,7 +77,9 @@ class Channel final : public Handle {
     timeval space{};
     const timeval* left = ares_timeout(ares, nullptr, &space);
     if (!left) return void(uv_timer_stop(&timer_));
-    auto on_time = [](uv_timer_t* timer) { static_cast<Channel*>(timer->data)->process(ARES_SOCKET_BAD, ARES_SOCKET_BAD); };
+    auto on_time = [](uv_timer_t* timer) {
+      static_cast<Channel*>(timer->data)->process(ARES_SOCKET_BAD, ARES_SOCKET_BAD);
+    };
     uv_update_time(loop().uv());
     uv_timer_start(&timer_, on_time, left->tv_sec * 1000 + left->tv_usec / 1000 + 1, 0);
   }
@@ -120,16 +122,17 @@ Value open_channel(Thread& thread, int timeout, int tries, Value callback) {
   return status != ARES_SUCCESS ? Value::integer(-status) : index_value(channel.id());
 }
 
-Channel& channel_of(Thread& thread, EventLoop::Id id) {
-  auto* channel = static_cast<Channel*>(Host::of(thread).loop.find(id));
-  WEFT_CHECK(channel && channel->ares);
-  return *channel;
+void with_channel(Thread& thread, EventLoop::Id id, auto action) {
+  with_handle<Channel>(thread, id, [&](Channel& channel) {
+    action(channel);
+    return 0;
+  });
 }
 
 // Each is a host and a port, which is 0 for the usual one.
 Value get_servers(Thread& thread, EventLoop::Id id) {
   ares_addr_port_node* servers = nullptr;
-  ares_get_servers_ports(channel_of(thread, id).ares, &servers);
+  with_channel(thread, id, [&](Channel& channel) { ares_get_servers_ports(channel.ares, &servers); });
   Array* list = Array::create(thread);
   for (const ares_addr_port_node* server = servers; server; server = server->next) {
     char host[INET6_ADDRSTRLEN] = "";
@@ -140,7 +143,8 @@ Value get_servers(Thread& thread, EventLoop::Id id) {
   return list;
 }
 
-void set_servers(Thread& thread, EventLoop::Id id, const std::vector<std::string>& hosts, const std::vector<int>& ports) {
+void set_servers(Thread& thread, EventLoop::Id id, const std::vector<std::string>& hosts,
+                 const std::vector<int>& ports) {
   std::vector<ares_addr_port_node> servers(std::min(hosts.size(), ports.size()));
   for (size_t index = 0; index < servers.size(); index++) {
     ares_addr_port_node& server = servers[index];
@@ -149,20 +153,25 @@ void set_servers(Thread& thread, EventLoop::Id id, const std::vector<std::string
     server.udp_port = server.tcp_port = ports[index];
     if (index > 0) servers[index - 1].next = &server;
   }
-  ares_set_servers_ports(channel_of(thread, id).ares, servers.empty() ? nullptr : servers.data());
+  with_channel(thread, id, [&](Channel& channel) {
+    ares_set_servers_ports(channel.ares, servers.empty() ? nullptr : servers.data());
+  });
 }
 
 void set_local_address(Thread& thread, EventLoop::Id id, const char* host) {
-  ares_channel ares = channel_of(thread, id).ares;
-  if (in_addr four{}; uv_inet_pton(AF_INET, host, &four) == 0) ares_set_local_ip4(ares, ntohl(four.s_addr));
-  if (in6_addr six{}; uv_inet_pton(AF_INET6, host, &six) == 0) ares_set_local_ip6(ares, six.s6_addr);
+  with_channel(thread, id, [&](Channel& channel) {
+    if (in_addr four{}; uv_inet_pton(AF_INET, host, &four) == 0) ares_set_local_ip4(channel.ares, ntohl(four.s_addr));
+    if (in6_addr six{}; uv_inet_pton(AF_INET6, host, &six) == 0) ares_set_local_ip6(channel.ares, six.s6_addr);
+  });
 }
 
 void ask(Thread& thread, EventLoop::Id id, const char* name, int type, int64_t number) {
-  channel_of(thread, id).ask(name, type, number);
+  with_channel(thread, id, [&](Channel& channel) { channel.ask(name, type, number); });
 }
 
-void cancel_queries(Thread& thread, EventLoop::Id id) { ares_cancel(channel_of(thread, id).ares); }
+void cancel_queries(Thread& thread, EventLoop::Id id) {
+  with_channel(thread, id, [](Channel& channel) { ares_cancel(channel.ares); });
+}
 
 constexpr Native kFunctions[] = {
     {"askNameServer", bound<ask>},          {"cancelQueries", bound<cancel_queries>},

@@ -20,7 +20,9 @@ struct Reader {
     records.append(thread, array_of(thread, fields...));
   }
 
-  Value text(const void* characters) const { return text(characters, std::string_view(static_cast<const char*>(characters)).size()); }
+  Value text(const void* characters) const {
+    return text(characters, std::string_view(static_cast<const char*>(characters)).size());
+  }
   Value text(const void* bytes, size_t count) const {
     return make_string(thread, std::string_view(static_cast<const char*>(bytes), count));
   }
@@ -83,12 +85,15 @@ struct Reader {
         return names([&](hostent** host) { return ares_parse_ptr_reply(answer, size, nullptr, 0, AF_INET, host); });
       case ns_t_mx: return each(ares_parse_mx_reply, [&](const auto& mx) { add(text(mx.host), mx.priority); });
       case ns_t_txt:
-        return each(ares_parse_txt_reply_ext, [&](const auto& txt) { add(text(txt.txt, txt.length), txt.record_start != 0); });
+        return each(ares_parse_txt_reply_ext,
+                    [&](const auto& txt) { add(text(txt.txt, txt.length), txt.record_start != 0); });
       case ns_t_srv:
-        return each(ares_parse_srv_reply, [&](const auto& srv) { add(text(srv.host), srv.port, srv.priority, srv.weight); });
+        return each(ares_parse_srv_reply,
+                    [&](const auto& srv) { add(text(srv.host), srv.port, srv.priority, srv.weight); });
       case ns_t_naptr:
         return each(ares_parse_naptr_reply, [&](const auto& rule) {
-          add(text(rule.flags), text(rule.service), text(rule.regexp), text(rule.replacement), rule.order, rule.preference);
+          add(text(rule.flags), text(rule.service), text(rule.regexp), text(rule.replacement), rule.order,
+              rule.preference);
         });
       case ns_t_soa:
         return each(ares_parse_soa_reply, [&](const auto& soa) {

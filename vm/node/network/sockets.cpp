@@ -37,6 +37,7 @@ class Socket final : public Stream {
   }
 
   int connect(Address& address, Value done) {
+    if (!on_done_.is_nil() || is_listening_) return UV_EBUSY;
     if (is_local()) {  // This never waits.
       if (::connect(descriptor(), address.get(), address.size) < 0) return -errno;
       report_done(0);
@@ -52,6 +53,7 @@ class Socket final : public Stream {
   }
 
   int listen(int backlog) {
+    if (!on_done_.is_nil()) return UV_EBUSY;
     is_listening_ = true;
     return uv_listen(uv_stream(), backlog, [](uv_stream_t* stream, int status) {
       static_cast<Socket*>(static_cast<Stream*>(stream->data))->accept(status);
@@ -169,7 +171,7 @@ constexpr Option kOptions[] = {
 
 Value set_option(Thread& thread, EventLoop::Id id, const std::string& name, int value) {
   const Option* option = std::ranges::find(kOptions, name, &Option::name);
-  WEFT_CHECK(option != std::end(kOptions));
+  if (option == std::end(kOptions)) return Value::integer(UV_EINVAL);
   return with_handle<Handle>(thread, id, [&](Handle& handle) {
     return setsockopt(handle.descriptor(), option->level, option->number, &value, sizeof value) < 0 ? -errno : 0;
   });
@@ -183,14 +185,10 @@ Value reset_when_closed(Thread& thread, EventLoop::Id id) {
 }
 
 constexpr Native kFunctions[] = {
-    {"bindSocket", bound<bind_socket>},
-    {"connectSocket", bound<connect_socket>},
-    {"createSocket", bound<create_socket>},
-    {"listenOnSocket", bound<listen_on_socket>},
-    {"openSocket", bound<open_socket>},
-    {"resetWhenClosed", bound<reset_when_closed>},
-    {"setSocketOption", bound<set_option>},
-    {"socketAddress", bound<address_of>},
+    {"bindSocket", bound<bind_socket>},     {"connectSocket", bound<connect_socket>},
+    {"createSocket", bound<create_socket>}, {"listenOnSocket", bound<listen_on_socket>},
+    {"openSocket", bound<open_socket>},     {"resetWhenClosed", bound<reset_when_closed>},
+    {"setSocketOption", bound<set_option>}, {"socketAddress", bound<address_of>},
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace weft::js::node::tls {
 
 using crypto::Attempt;
 using crypto::Failed;
+using crypto::from_script;
 using crypto::Octets;
 using crypto::Owner;
 using crypto::succeed_if;
@@ -20,10 +21,15 @@ struct Context : Object {
   Owner<SSL_CTX, SSL_CTX_free> ssl;
 };
 
-// Only the scripts of lib/ have these objects, so the kind is known.
-inline SSL_CTX* context_of(Value handle) { return as<Context>(handle)->ssl.get(); }
-SSL* connection_of(Value handle);
-bool has_used_shared_key(Value handle);
+struct Connection;
+
+// As parameters of natives. A connection that has been freed is refused like any other wrong value.
+bool from_script(Thread& thread, Value value, Context*& context);
+bool from_script(Thread& thread, Value value, Connection*& connection);
+
+inline SSL_CTX* context_of(const Context* context) { return context->ssl.get(); }
+SSL* connection_of(const Connection* connection);
+bool has_used_shared_key(const Connection* connection);
 
 Result<Value> list_certificates(Thread& thread, STACK_OF(X509) * certificates);  // The DER of each. Null has none.
 void install_callbacks(SSL_CTX* context);  // Those through which a connection hears from OpenSSL.

@@ -1,8 +1,9 @@
-// One side of a TLS connection, between two buffers: the script puts in what the peer has sent, and takes out what is to
-// be sent to it.
+// One side of a TLS connection, between two buffers: the script puts in what the peer has sent, and takes out what is
+// to be sent to it.
 //
 // What OpenSSL announces meanwhile is kept as events, for the script to take afterwards. Where OpenSSL can wait for an
-// answer, the handshake is suspended. Only where it cannot, for a protocol or a shared key, is the script called at once.
+// answer, the handshake is suspended. Only where it cannot, for a protocol or a shared key, is the script called at
+// once.
 #include <algorithm>
 #include <climits>
 #include <vector>
@@ -13,7 +14,6 @@
 #include "vm/node/system/stream.h"
 
 namespace weft::js::node::tls {
-namespace {
 
 // lib/internal/tls/handle.js has these two too.
 enum Wish : uint8_t {
@@ -27,7 +27,7 @@ enum Wish : uint8_t {
 };
 enum Status : uint8_t { kNeedsInput, kIsClosed };
 
-struct Event {
+struct HandshakeEvent {
   std::string_view name;
   std::string first, second;
 };
@@ -48,7 +48,7 @@ struct Connection : Object {
 
   Owner<SSL, SSL_free> ssl;
   Owner<SSL_SESSION, SSL_SESSION_free> found_session;
-  std::vector<Event> events;
+  std::vector<HandshakeEvent> events;
   std::string protocols;  // That a server speaks, in ALPN's form.
   std::string stapled;
   Thread* caller = nullptr;  // These two are set during `read`, whose arguments keep the function alive.
@@ -61,10 +61,17 @@ struct Connection : Object {
 
 constinit const ObjectClass Connection::kClass = define_class<Connection>("TLSWrap");
 
+bool from_script(Thread&, Value value, Connection*& connection) {
+  connection = as<Connection>(value);
+  return connection && connection->ssl;
+}
+
+namespace {
+
 std::string copy_of(const uint8_t* bytes, size_t size) { return {bytes, bytes + size}; }
 
 // Says whether the handshake must wait for the script.
-bool suspend(Connection& self, Wish wish, Event event) {
+bool suspend(Connection& self, Wish wish, HandshakeEvent event) {
   if (!self.wants(wish)) return false;
   if ((self.awaited & wish) == 0) self.events.push_back(std::move(event));
   self.awaited |= wish;
@@ -73,20 +80,23 @@ bool suspend(Connection& self, Wish wish, Event event) {
 
 void on_progress(const SSL* ssl, int where, int) {
   if ((where & SSL_CB_HANDSHAKE_START) != 0) Connection::of(ssl).events.push_back({"start", {}, {}});
-  if ((where & SSL_CB_HANDSHAKE_DONE) != 0 && SSL_renegotiate_pending(ssl) == 0) Connection::of(ssl).events.push_back({"done", {}, {}});
+  if ((where & SSL_CB_HANDSHAKE_DONE) != 0 && SSL_renegotiate_pending(ssl) == 0)
+    Connection::of(ssl).events.push_back({"done", {}, {}});
 }
 
 int on_hello(SSL* ssl, int*, void*) {
   const uint8_t *id = nullptr, *ticket = nullptr;
   size_t id_size = SSL_client_hello_get0_session_id(ssl, &id), ticket_size = 0;
   SSL_client_hello_get0_ext(ssl, TLSEXT_TYPE_session_ticket, &ticket, &ticket_size);
-  bool waits = id_size > 0 && ticket_size == 0 && suspend(Connection::of(ssl), kSessionLookup, {"findSession", copy_of(id, id_size), {}});
+  bool waits = id_size > 0 && ticket_size == 0 &&
+               suspend(Connection::of(ssl), kSessionLookup, {"findSession", copy_of(id, id_size), {}});
   return waits ? SSL_CLIENT_HELLO_RETRY : SSL_CLIENT_HELLO_SUCCESS;
 }
 
 int on_certificate_needed(SSL* ssl, void*) {
   bool wants_status = SSL_get_tlsext_status_type(ssl) == TLSEXT_STATUSTYPE_ocsp;
-  return suspend(Connection::of(ssl), kCertificateChoice, {"chooseCertificate", wants_status ? "status" : "", {}}) ? -1 : 1;
+  return suspend(Connection::of(ssl), kCertificateChoice, {"chooseCertificate", wants_status ? "status" : "", {}}) ? -1
+                                                                                                                   : 1;
 }
 
 int on_new_session(SSL* ssl, SSL_SESSION* session) {
@@ -115,7 +125,8 @@ int on_status(SSL* ssl, void*) {
   return SSL_TLSEXT_ERR_OK;
 }
 
-int choose_protocol(SSL* ssl, const uint8_t** chosen, uint8_t* size, const uint8_t* offered, unsigned offered_size, void*) {
+int choose_protocol(SSL* ssl, const uint8_t** chosen, uint8_t* size, const uint8_t* offered, unsigned offered_size,
+                    void*) {
   Connection& self = Connection::of(ssl);
   if (self.wants(kProtocolChoice)) {
     Bytes bytes;
@@ -125,8 +136,9 @@ int choose_protocol(SSL* ssl, const uint8_t** chosen, uint8_t* size, const uint8
     self.protocols = text_of(bytes);
   }
   if (self.protocols.empty()) return SSL_TLSEXT_ERR_NOACK;
-  int outcome = SSL_select_next_proto(const_cast<uint8_t**>(chosen), size, reinterpret_cast<const uint8_t*>(self.protocols.data()),
-                                      self.protocols.size(), offered, offered_size);
+  int outcome = SSL_select_next_proto(const_cast<uint8_t**>(chosen), size,
+                                      reinterpret_cast<const uint8_t*>(self.protocols.data()), self.protocols.size(),
+                                      offered, offered_size);
   return outcome == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_ALERT_FATAL;
 }
 
@@ -148,7 +160,8 @@ unsigned find_server_key(SSL* ssl, const char* identity, uint8_t* key, unsigned 
   return find_shared_key(ssl, identity, {key, room}, unused);
 }
 
-unsigned find_client_key(SSL* ssl, const char* hint, char* identity_space, unsigned identity_room, uint8_t* key, unsigned room) {
+unsigned find_client_key(SSL* ssl, const char* hint, char* identity_space, unsigned identity_room, uint8_t* key,
+                         unsigned room) {
   std::string identity;
   unsigned size = find_shared_key(ssl, hint, {key, room}, identity);
   if (identity.size() > identity_room) return 0;
@@ -157,13 +170,14 @@ unsigned find_client_key(SSL* ssl, const char* hint, char* identity_space, unsig
 }
 
 // The handshake goes on whatever is wrong with a certificate. The script asks afterwards, and before any data passes.
-void set_verification(Value handle, bool asks_for_certificate, bool demands_it) {
-  SSL* ssl = connection_of(handle);
+void set_verification(Connection* connection, bool asks_for_certificate, bool demands_it) {
+  SSL* ssl = connection_of(connection);
   int mode = SSL_VERIFY_PEER | (demands_it ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
-  SSL_set_verify(ssl, SSL_is_server(ssl) != 0 && asks_for_certificate ? mode : SSL_VERIFY_NONE, [](int, X509_STORE_CTX*) { return 1; });
+  SSL_set_verify(ssl, SSL_is_server(ssl) != 0 && asks_for_certificate ? mode : SSL_VERIFY_NONE,
+                 [](int, X509_STORE_CTX*) { return 1; });
 }
 
-Value create_connection(Thread& thread, Value context, bool is_server) {
+Value create_connection(Thread& thread, Context* context, bool is_server) {
   auto* self = create<Connection>(thread, nullptr);
   self->ssl.reset(SSL_new(context_of(context)));
   SSL* ssl = self->ssl.get();
@@ -176,13 +190,13 @@ Value create_connection(Thread& thread, Value context, bool is_server) {
 }
 
 // Its buffers are too large to wait for the collector.
-void free_connection(Value handle) {
-  if (Connection* self = as<Connection>(handle); !self->caller) self->ssl.reset();
+void free_connection(Connection* connection) {
+  if (!connection->caller) connection->ssl.reset();
 }
 
 // To drop a wish that the handshake waits for lets it go on.
-void set_wishes(Value handle, int wishes) {
-  Connection& self = *as<Connection>(handle);
+void set_wishes(Connection* connection, int wishes) {
+  Connection& self = *connection;
   SSL* ssl = self.ssl.get();
   self.wishes = wishes;
   if (self.wants(kStapling)) SSL_set_tlsext_status_type(ssl, TLSEXT_STATUSTYPE_ocsp);
@@ -192,52 +206,55 @@ void set_wishes(Value handle, int wishes) {
 }
 
 // A server's certificate, and its trust for clients, become those of another context.
-void switch_context(Value handle, Value context) {
-  SSL* ssl = connection_of(handle);
+void switch_context(Connection* connection, Context* context) {
+  SSL* ssl = connection_of(connection);
   SSL_CTX* other = context_of(context);
   SSL_set_SSL_CTX(ssl, other);
   SSL_set1_verify_cert_store(ssl, SSL_CTX_get_cert_store(other));
   SSL_set_client_CA_list(ssl, SSL_dup_CA_list(SSL_CTX_get_client_CA_list(other)));
 }
 
-Attempt<bool> set_bytes(Value handle, const std::string& name, Bytes bytes) {
-  Connection& self = *as<Connection>(handle);
+Attempt<bool> set_bytes(Connection* connection, const std::string& name, Bytes bytes) {
+  Connection& self = *connection;
   SSL* ssl = self.ssl.get();
   std::string text(text_of(bytes));
   if (name == "serverName") return succeed_if(SSL_set_tlsext_host_name(ssl, text.c_str()) == 1);
   if (name == "keyHint") return succeed_if(SSL_use_psk_identity_hint(ssl, text.c_str()) == 1);
-  if (name == "protocols" && SSL_is_server(ssl) == 0) return succeed_if(SSL_set_alpn_protos(ssl, bytes.data(), bytes.size()) == 0);
+  if (name == "protocols" && SSL_is_server(ssl) == 0)
+    return succeed_if(SSL_set_alpn_protos(ssl, bytes.data(), bytes.size()) == 0);
   if (name != "session") {
     (name == "protocols" ? self.protocols : self.stapled) = std::move(text);
     return true;
   }
   const uint8_t* cursor = bytes.data();
   self.found_session.reset(d2i_SSL_SESSION(nullptr, &cursor, static_cast<long>(bytes.size())));
-  return succeed_if(self.found_session && (SSL_is_server(ssl) != 0 || SSL_set_session(ssl, self.found_session.get()) == 1));
+  return succeed_if(self.found_session &&
+                    (SSL_is_server(ssl) != 0 || SSL_set_session(ssl, self.found_session.get()) == 1));
 }
 
-void put_input(Value handle, Bytes bytes) {
+void put_input(Connection* connection, Bytes bytes) {
   size_t written = 0;
-  BIO_write_ex(SSL_get_rbio(connection_of(handle)), bytes.data(), bytes.size(), &written);
+  BIO_write_ex(SSL_get_rbio(connection_of(connection)), bytes.data(), bytes.size(), &written);
 }
 
 // Undefined if there is none.
-Result<Value> take_output(Thread& thread, Value handle) {
-  BIO* output = SSL_get_wbio(connection_of(handle));
+Result<Value> take_output(Thread& thread, Connection* connection) {
+  BIO* output = SSL_get_wbio(connection_of(connection));
   char* bytes = nullptr;
   size_t size = BIO_get_mem_data(output, &bytes);
   if (size == 0) return Value::undefined();
   Value buffer = TRY(create_array_buffer(thread, {bytes, size}));
-  SSL_set0_wbio(connection_of(handle), BIO_new(BIO_s_mem()));  // To reset it would keep, and wipe, its largest size.
+  SSL_set0_wbio(connection_of(connection),
+                BIO_new(BIO_s_mem()));  // To reset it would keep, and wipe, its largest size.
   return buffer;
 }
 
 // Each is a name and two ArrayBuffers. Undefined if there are none.
-Result<Value> take_events(Thread& thread, Value handle) {
-  std::vector<Event> events = std::exchange(as<Connection>(handle)->events, {});
+Result<Value> take_events(Thread& thread, Connection* connection) {
+  std::vector<HandshakeEvent> events = std::exchange(connection->events, {});
   if (events.empty()) return Value::undefined();
   Array* list = Array::create(thread);
-  for (const Event& event : events) {
+  for (const HandshakeEvent& event : events) {
     Value first = TRY(create_array_buffer(thread, event.first));
     list->append(thread, array_of(thread, event.name, first, TRY(create_array_buffer(thread, event.second))));
   }
@@ -247,13 +264,14 @@ Result<Value> take_events(Thread& thread, Value handle) {
 // A Status, or a failure.
 Value explain(Thread& thread, SSL* ssl, int outcome) {
   int error = SSL_get_error(ssl, outcome);
-  if (error == SSL_ERROR_SSL || error == SSL_ERROR_SYSCALL) return crypto::describe_failure(thread, crypto::take_errors());
+  if (error == SSL_ERROR_SSL || error == SSL_ERROR_SYSCALL)
+    return crypto::describe_failure(thread, crypto::take_errors());
   return Value::integer(error == SSL_ERROR_ZERO_RETURN ? kIsClosed : kNeedsInput);
 }
 
 // Goes on with the handshake too. Gives an ArrayBuffer with the data of one record, or else as `explain` does.
-Result<Value> read(Thread& thread, Value handle, Value advisor) {
-  Connection& self = *as<Connection>(handle);
+Result<Value> read(Thread& thread, Connection* connection, Value advisor) {
+  Connection& self = *connection;
   uv_buf_t space{};
   lend_read_buffer(nullptr, 0, &space);
   ERR_clear_error();
@@ -270,23 +288,26 @@ Result<Value> read(Thread& thread, Value handle, Value advisor) {
 }
 
 // True, or else as `explain`. Then the same bytes must be given again.
-Value write(Thread& thread, Value handle, Bytes bytes) {
-  SSL* ssl = connection_of(handle);
+Value write(Thread& thread, Connection* connection, Bytes bytes) {
+  SSL* ssl = connection_of(connection);
+  if (connection->caller) return Value::integer(kNeedsInput);  // The script is answering OpenSSL.
   size_t written = 0;
   ERR_clear_error();
   int outcome = SSL_write_ex(ssl, bytes.data(), bytes.size(), &written);
   return outcome == 1 ? Value::boolean(true) : explain(thread, ssl, outcome);
 }
 
-void shut_down(Value handle) {
-  SSL_shutdown(connection_of(handle));
+void shut_down(Connection* connection) {
+  SSL_shutdown(connection_of(connection));
   ERR_clear_error();
 }
 
-Attempt<bool> renegotiate(Value handle) { return succeed_if(SSL_renegotiate(connection_of(handle)) == 1); }
+Attempt<bool> renegotiate(Connection* connection) {
+  return succeed_if(SSL_renegotiate(connection_of(connection)) == 1);
+}
 
-bool limit_fragments(Value handle, int size) {
-  bool is_allowed = SSL_set_max_send_fragment(connection_of(handle), size) == 1;
+bool limit_fragments(Connection* connection, int size) {
+  bool is_allowed = SSL_set_max_send_fragment(connection_of(connection), size) == 1;
   ERR_clear_error();
   return is_allowed;
 }
@@ -310,14 +331,15 @@ constexpr Native kFunctions[] = {
 
 }  // namespace
 
-SSL* connection_of(Value handle) { return as<Connection>(handle)->ssl.get(); }
+SSL* connection_of(const Connection* connection) { return connection->ssl.get(); }
 
 // A key that was offered may have been passed over for a certificate.
-bool has_used_shared_key(Value handle) {
-  SSL* ssl = connection_of(handle);
+bool has_used_shared_key(const Connection* connection) {
+  SSL* ssl = connection_of(connection);
   const SSL_CIPHER* cipher = SSL_get_current_cipher(ssl);
-  if (!as<Connection>(handle)->has_used_shared_key || !cipher) return false;
-  return SSL_version(ssl) == TLS1_3_VERSION ? SSL_session_reused(ssl) == 1 : SSL_CIPHER_get_auth_nid(cipher) == NID_auth_psk;
+  if (!connection->has_used_shared_key || !cipher) return false;
+  return SSL_version(ssl) == TLS1_3_VERSION ? SSL_session_reused(ssl) == 1
+                                            : SSL_CIPHER_get_auth_nid(cipher) == NID_auth_psk;
 }
 
 void install_callbacks(SSL_CTX* context) {
@@ -332,7 +354,8 @@ void install_callbacks(SSL_CTX* context) {
     return Connection::of(ssl).found_session.release();
   });
   SSL_CTX_set_keylog_callback(context, [](const SSL* ssl, const char* line) {
-    if (Connection& self = Connection::of(ssl); self.wants(kKeyLog)) self.events.push_back({"keylog", std::string(line) + '\n', {}});
+    if (Connection& self = Connection::of(ssl); self.wants(kKeyLog))
+      self.events.push_back({"keylog", std::string(line) + '\n', {}});
   });
 }
 

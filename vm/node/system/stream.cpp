@@ -153,7 +153,7 @@ Value set_callback(Thread& thread, EventLoop::Id id, Value callback) {
 
 // `done` is called in the closing phase.
 Value close_handle(Thread& thread, EventLoop::Id id, Value done) {
-  return with_handle<Handle>(thread, id, [&](Handle& handle) {
+  return with_handle<Stream>(thread, id, [&](Stream& handle) {
     handle.callback = done;
     handle.close([&handle](Thread& later) { return handle.notify(later, {}); });
     return 0;
@@ -166,7 +166,8 @@ Value take_descriptor(Thread& thread, EventLoop::Id id) {
     auto& holder = stream.loop().add<Pipe>();
     uv_pipe_init(stream.loop().uv(), &holder.pipe, 0);
     int outcome = uv_accept(stream.uv_stream(), holder.uv_stream());
-    if (outcome == 0 && (outcome = fcntl(holder.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) < 0) outcome = -errno;
+    if (outcome == 0 && (outcome = fcntl(holder.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) < 0)
+      outcome = -errno;
     holder.close();
     return outcome;
   });
@@ -184,10 +185,11 @@ Value write_bytes(Thread& thread, EventLoop::Id id, Bytes bytes, Value done) {
   return with_handle<Stream>(thread, id, [&](Stream& stream) { return stream.write(bytes, done); });
 }
 
-// `list` has a chunk and then its Encoding, again and again. A chunk is bytes or a string. If all went at once, this gives
-// the number of bytes. If not, it gives an Array with the number that did. A failure is a negative errno.
+// `list` has a chunk and then its Encoding, again and again. A chunk is bytes or a string. If all went at once, this
+// gives the number of bytes. If not, it gives an Array with the number that did. A failure is a negative errno.
 Value write_chunks(Thread& thread, EventLoop::Id id, Value list, int passed) {
   Array* chunks = as<Array>(list);
+  if (!chunks) return Value::integer(UV_EINVAL);
   std::vector<iovec> parts;
   std::forward_list<std::string> encoded;
   parts.reserve(chunks->length / 2);
@@ -211,7 +213,8 @@ Value write_chunks(Thread& thread, EventLoop::Id id, Value list, int passed) {
     if (!bytes.empty()) parts.push_back({bytes.data(), bytes.size()});
     total += static_cast<int64_t>(bytes.size());
   }
-  Value sent = with_handle<Stream>(thread, id, [&](Stream& stream) { return total == 0 ? 0 : stream.write_now(parts, passed); });
+  Value sent =
+      with_handle<Stream>(thread, id, [&](Stream& stream) { return total == 0 ? 0 : stream.write_now(parts, passed); });
   return sent.as_integer() < 0 || sent.as_integer() == total ? sent : array_of(thread, sent);
 }
 

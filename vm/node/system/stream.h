@@ -53,13 +53,14 @@ class Stream : public Handle {
 
 void lend_read_buffer(uv_handle_t* handle, size_t wanted, uv_buf_t* buffer);  // The same one each time.
 
-// Only the scripts of lib/ have ids, so the kind is known. One that has been closed gives EBADF.
+// Gives what `action` does. A script can come by an id, so one that is closed, or of another kind, gives EBADF.
 template <class Kind, class Action>
 Value with_handle(Thread& thread, EventLoop::Id id, Action action) {
   EventLoop& loop = Host::of(thread).loop;
+  auto* handle = dynamic_cast<Kind*>(loop.find(id));
+  if (!handle || handle->is_closing()) return Value::integer(UV_EBADF);
   loop.uv();
-  auto* handle = static_cast<Kind*>(loop.find(id));
-  return Value::integer(handle && !handle->is_closing() ? action(*handle) : UV_EBADF);
+  return Value::integer(action(*handle));
 }
 
 }  // namespace weft::js::node

@@ -103,7 +103,11 @@ function sendWithHandle(target, socket, format, message, { given, options }, rep
 
 // Gives an emitter `channel`, `connected`, `send` and `disconnect`. The result is the socket.
 exports.connect = (target, fd, serialization) => {
-  const socket = new ChannelSocket({ handle: openPipe(fd, true), allowHalfOpen: true, writableHighWaterMark: 128 * 1024 });
+  const socket = new ChannelSocket({
+    handle: openPipe(fd, true),
+    allowHalfOpen: true,
+    writableHighWaterMark: 128 * 1024,
+  });
   const format =
     serialization === "advanced"
       ? new (require("internal/child_process/advanced_format").AdvancedFormat)()

@@ -5,7 +5,8 @@ const { StreamHandle } = require("internal/net/handle");
 const { Server } = require("internal/net/server");
 const { Socket } = require("internal/net/socket");
 
-const sockets = new WeakMap(); // For a process's end of a channel: by a server's key, its connections that came that way.
+// For a process's end of a channel: by a server's key, its connections that came that way.
+const sockets = new WeakMap();
 let lastQuestion = 0;
 
 // A server's view of a child that has some of its connections.
@@ -42,9 +43,15 @@ function forgetHolder(server, holder) {
 }
 
 exports.countConnections = (server, callback) => {
-  const counts = server._workers.map(holder => new Promise(resolve => holder.ask("NODE_SOCKET_GET_COUNT", "NODE_SOCKET_COUNT", resolve)));
+  const counts = server._workers.map(
+    holder => new Promise(resolve => holder.ask("NODE_SOCKET_GET_COUNT", "NODE_SOCKET_COUNT", resolve)),
+  );
   Promise.all(counts).then(answers => {
-    process.nextTick(callback, null, answers.reduce((total, answer) => total + (answer?.count ?? 0), server._connections));
+    process.nextTick(
+      callback,
+      null,
+      answers.reduce((total, answer) => total + (answer?.count ?? 0), server._connections),
+    );
   });
 };
 
@@ -81,8 +88,10 @@ function keepCount(target, key, socket) {
 // What to send: `fields` for the message, and the handle whose `fd` goes with it. `release` is for when it has gone.
 exports.pack = (target, given, options) => {
   if (given instanceof Server) return { fields: { type: "net.Server" }, handle: given._handle };
-  if (given instanceof require("dgram").Socket) return { fields: { type: "dgram.Socket", dgramType: given.type }, handle: given._handle };
-  if (!(given instanceof Socket) || given.encrypted) throw coded(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
+  if (given instanceof require("dgram").Socket)
+    return { fields: { type: "dgram.Socket", dgramType: given.type }, handle: given._handle };
+  if (!(given instanceof Socket) || given.encrypted)
+    throw coded(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
   const { server, _handle: handle } = given;
   const fields = { type: "net.Socket", key: server?._connectionKey };
   if (handle && server) noteHolder(server, target);

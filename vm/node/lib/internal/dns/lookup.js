@@ -14,13 +14,16 @@ let usualOrder = binding.option("--dns-result-order").at(-1) ?? "verbatim";
 const isGiven = value => value !== undefined && value !== null;
 
 function readOptions(options) {
-  if (typeof options === "number") return { family: checkOneOf(options, "family", [0, 4, 6]), hints: 0, order: usualOrder };
-  if (options !== undefined && typeof options !== "object") throw invalidType("options", "of type object or integer", options);
+  if (typeof options === "number")
+    return { family: checkOneOf(options, "family", [0, 4, 6]), hints: 0, order: usualOrder };
+  if (options !== undefined && typeof options !== "object")
+    throw invalidType("options", "of type object or integer", options);
   const { hints, family, all, verbatim, order } = options ?? {};
   const read = { family: 0, hints: 0, all: false, order: usualOrder };
   if (isGiven(hints)) read.hints = checkNumber(hints, "options.hints") >>> 0;
   if (read.hints & ~(HINTS.ADDRCONFIG | HINTS.ALL | HINTS.V4MAPPED)) throw invalidValue("hints", read.hints);
-  if (isGiven(family)) read.family = family === "IPv4" ? 4 : family === "IPv6" ? 6 : checkOneOf(family, "options.family", [0, 4, 6]);
+  if (isGiven(family))
+    read.family = family === "IPv4" ? 4 : family === "IPv6" ? 6 : checkOneOf(family, "options.family", [0, 4, 6]);
   if (isGiven(all)) read.all = checkType(all, "options.all", "boolean");
   if (isGiven(verbatim)) read.order = checkType(verbatim, "options.verbatim", "boolean") ? "verbatim" : "ipv4first";
   if (isGiven(order)) read.order = checkOneOf(order, "options.order", ORDERS);
@@ -29,7 +32,9 @@ function readOptions(options) {
 
 function sorted(hosts, order) {
   const places = hosts.map(address => ({ address, family: address.includes(":") ? 6 : 4 }));
-  return order === "verbatim" ? places : places.sort((a, b) => (order === "ipv4first" ? a.family - b.family : b.family - a.family));
+  return order === "verbatim"
+    ? places
+    : places.sort((a, b) => (order === "ipv4first" ? a.family - b.family : b.family - a.family));
 }
 
 // The callback gets an address and its family in an object, or with `all` a list of those.

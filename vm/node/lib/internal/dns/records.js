@@ -2,7 +2,10 @@
 const { statusOf } = require("internal/dns/errors");
 const network = require("internal/net/binding");
 
-const named = (...names) => rows => rows.map(row => Object.fromEntries(names.map((name, index) => [name, row[index]])));
+const named =
+  (...names) =>
+  rows =>
+    rows.map(row => Object.fromEntries(names.map((name, index) => [name, row[index]])));
 const firsts = rows => rows.map(row => row[0]);
 const addresses = (rows, options) => (options?.ttl ? named("address", "ttl") : firsts)(rows);
 
@@ -16,7 +19,8 @@ function texts(rows) {
   return records;
 }
 
-const startOfAuthority = rows => named("nsname", "hostmaster", "serial", "refresh", "retry", "expire", "minttl")(rows)[0];
+const startOfAuthority = rows =>
+  named("nsname", "hostmaster", "serial", "refresh", "retry", "expire", "minttl")(rows)[0];
 
 // `suffix` completes the name of the method, as in "resolveMx".
 const KINDS = {
@@ -29,10 +33,18 @@ const KINDS = {
   NS: { number: 2, suffix: "Ns", shape: firsts },
   TXT: { number: 16, suffix: "Txt", shape: texts },
   SRV: { number: 33, suffix: "Srv", shape: named("name", "port", "priority", "weight") },
-  NAPTR: { number: 35, suffix: "Naptr", shape: named("flags", "service", "regexp", "replacement", "order", "preference") },
+  NAPTR: {
+    number: 35,
+    suffix: "Naptr",
+    shape: named("flags", "service", "regexp", "replacement", "order", "preference"),
+  },
   PTR: { number: 12, suffix: "Ptr", shape: firsts },
   SOA: { number: 6, suffix: "Soa", shape: startOfAuthority },
-  CAA: { number: 257, suffix: "Caa", shape: rows => rows.map(([critical, tag, value]) => ({ critical, [tag]: value })) },
+  CAA: {
+    number: 257,
+    suffix: "Caa",
+    shape: rows => rows.map(([critical, tag, value]) => ({ critical, [tag]: value })),
+  },
 };
 
 function readAll(answer) {

@@ -24,7 +24,10 @@ function showServer([host, port]) {
 // The name under which an address has its PTR record.
 function reverseName(address) {
   if (isIP(address) === 4) return `${address.split(".").reverse().join(".")}.in-addr.arpa`;
-  const digits = require("internal/net/block_list").numberOf({ address, family: "ipv6" }).toString(16).padStart(32, "0");
+  const digits = require("internal/net/block_list")
+    .numberOf({ address, family: "ipv6" })
+    .toString(16)
+    .padStart(32, "0");
   return `${[...digits].reverse().join(".")}.ip6.arpa`;
 }
 
@@ -49,7 +52,12 @@ class Questioner {
     const id = network.openChannel(this.#timeout, this.#tries, (...answer) => this.#receive(...answer));
     if (id < 0) throw queryError(-id, "init");
     this.#channel = id;
-    if (this.#servers) network.setNameServers(id, this.#servers.map(([host]) => host), this.#servers.map(([, port]) => port));
+    if (this.#servers)
+      network.setNameServers(
+        id,
+        this.#servers.map(([host]) => host),
+        this.#servers.map(([, port]) => port),
+      );
     for (const address of this.#localAddresses) network.setQueryAddress(id, address);
   }
 
@@ -111,7 +119,10 @@ class Questioner {
   }
 
   setLocalAddress(first, second) {
-    const addresses = [checkType(first, "ipv4", "string"), ...(second === undefined ? [] : [checkType(second, "ipv6", "string")])];
+    const addresses = [
+      checkType(first, "ipv4", "string"),
+      ...(second === undefined ? [] : [checkType(second, "ipv6", "string")]),
+    ];
     const families = addresses.map(isIP);
     if (families.includes(0)) throw invalidValue("address", addresses[families.indexOf(0)]);
     if (families[0] === families[1]) throw invalidValue("address", second, "is of the same family as the first");
@@ -147,10 +158,12 @@ function defineResolver(finish) {
       return finish(done => questioner.reverse(address, done), callback);
     },
   };
-  for (const [type, { suffix }] of Object.entries(KINDS)) actions[`resolve${suffix}`] = (questioner, ...values) => query(questioner, type, ...values);
+  for (const [type, { suffix }] of Object.entries(KINDS))
+    actions[`resolve${suffix}`] = (questioner, ...values) => query(questioner, type, ...values);
   const functions = { Resolver, setServers };
   for (const [name, action] of Object.entries(actions)) functions[name] = (...values) => action(usual, ...values);
-  for (const name of ["cancel", "setLocalAddress", "setServers"]) actions[name] = (questioner, ...values) => questioner[name](...values);
+  for (const name of ["cancel", "setLocalAddress", "setServers"])
+    actions[name] = (questioner, ...values) => questioner[name](...values);
   for (const [name, action] of Object.entries(actions)) {
     Resolver.prototype[name] = function (...values) {
       return action(questioners.get(this), ...values);

@@ -43,7 +43,8 @@ function dropIdle() {
 
 function handOver(agent, request, socket) {
   request.onSocket(socket);
-  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0)) socket.setTimeout(request.timeout);
+  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
+    socket.setTimeout(request.timeout);
 }
 
 function reuse(socket, options) {
@@ -55,9 +56,19 @@ function reuse(socket, options) {
     return handOver(this, next, socket);
   }
   const freeCount = this.freeSockets[name]?.length ?? 0;
-  const hasRoom = freeCount < this.maxFreeSockets && freeCount + (this.sockets[name]?.length ?? 0) <= this.maxSockets && this.totalSocketCount <= this.maxTotalSockets;
+  const hasRoom =
+    freeCount < this.maxFreeSockets &&
+    freeCount + (this.sockets[name]?.length ?? 0) <= this.maxSockets &&
+    this.totalSocketCount <= this.maxTotalSockets;
   const isAwaited = this.totalSocketCount >= this.maxTotalSockets && Object.keys(this.requests).length > 0;
-  if (!this.keepAlive || !socket._httpMessage?.shouldKeepAlive || !hasRoom || isAwaited || !this.keepSocketAlive(socket)) return void socket.destroy();
+  if (
+    !this.keepAlive ||
+    !socket._httpMessage?.shouldKeepAlive ||
+    !hasRoom ||
+    isAwaited ||
+    !this.keepSocketAlive(socket)
+  )
+    return void socket.destroy();
   socket._httpMessage = null;
   removeFrom(this.sockets, name, socket);
   socket.once("error", dropIdle);
@@ -107,7 +118,11 @@ extend(Agent, EventEmitter, {
   },
 
   addRequest(request, given, port, localAddress) {
-    const options = completeOptions(this, request, typeof given === "string" ? { host: given, port, localAddress } : given);
+    const options = completeOptions(
+      this,
+      request,
+      typeof given === "string" ? { host: given, port, localAddress } : given,
+    );
     const name = this.getName(options);
     const busy = (this.sockets[name] ??= []);
     const free = this.freeSockets[name] ?? [];
@@ -120,7 +135,9 @@ extend(Agent, EventEmitter, {
       handOver(this, request, socket);
       busy.push(socket);
     } else if (busy.length < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
-      this.createSocket(request, options, (error, made) => (error ? request.onSocket(made, error) : handOver(this, request, made)));
+      this.createSocket(request, options, (error, made) =>
+        error ? request.onSocket(made, error) : handOver(this, request, made),
+      );
     } else {
       request[waitingOptions] = options;
       (this.requests[name] ??= []).push(request);
@@ -133,7 +150,8 @@ extend(Agent, EventEmitter, {
     const options = completeOptions(this, request, given);
     const name = (options._agentKey = this.getName(options));
     options.encoding = null;
-    if (this.keepAlive) Object.assign(options, { keepAlive: this.keepAlive, keepAliveInitialDelay: this.keepAliveMsecs });
+    if (this.keepAlive)
+      Object.assign(options, { keepAlive: this.keepAlive, keepAliveInitialDelay: this.keepAliveMsecs });
     const finish = once((error, socket) => {
       if (error) return callback(error);
       (this.sockets[name] ??= []).push(socket);
@@ -149,7 +167,9 @@ extend(Agent, EventEmitter, {
     const name = this.getName(options);
     removeFrom(this.sockets, name, socket);
     if (!socket.writable) removeFrom(this.freeSockets, name, socket);
-    const place = this.requests[name] ? name : Object.keys(this.requests).find(other => !(this.sockets[other]?.length > 0));
+    const place = this.requests[name]
+      ? name
+      : Object.keys(this.requests).find(other => !(this.sockets[other]?.length > 0));
     const request = this.requests[place]?.[0];
     if (!request) return;
     this.createSocket(request, request[waitingOptions] ?? options, (error, made) => {

@@ -1,4 +1,4 @@
-// A server's side of one connection. Requests may overtake their responses, which then wait for their turn at the socket.
+// A server's side of one connection. Requests may overtake their responses, which then wait their turn.
 const { channel } = require("diagnostics_channel");
 const { coded } = require("internal/errors");
 const { SAYS_CONTINUE } = require("internal/http/fields");
@@ -12,7 +12,12 @@ const { startMeasure } = require("internal/performance/watched");
 
 const MOST_UNANSWERED = 1000; // With so many requests waiting, no more are read.
 const KEEP_ALIVE_GRACE = 1000; // A client that goes by the announced time must not find the connection closing.
-const REFUSALS = { __proto__: null, HPE_HEADER_OVERFLOW: 431, HPE_CHUNK_EXTENSIONS_OVERFLOW: 413, ERR_HTTP_REQUEST_TIMEOUT: 408 };
+const REFUSALS = {
+  __proto__: null,
+  HPE_HEADER_OVERFLOW: 431,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+};
 
 const settings = Symbol("settings"); // Of a server: its classes, and its connections.
 const reader = Symbol("reader"); // Of a socket.
@@ -91,7 +96,10 @@ class Connection extends MessageReader {
   checkDeadlines(now, { headersTimeout, requestTimeout }) {
     if (this.#hasFailed || (!this.isUnderWay && this.#requestCount > 0)) return;
     const age = now - this.#startedAt;
-    if ((requestTimeout > 0 && age > requestTimeout) || (!this.#hasHead && headersTimeout > 0 && age > headersTimeout)) {
+    if (
+      (requestTimeout > 0 && age > requestTimeout) ||
+      (!this.#hasHead && headersTimeout > 0 && age > headersTimeout)
+    ) {
       this.onFault(coded(Error, "ERR_HTTP_REQUEST_TIMEOUT", "Request timeout"));
     }
   }
@@ -140,7 +148,8 @@ class Connection extends MessageReader {
       socket._paused = true;
       socket.pause();
     }
-    if (request.httpVersion !== "1.1" || !this.#intercept(request, response, facts)) server.emit("request", request, response);
+    if (request.httpVersion !== "1.1" || !this.#intercept(request, response, facts))
+      server.emit("request", request, response);
   }
 
   // Says whether the request has been dealt with.
@@ -171,7 +180,11 @@ class Connection extends MessageReader {
   // A client that sends requests and reads no answers is made to wait.
   #isBackedUp() {
     const { socket } = this;
-    return socket.writableNeedDrain || this.#waitingBytes > socket.writableHighWaterMark || this.#responses.length >= MOST_UNANSWERED;
+    return (
+      socket.writableNeedDrain ||
+      this.#waitingBytes > socket.writableHighWaterMark ||
+      this.#responses.length >= MOST_UNANSWERED
+    );
   }
 
   isOverloaded() {
@@ -243,13 +256,16 @@ class Connection extends MessageReader {
     this.#hasFailed = true;
     if (this.#server.emit("clientError", error, socket)) return;
     const status = REFUSALS[error.code] ?? 400;
-    if (socket.writable && !socket._httpMessage?._headerSent) socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    if (socket.writable && !socket._httpMessage?._headerSent)
+      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
     socket.destroy(error);
   }
 
   onTimeout() {
     const { socket, incoming } = this;
-    const heard = [incoming?.complete === false && incoming, socket._httpMessage, this.#server].map(target => target && target.emit("timeout", socket));
+    const heard = [incoming?.complete === false && incoming, socket._httpMessage, this.#server].map(
+      target => target && target.emit("timeout", socket),
+    );
     if (!heard.includes(true)) socket.destroy();
   }
 

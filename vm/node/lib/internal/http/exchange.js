@@ -61,7 +61,9 @@ class Exchange extends MessageReader {
   }
 
   createMessage() {
-    return Object.assign(new IncomingMessage(this.socket), { joinDuplicateHeaders: this.#request.joinDuplicateHeaders });
+    return Object.assign(new IncomingMessage(this.socket), {
+      joinDuplicateHeaders: this.#request.joinDuplicateHeaders,
+    });
   }
 
   onHead(response, facts) {
@@ -90,7 +92,15 @@ class Exchange extends MessageReader {
 
   #onInterim({ statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders }) {
     if (statusCode === 100) this.#request.emit("continue");
-    this.#request.emit("information", { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders });
+    this.#request.emit("information", {
+      statusCode,
+      statusMessage,
+      httpVersion,
+      httpVersionMajor,
+      httpVersionMinor,
+      headers,
+      rawHeaders,
+    });
   }
 
   afterInput() {

@@ -18,7 +18,11 @@ function checkName(name, label) {
   let lower = knownNames.get(name);
   if (lower !== undefined) return lower;
   if (typeof name !== "string" || !isToken(name)) {
-    throw coded(TypeError, "ERR_INVALID_HTTP_TOKEN", `${label || "Header name"} must be a valid HTTP token ["${String(name)}"]`);
+    throw coded(
+      TypeError,
+      "ERR_INVALID_HTTP_TOKEN",
+      `${label || "Header name"} must be a valid HTTP token ["${String(name)}"]`,
+    );
   }
   lower = name.toLowerCase();
   if (knownNames.size < MOST_KNOWN_NAMES && name.length < 64) knownNames.set(name, lower);
@@ -26,7 +30,8 @@ function checkName(name, label) {
 }
 
 function checkValue(name, value) {
-  if (value === undefined) throw coded(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", `Invalid value "undefined" for header "${name}"`);
+  if (value === undefined)
+    throw coded(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", `Invalid value "undefined" for header "${name}"`);
   if (typeof value !== "number" && FORBIDDEN_IN_VALUE.test(value)) throw invalidCharacter("header content", name);
 }
 

@@ -1,4 +1,4 @@
-// Writes out the head of an outgoing message, and settles from it how the body is framed and whether the connection stays.
+// Writes out the head of a message, and settles from it how the body is framed and whether the connection stays.
 const { coded, invalidValue } = require("internal/errors");
 const { checkName, checkValue, SAYS_CHUNKED } = require("internal/http/fields");
 
@@ -35,13 +35,15 @@ class Head {
       for (const [name, value] of fields) this.add(checkName(name), name, value);
     } else {
       if (fields.length % 2 !== 0) throw invalidValue("headers", fields);
-      for (let index = 0; index < fields.length; index += 2) this.add(checkName(fields[index]), fields[index], fields[index + 1]);
+      for (let index = 0; index < fields.length; index += 2)
+        this.add(checkName(fields[index]), fields[index], fields[index + 1]);
     }
   }
 
   add(key, name, value) {
     if (!Array.isArray(value)) this.#addLine(key, name, value);
-    else if ((key === "cookie" && value.length > 1) || this.message._uniqueNames?.has(key)) this.#addLine(key, name, value.join("; "));
+    else if ((key === "cookie" && value.length > 1) || this.message._uniqueNames?.has(key))
+      this.#addLine(key, name, value.join("; "));
     else for (const each of value) this.#addLine(key, name, each);
   }
 
@@ -93,7 +95,8 @@ class Head {
       this.text += "Connection: close\r\n";
     } else if (message._keepAliveTimeout && message._defaultKeepAlive) {
       const most = message._maxRequestsPerSocket > 0 ? `, max=${message._maxRequestsPerSocket}` : "";
-      this.text += `Connection: keep-alive\r\nKeep-Alive: timeout=${Math.floor(message._keepAliveTimeout / 1000)}${most}\r\n`;
+      const seconds = Math.floor(message._keepAliveTimeout / 1000);
+      this.text += `Connection: keep-alive\r\nKeep-Alive: timeout=${seconds}${most}\r\n`;
     } else {
       this.text += "Connection: keep-alive\r\n";
     }

@@ -6,8 +6,8 @@ const { addMembers } = require("internal/stream/state");
 
 // Of these, only the first counts.
 const SINGLE = new Set(
-  `age authorization content-length content-type etag expires from host if-modified-since if-unmodified-since last-modified
-  location max-forwards proxy-authorization referer retry-after server user-agent`.split(/\s+/),
+  `age authorization content-length content-type etag expires from host if-modified-since if-unmodified-since
+  last-modified location max-forwards proxy-authorization referer retry-after server user-agent`.split(/\s+/),
 );
 
 function IncomingMessage(socket) {

@@ -68,10 +68,13 @@ function checkChunk(chunk) {
 
 function countBody(message, size, isLast) {
   const promised = message._contentLength ?? Number(message.getHeader("content-length"));
-  const isFramedByLength = message._hasBody && !message._removedContLen && !message.chunkedEncoding && !message.hasHeader("transfer-encoding");
+  const isFramedByLength =
+    message._hasBody && !message._removedContLen && !message.chunkedEncoding && !message.hasHeader("transfer-encoding");
   const total = message._bodySize + size;
   if (isFramedByLength && !Number.isNaN(promised) && (isLast ? total !== promised : total > promised)) {
-    const text = `Response body's content-length of ${total} byte(s) does not match the content-length of ${promised} byte(s) set in header`;
+    const text =
+      `Response body's content-length of ${total} byte(s) ` +
+      `does not match the content-length of ${promised} byte(s) set in header`;
     throw coded(Error, "ERR_HTTP_CONTENT_LENGTH_MISMATCH", text);
   }
   message._bodySize = total;
@@ -88,7 +91,11 @@ const writeAfterEnd = () => coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write af
 
 function mayHaveBody(message) {
   if (message._hasBody || !message._refusesBody) return message._hasBody;
-  throw coded(Error, "ERR_HTTP_BODY_NOT_ALLOWED", "Adding content for this request method or response status is not allowed.");
+  throw coded(
+    Error,
+    "ERR_HTTP_BODY_NOT_ALLOWED",
+    "Adding content for this request method or response status is not allowed.",
+  );
 }
 
 // Sends a part of the body in its frame, after the head if that is still due, and before `suffix`. Where it can, it
@@ -219,7 +226,8 @@ extend(OutgoingMessage, Stream, {
     const head = new Head(this, firstLine);
     const list = this._fieldList;
     if (fields) head.addGiven(fields);
-    else if (list) for (let index = 0; index < list.length; index += 3) head.add(list[index], list[index + 1], list[index + 2]);
+    else if (list)
+      for (let index = 0; index < list.length; index += 3) head.add(list[index], list[index + 1], list[index + 2]);
     this._header = head.finish();
     this._headerSent = false;
     if (head.hasExpect) this._send("", "latin1");
@@ -228,7 +236,8 @@ extend(OutgoingMessage, Stream, {
   _send(data, encoding, callback) {
     if (this._headerSent || !this._header) return this._writeRaw(data, encoding, callback);
     this._headerSent = true;
-    if (typeof data === "string" && encoding === "latin1") return this._writeRaw(this._header + data, encoding, callback);
+    if (typeof data === "string" && encoding === "latin1")
+      return this._writeRaw(this._header + data, encoding, callback);
     this._writeRaw(this._header, "latin1");
     return this._writeRaw(data, encoding, callback);
   },
@@ -325,12 +334,14 @@ addMembers(OutgoingMessage.prototype, {
     return this.getHeaders();
   },
   set _headers(fields) {
-    this._fieldList = fields ? Object.entries(fields).flatMap(([name, value]) => [name.toLowerCase(), name, value]) : null;
+    this._fieldList = fields
+      ? Object.entries(fields).flatMap(([name, value]) => [name.toLowerCase(), name, value])
+      : null;
   },
 });
 
 function announceDrain(message) {
-  if (!message?.[needsDrain] || message.finished) return;
+  if (!message?._needsDrain || message.finished) return;
   message._needsDrain = false;
   message.emit("drain");
 }

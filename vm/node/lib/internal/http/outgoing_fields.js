@@ -1,6 +1,13 @@
 // The methods of an OutgoingMessage that read and change its headers and trailers.
 const { checkType, invalidType } = require("internal/errors");
-const { checkName, checkValue, hasForbiddenCharacter, headersSent, invalidCharacter, lowerCaseOf } = require("internal/http/fields");
+const {
+  checkName,
+  checkValue,
+  hasForbiddenCharacter,
+  headersSent,
+  invalidCharacter,
+  lowerCaseOf,
+} = require("internal/http/fields");
 
 // A message has few, so a list is quicker than a table.
 function indexOf(list, key) {
@@ -13,7 +20,12 @@ const find = (message, name) => indexOf(message._fieldList, lowerCaseOf(checkTyp
 const column = (message, place) => (message._fieldList ?? []).filter((_, index) => index % 3 === place);
 
 // To remove one of these also keeps it from being added by default.
-const REMOVAL_MARKS = { "__proto__": null, "connection": "_removedConnection", "content-length": "_removedContLen", "transfer-encoding": "_removedTE" };
+const REMOVAL_MARKS = {
+  "__proto__": null,
+  "connection": "_removedConnection",
+  "content-length": "_removedContLen",
+  "transfer-encoding": "_removedTE",
+};
 
 module.exports = {
   setHeader(name, value) {

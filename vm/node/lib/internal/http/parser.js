@@ -1,6 +1,13 @@
 // Turns what a socket reads into IncomingMessages. A server and a client each say what to do with them, in a subclass.
 const { resumeSocket, setTrailers } = require("internal/http/incoming");
-const { createHttpParser, decideHttpBody, httpFault, httpMethods, parseHttp, takeHttpTrailers } = require("internal/net/binding");
+const {
+  createHttpParser,
+  decideHttpBody,
+  httpFault,
+  httpMethods,
+  parseHttp,
+  takeHttpTrailers,
+} = require("internal/net/binding");
 
 // As in vm/node/network/http_parser.cpp.
 const END_OF_HEAD = 1;

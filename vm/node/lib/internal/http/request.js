@@ -25,7 +25,9 @@ function readRequestArguments(values) {
   const hasUrl = typeof first === "string" || isUrl(first);
   const fromUrl = hasUrl && require("url").urlToHttpOptions(typeof first === "string" ? new URL(first) : first);
   const [given, callback] = values.slice(hasUrl ? 1 : 0);
-  return typeof given === "function" ? [{ __proto__: null, ...fromUrl }, given] : [{ __proto__: null, ...fromUrl, ...given }, callback];
+  return typeof given === "function"
+    ? [{ __proto__: null, ...fromUrl }, given]
+    : [{ __proto__: null, ...fromUrl, ...given }, callback];
 }
 
 function chooseAgent({ agent, createConnection }, usual) {
@@ -63,12 +65,15 @@ function setFirstHeaders(request, { headers, host, port, auth, setHost = true },
     const name = /^[^[].*:.*:|^::/.test(host) ? `[${host}]` : host;
     request.setHeader("Host", Number(port) === usualPort ? name : `${name}:${port}`);
   }
-  if (auth && !request.getHeader("authorization")) request.setHeader("Authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
+  if (auth && !request.getHeader("authorization"))
+    request.setHeader("Authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
   if (request.getHeader("expect")) storeHead(request);
 }
 
 function connectAlone(request, options) {
-  const finish = once((error, socket) => (error ? process.nextTick(reportFailure, request, error) : request.onSocket(socket)));
+  const finish = once((error, socket) =>
+    error ? process.nextTick(reportFailure, request, error) : request.onSocket(socket),
+  );
   try {
     const socket = options.createConnection({ ...options, path: options.socketPath }, finish);
     if (socket) finish(null, socket);
@@ -86,14 +91,16 @@ function ClientRequest(...values) {
   this.path = checkPath(options.path ? String(options.path) : "/");
   this.protocol = options.protocol || usualAgent.protocol;
   const expected = agent?.protocol || usualAgent.protocol;
-  if (this.protocol !== expected) throw coded(TypeError, "ERR_INVALID_PROTOCOL", `Protocol "${this.protocol}" not supported. Expected "${expected}"`);
+  if (this.protocol !== expected)
+    throw coded(TypeError, "ERR_INVALID_PROTOCOL", `Protocol "${this.protocol}" not supported. Expected "${expected}"`);
   const usualPort = options.defaultPort || agent?.defaultPort;
   options.port ||= usualPort || 80;
   this.host = options.host = readHost(options, "hostname") || readHost(options, "host") || "localhost";
   this.method = readMethod(options.method);
   this.socketPath = options.socketPath;
   if (options.timeout !== undefined) this.timeout = checkDuration(options.timeout, "timeout");
-  this.maxHeaderSize = options.maxHeaderSize === undefined ? undefined : checkInteger(options.maxHeaderSize, "maxHeaderSize");
+  this.maxHeaderSize =
+    options.maxHeaderSize === undefined ? undefined : checkInteger(options.maxHeaderSize, "maxHeaderSize");
   for (const name of ["insecureHTTPParser", "joinDuplicateHeaders"]) {
     this[name] = options[name] === undefined ? undefined : checkType(options[name], `options.${name}`, "boolean");
   }
@@ -195,7 +202,8 @@ extend(ClientRequest, OutgoingMessage, {
     const endMeasure = startMeasure("http", "HttpClient");
     if (endMeasure === undefined) return;
     const req = { method: this.method, url: `${this.protocol}//${this.host}${this.path}`, headers: this.getHeaders() };
-    this._endMeasure = ({ statusCode, statusMessage, headers }) => endMeasure({ req, res: { statusCode, statusMessage, headers } });
+    this._endMeasure = ({ statusCode, statusMessage, headers }) =>
+      endMeasure({ req, res: { statusCode, statusMessage, headers } });
   },
 });
 

@@ -1,6 +1,13 @@
 // ServerResponse.
 const { checkType, coded, invalidValue } = require("internal/errors");
-const { checkName, checkValue, hasForbiddenCharacter, headersSent, invalidCharacter, SAYS_CHUNKED } = require("internal/http/fields");
+const {
+  checkName,
+  checkValue,
+  hasForbiddenCharacter,
+  headersSent,
+  invalidCharacter,
+  SAYS_CHUNKED,
+} = require("internal/http/fields");
 const { announceClose, OutgoingMessage } = require("internal/http/outgoing");
 const STATUS_CODES = require("internal/http/status_codes");
 const { extend } = require("internal/objects");
@@ -38,7 +45,8 @@ function merge(response, fields) {
   const list = Array.isArray(fields[0]) ? fields.flat() : fields;
   if (list.length % 2 !== 0) throw invalidValue("headers", fields);
   for (let index = 0; index < list.length; index += 2) response.removeHeader(list[index]);
-  for (let index = 0; index < list.length; index += 2) if (list[index]) response.appendHeader(list[index], list[index + 1]);
+  for (let index = 0; index < list.length; index += 2)
+    if (list[index]) response.appendHeader(list[index], list[index + 1]);
 }
 
 function joinLinks(given) {
@@ -66,7 +74,8 @@ extend(ServerResponse, OutgoingMessage, {
   writeHead(given, reason, fields) {
     if (this._header) throw headersSent("write");
     const status = given | 0;
-    if (status < 100 || status > 999) throw coded(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", binding.format("Invalid status code: %s", given));
+    if (status < 100 || status > 999)
+      throw coded(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", binding.format("Invalid status code: %s", given));
     if (typeof reason === "string") {
       this.statusMessage = reason;
     } else {
@@ -114,7 +123,8 @@ extend(ServerResponse, OutgoingMessage, {
   },
 
   assignSocket(socket) {
-    if (socket._httpMessage) throw coded(Error, "ERR_HTTP_SOCKET_ASSIGNED", "ServerResponse has an already assigned socket");
+    if (socket._httpMessage)
+      throw coded(Error, "ERR_HTTP_SOCKET_ASSIGNED", "ServerResponse has an already assigned socket");
     socket.on("close", closeResponse);
     takeSocket(this, socket);
   },

@@ -2,8 +2,9 @@
 const { Agent: PlainAgent, GLOBAL_OPTIONS } = require("internal/http/agent");
 const { extend } = require("internal/objects");
 
-const NAMED_OPTIONS = `ca cert clientCertEngine ciphers key pfx rejectUnauthorized servername minVersion maxVersion secureProtocol crl
-  honorCipherOrder ecdhCurve dhparam secureOptions sessionIdContext sigalgs privateKeyIdentifier privateKeyEngine`.split(/\s+/);
+const NAMED_OPTIONS = `ca cert clientCertEngine ciphers key pfx rejectUnauthorized servername minVersion maxVersion
+  secureProtocol crl honorCipherOrder ecdhCurve dhparam secureOptions sessionIdContext sigalgs
+  privateKeyIdentifier privateKeyEngine`.split(/\s+/);
 
 const numbers = new WeakMap(); // For options that have no text.
 let lastNumber = 0;
@@ -54,8 +55,14 @@ extend(Agent, PlainAgent, {
       return name === "sigalgs" && options.sigalgs ? JSON.stringify(options.sigalgs) : textOf(options[name]);
     });
     for (const object of [options.secureContext, options.checkServerIdentity]) {
-      if (Object(object) === object && object !== this.options.secureContext && object !== this.options.checkServerIdentity) parts.push(numberOf(object));
+      if (
+        Object(object) === object &&
+        object !== this.options.secureContext &&
+        object !== this.options.checkServerIdentity
+      )
+        parts.push(numberOf(object));
     }
+    if (options.allowPartialTrustChain) parts.push("partial");
     return [PlainAgent.prototype.getName.call(this, options), ...parts].join(":");
   },
 

@@ -10,7 +10,8 @@ const { defineMembers, extend } = require("internal/objects");
 
 function readSettings(server, options) {
   const number = (name, usual) => (options[name] === undefined ? usual : checkInteger(options[name], name));
-  const flag = (name, usual) => (options[name] === undefined ? usual : checkType(options[name], `options.${name}`, "boolean"));
+  const flag = (name, usual) =>
+    options[name] === undefined ? usual : checkType(options[name], `options.${name}`, "boolean");
   server[settings] = {
     IncomingMessage: options.IncomingMessage || IncomingMessage,
     ServerResponse: options.ServerResponse || ServerResponse,
@@ -76,7 +77,10 @@ function extendServer(Class, Parent) {
     },
     closeIdleConnections() {
       for (const connection of this[settings].connections) {
-        if (connection.isIdle) connection.socket[connection.socket.writableLength > 0 && connection.socket.destroySoon ? "destroySoon" : "destroy"]();
+        if (connection.isIdle)
+          connection.socket[
+            connection.socket.writableLength > 0 && connection.socket.destroySoon ? "destroySoon" : "destroy"
+          ]();
       }
     },
     setTimeout(milliseconds, callback) {
@@ -87,7 +91,8 @@ function extendServer(Class, Parent) {
   });
   defineMembers(Class.prototype, {
     [EventEmitter.captureRejectionSymbol](error, event, ...values) {
-      if (event !== "request") return Parent.prototype[EventEmitter.captureRejectionSymbol].call(this, error, event, ...values);
+      if (event !== "request")
+        return Parent.prototype[EventEmitter.captureRejectionSymbol].call(this, error, event, ...values);
       const [, response] = values;
       if (response.headersSent || response.writableEnded) return response.destroy();
       for (const name of response.getHeaderNames()) response.removeHeader(name);
@@ -99,8 +104,19 @@ function extendServer(Class, Parent) {
 
 function Server(options, listener) {
   if (!(this instanceof Server)) return new Server(options, listener);
-  initializeServer(this, options, listener, "connection", ({ noDelay, keepAlive, keepAliveInitialDelay, highWaterMark }) =>
-    NetServer.call(this, { allowHalfOpen: true, noDelay: noDelay ?? true, keepAlive, keepAliveInitialDelay, highWaterMark }),
+  initializeServer(
+    this,
+    options,
+    listener,
+    "connection",
+    ({ noDelay, keepAlive, keepAliveInitialDelay, highWaterMark }) =>
+      NetServer.call(this, {
+        allowHalfOpen: true,
+        noDelay: noDelay ?? true,
+        keepAlive,
+        keepAliveInitialDelay,
+        highWaterMark,
+      }),
   );
 }
 extendServer(Server, NetServer);

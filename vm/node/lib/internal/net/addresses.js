@@ -63,5 +63,15 @@ function addressOf(id, isOfPeer) {
 }
 
 module.exports = {
-  addressOf, checkedCall, checkPort, isIP, isIPv4, isIPv6, isPath, listenError, placeError, readPlace, resetError,
+  addressOf,
+  checkedCall,
+  checkPort,
+  isIP,
+  isIPv4,
+  isIPv6,
+  isPath,
+  listenError,
+  placeError,
+  readPlace,
+  resetError,
 };

@@ -9,7 +9,9 @@ const shortened = address => new URL(`http://[${address.replace(/%.*/, "")}]`).h
 
 function numberOf({ address, family }) {
   if (family === "ipv4") return address.split(".").reduce((sum, part) => (sum << 8n) | BigInt(part), 0n) | MAPPED;
-  const [front, back = []] = shortened(address).split("::").map(half => half.split(":").filter(Boolean));
+  const [front, back = []] = shortened(address)
+    .split("::")
+    .map(half => half.split(":").filter(Boolean));
   const groups = [...front, ...Array(8 - front.length - back.length).fill("0"), ...back];
   return groups.reduce((sum, group) => (sum << 16n) | BigInt(`0x${group}`), 0n);
 }
@@ -29,8 +31,14 @@ class SocketAddress {
     if (family !== "ipv4" && family !== "ipv6") throw invalidValue("options.family", given);
     const { address = family === "ipv4" ? "127.0.0.1" : "::" } = options;
     checkType(address, "options.address", "string");
-    this.#fields = { address, port: checkPort(port, "options.port"), family, flowlabel: checkUint32(flowlabel, "options.flowlabel") };
-    if (!(family === "ipv4" ? isIPv4 : isIPv6)(address)) throw coded(Error, "ERR_INVALID_ADDRESS", "Invalid socket address");
+    this.#fields = {
+      address,
+      port: checkPort(port, "options.port"),
+      family,
+      flowlabel: checkUint32(flowlabel, "options.flowlabel"),
+    };
+    if (!(family === "ipv4" ? isIPv4 : isIPv6)(address))
+      throw coded(Error, "ERR_INVALID_ADDRESS", "Invalid socket address");
     if (family === "ipv6") this.#fields.address = canonical(address);
     else this.#fields.flowlabel = 0;
   }
@@ -82,7 +90,11 @@ class BlockList {
   addRange(start, end, family = "ipv4") {
     const [first, last] = [toAddress(start, "start", family), toAddress(end, "end", family)];
     if (numberOf(first) > numberOf(last)) throw invalidValue("start", start, "must come before end");
-    this.#rules.unshift({ text: `Range: ${label(first)}-${last.address}`, first: numberOf(first), last: numberOf(last) });
+    this.#rules.unshift({
+      text: `Range: ${label(first)}-${last.address}`,
+      first: numberOf(first),
+      last: numberOf(last),
+    });
   }
 
   addSubnet(network, prefix, family = "ipv4") {
@@ -90,7 +102,11 @@ class BlockList {
     const width = base.family === "ipv4" ? 32 : 128;
     checkInteger(prefix, "prefix", 0, width);
     const rest = (1n << BigInt(width - prefix)) - 1n;
-    this.#rules.unshift({ text: `Subnet: ${label(base)}/${prefix}`, first: numberOf(base) & ~rest, last: numberOf(base) | rest });
+    this.#rules.unshift({
+      text: `Subnet: ${label(base)}/${prefix}`,
+      first: numberOf(base) & ~rest,
+      last: numberOf(base) | rest,
+    });
   }
 
   check(address, family = "ipv4") {

@@ -15,11 +15,16 @@ const newSockets = channel("net.client.socket");
 const invalidAddress = address => coded(TypeError, "ERR_INVALID_IP_ADDRESS", `Invalid IP address: ${address}`);
 
 function invalidFamily(family, host, port) {
-  return coded(RangeError, "ERR_INVALID_ADDRESS_FAMILY", `Invalid address family: ${family} ${host}:${port}`, { host, port });
+  return coded(RangeError, "ERR_INVALID_ADDRESS_FAMILY", `Invalid address family: ${family} ${host}:${port}`, {
+    host,
+    port,
+  });
 }
 
 function alternate(places) {
-  const distinct = places.filter((place, index) => places.findIndex(({ address }) => address === place.address) === index);
+  const distinct = places.filter(
+    (place, index) => places.findIndex(({ address }) => address === place.address) === index,
+  );
   const first = distinct.filter(({ family }) => family === places[0].family);
   const second = distinct.filter(({ family }) => family !== places[0].family);
   return distinct.flatMap((_, index) => [first[index], second[index]]).filter(Boolean);
@@ -60,7 +65,10 @@ class Connector {
     }
     this.#port = checkPort(port ?? 0);
     const triesAll = checkType(autoSelectFamily ?? defaults.autoSelectFamily, "options.autoSelectFamily", "boolean");
-    this.#attemptTimeout = defaults.readAttemptTimeout(timeout ?? defaults.attemptTimeout, "options.autoSelectFamilyAttemptTimeout");
+    this.#attemptTimeout = defaults.readAttemptTimeout(
+      timeout ?? defaults.attemptTimeout,
+      "options.autoSelectFamilyAttemptTimeout",
+    );
     this.#socket._host = host;
     const family = isIP(host);
     if (family !== 0) process.nextTick(() => this.#isWanted && this.#attempt([{ address: host, family }]));
@@ -77,12 +85,18 @@ class Connector {
       if (!this.#isWanted) return;
       const places = Array.isArray(found) && wishes.all ? found : [{ address: found, family: foundFamily }];
       if (error) this.#socket.emit("lookup", error, undefined, undefined, host);
-      else for (const place of places) if (this.#isWanted) this.#socket.emit("lookup", error, place.address, place.family, host);
+      else
+        for (const place of places)
+          if (this.#isWanted) this.#socket.emit("lookup", error, place.address, place.family, host);
       if (!this.#isWanted) return;
-      const usable = error ? [] : places.filter(place => isIP(place.address) && (place.family === 4 || place.family === 6));
+      const usable = error
+        ? []
+        : places.filter(place => isIP(place.address) && (place.family === 4 || place.family === 6));
       if (usable.length > 0) return this.#attempt(alternate(usable));
       const first = places[0] ?? {};
-      const failure = error || (isIP(first.address) ? invalidFamily(first.family, host, this.#options.port) : invalidAddress(first.address));
+      const failure =
+        error ||
+        (isIP(first.address) ? invalidFamily(first.family, host, this.#options.port) : invalidAddress(first.address));
       process.nextTick(() => this.#socket.destroy(failure));
     });
   }
@@ -109,7 +123,8 @@ class Connector {
     const socket = this.#socket;
     const { address, family } = place;
     const port = this.#port;
-    if (others.length > 0 || this.#errors.length > 0) (socket.autoSelectFamilyAttemptedAddresses ??= []).push(`${address}:${port}`);
+    if (others.length > 0 || this.#errors.length > 0)
+      (socket.autoSelectFamilyAttemptedAddresses ??= []).push(`${address}:${port}`);
     if (family !== 0) socket.emit("connectionAttempt", address, port, family);
     if (!this.#isWanted) return;
     const endMeasure = family === 0 ? undefined : startMeasure("net", "connect");
@@ -130,7 +145,8 @@ class Connector {
     });
     if (error) return family === 0 ? process.nextTick(giveUp, error) : giveUp(error);
     if (others.length === 0) return;
-    const timeOut = () => this.#isWanted && giveUp(placeError(-errno.ETIMEDOUT, "connect", address, port), "connectionAttemptTimeout");
+    const timeOut = () =>
+      this.#isWanted && giveUp(placeError(-errno.ETIMEDOUT, "connect", address, port), "connectionAttemptTimeout");
     timer = setTimeout(timeOut, this.#attemptTimeout).unref();
   }
 
@@ -144,7 +160,9 @@ class Connector {
 
   #fail() {
     const errors = this.#errors;
-    this.#socket.destroy(errors.length === 1 ? errors[0] : Object.assign(new AggregateError(errors), { code: errors[0].code }));
+    this.#socket.destroy(
+      errors.length === 1 ? errors[0] : Object.assign(new AggregateError(errors), { code: errors[0].code }),
+    );
   }
 
   #succeed() {

@@ -1,4 +1,4 @@
-// One of libuv's streams, as a net.Socket or a net.Server holds it in `_handle`. TLS has a handle with the same methods.
+// One of libuv's streams, as a net.Socket or a net.Server holds it in `_handle`. TLS's has the same methods.
 const { Buffer } = require("buffer");
 const { errno } = require("internal/constants");
 const { numberOf } = require("internal/encodings");

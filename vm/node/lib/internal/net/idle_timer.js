@@ -10,7 +10,8 @@ function checkDuration(milliseconds, name) {
     throw outOfRange(name, "a non-negative finite number", milliseconds);
   }
   if (milliseconds <= LONGEST) return milliseconds;
-  const message = `${milliseconds} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST}.`;
+  const message =
+    `${milliseconds} does not fit into a 32-bit signed integer.\n` + `Timer duration was truncated to ${LONGEST}.`;
   process.emitWarning(message, "TimeoutOverflowWarning");
   return LONGEST;
 }

@@ -31,8 +31,11 @@ function Server(options, listener) {
   this.pauseOnConnect = Boolean(options.pauseOnConnect);
   this.noDelay = Boolean(options.noDelay);
   this.keepAlive = Boolean(options.keepAlive);
-  this.keepAliveInitialDelay = Math.trunc(Math.max(checkNumber(keepAliveInitialDelay, "options.keepAliveInitialDelay"), 0) / 1000);
-  this.highWaterMark = highWaterMark === undefined || checkNumber(highWaterMark, "options.highWaterMark") < 0 ? usualMark : highWaterMark;
+  this.keepAliveInitialDelay = Math.trunc(
+    Math.max(checkNumber(keepAliveInitialDelay, "options.keepAliveInitialDelay"), 0) / 1000,
+  );
+  this.highWaterMark =
+    highWaterMark === undefined || checkNumber(highWaterMark, "options.highWaterMark") < 0 ? usualMark : highWaterMark;
   if (options.blockList) this.blockList = options.blockList;
 }
 
@@ -41,8 +44,12 @@ function describeEnds(handle) {
   if (!local) return undefined;
   return {
     __proto__: null,
-    localAddress: local.address, localPort: local.port, localFamily: local.family,
-    remoteAddress: remote?.address, remotePort: remote?.port, remoteFamily: remote?.family,
+    localAddress: local.address,
+    localPort: local.port,
+    localFamily: local.family,
+    remoteAddress: remote?.address,
+    remotePort: remote?.port,
+    remoteFamily: remote?.family,
   };
 }
 
@@ -110,7 +117,11 @@ function listenOnHost(server, port, backlog, options) {
 
 function listenOnPath(server, path, backlog, { readableAll, writableAll }) {
   if (path.startsWith("\0") && (readableAll || writableAll)) {
-    throw invalidValue("options", path, "can not set readableAll or writableAll to true when path is abstract unix socket");
+    throw invalidValue(
+      "options",
+      path,
+      "can not set readableAll or writableAll to true when path is abstract unix socket",
+    );
   }
   const handle = bind(0, path, 0, {});
   server._pipeName = path;
@@ -129,7 +140,8 @@ function closeOnAbort(server, signal) {
 }
 
 function announceIfDrained(server) {
-  if (!server._handle && server._connections === 0 && server._workers.length === 0) process.nextTick(() => server.emit("close"));
+  if (!server._handle && server._connections === 0 && server._workers.length === 0)
+    process.nextTick(() => server.emit("close"));
 }
 
 extend(Server, EventEmitter, {
@@ -141,13 +153,16 @@ extend(Server, EventEmitter, {
     if (callback !== null) this.once("listening", callback);
     this[attempt] = null;
     const options = given._handle ?? given.handle ?? given;
-    const backlog = options.backlog || [values[1], values[2]].map(value => Number(typeof value === "object" ? 0 : value)).find(value => value > 0);
+    const backlog =
+      options.backlog ||
+      [values[1], values[2]].map(value => Number(typeof value === "object" ? 0 : value)).find(value => value > 0);
     if (options instanceof StreamHandle) {
       start(this, options, backlog);
       return this;
     }
     closeOnAbort(this, options.signal);
-    const wantsAnyPort = values.length === 0 || typeof values[0] === "function" || ("port" in options && (options.port ?? null) === null);
+    const wantsAnyPort =
+      values.length === 0 || typeof values[0] === "function" || ("port" in options && (options.port ?? null) === null);
     const port = wantsAnyPort && !options.path ? 0 : options.port;
     if (typeof options.fd === "number" && options.fd >= 0) {
       start(this, StreamHandle.ofSocket(options.fd), backlog);
@@ -176,13 +191,17 @@ extend(Server, EventEmitter, {
   close(callback) {
     const handle = this._handle;
     if (typeof callback === "function") {
-      this.once("close", handle ? callback : () => callback(coded(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running.")));
+      this.once(
+        "close",
+        handle ? callback : () => callback(coded(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running.")),
+      );
     }
     this[attempt] = this._handle = null;
     handle?.close();
     if (this[ownedFile]) require("fs").rmSync(this[ownedFile], { force: true });
     this[ownedFile] = undefined;
-    if (this._workers.length > 0) require("internal/child_process/handles").awaitWorkers(this, () => announceIfDrained(this));
+    if (this._workers.length > 0)
+      require("internal/child_process/handles").awaitWorkers(this, () => announceIfDrained(this));
     else announceIfDrained(this);
     return this;
   },

@@ -39,7 +39,11 @@ const failureOf = (outcome, syscall) => (typeof outcome === "number" ? callError
 function openDescriptor(fd) {
   const kind = binding.descriptorKind(checkInt32(fd, "fd", 0));
   if (kind !== "pipe") {
-    throw coded(TypeError, "ERR_INVALID_FD_TYPE", `Unsupported fd type: ${kind === "tty" || kind === "file" ? kind.toUpperCase() : "UNKNOWN"}`);
+    throw coded(
+      TypeError,
+      "ERR_INVALID_FD_TYPE",
+      `Unsupported fd type: ${kind === "tty" || kind === "file" ? kind.toUpperCase() : "UNKNOWN"}`,
+    );
   }
   return openPipe(fd);
 }
@@ -54,7 +58,8 @@ function readOptions(given) {
   for (const name of ["objectMode", "readableObjectMode", "writableObjectMode"]) {
     if (given?.[name]) throw invalidValue(`options.${name}`, given[name], "is not supported");
   }
-  if (given?.keepAliveInitialDelay !== undefined) checkNumber(given.keepAliveInitialDelay, "options.keepAliveInitialDelay");
+  if (given?.keepAliveInitialDelay !== undefined)
+    checkNumber(given.keepAliveInitialDelay, "options.keepAliveInitialDelay");
   const options = typeof given === "number" ? { fd: given } : { ...given };
   options.allowHalfOpen = Boolean(options.allowHalfOpen);
   options.emitClose = options.decodeStrings = false; // "close" waits for the handle, and has an argument.
@@ -280,7 +285,8 @@ extend(Socket, Duplex, {
   resetAndDestroy() {
     if (!this._handle) return this.destroy(coded(Error, "ERR_SOCKET_CLOSED", "Socket is closed"));
     const isTcp = this.connecting ? this._host !== null : this._handle.address(false) !== undefined;
-    if (!isTcp || !this._handle.reset) throw coded(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
+    if (!isTcp || !this._handle.reset)
+      throw coded(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
     if (this.connecting) this.once("connect", () => resetNow(this));
     else resetNow(this);
     return this;
@@ -330,7 +336,10 @@ addMembers(Socket.prototype, {
     return (this._handle ?? state).bytesWritten + waiting;
   },
 });
-for (const [prefix, side] of [["local", "local"], ["remote", "peer"]]) {
+for (const [prefix, side] of [
+  ["local", "local"],
+  ["remote", "peer"],
+]) {
   for (const field of ["Address", "Port", "Family"]) {
     const key = field.toLowerCase();
     function get() {

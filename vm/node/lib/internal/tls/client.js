@@ -23,7 +23,14 @@ function readOptions(values) {
   const [place, callback] = readPlace(values);
   const more = values.slice(1, 3).find(value => typeof value === "object" && value !== null);
   const { checkServerIdentity, DEFAULT_CIPHERS: ciphers } = require("tls");
-  const options = { rejectUnauthorized: rejectsByDefault(), checkServerIdentity, ciphers, minDHSize: 1024, ...place, ...more };
+  const options = {
+    rejectUnauthorized: rejectsByDefault(),
+    checkServerIdentity,
+    ciphers,
+    minDHSize: 1024,
+    ...place,
+    ...more,
+  };
   checkType(options.checkServerIdentity, "options.checkServerIdentity", "function");
   checkNumber(options.minDHSize, "options.minDHSize", 1);
   return [options, callback];
@@ -33,7 +40,9 @@ function readOptions(values) {
 function checkServer(socket, options) {
   const key = socket.getEphemeralKeyInfo();
   if (key.type === "DH" && key.size < options.minDHSize) {
-    return void socket.destroy(coded(Error, "ERR_TLS_DH_PARAM_SIZE", `DH parameter size ${key.size} is less than ${options.minDHSize}`));
+    return void socket.destroy(
+      coded(Error, "ERR_TLS_DH_PARAM_SIZE", `DH parameter size ${key.size} is less than ${options.minDHSize}`),
+    );
   }
   const host = options.servername || options.host || options.socket?._host || "localhost";
   const isUsual = options.checkServerIdentity === require("internal/tls/identity").checkServerIdentity;
@@ -57,7 +66,9 @@ function checkEnd(socket, { path, host, port, localAddress }) {
 }
 
 function warnOfAddress() {
-  const message = "Setting the TLS ServerName to an IP address is not permitted by RFC 6066. This will be ignored in a future version.";
+  const message =
+    "Setting the TLS ServerName to an IP address is not permitted by RFC 6066. " +
+    "This will be ignored in a future version.";
   if (!hasWarnedOfAddress) process.emitWarning(message, "DeprecationWarning", "DEP0123");
   hasWarnedOfAddress = true;
 }
@@ -66,7 +77,13 @@ exports.connect = (...values) => {
   const [options, callback] = readOptions(values);
   const secureContext = options.secureContext || require("tls").createSecureContext(options);
   const rejectUnauthorized = options.rejectUnauthorized !== false;
-  const socket = new TLSSocket(options.socket, { ...options, secureContext, rejectUnauthorized, isServer: false, server: undefined });
+  const socket = new TLSSocket(options.socket, {
+    ...options,
+    secureContext,
+    rejectUnauthorized,
+    isServer: false,
+    server: undefined,
+  });
   socket._releaseControl();
   socket[progress].waitsToBeAccepted = true;
   socket.on("secure", () => checkServer(socket, options));

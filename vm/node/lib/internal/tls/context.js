@@ -1,7 +1,15 @@
 // SecureContext: keys, trust and settings from options.
 const { demand, hasFailed, toError } = require("internal/crypto/openssl");
 const { toBytes } = require("internal/encodings");
-const { checkInt32, checkInteger, checkType, coded, invalidType, invalidValue, unsupported } = require("internal/errors");
+const {
+  checkInt32,
+  checkInteger,
+  checkType,
+  coded,
+  invalidType,
+  invalidValue,
+  unsupported,
+} = require("internal/errors");
 const network = require("internal/net/binding");
 const { defaults, VERSIONS } = require("internal/tls/defaults");
 
@@ -20,14 +28,23 @@ const readPassphrase = value => (isGiven(value) ? checkType(value, "options.pass
 
 function versionNumber(name, which) {
   if (name in VERSIONS) return VERSIONS[name];
-  throw coded(TypeError, "ERR_TLS_INVALID_PROTOCOL_VERSION", `${JSON.stringify(name)} is not a valid ${which} TLS protocol version`);
+  throw coded(
+    TypeError,
+    "ERR_TLS_INVALID_PROTOCOL_VERSION",
+    `${JSON.stringify(name)} is not a valid ${which} TLS protocol version`,
+  );
 }
 
 function readVersions({ secureProtocol: method, minVersion, maxVersion }) {
-  const range = [versionNumber(minVersion ?? defaults.DEFAULT_MIN_VERSION, "minimum"), versionNumber(maxVersion ?? defaults.DEFAULT_MAX_VERSION, "maximum")];
+  const range = [
+    versionNumber(minVersion ?? defaults.DEFAULT_MIN_VERSION, "minimum"),
+    versionNumber(maxVersion ?? defaults.DEFAULT_MAX_VERSION, "maximum"),
+  ];
   if (!method) return range;
   if (isGiven(minVersion ?? maxVersion)) {
-    const message = `TLS protocol version ${JSON.stringify(minVersion ?? maxVersion)} conflicts with secureProtocol ${JSON.stringify(method)}`;
+    const message =
+      `TLS protocol version ${JSON.stringify(minVersion ?? maxVersion)} ` +
+      `conflicts with secureProtocol ${JSON.stringify(method)}`;
     throw coded(TypeError, "ERR_TLS_PROTOCOL_VERSION_CONFLICT", message);
   }
   const family = /^(SSLv23|SSLv[23]|TLS|TLSv1|TLSv1_[12])(?:_server|_client)?_method$/.exec(method)?.[1];
@@ -35,7 +52,11 @@ function readVersions({ secureProtocol: method, minVersion, maxVersion }) {
   if (family === "TLS") return [0, VERSIONS["TLSv1.3"]];
   const only = VERSIONS[family?.replace("_", ".")];
   if (only) return [only, only];
-  throw coded(TypeError, "ERR_TLS_INVALID_PROTOCOL_METHOD", family ? `${family} methods disabled` : `Unknown method: ${method}`);
+  throw coded(
+    TypeError,
+    "ERR_TLS_INVALID_PROTOCOL_METHOD",
+    family ? `${family} methods disabled` : `Unknown method: ${method}`,
+  );
 }
 
 let systemTrust; // A context whose store most others share.
@@ -55,14 +76,17 @@ class Context {
 
   constructor(options) {
     const { secureOptions, honorCipherOrder } = options;
-    const flags = (secureOptions ? checkInteger(secureOptions, "secureOptions", -(2 ** 31)) : 0) | (honorCipherOrder ? SERVER_PREFERENCE : 0);
+    const flags =
+      (secureOptions ? checkInteger(secureOptions, "secureOptions", -(2 ** 31)) : 0) |
+      (honorCipherOrder ? SERVER_PREFERENCE : 0);
     this.versions = readVersions(options);
     this.native = demand(network.createSecureContext(...this.versions, flags >>> 0));
   }
 
   // Nothing may be added to the store that is shared.
   #ownStore() {
-    if (this.#trust === "shared") network.shareTrust(this.native, trustSystem(demand(network.createSecureContext(0, 0, 0))));
+    if (this.#trust === "shared")
+      network.shareTrust(this.native, trustSystem(demand(network.createSecureContext(0, 0, 0))));
     this.#trust = "own";
     return this.native;
   }
@@ -76,8 +100,13 @@ class Context {
     network.addAuthorities(this.#ownStore(), readBytes(pem, "ca"));
   }
 
+  setAllowPartialTrustChain() {
+    network.trustPartialChains(this.#ownStore());
+  }
+
   addCRL(pem) {
-    if (!network.addRevocations(this.#ownStore(), readBytes(pem, "crl"))) throw coded(Error, "ERR_CRYPTO_OPERATION_FAILED", "Failed to parse CRL");
+    if (!network.addRevocations(this.#ownStore(), readBytes(pem, "crl")))
+      throw coded(Error, "ERR_CRYPTO_OPERATION_FAILED", "Failed to parse CRL");
   }
 
   setCert(pem) {
@@ -100,7 +129,8 @@ class Context {
     if (names.length === 0) throw invalidValue("options.ciphers", list);
     if (suites) demandOfTls(network.setContextText(this.native, "suites", suites));
     demandOfTls(network.setContextText(this.native, "ciphers", ciphers));
-    if (!ciphers && this.versions[1] === VERSIONS["TLSv1.3"]) network.setLowestVersion(this.native, VERSIONS["TLSv1.3"]);
+    if (!ciphers && this.versions[1] === VERSIONS["TLSv1.3"])
+      network.setLowestVersion(this.native, VERSIONS["TLSv1.3"]);
   }
 
   setDHParam(pem) {
@@ -148,7 +178,8 @@ function demandOfTls(result) {
 
 function checkTicketKeys(keys, name) {
   if (!ArrayBuffer.isView(keys)) throw invalidType(name, "an instance of Buffer, TypedArray, or DataView", keys);
-  if (keys.byteLength !== TICKET_KEYS_SIZE) throw invalidValue(name, keys.byteLength, `must be exactly ${TICKET_KEYS_SIZE} bytes`);
+  if (keys.byteLength !== TICKET_KEYS_SIZE)
+    throw invalidValue(name, keys.byteLength, `must be exactly ${TICKET_KEYS_SIZE} bytes`);
   return keys;
 }
 
@@ -159,8 +190,12 @@ function refuseEngines(options) {
   if (isGiven(options.privateKeyIdentifier ?? options.clientCertEngine)) throw unsupported("An OpenSSL engine");
 }
 
-function applySettings(context, { sigalgs, ecdhCurve = defaults.DEFAULT_ECDH_CURVE, dhparam, sessionIdContext, ticketKeys, sessionTimeout }) {
-  const setText = (name, option, text) => network.setContextText(context.native, name, checkType(text, `options.${option}`, "string"));
+function applySettings(
+  context,
+  { sigalgs, ecdhCurve = defaults.DEFAULT_ECDH_CURVE, dhparam, sessionIdContext, ticketKeys, sessionTimeout },
+) {
+  const setText = (name, option, text) =>
+    network.setContextText(context.native, name, checkType(text, `options.${option}`, "string"));
   if (sigalgs === "") throw invalidValue("options.sigalgs", sigalgs);
   if (isGiven(sigalgs)) demandOfTls(setText("signatures", "sigalgs", sigalgs));
   if (ecdhCurve !== "auto" && hasFailed(setText("curves", "ecdhCurve", ecdhCurve))) {
@@ -169,7 +204,8 @@ function applySettings(context, { sigalgs, ecdhCurve = defaults.DEFAULT_ECDH_CUR
   if (isGiven(dhparam)) context.setDHParam(dhparam);
   if (isGiven(sessionIdContext)) demandOfTls(setText("sessionIdContext", "sessionIdContext", sessionIdContext));
   if (isGiven(ticketKeys)) context.setTicketKeys(checkTicketKeys(ticketKeys, "options.ticketKeys"));
-  if (isGiven(sessionTimeout)) network.setSessionTimeout(context.native, checkInt32(sessionTimeout, "options.sessionTimeout", 0));
+  if (isGiven(sessionTimeout))
+    network.setSessionTimeout(context.native, checkInt32(sessionTimeout, "options.sessionTimeout", 0));
 }
 
 function SecureContext(options) {
@@ -186,6 +222,7 @@ function createSecureContext(given) {
   context.setCiphers((isGiven(ciphers) && checkType(ciphers, "options.ciphers", "string")) || defaults.DEFAULT_CIPHERS);
   if (ca) for (const pem of listOf(ca)) context.addCACert(pem);
   else context.addRootCerts();
+  if (options.allowPartialTrustChain) context.setAllowPartialTrustChain();
   if (cert) for (const pem of listOf(cert)) context.setCert(pem);
   if (Array.isArray(key)) for (const each of key) context.setKey(each?.pem ?? each, each?.passphrase ?? passphrase);
   else if (key) context.setKey(key, passphrase);

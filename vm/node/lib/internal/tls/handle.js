@@ -1,4 +1,4 @@
-// The `_handle` of a TLSSocket. It has the methods of a StreamHandle, and passes their bytes through OpenSSL to any Duplex.
+// The `_handle` of a TLSSocket. It acts as a StreamHandle, and passes the bytes through OpenSSL to any Duplex.
 const { Buffer } = require("buffer");
 const { errno } = require("internal/constants");
 const network = require("internal/net/binding");
@@ -7,7 +7,15 @@ const { inner, startReading } = require("internal/net/socket");
 const { demandOfTls, tlsError } = require("internal/tls/context");
 
 // As in vm/node/network/tls_connection.cpp.
-const WISHES = { keyLog: 1, sessions: 2, sessionLookup: 4, certificateChoice: 8, protocolChoice: 16, sharedKeys: 32, stapling: 64 };
+const WISHES = {
+  keyLog: 1,
+  sessions: 2,
+  sessionLookup: 4,
+  certificateChoice: 8,
+  protocolChoice: 16,
+  sharedKeys: 32,
+  stapling: 64,
+};
 const IS_CLOSED = 1;
 
 const SLICE_SIZE = 256 << 10; // No more is encrypted until so much has gone.
@@ -60,7 +68,9 @@ class TlsHandle {
     transport.allowHalfOpen = true;
     const take = event => this.#receive(event);
     if (transport[inner] === undefined) {
-      transport.on("data", chunk => take(typeof chunk === "string" ? new Error("Stream has StringDecoder set or is in objectMode") : chunk));
+      transport.on("data", chunk =>
+        take(typeof chunk === "string" ? new Error("Stream has StringDecoder set or is in objectMode") : chunk),
+      );
       transport.on("end", () => take(null));
     } else {
       transport[inner].divert = take;
@@ -128,7 +138,8 @@ class TlsHandle {
         if (this.native) this.onevent(name, Buffer.from(first), Buffer.from(second));
       }
       if (!this.native) return;
-      if (typeof result === "number") return result === IS_CLOSED || this.#hasInputEnded ? this.#reportEnd() : undefined;
+      if (typeof result === "number")
+        return result === IS_CLOSED || this.#hasInputEnded ? this.#reportEnd() : undefined;
       if (result.openSslErrors) {
         this.#flush(); // The alert that says why.
         return this.onread(tlsError(result));
@@ -159,7 +170,8 @@ class TlsHandle {
     if (this.#unsentCount > 0 || this.#holdCount > 0) return;
     if (this.#plain?.length === 0) this.#endWrite(0);
     else if (this.#plain !== null) this.#encrypt();
-    else if (this.#onShutDown !== null && (this.isSecure || this.#hasReportedEnd || !this.#hasStarted)) this.#endOutput();
+    else if (this.#onShutDown !== null && (this.isSecure || this.#hasReportedEnd || !this.#hasStarted))
+      this.#endOutput();
   }
 
   #encrypt() {

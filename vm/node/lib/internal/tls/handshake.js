@@ -50,12 +50,17 @@ const EVENTS = {
     const state = socket[progress];
     const now = binding.loopTime();
     if (!socket._tlsOptions.isServer) return;
-    state.renegotiationCount = state.renegotiationCount > 0 && now - state.lastStart >= defaults.CLIENT_RENEG_WINDOW * 1000 ? 1 : state.renegotiationCount + 1;
+    state.renegotiationCount =
+      state.renegotiationCount > 0 && now - state.lastStart >= defaults.CLIENT_RENEG_WINDOW * 1000
+        ? 1
+        : state.renegotiationCount + 1;
     state.lastStart = now;
     if (state.renegotiationCount > defaults.CLIENT_RENEG_LIMIT) {
       socket.destroy(coded(Error, "ERR_TLS_SESSION_ATTACK", "TLS session renegotiation attack detected"));
     } else if (state.renegotiationCount > 0 && state.refusesRenegotiation) {
-      socket.destroy(coded(Error, "ERR_TLS_RENEGOTIATION_DISABLED", "TLS session renegotiation disabled for this socket"));
+      socket.destroy(
+        coded(Error, "ERR_TLS_RENEGOTIATION_DISABLED", "TLS session renegotiation disabled for this socket"),
+      );
     }
   },
 
@@ -125,10 +130,15 @@ function checkKey(key) {
 const QUESTIONS = {
   protocol(socket, list) {
     const protocols = unpackProtocols(list);
-    const choice = socket._tlsOptions.ALPNCallback.call(socket, { servername: network.tlsServerName(socket._handle.native) ?? false, protocols });
+    const choice = socket._tlsOptions.ALPNCallback.call(socket, {
+      servername: network.tlsServerName(socket._handle.native) ?? false,
+      protocols,
+    });
     if (choice === undefined) return undefined;
     if (protocols.includes(choice)) return packProtocols([Buffer.from(choice, "latin1")]);
-    const message = `ALPN callback returned a value (${choice}) that did not match any of the client's offered protocols (${protocols.join(", ")})`;
+    const message =
+      `ALPN callback returned a value (${choice}) that did not match ` +
+      `any of the client's offered protocols (${protocols.join(", ")})`;
     throw coded(TypeError, "ERR_TLS_ALPN_CALLBACK_INVALID_RESULT", message);
   },
 

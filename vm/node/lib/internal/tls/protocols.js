@@ -9,7 +9,9 @@ exports.packProtocols = given => {
   const parts = given.flatMap((name, index) => {
     const bytes = Buffer.from(name);
     if (bytes.length <= 255) return [Buffer.of(bytes.length), bytes];
-    const message = `The byte length of the protocol at index ${index} exceeds the maximum length. It must be <= 255. Received ${bytes.length}`;
+    const message =
+      `The byte length of the protocol at index ${index} exceeds the maximum length. ` +
+      `It must be <= 255. Received ${bytes.length}`;
     throw coded(RangeError, "ERR_OUT_OF_RANGE", message);
   });
   return Buffer.concat(parts);
@@ -18,11 +20,16 @@ exports.packProtocols = given => {
 // From a string with a character for each byte.
 exports.unpackProtocols = text => {
   const names = [];
-  for (let start = 0; start < text.length; start += 1 + text.charCodeAt(start)) names.push(text.substr(start + 1, text.charCodeAt(start)));
+  for (let start = 0; start < text.length; start += 1 + text.charCodeAt(start))
+    names.push(text.substr(start + 1, text.charCodeAt(start)));
   return names;
 };
 
 exports.refuseBoth = ({ ALPNCallback, ALPNProtocols }) => {
   if (!ALPNCallback || !ALPNProtocols) return;
-  throw coded(TypeError, "ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS", "The ALPNCallback and ALPNProtocols TLS options are mutually exclusive");
+  throw coded(
+    TypeError,
+    "ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS",
+    "The ALPNCallback and ALPNProtocols TLS options are mutually exclusive",
+  );
 };

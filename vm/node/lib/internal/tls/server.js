@@ -1,7 +1,7 @@
 // tls.Server. Until a connection is secure its errors are the server's "tlsClientError", and end nothing else.
 const EventEmitter = require("events");
 const { checkView } = require("internal/encodings");
-const { checkNumber, checkType, coded } = require("internal/errors");
+const { checkNumber, checkType, coded, unsupported } = require("internal/errors");
 const { resetError } = require("internal/net/addresses");
 const { Server: NetServer } = require("internal/net/server");
 const { extend } = require("internal/objects");
@@ -11,8 +11,11 @@ const { packProtocols, refuseBoth } = require("internal/tls/protocols");
 const { TLSSocket } = require("internal/tls/socket");
 
 const settings = Symbol("settings");
-const CONTEXT_OPTIONS = `pfx key passphrase cert clientCertEngine ca minVersion maxVersion secureProtocol crl sigalgs ciphers ecdhCurve
-  dhparam secureOptions sessionTimeout ticketKeys privateKeyIdentifier privateKeyEngine`.split(/\s+/);
+const CONTEXT_OPTIONS =
+  `pfx key passphrase cert clientCertEngine ca minVersion maxVersion secureProtocol crl sigalgs ciphers ecdhCurve
+  allowPartialTrustChain dhparam secureOptions sessionTimeout ticketKeys privateKeyIdentifier privateKeyEngine`.split(
+    /\s+/,
+  );
 
 // The latest that matches.
 function findContext(name, callback) {
@@ -44,7 +47,10 @@ function startHandshake(transport) {
     pskIdentityHint,
   });
   // However busy the client keeps it, the handshake has only so long.
-  const timer = setTimeout(() => socket.destroy(coded(Error, "ERR_TLS_HANDSHAKE_TIMEOUT", "TLS handshake timeout")), handshakeTimeout).unref();
+  const timer = setTimeout(
+    () => socket.destroy(coded(Error, "ERR_TLS_HANDSHAKE_TIMEOUT", "TLS handshake timeout")),
+    handshakeTimeout,
+  ).unref();
   const hangUp = () => socket.destroy();
   const stopWatching = () => {
     clearTimeout(timer);
@@ -71,6 +77,7 @@ function Server(options, listener) {
   options = checkType(options ?? {}, "options", "object");
   const given = (name, type) => (options[name] ? checkType(options[name], `options.${name}`, type) : undefined);
   refuseBoth(options);
+  if (options.enableTrace) throw unsupported("The option enableTrace");
   this._contexts = [];
   this.requestCert = options.requestCert === true;
   this.rejectUnauthorized = options.rejectUnauthorized !== false;
@@ -93,13 +100,19 @@ extend(Server, NetServer, {
     const { createHash, randomBytes } = require("crypto");
     const chosen = Object.fromEntries(CONTEXT_OPTIONS.map(name => [name, options[name] || undefined]));
     chosen.honorCipherOrder = Boolean(options.honorCipherOrder ?? true);
-    chosen.sessionIdContext = options.sessionIdContext || createHash("sha256").update(process.argv.join(" ")).digest("hex").slice(0, 32);
-    this._sharedCreds = createSecureContext({ ...chosen, sigalgs: options.sigalgs, ticketKeys: options.ticketKeys ?? randomBytes(TICKET_KEYS_SIZE) });
+    chosen.sessionIdContext =
+      options.sessionIdContext || createHash("sha256").update(process.argv.join(" ")).digest("hex").slice(0, 32);
+    this._sharedCreds = createSecureContext({
+      ...chosen,
+      sigalgs: options.sigalgs,
+      ticketKeys: options.ticketKeys ?? randomBytes(TICKET_KEYS_SIZE),
+    });
     Object.assign(this, chosen);
   },
 
   addContext(name, context) {
-    if (!name) throw coded(Error, "ERR_TLS_REQUIRED_SERVER_NAME", '"servername" is required parameter for Server.addContext');
+    if (!name)
+      throw coded(Error, "ERR_TLS_REQUIRED_SERVER_NAME", '"servername" is required parameter for Server.addContext');
     const pattern = new RegExp(`^${name.replace(/[^\w*]/g, "\\$&").replaceAll("*", "[^.]*")}$`, "i");
     this._contexts.push([pattern, context instanceof SecureContext ? context : createSecureContext(context)]);
   },
@@ -115,7 +128,12 @@ extend(Server, NetServer, {
   },
 
   [EventEmitter.captureRejectionSymbol](error, event, socket) {
-    NetServer.prototype[EventEmitter.captureRejectionSymbol].call(this, error, event === "secureConnection" ? "connection" : event, socket);
+    NetServer.prototype[EventEmitter.captureRejectionSymbol].call(
+      this,
+      error,
+      event === "secureConnection" ? "connection" : event,
+      socket,
+    );
   },
 });
 

@@ -4,7 +4,13 @@ const { checkType, checkUint32, coded, invalidType } = require("internal/errors"
 const network = require("internal/net/binding");
 const { demandOfTls } = require("internal/tls/context");
 
-const SIGNATURE_NAMES = { "rsaEncryption": "RSA", "RSASSA-PSS": "RSA-PSS", "id-ecPublicKey": "ECDSA", "ED25519": "Ed25519", "ED448": "Ed448" };
+const SIGNATURE_NAMES = {
+  "rsaEncryption": "RSA",
+  "RSASSA-PSS": "RSA-PSS",
+  "id-ecPublicKey": "ECDSA",
+  "ED25519": "Ed25519",
+  "ED448": "Ed448",
+};
 
 const bufferOf = bytes => bytes && Buffer.from(bytes);
 const certificateOf = der => der && new (require("internal/crypto/x509").X509Certificate)(Buffer.from(der));
@@ -22,7 +28,8 @@ const readers = {
   getTLSTicket: native => bufferOf(network.tlsTicket(native)),
   getFinished: native => bufferOf(network.tlsFinishedMessage(native, false)),
   getPeerFinished: native => bufferOf(network.tlsFinishedMessage(native, true)),
-  getSharedSigalgs: native => network.tlsSharedSignatures(native).map(([name, hash]) => `${SIGNATURE_NAMES[name] ?? name}+${hash}`),
+  getSharedSigalgs: native =>
+    network.tlsSharedSignatures(native).map(([name, hash]) => `${SIGNATURE_NAMES[name] ?? name}+${hash}`),
   getCertificate: native => certificateOf(network.tlsCertificate(native, false))?.toLegacyObject() ?? {},
   getX509Certificate: native => certificateOf(network.tlsCertificate(native, false)),
 
@@ -52,7 +59,9 @@ const readers = {
 
   getPeerX509Certificate(native) {
     const chain = peerChain(native);
-    chain.forEach((certificate, index) => require("internal/crypto/x509").setIssuerCertificate(certificate, chain[index + 1]));
+    chain.forEach((certificate, index) =>
+      require("internal/crypto/x509").setIssuerCertificate(certificate, chain[index + 1]),
+    );
     return chain[0];
   },
 };
@@ -67,8 +76,10 @@ for (const [name, read] of Object.entries(readers)) {
 exports.exportKeyingMaterial = function (length, label, context) {
   checkUint32(length, "length", 1);
   checkType(label, "label", "string");
-  if (context !== undefined && !ArrayBuffer.isView(context)) throw invalidType("context", "an instance of Buffer, TypedArray, or DataView", context);
-  if (!this._secureEstablished || !this._handle) throw coded(Error, "ERR_TLS_INVALID_STATE", "TLS socket connection must be securely established");
+  if (context !== undefined && !ArrayBuffer.isView(context))
+    throw invalidType("context", "an instance of Buffer, TypedArray, or DataView", context);
+  if (!this._secureEstablished || !this._handle)
+    throw coded(Error, "ERR_TLS_INVALID_STATE", "TLS socket connection must be securely established");
   const material = Buffer.alloc(length);
   demandOfTls(network.exportTlsMaterial(this._handle.native, material, label, context && toBytes(context)));
   return material;

@@ -1,7 +1,7 @@
 // TLSSocket: a net.Socket whose handle encrypts onto another stream. Without one, it makes a plain socket for itself.
 const { hasFailed } = require("internal/crypto/openssl");
 const { toBytes } = require("internal/encodings");
-const { checkInt32, checkType, coded, invalidType } = require("internal/errors");
+const { checkInt32, checkType, coded, invalidType, unsupported } = require("internal/errors");
 const network = require("internal/net/binding");
 const { announceConnection, readTarget } = require("internal/net/connect");
 const { inner, Socket } = require("internal/net/socket");
@@ -29,8 +29,19 @@ function configure(socket, handle, options) {
   const protocols = packProtocols(options.ALPNProtocols);
   if (protocols) demandOfTls(network.setTlsBytes(handle.native, "protocols", protocols));
   if (pskCallback) handle.wish("sharedKeys", checkType(pskCallback, "pskCallback", "function"));
-  if (pskIdentityHint && hasFailed(network.setTlsBytes(handle.native, "keyHint", toBytes(checkType(pskIdentityHint, "options.pskIdentityHint", "string"))))) {
-    process.nextTick(() => socket.destroy(coded(Error, "ERR_TLS_PSK_SET_IDENTIY_HINT_FAILED", "Failed to set PSK identity hint")));
+  if (
+    pskIdentityHint &&
+    hasFailed(
+      network.setTlsBytes(
+        handle.native,
+        "keyHint",
+        toBytes(checkType(pskIdentityHint, "options.pskIdentityHint", "string")),
+      ),
+    )
+  ) {
+    process.nextTick(() =>
+      socket.destroy(coded(Error, "ERR_TLS_PSK_SET_IDENTIY_HINT_FAILED", "Failed to set PSK identity hint")),
+    );
   }
   if (!isServer) {
     if (options.requestOCSP) handle.wish("stapling");
@@ -70,13 +81,23 @@ function followTransport(socket, handle) {
 
 function TLSSocket(given, settings) {
   const options = (this._tlsOptions = { ...settings });
-  if (given && (typeof given.write !== "function" || typeof given.on !== "function")) throw invalidType("socket", "an instance of Duplex", given);
+  if (given && (typeof given.write !== "function" || typeof given.on !== "function"))
+    throw invalidType("socket", "an instance of Duplex", given);
+  if (options.enableTrace) throw unsupported("The option enableTrace");
   const transport = given ?? new Socket();
   options.secureContext ||= options.credentials || createSecureContext(options);
   const handle = new TlsHandle(nativeOf(options.secureContext), Boolean(options.isServer), transport);
   const { highWaterMark, onread, signal } = options;
   const allowHalfOpen = given ? given.allowHalfOpen : options.allowHalfOpen;
-  Socket.call(this, { handle, allowHalfOpen, highWaterMark, onread, signal, manualStart: true, pauseOnCreate: options.pauseOnConnect });
+  Socket.call(this, {
+    handle,
+    allowHalfOpen,
+    highWaterMark,
+    onread,
+    signal,
+    manualStart: true,
+    pauseOnCreate: options.pauseOnConnect,
+  });
   this._secureEstablished = false;
   this._SNICallback = null;
   this._requestCert = Boolean(options.requestCert || !options.isServer);
@@ -123,7 +144,8 @@ extend(TLSSocket, Socket, {
 
   setServername(name) {
     checkType(name, "name", "string");
-    if (this._tlsOptions.isServer) throw coded(Error, "ERR_TLS_SNI_FROM_SERVER", "Cannot issue SNI from a TLS server-side socket");
+    if (this._tlsOptions.isServer)
+      throw coded(Error, "ERR_TLS_SNI_FROM_SERVER", "Cannot issue SNI from a TLS server-side socket");
     if (this._handle) demandOfTls(network.setTlsBytes(this._handle.native, "serverName", toBytes(name)));
   },
 
@@ -147,7 +169,11 @@ extend(TLSSocket, Socket, {
   },
 
   renegotiate(options, callback) {
-    const { requestCert = this._requestCert, rejectUnauthorized = this._rejectUnauthorized } = checkType(options, "options", "object");
+    const { requestCert = this._requestCert, rejectUnauthorized = this._rejectUnauthorized } = checkType(
+      options,
+      "options",
+      "object",
+    );
     if (callback !== undefined) checkType(callback, "callback", "function");
     if (this.destroyed) return undefined;
     const handle = this._handle;
@@ -165,7 +191,7 @@ extend(TLSSocket, Socket, {
   },
 
   enableTrace() {
-    throw require("internal/errors").unsupported("tls.TLSSocket.enableTrace");
+    throw unsupported("tls.TLSSocket.enableTrace");
   },
 });
 

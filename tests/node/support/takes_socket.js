@@ -1,0 +1,1 @@
+process.on("message", (message, socket) => socket.end(`${message}, says the child`));
