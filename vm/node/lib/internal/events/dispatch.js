@@ -45,11 +45,15 @@ function emitDirectly(emitter, type, listeners, value) {
   if (typeof outcome === "object") captureRejection(emitter, outcome, type, [value]);
 }
 
+// Whether to emit anything would be in vain. To find that out name by name takes much longer.
+const isUnheard = emitter => emitter._eventsCount === 0 && emitter.emit === ordinaryEmit;
+
 module.exports = {
   callListener,
   captureRejection,
   captureRejectionSymbol,
   capturesRejections,
   emitDirectly,
+  isUnheard,
   setOrdinaryEmit: emit => (ordinaryEmit = emit),
 };

@@ -1,4 +1,5 @@
 // IncomingMessage: a request that a server reads, or a response that a client does.
+const { isUnheard } = require("internal/events/dispatch");
 const { lowerCaseOf } = require("internal/http/fields");
 const { extend } = require("internal/objects");
 const { Readable } = require("internal/stream/readable");
@@ -145,8 +146,8 @@ addMembers(IncomingMessage.prototype, {
 // Most requests have no body, and no listener. For one of those, this does at once what `_dump` would in five ticks.
 function isUnobserved(message) {
   const state = message._readableState;
-  const isPlain = message._destroy === IncomingMessage.prototype._destroy && message.emit === Readable.prototype.emit;
-  return message._eventsCount === 0 && message.complete && state.length === 0 && !state.destroyed && isPlain;
+  const isPlain = message._destroy === IncomingMessage.prototype._destroy;
+  return isUnheard(message) && message.complete && state.length === 0 && !state.destroyed && isPlain;
 }
 
 function closeUnobserved(message) {

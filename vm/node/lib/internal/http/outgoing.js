@@ -5,6 +5,7 @@ const { Buffer } = require("buffer");
 const EventEmitter = require("events");
 const { isUint8Array } = require("internal/encodings");
 const { coded, invalidType, notImplemented } = require("internal/errors");
+const { isUnheard } = require("internal/events/dispatch");
 const { Head } = require("internal/http/head");
 const { extend } = require("internal/objects");
 const { Stream } = require("internal/stream/legacy");
@@ -284,7 +285,7 @@ extend(OutgoingMessage, Stream, {
   },
 
   _finish() {
-    this.emit("prefinish");
+    if (!isUnheard(this)) this.emit("prefinish");
   },
 
   [EventEmitter.captureRejectionSymbol](error) {
@@ -349,7 +350,7 @@ function announceDrain(message) {
 function announceClose(message) {
   if (message._closed) return;
   message.destroyed = message._closed = true;
-  message.emit("close");
+  if (!isUnheard(message)) message.emit("close");
 }
 
 module.exports = { announceClose, announceDrain, OutgoingMessage };

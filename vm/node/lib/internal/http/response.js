@@ -1,5 +1,6 @@
 // ServerResponse.
 const { checkType, coded, invalidValue } = require("internal/errors");
+const { isUnheard } = require("internal/events/dispatch");
 const {
   checkName,
   checkValue,
@@ -13,7 +14,6 @@ const STATUS_CODES = require("internal/http/status_codes");
 const { extend } = require("internal/objects");
 
 const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s]+(?:=(?:"[^;"\s]*"|[^;"\s]*))?)*$/;
-const usualLines = []; // By status, with its usual reason.
 
 function ServerResponse(request, options) {
   OutgoingMessage.call(this, options);
@@ -30,7 +30,7 @@ function ServerResponse(request, options) {
 }
 
 function statusLine(status, reason) {
-  if (reason === STATUS_CODES[status]) return (usualLines[status] ??= `HTTP/1.1 ${status} ${reason}\r\n`);
+  if (status === 200 && reason === "OK") return "HTTP/1.1 200 OK\r\n";
   const text = `${reason}`;
   if (hasForbiddenCharacter(text)) throw invalidCharacter("statusMessage");
   return `HTTP/1.1 ${status} ${text}\r\n`;
@@ -63,7 +63,7 @@ function closeResponse() {
 function takeSocket(response, socket) {
   socket._httpMessage = response;
   response.socket = socket;
-  response.emit("socket", socket);
+  if (!isUnheard(response)) response.emit("socket", socket);
   response._flush();
 }
 
@@ -98,7 +98,7 @@ extend(ServerResponse, OutgoingMessage, {
 
   _announceFinish() {
     this._connection?.onAnswered(this);
-    this.emit("finish");
+    if (!isUnheard(this)) this.emit("finish");
   },
 
   writeContinue(callback) {
