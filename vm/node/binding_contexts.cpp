@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/js/runtime/async_context.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/node/binding.h"
@@ -67,7 +68,7 @@ Result<Value> run_with_own_jobs(Thread& thread, const SourceRef& source) {
   while (jobs.size() > others && !result.threw() && !thread.is_terminating()) {
     Job job = jobs[others];
     jobs.erase(jobs.begin() + static_cast<ptrdiff_t>(others));
-    if (job.run(thread, job).threw()) result = Thrown{};
+    if (run_in_async_context(thread, Value::nil(), [&] { return job.run(thread, job); }).threw()) result = Thrown{};
   }
   if (thread.is_terminating()) jobs.resize(std::min(others, jobs.size()));
   return result;

@@ -3,12 +3,14 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/collections.h"
+#include "vm/js/runtime/async_context.h"
 #include "vm/node/binding.h"
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
 #include "vm/node/missing_modules.h"
 #include "vm/node/proxies.h"
+#include "vm/node/resources.h"
 #include "vm/support/grants.h"
 
 namespace weft::js::node {
@@ -138,7 +140,16 @@ Value missing_modules(Thread& thread) {
   return rows;
 }
 
+// From now on the resource calls back in the current context.
+void adopt_async_context(Thread& thread, EventLoop::Id id) {
+  if (Resource* resource = Host::of(thread).loop.find(id)) resource->async_context = async_context(thread);
+}
+
 constexpr Native kFunctions[] = {
+    {"adoptAsyncContext", bound<adopt_async_context>},
+    {"asyncStores", bound<async_stores>},
+    {"enterAsyncContext", bound<enter_async_context>},
+    {"leaveAsyncContext", bound<leave_async_context>},
     {"callPlace", bound<place_of_call>},
     {"behindProxies", bound<behind_proxies>},
     {"boxedType", bound<boxed_type>},

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "vm/js/runtime/async_context.h"
 #include "vm/node/resources.h"
 #include "vm/node/system/broken_pipes.h"
 #include "vm/node/system/standard_streams.h"
@@ -86,6 +87,7 @@ void EventLoop::adopt(std::shared_ptr<Resource> resource) {
   uv();
   if (resource->uses_thread_pool()) start_thread_pool();
   resource->loop_ = this;
+  if (running_thread) resource->async_context = async_context(*running_thread);
   resource->id_ = ++last_id_;
   resources_.emplace_hint(resources_.end(), last_id_, std::move(resource));
 }

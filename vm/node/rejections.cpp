@@ -1,14 +1,15 @@
 #include "vm/node/rejections.h"
 
+#include "vm/js/runtime/async_context.h"
 #include "vm/node/host.h"
 
 namespace weft::js::node {
 
 constexpr std::string_view kScript = "internal/process/rejections";
 
-void Rejections::track(Promise& promise) {
+void Rejections::track(Thread& thread, Promise& promise) {
   if (!promise.is_handled) {
-    unhandled_.push_back(&promise);
+    unhandled_.push_back({&promise, async_context(thread)});
     unreported_.insert(&promise);
   } else if (!unreported_.contains(&promise)) {
     handled_late_.push_back(&promise);
@@ -23,16 +24,23 @@ Result<void> Rejections::report(Thread& thread) {
     TRY(call_script(thread, kScript, "reportHandled", {promise}));
   }
   for (size_t count = unhandled_.size(); count > 0 && !unhandled_.empty(); count--) {
-    Promise* promise = unhandled_.front();
+    auto [promise, context] = unhandled_.front();
     unhandled_.pop_front();
     unreported_.erase(promise);
-    if (!promise->is_handled) TRY(call_script(thread, kScript, "reportUnhandled", {promise, promise->result.get()}));
+    if (promise->is_handled) continue;
+    TRY(run_in_async_context(thread, context, [&]() -> Result<void> {
+      TRY(call_script(thread, kScript, "reportUnhandled", {promise, promise->result.get()}));
+      return {};
+    }));
   }
   return {};
 }
 
 void Rejections::visit_roots(gc::RootVisitor& visitor) const {
-  for (Promise* promise : unhandled_) visitor.root(promise);
+  for (const auto& [promise, context] : unhandled_) {
+    visitor.root(promise);
+    visit_root(visitor, context);
+  }
   for (Promise* promise : handled_late_) visitor.root(promise);
 }
 

@@ -10,7 +10,7 @@ namespace weft::js::node {
 
 class Rejections {
  public:
-  void track(Promise& promise);  // When it is rejected, and again if it is handled after that.
+  void track(Thread& thread, Promise& promise);  // When it is rejected, and again if it is handled after that.
   Result<void> report(Thread& thread);
   bool is_empty() const { return unhandled_.empty() && handled_late_.empty(); }
 
@@ -21,7 +21,13 @@ class Rejections {
   void visit_roots(gc::RootVisitor& visitor) const;
 
  private:
-  std::deque<Promise*> unhandled_, handled_late_;
+  struct Unhandled {
+    Promise* promise;
+    Value async_context;  // In which it was rejected.
+  };
+
+  std::deque<Unhandled> unhandled_;
+  std::deque<Promise*> handled_late_;
   std::unordered_set<Promise*> unreported_;  // The same as `unhandled_`, to be searched.
   Value last_reason_;                        // Only its bits are of use.
 };

@@ -1,5 +1,7 @@
 #include "vm/node/resources.h"
 
+#include "vm/js/runtime/async_context.h"
+
 namespace weft::js::node {
 
 Result<void> Resource::notify(Thread& thread, std::initializer_list<Value> arguments) const {
@@ -7,12 +9,15 @@ Result<void> Resource::notify(Thread& thread, std::initializer_list<Value> argum
 }
 
 Result<void> Resource::call_back(Thread& thread, Value function, std::initializer_list<Value> arguments) const {
-  TRY(call(thread, function, Value::undefined(), arguments));
-  return {};
+  return run_in_async_context(thread, async_context, [&]() -> Result<void> {
+    TRY(call(thread, function, Value::undefined(), arguments));
+    return {};
+  });
 }
 
 void Resource::visit_roots(gc::RootVisitor& visitor) const {
   visit_root(visitor, callback);
+  visit_root(visitor, async_context);
   for (Value value : kept_) visit_root(visitor, value);
 }
 

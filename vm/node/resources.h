@@ -40,7 +40,8 @@ class Resource {
   virtual void cancel() = 0;
   virtual void visit_roots(gc::RootVisitor& visitor) const;
 
-  Value callback;  // Kept alive too.
+  Value callback;       // Kept alive too.
+  Value async_context;  // That its calls are made in. At first, that in which it was added.
 
  private:
   friend class EventLoop;

@@ -3,6 +3,8 @@
 #include "vm/node/host.h"
 #include "vm/node/proxies.h"
 
+#include "vm/js/runtime/async_context.h"
+
 namespace weft::js::node {
 namespace {
 
@@ -137,6 +139,7 @@ Timer* create_timer(Thread& thread, Object* prototype, Value callback, std::span
   timer->fields[Timer::kCallback].initialize(heap_of(thread), callback);
   if (!arguments.empty())
     timer->fields[Timer::kArguments].initialize(heap_of(thread), Array::create(thread, arguments));
+  timer->fields[Timer::kAsyncContext].initialize(heap_of(thread), async_context(thread));
   timer->state = State::Done;
   return timer;
 }

@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/runtime/async_context.h"
 #include "vm/node/host.h"
 
 namespace weft::js::node {
@@ -112,8 +113,10 @@ Result<void> run_timer(Thread& thread, Timer& timer) {
   uint64_t start = timer.is_immediate ? 0 : Timers::now();
   Value callback = timer.fields[Timer::kCallback].get();
   Result<void> outcome;
+  Job job{run_callback, callback, timer.fields[Timer::kArguments].get(), &timer};
   if (is_callable(callback))
-    outcome = run_callback(thread, {run_callback, callback, timer.fields[Timer::kArguments].get(), &timer});
+    outcome =
+        run_in_async_context(thread, timer.fields[Timer::kAsyncContext].get(), [&] { return job.run(thread, job); });
   timers.running = nullptr;
   if (timer.state == State::Cleared) return outcome;
   if (timer.period > 0) {

@@ -11,14 +11,14 @@ namespace weft::js::node {
 // What a script knows as a Timeout or an Immediate.
 struct Timer : Object {
   enum class State : uint8_t { Waiting, Running, Done, Cleared };
-  enum Field : uint8_t { kCallback, kArguments };
+  enum Field : uint8_t { kCallback, kArguments, kAsyncContext };
   using Place = std::pair<uint64_t, uint64_t>;  // The millisecond in which it is due, and a number that breaks ties.
 
   static const ObjectClass kClass;
 
   void visit_references(gc::Visitor& visitor) { visitor.slots(fields, std::size(fields)); }
 
-  Slot fields[2];
+  Slot fields[3];
   Place place;
   double delay;    // In milliseconds.
   double period;   // 0 unless it repeats.

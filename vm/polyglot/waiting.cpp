@@ -1,5 +1,6 @@
 #include "vm/polyglot/waiting.h"
 
+#include "vm/js/runtime/async_context.h"
 #include "vm/js/runtime/promise.h"
 #include "vm/node/host.h"
 #include "vm/polyglot/relay.h"
@@ -23,6 +24,7 @@ Result<void> suspend_until_settled(Thread& thread, js::Promise& promise) {
   thread.push(waker);
   js::perform_promise_then(thread, promise, waker, waker, {js::Promise::create(thread)});
   Value* end = thread.stack_end();
+  if (promise.status == js::Promise::Status::Pending) js::step_out_of_async_context(thread);
   for (Value passed = &promise; promise.status == js::Promise::Status::Pending; thread.pop_to(end))
     TRY(yield(thread, {&passed, 1}));
   waker->set_state(thread, 0, Value::undefined());

@@ -2,6 +2,8 @@
 #include "vm/js/execution/operations.h"
 #include "vm/js/modules/module.h"
 
+#include "vm/js/runtime/async_context.h"
+
 namespace weft::js {
 namespace {
 
@@ -59,7 +61,7 @@ Result<Value> operations::import_module(Thread& thread, const Inputs& inputs) {
   Promise* promise = Promise::create(thread);
   Completion request = attempt(thread, [&] { return describe_request(thread, inputs); });
   request.is_abrupt ? promise->reject(thread, request.value)
-                    : enqueue_job(thread, {run_import_job, promise, request.value, {}});
+                    : enqueue_job(thread, in_async_context(thread, {run_import_job, promise, request.value, {}}));
   return promise;
 }
 

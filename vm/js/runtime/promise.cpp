@@ -2,6 +2,7 @@
 #include "vm/js/runtime/promise.h"
 
 #include "vm/js/execution/support.h"
+#include "vm/js/runtime/async_context.h"
 #include "vm/js/runtime/errors.h"
 #include "vm/js/runtime/modules.h"
 #include "vm/js/runtime/operations.h"
@@ -33,6 +34,7 @@ struct Reaction : Object {
     kPromise,
     kResolve,
     kReject,
+    kAsyncContext,
     kCount,
     kContext = kPromise
   };
@@ -49,6 +51,8 @@ constinit const ObjectClass Reaction::kClass = define_class<Reaction>("PromiseRe
 Result<void> run_reaction(Thread& thread, const Job& job) {
   const Reaction& reaction = *as<Reaction>(job.first);
   Completion outcome{job.second, job.third.tag() == Tag::True};
+  if (Value context = reaction[Reaction::kAsyncContext]; !context.is_nil()) [[unlikely]]
+    Agent::of(thread).async_context = context;
   if (reaction.resume) return reaction.resume(thread, reaction[Reaction::kContext], outcome.value, outcome.is_abrupt);
   Value handler = reaction[outcome.is_abrupt ? Reaction::kOnRejected : Reaction::kOnFulfilled];
   if (is_callable(handler)) {
@@ -65,7 +69,8 @@ Job job_for(Value reaction, const Promise& settled) {
   return {run_reaction, reaction, settled.result.get(), Value::boolean(settled.status == Promise::Status::Rejected)};
 }
 
-// An `await` of what is settled already needs no Reaction. The job has the context, the outcome and the Resume.
+// An `await` of what is settled already needs no Reaction, outside any async context.
+// The job has the context, the outcome and the Resume.
 template <bool kIsRejected>
 Result<void> resume_directly(Thread& thread, const Job& job) {
   return reinterpret_cast<Resume>(job.third.as_pointer())(thread, job.first, job.second, kIsRejected);
@@ -78,6 +83,8 @@ void note_handler(Thread& thread, Promise& promise) {
 
 void add_reaction(Thread& thread, Promise& promise, Reaction& reaction) {
   note_handler(thread, promise);
+  if (Value context = async_context(thread); !context.is_nil()) [[unlikely]]
+    reaction.fields[Reaction::kAsyncContext].initialize(heap_of(thread), context);
   if (promise.status != Promise::Status::Pending) return enqueue_job(thread, job_for(&reaction, promise));
   reaction.fields[Reaction::kEarlier].initialize(heap_of(thread), promise.result.get());
   promise.result.set(heap_of(thread), promise, &reaction);
@@ -175,7 +182,7 @@ void Promise::resolve(Thread& thread, Value resolution) {
   if (then.value.is_nil()) then = attempt(thread, [&] { return js::get(thread, resolution, names(thread).then); });
   if (then.is_abrupt) return reject(thread, then.value);
   if (!is_callable(then.value)) return fulfill(thread, resolution);
-  enqueue_job(thread, {follow_thenable, this, resolution, then.value});
+  enqueue_job(thread, in_async_context(thread, {follow_thenable, this, resolution, then.value}));
 }
 
 void Promise::fulfill(Thread& thread, Value value) { settle(thread, *this, Status::Fulfilled, value); }
@@ -233,12 +240,13 @@ void perform_promise_then(Thread& thread, Promise& promise, Value on_fulfilled, 
 
 Result<void> await_value(Thread& thread, Value value, Resume resume, Value context) {
   Value pointer = Value::pointer(reinterpret_cast<const void*>(resume));
-  if (!is_object(value)) {
+  bool is_plain = async_context(thread).is_nil();
+  if (is_plain && !is_object(value)) {
     enqueue_job(thread, {resume_directly<false>, context, value, pointer});
     return {};
   }
   Promise* promise = as<Promise>(TRY(promise_resolve(thread, intrinsic(thread, Intrinsic::Promise), value)));
-  if (promise->status != Promise::Status::Pending) {
+  if (is_plain && promise->status != Promise::Status::Pending) {
     note_handler(thread, *promise);
     bool is_rejected = promise->status == Promise::Status::Rejected;
     enqueue_job(thread, {is_rejected ? resume_directly<true> : resume_directly<false>, context, promise->result.get(),
@@ -279,7 +287,7 @@ Value served_by_running_job(Thread& thread) {
 
 Result<void> run_jobs(Thread& thread) {
   Agent& agent = Agent::of(thread);
-  Value outer_job = agent.running_job;
+  Value outer_job = agent.running_job, outer_context = agent.async_context;
   for (std::deque<Job>& jobs = agent.jobs; !jobs.empty();) {
     Job job = jobs.front();
     jobs.pop_front();
@@ -287,6 +295,7 @@ Result<void> run_jobs(Thread& thread) {
     constexpr size_t kAhead = 6;
     if (jobs.size() > kAhead) __builtin_prefetch(std::bit_cast<const void*>(jobs[kAhead].first.payload()));
     agent.running_job = job.first;
+    agent.async_context = Value::nil();
     Result<void> result = job.run(thread, job);
     if (thread.is_poll_due()) [[unlikely]]
       sample_if_due(thread);
@@ -294,6 +303,7 @@ Result<void> run_jobs(Thread& thread) {
     TRY(result);
     TRY(poll(thread));  // Optimized code that only resumes and awaits again has no loop, and so no poll of its own.
   }
+  agent.async_context = outer_context;
   return {};
 }
 

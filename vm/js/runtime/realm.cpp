@@ -83,6 +83,7 @@ void Agent::visit_roots(gc::RootVisitor& visitor) {
     visitor.root(key.name());
   visitor.root(resumer);
   if (running_job.is_cell()) visitor.root(running_job.as_cell());
+  visit_root(visitor, async_context);
   parts_.visit_roots(visitor);
   for (const Job& job : jobs) job.visit_roots(visitor);
   host.visit_roots(visitor);

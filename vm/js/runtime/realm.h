@@ -125,6 +125,7 @@ class Agent final : public LanguageState {
   Host& host;
   std::deque<Job> jobs;
   Value running_job;            // Its `first`, or nil.
+  Value async_context;          // See async_context.h.
   Function* resumer = nullptr;  // What is called to resume a coroutine.
   // Of all its ArrayBuffers, for the host to report. They outlive the agent, so they share this.
   const std::shared_ptr<size_t> array_buffer_bytes = std::make_shared<size_t>();

@@ -1,19 +1,27 @@
-// Nothing follows asynchronous work, so a resource only calls what it is given.
-const { checkInteger, checkType, withMissing } = require("internal/errors");
+// AsyncLocalStorage and AsyncResource. Only an AsyncResource has an id, and there are no hooks.
+const { asyncStores, enterAsyncContext, runWith, storeOf, withStore } = require("internal/async_context/stores");
+const { checkType, coded, withMissing } = require("internal/errors");
 
-const MAIN_ID = 1;
+const MAIN = { id: 1, triggerId: 0, resource: {} };
 
-let lastId = MAIN_ID;
-let currentId = MAIN_ID; // Of the resource whose scope is running.
+let lastId = MAIN.id;
+let running = MAIN; // The scope of an AsyncResource.
+
+function mimic(bound, action) {
+  return Object.defineProperty(bound, "length", { value: action.length });
+}
 
 class AsyncResource {
-  #id = ++lastId;
-  #triggerId;
+  #scope;
+  #stores = asyncStores();
 
   constructor(type, options = {}) {
     checkType(type, "type", "string");
-    const trigger = typeof options === "number" ? options : options?.triggerAsyncId;
-    this.#triggerId = checkInteger(trigger ?? currentId, "triggerAsyncId", -1);
+    const trigger = (typeof options === "number" ? options : options?.triggerAsyncId) ?? running.id;
+    if (!Number.isSafeInteger(trigger) || trigger < -1) {
+      throw coded(RangeError, "ERR_INVALID_ASYNC_ID", `Invalid triggerAsyncId value: ${String(trigger)}`);
+    }
+    this.#scope = { id: ++lastId, triggerId: trigger, resource: this };
   }
 
   static bind(action, type, receiver) {
@@ -26,35 +34,60 @@ class AsyncResource {
     function bound(...values) {
       return resource.runInAsyncScope(action, receiver === undefined ? this : receiver, ...values);
     }
-    return Object.assign(Object.defineProperty(bound, "length", { value: action.length }), { asyncResource: this });
+    return Object.assign(mimic(bound, action), { asyncResource: this });
   }
   runInAsyncScope(action, receiver, ...values) {
-    const outerId = currentId;
-    currentId = this.#id;
+    const outer = running;
+    running = this.#scope;
     try {
-      return Reflect.apply(action, receiver, values);
+      return runWith(this.#stores, action, receiver, values);
     } finally {
-      currentId = outerId;
+      running = outer;
     }
   }
   emitDestroy() {
     return this;
   }
   asyncId() {
-    return this.#id;
+    return this.#scope.id;
   }
   triggerAsyncId() {
-    return this.#triggerId;
+    return this.#scope.triggerId;
   }
 }
 
-// Packages make one as they load. It can hold nothing.
 class AsyncLocalStorage {
-  getStore() {}
-  disable() {}
-}
-withMissing("async_hooks.AsyncLocalStorage", "enterWith exit run", AsyncLocalStorage.prototype);
-withMissing("async_hooks.AsyncLocalStorage", "bind snapshot", AsyncLocalStorage);
+  #key = {}; // `disable` takes another, which no context has.
 
-const MISSING = "createHook executionAsyncId executionAsyncResource triggerAsyncId";
-module.exports = withMissing("async_hooks", MISSING, { AsyncLocalStorage, AsyncResource });
+  static bind(action) {
+    return AsyncResource.bind(action);
+  }
+
+  static snapshot() {
+    return AsyncResource.bind((action, ...values) => action(...values));
+  }
+
+  getStore() {
+    return storeOf(this.#key);
+  }
+  run(store, action, ...values) {
+    return runWith(withStore(this.#key, store), action, null, values);
+  }
+  exit(action, ...values) {
+    return this.run(undefined, action, ...values);
+  }
+  enterWith(store) {
+    enterAsyncContext(withStore(this.#key, store));
+  }
+  disable() {
+    this.#key = {};
+  }
+}
+
+module.exports = withMissing("async_hooks", "createHook", {
+  AsyncLocalStorage,
+  AsyncResource,
+  executionAsyncId: () => running.id,
+  executionAsyncResource: () => running.resource,
+  triggerAsyncId: () => running.triggerId,
+});
