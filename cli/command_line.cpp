@@ -98,6 +98,7 @@ constexpr Table::Flag kFlags[] = {
     {"--version", [](CommandLine& line) { line.shows_version = true; }},
     {"--help", [](CommandLine& line) { line.help = CommandLine::Help::Users; }},
     {"--help-node", [](CommandLine& line) { line.help = CommandLine::Help::Node; }},
+    {"--v8-options", [](CommandLine& line) { line.help = CommandLine::Help::V8; }},
     {"--help-dev", [](CommandLine& line) { line.help = CommandLine::Help::Developers; }},
     {"--debug", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::Terminal); }},
     {"--dap", [](CommandLine& line) { choose_debugging(line, CommandLine::Debugging::StandardStreams); }},
@@ -237,7 +238,13 @@ bool CommandLine::has_statement() const {
                              [](const Action& action) { return action.letter == 'e' || action.letter == 'p'; });
 }
 
-bool CommandLine::names_nothing_to_do() const { return !has_script() && !has_statement() && !shows_version; }
+bool CommandLine::runs_tests() const {
+  return std::ranges::count(node_options, "--test", &js::node::NodeOption::name) > 0;
+}
+
+bool CommandLine::names_nothing_to_do() const {
+  return !has_script() && !has_statement() && !shows_version && !runs_tests();
+}
 
 bool CommandLine::wants_repl() const { return is_interactive || (names_nothing_to_do() && isatty(STDIN_FILENO) != 0); }
 

@@ -22,7 +22,7 @@ using embed::setting_of;
 inline constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
 
 struct CommandLine : embed::Settings {
-  enum class Help : uint8_t { None, Users, Node, Developers };
+  enum class Help : uint8_t { None, Users, Node, V8, Developers };
 
   // -e, -p, -l or -W.
   struct Action {
@@ -34,6 +34,7 @@ struct CommandLine : embed::Settings {
 
   bool has_script() const { return script_index != 0; }
   bool has_statement() const;
+  bool runs_tests() const;           // Then the script and its arguments name those.
   bool names_nothing_to_do() const;  // Then standard input is the program, or at a terminal there is a REPL.
   bool wants_repl() const;
   LanguageChoice language() const;  // Of the script, or of what there is in its place.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/bundle/options.h"
+#include "cli/node_options.h"
 
 namespace weft::cli {
 namespace {
@@ -50,6 +51,20 @@ std::string check_debugging(const CommandLine& line) {
   return {};
 }
 
+// Each file runs in a process of its own, which gets only the options that are as in node.
+std::string check_testing(const CommandLine& line) {
+  if (!line.runs_tests()) return {};
+  std::vector<std::string_view> passed_on = node_option_names();
+  passed_on.insert(passed_on.end(), {"--test", "--env-file", "--max-time"});
+  for (std::string_view name : line.given_options) {
+    std::string spelled(name);
+    std::ranges::replace(spelled, '_', '-');
+    if (std::ranges::count(passed_on, spelled) == 0)
+      return fmt::format("--test cannot be combined with {}: to use that, run one file of tests as a script", name);
+  }
+  return {};
+}
+
 std::string check_tier(const CommandLine& line) { return embed::find_tier_conflict(line.options); }
 
 std::string check_repeats(const CommandLine& line) {
@@ -69,8 +84,8 @@ std::string check_language(const CommandLine& line) {
 }  // namespace
 
 std::string find_conflict(const CommandLine& line) {
-  for (auto* check :
-       {bundle::check_options, check_debugging, check_comparing, check_tier, check_repeats, check_language}) {
+  for (auto* check : {bundle::check_options, check_debugging, check_comparing, check_testing, check_tier, check_repeats,
+                      check_language}) {
     if (std::string error = check(line); !error.empty()) return error;
   }
   return {};

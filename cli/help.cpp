@@ -36,10 +36,11 @@ Debug     with the JIT on, in both languages
   --inspect[=PORT]       for Chrome's DevTools; --inspect-brk waits for them
 )";
 
-constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold all but the first three lines:
+constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold all but the first four lines:
   --eval=CODE, --print=CODE   -e and -p, for JavaScript; --interactive is -i
   --check, -c                 only check the script's syntax
   --env-file=FILE             set the variables in FILE that are not set yet
+  --test [PATH...]            run the tests in those files and folders, or in .
   --require=MODULE, -r        require MODULE first; --import=MODULE imports it
   --conditions=NAME, -C       accept one more condition in package.json
   --preserve-symlinks         do not follow links to a module's real path;
@@ -57,6 +58,21 @@ constexpr std::string_view kNodeOptions = R"(As in node. NODE_OPTIONS may hold a
   --redirect-warnings=FILE    append them to FILE
   --no-deprecation            drop those of deprecation; --throw-deprecation
                               and --trace-deprecation throw and trace them
+  --no-experimental-fetch     leave out fetch and its classes
+  --test-name-pattern=REGEXP  run only tests so named; --test-only, so marked
+  --test-reporter=NAME        spec, tap, dot, junit or a module, which writes to
+                              --test-reporter-destination=stdout|stderr|FILE
+  --test-concurrency=COUNT    files at once; --test-shard=I/N runs only some
+  --test-timeout=MS           limit each file; --test-force-exit, do not linger
+)";
+
+// In the form that tools such as gulp read, to learn which options are the engine's and not their own.
+constexpr std::string_view kV8Options = R"(weft has these of V8's options.
+Options:
+  --expose-gc (define gc(), which collects garbage)
+  --max-old-space-size (limit memory, in megabytes)
+  --stack-size (make sure of that many kilobytes of stack)
+  --stack-trace-limit (the first value of Error.stackTraceLimit)
 )";
 
 constexpr std::string_view kDeveloperOptions = R"(For work on weft itself:
@@ -141,6 +157,7 @@ std::optional<size_t> remoteness(const std::string& typed, const std::string& na
 
 std::string_view help_text(CommandLine::Help help) {
   if (help == CommandLine::Help::Node) return kNodeOptions;
+  if (help == CommandLine::Help::V8) return kV8Options;
   return help == CommandLine::Help::Developers ? kDeveloperOptions : kUserOptions;
 }
 

@@ -59,7 +59,9 @@ Result<void> JavaScriptSession::load_first_modules() {
 
 Result<void> JavaScriptSession::run_program() {
   TRY(load_first_modules());
-  if (command_line_.has_statement()) {
+  if (command_line_.runs_tests()) {
+    TRY(js::node::call_script(thread_, "internal/test_runner/command", "runCommand", {}));
+  } else if (command_line_.has_statement()) {
     for (const CommandLine::Action& action : command_line_.actions)
       TRY(run_text(js::node::make_source("[eval]", std::string(action.operand)), action.letter == 'p'));
   } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {

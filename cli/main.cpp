@@ -61,7 +61,8 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
                                 .die_of_signal = die_of};
   if (command_line.has_script()) {
     for (const char* word : command_line.words.subspan(command_line.script_index)) options.arguments.emplace_back(word);
-    bool is_file = !command_line.script_is_standard_input && !command_line.has_statement();
+    bool is_file =
+        !command_line.script_is_standard_input && !command_line.has_statement() && !command_line.runs_tests();
     if (is_file) options.arguments[1] = join_path(current_directory(), options.arguments[1]);
   }
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.

@@ -18,9 +18,8 @@ using js::node::NodeOption;
 enum class Kind : uint8_t {
   Flag,
   Text,
-  Count,      // A whole number.
-  Given,      // A flag that asks for what weft does anyway.
-  Unwritten,  // What it asks for is missing, and that must not pass in silence.
+  Count,  // A whole number.
+  Given,  // A flag that asks for what weft does anyway.
 };
 
 struct Row {
@@ -36,14 +35,16 @@ constexpr Row kRows[] = {
     {"--enable-source-maps", Kind::Flag},
     {"--env-file", Kind::Text},
     {"--experimental-detect-module", Kind::Given},
+    {"--experimental-fetch", Kind::Given},
     {"--experimental-json-modules", Kind::Given},
     {"--experimental-modules", Kind::Given},
     {"--experimental-require-module", Kind::Given},
+    {"--experimental-websocket", Kind::Given},
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
     {"--max-old-space-size", Kind::Count},
     {"--no-deprecation", Kind::Flag},
-    {"--no-experimental-fetch", Kind::Given},
+    {"--no-experimental-fetch", Kind::Flag},
     {"--no-global-search-paths", Kind::Flag},
     {"--no-warnings", Kind::Flag},
     {"--preserve-symlinks", Kind::Flag},
@@ -52,7 +53,15 @@ constexpr Row kRows[] = {
     {"--require", Kind::Text, "-r"},
     {"--stack-size", Kind::Count},
     {"--stack-trace-limit", Kind::Count},
-    {"--test", Kind::Unwritten},
+    {"--test", Kind::Flag},
+    {"--test-concurrency", Kind::Count},
+    {"--test-force-exit", Kind::Flag},
+    {"--test-name-pattern", Kind::Text},
+    {"--test-only", Kind::Flag},
+    {"--test-reporter", Kind::Text},
+    {"--test-reporter-destination", Kind::Text},
+    {"--test-shard", Kind::Text},
+    {"--test-timeout", Kind::Count},
     {"--throw-deprecation", Kind::Flag},
     {"--title", Kind::Text},
     {"--trace-deprecation", Kind::Flag},
@@ -96,8 +105,6 @@ std::string read_option(const Row& row, std::span<Word> words, size_t& index, st
   std::string_view word = words[index];
   size_t sign = word.find('=');
   std::string value(sign == word.npos ? "" : word.substr(sign + 1));
-  if (row.kind == Kind::Unwritten)
-    return fmt::format("'{}' is an option of Node's that weft does not have yet", row.name);
   if (row.kind == Kind::Flag || row.kind == Kind::Given) {
     // Node lets anything follow, and `--no-warnings=ExperimentalWarning` is common.
     if (sign != word.npos && row.name != "--no-warnings") return fmt::format("'{}' takes no value", row.name);
@@ -192,7 +199,7 @@ void apply_node_environment(CommandLine& line) {
 std::vector<std::string_view> node_option_names() {
   std::vector<std::string_view> names;
   for (const Row& row : kRows) {
-    if (!is_allowed_in_environment(row) || row.kind == Kind::Unwritten) continue;
+    if (!is_allowed_in_environment(row)) continue;
     names.push_back(row.name);
     if (!row.letter.empty()) names.push_back(row.letter);
   }

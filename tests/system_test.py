@@ -68,7 +68,7 @@ class NodeOptionsTest(CommandTest):
         self.assertEqual(self.output_of("-C", "mine", "-p", "require('#x')"), "7\n")
 
     def test_no_option_is_ignored(self) -> None:
-        self.assert_fails(["--test", "-p", "1"], "does not have yet", status=2)
+        self.assert_fails(["--test", "-p", "1"], "--test cannot be combined with -p", status=2)
         self.assert_fails(["-r", "./a.js", self.write("a.lua", "")], "an option for JavaScript", status=2)
         for text in ["--test", "--check", "--jit=off", '"open']:
             result = self.run_weft("-p", "1", environment={"NODE_OPTIONS": text})

@@ -19,6 +19,8 @@ _weft() {
         --help-node -c -r -C --eval= --print= --check --env-file= --require= --import= --conditions=
         --preserve-symlinks --preserve-symlinks-main --no-global-search-paths --max-old-space-size= --expose-gc
         --stack-trace-limit= --title= --unhandled-rejections= --no-warnings --disable-warning= --trace-warnings
+        --test --test-concurrency= --test-force-exit --test-name-pattern= --test-only --test-reporter=
+        --test-reporter-destination= --test-shard= --test-timeout= --no-experimental-fetch --v8-options
         --redirect-warnings= --no-deprecation --throw-deprecation --trace-deprecation'
       ;;
     *) return ;;

@@ -55,6 +55,17 @@ _arguments -S -A '-*' \
   '--no-global-search-paths[ignore NODE_PATH]' \
   '--max-old-space-size=[limit memory]:megabytes: ' \
   '--expose-gc[define the global gc]' \
+  '--test[run the tests in the files and folders that follow]' \
+  '--test-concurrency=[run that many files of tests at once]:count: ' \
+  '--test-force-exit[exit as soon as the tests are done]' \
+  '--test-name-pattern=[run only the tests whose names match]:regexp: ' \
+  '--test-only[run only the tests that are marked so]' \
+  '--test-reporter=[spec, tap, dot, junit or a module]:name: ' \
+  '--test-reporter-destination=[stdout, stderr or a file, for each reporter]:file: ' \
+  '--test-shard=[run only that share of the files of tests]:index/total: ' \
+  '--test-timeout=[limit the time of each file of tests]:milliseconds: ' \
+  '--no-experimental-fetch[leave out fetch and its classes]' \
+  '--v8-options[list the options of V8 that weft has]' \
   '--stack-trace-limit=[keep COUNT frames in the stack of an error]:count: ' \
   '--title=[set process.title]:text: ' \
   '--unhandled-rejections=[throw, strict, warn, warn-with-error-code or none]:mode: ' \

@@ -18,8 +18,6 @@ inline constexpr MissingModule kMissingModules[] = {
     {"inspector", "close open Session"},
     {"inspector/promises", "close open Session"},
     {"repl", "REPLServer start"},
-    {"test", "after afterEach before beforeEach describe it run suite test"},
-    {"test/reporters", "dot junit spec tap"},
     {"trace_events", "createTracing"},
     {"wasi", "WASI"},
     {"worker_threads", "BroadcastChannel MessageChannel MessagePort receiveMessageOnPort Worker"},

@@ -5,6 +5,5 @@ for (const [name, functions] of binding.missingModules()) exports[name] = withMi
 
 exports.http2.constants = {};
 exports.inspector.url = exports["inspector/promises"].url = () => undefined;
-exports.test = Object.assign(exports.test.test, exports.test);
 Object.assign(exports.cluster, { isPrimary: true, isMaster: true, isWorker: false });
 Object.assign(exports.worker_threads, { isMainThread: true, threadId: 0, parentPort: null, workerData: null });

@@ -33,7 +33,8 @@ function wait(schedule, value, options) {
   });
 }
 
-const promises = {
+// On top of these functions, which are the real ones or mocks.
+exports.createPromiseTimers = ({ setTimeout, setImmediate, setInterval, clearInterval }) => ({
   setTimeout: (delay, value, options) => wait(action => setTimeout(action, checkDelay(delay)), value, options),
   setImmediate: (value, options) => wait(setImmediate, value, options),
 
@@ -62,12 +63,4 @@ const promises = {
       listener?.[Symbol.dispose]();
     }
   },
-};
-
-module.exports = {
-  ...promises,
-  scheduler: {
-    wait: (delay, options) => promises.setTimeout(delay, undefined, options),
-    yield: () => promises.setImmediate(),
-  },
-};
+});
