@@ -5,21 +5,11 @@
 
 #include <utility>
 
-// Parts of Asio that we do not need, and that this compiler refuses.
-#define BOOST_ASIO_DISABLE_BOOST_DATE_TIME
-#define BOOST_ASIO_DISABLE_CO_AWAIT
-#define BOOST_BEAST_USE_STD_STRING_VIEW
-#include <boost/beast/core/buffers_to_string.hpp>
-#include <boost/beast/websocket/stream.hpp>
-
 #include "debugger/inspector/discovery.h"
 #include "debugger/protocol/inbox.h"
 #include "debugger/protocol/sockets.h"
 #include "vm/stack/background.h"
-
-// We call only what reports its errors by a code.
-void boost::throw_exception(const std::exception&) { std::abort(); }
-void boost::throw_exception(const std::exception&, const boost::source_location&) { std::abort(); }
+#include "vm/support/beast.h"
 
 namespace weft::debugger {
 namespace {

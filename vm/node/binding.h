@@ -23,6 +23,7 @@ std::span<const Native> path_functions();         // Paths as text.
 std::span<const Native> zlib_functions();         // Compression.
 std::span<const Native> script_functions();       // Values, inspection, realms and the loader.
 std::span<const Native> url_functions();          // Parsing, and host names.
+std::span<const Native> websocket_functions();    // A client's protocol.
 
 inline Value last_failure() { return Value::integer(-errno); }
 Result<Value> create_array_buffer(Thread& thread, std::string_view bytes);

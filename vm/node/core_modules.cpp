@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view kScheme = "node:", kInternal = "internal/";
 constexpr std::string_view kNeedsScheme = "test";  // Without the scheme, such a name is a package's.
+constexpr std::string_view kNeedingContextsInHttp[] = {"async_hooks", "internal/http/request"};  // Together.
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
 
 std::string_view without_scheme(std::string_view specifier) {
@@ -71,7 +72,7 @@ Object* create_binding(Thread& thread, Object& globals) {
   define_value(thread, *binding, "globals", &globals);
   // These only compute, or go through the loader, which minds the grants itself.
   for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, path_functions,
-                    zlib_functions, script_functions, url_functions})
+                    zlib_functions, script_functions, url_functions, websocket_functions})
     define_natives(thread, *binding, list());
   define_granted_natives(thread, *binding, file_system_functions(), kGrantFiles);
   define_granted_natives(thread, *binding, child_functions(), kGrantProcesses);
@@ -123,6 +124,9 @@ Result<Value> CoreModules::require(Thread& thread, std::string_view specifier) {
       return Thrown{};
     }
     if (script->name == "events") TRY(Host::of(thread).adopt_events(thread));
+    if (std::ranges::count(kNeedingContextsInHttp, script->name) > 0 &&
+        std::ranges::all_of(kNeedingContextsInHttp, [&](auto name) { return is_loaded(name); }))
+      TRY(require(thread, "internal/async_context/http"));
   }
   return get(thread, modules_[script->name], PropertyKey::from_utf8(thread, "exports"));
 }

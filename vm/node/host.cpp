@@ -9,6 +9,7 @@
 #include "vm/bytecode/source_text.h"
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/symbol.h"
+#include "vm/js/runtime/async_context.h"
 #include "vm/js/runtime/stack_trace.h"
 #include "vm/node/inspect.h"
 #include "vm/node/system/standard_streams.h"
@@ -37,6 +38,7 @@ void install_lazy_globals(Thread& thread, Object& global) {
                  "ReadableStreamBYOBRequest", "ReadableStreamDefaultController", "ReadableStreamDefaultReader",
                  "TextDecoderStream", "TextEncoderStream", "TransformStream", "TransformStreamDefaultController",
                  "WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"});
+  define_lazily(thread, global, "internal/websocket/class", {"CloseEvent", "WebSocket"});
   define_lazily(thread, global, "internal/crypto/web", {"crypto", "Crypto", "CryptoKey", "SubtleCrypto"});
 }
 
@@ -57,6 +59,10 @@ constexpr Native kCollect("gc", collect_garbage);
 
 void apply_options(Thread& thread, Object& global, const HostOptions& options) {
   Agent::of(thread).maps_stacks = options.has("--enable-source-maps");
+  if (!options.has("--no-experimental-fetch")) {
+    define_lazily(thread, global, "internal/fetch/globals", {"fetch"}, kPlain);
+    define_lazily(thread, global, "internal/fetch/globals", {"FormData", "Headers", "Request", "Response"});
+  }
   if (options.has("--expose-gc")) define_native(thread, global, kCollect, kPlain);
   for (const std::string& limit : options.values_of("--stack-trace-limit")) {
     define_value(thread, *intrinsic(thread, Intrinsic::Error), "stackTraceLimit",
@@ -105,7 +111,7 @@ Result<void> run_callback(Thread& thread, const Job& job) {
 
 // Even an empty Array is made, so that a queue that grows for ever meets --max-heap.
 Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments) {
-  return {run_callback, callback, Array::create(thread, arguments), {}};
+  return in_async_context(thread, {run_callback, callback, Array::create(thread, arguments), {}});
 }
 
 PropertyKey node_symbol(Thread& thread, std::string_view name) {
@@ -117,7 +123,7 @@ Result<void> Host::run_queues(Thread& thread) {
     while (!ticks.empty()) {
       Job tick = ticks.front();
       ticks.pop_front();
-      TRY(tick.run(thread, tick));
+      TRY(run_in_async_context(thread, Value::nil(), [&] { return tick.run(thread, tick); }));
     }
     TRY(run_jobs(thread));
     if (main_promise && main_promise->status != Promise::Status::Pending) {
@@ -164,11 +170,13 @@ Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
   auto is_listening = [&]() -> Result<bool> {
     return has_events && to_boolean(TRY(call_script(thread, "internal/process/events", "takesUncaught", {})));
   };
+  Value context = async_context(thread);
   for (bool is_idle = false; !is_idle && promise.status == Promise::Status::Pending;) {
     Completion outcome = TRY(is_listening()) ? attempt(thread, run) : Completion{TRY(run())};
     if (outcome.is_abrupt && !TRY(offer_uncaught(thread, outcome.value))) return throw_value(thread, outcome.value);
     is_idle = !outcome.is_abrupt;
   }
+  Agent::of(thread).async_context = context;
   if (promise.status == Promise::Status::Pending)
     return throw_error(thread, Intrinsic::Error, "A promise is awaited, but nothing is left that could settle it");
   return promise.status == Promise::Status::Rejected ? throw_value(thread, promise.result.get())
@@ -264,8 +272,8 @@ void Host::initialize_import_meta(Thread& thread, std::string_view module_name, 
   Loader::describe_module(thread, module_name, meta);
 }
 
-void Host::track_rejection(Thread&, Promise& promise) {
-  if (options.reports_rejections) rejections.track(promise);
+void Host::track_rejection(Thread& thread, Promise& promise) {
+  if (options.reports_rejections) rejections.track(thread, promise);
 }
 
 // Throwing the same value again, as `finally` does, keeps the first place.

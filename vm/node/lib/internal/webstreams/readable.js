@@ -333,10 +333,10 @@ function createSource(methods, strategy = { highWaterMark: 1, size: countOne }) 
   return source;
 }
 
-function createByteSource(methods) {
+function createByteSource(methods, highWaterMark = 0) {
   const source = new Source();
   Sources.mark(Object.create(ReadableStream.prototype), source);
-  new ByteController(source, methods, 0).start();
+  new ByteController(source, methods, highWaterMark).start();
   return source;
 }
 
