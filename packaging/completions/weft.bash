@@ -21,6 +21,7 @@ _weft() {
         --stack-trace-limit= --title= --unhandled-rejections= --no-warnings --disable-warning= --trace-warnings
         --test --test-concurrency= --test-force-exit --test-name-pattern= --test-only --test-reporter=
         --test-reporter-destination= --test-shard= --test-timeout= --no-experimental-fetch --v8-options
+        --max-http-header-size= --dns-result-order=
         --redirect-warnings= --no-deprecation --throw-deprecation --trace-deprecation'
       ;;
     *) return ;;

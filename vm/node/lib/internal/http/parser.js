@@ -1,5 +1,5 @@
 // Turns what a socket reads into IncomingMessages. A server and a client each say what to do with them, in a subclass.
-const { fieldLimit, resumeSocket, setTrailers } = require("internal/http/incoming");
+const { resumeSocket, setTrailers } = require("internal/http/incoming");
 const { createHttpParser, decideHttpBody, httpFault, httpMethods, parseHttp, takeHttpTrailers } = require("internal/net/binding");
 
 // As in vm/node/network/http_parser.cpp.
@@ -26,6 +26,7 @@ class MessageReader {
   #unread = null; // Chunks that came while another was being parsed.
   #isParsing = false;
   #isStopped = false;
+  #hasFault = false;
   socket;
   incoming = null;
   isUnderWay = false; // A message has begun, and has not ended.
@@ -74,7 +75,7 @@ class MessageReader {
 
   // At the end of the input, which may be the end of a body too. Gives an error if a message was cut short.
   finish() {
-    if (this.#isStopped) return undefined;
+    if (this.#isStopped || this.#hasFault) return undefined;
     parseHttp(this.#native, NO_BYTES, 0, report);
     if (report[0] === END_OF_MESSAGE) this.#endMessage(0);
     else if (report[0] === FAULT) return this.#describeFault(undefined, 0);
@@ -135,7 +136,7 @@ class MessageReader {
       message.statusCode = number;
     }
     message.rawHeaders = fields;
-    if (fields.length > this.maxHeaderPairs && this.maxHeaderPairs > 0) message[fieldLimit] = this.maxHeaderPairs;
+    if (fields.length > this.maxHeaderPairs && this.maxHeaderPairs > 0) message._fieldLimit = this.maxHeaderPairs;
     this.onHead(message, facts);
   }
 
@@ -160,6 +161,7 @@ class MessageReader {
   }
 
   #describeFault(rawPacket, bytesParsed) {
+    this.#hasFault = true;
     const [code, reason] = httpFault(this.#native);
     return Object.assign(new Error(`Parse Error: ${reason}`), { bytesParsed, code, reason, rawPacket });
   }
