@@ -81,7 +81,8 @@ class TestRunnerTest(CommandTest):
 
     def test_choosing_tests(self) -> None:
         code = "describe('s', () => { it('one'); it.only('two'); }); test('three');"
-        for option, chosen in [("--test-only", ["two", "s"]), ("--test-name-pattern=/ONE|three/i", ["one", "s", "three"])]:
+        for option, chosen in [("--test-only", ["two", "s"]),
+                               ("--test-name-pattern=/ONE|three/i", ["one", "s", "three"])]:
             passed = [line.split()[-1] for line in verdicts(self.run_tests(code, option)[1]) if "SKIP" not in line]
             self.assertEqual(passed, chosen)
 

@@ -13,7 +13,6 @@ struct MissingModule {
 
 inline constexpr MissingModule kMissingModules[] = {
     {"cluster", "fork setupPrimary"},
-    {"domain", "create Domain"},
     {"http2", "connect createSecureServer createServer"},
     {"inspector", "close open Session"},
     {"inspector/promises", "close open Session"},

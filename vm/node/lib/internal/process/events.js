@@ -48,6 +48,9 @@ if (binding.option("--no-warnings").length === 0 && process.env.NODE_NO_WARNINGS
 exports.keepWatching = (name, action) => watch(name).actions.push(action);
 
 let capture = null;
+let route = null; // Says whether a domain has taken the error.
+
+exports.setErrorRouter = router => (route = router);
 
 exports.hasUncaughtExceptionCaptureCallback = () => capture !== null;
 
@@ -62,12 +65,13 @@ exports.setUncaughtExceptionCaptureCallback = callback => {
   capture = callback;
 };
 
-exports.takesUncaught = () => capture !== null || process.listenerCount("uncaughtException") > 0;
+exports.takesUncaught = () => capture !== null || route !== null || process.listenerCount("uncaughtException") > 0;
 
 // Says whether the program may go on.
 exports.offerUncaught = (error, isRejection) => {
   const origin = isRejection ? "unhandledRejection" : "uncaughtException";
   process.emit("uncaughtExceptionMonitor", error, origin);
+  if (route?.(error)) return true;
   if (capture === null) return process.emit("uncaughtException", error, origin);
   capture(error);
   return true;
