@@ -30,7 +30,7 @@ std::vector<std::string_view> files_written(const CommandLine& command_line) {
 
 // Beside -e the name may be only an argument, or be made first. JavaScript adds an extension that is left out.
 bool needs_script_as_named(const CommandLine& command_line) {
-  if (!command_line.has_script() || command_line.script_is_standard_input) return false;
+  if (!command_line.has_script() || command_line.script_is_standard_input || command_line.runs_tests()) return false;
   if (!command_line.bundle_output.empty()) return true;
   if (command_line.poses_as_lua || command_line.poses_as_node || command_line.has_statement()) return false;
   return command_line.language() == LanguageChoice::Lua ||

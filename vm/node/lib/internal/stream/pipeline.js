@@ -126,7 +126,7 @@ class Pipeline {
   }
 
   #feed(source, target, place) {
-    if (status.hasReadableSide(source)) return this.#pipe(source, target, place);
+    if (status.hasReadableSide(source) && !place.isOfTheWeb) return this.#pipe(source, target, place);
     const done = this.#expect();
     pump(toIterable(source), target, place.ends).then(() => done(), done);
   }
@@ -175,7 +175,8 @@ class Pipeline {
     if (!status.isStream(stage)) {
       if (place.isFirst && status.isIterable(stage)) return stage;
       const { duplexFrom, fromWebStream } = require("internal/stream/compose");
-      stage = status.isWebStream(stage) ? fromWebStream(stage, { objectMode: true }) : duplexFrom(stage, "body");
+      place.isOfTheWeb = status.isWebStream(stage);
+      stage = place.isOfTheWeb ? fromWebStream(stage, { objectMode: true }) : duplexFrom(stage, "body");
     }
     if (stage._isStdio && place.isLast) place.ends = false;
     this.#guard(stage, place);

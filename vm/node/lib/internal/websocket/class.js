@@ -1,10 +1,11 @@
 // https://websockets.spec.whatwg.org/#the-websocket-interface
 const { holdsBytes, toBytes } = require("internal/encodings");
 const { missingArguments, unsupported } = require("internal/errors");
+const { MessageEvent } = require("internal/events/message");
 const { defineHandler, EventTarget, fire } = require("internal/events/target");
 const { HeaderList, isToken, readHeaders } = require("internal/fetch/headers");
 const { defineConstants, defineInterface, isObject } = require("internal/web_interface");
-const { CloseEvent, ErrorEvent, MessageEvent } = require("internal/websocket/events");
+const { CloseEvent, ErrorEvent } = require("internal/websocket/events");
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
 const { CONNECTING, OPEN, CLOSING, CLOSED } = STATES;

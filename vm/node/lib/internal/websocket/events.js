@@ -32,10 +32,3 @@ defineEvent("CloseEvent", ({ wasClean, code = 0, reason = "" }) => ({
   reason: `${reason}`,
 }));
 defineEvent("ErrorEvent", ({ error }) => ({ message: error?.message ?? "", error }));
-defineEvent("MessageEvent", ({ data = null, origin = "" }) => ({
-  data,
-  origin,
-  lastEventId: "",
-  source: null,
-  ports: [],
-}));
