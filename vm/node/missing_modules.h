@@ -13,13 +13,10 @@ struct MissingModule {
 
 inline constexpr MissingModule kMissingModules[] = {
     {"cluster", "fork setupPrimary"},
-    {"domain", "create Domain"},
     {"http2", "connect createSecureServer createServer"},
     {"inspector", "close open Session"},
     {"inspector/promises", "close open Session"},
     {"repl", "REPLServer start"},
-    {"test", "after afterEach before beforeEach describe it run suite test"},
-    {"test/reporters", "dot junit spec tap"},
     {"trace_events", "createTracing"},
     {"worker_threads", "BroadcastChannel MessageChannel MessagePort receiveMessageOnPort Worker"},
 };
