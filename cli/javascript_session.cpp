@@ -8,6 +8,7 @@
 #include "cli/standard_input.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/node/inspect.h"
+#include "vm/node/program.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/support/files.h"
 
@@ -19,7 +20,7 @@ using js::node::Format;
 std::optional<Format> format_of(const CommandLine& command_line) {
   if (command_line.input_type.empty()) return std::nullopt;
   return command_line.input_type == "script"   ? Format::Script
-         : command_line.input_type == "module" ? Format::Module
+         : command_line.input_type.starts_with("module") ? Format::Module
                                                : Format::CommonJs;
 }
 
@@ -44,26 +45,14 @@ bool JavaScriptSession::preload(std::string_view path) {
   });
 }
 
-Result<void> JavaScriptSession::load_first_modules() {
-  js::node::Loader& loader = host_.loader;
-  for (const std::string& name : host_.options.values_of("--require")) {
-    loader.is_preloading = true;
-    Result<Value> exports = loader.require(thread_, "", name);
-    loader.is_preloading = false;
-    if (exports.threw()) return Thrown{};
-  }
-  for (const std::string& name : host_.options.values_of("--import"))
-    TRY(host_.wait_for(thread_, *TRY(js::run_module(thread_, *TRY(loader.import(thread_, "", name, ""))))));
-  return {};
-}
-
 Result<void> JavaScriptSession::run_program() {
-  TRY(load_first_modules());
+  TRY(js::node::load_first_modules(thread_));
   if (command_line_.has_statement()) {
     for (const CommandLine::Action& action : command_line_.actions)
       TRY(run_text(js::node::make_source("[eval]", std::string(action.operand)), action.letter == 'p'));
   } else if (command_line_.has_script() && !command_line_.script_is_standard_input) {
-    TRY(run_file(command_line_.words[command_line_.script_index]));
+    std::string path = join_path(current_directory(), command_line_.words[command_line_.script_index]);
+    TRY(js::node::run_main_file(thread_, path, format_of(command_line_)));
   } else if (command_line_.script_is_standard_input ||
              (command_line_.names_nothing_to_do() && !command_line_.wants_repl())) {
     js::SourceRef source = TRY(js::node::source_of_file(thread_, "[stdin]", read_input(thread_, EOF).value_or("")));
@@ -73,26 +62,14 @@ Result<void> JavaScriptSession::run_program() {
   return {};
 }
 
-Result<void> JavaScriptSession::run_file(const char* script) {
-  js::node::Loader& loader = host_.loader;
-  std::string path = join_path(current_directory(), script);
-  bool only_checks = host_.options.has("--check");
-  // A module that was loaded first has changed how others are found or run.
-  if (js::Object* patched = loader.common_js.patched_class; patched && !only_checks) {
-    TRY(js::invoke(thread_, patched, js::PropertyKey::from_utf8(thread_, "runMain"), {js::from_utf8(thread_, path)}));
-    return {};
-  }
-  if (access(script, F_OK) != 0 || is_directory(path))
-    path = TRY(js::node::Resolver(thread_, js::node::Condition::Require).resolve("", path));
-  if (!only_checks) return loader.run_main(thread_, path, format_of(command_line_));
-  return loader.check_syntax(thread_, TRY(js::node::Loader::read_source(thread_, path)), format_of(command_line_));
-}
-
 Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool prints) {
   Format format = format_of(command_line_).value_or(prints ? Format::CommonJs : Format::Detected);
   if (prints && format == Format::Module)
     return js::throw_error(thread_, js::Intrinsic::Error, "-p cannot print a module, which has no value; use -e");
-  Value value = TRY(host_.loader.run_text(thread_, source, format));
+  js::Dialect dialect = command_line_.input_type.empty()                  ? js::node::dialect_of_text(thread_, source)
+                        : command_line_.input_type.ends_with("typescript") ? js::Dialect::TypeScript
+                                                                           : js::Dialect::JavaScript;
+  Value value = TRY(host_.loader.run_text(thread_, source, format, dialect));
   if (prints) js::node::write_output(STDOUT_FILENO, TRY(js::node::format_values(thread_, {&value, 1})) + '\n');
   return {};
 }

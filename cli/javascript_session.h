@@ -21,9 +21,7 @@ class JavaScriptSession {
   bool report_errors_of(const std::function<Result<void>()>& body);
 
  private:
-  Result<void> load_first_modules();
   Result<void> run_program();
-  Result<void> run_file(const char* script);
   Result<void> run_text(const js::SourceRef& source, bool prints);
 
   Thread& thread_;

@@ -28,8 +28,8 @@ std::optional<LanguageChoice> language_of_first_line(const std::string& path) {
 
 std::optional<LanguageChoice> language_of_extension(std::string_view path) {
   if (has_extension(path, ".lua")) return LanguageChoice::Lua;
-  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
-    return LanguageChoice::JavaScript;
+  for (std::string_view extension : {".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"})
+    if (has_extension(path, extension)) return LanguageChoice::JavaScript;
   return std::nullopt;
 }
 

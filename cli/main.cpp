@@ -26,6 +26,7 @@
 #include "gc/system_memory.h"
 #include "vm/embed/engine.h"
 #include "vm/embed/runtime.h"
+#include "vm/embed/worker_runtime.h"
 #include "vm/lua/library/c_modules.h"
 #include "vm/node/system/standard_streams.h"
 #include "vm/support/files.h"
@@ -57,6 +58,8 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
                                 .node_options = command_line.node_options,
                                 .list_option_names = node_option_names,
                                 .poses_as_node = command_line.poses_as_node,
+                                .run_in_new_runtime = embed::run_worker_runtime,
+                                .read_options = read_worker_options,
                                 .on_start = leave_closed_pipes_to_javascript,
                                 .die_of_signal = die_of};
   if (command_line.has_script()) {

@@ -39,6 +39,7 @@ constexpr Row kRows[] = {
     {"--experimental-json-modules", Kind::Given},
     {"--experimental-modules", Kind::Given},
     {"--experimental-require-module", Kind::Given},
+    {"--experimental-strip-types", Kind::Given},
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
     {"--max-old-space-size", Kind::Count},
@@ -187,6 +188,16 @@ void apply_node_environment(CommandLine& line) {
     size_t megabytes = option.name == "--max-old-space-size" ? *to_count(option.value) : 0;
     if (megabytes > 0) line.options.max_heap = megabytes << 20;
   }
+}
+
+std::string read_worker_options(const std::vector<std::string>& words, js::node::HostOptions& options) {
+  for (size_t index = 0; index < words.size(); index++) {
+    const Row* row = find_row(words[index]);
+    if (!row || row->name == "--title" || row->name == "--check") return words[index];
+    std::string error = read_option(*row, std::span(words), index, options.node_options);
+    if (!error.empty()) return error;
+  }
+  return {};
 }
 
 std::vector<std::string_view> node_option_names() {

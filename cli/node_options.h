@@ -9,5 +9,6 @@ namespace weft::cli {
 bool apply_node_option(CommandLine& line, size_t& index);
 void apply_node_environment(CommandLine& line);  // Reads the files of --env-file, and then NODE_OPTIONS.
 std::vector<std::string_view> node_option_names();
+std::string read_worker_options(const std::vector<std::string>& words, js::node::HostOptions& options);
 
 }  // namespace weft::cli

@@ -9,6 +9,7 @@
 #include "cli/bundle/needs.h"
 #include "vm/js/compiler/compile.h"
 #include "vm/js/compiler/parser.h"
+#include "vm/node/loader.h"
 #include "vm/stack/runtime.h"
 
 namespace weft::cli::bundle {
@@ -206,7 +207,7 @@ struct Reading {
 };
 
 Reading read_as(bool is_module, gc::Heap& heap, const Source& source) {
-  std::shared_ptr<SourceUnit> unit = make_unit(source, is_module);
+  std::shared_ptr<SourceUnit> unit = make_unit(source, is_module, js::node::dialect_of(source.name));
   SyntaxArena arena;
   ModuleSyntax module;
   Parser parser(heap, *unit, arena, nullptr);

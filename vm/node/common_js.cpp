@@ -132,8 +132,8 @@ constexpr Native kCompile("Module.prototype._compile", compile_and_run, 2);
 
 }  // namespace
 
-Result<Function*> CommonJs::compile(Thread& thread, SourceRef source) {
-  return compile_function_body(thread, std::move(source), kParameters);
+Result<Function*> CommonJs::compile(Thread& thread, SourceRef source, Dialect dialect) {
+  return compile_function_body(thread, std::move(source), kParameters, dialect);
 }
 
 Result<Value> CommonJs::resolve(Thread& thread, const std::string& referrer, const std::string& specifier,
@@ -252,7 +252,7 @@ Result<Value> CommonJs::handler_for(Thread& thread, const std::string& path, boo
   Value handler = Value::undefined();
   for (size_t dot = path.rfind('/') + 1; handler.is_undefined() && (dot = path.find('.', dot + 1)) != path.npos;)
     handler = TRY(get(thread, extensions, key(thread, path.substr(dot))));
-  if (handler.is_undefined() && !path.ends_with(".lua") && !path.ends_with(".mjs"))
+  if (handler.is_undefined() && !path.ends_with(".lua") && !path.ends_with(".mjs") && !path.ends_with(".mts"))
     handler = TRY(get(thread, extensions, key(thread, ".js")));
   if (!is_callable(handler) || is_native(handler, kLoadJson)) return Value::nil();
   if (!is_native(handler, kLoadScript)) return handler;

@@ -8,7 +8,7 @@
 namespace weft::js::node {
 
 struct CommonJs {
-  static Result<Function*> compile(Thread& thread, SourceRef source);
+  static Result<Function*> compile(Thread& thread, SourceRef source, Dialect dialect = Dialect::JavaScript);
   static Result<Value> resolve(Thread& thread, const std::string& referrer, const std::string& specifier, Value options,
                                Value module);
 

@@ -10,6 +10,7 @@
 #include "vm/node/host.h"
 #include "vm/node/missing_modules.h"
 #include "vm/node/system/system.h"
+#include "vm/node/threads/binding.h"
 #include "vm/object/access_plan.h"
 
 namespace weft::js::node {
@@ -72,6 +73,8 @@ Object* create_binding(Thread& thread, Object& globals) {
   for (auto list : {byte_functions, context_functions, converter_functions, crypto_functions, path_functions,
                     zlib_functions, script_functions, url_functions})
     define_natives(thread, *binding, list());
+  // A guest has no workers, so its ports lead only to itself.
+  for (auto list : {port_functions, worker_functions}) define_natives(thread, *binding, list());
   define_granted_natives(thread, *binding, file_system_functions(), kGrantFiles);
   define_granted_natives(thread, *binding, child_functions(), kGrantProcesses);
   define_granted_natives(thread, *binding, stream_functions(), kGrantFiles | kGrantProcesses);

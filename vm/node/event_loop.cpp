@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <climits>
 #include <csignal>
@@ -55,7 +56,7 @@ int EventLoop::start() {
   return 0;
 }
 
-int EventLoop::prepare() { return core_ || !is_guest() ? 0 : start(); }
+int EventLoop::prepare() { return core_ || (!is_guest() && gettid() == getpid()) ? 0 : start(); }
 
 uv_loop_t* EventLoop::uv() {
   if (int failure = core_ ? 0 : start()) {

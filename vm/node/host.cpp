@@ -27,19 +27,13 @@ void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "internal/dom_exception", {"DOMException"});
   define_lazily(thread, global, "internal/events/abort", {"AbortController", "AbortSignal"});
   define_lazily(thread, global, "internal/events/target", {"CustomEvent", "Event", "EventTarget"});
+  define_lazily(thread, global, "internal/events/message", {"MessageEvent"});
+  define_lazily(thread, global, "worker_threads", {"BroadcastChannel", "MessageChannel", "MessagePort"});
   define_lazily(thread, global, "internal/blob", {"Blob", "File"});
   define_lazily(thread, global, "internal/structured_clone", {"structuredClone"});
   define_lazily(thread, global, "internal/text_coding", {"TextDecoder", "TextEncoder"});
   define_lazily(thread, global, "internal/url/url", {"URL", "URLSearchParams"});
   define_lazily(thread, global, "internal/crypto/web", {"crypto"});
-}
-
-// Node has these ahead of the standard.
-void install_disposal_symbols(Thread& thread) {
-  for (const char* name : {"dispose", "asyncDispose"}) {
-    define_value(thread, *intrinsic(thread, Intrinsic::Symbol), name,
-                 registered_symbol(thread, from_utf8(thread, fmt::format("nodejs.{}", name))), kConstant);
-  }
 }
 
 Result<Value> collect_garbage(Thread& thread, Arguments) {
@@ -68,7 +62,6 @@ void Host::install(Thread& thread) {
   install_console(thread);
   install_process(thread);
   install_timers(thread);
-  install_disposal_symbols(thread);
   install_lazy_globals(thread, global);
   apply_options(thread, global, options);
   loader.core.remember_globals(thread);

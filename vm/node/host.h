@@ -22,6 +22,8 @@ class Host final : public js::Host {
   // The value, or a throw of the reason. It is an error if the loop ends first.
   Result<Value> wait_for(Thread& thread, Promise& promise) override;
   Value require_at_prompt(Thread& thread, const std::string& referrer) override;
+  void settle_when_woken(Thread& thread, Promise& promise, std::shared_ptr<Sleeper> sleeper,
+                         double milliseconds) override;
 
   // On `process`. Says whether there was a listener.
   Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);

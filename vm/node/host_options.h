@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ class Thread;
 namespace weft::js::node {
 
 inline constexpr std::string_view kNodeVersion = "20.19.0";  // Packages choose their features by it.
+
+class Worker;
 
 // One of Node's options, under its long name. A flag's value is empty.
 struct NodeOption {
@@ -37,6 +40,13 @@ struct HostOptions {
   std::vector<std::string_view> (*list_option_names)() = nullptr;  // Of those that NODE_OPTIONS may hold.
   bool reports_rejections = true;
   bool poses_as_node = false;
+
+  std::shared_ptr<Worker> worker;  // The one that this runtime is. Null on the main thread.
+  // Makes a runtime with both languages on the calling system thread, runs the body in it, and destroys it. It gives
+  // false without memory. Where this is null, there are no workers.
+  bool (*run_in_new_runtime)(HostOptions options, size_t max_heap, const std::function<void(Thread&)>& body) = nullptr;
+  // Adds a worker's `execArgv` to its options. Gives the word that is wrong, if one is.
+  std::string (*read_options)(const std::vector<std::string>& words, HostOptions& options) = nullptr;
 
   void (*on_start)() = nullptr;
   // Neither returns, unless weft is a guest: then the script is stopped at its next poll.

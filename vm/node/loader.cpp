@@ -9,6 +9,7 @@
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
+#include "vm/support/base64.h"
 #include "vm/support/files.h"
 
 namespace weft::js::node {
@@ -58,12 +59,12 @@ Result<Value> start_main_module(Thread& thread, Module& module) {
 }
 
 // Most text has none of these words, and need not be parsed twice.
-bool is_only_a_module(Thread& thread, const SourceRef& source) {
+bool is_only_a_module(Thread& thread, const SourceRef& source, Dialect dialect) {
   auto is_mentioned = [&](std::string_view word) { return source->text.find(word) != std::string::npos; };
   if (std::ranges::none_of(std::array{"import", "export", "await"}, is_mentioned)) return false;
   auto parses = [&](auto parse) {
     return !attempt(thread, [&]() -> Result<Value> {
-              TRY(parse(thread, source));
+              TRY(parse(thread, source, dialect));
               return Value::undefined();
             }).is_abrupt;
   };
@@ -91,6 +92,11 @@ void define_modules_as_globals(Thread& thread, Object& global, std::string_view 
 }
 
 }  // namespace
+
+Dialect dialect_of(std::string_view path) {
+  bool has_types = has_extension(path, ".ts") || has_extension(path, ".mts") || has_extension(path, ".cts");
+  return has_types ? Dialect::TypeScript : Dialect::JavaScript;
+}
 
 SourceRef make_source(std::string name, std::string text) {
   return std::make_shared<Source>(Source{name, name, std::move(text)});
@@ -143,7 +149,7 @@ Result<Value> Loader::require_module(Thread& thread, const std::string& path, Mo
 }
 
 Result<Value> Loader::run_handled_source(Thread& thread, Value module, const std::string& path, SourceRef source) {
-  Program program = TRY(compile_source(thread, std::move(source), Format::Detected));
+  Program program = TRY(compile_source(thread, std::move(source), Format::Detected, dialect_of(path)));
   if (!program.module) return common_js.run(thread, *program.common_js, module, path);
   Module* record = records_.try_emplace(path, program.module).first->second;  // It may have been imported before.
   TRY(set(thread, module, key(thread, "exports"), TRY(require_module(thread, path, *record))));
@@ -167,6 +173,7 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
   if (Module* record = TRY(foreign_.import_named(thread, specifier))) return record;
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil())
     return wrap_exports(thread, std::string(specifier), named, true);
+  if (specifier.starts_with("data:")) return import_data(thread, specifier);
   bool is_url = is_path(specifier) || specifier.starts_with("file:");
   size_t end = is_url ? std::min(specifier.find_first_of("?#"), specifier.size()) : specifier.size();
   std::string path = TRY(resolve(thread, referrer, specifier.substr(0, end), Condition::Import));
@@ -180,6 +187,27 @@ Result<Module*> Loader::import(Thread& thread, std::string_view referrer, std::s
   if (format == Format::Json)
     return wrap_exports(thread, path, TRY(require_file(thread, path, format, program)), false);
   return defer_file(thread, path, program);
+}
+
+Result<Module*> Loader::import_data(Thread& thread, std::string_view url) {
+  std::string name(url);
+  if (auto known = records_.find(name); known != records_.end()) return known->second;
+  size_t comma = url.find(',');
+  if (comma == url.npos) return throw_with_code(thread, "ERR_INVALID_URL", "Invalid URL: " + name, Intrinsic::TypeError);
+  std::string_view header = url.substr(0, comma).substr(std::string_view("data:").size());
+  std::string_view type = header.substr(0, header.find(';'));
+  std::string text = decode_percents(url.substr(comma + 1, url.find('#', comma) - comma - 1));
+  if (header.ends_with(";base64")) {
+    std::string digits = text;
+    text.resize(base64::parse(digits, {reinterpret_cast<uint8_t*>(text.data()), text.size()}));
+  }
+  if (type == "application/json")
+    return wrap_exports(thread, name, TRY(call(thread, parse_json_, Value::undefined(), {from_utf8(thread, text)})), false);
+  if (type != "text/javascript" && type != "application/javascript")
+    return throw_with_code(thread, "ERR_UNKNOWN_MODULE_FORMAT", fmt::format("Unknown module format: {} for URL {}", type, url),
+                           Intrinsic::RangeError);
+  Module* module = TRY(parse_module(thread, make_source(name, std::move(text))));
+  return records_[name] = module;
 }
 
 // The state of the function is the path, and the compiled body if it has one.
@@ -204,7 +232,7 @@ Result<void> Loader::run_main(Thread& thread, const std::string& path, std::opti
   common_js.main_path = main_name;
   prefers_modules_ = format == Format::Module || format == Format::Script;
   if (format == Format::Script) {
-    TRY(run_script(thread, TRY(read_source(thread, main_name))));
+    TRY(run_script(thread, TRY(read_source(thread, main_name)), dialect_of(main_name)));
     return {};
   }
   if (!format) format = TRY(format_of(thread, main_name));
@@ -213,10 +241,10 @@ Result<void> Loader::run_main(Thread& thread, const std::string& path, std::opti
   return {};
 }
 
-Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) {
+Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format, Dialect dialect) {
   Object& global = *Realm::of(thread).global;
   main_name = source->name;
-  if (format == Format::Detected) format = is_only_a_module(thread, source) ? Format::Module : Format::CommonJs;
+  if (format == Format::Detected) format = is_only_a_module(thread, source, dialect) ? Format::Module : Format::CommonJs;
   if (format == Format::CommonJs && !global.find_own(key(thread, "require"))) {
     Object* module = common_js.create_module(thread, source->name, {});
     define_value(thread, global, "require", common_js.create_require(thread, source->name, module));
@@ -226,14 +254,15 @@ Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format) 
     define_value(thread, global, "__dirname", from_utf8(thread, "."));
   }
   if (format != Format::Script) define_modules_as_globals(thread, global, source->text);
-  if (format == Format::Module) return start_main_module(thread, *TRY(parse_module(thread, source)));
-  return run_script(thread, source);
+  if (format == Format::Module) return start_main_module(thread, *TRY(parse_module(thread, source, dialect)));
+  return run_script(thread, source, dialect);
 }
 
 Result<void> Loader::check_syntax(Thread& thread, SourceRef source, std::optional<Format> format) {
   if (!format) format = source->name.starts_with('/') ? TRY(format_of(thread, source->name)) : Format::Detected;
+  Dialect dialect = dialect_of(source->name);
   TRY(compile_source(thread, std::move(source),
-                     *format == Format::Module || *format == Format::Detected ? *format : Format::CommonJs));
+                     *format == Format::Module || *format == Format::Detected ? *format : Format::CommonJs, dialect));
   return {};
 }
 
@@ -254,7 +283,7 @@ Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
 
 Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
   constexpr std::pair<std::string_view, Format> kExtensions[] = {
-      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}};
+      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".mts", Format::Module}, {".cts", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}};
   for (auto [extension, format] : kExtensions)
     if (has_extension(path, extension)) return format;
   std::string type = TRY(Resolver(thread, Condition::Require).package_type(path));
@@ -274,21 +303,25 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
                            fmt::format("Cannot load {}: weft has no native add-ons", path));
   std::string name = path + std::string(query);
   if (auto known = records_.find(name); known != records_.end()) return Program{.module = known->second};
-  Program program = TRY(compile_source(thread, TRY(read_source(thread, path)), format));
+  if (dialect_of(path) == Dialect::TypeScript && path.find("/node_modules/") != std::string::npos)
+    return throw_with_code(
+        thread, "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING",
+        fmt::format("Stripping types is currently unsupported for files under node_modules, for \"{}\"", path));
+  Program program = TRY(compile_source(thread, TRY(read_source(thread, path)), format, dialect_of(path)));
   if (program.module) records_[name] = program.module;
   return program;
 }
 
-Result<Loader::Program> Loader::compile_source(Thread& thread, SourceRef source, Format format) {
+Result<Loader::Program> Loader::compile_source(Thread& thread, SourceRef source, Format format, Dialect dialect) {
   Completion as_common_js;
   if (format != Format::Module) {
-    as_common_js = attempt(thread, [&]() -> Result<Value> { return TRY(CommonJs::compile(thread, source)); });
+    as_common_js = attempt(thread, [&]() -> Result<Value> { return TRY(CommonJs::compile(thread, source, dialect)); });
     if (!as_common_js.is_abrupt) return Program{.common_js = as<Function>(as_common_js.value)};
     if (format == Format::CommonJs) return throw_value(thread, as_common_js.value);
   }
   Module* module = nullptr;
   Completion as_module = attempt(thread, [&]() -> Result<Value> {
-    module = TRY(parse_module(thread, source));
+    module = TRY(parse_module(thread, source, dialect));
     return Value::undefined();
   });
   if (module) return Program{.module = module};
@@ -359,7 +392,7 @@ void Loader::describe_module(Thread& thread, std::string_view name, Object& meta
   define_value(thread, meta, "dirname", from_utf8(thread, directory_of(path)), kPlain);
   define_value(thread, meta, "filename", from_utf8(thread, path), kPlain);
   define_value(thread, meta, "resolve", Function::create(thread, kMetaResolve, {from_utf8(thread, path)}), kPlain);
-  define_value(thread, meta, "url", from_utf8(thread, path_to_url(path)), kPlain);
+  define_value(thread, meta, "url", from_utf8(thread, name.starts_with("data:") ? std::string(name) : path_to_url(path)), kPlain);
 }
 
 void Loader::visit_roots(gc::RootVisitor& visitor) const {

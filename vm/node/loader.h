@@ -25,6 +25,7 @@ class ForeignModules {
 // Detected is CommonJS, unless only a module can be read so.
 enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua };
 
+Dialect dialect_of(std::string_view path);
 SourceRef make_source(std::string name, std::string text);
 Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes);  // Minds their encoding.
 
@@ -44,7 +45,7 @@ class Loader {
   // For `module._compile`, whose text may be CommonJS or an ECMAScript module.
   Result<Value> run_handled_source(Thread& thread, Value module, const std::string& path, SourceRef source);
   // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
-  Result<Value> run_text(Thread& thread, SourceRef source, Format format);
+  Result<Value> run_text(Thread& thread, SourceRef source, Format format, Dialect dialect = Dialect::JavaScript);
   Result<void> check_syntax(Thread& thread, SourceRef source, std::optional<Format> format);  // Runs nothing.
   Result<void> refresh_core_exports(Thread& thread);  // For those that were imported by name.
 
@@ -72,7 +73,8 @@ class Loader {
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
   Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the handlers of `require`.
-  static Result<Program> compile_source(Thread& thread, SourceRef source, Format format);
+  static Result<Program> compile_source(Thread& thread, SourceRef source, Format format, Dialect dialect);
+  Result<Module*> import_data(Thread& thread, std::string_view url);
   // A module is loaded once for each query that its URL has.
   Result<Program> compile(Thread& thread, const std::string& path, Format format, std::string_view query = {});
   Result<Value> require_file(Thread& thread, const std::string& path, Format format, const Program& program,

@@ -30,7 +30,6 @@ inline constexpr MissingModule kMissingModules[] = {
     {"tls", "connect createSecureContext createServer Server TLSSocket"},
     {"trace_events", "createTracing"},
     {"wasi", "WASI"},
-    {"worker_threads", "BroadcastChannel MessageChannel MessagePort receiveMessageOnPort Worker"},
 };
 
 }  // namespace weft::js::node

@@ -120,7 +120,7 @@ Result<Value> create_realm(Thread& thread, Arguments) {
 void install_test_hooks(Thread& thread) {
   Object& global = *Realm::of(thread).global;
   define_native(thread, global, kPrint);
-  define_test262(thread);
+  define_lazily(thread, *define_test262(thread), "internal/threads/test_agent", {"agent"});
   define_natives(thread, *define_namespace(thread, "hooks"), kHooks);
 }
 

@@ -3,11 +3,6 @@
 #include <unistd.h>
 
 namespace weft::js::node {
-namespace {
-
-int timer_signal() { return SIGRTMAX - 1; }  // The command's own timers count up from SIGRTMIN.
-
-}  // namespace
 
 Watchdog::Watchdog(Thread& thread, uint32_t milliseconds, bool breaks_on_interrupt)
     : thread_(thread), outer_(std::exchange(innermost_, this)), milliseconds_(milliseconds) {

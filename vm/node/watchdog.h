@@ -19,6 +19,7 @@ class Watchdog {
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
 
+  static int timer_signal() { return SIGRTMAX - 1; }  // The command's own timers count up from SIGRTMIN.
   bool is_watching() const { return milliseconds_ == 0 || timer_.has_value(); }  // False if there was no timer to have.
   // For when the script has ended. Throws on if an outer watchdog has stopped it.
   Result<Cause> finish();
@@ -27,7 +28,7 @@ class Watchdog {
   static Result<void> stop_script(Thread& thread);
   void fire(Cause cause);
 
-  static inline Watchdog* innermost_ = nullptr;  // A signal's handler has no other way to find it.
+  static inline constinit thread_local Watchdog* innermost_ = nullptr;  // A signal's handler has no other way to find it.
   Thread& thread_;
   Watchdog* outer_;
   uint32_t milliseconds_;

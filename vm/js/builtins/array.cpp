@@ -154,13 +154,15 @@ struct Joining final : RealmPart {
   std::vector<uint64_t> addresses;
 };
 
-Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView separator, bool is_localized) {
+Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView separator,
+                            const Arguments* for_locale) {
   StringBuilder text(thread);
   for (uint64_t index = 0; index < self.length && !text.is_too_long(); index++) {
     if (index > 0) text.append(separator);
     Value element = TRY(self.get(index));
     if (element.is_nullish()) continue;
-    if (is_localized) element = TRY(invoke(thread, element, names(thread).to_locale_string));
+    if (for_locale)
+      element = TRY(invoke(thread, element, names(thread).to_locale_string, {(*for_locale)[0], (*for_locale)[1]}));
     if (element.is_integer()) {
       text.append(std::to_string(element.as_integer()).c_str());
       continue;
@@ -181,7 +183,7 @@ Result<Value> join(Thread& thread, Arguments arguments) {
   if (std::ranges::count(std::span(joining).last(std::min(joining.size(), kMaxCycleLength)), self.object.payload()) > 0)
     return names(thread).empty.name();
   joining.push_back(self.object.payload());
-  Result<Value> text = join_elements(thread, self, separator, kIsLocalized);
+  Result<Value> text = join_elements(thread, self, separator, kIsLocalized ? &arguments : nullptr);
   joining.pop_back();
   return text;
 }
@@ -266,7 +268,7 @@ Result<Value> with(Thread& thread, Arguments arguments) {
 
 constexpr Native kConstructor("Array", construct_array, 1, intrinsic_id::kArray);
 constexpr Native kFunctions[] = {
-    {"Array.from", from, 1}, {"Array.isArray", array_is_array, 1, intrinsic_id::kArrayIsArray}, {"Array.of", of}};
+    {"Array.from", from, 1}, {"Array.fromAsync", array_from_async, 1}, {"Array.isArray", array_is_array, 1, intrinsic_id::kArrayIsArray}, {"Array.of", of}};
 constexpr Native kMethods[] = {
     {"Array.prototype.at", at, 1},
     {"Array.prototype.concat", concat, 1},

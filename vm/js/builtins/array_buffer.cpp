@@ -1,8 +1,8 @@
-// #sec-arraybuffer-objects and #sec-sharedarraybuffer-objects. With one agent, a shared buffer is simply one that can
-// neither shrink nor be detached.
+// #sec-arraybuffer-objects and #sec-sharedarraybuffer-objects.
 #include <cstring>
 
 #include "vm/js/builtins/library.h"
+#include "vm/js/runtime/buffer_memory.h"
 #include "vm/js/runtime/typed_array.h"
 
 namespace weft::js {
@@ -20,6 +20,7 @@ Intrinsic constructor_for(Sharing sharing) {
 Result<ArrayBuffer*> to_buffer(Thread& thread, Value value, Sharing sharing) {
   ArrayBuffer* buffer = ArrayBuffer::from(value);
   if (!buffer || &buffer->object_class() != &class_for(sharing)) return throw_incompatible_receiver(thread, value);
+  if (buffer->growable_buffers) notice_growth(thread);
   return buffer;
 }
 
@@ -66,7 +67,7 @@ Result<Value> resize(Thread& thread, Arguments arguments) {
   uint64_t length = TRY(to_index(thread, arguments[0]));
   TRY(buffer.require_attached(thread));
   if (length > buffer.max_byte_length) return throw_beyond_maximum(thread);
-  if (sharing == kShared && length < buffer.byte_length)
+  if (sharing == kShared && !grow_shared_memory(buffer, length))
     return throw_range_error(thread, "A shared buffer cannot shrink");
   buffer.resize(length);
   return Value::undefined();
@@ -82,7 +83,7 @@ Result<Value> slice(Thread& thread, Arguments arguments) {
   Value constructor = TRY(species_constructor(thread, &buffer, constructor_for(sharing)));
   ArrayBuffer& copy = *TRY(to_buffer(thread, TRY(construct(thread, constructor, {index_value(count)})), sharing));
   TRY(copy.require_attached(thread));
-  if (&copy == &buffer || copy.byte_length < count) {
+  if (copy.data == buffer.data || copy.byte_length < count) {
     return throw_type_error(thread, "The species constructor must make a new buffer that is long enough");
   }
   TRY(buffer.require_attached(thread));

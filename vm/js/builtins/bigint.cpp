@@ -2,6 +2,7 @@
 #include "vm/js/runtime/bigint.h"
 
 #include "vm/js/builtins/library.h"
+#include "vm/js/intl/intl.h"
 
 namespace weft::js {
 namespace {
@@ -29,7 +30,7 @@ Result<Value> value_of(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> to_locale_string(Thread& thread, Arguments arguments) {
-  return ascii_value(thread, group_thousands(TRY(to_utf8_string(thread, TRY(value_of(thread, arguments))))));
+  return intl::format_number(thread, TRY(value_of(thread, arguments)), arguments[0], arguments[1]);
 }
 
 Result<Value> to_string_in_radix(Thread& thread, Arguments arguments) {

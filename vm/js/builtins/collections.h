@@ -90,6 +90,20 @@ Result<Value> get(Thread& thread, Arguments arguments) {
   return entry ? entry->value.get() : Value::undefined();
 }
 
+// getOrInsert, and getOrInsertComputed.
+template <class T, bool kComputes>
+Result<Value> get_or_insert(Thread& thread, Arguments arguments) {
+  T* self = TRY(receiver_as<T>(thread, arguments));
+  Value key = arguments[0], value = arguments[1];
+  if constexpr (requires { &T::trace_weakly; }) TRY(require_weak_target(thread, key));
+  if (kComputes) TRY(require_callable(thread, value));
+  if (OrderedTable::Entry* entry = self->table.find(thread, key)) return entry->value.get();
+  if (key.is_float() && key.as_float() == 0) key = Value::integer(0);
+  if (kComputes) value = TRY(call(thread, value, Value::undefined(), {key}));
+  TRY(self->put(thread, key, value));
+  return value;
+}
+
 template <class T>
 Result<Value> has(Thread& thread, Arguments arguments) {
   return Value::boolean(TRY(receiver_as<T>(thread, arguments))->contains(thread, arguments[0]));

@@ -2,6 +2,7 @@
 #include "vm/js/builtins/date.h"
 
 #include "vm/js/builtins/library.h"
+#include "vm/js/intl/intl.h"
 #include "vm/js/support/calendar.h"
 
 namespace weft::js {
@@ -21,7 +22,6 @@ double join_fields(const DateFields& fields, Zone zone) {
 double full_year(double year) { return std::trunc(year) >= 0 && year < 100 ? 1900 + std::trunc(year) : year; }
 
 std::string format_full(double time) { return format_local_date(time) + ' ' + format_local_time(time); }
-std::string format_locale(double time) { return format_locale_date(time) + ", " + format_locale_time(time); }
 
 Result<double> time_from_fields(Thread& thread, Arguments arguments, Zone zone) {
   DateFields fields = {NAN, 0, 1};
@@ -121,6 +121,13 @@ Result<Value> formatter(Thread& thread, Arguments arguments) {
   return ascii_value(thread, std::isnan(time) ? "Invalid Date" : format(time));
 }
 
+template <intl::DateParts kParts>
+Result<Value> to_locale_string(Thread& thread, Arguments arguments) {
+  double time = TRY(receiver_as<Date>(thread, arguments))->time;
+  if (std::isnan(time)) return ascii_value(thread, "Invalid Date");
+  return intl::format_date(thread, time, kParts, arguments[0], arguments[1]);
+}
+
 Result<Value> to_iso_string(Thread& thread, Arguments arguments) {
   double time = TRY(receiver_as<Date>(thread, arguments))->time;
   if (std::isnan(time)) return throw_range_error(thread, "Invalid time value");
@@ -184,9 +191,9 @@ constexpr Native kMethods[] = {
     {"Date.prototype.toDateString", formatter<format_local_date>},
     {"Date.prototype.toISOString", to_iso_string},
     {"Date.prototype.toJSON", to_json, 1},
-    {"Date.prototype.toLocaleDateString", formatter<format_locale_date>},
-    {"Date.prototype.toLocaleString", formatter<format_locale>},
-    {"Date.prototype.toLocaleTimeString", formatter<format_locale_time>},
+    {"Date.prototype.toLocaleDateString", to_locale_string<intl::DateParts::Date>},
+    {"Date.prototype.toLocaleString", to_locale_string<intl::DateParts::Both>},
+    {"Date.prototype.toLocaleTimeString", to_locale_string<intl::DateParts::Time>},
     {"Date.prototype.toString", formatter<format_full>},
     {"Date.prototype.toTimeString", formatter<format_local_time>},
     {"Date.prototype.toUTCString", formatter<format_utc_date>},

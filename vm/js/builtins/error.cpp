@@ -1,6 +1,7 @@
 // #sec-error-objects, with V8's `captureStackTrace` and `stackTraceLimit`.
 #include "vm/js/builtins/builtins.h"
 #include "vm/js/builtins/call_sites.h"
+#include "vm/js/builtins/lazy_property.h"
 
 namespace weft::js {
 namespace {
@@ -31,6 +32,18 @@ Result<Value> construct_aggregate_error(Thread& thread, Arguments arguments) {
   error->add_own(thread, names(thread).errors, Array::create(thread, errors), kHidden);
   return error;
 }
+
+Result<Value> construct_suppressed_error(Thread& thread, Arguments arguments) {
+  Object* new_target = arguments.new_target();
+  Object* prototype = TRY(prototype_from_constructor(thread, new_target, Intrinsic::SuppressedErrorPrototype));
+  String* message = arguments[2].is_undefined() ? nullptr : TRY(to_string(thread, arguments[2]));
+  Error* error = Error::create(thread, prototype, message, new_target ? new_target : &arguments.callee());
+  define_value(thread, *error, "error", arguments[0]);
+  define_value(thread, *error, "suppressed", arguments[1]);
+  return error;
+}
+
+Result<Value> is_error(Thread&, Arguments arguments) { return Value::boolean(as<Error>(arguments[0]) != nullptr); }
 
 Result<String*> text_or(Thread& thread, Value error, PropertyKey key, std::string_view fallback) {
   Value value = TRY(get(thread, error, key));
@@ -68,7 +81,15 @@ constexpr ErrorType kTypes[] = {
     {Intrinsic::AggregateError, {"AggregateError", construct_aggregate_error, 2}},
 };
 constexpr Native kToString("Error.prototype.toString", error_to_string);
-constexpr Native kCaptureStackTrace("Error.captureStackTrace", capture_stack_trace, 2);
+constexpr Native kSuppressedError("SuppressedError", construct_suppressed_error, 3);
+constexpr Native kFunctions[] = {{"Error.captureStackTrace", capture_stack_trace, 2}, {"Error.isError", is_error, 1}};
+
+void define_error_type(Thread& thread, Intrinsic id, const Native& native, bool is_global) {
+  ClassOptions options{.parent = id == Intrinsic::Error ? Intrinsic::Object : Intrinsic::Error, .is_global = is_global};
+  Object& prototype = *define_constructor(thread, id, native, options).prototype;
+  define_value(thread, prototype, "name", make_string(thread, native.key()));
+  define_value(thread, prototype, "message", names(thread).empty.name());
+}
 
 }  // namespace
 
@@ -82,16 +103,14 @@ Result<String*> error_text(Thread& thread, Value error) {
   return text.finish();
 }
 
+void install_suppressed_error(Thread& thread) {
+  define_error_type(thread, Intrinsic::SuppressedError, kSuppressedError, false);
+}
+
 void install_errors(Thread& thread) {
-  for (const auto& [id, native] : kTypes) {
-    Object& prototype = *define_constructor(thread, id, native,
-                                            {.parent = id == Intrinsic::Error ? Intrinsic::Object : Intrinsic::Error})
-                             .prototype;
-    define_value(thread, prototype, "name", make_string(thread, native.key()));
-    define_value(thread, prototype, "message", names(thread).empty.name());
-  }
+  for (const auto& [id, native] : kTypes) define_error_type(thread, id, native, true);
   define_native(thread, *intrinsic(thread, Intrinsic::ErrorPrototype), kToString);
-  define_native(thread, *intrinsic(thread, Intrinsic::Error), kCaptureStackTrace);
+  define_natives(thread, *intrinsic(thread, Intrinsic::Error), kFunctions);
   define_value(thread, *intrinsic(thread, Intrinsic::Error), "stackTraceLimit", Value::integer(kDefaultTraceLimit),
                kPlain);
 }

@@ -2,6 +2,7 @@
 #include "vm/js/execution/generators.h"
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/runtime/promise.h"
 #include "vm/js/runtime/scripts.h"
 
 namespace weft::js {
@@ -12,10 +13,28 @@ Result<Value> construct_function(Thread& thread, Arguments arguments) {
   return create_dynamic_function(thread, kKind, arguments);
 }
 
+Result<Value> dispose_async_iterator(Thread& thread, Arguments arguments) {
+  constexpr Resume kSettle = [](Thread& thread, Value promise, Value outcome, bool is_rejected) -> Result<void> {
+    is_rejected ? as<Promise>(promise)->reject(thread, outcome)
+                : as<Promise>(promise)->fulfill(thread, Value::undefined());
+    return {};
+  };
+  Promise* promise = Promise::create(thread);
+  Completion start = attempt(thread, [&]() -> Result<Value> {
+    Value method = TRY(get_method(thread, arguments.receiver(), names(thread).return_));
+    TRY(method.is_undefined() ? kSettle(thread, promise, method, false)
+                              : await_value(thread, TRY(call(thread, method, arguments.receiver())), kSettle, promise));
+    return Value::undefined();
+  });
+  if (start.is_abrupt) promise->reject(thread, start.value);
+  return promise;
+}
+
 constexpr Native kGeneratorFunction("GeneratorFunction", construct_function<FunctionKind::Generator>, 1);
 constexpr Native kAsyncFunction("AsyncFunction", construct_function<FunctionKind::Async>, 1);
 constexpr Native kAsyncGeneratorFunction("AsyncGeneratorFunction", construct_function<FunctionKind::AsyncGenerator>, 1);
-constexpr Native kAsyncIterator("AsyncIterator.prototype[Symbol.asyncIterator]", return_receiver);
+constexpr Native kAsyncIteratorMethods[] = {{"AsyncIterator.prototype[Symbol.asyncIterator]", return_receiver},
+                                            {"AsyncIterator.prototype[Symbol.asyncDispose]", dispose_async_iterator}};
 
 Object& define_function_kind(Thread& thread, Intrinsic id, const Native& native) {
   ClassOptions options{
@@ -36,7 +55,7 @@ void define_instances(Thread& thread, Object& functions, Object& instances, std:
 }  // namespace
 
 void install_generators(Thread& thread) {
-  define_native(thread, *intrinsic(thread, Intrinsic::AsyncIteratorPrototype), kAsyncIterator);
+  define_natives(thread, *intrinsic(thread, Intrinsic::AsyncIteratorPrototype), kAsyncIteratorMethods);
   define_function_kind(thread, Intrinsic::AsyncFunction, kAsyncFunction);
   define_instances(thread, define_function_kind(thread, Intrinsic::GeneratorFunction, kGeneratorFunction),
                    *define_prototype(thread, Intrinsic::GeneratorPrototype, Intrinsic::IteratorPrototype),

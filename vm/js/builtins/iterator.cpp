@@ -93,6 +93,12 @@ Result<Value> to_array(Thread& thread, Arguments arguments) {
   return Array::create(thread, TRY(iterator_to_list(thread, TRY(get_iterator_direct(thread, arguments.receiver())))));
 }
 
+Result<Value> dispose(Thread& thread, Arguments arguments) {
+  Value method = TRY(get_method(thread, arguments.receiver(), names(thread).return_));
+  if (!method.is_undefined()) TRY(call(thread, method, arguments.receiver()));
+  return Value::undefined();
+}
+
 Result<Value> get_constructor(Thread& thread, Arguments) { return intrinsic(thread, Intrinsic::Iterator); }
 Result<Value> get_tag(Thread& thread, Arguments) { return from_utf8(thread, "Iterator"); }
 
@@ -119,6 +125,7 @@ constexpr Native kMethods[] = {
     {"Iterator.prototype.reduce", reduce, 1},
     {"Iterator.prototype.some", some, 1},
     {"Iterator.prototype.toArray", to_array},
+    {"Iterator.prototype[Symbol.dispose]", dispose},
     {"Iterator.prototype[Symbol.iterator]", return_receiver},
     {"get Iterator.prototype[Symbol.toStringTag]", get_tag},
     {"set Iterator.prototype[Symbol.toStringTag]", set_on_instance<&Names::symbol_to_string_tag>, 1},

@@ -22,7 +22,7 @@ struct Helper : Object {
   Result<Value> close(Thread& thread) const {
     if (!(*this)[kInnerIterator].is_nil() && iterator_close(thread, (*this)[kInnerIterator]).threw())
       return abandon(thread);
-    TRY(iterator_close(thread, (*this)[kIterator]));
+    if (!(*this)[kIterator].is_nil()) TRY(iterator_close(thread, (*this)[kIterator]));
     return Value::nil();
   }
 
@@ -77,6 +77,20 @@ Result<Value> step_flat_map(Thread& thread, Helper& self) {
   }
 }
 
+// In place of a callback it has an Array, with each iterable and then its method.
+Result<Value> step_concat(Thread& thread, Helper& self) {
+  Array& sources = *as<Array>(self[Helper::kCallback]);
+  while (true) {
+    Value value = self[Helper::kIterator].is_nil() ? Value::nil() : TRY(self.pull(thread));
+    if (!value.is_nil() || self.counter == sources.length) return value;
+    auto index = static_cast<int64_t>(std::exchange(self.counter, self.counter + 2));
+    IteratorRecord next =
+        TRY(get_iterator_from_method(thread, sources.get_integer(index), sources.get_integer(index + 1)));
+    self.fields[Helper::kIterator].set(heap_of(thread), self, next.iterator);
+    self.fields[Helper::kNext].set(heap_of(thread), self, next.next);
+  }
+}
+
 Helper* create_helper(Thread& thread, const IteratorRecord& record, Helper::Step step) {
   auto* helper = create<Helper>(thread, intrinsic(thread, Intrinsic::IteratorHelperPrototype));
   helper->fields[Helper::kIterator].initialize(heap_of(thread), record.iterator);
@@ -89,6 +103,20 @@ template <Helper::Step kStep>
 Result<Value> with_callback(Thread& thread, Arguments arguments) {
   Helper* helper = create_helper(thread, TRY(iterator_with_callback(thread, arguments)), kStep);
   helper->fields[Helper::kCallback].initialize(heap_of(thread), arguments[0]);
+  return helper;
+}
+
+Result<Value> concat(Thread& thread, Arguments arguments) {
+  Array* sources = Array::create_bare(thread, 2 * arguments.size());
+  for (Value iterable : arguments.from(0)) {
+    TRY(require_object(thread, iterable));
+    Value method = TRY(get_method(thread, iterable, names(thread).symbol_iterator));
+    if (method.is_undefined()) return throw_is_not(thread, iterable, "iterable");
+    sources->append(thread, iterable);
+    sources->append(thread, method);
+  }
+  Helper* helper = create_helper(thread, {}, step_concat);
+  helper->fields[Helper::kCallback].initialize(heap_of(thread), sources);
   return helper;
 }
 
@@ -131,6 +159,7 @@ constexpr Native kMethods[] = {{"Iterator.prototype.drop", with_limit<step_drop>
                                {"Iterator.prototype.flatMap", with_callback<step_flat_map>, 1},
                                {"Iterator.prototype.map", with_callback<step_map>, 1},
                                {"Iterator.prototype.take", with_limit<step_take>, 1}};
+constexpr Native kConcat("Iterator.concat", concat);
 constexpr NativeNext kHelperNext("%IteratorHelperPrototype%.next", resume<false>);
 constexpr Native kHelperReturn("%IteratorHelperPrototype%.return", helper_return);
 
@@ -138,6 +167,7 @@ constexpr Native kHelperReturn("%IteratorHelperPrototype%.return", helper_return
 
 void install_iterator_helpers(Thread& thread, Object& prototype) {
   define_natives(thread, prototype, kMethods);
+  define_native(thread, *intrinsic(thread, Intrinsic::Iterator), kConcat);
   Object& helper_prototype =
       *define_prototype(thread, Intrinsic::IteratorHelperPrototype, Intrinsic::IteratorPrototype);
   define_native(thread, helper_prototype, kHelperNext);

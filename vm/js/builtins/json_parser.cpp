@@ -10,7 +10,7 @@
 namespace weft::js {
 namespace {
 
-template <class Unit>
+template <class Unit, bool kKeepsSources>
 class JsonParser {
  public:
   JsonParser(Thread& thread, StringView text, std::span<const Unit> units)
@@ -58,6 +58,20 @@ class JsonParser {
   }
 
   Result<Value> value() {
+    if constexpr (kKeepsSources) {
+      int first = skip_space();
+      const Unit* start = at_;
+      if (first != '{' && first != '[') {
+        Value primitive = TRY(bare_value());
+        return create_pair(thread_, primitive, make_string(thread_, since(start)));
+      }
+    }
+    return bare_value();
+  }
+
+  static Value value_in(Value record) { return as<Array>(record)->get_integer(0); }
+
+  WEFT_INLINE Result<Value> bare_value() {
     switch (skip_space()) {
       case '{': return object();
       case '[': return array();
@@ -157,6 +171,10 @@ class JsonParser {
     size_t first = TRY(list(']', [&] { return value(); }));
     TRY(require_memory(thread_));
     Array* array = Array::create(thread_, std::span(pending_).subspan(first));
+    if constexpr (kKeepsSources) {
+      for (Value& item : std::span(pending_).subspan(first)) item = value_in(item);
+      array = as<Array>(create_pair(thread_, Array::create(thread_, std::span(pending_).subspan(first)), array));
+    }
     pending_.resize(first);
     return array;
   }
@@ -173,6 +191,13 @@ class JsonParser {
         Object::create(thread_, intrinsic(thread_, Intrinsic::ObjectPrototype), std::min(count, kMaxInlineSlots));
     for (size_t index = first; index < pending_.size(); index += 2) {
       object->put_own(thread_, PropertyKey::from_raw(pending_[index]), pending_[index + 1]);
+    }
+    if constexpr (kKeepsSources) {
+      Object* values =
+          Object::create(thread_, intrinsic(thread_, Intrinsic::ObjectPrototype), std::min(count, kMaxInlineSlots));
+      for (size_t index = first; index < pending_.size(); index += 2)
+        values->put_own(thread_, PropertyKey::from_raw(pending_[index]), value_in(pending_[index + 1]));
+      object = as<Array>(create_pair(thread_, values, object));
     }
     pending_.resize(first);
     return object;
@@ -191,7 +216,15 @@ class JsonParser {
 }  // namespace
 
 Result<Value> parse_json(Thread& thread, StringView text) {
-  return text.visit([&](auto units) { return JsonParser(thread, text, units).document(); });
+  return text.visit([&]<class Unit>(std::span<const Unit> units) {
+    return JsonParser<Unit, false>(thread, text, units).document();
+  });
+}
+
+Result<Value> parse_json_with_sources(Thread& thread, StringView text) {
+  return text.visit([&]<class Unit>(std::span<const Unit> units) {
+    return JsonParser<Unit, true>(thread, text, units).document();
+  });
 }
 
 }  // namespace weft::js

@@ -109,6 +109,10 @@ class JsonSerializer {
   }
 
   Result<void> write(Value value, PropertyKey key) {
+    if (is_raw_json(value)) {
+      out_.append(as_instance(value)->find_own(PropertyKey::from_utf8(thread_, "rawJSON")).value.as_string());
+      return {};
+    }
     if (is_object(value)) return write_structure(value, key);
     if (value.is_bigint()) return throw_type_error(thread_, "Do not know how to serialize a BigInt");
     if (value.is_string()) {

@@ -49,12 +49,4 @@ Result<int> to_radix(Thread& thread, Value value) {
   return static_cast<int>(radix);
 }
 
-std::string group_thousands(std::string numeral) {
-  size_t first = numeral.starts_with('-');
-  for (size_t end = std::min(numeral.find_first_not_of("0123456789", first), numeral.size()); end > first + 3;) {
-    numeral.insert(end -= 3, 1, ',');
-  }
-  return numeral;
-}
-
 }  // namespace weft::js

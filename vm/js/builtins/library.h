@@ -48,9 +48,6 @@ Result<uint64_t> to_clamped_index(Thread& thread, Value value, uint64_t length, 
 
 Result<int> to_radix(Thread& thread, Value value);  // For toString.
 
-// As the en-US locale writes a number: the plain digits, with commas between the thousands.
-std::string group_thousands(std::string numeral);
-
 inline Result<Value> ascii_value(Thread& thread, std::string_view text) { return make_string(thread, text); }
 
 }  // namespace weft::js

@@ -30,6 +30,8 @@ constexpr Native kMethods[] = {
     {"Map.prototype.entries", collection::iterator<Map, IterationKind::Entries>},
     {"Map.prototype.forEach", collection::for_each<Map>, 1},
     {"Map.prototype.get", collection::get<Map>, 1, intrinsic_id::kMapGet},
+    {"Map.prototype.getOrInsert", collection::get_or_insert<Map, false>, 2},
+    {"Map.prototype.getOrInsertComputed", collection::get_or_insert<Map, true>, 2},
     {"Map.prototype.has", collection::has<Map>, 1, intrinsic_id::kMapHas},
     {"Map.prototype.keys", collection::iterator<Map, IterationKind::Keys>},
     {"Map.prototype.set", collection::put<Map>, 2, intrinsic_id::kMapSet},

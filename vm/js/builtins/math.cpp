@@ -5,6 +5,7 @@
 
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
+#include "vm/js/builtins/parts.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/float16.h"
 #include "vm/object/hashing.h"
@@ -135,6 +136,7 @@ constexpr Native kFunctions[] = {
     {"Math.sin", unary<std::sin>, 1, intrinsic_id::kMathSin},
     {"Math.sinh", unary<std::sinh>, 1},
     {"Math.sqrt", unary<std::sqrt>, 1, intrinsic_id::kMathSqrt},
+    {"Math.sumPrecise", sum_precisely, 1},
     {"Math.tan", unary<std::tan>, 1, intrinsic_id::kMathTan},
     {"Math.tanh", unary<std::tanh>, 1, intrinsic_id::kMathTanh},
     {"Math.trunc", rounding<std::trunc>, 1, intrinsic_id::kMathTrunc},

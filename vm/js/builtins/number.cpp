@@ -4,6 +4,7 @@
 
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/builtins/library.h"
+#include "vm/js/intl/intl.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/numbers.h"
 #include "vm/js/support/number_text.h"
@@ -77,28 +78,8 @@ Result<Value> to_fixed(Thread& thread, Arguments arguments) {
   return ascii_value(thread, format_fixed(number.to_float(), digits));
 }
 
-Result<Value> locale_option(Thread& thread, Value options, std::string_view name) {
-  return options.is_undefined() ? options : get(thread, options, PropertyKey::from_utf8(thread, name));
-}
-
-Result<int> digits_option(Thread& thread, Value options, std::string_view name, int fallback) {
-  Value count = TRY(locale_option(thread, options, name));
-  return count.is_undefined() ? fallback : check_digits(thread, TRY(to_number(thread, count)), 0);
-}
-
-// Of ECMA-402's options, it has the counts of fraction digits and `useGrouping`.
 Result<Value> to_locale_string(Thread& thread, Arguments arguments) {
-  constexpr int kUsualDigits = 3;
-  Value number = TRY(value_of(thread, arguments)), options = arguments[1];
-  int least = TRY(digits_option(thread, options, "minimumFractionDigits", 0));
-  int most = TRY(digits_option(thread, options, "maximumFractionDigits", std::max(least, kUsualDigits)));
-  TRY(check_digits(thread, most, least));
-  Value groups = TRY(locale_option(thread, options, "useGrouping"));
-  if (!(std::fabs(number.to_float()) < 1e21)) return number_to_string(thread, number);
-  std::string text = format_fixed(number.to_float(), most);
-  for (int digits = most; digits > least && text.ends_with('0'); digits--) text.pop_back();
-  if (text.ends_with('.')) text.pop_back();
-  return ascii_value(thread, groups.is_undefined() || to_boolean(groups) ? group_thousands(text) : text);
+  return intl::format_number(thread, TRY(value_of(thread, arguments)), arguments[0], arguments[1]);
 }
 
 Result<Value> to_precision(Thread& thread, Arguments arguments) {

@@ -10,6 +10,8 @@ void install_array_callbacks(Thread& thread, Object& prototype);
 void install_array_sorting(Thread& thread, Object& prototype);
 void install_iterator_helpers(Thread& thread, Object& prototype);
 void install_promise_combinators(Thread& thread, Object& constructor);
+Result<Value> array_from_async(Thread& thread, Arguments arguments);
+Result<Value> sum_precisely(Thread& thread, Arguments arguments);
 
 // #sec-getiteratorflattenable
 Result<IteratorRecord> get_iterator_flattenable(Thread& thread, Value value, bool accepts_strings);

@@ -1,11 +1,11 @@
-// The methods of String that need Unicode's tables, which are ICU's. The locale is always the root one.
-#include <unicode/ucol.h>
+// The methods of String that need Unicode's tables, which are ICU's.
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
 #include <algorithm>
 
 #include "vm/js/builtins/string.h"
+#include "vm/js/intl/intl.h"
 #include "vm/js/runtime/memory.h"
 
 namespace weft::js {
@@ -36,9 +36,8 @@ Result<Value> transform(Thread& thread, StringView text, Convert convert) {
 }
 
 template <bool to_upper>
-Result<Value> change_case(Thread& thread, Arguments arguments) {
-  String* string = TRY(this_flat_string(thread, arguments));
-  if (is_ascii_string(*string)) {
+Result<Value> change_case_in(Thread& thread, String* string, const char* language) {
+  if (*language == 0 && is_ascii_string(*string)) {
     auto changes = [](char letter) { return static_cast<uint8_t>(letter - (to_upper ? 'a' : 'A')) < 26; };
     if (std::ranges::none_of(string->view(), changes)) return string;
     std::string text(string->view());
@@ -46,10 +45,22 @@ Result<Value> change_case(Thread& thread, Arguments arguments) {
     return ascii_value(thread, text);
   }
   return transform(thread, StringView(*string),
-                   [](const std::u16string& source, std::u16string& target, UErrorCode& status) {
+                   [=](const std::u16string& source, std::u16string& target, UErrorCode& status) {
                      return (to_upper ? u_strToUpper : u_strToLower)(target.data(), target.size(), source.data(),
-                                                                     source.size(), "", &status);
+                                                                     source.size(), language, &status);
                    });
+}
+
+template <bool to_upper>
+Result<Value> change_case(Thread& thread, Arguments arguments) {
+  return change_case_in<to_upper>(thread, TRY(this_flat_string(thread, arguments)), "");
+}
+
+template <bool to_upper>
+Result<Value> change_case_for_locale(Thread& thread, Arguments arguments) {
+  String* string = TRY(this_flat_string(thread, arguments));
+  std::string language = TRY(intl::language_for_case(thread, arguments[0]));
+  return change_case_in<to_upper>(thread, string, language == "en" ? "" : language.c_str());
 }
 
 Result<Value> normalize(Thread& thread, Arguments arguments) {
@@ -84,87 +95,9 @@ Result<Value> normalize(Thread& thread, Arguments arguments) {
   return TRY(result.finish());
 }
 
-struct Collation : AgentPart {
-  static constexpr Id kId = Id::Collation;
-
-  Collation() {
-    UErrorCode status = U_ZERO_ERROR;
-    collator = ucol_open("", &status);
-    ucol_setAttribute(collator, UCOL_NORMALIZATION_MODE, UCOL_ON, &status);
-    check(status);
-    std::u16string order;
-    for (char16_t unit = ' '; unit <= '~'; unit++)
-      if (!is_capital(unit)) order += unit;
-    std::ranges::sort(order,
-                      [&](char16_t left, char16_t right) { return ucol_strcoll(collator, &left, 1, &right, 1) < 0; });
-    for (uint8_t rank = 1; char16_t unit : order) ranks[unit] = rank++;
-    for (char unit = 'A'; unit <= 'Z'; unit++) ranks[unit] = ranks[unit + ('a' - 'A')];
-  }
-  ~Collation() override { ucol_close(collator); }
-
-  static bool is_capital(char16_t unit) { return unit >= 'A' && unit <= 'Z'; }
-
-  // With the default options. Each printable ASCII character has one weight, and case only breaks a tie. Nothing if
-  // another character may matter.
-  std::optional<int> compare_ascii(std::string_view left, std::string_view right) const {
-    int by_case = 0;
-    for (size_t at = std::ranges::mismatch(left, right).in1 - left.begin();; at++) {
-      auto rank_in = [&](std::string_view text) {
-        return at < text.size() ? ranks[static_cast<uint8_t>(text[at])] : -1;
-      };
-      int first = rank_in(left), second = rank_in(right);
-      if (first == 0 || second == 0) return std::nullopt;
-      if (first != second) return first < second ? -1 : 1;
-      if (first < 0) return by_case;
-      if (by_case == 0) by_case = is_capital(left[at]) - is_capital(right[at]);
-    }
-  }
-
-  UCollator* collator;
-  std::array<uint8_t, 256> ranks{};
-};
-
-// Those of ECMA-402's options that mean the same in every locale.
-struct CollationOptions {
-  static Result<CollationOptions> read(Thread& thread, Value options) {
-    if (options.is_undefined()) return CollationOptions{};
-    auto option = [&](std::string_view name) { return get(thread, options, PropertyKey::from_utf8(thread, name)); };
-    CollationOptions result{.is_numeric = to_boolean(TRY(option("numeric")))};
-    result.puts_upper_first = TRY(to_utf8_string(thread, TRY(option("caseFirst")))) == "upper";
-    std::string sensitivity = TRY(to_utf8_string(thread, TRY(option("sensitivity"))));
-    result.strength = sensitivity == "base" || sensitivity == "case" ? UCOL_PRIMARY
-                      : sensitivity == "accent"                      ? UCOL_SECONDARY
-                                                                     : UCOL_TERTIARY;
-    result.minds_case = sensitivity == "case";
-    result.ignores_punctuation = to_boolean(TRY(option("ignorePunctuation")));
-    return result;
-  }
-
-  void apply(UCollator* collator) const {
-    UErrorCode status = U_ZERO_ERROR;
-    ucol_setAttribute(collator, UCOL_NUMERIC_COLLATION, is_numeric ? UCOL_ON : UCOL_OFF, &status);
-    ucol_setAttribute(collator, UCOL_CASE_FIRST, puts_upper_first ? UCOL_UPPER_FIRST : UCOL_OFF, &status);
-    ucol_setAttribute(collator, UCOL_CASE_LEVEL, minds_case ? UCOL_ON : UCOL_OFF, &status);
-    ucol_setAttribute(collator, UCOL_ALTERNATE_HANDLING, ignores_punctuation ? UCOL_SHIFTED : UCOL_NON_IGNORABLE,
-                      &status);
-    ucol_setAttribute(collator, UCOL_STRENGTH, strength, &status);
-    check(status);
-  }
-
-  bool is_numeric = false, puts_upper_first = false, minds_case = false, ignores_punctuation = false;
-  UColAttributeValue strength = UCOL_TERTIARY;
-};
-
 Result<Value> locale_compare(Thread& thread, Arguments arguments) {
   StringView first = TRY(this_units(thread, arguments)), second = TRY(to_string_view(thread, arguments[0]));
-  const Collation& collation = Agent::of(thread).part<Collation>();
-  if (!first.is_wide() && !second.is_wide() && arguments[2].is_undefined())
-    if (std::optional<int> order = collation.compare_ascii(first.narrow(), second.narrow()))
-      return Value::integer(*order);
-  std::u16string left = to_utf16(first), right = to_utf16(second);
-  UCollator* collator = collation.collator;
-  TRY(CollationOptions::read(thread, arguments[2])).apply(collator);
-  return Value::integer(ucol_strcoll(collator, left.data(), left.size(), right.data(), right.size()));
+  return intl::compare_text(thread, first, second, arguments[1], arguments[2]);
 }
 
 size_t find_lone_surrogate(StringView text, size_t from) {
@@ -194,8 +127,8 @@ constexpr Native kMethods[] = {
     {"String.prototype.isWellFormed", is_well_formed},
     {"String.prototype.localeCompare", locale_compare, 1},
     {"String.prototype.normalize", normalize},
-    {"String.prototype.toLocaleLowerCase", change_case<false>},
-    {"String.prototype.toLocaleUpperCase", change_case<true>},
+    {"String.prototype.toLocaleLowerCase", change_case_for_locale<false>},
+    {"String.prototype.toLocaleUpperCase", change_case_for_locale<true>},
     {"String.prototype.toLowerCase", change_case<false>},
     {"String.prototype.toUpperCase", change_case<true>},
     {"String.prototype.toWellFormed", to_well_formed},

@@ -193,6 +193,7 @@ void install_typed_arrays(Thread& thread) {
       define_value(thread, *holder, "BYTES_PER_ELEMENT", index_value(element_size(kind)), kConstant);
     }
   }
+  install_byte_codecs(thread);
 }
 
 }  // namespace weft::js

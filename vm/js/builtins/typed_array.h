@@ -17,6 +17,8 @@ Result<TypedArray*> clone_typed_array(Thread& thread, TypedArray& original);  //
 Result<void> copy_elements(Thread& thread, TypedArray& target, uint64_t offset, TypedArray& source);
 Result<void> copy_array_like(Thread& thread, TypedArray& target, uint64_t offset, Value source, uint64_t length);
 
+void install_byte_codecs(Thread& thread);  // Base64 and hexadecimal, for Uint8Array.
+
 Result<Value> sort_typed_array(Thread& thread, TypedArray& array, Value comparator);  // Gives the array.
 
 }  // namespace weft::js

@@ -12,6 +12,8 @@ constexpr Native kMapConstructor("WeakMap", collection::construct<WeakMap>);
 constexpr Native kMapMethods[] = {
     {"WeakMap.prototype.delete", collection::remove<WeakMap>, 1},
     {"WeakMap.prototype.get", collection::get<WeakMap>, 1, intrinsic_id::kWeakMapGet},
+    {"WeakMap.prototype.getOrInsert", collection::get_or_insert<WeakMap, false>, 2},
+    {"WeakMap.prototype.getOrInsertComputed", collection::get_or_insert<WeakMap, true>, 2},
     {"WeakMap.prototype.has", collection::has<WeakMap>, 1, intrinsic_id::kWeakMapHas},
     {"WeakMap.prototype.set", collection::put<WeakMap>, 2},
 };

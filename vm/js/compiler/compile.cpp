@@ -53,17 +53,24 @@ WEFT_CONVENTION Returned enter_lazy_code(Thread* thread, Value* arguments, uintp
 
 }  // namespace
 
-std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module) {
+std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module, Dialect dialect) {
   auto unit = std::make_shared<SourceUnit>();
   static_cast<Source&>(*unit) = std::move(source);
   unit->is_module = is_module;
+  unit->is_typescript = dialect == Dialect::TypeScript;
   return unit;
 }
 
 Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error) {
   if (error.kind == CompileError::kTooComplex) return throw_range_error(thread, error.message);
   SourcePosition position = unit->position_of(error.position);
-  return throw_syntax_error_at(thread, unit, position.line, position.column, error.message);
+  if (!unit->is_typescript) return throw_syntax_error_at(thread, unit, position.line, position.column, error.message);
+  Error* thrown = Error::create(thread, Intrinsic::SyntaxError, error.message);
+  thrown->origin = {"", unit, position.line, position.column};
+  bool is_valid = error.kind == CompileError::kNeedsTransform;
+  thrown->put_own(thread, PropertyKey::from_utf8(thread, "code"),
+                  from_utf8(thread, is_valid ? "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX" : "ERR_INVALID_TYPESCRIPT_SYNTAX"));
+  return throw_value(thread, thrown);
 }
 
 Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBinding> bindings) {

@@ -3,10 +3,11 @@
 
 #include "vm/js/compiler/lexer.h"
 #include "vm/js/execution/function_info.h"
+#include "vm/js/runtime/scripts.h"
 
 namespace weft::js::compiler {
 
-std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module = false);
+std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module = false, Dialect dialect = Dialect::JavaScript);
 Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error);
 
 // The scopes around a function, as far as it captures them. Gives the innermost.

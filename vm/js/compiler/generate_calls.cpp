@@ -138,6 +138,17 @@ void Generator::super_call(Call& node, Reg to) {
   move(to, base);
 }
 
+// For a step that is too rare even to be an operation.
+void Generator::call_helper(Reg to, const Native& helper, Reg receiver, std::optional<Reg> argument) {
+  Temporaries temporaries(*this);
+  Reg function = allocate();
+  {
+    Realm::Scope scope(thread_, compilation_.realm);
+    load_value(function, js::Function::create(thread_, helper));
+  }
+  call_method(to, function, receiver, argument);
+}
+
 void Generator::call_method(Reg to, Reg method, Reg receiver, std::optional<Reg> argument) {
   Temporaries temporaries(*this);
   Reg base = allocate_call(to);

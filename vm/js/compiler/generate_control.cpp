@@ -75,13 +75,13 @@ void Generator::try_catch(Try& node) {
 }
 
 // The finalizer is emitted once. Each way into it sets a number, which says how to go on after it.
-void Generator::try_finally(Try& node) {
+void Generator::guard(const std::function<void()>& body, uint32_t finalizer_position, const Finalizer& finalize) {
   constexpr int64_t kNormal = 0, kThrow = 1, kFirstExit = 2;
   Reg way = allocate();
   Reg value = allocate();
   controls_.push_back({.value = value});
   uint32_t begin = here();
-  try_catch(node);
+  body();
   Range guarded{begin, here()};
   Control control = pop_control();
 
@@ -91,7 +91,7 @@ void Generator::try_finally(Try& node) {
     if (!has_value) load_value(value, Value::undefined());
     jump(Opcode::Jump, finalizer);
   };
-  position_ = node.finalizer->position;
+  position_ = finalizer_position;
   enter(kNormal, false);
   for (int64_t number = kFirstExit; Exit & exit : control.exits) {
     bind(exit.pad);
@@ -101,11 +101,7 @@ void Generator::try_finally(Try& node) {
   load_value(way, Value::integer(kThrow));
 
   bind(finalizer);
-  Reg completion = allocate();
-  if (completion_) move(completion, *completion_);
-  reset_completion();
-  block(*node.finalizer);
-  if (completion_) move(*completion_, completion);
+  finalize(value, [&](Label& label) { jump_on_equal(false, way, Value::integer(kThrow), label); });
 
   jump_on_equal(true, way, Value::integer(kNormal), done);
   for (int64_t number = kFirstExit; Exit & exit : control.exits) {
@@ -116,6 +112,17 @@ void Generator::try_finally(Try& node) {
   }
   emit(Opcode::JsThrow, value);
   bind(done);
+}
+
+void Generator::try_finally(Try& node) {
+  guard([&] { try_catch(node); }, node.finalizer->position,
+        [&](Reg, const auto&) {
+          Reg completion = allocate();
+          if (completion_) move(completion, *completion_);
+          reset_completion();
+          block(*node.finalizer);
+          if (completion_) move(*completion_, completion);
+        });
 }
 
 }  // namespace weft::js::compiler

@@ -200,8 +200,9 @@ void Generator::generate_body() {
   }
   if (body_.initialized_class) initializer_body(*body_.initialized_class, body_.is_static);
   if (body_.is_default_constructor && header.form == Form::DerivedConstructor) default_constructor_body();
-  statements(body_.statements);
-  if (body_.statements.last && body_.statements.last->is(Kind::Return)) return;
+  dispose_after(body_.body_scope, [&] { statements(body_.statements); });
+  bool has_returned = body_.statements.last && body_.statements.last->is(Kind::Return);
+  if (has_returned && body_.body_scope->disposal == Disposal::None) return;
 
   position_ = std::max(body_.end != 0 ? body_.end : header.end, 1U) - 1;
   bool is_whole_text = header.begin == 0 && header.end >= compilation_.unit->text.size();

@@ -19,6 +19,11 @@ void Generator::return_to_loop_header() {
 
 void Generator::for_statement(For& node) {
   EnteredScope scope = enter_scope(node.scope);
+  dispose_after(node.scope, [&] { for_loop(node); });
+  leave_scope(scope);
+}
+
+void Generator::for_loop(For& node) {
   if (node.start) node.start->is(Kind::Declaration) ? declaration(node.start->as<Declaration>()) : discard(*node.start);
   renew_loop_variables(node.scope);
   Control& control = controls_.emplace_back(Control{.kind = Control::kLoop});
@@ -33,7 +38,6 @@ void Generator::for_statement(For& node) {
   loop_to(head);
   bind(control.end);
   controls_.pop_back();
-  leave_scope(scope);
 }
 
 void Generator::do_while(For& node) {
@@ -59,10 +63,13 @@ void Generator::evaluate_subject(ForEach& node, Reg to) {
 
 void Generator::for_each_body(ForEach& node, Reg value) {
   EnteredScope scope = enter_scope(node.scope);
-  size_t first_pending = pending_locals_.size();
-  assign(*node.target, value, node.declaration && !node.declaration->is_var ? Binding::Initialize : Binding::Assign);
-  describe_locals(first_pending);
-  statement(*node.body);
+  dispose_after(node.scope, [&] {
+    size_t first_pending = pending_locals_.size();
+    if (node.declaration) add_resource(node.declaration->disposal, value);
+    assign(*node.target, value, node.declaration && !node.declaration->is_var ? Binding::Initialize : Binding::Assign);
+    describe_locals(first_pending);
+    statement(*node.body);
+  });
   leave_scope(scope);
   position_ = node.position;
 }

@@ -137,16 +137,16 @@ void Generator::destructure_object(Object& pattern, Reg value, Binding binding, 
 void Generator::declaration(Declaration& node) {
   for (Binary& item : node.declarators) {
     size_t first_pending = pending_locals_.size();
-    declarator(item, node.is_var);
+    declarator(item, node);
     describe_locals(first_pending);
   }
 }
 
-void Generator::declarator(Binary& node, bool is_var) {
+void Generator::declarator(Binary& node, const Declaration& declaration) {
   Temporaries temporaries(*this);
   Node& target = *node.left;
   position_ = node.position;
-  if (is_var) return node.right ? assignment(node, std::nullopt) : void();
+  if (declaration.is_var) return node.right ? assignment(node, std::nullopt) : void();
   if (target.is_pattern()) return assign(target, operand(*node.right, true), Binding::Initialize, node.right);
 
   Variable* variable = target.as<Identifier>().variable;
@@ -157,6 +157,7 @@ void Generator::declarator(Binary& node, bool is_var) {
   } else {
     load_value(value, Value::undefined());
   }
+  add_resource(declaration.disposal, value);
   initialize(target.as<Identifier>(), value);
 }
 

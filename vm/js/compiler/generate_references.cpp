@@ -1,5 +1,6 @@
 // Reading, writing and deleting names and properties.
 #include "vm/js/compiler/generator.h"
+#include "vm/js/execution/globals.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/numbers.h"
@@ -142,6 +143,16 @@ void Generator::note_store(Node& object, String* name) {
 }
 
 // `to`, if the value is wanted, is a temporary.
+// A global that is there now is taken to stay, which spares the usual assignment a second search.
+bool Generator::may_be_undeclared(Node& target) {
+  if (!is_strict_ || !target.is(Kind::Identifier)) return false;
+  auto& name = target.as<Identifier>();
+  if (name.variable || !dynamic_scopes_for(name).empty()) return false;
+  String* key = name_of(name.name);
+  return !compilation_.realm.part<Globals>().find(key) &&
+         !compilation_.realm.global_variables->find_own(PropertyKey::from_name(key));
+}
+
 void Generator::assignment(Binary& node, std::optional<Reg> to) {
   if (is_logical(node.operation)) return logical_assignment(node, to);
   Temporaries temporaries(*this);
@@ -160,7 +171,18 @@ void Generator::assignment(Binary& node, std::optional<Reg> to) {
   Reference reference = refer(target, node.right_assigns, !is_plain);
   if (std::optional<Reg> source = register_of(*node.right); source && is_plain && !to) return store(reference, *source);
   Reg value = to ? *to : allocate();
-  if (is_plain) {
+  if (is_plain && may_be_undeclared(target)) {
+    // The name is resolved first, so it is an error even if the right side makes that global.
+    Reg name = allocate(), is_declared = allocate();
+    load_value(name, Value(name_of(target.as<Identifier>().name)));
+    call_helper(is_declared, kIsGlobalDeclared, name);
+    evaluate_for(*node.right, value, target);
+    Label stores;
+    jump(Opcode::JsIfTrue, stores, is_declared);
+    position_ = target.position;
+    throw_error(Intrinsic::ReferenceError, std::string(target.as<Identifier>().name->text) + " is not defined");
+    bind(stores);
+  } else if (is_plain) {
     evaluate_for(*node.right, value, target);
   } else {
     load(reference, value);

@@ -76,7 +76,7 @@ void Generator::statement(Node& node) {
 
 void Generator::block(Block& node) {
   EnteredScope scope = enter_scope(node.scope);
-  statements(node.statements);
+  dispose_after(node.scope, [&] { statements(node.statements); });
   leave_scope(scope);
 }
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <variant>
 
 #include "vm/bytecode/builder.h"
@@ -188,6 +189,7 @@ class Generator {
   void get_field(Reg to, Reg object, PropertyKey name);
   void note_store(Node& object, String* name);
   void assignment(Binary& node, std::optional<Reg> to);
+  bool may_be_undeclared(Node& target);
   void assign_to_register(Binary& node, Reg variable);
   void logical_assignment(Binary& node, std::optional<Reg> to);
   void update(Unary& node, std::optional<Reg> to);
@@ -202,7 +204,7 @@ class Generator {
   void destructure_object(Object& pattern, Reg value, Binding binding, Node* source);
   void check_destructurable(Property* first, Reg value, Node* source);
   void declaration(Declaration& node);
-  void declarator(Binary& node, bool is_var);
+  void declarator(Binary& node, const Declaration& declaration);
 
   // generate_expressions.cpp
   void evaluate(Node& node, Reg to);
@@ -244,6 +246,7 @@ class Generator {
   void try_direct_eval(Call& node, Reg base, bool has_array, Label& done);
   void super_call(Call& node, Reg to);
   void call_method(Reg to, Reg method, Reg receiver, std::optional<Reg> argument = {});
+  void call_helper(Reg to, const Native& helper, Reg receiver, std::optional<Reg> argument = {});
 
   // generate_literals.cpp
   void array_literal(const List<Node>& items, Reg to);
@@ -292,11 +295,23 @@ class Generator {
     catch_here({&range, 1}, error, purpose);
   }
   void try_catch(Try& node);
+  // The finalizer is given the register with what was thrown, and an action that jumps unless something was.
+  using Finalizer = std::function<void(Reg error, const std::function<void(Label&)>& jump_unless_thrown)>;
+  void guard(const std::function<void()>& body, uint32_t finalizer_position, const Finalizer& finalize);
   void try_finally(Try& node);
+
+  // generate_disposal.cpp
+  template <class Body>
+  void dispose_after(Scope* scope, Body body) {  // The scope may be null.
+    scope && scope->disposal != Disposal::None ? guard_resources(scope->disposal, body) : body();
+  }
+  void guard_resources(Disposal disposal, const std::function<void()>& body);
+  void add_resource(Disposal disposal, Reg value);
 
   // generate_loops.cpp
   void return_to_loop_header();
   void for_statement(For& node);
+  void for_loop(For& node);
   void renew_loop_variables(Scope* scope);
   void do_while(For& node);
   void evaluate_subject(ForEach& node, Reg to);
@@ -344,6 +359,7 @@ class Generator {
   std::optional<Reg> constructed_;  // The new object, or undefined in a plain call.
   std::optional<Reg> completion_;   // The value of a script or an eval.
   Reg coroutine_ = 0;
+  Reg resources_ = 0;  // Of the innermost scope that has a `using`.
   std::vector<String*> stored_on_this_;
   uint32_t site_count_ = 0;
 };

@@ -94,6 +94,14 @@ void Lexer::seek(uint32_t position) {
   advance();
 }
 
+void Lexer::return_to(const Mark& mark) {
+  if (mark.had_failed) return;
+  error_.reset();
+  token_ = mark.token;
+  previous_end_ = mark.previous_end;
+  cursor_ = begin_ + token_.end;
+}
+
 void Lexer::skip_line() {
   while (!at_end() && *cursor_ != '\n' && *cursor_ != '\r') {
     if (!is_ascii(*cursor_) && is_line_terminator(peek_code_point())) return;

@@ -12,7 +12,7 @@
 namespace weft::js::compiler {
 
 struct CompileError {
-  enum Kind : uint8_t { kSyntax, kTooComplex };
+  enum Kind : uint8_t { kSyntax, kTooComplex, kNeedsTransform };  // The last is TypeScript that is more than types.
 
   Kind kind;
   uint32_t position;
@@ -44,6 +44,16 @@ class Lexer {
   void seek(uint32_t position);  // As if a token had just ended there.
   void rescan_as_regexp();
   void rescan_as_template();
+
+  // For TypeScript, where the parser must try a reading and may give it up, with any error that it led to.
+  struct Mark {
+    Token token;
+    uint32_t previous_end;
+    bool had_failed;
+  };
+  Mark mark() const { return {token_, previous_end_, error_.has_value()}; }
+  void return_to(const Mark& mark);
+  void take_first_character() { seek(token_.begin + 1); }  // Of a token such as `>>`, which closes two lists.
 
   void fail(uint32_t position, std::string message, CompileError::Kind kind = CompileError::kSyntax);
   const std::optional<CompileError>& error() const { return error_; }

@@ -28,11 +28,12 @@ Class* Parser::parse_class(bool needs_name) {
   lexer_.advance();
   OpenScope name_scope = open_scope(ScopeKind::Block);
   node->name_scope = scope_;
-  if (needs_name || at(T::Identifier)) {
+  if (needs_name || (at(T::Identifier) && !(is_typescript_ && at(Word::Implements)))) {
     node->name = parse_name();
     check_binding_name(node->name, node->position);
     scope_->add(arena_, node->name, VariableKind::Const);
   }
+  if (is_typescript_) skip_type_parameters();
   if (accept(T::Extends) && !is_exhausted()) {
     uint32_t begin = token().begin;
     uint32_t outer_error = std::exchange(cover_error_, 0);
@@ -40,6 +41,7 @@ Class* Parser::parse_class(bool needs_name) {
     if (cover_error_ != 0) fail_not_a_pattern(cover_error_);
     cover_error_ = outer_error;
   }
+  if (is_typescript_) skip_heritage_types();
 
   OpenScope scope = open_scope(ScopeKind::Block);
   node->scope = scope_;
@@ -63,7 +65,11 @@ bool Parser::parse_static_prefix() {
 
 void Parser::parse_class_member(Class& node) {
   auto* member = make<Property>(Kind::Property, token().begin);
-  member->is_static = parse_static_prefix();
+  if (!is_typescript_) {
+    member->is_static = parse_static_prefix();
+  } else if (skip_modifiers(*member)) {
+    return;
+  }
   if (member->is_static && at(T::LeftBrace)) {
     member->role = Property::kStaticBlock;
     node.members.append(member);
@@ -76,6 +82,7 @@ void Parser::parse_class_member(Class& node) {
   } else {
     parse_key(*member);
   }
+  if (is_typescript_ && skip_method_signature(member->position)) return;
   if (member->role == Property::kValue) member->role = at(T::LeftParen) ? Property::kMethod : Property::kField;
   if (member->is_static && is_named(*member, "prototype")) {
     fail(member->position, "Classes may not have a static property named 'prototype'");

@@ -101,13 +101,16 @@ Node* Parser::parse_yield() {
 }
 
 Node* Parser::parse_conditional() {
+  bool is_consequent = token().begin == consequent_start_;
   Node* test = parse_binary(1);
   if (!at(T::Question) || is_bare_arrow(*test)) return test;
   auto* node = make<Conditional>(Kind::Conditional, token().begin);
   lexer_.advance();
   node->test = test;
+  consequent_start_ = token().begin;
   node->consequent = parse_enclosed_assignment();
   expect(T::Colon);
+  if (is_consequent) consequent_start_ = token().begin;
   node->alternative = parse_assignment();
   return node;
 }
@@ -140,6 +143,10 @@ int Parser::precedence() const {
     case T::Slash:
     case T::Percent: return 10;
     case T::Power: return 11;
+    case T::Identifier:
+      return is_typescript_ && !token().follows_newline && (types_.at("as") || types_.at("satisfies"))
+                 ? kRelationalPrecedence
+                 : 0;
     default: return 0;
   }
 }
@@ -155,6 +162,10 @@ Node* Parser::parse_binary(int lowest) {
   Node* left = at(T::PrivateName) ? parse_private_operand(lowest) : parse_unary();
   for (int level = precedence(); level >= lowest && !is_bare_arrow(*left); level = precedence()) {
     TokenKind operation = token().kind;
+    if (operation == T::Identifier) {
+      skip_assertion();
+      continue;
+    }
     if (operation == T::Power && (left->is_bare(Kind::Unary) || left->is_bare(Kind::Await))) return fail_unexpected();
     Binary* node = make_binary(is_logical(operation) ? Kind::Logical : Kind::Binary, token().begin, left, nullptr);
     lexer_.advance();
@@ -291,6 +302,7 @@ Node* Parser::parse_suffixes(Node* node, uint32_t begin, bool allows_calls) {
       if (!allows_calls) fail(token().begin, "Invalid optional chain from new expression");
       lexer_.advance();
       in_chain = true;
+      if (is_typescript_ && at(T::Less)) skip_type_suffix();
       node = at(T::LeftParen) ? parse_call(node, begin, true) : parse_member(node, true);
     } else if (at(T::Template)) {
       if (in_chain) fail(token().begin, "Invalid tagged template on optional chain");
@@ -299,7 +311,7 @@ Node* Parser::parse_suffixes(Node* node, uint32_t begin, bool allows_calls) {
       strings->next = strings->substitutions.first;
       call->arguments = {strings, strings->substitutions.last, strings->substitutions.size + 1};
       node = call;
-    } else {
+    } else if (!is_typescript_ || !skip_type_suffix()) {
       return in_chain ? make_unary(Kind::OptionalChain, node->position, node) : node;
     }
   }

@@ -35,7 +35,7 @@ Node* Parser::parse_function_expression() {
 Node* Parser::parse_function_declaration(bool is_default_export) {
   auto* declaration = make<FunctionDeclaration>(Kind::FunctionDeclaration, token().begin);
   FunctionHeader header = parse_function_prefix();
-  if (!is_default_export || !at(T::LeftParen)) header.name = parse_name();
+  if (!is_default_export || at(T::Identifier)) header.name = parse_name();
   declaration->function = parse_function(header);
   declare_function(*declaration);
   return declaration;
@@ -56,6 +56,7 @@ Function* Parser::new_function(const FunctionHeader& header) {
 
 // At the parameters. The result has no body.
 Function* Parser::parse_function(FunctionHeader header) {
+  if (is_typescript_) skip_type_parameters();
   header.parameters_begin = token().begin;
   auto known = unit_.summaries.find(header.parameters_begin);
   const FunctionSummary& summary = known != unit_.summaries.end() ? known->second : summarize(header);
@@ -79,7 +80,8 @@ const FunctionSummary& Parser::summarize(const FunctionHeader& header) {
       free, [&](Identifier* reference) { return std::exchange(reference->name->stamp, stamp) == stamp; });
   std::span<Atom*> names = unit_.summary_arena.make_array<Atom*>(free.size() - repeated.size());
   std::ranges::transform(free.first(names.size()), names.begin(), &Identifier::name);
-  FunctionSummary& summary = unit_.summaries[header.parameters_begin] = {function->header, names};
+  // The parser may go back and read this text in another way, so what has failed must not be found again.
+  FunctionSummary& summary = unit_.summaries[lexer_.error() ? UINT32_MAX : header.parameters_begin] = {function->header, names};
   references_.resize(first);
   arena_.release(mark);
   return summary;
@@ -124,12 +126,14 @@ void Parser::parse_function_text(Function& function) {
 
   if (header.form != Form::StaticBlock) parse_parameters(function);
   uint32_t parameters_end = lexer_.previous_end();
+  if (is_typescript_) skip_return_type();
   if (header.form == Form::Arrow) {
     outer.last_await_name = std::max(outer.last_await_name, context_.last_await_name);
     context_.allows_yield = false;
     context_.reserves_await = unit_.is_module;
     if (token().follows_newline) fail_unexpected();
     expect(T::Arrow);
+    if (consequent_start_ == header.begin) consequent_start_ = token().begin;
   }
   if (header.form == Form::BaseConstructor) body.fields = refer_to(Word::Fields);
   parse_body(function);
@@ -159,6 +163,8 @@ void Parser::parse_parameters(Function& function) {
   context_.in_parameters = true;
   if (function.header.form == Form::Arrow && !at(T::LeftParen)) {
     body.parameters.append(parse_binding_name(VariableKind::Parameter));
+  } else if (is_typescript_) {
+    parse_typed_parameters(body);
   } else {
     expect(T::LeftParen);
     while (until(T::RightParen)) {

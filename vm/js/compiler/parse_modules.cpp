@@ -8,6 +8,7 @@
 namespace weft::js::compiler {
 
 Node* Parser::parse_module_item() {
+  if (is_typescript_ && (skip_type_import() || skip_type_export())) return make(Kind::Empty, token().begin);
   if (at(T::Export)) return parse_export();
   if (!at(T::Import)) return parse_statement(Place::List);
   TokenKind next = lexer_.peek().kind;
@@ -80,6 +81,7 @@ void Parser::parse_import_clause() {
   }
   expect(T::LeftBrace);
   while (until(T::RightBrace)) {
+    if (is_typescript_ && skip_type_specifier()) continue;
     if (at(T::Identifier) && !is_word(lexer_.peek(), Word::As)) {
       add_import(std::string(token().atom->text));
     } else {
@@ -134,7 +136,9 @@ void Parser::export_declared(Node& node) {
 Node* Parser::parse_export() {
   uint32_t position = token().begin;
   lexer_.advance();
-  if (accept(T::Default)) return parse_default_export();
+  bool is_default = accept(T::Default);
+  if (is_typescript_) skip_abstract();
+  if (is_default) return parse_default_export();
   if (accept(T::Star)) {
     std::optional<std::string> name = accept(Word::As) ? std::optional(parse_export_name()) : std::nullopt;
     expect(Word::From);
@@ -162,6 +166,7 @@ void Parser::parse_export_list() {
   std::vector<ModuleSyntax::IndirectExport> entries;
   std::optional<uint32_t> first_non_variable;
   while (until(T::RightBrace)) {
+    if (is_typescript_ && skip_type_specifier()) continue;
     uint32_t position = token().begin;
     if (!at(T::Identifier) && !first_non_variable) first_non_variable = position;
     std::string original = parse_export_name();

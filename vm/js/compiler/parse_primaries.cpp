@@ -39,6 +39,7 @@ Node* Parser::parse_primary() {
     case T::New: return parse_new();
     case T::Super: return parse_super();
     case T::Import: return parse_import_expression();
+    case T::Less: return is_typescript_ ? parse_angle_bracket() : fail_unexpected();
     default: return fail_unexpected();
   }
 }
@@ -86,6 +87,10 @@ Node* Parser::parse_async_expression() {
   Token next = lexer_.peek();
   if (next.follows_newline) return parse_name_or_arrow();
   if (next.kind == T::Function) return parse_function_expression();
+  if (is_typescript_ && begin == assignment_start_ && (next.kind == T::LeftParen || next.kind == T::Less)) {
+    Node* arrow = parse_typed_arrow(begin, true);
+    return arrow ? arrow : parse_reference();
+  }
   if (begin != assignment_start_ || (next.kind != T::Identifier && next.kind != T::LeftParen)) {
     return parse_name_or_arrow();
   }
@@ -111,6 +116,7 @@ Node* Parser::parse_parenthesized() {
   uint32_t begin = token().begin;
   bool may_be_arrow = begin == assignment_start_;
   if (may_be_arrow && is_known_arrow()) return parse_arrow(begin, false);
+  if (Node* arrow = is_typescript_ && may_be_arrow ? parse_typed_arrow(begin, false) : nullptr) return arrow;
   size_t reference_count = references_.size();
   uint32_t outer_error = std::exchange(cover_error_, 0);
   lexer_.advance();
@@ -276,7 +282,8 @@ Property* Parser::parse_property(bool& has_prototype) {
   FunctionHeader header = parse_method_prefix(*property);
   bool is_name = at(T::Identifier);
   parse_key(*property);
-  if (at(T::LeftParen) && property->role == Property::kValue) property->role = Property::kMethod;
+  bool has_parameters = at(T::LeftParen) || (is_typescript_ && at(T::Less));
+  if (has_parameters && property->role == Property::kValue) property->role = Property::kMethod;
 
   if (property->role != Property::kValue) {
     property->value = parse_function(header);

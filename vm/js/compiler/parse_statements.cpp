@@ -7,6 +7,7 @@ namespace weft::js::compiler {
 Node* Parser::parse_statement(Place place) {
   if (is_exhausted()) return fail_unexpected();
   uint32_t position = token().begin;
+  if (is_typescript_ && skip_type_declaration(position)) return make(Kind::Empty, position);
   switch (token().kind) {
     case T::LeftBrace: return parse_block();
     case T::Semicolon: lexer_.advance(); return make(Kind::Empty, position);
@@ -34,6 +35,7 @@ Node* Parser::parse_statement(Place place) {
     default: break;
   }
   if (at_async_function()) return place == Place::List ? parse_function_declaration() : fail_unexpected();
+  if (place == Place::List && at_using_declaration(false)) return parse_declaration(false);
   if (at_let_declaration()) {
     if (place == Place::List) return parse_declaration(false);
     if (lexer_.peek().kind == T::LeftBracket)
@@ -61,6 +63,29 @@ bool Parser::at_let_declaration() {
   if (!at(Word::Let)) return false;
   TokenKind next = lexer_.peek().kind;
   return next == T::Identifier || next == T::EscapedKeyword || next == T::LeftBracket || next == T::LeftBrace;
+}
+
+bool Parser::at_using_declaration(bool in_for) {
+  bool awaits = context_.allows_await && at(Word::Await);
+  if (!awaits && !at(Word::Using)) return false;
+  Lexer::Mark start = lexer_.mark();
+  auto next_is_name = [&] { return lexer_.advance(), at(T::Identifier) && !token().follows_newline; };
+  bool is_declaration = (!awaits || (next_is_name() && at(Word::Using))) && next_is_name();
+  // `for (using of list)` assigns to a variable of that name.
+  if (is_declaration && in_for && !awaits && at(Word::Of)) is_declaration = lexer_.peek().kind == T::Assign;
+  lexer_.return_to(start);
+  return is_declaration;
+}
+
+// Takes the `await`, if there is one.
+void Parser::note_disposal(Declaration& declaration) {
+  declaration.disposal = accept(Word::Await) ? Disposal::Async : Disposal::Sync;
+  const Function& function = *context_.function;
+  bool is_script = function.header.form == Form::Script || function.header.form == Form::Eval;
+  if (scope_->kind == ScopeKind::Switch || (is_script && scope_ == function.body->scope))
+    fail(declaration.position, "A using declaration must be in a block, a function or a module");
+  context_.function->header.is_async |= declaration.disposal == Disposal::Async;  // News only to a top level.
+  scope_->disposal = std::max(scope_->disposal, declaration.disposal);
 }
 
 bool Parser::at_async_function() {
@@ -111,11 +136,13 @@ Block* Parser::parse_block() {
 
 Declaration* Parser::parse_declaration(bool in_for) {
   auto* declaration = make<Declaration>(Kind::Declaration, token().begin);
-  VariableKind kind = at(T::Var) ? VariableKind::Var : at(T::Const) ? VariableKind::Const : VariableKind::Let;
+  VariableKind kind = at(T::Var) ? VariableKind::Var : at(Word::Let) ? VariableKind::Let : VariableKind::Const;
+  if (kind == VariableKind::Const && !at(T::Const)) note_disposal(*declaration);
   declaration->is_var = kind == VariableKind::Var;
   lexer_.advance();
   do {
-    Node* target = parse_binding(kind);
+    Node* target = declaration->disposal == Disposal::None ? parse_binding(kind) : parse_binding_name(kind);
+    if (is_typescript_) skip_annotation(T::Not);
     Node* value = accept(T::Assign) ? parse_assignment() : nullptr;
     declaration->declarators.append(make_binary(Kind::Assign, target->position, target, value));
   } while (accept(T::Comma));
@@ -128,6 +155,7 @@ void Parser::check_initializers(const Declaration& declaration, bool is_const) {
   for (Binary& declarator : declaration.declarators) {
     if (declarator.right != nullptr) continue;
     if (declarator.left->is_pattern()) fail(declarator.position, "Missing initializer in destructuring declaration");
+    if (declaration.disposal != Disposal::None) fail(declarator.position, "Missing initializer in using declaration");
     if (is_const) fail(declarator.position, "Missing initializer in const declaration");
   }
 }
@@ -184,7 +212,7 @@ Node* Parser::parse_for() {
   bool forbids_of = at(Word::Let) || (at(Word::Async) && !each->is_async && is_word(lexer_.peek(), Word::Of));
   allows_in_ = false;
   Node* start = nullptr;
-  if (at(T::Var) || at(T::Const) || at_let_declaration()) {
+  if (at(T::Var) || at(T::Const) || at_let_declaration() || at_using_declaration(true)) {
     start = each->declaration = parse_declaration(true);
   } else if (!at(T::Semicolon)) {
     start = parse_expression(Cover::Yes);
@@ -205,6 +233,8 @@ Node* Parser::parse_for_each(ForEach& loop) {
     Binary& first = *declaration->declarators.first;
     loop.target = first.left;
     bool allows_value = loop.is(Kind::ForIn) && declaration->is_var && !context_.is_strict && !first.left->is_pattern();
+    if (loop.is(Kind::ForIn) && declaration->disposal != Disposal::None)
+      fail(first.position, "Invalid 'using' in for-in loop");
     if (first.next) fail(first.position, "Invalid left-hand side in for-loop: Must have a single binding.");
     if (first.right && !allows_value)
       fail(first.position, "for-loop variable declaration may not have an initializer.");
@@ -311,6 +341,7 @@ Node* Parser::parse_try() {
     node->catch_scope = scope_;
     if (accept(T::LeftParen)) {
       node->parameter = parse_binding(at(T::Identifier) ? VariableKind::CatchParameter : VariableKind::Let);
+      if (is_typescript_) skip_annotation();
       expect(T::RightParen);
     }
     node->handler = parse_block();

@@ -2,6 +2,7 @@
 // that is whole but meaningless. source_unit.h says how it treats inner functions.
 #pragma once
 
+#include <functional>
 #include <unordered_set>
 
 #include "vm/js/compiler/lexer.h"
@@ -9,6 +10,7 @@
 #include "vm/js/compiler/source_unit.h"
 #include "vm/js/compiler/stack_budget.h"
 #include "vm/js/compiler/syntax.h"
+#include "vm/js/compiler/type_skipper.h"
 
 namespace weft::js::compiler {
 
@@ -190,6 +192,8 @@ class Parser {
   Node* parse_statement(Place place);
   Node* parse_placed_function(Place place);
   bool at_let_declaration();
+  bool at_using_declaration(bool in_for);
+  void note_disposal(Declaration& declaration);
   bool at_async_function();
   Node* parse_expression_statement(Place place);
   Node* parse_labelled(Identifier& label, Place place);
@@ -226,12 +230,39 @@ class Parser {
   size_t parse_module_request();
   void resolve_exports();
 
+  // parse_typescript.cpp and parse_typescript_declarations.cpp, which only TypeScript reaches. Each `skip` that gives
+  // a bool takes nothing unless it gives true.
+  void note_skipped(uint32_t begin);
+  void fail_needs_transform(uint32_t position, std::string_view what);
+  bool try_reading(const std::function<bool()>& read);
+  void skip_annotation(TokenKind marker = T::End);  // After the marker, `?` or `!`, if that is there.
+  void skip_type_parameters();
+  void skip_return_type();
+  bool skip_type_suffix();
+  void skip_assertion();
+  void parse_typed_parameters(FunctionBody& body);
+  bool is_arrow_ahead(uint32_t begin, bool is_async);
+  Node* parse_typed_arrow(uint32_t begin, bool is_async);  // Null if there is none here.
+  Node* parse_angle_bracket();
+  void skip_heritage_types();
+  bool skip_modifiers(Property& member);  // True if it has skipped the whole member.
+  bool skip_method_signature(uint32_t begin);
+  bool skip_type_declaration(uint32_t begin);
+  bool skip_declaration_without_code();
+  void skip_namespace();
+  bool skip_abstract();
+  bool skip_type_import();
+  bool skip_type_export();
+  bool skip_type_specifier();
+
   gc::Heap& heap_;
   SourceUnit& unit_;
   Atoms& atoms_;
   SyntaxArena& arena_;
   Lexer lexer_;
   StackBudget stack_;
+  TypeSkipper types_{lexer_, stack_};
+  const bool is_typescript_ = unit_.is_typescript;
   size_t checked_bytes_ = 64 << 10;  // Of the arena and of the text that has been read.
   Context context_;
   Scope* scope_;
@@ -243,6 +274,8 @@ class Parser {
   uint32_t assignment_count_ = 0;     // Of assignments to variables so far.
   uint32_t cover_error_ = 0;          // Where a literal has something that only a pattern may have.
   uint32_t last_parameters_end_ = 0;  // Of the function that ended last.
+  uint32_t consequent_start_ = 0;     // Where an expression began that the `:` of a conditional must follow.
+  std::unordered_set<uint32_t> non_arrows_;  // Parentheses of TypeScript's that have been tried as parameters.
   ModuleSyntax* module_ = nullptr;
   std::unordered_set<std::string> export_names_;
 };

@@ -73,6 +73,9 @@ enum class ScopeKind : uint8_t {
   Global,
 };
 
+// What `using` and `await using` ask for. A scope needs the greatest that any of its declarations does.
+enum class Disposal : uint8_t { None, Sync, Async };
+
 struct Scope {
   // The registers of a scope with more variables are pinned for its function's whole life. To track their liveness
   // would take memory by the square of the function's size.
@@ -97,6 +100,7 @@ struct Scope {
   Scope* parent;
   Scope* next = nullptr;               // Among its function's large scopes.
   bool has_eval = false;               // A direct one, here or further in.
+  Disposal disposal = Disposal::None;
   Variable* dynamic_object = nullptr;  // Searched for any name that the scope does not declare.
   Variable* keeper = nullptr;          // See Capture::kKeeperName.
   Identifier* outer_keeper = nullptr;

@@ -23,8 +23,8 @@ using namespace compiler;
 class Program {
  public:
   // `environment` is the closure that a direct eval passes for its scope.
-  Program(Thread& thread, Source source, js::Function* environment = nullptr)
-      : compilation_{thread, make_unit(std::move(source))},
+  Program(Thread& thread, Source source, Dialect dialect = Dialect::JavaScript, js::Function* environment = nullptr)
+      : compilation_{thread, make_unit(std::move(source), false, dialect)},
         environment_(environment),
         parser(heap_of(thread), *compilation_.unit, arena_,
                environment ? rebuild_scopes(arena_, compilation_.unit->atoms, info_of(code_of(environment->body)).outer)
@@ -87,9 +87,9 @@ Result<std::string> to_source_text(Thread& thread, Value value) {
 
 // The tree is freed before the program runs.
 [[gnu::noinline]] Result<js::Function*> compile_script(Thread& thread, Source source, Form form,
-                                                       js::Function* environment) {
+                                                       js::Function* environment, Dialect dialect = Dialect::JavaScript) {
   bool is_strict = environment && info_of(code_of(environment->body)).header.is_strict;
-  Program program(thread, std::move(source), environment);
+  Program program(thread, std::move(source), dialect, environment);
   return program.finish(*program.parser.parse_script(form, is_strict), form == Form::Eval ? "eval" : "");
 }
 
@@ -111,12 +111,12 @@ Intrinsic constructor_of(FunctionKind kind) {
 
 }  // namespace
 
-Result<Value> run_script(Thread& thread, SourceRef source) {
-  return call(thread, TRY(compile_script(thread, *source, Form::Script, nullptr)), Value::undefined());
+Result<Value> run_script(Thread& thread, SourceRef source, Dialect dialect) {
+  return call(thread, TRY(compile_script(thread, *source, Form::Script, nullptr, dialect)), Value::undefined());
 }
 
-Result<std::string> check_script(Thread& thread, const Source& source) {
-  Program program(thread, source);
+Result<std::string> check_script(Thread& thread, const Source& source, Dialect dialect) {
+  Program program(thread, source, dialect);
   program.parser.parse_script(Form::Script, false);
   TRY(program.check_syntax());
   return program.unit().map_url;
@@ -134,8 +134,8 @@ Result<ReplEntry> compile_repl_entry(Thread& thread, const Source& source, bool 
 }
 
 Result<js::Function*> compile_function_body(Thread& thread, SourceRef source,
-                                            std::span<const std::string_view> parameters) {
-  Program program(thread, *source);
+                                            std::span<const std::string_view> parameters, Dialect dialect) {
+  Program program(thread, *source, dialect);
   compiler::Function& tree = *program.parser.parse_whole_text_as_body(parameters);
   tree.body->scope->keep_variables_in(top_levels::home_for(*thread.runtime, source->name));
   return program.finish(tree, "");

@@ -33,11 +33,29 @@ size_t SourceUnit::size_in_bytes() const {
          summaries.size() * (sizeof(FunctionSummary) + kMapNodeBytes);
 }
 
+// Blanks stand for the types, so that a function's text can be run again as JavaScript.
+const std::string& SourceUnit::text_as_javascript() const {
+  if (skipped_types.empty()) return text;
+  if (!text_without_types_.empty()) return text_without_types_;
+  text_without_types_ = text;
+  for (auto [begin, end] : skipped_types) {
+    for (uint32_t at = begin; at < end; at++)
+      if (text[at] != '\n' && text[at] != '\r') text_without_types_[at] = ' ';
+  }
+  // No line may end before an arrow, so a parenthesis moves down to the end of a return type.
+  for (auto [begin, end] : skipped_types) {
+    bool is_return_type = begin > 0 && text[begin] == ':' && text_without_types_[begin - 1] == ')';
+    if (is_return_type && text.find('\n', begin) < end)
+      std::swap(text_without_types_[begin - 1], text_without_types_[end - 1]);
+  }
+  return text_without_types_;
+}
+
 std::string_view SourceUnit::text_of(const FunctionHeader& header) const {
   // A function in the text has a parameter list, which cannot begin where the text does, unless it is an arrow's.
   bool is_body = body_parameters && header.form == Form::Plain && header.parameters_begin == 0;
-  if (!is_body) return std::string_view(text).substr(header.begin, header.end - header.begin);
-  if (body_as_function_.empty()) body_as_function_ = "function (" + *body_parameters + ") {\n" + text + "\n}";
+  if (!is_body) return std::string_view(text_as_javascript()).substr(header.begin, header.end - header.begin);
+  if (body_as_function_.empty()) body_as_function_ = "function (" + *body_parameters + ") {\n" + text_as_javascript() + "\n}";
   return body_as_function_;
 }
 

@@ -34,6 +34,8 @@ struct SourceUnit : Source {
   std::string_view text_of(const FunctionHeader& header) const;  // As `toString` gives it.
 
   bool is_module = false;
+  bool is_typescript = false;
+  std::vector<std::pair<uint32_t, uint32_t>> skipped_types;  // Where each begins and ends.
   js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
   bool keeps_scopes = false;
   CountedText* counted = nullptr;              // Null unless it is covered.
@@ -44,10 +46,11 @@ struct SourceUnit : Source {
   gc::Charge charge;
 
  private:
+  const std::string& text_as_javascript() const;
   void find_lines() const;
   uint32_t code_units_before(uint32_t offset) const;
 
-  mutable std::string body_as_function_;
+  mutable std::string body_as_function_, text_without_types_;
   mutable std::vector<uint32_t> line_starts_;
   mutable std::vector<uint32_t> checkpoints_{0};  // The UTF-16 offset of every so many bytes.
   mutable size_t last_line_ = 1;                  // Queries come close together.

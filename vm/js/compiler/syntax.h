@@ -200,6 +200,7 @@ struct Labelled : Node {
 
 struct Declaration : Node {
   bool is_var;
+  Disposal disposal;
   List<Binary> declarators;  // The right side may be null.
 };
 

@@ -22,7 +22,7 @@ namespace weft::js::compiler {
   X(Protected, "protected") X(Public, "public") X(Static, "static") X(Yield, "yield")                                  \
   X(Arguments, "arguments") X(As, "as") X(Async, "async") X(Await, "await") X(Eval, "eval") X(From, "from")            \
   X(Get, "get") X(Meta, "meta") X(Of, "of") X(Set, "set") X(Target, "target") X(Undefined, "undefined")                \
-  X(DefaultExport, "*default*")                                                                                        \
+  X(Using, "using") X(DefaultExport, "*default*")                                                                                        \
   X(This, "<this>") X(NewTarget, "<new.target>") X(Constructor, "<constructor>") X(HomeObject, "<home object>")        \
   X(Fields, "<fields>") X(InInitializer, "<initializer>") X(Temporary, "<temporary>")
 

@@ -1,4 +1,6 @@
 // #sec-async-from-sync-iterator-objects
+#include "vm/js/execution/async_from_sync.h"
+
 #include "vm/js/execution/generators.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/iteration.h"
@@ -98,7 +100,10 @@ Result<Value> operations::get_async_iterator(Thread& thread, const Inputs& input
     if (is_object(iterator)) return iterator;
     return throw_type_error(thread, "Result of the Symbol.asyncIterator method is not an object");
   }
-  IteratorRecord record = TRY(js::get_iterator(thread, iterable));
+  return create_async_from_sync_iterator(thread, TRY(js::get_iterator(thread, iterable)));
+}
+
+Value create_async_from_sync_iterator(Thread& thread, const IteratorRecord& record) {
   auto* wrapper = create<AsyncFromSyncIterator>(thread, intrinsic(thread, Intrinsic::AsyncFromSyncIteratorPrototype));
   wrapper->iterator.initialize(heap_of(thread), record.iterator);
   wrapper->next.initialize(heap_of(thread), record.next);

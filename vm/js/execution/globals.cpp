@@ -1,6 +1,7 @@
 #include "vm/js/execution/globals.h"
 
 #include "vm/js/runtime/errors.h"
+#include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/stack_trace.h"
 
 namespace weft::js {
@@ -28,6 +29,12 @@ void Globals::visit_roots(gc::RootVisitor& visitor) {
     visitor.root(declaration.box);
   }
 }
+
+constinit const Native kIsGlobalDeclared("", [](Thread& thread, Arguments arguments) -> Result<Value> {
+  String* name = arguments.receiver().as_string();
+  return Value::boolean(Globals::of(thread).find(name) ||
+                        TRY(has_property(thread, Realm::of(thread).global, PropertyKey::from_name(name))));
+});
 
 Thrown throw_uninitialized(Thread& thread, std::string_view name) {
   if (name != kThisName)

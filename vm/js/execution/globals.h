@@ -33,6 +33,8 @@ class Globals final : public RealmPart {
   std::unordered_map<String*, Declaration> declarations_;
 };
 
+extern const Native kIsGlobalDeclared;  // For compiled code, which passes the name for `this`.
+
 Thrown throw_uninitialized(Thread& thread, std::string_view name);
 Thrown throw_not_defined(Thread& thread, String* name);
 

@@ -50,8 +50,8 @@ void Modules::visit_roots(gc::RootVisitor& visitor) {
   for (const Module& module : records) module.visit_roots(visitor);
 }
 
-Result<Module*> parse_module(Thread& thread, SourceRef source) {
-  compiler::Compilation compilation{thread, compiler::make_unit(*source, true)};
+Result<Module*> parse_module(Thread& thread, SourceRef source, Dialect dialect) {
+  compiler::Compilation compilation{thread, compiler::make_unit(*source, true, dialect)};
   compilation.unit->keeps_scopes = thread.runtime->options.keeps_scopes;
   SyntaxArena arena;
   compiler::ModuleSyntax syntax;

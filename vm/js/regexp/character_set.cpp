@@ -50,7 +50,13 @@ std::span<const CasePair> case_pairs(std::span<const CharacterSet::Range> ranges
 }  // namespace
 
 char32_t canonicalize(char32_t character, bool unicode) {
-  if (unicode) return u_foldCase(character, U_FOLD_CASE_DEFAULT);
+  if (unicode) {
+    // Unicode 15.1 added these foldings, which an older ICU lacks.
+    constexpr CasePair kLateFoldings[] = {{0x1FD3, 0x0390}, {0x1FE3, 0x03B0}, {0xFB05, 0xFB06}};
+    for (auto [late, canonical] : kLateFoldings)
+      if (character == late) return canonical;
+    return u_foldCase(character, U_FOLD_CASE_DEFAULT);
+  }
   if (character < 0x80) return character >= 'a' && character <= 'z' ? character - ('a' - 'A') : character;
   if (u_toupper(character) == UChar32(character)) return character;
   char16_t unit = character, upper[4];

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 
@@ -14,7 +15,15 @@ constexpr uint64_t kMaxByteLength = uint64_t{1} << 36;
 struct alignas(std::max_align_t) MemoryHeader {
   static MemoryHeader* of(uint8_t* data) { return reinterpret_cast<MemoryHeader*>(data) - 1; }
 
-  size_t hold_count;  // Besides the first holder, which is the buffer.
+  std::atomic<size_t> hold_count;      // Besides the first holder, which is the buffer.
+  std::atomic<uint64_t> shared_length;  // If it is shared and can grow.
+};
+
+struct GrowableBuffers final : AgentPart {
+  static constexpr Id kId = Id::Growth;
+
+  // They outlive the agent.
+  std::shared_ptr<std::vector<ArrayBuffer*>> all = std::make_shared<std::vector<ArrayBuffer*>>();
 };
 
 uint8_t* allocate_memory(size_t capacity) {
@@ -22,7 +31,58 @@ uint8_t* allocate_memory(size_t capacity) {
   return header ? reinterpret_cast<uint8_t*>(header + 1) : nullptr;
 }
 
+// The heap has reserved the memory already.
+ArrayBuffer* wrap_memory(Thread& thread, Object* prototype, uint8_t* data, uint64_t byte_length,
+                         std::optional<uint64_t> max_byte_length, const ObjectClass& object_class) {
+  uint64_t capacity = max_byte_length.value_or(byte_length);
+  auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
+  buffer->heap = &heap_of(thread);
+  buffer->reserved_bytes = capacity;
+  buffer->heap->note_held_outside(*buffer, capacity);
+  buffer->total_bytes = Agent::of(thread).array_buffer_bytes;
+  *buffer->total_bytes += capacity;
+  buffer->data = data;
+  buffer->byte_length = byte_length;
+  buffer->max_byte_length = capacity;
+  buffer->is_resizable = max_byte_length.has_value();
+  if (buffer->is_resizable && buffer->is_shared()) {
+    buffer->growable_buffers = Agent::of(thread).part<GrowableBuffers>().all;
+    buffer->growable_buffers->push_back(buffer);
+  }
+  return buffer;
+}
+
 }  // namespace
+
+LentBuffer LentBuffer::of(const ArrayBuffer& buffer) {
+  return {hold_memory(buffer), buffer.byte_length,
+          buffer.is_resizable ? std::optional(buffer.max_byte_length) : std::nullopt, buffer.is_shared()};
+}
+
+Result<ArrayBuffer*> LentBuffer::receive(Thread& thread) const {
+  if (!heap_of(thread).reserve_outside(max_byte_length.value_or(byte_length)))
+    return throw_range_error(thread, "Array buffer allocation failed");
+  MemoryHeader::of(memory.get())->hold_count++;
+  Intrinsic prototype = is_shared ? Intrinsic::SharedArrayBufferPrototype : Intrinsic::ArrayBufferPrototype;
+  ArrayBuffer* buffer = wrap_memory(thread, intrinsic(thread, prototype), memory.get(), byte_length, max_byte_length,
+                                    is_shared ? ArrayBuffer::kSharedClass : ArrayBuffer::kClass);
+  notice_growth(thread);
+  return buffer;
+}
+
+bool grow_shared_memory(ArrayBuffer& buffer, uint64_t byte_length) {
+  std::atomic<uint64_t>& shared = MemoryHeader::of(buffer.data)->shared_length;
+  for (uint64_t known = shared; known <= byte_length;)
+    if (shared.compare_exchange_weak(known, byte_length)) return true;
+  return false;
+}
+
+void notice_growth(Thread& thread) {
+  for (ArrayBuffer* buffer : *Agent::of(thread).part<GrowableBuffers>().all) {
+    uint64_t length = MemoryHeader::of(buffer->data)->shared_length;
+    if (length > buffer->byte_length) buffer->resize(length);
+  }
+}
 
 BufferMemoryHold hold_memory(const ArrayBuffer& buffer) {
   if (buffer.data) MemoryHeader::of(buffer.data)->hold_count++;
@@ -67,17 +127,8 @@ Result<ArrayBuffer*> ArrayBuffer::create(Thread& thread, Object* prototype, uint
   uint8_t* data = is_reserved ? allocate_memory(capacity) : nullptr;
   if (is_reserved && !data) heap.release_outside(capacity);
   if (!data) return throw_range_error(thread, "Array buffer allocation failed");
-  auto* buffer = js::create<ArrayBuffer>(thread, prototype, object_class);
-  buffer->heap = &heap;
-  buffer->reserved_bytes = capacity;
-  heap.note_held_outside(*buffer, capacity);
-  buffer->total_bytes = Agent::of(thread).array_buffer_bytes;
-  *buffer->total_bytes += capacity;
-  buffer->data = data;
-  buffer->byte_length = byte_length;
-  buffer->max_byte_length = capacity;
-  buffer->is_resizable = max_byte_length.has_value();
-  return buffer;
+  MemoryHeader::of(data)->shared_length.store(byte_length, std::memory_order_relaxed);
+  return wrap_memory(thread, prototype, data, byte_length, max_byte_length, object_class);
 }
 
 ArrayBuffer* ArrayBuffer::from(Value value) {
@@ -85,7 +136,10 @@ ArrayBuffer* ArrayBuffer::from(Value value) {
   return is_shared ? static_cast<ArrayBuffer*>(as_instance(value)) : as<ArrayBuffer>(value);
 }
 
-ArrayBuffer::~ArrayBuffer() { free_data(); }
+ArrayBuffer::~ArrayBuffer() {
+  if (growable_buffers) std::erase(*growable_buffers, this);
+  free_data();
+}
 
 void ArrayBuffer::free_data() {
   if (data) ReleaseBufferMemory()(std::exchange(data, nullptr));

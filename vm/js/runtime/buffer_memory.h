@@ -1,10 +1,12 @@
 // Keeps the memory of an ArrayBuffer allocated, even if the buffer is detached or collected meanwhile. That memory
-// never moves and never shrinks, so with a hold another thread may use it. Only the script's thread makes and drops
-// holds.
+// never moves and never shrinks, so with a hold another thread may use it.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+
+#include "vm/stack/result.h"
 
 namespace weft::js {
 
@@ -16,5 +18,21 @@ struct ReleaseBufferMemory {
 using BufferMemoryHold = std::unique_ptr<uint8_t, ReleaseBufferMemory>;
 
 BufferMemoryHold hold_memory(const ArrayBuffer& buffer);  // Null if it is detached.
+
+// The memory of a buffer, on its way to another runtime. Unless it is shared, the sender detaches its own buffer.
+struct LentBuffer {
+  static LentBuffer of(const ArrayBuffer& buffer);  // Which is not detached.
+  Result<ArrayBuffer*> receive(Thread& thread) const;
+
+  BufferMemoryHold memory;
+  uint64_t byte_length;
+  std::optional<uint64_t> max_byte_length;
+  bool is_shared;
+};
+
+// Each thread has its own ArrayBuffer for shared memory, and its views keep their lengths. So a thread learns that
+// another has grown the memory only when it asks, as it does wherever threads can synchronize.
+bool grow_shared_memory(ArrayBuffer& buffer, uint64_t byte_length);  // False if it is longer already.
+void notice_growth(Thread& thread);
 
 }  // namespace weft::js

@@ -6,6 +6,7 @@
 #include "vm/js/runtime/operations.h"
 #include "vm/js/runtime/scripts.h"
 #include "vm/stack/scanned_call.h"
+#include "vm/stack/walker.h"
 
 namespace weft::js {
 namespace {
@@ -32,6 +33,37 @@ constexpr InternalMethods kLazyMethods{
           return ordinary_define_own_property(thread, completed(thread, self), key, descriptor);
         },
     .own_keys = [](Thread& thread, Value self) { return ordinary_own_keys(thread, completed(thread, self)); }};
+
+bool is_sloppy(Function* function) {
+  if (!function || function->function_kind() != FunctionKind::Normal) return false;
+  std::optional<ScriptFunctionInfo> script = describe_script_function(*function);
+  return script && !script->is_strict;
+}
+
+// Of its latest call that is still running. Only a sloppy function is ever revealed.
+Value caller_of(Thread& thread, Function& function) {
+  StackWalker walker(thread);
+  auto is_its_frame = [&](Frame& frame) {
+    return frame.code() == function.body.executable && &frame.function() == &function.body;
+  };
+  while (!walker.done() && !is_its_frame(walker.frame())) walker.advance();
+  if (!walker.done()) walker.advance();
+  while (!walker.done() && walker.frame().code() == nullptr) walker.advance();
+  if (walker.done() || !walker.frame().function().is_embedded()) return Value::null();
+  auto* caller = static_cast<Function*>(walker.frame().function().owner());
+  return is_sloppy(caller) ? caller : Value::null();
+}
+
+// The standard gives Function.prototype one getter for both `caller` and `arguments`, which cannot tell them apart.
+constexpr InternalMethods kPrototypeMethods{
+    .is_exotic_key = [](Thread&, PropertyKey key) {
+      return !key.is_index() && !key.is_symbol() && !key.name()->is_wide() && key.name()->view() == "caller";
+    },
+    .get = [](Thread& thread, Value self, PropertyKey key, Value receiver) -> Result<Value> {
+      Value value = TRY(ordinary_get(thread, self, key, receiver));
+      return value.is_null() && is_sloppy(as<Function>(receiver)) ? caller_of(thread, *as<Function>(receiver)) : value;
+    }};
+constexpr ObjectClass kPrototypeClass{"Function", &kPrototypeMethods};
 
 String* prefixed(Thread& thread, std::string_view prefix, String* name) {
   if (prefix.empty()) return name;
@@ -146,7 +178,7 @@ void Function::set_state(Thread& thread, size_t index, Value value) {
 
 void Function::complete(Thread& thread) {
   if (&object_class() != &kLazyClass) return;
-  set_class(thread, kClass);
+  set_class(thread, this == intrinsic(thread, Intrinsic::FunctionPrototype) ? kPrototypeClass : kClass);
   const Native* builtin = native();
   ScriptFunctionInfo info = builtin ? ScriptFunctionInfo{.name = builtin->key(), .length = builtin->length}
                                     : describe_script_function(*this).value_or(ScriptFunctionInfo{});

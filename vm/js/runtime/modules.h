@@ -8,8 +8,9 @@
 namespace weft::js {
 
 class Module;
+class Sleeper;
 
-Result<Module*> parse_module(Thread& thread, SourceRef source);
+Result<Module*> parse_module(Thread& thread, SourceRef source, Dialect dialect = Dialect::JavaScript);
 // It has one value for its default export. It may also export that value's own properties by their names.
 Module* create_synthetic_module(Thread& thread, Value exports, bool has_named_exports);
 // The same, with names, but the value is what the function gives when the module's turn comes.
@@ -30,6 +31,9 @@ class Host {
   virtual void track_rejection(Thread& thread, Promise& promise) = 0;
   virtual void note_throw(Thread& thread, Value value) = 0;
   virtual Result<std::string> show(Thread& thread, Value value) { return describe(thread, value); }  // For a person.
+  // For Atomics.waitAsync. The promise is fulfilled with the outcome, once the sleeper has one.
+  virtual void settle_when_woken(Thread& thread, Promise& promise, std::shared_ptr<Sleeper> sleeper,
+                                 double milliseconds) = 0;
   // For a debugger's prompt.
   virtual Result<Value> wait_for(Thread&, Promise& promise) = 0;
   virtual Value require_at_prompt(Thread&, const std::string& /*referrer*/) { return {}; }

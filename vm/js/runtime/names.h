@@ -23,7 +23,7 @@ namespace weft::js {
   X(async_iterator, "asyncIterator") X(has_instance, "hasInstance") X(is_concat_spreadable, "isConcatSpreadable") \
   X(iterator, "iterator") X(match, "match") X(match_all, "matchAll") X(replace, "replace") X(search, "search") \
   X(species, "species") X(split, "split") X(to_primitive, "toPrimitive") X(to_string_tag, "toStringTag") \
-  X(unscopables, "unscopables")
+  X(unscopables, "unscopables") X(dispose, "dispose") X(async_dispose, "asyncDispose")
 // clang-format on
 
 struct Names {

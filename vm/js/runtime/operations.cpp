@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/js/builtins/lazy_property.h"
 #include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
@@ -302,7 +303,8 @@ Result<Value> species_constructor(Thread& thread, Value object, Intrinsic fallba
 Result<Object*> prototype_from_constructor(Thread& thread, Object* constructor, Intrinsic fallback) {
   Value prototype = constructor ? TRY(get(thread, constructor, names(thread).prototype)) : Value::undefined();
   if (is_object(prototype)) return to_prototype(thread, prototype);
-  return (constructor ? *TRY(function_realm(thread, constructor)) : Realm::of(thread))[fallback];
+  Realm& realm = constructor ? *TRY(function_realm(thread, constructor)) : Realm::of(thread);
+  return realm[fallback] ? realm[fallback] : lazy_intrinsic(thread, realm, fallback);
 }
 
 Result<Realm*> function_realm(Thread& thread, Value function) {

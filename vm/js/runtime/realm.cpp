@@ -2,6 +2,7 @@
 
 #include "vm/bytecode/code.h"
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/builtins/lazy_property.h"
 #include "vm/js/crossing/crossing.h"
 #include "vm/js/runtime/bigint.h"
 #include "vm/js/runtime/cell_kinds.h"
@@ -123,7 +124,7 @@ void Realm::make_intrinsics(Thread& thread) {
   make_foundation(thread, *this);
   for (auto* install : {install_object, install_function, install_errors, install_symbol, install_boolean,
                         install_iterator, install_array, install_promise, install_reflect, install_proxy,
-                        install_global, install_generators, install_library})
+                        install_global, install_generators, install_library, install_lazy_globals})
     install(thread);
   if (thread.runtime->options.explains) watch_all_that_is_pristine(thread);
 }

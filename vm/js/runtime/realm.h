@@ -35,6 +35,15 @@ enum class Intrinsic : uint8_t {
   GeneratorFunction, GeneratorFunctionPrototype, AsyncFunction, AsyncFunctionPrototype,
   AsyncGeneratorFunction, AsyncGeneratorFunctionPrototype,
 
+  // These are null until they are first needed: see builtins/lazy_property.h.
+  SuppressedError, SuppressedErrorPrototype, DisposableStack, DisposableStackPrototype,
+  AsyncDisposableStack, AsyncDisposableStackPrototype, Atomics,
+  Intl, Collator, CollatorPrototype, DateTimeFormat, DateTimeFormatPrototype, DisplayNames, DisplayNamesPrototype,
+  DurationFormat, DurationFormatPrototype, ListFormat, ListFormatPrototype, Locale, LocalePrototype,
+  NumberFormat, NumberFormatPrototype, PluralRules, PluralRulesPrototype,
+  RelativeTimeFormat, RelativeTimeFormatPrototype, Segmenter, SegmenterPrototype,
+  SegmentsPrototype, SegmentIteratorPrototype,
+
   GeneratorPrototype, AsyncGeneratorPrototype, AsyncIteratorPrototype, AsyncFromSyncIteratorPrototype,
   ArrayIteratorPrototype, StringIteratorPrototype, RegExpStringIteratorPrototype, MapIteratorPrototype,
   SetIteratorPrototype, IteratorHelperPrototype, WrapForValidIteratorPrototype,
@@ -58,8 +67,8 @@ struct Part {
   virtual void visit_roots(gc::RootVisitor&) {}
 };
 
-enum class RealmPartId : uint8_t { Globals, Compiler, RegExp, Math, Arrays, Pristine, Twins, kCount };
-enum class AgentPartId : uint8_t { Modules, Collation, Symbols, Crossing, kCount };
+enum class RealmPartId : uint8_t { Globals, Compiler, RegExp, Math, Arrays, Pristine, Twins, Intl, kCount };
+enum class AgentPartId : uint8_t { Modules, Collation, Formats, Symbols, Crossing, Growth, kCount };
 using RealmPart = Part<RealmPartId>;
 using AgentPart = Part<AgentPartId>;
 

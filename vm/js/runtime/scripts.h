@@ -15,11 +15,15 @@ namespace weft::js {
 // A source's name is its absolute path if it has one; import() resolves from there. Its text is UTF-8, or WTF-8.
 using SourceRef = std::shared_ptr<const Source>;
 
-Result<Value> run_script(Thread& thread, SourceRef source);  // A global script. Gives its completion value.
+enum class Dialect : bool { JavaScript, TypeScript };  // The parser skips the types of the second.
+
+// A global script. Gives its completion value.
+Result<Value> run_script(Thread& thread, SourceRef source, Dialect dialect = Dialect::JavaScript);
 // Throws what `run_script` would for its syntax. Gives the URL of its source map, which may be empty.
-Result<std::string> check_script(Thread& thread, const Source& source);
+Result<std::string> check_script(Thread& thread, const Source& source, Dialect dialect = Dialect::JavaScript);
 // The whole source is the body of a sloppy function, as for CommonJS.
-Result<Function*> compile_function_body(Thread& thread, SourceRef source, std::span<const std::string_view> parameters);
+Result<Function*> compile_function_body(Thread& thread, SourceRef source, std::span<const std::string_view> parameters,
+                                        Dialect dialect = Dialect::JavaScript);
 Result<Value> indirect_eval(Thread& thread, Value text);
 // #sec-createdynamicfunction, as the whole body of a constructor. The kind is Normal for `Function`.
 Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Arguments arguments);

@@ -69,6 +69,7 @@ struct ArrayBuffer : Object {
   static ArrayBuffer* from(Value value);  // Shared or not. Null for any other value.
   ~ArrayBuffer();
 
+  bool is_shared() const { return &object_class() == &kSharedClass; }
   bool is_detached() const { return data == nullptr; }
   Result<void> require_attached(Thread& thread) const;
   void resize(uint64_t new_byte_length);  // Within the maximum.
@@ -83,6 +84,8 @@ struct ArrayBuffer : Object {
   std::shared_ptr<size_t> total_bytes;  // Agent::array_buffer_bytes.
   bool is_resizable;
   std::shared_ptr<ViewList> views;  // Null until there is one.
+  // For a shared one that can grow: all those of its agent. See buffer_memory.h.
+  std::shared_ptr<std::vector<ArrayBuffer*>> growable_buffers;
 };
 
 struct BufferView : Object {

@@ -33,8 +33,6 @@ std::string format_iso_date(double time);
 std::string format_utc_date(double time);
 std::string format_local_date(double time);
 std::string format_local_time(double time);
-std::string format_locale_date(double time);
-std::string format_locale_time(double time);
 double parse_date(std::string_view text);
 
 }  // namespace weft::js

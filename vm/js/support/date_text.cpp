@@ -220,17 +220,6 @@ std::string format_local_time(double time) {
                      minutes % 60, time_zone_name(time));
 }
 
-std::string format_locale_date(double time) {
-  DateParts parts(local_time(time));
-  return fmt::format("{}/{}/{}", parts[kMonth] + 1, parts[kDayOfMonth], parts[kYear]);
-}
-
-std::string format_locale_time(double time) {
-  DateParts parts(local_time(time));
-  return fmt::format("{}:{:02}:{:02} {}", (parts[kHours] + 11) % 12 + 1, parts[kMinutes], parts[kSeconds],
-                     parts[kHours] < 12 ? "AM" : "PM");
-}
-
 double parse_date(std::string_view text) {
   std::optional<double> time = DateParser(text).standard();
   return time ? *time : DateParser(text).loose();

@@ -43,7 +43,7 @@ struct Opening {
 };
 
 bool from_script(Thread& thread, Value value, Opening& opening) {
-  opening.owner = is_guest() ? thread.runtime : nullptr;
+  opening.owner = is_guest() || Host::of(thread).options.worker ? thread.runtime : nullptr;
   return node::from_script(thread, value, opening.flags);
 }
 

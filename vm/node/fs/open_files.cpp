@@ -31,6 +31,11 @@ void forget(int descriptor) {
   table().owners.erase(descriptor);
 }
 
+void forget_those_of(const Runtime& owner) {
+  std::lock_guard lock(table().mutex);
+  std::erase_if(table().owners, [&](const auto& entry) { return entry.second == &owner; });
+}
+
 void close_those_of(const Runtime& owner) {
   std::lock_guard lock(table().mutex);
   std::erase_if(table().owners, [&](const auto& entry) {

@@ -10,6 +10,7 @@ namespace weft::js::node::open_files {
 
 void note(int descriptor, const Runtime& owner);
 void forget(int descriptor);  // Before it is closed, or given to something that will close it.
+void forget_those_of(const Runtime& owner);
 void close_those_of(const Runtime& owner);
 
 }  // namespace weft::js::node::open_files

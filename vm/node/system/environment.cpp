@@ -8,11 +8,25 @@
 #include <vector>
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/node/host.h"
 #include "vm/node/resolver.h"
+#include "vm/node/threads/worker.h"
+#include "vm/stack/fork_observer.h"
 #include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
+
+// For those of the process, and those of every worker.
+ForkSafeMutex& variables_mutex() {
+  [[clang::no_destroy]] static ForkSafeMutex mutex;
+  return mutex;
+}
+
+Variables* own_variables(Thread& thread) {
+  const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
+  return worker ? worker->variables.get() : nullptr;
+}
 
 // The C library reads the time zone only when it is told to.
 void note_change(std::string_view name) {
@@ -26,9 +40,11 @@ std::map<std::string, std::vector<char>>& own_entries() {
 }
 
 // A name that the system refuses, such as an empty one, is dropped without a word, as in Node.
-void store_variable(std::string name, const std::string& text) {
+void store_variable(Variables* own, std::string name, const std::string& text) {
   name.resize(std::strlen(name.c_str()));
   if (name.empty() || name.find('=') != name.npos) return;
+  std::lock_guard lock(variables_mutex());
+  if (own) return void(own->by_name[name] = text);
   std::string line = name + "=" + text;
   std::vector<char> entry(line.c_str(), line.c_str() + line.size() + 1);
   if (putenv(entry.data()) == 0) own_entries()[name] = std::move(entry);
@@ -36,14 +52,18 @@ void store_variable(std::string name, const std::string& text) {
 }
 
 Result<OwnProperty> get_variable(Thread& thread, Value, PropertyKey key) {
-  const char* text = key.is_symbol() ? nullptr : std::getenv(key.describe(thread).c_str());
+  if (key.is_symbol()) return OwnProperty();
+  std::string name = key.describe(thread);
+  Variables* own = own_variables(thread);
+  std::lock_guard lock(variables_mutex());
+  const char* text = !own ? std::getenv(name.c_str()) : own->by_name.contains(name) ? own->by_name[name].c_str() : nullptr;
   return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, text))) : std::nullopt;
 }
 
 Result<bool> assign_variable(Thread& thread, PropertyKey key, Value value) {
   if (key.is_symbol()) return throw_type_error(thread, "Cannot convert a Symbol value to a string");
   std::string text = TRY(to_utf8_string(thread, value)), name = key.describe(thread);
-  store_variable(name, text);
+  store_variable(own_variables(thread), name, text);
   return true;
 }
 
@@ -68,6 +88,8 @@ Result<bool> define_variable(Thread& thread, Value self, PropertyKey key, const 
 Result<bool> delete_variable(Thread& thread, Value, PropertyKey key) {
   if (key.is_symbol()) return true;
   std::string name = key.describe(thread);
+  std::lock_guard lock(variables_mutex());
+  if (Variables* own = own_variables(thread)) return own->by_name.erase(name), true;
   unsetenv(name.c_str());
   own_entries().erase(name.c_str());
   note_change(name);
@@ -76,6 +98,11 @@ Result<bool> delete_variable(Thread& thread, Value, PropertyKey key) {
 
 Result<KeyList> list_variables(Thread& thread, Value) {
   KeyList keys;
+  std::lock_guard lock(variables_mutex());
+  if (Variables* own = own_variables(thread)) {
+    for (const auto& [name, text] : own->by_name) keys.append(thread, PropertyKey::from_utf8(thread, name));
+    return keys;
+  }
   for (char** entry = environ; entry && *entry; entry++) {
     std::string_view text = *entry;
     keys.append(thread, PropertyKey::from_utf8(thread, text.substr(0, text.find('='))));
@@ -112,6 +139,13 @@ std::string take_value(std::string_view& text) {
 
 }  // namespace
 
+std::shared_ptr<Variables> make_variables(const std::vector<std::string>& names_and_values) {
+  auto variables = std::make_shared<Variables>();
+  for (size_t index = 0; index + 1 < names_and_values.size(); index += 2)
+    store_variable(variables.get(), names_and_values[index], names_and_values[index + 1]);
+  return variables;
+}
+
 Object* create_environment(Thread& thread) {
   // Many packages read it as they load, so it is empty rather than refused.
   if (!is_granted(kGrantEnvironment)) return Object::create(thread);
@@ -138,7 +172,7 @@ std::map<std::string, std::string> parse_environment(std::string_view text) {
 
 void load_environment(const std::string& text) {
   for (const auto& [name, value] : parse_environment(text)) {
-    if (std::getenv(name.c_str()) == nullptr) store_variable(name, value);
+    if (std::getenv(name.c_str()) == nullptr) store_variable(nullptr, name, value);
   }
 }
 

@@ -2,10 +2,18 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <vector>
 
 #include "vm/js/runtime/realm.h"
 
 namespace weft::js::node {
+
+// What a worker has in place of the process's environment.
+struct Variables {
+  std::map<std::string, std::string> by_name;
+};
+std::shared_ptr<Variables> make_variables(const std::vector<std::string>& names_and_values);
 
 Object* create_environment(Thread& thread);
 

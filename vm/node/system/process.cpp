@@ -22,11 +22,11 @@ PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::fro
 
 int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 
-// The answer is kept until `chdir`, unless there is Lua, whose C modules may change the directory too.
+// The answer is kept until `chdir`, unless a C module of Lua or another thread may change the directory too.
 Result<Value> cwd(Thread& thread, Arguments) {
   if (!is_granted(kGrantFiles)) return from_utf8(thread, "/");
   Value& known = Host::of(thread).known_directory;
-  if (!known.is_nil() && !thread.runtime->has_several_languages()) return known;
+  if (!known.is_nil() && !thread.runtime->has_several_languages() && !Host::of(thread).options.worker) return known;
   char path[PATH_MAX];
   if (getcwd(path, sizeof path)) return known = from_utf8(thread, path);
   Value failure = last_failure();
@@ -158,8 +158,8 @@ Object* create_record(Thread& thread, std::initializer_list<std::pair<std::strin
 
 // The socket to the parent of a process that was forked. It is not for this one's children.
 void adopt_channel(Thread& thread, Object& process) {
-  const char* text = std::getenv("NODE_CHANNEL_FD");
-  if (!text || is_guest()) return;
+  const char* text = is_guest() || Host::of(thread).options.worker ? nullptr : std::getenv("NODE_CHANNEL_FD");
+  if (!text) return;
   auto descriptor = static_cast<int>(std::strtol(text, nullptr, 10));
   const char* mode = std::getenv("NODE_CHANNEL_SERIALIZATION_MODE");
   define_value(thread, process, "_parentChannel", array_of(thread, descriptor, std::string_view(mode ? mode : "json")));
@@ -193,7 +193,7 @@ Result<Value> access_title(Thread& thread, Arguments arguments) {
   TRY(require_grant(thread, "Setting process.title", kGrantSystem));
   std::string title = TRY(to_utf8_string(thread, arguments[0]));
   arguments.callee().set_state(thread, 0, from_utf8(thread, title));
-  uv_set_process_title(title.c_str());
+  if (!Host::of(thread).options.worker) uv_set_process_title(title.c_str());
   return Value::undefined();
 }
 

@@ -140,6 +140,15 @@ defineInterface(File, ["size", "type", "name", "lastModified"]);
 
 const cloneBlob = blob => (isFile(blob) ? new File([blob], blob.name, blob) : new Blob([blob], blob));
 
+// For a message.
+function describeBlob(blob) {
+  if (!partsOf(blob).every(isUint8Array)) {
+    throw coded(TypeError, "ERR_INVALID_STATE", "Invalid state: File-backed Blobs are not cloneable");
+  }
+  const { name, lastModified } = isFile(blob) ? blob : {};
+  return { parts: partsOf(blob), type: blob.type, name, lastModified };
+}
+
 const blobsByUrl = new Map();
 
 function createObjectURL(blob) {
@@ -159,4 +168,4 @@ function revokeObjectURL(url) {
   blobsByUrl.delete(`${url}`);
 }
 
-module.exports = { Blob, cloneBlob, createBlob, createObjectURL, File, isBlob, resolveObjectURL, revokeObjectURL };
+module.exports = { Blob, cloneBlob, createBlob, createObjectURL, describeBlob, File, isBlob, resolveObjectURL, revokeObjectURL };

@@ -15,4 +15,3 @@ for (const name of ["isIP", "isIPv4", "isIPv6"]) exports.net[name] = text => web
 exports.inspector.url = exports["inspector/promises"].url = () => undefined;
 exports.test = Object.assign(exports.test.test, exports.test);
 Object.assign(exports.cluster, { isPrimary: true, isMaster: true, isWorker: false });
-Object.assign(exports.worker_threads, { isMainThread: true, threadId: 0, parentPort: null, workerData: null });

@@ -27,8 +27,12 @@ class Writer extends Walker {
     this.#serializer = serializer;
   }
 
+  written() {
+    return this.#bytes.subarray(0, this.#length);
+  }
+
   releaseBuffer() {
-    const written = Buffer.from(this.#bytes.subarray(0, this.#length));
+    const written = Buffer.from(this.written());
     this.#bytes = allocate(0);
     this.#length = 0;
     return written;
@@ -101,7 +105,7 @@ class Writer extends Walker {
     return this.#serializer._getDataCloneError(message);
   }
 
-  #number(object) {
+  number(object) {
     this.note(object, this.#count++);
   }
 
@@ -129,7 +133,7 @@ class Writer extends Walker {
 
   object(object) {
     if (kinds.isBlob(object)) return this.foreign(object);
-    this.#number(object);
+    this.number(object);
     this.writeByte(TAGS.object);
     return this.#writeTagged(TAGS.objectEnd, this.walkProperties(object, Object.keys(object)));
   }
@@ -139,7 +143,7 @@ class Writer extends Walker {
   }
 
   array(array) {
-    this.#number(array);
+    this.number(array);
     const { length } = array;
     const keys = Object.keys(array);
     const isDense = length === 0 || keys[length - 1] === String(length - 1);
@@ -153,12 +157,12 @@ class Writer extends Walker {
   }
 
   map(map, entries) {
-    this.#number(map);
+    this.number(map);
     this.#writeCollection(TAGS.map, entries.flat(), TAGS.mapEnd);
   }
 
   set(set, members) {
-    this.#number(set);
+    this.number(set);
     this.#writeCollection(TAGS.set, members, TAGS.setEnd);
   }
 
@@ -169,20 +173,20 @@ class Writer extends Walker {
   }
 
   date(date, time) {
-    this.#number(date);
+    this.number(date);
     this.writeByte(TAGS.date);
     this.writeDouble(time);
   }
 
   regExp(regExp, { source, flags }) {
-    this.#number(regExp);
+    this.number(regExp);
     this.writeByte(TAGS.regExp);
     this.#writeString(source);
     this.writeVarint([...flags].reduce((bits, flag) => bits | (1 << REGEXP_FLAGS.indexOf(flag)), 0));
   }
 
   boxed(box, primitive) {
-    this.#number(box);
+    this.number(box);
     switch (typeof primitive) {
       case "boolean":
         return this.writeByte(primitive ? TAGS.boxedTrue : TAGS.boxedFalse);
@@ -199,7 +203,7 @@ class Writer extends Walker {
   }
 
   error(error) {
-    this.#number(error);
+    this.number(error);
     const { name, message, stack, hasCause, cause } = kinds.describeError(error);
     const writePart = (tag, value) => {
       this.writeByte(tag);
@@ -214,7 +218,7 @@ class Writer extends Walker {
   }
 
   buffer(buffer) {
-    this.#number(buffer);
+    this.number(buffer);
     if (this.transferIds.has(buffer)) return this.#writeTagged(TAGS.transferredBuffer, this.transferIds.get(buffer));
     if (binding.isDetached(buffer)) throw this.refusal(kinds.DETACHED);
     if (buffer.resizable) this.#writeTagged(TAGS.resizableBuffer, buffer.byteLength, buffer.maxByteLength);
@@ -223,7 +227,7 @@ class Writer extends Walker {
   }
 
   sharedBuffer(buffer) {
-    this.#number(buffer);
+    this.number(buffer);
     if (!this.#serializer._getSharedArrayBufferId) this.refuse(buffer);
     this.#writeTagged(TAGS.sharedBuffer, this.#serializer._getSharedArrayBufferId(buffer) >>> 0);
   }
@@ -231,7 +235,7 @@ class Writer extends Walker {
   view(view) {
     if (this.viewsAreHostObjects) return this.foreign(view);
     this.walk(view.buffer);
-    this.#number(view);
+    this.number(view);
     const follows = binding.followsBuffer(view);
     const flags = (follows ? VIEW_FLAGS.followsBuffer : 0) | (view.buffer.resizable ? VIEW_FLAGS.isOfResizable : 0);
     this.writeByte(TAGS.view);
@@ -240,7 +244,7 @@ class Writer extends Walker {
 
   // The format calls this a host object, and leaves its bytes to the serializer's subclass.
   foreign(object) {
-    this.#number(object);
+    this.number(object);
     if (!this.#serializer._writeHostObject) this.refuse(object);
     this.writeByte(TAGS.hostObject);
     this.#serializer._writeHostObject(object);

@@ -4,6 +4,7 @@ const { defineMembers } = require("internal/objects");
 const { checkThis, defineConstants, defineInterface, findInstance, isObject } = require("internal/web_interface");
 
 const unstoppable = Symbol("unstoppable"); // An option of a listener that ignores stopImmediatePropagation.
+const takesValue = Symbol("takesValue"); // An option of a listener that is given what `emitValue` was, and no event.
 
 let stateOf, isEvent, registryOf;
 
@@ -111,6 +112,9 @@ class Registry {
   listeners(type) {
     return [...(this.#types.get(type)?.all ?? [])];
   }
+  types() {
+    return [...this.#types.keys()];
+  }
   callbacks(type) {
     return this.listeners(type).map(listener => listener.callback);
   }
@@ -183,7 +187,7 @@ function invoke(target, { callback }, event) {
   }
 }
 
-function dispatch(target, event) {
+function dispatch(target, event, value) {
   const registry = registryOf(target);
   const state = stateOf(event);
   state.target = target;
@@ -192,7 +196,7 @@ function dispatch(target, event) {
     if (listener.isRemoved || (state.stopsAtOnce && !listener.isUnstoppable)) continue;
     if (listener.isOnce) registry.remove(listener);
     state.isInPassiveListener = listener.isPassive;
-    invoke(target, listener, event);
+    invoke(target, listener, listener.takesValue ? value : event);
   }
   state.isDispatching = state.isInPassiveListener = state.stopsAtOnce = false;
   return !state.isCanceled;
@@ -226,6 +230,7 @@ class EventTarget {
       isOnce: Boolean(once),
       isPassive: Boolean(passive),
       isUnstoppable,
+      takesValue: Boolean(options?.[takesValue]),
       isRemoved: false,
       leaveSignal: null,
     };
@@ -251,7 +256,7 @@ class EventTarget {
     if (stateOf(event).isDispatching) {
       throw coded(Error, "ERR_EVENT_RECURSION", `The event "${event.type}" is already being dispatched`);
     }
-    return dispatch(this, event);
+    return dispatch(this, event, event);
   }
 }
 defineInterface(EventTarget, []);
@@ -260,7 +265,25 @@ defineInterface(EventTarget, []);
 function fire(target, type) {
   const event = new Event(type);
   stateOf(event).isTrusted = true;
-  dispatch(target, event);
+  dispatch(target, event, event);
+}
+
+// The event is made only if some listener needs it. Says whether there was any listener.
+function emitValue(target, type, value, makeEvent) {
+  const registry = registryOf(target);
+  const listeners = registry.listeners(type);
+  if (listeners.some(listener => !listener.takesValue)) {
+    const event = makeEvent();
+    stateOf(event).isTrusted = true;
+    dispatch(target, event, value);
+    return true;
+  }
+  for (const listener of listeners) {
+    if (listener.isRemoved) continue;
+    if (listener.isOnce) registry.remove(listener);
+    invoke(target, listener, value);
+  }
+  return listeners.length > 0;
 }
 
 // A property such as `onabort`. Its place among the listeners is decided when it is first set.
@@ -284,4 +307,4 @@ function defineHandler(prototype, type) {
   });
 }
 
-module.exports = { CustomEvent, defineHandler, Event, EventTarget, fire, registryOf, unstoppable };
+module.exports = { CustomEvent, defineHandler, emitValue, Event, EventTarget, fire, registryOf, takesValue, unstoppable };

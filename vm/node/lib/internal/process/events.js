@@ -27,7 +27,7 @@ const addListener = (name, listener) => EventEmitter.prototype.on.call(process, 
 
 addListener("newListener", name => {
   if (typeof name !== "string") return;
-  if (name.startsWith("SIG")) watch(name)?.names.add(name);
+  if (name.startsWith("SIG") && binding.threadId() === 0) watch(name)?.names.add(name);
   if ((name === "message" || name === "disconnect") && process._parentChannel) {
     process.nextTick(require, "internal/process/parent");
   }
@@ -45,7 +45,7 @@ if (binding.option("--no-warnings").length === 0 && process.env.NODE_NO_WARNINGS
   addListener("warning", warning => require("internal/process/warnings").print(warning));
 }
 
-exports.keepWatching = (name, action) => watch(name).actions.push(action);
+exports.keepWatching = (name, action) => binding.threadId() === 0 && watch(name).actions.push(action);
 
 let capture = null;
 

@@ -30,6 +30,7 @@ exports.config = Object.freeze({
     host_arch: process.arch,
     node_module_version: Number(process.versions.modules),
     target_arch: process.arch,
+    v8_enable_i18n_support: 1,
   }),
 });
 
@@ -44,6 +45,7 @@ exports.features = {
   tls: false,
   cached_builtins: false,
   require_module: true,
+  typescript: "strip",
 };
 
 defineLazily(exports, { allowedNodeEnvironmentFlags: listAllowedOptions });

@@ -1,0 +1,25 @@
+// The host's own classes that a message can hold a copy of, by their tags. `describe` gives plain data, or undefined
+// for an object that only has the tag, and `revive` makes an object of that data again.
+const { defineHidden } = require("internal/clone/kinds");
+
+const blobs = () => require("internal/blob");
+
+const blob = {
+  describe: object => (blobs().isBlob(object) ? blobs().describeBlob(object) : undefined),
+  revive: ({ parts, name, ...options }) =>
+    name === undefined ? new Blob(parts, options) : new File(parts, name, options),
+};
+
+module.exports = {
+  __proto__: null,
+  Blob: blob,
+  File: blob,
+  DOMException: {
+    describe: error => (error instanceof DOMException ? [error.message, error.name, error.stack] : undefined),
+    revive([message, name, stack]) {
+      const error = new DOMException(message, name);
+      defineHidden(error, "stack", stack);
+      return error;
+    },
+  },
+};

@@ -1,0 +1,51 @@
+// A worker's own side: worker.cpp calls `start` before the program, and `reportError` for what ends it.
+const { coded } = require("internal/errors");
+const { defineLazily } = require("internal/objects");
+const { Endpoint } = require("internal/threads/endpoint");
+const { environmentData, state } = require("internal/threads/state");
+
+// These would change the whole process.
+const FORBIDDEN = ["abort", "chdir", "initgroups", "setegid", "seteuid", "setgid", "setgroups", "setuid"];
+
+const streams = () => require("internal/threads/streams");
+const refusal = what => coded(TypeError, "ERR_WORKER_UNSUPPORTED_OPERATION", `${what} is not supported in workers`);
+
+let control;
+
+function restrictProcess() {
+  for (const name of FORBIDDEN) {
+    process[name] = () => {
+      throw refusal(`process.${name}()`);
+    };
+    process[name].disabled = true;
+  }
+  process.umask = mask => {
+    if (mask !== undefined) throw refusal("Setting process.umask()");
+    return require("internal/process/methods").umask();
+  };
+}
+
+// `console` uses a stream only if it has been made.
+function connectStreams(piped) {
+  let input;
+  const stdin = () => (input ??= piped.stdin ? streams().receiver(control) : require("stream").Readable.from([]));
+  defineLazily(process, { stdin });
+  for (const [name, descriptor] of Object.entries({ stdout: 1, stderr: 2 })) {
+    if (piped[name]) process[name] = streams().sender(control, name);
+    else defineLazily(process, { [name]: () => new (require("internal/output").Output)(descriptor) });
+  }
+  return stdin;
+}
+
+exports.start = id => {
+  control = new Endpoint(id, { onMessage: ({ value }) => stdin().push(value) });
+  const given = control.receive().value;
+  Object.assign(state, given.state);
+  for (const [key, value] of given.environmentData) environmentData.set(key, value);
+  restrictProcess();
+  const stdin = connectStreams(given.piped);
+  control.start();
+  control.send({ type: "online" });
+};
+
+exports.reportError = error => control.send({ type: "error", value: require("internal/threads/errors").describe(error) });

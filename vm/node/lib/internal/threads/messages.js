@@ -1,0 +1,122 @@
+// A message is a value in the format of `v8.serialize`, with the buffers and ports that travel beside it. Each of those
+// is named in the bytes by its place in its list.
+const { Deserializer } = require("internal/clone/deserializer");
+const { TAGS, VERSION } = require("internal/clone/format");
+const { DETACHED } = require("internal/clone/kinds");
+const { Writer } = require("internal/clone/writer");
+const { coded } = require("internal/errors");
+const HOST_OBJECTS = require("internal/threads/host_objects");
+const { isObject } = require("internal/web_interface");
+
+const endpoints = new WeakMap(); // Of each MessagePort.
+const untransferable = new WeakSet();
+
+const refusal = message => new DOMException(message, "DataCloneError");
+
+// It is its own serializer.
+class MessageWriter extends Writer {
+  buffers = [];
+  ports = [];
+
+  refusal(message) {
+    return refusal(message);
+  }
+
+  transfer(item, sender) {
+    if (untransferable.has(item)) return;
+    const isBuffer = binding.classOf(item) === "ArrayBuffer";
+    if (!isBuffer && !endpoints.has(item)) {
+      throw coded(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
+    }
+    if (!isBuffer && endpoints.get(item) === sender) throw refusal("Transfer list contains source port");
+    if (this.transferIds.has(item)) {
+      throw refusal(`Transfer list contains duplicate ${isBuffer ? "ArrayBuffer" : "MessagePort"}`);
+    }
+    this.transferIds.set(item, (isBuffer ? this.buffers : this.ports).push(item) - 1);
+  }
+
+  // A getter may have taken one away while the value was written.
+  checkTransfers() {
+    if (this.buffers.some(buffer => binding.isDetached(buffer))) throw refusal(DETACHED);
+    if (this.ports.some(port => endpoints.get(port).isClosed)) {
+      throw refusal("MessagePort in transfer list is already detached");
+    }
+  }
+
+  object(object) {
+    if (!endpoints.has(object)) return this.#copyHostObject(object) || super.object(object);
+    if (!this.transferIds.has(object)) {
+      const message = "Object that needs transfer was found in message but not listed in transferList";
+      throw coded(TypeError, "ERR_MISSING_TRANSFERABLE_IN_TRANSFER_LIST", message);
+    }
+    return this.#writeHostObject(object, this.transferIds.get(object));
+  }
+
+  error(error) {
+    return this.#copyHostObject(error) || super.error(error);
+  }
+
+  #copyHostObject(object) {
+    const tag = object[Symbol.toStringTag];
+    const data = typeof tag === "string" ? HOST_OBJECTS[tag]?.describe(object) : undefined;
+    if (data !== undefined) this.#writeHostObject(object, [tag, data]);
+    return data !== undefined;
+  }
+
+  #writeHostObject(object, description) {
+    this.number(object);
+    this.writeByte(TAGS.hostObject);
+    this.walk(description);
+  }
+
+  sharedBuffer(buffer) {
+    this.number(buffer);
+    this.writeByte(TAGS.sharedBuffer);
+    this.writeVarint(this.buffers.push(buffer) - 1);
+  }
+
+  foreign(object) {
+    this.refuse(object);
+  }
+}
+
+class MessageReader extends Deserializer {
+  ports;
+
+  _readHostObject() {
+    const description = this.readValue();
+    if (typeof description === "number") return this.ports[description];
+    return HOST_OBJECTS[description[0]].revive(description[1]);
+  }
+}
+
+// Nothing is transferred unless all of it can be.
+function send(sender, value, transfers) {
+  const writer = new MessageWriter();
+  for (const item of transfers) writer.transfer(item, sender);
+  writer.checkTransfers();
+  writer.writeByte(TAGS.header);
+  writer.writeByte(VERSION);
+  writer.walk(value);
+  writer.checkTransfers();
+  const ids = writer.ports.map(port => endpoints.get(port).giveUp());
+  if (binding.postMessage(sender.id, writer.written(), writer.buffers, ids)) {
+    process.emitWarning("The target port was posted to itself, and the communication channel was lost");
+  }
+}
+
+function read(bytes, buffers, ports) {
+  const reader = new MessageReader(bytes);
+  reader.ports = ports;
+  buffers.forEach((buffer, index) => reader.transferArrayBuffer(index, buffer));
+  reader.readHeader();
+  return reader.readValue();
+}
+
+module.exports = {
+  endpoints,
+  read,
+  send,
+  isMarkedAsUntransferable: value => untransferable.has(value),
+  markAsUntransferable: value => void (isObject(value) && untransferable.add(value)),
+};

@@ -1,0 +1,75 @@
+// From the arguments of `new Worker` to what worker_functions.cpp starts one with.
+const { checkArray, checkNumber, checkType, coded, invalidType, invalidValue } = require("internal/errors");
+const { SHARE_ENV } = require("internal/threads/state");
+
+const ENTRY = { file: 0, text: 1, moduleText: 2 }; // As Worker::Entry.
+const MEGABYTE = 2 ** 20;
+
+// Node's own, for the figures that a script has not given. Only the first two, if they are given, limit anything.
+const DEFAULT_LIMITS = {
+  maxYoungGenerationSizeMb: 48,
+  maxOldGenerationSizeMb: 4096,
+  codeRangeSizeMb: 0,
+  stackSizeMb: 4,
+};
+
+function badPath(path) {
+  const scheme = ["file://", "data:"].find(prefix => path.startsWith(prefix));
+  const advice = scheme ? ` Wrap ${scheme} URLs with \`new URL\`.` : "";
+  const rule = "The worker script or module filename must be an absolute path or a relative path starting with";
+  return coded(TypeError, "ERR_WORKER_PATH", `${rule} './' or '../'.${advice} Received "${path}"`);
+}
+
+function entryOf(filename, isText) {
+  if (isText) {
+    if (typeof filename === "string") return { entry: ENTRY.text, text: filename };
+    throw invalidValue("options.eval", isText, "must be false when 'filename' is not a string");
+  }
+  if (typeof filename === "string") {
+    if (!/^\.{0,2}\//.test(filename)) throw badPath(filename);
+    return { entry: ENTRY.file, text: require("path").resolve(filename) };
+  }
+  if (!filename?.href || !filename.protocol) {
+    throw invalidType("filename", "of type string or an instance of URL", filename);
+  }
+  if (filename.protocol !== "data:") return { entry: ENTRY.file, text: require("url").fileURLToPath(filename) };
+  return { entry: ENTRY.moduleText, text: `import ${JSON.stringify(filename.href)};` };
+}
+
+// Names and values in turn. Undefined to share the parent's.
+function variablesOf(env) {
+  if (env === SHARE_ENV) return undefined;
+  if (typeof env !== "object" && env !== undefined) {
+    throw invalidType("options.env", "of type object or one of undefined, null, or worker_threads.SHARE_ENV", env);
+  }
+  return Object.entries(env ?? process.env).flatMap(([name, value]) => [name, `${value}`]);
+}
+
+function limitsOf(given) {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const name of Object.keys(limits)) {
+    if (given?.[name] !== undefined) limits[name] = checkNumber(given[name], `options.resourceLimits.${name}`, 0);
+  }
+  return limits;
+}
+
+function maxHeapOf(given) {
+  const megabytes = given?.maxOldGenerationSizeMb + (given?.maxYoungGenerationSizeMb ?? 0);
+  return megabytes < 2 ** 32 ? Math.ceil(megabytes * MEGABYTE) : undefined;
+}
+
+exports.makePlan = (filename, options) => {
+  const { argv = [], execArgv, name = "", resourceLimits, trackUnmanagedFds = true } = options;
+  const start = entryOf(filename, options.eval);
+  const scriptName = start.entry === ENTRY.file ? start.text : "[worker eval]";
+  return {
+    ...start,
+    argv: [process.execPath, scriptName, ...checkArray(argv, "options.argv").map(String)],
+    execArgv: execArgv ? checkArray(execArgv, "options.execArgv").map(String) : undefined,
+    variables: variablesOf(options.env),
+    closesFiles: Boolean(trackUnmanagedFds),
+    name: checkType(name, "options.name", "string").trim(),
+    limits: limitsOf(resourceLimits),
+    maxHeap: maxHeapOf(resourceLimits),
+  };
+};

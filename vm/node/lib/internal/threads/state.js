@@ -1,0 +1,5 @@
+// What a worker has been given by its parent, before any script of the program's runs.
+
+exports.state = { parentPort: null, workerData: null, resourceLimits: {}, threadName: "" };
+exports.environmentData = new Map();
+exports.SHARE_ENV = Symbol.for("nodejs.worker_threads.SHARE_ENV");

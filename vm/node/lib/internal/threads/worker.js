@@ -1,0 +1,163 @@
+// A worker as its parent sees it. They have two channels: the program's, and one for what inside.js has to say.
+const EventEmitter = require("events");
+const { checkType, coded, unsupported } = require("internal/errors");
+const { Endpoint } = require("internal/threads/endpoint");
+const { makePlan } = require("internal/threads/plan");
+const { endpointOf, MessageChannel } = require("internal/threads/port");
+const { environmentData } = require("internal/threads/state");
+
+const STOP_REPEAT_MILLISECONDS = 50;
+
+const FAILURES = {
+  ERR_WORKER_INIT_FAILED: "Worker initialization failure: the system has no memory or no descriptors for it",
+  ERR_WORKER_OUT_OF_MEMORY: "Worker terminated due to reaching memory limit: JS heap out of memory",
+  ERR_WORKER_UNSERIALIZABLE_ERROR: "Serializing an uncaught exception failed",
+};
+
+class Worker extends EventEmitter {
+  #handle = null; // Null once it has ended.
+  #id;
+  #plan;
+  #control;
+  #port;
+  #streams = { stdin: null, stdout: undefined, stderr: undefined };
+
+  constructor(filename, options = {}) {
+    super();
+    if (!binding.hasWorkers()) throw unsupported("A Worker in a program that embeds the engine");
+    this.#plan = makePlan(filename, options);
+    const [near, far] = binding.createChannel();
+    const { port1, port2 } = new MessageChannel();
+    this.#control = new Endpoint(near, { onMessage: report => this.#hear(report) });
+    this.#port = port1;
+    try {
+      this.#sendStart(port2, options);
+      [this.#handle, this.#id] = binding.startWorker(this.#plan, far, (status, failure) => this.#end(status, failure));
+    } catch (error) {
+      for (const id of [near, far]) binding.closePort(id);
+      port1.close();
+      throw error;
+    }
+    this.#control.start();
+    this.#forwardMessages();
+    if (options.stdin) this.#streams.stdin = require("internal/threads/streams").sender(this.#control, "stdin");
+    process.nextTick(() => process.emit("worker", this));
+  }
+
+  #sendStart(parentPort, { workerData, transferList, stdin, stdout, stderr }) {
+    const state = { parentPort, workerData, resourceLimits: this.#plan.limits, threadName: this.#plan.name };
+    const piped = { stdin: Boolean(stdin), stdout: Boolean(stdout), stderr: Boolean(stderr) };
+    this.#control.send({ state, environmentData, piped }, [parentPort, ...(transferList ?? [])]);
+  }
+
+  // As in Node, a listener for messages keeps the program alive, unless `unref` is called after it was added.
+  #forwardMessages() {
+    for (const type of ["message", "messageerror"]) this.#port.on(type, value => this.emit(type, value));
+    this.#port.unref();
+    const follow = method => type => {
+      if (type === "message" && this.#handle !== null && this.listenerCount(type) === 0) this.#port[method]();
+    };
+    this.on("newListener", follow("ref"));
+    this.on("removeListener", follow("unref"));
+  }
+
+  #hear({ type, value }) {
+    if (type === "online") this.emit(type);
+    else if (type === "error") this.emit(type, require("internal/threads/errors").revive(value));
+    else this.#output(type).push(value);
+  }
+
+  #output(name) {
+    if (!this.#streams[name]) {
+      this.#streams[name] = new (require("stream").Readable)({ read() {} });
+      if (this.#handle === null) this.#streams[name].push(null);
+    }
+    return this.#streams[name];
+  }
+
+  // What it sent comes before its end. That is told even if a listener throws.
+  #end(status, failure) {
+    const finish = () => {
+      this.#control.close();
+      this.#port.close();
+      for (const name of ["stdout", "stderr"]) this.#streams[name]?.push(null);
+      this.#handle = null;
+      try {
+        if (failure) this.emit("error", coded(Error, failure, FAILURES[failure]));
+      } finally {
+        this.emit("exit", status);
+        this.removeAllListeners();
+      }
+    };
+    const drain = () => {
+      let isDrained = false;
+      try {
+        while (endpointOf(this.#port).deliver() || this.#control.deliver());
+        isDrained = true;
+      } finally {
+        if (isDrained) finish();
+        else setImmediate(drain);
+      }
+    };
+    drain();
+  }
+
+  postMessage(...values) {
+    if (this.#handle !== null) this.#port.postMessage(...values);
+  }
+
+  terminate() {
+    if (this.#handle === null) return Promise.resolve();
+    const stop = () => binding.stopWorker(this.#handle);
+    const timer = setInterval(stop, STOP_REPEAT_MILLISECONDS);
+    stop();
+    return new Promise(resolve => {
+      this.prependOnceListener("exit", () => clearInterval(timer));
+      this.once("exit", resolve);
+    });
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.terminate();
+  }
+
+  #setKeepsAlive(keepsAlive) {
+    if (this.#handle === null) return;
+    binding.setKeepsAlive(this.#handle, keepsAlive);
+    endpointOf(this.#port).setKeepsAlive(keepsAlive);
+  }
+
+  ref() {
+    this.#setKeepsAlive(true);
+  }
+  unref() {
+    this.#setKeepsAlive(false);
+  }
+
+  getHeapSnapshot(options = {}) {
+    checkType(options, "options", "object");
+    if (this.#handle !== null) return Promise.reject(unsupported("worker.getHeapSnapshot"));
+    return Promise.reject(coded(Error, "ERR_WORKER_NOT_RUNNING", "Worker instance not running"));
+  }
+
+  get threadId() {
+    return this.#handle === null ? -1 : this.#id;
+  }
+  get threadName() {
+    return this.#handle === null ? null : this.#plan.name;
+  }
+  get resourceLimits() {
+    return this.#handle === null ? {} : { ...this.#plan.limits };
+  }
+  get stdin() {
+    return this.#streams.stdin;
+  }
+  get stdout() {
+    return this.#output("stdout");
+  }
+  get stderr() {
+    return this.#output("stderr");
+  }
+}
+
+module.exports = { Worker };

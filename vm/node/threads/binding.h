@@ -1,0 +1,17 @@
+// What lib/internal/threads stands on.
+#pragma once
+
+#include "vm/js/runtime/function.h"
+#include "vm/node/event_loop.h"
+#include "vm/node/threads/port.h"
+
+namespace weft::js::node {
+
+std::span<const Native> port_functions();
+std::span<const Native> worker_functions();
+
+// A script knows a port by the id of a handle, which has it until it is closed or transferred.
+Result<Value> adopt_port(Thread& thread, std::shared_ptr<Port> port);
+std::shared_ptr<Port> release_port(Thread& thread, EventLoop::Id id);  // Null if it has gone.
+
+}  // namespace weft::js::node

@@ -1,0 +1,55 @@
+// One end of a MessageChannel, or one BroadcastChannel: a queue of messages that belongs to no runtime.
+// Any thread may call any of this.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm/js/runtime/buffer_memory.h"
+
+struct uv_async_s;
+
+namespace weft::js::node {
+
+class Port;
+
+struct Message {
+  std::string bytes;  // As lib/internal/threads/messages.js writes a value.
+  std::vector<LentBuffer> buffers;
+  std::vector<std::shared_ptr<Port>> ports;
+};
+
+class Port {
+ public:
+  Port() = default;
+  Port(const Port&) = delete;
+  Port& operator=(const Port&) = delete;
+  ~Port() { close(); }
+
+  static void entangle(Port& first, Port& second);
+  void join(const std::string& name);  // The broadcast channel of that name.
+  void close();                        // Its peer is told after the messages that it has been sent.
+
+  // Says whether the message holds the very port that it is for, in which case it is lost, and the channel with it.
+  bool send(const std::shared_ptr<const Message>& message);
+  std::shared_ptr<const Message> take();  // Null if there is none.
+  size_t waiting_count() const;
+  bool has_ended() const;  // None is waiting, and none can come.
+
+  // The event loop that has the port is woken through this handle whenever something comes. It may be null.
+  void set_bell(uv_async_s* bell);
+  void ring();
+
+ private:
+  void deliver(std::shared_ptr<const Message> message);
+
+  std::deque<std::shared_ptr<const Message>> queue_;
+  Port* peer_ = nullptr;
+  std::optional<std::string> group_;
+  uv_async_s* bell_ = nullptr;
+};
+
+}  // namespace weft::js::node

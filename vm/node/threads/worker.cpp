@@ -1,0 +1,176 @@
+#include "vm/node/threads/worker.h"
+
+#include <uv.h>
+
+#include <csignal>
+
+#include "gc/background_thread.h"
+#include "vm/js/builtins/builtins.h"
+#include "vm/node/fs/open_files.h"
+#include "vm/node/host.h"
+#include "vm/node/program.h"
+#include "vm/node/threads/binding.h"
+#include "vm/node/watchdog.h"
+
+namespace weft::js::node {
+namespace {
+
+constexpr std::string_view kScript = "internal/threads/inside";
+constexpr std::string_view kCannotStart = "ERR_WORKER_INIT_FAILED", kOutOfMemory = "ERR_WORKER_OUT_OF_MEMORY";
+
+// Those that are sent to the process are the main thread's.
+void accept_own_signals() {
+  sigset_t own;
+  sigemptyset(&own);
+  for (int signal : {SIGPROF, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, Watchdog::timer_signal()}) sigaddset(&own, signal);
+  pthread_sigmask(SIG_UNBLOCK, &own, nullptr);
+}
+
+// In either language's words.
+bool is_lack_of_memory(Thread& thread, Value error) {
+  Value message = as<Error>(error) ? as<Error>(error)->find_own(names(thread).message).value : error;
+  if (!message.is_string()) return false;
+  StringView text = view_of(thread, message.as_string());
+  return text == std::string_view("Out of memory") || text == std::string_view("not enough memory");
+}
+
+Completion attempt_step(Thread& thread, const std::function<Result<void>()>& body) {
+  return attempt(thread, [&]() -> Result<Value> {
+    TRY(body());
+    return Value::undefined();
+  });
+}
+
+}  // namespace
+
+bool Worker::start(HostOptions options, uv_async_s* bell) {
+  constexpr size_t kStackBytes = size_t{2} << 20;  // Scripts run on stacks of their own.
+  options_ = std::move(options);
+  bell_ = bell;
+  auto body = [](void* argument) -> void* {
+    std::unique_ptr<std::shared_ptr<Worker>> self(static_cast<std::shared_ptr<Worker>*>(argument));
+    (*self)->run_thread();
+    return nullptr;
+  };
+  auto* self = new std::shared_ptr<Worker>(shared_from_this());
+  if (gc::start_background_thread("weft worker", kStackBytes, body, self)) return true;
+  delete self;
+  has_ended_ = true;
+  return false;
+}
+
+void Worker::stop(int status) {
+  std::lock_guard lock(mutex_);
+  if (!is_stopping_.exchange(true)) outcome_.status = status;
+  if (runtime_ == nullptr) return;
+  runtime_->interrupt(stop_at_poll);
+  control->ring();
+}
+
+void Worker::stop_and_wait() {
+  constexpr std::chrono::milliseconds kRepeat(50);
+  while (true) {
+    stop(EXIT_FAILURE);
+    std::unique_lock lock(mutex_);
+    bell_ = nullptr;
+    if (ended_.wait_for(lock, kRepeat, [this] { return has_ended_; })) return;
+  }
+}
+
+std::optional<Worker::Outcome> Worker::outcome() {
+  std::lock_guard lock(mutex_);
+  return has_ended_ ? std::optional(outcome_) : std::nullopt;
+}
+
+void Worker::fail(std::string_view code) {
+  stop(EXIT_FAILURE);
+  std::lock_guard lock(mutex_);
+  outcome_.failure = code;
+}
+
+// C++ code, such as a promise's job, may take the error and go on, so it comes again at each poll.
+Result<void> Worker::stop_at_poll(Thread& thread) {
+  if (Host::of(thread).options.worker->runtime_ == nullptr) return {};
+  thread.runtime->interrupt(stop_at_poll);
+  return thread.terminate(Value::undefined());
+}
+
+void Worker::run_thread() {
+  accept_own_signals();
+  HostOptions options = std::move(options_);
+  options.worker = shared_from_this();
+  options.on_start = nullptr;
+  options.exit = [this](Thread&, int status) { stop(status); };
+  options.die_of_signal = [](Thread& thread, int) { Host::of(thread).options.worker->stop(EXIT_FAILURE); };
+  auto* run_in_new_runtime = options.run_in_new_runtime;
+  if (!run_in_new_runtime(std::move(options), max_heap, [this](Thread& thread) { run(thread); })) fail(kCannotStart);
+  control->close();
+  std::lock_guard lock(mutex_);
+  has_ended_ = true;
+  if (bell_ != nullptr) uv_async_send(bell_);
+  ended_.notify_all();
+}
+
+void Worker::run(Thread& thread) {
+  Host& host = Host::of(thread);
+  if (host.loop.prepare() != 0) return fail(kCannotStart);
+  {
+    std::lock_guard lock(mutex_);
+    runtime_ = thread.runtime;
+  }
+  bool goes_on = !is_stopping_ && survives(thread, [&] { return run_entry(thread); });
+  for (bool is_idle = false; goes_on && !is_idle;) {
+    goes_on = survives(thread, [&]() -> Result<void> {
+      TRY(host.run_loop(thread));
+      is_idle = true;
+      return {};
+    });
+  }
+  // A listener for "exit" may throw, and is not called again.
+  while (!is_stopping_) {
+    survives(thread, [&]() -> Result<void> {
+      stop(TRY(host.prepare_exit(thread, Value::undefined())));
+      return {};
+    });
+  }
+  {
+    std::lock_guard lock(mutex_);
+    runtime_ = nullptr;
+  }
+  thread.end_termination();
+  host.loop.shut_down();
+  closes_its_files ? open_files::close_those_of(*thread.runtime) : open_files::forget_those_of(*thread.runtime);
+}
+
+Result<void> Worker::run_entry(Thread& thread) {
+  Loader& loader = Host::of(thread).loader;
+  TRY(call_script(thread, kScript, "start", {TRY(adopt_port(thread, control))}));
+  TRY(load_first_modules(thread));
+  if (entry == Entry::File) return run_main_file(thread, entry_text, std::nullopt);
+  SourceRef source = make_source("[worker eval]", entry_text);
+  Format format = entry == Entry::ModuleText ? Format::Module : Format::Detected;
+  TRY(loader.run_text(thread, source, format, dialect_of_text(thread, source)));
+  return {};
+}
+
+// An error that no listener takes goes to the parent, and ends the worker.
+bool Worker::survives(Thread& thread, const std::function<Result<void>()>& body) {
+  Completion outcome = attempt_step(thread, body);
+  if (is_stopping_ || !outcome.is_abrupt) return !is_stopping_;
+  Host& host = Host::of(thread);
+  Value error = outcome.value;
+  if (is_lack_of_memory(thread, error)) return fail(kOutOfMemory), false;
+  Completion offer = attempt(thread, [&]() -> Result<Value> { return Value::boolean(TRY(host.offer_uncaught(thread, error))); });
+  if (is_stopping_ || (!offer.is_abrupt && to_boolean(offer.value))) return !is_stopping_;
+
+  Completion report = attempt(thread, [&] { return call_script(thread, kScript, "reportError", {offer.is_abrupt ? offer.value : error}); });
+  if (report.is_abrupt && !is_stopping_) return fail("ERR_WORKER_UNSERIALIZABLE_ERROR"), false;
+  attempt_step(thread, [&]() -> Result<void> {
+    stop(TRY(host.prepare_exit(thread, Value::integer(EXIT_FAILURE))));
+    return {};
+  });
+  stop(EXIT_FAILURE);
+  return false;
+}
+
+}  // namespace weft::js::node

@@ -1,0 +1,61 @@
+// A worker is a runtime on a system thread of its own. This is what that thread shares with the one that started it.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+#include "vm/node/host_options.h"
+#include "vm/node/system/environment.h"
+#include "vm/node/threads/port.h"
+
+namespace weft {
+class Runtime;
+}
+
+namespace weft::js::node {
+
+class Worker : public std::enable_shared_from_this<Worker> {
+ public:
+  enum class Entry : uint8_t { File, Text, ModuleText };
+  // `failure` is the code of an error for the parent to raise, when the worker could not send one.
+  struct Outcome {
+    int status = 0;
+    std::string_view failure = {};
+  };
+
+  // These are for the parent.
+  [[nodiscard]] bool start(HostOptions options, uv_async_s* bell);  // The bell rings when it has ended.
+  // A busy worker can miss this, so it is to be repeated until the worker has ended. The first status counts.
+  void stop(int status);
+  void stop_and_wait();  // The bell does not ring after this.
+  std::optional<Outcome> outcome();
+
+  // All of these are set before it starts.
+  uint32_t id = 0;
+  Entry entry = Entry::File;
+  std::string entry_text;
+  size_t max_heap = SIZE_MAX;
+  bool closes_its_files = true;
+  std::shared_ptr<Port> control;         // Its own end. The first message says all else.
+  std::shared_ptr<Variables> variables;  // Its process.env. Null if that is the process's.
+
+ private:
+  static Result<void> stop_at_poll(Thread& thread);
+  void run_thread();
+  void run(Thread& thread);
+  Result<void> run_entry(Thread& thread);
+  bool survives(Thread& thread, const std::function<Result<void>()>& body);
+  void fail(std::string_view code);
+
+  HostOptions options_;
+  std::atomic<bool> is_stopping_ = false;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  Runtime* runtime_ = nullptr;  // While a script can run in it.
+  uv_async_s* bell_ = nullptr;
+  Outcome outcome_;
+  bool has_ended_ = false;
+};
+
+}  // namespace weft::js::node

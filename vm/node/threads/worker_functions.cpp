@@ -1,0 +1,99 @@
+#include "vm/node/binding.h"
+#include "vm/node/threads/bell.h"
+#include "vm/node/threads/binding.h"
+#include "vm/node/threads/worker.h"
+
+namespace weft::js::node {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::atomic<uint32_t> last_id = 0;
+
+// Its callback is given the status and the code of a failure.
+struct WorkerHandle final : Bell {
+  std::string_view name() const override { return "Worker"; }
+  void cancel() override {
+    worker->stop_and_wait();
+    close();
+  }
+  void on_ring() override {
+    post([this](Thread& thread) {
+      Worker::Outcome outcome = worker->outcome().value_or(Worker::Outcome());
+      close();
+      return notify(thread, {Value::integer(outcome.status), from_utf8(thread, outcome.failure)});
+    });
+  }
+
+  const std::shared_ptr<Worker> worker = std::make_shared<Worker>();
+};
+
+Result<Value> field(Thread& thread, Value plan, std::string_view name) {
+  return get(thread, plan, PropertyKey::from_utf8(thread, name));
+}
+
+// Leaves it as it is for undefined.
+template <class Type>
+Result<bool> read_field(Thread& thread, Value plan, std::string_view name, Type& target) {
+  Value value = TRY(field(thread, plan, name));
+  if (value.is_undefined()) return false;
+  if (!from_script(thread, value, target = {})) return throw_is_not(thread, value, "of the type that is needed here");
+  return true;
+}
+
+Result<HostOptions> options_for_worker(Thread& thread, Value plan) {
+  HostOptions options = Host::of(thread).options;
+  TRY(read_field(thread, plan, "argv", options.arguments));
+  if (TRY(read_field(thread, plan, "execArgv", options.option_words))) {
+    options.node_options.clear();
+    if (std::string complaint = options.read_options(options.option_words, options); !complaint.empty())
+      return throw_with_code(thread, "ERR_WORKER_INVALID_EXEC_ARGV",
+                             "Initiated Worker with invalid execArgv flags: " + complaint);
+  }
+  std::erase_if(options.node_options, [](const NodeOption& option) { return option.name == "--title"; });
+  return options;
+}
+
+// Gives the id of its handle, and its own.
+Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Value callback) {
+  HostOptions options = TRY(options_for_worker(thread, plan));
+  Words variables;
+  bool has_own_variables = TRY(read_field(thread, plan, "variables", variables));
+  WorkerHandle& handle = *TRY(Bell::open<WorkerHandle>(thread));
+  Worker& worker = *handle.worker;
+  uint8_t entry = 0;
+  TRY(read_field(thread, plan, "entry", entry));
+  TRY(read_field(thread, plan, "text", worker.entry_text));
+  TRY(read_field(thread, plan, "maxHeap", worker.max_heap));
+  TRY(read_field(thread, plan, "closesFiles", worker.closes_its_files));
+  worker.entry = static_cast<Worker::Entry>(entry);
+  worker.id = ++last_id;
+  worker.control = release_port(thread, control);
+  worker.variables = has_own_variables ? make_variables(variables) : options.worker ? options.worker->variables : nullptr;
+  handle.callback = callback;
+  if (worker.start(std::move(options), &handle.async)) return array_of(thread, handle.id(), worker.id);
+  handle.close();
+  return throw_with_code(thread, "ERR_WORKER_INIT_FAILED", "Worker initialization failure: the system has no thread for it");
+}
+
+void stop_worker(Thread& thread, EventLoop::Id id) {
+  if (Resource* handle = Host::of(thread).loop.find(id)) static_cast<WorkerHandle*>(handle)->worker->stop(EXIT_FAILURE);
+}
+
+bool has_workers(Thread& thread) { return Host::of(thread).options.run_in_new_runtime != nullptr; }
+
+uint32_t thread_id(Thread& thread) {
+  const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
+  return worker ? worker->id : 0;
+}
+
+constexpr Native kFunctions[] = {{"hasWorkers", bound<has_workers>},
+                                 {"startWorker", bound<start_worker>},
+                                 {"stopWorker", bound<stop_worker>},
+                                 {"threadId", bound<thread_id>}};
+
+}  // namespace
+
+std::span<const Native> worker_functions() { return kFunctions; }
+
+}  // namespace weft::js::node
