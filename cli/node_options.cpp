@@ -47,6 +47,7 @@ constexpr Row kRows[] = {
     {"--no-experimental-fetch", Kind::Given},
     {"--no-global-search-paths", Kind::Flag},
     {"--no-warnings", Kind::Flag},
+    {"--pending-deprecation", Kind::Given},
     {"--preserve-symlinks", Kind::Flag},
     {"--preserve-symlinks-main", Kind::Flag},
     {"--redirect-warnings", Kind::Text},

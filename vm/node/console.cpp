@@ -9,6 +9,7 @@
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
 #include "vm/node/system/standard_streams.h"
+#include "vm/node/threads/binding.h"
 #include "vm/stack/debug_probe.h"
 
 namespace weft::js::node {
@@ -71,6 +72,9 @@ struct Console : Object {
   }
 
   Result<Value> write(Thread& thread, int descriptor, std::string text, bool has_raw_bytes = false) const {
+    if (is_output_piped(thread, descriptor))  // Then the stream must be made.
+      TRY(js::get(thread, Host::of(thread).process,
+                  PropertyKey::from_utf8(thread, descriptor == STDOUT_FILENO ? "stdout" : "stderr")));
     Value stream = stream_for(thread, descriptor);
     if (TRY(must_use(thread, stream, descriptor))) {
       String* line = from_utf8(thread, text);

@@ -149,7 +149,7 @@ Result<Value> format_range(Thread& thread, Arguments arguments) {
     bool is_of_end = std::ranges::any_of(range.fields, [&](const Field& span) {
       return span.category == UFIELD_CATEGORY_NUMBER_RANGE_SPAN && span.id == 1 && span.begin <= field.begin;
     });
-    return type_of_number_field(field, is_of_end ? end.nearest : start.nearest);
+    return type_of_number_field(field, is_of_end ? end.nearest : start.nearest, self->writer.has_unit());
   });
   range.mark_sources(parts, UFIELD_CATEGORY_NUMBER_RANGE_SPAN);
   return to_array(thread, parts);

@@ -14,6 +14,9 @@ namespace {
 
 constexpr int kMostFractionDigits = 100, kMostDigits = 21;
 
+// ICU sizes a decimal by this, and has too little room for one whose length is given as -1.
+int32_t length_of(const std::string& digits) { return static_cast<int32_t>(digits.size()); }
+
 std::string digit_pattern(DigitOptions::Range range, char required) {
   return std::string(range.least, required) + std::string(range.most - range.least, '#');
 }
@@ -140,7 +143,7 @@ std::string ExactNumber::text() const {
   return nearest == 0 && std::signbit(nearest) ? "-0" : std::string(js::format_number(nearest, buffer));
 }
 
-std::string_view type_of_number_field(const Field& field, double number) {
+std::string_view type_of_number_field(const Field& field, double number, bool has_unit) {
   if (field.category != UFIELD_CATEGORY_NUMBER) return {};
   switch (field.id) {
     case UNUM_INTEGER_FIELD: return std::isnan(number) ? "nan" : std::isinf(number) ? "infinity" : "integer";
@@ -151,7 +154,7 @@ std::string_view type_of_number_field(const Field& field, double number) {
     case UNUM_EXPONENT_SIGN_FIELD: return "exponentMinusSign";
     case UNUM_EXPONENT_FIELD: return "exponentInteger";
     case UNUM_CURRENCY_FIELD: return "currency";
-    case UNUM_PERCENT_FIELD: return "percentSign";
+    case UNUM_PERCENT_FIELD: return has_unit ? "unit" : "percentSign";
     case UNUM_SIGN_FIELD: return std::signbit(number) && !std::isnan(number) ? "minusSign" : "plusSign";
     case UNUM_MEASURE_UNIT_FIELD: return "unit";
     case UNUM_COMPACT_FIELD: return "compact";
@@ -171,7 +174,7 @@ const UFormattedNumber* NumberWriter::write(const ExactNumber& number, Status& s
   if (number.digits.empty())
     unumf_formatDouble(formatter_.get(), std::isnan(number.nearest) ? NAN : number.nearest, result_.get(), status);
   else
-    unumf_formatDecimal(formatter_.get(), number.digits.c_str(), -1, result_.get(), status);
+    unumf_formatDecimal(formatter_.get(), number.digits.c_str(), length_of(number.digits), result_.get(), status);
   return result_.get();
 }
 
@@ -186,7 +189,7 @@ const UFormattedNumberRange* NumberWriter::write_range(const ExactNumber& start,
   if (start.digits.empty() && end.digits.empty())
     unumrf_formatDoubleRange(range_formatter_.get(), start.nearest, end.nearest, range_result_.get(), status);
   else
-    unumrf_formatDecimalRange(range_formatter_.get(), start.text().c_str(), -1, end.text().c_str(), -1,
+    unumrf_formatDecimalRange(range_formatter_.get(), start.text().c_str(), length_of(start.text()), end.text().c_str(), length_of(end.text()),
                               range_result_.get(), status);
   return range_result_.get();
 }
@@ -194,7 +197,7 @@ const UFormattedNumberRange* NumberWriter::write_range(const ExactNumber& start,
 TextParts NumberWriter::write_parts(const ExactNumber& number, Status& status) {
   double sign = number.digits.empty() ? number.nearest : std::copysign(1, number.nearest);
   return Formatted::of(unumf_resultAsValue(write(number, status), status), status).split([&](const Field& field) {
-    return type_of_number_field(field, sign);
+    return type_of_number_field(field, sign, has_unit());
   });
 }
 

@@ -39,12 +39,13 @@ struct ExactNumber {
   std::string digits = {};  // Empty if the double says it all.
 };
 
-std::string_view type_of_number_field(const Field& field, double number);
+std::string_view type_of_number_field(const Field& field, double number, bool has_unit = false);
 
 class NumberWriter {
  public:
   void open(std::string_view skeleton, std::string locale, Status& status);
 
+  bool has_unit() const { return skeleton_.find(u" unit/") != std::u16string::npos; }
   // Each result lasts until the next call.
   const UFormattedNumber* write(const ExactNumber& number, Status& status);
   const UFormattedNumberRange* write_range(const ExactNumber& start, const ExactNumber& end, Status& status);

@@ -15,7 +15,7 @@ const { checkTime, createEntry, now, permit } = entries;
 
 const MILESTONES = ["nodeStart", "v8Start", "environment", "bootstrapComplete"];
 
-const timeOrigin = Date.now() - now();
+const timeOrigin = binding.shareTimeOrigin(Date.now() - now());
 const markTimes = new Map(); // The latest of each name.
 let resourceLimit = 250;
 let excessResources = [];

@@ -190,10 +190,11 @@ Result<Value> get_parent(Thread&, Arguments) { return Value::integer(getppid());
 // Both the getter and the setter. Its state is the title.
 Result<Value> access_title(Thread& thread, Arguments arguments) {
   if (arguments.size() == 0) return arguments.callee().state(0);
+  if (Host::of(thread).options.worker) return Value::undefined();
   TRY(require_grant(thread, "Setting process.title", kGrantSystem));
   std::string title = TRY(to_utf8_string(thread, arguments[0]));
   arguments.callee().set_state(thread, 0, from_utf8(thread, title));
-  if (!Host::of(thread).options.worker) uv_set_process_title(title.c_str());
+  uv_set_process_title(title.c_str());
   return Value::undefined();
 }
 
@@ -221,7 +222,8 @@ void install_process(Thread& thread) {
   Object& process = *(host.process = define_namespace(thread, "process"));
   process.set_prototype(thread, create_prototype(thread));
   auto define = [&](std::string_view name, Value value) { define_value(thread, process, name, value, kPlain); };
-  Value start = Value::floating(static_cast<double>(nanoseconds()));
+  static const int64_t kFirstStart = nanoseconds();  // A worker's time counts from the main thread's start.
+  Value start = Value::floating(static_cast<double>(is_guest() ? nanoseconds() : kFirstStart));
 
   define("_exiting", Value::boolean(false));
   define("arch", from_utf8(thread, "x64"));

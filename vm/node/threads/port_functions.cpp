@@ -29,15 +29,16 @@ struct PortHandle final : Bell {
   }
 
   // What comes meanwhile waits for the next turn of the loop, or a port that answers itself would starve the rest.
-  void on_ring() override { offer(port->waiting_count()); }
-  void offer(size_t count) {
-    post([this, count](Thread& thread) -> Result<void> {
-      if (count > 1) offer(count - 1);
-      return callback.is_nil() ? Result<void>() : notify(thread, {});
-    });
+  void on_ring() override {
+    constexpr size_t kMostInOneTurn = 1000;
+    size_t count = is_started ? port->waiting_count() : 0;
+    if (count > kMostInOneTurn) port->ring();
+    for (size_t index = 0; index < std::clamp<size_t>(count, 1, kMostInOneTurn); index++)
+      post([this](Thread& thread) { return callback.is_nil() ? Result<void>() : notify(thread, {}); });
   }
 
   std::shared_ptr<Port> port;
+  bool is_started = false;  // Otherwise the callback only looks for the end of the channel.
 };
 
 Result<Value> create_channel(Thread& thread) {
@@ -53,8 +54,9 @@ Result<Value> join_channel(Thread& thread, StringView name) {
   return adopt_port(thread, port);
 }
 
-void listen_to_port(Thread& thread, EventLoop::Id id, Value callback) {
+void listen_to_port(Thread& thread, EventLoop::Id id, bool is_started, Value callback) {
   if (PortHandle* handle = PortHandle::find(thread, id)) {
+    handle->is_started = is_started;
     handle->callback = callback;
     handle->port->ring();
   }

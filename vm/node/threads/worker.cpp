@@ -15,6 +15,8 @@
 namespace weft::js::node {
 namespace {
 
+constexpr size_t kSmallestHeap = size_t{1} << 20;
+constexpr int kBrokenHandlerStatus = 6;  // As on the main thread.
 constexpr std::string_view kScript = "internal/threads/inside";
 constexpr std::string_view kCannotStart = "ERR_WORKER_INIT_FAILED", kOutOfMemory = "ERR_WORKER_OUT_OF_MEMORY";
 
@@ -103,7 +105,10 @@ void Worker::run_thread() {
   options.exit = [this](Thread&, int status) { stop(status); };
   options.die_of_signal = [](Thread& thread, int) { Host::of(thread).options.worker->stop(EXIT_FAILURE); };
   auto* run_in_new_runtime = options.run_in_new_runtime;
-  if (!run_in_new_runtime(std::move(options), max_heap, [this](Thread& thread) { run(thread); })) fail(kCannotStart);
+  if (max_heap < kSmallestHeap)
+    fail(kOutOfMemory);
+  else if (!run_in_new_runtime(std::move(options), max_heap, [this](Thread& thread) { run(thread); }))
+    fail(kCannotStart);
   control->close();
   std::lock_guard lock(mutex_);
   has_ended_ = true;
@@ -147,9 +152,15 @@ Result<void> Worker::run_entry(Thread& thread) {
   TRY(call_script(thread, kScript, "start", {TRY(adopt_port(thread, control))}));
   TRY(load_first_modules(thread));
   if (entry == Entry::File) return run_main_file(thread, entry_text, std::nullopt);
+  if (entry == Entry::Url) {
+    loader.main_name = entry_text;
+    Promise* promise = TRY(run_module(thread, *TRY(loader.import(thread, "", entry_text, ""))));
+    promise->is_handled = true;
+    Host::of(thread).main_promise = promise;
+    return {};
+  }
   SourceRef source = make_source("[worker eval]", entry_text);
-  Format format = entry == Entry::ModuleText ? Format::Module : Format::Detected;
-  TRY(loader.run_text(thread, source, format, dialect_of_text(thread, source)));
+  TRY(loader.run_text(thread, source, Format::Detected, dialect_of_text(thread, source)));
   return {};
 }
 
@@ -160,6 +171,8 @@ bool Worker::survives(Thread& thread, const std::function<Result<void>()>& body)
   Host& host = Host::of(thread);
   Value error = outcome.value;
   if (is_lack_of_memory(thread, error)) return fail(kOutOfMemory), false;
+  if (!is_callable(host.process->find_own(PropertyKey::from_utf8(thread, "_fatalException")).value))
+    return stop(kBrokenHandlerStatus), false;
   Completion offer = attempt(thread, [&]() -> Result<Value> { return Value::boolean(TRY(host.offer_uncaught(thread, error))); });
   if (is_stopping_ || (!offer.is_abrupt && to_boolean(offer.value))) return !is_stopping_;
 

@@ -1,6 +1,7 @@
 // A worker is a runtime on a system thread of its own. This is what that thread shares with the one that started it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -17,7 +18,7 @@ namespace weft::js::node {
 
 class Worker : public std::enable_shared_from_this<Worker> {
  public:
-  enum class Entry : uint8_t { File, Text, ModuleText };
+  enum class Entry : uint8_t { File, Text, Url };
   // `failure` is the code of an error for the parent to raise, when the worker could not send one.
   struct Outcome {
     int status = 0;
@@ -30,6 +31,9 @@ class Worker : public std::enable_shared_from_this<Worker> {
   void stop(int status);
   void stop_and_wait();  // The bell does not ring after this.
   std::optional<Outcome> outcome();
+
+  // By descriptor: whether standard output or error leads to the parent. Otherwise the worker writes there itself.
+  std::array<std::atomic<bool>, 3> is_piped{};
 
   // All of these are set before it starts.
   uint32_t id = 0;

@@ -1,7 +1,9 @@
 #include "vm/node/binding.h"
+#include "vm/node/fs/open_files.h"
 #include "vm/node/threads/bell.h"
 #include "vm/node/threads/binding.h"
 #include "vm/node/threads/worker.h"
+#include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
@@ -44,12 +46,12 @@ Result<bool> read_field(Thread& thread, Value plan, std::string_view name, Type&
 Result<HostOptions> options_for_worker(Thread& thread, Value plan) {
   HostOptions options = Host::of(thread).options;
   TRY(read_field(thread, plan, "argv", options.arguments));
-  if (TRY(read_field(thread, plan, "execArgv", options.option_words))) {
-    options.node_options.clear();
-    if (std::string complaint = options.read_options(options.option_words, options); !complaint.empty())
-      return throw_with_code(thread, "ERR_WORKER_INVALID_EXEC_ARGV",
-                             "Initiated Worker with invalid execArgv flags: " + complaint);
-  }
+  if (TRY(read_field(thread, plan, "execArgv", options.option_words))) options.node_options.clear();
+  Words words;
+  TRY(read_field(thread, plan, "optionWords", words));
+  if (std::string complaint = options.read_options(words, options); !complaint.empty())
+    return throw_with_code(thread, "ERR_WORKER_INVALID_EXEC_ARGV",
+                           "Initiated Worker with invalid execArgv flags: " + complaint);
   std::erase_if(options.node_options, [](const NodeOption& option) { return option.name == "--title"; });
   return options;
 }
@@ -66,6 +68,9 @@ Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Va
   TRY(read_field(thread, plan, "text", worker.entry_text));
   TRY(read_field(thread, plan, "maxHeap", worker.max_heap));
   TRY(read_field(thread, plan, "closesFiles", worker.closes_its_files));
+  std::vector<uint8_t> piped;
+  TRY(read_field(thread, plan, "piped", piped));
+  for (uint8_t descriptor : piped) worker.is_piped.at(descriptor) = true;
   worker.entry = static_cast<Worker::Entry>(entry);
   worker.id = ++last_id;
   worker.control = release_port(thread, control);
@@ -80,6 +85,18 @@ void stop_worker(Thread& thread, EventLoop::Id id) {
   if (Resource* handle = Host::of(thread).loop.find(id)) static_cast<WorkerHandle*>(handle)->worker->stop(EXIT_FAILURE);
 }
 
+void pipe_output(Thread& thread, EventLoop::Id id, size_t descriptor) {
+  if (Resource* handle = Host::of(thread).loop.find(id))
+    static_cast<WorkerHandle*>(handle)->worker->is_piped.at(descriptor) = true;
+}
+
+// All the threads of a program have the one that the first of them has proposed.
+double share_time_origin(double proposed) {
+  if (is_guest()) return proposed;
+  static const double kOrigin = proposed;
+  return kOrigin;
+}
+
 bool has_workers(Thread& thread) { return Host::of(thread).options.run_in_new_runtime != nullptr; }
 
 uint32_t thread_id(Thread& thread) {
@@ -87,12 +104,17 @@ uint32_t thread_id(Thread& thread) {
   return worker ? worker->id : 0;
 }
 
-constexpr Native kFunctions[] = {{"hasWorkers", bound<has_workers>},
+constexpr Native kFunctions[] = {{"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>}, {"pipeOutput", bound<pipe_output>},{"shareTimeOrigin", bound<share_time_origin>},{"hasWorkers", bound<has_workers>},
                                  {"startWorker", bound<start_worker>},
                                  {"stopWorker", bound<stop_worker>},
                                  {"threadId", bound<thread_id>}};
 
 }  // namespace
+
+bool is_output_piped(Thread& thread, int descriptor) {
+  const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
+  return worker && worker->is_piped.at(descriptor);
+}
 
 std::span<const Native> worker_functions() { return kFunctions; }
 

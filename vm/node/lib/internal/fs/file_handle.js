@@ -12,6 +12,8 @@ const CLOSED = -1;
 
 // Keeps a handle's descriptor open until the function that it gives is called.
 let hold;
+// For a message that transfers one.
+let giveUp, isInUse;
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -26,6 +28,13 @@ class FileHandle extends EventEmitter {
       return () => {
         if (--handle.#userCount === 0) handle.#whenUnused?.();
       };
+    };
+    isInUse = handle => handle.#userCount > 0 || handle.#closing !== undefined;
+    giveUp = handle => {
+      binding.disownFile(handle.#fd);
+      forget(handle);
+      handle.#fd = CLOSED;
+      handle.#closing = Promise.resolve();
     };
   }
 
@@ -162,4 +171,4 @@ async function writeFile(file, data, options, defaultFlag) {
   return opening && runLater(operations.close(fd));
 }
 
-module.exports = { FileHandle, hold, writeFile };
+module.exports = { FileHandle, giveUp, hold, isInUse, writeFile };

@@ -140,7 +140,7 @@ class Histogram {
   [customInspect](depth, options, inspect) {
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
     const fields = { min, max, mean, exceeds, stddev, count, percentiles };
-    return depth < 0 ? this : `Histogram ${inspect(fields, { ...options, depth })}`;
+    return depth < 0 ? `[${this.constructor.name}]` : `Histogram ${inspect(fields, { ...options, depth })}`;
   }
 }
 

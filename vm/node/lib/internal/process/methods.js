@@ -81,6 +81,7 @@ module.exports = {
   availableMemory: binding.availableMemory,
   binding: oldBinding,
   chdir,
+  constrainedMemory: binding.constrainedMemory,
   cpuUsage,
   kill,
   umask,
@@ -91,11 +92,6 @@ module.exports = {
   getActiveResourcesInfo: () => binding.activeResources(),
   getBuiltinModule: id => (require("module").isBuiltin(checkType(id, "id", "string")) ? require(id) : undefined),
   loadEnvFile: (path = ".env") => binding.loadEnvironment(require("fs").readFileSync(path, "utf8")),
-
-  constrainedMemory() {
-    const limit = binding.constrainedMemory();
-    return limit <= Number.MAX_SAFE_INTEGER ? limit : 0;
-  },
 
   dlopen(module, path) {
     throw coded(Error, "ERR_DLOPEN_FAILED", `Cannot load ${path}: weft has no native add-ons`);

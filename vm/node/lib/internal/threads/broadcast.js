@@ -54,8 +54,8 @@ class BroadcastChannel extends EventTarget {
   }
 
   [customInspect](depth, options, inspect) {
-    if (depth < 0) return "BroadcastChannel";
-    return `BroadcastChannel ${inspect({ name: this.name, active: !endpointOf(this).isClosed }, options)}`;
+    const active = !endpointOf(this).isClosed;
+    return depth < 0 ? "BroadcastChannel" : `BroadcastChannel ${inspect({ name: this.name, active }, options)}`;
   }
 }
 defineInterface(BroadcastChannel);

@@ -2,12 +2,15 @@
 const { read, send } = require("internal/threads/messages");
 
 const NOTHING = [];
+const MOST_LAST_MESSAGES = 1000;
 
 class Endpoint {
   isClosed = false;
   isStarted = false;
   keepsAlive = false;
   #owner;
+  #isServing = false;
+  #lastMessages = [];
 
   // The owner has `onMessage(value, ports)`, and may have `onError(error)` and `onClose()`.
   constructor(id, owner) {
@@ -17,11 +20,17 @@ class Endpoint {
   }
 
   #listen() {
-    binding.listenToPort(this.id, () => (this.isClosed ? this.#owner.onClose?.() : this.#serve()));
+    binding.listenToPort(this.id, this.isStarted, () => (this.isClosed ? this.#owner.onClose?.() : this.#serve()));
   }
 
   #serve() {
-    if (this.isStarted) this.deliver();
+    this.#isServing = true;
+    try {
+      if (this.isStarted) this.deliver();
+      while (this.#lastMessages.length > 0 && this.isStarted) this.#pass(this.#lastMessages.shift());
+    } finally {
+      this.#isServing = false;
+    }
     if (binding.hasPortEnded(this.id)) this.close();
   }
 
@@ -58,8 +67,20 @@ class Endpoint {
       this.#owner.onError(error);
       return true;
     }
-    if (message) this.#owner.onMessage(message.value, message.ports);
+    if (message) this.#pass(message);
     return message !== undefined;
+  }
+
+  #pass({ value, ports }) {
+    this.#owner.onMessage(value, ports);
+  }
+
+  // A listener that closes its MessagePort is still given what had come by then.
+  keepLastMessages() {
+    for (let message; this.#isServing && this.#lastMessages.length < MOST_LAST_MESSAGES; ) {
+      if (!(message = this.receive())) return;
+      this.#lastMessages.push(message);
+    }
   }
 
   // For the one who is about to transfer it.

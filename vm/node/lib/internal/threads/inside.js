@@ -2,7 +2,7 @@
 const { coded } = require("internal/errors");
 const { defineLazily } = require("internal/objects");
 const { Endpoint } = require("internal/threads/endpoint");
-const { environmentData, state } = require("internal/threads/state");
+const { DESCRIPTORS, environmentData, state } = require("internal/threads/state");
 
 // These would change the whole process.
 const FORBIDDEN = ["abort", "chdir", "initgroups", "setegid", "seteuid", "setgid", "setgroups", "setuid"];
@@ -25,14 +25,12 @@ function restrictProcess() {
   };
 }
 
-// `console` uses a stream only if it has been made.
-function connectStreams(piped) {
+function connectStreams(hasInput) {
   let input;
-  const stdin = () => (input ??= piped.stdin ? streams().receiver(control) : require("stream").Readable.from([]));
+  const stdin = () => (input ??= hasInput ? streams().receiver(control) : require("stream").Readable.from([]));
   defineLazily(process, { stdin });
-  for (const [name, descriptor] of Object.entries({ stdout: 1, stderr: 2 })) {
-    if (piped[name]) process[name] = streams().sender(control, name);
-    else defineLazily(process, { [name]: () => new (require("internal/output").Output)(descriptor) });
+  for (const [name, descriptor] of Object.entries(DESCRIPTORS)) {
+    defineLazily(process, { [name]: () => streams().output(control, name, descriptor) });
   }
   return stdin;
 }
@@ -43,7 +41,7 @@ exports.start = id => {
   Object.assign(state, given.state);
   for (const [key, value] of given.environmentData) environmentData.set(key, value);
   restrictProcess();
-  const stdin = connectStreams(given.piped);
+  const stdin = connectStreams(given.hasInput);
   control.start();
   control.send({ type: "online" });
 };

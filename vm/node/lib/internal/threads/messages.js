@@ -12,11 +12,14 @@ const endpoints = new WeakMap(); // Of each MessagePort.
 const untransferable = new WeakSet();
 
 const refusal = message => new DOMException(message, "DataCloneError");
+const files = () => require("internal/fs/file_handle");
+const isFile = object => object?.constructor?.name === "FileHandle" && object instanceof files().FileHandle;
 
 // It is its own serializer.
 class MessageWriter extends Writer {
   buffers = [];
   ports = [];
+  files = [];
 
   refusal(message) {
     return refusal(message);
@@ -24,32 +27,30 @@ class MessageWriter extends Writer {
 
   transfer(item, sender) {
     if (untransferable.has(item)) return;
-    const isBuffer = binding.classOf(item) === "ArrayBuffer";
-    if (!isBuffer && !endpoints.has(item)) {
-      throw coded(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
-    }
-    if (!isBuffer && endpoints.get(item) === sender) throw refusal("Transfer list contains source port");
-    if (this.transferIds.has(item)) {
-      throw refusal(`Transfer list contains duplicate ${isBuffer ? "ArrayBuffer" : "MessagePort"}`);
-    }
-    this.transferIds.set(item, (isBuffer ? this.buffers : this.ports).push(item) - 1);
+    const kind = endpoints.has(item) ? "MessagePort" : isFile(item) ? "FileHandle" : binding.classOf(item);
+    const list = { __proto__: null, ArrayBuffer: this.buffers, MessagePort: this.ports, FileHandle: this.files }[kind];
+    if (!list) throw coded(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
+    if (endpoints.get(item) === sender) throw refusal("Transfer list contains source port");
+    if (this.transferIds.has(item)) throw refusal(`Transfer list contains duplicate ${kind}`);
+    this.transferIds.set(item, list.push(item) - 1);
   }
 
   // A getter may have taken one away while the value was written.
   checkTransfers() {
     if (this.buffers.some(buffer => binding.isDetached(buffer))) throw refusal(DETACHED);
+    if (this.files.some(file => files().isInUse(file))) throw refusal("The FileHandle cannot be transferred while in use");
     if (this.ports.some(port => endpoints.get(port).isClosed)) {
       throw refusal("MessagePort in transfer list is already detached");
     }
   }
 
   object(object) {
-    if (!endpoints.has(object)) return this.#copyHostObject(object) || super.object(object);
+    if (!endpoints.has(object) && !isFile(object)) return this.#copyHostObject(object) || super.object(object);
     if (!this.transferIds.has(object)) {
       const message = "Object that needs transfer was found in message but not listed in transferList";
       throw coded(TypeError, "ERR_MISSING_TRANSFERABLE_IN_TRANSFER_LIST", message);
     }
-    return this.#writeHostObject(object, this.transferIds.get(object));
+    return this.#writeHostObject(object, isFile(object) ? ["FileHandle", object.fd] : this.transferIds.get(object));
   }
 
   error(error) {
@@ -86,7 +87,8 @@ class MessageReader extends Deserializer {
   _readHostObject() {
     const description = this.readValue();
     if (typeof description === "number") return this.ports[description];
-    return HOST_OBJECTS[description[0]].revive(description[1]);
+    const [tag, data] = description;
+    return tag === "FileHandle" ? new (files().FileHandle)(data) : HOST_OBJECTS[tag].revive(data);
   }
 }
 
@@ -99,6 +101,7 @@ function send(sender, value, transfers) {
   writer.writeByte(VERSION);
   writer.walk(value);
   writer.checkTransfers();
+  for (const file of writer.files) files().giveUp(file);
   const ids = writer.ports.map(port => endpoints.get(port).giveUp());
   if (binding.postMessage(sender.id, writer.written(), writer.buffers, ids)) {
     process.emitWarning("The target port was posted to itself, and the communication channel was lost");

@@ -1,8 +1,8 @@
 // From the arguments of `new Worker` to what worker_functions.cpp starts one with.
 const { checkArray, checkNumber, checkType, coded, invalidType, invalidValue } = require("internal/errors");
-const { SHARE_ENV } = require("internal/threads/state");
+const { DESCRIPTORS, SHARE_ENV } = require("internal/threads/state");
 
-const ENTRY = { file: 0, text: 1, moduleText: 2 }; // As Worker::Entry.
+const ENTRY = { file: 0, text: 1, url: 2 }; // As Worker::Entry.
 const MEGABYTE = 2 ** 20;
 
 // Node's own, for the figures that a script has not given. Only the first two, if they are given, limit anything.
@@ -33,7 +33,7 @@ function entryOf(filename, isText) {
     throw invalidType("filename", "of type string or an instance of URL", filename);
   }
   if (filename.protocol !== "data:") return { entry: ENTRY.file, text: require("url").fileURLToPath(filename) };
-  return { entry: ENTRY.moduleText, text: `import ${JSON.stringify(filename.href)};` };
+  return { entry: ENTRY.url, text: filename.href };
 }
 
 // Names and values in turn. Undefined to share the parent's.
@@ -43,6 +43,14 @@ function variablesOf(env) {
     throw invalidType("options.env", "of type object or one of undefined, null, or worker_threads.SHARE_ENV", env);
   }
   return Object.entries(env ?? process.env).flatMap(([name, value]) => [name, `${value}`]);
+}
+
+// A worker has its parent's options, unless it is given either these or an environment.
+function optionWordsOf(execArgv, env) {
+  const isOwn = typeof env === "object" && env !== null;
+  const text = isOwn || execArgv ? `${(isOwn ? env : process.env).NODE_OPTIONS ?? ""}` : "";
+  const words = (text.match(/(?:"(?:\\.|[^"])*"|[^ ])+/g) ?? []).map(word => word.replace(/\\(["\\])|"/g, "$1"));
+  return [...words.filter(word => !word.startsWith("--inspect")), ...(execArgv ?? [])];
 }
 
 function limitsOf(given) {
@@ -59,13 +67,16 @@ function maxHeapOf(given) {
 }
 
 exports.makePlan = (filename, options) => {
-  const { argv = [], execArgv, name = "", resourceLimits, trackUnmanagedFds = true } = options;
+  const { argv = [], name = "", resourceLimits, trackUnmanagedFds = true } = options;
   const start = entryOf(filename, options.eval);
+  const execArgv = options.execArgv ? checkArray(options.execArgv, "options.execArgv").map(String) : undefined;
   const scriptName = start.entry === ENTRY.file ? start.text : "[worker eval]";
   return {
     ...start,
     argv: [process.execPath, scriptName, ...checkArray(argv, "options.argv").map(String)],
-    execArgv: execArgv ? checkArray(execArgv, "options.execArgv").map(String) : undefined,
+    execArgv,
+    optionWords: optionWordsOf(execArgv, options.env),
+    piped: Object.entries(DESCRIPTORS).flatMap(([stream, descriptor]) => (options[stream] ? [descriptor] : [])),
     variables: variablesOf(options.env),
     closesFiles: Boolean(trackUnmanagedFds),
     name: checkType(name, "options.name", "string").trim(),

@@ -50,6 +50,7 @@ extend(MessagePort, NodeEventTarget, {
   },
   close(callback = undefined) {
     if (typeof callback === "function") this.once("close", callback);
+    endpointOf(this).keepLastMessages();
     endpointOf(this).close();
   },
   ref() {

@@ -4,7 +4,7 @@ const { checkType, coded, unsupported } = require("internal/errors");
 const { Endpoint } = require("internal/threads/endpoint");
 const { makePlan } = require("internal/threads/plan");
 const { endpointOf, MessageChannel } = require("internal/threads/port");
-const { environmentData } = require("internal/threads/state");
+const { DESCRIPTORS, environmentData } = require("internal/threads/state");
 
 const STOP_REPEAT_MILLISECONDS = 50;
 
@@ -40,14 +40,13 @@ class Worker extends EventEmitter {
     }
     this.#control.start();
     this.#forwardMessages();
-    if (options.stdin) this.#streams.stdin = require("internal/threads/streams").sender(this.#control, "stdin");
+    if (options.stdin) this.#streams.stdin = require("internal/threads/streams").input(this.#control);
     process.nextTick(() => process.emit("worker", this));
   }
 
-  #sendStart(parentPort, { workerData, transferList, stdin, stdout, stderr }) {
+  #sendStart(parentPort, { workerData, transferList, stdin }) {
     const state = { parentPort, workerData, resourceLimits: this.#plan.limits, threadName: this.#plan.name };
-    const piped = { stdin: Boolean(stdin), stdout: Boolean(stdout), stderr: Boolean(stderr) };
-    this.#control.send({ state, environmentData, piped }, [parentPort, ...(transferList ?? [])]);
+    this.#control.send({ state, environmentData, hasInput: Boolean(stdin) }, [parentPort, ...(transferList ?? [])]);
   }
 
   // As in Node, a listener for messages keeps the program alive, unless `unref` is called after it was added.
@@ -67,12 +66,17 @@ class Worker extends EventEmitter {
     else this.#output(type).push(value);
   }
 
+  // The worker writes to the descriptor by itself, until the program shows an interest in this.
   #output(name) {
-    if (!this.#streams[name]) {
-      this.#streams[name] = new (require("stream").Readable)({ read() {} });
-      if (this.#handle === null) this.#streams[name].push(null);
+    if (this.#streams[name]) return this.#streams[name];
+    const stream = (this.#streams[name] = new (require("stream").Readable)({ read() {} }));
+    if (this.#handle === null) {
+      stream.push(null);
+    } else if (!this.#plan.piped.includes(DESCRIPTORS[name])) {
+      binding.pipeOutput(this.#handle, DESCRIPTORS[name]);
+      stream.on("data", chunk => process[name].write(chunk));
     }
-    return this.#streams[name];
+    return stream;
   }
 
   // What it sent comes before its end. That is told even if a listener throws.
