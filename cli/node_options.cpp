@@ -192,7 +192,7 @@ void apply_node_environment(CommandLine& line) {
 }
 
 std::string read_worker_options(const std::vector<std::string>& words, js::node::HostOptions& options) {
-  for (size_t index = 0; index < words.size(); index++) {
+  for (size_t index = 0; index < words.size() && words[index] != "--"; index++) {
     const Row* row = find_row(words[index]);
     if (!row || row->name == "--title" || row->name == "--check") return words[index];
     std::string error = read_option(*row, std::span(words), index, options.node_options);

@@ -35,7 +35,7 @@ set(FLAGS_all --stress=jit,deopt,gc --verify)
 # Runs each script of a folder in each of the modes that follow, unless its first line names its own: "-- modes: on".
 # A script with a .out file beside it must print that; any other checks itself.
 function(add_script_tests folder)
-  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.lua ${folder}/*.js ${folder}/*.mjs)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.lua ${folder}/*.js ${folder}/*.mjs ${folder}/*.[cm]ts)
   foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WLE)
     get_filename_component(file ${script} NAME)

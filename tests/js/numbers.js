@@ -39,3 +39,6 @@ same([String(10n ** 5000n + 1n), (16n ** 999n - 1n).toString(16)], [`1${"0".repe
 
 // The C library's `pow` rounds this square the other way.
 for (const base of [-178990782758.30133]) same([base ** 2, Math.pow(base, 2)], [base * base, base * base]);
+
+same(Math.sumPrecise([1e308, 1e308, 0.1, -1e308, -1e308]), 0.1);
+same([Math.sumPrecise([]), Math.sumPrecise([5e-324, 5e-324]), Math.sumPrecise([Infinity, 1])], [-0, 1e-323, Infinity]);

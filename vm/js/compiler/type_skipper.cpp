@@ -102,7 +102,7 @@ void TypeSkipper::skip_heritage() {
   }
 }
 
-void TypeSkipper::skip_return_type(bool allows_conditional) {
+void TypeSkipper::skip_return_type() {
   auto is_subject = [](const Token& token) { return token.kind == Identifier || token.kind == This; };
   if (is_subject(lexer_.token())) {
     Token next = lexer_.peek();
@@ -115,7 +115,7 @@ void TypeSkipper::skip_return_type(bool allows_conditional) {
       if (!continues_line() || !accept("is")) return;
     }
   }
-  skip_type(allows_conditional);
+  skip_type();
 }
 
 // Only parameters can be empty, begin with dots, or have one of these after their first name or pattern.
@@ -143,7 +143,7 @@ void TypeSkipper::skip_type(bool allows_conditional) {
       skip_type_parameters();
       skip_parameters();
       expect(Arrow);
-      return skip_return_type(allows_conditional);
+      return skip_return_type();
     }
     skip_operand(allows_conditional);
   } while (accept(BitOr) || accept(BitAnd));

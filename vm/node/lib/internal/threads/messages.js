@@ -20,6 +20,7 @@ class MessageWriter extends Writer {
   buffers = [];
   ports = [];
   files = [];
+  #tables;
 
   refusal(message) {
     return refusal(message);
@@ -76,8 +77,11 @@ class MessageWriter extends Writer {
     this.writeVarint(this.buffers.push(buffer) - 1);
   }
 
+  // Lua has nothing else to send, so a table goes as a copy.
   foreign(object) {
-    this.refuse(object);
+    this.#tables ??= new Map();
+    const copy = this.#tables.getOrInsertComputed(object, binding.load("", "weft", undefined).copy);
+    return binding.classOf(copy) === "Lua" ? this.refuse(object) : this.walk(copy);
   }
 }
 
