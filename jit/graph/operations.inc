@@ -23,7 +23,7 @@ WEFT_OPERATION(Address, .result = kPointer, .payload = PayloadKind::StackSlot)
 // The same, counted from the physical frame's first argument. In a variadic function that is not its base.
 WEFT_OPERATION(ArgumentAddress, .result = kPointer, .payload = PayloadKind::StackSlot)
 // The address, moved on by a number of bytes.
-WEFT_OPERATION(Offset, .inputs = {kAddress, kInteger}, .result = kPointer)
+WEFT_OPERATION(Offset, .inputs = {kAddress | kAccessor, kInteger}, .result = kPointer)
 
 // 64-bit integers. A result that does not fit wraps around.
 

@@ -28,7 +28,7 @@ class EventLoop {
   ~EventLoop();
 
   uv_loop_s* uv();  // Made on first use. Ask each time, since it has to be mended after a fork.
-  // To fail to make it ends the process, which a guest must not. So call this first. Gives 0 or a negative errno.
+  // To fail to make it ends the process, which a guest or a worker must not. So call this first. Gives 0 or a negative errno.
   int prepare();
 
   // Makes a resource, which the loop owns until it has completed or closed.
@@ -53,6 +53,7 @@ class EventLoop {
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Timers timers;
+  Id doorbell = 0;  // The handle through which other threads wake it, once there is one: see threads/bell.h.
   // No signal wakes a guest. This gives a descriptor that can be read when it should wake, or -1 if there is none.
   std::function<int()> alarm_descriptor;
 

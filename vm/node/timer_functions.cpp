@@ -128,7 +128,7 @@ Object* create_prototype(Thread& thread, const Native& native, std::span<const N
   define_value(thread, *constructor, "prototype", prototype, kConstant);
   define_value(thread, *prototype, "constructor", constructor);
   define_natives(thread, *prototype, methods);
-  prototype->put_own(thread, node_symbol(thread, "dispose"), Function::create(thread, kDispose), kHidden);
+  prototype->put_own(thread, names(thread).symbol_dispose, Function::create(thread, kDispose), kHidden);
   return prototype;
 }
 

@@ -10,7 +10,13 @@ void Generator::guard_resources(Disposal disposal, const std::function<void()>& 
   load_value(resources, Value::undefined());
   call_helper(resources, ResourceStack::kCreate, resources);
   Reg outer = std::exchange(resources_, resources);
-  guard(body, position_, [&](Reg error, const auto& jump_unless_thrown) {
+  // An error may come before a variable has its value, so none that the body declares can be in scope after it.
+  auto scoped_body = [&] {
+    size_t first_open = open_locals_.size();
+    body();
+    end_locals(first_open);
+  };
+  guard(scoped_body, position_, [&](Reg error, const auto& jump_unless_thrown) {
     Label unwinds, done;
     Reg step = allocate();
     jump_unless_thrown(unwinds);

@@ -34,6 +34,13 @@ exports.getHeapStatistics = () => {
   };
 };
 
+// As in Node, there is nothing to do unless that variable asks for V8's own counts.
+for (const name of ["stopCoverage", "takeCoverage"]) {
+  exports[name] = () => {
+    if (process.env.NODE_V8_COVERAGE) throw require("internal/errors").unsupported(`v8.${name}`);
+  };
+}
+
 defineLazily(exports, {
   Serializer: () => serializers().Serializer,
   DefaultSerializer: () => serializers().DefaultSerializer,
@@ -44,6 +51,6 @@ defineLazily(exports, {
 withMissing(
   "v8",
   `cachedDataVersionTag GCProfiler getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics queryObjects
-  setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`,
+  setFlagsFromString setHeapSnapshotNearHeapLimit writeHeapSnapshot`,
   exports,
 );

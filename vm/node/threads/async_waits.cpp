@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "vm/js/runtime/sleeper.h"
-#include "vm/node/threads/bell.h"
+#include "vm/node/threads/bell_handle.h"
 
 namespace weft::js::node {
 namespace {
@@ -15,7 +15,7 @@ struct Deadline final : Handle {
 };
 
 // Its `callback` is the promise.
-struct AsyncWait final : Bell {
+struct AsyncWait final : BellHandle {
   explicit AsyncWait(std::shared_ptr<Sleeper> sleeper) : sleeper(std::move(sleeper)) {}
 
   std::string_view name() const override { return "AtomicsWait"; }
@@ -55,7 +55,7 @@ struct AsyncWait final : Bell {
 void Host::settle_when_woken(Thread& thread, Promise& promise, std::shared_ptr<Sleeper> sleeper, double milliseconds) {
   AsyncWait* wait = nullptr;
   Completion opening = attempt(thread, [&]() -> Result<Value> {
-    wait = TRY(Bell::open<AsyncWait>(thread, sleeper));
+    wait = TRY(BellHandle::open<AsyncWait>(thread, sleeper));
     return Value::undefined();
   });
   if (!wait) return promise.reject(thread, opening.value);
@@ -64,7 +64,7 @@ void Host::settle_when_woken(Thread& thread, Promise& promise, std::shared_ptr<S
   if (std::isfinite(milliseconds)) wait->set_deadline(milliseconds);
   sleeper->on_waking([wait, owner = thread.runtime] {
     if (running_thread != nullptr && running_thread->runtime == owner) wait->set_keeps_alive(true);
-    uv_async_send(&wait->async);
+    wait->bell.ring();
   });
 }
 

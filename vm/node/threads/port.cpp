@@ -1,7 +1,5 @@
 #include "vm/node/threads/port.h"
 
-#include <uv.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -44,24 +42,26 @@ void Port::close() {
     std::erase_if(Exchange::get().groups, [this](const auto& member) { return member.second == this; });
   if (Port* peer = std::exchange(peer_, nullptr)) {
     peer->peer_ = nullptr;
-    if (peer->bell_) uv_async_send(peer->bell_);
+    peer->bell_.ring();
   }
-}
-
-void Port::deliver(std::shared_ptr<const Message> message) {
-  queue_.push_back(std::move(message));
-  if (bell_) uv_async_send(bell_);
 }
 
 bool Port::send(const std::shared_ptr<const Message>& message) {
-  std::lock_guard lock(Exchange::get().mutex);
+  std::unique_lock lock(Exchange::get().mutex);
   if (group_) {
-    for (auto [member, end] = Exchange::get().groups.equal_range(*group_); member != end; ++member)
-      if (member->second != this) member->second->deliver(message);
+    for (auto [member, end] = Exchange::get().groups.equal_range(*group_); member != end; ++member) {
+      if (member->second == this) continue;
+      member->second->queue_.push_back(message);
+      member->second->bell_.ring();
+    }
   }
   bool is_lost = std::ranges::any_of(message->ports, [this](const auto& port) { return port.get() == peer_; });
-  if (peer_ && !is_lost) peer_->deliver(message);
-  return is_lost;
+  if (!peer_ || is_lost) return is_lost;
+  peer_->queue_.push_back(message);
+  Bell bell = peer_->bell_;
+  lock.unlock();  // Or the thread that wakes would only wait for it.
+  bell.ring();
+  return false;
 }
 
 std::shared_ptr<const Message> Port::take() {
@@ -82,14 +82,14 @@ bool Port::has_ended() const {
   return queue_.empty() && !peer_ && !group_;
 }
 
-void Port::set_bell(uv_async_s* bell) {
+void Port::set_bell(Bell bell) {
   std::lock_guard lock(Exchange::get().mutex);
-  bell_ = bell;
+  bell_ = std::move(bell);
 }
 
 void Port::ring() {
   std::lock_guard lock(Exchange::get().mutex);
-  if (bell_) uv_async_send(bell_);
+  bell_.ring();
 }
 
 }  // namespace weft::js::node

@@ -9,15 +9,15 @@
 #include <vector>
 
 #include "vm/js/runtime/buffer_memory.h"
-
-struct uv_async_s;
+#include "vm/node/threads/bell.h"
 
 namespace weft::js::node {
 
 class Port;
 
 struct Message {
-  std::string bytes;  // As lib/internal/threads/messages.js writes a value.
+  std::string bytes;
+  bool is_plain = false;  // Then plain_data.h has written them, and otherwise lib/internal/threads/messages.js.
   std::vector<LentBuffer> buffers;
   std::vector<std::shared_ptr<Port>> ports;
 };
@@ -39,17 +39,14 @@ class Port {
   size_t waiting_count() const;
   bool has_ended() const;  // None is waiting, and none can come.
 
-  // The event loop that has the port is woken through this handle whenever something comes. It may be null.
-  void set_bell(uv_async_s* bell);
+  void set_bell(Bell bell);  // It is rung whenever something comes.
   void ring();
 
  private:
-  void deliver(std::shared_ptr<const Message> message);
-
   std::deque<std::shared_ptr<const Message>> queue_;
   Port* peer_ = nullptr;
   std::optional<std::string> group_;
-  uv_async_s* bell_ = nullptr;
+  Bell bell_;
 };
 
 }  // namespace weft::js::node

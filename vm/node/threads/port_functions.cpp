@@ -1,15 +1,16 @@
 #include <cstring>
 
 #include "vm/node/binding.h"
-#include "vm/node/threads/bell.h"
+#include "vm/node/threads/bell_handle.h"
 #include "vm/node/threads/binding.h"
+#include "vm/node/threads/plain_data.h"
 #include "vm/support/grants.h"
 
 namespace weft::js::node {
 namespace {
 
 // Its callback takes at most one message, so ticks and promises run between any two.
-struct PortHandle final : Bell {
+struct PortHandle final : BellHandle {
   explicit PortHandle(std::shared_ptr<Port> port) : port(std::move(port)) {}
 
   static PortHandle* find(Thread& thread, EventLoop::Id id) {
@@ -23,7 +24,7 @@ struct PortHandle final : Bell {
   }
 
   std::shared_ptr<Port> release(Task closed) {
-    port->set_bell(nullptr);
+    port->set_bell({});
     close(std::move(closed));
     return std::move(port);
   }
@@ -32,7 +33,7 @@ struct PortHandle final : Bell {
   void on_ring() override {
     constexpr size_t kMostInOneTurn = 1000;
     size_t count = is_started ? port->waiting_count() : 0;
-    if (count > kMostInOneTurn) port->ring();
+    if (count > kMostInOneTurn) bell.ring();
     for (size_t index = 0; index < std::clamp<size_t>(count, 1, kMostInOneTurn); index++)
       post([this](Thread& thread) { return callback.is_nil() ? Result<void>() : notify(thread, {}); });
   }
@@ -58,7 +59,7 @@ void listen_to_port(Thread& thread, EventLoop::Id id, bool is_started, Value cal
   if (PortHandle* handle = PortHandle::find(thread, id)) {
     handle->is_started = is_started;
     handle->callback = callback;
-    handle->port->ring();
+    handle->bell.ring();
   }
 }
 
@@ -82,12 +83,22 @@ bool post_message(Thread& thread, EventLoop::Id id, Bytes bytes, const std::vect
   return handle && handle->port->send(message);
 }
 
-// Its bytes, its buffers and its ports; or undefined.
+// False, with nothing sent, unless the value is plain data.
+bool post_plain_data(Thread& thread, EventLoop::Id id, Value value) {
+  auto message = std::make_shared<Message>();
+  message->is_plain = true;
+  if (!write_plain_data(thread, value, message->bytes)) return false;
+  if (PortHandle* handle = PortHandle::find(thread, id)) handle->port->send(message);
+  return true;
+}
+
+// An Array of its bytes, its buffers and its ports, or of only its value if that is plain. Undefined if there is none.
 Result<Value> take_message(Thread& thread, EventLoop::Id id) {
   PortHandle* handle = PortHandle::find(thread, id);
   std::shared_ptr<const Message> message = handle ? handle->port->take() : nullptr;
   if (!message) return Value::undefined();
   notice_growth(thread);
+  if (message->is_plain) return array_of(thread, TRY(read_plain_data(thread, message->bytes)));
   TypedArray* bytes = TRY(TypedArray::create(thread, ElementKind::Uint8, nullptr, message->bytes.size()));
   std::memcpy(bytes->data, message->bytes.data(), message->bytes.size());
   Array *buffers = Array::create(thread), *ports = Array::create(thread);
@@ -105,15 +116,15 @@ constexpr Native kFunctions[] = {
     {"closePort", bound<close_port>},       {"createChannel", bound<create_channel>},
     {"hasPortEnded", bound<has_port_ended>}, {"joinChannel", bound<join_channel>},
     {"listenToPort", bound<listen_to_port>}, {"postMessage", bound<post_message>},
-    {"takeMessage", bound<take_message>},
+    {"postPlainData", bound<post_plain_data>}, {"takeMessage", bound<take_message>},
 };
 
 }  // namespace
 
 Result<Value> adopt_port(Thread& thread, std::shared_ptr<Port> port) {
-  PortHandle& handle = *TRY(Bell::open<PortHandle>(thread, std::move(port)));
+  PortHandle& handle = *TRY(BellHandle::open<PortHandle>(thread, std::move(port)));
   handle.set_keeps_alive(false);
-  handle.port->set_bell(&handle.async);
+  handle.port->set_bell(handle.bell);
   return index_value(handle.id());
 }
 

@@ -1,7 +1,5 @@
 #include "vm/node/threads/worker.h"
 
-#include <uv.h>
-
 #include <csignal>
 
 #include "gc/background_thread.h"
@@ -45,10 +43,10 @@ Completion attempt_step(Thread& thread, const std::function<Result<void>()>& bod
 
 }  // namespace
 
-bool Worker::start(HostOptions options, uv_async_s* bell) {
+bool Worker::start(HostOptions options, Bell bell) {
   constexpr size_t kStackBytes = size_t{2} << 20;  // Scripts run on stacks of their own.
   options_ = std::move(options);
-  bell_ = bell;
+  bell_ = std::move(bell);
   auto body = [](void* argument) -> void* {
     std::unique_ptr<std::shared_ptr<Worker>> self(static_cast<std::shared_ptr<Worker>*>(argument));
     (*self)->run_thread();
@@ -74,7 +72,6 @@ void Worker::stop_and_wait() {
   while (true) {
     stop(EXIT_FAILURE);
     std::unique_lock lock(mutex_);
-    bell_ = nullptr;
     if (ended_.wait_for(lock, kRepeat, [this] { return has_ended_; })) return;
   }
 }
@@ -112,7 +109,7 @@ void Worker::run_thread() {
   control->close();
   std::lock_guard lock(mutex_);
   has_ended_ = true;
-  if (bell_ != nullptr) uv_async_send(bell_);
+  bell_.ring();
   ended_.notify_all();
 }
 

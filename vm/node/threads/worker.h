@@ -26,10 +26,10 @@ class Worker : public std::enable_shared_from_this<Worker> {
   };
 
   // These are for the parent.
-  [[nodiscard]] bool start(HostOptions options, uv_async_s* bell);  // The bell rings when it has ended.
+  [[nodiscard]] bool start(HostOptions options, Bell bell);  // The bell rings when it has ended.
   // A busy worker can miss this, so it is to be repeated until the worker has ended. The first status counts.
   void stop(int status);
-  void stop_and_wait();  // The bell does not ring after this.
+  void stop_and_wait();
   std::optional<Outcome> outcome();
 
   // By descriptor: whether standard output or error leads to the parent. Otherwise the worker writes there itself.
@@ -57,7 +57,7 @@ class Worker : public std::enable_shared_from_this<Worker> {
   std::mutex mutex_;
   std::condition_variable ended_;
   Runtime* runtime_ = nullptr;  // While a script can run in it.
-  uv_async_s* bell_ = nullptr;
+  Bell bell_;
   Outcome outcome_;
   bool has_ended_ = false;
 };

@@ -1,6 +1,6 @@
 #include "vm/node/binding.h"
 #include "vm/node/fs/open_files.h"
-#include "vm/node/threads/bell.h"
+#include "vm/node/threads/bell_handle.h"
 #include "vm/node/threads/binding.h"
 #include "vm/node/threads/worker.h"
 #include "vm/support/grants.h"
@@ -13,7 +13,7 @@ using Words = std::vector<std::string>;
 std::atomic<uint32_t> last_id = 0;
 
 // Its callback is given the status and the code of a failure.
-struct WorkerHandle final : Bell {
+struct WorkerHandle final : BellHandle {
   std::string_view name() const override { return "Worker"; }
   void cancel() override {
     worker->stop_and_wait();
@@ -61,7 +61,7 @@ Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Va
   HostOptions options = TRY(options_for_worker(thread, plan));
   Words variables;
   bool has_own_variables = TRY(read_field(thread, plan, "variables", variables));
-  WorkerHandle& handle = *TRY(Bell::open<WorkerHandle>(thread));
+  WorkerHandle& handle = *TRY(BellHandle::open<WorkerHandle>(thread));
   Worker& worker = *handle.worker;
   uint8_t entry = 0;
   TRY(read_field(thread, plan, "entry", entry));
@@ -76,7 +76,7 @@ Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Va
   worker.control = release_port(thread, control);
   worker.variables = has_own_variables ? make_variables(variables) : options.worker ? options.worker->variables : nullptr;
   handle.callback = callback;
-  if (worker.start(std::move(options), &handle.async)) return array_of(thread, handle.id(), worker.id);
+  if (worker.start(std::move(options), handle.bell)) return array_of(thread, handle.id(), worker.id);
   handle.close();
   return throw_with_code(thread, "ERR_WORKER_INIT_FAILED", "Worker initialization failure: the system has no thread for it");
 }

@@ -1,5 +1,6 @@
 // The script's side of one port of port.h. A MessagePort, a BroadcastChannel and a Worker each have one inside.
-const { read, send } = require("internal/threads/messages");
+
+const messages = () => require("internal/threads/messages");
 
 const NOTHING = [];
 const MOST_LAST_MESSAGES = 1000;
@@ -46,15 +47,16 @@ class Endpoint {
   }
 
   send(value, transfers = NOTHING) {
-    send(this, value, transfers);
+    if (transfers.length > 0 || !binding.postPlainData(this.id, value)) messages().send(this, value, transfers);
   }
 
   // The next message and its ports, or undefined.
   receive() {
     const parts = binding.takeMessage(this.id);
     if (parts === undefined) return undefined;
+    if (parts.length === 1) return { value: parts[0], ports: NOTHING };
     const ports = parts[2].map(id => require("internal/threads/port").createPort(id));
-    return { value: read(parts[0], parts[1], ports), ports };
+    return { value: messages().read(parts[0], parts[1], ports), ports };
   }
 
   // Says whether there was a message.
