@@ -74,7 +74,7 @@ add_subdirectory(stand_in)
 add_subdirectory(embed_api)
 add_script_tests(programs off baseline on quick)
 
-foreach(name command_line host system repl package manual compare stopping saved_files limits stacks bundle
+foreach(name command_line host threads system repl package manual compare stopping saved_files limits stacks bundle
              jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}

@@ -25,6 +25,26 @@ class HostTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
+    def test_typescript_is_found_in_every_form(self) -> None:
+        self.write({"main.ts": "import { n } from './a.mts'; import b from './b.cts'; console.log(n as number, b)",
+                    "a.mts": "\ufeffexport const n: number = 1\r\n", "b.cts": "import type A from 'a'; exports.x = 2!",
+                    "node_modules/p/index.ts": ""})
+        self.assertEqual(self.run_weft("main.ts").stdout, "1 { x: 2 }\n")
+        self.assertEqual(self.run_weft("-p", "let n: number = 3; n").stdout, "3\n")
+        self.assertEqual(self.run_weft("--input-type=module-typescript", text="console.log(await 4!)").stdout, "4\n")
+        self.assertIn("NODE_MODULES_TYPE_STRIPPING", self.run_weft("-p", "require('p/index.ts')", status=1).stderr)
+
+    def test_typescript_that_stands_for_code_is_refused(self) -> None:
+        for text in ["enum A {}", "export const enum A {}", "namespace A { export const a = 1 }", "module A {}",
+                     "class A { constructor(private a) {} }", "import a = require('a')", "export = 1", "<any>1"]:
+            with self.subTest(text=text):
+                self.write({"a.ts": f"console.log('ran');\n{text}"})
+                result = self.run_weft("a.ts", status=1)
+                self.assertRegex(result.stderr, r"(?s)a.ts:2\n.*ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX")
+                self.assertEqual(result.stdout, "")
+        self.write({"a.ts": "let a: " + "Array<" * 200_000})
+        self.assertIn("RangeError", self.run_weft("a.ts", status=1).stderr)
+
     def test_the_language_is_chosen(self) -> None:
         self.write({"tool": "#!/usr/bin/env node\nconsole.log(process.argv.slice(2))", "first.js": "var x = 5"})
         self.assertEqual(self.run_weft("tool", "-a").stdout, "[ '-a' ]\n")

@@ -5,7 +5,7 @@ _weft() {
   local word=${line##* }
   case $word in
     --lang=*) choices='lua js' ;;
-    --input-type=*) choices='commonjs module script' ;;
+    --input-type=*) choices='commonjs module script commonjs-typescript module-typescript' ;;
     --jit=*) choices='on baseline off' ;;
     --log=*) choices='trace debug info warn error critical off' ;;
     --unhandled-rejections=*) choices='throw strict warn warn-with-error-code none' ;;

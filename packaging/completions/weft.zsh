@@ -9,7 +9,7 @@ _arguments -S -A '-*' \
   '-E[ignore LUA_INIT and LUA_PATH]' \
   '-W[turn on warnings in Lua]' \
   '--lang=-[the language of -e, standard input and the REPL]:choice:(lua js)' \
-  '--input-type=-[how JavaScript is read]:choice:(commonjs module script)' \
+  '--input-type=-[how JavaScript is read]:choice:(commonjs module script commonjs-typescript module-typescript)' \
   '*--preload=-[run a file first]:file:_files' \
   '--bundle=-[write one executable]:file:_files' \
   '*--bundle-include=-[add the files that match GLOB to the bundle]:glob:_files' \
@@ -65,5 +65,5 @@ _arguments -S -A '-*' \
   '--no-deprecation[drop warnings of deprecation]' \
   '--throw-deprecation[throw warnings of deprecation]' \
   '--trace-deprecation[print the stacks of warnings of deprecation]' \
-  '1:script:_files -g "*.(lua|js|cjs|mjs)(-.)"' \
+  '1:script:_files -g "*.(lua|js|cjs|mjs|ts|cts|mts)(-.)"' \
   '*:argument:_files'

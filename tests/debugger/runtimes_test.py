@@ -52,6 +52,23 @@ class RuntimesTest(DebuggerTest):
                            if message.get("event") == "breakpoint"]
                 self.assertEqual([(change["id"], change["verified"]) for change in changes], [(1, True)])
 
+    def test_a_worker_is_a_thread(self) -> None:
+        worker = self.script("worker.ts", """
+            function square(n: number): number {
+              const result: number = n * n; // @square
+              return result; // @result
+            }
+            console.log(square(3));
+            """)
+        client = self.prepare(self.script("main.js", 'new (require("worker_threads").Worker)("./worker.ts");'))
+        client.set_breakpoints(worker, "square")
+        client.ask("configurationDone")
+        client.stopped()
+        self.assertEqual(self.threads(client), {"main": 1, "runtime 2": client.thread})
+        self.assert_steps(client, worker, "next", "result")
+        self.assertEqual(client.evaluate("result"), "9")
+        self.assertEqual(client.finish(), "9\n")
+
     def test_each_of_several_threads_has_its_stops(self) -> None:
         worker = self.script("worker.lua", WORKER)
         client = self.run_to_breakpoint("""

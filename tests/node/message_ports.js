@@ -20,6 +20,10 @@ async function main() {
   circle.self = circle;
   console.log(echo(circle), await echo(new Blob(["text"])).text());
 
+  const { publicKey } = require("crypto").generateKeyPairSync("ed25519");
+  const secret = await crypto.subtle.generateKey({ name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  console.log(echo(publicKey).equals(publicKey), echo(secret).algorithm.name);
+
   const [moved, kept] = [Uint8Array.of(1, 2), Uint8Array.of(3)];
   markAsUntransferable(kept.buffer);
   console.log(echo(moved, [moved.buffer]), moved.length, echo(kept, [kept.buffer]), kept.length);

@@ -10,10 +10,27 @@ const blob = {
     name === undefined ? new Blob(parts, options) : new File(parts, name, options),
 };
 
+const keys = () => require("internal/crypto/key_object");
+const ENCODINGS = { public: { format: "der", type: "spki" }, private: { format: "der", type: "pkcs8" } };
+
+const keyObject = {
+  describe: key => (keys().isKeyObject(key) ? [key.type, new Uint8Array(key.export(ENCODINGS[key.type]))] : undefined),
+  revive([type, key]) {
+    const { createPrivateKey, createPublicKey, createSecretKey } = require("crypto");
+    if (type === "secret") return createSecretKey(key);
+    return (type === "public" ? createPublicKey : createPrivateKey)({ key, ...ENCODINGS[type] });
+  },
+};
+
 module.exports = {
   __proto__: null,
   Blob: blob,
   File: blob,
+  KeyObject: keyObject,
+  CryptoKey: {
+    describe: key => (keys().isCryptoKey(key) ? { ...keys().slotsOf(key) } : undefined),
+    revive: slots => keys().createCryptoKey(slots),
+  },
   DOMException: {
     describe: error => (error instanceof DOMException ? [error.message, error.name, error.stack] : undefined),
     revive([message, name, stack]) {
