@@ -25,7 +25,8 @@ bool choose_language(CommandLine& line, std::string_view name) {
 
 bool choose_input_type(CommandLine& line, std::string_view name) {
   line.input_type = name;
-  return name == "commonjs" || name == "module" || name == "script" || name == "commonjs-typescript" || name == "module-typescript";
+  return name == "commonjs" || name == "module" || name == "script" || name == "commonjs-typescript" ||
+         name == "module-typescript";
 }
 
 void choose_debugging(CommandLine& line, CommandLine::Debugging way) {

@@ -19,9 +19,9 @@ using js::node::Format;
 
 std::optional<Format> format_of(const CommandLine& command_line) {
   if (command_line.input_type.empty()) return std::nullopt;
-  return command_line.input_type == "script"   ? Format::Script
+  return command_line.input_type == "script"             ? Format::Script
          : command_line.input_type.starts_with("module") ? Format::Module
-                                               : Format::CommonJs;
+                                                         : Format::CommonJs;
 }
 
 js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body) {
@@ -66,7 +66,7 @@ Result<void> JavaScriptSession::run_text(const js::SourceRef& source, bool print
   Format format = format_of(command_line_).value_or(prints ? Format::CommonJs : Format::Detected);
   if (prints && format == Format::Module)
     return js::throw_error(thread_, js::Intrinsic::Error, "-p cannot print a module, which has no value; use -e");
-  js::Dialect dialect = command_line_.input_type.empty()                  ? js::node::dialect_of_text(thread_, source)
+  js::Dialect dialect = command_line_.input_type.empty()                   ? js::node::dialect_of_text(thread_, source)
                         : command_line_.input_type.ends_with("typescript") ? js::Dialect::TypeScript
                                                                            : js::Dialect::JavaScript;
   Value value = TRY(host_.loader.run_text(thread_, source, format, dialect));

@@ -28,7 +28,7 @@ class ThreadsTest(unittest.TestCase):
         return result
 
     def test_a_full_heap_ends_only_the_worker(self) -> None:
-        hoarders = {"a.js": "globalThis.all = []; for (;;) all.push({})", "a.lua": "all = {} while 1 do all = {all} end"}
+        hoarders = {"a.js": "globalThis.all = []; for (;;) all.push({})", "a.lua": "while 1 do all = {all} end"}
         for name, text in hoarders.items():
             for megabytes in 0, 1, 8:
                 with self.subTest(name=name, megabytes=megabytes):
@@ -52,8 +52,8 @@ class ThreadsTest(unittest.TestCase):
 
     def test_the_program_ends_while_a_worker_is_busy(self) -> None:
         text = "new worker_threads.Worker('for (;;);', { eval: true }).on('online', () => process.exit(3))"
-        for flags in [], ["--sample"], ["--coverage"]:
-            result = subprocess.run([WEFT, *flags, "--lang=js", "-e", text], capture_output=True, timeout=60)
+        for flag in "--jit=on", "--sample", "--coverage":
+            result = subprocess.run([WEFT, flag, "--lang=js", "-e", text], capture_output=True, timeout=60)
             self.assertEqual(result.returncode, 3)
 
 

@@ -35,8 +35,15 @@ async function main() {
   console.log(Atomics.load(far, 2), far.length);
 
   const spared = new ArrayBuffer(1);
-  const refusals = [[() => {}, [spared]], [spared, [spared, spared]], [port1, [port1]]];
-  console.log(refusals.map(values => refusal(() => echo(...values))), spared.byteLength);
+  const refusals = [
+    [() => {}, [spared]],
+    [spared, [spared, spared]],
+    [port1, [port1]],
+  ];
+  console.log(
+    refusals.map(values => refusal(() => echo(...values))),
+    spared.byteLength,
+  );
 
   const other = new MessageChannel();
   other.port1.postMessage("sent before the move");

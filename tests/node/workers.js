@@ -36,7 +36,7 @@ async function main() {
   const counter = new Int32Array(new SharedArrayBuffer(8));
   const add = "for (let i = 0; i < 500; i++) Atomics.add(workerData, 0, 1); Atomics.add(workerData, 1, 1);";
   for (let count = 0; count < 2; count++) start(`${add} Atomics.notify(workerData, 1)`, { workerData: counter });
-  for (let done; (done = Atomics.load(counter, 1)) < 2; ) Atomics.wait(counter, 1, done);
+  for (let done; (done = Atomics.load(counter, 1)) < 2;) Atomics.wait(counter, 1, done);
   console.log(counter);
 
   const filter = start("process.stdin.on('data', data => console.log(`<${data}>`))", { stdin: true, stdout: true });

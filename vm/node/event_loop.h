@@ -28,7 +28,8 @@ class EventLoop {
   ~EventLoop();
 
   uv_loop_s* uv();  // Made on first use. Ask each time, since it has to be mended after a fork.
-  // To fail to make it ends the process, which a guest or a worker must not. So call this first. Gives 0 or a negative errno.
+  // To fail to make it ends the process, which a guest or a worker must not. So call this first. Gives 0 or a negative
+  // errno.
   int prepare();
 
   // Makes a resource, which the loop owns until it has completed or closed.

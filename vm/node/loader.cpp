@@ -193,7 +193,8 @@ Result<Module*> Loader::import_data(Thread& thread, std::string_view url) {
   std::string name(url);
   if (auto known = records_.find(name); known != records_.end()) return known->second;
   size_t comma = url.find(',');
-  if (comma == url.npos) return throw_with_code(thread, "ERR_INVALID_URL", "Invalid URL: " + name, Intrinsic::TypeError);
+  if (comma == url.npos)
+    return throw_with_code(thread, "ERR_INVALID_URL", "Invalid URL: " + name, Intrinsic::TypeError);
   std::string_view header = url.substr(0, comma).substr(std::string_view("data:").size());
   std::string_view type = header.substr(0, header.find(';'));
   std::string text = decode_percents(url.substr(comma + 1, url.find('#', comma) - comma - 1));
@@ -202,10 +203,11 @@ Result<Module*> Loader::import_data(Thread& thread, std::string_view url) {
     text.resize(base64::parse(digits, {reinterpret_cast<uint8_t*>(text.data()), text.size()}));
   }
   if (type == "application/json")
-    return wrap_exports(thread, name, TRY(call(thread, parse_json_, Value::undefined(), {from_utf8(thread, text)})), false);
+    return wrap_exports(thread, name, TRY(call(thread, parse_json_, Value::undefined(), {from_utf8(thread, text)})),
+                        false);
   if (type != "text/javascript" && type != "application/javascript")
-    return throw_with_code(thread, "ERR_UNKNOWN_MODULE_FORMAT", fmt::format("Unknown module format: {} for URL {}", type, url),
-                           Intrinsic::RangeError);
+    return throw_with_code(thread, "ERR_UNKNOWN_MODULE_FORMAT",
+                           fmt::format("Unknown module format: {} for URL {}", type, url), Intrinsic::RangeError);
   Module* module = TRY(parse_module(thread, make_source(name, std::move(text))));
   return records_[name] = module;
 }
@@ -244,7 +246,8 @@ Result<void> Loader::run_main(Thread& thread, const std::string& path, std::opti
 Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format, Dialect dialect) {
   Object& global = *Realm::of(thread).global;
   main_name = source->name;
-  if (format == Format::Detected) format = is_only_a_module(thread, source, dialect) ? Format::Module : Format::CommonJs;
+  if (format == Format::Detected)
+    format = is_only_a_module(thread, source, dialect) ? Format::Module : Format::CommonJs;
   if (format == Format::CommonJs && !global.find_own(key(thread, "require"))) {
     Object* module = common_js.create_module(thread, source->name, {});
     define_value(thread, global, "require", common_js.create_require(thread, source->name, module));
@@ -282,8 +285,9 @@ Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
 }
 
 Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
-  constexpr std::pair<std::string_view, Format> kExtensions[] = {
-      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".mts", Format::Module}, {".cts", Format::CommonJs}, {".json", Format::Json}, {".lua", Format::Lua}};
+  constexpr std::pair<std::string_view, Format> kExtensions[] = {{".mjs", Format::Module}, {".cjs", Format::CommonJs},
+                                                                 {".mts", Format::Module}, {".cts", Format::CommonJs},
+                                                                 {".json", Format::Json},  {".lua", Format::Lua}};
   for (auto [extension, format] : kExtensions)
     if (has_extension(path, extension)) return format;
   std::string type = TRY(Resolver(thread, Condition::Require).package_type(path));
@@ -392,7 +396,8 @@ void Loader::describe_module(Thread& thread, std::string_view name, Object& meta
   define_value(thread, meta, "dirname", from_utf8(thread, directory_of(path)), kPlain);
   define_value(thread, meta, "filename", from_utf8(thread, path), kPlain);
   define_value(thread, meta, "resolve", Function::create(thread, kMetaResolve, {from_utf8(thread, path)}), kPlain);
-  define_value(thread, meta, "url", from_utf8(thread, name.starts_with("data:") ? std::string(name) : path_to_url(path)), kPlain);
+  define_value(thread, meta, "url",
+               from_utf8(thread, name.starts_with("data:") ? std::string(name) : path_to_url(path)), kPlain);
 }
 
 void Loader::visit_roots(gc::RootVisitor& visitor) const {

@@ -48,7 +48,8 @@ Dialect dialect_of_text(Thread& thread, const SourceRef& source) {
            succeeds([&] { return parse_module(thread, source, dialect); });
   };
   // Each way to write a type needs one of these, so the shortest programs are not parsed twice.
-  bool may_have_types = source->text.find_first_of(":<!={") != std::string::npos || source->text.find(" as ") != std::string::npos;
+  bool may_have_types =
+      source->text.find_first_of(":<!={") != std::string::npos || source->text.find(" as ") != std::string::npos;
   return may_have_types && !is_valid(Dialect::JavaScript) && is_valid(Dialect::TypeScript) ? Dialect::TypeScript
                                                                                            : Dialect::JavaScript;
 }

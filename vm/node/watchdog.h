@@ -28,7 +28,8 @@ class Watchdog {
   static Result<void> stop_script(Thread& thread);
   void fire(Cause cause);
 
-  static inline constinit thread_local Watchdog* innermost_ = nullptr;  // A signal's handler has no other way to find it.
+  static inline constinit thread_local Watchdog* innermost_ =
+      nullptr;  // A signal's handler has no other way to find it.
   Thread& thread_;
   Watchdog* outer_;
   uint32_t milliseconds_;

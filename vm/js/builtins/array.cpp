@@ -154,8 +154,7 @@ struct Joining final : RealmPart {
   std::vector<uint64_t> addresses;
 };
 
-Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView separator,
-                            const Arguments* for_locale) {
+Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView separator, const Arguments* for_locale) {
   StringBuilder text(thread);
   for (uint64_t index = 0; index < self.length && !text.is_too_long(); index++) {
     if (index > 0) text.append(separator);
@@ -267,8 +266,10 @@ Result<Value> with(Thread& thread, Arguments arguments) {
 }
 
 constexpr Native kConstructor("Array", construct_array, 1, intrinsic_id::kArray);
-constexpr Native kFunctions[] = {
-    {"Array.from", from, 1}, {"Array.fromAsync", array_from_async, 1}, {"Array.isArray", array_is_array, 1, intrinsic_id::kArrayIsArray}, {"Array.of", of}};
+constexpr Native kFunctions[] = {{"Array.from", from, 1},
+                                 {"Array.fromAsync", array_from_async, 1},
+                                 {"Array.isArray", array_is_array, 1, intrinsic_id::kArrayIsArray},
+                                 {"Array.of", of}};
 constexpr Native kMethods[] = {
     {"Array.prototype.at", at, 1},
     {"Array.prototype.concat", concat, 1},

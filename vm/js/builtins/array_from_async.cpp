@@ -53,7 +53,8 @@ Result<void> Gathering::wait(Thread& thread, Awaited what, Value value) {
 Result<void> Gathering::start(Thread& thread, Value constructor, Value items) {
   if (!(*this)[kMapper].is_undefined()) TRY(require_callable(thread, (*this)[kMapper]));
   Value async_method = TRY(get_method(thread, items, names(thread).symbol_async_iterator));
-  Value method = async_method.is_undefined() ? TRY(get_method(thread, items, names(thread).symbol_iterator)) : async_method;
+  Value method =
+      async_method.is_undefined() ? TRY(get_method(thread, items, names(thread).symbol_iterator)) : async_method;
   if (method.is_undefined()) {
     keep(thread, kSource, TRY(to_object(thread, items)));
     length = TRY(length_of_array_like(thread, (*this)[kSource]));

@@ -147,7 +147,8 @@ Result<Value> is_lock_free(Thread& thread, Arguments arguments) {
 // The call itself takes as long as the processor's own pause would.
 Result<Value> pause(Thread& thread, Arguments arguments) {
   Value count = arguments[0];
-  bool is_whole = count.is_number() && std::isfinite(count.to_float()) && std::trunc(count.to_float()) == count.to_float();
+  bool is_whole =
+      count.is_number() && std::isfinite(count.to_float()) && std::trunc(count.to_float()) == count.to_float();
   if (!count.is_undefined() && !is_whole) return throw_is_not(thread, count, "an integer");
   return Value::undefined();
 }

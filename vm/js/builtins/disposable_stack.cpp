@@ -131,7 +131,8 @@ void install_disposable_stacks(Thread& thread) {
     Intrinsic id = manner == kAsync ? Intrinsic::AsyncDisposableStack : Intrinsic::DisposableStack;
     Object& prototype = *define_constructor(thread, id, kConstructors[manner], {.is_global = false}).prototype;
     define_natives(thread, prototype, kMethods[manner]);
-    define_alias(thread, prototype, manner == kAsync ? names(thread).symbol_async_dispose : names(thread).symbol_dispose,
+    define_alias(thread, prototype,
+                 manner == kAsync ? names(thread).symbol_async_dispose : names(thread).symbol_dispose,
                  kMethods[manner][0].key());
     define_to_string_tag(thread, prototype, kClasses[manner].name);
   }

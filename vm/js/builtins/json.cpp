@@ -53,7 +53,10 @@ Result<Value> stringify(Thread& thread, Arguments arguments) {
   return stringify_json(thread, arguments[0], arguments[1], arguments[2]);
 }
 
-constexpr Native kFunctions[] = {{"JSON.isRawJSON", is_raw, 1}, {"JSON.parse", parse, 2}, {"JSON.rawJSON", raw_json, 1}, {"JSON.stringify", stringify, 3}};
+constexpr Native kFunctions[] = {{"JSON.isRawJSON", is_raw, 1},
+                                 {"JSON.parse", parse, 2},
+                                 {"JSON.rawJSON", raw_json, 1},
+                                 {"JSON.stringify", stringify, 3}};
 
 }  // namespace
 

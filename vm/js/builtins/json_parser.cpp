@@ -216,15 +216,13 @@ class JsonParser {
 }  // namespace
 
 Result<Value> parse_json(Thread& thread, StringView text) {
-  return text.visit([&]<class Unit>(std::span<const Unit> units) {
-    return JsonParser<Unit, false>(thread, text, units).document();
-  });
+  return text.visit(
+      [&]<class Unit>(std::span<const Unit> units) { return JsonParser<Unit, false>(thread, text, units).document(); });
 }
 
 Result<Value> parse_json_with_sources(Thread& thread, StringView text) {
-  return text.visit([&]<class Unit>(std::span<const Unit> units) {
-    return JsonParser<Unit, true>(thread, text, units).document();
-  });
+  return text.visit(
+      [&]<class Unit>(std::span<const Unit> units) { return JsonParser<Unit, true>(thread, text, units).document(); });
 }
 
 }  // namespace weft::js

@@ -36,7 +36,8 @@ Result<size_t> choose(Thread& thread, Value options, std::string_view name,
                       std::initializer_list<std::string_view> choices) {
   Value value = TRY(option(thread, options, name));
   if (value.is_undefined()) return size_t{0};
-  const auto* found = value.is_string() ? std::ranges::find(choices, to_utf8(thread, value.as_string())) : choices.end();
+  const auto* found =
+      value.is_string() ? std::ranges::find(choices, to_utf8(thread, value.as_string())) : choices.end();
   if (found == choices.end()) return throw_is_not(thread, value, "a valid " + std::string(name));
   return static_cast<size_t>(found - choices.begin());
 }
@@ -69,7 +70,8 @@ Decoding decode_base64(StringView text, size_t room, bool for_url, LastChunk las
   };
   auto flush = [&] {
     chunk <<= 6 * (4 - count);
-    for (size_t index = 1; index < count; index++) result.bytes.push_back(static_cast<uint8_t>(chunk >> (24 - 8 * index)));
+    for (size_t index = 1; index < count; index++)
+      result.bytes.push_back(static_cast<uint8_t>(chunk >> (24 - 8 * index)));
     chunk = count = 0;
     result.read = at;
   };
@@ -105,8 +107,8 @@ Result<Decoding> decode(Thread& thread, Arguments arguments, Codec codec, const 
   if (!arguments[0].is_string()) return throw_is_not(thread, arguments[0], "a string");
   Value options = codec == kBase64 ? arguments[1] : Value::undefined();
   bool for_url = TRY(is_for_url(thread, options));
-  auto last_chunk =
-      static_cast<LastChunk>(TRY(choose(thread, options, "lastChunkHandling", {"loose", "strict", "stop-before-partial"})));
+  auto last_chunk = static_cast<LastChunk>(
+      TRY(choose(thread, options, "lastChunkHandling", {"loose", "strict", "stop-before-partial"})));
   if (target) TRY(target->require_in_bounds(thread));
   StringView text = view_of(thread, arguments[0].as_string());
   size_t room = target ? target->length : SIZE_MAX;

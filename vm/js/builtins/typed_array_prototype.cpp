@@ -128,7 +128,8 @@ Result<Value> join(Thread& thread, Arguments arguments) {
     if (index > 0) result.append(separator);
     Value element = array.get_element(thread, index);
     if (element.is_undefined()) continue;
-    if (is_for_locale) element = TRY(invoke(thread, element, names(thread).to_locale_string, {arguments[0], arguments[1]}));
+    if (is_for_locale)
+      element = TRY(invoke(thread, element, names(thread).to_locale_string, {arguments[0], arguments[1]}));
     result.append(TRY(to_string(thread, element)));
   }
   return TRY(result.finish());

@@ -81,7 +81,8 @@ const FunctionSummary& Parser::summarize(const FunctionHeader& header) {
   std::span<Atom*> names = unit_.summary_arena.make_array<Atom*>(free.size() - repeated.size());
   std::ranges::transform(free.first(names.size()), names.begin(), &Identifier::name);
   // The parser may go back and read this text in another way, so what has failed must not be found again.
-  FunctionSummary& summary = unit_.summaries[lexer_.error() ? UINT32_MAX : header.parameters_begin] = {function->header, names};
+  FunctionSummary& summary =
+      unit_.summaries[lexer_.error() ? UINT32_MAX : header.parameters_begin] = {function->header, names};
   references_.resize(first);
   arena_.release(mark);
   return summary;

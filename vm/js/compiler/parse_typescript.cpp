@@ -22,8 +22,7 @@ bool may_follow_type_arguments(const Token& token) {
   if (is_one_of(token.kind, T::LeftParen, T::Template)) return true;
   if (is_one_of(token.kind, T::Plus, T::Minus, T::Less, T::Greater)) return false;
   if (token.follows_newline || is_one_of(token.kind, T::In, T::Instanceof, T::Extends)) return true;
-  if (token.kind == T::Identifier)
-    return TypeSkipper::is_name(token, "as") || TypeSkipper::is_name(token, "satisfies");
+  if (token.kind == T::Identifier) return TypeSkipper::is_name(token, "as") || TypeSkipper::is_name(token, "satisfies");
   return !starts_member_name(token) &&
          !is_one_of(token.kind, T::LeftBrace, T::Not, T::Tilde, T::Increment, T::Decrement);
 }
@@ -208,7 +207,9 @@ bool Parser::skip_modifiers(Property& member) {
   if (!is_only_a_type) return false;
 
   if ((at(Word::Get) || at(Word::Set) || types_.at("accessor")) && starts_member_name(lexer_.peek())) lexer_.advance();
-  at(T::LeftBracket) ? types_.skip_brackets() : starts_member_name(token()) ? lexer_.advance() : void(fail_unexpected());
+  at(T::LeftBracket)            ? types_.skip_brackets()
+  : starts_member_name(token()) ? lexer_.advance()
+                                : void(fail_unexpected());
   accept(T::Question);
   at(T::LeftParen) || at(T::Less) ? types_.skip_signature() : skip_annotation(T::Not);
   if (accept(T::Assign)) types_.skip_type();  // A constant, for `declare readonly`.

@@ -98,8 +98,8 @@ struct Scope {
 
   ScopeKind kind;
   Scope* parent;
-  Scope* next = nullptr;               // Among its function's large scopes.
-  bool has_eval = false;               // A direct one, here or further in.
+  Scope* next = nullptr;  // Among its function's large scopes.
+  bool has_eval = false;  // A direct one, here or further in.
   Disposal disposal = Disposal::None;
   Variable* dynamic_object = nullptr;  // Searched for any name that the scope does not declare.
   Variable* keeper = nullptr;          // See Capture::kKeeperName.

@@ -87,7 +87,8 @@ Result<std::string> to_source_text(Thread& thread, Value value) {
 
 // The tree is freed before the program runs.
 [[gnu::noinline]] Result<js::Function*> compile_script(Thread& thread, Source source, Form form,
-                                                       js::Function* environment, Dialect dialect = Dialect::JavaScript) {
+                                                       js::Function* environment,
+                                                       Dialect dialect = Dialect::JavaScript) {
   bool is_strict = environment && info_of(code_of(environment->body)).header.is_strict;
   Program program(thread, std::move(source), dialect, environment);
   return program.finish(*program.parser.parse_script(form, is_strict), form == Form::Eval ? "eval" : "");

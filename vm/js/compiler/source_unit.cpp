@@ -55,7 +55,8 @@ std::string_view SourceUnit::text_of(const FunctionHeader& header) const {
   // A function in the text has a parameter list, which cannot begin where the text does, unless it is an arrow's.
   bool is_body = body_parameters && header.form == Form::Plain && header.parameters_begin == 0;
   if (!is_body) return std::string_view(text_as_javascript()).substr(header.begin, header.end - header.begin);
-  if (body_as_function_.empty()) body_as_function_ = "function (" + *body_parameters + ") {\n" + text_as_javascript() + "\n}";
+  if (body_as_function_.empty())
+    body_as_function_ = "function (" + *body_parameters + ") {\n" + text_as_javascript() + "\n}";
   return body_as_function_;
 }
 

@@ -36,7 +36,7 @@ struct SourceUnit : Source {
   bool is_module = false;
   bool is_typescript = false;
   std::vector<std::pair<uint32_t, uint32_t>> skipped_types;  // Where each begins and ends.
-  js::Object* fixed_globals = nullptr;  // For a script of the host: see host_script.h.
+  js::Object* fixed_globals = nullptr;                       // For a script of the host: see host_script.h.
   bool keeps_scopes = false;
   CountedText* counted = nullptr;              // Null unless it is covered.
   std::optional<std::string> body_parameters;  // If the whole text is the body of a function.

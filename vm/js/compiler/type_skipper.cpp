@@ -23,7 +23,8 @@ void TypeSkipper::expect(TokenKind kind) {
 }
 
 bool TypeSkipper::is_too_deep() {
-  if (stack_.is_spent()) lexer_.fail(lexer_.token().begin, "Maximum call stack size exceeded", CompileError::kTooComplex);
+  if (stack_.is_spent())
+    lexer_.fail(lexer_.token().begin, "Maximum call stack size exceeded", CompileError::kTooComplex);
   return lexer_.error().has_value();
 }
 

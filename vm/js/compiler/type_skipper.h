@@ -19,8 +19,8 @@ class TypeSkipper {
   bool accept(std::string_view name) { return at(name) && (lexer_.advance(), true); }
 
   void skip_type(bool allows_conditional = true);
-  void skip_return_type();  // Which may be a predicate.
-  void skip_type_parameters();                            // If there are any.
+  void skip_return_type();      // Which may be a predicate.
+  void skip_type_parameters();  // If there are any.
   // In an expression, `>>` and `>=` are operators. In a type, their first character may close the list.
   void skip_type_arguments(bool in_expression = false);
   void skip_brackets();   // Of any kind, with all that is in them.

@@ -95,7 +95,9 @@ Result<void> Collator::initialize(Thread& thread, Value locales, Value given) {
     set(UCOL_NUMERIC_COLLATION, numeric->empty() ? UCOL_ON : UCOL_OFF);
   if (ignores_punctuation) set(UCOL_ALTERNATE_HANDLING, *ignores_punctuation ? UCOL_SHIFTED : UCOL_NON_IGNORABLE);
   set(UCOL_NORMALIZATION_MODE, UCOL_ON);
-  set(UCOL_STRENGTH, sensitivity == "variant" ? UCOL_TERTIARY : sensitivity == "accent" ? UCOL_SECONDARY : UCOL_PRIMARY);
+  set(UCOL_STRENGTH, sensitivity == "variant"  ? UCOL_TERTIARY
+                     : sensitivity == "accent" ? UCOL_SECONDARY
+                                               : UCOL_PRIMARY);
   set(UCOL_CASE_LEVEL, sensitivity == "case" ? UCOL_ON : UCOL_OFF);
 
   settings.add("locale", locale.name());
@@ -131,7 +133,8 @@ Result<Value> compare_text(Thread& thread, StringView left, StringView right, Va
   if (const auto& ascii = Agent::of(thread).part<AsciiOrder>(); options.is_undefined()) {
     bool is_english = locales.is_string() ? view_of(thread, locales.as_string()) == std::string_view("en")
                                           : locales.is_undefined() && ascii.suits_default_locale;
-    if (std::optional<int> order = is_english ? ascii.compare(left, right) : std::nullopt) return Value::integer(*order);
+    if (std::optional<int> order = is_english ? ascii.compare(left, right) : std::nullopt)
+      return Value::integer(*order);
   }
   return TRY(ServiceCache::find<Collator>(thread, "order", locales, options))->compare(left, right);
 }

@@ -45,7 +45,8 @@ template <class Action>
 void for_each_run(std::u16string_view pattern, Action action) {
   bool is_quoted = false;
   for (size_t begin = 0, end = 0; begin < pattern.size(); begin = end) {
-    end = pattern[begin] == '\'' ? begin + 1 : std::min(pattern.find_first_not_of(pattern[begin], begin), pattern.size());
+    end =
+        pattern[begin] == '\'' ? begin + 1 : std::min(pattern.find_first_not_of(pattern[begin], begin), pattern.size());
     is_quoted ^= pattern[begin] == '\'';
     if (!is_quoted) action(begin, end - begin);
   }
@@ -63,7 +64,8 @@ bool has_twelve_hours(std::string_view hour_cycle) { return hour_cycle == "h11" 
 
 UDateFormatStyle style_named(std::string_view name) {
   return look_up<UDateFormatStyle>(
-      name, {{"", UDAT_NONE}, {"full", UDAT_FULL}, {"long", UDAT_LONG}, {"medium", UDAT_MEDIUM}, {"short", UDAT_SHORT}});
+      name,
+      {{"", UDAT_NONE}, {"full", UDAT_FULL}, {"long", UDAT_LONG}, {"medium", UDAT_MEDIUM}, {"short", UDAT_SHORT}});
 }
 
 }  // namespace
@@ -119,8 +121,8 @@ void DateComponents::show(std::u16string_view pattern, Settings& settings) {
   });
   for (std::string_view shown; const Component& row : kComponents) {
     if (row.name == shown || std::ranges::count(runs, row.letters) == 0) continue;
-    settings.add(shown = row.name, row.value.empty() ? Settings::Setting(static_cast<int>(row.letters.size()))
-                                                     : std::string(row.value));
+    settings.add(shown = row.name,
+                 row.value.empty() ? Settings::Setting(static_cast<int>(row.letters.size())) : std::string(row.value));
   }
 }
 
@@ -129,8 +131,8 @@ std::u16string best_pattern(const std::string& locale, std::u16string skeleton, 
   skeleton = with_hour_cycle(skeleton, has_twelve_hours(hour_cycle) ? "h12" : "h23");
   std::shared_ptr<UDateTimePatternGenerator> generator = pattern_generator(locale, status);
   std::u16string pattern = read_text(status, [&](char16_t* buffer, int32_t capacity, UErrorCode* code) {
-    return udatpg_getBestPatternWithOptions(generator.get(), skeleton.c_str(), -1, UDATPG_MATCH_HOUR_FIELD_LENGTH, buffer,
-                                            capacity, code);
+    return udatpg_getBestPatternWithOptions(generator.get(), skeleton.c_str(), -1, UDATPG_MATCH_HOUR_FIELD_LENGTH,
+                                            buffer, capacity, code);
   });
   return with_hour_cycle(pattern, hour_cycle);
 }

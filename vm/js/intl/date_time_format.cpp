@@ -104,7 +104,8 @@ Result<void> DateTimeFormat::initialize(Thread& thread, Value locales, Value giv
   std::string calendar = resolve_calendar(locale, TRY(options.text("calendar", is_keyword_value)));
   std::string system = locale.resolve_numbering_system(TRY(options.text("numberingSystem", is_keyword_value)));
   std::optional<bool> has_twelve = TRY(options.flag("hour12"));
-  std::string cycle = resolve_hour_cycle(locale, TRY(options.choice("hourCycle", {"h11", "h12", "h23", "h24"})), has_twelve);
+  std::string cycle =
+      resolve_hour_cycle(locale, TRY(options.choice("hourCycle", {"h11", "h12", "h23", "h24"})), has_twelve);
   std::string time_zone = TRY(read_time_zone(options));
   DateComponents components;
   TRY(components.read(options));
@@ -116,12 +117,14 @@ Result<void> DateTimeFormat::initialize(Thread& thread, Value locales, Value giv
   std::string icu_locale = locale.icu_name();
   bool has_style = !date_style.empty() || !time_style.empty();
   if (has_style) {
-    if (!components.is_empty()) return throw_type_error(thread, "dateStyle and timeStyle cannot be used with single fields");
+    if (!components.is_empty())
+      return throw_type_error(thread, "dateStyle and timeStyle cannot be used with single fields");
     if (parts == DateParts::Date && !time_style.empty()) return throw_type_error(thread, "Invalid option : timeStyle");
     if (parts == DateParts::Time && !date_style.empty()) return throw_type_error(thread, "Invalid option : dateStyle");
     pattern = pattern_for_styles(icu_locale, date_style, time_style, cycle, status);
   } else {
-    bool has_enough = (parts != DateParts::Time && components.has_date()) || (parts != DateParts::Date && components.has_time());
+    bool has_enough =
+        (parts != DateParts::Time && components.has_date()) || (parts != DateParts::Date && components.has_time());
     if (!has_enough && parts != DateParts::Time) components.add_date();
     if (!has_enough && parts && parts != DateParts::Date) components.add_time();
     pattern = best_pattern(icu_locale, components.skeleton(), cycle, status);

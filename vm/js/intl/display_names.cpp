@@ -10,12 +10,10 @@ namespace weft::js::intl {
 namespace {
 
 constexpr std::pair<std::string_view, UDateTimePatternField> kFields[] = {
-    {"era", UDATPG_ERA_FIELD},         {"year", UDATPG_YEAR_FIELD},
-    {"quarter", UDATPG_QUARTER_FIELD}, {"month", UDATPG_MONTH_FIELD},
-    {"weekday", UDATPG_WEEKDAY_FIELD}, {"weekOfYear", UDATPG_WEEK_OF_YEAR_FIELD},
-    {"day", UDATPG_DAY_FIELD},         {"dayPeriod", UDATPG_DAYPERIOD_FIELD},
-    {"hour", UDATPG_HOUR_FIELD},       {"minute", UDATPG_MINUTE_FIELD},
-    {"second", UDATPG_SECOND_FIELD},   {"timeZoneName", UDATPG_ZONE_FIELD},
+    {"era", UDATPG_ERA_FIELD},       {"year", UDATPG_YEAR_FIELD},           {"quarter", UDATPG_QUARTER_FIELD},
+    {"month", UDATPG_MONTH_FIELD},   {"weekday", UDATPG_WEEKDAY_FIELD},     {"weekOfYear", UDATPG_WEEK_OF_YEAR_FIELD},
+    {"day", UDATPG_DAY_FIELD},       {"dayPeriod", UDATPG_DAYPERIOD_FIELD}, {"hour", UDATPG_HOUR_FIELD},
+    {"minute", UDATPG_MINUTE_FIELD}, {"second", UDATPG_SECOND_FIELD},       {"timeZoneName", UDATPG_ZONE_FIELD},
 };
 
 const auto* find_field(std::string_view name) {

@@ -61,11 +61,14 @@ Result<Duration> Duration::from(Thread& thread, Value value) {
     duration.sizes[unit] = std::fabs(number);
     duration.is_negative |= number < 0;
     is_positive |= number > 0;
-    is_too_long |= std::fabs(number) >= (unit < kDays ? kMostOfCalendarUnit : 2 * kMostSeconds * kSecond / static_cast<double>(kUnits[unit].nanoseconds));
+    is_too_long |= std::fabs(number) >=
+                   (unit < kDays ? kMostOfCalendarUnit
+                                 : 2 * kMostSeconds * kSecond / static_cast<double>(kUnits[unit].nanoseconds));
     has_field = true;
   }
   if (!has_field) return throw_is_not(thread, value, "a duration");
-  if (is_positive && duration.is_negative) return throw_range_error(thread, "The fields of a duration must have one sign");
+  if (is_positive && duration.is_negative)
+    return throw_range_error(thread, "The fields of a duration must have one sign");
   if (is_too_long || duration.nanoseconds_from(kDays) / kSecond >= static_cast<uint64_t>(kMostSeconds))
     return throw_range_error(thread, "The duration is too long");
   return duration;
@@ -84,7 +87,8 @@ struct DurationFormat final : Service {
   bool is_on_clock(size_t unit) const { return styles[unit] == "numeric" || styles[unit] == "2-digit"; }
   bool has_fraction(size_t unit) const { return unit + 1 < kUnitCount && styles[unit + 1] == "fractional"; }
   bool is_wanted(const Duration& duration, size_t unit) const {
-    return is_always_shown[unit] || (has_fraction(unit) ? duration.nanoseconds_from(unit) != 0 : duration.sizes[unit] != 0);
+    return is_always_shown[unit] ||
+           (has_fraction(unit) ? duration.nanoseconds_from(unit) != 0 : duration.sizes[unit] != 0);
   }
 
   std::array<std::string, kUnitCount> styles;
@@ -110,7 +114,8 @@ Result<void> DurationFormat::read_unit(const Options& options, size_t unit, cons
     style = "fractional";
     is_always = false;
   }
-  std::string display = TRY(options.choice(kUnits[unit].display_name, {"auto", "always"}, is_always ? "always" : "auto"));
+  std::string display =
+      TRY(options.choice(kUnits[unit].display_name, {"auto", "always"}, is_always ? "always" : "auto"));
   if (display == "always" && style == "fractional") return options.throw_invalid(kUnits[unit].display_name, display);
   styles[unit] = style;
   if (follows_digits && !is_on_clock(unit) && style != "fractional") return options.throw_invalid(name, style);

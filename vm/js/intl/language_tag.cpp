@@ -164,7 +164,8 @@ std::optional<LanguageTag> LanguageTag::parse(std::string_view text) {
 }
 
 void LanguageTag::canonicalize() {
-  if (std::string base = base_name(); base != "en" && base != "en-US") change_base(*this, &icu::Locale::canonicalize, true);
+  if (std::string base = base_name(); base != "en" && base != "en-US")
+    change_base(*this, &icu::Locale::canonicalize, true);
   for (auto& [key, value] : keywords) value = canonical_keyword_value(key, value);
   if (extensions.contains('t')) extensions['t'] = canonical_transform(extensions['t']);
 }

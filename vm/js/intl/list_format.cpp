@@ -59,9 +59,14 @@ constexpr Native kMethods[] = {{"Intl.ListFormat.prototype.resolvedOptions", res
 }  // namespace
 
 void ListWriter::open(const std::string& locale, std::string_view type, std::string_view style, Status& status) {
-  formatter_.reset(ulistfmt_openForType(
-      locale.c_str(), type == "unit" ? ULISTFMT_TYPE_UNITS : type == "conjunction" ? ULISTFMT_TYPE_AND : ULISTFMT_TYPE_OR,
-      style == "long" ? ULISTFMT_WIDTH_WIDE : style == "narrow" ? ULISTFMT_WIDTH_NARROW : ULISTFMT_WIDTH_SHORT, status));
+  formatter_.reset(ulistfmt_openForType(locale.c_str(),
+                                        type == "unit"          ? ULISTFMT_TYPE_UNITS
+                                        : type == "conjunction" ? ULISTFMT_TYPE_AND
+                                                                : ULISTFMT_TYPE_OR,
+                                        style == "long"     ? ULISTFMT_WIDTH_WIDE
+                                        : style == "narrow" ? ULISTFMT_WIDTH_NARROW
+                                                            : ULISTFMT_WIDTH_SHORT,
+                                        status));
 }
 
 TextParts ListWriter::write(const std::vector<std::u16string>& items, Status& status) const {

@@ -16,7 +16,8 @@ constexpr int kDaysInWeek = 7;
 std::string region_in(const LanguageTag& tag, const std::string& key) {
   const std::string* value = tag.keyword(key);
   for (size_t length : {2, 3})
-    if (value && value->size() > length && is_region(value->substr(0, length))) return upper_case(value->substr(0, length));
+    if (value && value->size() > length && is_region(value->substr(0, length)))
+      return upper_case(value->substr(0, length));
   return {};
 }
 
@@ -32,7 +33,8 @@ std::string with_preferred_region(const LanguageTag& tag) {
 Texts calendars_of(const LanguageTag& tag) {
   Status status;
   std::string locale = with_preferred_region(tag);
-  Texts names = to_keyword_values("ca", take_all(ucal_getKeywordValuesForLocale("calendar", locale.c_str(), true, status)));
+  Texts names =
+      to_keyword_values("ca", take_all(ucal_getKeywordValuesForLocale("calendar", locale.c_str(), true, status)));
   std::erase_if(names, [](const std::string& name) { return !std::ranges::binary_search(all_calendars(), name); });
   return names;
 }
@@ -64,7 +66,8 @@ Result<Value> get_text_info(Thread& thread, Arguments arguments) {
 Result<Value> get_week_info(Thread& thread, Arguments arguments) {
   const LanguageTag& tag = *TRY(receiver_as<Locale>(thread, arguments))->tag;
   Status status;
-  Owned<UCalendar, ucal_close> calendar(ucal_open(u"UTC", -1, with_preferred_region(tag).c_str(), UCAL_GREGORIAN, status));
+  Owned<UCalendar, ucal_close> calendar(
+      ucal_open(u"UTC", -1, with_preferred_region(tag).c_str(), UCAL_GREGORIAN, status));
   TRY(status.check(thread));
   int first_day = 0;
   Array* weekend = Array::create(thread);

@@ -64,7 +64,8 @@ const LanguageTag& default_locale() {
 
 Result<LanguageTag> to_language_tag(Thread& thread, Value value) {
   if (Locale* locale = as<Locale>(value)) return *locale->tag;
-  if (!value.is_string() && !is_object(value)) return throw_is_not(thread, value, "a string or an object, as a locale is");
+  if (!value.is_string() && !is_object(value))
+    return throw_is_not(thread, value, "a string or an object, as a locale is");
   std::string text = TRY(to_utf8_string(thread, value));
   std::optional<LanguageTag> tag = LanguageTag::parse(text);
   if (!tag) return throw_range_error(thread, "Incorrect locale information provided: " + text);

@@ -9,7 +9,7 @@ namespace weft::js::intl {
 
 using LocaleList = std::vector<LanguageTag>;
 
-const LanguageTag& default_locale();  // From LC_ALL, LC_MESSAGES or LANG.
+const LanguageTag& default_locale();                               // From LC_ALL, LC_MESSAGES or LANG.
 Result<LanguageTag> to_language_tag(Thread& thread, Value value);  // Of an Intl.Locale too. Canonical.
 Result<LocaleList> to_locale_list(Thread& thread, Value locales);
 Result<Value> supported_locales_of(Thread& thread, Arguments arguments);

@@ -28,9 +28,13 @@ struct UnitOptions {
   std::string skeleton() const {
     if (style == "decimal") return "";
     if (style == "percent") return " percent scale/100";
-    const char* width = look_up<const char*>(
-        currency_display + unit_display, {{"code", "iso-code"}, {"symbol", "short"}, {"narrowSymbol", "narrow"},
-                                          {"name", "full-name"}, {"short", "short"}, {"narrow", "narrow"}, {"long", "full-name"}});
+    const char* width = look_up<const char*>(currency_display + unit_display, {{"code", "iso-code"},
+                                                                               {"symbol", "short"},
+                                                                               {"narrowSymbol", "narrow"},
+                                                                               {"name", "full-name"},
+                                                                               {"short", "short"},
+                                                                               {"narrow", "narrow"},
+                                                                               {"long", "full-name"}});
     return ' ' + style + '/' + currency + unit + " unit-width-" + width;
   }
 
@@ -88,7 +92,8 @@ Result<void> NumberFormat::initialize(Thread& thread, Value locales, Value given
   std::string system = locale.resolve_numbering_system(TRY(options.text("numberingSystem", is_keyword_value)));
   UnitOptions units;
   TRY(units.read(options));
-  std::string notation = TRY(options.choice("notation", {"standard", "scientific", "engineering", "compact"}, "standard"));
+  std::string notation =
+      TRY(options.choice("notation", {"standard", "scientific", "engineering", "compact"}, "standard"));
   bool is_compact = notation == "compact";
   Status status;
   int least = 0, most = units.style == "percent" ? 0 : 3;
@@ -111,7 +116,9 @@ Result<void> NumberFormat::initialize(Thread& thread, Value locales, Value given
   digits.show_rounding(settings);
   writer.open(digits.skeleton() + units.skeleton() + notation_skeleton(notation, compact_display) +
                   sign_skeleton(sign, units.currency_sign == "accounting") + " group-" +
-                  (grouping.empty() ? "off" : grouping == "always" ? "on-aligned" : grouping),
+                  (grouping.empty()       ? "off"
+                   : grouping == "always" ? "on-aligned"
+                                          : grouping),
               locale.icu_name(), status);
   return status.check(thread);
 }
@@ -140,7 +147,8 @@ Result<Value> format_range(Thread& thread, Arguments arguments) {
   if (arguments[0].is_undefined() || arguments[1].is_undefined())
     return throw_type_error(thread, "A range needs a start and an end");
   ExactNumber start = TRY(ExactNumber::from(thread, arguments[0])), end = TRY(ExactNumber::from(thread, arguments[1]));
-  if (std::isnan(start.nearest) || std::isnan(end.nearest)) return throw_range_error(thread, "A range cannot end in NaN");
+  if (std::isnan(start.nearest) || std::isnan(end.nearest))
+    return throw_range_error(thread, "A range cannot end in NaN");
   Status status;
   Formatted range = Formatted::of(unumrf_resultAsValue(self->writer.write_range(start, end, status), status), status);
   TRY(status.check(thread));

@@ -26,11 +26,13 @@ std::string digit_pattern(DigitOptions::Range range, char required) {
 // #table-sanctioned-single-unit-identifiers
 const Texts& all_units() {
   [[clang::no_destroy]] static const Texts kUnits = {
-      "acre", "bit", "byte", "celsius", "centimeter", "day", "degree", "fahrenheit", "fluid-ounce", "foot", "gallon",
-      "gigabit", "gigabyte", "gram", "hectare", "hour", "inch", "kilobit", "kilobyte", "kilogram", "kilometer", "liter",
-      "megabit", "megabyte", "meter", "microsecond", "mile", "mile-scandinavian", "milliliter", "millimeter",
-      "millisecond", "minute", "month", "nanosecond", "ounce", "percent", "petabyte", "pound", "second", "stone",
-      "terabit", "terabyte", "week", "yard", "year"};
+      "acre",       "bit",         "byte",        "celsius", "centimeter",  "day",        "degree",
+      "fahrenheit", "fluid-ounce", "foot",        "gallon",  "gigabit",     "gigabyte",   "gram",
+      "hectare",    "hour",        "inch",        "kilobit", "kilobyte",    "kilogram",   "kilometer",
+      "liter",      "megabit",     "megabyte",    "meter",   "microsecond", "mile",       "mile-scandinavian",
+      "milliliter", "millimeter",  "millisecond", "minute",  "month",       "nanosecond", "ounce",
+      "percent",    "petabyte",    "pound",       "second",  "stone",       "terabit",    "terabyte",
+      "week",       "yard",        "year"};
   return kUnits;
 }
 
@@ -53,7 +55,8 @@ Result<void> DigitOptions::read(const Options& options, int least_fraction, int 
     return options.throw_invalid("roundingIncrement", std::to_string(increment));
   mode = TRY(options.choice(
       "roundingMode",
-      {"ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfExpand", "halfTrunc", "halfEven"}, "halfExpand"));
+      {"ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfExpand", "halfTrunc", "halfEven"},
+      "halfExpand"));
   priority = TRY(options.choice("roundingPriority", {"auto", "morePrecision", "lessPrecision"}, "auto"));
   trailing_zeros = TRY(options.choice("trailingZeroDisplay", {"auto", "stripIfInteger"}, "auto"));
 
@@ -94,9 +97,15 @@ std::string DigitOptions::skeleton() const {
     if (fraction_digits->most > 0) step.insert(step.size() - fraction_digits->most, ".");
     precision = "precision-increment/" + step;
   }
-  const char* rounding = look_up<const char*>(
-      mode, {{"ceil", "ceiling"}, {"floor", "floor"}, {"expand", "up"}, {"trunc", "down"}, {"halfCeil", "half-ceiling"},
-             {"halfFloor", "half-floor"}, {"halfExpand", "half-up"}, {"halfTrunc", "half-down"}, {"halfEven", "half-even"}});
+  const char* rounding = look_up<const char*>(mode, {{"ceil", "ceiling"},
+                                                     {"floor", "floor"},
+                                                     {"expand", "up"},
+                                                     {"trunc", "down"},
+                                                     {"halfCeil", "half-ceiling"},
+                                                     {"halfFloor", "half-floor"},
+                                                     {"halfExpand", "half-up"},
+                                                     {"halfTrunc", "half-down"},
+                                                     {"halfEven", "half-even"}});
   return fmt::format("{}{} rounding-mode-{} integer-width/*{}", precision, trailing_zeros == "auto" ? "" : "/w",
                      rounding, std::string(integer_digits, '0'));
 }
@@ -189,8 +198,8 @@ const UFormattedNumberRange* NumberWriter::write_range(const ExactNumber& start,
   if (start.digits.empty() && end.digits.empty())
     unumrf_formatDoubleRange(range_formatter_.get(), start.nearest, end.nearest, range_result_.get(), status);
   else
-    unumrf_formatDecimalRange(range_formatter_.get(), start.text().c_str(), length_of(start.text()), end.text().c_str(), length_of(end.text()),
-                              range_result_.get(), status);
+    unumrf_formatDecimalRange(range_formatter_.get(), start.text().c_str(), length_of(start.text()), end.text().c_str(),
+                              length_of(end.text()), range_result_.get(), status);
   return range_result_.get();
 }
 

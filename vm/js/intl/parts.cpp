@@ -38,7 +38,7 @@ TextParts Formatted::split(const std::function<std::string_view(const Field&)>& 
 }
 
 void Formatted::mark_sources(TextParts& parts, int32_t span_category) const {
-  for (int32_t begin = 0; TextPart& part : parts) {
+  for (int32_t begin = 0; TextPart & part : parts) {
     part.source = "shared";
     for (const Field& field : fields) {
       if (field.category == span_category && field.begin <= begin && begin < field.end)

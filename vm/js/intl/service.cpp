@@ -47,7 +47,8 @@ Result<Value> chain_legacy_object(Thread& thread, Arguments arguments, Intrinsic
   return self;
 }
 
-Result<Value> unwrap_legacy_object(Thread& thread, Value value, Intrinsic constructor, const ObjectClass& object_class) {
+Result<Value> unwrap_legacy_object(Thread& thread, Value value, Intrinsic constructor,
+                                   const ObjectClass& object_class) {
   if (has_class(value, object_class) || !TRY(ordinary_has_instance(thread, intrinsic(thread, constructor), value)))
     return value;
   return get(thread, value, LegacySymbol::of(thread));

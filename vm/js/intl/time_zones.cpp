@@ -85,7 +85,8 @@ std::string default_time_zone() {
 Texts primary_time_zones(const char* region) {
   Status status;
   Texts names = take_all(ucal_openTimeZoneIDEnumeration(UCAL_ZONE_TYPE_CANONICAL, region, nullptr, status));
-  std::erase_if(names, [](const std::string& name) { return name.find('/') == name.npos || !is_of_iana(name) || is_utc(name); });
+  std::erase_if(
+      names, [](const std::string& name) { return name.find('/') == name.npos || !is_of_iana(name) || is_utc(name); });
   if (!region) names.emplace_back("UTC");
   std::ranges::sort(names);
   return names;

@@ -56,9 +56,10 @@ Value caller_of(Thread& thread, Function& function) {
 
 // The standard gives Function.prototype one getter for both `caller` and `arguments`, which cannot tell them apart.
 constexpr InternalMethods kPrototypeMethods{
-    .is_exotic_key = [](Thread&, PropertyKey key) {
-      return !key.is_index() && !key.is_symbol() && !key.name()->is_wide() && key.name()->view() == "caller";
-    },
+    .is_exotic_key =
+        [](Thread&, PropertyKey key) {
+          return !key.is_index() && !key.is_symbol() && !key.name()->is_wide() && key.name()->view() == "caller";
+        },
     .get = [](Thread& thread, Value self, PropertyKey key, Value receiver) -> Result<Value> {
       Value value = TRY(ordinary_get(thread, self, key, receiver));
       return value.is_null() && is_sloppy(as<Function>(receiver)) ? caller_of(thread, *as<Function>(receiver)) : value;

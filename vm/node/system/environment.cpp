@@ -56,7 +56,9 @@ Result<OwnProperty> get_variable(Thread& thread, Value, PropertyKey key) {
   std::string name = key.describe(thread);
   Variables* own = own_variables(thread);
   std::lock_guard lock(variables_mutex());
-  const char* text = !own ? std::getenv(name.c_str()) : own->by_name.contains(name) ? own->by_name[name].c_str() : nullptr;
+  const char* text = !own                          ? std::getenv(name.c_str())
+                     : own->by_name.contains(name) ? own->by_name[name].c_str()
+                                                   : nullptr;
   return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, text))) : std::nullopt;
 }
 

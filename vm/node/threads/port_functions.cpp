@@ -113,9 +113,9 @@ bool has_port_ended(Thread& thread, EventLoop::Id id) {
 }
 
 constexpr Native kFunctions[] = {
-    {"closePort", bound<close_port>},       {"createChannel", bound<create_channel>},
-    {"hasPortEnded", bound<has_port_ended>}, {"joinChannel", bound<join_channel>},
-    {"listenToPort", bound<listen_to_port>}, {"postMessage", bound<post_message>},
+    {"closePort", bound<close_port>},          {"createChannel", bound<create_channel>},
+    {"hasPortEnded", bound<has_port_ended>},   {"joinChannel", bound<join_channel>},
+    {"listenToPort", bound<listen_to_port>},   {"postMessage", bound<post_message>},
     {"postPlainData", bound<post_plain_data>}, {"takeMessage", bound<take_message>},
 };
 

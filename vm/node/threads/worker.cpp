@@ -22,7 +22,8 @@ constexpr std::string_view kCannotStart = "ERR_WORKER_INIT_FAILED", kOutOfMemory
 void accept_own_signals() {
   sigset_t own;
   sigemptyset(&own);
-  for (int signal : {SIGPROF, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, Watchdog::timer_signal()}) sigaddset(&own, signal);
+  for (int signal : {SIGPROF, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, Watchdog::timer_signal()})
+    sigaddset(&own, signal);
   pthread_sigmask(SIG_UNBLOCK, &own, nullptr);
 }
 
@@ -170,10 +171,12 @@ bool Worker::survives(Thread& thread, const std::function<Result<void>()>& body)
   if (is_lack_of_memory(thread, error)) return fail(kOutOfMemory), false;
   if (!is_callable(host.process->find_own(PropertyKey::from_utf8(thread, "_fatalException")).value))
     return stop(kBrokenHandlerStatus), false;
-  Completion offer = attempt(thread, [&]() -> Result<Value> { return Value::boolean(TRY(host.offer_uncaught(thread, error))); });
+  Completion offer =
+      attempt(thread, [&]() -> Result<Value> { return Value::boolean(TRY(host.offer_uncaught(thread, error))); });
   if (is_stopping_ || (!offer.is_abrupt && to_boolean(offer.value))) return !is_stopping_;
 
-  Completion report = attempt(thread, [&] { return call_script(thread, kScript, "reportError", {offer.is_abrupt ? offer.value : error}); });
+  Completion report = attempt(
+      thread, [&] { return call_script(thread, kScript, "reportError", {offer.is_abrupt ? offer.value : error}); });
   if (report.is_abrupt && !is_stopping_) return fail("ERR_WORKER_UNSERIALIZABLE_ERROR"), false;
   attempt_step(thread, [&]() -> Result<void> {
     stop(TRY(host.prepare_exit(thread, Value::integer(EXIT_FAILURE))));

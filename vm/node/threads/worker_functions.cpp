@@ -74,11 +74,14 @@ Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Va
   worker.entry = static_cast<Worker::Entry>(entry);
   worker.id = ++last_id;
   worker.control = release_port(thread, control);
-  worker.variables = has_own_variables ? make_variables(variables) : options.worker ? options.worker->variables : nullptr;
+  worker.variables = has_own_variables ? make_variables(variables)
+                     : options.worker  ? options.worker->variables
+                                       : nullptr;
   handle.callback = callback;
   if (worker.start(std::move(options), handle.bell)) return array_of(thread, handle.id(), worker.id);
   handle.close();
-  return throw_with_code(thread, "ERR_WORKER_INIT_FAILED", "Worker initialization failure: the system has no thread for it");
+  return throw_with_code(thread, "ERR_WORKER_INIT_FAILED",
+                         "Worker initialization failure: the system has no thread for it");
 }
 
 void stop_worker(Thread& thread, EventLoop::Id id) {
@@ -104,10 +107,11 @@ uint32_t thread_id(Thread& thread) {
   return worker ? worker->id : 0;
 }
 
-constexpr Native kFunctions[] = {{"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>}, {"pipeOutput", bound<pipe_output>},{"shareTimeOrigin", bound<share_time_origin>},{"hasWorkers", bound<has_workers>},
-                                 {"startWorker", bound<start_worker>},
-                                 {"stopWorker", bound<stop_worker>},
-                                 {"threadId", bound<thread_id>}};
+constexpr Native kFunctions[] = {
+    {"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>},
+    {"pipeOutput", bound<pipe_output>},        {"shareTimeOrigin", bound<share_time_origin>},
+    {"hasWorkers", bound<has_workers>},        {"startWorker", bound<start_worker>},
+    {"stopWorker", bound<stop_worker>},        {"threadId", bound<thread_id>}};
 
 }  // namespace
 

@@ -307,4 +307,14 @@ function defineHandler(prototype, type) {
   });
 }
 
-module.exports = { CustomEvent, defineHandler, emitValue, Event, EventTarget, fire, registryOf, takesValue, unstoppable };
+module.exports = {
+  CustomEvent,
+  defineHandler,
+  emitValue,
+  Event,
+  EventTarget,
+  fire,
+  registryOf,
+  takesValue,
+  unstoppable,
+};

@@ -79,7 +79,7 @@ class Endpoint {
 
   // A listener that closes its MessagePort is still given what had come by then.
   keepLastMessages() {
-    for (let message; this.#isServing && this.#lastMessages.length < MOST_LAST_MESSAGES; ) {
+    for (let message; this.#isServing && this.#lastMessages.length < MOST_LAST_MESSAGES;) {
       if (!(message = this.receive())) return;
       this.#lastMessages.push(message);
     }

@@ -1,4 +1,4 @@
-// An uncaught error on its way from a worker to its parent. Unlike a clone, it keeps all its properties, such as `code`.
+// An uncaught error on its way from a worker to its parent. Unlike a clone, it keeps properties such as `code`.
 const { createError, defineHidden } = require("internal/clone/kinds");
 
 const MAX_CAUSES = 16;

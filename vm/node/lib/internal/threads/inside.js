@@ -46,4 +46,5 @@ exports.start = id => {
   control.send({ type: "online" });
 };
 
-exports.reportError = error => control.send({ type: "error", value: require("internal/threads/errors").describe(error) });
+exports.reportError = error =>
+  control.send({ type: "error", value: require("internal/threads/errors").describe(error) });

@@ -39,7 +39,8 @@ class MessageWriter extends Writer {
   // A getter may have taken one away while the value was written.
   checkTransfers() {
     if (this.buffers.some(buffer => binding.isDetached(buffer))) throw refusal(DETACHED);
-    if (this.files.some(file => files().isInUse(file))) throw refusal("The FileHandle cannot be transferred while in use");
+    if (this.files.some(file => files().isInUse(file)))
+      throw refusal("The FileHandle cannot be transferred while in use");
     if (this.ports.some(port => endpoints.get(port).isClosed)) {
       throw refusal("MessagePort in transfer list is already detached");
     }
