@@ -29,8 +29,8 @@ std::optional<LanguageChoice> language_of_first_line(const std::string& path) {
 std::optional<LanguageChoice> language_of_extension(std::string_view path) {
   // Lua is the host of a WASI program, since it starts soonest.
   if (has_extension(path, ".lua") || has_extension(path, ".wasm")) return LanguageChoice::Lua;
-  if (has_extension(path, ".js") || has_extension(path, ".cjs") || has_extension(path, ".mjs"))
-    return LanguageChoice::JavaScript;
+  for (std::string_view extension : {".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"})
+    if (has_extension(path, extension)) return LanguageChoice::JavaScript;
   return std::nullopt;
 }
 

@@ -40,6 +40,7 @@ constexpr Row kRows[] = {
     {"--experimental-json-modules", Kind::Given},
     {"--experimental-modules", Kind::Given},
     {"--experimental-require-module", Kind::Given},
+    {"--experimental-strip-types", Kind::Given},
     {"--experimental-websocket", Kind::Given},
     {"--expose-gc", Kind::Flag},
     {"--import", Kind::Text},
@@ -49,6 +50,7 @@ constexpr Row kRows[] = {
     {"--no-experimental-fetch", Kind::Flag},
     {"--no-global-search-paths", Kind::Flag},
     {"--no-warnings", Kind::Flag},
+    {"--pending-deprecation", Kind::Given},
     {"--preserve-symlinks", Kind::Flag},
     {"--preserve-symlinks-main", Kind::Flag},
     {"--redirect-warnings", Kind::Text},
@@ -201,6 +203,16 @@ void apply_node_environment(CommandLine& line) {
     size_t megabytes = option.name == "--max-old-space-size" ? *to_count(option.value) : 0;
     if (megabytes > 0) line.options.max_heap = megabytes << 20;
   }
+}
+
+std::string read_worker_options(const std::vector<std::string>& words, js::node::HostOptions& options) {
+  for (size_t index = 0; index < words.size() && words[index] != "--"; index++) {
+    const Row* row = find_row(words[index]);
+    if (!row || row->name == "--title" || row->name == "--check") return words[index];
+    std::string error = read_option(*row, std::span(words), index, options.node_options);
+    if (!error.empty()) return error;
+  }
+  return {};
 }
 
 std::vector<std::string_view> node_option_names() {

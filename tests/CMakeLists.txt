@@ -35,7 +35,7 @@ set(FLAGS_all --stress=jit,deopt,gc --verify)
 # Runs each script of a folder in each of the modes that follow, unless its first line names its own: "-- modes: on".
 # A script with a .out file beside it must print that; any other checks itself.
 function(add_script_tests folder)
-  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.lua ${folder}/*.js ${folder}/*.mjs)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.lua ${folder}/*.js ${folder}/*.mjs ${folder}/*.[cm]ts)
   foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WLE)
     get_filename_component(file ${script} NAME)
@@ -74,7 +74,7 @@ add_subdirectory(stand_in)
 add_subdirectory(embed_api)
 add_script_tests(programs off baseline on quick)
 
-foreach(name command_line host system repl package manual compare stopping saved_files limits stacks bundle
+foreach(name command_line host threads system repl package manual compare stopping saved_files limits stacks bundle
              test_runner jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}

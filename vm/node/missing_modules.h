@@ -18,7 +18,6 @@ inline constexpr MissingModule kMissingModules[] = {
     {"inspector/promises", "close open Session"},
     {"repl", "REPLServer start"},
     {"trace_events", "createTracing"},
-    {"worker_threads", "BroadcastChannel MessageChannel MessagePort receiveMessageOnPort Worker"},
 };
 
 }  // namespace weft::js::node

@@ -23,11 +23,11 @@ PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::fro
 
 int64_t nanoseconds() { return static_cast<int64_t>(uv_hrtime()); }
 
-// The answer is kept until `chdir`, unless there is Lua, whose C modules may change the directory too.
+// The answer is kept until `chdir`, unless a C module of Lua or another thread may change the directory too.
 Result<Value> cwd(Thread& thread, Arguments) {
   if (!is_granted(kGrantFiles)) return from_utf8(thread, "/");
   Value& known = Host::of(thread).known_directory;
-  if (!known.is_nil() && !thread.runtime->has_several_languages()) return known;
+  if (!known.is_nil() && !thread.runtime->has_several_languages() && !Host::of(thread).options.worker) return known;
   char path[PATH_MAX];
   if (getcwd(path, sizeof path)) return known = from_utf8(thread, path);
   Value failure = last_failure();
@@ -159,8 +159,8 @@ Object* create_record(Thread& thread, std::initializer_list<std::pair<std::strin
 
 // The socket to the parent of a process that was forked. It is not for this one's children.
 void adopt_channel(Thread& thread, Object& process) {
-  const char* text = std::getenv("NODE_CHANNEL_FD");
-  if (!text || is_guest()) return;
+  const char* text = is_guest() || Host::of(thread).options.worker ? nullptr : std::getenv("NODE_CHANNEL_FD");
+  if (!text) return;
   auto descriptor = static_cast<int>(std::strtol(text, nullptr, 10));
   const char* mode = std::getenv("NODE_CHANNEL_SERIALIZATION_MODE");
   define_value(thread, process, "_parentChannel", array_of(thread, descriptor, std::string_view(mode ? mode : "json")));
@@ -191,6 +191,7 @@ Result<Value> get_parent(Thread&, Arguments) { return Value::integer(getppid());
 // Both the getter and the setter. Its state is the title.
 Result<Value> access_title(Thread& thread, Arguments arguments) {
   if (arguments.size() == 0) return arguments.callee().state(0);
+  if (Host::of(thread).options.worker) return Value::undefined();
   TRY(require_grant(thread, "Setting process.title", kGrantSystem));
   std::string title = TRY(to_utf8_string(thread, arguments[0]));
   arguments.callee().set_state(thread, 0, from_utf8(thread, title));
@@ -222,7 +223,8 @@ void install_process(Thread& thread) {
   Object& process = *(host.process = define_namespace(thread, "process"));
   process.set_prototype(thread, create_prototype(thread));
   auto define = [&](std::string_view name, Value value) { define_value(thread, process, name, value, kPlain); };
-  Value start = Value::floating(static_cast<double>(nanoseconds()));
+  static const int64_t kFirstStart = nanoseconds();  // A worker's time counts from the main thread's start.
+  Value start = Value::floating(static_cast<double>(is_guest() ? nanoseconds() : kFirstStart));
 
   define("_exiting", Value::boolean(false));
   define("arch", from_utf8(thread, "x64"));

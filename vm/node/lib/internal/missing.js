@@ -6,4 +6,3 @@ for (const [name, functions] of binding.missingModules()) exports[name] = withMi
 exports.http2.constants = {};
 exports.inspector.url = exports["inspector/promises"].url = () => undefined;
 Object.assign(exports.cluster, { isPrimary: true, isMaster: true, isWorker: false });
-Object.assign(exports.worker_threads, { isMainThread: true, threadId: 0, parentPort: null, workerData: null });

@@ -13,6 +13,8 @@ const WEB_CHUNK_SIZE = 65536;
 
 // Keeps a handle's descriptor open until the function that it gives is called.
 let hold;
+// For a message that transfers one.
+let giveUp, isInUse;
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -28,6 +30,13 @@ class FileHandle extends EventEmitter {
       return () => {
         if (--handle.#userCount === 0) handle.#whenUnused?.();
       };
+    };
+    isInUse = handle => handle.#userCount > 0 || handle.#closing !== undefined;
+    giveUp = handle => {
+      binding.disownFile(handle.#fd);
+      forget(handle);
+      handle.#fd = CLOSED;
+      handle.#closing = Promise.resolve();
     };
   }
 
@@ -180,4 +189,4 @@ async function writeFile(file, data, options, defaultFlag) {
   return opening && runLater(operations.close(fd));
 }
 
-module.exports = { FileHandle, hold, writeFile };
+module.exports = { FileHandle, giveUp, hold, isInUse, writeFile };
