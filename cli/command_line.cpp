@@ -73,7 +73,9 @@ constexpr Table::Setting kSettings[] = {
        return !line.wasi_folders.emplace_back(text).empty() && !text.starts_with("::") && !text.ends_with("::");
      }},
     {"--wasi-env", "the name of a variable, alone or before = and its value",
-     [](CommandLine& line, std::string_view text) { return !line.wasi_variables.emplace_back(text).empty() && text[0] != '='; }},
+     [](CommandLine& line, std::string_view text) {
+       return !line.wasi_variables.emplace_back(text).empty() && text[0] != '=';
+     }},
     {"--max-time", "a number of seconds, such as 10 or 0.5",
      [](CommandLine& line, std::string_view text) { return read_number(text, 1e-3, 1e8, line.max_seconds.emplace()); }},
     {"--compare", "a number of runs from 1 to 1000",

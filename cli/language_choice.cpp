@@ -34,7 +34,9 @@ std::optional<LanguageChoice> language_of_extension(std::string_view path) {
   return std::nullopt;
 }
 
-bool CommandLine::runs_wasi() const { return has_script() && !poses_as_lua && has_extension(words[script_index], ".wasm"); }
+bool CommandLine::runs_wasi() const {
+  return has_script() && !poses_as_lua && has_extension(words[script_index], ".wasm");
+}
 
 LanguageChoice CommandLine::language() const {
   return language_of_file(has_script() && !script_is_standard_input ? words[script_index] : "");

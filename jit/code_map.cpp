@@ -15,7 +15,8 @@ uint32_t origin_at(const OriginTable& table, size_t offset) {
 
 FrameRecord frame_without_values(const Origin& origin) {
   auto& code = const_cast<Code&>(*origin.code);
-  FrameRecord record{.code = &code, .instruction = origin.instruction, .base = origin.base, .tail_called = origin.tail_called};
+  FrameRecord record{
+      .code = &code, .instruction = origin.instruction, .base = origin.base, .tail_called = origin.tail_called};
   record.function.tag.value = static_cast<int64_t>(origin.function.tag());
   record.function.payload.value = static_cast<int64_t>(origin.function.payload());
   for (int32_t reg = 0; reg < code.description.frame_size; reg++)
@@ -56,7 +57,9 @@ std::unique_ptr<Safepoint> CodeMap::describe_fault(const void* address) const {
   // The frames must be such as could have faulted. The first origin is the physical frame's.
   auto is_fit = [&](uint32_t index) {
     for (; index != 0 && origins[index].caller != 0; index = origins[index].caller) {
-      if (origins[index].function.is_nil() || origins[index].code->description.language != origins[1].code->description.language) return false;
+      if (origins[index].function.is_nil() ||
+          origins[index].code->description.language != origins[1].code->description.language)
+        return false;
     }
     return index != 0 && (!origins[index].tail_called || !origins[index].function.is_nil());
   };

@@ -18,7 +18,8 @@ constexpr LuaFrontEnd kLua;
 constexpr JsFrontEnd kJs;
 constexpr WasmFrontEnd kWasm;
 
-constexpr std::pair<const Language*, const FrontEnd*> kFrontEnds[] = {{&lua::kLanguage, &kLua}, {&js::kLanguage, &kJs}, {&wasm::kLanguage, &kWasm}};
+constexpr std::pair<const Language*, const FrontEnd*> kFrontEnds[] = {
+    {&lua::kLanguage, &kLua}, {&js::kLanguage, &kJs}, {&wasm::kLanguage, &kWasm}};
 
 // Any other call between languages takes the slow path.
 struct InlinedCrossing {

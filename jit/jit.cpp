@@ -133,7 +133,9 @@ class TieredJit final : public Jit {
 
   const Safepoint* find_safepoint(const void* return_address) const override { return registry_.find(return_address); }
 
-  std::unique_ptr<Safepoint> describe_fault(const void* address) const override { return code_map_.describe_fault(address); }
+  std::unique_ptr<Safepoint> describe_fault(const void* address) const override {
+    return code_map_.describe_fault(address);
+  }
 
   void on_exit(const Safepoint& safepoint) override {
     const auto& exit = static_cast<const CompiledSafepoint&>(safepoint);
@@ -317,10 +319,8 @@ class TieredJit final : public Jit {
       tiers.overlong_loops.insert(*loop_head);
     }
     if (notes_)
-      notes_->note_refusal(
-          code,
-          fmt::format("has {} instructions, and the limit is {}", code.instruction_count, limit),
-          "split it into smaller functions", policy_.between_checks);
+      notes_->note_refusal(code, fmt::format("has {} instructions, and the limit is {}", code.instruction_count, limit),
+                           "split it into smaller functions", policy_.between_checks);
     return true;
   }
 

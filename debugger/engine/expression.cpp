@@ -54,7 +54,8 @@ bool uses_capture(const Code& code, size_t number) {
 const Language& language_in(FrameHandle frame, const Language& usual) {
   std::optional<Frame> found = frame.find();
   const Code* code = found ? found->code() : nullptr;
-  return code != nullptr && code->description.language == &usual ? usual.inspector().language_of_expressions(*code) : usual;
+  return code != nullptr && code->description.language == &usual ? usual.inspector().language_of_expressions(*code)
+                                                                 : usual;
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ class Assembler {
   // Control flow is made of loose ends: blocks that still lack their last node. A null one is unreachable.
   Block* suspend() { return std::exchange(current_, nullptr); }
   void resume(Block* loose_end) { current_ = loose_end; }
-  Block* fork(Node* condition);  // Goes on where it is false; returns where it is true.
+  Block* fork(Node* condition);                          // Goes on where it is false; returns where it is true.
   std::vector<Block*> fork(Node* integer, Cases cases);  // One for each case, and a last for any other number.
   void join(const std::vector<Block*>& loose_ends);
   Node* phi(std::vector<Node*> inputs);  // In the block that was just joined.

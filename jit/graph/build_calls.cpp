@@ -164,8 +164,7 @@ void Builder::call_directly(uint32_t call_register, Node* callee, const Values& 
 void Builder::tail_call_script(Node* callee, const Values& arguments) {
   if (refuses_tail_call()) return;
   if (placement_.sink == nullptr) {
-    assembler.emit(Op::TailCall, {callee, executable_of(callee),
-                                  write_values(arguments, Op::ArgumentAddress, 0)});
+    assembler.emit(Op::TailCall, {callee, executable_of(callee), write_values(arguments, Op::ArgumentAddress, 0)});
     return;
   }
   deliver(placement_.sink, emit_call(placement_.arguments - kHeaderSlots, callee, arguments, placement_.caller, true));
@@ -240,7 +239,8 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   if (info(instruction_.opcode).feedback != FeedbackKind::Call)
     return call_directly(call_register, callee, arguments, sink);
   const auto& cache = feedback<CallCache>();
-  bool covers_all = !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess() && !front_end_.has_static_types();
+  bool covers_all =
+      !cache.megamorphic && (cache.seen & CallCache::kLazy) == 0 && may_guess() && !front_end_.has_static_types();
   std::vector<const Executable*> targets;
   for (const Executable* target : cache.targets) {
     if (target == nullptr || cache.megamorphic) continue;

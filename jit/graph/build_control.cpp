@@ -37,7 +37,8 @@ size_t estimate_size(Code& code, uint32_t first, uint32_t last, size_t limit) {
 
 std::optional<uint32_t> end_of_compiled_loops(const Code& code, uint32_t head) {
   for (const auto& [first, loop] : find_loops(code))
-    if (first <= head && head <= loop.last && loop.last - first < front_end_of(code).max_instructions(code)) return loop.last;
+    if (first <= head && head <= loop.last && loop.last - first < front_end_of(code).max_instructions(code))
+      return loop.last;
   return std::nullopt;
 }
 
@@ -188,7 +189,8 @@ void Builder::build_range(uint32_t first, uint32_t last, const Loop* current_loo
 bool Builder::should_peel(const Loop& loop) const {
   auto entry = edges_.upper_bound(loop.head);
   if (entry != edges_.end() && entry->first <= loop.last) return true;
-  return loop.is_innermost && !front_end_.has_static_types() && assembler.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
+  return loop.is_innermost && !front_end_.has_static_types() &&
+         assembler.graph().node_count() < kNodesBeyondWhichNothingIsPeeled &&
          estimate_size(code_, loop.head, loop.last, kMaxPeeledSize) <= kMaxPeeledSize;
 }
 

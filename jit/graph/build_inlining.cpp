@@ -33,7 +33,8 @@ bool Builder::can_inline(const Code& callee, const Values& arguments) const {
   if (arguments.open_count != nullptr || arguments.size() > kMaxArguments || callee.entries == 0) return false;
   if (placement_.boxes != nullptr || (callee.traps && callee.traps->are_for_a_step)) return false;
   const FrontEnd& front_end = front_end_of(callee);
-  if ((assembler.request.is_quick && front_end.has_vectors(callee)) || front_end.max_instructions(callee) == 0) return false;
+  if ((assembler.request.is_quick && front_end.has_vectors(callee)) || front_end.max_instructions(callee) == 0)
+    return false;
   // A variadic physical frame cannot give its place to another.
   return (instruction_.opcode != Opcode::TailCall || !varargs_at_home_) && count_frames() <= kMaxDepth;
 }

@@ -254,7 +254,7 @@ void Builder::note_origin() {
   if (origins.empty()) return;
   assembler.origin = static_cast<uint32_t>(origins.size());
   origins.push_back({&code_, index_, placement_.caller_origin, static_cast<uint32_t>(base_), placement_.tail_called,
- function_->is_constant() ? function_->constant() : Value::nil()});
+                     function_->is_constant() ? function_->constant() : Value::nil()});
 }
 
 void Builder::build_instruction() {

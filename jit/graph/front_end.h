@@ -52,7 +52,7 @@ class FrontEnd {
   virtual bool has_static_types() const { return false; }
   // For such a language: casts the registers that have just been loaded, at the entry or at the head of a loop.
   virtual void give_types_on_entry(Builder&) const {}
-  virtual bool has_vectors(const Code&) const { return false; }  // The quick back end has none.
+  virtual bool has_vectors(const Code&) const { return false; }         // The quick back end has none.
   virtual bool has_guarded_memory(const Code&) const { return false; }  // See vm/stack/faults.h.
 
   // No more is built into one graph, apart from what is inlined. A longer function has only its loops compiled.

@@ -204,7 +204,7 @@ class Graph {
   bool takes_wide_integers = false;      // Otherwise a check for a number exits at one: see vm/object/packing.h.
   bool has_only_exact_integers = false;  // No script value is an integer beyond 2^53.
   bool may_hoist_checks = true;
-  bool estimates_work = false;    // For a probe.
+  bool estimates_work = false;         // For a probe.
   bool has_only_static_types = false;  // Then most passes would find nothing.
   bool has_vectors = false;
   bool is_sampled = false;

@@ -24,7 +24,8 @@ llvm::Value* Lowering::call_pure(std::string_view name, const void* function, ll
 
 llvm::Value* Lowering::lasting_pointer(uint64_t address) {
   llvm::Value*& pointer = lasting_pointers_[address];
-  if (pointer == nullptr) pointer = llvm::IRBuilder<>(end_of_entry_).CreateLoad(pointer_, offset_from(word(address), 0));
+  if (pointer == nullptr)
+    pointer = llvm::IRBuilder<>(end_of_entry_).CreateLoad(pointer_, offset_from(word(address), 0));
   return pointer;
 }
 

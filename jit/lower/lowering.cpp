@@ -16,7 +16,8 @@ Lowering::Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output,
       module_(module),
       output_(output),
       goal_(goal),
-      rare_convention_(goal == Goal::LlvmWithVectors ? llvm::CallingConv::PreserveMost : llvm::CallingConv::PreserveAll),
+      rare_convention_(goal == Goal::LlvmWithVectors ? llvm::CallingConv::PreserveMost
+                                                     : llvm::CallingConv::PreserveAll),
       ir_(module.getContext()),
       i8_(ir_.getInt8Ty()),
       i64_(ir_.getInt64Ty()),
@@ -96,7 +97,8 @@ void Lowering::lower_block(const Block& block) {
   continue_in(blocks_[block.index]);
   for (Node* node : block.nodes) {
     bool may_fault = node->op == Op::Primitive && node->primitive_use().may_fault;
-    if (node->origin != 0 && (graph_.is_sampled || may_fault)) ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
+    if (node->origin != 0 && (graph_.is_sampled || may_fault))
+      ir_.SetCurrentDebugLocation(location_for(*function_, node->origin));
     values_[node->id] = lower(*node);
     if (is_made_storable_[node->id]) values_[node->id] = made_storable(*node, values_[node->id]);
   }

@@ -39,8 +39,12 @@ const Operator& row_of() {
 class WasmBuilder {
  public:
   explicit WasmBuilder(Builder& builder)
-      : builder_(builder), assembler_(builder.assembler), instruction_(builder.instruction()), a_(instruction_.a),
-        info_(wasm::FunctionInfo::of(builder.code())), memory_(wasm::ModuleInstance::of(builder.code()).memory) {}
+      : builder_(builder),
+        assembler_(builder.assembler),
+        instruction_(builder.instruction()),
+        a_(instruction_.a),
+        info_(wasm::FunctionInfo::of(builder.code())),
+        memory_(wasm::ModuleInstance::of(builder.code()).memory) {}
 
   void give_types() {
     std::vector<ValueType> types = info_.locals;
@@ -57,8 +61,10 @@ class WasmBuilder {
       case WasmZero: return build_zero();
       case WasmConstant: return set(a_, number(type_in_b, instruction_.x));
       case WasmWideConstant: return set(a_, number(type_in_b, constant().payload()));
-      case WasmSelect: return set(a_, assembler_.select(is_zero(get(instruction_.c)), get(instruction_.b), get(a_)), false);
-      case WasmGetGlobal: return set(a_, cast(assembler_.load(assembler_.constant(constant()), kGlobalBits), type_in_b));
+      case WasmSelect:
+        return set(a_, assembler_.select(is_zero(get(instruction_.c)), get(instruction_.b), get(a_)), false);
+      case WasmGetGlobal:
+        return set(a_, cast(assembler_.load(assembler_.constant(constant()), kGlobalBits), type_in_b));
       case WasmSetGlobal:
         assembler_.store(assembler_.constant(constant()), kGlobalBits, cast(get(a_), ValueType::I64));
         return builder_.did_effect();
@@ -99,19 +105,22 @@ class WasmBuilder {
   }
 
   Node* compute(const Operator& row, std::vector<Node*> inputs, Type result) {
-    return assembler_.emit(Op::Primitive, std::move(inputs), PrimitiveUse{&wasm_primitive::kCompute, row.code(), result});
+    return assembler_.emit(Op::Primitive, std::move(inputs),
+                           PrimitiveUse{&wasm_primitive::kCompute, row.code(), result});
   }
 
   void set(uint32_t reg, Node* value, bool with_high_half = true) {
     builder_.set(reg, value);
     if (value->type == type::kVector && with_high_half)
-      builder_.set(reg + 1, compute(row_of<Action::ExtractLane, Lane::I64, true>(), {value, assembler_.int32(1)}, type::kInteger));
+      builder_.set(reg + 1, compute(row_of<Action::ExtractLane, Lane::I64, true>(), {value, assembler_.int32(1)},
+                                    type::kInteger));
   }
 
   // To a register that has come from the value stack, or the two of a vector.
   void give_type(uint32_t reg, ValueType wanted) {
     if (wanted != ValueType::V128) return set(reg, cast(get(reg), wanted));
-    set(reg, compute(row_of<Action::FromHalves, Lane::I64, true>(), {cast(get(reg), ValueType::I64), cast(get(reg + 1), ValueType::I64)}, type::kVector));
+    set(reg, compute(row_of<Action::FromHalves, Lane::I64, true>(),
+                     {cast(get(reg), ValueType::I64), cast(get(reg + 1), ValueType::I64)}, type::kVector));
   }
 
   void build_zero() {
@@ -151,9 +160,11 @@ class WasmBuilder {
   void build_operator(const Operator& row) {
     std::vector<Node*> inputs{cast(get(instruction_.b), row.operand_types[0])};
     if (row.operand_count == 2) inputs.push_back(cast(get(instruction_.c), row.operand_types[1]));
-    bool has_safe_divisor = row.operand_count == 2 && inputs[1]->is_constant() && inputs[1]->integer() > 0 && inputs[1]->integer() <= INT32_MAX;
+    bool has_safe_divisor = row.operand_count == 2 && inputs[1]->is_constant() && inputs[1]->integer() > 0 &&
+                            inputs[1]->integer() <= INT32_MAX;
     if (row.may_trap() && !has_safe_divisor)
-      builder_.require(assembler_.emit(Op::Primitive, inputs, PrimitiveUse{&wasm_primitive::kCanCompute, row.code(), type::kBoolean}));
+      builder_.require(assembler_.emit(Op::Primitive, inputs,
+                                       PrimitiveUse{&wasm_primitive::kCanCompute, row.code(), type::kBoolean}));
     set(a_, compute(row, std::move(inputs), type_for(row.result)));
   }
 
@@ -164,28 +175,37 @@ class WasmBuilder {
       inputs.push_back(cast(get(reg), operand));
       reg += wasm::registers_for(operand);
     }
-    for (; reg < a_ + instruction_.b; reg++) inputs.push_back(cast(get(reg), row.immediates == wasm::Immediates::Lane ? ValueType::I32 : ValueType::I64));
+    for (; reg < a_ + instruction_.b; reg++)
+      inputs.push_back(cast(get(reg), row.immediates == wasm::Immediates::Lane ? ValueType::I32 : ValueType::I64));
     set(a_, compute(row, std::move(inputs), type_for(row.result)));
   }
 
   void require_in_memory(Node* address, Node* count) {
-    builder_.require(assembler_.emit(Op::IntLessEqual, {assembler_.emit(Op::IntAdd, {address, count}), assembler_.load(assembler_.pointer(memory_), kMemorySize)}));
+    builder_.require(assembler_.emit(Op::IntLessEqual, {assembler_.emit(Op::IntAdd, {address, count}),
+                                                        assembler_.load(assembler_.pointer(memory_), kMemorySize)}));
   }
 
   void build_access(const Operator& row) {
     int64_t offset = static_cast<uint32_t>(instruction_.x);
     bool may_fault = builder_.may_fault(), stores = row.operand_count == 2;
-    if (!may_fault) require_in_memory(unsigned_at(instruction_.b), assembler_.integer(offset + (row.is_vector ? wasm::kVectorBytes : bytes_of(row.in))));
-    std::vector<Node*> inputs{assembler_.pointer(&memory_->data), cast(get(instruction_.b), ValueType::I32), assembler_.integer(offset)};
+    if (!may_fault)
+      require_in_memory(unsigned_at(instruction_.b),
+                        assembler_.integer(offset + (row.is_vector ? wasm::kVectorBytes : bytes_of(row.in))));
+    std::vector<Node*> inputs{assembler_.pointer(&memory_->data), cast(get(instruction_.b), ValueType::I32),
+                              assembler_.integer(offset)};
     if (stores) inputs.push_back(cast(get(a_), row.operand_types[1]));
     Node* access = assembler_.emit(Op::Primitive, std::move(inputs),
-                                   PrimitiveUse{stores ? &wasm_primitive::kStore : &wasm_primitive::kLoad, row.code(), stores ? type::kNone : type_for(row.result), may_fault});
+                                   PrimitiveUse{stores ? &wasm_primitive::kStore : &wasm_primitive::kLoad, row.code(),
+                                                stores ? type::kNone : type_for(row.result), may_fault});
     stores ? builder_.did_effect() : set(a_, access);
   }
 
   void build_bulk_memory(bool copies) {
-    constexpr auto kMove = +[](uint8_t* data, uint64_t to, uint64_t from, uint64_t count) { std::memmove(data + to, data + from, count); };
-    constexpr auto kSet = +[](uint8_t* data, uint64_t to, uint64_t byte, uint64_t count) { std::memset(data + to, static_cast<uint8_t>(byte), count); };
+    constexpr auto kMove =
+        +[](uint8_t* data, uint64_t to, uint64_t from, uint64_t count) { std::memmove(data + to, data + from, count); };
+    constexpr auto kSet = +[](uint8_t* data, uint64_t to, uint64_t byte, uint64_t count) {
+      std::memset(data + to, static_cast<uint8_t>(byte), count);
+    };
     static const Helper kCopy("copy_memory", kMove, Helper::writing({&family::kRawMemory}));
     static const Helper kFill("fill_memory", kSet, Helper::writing({&family::kRawMemory}));
     Node *to = unsigned_at(a_), *source = unsigned_at(a_ + 1), *count = unsigned_at(a_ + 2);
@@ -202,7 +222,8 @@ class WasmBuilder {
       case FillMemory: return build_bulk_memory(step == CopyMemory);
       case MemorySize: {
         Node* size = assembler_.load(assembler_.pointer(memory_), kMemorySize);
-        return set(a_, cast(assembler_.emit(Op::UnsignedDivide, {size, assembler_.integer(wasm::kPageBytes)}), ValueType::I32));
+        return set(a_, cast(assembler_.emit(Op::UnsignedDivide, {size, assembler_.integer(wasm::kPageBytes)}),
+                            ValueType::I32));
       }
       case GrowTable:
       case TableSize:
@@ -219,17 +240,22 @@ class WasmBuilder {
   void build_find_callee() {
     auto [table, signature] = *static_cast<const wasm::IndirectCall*>(constant().as_pointer());
     Node* index = unsigned_at(instruction_.b);
-    builder_.require(assembler_.emit(Op::UnsignedLess, {index, assembler_.load(assembler_.pointer(table), kTableSize)}));
-    Node* element = assembler_.emit(Op::Offset, {assembler_.load(assembler_.pointer(table), kTableElements),
-                                                 assembler_.emit(Op::IntMultiply, {index, assembler_.integer(sizeof(wasm::Table::Element))})});
+    builder_.require(
+        assembler_.emit(Op::UnsignedLess, {index, assembler_.load(assembler_.pointer(table), kTableSize)}));
+    Node* element = assembler_.emit(
+        Op::Offset, {assembler_.load(assembler_.pointer(table), kTableElements),
+                     assembler_.emit(Op::IntMultiply, {index, assembler_.integer(sizeof(wasm::Table::Element))})});
     builder_.require(assembler_.identical(assembler_.load(element, kElementSignature), assembler_.pointer(signature)));
     set(a_, assembler_.load(element, kElementFunction));
   }
 
   void build_call() {
-    wasm::Types results = constant().is_nil() ? wasm::Types() : static_cast<const wasm::Signature*>(constant().as_pointer())->results;
+    wasm::Types results =
+        constant().is_nil() ? wasm::Types() : static_cast<const wasm::Signature*>(constant().as_pointer())->results;
     std::vector<Type> types;
-    for (ValueType result : results) types.insert(types.end(), wasm::registers_for(result), type_for(result == ValueType::V128 ? ValueType::I64 : result));
+    for (ValueType result : results)
+      types.insert(types.end(), wasm::registers_for(result),
+                   type_for(result == ValueType::V128 ? ValueType::I64 : result));
     types.resize(instruction_.c, type::kAny);
     Values values = builder_.call_for(std::move(types), a_, get(a_), builder_.operand_values(a_ + kHeaderSlots));
     for (uint32_t i = 0; i < values.size(); i++) set(a_ + i, values.fixed[i]);
@@ -250,14 +276,17 @@ class WasmBuilder {
     if (wanted == ValueType::I32 && wasm::ModuleInstance::of(builder_.code()).home.host->traits.has_wide_integers) {
       using ops::WasmFromHost;
       Node* distance = assembler_.emit(Op::IntSubtract, {value, assembler_.integer(WasmFromHost::kLeastI32)});
-      builder_.guard(assembler_.emit(Op::UnsignedLess, {distance, assembler_.integer(WasmFromHost::kMostI32 - WasmFromHost::kLeastI32 + 1)}));
+      builder_.guard(assembler_.emit(
+          Op::UnsignedLess, {distance, assembler_.integer(WasmFromHost::kMostI32 - WasmFromHost::kLeastI32 + 1)}));
     }
     set(a_, wanted == ValueType::I32 ? assembler_.emit(Op::WrapToInt32, {value}) : value);
   }
 
   void build_to_host(ValueType given) {
     Node* value = cast(get(instruction_.b), given);
-    set(a_, is_machine(value->type) ? assembler_.emit(given == ValueType::I32 ? Op::SignExtend : Op::WidenFloat32, {value}) : value);
+    set(a_, is_machine(value->type)
+                ? assembler_.emit(given == ValueType::I32 ? Op::SignExtend : Op::WidenFloat32, {value})
+                : value);
   }
 
   Builder& builder_;
@@ -279,8 +308,8 @@ bool WasmFrontEnd::has_guarded_memory(const Code& code) const {
   return memory != nullptr && memory->is_guarded();
 }
 
-// The heart of an interpreter that was written in C is one huge function. The builder visits every register at each call
-// and each jump, which sets the second limit.
+// The heart of an interpreter that was written in C is one huge function. The builder visits every register at each
+// call and each jump, which sets the second limit.
 uint32_t WasmFrontEnd::max_instructions(const Code& code) const {
   constexpr uint32_t kMost = 200'000, kMostTimesRegisters = 200'000'000;
   if (has_vectors(code) && !wasm_primitive::can_lower_vectors()) return 0;

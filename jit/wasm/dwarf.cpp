@@ -19,7 +19,8 @@ class RowCollector {
     for (const llvm::DWARFDebugLine::Sequence& sequence : lines.Sequences) {
       // The linker gives a function that it has dropped an address that no code has.
       if (sequence.LowPC == 0 || sequence.HighPC > module_.bytes.size() - module_.code_begin) continue;
-      for (const llvm::DWARFDebugLine::Row& row : std::span(lines.Rows).subspan(sequence.FirstRowIndex, sequence.LastRowIndex - sequence.FirstRowIndex - 1)) {
+      for (const llvm::DWARFDebugLine::Row& row :
+           std::span(lines.Rows).subspan(sequence.FirstRowIndex, sequence.LastRowIndex - sequence.FirstRowIndex - 1)) {
         auto [file, is_new] = files.try_emplace(row.File);
         if (is_new) file->second = number_of_file(lines, row.File, directory);
         if (!file->second || row.Line > INT32_MAX) continue;
@@ -36,9 +37,11 @@ class RowCollector {
   }
 
  private:
-  std::optional<uint32_t> number_of_file(const llvm::DWARFDebugLine::LineTable& lines, uint64_t file, llvm::StringRef directory) {
+  std::optional<uint32_t> number_of_file(const llvm::DWARFDebugLine::LineTable& lines, uint64_t file,
+                                         llvm::StringRef directory) {
     std::string path;
-    if (!lines.getFileNameByIndex(file, directory, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path)) return std::nullopt;
+    if (!lines.getFileNameByIndex(file, directory, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path))
+      return std::nullopt;
     auto [known, is_new] = numbers_.try_emplace(path, table_.files.size());
     if (is_new) table_.files.push_back(path);
     return known->second;
@@ -57,11 +60,13 @@ LineTable read_dwarf_lines(const wasm::Module& module) {
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> sections;
   for (auto [name, bytes] : module.custom_sections)
     if (name.starts_with(".debug_")) sections[name.substr(1)] = llvm::MemoryBuffer::getMemBuffer(bytes, name, false);
-  std::unique_ptr<llvm::DWARFContext> context = llvm::DWARFContext::create(sections, kAddressBytes, true, llvm::consumeError, llvm::consumeError);
+  std::unique_ptr<llvm::DWARFContext> context =
+      llvm::DWARFContext::create(sections, kAddressBytes, true, llvm::consumeError, llvm::consumeError);
   RowCollector rows(module);
   for (const auto& unit : context->compile_units()) {
     const char* directory = unit->getCompilationDir();
-    if (const llvm::DWARFDebugLine::LineTable* lines = context->getLineTableForUnit(unit.get())) rows.add(*lines, directory != nullptr ? directory : "");
+    if (const llvm::DWARFDebugLine::LineTable* lines = context->getLineTableForUnit(unit.get()))
+      rows.add(*lines, directory != nullptr ? directory : "");
   }
   return rows.finish();
 }

@@ -18,17 +18,23 @@ namespace intrinsic = llvm::Intrinsic;
 class OperatorLowering {
  public:
   OperatorLowering(PrimitiveLowering& lowering, const PrimitiveUse& use)
-      : lowering_(lowering), ir_(lowering.ir()), use_(use), row_(wasm::kOperators[use.variant]), is_signed_(is_signed(row_.in)) {}
+      : lowering_(lowering),
+        ir_(lowering.ir()),
+        use_(use),
+        row_(wasm::kOperators[use.variant]),
+        is_signed_(is_signed(row_.in)) {}
 
   llvm::Value* compute(Inputs inputs) {
     llvm::SmallVector<llvm::Value*, 4> operands;
-    for (llvm::Value* input : inputs) operands.push_back(input->getType()->isVectorTy() ? ir_.CreateBitCast(input, shape_of(row_.in)) : input);
+    for (llvm::Value* input : inputs)
+      operands.push_back(input->getType()->isVectorTy() ? ir_.CreateBitCast(input, shape_of(row_.in)) : input);
     llvm::Value *x = operands[0], *y = operands.size() > 1 ? operands[1] : nullptr;
     if (!row_.is_vector && must_call()) return call_computation(x, y != nullptr ? y : x);
-    llvm::Value* result = row_.action == IsZero || is_comparison(row_.action) ? test(x, y)
+    llvm::Value* result = row_.action == IsZero || is_comparison(row_.action)      ? test(x, y)
                           : row_.action == Convert || row_.action == ConvertOrTrap ? convert(x)
-                          : row_.action > GreaterEqual ? on_vectors(operands)
-                          : is_float(row_.in) ? on_floats(x, y) : on_integers(x, y);
+                          : row_.action > GreaterEqual                             ? on_vectors(operands)
+                          : is_float(row_.in)                                      ? on_floats(x, y)
+                                                                                   : on_integers(x, y);
     return result->getType()->isVectorTy() ? ir_.CreateBitCast(result, shape_of(Lane::I64)) : result;
   }
 
@@ -36,12 +42,14 @@ class OperatorLowering {
     llvm::Value* x = inputs[0];
     if (row_.action == ConvertOrTrap) {
       x = ir_.CreateFPExt(x, ir_.getDoubleTy());
-      return ir_.CreateAnd(ir_.CreateFCmpOLT(floating(x, last_float_below(row_.out)), x), ir_.CreateFCmpOLT(x, floating(x, first_float_above(row_.out))));
+      return ir_.CreateAnd(ir_.CreateFCmpOLT(floating(x, last_float_below(row_.out)), x),
+                           ir_.CreateFCmpOLT(x, floating(x, first_float_above(row_.out))));
     }
     llvm::Value* is_not_zero = ir_.CreateIsNotNull(inputs[1]);
     if (row_.action == Remainder || !is_signed_) return is_not_zero;
     llvm::Value* least = ir_.getInt(llvm::APInt::getSignedMinValue(bits_in(x)));
-    return ir_.CreateAnd(is_not_zero, ir_.CreateOr(ir_.CreateICmpNE(x, least), ir_.CreateICmpNE(inputs[1], integer(x, -1))));
+    return ir_.CreateAnd(is_not_zero,
+                         ir_.CreateOr(ir_.CreateICmpNE(x, least), ir_.CreateICmpNE(inputs[1], integer(x, -1))));
   }
 
   // Volatile, if it may fault, since then it must happen, and in its turn.
@@ -51,20 +59,33 @@ class OperatorLowering {
   }
 
   llvm::Value* store(Inputs inputs) {
-    return ir_.CreateAlignedStore(ir_.CreateTruncOrBitCast(inputs[3], shape_of(row_.in)), address_of(inputs), llvm::Align(1), use_.may_fault);
+    return ir_.CreateAlignedStore(ir_.CreateTruncOrBitCast(inputs[3], shape_of(row_.in)), address_of(inputs),
+                                  llvm::Align(1), use_.may_fault);
   }
 
  private:
   llvm::Type* type_of(Lane lane) {
-    return lane == Lane::F32 ? ir_.getFloatTy() : lane == Lane::F64 ? ir_.getDoubleTy() : ir_.getIntNTy(8 * bytes_of(lane));
+    return lane == Lane::F32   ? ir_.getFloatTy()
+           : lane == Lane::F64 ? ir_.getDoubleTy()
+                               : ir_.getIntNTy(8 * bytes_of(lane));
   }
   static unsigned count_of(Lane lane) { return wasm::kVectorBytes / bytes_of(lane); }
-  llvm::Type* shape_of(Lane lane) { return row_.is_vector ? llvm::FixedVectorType::get(type_of(lane), count_of(lane)) : type_of(lane); }
+  llvm::Type* shape_of(Lane lane) {
+    return row_.is_vector ? llvm::FixedVectorType::get(type_of(lane), count_of(lane)) : type_of(lane);
+  }
   static unsigned bits_in(llvm::Value* value) { return value->getType()->getScalarSizeInBits(); }
-  static llvm::Type* integers_like(llvm::Value* value) { return value->getType()->getWithNewType(llvm::IntegerType::get(value->getContext(), bits_in(value))); }
-  static llvm::Value* integer(llvm::Value* like, int64_t number) { return llvm::ConstantInt::get(like->getType(), number, true); }
-  static llvm::Value* floating(llvm::Value* like, double number) { return llvm::ConstantFP::get(like->getType(), number); }
-  llvm::Value* with_lanes(llvm::Value* value, Lane lane) { return ir_.CreateIntCast(value, value->getType()->getWithNewType(type_of(lane)), is_signed_); }
+  static llvm::Type* integers_like(llvm::Value* value) {
+    return value->getType()->getWithNewType(llvm::IntegerType::get(value->getContext(), bits_in(value)));
+  }
+  static llvm::Value* integer(llvm::Value* like, int64_t number) {
+    return llvm::ConstantInt::get(like->getType(), number, true);
+  }
+  static llvm::Value* floating(llvm::Value* like, double number) {
+    return llvm::ConstantFP::get(like->getType(), number);
+  }
+  llvm::Value* with_lanes(llvm::Value* value, Lane lane) {
+    return ir_.CreateIntCast(value, value->getType()->getWithNewType(type_of(lane)), is_signed_);
+  }
   llvm::Value* apply(intrinsic::ID id, llvm::Value* x, llvm::Value* y = nullptr) {
     return y != nullptr ? ir_.CreateBinaryIntrinsic(id, x, y) : ir_.CreateUnaryIntrinsic(id, x);
   }
@@ -92,34 +113,49 @@ class OperatorLowering {
       return is_float(row_.out) && (row_.in == Lane::U64 || (row_.in == Lane::I64 && row_.out == Lane::F32));
     }
     if (row_.action == Remainder) return row_.in == Lane::U64;
-    return is_one_of(row_.action, LeadingZeros, TrailingZeros, CountOnes, Min, Max, CopySign) || (row_.in == Lane::F32 && is_one_of(row_.action, Absolute, Negate));
+    return is_one_of(row_.action, LeadingZeros, TrailingZeros, CountOnes, Min, Max, CopySign) ||
+           (row_.in == Lane::F32 && is_one_of(row_.action, Absolute, Negate));
   }
 
   llvm::Value* call_computation(llvm::Value* x, llvm::Value* y) {
-    auto bits_of = [&](llvm::Value* value) { return ir_.CreateSExt(ir_.CreateBitCast(value, integers_like(value)), ir_.getInt64Ty()); };
-    llvm::Value* bits = lowering_.call_pure(row_.name, reinterpret_cast<const void*>(wasm::kScalarComputations[row_.code()]), ir_.getInt64Ty(), {bits_of(x), bits_of(y)});
+    auto bits_of = [&](llvm::Value* value) {
+      return ir_.CreateSExt(ir_.CreateBitCast(value, integers_like(value)), ir_.getInt64Ty());
+    };
+    llvm::Value* bits =
+        lowering_.call_pure(row_.name, reinterpret_cast<const void*>(wasm::kScalarComputations[row_.code()]),
+                            ir_.getInt64Ty(), {bits_of(x), bits_of(y)});
     return ir_.CreateBitCast(ir_.CreateTrunc(bits, ir_.getIntNTy(8 * bytes_of(row_.out))), type_of(row_.out));
   }
 
   // The quick back end computes only with doubles. To round one of those gives the right float.
-  llvm::Value* widened_if_quick(llvm::Value* x) { return x != nullptr && lowering_.is_quick() ? ir_.CreateFPExt(x, ir_.getDoubleTy()) : x; }
+  llvm::Value* widened_if_quick(llvm::Value* x) {
+    return x != nullptr && lowering_.is_quick() ? ir_.CreateFPExt(x, ir_.getDoubleTy()) : x;
+  }
 
   // LLVM would fold `x * 1` to `x`, but a signalling NaN must come out quiet.
-  llvm::Value* unfoldable(llvm::Value* x) { return lowering_.is_quick() ? x : ir_.CreateArithmeticFence(x, x->getType()); }
+  llvm::Value* unfoldable(llvm::Value* x) {
+    return lowering_.is_quick() ? x : ir_.CreateArithmeticFence(x, x->getType());
+  }
   llvm::Value* unless_neutral(llvm::Value* x) {
     auto* known = llvm::dyn_cast<llvm::Constant>(x);
-    auto* number = llvm::dyn_cast_or_null<llvm::ConstantFP>(known != nullptr && row_.is_vector ? known->getSplatValue() : known);
-    return number != nullptr && (number->isZero() || number->isExactlyValue(1) || number->isExactlyValue(-1)) ? unfoldable(x) : x;
+    auto* number =
+        llvm::dyn_cast_or_null<llvm::ConstantFP>(known != nullptr && row_.is_vector ? known->getSplatValue() : known);
+    return number != nullptr && (number->isZero() || number->isExactlyValue(1) || number->isExactlyValue(-1))
+               ? unfoldable(x)
+               : x;
   }
 
   llvm::Value* test(llvm::Value* x, llvm::Value* y) {
     using Test = llvm::CmpInst;
     if (is_one_of(row_.action, Greater, GreaterEqual)) std::swap(x, y);
-    bool is_strict = is_one_of(row_.action, Less, Greater), is_equality = is_one_of(row_.action, IsZero, Equal, NotEqual);
+    bool is_strict = is_one_of(row_.action, Less, Greater),
+         is_equality = is_one_of(row_.action, IsZero, Equal, NotEqual);
     Test::Predicate of_floats = is_equality ? Test::FCMP_OEQ : is_strict ? Test::FCMP_OLT : Test::FCMP_OLE;
     Test::Predicate of_unsigned = is_equality ? Test::ICMP_EQ : is_strict ? Test::ICMP_ULT : Test::ICMP_ULE;
-    llvm::Value* holds = is_float(row_.in) ? ir_.CreateFCmp(of_floats, widened_if_quick(x), widened_if_quick(y))
-                                           : ir_.CreateICmp(is_signed_ ? llvm::ICmpInst::getSignedPredicate(of_unsigned) : of_unsigned, x, y != nullptr ? y : integer(x, 0));
+    llvm::Value* holds =
+        is_float(row_.in) ? ir_.CreateFCmp(of_floats, widened_if_quick(x), widened_if_quick(y))
+                          : ir_.CreateICmp(is_signed_ ? llvm::ICmpInst::getSignedPredicate(of_unsigned) : of_unsigned,
+                                           x, y != nullptr ? y : integer(x, 0));
     if (row_.action == NotEqual) holds = ir_.CreateNot(holds);
     if (row_.is_vector) return ir_.CreateSExt(holds, integers_like(x));
     return use_.result == type::kBoolean ? holds : ir_.CreateZExt(holds, ir_.getInt32Ty());
@@ -135,10 +171,12 @@ class OperatorLowering {
 
   llvm::Value* convert_each(llvm::Value* x) {
     llvm::Type* out = x->getType()->getWithNewType(type_of(row_.out));
-    if (is_float(row_.in) && is_float(row_.out)) return row_.out == Lane::F32 ? ir_.CreateFPTrunc(x, out) : unfoldable(ir_.CreateFPExt(x, out));
+    if (is_float(row_.in) && is_float(row_.out))
+      return row_.out == Lane::F32 ? ir_.CreateFPTrunc(x, out) : unfoldable(ir_.CreateFPExt(x, out));
     if (!is_float(row_.in)) {
       if (!is_float(row_.out)) return with_lanes(x, row_.out);
-      if (lowering_.is_quick()) return ir_.CreateFPCast(ir_.CreateSIToFP(with_lanes(x, Lane::I64), ir_.getDoubleTy()), out);
+      if (lowering_.is_quick())
+        return ir_.CreateFPCast(ir_.CreateSIToFP(with_lanes(x, Lane::I64), ir_.getDoubleTy()), out);
       return is_signed_ ? ir_.CreateSIToFP(x, out) : ir_.CreateUIToFP(x, out);
     }
     if (lowering_.is_quick()) return ir_.CreateTrunc(target::truncate(ir_, widened_if_quick(x)), out);
@@ -147,7 +185,8 @@ class OperatorLowering {
     if (row_.action == ConvertOrTrap) return whole;
     // LLVM's own saturating conversion takes a vector apart.
     unsigned bits = bits_in(whole);
-    llvm::Value* most = llvm::ConstantInt::get(out, is_out_signed ? llvm::APInt::getSignedMaxValue(bits) : llvm::APInt::getMaxValue(bits));
+    llvm::Value* most = llvm::ConstantInt::get(
+        out, is_out_signed ? llvm::APInt::getSignedMaxValue(bits) : llvm::APInt::getMaxValue(bits));
     double limit = first_float_above(row_.out);
     whole = ir_.CreateSelect(ir_.CreateFCmpOGE(x, floating(x, limit)), most, whole);
     whole = ir_.CreateSelect(ir_.CreateFCmpOLE(x, floating(x, is_out_signed ? -limit : 0)), ir_.CreateNot(most), whole);
@@ -156,7 +195,9 @@ class OperatorLowering {
 
   llvm::Value* on_floats(llvm::Value* x, llvm::Value* y) {
     auto binary = [&](llvm::Instruction::BinaryOps opcode) {
-      return ir_.CreateFPCast(ir_.CreateBinOp(opcode, unless_neutral(widened_if_quick(x)), unless_neutral(widened_if_quick(y))), x->getType());
+      return ir_.CreateFPCast(
+          ir_.CreateBinOp(opcode, unless_neutral(widened_if_quick(x)), unless_neutral(widened_if_quick(y))),
+          x->getType());
     };
     switch (row_.action) {
       case Reinterpret: return ir_.CreateBitCast(x, type_of(row_.out));
@@ -184,14 +225,17 @@ class OperatorLowering {
       llvm::Value* is_first = row_.action == Min ? ir_.CreateFCmpOLT(first, second) : ir_.CreateFCmpOGT(first, second);
       return ir_.CreateBitCast(ir_.CreateSelect(is_first, first, second), integers_like(x));
     };
-    llvm::Value* bits = ir_.CreateBinOp(row_.action == Min ? llvm::Instruction::Or : llvm::Instruction::And, choose(x, y), choose(y, x));
-    return ir_.CreateSelect(ir_.CreateFCmpUNO(x, y), ir_.CreateFAdd(unless_neutral(x), unless_neutral(y)), ir_.CreateBitCast(bits, x->getType()));
+    llvm::Value* bits = ir_.CreateBinOp(row_.action == Min ? llvm::Instruction::Or : llvm::Instruction::And,
+                                        choose(x, y), choose(y, x));
+    return ir_.CreateSelect(ir_.CreateFCmpUNO(x, y), ir_.CreateFAdd(unless_neutral(x), unless_neutral(y)),
+                            ir_.CreateBitCast(bits, x->getType()));
   }
 
   // The quick back end divides only whole words.
   llvm::Value* divide(llvm::Value* x, llvm::Value* y) {
     llvm::Type* type = x->getType();
-    if (row_.action == Remainder && is_signed_) y = ir_.CreateSelect(ir_.CreateICmpEQ(y, integer(y, -1)), integer(y, 1), y);
+    if (row_.action == Remainder && is_signed_)
+      y = ir_.CreateSelect(ir_.CreateICmpEQ(y, integer(y, -1)), integer(y, 1), y);
     if (lowering_.is_quick()) x = with_lanes(x, Lane::I64), y = with_lanes(y, Lane::I64);
     if (row_.action == Divide) return ir_.CreateTrunc(is_signed_ ? ir_.CreateSDiv(x, y) : ir_.CreateUDiv(x, y), type);
     return ir_.CreateTrunc(is_signed_ || lowering_.is_quick() ? ir_.CreateSRem(x, y) : ir_.CreateURem(x, y), type);
@@ -200,7 +244,8 @@ class OperatorLowering {
   llvm::Value* on_integers(llvm::Value* x, llvm::Value* y) {
     auto places = [&](llvm::Value* count) {
       count = ir_.CreateAnd(count, bits_in(x) - 1);
-      return row_.is_vector ? ir_.CreateVectorSplat(count_of(row_.in), ir_.CreateZExtOrTrunc(count, type_of(row_.in))) : count;
+      return row_.is_vector ? ir_.CreateVectorSplat(count_of(row_.in), ir_.CreateZExtOrTrunc(count, type_of(row_.in)))
+                            : count;
     };
     switch (row_.action) {
       case Reinterpret: return ir_.CreateBitCast(x, type_of(row_.out));
@@ -231,23 +276,34 @@ class OperatorLowering {
       default: break;
     }
     x = with_lanes(x, widened(row_.in)), y = with_lanes(y, widened(row_.in));
-    if (row_.action == Average) return with_lanes(ir_.CreateLShr(ir_.CreateAdd(ir_.CreateAdd(x, y), integer(x, 1)), 1), row_.out);
+    if (row_.action == Average)
+      return with_lanes(ir_.CreateLShr(ir_.CreateAdd(ir_.CreateAdd(x, y), integer(x, 1)), 1), row_.out);
     return saturate(ir_.CreateAShr(ir_.CreateAdd(ir_.CreateMul(x, y), integer(x, 0x4000)), 15));
   }
 
   llvm::Value* saturate(llvm::Value* wide) {
     int64_t span = int64_t{1} << 8 * bytes_of(row_.out), least = is_signed(row_.out) ? -span / 2 : 0;
-    return with_lanes(apply(intrinsic::smin, apply(intrinsic::smax, wide, integer(wide, least)), integer(wide, least + span - 1)), row_.out);
+    return with_lanes(
+        apply(intrinsic::smin, apply(intrinsic::smax, wide, integer(wide, least)), integer(wide, least + span - 1)),
+        row_.out);
   }
 
   llvm::Value* on_vectors(Inputs operands) {
     llvm::Value *x = operands[0], *y = operands.size() > 1 ? operands[1] : nullptr;
     unsigned count = count_of(row_.in), half = count / 2;
     auto lane_of = [&](llvm::Value* number) { return ir_.CreateTruncOrBitCast(number, type_of(row_.in)); };
-    auto wide_half = [&](llvm::Value* vector) { return with_lanes(pick(vector, vector, half, row_.action == MultiplyLow ? 0 : half), row_.out); };
-    auto add_pairs = [&](llvm::Value* wide) { return ir_.CreateAdd(pick(wide, wide, half, 0, 2), pick(wide, wide, half, 1, 2)); };
-    auto mask_of = [&](llvm::Value* truths) { return ir_.CreateZExt(ir_.CreateBitCast(truths, ir_.getIntNTy(count)), ir_.getInt32Ty()); };
-    auto is_none = [&](llvm::Value* truths) { return ir_.CreateZExt(ir_.CreateIsNull(mask_of(truths)), ir_.getInt32Ty()); };
+    auto wide_half = [&](llvm::Value* vector) {
+      return with_lanes(pick(vector, vector, half, row_.action == MultiplyLow ? 0 : half), row_.out);
+    };
+    auto add_pairs = [&](llvm::Value* wide) {
+      return ir_.CreateAdd(pick(wide, wide, half, 0, 2), pick(wide, wide, half, 1, 2));
+    };
+    auto mask_of = [&](llvm::Value* truths) {
+      return ir_.CreateZExt(ir_.CreateBitCast(truths, ir_.getIntNTy(count)), ir_.getInt32Ty());
+    };
+    auto is_none = [&](llvm::Value* truths) {
+      return ir_.CreateZExt(ir_.CreateIsNull(mask_of(truths)), ir_.getInt32Ty());
+    };
     switch (row_.action) {
       case FromHalves: return ir_.CreateInsertElement(ir_.CreateVectorSplat(count, x), y, 1);
       case Splat: return ir_.CreateVectorSplat(count, lane_of(x));
@@ -257,7 +313,8 @@ class OperatorLowering {
       }
       case ReplaceLane: return ir_.CreateInsertElement(x, lane_of(y), operands[2]);
       case Shuffle: {
-        std::array<uint64_t, 2> pattern{llvm::cast<llvm::ConstantInt>(operands[2])->getZExtValue(), llvm::cast<llvm::ConstantInt>(operands[3])->getZExtValue()};
+        std::array<uint64_t, 2> pattern{llvm::cast<llvm::ConstantInt>(operands[2])->getZExtValue(),
+                                        llvm::cast<llvm::ConstantInt>(operands[3])->getZExtValue()};
         auto lanes = std::bit_cast<std::array<uint8_t, wasm::kVectorBytes>>(pattern);
         return ir_.CreateShuffleVector(x, y, std::vector<int>(lanes.begin(), lanes.end()));
       }

@@ -32,7 +32,8 @@ std::string describe_function(Thread& thread, StackWalker& walker) {
 }
 
 bool is_adapter(const Code* code) {
-  return code != nullptr && code->description.language->traits.adapts_to_others && inspector_of(*code).is_hosts_own(*code);
+  return code != nullptr && code->description.language->traits.adapts_to_others &&
+         inspector_of(*code).is_hosts_own(*code);
 }
 
 void append_levels(Thread& subject, StackWalker& walker, size_t count, std::string& text) {

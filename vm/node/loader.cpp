@@ -291,9 +291,9 @@ Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
 }
 
 Result<Format> Loader::format_of(Thread& thread, const std::string& path) {
-  constexpr std::pair<std::string_view, Format> kExtensions[] = {{".mjs", Format::Module}, {".cjs", Format::CommonJs},
-                                                                 {".mts", Format::Module}, {".cts", Format::CommonJs},
-                                                                 {".json", Format::Json},  {".lua", Format::Lua}, {".wasm", Format::WebAssembly}};
+  constexpr std::pair<std::string_view, Format> kExtensions[] = {
+      {".mjs", Format::Module}, {".cjs", Format::CommonJs}, {".mts", Format::Module},      {".cts", Format::CommonJs},
+      {".json", Format::Json},  {".lua", Format::Lua},      {".wasm", Format::WebAssembly}};
   for (auto [extension, format] : kExtensions)
     if (has_extension(path, extension)) return format;
   std::string type = TRY(Resolver(thread, Condition::Require).package_type(path));
@@ -317,8 +317,10 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
     return throw_with_code(
         thread, "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING",
         fmt::format("Stripping types is currently unsupported for files under node_modules, for \"{}\"", path));
-  Program program = TRY(format == Format::WebAssembly ? compile_source(thread, TRY(wrap_webassembly(thread, path)), Format::Module, Dialect::JavaScript)
-                                                      : compile_source(thread, TRY(read_source(thread, path)), format, dialect_of(path)));
+  Program program =
+      TRY(format == Format::WebAssembly
+              ? compile_source(thread, TRY(wrap_webassembly(thread, path)), Format::Module, Dialect::JavaScript)
+              : compile_source(thread, TRY(read_source(thread, path)), format, dialect_of(path)));
   if (program.module) records_[name] = program.module;
   return program;
 }

@@ -19,7 +19,7 @@ class ForeignModules {
   virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
   virtual void define_webassembly(Thread& thread, Object& global, bool may_compile) = 0;  // For the current realm.
   virtual Result<Value> compile_webassembly(Thread& thread, const std::string& path, std::string bytes) = 0;
-  virtual Object* wasi_natives(Thread& thread) = 0;                     // What node:wasi stands on.
+  virtual Object* wasi_natives(Thread& thread) = 0;  // What node:wasi stands on.
 
  protected:
   ~ForeignModules() = default;
@@ -77,7 +77,7 @@ class Loader {
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
   Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the handlers of `require`.
-  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);  // As an ECMAScript module.
+  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);      // As an ECMAScript module.
   static Result<Program> compile_source(Thread& thread, SourceRef source, Format format, Dialect dialect);
   Result<Module*> import_data(Thread& thread, std::string_view url);
   // A module is loaded once for each query that its URL has.

@@ -12,12 +12,9 @@ struct MissingModule {
 };
 
 inline constexpr MissingModule kMissingModules[] = {
-    {"cluster", "fork setupPrimary"},
-    {"http2", "connect createSecureServer createServer"},
-    {"inspector", "close open Session"},
-    {"inspector/promises", "close open Session"},
-    {"repl", "REPLServer start"},
-    {"trace_events", "createTracing"},
+    {"cluster", "fork setupPrimary"},    {"http2", "connect createSecureServer createServer"},
+    {"inspector", "close open Session"}, {"inspector/promises", "close open Session"},
+    {"repl", "REPLServer start"},        {"trace_events", "createTracing"},
 };
 
 }  // namespace weft::js::node

@@ -1,6 +1,6 @@
-// Bounds that the processor checks. A language reserves more addresses than its code can form, and opens only those that
-// are in bounds. If optimized code touches any other, the signal handler has its frames rebuilt with empty registers,
-// and Language::raise_fault raises an error in the innermost.
+// Bounds that the processor checks. A language reserves more addresses than its code can form, and opens only those
+// that are in bounds. If optimized code touches any other, the signal handler has its frames rebuilt with empty
+// registers, and Language::raise_fault raises an error in the innermost.
 //
 // The handler is installed with the first guarded region, and only under Options::may_catch_faults. Any fault that is
 // not of this kind goes to the handler that was there before.

@@ -19,15 +19,19 @@ enum class Direction : bool { FromHost, ToHost };
 class AdapterBuilder {
  public:
   AdapterBuilder(ModuleInstance& instance, FunctionInfo::Role role, uint32_t index)
-      : host_(instance.home.host->traits), signature_(*instance.module().functions[index].signature), is_export_(role == FunctionInfo::Role::Export) {
+      : host_(instance.home.host->traits),
+        signature_(*instance.module().functions[index].signature),
+        is_export_(role == FunctionInfo::Role::Export) {
     CodeDescription& description = builder_.description = describe_function(instance, role, index);
     description.name = fmt::format("({} {})", is_export_ ? "export" : "import", description.name);
     description.source = instance.lines->whole;
     description.first_line = description.last_line = 1;
-    if (is_export_) description.parameter_count = static_cast<uint16_t>(signature_.parameters.size() + host_.has_receivers);
+    if (is_export_)
+      description.parameter_count = static_cast<uint16_t>(signature_.parameters.size() + host_.has_receivers);
     description.padding = host_.nothing.tag();
     base_ = description.parameter_count;
-    spare_ = base_ + kHeaderSlots + 1 + static_cast<uint32_t>(std::max(signature_.parameters.size(), signature_.results.size()));
+    spare_ = base_ + kHeaderSlots + 1 +
+             static_cast<uint32_t>(std::max(signature_.parameters.size(), signature_.results.size()));
     description.frame_size = static_cast<uint16_t>(spare_ + 2);
     emit(Opcode::Enter, description.parameter_count, static_cast<uint32_t>(description.padding));
   }
@@ -42,7 +46,9 @@ class AdapterBuilder {
 
  private:
   void emit(Opcode opcode, size_t a = 0, size_t b = 0, size_t c = 0, uint32_t x = 0) {
-    builder_.emit({opcode, false, static_cast<uint16_t>(a), static_cast<uint16_t>(b), static_cast<uint16_t>(c), static_cast<int32_t>(x)}, 1);
+    builder_.emit({opcode, false, static_cast<uint16_t>(a), static_cast<uint16_t>(b), static_cast<uint16_t>(c),
+                   static_cast<int32_t>(x)},
+                  1);
   }
   void load(size_t to, Value value) { emit(Opcode::LoadConstant, to, 0, 0, builder_.constant(value)); }
   void take_step(RareStep step, size_t first, size_t count, size_t results) {
@@ -51,7 +57,8 @@ class AdapterBuilder {
 
   void convert(Direction direction, ValueType type, size_t to, size_t from) {
     if (is_number(type) && (type != ValueType::I64 || host_.has_wide_integers))
-      return emit(direction == Direction::FromHost ? Opcode::WasmFromHost : Opcode::WasmToHost, to, from, static_cast<size_t>(type));
+      return emit(direction == Direction::FromHost ? Opcode::WasmFromHost : Opcode::WasmToHost, to, from,
+                  static_cast<size_t>(type));
     emit(Opcode::Move, spare_, from);
     emit(Opcode::WasmConstant, spare_ + 1, static_cast<size_t>(ValueType::I32), 0, static_cast<uint32_t>(type));
     take_step(direction == Direction::FromHost ? RareStep::FromHost : RareStep::ToHost, spare_, 2, 1);
@@ -60,7 +67,8 @@ class AdapterBuilder {
 
   // Then all that the function does is to raise the error.
   bool refuses(Types types) {
-    auto unfit = std::ranges::find_if(types, [](ValueType type) { return type == ValueType::V128 || type == ValueType::ExnRef; });
+    auto unfit = std::ranges::find_if(
+        types, [](ValueType type) { return type == ValueType::V128 || type == ValueType::ExnRef; });
     if (unfit == types.end()) return false;
     emit(Opcode::LoadNil, base_, 1);
     convert(Direction::ToHost, *unfit, base_, base_);
@@ -69,9 +77,11 @@ class AdapterBuilder {
   }
 
   void call(Value callee) {
-    size_t skipped = is_export_ && host_.has_receivers, added = !is_export_ && host_.has_receivers, count = signature_.parameters.size();
+    size_t skipped = is_export_ && host_.has_receivers, added = !is_export_ && host_.has_receivers,
+           count = signature_.parameters.size();
     for (size_t i = 0; i < count; i++)
-      convert(is_export_ ? Direction::FromHost : Direction::ToHost, signature_.parameters[i], base_ + kHeaderSlots + added + i, skipped + i);
+      convert(is_export_ ? Direction::FromHost : Direction::ToHost, signature_.parameters[i],
+              base_ + kHeaderSlots + added + i, skipped + i);
     if (added != 0) load(base_ + kHeaderSlots, host_.nothing);
     load(base_, callee);
     emit(Opcode::WasmCall, base_, added + count, added != 0 ? 1 : signature_.results.size(),
@@ -81,12 +91,15 @@ class AdapterBuilder {
   void give_results() {
     size_t count = signature_.results.size();
     if (!is_export_ && host_.has_receivers && count > 1) take_step(RareStep::UnpackResults, base_, 1, count);
-    for (size_t i = 0; i < count; i++) convert(is_export_ ? Direction::ToHost : Direction::FromHost, signature_.results[i], base_ + i, base_ + i);
+    for (size_t i = 0; i < count; i++)
+      convert(is_export_ ? Direction::ToHost : Direction::FromHost, signature_.results[i], base_ + i, base_ + i);
     if (is_export_ && host_.has_receivers && count != 1) {
       count == 0 ? load(base_, host_.nothing) : take_step(RareStep::PackResults, base_, count, 1);
       count = 1;
     }
-    count == 0 ? emit(Opcode::ReturnNone) : count == 1 ? emit(Opcode::Return, base_) : emit(Opcode::ReturnMany, base_, count);
+    count == 0   ? emit(Opcode::ReturnNone)
+    : count == 1 ? emit(Opcode::Return, base_)
+                 : emit(Opcode::ReturnMany, base_, count);
   }
 
   const Host::Traits& host_;

@@ -14,27 +14,35 @@
 namespace weft::wasm {
 
 template <Lane kLane>
-using NumberFor = std::tuple_element_t<static_cast<size_t>(kLane), std::tuple<int32_t, int8_t, uint8_t, int16_t, uint16_t,
-                                       int32_t, uint32_t, int64_t, uint64_t, float, double>>;
+using NumberFor =
+    std::tuple_element_t<static_cast<size_t>(kLane), std::tuple<int32_t, int8_t, uint8_t, int16_t, uint16_t, int32_t,
+                                                                uint32_t, int64_t, uint64_t, float, double>>;
 
 // A number as a register holds it. 32 bits have their sign extended, whatever they mean.
 template <class Number>
 WEFT_INLINE uint64_t to_bits(Number number) {
-  if constexpr (sizeof(Number) == 8) return std::bit_cast<uint64_t>(number);
-  else if constexpr (sizeof(Number) == 4) return static_cast<int64_t>(std::bit_cast<int32_t>(number));
-  else return static_cast<int64_t>(number);
+  if constexpr (sizeof(Number) == 8)
+    return std::bit_cast<uint64_t>(number);
+  else if constexpr (sizeof(Number) == 4)
+    return static_cast<int64_t>(std::bit_cast<int32_t>(number));
+  else
+    return static_cast<int64_t>(number);
 }
 
 template <class Number>
 WEFT_INLINE Number from_bits(uint64_t bits) {
-  if constexpr (sizeof(Number) == 8) return std::bit_cast<Number>(bits);
-  else if constexpr (sizeof(Number) == 4) return std::bit_cast<Number>(static_cast<uint32_t>(bits));
-  else return static_cast<Number>(bits);
+  if constexpr (sizeof(Number) == 8)
+    return std::bit_cast<Number>(bits);
+  else if constexpr (sizeof(Number) == 4)
+    return std::bit_cast<Number>(static_cast<uint32_t>(bits));
+  else
+    return static_cast<Number>(bits);
 }
 
 template <class Out>
 Out saturate(int64_t number) {
-  return static_cast<Out>(std::clamp<int64_t>(number, std::numeric_limits<Out>::min(), std::numeric_limits<Out>::max()));
+  return static_cast<Out>(
+      std::clamp<int64_t>(number, std::numeric_limits<Out>::min(), std::numeric_limits<Out>::max()));
 }
 
 // A float fits an integer, without its fraction, if it lies between these two.
@@ -42,7 +50,9 @@ constexpr double last_float_below(Lane integer) {
   if (!is_signed(integer)) return -1;
   return bytes_of(integer) == 4 ? -0x1p31 - 1 : -0x1p63 - 0x1p11;
 }
-constexpr double first_float_above(Lane integer) { return (bytes_of(integer) == 4 ? 0x1p31 : 0x1p63) * (is_signed(integer) ? 1 : 2); }
+constexpr double first_float_above(Lane integer) {
+  return (bytes_of(integer) == 4 ? 0x1p31 : 0x1p63) * (is_signed(integer) ? 1 : 2);
+}
 
 template <Action kAction, Lane kIn, Lane kOut>
 WEFT_INLINE NumberFor<kOut> compute_unary(NumberFor<kIn> x) {
@@ -131,9 +141,12 @@ WEFT_INLINE Number compute_binary(Number x, Number y) {
 template <Action kAction, Lane kIn, Lane kOut = kIn>
 WEFT_INLINE uint64_t compute(uint64_t left, uint64_t right) {
   auto x = from_bits<NumberFor<kIn>>(left), y = from_bits<NumberFor<kIn>>(right);
-  if constexpr (is_unary(kAction)) return to_bits(compute_unary<kAction, kIn, kOut>(x));
-  else if constexpr (is_comparison(kAction)) return compare<kAction>(x, y);
-  else return to_bits(compute_binary<kAction>(x, y));
+  if constexpr (is_unary(kAction))
+    return to_bits(compute_unary<kAction, kIn, kOut>(x));
+  else if constexpr (is_comparison(kAction))
+    return compare<kAction>(x, y);
+  else
+    return to_bits(compute_binary<kAction>(x, y));
 }
 
 }  // namespace weft::wasm

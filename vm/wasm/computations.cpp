@@ -30,7 +30,8 @@ NumberFor<kOut> compute_lane(const Value* registers, size_t i) {
   } else if constexpr (is_comparison(kAction)) {
     return from_bits<Out>(compare<kAction>(operand(0, i), operand(1, i)) ? UINT64_MAX : 0);
   } else if constexpr (is_binary(kAction)) {
-    return compute_binary<kAction>(operand(0, i), is_shift(kAction) ? from_bits<In>(registers[2].payload()) : operand(1, i));
+    return compute_binary<kAction>(operand(0, i),
+                                   is_shift(kAction) ? from_bits<In>(registers[2].payload()) : operand(1, i));
   } else if constexpr (kAction == Splat) {
     return from_bits<Out>(registers[0].payload());
   } else if constexpr (kAction == ReplaceLane) {
@@ -39,7 +40,8 @@ NumberFor<kOut> compute_lane(const Value* registers, size_t i) {
     auto pick = [&](size_t lane) { return operand(lane / kCount % 2, lane % kCount); };  // From both operands.
     switch (kAction) {
       case Shuffle: return static_cast<Out>(pick(operand(2, i)));
-      case Swizzle: return static_cast<uint8_t>(operand(1, i)) < kCount ? static_cast<Out>(operand(0, operand(1, i))) : 0;
+      case Swizzle:
+        return static_cast<uint8_t>(operand(1, i)) < kCount ? static_cast<Out>(operand(0, operand(1, i))) : 0;
       case BitSelect: return static_cast<Out>((operand(0, i) & operand(2, i)) | (operand(1, i) & ~operand(2, i)));
       case Narrow: return saturate<Out>(pick(i));
       case ConvertHigh: return static_cast<Out>(operand(0, kCount / 2 + i));
@@ -62,7 +64,9 @@ void compute_vector(Value* registers) {
     Lanes<kIn> lanes = vector_at<kIn>(registers);
     uint64_t mask = 0;
     for (size_t i = 0; i < lanes.size(); i++) mask |= uint64_t{kAction == Bitmask ? lanes[i] < 0 : lanes[i] != 0} << i;
-    registers[0] = in_register(kAction == Bitmask ? mask : kAction == AnyTrue ? mask != 0 : mask + 1 == 1U << lanes.size());
+    registers[0] = in_register(kAction == Bitmask   ? mask
+                               : kAction == AnyTrue ? mask != 0
+                                                    : mask + 1 == 1U << lanes.size());
   } else {
     Lanes<kOut> result;
     for (size_t i = 0; i < result.size(); i++) result[i] = compute_lane<kAction, kIn, kOut>(registers, i);
@@ -74,8 +78,10 @@ template <uint32_t kCode, Action kAction, Lane kIn, Lane kOut, class Table>
 constexpr void add_to(Table& table) {
   constexpr bool kIsForVectors = std::is_same_v<typename Table::value_type, VectorComputation>;
   if constexpr (kAction >= Action::IsZero && kIsForVectors == (kCode >= kFirstVector)) {
-    if constexpr (kIsForVectors) table[kCode - kFirstVector] = compute_vector<kAction, kIn, kOut>;
-    else table[kCode] = compute<kAction, kIn, kOut>;
+    if constexpr (kIsForVectors)
+      table[kCode - kFirstVector] = compute_vector<kAction, kIn, kOut>;
+    else
+      table[kCode] = compute<kAction, kIn, kOut>;
   }
 }
 
@@ -90,18 +96,24 @@ constexpr Table make_table() {
 
 }  // namespace
 
-constexpr decltype(kScalarComputations) kScalarComputations = make_table<std::remove_const_t<decltype(kScalarComputations)>>();
-constexpr decltype(kVectorComputations) kVectorComputations = make_table<std::remove_const_t<decltype(kVectorComputations)>>();
+constexpr decltype(kScalarComputations) kScalarComputations =
+    make_table<std::remove_const_t<decltype(kScalarComputations)>>();
+constexpr decltype(kVectorComputations) kVectorComputations =
+    make_table<std::remove_const_t<decltype(kVectorComputations)>>();
 
 const char* trap_in(uint32_t code, uint64_t left, uint64_t right) {
   const Operator& row = kOperators[code];
   if (row.action == Action::ConvertOrTrap) {
     double number = row.in == Lane::F32 ? from_bits<float>(left) : from_bits<double>(left);
-    return number > last_float_below(row.out) && number < first_float_above(row.out) ? nullptr : "float unrepresentable in integer range";
+    return number > last_float_below(row.out) && number < first_float_above(row.out)
+               ? nullptr
+               : "float unrepresentable in integer range";
   }
   if (right == 0) return row.action == Action::Divide ? "divide by zero" : "remainder by zero";
   uint64_t least = UINT64_MAX << (8 * bytes_of(row.in) - 1);
-  return row.action == Action::Divide && is_signed(row.in) && left == least && right == UINT64_MAX ? "divide result unrepresentable" : nullptr;
+  return row.action == Action::Divide && is_signed(row.in) && left == least && right == UINT64_MAX
+             ? "divide result unrepresentable"
+             : nullptr;
 }
 
 }  // namespace weft::wasm

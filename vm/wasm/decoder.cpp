@@ -141,8 +141,8 @@ class Decoder {
   }
 
   void read_imports() {
-    constexpr void (Decoder::*kReaders[])() = {&Decoder::read_function, &Decoder::read_table, &Decoder::read_memory,
-                                               &Decoder::read_global, &Decoder::read_tag};
+    constexpr void (Decoder::* kReaders[])() = {&Decoder::read_function, &Decoder::read_table, &Decoder::read_memory,
+                                                &Decoder::read_global, &Decoder::read_tag};
     for_each("imports", kMaxDefinitions, [&] {
       Import& import = module_.imports.emplace_back(Import{reader_.name(), reader_.name(), read_kind(), 0});
       import.index = count_of(import.kind);
@@ -152,10 +152,18 @@ class Decoder {
     module_.imported_globals = count_of(ExternalKind::Global);
   }
 
-  void read_functions() { for_each("functions", kMaxDefinitions, [&] { read_function(); }); }
-  void read_tables() { for_each("tables", kMaxTables, [&] { read_table(); }); }
-  void read_memories() { for_each("memories", kMaxDefinitions, [&] { read_memory(); }); }
-  void read_tags() { for_each("tags", kMaxDefinitions, [&] { read_tag(); }); }
+  void read_functions() {
+    for_each("functions", kMaxDefinitions, [&] { read_function(); });
+  }
+  void read_tables() {
+    for_each("tables", kMaxTables, [&] { read_table(); });
+  }
+  void read_memories() {
+    for_each("memories", kMaxDefinitions, [&] { read_memory(); });
+  }
+  void read_tags() {
+    for_each("tags", kMaxDefinitions, [&] { read_tag(); });
+  }
 
   void read_globals() {
     for_each("globals", kMaxDefinitions, [&] {
@@ -241,7 +249,9 @@ class Decoder {
     });
   }
 
-  void read_elements() { for_each("element segments", kMaxSegments, [&] { read_element_segment(); }); }
+  void read_elements() {
+    for_each("element segments", kMaxSegments, [&] { read_element_segment(); });
+  }
   void read_data_count() { module_.data_count = reader_.u32(); }
 
   void read_code() {
@@ -259,7 +269,8 @@ class Decoder {
     for_each("data segments", kMaxSegments, [&] {
       uint32_t flags = reader_.u32();
       if (flags > kNamesMemory) reader_.fail("there is no such kind of data segment");
-      DataSegment& segment = module_.data.emplace_back(DataSegment{flags == kPassive ? SegmentMode::Passive : SegmentMode::Active});
+      DataSegment& segment =
+          module_.data.emplace_back(DataSegment{flags == kPassive ? SegmentMode::Passive : SegmentMode::Active});
       if (segment.mode == SegmentMode::Active) {
         uint32_t memory = flags == kNamesMemory ? reader_.u32() : 0;
         if (memory >= module_.memories.size()) reader_.fail(fmt::format("there is no memory {}", memory));
@@ -311,15 +322,17 @@ class Decoder {
 };
 
 const Decoder::Section Decoder::kSections[] = {
-    {0, &Decoder::read_custom},   {1, &Decoder::read_types},       {2, &Decoder::read_imports}, {3, &Decoder::read_functions},
-    {4, &Decoder::read_tables},   {5, &Decoder::read_memories},    {13, &Decoder::read_tags},   {6, &Decoder::read_globals},
-    {7, &Decoder::read_exports},  {8, &Decoder::read_start},       {9, &Decoder::read_elements}, {12, &Decoder::read_data_count},
-    {10, &Decoder::read_code},    {11, &Decoder::read_data}};
+    {0, &Decoder::read_custom},    {1, &Decoder::read_types},    {2, &Decoder::read_imports},
+    {3, &Decoder::read_functions}, {4, &Decoder::read_tables},   {5, &Decoder::read_memories},
+    {13, &Decoder::read_tags},     {6, &Decoder::read_globals},  {7, &Decoder::read_exports},
+    {8, &Decoder::read_start},     {9, &Decoder::read_elements}, {12, &Decoder::read_data_count},
+    {10, &Decoder::read_code},     {11, &Decoder::read_data}};
 
 }  // namespace
 
 Module::Compiled Module::compile(std::string bytes, std::string path) {
-  if (bytes.size() > kMaxBytes) return {nullptr, fmt::format("it has {} bytes, and the limit is {}", bytes.size(), kMaxBytes)};
+  if (bytes.size() > kMaxBytes)
+    return {nullptr, fmt::format("it has {} bytes, and the limit is {}", bytes.size(), kMaxBytes)};
   auto module = std::make_shared<Module>();
   module->bytes = std::move(bytes);
   module->path = std::move(path);

@@ -10,7 +10,8 @@ namespace weft::wasm {
 namespace {
 
 const FunctionInfo* info_of_callable(Value value) {
-  const Executable* executable = value.is_function() || value.is_callable_instance() ? Function::of(value)->executable : nullptr;
+  const Executable* executable =
+      value.is_function() || value.is_callable_instance() ? Function::of(value)->executable : nullptr;
   const auto* code = executable != nullptr && executable->is_script() ? static_cast<const Code*>(executable) : nullptr;
   return code != nullptr && code->description.language == &kLanguage ? &FunctionInfo::of(*code) : nullptr;
 }
@@ -18,7 +19,8 @@ const FunctionInfo* info_of_callable(Value value) {
 // Why a table or a memory does not suit the limits that it is imported with, or nothing.
 std::string misfit(uint64_t size, std::optional<uint32_t> maximum, Limits wanted) {
   if (size < wanted.initial) return fmt::format("its size is {}, but must be at least {}", size, wanted.initial);
-  if (wanted.maximum && (!maximum || *maximum > *wanted.maximum)) return fmt::format("it must have a maximum of at most {}", *wanted.maximum);
+  if (wanted.maximum && (!maximum || *maximum > *wanted.maximum))
+    return fmt::format("it must have a maximum of at most {}", *wanted.maximum);
   return {};
 }
 
@@ -65,10 +67,12 @@ Result<Value> Home::to_wasm(Thread& thread, Value value, ValueType type) const {
 Result<Value> Home::from_wasm(Thread& thread, Value value, ValueType type) const {
   if (type == ValueType::V128 || type == ValueType::ExnRef) return to_wasm(thread, value, type);
   if (type != ValueType::FuncRef) return host->from_wasm(thread, value, type);
-  return FunctionInfo::of_funcref(value) != nullptr ? adapt_export(thread, *value.as_function()) : host->from_wasm(thread, Value::nil(), ValueType::ExternRef);
+  return FunctionInfo::of_funcref(value) != nullptr ? adapt_export(thread, *value.as_function())
+                                                    : host->from_wasm(thread, Value::nil(), ValueType::ExternRef);
 }
 
-Result<ModuleInstance*> ModuleInstance::create(Thread& thread, const Home& home, StoredModule& module, const Resolver& resolve) {
+Result<ModuleInstance*> ModuleInstance::create(Thread& thread, const Home& home, StoredModule& module,
+                                               const Resolver& resolve) {
   auto& instance = Stored::create<ModuleInstance>(thread, home);
   instance.stored_module = &module;
   instance.lines = std::make_unique<SourceLines>(*module.module, thread.runtime->options.keeps_scopes);
@@ -99,7 +103,8 @@ Result<void> ModuleInstance::link(Thread& thread, const Import& import, External
       functions.push_back(function);
     }
   } else if (stored == nullptr) {
-    bool is_number_for_constant = import.kind == ExternalKind::Global && !module().globals[import.index].type.is_mutable;
+    bool is_number_for_constant =
+        import.kind == ExternalKind::Global && !module().globals[import.index].type.is_mutable;
     if (is_number_for_constant && !external.value.is_absent()) {
       GlobalType type = module().globals[import.index].type;
       Value value = TRY(home.to_wasm(thread, external.value, type.type));
@@ -108,14 +113,17 @@ Result<void> ModuleInstance::link(Thread& thread, const Import& import, External
     }
   } else if (auto* table = stored->as<Table>(); table != nullptr && import.kind == ExternalKind::Table) {
     const TableType& wanted = module().tables[import.index];
-    flaw = table->type != wanted.element ? fmt::format("it must hold {}", name_of(wanted.element)) : misfit(table->size, table->maximum, wanted.limits);
+    flaw = table->type != wanted.element ? fmt::format("it must hold {}", name_of(wanted.element))
+                                         : misfit(table->size, table->maximum, wanted.limits);
     tables.push_back(table);
   } else if (stored->as<Memory>() != nullptr && import.kind == ExternalKind::Memory) {
     memory = stored->as<Memory>();
     flaw = misfit(memory->pages(), memory->maximum, module().memories[import.index]);
   } else if (auto* global = stored->as<Global>(); global != nullptr && import.kind == ExternalKind::Global) {
     GlobalType wanted = module().globals[import.index].type;
-    flaw = global->type == wanted ? "" : fmt::format("it must be a {} {}", wanted.is_mutable ? "mutable" : "constant", name_of(wanted.type));
+    flaw = global->type == wanted
+               ? ""
+               : fmt::format("it must be a {} {}", wanted.is_mutable ? "mutable" : "constant", name_of(wanted.type));
     globals.push_back(global);
   } else if (auto* tag = stored->as<ExceptionTag>(); tag != nullptr && import.kind == ExternalKind::Tag) {
     flaw = mismatch(*tag->signature, *module().tags[import.index]);
@@ -148,7 +156,8 @@ Result<void> ModuleInstance::define(Thread& thread) {
 Result<void> ModuleInstance::start(Thread& thread) {
   auto offset_of = [&](const auto& segment) { return static_cast<uint32_t>(value_of(segment.offset).payload()); };
   for (uint32_t index = 0; const ElementSegment& segment : module().elements) {
-    if (segment.mode == SegmentMode::Active && !initialize_table(segment.table, index, offset_of(segment), 0, segment.elements.size()))
+    if (segment.mode == SegmentMode::Active &&
+        !initialize_table(segment.table, index, offset_of(segment), 0, segment.elements.size()))
       return home.raise(thread, Failure::Trap, fmt::format("element segment {} does not fit its table", index));
     dropped_elements[index++] = segment.mode != SegmentMode::Passive;
   }
@@ -184,7 +193,8 @@ Value ModuleInstance::value_of(const ConstantExpression& expression) const {
 
 bool ModuleInstance::initialize_table(uint32_t table, uint32_t segment, uint64_t to, uint64_t from, uint64_t count) {
   const ElementSegment& source = module().elements[segment];
-  if (from + count > (dropped_elements[segment] ? 0 : source.elements.size()) || !tables[table]->holds(to, count)) return false;
+  if (from + count > (dropped_elements[segment] ? 0 : source.elements.size()) || !tables[table]->holds(to, count))
+    return false;
   for (uint64_t i = 0; i < count; i++)
     tables[table]->elements[to + i] = Table::Element::of(value_of(source.elements[from + i]), source.type);
   return true;

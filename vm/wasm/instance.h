@@ -27,7 +27,8 @@ class ModuleInstance : public Stored {
   using Resolver = std::function<Result<External>(const Import&)>;
 
   static constexpr Sort kSort = Sort::Instance;
-  static Result<ModuleInstance*> create(Thread& thread, const Home& home, StoredModule& module, const Resolver& resolve);
+  static Result<ModuleInstance*> create(Thread& thread, const Home& home, StoredModule& module,
+                                        const Resolver& resolve);
   static ModuleInstance& of(const Code& code) { return *static_cast<ModuleInstance*>(code.description.realm); }
   static ModuleInstance* innermost(Thread& thread);  // On the stack. May be null.
 
@@ -59,15 +60,17 @@ class ModuleInstance : public Stored {
 struct FunctionInfo : CodeAttachment {
   enum class Role : uint8_t { Body, Import, Export };
 
-  static const FunctionInfo& of(const Code& code) { return static_cast<const FunctionInfo&>(*code.description.language_data); }
-  static const FunctionInfo* of_funcref(Value value);  // Null for any other value.
+  static const FunctionInfo& of(const Code& code) {
+    return static_cast<const FunctionInfo&>(*code.description.language_data);
+  }
+  static const FunctionInfo* of_funcref(Value value);           // Null for any other value.
   static Function* exported_by(const Host& host, Value value);  // Null unless the value is that host's adapter for one.
 
   Role role = Role::Body;
   uint32_t index = 0;
   const Signature* signature = nullptr;
   bool has_vectors = false;
-  std::vector<ValueType> locals;  // By register, so a vector is there twice.
+  std::vector<ValueType> locals;                                 // By register, so a vector is there twice.
   std::map<uint32_t, std::vector<ValueType>> operands_at_loops;  // Likewise, by the loop's head. Most have none.
   std::list<IndirectCall> indirect_calls;
 };

@@ -36,14 +36,17 @@ class WasmInspector final : public Inspector {
  public:
   bool is_hosts_own(const Code& code) const override { return FunctionInfo::of(code).role != FunctionInfo::Role::Body; }
   Result<Code*> compile_lazy(Thread& thread, Code& lazy) const override { return &translate(thread, lazy); }
-  const weft::Language& language_of_expressions(const Code& code) const override { return host_of(code).traits.language; }
+  const weft::Language& language_of_expressions(const Code& code) const override {
+    return host_of(code).traits.language;
+  }
 
   Value read_register(Frame& frame, uint32_t reg) const override {
     const Code& code = *frame.code();
     ValueType type = FunctionInfo::of(code).locals[reg];
     Value value = frame.read(reg);
     if (type == ValueType::V128)
-      return frame.thread().runtime->string(fmt::format("{:#018x}{:016x}", frame.read(reg + 1).payload(), value.payload()));
+      return frame.thread().runtime->string(
+          fmt::format("{:#018x}{:016x}", frame.read(reg + 1).payload(), value.payload()));
     if (type == ValueType::FuncRef) return ModuleInstance::of(code).home.from_wasm(frame.thread(), value, type).value();
     return host_of(code).from_wasm(frame.thread(), value, is_reference(type) ? ValueType::ExternRef : type);
   }
@@ -52,7 +55,8 @@ class WasmInspector final : public Inspector {
   void write_register(Frame& frame, uint32_t reg, Value value) const override {
     if (!value.is_number() && !value.is_bigint()) return;
     Catcher catcher(frame.thread());
-    Result<Value> bits = host_of(*frame.code()).to_wasm(frame.thread(), value, FunctionInfo::of(*frame.code()).locals[reg]);
+    Result<Value> bits =
+        host_of(*frame.code()).to_wasm(frame.thread(), value, FunctionInfo::of(*frame.code()).locals[reg]);
     bits.threw() ? void(catcher.recover()) : frame.write(reg, bits.value());
   }
 
@@ -61,17 +65,23 @@ class WasmInspector final : public Inspector {
     Code& code = *frame.code();
     const FunctionInfo& info = FunctionInfo::of(code);
     ModuleInstance& instance = ModuleInstance::of(code);
-    std::vector<std::string> names = names_of_locals(instance.module(), instance.module().functions[info.index], info.locals.size());
+    std::vector<std::string> names =
+        names_of_locals(instance.module(), instance.module().functions[info.index], info.locals.size());
     variables.clear();
     if (instance.memory != nullptr)
-      variables.push_back({.name = "memory", .depth = inspection::Variable::kClosure, .is_constant = true, .folded = host_of(code).show_memory(frame.thread(), *instance.memory)});
+      variables.push_back({.name = "memory",
+                           .depth = inspection::Variable::kClosure,
+                           .is_constant = true,
+                           .folded = host_of(code).show_memory(frame.thread(), *instance.memory)});
     for (uint16_t reg = 0, index = 0; reg < info.locals.size(); reg += registers_for(info.locals[reg]), index++) {
       if (code.liveness().is_live(frame.instruction().value_or(0), reg))
         variables.push_back({names[index], 0, !is_number(info.locals[reg]), {{VariableHome::kRegister, reg}}});
     }
   }
 
-  Thrown raise_error(Thread& thread, std::string_view message) const override { return host_language(thread).inspector().raise_error(thread, message); }
+  Thrown raise_error(Thread& thread, std::string_view message) const override {
+    return host_language(thread).inspector().raise_error(thread, message);
+  }
 
  private:
   static const Host& host_of(const Code& code) { return *ModuleInstance::of(code).home.host; }
@@ -91,19 +101,26 @@ constexpr Language kLanguage;
 const Protocol& Language::protocol() const { return kProtocol; }
 const Inspector& Language::inspector() const { return kInspector; }
 
-Result<Value> Language::get(Thread& thread, Value receiver, Value key) const { return host_language(thread).get(thread, receiver, key); }
+Result<Value> Language::get(Thread& thread, Value receiver, Value key) const {
+  return host_language(thread).get(thread, receiver, key);
+}
 
 Result<void> Language::set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const {
   return host_language(thread).set(thread, receiver, key, value, is_spelled);
 }
 
-Result<Value> Language::call_handler(Thread& thread, Value callee) const { return thread.runtime->default_language().call_handler(thread, callee); }
+Result<Value> Language::call_handler(Thread& thread, Value callee) const {
+  return thread.runtime->default_language().call_handler(thread, callee);
+}
 Thrown Language::exceed(Thread& thread, Limit limit) const { return host_language(thread).exceed(thread, limit); }
-Thrown Language::raise_fault(Thread& thread) const { return ModuleInstance::innermost(thread)->home.raise(thread, Failure::Trap, kOutOfBounds); }
+Thrown Language::raise_fault(Thread& thread) const {
+  return ModuleInstance::innermost(thread)->home.raise(thread, Failure::Trap, kOutOfBounds);
+}
 
 void need_language(Runtime& runtime) {
   if (runtime.has(kLanguage)) return;
-  runtime.add_language(std::make_unique<LanguageState>(Realm::create<MainRealm>(runtime, kLanguage, Realm::Role::Main)));
+  runtime.add_language(
+      std::make_unique<LanguageState>(Realm::create<MainRealm>(runtime, kLanguage, Realm::Role::Main)));
 }
 
 }  // namespace weft::wasm

@@ -8,7 +8,8 @@ namespace weft::wasm {
 class Language final : public weft::Language {
  public:
   constexpr Language()
-      : weft::Language({.name = "wasm", .has_handlers = true, .adapts_to_others = true, .shared_tags = tag_bit(Tag::Function)}) {}
+      : weft::Language(
+            {.name = "wasm", .has_handlers = true, .adapts_to_others = true, .shared_tags = tag_bit(Tag::Function)}) {}
 
   const Protocol& protocol() const override;
   const Inspector& inspector() const override;

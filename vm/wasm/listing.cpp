@@ -13,7 +13,8 @@ namespace {
 std::string text_of_immediates(const Module& module, const Decoded& decoded, std::span<const std::string> locals) {
   Action action = decoded.row->action;
   if (is_one_of(action, Action::GetLocal, Action::SetLocal, Action::TeeLocal)) return " $" + locals[decoded.index];
-  if (is_one_of(action, Action::Call, Action::TailCall, Action::FunctionReference)) return " $" + module.name_of_function(decoded.index);
+  if (is_one_of(action, Action::Call, Action::TailCall, Action::FunctionReference))
+    return " $" + module.name_of_function(decoded.index);
   std::string text;
   switch (decoded.row->immediates) {
     case Immediates::Index:
@@ -24,7 +25,8 @@ std::string text_of_immediates(const Module& module, const Decoded& decoded, std
       return text;
     case Immediates::Catches:
       for (const auto& [tag, gives_reference, label] : decoded.catches)
-        text += fmt::format(" (catch{}{} {}{})", tag ? "" : "_all", gives_reference ? "_ref" : "", tag ? fmt::format("{} ", *tag) : "", label);
+        text += fmt::format(" (catch{}{} {}{})", tag ? "" : "_all", gives_reference ? "_ref" : "",
+                            tag ? fmt::format("{} ", *tag) : "", label);
       return text;
     case Immediates::Type: return fmt::format(" {}", name_of(decoded.type));
     case Immediates::Address: return decoded.index != 0 ? fmt::format(" offset={}", decoded.index) : "";
@@ -56,7 +58,8 @@ std::vector<std::string> names_of_locals(const Module& module, const FunctionDec
   return names;
 }
 
-std::string list_function(const Module& module, const FunctionDeclaration& function, std::string_view name, std::vector<LineTable::Row>& rows) {
+std::string list_function(const Module& module, const FunctionDeclaration& function, std::string_view name,
+                          std::vector<LineTable::Row>& rows) {
   using enum Action;
   constexpr size_t kDeepestIndentation = 30;
   Reader reader = module.reader_of(function);

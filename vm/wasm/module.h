@@ -76,7 +76,9 @@ struct Module {
   }
   Types parameters_of(const BlockType& block) const { return block.index ? types[*block.index]->parameters : Types(); }
   Types results_of(const BlockType& block) const {
-    return block.index ? types[*block.index]->results : block.result != ValueType::Unknown ? only(block.result) : Types();
+    return block.index                          ? types[*block.index]->results
+           : block.result != ValueType::Unknown ? only(block.result)
+                                                : Types();
   }
   std::string name_of_function(uint32_t index) const;
 

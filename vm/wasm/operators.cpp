@@ -77,16 +77,17 @@ constexpr Operator describe(uint32_t code, const char* name, Action action, Lane
 
 constexpr std::array<Operator, kOperatorLimit> kOperators = [] {
   std::array<Operator, kOperatorLimit> rows{};
-#define WEFT_OPERATOR(code, name, action, in, out) rows[code] = describe(code, name, Action::action, Lane::in, Lane::out);
+#define WEFT_OPERATOR(code, name, action, in, out) \
+  rows[code] = describe(code, name, Action::action, Lane::in, Lane::out);
 #include "vm/wasm/operators.inc"
 #undef WEFT_OPERATOR
   return rows;
 }();
 
 const Operator& find_operator(Action action, Lane in, Lane out, bool is_vector) {
-  const Operator* found = std::find_if(&kOperators[is_vector ? kFirstVector : 0], kOperators.end(), [&](const Operator& row) {
-    return row.action == action && row.in == in && row.out == out;
-  });
+  const Operator* found =
+      std::find_if(&kOperators[is_vector ? kFirstVector : 0], kOperators.end(),
+                   [&](const Operator& row) { return row.action == action && row.in == in && row.out == out; });
   WEFT_CHECK(found != kOperators.end() && found->is_vector == is_vector);
   return *found;
 }

@@ -73,7 +73,8 @@ struct Operator {
   Types operands() const { return {operand_types.data(), operand_count}; }
   Types results() const { return {&result, result == ValueType::Unknown ? 0U : 1U}; }
   constexpr bool may_trap() const {
-    return action == Action::ConvertOrTrap || (action == Action::Divide && !is_float(in)) || action == Action::Remainder;
+    return action == Action::ConvertOrTrap || (action == Action::Divide && !is_float(in)) ||
+           action == Action::Remainder;
   }
 
   const char* name = nullptr;

@@ -160,9 +160,7 @@ void Reader::rare_immediates(Decoded& decoded) {
     case Immediates::Lane: decoded.lane = byte(); return;
     case Immediates::F32: decoded.bits = static_cast<int64_t>(fixed<int32_t>()); return;
     case Immediates::F64: decoded.bits = fixed<uint64_t>(); return;
-    default:
-      decoded.bits = fixed<uint64_t>();
-      decoded.high_bits = fixed<uint64_t>();
+    default: decoded.bits = fixed<uint64_t>(); decoded.high_bits = fixed<uint64_t>();
   }
 }
 

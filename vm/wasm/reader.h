@@ -23,13 +23,13 @@ struct CatchClause {
 // An operator with its immediates. Which members mean anything depends on Operator::immediates.
 struct Decoded {
   const Operator* row = nullptr;
-  uint32_t offset = 0;                       // In the module.
-  uint32_t index = 0, second_index = 0;      // For an address, the offset and the alignment.
+  uint32_t offset = 0;                   // In the module.
+  uint32_t index = 0, second_index = 0;  // For an address, the offset and the alignment.
   uint8_t lane = 0;
   ValueType type = ValueType::Unknown;
-  uint64_t bits = 0, high_bits = 0;          // 32 bits have their sign extended.
+  uint64_t bits = 0, high_bits = 0;  // 32 bits have their sign extended.
   BlockType block;
-  std::vector<uint32_t> labels;              // The default is last.
+  std::vector<uint32_t> labels;  // The default is last.
   std::vector<CatchClause> catches;
 };
 
@@ -71,9 +71,9 @@ class Reader {
     return number;
   }
   std::string_view bytes(size_t count);
-  std::string_view name();                                  // Checked to be UTF-8.
-  uint32_t count(std::string_view what, uint32_t limit);    // Of things that take at least a byte each.
-  uint32_t index(std::string_view what, size_t limit);      // It fails if that is not below the limit.
+  std::string_view name();                                // Checked to be UTF-8.
+  uint32_t count(std::string_view what, uint32_t limit);  // Of things that take at least a byte each.
+  uint32_t index(std::string_view what, size_t limit);    // It fails if that is not below the limit.
   ValueType value_type();
   ValueType reference_type();
 

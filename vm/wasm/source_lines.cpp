@@ -16,7 +16,9 @@ std::string without_controls(std::string text) {
 }
 
 std::shared_ptr<const Source> source_for(const Module& module) {
-  std::string name = without_controls(!module.path.empty() ? module.path : module.name.empty() ? "<wasm>" : std::string(module.name));
+  std::string name = without_controls(!module.path.empty()  ? module.path
+                                      : module.name.empty() ? "<wasm>"
+                                                            : std::string(module.name));
   return std::make_shared<Source>(Source{"wasm:" + name, name, ""});
 }
 
@@ -40,7 +42,9 @@ SourceLines::SourceLines(const Module& module, bool is_for_debugger)
 
 // From the first that has a line.
 std::span<const LineTable::Row> SourceLines::rows_of(const FunctionDeclaration& function) const {
-  auto from = [&](uint32_t offset) { return std::ranges::lower_bound(table_.rows, offset, {}, &LineTable::Row::offset); };
+  auto from = [&](uint32_t offset) {
+    return std::ranges::lower_bound(table_.rows, offset, {}, &LineTable::Row::offset);
+  };
   auto end = from(function.end);
   return {std::find_if(from(function.begin), end, [](const LineTable::Row& row) { return row.line != 0; }), end};
 }
@@ -69,7 +73,8 @@ SourceLines::Cursor SourceLines::describe(const FunctionDeclaration& function, C
   cursor.rows_ = rows_of(function);
   if (cursor.rows_.empty() && is_for_debugger_) {
     std::string name = fmt::format("{}/{}", whole->display_name, description.name);
-    description.source = std::make_shared<Source>(Source{"wasm:" + name, name, list_function(module_, function, description.name, cursor.listed_)});
+    description.source = std::make_shared<Source>(
+        Source{"wasm:" + name, name, list_function(module_, function, description.name, cursor.listed_)});
     description.first_line = 1;
     description.last_line = cursor.listed_.back().line;
     cursor.rows_ = cursor.listed_;

@@ -21,7 +21,8 @@ struct LineTable {
   std::vector<Row> rows;  // By offset. Each holds until the next.
 };
 
-// Reading DWARF takes LLVM, which lies above this layer. So whoever wires weft together sets this, before any runtime runs.
+// Reading DWARF takes LLVM, which lies above this layer. So whoever wires weft together sets this, before any runtime
+// runs.
 extern LineTable (*read_line_table)(const Module& module);
 
 class SourceLines {

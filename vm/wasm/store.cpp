@@ -19,7 +19,8 @@ std::shared_ptr<Memory::Block> reserve(Limits limits, bool may_catch_faults) {
   };
   std::optional<size_t> addresses = gc::address_space_limit();
   std::shared_ptr<Memory::Block> block = may_catch_faults && !addresses ? attempt(kReachableBytes, true) : nullptr;
-  uint64_t pages = std::min<uint64_t>(limits.maximum.value_or(kMaxPages), addresses.value_or(SIZE_MAX) / 4 / kPageBytes);
+  uint64_t pages =
+      std::min<uint64_t>(limits.maximum.value_or(kMaxPages), addresses.value_or(SIZE_MAX) / 4 / kPageBytes);
   for (; !block && pages > limits.initial; pages /= 2) block = attempt(pages * kPageBytes, false);
   return block ? block : attempt(limits.initial * kPageBytes, false);
 }
@@ -28,7 +29,8 @@ std::shared_ptr<Memory::Block> reserve(Limits limits, bool may_catch_faults) {
 
 StoredModule& StoredModule::create(Thread& thread, const Home& home, std::shared_ptr<const Module> module) {
   auto& stored = Stored::create<StoredModule>(thread, home);
-  stored.charge.add(thread.runtime->heap, module->bytes.size() + module->functions.size() * sizeof(FunctionDeclaration));
+  stored.charge.add(thread.runtime->heap,
+                    module->bytes.size() + module->functions.size() * sizeof(FunctionDeclaration));
   stored.module = std::move(module);
   return stored;
 }
@@ -39,7 +41,8 @@ Result<Memory*> Memory::create(Thread& thread, const Home& home, Limits limits) 
   memory.block = reserve(limits, thread.runtime->options.may_catch_faults);
   if (memory.block) memory.data = memory.block->region.begin();
   if (memory.block && memory.grow(thread, limits.initial)) return &memory;
-  return home.raise(thread, Failure::Range, fmt::format("not enough memory for {} pages of WebAssembly", limits.initial));
+  return home.raise(thread, Failure::Range,
+                    fmt::format("not enough memory for {} pages of WebAssembly", limits.initial));
 }
 
 // The charge is for a page more, so that even empty memories are collected before the addresses run out.
@@ -100,7 +103,8 @@ ExceptionTag& ExceptionTag::create(Thread& thread, const Home& home, SignatureRe
 
 Result<Value> ExceptionTag::payload_of(Thread& thread, Userdata& exception, size_t index) {
   Types types = of(exception).signature->parameters;
-  return of(exception).home.from_wasm(thread, exception.values()[registers_for(types.first(index))].get(), types[index]);
+  return of(exception).home.from_wasm(thread, exception.values()[registers_for(types.first(index))].get(),
+                                      types[index]);
 }
 
 // A number goes in as an integer, since a slot would not keep every NaN.
@@ -109,7 +113,8 @@ Userdata& ExceptionTag::create_exception(Thread& thread, std::span<const Value> 
   size_t next = 0;
   for (ValueType type : signature->parameters) {
     for (size_t end = next + registers_for(type); next < end; next++)
-      exception.set_value(thread.runtime->heap, next, is_reference(type) ? registers[next] : Value(Tag::Integer, registers[next].payload()));
+      exception.set_value(thread.runtime->heap, next,
+                          is_reference(type) ? registers[next] : Value(Tag::Integer, registers[next].payload()));
   }
   return exception;
 }

@@ -12,7 +12,6 @@
 
 namespace weft::wasm {
 
-
 inline void visit_root(gc::RootVisitor& visitor, Value value) {
   if (value.is_cell()) visitor.root(value.as_cell());
 }

@@ -78,7 +78,8 @@ void Translator::open_block() {
   settle_top(parameters.size());
   last_result_.reset();
   auto home = static_cast<uint16_t>(next_home() - registers_for(parameters));
-  Block& block = blocks_.emplace_back(Block{action, parameters, module_.results_of(decoded_.block), stack_.size() - parameters.size(), home, builder_.next_index()});
+  Block& block = blocks_.emplace_back(Block{action, parameters, module_.results_of(decoded_.block),
+                                            stack_.size() - parameters.size(), home, builder_.next_index()});
   if (condition) block.to_next_part.push_back(jump_if(*condition, false));
   if (action == Action::TryTable) block.catches = decoded_.catches;
   reserve_registers(home + std::max(1U, registers_for(block.results)));
@@ -185,11 +186,13 @@ void Translator::return_results() {
 void Translator::call() {
   Action action = decoded_.row->action;
   bool is_direct = is_one_of(action, Action::Call, Action::TailCall);
-  const Signature& signature = is_direct ? *module_.functions[decoded_.index].signature : *module_.types[decoded_.index];
+  const Signature& signature =
+      is_direct ? *module_.functions[decoded_.index].signature : *module_.types[decoded_.index];
   uint32_t found = 0;
   if (!is_direct) {
     uint16_t index = register_of(pop());
-    const IndirectCall& site = info_->indirect_calls.emplace_back(IndirectCall{instance_.tables[decoded_.second_index], &signature});
+    const IndirectCall& site =
+        info_->indirect_calls.emplace_back(IndirectCall{instance_.tables[decoded_.second_index], &signature});
     emit(Opcode::WasmFindCallee, found = next_home() + kHeaderSlots, index, 0, constant(Value::pointer(&site)));
   }
   reserve_registers(next_home() + kHeaderSlots + 1);
@@ -198,15 +201,18 @@ void Translator::call() {
     move(argument, argument.home + kHeaderSlots);
   }
   uint16_t base = next_home();
-  is_direct ? emit(Opcode::LoadConstant, base, 0, 0, constant(instance_.functions[decoded_.index])) : emit(Opcode::Move, base, found);
+  is_direct ? emit(Opcode::LoadConstant, base, 0, 0, constant(instance_.functions[decoded_.index]))
+            : emit(Opcode::Move, base, found);
   uint32_t argument_count = registers_for(signature.parameters);
-  if (is_one_of(action, Action::TailCall, Action::TailCallIndirect)) return void(emit(Opcode::TailCall, base, argument_count));
+  if (is_one_of(action, Action::TailCall, Action::TailCallIndirect))
+    return void(emit(Opcode::TailCall, base, argument_count));
   emit(Opcode::WasmCall, base, argument_count, registers_for(signature.results), constant(Value::pointer(&signature)));
   push(signature.results);
 }
 
 void Translator::open_handler(Block& block) {
-  builder_.description.handlers.push_back({block.begin, builder_.next_index(), builder_.next_index(), block.home, Handler::kCatches});
+  builder_.description.handlers.push_back(
+      {block.begin, builder_.next_index(), builder_.next_index(), block.home, Handler::kCatches});
   is_reachable_ = true;
   bind(block.delegations);
   push(ValueType::ExnRef);

@@ -21,10 +21,13 @@ std::vector<bool> find_unassigned(Reader reader, size_t local_count, bool& has_v
     Action action = decoded.row->action;
     has_vectors |= decoded.row->is_vector;
     if (action == GetLocal && !is_assigned[decoded.index]) is_unassigned[decoded.index] = true;
-    if (is_one_of(action, SetLocal, TeeLocal) && !is_assigned[decoded.index]) is_assigned[assignments.emplace_back(decoded.index)] = true;
-    if (is_one_of(action, Block, Loop, If, Try, TryTable)) blocks.push_back(action != Loop ? std::optional(assignments.size()) : std::nullopt);
+    if (is_one_of(action, SetLocal, TeeLocal) && !is_assigned[decoded.index])
+      is_assigned[assignments.emplace_back(decoded.index)] = true;
+    if (is_one_of(action, Block, Loop, If, Try, TryTable))
+      blocks.push_back(action != Loop ? std::optional(assignments.size()) : std::nullopt);
     if (!is_one_of(action, Else, Catch, CatchAll, Delegate, End)) continue;
-    for (; assignments.size() > blocks.back().value_or(SIZE_MAX); assignments.pop_back()) is_assigned[assignments.back()] = false;
+    for (; assignments.size() > blocks.back().value_or(SIZE_MAX); assignments.pop_back())
+      is_assigned[assignments.back()] = false;
     if (is_one_of(action, Delegate, End)) blocks.pop_back();
   }
   return is_unassigned;
@@ -88,7 +91,11 @@ Code& translate(Thread& thread, Code& lazy) {
 }
 
 Translator::Translator(Thread& thread, ModuleInstance& instance, uint32_t index)
-    : thread_(thread), instance_(instance), module_(instance.module()), function_(module_.functions[index]), reader_(module_.reader_of(function_)) {
+    : thread_(thread),
+      instance_(instance),
+      module_(instance.module()),
+      function_(module_.functions[index]),
+      reader_(module_.reader_of(function_)) {
   builder_.description = describe_function(instance, FunctionInfo::Role::Body, index);
   info_ = static_cast<FunctionInfo*>(builder_.description.language_data.get());
   lines_ = instance.lines->describe(function_, builder_.description);
@@ -150,7 +157,8 @@ void Translator::translate_instruction() {
     case SetGlobal: return set_global(*instance_.globals[index]);
     case Null: return emit_result(decoded_.type, Opcode::LoadNil, 1);
     case IsNull: return test_for_null();
-    case FunctionReference: return emit_result(ValueType::FuncRef, Opcode::LoadConstant, 0, 0, constant(instance_.functions[index]));
+    case FunctionReference:
+      return emit_result(ValueType::FuncRef, Opcode::LoadConstant, 0, 0, constant(instance_.functions[index]));
     case GetElement: return take_step(RareStep::GetElement, 1, {index}, only(module_.tables[index].element));
     case SetElement: return take_step(RareStep::SetElement, 2, {index});
     case InitTable: return take_step(RareStep::InitTable, 3, {index, second});
@@ -188,8 +196,9 @@ void Translator::get_global(Global& global) {
   if (is_reference(type)) return take_step(RareStep::GetGlobal, 0, {decoded_.index}, only(type));
   ValueType part = type == ValueType::V128 ? kI64 : type;
   for (uint64_t& bits : std::span(global.bits, registers_for(type))) {
-    is_mutable ? emit_result(part, Opcode::WasmGetGlobal, static_cast<uint32_t>(part), 0, constant(Value::pointer(&bits)))
-               : push(part, Operand::kConstant, bits);
+    is_mutable
+        ? emit_result(part, Opcode::WasmGetGlobal, static_cast<uint32_t>(part), 0, constant(Value::pointer(&bits)))
+        : push(part, Operand::kConstant, bits);
   }
   if (type == ValueType::V128) join_halves();
 }
@@ -220,17 +229,19 @@ void Translator::test_for_null() {
 
 void Translator::load(const Operator& row) {
   using enum Opcode;
-  constexpr Opcode kByLane[] = {WasmLoadVector, WasmLoadI8,  WasmLoadU8, WasmLoadI16, WasmLoadU16, WasmLoadI32,
+  constexpr Opcode kByLane[] = {WasmLoadVector, WasmLoadI8, WasmLoadU8, WasmLoadI16, WasmLoadU16, WasmLoadI32,
                                 WasmLoadU32,    WasmLoad64, WasmLoad64, WasmLoadI32, WasmLoad64};
   uint16_t address = register_of(pop());
-  emit_result(row.result, kByLane[row.is_vector ? 0 : static_cast<size_t>(row.in)], address, row.code(), decoded_.index);
+  emit_result(row.result, kByLane[row.is_vector ? 0 : static_cast<size_t>(row.in)], address, row.code(),
+              decoded_.index);
 }
 
 void Translator::store(const Operator& row) {
   using enum Opcode;
   constexpr Opcode kBySize[] = {WasmStore8, WasmStore16, WasmStore32, WasmStore64};
   uint16_t value = register_of(pop()), address = register_of(pop());
-  emit(row.is_vector ? WasmStoreVector : kBySize[std::countr_zero(bytes_of(row.in))], value, address, row.code(), decoded_.index);
+  emit(row.is_vector ? WasmStoreVector : kBySize[std::countr_zero(bytes_of(row.in))], value, address, row.code(),
+       decoded_.index);
 }
 
 // Each of these is an access of one number, and an operator on the vector.
@@ -269,9 +280,13 @@ void Translator::compute(const Operator& row) {
 
 bool Translator::compute_with_integer(const Operator& row) {
   using enum Action;
-  if (row.in != Lane::I32 || !is_one_of(row.action, Add, Subtract, And, ShiftLeft) || stack_.back().place != Operand::kConstant) return false;
+  if (row.in != Lane::I32 || !is_one_of(row.action, Add, Subtract, And, ShiftLeft) ||
+      stack_.back().place != Operand::kConstant)
+    return false;
   uint64_t integer = pop().source;
-  Opcode opcode = row.action == And ? Opcode::WasmAndInteger : row.action == ShiftLeft ? Opcode::WasmShiftLeftInteger : Opcode::WasmAddInteger;
+  Opcode opcode = row.action == And         ? Opcode::WasmAndInteger
+                  : row.action == ShiftLeft ? Opcode::WasmShiftLeftInteger
+                                            : Opcode::WasmAddInteger;
   emit_result(kI32, opcode, register_of(pop()), 0, static_cast<int64_t>(row.action == Subtract ? -integer : integer));
   return true;
 }
@@ -279,11 +294,15 @@ bool Translator::compute_with_integer(const Operator& row) {
 // A test of integers that is only there for the branch that follows becomes part of that.
 bool Translator::defer_comparison(const Operator& row) {
   using enum Action;
-  if ((row.action != IsZero && !is_comparison(row.action)) || is_float(row.in) || !is_one_of(kOperators[reader_.peek()].action, If, BranchIf)) return false;
+  if ((row.action != IsZero && !is_comparison(row.action)) || is_float(row.in) ||
+      !is_one_of(kOperators[reader_.peek()].action, If, BranchIf))
+    return false;
   uint16_t right = register_of(pop()), left = row.operand_count == 2 ? register_of(pop()) : right;
   Opcode less = is_signed(row.in) ? Opcode::WasmIfLess : Opcode::WasmIfBelow;
   if (is_one_of(row.action, Greater, LessEqual)) std::swap(left, right);
-  Opcode opcode = row.action == IsZero ? Opcode::WasmIfZero : is_one_of(row.action, Equal, NotEqual) ? Opcode::WasmIfEqual : less;
+  Opcode opcode = row.action == IsZero                     ? Opcode::WasmIfZero
+                  : is_one_of(row.action, Equal, NotEqual) ? Opcode::WasmIfEqual
+                                                           : less;
   deferred_condition_ = {with_sense(opcode, !is_one_of(row.action, NotEqual, LessEqual, GreaterEqual)), left, right};
   return true;
 }
@@ -301,7 +320,8 @@ void Translator::join_halves() {
   replace_operands(Opcode::WasmVector, static_cast<int32_t>(row.code()), 2, row.results());
 }
 
-void Translator::take_step(RareStep step, size_t operand_count, std::initializer_list<uint32_t> immediates, Types results) {
+void Translator::take_step(RareStep step, size_t operand_count, std::initializer_list<uint32_t> immediates,
+                           Types results) {
   for (uint32_t immediate : immediates) push(kI32, Operand::kConstant, immediate);
   replace_operands(Opcode::WasmRareStep, static_cast<int32_t>(step), operand_count + immediates.size(), results);
 }
@@ -316,7 +336,9 @@ void Translator::replace_operands(Opcode opcode, int32_t x, size_t count, Types 
 
 uint32_t Translator::emit(Opcode opcode, uint32_t a, uint32_t b, uint32_t c, int64_t x) {
   last_result_.reset();
-  return builder_.emit({opcode, false, static_cast<uint16_t>(a), static_cast<uint16_t>(b), static_cast<uint16_t>(c), static_cast<int32_t>(x)}, line_);
+  return builder_.emit({opcode, false, static_cast<uint16_t>(a), static_cast<uint16_t>(b), static_cast<uint16_t>(c),
+                        static_cast<int32_t>(x)},
+                       line_);
 }
 
 void Translator::emit_result(ValueType type, Opcode opcode, uint32_t b, uint32_t c, int64_t x) {
@@ -326,7 +348,8 @@ void Translator::emit_result(ValueType type, Opcode opcode, uint32_t b, uint32_t
 }
 
 uint16_t Translator::next_home() const {
-  return static_cast<uint16_t>(stack_.empty() ? info_->locals.size() : stack_.back().home + registers_for(stack_.back().type));
+  return static_cast<uint16_t>(stack_.empty() ? info_->locals.size()
+                                              : stack_.back().home + registers_for(stack_.back().type));
 }
 
 void Translator::reserve_registers(uint32_t end) {
@@ -363,7 +386,8 @@ void Translator::copy(const Operand& operand, uint32_t to) {
   if (operand.place == Operand::kConstant) {
     auto bits = static_cast<int64_t>(operand.source);
     bool is_short = std::in_range<int32_t>(bits);
-    emit(is_short ? Opcode::WasmConstant : Opcode::WasmWideConstant, to, static_cast<uint32_t>(operand.type), 0, is_short ? bits : constant(Value::integer(bits)));
+    emit(is_short ? Opcode::WasmConstant : Opcode::WasmWideConstant, to, static_cast<uint32_t>(operand.type), 0,
+         is_short ? bits : constant(Value::integer(bits)));
     return;
   }
   uint32_t from = register_of(operand), count = from == to ? 0 : registers_for(operand.type);

@@ -122,7 +122,7 @@ class Translator {
   std::vector<uint16_t> local_registers_;
   std::vector<Operand> stack_;
   std::vector<Block> blocks_;
-  uint32_t blocks_begin_ = 0;  // The first instruction after those that clear the locals.
+  uint32_t blocks_begin_ = 0;            // The first instruction after those that clear the locals.
   std::optional<uint16_t> last_result_;  // The home that the last instruction wrote, if it could write elsewhere.
   std::optional<Condition> deferred_condition_;
   bool is_reachable_ = true;

@@ -34,7 +34,8 @@ class Validator {
       check_instruction();
     }
     if (!reader_.is_at_end()) reader_.fail("there is code after the function's end");
-    size_t registers = registers_for(locals_) + registers_for(ValueType::V128) * (highest_ - stack_.data()) + most_catches_;
+    size_t registers =
+        registers_for(locals_) + registers_for(ValueType::V128) * (highest_ - stack_.data()) + most_catches_;
     if (registers > kMaxRegisters || registers * (function.end - function.begin) > kMaxRegistersTimesBytes)
       reader_.fail_at(function.begin, "it has too many locals and operands");
     return reader_.error();
@@ -99,7 +100,9 @@ class Validator {
   Types types_of_label(uint32_t depth) {
     return has(blocks_, depth, "label") ? blocks_.end()[-1 - int64_t{depth}].label_types() : Types();
   }
-  Types types_of_tag(uint32_t index) { return has(module_.tags, index, "tag") ? module_.tags[index]->parameters : Types(); }
+  Types types_of_tag(uint32_t index) {
+    return has(module_.tags, index, "tag") ? module_.tags[index]->parameters : Types();
+  }
   ValueType type_of_table(uint32_t index) {
     return has(module_.tables, index, "table") ? module_.tables[index].element : ValueType::Unknown;
   }
@@ -163,7 +166,8 @@ class Validator {
   void check_call(const Signature& callee) {
     pop(callee.parameters);
     if (is_one_of(decoded_.row->action, Action::Call, Action::CallIndirect)) return push(callee.results);
-    if (!std::ranges::equal(callee.results, blocks_.front().results)) fail("the callee does not give what this function must");
+    if (!std::ranges::equal(callee.results, blocks_.front().results))
+      fail("the callee does not give what this function must");
     end_flow();
   }
 
@@ -240,13 +244,12 @@ class Validator {
         return end_flow();
       case ThrowRef: pop(ExnRef); return end_flow();
       case Branch: pop(types_of_label(index)); return end_flow();
-      case BranchIf:
-        pop(I32), pop(types_of_label(index));
-        return push(types_of_label(index));
+      case BranchIf: pop(I32), pop(types_of_label(index)); return push(types_of_label(index));
       case BranchTable: return check_branch_table();
       case Return: pop(blocks_.front().results); return end_flow();
       case Call:
-      case TailCall: return has(module_.functions, index, "function") ? check_call(*module_.functions[index].signature) : void();
+      case TailCall:
+        return has(module_.functions, index, "function") ? check_call(*module_.functions[index].signature) : void();
       case CallIndirect:
       case TailCallIndirect:
         if (type_of_table(decoded_.second_index) != FuncRef) fail("its table is not one of functions");
@@ -254,9 +257,7 @@ class Validator {
         return has(module_.types, index, "type") ? check_call(*module_.types[index]) : void();
       case Drop: return void(pop());
       case Select: return check_select();
-      case SelectTyped:
-        pop(I32), pop(decoded_.type), pop(decoded_.type);
-        return push(decoded_.type);
+      case SelectTyped: pop(I32), pop(decoded_.type), pop(decoded_.type); return push(decoded_.type);
       case GetGlobal: return has(module_.globals, index, "global") ? push(module_.globals[index].type.type) : void();
       case SetGlobal:
         if (!has(module_.globals, index, "global")) return;
@@ -264,7 +265,8 @@ class Validator {
         return void(pop(module_.globals[index].type.type));
       case Null: return push(decoded_.type);
       case IsNull:
-        if (ValueType found = pop(); found <= V128) fail(fmt::format("expected a reference, but found {}", name_of(found)));
+        if (ValueType found = pop(); found <= V128)
+          fail(fmt::format("expected a reference, but found {}", name_of(found)));
         return push(I32);
       case FunctionReference:
         if (has(module_.functions, index, "function") && !module_.functions[index].may_be_referred_to)
@@ -276,7 +278,8 @@ class Validator {
       case TableSize: type_of_table(index); return push(I32);
       case FillTable: pop(I32), pop(type_of_table(index)); return void(pop(I32));
       case InitTable:
-        if (has(module_.elements, index, "element segment") && module_.elements[index].type != type_of_table(decoded_.second_index))
+        if (has(module_.elements, index, "element segment") &&
+            module_.elements[index].type != type_of_table(decoded_.second_index))
           fail("the segment and the table differ in type");
         return pop_three_indices();
       case CopyTable:
@@ -291,7 +294,8 @@ class Validator {
       case FillMemory: return void(has(module_.memories, 0, "memory"));
       case ExtractLane:
       case ReplaceLane: return check_lane();
-      case Shuffle: return ((decoded_.bits | decoded_.high_bits) & kBeyondTwoVectors) != 0 ? fail("there is no such lane") : void();
+      case Shuffle:
+        return ((decoded_.bits | decoded_.high_bits) & kBeyondTwoVectors) != 0 ? fail("there is no such lane") : void();
       default: return;
     }
   }

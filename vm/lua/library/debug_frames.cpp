@@ -4,8 +4,8 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library/debug.h"
 #include "vm/lua/names.h"
-#include "vm/stack/protocol.h"
 #include "vm/stack/crossing.h"
+#include "vm/stack/protocol.h"
 
 namespace weft::lua {
 namespace {

@@ -27,8 +27,10 @@ Result<wasm::Limits> to_limits(Thread& thread, Value descriptor, uint32_t most) 
   wasm::Limits limits{TRY(to_size(thread, TRY(member(thread, descriptor, "initial")), "Property 'initial'"))};
   if (Value maximum = TRY(member(thread, descriptor, "maximum")); !maximum.is_undefined())
     limits.maximum = TRY(to_size(thread, maximum, "Property 'maximum'"));
-  if (limits.maximum.value_or(limits.initial) < limits.initial) return js::throw_range_error(thread, "Property 'maximum' is below 'initial'");
-  if (limits.maximum.value_or(limits.initial) > most) return js::throw_range_error(thread, fmt::format("The size must be at most {}", most));
+  if (limits.maximum.value_or(limits.initial) < limits.initial)
+    return js::throw_range_error(thread, "Property 'maximum' is below 'initial'");
+  if (limits.maximum.value_or(limits.initial) > most)
+    return js::throw_range_error(thread, fmt::format("The size must be at most {}", most));
   return limits;
 }
 
@@ -55,7 +57,9 @@ Result<Value> construct_table(Thread& thread, Arguments arguments) {
   return &WasmHandle::of(thread, *TRY(wasm::Table::create(thread, home, {type, limits}, initial)), prototype);
 }
 
-Result<Value> table_length(Thread& thread, Arguments arguments) { return js::index_value(TRY(stored_receiver<wasm::Table>(thread, arguments))->size); }
+Result<Value> table_length(Thread& thread, Arguments arguments) {
+  return js::index_value(TRY(stored_receiver<wasm::Table>(thread, arguments))->size);
+}
 
 Result<uint32_t> to_index_in(Thread& thread, const wasm::Table& table, Value value) {
   uint32_t index = TRY(to_size(thread, value, "The index"));
@@ -70,7 +74,8 @@ Result<Value> table_get(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> element_argument(Thread& thread, const wasm::Table& table, Arguments arguments) {
-  return arguments.size() > 1 ? table.home.to_wasm(thread, arguments[1], table.type) : to_value_or_default(thread, table.home, arguments[1], table.type);
+  return arguments.size() > 1 ? table.home.to_wasm(thread, arguments[1], table.type)
+                              : to_value_or_default(thread, table.home, arguments[1], table.type);
 }
 
 Result<Value> table_set(Thread& thread, Arguments arguments) {
@@ -83,7 +88,8 @@ Result<Value> table_set(Thread& thread, Arguments arguments) {
 Result<Value> table_grow(Thread& thread, Arguments arguments) {
   wasm::Table& table = *TRY(stored_receiver<wasm::Table>(thread, arguments));
   uint32_t added = TRY(to_size(thread, arguments[0], "The growth"));
-  if (table.grow(thread, added, TRY(element_argument(thread, table, arguments)))) return js::index_value(table.size - added);
+  if (table.grow(thread, added, TRY(element_argument(thread, table, arguments))))
+    return js::index_value(table.size - added);
   return js::throw_range_error(thread, fmt::format("A table of size {} cannot grow by {}", table.size, added));
 }
 
@@ -92,12 +98,15 @@ Result<Value> construct_memory(Thread& thread, Arguments arguments) {
   wasm::Limits limits = TRY(to_limits(thread, arguments[0], wasm::kMaxPages));
   if (js::to_boolean(TRY(member(thread, arguments[0], "shared"))))
     return js::throw_type_error(thread, "A shared memory needs the proposal \"threads\", which weft does not support");
-  if (Value address = TRY(member(thread, arguments[0], "address")); !address.is_undefined() && TRY(to_type(thread, address)) != ValueType::I32)
+  if (Value address = TRY(member(thread, arguments[0], "address"));
+      !address.is_undefined() && TRY(to_type(thread, address)) != ValueType::I32)
     return js::throw_type_error(thread, "Such addresses need the proposal \"memory64\", which weft does not support");
   return &WasmHandle::of(thread, *TRY(wasm::Memory::create(thread, home_of(arguments), limits)), prototype);
 }
 
-Result<Value> memory_buffer(Thread& thread, Arguments arguments) { return &buffer_of(thread, *TRY(stored_receiver<wasm::Memory>(thread, arguments))); }
+Result<Value> memory_buffer(Thread& thread, Arguments arguments) {
+  return &buffer_of(thread, *TRY(stored_receiver<wasm::Memory>(thread, arguments)));
+}
 
 Result<Value> memory_grow(Thread& thread, Arguments arguments) {
   wasm::Memory& memory = *TRY(stored_receiver<wasm::Memory>(thread, arguments));
@@ -132,9 +141,13 @@ Result<Value> construct_tag(Thread& thread, Arguments arguments) {
   constexpr size_t kMaxParameters = 1000;
   js::Object* prototype = TRY(prototype_for_new(thread, arguments, WasmClass::Tag));
   std::vector<ValueType> types;
-  for (Value name : TRY(js::list_from_array_like(thread, TRY(member(thread, arguments[0], "parameters"))))) types.push_back(TRY(to_type(thread, name)));
-  if (types.size() > kMaxParameters) return js::throw_type_error(thread, fmt::format("A tag may have at most {} parameters", kMaxParameters));
-  return &WasmHandle::of(thread, wasm::ExceptionTag::create(thread, home_of(arguments), wasm::Signature::of(std::move(types), {})), prototype);
+  for (Value name : TRY(js::list_from_array_like(thread, TRY(member(thread, arguments[0], "parameters")))))
+    types.push_back(TRY(to_type(thread, name)));
+  if (types.size() > kMaxParameters)
+    return js::throw_type_error(thread, fmt::format("A tag may have at most {} parameters", kMaxParameters));
+  return &WasmHandle::of(
+      thread, wasm::ExceptionTag::create(thread, home_of(arguments), wasm::Signature::of(std::move(types), {})),
+      prototype);
 }
 
 Result<wasm::ExceptionTag*> to_tag(Thread& thread, Value value) {
@@ -147,9 +160,11 @@ Result<Value> construct_exception(Thread& thread, Arguments arguments) {
   wasm::ExceptionTag& tag = *TRY(to_tag(thread, arguments[0]));
   wasm::Types types = tag.signature->parameters;
   js::ValueList payload = TRY(js::list_from_array_like(thread, arguments[1]));
-  if (tag.is_for_host_errors || payload.size() != types.size()) return js::throw_type_error(thread, "The values do not suit the tag");
+  if (tag.is_for_host_errors || payload.size() != types.size())
+    return js::throw_type_error(thread, "The values do not suit the tag");
   js::ValueList registers;
-  for (size_t i = 0; i < types.size(); i++) registers.append(thread, TRY(tag.home.to_wasm(thread, payload[i], types[i])));
+  for (size_t i = 0; i < types.size(); i++)
+    registers.append(thread, TRY(tag.home.to_wasm(thread, payload[i], types[i])));
   bool traces_stack = !arguments[2].is_nullish() && js::to_boolean(TRY(member(thread, arguments[2], "traceStack")));
   WasmException& exception = WasmException::create(thread, prototype, tag.create_exception(thread, registers));
   if (traces_stack) js::attach_stack(thread, exception, &arguments.callee());
@@ -162,10 +177,12 @@ Result<Value> exception_is(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> exception_argument(Thread& thread, Arguments arguments) {
-  if (!js::to_boolean(TRY(exception_is(thread, arguments)))) return js::throw_type_error(thread, "The exception has another tag");
+  if (!js::to_boolean(TRY(exception_is(thread, arguments))))
+    return js::throw_type_error(thread, "The exception has another tag");
   Userdata& contents = *js::as<WasmException>(arguments.receiver())->contents;
   uint32_t index = TRY(to_size(thread, arguments[1], "The index"));
-  if (index >= wasm::ExceptionTag::of(contents).signature->parameters.size()) return js::throw_range_error(thread, fmt::format("The exception has no value {}", index));
+  if (index >= wasm::ExceptionTag::of(contents).signature->parameters.size())
+    return js::throw_range_error(thread, fmt::format("The exception has no value {}", index));
   return wasm::ExceptionTag::payload_of(thread, contents, index);
 }
 
@@ -173,11 +190,13 @@ constexpr Native kTableMethods[] = {{"get WebAssembly.Table.prototype.length", t
                                     {"WebAssembly.Table.prototype.grow", table_grow, 1},
                                     {"WebAssembly.Table.prototype.set", table_set, 1},
                                     {"WebAssembly.Table.prototype.get", table_get, 1}};
-constexpr Native kMemoryMethods[] = {{"WebAssembly.Memory.prototype.grow", memory_grow, 1}, {"get WebAssembly.Memory.prototype.buffer", memory_buffer}};
+constexpr Native kMemoryMethods[] = {{"WebAssembly.Memory.prototype.grow", memory_grow, 1},
+                                     {"get WebAssembly.Memory.prototype.buffer", memory_buffer}};
 constexpr Native kGlobalMethods[] = {{"WebAssembly.Global.prototype.valueOf", global_value},
                                      {"get WebAssembly.Global.prototype.value", global_value},
                                      {"set WebAssembly.Global.prototype.value", set_global_value, 1}};
-constexpr Native kExceptionMethods[] = {{"WebAssembly.Exception.prototype.getArg", exception_argument, 2}, {"WebAssembly.Exception.prototype.is", exception_is, 1}};
+constexpr Native kExceptionMethods[] = {{"WebAssembly.Exception.prototype.getArg", exception_argument, 2},
+                                        {"WebAssembly.Exception.prototype.is", exception_is, 1}};
 
 constexpr WasmClassDefinition kClasses[] = {
     {WasmClass::Table, {"WebAssembly.Table", construct_table, 1}, kTableMethods},

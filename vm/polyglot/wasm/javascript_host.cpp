@@ -13,13 +13,18 @@ using wasm::ValueType;
 
 class JavaScriptHost final : public wasm::Host {
  public:
-  constexpr JavaScriptHost() : Host({.language = js::kLanguage, .has_receivers = true, .has_wide_integers = false, .nothing = Value::undefined()}) {}
+  constexpr JavaScriptHost()
+      : Host({.language = js::kLanguage,
+              .has_receivers = true,
+              .has_wide_integers = false,
+              .nothing = Value::undefined()}) {}
 
   Result<Value> to_wasm(Thread& thread, Value value, ValueType type) const override {
     switch (type) {
       case ValueType::I32: return Value::integer(TRY(js::to_int32(thread, value)));
       case ValueType::I64: return Value(Tag::Integer, js::bigint_low_bits(TRY(js::to_bigint(thread, value))));
-      case ValueType::F32: return Value(Tag::Integer, wasm::to_bits(static_cast<float>(TRY(js::to_number(thread, value)))));
+      case ValueType::F32:
+        return Value(Tag::Integer, wasm::to_bits(static_cast<float>(TRY(js::to_number(thread, value)))));
       case ValueType::F64: return Value(Tag::Integer, wasm::to_bits(TRY(js::to_number(thread, value))));
       default: return value.is_null() ? Value::nil() : value;
     }
@@ -30,12 +35,15 @@ class JavaScriptHost final : public wasm::Host {
     return is_number(type) ? number_in(value, type) : value.is_nil() ? Value::null() : value;
   }
 
-  Value pack_results(Thread& thread, std::span<const Value> results) const override { return js::Array::create(thread, results); }
+  Value pack_results(Thread& thread, std::span<const Value> results) const override {
+    return js::Array::create(thread, results);
+  }
 
   Result<void> unpack_results(Thread& thread, Value packed, std::span<Value> results) const override {
     js::ValueList values = TRY(js::iterator_to_list(thread, TRY(js::get_iterator(thread, packed))));
     if (values.size() != results.size())
-      return js::throw_type_error(thread, fmt::format("An import gave {} results, but must give {}", values.size(), results.size()));
+      return js::throw_type_error(
+          thread, fmt::format("An import gave {} results, but must give {}", values.size(), results.size()));
     std::ranges::copy(values, results.begin());
     return {};
   }
@@ -61,12 +69,15 @@ class JavaScriptHost final : public wasm::Host {
       case wasm::Failure::Range: return js::throw_range_error(thread, message);
       case wasm::Failure::Trap: break;
     }
-    js::Error* error = js::Error::create(thread, prototype_in(context, WasmClass::RuntimeError), js::from_utf8(thread, message));
+    js::Error* error =
+        js::Error::create(thread, prototype_in(context, WasmClass::RuntimeError), js::from_utf8(thread, message));
     error->is_trap = true;
     return js::throw_value(thread, error);
   }
 
-  bool is_trap(Thread&, Value error) const override { return js::as<js::Error>(error) != nullptr && js::as<js::Error>(error)->is_trap; }
+  bool is_trap(Thread&, Value error) const override {
+    return js::as<js::Error>(error) != nullptr && js::as<js::Error>(error)->is_trap;
+  }
 
   Value wrap_exception(Thread& thread, Value context, Userdata& exception) const override {
     return &WasmException::create(thread, prototype_in(context, WasmClass::Exception), exception);
@@ -100,18 +111,22 @@ js::Object* prototype_in(Value context, WasmClass which) {
 }
 
 Thrown throw_wasm_error(Thread& thread, Value context, WasmClass which, std::string_view message) {
-  return js::throw_value(thread, js::Error::create(thread, prototype_in(context, which), js::from_utf8(thread, message)));
+  return js::throw_value(thread,
+                         js::Error::create(thread, prototype_in(context, which), js::from_utf8(thread, message)));
 }
 
 js::ArrayBuffer& buffer_of(Thread& thread, wasm::Memory& memory) {
   if (memory.buffer.is_nil())
-    memory.buffer = js::ArrayBuffer::borrow(thread, js::intrinsic(thread, js::Intrinsic::ArrayBufferPrototype), {memory.data, memory.size}, memory.block);
+    memory.buffer = js::ArrayBuffer::borrow(thread, js::intrinsic(thread, js::Intrinsic::ArrayBufferPrototype),
+                                            {memory.data, memory.size}, memory.block);
   return *js::as<js::ArrayBuffer>(memory.buffer);
 }
 
 WasmHandle& WasmHandle::of(Thread& thread, wasm::Stored& stored, js::Object* prototype) {
   if (stored.handle.is_nil()) {
-    auto* handle = js::create<WasmHandle>(thread, prototype != nullptr ? prototype : prototype_in(stored.home.context, static_cast<WasmClass>(stored.sort)));
+    auto* handle = js::create<WasmHandle>(
+        thread,
+        prototype != nullptr ? prototype : prototype_in(stored.home.context, static_cast<WasmClass>(stored.sort)));
     handle->stored = &stored;
     handle->exports.initialize(js::heap_of(thread), Value::nil());
     stored.handle = handle;

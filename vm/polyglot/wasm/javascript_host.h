@@ -9,7 +9,18 @@
 namespace weft::polyglot {
 
 // The first six are in the order of wasm::Stored::Sort.
-enum class WasmClass : uint8_t { Module, Instance, Table, Memory, Global, Tag, Exception, CompileError, LinkError, RuntimeError };
+enum class WasmClass : uint8_t {
+  Module,
+  Instance,
+  Table,
+  Memory,
+  Global,
+  Tag,
+  Exception,
+  CompileError,
+  LinkError,
+  RuntimeError
+};
 inline constexpr size_t kWasmClassCount = static_cast<size_t>(WasmClass::RuntimeError) + 1;
 
 wasm::Home javascript_home(Value context);
@@ -46,8 +57,8 @@ struct WasmException : js::Object {
   Userdata* contents;
 };
 
-// javascript_classes.cpp: the constructors and methods of Table, Memory, Global, Tag and Exception. Each constructor has
-// the context for its state.
+// javascript_classes.cpp: the constructors and methods of Table, Memory, Global, Tag and Exception. Each constructor
+// has the context for its state.
 struct WasmClassDefinition {
   WasmClass which;
   js::Native constructor;
@@ -62,8 +73,9 @@ Result<T*> stored_receiver(Thread& thread, js::Arguments arguments) {
   return js::throw_incompatible_receiver(thread, arguments.receiver());
 }
 
-void define_webassembly(Thread& thread, js::Object& global, bool may_compile);  // javascript_api.cpp. It is made when it is first read.
+void define_webassembly(Thread& thread, js::Object& global,
+                        bool may_compile);  // javascript_api.cpp. It is made when it is first read.
 Result<Value> compile_wasm_file(Thread& thread, const std::string& path, std::string bytes);
-js::Object* create_wasi_natives(Thread& thread);              // javascript_wasi.cpp
+js::Object* create_wasi_natives(Thread& thread);  // javascript_wasi.cpp
 
 }  // namespace weft::polyglot

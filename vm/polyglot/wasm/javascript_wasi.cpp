@@ -13,27 +13,35 @@ using wasm::wasi::System;
 constexpr js::Native kCall("", [](Thread& thread, js::Arguments arguments) -> Result<Value> {
   std::array<uint64_t, System::kMaxArguments> numbers{};
   for (size_t i = 0; i < std::min(arguments.size(), numbers.size()); i++)
-    numbers[i] = arguments[i].is_bigint() ? js::bigint_low_bits(arguments[i].as_bigint()) : TRY(js::to_uint32(thread, arguments[i]));
+    numbers[i] = arguments[i].is_bigint() ? js::bigint_low_bits(arguments[i].as_bigint())
+                                          : TRY(js::to_uint32(thread, arguments[i]));
   js::Function& self = arguments.callee();
-  return WasmHandle::unwrap<System>(self.state(0))->call(thread, System::functions()[self.state(1).as_integer()], numbers);
+  return WasmHandle::unwrap<System>(self.state(0))
+      ->call(thread, System::functions()[self.state(1).as_integer()], numbers);
 });
 
 // Gives the system and its functions. Each folder is two texts: the guest's name for it, and its path.
-Result<Value> create_system(Thread& thread, std::vector<std::string> arguments, std::vector<std::string> environment, const std::vector<std::string>& folders, int input, int output, int errors) {
+Result<Value> create_system(Thread& thread, std::vector<std::string> arguments, std::vector<std::string> environment,
+                            const std::vector<std::string>& folders, int input, int output, int errors) {
   wasm::wasi::Options options{std::move(arguments), std::move(environment), {}, {input, output, errors}};
   for (size_t i = 0; i + 1 < folders.size(); i += 2) options.folders.push_back({folders[i + 1], folders[i]});
   auto& system = wasm::Stored::create<System>(thread, javascript_home({}));
-  if (std::string error = system.open(std::move(options)); !error.empty()) return js::throw_error(thread, js::Intrinsic::Error, error);
+  if (std::string error = system.open(std::move(options)); !error.empty())
+    return js::throw_error(thread, js::Intrinsic::Error, error);
   WasmHandle& handle = WasmHandle::of(thread, system, js::intrinsic(thread, js::Intrinsic::ObjectPrototype));
   js::Object* functions = js::Object::create(thread);
   for (int64_t index = 0; const System::Function& function : System::functions())
-    js::define_value(thread, *functions, function.name, js::Function::create(thread, kCall, {&handle, Value::integer(index++)}), kPlain);
+    js::define_value(thread, *functions, function.name,
+                     js::Function::create(thread, kCall, {&handle, Value::integer(index++)}), kPlain);
   return js::node::array_of(thread, Value(&handle), Value(functions));
 }
 
-bool set_memory(Value system, Value memory) { return (WasmHandle::unwrap<System>(system)->memory = WasmHandle::unwrap<wasm::Memory>(memory)) != nullptr; }
+bool set_memory(Value system, Value memory) {
+  return (WasmHandle::unwrap<System>(system)->memory = WasmHandle::unwrap<wasm::Memory>(memory)) != nullptr;
+}
 
-constexpr js::Native kNatives[] = {{"createSystem", js::node::bound<create_system>}, {"setMemory", js::node::bound<set_memory>}};
+constexpr js::Native kNatives[] = {{"createSystem", js::node::bound<create_system>},
+                                   {"setMemory", js::node::bound<set_memory>}};
 
 }  // namespace
 

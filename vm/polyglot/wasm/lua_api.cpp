@@ -16,11 +16,14 @@ namespace wasi = wasm::wasi;
 
 constexpr std::string_view kExitStatus = "status";  // In the context, while an exit unwinds the stack.
 
-Result<Value> field_of(Thread& thread, Value holder, std::string_view name) { return lua::get(thread, holder, TRY(lua::make_string(thread, name))); }
+Result<Value> field_of(Thread& thread, Value holder, std::string_view name) {
+  return lua::get(thread, holder, TRY(lua::make_string(thread, name)));
+}
 
 Result<wasm::StoredModule*> compile_bytes(Thread& thread, std::string bytes, const std::string& path = {}) {
   auto [module, error] = wasm::Module::compile(std::move(bytes), path);
-  if (!module) return lua::raise_error(thread, fmt::format("cannot compile {}: {}", path.empty() ? "the module" : path, error));
+  if (!module)
+    return lua::raise_error(thread, fmt::format("cannot compile {}: {}", path.empty() ? "the module" : path, error));
   return &wasm::StoredModule::create(thread, lua_home(thread), module);
 }
 
@@ -32,17 +35,20 @@ Result<wasm::StoredModule*> compile_file(Thread& thread, const std::string& path
 }
 
 // `holder_of` gives the table for a module that is imported from, or nil. The result is the table of exports.
-Result<Value> instantiate_module(Thread& thread, wasm::StoredModule& module, const std::function<Result<Value>(std::string_view)>& holder_of) {
+Result<Value> instantiate_module(Thread& thread, wasm::StoredModule& module,
+                                 const std::function<Result<Value>(std::string_view)>& holder_of) {
   auto resolve = [&](const wasm::Import& import) -> Result<wasm::External> {
     Value holder = TRY(holder_of(import.module));
     Value value = holder.is_nil() ? holder : TRY(field_of(thread, holder, import.name));
-    return wasm::External{value.is_nil() && import.kind == wasm::ExternalKind::Global ? Value::absent() : value, stored_in(value)};
+    return wasm::External{value.is_nil() && import.kind == wasm::ExternalKind::Global ? Value::absent() : value,
+                          stored_in(value)};
   };
   wasm::ModuleInstance& instance = *TRY(wasm::ModuleInstance::create(thread, lua_home(thread), module, resolve));
   Object* exports = lua::new_table(thread);
   for (const wasm::Export& entry : module.module->exports) {
     wasm::External external = instance.exported(thread, entry);
-    TRY(lua::set(thread, exports, TRY(lua::make_string(thread, entry.name)), external.stored != nullptr ? lua_handle_of(thread, *external.stored) : external.value));
+    TRY(lua::set(thread, exports, TRY(lua::make_string(thread, entry.name)),
+                 external.stored != nullptr ? lua_handle_of(thread, *external.stored) : external.value));
   }
   return exports;
 }
@@ -50,7 +56,8 @@ Result<Value> instantiate_module(Thread& thread, wasm::StoredModule& module, con
 // Its upvalues are the system, and the function's index.
 Returned call_system(Thread& thread, Arguments arguments) {
   std::array<uint64_t, wasi::System::kMaxArguments> numbers{};
-  for (size_t i = 0; i < std::min(arguments.size(), numbers.size()); i++) numbers[i] = TRY(lua::check_integer(thread, arguments, i));
+  for (size_t i = 0; i < std::min(arguments.size(), numbers.size()); i++)
+    numbers[i] = TRY(lua::check_integer(thread, arguments, i));
   wasi::System& system = *stored_in(lua::upvalue(arguments, 0).get())->as<wasi::System>();
   return system.call(thread, wasi::System::functions()[lua::upvalue(arguments, 1).get().as_integer()], numbers);
 }
@@ -60,7 +67,8 @@ Returned unwind_for_exit(Thread& thread, Arguments arguments) {
   Value status = Value::integer(TRY(lua::check_integer(thread, arguments, 0)));
   wasm::Home home = lua_home(thread);
   lua::set_field(thread, *home.context.as_object(), kExitStatus, status);
-  return home.raise(thread, wasm::Failure::Trap, fmt::format("the program has exited with status {}", status.as_integer()));
+  return home.raise(thread, wasm::Failure::Trap,
+                    fmt::format("the program has exited with status {}", status.as_integer()));
 }
 
 constexpr Builtin kCallSystem("", call_system), kUnwindForExit("", unwind_for_exit);
@@ -70,7 +78,8 @@ Result<Object*> create_system(Thread& thread, wasi::Options options) {
   if (std::string error = system.open(std::move(options)); !error.empty()) return lua::raise_error(thread, error);
   Object* functions = lua::new_table(thread);
   for (int64_t index = 0; const wasi::System::Function& function : wasi::System::functions())
-    lua::set_field(thread, *functions, function.name, lua::new_builtin(thread, kCallSystem, {lua_handle_of(thread, system), Value::integer(index++)}));
+    lua::set_field(thread, *functions, function.name,
+                   lua::new_builtin(thread, kCallSystem, {lua_handle_of(thread, system), Value::integer(index++)}));
   lua::set_field(thread, *functions, wasi::kExitName, lua::new_builtin(thread, kUnwindForExit));
   return functions;
 }
@@ -86,10 +95,14 @@ Returned load(Thread& thread, Arguments arguments) {
 Returned instantiate(Thread& thread, Arguments arguments) {
   wasm::Stored* stored = stored_in(arguments[0]);
   wasm::StoredModule* module = stored != nullptr ? stored->as<wasm::StoredModule>() : nullptr;
-  if (module == nullptr && !arguments[0].is_string()) return lua::raise_argument_type_error(thread, arguments, 0, "string or wasm.module");
+  if (module == nullptr && !arguments[0].is_string())
+    return lua::raise_argument_type_error(thread, arguments, 0, "string or wasm.module");
   if (module == nullptr) module = TRY(compile_bytes(thread, std::string(arguments[0].as_string()->view())));
-  Value imports = arguments[1].is_nil() || arguments[1].is_instance() ? arguments[1] : TRY(lua::check_table(thread, arguments, 1));
-  return instantiate_module(thread, *module, [&](std::string_view name) { return imports.is_nil() ? imports : field_of(thread, imports, name); });
+  Value imports =
+      arguments[1].is_nil() || arguments[1].is_instance() ? arguments[1] : TRY(lua::check_table(thread, arguments, 1));
+  return instantiate_module(thread, *module, [&](std::string_view name) {
+    return imports.is_nil() ? imports : field_of(thread, imports, name);
+  });
 }
 
 Returned create_memory(Thread& thread, Arguments arguments) {
@@ -117,8 +130,12 @@ Returned create_wasi(Thread& thread, Arguments arguments) {
     for (Object::Cursor inner = 0; entries.as_object()->next(inner, key, value);) {
       bool is_in_list = key.is_integer() && key.payload() - 1 < options.arguments.size();
       if (!value.is_string() || (name == "args" ? !is_in_list : !key.is_string()))
-        return lua::raise_argument_error(thread, 0, fmt::format("{} must be {}", name, name == "args" ? "a list of strings" : "strings by their names"));
-      (name == "args" ? options.arguments[key.payload() - 1] : (name == "env" ? variables : folders)[std::string(key.as_string()->view())]) = value.as_string()->view();
+        return lua::raise_argument_error(
+            thread, 0,
+            fmt::format("{} must be {}", name, name == "args" ? "a list of strings" : "strings by their names"));
+      (name == "args" ? options.arguments[key.payload() - 1]
+                      : (name == "env" ? variables : folders)[std::string(key.as_string()->view())]) =
+          value.as_string()->view();
     }
   }
   for (const auto& [name, text] : variables) options.environment.push_back(fmt::format("{}={}", name, text));
@@ -128,7 +145,8 @@ Returned create_wasi(Thread& thread, Arguments arguments) {
 
 Result<Value> start_function_of(Thread& thread, Value exports) {
   Value function = TRY(field_of(thread, exports, "_start"));
-  return function.is_function() ? Result<Value>(function) : lua::raise_error(thread, "the module exports no _start, so it is no WASI command");
+  return function.is_function() ? Result<Value>(function)
+                                : lua::raise_error(thread, "the module exports no _start, so it is no WASI command");
 }
 
 Returned start(Thread& thread, Arguments arguments) {
@@ -146,15 +164,19 @@ Returned start(Thread& thread, Arguments arguments) {
   return status.is_nil() ? Returned(thread.raise_unhandled(error)) : status;
 }
 
-constexpr Builtin kFunctions[] = {{"wasm.compile", compile}, {"wasm.load", load}, {"wasm.instantiate", instantiate},
-                                  {"wasm.memory", create_memory}, {"wasm.wasi", create_wasi}, {"wasm.start", start}};
+constexpr Builtin kFunctions[] = {{"wasm.compile", compile},         {"wasm.load", load},
+                                  {"wasm.instantiate", instantiate}, {"wasm.memory", create_memory},
+                                  {"wasm.wasi", create_wasi},        {"wasm.start", start}};
 
 // Its upvalues are the path, the options, and os.exit.
 Returned run_command(Thread& thread, Arguments arguments) {
-  wasm::StoredModule& module = *TRY(compile_file(thread, std::string(lua::upvalue(arguments, 0).get().as_string()->view())));
-  Object* system = TRY(create_system(thread, *static_cast<const wasi::Options*>(lua::upvalue(arguments, 1).get().as_pointer())));
+  wasm::StoredModule& module =
+      *TRY(compile_file(thread, std::string(lua::upvalue(arguments, 0).get().as_string()->view())));
+  Object* system =
+      TRY(create_system(thread, *static_cast<const wasi::Options*>(lua::upvalue(arguments, 1).get().as_pointer())));
   lua::set_field(thread, *system, wasi::kExitName, lua::upvalue(arguments, 2).get());
-  Value exports = TRY(instantiate_module(thread, module, [&](std::string_view name) { return name == wasi::kModuleName ? Value(system) : Value::nil(); }));
+  Value exports = TRY(instantiate_module(
+      thread, module, [&](std::string_view name) { return name == wasi::kModuleName ? Value(system) : Value::nil(); }));
   return call(thread, TRY(start_function_of(thread, exports)), {});
 }
 
@@ -172,16 +194,21 @@ Object* open_wasm_module(Thread& thread) { return lua::new_library(thread, kFunc
 
 Result<Value> require_wasm_file(Thread& thread, const std::string& path) {
   Object* system = nullptr;
-  Value exports = TRY(instantiate_module(thread, *TRY(compile_file(thread, path)), [&](std::string_view name) -> Result<Value> {
-    if (name == wasi::kModuleName) return system != nullptr ? system : system = TRY(create_system(thread, {.arguments = {path}}));
-    return call(thread, TRY(field_of(thread, lua::Realm::of(thread).globals(), "require")), {TRY(lua::make_string(thread, specifier_for(path, name)))});
-  }));
-  if (Value initialize = TRY(field_of(thread, exports, "_initialize")); initialize.is_function()) TRY(call(thread, initialize, {}));
+  Value exports =
+      TRY(instantiate_module(thread, *TRY(compile_file(thread, path)), [&](std::string_view name) -> Result<Value> {
+        if (name == wasi::kModuleName)
+          return system != nullptr ? system : system = TRY(create_system(thread, {.arguments = {path}}));
+        return call(thread, TRY(field_of(thread, lua::Realm::of(thread).globals(), "require")),
+                    {TRY(lua::make_string(thread, specifier_for(path, name)))});
+      }));
+  if (Value initialize = TRY(field_of(thread, exports, "_initialize")); initialize.is_function())
+    TRY(call(thread, initialize, {}));
   return exports;
 }
 
 Value create_wasi_command(Thread& thread, const std::string& path, const wasi::Options& options) {
-  Value exit = lua::get_field(thread, *lua::get_field(thread, *lua::Realm::of(thread).loaded, "os").as_object(), "exit");
+  Value exit =
+      lua::get_field(thread, *lua::get_field(thread, *lua::Realm::of(thread).loaded, "os").as_object(), "exit");
   return lua::new_builtin(thread, kRunCommand, {lua::literal(thread, path), Value::pointer(&options), exit});
 }
 

@@ -11,7 +11,8 @@ namespace {
 using wasm::Lane;
 
 // By wasm::Stored::Sort.
-constexpr std::string_view kTypeNames[] = {"wasm.module", "wasm.instance", "wasm.table", "wasm.memory", "wasm.global", "wasm.tag", "wasm.system"};
+constexpr std::string_view kTypeNames[] = {"wasm.module", "wasm.instance", "wasm.table", "wasm.memory",
+                                           "wasm.global", "wasm.tag",      "wasm.system"};
 
 template <class T>
 Result<T*> check_self(Thread& thread, Arguments arguments) {
@@ -29,7 +30,9 @@ Result<std::span<uint8_t>> check_range(Thread& thread, Arguments arguments, size
   return lua::raise_error(thread, fmt::format("{} bytes at {} are beyond a memory of {}", count, address, memory.size));
 }
 
-Result<Value> string_of(Thread& thread, std::span<uint8_t> bytes) { return lua::make_string(thread, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}); }
+Result<Value> string_of(Thread& thread, std::span<uint8_t> bytes) {
+  return lua::make_string(thread, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
 
 Returned memory_read(Thread& thread, Arguments arguments) {
   int64_t count = TRY(lua::check_integer(thread, arguments, 2));
@@ -66,7 +69,8 @@ Returned memory_get(Thread& thread, Arguments arguments) {
 Returned memory_set(Thread& thread, Arguments arguments) {
   Lane lane = TRY(check_lane(thread, arguments));
   uint64_t bits = TRY(lua_home(thread).to_wasm(thread, arguments[3], type_of(lane))).payload();
-  if (int64_t span = int64_t{1} << 8 * std::min(bytes_of(lane), 4U), number = static_cast<int64_t>(bits); bytes_of(lane) < 4 && (number < -span / 2 || number >= span))
+  if (int64_t span = int64_t{1} << 8 * std::min(bytes_of(lane), 4U), number = static_cast<int64_t>(bits);
+      bytes_of(lane) < 4 && (number < -span / 2 || number >= span))
     return lua::raise_argument_error(thread, 3, "value out of range");
   std::memcpy(TRY(check_range(thread, arguments, 2, bytes_of(lane))).data(), &bits, bytes_of(lane));
   return Returned::none();
@@ -111,7 +115,8 @@ Returned table_set(Thread& thread, Arguments arguments) {
 Returned table_grow(Thread& thread, Arguments arguments) {
   wasm::Table& table = *TRY(check_self<wasm::Table>(thread, arguments));
   uint32_t added = TRY(check_growth(thread, arguments));
-  if (table.grow(thread, added, TRY(table.home.to_wasm(thread, arguments[2], table.type)))) return Value::integer(static_cast<int64_t>(table.size - added));
+  if (table.grow(thread, added, TRY(table.home.to_wasm(thread, arguments[2], table.type))))
+    return Value::integer(static_cast<int64_t>(table.size - added));
   return lua::raise_error(thread, fmt::format("a table of size {} cannot grow by {}", table.size, added));
 }
 
@@ -132,31 +137,39 @@ Result<Userdata*> check_exception(Thread& thread, Arguments arguments) {
   return lua::raise_argument_type_error(thread, arguments, 0, "wasm.exception");
 }
 
-Returned exception_tag(Thread& thread, Arguments arguments) { return lua_handle_of(thread, wasm::ExceptionTag::of(*TRY(check_exception(thread, arguments)))); }
+Returned exception_tag(Thread& thread, Arguments arguments) {
+  return lua_handle_of(thread, wasm::ExceptionTag::of(*TRY(check_exception(thread, arguments))));
+}
 
 Returned exception_values(Thread& thread, Arguments arguments) {
   Userdata& exception = *TRY(check_exception(thread, arguments));
   size_t count = wasm::ExceptionTag::of(exception).signature->parameters.size();
   TRY(lua::reserve_stack(thread, count, "too many values"));
   Value* first = thread.stack_end();
-  for (size_t index = 0; index < count; index++) thread.push(TRY(wasm::ExceptionTag::payload_of(thread, exception, index)));
+  for (size_t index = 0; index < count; index++)
+    thread.push(TRY(wasm::ExceptionTag::payload_of(thread, exception, index)));
   return arguments.results_in(lua::pushed_since(thread, first));
 }
 
-Returned describe_exception(Thread& thread, Arguments) { return lua::make_string(thread, "WebAssembly has thrown an exception"); }
+Returned describe_exception(Thread& thread, Arguments) {
+  return lua::make_string(thread, "WebAssembly has thrown an exception");
+}
 
-constexpr Builtin kMemoryMethods[] = {{"memory:read", memory_read}, {"memory:string", memory_string}, {"memory:write", memory_write},
-                                      {"memory:get", memory_get},   {"memory:set", memory_set},       {"memory:grow", memory_grow}};
+constexpr Builtin kMemoryMethods[] = {{"memory:read", memory_read},   {"memory:string", memory_string},
+                                      {"memory:write", memory_write}, {"memory:get", memory_get},
+                                      {"memory:set", memory_set},     {"memory:grow", memory_grow}};
 constexpr Builtin kTableMethods[] = {{"table:get", table_get}, {"table:set", table_set}, {"table:grow", table_grow}};
 constexpr Builtin kGlobalMethods[] = {{"global:get", global_get}, {"global:set", global_set}};
 constexpr Builtin kExceptionMethods[] = {{"exception:tag", exception_tag}, {"exception:values", exception_values}};
-constexpr Builtin kMemoryLength[] = {{"memory:__len", size_of<wasm::Memory>}}, kTableLength[] = {{"table:__len", size_of<wasm::Table>}};
+constexpr Builtin kMemoryLength[] = {{"memory:__len", size_of<wasm::Memory>}},
+                  kTableLength[] = {{"table:__len", size_of<wasm::Table>}};
 constexpr Builtin kExceptionText[] = {{"exception:__tostring", describe_exception}};
 
 }  // namespace
 
 void define_wasm_metatables(Thread& thread, Object& context) {
-  auto define = [&](std::string_view name, std::span<const Builtin> methods, std::span<const Builtin> metamethods = {}) {
+  auto define = [&](std::string_view name, std::span<const Builtin> methods,
+                    std::span<const Builtin> metamethods = {}) {
     Object* metatable = lua::new_library(thread, metamethods, 2);
     lua::set_field(thread, *metatable, "__name", lua::literal(thread, name));
     lua::set_field(thread, *metatable, "__index", lua::new_library(thread, methods));
@@ -172,7 +185,9 @@ void define_wasm_metatables(Thread& thread, Object& context) {
 Value lua_handle_of(Thread& thread, wasm::Stored& stored) {
   if (stored.handle.is_nil()) {
     Userdata* handle = Userdata::create_holder(*thread.runtime, stored, 0);
-    handle->set_metatable(*thread.runtime, lua::get_field(thread, *stored.home.context.as_object(), kTypeNames[static_cast<size_t>(stored.sort)]).as_object());
+    handle->set_metatable(*thread.runtime, lua::get_field(thread, *stored.home.context.as_object(),
+                                                          kTypeNames[static_cast<size_t>(stored.sort)])
+                                               .as_object());
     stored.handle = handle;
   }
   return stored.handle;

@@ -19,7 +19,8 @@ Value Variable::read(Frame& frame) const {
 
 void Variable::write(Runtime& runtime, Frame& frame, Value value) const {
   if (!home || is_constant) return;
-  is_outside_frame(*home) ? box(frame)->set(runtime, value) : inspector_of(*frame.code()).write_register(frame, home->index, value);
+  is_outside_frame(*home) ? box(frame)->set(runtime, value)
+                          : inspector_of(*frame.code()).write_register(frame, home->index, value);
 }
 
 Box* Variable::box(Frame& frame) const {

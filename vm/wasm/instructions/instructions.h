@@ -143,7 +143,8 @@ using WasmIfNotBelow = WasmBranch<wasm::Action::GreaterEqual, uint64_t>;
 struct WasmSwitch {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
-    const Instruction* chosen = instruction_at_site(tier.code, tier.site()) + 1 + std::min<uint64_t>(tier.a().payload(), tier.number_x());
+    const Instruction* chosen =
+        instruction_at_site(tier.code, tier.site()) + 1 + std::min<uint64_t>(tier.a().payload(), tier.number_x());
     tier.destination = chosen + chosen->x;
     return Step::GoTo;
   }
@@ -240,7 +241,8 @@ struct WasmCall {
   WEFT_INLINE static Step run(Tier& tier) {
     Function* callee = Function::of(tier.a());
     profile_call(tier, *callee);
-    return finish_call<WasmCall>(tier, call_function(tier.thread, tier.base, tier.site(), &tier.a(), tier.number_b(), callee));
+    return finish_call<WasmCall>(
+        tier, call_function(tier.thread, tier.base, tier.site(), &tier.a(), tier.number_b(), callee));
   }
   template <class Tier>
   WEFT_INLINE static Step finish(Tier& tier, Returned returned) {
@@ -260,7 +262,8 @@ struct WasmFromHost {
     if (type == wasm::ValueType::F32 || type == wasm::ValueType::F64) {
       if (!value.is_number()) return Step::Slow;
       double number = value.to_float();
-      return assign_bits(tier.a(), type == wasm::ValueType::F32 ? wasm::to_bits(static_cast<float>(number)) : wasm::to_bits(number));
+      return assign_bits(
+          tier.a(), type == wasm::ValueType::F32 ? wasm::to_bits(static_cast<float>(number)) : wasm::to_bits(number));
     }
     if (!value.is_integer()) return Step::Slow;
     if (type == wasm::ValueType::I64) return assign(tier.a(), value);

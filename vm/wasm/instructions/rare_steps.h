@@ -1,4 +1,5 @@
-// What WasmRareStep does. The comments give its operands in their order: those of the operator, and then its immediates.
+// What WasmRareStep does. The comments give its operands in their order: those of the operator, and then its
+// immediates.
 #pragma once
 
 #include <cstdint>

@@ -10,7 +10,11 @@ constexpr std::string_view kBeyondTable = "table index is out of bounds";
 class StepRunner {
  public:
   explicit StepRunner(ops::Operands& operands)
-      : operands_(operands), thread_(operands.thread), instance_(ModuleInstance::of(operands.code)), host_(*instance_.home.host), values_(&operands.a()) {}
+      : operands_(operands),
+        thread_(operands.thread),
+        instance_(ModuleInstance::of(operands.code)),
+        host_(*instance_.home.host),
+        values_(&operands.a()) {}
 
   Result<void> run(RareStep step) {
     switch (step) {
@@ -19,7 +23,8 @@ class StepRunner {
         return give(table(1).elements[number(0)].value);
       case RareStep::SetElement: return fill(table(2), 1);
       case RareStep::FillTable: return fill(table(3), number(2));
-      case RareStep::InitTable: return check_table(instance_.initialize_table(number(4), number(3), number(0), number(1), number(2)));
+      case RareStep::InitTable:
+        return check_table(instance_.initialize_table(number(4), number(3), number(0), number(1), number(2)));
       case RareStep::DropElements: instance_.dropped_elements[number(0)] = true; return {};
       case RareStep::CopyTable:
         TRY(check_table(table(3).holds(number(0), number(2)) && table(4).holds(number(1), number(2))));
@@ -34,7 +39,8 @@ class StepRunner {
         uint64_t pages = memory().pages();
         return give_size(memory().grow(thread_, number(0)) ? pages : UINT64_MAX);
       }
-      case RareStep::InitMemory: return check_memory(instance_.initialize_memory(number(3), number(0), number(1), number(2)));
+      case RareStep::InitMemory:
+        return check_memory(instance_.initialize_memory(number(3), number(0), number(1), number(2)));
       case RareStep::DropData: instance_.dropped_data[number(0)] = true; return {};
       case RareStep::CopyMemory:
         TRY(check_memory(memory().holds(number(0), number(2)) && memory().holds(number(1), number(2))));
@@ -46,9 +52,11 @@ class StepRunner {
       case RareStep::GetGlobal: return give(instance_.globals[number(0)]->reference);
       case RareStep::SetGlobal: instance_.globals[number(1)]->reference = values_[0]; return {};
       case RareStep::Throw: return throw_payload(std::span(values_, operands_.number_b() - 1));
-      case RareStep::ThrowRef: return values_[0].is_nil() ? trap(operands_, "rethrowing null value") : thread_.raise(values_[0]);
+      case RareStep::ThrowRef:
+        return values_[0].is_nil() ? trap(operands_, "rethrowing null value") : thread_.raise(values_[0]);
       case RareStep::Rethrow: return thread_.raise(values_[0]);
-      case RareStep::PassTrap: return host_.is_trap(thread_, values_[0]) ? host_.pass_trap_on(thread_, values_[0]) : Result<void>();
+      case RareStep::PassTrap:
+        return host_.is_trap(thread_, values_[0]) ? host_.pass_trap_on(thread_, values_[0]) : Result<void>();
       case RareStep::HasTag: {
         Userdata* exception = host_.unwrap_exception(values_[0]);
         return give_size(exception != nullptr ? &ExceptionTag::of(*exception) == &tag(1) : tag(1).is_for_host_errors);
@@ -92,7 +100,8 @@ class StepRunner {
   Thrown throw_payload(std::span<const Value> payload) {
     ExceptionTag& thrown = tag(payload.size());
     if (thrown.is_for_host_errors) return thread_.raise(host_.from_wasm(thread_, payload[0], ValueType::ExternRef));
-    return thread_.raise(host_.wrap_exception(thread_, instance_.home.context, thrown.create_exception(thread_, payload)));
+    return thread_.raise(
+        host_.wrap_exception(thread_, instance_.home.context, thrown.create_exception(thread_, payload)));
   }
 
   Result<void> give_payload() {
@@ -119,16 +128,20 @@ Thrown trap(ops::Operands& operands, std::string_view message) {
 
 namespace weft::ops {
 
-Outcome WasmRareStep::slow(Operands& operands) { return wasm::StepRunner(operands).run(static_cast<wasm::RareStep>(operands.number_x())); }
+Outcome WasmRareStep::slow(Operands& operands) {
+  return wasm::StepRunner(operands).run(static_cast<wasm::RareStep>(operands.number_x()));
+}
 
 Outcome WasmFindCallee::slow(Operands& operands) {
   const wasm::Table& table = *static_cast<const wasm::IndirectCall*>(operands.constant_x().as_pointer())->table;
-  return wasm::trap(operands, operands.b().payload() >= table.size ? wasm::kBeyondTable : "null function or function signature mismatch");
+  return wasm::trap(operands, operands.b().payload() >= table.size ? wasm::kBeyondTable
+                                                                   : "null function or function signature mismatch");
 }
 
 Outcome WasmFromHost::slow(Operands& operands) {
   const wasm::Home& home = wasm::ModuleInstance::of(operands.code).home;
-  return finish_with(operands.a(), home.to_wasm(operands.thread, operands.b(), static_cast<wasm::ValueType>(operands.number_c())));
+  return finish_with(operands.a(),
+                     home.to_wasm(operands.thread, operands.b(), static_cast<wasm::ValueType>(operands.number_c())));
 }
 
 }  // namespace weft::ops

@@ -69,7 +69,7 @@
   /* These two replace `b` registers with `c`: by operator x, or by step x of vm/wasm/instructions/rare_steps.h. */    \
   X(WasmVector,       Base,   Count,   Count, Integer,  None)                                                          \
   X(WasmRareStep,     Base,   Count,   Count, Integer,  None)                                                          \
-  /* R[a] = the function at index R[b] of the table K[x], which must have the signature K[x + 1]. */                   \
+  /* R[a] = the function at index R[b] of a table. K[x] is an IndirectCall, with the table and the signature. */                   \
   X(WasmFindCallee,   Def,    Use,     None,  Constant, None)                                                          \
   /* As CallMany. K[x] points to the callee's signature, or is nil if that is a function of the host's. */             \
   X(WasmCall,         Base,   Count,   Count, Constant, Call)                                                          \

@@ -21,7 +21,8 @@ struct Call {
     return nullptr;
   }
   OpenFile* file_at(uint32_t descriptor) {
-    return descriptor < system.files.size() && system.files[descriptor].number >= 0 ? &system.files[descriptor] : nullptr;
+    return descriptor < system.files.size() && system.files[descriptor].number >= 0 ? &system.files[descriptor]
+                                                                                    : nullptr;
   }
   // A signal may only be a profiler's. If it was to stop the program, the poll raises that error.
   template <class Wait>
@@ -125,7 +126,9 @@ int open_flags_for(uint16_t descriptor_flags);
 
 inline constexpr uint64_t kNanoseconds = 1'000'000'000;
 inline uint64_t nanoseconds_in(timespec time) { return time.tv_sec * kNanoseconds + time.tv_nsec; }
-inline timespec time_of(uint64_t nanoseconds) { return {static_cast<time_t>(nanoseconds / kNanoseconds), static_cast<int64_t>(nanoseconds % kNanoseconds)}; }
+inline timespec time_of(uint64_t nanoseconds) {
+  return {static_cast<time_t>(nanoseconds / kNanoseconds), static_cast<int64_t>(nanoseconds % kNanoseconds)};
+}
 
 inline constexpr uint64_t kRightToRead = 1 << 1, kRightToWrite = 1 << 6;
 

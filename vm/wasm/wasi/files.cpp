@@ -34,12 +34,15 @@ int transfer(Call& call, OpenFile* file, Records<GuestBuffer> buffers, int64_t p
   if (call.error != 0) return call.error;
   if (!file->owned) std::fflush(stdout);  // What a script has printed comes first.
   int number = file->number;
-  ssize_t count = call.despite_signals([&] { return (kWrites ? pwritev2 : preadv2)(number, parts.data(), static_cast<int>(parts.size()), position, 0); });
+  ssize_t count = call.despite_signals([&] {
+    return (kWrites ? pwritev2 : preadv2)(number, parts.data(), static_cast<int>(parts.size()), position, 0);
+  });
   return count < 0 ? errno : transferred.set(static_cast<uint32_t>(count));
 }
 
 template <bool kWrites>
-int transfer_at(Call& call, OpenFile* file, Records<GuestBuffer> buffers, int64_t position, Place<uint32_t> transferred) {
+int transfer_at(Call& call, OpenFile* file, Records<GuestBuffer> buffers, int64_t position,
+                Place<uint32_t> transferred) {
   return position < 0 ? EINVAL : transfer<kWrites>(call, file, buffers, position, transferred);
 }
 
@@ -57,11 +60,14 @@ int fd_seek(Call&, OpenFile* file, int64_t offset, uint32_t whence, Place<uint64
 int fd_tell(Call& call, OpenFile* file, Place<uint64_t> position) { return fd_seek(call, file, 0, SEEK_CUR, position); }
 
 int fd_advise(Call&, OpenFile* file, int64_t offset, int64_t size, uint32_t advice) {
-  constexpr int kAdvice[] = {POSIX_FADV_NORMAL, POSIX_FADV_SEQUENTIAL, POSIX_FADV_RANDOM, POSIX_FADV_WILLNEED, POSIX_FADV_DONTNEED, POSIX_FADV_NOREUSE};
+  constexpr int kAdvice[] = {POSIX_FADV_NORMAL,   POSIX_FADV_SEQUENTIAL, POSIX_FADV_RANDOM,
+                             POSIX_FADV_WILLNEED, POSIX_FADV_DONTNEED,   POSIX_FADV_NOREUSE};
   return advice < std::size(kAdvice) ? posix_fadvise(file->number, offset, size, kAdvice[advice]) : EINVAL;
 }
 
-int fd_allocate(Call&, OpenFile* file, int64_t offset, int64_t size) { return posix_fallocate(file->number, offset, size); }
+int fd_allocate(Call&, OpenFile* file, int64_t offset, int64_t size) {
+  return posix_fallocate(file->number, offset, size);
+}
 int fd_datasync(Call&, OpenFile* file) { return outcome_of(fdatasync(file->number)); }
 int fd_sync(Call&, OpenFile* file) { return outcome_of(fsync(file->number)); }
 int fd_close(Call&, OpenFile* file) { return *file = {}, 0; }
@@ -120,7 +126,8 @@ int list_folder(OpenFile& folder) {
   DIR* stream = number >= 0 ? fdopendir(number) : nullptr;
   if (stream == nullptr) return errno;
   folder.listing.clear();
-  while (const dirent* entry = readdir(stream)) folder.listing.push_back({entry->d_name, entry->d_ino, type_of_file(DTTOIF(entry->d_type))});
+  while (const dirent* entry = readdir(stream))
+    folder.listing.push_back({entry->d_name, entry->d_ino, type_of_file(DTTOIF(entry->d_type))});
   return outcome_of(closedir(stream));
 }
 
@@ -172,14 +179,17 @@ std::span<const System::Function> file_functions() { return kFunctions; }
 int give_status(int descriptor, Place<FileStatus> status) {
   struct stat found{};
   if (fstat(descriptor, &found) < 0) return errno;
-  return status.set({found.st_dev, found.st_ino, type_of_file(found.st_mode), found.st_nlink, static_cast<uint64_t>(found.st_size),
-                     nanoseconds_in(found.st_atim), nanoseconds_in(found.st_mtim), nanoseconds_in(found.st_ctim)});
+  return status.set({found.st_dev, found.st_ino, type_of_file(found.st_mode), found.st_nlink,
+                     static_cast<uint64_t>(found.st_size), nanoseconds_in(found.st_atim), nanoseconds_in(found.st_mtim),
+                     nanoseconds_in(found.st_ctim)});
 }
 
 // Each time has two flags: to set it to what is given, and to set it to now.
 int set_times(int descriptor, uint64_t accessed, uint64_t modified, uint16_t flags) {
   constexpr unsigned kGiven = 1, kNow = 2, kBoth = 3;
-  auto time_for = [](uint64_t time, unsigned how) { return how == kGiven ? time_of(time) : timespec{0, how == kNow ? UTIME_NOW : UTIME_OMIT}; };
+  auto time_for = [](uint64_t time, unsigned how) {
+    return how == kGiven ? time_of(time) : timespec{0, how == kNow ? UTIME_NOW : UTIME_OMIT};
+  };
   unsigned for_accessed = flags & kBoth, for_modified = flags >> 2 & kBoth;
   if (for_accessed == kBoth || for_modified == kBoth) return EINVAL;
   const timespec times[] = {time_for(accessed, for_accessed), time_for(modified, for_modified)};

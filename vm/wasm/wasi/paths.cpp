@@ -16,7 +16,9 @@ namespace {
 // Sets errno if it fails. The kernel gives up if a rename elsewhere leaves it unsure about a `..`.
 FileDescriptor open_beneath(int folder, const std::string& path, int flags) {
   constexpr int kAttempts = 100;
-  open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .mode = (flags & O_CREAT) != 0 ? DEFFILEMODE : 0U, .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS};
+  open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC),
+               .mode = (flags & O_CREAT) != 0 ? DEFFILEMODE : 0U,
+               .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS};
   for (int attempt = 1;; attempt++) {
     auto number = static_cast<int>(syscall(SYS_openat2, folder, path.c_str(), &how, sizeof how));
     if (number < 0 && errno == EAGAIN && attempt < kAttempts) continue;
@@ -25,7 +27,9 @@ FileDescriptor open_beneath(int folder, const std::string& path, int flags) {
   }
 }
 
-FileDescriptor find(const PathWithFlags& path) { return open_beneath(path.folder, path.text, O_PATH | (path.follows_link ? 0 : O_NOFOLLOW)); }
+FileDescriptor find(const PathWithFlags& path) {
+  return open_beneath(path.folder, path.text, O_PATH | (path.follows_link ? 0 : O_NOFOLLOW));
+}
 
 // Calls `act` with the folder that the path's last name is in, and that name.
 template <class Act>
@@ -34,18 +38,22 @@ int in_folder_of(const Path& path, Act act) {
   std::string_view trimmed = text.substr(0, text.find_last_not_of('/') + 1);
   size_t start = trimmed.rfind('/') + 1;
   bool has_no_name = trimmed.substr(start) == ".." || (trimmed.empty() && !text.empty());
-  FileDescriptor folder = open_beneath(path.folder, has_no_name ? path.text : std::string(text.substr(0, start)) + ".", O_PATH | O_DIRECTORY);
+  FileDescriptor folder = open_beneath(path.folder, has_no_name ? path.text : std::string(text.substr(0, start)) + ".",
+                                       O_PATH | O_DIRECTORY);
   return folder ? act(folder.number(), has_no_name ? "." : text.data() + start) : errno;
 }
 
-int path_open(Call& call, const PathWithFlags& path, uint16_t how, uint64_t rights, uint64_t /*inherited_rights*/, uint16_t descriptor_flags, Place<uint32_t> descriptor) {
+int path_open(Call& call, const PathWithFlags& path, uint16_t how, uint64_t rights, uint64_t /*inherited_rights*/,
+              uint16_t descriptor_flags, Place<uint32_t> descriptor) {
   constexpr int kHow[] = {O_CREAT, O_DIRECTORY, O_EXCL, O_TRUNC};
   int flags = O_NOCTTY | open_flags_for(descriptor_flags) | (path.follows_link ? 0 : O_NOFOLLOW);
   for (size_t bit = 0; bit < std::size(kHow); bit++)
     if ((how >> bit & 1) != 0) flags |= kHow[bit];
-  if ((rights & kRightToWrite) != 0 && (flags & O_DIRECTORY) == 0) flags |= (rights & kRightToRead) != 0 ? O_RDWR : O_WRONLY;
+  if ((rights & kRightToWrite) != 0 && (flags & O_DIRECTORY) == 0)
+    flags |= (rights & kRightToRead) != 0 ? O_RDWR : O_WRONLY;
   FileDescriptor opened;
-  if (call.despite_signals([&] { return (opened = open_beneath(path.folder, path.text, flags)).number(); }) < 0) return errno;
+  if (call.despite_signals([&] { return (opened = open_beneath(path.folder, path.text, flags)).number(); }) < 0)
+    return errno;
   std::vector<OpenFile>& files = call.system.files;
   auto free = std::ranges::find(files, -1, &OpenFile::number);
   if (free == files.end()) free = files.emplace(free);
@@ -71,7 +79,8 @@ int path_readlink(Call&, const Path& path, Bytes buffer, Place<uint32_t> used) {
 }
 
 int path_create_directory(Call&, const Path& path) {
-  return in_folder_of(path, [](int folder, const char* name) { return outcome_of(mkdirat(folder, name, ACCESSPERMS)); });
+  return in_folder_of(path,
+                      [](int folder, const char* name) { return outcome_of(mkdirat(folder, name, ACCESSPERMS)); });
 }
 
 template <int kFlags>
@@ -82,13 +91,15 @@ int remove_name(Call&, const Path& path) {
 // The guest could not follow an absolute link, but it would be a trap for whoever uses the folder next.
 int path_symlink(Call&, const std::string& target, const Path& path) {
   if (target.starts_with('/')) return EPERM;
-  return in_folder_of(path, [&](int folder, const char* name) { return outcome_of(symlinkat(target.c_str(), folder, name)); });
+  return in_folder_of(
+      path, [&](int folder, const char* name) { return outcome_of(symlinkat(target.c_str(), folder, name)); });
 }
 
 template <class Act>
 int between(const Path& from, const Path& to, Act act) {
   return in_folder_of(from, [&](int old_folder, const char* old_name) {
-    return in_folder_of(to, [&](int folder, const char* name) { return outcome_of(act(old_folder, old_name, folder, name)); });
+    return in_folder_of(
+        to, [&](int folder, const char* name) { return outcome_of(act(old_folder, old_name, folder, name)); });
   });
 }
 

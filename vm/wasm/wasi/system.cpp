@@ -17,13 +17,83 @@ namespace {
 
 uint16_t guest_error_for(int error) {
   // In WASI's order.
-  constexpr int kErrors[] = {0, E2BIG, EACCES, EADDRINUSE, EADDRNOTAVAIL, EAFNOSUPPORT, EAGAIN, EALREADY, EBADF, EBADMSG, EBUSY,
-      ECANCELED, ECHILD, ECONNABORTED, ECONNREFUSED, ECONNRESET, EDEADLK, EDESTADDRREQ, EDOM, EDQUOT, EEXIST, EFAULT, EFBIG,
-      EHOSTUNREACH, EIDRM, EILSEQ, EINPROGRESS, EINTR, EINVAL, EIO, EISCONN, EISDIR, ELOOP, EMFILE, EMLINK, EMSGSIZE, EMULTIHOP,
-      ENAMETOOLONG, ENETDOWN, ENETRESET, ENETUNREACH, ENFILE, ENOBUFS, ENODEV, ENOENT, ENOEXEC, ENOLCK, ENOLINK, ENOMEM, ENOMSG,
-      ENOPROTOOPT, ENOSPC, ENOSYS, ENOTCONN, ENOTDIR, ENOTEMPTY, ENOTRECOVERABLE, ENOTSOCK, ENOTSUP, ENOTTY, ENXIO, EOVERFLOW,
-      EOWNERDEAD, EPERM, EPIPE, EPROTO, EPROTONOSUPPORT, EPROTOTYPE, ERANGE, EROFS, ESPIPE, ESRCH, ESTALE, ETIMEDOUT, ETXTBSY,
-      EXDEV, kNotCapable};
+  constexpr int kErrors[] = {0,
+                             E2BIG,
+                             EACCES,
+                             EADDRINUSE,
+                             EADDRNOTAVAIL,
+                             EAFNOSUPPORT,
+                             EAGAIN,
+                             EALREADY,
+                             EBADF,
+                             EBADMSG,
+                             EBUSY,
+                             ECANCELED,
+                             ECHILD,
+                             ECONNABORTED,
+                             ECONNREFUSED,
+                             ECONNRESET,
+                             EDEADLK,
+                             EDESTADDRREQ,
+                             EDOM,
+                             EDQUOT,
+                             EEXIST,
+                             EFAULT,
+                             EFBIG,
+                             EHOSTUNREACH,
+                             EIDRM,
+                             EILSEQ,
+                             EINPROGRESS,
+                             EINTR,
+                             EINVAL,
+                             EIO,
+                             EISCONN,
+                             EISDIR,
+                             ELOOP,
+                             EMFILE,
+                             EMLINK,
+                             EMSGSIZE,
+                             EMULTIHOP,
+                             ENAMETOOLONG,
+                             ENETDOWN,
+                             ENETRESET,
+                             ENETUNREACH,
+                             ENFILE,
+                             ENOBUFS,
+                             ENODEV,
+                             ENOENT,
+                             ENOEXEC,
+                             ENOLCK,
+                             ENOLINK,
+                             ENOMEM,
+                             ENOMSG,
+                             ENOPROTOOPT,
+                             ENOSPC,
+                             ENOSYS,
+                             ENOTCONN,
+                             ENOTDIR,
+                             ENOTEMPTY,
+                             ENOTRECOVERABLE,
+                             ENOTSOCK,
+                             ENOTSUP,
+                             ENOTTY,
+                             ENXIO,
+                             EOVERFLOW,
+                             EOWNERDEAD,
+                             EPERM,
+                             EPIPE,
+                             EPROTO,
+                             EPROTONOSUPPORT,
+                             EPROTOTYPE,
+                             ERANGE,
+                             EROFS,
+                             ESPIPE,
+                             ESRCH,
+                             ESTALE,
+                             ETIMEDOUT,
+                             ETXTBSY,
+                             EXDEV,
+                             kNotCapable};
   const int* found = std::ranges::find(kErrors, error);
   return static_cast<uint16_t>((found != std::end(kErrors) ? found : std::ranges::find(kErrors, EIO)) - kErrors);
 }
@@ -67,7 +137,8 @@ int clock_time_get(Call&, uint32_t clock, uint64_t /*precision*/, Place<uint64_t
 
 int random_get(Call& call, Bytes buffer) {
   for (ssize_t done = 0, count = 0; done < buffer.count; done += count)
-    if ((count = call.despite_signals([&] { return getrandom(buffer.bytes + done, buffer.count - done, 0); })) < 0) return errno;
+    if ((count = call.despite_signals([&] { return getrandom(buffer.bytes + done, buffer.count - done, 0); })) < 0)
+      return errno;
   return 0;
 }
 
@@ -98,7 +169,9 @@ struct Awaited {
 
 Awaited await(Call& call, const Subscription& subscription, pollfd& polled) {
   constexpr uint16_t kIsAbsolute = 1;
-  auto refuse = [&](int error) { return Awaited{{subscription.user_data, guest_error_for(error), subscription.type}, 0}; };
+  auto refuse = [&](int error) {
+    return Awaited{{subscription.user_data, guest_error_for(error), subscription.type}, 0};
+  };
   Awaited awaited{{subscription.user_data, 0, subscription.type}};
   if (subscription.type != kClock) {
     OpenFile* file = call.file_at(subscription.clock_or_descriptor);
@@ -108,11 +181,13 @@ Awaited await(Call& call, const Subscription& subscription, pollfd& polled) {
   }
   if (subscription.clock_or_descriptor >= std::size(kClocks)) return refuse(EINVAL);
   uint64_t passed = (subscription.flags & kIsAbsolute) != 0 ? read_clock(kClocks[subscription.clock_or_descriptor]) : 0;
-  awaited.deadline = read_clock(CLOCK_MONOTONIC) + std::min<uint64_t>(subscription.timeout - std::min(passed, subscription.timeout), INT64_MAX);
+  awaited.deadline = read_clock(CLOCK_MONOTONIC) +
+                     std::min<uint64_t>(subscription.timeout - std::min(passed, subscription.timeout), INT64_MAX);
   return awaited;
 }
 
-int poll_oneoff(Call& call, uint32_t subscriptions_at, uint32_t events_at, uint32_t count, Place<uint32_t> event_count) {
+int poll_oneoff(Call& call, uint32_t subscriptions_at, uint32_t events_at, uint32_t count,
+                Place<uint32_t> event_count) {
   constexpr uint32_t kMostSubscriptions = 1 << 20;
   Place<Subscription> subscriptions{call.bytes_at(subscriptions_at, count * sizeof(Subscription))};
   Place<Event> events{call.bytes_at(events_at, count * sizeof(Event))};
@@ -130,7 +205,8 @@ int poll_oneoff(Call& call, uint32_t subscriptions_at, uint32_t events_at, uint3
   for (uint64_t now = read_clock(CLOCK_MONOTONIC), i = 0; i < count; i++) {
     if (polled[i].revents == 0 && all[i].deadline > now) continue;
     int available = 0;
-    if ((polled[i].revents & POLLIN) != 0 && ioctl(polled[i].fd, FIONREAD, &available) == 0) all[i].event.bytes = available;
+    if ((polled[i].revents & POLLIN) != 0 && ioctl(polled[i].fd, FIONREAD, &available) == 0)
+      all[i].event.bytes = available;
     all[i].event.has_hung_up = (polled[i].revents & POLLHUP) != 0;
     events.set(all[i].event, given++);
   }
@@ -186,10 +262,13 @@ std::string System::open(Options given) {
   return {};
 }
 
-Result<Value> System::call(Thread& thread, const Function& function, std::span<const uint64_t, kMaxArguments> arguments) {
+Result<Value> System::call(Thread& thread, const Function& function,
+                           std::span<const uint64_t, kMaxArguments> arguments) {
   ModuleInstance* caller = memory == nullptr ? ModuleInstance::innermost(thread) : nullptr;
   Memory* used = caller != nullptr ? caller->memory : memory;
-  if (used == nullptr) return home.raise(thread, Failure::Type, fmt::format("{} must be called by an instance that has a memory", function.name));
+  if (used == nullptr)
+    return home.raise(thread, Failure::Type,
+                      fmt::format("{} must be called by an instance that has a memory", function.name));
   Call call{thread, *this, *used, arguments};
   int error = function.run(call);
   if (call.was_stopped) return Thrown{};

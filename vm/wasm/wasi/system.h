@@ -48,8 +48,8 @@ struct OpenFile {
     uint8_t type;
   };
 
-  int number = -1;                   // The system's. Negative if the guest's descriptor is free.
-  FileDescriptor owned{};            // A standard stream is only borrowed.
+  int number = -1;                        // The system's. Negative if the guest's descriptor is free.
+  FileDescriptor owned{};                 // A standard stream is only borrowed.
   std::optional<std::string> grant = {};  // The guest's name for a folder that it was given.
   std::vector<Entry> listing = {};        // While a folder is being read.
 };
