@@ -13,7 +13,7 @@ build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build cc
   libedit-dev libmd-dev nlohmann-json3-dev liblua5.4-dev python3)
 packing_packages=(dpkg-dev file)
 test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind
-  lcov pkgconf)
+  lcov pkgconf wabt wasi-libc libclang-rt-19-dev-wasm32)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 node_packages=()

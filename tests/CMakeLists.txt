@@ -64,6 +64,7 @@ endfunction()
 add_script_tests(lua ${ALL_MODES})
 add_script_tests(js ${ALL_MODES})
 add_script_tests(polyglot ${ALL_MODES})
+add_script_tests(wasm ${ALL_MODES})
 add_script_tests(memory ${ALL_MODES})
 add_script_tests(jit ${ALL_MODES})
 add_script_tests(cases ${ALL_MODES})
@@ -75,7 +76,7 @@ add_subdirectory(embed_api)
 add_script_tests(programs off baseline on quick)
 
 foreach(name command_line host threads system repl package manual compare stopping saved_files limits stacks bundle
-             test_runner jit/passes jit/ration conformance/runner)
+             test_runner wasi jit/passes jit/ration conformance/runner)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT ${TIME_LIMIT}
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft>;IS_CHECKED=${WEFT_ASSERTIONS}")

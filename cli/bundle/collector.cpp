@@ -22,7 +22,8 @@ namespace {
 using enum Layout::Owner;
 using js::node::Condition;
 
-constexpr std::string_view kLuaPrefix = "lua:", kJavaScriptPrefix = "js:";
+constexpr std::string_view kLuaPrefix = "lua:", kJavaScriptPrefix = "js:", kWasmPrefix = "wasm:";
+constexpr const char* kAbsolutePath = "an absolute path cannot lead into a bundle, so make it a relative one";
 
 Value package_field(Thread& thread, std::string_view name) {
   return lua::get_field(thread, *lua::get_field(thread, *lua::Realm::of(thread).loaded, "package").as_object(), name);
@@ -111,6 +112,7 @@ Collection Collector::finish() {
 }
 
 Collector::Format Collector::format_of(const std::string& path, Format otherwise) {
+  if (has_extension(path, ".wasm")) return otherwise;  // It is of the language that loads it.
   if (std::optional<LanguageChoice> language = language_of_extension(path))
     return language == LanguageChoice::Lua ? Format::Lua : Format::JavaScript;
   if (has_extension(path, ".json") || has_extension(path, ".node")) return Format::Data;
@@ -144,6 +146,8 @@ Needs Collector::read_needs(const Module& module, const std::string& name) {
                       shown(module.path), library));
     return {};
   }
+  if (has_extension(module.path, ".wasm"))
+    return find_wasm_needs(shown(module.path), std::move(*bytes), module.format == Format::Lua);
   if (module.format == Format::Lua && bytes->starts_with(lua::kBinaryChunkMark)) {
     result_.notes.push_back(
         fmt::format("{} is precompiled, so what it requires is bundled only by --bundle-include", shown(module.path)));
@@ -176,6 +180,7 @@ void Collector::follow(Module& asker, const Need& need) {
 void Collector::follow_lua(Module& asker, const Need& need, const std::string& name) {
   if (is_built_into_lua(thread_, name)) return;
   if (name.starts_with(kJavaScriptPrefix)) return follow_javascript(asker, need, name.substr(kJavaScriptPrefix.size()));
+  if (name.starts_with(kWasmPrefix)) return follow_wasm(asker, need, name.substr(kWasmPrefix.size()));
   std::optional<LuaPath::Found> found = lua_path_.find(name);
   Format format = found ? Format::Lua : Format::Library;
   if (!found) found = native_path_.find(name);
@@ -185,9 +190,20 @@ void Collector::follow_lua(Module& asker, const Need& need, const std::string& n
     std::ranges::replace(opener, '.', '_');
     if (read_file(found->path).value_or("").find(opener + '\0') == std::string::npos) found.reset();
   }
+  if (!found && name == "wasm") return;  // weft's own.
   if (!found) return asker.missing.push_back({need, "it is in none of " + lua_path_.folders()});
   result_.layout.add(found->path, found->owner);
   Module& module = visit(found->path, format, false, name);
+  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
+}
+
+void Collector::follow_wasm(Module& asker, const Need& need, const std::string& name) {
+  std::string path = join_path(directory_of(asker.path), name);
+  if (name.starts_with('/') || !is_file(path))
+    return asker.missing.push_back({need, name.starts_with('/') ? kAbsolutePath : ""});
+  result_.layout.add(asker.path, Program);
+  result_.layout.add(path, Program);
+  Module& module = visit(path, Format::Lua, false);
   if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
 }
 
@@ -201,8 +217,7 @@ void Collector::follow_javascript(Module& asker, const Need& need, const std::st
   bool may_have_query = condition == Condition::Import && (is_absolute || js::node::is_path(name));
   // A bundled file has another path, so the program would go on loading the one outside.
   if (is_absolute) {
-    if (!need.is_guess)
-      asker.missing.push_back({need, "an absolute path cannot lead into a bundle, so make it a relative one"});
+    if (!need.is_guess) asker.missing.push_back({need, kAbsolutePath});
     return;
   }
   ReadObserver::current = this;

@@ -56,6 +56,7 @@ class Collector final : ReadObserver {
   Needs read_needs(const Module& module, const std::string& name);
   void follow(Module& asker, const Need& need);
   void follow_lua(Module& asker, const Need& need, const std::string& name);
+  void follow_wasm(Module& asker, const Need& need, const std::string& name);  // From Lua.
   void follow_javascript(Module& asker, const Need& need, const std::string& name);
   void add_source_map(const Module& module, const std::string& url);
   void add_manifest_of(const std::string& path);

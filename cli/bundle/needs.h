@@ -40,5 +40,6 @@ struct Needs {
 // `module_name` is what the chunk gets for `...`; it is empty if that is not known.
 Needs find_lua_needs(Thread& thread, const std::string& name, std::string text, const std::string& module_name);
 Needs find_javascript_needs(Thread& thread, const std::string& name, std::string text);
+Needs find_wasm_needs(const std::string& name, std::string bytes, bool is_for_lua);
 
 }  // namespace weft::cli::bundle

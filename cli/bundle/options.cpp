@@ -13,7 +13,7 @@ constexpr std::string_view kForBundling[] = {"--bundle", "--bundle-include", "--
 constexpr std::string_view kStoredForChildren[] = {"--jit", "--max-heap", "--no-attach"};
 // clang-format off
 constexpr std::string_view kStored[] = {
-    "--max-time", "--seed", "--input-type", "-W",
+    "--max-time", "--seed", "--input-type", "-W", "--wasi-dir", "--wasi-env",
     "--back-end", "--disable-pass", "--stress", "--test-hooks", "--verify",
     "--conditions", "-C", "--disable-warning", "--enable-source-maps", "--expose-gc", "--max-old-space-size",
     "--dns-result-order", "--max-http-header-size",
@@ -45,7 +45,8 @@ std::string check_options(const CommandLine& line) {
 
 // The language is settled now, since it may come from the script's first line.
 std::vector<std::string> options_to_store(const CommandLine& line) {
-  std::vector<std::string> options{line.language() == LanguageChoice::Lua ? "--lang=lua" : "--lang=js"};
+  std::vector<std::string> options;
+  if (!line.runs_wasi()) options.emplace_back(line.language() == LanguageChoice::Lua ? "--lang=lua" : "--lang=js");
   for (std::string_view word : line.words.subspan(1, line.script_index - 1))
     if (word != "--" && !is_among(kForBundling, word)) options.emplace_back(word);
   return options;

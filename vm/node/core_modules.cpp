@@ -37,9 +37,9 @@ Result<Value> require_core(Thread& thread, const std::string& specifier) {
 
 constexpr Native kRequire("require", bound<require_core>, 1);
 
-Value wasi_natives(Thread& thread) { return Host::of(thread).loader.foreign().wasi_natives(thread); }
+Value webassembly_natives(Thread& thread) { return Host::of(thread).loader.foreign().webassembly_natives(thread); }
 
-constexpr Native kWasiNatives("wasiNatives", bound<wasi_natives>);
+constexpr Native kWasiNatives("webAssemblyNatives", bound<webassembly_natives>);
 
 enum LazyState : uint8_t { kHolder, kModule, kName };
 

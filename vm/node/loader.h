@@ -19,7 +19,7 @@ class ForeignModules {
   virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
   virtual void define_webassembly(Thread& thread, Object& global, bool may_compile) = 0;  // For the current realm.
   virtual Result<Value> compile_webassembly(Thread& thread, const std::string& path, std::string bytes) = 0;
-  virtual Object* wasi_natives(Thread& thread) = 0;  // What node:wasi stands on.
+  virtual Object* webassembly_natives(Thread& thread) = 0;  // For node:wasi, and for copying modules.
 
  protected:
   ~ForeignModules() = default;

@@ -111,6 +111,6 @@ Result<Value> Languages::compile_webassembly(Thread& thread, const std::string& 
   return compile_wasm_file(thread, path, std::move(bytes));
 }
 
-js::Object* Languages::wasi_natives(Thread& thread) { return create_wasi_natives(thread); }
+js::Object* Languages::webassembly_natives(Thread& thread) { return create_webassembly_natives(thread); }
 
 }  // namespace weft::polyglot

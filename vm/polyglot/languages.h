@@ -46,7 +46,7 @@ class Languages final : public js::node::ForeignModules {
   Result<Value> run_lua_file(Thread& thread, const std::string& path) override;
   void define_webassembly(Thread& thread, js::Object& global, bool may_compile) override;
   Result<Value> compile_webassembly(Thread& thread, const std::string& path, std::string bytes) override;
-  js::Object* wasi_natives(Thread& thread) override;
+  js::Object* webassembly_natives(Thread& thread) override;
 
   Tools& tools;
   Additions* additions = nullptr;

@@ -179,6 +179,11 @@ bool follows_buffer(Value value) {
   return view && !view->fixed_length && view->buffer->is_resizable;
 }
 
+bool is_borrowed(Value value) {
+  ArrayBuffer* buffer = as<ArrayBuffer>(value);
+  return buffer && buffer->lender;
+}
+
 bool is_detached(Value value) {
   Bytes bytes;
   ArrayBuffer* buffer = bytes_of(value, bytes);
@@ -199,6 +204,7 @@ constexpr Native kFunctions[] = {
     {"isArrayBuffer", bound<is_array_buffer>},
     {"isAscii", bound<holds_ascii>},
     {"isCalledByPackage", bound<is_called_by_package>},
+    {"isBorrowed", bound<is_borrowed>},
     {"isDetached", bound<is_detached>},
     {"isLatin1", bound<is_latin1>},
     {"isUint8Array", bound<is_byte_array>},

@@ -1,7 +1,7 @@
 // WASI for an instance that a program makes. The functions themselves are in vm/wasm/wasi.
 const { checkArray, checkInteger, checkType, coded, invalidValue } = require("internal/errors");
 
-const { createSystem, setMemory } = binding.wasiNatives();
+const { createSystem, setMemory } = binding.webAssemblyNatives();
 const EXITED = Symbol("kExitCode");
 const MODULE_NAMES = { __proto__: null, preview1: "wasi_snapshot_preview1" };
 

@@ -76,6 +76,6 @@ Result<T*> stored_receiver(Thread& thread, js::Arguments arguments) {
 void define_webassembly(Thread& thread, js::Object& global,
                         bool may_compile);  // javascript_api.cpp. It is made when it is first read.
 Result<Value> compile_wasm_file(Thread& thread, const std::string& path, std::string bytes);
-js::Object* create_wasi_natives(Thread& thread);  // javascript_wasi.cpp
+js::Object* create_webassembly_natives(Thread& thread);  // javascript_natives.cpp
 
 }  // namespace weft::polyglot

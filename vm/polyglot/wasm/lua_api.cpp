@@ -184,11 +184,16 @@ constexpr Builtin kRunCommand("", run_command);
 
 // What to `require` for a module that the file at that path imports from.
 std::string specifier_for(const std::string& path, std::string_view name) {
-  if (!name.starts_with("./") && !name.starts_with("../")) return std::string(name);
-  return (name.ends_with(".wasm") ? "wasm:" : "js:") + join_path(directory_of(path), name);
+  std::string prefix(prefix_for_import(name));
+  return prefix.empty() ? std::string(name) : prefix + join_path(directory_of(path), name);
 }
 
 }  // namespace
+
+std::string_view prefix_for_import(std::string_view name) {
+  if (!name.starts_with("./") && !name.starts_with("../")) return "";
+  return name.ends_with(".wasm") ? "wasm:" : "js:";
+}
 
 Object* open_wasm_module(Thread& thread) { return lua::new_library(thread, kFunctions); }
 

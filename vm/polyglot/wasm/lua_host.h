@@ -16,6 +16,8 @@ wasm::Stored* stored_in(Value handle);  // Null for any other value.
 
 // lua_api.cpp
 Object* open_wasm_module(Thread& thread);
+std::string_view prefix_for_import(
+    std::string_view name);  // What `require` needs before it. Empty unless it is a path.
 Result<Value> require_wasm_file(Thread& thread, const std::string& path);
 // A function that runs the WASI program in that file. The options must last until it has.
 Value create_wasi_command(Thread& thread, const std::string& path, const wasm::wasi::Options& options);

@@ -1,6 +1,7 @@
 // The functions on paths. Only `open_beneath` resolves one. Any other call to the system is given a folder that came
 // from there and a single name, which it does not follow.
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "vm/support/written_files.h"
 #include "vm/wasm/wasi/call.h"
 
 namespace weft::wasm::wasi {
@@ -54,6 +56,7 @@ int path_open(Call& call, const PathWithFlags& path, uint16_t how, uint64_t righ
   FileDescriptor opened;
   if (call.despite_signals([&] { return (opened = open_beneath(path.folder, path.text, flags)).number(); }) < 0)
     return errno;
+  written_files::note_opened(opened.number());
   std::vector<OpenFile>& files = call.system.files;
   auto free = std::ranges::find(files, -1, &OpenFile::number);
   if (free == files.end()) free = files.emplace(free);
@@ -103,7 +106,15 @@ int between(const Path& from, const Path& to, Act act) {
   });
 }
 
-int path_rename(Call&, const Path& from, const Path& to) { return between(from, to, renameat); }
+std::string path_in(int folder, const char* name) { return fmt::format("/proc/self/fd/{}/{}", folder, name); }
+
+int path_rename(Call&, const Path& from, const Path& to) {
+  return between(from, to, [](int old_folder, const char* old_name, int folder, const char* name) {
+    int result = renameat(old_folder, old_name, folder, name);
+    if (result == 0) written_files::note_renamed(path_in(old_folder, old_name).c_str(), path_in(folder, name).c_str());
+    return result;
+  });
+}
 
 // The flag or a final slash would have the kernel follow a link, to wherever that leads.
 int path_link(Call&, const PathWithFlags& from, const Path& to) {

@@ -149,9 +149,7 @@ class File extends Blob {
 defineInterface(Blob, ["size", "type"]);
 defineInterface(File, ["size", "type", "name", "lastModified"]);
 
-const cloneBlob = blob => (isFile(blob) ? new File([blob], blob.name, blob) : new Blob([blob], blob));
-
-// For a message.
+// For a clone.
 function describeBlob(blob) {
   if (!partsOf(blob).every(isUint8Array)) {
     throw coded(TypeError, "ERR_INVALID_STATE", "Invalid state: File-backed Blobs are not cloneable");
@@ -182,7 +180,6 @@ function revokeObjectURL(url) {
 module.exports = {
   Blob,
   chunksOf,
-  cloneBlob,
   createBlob,
   createObjectURL,
   describeBlob,

@@ -1,10 +1,11 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone
+const hostObjects = require("internal/clone/host_objects");
 const kinds = require("internal/clone/kinds");
 const { Walker } = require("internal/clone/walker");
 const { invalidType, missingArguments } = require("internal/errors");
 const { toDictionary } = require("internal/web_interface");
 
-const { defineData, defineHidden, DETACHED, VIEWS } = kinds;
+const { BORROWED, defineData, defineHidden, DETACHED, VIEWS } = kinds;
 
 const refusal = message => new DOMException(message, "DataCloneError");
 
@@ -15,17 +16,9 @@ function copyBuffer(buffer) {
   return copy;
 }
 
-// The classes of the host's own that can be cloned.
 function copyOfHostObject(object) {
-  if (object[Symbol.toStringTag] === "DOMException" && object instanceof DOMException) {
-    const copy = new DOMException(object.message, object.name);
-    defineHidden(copy, "stack", object.stack);
-    return copy;
-  }
-  if (["KeyObject", "CryptoKey"].includes(object[Symbol.toStringTag])) {
-    return require("internal/crypto/key_object").cloneKey(object);
-  }
-  return kinds.isBlob(object) ? require("internal/blob").cloneBlob(object) : undefined;
+  const description = hostObjects.describe(object);
+  return description && hostObjects.revive(description);
 }
 
 // An object's note is its copy.
@@ -111,7 +104,8 @@ class Cloner extends Walker {
   }
 
   foreign(object) {
-    return this.refuse(object);
+    const copy = binding.classOf(object) === "WebAssembly" && copyOfHostObject(object);
+    return copy ? this.note(object, copy) : this.refuse(object);
   }
 }
 
@@ -124,6 +118,7 @@ function toTransferList(transfer) {
   for (const buffer of transfer) {
     if (binding.classOf(buffer) !== "ArrayBuffer") throw refusal("Only an ArrayBuffer can be transferred.");
     if (binding.isDetached(buffer)) throw refusal(DETACHED);
+    if (binding.isBorrowed(buffer)) throw refusal(BORROWED);
     if (buffers.has(buffer)) throw refusal("Transfer list contains duplicate ArrayBuffer");
     buffers.add(buffer);
   }

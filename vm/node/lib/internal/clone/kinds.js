@@ -52,8 +52,10 @@ function refusalFor(value) {
 }
 
 const DETACHED = "An ArrayBuffer is detached and could not be cloned.";
+const BORROWED = "The ArrayBuffer of a WebAssembly.Memory cannot be transferred.";
 
 module.exports = {
+  BORROWED,
   createError,
   defineData,
   defineHidden,

@@ -151,15 +151,7 @@ const createCryptoKey = slots => new CryptoKey(PERMIT, slots);
 // Undefined for what is neither kind of key.
 const keyObjectOf = value => (isCryptoKey(value) ? slotsOf(value).keyObject : isKeyObject(value) ? value : undefined);
 
-// Likewise.
-function cloneKey(key) {
-  if (isCryptoKey(key)) return createCryptoKey(slotsOf(key));
-  if (!isKeyObject(key)) return undefined;
-  return new { secret: SecretKeyObject, public: PublicKeyObject, private: PrivateKeyObject }[key.type](materialOf(key));
-}
-
 module.exports = {
-  cloneKey,
   createCryptoKey,
   CryptoKey,
   isCryptoKey,

@@ -2,10 +2,10 @@
 // is named in the bytes by its place in its list.
 const { Deserializer } = require("internal/clone/deserializer");
 const { TAGS, VERSION } = require("internal/clone/format");
-const { DETACHED } = require("internal/clone/kinds");
+const { BORROWED, DETACHED } = require("internal/clone/kinds");
 const { Writer } = require("internal/clone/writer");
 const { coded } = require("internal/errors");
-const HOST_OBJECTS = require("internal/threads/host_objects");
+const hostObjects = require("internal/clone/host_objects");
 const { isObject } = require("internal/web_interface");
 
 const endpoints = new WeakMap(); // Of each MessagePort.
@@ -39,6 +39,7 @@ class MessageWriter extends Writer {
   // A getter may have taken one away while the value was written.
   checkTransfers() {
     if (this.buffers.some(buffer => binding.isDetached(buffer))) throw refusal(DETACHED);
+    if (this.buffers.some(buffer => binding.isBorrowed(buffer))) throw refusal(BORROWED);
     if (this.files.some(file => files().isInUse(file)))
       throw refusal("The FileHandle cannot be transferred while in use");
     if (this.ports.some(port => endpoints.get(port).isClosed)) {
@@ -60,10 +61,9 @@ class MessageWriter extends Writer {
   }
 
   #copyHostObject(object) {
-    const tag = object[Symbol.toStringTag];
-    const data = typeof tag === "string" ? HOST_OBJECTS[tag]?.describe(object) : undefined;
-    if (data !== undefined) this.#writeHostObject(object, [tag, data]);
-    return data !== undefined;
+    const description = hostObjects.describe(object);
+    if (description) this.#writeHostObject(object, description);
+    return description !== undefined;
   }
 
   #writeHostObject(object, description) {
@@ -80,6 +80,7 @@ class MessageWriter extends Writer {
 
   // Lua has nothing else to send, so a table goes as a copy.
   foreign(object) {
+    if (binding.classOf(object) !== "Lua") return this.#copyHostObject(object) || this.refuse(object);
     this.#tables ??= new Map();
     const copy = this.#tables.getOrInsertComputed(object, binding.load("", "weft", undefined).copy);
     return binding.classOf(copy) === "Lua" ? this.refuse(object) : this.walk(copy);
@@ -93,7 +94,7 @@ class MessageReader extends Deserializer {
     const description = this.readValue();
     if (typeof description === "number") return this.ports[description];
     const [tag, data] = description;
-    return tag === "FileHandle" ? new (files().FileHandle)(data) : HOST_OBJECTS[tag].revive(data);
+    return tag === "FileHandle" ? new (files().FileHandle)(data) : hostObjects.revive(description);
   }
 }
 

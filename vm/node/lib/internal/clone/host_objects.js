@@ -1,5 +1,5 @@
-// The host's own classes that a message can hold a copy of, by their tags. `describe` gives plain data, or undefined
-// for an object that only has the tag, and `revive` makes an object of that data again.
+// The host's own classes that can be cloned, by their tags. `describe` gives plain data, or undefined for an object that
+// only has the tag, and `revive` makes an object of that data again.
 const { defineHidden } = require("internal/clone/kinds");
 
 const blobs = () => require("internal/blob");
@@ -22,7 +22,7 @@ const keyObject = {
   },
 };
 
-module.exports = {
+const CLASSES = {
   __proto__: null,
   Blob: blob,
   File: blob,
@@ -39,4 +39,17 @@ module.exports = {
       return error;
     },
   },
+  "WebAssembly.Module": {
+    describe: module => binding.webAssemblyNatives().bytesOfModule(module),
+    revive: bytes => new WebAssembly.Module(bytes),
+  },
 };
+
+// Undefined for an object of any other class.
+exports.describe = object => {
+  const tag = object[Symbol.toStringTag];
+  const data = typeof tag === "string" ? CLASSES[tag]?.describe(object) : undefined;
+  return data === undefined ? undefined : [tag, data];
+};
+
+exports.revive = ([tag, data]) => CLASSES[tag].revive(data);

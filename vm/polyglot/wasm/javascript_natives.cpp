@@ -1,4 +1,4 @@
-// The natives of node:wasi. vm/node/lib/wasi.js checks the options, and defines proc_exit.
+// What the scripts of vm/node/lib need of WebAssembly. There, wasi.js checks the options and defines proc_exit.
 #include "vm/js/runtime/bigint.h"
 #include "vm/node/binding.h"
 #include "vm/polyglot/wasm/javascript_host.h"
@@ -40,12 +40,19 @@ bool set_memory(Value system, Value memory) {
   return (WasmHandle::unwrap<System>(system)->memory = WasmHandle::unwrap<wasm::Memory>(memory)) != nullptr;
 }
 
-constexpr js::Native kNatives[] = {{"createSystem", js::node::bound<create_system>},
+Result<Value> bytes_of_module(Thread& thread, Value value) {
+  auto* stored = WasmHandle::unwrap<wasm::StoredModule>(value);
+  if (stored == nullptr) return Value::undefined();
+  return TRY(js::node::create_array_buffer(thread, stored->module->bytes));
+}
+
+constexpr js::Native kNatives[] = {{"bytesOfModule", js::node::bound<bytes_of_module>},
+                                   {"createSystem", js::node::bound<create_system>},
                                    {"setMemory", js::node::bound<set_memory>}};
 
 }  // namespace
 
-js::Object* create_wasi_natives(Thread& thread) {
+js::Object* create_webassembly_natives(Thread& thread) {
   js::Object* natives = js::Object::create(thread, nullptr);
   js::define_natives(thread, *natives, kNatives);
   return natives;
