@@ -12,24 +12,24 @@ namespace {
 // It fits 80 columns and 24 lines, with the shell's next prompt.
 constexpr std::string_view kUserOptions =
     R"(usage: weft [options] [script [arguments]]   More: --help-node, --help-dev
-Run       Lua 5.4 or JavaScript, by the script's extension; with none, a REPL
+Run       Lua 5.4, JavaScript or WASI, by the extension; with no script, a REPL
   -e CODE, -p CODE       run CODE; print the value of JavaScript CODE
   -i -l -v -E -W - --    as in lua5.4; -i enters the REPL after the script
   --preload=FILE         run FILE first; --lang=lua|js, the language of -e
   --max-heap=SIZE        limit memory, such as 512M; --max-time=SECONDS, time
+  --wasi-dir=HOST[::GUEST], --wasi-env=NAME[=VALUE]   grant these to a .wasm
   --bundle=OUTPUT        make one executable; --bundle-include=GLOB adds files
 Compare   the interpreter with the compilers
   --compare[=RUNS]       run under each --jit setting; compare output and time
   --jit=on|baseline|off  the highest tier; on by default
-  --explain              by line, what the optimizer did badly, and why
-  --stats[=FILE]         compiler and heap figures: a table, or JSON in FILE
+  --explain              what the optimizer did badly; --stats[=FILE], figures
 Profile   to a table, or to FILE: *.html (a flame graph), *.json, *.cpuprofile
   --sample[=FILE]        where the time goes; --perf names code for Linux perf
   --profile[=FILE]       trace every call: exact counts
   --sample-allocations[=FILE]  which lines allocate, and what stays alive
   --heap-snapshot=FILE   at exit, write the heap for Chrome's DevTools
   --coverage[=FILE]      count lines, branches and functions: *.lcov, *.html
-Debug     with the JIT on, in both languages
+Debug     with the JIT on, in every language
   --debug                in the terminal, stopped at the first statement
   --attach=PID           debug or profile a running weft, unless --no-attach
   --dap                  for an editor; also --debug-listen=PORT, --debug-wait

@@ -4,6 +4,7 @@ The blocks of a page run in order, in one folder that has `examples`. By its fen
 
   console   commands after `$ `, and lines typed after a prompt of weft's, each with its output. `...` is any lines.
   lua, js   a file, if its first line is a comment with a file's name; else a program that must succeed.
+  c         a file, if it is named in the same way.
   cpp       lines of the source.
   other     not run, since it installs something or needs another program. Its options must exist.
 
@@ -97,7 +98,7 @@ class ManualTest(unittest.TestCase):
                     if kind == "console":
                         for session in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                             self.check_session(session, note)
-                    elif kind in ("lua", "js"):
+                    elif kind in ("lua", "js") or (kind == "c" and re.match(r"// \w+\.c\n", text)):
                         self.check_program(kind, text, note)
                     elif kind == "cpp":
                         self.check_quotation(text, note)

@@ -14,7 +14,8 @@ static void sort(int* list, int count, int (*is_in_order)(int, int)) {
   int half = count / 2, left = 0, right = half, taken = 0;
   sort(list, half, is_in_order);
   sort(list + half, count - half, is_in_order);
-  while (left < half) spare[taken++] = right == count || is_in_order(list[left], list[right]) ? list[left++] : list[right++];
+  while (left < half)
+    spare[taken++] = right == count || is_in_order(list[left], list[right]) ? list[left++] : list[right++];
   memcpy(list, spare, taken * sizeof *list);
 }
 

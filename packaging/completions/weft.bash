@@ -15,7 +15,7 @@ _weft() {
       choices='-e -p -l -i -v -E -W --lang= --input-type= --preload= --max-heap= --max-time= --seed= --log=
         --version --help --help-dev --compare --jit= --explain --stats --sample --sample-allocations --profile
         --heap-snapshot= --coverage --perf --debug --attach= --dap --debug-listen= --debug-wait --inspect
-        --inspect-brk --no-attach --bundle= --bundle-include= --bundle-exclude=
+        --inspect-brk --no-attach --bundle= --bundle-include= --bundle-exclude= --wasi-dir= --wasi-env=
         --help-node -c -r -C --eval= --print= --check --env-file= --require= --import= --conditions=
         --preserve-symlinks --preserve-symlinks-main --no-global-search-paths --max-old-space-size= --expose-gc
         --stack-trace-limit= --title= --unhandled-rejections= --no-warnings --disable-warning= --trace-warnings

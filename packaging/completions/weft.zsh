@@ -11,6 +11,8 @@ _arguments -S -A '-*' \
   '--lang=-[the language of -e, standard input and the REPL]:choice:(lua js)' \
   '--input-type=-[how JavaScript is read]:choice:(commonjs module script commonjs-typescript module-typescript)' \
   '*--preload=-[run a file first]:file:_files' \
+  '*--wasi-dir=-[grant a folder to a .wasm program]:folder:_files -/' \
+  '*--wasi-env=-[grant a variable to a .wasm program]:variable: ' \
   '--bundle=-[write one executable]:file:_files' \
   '*--bundle-include=-[add the files that match GLOB to the bundle]:glob:_files' \
   '*--bundle-exclude=-[leave a module out of the bundle]:module: ' \

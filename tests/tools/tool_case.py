@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 TIERS = ["--jit=off", "--jit=baseline", "--jit=on", "--stress=jit", "--stress=jit,deopt,gc"]
 LANGUAGES = ["lua", "js"]
 ROW = re.compile(r"^ *([\d.]+) +[\d.]+% +([\d.]+)(?: +(\d+))?  (\S+(?: \S+)*?) +((?:\(command )?\S+:\d+)? *"
-                 r"(lua|js|c|builtin|runtime) ?(\w*)( \*)?$", re.MULTILINE)
+                 r"(lua|js|wasm|c|builtin|runtime) ?(\w*)( \*)?$", re.MULTILINE)
 
 
 @dataclass
