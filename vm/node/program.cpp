@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "vm/bytecode/code.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/node/host.h"
 #include "vm/support/files.h"

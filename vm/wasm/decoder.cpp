@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "vm/support/one_of.h"
 #include "vm/wasm/module.h"

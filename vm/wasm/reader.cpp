@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "vm/support/one_of.h"
 #include "vm/support/utf8.h"
 

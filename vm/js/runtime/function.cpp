@@ -1,5 +1,6 @@
 #include "vm/js/runtime/function.h"
 
+#include "vm/bytecode/code.h"
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/errors.h"
