@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-FOR_WASM = ["--target=wasm32-wasi", "-msimd128", "-mbulk-memory", "-mnontrapping-fptoint"]
+# clang takes WebAssembly's shuffles to be free, and would make mixing.c into vectors that are slow on any engine.
+FOR_WASM = ["--target=wasm32-wasi", "-msimd128", "-fno-slp-vectorize", "-mbulk-memory", "-mnontrapping-fptoint"]
 
 
 def run(*command: str | Path) -> tuple[float, bytes]:

@@ -262,7 +262,7 @@ class TieredJit final : public Jit {
     }
     Tiers& tiers = tiers_of(code);
     if (!tiers.baseline) {
-      make_baseline(tiers, function);
+      if (!is_better_interpreted(tiers)) make_baseline(tiers, function);
       return nullptr;
     }
     registry_.free_retired();
@@ -283,6 +283,15 @@ class TieredJit final : public Jit {
                            policy_.between_checks);
     }
     return can_optimize ? &tiers : nullptr;
+  }
+
+  // A huge function whose turns are slow either runs straight through much of itself, or spends its time in others. In
+  // the first case its machine code would not stay in the cache, and is several times slower than its bytecode.
+  bool is_better_interpreted(Tiers& tiers) const {
+    if (tiers.code.instruction_count < kHugeFunction || options_.stress_jit) return false;
+    tiers.code.budget = kTurnsToTime;
+    auto now = std::chrono::steady_clock::now();
+    return now - std::exchange(tiers.last_timed, now) > kTurnsToTime * kSlowTurn;
   }
 
   void make_baseline(Tiers& tiers, Function& function) {

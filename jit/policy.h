@@ -1,6 +1,8 @@
 // The numbers that say when a function is worth each compiler.
 #pragma once
 
+#include <chrono>
+
 #include "vm/stack/options.h"
 
 namespace weft::jit {
@@ -70,6 +72,9 @@ inline constexpr uint32_t kDeoptsBeforeMixedNumbers = 1, kDeoptsBeforeCaution = 
 // No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
 // when a function's checks keep failing.
 inline constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
+inline constexpr uint32_t kHugeFunction = 50'000;  // In instructions.
+inline constexpr int32_t kTurnsToTime = 20'000;
+inline constexpr std::chrono::nanoseconds kSlowTurn{1000};
 inline constexpr int64_t kNodesInAnyCompilation = 60;  // What LLVM spends however small the function is.
 
 }  // namespace weft::jit

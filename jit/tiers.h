@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <unordered_set>
 
 #include "jit/baseline/compiler.h"
@@ -57,6 +58,7 @@ struct Tiers final : History {
   Ration::Turn turn;
   uint32_t attempts = 0, deopts = 0, failed_guards = 0;
   uint32_t entries_at_last_check = 0, checks_in_one_call = 0, checks_in_line = 0;
+  std::chrono::steady_clock::time_point last_timed;  // Only for a huge function.
 };
 
 }  // namespace weft::jit

@@ -9,7 +9,7 @@
 namespace weft::jit {
 namespace {
 
-constexpr uint32_t kTinySize = 24, kSmallSize = 70, kMaxSize = 220;  // In instructions.
+constexpr uint32_t kTinySize = 24, kSmallSize = 70, kMaxSize = 220, kMaxMixedSize = 1000;  // In instructions.
 constexpr size_t kNodeBudget = 1800, kNodeBudgetForTiny = 3500;
 constexpr size_t kMaxDepth = 10, kMaxArguments = 32;
 constexpr double kRare = 0.02, kOften = 0.5;
@@ -34,6 +34,10 @@ bool Builder::can_inline(const Code& callee, const Values& arguments) const {
   if (placement_.boxes != nullptr || (callee.traps && callee.traps->are_for_a_step)) return false;
   const FrontEnd& front_end = front_end_of(callee);
   if ((assembler.request.is_quick && front_end.has_vectors(callee)) || front_end.max_instructions(callee) == 0)
+    return false;
+  // One frame with dynamic types would put the whole graph through every pass.
+  const Code& root = *assembler.request.code;
+  if (front_end_of(root).has_static_types() && !front_end.has_static_types() && root.instruction_count > kMaxMixedSize)
     return false;
   // A variadic physical frame cannot give its place to another.
   return (instruction_.opcode != Opcode::TailCall || !varargs_at_home_) && count_frames() <= kMaxDepth;

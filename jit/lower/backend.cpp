@@ -39,10 +39,14 @@ constexpr const char* kLlvmOptions[] = {
     "-restrict-statepoint-remat",          // Or an exit may want more registers than there are.
     "-disable-lsr",                        // Strength reduction makes each guard an induction variable.
     "-grow-region-complexity-budget=300",  // Splitting live ranges around calls is a third of the time otherwise.
-    "-enable-shrink-wrap=false",           // The handler of a fault counts on the frame being there.
+    "-cgpp-huge-func=100",                 // With fewer blocks than this, each change starts CodeGenPrepare over.
+    "-experimental-debug-variable-locations=false",  // Origins are only lines.
+    "-enable-shrink-wrap=false",                     // The handler of a fault counts on the frame being there.
     // These take time, and find next to nothing in code that has been through the graph's passes.
     "-disable-early-taildup", "-disable-postra-machine-sink", "-disable-postra-machine-licm", "-disable-early-ifcvt",
     "-disable-mergeicmps", "-disable-partial-libcall-inlining", "-disable-post-ra"};
+
+enum class Passes : uint8_t { Few, Usual, WithVectors };
 
 void start_target() {
   static std::once_flag started;
@@ -112,6 +116,10 @@ class Backend::Machinery {
     passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
     passes_.addPass(llvm::JumpThreadingPass());
     passes_.addPass(llvm::SimplifyCFGPass());
+    // What comes from another compiler has no common expressions but addresses, which are best made anew each time.
+    few_passes_.addPass(llvm::SimplifyCFGPass());
+    few_passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
+    few_passes_.addPass(llvm::SimplifyCFGPass());
     loop_passes_.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LoopRotatePass()));
     loop_passes_.addPass(llvm::LoopVectorizePass());
     loop_passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
@@ -121,7 +129,7 @@ class Backend::Machinery {
   }
 
   // `lower` fills the module, and gives its one function.
-  CompiledFunction compile(const std::string& name, bool vectorises,
+  CompiledFunction compile(const std::string& name, Passes passes,
                            llvm::function_ref<llvm::Function&(llvm::Module&, CompiledFunction&)> lower) {
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
@@ -134,8 +142,8 @@ class Backend::Machinery {
     CompiledFunction output;
     llvm::Function& function = lower(module, output);
     if (options_.verify) WEFT_CHECK(!llvm::verifyModule(module, &llvm::errs()));
-    passes_.run(function, functions_);
-    if (vectorises) loop_passes_.run(function, functions_);
+    (passes == Passes::Few ? few_passes_ : passes_).run(function, functions_);
+    if (passes == Passes::WithVectors) loop_passes_.run(function, functions_);
     Lowering::after_passes(module);
     loops_.clear();
     functions_.clear();
@@ -156,7 +164,7 @@ class Backend::Machinery {
   llvm::FunctionAnalysisManager functions_;
   llvm::CGSCCAnalysisManager call_graphs_;
   llvm::ModuleAnalysisManager modules_;
-  llvm::FunctionPassManager passes_, loop_passes_;
+  llvm::FunctionPassManager passes_, few_passes_, loop_passes_;
   llvm::SmallVector<char, 0> object_;
   llvm::raw_svector_ostream object_stream_{object_};
   llvm::legacy::PassManager code_generator_;  // To make one takes as long as to compile a small function.
@@ -194,7 +202,10 @@ CompiledFunction Backend::compile(Graph& graph) {
   bool vectorises = has_clean_loop(graph);
   auto goal = vectorises || graph.has_vectors ? Lowering::Goal::LlvmWithVectors : Lowering::Goal::Llvm;
   CompiledFunction compiled = machinery().compile(
-      graph.name, vectorises,
+      graph.name,
+      vectorises                    ? Passes::WithVectors
+      : graph.has_only_static_types ? Passes::Few
+                                    : Passes::Usual,
       [&](llvm::Module& module, auto& output) -> auto& { return lower_graph(graph, module, output, goal); });
   if (compiled.object.bytes.empty()) return {};
   compiled.safepoints = place_safepoints(std::move(compiled.safepoints), read_stack_maps(compiled.object));
@@ -203,7 +214,7 @@ CompiledFunction Backend::compile(Graph& graph) {
 }
 
 CompiledFunction Backend::compile(const Routine& routine) {
-  return machinery().compile(routine.name, false, [&](llvm::Module& module, auto&) -> auto& {
+  return machinery().compile(routine.name, Passes::Usual, [&](llvm::Module& module, auto&) -> auto& {
     llvm::Function* function = front_end_of(*routine.language).lower_routine(routine, module);
     WEFT_CHECK(function != nullptr);
     return *function;

@@ -61,7 +61,7 @@ assert(e.guard(error) == -1 and e.guard(e.raise) == -1)
 fails("out of bounds", e.guard, function() return e.peek(-1) end)
 local _, exception = pcall(e.raise)
 assert(exception:tag() == e.oops and select(2, exception:values()) == 0.5)
-assert(select(2, xpcall(e.peek, debug.traceback, -1)):find "in function 'peek'")
+assert(select(2, xpcall(e.peek, debug.traceback, -1)):find "in WebAssembly function 'peek'")
 
 local doubles = coroutine.wrap(function()
   for n = 1, 300 do assert(select(2, e.back(coroutine.yield, n)) == n * 2) end

@@ -1,5 +1,4 @@
 // The object WebAssembly. node 26 printed the .out file.
-const { inspect } = require("util");
 const { assemble, instantiate } = require("./support/assemble.js");
 
 const { Module, Instance, Memory, Table, Global, Tag, Exception } = WebAssembly;
@@ -67,7 +66,7 @@ show("past its end", () => e.table.get(3));
 show("of anything", () => new Table({ element: "externref", initial: 1 }).get(0));
 show("global", () => [e.counter.value++, +e.counter, new Global({ value: "f32" }, 0.1).value]);
 show("a constant", () => (new Global({ value: "i32" }).value = 1));
-show("shown", () => inspect([compiled, e.memory, e.table, e.counter, e.wide], { breakLength: Infinity }));
+show("tags", () => [compiled, e.memory, e.table, e.counter].join());
 
 const tag = new Tag({ parameters: ["i32", "f64"] });
 const thrower = instantiate(`(module

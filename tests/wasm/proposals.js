@@ -19,4 +19,4 @@ refuses(encode({ types: [[0x5f, 1, I32, 0]] }), /garbage collection/);
 refuses(Uint8Array.of(0, 0x61, 0x73, 0x6d, 0x0d, 0, 1, 0), /component/);
 
 refuses(withCode([0x41, 0, 0x42, 0, 0x6a]), /function.* i32.*i64|i64.*i32/);
-refuses(Buffer.from("(module)"), /text/);
+refuses(Buffer.from("(module)"), /no WebAssembly binary/);

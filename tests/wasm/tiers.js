@@ -12,7 +12,7 @@ const e = instantiate(`(module
   (func $fill (export "fill") (param $at i32) (param $end i32)
     (loop $next
       (global.set $stores (i32.add (global.get $stores) (i32.const 1)))
-      (i32.store (local.get $at) (i32.add (call $peek (local.get $at)) (i32.const 1)))
+      (i32.store (local.get $at) (i32.add (i32.mul (call $peek (local.get $at)) (i32.const 3)) (i32.const 1)))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 4))) (local.get $end)))))
   (func $inner (call $look))
   (func $outer (export "outer") (call $inner))
@@ -47,7 +47,7 @@ assert.deepEqual([e.stores.value, e.peek(65536 - 4)], [3, 1]);
 assert.throws(() => e.peek(65536 - 3), trap(/out of bounds/, "peek"));
 e.memory.grow(1);
 e.fill(65536 - 8, 65536 + 80);
-assert.deepEqual([e.peek(65536 - 4), e.peek(65536 + 76)], [2, 1]);
+assert.deepEqual([e.peek(65536 - 4), e.peek(65536 + 76)], [4, 1]);
 
 const peekAt = address => e.peek(address);
 optimize(peekAt, 0);

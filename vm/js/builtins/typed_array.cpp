@@ -157,10 +157,17 @@ Result<TypedArray*> clone_typed_array(Thread& thread, TypedArray& original) {
   return clone;
 }
 
+// Integers of one size wrap around to each other, unless they are clamped.
+static bool keeps_bits(ElementKind from, ElementKind to) {
+  auto is_integer = [](ElementKind kind) { return kind < ElementKind::Float16 || holds_bigints(kind); };
+  if (from == ElementKind::Int8 && to == ElementKind::Uint8Clamped) return false;
+  return from == to || (is_integer(from) && is_integer(to) && element_size(from) == element_size(to));
+}
+
 Result<void> copy_elements(Thread& thread, TypedArray& target, uint64_t offset, TypedArray& source) {
   TRY(require_same_content(thread, target.element_kind, source.element_kind));
   if (source.length == 0) return {};
-  if (target.element_kind == source.element_kind) {
+  if (keeps_bits(source.element_kind, target.element_kind)) {
     std::memmove(target.place_of(offset), source.data, source.byte_length());
     return {};
   }

@@ -60,6 +60,7 @@ class Walker {
       case "View":
         return this.view(value);
       case "Lua":
+      case "WebAssembly":
         return this.foreign(value);
       default:
         return this.refuse(value);
