@@ -71,8 +71,8 @@ START_FROM_JAVASCRIPT = """
 const wasi = new (require("node:wasi").WASI)({
   version: "preview1", args: ["shell", "cat /data/note", "env A", "exit 4"], env: { A: 1 }, preopens: { "/data": "box" },
 });
-const module = new WebAssembly.Module(require("fs").readFileSync("shell.wasm"));
-console.log(wasi.start(new WebAssembly.Instance(module, wasi.getImportObject())));
+const compiled = new WebAssembly.Module(require("fs").readFileSync("shell.wasm"));
+console.log(wasi.start(new WebAssembly.Instance(compiled, wasi.getImportObject())));
 """
 
 START_FROM_LUA = """

@@ -44,6 +44,7 @@ Step::Step(Kind kind, Manner manner, Thread& thread, std::optional<Frame> frame)
 }
 
 bool Step::skips(const Code& code) const {
+  if (code.description.statements.empty() && inspector_of(code).is_hosts_own(code)) return true;  // It has no text.
   return std::ranges::any_of(manner_.skipped_files, [&](const std::string& pattern) { return is_in(pattern, code); });
 }
 

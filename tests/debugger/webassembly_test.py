@@ -67,10 +67,10 @@ class WebAssemblyTest(DebuggerTest):
         listing = client.ask("source", sourceReference=client.frames()[0]["source"]["sourceReference"])["content"]
         while "i64.store" not in listing.splitlines()[client.line() - 1]:
             client.go("next")
-        self.assertEqual(client.children(client.scope("Locals")), {"at": "8", "wide": str(1 << 40), "half": "0.5"})
+        self.assertEqual(client.children(client.scope("Local")), {"at": "8", "wide": str(1 << 40), "half": "0.5"})
         client.go("next")
         self.assertEqual(client.evaluate("memory:get('i64', at) // 2"), str(1 << 39))
-        client.assign(client.scope("Locals"), "at", "77")
+        client.assign(client.scope("Local"), "at", "77")
         self.assertEqual(client.finish(), "77\n")
 
 

@@ -38,7 +38,8 @@ show("i32 and f32", () => [e.narrow(2 ** 32 + 5.9, 0.1), e.narrow(), e.narrow({ 
 show("i32 from a BigInt", () => e.narrow(1n));
 show("several results", () => e.both(1));
 show("too few results", () => e.both(-1));
-show("externref", () => [null, undefined, 0, -0, "text", 1n << 70n, host].every(value => Object.is(e.same(value), value)));
+show("externref", () =>
+  [null, undefined, 0, -0, "text", 1n << 70n, host].every(value => Object.is(e.same(value), value)));
 show("v128", () => e.vector(1));
 
 show("missing imports", () => new Instance(compiled));

@@ -83,9 +83,7 @@ void Translator::open_block() {
   if (condition) block.to_next_part.push_back(jump_if(*condition, false));
   if (action == Action::TryTable) block.catches = decoded_.catches;
   reserve_registers(home + std::max(1U, registers_for(block.results)));
-  if (action != Action::Loop) return;
-  builder_.begin_statement(line_);
-  if (stack_.empty()) return;
+  if (action != Action::Loop || stack_.empty()) return;
   std::vector<ValueType>& types = info_->operands_at_loops[block.begin];
   types.clear();
   for (const Operand& operand : stack_) types.insert(types.end(), registers_for(operand.type), operand.type);

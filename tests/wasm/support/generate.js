@@ -117,7 +117,8 @@ class Generator {
     const carried = label === EMPTY ? [] : this.value(label, depth);
     if (this.below(3)) return [carried, this.value(I32, depth), BR_IF, target, label === EMPTY ? [] : DROP];
     const alike = this.labels.flatMap((each, index) => (each === label ? [index] : []));
-    return [carried, this.value(I32, depth), i32(7), AND, BR_TABLE, list(this.several(6, () => this.pick(alike))), target];
+    return [carried, this.value(I32, depth), i32(7), AND,
+      BR_TABLE, list(this.several(6, () => this.pick(alike))), target];
   }
 
   guarded(depth) {
@@ -186,7 +187,8 @@ class Generator {
       memories: [[1, 1, 2]],
       tags: [[0, last + 1]],
       globals: TYPES.map(type => [type, 1, this.constant(type), END]),
-      exports: [[name("run"), 0, last], [name("memory"), 2, 0], ...range(0, 3).map(index => [name(`g${index}`), 3, index])],
+      exports: [[name("run"), 0, last], [name("memory"), 2, 0],
+        ...range(0, 3).map(index => [name(`g${index}`), 3, index])],
       elements: [[0, i32(0), END, list(range(FIRST_GENERATED, last))]],
       code: [...CLEANERS.map(([, code]) => body([], code)), ...this.functions.map(({ code }) => code)],
     });

@@ -29,7 +29,8 @@ const candidates = [
 function describe(operator) {
   const instruction = [operator.bytes, operator.isAccess ? [0, 0] : [], operator.lanes ? 0 : []];
   const isValid = (parameters, results, before) => WebAssembly.validate(encode({
-    types: [signature(parameters, results)], functions: [0], memories: [[0, 1]], code: [body([], [before, instruction])],
+    types: [signature(parameters, results)], functions: [0], memories: [[0, 1]],
+    code: [body([], [before, instruction])],
   }));
   const results = [[], ...TYPES.map(type => [type])].find(types => isValid([], types, 0x00));
   const firsts = operator.isAccess ? [I32] : operator.bytes[0] === 0xfd ? TYPES.toReversed() : TYPES;

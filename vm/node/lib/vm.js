@@ -73,7 +73,8 @@ function createContext(object = {}, options = {}) {
   importRefusalFor(options.importModuleDynamically);
   const { strings, wasm } = readCodeGeneration(codeGeneration, "options.codeGeneration");
 
-  const [global, run, compile] = binding.createRealm(isPlain ? undefined : object, createSilentConsole(), strings, wasm);
+  const sandbox = isPlain ? undefined : object;
+  const [global, run, compile] = binding.createRealm(sandbox, createSilentConsole(), strings, wasm);
   const realm = { run, compile, hasOwnJobs: microtaskMode === "afterEvaluate" };
   realms.set(global, realm);
   return isPlain ? global : (realms.set(object, realm), object);

@@ -13,7 +13,8 @@ class WASI {
 
   constructor(options = {}) {
     checkType(options, "options", "object");
-    const { version, args = [], env = {}, preopens = {}, returnOnExit = true, stdin = 0, stdout = 1, stderr = 2 } = options;
+    const { version, args = [], env = {}, preopens = {}, returnOnExit = true } = options;
+    const { stdin = 0, stdout = 1, stderr = 2 } = options;
     checkType(version, "options.version", "string");
     this.#moduleName = MODULE_NAMES[version];
     if (!this.#moduleName) throw invalidValue("options.version", version, "unsupported WASI version");
@@ -21,10 +22,13 @@ class WASI {
     checkType(env, "options.env", "object");
     checkType(preopens, "options.preopens", "object");
     checkType(returnOnExit, "options.returnOnExit", "boolean");
-    for (const [name, stream] of Object.entries({ stdin, stdout, stderr })) checkInteger(stream, `options.${name}`, 0, 2 ** 31 - 1);
+    for (const [name, stream] of Object.entries({ stdin, stdout, stderr })) {
+      checkInteger(stream, `options.${name}`, 0, 2 ** 31 - 1);
+    }
 
-    const variables = Object.entries(env).filter(([, value]) => value !== undefined).map(([name, value]) => `${name}=${value}`);
-    const [system, functions] = createSystem(args.map(String), variables, Object.entries(preopens).flat().map(String), stdin, stdout, stderr);
+    const variables = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
+    const folders = Object.entries(preopens).flat().map(String);
+    const [system, functions] = createSystem(args.map(String), variables, folders, stdin, stdout, stderr);
     this.#system = system;
     this.wasiImport = functions;
     functions.proc_exit = status => {
@@ -65,7 +69,8 @@ class WASI {
     const { exports } = instance;
     checkType(exports, "instance.exports", "object");
     if (!setMemory(this.#system, exports.memory)) {
-      throw coded(TypeError, "ERR_INVALID_ARG_TYPE", '"instance.exports.memory" property must be a WebAssembly.Memory object');
+      const message = '"instance.exports.memory" property must be a WebAssembly.Memory object';
+      throw coded(TypeError, "ERR_INVALID_ARG_TYPE", message);
     }
     return exports;
   }

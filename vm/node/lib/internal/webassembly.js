@@ -18,10 +18,11 @@ exports.fromResponse = async (source, step, imports) => {
 exports.wrapperFor = (compiled, specifier) => {
   const quote = JSON.stringify;
   const sources = [...new Set(WebAssembly.Module.imports(compiled).map(entry => entry.module))];
+  const imports = sources.map((source, index) => `[${quote(source)}]: from${index}`);
   return [
     `import { instantiate } from ${quote(specifier)};`,
     ...sources.map((source, index) => `import * as from${index} from ${quote(source)};`),
-    `const values = instantiate({ __proto__: null, ${sources.map((source, index) => `[${quote(source)}]: from${index}`)} });`,
+    `const values = instantiate({ __proto__: null, ${imports} });`,
     ...WebAssembly.Module.exports(compiled).map(({ name }, index) =>
       `const value${index} = values[${quote(name)}]; export { value${index} as ${quote(name)} };`),
   ].join(" ");

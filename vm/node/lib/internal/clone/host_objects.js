@@ -1,5 +1,5 @@
-// The host's own classes that can be cloned, by their tags. `describe` gives plain data, or undefined for an object that
-// only has the tag, and `revive` makes an object of that data again.
+// The host's own classes that can be cloned, by their tags. `describe` gives plain data, or undefined for an object
+// that only has the tag, and `revive` makes an object of that data again.
 const { defineHidden } = require("internal/clone/kinds");
 
 const blobs = () => require("internal/blob");
