@@ -15,26 +15,29 @@ namespace weft::gc {
 class AllocationSampler {
  public:
   // For cells that are allocated from runs.
-  size_t longest_run(size_t size_class);  // In bytes.
+  size_t longest_run(size_t size_class);  // The most bytes that the next run may have.
   void note_run(size_t size_class, Heap::Run run);
-  void note_unused(size_t size_class, size_t bytes);  // At the end of the last run.
+  void note_unused(size_t size_class, size_t bytes);  // The last bytes of the latest run were never allocated.
 
-  void consider(const void* cell, size_t bytes);  // For any other memory, which lives as long as the cell.
-  void bury_dead();                               // At the end of a collection, before any memory is used again.
+  void consider(const void* cell, size_t bytes);  // May pick memory that came from no run, and lives as long as `cell`.
+  // Reports the followed cells that died. Call it at the end of a collection, before any memory is reused.
+  void bury_dead();
 
  protected:
   AllocationSampler() = default;
   ~AllocationSampler() = default;
 
-  // The cell has no contents yet. It stands for so many bytes: its own, and those of the cells that were passed over.
+  // The picked cell has no contents yet. `bytes` is its own size plus that of the cells passed over, which it stands
+  // for.
   virtual void on_pick(const void* cell, size_t bytes) = 0;
-  void follow(const void* cell, size_t bytes, const void* site);  // Before the next collection.
+  // Asks for `on_death` when the cell dies. Call it before the next collection.
+  void follow(const void* cell, size_t bytes, const void* site);
   virtual void on_death(size_t bytes, const void* site) = 0;
 
  private:
   struct Countdown {
     size_t bytes_before = 0;  // A whole number of cells.
-    size_t weight = 0;        // Of the cell that follows them. 0 until one has been drawn.
+    size_t weight = 0;        // The bytes that the next picked cell stands for. 0 until it has been drawn.
   };
   struct Followed {
     const void* cell;

@@ -202,7 +202,7 @@ Cell* Allocator::find_cell(const void* interior) const {
   } else {
     cell = reinterpret_cast<Cell*>(Segment::start_of(*block.next));
   }
-  // One that was freed as this pause began still lies among those that were handed out, or still has its blocks.
+  // A cell that was freed as this pause began still lies below `handed_out`, or still has its blocks.
   bool is_freed = (cell->state & Cell::kOld) && !(Segment::bits_of(cell).old & CellBits::bit(cell));
   return cell->kind != 0 && !is_freed ? cell : nullptr;
 }

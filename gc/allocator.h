@@ -1,5 +1,6 @@
-// Hands out the gaps between old cells as runs. Only old cells are recorded, so at the end of an epoch all that
-// was handed out and not promoted is free again, without being looked at.
+// Finds memory for new cells. It hands out the gaps between old cells as runs, which inline code then bump-allocates.
+// Only old cells are recorded, so at the end of an epoch every cell that was not promoted is free again, without being
+// looked at.
 #pragma once
 
 #include "gc/arena.h"
@@ -17,12 +18,12 @@ class Allocator {
 
   // For when inline allocation has failed. Null without memory.
   void* allocate(size_t bytes, size_t zeroed_bytes, Growth growth);
-  bool grow(Cell& large, size_t bytes);  // In its place, if the memory after it is free.
-  void close_runs();                     // Before `find_cell`, which must not take what is left of a run for a cell.
+  bool grow(Cell& large, size_t bytes);  // Grows the cell in place, if the memory after it is free.
+  void close_runs();  // Takes back the unused ends of the runs, which `find_cell` would mistake for cells.
   Cell* find_cell(const void* interior) const;  // Old or young; null if there is none.
-  bool is_old_cell(const void* address) const;  // Whether one starts there.
+  bool is_old_cell(const void* address) const;  // Whether an old cell starts at the address.
 
-  // Returns its size.
+  // Records the cell as old, and returns its size.
   WEFT_INLINE size_t promote(Cell& cell) {
     Block& block = Segment::block_of(&cell);
     Segment::bits_of(&cell).old |= CellBits::bit(&cell);
@@ -79,7 +80,7 @@ class Allocator {
   bool poisons_;
   size_t old_bytes_ = 0;
   size_t handed_out_bytes_ = 0;
-  size_t early_bytes_ = 0;  // Those of them that are old already.
+  size_t early_bytes_ = 0;  // The part of `handed_out_bytes_` that `promote_early` has made old.
   std::vector<Block*> touched_;
   std::array<SizeClass, kClasses> classes_{};
 };

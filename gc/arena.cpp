@@ -10,7 +10,7 @@
 namespace weft::gc {
 namespace {
 
-// Of a heap's first segment, which is not worth a huge page, and of any while memory is short.
+// The size of a heap's first segment, which is not worth a huge page, and of every segment while memory is short.
 constexpr size_t kSmallCapacity = (size_t{2} << 20) / Block::kBytes;
 
 constinit Spares<Segment> small_segments;

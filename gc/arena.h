@@ -15,13 +15,14 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  // Adjacent blocks, as early as possible. Null if the system refuses, or the machine has not so much memory.
+  // Takes adjacent blocks, from the oldest segment that has them. Null if the system or the machine has too little
+  // memory.
   Block* take(size_t count);
-  // Likewise, in a segment of their own that has addresses to spare, unless those are limited.
+  // Like `take`, but in a new segment with spare addresses for `extend`, unless `ulimit` makes addresses scarce.
   Block* take_with_room_to_grow(size_t count);
   bool extend(Block* first, size_t count, size_t added);
   void give_back(Block* first, size_t count);
-  void return_to_system(size_t bytes_to_keep);  // Of free blocks.
+  void return_to_system(size_t bytes_to_keep);  // Releases the pages of free blocks, except about this many bytes.
 
   size_t segment_count() const { return by_age_.size(); }
 

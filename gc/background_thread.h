@@ -5,11 +5,12 @@
 
 namespace weft::gc {
 
-// A thread that has had nothing to do for this long ends. Otherwise it would keep alive a host whose own threads have.
+// A background thread ends after being idle for this long. Otherwise it would keep the host's process alive after the
+// host's own threads have ended.
 inline constexpr std::chrono::seconds kBackgroundPatience{2};
 
-// Starts a thread that nobody waits for. It takes no signal: those are all meant for the script's.
-// False if the system refuses, as it may under a limit on processes or on address space.
+// Starts a detached thread. It blocks every signal, since signals are meant for the thread that runs the script. False
+// if the system refuses, as it may under a limit on processes or on address space.
 [[nodiscard]] bool start_background_thread(const char* name, size_t stack_bytes, void* (*body)(void*), void* argument);
 
 }  // namespace weft::gc

@@ -28,7 +28,8 @@ constexpr bool kHasAssertions = false;
 
 [[noreturn]] WEFT_COLD void check_failed(const char* condition, const char* file, int line);
 
-// For code that cannot report a lack of memory, once the spare memory is gone too. It leaves the end to the host.
+// Ends the process, for code that cannot report a lack of memory once the spare memory is gone too. It first calls the
+// hook below, through which the host can end the process in its own way.
 [[noreturn]] WEFT_COLD void give_up_for_lack_of_memory();
 inline void (*on_hopeless_lack_of_memory)() = nullptr;
 

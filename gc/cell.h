@@ -1,7 +1,10 @@
 // A cell is anything that the heap manages. It refers to others through slots and plain pointers.
 //
-// Before a reference in a cell changes, the heap must hear of it, so that it can note what was there. One bit of the
-// header says whether it needs to: it does not for a young cell, nor for one that it has already noted in this epoch.
+// Time is divided into epochs, each ended by a collection. A cell is young in the epoch that made it, and old if it
+// survives that. Only old cells have reference counts, and the counts are updated only when an epoch ends.
+//
+// So before a reference in a cell changes, the heap must log what was there. The header's kCounted bit says whether
+// that is needed: it is clear in a young cell, and in a cell that has already been logged in this epoch.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +16,7 @@ namespace weft::gc {
 
 struct Cell {
   enum StateBit : uint16_t {
-    kCounted = 1 << 0,      // The counts reflect what it holds, so a change must be logged.
+    kCounted = 1 << 0,      // The counts include this cell's references, so a change to them must be logged.
     kHoldsCells = 1 << 1,   // Only with kCounted. Without it the cell refers to nothing, and is not looked into.
     kOld = 1 << 2,          // It has survived an epoch, so it has a count.
     kHasSlotLog = 1 << 3,   // It is large, so its slots are logged one by one, and it stays kCounted.
@@ -23,12 +26,12 @@ struct Cell {
     kObserved = 1 << 7,     // The host is to hear of its death.
     kWeakHolder = 1 << 8,   // It is on the list of cells that hold others weakly.
     kFinalizable = 1 << 9,  // It is marked for finalization.
-    kOnTrial = 1 << 10,     // These three are for the length of a trial deletion.
-    kGrey = 1 << 11,        // Nothing outside the trial is yet known to reach it.
-    kRooted = 1 << 12,      // Known to be live.
+    kOnTrial = 1 << 10,     // It is among the cells that the current trial deletion examines.
+    kGrey = 1 << 11,        // During a trial deletion: nothing outside the trial is yet known to reach it.
+    kRooted = 1 << 12,      // During a trial deletion: it is a root, and so is live.
     kAwaited = kRooted,     // While marking: the key of an ephemeron whose value is not yet marked.
-    kSurvivor = 1 << 13,    // A search for cycles has found it live once,
-    kTenured = 1 << 14,     // or twice. Then only a full run looks at it again.
+    kSurvivor = 1 << 13,    // A search for cycles has found it live once.
+    kTenured = 1 << 14,     // Found live twice. From then on only a full run examines it.
     kReleased = 1 << 15,    // It is dead, and has let go of what it held.
   };
   static constexpr uint16_t kNoticed = kTracked | kObserved | kWeakHolder;
@@ -36,24 +39,24 @@ struct Cell {
   bool is_counted() const { return (state & kCounted) != 0; }
   bool is_known_empty() const { return (state & (kCounted | kHoldsCells)) == kCounted; }
   bool owns_slots() const { return (state & kGaveSlots) == 0; }
-  // Between pauses the helper thread may be reading the state of a live cell, and only through this.
+  // Between pauses the helper thread may read a live cell's state while the program changes it, so both use these.
   uint16_t shared_state() const { return __atomic_load_n(&state, __ATOMIC_RELAXED); }
   void add_state(uint16_t bits) { __atomic_store_n(&state, state | bits, __ATOMIC_RELAXED); }
   void remove_state(uint16_t bits) { __atomic_store_n(&state, state & ~bits, __ATOMIC_RELAXED); }
   void note_survival() { state |= kSurvivor | (state & kSurvivor ? kTenured : 0); }
 
-  // A kind of 0 is no cell. It is a header in the middle of one, which stands in for it where slots are logged. Its
-  // `count` is then the distance back to the real header, in words.
+  // A header whose `kind` is 0 is not a cell's own: it lies inside another cell (see SlotArray::without_first), and its
+  // `count` is the distance back to that cell's header, in words. This returns the real header in either case.
   Cell& real() { return kind != 0 ? *this : *(this - count); }
 
   uint32_t count;
   uint8_t kind;    // Indexes the heap's table of kinds.
-  uint8_t detail;  // The kind's own.
-  uint16_t state;  // The collector's own. It and `count` are 0 in a new cell.
+  uint8_t detail;  // Each kind uses this byte as it likes.
+  uint16_t state;  // StateBits, which only the collector changes. This and `count` are 0 in a new cell.
 };
 
-// A word that may refer to a cell. The 16 bits below its top one are a code that says whether it does, and the others
-// are then the address, rotated by one. vm/object/packing.h gives the codes their meanings.
+// A word that may refer to a cell. The 16 bits below the top bit are a code that says whether it does. If so, the
+// remaining bits are the cell's address, rotated by one. vm/object/packing.h gives the codes their meanings.
 struct Slot {
   static constexpr int kCodeBits = 16, kCodeShift = 47;
   static constexpr uint16_t kFirstCellCode = 0xfff8;

@@ -12,7 +12,7 @@ namespace weft::gc {
 
 class Heap;
 
-// Code is kept apart because its size depends on the tier, and what a script is told of its memory should not.
+// Code has its own account because its size depends on the tier, and the memory use that a script is told should not.
 enum class Account : uint8_t { Data, Code };
 
 class Charge {

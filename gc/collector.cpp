@@ -11,7 +11,7 @@ namespace {
 // Each decrement undoes an increment, so an epoch that may do this many more than twice its increments catches up.
 constexpr size_t kSpareDecrements = 50'000;
 constexpr size_t kSmallHeapBytes = 4 << 20;
-// So few are not worth waking a thread for.
+// With a helper thread, a pause still does this many decrements itself: so few are not worth waking a thread for.
 constexpr size_t kDecrementsWithHelp = 8'000;
 
 }  // namespace
@@ -74,9 +74,11 @@ size_t Collector::clear_weak_references_by_count() {
 }
 
 // What only a finalizable cell reaches must vanish from weak values before the finalizer runs. Counts cannot tell what
-// that is, so they decide only while there are no weak values. Scripts also take a finalizer as the sign that weak keys
-// have been cleared, and counts clear a chain of those one link at a time. So on a small heap, where a full run is as
-// cheap, they decide only while nothing at all is weak.
+// that is, so they make a finalizer due only while no container has weak values.
+//
+// Scripts also take a finalizer as the sign that weak keys have been cleared, but counts clear a chain of weak keys
+// only one link at a time. So on a small heap, where a full run is cheap, any weak container leaves finalizers to a
+// full run.
 void Collector::queue_finalizable_by_count() {
   if (finalization.marked().empty() || !schedule.for_finalizable.has_run_out()) return;
   auto has_weak_values = [&](Cell* holder) {
@@ -127,7 +129,7 @@ void Collector::begin_full_run() {
   tracer_.emplace(heap_, arena_, allocator_, counter);
 }
 
-// The run has its answer when the marking ends, though the sweep is still to come.
+// Does one step. Returns the Run in the step that ends the marking, though some of the sweep may be still to come.
 std::optional<Collector::Run> Collector::go_on_with_full_run(size_t budget) {
   std::optional<Run> run;
   if (tracer_) {
@@ -142,7 +144,7 @@ std::optional<Collector::Run> Collector::go_on_with_full_run(size_t budget) {
     size_t freed = sweeper_->dead_cells();
     run = {true, candidates_at_start_, yield.marked + freed, freed, yield.revived_bytes};
   }
-  // A dead cell has a few references, and takes longer than marking one of those.
+  // Sweeping a dead cell, which has a few references, costs about as much as marking this many references.
   constexpr size_t kCostOfCell = 4;
   // What the undertaker was given in the last pause has been released by now.
   bool is_done = sweeper_->is_done();

@@ -8,7 +8,7 @@
 
 namespace weft::gc {
 
-// Of memory outside the heap that is charged to it.
+// The bytes of memory outside the heap that are charged to it, for each Account.
 struct Balances {
   size_t total() const { return data + code; }
 
@@ -17,7 +17,7 @@ struct Balances {
 
 class Collector {
  public:
-  // A search for cycles that has come to its answer.
+  // The outcome of a finished search for cycles.
   struct Run {
     bool is_full;
     size_t candidates, visited, freed;
@@ -29,9 +29,9 @@ class Collector {
   size_t old_bytes() const { return allocator_.old_bytes() + outside_.total(); }
 
   void begin_pause();
-  // Once the roots of the new epoch are with the counter.
+  // Call this once the counter has been given the new epoch's roots.
   void end_epoch(Collection collection);
-  // Then one of these two.
+  // After `end_epoch`, call one of these two.
   std::optional<Run> run_as_scheduled();
   Run run_fully();
   void end_pause();

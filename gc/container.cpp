@@ -10,7 +10,7 @@
 namespace weft::gc {
 namespace {
 
-// Version 1 says "none" with a number near 2^63.
+// Control groups of version 1 say "no limit" with a number near 2^63.
 constexpr size_t kNoLimit = size_t{1} << 60;
 
 using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;

@@ -40,7 +40,8 @@ void Counter::settle_slots(Cell& holder) {
 
 void Counter::clear_slot_log(Cell& holder) { std::ranges::fill(slot_log_of(holder), 0); }
 
-// The new cell is old from the start. It has one count that is soon taken back, so it is freed if nothing keeps it.
+// The new cell is old from the start. It gets a count of one and a pending decrement, so it is freed if nothing keeps
+// it.
 void Counter::hand_over_slots(Cell& from, Cell& to) {
   settle_slots(from);
   constexpr uint16_t kInherited = Cell::kHoldsCells | Cell::kSurvivor | Cell::kTenured;
@@ -65,7 +66,7 @@ void Counter::expire_roots() {
   while (!roots_.empty()) decrements_.push(roots_.pop());
 }
 
-// What stays in its place needs no counting, and that is most of it.
+// Most references are unchanged, and those need no counting.
 WEFT_INLINE void Counter::count_changes(std::span<Cell* const> before, std::span<Cell* const> after) {
   if (before.size() == after.size()) {
     for (size_t i = 0; i < before.size(); i++) {

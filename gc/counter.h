@@ -1,6 +1,7 @@
-// Reference counting, deferred to the end of an epoch. Between epochs the barrier notes what a cell held before its
-// first change. Then what it has gained is incremented, which promotes the young cells that it reaches, and what it has
-// lost is decremented. A root is counted for one epoch.
+// Reference counting, deferred to the end of an epoch. During the epoch the barrier logs what a cell held before its
+// first change. At the end, the targets that the cell has gained are incremented, and those that it has lost are
+// decremented. A young cell's first increment promotes it: it becomes old, and its own references are counted in turn.
+// A root is counted for one epoch.
 //
 // A small cell is logged whole. A large one ends in a bitmap with a bit for each of its words, and has its slots logged
 // one by one, so that a store into a huge array costs no more than any other.
@@ -76,23 +77,23 @@ class Counter {
   void decrement(Cell& cell) { decrements_.push(&cell); }
   void apply_decrements(size_t limit = SIZE_MAX);  // What is left waits for the next epoch.
   void swap_decrements(CellStack& other) { decrements_.swap(other); }
-  // Does all of so many decrements but the last, which alone may have consequences.
+  // Applies `times` decrements: all but one directly, and the last through `pending`, since it may free the cell.
   static void fold_decrements(Cell& cell, uint32_t times, CellStack& pending) {
     cell.count -= times - 1;
     pending.push(&cell);
   }
   void decrement(Cell& cell, uint32_t times) { fold_decrements(cell, times, decrements_); }
-  void settle_tallies();  // After `release`, so that `pending_decrements` has all.
+  void settle_tallies();  // Moves tallied decrements into `pending_decrements`. Call it after `release`.
   void trim();
 
-  // For a cell that is known to be dead: decrements what it holds. It is freed once all that hold it have done so too.
+  // Decrements what a dead cell holds. The cell itself is freed once the dead cells that hold it are released too.
   void release(Cell& dead) { release(dead, decrements_); }
   WEFT_INLINE void release(Cell& dead, Visitor& decrements) const {
     visit(dead, decrements);
     dead.state = (dead.state & ~Cell::kHoldsCells) | Cell::kTenured | Cell::kReleased;
   }
   void announce_death(Cell& cell);
-  // The caller answers for the references that the cell holds.
+  // Frees the cell alone: the caller must see to decrementing what it holds.
   WEFT_INLINE void free(Cell& cell) {
     if (cell.state & Cell::kNoticed) announce_death(cell);
     free_unnoticed(cell);
@@ -105,7 +106,7 @@ class Counter {
   }
   void destroy_all();
 
-  // A count that the cell already has becomes that of a root of this epoch.
+  // Makes the cell a root of this epoch without an increment, by using a count that it already has.
   void adopt_root(Cell& cell) { roots_.push(&cell); }
   std::span<Cell* const> roots() const { return roots_.cells(); }
   std::span<Cell* const> pending_decrements() const { return decrements_.cells(); }
@@ -135,15 +136,16 @@ class Counter {
   std::array<Kind, kKindLimit> kinds{};
   std::unordered_set<Cell*> weak_holders;
 
-  // While a full run is under way, a cell is marked as it is promoted. And until the marking ends, an old cell that
-  // gains a reference is handed to it, so that nothing escapes by moving behind what has been marked.
+  // While a full run is under way, a cell is marked as it is promoted. Until the marking ends, an old cell that gains a
+  // reference is also pushed on `to_mark`. Otherwise the marking would miss a cell whose only reference moved into a
+  // cell that was already marked.
   bool marks_promoted = false;
   CellStack* to_mark = nullptr;
 
  private:
   struct LoggedCell {
     Cell* cell;
-    size_t end;  // Of what it held, in `held_before_`.
+    size_t end;  // Where this cell's earlier references end in `held_before_`.
   };
   // The 64 words of a large cell that one word of its bitmap stands for.
   struct Stretch {

@@ -1,5 +1,5 @@
-// Cells that are marked for finalization, and those whose turn has come. A marked cell has one extra count, so
-// counting never frees it: it is due once that count is its only one, or a full run leaves it unmarked.
+// The cells that are marked for finalization, and the queue of those whose finalizer is due. A marked cell has one
+// extra count, so counting never frees it. It is due once that count is its only one, or a full run does not reach it.
 #pragma once
 
 #include <vector>

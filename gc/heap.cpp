@@ -22,12 +22,12 @@ constexpr size_t kMaxLoggedCells = 1 << 18;
 // Finding the process's limit would slow the start of a short script, so it waits until the heap is this large.
 constexpr size_t kBytesInAnyContainer = 4 << 20;
 
-// A cell has a destructor because it has something outside the heap, most often an entry in the table of strings or of
-// shapes. A root beyond the first few is in some list of the host's, such as a queue of jobs. These count towards the
-// limit, by estimate, but since they come with cells they need not bring a collection nearer.
+// Estimates of memory outside the heap. A tracked cell (one with a destructor) owns some, most often an entry in the
+// table of strings or of shapes. Most roots are entries in some list of the host's, such as a queue of jobs. These
+// bytes count towards the limit. They do not bring a collection nearer, since the cells that come with them already do.
 constexpr size_t kBytesForTrackedCell = 80, kBytesForRoot = 32;
 
-// A request below this is too small for the script to be blamed for it, and may be made by code that cannot fail.
+// A smaller request may come from code that cannot report failure, so the spare memory is given up to meet it.
 constexpr size_t kBytesFromSpare = 1 << 20;
 
 }  // namespace
@@ -76,7 +76,7 @@ struct Heap::Parts final : RootVisitor {
   bool knows_limit;
   Sponsor* sponsor = nullptr;
   size_t covered_bytes = 0;
-  std::optional<Quota> shortage;  // In place of `quota`, since the sponsor last refused.
+  std::optional<Quota> shortage;  // Applies in place of `quota` while the sponsor covers too little.
   std::unordered_map<Cell*, size_t> retained;
   Statistics statistics{};
   bool is_automatic = true;
@@ -203,13 +203,13 @@ void Heap::log_cell(Cell& cell) {
 void Heap::log_store(Cell& holder, Slot& slot) {
   Cell& cell = holder.real();
   WEFT_ASSERT(cell.owns_slots());
-  cell.state& Cell::kHasSlotLog ? parts_->counter.log_slot(cell, slot) : will_change(cell);
+  (cell.state & Cell::kHasSlotLog) ? parts_->counter.log_slot(cell, slot) : will_change(cell);
 }
 
 void Heap::will_store(Cell& holder, std::span<Slot> slots) {
   Cell& cell = holder.real();
   WEFT_ASSERT(cell.owns_slots());
-  cell.state& Cell::kHasSlotLog ? parts_->counter.log_slots(cell, slots) : will_change(cell);
+  (cell.state & Cell::kHasSlotLog) ? parts_->counter.log_slots(cell, slots) : will_change(cell);
 }
 
 void Heap::settle_store(Cell& holder, Slot& emptied) {
@@ -225,7 +225,7 @@ void Heap::will_replace(Cell& holder, Cell* old_target, Cell* new_target) {
 }
 
 void Heap::hand_over_slots(Cell& from, Cell& to) {
-  constexpr size_t kMinBytesWorthIt = 4096;  // A smaller one may well die young.
+  constexpr size_t kMinBytesWorthIt = 4096;  // A smaller cell may well die young, and handing over would make it old.
   WEFT_ASSERT(!(to.state & Cell::kOld) && kind_of(to).has_slot_log);
   if ((from.state & Cell::kHasSlotLog) && size_of(to) >= kMinBytesWorthIt) parts_->counter.hand_over_slots(from, to);
 }
@@ -297,7 +297,7 @@ void Charge::add(Heap& heap, size_t bytes, Account account) {
 
 bool Charge::grow_to(Heap& heap, size_t bytes) {
   if (bytes <= bytes_) return true;
-  // One buffer is no more allowed to pass the limit by steps than at once.
+  // A buffer that grows in steps must not pass the limit either, so its whole size is checked too.
   if (bytes > heap.parts_->quota_for(bytes).limit() || !heap.could_fit(bytes - bytes_)) return false;
   add(heap, bytes - bytes_);
   return true;

@@ -1,4 +1,5 @@
-// The heap: deferred, coalesced reference counts, and trial deletion for cycles.
+// The heap, and the only interface to the collector that the rest of weft needs. It frees cells by deferred, coalesced
+// reference counting, and finds cycles by trial deletion and by marking. docs/collector.md has the design.
 //
 // Nothing moves, and nothing is freed outside `collect`, which the host calls only at a poll. So a pointer in a C++
 // local is safe for as long as no script runs.
@@ -38,12 +39,13 @@ struct Kind {
   void (*visit_references)(Cell&, Visitor&);  // Null for a kind that holds none.
   void (*destroy)(Heap&, Cell&);              // For cells passed to `track`. It must not touch another cell.
   bool acyclic;
-  // A large one has its slots logged one by one. Its size must come from Heap::bytes_with_slot_log, and its plain
-  // pointers change only after Heap::will_replace.
+  // If set, a large cell of this kind has its slots logged one by one. Its size must come from
+  // Heap::bytes_with_slot_log, and its plain pointers may change only after Heap::will_replace.
   bool has_slot_log = false;
 
-  // Weak references count like any other. A full run calls `trace_weakly` first, and `visit_references` only if the
-  // answer is kStrong. `clear_weak` removes the dead entries on the sides that it is given, through the usual barrier.
+  // For kinds that can hold references weakly. Weak references are counted like any other. A full run calls
+  // `trace_weakly` first, and `visit_references` only if that returns kStrong. `clear_weak` removes the entries whose
+  // key or value is dead, on the sides that it is given, through the usual barrier.
   Weakness (*weakness)(Heap&, Cell&) = nullptr;
   Weakness (*trace_weakly)(Cell&, Tracer&) = nullptr;
   void (*clear_weak)(Cell&, Verdict&, Weakness) = nullptr;
@@ -68,18 +70,18 @@ struct Statistics {
 struct HeapOptions {
   bool stress = false;          // Collect very often.
   bool verify = false;          // Recompute every count after each collection; expect an empty heap at the end.
-  size_t max_bytes = SIZE_MAX;  // With what is charged to it. By default, what suits the process's limits.
+  size_t max_bytes = SIZE_MAX;  // Includes memory charged to the heap. By default it follows the process's limits.
 };
 
-// A scheduled collection is short, and does a full run in steps. Otherwise one is done at once.
+// A Scheduled collection is short, and does at most a step of a full run. A Full one does a whole full run at once.
 enum class Collection : uint8_t { Scheduled, Full };
 
 enum class Growth : uint8_t { Unlikely, Likely };
 
 class Heap {
  public:
-  // Cells up to kMaxInlineBytes are bump-allocated by inline code. A class is their size in granules. A cell whose size
-  // is a multiple of 16 is aligned so.
+  // Cells up to kMaxInlineBytes are bump-allocated by inline code, from a Run for each size class. A size class is a
+  // size in granules. A cell whose size is a multiple of 16 is aligned to 16.
   static constexpr size_t kGranule = 8;
   static constexpr size_t kMinBytes = 16, kMaxInlineBytes = 1280;
   static constexpr size_t size_class(size_t bytes) {
@@ -108,7 +110,7 @@ class Heap {
   Host& host() const;
   void register_kind(uint8_t id, const Kind& kind);
 
-  // Memory that holds anything, or null when the run is used up. The caller writes all of it, the header too.
+  // Uninitialized memory, or null when the run is used up. The caller writes all of it, the header too.
   WEFT_INLINE void* try_allocate(size_t size_class) {
     WEFT_ASSERT(size_class >= kMinBytes / kGranule && size_class < runs_.size());
     Run& run = runs_[size_class];
@@ -120,12 +122,12 @@ class Heap {
     __builtin_assume(cell != nullptr);
     return cell;
   }
-  // Likewise, but null only above kMaxInlineBytes: a small cell comes from the spare memory if it must.
+  // Uninitialized memory of any size. Null only above kMaxInlineBytes: a small cell uses the spare memory if it must.
   WEFT_INLINE void* allocate_unfilled(size_t bytes, Growth growth = Growth::Unlikely) {
     void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
     return cell ? cell : allocate_slowly(bytes, 0, growth);
   }
-  // Likewise, but zeroed, or at least its first bytes.
+  // Like `allocate_unfilled`, but the first `zeroed_bytes` are zeroed.
   WEFT_INLINE void* allocate(size_t bytes, size_t zeroed_bytes) {
     void* cell = bytes <= kMaxInlineBytes ? try_allocate(size_class(bytes)) : nullptr;
     return cell ? __builtin_memset(cell, 0, zeroed_bytes) : allocate_slowly(bytes, zeroed_bytes);
@@ -137,51 +139,56 @@ class Heap {
   static size_t usable_size(size_t bytes);  // What a request for this much really takes.
   Run& run(size_t size_class) { return runs_[size_class]; }
 
-  // The barrier, which comes before the store. This one covers any change to a cell without a slot log.
+  // The write barrier: call it before the store. `will_change` covers any change to a cell that has no slot log.
   WEFT_INLINE void will_change(Cell& cell) {
     if (cell.is_counted()) [[unlikely]]
       log_cell(cell);
   }
-  // These suit any cell. A store needs one only if the slot holds a cell, or is about to.
+  // These suit any cell, with a slot log or not. A store needs them only if the slot holds a cell, or is about to.
   WEFT_INLINE void will_store(Cell& holder, Slot& slot) {
     if (holder.is_counted()) log_store(holder, slot);
   }
   void will_store(Cell& holder, std::span<Slot> slots);
-  void will_replace(Cell& holder, Cell* old_target, Cell* new_target);  // In a plain pointer. Either may be null.
-  void settle_store(Cell& holder, Slot& emptied);  // Before a slot that holds no cell is put to another use.
+  void will_replace(Cell& holder, Cell* old_target, Cell* new_target);  // For a plain pointer. Either may be null.
+  void settle_store(Cell& holder, Slot& emptied);  // Unlogs an emptied slot that is to be put to another use.
   void log_cell(Cell& cell);
   void log_store(Cell& holder, Slot& slot);
 
-  // For a new cell that replaces another, once its slots hold the very same cells and before its pointers are set.
-  // If both are large, the references move with no counting, and the old one holds them no more.
+  // For a new cell that replaces another. Call it once the slots of `to` hold the same cells as those of `from`, and
+  // before its plain pointers are set. If both are large, the references pass to `to` with no counting.
   void hand_over_slots(Cell& from, Cell& to);
 
-  void track(Cell& cell);               // Its kind's `destroy` runs when it dies, however young.
-  void observe(Cell& cell);             // Likewise for Host::cell_died.
-  void note_weak_holder(Cell& cell);    // Its entries are then cleared between full runs too, where counts can tell.
-  void free_after_sweep(void* memory);  // For `destroy`, in place of `free`, if other cells' visits read the memory.
-  void add_late_root(Cell& cell);       // For `clear_weak`, if it puts a cell where the host finds its roots.
-  void retain(Cell& cell);              // A root, until it is released as often.
+  void track(Cell& cell);             // Its kind's `destroy` runs when it dies, however young.
+  void observe(Cell& cell);           // Likewise for Host::cell_died.
+  void note_weak_holder(Cell& cell);  // Lets counts clear its weak entries between full runs.
+  // Replaces `free` in `destroy`, for memory that is read when other cells are visited.
+  void free_after_sweep(void* memory);
+  void add_late_root(Cell& cell);  // For `clear_weak`, if it puts a cell where the host finds its roots.
+  void retain(Cell& cell);         // A root, until it is released as often.
   void release(Cell& cell);
 
   size_t limit() const;                // SIZE_MAX if there is none.
   size_t room() const;                 // The largest request that could fit within the limit, if enough were garbage.
   bool could_fit(size_t bytes) const;  // If not, the caller must raise an error.
-  // What it will not cover counts as beyond the limit. Null ends that. False if it will not cover what is there now.
+  // Memory that the sponsor will not cover counts as beyond the limit. Null removes the sponsor. False if it will not
+  // cover the heap's present size.
   bool set_sponsor(Sponsor* sponsor);
-  // As a Charge, for an owner that knows the size anyway. The bytes count until they are released.
+  // Like a Charge, for an owner that keeps track of the size itself. The bytes count until they are released.
   [[nodiscard]] bool reserve_outside(size_t bytes);
   void release_outside(size_t bytes);
   // For something small that a cell holds elsewhere, such as an open file. It only brings the next collection nearer.
   void charge_outside(size_t bytes);
 
-  // When nothing else reaches the cell, it is kept whole and queued, once for each marking.
+  // Once nothing else reaches the cell, it is queued for finalization, and kept with all that it holds. That happens
+  // once for each marking.
   void mark_for_finalization(Cell& cell);
   bool has_finalization_queue() const;
   Cell* next_to_finalize();  // In reverse order of marking; null when none is left.
   void queue_all_for_finalization();
 
-  void note_spare_taken();  // The next run is a full one, and the heap has overflowed unless that restores the spare.
+  // Says that the spare memory was given up. The next collection is a full one, and reports an overflow if the spare
+  // memory cannot be mapped again after it.
+  void note_spare_taken();
 
   // Returns whether it may have cleared weak references.
   bool collect(Collection collection);
@@ -198,7 +205,7 @@ class Heap {
 
   // For heap snapshots, just after a full collection.
   std::vector<Cell*> cells() const;             // By address.
-  static uint64_t number_of(const Cell& cell);  // Small, and its own for as long as it lives.
+  static uint64_t number_of(const Cell& cell);  // A small number that no other live cell has.
   size_t size_of(const Cell& cell) const;
   const Kind& kind_of(const Cell& cell) const;
 

@@ -61,7 +61,7 @@ class Helper {
     has_thread_ = false;
   }
 
-  // A child gets no chore that is in the middle of a step.
+  // Waits for the running chore to stop, so that the child inherits none in the middle of a step.
   void before_fork() {
     std::unique_lock lock(mutex_);
     must_stop_ = is_forking_ = true;
@@ -74,7 +74,7 @@ class Helper {
     mutex_.unlock();
   }
   void in_child() {
-    // They would still count the parent's threads among their waiters.
+    // The old condition variables would still count the parent's threads among their waiters.
     new (&has_work_) std::condition_variable();
     new (&has_stopped_) std::condition_variable();
     has_thread_ = false;

@@ -28,13 +28,14 @@ class Quota {
     limit_ = limit;
   }
 
-  // The most that may be asked for. Any of what is in use may be garbage, so a request is refused only if even that
-  // could not excuse it.
+  // The largest request that may be granted. What is in use may be garbage, so the heap may reach twice its limit
+  // before a request is refused.
   size_t room(size_t used) const {
     size_t most = std::min(limit_ > SIZE_MAX / 2 ? SIZE_MAX : std::max(2 * limit_, room_for_handler_), ceiling_);
     return std::min(limit_, most - std::min(most, used));
   }
-  // Code that grows what is there already often has no way to fail. It gets its memory, and the next poll the error.
+  // Code that grows an existing object often has no way to fail. So it may overdraw the limit, and the script gets the
+  // error at the next poll.
   bool allows_growth(size_t request, size_t used) const {
     return request / kMaxOverdraft <= used && (used + request) / kMaxOverdraft <= limit_ && used + request <= ceiling_;
   }
@@ -60,7 +61,7 @@ class Quota {
   size_t limit_;
   size_t ceiling_;  // Never passed, not even for a moment.
   size_t next_check_;
-  size_t room_for_handler_ = 0;  // However far one step has taken the heap past its limit.
+  size_t room_for_handler_ = 0;  // Leaves an error's handler room, however far past its limit the heap has gone.
   bool has_overflowed_ = false;
   bool has_refused_ = false;
   bool was_over_limit_ = false;

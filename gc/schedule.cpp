@@ -10,7 +10,7 @@ constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kMinNursery = kMegabyte;
 constexpr size_t kLargeNursery = 16 * kMegabyte;  // For any heap.
 constexpr size_t kMaxNursery = 32 * kMegabyte;    // For one that is large itself.
-constexpr size_t kMaxPromoted = 10 * kMegabyte;   // This bounds the pause. A nursery that yields more is no use either.
+constexpr size_t kMaxPromoted = 10 * kMegabyte;   // Bounds the pause. The nursery shrinks when an epoch promotes more.
 constexpr size_t kMinNurseryForHelp = kMegabyte + kMegabyte / 2;
 // A survivor that is still in the processor's cache is promoted several times as fast. So a large nursery pays only if
 // most of it dies. If not, the schedule retreats to a small one, for longer each time.
@@ -79,7 +79,7 @@ void Schedule::after_epoch(const Epoch& epoch) {
   size_t wanted = std::min(epoch.promoted_bytes * kNurseryPerPromotedByte + epoch.recounted * kNurseryPerRecount,
                            std::clamp(2 * live_bytes_, kLargeNursery, kMaxNursery));
   if (epoch.promoted_bytes > kMaxPromoted) wanted = 0;
-  // What a weak cache holds is promoted however long it has had to die.
+  // Cells in a weak cache are promoted however large the nursery is, so a large one does not pay.
   if (epoch.weakly_held_bytes > epoch.promoted_bytes / 2) wanted = 0;
   wanted = std::clamp(wanted, nursery_bytes_ - nursery_bytes_ / 8, nursery_bytes_ * 2);
   if (is_in_retreat(epoch))
@@ -105,7 +105,7 @@ bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
   return candidates > 0 && candidates + (old_bytes - lowest_old_bytes_) / kGrowthPerCandidate >= threshold_;
 }
 
-// Enough for all that is new to be garbage, unless that would take too long.
+// Enough to examine all that the heap has grown by, up to a bound on the pause.
 size_t Schedule::cycle_budget(size_t old_bytes) const {
   return std::min(kMinCycleBudget + old_bytes - lowest_old_bytes_, kMaxCycleBudget);
 }
@@ -123,7 +123,7 @@ bool Schedule::has_many_finalizable() const {
 
 bool Schedule::wants_full_run(size_t old_bytes) const {
   if (stress_ && epochs_ % 15 == 0) return true;
-  // A weak table is as large as the garbage that it last held, so it must not buy room for as much again.
+  // A weak table's size reflects the garbage that it last held, so only a quarter of it earns the heap room to grow.
   size_t kept = live_bytes_ - std::min(live_bytes_, weak_bytes_ - weak_bytes_ / 4);
   size_t allowed_growth = std::max({kMinFullGrowth, std::min(kept, kDoublingBytes), kept / 3});
   size_t patience = new_finalizable_ > 0 ? kMinPatience : patience_;

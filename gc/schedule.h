@@ -7,7 +7,7 @@
 
 namespace weft::gc {
 
-// For a look through a list, such as that of the weak containers, which may well find nothing.
+// Spaces out the scans of a list, such as that of the weak containers: the wait grows while scans find nothing.
 class Patience {
  public:
   void note_allocation(size_t bytes) { allocated_ += bytes; }
@@ -27,8 +27,8 @@ class Schedule {
  public:
   explicit Schedule(bool stress);
 
-  // Memory that is held outside the heap is part of each `old_bytes` below, for as long as it is held. What is only
-  // charged is never heard of again, so enough of it brings a full run.
+  // Two kinds of memory outside the heap bring the end of the epoch nearer. Held memory is part of each `old_bytes`
+  // below until it is released. Nobody reports the release of charged memory, so enough of it brings a full run.
   void note_held_outside(size_t bytes) { outside_bytes_ += bytes; }
   void charge_outside(size_t bytes) {
     outside_bytes_ += bytes;
@@ -47,7 +47,7 @@ class Schedule {
   };
   void after_epoch(const Epoch& epoch);
 
-  bool wants_help() const;  // From another core, after this epoch.
+  bool wants_help() const;  // Whether the helper thread should work after this epoch.
 
   bool wants_cycle_run(size_t old_bytes, size_t candidates) const;
   size_t cycle_budget(size_t old_bytes) const;  // In bytes of cells to look at.
@@ -55,7 +55,8 @@ class Schedule {
 
   bool wants_full_run(size_t old_bytes) const;
   void begin_full_run();
-  size_t full_run_budget(size_t increments) const;  // For one epoch that had so many, in references to look at.
+  // How many references to mark after an epoch with so many increments.
+  size_t full_run_budget(size_t increments) const;
   void after_marking(size_t old_bytes, size_t dead_bytes, Tracer::Yield yield);
   void after_full_run(size_t old_bytes);
   void after_asked_run();
@@ -86,7 +87,7 @@ class Schedule {
   size_t allocated_since_ = 0;
   size_t outside_since_ = 0;
   size_t new_finalizable_ = 0;
-  size_t patience_;  // How many times the old bytes may be allocated before the next one.
+  size_t patience_;  // How many times the heap's size may be allocated before the next full run.
 };
 
 }  // namespace weft::gc

@@ -1,5 +1,5 @@
 // One mapping of the heap's memory, cut into blocks. It begins with the tables that hold what the collector knows of
-// each block and each cell. A segment is aligned to its greatest size, so a cell's address leads to those by masking.
+// each block and each cell. A segment is aligned to 32 MB, so masking a cell's address finds those tables.
 //
 // A cell that is too large for such a segment gets an oversized one to itself. It begins where a first block would.
 #pragma once
@@ -21,7 +21,7 @@ struct Block {
 
   size_t cell_bytes;
   Block* previous;  // In its class's list of blocks with room.
-  Block* next;      // Likewise. For a large cell's blocks, the one where it begins.
+  Block* next;      // In the same list. In each block of a large cell, the cell's first block instead.
   uint16_t old_cells;
   uint16_t handed_out;  // Below this offset, a cell that is not old was allocated in this epoch.
   uint8_t size_class;
@@ -29,7 +29,7 @@ struct Block {
   bool is_dirty : 1;  // It has been written since the system supplied it.
   bool is_listed : 1;
   bool is_touched : 1;   // Cells were allocated or freed here in this epoch.
-  bool has_noticed : 1;  // Someone has been waiting to hear of the death of a cell here that is not acyclic.
+  bool has_noticed : 1;  // A cell here that is not acyclic has had one of the Cell::kNoticed bits.
   bool has_candidates;
 };
 
@@ -47,14 +47,14 @@ class Segment {
  public:
   static constexpr size_t kBytes = size_t{32} << 20;
   static constexpr size_t kBlocks = kBytes / Block::kBytes;
-  static constexpr size_t kTableBlocks = 26;  // The tables lie where these would.
+  static constexpr size_t kTableBlocks = 26;  // The tables take the place of the first blocks.
   static constexpr size_t kMaxCapacity = kBlocks - kTableBlocks;
 
   static Segment* map(size_t capacity, bool wants_huge_pages);  // In blocks. Null if the system refuses.
   void unmap();
-  void clear();  // For another heap. It keeps its pages.
+  void clear();  // Empties the segment for another heap to use, and keeps its pages.
 
-  // Of the start of a cell, or of an entry in the tables.
+  // The address is the start of a cell, or an entry in the tables.
   static Segment& of(const void* address) {
     return *std::bit_cast<Segment*>(reinterpret_cast<uintptr_t>(address) & ~(kBytes - 1));
   }
@@ -92,7 +92,7 @@ class Segment {
   void give_back(Block* first, size_t count);
   void return_to_system(size_t count);  // The pages of this many dirty free blocks, from the top.
 
-  uint32_t number = 0;  // No two segments of a heap have the same, and it is small.
+  uint32_t number = 0;  // Small, and unique among the heap's segments.
 
  private:
   explicit Segment(size_t capacity) : end_(kTableBlocks + capacity) {}

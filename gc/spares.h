@@ -1,5 +1,5 @@
-// A few things that a runtime has finished with, for the next one: to map and fault in its first memory would cost more
-// than all the rest of making it. Any thread may use these, and so may the child of a fork.
+// Keeps a few segments or stacks that a runtime has finished with, for the next runtime: mapping and faulting in its
+// first memory would cost more than all the rest of making it. Any thread may use this, and so may the child of a fork.
 #pragma once
 
 #include <array>

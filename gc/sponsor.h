@@ -7,7 +7,8 @@ namespace weft::gc {
 
 class Sponsor {
  public:
-  // Sets about this much aside in all, in place of what it had. Gives how much that is: less only if it has no more.
+  // Asks for about this many bytes in all, replacing any earlier request. Returns how many are granted, which is fewer
+  // only if the sponsor has no more.
   virtual size_t cover(size_t bytes) = 0;
 
  protected:

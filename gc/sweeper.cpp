@@ -29,7 +29,7 @@ Sweeper::~Sweeper() {
   for (void* memory : to_free_) std::free(memory);
 }
 
-// Every one is visited before any is destroyed, since a visit may read what another cell owns.
+// Every such cell is visited before any is destroyed, since a visit may read what another cell owns.
 void Sweeper::announce_deaths() {
   for (Cell* cell : noticed_) counter_.release(*cell);
   counter_.settle_tallies();
@@ -49,7 +49,7 @@ void Sweeper::sweep(size_t budget, Undertaker* undertaker) {
         counter_.release(cell);
     });
     if (undertaker != nullptr) continue;
-    // While the block is in the cache. What these set off beyond it is paid for as any other decrements are.
+    // Applies the new decrements while the block is in the cache. Those that they cause in turn wait with the rest.
     counter_.apply_decrements(counter_.pending_decrements().size() - earlier);
   }
 }

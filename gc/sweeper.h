@@ -17,9 +17,10 @@ class Sweeper {
   Sweeper& operator=(const Sweeper&) = delete;
   ~Sweeper();
 
-  // Before the program runs again, so that it cannot find those cells.
+  // Runs the destructors of dead cells and tells their observers. Call it before the program runs again, or a table
+  // could still lead the program to those cells.
   void announce_deaths();
-  // The budget is in cells. The undertaker, if there is one, is given them to release.
+  // The budget is in cells. With an undertaker, the dead cells are handed to it instead of being released here.
   void sweep(size_t budget, Undertaker* undertaker = nullptr);
   bool is_done() const { return blocks_.empty(); }
 
@@ -32,7 +33,7 @@ class Sweeper {
  private:
   Arena& arena_;
   Counter& counter_;
-  std::vector<char*> blocks_;  // Where each one starts. It may have been freed since.
+  std::vector<char*> blocks_;  // The start of each block that is still to be swept. A block may have been freed since.
   std::vector<Cell*> noticed_;
   std::vector<void*> to_free_;
   size_t dead_cells_ = 0, dead_bytes_ = 0;

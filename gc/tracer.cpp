@@ -66,7 +66,7 @@ Tracer::Yield Tracer::conclude(Finalization& finalization) {
   return yield_;
 }
 
-// Another cell may have taken its place. To mark that one does no harm.
+// The cell may have been freed and another put in its place. Marking that other cell does no harm.
 bool Tracer::is_still_there(Cell* cell) const { return allocator_.is_old_cell(cell); }
 
 WEFT_INLINE void Tracer::trace(Cell& cell) {
@@ -89,7 +89,8 @@ void Tracer::keep_long_runs(Cell& holder) {
   }
 }
 
-// Returns the cost. If the program has run meanwhile, another cell may lie there now, so each word is checked.
+// Scans some more slots of a large cell, and returns the cost. If the program has run meanwhile, another cell may lie
+// there now, so each word is checked.
 size_t Tracer::take_from_remainder() {
   constexpr size_t kStep = 1024, kSlotsPerReference = 16;
   auto& [holder, slots] = remainders_.back();
@@ -133,7 +134,7 @@ bool Tracer::drain_waiting(size_t& budget) {
   return true;
 }
 
-// What was learnt of them before the program last ran may be out of date.
+// The program may have changed the weak containers that an earlier step traced.
 void Tracer::retrace_weak_cells() {
   for (Cell* cell : std::exchange(earlier_weak_cells_, {}))
     if (is_still_there(cell) && Segment::is_marked(cell)) trace(*cell);
@@ -146,8 +147,7 @@ void Tracer::reach_if_live(Cell& key, Cell& value) {
     undecided_.push_back({&key, &value});
 }
 
-// A pass or two settle most. Only if those leave doubt are the rest indexed, each once, so that a chain of ephemerons
-// takes linear time.
+// A few plain passes settle most ephemerons. Any that remain are indexed by key, so that a chain takes linear time.
 bool Tracer::settle_ephemerons(size_t& budget) {
   constexpr int kPlainPasses = 3;
   for (int pass = 0; pass < kPlainPasses; pass++) {

@@ -22,7 +22,7 @@ class Tracer {
     bool was_needed;       // A weak entry was cleared, or a finalizer became due.
   };
 
-  // All counts must be up to date, here and for the two that follow.
+  // All counts must be up to date when the constructor, `mark` or `conclude` is called.
   Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter);
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
@@ -30,7 +30,8 @@ class Tracer {
 
   // Looks at about as many references as the budget allows, and takes them from it. True once all is marked.
   bool mark(size_t& budget);
-  // Right after that: clears weak references to what is unmarked, and revives what is to be finalized.
+  // Call it as soon as `mark` returns true. Clears weak references to unmarked cells, and revives what is to be
+  // finalized.
   Yield conclude(Finalization& finalization);
 
   // For Kind::trace_weakly.
@@ -74,11 +75,11 @@ class Tracer {
   bool is_reviving_ = false;
   int attempts_to_end_ = 0;
 
-  // Cells are freed between epochs' worth of marking, so what has waited in these may be gone.
+  // These last from one step of marking to the next. Cells are freed in between, so any cell in them may be gone.
   CellStack waiting_;
   std::vector<Cell*> earlier_weak_cells_;
   std::vector<Remainder> remainders_;
-  size_t earlier_remainders_ = 0;  // So many of those are from before the program last ran.
+  size_t earlier_remainders_ = 0;  // How many of `remainders_` date from before the program last ran.
 
   Visitor edges_;
   std::vector<std::span<const Slot>> long_runs_;

@@ -38,7 +38,7 @@ class Trial {
     members_.push(&cell);
   }
 
-  // The room only shrinks, so a cell that is turned away once is never let in with a count already missed.
+  // The budget left only shrinks. So a cell that is refused once cannot join later, having missed a subtraction.
   void subtract_inner_counts() {
     constexpr size_t kBatch = 64;  // Enough edges at a time for their targets to be fetched ahead.
     for (size_t next = 0; next < members_.size();) {

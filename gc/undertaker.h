@@ -1,8 +1,9 @@
-// Takes apart on the helper thread what has died, while the program runs.
+// Releases dead cells and applies decrements on the helper thread, while the program runs.
 //
 // That needs no lock. Only the collector touches counts, and it takes this work back before each pause. The program
-// cannot reach a cell whose count falls to zero, unless someone is to hear of its death: then a table may still lead
-// to it, so its last decrement is left for the pause. What the allocator reads is changed in the pause too.
+// cannot reach a cell whose count falls to zero, unless the cell is Cell::kNoticed: then a table, such as that of
+// interned strings, may still lead to it, so its last decrement is left for the pause. The allocator's bitmaps are also
+// updated only in the pause.
 #pragma once
 
 #include "gc/counter.h"
@@ -18,8 +19,8 @@ class Undertaker final : Chore {
   ~Undertaker();
 
   void add_dead(Cell& cell) { dead_.push(&cell); }  // As Counter::release, but later.
-  void begin();                                     // With those, and all the decrements that are pending.
-  bool end();                                       // False if it had not finished.
+  void begin();  // Hands the helper thread the dead cells and all pending decrements.
+  bool end();    // Takes the work back. False if the helper thread had not finished.
 
  private:
   void run(const std::atomic<bool>& must_stop) override;

@@ -9,7 +9,7 @@ class Heap;
 
 class Verdict {
  public:
-  // A full run knows of every cell. Between those, a cell is dead if the weak reference is its only one.
+  // A full run goes by its marks. Between full runs, a cell is dead if the weak reference is its only one.
   enum class Evidence : uint8_t { Marks, Counts };
 
   Verdict(Heap& heap, Evidence evidence) : heap(heap), evidence_(evidence) {}
@@ -19,7 +19,7 @@ class Verdict {
   }
 
   Heap& heap;
-  size_t examined = 0;  // Entries. Whoever looks through many adds them up, so that the heap knows the cost.
+  size_t examined = 0;  // `clear_weak` adds the entries that it looked at, so that the heap knows the cost.
 
  private:
   Evidence evidence_;

@@ -61,7 +61,8 @@ class Visitor : public CellStack {
   WEFT_INLINE void pointer(Cell* cell) {
     if (cell) push(cell);
   }
-  // For a cell that many refer to, such as a shape. A pass that keeps tallies then deals with it once.
+  // For a cell that many refer to, such as a shape. If the visitor keeps tallies, it counts such references instead of
+  // stacking each one, and the pass deals with the cell once.
   WEFT_INLINE void shared(Cell* cell) {
     if (tallies_ == nullptr) return push(cell);
     Tally& tally = (*tallies_)[reinterpret_cast<uintptr_t>(cell) * kScatter >> (64 - kTallyBits)];
@@ -84,7 +85,8 @@ class Visitor : public CellStack {
 
   void keep_tallies() { tallies_ = std::make_unique<std::array<Tally, 1 << kTallyBits>>(); }
   size_t reported() const { return size() + tallied_; }  // It grows with every reference, tallied or not.
-  // Calls `action` with a cell and how often it was reported. It may come more than once.
+  // Calls `action` with each tallied cell and how often it was reported. A cell's total may be split over several
+  // calls.
   template <class Action>
   void take_tallies(Action action) {
     if (std::exchange(tallied_, 0) == 0) return;

@@ -1,6 +1,6 @@
 // What a property access does for all objects of one shape. Inline caches and the optimizer both ask here, so they
-// agree. An answer holds until the dependent is invalidated; values in it are not counted, and live as long as any
-// object has that shape.
+// agree. A plan holds until the `dependent` passed in is invalidated. Values in a plan are not reference-counted: they
+// live as long as any object has that shape.
 #pragma once
 
 #include <optional>
@@ -22,16 +22,17 @@ struct StorePlan {
   uint32_t new_overflow_capacity;  // Not 0 if the store must first resize the overflow to this.
 };
 
-void depend_on_shape(Shape& shape, const DependentRef& dependent);  // For all that its behavior implies.
+// Invalidates the dependent when what the shape says of its metatable stops being true.
+void depend_on_shape(Shape& shape, const DependentRef& dependent);
 
 // Prototypes on the way become watched.
 LoadPlan plan_load(Space& space, Shape& shape, String* name, const DependentRef& dependent);
-// Nothing if the store must be noticed, may call an override, or may go to the hash part.
+// Empty if the store must be noticed, may call an override, or may go to the hash part.
 std::optional<StorePlan> plan_store(Space& space, Shape& shape, String* name, const DependentRef& dependent);
 
 // Gives the object a shape of its own. From then on, a name whose value is replaced by another is mutable for good.
 void watch_object(Space& space, Object& object);
-// Also lets code that meets its shape take the object itself for a constant.
+// Watches the object, and lets code that sees its shape treat the object itself as a constant.
 void watch_singleton(Space& space, Object& object);
 Object* singleton_of(const Shape& shape);  // Or null.
 
@@ -43,11 +44,11 @@ struct MetatablePlan {
   Shape* object_shape;
   Shape* metatable_shape;
 };
-// For this very metatable, which is put in use. Nothing if it has the Finalize or Mode override, or the object is
-// watched or has no inline slot to spare.
+// Plans setting this particular metatable, and marks it as in use. Empty if it has the Finalize or Mode override, or
+// the object is watched or has no inline slot to spare.
 std::optional<MetatablePlan> plan_set_metatable(Space& space, Shape& object_shape, Object& metatable,
                                                 const DependentRef& dependent);
-// For any metatable of a shape whose only override is Index, while that holds `prototype`.
+// Plans setting any metatable of `metatable_shape`, whose only override must be Index, when its Index is `prototype`.
 std::optional<MetatablePlan> plan_set_prototype(Space& space, Shape& object_shape, Shape& metatable_shape,
                                                 Object& prototype, const DependentRef& dependent);
 

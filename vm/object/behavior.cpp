@@ -10,8 +10,9 @@ constexpr size_t kMaxPrototypes = 4096;
 constexpr uint32_t kManyDeaths = 256;
 constexpr uint32_t kRefusalsPerAdmission = 256;
 
-// A retirement that invalidates nothing costs only some new shapes. Giving a metatable its Index field just after its
-// first use is common, and causes one of those for each class.
+// An entry that is retired too often gets no new behavior. A retirement that invalidates no code costs only some new
+// shapes, so its penalty is 1. Such retirements are common: a class often gets its Index field just after its first
+// use.
 constexpr uint32_t kMaxPenalty = 2048;
 constexpr uint32_t kInvalidationPenalty = 128;
 
@@ -64,7 +65,7 @@ Behaviors::Entry* Behaviors::find(OverrideSet override_set) {
 }
 
 // Some programs make a prototype for each object, and a behavior for each would cost far more than it saves. So while
-// prototypes keep dying, only one request in many is granted. A class with many instances soon makes that one.
+// prototypes keep dying, only one request in many is granted. A class with many instances asks often enough to succeed.
 bool Behaviors::admits_new_prototype() {
   if (by_prototype_.size() >= kMaxPrototypes) return false;
   if (recent_deaths_ < kManyDeaths) return true;

@@ -1,8 +1,9 @@
-// Behaviors, which shape.h introduces, and the table that interns them. A behavior lives as long as one of its shapes,
-// and holds its prototype weakly.
+// A Behavior is what a shape records of a metatable: the overrides that it may have, and its prototype (see shape.h).
+// Behaviors is the table that interns them. A behavior lives as long as one of its shapes, and holds its prototype
+// weakly.
 //
-// The rule: an object's behavior is retired, or covers its metatable. Two vaguer behaviors cover a metatable too, and
-// stand in where the exact one would not pay: the same overrides with no prototype, and all overrides.
+// The rule: an object's behavior is either retired, or claims at least the overrides that its metatable has. Where the
+// exact behavior would not pay, a vaguer one stands in: the same overrides with no prototype, or else all overrides.
 #pragma once
 
 #include <array>
@@ -47,7 +48,7 @@ class Behavior {
 
   OverrideSet override_set_;
   bool is_retired_ = false;
-  bool stands_in_ = false;  // It has been given for a metatable that has a prototype.
+  bool stands_in_ = false;  // It lacks a prototype, but has been used for a metatable that has one.
   Shape* first_shape_ = nullptr;
 };
 
@@ -56,11 +57,12 @@ class Behaviors {
   explicit Behaviors(Space& space) : space_(space) {}
 
   OverrideSet overrides_of(const Object& metatable) const;
-  // The caller must give it to a shape.
+  // The caller must give the result to a shape, or it is never freed.
   Behavior* behavior_for(OverrideSet override_set);
-  Shape* shape_with(Shape& shared_shape, OverrideSet override_set);  // Also with a slot for a table's metatable.
+  // The same shape with this behavior, and with a slot for the metatable if it is a table's.
+  Shape* shape_with(Shape& shared_shape, OverrideSet override_set);
 
-  void favor_next_prototype() { requests_to_refuse_ = 0; }  // It is known to be hot.
+  void favor_next_prototype() { requests_to_refuse_ = 0; }  // Admits the next new prototype, which is known to be hot.
 
   void metatable_changed(OverrideSet before, OverrideSet after);
   void prototype_died(const gc::Cell& cell);
@@ -69,7 +71,7 @@ class Behaviors {
  private:
   struct Entry {
     uint8_t overrides;
-    uint32_t penalty;    // For earlier retirements.
+    uint32_t penalty;    // Grows with each retirement. Past a limit, the entry gets no new behavior.
     Behavior* behavior;  // Null while no shape has it.
   };
   struct CachedShape {

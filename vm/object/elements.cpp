@@ -33,7 +33,7 @@ class Census {
 };
 
 // An element takes less than a third of the memory of a hash entry, so even a sparse array is no loss. The gap between
-// the two keeps an array from growing and shrinking by turns.
+// these two thresholds keeps an array from growing and shrinking by turns.
 constexpr size_t kSparsenessToGrow = 4;
 constexpr size_t kSparsenessToShrink = 2;
 

@@ -1,4 +1,5 @@
-// Closures, and the boxes that hold the variables they capture. Nothing in the heap points into a stack.
+// Closures, and the boxes that hold the variables they capture. A captured variable always lives in its box, so nothing
+// in the heap points into a stack.
 #pragma once
 
 #include "vm/object/slot.h"
@@ -29,14 +30,14 @@ struct Executable {
   bool is_script() const { return role == Role::Script; }
 
   Entry entry;
-  gc::Cell* owner;  // Keeps it alive. Null for a static built-in.
+  gc::Cell* owner;  // The cell that keeps this alive. Null for a static built-in.
   Role role;
 };
 
 class Box : public gc::Cell {
  public:
-  // How often it has been assigned. Compiled code may take a box that is not Mutable for a constant, by making it
-  // Watched.
+  // How often the variable has been assigned. Compiled code may treat a box that is not kMutable as a constant. It then
+  // makes the box kWatched, so that an assignment invalidates the code.
   enum History : uint8_t { kFresh, kAssignedOnce, kMutable, kWatched };
 
   WEFT_INLINE static Box* initialize(void* memory, uint64_t packed) {
@@ -60,16 +61,17 @@ class Box : public gc::Cell {
   Slot slot;
 };
 
-// A plain function is a cell of its own. An embedded one follows the Object of a callable Instance, in that cell, and
-// takes a receiver for its first argument. The collector never reads an embedded function's header, so its fields are
-// free for other uses, which the accessors below name.
+// A plain function is a cell of its own. An embedded function lies inside the cell of a callable Instance, right after
+// the Object, and takes a receiver as its first argument. The collector never reads an embedded function's header, so
+// its fields are free for other uses, which the accessors below name.
 class Function : public gc::Cell {
  public:
   static constexpr size_t kMaxCaptures = 255;  // Unless it is embedded.
   static constexpr size_t kEmbeddedOffset = 24;
 
   static constexpr size_t bytes_for(size_t captures) { return sizeof(Function) + captures * sizeof(void*); }
-  static Function* create(Space& space, const Executable* executable, size_t capture_count);  // The caller sets each.
+  // The caller must set every capture.
+  static Function* create(Space& space, const Executable* executable, size_t capture_count);
 
   static Function* create_embedded(Space& space, Shape* shape, const Executable* executable, uint8_t flavor,
                                    size_t capture_count);
@@ -92,7 +94,7 @@ class Function : public gc::Cell {
     WEFT_ASSERT(is_embedded());
     return detail;
   }
-  // An embedded built-in that is not of its language's main realm holds its own, in one more word after its captures.
+  // An embedded built-in from any realm but the main one keeps that realm in one more word after its captures.
   Realm* own_realm() { return is_embedded() && state != 0 ? *realm_word() : nullptr; }
   void set_own_realm(Realm& realm) {
     WEFT_ASSERT(is_embedded() && !executable->is_script());
@@ -103,8 +105,8 @@ class Function : public gc::Cell {
   size_t capture_count() const { return is_embedded() ? count : detail; }
   Box** captures() { return reinterpret_cast<Box**>(this + 1); }
   void replace_capture(Space& space, size_t index, Box* box);  // Invalidates what depends on this function.
-  // Whether that has happened to any function with this executable, whose owner keeps the answer in its `detail`. The
-  // first time invalidates what depends on that owner.
+  // Whether `replace_capture` was ever called on a function with this executable. The answer is kept in the `detail` of
+  // the executable's owner, and the first such call invalidates what depends on that owner.
   static bool has_replaced_captures(const Executable& executable) { return executable.owner->detail != 0; }
 
   WEFT_INLINE void visit_parts(gc::Visitor& visitor) {

@@ -10,7 +10,7 @@ constexpr size_t kMaxCapacity = size_t{1} << 30;
 constexpr size_t kMaxSparseCapacity = 1 << 16;  // Up to here, short chains are worth twice the buckets.
 constexpr uint32_t kHashMask = (1U << HashPart::kHashBits) - 1;
 
-// As a number, so that it keeps nothing alive.
+// What a removed entry keeps of its key: the bits as an integer, so that they keep nothing alive.
 Value remains_of(Value key) {
   return Value::integer(static_cast<int64_t>(key.payload() << packing::kCodeBits) >> packing::kCodeBits);
 }

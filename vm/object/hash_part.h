@@ -1,6 +1,6 @@
-// The keys of an object that are neither elements nor slots. Entries lie in order of insertion, and buckets chain them
-// by index. A removed entry keeps its place, and where its value was it keeps the bits of its key. So a traversal can
-// go on from it, until the table is full and its owner copies what is left to a new one.
+// A hash table for the keys of an object that are neither elements nor slots. Entries lie in order of insertion, and
+// buckets chain them by index. A removed entry stays in place and keeps its key's bits in its value slot, so a
+// traversal can go on from a removed key. Such entries are dropped when the table is full and is copied to a new one.
 //
 // Keys here are normalized: none is nil, NaN, or a float that is an integer.
 #pragma once
@@ -27,8 +27,8 @@ class HashPart : public gc::Cell {
     uint32_t attributes : 32 - kHashBits;
   };
 
-  static HashPart* create(gc::Heap& heap, size_t entry_count);  // With room for as many; null without memory.
-  // Likewise, with the entries of this one, which is not to be used again.
+  static HashPart* create(gc::Heap& heap, size_t entry_count);  // With room for so many entries. Null without memory.
+  // Like `create`, but the new table takes over the entries of this one, which must not be used again.
   HashPart* move_to_new(gc::Heap& heap, size_t entry_count);
 
   WEFT_INLINE static uint32_t hash_of(Value key) {
@@ -53,7 +53,7 @@ class HashPart : public gc::Cell {
   bool add(gc::Heap& heap, Value key, Value value, uint8_t attributes = 0);
   WEFT_INLINE void set_value(gc::Heap& heap, Entry& entry, Value value) { entry.value.set(heap, *this, value); }
   void remove(gc::Heap& heap, Entry& entry);
-  void erase(gc::Heap& heap, Entry& entry);  // Leaves no trace, so the key goes last if it comes back.
+  void erase(gc::Heap& heap, Entry& entry);  // Unlike after `remove`, the key goes last if it is added again.
 
   std::span<Entry> entries() const { return {first_entry(), used_}; }
   uint32_t first_present() const { return first_present_; }  // All entries before this one are removed.

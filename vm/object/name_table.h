@@ -1,5 +1,5 @@
-// The names of a shape in order of their slots, and an index of them. A chain of shapes shares one table, of which each
-// sees its own prefix. Names beyond the longest prefix still in use may be dead, and are compared only by address.
+// The names of a shape in order of their slots, and a hash index of them. A shape and its descendants share one table,
+// and each uses the first `slot_count` names. Later names may be dead strings, so names are compared only by address.
 #pragma once
 
 #include <span>

@@ -50,7 +50,7 @@ class Object : public gc::Cell {
     return static_cast<uint64_t>(key) < elements->capacity ? (*elements)[key].get() : get_sparse(key);
   }
 
-  // False means that there was no memory to grow. Storing to an integer never changes the shape or fires a watchpoint.
+  // False means that there was no memory to grow. An integer key never changes the shape or fires a watchpoint.
   [[nodiscard]] bool set(Space& space, Value key, Value value);
   [[nodiscard]] WEFT_INLINE bool set_integer(Space& space, int64_t key, Value value);
   // For an interned name that a program spells out. Unlike `set`, this gives a new name a slot, even for nil.
@@ -72,22 +72,24 @@ class Object : public gc::Cell {
   bool next(Cursor& cursor, Value& key, Value& value) const;
   std::optional<Cursor> cursor_after(Value key) const;  // Also for a key that was cleared during the traversal.
 
-  // An instance's is its prototype.
+  // For an Instance, this is its prototype.
   WEFT_INLINE Object* metatable() const {
     uint32_t index = shape->metatable_slot;
     return index != Shape::kNoMetatableSlot ? slot(index).as_address<Object>() : shape->prototype;
   }
   // For a table. Null removes it. Marks the object for finalization if the metatable has the Finalize override.
   void set_metatable(Space& space, Object* replacement);
-  uint8_t replace_metatable(Space& space, Object* replacement);  // Marks nothing; returns the overrides it has.
-  void refresh_shape(Space& space);                              // Leaves a retired shape.
-  void use_as_metatable(Space& space);                           // From now on, stores to its overrides are noticed.
+  // Like `set_metatable`, but marks nothing. Returns the new metatable's overrides.
+  uint8_t replace_metatable(Space& space, Object* replacement);
+  void refresh_shape(Space& space);     // Moves the object to a current shape, if its shape is retired.
+  void use_as_metatable(Space& space);  // From now on, stores to its overrides are noticed.
 
   void change_shape(gc::Heap& heap, Shape* replacement) {
     heap.will_change(*this);
     shape = replacement;
   }
-  // For a name that is in this slot, or in the hash part if that is kNoSlot. Tells whoever must notice.
+  // Stores to the name's slot `index`, or to the hash part if that is kNoSlot. Invalidates what relied on the old
+  // value.
   bool store_name(Space& space, String* name, int32_t index, Value value);
 
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }

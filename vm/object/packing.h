@@ -46,7 +46,7 @@ inline constexpr TagSet kPlainTags = [] {
 static_assert(code_of(Tag::Float) == kLastFloatCode && code_of(Tag::Absent) == kRareCode &&
               code_of(Tag::Nil) + 1 == gc::Slot::kFirstCellCode && code_of(Tag::String) + 1 == kRareCode);
 
-// The low bits of a rare word's payload count the two wide tags, and then those that are beyond the plain ones.
+// The low three bits of a rare word's payload give its tag: 0 and 1 are the wide tags, and the rest Thread onwards.
 inline constexpr uint64_t kRareBitsMask = 7, kWideTags = 2;
 inline constexpr uint64_t kFirstWideTag = static_cast<uint64_t>(Tag::Pointer);
 inline constexpr uint64_t kRareTagBias = static_cast<uint64_t>(Tag::Thread) - kWideTags;

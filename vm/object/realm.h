@@ -36,7 +36,7 @@ class Realm : public gc::Cell {
   const Language& language() const { return *language_; }
   bool is_main() const { return link_to_this_ == nullptr; }
 
-  // What a main realm holds is among the roots, where a search for cycles stops, so it needs no copy.
+  // Reports a main realm's references as roots. They then need no counted copy, and a search for cycles stops at them.
   void visit_as_main(gc::RootVisitor& visitor);
   static void prepare_for_collection(Space& space);
 

@@ -32,9 +32,9 @@ struct InstanceClass {
   const char* name;
 };
 
-// The overrides that a metatable may have, and its prototype (its Index field, if that is an object). When a metatable
-// in use outgrows its behavior, the behavior is retired: its dependents are invalidated, its shapes claim every
-// override and no prototype, and their objects move to a true shape in Object::refresh_shape.
+// The overrides that a metatable may have, and its prototype (its Index field, if that is an object). When either
+// changes in a metatable that is in use, the behavior is retired: its dependents are invalidated, and its shapes claim
+// every override and no prototype. Their objects move to an accurate shape in Object::refresh_shape.
 class Behavior;
 class Object;
 class Watch;
@@ -57,7 +57,7 @@ class Shape : public gc::Cell {
     kIsPrototype = 32,
     kNotExtensible = 64,
     kSparse = 128,  // It never has elements: every index is in the hash part, so no fast path stores to one.
-    // The same bits, of a table. They say how other languages are to see it.
+    // A table uses the same bits for these flags, which say how other languages see it.
     kList = 32,
     kSettled = 64,  // kList is not to change.
   };
@@ -76,16 +76,16 @@ class Shape : public gc::Cell {
   uint8_t flags;
   uint16_t inline_capacity;  // Later slots are in the object's annex.
   uint32_t slot_count;
-  // Of an Instance. Each object that has the shape keeps it alive, and the shape does not.
+  // An Instance's prototype. The shape does not keep it alive: each object that has the shape does.
   Object* prototype;
   Behavior* behavior;                 // Null without a metatable.
   Watch* watch;                       // Owned. Not null only in the present shape of a watched object.
   const InstanceClass* object_class;  // Null for a table.
-  // A list that a language has made of the names, or null. It must lead to no cell that may lead back here.
+  // A language's cached list of the names, or null. Shapes count as acyclic, so nothing in it may lead back here.
   gc::Cell* listed_names;
 
   uint8_t named_overrides;  // The overrides that have a slot here.
-  uint16_t index_slot;      // The Index override's, if it is among them.
+  uint16_t index_slot;      // The slot of the Index override, if that is in `named_overrides`.
   uint16_t metatable_slot = kNoMetatableSlot;
 
  private:

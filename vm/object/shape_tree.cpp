@@ -13,7 +13,7 @@ constexpr uint32_t kMaxComputedSlots = 64;
 constexpr uint32_t kCopiesPerShape = 128;
 constexpr uint32_t kMaxCopyingDebt = 512 * kCopiesPerShape;
 
-// The others follow from the behavior.
+// The flags that are part of a shared shape's identity. The others follow from its behavior, or from being watched.
 uint8_t own_flags(const Shape& shape) {
   return shape.flags & ~(Shape::kHasMetatable | Shape::kWatched | Shape::kRetired);
 }
@@ -111,7 +111,8 @@ Shape* ShapeTree::try_with_computed_name(Shape& shape, String* name, Attributes 
   return has_room ? with_name(shape, name, attributes) : find_child(shape, name, attributes);
 }
 
-// Dictionaries with such keys in ever new orders must not spend their time on shapes, so stores pay off each new one.
+// A dictionary whose keys come in ever new orders must not spend its time making shapes. So each new shape adds to a
+// debt that each store reduces, and none is made while the debt is too high.
 Shape* ShapeTree::try_with_copied_name(Shape& shape, String* name) {
   if (copying_debt_ > 0) copying_debt_--;
   if (Shape* known = find_child(shape, name, kPlain)) return known;
@@ -175,7 +176,7 @@ void ShapeTree::visit_references(gc::Cell& cell, gc::Visitor& visitor) {
     visitor.pointer(shape.name_at(slot));
 }
 
-// The neighbours that this touches may be dead too, but no memory is reused during a collection.
+// The other shapes that this touches may be dead too, but no memory is reused during a collection.
 void ShapeTree::destroy(gc::Heap& heap, gc::Cell& cell) {
   auto& shape = static_cast<Shape&>(cell);
   Space& space = Space::of(heap);

@@ -22,16 +22,15 @@ class ShapeTree {
     return shape ? shape : empty_[inline_capacity] = root(nullptr, inline_capacity, nullptr, 0);
   }
   Shape* root(const InstanceClass* object_class, uint32_t inline_capacity, Behavior* behavior, uint8_t flags);
-  Shape* with_name(Shape& shape, String* name,
-                   Attributes attributes = kPlain);  // For a shared shape that lacks the name.
-  Shape* try_with_name(Shape& shape, String* name,
-                       Attributes attributes = kPlain);  // Null where the tree would grow too deep or too wide.
-  // Likewise within tighter bounds, for a name that no program spells out and that may be one of a dictionary's.
+  Shape* with_name(Shape& shape, String* name, Attributes attributes = kPlain);  // For a shared shape that lacks it.
+  // Like `with_name`, but null where the tree would grow too deep or too wide.
+  Shape* try_with_name(Shape& shape, String* name, Attributes attributes = kPlain);
+  // Like `try_with_name` with tighter bounds, for a name that no program spells out, which may be a dictionary's key.
   Shape* try_with_computed_name(Shape& shape, String* name, Attributes attributes);
-  // Likewise for a table, and only with a name that is spelled somewhere: then the table may be a copy of a record.
+  // For a computed key of a table, if the name is spelled out somewhere: then the table may be a copy of a record.
   Shape* try_with_copied_name(Shape& shape, String* name);
   static Shape* without_last_name(Shape& shape) { return shape.parent; }  // Null for a watched shape.
-  Shape* without_names(Shape& shape);                      // Watched, but with no Watch, if the shape is.
+  Shape* without_names(Shape& shape);  // For a watched shape, the result is watched too but has no Watch yet.
   Shape* with_flag(Shape& shape, Shape::Flag flag);        // A watched shape takes it in place.
   Shape* without_flag(Shape& shape, Shape::Flag flag);     // Likewise.
   Shape* with_behavior(Shape& shape, Behavior* behavior);  // For a shared shape.
@@ -39,7 +38,8 @@ class ShapeTree {
   Shape* watched_copy(Shape& shape, Behavior* behavior);  // The caller gives it its Watch.
   void add_watched_name(Shape& shape, String* name, Attributes attributes = kPlain);
 
-  // Changes whenever a shape dies or is retired, which ends the validity of every cache that holds shapes uncounted.
+  // Changes whenever a shape dies or is retired. A cache that holds shapes without counting them is valid only until
+  // then.
   uint64_t generation() const { return generation_; }
   void end_generation() { generation_++; }
 

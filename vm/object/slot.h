@@ -1,6 +1,7 @@
-// A value that lives in the heap, packed into one word.
+// A value that lives in the heap, packed into one word as packing.h describes.
 //
-// Each store names the slot's holder, which is the cell that it lies in, so that the barrier can look at that.
+// Each store is passed the slot's holder, which is the cell that contains the slot, because the write barrier tests the
+// holder's header.
 #pragma once
 
 #include "gc/heap.h"
@@ -25,7 +26,8 @@ struct Slot : gc::Slot {
   // For a slot of a new cell, or of one for which Heap::will_change has been called.
   WEFT_INLINE void initialize(gc::Heap& heap, Value value) { word = pack(heap, value); }
 
-  // For fast paths, which call nothing. These leave the rare values, and stores that must be logged, to the above.
+  // For fast paths, which make no calls. False for a rare value or a store that must be logged: use `get` or `set`
+  // then.
   [[nodiscard]] WEFT_INLINE bool try_get(Value& value) const { return packing::try_unpack(word, value); }
   [[nodiscard]] WEFT_INLINE bool try_set(const gc::Cell& holder, Value value) {
     uint64_t packed = 0;

@@ -12,7 +12,7 @@ constexpr size_t kShortFill = 12;
 constexpr uint8_t kIsShifted = 1;  // The `detail` of the real header.
 constexpr uint32_t kHeaderWords = sizeof(SlotArray) / sizeof(Slot);
 
-// It claims to be counted, so that every store that may need logging goes on to look at the real header.
+// A shifted header claims to be counted, so that every store that may need logging goes on to check the real header.
 SlotArray* write_shifted_header(void* place, uint32_t distance, uint32_t capacity, Annex* annex) {
   return new (place) SlotArray{{distance, 0, 0, gc::Cell::kCounted | gc::Cell::kHoldsCells}, 0, capacity, annex};
 }

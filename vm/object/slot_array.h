@@ -39,10 +39,12 @@ struct SlotArray : gc::Cell {
   // The ranges may overlap.
   void copy(gc::Heap& heap, size_t to, SlotArray& source, size_t from, size_t count);
 
-  // Drops the first element in constant time, by writing a new header one word further on. That header is no cell: it
-  // lies among the slots of the real one, whose `border_hint` then says how many of those are not to be read. Only an
-  // array that is already shifted like this has room for it. Whoever holds the result must report cell() to the
-  // collector in its place.
+  // Drops the first element in constant time, by writing a new header one word further on. Such a shifted header is not
+  // a cell: it lies among the slots of the real cell, whose `border_hint` then says how many slots the collector must
+  // skip.
+  //
+  // The array must already be shifted, which `shifted_copy` does once. Whoever holds a shifted array must report its
+  // cell() to the collector, and not the array itself.
   SlotArray* without_first(gc::Heap& heap);
   SlotArray* shifted_copy(gc::Heap& heap);  // Null without memory.
   bool is_shifted() const { return kind == 0; }
@@ -62,7 +64,7 @@ struct Annex : SlotArray {
   static Annex* empty() { return const_cast<Annex*>(&kEmpty); }
 
   static constexpr size_t offset_of(size_t index) { return sizeof(Annex) + index * sizeof(Slot); }
-  // With what the other holds, as far as it fits. The capacity is 0 or a power of two.
+  // Copies the hash part of `other`, and as many of its slots as fit. The capacity is 0 or a power of two.
   static Annex* create(gc::Heap& heap, uint32_t overflow_capacity, Annex& other);
 
   uint32_t overflow_capacity() const { return (1U << detail) / 2; }

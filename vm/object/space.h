@@ -51,8 +51,8 @@ class Space : public gc::Host {
   Object* metatable_of(Value value) const;
   void set_metatable_of(Value value, Object* metatable);
 
-  // For holding a cell without counting it. Also fires when a Watched box is assigned, a function's capture is
-  // replaced, or a stand-in's metatable is.
+  // Invalidates the dependent when the cell dies, so that it can hold the cell without counting it. That also happens
+  // when a watched box is assigned, a function's capture is replaced, or a stand-in's metatable is replaced.
   void depend_on(gc::Cell& cell, const DependentRef& dependent);
   void notify_dependents(gc::Cell& cell);
 
@@ -65,7 +65,7 @@ class Space : public gc::Host {
 
   Code* first_code = nullptr;
   Realm* first_other_realm = nullptr;
-  Entry entry_wrapper = nullptr;  // For each Code that is made, while a tool needs one.
+  Entry entry_wrapper = nullptr;  // If set, the entry that each new Code gets, so that a tool sees calls.
 
   gc::Heap heap;
   ShapeTree shapes{*this};

@@ -32,8 +32,9 @@ WEFT_INLINE bool have_same_bytes(const char* left, const char* right, size_t cou
   return load<uint64_t>(left + count - 8) == load<uint64_t>(right + count - 8);
 }
 
-// A word of text that equals its salt makes a product zero, whatever else the text holds. So the salts are secret: they
-// come from the random bytes that the kernel gives each process, and are mixed, since the C library uses those too.
+// If a word of the text equals its salt, a product in the hash is zero whatever else the text holds. So the salts are
+// secret. They come from the random bytes that the kernel gives each process, mixed because the C library uses those
+// too.
 uint64_t make_salt(size_t first, size_t second) {
   const auto* random = std::bit_cast<const char*>(getauxval(AT_RANDOM));
   return folded_product(load<uint64_t>(random + first), load<uint64_t>(random + second) ^ kGoldenRatio);

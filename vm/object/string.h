@@ -27,7 +27,7 @@ class String : public gc::Cell {
 
   // The bits of `detail`. They are only ever set.
   enum Mark : uint8_t {
-    kOverrideNumber = 7,  // From 1, if it names an Override.
+    kOverrideNumber = 7,  // A mask for 1 + the Override that this string names, or 0 if it names none.
     kRawBytes = 0x20,     // It was decoded from bytes that were no UTF-8, and some of its units stand for those.
     kKnownAscii = 0x40,
     kSpelled = 0x80,  // A program has spelled it out as a field.

@@ -9,9 +9,9 @@ class Space;
 
 class alignas(16) Userdata : public gc::Cell {
  public:
-  static Userdata* create(Space& space, size_t size,
-                          uint32_t value_count);  // Zeroed, with nil values. Null without memory.
-  // One that keeps a cell alive which is no value, and so cannot be in a slot.
+  // Zeroed, with nil values. Null without memory.
+  static Userdata* create(Space& space, size_t size, uint32_t value_count);
+  // A userdata that keeps alive a cell which is not a value, and so cannot be stored in a slot.
   static Userdata* create_holder(Space& space, gc::Cell& held, uint32_t value_count);
 
   gc::Cell* held() { return is_holder ? *static_cast<gc::Cell**>(data()) : nullptr; }

@@ -1,5 +1,6 @@
-// A value is a 64-bit payload and a tag. They are always moved apart, because a wide load after narrow stores stalls.
-// Values without a payload have a zero one, so a zeroed Value is nil and most equalities are two comparisons.
+// A value is a 64-bit payload and a tag. The two are always copied separately, because a 16-byte load after two narrow
+// stores stalls the processor. Values without a payload have a zero one, so a zeroed Value is nil and most equalities
+// are two comparisons.
 #pragma once
 
 #include <bit>
@@ -24,7 +25,7 @@ struct Accessor;
 // These numbers matter. is_nil_or_false and is_cell rest on them, and those below 16 are also bits of a packed value:
 // see packing.h.
 enum class Tag : uint8_t {
-  Nil,  // Where there is also Undefined, this is no value: a hole, a missing property, an uninitialized variable.
+  Nil,  // In a language that has Undefined, Nil marks a hole, a missing property or an uninitialized variable.
   False,
   True,
   Undefined,
@@ -74,7 +75,7 @@ enum class CellKind : uint8_t {
   OrderedEntries,
   Array,
   CallableInstance,  // Every Instance that can be called.
-  EmbeddedFunction,  // The Function inside one. It is no cell of its own.
+  EmbeddedFunction,  // The Function inside a CallableInstance. It is not a cell of its own.
   SpecialObject,     // Any other Instance with internal slots. Its class knows them.
 };
 

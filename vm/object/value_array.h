@@ -1,4 +1,5 @@
-// Whole values in the heap, for what is read as the stack is: a suspended frame's registers, or a list of arguments.
+// An array of unpacked values, for data that is read like the stack: a suspended frame's registers, or a list of
+// arguments. Call Heap::will_change before any store.
 #pragma once
 
 #include <algorithm>

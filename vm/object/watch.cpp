@@ -28,7 +28,7 @@ void Watch::value_changed(const String* name, bool was_nil, bool is_hashed) {
 void Watch::insist_on(const String* name, bool insists) {
   Name& state = names_[name];
   state.is_insisted_on = insists;
-  // Caches store to a mutable name without a word.
+  // Caches store to a mutable name without telling the watch, so they must be dropped.
   if (insists && std::exchange(state.is_mutable, false)) reshaping.fire();
 }
 

@@ -1,5 +1,7 @@
-// What is assumed of one watched object, name by name. Names are not counted here: a string that takes a dead one's
-// address at worst starts out mutable.
+// A watched object has a shape of its own, so that caches and compiled code can treat its fields as constants. Its
+// Watch knows, for each name, who relies on the value and whether it has changed before.
+//
+// Names are not reference-counted here. At worst, a new string at a dead name's address starts out mutable.
 #pragma once
 
 #include <unordered_map>
@@ -11,7 +13,7 @@ namespace weft {
 
 class Object;
 
-// Names the object to whoever has only its shape, until it dies.
+// Leads from a watched shape to its one object, until that object dies.
 struct Singleton final : Dependent {
   explicit Singleton(Object& object) : object(&object) {}
   void invalidate() override { object = nullptr; }

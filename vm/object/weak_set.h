@@ -1,7 +1,9 @@
 // Interns cells without keeping them alive: a cell's `destroy` takes it out.
 //
-// Each entry has a byte apart, with some bits of its hash. Those stay in the processor's cache long after the entries
-// have outgrown it, and are all that the search for a new cell reads.
+// Each entry has a mark: a byte with some bits of its hash, in a separate array. The marks stay in the processor's
+// cache long after the entries have outgrown it, and a search for an absent cell seldom reads anything else.
+//
+// The set is in several parts, which grow one at a time, so that a huge one never holds the program up for long.
 #pragma once
 
 #include <array>
@@ -58,8 +60,8 @@ class WeakSet {
  private:
   static constexpr int kPartBits = 4;
   static constexpr size_t kFirstCapacity = 32;
-  static constexpr size_t kLargeCapacity =
-      1 << 16;  // A part may stay so large, as young cells come and go by the nursery.
+  // A part does not shrink below this size, since each nursery may fill it with young cells again.
+  static constexpr size_t kLargeCapacity = 1 << 16;
 
   struct [[gnu::packed]] Entry {
     T* cell;
@@ -87,13 +89,14 @@ class WeakSet {
     Entry* entries;
     size_t mask = kFirstCapacity - 1;
     size_t size = 0;
-    std::unique_ptr<uint8_t[]> storage = {};  // Of both, once the part has outgrown its first.
+    // Holds `marks` and `entries` once the part has outgrown `first_storage_`.
+    std::unique_ptr<uint8_t[]> storage = {};
   };
   static constexpr size_t kBytesPerEntry = sizeof(Entry) + 1;
 
   static size_t part_of(uint32_t hash) { return hash >> (32 - kPartBits); }
   static uint8_t mark_of(uint32_t hash) { return static_cast<uint8_t>(hash >> (24 - kPartBits) | 1); }
-  // A large part gets fuller before it grows, and no two to the same degree.
+  // A large part gets fuller before it grows. Each has a different threshold, so that they do not all grow at once.
   static size_t most_entries(size_t capacity, size_t part) {
     return capacity / 2 + (capacity > kLargeCapacity ? capacity / 8 + capacity / 64 * part : 0);
   }
