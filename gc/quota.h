@@ -41,7 +41,8 @@ class Quota {
   }
   bool wants_check(size_t used) const { return used > next_check_; }
 
-  // The margin spares a nearly full heap from collecting all the time, and gives an error's handler room to run.
+  // Decides whether the heap has overflowed, and when to check next. The margin spares a nearly full heap from
+  // collecting all the time, and gives an error's handler room to run.
   void after_full_run(size_t live) {
     bool is_first = !was_over_limit_;
     bool is_known = std::exchange(has_refused_, false) && is_first;

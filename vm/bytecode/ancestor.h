@@ -1,7 +1,7 @@
-// A function as the functions inside it know it. It tells a debugger which variables are around them.
+// What a nested function remembers of the function around it, so that a debugger can list the enclosing variables.
 //
-// Code does not keep alive the Code that it was defined in, and a file's top level is freed soon after it has run. So
-// an Ancestor refers to its Code while that lives, and then takes over the little that it needs.
+// A Code does not keep alive the Code that it was defined in, and a file's top level is freed soon after it has run. So
+// an Ancestor refers to its Code while that lives. When the Code dies, `outlive` takes over the few fields it needs.
 #pragma once
 
 #include "vm/bytecode/code.h"
@@ -10,7 +10,7 @@ namespace weft {
 
 class Ancestor {
  public:
-  static void adopt_children_of(Code& parent);  // Gives each its Lineage.
+  static void adopt_children_of(Code& parent);  // Gives each nested function its Lineage.
 
   explicit Ancestor(const Code& code) : code_(&code) {}
   void outlive(Code& code);

@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-// Enough for most functions, which so never grow their vectors.
+// Enough that most functions never grow their vectors.
 constexpr size_t kUsualInstructions = 48;
 constexpr size_t kUsualConstants = 16;
 

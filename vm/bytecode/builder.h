@@ -28,19 +28,20 @@ class CodeBuilder {
     at(jump).x = static_cast<int32_t>(target - jump);
     if (target == next_index()) last_site_.reset();
   }
-  // The next index, for a jump that is still to be emitted.
+  // The next index, as the target of a backward jump that is still to be emitted.
   uint32_t loop_head() {
     last_site_.reset();
     return next_index();
   }
 
-  // Says that a statement starts with the next instruction. One that emitted nothing is forgotten.
+  // Says that a statement starts with the next instruction. An earlier statement that emitted nothing is forgotten.
   void begin_statement(int line, StatementStart::Kind kind = StatementStart::kPlain, uint32_t offset = 0);
   // Begins a statement on the line of a loop's header, so that a debugger stops there again after the loop's body.
   void return_to_loop_header(int line, uint32_t offset = 0);
   bool starts_statement(uint32_t index) const;
 
-  // Says that the site is here. If that is true, the next instruction must be a Count; else an earlier one serves.
+  // Adds a coverage site at the next instruction. If this returns true, the caller must emit a Count next. Otherwise
+  // the site shares the previous site's counter.
   [[nodiscard]] bool add_site(const CountedSite& site);
 
   // Identical values share an index. No collection may come between this and `finish`.
@@ -51,7 +52,7 @@ class CodeBuilder {
   static Code* make_empty(Space& space, Entry entry, CodeDescription description);  // It has no instructions.
 
   CodeDescription description;
-  CountedText* counted_text = nullptr;  // It gets the sites.
+  CountedText* counted_text = nullptr;  // Receives the coverage sites. Null without coverage.
 
  private:
   uint32_t& bucket_for(Value value);
@@ -63,7 +64,7 @@ class CodeBuilder {
   std::vector<uint32_t> buckets_;  // An open hash table of constants: each index plus one, or 0.
   std::vector<SiteCounter> sites_;
   uint32_t counter_count_ = 0;
-  std::optional<uint32_t> last_site_;  // Its index, unless a jump may land after it.
+  std::optional<uint32_t> last_site_;  // The latest site's instruction. Empty if a jump may land after it.
 };
 
 }  // namespace weft

@@ -45,7 +45,7 @@ void visit_references(gc::Cell& cell, gc::Visitor& visitor) {
   visit_feedback(code, visitor);
 }
 
-// A visit to a function reads its code's `owner`.
+// A dead function that is not yet swept still reads its code's `owner`, so that field must outlast the Code.
 void destroy(gc::Heap& heap, gc::Cell& cell) {
   Code* code = static_cast<CodeCell&>(cell).code;
   code->~Code();
@@ -79,7 +79,7 @@ const Handler* Code::handler_at(uint32_t index) const {
 }
 
 void Code::record_override(gc::Heap& heap, Profile& site, Value holder) {
-  // Code that runs once is to keep nothing alive.
+  // The first time records only the event, so that code which runs once keeps no metatable alive.
   if ((std::exchange(site.events, site.events | Profile::kOverride) & Profile::kOverride) == 0) return;
   Object* metatable = holder.is_object() ? holder.as_object()->metatable() : nullptr;
   const Shape* shape = metatable != nullptr ? holder.as_object()->shape : nullptr;

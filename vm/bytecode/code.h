@@ -27,13 +27,13 @@ struct Source {
   std::string display_name;  // As messages show it.
   std::string text;
 
-  // For text that a program has supplied, as stack traces are to show it.
-  int line_offset = 0, column_offset = 0;  // Where it lies in a larger text. The second is for its first line.
-  std::string own_name = {};               // What a comment in it says that it is called.
+  // These four adjust stack traces, for text that a program has supplied itself.
+  int line_offset = 0, column_offset = 0;  // Where it lies in a larger text. Columns shift only on its first line.
+  std::string own_name = {};               // The name that a comment in the text gives it.
   std::string origin = {};                 // Where it was evaluated.
-  std::string import_refusal = {};         // The code of the error with which an import in it fails, if it must.
+  std::string import_refusal = {};         // If set, an import in this text fails with this error code.
 
-  std::string map_url = {};             // What a comment in it says.
+  std::string map_url = {};             // The source map that a comment in the text names.
   mutable bool has_sought_map = false;  // These two are for SourceMap::of.
   mutable std::shared_ptr<const SourceMap> map = {};
 };
@@ -42,7 +42,7 @@ struct LocalVariable {
   std::string name;
   uint16_t reg;
   uint32_t begin, end;  // In scope for instructions begin <= index < end.
-  uint16_t depth = 0;   // Of the blocks that it is in, within its function.
+  uint16_t depth = 0;   // How many blocks it is nested in, within its function.
   bool is_constant = false;
 };
 
@@ -57,22 +57,23 @@ struct StatementStart {
 };
 
 struct Capture {
-  // With Options::keeps_scopes, each function also captures a *keeper* under this name. That is a closure which is
-  // never called. It captures the variables of the scope around, and the keeper of the scope around that.
+  // With Options::keeps_scopes, a debugger can see enclosing variables that a function never uses. Each function then
+  // also captures a *keeper* under this name: a closure that is never called, and that captures all the variables of
+  // the enclosing scope and that scope's own keeper.
   static constexpr std::string_view kKeeperName = "(scope)";
 
   std::string name;
-  bool from_register;  // Of the enclosing function; otherwise one of its captures.
+  bool from_register;  // True if `index` is a register of the enclosing function; false if it is one of its captures.
   uint16_t index;
 };
 
 struct ObjectTemplate {
   std::vector<uint32_t> names;     // Distinct interned constants, at most Shape::kMaxInlineSlots.
   uint32_t element_count = 0;      // The last index that the literal is known to fill.
-  bool expects_metatable = false;  // Then it gets a slot to spare.
+  bool expects_metatable = false;  // If so, the object gets a spare slot for the metatable.
 };
 
-// An error in an instruction from `begin` to before `end` goes to `reg`, and the frame goes on at `target`.
+// Catches errors from the instructions in [begin, end): the error is put in `reg`, and the frame goes on at `target`.
 struct Handler {
   enum Purpose : uint8_t { kCleansUp, kCatches, kRejects };
 
@@ -160,7 +161,7 @@ struct alignas(16) Code : Executable {
     return instruction;
   }
   uint32_t index_of(const Instruction* instruction) const { return static_cast<uint32_t>(instruction - instructions); }
-  // By which the optimizer judges its size, so that coverage changes none of its choices.
+  // The size without Count instructions. The optimizer judges by this, so that coverage changes none of its choices.
   uint32_t uncounted_size() const { return instruction_count - feedback_layout.counters.count; }
   const Liveness& liveness();
 
@@ -168,14 +169,15 @@ struct alignas(16) Code : Executable {
 
   // Notes that the instruction with this profile has looked for an override in the holder's metatable.
   void record_override(gc::Heap& heap, Profile& site, Value holder);
-  OverrideSite override_site_of(const Profile& site) const;  // Null unless that was always the same one.
+  // Its metatable is null unless the site always met the same one.
+  OverrideSite override_site_of(const Profile& site) const;
 
   int32_t budget = 0;            // Entries and back-edges left before the JIT is asked about this code.
-  bool is_instrumented = false;  // Some opcode is overlaid,
-  bool is_hooked = false;        // or every one is, for a thread's Probe.
+  bool is_instrumented = false;  // Some opcode is overlaid with Probe.
+  bool is_hooked = false;        // Every opcode is overlaid, for a thread's hook.
   bool is_known_to_debugger = false;
-  // It stands for a function that is not yet compiled, and has only a description. Its entry compiles the function,
-  // which becomes its one child and replaces it in the closure that was called.
+  // If set, this is a placeholder with only a description, for a function that is not yet compiled. Its entry compiles
+  // the function, which becomes its one child and replaces it in the closure that was called.
   bool is_lazy = false;
   uint8_t closures_made = 0;  // None, one or more: it stops counting at 2.
   bool was_resumed = false;   // A frame of it has gone on after an instruction that suspends.
@@ -188,18 +190,18 @@ struct alignas(16) Code : Executable {
 
   FeedbackLayout feedback_layout;
   std::vector<OverrideSite> override_sites;
-  AllocationSite instances{};  // Of the objects that are constructed with this for their new.target.
+  AllocationSite instances{};  // For the objects that are constructed with this function as their new.target.
   CodeDescription description;
   Lineage lineage;
   std::shared_ptr<Ancestor> as_ancestor;  // Null if it defines no function.
   std::vector<int> lines;
   std::vector<Opcode> plain_opcodes;
   std::unique_ptr<Traps> traps;  // Null unless a debugger has set some.
-  Watchpoint single_closure;     // Fires when a second one is made.
+  Watchpoint single_closure;     // Fires when a second closure of this code is made.
   DependentRef cache_dependent;  // Disarms this code's property caches.
   std::unique_ptr<CodeAttachment> jit_data, coverage_data;
   gc::Charge charge;          // For this block, its description and its feedback.
-  Entry own_entry = nullptr;  // What `entry` is unless a tool's wrapper stands in for it: see vm/stack/entries.h.
+  Entry own_entry = nullptr;  // The real entry. `entry` differs only while a tool wraps it: see vm/stack/entries.h.
   Code* next = nullptr;       // In the space's list of them all.
   Code** link_to_this = nullptr;
 

@@ -18,8 +18,8 @@ struct CountedSite {
 
   int line, column;  // As in a SourcePlace.
   Kind kind;
-  // These two tell apart the sites of one place: where the function begins in the text, and a number within it. The
-  // ways of a choice have the same number.
+  // These tell apart sites at the same line and column: the offset of the function in the text, and a number within the
+  // function. All the ways out of one choice have the same `number`, and differ in `way`.
   uint32_t function = 0, number = 0;
   uint32_t way = 0;
 };
@@ -30,12 +30,14 @@ struct SiteCounter {
   uint32_t counter;  // Among those of its Code.
 };
 
-// A text as the tool knows it. It is the same one each time that the text is loaded, by any runtime, and never dies.
+// The coverage tool's record of one source text. It is shared by every load of that text, in any runtime, and never
+// dies.
 class CountedText {
  public:
-  // The Code is to keep the result. The tool takes the last counts as that is destroyed.
+  // The Code must keep the result. The tool reads the final counts when that attachment is destroyed.
   virtual std::unique_ptr<CodeAttachment> watch(Code& code, std::vector<SiteCounter> sites) = 0;
-  // True only once. A language that compiles lazily must then compile all, since what never runs has sites too.
+  // True only for the first caller. A language that compiles lazily must then compile every function, since code that
+  // never runs has sites too.
   virtual bool take_first_turn() = 0;
 
  protected:

@@ -30,30 +30,31 @@ struct Profile {
     right |= tag_bit(second.tag());
   }
 
-  // For an instruction that handles a list of values, `element_kind` is their count plus 1 instead.
+  // In an instruction that handles a list of values, `element_kind` holds their count plus 1.
   void record_count(size_t count) {
     bool is_same = count < kMixedKinds - 1 && (element_kind == 0 || element_kind == count + 1);
     element_kind = is_same ? static_cast<uint8_t>(count + 1) : kMixedKinds;
   }
 
-  // For one that indexes another language's object, it is the tag of what was loaded plus 1.
+  // In an instruction that indexes another language's object, `element_kind` holds the loaded value's tag plus 1.
   void record_foreign_element(Value value) { record_count(static_cast<size_t>(value.tag())); }
 
-  // An instruction has up to two usual cases, which its header names. Its fast path marks one with a single store.
+  // An instruction has up to two usual cases, which the comment on its definition names. Its fast path records that one
+  // of them ran with a single store.
   bool common;
   bool second_common;
   uint8_t events;
   uint8_t element_kind;  // Of a typed array, plus 1; or kMixedKinds.
-  TagSet left, right;    // Operands that took any other path.
+  TagSet left, right;    // The tags of the operands in every other case.
 };
 
-// Few operators ever meet a metatable, so those that do are listed apart.
+// The metatable that an instruction has met. Few operators ever meet one, so this is kept apart from the Profile.
 struct OverrideSite {
   static constexpr size_t kMaxCount = 64;  // In one Code.
 
   const Profile* profile;
   Object* metatable;     // Null if there were several.
-  uint16_t inline_slot;  // Where each of the tables has had it, or Shape::kNoMetatableSlot.
+  uint16_t inline_slot;  // The inline slot in which every table had it, or Shape::kNoMetatableSlot.
 };
 
 struct PropertyCase {
@@ -94,7 +95,7 @@ struct PropertyCache {
   bool saw_override;
   bool saw_array;  // A load of `length` met an array, which has no slot for it and so no case.
   TagSet receivers;
-  const String* key;  // Where the name is in a register, the one that the cases are for. Uncounted.
+  const String* key;  // If the name comes from a register: the name that the cases are for. Not reference-counted.
 };
 
 struct CallCache {
@@ -126,11 +127,11 @@ struct AllocationSite {
   uint32_t element_capacity;
   uint16_t size_class;  // 0 while the site is still learning what its objects grow into.
   uint16_t samples;
-  Object* previous;  // Uncounted: valid only during the epoch `previous_epoch`.
+  Object* previous;  // The last object made here. Not reference-counted, so valid only in the epoch `previous_epoch`.
   uint64_t previous_epoch;
 };
 
-// How often a Count has run. Unlike the others, optimized code keeps it up too.
+// How often a Count has run. Unlike other feedback, optimized code updates it too.
 struct Counter {
   static constexpr FeedbackKind kKind = FeedbackKind::Counter;
 

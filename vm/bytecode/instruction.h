@@ -17,18 +17,18 @@ enum class Opcode : uint8_t {
 
 enum class Operand : uint8_t {
   None,
-  Def,     // A register that is written,
-  Use,     // read,
-  UseDef,  // or both.
+  Def,     // A register that is written.
+  Use,     // A register that is read.
+  UseDef,  // A register that is read and written.
   Base,    // The first of a range of registers: see WEFT_RANGES.
   Count,
   Integer,
-  Capture,    // Indexes the running function's boxes,
-  Constant,   // the code's constants,
-  Child,      // its nested functions,
-  Template,   // or its object templates.
+  Capture,    // An index among the running function's boxes.
+  Constant,   // An index among the code's constants.
+  Child,      // An index among the code's nested functions.
+  Template,   // An index among the code's object templates.
   Operation,  // Chooses among its language's rare steps: see WEFT_OPERATION_LISTS.
-  Target,     // In instructions, from this one.
+  Target,     // A jump's distance from this instruction, in instructions.
 };
 
 enum class FeedbackKind : uint8_t { None, Profile, Property, Call, Allocation, Counter };
@@ -83,7 +83,8 @@ inline constexpr uint16_t kOpen = 0xffff;
 inline constexpr uint32_t kHeaderSlots = 2;  // From a call's base to its first argument.
 
 struct Instruction {
-  // The index at which a frame that this suspends goes on. A copy of an instruction could not tell that from `x`.
+  // Where a frame resumes after this instruction has suspended it. `x` is relative, so it is no use in a copy of the
+  // instruction.
   uint32_t resume_index() const {
     WEFT_ASSERT(info(opcode).suspends);
     return feedback;

@@ -1,5 +1,5 @@
-// Which registers hold something that matters. The collector and frame states trust nothing else: a register that is
-// not live may hold a pointer to a freed cell.
+// Which registers hold a value that may still be used. The collector and frame states read only those: a register that
+// is not live may hold a pointer to a freed cell.
 #pragma once
 
 #include <vector>

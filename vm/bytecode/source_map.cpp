@@ -32,7 +32,8 @@ std::string text_of(const Json& value) { return value.is_string() ? value.get<st
 
 int offset_of(const Json& value) { return value.is_number_unsigned() && value < INT_MAX / 4 ? value.get<int>() : 0; }
 
-// Five bits in each digit, the lowest first, and a sixth that says that more follow. The number's lowest is its sign.
+// Reads a base64 VLQ. Each digit has five bits of the number, lowest first, and a sixth that says that more follow. The
+// number's lowest bit is its sign.
 std::optional<int64_t> take_number(std::string_view& digits) {
   int64_t bits = 0;
   for (int shift = 0; shift <= 30 && !digits.empty(); shift += 5) {
@@ -165,7 +166,7 @@ std::shared_ptr<const SourceMap> load(const Source& source) {
 
 }  // namespace
 
-// Text that a script evaluates may have the name of the file that did so, but is not shown by it.
+// Text that a script evaluates may have the `name` of that script's file, but then its `display_name` differs.
 std::string path_of(const Source& source) {
   if (source.name.starts_with('@')) return source.name.substr(1);
   return source.name.starts_with('/') && source.name == source.display_name ? source.name : "";

@@ -17,7 +17,7 @@ struct SourcePlace {
   std::string_view name = {};  // What the original calls the identifier that is there, if a map says.
 };
 
-std::string path_of(const Source& source);  // Of the file that it claims to be; empty if none. It may be relative.
+std::string path_of(const Source& source);  // The file that the source claims to be, perhaps relative; empty if none.
 
 class SourceMap {
  public:
@@ -28,7 +28,7 @@ class SourceMap {
     int name;  // Or -1.
   };
 
-  // Null if there is none. The same for a broken one, which is reported once, on standard error.
+  // Null if the source has no map, or a broken one. A broken map is reported once, on standard error.
   static const SourceMap* of(const Source& generated);
 
   // With no column, the origin of the first part of the line that has one.

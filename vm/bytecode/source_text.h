@@ -1,4 +1,4 @@
-// Source files as people save them, and their text as messages quote it. Both languages share these.
+// Source files as people save them, and their text as messages quote it. All languages share these.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@ namespace weft {
 
 bool has_extension(std::string_view path, std::string_view extension);  // In any case. `extension` is in lower case.
 std::string_view without_byte_order_mark(std::string_view text);
-// Why a file that begins so cannot be read as UTF-8; empty if it can.
+// Why a file that begins with this text cannot be read as UTF-8; empty if it can.
 std::string_view encoding_complaint(std::string_view text);
 
 // Counting from 1, and without its end. Empty if there is no such line.

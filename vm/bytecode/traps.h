@@ -1,5 +1,5 @@
-// The instructions of one Code before which a debugger is called. The interpreter calls it. Optimized code leaves for
-// the interpreter there, unless the trap has a condition that it can find to be false.
+// A trap is an instruction before which the debugger is called. Only the interpreter makes that call, so optimized code
+// deoptimizes at a trap, unless the trap has a condition that it can evaluate and finds false.
 #pragma once
 
 #include <map>
@@ -31,7 +31,7 @@ struct Traps {
 
   std::vector<bool> is_set;  // By instruction.
   std::map<uint32_t, TrapCondition> conditions;
-  bool are_for_a_step = false;  // So many, and gone so soon, that the code is not worth compiling meanwhile.
+  bool are_for_a_step = false;  // Stepping sets many traps that are soon gone, so the code is not compiled meanwhile.
 };
 
 inline bool may_be_compiled(const Code& code) { return !code.is_hooked && !(code.traps && code.traps->are_for_a_step); }

@@ -15,7 +15,7 @@ struct Name {
   std::string_view text;
 };
 
-bool is_lua(const Code& code);  // A stack may have frames of JavaScript, of which these tell nothing.
+bool is_lua(const Code& code);  // A stack may have frames of other languages, which the functions below cannot name.
 
 Name name_of_operand(Frame& frame, Value operand);  // Of the instruction that the frame is at.
 Name name_of_callee(Frame& caller);                 // What that instruction calls, metamethods included.

@@ -71,7 +71,8 @@ class State final : public LanguageState {
   // One piece of a warning, as lua_warning takes it. Knows "@on" and "@off".
   void warn(std::string_view piece, bool continues);
 
-  // One function for each built-in of the library that has hidden captures, since C knows only which built-in it means.
+  // Keeps one sample function for each built-in of the library that has hidden captures. When C pushes such a built-in,
+  // it names only the Builtin, and the sample supplies the captures.
   void note_specimen(Function& function);
   Function* specimen_of(const Executable& builtin) const;
 

@@ -5,7 +5,7 @@
 namespace weft::ops {
 namespace {
 
-// Keeps the shapes, which are the optimizer's profile.
+// Disarms a Code's property caches. It keeps their shapes, which are the optimizer's profile.
 class CodeCaches final : public Dependent {
  public:
   explicit CodeCaches(Code& code) : code_(code) {}

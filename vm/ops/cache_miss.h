@@ -57,8 +57,9 @@ class CacheMiss {
 
   const DependentRef& dependent();  // For what a case assumes.
 
-  // For an object of another language, whose accesses only the optimizer speeds up. This gives it the shape, in a case
-  // that is never usable. The case's `inherited_tag` is that of what has been loaded, and `saw_nil` means several.
+  // An access to another language's object, which only the optimizer speeds up. For the optimizer's sake this records
+  // the shape, in a case that is never usable. That case's `inherited_tag` is the tag of the loaded values, and
+  // `saw_nil` means that they had several tags, or were nil.
   template <class Access>
   Result<Value> access_foreign(Access access) {
     PropertyCase* known = cache_.megamorphic ? nullptr : &find_case(SharedCache::kLoad);

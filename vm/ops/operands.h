@@ -103,7 +103,7 @@ WEFT_INLINE Outcome finish_with(Value& target, Result<Value> result) {
 WEFT_INLINE Step jump_if(bool condition) { return condition ? Step::Jump : Step::Next; }
 
 using SlowPath = Outcome(WEFT_CONVENTION*)(Thread* thread, Value* base, const Instruction* instruction, Code* code);
-SlowPath slow_path_of(Opcode opcode);  // Null for an instruction whose fast path is whole.
+SlowPath slow_path_of(Opcode opcode);  // Null for an instruction whose fast path handles every case.
 
 // Optimized code calls an accessor or an override directly, as it would any function. If its frame is deoptimized
 // during that call, the interpreter must complete the instruction with the callee's result. `finish` does that.

@@ -5,7 +5,7 @@
 
 namespace weft::ops {
 
-// Whole accesses, which teach the cache.
+// The slow paths: each does the whole access, and updates the cache.
 Result<Value> load_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name);
 Result<void> store_property(Thread& thread, Code& code, PropertyCache& cache, Value receiver, String* name,
                             const Value& value);

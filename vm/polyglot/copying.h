@@ -1,4 +1,4 @@
-// weft.copy: a deep copy of data from either language, in the kinds of one.
+// weft.copy: a deep copy of data from either language, made of one language's own kinds of value.
 #pragma once
 
 #include "vm/stack/thread.h"

@@ -7,7 +7,8 @@
 
 namespace weft::polyglot {
 
-const char* try_to_settle(Thread& thread, Object& table, bool as_list);  // Gives the reason if it cannot.
-Result<Value> buffer_with(Thread& thread, std::string_view bytes);       // Raises errors as JavaScript does.
+// Fixes whether the table is a list. Returns the reason if it cannot.
+const char* try_to_settle(Thread& thread, Object& table, bool as_list);
+Result<Value> buffer_with(Thread& thread, std::string_view bytes);  // Raises errors as JavaScript does.
 
 }  // namespace weft::polyglot

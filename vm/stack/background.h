@@ -5,7 +5,7 @@
 
 namespace weft {
 
-// A thread that takes no signal: those are all meant for the script's.
+// Starts a thread that blocks every signal, since signals are meant for the thread that runs the script.
 template <class Body>
 std::thread start_in_background(Body body) {
   sigset_t all;

@@ -34,7 +34,7 @@ WEFT_CONVENTION Returned run_any_builtin(Thread* thread, Value* arguments, uintp
   return run_builtin(*thread, arguments, count, static_cast<Builtin*>(executable)->native);
 }
 
-// A nameless one is the host's own.
+// A built-in with no name is the host's own, and profiles leave it out.
 const Builtin* if_named(const Executable* executable) {
   const auto* builtin = static_cast<const Builtin*>(executable);
   return builtin->name[0] != '\0' ? builtin : nullptr;

@@ -48,9 +48,9 @@ struct IntrinsicId {};
 struct Builtin : Executable {
   using Native = Returned (*)(Thread& thread, Arguments arguments);
 
-  // While an opaque built-in calls script, its C++ frames are scanned conservatively, so it needs no handles for the
-  // cells in its locals; and nothing can yield across it. A transparent one can be yielded across. It keeps its values
-  // in its frame and owns no resource, since a suspended coroutine is dropped without being unwound.
+  // While an opaque built-in calls script, its C++ frames are scanned conservatively, so it can keep cells in its
+  // locals; but nothing can yield across it. A transparent built-in can be yielded across. It must keep its values in
+  // its frame and own no resource, since a suspended coroutine is dropped without being unwound.
   enum Opacity : uint8_t { kOpaque, kTransparent };
 
   constexpr Builtin(const char* name, Native native, Opacity opacity = kOpaque, Role role = Role::Builtin)
@@ -64,7 +64,7 @@ struct Builtin : Executable {
   Native native;
   const IntrinsicId* intrinsic = nullptr;  // Null if optimized code must always call it.
   Opacity opacity;
-  bool shows_captures = false;  // To a program that inspects it. Otherwise they are its own affair.
+  bool shows_captures = false;  // Whether a program that inspects the function may see its captures.
 };
 
 constexpr Builtin showing_captures(Builtin builtin) {

@@ -30,7 +30,8 @@ WEFT_CONVENTION Returned enter_inlined(Thread* thread, Value* arguments, uintptr
   return run_builtin(*thread, arguments, count, kNative);
 }
 
-// After a switch of stacks the processor mispredicts every return, so such a built-in is one machine frame.
+// A built-in that switches stacks. After a switch the processor mispredicts every return, so its C++ function is
+// inlined into its entry, which leaves only one machine frame to return from.
 template <Builtin::Native kNative>
 constexpr Builtin switching_builtin(const char* name) {
   Builtin builtin(name, kNative, Builtin::kTransparent);

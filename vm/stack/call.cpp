@@ -71,7 +71,7 @@ WEFT_INLINE Returned enter(Thread& thread, Value* call_base, uint32_t count, Cal
   return returned;
 }
 
-// An embedded function calls in its own way, so a plain call from its frame is on another language's behalf.
+// Embedded functions make calls in their own way, so a plain call from such a frame is on another language's behalf.
 const Language& language_of_plain_calls(const Thread& thread) {
   const Runtime& runtime = *thread.runtime;
   if (!runtime.has_several_languages()) return runtime.default_language();

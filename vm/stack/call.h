@@ -16,7 +16,8 @@ Result<Value> call(Thread& thread, Value callee, std::initializer_list<Value> ar
 // Only in a built-in: the results are pushed on its frame.
 Result<std::span<Value>> call_for_all(Thread& thread, Value callee, std::span<const Value> arguments);
 
-// Only in a built-in: calls the value in this slot of its frame with those above, and leaves the results there instead.
+// Only in a built-in: calls the value in this slot of its frame, with the values above it as arguments. The results
+// replace them all.
 Result<void> call_in_place(Thread& thread, Value* slot);
 
 // Replaces a callee that is no function with its handler, and shifts the arguments. Returns their new count.
@@ -43,7 +44,8 @@ class NoYieldScope {
 // Runs `body` as a nameless opaque built-in, which gives C++ code a frame to push values on.
 Result<void> call_native(Thread& thread, const std::function<void(Thread&)>& body);
 
-// While one exists, errors stop at its owner, which must see that they happened and call `recover`.
+// The C++ counterpart of `pcall`. While a Catcher exists, an error unwinds no further than the code that made it. That
+// code must check its calls for errors, and call `recover` after one.
 struct Catcher {
   // The handler must also be somewhere that the collector sees, such as an argument.
   explicit Catcher(Thread& thread, Value handler = {})
@@ -59,7 +61,8 @@ struct Catcher {
 
   // Closes the resources that the error left open, and returns the error, which closing may have replaced.
   Value recover();
-  // Closes them as if `error` had been raised; nil is no error. False if closing failed, which replaces `error`.
+  // Closes the resources as if `error` had been raised; nil is no error. False if closing failed, which replaces
+  // `error`.
   bool close_resources(Value& error);
 
   Thread& thread;
@@ -67,7 +70,7 @@ struct Catcher {
   Value handler;
   size_t resource_count;
   Value receiver;                        // For a debugger: the promise that the error is to reject, if there is one.
-  const Value* frame = thread.top.base;  // Its owner's. The handlers of frames above that come first.
+  const Value* frame = thread.top.base;  // The frame that made this. Handlers in the frames above it come first.
 };
 
 }  // namespace weft

@@ -8,7 +8,8 @@ namespace {
 using boost::context::detail::make_fcontext;
 using namespace switching;
 
-// What is left for a third stack to do, when two threads that share one switch.
+// When two threads that share a stack switch, their frames must be swapped from a third stack. This says what to do
+// there.
 struct Handover {
   Thread* to;
   Start start;

@@ -16,7 +16,7 @@ namespace crossing {
 // For a call instruction at Thread::top that expects a plain function, and has an Instance. It adds no frame.
 Returned call_instance(Thread& thread, const Language& caller, Value* call_base, uint32_t count, CallCache& cache);
 
-bool converts_between(const Language& callee, const Language& caller);  // Otherwise a call is a plain one.
+bool converts_between(const Language& callee, const Language& caller);  // If not, a call between them is a plain one.
 
 // The way back from a call that was inlined across languages and then deoptimized. The caller is at Thread::top.
 Returned finish_call(Thread& thread, const Language& callee, const Value* callee_base, Returned returned);

@@ -1,7 +1,8 @@
 // The probe for a debugger. It observes every thread, and leaves the compilers on: a program pays only where it has
 // traps. While one is attached, each frame's arguments are kept, so that it can be restarted.
 //
-// An event finds the frame that it is about on top of the stack. One that returns "threw" may be restarting a frame.
+// When an event fires, the frame that it is about is on top of the stack. An event that returns "threw" may be
+// restarting a frame, and not raising an error.
 #pragma once
 
 #include <memory>
@@ -23,7 +24,7 @@ struct ConsoleCall {
 class DebugProbe {
  public:
   virtual Result<void> on_trap(Thread& thread, Code& code, uint32_t index) = 0;
-  // After Runtime::call_tools, and on entry to code that is not known to it.
+  // Fires after Runtime::call_tools, and on entry to code that the debugger has not seen yet.
   virtual Result<void> on_poll(Thread& thread) = 0;
   virtual Result<void> on_throw(Thread& thread, Value error) = 0;  // Before any handler.
   virtual void on_switch(Thread& thread) = 0;                      // Just before it runs.
@@ -36,7 +37,8 @@ class DebugProbe {
   ~DebugProbe() = default;
 };
 
-// These raise the events in which a debugger may stop and evaluate. They pin it, or skip it if there is no memory to.
+// These fire the events in which a debugger may stop and evaluate. They run it pinned (see pinning.h), or skip the
+// event if there is no memory for that.
 Result<void> report_trap(Thread& thread, Code& code, uint32_t index);
 Result<void> report_poll(Thread& thread);
 Result<void> report_throw(Thread& thread, Value error);

@@ -38,7 +38,7 @@ WEFT_INLINE void put_caller_on_top(Thread& thread, Value* arguments) {
   thread.stand_at(caller.base, caller.site);
 }
 
-// Makes it a frame of another function, with no varargs, and gives its base.
+// Turns the frame at `arguments` into a frame of another function, with no varargs, and returns its base.
 WEFT_INLINE Value* hand_frame_to(Function& function, Value* arguments) {
   const CodeDescription& description = code_of(function).description;
   FrameHeader::of(arguments).function = &function;

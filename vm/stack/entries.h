@@ -6,7 +6,7 @@
 namespace weft {
 
 void set_entry(Runtime& runtime, Code& code, Entry entry, Tier tier);
-// When a tool has come or gone. No code may be optimized.
+// Updates every Code's entry after a tool has attached or detached. No code may be optimized at that time.
 void wrap_entries(Runtime& runtime);
 
 // For a frame that is about to begin in one of the two lower tiers, while a debugger is attached.

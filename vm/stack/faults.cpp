@@ -31,7 +31,7 @@ struct Regions {
   struct sigaction earlier{};
 };
 
-// Nothing that holds the lock touches a region, and compiled code holds no lock, so this may do as it likes.
+// No code that holds the lock touches a region, and compiled code holds no lock, so this handler may safely take it.
 void handle_fault(int signal, siginfo_t* information, void* context) {
   Regions& regions = Regions::get();
   bool is_from_processor = information->si_code > 0;

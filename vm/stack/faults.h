@@ -1,6 +1,6 @@
-// Bounds that the processor checks. A language reserves more addresses than its code can form, and opens only those
-// that are in bounds. If optimized code touches any other, the signal handler has its frames rebuilt with empty
-// registers, and Language::raise_fault raises an error in the innermost.
+// Bounds checks that the processor does. A language reserves every address that its code can form, and opens only those
+// that are in bounds. If optimized code touches any other, the signal handler rebuilds its frames with empty registers,
+// and Language::raise_fault raises an error in the innermost.
 //
 // The handler is installed with the first guarded region, and only under Options::may_catch_faults. Any fault that is
 // not of this kind goes to the handler that was there before.
@@ -18,7 +18,7 @@ class GuardedRegion {
   GuardedRegion& operator=(const GuardedRegion&) = delete;
   ~GuardedRegion();
 
-  [[nodiscard]] bool open(size_t size) const;  // So many bytes from the start. New ones are zero.
+  [[nodiscard]] bool open(size_t size) const;  // Makes the first `size` bytes accessible. New ones are zero.
   uint8_t* begin() const { return begin_; }
   size_t size() const { return size_; }
   bool catches_faults() const { return catches_faults_; }

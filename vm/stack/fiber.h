@@ -1,7 +1,7 @@
 // Where a thread's frames are. Frames point at each other, so a thread runs at one address all its life: on its Stack.
-// When another member of that stack must run, the thread is *displaced*: the bytes that it uses are saved in an image,
-// and are put back before it goes on. That can happen to any thread whose own code is not running, so also to one that
-// is resuming another.
+// Several threads may share a Stack. When another of them must run, the thread is *displaced*: the bytes that it uses
+// are saved in an image, and are put back before it goes on. That can happen to any thread whose own code is not
+// running, even one that is resuming another.
 //
 // Two rules follow. To look at the frames of another thread, pass each address through `find`, as the walker does. And
 // code that lets others point at its locals while script runs must be *pinned*; see pinning.h.
@@ -34,15 +34,17 @@ struct Fiber {
   }
 
   size_t limit() const;
-  const void* machine_frames_begin() const;  // Of those on `stack`. The thread must be pinned, or not running.
-  size_t held_bytes() const;                 // Of memory, roughly.
+  // Where its machine frames on `stack` begin. The thread must be pinned, or not running.
+  const void* machine_frames_begin() const;
+  size_t held_bytes() const;  // Of memory, roughly.
   // Reports a stretch of machine frames, wherever its parts are.
   void scan(const void* begin, const void* end, gc::RootVisitor& visitor) const;
 
-  Value* values = nullptr;  // The stack's, one load nearer.
+  Value* values = nullptr;  // A copy of `stack->values`, which saves a load.
   void* context = nullptr;  // While it is not running.
   uintptr_t detour = 0;     // While it is pinned: how far the machine's stack pointer has jumped down to `side_stack`.
-  uint32_t reach = Stack::kShallowLimit;  // The limit so far. It doubles on demand, so that the heap can be told.
+  // How many bytes it may use so far. This doubles on demand, and the heap is charged each time.
+  uint32_t reach = Stack::kShallowLimit;
   bool is_displaced = false;
   Stack* stack = nullptr;
   Stack* side_stack = nullptr;

@@ -31,7 +31,8 @@ inline const void*& machine_frame_of(Value* base) {
   return *reinterpret_cast<const void**>(&FrameHeader::of(base).open_count);
 }
 
-// Whether the caller is. Foreign code may have left with no word, by `longjmp` or for a stack of its own.
+// Whether the calling C++ code runs on the thread's stack. Foreign code may have left that stack unannounced, by
+// `longjmp` or for a stack of its own.
 WEFT_INLINE bool is_on_stack_of(const Thread& thread) {
   const Stack& stack = thread.fiber.side_stack != nullptr ? *thread.fiber.side_stack : *thread.fiber.stack;
   return reinterpret_cast<uintptr_t>(stack.values) - machine::stack_pointer() < stack.limit + Stack::kSlack;
@@ -41,8 +42,8 @@ WEFT_INLINE bool is_on_fiber_of(const Thread& thread) { return &thread == runnin
 
 void visit_fiber(Thread& thread, void (*body)(void*), void* context);
 
-// Script runs only on its thread's own fiber. This takes foreign code there from any other machine stack. The thread
-// must be its runtime's current one, and have no frame or be waiting in a foreign one.
+// Script runs only on its thread's own fiber, so this runs the body there, from any other machine stack. The thread
+// must be its runtime's current one, and either have no frame or be waiting in a foreign frame.
 template <class Body>
 WEFT_INLINE void run_on_fiber(Thread& thread, Body body) {
   auto run = [](void* context) { (*static_cast<Body*>(context))(); };

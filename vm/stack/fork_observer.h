@@ -6,7 +6,7 @@
 
 namespace weft {
 
-// Those that were made later are told first, and last afterwards.
+// Before a fork, the newest observer is told first. After it, the oldest is.
 class ForkObserver {
  public:
   ForkObserver(const ForkObserver&) = delete;

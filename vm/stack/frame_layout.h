@@ -47,7 +47,8 @@ struct alignas(16) Link {
     __builtin_memcpy(&word, &kind, sizeof word);
     return word;
   }
-  WEFT_INLINE FramePlace place() const { return {base, site(kind, position)}; }  // Without what is about the callee.
+  // Leaves out `tail_called` and `reason`.
+  WEFT_INLINE FramePlace place() const { return {base, site(kind, position)}; }
 
   Value* base;
   FrameKind kind;

@@ -10,7 +10,8 @@
 namespace weft {
 namespace {
 
-// While work is estimated, no budget is larger, and each of its entries and back-edges stands for so many instructions.
+// While work is estimated, budgets are at most kShortBudget, and each entry or back-edge counts as
+// kInstructionsPerTick.
 constexpr int32_t kShortBudget = 400, kInstructionsPerTick = 6;
 
 constexpr Slowdown kHook{
@@ -68,7 +69,7 @@ void turn_to_estimates(Thread& thread, int64_t work_until_first) {
   runtime.probed_threads--;
   runtime.work_until_probe = work_until_first;
   if (!std::exchange(runtime.estimates_work, true) && runtime.jit) runtime.jit->drop_optimized_code();
-  if (!thread.is_active()) return;  // A new coroutine of one that takes them already.
+  if (!thread.is_active()) return;  // It is a new coroutine of a thread that already takes estimates.
   for (Code* code = runtime.first_code; code != nullptr; code = code->next)
     code->budget = std::min(code->budget, kShortBudget);
 }

@@ -12,12 +12,13 @@ inline bool wants_estimates(const Thread& thread) {
   return thread.probe && thread.probe->takes_estimates && !thread.in_probe;
 }
 
-void turn_to_estimates(Thread& thread, int64_t work_until_first);  // For its probe.
+// Makes the thread's probe take estimates: see probe.h.
+void turn_to_estimates(Thread& thread, int64_t work_until_first);
 // For the lower tiers, when a budget has run out and been renewed.
 void estimate_work_of_budget(Thread& thread, Code& code);
 
 void set_hooked(Code& code, bool is_hooked);
-void overlay_opcodes(Code& code);  // As its hooks and traps now require.
+void overlay_opcodes(Code& code);  // Updates the opcodes to match the code's hooks and traps.
 
 Result<void> fire_call(Thread& thread, Transfer arguments);
 Result<void> fire_return(Thread& thread, Transfer results);

@@ -30,17 +30,17 @@ class Jit {
  public:
   virtual ~Jit() = default;
 
-  // The function's budget has run out, at its entry or at the head of a loop. Either may compile it, and renews the
-  // budget. The second may return code that takes over the frame there.
+  // The function's budget has run out, at its entry or at the head of a loop. Both calls may compile it, and renew the
+  // budget. `on_hot_loop` may return code that takes over the frame at that loop.
   virtual void on_hot_entry(Function& function) = 0;
   virtual Entry on_hot_loop(Function& function, uint32_t head) = 0;
-  virtual Entry loop_entry(const Code& code, uint32_t head) const = 0;  // Likewise, but only what is there already.
+  virtual Entry loop_entry(const Code& code, uint32_t head) const = 0;  // Like `on_hot_loop`, but compiles nothing.
   virtual void on_hot_routine(const std::shared_ptr<Routine>& routine) = 0;  // It has done some more work.
   // The thread's top frame is at a poll of optimized code, which may have run out of fuel. This may deoptimize it.
   virtual void on_poll(Thread& thread) = 0;
 
   virtual const Safepoint* find_safepoint(const void* return_address) const = 0;
-  // The frames of code that leaves bounds to the processor, if the address is in some. Their registers are all nil.
+  // If the address is in code that leaves bounds checks to the processor, the frames there, with all registers nil.
   virtual std::unique_ptr<Safepoint> describe_fault(const void* address) const = 0;
   // A guard failed, and its frame has been rebuilt.
   virtual void on_exit(const Safepoint& safepoint) = 0;

@@ -23,11 +23,12 @@ class Language {
   struct Traits {
     std::string_view name;      // As profiles and backtraces show it.
     bool has_handlers = false;  // Its code may catch errors by CodeDescription::handlers.
-    // Its own code converts all that it passes to another language or takes from one, so calls between them are plain.
+    // Its own code converts every value that goes to or comes from another language, so calls between them are plain.
     bool adapts_to_others = false;
-    // Whose a value is. Only one language of a runtime may have instances.
-    TagSet own_tags = 0;                // Every value with one of these tags is this language's.
-    TagSet shared_tags = 0;             // Some are: its scripts' functions, and whatever `owns` says.
+    // These say which values belong to the language. Only one language of a runtime may have instances.
+    TagSet own_tags = 0;  // Every value with one of these tags is this language's.
+    // Some values with these tags are its own: its scripts' functions, and whatever `owns` says.
+    TagSet shared_tags = 0;
     bool takes_unowned_values = false;  // Such as tables and coroutines, which do not say whose they are.
   };
 
@@ -46,7 +47,7 @@ class Language {
   virtual Result<void> close(Thread&, Value /*resource*/, Value /*error*/) const { return {}; }
   virtual void finalize(Thread&, Value /*object*/) const {}
   virtual Thrown exceed(Thread& thread, Limit limit) const = 0;
-  // Its top frame has touched the guard of a GuardedRegion. Only a language that has those is asked.
+  // Optimized code has touched a closed part of a GuardedRegion. Only a language that uses those is asked.
   virtual Thrown raise_fault(Thread& thread) const { return exceed(thread, Limit::Memory); }
 
   const Traits traits;

@@ -1,8 +1,10 @@
-// Machine frames that stay where they are while script runs, so that others may point at their locals. A C module is
-// free to count on that, and so is a debugger. But a coroutine that shares its stack may be displaced by one that it
-// resumes. So on such a coroutine, this code runs on a side stack that nobody shares. Its values stay where they were.
+// Pinned code has machine frames that stay where they are while script runs, so that others may point at its locals. A
+// C module may count on that, and so may a debugger. But a coroutine that shares its stack may be displaced by a
+// coroutine that it resumes. So on such a coroutine, pinned code runs on a side stack that nobody shares. The
+// coroutine's value stack stays where it was.
 //
-// A coroutine that is alone on its stack needs none, since no other joins a stack while its occupant is active.
+// A coroutine that is alone on its stack needs no side stack, since no other joins a stack while its occupant is
+// active.
 #pragma once
 
 #include "vm/stack/thread.h"
@@ -15,8 +17,8 @@ WEFT_INLINE bool needs_side_stack(const Thread& thread) {
 
 bool run_on_side_stack(Thread& thread, void (*body)(void*), void* context);
 
-// Runs the body pinned, on the running thread. False, with the body not run, if there is no memory for that.
-// The body may displace the thread's other frames, its own captures with them, by moving another thread in.
+// Runs the body pinned, on the running thread. False, with the body not run, if there is no memory for that. If the
+// body moves another thread in, that may displace this thread's other frames, and the locals that the body captures.
 template <class Body>
 bool run_pinned(Thread& thread, Body body) {
   if (needs_side_stack(thread))

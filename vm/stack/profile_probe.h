@@ -8,8 +8,8 @@
 
 #include "vm/stack/runtime.h"
 
-// For a function that runs only to report a call. They lie together, so that the tracer can tell its own time by where
-// a signal finds the processor.
+// Marks a function that runs only to report a call. Such functions share a section, so that the tracer can recognize
+// its own overhead by the address at which a signal arrives.
 #define WEFT_TRACING [[gnu::section("weft_tracing")]]
 
 namespace weft {
@@ -29,15 +29,15 @@ enum class Span : uint8_t { Collection, Compilation };
 
 class ProfileProbe {
  public:
-  // Returns false for a tail call whose frame's end will be reported already. An inlined built-in is over by now, and
-  // no end is reported for it.
+  // Returns false for a tail call, whose frame's end is already going to be reported. An inlined built-in has finished
+  // by now, and no end is reported for it.
   virtual bool on_enter(const CallEvent& event) = 0;
   virtual void on_exit(const void* frame, bool threw) = 0;  // Frames above it have ended too.
   virtual void on_switch(Thread& thread) = 0;
   virtual void on_thread_end(Thread& thread) = 0;  // It may come inside a collection.
   virtual void on_span(Span span, bool begins) = 0;
-  virtual void on_hold(bool begins) = 0;  // No time is to pass: a debugger holds the runtime, or it is not running.
-  // When a sample is due. `returned` has just ended above the top frame; it may be null.
+  virtual void on_hold(bool begins) = 0;  // Stops the clock while a debugger holds the runtime, or it is not running.
+  // A sample is due. `returned` is a built-in that the top frame called and that has just returned, or null.
   virtual void on_sample(Thread& thread, const Builtin* returned) = 0;
 
   const bool traces_calls;
@@ -65,10 +65,10 @@ WEFT_INLINE Returned report_exit(Thread& thread, Value* arguments, Returned retu
 Returned run_traced(Thread& thread, Value* arguments, const Executable& callee, Entry entry, uintptr_t word,
                     Executable* executable, bool is_resumed = false);
 
-// For a frame that has not begun, or has ended: what time has passed was its caller's.
+// Takes a sample that is due, and credits it to the caller. For a frame that has not begun, or has ended.
 void sample_caller(Thread& thread, Value* arguments, const Builtin* returned = nullptr);
 
-// Where the stack is about to tell less of what has just been done. Thread::top must be right.
+// Takes a sample that is due, before the stack stops showing where the time went. Thread::top must be right.
 void sample_if_due(Thread& thread);
 
 class ProfiledSpan {

@@ -59,9 +59,10 @@ std::string_view symbol_of(Operator operation);
 // What a caller may have left out, by the habits of its own language.
 enum class Slip : uint8_t { NoReceiver, NoConstruction };
 
-// Who asks. An error that a question raises is a value of this language.
+// The language that is asking a question of the protocol. Any error is raised as a value of this language.
 struct Asker {
-  // Runs a body that raises errors as `owner` does, and raises them again as the asker does. It gives a Result.
+  // Runs a body that raises errors as `owner` does, and converts such an error for the asker. The body returns a
+  // Result.
   template <class Body>
   auto relay(const Protocol& owner, Body body) const -> decltype(body());
   Thrown refuse(const Protocol& owner, std::string_view what) const;  // "a <Owner> value cannot <what>"
@@ -85,7 +86,8 @@ class Protocol {
   virtual Result<Value> read(Asker asker, Value self, Key key) const = 0;
   virtual Result<void> write(Asker asker, Value self, Key key, Value value) const = 0;
   virtual Result<Value> length(Asker, Value /*self*/) const { return Value::nil(); }  // Nil if it has none.
-  // From the start if `after` is nil. `recent` is one of the same object that may have stopped there, or is empty.
+  // Begins a traversal after the key `after`, or at the start if that is nil. `recent` is an earlier traversal of the
+  // same object, which may have stopped at that key; or it is empty.
   virtual Result<Traversal> traverse(Asker, Value /*self*/, Key /*after*/, Traversal /*recent*/) const {
     return Traversal{};
   }
@@ -101,13 +103,13 @@ class Protocol {
   virtual Result<void> write_stored(Asker asker, Value /*self*/, Key, Value) const {
     return asker.refuse(*this, "store that");
   }
-  // Only a list's integer keys are shifted for an asker that counts otherwise. The first is for one access, and may
-  // rely on what the second, which looks at every key, has found earlier.
+  // Only a list's integer keys are shifted for an asker that counts from another base. `check_list` looks at every key.
+  // `is_list` is quick enough for each access, and may rely on what `check_list` found earlier.
   virtual bool is_list(Thread&, Value /*self*/) const { return false; }
   virtual bool check_list(Thread&, Value /*self*/) const { return false; }
   virtual bool truncate(Thread&, Value /*self*/, int64_t /*length*/) const { return false; }  // False if it did not.
 
-  // Iteration. One that is ByElements needs only `length` and `read`, and one that is ByIterator needs the other three.
+  // Iteration. A value that is ByElements needs only `length` and `read`. ByIterator needs the three functions below.
   virtual Iterable iterability(Thread&, Value /*self*/) const { return Iterable::No; }
   virtual Result<Iteration> begin_iteration(Asker asker, Value /*self*/) const {
     return asker.refuse(*this, "be iterated");
@@ -120,7 +122,7 @@ class Protocol {
   virtual Result<Value> to_text(Asker asker, Value self) const = 0;
   virtual Result<Value> to_json(Asker asker, Value /*self*/) const { return asker.refuse(*this, "be written as JSON"); }
 
-  // Through the hooks of one of the operands. A unary operator takes its operand twice. Nothing if there is no hook.
+  // Applies an operator through an operand's hook. A unary operator takes its operand twice. Empty if there is no hook.
   virtual Result<std::optional<Value>> operate(Asker, Operator, Value /*left*/, Value /*right*/) const {
     return std::optional<Value>();
   }
@@ -134,9 +136,10 @@ class Protocol {
   // Calls. Arguments are converted where they lie and the callee is entered directly, so the two frames are neighbours
   // and the optimizer can inline one in the other. These two are for a language with plain functions:
   virtual bool has_receiver_parameter(const Code&) const { return false; }
-  virtual bool is_calling_method(Thread&) const { return false; }  // In its top frame, so argument 0 is a receiver.
-  // And these three for one with embedded functions. The first calls one of them from Thread::top, and gives its
-  // outcome, an error too, in the shared form. The others convert the outcome of an inlined call that has deoptimized.
+  // Whether the top frame is making a method call, so that argument 0 is a receiver.
+  virtual bool is_calling_method(Thread&) const { return false; }
+  // These three are for a language with embedded functions. `call` calls such a function from Thread::top, and gives
+  // its result or error in the shared form. The other two convert the outcome of an inlined call that has deoptimized.
   virtual Returned call(Asker asker, Value* /*call_base*/, uint32_t /*count*/, bool /*is_method*/) const {
     return asker.refuse(*this, "be called");
   }

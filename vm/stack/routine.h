@@ -10,7 +10,7 @@ namespace weft {
 class Language;
 
 struct Routine {
-  void* code = nullptr;  // Set by the JIT. The signature is the language's affair.
+  void* code = nullptr;  // Set by the JIT. The language defines the signature.
   int64_t work = 0;      // Steps that the library has interpreted since it last told the JIT.
 
   // These stay as they are once the JIT has been told, since its thread reads them.

@@ -32,7 +32,7 @@ class Runtime final : public Space {
 
   // Collects, then runs the finalizers that are due. Does nothing, and says so, inside a finalizer.
   bool collect(Thread& thread, gc::Collection collection);
-  bool collect_now(gc::Collection collection);  // Runs no finalizer. Returns whether the run was a full one.
+  bool collect_now(gc::Collection collection);  // Runs no finalizer. True if it may have cleared weak references.
   // For the end of the program: closes the main thread's resources, then runs every finalizer that is left.
   void finalize_all(Thread& thread);
   bool is_finalizing() const { return is_finalizing_; }
@@ -43,12 +43,13 @@ class Runtime final : public Space {
   void call_tools();                        // Likewise, for `on_tools_call`.
   Result<void> poll_tools(Thread& thread);  // The tools' part of a poll.
 
-  // What a tripped poll word asks for. The first part runs no script and changes nothing that a script can see, so
-  // optimized code may go on after it, unless it returns true.
+  // Does the work that a zeroed poll word asks for. `poll_quietly` is the first part of `poll`. It runs no script and
+  // changes nothing that a script can see, so optimized code may go on after it, unless it returns true.
   bool poll_quietly(Thread& thread);
   Result<void> poll(Thread& thread);
-  bool take_overflow() { return std::exchange(has_overflowed_, false); }  // For code that raises that error itself.
-  void arm_poll(Thread& thread);                                          // Sets the poll word from what is pending.
+  // For code that raises the out-of-memory error itself.
+  bool take_overflow() { return std::exchange(has_overflowed_, false); }
+  void arm_poll(Thread& thread);  // Sets the poll word from what is pending.
 
   // A runtime starts with no language. Each may be added once, at any time, and stays.
   void add_language(std::unique_ptr<LanguageState> state);
@@ -76,8 +77,8 @@ class Runtime final : public Space {
   Thread* current_thread = nullptr;
   Thread* threads_with_fiber = nullptr;
   StackPool stacks{heap, options};
-  size_t probed_threads = 0;     // Not those that take estimates.
-  bool estimates_work = false;   // Some probe has taken them, so all code counts down the next.
+  size_t probed_threads = 0;     // Threads that have a probe, except probes that take estimates.
+  bool estimates_work = false;   // Some probe has taken estimates, so all code counts down `work_until_probe`.
   int64_t work_until_probe = 0;  // In instructions.
   ProfileProbe* profile_probe = nullptr;
   DebugProbe* debug_probe = nullptr;
@@ -86,7 +87,7 @@ class Runtime final : public Space {
   uint64_t epoch = 0;
   uint64_t stress_seed = options.random_seed + 1;
   int64_t turns_until_charge = 0;  // Counted down by optimized loops that no longer allocate.
-  DependentRef shared_cache;       // Counts nothing, so the death of any shape invalidates it.
+  DependentRef shared_cache;  // For megamorphic sites. It keeps no shape alive, so any shape's death invalidates it.
 
  private:
   const Language& find_owner(Value value) const;

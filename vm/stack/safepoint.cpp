@@ -142,7 +142,7 @@ extern "C" Thread* weft_rebuild_at_exit(const uint64_t* registers, char* frame_p
   return &thread;
 }
 
-// Such code keeps its base in Thread::top, since nothing else says where that is between two calls.
+// Code that may fault keeps its base in Thread::top, since nothing else says where that is between two calls.
 extern "C" Thread* weft_rebuild_at_fault(const void* address) {
   Thread& thread = *running_thread;
   std::unique_ptr<Safepoint> safepoint = thread.runtime->jit->describe_fault(address);
@@ -157,8 +157,8 @@ extern "C" Thread* weft_rebuild_at_fault(const void* address) {
   return &thread;
 }
 
-// Scripts wait for a finalizer by allocating in a loop. So a loop that has lost its allocation still counts its turns,
-// and now and then tells the heap what it would have taken.
+// A script may wait for a finalizer by allocating in a loop. If the optimizer has removed that allocation, the loop
+// still counts its turns, and now and then charges the heap for what it would have allocated.
 extern "C" void weft_poll_from_optimized() {
   constexpr int64_t kTurnsPerCharge = 1 << 20;
   constexpr size_t kBytesPerCharge = size_t{4} << 20;

@@ -1,8 +1,8 @@
 // The frame-state record: how to read the frames that optimized code stands for, at one call or one exit. The walker,
 // the collector and deoptimization all read the same record.
 //
-// An inlined frame owns the very slots of the value stack that it would have in the interpreter, and leaves them
-// unwritten. To deoptimize is to write them.
+// An inlined frame owns the same slots of the value stack that it would have in the interpreter, but leaves them
+// unwritten. Deoptimizing writes them.
 #pragma once
 
 #include <optional>
@@ -26,7 +26,7 @@ struct Location {
 struct ValueSource {
   enum Kind : uint8_t {
     kLocated,
-    kPacked,      // As in a Slot, but turned. `payload` locates the word.
+    kPacked,      // Packed as in a Slot, and rotated by packing::turned. `payload` locates the word.
     kAtHome,      // Already in its slot of the value stack.
     kEliminated,  // Never allocated; `payload` indexes Safepoint::cells.
   };
@@ -39,9 +39,10 @@ struct ValueSource {
   Location tag, payload;
 };
 
-// An object lists its shape (as a pointer) and its slots, and then any border hint and elements. An array has its
-// length in place of slots. A box lists its value; a function its boxes, and then, if it is embedded in an object, that
-// one's shape.
+// A cell that the optimizer never allocated, and that deoptimizing must make. `fields` depends on the kind. An object
+// has its shape (as a pointer), its slots, and then any border hint and elements. An array has its length in place of
+// slots. A box has its value. A function has its boxes, and then the shape of the object that it is embedded in, if
+// any.
 struct EliminatedCell {
   CellKind kind;
   Code* code = nullptr;
@@ -77,7 +78,7 @@ struct NativeFrame {
   Value read(const ValueSource& source) const;  // One that is in this frame.
   const void*& return_address() const { return reinterpret_cast<const void**>(stack_pointer)[-1]; }
 
-  // Writes its frames to the value stack as interpreted ones, and leaves the thread a note to go on from.
+  // Writes its frames to the value stack as interpreted ones, and adds a Thread::Rebuilt that says where to go on.
   Link rebuild(Thread& thread) const;
 
   const Safepoint* safepoint = nullptr;

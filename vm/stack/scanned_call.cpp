@@ -20,7 +20,7 @@ class ScannedFrames {
   ~ScannedFrames() { thread_.native_ranges = range_.previous; }
 
  private:
-  // Nothing records where a slow path begins, so it takes all that is not yet covered.
+  // Nothing records where a slow path's machine frames begin, so this takes all that no range covers yet.
   static const void* outer_end(const Thread& thread) {
     if (thread.top.kind == FrameKind::Builtin) return thread.builtin_frame;
     return thread.native_ranges ? thread.native_ranges->begin : thread.fiber.values;

@@ -13,7 +13,7 @@ struct Slowdown {
   std::string_view cause, advice;
 };
 
-// What the script is doing now may break the fact. It is reported only if that turns out to be so.
+// Says that what the script is doing now may break the fact. It is reported only if `confirm_slowdown` follows.
 inline void suspect_slowdown(Runtime& runtime, const Slowdown& slowdown) {
   if (runtime.options.explains && runtime.jit) runtime.jit->on_slowdown(slowdown, false);
 }

@@ -79,8 +79,8 @@ StackPool::~StackPool() {
 }
 
 Stack* StackPool::map(size_t limit) {
-  // `ulimit -d` counts a whole mapping, touched or not, unless that flag makes it a stack. But the kernel keeps stacks
-  // apart, so that each is one of the 65,530 mappings, where plain neighbours merge.
+  // `ulimit -d` counts a whole mapping, touched or not, unless MAP_GROWSDOWN makes it a stack. The flag is used only
+  // under that limit: the kernel merges plain neighbours, but each such stack takes one of the 65,530 mappings.
   int as_stack = has_data_limit_ ? MAP_GROWSDOWN : 0;
   void* start = mmap(nullptr, size_for(limit), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK | as_stack, -1, 0);
@@ -129,7 +129,7 @@ Stack* StackPool::take() {
   return stack != nullptr ? stack : take_with_limit(kCrampedLimit);
 }
 
-// They are shared in turn, so that coroutines which start together do not displace each other. But the last one is
+// Stacks are shared in turn, so that coroutines which start together do not displace each other. But the last stack is
 // used again if it is vacant, so that a series of short coroutines displaces nobody.
 Stack* StackPool::find_shareable() {
   if (shareable_.empty()) return nullptr;

@@ -49,7 +49,7 @@ class StackPool {
   StackPool& operator=(const StackPool&) = delete;
   ~StackPool();
 
-  // These add a member to a stack. It has a lower limit if address space is scarce, and is null if there is none.
+  // These add a member to a stack and return it. If address space is scarce, the stack has a lower limit, or is null.
   Stack* take_for_main_thread();
   Stack* take();  // One with no other member.
   Stack* join();  // Perhaps a shared one, but never one whose occupant is running or resuming.

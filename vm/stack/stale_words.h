@@ -1,6 +1,6 @@
 // C++ frames that have called script are scanned conservatively, and a word that they never write keeps what earlier
-// frames left there. If it points into a queue or a tree, all that is later linked to that stays alive for as long as
-// the frames do. These two make that rarer.
+// frames left there. If that stale word points into a queue or a tree, everything later linked to it stays alive for as
+// long as the frames do. The two functions here make that rarer.
 #pragma once
 
 #include <cstring>
@@ -10,7 +10,7 @@
 
 namespace weft {
 
-// For code that has handled many cells that are not its own, as the collector does.
+// Call this after code that has handled many cells that are not its own, such as the collector.
 [[gnu::noinline]] inline void wipe_stack_below_caller() {
   char room_of_some_frames[4096];
   explicit_bzero(room_of_some_frames, sizeof room_of_some_frames);

@@ -1,4 +1,4 @@
-// The steps of a switch between threads. They are inline, for the reason that builtin_entry.h gives.
+// The steps of a switch between threads. They are inline because the processor mispredicts every return after a switch.
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
@@ -20,7 +20,7 @@ void run_body(transfer_t from);
 // For a jump to a thread that is displaced or is to start. Gives the context to jump to.
 void* prepare_jump(Thread& from, Thread& to, Start start);
 
-// The thread that has jumped sends itself along, unless its context is stored already.
+// Saves the context of the thread that jumped here. That thread passes its own address, or null if it is already saved.
 WEFT_INLINE void arrive(transfer_t from) {
   if (from.data != nullptr) [[likely]]
     static_cast<Thread*>(from.data)->fiber.context = from.fctx;

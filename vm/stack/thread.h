@@ -94,8 +94,8 @@ class Thread : public gc::Cell {
   // Runs the catcher's message handler, here at the throw, and leaves the outcome in `error`.
   Thrown raise(Value value);
   Thrown raise_unhandled(Value value);  // Skips the handler.
-  // Goes on with an error that came from above this frame, after other script has run. Whatever will catch it was
-  // found when it was raised, so this takes no time on a deep stack.
+  // Raises again an error that came from above this frame, after other script has run. Its catcher was found when it
+  // was first raised, so this does not walk the stack.
   Thrown pass_on(Value value);
   // Raises an error that passes every `catch` and `finally`, until C++ code that has taken it calls `end_termination`.
   Thrown terminate(Value value);
@@ -146,7 +146,7 @@ class Thread : public gc::Cell {
   std::atomic<uintptr_t> poll_word = 0;
   Link top{};
   Runtime* runtime = nullptr;
-  LanguageState* first_language = nullptr;  // The runtime's, one load nearer.
+  LanguageState* first_language = nullptr;  // A copy of the runtime's, which saves a load.
   const void* builtin_frame = nullptr;      // Where the C++ frames of the innermost built-in begin.
   Status status = Status::Fresh;
   Unwinding unwinding = Unwinding::Error;
@@ -166,10 +166,10 @@ class Thread : public gc::Cell {
   Catcher* catcher = nullptr;
   NativeRange* native_ranges = nullptr;
   std::vector<Resource> resources;
-  std::unique_ptr<RebuiltFrames> rebuilt;  // Null until there has been one.
+  std::unique_ptr<RebuiltFrames> rebuilt;  // Null until a frame has been rebuilt.
 
   uint32_t previous_instruction = 0;
-  std::span<Value> pending_results;  // While a probe sees a frame return what its tail call to a built-in left there.
+  std::span<Value> pending_results;  // The results of a tail call to a built-in, while a probe is told of the return.
   SavedArguments saved_arguments;
   const void* restart_address = nullptr;
 

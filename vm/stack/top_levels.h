@@ -1,8 +1,8 @@
 // For a heap snapshot at exit, when every module's top level has returned and its variables would be gone.
 //
-// While a runtime keeps them, a compiler gives each such variable a box, and has the top level put a keeper of those
-// boxes (see Capture::kKeeperName) in the module's *home*, which is a root. A module that runs again replaces its
-// keeper. One runtime of the process keeps them at most, and only its system thread may begin and end that.
+// While a runtime keeps top-level variables, the compiler gives each a box. The top level then stores a keeper of those
+// boxes (see Capture::kKeeperName) in the module's *home*, a box that is a root. A module that runs again replaces its
+// keeper. At most one runtime of the process does this, and only its system thread may begin and end it.
 #pragma once
 
 #include <string>

@@ -43,14 +43,16 @@ class Frame {
   Value read(uint32_t reg);
   void write(uint32_t reg, Value value);
   Box* box_in(uint32_t reg);  // Null unless the variable is captured.
-  // What the last instruction has left there, though nothing may read it. Only before the next one, when interpreted.
+  // Reads what the last instruction wrote, even if the register is not live. Only for an interpreted frame, before its
+  // next instruction.
   Value read_result(uint32_t reg) const { return base_[reg]; }
   uint32_t open_count() const { return FrameHeader::of(base_).open_count; }  // Of those results, if they are open.
 
-  // What it was entered with, without varargs. Nothing if it is older than the debugger. Deoptimizes the frame.
+  // The arguments that the frame was entered with, without varargs. Empty if it was entered before the debugger
+  // attached. Deoptimizes the frame.
   std::optional<std::vector<Value>> original_arguments();
-  // Drops the frames above it, with no handler run and nothing closed, once the caller has passed on the result.
-  // No Catcher but a pcall's may be in the way.
+  // Runs the frame again from its start, with these arguments. The caller must return the Thrown, which drops the
+  // frames above with no handler run and nothing closed. No Catcher but a pcall's may be in the way.
   Thrown restart(std::span<const Value> values);
 
   uint32_t vararg_count() const;

@@ -1,7 +1,7 @@
 // What a weft_runtime is.
 //
-// The host speaks as Lua does: its values are in the shared form, its functions are Lua's C functions, and its objects
-// are userdata. So Lua is always there, and JavaScript is set up when it is first needed.
+// The host is treated as Lua code: its values are in the shared form, its functions are Lua's C functions, and its
+// objects are userdata. So Lua is always there, and JavaScript is set up when it is first needed.
 //
 // A function of the API that can run script, or allocate, does so in the body that it gives to `enter`. That runs in an
 // opaque built-in on the runtime's own stack, with the runtime's grants, and whatever it raises becomes the last error.
@@ -39,7 +39,7 @@ class Embedding final : polyglot::Additions {
   bool is_in_call() const { return depth_ > 0 || host_data.is_finalizing(); }
   weft::Runtime& core() { return runtime_->core(); }
 
-  // Each sets the last error, and raises nothing. A body must return what they give at once.
+  // Each sets the last error, and raises nothing. A body must return the Thrown at once.
   Thrown fail(weft_error_kind kind, std::string message);
   Thrown refuse(std::string message) { return fail(WEFT_ERROR_ARGUMENT, std::move(message)); }
   Thrown fail_with(Thread& thread, Value error, std::string traceback = {});
@@ -83,11 +83,11 @@ class Embedding final : polyglot::Additions {
   const Grants grants_;
   Failure failure_;
   Function* message_handler_ = nullptr;
-  std::string thrown_traceback_;   // Of the error that is on its way to `enter`.
-  bool is_raising_again_ = false;  // Then that traceback is known already.
-  bool is_reported_ = false;       // The Thrown that is on its way stands for the last error, and nothing was raised.
+  std::string thrown_traceback_;   // The traceback of the error that is unwinding to `enter`.
+  bool is_raising_again_ = false;  // The error is being raised again, so its traceback is known already.
+  bool is_reported_ = false;       // The Thrown that is unwinding only stands for the last error: nothing was raised.
   uint32_t depth_ = 0;
-  std::atomic<std::thread::id> user_;  // While it is in a call.
+  std::atomic<std::thread::id> user_;  // The system thread that is in a call, if any.
 };
 
 std::string list_frames(Thread& thread, size_t level);  // As weft_error::traceback has them.

@@ -1,5 +1,5 @@
-// The values that a host holds. A handle names a slot and carries a serial number that no other in the process has had,
-// so one that was released, or that is another runtime's, is known for that.
+// The values that a host holds. A handle names a slot and carries a serial number that is unique in the process. So a
+// handle that was released, or that belongs to another runtime, is recognized as invalid.
 #pragma once
 
 #include <optional>
@@ -21,7 +21,7 @@ class Handles {
   explicit Handles(gc::Heap& heap) : heap_(heap) {}
 
   weft_value keep(Value value, weft_type type);  // Until it is released.
-  weft_value lend(Value value, weft_type type);  // Also no longer than the innermost Scope, if there is one.
+  weft_value lend(Value value, weft_type type);  // Until it is released, or the innermost Scope ends.
   std::optional<Value> find(weft_value value) const;
   bool release(weft_value value);  // False for a handle that is not one of these.
   void release_all();

@@ -23,7 +23,7 @@ class HostDataTable {
   void add(Space& space, Value owner, const HostData& data);
   const HostData* find(Value owner) const;  // Null for any other value.
 
-  void finalize_dead();  // Those whose owners have been collected.
+  void finalize_dead();  // Runs the finalizers whose owners have been collected.
   void finalize_all();
   bool is_finalizing() const { return is_finalizing_; }
 

@@ -38,7 +38,7 @@ class Stopper {
   static constexpr weft_error_kind kIdle = WEFT_ERROR_ARGUMENT, kRunning = WEFT_ERROR_NONE;
 
   weft::Runtime& runtime_;
-  std::atomic<weft_error_kind> state_ = kIdle;  // Otherwise the cause that was requested.
+  std::atomic<weft_error_kind> state_ = kIdle;  // kIdle, kRunning, or the cause that was requested.
   std::atomic<int> alarm_ = -1;
   bool has_stopped_ = false;
   int exit_status_ = 0;

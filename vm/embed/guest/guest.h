@@ -1,5 +1,5 @@
-// weft inside a host: it obeys WEFT_OPTIONS when the first runtime is made, and writes its reports when the process
-// ends. It ends no process itself, so what goes wrong is only said, on standard error.
+// weft inside a host program, which may know nothing of it. It obeys WEFT_OPTIONS when the first runtime is made, and
+// writes its reports when the process ends. It never ends the process, so problems are only printed on standard error.
 #pragma once
 
 #include <sys/types.h>

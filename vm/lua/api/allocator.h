@@ -1,5 +1,5 @@
 // A host's lua_Alloc, as the sponsor of a heap. Cells must lie in the heap's own aligned segments, so they cannot come
-// from the allocator. Instead it is asked for blocks of the same size in all, which are never touched.
+// from the allocator. Instead it is asked for blocks that add up to the heap's size, and these are never touched.
 #pragma once
 
 #include <vector>

@@ -5,11 +5,12 @@
 // Thread. A call runs on the thread that it names if that is idle, and otherwise on the current one, as metamethods do.
 // Any error is raised on the current thread.
 //
-// An error is raised as everywhere else. Only when weft's own C++ frames have returned does `unwind` jump over those
-// of C, to the innermost ForeignCall. So no object with a destructor may be alive where an API function can fail.
+// An error is raised as everywhere else in weft. Only when weft's own C++ frames have returned does `unwind` jump over
+// the C frames, to the innermost ForeignCall. So no object with a destructor may be alive where an API function can
+// fail.
 //
-// C code runs pinned, so to use one state's stack may displace any other thread, the current one too. `stack_of` and
-// `enter` move in the thread that they give, and it stays there until either is called for another.
+// C code runs pinned (see pinning.h), so using one state's stack may displace any other thread, even the current one.
+// `stack_of` and `enter` move in the thread that they give, and it stays there until either is called for another.
 #pragma once
 
 #include <array>
@@ -41,7 +42,7 @@ struct HookSetting {
 struct lua_State {
   weft::Thread* thread;
   weft::lua::api::Bridge* bridge;
-  weft::Object* registry;                       // The realm's, two loads nearer.
+  weft::Object* registry;                       // A copy of the realm's, which saves two loads.
   weft::lua::api::ForeignCall* call = nullptr;  // The innermost.
   weft::lua::api::HookSetting new_hook = {};    // A signal handler may set it, so it takes effect at a safe place.
   std::atomic<bool> has_new_hook = false;
@@ -65,7 +66,7 @@ struct ForeignFunction : ForeignBuiltin {
   std::array<char, 48> given_name{};
 };
 
-// Where errors and continuations leave C.
+// One call of a C function. An error or a continuation jumps back to here, out of the C frames.
 struct ForeignCall {
   static constexpr int kUnwound = INT32_MIN;
   static constexpr int kNoYield = -1;
@@ -90,7 +91,7 @@ struct ForeignCall {
 
 // A name that C has used lately. It is found by the address of the C string, which is most often a literal.
 struct RecentName {
-  // For a short one, a call of `strcmp` would cost more than all the rest of an access.
+  // For a short name, a call of `strcmp` would cost more than all the rest of an access.
   WEFT_INLINE bool is_spelled(const char* text) const {
     constexpr uint32_t kShort = 8;
     if (string == nullptr) return false;
@@ -101,7 +102,7 @@ struct RecentName {
   }
 
   String* string = nullptr;
-  const Shape* shape = nullptr;  // The last to have it, until the next collection.
+  const Shape* shape = nullptr;  // The last shape that had the name. Valid until the next collection.
   uint32_t slot = 0;
 };
 
@@ -120,7 +121,7 @@ class Bridge final : public Extension {
   }
   lua_State* existing_state_of(Thread& thread) const;
 
-  // Always the same one, so that two pushes of it are equal.
+  // Always the same Function for one C function, so that two pushes of it are equal.
   Function* function_for(CFunction function) {
     auto& [key, recent] = recent_functions_[hash_word(std::bit_cast<uint64_t>(function)) % recent_functions_.size()];
     return std::exchange(key, function) == function && recent != nullptr ? recent : recent = find_function(function);
@@ -142,7 +143,8 @@ class Bridge final : public Extension {
 
   Runtime& runtime;
   Realm& realm;
-  std::shared_ptr<void> owner;  // Of a runtime that C has made, and so may close. To drop it destroys that, and this.
+  // Owns a runtime that C has made, and so may close. Dropping it destroys the runtime and this.
+  std::shared_ptr<void> owner;
   lua_CFunction panic = nullptr;
   Turns turns{runtime};
   Allocator allocator;
@@ -177,7 +179,7 @@ WEFT_INLINE void apply_hook_if_new(lua_State* state) {
     apply_new_hooks(*state->bridge);
 }
 
-Function* hidden_function(Bridge& bridge);  // Of the frames that C does not see as levels of the stack.
+Function* hidden_function(Bridge& bridge);  // The function of those frames that C does not see as levels of the stack.
 
 [[clang::preserve_most]] void open_stack(lua_State* state);
 void store(lua_State* state, int index, Value value);
@@ -210,7 +212,7 @@ WEFT_INLINE Value value_at(lua_State* state, int index, Value missing = Value::n
   return box != nullptr ? box->get() : missing;
 }
 
-// For a function's common case, which then needs no machine frame. Null unless the thread runs, and has that slot.
+// For a fast path, which then needs no machine frame. Null unless the thread is running, and has that slot.
 WEFT_INLINE Value* plain_slot_at(lua_State* state, int index) {
   Thread& thread = *state->thread;
   if (thread.status != Thread::Status::Running || thread.fiber.is_displaced) return nullptr;

@@ -1,5 +1,5 @@
-// The standard library's built-ins as the C functions that a host expects them to be. Each is given a *stand-in* when
-// C first asks for it: a real C function, the same for every state, that calls it. To push that pushes the built-in.
+// A host expects the standard library's built-ins to be C functions. So when C first asks for a built-in, it is given a
+// *stand-in*: a real C function, the same for every state, that calls it. Pushing a stand-in pushes the built-in.
 #pragma once
 
 #include "vm/lua/api/bridge.h"

@@ -1,8 +1,9 @@
 // Calls that do not nest. A host may let go of its lock inside a C function, or leave it for a fiber of its own, and
 // meanwhile make a call on another of the state's threads. Either call may then be the first to go on.
 //
-// So a call from outside on a thread that is not the current one gets a chain of threads to itself, with its own root.
-// The runtime knows only the chain whose turn it is. The others are parked, until C code on one of them next needs it.
+// So a call from outside, on a thread that is not the current one, gets a chain of threads to itself, with its own
+// root. The runtime knows only the chain whose turn it is. Each other chain is parked until its C code next uses the
+// API.
 #pragma once
 
 #include <vector>
@@ -15,7 +16,7 @@ class Turns {
  public:
   explicit Turns(Runtime& runtime) : runtime_(runtime) {}
 
-  // For the time of a call on this thread. No error may jump past it.
+  // Lasts as long as a call on the thread `named`. No error may jump past it.
   class Call {
    public:
     Call(Turns& turns, const Thread& named);

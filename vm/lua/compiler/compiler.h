@@ -23,7 +23,7 @@ struct OuterConstant {
   std::string text;
 };
 
-// One of the function's own, for a debugger.
+// A compile-time constant of the function itself, for a debugger.
 struct ScopedConstant {
   OuterConstant constant;
   uint32_t begin, end;  // As in a LocalVariable.
@@ -52,7 +52,7 @@ struct CompilationUnit {
   bool hides_debug_info = false;
 };
 
-size_t upvalue_count(const Executable& executable, size_t capture_count);  // A keeper is none.
+size_t upvalue_count(const Executable& executable, size_t capture_count);  // The captures, not counting a keeper.
 
 struct Compiled {
   Code* code = nullptr;

@@ -1,7 +1,7 @@
 // Emits the bytecode of one function.
 //
-// Registers are a stack: the variables in scope, in order, then temporaries. What evaluates an expression may use any
-// register from `free_` up. A captured variable's register holds its box.
+// Registers are a stack: the variables in scope, in order, then temporaries. Code that evaluates an expression may use
+// any register from `free_` up. A captured variable's register holds its box.
 #pragma once
 
 #include "vm/bytecode/builder.h"
@@ -75,7 +75,8 @@ class Generator {
   void describe(const FunctionSyntax& function);
 
   // generate_expressions.cpp
-  void to_register(const Expression& expression, Register to);  // A local's, or `free_`. Reserves nothing.
+  // `to` is a local's register, or `free_`. Reserves nothing.
+  void to_register(const Expression& expression, Register to);
   Register to_next(const Expression& expression);
   Register to_any(const Expression& expression);
   Held hold(const Expression& expression);

@@ -1,10 +1,11 @@
-// The syntax tree, with names resolved and constants folded. There is a tree at all because a variable's first
+// The syntax tree, with names resolved and constants folded. One pass would not do, because a variable's first
 // instruction depends on whether any later function captures it.
 //
 // Nesting is bounded by the parser, but a Chain may be of any length to its left: walk those with a loop.
 //
-// Scripts see which line each instruction has, in errors and line hooks. PUC Lua compiles in one pass and fetches a
-// value only when it knows what for, so each expression also records where the parser was at that moment.
+// Scripts see which line each instruction has, in errors and line hooks, so those lines must match PUC Lua's. It
+// compiles in one pass, and emits the load of a value only once it knows how the value is used. So each expression also
+// records where the parser was at that moment.
 #pragma once
 
 #include <deque>
@@ -261,7 +262,7 @@ struct FunctionSyntax {
 struct SyntaxTree {
   SyntaxArena arena;
   std::deque<FunctionSyntax> functions;
-  // If it is there before the parse, it gets the end of each token that names a variable or a label, in order.
+  // If set before the parse, this receives the end offset of each token that names a variable or a label, in order.
   std::optional<std::vector<uint32_t>> own_names;
 };
 

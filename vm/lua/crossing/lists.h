@@ -1,8 +1,8 @@
 // Which tables are lists, to a language that counts from 0.
 //
-// A table is a list if its keys are 1 to n. To prove that takes a pass over it, so the answer is kept in its shape, and
-// an access to one element only makes sure of what can be seen at a glance. A list that becomes empty is still one.
-// A table that is *settled* is a list or is none for good, whatever its keys.
+// A table is a list if its keys are 1 to n. Proving that takes a pass over the table, so the answer is kept in its
+// shape, and an access to one element makes only cheap checks. A list that becomes empty is still a list. For a table
+// that is *settled*, the answer is fixed for good, whatever its keys.
 #pragma once
 
 #include "vm/stack/thread.h"

@@ -71,7 +71,7 @@ struct LuaEquality : LuaComparison<kSense, kCompared> {
   }
 
  private:
-  // Of two values with one tag and different payloads.
+  // For two values with the same tag and different payloads.
   WEFT_INLINE static bool differ_for_certain(const Value& left, const Value& right) {
     if (left.is_string()) return right.as_string()->is_interned() || left.as_string()->is_interned();
     if (!left.is_object()) return !left.is_userdata();

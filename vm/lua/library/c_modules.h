@@ -25,8 +25,9 @@ struct Symbol {
 // A C function of a shared library. The name "*" only makes the library's symbols global, and gives true.
 Symbol load_symbol(Thread& thread, const char* path, const std::string& name);
 
-void note_foreign_code();  // The process has a module or a host.
-// If it has, their `atexit` handlers and destructors run first, and those of the libraries that they link.
+void note_foreign_code();  // Records that the process has a C module or a host.
+// If the process has such code, its `atexit` handlers and destructors run first, and those of the libraries that it
+// links.
 [[noreturn]] void end_process(int status);
 
 // How the io library's files close. A module may call these through a luaL_Stream.

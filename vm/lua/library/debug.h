@@ -52,7 +52,7 @@ const Code* script_of(const Function& function);  // Null for a built-in.
 const char* kind_of_function(const Code* code);   // The field `what`.
 Result<Value> active_lines(Thread& thread, const Code& code);
 
-// What the call or return that the thread's hook is being told of passes, if it is being told of one.
+// Where the arguments or results are, while the thread's hook is handling a call or a return. Otherwise empty.
 std::optional<Transfer> current_transfer(const Thread& thread);
 
 std::span<const Builtin> debug_frame_builtins();

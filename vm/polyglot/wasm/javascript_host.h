@@ -1,5 +1,5 @@
-// JavaScript as the host of WebAssembly's instances. The context of a Home is an Array for one realm: the prototype of
-// each WasmClass, and then whether modules may be compiled there.
+// JavaScript as the host of WebAssembly's instances. Here a wasm::Home's context is an Array, one for each realm. It
+// holds the prototype of each WasmClass, and then whether modules may be compiled in that realm.
 #pragma once
 
 #include "vm/js/builtins/builtins.h"
@@ -27,9 +27,9 @@ wasm::Home javascript_home(Value context);
 js::Object* prototype_in(Value context, WasmClass which);
 Thrown throw_wasm_error(Thread& thread, Value context, WasmClass which, std::string_view message);
 
-js::ArrayBuffer& buffer_of(Thread& thread, wasm::Memory& memory);  // Until it grows.
+js::ArrayBuffer& buffer_of(Thread& thread, wasm::Memory& memory);  // The same buffer until the memory grows.
 
-// The object for something of the store.
+// The JavaScript object that stands for a module, an instance, a table, a memory, a global or a tag.
 struct WasmHandle : js::Object {
   static const js::ObjectClass kClass;
 
@@ -73,8 +73,8 @@ Result<T*> stored_receiver(Thread& thread, js::Arguments arguments) {
   return js::throw_incompatible_receiver(thread, arguments.receiver());
 }
 
-void define_webassembly(Thread& thread, js::Object& global,
-                        bool may_compile);  // javascript_api.cpp. It is made when it is first read.
+// javascript_api.cpp. The global `WebAssembly` is made when it is first read.
+void define_webassembly(Thread& thread, js::Object& global, bool may_compile);
 Result<Value> compile_wasm_file(Thread& thread, const std::string& path, std::string bytes);
 js::Object* create_webassembly_natives(Thread& thread);  // javascript_natives.cpp
 

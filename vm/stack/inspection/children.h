@@ -13,7 +13,7 @@ namespace weft::inspection {
 struct Child {
   std::string name;
   Value value;
-  const Language* language = nullptr;  // That holds the value.
+  const Language* language = nullptr;  // The language that holds the value.
   Value key = {};                      // Nil if it cannot be assigned.
   bool is_element = false;
 };
@@ -31,8 +31,8 @@ bool is_plain_name(std::string_view text);  // One that may follow a dot.
 ChildCounts count_children(Thread& thread, Value value);
 std::vector<Child> children_of(Thread& thread, Value value, Page page);
 
-// What a language adds an object's children to. It counts them all, but makes only those on the page, so each is given
-// as a function that makes it. The list fills in their language.
+// A language adds an object's children to this list. The list counts them all, but makes only those on the page, so
+// each child is passed as a function that makes it. The list fills in each child's language.
 class ChildList {
  public:
   ChildList(Thread& thread, const Language& language, Page page) : thread(thread), language(language), page(page) {}

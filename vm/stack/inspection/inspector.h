@@ -22,14 +22,14 @@ namespace weft {
 class Inspector {
  public:
   struct Traits {
-    std::string_view signs_in_names = {};       // That a name may have, beside letters, digits and '_'.
-    std::string_view member_signs = ".";        // That join an object to the name of a member.
+    std::string_view signs_in_names = {};       // The characters that a name may have, beside letters, digits and '_'.
+    std::string_view member_signs = ".";        // The characters that join an object to the name of a member.
     std::string_view globals_name = "globals";  // What a heap snapshot calls them.
-    std::string_view environment_name = {};     // Of a hidden variable through which code reaches its globals.
-    bool has_event_loop = false;                // So it is the language of a program that has no frame.
+    std::string_view environment_name = {};     // The hidden variable through which code reaches its globals, if any.
+    bool has_event_loop = false;                // If so, this is the program's language while no frame is running.
     bool hoists_names = false;                  // A function's variables can be captured before they are declared.
     bool nil_is_no_value = false;               // A variable that holds nil is not initialized yet.
-    bool lists_varargs = false;                 // Among a frame's variables.
+    bool lists_varargs = false;                 // Varargs are listed among a frame's variables.
     bool is_native_to_devtools = false;         // The functions that Chrome's DevTools send are written in it.
   };
 
@@ -47,16 +47,18 @@ class Inspector {
 
   virtual std::string type_name(Thread& thread, Value value) const;
   virtual std::optional<Outline> outline(Thread& thread, Value value) const;
-  virtual std::string describe(Thread& thread, Value value) const;  // One that has no outline and is no string.
+  // For a value that has no outline and is not a string.
+  virtual std::string describe(Thread& thread, Value value) const;
   virtual std::string quote(Thread& thread, String& string, size_t max_characters) const;
   virtual std::string text_of(Thread&, String& string) const { return std::string(string.view()); }  // In UTF-8.
   virtual void list_children(Thread& thread, Value value, inspection::ChildList& list) const;
-  // By the child's key. False if the object will not have it.
+  // `key` is the Child's. False if the object refuses the assignment.
   virtual bool assign_child(Thread& thread, Value object, Value key, Value value) const;
   virtual Value ancestor_of(Thread&, Value) const { return {}; }  // Where a member is looked for next; nil at the end.
 
-  virtual Value globals(Thread&) const { return {}; }                                    // An object, or nil.
-  virtual std::vector<inspection::Child> declared_globals(Thread&) const { return {}; }  // Any that are not in it.
+  virtual Value globals(Thread&) const { return {}; }  // An object, or nil.
+  // Globals that are not in that object.
+  virtual std::vector<inspection::Child> declared_globals(Thread&) const { return {}; }
 
   // Functions.
 
@@ -83,9 +85,9 @@ class Inspector {
   // For a language whose registers hold only bits.
   virtual Value read_register(Frame& frame, uint32_t reg) const { return frame.read(reg); }
   virtual void write_register(Frame& frame, uint32_t reg, Value value) const { frame.write(reg, value); }
-  // Given those that the description of the frame's code lists, adds any others and corrects any names.
+  // Takes the variables that the frame's CodeDescription lists, adds any others and corrects any names.
   virtual void complete_variables(Runtime&, Frame&, std::vector<inspection::Variable>&) const {}
-  virtual Value unused_receiver(Frame&) const { return {}; }  // The value of a variable that has that flag.
+  virtual Value unused_receiver(Frame&) const { return {}; }  // Reads a Variable with `is_unused_receiver`.
   // The name by which a function reaches the receiver of the one around it, if it has no receiver of its own.
   virtual std::string_view inherited_receiver(const Code&) const { return {}; }
 
@@ -94,10 +96,11 @@ class Inspector {
 
   // Evaluation.
 
-  // One that has no expressions of its own may have another's evaluated in its frames.
+  // A language that has no expressions of its own may have another language's evaluated in its frames.
   virtual const Language& language_of_expressions(const Code& code) const { return *code.description.language; }
 
-  enum class Use : bool { Value, Condition };  // The first may also be statements. The second must give a boolean.
+  // Text for a Value may also be statements. A Condition must give a boolean.
+  enum class Use : bool { Value, Condition };
   // The programs that a user's text may stand for, in the order in which to try them.
   struct Readings {
     std::vector<std::string> texts;
@@ -110,15 +113,16 @@ class Inspector {
   };
 
   virtual Readings readings_of(std::string_view text, Use) const { return {{std::string(text)}}; }
-  // As a function that captures these variables, in this order.
+  // Compiles the text as a function that captures the variables with these names, in this order.
   virtual Compiled compile(Thread& thread, const std::string& text, std::vector<std::string> names) const;
   virtual Result<std::vector<Value>> call(Thread& thread, Code& compiled, std::span<Box* const> captures,
                                           std::span<const Value> varargs) const;
   virtual Result<Value> wait_for(Thread&, Value pending) const { return pending; }
   // What a name means at a prompt, if no variable has it. Nil for all but a few. The source may be null.
   virtual Value provide(Thread&, const Source*, std::string_view /*name*/) const { return {}; }
-  // Those of its own instructions that change nothing, except by a call or a slow path. Each stands also for its
-  // opposite and its form with a constant. A breakpoint's condition that has no others is inlined in optimized code.
+  // The language's own instructions that change nothing, except by a call or a slow path. Each stands also for its
+  // opposite and its form with a constant. A breakpoint's condition that uses only such instructions is inlined in
+  // optimized code.
   virtual std::span<const Opcode> reading_opcodes() const { return {}; }
   virtual Thrown raise_error(Thread& thread, std::string_view message) const;
 
@@ -133,7 +137,8 @@ class Inspector {
     bool is_error;
   };
 
-  virtual std::string_view family_of(Value) const { return {}; }  // As they call it: "array", "promise" and so on.
+  // DevTools' name for it: "array", "promise" and so on.
+  virtual std::string_view family_of(Value) const { return {}; }
   virtual std::string describe_fully(Thread& thread, Value value) const { return describe(thread, value); }
   virtual std::pair<Value, Value> getter_and_setter(Value /*accessor*/) const { return {}; }
   // Runs a text so that what it declares stays, as at a REPL. Nothing if `compile` serves as well.
@@ -152,7 +157,7 @@ class Inspector {
 
   virtual Fate fate_in_script(Frame& frame, uint32_t instruction) const;
   virtual bool catches_errors(std::string_view /*builtin*/) const { return false; }
-  virtual Fate fate_in_receiver(Value) const { return Fate::Unknown; }  // Of a Catcher.
+  virtual Fate fate_in_receiver(Value) const { return Fate::Unknown; }  // Asked about Catcher::receiver.
   virtual Thrower thrower_of(const Frame&) const { return Thrower::Runtime; }
 
   // Steps and restarts.
@@ -163,8 +168,8 @@ class Inspector {
   virtual std::string_view why_not_restart(const Code&) const { return {}; }  // Empty if it may be restarted.
   // Whether a built-in that has a Catcher lets a restart drop its frame.
   virtual bool can_be_dropped(std::string_view /*builtin*/) const { return false; }
-  // For a frame that has not kept its arguments: whether its parameters can serve instead, and what can serve for one
-  // that is dead.
+  // For restarting a frame whose original arguments were not saved: whether its parameters can serve instead, and what
+  // to pass for a parameter that is no longer live.
   virtual bool can_restart_from_parameters(Frame&) const { return true; }
   virtual std::optional<Value> stand_in_for(uint32_t /*parameter*/) const { return std::nullopt; }
 

@@ -8,7 +8,8 @@ struct Code;
 
 namespace weft::inspection {
 
-// The name in its description, with each word as it was before a minifier changed it, wherever its source map says.
+// The function's name as it was before a minifier changed it. Each word that the source map does not name stays as it
+// is.
 std::string original_name_of(const Code& code);
 
 }  // namespace weft::inspection

@@ -10,7 +10,7 @@ SourcePlace generated_place_of(const Code& code, uint32_t instruction);
 SourcePlace generated_place_of(const Code& code, const StatementStart& statement);
 SourcePlace generated_place_of_definition(const Code& code);
 
-// Null also if the text of no original can be had, since there would be nothing to show.
+// The source's map. Null if it has none, or if no original's text is available, since there would be nothing to show.
 const SourceMap* useful_map_of(const Source& source);
 // Nothing for a part that a generator added of its own, such as a helper. With no map, the place itself.
 std::optional<SourcePlace> origin_of(const SourcePlace& generated);

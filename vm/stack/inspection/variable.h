@@ -20,8 +20,8 @@ struct Variable {
   int depth = 0;  // 0 for the function's own, and more for each block.
   bool is_constant = false;
   std::optional<VariableHome> home;
-  Value folded = {};                // Without a home, it is this constant, which the compiler has folded away,
-  bool is_unused_receiver = false;  // or a receiver that the function never names.
+  Value folded = {};  // Without a home, the variable is this constant, which the compiler has folded away.
+  bool is_unused_receiver = false;  // Or it has no home since it is a receiver that the function never names.
   bool is_hidden = false;           // An expression may use it, but it is not listed.
 };
 

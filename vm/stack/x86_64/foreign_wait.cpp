@@ -55,8 +55,8 @@ Thread* thread_in_foreign_wait(void* signal_context) {
   return is_foreign ? thread : nullptr;
 }
 
-// A timeout of `epoll_wait` would start anew. Whoever calls that expects EINTR, which merely stopping the process
-// causes.
+// An `epoll_wait` with a timeout is not restarted, since the timeout would start anew. Its callers expect EINTR anyway:
+// merely stopping the process causes that.
 void resume_wait(void* signal_context) {
   greg_t* registers = registers_in(signal_context);
   if (!has_just_failed(registers)) return;
