@@ -8,7 +8,8 @@ namespace weft::embed {
 std::unique_ptr<Runtime> Runtime::create(std::optional<size_t> max_heap) {
   if (Engine::observer != nullptr) Engine::observer->before_runtime();
   Engine& engine = Engine::get();
-  // To make one cannot fail half-way, so it is begun only with memory in hand. The first goes without, to start sooner.
+  // Making a runtime cannot fail half-way, so it begins only with the spare memory in hand. The first runtime skips
+  // this, to start sooner.
   if (engine.runtimes_made_ != 0 && !gc::spare_memory::hold()) return nullptr;
   Options options = engine.options();
   options.max_heap = max_heap.value_or(options.max_heap);

@@ -23,7 +23,7 @@ WEFT_INLINE const Object* metatable_of(Thread& thread, Value value) {
   return is_foreign_object(thread, value) ? thread.runtime->stand_in(Tag::Instance)->metatable() : nullptr;
 }
 
-// A shape knows where this one is without a search.
+// The __index metamethod. A shape knows its slot without a search.
 WEFT_INLINE Value index_handler(Thread& thread, Value value) {
   const Object* metatable = metatable_of(thread, value);
   if (metatable == nullptr) return Value::nil();

@@ -70,7 +70,8 @@ class Miss : public CacheMiss {
   }
 };
 
-// As in `function counter:add()` at the top of a file. Such a table is a class, a module or an object of its own kind.
+// Whether the store defines a function, as `function counter:add()` does at the top of a file. Its table is then likely
+// to be a class, a module or the only object of its kind.
 bool is_definition(const Code& code, Value value) {
   if (code.description.first_line != 0 || !value.is_function()) return false;
   const Executable& defined = *value.as_function()->executable;

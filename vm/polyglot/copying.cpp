@@ -92,7 +92,7 @@ class Copier {
  protected:
   ~Copier() = default;
 
-  virtual Result<Value> convert(Item item) = 0;  // Of Kind::Other.
+  virtual Result<Value> convert(Item item) = 0;  // For an item of Kind::Other.
   virtual Result<Value> make(Value source, Kind kind) = 0;
   virtual Result<void> put(Value copy, Kind kind, Value key, Value value) = 0;
 
@@ -118,7 +118,7 @@ class Copier {
     return copy;
   }
 
-  Object* copies_;          // By their sources.
+  Object* copies_;          // The copies made so far, keyed by their sources.
   js::ValueList unfilled_;  // Sources, each followed by its Kind.
 };
 

@@ -23,7 +23,7 @@ std::string requiring_file(Thread& thread) {
   return {};
 }
 
-// These two, and the searcher, have the Languages for their upvalue.
+// These two loaders and the searcher have the Languages as their upvalue.
 Returned load_weft(Thread& thread, Arguments arguments) {
   return Value(open_weft_for_lua(thread, Languages::from(lua::upvalue(arguments, 0).get())));
 }
@@ -45,7 +45,7 @@ Returned load_wasm_file(Thread& thread, Arguments arguments) {
 constexpr Builtin kLoadWasmModule("", load_wasm_module), kLoadWasmFile("", load_wasm_file);
 constexpr Builtin kLoadWeft("package.preload.weft", load_weft), kLoadJavaScript("", load_javascript);
 
-// It comes last, so a program's own module `wasm` is found first.
+// This searcher comes last, so a program's own module `wasm` is found first.
 Returned search_other_languages(Thread& thread, Arguments arguments) {
   std::string_view name = TRY(lua::check_text(thread, arguments, 0));
   if (name == "wasm") return Value(lua::new_builtin(thread, kLoadWasmModule));

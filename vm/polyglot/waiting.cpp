@@ -9,7 +9,7 @@
 namespace weft::polyglot {
 namespace {
 
-// Its state is the coroutine, for as long as that waits.
+// Its state is the waiting coroutine, until the wait is over.
 Result<Value> wake(Thread& thread, js::Arguments arguments) {
   Value waiter = arguments.callee().state(0);
   if (!waiter.is_thread() || waiter.as_thread()->status != Thread::Status::Suspended) return Value::undefined();
@@ -18,7 +18,7 @@ Result<Value> wake(Thread& thread, js::Arguments arguments) {
 
 constexpr js::Native kWake("", wake);
 
-// Whoever resumes it early finds that it yields again. An error after the wait becomes an unhandled rejection.
+// If someone resumes the coroutine early, it yields again. An error after the wait becomes an unhandled rejection.
 Result<void> suspend_until_settled(Thread& thread, js::Promise& promise) {
   js::Function* waker = js::Function::create(thread, kWake, {&thread});
   thread.push(waker);

@@ -91,7 +91,7 @@ Result<Value> results(Thread& thread, js::Arguments arguments) {
   return js::Array::create(thread, values);
 }
 
-// JavaScript's own objects need no settling.
+// JavaScript's own objects already are arrays or not, so they are only checked.
 template <bool kAsList>
 Result<Value> settle(Thread& thread, js::Arguments arguments) {
   if (!arguments[0].is_object()) {

@@ -42,7 +42,7 @@ weft_value run_loop(weft_runtime* runtime, bool waits) {
     if (!self.languages.has_javascript()) return Value::boolean(false);
     return self.in_javascript(thread, [&](Host& host) -> Result<Value> {
       TRY(run_tasks(thread, host, waits));
-      if (!waits) TRY(run_tasks(thread, host, waits));  // The first time ends as soon as it has looked for events.
+      if (!waits) TRY(run_tasks(thread, host, waits));  // The first pass ends as soon as it has looked for events.
       return Value::boolean(host.loop.is_alive());
     });
   });

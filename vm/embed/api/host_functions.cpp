@@ -73,7 +73,7 @@ Result<Object*> metatable_for(Thread& thread, Embedding& self, const weft_class&
   return self.metatables[&kind] = metatable;
 }
 
-// Whatever happens, the data has exactly one finalization. `make` gives the value that has taken it over.
+// The finalizer runs exactly once, whatever happens. `make` returns the value that has taken over the data.
 weft_value hand_over(weft_runtime* runtime, void* data, weft_finalizer finalizer, const Embedding::Body& make) {
   bool is_owned = false;
   weft_value made = Embedding::enter(runtime, [&](Thread& thread, Embedding& self) {

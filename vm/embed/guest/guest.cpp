@@ -16,7 +16,7 @@ namespace {
 // The arena of code and the compilers' threads take half of this. Under a lower limit, the heap comes first.
 constexpr size_t kAddressSpaceForCompiling = size_t{768} << 20;
 
-// True if there is nothing to say.
+// Prints the error, if there is one. True if there is none.
 bool succeeded(const std::string& error, const char* consequence = "") {
   if (!error.empty()) std::fprintf(stderr, "weft: WEFT_OPTIONS: %s%s\n", printable(error).c_str(), consequence);
   return error.empty();

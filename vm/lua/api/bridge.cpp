@@ -111,7 +111,7 @@ void store(lua_State* state, int index, Value value) {
   }
 }
 
-// An overflow is not kept for later, when the host may have let go of its cause.
+// An overflow is reported now and not kept for later, when the host may have let go of its cause.
 bool collect_quietly(lua_State* state, gc::Collection collection) {
   Runtime& runtime = state->bridge->runtime;
   // The host's stack may be a small one.

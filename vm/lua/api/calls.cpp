@@ -22,7 +22,7 @@ int run_continuation(lua_State* state) {
   return std::exchange(call.continuation, nullptr)(state, call.status, call.context);
 }
 
-// The slots of a function that has returned may yield while they close.
+// Closes the to-be-closed slots of a C function that has returned. They may yield while they close.
 [[gnu::noinline]] Result<void> close_frame(Thread& thread) {
   while (!thread.resources.empty() && thread.resources.back().variable >= thread.stack_begin()) {
     Value resource = thread.resources.back().value;
@@ -162,7 +162,7 @@ bool is_idle(lua_State* state) {
          !switching::is_too_deep(*thread.runtime->current_thread);
 }
 
-// A host gives each of its tasks a thread, and expects that one's hook and identity in what it calls there.
+// A host gives each of its tasks a thread, and expects a call there to have that thread's hook and identity.
 [[gnu::noinline]] int call_on_idle_thread(lua_State* state, int argument_count, int wanted, int handler_index) {
   int status = LUA_OK;
   std::function<void()> body = [&] {

@@ -17,7 +17,7 @@ bool is_hidden(lua_State* state, const Frame& frame) {
   return frame.kind() == FrameKind::Foreign && &frame.function() == hidden_function(*state->bridge);
 }
 
-// The walker's level for one of C's. It is past the end if there is no such frame.
+// Converts a level as C counts them to the walker's. The result is past the end if there is no such frame.
 size_t true_level(lua_State* state, int level) {
   size_t depth = 0;
   for (StackWalker walker(*state->thread); !walker.done(); walker.advance(), depth++)
@@ -25,7 +25,7 @@ size_t true_level(lua_State* state, int level) {
   return depth;
 }
 
-// Returns whether a hook was called for it.
+// Walks to the record's frame. Returns whether that frame is calling a hook.
 bool walk_to(StackWalker& walker, const lua_Debug& record) {
   bool is_hooked = false;
   for (; !walker.done() && walker.frame().address() != record.i_ci; walker.advance())

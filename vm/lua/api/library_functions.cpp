@@ -35,7 +35,8 @@ constexpr auto kStandIns = []<size_t... kIndex>(std::index_sequence<kIndex...>) 
   return std::array<CFunction, kCapacity>{stand_in<kIndex>...};
 }(std::make_index_sequence<kCapacity>());
 
-// For a function that C has brought from another state, into one that has not opened its library.
+// Makes the samples that State::specimen_of gives. C may bring a function from another state into one that has not
+// opened that function's library.
 void make_specimens(Thread& thread) {
   Object& unused = *new_table(thread);
   for (auto* add : {add_base, add_collectgarbage, add_string_patterns}) add(thread, unused);

@@ -97,7 +97,7 @@ WEFT_INLINE void set_raw(lua_State* state, Object& table, Value key) {
   if (!table.set_computed(state->bridge->runtime, key, value)) fail_for_memory(state);
 }
 
-// Otherwise a C function that never calls a script would keep all the values with finalizers that it drops.
+// Without this, a C function that never calls a script would keep every value with a finalizer that it drops.
 WEFT_COLD void finalize_if_due(lua_State* state) {
   Runtime& runtime = state->bridge->runtime;
   if (!runtime.heap.has_finalization_queue()) return;

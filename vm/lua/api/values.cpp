@@ -19,7 +19,7 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
   return number.value_or(0);
 }
 
-// These are apart, so that the common cases need no machine frame.
+// The conversions are separate functions, so that the common cases need no machine frame.
 [[gnu::noinline]] lua_Number convert_to_float(lua_State* state, int index, int* succeeded) {
   std::optional<Value> number = to_number(value_at(state, index));
   return report_conversion(number ? std::optional(number->to_float()) : std::nullopt, succeeded);
@@ -35,7 +35,7 @@ Number report_conversion(std::optional<Number> number, int* succeeded) {
   return lua_tolstring(state, index, length);
 }
 
-// Gives how many of them the closure is to have.
+// Returns how many upvalues the closure is to have.
 [[gnu::noinline]] int check_library_upvalues(lua_State* state, const Function& function, int count) {
   const auto& builtin = *static_cast<const Builtin*>(function.executable);
   if (builtin.shows_captures && count == 0) luaL_error(state, "'%s' needs its upvalue", builtin.name);

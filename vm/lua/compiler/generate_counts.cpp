@@ -19,7 +19,8 @@ void Generator::begin_counted_statement(int line, StatementStart::Kind kind) {
   count(site_at(CountedSite::kStatement, line));
 }
 
-// As `branch`, for an operand of `and` or `or` that has another after it. The first way is to go on to that one.
+// Like `branch`, for an operand of `and` or `or` that is not the last. Coverage's first way is to go on to the next
+// one.
 void Generator::branch_on_operand(const Expression& operand, bool when, JumpList& target,
                                   std::optional<Register> carry) {
   if (!is_counted()) return branch(operand, when, target, carry);

@@ -285,7 +285,7 @@ bool Lexer::scan_escape() {
   static constexpr std::string_view kMeanings = "\a\b\f\n\r\t\v\\\"'";
 
   const char* escape = cursor_++;
-  if (at_end()) return true;  // The string is unfinished, which says more.
+  if (at_end()) return true;  // The caller reports an unfinished string, which says more.
   if (size_t index = kLetters.find(*cursor_); index != std::string_view::npos) {
     buffer_ += kMeanings[index];
     cursor_++;

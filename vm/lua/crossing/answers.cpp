@@ -23,8 +23,8 @@ Value own_key(Thread& thread, Value self, Key key) {
   return table.get(digits).is_nil() ? key.value : digits;
 }
 
-// A table must not change its kind under the asker's hands: not a list when it gets a hole or a name, and not a record
-// when its keys happen to become 1 to n.
+// A store must not change whether the asker sees the table as a list: a list stays a list when it gets a hole or a
+// name, and a record stays a record when its keys happen to become 1 to n.
 Value key_to_store(Thread& thread, Value self, Key key, Value value) {
   Value own = own_key(thread, self, key);
   if (!self.is_object() || self.as_object()->shape->has(Shape::kSettled)) return own;

@@ -42,7 +42,7 @@ bool is_sequence(Thread& thread, Object& table) {
 
 }  // namespace
 
-// jit/polyglot/access.cpp makes the same glance.
+// jit/polyglot/access.cpp makes the same cheap checks.
 bool is_list(Thread& thread, Object& table) {
   if (table.shape->has(Shape::kSettled)) return table.shape->has(Shape::kList);
   bool looks_the_same = table.shape->has(Shape::kList) && table.get_integer(0).is_nil() &&

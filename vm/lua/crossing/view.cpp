@@ -12,7 +12,7 @@ namespace {
 
 constexpr auto kCounting = Key::Counting::FromOne;
 
-// A script can get at the metamethods, and call them with a value of its own. Then whoever owns instances answers.
+// A script can get at these metamethods and call them with a Lua value. Then the language that owns instances answers.
 const Protocol& owner_of(Thread& thread, Value self) {
   const Protocol& owner = Protocol::of(thread, self);
   return &owner != &kAnswers ? owner : thread.runtime->language_of(Value(Tag::Instance, 0)).protocol();

@@ -27,12 +27,13 @@ struct Settings {
   Option mode;
   int64_t pause = 200;
   int64_t step_multiplier = 100;
-  uint64_t step_credit = 0;  // The bytes of heap that the steps since the last full collection have paid for.
-  uint64_t step_price = 1;   // Of each byte. It rises in a program that takes steps for ever.
+  uint64_t step_credit = 0;  // How many bytes of heap the steps since the last full collection have paid for.
+  uint64_t step_price = 1;   // The price of each byte. It rises in a program that never stops taking steps.
 };
 
-// A step is a routine collection. Programs repeat it until a cycle ends, so steps save up for a full one at about the
-// rate at which lua5.4's would finish theirs. A game that steps in each frame must not pay for a large heap so often.
+// A step is a routine collection. Programs repeat it until a cycle ends, so each step earns credit towards a full
+// collection, at about the rate at which lua5.4's steps would finish a cycle. But a game that steps in each frame must
+// not pay for collecting a large heap that often.
 bool step(Thread& thread, Settings& settings, int64_t kilobytes) {
   int64_t basic_step = settings.mode == Option::Generational ? 64 : 8;
   constexpr uint64_t kCreditPerKilobyte = 100 * uint64_t{1024};

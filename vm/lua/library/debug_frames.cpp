@@ -190,7 +190,7 @@ const Code* script_of(const Function& function) {
 }
 
 std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
-  // JavaScript's registers hold what Lua cannot.
+  // Other languages' registers hold values that Lua must not see.
   if (frame.code() ? !is_lua(*frame.code()) : frame.function().is_embedded()) return std::nullopt;
   if (number <= 0) {
     if (number == 0 || number < -static_cast<int64_t>(frame.vararg_count())) return std::nullopt;

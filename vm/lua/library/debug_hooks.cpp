@@ -9,7 +9,7 @@
 namespace weft::lua {
 namespace {
 
-// In the registry: each thread's hook, under weak keys. So a probe holds no cell.
+// The registry's key for a table of each thread's hook, with weak keys. That way a probe need hold no cell.
 constexpr std::string_view kHooksKey = "_HOOKKEY";
 
 Value hook_of(Thread& thread) {
@@ -105,7 +105,7 @@ Result<void> HookProbe::on_return(Thread& thread, Transfer results) {
 }
 
 Result<void> HookProbe::on_instruction(Thread& thread, const Code& code, uint32_t index, uint32_t previous) {
-  // A watchdog does not need the exact count, which keeps the program in the interpreter.
+  // An exact count keeps the program in the interpreter, and a watchdog does not need one.
   constexpr int64_t kLeastPeriodToEstimate = 100, kMostCountedExactly = 500'000;
   if (mask == mask_of(HookEvent::Count) && period >= kLeastPeriodToEstimate &&
       ++counted_exactly_ > kMostCountedExactly) {

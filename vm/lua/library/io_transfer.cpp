@@ -72,7 +72,7 @@ Result<void> poll_while_reading(Thread& thread, const Stream& stream) {
   return stream.close != nullptr ? Result<void>() : raise_error(thread, "attempt to use a closed file");
 }
 
-// A read would sleep on through a signal that wants a poll, such as a debugger's. This does the waiting for it.
+// A blocking read would sleep on through a signal that wants a poll, such as a debugger's. So this does the waiting.
 Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
   if (thread.is_poll_due()) TRY(poll_while_reading(thread, stream));
   std::FILE* file = stream.file;

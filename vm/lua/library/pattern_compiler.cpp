@@ -174,11 +174,11 @@ class Compiler {
     return is_complement ? ~set : set;
   }
 
-  // Tells each step what follows it. Giving a byte back helps only if that could start with the byte.
+  // Tells each step what follows it. Backtracking over a byte helps only if the following steps could start with it.
   void look_ahead() {
     const PatternStep* test = next_ - 1;
-    ByteSet followers;        // The bytes with which the steps from `test` on can start,
-    bool always_ends = true;  // unless they match wherever they start.
+    ByteSet followers;        // The bytes with which the steps from `test` on can start.
+    bool always_ends = true;  // Those steps match wherever they start, so `followers` does not matter.
     for (PatternStep* step = next_ - 1; step-- != first_;) {
       step->to_next_test = static_cast<uint8_t>(test - step);
       if (step->kind == Kind::Open || step->kind == Kind::Close) continue;

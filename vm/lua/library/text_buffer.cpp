@@ -26,7 +26,7 @@ bool TextBuffer::grow(size_t count) {
 
   size_t capacity = std::clamp(2 * static_cast<size_t>(limit_ - begin_), used + count, String::kMaxLength);
   if (capacity > kUnchargedBytes) {
-    // Near the limit it grows by less, to leave room for the string that it becomes.
+    // Near the heap's limit the buffer grows by less, to leave room for the string that it becomes.
     gc::Heap& heap = running_thread->runtime->heap;
     capacity = std::min(capacity, used + count + heap.room() / 8);
     if (!charge_.grow_to(heap, capacity)) failure_ = Failure::NoMemory;

@@ -79,7 +79,7 @@ Result<Value> list_custom_sections(Thread& thread, Arguments arguments) {
   return list;
 }
 
-// A global may be given as a bare value, but then none is converted to suit it.
+// An imported global may be given as a bare value, but that value must already have the global's type.
 bool suits_global(Value value, wasm::ValueType type) {
   if (type == wasm::ValueType::FuncRef) return value.is_null() || value.is_callable_instance();
   return type == wasm::ValueType::I64 ? value.is_bigint()

@@ -62,7 +62,7 @@ Returned call_system(Thread& thread, Arguments arguments) {
   return system.call(thread, wasi::System::functions()[lua::upvalue(arguments, 1).get().as_integer()], numbers);
 }
 
-// As a trap, so that no handler of the program's stops it.
+// Exits by raising a trap, so that no handler in the program can stop it.
 Returned unwind_for_exit(Thread& thread, Arguments arguments) {
   Value status = Value::integer(TRY(lua::check_integer(thread, arguments, 0)));
   wasm::Home home = lua_home(thread);

@@ -14,13 +14,14 @@ using wasm::ValueType;
 
 constexpr std::string_view kRegistryKey = "weft.wasm", kLatestTrap = "trap";
 
-// An error is of no type, so a trap is known by being the latest. A message handler may have replaced it by then.
+// A Lua error has no type, so a trap is recognized by comparing an error with the latest trap. This remembers
+// `thread.error`, since a message handler may have replaced the value that was raised.
 Thrown remember_trap(Thread& thread, Thrown thrown) {
   lua::set_field(thread, *lua_home(thread).context.as_object(), kLatestTrap, thread.error);
   return thrown;
 }
 
-// With the place of the innermost frame that is no adapter, and the name of any adapter above that.
+// Adds to the message the place of the innermost frame that is not an adapter, and the name of any adapter above that.
 std::string with_place(Thread& thread, std::string_view message) {
   std::string text(message);
   size_t level = 0;
@@ -103,7 +104,7 @@ class LuaHost final : public wasm::Host {
     return &exception;
   }
 
-  // A tag's own handle holds it too.
+  // An exception holds its tag. So does the tag's own handle, which must not be taken for an exception.
   Userdata* unwrap_exception(Value error) const override {
     auto* held = error.is_userdata() ? static_cast<wasm::Stored*>(error.as_userdata()->held()) : nullptr;
     return held != nullptr && held->as<wasm::ExceptionTag>() != nullptr && !held->handle.is_identical(error)
