@@ -1,5 +1,5 @@
 // The one view of a stack, whatever tiers its frames run in. Tracebacks, debug.*, the collector and deoptimization all
-// use it. Every accessor is total: a frame that lacks something says so.
+// use it. Every accessor works on every frame: one that lacks the thing asked for gives null, nil or nothing.
 //
 //   for (StackWalker walker(thread); !walker.done(); walker.advance()) walker.frame()...
 //
