@@ -27,8 +27,7 @@ class AllocationSampler {
   AllocationSampler() = default;
   ~AllocationSampler() = default;
 
-  // The picked cell has no contents yet. `bytes` is its own size plus that of the cells passed over, which it stands
-  // for.
+  // The picked cell has no contents yet. `bytes` is its size plus that of the cells that were passed over.
   virtual void on_pick(const void* cell, size_t bytes) = 0;
   // Asks for `on_death` when the cell dies. Call it before the next collection.
   void follow(const void* cell, size_t bytes, const void* site);

@@ -15,8 +15,7 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  // Takes adjacent blocks, from the oldest segment that has them. Null if the system or the machine has too little
-  // memory.
+  // Takes adjacent blocks, from the oldest segment that has them. Null without memory.
   Block* take(size_t count);
   // Like `take`, but in a new segment with spare addresses for `extend`, unless `ulimit` makes addresses scarce.
   Block* take_with_room_to_grow(size_t count);

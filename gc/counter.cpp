@@ -40,8 +40,7 @@ void Counter::settle_slots(Cell& holder) {
 
 void Counter::clear_slot_log(Cell& holder) { std::ranges::fill(slot_log_of(holder), 0); }
 
-// The new cell is old from the start. It gets a count of one and a pending decrement, so it is freed if nothing keeps
-// it.
+// The new cell is old from the start. It gets one count and a pending decrement, so it is freed if nothing keeps it.
 void Counter::hand_over_slots(Cell& from, Cell& to) {
   settle_slots(from);
   constexpr uint16_t kInherited = Cell::kHoldsCells | Cell::kSurvivor | Cell::kTenured;

@@ -30,8 +30,7 @@ class Tracer {
 
   // Looks at about as many references as the budget allows, and takes them from it. True once all is marked.
   bool mark(size_t& budget);
-  // Call it as soon as `mark` returns true. Clears weak references to unmarked cells, and revives what is to be
-  // finalized.
+  // Once `mark` returns true: clears weak references to unmarked cells, and revives what is to be finalized.
   Yield conclude(Finalization& finalization);
 
   // For Kind::trace_weakly.

@@ -85,8 +85,7 @@ class Visitor : public CellStack {
 
   void keep_tallies() { tallies_ = std::make_unique<std::array<Tally, 1 << kTallyBits>>(); }
   size_t reported() const { return size() + tallied_; }  // It grows with every reference, tallied or not.
-  // Calls `action` with each tallied cell and how often it was reported. A cell's total may be split over several
-  // calls.
+  // Calls `action` with each tallied cell and how often it was reported. One cell may take several calls.
   template <class Action>
   void take_tallies(Action action) {
     if (std::exchange(tallied_, 0) == 0) return;

@@ -30,8 +30,7 @@ struct SiteCounter {
   uint32_t counter;  // Among those of its Code.
 };
 
-// The coverage tool's record of one source text. It is shared by every load of that text, in any runtime, and never
-// dies.
+// The coverage tool's record of one source text. Every load of that text, in any runtime, shares it. It never dies.
 class CountedText {
  public:
   // The Code must keep the result. The tool reads the final counts when that attachment is destroyed.

@@ -88,8 +88,7 @@ class Object : public gc::Cell {
     heap.will_change(*this);
     shape = replacement;
   }
-  // Stores to the name's slot `index`, or to the hash part if that is kNoSlot. Invalidates what relied on the old
-  // value.
+  // Stores to the name's slot `index`, or to the hash part if that is kNoSlot. Invalidates what relied on it.
   bool store_name(Space& space, String* name, int32_t index, Value value);
 
   Slot* inline_slots() const { return reinterpret_cast<Slot*>(const_cast<Object*>(this) + 1); }

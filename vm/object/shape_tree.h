@@ -38,8 +38,7 @@ class ShapeTree {
   Shape* watched_copy(Shape& shape, Behavior* behavior);  // The caller gives it its Watch.
   void add_watched_name(Shape& shape, String* name, Attributes attributes = kPlain);
 
-  // Changes whenever a shape dies or is retired. A cache that holds shapes without counting them is valid only until
-  // then.
+  // Changes whenever a shape dies or is retired. That invalidates every cache that holds shapes uncounted.
   uint64_t generation() const { return generation_; }
   void end_generation() { generation_++; }
 

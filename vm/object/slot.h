@@ -26,8 +26,7 @@ struct Slot : gc::Slot {
   // For a slot of a new cell, or of one for which Heap::will_change has been called.
   WEFT_INLINE void initialize(gc::Heap& heap, Value value) { word = pack(heap, value); }
 
-  // For fast paths, which make no calls. False for a rare value or a store that must be logged: use `get` or `set`
-  // then.
+  // For fast paths, which make no calls. False for a rare value or a store that must be logged.
   [[nodiscard]] WEFT_INLINE bool try_get(Value& value) const { return packing::try_unpack(word, value); }
   [[nodiscard]] WEFT_INLINE bool try_set(const gc::Cell& holder, Value value) {
     uint64_t packed = 0;

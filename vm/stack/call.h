@@ -61,8 +61,7 @@ struct Catcher {
 
   // Closes the resources that the error left open, and returns the error, which closing may have replaced.
   Value recover();
-  // Closes the resources as if `error` had been raised; nil is no error. False if closing failed, which replaces
-  // `error`.
+  // Closes the resources as if `error` had been raised; nil is none. False if closing failed, replacing `error`.
   bool close_resources(Value& error);
 
   Thread& thread;

@@ -8,8 +8,7 @@ namespace {
 using boost::context::detail::make_fcontext;
 using namespace switching;
 
-// When two threads that share a stack switch, their frames must be swapped from a third stack. This says what to do
-// there.
+// When two threads that share a stack switch, their frames are swapped from a third stack. This is its task.
 struct Handover {
   Thread* to;
   Start start;

@@ -10,8 +10,7 @@
 namespace weft {
 namespace {
 
-// While work is estimated, budgets are at most kShortBudget, and each entry or back-edge counts as
-// kInstructionsPerTick.
+// While work is estimated, budgets are short, and each entry or back-edge counts as a few instructions.
 constexpr int32_t kShortBudget = 400, kInstructionsPerTick = 6;
 
 constexpr Slowdown kHook{

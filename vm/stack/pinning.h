@@ -3,8 +3,7 @@
 // coroutine that it resumes. So on such a coroutine, pinned code runs on a side stack that nobody shares. The
 // coroutine's value stack stays where it was.
 //
-// A coroutine that is alone on its stack needs no side stack, since no other joins a stack while its occupant is
-// active.
+// A coroutine that is alone on its stack needs no side stack, since none joins a stack whose occupant is active.
 #pragma once
 
 #include "vm/stack/thread.h"

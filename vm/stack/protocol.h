@@ -61,8 +61,7 @@ enum class Slip : uint8_t { NoReceiver, NoConstruction };
 
 // The language that is asking a question of the protocol. Any error is raised as a value of this language.
 struct Asker {
-  // Runs a body that raises errors as `owner` does, and converts such an error for the asker. The body returns a
-  // Result.
+  // Runs a body that raises errors as `owner` does, and converts them for the asker. The body returns a Result.
   template <class Body>
   auto relay(const Protocol& owner, Body body) const -> decltype(body());
   Thrown refuse(const Protocol& owner, std::string_view what) const;  // "a <Owner> value cannot <what>"

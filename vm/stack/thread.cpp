@@ -165,8 +165,7 @@ Thrown Thread::raise(Value value) {
 Thrown Thread::raise_unhandled(Value value) {
   error = value;
   if (!script_will_catch(*this) && catcher == nullptr) {
-    // The thread fails. Unwinding leaves the value stack alone, so frames that are written there remain for a
-    // traceback.
+    // The thread fails. Unwinding leaves the value stack alone, so frames written there remain for a traceback.
     for (StackWalker walker(*this); !walker.done(); walker.advance()) walker.frame().deoptimize();
     failure = top;
   }

@@ -35,8 +35,7 @@ void Allocator::cover_exactly(size_t bytes) {
 size_t Allocator::cover(size_t bytes) {
   constexpr size_t kLeastBlock = 1024, kPartsOfWhole = 16;
   shrink_to(bytes);
-  // Asking for a little more than is wanted keeps the blocks few. After a refusal, ever smaller blocks find what is
-  // left.
+  // Asking for a little extra keeps the blocks few. After a refusal, ever smaller blocks find what is left.
   for (size_t size = std::max({bytes - covered_, covered_ / kPartsOfWhole, kLeastBlock});
        covered_ < bytes && size >= kLeastBlock;) {
     if (!add_block(size)) size /= 2;

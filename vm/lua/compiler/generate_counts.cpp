@@ -19,8 +19,7 @@ void Generator::begin_counted_statement(int line, StatementStart::Kind kind) {
   count(site_at(CountedSite::kStatement, line));
 }
 
-// Like `branch`, for an operand of `and` or `or` that is not the last. Coverage's first way is to go on to the next
-// one.
+// Like `branch`, for an operand of `and` or `or` that is not the last. Its first way goes on to the next operand.
 void Generator::branch_on_operand(const Expression& operand, bool when, JumpList& target,
                                   std::optional<Register> carry) {
   if (!is_counted()) return branch(operand, when, target, carry);

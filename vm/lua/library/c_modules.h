@@ -26,8 +26,7 @@ struct Symbol {
 Symbol load_symbol(Thread& thread, const char* path, const std::string& name);
 
 void note_foreign_code();  // Records that the process has a C module or a host.
-// If the process has such code, its `atexit` handlers and destructors run first, and those of the libraries that it
-// links.
+// If the process has such code, its `atexit` handlers and destructors run first, as do those of its libraries.
 [[noreturn]] void end_process(int status);
 
 // How the io library's files close. A module may call these through a luaL_Stream.

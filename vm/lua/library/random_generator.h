@@ -21,8 +21,7 @@ class RandomGenerator {
 
   double next_float() { return static_cast<double>(next() >> 11) * 0x1p-53; }
 
-  // A uniform integer from `low` to `high`. It masks `bits` to the width of the range, and draws again if that is too
-  // large.
+  // A uniform integer from `low` to `high`. It masks `bits` to the range's width, and redraws while that is too large.
   int64_t reduce(uint64_t bits, int64_t low, int64_t high) {
     uint64_t range = static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
     uint64_t mask = range == 0 ? 0 : UINT64_MAX >> std::countl_zero(range);

@@ -1,5 +1,4 @@
-// Lua as the host of WebAssembly's instances. Here a wasm::Home's context is a table of metatables, kept in the
-// registry.
+// Lua as the host of WebAssembly's instances. Here a wasm::Home's context is a table of metatables in the registry.
 #pragma once
 
 #include "vm/lua/library/support.h"

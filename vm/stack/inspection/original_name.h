@@ -8,8 +8,7 @@ struct Code;
 
 namespace weft::inspection {
 
-// The function's name as it was before a minifier changed it. Each word that the source map does not name stays as it
-// is.
+// The function's name as it was before a minifier changed it. Words that the source map does not name are kept.
 std::string original_name_of(const Code& code);
 
 }  // namespace weft::inspection
