@@ -8,7 +8,7 @@ struct Code;
 
 namespace weft::inspection {
 
-// The name in its description, with each word as it was before a minifier changed it, wherever its source map says.
+// The function's name as it was before a minifier changed it. Words that the source map does not name are kept.
 std::string original_name_of(const Code& code);
 
 }  // namespace weft::inspection
