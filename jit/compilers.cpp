@@ -1,5 +1,6 @@
 #include "jit/compilers.h"
 
+#include "jit/jit.h"
 #include "jit/shared.h"
 
 namespace weft::jit {
@@ -9,7 +10,7 @@ Compilers::~Compilers() = default;
 
 std::string Compilers::open_files() { return shared_->filter.open(shared_->options); }
 
-std::unique_ptr<Jit> Compilers::make_jit(Runtime& runtime) { return make_tiered_jit(runtime, *shared_); }
+std::unique_ptr<Jit> Compilers::make_jit(Runtime& runtime) { return std::make_unique<TieredJit>(runtime, *shared_); }
 
 JitStatistics Compilers::statistics() {
   std::lock_guard lock(shared_->mutex);
@@ -17,7 +18,7 @@ JitStatistics Compilers::statistics() {
 }
 
 std::string Compilers::explain(const Jit& jit) {
-  auto [findings, remainder] = explanation_of(jit);
+  auto [findings, remainder] = static_cast<const TieredJit&>(jit).explanation();
   std::string report = findings.empty() ? remainder : "What was slow, costliest first:\n" + findings + remainder;
   std::lock_guard lock(shared_->mutex);
   for (const auto& [first_line, other] : shared_->explanations) report += "What was slow in another runtime:\n" + other;

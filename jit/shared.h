@@ -36,8 +36,4 @@ struct Shared {
   CompileQueue quick_queue, llvm_queue;
 };
 
-// In jit.cpp.
-std::unique_ptr<Jit> make_tiered_jit(Runtime& runtime, Shared& shared);
-Explanation explanation_of(const Jit& jit);
-
 }  // namespace weft::jit
