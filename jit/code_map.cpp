@@ -45,7 +45,7 @@ const CodeMap::Range* CodeMap::range_around(const void* address, size_t& offset)
   return offset < range.size && !range.lifetime.expired() ? &range : nullptr;
 }
 
-// LLVM may have merged the access with another instruction, so the place is a near one but not always the very one.
+// LLVM may have merged the faulting access with another instruction, so the place reported can be a nearby one.
 std::unique_ptr<Safepoint> CodeMap::describe_fault(const void* address) const {
   size_t offset = 0;
   const Range* range = range_around(address, offset);
@@ -79,7 +79,7 @@ std::vector<CodePlace> CodeMap::places_at(const void* address) const {
                                          [](Entry entry) { return reinterpret_cast<const void*>(entry); });
     return {{code, static_cast<uint32_t>(next - code->baseline - 1), Tier::Baseline}};
   }
-  if (!range.optimized->is_valid) return {};  // What it inlined may have died.
+  if (!range.optimized->is_valid) return {};  // A function that it inlined may have been freed.
   std::vector<CodePlace> places;
   for (uint32_t index = origin_at(range.origins, offset); index != 0;) {
     const Origin& origin = range.origins.origins[index];

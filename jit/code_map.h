@@ -1,4 +1,4 @@
-// From a machine address to the script that it stands for: for the sampler, and for faults.
+// Maps an address in compiled code to the function and instruction that it came from, for the sampler and for faults.
 #pragma once
 
 #include <map>
@@ -27,7 +27,7 @@ class CodeMap {
   const Range* range_around(const void* address, size_t& offset) const;  // May be null.
   void add(const LinkedCode& linked, const Code* baseline, const OptimizedCode* optimized, OriginTable origins);
 
-  std::map<const char*, Range> ranges_;  // Freed code stays until its place is taken.
+  std::map<const char*, Range> ranges_;  // By start. A freed range stays until other code takes its addresses.
 };
 
 }  // namespace weft::jit

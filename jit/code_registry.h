@@ -1,8 +1,8 @@
 // The life of optimized code, from the request for it until its memory is freed.
 //
-// Invalidated code is called no more, and every frame that runs it, on any thread, is rebuilt for the interpreter.
-// Inside a collection that waits until the collection ends. The code is freed at a later quiet moment, when no walker
-// can be looking at its safepoints.
+// Once code is invalidated it is no longer called, and every frame that runs it, on any thread, is rebuilt for the
+// interpreter. If that happens during a collection, the rebuilding waits until the collection ends. The code is freed
+// later, when no stack walker can be looking at its safepoints.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,7 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   explicit OptimizedCode(CodeRegistry& registry) : registry_(registry) {}
 
   void invalidate() override;
-  // Null until it is installed.
+  // Where to enter the best code so far, which may be the successor's. Null until some is installed.
   Entry entry() const {
     return successor && successor->linked ? successor->entry() : reinterpret_cast<Entry>(linked.start());
   }
@@ -29,15 +29,15 @@ class OptimizedCode final : public Dependent, public std::enable_shared_from_thi
   Code* code = nullptr;
   std::optional<uint32_t> loop_head;
   bool is_embedded = false;
-  std::vector<Tag> tags;  // That its loop was first entered with.
+  std::vector<Tag> tags;  // For code that is entered at a loop: the registers' tags when it was requested.
   bool is_quick = false;
-  int64_t fuel = 0;  // See Policy.
-  // What LLVM makes of the same function. Frames that are in this code stay there, and both are invalidated together.
+  int64_t fuel = 0;  // What quick code may still run before LLVM takes the function over. See Policy.
+  // For quick code: LLVM's code for the same function. The two are invalidated together.
   std::shared_ptr<OptimizedCode> successor;
   std::string name;
-  double compile_ms = 0;  // With that of its successor or predecessor, since they are lost together.
+  double compile_ms = 0;  // Includes the successor's or predecessor's time, since both are lost together.
   bool is_valid = true;
-  std::function<void()> on_invalid;  // Its owner's, which may let go of it.
+  std::function<void()> on_invalid;  // Tells the owner, which may then release this object.
   std::shared_ptr<CompileJob> job;   // Until it is installed.
   LinkedCode linked;
   std::vector<CompiledSafepoint> safepoints;

@@ -71,7 +71,7 @@ void CompileQueue::after_fork(bool is_child) {
   if (is_child) {
     has_thread_ = false;
     impatient_ = 0;
-    std::construct_at(&changed_);  // It speaks of threads that the child does not have, so it cannot even be destroyed.
+    std::construct_at(&changed_);  // It records waiters that the child lacks, so destroying it is unsafe.
   }
   mutex_.unlock();
   changed_.notify_all();
@@ -113,7 +113,7 @@ CompileQueue::Waiting CompileQueue::take_hottest() {
   Waiting taken = std::move(*hottest);
   waiting_.erase(hottest);
   length_--;
-  // What matters is how hot each is now: one whose callers have inlined it has gone cold.
+  // Old heat fades, since only present heat matters: a function goes cold once its callers have inlined it.
   for (const Waiting& other : waiting_) other.job->heat = other.job->heat / 2;
   return taken;
 }

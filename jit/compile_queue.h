@@ -17,7 +17,7 @@ namespace weft::jit {
 
 struct CompileJob {
   std::function<CompiledFunction(Backend&)> compile;  // On any thread.
-  std::function<void(CompileJob&)> install;           // On its runtime's.
+  std::function<void(CompileJob&)> install;           // On the thread of the runtime that asked.
   std::atomic<int64_t> heat = 0;                      // How much its function has run while it waited.
   std::atomic<bool> is_cancelled = false;
 
@@ -28,7 +28,7 @@ struct CompileJob {
 
 class CompileQueue final : ForkObserver {
  public:
-  // One runtime's jobs. To destroy it withdraws those that wait, and waits for one that has begun.
+  // One runtime's jobs. Its destructor withdraws the jobs that are queued, and waits for any that has begun.
   class Client {
    public:
     explicit Client(CompileQueue& queue) : queue_(queue) {}
@@ -36,7 +36,7 @@ class CompileQueue final : ForkObserver {
     Client& operator=(const Client&) = delete;
     ~Client();
 
-    [[nodiscard]] bool add(const std::shared_ptr<CompileJob>& job);  // False if no thread can be had.
+    [[nodiscard]] bool add(const std::shared_ptr<CompileJob>& job);  // False if no thread can be started.
     std::vector<std::shared_ptr<CompileJob>> take_finished();
 
    private:
@@ -47,12 +47,12 @@ class CompileQueue final : ForkObserver {
     std::atomic<bool> has_finished_ = false;
   };
 
-  // It must last until the process ends, as its thread may.
+  // A queue must last until the process ends, since its thread may run until then.
   explicit CompileQueue(const Options& options) : backend_(options) {}
 
   void run_now(CompileJob& job);  // On this thread, once the back end is free.
   size_t length() const { return length_; }
-  // Whether the thread has of late had to share its core, as in a parallel build or under a container's quota.
+  // Whether the thread has recently had to share its core, as in a parallel build or under a container's quota.
   bool is_crowded() const { return is_crowded_; }
 
  private:
@@ -66,12 +66,12 @@ class CompileQueue final : ForkObserver {
   void after_fork(bool is_child) override;
   bool ensure_thread();
   void work();
-  bool wait_for_job(Lock& lock);  // False if none has come for long.
+  bool wait_for_job(Lock& lock);  // False if the queue has stayed empty for a long time.
   Waiting take_hottest();
   void wait_for_backend(Lock& lock);
   void run(CompileJob& job, Lock& lock);
 
-  Backend backend_;  // For whoever has set `is_compiling_`.
+  Backend backend_;  // Only the thread that set `is_compiling_` may use it.
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -80,8 +80,8 @@ class CompileQueue final : ForkObserver {
   std::atomic<bool> has_thread_ = false;
   std::atomic<bool> is_crowded_ = false;
   bool is_compiling_ = false;
-  const Client* being_served_ = nullptr;  // By the background thread,
-  int impatient_ = 0;                     // which lets these others have the back end first.
+  const Client* being_served_ = nullptr;  // Whose job the background thread is compiling.
+  int impatient_ = 0;                     // How many other threads wait for the back end. They go first.
 };
 
 }  // namespace weft::jit

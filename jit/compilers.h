@@ -1,4 +1,4 @@
-// Both compilers, behind the interface that the VM declares.
+// The baseline compiler and the optimizer, as the rest of weft sees them.
 #pragma once
 
 #include <memory>
@@ -15,8 +15,8 @@ namespace weft::jit {
 
 struct Shared;
 
-// A process has these once, for all its runtimes, and any thread may use them. To make them costs nothing: LLVM starts
-// on first use. They must last until the process ends, as the options must.
+// A process has one Compilers for all its runtimes, and any thread may use it. It is cheap to construct, since LLVM
+// starts on first use. It must last until the process ends, and so must the options.
 class Compilers {
  public:
   explicit Compilers(const Options& options);
@@ -24,12 +24,12 @@ class Compilers {
   Compilers& operator=(const Compilers&) = delete;
   ~Compilers();
 
-  std::string open_files();  // Those that the options name. Gives an error's text, or nothing.
+  std::string open_files();  // Opens the files that the options name. Gives an error's text, or nothing.
   std::unique_ptr<Jit> make_jit(Runtime& runtime);
 
   JitStatistics statistics();              // Of all runtimes together.
   std::string explain(const Jit& jit);     // The report of --explain: for this runtime, and those that have ended.
-  std::vector<std::string> file_errors();  // Why each file that could not be written could not.
+  std::vector<std::string> file_errors();  // A message for each file that could not be written.
 
  private:
   std::unique_ptr<Shared> shared_;

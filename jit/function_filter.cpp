@@ -60,7 +60,7 @@ bool FunctionFilter::admit_line(const std::string& line) {
   if (allowed_ && !allowed_->contains(line)) return false;
   if (list_path_ == nullptr) return true;
   std::lock_guard lock(mutex_);
-  // It is on disk before the code can run, and crash.
+  // The line is written before the code can run, in case that code crashes.
   if (error_.empty() && listed_.insert(line).second) error_ = write_list(list_path_, "ae", line + '\n');
   return true;
 }

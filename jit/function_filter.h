@@ -18,7 +18,7 @@ class FunctionFilter {
   std::string open(const Options& options);  // Gives an error's text, or nothing. After this, any thread may use it.
   std::string error();                       // Empty unless the list could not be written.
 
-  // Whether it may be compiled. If so, it is listed. Routines of one kind have one line.
+  // Whether the function may be compiled. If so, it is added to the list. All routines of one kind share a line.
   bool admit(const Code& code);
   bool admit(const Routine& routine);
 
@@ -28,7 +28,7 @@ class FunctionFilter {
   std::optional<std::unordered_set<std::string>> allowed_;
   const char* list_path_ = nullptr;
 
-  ForkSafeMutex mutex_;  // For these two.
+  ForkSafeMutex mutex_;  // Guards the two members below.
   std::unordered_set<std::string> listed_;
   std::string error_;
 };

@@ -121,8 +121,8 @@ void TieredJit::on_poll(Thread& thread) {
     return;
   }
   if (!quick->successor && !options_.stress_jit && !takes_turn(tiers_of(*quick->code), shared_.llvm_queue)) return;
-  // A frame that has outstayed its code finds the better one by way of the lower tiers. And to build a graph may
-  // change more than a poll is allowed to.
+  // Either LLVM's code is ready, and the frame reaches it by way of the lower tiers; or its graph must now be built,
+  // which may change more than a poll of optimized code is allowed to. So the frame is deoptimized in both cases.
   StackWalker(thread).frame().deoptimize();
   if (!quick->successor) request_successor(*quick);
 }
@@ -149,7 +149,7 @@ Tiers& TieredJit::tiers_of(Code& code) {
   return static_cast<Tiers&>(*code.jit_data);
 }
 
-// Renews the budget, and takes the function as far as baseline code. Null if it is to go no further for now.
+// Renews the budget, and makes baseline code if there is none. Null if the function is not to be optimized yet.
 Tiers* TieredJit::ready_to_optimize(Function& function) {
   Code& code = code_of(function);
   if (!shared_.linker.has_started() && (work_before_starting_ += policy_.before_baseline) < policy_.before_starting) {
@@ -181,8 +181,9 @@ Tiers* TieredJit::ready_to_optimize(Function& function) {
   return can_optimize ? &tiers : nullptr;
 }
 
-// A huge function whose turns are slow either runs straight through much of itself, or spends its time in others. In
-// the first case its machine code would not stay in the cache, and is several times slower than its bytecode.
+// If a huge function takes long between entries and back-edges, it either runs straight through much of its own code or
+// spends its time in callees. In the first case its machine code would not stay in the processor's cache, and would be
+// several times slower than its bytecode.
 bool TieredJit::is_better_interpreted(Tiers& tiers) const {
   if (tiers.code.instruction_count < kHugeFunction || options_.stress_jit) return false;
   tiers.code.budget = kTurnsToTime;

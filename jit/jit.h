@@ -95,16 +95,18 @@ class TieredJit final : public Jit {
   Shared& shared_;
   const Options& options_;
   const Policy& policy_;
-  std::unique_ptr<Ration> ration_;  // Null but for --stress=jit with a seed.
+  std::unique_ptr<Ration> ration_;  // Null unless --stress=jit has a seed.
   JitStatistics statistics_;
   std::unique_ptr<Notes> notes_;  // Null without --explain.
-  bool is_cause_known_ = false;   // Code that is dropped now is not dropped for a store that the program made.
+  bool is_cause_known_ = false;   // While set, dropped code is not blamed on a store of the program's.
+  // Entries and back-edges so far, until they reach Policy::before_starting.
   int64_t work_before_starting_ = 0;
   CodeMap code_map_;
   CodeRegistry registry_;
   Routines routines_{runtime_.heap};
   std::optional<CompileQueue::Client> quick_jobs_, llvm_jobs_;
   const bool has_other_cores_ = gc::helper_thread::is_worth_having();
+  // Every Code that has a Tiers.
   std::unordered_set<Code*> compiled_;
 };
 

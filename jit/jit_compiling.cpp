@@ -167,7 +167,8 @@ void TieredJit::install(CompileJob& job, const std::shared_ptr<OptimizedCode>& o
   registry_.add(*optimized);
   if (!optimized->loop_head) set_entry(runtime_, *optimized->code, optimized->entry(), Tier::Optimized);
   if (optimized->loop_head == kResumption) optimized->code->resumption = optimized->entry();
-  // A loop's frame is to move to the successor at once. Any other has to be worth code of its own first.
+  // A frame in a loop's quick code should move to LLVM's at once, so it gets no fuel. Otherwise the fuel is in
+  // proportion to what LLVM would spend on the graph.
   int64_t for_each_node = has_spare_core() ? policy_.fuel_with_spare_core : policy_.fuel_alone;
   first.fuel =
       is_successor && !first.tags.empty() ? 0 : for_each_node * (kNodesInAnyCompilation + job.output.node_count);

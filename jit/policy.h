@@ -8,23 +8,27 @@
 namespace weft::jit {
 
 struct Policy {
-  // In entries and back-edges.
+  // The first five are budgets, which count a function's entries and back-edges.
   int32_t before_baseline;
   int64_t before_starting;  // Over all functions: a script that ends sooner is not worth starting LLVM for.
   int32_t before_optimizing;
   int32_t before_recompiling;  // Times the number of attempts.
   int32_t between_checks;
-  // Those two for optimizing grow by this factor when the script must pay for the compilation with its own core. To
-  // compile a function takes about 3 ms, and then saves some tens of nanoseconds in each call.
+  // `before_optimizing` and `before_recompiling` are multiplied by this when no core is free, so that the script pays
+  // for the compilation itself. Compiling a function takes about 3 ms, and then saves some tens of nanoseconds in each
+  // call.
   int32_t patience_alone;
 
-  // Quick code burns a unit of fuel for each node that it runs, and goes to LLVM when that is spent. LLVM takes about
-  // as long over a node as quick code does to run it 50,000 times, and then saves a sixth. So these are for each node.
+  // Quick code burns a unit of fuel for each node that it runs, and the function goes to LLVM when the fuel is spent.
+  // LLVM takes about as long to compile a node as quick code takes to run it 50,000 times, and its code then saves a
+  // sixth of the time. So the first two amounts are for each node of the graph.
   int64_t fuel_with_spare_core;
   int64_t fuel_alone;
   int64_t fuel_between_checks;
 
-  uint32_t checks_before_loop_entry;  // Of a function that is called often, and so may soon be entered anew.
+  // How many budgets one call must use up before its loop gets code of its own. This applies to a function that is
+  // called often or has optimized code already, since it may soon be entered anew.
+  uint32_t checks_before_loop_entry;
   uint32_t max_attempts;
 };
 
@@ -69,8 +73,8 @@ inline const Policy& policy_for(const Options& options) {
 }
 
 inline constexpr uint32_t kDeoptsBeforeMixedNumbers = 1, kDeoptsBeforeCaution = 8;
-// No feedback tells of wide integers, and code that takes them is slower to compile. So they are what is tried next
-// when a function's checks keep failing.
+// Feedback does not record wide integers, and code that accepts them is slower to compile. So a function is compiled to
+// accept them only once its checks keep failing.
 inline constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
 inline constexpr uint32_t kHugeFunction = 50'000;  // In instructions.
 inline constexpr int32_t kTurnsToTime = 20'000;

@@ -15,7 +15,7 @@ namespace weft::jit {
 
 class Ration {
  public:
-  // What is known of one function since it was last compiled.
+  // How much one function has run since it was last compiled.
   struct Turn {
     int64_t ticks = 0;        // Entries and back-edges.
     int64_t lucky_tick = -1;  // When it may be compiled early. Negative until that is drawn, and 0 once it has passed.
@@ -33,7 +33,7 @@ class Ration {
     hot_credit_ += work;
   }
 
-  // If so, `spend` must follow.
+  // Whether the function may be compiled now. If so, the caller must then call `spend`.
   bool admits(Turn& turn) {
     bool is_lucky = turn.lucky_tick > 0 && turn.ticks >= turn.lucky_tick;
     if (is_lucky) turn.lucky_tick = 0;

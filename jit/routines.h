@@ -13,10 +13,10 @@ class Routines {
  public:
   explicit Routines(gc::Heap& heap) : heap_(heap) {}
 
-  static size_t size_in_nodes(const Routine& routine);  // Of a graph that LLVM would take as long for.
+  static size_t size_in_nodes(const Routine& routine);  // The size of a graph that would take LLVM as long.
 
-  // Counts the routine's latest work. Gives a job, without its `install`, when compiling has come to pay, or sooner
-  // if it is eager.
+  // Counts the routine's latest work. Returns a job once compiling would pay, or sooner if `is_eager`, and otherwise
+  // null. The caller must set the job's `install`.
   std::shared_ptr<CompileJob> note_work(const std::shared_ptr<Routine>& routine, bool is_eager);
   void install(Routine& routine, LinkedCode code);
   void forget_the_dead();

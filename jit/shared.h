@@ -1,4 +1,4 @@
-// What the JITs of all runtimes have in common. Each part guards itself.
+// What the JITs of all runtimes share. Each part does its own locking.
 #pragma once
 
 #include <map>
@@ -27,12 +27,14 @@ struct Shared {
   FunctionFilter filter;
   PerfMap perf_map;
 
-  ForkSafeMutex mutex;  // For these two.
+  ForkSafeMutex mutex;  // Guards the two members below.
   JitStatistics totals;
-  // Of the runtimes that have ended, by their first lines, since many may have run the same code.
+  // The --explain findings of runtimes that have ended. They are keyed by their first line, so that runtimes which ran
+  // the same code are reported once.
   std::map<std::string, std::string> explanations;
 
-  // Two, so that a quick job never waits for a slow one. Last, so that a fork waits for them before it takes any lock.
+  // There are two queues so that a quick job never waits for a slow one. They are declared last, so that a fork waits
+  // for them before it takes any other lock.
   CompileQueue quick_queue, llvm_queue;
 };
 

@@ -13,6 +13,7 @@
 
 namespace weft::jit {
 
+// Forgets History::only_closure when that closure dies, or when a second closure of its Code is made.
 class OnlyClosure final : public Dependent {
  public:
   explicit OnlyClosure(History& history) : history_(history) {}
@@ -41,7 +42,8 @@ struct Tiers final : History {
     return found != optimized.end() ? found->second.get() : nullptr;
   }
 
-  // Baseline code has no traps.
+  // Makes calls enter baseline code, or the interpreter if there is none or a debugger has set traps, which baseline
+  // code lacks.
   void use_lower_entry() const {
     bool has_baseline = code.baseline != nullptr && !code.traps;
     set_entry(runtime, code, has_baseline ? code.baseline[0] : enter_interpreter, Tier::Baseline);
@@ -54,7 +56,7 @@ struct Tiers final : History {
   gc::Charge charge;  // For the baseline code.
   std::map<uint32_t, std::shared_ptr<OptimizedCode>> optimized;
   DependentRef only_closure_dependent;
-  std::set<uint32_t> overlong_loops;  // By their heads.
+  std::set<uint32_t> overlong_loops;  // The heads of loops that are too long to compile.
   Ration::Turn turn;
   uint32_t attempts = 0, deopts = 0, failed_guards = 0;
   uint32_t entries_at_last_check = 0, checks_in_one_call = 0, checks_in_line = 0;

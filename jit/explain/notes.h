@@ -20,7 +20,7 @@ class Notes {
   static const Helper& after_generic();   // (site)
 
   GenericSite& generic_site(Code& code, uint32_t index);
-  // The time of these two is what it took to compile the code that is lost.
+  // In these two, `milliseconds` is how long it took to compile the code that is being dropped.
   void note_exit(Thread& thread, const ExitReason& reason, double milliseconds);  // The rebuilt frame is innermost.
   void note_invalidation(const Code& code, uint32_t entry, double milliseconds);  // A loop's head, or 0.
   // Turns are calls and loop iterations.

@@ -12,7 +12,7 @@ struct Reason {
   auto operator<=>(const Reason&) const = default;
 
   std::string text, advice;
-  std::string shared_cause = {};  // A field's name. Findings that have the same are told as one.
+  std::string shared_cause = {};  // A field's name. Findings that share it are reported as one.
 };
 
 struct Finding {

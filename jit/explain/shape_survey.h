@@ -1,4 +1,4 @@
-// The shapes that have come to one access, and how they differ, which tells what would make them one.
+// The shapes that one access has seen and how they differ, from which --explain advises how to make them the same.
 #pragma once
 
 #include <map>
@@ -24,7 +24,7 @@ class ShapeSurvey {
   static constexpr size_t kMaxCompared = 16;
 
   std::unordered_set<const Shape*> shapes_;  // Only their addresses.
-  // Of the first few.
+  // These two cover only the first kMaxCompared shapes.
   std::set<const void*> prototypes_;
   std::map<std::string, size_t, std::less<>> shapes_by_field_;
 };

@@ -20,7 +20,8 @@ class StepTimer {
     start_ = Clock::now();
   }
 
-  // What takes longer than the limit is no cost of being generic: a getter, a long string, or another process's turn.
+  // A run is counted as at most kLimit. Any more is due to a getter, a long string or another process, and not to the
+  // step being generic.
   void stop() {
     constexpr std::chrono::nanoseconds kLimit{1000};
     if (weight_ == 0) return;

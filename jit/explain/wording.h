@@ -1,4 +1,4 @@
-// How a language puts things, for --explain.
+// The words and notation that --explain uses for each language.
 #pragma once
 
 #include <optional>

@@ -43,13 +43,13 @@ class Assembler {
     return emit(Op::Select, {condition, if_true, if_false});
   }
 
-  // An immutable field of a constant is read at once.
+  // An immutable field of a constant is read at compile time.
   Node* load(Node* container, const Field& field, int64_t offset = 0);
   void store(Node* container, const Field& field, Node* value) {
     emit(Op::Store, {container, value}, FieldAccess{&field});
   }
   Node* has_kind(Node* cell, CellKind kind) { return equals(load(cell, field::kCellKind), static_cast<int64_t>(kind)); }
-  // Of a narrow string. It is never read at once, since a constant index may be out of range.
+  // Loads a byte of a narrow string. This is never folded at compile time, since a constant index may be out of range.
   Node* load_byte(Node* string, Node* index, int64_t offset = 0) {
     return emit(Op::Load, {emit(Op::Offset, {string, index})}, FieldAccess{&field::kByte, offset});
   }
@@ -68,7 +68,7 @@ class Assembler {
   // Control flow is made of loose ends: blocks that still lack their last node. A null one is unreachable.
   Block* suspend() { return std::exchange(current_, nullptr); }
   void resume(Block* loose_end) { current_ = loose_end; }
-  Block* fork(Node* condition);                          // Goes on where it is false; returns where it is true.
+  Block* fork(Node* condition);                          // Continues on the false path, and returns the true path.
   std::vector<Block*> fork(Node* integer, Cases cases);  // One for each case, and a last for any other number.
   void join(const std::vector<Block*>& loose_ends);
   Node* phi(std::vector<Node*> inputs);  // In the block that was just joined.
@@ -78,7 +78,7 @@ class Assembler {
   using Arm = std::function<Node*()>;
   Node* if_else(Node* condition, const Arm& if_true, const Arm& if_false);  // Arms without a value give null.
 
-  uint32_t origin = 0;  // Of the nodes to come.
+  uint32_t origin = 0;  // Given to each node that is emitted from now on.
 
  private:
   void start(Block* block);

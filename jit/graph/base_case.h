@@ -1,5 +1,5 @@
-// The base case of a recursion: a first test, of the parameters alone, after which one way returns at once.
-// Most calls of a recursive function end there, so where it is not inlined any deeper, that much of it still is.
+// The base case of a recursion: an opening test of the parameters, one side of which returns at once. Most calls of a
+// recursive function end there, so the base case is inlined even where the whole function is not.
 #pragma once
 
 #include <optional>

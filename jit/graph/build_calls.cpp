@@ -187,7 +187,7 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
     std::optional<Values> results;
     if (failed_guess_count() < 2) results = front_end_.build_intrinsic(*this, builtin, callee, arguments);
     if (!results) return call_directly(call_register, callee, arguments, sink);
-    // Only now, when no guard can make the call run again.
+    // The call is traced only now, when no guard can exit and make it run again.
     trace_enter(target, slot_of(call_register + kHeaderSlots));
     return deliver(sink, *results);
   }
@@ -204,7 +204,8 @@ void Builder::call_target(uint32_t call_register, Node* callee, const Executable
   call_directly(call_register, callee, padded, sink);
 }
 
-// Each such path ends in its sink, and the next starts from the same state.
+// Builds a call on the path where the condition holds. That path ends in its sink, and the next starts from the same
+// state.
 void Builder::call_if(Node* condition, const std::function<void()>& build) {
   FrameState* before = checkpoint();
   Block* taken = assembler.fork(condition);

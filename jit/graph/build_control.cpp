@@ -72,7 +72,8 @@ void Builder::enter_loop(uint32_t head) {
   for (uint32_t reg : live) set(reg, assembler.load_register(reg));
   front_end_.give_types_on_entry(*this);
   if (front_end_.has_static_types()) live.clear();
-  // Numbers are likely to come as they do now, and knowing so keeps them unboxed around the loop.
+  // A register that holds a number now probably has the same type at each entry. Guessing so keeps it unboxed around
+  // the loop.
   for (uint32_t reg : live) {
     Value now(assembler.request.tags[reg], 0);
     if (now.is_box()) set(reg, assembler.cast(get(reg), type::kBox));
@@ -112,7 +113,7 @@ void Builder::jump() { add_edge(index_ + instruction_.x, assembler.suspend()); }
 
 void Builder::jump_if(Node* condition) {
   if (placement_.base_case && placement_.base_case->test == index_) {
-    // The caller has made the same test, so this guard will be found idle.
+    // The caller has made the same test, so a pass will remove this guard.
     bool is_taken = placement_.base_case->is_at_target;
     guard(is_taken ? condition : assembler.negate(condition));
     condition = assembler.boolean(is_taken);

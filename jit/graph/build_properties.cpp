@@ -20,7 +20,7 @@ Node* has_one_of(Compilation& assembler, Node* object, const std::vector<Shape*>
 }  // namespace
 
 void Builder::check_shapes(Node* object, const std::vector<Shape*>& shapes) {
-  // A watched table cannot leave its shape unnoticed.
+  // A watchpoint fires if a watched table changes its shape, so a constant one needs no check.
   Shape* known = object->is_constant() && object->is(type::kObject) ? object->constant().as_object()->shape : nullptr;
   if (known != nullptr && known->watch != nullptr && std::ranges::count(shapes, known) != 0)
     return depend_on_shape(*known, assembler.request.dependent);
@@ -66,7 +66,7 @@ Node* Builder::dispatch_on_shape(Node* object, std::span<const std::vector<Shape
       [&] { return dispatch_on_shape(object, groups, arm, first + 1); });
 }
 
-// If only one table has come here, it is a constant from now on, and so are its methods.
+// If this site has only ever seen one table, that table is treated as a constant from here on, and so are its methods.
 Node* Builder::pin_singleton(Node* receiver) {
   if (receiver->is_constant()) return receiver;
   std::vector<Shape*> shapes = shapes_to_expect(receiver, type::kObject);

@@ -147,7 +147,8 @@ void Builder::require(Node* condition) {
   assembler.emit({.op = Op::Guard, .inputs = {condition}, .state = checkpoint(), .reason = {ExitReason::kPlanned}});
 }
 
-// After a fault the frames are rebuilt with nothing in their registers, so none may have to catch the error.
+// After a fault the frames are rebuilt with empty registers, so faults are allowed only where none of them could catch
+// the error.
 bool Builder::may_fault() const {
   if (!assembler.graph().may_fault || !front_end_.has_guarded_memory(code_)) return false;
   for (const Builder* frame = this; frame->placement_.inliner != nullptr; frame = frame->placement_.inliner)
@@ -166,8 +167,8 @@ Node* Builder::check_type(Node* value, Type wanted) {
   return checked;
 }
 
-// Puts a checked value in the registers that held it unchecked. Not inside one arm of a choice, though: the registers
-// outlive the arm, and its check does not.
+// Replaces a value by its checked form in every register that holds it. This is not done inside one arm of a choice,
+// since the registers outlive the arm and its check does not.
 void Builder::refine(Node* value, Node* better) {
   if (arm_depth_ == 0 && !has_split_) std::ranges::replace(registers_, value, better);
 }

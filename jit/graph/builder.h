@@ -35,7 +35,8 @@ struct Compilation : Assembler {
   Compilation(Graph& graph, Runtime& runtime, const BuildRequest& request)
       : Assembler(graph), runtime(runtime), request(request) {}
 
-  // Compiled code counts no cell. It is invalidated when one that it names dies.
+  // Compiled code keeps no cell alive. These make the code depend on a cell, so that it is invalidated if the cell
+  // dies.
   Node* constant(Value value);
   Node* shape(Shape* shape);
   Node* character(Node* byte);  // The string of that one byte.
@@ -45,7 +46,8 @@ struct Compilation : Assembler {
   Runtime& runtime;
   const BuildRequest& request;
   FrameState* checkpoint = nullptr;
-  size_t peeled_nodes = 0;  // Not counted in the budget for inlining, or a loop could inline less than its peeled turn.
+  // Nodes in peeled turns. The inlining budget ignores them, or a loop could inline less than its peeled turn did.
+  size_t peeled_nodes = 0;
   std::map<Node*, Shape*> likely_shapes;                           // Of objects made here. Hints, to be checked.
   std::map<std::pair<Node*, const String*>, Node*> likely_fields;  // Likewise.
   std::map<Node*, std::vector<Node*>> first_elements;              // What a list that was made here held at first.
@@ -56,11 +58,11 @@ struct Values {
   size_t size() const { return fixed.size(); }
 
   std::vector<Node*> fixed;
-  Node* open_count = nullptr;  // If it is not null, so many more values are on the value stack,
-  int64_t open_slot = 0;       // from here.
+  Node* open_count = nullptr;  // If not null, the number of further values that are on the value stack.
+  int64_t open_slot = 0;       // The slot of the first of those.
 };
 
-// A call that a built-in would only pass on.
+// The call that a built-in such as `call` or `apply` would make, which optimized code makes directly.
 struct ForwardedCall {
   Node* callee;  // Checked to be a function.
   Values arguments;
@@ -96,7 +98,7 @@ struct Placement {
   uint32_t caller_origin = 0;
   const std::vector<Node*>* boxes = nullptr;  // For a trap's condition, which has captures but no function.
   double frequency = 1;                       // How often it runs, for each entry of the physical frame.
-  std::optional<BaseCase> base_case = {};     // If only that is inlined.
+  std::optional<BaseCase> base_case = {};     // Set if only the function's base case is inlined.
 };
 
 class Builder {
@@ -133,8 +135,9 @@ class Builder {
   size_t failed_guess_count() const;
   void guess_from_here();  // The rest of this instruction's guards are guesses.
   void guard(Node* condition);
-  void require(Node* condition);  // If it fails, the instruction raises an error, from which nothing is to be learnt.
-  bool may_fault() const;         // In place of such a guard on an address.
+  // A guard for a condition whose failure raises an error. Its exit leaves the code valid.
+  void require(Node* condition);
+  bool may_fault() const;  // Whether an access may skip its bounds guard, and fault instead.
   Node* check_type(Node* value, Type wanted);
   void exit(ExitReason::Kind kind);
   void did_effect() { assembler.checkpoint = nullptr; }
@@ -143,14 +146,14 @@ class Builder {
   void build_generic();
   Node* call_slow_path();  // Leaves the results in their slots of the value stack.
   Node* generic_value();   // Likewise, and gives the instruction's one result without assigning it.
-  // Builds a way that knows nothing of the instruction's operands, which --explain counts and times.
+  // Calls `build` to make the instruction's generic path, and has --explain count and time that path.
   Node* as_generic(const std::function<Node*()>& build);
 
   // build_calls.cpp
   void build_call(uint32_t call_register, Node* callee, const Values& arguments, ResultSink* sink);
   Values call_for(size_t wanted, uint32_t call_register, Node* callee, const Values& arguments);
   Values call_for(std::vector<Type> results, uint32_t call_register, Node* callee, const Values& arguments);
-  // For a getter or its like, from an instruction that is no call but can take a call's result.
+  // Calls a getter or the like, from an instruction that is not a call but can receive a call's result.
   Node* call_accessor(Node* callee, const Values& arguments);
   // The one script function that this site has called, if that is worth inlining. Otherwise null.
   Code* only_inlinable_target() const;
@@ -288,7 +291,7 @@ class Builder {
   Instruction instruction_{};
   std::optional<ExitReason> guess_;
   uint32_t arm_depth_ = 0;
-  // One path of this call has already gone to its sink. What the other paths check does not hold where they all meet.
+  // Set once a call has been split into several paths. A check on one path does not hold where the paths meet again.
   bool has_split_ = false;
 };
 

@@ -21,7 +21,7 @@ struct Place {
 inline Place place_of_property(Node* container, const String* name, size_t offset) {
   return {&family::kProperties, container, nullptr, static_cast<int64_t>(offset), name};
 }
-// An inline one, whose index need not be a constant.
+// The inline slot that holds a table's metatable. Its index need not be a constant.
 inline Place place_of_metatable(Node* table, const String* name, Node* slot) {
   return {&family::kProperties, table, slot, sizeof(Object), name};
 }
@@ -48,15 +48,15 @@ struct Region {
 };
 
 struct Effects {
-  // It may go if nothing uses its result.
+  // Whether the node may be removed if nothing uses its result.
   bool is_removable() const { return writes.is_empty() && !allocates && !may_collect && !may_leave; }
   // An earlier node with the same inputs and payload may take its place.
   bool is_pure() const { return is_removable() && reads.is_empty(); }
 
   Region reads, writes;
-  bool allocates;  // Not counting what script does, which only a node that may collect can run.
+  bool allocates;  // The node itself allocates. Script that it runs is covered by `may_collect`.
   bool may_collect;
-  bool may_leave;  // What runs next may not be the next node of its block.
+  bool may_leave;  // Control may leave the block here, as by an exit or a throw.
 };
 
 Effects effects_of(const Node& node);

@@ -22,7 +22,7 @@ inline constexpr Family kValueStack{"value_stack"};  // Registers, arguments and
 inline constexpr Family kRawMemory{"raw_memory"};    // Untagged elements, as in a typed array.
 inline constexpr Family kHelpersOwn{"helpers_own"};  // What only helpers see, such as a random generator or a profile.
 inline constexpr Family kCounters{"counters"};       // Of coverage.
-inline constexpr Family kEverything{"everything"};   // It alone overlaps the others.
+inline constexpr Family kEverything{"everything"};   // The only family that overlaps the others.
 }  // namespace family
 
 // One member of a C++ structure. Each is a family of its own.

@@ -26,15 +26,16 @@ class FrontEnd {
   // Builds the current instruction, which is one of the language's own.
   virtual void build_instruction(Builder& builder) const { builder.build_generic(); }
 
-  // Computes a built-in's results in the graph. Nothing if it must be called. It is still asked after one guess
-  // has failed there, since it may know a way that guesses less.
+  // Computes a built-in's results in the graph, or gives nothing if the built-in must be called. This is still asked
+  // after one guess has failed at the site, since the front end may know a way that guesses less.
   virtual std::optional<Values> build_intrinsic(Builder&, const Builtin&, Node* /*callee*/,
                                                 const Values& /*arguments*/) const {
     return std::nullopt;
   }
 
-  // Some built-ins only call another function, or have a twin that can be inlined. Gives the call to make in place of
-  // such a one. Its arguments are to begin at the slot, where open ones may be put already.
+  // Some built-ins only call another function, or have a twin in bytecode that can be inlined. For such a built-in,
+  // this gives the call to make instead. That call's arguments will begin at `slot`, so a list of unknown length may be
+  // written there already.
   virtual std::optional<ForwardedCall> forward_call(Builder&, const Builtin&, Node* /*callee*/,
                                                     const Values& /*arguments*/, int64_t /*slot*/) const {
     return std::nullopt;
@@ -55,7 +56,8 @@ class FrontEnd {
   virtual bool has_vectors(const Code&) const { return false; }         // The quick back end has none.
   virtual bool has_guarded_memory(const Code&) const { return false; }  // See vm/stack/faults.h.
 
-  // No more is built into one graph, apart from what is inlined. A longer function has only its loops compiled.
+  // The most instructions that go into one graph, not counting what is inlined. In a longer function, only the loops
+  // are compiled.
   virtual uint32_t max_instructions(const Code&) const { return 20'000; }
 
   // Whether the language has no integer beyond 2^53.

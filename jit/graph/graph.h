@@ -65,19 +65,19 @@ struct Origin {
   Value function = {};  // Nil unless it is a constant.
 };
 
-// What taking an exit teaches.
+// Why an exit is taken, which decides what the next compilation does differently.
 struct ExitReason {
   enum Kind : uint8_t {
     kFeedback,   // The lower tier will record what went wrong.
-    kUnreached,  // Likewise; the code there had never run.
+    kUnreached,  // The code there had never run. The lower tier will now give it feedback.
     kGuess,      // Nothing records it, so the instruction is to be compiled without guesses from now on.
-    kPlanned,    // Nothing: the code stays valid.
+    kPlanned,    // The exit was expected, so the code stays valid.
   };
 
   auto operator<=>(const ExitReason&) const = default;
 
   Kind kind = kFeedback;
-  Code* code = nullptr;  // Of a guess.
+  Code* code = nullptr;  // With `instruction`, where the guess was made.
   uint32_t instruction = 0;
 };
 
@@ -127,13 +127,14 @@ struct Node {
   ExitReason reason;
   std::vector<VirtualCell> virtual_cells;
 
-  // What is known of a store. Each spares it some work.
-  Type old_type = type::kAny;              // Of the value that it overwrites.
-  bool overwrites_checked_number = false;  // A check has seen that value in the slot, and would exit at a wide one.
-  bool is_young = false;                   // Its container was made or logged after the last possible collection.
-  bool logs_whole = false;  // It logs its container whatever it stores, which spares the stores that follow.
+  // What the passes have learnt about a store. Each fact lets it skip part of the write barrier or of the packing.
+  Type old_type = type::kAny;  // Of the value that it overwrites.
+  // The old value was checked to be a number, by a check that would exit at a wide integer.
+  bool overwrites_checked_number = false;
+  bool is_young = false;    // Its container was made or logged after the last possible collection.
+  bool logs_whole = false;  // It logs the whole container, so that later stores to it need no barrier.
 
-  bool fits_in_slot = false;  // It is an integer that is never a wide one.
+  bool fits_in_slot = false;  // The value is an integer that is known not to be wide.
 
   uint32_t origin = 0;
   uint32_t id = 0;  // A node that was built later has a higher one.
@@ -201,15 +202,15 @@ class Graph {
   std::string name;
   EntryPoint entry;
   Runtime* runtime = nullptr;
-  bool takes_wide_integers = false;      // Otherwise a check for a number exits at one: see vm/object/packing.h.
+  bool takes_wide_integers = false;  // If not, a check for a number exits at a wide integer: see vm/object/packing.h.
   bool has_only_exact_integers = false;  // No script value is an integer beyond 2^53.
   bool may_hoist_checks = true;
-  bool estimates_work = false;         // For a probe.
+  bool estimates_work = false;         // Polls count down Runtime::work_until_probe.
   bool has_only_static_types = false;  // Then most passes would find nothing.
   bool has_vectors = false;
   bool is_sampled = false;
   bool may_fault = false;         // Its loads and stores may leave bounds to the processor.
-  const int64_t* fuel = nullptr;  // If there is any, each poll burns some for the work that follows it.
+  const int64_t* fuel = nullptr;  // If not null, each poll subtracts the work that is likely to follow it.
   std::vector<Block*> blocks;
   std::deque<FrameState> states;
   std::vector<Origin> origins;  // Empty unless it is sampled or may fault.

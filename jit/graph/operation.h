@@ -24,7 +24,7 @@ struct OperationInfo {
 
   const char* name;
   std::array<Type, kMaxInputs> inputs = {};
-  Type further_inputs = type::kNone;  // It may have any number more, of this type.
+  Type further_inputs = type::kNone;  // The type of any number of inputs after the fixed ones.
   Type result = type::kNone;
   PayloadKind payload = PayloadKind::None;
   StateUse state = StateUse::None;  // With a frame state, it may leave optimized code.

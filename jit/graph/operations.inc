@@ -11,7 +11,7 @@ WEFT_OPERATION(Constant, .result = kTagged | kMachine, .payload = PayloadKind::B
 WEFT_OPERATION(Phi, .further_inputs = kTagged | kMachine, .result = kTagged | kMachine)
 // If the condition holds the second input, and otherwise the third.
 WEFT_OPERATION(Select, .inputs = {kBoolean, kTagged | kMachine, kTagged | kMachine}, .result = kTagged | kMachine)
-// The bits that the value has in a register, read as the wanted type with no check. That is no vector.
+// The bits that the value has in a register, read as the wanted type with no check. That type cannot be a vector.
 WEFT_OPERATION(Cast, .inputs = {kTagged | kMachine}, .result = kTagged | kMachine, .payload = PayloadKind::Wanted)
 // The table's entry for the value's tag.
 WEFT_OPERATION(LookUpByTag, .inputs = {kTagged}, .result = kTagged, .payload = PayloadKind::TagTable)

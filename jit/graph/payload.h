@@ -93,10 +93,10 @@ struct ClosureLayout {
 
 struct PollKind {
   bool operator==(const PollKind&) const = default;
-  // The loop allocated until a pass removed that. It may be waiting for a finalizer, so its turns must still bring the
-  // next collection nearer.
+  // Set if a pass has removed the loop's allocations. The program may be looping until a finalizer runs, so each turn
+  // must still bring the next collection nearer.
   bool charges_turns = false;
-  bool is_at_entry = false;  // Then it is only there to count work.
+  bool is_at_entry = false;  // A poll at a function's entry is only there to count work.
 };
 
 struct CallKind {

@@ -1,4 +1,5 @@
-// Shapes that need the same code share it.
+// Sorts the shapes that an access has seen into groups that need the same code, which is then built once for each
+// group.
 #pragma once
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 namespace weft::jit {
 namespace {
 
-// A dead zone leaves no feedback: it ends in an error.
+// Reading a variable in its dead zone raises an error and leaves no feedback, so the guard is a guess.
 Node* check_initialized(Builder& builder, Node* value) {
   builder.guess_from_here();
   return builder.check_type(value, type::kPresent);

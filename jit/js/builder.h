@@ -13,7 +13,8 @@ namespace weft::jit {
 
 inline Thread& thread_of(const Builder& builder) { return *builder.assembler.runtime.current_thread; }
 
-// Of the function that is being built, whatever is running now. For another language's, the main one.
+// The realm of the function that is being compiled, which need not be the running one. For a function of another
+// language, it is the main realm.
 inline js::Realm& realm_of(const Builder& builder) {
   Realm& realm = *builder.code().description.realm;
   return &realm.language() == &js::kLanguage ? static_cast<js::Realm&>(realm) : js::Realm::main(thread_of(builder));
@@ -41,7 +42,8 @@ Node* peek_value(Builder& builder, Node* base, Node* key);
 Node* peek_field(Builder& builder, Node* base, String* name);  // Through the cache that megamorphic sites share.
 enum class Search : uint8_t { Own, Inherited };
 Node* peek_presence(Builder& builder, Node* object, Node* key, Search search);
-// For nil, takes the instruction's slow path if a lower tier has had to, and otherwise exits.
+// Gives the value unless it is nil. For nil, it takes the instruction's slow path if `has_been_nil`, and otherwise
+// exits.
 Node* unless_nil(Builder& builder, Node* value, bool has_been_nil);
 
 // lists.cpp: arrays and arguments objects whose length is known, which seldom need to be made at all.
@@ -57,7 +59,7 @@ void build_js_collect_varargs(Builder& builder);
 // operators.cpp
 void build_js_arithmetic(Builder& builder, ops::JsOperator operation);
 inline constexpr Type kSimplyNumeric = type::kNumber | type::kBoolean | type::kNullish;
-Node* to_number(Compilation& assembler, Node* value);  // Of such a type.
+Node* to_number(Compilation& assembler, Node* value);  // The value must be kSimplyNumeric.
 Node* to_int32(Builder& builder, Node* number);        // Gives an int32, wrapping around as #sec-toint32 does.
 Node* to_index(Builder& builder, Node* number);        // Exits for a float that is not whole.
 

@@ -48,7 +48,7 @@ Node* test_strict_equality(Builder& builder, Node* left, Node* right) {
       by_identity);
 }
 
-// Null if it takes the slow path, here and below.
+// This function and those below give null if the instruction must take its slow path.
 Node* test_loose_equality(Builder& builder, Node* left, Node* right) {
   OperandTypes seen(builder.feedback<Profile>());
   for (Type kind : {type::kNumber, type::kString, type::kBoolean, type::kInstance, type::kSymbol}) {

@@ -46,7 +46,7 @@ void JsFrontEnd::build_resumption(Builder& builder) const {
   std::vector<uint32_t> suspends;
   for (uint32_t index = 0; index < code.instruction_count; index++)
     if (code.at(index).opcode == Opcode::JsSuspend) suspends.push_back(index);
-  // A generator starts only once, so that is asked about last.
+  // A generator starts only once, so its first suspension is tested for last.
   for (uint32_t index : suspends | std::views::reverse) {
     Instruction suspend = code.at(index);
     Block* here = assembler.fork(index == suspends.front()

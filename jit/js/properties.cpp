@@ -166,7 +166,7 @@ Node* load_by_plan(Builder& builder, Node* object, const Shape* shape, String* n
           assembler.constant(plan.value),
           {{instruction.opcode == Opcode::JsGetSuperField ? builder.get(instruction.c) : object}});
     case Get::OwnAccessor: {
-      // As a bundler's or TypeScript's exports are.
+      // Bundlers and TypeScript define a module's exports like this.
       if (instruction.opcode != Opcode::JsGetField && instruction.opcode != Opcode::JsGetLength) break;
       if (!builder.may_guess()) break;
       builder.guess_from_here();

@@ -66,7 +66,7 @@ void note_failure(const llvm::DiagnosticInfo* diagnostic, void* has_failed) {
 
 std::vector<CompiledSafepoint> place_safepoints(std::vector<CompiledSafepoint> unplaced,
                                                 std::span<const StackMap> maps) {
-  // LLVM may have made several calls of one.
+  // LLVM may have duplicated a call, so one safepoint can have several stack maps.
   std::vector<uint32_t> uses_left(unplaced.size());
   for (const StackMap& map : maps) uses_left[map.id]++;
   std::vector<CompiledSafepoint> placed;

@@ -29,8 +29,8 @@ struct OriginTable {
 
 struct CompiledFunction {
   OriginTable origins;
-  ObjectCode object;         // From LLVM,
-  MachineCode machine_code;  // or from the quick back end.
+  ObjectCode object;         // Set by LLVM's back end.
+  MachineCode machine_code;  // Set by the quick back end.
   int64_t node_count = 0;
   std::vector<CompiledSafepoint> safepoints;
 };
@@ -41,7 +41,7 @@ class Backend {
   ~Backend();
 
   CompiledFunction compile_quickly(Graph& graph) const;
-  // With an empty object if LLVM gives up.
+  // These two use LLVM. The result's `object` is empty if LLVM gives up.
   CompiledFunction compile(Graph& graph);
   CompiledFunction compile(const Routine& routine);
 
@@ -51,7 +51,8 @@ class Backend {
   Machinery& machinery();
 
   const Options& options_;
-  std::unique_ptr<Machinery> machinery_;  // LLVM's. To make it takes milliseconds.
+  // LLVM's state. It takes milliseconds to make, so that waits for its first use.
+  std::unique_ptr<Machinery> machinery_;
 };
 
 void print_assembly(std::string_view name, const LinkedCode& code);  // For --dump=asm.

@@ -97,7 +97,7 @@ void Lowering::return_if_threw(llvm::Value* result_word) {
   continue_in(next);
 }
 
-// Gives whether it has run out.
+// Subtracts from the counter, and gives whether it has run out.
 llvm::Value* Lowering::count_down(const int64_t* counter, int64_t amount) {
   llvm::Value* left = ir_.CreateSub(ir_.CreateLoad(i64_, constant_address(counter)), word(amount));
   ir_.CreateStore(left, constant_address(counter));
@@ -185,7 +185,7 @@ void Lowering::lower_return(const Node& node) {
   ir_.CreateAggregateRet(parts, 2);
 }
 
-// With no bundle, or LLVM would silently make it a plain call.
+// The call must have no "deopt" bundle, or LLVM would silently make it a plain call.
 void Lowering::tail_call(llvm::Value* entry, llvm::Value* count, llvm::Value* executable) {
   llvm::CallInst* jump = ir_.CreateCall(entry_type_, entry, {thread_, arguments_, count, executable});
   jump->setCallingConv(kConvention);

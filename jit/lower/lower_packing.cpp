@@ -39,8 +39,8 @@ bool may_stay_packed(const Node& node) { return !std::has_single_bit(node.type) 
 
 }  // namespace
 
-// A choice stays packed if one of its inputs is, and the others are or easily can be. A choice of numbers does not,
-// since it is all but sure to be computed with.
+// A Phi or a Select stays packed if one of its inputs is packed, and the others are or easily can be. One that gives
+// numbers does not, since its result will almost surely be used in arithmetic.
 void Lowering::find_packed_values() {
   std::vector<const Node*> merges;
   for (const Block* block : graph_.blocks) {
@@ -114,7 +114,7 @@ llvm::Value* Lowering::test_packed(const Node* node, Type wanted) {
 
 llvm::Value* Lowering::payload_in(llvm::Value* packed) { return ir_.CreateAShr(packed, kCodeBits); }
 
-// LLVM would rather undo the turn, and compare with constants that each take a register.
+// The result is opaque, or LLVM would undo the rotation and compare with constants that each take a register.
 llvm::Value* Lowering::turned(llvm::Value* stored) {
   return opaque(ir_.CreateIntrinsic(i64_, llvm::Intrinsic::fshl, {stored, stored, word(packing::kTurn)}));
 }
@@ -146,7 +146,7 @@ llvm::Value* Lowering::plain_tag_in(llvm::Value* packed) {
   return ir_.CreateTrunc(ir_.CreateXor(packed, packing::kFlippedBits), i8_);
 }
 
-// Of any node. The result is kept for the code that it dominates.
+// The tag and payload of any node, packed or not. The result is cached for the code that it dominates.
 Lowering::Lowered Lowering::unpacked(const Node* node) {
   Lowered& value = values_[node->id];
   if (!is_only_packed(node)) return value;

@@ -15,7 +15,8 @@ class Lowering final : PrimitiveLowering {
  public:
   enum class Goal : uint8_t { Quick, Llvm, LlvmWithVectors };
 
-  // Each safepoint's index is its ID in the stack map. Until that is read, a register's number indexes the bundle.
+  // A safepoint's index in `output` is its ID in the stack map. Until the stack map has been read, each location in a
+  // safepoint holds an index into the call's "deopt" bundle in place of a register's number.
   Lowering(Graph& graph, llvm::Module& module, CompiledFunction& output, Goal goal);
   llvm::Function& run();
   static void after_passes(llvm::Module& module);
@@ -28,7 +29,8 @@ class Lowering final : PrimitiveLowering {
     llvm::Value* payload = nullptr;
     llvm::Value* packed = nullptr;
   };
-  // If the condition holds, the value needs a cell of its own and the word is wrong. A null one never does.
+  // A value packed for a slot. If `fails` is true at run time, the value needs a cell of its own and `word` is wrong.
+  // `fails` is null if that cannot happen.
   struct Packing {
     llvm::Value* word;
     llvm::Value* fails = nullptr;
@@ -91,14 +93,14 @@ class Lowering final : PrimitiveLowering {
   llvm::Value* turned_back(llvm::Value* packed);
   llvm::Value* rare_address_in(llvm::Value* packed);
   llvm::Value* wide_payload_in(llvm::Value* packed);
-  // These may start new blocks, and so may whatever asks for a tag or a payload.
+  // These may start new LLVM blocks, and so may any function that asks for a tag or a payload.
   Lowered unpack_common(llvm::Value* packed, Type type);
   Lowered unpacked(const Node* node);
   llvm::Value* payload_as(const Node* node, Type type);
   Lowered lower_packed_check(const Node& check);
   llvm::Value* packed_identical(const Node* left, const Node* right);
   llvm::Value* plain_word_of(const Node* node, llvm::Value* tag);
-  llvm::Value* packed_of(const Node* node);  // Of one that is packed, or cheap to pack.
+  llvm::Value* packed_of(const Node* node);  // The node must be packed, or cheap to pack.
   Packing pack(const Node* node);
 
   // lower_nans.cpp
@@ -161,7 +163,7 @@ class Lowering final : PrimitiveLowering {
                          llvm::CallingConv::ID convention);
   llvm::CallInst* call(std::string_view name, const void* address, llvm::CallingConv::ID convention, llvm::Type* result,
                        llvm::ArrayRef<llvm::Value*> arguments);
-  llvm::Value* opaque(llvm::Value* bits);  // The same, but LLVM's passes cannot see that.
+  llvm::Value* opaque(llvm::Value* bits);  // The same bits, hidden from LLVM's passes.
   llvm::Value* tag_constant(Tag tag) { return ir_.getInt8(static_cast<uint8_t>(tag)); }
   llvm::Value* word(uint64_t value) { return ir_.getInt64(value); }
   llvm::Value* constant_address(const void* address) {
@@ -172,7 +174,8 @@ class Lowering final : PrimitiveLowering {
   llvm::Module& module_;
   CompiledFunction& output_;
   const Goal goal_;
-  // The stubs keep every register, but of a vector only its first number. Code with vectors must save those itself.
+  // The convention for calls on rare paths. The stubs preserve every register, but only the low number of a vector, so
+  // code that has vectors must save them itself.
   const llvm::CallingConv::ID rare_convention_;
   llvm::IRBuilder<> ir_;
   llvm::Type* i8_;
@@ -192,7 +195,7 @@ class Lowering final : PrimitiveLowering {
   std::vector<Lowered> values_;
   std::vector<bool> is_used_as_float_;       // By node. Such a value is loaded straight into a floating-point register.
   std::vector<llvm::Value*> loaded_floats_;  // For such a load from a slot.
-  std::vector<bool> is_storable_;            // If it is a NaN, then one that a slot may hold.
+  std::vector<bool> is_storable_;            // By node. Any NaN that it gives is one that a slot may hold.
   std::vector<bool> is_made_storable_;
   std::vector<bool> is_packed_;
   std::vector<bool> is_narrow_;            // It has been checked not to be wide.

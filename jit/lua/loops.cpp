@@ -149,7 +149,7 @@ void build_lua_for_loop(Builder& builder) {
   const auto& profile = builder.feedback<Profile>();
   Node* index = builder.get(builder.instruction().a + kIndex);
   Type seen = OperandTypes(profile).left;
-  // A loop that has yet to turn is around the one that is hot, and soon will.
+  // A loop that has not yet made a turn must enclose the hot one, and will soon make one.
   if (only_tag(seen)) index = expect(builder, index, seen, type::kNumber);
   builder.on_both_paths(
       builder.assembler.has_type(index, type::kInteger), [&] { step_integers(builder); },

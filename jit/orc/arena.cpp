@@ -45,7 +45,7 @@ void* map_anonymous_twice(char* place) {
   return first != MAP_FAILED ? mremap(first, 0, Arena::kSize, MREMAP_MAYMOVE) : MAP_FAILED;
 }
 
-// For valgrind, which cannot do that.
+// For valgrind, which cannot map anonymous memory twice.
 void* map_file_twice(char* place) {
   int file = memfd_create("weft-code", MFD_CLOEXEC);
   if (file < 0) return MAP_FAILED;

@@ -9,14 +9,15 @@
 
 namespace weft::jit {
 
-bool is_in_own_image(const void* address);  // Then code in the arena reaches it directly.
+bool is_in_own_image(const void* address);  // If so, code in the arena can reach it directly.
 
 class Arena final {
  public:
   static constexpr size_t kSize = size_t{128} << 20;
   static constexpr size_t kAlignment = 64;
 
-  // For a library, as it is loaded: the addresses near it may all be taken by the time that code gets hot.
+  // weft as a library calls this when it is loaded, since the nearby addresses may all be taken by the time that code
+  // gets hot.
   static void reserve_addresses();
   static void release_addresses();  // Before the arena is made.
 

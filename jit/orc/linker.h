@@ -14,7 +14,7 @@
 
 namespace weft::jit {
 
-// One function, complete but for its references to the VM, each of which is a distance.
+// One function's machine code. Only its references to the VM remain to be filled in, each as a relative offset.
 struct MachineCode {
   struct Reference {
     size_t offset;
@@ -23,7 +23,7 @@ struct MachineCode {
   };
 
   std::vector<char> bytes;
-  size_t data_bytes = 0;  // So many of those, at the end, are not instructions.
+  size_t data_bytes = 0;  // How many of the last bytes are data, and not instructions.
   std::vector<Reference> references = {};
 };
 
@@ -35,7 +35,8 @@ struct ObjectCode {
   Imports imports;
 };
 
-// Frees the code when it dies, which must be before its Linker does. Empty if there was no room.
+// Code that is ready to run. The last copy frees it, and must be destroyed before the Linker is. It is empty if the
+// arena had no room.
 class LinkedCode {
  public:
   struct Tracker;

@@ -16,8 +16,8 @@ struct CountedLoop {
   Node* counter;      // A phi of the header.
   Node* limit;
   int64_t step;          // 1 or -1.
-  int64_t last_passing;  // The last counter that passes the test, less the limit.
-  bool stops_at_limit;   // The test is of the counter itself, which so can neither pass the limit nor wrap around.
+  int64_t last_passing;  // The last value of the counter that passes the test, minus the limit.
+  bool stops_at_limit;   // The counter itself is tested, so it can neither pass the limit nor wrap around.
 };
 
 // The small constant that was added to `origin` to make the value, if that is how it was made.

@@ -1,7 +1,7 @@
 // Checks the bounds of a counted loop's indices once, before it, for its first turn and its last.
 //
-// An index that moves with the counter passes through consecutive values, so those two turns speak for all. The loop
-// may have a `break` that would have saved it, so the new guard is a guess, which is not made again if it fails.
+// An index that moves with the counter takes consecutive values, so if it is in bounds in those two turns it is in all.
+// The loop may `break` before it reaches a bad index, so the new guard is a guess, which is not made again if it fails.
 //
 // Such a loop ends within an array's length. If it also calls and allocates nothing, it needs no poll.
 #include "jit/graph/effects.h"

@@ -36,7 +36,7 @@ Type seen_in_element(const Profile& profile) {
              : type::kAny;
 }
 
-// `seen` is of the values once they had crossed.
+// `seen` is the type that the values had after conversion.
 Node* as_before(Builder& builder, Node* value, Type seen) {
   builder.guess_from_here();
   bool crosses_alike = (seen & (type::kNil | type::kNullish | type::kBigInt)) == 0 && builder.may_guess();
@@ -142,7 +142,7 @@ bool store_in_instance(Builder& builder, Node* holder) {
 
 // From JavaScript.
 
-// Makes the same glance as lua::is_list.
+// Makes the same quick test as lua::is_list.
 Node* check_list(Builder& builder, Node* value) {
   Compilation& assembler = builder.assembler;
   builder.guess_from_here();

@@ -21,11 +21,11 @@ struct Output {
   std::vector<Origin> origins;  // By offset.
 };
 
-// Chooses instructions for the little of LLVM's language that jit/lower speaks. It leaves the function changed.
+// Chooses instructions for the small part of LLVM's IR that jit/lower emits. It modifies the function.
 Program select(llvm::Function& function, const ObjectCode::Imports& imports);
 
-// These two are the processor's.
-bool can_round();  // Has it Floor and Ceiling?
+// The processor's folder defines these two.
+bool can_round();  // Whether the processor has instructions for Floor and Ceiling.
 Output generate(Program& program);
 
 }  // namespace weft::jit::quick

@@ -14,9 +14,10 @@ class Lifetimes {
   uint32_t end_of(Id id) const { return lives_[id].end; }
   void keep_for_ever(Id id) { lives_[id].end = kNever; }
   Id parameter_fed_by(Id id) const { return lives_[id].feeds; }
-  // At `now` or later, which must never go back. Rare blocks and frame states do not count: a stack slot does for them.
+  // The first use at or after `now`, which must not decrease from call to call. Uses in rare blocks and frame states do
+  // not count, since a stack slot will do for them.
   uint32_t next_use(Id id, uint32_t now);
-  // What a dead end takes from outside. A jump there counts as a use of these.
+  // The variables that a dead end uses but does not define. A jump to the dead end counts as a use of each.
   std::span<const Id> inputs_of(uint32_t dead_end) const {
     return std::span(outer_ids_).subspan(outer_[dead_end].first, outer_[dead_end].count);
   }

@@ -96,7 +96,7 @@ struct Block {
   Range parameters;
   uint32_t position = kNever;  // Of its Begin.
   uint32_t first_edge = kNever;
-  uint32_t loop_end = 0;  // The last back-edge to it.
+  uint32_t loop_end = 0;  // For a loop's header: the position of the last back-edge.
   uint32_t edge_count = 0;
   bool is_rare = true;
   bool is_dead_end = false;

@@ -109,7 +109,7 @@ void Selector::select_terminator(llvm::Instruction& terminator) {
   }
 }
 
-// By halves.
+// Finds the case by binary search.
 void Selector::select_cases(llvm::SwitchInst& choice, std::span<const std::pair<int64_t, llvm::BasicBlock*>> cases) {
   constexpr size_t kMostInARow = 3;
   auto jump_if = [&](Test test, int64_t key) {
@@ -134,7 +134,7 @@ std::pair<Selector::Edge, Selector::Edge> Selector::edges_of(llvm::BranchInst& b
           {branch.getParent(), branch.getSuccessor(1)}};
 }
 
-// Past the blocks that would only send it on.
+// Follows an edge through any blocks that would only jump onwards.
 Selector::Edge Selector::shortened(Edge edge) const {
   for (;;) {
     auto* jump = llvm::dyn_cast<llvm::BranchInst>(edge.to->getTerminator());

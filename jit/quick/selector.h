@@ -1,7 +1,7 @@
 // Turns LLVM's instructions into a Program, in the order that they stand in.
 //
-// Every instruction is translated, and a user that can do the work itself, as a branch can a comparison's, looks past
-// it. What that leaves unused is removed later.
+// Every instruction is translated. A user that can absorb an instruction, as a branch can absorb a comparison, reads
+// that instruction's operands directly. Whatever this leaves unused is removed later.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -58,7 +58,7 @@ class Selector {
   llvm::Function& function_;
   const ObjectCode::Imports& imports_;
   Program program_;
-  llvm::DenseMap<const llvm::Value*, Id> ids_;  // A call with two results has the first. The second is the next.
+  llvm::DenseMap<const llvm::Value*, Id> ids_;  // A call's second result has the Id after its first.
   llvm::DenseMap<const llvm::BasicBlock*, uint32_t> indices_;
   bool is_rare_ = false;
   uint32_t origin_ = 0;

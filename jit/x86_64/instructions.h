@@ -17,7 +17,7 @@ inline llvm::Value* pick_bytes(llvm::IRBuilder<>& ir, llvm::Value* bytes, llvm::
                             {bytes, indices});
 }
 
-// Whether the processor has that, and rounds floats in every direction.
+// Whether the processor supports `pick_bytes`, and can round floats in every direction.
 inline bool has_usual_vectors() { return __builtin_cpu_supports("sse4.1") != 0; }
 
 }  // namespace weft::jit::target

@@ -28,7 +28,7 @@ void Allocator::enter_function(std::span<const Register> parameters) {
 }
 
 void Allocator::begin_block(uint32_t index) {
-  // A dead end runs in the middle of lives that by now seem to be over.
+  // A dead end is placed last but runs earlier, while variables that now look dead still own their slots.
   if (now_ == program_.dead_ends_begin) std::ranges::fill(slots_, kNever);
   for (Id id : lifetimes_.inputs_of(index)) lifetimes_.keep_for_ever(id);
 
@@ -54,7 +54,7 @@ RegisterSet Allocator::registers_for(Id id) const {
   return program_.variables[id].bank == Bank::Integer ? kGeneralRegisters : kAllRegisters & ~kGeneralRegisters;
 }
 
-// Those that hold nothing that is needed from that time on.
+// The registers that hold nothing needed at `from` or later.
 RegisterSet Allocator::free_registers(uint32_t from) const {
   RegisterSet free = 0;
   for (uint8_t reg = 0; reg < kRegisterCount; reg++)

@@ -33,14 +33,14 @@ class Allocator {
   RegisterSet outliving() const;  // Those whose variables are needed after this instruction.
   Location locate(Id id) const;
 
-  // An input stays where these put it until the instruction ends. They come before any definition.
+  // These three keep an input in place until the instruction ends. Call them before defining any result.
   void hold(Id id) { pinned_ |= homes_[id].reg != kNoRegister ? set_of({homes_[id].reg}) : 0; }
   Register load(Id id);
   Operand operand(Id id);
 
-  Register define(Id id, Register wish = kNoRegister);  // It may be that of an input that is needed no longer.
-  Register define_as_copy(Id id, Id source);            // Of the inputs, it may be only the source's.
-  void define_in(Id id, Register reg);                  // One that has been vacated.
+  Register define(Id id, Register wish = kNoRegister);  // May reuse the register of an input that is dead.
+  Register define_as_copy(Id id, Id source);            // May reuse the source's register, but no other input's.
+  void define_in(Id id, Register reg);                  // The register must have been vacated.
 
   // Finds other places for what must outlive this instruction. The registers keep their contents for now.
   void vacate(RegisterSet registers);

@@ -27,7 +27,7 @@ void Encoder::emit(Form form, uint8_t bytes, uint8_t reg, Operand operand) {
   if (form.prefix != 0) put(form.prefix);
   uint8_t rex = (bytes == 8 ? kRexWide : 0) | if_high(reg, kRexReg) | if_high(operand.index, kRexIndex) |
                 if_high(operand.base, kRexBase);
-  // Without one, the bytes numbered from 4 are the second ones of the first four registers.
+  // Without a REX prefix, byte registers 4 to 7 mean ah, ch, dh and bh.
   if (rex != 0 || (bytes == 1 && (reg >= rsp || (operand.kind == Operand::kRegister && operand.base >= rsp))))
     put(kRex | rex);
   for (int shift = 16; shift > 0; shift -= 8)

@@ -1,4 +1,4 @@
-// Spells instructions as bytes. Rare code goes after the usual code, and the constants after both.
+// Encodes instructions as bytes. Rare code goes after the usual code, and the constants after both.
 //
 // Where things lie is settled only at the end. So a jump is as short as it can be, and code can be put into a gap that
 // was left for it earlier.
@@ -90,7 +90,7 @@ class Encoder {
   uint32_t offset_of(Label label) const { return labels_[label]; }  // Once it is finished.
 
  private:
-  // Something between two bytes, which depends on where things come to lie.
+  // A point in a section whose bytes depend on the final layout.
   struct Mark {
     enum Kind : uint8_t { kLabel, kJump, kGap, kData, kReference };
 
@@ -98,7 +98,7 @@ class Encoder {
     uint8_t size = 0;
     Flags flags = Flags::Always;
     uint32_t index = 0;  // Of its label, its bytes among the gaps', its word or its target.
-    uint32_t after = 0;  // So many of its section's bytes.
+    uint32_t after = 0;  // How many of the section's bytes precede it.
     uint32_t address = 0;
   };
   struct Contents {

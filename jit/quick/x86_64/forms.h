@@ -11,7 +11,7 @@ inline constexpr Form kMove{0x8b}, kStore{0x89}, kStoreImmediate{0xc7}, kTest{0x
 inline constexpr Form kWithImmediate{0x81}, kUnary{0xf7}, kShiftByImmediate{0xc1}, kShiftByCl{0xd3};
 constexpr Form sized(Form form, uint8_t bytes) { return {bytes == 1 ? form.opcode - 1 : form.opcode}; }
 
-// What stands for the register in the forms that have none.
+// Opcode extensions, which go in the register field of the forms that have no register.
 enum Arithmetic : uint8_t { kAdd = 0, kOr = 1, kAnd = 4, kSubtract = 5, kXor = 6, kCompare = 7 };
 enum Shift : uint8_t { kRotateLeft = 0, kShiftLeft = 4, kShiftRightUnsigned = 5, kShiftRight = 7 };
 enum Unary : uint8_t { kTestImmediate = 0, kDivideUnsigned = 6, kDivide = 7 };

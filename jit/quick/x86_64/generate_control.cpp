@@ -11,7 +11,7 @@ namespace {
 constexpr Register kScriptArguments[] = {r12, r13, r14, r15};
 constexpr Register kCArguments[] = {rdi, rsi, rdx, rcx, r8, r9};
 constexpr RegisterSet kKeptByC = set_of({rbx, r12, r13, r14, r15});
-constexpr Register kCallee = rax;  // Where it is not known.
+constexpr Register kCallee = rax;  // Holds the target of an indirect call.
 constexpr size_t kStackAlignment = 16;
 
 Location in_dwarf_terms(Location location) {
@@ -158,7 +158,8 @@ void Generator::call(const Instruction& instruction) {
   allocator_.end_definition(call.second_result);
 }
 
-// To spill for it would cost the usual path a store, so it saves for itself the few registers that it changes.
+// Spilling for a rare call would cost the usual path a store. So the rare path itself saves the few registers that it
+// changes.
 void Generator::call_rarely(const Instruction& instruction) {
   pass_arguments(instruction);
   RegisterSet changed = instruction.result != kNoId ? set_of({rax}) : 0;
