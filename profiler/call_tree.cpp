@@ -25,7 +25,8 @@ uint32_t CallTree::add_function(ProfiledFunction function) {
   return static_cast<uint32_t>(functions.size() - 1);
 }
 
-// Most functions call a few others in turn, which a short walk finds soonest. Some call thousands.
+// Most functions call only a few others, so a short walk of the children is fastest. The map is for those that call
+// thousands.
 WEFT_TRACING CallTree::Node* CallTree::search(Node& parent, const void* key) {
   constexpr int kLongestWalk = 16;
   Node* child = parent.first_child;

@@ -27,13 +27,13 @@ class CallTree {
     Node* first_child = nullptr;
     Node* next_sibling = nullptr;
     Node* previous_sibling = nullptr;
-    const void* key = nullptr;  // What a recorder knows the function by.
+    const void* key = nullptr;  // The address by which a recorder identifies the function.
     uint64_t calls = 0;
-    uint64_t events = 0;  // That have ended a stretch of its self time.
+    uint64_t events = 0;  // How many traced events have ended a stretch of its self time.
     Ticks self = 0;
     Ticks total = 0;              // After `finish`.
-    Ticks in_long_stretches = 0;  // A part of `self`, to which tracing has added next to nothing.
-    uint64_t alive = 0;           // In a profile of allocations, a part of `self`.
+    Ticks in_long_stretches = 0;  // The part of `self` from long gaps between events, where overhead is negligible.
+    uint64_t alive = 0;           // In a profile of allocations, the bytes of `self` that are still alive.
     bool was_inlined = false;
   };
 
@@ -55,9 +55,10 @@ class CallTree {
   Node& add_child(Node& parent, const void* key, uint32_t function);
   void forget_key(Node& node) { children_.erase({node.parent, std::exchange(node.key, nullptr)}); }
 
-  // Takes from each node what its events cost, at a rate for each function. Returns the sum.
+  // Subtracts from each node what its events cost to trace, at a rate given for each function. Returns the sum.
   Ticks subtract_overhead(std::span<const double> ticks_per_event);
-  void absorb(const CallTree& other, std::span<const uint32_t> numbers);  // Ours, for each of its functions.
+  // Adds another tree to this one. `numbers` maps the other's function indices to this tree's.
+  void absorb(const CallTree& other, std::span<const uint32_t> numbers);
   void finish();
 
   const std::deque<Node>& nodes() const { return nodes_; }  // A parent comes before its children.

@@ -10,7 +10,8 @@ struct Reading {
   Ticks ticks;
 };
 
-// The closest pair of several, since the thread may be preempted between the two.
+// Reads the counter and the clock several times and keeps the closest pair, since the thread may be preempted between
+// the two readings.
 Reading read_both() {
   Reading best{};
   Ticks least_gap = UINT64_MAX;

@@ -16,7 +16,7 @@ namespace weft::profiler {
 
 using Ticks = uint64_t;  // Of the processor's counter.
 
-// In the original, if there is a source map. So a function's lines need not all be in its own file.
+// A line of source, in the original file if there is a source map. So a function's lines need not all be in one file.
 struct Line {
   auto operator<=>(const Line&) const = default;
   std::string text() const;  // "file:number", or empty if there is no file.
@@ -39,7 +39,7 @@ struct ProfiledFunction {
   Ticks off_processor = 0;        // A guess at the part of its self time for which the system ran something else.
 };
 
-// One that has no name is called after what it is passed to: "table.sort callback".
+// An anonymous function is named after the function that it is passed to: "table.sort callback".
 std::string function_name(const Executable& executable);
 ProfiledFunction describe_function(const Executable& executable);
 Line line_of(const Code& code, uint32_t instruction);

@@ -17,7 +17,7 @@ struct AllocatingLine {
 
   Line line;
   std::string function;
-  std::string callee;  // The built-in or the function of weft's that it called to do so, if any.
+  std::string callee;  // The built-in or internal function that allocated on the line's behalf, if any.
 };
 
 struct AllocatedBytes {
@@ -28,7 +28,8 @@ struct Profile {
   Ticks total() const { return tree.nodes().front().total; }
   bool is_sampled() const { return method != Method::Tracing; }
   bool counts_bytes() const { return method == Method::SamplingAllocations; }
-  bool is_mostly_overhead(const CallTree::Row& row) const;  // Even after what has been subtracted.
+  // Whether tracing has distorted the row's time too much to trust it.
+  bool is_mostly_overhead(const CallTree::Row& row) const;
 
   Method method = Method::Tracing;
   Clock clock{counts_bytes()};
@@ -61,9 +62,11 @@ class Listener {
   virtual std::string finish(const Profile& profile) = 0;  // Why its file could not be written, or nothing.
 };
 
-// For the format that the file's name implies; an empty name is the table. Null with an error if there is none such.
+// Opens a listener for the format that the file's name implies. An empty name means the table. On failure, returns null
+// and sets `error`.
 std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error,
                                         std::optional<int> descriptor = {});
-std::string check_format(const std::string& path, Method method);  // That error, without opening anything.
+// The error that open_listener would give for this name. Opens nothing.
+std::string check_format(const std::string& path, Method method);
 
 }  // namespace weft::profiler

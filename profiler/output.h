@@ -17,7 +17,7 @@ class Output {
   // name.
   static std::unique_ptr<Output> open(const std::string& path, std::string& error, std::optional<int> descriptor = {});
   static std::unique_ptr<Output> standard_error();
-  std::unique_ptr<Output> scratch() const;  // An unnamed file, which reports as this one. May be null.
+  std::unique_ptr<Output> scratch() const;  // An unnamed file whose errors name this one's path. May be null.
 
   Output(std::FILE* file, std::string path) : file_(file), path_(std::move(path)) {}
   Output(const Output&) = delete;
@@ -30,7 +30,7 @@ class Output {
     write(fmt::format(format, std::forward<Values>(values)...));
   }
   void append(Output& scratch);
-  std::string finish();  // Why not all has been written, or nothing.
+  std::string finish();  // An error's text if any write failed, or nothing.
 
   const std::string& path() const { return path_; }
   size_t size() const { return size_; }

@@ -25,7 +25,8 @@ std::vector<double> Overhead::ticks_per_event(const CallTree& tree, double least
     }
   }
 
-  // The guess counts for so many glimpses. Where an event is a small part of a stretch, they can say little about it.
+  // Blends a guess with the glimpses. The guess weighs as much as a few glimpses that hit the tracer, so it prevails
+  // where events are too small a part of the time to be hit often.
   auto refine = [](double guess, Stretches stretches, Glimpses glimpses) {
     constexpr double kGlimpsesInTracerPerGuess = 6;
     if (stretches.count == 0 || stretches.ticks == 0) return guess;

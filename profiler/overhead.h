@@ -1,9 +1,9 @@
 // What tracing has added to each function's time.
 //
-// To time an event in a loop does not tell. In a real program it takes longer, by an amount that depends on the
-// function, and that error is more than the whole time of a small one. So a timer looks now and then whether the
-// processor is in the tracer or in the program. A function's time is divided as its own glimpses were; and as far as
-// those are too few to say, as all of them together suggest.
+// Timing an event in a tight loop underestimates its cost. In a real program it takes longer, by an amount that depends
+// on the function and can exceed a small function's whole time. So a timer takes a *glimpse* now and then, to see
+// whether the processor is in the tracer or in the program. Each function's time is split in the ratio of its own
+// glimpses. Where those are too few, the ratio over all functions fills in.
 #pragma once
 
 #include <vector>
@@ -15,7 +15,7 @@ namespace weft::profiler {
 class Overhead {
  public:
   void note_glimpse(uint32_t function, bool was_in_tracer);
-  // For each function. `least` is what an event takes in a loop.
+  // The cost of one event, for each function. `least` is its cost in a tight loop.
   std::vector<double> ticks_per_event(const CallTree& tree, double least) const;
 
  private:

@@ -28,8 +28,10 @@ class Profiler final : public Tools {
   Profiler();
   ~Profiler();
 
-  // Each of these two is called by the system thread that is using the runtime. All else is for the first runtime.
-  void catch_up(Runtime& runtime);  // When it is new, and after Runtime::call_tools: a profile may have begun or ended.
+  // The system thread that is using a runtime calls these two for it. All other methods are for the first runtime.
+  // Starts or stops recording the runtime, to match the profile. Call it for a new runtime, and after
+  // Runtime::call_tools.
+  void catch_up(Runtime& runtime);
   void remove_runtime(Runtime& runtime);
 
   // These two open their files at once, so that a bad name is known before the program runs.
@@ -38,7 +40,7 @@ class Profiler final : public Tools {
 
   void begin(Thread& thread);       // Starts the profile that has been prepared, if any.
   void begin_before_any_runtime();  // Likewise. Any thread may then stop it.
-  // At the end of the program. Says why each file that could not be written could not.
+  // Writes what is due at the end of the program. Gives a message for each file that could not be written.
   std::vector<std::string> finish(Thread& thread);
 
   std::string write_heap_snapshot(Thread& thread, const std::string& path, std::optional<int> descriptor) override;
@@ -54,9 +56,9 @@ class Profiler final : public Tools {
   std::vector<std::unique_ptr<Listener>> listeners_;
   std::unique_ptr<Output> final_snapshot_;
 
-  ForkSafeMutex mutex_;  // For these three.
+  ForkSafeMutex mutex_;  // Guards the three members below.
   std::shared_ptr<Recording> recording_;
-  Runtime* beginner_ = nullptr;                              // Of the recording.
+  Runtime* beginner_ = nullptr;                              // The runtime that began the recording.
   std::map<Runtime*, std::unique_ptr<Recorder>> recorders_;  // Null for a runtime that is not being recorded.
 };
 

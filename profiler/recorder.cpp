@@ -19,7 +19,7 @@ struct Recorder::LiveFunction final : Dependent {
   void invalidate() override {
     Access access(recorder);
     if (!access) return;
-    if (!recorder.is_collecting_) return watch();  // It has only changed, as by a breakpoint.
+    if (!recorder.is_collecting_) return watch();  // The code was only changed, as by a breakpoint.
     CallTree& tree = recorder.profile_.tree;
     recorder.part_with(executable, tree.functions[index]);
     for (Node* node : nodes) tree.forget_key(*node);

@@ -19,7 +19,7 @@ namespace weft::profiler {
 class Recorder : public ProfileProbe {
  public:
   static constexpr size_t kMaxFunctions = 100'000;  // Further ones count as one.
-  static constexpr size_t kMaxAwaiters = 64;        // The nearest.
+  static constexpr size_t kMaxAwaiters = 64;        // Only the nearest awaiters are shown.
 
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -43,9 +43,9 @@ class Recorder : public ProfileProbe {
   struct ShadowFrame {
     Node* node;
     const void* address = nullptr;
-    bool is_wrapped = false;   // Its end will be reported, whatever it tail-calls.
+    bool is_wrapped = false;   // The VM will report the frame's end, even after a tail call.
     bool is_seeded = false;    // It began before the tracing.
-    bool is_awaiting = false;  // It is not on the stack, but waits for what is.
+    bool is_awaiting = false;  // An async function that is suspended, awaiting the running one.
   };
   struct Track {
     uint32_t id;
@@ -54,7 +54,8 @@ class Recorder : public ProfileProbe {
     Ticks thread_time = 0;
   };
 
-  // Every event begins with one of these, and does nothing if it is false.
+  // Every event handler begins by making an Access, which takes a guest's lock. It converts to false once the recorder
+  // has finished, and the handler must then do nothing.
   class Access {
    public:
     WEFT_INLINE explicit Access(Recorder& recorder) : recorder_(recorder) {
@@ -87,7 +88,7 @@ class Recorder : public ProfileProbe {
     Ticks start_ = read_counter();
   };
 
-  // The recording may be null for one that is never finished.
+  // `recording` may be null if `finish` will never be called.
   Recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest, bool traces_calls);
 
   bool is_guest() const { return numbering_.merges; }
@@ -96,15 +97,15 @@ class Recorder : public ProfileProbe {
 
   virtual void on_attach() {}
   virtual void on_detach() {}
-  virtual void settle_time() = 0;  // The time until now is the program's, and what follows may not be.
+  virtual void settle_time() = 0;  // Charges the time so far, before a period that may not be the program's.
   virtual void on_resume() {}      // After a hold, perhaps on another system thread.
   virtual void conclude() {}       // Before the findings are handed over.
   virtual void time_span(Span span, bool begins) = 0;
-  // Its code is being freed, or the recorder is being detached.
+  // The last chance to read `executable`: its code is being freed, or the recorder is being detached.
   virtual void part_with(const Executable& executable, ProfiledFunction& function) = 0;
 
   bool knows(const Executable* executable) const { return functions_.contains(executable); }
-  bool select_track(Thread& thread);  // Whether it is new.
+  bool select_track(Thread& thread);  // Makes the thread's track current. Returns whether that track is new.
   ShadowFrame& top() const { return track_->frames.back(); }
   WEFT_INLINE Node& node_for(const Executable& callee) {
     Node* known = profile_.tree.find_child(*top().node, &callee);
@@ -113,7 +114,7 @@ class Recorder : public ProfileProbe {
   Node& runtime_node(const char* name);  // Under the root. The name must be static.
   Node& node_for(Span span) { return runtime_node(span == Span::Collection ? "(garbage collector)" : "(compiler)"); }
 
-  // None passes during a hold, though a debugger may run code.
+  // Gives the time since the last call. No time passes during a hold, even if a debugger runs code.
   WEFT_INLINE Ticks take_elapsed() {
     Ticks now = is_held_ ? last_ : read_counter();
     return now - std::exchange(last_, now);
@@ -123,7 +124,7 @@ class Recorder : public ProfileProbe {
     track_->thread_time += ticks;
   }
   Ticks peek_elapsed() const { return is_held_ ? 0 : read_counter() - last_; }
-  void advance(Ticks ticks) {  // Charges a part of that, or bytes.
+  void advance(Ticks ticks) {  // Charges part of the elapsed time, or a number of bytes.
     last_ += ticks;
     charge(ticks);
   }
@@ -139,12 +140,12 @@ class Recorder : public ProfileProbe {
     (threw ? profile_.unwinds : profile_.exits) += !top().is_awaiting;
     track_->frames.pop_back();
   }
-  void push_awaiter(Node& node, const void* address) {  // It is no call.
+  void push_awaiter(Node& node, const void* address) {  // Not counted as a call.
     push(node, address, /*is_wrapped=*/true);
     top().is_awaiting = true;
     profile_.enters--;
   }
-  void end_span() {  // It was no call.
+  void end_span() {  // A span is not counted as a call.
     pop(false);
     profile_.enters--;
     profile_.exits--;
@@ -175,14 +176,14 @@ class Recorder : public ProfileProbe {
   std::map<std::string_view, Node*> runtime_nodes_;
   Ticks start_ = 0;
   Ticks last_ = 0;           // All before this has been charged.
-  const bool counts_bytes_;  // Then it is always held.
+  const bool counts_bytes_;  // If so, the recorder is always held, and no time passes.
   bool is_held_ = false;
   bool is_untimed_ = false;
   double compiling_ms_at_start_ = 0;
 };
 
 std::unique_ptr<Recorder> make_recorder(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
-// It calls one of these.
+// make_recorder calls one of these three.
 std::unique_ptr<Recorder> make_tracer(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
 std::unique_ptr<Recorder> make_sampler(Runtime& runtime, std::shared_ptr<Recording> recording, bool is_guest);
 std::unique_ptr<Recorder> make_allocation_sampler(Runtime& runtime, std::shared_ptr<Recording> recording,

@@ -14,7 +14,9 @@ class Recording {
  public:
   // How one recorder's numbers for functions are translated to the profile's.
   struct Numbering {
-    bool merges;  // With like functions of other runtimes, since thousands may run the same script.
+    // Whether functions merge with those of the same name and place in other runtimes, thousands of which may run one
+    // script.
+    bool merges;
     std::vector<uint32_t> known{0};
   };
 
@@ -29,7 +31,7 @@ class Recording {
   void end_track(uint32_t track);
   void absorb(const Profile& part, Numbering& numbering);
 
-  std::string finish();  // After every part. Writes each file, and says why any could not be written.
+  std::string finish();  // Call it once every part is absorbed. Writes the files, and gives any errors' text.
 
   const bool has_timelines;
 

@@ -44,7 +44,8 @@ struct Timer {
     bool was_paused = interval.exchange(wanted) == kPaused;
     long nanoseconds = std::chrono::nanoseconds(wanted).count();
     itimerspec period{{0, nanoseconds}, {0, nanoseconds}};
-    // It goes on from any point of its period, or a short burst of work between two waits would never be sampled.
+    // A paused timer resumes at a random point of its period, or a short burst of work between two waits would never be
+    // sampled.
     if (was_paused && wanted != kPaused)
       period.it_value.tv_nsec = 1 + std::chrono::steady_clock::now().time_since_epoch().count() % nanoseconds;
     return exists && timer_settime(id, 0, &period, nullptr) == 0;

@@ -1,5 +1,5 @@
-// The sampler of time. A timer's signal notes where the processor is. In the interpreter, the register with the current
-// instruction tells that.
+// The sampler of time. A timer's signal notes the processor's address. In the interpreter, the register that holds the
+// current instruction says where the script is.
 #include <algorithm>
 
 #include "profiler/sample_timers.h"
@@ -11,7 +11,7 @@
 namespace weft::profiler {
 namespace {
 
-// A step takes about a tenth of a microsecond, as it misses the cache.
+// A step of find_code's search takes about a tenth of a microsecond, since it misses the cache.
 constexpr uint64_t kFreeSearchSteps = 20'000, kSearchStepsPerSample = 40;
 
 // Each signal costs some tens of microseconds, and a long run has samples to spare. A sample weighs the time since the

@@ -77,7 +77,8 @@ std::vector<CodePlace> StackSampler::places_of(std::span<const void* const> retu
   return {};
 }
 
-// The noted machine frame is still the innermost one, or has returned to it.
+// Puts the places at the inner end of the stack. They replace the innermost physical frame if that is the same
+// function. Otherwise their function has returned since, and they are added as its callee.
 void StackSampler::graft(const std::vector<CodePlace>& places) {
   if (places.empty()) return;
   auto physical = std::find_if_not(shown_.rbegin(), shown_.rend(), std::mem_fn(&SampledFrame::is_inlined));

@@ -1,8 +1,8 @@
-// What the samplers of time and of allocations share. Either is told of something at a moment when the stack cannot be
-// walked. It notes where the processor is, and asks for a poll.
+// What the samplers of time and of allocations share. Both learn of an event at a moment when the stack cannot be
+// walked. So they note the processor's address, ask for a poll, and walk the stack at the poll.
 //
-// By then the innermost function may have returned. The noted address supplies it again, with all that was inlined in
-// it, wherever that lies in compiled code.
+// By then the innermost function may have returned. If the noted address is in compiled code, it identifies that
+// function, and any that were inlined there.
 #pragma once
 
 #include <span>
@@ -34,9 +34,10 @@ class StackSampler : public Recorder {
   void ask_for_sample();  // Safe in a signal handler.
   void walk(Thread& thread, const Builtin* returned);
   const SampledFrame* innermost_walked() const { return walked_.empty() ? nullptr : &walked_.back(); }
-  // Where the innermost optimized caller stood. Nothing if the walk has found it there still, and so knows better.
+  // The places of the innermost optimized caller among these addresses. Empty if the walk found that caller still at
+  // the same call, since the walk is then more exact.
   std::vector<CodePlace> places_of(std::span<const void* const> return_addresses) const;
-  // Brings the shadow stack to what was walked, with these places for its end. Gives the frames, outermost first.
+  // Makes the shadow stack match the walked frames, with `places` as the innermost. Gives the frames, outermost first.
   std::span<const SampledFrame> show(const std::vector<CodePlace>& places);
   void note_lines_and_tiers(Ticks weight);  // Of what was shown last.
 

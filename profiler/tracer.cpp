@@ -19,7 +19,7 @@ extern const char kTracingEnd[] asm("__stop_weft_tracing");
 
 namespace {
 
-// Between two events. It is well above what a signal takes.
+// A stretch is the time between two events. This limit is well above what handling a signal takes.
 constexpr Ticks kLongStretch = 500'000;
 
 class Tracer final : public Recorder {
@@ -103,7 +103,7 @@ class Tracer final : public Recorder {
     function.overhead += elapsed;
   }
 
-  // They have the address of the frame that they wait for, and so end with it.
+  // Awaiters get the address of the frame that they wait for, so that they are popped with it.
   [[gnu::noinline]] void push_awaiters(const void* address) {
     if (!runtime_.current_thread->is_main()) return;
     Untimed untimed(*this);
@@ -135,7 +135,8 @@ class Tracer final : public Recorder {
     function.by_tier[static_cast<size_t>(runtime_.jit->tier_of(static_cast<const Code&>(executable)))] = 1;
   }
 
-  // No end is reported for these. Each goes when a later event shows that it must have.
+  // Pushes the frames that began before the tracing did. The VM will not report their ends, so each is popped when a
+  // later event shows that it is gone.
   void seed(Thread& thread) {
     std::vector<std::pair<const Executable*, const void*>> frames;
     for (StackWalker walker(thread); !walker.done(); walker.advance()) {
@@ -150,7 +151,7 @@ class Tracer final : public Recorder {
       push(node_for(*executable), address, /*is_wrapped=*/false, /*is_seeded=*/true);
   }
 
-  // The least of several rounds, on a tracer that is then thrown away.
+  // Measures an event's cost as the fastest of several rounds, on a tracer that is then thrown away.
   double measure_event() {
     static constexpr Builtin kCallee("", nullptr);
     constexpr int kRounds = 8, kCalls = 250;

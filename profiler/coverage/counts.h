@@ -1,4 +1,4 @@
-// The counts of one or more processes, by the places in people's files.
+// The counts of one or more processes, by place in the original source files.
 #pragma once
 
 #include <map>
@@ -28,7 +28,7 @@ using Counts = std::map<std::string, FileCounts>;  // By real path, or by the UR
 
 void add(Counts& sum, Counts more);
 
-// From one process of weft to another.
+// The form in which a child process hands its counts to the parent.
 std::string encode(const Counts& counts);
 std::optional<Counts> decode(std::string_view bytes);
 

@@ -27,7 +27,7 @@ class Coverage final : public CoverageProbe, ForkObserver {
   // standard error. With no names, this process only counts for its parent. Gives an error's text, or nothing.
   std::string open(const std::vector<std::string>& files);
   CountedText* text_for(const Source& source, int form) override;
-  // Says why each file that could not be written could not. Only the first call does anything.
+  // Writes the reports, and gives a message for each file that could not be written. Only the first call does anything.
   std::vector<std::string> finish();
   void abandon();  // Leaves nothing behind, and reports nothing.
 
@@ -38,7 +38,7 @@ class Coverage final : public CoverageProbe, ForkObserver {
   Counts own_counts();
 
   std::vector<std::string_view> library_folders_;
-  std::string first_folder_;  // The program may move to another.
+  std::string first_folder_;  // The working directory at the start, which the program may change.
   std::vector<std::unique_ptr<Output>> outputs_;
   std::optional<Parent> as_parent_;
   std::optional<Child> as_child_;

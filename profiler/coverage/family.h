@@ -1,7 +1,7 @@
 // How the counts of other processes reach the one that reports.
 //
-// That one makes a folder, and names it in the environment, which its descendants inherit. Each weft among them makes
-// a file there, keeps it locked while it lives, and at its end fills it and renames it.
+// The reporting process makes a folder and names it in the environment, which its descendants inherit. Each weft among
+// them makes a file there and keeps it locked while it lives. At its end, it fills the file and renames it.
 #pragma once
 
 #include <string>

@@ -31,7 +31,7 @@ struct Line {
   };
   using Choice = std::vector<uint64_t>;  // How often it went each way.
 
-  // Of the statement that ran most. With no statement, of the function or the choice that did.
+  // The highest count among the line's statements. If it has none, the highest among its functions and choices.
   uint64_t count = 0;
   std::vector<Function> functions;
   std::vector<Choice> choices;

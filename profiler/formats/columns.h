@@ -18,7 +18,7 @@ class Page {
 
   std::string shortened(const std::string& place) const;  // On a screen, it is relative to the current directory.
   void line(std::string_view text);
-  // Narrows two columns, so that they fit beside others that take so much.
+  // Narrows the two columns so that they fit beside other columns, whose total width is `taken`.
   void share_room(size_t taken, size_t& name_width, size_t& place_width) const;
 
   const size_t width;

@@ -6,7 +6,7 @@
 namespace weft::profiler {
 
 void write_table(const Profile& profile, Output& output);
-void write_allocation_table(const Profile& profile, Output& output);  // What that writes for allocations.
+void write_allocation_table(const Profile& profile, Output& output);  // The table, for a profile of allocations.
 void write_heap_profile(const Profile& profile, Output& output);
 void write_folded(const Profile& profile, Output& output);
 void write_cpu_profile(const Profile& profile, Output& output);

@@ -12,7 +12,7 @@ struct CellDescription {
   HeapGraph::NodeType type;
   std::string name;  // Empty for a table that only its holders can name.
   size_t outside_bytes = 0;
-  bool holds_weakly = false;  // All that it holds beside its properties.
+  bool holds_weakly = false;  // Whether its references, other than its properties, are weak.
 };
 
 CellDescription describe_cell(Thread& thread, gc::Cell& cell);
