@@ -31,19 +31,21 @@ class Server {
   void on_call(Thread& thread);  // After Runtime::call_tools.
   void remove_runtime(Runtime& runtime);
 
-  // All below is for the first runtime's system thread. No client can come before this.
+  // The methods below are for the first runtime's system thread. No client can attach until handle_attention_signal is
+  // called.
   static void handle_attention_signal();
-  static void ignore_attention_signal();   // In its place, so that none ever can.
-  static void note_invitation(int token);  // For whoever takes that signal with no handler.
+  static void ignore_attention_signal();   // Call this instead to refuse all clients.
+  static void note_invitation(int token);  // For a thread that receives the signal without a handler.
 
-  // At most one of these comes next. The first returns once a program is launched, and not at all for an `attach`.
+  // At most one of these four is called next. The first returns once the client has launched a program, and never if
+  // the client attaches to another process.
   Launch serve_standard_streams();
   Expected<int> listen(int port, bool waits_for_client);  // Gives the port.
   void open_terminal();
   Expected<std::string> listen_for_devtools(int port, bool waits_for_client, Target target);  // Gives the URL.
 
   void begin(Thread& thread);  // Before any script runs.
-  void finish(int status);     // After the last.
+  void finish(int status);     // After the last script has run.
 
   Ending ending;
   VisitHost visits;

@@ -107,7 +107,8 @@ void Service::finish(int status) {
   if (has_terminal()) terminal.join();
 }
 
-// It may yet want a profile, or to look into what the console has shown. Editors watch for this very line.
+// The client may still want a profile, or to inspect what the console has shown. Editors watch for the exact line
+// printed here.
 void Service::wait_for_client_to_leave() {
   bool can_serve = !is_handling_ && !first_.debugger.is_busy() && std::this_thread::get_id() == first_system_thread_;
   if (!can_serve || (ending_.is_forced && ending_.is_forced())) return session_->connection->hang_up();
@@ -176,7 +177,7 @@ void Service::on_stop(Stop& stop) {
   Member& member = member_for(*stop.thread.runtime);
   member.stop = &stop;
   follow(member, lock);
-  // A pause that nobody waits for was only meant to join a stop, and that is over.
+  // If the client asked for no pause, this one was only to join another runtime's stop, which has now ended.
   bool is_news = stop.cause.reason != "pause" || program_.is_pause_wanted;
   if (is_news && !stop.step && session_ && member.session == session_number_) lead(member, lock);
   member.stop = nullptr;

@@ -1,4 +1,4 @@
-// One client after another, served by whichever runtime's system thread comes to a poll or a stop.
+// Serves one client at a time. Its requests are handled by whichever runtime's system thread comes to a poll or a stop.
 //
 // When one runtime stops, it leads: it reads the client's requests until the program is to go on. The others are asked
 // to pause, and follow: each waits in a stop of its own, and handles the requests that are about its frames. A runtime
@@ -36,19 +36,21 @@ class Service final : public FrontEnd {
 
   Inbox inbox;
   bool waits_for_client = false;
-  bool is_only_first_served = false;  // While no runtime is stopped. DevTools knows only one.
+  // If set, only the first runtime handles requests while none is stopped. DevTools knows only that one.
+  bool is_only_first_served = false;
   std::thread terminal;
 
  private:
-  // A runtime's part.
+  // The service's state for one runtime.
   struct Member {
     Member(Service& service, Program& program) : debugger(service, program.sources, program.last_reference) {}
 
     Debugger debugger;
     Runtime* runtime = nullptr;
-    uint64_t session = 0, version = 0;  // What it has caught up with.
+    uint64_t session = 0, version = 0;  // The session number and wishes' version that it has applied.
     Stop* stop = nullptr;
-    const Inbox::Letter* errand = nullptr;  // From the leader, which waits until it is null again.
+    // A request handed over by the leader, which waits until this is null again.
+    const Inbox::Letter* errand = nullptr;
   };
   using Lock = std::unique_lock<std::recursive_mutex>;
 
@@ -71,18 +73,20 @@ class Service final : public FrontEnd {
   const Ending& ending_;
   const std::thread::id first_system_thread_ = std::this_thread::get_id();
 
-  std::recursive_mutex mutex_;  // For all below. An evaluation may run another runtime on the same system thread.
+  // Guards all below. It is recursive because an evaluation may run another runtime on the same system thread.
+  std::recursive_mutex mutex_;
   std::condition_variable_any changed_;
   Program program_;
   std::map<uint32_t, Member> members_;  // By the runtime's number.
   Member& first_;
   Member* leader_ = nullptr;
-  std::map<int, Member*> by_last_reference_;  // Who gave out each run of references, during this stop.
+  // Which member gave out each range of references during this stop, by the range's last number.
+  std::map<int, Member*> by_last_reference_;
   bool is_handling_ = false;
 
   std::unique_ptr<Conversation> session_;
-  uint64_t session_number_ = 0;        // It changes when one begins, and when one ends.
-  std::shared_ptr<Connection> ended_;  // More of its letters may be on their way.
+  uint64_t session_number_ = 0;        // Goes up when a session begins, and when one ends.
+  std::shared_ptr<Connection> ended_;  // The last session's connection, whose late letters are ignored.
   std::optional<OutputCapture> capture_;
   bool debugs_ = true;
   bool must_end_ = false, must_clean_up_ = false;

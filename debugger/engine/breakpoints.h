@@ -17,8 +17,8 @@ struct Breakpoint {
   SourceKey source;  // Empty for one on a function.
   BreakpointRequest request;
   int bound_line = 0;   // 0 until it is bound.
-  std::string problem;  // Why it is not.
-  uint64_t hits = 0;    // With its condition met.
+  std::string problem;  // Why it could not be bound.
+  uint64_t hits = 0;    // How often it was reached with its condition true.
 };
 
 class Breakpoints {
@@ -31,19 +31,21 @@ class Breakpoints {
 
   explicit Breakpoints(Sources& sources) : sources_(sources) {}
 
-  // Replaces those of one source. One that is asked for again keeps its count. The thread may be null.
+  // Replaces the breakpoints of one source. A breakpoint that is requested again keeps its hit count. The thread may be
+  // null.
   std::vector<const Breakpoint*> replace(Thread* thread, const SourceKey& source,
                                          std::span<const NumberedRequest> requests);
   void clear();
   bool may_concern(const Code& code) const;
-  std::vector<const Breakpoint*> bind_in(Thread& thread, Code& code);  // Which is new. Returns those that have changed.
+  // Binds breakpoints in newly seen code. Returns the breakpoints that have changed.
+  std::vector<const Breakpoint*> bind_in(Thread& thread, Code& code);
 
   bool has_site(Code& code, uint32_t index) const { return sites_.contains({&code, index}); }
   Verdict check(Thread& thread, FrameHandle frame, Code& code, uint32_t index);
   void add_traps(Code& code, Traps& traps) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
-  std::set<Code*> changed;  // Their traps are out of date.
+  std::set<Code*> changed;  // The functions whose traps must be set again.
 
  private:
   struct Site {

@@ -20,7 +20,7 @@ bool has_debugger_statement(const Code& code) {
 void Debugger::attach(Thread& thread) {
   runtime_ = thread.runtime;
   attach_debug_probe(*runtime_, this);
-  // Some are running already, and will not be entered again.
+  // A function with a `debugger` statement may be running already, so its traps cannot wait for its next entry.
   for (Code* code = runtime_->first_code; code != nullptr; code = code->next) {
     if (has_debugger_statement(*code)) breakpoints_.changed.insert(code);
   }
@@ -208,7 +208,7 @@ void Debugger::examine(Thread& thread, Code& code) {
   is_busy_ = was_busy;
 }
 
-// Script is stopped by a trap, so that going on from there does not stop at the same place again.
+// A script frame is paused by a trap and not at this poll, so that resuming does not stop at the same place again.
 Result<void> Debugger::begin_pause(Thread& thread) {
   is_pause_wanted_ = false;
   Frame frame = StackWalker(thread).frame();
@@ -240,7 +240,7 @@ Result<void> Debugger::on_poll(Thread& thread) {
   return is_pause_wanted_ ? begin_pause(thread) : Result<void>();
 }
 
-// `finally`, `await` and the like throw an error again. It has had its stop.
+// Whether this throw only passes on an error that has already stopped the program, as `finally` and `await` do.
 bool Debugger::is_passing_on(Thread& thread, Value error) const {
   if (!has_reported_error_) return false;
   using Thrower = Inspector::Thrower;

@@ -1,6 +1,7 @@
 // Decides when one runtime stops. It knows no protocol, and runs only on the system thread that is using the runtime.
 //
-// While it is busy, which is while it holds the program or evaluates something, nothing can stop the program.
+// The debugger is *busy* while it holds the program or evaluates something. Nothing can stop the program during that
+// time.
 #pragma once
 
 #include <functional>
@@ -13,11 +14,11 @@ namespace weft::debugger {
 
 class Debugger;
 
-// One that a client holds on to, between stops too.
+// A value that a client holds on to, even between stops.
 struct KeptValue {
   Value value;
   const Language* holder;
-  std::string group;     // The client lets go of these together.
+  std::string group;     // The client releases a whole group at once.
   uint64_t message = 0;  // The number of the console's message that it came from, if any.
 };
 
@@ -28,7 +29,7 @@ class FrontEnd {
   virtual void on_change(const Breakpoint& breakpoint) = 0;
   virtual void on_code(Debugger& debugger, const Code& code) = 0;  // Before it first runs. This may set breakpoints.
   virtual void on_console(Debugger& debugger, const ConsoleCall& call) = 0;
-  virtual bool wants_interrupt() = 0;  // Of an evaluation that is taking its time.
+  virtual bool wants_interrupt() = 0;  // Whether to interrupt an evaluation that is still running.
 
  protected:
   ~FrontEnd() = default;
@@ -48,13 +49,15 @@ class Debugger final : public DebugProbe {
 
   // An empty source stands for the breakpoints on functions.
   std::vector<const Breakpoint*> set_breakpoints(const SourceKey& source, std::span<const NumberedRequest> requests);
-  // A target that has been offered can be watched until the client goes. Each call of the second replaces all watches.
+  // Watching takes two steps. `offer` gives a target a number, which is valid until the client leaves. `set_watches`
+  // then replaces all watches by the offers that it is given.
   int offer(WatchTarget target);
-  std::vector<bool> set_watches(std::span<const std::pair<int, int>> ids_and_offers);  // Whether each offer was made.
+  // Gives whether each offer exists.
+  std::vector<bool> set_watches(std::span<const std::pair<int, int>> ids_and_offers);
   void pause();
-  void join_pause();  // The same, from a poll that is under way.
+  void join_pause();  // Like `pause`, but from within a poll that is under way.
   void stop_at_first_statement();
-  void count_pause_as_entry();                   // One that was asked for before the program began.
+  void count_pause_as_entry();  // Turns a pause requested before the program began into a stop at its entry.
   Runtime* runtime() const { return runtime_; }  // Null unless it is attached.
 
   Result<void> on_trap(Thread& thread, Code& code, uint32_t index) override;
@@ -89,7 +92,7 @@ class Debugger final : public DebugProbe {
   bool has_missed_poll_ = false;
   int& last_id_;
 
-  Value reported_error_;  // Of the last throw, if that stopped the program.
+  Value reported_error_;  // The last error thrown, if it stopped the program.
   bool has_reported_error_ = false, was_uncaught_ = false;
 };
 

@@ -26,7 +26,7 @@ std::set<std::string_view> words_in(std::string_view text, std::string_view sign
   return words;
 }
 
-// Whatever else one of these might do, it does by a call or a slow path.
+// Whether the instruction only reads. Any other effect of such an instruction goes through a call or a slow path.
 bool only_reads(Opcode opcode, const Inspector& inspector) {
   using enum Opcode;
   constexpr Opcode kCommon[] = {Enter,        EnterVariadic, Move,          LoadNil,          LoadBoolean, LoadInteger,
@@ -163,7 +163,7 @@ Expected<std::vector<Value>> Expression::call(Thread& thread, std::span<Box* con
   return Refusal{inspection::describe_error(thread, catcher.recover(), language_)};
 }
 
-// A variable that is in a register gets a box for the while. The boxes stay on the stack, as do the results.
+// A variable that is in a register gets a temporary box. The boxes stay on the stack, as do the results.
 Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle) const {
   if (code_ == nullptr) return Refusal{error_};
   if (!thread.has_room_for(inputs_.size() + Thread::kSpareSlots)) return Refusal{"the stack is full"};

@@ -15,7 +15,8 @@ class Expression {
   Expression& operator=(const Expression&) = delete;
   ~Expression();
 
-  // The frame must be at the same place as the first. Assignments persist.
+  // The frame must be at the same instruction as the one given to the constructor. Assignments change the program's own
+  // variables.
   Expected<std::vector<Value>> run(Thread& thread, FrameHandle frame) const;
   std::optional<TrapCondition> as_trap_condition() const;  // Nothing if it might have an effect.
 
@@ -29,7 +30,7 @@ class Expression {
 
   void choose_inputs(Thread& thread, FrameHandle frame, std::string_view text);
   Expected<std::vector<Whereabouts>> locate_inputs(Thread& thread, FrameHandle frame) const;
-  std::string compile(Thread& thread, const std::string& text);  // Gives the error, if it sets no code.
+  std::string compile(Thread& thread, const std::string& text);  // Sets `code_`, or gives the error.
   Expected<std::vector<Value>> call(Thread& thread, std::span<Box* const> boxes, std::span<const Value> varargs) const;
 
   Runtime& runtime_;

@@ -5,10 +5,12 @@
 
 namespace weft::debugger {
 
-// A frame's own variable, or one around it. Nothing if none has the name, so that it is a global's.
+// Finds a variable of the frame or of a function around it. Nothing if there is none, in which case the name is a
+// global's.
 std::optional<Whereabouts> find_variable(Thread& running, FrameHandle frame, std::string_view name,
                                          Surroundings::Effort effort);
-// Or nil. With no frame, it starts among the globals of `otherwise`, or else of the default language.
+// The value at the path, or nil. With no frame, the path starts among the globals of `otherwise`, or else of the
+// default language.
 Value follow_path(Thread& running, FrameHandle frame, std::string_view path, Surroundings::Effort effort,
                   const Language* otherwise = nullptr);
 

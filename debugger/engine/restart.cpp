@@ -8,7 +8,8 @@
 namespace weft::debugger {
 namespace {
 
-// Built-ins let the frames go by, unless they would act on an error.
+// Finds what keeps the frames above `target` from being dropped. A built-in is no obstacle unless it would catch the
+// unwinding as an error.
 std::optional<Refusal> find_obstacle(Thread& thread, const void* target, const Catcher* catcher) {
   for (StackWalker walker(thread); !walker.done() && walker.frame().address() >= target; walker.advance()) {
     const Frame& frame = walker.frame();

@@ -8,7 +8,8 @@
 namespace weft::debugger {
 namespace {
 
-// Many a host reads a file itself, and gives the text that file's bare name.
+// Many hosts read a file themselves, and name the text after the file with no marker. Such a text counts as the file if
+// their contents match.
 std::string file_of(const Source& source) {
   std::string path = path_of(source);
   bool may_be_copy = path.empty() && source.origin.empty() && source.name != source.text && is_file(source.name);
@@ -49,7 +50,7 @@ SourceKey Sources::key_for_showing(const SourceRef& source) {
   return key;
 }
 
-// A test runner gives what it has generated the name of the original, so the map is asked first.
+// A test runner names its generated text after the original file, so the source map is consulted first.
 SourceRef Sources::find_part(const SourceRef& source, const SourceKey& key) {
   if (const SourceMap* map = inspection::useful_map_of(*source)) {
     for (const SourceRef& original : map->originals)

@@ -16,8 +16,8 @@ class Step {
 
   struct Manner {
     bool stops_within_lines = false;
-    int first_line = 0;                           // In its own function, it passes the lines before this one,
-    bool wants_line = false;                      // and with this, those after it too.
+    int first_line = 0;                           // In the starting function, the step does not stop before this line.
+    bool wants_line = false;                      // Nor does it stop after that line.
     std::vector<std::string> skipped_files = {};  // A pattern does not count if the step begins in such a file.
   };
 
@@ -29,7 +29,8 @@ class Step {
   // With no frame it stops at the next statement that runs anywhere.
   Step(Kind kind, Manner manner, Thread& thread, std::optional<Frame> frame);
 
-  // At a trap, in this order. The first two are reasons to stop, and the last comes just before the instruction runs.
+  // At a trap, the debugger calls these three in order. The first two find reasons to stop, and `go_on` comes just
+  // before the instruction runs.
   std::optional<Return> find_return(Thread& thread, Frame& frame) const;
   bool has_arrived(Thread& thread, Frame& frame);
   void go_on(Thread& thread, Frame& frame);
@@ -42,10 +43,10 @@ class Step {
   std::vector<Code*> codes() const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
-  std::set<Code*> changed;  // Their traps are out of date.
+  std::set<Code*> changed;  // The functions whose traps must be set again.
 
  private:
-  enum class Reach : uint8_t { Exits, Statements, Everything };  // Each takes in those before it.
+  enum class Reach : uint8_t { Exits, Statements, Everything };  // Each includes those before it.
   struct Armed {
     Reach reach = Reach::Exits;
     std::set<uint32_t> statements;
@@ -61,7 +62,7 @@ class Step {
   Manner manner_;
   FrameHandle frame_;
   Value awaited_;                            // The object that holds the frame, while that is suspended.
-  std::map<const void*, uint32_t> callers_;  // The instruction that each waits in, by address.
+  std::map<const void*, uint32_t> callers_;  // By frame address: the call that each caller is waiting in.
   std::map<Code*, Armed> armed_;
 };
 

@@ -24,8 +24,8 @@ struct StopCause {
   std::optional<Value> error;
   const Language* error_language = nullptr;
   bool is_caught = false;
-  std::optional<uint32_t> call;                     // The top frame's instruction that has just returned,
-  std::vector<std::pair<uint32_t, Value>> results;  // and these, by register.
+  std::optional<uint32_t> call;                     // The top frame's call that has just returned, if any.
+  std::vector<std::pair<uint32_t, Value>> results;  // What that call returned, by register.
 };
 
 struct ShownFrame {
@@ -79,7 +79,7 @@ class Stop {
   Expected<Value> value_at(int frame_id, std::string_view path);                     // As `follow_path` finds it.
   Expected<bool> assign_value(int reference, const std::string& name, Value value);  // False if it has no such name.
 
-  // These say how to go on.
+  // These two choose how the program resumes.
   Expected<bool> request_step(Step::Kind kind, Step::Manner manner, Thread& subject, std::optional<int> frame_id);
   Expected<bool> request_restart(int frame_id);  // Whether it has its original arguments.
 
@@ -95,7 +95,7 @@ class Stop {
  private:
   struct Reference {
     FrameHandle frame;                      // In which to evaluate what is assigned.
-    std::optional<ShownScope::Kind> scope;  // Or else it is an object.
+    std::optional<ShownScope::Kind> scope;  // Nothing if the reference is to an object.
     int depth = 0;
     Value object = {};
     std::string path = {};

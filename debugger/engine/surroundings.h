@@ -1,8 +1,9 @@
 // The variables of the functions around a frame's, which that function may not have captured.
 //
-// Under Options::keeps_scopes its keepers have them all. Otherwise a variable is still alive if the call that declared
-// it has not returned, or if another closure has captured it. But a function that was called twice has two variables of
-// each name. So a closure or a frame counts only if it is *kin*: it shares a box with ours, or with other kin.
+// Under Options::keeps_scopes, the function's keepers hold them all. Otherwise a variable is still alive if the call
+// that declared it has not returned, or if another closure has captured it. But each call of a function makes its own
+// variables, so a match by name may belong to another call. A closure or a frame therefore counts only if it is *kin*:
+// it shares a box with the stopped frame's function, or with other kin.
 #pragma once
 
 #include <map>
@@ -19,7 +20,7 @@ struct Declaration {
   uint16_t index = 0;                  // Of its register, or of that capture.
   uint32_t begin = 0, end = UINT32_MAX;
   bool is_constant = false;
-  bool is_per_turn = false;  // A loop may have made many.
+  bool is_per_turn = false;  // Declared in a loop, so each turn may have made one.
   bool is_receiver = false;  // Of the function around.
 
   bool is_unique() const;  // There has only ever been one such variable.
@@ -33,7 +34,8 @@ struct Whereabouts {
   std::string why_gone = {};
 };
 
-// It holds cells that the collector does not see, so it is good only until script runs.
+// Finds such variables for one frame. It holds cells that the collector does not see, so it is valid only until script
+// runs.
 class Surroundings {
  public:
   enum class Effort : bool { Cheap, SearchHeap };

@@ -12,6 +12,6 @@ std::vector<Variable> variables_of(Runtime& runtime, Frame& frame);
 
 std::vector<Variable> variables_of(const Inspector::Awaiter& awaiter);  // As constants.
 
-bool is_spellable(std::string_view name);  // Else it is a compiler's own.
+bool is_spellable(std::string_view name);  // False for a variable that a compiler made up.
 
 }  // namespace weft::debugger

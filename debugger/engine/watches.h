@@ -11,7 +11,7 @@
 namespace weft::debugger {
 
 struct WatchTarget {
-  Value read() const;  // For one in a register, while its frame is there.
+  Value read() const;  // For a variable in a register, the frame must still exist.
   void visit_roots(gc::RootVisitor& visitor) const;
 
   std::string text;  // As the user knows it.

@@ -28,8 +28,8 @@ struct ErrorFilter {
 };
 
 struct Wishes {
-  // Replaces those of one source; an empty source stands for those on functions. One that is asked for again keeps its
-  // id.
+  // Replaces the breakpoints of one source. An empty source stands for the breakpoints on functions. A breakpoint that
+  // is requested again keeps its id.
   std::span<const NumberedRequest> set_breakpoints(const SourceKey& source,
                                                    std::span<const BreakpointRequest> requests);
 

@@ -1,7 +1,8 @@
 // The pages by which a client finds the WebSocket, and who may ask for either.
 //
-// The port admits only our own user, but a web page runs as that user too. Its requests give it away: a WebSocket has
-// the page's Origin, and a name that its owner has pointed at 127.0.0.1 is in Host.
+// The port admits only our own user, but a web page in that user's browser would pass too. Two headers expose such a
+// page: a WebSocket request carries the page's Origin, and Host shows any name that an attacker has pointed at
+// 127.0.0.1.
 #pragma once
 
 #include <optional>

@@ -37,7 +37,7 @@ const Script& Scripts::script_for(const SourceRef& source, const Language& langu
   return known != known_.end() && known->second != nullptr ? *known->second : add(source, language, false);
 }
 
-// As a test runner calls what it has generated.
+// Whether a generated text has the same name as one of its originals, as a test runner's output does.
 bool Scripts::has_name_of_original(const SourceRef& source) {
   SourceKey key = sources_.key_of(source);
   return !key.is_empty() && sources_.find_part(source, key) != source;

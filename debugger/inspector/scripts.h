@@ -12,14 +12,14 @@
 namespace weft::debugger {
 
 struct Script {
-  Json location(int line, int column) const;  // Both count from 1, and in the answer from 0.
+  Json location(int line, int column) const;  // The arguments count from 1, and the result from 0.
   Json start_of(int line) const;              // After its indentation.
   int line_count() const;
 
   std::string id, url, text, hash;
   SourceKey key;  // Empty if no breakpoint can be set in it.
   const Language* language;
-  std::string name_for_steps;  // What their patterns are matched against. Empty for an original.
+  std::string name_for_steps;  // What a step's skip patterns are matched against. Empty for an original.
 };
 
 class Scripts {

@@ -44,7 +44,8 @@ class DevToolsSession final : public Conversation {
     bool needs_stop = false;
   };
 
-  // Sets the debugger in use while it exists. One call may come inside another, from what that evaluates.
+  // Sets `debugger_` for as long as it exists. These may nest, since evaluating an expression can call the session
+  // again.
   class Using {
    public:
     Using(DevToolsSession& session, Debugger& debugger)
@@ -66,7 +67,7 @@ class DevToolsSession final : public Conversation {
     int line = 0;
     std::string condition;
     std::map<std::string, Json> locations;  // By script.
-    bool is_answered = false;               // So the client must be told of any further ones.
+    bool is_answered = false;               // Once the request is answered, further locations are sent as events.
   };
 
   struct Outcome {
@@ -167,13 +168,15 @@ class DevToolsSession final : public Conversation {
 
   bool is_debugging_ = false, are_breakpoints_active_ = true, skips_pauses_ = false;
   Scripts scripts_;
-  std::map<std::string, Wanted> breakpoints_;                    // By id.
-  std::map<int, std::pair<std::string, const Script*>> owners_;  // Of the engine's, by their ids.
+  std::map<std::string, Wanted> breakpoints_;  // By id.
+  // By the id of an engine's breakpoint: the id of its Wanted, and its script.
+  std::map<int, std::pair<std::string, const Script*>> owners_;
   std::vector<Pattern> skipped_;
   bool shows_awaiters_ = false;
 
   bool is_stopped_ = false;
-  std::map<int, std::vector<std::vector<int>>> scopes_;  // Of each frame: the stop's references that make up each.
+  // By frame, and then by scope: the stop's references that make up the scope.
+  std::map<int, std::vector<std::vector<int>>> scopes_;
 
   bool has_console_ = false;
   std::vector<const Language*> contexts_;  // An id is a position, from 1.

@@ -115,8 +115,8 @@ DevToolsSession::Answer DevToolsSession::describe_results(Expected<std::vector<V
   return Json{{"result", {{"type", "object"}, {"description", text}}}};
 }
 
-// DevTools evaluates what is being typed or pointed at, if that is harmless. Only a path through plain fields is known
-// to be, and anything else gets the very words that they look for.
+// DevTools evaluates what the user types or points at, provided that it has no side effects. Only a path through plain
+// fields is known to have none. Anything else gets the exact error text that DevTools looks for.
 DevToolsSession::Answer DevToolsSession::describe_harmless(Value found, const Language& language,
                                                            const Json& parameters) {
   if (found.is_nil() || found.is_accessor() || found.is_box())

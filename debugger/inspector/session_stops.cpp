@@ -30,8 +30,8 @@ const char* type_of(ShownScope::Kind kind) {
 
 }  // namespace
 
-// A scope's id is its frame's, and its place in the chain. What a function captures and what else is around it make
-// one.
+// A scope's id is its frame's id and its position in the chain. A function's captures and the other variables around it
+// form one scope.
 Json DevToolsSession::describe_frame(Stop& stop, const ShownFrame& frame, const Script& script) {
   RemoteObjects objects = objects_for({{"objectGroup", kStopGroup}});
   Json described = {{"callFrameId", std::to_string(frame.id)},
@@ -205,7 +205,7 @@ DevToolsSession::Answer DevToolsSession::skip_scripts(const Json& parameters) {
   return Json();
 }
 
-// All who wait make one part of the trace, so any depth shows them.
+// All awaiting functions form one part of the trace, so any depth above 0 shows them all.
 DevToolsSession::Answer DevToolsSession::set_async_depth(const Json& parameters) {
   shows_awaiters_ = number_in(parameters, "maxDepth") > 0;
   return Json();

@@ -18,18 +18,20 @@ class Conversation {
   virtual void announce(const Breakpoint& breakpoint) = 0;
   virtual void log(const std::string& text) = 0;
 
-  virtual bool is_ready() const = 0;  // For a program that has waited to start.
+  virtual bool is_ready() const = 0;  // Whether a program that waits for its client may start.
   virtual bool is_stopped() const = 0;
   virtual uint32_t runtime_named_by(const Json& /*arguments*/) const { return 0; }
 
   virtual void on_code(Debugger&, const Code&) {}
   virtual void on_console(Debugger&, const ConsoleCall&) {}
-  virtual bool owes_answers() const { return false; }  // If so, it is given each poll of the tools.
+  // If so, `give_owed_answers` is called at each poll of the tools.
+  virtual bool owes_answers() const { return false; }
   virtual void give_owed_answers(Debugger&) {}
-  virtual bool outlast_program() { return false; }  // At the program's end. Whether to go on until the client leaves.
+  // Called at the program's end. Whether the process must wait until the client leaves.
+  virtual bool outlast_program() { return false; }
 
   const std::shared_ptr<Connection> connection;
-  std::function<void()> on_answer = [] {};  // Just before each.
+  std::function<void()> on_answer = [] {};  // Called just before each response is sent.
   bool has_ended = false, wants_termination = false, wants_clean_up = false;
 };
 

@@ -1,7 +1,7 @@
 // Messages on their way to the threads that run script, which alone act on them.
 //
-// A thread for each connection reads, and those threads are called until one has taken what was read. There is one
-// client at a time: whoever first sends a whole message. Any other is then hung up on.
+// Each connection has a thread that reads from it. The script threads are then signalled until one of them has taken
+// what was read. There is one client at a time: whoever first sends a whole message. Any other connection is closed.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,7 @@
 
 namespace weft::debugger {
 
-// It lasts until the process ends.
+// An Inbox lasts until the process ends.
 class Inbox {
  public:
   struct Letter {
@@ -29,10 +29,10 @@ class Inbox {
 
   std::optional<Letter> take(std::optional<std::chrono::milliseconds> patience);  // With none, it waits for ever.
   bool has_letters() const { return has_letters_; }
-  void signal_first_thread() const;  // The one that made this. A signal wakes it from its event loop.
-  bool has_urgent_letter();          // One that asks for a pause, or ends the session.
+  void signal_first_thread() const;  // Signals the thread that made the Inbox, to wake it from its event loop.
+  bool has_urgent_letter();          // Whether a waiting letter asks for a pause, or ends the session.
 
-  // While set, a request to end is obeyed from here if the script's thread does not get to it.
+  // While this is set, the Inbox itself ends the process if a request to end goes unhandled for a second.
   std::atomic<bool> ends_process = false;
 
  private:

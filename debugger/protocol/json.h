@@ -8,7 +8,7 @@ namespace weft::debugger {
 
 using Json = nlohmann::json;
 
-Json parse_json(std::string_view text);  // Discarded if it is none.
+Json parse_json(std::string_view text);  // If the text is not JSON, the result's is_discarded() is true.
 std::string to_text(const Json& json);   // Bytes that are no UTF-8 are replaced.
 
 const Json& field(const Json& object, const char* name);

@@ -19,10 +19,11 @@ struct Launch {
 
 // How a client ends the program.
 struct Ending {
-  std::function<bool()> ask;                   // Leaves it to the program's own handler. False if it has none.
+  std::function<bool()> ask;                   // Asks the program's own handler to end it. False if it has none.
   std::function<void(Thread&)> clean_up;       // Runs what the program does at its exit.
   std::function<bool(Thread&)> write_reports;  // False if one could not be written.
-  std::function<bool()> is_forced = {};        // By a signal or a limit, so that it must not wait for a client.
+  // Whether a signal or a limit is ending the program, which then must not wait for a client.
+  std::function<bool()> is_forced = {};
 };
 
 }  // namespace weft::debugger

@@ -39,10 +39,10 @@ struct Program {
   RuntimeList& runtimes;
   Tools& tools;
   Wishes wishes;
-  uint64_t version = 1;  // Of the wishes.
+  uint64_t version = 1;  // Goes up whenever the wishes change.
   bool is_pause_wanted = false;
   std::function<bool()> ask_to_end;  // False if the program has no handler of its own for that.
-  Sources sources;                   // These guard themselves.
+  Sources sources;                   // Does its own locking.
   int last_reference = 0;            // Frames and values are numbered across all runtimes.
 };
 

@@ -6,7 +6,8 @@
 
 namespace weft::debugger {
 
-// `answered` are the requests that the client has made so far. They are made again, and their answers kept from it.
+// `answered` holds the requests that this process has already answered. They are sent to the program too, and its
+// answers to them are dropped.
 [[noreturn]] void relay(Inbox& inbox, Connection& client, int program, const std::vector<Json>& answered,
                         const Json& attach);
 

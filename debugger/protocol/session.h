@@ -22,7 +22,8 @@ class Session final : public Conversation {
 
   bool is_ready() const override { return is_configured_ && (launch || is_attached_); }
   bool is_stopped() const override { return is_stopped_; }
-  uint32_t runtime_named_by(const Json& arguments) const override;  // Whose main thread `threadId` is; else 0.
+  // The runtime whose main thread is `threadId`, or 0.
+  uint32_t runtime_named_by(const Json& arguments) const override;
 
   std::optional<Launch> launch;
 
@@ -80,10 +81,10 @@ class Session final : public Conversation {
   bool is_attached_ = false, is_configured_ = false, is_stopped_ = false;
   int line_shift_ = 0, column_shift_ = 0;  // From ours to the client's.
   bool uses_urls_ = false;
-  std::map<std::string, std::string> spellings_;  // The client's, by real path.
+  std::map<std::string, std::string> spellings_;  // How the client spelled each file, by real path.
   std::map<int, int> bound_lines_;                // By breakpoint, in whichever runtime has bound it.
   std::map<const Thread*, int> coroutine_ids_;
-  std::map<uint32_t, int> runtime_ids_;  // Of their main threads, by their numbers.
+  std::map<uint32_t, int> runtime_ids_;  // The id of each runtime's main thread, by the runtime's number.
   int last_thread_id_ = 1;
 };
 

@@ -1,9 +1,10 @@
 // How a client and a program find each other. A debugger can run any code, so each end checks the other's user.
 //
-// To attach by process id, the client listens on a socket with a random name, and sends that name with a signal. The
-// program connects at its next poll, and has no socket until then. Any other process ignores that signal by default.
-// A program that admits nobody says that it ignores it, which a client can see without disturbing it. Inside a host,
-// the signal goes to one thread, which has a known name.
+// To attach by process id, the client listens on a socket with a random name, and sends that name with
+// kAttentionSignal. The program connects at its next poll, and has no socket until then. The signal is harmless to
+// other processes, which ignore it by default. A weft that refuses debuggers sets the signal to be ignored, which a
+// client can see without disturbing it. When weft is embedded in a host, the signal goes to the thread named
+// kDoorkeeperName.
 #pragma once
 
 #include <csignal>

@@ -165,7 +165,7 @@ Commands::Outcome Commands::choose_errors(std::string_view operand) {
   return Then::Prompt;
 }
 
-// Names the breakpoints of a stop, and removes those that were for once.
+// Names the breakpoints that caused a stop, and removes the temporary ones among them.
 std::string Commands::take_hits(const Json& stop) {
   const Json& hits = list_in(stop, "hitBreakpointIds");
   std::string text;
