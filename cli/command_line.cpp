@@ -233,7 +233,7 @@ CommandLine CommandLine::parse(std::span<char* const> words) {
   return line;
 }
 
-// The command line's own wins.
+// An --inspect on the command line overrides the inherited one.
 void apply_inherited_inspect(CommandLine& line, std::string_view word) {
   if (line.debugging == CommandLine::Debugging::DevTools && !line.inherits_inspect) return;
   line.inherits_inspect = true;

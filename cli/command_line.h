@@ -18,7 +18,8 @@ enum class LanguageChoice : uint8_t { Lua, JavaScript };
 using embed::option_name;
 using embed::setting_of;
 
-// child_process sets it to process.execPath for a command that names that, since its author meant Node.
+// child_process sets this variable to process.execPath when a command mentions that path, since the command's author
+// meant to run Node.
 inline constexpr const char* kAsNodeVariable = "WEFT_AS_NODE";
 
 struct CommandLine : embed::Settings {
@@ -35,10 +36,10 @@ struct CommandLine : embed::Settings {
   bool has_script() const { return script_index != 0; }
   bool has_statement() const;
   bool runs_wasi() const;
-  bool runs_tests() const;           // Then the script and its arguments name those.
+  bool runs_tests() const;           // If so, the script and its arguments name the tests.
   bool names_nothing_to_do() const;  // Then standard input is the program, or at a terminal there is a REPL.
   bool wants_repl() const;
-  LanguageChoice language() const;  // Of the script, or of what there is in its place.
+  LanguageChoice language() const;  // The language of the script, or of whatever runs in its place.
   LanguageChoice language_of_file(std::string_view path) const;
 
   std::span<char* const> words;
@@ -46,7 +47,7 @@ struct CommandLine : embed::Settings {
   bool poses_as_lua = false;               // Started through a link named lua or lua5.4.
   bool poses_as_node = false;              // Likewise, or by a script that named process.execPath.
 
-  std::vector<std::string_view> given_options;  // Their names.
+  std::vector<std::string_view> given_options;  // The names of the options that were given.
   Help help = Help::None;
   bool shows_version = false;
   bool is_interactive = false;

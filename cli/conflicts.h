@@ -1,4 +1,4 @@
-// Options that are right one by one, but cannot all be honoured together.
+// Finds options that are each valid, but cannot be used together.
 #pragma once
 
 #include <string>

@@ -6,7 +6,7 @@
 
 namespace weft::cli {
 
-// Under --dap the client names the program, so there is a second command line, as if that had been given.
+// Under --dap the client names the program. This is the command line that would have run that program directly.
 class LaunchedCommandLine {
  public:
   LaunchedCommandLine(const CommandLine& adapter, const debugger::Launch& launch);

@@ -145,7 +145,8 @@ std::string bare(std::string_view name) {
   return letters;
 }
 
-// Slips of the finger come before a name that is cut short or drawn out. Nothing if the two are far apart.
+// Ranks a name as a suggestion: typing mistakes come before a name that is shortened or extended. Nothing if the two
+// are far apart.
 std::optional<size_t> remoteness(const std::string& typed, const std::string& name) {
   constexpr size_t kLettersForOneSlip = 3, kMaxSlips = 2;
   if (std::min(typed.size(), name.size()) < 2) return std::nullopt;

@@ -9,7 +9,7 @@ std::string_view help_text(CommandLine::Help help);
 std::string usage_error_text(const CommandLine& command_line);
 void print_version(const CommandLine& command_line);
 
-// What does here the job of an option of node, luajit or the like. Empty if none is known.
+// weft's equivalent of an option of node, luajit or the like. Empty if none is known.
 std::string_view counterpart_of(std::string_view option);
 
 // "; did you mean 'name'?", with the names that are nearest to what was typed. Empty if none is near.

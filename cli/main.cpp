@@ -168,7 +168,7 @@ int start(const CommandLine& command_line) {
   }
   js::node::fill_closed_descriptors([&] { return command_line.language() == LanguageChoice::Lua; });
   log::threshold = command_line.log_level;
-  // A parent may have had it ignored, and then a program would print into a closed pipe for ever.
+  // A parent may have left SIGPIPE ignored, and a program would then print into a closed pipe for ever.
   if (!command_line.poses_as_lua) std::signal(SIGPIPE, SIG_DFL);
   if (std::string error = find_missing_script(command_line); !error.empty()) {
     std::fprintf(stderr, "weft: %s\n", error.c_str());

@@ -28,7 +28,8 @@ std::vector<std::string_view> files_written(const CommandLine& command_line) {
   return files;
 }
 
-// Beside -e the name may be only an argument, or be made first. JavaScript adds an extension that is left out.
+// Whether the script must exist under exactly this name. With -e, the name may be only an argument, or the statement
+// may create the file. JavaScript adds a missing extension.
 bool needs_script_as_named(const CommandLine& command_line) {
   if (!command_line.has_script() || command_line.script_is_standard_input || command_line.runs_tests()) return false;
   if (!command_line.bundle_output.empty()) return true;

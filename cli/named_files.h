@@ -7,6 +7,7 @@ namespace weft::cli {
 
 // Each gives an error's text, or nothing.
 std::string find_missing_script(const CommandLine& command_line);
-std::string find_clash(const CommandLine& command_line);  // Opening a file to write it empties it.
+// Finds an output file that is named twice, or that is also a script and would be overwritten.
+std::string find_clash(const CommandLine& command_line);
 
 }  // namespace weft::cli

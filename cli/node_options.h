@@ -5,7 +5,7 @@
 
 namespace weft::cli {
 
-// False if the word at the index is no such option. It moves the index on if the next word is the value.
+// False if the word at `index` is no such option. If the next word is the option's value, `index` is advanced to it.
 bool apply_node_option(CommandLine& line, size_t& index);
 void apply_node_environment(CommandLine& line);  // Reads the files of --env-file, and then NODE_OPTIONS.
 std::vector<std::string_view> node_option_names();

@@ -27,7 +27,8 @@ struct {
   pid_t system_thread;
 } unwritten;
 
-// For a C module that calls `exit`. From a thread or a child of its own, it finds the runtime in no state to be read.
+// Writes the reports when a C module calls `exit`. If the call comes from the module's own thread or child process, the
+// runtime cannot safely be read.
 void report_at_exit(int status, void*) {
   if (unwritten.reports == nullptr) return;
   if (gettid() != unwritten.system_thread) return unwritten.reports->finish_coverage();

@@ -18,15 +18,15 @@ class Reports final : public ExitObserver {
   void finish_profiles(Thread& thread);
   CoverageProbe* coverage() const { return coverage_; }  // Null if nothing is to be counted.
   void finish_coverage();
-  void abandon_coverage();     // The program cannot be started.
-  bool write(Thread& thread);  // All that is left. Whether every report has been written.
+  void abandon_coverage();     // For when the program cannot be started.
+  bool write(Thread& thread);  // Writes the remaining reports. Gives whether all could be written.
   int before_exit(Thread& thread, int status) override;
 
   std::function<void(int status)> on_exit;  // After all has been written. May be empty.
 
  private:
   std::string open_coverage(const CommandLine& command_line);
-  void note(const std::string& error);  // Unless it is empty.
+  void note(const std::string& error);  // Reports the error, unless it is empty.
 
   embed::Engine& engine_ = embed::Engine::get();
   bool has_failed_ = false;

@@ -71,8 +71,9 @@ Result<void> end_for_time(Thread& thread) {
   std::_Exit(EXIT_FAILURE);
 }
 
-// The second alarm finds the program where nothing polls, as when it waits for a child process. Flushing is not safe in
-// a handler, but the process is ending anyway; if it hangs, the third alarm does without.
+// The first alarm asks for a poll. A second means that the program is where nothing polls, as when it waits for a child
+// process. Flushing is not safe in a handler, but the process is ending anyway; if the flush hangs, the third alarm
+// exits without it.
 void on_alarm(int) {
   pending.alarms = pending.alarms + 1;
   if (pending.alarms == 1) return pending.runtime->interrupt(end_for_time);
@@ -118,7 +119,7 @@ void stop_at_signals() {
 
 void stop_for_reports() {
   stop_at_signals();
-  stop_at(SIGPIPE, 0);  // It comes again with each flush.
+  stop_at(SIGPIPE, 0);  // The handler stays, since each flush raises SIGPIPE again.
 }
 
 void leave_closed_pipes_to_javascript() {

@@ -21,7 +21,7 @@ struct Encoder {
   std::string bytes;
 };
 
-// What it reads has passed its checksum.
+// It trusts its input, which has already passed its checksum.
 struct Decoder {
   uint64_t number() {
     uint64_t value = 0;

@@ -17,7 +17,7 @@ namespace weft::cli::bundle {
 
 inline constexpr std::string_view kEnding = "\nmade by weft --bundle\n";
 
-// Its places count from the start of the file.
+// Where the index lies, as offsets from the start of the file.
 struct Stamp {
   uint64_t index_begin = 0, index_end = 0;  // Both are 0 in an ordinary weft.
   uint64_t index_checksum = 0;
@@ -47,7 +47,7 @@ std::string encode_index(const Start& start, std::span<const bundled::SearchPlac
 
 struct Index {
   Start start;
-  bundled::Tree tree;  // It has views of the file.
+  bundled::Tree tree;  // Points into the file's bytes.
 };
 
 std::optional<Index> decode_index(std::string_view file, const Stamp& stamp);  // Nothing if it is damaged.

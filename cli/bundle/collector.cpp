@@ -245,7 +245,7 @@ void Collector::add_source_map(const Module& module, const std::string& url) {
   if (is_file(path)) result_.layout.add(path, Program);
 }
 
-// It says whether the file is an ECMAScript module.
+// Bundles the file's package.json, which says whether the file is an ECMAScript module.
 void Collector::add_manifest_of(const std::string& path) {
   ReadObserver::current = this;
   js::attempt(thread_, [&]() -> Result<Value> {
@@ -291,7 +291,7 @@ void Collector::report(const Module& module) {
     (is_error ? result_.errors : result_.notes).push_back(text);
     result_.lacks_modules |= is_error;
   }
-  // Whoever includes files has thought of this.
+  // A user who passes --bundle-include has presumably covered the computed names, and needs no note.
   for (int line : included_.empty() ? module.computed_lines : std::vector<int>()) {
     result_.notes.push_back(
         fmt::format("{}:{}: a module's name is computed here; add what it may be with "

@@ -1,7 +1,7 @@
 // Follows a program's needs from module to module, and gathers the files.
 //
-// Whether a failure matters is decided at the end. A module is *essential* if the script or an included module reaches
-// it by needs that nothing guards. In any other, a failure is one that the program is ready for.
+// Whether a missing module matters is decided at the end. A module is *essential* if the script or an included module
+// reaches it through unguarded needs alone. A failure in any other module is one that the program is prepared for.
 #pragma once
 
 #include <map>
@@ -22,12 +22,12 @@ struct Collection {
   Layout layout;
   std::string script;  // Its path outside the bundle.
   std::vector<std::string> errors, notes;
-  bool lacks_modules = false;  // Among the errors.
+  bool lacks_modules = false;  // Whether any of the errors is a missing module.
 };
 
 class Collector final : ReadObserver {
  public:
-  // Both languages are set up. The script's path is absolute.
+  // Both languages must be set up, and the script's path must be absolute.
   Collector(Thread& thread, const CommandLine& command_line, const std::string& script);
 
   void include(const std::string& path);  // A file or a folder, before `finish`.

@@ -13,7 +13,7 @@
 
 namespace weft::cli::bundle {
 
-bool is_within(std::string_view path, std::string_view folder);  // Or is that folder.
+bool is_within(std::string_view path, std::string_view folder);  // Also true for the folder itself.
 
 class Layout {
  public:
@@ -29,7 +29,7 @@ class Layout {
   // A real folder in which the bundle is to look for modules. A pattern may follow it.
   void add_search_place(std::string_view list, const std::string& folder, const std::string& pattern);
 
-  // These are for when all has been added.
+  // Call these once everything has been added.
   void choose_home();
   std::string bundled_path(const std::string& path) const;
   std::map<std::string, Item> items() const;  // By their bundled paths.

@@ -30,7 +30,8 @@ LuaPath::LuaPath(std::string_view field, std::string_view value, const std::stri
   end_of_given_ = given;
 }
 
-// What is unknown at an entry's start is taken for the file's own folder, and further on for a separator.
+// An unknown part at the start of an entry is assumed to be the file's own folder. Elsewhere it is assumed to be a
+// separator.
 void LuaPath::extend(std::string_view value, const std::string& folder) {
   size_t position = 0;
   for (std::string& entry : entries_of(value)) {

@@ -14,7 +14,8 @@ class LuaPath {
   // The field's name and first value. Modules are sought beside the script last of all.
   LuaPath(std::string_view field, std::string_view value, const std::string& script_folder);
 
-  // A value that a file in that folder assigns. It only adds places, since the assignment may never run.
+  // Takes in a value that a file in `folder` assigns to the field. It only adds places, since the assignment may never
+  // run.
   void extend(std::string_view value, const std::string& folder);
 
   struct Found {
@@ -24,7 +25,8 @@ class LuaPath {
   std::optional<Found> find(std::string_view module);
   std::string folders() const;  // Those that exist, for a message.
 
-  // For a file that no `require` names. Keeps the places that can find it, and gives a name by which one does.
+  // For a file that no `require` names: keeps the search places that can find it, and gives a module name by which one
+  // of them does.
   std::string keep_places_of(const std::string& path);
   bool is_in_library(const std::string& path) const;
   void store_in(Layout& layout) const;  // The places that have found anything.

@@ -27,7 +27,7 @@ struct Need {
   std::string name;
   int line = 0;
   bool is_guarded = false;  // The program is ready for it to be missing.
-  bool is_guess = false;    // The call may mean something else.
+  bool is_guess = false;    // The call may not be a real request for a module.
   bool is_in_function = false;
 };
 

@@ -13,7 +13,7 @@ namespace {
 constexpr const char* kStreamNames[] = {"standard output", "standard error"};
 constexpr size_t kContextBytes = 40, kMaxNumbersListed = 8;
 
-// Takes it off the text. Empty only at the end.
+// Removes the first line from the text, and returns it. It is empty only at the end.
 std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
   text.remove_prefix(line.size());

@@ -1,5 +1,5 @@
-// What a program does with the JIT off. A line on which those runs disagree, such as a time or an address, is unsteady,
-// and no other run is held to it.
+// What a program does with the JIT off. A line that differs among those runs, such as a time or an address, is
+// *unsteady*, and is ignored when other runs are compared.
 #pragma once
 
 #include <set>
@@ -17,7 +17,7 @@ class Reference {
  public:
   explicit Reference(Run first) : first_(std::move(first)), unsteady_files_(first_.files.size()) {}
 
-  void add(const Run& run);  // Another with the JIT off.
+  void add(const Run& run);  // Adds another run with the JIT off.
   std::optional<Difference> first_difference(const Run& run) const;
   std::vector<std::string> unsteady_places() const;
   std::vector<std::string> compared_files() const;

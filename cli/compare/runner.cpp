@@ -23,7 +23,7 @@ namespace {
 constexpr size_t kChunkBytes = 1 << 16;
 constexpr int kMillisecondsBetweenChecks = 100;
 
-// The other end is the child's. This one never blocks.
+// A pipe to or from the child. This process's end never blocks.
 class Pipe {
  public:
   enum Direction : uint8_t { kFromChild, kToChild };
@@ -79,7 +79,7 @@ pid_t spawn(std::vector<std::string> words, std::array<int, 3> descriptors) {
   std::_Exit(EXIT_FAILURE);
 }
 
-// What is typed then is the shell's, and to read it would stop this process.
+// A background process must not read the terminal: the input is the shell's, and reading it would stop this process.
 bool is_in_background() {
   pid_t foreground = tcgetpgrp(STDIN_FILENO);
   return foreground > 0 && foreground != getpgrp();

@@ -16,7 +16,7 @@ struct Run {
   std::vector<WrittenFile> files;
   int status = 0;
   double seconds = 0;
-  double seconds_without_input = 0;  // Until more came, with all the rest sent.
+  double seconds_without_input = 0;  // How long it had been sent all the input so far, while more was still to come.
   // From its statistics; 0 if it died before writing them.
   uint64_t peak_bytes = 0, baseline_functions = 0, optimized_functions = 0, deopts = 0;
 };

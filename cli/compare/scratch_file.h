@@ -21,7 +21,7 @@ class ScratchFile {
   int descriptor_;
 };
 
-// For what the system must grant before anything can be compared. Ends the process with the reason if it did not.
+// Ends the process with an error if a system call that --compare depends on has failed.
 void require(bool is_granted, const char* action);
 
 }  // namespace weft::cli

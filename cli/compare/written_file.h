@@ -15,8 +15,8 @@ struct WrittenFile {
 // From a journal of vm/support/written_files.h. A file that is gone by now was temporary, and is left out.
 std::vector<WrittenFile> read_written_files(std::string_view journal);
 
-// For each of `expected`, its counterpart in `actual`, or null; and then the rest of `actual`. Files have the same name
-// in each run, unless that is random. So those whose names find no match are paired in the order of their writing.
+// Gives the counterpart in `actual` of each expected file, or null, followed by the rest of `actual`. Files are paired
+// by name. A name may be random, so the files that remain are paired in the order in which they were written.
 std::vector<const WrittenFile*> pair_files(const std::vector<WrittenFile>& expected,
                                            const std::vector<WrittenFile>& actual);
 

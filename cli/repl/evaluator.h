@@ -8,8 +8,8 @@
 
 namespace weft::cli {
 
-// A plain REPL is for programs, and reads as lua5.4's does. One for a person also shows what tables hold, names its
-// language in the prompt, and does not let a script swallow Ctrl-C.
+// A REPL that another program drives behaves as lua5.4's does. A REPL for a person also shows what tables hold, names
+// its language in the prompt, and does not let a script swallow Ctrl-C.
 struct Manner {
   Insistence insistence() const { return is_for_person ? Insistence::UntilStopped : Insistence::Once; }
 

@@ -19,7 +19,7 @@ js::SourceRef source_of(std::string text) { return js::node::make_source("[repl]
 JavaScriptEvaluator::JavaScriptEvaluator(Thread& thread, js::node::Host& host, const CommandLine& command_line,
                                          Manner manner)
     : thread_(thread), host_(host), session_(thread, host, command_line), manner_(manner) {
-  // The first text that is in no file brings `require` and `module`.
+  // Running an empty text defines `require` and `module`.
   run_reporting([&]() -> Result<void> {
     TRY(host_.loader.run_text(thread_, source_of(""), js::node::Format::CommonJs));
     return {};
@@ -64,7 +64,7 @@ Result<void> JavaScriptEvaluator::run_and_print(const js::ReplEntry& entry) {
   return {};
 }
 
-// A statement, or a call of `console.log`, leaves it as it is.
+// Sets `_`. An entry that gives undefined, such as a statement or a call of `console.log`, leaves it unchanged.
 Result<void> JavaScriptEvaluator::set_last_value(Value value) {
   if (value.tag() == Tag::Undefined) return {};
   TRY(js::try_set(thread_, js::Realm::of(thread_).global, js::PropertyKey::from_utf8(thread_, kLastValueName), value));
