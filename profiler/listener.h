@@ -66,7 +66,7 @@ class Listener {
 // and sets `error`.
 std::unique_ptr<Listener> open_listener(const std::string& path, std::string& error,
                                         std::optional<int> descriptor = {});
-// The error that open_listener would give for this name. Opens nothing.
+// An error's text if the name implies no format that suits the method. Opens nothing.
 std::string check_format(const std::string& path, Method method);
 
 }  // namespace weft::profiler

@@ -51,13 +51,6 @@ void Builder::build_new_closure() {
   set(instruction_.a, assembler.emit(Op::NewClosure, std::move(boxes), ClosureLayout{type::kFunction, &child}));
 }
 
-// For a slow path that reads them.
-void Builder::store_varargs() {
-  if (varargs_at_home_) return;
-  write_values({varargs_}, Op::Address, base_ - kHeaderSlots - std::ssize(varargs_));
-  assembler.store(assembler.address(base_), field::kVarargCount, assembler.integer(std::ssize(varargs_)));
-}
-
 void Builder::build_load_varargs() {
   Values values{varargs_};
   if (varargs_at_home_) {

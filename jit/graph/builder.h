@@ -162,7 +162,6 @@ class Builder {
   Node* has_executable(Node* function, const Executable& target);
   Values operand_values(uint32_t first) const;
   const std::vector<Node*>* known_varargs() const { return varargs_at_home_ ? nullptr : &varargs_; }
-  void store_varargs();
 
   // build_variables.cpp
   Node* function() const { return function_; }
