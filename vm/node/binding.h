@@ -61,7 +61,7 @@ Value array_of(Thread& thread, const Items&... items) {
   return Array::create(thread, std::array{to_script(thread, items)...});
 }
 
-// Each says whether the value is of the right type.
+// Each from_script converts an argument, and gives false if it has the wrong type.
 bool from_script(Thread& thread, Value value, std::string& text);
 
 inline bool from_script(Thread&, Value value, Bytes& bytes) { return bytes_of(value, bytes) != nullptr; }

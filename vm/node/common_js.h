@@ -16,13 +16,14 @@ struct CommonJs {
   Object* create_module(Thread& thread, const std::string& path, Value parent) const;
   Function* create_require(Thread& thread, const std::string& referrer, Value module) const;
   Result<Value> run(Thread& thread, Function& body, Value module, const std::string& path) const;
-  Result<Value> reuse(Thread& thread, Object& module, Value parent);  // Gives the exports of one that is in the cache.
+  Result<Value> reuse(Thread& thread, Object& module, Value parent);  // Gives the exports of a cached module.
   Result<void> finish(Thread& thread, Object& module) const;
   void abandon(Thread& thread, Object& module, const std::string& path, Value parent) const;
 
-  Value find(Thread& thread, std::string_view path) const;          // In the cache; otherwise nil.
-  Value module_for(Thread& thread, const std::string& path) const;  // The same, or a new one that is not in the cache.
-  // What a script has set to load the file, or nil.
+  Value find(Thread& thread, std::string_view path) const;  // The cached module, or nil.
+  // The cached module, or a new one that is not added to the cache.
+  Value module_for(Thread& thread, const std::string& path) const;
+  // The function that a script has installed to load this file, or nil.
   Result<Value> handler_for(Thread& thread, const std::string& path, bool is_common_js) const;
   void visit_roots(gc::RootVisitor& visitor) const;
 
@@ -30,7 +31,7 @@ struct CommonJs {
   Object* cache = nullptr;           // require.cache
   Object* extensions = nullptr;      // require.extensions
   Object* patched_class = nullptr;   // `Module`, once a script has replaced its `_load` or `_resolveFilename`.
-  Object* wrapping_class = nullptr;  // The same, once it has changed `wrap` or `wrapper`.
+  Object* wrapping_class = nullptr;  // `Module`, once a script has changed its `wrap` or `wrapper`.
   Object* cycle_watcher = nullptr;   // The prototype of exports that were required before they were complete.
   std::string main_path;
 };

@@ -21,7 +21,7 @@ class CoreModules {
   Result<Value> require(Thread& thread, std::string_view specifier);  // It must exist.
   Result<Value> get_export(Thread& thread, std::string_view specifier, std::string_view name);
   bool is_loaded(std::string_view name) const { return modules_.contains(name); }
-  Value first_global(std::string_view name) const;  // One of the language's own, as it was at the start.
+  Value first_global(std::string_view name) const;  // A standard global, as it was before any script ran.
   void visit_roots(gc::RootVisitor& visitor) const;
 
  private:
@@ -30,10 +30,10 @@ class CoreModules {
   std::unordered_map<std::string_view, Object*> modules_;
   Object* binding_ = nullptr;
   std::vector<std::pair<String*, Value>> first_globals_;  // A list is quicker to make than an object.
-  Object* globals_ = nullptr;                             // Made from that list, with the first module.
+  Object* globals_ = nullptr;                             // Made from that list when the first module loads.
 };
 
-// Properties that become the module's exports of the same names when they are first read.
+// Defines properties that load the module when first read, and then become its exports of the same names.
 void define_lazily(Thread& thread, Object& holder, std::string_view module,
                    std::initializer_list<std::string_view> exports, Attributes attributes = kHidden);
 

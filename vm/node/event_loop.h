@@ -27,9 +27,9 @@ class EventLoop {
   EventLoop();
   ~EventLoop();
 
-  uv_loop_s* uv();  // Made on first use. Ask each time, since it has to be mended after a fork.
-  // To fail to make it ends the process, which a guest or a worker must not. So call this first. Gives 0 or a negative
-  // errno.
+  uv_loop_s* uv();  // Made on first use. Do not keep the pointer: this call also repairs the loop after a fork.
+  // Makes libuv's loop, and gives 0 or a negative errno. `uv` ends the process if it cannot make the loop, which a
+  // guest or a worker must not do, so call this first.
   int prepare();
 
   // Makes a resource, which the loop owns until it has completed or closed.
@@ -43,19 +43,19 @@ class EventLoop {
   void cancel(Id id);           // Closes a handle, or withdraws a request that has not begun. Ignores one that is gone.
   std::vector<std::string_view> active_names() const;  // Of all that keeps the program alive.
 
-  // Waits for a task, and gives nothing if none can come. A prompt names the descriptors that it is waiting for: then
-  // the loop goes on even if it is idle, and gives nothing as soon as one of them can be read.
+  // Waits for a task, and gives nothing if none can come. An interactive prompt passes the descriptors that it reads:
+  // the loop then waits even if it is idle, and gives nothing as soon as one of them is readable.
   std::optional<Task> next_task(std::span<const int> prompt = {}) { return find_task(prompt, true); }
-  // For a host that has a loop of its own. This gives nothing each time that it has looked for events.
+  // For an embedder that has a loop of its own. This gives nothing after each time that it has polled for events.
   std::optional<Task> next_task_without_waiting() { return find_task({}, false); }
-  int milliseconds_to_wait();  // How long that host may wait on libuv's descriptor. -1 is for ever.
+  int milliseconds_to_wait();  // How long that embedder may wait on libuv's descriptor. -1 is for ever.
   bool is_alive() const;
   void shut_down();  // Closes all, and waits for the thread pool, which may be using the heap.
   void visit_roots(gc::RootVisitor& visitor) const;
 
   Timers timers;
   Id doorbell = 0;  // The handle through which other threads wake it, once there is one: see threads/bell.h.
-  // No signal wakes a guest. This gives a descriptor that can be read when it should wake, or -1 if there is none.
+  // A guest is not woken by signals. This gives a descriptor that becomes readable when it should wake, or -1.
   std::function<int()> alarm_descriptor;
 
  private:
@@ -85,7 +85,7 @@ class EventLoop {
   std::deque<Event> events_, closings_;
   Id last_id_ = 0;
   Phase phase_ = Phase::Stopped;
-  unsigned orphan_count_ = 0;  // Requests that a fork has parted from the threads that were to serve them.
+  unsigned orphan_count_ = 0;  // Requests that will never complete, because a fork left their threads behind.
 };
 
 }  // namespace weft::js::node

@@ -1,5 +1,5 @@
-// Which natives the scripts of lib/ are given when weft is a guest. One that is not granted is never made, so no script
-// can come by it. A function that throws takes its name.
+// Which natives the scripts of lib/ are given when weft is a guest. A native that is not granted is never made, so no
+// script can reach it. A function that throws is defined in its place.
 #pragma once
 
 #include <span>

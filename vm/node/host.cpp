@@ -270,9 +270,9 @@ void Host::track_rejection(Thread& thread, Promise& promise) {
   if (options.reports_rejections) rejections.track(thread, promise);
 }
 
-// Throwing the same value again, as `finally` does, keeps the first place.
 Result<std::string> Host::show(Thread& thread, Value value) { return inspect(thread, value); }
 
+// Throwing the same value again, as `finally` does, keeps the first place.
 void Host::note_throw(Thread& thread, Value value) {
   constexpr size_t kFramesSearched = 2;
   if (as<Error>(value) || value.is_identical(std::exchange(last_thrown_, value))) return;

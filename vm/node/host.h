@@ -25,13 +25,13 @@ class Host final : public js::Host {
   void settle_when_woken(Thread& thread, Promise& promise, std::shared_ptr<Sleeper> sleeper,
                          double milliseconds) override;
 
-  // On `process`. Says whether there was a listener.
+  // Emits an event on `process`, and says whether there was a listener.
   Result<bool> emit(Thread& thread, std::string_view event, std::span<const Value> arguments);
   Result<void> warn(Thread& thread, std::string_view message, std::string_view type, std::string_view code = {});
   // Emits "exit", once, and gives the status. An undefined code leaves process.exitCode as it is.
   Result<int> prepare_exit(Thread& thread, Value code);
-  Result<bool> offer_uncaught(Thread& thread, Value error);  // Says whether the listeners took it.
-  // Likewise. If they did not, it is printed, and `failure_status` is set.
+  Result<bool> offer_uncaught(Thread& thread, Value error);  // Says whether a listener handled the error.
+  // As offer_uncaught. If no listener handles the error, this prints it and sets `failure_status`.
   bool handle_uncaught(Thread& thread, Value error);
   Result<void> adopt_events(Thread& thread);  // Makes `process` an EventEmitter, once that module has loaded.
 
@@ -62,12 +62,14 @@ class Host final : public js::Host {
   Result<void> run_tasks(Thread& thread, const Promise* awaited);
   std::string describe_uncaught(Thread& thread, Value error);
 
-  Value last_thrown_;  // For a value that cannot say where it came from. Only its bits are of use.
+  // The last value thrown, and where, to report one that has no stack. The value is no root: only compare its bits.
+  Value last_thrown_;
   StackEntry last_throw_;
   bool is_exiting_ = false;
 };
 
-// Calls `first` with the elements of the Array `second`, and with `third` for `this`. Either of those may be nil.
+// Runs a job that calls `job.first` with the elements of the Array `job.second`, and with `job.third` for `this`. The
+// last two may be nil.
 Result<void> run_callback(Thread& thread, const Job& job);
 Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments);
 
@@ -78,8 +80,8 @@ Result<Value> call_script(Thread& thread, std::string_view script, std::string_v
                           std::initializer_list<Value> arguments);
 Result<void> check_callback(Thread& thread, Value callback);  // Throws Node's error unless it is a function.
 
-// The functions of a console, which write to the owner's `_stdout` and `_stderr`. With no owner, they are as the
-// global's.
+// Makes the functions of a console, which write to the owner's `_stdout` and `_stderr`. With no owner, they write where
+// the global console does.
 Value create_console(Thread& thread, Value owner, Value options_for, Value group_indentation, bool ignores_errors);
 void install_console(Thread& thread);
 void install_process(Thread& thread);

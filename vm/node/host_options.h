@@ -37,15 +37,15 @@ struct HostOptions {
   std::string program_name;                                        // process.argv0
   std::string_view version;                                        // weft's own.
   std::vector<NodeOption> node_options;                            // Those of NODE_OPTIONS come first.
-  std::vector<std::string_view> (*list_option_names)() = nullptr;  // Of those that NODE_OPTIONS may hold.
+  std::vector<std::string_view> (*list_option_names)() = nullptr;  // The options that NODE_OPTIONS may hold.
   bool reports_rejections = true;
   bool poses_as_node = false;
 
-  std::shared_ptr<Worker> worker;  // The one that this runtime is. Null on the main thread.
+  std::shared_ptr<Worker> worker;  // The worker that this runtime runs. Null on the main thread.
   // Makes a runtime with both languages on the calling system thread, runs the body in it, and destroys it. It gives
   // false without memory. Where this is null, there are no workers.
   bool (*run_in_new_runtime)(HostOptions options, size_t max_heap, const std::function<void(Thread&)>& body) = nullptr;
-  // Adds a worker's `execArgv` to its options. Gives the word that is wrong, if one is.
+  // Adds a worker's `execArgv` to its options. Gives the first invalid word, if there is one.
   std::string (*read_options)(const std::vector<std::string>& words, HostOptions& options) = nullptr;
 
   void (*on_start)() = nullptr;

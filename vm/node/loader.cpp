@@ -17,7 +17,6 @@ namespace {
 
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
-// Its state is the referrer. A path need not exist.
 // It need not exist. As in any URL, a query, a fragment and a final slash are kept.
 std::string url_of_relative(Thread& thread, std::string_view referrer, std::string_view specifier) {
   size_t end = std::min(specifier.find_first_of("?#"), specifier.size());

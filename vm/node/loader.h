@@ -14,7 +14,7 @@ namespace weft::js::node {
 class ForeignModules {
  public:
   virtual Result<Value> require_named(Thread& thread, std::string_view specifier) = 0;  // Nil if it names none of them.
-  // For one that is an ECMAScript module. Otherwise null.
+  // Gives the named module if it is an ECMAScript module, and otherwise null.
   virtual Result<Module*> import_named(Thread& thread, std::string_view specifier) = 0;
   virtual Result<Value> run_lua_file(Thread& thread, const std::string& path) = 0;
   virtual void define_webassembly(Thread& thread, Object& global, bool may_compile) = 0;  // For the current realm.
@@ -25,12 +25,12 @@ class ForeignModules {
   ~ForeignModules() = default;
 };
 
-// Detected is CommonJS, unless only a module can be read so.
+// A Detected file is CommonJS, unless it parses only as an ECMAScript module.
 enum class Format : uint8_t { Detected, CommonJs, Module, Script, Json, Lua, WebAssembly };
 
 Dialect dialect_of(std::string_view path);
 SourceRef make_source(std::string name, std::string text);
-Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes);  // Minds their encoding.
+Result<SourceRef> source_of_file(Thread& thread, std::string name, std::string bytes);  // Detects the bytes' encoding.
 
 class Loader {
  public:
@@ -44,14 +44,15 @@ class Loader {
   Result<Value> require(Thread& thread, std::string_view referrer, std::string_view specifier,
                         Condition condition = Condition::Require, Value parent = {});
   Result<Module*> import(Thread& thread, std::string_view referrer, std::string_view specifier, std::string_view type);
-  // Nothing means what the file's name and package say.
+  // Without a format, the file's name and package decide.
   Result<void> run_main(Thread& thread, const std::string& path, std::optional<Format> format);
   // For `module._compile`, whose text may be CommonJS or an ECMAScript module.
   Result<Value> run_handled_source(Thread& thread, Value module, const std::string& path, SourceRef source);
   // Text that is in no file. Unless it is a module it runs as a script, with `require` and `module` for globals.
   Result<Value> run_text(Thread& thread, SourceRef source, Format format, Dialect dialect = Dialect::JavaScript);
   Result<void> check_syntax(Thread& thread, SourceRef source, std::optional<Format> format);  // Runs nothing.
-  Result<void> refresh_core_exports(Thread& thread);  // For those that were imported by name.
+  // Updates the named exports of the core modules that were imported.
+  Result<void> refresh_core_exports(Thread& thread);
 
   Result<Value> manifest_in(Thread& thread, const std::string& directory);  // Its package.json, or nil.
   Result<Value> parse_json(Thread& thread, const std::string& path);
@@ -76,8 +77,9 @@ class Loader {
   Result<Format> format_of(Thread& thread, const std::string& path);
   Result<std::string> resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                               Condition condition, Value parent = {});
-  Result<Program> prepare(Thread& thread, const std::string& path, Format format);  // Minds the handlers of `require`.
-  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);      // As an ECMAScript module.
+  // Respects the handlers that scripts have set for `require`.
+  Result<Program> prepare(Thread& thread, const std::string& path, Format format);
+  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);  // As an ECMAScript module.
   static Result<Program> compile_source(Thread& thread, SourceRef source, Format format, Dialect dialect);
   Result<Module*> import_data(Thread& thread, std::string_view url);
   // A module is loaded once for each query that its URL has.
@@ -95,7 +97,8 @@ class Loader {
   std::unordered_map<std::string, Value> named_, manifests_;
   std::unordered_map<std::string, std::string> resolutions_;  // By referrer and specifier, for `require`.
   Value parse_json_;
-  bool prefers_modules_ = false;  // The main file was said to be no CommonJS, so nor are others that do not say.
+  // The main file was declared not to be CommonJS, so files that declare no format are modules too.
+  bool prefers_modules_ = false;
 };
 
 }  // namespace weft::js::node

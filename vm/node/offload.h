@@ -29,7 +29,7 @@ inline bool from_script(Thread&, Value value, HeldBytes& held) {
   return buffer != nullptr;
 }
 
-// From a string, or from bytes, which need not be UTF-8.
+// A path argument, from a string or from bytes. The bytes need not be UTF-8.
 struct Path {
   operator const char*() const { return text.c_str(); }
 

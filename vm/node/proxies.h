@@ -1,5 +1,5 @@
-// Reactive stores and spies wrap whatever they are given in a Proxy, the host's objects too. Node keeps the state of
-// those in properties, so they go on working. weft keeps it out of reach, and so has to look behind the Proxy.
+// Reactive stores and test spies wrap whatever they are given in a Proxy, even the host's objects. In Node those keep
+// working, because their state is in properties. In weft it is in internal slots, so natives look behind the Proxy.
 #pragma once
 
 #include "vm/js/runtime/proxy.h"

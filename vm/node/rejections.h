@@ -14,7 +14,7 @@ class Rejections {
   Result<void> report(Thread& thread);
   bool is_empty() const { return unhandled_.empty() && handled_late_.empty(); }
 
-  // An error that is thrown for want of a handler is known by that until it is caught.
+  // Throws the reason of an unhandled rejection. Whoever catches an error asks take_reason whether it came from here.
   Thrown throw_reason(Thread& thread, Value reason) { return throw_value(thread, last_reason_ = reason); }
   bool take_reason(Value error) { return std::exchange(last_reason_, Value()).is_identical(error); }
 
@@ -23,13 +23,13 @@ class Rejections {
  private:
   struct Unhandled {
     Promise* promise;
-    Value async_context;  // In which it was rejected.
+    Value async_context;  // The context in which it was rejected.
   };
 
   std::deque<Unhandled> unhandled_;
   std::deque<Promise*> handled_late_;
-  std::unordered_set<Promise*> unreported_;  // The same as `unhandled_`, to be searched.
-  Value last_reason_;                        // Only its bits are of use.
+  std::unordered_set<Promise*> unreported_;  // The promises of `unhandled_`, for fast lookup.
+  Value last_reason_;                        // It is no root: only compare its bits.
 };
 
 }  // namespace weft::js::node

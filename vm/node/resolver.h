@@ -6,12 +6,12 @@
 
 namespace weft::js::node {
 
-// Which of a package's conditional exports is wanted. Either prefers whichever the package lists first.
+// Which of a package's conditional exports is wanted. `Either` takes whichever the package lists first.
 enum class Condition : uint8_t { Require, Import, Either };
 
 bool is_path(std::string_view specifier);
 std::vector<std::string> module_folders(const std::string& directory);  // Each node_modules from there up.
-std::vector<std::string> global_folders(Thread& thread);                // Those of NODE_PATH, and some old ones.
+std::vector<std::string> global_folders(Thread& thread);                // Those of NODE_PATH, and Node's legacy ones.
 
 Thrown throw_with_code(Thread& thread, std::string_view code, std::string_view message,
                        Intrinsic type = Intrinsic::Error);

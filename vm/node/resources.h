@@ -41,7 +41,7 @@ class Resource {
   virtual void visit_roots(gc::RootVisitor& visitor) const;
 
   Value callback;       // Kept alive too.
-  Value async_context;  // That its calls are made in. At first, that in which it was added.
+  Value async_context;  // The context for its callbacks. It starts as the one in which the resource was added.
 
  private:
   friend class EventLoop;
@@ -85,12 +85,12 @@ class Work : public Request {
   uv_work_t work_{};
 };
 
-// Once it has been added, its uv handle must be initialized, and that handle's `data` is the subclass's to use.
+// After adding a Handle to the loop, initialize its uv handle. The subclass may use that handle's `data`.
 class Handle : public Resource {
  public:
   virtual uv_handle_t* uv_handle() = 0;
 
-  void post(Task task);          // Queues it. It is dropped if the handle is closed before its turn.
+  void post(Task task);          // Queues a task, which is dropped if the handle is closed before its turn.
   void close(Task closed = {});  // The task runs in the closing phase, and then the handle is destroyed.
   int descriptor();              // Or a negative errno.
   bool is_closing() { return uv_is_closing(uv_handle()) != 0; }

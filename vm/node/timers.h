@@ -48,7 +48,8 @@ class Timers {
   Timer* take_immediate();
 
   bool keep_alive() const { return referenced_timeout_count_ > 0 || has_immediates(); }
-  bool has_immediates() const { return referenced_immediate_count_ > 0; }  // Only those keep the loop from sleeping.
+  // Only referenced immediates keep the loop from sleeping.
+  bool has_immediates() const { return referenced_immediate_count_ > 0; }
   std::optional<uint64_t> milliseconds_to_next() const;
   void list_active(std::vector<std::string_view>& names) const;
   void visit_roots(gc::RootVisitor& visitor) const;
@@ -68,6 +69,6 @@ class Timers {
   size_t ready_immediate_count_ = 0, referenced_timeout_count_ = 0, referenced_immediate_count_ = 0;
 };
 
-Result<void> run_timer(Thread& thread, Timer& timer);  // One that was just taken.
+Result<void> run_timer(Thread& thread, Timer& timer);  // For a timer that take_timer or take_immediate has just given.
 
 }  // namespace weft::js::node

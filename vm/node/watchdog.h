@@ -9,7 +9,7 @@
 
 namespace weft::js::node {
 
-// It watches for as long as it lives. They nest.
+// A Watchdog watches from its construction to its destruction. Watchdogs nest.
 class Watchdog {
  public:
   enum Cause : std::sig_atomic_t { kNone, kTimeout, kInterrupt };
@@ -20,16 +20,17 @@ class Watchdog {
   ~Watchdog();
 
   static int timer_signal() { return SIGRTMAX - 1; }  // The command's own timers count up from SIGRTMIN.
-  bool is_watching() const { return milliseconds_ == 0 || timer_.has_value(); }  // False if there was no timer to have.
-  // For when the script has ended. Throws on if an outer watchdog has stopped it.
+  // False if the system had no timer to give.
+  bool is_watching() const { return milliseconds_ == 0 || timer_.has_value(); }
+  // Call this when the script has ended. It throws again if it was an outer watchdog that stopped the script.
   Result<Cause> finish();
 
  private:
   static Result<void> stop_script(Thread& thread);
   void fire(Cause cause);
 
-  static inline constinit thread_local Watchdog* innermost_ =
-      nullptr;  // A signal's handler has no other way to find it.
+  // Static, since a signal handler has no other way to find the watchdog.
+  static inline constinit thread_local Watchdog* innermost_ = nullptr;
   Thread& thread_;
   Watchdog* outer_;
   uint32_t milliseconds_;

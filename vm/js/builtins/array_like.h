@@ -1,5 +1,6 @@
-// What the methods of Array.prototype work on. Each access tries the elements first, so one loop in the
-// specification's order serves dense arrays and proxies alike. The slow ways poll, since a length may be 2^53 - 1.
+// The array or array-like object that a method of Array.prototype works on. Each access tries the elements first, so
+// one loop in the specification's order serves dense arrays and proxies alike. The slow paths poll, since a length may
+// be 2^53 - 1.
 #pragma once
 
 #include "vm/js/builtins/builtins.h"
@@ -21,7 +22,7 @@ class ArrayLike {
   }
   Result<ArrayLike> create_species(uint64_t length) const;  // #sec-arrayspeciescreate
 
-  // Null unless it is an array that is_dense, and still of the same length.
+  // The object as a dense Array. Null if it is not one, or if its length has changed since the start.
   Array* dense() const {
     Array* array = as<Array>(object);
     return array && array->length == length && array->is_dense(*thread_) ? array : nullptr;
@@ -31,12 +32,12 @@ class ArrayLike {
     const Slot* slot = element(index);
     return slot && !slot->is_nil() ? slot->get() : get_slowly(index);
   }
-  // Nil if it has no such property.
+  // As `get`, but gives nil if the object has no property at that index.
   Result<Value> find(uint64_t index) const {
     const Slot* slot = element(index);
     return slot && !slot->is_nil() ? slot->get() : find_slowly(index);
   }
-  // For a loop that ignores holes. It may leap over a long run of them, even to beyond the length.
+  // The next index for a loop that ignores holes. It may skip a long run of holes, even to beyond the length.
   uint64_t after(uint64_t index) const { return (index + 1) % kLeapInterval != 0 ? index + 1 : first_from(index + 1); }
   Result<void> set(uint64_t index, Value value) const;
   Result<void> define(uint64_t index, Value value) const;
@@ -45,10 +46,10 @@ class ArrayLike {
     return value.is_nil() ? remove(index) : set(index, value);
   }
   Result<void> move(uint64_t to, uint64_t from, uint64_t count, bool backwards) const;  // Holes too.
-  // Defines what the source has there, and leaves out its holes.
+  // Copies a range of the source's elements into this object, and skips the source's holes.
   Result<void> copy_present(uint64_t to, const ArrayLike& source, uint64_t from, uint64_t count) const;
   Result<void> set_length(uint64_t new_length) const;
-  Result<void> check_growth(uint64_t added) const;  // That the length stays a safe integer.
+  Result<void> check_growth(uint64_t added) const;  // Throws unless the new length is a safe integer.
 
   Value object;
   uint64_t length = 0;  // As it was at the start.

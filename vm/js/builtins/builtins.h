@@ -20,17 +20,18 @@ struct BuiltinClass {
 
 struct ClassOptions {
   Intrinsic parent = Intrinsic::Object;  // The constructor that it extends.
-  Object* prototype = nullptr;           // For one that is no ordinary object.
+  Object* prototype = nullptr;           // Set this if the prototype is no ordinary object.
   bool is_global = true;
   Attributes constructor_attributes = kHidden;  // Of the prototype's `constructor`.
 };
 
-// Records both as intrinsics, links them to each other, and names the constructor in the global object.
+// Makes a constructor and its prototype, records both as intrinsics, links them to each other, and names the
+// constructor in the global object.
 BuiltinClass define_constructor(Thread& thread, Intrinsic id, const Native& native, const ClassOptions& options = {});
-Object* define_prototype(Thread& thread, Intrinsic id, Intrinsic parent);  // One that has no constructor.
+Object* define_prototype(Thread& thread, Intrinsic id, Intrinsic parent);  // For a prototype without a constructor.
 Object* define_namespace(Thread& thread, std::string_view name);           // A global such as Math, with its tag.
 
-// The key comes from the name. "get " and "set " make the halves of an accessor.
+// The property's key comes from the native's name. A name that begins with "get " or "set " makes half of an accessor.
 Function* define_native(Thread& thread, Object& holder, const Native& native, Attributes attributes = kHidden);
 void define_natives(Thread& thread, Object& holder, std::span<const Native> natives);
 void define_value(Thread& thread, Object& holder, std::string_view name, Value value, Attributes attributes = kHidden);

@@ -5,7 +5,8 @@
 
 namespace weft::js {
 
-// What Error.prepareStackTrace makes of the frames. Nil if there is none, or it is running.
+// Calls Error.prepareStackTrace with the frames, and gives its result. Nil if the program has set no such function, or
+// if that function is already running.
 Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries);
 
 Result<String*> error_text(Thread& thread, Value error);  // #sec-error.prototype.tostring

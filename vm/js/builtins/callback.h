@@ -5,8 +5,9 @@
 
 namespace weft::js {
 
-// As `call`, for a built-in's loop. The arguments go from registers straight to their slots: a copy through a list
-// reads as a whole what was just written in halves, and that stall costs more than a small callback does.
+// As `call`, but faster, for a built-in that calls back in a loop. It stores the arguments straight into the callee's
+// frame. Copying them through a list would load each value whole just after storing it in halves, and that stalls the
+// processor for longer than a small callback runs.
 template <class... Values>
 WEFT_INLINE Result<Value> call_back(Thread& thread, Value callee, Value receiver, Values... arguments) {
   Function* function = as<Function>(callee);
@@ -19,9 +20,9 @@ WEFT_INLINE Result<Value> call_back(Thread& thread, Value callee, Value receiver
   return TRY(call_scanned(thread, function->body, call_base, sizeof...(arguments) + 1));
 }
 
-// The same, but a coroutine can yield across it. No local of the built-in is scanned meanwhile, so `held`, the
-// arguments and the built-in's own must keep alive all that it needs. It may never return, so nothing may wait for a
-// destructor.
+// As `call_back`, but a coroutine can yield across the call. Meanwhile the collector does not scan the built-in's C++
+// locals, so whatever the built-in needs afterwards must be reachable from `held`, from `arguments` or from its own
+// arguments. The call may never return, so the built-in must not rely on a destructor.
 template <class... Values>
 WEFT_INLINE Result<Value> call_back_holding(Thread& thread, Value held, Value callee, Value receiver,
                                             Values... arguments) {

@@ -62,7 +62,7 @@ struct CollectionIterator : Object {
 // #sec-canbeheldweakly
 Result<void> require_weak_target(Thread& thread, Value value);
 
-// The methods that they have in common, for the class T.
+// The methods that the four collections have in common. T is Map, Set, WeakMap or WeakSet.
 namespace collection {
 
 // #sec-add-entries-from-iterable, and its like for sets.

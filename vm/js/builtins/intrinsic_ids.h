@@ -1,4 +1,4 @@
-// The built-ins that the optimizer can do without calling. jit/js says how.
+// The built-ins that optimized code can run without a call. jit/js has the code for each.
 #pragma once
 
 #include <array>

@@ -6,8 +6,8 @@
 namespace weft::js {
 
 Result<Value> parse_json(Thread& thread, StringView text);
-// Gives a record, for a reviver: an Array of the value and of where it came from. For a primitive that is its source
-// text. For an array or an object it is one of the same kind, with a record in place of each member.
+// For JSON.parse with a reviver. Gives a *record*: an Array of the parsed value and its source. The source of a
+// primitive is its text. The source of an array or an object is another array or object, with a record for each member.
 Result<Value> parse_json_with_sources(Thread& thread, StringView text);
 
 // What JSON.rawJSON makes.
@@ -16,7 +16,7 @@ inline bool is_raw_json(Value value) {
   return value.is_instance() && &as_instance(value)->object_class() == &kRawJsonClass;
 }
 
-// A string, or undefined.
+// Gives a string, or undefined for a value that JSON leaves out.
 Result<Value> stringify_json(Thread& thread, Value value, Value replacer, Value space);
 
 }  // namespace weft::js

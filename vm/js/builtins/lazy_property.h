@@ -11,13 +11,14 @@ inline constexpr char kLazyAccessorName[] = "<lazy>";
 
 // Some of the language's own globals are made in that way too, with their intrinsics.
 void install_lazy_globals(Thread& thread);
-Object* lazy_intrinsic(Thread& thread, Realm& realm, Intrinsic id);  // Makes it, if it is still null.
+Object* lazy_intrinsic(Thread& thread, Realm& realm, Intrinsic id);  // Makes the intrinsic if it is still null.
 
 // Each fills in the intrinsics that its name suggests, but names no global.
 void install_suppressed_error(Thread& thread);
 void install_disposable_stacks(Thread& thread);
 void install_atomics(Thread& thread);
 
+// As get_own_property, but first turns a lazy property into plain data.
 inline Result<OwnProperty> get_settled_property(Thread& thread, Value object, PropertyKey key) {
   OwnProperty property = TRY(get_own_property(thread, object, key));
   if (!property || !property->is_accessor() || !property->getter.is_identical(property->setter)) return property;

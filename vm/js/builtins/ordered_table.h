@@ -19,10 +19,11 @@ class OrderedTable {
     uint32_t hash;
   };
 
-  // Sees every entry that is there when it arrives, whatever changed meanwhile.
+  // A position in the table. It stays valid while entries are added and removed, and visits those that are added.
   class Cursor {
    public:
-    // Null at the end. The entry is good until the table changes. A cursor in a cell needs Heap::will_change first.
+    // Null at the end. The entry is valid until the table changes. If the cursor is stored in a cell, call
+    // Heap::will_change on that cell first.
     Entry* next(const OrderedTable& table);
     void visit_references(gc::Visitor& visitor) { visitor.pointer(storage_); }
 

@@ -31,7 +31,7 @@ struct CompiledRegExp : Object {
 struct RegExp : Object {
   static const ObjectClass kClass;
 
-  // It must be initialized before a script sees it. A null prototype means the usual one.
+  // Call `initialize` before a script sees the result. A null prototype means the usual one.
   static RegExp* allocate(Thread& thread, Object* prototype = nullptr);
   static RegExp* if_pristine(Thread& thread, Value value);  // Else null.
 
@@ -47,7 +47,8 @@ struct RegExp : Object {
   CompiledRegExp* compiled;
 };
 
-// For `RegExp.$1` and its kin. They are seldom read, so they find the groups by matching again.
+// The latest successful match, for `RegExp.$1` and the like. Those are seldom read, so the groups are not stored: the
+// getters run the match again.
 struct LastMatch {
   static LastMatch& of(Thread& thread);
 
@@ -66,16 +67,17 @@ class RegExpMatcher {
   RegExpMatcher(const RegExpMatcher&) = delete;
 
   Result<bool> find(size_t from, bool sticky);
-  Result<bool> find_after_match();  // As the flag g goes on.
+  Result<bool> find_after_match();  // Finds the next match, as the flag `g` does.
   // #sec-regexpbuiltinexec, given the value of `lastIndex`.
   Result<bool> execute(RegExp& regexp, uint64_t last_index);
 
   size_t group_count() const { return compiled_->group_count; }
   size_t begin(size_t group = 0) const { return registers_[2 * group]; }
   size_t end(size_t group = 0) const { return registers_[2 * group + 1]; }
-  Value capture(size_t group) const;                          // Undefined if it took no part.
-  Value named_groups(std::span<const Slot> by_number) const;  // With no values given, of the captures.
-  Array* result() const;                                      // As `exec` gives it.
+  Value capture(size_t group) const;  // Undefined if the group did not match.
+  // The `groups` object. Its values come from `by_number`, or from the captures if that is empty.
+  Value named_groups(std::span<const Slot> by_number) const;
+  Array* result() const;  // As `exec` gives it.
 
  private:
   bool is_set(size_t group) const { return registers_[2 * group] != regexp::Pattern::kUnset; }
@@ -90,7 +92,8 @@ class RegExpMatcher {
   std::unique_ptr<int32_t[]> many_registers_;
 };
 
-void add_match_properties(Thread& thread, Array& match, Value index, Value input, Value groups);  // It must be new.
+// Adds `index`, `input` and `groups` to a new Array.
+void add_match_properties(Thread& thread, Array& match, Value index, Value input, Value groups);
 
 Result<bool> is_regexp(Thread& thread, Value value);                       // #sec-isregexp
 Result<Value> regexp_exec(Thread& thread, Value regexp, String* subject);  // #sec-regexpexec

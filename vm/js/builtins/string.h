@@ -11,7 +11,7 @@ inline constexpr size_t kNotFound = std::string_view::npos;
 Result<void> require_coercible_receiver(Thread& thread, Arguments arguments);
 Result<String*> to_flat_string(Thread& thread, Value value);
 
-// The receiver as a string of any kind, as a flat one, and as its units.
+// The receiver converted to a string: possibly a rope, then flattened, then as code units.
 inline Result<String*> this_string(Thread& thread, Arguments arguments) {
   if (arguments.receiver().is_string()) return arguments.receiver().as_string();
   TRY(require_coercible_receiver(thread, arguments));
@@ -52,7 +52,7 @@ class Replacer {
   bool is_plain_;
   StringBuilder result_;
   ValueList call_arguments_;
-  size_t copied_ = 0;  // The subject is dealt with up to here.
+  size_t copied_ = 0;  // The result covers the subject up to this position.
 };
 
 // Converts the last argument of a `replace`, unless it is callable.

@@ -13,7 +13,7 @@ Result<TypedArray*> validate_typed_array(Thread& thread, Value value);  // Also 
 Result<TypedArray*> create_by_species(Thread& thread, TypedArray& exemplar, std::initializer_list<Value> arguments);
 Result<TypedArray*> clone_typed_array(Thread& thread, TypedArray& original);  // With the usual prototype.
 
-// These fill the target from `offset` on. It must have room.
+// These copy into the target from `offset` on. The target must have room.
 Result<void> copy_elements(Thread& thread, TypedArray& target, uint64_t offset, TypedArray& source);
 Result<void> copy_array_like(Thread& thread, TypedArray& target, uint64_t offset, Value source, uint64_t length);
 

@@ -10,10 +10,10 @@ namespace weft::js::compiler {
 std::shared_ptr<SourceUnit> make_unit(Source source, bool is_module = false, Dialect dialect = Dialect::JavaScript);
 Thrown throw_compile_error(Thread& thread, const std::shared_ptr<SourceUnit>& unit, const CompileError& error);
 
-// The scopes around a function, as far as it captures them. Gives the innermost.
+// Rebuilds the scopes around a function, with only the variables that it captures. Gives the innermost scope.
 Scope* rebuild_scopes(SyntaxArena& arena, Atoms& atoms, std::span<const OuterBinding> bindings);
 
-// For coverage. The first comes before a text's code is generated, and the second after.
+// For coverage: call start_counting before generating a text's code, and reveal_all_sites afterwards.
 void start_counting(Thread& thread, SourceUnit& unit, Form form);
 void reveal_all_sites(Thread& thread, const SourceUnit& unit, std::vector<Code*> codes);
 

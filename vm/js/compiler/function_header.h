@@ -33,9 +33,9 @@ struct FunctionHeader {
 
   Form form = Form::Plain;
   bool is_async = false, is_generator = false, is_strict = false;
-  bool is_expression = false;  // So its name is bound inside it.
-  bool allows_in = true;       // In the body of an arrow that has no braces.
-  bool has_eval = false;       // A direct one, here or further in.
+  bool is_expression = false;  // A function expression, whose name is bound inside it.
+  bool allows_in = true;       // Whether `in` is an operator in the body of an arrow without braces.
+  bool has_eval = false;       // It, or a function inside it, has a direct `eval`.
   uint16_t length = 0;
   uint32_t begin = 0, parameters_begin = 0, end = 0;
   Atom* name = nullptr;

@@ -26,7 +26,7 @@ namespace weft::js::compiler {
 struct Compilation {
   Thread& thread;
   std::shared_ptr<SourceUnit> unit;
-  Realm& realm = Realm::of(thread);  // A lazy function is compiled for its own, whoever calls it.
+  Realm& realm = Realm::of(thread);  // A lazy function is compiled for its own realm, not for its caller's.
   StackBudget stack{};
   std::optional<CompileError> error{};
 };
@@ -84,7 +84,7 @@ class Generator {
 
     Kind kind = kOther;
     Atom* label = nullptr;
-    std::optional<Reg> value{};  // Only if it must clean up: holds what is being returned or thrown.
+    std::optional<Reg> value{};  // Set only if the statement must clean up. Holds what is being returned or thrown.
     Label end{}, next{};
     std::vector<Exit> exits{};
   };
@@ -295,7 +295,8 @@ class Generator {
     catch_here({&range, 1}, error, purpose);
   }
   void try_catch(Try& node);
-  // The finalizer is given the register with what was thrown, and an action that jumps unless something was.
+  // A Finalizer emits the clean-up code. It is given the register that holds the error, and a function that emits a
+  // jump to a label, taken if nothing was thrown.
   using Finalizer = std::function<void(Reg error, const std::function<void(Label&)>& jump_unless_thrown)>;
   void guard(const std::function<void()>& body, uint32_t finalizer_position, const Finalizer& finalize);
   void try_finally(Try& node);
@@ -364,7 +365,8 @@ class Generator {
   uint32_t site_count_ = 0;
 };
 
-// A choice whose first way is to go on, and whose second is to jump. `test` emits that jump, to the label it is given.
+// Emits a conditional jump to `skip`. With coverage on, falling through counts as way 0 and jumping as way 1. `test`
+// emits the jump itself, to the label that it is given.
 template <class Test>
 void Generator::choose(uint32_t position, Label& skip, Test test) {
   if (!is_counted()) return test(skip);
@@ -391,7 +393,7 @@ void Generator::optional_chain(Reg to, Value if_skipped, Body body) {
   bind(done);
 }
 
-// A description with all that does not depend on the function's body.
+// The parts of a function's description that do not depend on its body.
 CodeDescription describe_function(Compilation& compilation, const FunctionHeader& header, Identity identity);
 
 }  // namespace weft::js::compiler

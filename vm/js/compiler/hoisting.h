@@ -6,8 +6,8 @@
 
 namespace weft::js::compiler {
 
-// Checks them against what is declared already, and decides where each goes. Those that are global are made at once,
-// with no value yet. It comes between parsing and generating, which for these programs is just before they run.
+// Checks a program's declarations against those that exist already, and decides where each goes. Globals are created at
+// once, with no value yet. Call this between parsing and generating, which for these programs is just before they run.
 Result<void> hoist_declarations(Thread& thread, Function& program);
 
 }  // namespace weft::js::compiler

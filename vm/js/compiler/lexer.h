@@ -45,7 +45,8 @@ class Lexer {
   void rescan_as_regexp();
   void rescan_as_template();
 
-  // For TypeScript, where the parser must try a reading and may give it up, with any error that it led to.
+  // A position to go back to. In TypeScript the parser sometimes tries one reading of the text and gives it up; going
+  // back also forgets any error that the attempt caused.
   struct Mark {
     Token token;
     uint32_t previous_end;
@@ -53,7 +54,7 @@ class Lexer {
   };
   Mark mark() const { return {token_, previous_end_, error_.has_value()}; }
   void return_to(const Mark& mark);
-  void take_first_character() { seek(token_.begin + 1); }  // Of a token such as `>>`, which closes two lists.
+  void take_first_character() { seek(token_.begin + 1); }  // Splits a token such as `>>`, which closes two lists.
 
   void fail(uint32_t position, std::string message, CompileError::Kind kind = CompileError::kSyntax);
   const std::optional<CompileError>& error() const { return error_; }

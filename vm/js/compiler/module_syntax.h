@@ -16,7 +16,7 @@ struct ModuleRequest {
   std::vector<std::pair<std::string, std::string>> attributes;
 };
 
-// A binding of another module, or with no name, its namespace.
+// What an import refers to: an export of another module or, if there is no name, that module's namespace.
 struct ImportedName {
   size_t request;
   std::optional<std::string> name;

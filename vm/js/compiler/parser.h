@@ -35,7 +35,7 @@ class Parser {
   struct Label {
     Atom* name;
     bool is_loop;
-    uint32_t statement;  // Where what it names begins.
+    uint32_t statement;  // Where the labelled statement begins.
   };
   // What depends on the function being parsed.
   struct Context {
@@ -68,12 +68,13 @@ class Parser {
   void expect(auto kind_or_word) {
     if (!accept(kind_or_word)) fail_unexpected();
   }
-  bool until(TokenKind close);  // For the head of a loop over a list: false once it has taken `close`, or failed.
+  // The condition of a loop over a list: false once it has consumed `close`, or after an error.
+  bool until(TokenKind close);
   void expect_semicolon();
   void fail(uint32_t position, std::string message) { lexer_.fail(position, std::move(message)); }
   Node* fail_unexpected();
   void fail_not_a_pattern(uint32_t cover_error);
-  bool is_exhausted();  // Of stack or of memory.
+  bool is_exhausted();  // Whether the parser has run out of stack or of memory.
   template <class Type = Node>
   Type* make(Kind kind, uint32_t position) {
     Type* node = arena_.make<Type>();
@@ -230,12 +231,13 @@ class Parser {
   size_t parse_module_request();
   void resolve_exports();
 
-  // parse_typescript.cpp and parse_typescript_declarations.cpp, which only TypeScript reaches. Each `skip` that gives
-  // a bool takes nothing unless it gives true.
+  // parse_typescript.cpp and parse_typescript_declarations.cpp, which only TypeScript reaches. A `skip` function that
+  // returns false has consumed nothing.
   void note_skipped(uint32_t begin);
   void fail_needs_transform(uint32_t position, std::string_view what);
   bool try_reading(const std::function<bool()>& read);
-  void skip_annotation(TokenKind marker = T::End);  // After the marker, `?` or `!`, if that is there.
+  // Skips `: Type`, and before it the marker (`?` or `!`) if that is there.
+  void skip_annotation(TokenKind marker = T::End);
   void skip_type_parameters();
   void skip_return_type();
   bool skip_type_suffix();
@@ -263,19 +265,21 @@ class Parser {
   StackBudget stack_;
   TypeSkipper types_{lexer_, stack_};
   const bool is_typescript_ = unit_.is_typescript;
-  size_t checked_bytes_ = 64 << 10;  // Of the arena and of the text that has been read.
+  // The heap's limit is next checked when the arena and the text read so far exceed this.
+  size_t checked_bytes_ = 64 << 10;
   Context context_;
   Scope* scope_;
   OpenScope program_scope_{};
   std::vector<Identifier*> references_;  // Those not yet resolved, in order of their scopes.
   bool is_first_pass_ = unit_.summaries.empty();
   bool allows_in_ = true;
-  uint32_t assignment_start_ = 0;     // Where the innermost assignment expression began: only there can an arrow.
-  uint32_t assignment_count_ = 0;     // Of assignments to variables so far.
+  uint32_t assignment_start_ = 0;     // Where the innermost assignment expression began. An arrow can start only there.
+  uint32_t assignment_count_ = 0;     // How many assignments to variables have been parsed so far.
   uint32_t cover_error_ = 0;          // Where a literal has something that only a pattern may have.
   uint32_t last_parameters_end_ = 0;  // Of the function that ended last.
   uint32_t consequent_start_ = 0;     // Where an expression began that the `:` of a conditional must follow.
-  std::unordered_set<uint32_t> non_arrows_;  // Parentheses of TypeScript's that have been tried as parameters.
+  // In TypeScript, the positions of parentheses that were tried as an arrow's parameters and are not.
+  std::unordered_set<uint32_t> non_arrows_;
   ModuleSyntax* module_ = nullptr;
   std::unordered_set<std::string> export_names_;
 };

@@ -16,13 +16,13 @@ enum class VariableKind : uint8_t {
   Var,  // Also a function at the top of a function or a script.
   Parameter,
   CatchParameter,  // A plain name, which a `var` may repeat.
-  Hidden,          // Set up by the code that makes its scope.
-  PrivateMethod,   // Holds its name, as a Hidden variable does for any other private member.
+  Hidden,          // Made by the compiler, and set by the code that enters its scope.
+  PrivateMethod,   // Holds a private method's name, as a Hidden variable does for other private members.
   FunctionName,    // Of a function expression, as seen from inside.
   WithObject,
   EvalVariables,  // The object that takes the variables that a sloppy `eval` declares.
-  BlockFunction,  // A plain one in sloppy code, which may be declared twice.
-  Function,       // Any other in a block, or at the top of a module.
+  BlockFunction,  // A plain function in a block of sloppy code. It may be declared twice.
+  Function,       // Any other function in a block, or one at the top of a module.
   Let,
   Const,
   Import,
@@ -54,8 +54,8 @@ struct Variable {
   bool is_assigned = false;  // By its own function, after its declaration.
   bool is_only_for_block_function = false;
 
-  // The generator's.
-  bool is_initialized = false;  // For certain, where code is now being emitted.
+  // The generator sets these.
+  bool is_initialized = false;  // It is surely initialized at the point where code is now being emitted.
   bool is_outer = false;        // `index` is that of a capture, and not a register.
   uint16_t index = 0;
 };
@@ -68,7 +68,7 @@ enum class ScopeKind : uint8_t {
   // These take `var` declarations.
   Function,
   Body,  // Of a function whose parameters are not all plain names.
-  // In these, declarations are noted, but what refers to them is left unresolved.
+  // These record their declarations, but references to those stay unresolved.
   SloppyEval,  // Only `var` declarations, which go to the scope around.
   Global,
 };
@@ -92,14 +92,14 @@ struct Scope {
   }
 
   Variable* find(const Atom* name) const;
-  Variable* add(SyntaxArena& arena, Atom* name, VariableKind variable_kind);  // One that `find` does not know yet.
+  Variable* add(SyntaxArena& arena, Atom* name, VariableKind variable_kind);  // The name must be new to this scope.
   Variable* add_unnamed(SyntaxArena& arena, Atom* label, VariableKind variable_kind);
-  void keep_variables_in(Box* home);  // Before code is generated. Null does nothing.
+  void keep_variables_in(Box* home);  // Sets `keeper_home`, unless `home` is null. Call it before generating code.
 
   ScopeKind kind;
   Scope* parent;
-  Scope* next = nullptr;  // Among its function's large scopes.
-  bool has_eval = false;  // A direct one, here or further in.
+  Scope* next = nullptr;  // The next in FunctionBody::large_scopes.
+  bool has_eval = false;  // It, or a scope inside it, has a direct `eval`.
   Disposal disposal = Disposal::None;
   Variable* dynamic_object = nullptr;  // Searched for any name that the scope does not declare.
   Variable* keeper = nullptr;          // See Capture::kKeeperName.

@@ -35,7 +35,7 @@ struct SourceUnit : Source {
 
   bool is_module = false;
   bool is_typescript = false;
-  std::vector<std::pair<uint32_t, uint32_t>> skipped_types;  // Where each begins and ends.
+  std::vector<std::pair<uint32_t, uint32_t>> skipped_types;  // The start and end offset of each type.
   js::Object* fixed_globals = nullptr;                       // For a script of the host: see host_script.h.
   bool keeps_scopes = false;
   CountedText* counted = nullptr;              // Null unless it is covered.
@@ -52,8 +52,8 @@ struct SourceUnit : Source {
 
   mutable std::string body_as_function_, text_without_types_;
   mutable std::vector<uint32_t> line_starts_;
-  mutable std::vector<uint32_t> checkpoints_{0};  // The UTF-16 offset of every so many bytes.
-  mutable size_t last_line_ = 1;                  // Queries come close together.
+  mutable std::vector<uint32_t> checkpoints_{0};  // The UTF-16 offsets at regular intervals of bytes.
+  mutable size_t last_line_ = 1;                  // The last answer, since the next query is usually close to it.
 };
 
 }  // namespace weft::js::compiler

@@ -7,7 +7,7 @@
 
 namespace weft::js::compiler {
 
-// The comments name each kind's struct, where that has another name.
+// A comment names the struct that a kind uses, if that differs from the kind's name.
 enum class Kind : uint8_t {
   Number,
   String,  // Text
@@ -103,7 +103,7 @@ struct Identifier : Node {
   Variable* variable;  // Null for a global.
   bool is_assigned;
   bool is_capture;       // It stands for an inner function's use of the name.
-  bool is_only_indexed;  // It is the object of a property that is read.
+  bool is_only_indexed;  // It is used only to read a property, as in `name[0]`.
 };
 
 struct Super : Node {
@@ -220,7 +220,7 @@ struct For : Node {
 struct ForEach : Node {
   Scope* scope;
   Node* target;
-  Declaration* declaration;  // If the target is one.
+  Declaration* declaration;  // Set if the loop declares its target.
   Node* subject;
   Node* body;
   bool is_async;
@@ -261,11 +261,13 @@ struct FunctionDeclaration : Node {
 struct FunctionBody {
   Scope* name_scope;  // Of a function expression.
   Scope* scope;
-  Scope* body_scope;         // The same, if the parameters are plain names.
-  List<Scope> large_scopes;  // Of those inside `scope`.
+  Scope* body_scope;         // The same as `scope` if the parameters are plain names.
+  List<Scope> large_scopes;  // The scopes inside `scope` for which is_large holds.
   List<Node> parameters;
   List<Node> statements;
-  uint32_t end;  // The header's, except that a constructor's header has all of its class. 0 if there is no text.
+  // Where the text ends, or 0 if there is none. For a constructor, the header's `end` is that of the whole class
+  // instead.
+  uint32_t end;
   bool has_plain_parameters = true;
   Variable* arguments;       // Holds the arguments object, if that is needed.
   bool arguments_escape;     // The arguments object is used for more than reading its properties.

@@ -54,7 +54,8 @@ struct CrossingState final : AgentPart {
 
   void visit_roots(gc::RootVisitor& visitor) override;
 
-  // The error that crossed last, so that one that goes straight back is the value that it was. Nil if there is none.
+  // The error that last crossed between languages, in both forms, so that an error which crosses straight back keeps
+  // its identity. Nil if there is none.
   Value own_error, shared_error;
   std::vector<StackEntry> foreign_trace;  // Of the last string that another language raised.
 
@@ -67,16 +68,16 @@ inline Asker as_asker(Thread& thread) { return {thread, kLanguage}; }
 // view.cpp: the objects of other languages, for JavaScript.
 extern const InternalMethods kForeignMethods;
 
-// operators.cpp: one of the operands is such an object. Throws if it has no hook.
+// operators.cpp: for when an operand is another language's object. Throws if that has no hook for the operator.
 Result<Value> operate_on_foreign(Thread& thread, Operator operation, Value left, Value right);
 
-// hints.cpp: for an error in the top frame. Empty unless another language has called that.
+// hints.cpp: a hint to add to an error in the top frame. Empty unless another language called that frame.
 std::string hint_for_caller(Thread& thread, Slip slip);
 
-// iterators.cpp: the Symbol.iterator of such an object, or undefined.
+// iterators.cpp: the Symbol.iterator of another language's object, or undefined.
 Value iterator_method_of_foreign(Thread& thread, Value self);
 Value iterator_over(Thread& thread, const Protocol& owner, Iteration iteration);
-// In a built-in. Gives the first value that the coroutine yields or returns.
+// Call this only from a built-in. Gives the first value that the coroutine yields or returns.
 Result<Value> resume_coroutine(Thread& thread, Thread& coroutine, std::span<const Value> shared_arguments);
 
 }  // namespace weft::js

@@ -7,10 +7,11 @@ namespace weft::js {
 
 enum class VarargsAs : uint8_t { Array, SloppyArguments, StrictArguments };
 
-// An arguments object is an ordinary one here. Only where a program could tell is it then replaced by a mapped one.
+// Makes the rest Array or the arguments object. The latter starts as an ordinary object, and the prologue replaces it
+// with a mapped one only if the program could tell the difference.
 Object* collect_varargs(Thread& thread, VarargsAs form, std::span<const Value> values, Value callee);
 
-// The slots of such an object, in order, and what optimized code needs to make one.
+// The slots of an arguments object, in order, and what optimized code needs to make one.
 enum ArgumentsSlot : uint8_t { kLengthSlot, kCalleeSlot, kIteratorSlot, kArgumentsSlotCount };
 Shape* arguments_shape(Thread& thread, bool is_strict);
 Accessor* poisoned_callee(Thread& thread);

@@ -5,7 +5,7 @@
 
 namespace weft::js {
 
-// The nearest first. It ends at a promise that several wait for, since none of them is then the caller.
+// The nearest comes first. The list ends at a promise with several waiters, since none of those is the one caller.
 std::vector<const Coroutine*> find_awaiters(Thread& thread, size_t limit);
 
 }  // namespace weft::js

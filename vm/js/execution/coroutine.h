@@ -22,11 +22,11 @@ enum class ResumeMode : uint8_t { Next, Throw, Return };
 
 struct Coroutine : Object {
   void suspend(Thread& thread, Code& code, const Instruction& instruction, const Value* frame);
-  // The first half of that. It gives the place for the registers, and the caller stores those that `is_saved`.
+  // The first half of `suspend`. Gives the storage for the registers; the caller stores each for which is_saved holds.
   Value* prepare_to_suspend(Thread& thread, const Instruction& instruction);
-  // The coroutine's own register is left out, or it would be a cycle.
+  // The register that holds the coroutine itself is not saved, since that would make a cycle.
   static bool is_saved(Code& code, uint32_t suspend, uint32_t reg);
-  // Gives what the function returns. It has then ended, unless it has a suspension.
+  // Gives what the function returns or yields. It has ended unless `suspension` is set.
   Result<Value> resume(Thread& thread, Value value, ResumeMode mode);
   void end(Thread& thread);
   bool has_ended() const { return function == nullptr; }

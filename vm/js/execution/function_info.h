@@ -7,11 +7,11 @@
 
 namespace weft::js {
 
-// What a capture stands for. They are in order from the innermost scope outwards, wherever that matters.
+// The variable that a capture stands for. Where order matters, they are listed from the innermost scope outwards.
 struct OuterBinding {
   compiler::Atom* name;
   compiler::VariableKind kind;
-  bool is_initialized;  // For certain, by the time that a closure is made.
+  bool is_initialized;  // It is surely initialized by the time that a closure is made.
 };
 
 struct FunctionInfo : CodeAttachment {
@@ -23,9 +23,9 @@ struct FunctionInfo : CodeAttachment {
   compiler::SourceUnit* unit = nullptr;  // The Code's own source.
   compiler::FunctionHeader header;
   FunctionKind kind = FunctionKind::Method;
-  uint32_t name_begin = 0;          // Where its own name begins in the description's, which may be "Class.method".
-  uint32_t expected_slots = 0;      // How many properties it seems to give to what it constructs.
-  std::vector<OuterBinding> outer;  // Only while it is lazy.
+  uint32_t name_begin = 0;          // Where the function's own name begins in a full name such as "Class.method".
+  uint32_t expected_slots = 0;      // A guess at how many properties it gives to the objects that it constructs.
+  std::vector<OuterBinding> outer;  // Kept only until the function is compiled.
   std::vector<uint32_t> positions;  // Of each instruction, in the source.
   std::vector<Subject> subjects;
 };

@@ -18,8 +18,8 @@ inline bool is_generator_next(Value value) {
   Function* function = as<Function>(value);
   return function != nullptr && function->body.executable == &kGeneratorMethods[0];
 }
-Result<Value> step_generator(Thread& thread,
-                             Value generator);  // As `next` does, but gives the value, or nil at the end.
+// As `next` does, but gives the value, or nil at the end.
+Result<Value> step_generator(Thread& thread, Value generator);
 
 struct AsyncGenerator : Coroutine {
   static const ObjectClass kClass;

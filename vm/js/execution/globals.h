@@ -22,7 +22,7 @@ class Globals final : public RealmPart {
   void declare(Thread& thread, String* name, bool is_constant);
   void visit_roots(gc::RootVisitor& visitor) override;
 
-  Watchpoint new_declaration;  // It may hide a property of the global object.
+  Watchpoint new_declaration;  // Fires at each declaration, which may hide a property of the global object.
 
  private:
   struct Declaration {

@@ -1,4 +1,5 @@
-// An iteration in progress, as three registers hold it. Where no script could tell, it makes no iterator and no calls.
+// An iteration in progress, held in three registers. Where no script could tell, it makes no iterator object and no
+// calls. `cursor` is an index into a plain Array, or one of the three constants below.
 #pragma once
 
 #include "vm/bytecode/code.h"
@@ -14,7 +15,7 @@ struct Iteration {
   static constexpr Value kIsBuiltin = Value::boolean(true);  // `next` is a NativeNext, or a generator's own.
   static constexpr Value kDone = Value::boolean(false);
 
-  // The instruction tells what to call the iterable in an error.
+  // The instruction's source text names the iterable in an error message.
   static Result<Iteration> open(Thread& thread, Value iterable, const Code& code, const Instruction* instruction);
 
   bool is_over_array() const { return cursor.is_integer(); }
@@ -26,7 +27,7 @@ struct Iteration {
   Result<void> drain_into(Thread& thread, Array& array);
   bool is_over_generator() const { return cursor.tag() == kIsBuiltin.tag() && is_generator_next(next); }
 
-  Value iterator, next, cursor;  // Over an Array, that and nil.
+  Value iterator, next, cursor;  // Over a plain Array, `iterator` is that Array and `next` is nil.
 };
 
 }  // namespace weft::js

@@ -1,4 +1,5 @@
-// The bodies of the operations that vm/js/instructions/operation_table.h lists. A comment on each lists its inputs.
+// The bodies of the operations that vm/js/instructions/operation_table.h lists. A comment on each definition lists its
+// inputs.
 #pragma once
 
 #include "vm/bytecode/code.h"
@@ -16,7 +17,7 @@ struct Inputs {
   PropertyKey name(size_t index) const { return PropertyKey::from_name(values[index].as_string()); }
 
   std::span<const Value> values;
-  Profile& profile;  // It has the types of the first two. kOverride: the operation had to take its general way.
+  Profile& profile;  // Has the types of the first two inputs. kOverride means that the operation took its slow path.
   const Code& code;
   const Instruction* instruction;
 };

@@ -23,12 +23,13 @@ struct ResourceStack : Object {
 
   void visit_references(gc::Visitor& visitor) { visitor.slots(&entries, 3); }
 
-  Slot entries, error, awaited;  // The first is an Array, or nil until there is an entry.
+  Slot entries, error, awaited;  // `entries` is an Array, or nil until the first is added.
   bool needs_await, has_awaited;
   bool is_disposed;
 
  private:
-  // Of an entry. `await using` does not wait for the result of a Symbol.dispose, though it does wait a turn.
+  // How an entry is disposed of. AsyncFromSync is an `await using` that found only Symbol.dispose: it waits one turn,
+  // but not for that method's result.
   enum class Manner : uint8_t { Sync, Async, AsyncFromSync };
   enum Field : uint8_t { kReceiver, kMethod, kArgument, kManner, kFieldCount };
 

@@ -1,5 +1,6 @@
-// JavaScript's operators. In their Profile, `common` is integers that gave an integer, and `second_common` floats.
-// kUnusual is integers that gave a float: by overflow, by a fraction, or as -0 or NaN. kOverride is any other type.
+// JavaScript's operators. Their Profile records what they have seen: `common` for integers that gave an integer,
+// `second_common` for floats, kUnusual for integers that gave a float (an overflow, a fraction, -0 or NaN), and
+// kOverride for any other type.
 #pragma once
 
 #include "vm/js/instructions/support.h"
@@ -38,7 +39,7 @@ constexpr bool is_bitwise(JsOperator operation) {
   return is_one_of(operation, And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned, Complement);
 }
 
-// False if the result may be no Integer.
+// The fast path for two Integers. False if the result may need a Float.
 WEFT_INLINE bool js_integer_arithmetic(JsOperator operation, int64_t left, int64_t right, int64_t& result) {
   auto low = static_cast<uint32_t>(left);
   switch (operation) {
@@ -63,10 +64,11 @@ WEFT_INLINE bool js_integer_arithmetic(JsOperator operation, int64_t left, int64
     case JsOperator::ToNumber:
     case JsOperator::ToNumeric: result = left; return true;
   }
-  return result >= -js::kMaxInteger && result < js::kMaxInteger;  // Optimized code tests 54 bits, which lack the last.
+  // Optimized code tests that a result fits 54 signed bits, which leaves out kMaxInteger itself.
+  return result >= -js::kMaxInteger && result < js::kMaxInteger;
 }
 
-double js_float_arithmetic(JsOperator operation, double left, double right);  // Of any but a bitwise one.
+double js_float_arithmetic(JsOperator operation, double left, double right);  // Not for bitwise operators.
 Outcome js_arithmetic_slowly(Operands& operands, JsOperator operation, Value left, Value right);
 
 template <JsOperator kOperator, bool kWithConstant = false>

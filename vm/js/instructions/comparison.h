@@ -8,7 +8,7 @@
 
 namespace weft::ops {
 
-// `common`: a boolean. Any other operand is on the left.
+// Tests a value's truth. The Profile sets `common` for a boolean, and records any other type in `left`.
 template <bool kSense>
 struct JsTruth {
   template <class Tier>

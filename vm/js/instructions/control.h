@@ -31,12 +31,13 @@ struct JsElement {
   }
 };
 
-// For an iterator that only its protocol can step, this gives nil, and the instructions that follow make the call.
+// The step of a for-of loop. If the iterator's `next` must really be called, this gives nil, and the instructions that
+// follow make the call.
 struct JsNextElement : JsElement<true> {
   static Outcome slow(Operands& operands);
 };
 
-// kMiss: it was taken after the end.
+// Takes the next element for destructuring. The Profile's kMiss means that the iteration had already ended.
 struct JsTakeElement : JsElement<false> {
   static Outcome slow(Operands& operands);
 };
@@ -49,8 +50,9 @@ struct JsCloseIterator {
   static Outcome slow(Operands& operands);
 };
 
-// It never jumps itself, and a Return follows it. The frame is resumed at the target, with a value in R[a] and a
-// js::ResumeMode in R[a + 1]. `c` is a js::Suspension. It uses every register that is live at the target.
+// Saves the frame in the coroutine. It does not jump: a Return follows it, and the frame is later resumed at the
+// target, with a value in R[a] and a js::ResumeMode in R[a + 1]. `c` is a js::Suspension. It reads every register that
+// is live at the target.
 struct JsSuspend : AlwaysSlow {
   static Outcome slow(Operands& operands);
 };

@@ -34,7 +34,7 @@ struct JsGetCapture {
   static Outcome slow(Operands& operands);
 };
 
-// A child that is lazy is replaced here once it has been compiled.
+// Once a lazy child function has been compiled, this replaces the reference to it with the compiled code.
 struct JsNewClosure : AlwaysSlow {
   static Outcome slow(Operands& operands);
 };
@@ -54,12 +54,12 @@ struct JsLoadVararg {
   }
 };
 
-// Its Profile has the count of all the varargs.
+// Its Profile records how many varargs there were in all.
 struct JsCollectVarargs : AlwaysSlow {
   static Outcome slow(Operands& operands);
 };
 
-// Any receiver but a JavaScript object is on the Profile's left.
+// Its Profile records in `left` the type of any receiver that is not a JavaScript object.
 struct JsCoerceThis {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
@@ -78,7 +78,8 @@ struct JsPrepareNew {
   static Outcome slow(Operands& operands);
 };
 
-// Gives undefined when it jumps. `common`: a plain call. `second_common`: `new`.
+// Loads new.target; in a plain call it loads undefined and jumps. The Profile sets `common` for a plain call, and
+// `second_common` for `new`.
 struct JsUnlessNew {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
@@ -93,7 +94,8 @@ struct JsUnlessNew {
   }
 };
 
-// R[c] is undefined in a plain call, and nil in a derived constructor that has not called `super`.
+// Chooses a constructor's result: what it returned, R[b], or its `this`, R[c]. R[c] is undefined in a plain call, and
+// nil in a derived constructor that has not called `super`.
 struct JsPickResult {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
@@ -135,7 +137,7 @@ struct JsAnyCall {
 using JsCall = JsAnyCall<false>;
 using JsCallOpen = JsAnyCall<true>;
 
-// The array is new and has no holes.
+// The Array of arguments is new and has no holes.
 struct JsCallSpread : AlwaysSlow, Getting {
   static Outcome slow(Operands& operands);
 };

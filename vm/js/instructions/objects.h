@@ -1,8 +1,8 @@
 // Making JavaScript's objects, and access by computed key.
 //
-// The Profile of an access has the receiver on the left and the key on the right. `common` is an element that is
-// present. kNilSlot is a hole, kMiss an index beyond the elements, the string or the typed array, and kOverride an
-// access that was none of these: to a sparse or exotic object, or by name. kUnusual is a stored value that had to be
+// The Profile of an access records the receiver's type in `left` and the key's in `right`. `common` means an element
+// that was present. kNilSlot means a hole, kMiss an index beyond the elements, the string or the typed array, and
+// kOverride any other access: to a sparse or exotic object, or by name. kUnusual means a stored value that had to be
 // converted, or a load that js::peek_value could not do.
 #pragma once
 
@@ -24,7 +24,7 @@ struct JsNewObject {
   static Outcome slow(Operands& operands);
 };
 
-// Null unless that new.target has made an object with this prototype, and with no other since.
+// The allocation site for the instances of a new.target. Null unless the last object made there had this prototype.
 WEFT_INLINE const AllocationSite* instance_site(js::Function& target, const Value& prototype) {
   if (!target.body.executable->is_script() || !prototype.is_instance()) return nullptr;
   const AllocationSite& site = code_of(target.body).instances;
@@ -81,7 +81,7 @@ struct JsGetIndex {
   static Outcome slow(Operands& operands);
 };
 
-// `second_common`: a hole was filled, which may have raised an Array's length.
+// The Profile's `second_common` means that a hole was filled, which may have raised an Array's length.
 struct JsSetIndex {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {
@@ -108,7 +108,8 @@ struct JsSetIndex {
   }
 };
 
-// For a key that is used twice, and must be converted only once. kOverride: it was an object.
+// Converts a key that is used twice, as in `a[key] += 1`, so that it is converted only once. The Profile's kOverride
+// means that the key was an object.
 struct JsToKey {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {

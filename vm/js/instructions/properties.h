@@ -10,7 +10,8 @@ namespace weft::ops {
 // What an assignment does, with no cache.
 Result<void> js_store(Thread& thread, Value base, js::PropertyKey key, Value value, bool is_strict);
 
-// A JavaScript object's slots are never nil, and a first case always knows its answer.
+// The fast path of a load. It needs no test for nil, since a JavaScript object's slots never hold that, and a cache's
+// first case is always either a slot or a known inherited value.
 WEFT_INLINE Step js_try_load(const PropertyCache& cache, Object& object, Value& target) {
   const PropertyCase& known = cache.first;
   if (object.shape != known.shape) return Step::Slow;

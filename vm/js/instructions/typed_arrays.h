@@ -1,4 +1,4 @@
-// The fast paths for elements of typed arrays. They serve a site that has met one kind, once its Profile says so.
+// The fast paths for elements of typed arrays. They serve an access whose Profile has seen only one kind of array.
 #pragma once
 
 #include "vm/js/instructions/support.h"

@@ -8,7 +8,7 @@
 
 namespace weft::js::intl {
 
-// Each is slow to make, so they are kept. The caller has it to itself.
+// A generator is slow to make, so they are cached. No one else uses the result while the caller holds it.
 std::shared_ptr<UDateTimePatternGenerator> pattern_generator(const std::string& locale, Status& status);
 std::string default_hour_cycle(const std::string& locale);
 std::u16string time_separator(const std::string& locale, Status& status);
@@ -24,7 +24,7 @@ class DateComponents {
   void add_time() { skeleton_ += "Hms"; }
   std::u16string skeleton() const { return widen(skeleton_); }
 
-  static void show(std::u16string_view pattern, Settings& settings);  // Those that a pattern has.
+  static void show(std::u16string_view pattern, Settings& settings);  // Adds the components that a pattern has.
 
  private:
   std::string skeleton_;

@@ -1,4 +1,4 @@
-// The habits of ICU's C API, made easier.
+// Wrappers for the conventions of ICU's C API.
 #pragma once
 
 #include <unicode/uenum.h>
@@ -19,7 +19,8 @@ struct Closer {
 template <class Handle, auto kClose>
 using Owned = std::unique_ptr<Handle, Closer<kClose>>;
 
-// Once a call has failed, those that are given the same status do nothing. So a series needs one check, at its end.
+// An ICU error code. After one call has failed, later calls with the same status do nothing, so a series of calls needs
+// only one check, at its end.
 struct Status {
   operator UErrorCode*() { return &code; }
   bool has_failed() const { return U_FAILURE(code); }
@@ -45,7 +46,7 @@ std::basic_string<Unit> read_text(Status& status, Write write) {
 
 using Texts = std::vector<std::string>;
 
-Texts take_all(UEnumeration* enumeration);  // Closes it. It may be null.
+Texts take_all(UEnumeration* enumeration);  // Closes the enumeration, which may be null.
 
 // For ASCII.
 inline std::u16string widen(std::string_view text) { return {text.begin(), text.end()}; }

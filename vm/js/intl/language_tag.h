@@ -19,7 +19,8 @@ bool is_currency(std::string_view text);
 Texts split_subtags(std::string_view text);
 std::string join_subtags(const Texts& subtags);
 std::string canonical_keyword_value(const std::string& key, const std::string& value);  // "true" becomes empty.
-// For what ICU lists under its own names, such as "gregorian". Those that have no identifier are left out.
+// Converts ICU's own names for a keyword's values, such as "gregorian", to Unicode's identifiers. A name that has no
+// identifier is left out.
 Texts to_keyword_values(const char* key, const Texts& names);
 
 struct LanguageTag {
@@ -37,7 +38,7 @@ struct LanguageTag {
 
   std::string language, script, region;
   Texts variants;
-  Texts attributes = {};  // These two are the extension "u".
+  Texts attributes = {};  // The attributes and keywords of the extension "u".
   std::map<std::string, std::string> keywords = {};
   std::map<char, std::string> extensions = {};  // The others, and "x" for private use.
 };

@@ -20,8 +20,8 @@ class ResolvedLocale {
   ResolvedLocale() = default;
   explicit ResolvedLocale(const LocaleList& requested);
 
-  // Settles a key of the extension "u": by the option, else by the tag, and gives nothing if neither is supported.
-  // An empty option is none.
+  // Chooses the value for a key of the extension "u": the option's if that is supported, else the tag's, else nothing.
+  // An empty option counts as absent.
   std::optional<std::string> resolve(const std::string& key, const std::string& option, const Texts& supported);
   std::string resolve_numbering_system(const std::string& option);
   bool is_asked_for(const std::string& key) const { return asked_.contains(key); }
@@ -29,17 +29,17 @@ class ResolvedLocale {
   std::string name() const { return shown_.text(); }
   std::string icu_name() const { return effective.icu_name(); }
 
-  LanguageTag effective;  // With all that `resolve` has settled.
+  LanguageTag effective;  // Has every keyword that `resolve` has chosen.
 
  private:
-  LanguageTag shown_;  // With only what came from the tag.
+  LanguageTag shown_;  // Has only the keywords that came from the requested tag.
   std::map<std::string, std::string> asked_;
 };
 
 // Sorted.
 const Texts& all_calendars();
 const Texts& all_numbering_systems();
-Texts collations_for(const char* icu_locale);  // Null for those of every locale.
+Texts collations_for(const char* icu_locale);  // A null locale gives the collations of all.
 
 std::string default_numbering_system(const std::string& icu_locale);
 

@@ -92,8 +92,7 @@ Result<void> NumberFormat::initialize(Thread& thread, Value locales, Value given
   std::string system = locale.resolve_numbering_system(TRY(options.text("numberingSystem", is_keyword_value)));
   UnitOptions units;
   TRY(units.read(options));
-  std::string notation =
-      TRY(options.choice("notation", {"standard", "scientific", "engineering", "compact"}, "standard"));
+  std::string notation = TRY(read_notation(options));
   bool is_compact = notation == "compact";
   Status status;
   int least = 0, most = units.style == "percent" ? 0 : 3;
@@ -144,11 +143,7 @@ Result<Value> format_to_parts(Thread& thread, Arguments arguments) {
 template <bool kGivesParts>
 Result<Value> format_range(Thread& thread, Arguments arguments) {
   NumberFormat* self = TRY(service_of<NumberFormat>(thread, arguments.receiver()));
-  if (arguments[0].is_undefined() || arguments[1].is_undefined())
-    return throw_type_error(thread, "A range needs a start and an end");
-  ExactNumber start = TRY(ExactNumber::from(thread, arguments[0])), end = TRY(ExactNumber::from(thread, arguments[1]));
-  if (std::isnan(start.nearest) || std::isnan(end.nearest))
-    return throw_range_error(thread, "A range cannot end in NaN");
+  auto [start, end] = TRY(ExactRange::from(thread, arguments[0], arguments[1]));
   Status status;
   Formatted range = Formatted::of(unumrf_resultAsValue(self->writer.write_range(start, end, status), status), status);
   TRY(status.check(thread));

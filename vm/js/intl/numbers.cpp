@@ -129,6 +129,10 @@ void DigitOptions::show_rounding(Settings& settings) const {
   settings.add("trailingZeroDisplay", trailing_zeros);
 }
 
+Result<std::string> read_notation(const Options& options) {
+  return options.choice("notation", {"standard", "scientific", "engineering", "compact"}, "standard");
+}
+
 std::string notation_skeleton(std::string_view notation, std::string_view compact_display) {
   if (notation == "compact") return fmt::format(" compact-{}", compact_display);
   return notation == "standard" ? "" : fmt::format(" {}", notation);
@@ -144,6 +148,14 @@ Result<ExactNumber> ExactNumber::from(Thread& thread, Value value) {
   for (size_t index = 0; index < units.size(); index++)
     if (!is_white_space(units[index])) number.digits += static_cast<char>(units[index]);
   return number;
+}
+
+Result<ExactRange> ExactRange::from(Thread& thread, Value start, Value end) {
+  if (start.is_undefined() || end.is_undefined()) return throw_type_error(thread, "A range needs a start and an end");
+  ExactNumber first = TRY(ExactNumber::from(thread, start)), last = TRY(ExactNumber::from(thread, end));
+  if (std::isnan(first.nearest) || std::isnan(last.nearest))
+    return throw_range_error(thread, "A range cannot end in NaN");
+  return ExactRange{std::move(first), std::move(last)};
 }
 
 std::string ExactNumber::text() const {

@@ -28,6 +28,7 @@ struct DigitOptions {
   std::string mode, priority, trailing_zeros;
 };
 
+Result<std::string> read_notation(const Options& options);
 std::string notation_skeleton(std::string_view notation, std::string_view compact_display);
 
 // #sec-tointlmathematicalvalue
@@ -36,7 +37,14 @@ struct ExactNumber {
   std::string text() const;
 
   double nearest = 0;
-  std::string digits = {};  // Empty if the double says it all.
+  std::string digits = {};  // The exact decimal text. Empty if `nearest` is all that is needed.
+};
+
+// The two arguments of `formatRange` or `selectRange`. Neither may be undefined or NaN.
+struct ExactRange {
+  static Result<ExactRange> from(Thread& thread, Value start, Value end);
+
+  ExactNumber start, end;
 };
 
 std::string_view type_of_number_field(const Field& field, double number, bool has_unit = false);

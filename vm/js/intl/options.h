@@ -13,7 +13,7 @@ using Choices = std::initializer_list<std::string_view>;
 
 class Options {
  public:
-  // Undefined is an object without properties. The older constructors also take a primitive.
+  // Both treat undefined as an object without properties. `coerce`, for the older constructors, also takes a primitive.
   static Result<Options> from(Thread& thread, Value value);
   static Result<Options> coerce(Thread& thread, Value value);
 
@@ -24,7 +24,7 @@ class Options {
   // These give the fallback, or an empty text, for undefined.
   Result<std::string> choice(std::string_view name, Choices choices, std::string_view fallback = {}) const;
   Result<std::string> text(std::string_view name, bool (*is_valid)(std::string_view)) const;
-  Result<void> skip_matcher() const;  // Both ways of matching locales are the same here.
+  Result<void> skip_matcher() const;  // Checks `localeMatcher`, whose two values mean the same here.
 
   Thrown throw_invalid(std::string_view name, std::string_view value) const;
 
@@ -34,12 +34,12 @@ class Options {
   Value object_;
 };
 
-// In the order that `resolvedOptions` shows them.
+// What `resolvedOptions` shows, in order.
 class Settings {
  public:
   using Setting = std::variant<std::string, int, bool, Texts>;
 
-  void add(std::string_view name, Setting value);  // Unless it is an empty text. The name must be static.
+  void add(std::string_view name, Setting value);  // Skips an empty text. The name must be static.
   Object* to_object(Thread& thread) const;
 
  private:
@@ -48,7 +48,7 @@ class Settings {
 
 Value to_array(Thread& thread, const Texts& texts);
 
-// What stands beside the name in a table of pairs. It must be there.
+// Finds a name in a table of pairs, which must have it.
 template <class Meaning>
 Meaning look_up(std::string_view name, std::initializer_list<std::pair<std::string_view, Meaning>> table) {
   for (const auto& [known, meaning] : table)

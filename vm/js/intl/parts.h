@@ -27,7 +27,7 @@ struct Formatted {
 
   // `type_of` gives an empty name for a field that makes no part. What is in no field is a literal.
   TextParts split(const std::function<std::string_view(const Field&)>& type_of) const;
-  // For a range, whose two ends are the fields of that category.
+  // Sets the `source` of each part of a range. The fields of `span_category` cover the range's two ends.
   void mark_sources(TextParts& parts, int32_t span_category) const;
 
   std::u16string text;

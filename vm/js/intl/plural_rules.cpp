@@ -23,8 +23,7 @@ Result<void> PluralRules::initialize(Thread& thread, Value locales, Value given)
   Options options = TRY(Options::coerce(thread, given));
   TRY(options.skip_matcher());
   std::string type = TRY(options.choice("type", {"cardinal", "ordinal"}, "cardinal"));
-  std::string notation =
-      TRY(options.choice("notation", {"standard", "scientific", "engineering", "compact"}, "standard"));
+  std::string notation = TRY(read_notation(options));
   std::string compact_display = TRY(options.choice("compactDisplay", {"short", "long"}, "short"));
   DigitOptions digits;
   TRY(digits.read(options, 0, 3, notation == "compact"));
@@ -64,11 +63,7 @@ Result<Value> select(Thread& thread, Arguments arguments) {
 
 Result<Value> select_range(Thread& thread, Arguments arguments) {
   PluralRules* self = TRY(service_of<PluralRules>(thread, arguments.receiver()));
-  if (arguments[0].is_undefined() || arguments[1].is_undefined())
-    return throw_type_error(thread, "A range needs a start and an end");
-  ExactNumber start = TRY(ExactNumber::from(thread, arguments[0])), end = TRY(ExactNumber::from(thread, arguments[1]));
-  if (std::isnan(start.nearest) || std::isnan(end.nearest))
-    return throw_range_error(thread, "A range cannot end in NaN");
+  auto [start, end] = TRY(ExactRange::from(thread, arguments[0], arguments[1]));
   Status status;
   const UFormattedNumberRange* range = self->writer.write_range(start, end, status);
   if (unumrf_resultGetIdentityResult(range, status) != UNUM_IDENTITY_RESULT_NOT_EQUAL)

@@ -26,15 +26,16 @@ struct ServiceObject : Object {
 Result<ServiceObject*> to_service_object(Thread& thread, Value value, const ObjectClass& object_class);
 Value wrap_service(Thread& thread, Object* prototype, const ObjectClass& object_class, std::unique_ptr<Service> service,
                    size_t bytes);
-// The first edition let a constructor initialize its `this`. Such an object keeps the real one under a symbol.
+// The first edition of ECMA-402 let a constructor, called without `new`, initialize its `this`. Such an object keeps
+// the real service object under a symbol.
 Result<Value> chain_legacy_object(Thread& thread, Arguments arguments, Intrinsic constructor, Value made);
 Result<Value> unwrap_legacy_object(Thread& thread, Value value, Intrinsic constructor, const ObjectClass& object_class);
 Value bound_function(Thread& thread, ServiceObject& object, const Native& native);  // Its state is the object.
 
-// Names it in `Intl`. Unless it is Locale, it gets `supportedLocalesOf`.
+// Defines the constructor as a property of `Intl`. All but Locale get `supportedLocalesOf`.
 void define_service(Thread& thread, Intrinsic id, const Native& native, std::span<const Native> methods);
 
-// Whether it can be called without `new`, and whether it then minds its `this`.
+// Whether a constructor can be called without `new`. A Legacy one then also initializes its `this`.
 enum class Calling : uint8_t { NeedsNew, Plain, Legacy };
 
 template <class T, Calling kCalling = Calling::NeedsNew>
@@ -64,12 +65,12 @@ Result<Value> resolved_options(Thread& thread, Arguments arguments) {
   return TRY((unwrap_receiver<T, kCalling>(thread, arguments)))->service->settings.to_object(thread);
 }
 
-// toLocaleString and its kin are mostly called again and again with the same locale and no options.
+// Caches services for toLocaleString and the like, which are mostly called many times with one locale and no options.
 class ServiceCache final : public AgentPart {
  public:
   static constexpr Id kId = Id::Formats;
 
-  // `use` tells apart all else that the service depends on.
+  // `use` is the cache's key. It must differ for whatever the service depends on besides the locale.
   template <class T, class... Details>
   static Result<std::shared_ptr<T>> find(Thread& thread, std::string use, Value locales, Value options,
                                          Details... details) {

@@ -7,9 +7,9 @@
 
 namespace weft::js::intl {
 
-std::optional<std::string> find_time_zone(std::string_view name);  // In any case. Gives its proper spelling.
+std::optional<std::string> find_time_zone(std::string_view name);  // Ignores case, and gives the proper spelling.
 std::string default_time_zone();                                   // It follows TZ.
-Texts primary_time_zones(const char* region);                      // Sorted. Null for all of them.
+Texts primary_time_zones(const char* region);                      // Sorted. A null region gives all zones.
 std::u16string time_zone_for_icu(const std::string& name);
 
 }  // namespace weft::js::intl

@@ -25,7 +25,7 @@ class Module {
   Code* body = nullptr;
   bool has_await = false;
 
-  // Of a synthetic module.
+  // These three are for a synthetic module.
   Function* produce = nullptr;  // Null once it has given the exports.
   Value exports;                // The object whose properties are named exports, or nil.
   bool has_listed_names = false;
@@ -39,7 +39,7 @@ class Module {
   Value error;  // Nil if there is none.
   uint32_t ancestor_index = 0;
   Module* cycle_root = this;
-  uint64_t async_order = 0;  // Not 0 while it waits, for itself or for others.
+  uint64_t async_order = 0;  // Nonzero while it waits for its own `await` or for a dependency.
   uint32_t pending_dependencies = 0;
   std::vector<Module*> async_parents;
   Promise* completion = nullptr;
@@ -65,7 +65,8 @@ std::vector<std::string> exported_names(Module& module);
 Result<Module*> load_request(Thread& thread, std::string_view referrer, const compiler::ModuleRequest& request,
                              Intrinsic error_type);
 Result<void> load_and_link(Thread& thread, Module& root);
-Result<void> check_synthetic_imports(Thread& thread, Module& module);  // Once the modules that it imports have run.
+// Call it after the module's dependencies have run.
+Result<void> check_synthetic_imports(Thread& thread, Module& module);
 
 // synthetic.cpp
 Result<void> run_synthetic(Thread& thread, Module& module);

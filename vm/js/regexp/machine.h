@@ -6,8 +6,9 @@
 
 namespace weft::js::regexp {
 
-// A choice: where to go on, from which position, and for a span its shortest end. Or, when `resume` is negative, the
-// value that register ~resume had.
+// An entry of the backtracking stack. Usually it is a choice left to try: the instruction to resume at, the position in
+// the subject, and for a span its shortest end. If `resume` is negative, it instead holds the old value of register
+// `~resume`.
 struct Entry {
   int32_t resume, value, limit;
 };
@@ -17,7 +18,7 @@ struct Machine {
     // Runs an instruction at `at` and `top`, and updates them. False if it fails.
     bool (*run_rare)(Machine&, const Instruction&);
     Entry* (*grow)(Machine&);          // Enlarges the full stack. Gives the new top, or null at the limit.
-    bool (*is_interrupted)(Machine&);  // For when no steps are left.
+    bool (*is_interrupted)(Machine&);  // Called when `steps_left` runs out.
   };
 
   const Callbacks* callbacks;

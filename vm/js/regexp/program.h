@@ -96,13 +96,15 @@ struct Program {
   bool anchored = false;
   Filter start_filter;
   std::u16string prefix;
-  std::optional<int32_t> leading_set;  // After a failure, no match begins among the members of this set that follow.
+  // The set of a leading unbounded span, as in /\w+x/. After a failed attempt, the search skips the run of its members.
+  std::optional<int32_t> leading_set;
 
-  // For narrow subjects, then wide ones. All else in a Program is constant, so another thread may compile it.
+  // The machine code, for narrow subjects and then for wide ones. The rest of a Program never changes, so another
+  // thread may compile it.
   struct Native : Routine {
     NativeCode entry() const { return reinterpret_cast<NativeCode>(code); }
 
-    const Program* program = nullptr;  // Set with the rest, when the JIT is first told.
+    const Program* program = nullptr;  // Set when the program is first reported to the JIT.
   };
   std::array<Native, 2> native;
 };

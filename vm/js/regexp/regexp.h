@@ -49,9 +49,9 @@ struct Program;
 struct Host {
   void* context = nullptr;
   bool (*is_interrupted)(void* context) = nullptr;  // Asked now and then during a long match.
-  size_t (*room)(void* context) =
-      nullptr;  // Asked before the stack of choices grows large: how many bytes it may take.
-  // Told each time that the matcher has done this much work for a program. It may give that machine code.
+  // Asked before the stack of choices grows large: how many bytes it may take.
+  size_t (*room)(void* context) = nullptr;
+  // Called each time that the matcher has done `work_between_reports` for a program. It may compile the program.
   void (*on_work)(void* context, const std::shared_ptr<Program>& program, bool is_wide) = nullptr;
   int64_t work_between_reports = INT64_MAX;
 };

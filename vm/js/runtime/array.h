@@ -25,20 +25,21 @@ struct Array : Object {
   static Result<Array*> with_length(Thread& thread, uint64_t length, Object* prototype = nullptr);
   static Array* with_length_in(Thread& thread, Realm& realm, uint32_t length);
 
-  // For an array that no script has restricted. Nil appends a hole.
+  // The array must be extensible, with a writable length. Nil appends a hole.
   void append(Thread& thread, Value value);
   // Whether indices below the length are elements or holes, all can be written, and holes inherit nothing.
   bool is_dense(Thread& thread) const;
-  std::span<Slot> slots() const { return {elements->slots(), length}; }  // If the elements reach its length.
-  // In a dense array, the first index from there on whose element is strictly equal, or -1. Nothing for a value that
-  // its bits do not tell from all others.
+  // Only valid if the elements' capacity covers the length.
+  std::span<Slot> slots() const { return {elements->slots(), length}; }
+  // In a dense array, the first index at or after `from` whose element is strictly equal to `wanted`, or -1. It
+  // compares bits, so it gives nothing for a value that needs more than that, such as a BigInt or a long string.
   std::optional<int64_t> search(Value wanted, uint64_t from) const;
-  void truncate(Thread& thread, uint32_t new_length);  // Stops above a permanent property.
+  void truncate(Thread& thread, uint32_t new_length);  // Stops at an element that cannot be deleted.
   void drop_first(Thread& thread);                     // Of a dense array, in amortised constant time.
 
   uint32_t length;
-  bool length_is_read_only;  // Then it is kSparse.
-  bool was_shifted;          // Its elements may begin inside their cell.
+  bool length_is_read_only;  // If so, the array is kSparse.
+  bool was_shifted;          // `drop_first` has run, so `elements` may point into the middle of a cell.
 };
 
 Result<bool> is_array(Thread& thread, Value value);  // #sec-isarray

@@ -21,17 +21,18 @@ Result<void> run_in_async_context(Thread& thread, Value context, Action action) 
 
 Job wrap_in_async_context(Thread& thread, const Job& job);
 
-// A job that will run in the current context. Its values must be such as an Array can hold.
+// Wraps a job so that it runs in the current context. Its values must be ones that an Array can hold.
 inline Job in_async_context(Thread& thread, const Job& job) {
   return async_context(thread).is_nil() ? job : wrap_in_async_context(thread, job);
 }
 
-// For scripts, which alone know what the stores are. `enter` gives what `leave` takes.
+// For the scripts of AsyncLocalStorage, which alone interpret the stores. `enter_async_context` gives the outer
+// context, to pass to `leave_async_context`.
 Value async_stores(Thread& thread);
 Value enter_async_context(Thread& thread, Value stores);
 void leave_async_context(Thread& thread, Value outer);
 
-// For a coroutine that is about to wait. If it has entered a context, whoever resumed it gets its own back.
+// Call this when a coroutine is about to wait. If it has entered a context, its resumer's context is restored.
 void step_out_of_async_context(Thread& coroutine);
 
 }  // namespace weft::js

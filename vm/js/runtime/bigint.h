@@ -23,7 +23,7 @@ void register_bigint_kind(Thread& thread);
 BigInt* bigint_from_int64(Thread& thread, int64_t number);
 BigInt* bigint_from_uint64(Thread& thread, uint64_t number);
 BigInt* bigint_from_double(Thread& thread, double whole);
-BigInt* string_to_bigint(Thread& thread, StringView text);  // #sec-stringtobigint. Null if it is none.
+BigInt* string_to_bigint(Thread& thread, StringView text);  // #sec-stringtobigint. Null for invalid text.
 Result<BigInt*> to_bigint(Thread& thread, Value value);
 
 bool is_zero(const BigInt* bigint);
@@ -34,7 +34,7 @@ String* bigint_to_string(Thread& thread, const BigInt* bigint, int radix = 10);
 
 uint32_t hash_bigint(const BigInt* bigint);
 int compare_bigints(const BigInt* left, const BigInt* right);
-int compare_bigint_with_number(const BigInt* left, double right);  // Which is not NaN.
+int compare_bigint_with_number(const BigInt* left, double right);  // `right` must not be NaN.
 
 Result<BigInt*> bigint_operate(Thread& thread, BigIntOperation operation, const BigInt* left, const BigInt* right);
 BigInt* bigint_negate(Thread& thread, const BigInt* bigint);

@@ -33,7 +33,7 @@ inline void check(mp_err status) {
   WEFT_CHECK(status == MP_OKAY);
 }
 
-// A cell, for the library to read.
+// A view of a BigInt's digits that libtommath can read.
 struct Operand : mp_int {
   explicit Operand(const BigInt* bigint)
       : mp_int{bigint->used, bigint->used, bigint->is_negative ? MP_NEG : MP_ZPOS, bigint->digits()} {}
@@ -50,7 +50,7 @@ inline mp_int magnitude_of(mp_int number) {
   return number;
 }
 
-// For numbers that are not negative. The results must be other numbers than the operands.
+// The operands must not be negative, and the results must not alias them.
 void divide(const mp_int& dividend, const mp_int& divisor, mp_int& quotient, mp_int& remainder);
 
 }  // namespace digits

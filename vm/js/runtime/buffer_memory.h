@@ -15,7 +15,7 @@ struct ArrayBuffer;
 struct ReleaseBufferMemory {
   void operator()(uint8_t* data);
 
-  std::shared_ptr<void> lender = nullptr;  // Of a buffer that has borrowed its memory.
+  std::shared_ptr<void> lender = nullptr;  // Set if the buffer has borrowed its memory.
 };
 using BufferMemoryHold = std::unique_ptr<uint8_t, ReleaseBufferMemory>;
 
@@ -23,7 +23,7 @@ BufferMemoryHold hold_memory(const ArrayBuffer& buffer);  // Null if it is detac
 
 // The memory of a buffer, on its way to another runtime. Unless it is shared, the sender detaches its own buffer.
 struct LentBuffer {
-  static LentBuffer of(const ArrayBuffer& buffer);  // Which is not detached.
+  static LentBuffer of(const ArrayBuffer& buffer);  // The buffer must not be detached.
   Result<ArrayBuffer*> receive(Thread& thread) const;
 
   BufferMemoryHold memory;
@@ -32,8 +32,8 @@ struct LentBuffer {
   bool is_shared;
 };
 
-// Each thread has its own ArrayBuffer for shared memory, and its views keep their lengths. So a thread learns that
-// another has grown the memory only when it asks, as it does wherever threads can synchronize.
+// Each thread has its own ArrayBuffer for a piece of shared memory, and its views cache their lengths. So a thread sees
+// that another has grown the memory only at `notice_growth`, which is called wherever threads can synchronize.
 bool grow_shared_memory(ArrayBuffer& buffer, uint64_t byte_length);  // False if it is longer already.
 void notice_growth(Thread& thread);
 

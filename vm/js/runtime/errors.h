@@ -18,18 +18,18 @@ struct StackEntry {
   std::string function;
   std::shared_ptr<const Source> source;      // Null for a built-in.
   int line = 0, column = 0;                  // From 1, in the source's own text; 0 if unknown.
-  uint32_t offset = 0, function_offset = 0;  // In that text, if the column is known.
-  uint32_t name_begin = 0;                   // In "Class.method", where the function's own name does.
+  uint32_t offset = 0, function_offset = 0;  // Offsets in that text, valid if the column is known.
+  uint32_t name_begin = 0;                   // Where the function's own name begins in "Class.method".
   bool is_constructor = false;
-  bool is_async = false;  // It is not on the stack, but awaits what is.
+  bool is_async = false;  // The function is not on the stack, but awaits one that is.
 
-  // With the source's offsets.
+  // The line and column with the Source's own offsets added.
   int64_t shown_line() const;
   int64_t shown_column() const;
 };
 
-// Innermost first, through the resumers of a coroutine. It starts below the frame of `above`, if that is a function,
-// and is empty if that has none. The frames of the host's own modules are left out.
+// The frames, innermost first, continuing through a coroutine's resumers. If `above` is a function, the list starts
+// below that function's frame, and is empty if it has no frame. The frames of the host's own modules are left out.
 std::vector<StackEntry> capture_stack(Thread& thread, size_t limit, Value above = {});
 std::string format_stack(std::span<const StackEntry> entries);  // A line "\n    at ..." for each.
 // The place, then its line with a caret below, then an empty line. Nothing for a built-in.
@@ -44,7 +44,7 @@ struct Error : Object {
   static Error* create(Thread& thread, Object* prototype, String* message, Value above = {});
 
   StackEntry origin;          // Where it was made, for the report of an uncaught error.
-  bool shows_origin = false;  // Its `stack` begins with an excerpt of that.
+  bool shows_origin = false;  // Its `stack` begins with the source line at `origin`.
   bool is_trap = false;       // WebAssembly has raised it, and cannot catch it.
 };
 
@@ -91,7 +91,8 @@ struct Completion {
   bool is_abrupt = false;
 };
 
-// Runs a body that returns Result<Value>, and catches what it throws. An error must be caught from before it is raised.
+// Runs a body that returns Result<Value>, and catches what it throws. The Catcher must exist before the error is
+// raised, which is why this takes a body and not a Result.
 template <class Body>
 Completion attempt(Thread& thread, Body body) {
   Catcher catcher(thread);

@@ -11,7 +11,7 @@
 
 namespace weft::js {
 
-// The odd ones are constructors.
+// The kinds with odd numbers are constructors.
 enum class FunctionKind : uint8_t {
   Method = 0,  // Also arrows, accessors and built-ins.
   Normal = 1,
@@ -58,7 +58,7 @@ struct Native : Builtin {
 
 class Function : public Object {
  public:
-  // A function starts in the lazy class, and moves to the other when it needs `length`, `name` or `prototype`.
+  // A function starts in kLazyClass, and moves to kClass when something needs its `length`, `name` or `prototype`.
   static const ObjectClass kClass, kLazyClass;
   static constexpr CellKind kKind = CellKind::CallableInstance;
 
@@ -70,9 +70,9 @@ class Function : public Object {
     function->body.executable = const_cast<Executable*>(executable);
     return function;
   }
-  // Lazy, in the current realm, with the prototype that suits its kind. The caller sets each capture.
+  // Makes a lazy function in the current realm, with the prototype that suits its kind. The caller sets each capture.
   static Function* create(Thread& thread, const Executable* executable, FunctionKind kind, size_t capture_count);
-  // A closure: the native reads its state through Arguments::callee. It must be static.
+  // Makes a closure of a native, which must be static. The native reads `state` through Arguments::callee.
   static Function* create(Thread& thread, const Native& native, std::initializer_list<Value> state = {},
                           FunctionKind kind = FunctionKind::Method);
 
@@ -96,14 +96,15 @@ static_assert(sizeof(Object) == weft::Function::kEmbeddedOffset);
 struct BoundFunction {
   enum State : uint8_t { kTarget, kReceiver, kArguments };
 
-  // By the count of bound arguments, so that a call's feedback tells that. The last is for any more.
+  // There is a body for each count of bound arguments, so that a call's feedback tells the count. The last body serves
+  // kManyArguments or more.
   static constexpr size_t kManyArguments = 4;
   static const Native kBodies[kManyArguments + 1];
   static Function* create(Thread& thread, Value target, Value receiver, std::span<const Value> arguments);
   static Function* from(Value value);  // Null for any other value.
 };
 
-// Another language's value that can be called, though it is no function to `typeof` or to JSON.
+// Whether this is another language's value that can be called, though `typeof` and JSON do not see a function.
 bool has_call_handler(Thread& thread, Value value);
 
 inline bool is_callable(Value value) {
@@ -128,8 +129,8 @@ inline Result<Value> construct(Thread& thread, Value constructor, std::initializ
 }
 Result<Value> invoke(Thread& thread, Value receiver, PropertyKey method, std::initializer_list<Value> arguments = {});
 
-// For C++ that only returns the result, and holds no cell or resource meanwhile: it is not scanned, so a coroutine can
-// yield across it. A receiver with Tag::NewTarget constructs.
+// As `call`, but a coroutine can yield across it. The collector does not scan the calling C++ frames meanwhile, so they
+// must hold no cell or resource, and only return the result. A receiver with Tag::NewTarget constructs.
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Value> arguments);
 Result<Value> forward_call(Thread& thread, Value callee, Value receiver, std::span<const Slot> arguments);
 

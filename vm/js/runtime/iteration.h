@@ -14,7 +14,7 @@ Result<IteratorRecord> get_iterator_from_method(Thread& thread, Value iterable, 
 Result<IteratorRecord> get_iterator_direct(Thread& thread, Value iterator);
 Result<Value> iterator_step_value(Thread& thread, const IteratorRecord& record);  // Nil at the end.
 Result<void> iterator_close(Thread& thread, Value iterator);
-// For an error that has been raised already, and that prevails over any that closing raises.
+// Closes the iterator while an error is being thrown. That error wins over any that closing raises.
 Thrown iterator_close_after_error(Thread& thread, Value iterator);
 
 Object* create_iterator_result(Thread& thread, Value value, bool done);
@@ -37,8 +37,8 @@ Result<void> iterate(Thread& thread, Value iterable, Action action) {
 }
 Result<ValueList> iterator_to_list(Thread& thread, const IteratorRecord& record);
 
-// The `next` of a built-in iterator whose step, which gives nil at the end, needs no result object. It gets the
-// receiver unchecked. iterator_step_value and loops may run the step without a call.
+// The `next` method of a built-in iterator. Its `step` gives the next value, or nil at the end, and must check the
+// receiver itself. Loops and iterator_step_value run `step` directly, which saves a call and a result object.
 struct NativeNext : Native {
   using Step = Result<Value> (*)(Thread& thread, Value iterator);
 

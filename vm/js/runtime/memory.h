@@ -1,5 +1,5 @@
-// An object that grows or a rope that is flattened cannot fail, so the heap lets them pass its limit until the next
-// poll. An operation that may ask for any amount, or go on without a poll, checks first.
+// Checks against the heap's limit. Growing an object or flattening a rope cannot fail, so the heap lets those exceed
+// the limit until the next poll. An operation that may allocate without bound, or run long without a poll, calls these.
 #pragma once
 
 #include "vm/js/runtime/array.h"

@@ -11,9 +11,9 @@ class Module;
 class Sleeper;
 
 Result<Module*> parse_module(Thread& thread, SourceRef source, Dialect dialect = Dialect::JavaScript);
-// It has one value for its default export. It may also export that value's own properties by their names.
+// Makes a module whose default export is `exports`. It may also export that value's own properties by their names.
 Module* create_synthetic_module(Thread& thread, Value exports, bool has_named_exports);
-// The same, with names, but the value is what the function gives when the module's turn comes.
+// Likewise, with named exports, but the value is what `produce` returns when the module is evaluated.
 Module* create_deferred_module(Thread& thread, Function& produce);
 Result<void> refresh_synthetic_module(Thread& thread, Module& module);  // Reads its named exports anew.
 // Loads what the module needs through the host, links it all, and starts to evaluate it.

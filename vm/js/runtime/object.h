@@ -32,7 +32,7 @@ Result<bool> ordinary_prevent_extensions(Thread& thread, Value self);
 Result<OwnProperty> ordinary_get_own_property(Thread& thread, Value self, PropertyKey key);
 Result<bool> ordinary_delete(Thread& thread, Value self, PropertyKey key);
 Result<KeyList> ordinary_own_keys(Thread& thread, Value self);
-// It reads and writes only what the object stores.
+// This reads and writes only the object's own storage, and calls no exotic method.
 Result<bool> ordinary_define_own_property(Thread& thread, Value self, PropertyKey key,
                                           const PropertyDescriptor& descriptor);
 // These three go through the object's own get_own_property.
@@ -42,7 +42,7 @@ Result<bool> ordinary_set(Thread& thread, Value self, PropertyKey key, Value val
 
 // An exotic class replaces some of these. A null prototype is a null pointer.
 struct InternalMethods {
-  // Other keys are ordinary properties, and can be cached. Null if every key is exotic.
+  // Says which keys need these methods. Other keys are ordinary properties, and can be cached. Null means every key.
   bool (*is_exotic_key)(Thread&, PropertyKey) = nullptr;
 
   decltype(&ordinary_get_prototype_of) get_prototype_of = ordinary_get_prototype_of;
@@ -89,13 +89,13 @@ class Object : public Instance {
  public:
   static const ObjectClass kClass;
   static constexpr uint32_t kDefaultInlineSlots = 4;
-  static constexpr uint64_t kMaxGap =
-      1024;  // An index that is further beyond the elements starts out in the hash part.
+  // An index more than this far beyond the elements is stored in the hash part.
+  static constexpr uint64_t kMaxGap = 1024;
 
   static Object* create(Thread& thread);  // As `{}`.
   static Object* create(Thread& thread, Object* prototype, uint32_t inline_capacity = kDefaultInlineSlots);
   static Object* with_shape(Thread& thread, Shape* shape);  // The caller fills every slot.
-  // Has no names. The prototype, which may be null, is marked as one.
+  // A shape without properties. The prototype may be null; if not, it is marked as being a prototype.
   static Shape* empty_shape(Thread& thread, const ObjectClass& object_class, Object* prototype,
                             uint32_t inline_capacity = 0);
 
@@ -108,18 +108,19 @@ class Object : public Instance {
     return methods && (!methods->is_exotic_key || methods->is_exotic_key(thread, key)) ? methods : nullptr;
   }
 
-  // Storage. These check nothing, call nothing and pass by exotic methods, which also suits private names.
+  // Direct access to storage. These check nothing, call nothing and bypass exotic methods, so they also suit private
+  // names.
   StoredProperty find_own(PropertyKey key) const;
   void put_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // Adds or replaces.
   void add_own(Thread& thread, PropertyKey key, Value value, Attributes attributes = kPlain);  // It must be new.
-  // For an empty object. Does nothing, and says so, unless the source is like it and has only plain properties in
-  // slots.
+  // The fast path for copying all of a source's properties into this empty object. Does nothing and gives false unless
+  // both are ordinary objects of like shape, and the source has only plain properties in slots.
   bool copy_plain_names(Thread& thread, const Object& source);
   void remove_own(Thread& thread, PropertyKey key);
-  StoredProperty peek(PropertyKey key) const;  // Also in its prototypes.
+  StoredProperty peek(PropertyKey key) const;  // As find_own, but also searches the prototypes.
   bool can_add(PropertyKey key) const;
   void append_own_keys(Thread& thread, KeyList& keys) const;  // In the specification's order, without private names.
-  void restrict_own(Thread& thread, Attributes added);        // For all but private names.
+  void restrict_own(Thread& thread, Attributes added);        // Adds attributes to every property but the private ones.
   void set_prototype(Thread& thread, Object* prototype);
   void set_class(Thread& thread, const ObjectClass& object_class);  // Only while it has no names.
   void stop_extensions(Thread& thread);
@@ -141,7 +142,7 @@ class Object : public Instance {
   void rebuild_shape(Space& space, Change change);
 };
 
-// Also for the receiver of a call that constructs, which gives new.target.
+// Also takes the receiver of a `new` call, and then gives new.target.
 WEFT_INLINE Object* as_instance(Value value) {
   WEFT_ASSERT(value.is_instance() || value.is_new_target());
   return std::bit_cast<Object*>(value.payload());

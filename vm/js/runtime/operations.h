@@ -45,7 +45,8 @@ Result<bool> test_integrity_level(Thread& thread, Value object, IntegrityLevel l
 
 Result<uint64_t> length_of_array_like(Thread& thread, Value object);
 Result<ValueList> list_from_array_like(Thread& thread, Value value);
-Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key);       // And its own.
+// False unless the property is the object's own.
+Result<bool> is_enumerable(Thread& thread, Value object, PropertyKey key);
 Result<Value> get_if_enumerable(Thread& thread, Value object, PropertyKey key);  // Otherwise nil.
 Result<KeyList> enumerable_own_keys(Thread& thread, Value object);               // Without symbols.
 Result<Value> list_enumerable_keys(Thread& thread, Value object);                // The same, as Object.keys gives them.
@@ -64,7 +65,7 @@ Result<PropertyDescriptor> to_property_descriptor(Thread& thread, Value value);
 Value from_property_descriptor(Thread& thread, const OwnProperty& property);
 bool is_compatible_descriptor(Thread& thread, bool extensible, const PropertyDescriptor& descriptor,
                               const OwnProperty& current);
-// What OrdinarySet does once it has found a writable data property, or none.
+// The end of OrdinarySet, after it has found a writable data property or no property.
 Result<bool> set_on_receiver(Thread& thread, Value receiver, PropertyKey key, Value value);
 
 }  // namespace weft::js

@@ -1,5 +1,5 @@
-// The specification lets a script replace the steps of many built-ins, and hardly any does. These say whether some have
-// been left as they were made. Watchpoints keep the answer current, so a fast path may skip those steps.
+// The specification lets a script replace the steps of many built-ins, but hardly any script does. A group of steps is
+// *pristine* while it is as the realm made it, and a fast path may then skip it. Watchpoints keep the answer current.
 #pragma once
 
 #include "vm/js/runtime/array.h"
@@ -17,7 +17,8 @@ enum class Pristine : uint8_t {
 // For the current realm. If the answer is yes, it holds until the dependent is invalidated.
 bool is_pristine(Thread& thread, Pristine what, const DependentRef& dependent);
 bool is_pristine(Thread& thread, Pristine what);
-void watch_all_that_is_pristine(Thread& thread);  // From now on, so that --explain knows where it was first changed.
+// Starts watching early, so that --explain can say where each group was first changed.
+void watch_all_that_is_pristine(Thread& thread);
 
 inline bool has_plain_array_shape(Thread& thread, Value value) {
   return value.is_instance() && as_instance(value)->shape == Realm::of(thread).array_shape;

@@ -10,10 +10,10 @@ struct Promise : Object {
   enum class Status : uint8_t { Pending, Fulfilled, Rejected };
 
   static Promise* create(Thread& thread);
-  // Null unless it is a promise whose `then` and `constructor` are the usual ones, so that nobody need ask for them.
+  // Null unless the value is a promise with the usual `then` and `constructor`, so that the caller need not read those.
   static Promise* if_pristine(Thread& thread, Value value);
 
-  // Each is for a promise that is not yet resolved. `resolve` follows thenables.
+  // The promise must not be resolved yet. `resolve` follows thenables.
   void resolve(Thread& thread, Value resolution);
   void fulfill(Thread& thread, Value value);
   void reject(Thread& thread, Value reason);
@@ -25,7 +25,8 @@ struct Promise : Object {
   bool is_handled;
 };
 
-// Without functions, the promise is a Promise that only the holder can settle, or undefined.
+// A promise with the functions that settle it. Where no script could see the functions they are undefined, and
+// `promise` is either a Promise that is settled directly, or undefined.
 struct PromiseCapability {
   static Result<PromiseCapability> create(Thread& thread, Value constructor);  // Always with its functions.
 
@@ -52,7 +53,8 @@ struct Waiter {
   Value next;        // The promise for the handler's result, or the context of an `await`.
 };
 std::vector<Waiter> waiters_of(const Promise& promise);
-// For async frames. Each gives a promise, the context of an `await`, or anything else if there is none.
+// For async stack traces: what waits for a promise, and what the running job continues. Each gives a promise or the
+// context of an `await`; any other value means that there is none.
 Value only_waiter_of(const Promise& promise);
 Value served_by_running_job(Thread& thread);
 

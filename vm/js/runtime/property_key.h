@@ -56,7 +56,7 @@ class PropertyKey {
   uint64_t index() const { return word_ >> 1; }
   String* name() const { return std::bit_cast<String*>(word_); }
   Symbol* symbol() const { return std::bit_cast<Symbol*>(word_); }
-  // As a hash part has it: an integer, or a name with Tag::String, even if that is a symbol.
+  // The key as a hash part stores it: an integer, or a name with Tag::String, even if that is a symbol.
   Value raw() const { return is_index() ? Value(Tag::Integer, index()) : Value(name()); }
   Value to_value(Thread& thread) const;        // A string or a symbol.
   std::string describe(Thread& thread) const;  // For messages.
@@ -71,9 +71,9 @@ class PropertyKey {
 
 inline constexpr Attributes kConstant = kReadOnly | kHidden | kPermanent;
 
-// A value that is nil is a field that is absent.
+// A field that is absent is nil, or an empty optional.
 struct PropertyDescriptor {
-  // Complete. With kAccessor, the value is an Accessor.
+  // A complete descriptor. With kAccessor, the value must be an Accessor.
   static PropertyDescriptor of(Value value, Attributes attributes = kPlain);
 
   bool is_accessor() const { return !getter.is_nil() || !setter.is_nil(); }

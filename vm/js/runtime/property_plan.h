@@ -14,7 +14,7 @@ struct GetPlan {
     OwnAccessor,  // An Accessor is in `slot`.
     Constant,     // `value`, which is undefined if the property is missing.
     Getter,       // Call `value`, a js::Function.
-    Inherited,    // In `slot` of `value`, a prototype in which it has changed before.
+    Inherited,    // In `slot` of the prototype `value`. It has changed before, so it is not taken for a constant.
     ArrayLength,
   };
 
@@ -39,14 +39,15 @@ struct SetPlan {
   Value setter{};
 };
 
-// The name must be one, as PropertyKey has it. A private name is never inherited, and is Uncached if it is missing.
+// `name` must be what PropertyKey::name gives, so never an index. A private name is never inherited, and is Uncached if
+// it is missing.
 GetPlan plan_get(Thread& thread, Shape& shape, String* name, const DependentRef& dependent);
 SetPlan plan_set(Thread& thread, Shape& shape, String* name, const DependentRef& dependent);
 // For a literal or a field, which ignores prototypes. Only ever an Add.
 SetPlan plan_define(Thread& thread, Shape& shape, String* name, Attributes attributes, const DependentRef& dependent);
 
-// For whatever inherits from `prototype` and lacks the name, such as a primitive: see Realm::prototype_of_primitive.
-// A string's `length` is the caller's to know.
+// For a value that inherits from `prototype` and has no such property itself, such as a primitive: see
+// Realm::prototype_of_primitive. The caller must handle a string's `length`.
 GetPlan plan_inherited_get(Thread& thread, Object* prototype, String* name, const DependentRef& dependent);
 
 }  // namespace weft::js

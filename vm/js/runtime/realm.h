@@ -57,8 +57,8 @@ constexpr Intrinsic prototype_of(Intrinsic constructor) {
   return static_cast<Intrinsic>(static_cast<size_t>(constructor) + 1);
 }
 
-// State that one part of the engine keeps for a realm, or for the agent. It is made when it is first asked for. A
-// subclass says which it is in `static constexpr Id kId`. Its destructor must touch no cell, nor may a cell's use it.
+// State that one part of the engine keeps for a realm, or for the agent. It is made on first use. A subclass identifies
+// itself with `static constexpr Id kId`. Its destructor must touch no cell, and no cell's destructor may use the part.
 template <class PartId>
 struct Part {
   using Id = PartId;
@@ -133,20 +133,20 @@ class Agent final : public LanguageState {
   Names names;
   Host& host;
   std::deque<Job> jobs;
-  Value running_job;            // Its `first`, or nil.
+  Value running_job;            // The `first` of the job that is running, or nil.
   Value async_context;          // See async_context.h.
   Function* resumer = nullptr;  // What is called to resume a coroutine.
-  // Of all its ArrayBuffers, for the host to report. They outlive the agent, so they share this.
+  // The total size of the agent's ArrayBuffers, for the host to report. It is shared because they outlive the agent.
   const std::shared_ptr<size_t> array_buffer_bytes = std::make_shared<size_t>();
   bool is_preparing_stack = false;  // Error.prepareStackTrace is running.
-  bool maps_stacks = false;         // They show the places that source maps give.
+  bool maps_stacks = false;         // Stack traces show the places that source maps give.
 
-  // Whether an object has come to have or inherit an index after it became a prototype. Nobody can find its heirs, so
-  // from then on any hole may inherit a value.
+  // Whether an object has gained or inherited an indexed property after it became a prototype. The objects that inherit
+  // from it cannot be found, so from then on any hole may inherit a value.
   bool prototypes_have_indices = false;
   Watchpoint first_prototype_index;
 
-  // What Object::empty_shape has given lately. An entry holds while no shape has died.
+  // A cache for Object::empty_shape. An entry is valid only as long as no shape has been collected.
   struct KnownShape {
     const Object* prototype;
     Shape* shape;
@@ -159,7 +159,8 @@ class Agent final : public LanguageState {
 
   [[gnu::noinline]] Realm& realm_of_top_frame(Thread& thread);
 
-  // The current realm, while that needs no look at the stack: there has only ever been one, or a Scope has chosen.
+  // The current realm, if it is known without a look at the stack: there has only ever been one realm, or a Scope has
+  // chosen one. Otherwise null.
   Realm* known_realm_;
   Parts<AgentPartId> parts_;
 };
@@ -169,7 +170,7 @@ class Realm final : public weft::Realm {
   static Realm& install(Thread& thread, Host& host);  // Adds JavaScript to the runtime, with every built-in.
   static Realm& create_another(Thread& thread);       // With every built-in, but none of the host's globals.
   static Realm& main(Thread& thread) { return static_cast<Realm&>(Agent::of(thread).main_realm); }
-  // Of the top frame, which a helper of optimized code does not have.
+  // The realm of the top frame. A helper of optimized code has no such frame, so it must not call this.
   static Realm& of(Thread& thread) {
     Agent& agent = Agent::of(thread);
     return agent.known_realm_ ? *agent.known_realm_ : agent.realm_of_top_frame(thread);
@@ -207,7 +208,7 @@ class Realm final : public weft::Realm {
   Object* global_variables = nullptr;
   bool allows_eval = true;  // And the `Function` constructors.
 
-  // Each has its intrinsic for a prototype.
+  // The empty shapes whose prototypes are this realm's intrinsics.
   Shape* object_shape = nullptr;
   Shape* array_shape = nullptr;
   Shape* iterator_result_shape = nullptr;

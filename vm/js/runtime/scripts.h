@@ -15,7 +15,7 @@ namespace weft::js {
 // A source's name is its absolute path if it has one; import() resolves from there. Its text is UTF-8, or WTF-8.
 using SourceRef = std::shared_ptr<const Source>;
 
-enum class Dialect : bool { JavaScript, TypeScript };  // The parser skips the types of the second.
+enum class Dialect : bool { JavaScript, TypeScript };  // The parser skips TypeScript's types.
 
 // A global script. Gives its completion value.
 Result<Value> run_script(Thread& thread, SourceRef source, Dialect dialect = Dialect::JavaScript);
@@ -28,7 +28,8 @@ Result<Value> indirect_eval(Thread& thread, Value text);
 // #sec-createdynamicfunction, as the whole body of a constructor. The kind is Normal for `Function`.
 Result<Value> create_dynamic_function(Thread& thread, FunctionKind kind, Arguments arguments);
 
-// For a debugger. The first is as a direct `eval` in a scope that has these variables, which its closure must capture.
+// These two are for a debugger. compile_in_scope compiles the text like a direct `eval` in a scope that has these
+// variables; a closure of the result must capture them.
 Result<Code*> compile_in_scope(Thread& thread, std::string text, std::span<const std::string> names);
 Result<Code*> compile_now(Thread& thread, Code& lazy);  // Null for the scope of a direct `eval`, which has no text.
 
@@ -42,12 +43,12 @@ struct ScriptFunctionInfo {
 
 // Nothing for a Native, or for one whose code is another language's.
 std::optional<ScriptFunctionInfo> describe_script_function(Function& function);
-bool is_whole_text(const Code& code);                   // Of its source, rather than a function in it.
+bool is_whole_text(const Code& code);  // Whether it is the top level of its source, and not a function in it.
 int column_of(const Code& code, uint32_t instruction);  // From 1; 0 if unknown.
 
 // For stack traces, of JavaScript's own frames.
 struct StackEntry;
-void locate(StackEntry& entry, const Code& code, uint32_t instruction);  // Fills in all that the line does not say.
+void locate(StackEntry& entry, const Code& code, uint32_t instruction);  // Fills in the entry, except for its line.
 StackEntry start_of_function(const StackEntry& entry);
 bool is_construction(const Code& code, uint32_t instruction);  // Whether the call there is a `new`.
 

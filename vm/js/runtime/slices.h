@@ -21,7 +21,7 @@ struct Slice : Rope {
   StringView units() const { return StringView(*left).slice(offset, offset + length); }
 
   uint32_t offset;
-  uint32_t last_wide_unit;  // Its place in `left`, if that is wide. It shows that the slice must be wide too.
+  uint32_t last_wide_unit;  // If `left` is wide: the position in it of a wide unit that this slice contains.
 };
 
 // As view_of, but leaves a slice as it is.

@@ -11,8 +11,8 @@ class Frame;
 namespace weft::js {
 
 StackEntry entry_for(const Frame& frame);
-std::string format_entry(const StackEntry& entry);         // What follows "at".
-std::string format_eval_origin(const StackEntry& caller);  // For the Source of what it evaluates.
+std::string format_entry(const StackEntry& entry);         // The text that follows "at" in a trace.
+std::string format_eval_origin(const StackEntry& caller);  // The `origin` of a Source that `caller` evaluates.
 
 size_t trace_limit(Thread& thread);  // From Error.stackTraceLimit.
 

@@ -133,7 +133,7 @@ class StringBuilder {
   bool make_room(size_t length);
 
   Thread& thread_;
-  size_t checked_length_ = size_t{1} << 14;  // It is known that so many units fit.
+  size_t checked_length_ = size_t{1} << 14;  // A length that is known to be within the limits.
   gc::Charge charge_;
   std::string narrow_;
   std::u16string wide_;

@@ -42,7 +42,7 @@ Intrinsic constructor_for(ElementKind kind);
 
 // ToBigInt or ToNumber, as the kind wants.
 Result<Value> to_element(Thread& thread, ElementKind kind, Value value);
-// These take aligned places, in the machine's byte order. What is stored must have been through to_element.
+// `place` must be aligned, and is in the machine's byte order. A value to store must come from to_element.
 Value load_element(Thread& thread, ElementKind kind, const uint8_t* place);
 void store_element(ElementKind kind, uint8_t* place, Value numeric);
 
@@ -66,7 +66,7 @@ struct ArrayBuffer : Object {
   // Resizable if it has a maximum, all of which is reserved at once: `data` never moves.
   static Result<ArrayBuffer*> create(Thread& thread, Object* prototype, uint64_t byte_length,
                                      std::optional<uint64_t> max_byte_length = {}, const ObjectClass& = kClass);
-  // Over memory that lasts as long as the lender does. No script can detach it.
+  // A buffer over memory that lives as long as `lender` does. No script can detach it.
   static ArrayBuffer* borrow(Thread& thread, Object* prototype, std::span<uint8_t> bytes, std::shared_ptr<void> lender);
   static ArrayBuffer* from(Value value);  // Shared or not. Null for any other value.
   ~ArrayBuffer();
@@ -82,19 +82,19 @@ struct ArrayBuffer : Object {
   uint64_t byte_length;
   uint64_t max_byte_length;
   gc::Heap* heap;
-  uint64_t reserved_bytes;              // Of the heap's limit.
+  uint64_t reserved_bytes;              // What it has reserved of the heap's limit.
   std::shared_ptr<size_t> total_bytes;  // Agent::array_buffer_bytes.
   std::shared_ptr<void> lender;         // Null if the memory is its own.
   bool is_resizable;
   std::shared_ptr<ViewList> views;  // Null until there is one.
-  // For a shared one that can grow: all those of its agent. See buffer_memory.h.
+  // If this buffer is shared and can grow: the list of all such buffers in its agent. See buffer_memory.h.
   std::shared_ptr<std::vector<ArrayBuffer*>> growable_buffers;
 };
 
 struct BufferView : Object {
   ~BufferView();
 
-  // For a new view. Without a length, it follows the buffer's.
+  // Initializes a new view. Without a `count`, its length follows the buffer's.
   void attach(ArrayBuffer& viewed, ElementKind kind, uint64_t offset, std::optional<uint64_t> count);
   void refresh();
   uint64_t byte_length() const { return length * element_size(element_kind); }

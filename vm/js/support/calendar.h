@@ -9,7 +9,7 @@ namespace weft::js {
 
 enum DateField : size_t { kYear, kMonth, kDayOfMonth, kHours, kMinutes, kSeconds, kMilliseconds, kDateFieldCount };
 
-// Months count from 0, days from 1. On the way to a time value, any may be out of its range.
+// Months count from 0, and days from 1. In the argument of make_date, any field may be out of its range.
 using DateFields = std::array<double, kDateFieldCount>;
 
 inline constexpr double kMillisecondsPerMinute = 60'000;

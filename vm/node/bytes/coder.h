@@ -7,7 +7,7 @@
 
 namespace weft::js::node {
 
-// What one run did. The statuses are zlib's, but that a failure of Brotli's has its own number.
+// The outcome of one run. The status is one of zlib's, except that a failure in Brotli has Brotli's own number.
 struct Progress {
   int status;
   size_t taken, given;
@@ -26,7 +26,7 @@ class Coder {
   virtual void change(int /*level*/, int /*strategy*/) {}
 };
 
-// Its parameters are pairs of Brotli's numbers, in one list. Null if Brotli refuses one.
+// `parameters` has Brotli's keys and values in turn. Null if Brotli refuses one.
 std::shared_ptr<Coder> create_brotli_coder(bool compresses, std::vector<uint32_t> parameters);
 
 }  // namespace weft::js::node

@@ -14,7 +14,7 @@ inline std::string_view text_of(std::span<const uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-// Whether the memory of a text holds its bytes already.
+// Whether the string's own memory is already the encoded bytes.
 inline bool is_verbatim(StringView text, Encoding encoding) {
   if (text.is_wide()) return false;
   return encoding == Encoding::Utf8 ? is_ascii(text.narrow())

@@ -19,7 +19,7 @@
 
 namespace weft::js::node::crypto {
 
-// Beside the overloads below, which would hide them.
+// Without these, the overloads below would hide those of vm/node.
 using node::from_script;
 using node::to_script;
 
@@ -59,7 +59,8 @@ class Octets {
   Octets cut_to(size_t size) const { return {data(), size}; }
 
  private:
-  std::vector<uint8_t> bytes_;  // With one to spare, since OpenSSL takes a null pointer for "none", not for "empty".
+  // Has a spare byte, so that `data` is not null for an empty value: to OpenSSL, null means "absent".
+  std::vector<uint8_t> bytes_;
 };
 
 bool from_script(Thread& thread, Value value, Octets& octets);
@@ -72,8 +73,8 @@ Bio create_writer();
 Octets contents_of(const Bio& writer);
 std::string text_of(const Bio& writer);
 
-// OpenSSL's named parameters, from a list of pairs. A value is a string, a whole number or bytes; or bytes alone in an
-// Array, which stand for a big number.
+// OpenSSL's named parameters, from a script's list of pairs. A value is a string, a whole number or bytes. A big number
+// is passed as bytes wrapped in an Array.
 struct Parameters {
   const OSSL_PARAM* get() const { return list.get(); }
 
@@ -100,7 +101,7 @@ Value describe_failure(Thread& thread, const Errors& errors);
 
 struct Failed {};
 
-// Either way it leaves OpenSSL's queue empty, or a later call would be blamed for this one.
+// A result, or OpenSSL's errors. Making either empties OpenSSL's error queue, so that no later call is blamed.
 template <class Type>
 struct Attempt {
   Attempt() = default;

@@ -1,4 +1,4 @@
-// What the file system tells, and how a script gets it.
+// The results of file system calls, and their conversion to a script's values.
 #pragma once
 
 #include <uv.h>

@@ -115,11 +115,12 @@ class Inspector {
   InspectOptions options_;
   size_t indentation_ = 0;
   size_t depth_ = 0;
-  size_t latest_depth_ = 0;                // Of the object that was opened last.
-  std::vector<uint64_t> open_, circular_;  // The addresses of those being shown, and of those that contain themselves.
+  size_t latest_depth_ = 0;  // Of the object that was opened last.
+  // The addresses of the objects that are being shown, and of those found to contain themselves.
+  std::vector<uint64_t> open_, circular_;
   size_t bytes_made_ = 0;
-  size_t bytes_held_ = 0;    // By the entries of the objects that are open.
-  bool shows_bytes_ = true;  // False for the buffer of a typed array, whose elements have shown them.
+  size_t bytes_held_ = 0;    // The text held by the entries of the objects that are being shown.
+  bool shows_bytes_ = true;  // False for a typed array's buffer, since the elements already show its bytes.
 };
 
 size_t to_size(double number);                               // A limit, clamped to what can be counted.

@@ -11,8 +11,8 @@ namespace weft::js::node {
 
 struct Address {
   // Each gives 0 or a negative errno.
-  int set_internet(const std::string& host, int port);  // The host is in digits, and may have a zone.
-  int set_path(const std::string& path);                // With a zero byte in front, it is in no folder.
+  int set_internet(const std::string& host, int port);  // The host is a numeric address, and may have a zone.
+  int set_path(const std::string& path);                // A leading zero byte means Linux's abstract namespace.
 
   sockaddr* get() { return reinterpret_cast<sockaddr*>(&storage); }
 

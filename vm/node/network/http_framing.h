@@ -1,8 +1,8 @@
-// What Debian's HTTP parser lets through, although two programs might disagree on where such a message ends.
+// Rejects the HTTP messages that Debian's http-parser accepts although two programs might disagree on where they end.
 //
-// It takes a bare LF for the end of a line, and any byte for the LF after a CR. It takes any two bytes for those after
-// a chunk's data. It joins folded lines, allows a space in a header's name, and skips all that follows a chunk's size.
-// So every byte that is not of a body is shown to a FramingGuard, before the script hears of what it belongs to.
+// That parser takes a bare LF for the end of a line, any byte for the LF after a CR, and any two bytes for the CRLF
+// after a chunk's data. It joins folded lines, allows a space in a header's name, and skips all that follows a chunk's
+// size. So a FramingGuard checks every byte outside a body before the script is told of that part of the message.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@
 
 namespace weft::js::node {
 
-// With the codes that Node has.
+// Why a message is rejected. The codes are Node's.
 struct HttpFault {
   std::string_view code;
   std::string_view reason;

@@ -31,7 +31,8 @@ inline SSL_CTX* context_of(const Context* context) { return context->ssl.get(); 
 SSL* connection_of(const Connection* connection);
 bool has_used_shared_key(const Connection* connection);
 
-Result<Value> list_certificates(Thread& thread, STACK_OF(X509) * certificates);  // The DER of each. Null has none.
+// An Array with the DER of each certificate. A null stack counts as empty.
+Result<Value> list_certificates(Thread& thread, STACK_OF(X509) * certificates);
 void install_callbacks(SSL_CTX* context);  // Those through which a connection hears from OpenSSL.
 
 std::span<const Native> connection_functions();

@@ -1,5 +1,6 @@
-// libuv's own writes raise SIGPIPE once the peer has gone. The command handles that signal, but a guest installs no
-// handler, and no stranger on the network may end its host. While this lives, such a write only fails.
+// libuv's writes raise SIGPIPE once the peer has gone. The `weft` command handles that signal, but a guest installs no
+// handler, and a remote peer must not be able to end the embedding process. While this object lives, such a write only
+// fails.
 #pragma once
 
 #include <pthread.h>

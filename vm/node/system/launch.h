@@ -11,8 +11,9 @@ namespace weft::js::node {
 struct Command {
   std::vector<std::string> candidates;  // The paths to try, in order.
   std::vector<std::string> arguments, variables;
-  std::string directory;         // Empty for the current one.
-  std::vector<int> descriptors;  // For each of the child's. -1 is /dev/null among the first three, and else none.
+  std::string directory;  // Empty for the current one.
+  // What each of the child's descriptors is a copy of. -1 means /dev/null for the first three, and closed for the rest.
+  std::vector<int> descriptors;
   int64_t user = -1, group = -1;
   bool is_detached = false;
 };

@@ -11,11 +11,12 @@ namespace weft::js::node {
 // Writes what Lua has left in C's buffer, and then all of the text, waiting for room if it must. Gives 0 or an errno.
 Result<int> write_fully(Thread& thread, int descriptor, std::string_view text);
 
-// Opens /dev/null for each that is closed, so that no file takes its place. It may be opened the wrong way round, for
-// the program to be told of each use.
+// Opens /dev/null for each standard descriptor that is closed, so that no file takes its number. If `lets_uses_fail`
+// says so, it is opened in the wrong direction, so that the program gets an error for each use.
 void fill_closed_descriptors(const std::function<bool()>& lets_uses_fail);
 
-// A script may close them later. While this lives, none of their numbers is given to a descriptor of the host's own.
+// A script may close a standard descriptor later. While this object lives, the numbers 0 to 2 are all taken, so that no
+// descriptor of the host's own gets one.
 class StandardNumbersHeld {
  public:
   StandardNumbersHeld();

@@ -1,7 +1,8 @@
 // A stream of libuv's, as lib/internal/net/handle.js uses it. A subclass says which kind it is.
 //
-// Both ways have back-pressure. What is read waits here only until its task runs, and a write takes no more than the
-// system does, plus one slice. So the bytes that wait in any number are the script's, and count towards --max-heap.
+// Reading and writing both have back-pressure. A chunk that was read waits here only until its task runs, and a write
+// takes only what the system accepts, plus one slice. So any large backlog is held by the script, and counts towards
+// --max-heap.
 #pragma once
 
 #include <sys/uio.h>
@@ -20,8 +21,8 @@ class Stream : public Handle {
 
   int start_reading();
   void stop_reading();
-  // Takes what the system will at once, which may be nothing. Gives that number of bytes, or a negative errno.
-  // `passed` is a descriptor to send with them, or -1.
+  // Writes as much as the system accepts at once, which may be nothing. Gives that number of bytes, or a negative
+  // errno. `passed` is a descriptor to send with them, or -1.
   int64_t write_now(std::span<iovec> parts, int passed = -1);
   // Gives the number of bytes that went at once, or a negative errno. If that is not all, `done` is called later with
   // the number that have gone since, or with an errno. One write or shutdown runs at a time.
@@ -31,7 +32,7 @@ class Stream : public Handle {
   bool keeps_alive() override;
   void visit_roots(gc::RootVisitor& visitor) const override;
 
-  bool may_block = false;  // Then a second read for one event might wait.
+  bool may_block = false;  // The descriptor is blocking, so a second read for one event might wait.
 
  protected:
   void report_done(int64_t outcome);
@@ -51,9 +52,10 @@ class Stream : public Handle {
   bool is_socket_ = true;  // Until a write finds otherwise.
 };
 
-void lend_read_buffer(uv_handle_t* handle, size_t wanted, uv_buf_t* buffer);  // The same one each time.
+void lend_read_buffer(uv_handle_t* handle, size_t wanted, uv_buf_t* buffer);  // Always lends the same buffer.
 
-// Gives what `action` does. A script can come by an id, so one that is closed, or of another kind, gives EBADF.
+// Runs `action` on the handle with that id, and gives its result. A script can pass any id, so a handle that is closed
+// or of another kind gives EBADF.
 template <class Kind, class Action>
 Value with_handle(Thread& thread, EventLoop::Id id, Action action) {
   EventLoop& loop = Host::of(thread).loop;

@@ -26,7 +26,7 @@ class BellHandle : public Handle {
   static Result<std::shared_ptr<Doorbell>> find_doorbell(Thread& thread);
   void start(std::shared_ptr<Doorbell> doorbell);
 
-  uv_async_t anchor_{};  // It only keeps the loop alive.
+  uv_async_t anchor_{};  // Never signalled: it only keeps the loop alive.
 };
 
 }  // namespace weft::js::node

@@ -12,7 +12,7 @@ std::span<const Native> worker_functions();
 
 bool is_output_piped(Thread& thread, int descriptor);  // Whether a worker must send it to its parent.
 
-// A script knows a port by the id of a handle, which has it until it is closed or transferred.
+// A script knows a port by the id of a handle, which owns the port until that is closed or transferred.
 Result<Value> adopt_port(Thread& thread, std::shared_ptr<Port> port);
 std::shared_ptr<Port> release_port(Thread& thread, EventLoop::Id id);  // Null if it has gone.
 

@@ -17,7 +17,7 @@ class Port;
 
 struct Message {
   std::string bytes;
-  bool is_plain = false;  // Then plain_data.h has written them, and otherwise lib/internal/threads/messages.js.
+  bool is_plain = false;  // If so, plain_data.h wrote the bytes; otherwise lib/internal/threads/messages.js did.
   std::vector<LentBuffer> buffers;
   std::vector<std::shared_ptr<Port>> ports;
 };
@@ -33,11 +33,11 @@ class Port {
   void join(const std::string& name);  // The broadcast channel of that name.
   void close();                        // Its peer is told after the messages that it has been sent.
 
-  // Says whether the message holds the very port that it is for, in which case it is lost, and the channel with it.
+  // Gives true if the message transfers the very port that it is sent to. Then the message and the channel are lost.
   bool send(const std::shared_ptr<const Message>& message);
   std::shared_ptr<const Message> take();  // Null if there is none.
   size_t waiting_count() const;
-  bool has_ended() const;  // None is waiting, and none can come.
+  bool has_ended() const;  // No message is waiting, and none can come.
 
   void set_bell(Bell bell);  // It is rung whenever something comes.
   void ring();

@@ -27,7 +27,7 @@ class Worker : public std::enable_shared_from_this<Worker> {
 
   // These are for the parent.
   [[nodiscard]] bool start(HostOptions options, Bell bell);  // The bell rings when it has ended.
-  // A busy worker can miss this, so it is to be repeated until the worker has ended. The first status counts.
+  // A busy worker can miss this request, so repeat it until the worker has ended. The first status given is kept.
   void stop(int status);
   void stop_and_wait();
   std::optional<Outcome> outcome();
@@ -41,7 +41,8 @@ class Worker : public std::enable_shared_from_this<Worker> {
   std::string entry_text;
   size_t max_heap = SIZE_MAX;
   bool closes_its_files = true;
-  std::shared_ptr<Port> control;         // Its own end. The first message says all else.
+  // The worker's end of the channel to its parent. The first message has the rest of the set-up.
+  std::shared_ptr<Port> control;
   std::shared_ptr<Variables> variables;  // Its process.env. Null if that is the process's.
 
  private:

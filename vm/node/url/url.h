@@ -27,7 +27,7 @@ struct Url {
   // As the setter of a property of `URL`, such as "hostname". It ignores a value that is invalid.
   void set(std::string_view property, std::string_view value);
 
-  void set_scheme(std::string_view name);  // With what follows from it.
+  void set_scheme(std::string_view name);  // Also sets `is_special` and `default_port`.
   bool is_file() const { return is_special && default_port == 0; }
   bool is_slash(char byte) const { return byte == '/' || (byte == '\\' && is_special); }
 
@@ -50,7 +50,8 @@ struct Url {
 };
 
 std::string without_tabs_and_newlines(std::string_view text);
-size_t scheme_length(std::string_view text);   // Of the one that it begins with, up to a colon; 0 if there is none.
+// The length of the text's leading scheme, without the colon; 0 if there is none.
+size_t scheme_length(std::string_view text);
 size_t find_port(std::string_view authority);  // The colon that ends the host, or npos.
 
 }  // namespace weft::js::node::url

@@ -1,5 +1,5 @@
 // A WebSocket client's protocol, by Boost.Beast: the handshake, frames, compression, pings and closing. It has no
-// socket. It is given what has come, and each call does all that can be done with that, leaving output and events.
+// socket. The caller passes in the bytes received, and after each call takes `output` to send and `events` to report.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,8 @@ class WebSocketClient {
   };
 
   struct Event {
-    // Their content is the protocol, the message, the message, the reason, and the complaint.
+    // `content` is the protocol for kOpen, the message for kText and kBinary, the reason for kClose, and the error's
+    // text for kFailure.
     enum Kind : uint8_t { kOpen, kText, kBinary, kClose, kFailure };
 
     Kind kind;
