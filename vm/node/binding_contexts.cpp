@@ -23,7 +23,7 @@ Result<std::string> text_field(Thread& thread, Value object, std::string_view na
   return to_utf8(TRY(to_string_view(thread, TRY(field(thread, object, name)))), LoneSurrogates::Encode);
 }
 
-// From what lib/vm.js has checked.
+// `description` has been checked by lib/vm.js.
 Result<SourceRef> read_source(Thread& thread, Value description) {
   auto source = std::make_shared<Source>();
   source->name = source->display_name = TRY(text_field(thread, description, "filename"));
@@ -86,7 +86,7 @@ Thrown throw_stopped(Thread& thread, Watchdog::Cause cause, uint32_t timeout) {
   return throw_value(thread, error);
 }
 
-// In the realm of the function that this is. A timeout of 0 is none.
+// Runs the script in the realm that this native was made for. A timeout of 0 means no limit.
 Result<Value> run(Thread& thread, Value description, bool has_own_jobs, bool displays_errors, uint32_t timeout,
                   bool breaks_on_interrupt) {
   SourceRef source = TRY(read_source(thread, description));
@@ -99,7 +99,7 @@ Result<Value> run(Thread& thread, Value description, bool has_own_jobs, bool dis
     return throw_error(thread, Intrinsic::Error,
                        "`timeout` and `breakOnSigint` need a signal handler, which an embedded weft does not install");
 
-  // A signal's handler looks at it, so it cannot be on a coroutine's stack, which may be displaced.
+  // A signal handler reads the watchdog, so it cannot live on a coroutine's stack, which may be moved aside.
   auto watchdog = std::make_unique<Watchdog>(thread, timeout, breaks_on_interrupt);
   if (!watchdog->is_watching()) return throw_error(thread, Intrinsic::Error, "The system has no timer for the timeout");
   Completion outcome = attempt(thread, body);

@@ -37,7 +37,7 @@ std::string_view function_kind(Value value) {
   }
 }
 
-// Whether an iterator of a Map or a Set gives pairs, and what it has left. It does not move.
+// Whether an iterator of a Map or a Set gives pairs, and the entries that it has left. The iterator does not advance.
 Value peek_iterator(Thread& thread, Value value) {
   if (class_of(value) != "Map Iterator" && class_of(value) != "Set Iterator") return Value::undefined();
   const auto& iterator = static_cast<const CollectionIterator&>(*as_instance(value));

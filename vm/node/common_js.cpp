@@ -17,7 +17,7 @@ bool is_native(Value value, const Native& native) {
   return as<Function>(value) && as<Function>(value)->native() == &native;
 }
 
-enum RequireState : uint8_t { kReferrer, kModule };  // Of `require` and of its functions.
+enum RequireState : uint8_t { kReferrer, kModule };  // The state of `require` and of its functions.
 
 std::string referrer_of(Thread& thread, Arguments arguments) {
   return to_utf8(thread, arguments.callee().state(kReferrer).as_string());
@@ -83,7 +83,7 @@ Result<Value> compile_and_run(Thread& thread, Arguments arguments) {
   return loader.common_js.run(thread, *as<Function>(body), arguments.receiver(), path);
 }
 
-// The loader does without these two; they are for a handler to call.
+// The loader does not use these two functions. They are for a script's own handler to call.
 Result<Value> load_script(Thread& thread, Value module, const std::string& path) {
   String* text = from_utf8(thread, TRY(Loader::read_source(thread, path))->text);
   return invoke(thread, module, key(thread, "_compile"), {text, from_utf8(thread, path)});
@@ -204,7 +204,7 @@ Result<void> CommonJs::finish(Thread& thread, Object& module) const {
   return {};
 }
 
-// An error is on its way, so this runs no script.
+// An error is being thrown, so this must run no script.
 void CommonJs::abandon(Thread& thread, Object& module, const std::string& path, Value parent) const {
   cache->remove_own(thread, key(thread, path));
   Array* children = children_of(thread, parent);
@@ -248,7 +248,7 @@ Result<Value> CommonJs::handler_for(Thread& thread, const std::string& path, boo
   if (is_callable(load) && !load.is_identical(TRY(core.get_export(thread, kScript, "load"))))
     return core.get_export(thread, kScript, "callLoad");
 
-  // The longest extension wins. A dot that begins the name begins none.
+  // The longest extension wins. A leading dot does not begin an extension.
   Value handler = Value::undefined();
   for (size_t dot = path.rfind('/') + 1; handler.is_undefined() && (dot = path.find('.', dot + 1)) != path.npos;)
     handler = TRY(get(thread, extensions, key(thread, path.substr(dot))));

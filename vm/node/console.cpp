@@ -24,13 +24,13 @@ bool wants_colors(int descriptor) {
   return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") && isatty(descriptor) != 0;
 }
 
-// A lone surrogate becomes U+FFFD, which is as long.
+// Replaces each lone surrogate in place with U+FFFD, which also takes three bytes.
 void replace_surrogates(std::string& text) {
   for (size_t place = 0; (place = text.find('\xed', place)) != std::string::npos; place++)
     if (static_cast<uint8_t>(text[place + 1]) >= 0xa0) text.replace(place, 3, "\xef\xbf\xbd");
 }
 
-// The state of one console. Its functions work apart from it, so each holds this.
+// The state of one console. Its functions also work when they are called detached, so each holds this state.
 struct Console : Object {
   static const ObjectClass kClass;
   static Console& of(Arguments arguments) { return *as<Console>(arguments.callee().state(0)); }
@@ -62,7 +62,8 @@ struct Console : Object {
     return options;
   }
 
-  // A standard stream is passed by, unless a script has given it another way to write, or has corked it.
+  // Whether output must go through the stream object. A standard stream is bypassed, unless a script has replaced its
+  // way of writing, or has corked it.
   static Result<bool> must_use(Thread& thread, Value stream, int descriptor) {
     if (stream.is_nil()) return false;
     if (!stream.is_identical(standard_stream(thread, descriptor))) return true;
@@ -100,8 +101,8 @@ struct Console : Object {
     return Value::undefined();
   }
 
-  Slot parts[kPartCount];   // The object that scripts see, and a function from a stream to the options of `inspect`.
-  bool has_colors[2] = {};  // For the global one, which has no such function.
+  Slot parts[kPartCount];   // The object that scripts see, and a function that gives `inspect` options for a stream.
+  bool has_colors[2] = {};  // For the global console, which has no such function.
   bool ignores_errors = true;
   size_t indentation = 0;
   size_t group_indentation = 2;
@@ -168,7 +169,7 @@ Result<Value> table(Thread& thread, Arguments arguments) {
   return console.forward(thread, "log", {&shown, 1});
 }
 
-// It is for a terminal to forget.
+// Clears the screen, if the output is a terminal.
 Result<Value> clear(Thread& thread, Arguments arguments) {
   const Console& console = Console::of(arguments);
   Value stream = console.stream_for(thread, STDOUT_FILENO);
@@ -179,7 +180,7 @@ Result<Value> clear(Thread& thread, Arguments arguments) {
   return console.write(thread, STDOUT_FILENO, "\x1b[1;1H\x1b[0J");
 }
 
-// Node's inspector would act on it.
+// For the methods that matter only to Node's inspector.
 Result<Value> ignore(Thread&, Arguments) { return Value::undefined(); }
 
 Result<Value> group(Thread& thread, Arguments arguments) {

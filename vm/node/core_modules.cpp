@@ -18,7 +18,7 @@ namespace weft::js::node {
 namespace {
 
 constexpr std::string_view kScheme = "node:", kInternal = "internal/";
-constexpr std::string_view kNeedsScheme = "test";  // Without the scheme, such a name is a package's.
+constexpr std::string_view kNeedsScheme = "test";  // Without "node:", such a name is a package's.
 constexpr std::string_view kNeedingContextsInHttp[] = {"async_hooks", "internal/http/request"};  // Together.
 constexpr std::string_view kParameters[] = {"exports", "require", "module", "binding"};
 

@@ -17,7 +17,7 @@
 namespace weft::js::node {
 namespace {
 
-unsigned fork_count = 0;  // Only a child sees it change.
+unsigned fork_count = 0;  // Only the child of a fork sees this change.
 
 class SignalsBlocked {
  public:
@@ -193,7 +193,7 @@ std::optional<Task> EventLoop::take_from_phase() {
   }
 }
 
-// The task shares the resource, which it may close and, by driving the loop, see destroyed.
+// The task keeps the resource alive, since it may close the resource and then drive the loop until that is freed.
 std::optional<Task> EventLoop::take_event(std::deque<Event>& events) {
   while (!events.empty()) {
     Event event = std::move(events.front());
@@ -227,8 +227,8 @@ bool EventLoop::poll(std::span<const int> prompt, bool waits) {
   return goes_on;
 }
 
-// Left to libuv, this would sleep on through a signal. So it waits on libuv's descriptor, as an embedder may, and lets
-// signals in only during the wait: then none can slip between the question and the sleep.
+// libuv's own wait would sleep on through a signal. So this waits on libuv's descriptor, as an embedder may, and
+// unblocks signals only during the wait: then none can arrive between the check for a poll and the sleep.
 bool EventLoop::sleep(std::span<const int> prompt, int milliseconds) {
   std::vector<pollfd> polled;
   for (int descriptor : prompt) polled.push_back({descriptor, POLLIN, 0});

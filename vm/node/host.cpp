@@ -103,7 +103,7 @@ Result<void> run_callback(Thread& thread, const Job& job) {
   return {};
 }
 
-// Even an empty Array is made, so that a queue that grows for ever meets --max-heap.
+// The Array is made even if it is empty, so that a queue that grows for ever reaches --max-heap.
 Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments) {
   return in_async_context(thread, {run_callback, callback, Array::create(thread, arguments), {}});
 }
@@ -141,7 +141,7 @@ Result<void> Host::run_loop(Thread& thread) {
   return {};
 }
 
-// Until nothing is left to wait for, or the promise, which may be null, has settled.
+// Runs tasks until nothing is left to wait for, or until `awaited`, which may be null, has settled.
 Result<void> Host::run_tasks(Thread& thread, const Promise* awaited) {
   while (true) {
     TRY(run_queues(thread));
@@ -152,7 +152,7 @@ Result<void> Host::run_tasks(Thread& thread, const Promise* awaited) {
   }
 }
 
-// An error from a task belongs to the listeners for uncaught ones. Only if there are none does it end the wait.
+// An error from a task goes to the listeners for uncaught errors. It ends the wait only if there are none.
 Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
   if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
     track_rejection(thread, promise);

@@ -17,7 +17,7 @@ namespace {
 
 PropertyKey key(Thread& thread, std::string_view text) { return PropertyKey::from_utf8(thread, text); }
 
-// It need not exist. As in any URL, a query, a fragment and a final slash are kept.
+// The file need not exist. As in any URL, a query, a fragment and a final slash are kept.
 std::string url_of_relative(Thread& thread, std::string_view referrer, std::string_view specifier) {
   size_t end = std::min(specifier.find_first_of("?#"), specifier.size());
   std::string_view escaped = specifier.substr(0, end), last = escaped.substr(escaped.rfind('/') + 1);
@@ -27,6 +27,7 @@ std::string url_of_relative(Thread& thread, std::string_view referrer, std::stri
   return path_to_url(path).append(specifier.substr(end));
 }
 
+// `import.meta.resolve`. Its state is the referrer.
 Result<Value> resolve_url(Thread& thread, Arguments arguments) {
   std::string referrer = to_utf8(thread, arguments.callee().state(0).as_string());
   std::string specifier = TRY(to_utf8_string(thread, arguments[0]));
@@ -63,7 +64,7 @@ Result<std::string> read_bytes(Thread& thread, const std::string& path) {
   return throw_error(thread, Intrinsic::Error, fmt::format("Cannot read {}: {}", path, std::strerror(errno)));
 }
 
-// Most text has none of these words, and need not be parsed twice.
+// Whether the text parses only as an ECMAScript module. Most texts lack the words below, and need no second parse.
 bool is_only_a_module(Thread& thread, const SourceRef& source, Dialect dialect) {
   auto is_mentioned = [&](std::string_view word) { return source->text.find(word) != std::string::npos; };
   if (std::ranges::none_of(std::array{"import", "export", "await"}, is_mentioned)) return false;
@@ -124,7 +125,7 @@ Result<Value> Loader::require(Thread& thread, std::string_view referrer, std::st
                               Condition condition, Value parent) {
   if (Value named = TRY(find_named(thread, specifier)); !named.is_nil()) return named;
   std::string path = TRY(resolve(thread, referrer, specifier, condition, parent));
-  // A script may put something in the cache in place of a built-in module, which the scheme then still names.
+  // A script may replace a built-in module through the cache. The "node:" form still gives the built-in one.
   if (Value known = common_js.find(thread, path); !known.is_nil() && !path.starts_with("node:"))
     return common_js.reuse(thread, *as_instance(known), parent);
   if (CoreModules::is_public(path)) return core.require(thread, path);
@@ -161,7 +162,7 @@ Result<Value> Loader::run_handled_source(Thread& thread, Value module, const std
   return Value::undefined();
 }
 
-// An answer holds for as long as its module is in the cache.
+// A resolution is remembered for as long as its module is in the cache.
 Result<std::string> Loader::resolve(Thread& thread, std::string_view referrer, std::string_view specifier,
                                     Condition condition, Value parent) {
   if (condition != Condition::Require) return Resolver(thread, condition).resolve(referrer, specifier);
@@ -346,7 +347,7 @@ Result<Loader::Program> Loader::compile_source(Thread& thread, SourceRef source,
     return Value::undefined();
   });
   if (module) return Program{.module = module};
-  // The reading that got further is the one that was meant.
+  // Both parses failed. The one that got further is probably the one that was meant.
   auto line_of = [](Value error) { return as<Error>(error) ? as<Error>(error)->origin.line : -1; };
   return throw_value(thread,
                      line_of(as_module.value) > line_of(as_common_js.value) ? as_module.value : as_common_js.value);

@@ -16,7 +16,7 @@ void Rejections::track(Thread& thread, Promise& promise) {
   }
 }
 
-// One that a listener rejects waits for the next time, so that the queues have their chance to handle it.
+// A promise that a listener rejects is left for the next call, so that the queues have a chance to handle it.
 Result<void> Rejections::report(Thread& thread) {
   while (!handled_late_.empty()) {
     Promise* promise = handled_late_.front();

@@ -43,7 +43,7 @@ void Watchdog::fire(Cause cause) {
   thread_.runtime->interrupt(stop_script);
 }
 
-// C++ code, such as a promise's job, may take the error and go on, so it comes again at each poll.
+// C++ code, such as a promise's job, may catch the error and go on, so it is raised again at each poll.
 Result<void> Watchdog::stop_script(Thread& thread) {
   for (Watchdog* each = innermost_; each != nullptr; each = each->outer_) {
     if (each->cause_ == kNone) continue;

@@ -147,7 +147,7 @@ Result<Value> last_index_of(Thread& thread, Arguments arguments) {
   return Value::integer(-1);
 }
 
-// An array that contains itself joins as empty there, as in every engine.
+// The arrays that are being joined. One that contains itself joins as an empty string there, as in every engine.
 struct Joining final : RealmPart {
   static constexpr Id kId = Id::Arrays;
 
@@ -166,7 +166,7 @@ Result<Value> join_elements(Thread& thread, const ArrayLike& self, StringView se
       text.append(std::to_string(element.as_integer()).c_str());
       continue;
     }
-    if (!element.is_string()) TRY(poll(thread));  // The texts of those before it are garbage.
+    if (!element.is_string()) TRY(poll(thread));  // Lets the collector free the strings of earlier elements.
     text.append(TRY(to_string(thread, element)));
   }
   return TRY(text.finish());

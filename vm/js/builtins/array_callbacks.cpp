@@ -28,7 +28,7 @@ WEFT_INLINE Result<bool> for_each_answer(Thread& thread, const ArrayLike& self, 
   return true;
 }
 
-// `every` looks for a false answer, and `some` for a true one.
+// `every` if kSought is false, `some` if it is true: each stops at the first such answer.
 template <bool kSought>
 Result<Value> test(Thread& thread, Arguments arguments) {
   ArrayLike self = TRY(receiver_with_callback(thread, arguments));

@@ -34,7 +34,7 @@ struct Gathering : Object {
   Slot fields[kCount];
   uint64_t index, length;
   Awaited awaited;
-  bool must_close;  // An error now is not the iterator's own.
+  bool must_close;  // An error now would not come from the iterator, so it must close that.
 };
 
 constinit const ObjectClass Gathering::kClass = define_class<Gathering>("Object");

@@ -73,7 +73,7 @@ Result<Value> reverse(Thread& thread, Arguments arguments) {
 }
 
 Result<Value> shift(Thread& thread, Arguments arguments) {
-  constexpr uint32_t kMaxMoved = 16;  // Moving so few is cheap, and keeps the capacity.
+  constexpr uint32_t kMaxMoved = 16;  // Up to this many elements are moved, which is cheap and keeps the capacity.
   if (Array* array = as<Array>(arguments.receiver()); array && array->length > kMaxMoved && array->is_dense(thread)) {
     Value first = array->get_integer(0);
     array->drop_first(thread);

@@ -1,4 +1,4 @@
-// `sort` and `toSorted`: a merge sort, which is stable, and safe with a comparator that is no order.
+// `sort` and `toSorted`: a merge sort, which is stable, and safe with an inconsistent comparator.
 #include <algorithm>
 #include <functional>
 #include <numeric>
@@ -28,7 +28,7 @@ class Sorter {
  private:
   static constexpr size_t kMaxInsertionLength = 8;
 
-  // Whether the one that came later must go first.
+  // Whether the element that came later must go first.
   Result<bool> precedes(uint32_t later, uint32_t earlier) {
     Value first = keys_[later], second = keys_[earlier];
     if (!comparator_.is_undefined())

@@ -28,7 +28,7 @@ struct Twins final : RealmPart {
   std::array<Function*, std::size(kMethods)> functions{};
 };
 
-// They are all one loop:
+// Writes a twin's bytecode. Every twin is the same loop:
 //
 //   length = this.length;  begin();
 //   for (index = 0; index < length; index++) if (element is there) use(callback(element, index, this));
@@ -89,7 +89,7 @@ class TwinWriter {
     description.language_data = std::make_unique<FunctionInfo>();
   }
 
-  // With the result of a loop that runs to its end.
+  // Sets kResult to what the method returns if the loop runs to its end.
   void begin() {
     switch (method_) {
       case Method::Every:
@@ -145,7 +145,7 @@ class TwinWriter {
     builder_.set_target(has_value, builder_.next_index());
   }
 
-  // It is compiled without ever having run, so it starts with what a usual run would have recorded.
+  // A twin is optimized without ever having run, so it is given the feedback that a usual run would record.
   static void give_feedback(Code& code) {
     constexpr uint32_t kUsualLength = 8;
     constexpr TagSet kUsualAnswers = ~(tag_bit(Tag::BigInt) | tag_bit(Tag::Pointer)) & ((TagSet{1} << kTagLimit) - 1);

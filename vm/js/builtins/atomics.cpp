@@ -44,7 +44,7 @@ uint64_t bits_of(Value operand) {
   return operand.is_bigint() ? bigint_low_bits(operand.as_bigint()) : wrap_to_int32(operand.to_float());
 }
 
-// Gives what was there.
+// Applies the change atomically, and gives the old value.
 template <class Word>
 uint64_t apply_to(uint8_t* place, Change change, Word first, Word second) {
   std::atomic_ref word(*reinterpret_cast<Word*>(place));
@@ -87,7 +87,7 @@ Result<Value> accessor(Thread& thread, Arguments arguments) {
   return access(thread, arguments, kChange);
 }
 
-// It polls now and then, for Ctrl-C, a debugger or the end of its worker.
+// Wakes now and then to poll, for Ctrl-C, a debugger or the termination of its worker.
 Result<bool> sleep(Thread& thread, Sleeper& sleeper, double milliseconds) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kBetweenPolls(20);

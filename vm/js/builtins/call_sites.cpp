@@ -60,7 +60,7 @@ struct MethodName {
   std::string_view type, method;
 };
 
-// A function that was assigned to a property has no name of its own, and goes by that path.
+// A function that was assigned to a property has no name of its own, so it is named by the assignment's target.
 Value function_name(Thread& thread, const StackEntry& entry) {
   std::string_view own = std::string_view(entry.function).substr(entry.name_begin);
   return text_or_null(thread, own.empty() ? entry.function : own);
@@ -76,7 +76,8 @@ Value is_eval(Thread&, const StackEntry& entry) { return Value::boolean(was_eval
 Value is_native(Thread&, const StackEntry& entry) { return Value::boolean(!entry.source); }
 Value as_text(Thread& thread, const StackEntry& entry) { return from_utf8(thread, format_entry(entry)); }
 
-// The function and its receiver are withheld, as V8 withholds those of strict code. No frame stands for Promise.all.
+// For the methods of a call site that have a fixed answer. The function and its receiver are withheld, as V8 does for
+// strict code, and no frame stands for Promise.all.
 template <Tag kTag>
 Value always(Thread&, const StackEntry&) {
   return {kTag, 0};
@@ -130,7 +131,8 @@ Array* create_call_sites(Thread& thread, std::span<const StackEntry> entries) {
 }  // namespace
 
 Result<Value> prepare_stack(Thread& thread, Value error, std::span<const StackEntry> entries) {
-  // A context with no preparer of its own uses the main one. A stack that the preparer itself reads is plain.
+  // A context without its own prepareStackTrace uses the main realm's. A stack that is read inside that function is
+  // formatted plainly.
   Agent& agent = Agent::of(thread);
   Realm& realm = as<Function>(preparer_in(thread, Realm::of(thread))) ? Realm::of(thread) : Realm::main(thread);
   Value preparer = preparer_in(thread, realm);

@@ -22,7 +22,7 @@ Result<Value> fill(Thread& thread, Collection& collection, Value iterable, bool 
 
 Result<Value> call_for_each(Thread& thread, Arguments arguments, Collection& collection, bool has_values) {
   TRY(require_callable(thread, arguments[0]));
-  // Only a cell can hold the cursor for a coroutine that has yielded.
+  // The cursor is kept in a cell, since C++ locals are not scanned while a coroutine has yielded.
   auto* place = create<CollectionIterator>(thread, nullptr, Map::kIteratorClass);
   while (true) {
     heap_of(thread).will_change(*place);

@@ -80,7 +80,7 @@ double itself(double time) { return time; }
 double year_since_1900(double time) { return field_of<kYear, kLocal>(time) - 1900; }
 double zone_offset(double time) { return (time - local_time(time)) / kMillisecondsPerMinute; }
 
-// Only a new year can make an invalid date valid again.
+// Only setting the year can make an invalid date valid again.
 Value replace_fields(Date& date, double time, DateField first, std::span<const double> values, Zone zone) {
   if (std::isnan(time) && first != kYear) return Value::floating(time);
   DateFields fields = split_time(std::isnan(time) ? 0 : in_zone(time, zone));
@@ -88,7 +88,7 @@ Value replace_fields(Date& date, double time, DateField first, std::span<const d
   return number_value(date.time = join_fields(fields, zone));
 }
 
-// A setter takes its own field, and may take the smaller ones of the date, or of the time.
+// A setter takes its own field, and optionally the smaller fields that follow: setHours(hours, minutes, ...).
 Result<Value> set_fields(Thread& thread, Arguments arguments, DateField first, Zone zone) {
   Date& date = *TRY(receiver_as<Date>(thread, arguments));
   double time = date.time;

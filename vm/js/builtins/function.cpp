@@ -63,7 +63,7 @@ Result<Value> has_instance(Thread& thread, Arguments arguments) {
   return Value::boolean(TRY(ordinary_has_instance(thread, arguments.receiver(), arguments[0])));
 }
 
-// Old code reads these of sloppy functions, and expects no error.
+// The accessor for `caller` and `arguments`. Old code reads those of sloppy functions, and expects no error.
 Result<Value> refuse_restricted(Thread& thread, Arguments arguments) {
   Function* function = as<Function>(arguments.receiver());
   if (function && function->function_kind() == FunctionKind::Normal) {

@@ -43,7 +43,7 @@ Result<Value> wrapper_return(Thread& thread, Arguments arguments) {
   return method.is_undefined() ? create_iterator_result(thread, method, true) : call(thread, method, iterator);
 }
 
-// Calls back for each value until `stops` likes an answer. Returns that value, or nil.
+// Calls the callback for each value until `stops` accepts its answer. Returns that value, or nil.
 template <class Stops>
 Result<Value> search(Thread& thread, Arguments arguments, Stops stops) {
   IteratorRecord record = TRY(iterator_with_callback(thread, arguments));

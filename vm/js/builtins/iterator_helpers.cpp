@@ -51,7 +51,7 @@ Result<Value> step_take(Thread& thread, Helper& self) {
   return self.counter-- > 0 ? self.pull(thread) : self.close(thread);
 }
 
-// What is dropped is not asked for its value.
+// The `value` of a dropped result is never read.
 Result<Value> step_drop(Thread& thread, Helper& self) {
   for (; self.counter > 0; self.counter--) {
     Value result = TRY(call(thread, self[Helper::kNext], self[Helper::kIterator]));
@@ -77,7 +77,7 @@ Result<Value> step_flat_map(Thread& thread, Helper& self) {
   }
 }
 
-// In place of a callback it has an Array, with each iterable and then its method.
+// This helper keeps an Array in its kCallback field, with each iterable followed by its Symbol.iterator method.
 Result<Value> step_concat(Thread& thread, Helper& self) {
   Array& sources = *as<Array>(self[Helper::kCallback]);
   while (true) {

@@ -209,7 +209,7 @@ class JsonParser {
   const Unit* at_;
   const Unit* const end_;
   std::vector<Value> pending_;
-  size_t checked_count_ = 1 << 12;  // It is known that so many fit.
+  size_t checked_count_ = 1 << 12;  // This many pending values are known to fit the heap's limit.
   gc::Charge charge_;
 };
 

@@ -22,7 +22,7 @@ Result<Value> unbox(Thread& thread, Value value) {
   return primitive.is_symbol() ? value : primitive;
 }
 
-// The shape of a plain object, if it names all the keys and will go on doing so whatever happens to the object.
+// A plain object's shape, if that lists all its keys and can never change in place. Otherwise null.
 Shape* shape_with_all_keys(Value value) {
   Object* object = as<Object>(value);
   if (!object || object->hash() || object->elements->capacity > 0 || object->shape->has(Shape::kWatched))
@@ -30,7 +30,7 @@ Shape* shape_with_all_keys(Value value) {
   return object->shape;
 }
 
-// The frames of the serializer keep both alive.
+// One link of the path to the object that is being written. The serializer's C++ frames keep its cells alive.
 struct Step {
   PropertyKey key;
   Value object;
@@ -140,7 +140,7 @@ class JsonSerializer {
     return {};
   }
 
-  // These two give how many they wrote.
+  // These two give the number of entries that they wrote.
   Result<uint64_t> write_items(Value array) {
     uint64_t length = TRY(length_of_array_like(thread_, array));
     for (uint64_t index = 0; index < length; ++index) {
@@ -226,7 +226,7 @@ class JsonSerializer {
   Value replacer_;
   std::optional<KeyList> allowed_keys_;
   StringView gap_;
-  std::vector<Step> open_;  // To the object that is being written.
+  std::vector<Step> open_;  // The path to the object that is being written.
 };
 
 }  // namespace

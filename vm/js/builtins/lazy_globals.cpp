@@ -1,4 +1,4 @@
-// The globals that few programs use, which are made when one does.
+// The globals that few programs use. Each is made on first use.
 #include "vm/js/builtins/lazy_property.h"
 #include "vm/js/intl/intl.h"
 
@@ -19,7 +19,7 @@ constexpr LazyGlobal kLazyGlobals[] = {
     {"Intl", Intrinsic::Intl, intl::install},
 };
 
-// Both the getter and the setter. Its state is its row.
+// Both the getter and the setter of a lazy global. Its state is the global's row in the table.
 Result<Value> settle(Thread& thread, Arguments arguments) {
   Function& self = arguments.callee();
   const LazyGlobal& row = kLazyGlobals[self.state(0).as_integer()];

@@ -69,7 +69,7 @@ Result<Value> hypotenuse(Thread& thread, Arguments arguments) {
   return Value::floating(static_cast<double>(length));
 }
 
-// Gives the winning argument itself, so that an Integer stays one and a Float too.
+// Math.max and Math.min. They give the winning argument itself, so an Integer or a Float keeps its form.
 template <bool wants_greatest>
 Result<Value> extreme(Thread& thread, Arguments arguments) {
   Value best = Value::floating(wants_greatest ? -INFINITY : INFINITY);

@@ -29,7 +29,8 @@ class ExactSum {
     while (top > 2 && digits_[top] == 0) top--;
     __uint128_t leading = 0;
     for (size_t index = top + 1; index-- > top - 2;) leading = leading << kDigitBits | digits_[index];
-    // Its last bit is far below those that are kept, so it can stand for all that follow.
+    // The last bit of `leading` is far below the precision of a double, so it can stand for all the lower digits in
+    // rounding.
     leading |= std::ranges::any_of(std::span(digits_).first(top - 2), [](int64_t digit) { return digit != 0; });
     double size = std::ldexp(static_cast<double>(leading), static_cast<int>(top - 2) * kDigitBits + kLowestExponent);
     return is_negative ? -size : size;

@@ -20,7 +20,7 @@ Result<Value> construct_promise(Thread& thread, Arguments arguments) {
   return promise;
 }
 
-// For one whose functions no script will see.
+// A capability whose functions no script will see, so a plain Promise needs none.
 Result<PromiseCapability> private_capability(Thread& thread, Value constructor) {
   if (constructor.is_identical(intrinsic(thread, Intrinsic::Promise)))
     return PromiseCapability{Promise::create(thread)};

@@ -1,4 +1,4 @@
-// #sec-regexp-regular-expression-objects, but for the methods that String's call: those are in regexp_protocol.cpp.
+// #sec-regexp-regular-expression-objects. The methods that String's methods call are in regexp_protocol.cpp.
 #include "vm/js/builtins/regexp.h"
 
 #include <unordered_map>
@@ -37,7 +37,7 @@ struct Verdict : Dependent {
   bool has_usual_species = false;
 };
 
-// Gives new objects of one shape the same names, in one step for all but the first.
+// Adds the same properties to many new objects. It remembers the resulting shape, so later objects get it in one step.
 struct Stamp {
   void apply(Thread& thread, Object& fresh, std::initializer_list<std::pair<PropertyKey, Value>> properties,
              Attributes attributes) {
@@ -297,7 +297,7 @@ constexpr Native kMethods[] = {
     {"RegExp.prototype.toString", to_literal},
 };
 
-// The verdict is told when any property that this looks at changes.
+// Decides whether RegExp.prototype is pristine. A change to any property that this reads invalidates the verdict.
 void inspect_prototype(Thread& thread, const std::shared_ptr<Verdict>& verdict) {
   using Kind = GetPlan::Kind;
   auto holds = [&](Intrinsic holder, PropertyKey key, Kind kind, const Native& native) {
@@ -416,7 +416,7 @@ void install_regexp(Thread& thread) {
   install_regexp_statics(thread, *constructor);
   install_regexp_protocol(thread, *prototype);
   if (thread.runtime->options.explains)
-    inspect_prototype(thread, state_of(thread).prototype);  // To see who changes it.
+    inspect_prototype(thread, state_of(thread).prototype);  // So that a later change is reported.
 }
 
 }  // namespace weft::js

@@ -15,7 +15,7 @@ Result<String*> read_flags(Thread& thread, Value regexp) {
   return to_flat_string(thread, TRY(get(thread, regexp, names(thread).flags)));
 }
 
-// How a search for all matches goes on.
+// How a global search steps past an empty match.
 struct Stride {
   explicit Stride(const String& flags)
       : is_global(has_flag(StringView(flags), 'g')),

@@ -4,7 +4,7 @@
 namespace weft::js {
 namespace {
 
-// Other parts are groups, by their numbers.
+// The parts of the last match that are not groups. A group is given by its number.
 constexpr int kBefore = -1, kAfter = -2, kLastGroup = -3;
 
 Result<LastMatch*> last_match_for(Thread& thread, Arguments arguments) {

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::string_view kDollar = "$", kClosingBracket = ">";
 
-// Reads $n or $nn, whose first digit is at `at`. Gives 0, and stays, if there is no such group.
+// Reads $n or $nn, whose first digit is at `at`. Gives 0, and leaves `at` unchanged, if there is no such group.
 size_t take_group_number(StringView text, size_t& at, size_t group_count) {
   size_t number = 0, end = at;
   while (end < std::min(at + 2, text.size()) && text[end] >= '0' && text[end] <= '9') {

@@ -70,7 +70,7 @@ Result<Value> at(Thread& thread, Arguments arguments) {
   return index ? from_code_unit(thread, text[*index]) : Value::undefined();
 }
 
-// One that is out of range comes out beyond any length.
+// Converts an index. One that is out of range gives a number beyond any string's length.
 WEFT_INLINE Result<uint64_t> to_position(Thread& thread, Value value) {
   if (value.is_integer()) return static_cast<uint64_t>(value.as_integer());
   double position = TRY(to_integer_or_infinity(thread, value));
@@ -83,7 +83,7 @@ Result<Value> char_at(Thread& thread, Arguments arguments) {
   return index < text.size() ? from_code_unit(thread, text[index]) : names(thread).empty.name();
 }
 
-// A loop over the codes of a string is faster once that is flat.
+// This flattens the string, which makes a loop over its codes faster.
 Result<Value> char_code_at(Thread& thread, Arguments arguments) {
   StringView text(*TRY(this_flat_string(thread, arguments)));
   uint64_t index = TRY(to_position(thread, arguments[0]));
@@ -103,7 +103,7 @@ Result<Value> concat(Thread& thread, Arguments arguments) {
   return result;
 }
 
-// `length` units of copies of a string that is not empty.
+// Repeats a string, which must not be empty, up to `length` code units.
 Result<String*> repeat_string(Thread& thread, String* unit, size_t length) {
   auto fill = [&](auto text) {
     text.reserve(length);

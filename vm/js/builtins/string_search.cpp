@@ -16,8 +16,8 @@ bool occurs_at(StringView text, StringView wanted, size_t at) {
   return at + wanted.size() <= text.size() && text.slice(at, at + wanted.size()) == wanted;
 }
 
-// Where `wanted` first lies in `text`, in linear time. To try each place in turn is fastest for a short one, but would
-// be quadratic for a long one, which gets the method of Knuth, Morris and Pratt.
+// Finds the first `wanted` in `text`, in linear time. Trying each position in turn is fastest for a short `wanted`, but
+// quadratic for a long one, which gets the method of Knuth, Morris and Pratt.
 size_t search_units(const std::ranges::random_access_range auto& text,
                     const std::ranges::random_access_range auto& wanted) {
   constexpr size_t kShort = 64;
@@ -91,7 +91,7 @@ Result<Value> last_index_of(Thread& thread, Arguments arguments) {
   return position_value(back == kNotFound ? kNotFound : start - back);
 }
 
-// Lets an object that is the first argument do the work, if it has this method. Nil if it has not.
+// If the first argument is an object with this method, calls that to do the work. Otherwise gives nil.
 Result<Value> delegate(Thread& thread, Arguments arguments, PropertyKey symbol, size_t count) {
   TRY(require_coercible_receiver(thread, arguments));
   Value pattern = arguments[0];

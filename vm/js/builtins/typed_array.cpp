@@ -157,7 +157,7 @@ Result<TypedArray*> clone_typed_array(Thread& thread, TypedArray& original) {
   return clone;
 }
 
-// Integers of one size wrap around to each other, unless they are clamped.
+// Whether a copy between these kinds can keep the bits. That holds for integers of one size, unless they are clamped.
 static bool keeps_bits(ElementKind from, ElementKind to) {
   auto is_integer = [](ElementKind kind) { return kind < ElementKind::Float16 || holds_bigints(kind); };
   if (from == ElementKind::Int8 && to == ElementKind::Uint8Clamped) return false;

@@ -31,7 +31,7 @@ Result<Value> option(Thread& thread, Value options, std::string_view name) {
   return get(thread, options, PropertyKey::from_utf8(thread, name));
 }
 
-// Gives its place among the choices, of which the first is the default.
+// Reads an option, and gives its index among the choices. The first is the default.
 Result<size_t> choose(Thread& thread, Value options, std::string_view name,
                       std::initializer_list<std::string_view> choices) {
   Value value = TRY(option(thread, options, name));

@@ -32,7 +32,7 @@ Result<Value> get_tag(Thread& thread, Arguments arguments) {
 }
 
 struct Range {
-  // Those that are still there.
+  // How many elements of the range are still within the array.
   uint64_t count_within(uint64_t length) const { return std::min(end, length) - std::min(begin, length); }
 
   uint64_t begin, end;

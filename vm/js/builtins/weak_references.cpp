@@ -74,7 +74,7 @@ struct FinalizationRegistry : Object {
   OrderedTable by_token;       // From a token to an Array of Registrations.
 };
 
-// No script sees one.
+// One call of `register`. No script sees this object.
 struct Registration : Object {
   static const ObjectClass kClass;
 

@@ -37,7 +37,7 @@ void Generator::call(Call& node, Reg to) {
   move(to, base);
 }
 
-// `base` is the top register. Fills it and the receiver's, which becomes the top one.
+// Loads the callee into `base`, which must be the top register, and then the receiver, which becomes the top one.
 void Generator::load_callee(Node& callee, Reg base) {
   if (is_too_deep()) return;
   Reg receiver = base + kHeaderSlots;
@@ -101,7 +101,7 @@ void Generator::finish_call(Call& node, Reg base, std::optional<Reg> new_target)
   bind(done);
 }
 
-// The text's scope is passed as a closure over all that is visible here, which is never called itself.
+// The eval is given its scope as a closure that captures every visible variable. That closure is never called.
 void Generator::try_direct_eval(Call& node, Reg base, bool has_array, Label& done) {
   Temporaries temporaries(*this);
   Label is_other;

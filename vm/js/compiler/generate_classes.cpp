@@ -103,7 +103,7 @@ void Generator::run_initializer(Identifier* fields, Reg receiver) {
   call_method(initializer, initializer, receiver);
 }
 
-// Of a derived class. It passes its arguments on without iterating over them.
+// The implicit constructor of a derived class. It passes its arguments on without iterating over them.
 void Generator::default_constructor_body() {
   Temporaries temporaries(*this);
   Reg base = allocate_call();

@@ -28,7 +28,7 @@ TypeSet types_named(std::string_view name) {
   return 0;
 }
 
-// The one that jumps if the comparison holds.
+// The opcode that jumps if the comparison holds.
 Opcode opcode_for(TokenKind operation) {
   switch (operation) {
     case T::Less: return Opcode::JsIfLess;
@@ -47,7 +47,7 @@ bool Generator::is_comparison(Node& node) {
   return is_equality(operation) || is_one_of(operation, T::Less, T::Greater, T::LessEqual, T::GreaterEqual);
 }
 
-// Of a run of one operator, from left to right.
+// The nodes of a run of one operator, such as `a && b && c`, from left to right.
 std::vector<Binary*> Generator::operators_of(Binary& logical) {
   std::vector<Binary*> operators;
   Node* node = &logical;
@@ -94,7 +94,7 @@ void Generator::branch_on_logical(Binary& node, bool sense, Label& label) {
   bind(decided_otherwise);
 }
 
-// For an equality that depends only on one operand's type. False if it is no such thing.
+// Emits a type test for an equality that depends only on one operand's type. Gives false for any other expression.
 bool Generator::branch_on_type(Binary& node, bool sense, Label& label) {
   if (!is_equality(node.operation)) return false;
   for (auto [subject, other] : {std::pair(node.left, node.right), std::pair(node.right, node.left)}) {
@@ -112,7 +112,7 @@ bool Generator::branch_on_type(Binary& node, bool sense, Label& label) {
   return false;
 }
 
-// An inequality is passed as if it were its equality.
+// `!=` and `!==` are compiled as `==` and `===`, so for them the caller must have inverted `sense`.
 void Generator::compare(TokenKind operation, bool sense, Reg left, Node& right, Label& label) {
   Temporaries temporaries(*this);
   Opcode opcode = with_sense(opcode_for(operation), sense);

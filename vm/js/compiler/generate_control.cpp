@@ -44,7 +44,7 @@ void Generator::return_statement(Unary& node) {
   leave(Leaving::Return, 0, value);
 }
 
-// Makes the next instruction their handler.
+// Makes the next instruction the handler for these ranges.
 void Generator::catch_here(std::span<const Range> ranges, Reg error, Handler::Purpose purpose) {
   for (Range range : ranges) {
     if (range.begin < range.end)

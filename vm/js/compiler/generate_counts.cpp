@@ -15,7 +15,7 @@ void Generator::count(CountedSite site, uint32_t way) {
   if (builder_.add_site(site)) emit(Opcode::Count);
 }
 
-// Only one that somebody wrote as a function.
+// Counts the entry to a function, if the source has it as one.
 void Generator::count_entry() {
   const FunctionHeader& header = function_.header;
   bool is_whole_text = compilation_.unit->body_parameters && header.form == Form::Plain && header.parameters_begin == 0;
@@ -30,8 +30,8 @@ void Generator::begin_counted_statement(StatementStart::Kind kind) {
   count(site_at(CountedSite::kStatement, position_));
 }
 
-// For a label that only the choice has jumped to so far, and at a place that nothing falls into. Its jumps come here
-// first, and are counted.
+// Counts the jumps that have been made to `label` so far, by routing them through a counter emitted here. They must all
+// come from `choice`, and no code may fall through to this point.
 void Generator::count_jumps_to(Label& label, const CountedSite& choice, uint32_t way) {
   if (!is_counted()) return;
   bind(label);

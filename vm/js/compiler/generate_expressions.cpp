@@ -32,7 +32,8 @@ bool is_anonymous(Node& node) {
 
 }  // namespace
 
-// Whether `evaluate` leaves its register alone until nothing is left to read or to fail, so that it may be a variable.
+// Whether `evaluate` writes its target register only after all reads and all possible errors. Then the target may be a
+// variable's own register.
 bool Generator::writes_only_at_end(Node& node) {
   switch (node.kind) {
     case Kind::Number:
@@ -149,7 +150,7 @@ Generator::Reg Generator::push(Node& node) {
   return reg;
 }
 
-// A register that has the value, and that must not be written.
+// Evaluates the node, and gives a register with its value. That may be a variable's own, so it must not be written.
 Generator::Reg Generator::operand(Node& node, bool must_copy) {
   std::optional<Reg> variable = register_of(node);
   return variable && (!must_copy || !node.as<Identifier>().variable->is_assigned) ? *variable : push(node);
@@ -205,7 +206,7 @@ void Generator::binary(Binary& node, Reg to) {
     return operate(node.left->is(Kind::PrivateName) ? Operation::HasPrivate : Operation::HasProperty, to,
                    {left, right});
   }
-  // Generated code can have chains too long to recurse along.
+  // Machine-written scripts can have chains of operators that are too long for recursion.
   std::vector<Binary*> chain{&node};
   while (is_arithmetic(*chain.back()->left)) chain.push_back(&chain.back()->left->as<Binary>());
   Reg partial = is_temporary(to) ? to : allocate();

@@ -128,7 +128,7 @@ void Generator::enter_constructor() {
   bind(done);
 }
 
-// Puts their values in their registers, as the caller has done for the parameters.
+// Loads `this` and the other hidden variables into their registers.
 void Generator::load_hidden_variables() {
   const FunctionHeader& header = function_.header;
   for (Scope* scope : {body_.name_scope, body_.scope}) {
@@ -281,7 +281,8 @@ Code* Generator::make_lazy(const FunctionHeader& header, Identity identity, std:
   return make_lazy_code(thread_, std::move(description));
 }
 
-// The function's tree refers to our own variables, which serve as its captures for the while.
+// The inner function's tree refers to this function's Variables, so they are changed into its captures while it is
+// compiled, and restored afterwards.
 Code* Generator::compile_now(Function& function, Identity identity, std::span<Variable* const> captured) {
   std::vector<Variable> saved;
   for (Variable* variable : captured) saved.push_back(*variable);

@@ -156,7 +156,7 @@ void Generator::template_literal(Template& node, Reg to) {
     if (substitution == nullptr) break;
     Reg value = push(*substitution);
     substitution = substitution->next;
-    // A value must be converted before the next substitution can see that it has not been.
+    // Each substitution is converted before the next is evaluated, since a script could observe the order.
     if (substitution) {
       Label is_primitive;
       jump_on_type(false, value, kObjectTypes | tag_bit(Tag::Symbol), is_primitive);

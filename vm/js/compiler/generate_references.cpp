@@ -143,7 +143,8 @@ void Generator::note_store(Node& object, String* name) {
 }
 
 // `to`, if the value is wanted, is a temporary.
-// A global that is there now is taken to stay, which spares the usual assignment a second search.
+// Whether a strict assignment must check that its target exists before it evaluates the right side. A global that
+// exists now is assumed to stay, which spares the usual assignment a second lookup.
 bool Generator::may_be_undeclared(Node& target) {
   if (!is_strict_ || !target.is(Kind::Identifier)) return false;
   auto& name = target.as<Identifier>();

@@ -30,7 +30,7 @@ void Generator::begin_statement(StatementStart::Kind kind) {
 void Generator::statements(const List<Node>& list) {
   for (Node& node : list) {
     statement(node);
-    // All that follows a constructor's own `super(...)` has a receiver.
+    // After a `super(...)` at the top level of a constructor, `this` is surely initialized.
     if (&list == &body_.statements && node.is(Kind::Expression) && is_super_call(*node.as<Unary>().operand)) {
       node.as<Unary>().operand->as<Call>().callee->as<Super>().receiver->variable->is_initialized = true;
     }

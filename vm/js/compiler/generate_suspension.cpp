@@ -8,7 +8,7 @@ Value value_for(ResumeMode mode) { return Value::integer(static_cast<int64_t>(mo
 
 }  // namespace
 
-// Returns the value to the resumer. Allocates two registers, for what the frame is resumed with, and how.
+// Suspends with `value` for the resumer. Allocates two registers, for the value and the ResumeMode that come back.
 Generator::Reg Generator::suspend(Reg value, Suspension reason) {
   Reg received = allocate(2);
   Label resumed;
@@ -18,7 +18,7 @@ Generator::Reg Generator::suspend(Reg value, Suspension reason) {
   return received;
 }
 
-// In place.
+// Replaces the value in the register with the result of awaiting it.
 void Generator::await(Reg value) {
   Temporaries temporaries(*this);
   operate(Operation::Await, value, {value, coroutine_});
@@ -91,7 +91,8 @@ void Generator::yield_all(Unary& node, Reg to) {
   bind(finished);
 }
 
-// The method that passes on how the generator was resumed. If the iterator lacks it, this throws or returns.
+// For `yield*`: loads the iterator's `next`, `throw` or `return`, by how the generator was resumed. If the iterator
+// lacks that method, the emitted code throws or returns.
 void Generator::choose_delegate_method(Reg method, Reg iterator, Reg next, Reg received) {
   bool is_async = function_.header.is_async;
   Label chosen, returns;

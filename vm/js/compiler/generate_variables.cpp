@@ -27,7 +27,7 @@ void Generator::leave_scope(const EnteredScope& entered) {
   variable_top_ = entered.variable_top;
 }
 
-// Whether the order of the code does not tell if the variable has been initialized.
+// Whether only a check at run time can tell that the variable has been initialized.
 bool Generator::has_dynamic_dead_zone(const Variable& variable) {
   return variable.scope->kind == ScopeKind::Switch || variable.name->word == Word::This;
 }
@@ -120,7 +120,7 @@ std::vector<Variable*> Generator::dynamic_scopes_for(const Identifier& name) con
   return objects;
 }
 
-// If the node is a variable that can simply be read from one.
+// The node's register, if it is a variable that can be read from there without a check.
 std::optional<Generator::Reg> Generator::register_of(Node& node) const {
   if (!node.is(Kind::Identifier)) return std::nullopt;
   Variable* variable = node.as<Identifier>().variable;
@@ -128,7 +128,7 @@ std::optional<Generator::Reg> Generator::register_of(Node& node) const {
   return dynamic_scopes_for(node.as<Identifier>()).empty() ? std::optional(variable->index) : std::nullopt;
 }
 
-// These two check nothing.
+// `read` and `write` check neither the dead zone nor constness.
 void Generator::read(Variable& variable, Reg to) {
   if (!variable.is_outer && !variable.is_captured) return move(to, variable.index);
   emit(variable.is_outer ? Opcode::GetCapture : Opcode::GetBox, to, variable.index);
@@ -201,7 +201,7 @@ void Generator::store_static(Identifier& name, Reg value) {
   write(*variable, value);
 }
 
-// To a variable of a declaration, past any `with`.
+// Stores straight into a declared variable, ignoring any `with` around it.
 void Generator::store_var(Variable& variable, Reg value) {
   if (!variable.scope->exports(variable)) return write(variable, value);
   Variable* home = variable.home;

@@ -14,7 +14,7 @@ Thrown throw_redeclared(Thread& thread, const Variable& variable) {
   return throw_syntax_error(thread, "Identifier '" + std::string(variable.name->text) + "' has already been declared");
 }
 
-// What Annex B adds is dropped where it would be an error.
+// A `var` that only Annex B adds, for a function in a block, is dropped where it would be an error.
 bool drop_if_optional(Variable& variable) {
   if (variable.is_only_for_block_function) variable.kind = VariableKind::PassingVar;
   return variable.is_only_for_block_function;

@@ -245,7 +245,7 @@ TokenKind Lexer::scan_unusual_name(const char* start) {
   return token_.has_escape && token_.atom->token != Identifier ? EscapedKeyword : token_.atom->token;
 }
 
-// Appends them to the buffer, without their separators. False if there are none.
+// Appends the digits to the buffer, without their separators. False if there are none.
 bool Lexer::scan_digits(int radix) {
   if (digit_value(*cursor_) >= radix) return false;
   do {

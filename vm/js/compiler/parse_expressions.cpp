@@ -227,7 +227,8 @@ Node* Parser::parse_unary() {
   }
   if (context_.allows_await && accept(Word::Await)) {
     if (context_.in_parameters) fail(begin, "Illegal await-expression in formal parameters of an async function");
-    context_.function->header.is_async = true;  // News only to a top level.
+    // This changes only a top level: a function that awaits is async already.
+    context_.function->header.is_async = true;
     return make_unary(Kind::Await, begin, parse_unary());
   }
   Node* node = parse_primary();

@@ -54,7 +54,7 @@ Function* Parser::new_function(const FunctionHeader& header) {
   return function;
 }
 
-// At the parameters. The result has no body.
+// Starts at the parameters. The result has no body, only what its summary says.
 Function* Parser::parse_function(FunctionHeader header) {
   if (is_typescript_) skip_type_parameters();
   header.parameters_begin = token().begin;

@@ -28,7 +28,8 @@ void Parser::bind(Identifier& reference, Variable& variable) {
   variable.is_assigned |= reference.is_assigned;
 }
 
-// Every function refers to a keeper, so a scope needs one if such a reference has come this far.
+// Gives the scope a keeper (see Capture::kKeeperName) if a function inside it refers to one, as every function does
+// while scopes are kept.
 void Parser::keep_scope(OpenScope open) {
   Scope& scope = *open.scope;
   Atom* name = atoms_.intern(Capture::kKeeperName);
@@ -121,7 +122,7 @@ Identifier* Parser::refer_to(Atom* name, uint32_t position) {
   return references_.emplace_back(make_identifier(name, position));
 }
 
-// The parts of a class or a literal are bound by the code that parses that, and not by name.
+// The hidden variables of a class or an object literal are bound by the code that parses that, and not by name.
 Identifier* Parser::capture(Function& function, Atom* name) {
   bool is_part = function.header.form != Form::Arrow && name->is_hidden();
   Identifier* reference = is_part ? make_identifier(name, function.position) : refer_to(name, function.position);

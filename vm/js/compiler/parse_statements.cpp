@@ -84,7 +84,8 @@ void Parser::note_disposal(Declaration& declaration) {
   bool is_script = function.header.form == Form::Script || function.header.form == Form::Eval;
   if (scope_->kind == ScopeKind::Switch || (is_script && scope_ == function.body->scope))
     fail(declaration.position, "A using declaration must be in a block, a function or a module");
-  context_.function->header.is_async |= declaration.disposal == Disposal::Async;  // News only to a top level.
+  // This changes only a top level: a function that awaits is async already.
+  context_.function->header.is_async |= declaration.disposal == Disposal::Async;
   scope_->disposal = std::max(scope_->disposal, declaration.disposal);
 }
 
@@ -160,7 +161,7 @@ void Parser::check_initializers(const Declaration& declaration, bool is_const) {
   }
 }
 
-// Takes the keyword before it too.
+// Parses `if (...)` or the like, from the keyword to the closing parenthesis.
 Node* Parser::parse_condition() {
   lexer_.advance();
   expect(T::LeftParen);

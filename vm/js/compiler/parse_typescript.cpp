@@ -17,7 +17,7 @@ bool starts_member_name(const Token& token) {
          is_one_of(token.kind, T::String, T::Number, T::BigInt, T::LeftBracket, T::PrivateName);
 }
 
-// After `f<T>`. Whatever could begin an operand makes two comparisons of it instead.
+// Whether `f<T>` before this token has type arguments. If the token could begin an operand, it is two comparisons.
 bool may_follow_type_arguments(const Token& token) {
   if (is_one_of(token.kind, T::LeftParen, T::Template)) return true;
   if (is_one_of(token.kind, T::Plus, T::Minus, T::Less, T::Greater)) return false;
@@ -113,7 +113,7 @@ void Parser::parse_typed_parameters(FunctionBody& body) {
   }
 }
 
-// At a parenthesis, which it reads as the parameters of a function that is then thrown away.
+// Whether the parenthesis here begins an arrow. To find out, it parses the parameters and throws the result away.
 bool Parser::is_arrow_ahead(uint32_t begin, bool is_async) {
   if (!is_first_pass_) return is_known_arrow();
   uint32_t parenthesis = token().begin;
@@ -140,7 +140,7 @@ bool Parser::is_arrow_ahead(uint32_t begin, bool is_async) {
     is_arrow = at(T::Colon);
   }
 
-  // What an inner function has skipped stays, since its summary does.
+  // The types that an inner function has skipped stay recorded, since that function's summary is kept.
   if (!is_arrow && has_return_type && unit_.skipped_types.size() > std::max(skipped_count, parameter_types_end))
     unit_.skipped_types.erase(unit_.skipped_types.begin() + static_cast<ptrdiff_t>(parameter_types_end));
   if (!is_arrow) non_arrows_.insert(parenthesis);

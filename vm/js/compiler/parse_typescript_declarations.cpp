@@ -33,7 +33,7 @@ bool Parser::skip_abstract() {
   return true;
 }
 
-// Each of these words is a plain name, unless another follows it on its line.
+// Skips `type`, `interface` and the like. Each of those words is a plain name, unless another follows it on its line.
 bool Parser::skip_declaration_without_code() {
   auto at_keyword = [&](std::string_view word) {
     if (!types_.at(word)) return false;
@@ -91,7 +91,7 @@ bool Parser::skip_declaration_without_code() {
   return true;
 }
 
-// One that is not declared elsewhere may hold nothing but types.
+// A namespace without `declare` may hold nothing but types.
 void Parser::skip_namespace() {
   uint32_t begin = token().begin;
   do lexer_.advance();

@@ -65,7 +65,7 @@ class Program {
   Parser parser;
 };
 
-// Text that a script supplies imports as that script does.
+// An import() in evaluated text resolves as it would in the script that supplied the text.
 Result<Source> source_for(Thread& thread, std::string text) {
   if (!Realm::of(thread).allows_eval)
     return throw_error(thread, Intrinsic::EvalError, "Code generation from strings disallowed for this context");

@@ -42,7 +42,7 @@ const std::string& SourceUnit::text_as_javascript() const {
     for (uint32_t at = begin; at < end; at++)
       if (text[at] != '\n' && text[at] != '\r') text_without_types_[at] = ' ';
   }
-  // No line may end before an arrow, so a parenthesis moves down to the end of a return type.
+  // No line break may come before `=>`, so the closing parenthesis moves to the end of a return type.
   for (auto [begin, end] : skipped_types) {
     bool is_return_type = begin > 0 && text[begin] == ':' && text_without_types_[begin - 1] == ')';
     if (is_return_type && text.find('\n', begin) < end)

@@ -119,7 +119,8 @@ void TypeSkipper::skip_return_type() {
   skip_type();
 }
 
-// Only parameters can be empty, begin with dots, or have one of these after their first name or pattern.
+// Whether a function type begins here, and not a type in parentheses. Only parameters can be empty, begin with dots, or
+// have one of the tokens below after their first name or pattern.
 bool TypeSkipper::at_function_type() {
   if (at(Less) || at(New) || (at("abstract") && lexer_.peek().kind == New)) return true;
   if (!at(LeftParen)) return false;

@@ -10,7 +10,7 @@
 namespace weft::js {
 namespace {
 
-// The body is given `self` as JavaScript's, and gives a Result.
+// Runs `body`, which gives a Result, with `self` converted to a JavaScript value.
 template <class Body>
 auto about(Asker asker, Value self, Body body) {
   return asker.relay(kAnswers, [&]() -> decltype(body(self)) { return body(TRY(from_shared(asker.thread, self))); });
@@ -35,7 +35,7 @@ Result<Value> shared_key(Thread& thread, Value object, PropertyKey key, Key::Cou
   return to_shared(thread, index_value(key.index() + (counting == Key::Counting::FromOne ? 1 : 0)));
 }
 
-// An integer becomes a BigInt where nothing else will do.
+// Stores a shared value. An integer becomes a BigInt if the target is a typed array of those.
 Result<void> store(Thread& thread, Value object, PropertyKey key, Value shared) {
   TypedArray* array = TypedArray::from(object);
   bool wants_bigint = array && holds_bigints(array->element_kind) && key.is_index() && shared.is_integer();
@@ -56,7 +56,7 @@ Result<Traversal> start_traversal(Thread& thread, Value object) {
   return Traversal{keys};
 }
 
-// Not if it would only say "[object Object]", or a list of those.
+// False if converting the value would only give "[object Object]", or a list of those.
 bool has_text_of_its_own(Thread& thread, Value value) {
   if (!value.is_instance() || as_instance(value)->peek(names(thread).symbol_to_primitive)) return true;
   Value method = as_instance(value)->peek(PropertyKey::from_utf8(thread, "toString")).value;

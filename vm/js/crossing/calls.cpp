@@ -20,7 +20,7 @@ Value adopt_error(Thread& thread, Value shared) {
   return state.own_error = error;
 }
 
-// What the callee has left open is closed here, so that it comes before any `finally` further out.
+// Resources that the callee has left open are closed here, before any `finally` further out runs.
 Thrown enter_with_error(Thread& thread, size_t resource_count) {
   if (thread.resources.size() == resource_count) {
     thread.error = adopt_error(thread, thread.error);
@@ -125,7 +125,7 @@ std::optional<std::string> Answers::error_message(Thread& thread, Value self) co
   return error ? std::optional(describe_error(thread, *error)) : std::nullopt;
 }
 
-// The lines of the error's `stack` that come before the first which is still true of the thread.
+// The leading lines of the error's `stack`, for the frames that are no longer on the thread's stack.
 std::string Answers::departed_frames(Thread& thread, Value self) const {
   constexpr std::string_view kLineStart = "\n    at ";
   Error& error = *as<Error>(self);

@@ -1,4 +1,4 @@
-// What to add to an error that a caller in another language has probably brought on by a slip.
+// Hints for errors that a caller in another language has probably caused by a common mistake.
 #include "vm/js/crossing/crossing.h"
 #include "vm/js/execution/function_info.h"
 #include "vm/js/runtime/stack_trace.h"

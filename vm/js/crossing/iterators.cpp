@@ -9,7 +9,7 @@
 namespace weft::js {
 namespace {
 
-// All realms share it.
+// Makes the prototype on first use. All realms share it.
 Object* prototype_with(Thread& thread, Object*& known, std::span<const Native> methods) {
   if (known) return known;
   Realm::Scope scope(thread, Realm::main(thread));

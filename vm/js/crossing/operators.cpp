@@ -9,7 +9,7 @@
 namespace weft::js {
 namespace {
 
-// Nil if it stands for no number. JavaScript would go on with a NaN, or with the text of an Array.
+// Nil if the value has no numeric meaning, where JavaScript would go on with a NaN, or with the text of an Array.
 Result<Value> numeric_value(Thread& thread, Value shared) {
   Value value = TRY(from_shared(thread, shared));
   if (value.is_number() || value.is_bigint()) return value;

@@ -6,7 +6,7 @@
 namespace weft::js {
 namespace {
 
-// Then both languages can use it as it is.
+// An ASCII string is the same in both languages, so it crosses without a copy.
 bool is_plain_ascii(String& flat) {
   if (flat.has(String::kKnownAscii)) return true;
   if (flat.is_wide() || flat.length > kMaxStringLength || !is_ascii(flat.view())) return false;

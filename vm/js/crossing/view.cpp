@@ -11,7 +11,7 @@
 namespace weft::js {
 namespace {
 
-// The number that is written just so, such as -1 or 0.5. Otherwise nil.
+// The number whose canonical text is this name, such as -1 or 0.5. Otherwise nil.
 Value number_named(Thread& thread, String* name) {
   std::string_view text = name->view();
   if (name->is_wide() || text.empty() || (text[0] != '-' && (text[0] < '0' || text[0] > '9'))) return Value::nil();
@@ -47,7 +47,8 @@ Result<Value> to_text(Thread& thread, Arguments arguments) {
 
 constexpr Native kToPrimitive("[Symbol.toPrimitive]", to_text);
 
-// All that comes before the prototype. A symbol is only looked for in storage, since nothing else would expect one.
+// Looks a key up in the object itself, before its prototype. A symbol is looked for only in storage, since the other
+// language's hooks would not expect one.
 Result<Value> find(Thread& thread, Value self, PropertyKey key) {
   const Protocol& owner = Protocol::of(thread, self);
   Key shared = shared_key(thread, self, key);

@@ -1,5 +1,5 @@
-// #sec-asyncgenerator-abstract-operations. Each function here that returns true has left the generator free to serve
-// the next request.
+// #sec-asyncgenerator-abstract-operations. A function here returns true if the generator is then free to serve the next
+// request.
 #include "vm/js/execution/generators.h"
 #include "vm/js/execution/operations.h"
 #include "vm/js/runtime/iteration.h"

@@ -10,8 +10,8 @@
 namespace weft::js {
 namespace {
 
-// They tell the tools of the frame, and renew the budget. They also poll in a loop that suspends at each turn, which to
-// optimized code is no loop.
+// Whether a coroutine may resume straight in optimized code. The lower tiers tell the tools of the frame, and renew the
+// budget. They also poll in a loop that suspends at each turn, which optimized code does not see as a loop.
 WEFT_INLINE bool may_skip_lower_tiers(const Thread& thread, const Code& code) {
   const Runtime& runtime = *thread.runtime;
   if (code.budget < 0 || code.is_instrumented || runtime.traces_calls || thread.is_poll_due()) return false;

@@ -16,7 +16,7 @@ bool is_plain_array(Thread& thread, Value value) {
   return has_plain_array_shape(thread, value) && is_pristine(thread, Pristine::ArrayIteration);
 }
 
-// Does nothing, and says so, unless what is left of the source is all in its elements.
+// The fast path for appending the rest of an array. Does nothing and gives false unless that is all in its elements.
 Result<bool> append_at_once(Thread& thread, Array& target, const Array& source, uint64_t from) {
   if (source.length > source.elements->capacity || from > source.length) return false;
   std::span<Slot> rest = source.slots().subspan(from);

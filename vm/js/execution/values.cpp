@@ -34,7 +34,7 @@ Result<Value> to_string(Thread& thread, const Inputs& inputs) { return TRY(js::t
 
 Result<Value> to_object(Thread& thread, const Inputs& inputs) { return js::to_object(thread, inputs[0]); }
 
-// It goes only as far as a primitive, since the rest has no effects.
+// Converts only as far as a primitive, since the remaining steps have no side effects.
 Result<Value> to_property_key(Thread& thread, const Inputs& inputs) {
   return to_primitive(thread, inputs[0], Hint::String);
 }
@@ -70,7 +70,7 @@ Result<Value> throw_error(Thread& thread, const Inputs& inputs) {
                          to_utf8(thread, inputs[1].as_string()));
 }
 
-// Nothing. It is in the constructor of a class.
+// No inputs. Throws for a class constructor that was called without `new`.
 Result<Value> throw_needs_new(Thread& thread, const Inputs&) {
   return throw_type_error(
       thread, fmt::format("Class constructor {} cannot be invoked without 'new'{}", StackWalker(thread).frame().name(),

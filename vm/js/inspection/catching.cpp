@@ -22,7 +22,7 @@ Fate fate_in(const Code& code, uint32_t index) {
 
 }  // namespace
 
-// Follows a rejection through the promises and the async functions that wait for it. Unknown if none does yet.
+// Follows a rejection through the promises and the async functions that wait for it. Unknown if nothing waits yet.
 Fate JsInspector::fate_in_receiver(Value promise) const {
   std::vector<Value> pending{promise};
   Fate fate = Fate::Unknown;

@@ -41,7 +41,7 @@ std::pair<Value, Value> JsInspector::getter_and_setter(Value accessor) const {
   return {accessor.as_accessor()->getter, accessor.as_accessor()->setter};
 }
 
-// `require` is a global for the while.
+// `require` is a global while the entry runs.
 Result<std::optional<Inspector::Entry>> JsInspector::run_entry(Thread& thread, const std::string& text) const {
   ReplEntry entry = TRY(compile_repl_entry(thread, {.display_name = "<console>", .text = text}, true));
   Object& global = *Realm::of(thread).global;

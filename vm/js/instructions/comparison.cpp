@@ -44,7 +44,7 @@ Outcome JsInstanceOf::slow(Operands& operands) {
   profile.record(operands.b(), operands.c());
   if (Value answer = js::peek_instance_of(operands.thread, operands.b(), operands.c()); !answer.is_nil())
     return finish_with(operands.a(), answer);
-  // The first time, a function has yet to make its `prototype`.
+  // The first miss is not recorded, since a function makes its `prototype` lazily.
   if (std::exchange(profile.second_common, true)) profile.events |= Profile::kOverride;
   return finish_with(operands.a(), Value::boolean(TRY(js::instance_of(operands.thread, operands.b(), operands.c()))));
 }

@@ -61,7 +61,7 @@ Outcome JsCoerceThis::slow(Operands& operands) {
 
 Outcome JsPrepareNew::slow(Operands& operands) {
   if (run(operands) == Step::Next) return Outcome::kNext;
-  // Such a class makes its own instances.
+  // Another language's callable class makes its own instances.
   if (js::has_call_handler(operands.thread, operands.a()))
     return finish_with((&operands.a())[kHeaderSlots], Value::undefined());
   return js::throw_bad_callee(operands.thread, operands.code, operands.instruction, operands.a(), "a constructor");

@@ -15,7 +15,7 @@ using js::PropertyKey;
 
 constexpr uint16_t kSamples = 4;
 
-// The room that the site's next object should have, going by what its last one has grown into.
+// How many slots the site's next object should have, judged by the size that its last object has grown to.
 uint32_t wanted_slots(const Runtime& runtime, const AllocationSite& site) {
   bool has_sample = site.previous != nullptr && site.previous_epoch == runtime.epoch;
   uint32_t grown = has_sample ? site.previous->shape->slot_count : 0;
@@ -52,7 +52,7 @@ js::TypedArray* find_typed_array(Profile& profile, Value receiver, Value key) {
   return array;
 }
 
-// Whether an index that the object's elements lack is no property of it, nor of its prototypes.
+// Whether an index that is missing from the object's elements is surely absent, from its prototypes too.
 bool has_only_elements(Operands& operands, Value receiver) {
   if (!receiver.is_instance() || realm_of(operands).agent->prototypes_have_indices) return false;
   js::Object& object = *js::as_instance(receiver);

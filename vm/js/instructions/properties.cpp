@@ -101,7 +101,7 @@ class Miss : public CacheMiss {
   }
 
   void arm(PropertyCase& known) {
-    // What keeps a watched object's access from being cached may pass while its shape stays.
+    // For a watched object, the reason for not caching an access can go away without a change of shape.
     known.usable = known.kind != PropertyCase::kUncached || !known.shape->has(Shape::kWatched);
     if (!cache_.megamorphic && known.kind == PropertyCase::kPlain && known.new_overflow_capacity == 0)
       cache_.first = known;

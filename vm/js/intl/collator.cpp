@@ -8,7 +8,7 @@
 namespace weft::js::intl {
 namespace {
 
-// The order of English, with the default options, for the texts that most programs sort.
+// A fast path for comparing ASCII texts in English with the default options, which is what most programs sort.
 struct AsciiOrder final : AgentPart {
   static constexpr Id kId = Id::Collation;
 

@@ -85,7 +85,7 @@ struct DateTimeFormat final : Service {
   static constexpr ObjectClass kClass = define_class<ServiceObject>("Intl.DateTimeFormat");
   static constexpr size_t kBytes = 32 << 10;
 
-  // With `parts`, it is for one of Date's own methods.
+  // `parts` is given only by the toLocale...String methods of Date.
   Result<void> initialize(Thread& thread, Value locales, Value given, std::optional<DateParts> parts = {});
   Result<Formatted> write(Thread& thread, double time, bool wants_fields) const;
   Result<Formatted> write_range(Thread& thread, double start, double end);

@@ -34,7 +34,7 @@ constexpr UnitRow kUnits[] = {
 
 struct Duration {
   static Result<Duration> from(Thread& thread, Value value);
-  // Of that unit and all smaller ones.
+  // The total of that unit and all smaller ones.
   __uint128_t nanoseconds_from(size_t unit) const {
     __uint128_t total = 0;
     for (; unit < kUnitCount; unit++) total += static_cast<__uint128_t>(sizes[unit]) * kUnits[unit].nanoseconds;

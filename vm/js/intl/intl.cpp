@@ -16,7 +16,7 @@ Result<Value> get_canonical_locales(Thread& thread, Arguments arguments) {
   return to_array(thread, names);
 }
 
-// Those that have a name.
+// The currencies that have a display name.
 Texts all_currencies() {
   Status status;
   Texts codes = take_all(ucurr_openISOCurrencies(UCURR_ALL, status));

@@ -45,7 +45,7 @@ bool take_language_id(Subtags& rest, LanguageTag& tag) {
   return std::ranges::adjacent_find(tag.variants) == tag.variants.end();
 }
 
-// Of two with one key, the first counts.
+// If a key comes twice, the first counts.
 Keywords take_keywords(Subtags& rest, bool (*is_key)(std::string_view)) {
   Keywords keywords;
   for (std::string key; !(key = take_one(rest, is_key)).empty();)
@@ -92,7 +92,7 @@ std::optional<LanguageTag> through_icu(const std::string& text, void (icu::Local
   return U_SUCCESS(status) ? LanguageTag::parse(changed) : std::nullopt;
 }
 
-// Variants are kept from ICU where they need not change, since it has room for only so many.
+// ICU has room for only a few variants, so they are passed to it only if they may have to change.
 void change_base(LanguageTag& tag, void (icu::Locale::*change)(UErrorCode&), bool with_variants) {
   LanguageTag base{tag.language, tag.script, tag.region, with_variants ? tag.variants : Texts()};
   std::optional<LanguageTag> changed = through_icu(base.base_name(), change);

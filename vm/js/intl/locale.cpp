@@ -65,7 +65,7 @@ Result<Value> changed(Thread& thread, Arguments arguments) {
 
 std::string variants_of(const LanguageTag& tag) { return join_subtags(tag.variants); }
 
-// An empty one is undefined.
+// An empty part gives undefined.
 template <auto kPart>
 Result<Value> get_part(Thread& thread, Arguments arguments) {
   std::string text = std::invoke(kPart, *TRY(receiver_as<Locale>(thread, arguments))->tag);

@@ -21,7 +21,7 @@ std::string region_in(const LanguageTag& tag, const std::string& key) {
   return {};
 }
 
-// Its language, with the region whose customs it follows.
+// The tag's language, with the region whose customs it follows.
 std::string with_preferred_region(const LanguageTag& tag) {
   LanguageTag likely = tag;
   likely.add_likely_subtags();
@@ -62,7 +62,7 @@ Result<Value> get_text_info(Thread& thread, Arguments arguments) {
   return info.to_object(thread);
 }
 
-// Monday is 1 here, where ICU has Sunday.
+// JavaScript numbers Monday 1, whereas ICU numbers Sunday 1.
 Result<Value> get_week_info(Thread& thread, Arguments arguments) {
   const LanguageTag& tag = *TRY(receiver_as<Locale>(thread, arguments))->tag;
   Status status;

@@ -130,7 +130,7 @@ std::string ResolvedLocale::resolve_numbering_system(const std::string& option) 
   return system ? *system : default_numbering_system(icu_name());
 }
 
-// The two Islamic ones that are left out do not say how their months begin.
+// Two Islamic calendars are left out, since their names do not say how their months begin.
 const Texts& all_calendars() {
   [[clang::no_destroy]] static const Texts kCalendars = [] {
     Status status;

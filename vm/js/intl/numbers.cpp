@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostFractionDigits = 100, kMostDigits = 21;
 
-// ICU sizes a decimal by this, and has too little room for one whose length is given as -1.
+// ICU must be given a decimal's real length: with -1 it allocates too little room.
 int32_t length_of(const std::string& digits) { return static_cast<int32_t>(digits.size()); }
 
 std::string digit_pattern(DigitOptions::Range range, char required) {

@@ -46,7 +46,7 @@ struct Segments : Object {
   void visit_references(gc::Visitor& visitor) { visitor.slot(input); }
   int32_t length() const { return static_cast<int32_t>(text->units.size()); }
 
-  // The one that begins at `position`, which moves to its end.
+  // Gives the segment that begins at `position`, and moves `position` to its end.
   Value take_segment(Thread& thread) {
     int32_t begin = std::exchange(position, ubrk_following(text->breaks.get(), position));
     Object* data = Object::create(thread);

@@ -26,7 +26,7 @@ Result<Box*> require_export(Thread& thread, Module& module, const ImportedName& 
                              {compiler::CompileError::kSyntax, from.position, message + from.name.value_or("") + "'"});
 }
 
-// Those that it imports or passes on by name.
+// The names that the module imports or re-exports from synthetic modules.
 std::vector<const ImportedName*> synthetic_imports(const Module& module) {
   std::vector<const ImportedName*> names;
   auto add = [&](const ImportedName& from) {
@@ -45,7 +45,7 @@ Result<void> demand_synthetic_imports(Thread& thread, Module& module) {
   return {};
 }
 
-// All that are not yet linked, found without recursion.
+// Loads and lists the modules that are not yet linked, without recursion.
 Result<std::vector<Module*>> load_graph(Thread& thread, Module& root) {
   std::vector<Module*> graph;
   std::unordered_set<Module*> seen;
@@ -92,7 +92,7 @@ Resolution resolve_export(Thread& thread, Module& root, std::string_view exporte
   return {found};
 }
 
-// #sec-getexportednames, with repetitions.
+// #sec-getexportednames, except that a name may come twice.
 std::vector<std::string> exported_names(Module& root) {
   std::vector<std::string> names;
   std::vector<Module*> modules{&root};

@@ -87,7 +87,7 @@ Result<void> demand_export(Thread& thread, Module& module, const std::string& na
   return {};
 }
 
-// What `export *` passes on must be known to link, so the module runs before its turn.
+// Linking must know the names that `export *` passes on, so the module runs before its turn.
 Result<void> demand_all_exports(Thread& thread, Module& module) {
   TRY(run_synthetic(thread, module));
   for (const std::string& name : names_with_boxes(module)) TRY(demand_export(thread, module, name));

@@ -92,8 +92,8 @@ std::vector<Filter> solve(const Program& program) {
   return before;
 }
 
-// A pattern that opens with an unbounded span has tried, when it fails, every end that a later start in the same span
-// could try. Only a back reference could tell the two apart.
+// If a pattern opens with an unbounded span and fails, it has already tried every end that a later start within the
+// same span could try. So those starts can be skipped, unless a back reference could tell them apart.
 std::optional<int32_t> find_leading_set(const Program& program) {
   if (std::ranges::count(program.code, Op::BackReference, &Instruction::op) > 0) return std::nullopt;
   const Instruction* first = program.code.data();

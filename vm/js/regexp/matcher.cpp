@@ -19,7 +19,7 @@ bool is_word_character(char32_t unit, bool folds) {
   return (unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z') || unit == '_';
 }
 
-// A step is a failure, and each may come after a scan of the whole subject. So a long one is checked more often.
+// A step is one backtrack, and each may follow a scan of the whole subject. So a long subject is checked more often.
 int32_t steps_between_checks(size_t length) {
   constexpr int32_t kMostSteps = 1 << 12, kMostUnits = 1 << 26;
   return std::clamp(kMostUnits >> std::bit_width(length), 1, kMostSteps);
@@ -60,7 +60,7 @@ class Matcher : Machine {
     }
   }
 
-  // In failures, which take about as long as an attempt or a few matched units do.
+  // Counted in backtracks, each of which takes about as long as an attempt or a few matched units.
   int64_t work() const { return work_ + steps_between_checks(length_) - steps_left; }
 
  private:
@@ -105,7 +105,7 @@ class Matcher : Machine {
     return splits_pair(at) ? U16_GET_SUPPLEMENTARY(text_[--at], unit) : unit;
   }
 
-  // Beyond the subject's end if there is none.
+  // The next position at which a match may begin, or one beyond the subject's end.
   int32_t next_candidate(int32_t at) const {
     if (at > length_) return at;
     if (!program_.prefix.empty()) return scan_for_prefix(std::span(text_, length_), at, program_.prefix);

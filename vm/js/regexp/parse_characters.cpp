@@ -230,7 +230,7 @@ ClassSet Parser::class_set_operation(ClassSet left, std::u16string_view sign) {
   return left;
 }
 
-// Reads a range too, if there is a place to say so.
+// Also reads a range, if `was_range` is not null.
 ClassSet Parser::class_set_operand(bool* was_range) {
   if (accept('[')) return character_class();
   if (accept(u"\\q{")) return class_strings();

@@ -155,7 +155,7 @@ std::optional<int64_t> Array::search(Value wanted, uint64_t from) const {
 
 void Array::truncate(Thread& thread, uint32_t new_length) {
   if (hash() && length > elements->capacity && length - new_length == 1) {
-    // Taking the last of a sparse array must not cost a look at all the others.
+    // Removing only the last element of a sparse array must not visit all the others.
     PropertyKey last = PropertyKey::from_index(new_length);
     if (find_own(last).attributes & kPermanent) return;
     remove_own(thread, last);

@@ -15,7 +15,7 @@ constexpr uint64_t kMaxByteLength = uint64_t{1} << 36;
 struct alignas(std::max_align_t) MemoryHeader {
   static MemoryHeader* of(uint8_t* data) { return reinterpret_cast<MemoryHeader*>(data) - 1; }
 
-  std::atomic<size_t> hold_count;       // Besides the first holder, which is the buffer.
+  std::atomic<size_t> hold_count;       // Not counting the buffer's own hold.
   std::atomic<uint64_t> shared_length;  // If it is shared and can grow.
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 struct AsyncContext : Object {
   static const ObjectClass kClass;
-  // The last two are nil unless a coroutine has entered the context, and has neither left it nor waited since.
+  // kCoroutine and kOfResumer are nil unless a coroutine has entered the context, and has neither left it nor waited
+  // since.
   enum Field : uint8_t { kStores, kCoroutine, kOfResumer, kCount };
 
   Value operator[](Field field) const { return fields[field].get(); }
@@ -18,7 +19,7 @@ struct AsyncContext : Object {
 
 constinit const ObjectClass AsyncContext::kClass = define_class<AsyncContext>("AsyncContext");
 
-// Null unless the current one is the coroutine's own.
+// The current context, if this coroutine entered it. Otherwise null.
 AsyncContext* entered_by(Thread& thread) {
   auto* context = as<AsyncContext>(async_context(thread));
   return context && (*context)[AsyncContext::kCoroutine].is_identical(&thread) ? context : nullptr;
@@ -30,7 +31,7 @@ void forget_resumer(Thread& thread, AsyncContext& context) {
     context.fields[field].set(heap_of(thread), context, Value::nil());
 }
 
-// It has an Array of the inner job's values, the context, and the inner job's function.
+// The job holds an Array of the inner job's values, the context, and the inner job's function.
 Result<void> run_wrapped(Thread& thread, const Job& job) {
   Array& values = *as<Array>(job.first);
   Job inner{reinterpret_cast<decltype(Job::run)>(job.third.as_pointer()), values.get_integer(0), values.get_integer(1),

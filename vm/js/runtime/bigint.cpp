@@ -42,7 +42,7 @@ void divide_by_digits(const mp_int& dividend, const mp_int& divisor, mp_int& quo
   mp_zero(&remainder);
   mp_digit* rest = std::copy_n(dividend.dp, dividend.used, remainder.dp) - dividend.used;
 
-  // A digit is guessed from the leading ones, as they would be if the divisor filled its first.
+  // Each digit of the quotient is guessed from the leading digits, shifted so that the divisor's top bit is set.
   const int shift = kBits - static_cast<int>(std::bit_width(divisor.dp[count - 1]));
   auto shifted = [&](const mp_digit* digits, int index) -> mp_digit {
     if (index < 0) return 0;
@@ -121,7 +121,7 @@ BigInt* from_wide(Thread& thread, __int128_t number) {
   return BigInt::create(thread, {digits, used}, number < 0);
 }
 
-// From 2^53 on.
+// For a magnitude of 2^53 or more.
 void set_large_double(mp_int& number, double whole) {
   int exponent = std::ilogb(whole) - 52;
   mp_set_i64(&number, static_cast<int64_t>(std::ldexp(whole, -exponent)));
@@ -146,7 +146,7 @@ std::optional<__int128_t> operate_on_words(BigIntOperation operation, __int128_t
   }
 }
 
-// Its size, or more than any number has bits.
+// The magnitude as a count of bits, clamped to just above kMaxBits.
 int64_t as_bit_count(const BigInt* bigint) {
   return bigint->used > 1 ? kMaxBits + 1 : std::min<int64_t>(bigint->digits()[0], kMaxBits + 1);
 }
@@ -167,7 +167,7 @@ bool raise(const mp_int& base, const BigInt* exponent, mp_int& result) {
   return true;
 }
 
-// Room on the machine stack for a result that is known to be short. The library allocates nothing for such a one.
+// Room on the machine stack for a result that is known to be short, so that the library allocates nothing.
 struct ShortResult : mp_int {
   static constexpr int kMaxDigits = 92;
 
@@ -179,7 +179,7 @@ struct ShortResult : mp_int {
   mp_digit storage[kMaxDigits];
 };
 
-// No fewer than the result has, or the library wants room for.
+// An upper bound on the digits of the result, and on the room that the library asks for.
 int64_t most_digits(BigIntOperation operation, const BigInt* left, const BigInt* right) {
   constexpr int kSpare = 2;
   if (operation == BigIntOperation::Power) return INT64_MAX;

@@ -30,7 +30,7 @@ class Converter {
     write(low, text.last(low_width));
   }
 
-  // Into a number that is 0.
+  // `number` must start as 0.
   void read(std::string_view text, mp_int& number) {
     if (is_short(text.size())) return read_by_chunks(text, number);
     auto [low_width, scale] = split(text.size());

@@ -24,7 +24,7 @@ Order compare_numerics(Value left, Value right) {
   return (left.to_float() > right.to_float()) - (left.to_float() < right.to_float());
 }
 
-// A primitive, for comparison with another. A string that is no BigInt is unordered with one.
+// Converts a primitive for comparison with another. A string that does not parse as a BigInt is unordered with one.
 Result<Value> to_comparable(Thread& thread, Value value, Value other) {
   if (!value.is_string() || !other.is_bigint()) return to_numeric(thread, value);
   BigInt* bigint = string_to_bigint(thread, view_of(thread, value.as_string()));

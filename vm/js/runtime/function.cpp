@@ -41,7 +41,7 @@ bool is_sloppy(Function* function) {
   return script && !script->is_strict;
 }
 
-// Of its latest call that is still running. Only a sloppy function is ever revealed.
+// The caller of the function's latest call that is still running. Only a sloppy function is ever revealed.
 Value caller_of(Thread& thread, Function& function) {
   StackWalker walker(thread);
   auto is_its_frame = [&](Frame& frame) {
@@ -128,7 +128,7 @@ Result<Value> call_bound(Thread& thread, Arguments arguments) {
 
 constexpr Native kBound("", call_bound, 0, intrinsic_id::kBoundFunction);
 
-// Its entry does the polling.
+// An empty built-in. Calling it polls, as entering any built-in does.
 constexpr Native kPoll("", [](Thread&, Arguments) -> Result<Value> { return Value::undefined(); });
 
 }  // namespace

@@ -237,7 +237,7 @@ void Object::remove_own(Thread& thread, PropertyKey key) {
   if (!entry) return;
   hash()->erase(space.heap, *entry);
   notice_entry(*this, key, false);
-  // Or to list the few keys that are left would cost as much as to list all that there were.
+  // Otherwise listing the few keys that are left would cost as much as listing all that there ever were.
   constexpr size_t kEntriesForEachKey = 8, kFewEntries = 32;
   size_t size = hash()->size();
   if (hash()->entries().size() > kEntriesForEachKey * size + kFewEntries) (void)resize_hash(space, 2 * size + 1);

@@ -33,7 +33,7 @@ PropertyDescriptor merged(PropertyDescriptor descriptor, const PropertyDescripto
   return descriptor;
 }
 
-// How a search along a prototype chain ended: at a property, at an object that takes over, or at neither.
+// How a search along a prototype chain ended: at a property, at an exotic object, or at neither.
 struct Search {
   StoredProperty property;
   Object* object = nullptr;

@@ -14,7 +14,7 @@
 namespace weft::js {
 namespace {
 
-// As `create`, for what every `await` makes: the shape is looked up only the first time.
+// As `create`, but looks the shape up only once. It is for the objects that every `await` makes.
 template <class T>
 T* create_often(Thread& thread, Object* prototype, Shape*& shape) {
   static_assert(std::is_trivially_destructible_v<T>);
@@ -188,7 +188,7 @@ void Promise::resolve(Thread& thread, Value resolution) {
 void Promise::fulfill(Thread& thread, Value value) { settle(thread, *this, Status::Fulfilled, value); }
 
 void Promise::reject(Thread& thread, Value reason) {
-  if (thread.is_terminating()) return;  // Its handlers are no more to run than a `catch` is.
+  if (thread.is_terminating()) return;  // A script that is being stopped runs no handler, as it runs no `catch`.
   settle(thread, *this, Status::Rejected, reason);
   if (!is_handled) Agent::of(thread).host.track_rejection(thread, *this);
 }

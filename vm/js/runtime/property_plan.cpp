@@ -16,7 +16,7 @@ bool is_exotic(Thread& thread, const Shape& shape, String* name) {
   return methods && !key.is_private() && (!methods->is_exotic_key || methods->is_exotic_key(thread, key));
 }
 
-// For a shape that has no slot for the name.
+// Whether no object of this shape can have the name as its own, given that the shape has no slot for it.
 bool proves_absence(Shape& shape, String* name, const DependentRef& dependent) {
   if (shape.has(Shape::kHashedNames) || shape.has(Shape::kRetired)) return false;
   if (shape.watch) shape.watch->depend_on(name, dependent);
@@ -30,7 +30,7 @@ struct Inheritance {
   bool is_constant = true;
 };
 
-// Nothing if that cannot be known. Every prototype on the way becomes watched.
+// Where the name is inherited from, or nothing if that cannot be known. Every prototype on the way becomes watched.
 std::optional<Inheritance> find_inherited(Thread& thread, Object* prototype, String* name,
                                           const DependentRef& dependent) {
   for (int length = 0; prototype; prototype = prototype->prototype()) {
@@ -47,7 +47,7 @@ std::optional<Inheritance> find_inherited(Thread& thread, Object* prototype, Str
   return Inheritance{};
 }
 
-// Where there are too many prototypes, a behavior stands for several.
+// When there are too many prototypes, several share one behavior, which then does not say which is meant.
 std::optional<Inheritance> find_inherited(Thread& thread, Shape& shape, String* name, const DependentRef& dependent) {
   if (!proves_absence(shape, name, dependent) || (shape.behavior && !shape.behavior->prototype())) return std::nullopt;
   return find_inherited(thread, shape.behavior ? static_cast<Object*>(shape.behavior->prototype()) : nullptr, name,

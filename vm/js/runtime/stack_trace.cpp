@@ -53,7 +53,7 @@ bool is_constructing(const Frame& caller) {
   return is_javascript(*code) && is_construction(*code, caller.instruction().value_or(0));
 }
 
-// What a frame's caller is doing says how to show it, so each entry is settled one step later.
+// How a frame is shown depends on what its caller is doing, so each entry is completed at the next frame.
 void append_entries(StackWalker walker, size_t limit, std::vector<StackEntry>& entries) {
   for (bool has_callee = false; !walker.done(); walker.advance()) {
     const Frame& frame = walker.frame();
@@ -128,7 +128,7 @@ constinit const ObjectClass Trace::kClass = define_class<Trace>("Trace");
 
 Result<Value> access_stack(Thread& thread, Arguments arguments);
 
-// Both the getter and the setter. Its state is a Trace, and then the value.
+// Both the getter and the setter of `stack`. Its state is a Trace at first, and the property's value afterwards.
 constexpr Native kAccessStack("", access_stack);
 
 Function* stack_accessor_of(Thread& thread, const Object& error) {
@@ -220,7 +220,7 @@ std::string format_stack(std::span<const StackEntry> entries) {
   return text;
 }
 
-// Of a long line, only the part around the column.
+// Of a long line, this shows only the part around the column.
 std::string format_excerpt(const StackEntry& place) {
   if (!place.source || place.line <= 0 || place.source->text.empty()) return {};
   std::string_view text = indented_line_of_text(place.source->text, place.line);

@@ -87,7 +87,7 @@ String* try_slice(Thread& thread, String* string, size_t begin, size_t length) {
   if (whole->is_wide()) {
     if (outer) last_wide_unit = std::min<size_t>(last_wide_unit, outer->last_wide_unit);
     std::u16string_view units = StringView(*whole).wide();
-    constexpr size_t kBlock = 64;  // A vector loop takes one at a time.
+    constexpr size_t kBlock = 64;  // Checked a block at a time, so that the loop is vectorized.
     while (last_wide_unit > offset + kBlock && fits_narrow({&units[last_wide_unit + 1 - kBlock], kBlock}))
       last_wide_unit -= kBlock;
     while (last_wide_unit > offset && units[last_wide_unit] <= 0xff) last_wide_unit--;

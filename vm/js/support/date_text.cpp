@@ -187,7 +187,7 @@ class DateParser {
   DateFields fields_ = {0, 0, 1};
   std::optional<double> offset_;  // In minutes. Without one, the time is local.
   std::optional<int> month_;      // If it was named.
-  std::vector<double> numbers_;   // The date's, in an order that is not yet known.
+  std::vector<double> numbers_;   // The date's numbers, whose order is not yet known.
   size_t last_width_ = 0;
   bool has_clock_ = false;
   bool spaced_ = false;  // A space came last, so a minus is a sign and no separator.

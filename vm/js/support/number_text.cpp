@@ -95,7 +95,8 @@ void multiply_and_add(std::vector<uint8_t>& digits, int radix, int factor, uint6
   }
 }
 
-// The fewest digits that tell the number from its neighbours, most significant first. They may want a final increment.
+// The fewest digits that tell the number from its neighbours, most significant first. If `rounds_up` is set, the caller
+// must add one to the last.
 std::vector<uint8_t> fraction_digits(double number, int radix, bool& rounds_up) {
   std::vector<uint8_t> digits;
   double rest = number - std::floor(number);

@@ -60,7 +60,8 @@ void swap_bytes(Bytes bytes) {
     std::ranges::reverse(bytes.subspan(start).first<kWidth>());
 }
 
-// Looking for one of the wanted bytes alone is fastest while that byte is rare. This says when it has proved not to be.
+// Scanning for a single byte of the wanted text is fastest while that byte is rare. This counts the false starts, to
+// tell when it is not.
 class FalseStarts {
  public:
   explicit FalseStarts(size_t wanted_size) : cost_of_one_(kFixedCost + wanted_size) {}
@@ -82,7 +83,7 @@ size_t find_first(std::string_view text, std::string_view wanted, size_t from) {
   return kNowhere;
 }
 
-// It goes by the last byte.
+// Scans for the last byte of `wanted`.
 size_t find_last(std::string_view text, std::string_view wanted, size_t from) {
   FalseStarts false_starts(wanted.size());
   text = text.substr(0, from + wanted.size());
@@ -141,7 +142,7 @@ Result<Value> base64_to_latin1(Thread& thread, StringView text) {
   if (digits.size() % 4 == 0) digits.remove_suffix(digits.ends_with("==") ? 2 : digits.ends_with('='));
   if (digits.size() % 4 == 1 || digits.find('-') != kNowhere || digits.find('_') != kNowhere) return Value::null();
   std::vector<uint8_t> bytes(digits.size() * 3 / 4);
-  if (base64::parse(digits, bytes) < bytes.size()) return Value::null();  // It has skipped something.
+  if (base64::parse(digits, bytes) < bytes.size()) return Value::null();  // The parser skipped a bad character.
   return string_within_limits(thread, text_of(bytes));
 }
 

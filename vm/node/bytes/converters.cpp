@@ -8,7 +8,7 @@
 namespace weft::js::node {
 namespace {
 
-// It remembers the start of a character whose end has not come.
+// A streaming decoder. It remembers a character whose last bytes have not come yet.
 struct Converter : Object {
   static const ObjectClass kClass;
 

@@ -16,14 +16,14 @@ namespace {
 using crypto::Owner;
 using crypto::start_openssl;
 
-// Finding one is slow, so the script keeps those that it has found.
+// Looking an algorithm up is slow, so the script keeps these handles.
 struct Algorithm : Object {
   static const ObjectClass kClass;
 
   Owner<EVP_MD, EVP_MD_free> method;
 };
 
-// A hash or an HMAC that is under way. It has one of the two states, until it has its result.
+// A hash or an HMAC that is under way. One of the two states is set, until it has its result.
 struct Digest : Object {
   static const ObjectClass kClass;
 
@@ -66,7 +66,7 @@ Value find_algorithm(Thread& thread, const std::string& name) {
                   std::string_view(EVP_MD_get0_name(method)));
 }
 
-// OpenSSL has names for some that it does not have.
+// OpenSSL also names algorithms that it cannot provide.
 std::vector<std::string> list_algorithms() {
   start_openssl();
   std::vector<std::string> names;
@@ -145,7 +145,7 @@ bool finish_into(Digest& self, Bytes output) {
   return output.empty() || EVP_DigestFinalXOF(hash.get(), output.data(), output.size());
 }
 
-// It may be asked again, and then gives the same.
+// Calling it again gives the same digest.
 Result<Value> finish_digest(Thread& thread, Value handle, size_t size, Encoding encoding) {
   Digest& self = *TRY(unwrap<Digest>(thread, handle));
   if (self.hash || self.keyed_hash) {

@@ -46,7 +46,7 @@ Encoded write_utf8(std::span<const Unit> units, bool has_raw_bytes, Bytes target
   return {read, written};
 }
 
-// It stops at the first pair that is none.
+// Stops at the first pair that is not two hexadecimal digits.
 template <class Unit>
 size_t parse_hex(std::span<const Unit> digits, Bytes target) {
   static constexpr auto kValues = [] {

@@ -11,7 +11,7 @@ namespace {
 template <class Unit>
 size_t simplify(std::basic_string_view<Unit> path, Unit separator, bool starts_at_root, Unit* result) {
   size_t length = 0;
-  size_t floor = 0;  // Where the ".." that must stay end.
+  size_t floor = 0;  // The end of the leading ".." parts, which must stay.
   for (size_t start = 0, end = 0; start < path.size(); start = ++end) {
     while (end < path.size() && path[end] != '/' && path[end] != separator) end++;
     std::basic_string_view<Unit> name = path.substr(start, end - start);

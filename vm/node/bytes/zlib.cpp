@@ -81,7 +81,7 @@ class ZlibCoder final : public Coder {
     prepare();
   }
 
-  // A gzip file may be several, one after another, and then zeros.
+  // A gzip file may have several members, one after another, and then zeros.
   int inflate_members(int flush) {
     int status = inflate(&stream_, flush);
     if (status == Z_NEED_DICT && !dictionary_.empty() && use_dictionary() == Z_OK) status = inflate(&stream_, flush);

@@ -177,7 +177,7 @@ Value describe_certificate(Thread& thread, Certificate certificate) {
   return facts;
 }
 
-// These three give the name that matched, or nothing. They fail for a name that is malformed.
+// These three give the name that matched, or an empty string. They fail for a name that is malformed.
 Attempt<std::string> match_host(Certificate certificate, const std::string& host, unsigned flags) {
   char* matched = nullptr;
   int verdict = X509_check_host(certificate, host.data(), host.size(), flags, &matched);

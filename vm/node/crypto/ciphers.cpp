@@ -27,7 +27,7 @@ bool from_script(Thread&, Value value, Context& context) {
   return context.pointer != nullptr;
 }
 
-// OpenSSL has names for some that it does not have.
+// OpenSSL also names ciphers that it cannot provide.
 bool is_available(const EVP_CIPHER* cipher) {
   Owner<EVP_CIPHER, EVP_CIPHER_free> found(cipher ? EVP_CIPHER_fetch(nullptr, EVP_CIPHER_get0_name(cipher), nullptr)
                                                   : nullptr);
@@ -109,7 +109,7 @@ Attempt<Octets> get_tag(Context context, uint8_t size) {
   return tag;
 }
 
-// CCM must know it before the associated data.
+// CCM must know the size of the plaintext before it gets the associated data.
 Attempt<bool> announce_size(Context context, int size) {
   int unused = 0;
   return EVP_CipherUpdate(context, nullptr, &unused, nullptr, size) > 0;

@@ -15,7 +15,7 @@ using Signature = Owner<ECDSA_SIG, ECDSA_SIG_free>;
 
 Context context_for(const Key& key) { return Context(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr)); }
 
-// One at a time, in the script's order: whether a setting is allowed depends on those before it.
+// Applies the settings one at a time, in the script's order: whether one is allowed depends on those before it.
 bool apply(EVP_PKEY_CTX* context, const Parameters& settings) {
   for (const OSSL_PARAM* setting = settings.get(); setting->key; setting++) {
     OSSL_PARAM alone[] = {*setting, OSSL_PARAM_END};
@@ -47,7 +47,7 @@ Attempt<bool> verify_digest(const Key& key, const Parameters& settings, const Oc
   return EVP_PKEY_verify(context.get(), signature.data(), signature.size(), digest.data(), digest.size()) == 1;
 }
 
-// With no digest's name, the key chooses.
+// If the digest's name is empty, the key's type chooses one.
 MessageContext start_message(decltype(EVP_DigestSignInit_ex)* start, const Key& key, const std::string& digest,
                              const Parameters& settings) {
   MessageContext context(EVP_MD_CTX_new());

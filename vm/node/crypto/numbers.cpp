@@ -1,6 +1,7 @@
 // Arithmetic on big numbers: primes, Diffie-Hellman in a group that the script gives, and points on curves.
 
-// Only the older functions take any group, and say what is wrong with it, as Node's DiffieHellman does.
+// This uses OpenSSL's older DH functions, since only they take any group and say what is wrong with it, as Node's
+// DiffieHellman does.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/dh.h>
 #include <openssl/ec.h>
@@ -16,7 +17,7 @@ using Exchange = Owner<DH, DH_free>;
 using Curve = Owner<EC_GROUP, EC_GROUP_free>;
 using Point = Owner<EC_POINT, EC_POINT_free>;
 
-// An empty step or remainder is none.
+// An empty step or remainder means that there is none.
 Attempt<Octets> generate_prime(int bits, bool is_safe, const Octets& step, const Octets& remainder) {
   auto optional = [](const Octets& octets) { return octets.empty() ? Number() : number_of(octets); };
   Number prime(BN_new());

@@ -90,7 +90,7 @@ ssize_t read_bytes(int file, Bytes bytes, size_t start, size_t end, Position pos
                              : pread(file, bytes.data(), bytes.size(), position.offset);
 }
 
-// After a short write it goes on, as Node does. A failure after some progress is left for the next call to meet.
+// Goes on after a short write, as Node does. A failure after some progress is left for the next call to report.
 ssize_t write_parts(int file, std::span<iovec> parts, off_t offset) {
   ssize_t total = 0;
   do {
@@ -130,7 +130,7 @@ ssize_t write_buffers(int file, const std::vector<HeldBytes>& buffers, Position 
   return write_parts(file, parts, position.offset);
 }
 
-// What Lua has printed comes first. Before a read, it may be a prompt.
+// Flushes what Lua has printed before the call. If the call is a read, that output may be a prompt.
 template <auto kFunction>
 Result<Value> after_printing(Thread& thread, Arguments arguments) {
   std::fflush(stdout);
@@ -298,7 +298,7 @@ void survive_large_files() {
   sigaction(SIGXFSZ, &action, nullptr);
 }
 
-// They have an object of their own, which only a program that uses `fs` pays for.
+// The calls are in an object of their own, so that only a program that uses `fs` pays for making them.
 Value create_file_calls(Thread& thread) {
   if (!is_guest()) survive_large_files();
   Object* calls = Object::create(thread, nullptr);

@@ -6,7 +6,7 @@
 namespace weft::js::node {
 namespace {
 
-// The system tells it of changes. The callback gets whether a name came or went, and that name.
+// For `fs.watch`: the system reports each change. The callback gets whether a name came or went, and that name.
 struct EventWatcher final : Handle {
   std::string_view name() const override { return "FSEventWrap"; }
   uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&handle); }
@@ -27,7 +27,7 @@ struct EventWatcher final : Handle {
   uv_fs_event_t handle{};
 };
 
-// It asks for a file's status again and again. The callback gets the new one and the old, when they differ.
+// For `fs.watchFile`: polls a file's status. The callback gets the new status and the old, when they differ.
 struct StatusWatcher final : Handle {
   std::string_view name() const override { return "StatWatcher"; }
   uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&handle); }

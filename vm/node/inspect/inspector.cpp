@@ -16,8 +16,8 @@ namespace {
 
 using Kind = Subject::Kind;
 
-// A few objects that share their parts can spell out more than memory holds. No more are opened after so much text
-// has been made, counting each piece again in every object around it.
+// A few objects that share their parts can expand to more text than memory holds. No further object is opened once this
+// much text has been made, counting each piece again in every object around it.
 constexpr size_t kMaxBytesMade = size_t{1} << 29;
 constexpr size_t kMaxNesting = 1000;  // About where Node runs out of stack.
 
@@ -66,13 +66,14 @@ Result<std::string> Inspector::show_nested(Value value, size_t indentation) {
   return text;
 }
 
-// From 1; 0 if nothing inside it has referred to it.
+// The object's number in "<ref *1>", from 1; or 0 if nothing inside it has referred to it.
 size_t Inspector::reference_to(Value object) const {
   auto found = std::ranges::find(circular_, object.payload());
   return found == circular_.end() ? 0 : static_cast<size_t>(found - circular_.begin()) + 1;
 }
 
-// What the object's own method makes of it; otherwise the value itself. A class's method is not for its prototype.
+// Gives what the object's custom inspect method returns, or else the value itself. A class's method is not called for
+// the class's prototype.
 Result<Value> Inspector::call_custom(Value value, Value target) {
   if (!options_.calls_custom || !target.is_instance()) return value;
   PropertyKey key = node_symbol(thread_, "util.inspect.custom");

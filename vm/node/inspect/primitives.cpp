@@ -48,7 +48,7 @@ std::string quote(std::string_view text) {
 
 std::string quote(StringView units) { return quote(std::string_view(to_utf8(units, LoneSurrogates::Encode))); }
 
-// In threes, outwards from the point.
+// Groups the digits in threes, outwards from the decimal point.
 std::string separate_digits(std::string numeral) {
   if (numeral.find_first_not_of("-0123456789.") != std::string::npos) return numeral;
   size_t point = std::min(numeral.find('.'), numeral.size()), first = numeral.starts_with('-') ? 1 : 0;
@@ -88,7 +88,7 @@ Result<std::string> string_property(Thread& thread, Value object, PropertyKey ke
   return value.is_string() ? text_of(thread, value.as_string()) : "";
 }
 
-// Once a script has had the tables of styles in its hands, they are asked.
+// Once a script could have changed the tables of styles, they are read in place of the defaults.
 Result<std::string> Inspector::paint(std::string text, Style style) {
   const DefaultStyle& known = kStyles[static_cast<size_t>(style)];
   Value stylize = options_.stylize;
@@ -114,7 +114,7 @@ Result<std::string> Inspector::show_primitive(Value value) {
   return value.is_bigint() ? paint(text + 'n', Style::BigInt) : paint(std::move(text), Style::Number);
 }
 
-// A long one is broken after each of its lines.
+// A long string is broken after each of its lines.
 Result<std::string> Inspector::show_string(StringView units) {
   constexpr size_t kMargin = 4, kMinBroken = 17;
   std::string trailer;

@@ -43,7 +43,7 @@ Result<Kind> kind_of(Thread& thread, Value value) {
   return inherits_from(object, intrinsic(thread, Intrinsic::ErrorPrototype)) ? Kind::Error : Kind::Plain;
 }
 
-// A list may have millions of indices, which need not be gone through if its shape has all its other keys.
+// A list may have millions of indices. They need not be listed if its shape has all its other keys.
 Result<KeyList> keys_to_consider(Thread& thread, const Subject& subject) {
   const Object* object = subject.object.is_instance() ? as_instance(subject.object) : nullptr;
   if (!subject.is_list() || !object || object->hash()) return own_keys(thread, subject.object);
@@ -84,7 +84,7 @@ Result<Subject> Inspector::examine(Value object) {
     OwnProperty own = TRY(get_own_property(thread_, object, tag_key));
     if (own && (own->is_enumerable() || options_.shows_hidden)) subject.tag.clear();
   }
-  // One that has been cut off from its methods is no longer taken for a collection.
+  // A collection whose prototypes no longer make it iterable is shown as a plain object.
   bool is_iterable = subject.is_list() || subject.kind == Kind::Collection || subject.kind == Kind::Iterator;
   if (is_iterable && subject.name && object.is_instance() &&
       !TRY(has_property(thread_, object, names(thread_).symbol_iterator)))

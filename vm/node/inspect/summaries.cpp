@@ -147,7 +147,7 @@ Result<std::string> Inspector::summarize_error(Subject& subject) {
                       indentation_);
 }
 
-// Leaves out what the stack has said already, and adds the causes though they are hidden.
+// Drops the keys whose values the stack already shows, and adds the causes although they are not enumerable.
 Result<void> Inspector::choose_error_keys(Subject& subject, std::string_view stack) {
   const Names& known = names(thread_);
   KeyList keys;

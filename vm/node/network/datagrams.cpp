@@ -20,7 +20,7 @@ struct Datagrams final : Handle {
 
   static Datagrams& of(uv_udp_t* handle) { return *static_cast<Datagrams*>(static_cast<Handle*>(handle->data)); }
 
-  // libuv takes only a few in each turn of the loop, so a flood waits in the system, which drops it.
+  // libuv reads only a few messages in each turn of the loop, so a flood backs up in the kernel, which drops it.
   static void on_message(uv_udp_t* handle, ssize_t count, const uv_buf_t* buffer, const sockaddr* sender, unsigned) {
     Datagrams& self = of(handle);
     if (count < 0)

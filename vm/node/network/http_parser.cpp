@@ -14,7 +14,7 @@
 namespace weft::js::node {
 namespace {
 
-// lib/internal/http/parser.js has these three too.
+// lib/internal/http/parser.js repeats these three enums.
 enum Stop : uint8_t { kOutOfBytes, kEndOfHead, kEndOfMessage, kFault };
 enum Fact : uint8_t {
   kKeepsAlive = 1,
@@ -67,7 +67,7 @@ class MessageParser {
 
   // No bytes mean that the input has ended. The result is the number that were used.
   size_t parse(std::string_view bytes);
-  // Between the head and the body: the script knows what was asked, and whether it wants to upgrade.
+  // Called between the head and the body, since only the script knows what the request was, and whether to upgrade.
   void decide(bool has_no_body, bool upgrades) {
     if (has_no_body || upgrades) parser_.flags |= F_SKIPBODY;
     parser_.upgrade = upgrades;
@@ -224,7 +224,7 @@ size_t MessageParser::parse(std::string_view bytes) {
   return used;
 }
 
-// Has the guard look at the rest, and makes ready for what comes next.
+// Has the guard check the bytes up to `end`, and prepares for the next part of the message.
 void MessageParser::settle(const char* end) {
   http_errno error = HTTP_PARSER_ERRNO(&parser_);
   if (guard_up_to(end) != 0) return;

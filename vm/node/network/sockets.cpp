@@ -66,7 +66,7 @@ class Socket final : public Stream {
     auto& client = loop().add<Socket>();
     client.initialize(is_local());
     if (uv_accept(uv_stream(), client.uv_stream()) != 0) return client.close();
-    // The task is the client's, since somebody must close that even if the server is gone by then.
+    // The task is posted on the client, which must be closed even if the server is gone by then.
     client.post([&client, server_id = id()](Thread& thread) -> Result<void> {
       auto* server = static_cast<Socket*>(client.loop().find(server_id));
       if (server && !server->is_closing()) return server->notify(thread, {index_value(client.id())});
@@ -90,7 +90,7 @@ int option_of(int descriptor, int name) {
   return getsockopt(descriptor, SOL_SOCKET, name, &value, &size) < 0 ? -errno : value;
 }
 
-// An id, or a negative errno. Only then does the descriptor stay the caller's.
+// Gives an id, or a negative errno. On failure the caller still owns the descriptor.
 Value adopt(Thread& thread, int descriptor, bool is_local) {
   auto& socket = Host::of(thread).loop.add<Socket>();
   socket.initialize(is_local);

@@ -15,7 +15,7 @@
 
 namespace weft::js::node::tls {
 
-// lib/internal/tls/handle.js has these two too.
+// lib/internal/tls/handle.js repeats these two enums.
 enum Wish : uint8_t {
   kKeyLog = 1,
   kSessions = 2,
@@ -49,7 +49,7 @@ struct Connection : Object {
   Owner<SSL, SSL_free> ssl;
   Owner<SSL_SESSION, SSL_SESSION_free> found_session;
   std::vector<HandshakeEvent> events;
-  std::string protocols;  // That a server speaks, in ALPN's form.
+  std::string protocols;  // Those that a server offers, in ALPN's format.
   std::string stapled;
   Thread* caller = nullptr;  // These two are set during `read`, whose arguments keep the function alive.
   Value advisor;
@@ -189,12 +189,12 @@ Value create_connection(Thread& thread, Context* context, bool is_server) {
   return self;
 }
 
-// Its buffers are too large to wait for the collector.
+// Frees OpenSSL's state now, since its buffers are too large to leave to the collector.
 void free_connection(Connection* connection) {
   if (!connection->caller) connection->ssl.reset();
 }
 
-// To drop a wish that the handshake waits for lets it go on.
+// Clearing a wish that the handshake is waiting for lets the handshake go on.
 void set_wishes(Connection* connection, int wishes) {
   Connection& self = *connection;
   SSL* ssl = self.ssl.get();
@@ -245,7 +245,7 @@ Result<Value> take_output(Thread& thread, Connection* connection) {
   if (size == 0) return Value::undefined();
   Value buffer = TRY(create_array_buffer(thread, {bytes, size}));
   SSL_set0_wbio(connection_of(connection),
-                BIO_new(BIO_s_mem()));  // To reset it would keep, and wipe, its largest size.
+                BIO_new(BIO_s_mem()));  // Resetting it would keep, and wipe, its largest buffer.
   return buffer;
 }
 
@@ -287,7 +287,7 @@ Result<Value> read(Thread& thread, Connection* connection, Value advisor) {
   return create_array_buffer(thread, {space.base, static_cast<size_t>(count)});
 }
 
-// True, or else as `explain`. Then the same bytes must be given again.
+// Gives true, or what `explain` gives. In that case the same bytes must be written again.
 Value write(Thread& thread, Connection* connection, Bytes bytes) {
   SSL* ssl = connection_of(connection);
   if (connection->caller) return Value::integer(kNeedsInput);  // The script is answering OpenSSL.

@@ -166,7 +166,7 @@ int use_dh_parameters(Context* context, const Octets& pem) {
 
 Attempt<bool> set_text(Context* context, const std::string& name, std::string& text) {
   SSL_CTX* ssl = context_of(context);
-  // With an empty list it does as it is told, but complains.
+  // OpenSSL applies an empty list, but reports an error.
   if (name == "ciphers") return succeed_if(SSL_CTX_set_cipher_list(ssl, text.c_str()) == 1 || text.empty());
   if (name == "suites") return succeed_if(SSL_CTX_set_ciphersuites(ssl, text.c_str()) == 1);
   if (name == "signatures") return succeed_if(SSL_CTX_set1_sigalgs_list(ssl, text.data()) == 1);

@@ -17,7 +17,7 @@
 namespace weft::js::node {
 namespace {
 
-// For those of the process, and those of every worker.
+// Guards the variables of the process and of every worker.
 ForkSafeMutex& variables_mutex() {
   [[clang::no_destroy]] static ForkSafeMutex mutex;
   return mutex;
@@ -33,7 +33,7 @@ void note_change(std::string_view name) {
   if (name == "TZ") tzset();
 }
 
-// By name. `setenv` would keep every value that it is ever given.
+// The entries that weft has put in the environment, by name. `setenv` would leak every value that it is given.
 std::map<std::string, std::vector<char>>& own_entries() {
   static std::map<std::string, std::vector<char>> entries;
   return entries;

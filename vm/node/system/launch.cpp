@@ -35,15 +35,15 @@ std::vector<char*> pointers_to(std::vector<std::string>& words, size_t spare_cou
   return pointers;
 }
 
-// What this process inherited is not passed on, lest a daemon keep somebody's pipe open. As in Node, the search ends at
-// the first gap above 15, so a shell's `<(command)`, which is /dev/fd/63, still reaches a child.
+// Inherited descriptors are not passed on, so that a daemon does not keep somebody's pipe open. As in Node, the search
+// ends at the first gap above 15, so a shell's `<(command)`, which is /dev/fd/63, still reaches a child.
 void withhold_descriptors() {
   constexpr int kLastToTry = 15;
   int descriptor = STDERR_FILENO + 1;
   while (fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 || descriptor <= kLastToTry) descriptor++;
 }
 
-// Each goes by way of a number above all the targets, so that none is overwritten before it has been copied.
+// Each descriptor is first copied to a number above all the targets, so that none is overwritten before its turn.
 bool pass_descriptors(std::vector<int>& descriptors) {
   auto count = static_cast<int>(descriptors.size());
   for (int target = 0; target < count; target++) {

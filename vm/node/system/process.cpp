@@ -53,14 +53,14 @@ Result<Value> exit_process(Thread& thread, Arguments arguments) {
   return invoke(thread, host.process, key(thread, "reallyExit"), {status});
 }
 
-// Packages replace it, to have the last word.
+// Packages replace `process.reallyExit` to run code just before the process ends.
 Result<Value> really_exit(Thread& thread, Arguments arguments) {
   Host::of(thread).options.exit(thread, TRY(to_int32(thread, arguments[0])));
   TRY(poll(thread));  // A guest's script is stopped in place of the process.
   return Value::undefined();
 }
 
-// Packages wrap it too. Without listeners, there is nothing to load.
+// Packages wrap this function too. If `events` is not loaded, there can be no listeners.
 Result<Value> offer_to_listeners(Thread& thread, Arguments arguments) {
   if (!Host::of(thread).has_events) return Value::boolean(false);
   return call_script(thread, "internal/process/events", "offerUncaught", {arguments[0], arguments[1]});
@@ -80,7 +80,7 @@ Result<Value> hrtime(Thread& thread, Arguments arguments) {
 
 Result<Value> hrtime_bigint(Thread& thread, Arguments) { return bigint_from_int64(thread, nanoseconds()); }
 
-// The callee's state is when the program started.
+// The callee's state is the time at which the program started.
 Result<Value> uptime(Thread&, Arguments arguments) {
   return Value::floating((static_cast<double>(nanoseconds()) - arguments.callee().state(0).as_float()) /
                          kNanosecondsPerSecond);
@@ -157,7 +157,7 @@ Object* create_record(Thread& thread, std::initializer_list<std::pair<std::strin
   return record;
 }
 
-// The socket to the parent of a process that was forked. It is not for this one's children.
+// Adopts the socket to the parent that forked this process. This process's own children must not inherit it.
 void adopt_channel(Thread& thread, Object& process) {
   const char* text = is_guest() || Host::of(thread).options.worker ? nullptr : std::getenv("NODE_CHANNEL_FD");
   if (!text) return;

@@ -14,7 +14,7 @@ struct SignalWatch final : Handle {
   uv_handle_t* uv_handle() override { return reinterpret_cast<uv_handle_t*>(&watch); }
   std::string_view name() const override { return "SignalWrap"; }
 
-  // libuv would leave the default action, and not weft's own, which writes the reports.
+  // libuv would restore the system's default action, and not weft's own handler, which writes the reports.
   void cancel() override {
     if (is_closing()) return;
     int signal = watch.signum;

@@ -59,7 +59,7 @@ bool Port::send(const std::shared_ptr<const Message>& message) {
   if (!peer_ || is_lost) return is_lost;
   peer_->queue_.push_back(message);
   Bell bell = peer_->bell_;
-  lock.unlock();  // Or the thread that wakes would only wait for it.
+  lock.unlock();  // Otherwise the thread that wakes would only wait for the lock.
   bell.ring();
   return false;
 }

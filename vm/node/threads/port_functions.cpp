@@ -29,7 +29,8 @@ struct PortHandle final : BellHandle {
     return std::move(port);
   }
 
-  // What comes meanwhile waits for the next turn of the loop, or a port that answers itself would starve the rest.
+  // Messages that arrive meanwhile wait for the next turn of the loop, or a port that answers itself would starve the
+  // rest.
   void on_ring() override {
     constexpr size_t kMostInOneTurn = 1000;
     size_t count = is_started ? port->waiting_count() : 0;

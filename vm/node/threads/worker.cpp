@@ -18,7 +18,7 @@ constexpr int kBrokenHandlerStatus = 6;  // As on the main thread.
 constexpr std::string_view kScript = "internal/threads/inside";
 constexpr std::string_view kCannotStart = "ERR_WORKER_INIT_FAILED", kOutOfMemory = "ERR_WORKER_OUT_OF_MEMORY";
 
-// Those that are sent to the process are the main thread's.
+// Unblocks the signals that are aimed at this thread. Those that are sent to the process belong to the main thread.
 void accept_own_signals() {
   sigset_t own;
   sigemptyset(&own);
@@ -27,7 +27,7 @@ void accept_own_signals() {
   pthread_sigmask(SIG_UNBLOCK, &own, nullptr);
 }
 
-// In either language's words.
+// Recognises the message of either language.
 bool is_lack_of_memory(Thread& thread, Value error) {
   Value message = as<Error>(error) ? as<Error>(error)->find_own(names(thread).message).value : error;
   if (!message.is_string()) return false;
@@ -88,7 +88,7 @@ void Worker::fail(std::string_view code) {
   outcome_.failure = code;
 }
 
-// C++ code, such as a promise's job, may take the error and go on, so it comes again at each poll.
+// C++ code, such as a promise's job, may catch the error and go on, so it is raised again at each poll.
 Result<void> Worker::stop_at_poll(Thread& thread) {
   if (Host::of(thread).options.worker->runtime_ == nullptr) return {};
   thread.runtime->interrupt(stop_at_poll);

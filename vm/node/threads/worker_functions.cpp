@@ -34,7 +34,7 @@ Result<Value> field(Thread& thread, Value plan, std::string_view name) {
   return get(thread, plan, PropertyKey::from_utf8(thread, name));
 }
 
-// Leaves it as it is for undefined.
+// Leaves `target` unchanged if the field is undefined.
 template <class Type>
 Result<bool> read_field(Thread& thread, Value plan, std::string_view name, Type& target) {
   Value value = TRY(field(thread, plan, name));
@@ -56,7 +56,7 @@ Result<HostOptions> options_for_worker(Thread& thread, Value plan) {
   return options;
 }
 
-// Gives the id of its handle, and its own.
+// Gives the id of the worker's handle, and the worker's own id.
 Result<Value> start_worker(Thread& thread, Value plan, EventLoop::Id control, Value callback) {
   HostOptions options = TRY(options_for_worker(thread, plan));
   Words variables;
@@ -93,7 +93,7 @@ void pipe_output(Thread& thread, EventLoop::Id id, size_t descriptor) {
     static_cast<WorkerHandle*>(handle)->worker->is_piped.at(descriptor) = true;
 }
 
-// All the threads of a program have the one that the first of them has proposed.
+// All the threads of a program use the time origin that the first of them proposed.
 double share_time_origin(double proposed) {
   if (is_guest()) return proposed;
   static const double kOrigin = proposed;

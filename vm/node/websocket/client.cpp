@@ -77,7 +77,8 @@ class Wire {
   std::function<void()> waiting_read_;
 };
 
-// The scheduler has run dry whenever a call returns. So no handler outlives the client, but the read that it holds.
+// The scheduler's queue is empty whenever a call returns. So no handler outlives the client, except the pending read,
+// which the client owns.
 class Client final : public WebSocketClient {
  public:
   Client(std::shared_ptr<Scheduler> scheduler, const Request& request)
