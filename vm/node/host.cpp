@@ -18,7 +18,7 @@ namespace weft::js::node {
 namespace {
 
 // Node's exit statuses.
-constexpr int kBrokenHandlerStatus = 6, kFailedHandlerStatus = 7, kUnsettledStatus = 13;
+constexpr int kFailedHandlerStatus = 7, kUnsettledStatus = 13;
 
 void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});

@@ -9,6 +9,8 @@
 
 namespace weft::js::node {
 
+inline constexpr int kBrokenHandlerStatus = 6;  // Node's exit status when uncaught errors cannot be handled.
+
 class Host final : public js::Host {
  public:
   Host(HostOptions options, ForeignModules& foreign) : options(std::move(options)), loader(foreign) {}

@@ -94,7 +94,8 @@ struct Scope {
   Variable* find(const Atom* name) const;
   Variable* add(SyntaxArena& arena, Atom* name, VariableKind variable_kind);  // The name must be new to this scope.
   Variable* add_unnamed(SyntaxArena& arena, Atom* label, VariableKind variable_kind);
-  void keep_variables_in(Box* home);  // Sets `keeper_home`, unless `home` is null. Call it before generating code.
+  // Boxes the variables, for a keeper that is stored in `home`: see top_levels.h. Null does nothing.
+  void keep_variables_in(Box* home);  // Call it before generating code.
 
   ScopeKind kind;
   Scope* parent;

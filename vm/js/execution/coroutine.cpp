@@ -10,7 +10,7 @@
 namespace weft::js {
 namespace {
 
-// Whether a coroutine may resume straight in optimized code. The lower tiers tell the tools of the frame, and renew the
+// Whether a coroutine may resume at Code::resumption. The lower tiers tell the tools of the frame, and renew the
 // budget. They also poll in a loop that suspends at each turn, which optimized code does not see as a loop.
 WEFT_INLINE bool may_skip_lower_tiers(const Thread& thread, const Code& code) {
   const Runtime& runtime = *thread.runtime;

@@ -48,7 +48,8 @@ int column_of(const Code& code, uint32_t instruction);  // From 1; 0 if unknown.
 
 // For stack traces, of JavaScript's own frames.
 struct StackEntry;
-void locate(StackEntry& entry, const Code& code, uint32_t instruction);  // Fills in the entry, except for its line.
+// Fills in the column, the offsets, `name_begin` and `is_constructor`.
+void locate(StackEntry& entry, const Code& code, uint32_t instruction);
 StackEntry start_of_function(const StackEntry& entry);
 bool is_construction(const Code& code, uint32_t instruction);  // Whether the call there is a `new`.
 

@@ -14,7 +14,6 @@ namespace weft::js::node {
 namespace {
 
 constexpr size_t kSmallestHeap = size_t{1} << 20;
-constexpr int kBrokenHandlerStatus = 6;  // As on the main thread.
 constexpr std::string_view kScript = "internal/threads/inside";
 constexpr std::string_view kCannotStart = "ERR_WORKER_INIT_FAILED", kOutOfMemory = "ERR_WORKER_OUT_OF_MEMORY";
 
