@@ -18,7 +18,7 @@ namespace weft::js::node {
 namespace {
 
 // Node's exit statuses.
-constexpr int kBrokenHandlerStatus = 6, kFailedHandlerStatus = 7, kUnsettledStatus = 13;
+constexpr int kFailedHandlerStatus = 7, kUnsettledStatus = 13;
 
 void install_lazy_globals(Thread& thread, Object& global) {
   define_lazily(thread, global, "buffer", {"Buffer", "atob", "btoa"});
@@ -103,7 +103,7 @@ Result<void> run_callback(Thread& thread, const Job& job) {
   return {};
 }
 
-// Even an empty Array is made, so that a queue that grows for ever meets --max-heap.
+// The Array is made even if it is empty, so that a queue that grows for ever reaches --max-heap.
 Job callback_job(Thread& thread, Value callback, std::span<const Value> arguments) {
   return in_async_context(thread, {run_callback, callback, Array::create(thread, arguments), {}});
 }
@@ -141,7 +141,7 @@ Result<void> Host::run_loop(Thread& thread) {
   return {};
 }
 
-// Until nothing is left to wait for, or the promise, which may be null, has settled.
+// Runs tasks until nothing is left to wait for, or until `awaited`, which may be null, has settled.
 Result<void> Host::run_tasks(Thread& thread, const Promise* awaited) {
   while (true) {
     TRY(run_queues(thread));
@@ -152,7 +152,7 @@ Result<void> Host::run_tasks(Thread& thread, const Promise* awaited) {
   }
 }
 
-// An error from a task belongs to the listeners for uncaught ones. Only if there are none does it end the wait.
+// An error from a task goes to the listeners for uncaught errors. It ends the wait only if there are none.
 Result<Value> Host::wait_for(Thread& thread, Promise& promise) {
   if (!std::exchange(promise.is_handled, true) && promise.status == Promise::Status::Rejected)
     track_rejection(thread, promise);
@@ -270,9 +270,9 @@ void Host::track_rejection(Thread& thread, Promise& promise) {
   if (options.reports_rejections) rejections.track(thread, promise);
 }
 
-// Throwing the same value again, as `finally` does, keeps the first place.
 Result<std::string> Host::show(Thread& thread, Value value) { return inspect(thread, value); }
 
+// Throwing the same value again, as `finally` does, keeps the first place.
 void Host::note_throw(Thread& thread, Value value) {
   constexpr size_t kFramesSearched = 2;
   if (as<Error>(value) || value.is_identical(std::exchange(last_thrown_, value))) return;
