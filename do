@@ -10,7 +10,7 @@ products=(weft libweft lua_stand_in)
 build_packages=(clang-19 llvm-19-dev lld-19 libpolly-19-dev cmake ninja-build ccache libfmt-dev libspdlog-dev
   libgtest-dev libboost-context-dev zlib1g-dev libzstd-dev libicu-dev libtommath-dev libuv1-dev libssl-dev
   libbrotli-dev libc-ares-dev libhttp-parser-dev
-  libedit-dev libmd-dev nlohmann-json3-dev liblua5.4-dev python3)
+  tzdata libedit-dev libmd-dev nlohmann-json3-dev liblua5.4-dev python3)
 packing_packages=(dpkg-dev file)
 test_packages=("${packing_packages[@]}" lua-argparse lua-dkjson chromium dmtracedump libdevel-nytprof-perl valgrind
   lcov pkgconf wabt wasi-libc libclang-rt-19-dev-wasm32)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from run import AWFY
+from run import AWFY_SIZES
 
 HERE = Path(__file__).resolve().parent
 CORES = {"two cores": 2, "one core": 1}
@@ -44,7 +44,7 @@ def workloads(awfy: Path, node_commands: list[str]) -> list[Workload]:
     nodes = {name_of_node(command): command for command in node_commands}
 
     def harness(extension: str) -> dict[str, list[str]]:
-        return {name: [f"harness.{extension}", name, "1", str(size)] for name, size in AWFY.items()}
+        return {name: [f"harness.{extension}", name, "1", str(size)] for name, size in AWFY_SIZES.items()}
 
     def scripts(title: str, folder: str, extension: str, peers: dict[str, str]) -> Workload:
         files = sorted((HERE / folder).glob(f"*.{extension}"))
@@ -127,7 +127,8 @@ def chart(comparisons: list[Comparison]) -> str:
             mean = comparison.mean(cores)
             left, right = sorted((x_of(1), x_of(mean)))
             label_x, anchor = (left - 4, "end") if mean < 1 else (right + 4, "start")
-            parts += [bar(left, right, y + 12 * index, colour), text(label_x, y + 12 * index + 10, f"{mean:.2f}", anchor)]
+            parts += [bar(left, right, y + 12 * index, colour),
+                      text(label_x, y + 12 * index + 10, f"{mean:.2f}", anchor)]
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{bottom + 24}" '
                       'font-family="sans-serif" font-size="12">', *parts, "</svg>\n"])
 

@@ -39,8 +39,8 @@ def soak(process: int, port: int, seconds: float, rate: float) -> list[tuple[flo
         pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
         megabytes, descriptors = pages * os.sysconf("SC_PAGE_SIZE") / 2**20, len(os.listdir(f"/proc/{process}/fd"))
         readings.append((megabytes, descriptors))
-        print(f"{time.monotonic() - start:5.0f} s {3 * visits:8} requests {megabytes:6.1f} MB {descriptors:3} descriptors",
-              flush=True)
+        print(f"{time.monotonic() - start:5.0f} s {3 * visits:8} requests {megabytes:6.1f} MB",
+              f"{descriptors:3} descriptors", flush=True)
     get(connection, "/stop")
     return readings
 
@@ -55,7 +55,7 @@ def main() -> None:
         module = f"{folder}/escape.wasm"
         subprocess.run(["clang-19", "--target=wasm32", "-O2", "-nostdlib", "-Wl,--no-entry", "-o", module,
                         HERE.parent / "examples/fractal/escape.c"], check=True)
-        command = [options.weft, "--sample", f"--max-time={options.seconds + 120}", str(HERE / "soak/server.js"), module]
+        command = [options.weft, "--sample", f"--max-time={options.seconds + 120}", f"{HERE}/soak/server.js", module]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
             assert server.stdout
             try:

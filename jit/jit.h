@@ -34,7 +34,7 @@ class TieredJit final : public Jit {
   // jit_invalidation.cpp
   void on_exit(const Safepoint& safepoint) override;
   void begin_collection() override;
-  void end_collection(bool was_full) override;
+  void end_collection(bool cleared_weak_references) override;
   void drop_optimized_code() override;
   void on_traps_changed(Code& code) override;
   void on_slowdown(const Slowdown& slowdown, bool is_certain) override;

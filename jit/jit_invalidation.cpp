@@ -33,9 +33,9 @@ void TieredJit::begin_collection() {
   registry_.defer_rebuilding();
 }
 
-void TieredJit::end_collection(bool was_full) {
+void TieredJit::end_collection(bool cleared_weak_references) {
   is_cause_known_ = false;
-  if (was_full) routines_.forget_the_dead();
+  if (cleared_weak_references) routines_.forget_the_dead();
   registry_.rebuild_frames();
 }
 

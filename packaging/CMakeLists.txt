@@ -48,5 +48,6 @@ hot code. It has a profiler and a debugger for both.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, tzdata")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)  # It would offer the stand-in to other packages as liblua5.4.
 include(CPack)

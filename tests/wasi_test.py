@@ -69,7 +69,8 @@ __attribute__((export_name("scale"))) int scale(int n) { return n * factor(); }
 
 START_FROM_JAVASCRIPT = """
 const wasi = new (require("node:wasi").WASI)({
-  version: "preview1", args: ["shell", "cat /data/note", "env A", "exit 4"], env: { A: 1 }, preopens: { "/data": "box" },
+  version: "preview1", args: ["shell", "cat /data/note", "env A", "exit 4"], env: { A: 1 },
+  preopens: { "/data": "box" },
 });
 const compiled = new WebAssembly.Module(require("fs").readFileSync("shell.wasm"));
 console.log(wasi.start(new WebAssembly.Instance(compiled, wasi.getImportObject())));
@@ -107,7 +108,8 @@ class WasiTest(CommandTest):
 
     def test_files_in_a_granted_folder(self) -> None:
         for tier in TIERS:
-            lines = self.in_box("mkdir /data/d", "write /data/d/a one", "append /data/d/a two", "move /data/d/a /data/b",
+            lines = self.in_box("mkdir /data/d", "write /data/d/a one", "append /data/d/a two",
+                                "move /data/d/a /data/b",
                                 "symlink ../b /data/d/l", "truncate /data/b 5", "cat /data/d/l", "remove /data/d",
                                 "remove /data/d/l", "remove /data/d", "touch /data/b", "cat /data/none", flag=tier)
             self.assertEqual(lines, ["ok"] * 6 + ["onetwok", "Directory not empty", "ok", "ok", "ok",

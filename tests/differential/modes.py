@@ -42,8 +42,8 @@ MODES = {
     # Each pass is off in one of these two, and the code must be right all the same.
     **on_both_back_ends("untyped", "--verify", "--disable-pass=infer-types,remove-dead-code,form-switches,use-ranges",
                         quick=23, llvm=211),
-    **on_both_back_ends("redundant", "--verify", "--disable-pass=eliminate-redundancy,eliminate-allocations",
-                        quick=29, llvm=223),
+    **on_both_back_ends("redundant", "--verify",
+                        "--disable-pass=eliminate-redundancy,eliminate-allocations,hoist-checks", quick=29, llvm=223),
     **on_both_back_ends("sampled", "--sample", quick=13, llvm=163, runs_the_rest=True),
     **on_both_back_ends("traced", "--profile", quick=17, llvm=173, runs_the_rest=True),
     **on_both_back_ends("debugged", "--debug-listen=0", "--debug-wait", quick=47, llvm=181, runs_the_rest=True),

@@ -51,18 +51,6 @@ Value peek_iterator(Thread& thread, Value value) {
   return array_of(thread, iterator.iteration_kind == IterationKind::Entries, Value(items));
 }
 
-// As `Object.keys`, but without the indices of a typed array.
-Value named_keys(Thread& thread, Value value) {
-  KeyList keys;
-  if (value.is_instance()) as_instance(value)->append_own_keys(thread, keys);
-  Array* names = Array::create(thread);
-  for (PropertyKey key : keys) {
-    if (!key.is_symbol() && (as_instance(value)->find_own(key).attributes & kHidden) == 0)
-      names->append(thread, key.to_value(thread));
-  }
-  return names;
-}
-
 // The milliseconds for which the event loop has waited.
 double idle_time(Thread& thread) {
   EventLoop& loop = Host::of(thread).loop;
@@ -163,7 +151,6 @@ constexpr Native kFunctions[] = {
     {"functionKind", bound<function_kind>},
     {"idleTime", bound<idle_time>},
     {"missingModules", bound<missing_modules>},
-    {"namedKeys", bound<named_keys>},
     {"peekIterator", bound<peek_iterator>},
     {"inspect", bound<inspect_value>},
     {"isCoreModule", bound<is_core_module>},

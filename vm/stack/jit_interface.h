@@ -46,7 +46,7 @@ class Jit {
   virtual void on_exit(const Safepoint& safepoint) = 0;
   // Frames of code that is invalidated during a collection are rebuilt only when that has ended.
   virtual void begin_collection() = 0;
-  virtual void end_collection(bool was_full) = 0;
+  virtual void end_collection(bool cleared_weak_references) = 0;
 
   virtual JitStatistics statistics() const = 0;
 

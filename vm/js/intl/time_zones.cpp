@@ -9,6 +9,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "vm/js/intl/system_zones.h"
 #include "vm/js/support/calendar.h"
 #include "vm/support/digits.h"
 
@@ -63,6 +64,7 @@ std::optional<std::string> find_time_zone(std::string_view name) {
     Status status;
     for (const std::string& known : take_all(ucal_openTimeZones(status)))
       if (is_of_iana(known)) names.emplace(lower_case(known), known);
+    for (const std::string& known : SystemZone::names()) names.emplace(lower_case(known), known);
     return names;
   }();
   auto found = kNames.find(lower_case(std::string(name)));
@@ -90,6 +92,22 @@ Texts primary_time_zones(const char* region) {
   if (!region) names.emplace_back("UTC");
   std::ranges::sort(names);
   return names;
+}
+
+void set_time(UCalendar* calendar, double time, const SystemZone* rules, Status& status) {
+  // Before this, the two differ only where IANA has merged zones, and there Node follows ICU.
+  constexpr double kStartOf2022 = 1'640'995'200'000;
+  ucal_setMillis(calendar, time, status);
+  std::optional<int> offset = rules ? rules->offset_at(time) : std::nullopt;
+  if (!offset) return;
+  int in_icu = ucal_get(calendar, UCAL_ZONE_OFFSET, status) + ucal_get(calendar, UCAL_DST_OFFSET, status);
+  if (in_icu == *offset * 1000) return;
+  auto read_name = [&](char16_t* buffer, int32_t capacity, UErrorCode* code) {
+    return ucal_getTimeZoneID(calendar, buffer, capacity, code);
+  };
+  if (time < kStartOf2022 && read_text(status, read_name) != u"Etc/Unknown") return;
+  std::u16string fixed = widen(fmt::format("GMT{}:{:02}", offset_name(*offset / 60), std::abs(*offset) % 60));
+  ucal_setTimeZone(calendar, fixed.c_str(), -1, status);
 }
 
 std::u16string time_zone_for_icu(const std::string& name) { return widen(is_offset(name) ? "GMT" + name : name); }

@@ -111,7 +111,8 @@ class Comparison {
   }
 
   #keysOf(object) {
-    const names = isTypedArray(object) ? binding.namedKeys(object) : Object.keys(object);
+    const isListed = key => typeof key === "string" && isEnumerable(object, key);
+    const names = isTypedArray(object) ? binding.namedKeys(object).filter(isListed) : Object.keys(object);
     if (!this.isStrict) return names;
     return names.concat(Object.getOwnPropertySymbols(object).filter(key => isEnumerable(object, key)));
   }
