@@ -1,5 +1,5 @@
 // The heap. It frees cells by deferred, coalesced reference counting, and finds cycles by trial deletion and by
-// marking. docs/collector.md has the design.
+// marking. docs/internals/collector.md has the design.
 //
 // Nothing moves, and nothing is freed outside `collect`, which the host calls only at a poll. So a pointer in a C++
 // local is safe for as long as no script runs.

@@ -1,4 +1,4 @@
-"""Checks the structure that docs/architecture.md describes: the order of the layers, and what each may know."""
+"""Checks the structure in docs/internals/architecture.md: the order of the layers, and what each may know."""
 
 import graphlib
 import re

@@ -28,7 +28,7 @@ from pseudo_terminal import PATIENCE, Terminal
 
 WEFT = os.environ["WEFT"]
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")),
          *(ROOT / folder / "README.md" for folder in ("tests", "benchmarks", "third_party"))]
 BLOCK = re.compile(r"^(?: *<!-- ([^\n]*) -->\n)? *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 PROMPTS = ("lua> ", "js> ", "(weft) ")
@@ -116,9 +116,11 @@ class ManualTest(unittest.TestCase):
                        if not any(ROOT.glob(path)) and not any(page.parent.glob(path))]
         self.assertEqual(broken, [])
 
-    def test_the_readme_lists_each_page(self) -> None:
-        readme = (ROOT / "README.md").read_text()
-        self.assertEqual([page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme], [])
+    def test_the_index_lists_each_page(self) -> None:
+        docs = ROOT / "docs"
+        index = (docs / "README.md").read_text()
+        unlisted = [page.name for page in docs.glob("**/*.md") if f"({page.relative_to(docs)})" not in index]
+        self.assertEqual(unlisted, ["README.md"])
 
     def test_options_are_real_and_described(self) -> None:
         tables = (ROOT / "cli/command_line.cpp").read_text() + (ROOT / "vm/embed/settings.cpp").read_text()

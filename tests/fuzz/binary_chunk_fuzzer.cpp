@@ -1,5 +1,5 @@
 // The reader of string.dump's format. Mutation would never get past the checksum, so the input is made the body of a
-// chunk, and also the source text in one. docs/dump-format.md has the layout.
+// chunk, and also the source text in one. docs/internals/dump-format.md has the layout.
 #include "tests/fuzz/support.h"
 
 namespace weft::fuzzing {

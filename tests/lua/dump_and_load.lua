@@ -1,4 +1,4 @@
--- Binary chunks: docs/dump-format.md describes them.
+-- Binary chunks: docs/internals/dump-format.md describes them.
 local function copy(f, strip) return assert(load(string.dump(f, strip))) end
 local function complaint(bytes)
   local f, message = load(bytes, "=c")

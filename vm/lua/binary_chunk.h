@@ -1,4 +1,5 @@
-// What string.dump writes: a function's source text and its surroundings, never bytecode. See docs/dump-format.md.
+// What string.dump writes: a function's source text and its surroundings, never bytecode. See
+// docs/internals/dump-format.md.
 #pragma once
 
 #include <string>
