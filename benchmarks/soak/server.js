@@ -1,4 +1,5 @@
-// A server whose requests pass through JavaScript, Lua, WebAssembly and workers. Its argument is a module that exports `escape`.
+// A server whose requests pass through JavaScript, Lua, WebAssembly and workers.
+// Its argument is a module that exports `escape`.
 const { once } = require("events");
 const { Worker } = require("worker_threads");
 const { render } = require("./page.lua");
