@@ -27,7 +27,7 @@ def compare(weft: str, source: Path, rounds: int, folder: Path) -> float:
         raise SystemExit(f"{source.name} gives another result as WebAssembly")
     our_time, their_time = (statistics.median(seconds for seconds, _ in side) for side in zip(*pairs))
     print(f"{source.stem:14} {our_time:5.2f} s / {their_time:5.2f} s = {our_time / their_time:.2f}", flush=True)
-    return our_time / their_time
+    return float(our_time / their_time)
 
 
 def main() -> None:

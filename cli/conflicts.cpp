@@ -80,6 +80,8 @@ std::string check_language(const CommandLine& line) {
     return "--input-type is an option for JavaScript";
   if (knows_program && !line.runs_wasi() && !(line.wasi_folders.empty() && line.wasi_variables.empty()))
     return "--wasi-dir and --wasi-env are options for a .wasm program";
+  if (line.runs_wasi() && !line.coverage_files.empty())
+    return "--coverage counts Lua and JavaScript, but not a .wasm program";
   return {};
 }
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import unittest
+from base64 import b64encode
 
 from command_line_test import TIERS, CommandTest
 
@@ -62,6 +63,7 @@ int main(int argc, char** argv) {
 }
 """
 
+AS_LIBRARY = "--target=wasm32", "-nostdlib", "-Wl,--no-entry"
 LIBRARY = """
 __attribute__((import_module("./factor.js"), import_name("factor"))) int factor(void);
 __attribute__((export_name("scale"))) int scale(int n) { return n * factor(); }
@@ -156,6 +158,29 @@ class WasiTest(CommandTest):
         self.assert_fails(["none.wasm"], "cannot open none.wasm")
         self.assert_fails([self.write("cut.wasm", self.module[:3000])], "cannot compile cut.wasm")
         self.assert_fails([self.write("empty.wasm", self.module[:8])], "exports no _start")
+        self.assert_fails(["--coverage", "shell.wasm"], "not a .wasm program", 2)
+        self.write("own.wasm", compile_c(LIBRARY.replace("factor.js", "own.wasm"), *AS_LIBRARY))
+        self.assert_fails(["-e", "require 'wasm:./own.wasm'"], "own.wasm: its imports lead back to it")
+
+    def test_node_refuses_an_argument_that_is_no_number(self) -> None:
+        text = """const wasi = new (require("node:wasi").WASI)({ version: "preview1" });
+            wasi.finalizeBindings({ exports: {} }, { memory: new WebAssembly.Memory({ initial: 1 }) });
+            console.log(wasi.wasiImport.fd_close("a"), wasi.wasiImport.fd_close(0));"""
+        self.assertEqual(self.output_of(self.write("close.js", text)), "28 0\n")
+
+    def test_a_data_url_is_a_module(self) -> None:
+        library = compile_c('__attribute__((export_name("six"))) int six(void) { return 6; }', *AS_LIBRARY)
+        text = f"import {{ six }} from 'data:application/wasm;base64,{b64encode(library).decode()}'; console.log(six())"
+        self.assertEqual(self.output_of(self.write("data.mjs", text)), "6\n")
+
+    def test_code_from_a_header_has_the_line_of_its_call(self) -> None:
+        header = self.write("share.h", "static inline int share(int parts) {\n  return 100 / parts;\n}\n")
+        text = f"""#include "{self.folder / header}"
+            int main(int count, char** words) {{
+              volatile int sum = count;
+              return share(count - 1);
+            }}"""
+        self.assert_fails([self.write("share.wasm", compile_c(text, "--target=wasm32-wasi", "-g"))], ":4: divide by")
 
     def test_either_language_can_start_it(self) -> None:
         for name, text in ("start.js", START_FROM_JAVASCRIPT), ("start.lua", START_FROM_LUA):
@@ -172,7 +197,7 @@ class WasiTest(CommandTest):
         self.assertEqual(self.run_weft("cat box/note", program="./shell").stdout, "inside ok\n")
 
     def test_a_file_is_a_module_in_both_languages_and_in_a_bundle(self) -> None:
-        library = compile_c(LIBRARY, "--target=wasm32", "-nostdlib", "-Wl,--no-entry")
+        library = compile_c(LIBRARY, *AS_LIBRARY)
         for name, text in [("a.mjs", "import { scale } from './scale.wasm'; console.log(scale(6))"),
                            ("b.cjs", "console.log(require('./scale.wasm').scale(6))"),
                            ("c.lua", "require 'wasm' print(require('wasm:./scale.wasm').scale(6))")]:

@@ -26,11 +26,15 @@ std::optional<bool> meets(uint64_t hits, std::string text) {
   return std::nullopt;
 }
 
-// "deposit", "Account.deposit" and "Account:deposit" all name the same method.
+// "deposit", "Account.deposit" and "Account:deposit" all name the same method. So do "Account::deposit", and that with
+// its parameters, as a compiler of C++ writes it.
 bool is_named(const Code& code, std::string wanted) {
   std::string name = code.description.name;
   for (std::string* each : {&name, &wanted}) std::ranges::replace(*each, ':', '.');
-  return !wanted.empty() && (name == wanted || name.ends_with('.' + wanted));
+  auto matches = [&](std::string_view text) { return text == wanted || text.ends_with('.' + wanted); };
+  size_t parameters = name.find('(', 1);
+  bool has_parameters = parameters != name.npos && name[parameters - 1] != ' ';
+  return !wanted.empty() && (matches(name) || (has_parameters && matches(name.substr(0, parameters))));
 }
 
 bool awaits_function(const Breakpoint& breakpoint) {

@@ -175,7 +175,8 @@ Result<void> Debugger::on_trap(Thread& thread, Code& code, uint32_t index) {
   Frame frame = StackWalker(thread).frame();
   if (std::optional<Step::Return> returned = step_ ? step_->find_return(thread, frame) : std::nullopt) {
     StopCause cause{.reason = step_reason_, .call = returned->call};
-    for (uint32_t reg : returned->results) cause.results.emplace_back(reg, frame.read_result(reg));
+    for (uint32_t reg : returned->results)
+      cause.results.emplace_back(reg, inspector_of(*frame.code()).read_result(frame, returned->call, reg));
     TRY(stop(thread, std::move(cause)));
   }
   StopCause cause{.reason = step_ && step_->has_arrived(thread, frame) ? step_reason_ : ""};

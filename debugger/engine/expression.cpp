@@ -186,7 +186,9 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
     const Variable& variable = places[i].variable;
     if (boxes[i]->get().is_identical(before[i])) continue;
     if (variable.is_constant) results = Refusal{fmt::format("'{}' is a constant", variable.name)};
-    if (frame = places[i].frame.find(); frame) variable.write(runtime_, *frame, boxes[i]->get());
+    frame = places[i].frame.find();
+    if (frame && variable.home && !variable.is_constant && !variable.write(runtime_, *frame, boxes[i]->get()))
+      results = Refusal{fmt::format("'{}' cannot hold that value", variable.name)};
   }
   return results;
 }

@@ -11,18 +11,12 @@
 namespace weft::debugger {
 namespace {
 
-// The top level of a file may have no range of its own.
-bool spans(const Code& code, int line) {
-  const CodeDescription& description = code.description;
-  return description.first_line == 0 || (description.first_line <= line && line <= description.last_line);
-}
-
 std::vector<Code*> compiled_around(Thread& thread, std::vector<Code*>& codes, int line) {
   std::set<Code*> seen;
   std::vector<Code*> around;
   for (size_t i = 0; i < codes.size(); i++) {
     Code& code = *codes[i];
-    if (!spans(code, line) || !seen.insert(&code).second) continue;
+    if (!inspector_of(code).may_have_line(code, line) || !seen.insert(&code).second) continue;
     if (code.is_lazy && inspector_of(code).compile_lazy(thread, code).threw()) continue;
     if (!code.is_lazy && !code.description.statements.empty()) around.push_back(&code);
     std::ranges::copy(code.description.children, std::back_inserter(codes));

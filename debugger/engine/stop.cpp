@@ -252,8 +252,9 @@ bool Stop::store(const Reference& reference, const Child& child, Value value) {
   if (!frame) return false;
   int64_t position = child.key.as_integer();
   if (reference.scope == ShownScope::kReturned) {
-    cause.results[position].second = value;
-    frame->write(cause.results[position].first, value);
+    auto& [reg, result] = cause.results[position];
+    if (!cause.call || !inspector_of(*frame->code()).write_result(*frame, *cause.call, reg, value)) return false;
+    result = value;
   } else if (reference.scope == ShownScope::kEnclosing) {
     thread.push(value);
     Declaration declaration = declarations_around(*frame->code())[position];
@@ -262,7 +263,7 @@ bool Stop::store(const Reference& reference, const Child& child, Value value) {
   } else if (position < 0) {
     frame->write_vararg(-1 - position, value);
   } else {
-    variables_of(*thread.runtime, *frame)[position].write(*thread.runtime, *frame, value);
+    return variables_of(*thread.runtime, *frame)[position].write(*thread.runtime, *frame, value);
   }
   return true;
 }

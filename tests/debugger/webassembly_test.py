@@ -17,6 +17,18 @@ SUM = """
     }
     """
 
+SCALE = """
+    static inline int share(int parts) {
+      return 100 / parts;                  // @share
+    }
+    struct Scale {
+      __attribute__((noinline)) static float half(int n) { return n / 2.0f; }
+    };
+    __attribute__((export_name("scale"))) float scale(int parts) {
+      return Scale::half(share(parts)) + 1;
+    }
+    """
+
 STORE = """
     (module
       (memory 1)
@@ -52,6 +64,24 @@ class WebAssemblyTest(DebuggerTest):
         self.assert_steps(client, main, "stepOut", "call")
         self.assertEqual(client.finish(), "5\n")
 
+    def test_optimized_cpp(self) -> None:
+        source = self.script("scale.cpp", SCALE)
+        self.build("clang-19", "--target=wasm32", "-O1", "-g", "-nostdlib", "-Wl,--no-entry", "scale.cpp", "-oa.wasm")
+        client = self.prepare(self.script("main.lua", 'print(require("wasm:./a.wasm").scale(20))'))
+        client.set_breakpoints(source, "share")
+        client.ask("setFunctionBreakpoints", breakpoints=[{"name": "Scale::half"}])
+        client.ask("configurationDone")
+        client.stopped()
+        self.assert_at(client, source, "share")
+        client.go("continue")
+        self.assertEqual(client.frames()[0]["name"], "Scale::half(int)")
+        client.go("stepOut")
+        self.assertEqual(client.children(client.scope("Returned")), {"value": "2.5"})
+        self.assertIn("cannot be assigned", client.refusal(
+            "setVariable", variablesReference=client.scope("Returned"), name="value", value="'text'"))
+        client.assign(client.scope("Returned"), "value", "7.5")
+        self.assertEqual(client.finish(), "8.5\n")
+
     def test_locals_and_memory_in_a_listing(self) -> None:
         self.script("store.wat", STORE)
         self.build("wat2wasm", "--debug-names", "store.wat")
@@ -70,6 +100,8 @@ class WebAssemblyTest(DebuggerTest):
         self.assertEqual(client.children(client.scope("Local")), {"at": "8", "wide": str(1 << 40), "half": "0.5"})
         client.go("next")
         self.assertEqual(client.evaluate("memory:get('i64', at) // 2"), str(1 << 39))
+        refusal = client.refusal("evaluate", expression="at = 1.5", frameId=client.frames()[0]["id"])
+        self.assertIn("cannot hold", refusal)
         client.assign(client.scope("Local"), "at", "77")
         self.assertEqual(client.finish(), "77\n")
 

@@ -63,6 +63,18 @@ local _, exception = pcall(e.raise)
 assert(exception:tag() == e.oops and select(2, exception:values()) == 0.5)
 assert(select(2, xpcall(e.peek, debug.traceback, -1)):find "in WebAssembly function 'peek'")
 
+local endless = wasm.instantiate(assemble [[(module (func $deeper (call $deeper))
+  (func (export "guarded") (try (do (call $deeper)) (catch_all))))]])
+fails("stack overflow", endless.guarded)
+
+-- What is meant for Lua's own functions refuses these.
+fails("unable to dump", string.dump, e.peek)
+assert(debug.getlocal(e.peek, 1) == nil)
+e.back(function()
+  assert(debug.getinfo(2, "S").what == "WebAssembly" and debug.getinfo(2, "f").func == nil)
+  return 0, 0
+end, 0)
+
 local doubles = coroutine.wrap(function()
   for n = 1, 300 do assert(select(2, e.back(coroutine.yield, n)) == n * 2) end
   return "done"

@@ -87,6 +87,8 @@ try {
 }
 show("caught", () => [thrower.raise, raising(new Exception(tag, [8, 0])), raising("text"), Object].map(thrower.guard));
 show("a trap is not", () => thrower.guard(thrower.trap));
+show("nor is a stack overflow", instantiate(`(module (func $deeper (call $deeper))
+  (func (export "guarded") (try (do (call $deeper)) (catch_all))))`).guarded);
 
 async function later() {
   const { module, instance } = await WebAssembly.instantiate(bytes, { host });

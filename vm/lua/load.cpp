@@ -10,6 +10,7 @@
 #include "vm/bytecode/source_text.h"
 #include "vm/lua/binary_chunk.h"
 #include "vm/lua/compiler/strip.h"
+#include "vm/lua/names.h"
 #include "vm/lua/state.h"
 #include "vm/support/bundled_files.h"
 #include "vm/support/grants.h"
@@ -138,6 +139,10 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   if (std::string_view complaint = encoding_complaint(bytes); !complaint.empty()) return failure("read", complaint);
   skip_preamble(bytes);
   return load_chunk(thread, std::move(bytes), path ? fmt::format("@{}", path) : "=stdin", mode);
+}
+
+bool can_dump(Function& function) {
+  return function.executable->is_script() && is_lua(*static_cast<const Code*>(function.executable));
 }
 
 std::string dump_function(Thread& thread, Function& function, bool strips) {

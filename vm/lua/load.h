@@ -18,6 +18,7 @@ Loaded load_chunk(Thread& thread, std::string bytes, std::string_view chunk_name
 // A null path is standard input. Skips a byte order mark and a first line that starts with '#'.
 Loaded load_file(Thread& thread, const char* path, std::string_view mode = "bt");
 
-std::string dump_function(Thread& thread, Function& function, bool strips);  // Of a Lua function.
+bool can_dump(Function& function);  // Only if it is written in Lua.
+std::string dump_function(Thread& thread, Function& function, bool strips);
 
 }  // namespace weft::lua

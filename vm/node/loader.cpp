@@ -211,10 +211,12 @@ Result<Module*> Loader::import_data(Thread& thread, std::string_view url) {
   if (type == "application/json")
     return wrap_exports(thread, name, TRY(call(thread, parse_json_, Value::undefined(), {from_utf8(thread, text)})),
                         false);
-  if (type != "text/javascript" && type != "application/javascript")
+  bool is_wasm = type == "application/wasm";
+  if (!is_wasm && type != "text/javascript" && type != "application/javascript")
     return throw_with_code(thread, "ERR_UNKNOWN_MODULE_FORMAT",
                            fmt::format("Unknown module format: {} for URL {}", type, url), Intrinsic::RangeError);
-  Module* module = TRY(parse_module(thread, make_source(name, std::move(text))));
+  Module* module = TRY(parse_module(
+      thread, is_wasm ? TRY(wrap_webassembly(thread, name, std::move(text))) : make_source(name, std::move(text))));
   return records_[name] = module;
 }
 
@@ -317,17 +319,17 @@ Result<Loader::Program> Loader::compile(Thread& thread, const std::string& path,
     return throw_with_code(
         thread, "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING",
         fmt::format("Stripping types is currently unsupported for files under node_modules, for \"{}\"", path));
-  Program program =
-      TRY(format == Format::WebAssembly
-              ? compile_source(thread, TRY(wrap_webassembly(thread, path)), Format::Module, Dialect::JavaScript)
-              : compile_source(thread, TRY(read_source(thread, path)), format, dialect_of(path)));
+  Program program = TRY(format == Format::WebAssembly
+                            ? compile_source(thread, TRY(wrap_webassembly(thread, path, TRY(read_bytes(thread, path)))),
+                                             Format::Module, Dialect::JavaScript)
+                            : compile_source(thread, TRY(read_source(thread, path)), format, dialect_of(path)));
   if (program.module) records_[name] = program.module;
   return program;
 }
 
-Result<SourceRef> Loader::wrap_webassembly(Thread& thread, const std::string& path) {
+Result<SourceRef> Loader::wrap_webassembly(Thread& thread, const std::string& path, std::string bytes) {
   constexpr std::string_view kScript = "internal/webassembly";
-  Value compiled = TRY(foreign_.compile_webassembly(thread, path, TRY(read_bytes(thread, path))));
+  Value compiled = TRY(foreign_.compile_webassembly(thread, path, std::move(bytes)));
   std::string specifier = "compiled:" + path;
   named_[specifier] = TRY(call_script(thread, kScript, "instantiatorOf", {compiled}));
   Value text = TRY(call_script(thread, kScript, "wrapperFor", {compiled, from_utf8(thread, specifier)}));

@@ -79,7 +79,8 @@ class Loader {
                               Condition condition, Value parent = {});
   // Respects the handlers that scripts have set for `require`.
   Result<Program> prepare(Thread& thread, const std::string& path, Format format);
-  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path);  // As an ECMAScript module.
+  // As an ECMAScript module.
+  Result<SourceRef> wrap_webassembly(Thread& thread, const std::string& path, std::string bytes);
   static Result<Program> compile_source(Thread& thread, SourceRef source, Format format, Dialect dialect);
   Result<Module*> import_data(Thread& thread, std::string_view url);
   // A module is loaded once for each query that its URL has.

@@ -45,6 +45,7 @@ class Host {
 
   virtual Thrown raise(Thread& thread, Value context, Failure failure, std::string_view message) const = 0;
   virtual bool is_trap(Thread& thread, Value error) const = 0;
+  virtual void make_error_a_trap(Thread& thread) const = 0;  // The one that is being raised.
   virtual Thrown pass_trap_on(Thread& thread, Value trap) const { return thread.raise(trap); }
   // An exception is a holder of its tag, with the payload for its values.
   virtual Value wrap_exception(Thread& thread, Value context, Userdata& exception) const = 0;

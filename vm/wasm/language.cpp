@@ -40,24 +40,30 @@ class WasmInspector final : public Inspector {
     return host_of(code).traits.language;
   }
 
-  Value read_register(Frame& frame, uint32_t reg) const override {
-    const Code& code = *frame.code();
-    ValueType type = FunctionInfo::of(code).locals[reg];
-    Value value = frame.read(reg);
-    if (type == ValueType::V128)
-      return frame.thread().runtime->string(
-          fmt::format("{:#018x}{:016x}", frame.read(reg + 1).payload(), value.payload()));
-    if (type == ValueType::FuncRef) return ModuleInstance::of(code).home.from_wasm(frame.thread(), value, type).value();
-    return host_of(code).from_wasm(frame.thread(), value, is_reference(type) ? ValueType::ExternRef : type);
+  bool may_have_line(const Code& code, int line) const override {
+    const ModuleInstance& instance = ModuleInstance::of(code);
+    return Inspector::may_have_line(code, line) ||
+           (!is_hosts_own(code) &&
+            instance.lines->has_line(instance.module().functions[FunctionInfo::of(code).index], line));
   }
 
-  // Only numbers are not constant. A value that the host will not convert leaves the variable as it is.
-  void write_register(Frame& frame, uint32_t reg, Value value) const override {
-    if (!value.is_number() && !value.is_bigint()) return;
-    Catcher catcher(frame.thread());
-    Result<Value> bits =
-        host_of(*frame.code()).to_wasm(frame.thread(), value, FunctionInfo::of(*frame.code()).locals[reg]);
-    bits.threw() ? void(catcher.recover()) : frame.write(reg, bits.value());
+  Value read_register(Frame& frame, uint32_t reg) const override {
+    ValueType type = FunctionInfo::of(*frame.code()).locals[reg];
+    return show_bits(frame, type, frame.read(reg), frame.read(reg + (type == ValueType::V128)));
+  }
+  bool write_register(Frame& frame, uint32_t reg, Value value) const override {
+    return write_bits(frame, reg, FunctionInfo::of(*frame.code()).locals[reg], value);
+  }
+
+  // Each half of a vector shows as an i64.
+  Value read_result(Frame& frame, uint32_t call, uint32_t reg) const override {
+    std::optional<ValueType> type = type_of_result(*frame.code(), call, reg);
+    Value bits = frame.read_result(reg);
+    return type ? show_bits(frame, *type == ValueType::V128 ? ValueType::I64 : *type, bits, {}) : bits;
+  }
+  bool write_result(Frame& frame, uint32_t call, uint32_t reg, Value value) const override {
+    std::optional<ValueType> type = type_of_result(*frame.code(), call, reg);
+    return type ? write_bits(frame, reg, *type, value) : Inspector::write_register(frame, reg, value);
   }
 
   // A local that is dead is left out, since its value is gone. For a debugger that was there from the start, none is.
@@ -85,6 +91,34 @@ class WasmInspector final : public Inspector {
 
  private:
   static const Host& host_of(const Code& code) { return *ModuleInstance::of(code).home.host; }
+
+  // Nothing if the call is to the host, whose values are not yet converted.
+  static std::optional<ValueType> type_of_result(const Code& code, uint32_t call, uint32_t reg) {
+    Instruction instruction = code.at(call);
+    if (instruction.opcode != Opcode::WasmCall || code.constants()[instruction.x].is_nil()) return std::nullopt;
+    uint32_t end = instruction.a;
+    for (ValueType type : static_cast<const Signature*>(code.constants()[instruction.x].as_pointer())->results)
+      if (end += registers_for(type); reg < end) return type;
+    return std::nullopt;
+  }
+
+  static Value show_bits(Frame& frame, ValueType type, Value bits, Value high_bits) {
+    Thread& thread = frame.thread();
+    const Home& home = ModuleInstance::of(*frame.code()).home;
+    if (type == ValueType::V128)
+      return thread.runtime->string(fmt::format("{:#018x}{:016x}", high_bits.payload(), bits.payload()));
+    if (type == ValueType::FuncRef) return home.from_wasm(thread, bits, type).value();
+    return home.host->from_wasm(thread, bits, is_reference(type) ? ValueType::ExternRef : type);
+  }
+
+  // Only numbers can be written, since converting anything else may run a script.
+  static bool write_bits(Frame& frame, uint32_t reg, ValueType type, Value value) {
+    if (!is_number(type) || (!value.is_number() && !value.is_bigint())) return false;
+    Catcher catcher(frame.thread());
+    Result<Value> bits = host_of(*frame.code()).to_wasm(frame.thread(), value, type);
+    bits.threw() ? void(catcher.recover()) : frame.write(reg, bits.value());
+    return !bits.threw();
+  }
 };
 
 constexpr WasmProtocol kProtocol;
@@ -112,7 +146,13 @@ Result<void> Language::set(Thread& thread, Value receiver, Value key, Value valu
 Result<Value> Language::call_handler(Thread& thread, Value callee) const {
   return thread.runtime->default_language().call_handler(thread, callee);
 }
-Thrown Language::exceed(Thread& thread, Limit limit) const { return host_language(thread).exceed(thread, limit); }
+Thrown Language::exceed(Thread& thread, Limit limit) const {
+  Thrown thrown = host_language(thread).exceed(thread, limit);
+  // As in V8, so that a C++ `catch (...)` does not hide an endless recursion.
+  if (ModuleInstance* instance = ModuleInstance::innermost(thread); instance != nullptr && limit == Limit::Stack)
+    instance->home.host->make_error_a_trap(thread);
+  return thrown;
+}
 Thrown Language::raise_fault(Thread& thread) const {
   return ModuleInstance::innermost(thread)->home.raise(thread, Failure::Trap, kOutOfBounds);
 }

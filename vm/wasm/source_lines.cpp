@@ -26,7 +26,7 @@ std::shared_ptr<const Source> source_for(const Module& module) {
 
 LineTable (*read_line_table)(const Module& module) = nullptr;
 
-// Code that was inlined from another file stays on the line that it was called from.
+// Code that is of no line, or of another file, stays on the line before.
 int SourceLines::Cursor::line_at(uint32_t offset) {
   for (; !rows_.empty() && rows_.front().offset <= offset; rows_ = rows_.subspan(1))
     if (rows_.front().file == file_ && rows_.front().line != 0) line_ = rows_.front().line;
@@ -65,6 +65,12 @@ void SourceLines::describe_briefly(const FunctionDeclaration& function, CodeDesc
   description.last_line = rows.empty() ? static_cast<int>(function.end) : rows.front().line;
   for (const LineTable::Row& row : rows)
     if (row.file == rows.front().file) description.last_line = std::max(description.last_line, row.line);
+}
+
+bool SourceLines::has_line(const FunctionDeclaration& function, int line) const {
+  std::span<const LineTable::Row> rows = rows_of(function);
+  return std::ranges::any_of(rows,
+                             [&](const LineTable::Row& row) { return row.file == rows[0].file && row.line == line; });
 }
 
 SourceLines::Cursor SourceLines::describe(const FunctionDeclaration& function, CodeDescription& description) {

@@ -46,6 +46,8 @@ class SourceLines {
   // These fill in the source, and the first and the last line.
   void describe_briefly(const FunctionDeclaration& function, CodeDescription& description);
   Cursor describe(const FunctionDeclaration& function, CodeDescription& description);
+  // Also true for a line of another function of the same file, which the compiler has inlined.
+  bool has_line(const FunctionDeclaration& function, int line) const;
 
   const std::shared_ptr<const Source> whole;
 

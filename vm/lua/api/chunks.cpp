@@ -88,7 +88,7 @@ int luaL_loadfilex(lua_State* state, const char* path, const char* mode) {
 
 int lua_dump(lua_State* state, lua_Writer writer, void* data, int strip) {
   Value function = value_at(state, -1);
-  if (!function.is_function() || !function.as_function()->executable->is_script()) return 1;
+  if (!function.is_function() || !can_dump(*function.as_function())) return 1;
   // The writer may raise an error, and may move what is on the stack, so the registry holds the bytes.
   push(state, perform(state, [&](Thread& thread) {
          return make_string(thread, dump_function(thread, *function.as_function(), strip != 0));

@@ -98,7 +98,7 @@ int lua_getinfo(lua_State* state, const char* options, lua_Debug* record) {
       default: status = 0;
     }
   }
-  if (std::strchr(options, 'f') != nullptr) push(state, function.value());
+  if (std::strchr(options, 'f') != nullptr) push(state, is_running ? function_of_frame(function) : function.value());
   if (std::strchr(options, 'L') != nullptr)
     push(state,
          code == nullptr ? Value::nil() : perform(state, [&](Thread& thread) { return active_lines(thread, *code); }));

@@ -49,7 +49,9 @@ std::optional<std::string_view> parameter_name(const Function& function, int64_t
 Slot* find_user_value(Value value, int64_t number);
 
 const Code* script_of(const Function& function);  // Null for a built-in.
-const char* kind_of_function(const Code* code);   // The field `what`.
+// Nil for another language's bare function, which may trust its caller to pass the right types.
+Value function_of_frame(Function& function);
+const char* kind_of_function(const Code* code);  // The field `what`.
 Result<Value> active_lines(Thread& thread, const Code& code);
 
 // Where the arguments or results are, while the thread's hook is handling a call or a return. Otherwise empty.

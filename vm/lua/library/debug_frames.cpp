@@ -86,7 +86,7 @@ class Report {
         case 'u': add_signature(); break;
         case 't': add("istailcall", Value::boolean(walker_ && walker_->frame().was_tail_called())); break;
         case 'L': TRY(add_active_lines()); break;
-        default: add("func", function_.value()); break;
+        default: add("func", walker_ ? function_of_frame(function_) : function_.value()); break;
       }
     }
     return Value(table_);
@@ -189,6 +189,11 @@ const Code* script_of(const Function& function) {
   return function.executable->is_script() ? static_cast<const Code*>(function.executable) : nullptr;
 }
 
+Value function_of_frame(Function& function) {
+  const Code* code = script_of(function);
+  return code && !is_lua(*code) && !function.is_embedded() ? Value::nil() : function.value();
+}
+
 std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
   // Other languages' registers hold values that Lua must not see.
   if (frame.code() ? !is_lua(*frame.code()) : frame.function().is_embedded()) return std::nullopt;
@@ -210,7 +215,8 @@ int64_t number_of_register(const Frame& frame, uint32_t reg) { return Numbering(
 
 std::optional<std::string_view> parameter_name(const Function& function, int64_t number) {
   const Code* code = script_of(function);
-  if (!code || code->description.hides_debug_info || number < 1 || number > code->description.parameter_count)
+  if (!code || !is_lua(*code) || code->description.hides_debug_info || number < 1 ||
+      number > code->description.parameter_count)
     return std::nullopt;
   return code->description.locals[number - 1].name;
 }

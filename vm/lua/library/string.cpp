@@ -107,7 +107,7 @@ Returned string_rep(Thread& thread, Arguments arguments) {
 Returned string_dump(Thread& thread, Arguments arguments) {
   if (arguments[0].is_callable_instance()) return raise_error(thread, "unable to dump a JavaScript function");
   Function* function = TRY(check_function(thread, arguments, 0));
-  if (!function->executable->is_script()) return raise_error(thread, "unable to dump given function");
+  if (!can_dump(*function)) return raise_error(thread, "unable to dump given function");
   return make_string(thread, dump_function(thread, *function, is_true(arguments[1])));
 }
 

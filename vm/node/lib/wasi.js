@@ -43,7 +43,8 @@ class WASI {
   }
 
   start(instance) {
-    const { _start, _initialize } = this.#adopt(instance);
+    this.finalizeBindings(instance);
+    const { _start, _initialize } = instance.exports;
     checkType(_start, "instance.exports._start", "function");
     checkType(_initialize, "instance.exports._initialize", "undefined");
     try {
@@ -55,24 +56,23 @@ class WASI {
   }
 
   initialize(instance) {
-    const { _start, _initialize } = this.#adopt(instance);
+    this.finalizeBindings(instance);
+    const { _start, _initialize } = instance.exports;
     checkType(_start, "instance.exports._start", "undefined");
     if (_initialize === undefined) return;
     checkType(_initialize, "instance.exports._initialize", "function");
     _initialize();
   }
 
-  #adopt(instance) {
+  finalizeBindings(instance, { memory = instance?.exports?.memory } = {}) {
     if (this.#hasStarted) throw coded(Error, "ERR_WASI_ALREADY_STARTED", "WASI instance has already started");
     this.#hasStarted = true;
     checkType(instance, "instance", "object");
-    const { exports } = instance;
-    checkType(exports, "instance.exports", "object");
-    if (!setMemory(this.#system, exports.memory)) {
+    checkType(instance.exports, "instance.exports", "object");
+    if (!setMemory(this.#system, memory)) {
       const message = '"instance.exports.memory" property must be a WebAssembly.Memory object';
       throw coded(TypeError, "ERR_INVALID_ARG_TYPE", message);
     }
-    return exports;
   }
 }
 

@@ -79,6 +79,10 @@ class JavaScriptHost final : public wasm::Host {
     return js::as<js::Error>(error) != nullptr && js::as<js::Error>(error)->is_trap;
   }
 
+  void make_error_a_trap(Thread& thread) const override {
+    if (auto* error = js::as<js::Error>(thread.error)) error->is_trap = true;
+  }
+
   Value wrap_exception(Thread& thread, Value context, Userdata& exception) const override {
     return &WasmException::create(thread, prototype_in(context, WasmClass::Exception), exception);
   }

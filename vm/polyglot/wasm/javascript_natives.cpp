@@ -12,9 +12,12 @@ using wasm::wasi::System;
 // Its state is the system, and the function's index.
 constexpr js::Native kCall("", [](Thread& thread, js::Arguments arguments) -> Result<Value> {
   std::array<uint64_t, System::kMaxArguments> numbers{};
-  for (size_t i = 0; i < std::min(arguments.size(), numbers.size()); i++)
+  constexpr int kInvalidArgument = 28;
+  for (size_t i = 0; i < std::min(arguments.size(), numbers.size()); i++) {
+    if (!arguments[i].is_number() && !arguments[i].is_bigint()) return Value::integer(kInvalidArgument);
     numbers[i] = arguments[i].is_bigint() ? js::bigint_low_bits(arguments[i].as_bigint())
                                           : TRY(js::to_uint32(thread, arguments[i]));
+  }
   js::Function& self = arguments.callee();
   return WasmHandle::unwrap<System>(self.state(0))
       ->call(thread, System::functions()[self.state(1).as_integer()], numbers);

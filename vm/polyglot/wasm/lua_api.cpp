@@ -188,16 +188,7 @@ std::string specifier_for(const std::string& path, std::string_view name) {
   return prefix.empty() ? std::string(name) : prefix + join_path(directory_of(path), name);
 }
 
-}  // namespace
-
-std::string_view prefix_for_import(std::string_view name) {
-  if (!name.starts_with("./") && !name.starts_with("../")) return "";
-  return name.ends_with(".wasm") ? "wasm:" : "js:";
-}
-
-Object* open_wasm_module(Thread& thread) { return lua::new_library(thread, kFunctions); }
-
-Result<Value> require_wasm_file(Thread& thread, const std::string& path) {
+Result<Value> instantiate_file(Thread& thread, const std::string& path) {
   Object* system = nullptr;
   Value exports =
       TRY(instantiate_module(thread, *TRY(compile_file(thread, path)), [&](std::string_view name) -> Result<Value> {
@@ -208,6 +199,26 @@ Result<Value> require_wasm_file(Thread& thread, const std::string& path) {
       }));
   if (Value initialize = TRY(field_of(thread, exports, "_initialize")); initialize.is_function())
     TRY(call(thread, initialize, {}));
+  return exports;
+}
+
+}  // namespace
+
+std::string_view prefix_for_import(std::string_view name) {
+  if (!name.starts_with("./") && !name.starts_with("../")) return "";
+  return name.ends_with(".wasm") ? "wasm:" : "js:";
+}
+
+Object* open_wasm_module(Thread& thread) { return lua::new_library(thread, kFunctions); }
+
+Result<Value> require_wasm_file(Thread& thread, const std::string& path) {
+  Object& context = *lua_home(thread).context.as_object();
+  std::string key = "loading " + path;
+  if (!lua::get_field(thread, context, key).is_nil())
+    return lua::raise_error(thread, fmt::format("cannot load {}: its imports lead back to it", path));
+  lua::set_field(thread, context, key, Value::boolean(true));
+  Result<Value> exports = instantiate_file(thread, path);
+  lua::set_field(thread, context, key, Value::nil());
   return exports;
 }
 

@@ -96,6 +96,8 @@ class LuaHost final : public wasm::Host {
            error.is_identical(lua::get_field(thread, *lua_home(thread).context.as_object(), kLatestTrap));
   }
 
+  void make_error_a_trap(Thread& thread) const override { (void)remember_trap(thread, Thrown{}); }
+
   Thrown pass_trap_on(Thread& thread, Value trap) const override { return remember_trap(thread, thread.raise(trap)); }
 
   Value wrap_exception(Thread& thread, Value context, Userdata& exception) const override {

@@ -105,6 +105,21 @@ Result<std::vector<Value>> Inspector::call(Thread& thread, Code& compiled, std::
   return std::vector(results.begin(), results.end());
 }
 
+// The top level of a file may have no range of its own.
+bool Inspector::may_have_line(const Code& code, int line) const {
+  const CodeDescription& description = code.description;
+  return description.first_line == 0 || (description.first_line <= line && line <= description.last_line);
+}
+
+bool Inspector::write_register(Frame& frame, uint32_t reg, Value value) const {
+  frame.write(reg, value);
+  return true;
+}
+
+bool Inspector::write_result(Frame& frame, uint32_t, uint32_t reg, Value value) const {
+  return write_register(frame, reg, value);
+}
+
 Thrown Inspector::raise_error(Thread& thread, std::string_view message) const {
   return thread.raise(thread.runtime->string(message));
 }

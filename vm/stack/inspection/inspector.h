@@ -64,6 +64,7 @@ class Inspector {
 
   virtual bool is_hosts_own(const Code&) const { return false; }  // It is in a module that is part of weft.
   virtual bool is_top_level(const Code& code) const { return code.description.first_line == 0; }
+  virtual bool may_have_line(const Code& code, int line) const;                     // It may still be lazy.
   virtual size_t offset_in_source(const Code&) const { return 0; }                  // Of its definition, in bytes.
   virtual int column_of(const Code&, uint32_t /*instruction*/) const { return 0; }  // From 1; 0 if unknown.
   virtual int column_at(const Code&, size_t /*offset*/) const { return 0; }         // Likewise.
@@ -82,9 +83,12 @@ class Inspector {
 
   // Variables.
 
-  // For a language whose registers hold only bits.
+  // For a language whose registers hold only bits. A write is false if the register cannot hold that value.
   virtual Value read_register(Frame& frame, uint32_t reg) const { return frame.read(reg); }
-  virtual void write_register(Frame& frame, uint32_t reg, Value value) const { frame.write(reg, value); }
+  virtual bool write_register(Frame& frame, uint32_t reg, Value value) const;
+  // The same, for a register that the instruction `call` has just left a result in.
+  virtual Value read_result(Frame& frame, uint32_t /*call*/, uint32_t reg) const { return frame.read_result(reg); }
+  virtual bool write_result(Frame& frame, uint32_t call, uint32_t reg, Value value) const;
   // Takes the variables that the frame's CodeDescription lists, adds any others and corrects any names.
   virtual void complete_variables(Runtime&, Frame&, std::vector<inspection::Variable>&) const {}
   virtual Value unused_receiver(Frame&) const { return {}; }  // Reads a Variable with `is_unused_receiver`.

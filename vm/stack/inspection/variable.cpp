@@ -17,10 +17,11 @@ Value Variable::read(Frame& frame) const {
   return is_outside_frame(*home) ? box(frame)->get() : inspector_of(*frame.code()).read_register(frame, home->index);
 }
 
-void Variable::write(Runtime& runtime, Frame& frame, Value value) const {
-  if (!home || is_constant) return;
-  is_outside_frame(*home) ? box(frame)->set(runtime, value)
-                          : inspector_of(*frame.code()).write_register(frame, home->index, value);
+bool Variable::write(Runtime& runtime, Frame& frame, Value value) const {
+  if (!home || is_constant) return false;
+  if (!is_outside_frame(*home)) return inspector_of(*frame.code()).write_register(frame, home->index, value);
+  box(frame)->set(runtime, value);
+  return true;
 }
 
 Box* Variable::box(Frame& frame) const {

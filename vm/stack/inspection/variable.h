@@ -13,7 +13,7 @@ struct Variable {
   static constexpr int kClosure = -1;
 
   Value read(Frame& frame) const;
-  void write(Runtime& runtime, Frame& frame, Value value) const;  // Unless it is constant.
+  bool write(Runtime& runtime, Frame& frame, Value value) const;  // False if it is constant, or of another type.
   Box* box(Frame& frame) const;                                   // May be null.
 
   std::string name;
