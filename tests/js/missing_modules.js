@@ -2,5 +2,6 @@
 const { same, throws } = require("./support/check.js");
 
 for (const name of require("module").builtinModules) same(Object.keys(require(`node:${name}`)).length > 0, true);
-throws(Error, () => require("http").createServer(), "http.createServer is not available in weft");
+throws(Error, () => require("http2").createServer(), "http2.createServer is not available in weft");
+throws(Error, () => require("cluster").fork(), "cluster.fork is not available in weft");
 same(require("worker_threads").isMainThread, true);

@@ -71,6 +71,22 @@ reportAll({
       );
       return text(socket.end("raw"));
     }),
+  "pipelines from iterables, on both sides": () => {
+    const { pipeline } = require("stream/promises");
+    let served;
+    const echo = async function* (chunks) {
+      yield (await text(chunks)).repeat(1 << 20);
+    };
+    return serve(
+      (request, response) => (served = pipeline(request, echo, response)),
+      async place => {
+        const request = http.request({ ...place, method: "POST" });
+        const [{ body }] = await Promise.all([answerTo(request), pipeline(new Blob(["01234567"]).stream(), request)]);
+        await served;
+        return body.length;
+      },
+    );
+  },
   "too long a head": () => serve(null, place => exchange(place, `GET / HTTP/1.1\r\nA: ${"a".repeat(16400)}`)),
   "a head that stalls": () =>
     serve(null, place => exchange(place, "GET / HTTP/1.1\r\n"), { headersTimeout: 5, connectionsCheckingInterval: 5 }),

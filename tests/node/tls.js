@@ -43,6 +43,8 @@ reportAll({
   },
   "names": () =>
     ["x.a.test", "X.A.test.", "a.test", "x.y.a.test", "c.test"].map(host => identityFault(host) === undefined),
+  "names that cannot be read": () =>
+    tls.checkServerIdentity("a.test", { subjectaltname: 'URI:"open, DNS:b.test', subject: { CN: "a.test" } }),
   "a client's certificate": () =>
     serve(
       { requestCert: true, ca: cert },
@@ -87,6 +89,20 @@ reportAll({
       socket.end(sent);
       return sent.equals(await buffer(socket));
     }),
+  "many parts in one write": () =>
+    serve({}, async connect => {
+      const parts = [1, 300_000, 0, 7, 262_144, 90_000].map((size, index) => Buffer.alloc(size, `${index}ab`));
+      const socket = connect();
+      socket.cork();
+      for (const part of parts) socket.write(part);
+      return Buffer.concat(parts).equals(await buffer(socket.end()));
+    }),
+  "what got looks for": () => {
+    const socket = new tls.TLSSocket(new (require("stream").PassThrough)());
+    const kind = typeof socket._handle._parentWrap.constructor;
+    socket.destroy();
+    return kind;
+  },
   "https": () =>
     withServer(
       https.createServer({ key, cert }, (request, response) => response.end(`${request.socket.encrypted}`)),

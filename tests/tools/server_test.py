@@ -4,6 +4,7 @@ import http.client
 import os
 import resource
 import socket
+import ssl
 import struct
 import subprocess
 import threading
@@ -84,6 +85,18 @@ class ServerTest(ToolCase):
                     for _ in range(MOST_FLOODED // len(block)):
                         peer.sendall(block)
                 self.assertEqual(self.ask("/"), (200, "hello"))
+
+    def test_a_flood_waits_for_a_handshake_that_is_suspended(self) -> None:
+        self.start(program("stalled_handshake.js"))
+        hello = ssl.MemoryBIO()
+        with self.assertRaises(ssl.SSLWantReadError):
+            ssl.create_default_context().wrap_bio(ssl.MemoryBIO(), hello, server_hostname="a.test").do_handshake()
+        peer = self.connect()
+        peer.sendall(hello.read())
+        peer.settimeout(0.5)
+        with self.assertRaises(TimeoutError):
+            for _ in range(MOST_FLOODED >> 16):
+                peer.sendall(bytes(1 << 16))
 
     def test_peers_that_stall_or_reset_leave_no_descriptor(self) -> None:
         self.start(program("server.js"))

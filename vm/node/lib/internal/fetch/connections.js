@@ -19,6 +19,9 @@ function checkPort({ port }) {
 
 const hostOf = url => url.hostname.replace(/^\[|\]$/g, "");
 
+// What undici's `setGlobalDispatcher` was given.
+const globalDispatcher = () => globalThis[Symbol.for("undici.globalDispatcher.1")];
+
 const agents = {};
 
 function limitConnecting(request, socket) {
@@ -46,4 +49,4 @@ function openRequest(url, method, headers) {
   return request.once("socket", socket => limitConnecting(request, socket));
 }
 
-module.exports = { checkPort, hostOf, openRequest };
+module.exports = { checkPort, globalDispatcher, hostOf, openRequest };

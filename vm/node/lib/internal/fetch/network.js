@@ -4,7 +4,7 @@ const { chunksOf } = require("internal/blob");
 const { isUint8Array } = require("internal/encodings");
 const { coded } = require("internal/errors");
 const { Body } = require("internal/fetch/body");
-const { openRequest } = require("internal/fetch/connections");
+const { checkPort, globalDispatcher, openRequest } = require("internal/fetch/connections");
 const { HeaderList } = require("internal/fetch/headers");
 const { WITHOUT_BODY } = require("internal/fetch/response");
 const { createByteSource } = require("internal/webstreams/readable");
@@ -49,8 +49,7 @@ function headersOf(request) {
     );
   }
   if (body?.parts || (!body && ["POST", "PUT", "PATCH"].includes(method))) headers.set("content-length", `${size}`);
-  else if (body && !headers.has("content-length")) headers.set("transfer-encoding", "chunked");
-  return headers.toRecord();
+  return headers;
 }
 
 async function upload(body, outgoing) {
@@ -99,24 +98,19 @@ function contentOf(message, headers) {
   return areKnown ? codings.reduceRight(decoded, message) : message;
 }
 
-class Exchange {
+// A request that weft's own client carries. Its `message` is a promise of the response.
+class Direct {
   #outgoing;
-  #signalListener;
-  #refuse;
-  #source; // The inside of the response's stream.
-  #wake; // Set while the body waits for its reader.
 
-  constructor(request) {
-    const { url, method, signal, body } = request;
-    const outgoing = (this.#outgoing = openRequest(url, method, headersOf(request)));
+  constructor({ url, method, body }, headers, onTimeout) {
+    if (body && !headers.has("content-length")) headers.set("transfer-encoding", "chunked");
+    const outgoing = (this.#outgoing = openRequest(url, method, headers.toRecord()));
     this.message = new Promise((resolve, reject) => {
-      this.#refuse = reject;
       outgoing.on("response", resolve).on("error", reject);
       outgoing.on("close", () => outgoing.res || reject(coded(Error, "UND_ERR_SOCKET", "other side closed")));
     });
-    this.#signalListener = signal && addAbortListener(signal, () => this.stop(signal.reason));
     // That also ends the wait of a body that nobody reads.
-    outgoing.on("timeout", () => this.stop(coded(Error, "UND_ERR_TIMEOUT", "The connection was idle for too long")));
+    outgoing.on("timeout", () => onTimeout(coded(Error, "UND_ERR_TIMEOUT", "The connection was idle for too long")));
     if (body) upload(body, outgoing).catch(error => outgoing.res?.complete || outgoing.destroy(error));
     else outgoing.end();
   }
@@ -126,11 +120,42 @@ class Exchange {
     return this.#outgoing.reusedSocket && !this.#outgoing.res;
   }
 
+  stop() {
+    this.#outgoing.destroy();
+  }
+}
+
+function send(request, onTimeout) {
+  const dispatcher = request.dispatcher || globalDispatcher();
+  if (!dispatcher) return new Direct(request, headersOf(request), onTimeout);
+  checkPort(request.url);
+  const { Dispatched } = require("internal/fetch/dispatched");
+  return new Dispatched({ ...request, dispatcher }, headersOf(request).toRecord());
+}
+
+class Exchange {
+  #method;
+  #signalListener;
+  #refuse;
+  #source; // The inside of the response's stream.
+  #wake; // Set while the body waits for its reader.
+
+  constructor(request) {
+    const { method, signal } = request;
+    this.#method = method;
+    this.carrier = send(request, error => this.stop(error));
+    this.message = new Promise((resolve, reject) => {
+      this.#refuse = reject;
+      this.carrier.message.then(resolve, reject);
+    });
+    this.#signalListener = signal && addAbortListener(signal, () => this.stop(signal.reason));
+  }
+
   stop(reason) {
     this.#refuse(reason);
     this.#source?.fail(reason);
     this.#signalListener?.[Symbol.dispose]();
-    this.#outgoing.destroy();
+    this.carrier.stop(reason);
     this.#wake?.();
   }
 
@@ -154,7 +179,7 @@ class Exchange {
     const { statusCode: status, statusMessage: statusText, rawHeaders } = message;
     const headers = new HeaderList();
     for (let index = 0; index < rawHeaders.length; index += 2) headers.append(rawHeaders[index], rawHeaders[index + 1]);
-    if (this.#outgoing.method === "HEAD" || WITHOUT_BODY.includes(status)) {
+    if (this.#method === "HEAD" || WITHOUT_BODY.includes(status)) {
       message.resume();
       this.#signalListener?.[Symbol.dispose]();
       return { status, statusText, headers, body: null };
@@ -173,7 +198,7 @@ exports.exchange = async request => {
       return await exchange.response();
     } catch (error) {
       const canRepeat = REPEATABLE_METHODS.includes(request.method) && (!request.body || request.body.parts);
-      const repeats = canRepeat && error?.code === "ECONNRESET" && exchange.hasMetClosingConnection;
+      const repeats = canRepeat && error?.code === "ECONNRESET" && exchange.carrier.hasMetClosingConnection;
       exchange.stop(error);
       if (!repeats) throw error;
     }

@@ -1,5 +1,5 @@
 // https://fetch.spec.whatwg.org/#request-class
-const { checkGivenSignal, checkOneOf, unsupported } = require("internal/errors");
+const { checkGivenSignal, checkOneOf, invalidType } = require("internal/errors");
 const { defineBodyMembers, extractBody } = require("internal/fetch/body");
 const { HeaderList, headersFor, isToken, readHeaders } = require("internal/fetch/headers");
 const { requireArguments } = require("internal/fetch/pairs");
@@ -61,8 +61,10 @@ function readMethod(method) {
 }
 
 function applyOptions(state, init) {
-  // It may be a proxy's, which must not be passed by.
-  if (init.dispatcher !== undefined) throw unsupported("fetch's option dispatcher");
+  const { dispatcher = state.dispatcher } = init;
+  if (dispatcher && typeof dispatcher.dispatch !== "function")
+    throw invalidType("init.dispatcher", "an instance of Dispatcher", dispatcher);
+  state.dispatcher = dispatcher;
   for (const [name, choices] of Object.entries(CHOICES)) {
     if (init[name] !== undefined) state[name] = checkOneOf(`${init[name]}`, `init.${name}`, choices);
   }
@@ -77,7 +79,8 @@ function applyOptions(state, init) {
 
 let isRequest, stateOf;
 
-// A request's state has the members of DEFAULTS, a `url`, `headers`, a `body` or null, and perhaps a `signal`.
+// A request's state has the members of DEFAULTS, a `url`, `headers`, a `body` or null, and perhaps a `signal` and a
+// `dispatcher`.
 function readRequest(input, init) {
   init = toDictionary(init, "init");
   const state = isRequest(input) ? { ...stateOf(input) } : { ...DEFAULTS, url: readUrl(input), body: null };

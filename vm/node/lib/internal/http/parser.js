@@ -10,15 +10,18 @@ const {
 } = require("internal/net/binding");
 
 // As in vm/node/network/http_parser.cpp.
-const END_OF_HEAD = 1;
-const END_OF_MESSAGE = 2;
-const FAULT = 3;
+const STOPS = { endOfHead: 1, endOfMessage: 2, fault: 3 };
 const FACTS = { keepsAlive: 1, upgrades: 2, hasHost: 4, hasExpect: 8, hasTrailers: 16, isUnderWay: 32 };
 const report = new Float64Array(6);
 
 const METHODS = httpMethods();
 const NO_BYTES = new Uint8Array(0);
 const maxHeaderSize = Number(binding.option("--max-http-header-size").at(-1) ?? 16384);
+
+function describeFault(native, bytesParsed) {
+  const [code, reason] = httpFault(native);
+  return Object.assign(new Error(`Parse Error: ${reason}`), { bytesParsed, code, reason });
+}
 
 // A subclass has these methods:
 //
@@ -84,8 +87,8 @@ class MessageReader {
   finish() {
     if (this.#isStopped || this.#hasFault) return undefined;
     parseHttp(this.#native, NO_BYTES, 0, report);
-    if (report[0] === END_OF_MESSAGE) this.#endMessage(0);
-    else if (report[0] === FAULT) return this.#describeFault(undefined, 0);
+    if (report[0] === STOPS.endOfMessage) this.#endMessage(0);
+    else if (report[0] === STOPS.fault) return this.#describeFault(undefined, 0);
     return undefined;
   }
 
@@ -98,12 +101,12 @@ class MessageReader {
         const facts = report[2];
         offset = report[1];
         if (!this.isUnderWay && (facts & FACTS.isUnderWay) !== 0) this.onBegin();
-        if (stop === END_OF_HEAD) {
+        if (stop === STOPS.endOfHead) {
           this.#beginMessage(found, facts);
           continue;
         }
         if (found !== undefined) this.#pushBody(chunk, found);
-        if (stop === END_OF_MESSAGE) {
+        if (stop === STOPS.endOfMessage) {
           const message = this.#endMessage(facts);
           if (!message?.upgrade && !(offset < chunk.length && this.isOverloaded())) continue;
           const rest = chunk.subarray(offset);
@@ -113,7 +116,7 @@ class MessageReader {
         } else {
           const place = offset;
           offset = chunk.length;
-          if (stop === FAULT) this.onFault(this.#describeFault(chunk, place));
+          if (stop === STOPS.fault) this.onFault(this.#describeFault(chunk, place));
         }
       }
     } finally {
@@ -169,9 +172,8 @@ class MessageReader {
 
   #describeFault(rawPacket, bytesParsed) {
     this.#hasFault = true;
-    const [code, reason] = httpFault(this.#native);
-    return Object.assign(new Error(`Parse Error: ${reason}`), { bytesParsed, code, reason, rawPacket });
+    return Object.assign(describeFault(this.#native, bytesParsed), { rawPacket });
   }
 }
 
-module.exports = { FACTS, maxHeaderSize, MessageReader, METHODS };
+module.exports = { describeFault, FACTS, maxHeaderSize, MessageReader, METHODS, STOPS };

@@ -8,6 +8,8 @@ const { ServerResponse } = require("internal/http/response");
 const { Server: NetServer } = require("internal/net/server");
 const { defineMembers, extend } = require("internal/objects");
 
+const checker = Symbol("checker"); // A server's timer.
+
 function readSettings(server, options) {
   const number = (name, usual) => (options[name] === undefined ? usual : checkInteger(options[name], name));
   const flag = (name, usual) =>
@@ -16,7 +18,6 @@ function readSettings(server, options) {
     IncomingMessage: options.IncomingMessage || IncomingMessage,
     ServerResponse: options.ServerResponse || ServerResponse,
     connections: new Set(),
-    checker: null,
   };
   server._uniqueNames = readUniqueNames(options.uniqueHeaders);
   server.maxHeaderSize = number("maxHeaderSize");
@@ -48,12 +49,12 @@ function startChecking() {
     const now = binding.loopTime();
     for (const connection of state.connections) connection.checkDeadlines(now, this);
   };
-  clearInterval(state.checker);
-  state.checker = setInterval(check, this.connectionsCheckingInterval).unref();
+  clearInterval(this[checker]);
+  this[checker] = setInterval(check, this.connectionsCheckingInterval).unref();
 }
 
 function stopChecking() {
-  clearInterval(this[settings].checker);
+  clearInterval(this[checker]);
 }
 
 // `construct` makes it a server of `net` or of `tls`, which then announces connections with that event.
@@ -121,4 +122,4 @@ function Server(options, listener) {
 }
 extendServer(Server, NetServer);
 
-module.exports = { extendServer, initializeServer, serveConnection, Server };
+module.exports = { checker, extendServer, initializeServer, serveConnection, Server };

@@ -82,7 +82,9 @@ class Watch {
     if (status.isClosed(stream)) return true;
     if (stream._writableState?.errorEmitted || stream._readableState?.errorEmitted) return !awaitsClose;
     if (!this.watchesReading && (!awaitsClose || status.isReadable(stream))) {
-      const isWriting = stream._writableState?.pendingcb > 0;
+      // An HTTP message has no such state, but says whether all has gone.
+      const state = stream._writableState;
+      const isWriting = state ? state.pendingcb > 0 : stream.writableFinished === false && !stream.destroyed;
       if (!isWriting && (this.sawFinish || status.isWritable(stream) === false)) return true;
     }
     if (!this.watchesWriting && (!awaitsClose || status.isWritable(stream))) {

@@ -19,8 +19,20 @@ const WISHES = {
 const IS_CLOSED = 1;
 
 const SLICE_SIZE = 256 << 10; // No more is encrypted until so much has gone.
+const MOST_BACKLOG = 64 << 10;
 
 const { putTlsInput, readTls, takeTlsEvents, takeTlsOutput, writeTls } = network;
+
+// From the end of the list. Short parts are joined, so that they share a record.
+function takeSlice(buffers) {
+  const parts = [];
+  for (let room = SLICE_SIZE; room > 0 && buffers.length > 0; room -= parts.at(-1).length) {
+    const bytes = buffers.pop();
+    if (bytes.length > room) buffers.push(bytes.subarray(room));
+    parts.push(bytes.length > room ? bytes.subarray(0, room) : bytes);
+  }
+  return parts.length === 1 ? parts[0] : Buffer.concat(parts);
+}
 
 class TlsHandle {
   native; // Null once it is closed.
@@ -40,9 +52,11 @@ class TlsHandle {
   #mustCycleAgain = false;
   #hasInputEnded = false;
   #hasReportedEnd = false;
+  #backlog = null; // The bytes that have come since the handshake was suspended.
   #holdCount = 0; // While it is held, nothing is sent.
   #unsentCount = 0; // Of writes to the transport.
-  #plain = null; // What is left of the write that is under way,
+  #plain = null; // The Buffers that are left of the write that is under way, from the last to the first;
+  #plainSize = 0; // their bytes;
   #onWritten = null; // and its callback.
   #onShutDown = null;
 
@@ -54,6 +68,23 @@ class TlsHandle {
 
   get fd() {
     return this.transport._handle?.fd ?? -1;
+  }
+
+  // got cannot be imported without Node's name for the transport.
+  get _parentWrap() {
+    return this.transport;
+  }
+
+  // While the handshake waits for the script, OpenSSL takes no input. So only a little more is read.
+  suspend() {
+    this.#backlog = 0;
+  }
+
+  resume(wish) {
+    this.#backlog = null;
+    this.wish(wish, false);
+    this.#steerInput();
+    this.cycle();
   }
 
   wish(name, isWanted = true) {
@@ -83,7 +114,7 @@ class TlsHandle {
 
   #steerInput() {
     const { transport } = this;
-    const wantsMore = !this.#hasInputEnded && (this.reading || !this.isSecure);
+    const wantsMore = !this.#hasInputEnded && (this.reading || !this.isSecure) && this.#backlog <= MOST_BACKLOG;
     if (transport[inner] === undefined) transport[wantsMore ? "resume" : "pause"]();
     else if (transport[inner].divert === null) return;
     else if (wantsMore) startReading(transport);
@@ -95,6 +126,7 @@ class TlsHandle {
     if (event === null) this.#hasInputEnded = true;
     else if (ArrayBuffer.isView(event)) putTlsInput(this.native, event);
     else return this.onread(event);
+    if (this.#backlog !== null && event !== null && (this.#backlog += event.byteLength) > MOST_BACKLOG) this.#steerInput();
     this.#hasStarted = true;
     this.cycle();
   }
@@ -178,12 +210,13 @@ class TlsHandle {
     const fail = outcome => process.nextTick(() => this.#endWrite(outcome));
     if (!this.isSecure) return this.#hasReportedEnd ? fail(-errno.ECANCELED) : undefined;
     if (!this.transport.writable) return fail(-errno.EPIPE);
-    this.writeQueueSize = this.#plain.length;
-    const slice = this.#plain.length > SLICE_SIZE ? this.#plain.subarray(0, SLICE_SIZE) : this.#plain;
+    this.writeQueueSize = this.#plainSize;
+    const slice = takeSlice(this.#plain);
     const outcome = writeTls(this.native, slice);
     if (outcome === IS_CLOSED) fail(-errno.EPIPE);
     else if (typeof outcome === "object") fail(tlsError(outcome));
-    else if (outcome === true) this.#plain = this.#plain.subarray(slice.length);
+    if (outcome === true) this.#plainSize -= slice.length;
+    else this.#plain.push(slice);
     this.#flush();
   }
 
@@ -207,9 +240,10 @@ class TlsHandle {
   write(chunks, done) {
     const buffers = remainderOf(chunks, 0);
     if (buffers.length === 0) return 0;
-    this.#plain = buffers.length === 1 ? buffers[0] : Buffer.concat(buffers);
+    this.#plain = buffers.reverse();
+    this.#plainSize = buffers.reduce((total, bytes) => total + bytes.length, 0);
     this.#onWritten = done;
-    this.bytesWritten += this.writeQueueSize = this.#plain.length;
+    this.bytesWritten += this.writeQueueSize = this.#plainSize;
     if (!this.isSecure) process.nextTick(() => this.start());
     else if (this.#unsentCount === 0 && this.#holdCount === 0) this.#encrypt();
     return PENDING;

@@ -27,19 +27,14 @@ function answerOnce(socket, proceed) {
   };
 }
 
-function resume(handle, wish) {
-  handle.wish(wish, false);
-  handle.cycle();
-}
-
 function staple(socket, isWanted) {
   const { server } = socket;
-  if (!isWanted || !server?.listenerCount("OCSPRequest")) return resume(socket._handle, "certificateChoice");
+  if (!isWanted || !server?.listenerCount("OCSPRequest")) return socket._handle.resume("certificateChoice");
   const chosen = socket[progress].chosenContext ?? socket._tlsOptions.secureContext;
   const context = chosen.context ?? chosen;
   const answer = answerOnce(socket, (response, handle) => {
     if (response) network.setTlsBytes(handle.native, "stapled", toBytes(response));
-    resume(handle, "certificateChoice");
+    handle.resume("certificateChoice");
   });
   server.emit("OCSPRequest", context.getCertificate(), context.getIssuer(), answer);
 }
@@ -96,14 +91,16 @@ const EVENTS = {
   },
 
   findSession(socket, id) {
+    socket._handle.suspend();
     const answer = answerOnce(socket, (session, handle) => {
       if (session) network.setTlsBytes(handle.native, "session", toBytes(session));
-      resume(handle, "sessionLookup");
+      handle.resume("sessionLookup");
     });
     if (!socket.server.emit("resumeSession", id, answer)) answer();
   },
 
   chooseCertificate(socket, statusRequest) {
+    socket._handle.suspend();
     const name = network.tlsServerName(socket._handle.native);
     const answer = answerOnce(socket, (context, handle) => {
       if (context) {

@@ -3,11 +3,23 @@ const { coded } = require("internal/errors");
 const { isIP } = require("internal/net/addresses");
 
 // A name that has a comma or a quote in it is written as in JSON.
-function readAlternativeNames(text = "") {
-  return Array.from(text.matchAll(/(?:^|, )([^:,"]+):("(?:[^"\\]|\\.)*"|[^,"]*)/gy), ([, kind, value]) => ({
-    kind,
-    value: value.startsWith('"') ? JSON.parse(value) : value,
-  }));
+const ALTERNATIVE_NAME = /(?:^|, )([^:,"]+):((?:"(?:[^"\\]|\\.)*"|[^,"])*)/gy;
+
+const malformedNames = () => coded(SyntaxError, "ERR_TLS_CERT_ALTNAME_FORMAT", "Invalid subject alternative name string");
+
+function unquote(literal) {
+  try {
+    return JSON.parse(literal);
+  } catch {
+    throw malformedNames();
+  }
+}
+
+// To read only some of them might let the common name count, which the others forbid.
+function readAlternativeNames(text) {
+  const names = [...text.matchAll(ALTERNATIVE_NAME)];
+  if (names.reduce((length, [whole]) => length + whole.length, 0) < text.length) throw malformedNames();
+  return names.map(([, kind, value]) => ({ kind, value: value.replace(/"(?:[^"\\]|\\.)*"/g, unquote) }));
 }
 
 const labelsOf = name =>
@@ -43,7 +55,7 @@ function canonicalAddress(text) {
 
 // Undefined if there is nothing to complain of.
 function complaintOf(host, { subject, subjectaltname }) {
-  const names = readAlternativeNames(subjectaltname);
+  const names = readAlternativeNames(subjectaltname ?? "");
   const valuesOf = wanted => names.filter(({ kind }) => kind === wanted).map(({ value }) => value);
   if (isIP(host)) {
     const addresses = valuesOf("IP Address").filter(isIP).map(canonicalAddress);

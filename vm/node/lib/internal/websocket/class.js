@@ -3,6 +3,7 @@ const { holdsBytes, toBytes } = require("internal/encodings");
 const { missingArguments, unsupported } = require("internal/errors");
 const { MessageEvent } = require("internal/events/message");
 const { defineHandler, EventTarget, fire } = require("internal/events/target");
+const { globalDispatcher } = require("internal/fetch/connections");
 const { HeaderList, isToken, readHeaders } = require("internal/fetch/headers");
 const { defineConstants, defineInterface, isObject } = require("internal/web_interface");
 const { CloseEvent, ErrorEvent } = require("internal/websocket/events");
@@ -32,6 +33,9 @@ function readOptions(given) {
     dispatcher,
   } = isObject(given) && !given[Symbol.iterator] ? given : { protocols: given };
   if (dispatcher !== undefined) throw unsupported("WebSocket's option dispatcher");
+  // undici sets a plain Agent as soon as it is loaded. Any other may be a proxy's, which must not be passed by.
+  if ((globalDispatcher()?.constructor?.name ?? "Agent") !== "Agent")
+    throw unsupported("A WebSocket through undici's global dispatcher");
   const names = isObject(protocols) ? Array.from(protocols, String) : [`${protocols}`];
   if (!names.every(isToken) || new Set(names.map(name => name.toLowerCase())).size < names.length) {
     throw syntaxError("Invalid Sec-WebSocket-Protocol value");

@@ -1,0 +1,1 @@
+exports.ClientRequest = require("http").ClientRequest;

@@ -1,0 +1,1 @@
+exports.IncomingMessage = require("http").IncomingMessage;
