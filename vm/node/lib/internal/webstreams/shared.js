@@ -40,6 +40,25 @@ class Deferred {
   }
 }
 
+// What the insides of a readable and a writable stream have in common. A subclass keeps `state`.
+class StreamInside {
+  storedError = undefined;
+  face = undefined;
+  ending = undefined; // Made only for Node's `finished`.
+
+  whenEnded() {
+    return (this.ending ??= this.deferEnd()).promise;
+  }
+
+  // A Deferred for the stream's end. It is settled already if the stream has ended.
+  deferEnd() {
+    const deferred = new Deferred(true);
+    if (this.state === "closed") deferred.resolve();
+    if (this.state === "errored") deferred.reject(this.storedError);
+    return deferred;
+  }
+}
+
 // Chunks, with their sizes.
 class SizedQueue {
   #entries = [];
@@ -165,4 +184,5 @@ module.exports = {
   readMethods,
   readStrategy,
   SizedQueue,
+  StreamInside,
 };

@@ -1,14 +1,12 @@
 // The inside of a WritableStream, with its controller, and of its writer.
 // The methods of the underlying sink are `start`, `write`, `close` and `abort`.
-const { Deferred, invalidState, promiseOf, SizedQueue } = require("internal/webstreams/shared");
+const { Deferred, invalidState, promiseOf, SizedQueue, StreamInside } = require("internal/webstreams/shared");
 
 const CLOSE = Symbol("close"); // In the queue, after the last chunk.
 
-class Sink {
+class Sink extends StreamInside {
   state = "writable";
-  storedError = undefined;
   writer = undefined;
-  face = undefined;
   controller = { sink: this, face: undefined };
   hasBackpressure;
 
@@ -21,9 +19,9 @@ class Sink {
   #isBusy = false; // The sink is writing or closing.
   #aborting; // The `deferred`, the `reason`, and whether the stream `wasFailing` already.
   #aborter;
-  #ending; // Made only for Node's `finished`.
 
   constructor(methods, strategy) {
+    super();
     this.#methods = methods;
     this.#strategy = strategy;
     this.hasBackpressure = strategy.highWaterMark <= 0;
@@ -52,17 +50,6 @@ class Sink {
   get desiredSize() {
     if (this.state === "writable") return this.#strategy.highWaterMark - this.#queue.totalSize;
     return this.state === "closed" ? 0 : null;
-  }
-
-  whenEnded() {
-    this.#ending ??= this.settleAsEnded(new Deferred(true));
-    return this.#ending.promise;
-  }
-
-  settleAsEnded(deferred) {
-    if (this.state === "closed") deferred.resolve();
-    if (this.state === "errored") deferred.reject(this.storedError);
-    return deferred;
   }
 
   sizeOf(chunk) {
@@ -135,7 +122,7 @@ class Sink {
       this.#closing?.reject(this.storedError);
       this.#closing = undefined;
       this.writer?.closed.reject(this.storedError);
-      this.#ending?.reject(this.storedError);
+      this.ending?.reject(this.storedError);
     };
     if (!aborting || aborting.wasFailing) {
       aborting?.deferred.reject(this.storedError);
@@ -199,7 +186,7 @@ class Sink {
       this.state = "closed";
       this.storedError = undefined;
       this.writer?.closed.resolve();
-      this.#ending?.resolve();
+      this.ending?.resolve();
     };
     result.then(onClosed, error => {
       settle("reject", error);
@@ -215,7 +202,7 @@ class Writer {
     if (sink.writer) throw invalidState("WritableStream is locked");
     this.sink = sink;
     this.ready = new Deferred(true);
-    this.closed = sink.settleAsEnded(new Deferred(true));
+    this.closed = sink.deferEnd();
     if (sink.state.startsWith("error")) this.ready.reject(sink.storedError);
     else if (sink.state === "closed" || sink.isClosing || !sink.hasBackpressure) this.ready.resolve();
     sink.writer = this;

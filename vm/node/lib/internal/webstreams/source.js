@@ -1,31 +1,16 @@
 // The inside of a ReadableStream, and of its reader. The stream's controller is one of controllers.js's or bytes.js's.
 //
 // A request to read has three functions: `chunk`, `close` and `error`. One of them is called, once.
-const { Deferred, ignore, invalidState } = require("internal/webstreams/shared");
+const { ignore, invalidState, StreamInside } = require("internal/webstreams/shared");
 
-class Source {
+class Source extends StreamInside {
   state = "readable";
-  storedError = undefined;
   isDisturbed = false;
   reader = undefined;
   controller = undefined;
-  face = undefined;
-  #ending; // Made only for Node's `finished`.
 
   get requestCount() {
     return this.reader?.requests.length ?? 0;
-  }
-
-  // A promise of the end.
-  whenEnded() {
-    this.#ending ??= this.settleAsEnded(new Deferred(true));
-    return this.#ending.promise;
-  }
-
-  settleAsEnded(deferred) {
-    if (this.state === "closed") deferred.resolve();
-    if (this.state === "errored") deferred.reject(this.storedError);
-    return deferred;
   }
 
   cancel(reason) {
@@ -40,7 +25,7 @@ class Source {
   // Requests that brought their own buffers stay, since the controller has to give those back.
   close() {
     this.state = "closed";
-    this.#ending?.resolve();
+    this.ending?.resolve();
     this.reader?.closed.resolve();
     if (this.reader && !this.reader.bringsBuffers)
       for (const request of this.reader.requests.splice(0)) request.close();
@@ -49,7 +34,7 @@ class Source {
   error(error) {
     this.state = "errored";
     this.storedError = error;
-    this.#ending?.reject(error);
+    this.ending?.reject(error);
     this.reader?.closed.reject(error);
     this.reader?.failRequests(error);
   }
@@ -74,7 +59,7 @@ class Reader {
     if (source.reader) throw invalidState("ReadableStream is locked");
     this.source = source;
     this.bringsBuffers = bringsBuffers;
-    this.closed = source.settleAsEnded(new Deferred(true));
+    this.closed = source.deferEnd();
     source.reader = this;
   }
 
