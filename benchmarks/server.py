@@ -20,13 +20,21 @@ from typing import NamedTuple
 
 PATH = "/users/42?fields=name"
 PATIENCE = 30  # Seconds.
-WARM_UP = 5  # Seconds.
-ROUNDS = 5
-REQUEST_COUNT = 1_000_000
-MOST_SECONDS = 300  # For all of those requests.
-CONNECTION_COUNT = 10_000
+MOST_SECONDS = 300  # For all of the requests under which memory is watched.
 FLAT = 1.1  # Memory may grow by so much once a server is warm.
 MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
+
+
+class Sizes(NamedTuple):
+    warm_up_seconds: int
+    rounds: int
+    round_seconds: int
+    requests: int
+    connections: int
+
+
+FULL = Sizes(warm_up_seconds=10, rounds=5, round_seconds=3, requests=1_000_000, connections=10_000)
+SHORT = Sizes(warm_up_seconds=1, rounds=1, round_seconds=1, requests=20_000, connections=500)
 
 
 class Load(NamedTuple):
@@ -90,12 +98,12 @@ def show(label: str, figures: list[float], target: str = "", is_met: bool = True
     return is_met
 
 
-def measure_speed(engines: list[str], name: str, seconds: int) -> bool:
+def measure_speed(engines: list[str], name: str, sizes: Sizes) -> bool:
     """Medians of rounds that alternate, so that a busy machine slows both alike."""
     with serving(engines[0], name) as ours, serving(engines[1], name) as theirs:
         for server in ours, theirs:
-            server.load(WARM_UP)
-        rounds = [(ours.load(seconds), theirs.load(seconds)) for _ in range(ROUNDS)]
+            server.load(sizes.warm_up_seconds)
+        rounds = [(ours.load(sizes.round_seconds), theirs.load(sizes.round_seconds)) for _ in range(sizes.rounds)]
     rates, slow, cpu = ([statistics.median(getattr(load, field) for load in loads) for loads in zip(*rounds)]
                         for field in ("rate", "slow_milliseconds", "cpu_microseconds"))
     return all([show(f"{name}: requests a second", rates, "at least node's", rates[0] >= rates[1]),
@@ -103,14 +111,14 @@ def measure_speed(engines: list[str], name: str, seconds: int) -> bool:
                 show(f"{name}: CPU time for a request, us", cpu)])
 
 
-def memory_under_requests(server: Server) -> Iterator[float]:
+def memory_under_requests(server: Server, sizes: Sizes) -> Iterator[float]:
     """Yields it each second, after the first quarter."""
     count = 0
     for _ in range(MOST_SECONDS):
         count += server.load(1).requests
-        if count >= REQUEST_COUNT / 4:
+        if count >= sizes.requests / 4:
             yield server.megabytes()
-        if count >= REQUEST_COUNT:
+        if count >= sizes.requests:
             return
     sys.exit(f"only {count} requests were answered in {MOST_SECONDS} seconds")
 
@@ -121,12 +129,12 @@ def ask(peer: socket.socket, connection: str) -> None:
         sys.exit("a request failed")
 
 
-def memory_under_connections(server: Server) -> Iterator[float]:
+def memory_under_connections(server: Server, sizes: Sizes) -> Iterator[float]:
     """Yields it while all are open, in each round after the first two."""
-    for number in range(2 + ROUNDS):
+    for number in range(2 + sizes.rounds):
         with ExitStack() as stack:
             peers = []
-            for _ in range(CONNECTION_COUNT):
+            for _ in range(sizes.connections):
                 peers.append(stack.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE)))
                 ask(peers[-1], "keep-alive")
             if number >= 2:
@@ -137,28 +145,32 @@ def memory_under_connections(server: Server) -> Iterator[float]:
         server.descriptors_left()
 
 
-def measure_memory(engines: list[str], name: str) -> bool:
+def measure_memory(engines: list[str], name: str, sizes: Sizes) -> bool:
     readings = memory_under_requests if name == "requests" else memory_under_connections
     first: list[float] = []
     most: list[float] = []
     left: list[float] = []
     for engine in engines:
         with serving(engine, "http") as server:
-            sizes = list(readings(server))
-            first.append(sizes[0])
-            most.append(max(sizes))
+            megabytes = list(readings(server, sizes))
+            first.append(megabytes[0])
+            most.append(max(megabytes))
             left.append(server.descriptors_left())
     return all([show(f"{name}: resident MB once warm", first, f"grows at most {FLAT} times", most[0] <= FLAT * first[0]),
                 show(f"{name}: most resident MB", most, "at most node's", most[0] <= most[1]),
                 show(f"{name}: descriptors left open", left, "none", left[0] <= 0)])
 
 
+BENCHMARKS = {"http": measure_speed, "express": measure_speed, "requests": measure_memory,
+              "connections": measure_memory}
+
+
 def main() -> None:
-    names = ["http", "express", "requests", "connections"]
+    names = list(BENCHMARKS)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weft")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; by default, all")
-    parser.add_argument("--seconds", type=int, default=3, help="the length of a round, for http and express")
+    parser.add_argument("--short", action="store_true", help="only show that it runs; the figures mean little")
     options = parser.parse_args()
     if unknown := set(options.names) - set(names):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
@@ -166,8 +178,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     engines = [options.weft, os.environ.get("NODE", "node")]
     print(f"{'':<44}{'weft':>10}{'node':>10}")
-    outcomes = [measure_speed(engines, name, options.seconds) if name in names[:2] else measure_memory(engines, name)
-                for name in options.names or names]
+    outcomes = [BENCHMARKS[name](engines, name, SHORT if options.short else FULL) for name in options.names or names]
     sys.exit(not all(outcomes))
 
 
