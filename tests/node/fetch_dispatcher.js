@@ -7,15 +7,16 @@ const ORIGIN = "http://127.0.0.1:8"; // No socket is opened.
 const aborts = [];
 
 async function answer({ path, method, headers, body }, handler) {
-  const begin = (status, ...fields) => handler.onHeaders(status, fields.map(field => Buffer.from(field)), () => {}, "Fine");
+  const begin = (status, name, value) =>
+    handler.onHeaders(status, [Buffer.from(name), Buffer.from(value)], () => {}, "Fine");
   handler.onConnect(reason => aborts.push(reason.name));
   if (path === "/never") return;
   if (path === "/broken") return void handler.onError(new Error("no route"));
   if (path === "/moved") begin(307, "Location", "/echo?a=1");
-  else begin(200, "Content-Encoding", "gzip");
+  else begin(200, "Content-Encoding", path === "/cut" ? "identity" : "gzip");
   const content = body && (await text(body));
   handler.onData(zlib.gzipSync(`${method} ${path} ${headers.own} ${content}`));
-  if (path === "/cut") handler.onError(new Error("cut"));
+  if (path === "/cut") setTimeout(() => handler.onError(new Error("cut")), 10);
   else handler.onComplete([]);
 }
 

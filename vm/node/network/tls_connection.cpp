@@ -46,6 +46,7 @@ struct Connection : Object {
     return has_thrown ? Value::undefined() : answer.value();
   }
 
+  std::string output;  // Encrypted, and not yet taken.
   Owner<SSL, SSL_free> ssl;
   Owner<SSL_SESSION, SSL_SESSION_free> found_session;
   std::vector<HandshakeEvent> events;
@@ -177,13 +178,29 @@ void set_verification(Connection* connection, bool asks_for_certificate, bool de
                  [](int, X509_STORE_CTX*) { return 1; });
 }
 
+// Appends to a string. OpenSSL's memory BIO wipes its bytes each time it grows, which costs half as much as encrypting.
+BIO* create_appender(std::string& output) {
+  static BIO_METHOD* const method = [] {
+    BIO_METHOD* created = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "appender");
+    BIO_meth_set_write(created, [](BIO* bio, const char* bytes, int size) {
+      static_cast<std::string*>(BIO_get_data(bio))->append(bytes, size);
+      return size;
+    });
+    BIO_meth_set_ctrl(created, [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
+    return created;
+  }();
+  BIO* appender = BIO_new(method);
+  BIO_set_data(appender, &output);
+  return appender;
+}
+
 Value create_connection(Thread& thread, Context* context, bool is_server) {
   auto* self = create<Connection>(thread, nullptr);
   self->ssl.reset(SSL_new(context_of(context)));
   SSL* ssl = self->ssl.get();
   if (!ssl) return crypto::describe_failure(thread, crypto::take_errors());
   SSL_set_app_data(ssl, self);
-  SSL_set_bio(ssl, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+  SSL_set_bio(ssl, BIO_new(BIO_s_mem()), create_appender(self->output));
   is_server ? SSL_set_accept_state(ssl) : SSL_set_connect_state(ssl);
   if (is_server) SSL_set_cert_cb(ssl, on_certificate_needed, nullptr);
   return self;
@@ -239,13 +256,8 @@ void put_input(Connection* connection, Bytes bytes) {
 
 // Undefined if there is none.
 Result<Value> take_output(Thread& thread, Connection* connection) {
-  BIO* output = SSL_get_wbio(connection_of(connection));
-  char* bytes = nullptr;
-  size_t size = BIO_get_mem_data(output, &bytes);
-  if (size == 0) return Value::undefined();
-  Value buffer = TRY(create_array_buffer(thread, {bytes, size}));
-  SSL_set0_wbio(connection_of(connection),
-                BIO_new(BIO_s_mem()));  // To reset it would keep, and wipe, its largest size.
+  if (connection->output.empty()) return Value::undefined();
+  Value buffer = TRY(create_array_buffer(thread, std::exchange(connection->output, {})));
   return buffer;
 }
 
@@ -292,6 +304,7 @@ Value write(Thread& thread, Connection* connection, Bytes bytes) {
   SSL* ssl = connection_of(connection);
   if (connection->caller) return Value::integer(kNeedsInput);  // The script is answering OpenSSL.
   size_t written = 0;
+  connection->output.reserve(connection->output.size() + bytes.size() + bytes.size() / 64);  // Records have headers.
   ERR_clear_error();
   int outcome = SSL_write_ex(ssl, bytes.data(), bytes.size(), &written);
   return outcome == 1 ? Value::boolean(true) : explain(thread, ssl, outcome);

@@ -33,7 +33,8 @@ const invalidState = message => coded(Error, "ERR_CRYPTO_INVALID_STATE", message
 function toError({ openSslErrors: [first, ...later] }, fallback = "The operation failed") {
   if (!first) return operationFailed(fallback);
   const [message, library, reason] = first;
-  const code = `ERR_OSSL_${LIBRARIES[library] ?? ""}${reason.toUpperCase().replaceAll(" ", "_")}`;
+  const prefix = library === "SSL routines" ? "SSL_" : `OSSL_${LIBRARIES[library] ?? ""}`;
+  const code = `ERR_${prefix}${reason.toUpperCase().replaceAll(" ", "_")}`;
   const stack = later.length > 0 && { opensslErrorStack: later.map(([text]) => text).reverse() };
   return Object.assign(new Error(message), stack, { library, reason, code });
 }

@@ -12,7 +12,8 @@ const SINGLE = new Set(
 );
 
 function IncomingMessage(socket) {
-  Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
+  Readable.call(this); // It is much quicker without options.
+  this._readableState.highWaterMark = socket?.readableHighWaterMark ?? this._readableState.highWaterMark;
   this._readableState.readingMore = true; // Nothing is asked of the socket until somebody reads.
   this.socket = socket;
   this.httpVersionMajor = null;

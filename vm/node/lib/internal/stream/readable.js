@@ -9,7 +9,6 @@ const { forgetFullTargets, pipe, unpipe, wrap } = require("internal/stream/pipe"
 const { addMembers, exposeState, invalidChunk, SideState, viewAsBuffer } = require("internal/stream/state");
 
 const LARGEST_MARK = 2 ** 30;
-const wantsPause = Symbol("wantsPause"); // Null until `pause` or `resume` is called.
 
 const createDecoder = encoding => new (require("string_decoder").StringDecoder)(encoding);
 
@@ -19,7 +18,7 @@ class ReadableState extends SideState {
     this.buffer = [];
     this.pipes = [];
     this.flowing = null; // Until there is a consumer.
-    this[wantsPause] = null;
+    this.wantsPause = null; // Until `pause` or `resume` is called.
     this.reading = false; // `_read` has been called, and has not pushed yet.
     this.readingMore = false;
     this.resumeScheduled = false;
@@ -38,10 +37,10 @@ class ReadableState extends SideState {
     return this.pipes.length;
   }
   get paused() {
-    return this[wantsPause] !== false;
+    return this.wantsPause !== false;
   }
   set paused(value) {
-    this[wantsPause] = Boolean(value);
+    this.wantsPause = Boolean(value);
   }
   restart() {
     this.reading = false;
@@ -229,7 +228,7 @@ function startAnnouncing(stream, state) {
 function reviewListeners(stream) {
   const state = stream._readableState;
   state.readableListening = stream.listenerCount("readable") > 0;
-  if (state.resumeScheduled && state[wantsPause] === false) state.flowing = true;
+  if (state.resumeScheduled && state.wantsPause === false) state.flowing = true;
   else if (stream.listenerCount("data") > 0) stream.resume();
   else if (!state.readableListening) state.flowing = null;
 }
@@ -332,7 +331,7 @@ const methods = {
   },
 
   isPaused() {
-    return this._readableState[wantsPause] === true || this._readableState.flowing === false;
+    return this._readableState.wantsPause === true || this._readableState.flowing === false;
   },
   pause() {
     const state = this._readableState;
@@ -340,12 +339,12 @@ const methods = {
       state.flowing = false;
       this.emit("pause");
     }
-    state[wantsPause] = true;
+    state.wantsPause = true;
     return this;
   },
   resume() {
     const state = this._readableState;
-    state[wantsPause] = false;
+    state.wantsPause = false;
     if (state.flowing) return this;
     state.flowing = !state.readableListening;
     if (!state.resumeScheduled) process.nextTick(startFlowing, this, state);

@@ -126,7 +126,10 @@ class TlsHandle {
     if (event === null) this.#hasInputEnded = true;
     else if (ArrayBuffer.isView(event)) putTlsInput(this.native, event);
     else return this.onread(event);
-    if (this.#backlog !== null && event !== null && (this.#backlog += event.byteLength) > MOST_BACKLOG) this.#steerInput();
+    if (this.#backlog !== null && event !== null) {
+      this.#backlog += event.byteLength;
+      this.#steerInput();
+    }
     this.#hasStarted = true;
     this.cycle();
   }

@@ -5,7 +5,8 @@ const { isIP } = require("internal/net/addresses");
 // A name that has a comma or a quote in it is written as in JSON.
 const ALTERNATIVE_NAME = /(?:^|, )([^:,"]+):((?:"(?:[^"\\]|\\.)*"|[^,"])*)/gy;
 
-const malformedNames = () => coded(SyntaxError, "ERR_TLS_CERT_ALTNAME_FORMAT", "Invalid subject alternative name string");
+const malformedNames = () =>
+  coded(SyntaxError, "ERR_TLS_CERT_ALTNAME_FORMAT", "Invalid subject alternative name string");
 
 function unquote(literal) {
   try {

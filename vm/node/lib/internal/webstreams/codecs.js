@@ -72,6 +72,8 @@ function zlibPair(format, decompresses) {
   if (!(`${format}` in FORMATS)) throw invalidValue("format", format);
   const { readableToWeb, writableToWeb } = require("internal/webstreams/to_web");
   const engine = new (require("zlib")[FORMATS[format][Number(decompresses)]])();
+  // The standard has bad data be a TypeError. This listener comes before those that pass the error on.
+  engine.on("error", error => error.errno !== undefined && Object.setPrototypeOf(error, TypeError.prototype));
   return { readable: readableToWeb(engine), writable: writableToWeb(engine, chunk => toBytes(chunk, "utf8", "chunk")) };
 }
 

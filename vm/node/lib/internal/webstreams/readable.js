@@ -139,7 +139,7 @@ class Iteration {
 
   next() {
     const { reader } = this;
-    if (!reader.source) return Promise.resolve({ value: undefined, done: true });
+    if (!reader.source) return Promise.resolve({ done: true, value: undefined });
     const releasing = report => outcome => {
       reader.release();
       report(outcome);
@@ -154,7 +154,7 @@ class Iteration {
     const cancelled = !this.preventsCancel && reader.source?.cancel(value);
     if (reader.source) reader.release();
     await cancelled;
-    return { value, done: true };
+    return { done: true, value };
   }
 }
 

@@ -94,7 +94,7 @@ class Reader {
 // A promise of an iterator's result, from what `read` does with a request.
 const promiseResult = read =>
   new Promise((resolve, error) => {
-    read({ chunk: value => resolve({ value, done: false }), close: value => resolve({ value, done: true }), error });
+    read({ chunk: value => resolve({ done: false, value }), close: value => resolve({ done: true, value }), error });
   });
 
 module.exports = { promiseResult, Reader, Source };
