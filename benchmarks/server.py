@@ -21,7 +21,8 @@ from typing import NamedTuple
 PATH = "/users/42?fields=name"
 PATIENCE = 30  # Seconds.
 MOST_SECONDS = 300  # For all of the requests under which memory is watched.
-FLAT = 1.1  # Memory may grow by so much once a server is warm.
+# Garbage makes memory rise and fall, so the peak of a whole run is compared with the peak of its first half.
+FLAT = 1.1
 MILLISECONDS = {"us": 0.001, "ms": 1, "s": 1000}
 
 
@@ -31,10 +32,12 @@ class Sizes(NamedTuple):
     round_seconds: int
     requests: int
     connections: int
+    connection_rounds: int  # Each opens all of them, and closes them again.
 
 
-FULL = Sizes(warm_up_seconds=10, rounds=5, round_seconds=3, requests=1_000_000, connections=10_000)
-SHORT = Sizes(warm_up_seconds=1, rounds=1, round_seconds=1, requests=20_000, connections=500)
+FULL = Sizes(warm_up_seconds=10, rounds=5, round_seconds=3, requests=1_000_000, connections=10_000,
+             connection_rounds=16)
+SHORT = Sizes(warm_up_seconds=1, rounds=1, round_seconds=1, requests=20_000, connections=500, connection_rounds=4)
 
 
 class Load(NamedTuple):
@@ -112,12 +115,11 @@ def measure_speed(engines: list[str], name: str, sizes: Sizes) -> bool:
 
 
 def memory_under_requests(server: Server, sizes: Sizes) -> Iterator[float]:
-    """Yields it each second, after the first quarter."""
+    """Yields it each second."""
     count = 0
     for _ in range(MOST_SECONDS):
         count += server.load(1).requests
-        if count >= sizes.requests / 4:
-            yield server.megabytes()
+        yield server.megabytes()
         if count >= sizes.requests:
             return
     sys.exit(f"only {count} requests were answered in {MOST_SECONDS} seconds")
@@ -130,15 +132,14 @@ def ask(peer: socket.socket, connection: str) -> None:
 
 
 def memory_under_connections(server: Server, sizes: Sizes) -> Iterator[float]:
-    """Yields it while all are open, in each round after the first two."""
-    for number in range(2 + sizes.rounds):
+    """Yields it while all are open, in each round."""
+    for _ in range(sizes.connection_rounds):
         with ExitStack() as stack:
             peers = []
             for _ in range(sizes.connections):
                 peers.append(stack.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE)))
                 ask(peers[-1], "keep-alive")
-            if number >= 2:
-                yield server.megabytes()
+            yield server.megabytes()
             for peer in peers:  # The side that closes first cannot use its port again for a minute.
                 ask(peer, "close")
                 peer.recv(1)
@@ -153,10 +154,11 @@ def measure_memory(engines: list[str], name: str, sizes: Sizes) -> bool:
     for engine in engines:
         with serving(engine, "http") as server:
             megabytes = list(readings(server, sizes))
-            first.append(megabytes[0])
+            first.append(max(megabytes[:(len(megabytes) + 1) // 2]))
             most.append(max(megabytes))
             left.append(server.descriptors_left())
-    return all([show(f"{name}: resident MB once warm", first, f"grows at most {FLAT} times", most[0] <= FLAT * first[0]),
+    return all([show(f"{name}: most MB in the first half", first, f"grows at most {FLAT} times",
+                     most[0] <= FLAT * first[0]),
                 show(f"{name}: most resident MB", most, "at most node's", most[0] <= most[1]),
                 show(f"{name}: descriptors left open", left, "none", left[0] <= 0)])
 
