@@ -64,6 +64,16 @@ reportAll({
     }
   },
   "one that is allowed": () => Boolean(tls.createSecureContext({ cert: weakCert, ciphers: "DEFAULT@SECLEVEL=1" })),
+  "a client that renegotiates again and again": () => {
+    const server = tls.createServer({ key, cert, maxVersion: "TLSv1.2" });
+    return withServer(server, async place => {
+      const client = tls.connect({ ...place, ca: cert }).on("error", () => {});
+      const renegotiate = left => left > 0 && client.renegotiate({}, () => setImmediate(renegotiate, left - 1));
+      client.once("secureConnect", () => setImmediate(renegotiate, 10));
+      const [socket] = await once(server, "secureConnection");
+      return failureOf(socket.resume()).finally(() => [client, socket].forEach(each => each.destroy()));
+    });
+  },
 
   "limits": () =>
     [http, https].map(({ createServer }) => {

@@ -119,7 +119,8 @@ class Context {
 
   loadPKCS12(bytes, passphrase) {
     const outcome = network.usePfx(this.#ownStore(), readBytes(bytes, "pfx"), `${passphrase ?? ""}`);
-    if (hasFailed(outcome)) throw new Error(outcome.openSslErrors[0]?.[2] ?? "Unable to load private key from PFX data");
+    if (hasFailed(outcome))
+      throw new Error(outcome.openSslErrors[0]?.[2] ?? "Unable to load private key from PFX data");
   }
 
   setCiphers(list) {
