@@ -68,6 +68,17 @@ UDateFormatStyle style_named(std::string_view name) {
       {{"", UDAT_NONE}, {"full", UDAT_FULL}, {"long", UDAT_LONG}, {"medium", UDAT_MEDIUM}, {"short", UDAT_SHORT}});
 }
 
+// ICU 72 alone gives Canada the American order. Programs ask for "en-CA" to get dates in the order of ISO 8601.
+std::u16string mend_canadian_dates(const std::string& locale, std::u16string pattern) {
+  constexpr std::pair<std::u16string_view, std::u16string_view> kMends[] = {
+      {u"MM/", u"M/"},     {u"/dd", u"/d"},   {u"M/d/yy", u"yy-MM-dd"}, {u"M/d/y", u"y-MM-dd"},
+      {u"M/yy", u"yy-MM"}, {u"M/y", u"y-MM"}, {u"M/d", u"MM-dd"}};
+  if (U_ICU_VERSION_MAJOR_NUM != 72 || !locale.starts_with("en_CA")) return pattern;
+  for (auto [wrong, right] : kMends)
+    if (size_t place = pattern.find(wrong); place != pattern.npos) pattern.replace(place, wrong.size(), right);
+  return pattern;
+}
+
 }  // namespace
 
 std::shared_ptr<UDateTimePatternGenerator> pattern_generator(const std::string& locale, Status& status) {
@@ -134,7 +145,7 @@ std::u16string best_pattern(const std::string& locale, std::u16string skeleton, 
     return udatpg_getBestPatternWithOptions(generator.get(), skeleton.c_str(), -1, UDATPG_MATCH_HOUR_FIELD_LENGTH,
                                             buffer, capacity, code);
   });
-  return with_hour_cycle(pattern, hour_cycle);
+  return with_hour_cycle(mend_canadian_dates(locale, pattern), hour_cycle);
 }
 
 std::u16string pattern_for_styles(const std::string& locale, std::string_view date_style, std::string_view time_style,
@@ -144,6 +155,8 @@ std::u16string pattern_for_styles(const std::string& locale, std::string_view da
   std::u16string pattern = read_text(status, [&](char16_t* buffer, int32_t capacity, UErrorCode* code) {
     return udat_toPattern(format.get(), false, buffer, capacity, code);
   });
+  if (std::u16string mended = mend_canadian_dates(locale, pattern); mended != pattern)
+    pattern = mended.starts_with(u"yy-") ? mended.substr(1) : mended;  // Canada's short style has the whole year.
   if (time_style.empty() || has_twelve_hours(hour_cycle_of(pattern)) == has_twelve_hours(hour_cycle))
     return with_hour_cycle(pattern, hour_cycle);
   std::u16string skeleton = skeleton_of(pattern, status);
