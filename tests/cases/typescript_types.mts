@@ -84,3 +84,6 @@ try {
 
 console.log(`${function typed<T>(first: T, second?: number): T { return first as T; }}`);
 console.log({ method<T>(value: T): T { return value; } }.method(6));
+
+type Leading = 1 | & { a: 1 } & { b: 2 };
+console.log(1 as number < 2, "b" as string < "a");

@@ -136,8 +136,9 @@ bool TypeSkipper::at_function_type() {
 
 void TypeSkipper::skip_type(bool allows_conditional) {
   if (is_too_deep()) return;
-  if (!accept(BitOr)) accept(BitAnd);
+  accept(BitOr);
   do {
+    accept(BitAnd);
     if (at_function_type()) {
       accept("abstract");
       accept(New);
@@ -193,8 +194,12 @@ void TypeSkipper::skip_primary() {
     case LeftBracket: return skip_tuple();
     case LeftParen: return lexer_.advance(), skip_type(), expect(RightParen);
     case Typeof: return lexer_.advance(), skip_reference();
-    case Import:
-    case Identifier: return skip_reference();
+    case Import: return skip_reference();
+    case Identifier: {
+      // In `x as number < 2`, the angle is a comparison.
+      bool is_comparable = at("number") || at("bigint") || at("string") || at("any");
+      return is_comparable && lexer_.peek().kind != Dot ? lexer_.advance() : skip_reference();
+    }
     default: return fail();
   }
 }
