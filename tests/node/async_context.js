@@ -56,6 +56,10 @@ async function main() {
   );
   console.log(resource.runInAsyncScope(look), storage.run(3, bound), look());
 
+  // These options came with Node 24.
+  const preset = new AsyncLocalStorage({ name: "preset", defaultValue: "usual" });
+  console.log(preset.name, preset.getStore(), preset.run(undefined, preset.getStore.bind(preset)));
+
   setImmediate(() => storage.enterWith("entered"));
   await new Promise(setImmediate);
   console.log(storage.getStore());

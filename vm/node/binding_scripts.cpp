@@ -8,6 +8,7 @@
 #include "vm/node/host.h"
 #include "vm/node/inspect.h"
 #include "vm/node/layout.h"
+#include "vm/node/loop_clock.h"
 #include "vm/node/missing_modules.h"
 #include "vm/node/proxies.h"
 #include "vm/node/resources.h"
@@ -64,10 +65,7 @@ Value named_keys(Thread& thread, Value value) {
 }
 
 // The milliseconds for which the event loop has waited.
-double idle_time(Thread& thread) {
-  EventLoop& loop = Host::of(thread).loop;
-  return loop.prepare() == 0 ? static_cast<double>(uv_metrics_idle_time(loop.uv())) / 1e6 : 0;
-}
+double idle_time() { return LoopClock::of_this_thread().read().value_or(LoopClock::Reading()).waited; }
 
 size_t width_of(const std::string& text) { return display_width(text); }
 

@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "vm/js/runtime/async_context.h"
+#include "vm/node/loop_clock.h"
 #include "vm/node/resources.h"
 #include "vm/node/system/broken_pipes.h"
 #include "vm/node/system/standard_streams.h"
@@ -58,7 +59,6 @@ int EventLoop::start() {
   StandardNumbersHeld held;
   auto core = std::make_unique<Core>();
   if (int failure = uv_loop_init(&core->loop)) return failure;
-  uv_loop_configure(&core->loop, UV_METRICS_IDLE_TIME);  // For performance.eventLoopUtilization.
   uv_timer_init(&core->loop, &core->anchor);
   core_ = std::move(core);
   return 0;
@@ -151,6 +151,7 @@ std::optional<Task> EventLoop::find_task(std::span<const int> prompt, bool waits
     switch (phase_) {
       case Phase::Stopped:
         if (prompt.empty() && !is_alive()) return std::nullopt;
+        LoopClock::of_this_thread().start();
         timers.begin_first_timers();
         phase_ = Phase::FirstTimers;
         break;
@@ -241,7 +242,9 @@ bool EventLoop::sleep(std::span<const int> prompt, int milliseconds) {
   SignalsBlocked blocked;
   if (is_poll_wanted()) milliseconds = std::min(milliseconds, 1);  // A debugger may want every poll, for ever.
   timespec limit{milliseconds / 1000, milliseconds % 1000 * 1'000'000L};
+  LoopClock::of_this_thread().begin_wait();
   ppoll(polled.data(), polled.size(), &limit, &blocked.previous);
+  LoopClock::of_this_thread().end_wait();
   return std::ranges::none_of(std::span(polled).first(prompt.size()), [](pollfd entry) { return entry.revents != 0; });
 }
 

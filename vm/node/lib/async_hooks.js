@@ -58,6 +58,14 @@ class AsyncResource {
 
 class AsyncLocalStorage {
   #key = {}; // `disable` takes another, which no context has.
+  #defaultValue;
+  #name;
+
+  constructor(options = {}) {
+    const { defaultValue, name = "" } = checkType(options, "options", "object");
+    this.#defaultValue = defaultValue;
+    this.#name = `${name}`;
+  }
 
   static bind(action) {
     return AsyncResource.bind(action);
@@ -67,8 +75,12 @@ class AsyncLocalStorage {
     return AsyncResource.bind((action, ...values) => action(...values));
   }
 
+  get name() {
+    return this.#name;
+  }
   getStore() {
-    return storeOf(this.#key);
+    const store = storeOf(this.#key);
+    return store !== undefined || asyncStores()?.has(this.#key) ? store : this.#defaultValue;
   }
   run(store, action, ...values) {
     return runWith(withStore(this.#key, store), action, null, values);

@@ -65,15 +65,8 @@ function placeExcessResources() {
   }
 }
 
-function utilization(idle, active) {
-  return { idle, active, utilization: active / (idle + active) };
-}
-
-// With one earlier result, gives what has been used since. With two, what was used between them.
 function eventLoopUtilization(first, second) {
-  const idle = binding.idleTime();
-  const [later, earlier] = second ? [first, second] : [{ idle, active: now() - idle }, first];
-  return utilization(later.idle - (earlier?.idle ?? 0), later.active - (earlier?.active ?? 0));
+  return require("internal/performance/utilization").utilizationOf(binding.loopTimes(), first, second);
 }
 
 function timerify(action, options = {}) {
@@ -103,6 +96,8 @@ function timerify(action, options = {}) {
   });
 }
 
+let loopStart;
+
 // weft starts in one step, before its clock does.
 const nodeTiming = {
   name: "node",
@@ -117,6 +112,10 @@ const nodeTiming = {
   bootstrapComplete: 0,
   get idleTime() {
     return binding.idleTime();
+  },
+  get loopStart() {
+    const times = binding.loopTimes();
+    return times ? (loopStart ??= now() - times[1]) : -1;
   },
 };
 

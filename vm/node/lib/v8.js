@@ -3,6 +3,7 @@ const { withMissing } = require("internal/errors");
 const { defineLazily } = require("internal/objects");
 
 const serializers = () => require("internal/clone/serializer");
+const snapshots = () => require("internal/heap_snapshots");
 const deserializers = () => require("internal/clone/deserializer");
 
 exports.serialize = value => {
@@ -34,6 +35,9 @@ exports.getHeapStatistics = () => {
   };
 };
 
+exports.writeHeapSnapshot = (file, options) => snapshots().write(file, options);
+exports.getHeapSnapshot = options => snapshots().streamOf(snapshots().take(options));
+
 // As in Node, there is nothing to do unless that variable asks for V8's own counts.
 for (const name of ["stopCoverage", "takeCoverage"]) {
   exports[name] = () => {
@@ -50,7 +54,7 @@ defineLazily(exports, {
 
 withMissing(
   "v8",
-  `cachedDataVersionTag GCProfiler getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics queryObjects
-  setFlagsFromString setHeapSnapshotNearHeapLimit writeHeapSnapshot`,
+  `cachedDataVersionTag GCProfiler getHeapCodeStatistics getHeapSpaceStatistics queryObjects
+  setFlagsFromString setHeapSnapshotNearHeapLimit`,
   exports,
 );

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <openssl/opensslv.h>
+#include <unicode/uchar.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -240,8 +241,10 @@ void install_process(Thread& thread) {
   define("uptime", Function::create(thread, kUptime, {start}));
   define("version", from_utf8(thread, fmt::format("v{}", kNodeVersion)));
   define("versions", create_record(thread, {{"node", kNodeVersion},
+                                            {"icu", U_ICU_VERSION},
                                             {"modules", "115"},
                                             {"openssl", OPENSSL_VERSION_STR},
+                                            {"unicode", U_UNICODE_VERSION},
                                             {"uv", uv_version_string()},
                                             {"v8", "11.3.244.8"},
                                             {"weft", options.version}}));

@@ -82,6 +82,11 @@ std::optional<Worker::Outcome> Worker::outcome() {
   return has_ended_ ? std::optional(outcome_) : std::nullopt;
 }
 
+std::optional<LoopClock::Reading> Worker::read_clock() {
+  std::lock_guard lock(mutex_);
+  return runtime_ ? clock_->read() : std::nullopt;
+}
+
 void Worker::fail(std::string_view code) {
   stop(EXIT_FAILURE);
   std::lock_guard lock(mutex_);
@@ -120,6 +125,7 @@ void Worker::run(Thread& thread) {
   {
     std::lock_guard lock(mutex_);
     runtime_ = thread.runtime;
+    clock_ = &LoopClock::of_this_thread();
   }
   bool goes_on = !is_stopping_ && survives(thread, [&] { return run_entry(thread); });
   for (bool is_idle = false; goes_on && !is_idle;) {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "vm/node/host_options.h"
+#include "vm/node/loop_clock.h"
 #include "vm/node/system/environment.h"
 #include "vm/node/threads/port.h"
 
@@ -31,6 +32,7 @@ class Worker : public std::enable_shared_from_this<Worker> {
   void stop(int status);
   void stop_and_wait();
   std::optional<Outcome> outcome();
+  std::optional<LoopClock::Reading> read_clock();
 
   // By descriptor: whether standard output or error leads to the parent. Otherwise the worker writes there itself.
   std::array<std::atomic<bool>, 3> is_piped{};
@@ -57,6 +59,7 @@ class Worker : public std::enable_shared_from_this<Worker> {
   std::mutex mutex_;
   std::condition_variable ended_;
   Runtime* runtime_ = nullptr;  // While a script can run in it.
+  const LoopClock* clock_ = nullptr;
   Bell bell_;
   Outcome outcome_;
   bool has_ended_ = false;

@@ -93,6 +93,18 @@ void pipe_output(Thread& thread, EventLoop::Id id, size_t descriptor) {
     static_cast<WorkerHandle*>(handle)->worker->is_piped.at(descriptor) = true;
 }
 
+Result<Value> to_times(Thread& thread, std::optional<LoopClock::Reading> reading) {
+  if (!reading) return Value::undefined();
+  return array_of(thread, reading->waited, reading->lived);
+}
+
+Result<Value> loop_times(Thread& thread) { return to_times(thread, LoopClock::of_this_thread().read()); }
+
+Result<Value> loop_times_of_worker(Thread& thread, EventLoop::Id id) {
+  Resource* handle = Host::of(thread).loop.find(id);
+  return to_times(thread, handle ? static_cast<WorkerHandle*>(handle)->worker->read_clock() : std::nullopt);
+}
+
 // All the threads of a program have the one that the first of them has proposed.
 double share_time_origin(double proposed) {
   if (is_guest()) return proposed;
@@ -111,6 +123,7 @@ constexpr Native kFunctions[] = {
     {"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>},
     {"pipeOutput", bound<pipe_output>},        {"shareTimeOrigin", bound<share_time_origin>},
     {"hasWorkers", bound<has_workers>},        {"startWorker", bound<start_worker>},
+    {"loopTimes", bound<loop_times>},          {"loopTimesOfWorker", bound<loop_times_of_worker>},
     {"stopWorker", bound<stop_worker>},        {"threadId", bound<thread_id>}};
 
 }  // namespace

@@ -114,20 +114,39 @@ function toTransferList(transfer) {
   if (typeof transfer !== "object" || typeof transfer[Symbol.iterator] !== "function") {
     throw invalidType("options.transfer", "an iterable", transfer);
   }
+  return [...transfer];
+}
+
+function checkBuffers(transferred) {
   const buffers = new Set();
-  for (const buffer of transfer) {
-    if (binding.classOf(buffer) !== "ArrayBuffer") throw refusal("Only an ArrayBuffer can be transferred.");
+  for (const buffer of transferred) {
     if (binding.isDetached(buffer)) throw refusal(DETACHED);
     if (binding.isBorrowed(buffer)) throw refusal(BORROWED);
     if (buffers.has(buffer)) throw refusal("Transfer list contains duplicate ArrayBuffer");
     buffers.add(buffer);
   }
-  return buffers;
+}
+
+// Only a message can move a port, a file or a stream.
+function cloneByMessage(value, transferred) {
+  const { MessageChannel, receiveMessageOnPort } = require("internal/threads/port");
+  const { port1, port2 } = new MessageChannel();
+  try {
+    port1.postMessage(value, transferred);
+    return receiveMessageOnPort(port2).message;
+  } catch (error) {
+    throw error?.code === "ERR_INVALID_TRANSFER_OBJECT" ? refusal(error.message) : error;
+  } finally {
+    port1.close();
+    port2.close();
+  }
 }
 
 exports.structuredClone = function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw missingArguments("value");
   const transferred = toTransferList(toDictionary(options, "options").transfer);
+  if (transferred.some(item => binding.classOf(item) !== "ArrayBuffer")) return cloneByMessage(value, transferred);
+  checkBuffers(transferred);
   const copy = new Cloner().walk(value);
   for (const buffer of transferred) buffer.transfer(0);
   return copy;

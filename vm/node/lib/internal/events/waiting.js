@@ -11,7 +11,8 @@ class Subscriptions {
   add(source, type, listener, options) {
     if (typeof source?.on === "function") {
       source.on(type, listener);
-      this.#removers.push(() => source.removeListener(type, listener));
+      // Some packages pass a wrapper that can only add listeners.
+      this.#removers.push(() => source.removeListener?.(type, listener));
     } else if (typeof source?.addEventListener === "function") {
       source.addEventListener(type, listener, options);
       this.#removers.push(() => source.removeEventListener(type, listener));

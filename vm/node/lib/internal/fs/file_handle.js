@@ -31,7 +31,7 @@ class FileHandle extends EventEmitter {
         if (--handle.#userCount === 0) handle.#whenUnused?.();
       };
     };
-    isInUse = handle => handle.#userCount > 0 || handle.#closing !== undefined;
+    isInUse = handle => handle.#userCount > 0 || handle.#hasWebStream || handle.#closing !== undefined;
     giveUp = handle => {
       binding.disownFile(handle.#fd);
       forget(handle);

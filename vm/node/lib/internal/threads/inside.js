@@ -35,8 +35,17 @@ function connectStreams(hasInput) {
   return stdin;
 }
 
+function sendSnapshot() {
+  try {
+    control.send({ type: "snapshot", value: { bytes: require("internal/heap_snapshots").take() } });
+  } catch (error) {
+    control.send({ type: "snapshot", value: { error } });
+  }
+}
+
 exports.start = id => {
-  control = new Endpoint(id, { onMessage: ({ value }) => stdin().push(value) });
+  const onMessage = ({ type, value }) => (type === "snapshot" ? sendSnapshot() : stdin().push(value));
+  control = new Endpoint(id, { onMessage });
   const given = control.receive().value;
   Object.assign(state, given.state);
   for (const [key, value] of given.environmentData) environmentData.set(key, value);

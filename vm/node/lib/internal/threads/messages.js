@@ -15,11 +15,22 @@ const refusal = message => new DOMException(message, "DataCloneError");
 const files = () => require("internal/fs/file_handle");
 const isFile = object => object?.constructor?.name === "FileHandle" && object instanceof files().FileHandle;
 
+const STREAM_TAGS = new Set(["ReadableStream", "WritableStream", "TransformStream"]);
+const streams = () => require("internal/webstreams/transfer");
+const sidesOf = object => (STREAM_TAGS.has(object?.[Symbol.toStringTag]) ? streams().sidesOf(object) : undefined);
+
+function kindOf(item) {
+  if (endpoints.has(item)) return "MessagePort";
+  return isFile(item) ? "FileHandle" : sidesOf(item) ? "stream" : binding.classOf(item);
+}
+
 // It is its own serializer.
 class MessageWriter extends Writer {
   buffers = [];
   ports = [];
   files = [];
+  streams = [];
+  sides = []; // Of the streams that were written. Each travels as a port, after the program's own.
   #tables;
 
   refusal(message) {
@@ -28,8 +39,9 @@ class MessageWriter extends Writer {
 
   transfer(item, sender) {
     if (untransferable.has(item)) return;
-    const kind = endpoints.has(item) ? "MessagePort" : isFile(item) ? "FileHandle" : binding.classOf(item);
-    const list = { __proto__: null, ArrayBuffer: this.buffers, MessagePort: this.ports, FileHandle: this.files }[kind];
+    const kind = kindOf(item);
+    const { buffers, ports, files, streams } = this;
+    const list = { __proto__: null, ArrayBuffer: buffers, MessagePort: ports, FileHandle: files, stream: streams }[kind];
     if (!list) throw coded(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
     if (endpoints.get(item) === sender) throw refusal("Transfer list contains source port");
     if (this.transferIds.has(item)) throw refusal(`Transfer list contains duplicate ${kind}`);
@@ -42,16 +54,25 @@ class MessageWriter extends Writer {
     if (this.buffers.some(buffer => binding.isBorrowed(buffer))) throw refusal(BORROWED);
     if (this.files.some(file => files().isInUse(file)))
       throw refusal("The FileHandle cannot be transferred while in use");
+    const sides = this.streams.flatMap(sidesOf).filter(Boolean);
+    if (sides.some(side => side.locked) || new Set(sides).size < sides.length) {
+      throw refusal("Cannot transfer a locked stream");
+    }
     if (this.ports.some(port => endpoints.get(port).isClosed)) {
       throw refusal("MessagePort in transfer list is already detached");
     }
   }
 
   object(object) {
-    if (!endpoints.has(object) && !isFile(object)) return this.#copyHostObject(object) || super.object(object);
+    const sides = sidesOf(object);
+    if (!endpoints.has(object) && !isFile(object) && !sides) return this.#copyHostObject(object) || super.object(object);
     if (!this.transferIds.has(object)) {
       const message = "Object that needs transfer was found in message but not listed in transferList";
       throw coded(TypeError, "ERR_MISSING_TRANSFERABLE_IN_TRANSFER_LIST", message);
+    }
+    if (sides) {
+      const places = sides.map(side => side && this.ports.length + this.sides.push(side) - 1);
+      return this.#writeHostObject(object, ["stream", places]);
     }
     return this.#writeHostObject(object, isFile(object) ? ["FileHandle", object.fd] : this.transferIds.get(object));
   }
@@ -89,11 +110,16 @@ class MessageWriter extends Writer {
 
 class MessageReader extends Deserializer {
   ports;
+  streamPortCount = 0;
 
   _readHostObject() {
     const description = this.readValue();
     if (typeof description === "number") return this.ports[description];
     const [tag, data] = description;
+    if (tag === "stream") {
+      this.streamPortCount += data.filter(place => place !== null).length;
+      return streams().standIn(...data.map(place => this.ports[place]));
+    }
     return tag === "FileHandle" ? new (files().FileHandle)(data) : hostObjects.revive(description);
   }
 }
@@ -108,18 +134,22 @@ function send(sender, value, transfers) {
   writer.walk(value);
   writer.checkTransfers();
   for (const file of writer.files) files().giveUp(file);
-  const ids = writer.ports.map(port => endpoints.get(port).giveUp());
+  const ports = [...writer.ports, ...writer.sides.map(side => streams().giveAway(side))];
+  const ids = ports.map(port => endpoints.get(port).giveUp());
   if (binding.postMessage(sender.id, writer.written(), writer.buffers, ids)) {
     process.emitWarning("The target port was posted to itself, and the communication channel was lost");
   }
 }
 
+// Leaves in `ports` only those that the program sent.
 function read(bytes, buffers, ports) {
   const reader = new MessageReader(bytes);
   reader.ports = ports;
   buffers.forEach((buffer, index) => reader.transferArrayBuffer(index, buffer));
   reader.readHeader();
-  return reader.readValue();
+  const value = reader.readValue();
+  ports.length -= reader.streamPortCount;
+  return value;
 }
 
 module.exports = {

@@ -70,6 +70,7 @@ exports.makePlan = (filename, options) => {
   const { argv = [], name = "", resourceLimits, trackUnmanagedFds = true } = options;
   const start = entryOf(filename, options.eval);
   const execArgv = options.execArgv ? checkArray(options.execArgv, "options.execArgv").map(String) : undefined;
+  if (execArgv?.at(-1) === "--") execArgv.pop();
   const scriptName = start.entry === ENTRY.file ? start.text : "[worker eval]";
   return {
     ...start,

@@ -1,4 +1,5 @@
 // A worker as its parent sees it. They have two channels: the program's, and one for what inside.js has to say.
+const { channel } = require("diagnostics_channel");
 const EventEmitter = require("events");
 const { checkType, coded, unsupported } = require("internal/errors");
 const { Endpoint } = require("internal/threads/endpoint");
@@ -7,6 +8,9 @@ const { endpointOf, MessageChannel } = require("internal/threads/port");
 const { DESCRIPTORS, environmentData } = require("internal/threads/state");
 
 const STOP_REPEAT_MILLISECONDS = 50;
+
+const startChannel = channel("worker_threads");
+const notRunning = () => coded(Error, "ERR_WORKER_NOT_RUNNING", "Worker instance not running");
 
 const FAILURES = {
   ERR_WORKER_INIT_FAILED: "Worker initialization failure: the system has no memory or no descriptors for it",
@@ -20,6 +24,7 @@ class Worker extends EventEmitter {
   #plan;
   #control;
   #port;
+  #snapshotRequests = [];
   #streams = { stdin: null, stdout: undefined, stderr: undefined };
 
   constructor(filename, options = {}) {
@@ -42,6 +47,7 @@ class Worker extends EventEmitter {
     this.#forwardMessages();
     if (options.stdin) this.#streams.stdin = require("internal/threads/streams").input(this.#control);
     process.nextTick(() => process.emit("worker", this));
+    if (startChannel.hasSubscribers) startChannel.publish({ worker: this });
   }
 
   #sendStart(parentPort, { workerData, transferList, stdin }) {
@@ -63,7 +69,14 @@ class Worker extends EventEmitter {
   #hear({ type, value }) {
     if (type === "online") this.emit(type);
     else if (type === "error") this.emit(type, require("internal/threads/errors").revive(value));
+    else if (type === "snapshot") this.#answerSnapshot(value);
     else this.#output(type).push(value);
+  }
+
+  #answerSnapshot({ bytes, error }) {
+    const { resolve, reject } = this.#snapshotRequests.shift();
+    if (error) reject(error);
+    else resolve(require("internal/heap_snapshots").streamOf(bytes));
   }
 
   // The worker writes to the descriptor by itself, until the program shows an interest in this.
@@ -86,6 +99,7 @@ class Worker extends EventEmitter {
       this.#port.close();
       for (const name of ["stdout", "stderr"]) this.#streams[name]?.push(null);
       this.#handle = null;
+      for (const { reject } of this.#snapshotRequests) reject(notRunning());
       try {
         if (failure) this.emit("error", coded(Error, failure, FAILURES[failure]));
       } finally {
@@ -140,10 +154,19 @@ class Worker extends EventEmitter {
 
   getHeapSnapshot(options = {}) {
     checkType(options, "options", "object");
-    if (this.#handle !== null) return Promise.reject(unsupported("worker.getHeapSnapshot"));
-    return Promise.reject(coded(Error, "ERR_WORKER_NOT_RUNNING", "Worker instance not running"));
+    if (this.#handle === null) return Promise.reject(notRunning());
+    this.#control.send({ type: "snapshot" });
+    return new Promise((resolve, reject) => this.#snapshotRequests.push({ resolve, reject }));
   }
 
+  get performance() {
+    return {
+      eventLoopUtilization: (first, second) => {
+        const times = this.#handle === null ? undefined : binding.loopTimesOfWorker(this.#handle);
+        return require("internal/performance/utilization").utilizationOf(times, first, second);
+      },
+    };
+  }
   get threadId() {
     return this.#handle === null ? -1 : this.#id;
   }

@@ -176,4 +176,10 @@ defineStreamInterface(TransformStream, Transforms, ({ source, sink, hasBackpress
 }));
 defineStreamInterface(TransformStreamDefaultController, Controllers, ({ transform }) => ({ stream: transform.face }));
 
-module.exports = { TransformStream, TransformStreamDefaultController };
+// One whose transformer is on another thread.
+function joinSides(readable, writable) {
+  const sides = { source: { face: readable }, sink: { face: writable }, hasBackpressure: false };
+  return Transforms.mark(Object.create(TransformStream.prototype), sides);
+}
+
+module.exports = { joinSides, Transforms, TransformStream, TransformStreamDefaultController };
