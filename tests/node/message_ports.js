@@ -20,6 +20,17 @@ async function main() {
   circle.self = circle;
   console.log(echo(circle), await echo(new Blob(["text"])).text());
 
+  const bytes = Uint8Array.of(1, 2, 3, 4);
+  const [view, date] = [new Uint16Array(bytes.buffer, 2, 1), new Date(NaN)];
+  const collection = new Map([[view, new Set([date, "é€", -0])]]);
+  const instance = Object.assign(Object.create({ inherited: 1 }), { own: 2 });
+  const copy = echo([bytes, collection.set(collection, instance), view, date, bytes.buffer, new Float64Array(0)]);
+  console.log(copy, copy[0].buffer === copy[2].buffer, copy[1].get(copy[2]).has(copy[3]), copy[0].buffer === copy[4]);
+
+  const file = await require("fs/promises").open(__filename);
+  console.log([file, port2, new ReadableStream()].map(value => refusal(() => echo([value]))));
+  await file.close();
+
   const { publicKey } = require("crypto").generateKeyPairSync("ed25519");
   const secret = await crypto.subtle.generateKey({ name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   console.log(echo(publicKey).equals(publicKey), echo(secret).algorithm.name);

@@ -5,16 +5,33 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/js/builtins/collections.h"
+#include "vm/js/builtins/date.h"
 #include "vm/js/runtime/memory.h"
+#include "vm/js/runtime/typed_array.h"
 
 namespace weft::js::node {
 namespace {
 
 // Objects and the names of properties are numbered as they come, and are given by that number after the first time.
-enum class Mark : uint8_t { Immediate, Narrow, Wide, Object, Array, KnownObject, KnownName };
+enum class Mark : uint8_t {
+  Immediate,
+  Narrow,
+  Wide,
+  Object,
+  Array,
+  Map,
+  Set,
+  Date,
+  Buffer,
+  View,
+  KnownObject,
+  KnownName
+};
 
 constexpr int kMaxDepth = 256;
 constexpr uint32_t kMaxInlineSlots = 32;
+constexpr uint64_t kMaxBufferBytes = 1 << 20;
 
 class Writer {
  public:
@@ -28,7 +45,13 @@ class Writer {
     auto [known, is_new] = objects_.try_emplace(as_instance(value), objects_.size());
     if (!is_new) return put(Mark::KnownObject, known->second);
     if (Array* array = as<Array>(value)) return write_array(*array, depth + 1);
-    return as<Object>(value) && write_object(*as<Object>(value), depth + 1);
+    if (Object* object = as<Object>(value)) return write_object(*object, depth + 1);
+    if (Map* map = as<Map>(value)) return write_collection(*map, depth + 1);
+    if (Set* set = as<Set>(value)) return write_collection(*set, depth + 1);
+    if (Date* date = as<Date>(value)) return put(Mark::Date, date->time);
+    if (ArrayBuffer* buffer = as<ArrayBuffer>(value)) return write_buffer(*buffer);
+    TypedArray* view = TypedArray::from(value);
+    return view && put(Mark::View, view->element_kind, view->byte_offset, view->length) && write(view->buffer, depth);
   }
 
  private:
@@ -52,9 +75,35 @@ class Writer {
     return std::ranges::all_of(array.slots(), [&](Slot slot) { return write(slot.get(), depth); });
   }
 
-  // The host's classes, such as Blob, are told by their prototypes.
+  template <class Kind>
+  bool write_collection(Kind& collection, int depth) {
+    put(Kind::kHasValues ? Mark::Map : Mark::Set, collection.table.size());
+    for (OrderedTable::Cursor cursor; OrderedTable::Entry* entry = cursor.next(collection.table);)
+      if (!write(entry->key.get(), depth) || (Kind::kHasValues && !write(entry->value.get(), depth))) return false;
+    return true;
+  }
+
+  bool write_buffer(const ArrayBuffer& buffer) {
+    if (buffer.is_detached() || buffer.is_resizable || buffer.byte_length > kMaxBufferBytes) return false;
+    put(Mark::Buffer, static_cast<uint32_t>(buffer.byte_length));
+    bytes_.append(reinterpret_cast<const char*>(buffer.data), buffer.byte_length);
+    return true;
+  }
+
+  // The host's classes, such as Blob and FileHandle, have a tag or private fields.
+  bool may_be_of_host(Object& object) {
+    Object* base = realm_[Intrinsic::ObjectPrototype];
+    if (!object.prototype() || object.prototype() == base) return false;
+    if (object.hash()) return true;
+    for (uint32_t index = 0; index < object.shape->slot_count; index++)
+      if (PropertyKey::from_name(object.shape->name_at(index)).is_private()) return true;
+    for (Object* link = object.prototype(); link && link != base; link = link->prototype())
+      if (!as<Object>(link) || !link->find_own(names(thread_).symbol_to_string_tag).value.is_nil()) return true;
+    return false;
+  }
+
   bool write_object(Object& object, int depth) {
-    if (object.prototype() && object.prototype() != realm_[Intrinsic::ObjectPrototype]) return false;
+    if (may_be_of_host(object)) return false;
     KeyList keys;
     object.append_own_keys(thread_, keys);
     put(Mark::Object, static_cast<uint32_t>(keys.size()));
@@ -82,7 +131,7 @@ class Reader {
  public:
   Reader(Thread& thread, std::string_view bytes) : thread_(thread), begin_(bytes.data()), at_(begin_) {}
 
-  Value read() { return read_after(take<Mark>()); }
+  Result<Value> read() { return read_after(take<Mark>()); }
 
  private:
   template <class Part>
@@ -92,11 +141,13 @@ class Reader {
     return part;
   }
 
-  Value read_after(Mark mark) {
+  Result<Value> read_after(Mark mark) {
     if (mark == Mark::Immediate) {
       Tag tag = take<Tag>();
-      return {tag, take<uint64_t>()};
+      return Value(tag, take<uint64_t>());
     }
+    if (mark == Mark::Date) return read_date();
+    if (mark == Mark::View) return read_view();
     auto number = take<uint32_t>();
     switch (mark) {
       case Mark::Narrow: return make_string(thread_, std::string_view(std::exchange(at_, at_ + number), number));
@@ -107,31 +158,68 @@ class Reader {
       }
       case Mark::Array: return read_array(number);
       case Mark::Object: return read_object(number);
+      case Mark::Map: return read_collection<Map>(number);
+      case Mark::Set: return read_collection<Set>(number);
+      case Mark::Buffer: return read_buffer(number);
       default: return objects_[number];
     }
   }
 
-  Value read_array(uint32_t length) {
+  Result<Value> read_array(uint32_t length) {
     Array* array = Array::create(thread_, length);
     objects_.push_back(array);
-    while (array->length < length) array->append(thread_, read());
+    while (array->length < length) array->append(thread_, TRY(read()));
     return array;
   }
 
-  Value read_object(uint32_t count) {
+  template <class Kind>
+  Result<Value> read_collection(uint32_t count) {
+    Kind* collection = create<Kind>(thread_, intrinsic(thread_, Kind::kPrototype));
+    objects_.push_back(collection);
+    for (; count > 0; count--) {
+      Value key = TRY(read());
+      Value value = Kind::kHasValues ? TRY(read()) : Value::undefined();
+      TRY(collection->put(thread_, key, value));
+    }
+    return collection;
+  }
+
+  Value read_date() {
+    Date* date = create<Date>(thread_, intrinsic(thread_, Intrinsic::DatePrototype));
+    date->time = take<double>();
+    return objects_.emplace_back(date);
+  }
+
+  Result<Value> read_buffer(uint32_t size) {
+    ArrayBuffer* buffer = TRY(ArrayBuffer::create(thread_, intrinsic(thread_, Intrinsic::ArrayBufferPrototype), size));
+    std::memcpy(buffer->data, std::exchange(at_, at_ + size), size);
+    return objects_.emplace_back(buffer);
+  }
+
+  // It was numbered before its buffer.
+  Result<Value> read_view() {
+    auto kind = take<ElementKind>();
+    auto offset = take<uint64_t>(), length = take<uint64_t>();
+    size_t number = objects_.size();
+    objects_.emplace_back();
+    ArrayBuffer& buffer = *ArrayBuffer::from(TRY(read()));
+    return objects_[number] = TypedArray::create(thread_, kind, nullptr, buffer, offset, length);
+  }
+
+  Result<Value> read_object(uint32_t count) {
     Object* prototype = intrinsic(thread_, Intrinsic::ObjectPrototype);
     Object* object = objects_.emplace_back(Object::create(thread_, prototype, std::min(count, kMaxInlineSlots)));
     for (; count > 0; count--) {
-      PropertyKey key = read_key();
-      object->add_own(thread_, key, read());
+      PropertyKey key = TRY(read_key());
+      object->add_own(thread_, key, TRY(read()));
     }
     return object;
   }
 
-  PropertyKey read_key() {
+  Result<PropertyKey> read_key() {
     auto mark = take<Mark>();
     if (mark == Mark::KnownName) return names_[take<uint32_t>()];
-    Value key = read_after(mark);
+    Value key = TRY(read_after(mark));
     return key.is_string() ? names_.emplace_back(PropertyKey::from_string(thread_, key.as_string()))
                            : PropertyKey::from_raw(key);
   }

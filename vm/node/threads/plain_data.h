@@ -1,5 +1,5 @@
-// The quick way to send a message. Most are only primitives, plain objects and arrays, which can be copied without
-// running any script. The bytes are for this process alone.
+// The quick way to send a message. Most are only primitives, objects, arrays, collections, dates and small buffers,
+// which can be copied without running any script. The bytes are for this process alone.
 #pragma once
 
 #include <string>

@@ -40,8 +40,8 @@ class MessageWriter extends Writer {
   transfer(item, sender) {
     if (untransferable.has(item)) return;
     const kind = kindOf(item);
-    const { buffers, ports, files, streams } = this;
-    const list = { __proto__: null, ArrayBuffer: buffers, MessagePort: ports, FileHandle: files, stream: streams }[kind];
+    const lists = { ArrayBuffer: this.buffers, MessagePort: this.ports, FileHandle: this.files, stream: this.streams };
+    const list = Object.hasOwn(lists, kind) && lists[kind];
     if (!list) throw coded(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
     if (endpoints.get(item) === sender) throw refusal("Transfer list contains source port");
     if (this.transferIds.has(item)) throw refusal(`Transfer list contains duplicate ${kind}`);
@@ -65,7 +65,8 @@ class MessageWriter extends Writer {
 
   object(object) {
     const sides = sidesOf(object);
-    if (!endpoints.has(object) && !isFile(object) && !sides) return this.#copyHostObject(object) || super.object(object);
+    const canOnlyMove = endpoints.has(object) || isFile(object) || sides;
+    if (!canOnlyMove) return this.#copyHostObject(object) || super.object(object);
     if (!this.transferIds.has(object)) {
       const message = "Object that needs transfer was found in message but not listed in transferList";
       throw coded(TypeError, "ERR_MISSING_TRANSFERABLE_IN_TRANSFER_LIST", message);
