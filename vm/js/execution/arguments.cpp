@@ -65,8 +65,10 @@ Shape* arguments_shape(Thread& thread, bool is_strict) {
   if (shape != nullptr) return shape;
   ShapeTree& shapes = thread.runtime->shapes;
   const Names& known = names(thread);
+  // It is given elements, so it must not be sparse, as `empty_shape` is once Object.prototype has an index.
   shape =
-      Object::empty_shape(thread, kArgumentsClass, intrinsic(thread, Intrinsic::ObjectPrototype), kArgumentsSlotCount);
+      thread.runtime->behaviors.shape_with(*shapes.root(&kArgumentsClass, kArgumentsSlotCount, nullptr, 0),
+                                           OverrideSet::inheriting_from(intrinsic(thread, Intrinsic::ObjectPrototype)));
   shape = shapes.with_name(*shape, known.length.name(), kHidden);
   shape = shapes.with_name(*shape, known.callee.name(), is_strict ? kHidden | kPermanent | kAccessor : kHidden);
   return shape = shapes.with_name(*shape, known.symbol_iterator.name(), kHidden);
