@@ -46,7 +46,6 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Lua 5.4 and JavaScript on one virtual mac
 set(CPACK_PACKAGE_DESCRIPTION "weft runs Lua and JavaScript, lets each call the other, and compiles their
 hot code. It has a profiler and a debugger for both.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS tzdata)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS OFF)  # It would offer the stand-in to other packages as liblua5.4.

@@ -89,10 +89,8 @@ struct DateTimeFormat final : Service {
   Result<void> initialize(Thread& thread, Value locales, Value given, std::optional<DateParts> parts = {});
   Result<Formatted> write(Thread& thread, double time, bool wants_fields) const;
   Result<Formatted> write_range(Thread& thread, double start, double end);
-  Calendar calendar_at(double time, Status& status) const;
 
   Owned<UDateFormat, udat_close> icu;
-  ZoneCorrector corrector;
   std::u16string pattern, zone;
   std::string range_locale;
   Owned<UDateIntervalFormat, udtitvfmt_close> range_format;  // Made when it is first needed.
@@ -132,7 +130,6 @@ Result<void> DateTimeFormat::initialize(Thread& thread, Value locales, Value giv
     pattern = best_pattern(icu_locale, components.skeleton(), cycle, status);
   }
   zone = time_zone_for_icu(time_zone);
-  corrector = ZoneCorrector(time_zone);
   icu.reset(udat_open(UDAT_PATTERN, UDAT_PATTERN, icu_locale.c_str(), zone.c_str(), -1, pattern.c_str(), -1, status));
   TRY(status.check(thread));
   // JavaScript has no Julian calendar before 1582. ICU refuses this for a calendar that is not Gregorian.
@@ -156,18 +153,11 @@ Result<void> DateTimeFormat::initialize(Thread& thread, Value locales, Value giv
   return {};
 }
 
-Calendar DateTimeFormat::calendar_at(double time, Status& status) const {
-  Calendar calendar(ucal_clone(udat_getCalendar(icu.get()), status));
-  corrector.set_time(calendar.get(), time, status);
-  return calendar;
-}
-
 Result<Formatted> DateTimeFormat::write(Thread& thread, double time, bool wants_fields) const {
   Status status;
-  Calendar calendar = calendar_at(time, status);
   Owned<UFieldPositionIterator, ufieldpositer_close> positions(wants_fields ? ufieldpositer_open(status) : nullptr);
   Formatted result{read_text(status, [&](char16_t* buffer, int32_t capacity, UErrorCode* code) {
-    return udat_formatCalendarForFields(icu.get(), calendar.get(), buffer, capacity, positions.get(), code);
+    return udat_formatForFields(icu.get(), time, buffer, capacity, positions.get(), code);
   })};
   TRY(status.check(thread));
   use_plain_spaces(result.text);
@@ -183,7 +173,12 @@ Result<Formatted> DateTimeFormat::write_range(Thread& thread, double start, doub
     std::u16string skeleton = skeleton_of(pattern, status);
     range_format.reset(udtitvfmt_open(range_locale.c_str(), skeleton.c_str(), -1, zone.c_str(), -1, status));
   }
-  Calendar first = calendar_at(start, status), last = calendar_at(end, status);
+  auto calendar_at = [&](double time) {
+    Calendar calendar(ucal_clone(udat_getCalendar(icu.get()), status));
+    ucal_setMillis(calendar.get(), time, status);
+    return calendar;
+  };
+  Calendar first = calendar_at(start), last = calendar_at(end);
   Owned<UFormattedDateInterval, udtitvfmt_closeResult> written(udtitvfmt_openResult(status));
   udtitvfmt_formatCalendarToResult(range_format.get(), first.get(), last.get(), written.get(), status);
   Formatted range = Formatted::of(udtitvfmt_resultAsValue(written.get(), status), status);

@@ -1,9 +1,9 @@
 #include "vm/js/intl/time_zones.h"
 
 #include <fmt/core.h>
+#include <unicode/ucal.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <mutex>
@@ -53,7 +53,11 @@ std::string detect_time_zone(std::string_view variable) {
   return minutes == 0 ? "UTC" : offset_name(minutes);
 }
 
-std::optional<std::string> find_in_icu(std::string_view name) {
+}  // namespace
+
+std::optional<std::string> find_time_zone(std::string_view name) {
+  if (name == "UTC") return "UTC";
+  if (is_offset(name)) return parse_offset(name);
   [[clang::no_destroy]] static const std::unordered_map<std::string, std::string> kNames = [] {
     std::unordered_map<std::string, std::string> names;
     Status status;
@@ -63,26 +67,6 @@ std::optional<std::string> find_in_icu(std::string_view name) {
   }();
   auto found = kNames.find(lower_case(std::string(name)));
   return found == kNames.end() ? std::nullopt : std::optional(found->second);
-}
-
-// The system's folder also has files that are no zones, and whole copies of itself.
-bool is_only_on_system(std::string_view name) {
-  constexpr std::string_view kAreas[] = {"Africa/",    "America/", "Antarctica/", "Asia/",   "Atlantic/",
-                                         "Australia/", "Europe/",  "Indian/",     "Pacific/"};
-  auto is_plain = [](char unit) { return std::isalpha(static_cast<uint8_t>(unit)) || unit == '_' || unit == '-'; };
-  return std::ranges::any_of(kAreas, [&](std::string_view area) {
-    return name.starts_with(area) && std::ranges::all_of(name.substr(area.size()), is_plain) &&
-           SystemZone::find(std::string(name));
-  });
-}
-
-}  // namespace
-
-std::optional<std::string> find_time_zone(std::string_view name) {
-  if (name == "UTC") return "UTC";
-  if (is_offset(name)) return parse_offset(name);
-  if (std::optional<std::string> known = find_in_icu(name)) return known;
-  return is_only_on_system(name) ? std::optional<std::string>(name) : std::nullopt;
 }
 
 std::string default_time_zone() {
@@ -109,27 +93,5 @@ Texts primary_time_zones(const char* region) {
 }
 
 std::u16string time_zone_for_icu(const std::string& name) { return widen(is_offset(name) ? "GMT" + name : name); }
-
-ZoneCorrector::ZoneCorrector(const std::string& name) {
-  if (name == "UTC" || is_offset(name)) return;
-  rules_ = SystemZone::find(name);
-  is_known_to_icu_ = find_in_icu(name).has_value();
-}
-
-bool ZoneCorrector::applies_to(double time) const {
-  constexpr double kStartOf2022 = 1'640'995'200'000;  // The oldest ICU that weft builds with is of that year.
-  return rules_ && (time >= kStartOf2022 || !is_known_to_icu_);
-}
-
-void ZoneCorrector::set_time(UCalendar* calendar, double time, Status& status) const {
-  ucal_setMillis(calendar, time, status);
-  if (!applies_to(time) || status.has_failed()) return;
-  int offset = rules_->offset_at(time);
-  int icu_offset = ucal_get(calendar, UCAL_ZONE_OFFSET, status) + ucal_get(calendar, UCAL_DST_OFFSET, status);
-  if (icu_offset / 1000 == offset) return;
-  std::string name = fmt::format("GMT{}{:02}:{:02}:{:02}", offset < 0 ? '-' : '+', std::abs(offset) / 3600,
-                                 std::abs(offset) / 60 % 60, std::abs(offset) % 60);
-  ucal_setTimeZone(calendar, widen(name).c_str(), -1, status);
-}
 
 }  // namespace weft::js::intl

@@ -93,6 +93,15 @@ void pipe_output(Thread& thread, EventLoop::Id id, size_t descriptor) {
     static_cast<WorkerHandle*>(handle)->worker->is_piped.at(descriptor) = true;
 }
 
+// All the threads of a program have the one that the first of them has proposed.
+double share_time_origin(double proposed) {
+  if (is_guest()) return proposed;
+  static const double kOrigin = proposed;
+  return kOrigin;
+}
+
+bool has_workers(Thread& thread) { return Host::of(thread).options.run_in_new_runtime != nullptr; }
+
 Result<Value> to_times(Thread& thread, std::optional<LoopClock::Reading> reading) {
   if (!reading) return Value::undefined();
   return array_of(thread, reading->waited, reading->lived);
@@ -104,15 +113,6 @@ Result<Value> loop_times_of_worker(Thread& thread, EventLoop::Id id) {
   Resource* handle = Host::of(thread).loop.find(id);
   return to_times(thread, handle ? static_cast<WorkerHandle*>(handle)->worker->read_clock() : std::nullopt);
 }
-
-// All the threads of a program have the one that the first of them has proposed.
-double share_time_origin(double proposed) {
-  if (is_guest()) return proposed;
-  static const double kOrigin = proposed;
-  return kOrigin;
-}
-
-bool has_workers(Thread& thread) { return Host::of(thread).options.run_in_new_runtime != nullptr; }
 
 uint32_t thread_id(Thread& thread) {
   const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
