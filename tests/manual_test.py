@@ -127,7 +127,8 @@ class ManualTest(unittest.TestCase):
         real = set(re.findall(r'^    \{"(--[a-z-]+)"', tables, re.MULTILINE))
         text = "".join(page.read_text() for page in PAGES)
         commands = " ".join(re.findall(r"\bweft((?: --[^ `\n]+)+)", text))
-        self.assertEqual(set(re.findall(r"--[a-z-]+", commands)) - real, set())
+        of_node = set(re.findall(r'"(--[a-z-]+)"', (ROOT / "cli/node_options.cpp").read_text()))
+        self.assertEqual(set(re.findall(r"--[a-z-]+", commands)) - real - of_node, set())
         self.assertEqual(real - set(re.findall(r"--[a-z-]+", text)), {"--help", "--version"})
 
 

@@ -102,6 +102,18 @@ double share_time_origin(double proposed) {
 
 bool has_workers(Thread& thread) { return Host::of(thread).options.run_in_new_runtime != nullptr; }
 
+Result<Value> to_times(Thread& thread, std::optional<LoopClock::Reading> reading) {
+  if (!reading) return Value::undefined();
+  return array_of(thread, reading->waited, reading->lived);
+}
+
+Result<Value> loop_times(Thread& thread) { return to_times(thread, LoopClock::of_this_thread().read()); }
+
+Result<Value> loop_times_of_worker(Thread& thread, EventLoop::Id id) {
+  Resource* handle = Host::of(thread).loop.find(id);
+  return to_times(thread, handle ? static_cast<WorkerHandle*>(handle)->worker->read_clock() : std::nullopt);
+}
+
 uint32_t thread_id(Thread& thread) {
   const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
   return worker ? worker->id : 0;
@@ -111,6 +123,7 @@ constexpr Native kFunctions[] = {
     {"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>},
     {"pipeOutput", bound<pipe_output>},        {"shareTimeOrigin", bound<share_time_origin>},
     {"hasWorkers", bound<has_workers>},        {"startWorker", bound<start_worker>},
+    {"loopTimes", bound<loop_times>},          {"loopTimesOfWorker", bound<loop_times_of_worker>},
     {"stopWorker", bound<stop_worker>},        {"threadId", bound<thread_id>}};
 
 }  // namespace
