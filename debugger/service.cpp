@@ -155,7 +155,8 @@ void Service::catch_up(Member& member) {
 void Service::on_call(Thread& thread) {
   Lock lock(mutex_);
   Member& member = member_for(*thread.runtime);
-  if (member.debugger.is_busy() || is_handling_) return;
+  // Requests that come before the program has begun are left for `begin`, which turns a pause into a stop on entry.
+  if (member.debugger.is_busy() || is_handling_ || waits_for_client) return;
   auto may_serve = [&] { return leader_ == nullptr && (&member == &first_ || !is_only_first_served); };
   auto has_letters = [&] { return may_serve() && inbox.has_letters(); };
   auto owes_answers = [&] { return may_serve() && session_ && session_->owes_answers(); };

@@ -76,7 +76,7 @@ class ManualTest(unittest.TestCase):
             self.check_output(output[:output.rfind("\n") + 1], expected, note)
 
     def check_program(self, language: str, text: str, note: str) -> None:
-        name = re.match(r"(?:--|//) (\w+\.\w+)\n", text)
+        name = re.match(r"(?:--|//) (\w+(?:\.\w+)+)\n", text)
         file = self.folder / (name[1] if name else "example." + language)
         file.write_text(text)
         if not name:

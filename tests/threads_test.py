@@ -35,6 +35,13 @@ class ThreadsTest(unittest.TestCase):
                     result = self.run_worker(name, text, resourceLimits={"maxOldGenerationSizeMb": megabytes})
                     self.assertEqual(result.stdout, "ERR_WORKER_OUT_OF_MEMORY\n1\n")
 
+    def test_lua_workers_share_the_standard_streams_and_lose_nothing(self) -> None:
+        (self.folder / "echo.lua").write_text('for byte in io.stdin:lines(1) do io.write(byte) print "line" end')
+        script = 'for (let n = 0; n < 3; n++) new (require("worker_threads").Worker)("./echo.lua")'
+        output = subprocess.check_output([WEFT, "--lang=js", "-e", script], cwd=self.folder, input="x" * 30000,
+                                         text=True, timeout=60)
+        self.assertEqual((output.count("x"), output.count("line\n"), len(output)), (30000, 30000, 180000))
+
     def test_a_worker_reaches_the_highest_tier(self) -> None:
         text = "const f = x => x + 1; hooks.optimize(f, 1); console.log(hooks.tier(f))"
         self.assertEqual(self.run_worker("a.js", text, "--test-hooks").stdout, "optimized\n0\n")

@@ -77,8 +77,9 @@ class WebAssemblyTest(DebuggerTest):
         self.assertEqual(client.frames()[0]["name"], "Scale::half(int)")
         client.go("stepOut")
         self.assertEqual(client.children(client.scope("Returned")), {"value": "2.5"})
-        self.assertIn("cannot be assigned", client.refusal(
-            "setVariable", variablesReference=client.scope("Returned"), name="value", value="'text'"))
+        returned = client.scope("Returned")["variablesReference"]
+        refusal = client.refusal("setVariable", variablesReference=returned, name="value", value="'text'")
+        self.assertIn("cannot be assigned", refusal)
         client.assign(client.scope("Returned"), "value", "7.5")
         self.assertEqual(client.finish(), "8.5\n")
 

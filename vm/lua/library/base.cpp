@@ -20,6 +20,17 @@ bool is_plain_number(Thread& thread, Value value) {
   return value.is_number() && thread.runtime->stand_in(value.tag())->metatable() == nullptr;
 }
 
+// Other threads may be printing too. The lock cannot be held for a whole line, since `__tostring` may wait for them.
+void write_piece(std::string_view separator, std::string_view text, bool ends_line) {
+  flockfile(stdout);
+  for (std::string_view part : {separator, text}) fwrite_unlocked(part.data(), 1, part.size(), stdout);
+  if (ends_line) {
+    putc_unlocked('\n', stdout);
+    fflush_unlocked(stdout);  // As lua5.4 does: whoever reads a pipe may be waiting for this line.
+  }
+  funlockfile(stdout);
+}
+
 Returned base_print(Thread& thread, Arguments arguments) {
   if (DebugProbe* probe = thread.runtime->debug_probe) probe->on_console({"log", arguments.from(0), kLanguage});
   for (size_t i = 0; i < arguments.size(); i++) {
@@ -27,11 +38,9 @@ Returned base_print(Thread& thread, Arguments arguments) {
     std::string_view text = is_plain_number(thread, arguments[i])
                                 ? format_number(arguments[i], digits)
                                 : TRY(to_display_string(thread, arguments[i])).as_string()->view();
-    if (i > 0) putc_unlocked('\t', stdout);
-    fwrite_unlocked(text.data(), 1, text.size(), stdout);
+    write_piece(i > 0 ? "\t" : "", text, i + 1 == arguments.size());
   }
-  putc_unlocked('\n', stdout);
-  fflush_unlocked(stdout);  // As lua5.4 does: whoever reads a pipe may be waiting for this line.
+  if (arguments.size() == 0) write_piece("", "", true);
   return Returned::none();
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <mutex>
 
 #include "vm/lua/library/byte_set.h"
 #include "vm/lua/library/support.h"
@@ -172,6 +173,9 @@ std::string_view format_for_writing(Value number, NumberBuffer& buffer) {
 }  // namespace
 
 Result<bool> read_values(Thread& thread, const Stream& stream, Arguments formats, size_t first_index) {
+  // All threads share standard input. Its own lock will not do: holding that through a wait would block an exit.
+  [[clang::no_destroy]] static std::recursive_mutex input_mutex;
+  auto lock = stream.file == stdin ? std::unique_lock(input_mutex) : std::unique_lock<std::recursive_mutex>();
   clearerr_unlocked(stream.file);
   errno = 0;
   if (first_index >= formats.size()) thread.push(TRY(read_line(thread, stream, false)));
@@ -190,8 +194,8 @@ Result<bool> write_values(Thread& thread, std::FILE* file, Arguments arguments, 
     NumberBuffer digits;
     std::string_view text = arguments[index].is_number() ? format_for_writing(arguments[index], digits)
                                                          : TRY(check_text(thread, arguments, index));
-    succeeded = succeeded && (text.size() == 1 ? putc_unlocked(text[0], file) != EOF
-                                               : fwrite_unlocked(text.data(), 1, text.size(), file) == text.size());
+    succeeded = succeeded && (text.size() == 1 ? std::putc(text[0], file) != EOF
+                                               : std::fwrite(text.data(), 1, text.size(), file) == text.size());
   }
   return succeeded;
 }

@@ -73,7 +73,9 @@ function describeProperties(buffer, options, inspect) {
   const keys = binding.namedKeys(buffer).filter(isShown);
   if (keys.length === 0) return "";
   const properties = {};
-  for (const key of keys) Object.defineProperty(properties, key, Object.getOwnPropertyDescriptor(buffer, key));
+  for (const key of keys) {
+    Object.defineProperty(properties, key, { ...Object.getOwnPropertyDescriptor(buffer, key), enumerable: true });
+  }
   return inspect(properties, { ...options, breakLength: Infinity, compact: true }).slice("{ ".length, -" }".length);
 }
 
