@@ -79,9 +79,10 @@ class WasmInspector final : public Inspector {
                            .depth = inspection::Variable::kClosure,
                            .is_constant = true,
                            .folded = host_of(code).show_memory(frame.thread(), *instance.memory)});
-    for (uint16_t reg = 0, index = 0; reg < info.locals.size(); reg += registers_for(info.locals[reg]), index++) {
+    for (uint32_t reg = 0, index = 0; reg < info.locals.size(); reg += registers_for(info.locals[reg]), index++) {
       if (code.liveness().is_live(frame.instruction().value_or(0), reg))
-        variables.push_back({names[index], 0, !is_number(info.locals[reg]), {{VariableHome::kRegister, reg}}});
+        variables.push_back(
+            {names[index], 0, !is_number(info.locals[reg]), {{VariableHome::kRegister, static_cast<uint16_t>(reg)}}});
     }
   }
 

@@ -18,7 +18,7 @@ PropertyKey key(Thread& thread, std::string_view name) { return PropertyKey::fro
 
 Value record_of(Thread& thread, std::initializer_list<std::pair<std::string_view, Value>> members) {
   js::Object* record = js::Object::create(thread);
-  for (auto [name, value] : members) js::define_value(thread, *record, name, value, kPlain);
+  for (const auto& [name, value] : members) js::define_value(thread, *record, name, value, kPlain);
   return record;
 }
 
