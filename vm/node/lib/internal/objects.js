@@ -1,6 +1,8 @@
 // What the modules share in laying out their exports.
 
 exports.customInspect = Symbol.for("nodejs.util.inspect.custom");
+// Names a class that has no Symbol.toStringTag, for internal/clone/host_objects.js.
+exports.cloneTag = Symbol("cloneTag");
 exports.customPromisify = Symbol.for("nodejs.util.promisify.custom");
 
 const PLAIN = { writable: true, enumerable: true, configurable: true };

@@ -1,6 +1,7 @@
 // The host's own classes that can be cloned, by their tags. `describe` gives plain data, or undefined for an object
 // that only has the tag, and `revive` makes an object of that data again.
 const { defineHidden } = require("internal/clone/kinds");
+const { cloneTag } = require("internal/objects");
 
 const blobs = () => require("internal/blob");
 
@@ -22,6 +23,13 @@ const keyObject = {
   },
 };
 
+// Node's clone of such an object shares its state. A copy would lose the later changes without a word.
+const unshareable = name => ({
+  describe() {
+    throw new DOMException(`A ${name} could not be cloned.`, "DataCloneError");
+  },
+});
+
 const CLASSES = {
   __proto__: null,
   Blob: blob,
@@ -39,6 +47,12 @@ const CLASSES = {
       return error;
     },
   },
+  BlockList: unshareable("BlockList"),
+  Histogram: unshareable("histogram"),
+  SocketAddress: {
+    describe: address => address.toJSON(),
+    revive: fields => new (require("net").SocketAddress)(fields),
+  },
   "WebAssembly.Module": {
     describe: module => binding.webAssemblyNatives().bytesOfModule(module),
     revive: bytes => new WebAssembly.Module(bytes),
@@ -47,7 +61,7 @@ const CLASSES = {
 
 // Undefined for an object of any other class.
 exports.describe = object => {
-  const tag = object[Symbol.toStringTag];
+  const tag = object[Symbol.toStringTag] ?? object[cloneTag];
   const data = typeof tag === "string" ? CLASSES[tag]?.describe(object) : undefined;
   return data === undefined ? undefined : [tag, data];
 };

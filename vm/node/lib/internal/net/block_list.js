@@ -1,7 +1,7 @@
 // net.SocketAddress and net.BlockList.
 const { checkInteger, checkType, checkUint32, coded, invalidType, invalidValue } = require("internal/errors");
 const { checkPort, isIPv4, isIPv6 } = require("internal/net/addresses");
-const { customInspect } = require("internal/objects");
+const { cloneTag, customInspect } = require("internal/objects");
 
 const MAPPED = 0xffffn << 32n; // Where IPv6 keeps the addresses of IPv4.
 
@@ -58,6 +58,9 @@ class SocketAddress {
   }
   get flowlabel() {
     return this.#fields.flowlabel;
+  }
+  get [cloneTag]() {
+    return "SocketAddress";
   }
   toJSON() {
     return { ...this.#fields };
@@ -120,6 +123,9 @@ class BlockList {
     return this.#rules.some(({ first, last }) => first <= number && number <= last);
   }
 
+  get [cloneTag]() {
+    return "BlockList";
+  }
   get rules() {
     return this.#rules.map(({ text }) => text);
   }

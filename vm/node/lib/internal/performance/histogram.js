@@ -7,7 +7,7 @@ const {
   invalidType,
   outOfRange,
 } = require("internal/errors");
-const { customInspect } = require("internal/objects");
+const { cloneTag, customInspect } = require("internal/objects");
 const { now, permit } = require("internal/performance/entries");
 
 const LARGEST_INT64 = 2n ** 63n - 1n;
@@ -130,6 +130,9 @@ class Histogram {
     return new Map(Array.from(this.percentiles, ([share, value]) => [share, BigInt(value)]));
   }
 
+  get [cloneTag]() {
+    return "Histogram";
+  }
   reset() {
     Object.assign(this.#counts, { buckets: new Map(), total: 0, exceeds: 0, lastTime: undefined });
   }
