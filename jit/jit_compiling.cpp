@@ -6,6 +6,7 @@
 #include "gc/log.h"
 #include "jit/baseline/compiler.h"
 #include "jit/graph/build.h"
+#include "jit/graph/front_end.h"
 #include "jit/jit.h"
 #include "jit/passes/pipeline.h"
 #include "vm/stack/entries.h"
@@ -170,6 +171,8 @@ void TieredJit::install(CompileJob& job, const std::shared_ptr<OptimizedCode>& o
   // A frame in a loop's quick code should move to LLVM's at once, so it gets no fuel. Otherwise the fuel is in
   // proportion to what LLVM would spend on the graph.
   int64_t for_each_node = has_spare_core() ? policy_.fuel_with_spare_core : policy_.fuel_alone;
+  if (front_end_of(*first.code).has_static_types())
+    for_each_node *= std::min(1 + job.output.node_count / kNodesForMoreFuel, kMostTimesFuel);
   first.fuel =
       is_successor && !first.tags.empty() ? 0 : for_each_node * (kNodesInAnyCompilation + job.output.node_count);
   if (!is_successor) count(&JitStatistics::optimized_functions);

@@ -80,5 +80,8 @@ inline constexpr uint32_t kHugeFunction = 50'000;  // In instructions.
 inline constexpr int32_t kTurnsToTime = 20'000;
 inline constexpr std::chrono::nanoseconds kSlowTurn{1000};
 inline constexpr int64_t kNodesInAnyCompilation = 60;  // What LLVM spends however small the function is.
+// On a large function with static types, LLVM takes longer for each node and gains less. So the fuel for each node
+// grows by its usual amount with every so many nodes.
+inline constexpr int64_t kNodesForMoreFuel = 300, kMostTimesFuel = 16;
 
 }  // namespace weft::jit

@@ -47,6 +47,11 @@ bool Builder::should_inline(const Code& callee, const Values& arguments) const {
   uint32_t size = callee.uncounted_size();
   if (!can_inline(callee, arguments) || count_frames(&callee) > (size <= kSmallSize ? 1 : 0)) return false;
 
+  // The compiler that made a function with static types has already inlined what it thought worth while.
+  if (front_end_of(callee).has_static_types() && front_end_of(*assembler.request.code).has_static_types() &&
+      size > (assembler.request.is_quick ? kTinySize : kSmallSize))
+    return false;
+
   size_t nodes = assembler.graph().node_count() - assembler.peeled_nodes;
   // With its closure inlined in turn, `list:each(function ... end)` becomes a plain loop.
   bool takes_closure =
