@@ -1,4 +1,4 @@
-// One measurement for threads.py: `threads.js NAME` prints its wall and processor time, in seconds.
+// One measurement for threads.py: `threads.js NAME` prints its time, in seconds.
 const { once } = require("events");
 const { isMainThread, parentPort, Worker, workerData } = require("worker_threads");
 
@@ -6,7 +6,7 @@ const STARTS = 40;
 const ROUND_TRIPS = 30_000;
 
 // It allocates as well as counts, so that a lock in the heap would show.
-function work() {
+function allocate() {
   let sum = 0;
   for (let round = 0; round < 3000; round++) {
     const points = [];
@@ -16,9 +16,16 @@ function work() {
   return sum;
 }
 
+function countUp() {
+  let state = 1;
+  for (let turn = 0; turn < 1e8; turn++) state = (state * 48_271) % 0x7fff;
+  return state;
+}
+
 const JOBS = {
   idle() {},
-  busy: () => parentPort.postMessage(work()),
+  counting: () => parentPort.postMessage(countUp()),
+  allocating: () => parentPort.postMessage(allocate()),
   echo: () => parentPort.on("message", message => parentPort.postMessage(message)),
 };
 
@@ -26,11 +33,12 @@ const start = job => new Worker(__filename, { workerData: job });
 const finish = job => once(start(job), "exit");
 
 async function timed(action, count = 1) {
-  const [wall, processor] = [performance.now(), process.cpuUsage()];
+  const before = performance.now();
   await action();
-  const { user, system } = process.cpuUsage(processor);
-  console.log((performance.now() - wall) / 1e3 / count, (user + system) / 1e6 / count);
+  console.log((performance.now() - before) / 1e3 / count);
 }
+
+const timeAtOnce = (...jobs) => timed(() => Promise.all(jobs.map(finish)));
 
 function bounce(worker, count) {
   return new Promise(resolve => {
@@ -45,8 +53,10 @@ async function startInTurn() {
 }
 
 const MEASUREMENTS = {
-  one_busy: () => timed(() => finish("busy")),
-  two_busy: () => timed(() => Promise.all([finish("busy"), finish("busy")])),
+  one_counting: () => timeAtOnce("counting"),
+  two_counting: () => timeAtOnce("counting", "counting"),
+  one_allocating: () => timeAtOnce("allocating"),
+  two_allocating: () => timeAtOnce("allocating", "allocating"),
   start: () => timed(startInTurn, STARTS),
   async round_trip() {
     const worker = start("echo");

@@ -34,22 +34,22 @@ function refuseEncoding() {
 // All connections share these.
 const LISTENERS = Object.entries({
   data(chunk) {
-    this[reader].execute(chunk);
+    this[reader]?.execute(chunk);
   },
   end() {
-    this[reader].onEnd();
+    this[reader]?.onEnd();
   },
   close() {
-    this[reader].onClose();
+    this[reader]?.onClose();
   },
   drain() {
-    this[reader].onDrain();
+    this[reader]?.onDrain();
   },
   error(error) {
-    this[reader].onFault(error);
+    this[reader]?.onFault(error);
   },
   timeout() {
-    this[reader].onTimeout();
+    this[reader]?.onTimeout();
   },
   resume() {
     if (this._paused) this.pause();
@@ -282,6 +282,7 @@ class Connection extends MessageReader {
     for (const { req: request } of responses) request.destroy(resetError("aborted"));
     if (this.incoming?.complete === false) this.incoming.destroy(resetError("aborted"));
     for (const response of responses) announceClose(response);
+    this.socket[reader] = null; // Out of the socket's cycles, the parser and the last request are freed sooner.
   }
 }
 
