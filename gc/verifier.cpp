@@ -18,6 +18,8 @@ void add_to_each_referent(const Arena& arena, const Counter& counter, const Fina
     for (Cell* target : targets) {
       if (!arena.contains(target) || !(Segment::bits_of(target).old & CellBits::bit(target)))
         fail(holder_name, holder, "refers to a cell that is free");
+      if (holder != nullptr && (holder->state & ~target->state & Cell::kAcyclic))
+        fail(holder_name, holder, "is acyclic, but refers to a cell that is not");
       target->count += change;
     }
   };

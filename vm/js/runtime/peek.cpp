@@ -1,5 +1,6 @@
 #include "vm/js/runtime/peek.h"
 
+#include "gc/acyclic.h"
 #include "vm/js/builtins/intrinsic_ids.h"
 #include "vm/js/runtime/conversions.h"
 #include "vm/js/runtime/realm.h"
@@ -43,6 +44,8 @@ bool stores_all_its_keys(const Object& object) {
     bool is_listed = !(shape.attributes_at(slot) & kHidden) && !PropertyKey::from_name(shape.name_at(slot)).is_symbol();
     if (is_listed) list->append(thread, shape.name_at(slot));
   }
+  gc::declare_acyclic(*list);
+  if (shape.slot_count > 0) gc::declare_acyclic(*list->elements);
   heap_of(thread).will_change(shape);
   shape.listed_names = list;
   return list;
