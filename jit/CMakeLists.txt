@@ -23,7 +23,8 @@ target_link_options(weft_jit INTERFACE LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/orc
 # With the address sanitizer LLVM's inline allocators poison memory that its libraries, built without, then hand out.
 if(WEFT_SANITIZER STREQUAL address)
   list(FILTER sources INCLUDE REGEX "/jit/(lower/|orc/|quick/select|x86_64/|(js|wasm)/lower_|wasm/dwarf)")
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,fuzzer-no-link)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,fuzzer-no-link
+                                                     SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 # weft ends without running exit handlers, so the counters must be in their file all along.

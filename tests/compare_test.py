@@ -220,6 +220,14 @@ const reader = { read(i) { return this.all[i % 12].x; }, all };
 for (let i = 0; i < 900000; i++) reader.read(i);""")
         self.assertRegex(report, r"`this.all\[.*\].x` saw 12 different shapes")
 
+    def test_a_generic_site_inside_an_inlined_built_in(self) -> None:
+        script = self.write("holes.js", """const gappy = [1, , 3], twice = n => n * 2;
+const doubled = () => gappy.map(twice);
+for (let round = 0; round < 3; round++) hooks.optimize(doubled);
+console.log(doubled().join(), hooks.tier(doubled));""")
+        result = self.run_weft("--explain", "--test-hooks", script)
+        self.assertEqual((result.returncode, result.stdout), (0, "2,,6 optimized\n"), result.stderr)
+
     def test_a_deoptimization_names_its_line_and_its_operands(self) -> None:
         report = self.explain("types.lua", """local function scale(box, factor)
   local width = box.width

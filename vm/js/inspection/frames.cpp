@@ -24,6 +24,7 @@ size_t JsInspector::offset_in_source(const Code& code) const { return info_of(co
 int JsInspector::column_of(const Code& code, uint32_t instruction) const { return js::column_of(code, instruction); }
 
 int JsInspector::column_at(const Code& code, size_t offset) const {
+  if (code.description.twin_of != nullptr) return 0;  // It has no text.
   return info_of(code).unit->position_of(static_cast<uint32_t>(offset)).column;
 }
 
