@@ -245,8 +245,8 @@ void Builder::build_call(uint32_t call_register, Node* callee, const Values& arg
   std::vector<const Executable*> targets;
   for (const Executable* target : cache.targets) {
     if (target == nullptr || cache.megamorphic) continue;
-    const auto* script = static_cast<const Code*>(target);
-    if (target->is_script() ? should_inline(*script, arguments) || count_frames(script) > 0 : may_guess()) {
+    const Code* script = target->is_script() ? static_cast<const Code*>(target) : nullptr;
+    if (script != nullptr ? should_inline(*script, arguments) || count_frames(script) > 0 : may_guess()) {
       targets.push_back(target);
     } else {
       covers_all = false;

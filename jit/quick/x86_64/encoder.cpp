@@ -1,5 +1,6 @@
 #include "jit/quick/x86_64/encoder.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -132,7 +133,7 @@ void Encoder::write(const Mark& mark, uint32_t data_address, MachineCode& code) 
   auto flags = static_cast<uint8_t>(mark.flags);
   switch (mark.kind) {
     case Mark::kLabel: return;
-    case Mark::kGap: return void(std::memcpy(place, sections_[kGaps].bytes.data() + mark.index, mark.size));
+    case Mark::kGap: return void(std::copy_n(sections_[kGaps].bytes.data() + mark.index, mark.size, place));
     case Mark::kData: return end_with_distance(data_address + mark.index * sizeof(uint64_t), kDistanceBytes);
     case Mark::kReference: return code.references.push_back({mark.address, targets_[mark.index], -kDistanceBytes});
     case Mark::kJump:
