@@ -129,14 +129,16 @@ void Lowering::lower_store_slot(const Node& node) {
       logs = ir_.CreateLogicalAnd(has_state(holder, gc::Cell::kCounted), logs ? ir_.CreateOr(fails, logs) : fails);
     fails = nullptr;
   }
-  if (fails != nullptr) {
-    packed = rarely(
-        logs ? ir_.CreateOr(fails, logs) : fails, [&] { return prepare_store(value, holder, offset, index); }, packed);
-  } else if (logs != nullptr) {
-    rarely(logs, [&] {
+  // prepare_store does not log a number, but later stores may count on this one having logged the holder.
+  if (logs != nullptr && (fails == nullptr || node.logs_whole)) {
+    rarely(std::exchange(logs, nullptr), [&] {
       return call("log_store", helper::address_of(will_store), rare_convention_, ir_.getVoidTy(),
                   {constant_address(&graph_.runtime->heap), holder, offset, index});
     });
+  }
+  if (fails != nullptr) {
+    packed = rarely(
+        logs ? ir_.CreateOr(fails, logs) : fails, [&] { return prepare_store(value, holder, offset, index); }, packed);
   }
   ir_.CreateStore(packed, slot_address(node));
 }
