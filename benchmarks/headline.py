@@ -59,7 +59,8 @@ def workloads(awfy: Path, node_commands: list[str]) -> list[Workload]:
 
 def run(command: list[str], folder: Path) -> tuple[float, str]:
     start = time.perf_counter()
-    output = subprocess.check_output(command, cwd=folder, text=True, timeout=300)
+    # A variable such as NODE_EXTRA_CA_CERTS would slow the start of a peer.
+    output = subprocess.check_output(command, cwd=folder, env={"PATH": os.environ["PATH"]}, text=True, timeout=300)
     return time.perf_counter() - start, re.sub(r"\d+us", "", output)
 
 
