@@ -126,8 +126,9 @@ class OptionsTest(CommandTest):
             self.assertEqual((self.folder / script).read_text(), "print(1)")
 
     def test_one_line_needs_little_memory(self) -> None:
+        # Starting LLVM would add over 10 MB. The page cache moves the figure by 3 MB.
         # The checked build is position-independent, so it writes its libraries' tables as it starts.
-        most = 20_000_000 if os.environ.get("IS_CHECKED") == "ON" else 12_000_000
+        most = 20_000_000 if os.environ.get("IS_CHECKED") == "ON" else 15_000_000
         for words in (["-e", "print(1)"], ["-p", "1"]):
             self.output_of("--stats=figures.json", *words)
             figures = json.loads((self.folder / "figures.json").read_text())
