@@ -148,10 +148,12 @@ Result<Value> Language::call_handler(Thread& thread, Value callee) const {
   return thread.runtime->default_language().call_handler(thread, callee);
 }
 Thrown Language::exceed(Thread& thread, Limit limit) const {
-  Thrown thrown = host_language(thread).exceed(thread, limit);
+  ModuleInstance* instance = ModuleInstance::innermost(thread);
+  if (instance == nullptr) return thread.runtime->default_language().exceed(thread, limit);
+  const Host& host = *instance->home.host;
+  Thrown thrown = host.traits.language.exceed(thread, limit);
   // As in V8, so that a C++ `catch (...)` does not hide an endless recursion.
-  if (ModuleInstance* instance = ModuleInstance::innermost(thread); instance != nullptr && limit == Limit::Stack)
-    instance->home.host->make_error_a_trap(thread);
+  if (limit == Limit::Stack) host.make_error_a_trap(thread);
   return thrown;
 }
 Thrown Language::raise_fault(Thread& thread) const {
