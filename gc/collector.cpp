@@ -47,6 +47,7 @@ void Collector::end_epoch(Collection collection) {
   epoch.promoted_bytes = allocator_.old_bytes() - bytes_before;
   epoch.recounted = increments.logged + counter.roots().size();
   counter.bury_young();
+  undertaker_.decrement_noticed();
   apply_decrements(kSpareDecrements + 2 * increments_);
   // A full run finds all that is dead together, which is what keeps finalizers in order.
   if (collection != Collection::Full && !tracer_ && !sweeper_) {
@@ -99,7 +100,9 @@ std::optional<Collector::Run> Collector::run_as_scheduled() {
 
   size_t candidates = counter.candidate_count();
   if (!schedule.wants_cycle_run(old_bytes(), candidates)) return std::nullopt;
-  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(old_bytes()));
+  CycleYield yield = collect_cycles(counter, schedule.cycle_budget(old_bytes(), candidates));
+  // If one batch was alive, the rest probably are too. A full run will find any that are not.
+  if (yield.was_in_vain()) counter.forget_candidates();
   apply_decrements(kSpareDecrements + 4 * yield.freed);
   schedule.after_cycle_run(old_bytes(), yield);
   return Run{false, candidates, yield.freed + yield.survived, yield.freed};
@@ -113,7 +116,7 @@ Collector::Run Collector::run_fully() {
   begin_full_run();
   std::optional<Run> run = go_on_with_full_run(SIZE_MAX);
   WEFT_CHECK(run.has_value());
-  counter.take_candidates([](Cell&) {});
+  counter.forget_candidates();
   schedule.after_asked_run();
   return *run;
 }
@@ -144,14 +147,15 @@ std::optional<Collector::Run> Collector::go_on_with_full_run(size_t budget) {
     size_t freed = sweeper_->dead_cells();
     run = {true, candidates_at_start_, yield.marked + freed, freed, yield.revived_bytes};
   }
-  // Sweeping a dead cell, which has a few references, costs about as much as marking this many references.
-  constexpr size_t kCostOfCell = 4;
+  // Sweeping a dead cell, and freeing it, costs about as much as marking this many references.
+  constexpr size_t kCostOfCell = 6;
   // What the undertaker was given in the last pause has been released by now.
   bool is_done = sweeper_->is_done();
+  size_t cells = budget / kCostOfCell + 1;
   if (has_help_ && !is_help_behind_) {
-    sweeper_->sweep(budget, &undertaker_);
+    sweeper_->sweep(cells, &undertaker_);
   } else {
-    sweeper_->sweep(budget / kCostOfCell + 1);
+    sweeper_->sweep(cells);
     counter.apply_decrements(budget);
     is_done = sweeper_->is_done();
   }

@@ -7,7 +7,9 @@
 // one by one, so that a store into a huge array costs no more than any other.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -122,13 +124,21 @@ class Counter {
     Segment::block_of(&cell).has_candidates = true;
     candidate_count_++;
   }
+  // Takes whole blocks of them until it has `limit`. The rest stay candidates.
   template <class Action>
-  void take_candidates(Action action) {
+  void take_candidates(size_t limit, Action action) {
+    size_t left = candidate_count_ - std::min(candidate_count_, limit);
+    auto take = [&](CellBits& bits) {
+      candidate_count_ -= std::popcount(bits.candidate);
+      return std::exchange(bits.candidate, 0);
+    };
     arena_.for_each_block([&](Block& block) {
-      if (!std::exchange(block.has_candidates, false)) return;
-      Arena::for_each_cell(block, [](CellBits& bits) { return std::exchange(bits.candidate, 0); }, action);
+      if (candidate_count_ > left && std::exchange(block.has_candidates, false))
+        Arena::for_each_cell(block, take, action);
     });
-    candidate_count_ = 0;
+  }
+  void forget_candidates() {
+    take_candidates(SIZE_MAX, [](Cell&) {});
   }
 
   size_t tracked_count() const { return tracked_count_; }

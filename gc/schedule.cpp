@@ -28,6 +28,8 @@ constexpr size_t kMaxThresholdInVain = 2'560'000;  // While runs free next to no
 constexpr size_t kGrowthPerCandidate = 128;
 constexpr size_t kMinCycleBudget = 2 * kMegabyte;
 constexpr size_t kMaxCycleBudget = 12 * kMegabyte;
+// More candidates, as after a long full run, would use up that budget by themselves. They are tried in batches.
+constexpr size_t kMostCandidatesAtOnce = 200'000, kCandidatesInBatch = 30'000;
 
 constexpr size_t kMinFullGrowth = 9 * kMegabyte;  // In lua5.4 too, weak entries outlast 8 MB that come at once.
 // A heap may double between full runs up to this size. Beyond it, it may grow by a third.
@@ -39,7 +41,7 @@ constexpr size_t kLiveBytesPerFinalizable = 256;
 
 // A full run must outpace the program, or the heap would grow by much before it ends.
 constexpr size_t kMinFullRunBudget = 200'000;
-constexpr size_t kFullRunBudgetPerIncrement = 5;
+constexpr size_t kFullRunBudgetPerIncrement = 10;
 
 constexpr size_t kBytesPerListEntry = 32;
 constexpr size_t kMaxBackoff = 64;
@@ -106,14 +108,14 @@ bool Schedule::wants_cycle_run(size_t old_bytes, size_t candidates) const {
 }
 
 // Enough to examine all that the heap has grown by, up to a bound on the pause.
-size_t Schedule::cycle_budget(size_t old_bytes) const {
-  return std::min(kMinCycleBudget + old_bytes - lowest_old_bytes_, kMaxCycleBudget);
+CycleBudget Schedule::cycle_budget(size_t old_bytes, size_t candidates) const {
+  if (candidates > kMostCandidatesAtOnce) return {kCandidatesInBatch, kMaxCycleBudget};
+  return {SIZE_MAX, std::min(kMinCycleBudget + old_bytes - lowest_old_bytes_, kMaxCycleBudget)};
 }
 
 void Schedule::after_cycle_run(size_t old_bytes, CycleYield yield) {
   lowest_old_bytes_ = old_bytes;
-  size_t most =
-      yield.survived > kMinThreshold && yield.freed < yield.survived / 16 ? kMaxThresholdInVain : kMaxThreshold;
+  size_t most = yield.survived > kMinThreshold && yield.was_in_vain() ? kMaxThresholdInVain : kMaxThreshold;
   threshold_ = std::clamp(yield.freed > yield.survived ? threshold_ / 2 : threshold_ * 2, kMinThreshold, most);
 }
 

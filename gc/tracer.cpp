@@ -20,7 +20,7 @@ bool lies_within(std::span<const Slot> slots, const Cell& cell, size_t bytes) {
 Tracer::Tracer(Heap& heap, Arena& arena, Allocator& allocator, Counter& counter)
     : heap(heap), allocator_(allocator), counter_(counter) {
   arena.clear_marks();
-  counter.take_candidates([](Cell&) {});
+  counter.forget_candidates();
   counter.marks_promoted = true;
   counter.to_mark = &waiting_;
   edges_.long_runs = &long_runs_;

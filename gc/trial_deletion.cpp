@@ -12,9 +12,9 @@ class Trial {
     edges_.keep_tallies();
   }
 
-  CycleYield run() {
+  CycleYield run(size_t candidates) {
     for (Cell* root : counter_.roots()) root->state |= Cell::kRooted;
-    counter_.take_candidates([&](Cell& candidate) { enlist(candidate, budget_bytes_); });
+    counter_.take_candidates(candidates, [&](Cell& candidate) { enlist(candidate, budget_bytes_); });
     subtract_inner_counts();
     for (Cell* root : counter_.roots()) root->state &= ~Cell::kRooted;
 
@@ -106,6 +106,8 @@ class Trial {
 
 }  // namespace
 
-CycleYield collect_cycles(Counter& counter, size_t budget_bytes) { return Trial(counter, budget_bytes).run(); }
+CycleYield collect_cycles(Counter& counter, CycleBudget budget) {
+  return Trial(counter, budget.bytes).run(budget.candidates);
+}
 
 }  // namespace weft::gc

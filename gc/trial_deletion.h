@@ -11,11 +11,18 @@
 
 namespace weft::gc {
 
+struct CycleBudget {
+  size_t candidates;  // Any beyond these wait for another run.
+  size_t bytes;       // Of all the cells that are tried.
+};
+
 struct CycleYield {
+  bool was_in_vain() const { return freed < survived / 16; }
+
   size_t freed, survived;  // In cells.
 };
 
 // All increments must have been applied. Leaves decrements for what the garbage held.
-CycleYield collect_cycles(Counter& counter, size_t budget_bytes);
+CycleYield collect_cycles(Counter& counter, CycleBudget budget);
 
 }  // namespace weft::gc

@@ -20,13 +20,18 @@ bool Undertaker::end() {
   decrements_.take_tallies([&](Cell& cell, uint32_t times) { Counter::fold_decrements(cell, times, decrements_); });
   // The larger of the two is not copied.
   if (decrements_.size() > counter_.pending_decrements().size()) counter_.swap_decrements(decrements_);
-  for (CellStack* left : std::initializer_list<CellStack*>{&decrements_, &noticed_})
-    while (!left->empty()) counter_.decrement(*left->pop());
+  while (!decrements_.empty()) counter_.decrement(*decrements_.pop());
   while (!candidates_.empty()) counter_.add_candidate(*candidates_.pop());
   while (!freed_.empty()) counter_.free_unnoticed(*freed_.pop());
   for (CellStack* stack : std::initializer_list<CellStack*>{&dead_, &decrements_, &noticed_, &candidates_, &freed_})
     stack->trim();
   return has_finished;
+}
+
+void Undertaker::decrement_noticed() {
+  size_t count = noticed_.size();
+  while (!noticed_.empty()) counter_.decrement(*noticed_.pop());
+  counter_.apply_decrements(count);
 }
 
 // Every dead cell is released before any is freed.

@@ -21,6 +21,8 @@ class Undertaker final : Chore {
   void add_dead(Cell& cell) { dead_.push(&cell); }  // As Counter::release, but later.
   void begin();  // Hands the helper thread the dead cells and all pending decrements.
   bool end();    // Takes the work back. False if the helper thread had not finished.
+  // Does the decrements that only a pause may do, once its increments are done. Left to wait, they would pile up.
+  void decrement_noticed();
 
  private:
   void run(const std::atomic<bool>& must_stop) override;
