@@ -10,6 +10,7 @@
 #include "vm/node/inspect.h"
 #include "vm/node/program.h"
 #include "vm/node/system/standard_streams.h"
+#include "vm/stack/stale_words.h"
 #include "vm/support/files.h"
 
 namespace weft::cli {
@@ -35,7 +36,7 @@ js::Completion attempt(Thread& thread, const std::function<Result<void>()>& body
 
 bool JavaScriptSession::run() {
   if (command_line_.shows_version) print_version(command_line_);
-  return report_errors_of([&] { return run_program(); });
+  return report_errors_of([&] { return with_callers_unscanned(thread_, [&] { return run_program(); }); });
 }
 
 bool JavaScriptSession::preload(std::string_view path) {
@@ -80,7 +81,7 @@ int JavaScriptSession::finish(bool has_succeeded, bool runs_loop) {
   // A listener for uncaught exceptions lets the loop go on.
   for (bool is_idle = !runs_loop; has_succeeded && !is_idle;) {
     has_succeeded = report_errors_of([&]() -> Result<void> {
-      TRY(host_.run_loop(thread_));
+      TRY(with_callers_unscanned(thread_, [&] { return host_.run_loop(thread_); }));
       is_idle = true;
       return {};
     });

@@ -12,6 +12,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/polyglot/wasm/lua_host.h"
 #include "vm/stack/call.h"
+#include "vm/stack/stale_words.h"
 
 namespace weft::cli {
 namespace {
@@ -120,7 +121,8 @@ bool LuaSession::run_file(const char* path, Values arguments) {
 bool LuaSession::run_chunk(const lua::Loaded& chunk, Values arguments) {
   if (!chunk.function) return report(chunk.error);
   Value* end = thread_.stack_end();
-  std::optional<Values> results = call_reporting(chunk.function, arguments);
+  std::optional<Values> results =
+      with_callers_unscanned(thread_, [&] { return call_reporting(chunk.function, arguments); });
   thread_.pop_to(end);
   return results.has_value();
 }
