@@ -59,6 +59,11 @@ static void check_needs(unsigned grant, const char* name, const struct attempt* 
 
 #define NEEDS(grant, ...) check_needs(grant, #grant, (const struct attempt[]){__VA_ARGS__, {0}})
 
+/* The rule for this zone is newer than ICU's. */
+static void time_zones_need_no_grant(void) {
+  SHOWS(js("new Date('2025-01-01T00:00Z').toLocaleTimeString('en-GB', {timeZone: 'Asia/Almaty'})"), "05:00:00");
+}
+
 static void files(void) {
   NEEDS(WEFT_GRANT_FILES, LUA("io.open('secret.lua'):close()"), LUA("io.lines('secret.lua')"),
         LUA("io.input('secret.lua')"), LUA("io.output('made')"), LUA("io.read()"), LUA("io.stdin:read()"),
@@ -181,4 +186,4 @@ static void the_rest_needs_no_grant(void) {
 }
 
 MAIN(prepare_folder, files, processes, network, native_code, the_system, debugging, nothing_shows_of_the_files,
-     grants_stay_with_their_runtime, the_rest_needs_no_grant, environment, remove_folder)
+     grants_stay_with_their_runtime, the_rest_needs_no_grant, time_zones_need_no_grant, environment, remove_folder)

@@ -57,7 +57,7 @@ std::optional<SystemZone> SystemZone::parse(std::string_view bytes) {
     if (type >= wide->types) return std::nullopt;
     zone.changes_.push_back({1000 * static_cast<double>(big_endian(times.substr(8 * index, 8))), offset_of(type)});
   }
-  zone.keeps_changing_ = later_rule.find(',') != later_rule.npos;
+  if (later_rule.starts_with('\n')) zone.later_rule_ = SummerTime::parse(later_rule.substr(1));
   return zone;
 }
 
@@ -79,10 +79,9 @@ std::vector<std::string> SystemZone::names() {
   return names;
 }
 
-std::optional<int> SystemZone::offset_at(double time) const {
+int SystemZone::offset_at(double time) const {
   auto next = std::ranges::upper_bound(changes_, time, {}, &Change::time);
-  if (next == changes_.end() && keeps_changing_) return std::nullopt;
-  return std::prev(next)->offset;
+  return next == changes_.end() && later_rule_ ? later_rule_->offset_at(time) : std::prev(next)->offset;
 }
 
 }  // namespace weft::js::intl

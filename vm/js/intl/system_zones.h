@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "vm/js/intl/summer_time.h"
+
 namespace weft::js::intl {
 
 // The changes of offset in one zone's file, whose format is RFC 8536's. The C library reads only the zone that TZ
@@ -16,8 +18,7 @@ class SystemZone {
   static const SystemZone* find(const std::string& name);  // Null if it has no file. The result lasts for ever.
   static std::vector<std::string> names();                 // Of the zones that countries use.
 
-  // Seconds ahead of UTC. Files list changes up to 2037; after that, only a zone with no summer time has an answer.
-  std::optional<int> offset_at(double time) const;
+  int offset_at(double time) const;  // Seconds ahead of UTC.
 
  private:
   struct Change {
@@ -28,7 +29,7 @@ class SystemZone {
   static std::optional<SystemZone> parse(std::string_view bytes);
 
   std::vector<Change> changes_;
-  bool keeps_changing_ = false;
+  std::optional<SummerTime> later_rule_;
 };
 
 }  // namespace weft::js::intl

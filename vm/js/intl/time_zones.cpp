@@ -98,15 +98,15 @@ void set_time(UCalendar* calendar, double time, const SystemZone* rules, Status&
   // Before this, the two differ only where IANA has merged zones, and there Node follows ICU.
   constexpr double kStartOf2022 = 1'640'995'200'000;
   ucal_setMillis(calendar, time, status);
-  std::optional<int> offset = rules ? rules->offset_at(time) : std::nullopt;
-  if (!offset) return;
+  if (rules == nullptr) return;
+  int offset = rules->offset_at(time);
   int in_icu = ucal_get(calendar, UCAL_ZONE_OFFSET, status) + ucal_get(calendar, UCAL_DST_OFFSET, status);
-  if (in_icu == *offset * 1000) return;
+  if (in_icu == offset * 1000) return;
   auto read_name = [&](char16_t* buffer, int32_t capacity, UErrorCode* code) {
     return ucal_getTimeZoneID(calendar, buffer, capacity, code);
   };
   if (time < kStartOf2022 && read_text(status, read_name) != u"Etc/Unknown") return;
-  std::u16string fixed = widen(fmt::format("GMT{}:{:02}", offset_name(*offset / 60), std::abs(*offset) % 60));
+  std::u16string fixed = widen(fmt::format("GMT{}:{:02}", offset_name(offset / 60), std::abs(offset) % 60));
   ucal_setTimeZone(calendar, fixed.c_str(), -1, status);
 }
 
