@@ -121,6 +121,18 @@ static void interrupting(void) {
   }
 }
 
+static void modules_are_freed(void) {
+  start((weft_options){.max_heap = 16 << 20});
+  weft_value first = weft_eval(runtime, WEFT_JS_MODULE, "first", "let n = 6; export const f = () => ++n + typeof import.meta");
+  const char* texts[] = {"export const text = 'x'.repeat(1e4) + import.meta.url; await 0",
+                         "export const text = 'x'.repeat(1e4); throw new Error('failed')", "import 'missing'"};
+  for (int turn = 0; turn < 6000; turn++) {
+    weft_value exports = weft_eval(runtime, WEFT_JS_MODULE, "one of many", texts[turn % 3]);
+    CHECK(turn % 3 == 0 ? weft_release(runtime, exports) : weft_last_error(runtime)->kind != WEFT_ERROR_MEMORY);
+  }
+  SHOWS(weft_call_method(runtime, first, "f", 0, NULL), "7object");
+}
+
 static void check_exits(weft_value result, int status) {
   FAILS(weft_failed(result), WEFT_ERROR_EXIT, "exited");
   CHECK(weft_last_error(runtime)->exit_status == status);
@@ -141,5 +153,5 @@ static void exiting(void) {
   check_exits(weft_await(runtime, js("new Promise(() => setImmediate(process.exit, 6))")), 6);
 }
 
-MAIN(no_script_catches_the_time_limit, the_limit_is_for_each_call, the_limit_holds_after_a_fork, heap_limit,
+MAIN(no_script_catches_the_time_limit, the_limit_is_for_each_call, the_limit_holds_after_a_fork, heap_limit, modules_are_freed,
      interrupting, exiting)

@@ -20,10 +20,16 @@ Result<Value> evaluate_lua(Thread& thread, std::string_view name, std::string_vi
   return call(thread, chunk.function, {});
 }
 
-Result<Value> evaluate_module(Thread& thread, js::node::Host& host, const js::SourceRef& source) {
-  js::Module& module = *TRY(js::parse_module(thread, source));
+Result<Value> run_to_end(Thread& thread, js::node::Host& host, js::Module& module) {
   TRY(host.wait_for(thread, *TRY(js::run_module(thread, module))));
   return js::module_namespace(thread, module);
+}
+
+Result<Value> evaluate_module(Thread& thread, js::node::Host& host, const js::SourceRef& source) {
+  js::Module& module = *TRY(js::parse_module(thread, source));
+  Result<Value> exports = run_to_end(thread, host, module);
+  js::release_module(thread, module);
+  return exports;
 }
 
 Result<void> push_arguments(Thread& thread, Embedding& self, size_t count, const weft_value* arguments) {

@@ -40,9 +40,8 @@ std::vector<Inspector::Awaiter> JsInspector::awaiters(Thread& thread, size_t lim
 }
 
 Box* JsInspector::box_of_text(Thread& thread, const Source& source, uint16_t capture) const {
-  for (const Module& module : Modules::of(thread).records)
-    if (module.unit.get() == &source) return module.boxes[capture];
-  return nullptr;
+  const Module* module = Modules::of(thread).find(source);
+  return module != nullptr && capture < module->boxes.size() ? module->boxes[capture] : nullptr;
 }
 
 Result<Code*> JsInspector::compile_lazy(Thread& thread, Code& lazy) const { return compile_now(thread, lazy); }

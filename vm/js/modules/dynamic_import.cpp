@@ -67,8 +67,7 @@ Result<Value> operations::import_module(Thread& thread, const Inputs& inputs) {
 
 Result<Value> operations::import_meta(Thread& thread, const Inputs& inputs) {
   const Source* source = inputs.code.description.source.get();
-  Module& module = *std::ranges::find_if(Modules::of(thread).records,
-                                         [&](const Module& known) { return known.unit.get() == source; });
+  Module& module = *Modules::of(thread).find(*source);
   if (module.meta == nullptr) {
     module.meta = Object::create(thread, nullptr);
     Agent::of(thread).host.initialize_import_meta(thread, source->name, *module.meta);

@@ -48,6 +48,14 @@ void Module::visit_roots(gc::RootVisitor& visitor) const {
 
 void Modules::visit_roots(gc::RootVisitor& visitor) {
   for (const Module& module : records) module.visit_roots(visitor);
+  for (const Module& module : released) visitor.root(module.meta);
+}
+
+Module* Modules::find(const Source& source) {
+  for (std::list<Module>* list : {&records, &released})
+    for (Module& module : *list)
+      if (module.unit.get() == &source) return &module;
+  return nullptr;
 }
 
 Result<Module*> parse_module(Thread& thread, SourceRef source, Dialect dialect) {
@@ -80,5 +88,18 @@ Result<Promise*> run_module(Thread& thread, Module& module) {
 }
 
 Object* module_namespace(Thread& thread, Module& module) { return as_instance(namespace_box(thread, module)->get()); }
+
+void release_module(Thread& thread, Module& module) {
+  // One that still awaits will be resumed through its record, and a debugger finds variables through that.
+  if ((module.async_order != 0 && module.error.is_nil()) || module.unit->keeps_scopes) return;
+  for (Module* dependency : module.dependencies)
+    for (Module* awaited : {dependency, dependency->cycle_root}) std::erase(awaited->async_parents, &module);
+  Modules& modules = Modules::of(thread);
+  modules.released.remove_if([](const Module& other) { return other.unit.use_count() == 1; });
+  Module& remains = modules.released.emplace_back();
+  remains.unit = module.unit;
+  remains.meta = module.meta;
+  modules.records.remove_if([&](const Module& other) { return &other == &module; });
+}
 
 }  // namespace weft::js

@@ -2,6 +2,7 @@
 // a closure over those boxes. So to link an import is to take the exporter's box, and a resolved binding is just a box.
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "vm/js/compiler/module_syntax.h"
@@ -51,7 +52,11 @@ struct Modules final : AgentPart {
 
   void visit_roots(gc::RootVisitor& visitor) override;
 
-  std::deque<Module> records;
+  Module* find(const Source& source);
+
+  std::list<Module> records;
+  // A released module's record waits here, for `import.meta`, until none of its code is left.
+  std::list<Module> released;
   uint64_t async_count = 0;
 };
 

@@ -15,16 +15,16 @@ struct Namespace : Object {
   void visit_references(gc::Visitor& visitor) { visitor.pointer(sorted_names); }
 
   Array* sorted_names;
-  Module* module;
+  Module* synthetic;  // Its module, if that makes exports on demand.
 };
 
 Result<OwnProperty> get_own_export(Thread& thread, Value self, PropertyKey key) {
   if (key.is_symbol()) return ordinary_get_own_property(thread, self, key);
   StoredProperty stored = as_instance(self)->find_own(key);
   if (!stored) return OwnProperty();
-  Module& module = *static_cast<Namespace*>(as_instance(self))->module;
+  Module* synthetic = static_cast<Namespace*>(as_instance(self))->synthetic;
   Box* box = stored.value.as_box();
-  if (box->get().is_nil() && module.is_synthetic()) TRY(demand_export(thread, module, key.describe(thread)));
+  if (box->get().is_nil() && synthetic != nullptr) TRY(demand_export(thread, *synthetic, key.describe(thread)));
   Value value = box->get();
   if (value.is_nil()) return throw_uninitialized(thread, key.describe(thread));
   return OwnProperty(PropertyDescriptor::of(value, kPermanent));
@@ -68,7 +68,7 @@ Box* namespace_box(Thread& thread, Module& module) {
   if (module.namespace_box) return module.namespace_box;
   auto* object = create<Namespace>(thread, nullptr);
   object->sorted_names = Array::create(thread);
-  object->module = &module;
+  object->synthetic = module.is_synthetic() ? &module : nullptr;
   object->make_sparse(thread);
   module.namespace_box = Box::create(*thread.runtime, object);
   if (!module.is_synthetic() || module.has_listed_names) fill_namespace(thread, module);

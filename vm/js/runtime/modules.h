@@ -1,4 +1,4 @@
-// Module records, and the host that finds them. vm/js/compiler defines the records, which live as long as the agent.
+// Module records, and the host that finds them. A record lives as long as the agent, unless it is released.
 #pragma once
 
 #include "vm/js/runtime/errors.h"
@@ -19,6 +19,8 @@ Result<void> refresh_synthetic_module(Thread& thread, Module& module);  // Reads
 // Loads what the module needs through the host, links it all, and starts to evaluate it.
 Result<Promise*> run_module(Thread& thread, Module& module);
 Object* module_namespace(Thread& thread, Module& module);
+// For a module that no other can import. Its variables then last only as long as its namespace or its functions.
+void release_module(Thread& thread, Module& module);
 
 class Host {
  public:
