@@ -1,6 +1,8 @@
 #include "vm/polyglot/languages.h"
 
 #include "vm/bytecode/code.h"
+#include "vm/js/crossing/values.h"
+#include "vm/lua/library/shared_files.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
 #include "vm/polyglot/wasm/javascript_host.h"
@@ -98,9 +100,12 @@ Result<js::Module*> Languages::import_named(Thread& thread, std::string_view spe
 
 Result<Value> Languages::run_lua_file(Thread& thread, const std::string& path) {
   need_lua(thread);
+  if (Value module = lua::take_required_by_name(thread, path); !module.is_nil()) return js::from_shared(thread, module);
   lua::Loaded chunk = lua::load_file(thread, path.c_str());
   if (!chunk.function) return js::throw_syntax_error(thread, chunk.error);
-  return js::call(thread, chunk.function, Value::undefined());
+  Value module = TRY(js::call(thread, chunk.function, Value::undefined()));
+  lua::note_required_by_path(thread, path, js::to_shared(thread, module));
+  return module;
 }
 
 void Languages::define_webassembly(Thread& thread, js::Object& global, bool may_compile) {

@@ -7,6 +7,7 @@
 
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/parts.h"
+#include "vm/lua/library/shared_files.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
 #include "vm/stack/call.h"
@@ -108,12 +109,19 @@ Returned search_preload(Thread& thread, Arguments arguments) {
   return arguments.results(loader, literal(thread, ":preload:"));
 }
 
+Returned give_upvalue(Thread&, Arguments arguments) { return upvalue(arguments, 0).get(); }
+
+constexpr Builtin kGiveModule("", give_upvalue);
+
 Returned search_lua(Thread& thread, Arguments arguments) {
   std::string_view name = TRY(check_text(thread, arguments, 0));
   Search search = TRY(search_field(thread, arguments, name, "path"));
   if (!search.found) return make_string(thread, search.text);
+  if (Value module = take_required_by_path(thread, search.text); !module.is_nil())
+    return arguments.results(new_builtin(thread, kGiveModule, {module}), TRY(make_string(thread, search.text)));
   Loaded loaded = load_file(thread, search.text.c_str());
   if (!loaded.function) return raise_load_error(thread, name, search.text, loaded.error);
+  note_required_by_name(thread, search.text, arguments[0]);
   return arguments.results(loaded.function, TRY(make_string(thread, search.text)));
 }
 
