@@ -279,6 +279,15 @@ class RunningTest(BundleTest):
         self.make("-C", "mine", "--max-heap=100M", "main")
         self.assertEqual(self.lines(), ["42", "word,mine,true"])
 
+    def test_the_files_of_workers(self) -> None:
+        self.lay_out({"main.mjs": """
+            import { Worker } from "worker_threads";
+            new Worker(new URL("second.cjs", import.meta.url));""",
+                      "second.cjs": 'new (require("worker_threads").Worker)(__dirname + "/third.lua")',
+                      "third.lua": "print 'third'"})
+        self.make("main.mjs")
+        self.assertEqual(self.lines(), ["third"])
+
     def test_attaching(self) -> None:
         self.lay_out({"main.lua": "print('ready') io.flush()\nfor turn = 1, math.huge do\n  LAST = turn\nend"})
         for option, answer in [("--jit=on", "=>    3    LAST = turn"), ("--no-attach", "was started with --no-attach")]:

@@ -34,6 +34,10 @@ std::string_view key_of(Node& node) {
   return has_name ? node.as<Member>().key->as<Text>().value : "";
 }
 
+std::string_view callee_of(Call& call) {
+  return call.callee->is(Kind::Member) ? key_of(*call.callee) : name_of(*call.callee);
+}
+
 bool is_import_meta(Node& node, std::string_view key) {
   return key_of(node) == key && node.as<Member>().object->is(Kind::ImportMeta);
 }
@@ -62,7 +66,7 @@ std::string text_of(Node& node, int depth = 0) {
   // As in path.join(__dirname, "lib", "x.js").
   if (!node.is(Kind::Call) || node.as<Call>().arguments.empty()) return {kUnknown};
   Call& call = node.as<Call>();
-  std::string_view callee = call.callee->is(Kind::Member) ? key_of(*call.callee) : name_of(*call.callee);
+  std::string_view callee = callee_of(call);
   if ((callee != "join" && callee != "resolve") || call.arguments.first->is(Kind::String)) return {kUnknown};
   for (Node& part : call.arguments) text += text_of(part, depth) + (part.next ? "/" : "");
   return text.starts_with("./") ? text : std::string{kUnknown};
@@ -89,6 +93,7 @@ class Scanner {
   void note_binding(Binary& assignment);
   void scan_inner(Function& function, bool is_guarded);
   void scan_call(Call& call, bool is_guarded);
+  void scan_new(Call& call, bool is_guarded);
   void add(Need need, Node& name);
   Meaning meaning_of(Node& node, int depth = 0) const;
 
@@ -102,6 +107,7 @@ void Scanner::scan(FunctionBody& body, bool is_guarded) {
   for (auto [node, is_site_guarded] : find_sites(body, is_guarded)) {
     if (node->is(Kind::Function)) scan_inner(node->as<Function>(), is_site_guarded);
     if (node->is(Kind::Call)) scan_call(node->as<Call>(), is_site_guarded);
+    if (node->is(Kind::New)) scan_new(node->as<Call>(), is_site_guarded);
     if (node->is(Kind::ImportCall))
       add({.kind = Need::Import, .is_guarded = is_site_guarded}, *node->as<Binary>().left);
   }
@@ -118,7 +124,7 @@ std::vector<Site> Scanner::find_sites(FunctionBody& body, bool is_guarded) {
     Site site = pending.back();
     pending.pop_back();
     Node& node = *site.node;
-    if (is_one_of(node.kind, Kind::Function, Kind::Call, Kind::ImportCall)) sites.push_back(site);
+    if (is_one_of(node.kind, Kind::Function, Kind::Call, Kind::New, Kind::ImportCall)) sites.push_back(site);
     if (node.is(Kind::Assign)) note_binding(node.as<Binary>());
     Node* guarded = node.is(Kind::Try) && node.as<Try>().handler ? node.as<Try>().body : handled_promise(node);
     for (std::vector<Node*> children = children_of(node); !children.empty(); children.pop_back())
@@ -164,6 +170,26 @@ void Scanner::scan_call(Call& call, bool is_guarded) {
        .is_guarded = is_guarded,
        .is_guess = meaning == Meaning::MaybeRequire || searches_elsewhere},
       name);
+}
+
+// A worker's file, if it is named from this one. A plain string is in the current directory of whoever runs the bundle.
+// The class may be some library's own, so this is only a guess.
+void Scanner::scan_new(Call& call, bool is_guarded) {
+  if (callee_of(call) != "Worker" || call.arguments.empty()) return;
+  Node* file = call.arguments.first;
+  if (file->is(Kind::New) && callee_of(file->as<Call>()) == "URL") {
+    file = file->as<Call>().arguments.first;
+    if (file == nullptr || !names_own_file(file->next)) return;
+  } else if (file->is(Kind::String)) {
+    return;
+  }
+  std::string name = text_of(*file);
+  if (name.find(kUnknown) != std::string::npos) return;
+  needs_.push_back({.kind = Need::Require,
+                    .name = name.starts_with('.') || name.starts_with('/') ? name : "./" + name,
+                    .line = static_cast<int>(unit_.line_of(file->position)),
+                    .is_guarded = is_guarded,
+                    .is_guess = true});
 }
 
 void Scanner::add(Need need, Node& name) {
