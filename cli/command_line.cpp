@@ -150,7 +150,10 @@ std::string describe_unknown(const CommandLine& line, std::string_view word, std
 
 void apply_option(CommandLine& line, std::string_view word) {
   if (word == "-h" && !line.poses_as_lua) word = "--help";
-  if (word == "--interactive" && !line.poses_as_lua) word = "-i";
+  if (word == "--interactive" && !line.poses_as_lua) {
+    word = "-i";
+    if (!line.language_option) line.language_option = LanguageChoice::JavaScript;
+  }
   if (!kOwnOptions.apply(line, word) && !kEngineOptions.apply(line, word))
     line.error = describe_unknown(line, word, option_name(word));
 }

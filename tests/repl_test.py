@@ -47,6 +47,11 @@ class ReplTest(CommandTest):
         self.assertIn("leave out `local`", self.enter("local x = 1"))
         self.assertEqual(self.leave(), 0)
 
+    def test_interactive_is_as_in_node(self) -> None:
+        self.assertTrue(self.open("--interactive").endswith("js> "))
+        self.converse(("path.basename('/a/b')", "'b'"), ("let os = 6", "undefined"), ("os", "6"))
+        self.assertEqual(self.leave(), 0)
+
     def test_printing_keeps_its_values_alive(self) -> None:
         self.open("--stress=gc", "--verify")
         self.enter("function clear() t[2] = nil collectgarbage() return 'first' end")

@@ -7,6 +7,7 @@
 #include "vm/js/runtime/promise.h"
 #include "vm/lua/library/support.h"
 #include "vm/node/inspect.h"
+#include "vm/node/program.h"
 #include "vm/node/system/standard_streams.h"
 
 namespace weft::cli {
@@ -49,6 +50,7 @@ bool JavaScriptEvaluator::evaluate(const std::string& text, bool may_go_on) {
   if (text.find_first_not_of(" \t") == text.npos) return true;
   js::ReplEntry entry;
   run_reporting([&]() -> Result<void> {
+    js::node::define_modules_as_globals(thread_, text);
     entry = TRY(compile(text, may_go_on));
     return entry.is_unfinished ? Result<void>() : run_and_print(entry);
   });

@@ -9,6 +9,7 @@
 #include "vm/js/builtins/builtins.h"
 #include "vm/node/granted_natives.h"
 #include "vm/node/host.h"
+#include "vm/node/program.h"
 #include "vm/support/base64.h"
 #include "vm/support/files.h"
 
@@ -75,26 +76,6 @@ bool is_only_a_module(Thread& thread, const SourceRef& source, Dialect dialect) 
             }).is_abrupt;
   };
   return !parses(CommonJs::compile) && parses(parse_module);
-}
-
-// In text that is in no file, a built-in module needs no `require`. Only the names that it might use are defined.
-void define_modules_as_globals(Thread& thread, Object& global, std::string_view text) {
-  static constexpr Native kSettle("", [](Thread& thread, Arguments arguments) -> Result<Value> {
-    std::string_view name = arguments.callee().state(0).as_string()->view();
-    Value value = arguments.size() > 0 ? arguments[0] : TRY(Host::of(thread).loader.core.require(thread, name));
-    TRY(define_own_property(thread, Realm::of(thread).global, key(thread, name), {.value = value, .writable = true}));
-    return value;
-  });
-  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
-  for (size_t begin = 0; (begin = text.find_first_of(kLetters, begin)) != text.npos;) {
-    std::string_view word = text.substr(begin, text.find_first_not_of(kLetters, begin) - begin);
-    begin += word.size();
-    if (!CoreModules::is_public(word)) continue;
-    // The module `crypto` takes the place of the global of that name.
-    if (StoredProperty known = global.find_own(key(thread, word)); known && !known.value.is_accessor()) continue;
-    Function* settle = Function::create(thread, kSettle, {make_string(thread, word)});
-    define_value(thread, global, word, Accessor::create(thread, settle, settle), kHidden | kAccessor);
-  }
 }
 
 }  // namespace
@@ -264,7 +245,7 @@ Result<Value> Loader::run_text(Thread& thread, SourceRef source, Format format, 
     define_value(thread, global, "__filename", from_utf8(thread, source->name));
     define_value(thread, global, "__dirname", from_utf8(thread, "."));
   }
-  if (format != Format::Script) define_modules_as_globals(thread, global, source->text);
+  if (format != Format::Script) define_modules_as_globals(thread, source->text);
   if (format == Format::Module) return start_main_module(thread, *TRY(parse_module(thread, source, dialect)));
   return run_script(thread, source, dialect);
 }

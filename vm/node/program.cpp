@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "vm/bytecode/code.h"
+#include "vm/js/builtins/builtins.h"
 #include "vm/js/runtime/operations.h"
 #include "vm/node/host.h"
 #include "vm/support/files.h"
@@ -53,6 +54,29 @@ Dialect dialect_of_text(Thread& thread, const SourceRef& source) {
       source->text.find_first_of(":<!={") != std::string::npos || source->text.find(" as ") != std::string::npos;
   return may_have_types && !is_valid(Dialect::JavaScript) && is_valid(Dialect::TypeScript) ? Dialect::TypeScript
                                                                                            : Dialect::JavaScript;
+}
+
+void define_modules_as_globals(Thread& thread, std::string_view text) {
+  static constexpr Native kSettle("", [](Thread& thread, Arguments arguments) -> Result<Value> {
+    std::string_view name = arguments.callee().state(0).as_string()->view();
+    Value value = arguments.size() > 0 ? arguments[0] : TRY(Host::of(thread).loader.core.require(thread, name));
+    TRY(define_own_property(thread, Realm::of(thread).global, PropertyKey::from_utf8(thread, name),
+                            {.value = value, .writable = true}));
+    return value;
+  });
+  Object& global = *Realm::of(thread).global;
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
+  for (size_t begin = 0; (begin = text.find_first_of(kLetters, begin)) != text.npos;) {
+    std::string_view word = text.substr(begin, text.find_first_not_of(kLetters, begin) - begin);
+    begin += word.size();
+    if (!CoreModules::is_public(word)) continue;
+    // The module `crypto` takes the place of the global of that name.
+    if (StoredProperty known = global.find_own(PropertyKey::from_utf8(thread, word));
+        known && !known.value.is_accessor())
+      continue;
+    Function* settle = Function::create(thread, kSettle, {make_string(thread, word)});
+    define_value(thread, global, word, Accessor::create(thread, settle, settle), kHidden | kAccessor);
+  }
 }
 
 }  // namespace weft::js::node

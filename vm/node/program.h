@@ -10,5 +10,7 @@ Result<void> load_first_modules(Thread& thread);  // Those of --require and --im
 Result<void> run_main_file(Thread& thread, std::string path, std::optional<Format> format);
 // Text that is in no file is TypeScript if it can only be read as that.
 Dialect dialect_of_text(Thread& thread, const SourceRef& source);
+// In text that is in no file, a built-in module needs no `require`. Only the names that it might use are defined.
+void define_modules_as_globals(Thread& thread, std::string_view text);
 
 }  // namespace weft::js::node
