@@ -6,6 +6,7 @@
 
 #include "cli/bundle/options.h"
 #include "cli/node_options.h"
+#include "vm/bytecode/source_text.h"
 
 namespace weft::cli {
 namespace {
@@ -85,11 +86,22 @@ std::string check_language(const CommandLine& line) {
   return {};
 }
 
+// These would be read as Lua, and give a syntax error that explains nothing.
+std::string check_extension(const CommandLine& line) {
+  if (!line.has_script() || line.poses_as_lua || line.poses_as_node || line.language_option) return {};
+  std::string_view script = line.words[line.script_index];
+  if (has_extension(script, ".wat"))
+    return fmt::format("cannot run {}: make a .wasm file of it, as with wat2wasm", script);
+  if (has_extension(script, ".jsx") || has_extension(script, ".tsx"))
+    return fmt::format("cannot run {}: compile its JSX to JavaScript first", script);
+  return {};
+}
+
 }  // namespace
 
 std::string find_conflict(const CommandLine& line) {
   for (auto* check : {bundle::check_options, check_debugging, check_comparing, check_testing, check_tier, check_repeats,
-                      check_language}) {
+                      check_language, check_extension}) {
     if (std::string error = check(line); !error.empty()) return error;
   }
   return {};

@@ -139,6 +139,8 @@ class OptionsTest(CommandTest):
         self.assert_fails(["--jit=maybe"], "on, baseline or off", 2)
         self.assert_fails(["-e"], "'-e' needs argument", 2)
         self.assert_fails(["--stats=no/such/folder", "-e", "print(1)"], "cannot open no/such/folder", 2)
+        self.assert_fails([self.write("view.tsx", "export default <a/>")], "compile its JSX", 2)
+        self.assert_fails([self.write("empty.wat", "(module)")], "wat2wasm", 2)
 
     def test_a_link_named_lua_has_lua_s_messages(self) -> None:
         link = self.folder / "lua5.4"
