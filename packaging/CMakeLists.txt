@@ -32,7 +32,12 @@ install(CODE "
   file(INSTALL \"${CMAKE_CURRENT_SOURCE_DIR}/completions/weft.zsh\" RENAME _weft
        DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DATADIR}/zsh/\${folder}\")")
 
-install(FILES ../README.md copyright TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md copyright TYPE DOC)
+# The manual links to these.
+foreach(file benchmarks/README.md tests/README.md third_party/README.md vm/embed/api/weft.h)
+  get_filename_component(folder ${file} DIRECTORY)
+  install(FILES ../${file} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 install(DIRECTORY ../docs ../examples ../editors TYPE DOC PATTERN node_modules EXCLUDE PATTERN *.out EXCLUDE)
 foreach(package ${LINKED_PACKAGES})
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)

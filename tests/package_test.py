@@ -135,6 +135,13 @@ class PackageTest(unittest.TestCase):
             for notice in notices:
                 self.assertRegex(notice.read_text(), "(?i)licen[cs]e")
 
+    def test_no_link_in_the_installed_manual_is_dead(self) -> None:
+        for prefix in self.prefixes:
+            links = [page.parent / link for page in (prefix / "share/doc/weft").rglob("*.md")
+                     for link in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text())]
+            self.assertGreater(len(links), 100)
+            self.assertEqual([link for link in links if not link.exists()], [])
+
     def test_the_man_page_and_the_completions_have_each_option(self) -> None:
         for prefix, zsh_folder in zip(self.prefixes, ["vendor-completions", "site-functions"]):
             tables = (ROOT / "cli/command_line.cpp").read_text() + (ROOT / "vm/embed/settings.cpp").read_text()
