@@ -185,10 +185,12 @@ Expected<std::vector<Value>> Expression::run(Thread& thread, FrameHandle handle)
   for (size_t i = 0; i < inputs_.size(); i++) {
     const Variable& variable = places[i].variable;
     if (boxes[i]->get().is_identical(before[i])) continue;
-    if (variable.is_constant) results = Refusal{fmt::format("'{}' is a constant", variable.name)};
     frame = places[i].frame.find();
-    if (frame && variable.home && !variable.is_constant && !variable.write(runtime_, *frame, boxes[i]->get()))
+    if (variable.is_constant) {
+      results = Refusal{fmt::format("'{}' is a constant", variable.name)};
+    } else if (frame && variable.home && !variable.write(runtime_, *frame, boxes[i]->get())) {
       results = Refusal{fmt::format("'{}' cannot hold that value", variable.name)};
+    }
   }
   return results;
 }

@@ -141,9 +141,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
   return load_chunk(thread, std::move(bytes), path ? fmt::format("@{}", path) : "=stdin", mode);
 }
 
-bool can_dump(Function& function) {
-  return function.executable->is_script() && is_lua(*static_cast<const Code*>(function.executable));
-}
+bool can_dump(Function& function) { return lua_code_of(function) != nullptr; }
 
 std::string dump_function(Thread& thread, Function& function, bool strips) {
   CompilationUnit unit = unit_of(*static_cast<const Code*>(function.executable));

@@ -165,6 +165,12 @@ const String* find_key(const Object& table, Function& function) {
 
 bool is_lua(const Code& code) { return code.description.language == &kLanguage; }
 
+const Code* lua_code_of(const Function& function) {
+  if (!function.executable->is_script()) return nullptr;
+  const auto* code = static_cast<const Code*>(function.executable);
+  return is_lua(*code) ? code : nullptr;
+}
+
 Name name_of_operand(Frame& frame, Value operand) {
   std::optional<uint32_t> index = frame.instruction();
   if (!index || !is_lua(*frame.code())) return {};

@@ -16,6 +16,7 @@ struct Name {
 };
 
 bool is_lua(const Code& code);  // A stack may have frames of other languages, which the functions below cannot name.
+const Code* lua_code_of(const Function& function);  // Null unless it is written in Lua.
 
 Name name_of_operand(Frame& frame, Value operand);  // Of the instruction that the frame is at.
 Name name_of_callee(Frame& caller);                 // What that instruction calls, metamethods included.

@@ -214,9 +214,8 @@ std::optional<FrameSlot> find_slot(const Frame& frame, int64_t number) {
 int64_t number_of_register(const Frame& frame, uint32_t reg) { return Numbering(frame).number_of(reg); }
 
 std::optional<std::string_view> parameter_name(const Function& function, int64_t number) {
-  const Code* code = script_of(function);
-  if (!code || !is_lua(*code) || code->description.hides_debug_info || number < 1 ||
-      number > code->description.parameter_count)
+  const Code* code = lua_code_of(function);
+  if (!code || code->description.hides_debug_info || number < 1 || number > code->description.parameter_count)
     return std::nullopt;
   return code->description.locals[number - 1].name;
 }
