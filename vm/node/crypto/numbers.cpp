@@ -1,7 +1,7 @@
 // Arithmetic on big numbers: primes, Diffie-Hellman in a group that the script gives, and points on curves.
 
 // This uses OpenSSL's older DH functions, since only they take any group and say what is wrong with it, as Node's
-// DiffieHellman does.
+// DiffieHellman does. Likewise, only its older test for primes takes a number of rounds.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/dh.h>
 #include <openssl/ec.h>
@@ -26,8 +26,9 @@ Attempt<Octets> generate_prime(int bits, bool is_safe, const Octets& step, const
   return octets_of(*prime);
 }
 
-Attempt<bool> is_prime(const Octets& candidate) {
-  int verdict = BN_check_prime(number_of(candidate).get(), nullptr, nullptr);
+// OpenSSL does that many rounds of Miller-Rabin, but never fewer than 64, or 128 for a number of over 2,048 bits.
+Attempt<bool> is_prime(const Octets& candidate, int rounds) {
+  int verdict = BN_is_prime_fasttest_ex(number_of(candidate).get(), rounds, nullptr, /*do_trial_division=*/1, nullptr);
   if (verdict < 0) return Failed{};
   return verdict == 1;
 }

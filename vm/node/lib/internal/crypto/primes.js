@@ -24,12 +24,11 @@ function generation(size, options = {}) {
   return new Job(openssl.generatePrime, [size, safe, ...numbers], bigint ? toBigInt : undefined);
 }
 
-// OpenSSL 3 chooses the number of rounds itself, for a chance of error of 2 ** -128 at most.
 function test(candidate, options = {}) {
   const number = readNumber(candidate, "candidate");
   const { checks = 0 } = checkType(options, "options", "object");
   checkInt32(checks, "options.checks", 0);
-  return new Job(openssl.isPrime, [fromBigInt(number)]);
+  return new Job(openssl.isPrime, [fromBigInt(number), checks]);
 }
 
 function runLater(createJob, subject, options, callback) {
