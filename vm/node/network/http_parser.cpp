@@ -29,6 +29,7 @@ struct Report {
 };
 
 constexpr HttpFault kLongHead{"HPE_HEADER_OVERFLOW", "Header overflow"};
+constexpr HttpFault kBadMethod{"HPE_INVALID_METHOD", "Invalid method encountered"};
 constexpr HttpFault kBadVersion{"HPE_INVALID_VERSION", "Invalid HTTP version"};
 constexpr HttpFault kBadUrl{"HPE_INVALID_URL", "Invalid characters in url"};
 constexpr HttpFault kBadCoding{"HPE_INVALID_TRANSFER_ENCODING", "Invalid `Transfer-Encoding` header value"};
@@ -36,6 +37,14 @@ constexpr HttpFault kTwoFramings{"HPE_UNEXPECTED_CONTENT_LENGTH",
                                  "Content-Length can't be present with Transfer-Encoding"};
 constexpr HttpFault kFramingInTrailer{"HPE_INVALID_HEADER_TOKEN", "A trailer cannot say how long the body is"};
 constexpr HttpFault kAfterClose{"HPE_CLOSED_CONNECTION", "Data after `Connection: close`"};
+
+#define WEFT_METHOD_NAME(number, name, text) #text,
+constexpr std::string_view kMethods[] = {HTTP_METHOD_MAP(WEFT_METHOD_NAME) "QUERY"};
+#undef WEFT_METHOD_NAME
+
+// The library is older than the method QUERY. In its place it is shown one that it knows, of the same length.
+constexpr size_t kQueryNumber = std::size(kMethods) - 1;
+constexpr std::string_view kQuery = kMethods[kQueryNumber], kStandInForQuery = "MERGE";
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -45,7 +54,7 @@ std::string_view trimmed(std::string_view text) {
 // Programs look for some of Node's words.
 std::string_view reason_for(http_errno error) {
   switch (error) {
-    case HPE_INVALID_METHOD: return "Invalid method encountered";
+    case HPE_INVALID_METHOD: return kBadMethod.reason;
     case HPE_INVALID_CONSTANT: return "Expected HTTP/";
     case HPE_INVALID_EOF_STATE: return "Invalid EOF state";
     case HPE_UNEXPECTED_CONTENT_LENGTH: return "Duplicate Content-Length";
@@ -102,6 +111,7 @@ class MessageParser {
     http_parser_pause(&parser_, 1);
     return 0;
   }
+  size_t read_query_method(std::string_view bytes);
   int check_codings();
   void settle(const char* end);
 
@@ -122,6 +132,7 @@ class MessageParser {
   Text last_text_ = Text::None;
   size_t head_limit_ = 0;
   uint8_t facts_ = 0;
+  uint8_t query_letters_ = 0;  // How many letters of QUERY this request has begun with.
   bool is_lenient_ = false;
   bool rereads_byte_ = false;  // The library stops short of the last byte of a head.
   bool is_closed_ = false;     // The last message said that none would follow.
@@ -209,9 +220,29 @@ int MessageParser::on_end() {
     if (equals_ignoring_case(field(index), "content-length") || equals_ignoring_case(field(index), "transfer-encoding"))
       return fail(kFramingInTrailer);
   }
+  query_letters_ = 0;
   facts_ = field_count() > 0 ? kHasTrailers : 0;
   is_closed_ = http_should_keep_alive(&parser_) == 0 && (parser_.type == HTTP_REQUEST || parser_.status_code >= 200);
   return pause(kEndOfMessage);
+}
+
+// Takes the empty lines before a request, and as much of QUERY as follows them. Gives the number of bytes taken.
+size_t MessageParser::read_query_method(std::string_view bytes) {
+  size_t used = 0;
+  for (; used < bytes.size() && query_letters_ < kQuery.size() && HTTP_PARSER_ERRNO(&parser_) == HPE_OK; used++) {
+    if (query_letters_ == 0 && (facts_ & kIsUnderWay) != 0) break;  // It has another method.
+    char byte = bytes[used];
+    if (byte == kQuery[query_letters_]) {
+      byte = kStandInForQuery[query_letters_++];
+    } else if (query_letters_ > 0) {
+      fail(kBadMethod);
+      break;
+    } else if (byte != '\r' && byte != '\n') {
+      break;
+    }
+    http_parser_execute(&parser_, &kSettings, &byte, 1);
+  }
+  return used;
 }
 
 size_t MessageParser::parse(std::string_view bytes) {
@@ -219,7 +250,10 @@ size_t MessageParser::parse(std::string_view bytes) {
   if (stop == kFault) return 0;
   stop = kOutOfBytes;
   guarded_ = bytes.data() + (!bytes.empty() && std::exchange(rereads_byte_, false));
-  size_t used = std::min(http_parser_execute(&parser_, &kSettings, bytes.data(), bytes.size()), bytes.size());
+  size_t used = parser_.type == HTTP_REQUEST ? read_query_method(bytes) : 0;
+  std::string_view rest = bytes.substr(used);
+  if (stop != kFault && (!rest.empty() || bytes.empty()))
+    used += std::min(http_parser_execute(&parser_, &kSettings, rest.data(), rest.size()), rest.size());
   if (stop != kFault) settle(bytes.data() + std::min(used + (stop == kEndOfHead), bytes.size()));
   return used;
 }
@@ -243,7 +277,8 @@ void MessageParser::report(Report& report) const {
   report.facts = facts_ | (http_should_keep_alive(&parser_) != 0 ? kKeepsAlive : 0) | (parser_.upgrade ? kUpgrades : 0);
   report.major = parser_.http_major;
   report.minor = parser_.http_minor;
-  report.method_or_status = parser_.type == HTTP_REQUEST ? parser_.method : parser_.status_code;
+  size_t method = query_letters_ > 0 ? kQueryNumber : parser_.method;
+  report.method_or_status = static_cast<double>(parser_.type == HTTP_REQUEST ? method : parser_.status_code);
 }
 
 // Names and values in turn, and last the URL or the reason.
@@ -303,11 +338,7 @@ Value fault_of(Thread& thread, Value handle) {
   return array_of(thread, fault.code, fault.reason);
 }
 
-std::vector<std::string_view> list_methods() {
-#define WEFT_METHOD_NAME(number, name, text) #text,
-  return {HTTP_METHOD_MAP(WEFT_METHOD_NAME)};
-#undef WEFT_METHOD_NAME
-}
+std::vector<std::string_view> list_methods() { return {std::begin(kMethods), std::end(kMethods)}; }
 
 constexpr Native kFunctions[] = {
     {"createHttpParser", bound<create_parser>},

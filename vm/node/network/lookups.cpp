@@ -1,4 +1,7 @@
 // Names and addresses as the system resolves them, on the thread pool. A callback gets a list, or a negative code.
+#include <netdb.h>
+
+#include <cstdio>
 #include <vector>
 
 #include "vm/node/host.h"
@@ -74,7 +77,20 @@ Value look_up_service(Thread& thread, const std::string& host, int port, Value c
   });
 }
 
-constexpr Native kFunctions[] = {{"lookUpHost", bound<look_up_host>}, {"lookUpService", bound<look_up_service>}};
+// Empty if there is none. This does not use read_file, since to resolve names needs no grant for files.
+std::string read_hosts_file() {
+  std::string text;
+  std::FILE* file = std::fopen(_PATH_HOSTS, "re");
+  if (!file) return text;
+  char buffer[BUFSIZ];
+  while (size_t count = std::fread(buffer, 1, sizeof buffer, file)) text.append(buffer, count);
+  std::fclose(file);
+  return text;
+}
+
+constexpr Native kFunctions[] = {{"readHostsFile", bound<read_hosts_file>},
+                                 {"lookUpHost", bound<look_up_host>},
+                                 {"lookUpService", bound<look_up_service>}};
 
 }  // namespace
 

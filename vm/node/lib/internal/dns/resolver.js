@@ -31,7 +31,18 @@ function reverseName(address) {
   return `${[...digits].reverse().join(".")}.ip6.arpa`;
 }
 
-// It has a channel of c-ares's only while it waits, so it holds no descriptor otherwise, and can be collected.
+// Each line of /etc/hosts has an address and then its names.
+function namesInHostsFile(address) {
+  const wanted = reverseName(address); // An IPv6 address has many spellings, but one such name.
+  const names = new Set();
+  for (const line of network.readHostsFile().split("\n")) {
+    const [first, ...rest] = line.split("#", 1)[0].trim().split(/\s+/);
+    if (isIP(first) && reverseName(first) === wanted) for (const name of rest) names.add(name);
+  }
+  return [...names];
+}
+
+// It has a channel of c-ares open only while queries wait. So when idle it holds no descriptor, and can be collected.
 class Questioner {
   #timeout;
   #tries;
@@ -94,7 +105,16 @@ class Questioner {
 
   reverse(address, callback) {
     if (!isIP(address)) throw lookupError(-errno.EINVAL, "getHostByAddr", address);
-    this.#ask(reverseName(address), "PTR", undefined, "getHostByAddr", address, callback);
+    const names = namesInHostsFile(address);
+    if (names.length === 0) {
+      this.#ask(reverseName(address), "PTR", undefined, "getHostByAddr", address, callback);
+      return;
+    }
+    const endMeasure = startMeasure("dns", "getHostByAddr");
+    setImmediate(() => {
+      endMeasure?.({ host: address, ttl: false, result: names });
+      callback(null, names);
+    });
   }
 
   cancel() {
