@@ -19,3 +19,15 @@ const emitter = new EventEmitter();
 named("owner").add(emitter);
 emitter.emit("error", new Error("emitted"));
 named("interceptor").intercept(fail("not called"))(new Error("passed"));
+
+// An emitter belongs to the domain in which it was made, wherever it is later used.
+const born = named("birthplace").run(() => new EventEmitter());
+born.emit("error", new Error("from outside"));
+born.on("event", fail("in a listener"));
+process.once("beforeExit", () => setImmediate(() => born.emit("event")));
+
+const keeper = named("keeper");
+keeper.run(() => {
+  new EventEmitter().emit("error", new Error("inside"));
+  console.log(process.domain === keeper);
+});

@@ -2,7 +2,7 @@
 // catches, in all the work that was begun within it.
 const EventEmitter = require("events");
 const { enterAsyncContext, storeOf, withStore } = require("internal/async_context/stores");
-const { coded } = require("internal/errors");
+const { coded, invalidType } = require("internal/errors");
 const { setErrorRouter } = require("internal/process/events");
 
 const STACK = Symbol("domains"); // Those that have been entered, the innermost last.
@@ -10,15 +10,19 @@ const STACK = Symbol("domains"); // Those that have been entered, the innermost 
 const stack = () => storeOf(STACK) ?? [];
 const active = () => stack().at(-1) ?? null;
 const setStack = domains => enterAsyncContext(withStore(STACK, domains));
-const listenersByMember = new WeakMap();
+const setDomainOf = (object, domain) =>
+  Reflect.defineProperty(object, "domain", { value: domain, writable: true, configurable: true });
 
+// The domain's listeners run outside it, so that an error of theirs goes to the next domain out.
 function deliver(domain, error, facts) {
   if (typeof error === "object" && error !== null) {
-    Reflect.defineProperty(error, "domain", { value: domain, writable: true, configurable: true });
+    setDomainOf(error, domain);
     for (const [name, value] of Object.entries(facts)) Reflect.set(error, name, value);
   }
-  domain.exit();
+  const entered = stack();
+  if (entered.includes(domain)) setStack(entered.slice(0, entered.indexOf(domain)));
   domain.emit("error", error);
+  setStack(entered);
 }
 
 class Domain extends EventEmitter {
@@ -28,12 +32,12 @@ class Domain extends EventEmitter {
     setStack([...stack(), this]);
   }
 
-  // And all that were entered after it.
+  // This also leaves every domain that was entered after this one.
   exit() {
     if (stack().includes(this)) setStack(stack().slice(0, stack().lastIndexOf(this)));
   }
 
-  // An error leaves it entered, which is how that finds its way here.
+  // If the action throws, the domain stays entered on purpose: that is how `route` finds it.
   run(action, ...values) {
     return this.bind(action).apply(this, values);
   }
@@ -56,39 +60,55 @@ class Domain extends EventEmitter {
     };
   }
 
-  // The emitter's errors come here, unless it has another listener for them.
   add(emitter) {
+    if (typeof emitter?.emit !== "function") throw invalidType("emitter", "an instance of EventEmitter", emitter);
     if (emitter.domain === this) return;
     emitter.domain?.remove(emitter);
-    Object.defineProperty(emitter, "domain", { value: this, writable: true, configurable: true });
+    setDomainOf(emitter, this);
     this.members.push(emitter);
-    const listener = (error = coded(Error, "ERR_UNHANDLED_ERROR", "Unhandled error.")) => {
-      if (emitter.listenerCount("error") === 1) deliver(this, error, { domainEmitter: emitter, domainThrown: false });
-    };
-    listenersByMember.set(emitter, listener);
-    emitter.on("error", listener);
   }
 
   remove(emitter) {
-    if (!this.members.includes(emitter)) return;
     this.members = this.members.filter(member => member !== emitter);
     emitter.domain = null;
-    emitter.removeListener("error", listenersByMember.get(emitter));
   }
 }
 
-// A listener that throws passes its error to the next domain out.
+// An emitter belongs to the domain in which it was made. Its listeners run there, and its unheard errors go there.
+function adaptEmitters() {
+  const { init } = EventEmitter;
+  const { emit } = EventEmitter.prototype;
+  EventEmitter.usingDomains = true;
+  EventEmitter.init = function (options) {
+    if (active() && !(this instanceof Domain)) setDomainOf(this, active());
+    init.call(this, options);
+  };
+  EventEmitter.prototype.emit = function (type, ...values) {
+    const { domain } = this;
+    if (!(domain instanceof Domain) || this === process) return emit.call(this, type, ...values);
+    if (type !== "error" || this.listenerCount(type) > 0) {
+      return (domain === active() ? emit : domain.bind(emit)).call(this, type, ...values);
+    }
+    const error = values[0] ?? coded(Error, "ERR_UNHANDLED_ERROR", "Unhandled error.");
+    deliver(domain, error, { domainEmitter: this, domainThrown: false });
+    return false;
+  };
+}
+
+// Gives an uncaught error to the innermost domain that listens, and says whether there was one.
 function route(error) {
   const domain = stack().findLast(each => each.listenerCount("error") > 0);
   if (!domain) return false;
   try {
     deliver(domain, error, { domainThrown: true });
+    setStack([]); // The code that had entered these domains has been cut short.
   } catch (another) {
     if (!route(another)) throw another;
   }
   return true;
 }
 
+adaptEmitters();
 setErrorRouter(route);
 Object.defineProperty(process, "domain", { get: active, enumerable: true, configurable: true });
 
