@@ -58,8 +58,11 @@ function matcher(operator, isWanted, complaint) {
   return Object.defineProperty(check, "name", { value: operator });
 }
 
-function fail(message) {
-  raise(message, { operator: "fail", stackStartFn: fail }, "Failed");
+// It takes a message, or in an older form what was compared, and then a message.
+function fail(...values) {
+  if (values.length <= 1) raise(values[0], { operator: "fail", stackStartFn: fail }, "Failed");
+  const [actual, expected, message, operator = values.length === 2 ? "!=" : "fail", stackStartFn = fail] = values;
+  raise(message, { actual, expected, operator, stackStartFn });
 }
 
 const isLooselyEqual = (left, right) => left == right || Object.is(left, right);

@@ -9,6 +9,7 @@ const { callError, signalNumber } = require("internal/system");
 // These failures to start are events. Any other is thrown.
 const COMMON_FAILURES = ["EACCES", "EAGAIN", "EMFILE", "ENFILE", "ENOENT"].map(name => -errno[name]);
 
+const newChildren = require("diagnostics_channel").channel("child_process");
 const watch = Symbol("watch"); // The id by which the event loop waits for a child that is running, or else null.
 const lentStreams = new WeakSet(); // Another child reads them.
 
@@ -16,6 +17,7 @@ function ChildProcess() {
   EventEmitter.call(this);
   Object.defineProperty(this, watch, { value: null, writable: true });
   Object.assign(this, { connected: false, signalCode: null, exitCode: null, killed: false, spawnfile: null });
+  if (newChildren.hasSubscribers) newChildren.publish({ process: this });
 }
 
 function openStream({ parentEnd, isChannel }, index) {
