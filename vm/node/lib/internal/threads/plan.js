@@ -1,11 +1,13 @@
 // From the arguments of `new Worker` to what worker_functions.cpp starts one with.
-const { checkArray, checkNumber, checkType, coded, invalidType, invalidValue } = require("internal/errors");
+const { checkArray, checkNumber, checkType, coded, invalidType, invalidValue, unsupported } = require("internal/errors");
 const { DESCRIPTORS, SHARE_ENV } = require("internal/threads/state");
 
 const ENTRY = { file: 0, text: 1, url: 2 }; // As Worker::Entry.
 const MEGABYTE = 2 ** 20;
 
-// Node's own, for the figures that a script has not given. Only the first two, if they are given, limit anything.
+const STACK_MEGABYTES = 96; // What every thread has.
+
+// What `resourceLimits` shows for the figures that a script has not given. They are Node's, and limit nothing.
 const DEFAULT_LIMITS = {
   maxYoungGenerationSizeMb: 48,
   maxOldGenerationSizeMb: 4096,
@@ -58,11 +60,20 @@ function limitsOf(given) {
   for (const name of Object.keys(limits)) {
     if (given?.[name] !== undefined) limits[name] = checkNumber(given[name], `options.resourceLimits.${name}`, 0);
   }
+  // As for --stack-size, the figure is a promise of at least so much. A small one could only be meant as a limit.
+  if (limits.stackSizeMb < 1 || limits.stackSizeMb > STACK_MEGABYTES) {
+    throw unsupported(`A stackSizeMb below 1 or above ${STACK_MEGABYTES}`);
+  }
   return limits;
 }
 
+// weft has one limit for objects of all ages and for code, so the three figures are added up.
 function maxHeapOf(given) {
-  const megabytes = given?.maxOldGenerationSizeMb + (given?.maxYoungGenerationSizeMb ?? 0);
+  const { maxOldGenerationSizeMb: old, maxYoungGenerationSizeMb: young = 0, codeRangeSizeMb: code = 0 } = given ?? {};
+  if (old === undefined && young + code > 0) {
+    throw unsupported("A limit for young objects or for code, without maxOldGenerationSizeMb,");
+  }
+  const megabytes = old + young + code;
   return megabytes < 2 ** 32 ? Math.ceil(megabytes * MEGABYTE) : undefined;
 }
 
