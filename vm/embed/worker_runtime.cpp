@@ -1,6 +1,7 @@
 #include "vm/embed/worker_runtime.h"
 
 #include "vm/embed/runtime.h"
+#include "vm/embed/worker_surroundings.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/state.h"
 
@@ -32,6 +33,7 @@ struct WorkerAdditions final : polyglot::Additions {
 
 bool run_worker_runtime(js::node::HostOptions options, size_t max_heap, const std::function<void(Thread&)>& body) {
   WorkerAdditions additions;
+  WorkerSurroundings surroundings(*options.worker);
   std::unique_ptr<Runtime> runtime = Runtime::create(max_heap == SIZE_MAX ? std::nullopt : std::optional(max_heap));
   if (!runtime) return false;
   polyglot::Languages& languages = runtime->offer_languages({}, std::move(options));

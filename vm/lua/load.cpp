@@ -12,6 +12,7 @@
 #include "vm/lua/compiler/strip.h"
 #include "vm/lua/names.h"
 #include "vm/lua/state.h"
+#include "vm/lua/surroundings.h"
 #include "vm/support/bundled_files.h"
 #include "vm/support/grants.h"
 
@@ -129,7 +130,7 @@ Loaded load_file(Thread& thread, const char* path, std::string_view mode) {
     return Loaded{.error = fmt::format("cannot {} {}: {}", action, path ? path : "stdin", why), .is_unreadable = true};
   };
   if (!is_granted(kGrantFiles)) return failure("open", missing_grant("that", kGrantFiles));
-  std::FILE* file = path ? bundled::fopen(path, "rb") : stdin;
+  std::FILE* file = path ? bundled::fopen(path, "rb") : standard_input();
   if (!file) return failure("open", std::strerror(errno));
   std::string bytes;
   bool is_read = read_all(thread.runtime->heap, file, bytes);

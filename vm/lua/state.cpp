@@ -6,6 +6,7 @@
 #include "vm/lua/crossing/crossing.h"
 #include "vm/lua/errors.h"
 #include "vm/lua/semantics.h"
+#include "vm/lua/surroundings.h"
 #include "vm/object/access_plan.h"
 #include "vm/stack/call.h"
 
@@ -60,8 +61,8 @@ void State::warn(std::string_view piece, bool continues) {
     return;
   }
   if (warnings_on_) {
-    std::fprintf(stderr, "%s%.*s%s", in_warning_ ? "" : "Lua warning: ", static_cast<int>(piece.size()), piece.data(),
-                 continues ? "" : "\n");
+    std::string text(in_warning_ ? "" : "Lua warning: ");
+    write_text(stderr, text.append(piece.substr(0, piece.find('\0'))).append(continues ? "" : "\n"));
   }
   in_warning_ = continues;
 }

@@ -73,7 +73,7 @@ struct Console : Object {
   }
 
   Result<Value> write(Thread& thread, int descriptor, std::string text, bool has_raw_bytes = false) const {
-    if (is_output_piped(thread, descriptor))  // Then the stream must be made.
+    if (is_piped(thread, descriptor))  // Then the stream must be made.
       TRY(js::get(thread, Host::of(thread).process,
                   PropertyKey::from_utf8(thread, descriptor == STDOUT_FILENO ? "stdout" : "stderr")));
     Value stream = stream_for(thread, descriptor);

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "vm/lua/api/bridge.h"
+#include "vm/lua/surroundings.h"
 #include "vm/support/grants.h"
 
 namespace weft::lua::api {
@@ -54,7 +55,7 @@ int close_file(lua_State* state) { return luaL_fileresult(state, std::fclose(che
 int close_pipe(lua_State* state) {
   std::FILE* file = check_stream(state).f;
   errno = 0;
-  return luaL_execresult(state, pclose(file));
+  return luaL_execresult(state, close_shell_pipe(file));
 }
 
 int refuse_to_close(lua_State* state) {

@@ -9,6 +9,7 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/numbers.h"
+#include "vm/lua/surroundings.h"
 #include "vm/stack/call.h"
 #include "vm/stack/debug_probe.h"
 
@@ -22,6 +23,8 @@ bool is_plain_number(Thread& thread, Value value) {
 
 // Other threads may be printing too. The lock cannot be held for a whole line, since `__tostring` may wait for them.
 void write_piece(std::string_view separator, std::string_view text, bool ends_line) {
+  if (is_diverted(stdout))
+    return own_surroundings->write(stdout, fmt::format("{}{}{}", separator, text, ends_line ? "\n" : ""));
   flockfile(stdout);
   for (std::string_view part : {separator, text}) fwrite_unlocked(part.data(), 1, part.size(), stdout);
   if (ends_line) {

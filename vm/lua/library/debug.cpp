@@ -6,6 +6,7 @@
 #include "vm/bytecode/code.h"
 #include "vm/lua/library.h"
 #include "vm/lua/load.h"
+#include "vm/lua/surroundings.h"
 #include "vm/object/userdata.h"
 #include "vm/stack/call.h"
 
@@ -88,9 +89,10 @@ Returned setcstacklimit(Thread& thread, Arguments arguments) {
 }
 
 std::optional<std::string> read_command() {
-  std::fputs("lua_debug> ", stderr);
+  write_text(stderr, "lua_debug> ");
+  std::FILE* input = standard_input();
   std::string line;
-  for (int byte = std::getchar(); byte != '\n'; byte = std::getchar()) {
+  for (int byte = std::getc(input); byte != '\n'; byte = std::getc(input)) {
     if (byte == EOF) return line.empty() ? std::nullopt : std::optional(line);
     line += static_cast<char>(byte);
   }
@@ -108,7 +110,7 @@ std::optional<Value> run_command(Thread& thread, std::string command) {
 Returned prompt(Thread& thread, Arguments) {
   for (auto command = read_command(); command && *command != "cont"; command = read_command()) {
     if (std::optional<Value> error = run_command(thread, std::move(*command))) {
-      std::fprintf(stderr, "%s\n", TRY(to_display_string(thread, *error)).as_string()->data());
+      write_text(stderr, std::string(TRY(to_display_string(thread, *error)).as_string()->data()) + '\n');
     }
   }
   return Returned::none();

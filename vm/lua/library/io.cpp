@@ -9,6 +9,7 @@
 #include "vm/lua/library/io_transfer.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
+#include "vm/lua/surroundings.h"
 #include "vm/stack/call.h"
 #include "vm/support/bundled_files.h"
 #include "vm/support/grants.h"
@@ -69,7 +70,7 @@ Returned close_stream(Thread& thread, Arguments arguments, Value file) {
   if (stream.close == refuse_to_close) return arguments.results(Value::nil(), literal(thread, api::kCannotClose));
   api::CFunction close = std::exchange(stream.close, nullptr);
   if (close == close_file) return true_or_failure(thread, arguments, std::fclose(stream.file) == 0);
-  if (close == close_pipe) return process_outcome(thread, arguments, pclose(stream.file));
+  if (close == close_pipe) return process_outcome(thread, arguments, close_shell_pipe(stream.file));
   return arguments.results_in(TRY(call_for_all(thread, api::function_for(thread, close), {&file, 1})));
 }
 
@@ -126,7 +127,7 @@ Returned io_popen(Thread& thread, Arguments arguments) {
   std::string_view mode = TRY(optional_text(thread, arguments, 1, "r"));
   if (mode != "r" && mode != "w") return raise_argument_error(thread, 1, "invalid mode");
   std::fflush(nullptr);
-  std::FILE* file = open_collecting(thread, [&] { return popen(command, mode.data()); });
+  std::FILE* file = open_collecting(thread, [&] { return open_shell_pipe(command, mode.data()); });
   return file_or_failure(thread, arguments, {file, close_pipe}, command);
 }
 
@@ -315,7 +316,7 @@ Object* open_io(Thread& thread) {
     set_field(thread, *Realm::of(thread).registry, key, file);
   };
   values->values()[kMetatable].initialize(thread.runtime->heap, metatable);
-  add_default(kInput, "_IO_input", add_standard_file("stdin", stdin));
+  add_default(kInput, "_IO_input", add_standard_file("stdin", standard_input()));
   add_default(kOutput, "_IO_output", add_standard_file("stdout", stdout));
   add_standard_file("stderr", stderr);
   return io;

@@ -13,6 +13,7 @@
 #include "vm/lua/library/support.h"
 #include "vm/lua/library/text_buffer.h"
 #include "vm/lua/numbers.h"
+#include "vm/lua/surroundings.h"
 
 namespace weft::lua {
 namespace {
@@ -73,12 +74,19 @@ Result<void> poll_while_reading(Thread& thread, const Stream& stream) {
   return stream.close != nullptr ? Result<void>() : raise_error(thread, "attempt to use a closed file");
 }
 
+// A worker's input from its parent has no descriptor to wait on.
+bool is_own_input(std::FILE* file) { return file != stdin && file == standard_input(); }
+
 // A blocking read would sleep on through a signal that wants a poll, such as a debugger's. So this does the waiting.
 Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
   if (thread.is_poll_due()) TRY(poll_while_reading(thread, stream));
   std::FILE* file = stream.file;
   if (buffered_in(file) > 0 || feof_unlocked(file) != 0 || __freadable(file) == 0) return file;
   if (__flbf(stdout) != 0) std::fflush(stdout);  // A prompt, as the read would have.
+  if (is_own_input(file)) {
+    while (!own_surroundings->wait_for_input()) TRY(poll_while_reading(thread, stream));
+    return file;
+  }
   for (pollfd input{fileno(file), POLLIN, 0}; poll(&input, 1, -1) < 0 && errno == EINTR; errno = 0)
     TRY(poll_while_reading(thread, stream));
   return file;
@@ -86,7 +94,7 @@ Result<std::FILE*> wait_until_readable(Thread& thread, const Stream& stream) {
 
 bool may_block(std::FILE* file) {
   struct stat status{};
-  return fstat(fileno(file), &status) == 0 && !S_ISREG(status.st_mode);
+  return is_own_input(file) || (fstat(fileno(file), &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 // What the stream has buffered, after it has read more if that was nothing. Empty at its end.
@@ -194,8 +202,7 @@ Result<bool> write_values(Thread& thread, std::FILE* file, Arguments arguments, 
     NumberBuffer digits;
     std::string_view text = arguments[index].is_number() ? format_for_writing(arguments[index], digits)
                                                          : TRY(check_text(thread, arguments, index));
-    succeeded = succeeded && (text.size() == 1 ? std::putc(text[0], file) != EOF
-                                               : std::fwrite(text.data(), 1, text.size(), file) == text.size());
+    succeeded = succeeded && write_text(file, text);
   }
   return succeeded;
 }

@@ -8,6 +8,7 @@
 #include "vm/lua/library/c_modules.h"
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
+#include "vm/lua/surroundings.h"
 #include "vm/support/written_files.h"
 
 namespace weft::lua {
@@ -17,7 +18,7 @@ Value text_or_nil(Thread& thread, const char* text) { return text ? literal(thre
 
 Returned os_execute(Thread& thread, Arguments arguments) {
   const char* command = TRY(optional_text(thread, arguments, 0, {})).data();
-  int status = std::system(command);
+  int status = run_shell_command(command);
   return command ? process_outcome(thread, arguments, status) : Value::boolean(status != 0);
 }
 
@@ -31,7 +32,8 @@ Returned os_exit(Thread& thread, Arguments arguments) {
 }
 
 Returned os_getenv(Thread& thread, Arguments arguments) {
-  return text_or_nil(thread, std::getenv(TRY(check_text(thread, arguments, 0)).data()));
+  std::optional<std::string> text = environment_variable(TRY(check_text(thread, arguments, 0)).data());
+  return text ? literal(thread, *text) : Value::nil();
 }
 
 Returned os_remove(Thread& thread, Arguments arguments) {

@@ -9,6 +9,7 @@
 #include "vm/lua/library/parts.h"
 #include "vm/lua/library/support.h"
 #include "vm/lua/load.h"
+#include "vm/lua/surroundings.h"
 #include "vm/stack/call.h"
 #include "vm/support/bundled_files.h"
 #include "vm/support/grants.h"
@@ -36,12 +37,12 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 // In the variable's value, ";;" stands for the default.
 std::string path_from_environment(const std::string& variable, std::string_view fallback) {
-  const char* value = std::getenv((variable + "_5_4").c_str());
-  if (!value) value = std::getenv(variable.c_str());
+  std::optional<std::string> value = environment_variable((variable + "_5_4").c_str());
+  if (!value) value = environment_variable(variable.c_str());
   if (!value) return std::string(fallback);
-  std::string_view path = value;
+  std::string_view path = *value;
   size_t mark = path.find(";;");
-  if (mark == std::string_view::npos) return value;
+  if (mark == std::string_view::npos) return *value;
   return fmt::format("{}{}{}", path.substr(0, mark == 0 ? 0 : mark + 1), fallback,
                      mark + 2 == path.size() ? "" : path.substr(mark + 1));
 }

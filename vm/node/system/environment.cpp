@@ -53,13 +53,8 @@ void store_variable(Variables* own, std::string name, const std::string& text) {
 
 Result<OwnProperty> get_variable(Thread& thread, Value, PropertyKey key) {
   if (key.is_symbol()) return OwnProperty();
-  std::string name = key.describe(thread);
-  Variables* own = own_variables(thread);
-  std::lock_guard lock(variables_mutex());
-  const char* text = !own                          ? std::getenv(name.c_str())
-                     : own->by_name.contains(name) ? own->by_name[name].c_str()
-                                                   : nullptr;
-  return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, text))) : std::nullopt;
+  std::optional<std::string> text = find_variable(own_variables(thread), key.describe(thread));
+  return text ? OwnProperty(PropertyDescriptor::of(from_utf8(thread, *text))) : std::nullopt;
 }
 
 Result<bool> assign_variable(Thread& thread, PropertyKey key, Value value) {
@@ -100,15 +95,8 @@ Result<bool> delete_variable(Thread& thread, Value, PropertyKey key) {
 
 Result<KeyList> list_variables(Thread& thread, Value) {
   KeyList keys;
-  std::lock_guard lock(variables_mutex());
-  if (Variables* own = own_variables(thread)) {
-    for (const auto& [name, text] : own->by_name) keys.append(thread, PropertyKey::from_utf8(thread, name));
-    return keys;
-  }
-  for (char** entry = environ; entry && *entry; entry++) {
-    std::string_view text = *entry;
-    keys.append(thread, PropertyKey::from_utf8(thread, text.substr(0, text.find('='))));
-  }
+  for (const std::string& entry : list_entries(own_variables(thread)))
+    keys.append(thread, PropertyKey::from_utf8(thread, std::string_view(entry).substr(0, entry.find('='))));
   return keys;
 }
 
@@ -146,6 +134,24 @@ std::shared_ptr<Variables> make_variables(const std::vector<std::string>& names_
   for (size_t index = 0; index + 1 < names_and_values.size(); index += 2)
     store_variable(variables.get(), names_and_values[index], names_and_values[index + 1]);
   return variables;
+}
+
+std::optional<std::string> find_variable(const Variables* own, const std::string& name) {
+  std::lock_guard lock(variables_mutex());
+  if (own) return own->by_name.contains(name) ? std::optional(own->by_name.at(name)) : std::nullopt;
+  const char* text = std::getenv(name.c_str());
+  return text ? std::optional<std::string>(text) : std::nullopt;
+}
+
+std::vector<std::string> list_entries(const Variables* own) {
+  std::vector<std::string> entries;
+  std::lock_guard lock(variables_mutex());
+  if (own) {
+    for (const auto& [name, text] : own->by_name) entries.emplace_back(name).append("=").append(text);
+  } else {
+    for (char** entry = environ; entry && *entry; entry++) entries.emplace_back(*entry);
+  }
+  return entries;
 }
 
 Object* create_environment(Thread& thread) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "vm/js/runtime/realm.h"
@@ -14,6 +15,9 @@ struct Variables {
   std::map<std::string, std::string> by_name;
 };
 std::shared_ptr<Variables> make_variables(const std::vector<std::string>& names_and_values);
+// Where `own` is null, these two look in the process's environment.
+std::optional<std::string> find_variable(const Variables* own, const std::string& name);
+std::vector<std::string> list_entries(const Variables* own);  // Each is NAME=VALUE.
 
 Object* create_environment(Thread& thread);
 

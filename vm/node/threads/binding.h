@@ -10,7 +10,7 @@ namespace weft::js::node {
 std::span<const Native> port_functions();
 std::span<const Native> worker_functions();
 
-bool is_output_piped(Thread& thread, int descriptor);  // Whether a worker must send it to its parent.
+bool is_piped(Thread& thread, int descriptor);  // Whether this is a worker whose standard stream leads to its parent.
 
 // A script knows a port by the id of a handle, which owns the port until that is closed or transferred.
 Result<Value> adopt_port(Thread& thread, std::shared_ptr<Port> port);

@@ -86,6 +86,10 @@ std::optional<LoopClock::Reading> Worker::read_clock() {
   return runtime_ ? clock_->read() : std::nullopt;
 }
 
+void Worker::send_output(int descriptor, std::string_view bytes) {
+  if (!bytes.empty() && streams.add_output({descriptor, std::string(bytes)})) bell_.ring();
+}
+
 void Worker::fail(std::string_view code) {
   stop(EXIT_FAILURE);
   std::lock_guard lock(mutex_);

@@ -10,6 +10,7 @@
 #include "vm/node/loop_clock.h"
 #include "vm/node/system/environment.h"
 #include "vm/node/threads/port.h"
+#include "vm/node/threads/worker_streams.h"
 
 namespace weft {
 class Runtime;
@@ -27,15 +28,20 @@ class Worker : public std::enable_shared_from_this<Worker> {
   };
 
   // These are for the parent.
-  [[nodiscard]] bool start(HostOptions options, Bell bell);  // The bell rings when it has ended.
+  [[nodiscard]] bool start(HostOptions options, Bell bell);  // The bell rings for output, and at its end.
   // A busy worker can miss this request, so repeat it until the worker has ended. The first status given is kept.
   void stop(int status);
   void stop_and_wait();
   std::optional<Outcome> outcome();
   std::optional<LoopClock::Reading> read_clock();
 
-  // By descriptor: whether standard output or error leads to the parent. Otherwise the worker writes there itself.
+  // These are for the worker itself.
+  void send_output(int descriptor, std::string_view bytes);
+  bool is_stopping() const { return is_stopping_; }
+
+  // By descriptor: whether that standard stream passes through `streams`, to or from the parent.
   std::array<std::atomic<bool>, 3> is_piped{};
+  WorkerStreams streams;
 
   // All of these are set before it starts.
   uint32_t id = 0;

@@ -12,7 +12,8 @@ using Words = std::vector<std::string>;
 
 std::atomic<uint32_t> last_id = 0;
 
-// Its callback is given the status and the code of a failure.
+// Its callback is given the output that has come, as an Array of descriptors and ArrayBuffers in turn. The last call
+// also has the exit status and the code of a failure.
 struct WorkerHandle final : BellHandle {
   std::string_view name() const override { return "Worker"; }
   void cancel() override {
@@ -20,11 +21,19 @@ struct WorkerHandle final : BellHandle {
     close();
   }
   void on_ring() override {
-    post([this](Thread& thread) {
-      Worker::Outcome outcome = worker->outcome().value_or(Worker::Outcome());
-      close();
-      return notify(thread, {Value::integer(outcome.status), from_utf8(thread, outcome.failure)});
-    });
+    post([this](Thread& thread) { return is_closing() ? Result<void>() : report(thread); });
+  }
+
+  Result<void> report(Thread& thread) {
+    std::optional<Worker::Outcome> outcome = worker->outcome();  // First, or the last of the output could be missed.
+    if (outcome) close();
+    Array* output = Array::create(thread);
+    for (const auto& [descriptor, bytes] : worker->streams.take_output()) {
+      output->append(thread, Value::integer(descriptor));
+      output->append(thread, TRY(create_array_buffer(thread, bytes)));
+    }
+    if (!outcome) return notify(thread, {output});
+    return notify(thread, {output, Value::integer(outcome->status), from_utf8(thread, outcome->failure)});
   }
 
   const std::shared_ptr<Worker> worker = std::make_shared<Worker>();
@@ -93,6 +102,21 @@ void pipe_output(Thread& thread, EventLoop::Id id, size_t descriptor) {
     static_cast<WorkerHandle*>(handle)->worker->is_piped.at(descriptor) = true;
 }
 
+// Says whether the worker must be told.
+bool add_input(Thread& thread, EventLoop::Id id, Bytes bytes) {
+  Resource* handle = Host::of(thread).loop.find(id);
+  return handle && static_cast<WorkerHandle*>(handle)->worker->streams.add_input({bytes.begin(), bytes.end()});
+}
+
+Result<Value> take_input(Thread& thread) {
+  std::optional<std::string> bytes = Host::of(thread).options.worker->streams.take_input();
+  return bytes ? create_array_buffer(thread, *bytes) : Value::undefined();
+}
+
+void send_output(Thread& thread, int descriptor, Bytes bytes) {
+  Host::of(thread).options.worker->send_output(descriptor, {reinterpret_cast<char*>(bytes.data()), bytes.size()});
+}
+
 // All the threads of a program use the time origin that the first of them proposed.
 double share_time_origin(double proposed) {
   if (is_guest()) return proposed;
@@ -119,16 +143,23 @@ uint32_t thread_id(Thread& thread) {
   return worker ? worker->id : 0;
 }
 
-constexpr Native kFunctions[] = {
-    {"disownFile", bound<open_files::forget>}, {"isOutputPiped", bound<is_output_piped>},
-    {"pipeOutput", bound<pipe_output>},        {"shareTimeOrigin", bound<share_time_origin>},
-    {"hasWorkers", bound<has_workers>},        {"startWorker", bound<start_worker>},
-    {"loopTimes", bound<loop_times>},          {"loopTimesOfWorker", bound<loop_times_of_worker>},
-    {"stopWorker", bound<stop_worker>},        {"threadId", bound<thread_id>}};
+constexpr Native kFunctions[] = {{"disownFile", bound<open_files::forget>},
+                                 {"isPiped", bound<is_piped>},
+                                 {"addInput", bound<add_input>},
+                                 {"takeInput", bound<take_input>},
+                                 {"sendOutput", bound<send_output>},
+                                 {"pipeOutput", bound<pipe_output>},
+                                 {"shareTimeOrigin", bound<share_time_origin>},
+                                 {"hasWorkers", bound<has_workers>},
+                                 {"startWorker", bound<start_worker>},
+                                 {"loopTimes", bound<loop_times>},
+                                 {"loopTimesOfWorker", bound<loop_times_of_worker>},
+                                 {"stopWorker", bound<stop_worker>},
+                                 {"threadId", bound<thread_id>}};
 
 }  // namespace
 
-bool is_output_piped(Thread& thread, int descriptor) {
+bool is_piped(Thread& thread, int descriptor) {
   const std::shared_ptr<Worker>& worker = Host::of(thread).options.worker;
   return worker && worker->is_piped.at(descriptor);
 }

@@ -11,6 +11,7 @@ const streams = () => require("internal/threads/streams");
 const refusal = what => coded(TypeError, "ERR_WORKER_UNSUPPORTED_OPERATION", `${what} is not supported in workers`);
 
 let control;
+let input;
 
 function restrictProcess() {
   for (const name of FORBIDDEN) {
@@ -25,14 +26,15 @@ function restrictProcess() {
   };
 }
 
-function connectStreams(hasInput) {
-  let input;
-  const stdin = () => (input ??= hasInput ? streams().receiver(control) : require("stream").Readable.from([]));
-  defineLazily(process, { stdin });
-  for (const [name, descriptor] of Object.entries(DESCRIPTORS)) {
-    defineLazily(process, { [name]: () => streams().output(control, name, descriptor) });
-  }
-  return stdin;
+function connectStreams() {
+  defineLazily(process, {
+    stdin() {
+      if (!binding.isPiped(DESCRIPTORS.stdin)) return require("stream").Readable.from([]);
+      return (input ??= streams().createInput(control)).stream;
+    },
+    stdout: () => streams().createOutput(DESCRIPTORS.stdout),
+    stderr: () => streams().createOutput(DESCRIPTORS.stderr),
+  });
 }
 
 function sendSnapshot() {
@@ -44,13 +46,13 @@ function sendSnapshot() {
 }
 
 exports.start = id => {
-  const onMessage = ({ type, value }) => (type === "snapshot" ? sendSnapshot() : stdin().push(value));
+  const onMessage = ({ type }) => (type === "snapshot" ? sendSnapshot() : input?.takeInput());
   control = new Endpoint(id, { onMessage });
   const given = control.receive().value;
   Object.assign(state, given.state);
   for (const [key, value] of given.environmentData) environmentData.set(key, value);
   restrictProcess();
-  const stdin = connectStreams(given.hasInput);
+  connectStreams();
   control.start();
   control.send({ type: "online" });
 };

@@ -2,5 +2,5 @@
 
 exports.state = { parentPort: null, workerData: null, resourceLimits: {}, threadName: "" };
 exports.environmentData = new Map();
-exports.DESCRIPTORS = { stdout: 1, stderr: 2 };
+exports.DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
 exports.SHARE_ENV = Symbol.for("nodejs.worker_threads.SHARE_ENV");

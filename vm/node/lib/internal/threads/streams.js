@@ -1,26 +1,43 @@
-// The standard streams of a worker, where they lead to its parent. Each chunk is a message, and null is the end.
+// The standard streams of a worker, where they lead to its parent. The bytes wait in the queues of worker_streams.h.
 const { Readable, Writable } = require("stream");
 const { systemError } = require("internal/errors");
 
-const send = (control, type, chunk) => control.send({ type, value: chunk && new Uint8Array(chunk) });
+const END = new Uint8Array(0);
 
-exports.input = control =>
+// The parent's `worker.stdin`. `add` takes each chunk, and then an empty one.
+exports.createInputWriter = add =>
   new Writable({
-    write: (chunk, encoding, done) => done(send(control, "stdin", chunk)),
-    final: done => done(send(control, "stdin", null)),
+    write: (chunk, encoding, done) => done(chunk.length > 0 ? add(chunk) : null),
+    final: done => done(add(END)),
   });
 
-exports.output = (control, name, descriptor) =>
+// The worker's `process.stdout` or `process.stderr`.
+exports.createOutput = descriptor =>
   new Writable({
     write(chunk, encoding, done) {
-      if (binding.isOutputPiped(descriptor)) return done(send(control, name, chunk));
+      if (binding.isPiped(descriptor)) return done(binding.sendOutput(descriptor, chunk));
       const failure = binding.writeFully(descriptor, chunk);
       return done(failure === 0 ? null : systemError(failure, "write"));
     },
   });
 
-// It keeps the worker alive from when it is first read until its end.
-exports.receiver = control => {
-  const stream = new Readable({ read: () => control.setKeepsAlive(true) });
-  return stream.once("end", () => control.setKeepsAlive(false));
+// The worker's `process.stdin`, which keeps it alive from when it is first read until its end. When there is nothing to
+// take, the parent sends word of the next chunk, and `takeInput` must then be called.
+exports.createInput = control => {
+  let isHungry = false;
+  function takeInput() {
+    const bytes = isHungry ? binding.takeInput() : undefined;
+    if (bytes === undefined) return;
+    isHungry = false;
+    stream.push(bytes.byteLength > 0 ? Buffer.from(bytes) : null);
+  }
+  const stream = new Readable({
+    read() {
+      control.setKeepsAlive(true);
+      isHungry = true;
+      takeInput();
+    },
+  });
+  stream.once("end", () => control.setKeepsAlive(false));
+  return { stream, takeInput };
 };

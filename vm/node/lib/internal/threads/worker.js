@@ -18,6 +18,18 @@ const FAILURES = {
   ERR_WORKER_UNSERIALIZABLE_ERROR: "Serializing an uncaught exception failed",
 };
 
+// Calls `deliver` until it gives false, and then `finish`. If a listener throws, the rest follows in a later turn.
+function drain(deliver, finish = undefined) {
+  let isDrained = false;
+  try {
+    while (deliver());
+    isDrained = true;
+  } finally {
+    if (isDrained) finish?.();
+    else setImmediate(drain, deliver, finish);
+  }
+}
+
 class Worker extends EventEmitter {
   #handle = null; // Null once it has ended.
   #id;
@@ -25,6 +37,7 @@ class Worker extends EventEmitter {
   #control;
   #port;
   #snapshotRequests = [];
+  #chunks = []; // Output that is still to be passed on: descriptors and bytes in turn.
   #streams = { stdin: null, stdout: undefined, stderr: undefined };
 
   constructor(filename, options = {}) {
@@ -37,7 +50,7 @@ class Worker extends EventEmitter {
     this.#port = port1;
     try {
       this.#sendStart(port2, options);
-      [this.#handle, this.#id] = binding.startWorker(this.#plan, far, (status, failure) => this.#end(status, failure));
+      [this.#handle, this.#id] = binding.startWorker(this.#plan, far, (...news) => this.#follow(...news));
     } catch (error) {
       for (const id of [near, far]) binding.closePort(id);
       port1.close();
@@ -45,14 +58,16 @@ class Worker extends EventEmitter {
     }
     this.#control.start();
     this.#forwardMessages();
-    if (options.stdin) this.#streams.stdin = require("internal/threads/streams").input(this.#control);
+    if (options.stdin) {
+      this.#streams.stdin = require("internal/threads/streams").createInputWriter(chunk => this.#addInput(chunk));
+    }
     process.nextTick(() => process.emit("worker", this));
     if (startChannel.hasSubscribers) startChannel.publish({ worker: this });
   }
 
-  #sendStart(parentPort, { workerData, transferList, stdin }) {
+  #sendStart(parentPort, { workerData, transferList }) {
     const state = { parentPort, workerData, resourceLimits: this.#plan.limits, threadName: this.#plan.name };
-    this.#control.send({ state, environmentData, hasInput: Boolean(stdin) }, [parentPort, ...(transferList ?? [])]);
+    this.#control.send({ state, environmentData }, [parentPort, ...(transferList ?? [])]);
   }
 
   // As in Node, a listener for messages keeps the program alive, unless `unref` is called after it was added.
@@ -69,8 +84,19 @@ class Worker extends EventEmitter {
   #hear({ type, value }) {
     if (type === "online") this.emit(type);
     else if (type === "error") this.emit(type, require("internal/threads/errors").revive(value));
-    else if (type === "snapshot") this.#answerSnapshot(value);
-    else this.#output(type).push(value);
+    else this.#answerSnapshot(value);
+  }
+
+  #addInput(chunk) {
+    if (this.#handle !== null && binding.addInput(this.#handle, chunk)) this.#control.send({ type: "input" });
+  }
+
+  // Passes on one chunk of output, and says whether there was one.
+  #deliverOutput() {
+    if (this.#chunks.length === 0) return false;
+    const [descriptor, bytes] = [this.#chunks.shift(), this.#chunks.shift()];
+    this.#output(descriptor === DESCRIPTORS.stdout ? "stdout" : "stderr").push(Buffer.from(bytes));
+    return true;
   }
 
   #answerSnapshot({ bytes, error }) {
@@ -92,32 +118,26 @@ class Worker extends EventEmitter {
     return stream;
   }
 
-  // What it sent comes before its end. That is told even if a listener throws.
+  // There is a status only once the worker has ended.
+  #follow(chunks, status, failure) {
+    this.#chunks = this.#chunks.concat(chunks);
+    if (status === undefined) return drain(() => this.#deliverOutput());
+    const deliverAny = () => endpointOf(this.#port).deliver() || this.#deliverOutput() || this.#control.deliver();
+    return drain(deliverAny, () => this.#end(status, failure));
+  }
+
   #end(status, failure) {
-    const finish = () => {
-      this.#control.close();
-      this.#port.close();
-      for (const name of ["stdout", "stderr"]) this.#streams[name]?.push(null);
-      this.#handle = null;
-      for (const { reject } of this.#snapshotRequests) reject(notRunning());
-      try {
-        if (failure) this.emit("error", coded(Error, failure, FAILURES[failure]));
-      } finally {
-        this.emit("exit", status);
-        this.removeAllListeners();
-      }
-    };
-    const drain = () => {
-      let isDrained = false;
-      try {
-        while (endpointOf(this.#port).deliver() || this.#control.deliver());
-        isDrained = true;
-      } finally {
-        if (isDrained) finish();
-        else setImmediate(drain);
-      }
-    };
-    drain();
+    this.#control.close();
+    this.#port.close();
+    for (const name of ["stdout", "stderr"]) this.#streams[name]?.push(null);
+    this.#handle = null;
+    for (const { reject } of this.#snapshotRequests) reject(notRunning());
+    try {
+      if (failure) this.emit("error", coded(Error, failure, FAILURES[failure]));
+    } finally {
+      this.emit("exit", status);
+      this.removeAllListeners();
+    }
   }
 
   postMessage(...values) {
