@@ -2,11 +2,12 @@
 const { AssertionError, raise } = require("internal/assert/error");
 const { isDeepEqual, isDeepStrictEqual } = require("internal/deep_equal");
 const { describe, invalidType, missingArguments } = require("internal/errors");
+const { named } = require("internal/objects");
 
-// Strings and comments, in which parentheses do not count, and parentheses.
+// Matches a parenthesis, or else a whole string or comment, so that the parentheses inside those are skipped.
 const TOKEN = /(["'`])(?:\\[^]|(?!\1)[^\\])*\1|\/\/.*|\/\*[^]*?\*\/|[()]/g;
 
-// Quotes the call from its source.
+// The message for a failed `ok`, which quotes the call from the caller's source. Undefined if that cannot be found.
 function explainFalsy(callee) {
   const [source, lineNumber, column] = binding.callPlace(callee) ?? [];
   if (source === undefined) return undefined;
@@ -42,7 +43,7 @@ function comparison(name, operator, holds) {
     if (arguments.length < 2) throw missingArguments("actual", "expected");
     if (!holds(actual, expected)) raise(message, { actual, expected, operator, stackStartFn: compare });
   }
-  return Object.defineProperty(compare, "name", { value: name });
+  return named(name, compare);
 }
 
 function matcher(operator, isWanted, complaint) {
@@ -55,7 +56,7 @@ function matcher(operator, isWanted, complaint) {
     if (Boolean(expected.exec(actual)) === isWanted) return;
     raise(message, details, `${complaint} ${expected}. Input:\n\n${binding.inspect(actual, {})}\n`);
   }
-  return Object.defineProperty(check, "name", { value: operator });
+  return named(operator, check);
 }
 
 // It takes a message, or in an older form what was compared, and then a message.

@@ -5,7 +5,7 @@ const { checkType, coded, withMissing } = require("internal/errors");
 const MAIN = { id: 1, triggerId: 0, resource: {} };
 
 let lastId = MAIN.id;
-let running = MAIN; // The scope of an AsyncResource.
+let running = MAIN; // The scope of the AsyncResource whose `runInAsyncScope` is under way.
 
 function mimic(bound, action) {
   return Object.defineProperty(bound, "length", { value: action.length });
@@ -57,7 +57,7 @@ class AsyncResource {
 }
 
 class AsyncLocalStorage {
-  #key = {}; // `disable` takes another, which no context has.
+  #key = {}; // Its key in each context. `disable` replaces it, which hides all the values stored so far.
   #defaultValue;
   #name;
 

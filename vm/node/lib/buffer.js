@@ -17,7 +17,7 @@ function checkInput(input) {
   return input;
 }
 
-// By each encoding that `transcode` knows, the characters that it lacks.
+// The encodings that `transcode` knows, each with a pattern for the characters that it cannot hold.
 const LACKING = { ascii: /[\x80-\u{10ffff}]/gu, latin1: /[\u0100-\u{10ffff}]/gu, utf8: null, utf16le: null };
 
 function transcode(source, fromEncoding, toEncoding) {

@@ -1,14 +1,7 @@
 // The ways to start a child process. Each of the others comes down to `spawn` or to `spawnSync`.
-const {
-  checkText,
-  describeCommand,
-  isAbsent,
-  readMaxBuffer,
-  splitArguments,
-  toPath,
-} = require("internal/child_process/command");
-const { abortError, checkArray, checkSignal, checkType, coded, invalidValue } = require("internal/errors");
-const { customPromisify, defineLazily, once } = require("internal/objects");
+const { checkText, describeCommand, readMaxBuffer, splitArguments, toPath } = require("internal/child_process/command");
+const { abortError, checkArray, checkSignal, checkType, coded, invalidValue, isGiven } = require("internal/errors");
+const { customPromisify, defineLazily, named, once } = require("internal/objects");
 
 // Kills the child when its time is up, or its signal aborts.
 function limit(child, { timeout, signal, killSignal }) {
@@ -36,16 +29,16 @@ function spawn(...values) {
   return child;
 }
 
-// The callback comes last, and any of the three may be left out.
+// Gives `args`, `options` and `callback`. The caller may have left out any of them.
 function splitExecArguments(values) {
   const place = values.findIndex(value => typeof value === "function");
   const given = place < 0 ? values : values.slice(0, place);
-  const [args, options, callback] = Array.isArray(given[0]) || isAbsent(given[0]) ? given : [[], ...given];
-  if (!isAbsent(callback)) checkType(callback, "callback", "function");
+  const [args, options, callback] = Array.isArray(given[0]) || !isGiven(given[0]) ? given : [[], ...given];
+  if (isGiven(callback)) checkType(callback, "callback", "function");
   return [...splitArguments(args, options ?? undefined), values[place]];
 }
 
-// Keeps what a stream gives, up to a number of bytes. The result joins that.
+// Keeps at most `room` bytes of what a stream gives. Returns a function that gives them as one string or Buffer.
 function collect(stream, encoding, room, onOverflow) {
   const chunks = [];
   if (encoding) stream?.setEncoding(encoding);
@@ -117,8 +110,7 @@ for (const run of [exec, execFile]) {
     });
     return promise;
   };
-  Object.defineProperty(promising, "name", { value: run.name });
-  Object.defineProperty(run, customPromisify, { value: promising });
+  Object.defineProperty(run, customPromisify, { value: named(run.name, promising) });
 }
 
 function spawnSync(...values) {
@@ -140,7 +132,7 @@ function execSync(command, options) {
   return execFileSync(command, withShell(command, options));
 }
 
-// Without the code of -e and -p, which a child would run in place of its module.
+// This process's options, less -e and -p and their code, which a child would run in place of its module.
 function inheritedOptions() {
   const isEvaluating = word => /^(-e|-p|-pe|--eval|--print)$/.test(word);
   return process.execArgv.filter(

@@ -3,7 +3,7 @@ const { getHashes, hash, Hash, Hmac } = require("internal/crypto/digests");
 const random = require("internal/crypto/random");
 const { holdsBytes } = require("internal/encodings");
 const { coded, invalidType, unsupported, withMissing } = require("internal/errors");
-const { customPromisify, defineLazily } = require("internal/objects");
+const { customPromisify, defineLazily, named } = require("internal/objects");
 
 function timingSafeEqual(left, right) {
   const expected = "an instance of ArrayBuffer, Buffer, TypedArray, or DataView";
@@ -15,7 +15,7 @@ function timingSafeEqual(left, right) {
   return binding.timingSafeEqual(left, right);
 }
 
-// These are no arrows, since some packages call them with `new`.
+// These are not arrow functions, since some packages call them with `new`.
 function createHash(algorithm, options) {
   return new Hash(algorithm, options);
 }
@@ -47,7 +47,8 @@ defineLazily(module.exports, {
   webcrypto: webCrypto,
 });
 
-// By the files of internal/crypto. An `import` reads every export, so a function loads its file only when it is called.
+// What each file of internal/crypto exports. A lazy property would not do for the functions, since `import` reads every
+// export. So each is a wrapper that loads its file when it is called.
 const FUNCTIONS = {
   cipher_state: "getCipherInfo getCiphers",
   derivation: "hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync",
@@ -68,8 +69,7 @@ const CLASSES = {
 const WITHOUT_CREATOR = ["KeyObject", "Certificate", "X509Certificate"];
 
 const partOf = (file, name) => require(`internal/crypto/${file}`)[name];
-const defineFunction = (name, action) =>
-  (module.exports[name] = Object.defineProperty(action, "name", { value: name }));
+const defineFunction = (name, action) => (module.exports[name] = named(name, action));
 
 for (const [file, names] of Object.entries(FUNCTIONS)) {
   for (const name of names.split(" ")) defineFunction(name, (...values) => partOf(file, name)(...values));

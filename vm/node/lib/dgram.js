@@ -3,19 +3,11 @@ const { Buffer } = require("buffer");
 const { channel } = require("diagnostics_channel");
 const EventEmitter = require("events");
 const { errno } = require("internal/constants");
-const {
-  checkNumber,
-  checkSignal,
-  checkType,
-  checkUint32,
-  coded,
-  invalidType,
-  missingArguments,
-} = require("internal/errors");
+const { checkNumber, checkSignal, checkType, checkUint32, coded, missingArguments } = require("internal/errors");
 const { addressOf, checkedCall, checkPort, placeError } = require("internal/net/addresses");
 const network = require("internal/net/binding");
+const { alreadyConnected, readMessage } = require("internal/net/datagram_message");
 const { extend } = require("internal/objects");
-const { viewAsBuffer } = require("internal/stream/state");
 const { callError } = require("internal/system");
 
 const inner = Symbol("inner");
@@ -25,11 +17,8 @@ const FAMILIES = {
   udp4: { number: 4, any: "0.0.0.0", loopback: "127.0.0.1" },
   udp6: { number: 6, any: "::", loopback: "::1" },
 };
-const MESSAGE_TYPES = "of type string or an instance of Buffer, TypedArray, or DataView";
 
-const alreadyConnected = () => coded(Error, "ERR_SOCKET_DGRAM_IS_CONNECTED", "Already connected");
 const notConnected = () => coded(Error, "ERR_SOCKET_DGRAM_NOT_CONNECTED", "Not connected");
-const outOfBounds = name => coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", `"${name}" is outside of buffer bounds`);
 
 function Socket(type, listener) {
   EventEmitter.call(this);
@@ -41,16 +30,15 @@ function Socket(type, listener) {
     if (options[name]) checkUint32(options[name], `options.${name}`);
   const signal = checkSignal(options.signal);
   this.type = options.type;
+  const outcome = network.createDatagrams((...event) => receive(this, ...event));
   this[inner] = {
-    id: checkedCall(
-      network.createDatagrams((...event) => receive(this, ...event)),
-      "socket",
-    ), // 0 once it is closed.
+    id: checkedCall(outcome, "socket"), // 0 once it is closed.
     family,
     options: { ...options },
-    binding: "none", // Then "waiting" and "done", as for the next.
-    connection: "none",
+    bindState: "none", // Each of these two goes on to "waiting", and then to "done".
+    connectState: "none",
     postponed: null, // What is to be done once it is bound.
+    lateClose: null, // The one of those actions that closes it, if there is one.
     unsent: [], // Messages that wait for room in the system.
   };
   if (typeof listener === "function") this.on("message", listener);
@@ -60,6 +48,7 @@ function Socket(type, listener) {
   if (newSockets.hasSubscribers) newSockets.publish({ socket: this });
 }
 
+// The binding calls this with a message, with an errno, or with null and the status of a send that had to wait.
 function receive(socket, bytes, host, port) {
   if (bytes === null) return socket[inner].unsent.shift().report(host);
   if (typeof bytes === "number") return void socket.emit("error", callError(bytes, "recvmsg"));
@@ -72,7 +61,7 @@ function idOf(socket) {
   return socket[inner].id;
 }
 
-// It does not call back once the socket is closed.
+// If the socket is closed meanwhile, the callback is not called.
 function lookUp(socket, host, callback) {
   const state = socket[inner];
   const lookup = state.options.lookup ?? require("dns").lookup;
@@ -86,7 +75,7 @@ function lookUp(socket, host, callback) {
 function startListening(socket) {
   const state = socket[inner];
   network.receiveDatagrams(state.id);
-  state.binding = "done";
+  state.bindState = "done";
   if (state.options.recvBufferSize) socket.setRecvBufferSize(state.options.recvBufferSize);
   if (state.options.sendBufferSize) socket.setSendBufferSize(state.options.sendBufferSize);
   socket.emit("listening");
@@ -95,11 +84,11 @@ function startListening(socket) {
   for (const action of postponed ?? []) if (state.id !== 0) action();
 }
 
-// What waited is dropped with it.
+// The actions that waited for the socket to be bound are dropped, except that a `close` still happens.
 function failToBind(socket, error) {
   const state = socket[inner];
   const closes = state.postponed?.includes(state.lateClose);
-  state.binding = state.connection = "none";
+  state.bindState = state.connectState = "none";
   state.postponed = null;
   if (closes) state.lateClose();
   socket.emit("error", error);
@@ -107,43 +96,9 @@ function failToBind(socket, error) {
 
 function whenBound(socket, action) {
   const state = socket[inner];
-  if (state.binding === "none") socket.bind({ port: 0, exclusive: true }, null);
-  if (state.binding === "done") action();
+  if (state.bindState === "none") socket.bind({ port: 0, exclusive: true }, null);
+  if (state.bindState === "done") action();
   else (state.postponed ??= []).push(action);
-}
-
-function toBuffer(data, name) {
-  if (typeof data === "string") return Buffer.from(data);
-  if (!ArrayBuffer.isView(data)) throw invalidType(name, MESSAGE_TYPES, data);
-  return viewAsBuffer(data);
-}
-
-function partOf(data, offset, length) {
-  const bytes = toBuffer(data, "buffer");
-  if (offset >>> 0 > bytes.length) throw outOfBounds("offset");
-  if ((offset >>> 0) + (length >>> 0) > bytes.length) throw outOfBounds("length");
-  return bytes.subarray(offset >>> 0, (offset >>> 0) + (length >>> 0));
-}
-
-function joined(data) {
-  if (!Array.isArray(data)) return toBuffer(data, "buffer");
-  if (data.every(part => typeof part === "string" || ArrayBuffer.isView(part)))
-    return Buffer.concat(Array.from(data, part => toBuffer(part)));
-  throw invalidType("buffer list arguments", MESSAGE_TYPES, data);
-}
-
-// A message may be followed by an offset and a length, then by a port and a host, and then by a callback.
-function readMessage(isConnected, data, rest) {
-  const [, , third, fourth] = rest;
-  const hasRange = isConnected ? typeof rest[1] === "number" : fourth || (third && typeof third !== "function");
-  if (hasRange) data = partOf(data, ...rest.splice(0, 2));
-  const place = rest.findIndex(value => typeof value === "function");
-  const [port, host] = place < 0 ? rest : rest.slice(0, place);
-  const bytes = joined(data);
-  if (isConnected && (port || host)) throw alreadyConnected();
-  if (!isConnected) checkPort(port, "Port", false);
-  if (host !== undefined && host !== null) checkType(host, "address", "string");
-  return { bytes, port: Number(port ?? 0), host, callback: rest[place] };
 }
 
 function transmit(socket, address, { bytes, port, host, callback }) {
@@ -179,7 +134,7 @@ const methods = {
   bind(...values) {
     const state = this[inner];
     idOf(this);
-    if (state.binding !== "none") throw coded(Error, "ERR_SOCKET_ALREADY_BOUND", "Socket is already bound");
+    if (state.bindState !== "none") throw coded(Error, "ERR_SOCKET_ALREADY_BOUND", "Socket is already bound");
     const callback = typeof values.at(-1) === "function" ? values.pop() : null;
     const { port, address, fd } =
       typeof values[0] === "object" && values[0] !== null ? values[0] : { port: values[0], address: values[1] };
@@ -194,7 +149,7 @@ const methods = {
       startListening(this);
       return this;
     }
-    state.binding = "waiting";
+    state.bindState = "waiting";
     lookUp(this, address || state.family.any, (error, host) => {
       const failure = error
         ? 0
@@ -210,13 +165,13 @@ const methods = {
     const number = checkPort(port, "Port", false);
     if (typeof host === "function") [host, callback] = ["", host];
     checkType(host, "address", "string");
-    if (state.connection !== "none") throw alreadyConnected();
-    state.connection = "waiting";
+    if (state.connectState !== "none") throw alreadyConnected();
+    state.connectState = "waiting";
     if (callback) this.once("connect", callback);
     const finish = (error, address) => {
       const failure = error ? 0 : network.connectDatagrams(state.id, address, number);
       if (failure < 0) error = placeError(failure, "connect", host, number);
-      state.connection = error ? "none" : "done";
+      state.connectState = error ? "none" : "done";
       process.nextTick(() => {
         if (!error) return this.emit("connect");
         return callback ? callback.call(this.off("connect", callback), error) : this.emit("error", error);
@@ -226,13 +181,13 @@ const methods = {
   },
 
   disconnect() {
-    if (this[inner].connection !== "done") throw notConnected();
+    if (this[inner].connectState !== "done") throw notConnected();
     checkedCall(network.connectDatagrams(this[inner].id, "", 0), "connect");
-    this[inner].connection = "none";
+    this[inner].connectState = "none";
   },
 
   send(data, ...rest) {
-    const isConnected = this[inner].connection === "done";
+    const isConnected = this[inner].connectState === "done";
     const message = readMessage(isConnected, data, rest);
     idOf(this);
     const sendTo = (error, address) => {
@@ -268,7 +223,7 @@ const methods = {
     return placeOf(this, false);
   },
   remoteAddress() {
-    if (idOf(this) && this[inner].connection !== "done") throw notConnected();
+    if (idOf(this) && this[inner].connectState !== "done") throw notConnected();
     return placeOf(this, true);
   },
 
@@ -331,7 +286,7 @@ for (const verb of ["add", "drop"]) {
 }
 extend(Socket, EventEmitter, methods);
 
-// For sending one to another process.
+// `child.send` takes the descriptor from here, to pass the socket to another process.
 Object.defineProperty(Socket.prototype, "_handle", {
   get() {
     const { id } = this[inner];

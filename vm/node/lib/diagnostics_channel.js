@@ -3,12 +3,12 @@ const { checkType, invalidType } = require("internal/errors");
 
 const TRACE_EVENTS = ["start", "end", "asyncStart", "asyncEnd", "error"];
 
-// A channel that nobody uses may be collected.
-const channels = new Map(); // Of WeakRefs.
+// `channels` holds a WeakRef for each name, so a channel may be collected unless `inUse` keeps it for its subscribers.
+const channels = new Map();
 const inUse = new Set();
 const forgetter = new FinalizationRegistry(name => channels.get(name)?.deref() ?? channels.delete(name));
 
-// The publisher is not to blame for a subscriber's failure.
+// A subscriber's error becomes an uncaught one, so that it does not reach the code that published.
 function throwLater(error) {
   process.nextTick(() => {
     throw error;

@@ -82,8 +82,9 @@ function onlyOnce(emitter, type, listener) {
   return onceWrapper;
 }
 
-// Of equal listeners the latest goes. But `once` makes each wrapper anew, and they fire from the front: to look for
-// those from there keeps an `emit` linear.
+// If a listener was added twice, the later one is removed, so the search runs backwards. A wrapper made by `once` is in
+// the list only once, and is usually first when it removes itself. To seek those forwards keeps `emit` from being
+// quadratic.
 function indexToRemove(list, listener) {
   if (listener.listener !== undefined) {
     const index = list.indexOf(listener);
@@ -130,7 +131,7 @@ const methods = {
       if (typeof outcome === "object") captureRejection(this, outcome, type, values);
       return true;
     }
-    const listeners = known.slice(); // They may change the list.
+    const listeners = known.slice(); // A listener may add or remove others.
     for (let index = 0; index < listeners.length; index++) {
       const outcome = callListener(listeners[index], this, values);
       if (typeof outcome === "object") captureRejection(this, outcome, type, values);
@@ -248,7 +249,7 @@ const statics = {
     }
   },
 };
-Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
+defineMembers(EventEmitter, statics);
 
 module.exports = defineLazily(EventEmitter, {
   addAbortListener: () => require("internal/events/waiting").addAbortListener,

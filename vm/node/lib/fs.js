@@ -8,14 +8,12 @@ const operations = require("internal/fs/operations");
 const { Dirent, Stats } = require("internal/fs/stats");
 const transfers = require("internal/fs/transfers");
 const trees = require("internal/fs/trees");
-const { customPromisify, defineLazily } = require("internal/objects");
+const { customPromisify, defineLazily, named } = require("internal/objects");
 
 const { F_OK, R_OK, W_OK, X_OK } = constants;
 const fs = { constants, Dirent, Stats, F_OK, R_OK, W_OK, X_OK, _toUnixTimestamp: toSeconds };
 
-const named = (name, action) => Object.defineProperty(action, "name", { value: name });
-
-// Takes the callback off the arguments. It is the last function after those that the operation cannot do without.
+// Takes the callback off the arguments: it is the last function among those that follow the required ones.
 function takeCallback(values, requiredCount) {
   let index = values.length - 1;
   while (index >= requiredCount && typeof values[index] !== "function") index--;
@@ -56,7 +54,8 @@ define("opendir", (path, options = undefined) => require("internal/fs/dir").open
 fs.realpath.native = withCallback(operations.nativeRealpath);
 fs.realpathSync.native = synchronous(operations.nativeRealpath);
 
-// Their callbacks get the buffer too, even after a failure, and `promisify` gives an object with both.
+// For `read`, `write` and their kin. The callback gets a count and the buffer, even after a failure, and the form that
+// `promisify` gives resolves to an object with both.
 function defineTransfer(name, countName, dataName, complete = values => values) {
   const operation = transfers[name];
   fs[`${name}Sync`] = named(`${name}Sync`, synchronous(operation));
@@ -102,7 +101,7 @@ fs.close = function close(fd, callback = rethrow) {
   closeWithCallback(fd, callback);
 };
 
-// Whatever is no path does not exist.
+// `exists` answers false for an invalid path, where other functions throw.
 function toPathIfAny(path) {
   try {
     return toPath(path);

@@ -1,5 +1,5 @@
-// The face of the loader, which is written in C++. It obeys `_extensions`, `load` and `_compile`, and the members
-// that `defineHooks` makes once a script has replaced them.
+// Node's `module`. The loader itself is written in C++. It always reads `_extensions`, `load` and `_compile` from here,
+// but calls the members that `defineHooks` makes only once a script has replaced one.
 const { invalidValue, withMissing } = require("internal/errors");
 const { dirname, join, resolve } = require("path");
 
@@ -30,7 +30,7 @@ function createRequire(place) {
   return binding.createRequire(path.endsWith("/") ? `${path}index.js` : path);
 }
 
-// The file, or false.
+// Gives the file that a name resolves to in these folders, or false.
 function findPath(name, folders) {
   const isPath = /^\.{0,2}(\/|$)/.test(name);
   try {
@@ -68,7 +68,7 @@ function kindOfPath(path) {
   }
 }
 
-// The loader is told of each change.
+// Defines members of Module that a script may replace. `tell` passes each new value on to the loader.
 function defineHooks(tell, members) {
   for (const name of Object.keys(members)) {
     const set = value => {

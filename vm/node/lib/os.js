@@ -53,7 +53,7 @@ function getPriority(pid = 0) {
   return checked(binding.getPriority(checkInt32(pid, "pid")), "uv_os_getpriority")[0];
 }
 
-// The process may be left out.
+// With one argument, it sets the priority of this process.
 function setPriority(pid, value) {
   if (value === undefined) [pid, value] = [0, pid];
   checkInt32(pid, "pid");

@@ -42,7 +42,7 @@ function relative(from, to) {
   if (from === to) return "";
   from = withFinalSlash(resolve(from));
   to = withFinalSlash(resolve(to));
-  let shared = 0; // Where the names that both begin with end.
+  let shared = 0; // The length of the folders that both paths begin with.
   for (let index = 0; index < from.length && from.charCodeAt(index) === to.charCodeAt(index); index++) {
     if (from.charCodeAt(index) === SLASH) shared = index + 1;
   }

@@ -16,7 +16,7 @@ const { checkTime, createEntry, now, permit } = entries;
 const MILESTONES = ["nodeStart", "v8Start", "environment", "bootstrapComplete"];
 
 const timeOrigin = binding.shareTimeOrigin(Date.now() - now());
-const markTimes = new Map(); // The latest of each name.
+const markTimes = new Map(); // By name, the time of the latest mark.
 let resourceLimit = 250;
 let excessResources = [];
 
@@ -55,7 +55,7 @@ function spanOf(from, to) {
   return [start !== undefined ? timeOf(start) : hasLength ? endTime - timeOf(duration) : 0, endTime];
 }
 
-// The program is told that the buffer is full, and what it makes no room for is dropped.
+// Tells the program that the buffer of resource entries is full. If its listener makes no room, the excess is dropped.
 function placeExcessResources() {
   while (excessResources.length > 0) {
     if (timeline.resource.length >= resourceLimit) fire(performance, "resourcetimingbufferfull");
@@ -98,7 +98,7 @@ function timerify(action, options = {}) {
 
 let loopStart;
 
-// weft starts in one step, before its clock does.
+// weft's clock starts when start-up is over, so each of Node's milestones is at 0.
 const nodeTiming = {
   name: "node",
   entryType: "node",

@@ -79,7 +79,7 @@ function decode(text) {
   return ucs2.encode(points);
 }
 
-// In an address for mail, only what follows the `@`.
+// Converts a domain label by label. Of an email address, only the part after the `@` is converted.
 function convertLabels(name, convert) {
   const start = name.indexOf("@") + 1;
   const labels = name.slice(start).split(/[.\u3002\uff0e\uff61]/);

@@ -4,7 +4,7 @@ const { percentDecode } = require("internal/url/form");
 
 const DEFAULT_MAX_KEYS = 1000;
 
-// A surrogate is taken to pair with whatever follows it.
+// As in Node, a lone surrogate is joined with the next unit, whatever that is. Only one at the very end is an error.
 function escape(value) {
   const text = typeof value === "object" ? String(value) : value + "";
   if (text.isWellFormed()) return encodeURIComponent(text);

@@ -52,7 +52,7 @@ function Interface(source, output, completer, terminal) {
   const state = {
     decoder: new StringDecoder("utf8"),
     unfinished: "", // The start of a line whose end has not come.
-    returnTime: NaN, // Of the last chunk, if it ended in a carriage return.
+    returnTime: NaN, // When the last chunk came, if it ended in a carriage return.
     question: null, // While it waits for an answer, its callback and the prompt that it has replaced.
     editor: null,
     iterator: null,
@@ -103,7 +103,7 @@ function receive(self, data) {
   acceptAll(self, state, lines);
 }
 
-// The hot loop stands alone, which leaves little for the optimizer to compile.
+// This loop is hot. In a function of its own, it is optimized without the rest of `receive`, and so sooner.
 function acceptAll(self, state, lines) {
   for (let index = 0; index < lines.length; index++) accept(self, state, lines[index]);
 }

@@ -2,6 +2,7 @@
 const { allocate } = require("internal/buffer/class");
 const { checkView, decode, normalize, toBytes } = require("internal/encodings");
 const { invalidThis } = require("internal/errors");
+const { defineMembers } = require("internal/objects");
 
 const state = Symbol("state");
 
@@ -11,7 +12,7 @@ const endsWithLeadSurrogate = (bytes, end) => (bytes[end - 1] & 0xfc) === 0xd8;
 class Decoding {
   held = allocate(4);
   heldCount = 0;
-  neededCount = 0; // Of the whole character, or the whole group of base64.
+  neededCount = 0; // The bytes in the whole character, or the whole group of base64.
 
   constructor(encoding) {
     this.encoding = encoding;
@@ -49,7 +50,7 @@ class Decoding {
     return taken;
   }
 
-  // Says how many bytes at the end must wait, and notes how many they need to be.
+  // Gives the number of bytes at the end that belong to an unfinished character, and sets `neededCount`.
   #measureTail(bytes, start) {
     const count = bytes.length - start;
     switch (this.encoding) {
@@ -83,13 +84,13 @@ function stateOf(decoder) {
   return decoder[state];
 }
 
-// It is no class, because iconv-lite calls it on an object of its own.
+// This is not a class, because iconv-lite calls it on an object of its own.
 function StringDecoder(encoding) {
   this.encoding = normalize(encoding);
   this[state] = new Decoding(this.encoding);
 }
 
-const members = {
+defineMembers(StringDecoder.prototype, {
   write(data) {
     if (typeof data === "string") return data;
     const bytes = toBytes(checkView(data, "buf"));
@@ -113,7 +114,6 @@ const members = {
   get lastTotal() {
     return this[state]?.neededCount;
   },
-};
-Object.defineProperties(StringDecoder.prototype, Object.getOwnPropertyDescriptors(members));
+});
 
 exports.StringDecoder = StringDecoder;

@@ -1,5 +1,5 @@
 // node:test. lib/internal/test_runner has a file for each part.
-const { defineLazily } = require("internal/objects");
+const { defineLazily, named } = require("internal/objects");
 const { currentTest, Suite, Test } = require("internal/test_runner/tests");
 
 const owner = () => currentTest() ?? require("internal/test_runner/harness").rootOfProcess();
@@ -11,7 +11,7 @@ function definer(Kind) {
 }
 
 const [test, suite] = [definer(Test), definer(Suite)];
-Object.defineProperty(test, "name", { value: "test" });
+named("test", test);
 
 for (const name of ["after", "afterEach", "before", "beforeEach"]) {
   test[name] = (action, options) => owner().addHook(name, action, options);

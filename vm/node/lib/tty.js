@@ -33,7 +33,7 @@ function defineReadStream() {
   };
 }
 
-// In bits.
+// The bits of color that each value of FORCE_COLOR asks for.
 const FORCED_DEPTHS = { "__proto__": null, "": 4, "1": 4, "true": 4, "2": 8, "3": 24 };
 const COLORED_SERVICES = ["APPVEYOR", "BUILDKITE", "CIRCLECI", "DRONE", "GITHUB_ACTIONS", "GITLAB_CI", "TRAVIS"];
 const COLORED_TERMINALS = /ansi|color|linux|cygwin|konsole|kterm|putty|^(con\d*x\d|rxvt|screen|st$|vt100|xterm)/i;
@@ -49,7 +49,7 @@ function getColorDepth(environment = process.env) {
   return COLORTERM || COLORED_TERMINALS.test(TERM) ? 4 : 1;
 }
 
-// The count may be left out before the environment.
+// It may also be called as `hasColors(environment)`, which asks about 16 colors.
 function hasColors(count, environment) {
   if (environment === undefined && (count === undefined || (typeof count === "object" && count !== null))) {
     return hasColors(16, count ?? process.env);

@@ -38,7 +38,7 @@ exports.getHeapStatistics = () => {
 exports.writeHeapSnapshot = (file, options) => snapshots().write(file, options);
 exports.getHeapSnapshot = options => snapshots().streamOf(snapshots().take(options));
 
-// As in Node, there is nothing to do unless that variable asks for V8's own counts.
+// In Node these do nothing unless NODE_V8_COVERAGE is set. weft cannot write that format, so then they are errors.
 for (const name of ["stopCoverage", "takeCoverage"]) {
   exports[name] = () => {
     if (process.env.NODE_V8_COVERAGE) throw require("internal/errors").unsupported(`v8.${name}`);

@@ -1,5 +1,4 @@
-// Scripts, and the contexts that they run in. A context is a realm of its own, whose global object is a live view of
-// the object that was given to createContext.
+// Node's `vm`: compiling text, and running it in this realm or in a context.
 const {
   checkArray,
   checkInt32,
@@ -10,86 +9,21 @@ const {
   invalidValue,
   unsupported,
 } = require("internal/errors");
-
-const constants = Object.freeze({
-  __proto__: null,
-  USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol("vm_dynamic_import_main_context_default"),
-  DONT_CONTEXTIFY: Symbol("vm_context_no_contextify"),
-});
+const {
+  constants,
+  createContext,
+  createContextFor,
+  importRefusalFor,
+  isContext,
+  realmOf,
+  realms,
+} = require("internal/vm_contexts");
 
 const mainRealm = { run: binding.runScript, compile: binding.compileFunction, hasOwnJobs: false };
-const realms = new WeakMap();
 
 const withFilename = options => (typeof options === "string" ? { filename: options } : options);
 
-function checkContextObject(object, name) {
-  if (typeof object !== "object" || object === null) throw invalidType(name, "of type object", object);
-  return object;
-}
-
-function isContext(object) {
-  return realms.has(checkContextObject(object, "object"));
-}
-
-function realmOf(context) {
-  if (!isContext(context)) throw invalidType("contextifiedObject", "an vm.Context", context);
-  return realms.get(context);
-}
-
-// The code of the error with which import() is to fail, or nothing. A callback would have to make a vm.Module, and
-// those exist in Node only behind a flag.
-function importRefusalFor(loader) {
-  if (loader === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return "";
-  if (loader === undefined) return "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING";
-  checkType(loader, "options.importModuleDynamically", "function");
-  return "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG";
-}
-
-function readCodeGeneration(codeGeneration = {}, name) {
-  const { strings = true, wasm = true } = checkType(codeGeneration, name, "object");
-  return {
-    strings: checkType(strings, `${name}.strings`, "boolean"),
-    wasm: checkType(wasm, `${name}.wasm`, "boolean"),
-  };
-}
-
-// As in Node, nobody sees what a context's own console prints.
-function createSilentConsole() {
-  const nowhere = { write() {} };
-  const owner = { _stdout: nowhere, _stderr: nowhere };
-  const functions = binding.createConsole(owner, () => ({}), 0, true);
-  Object.assign(owner, functions); // Some of them print through the owner's `log`.
-  return functions;
-}
-
-function createContext(object = {}, options = {}) {
-  const isPlain = object === constants.DONT_CONTEXTIFY;
-  if (!isPlain && isContext(object)) return object;
-  const { name = "", origin = "", codeGeneration, microtaskMode } = checkType(options, "options", "object");
-  // These two only label a context in Node's inspector.
-  checkType(name, "options.name", "string");
-  checkType(origin, "options.origin", "string");
-  checkOneOf(microtaskMode, "options.microtaskMode", ["afterEvaluate", undefined]);
-  importRefusalFor(options.importModuleDynamically);
-  const { strings, wasm } = readCodeGeneration(codeGeneration, "options.codeGeneration");
-
-  const sandbox = isPlain ? undefined : object;
-  const [global, run, compile] = binding.createRealm(sandbox, createSilentConsole(), strings, wasm);
-  const realm = { run, compile, hasOwnJobs: microtaskMode === "afterEvaluate" };
-  realms.set(global, realm);
-  return isPlain ? global : (realms.set(object, realm), object);
-}
-
-function createContextFor(object, options) {
-  if (!options) return createContext(object);
-  const { contextName: name = "", contextOrigin: origin = "", microtaskMode } = options;
-  checkType(name, "options.contextName", "string");
-  checkType(origin, "options.contextOrigin", "string");
-  const codeGeneration = readCodeGeneration(options.contextCodeGeneration, "options.contextCodeGeneration");
-  return createContext(object, { name, origin, codeGeneration, microtaskMode });
-}
-
-// What the binding compiles.
+// The text and its place, in the form that the binding takes.
 function describeSource(code, options, defaultName) {
   const { filename = defaultName, lineOffset = 0, columnOffset = 0 } = checkType(options, "options", "object");
   return {
@@ -154,7 +88,7 @@ class Script {
   }
 }
 
-// Without a Script, so that the text is parsed once.
+// This makes no Script, whose constructor would parse the text a second time.
 function runText(realm, code, options = {}) {
   options = withFilename(options);
   const source = describeSource(`${code}`, options, "evalmachine.<anonymous>");
@@ -166,7 +100,8 @@ const runInThisContext = (code, options) => runText(mainRealm, code, options);
 const runInContext = (code, context, options) => runText(realmOf(context), code, options);
 const runInNewContext = (code, object, options) => runInContext(code, createContextFor(object, options), options);
 
-// Each extension is the object of a `with` around the function. The body has been checked, so it cannot close it.
+// Each extension becomes a `with` statement around the function. The body has already been compiled by itself, so it
+// has no stray brace with which to break out.
 function compileWithin(extensions, realm, source, parameters) {
   const scopes = extensions.map((_, index) => `with (this[${index}]) `).join("");
   const code = `${scopes}return function (${parameters.join(", ")}) {\n${source.code}\n}`;

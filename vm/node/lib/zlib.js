@@ -2,7 +2,7 @@
 const { concat, toBuffer } = require("internal/buffer/class");
 const { holdsBytes, toBytes } = require("internal/encodings");
 const { checkType, checkUint32, invalidType } = require("internal/errors");
-const { extend } = require("internal/objects");
+const { extend, named } = require("internal/objects");
 const { codes, constants } = require("internal/zlib/constants");
 const { Zlib } = require("internal/zlib/stream");
 
@@ -62,7 +62,7 @@ for (const name of [...ZLIB_FORMATS, ...Object.keys(BROTLI_FORMATS)]) {
     if (!(this instanceof Engine)) return new Engine(options);
     Zlib.call(this, BROTLI_FORMATS[name] ?? constants[name.toUpperCase()], options);
   }
-  extend(Object.defineProperty(Engine, "name", { value: name }), Zlib);
+  extend(named(name, Engine), Zlib);
   const verb = name[0].toLowerCase() + name.slice(1);
   exports[name] = Engine;
   exports[verb] = (data, options, callback) => convertLater(Engine, data, options, callback);

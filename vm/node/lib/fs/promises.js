@@ -6,11 +6,12 @@ const { FileHandle, writeFile } = require("internal/fs/file_handle");
 const operations = require("internal/fs/operations");
 const { readFile } = require("internal/fs/transfers");
 const trees = require("internal/fs/trees");
+const { named } = require("internal/objects");
 
 // A wrong argument rejects the promise.
 function definePromising(name, operation) {
   const promising = (...values) => new Promise((resolve, reject) => prepare(operation(...values))(resolve, reject));
-  exports[name] = Object.defineProperty(promising, "name", { value: name });
+  exports[name] = named(name, promising);
 }
 
 const PLAIN = `access chmod chown copyFile lchown link lstat lutimes mkdtemp readlink rename stat statfs symlink

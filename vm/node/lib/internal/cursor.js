@@ -1,7 +1,6 @@
 // The escape sequences that move a terminal's cursor. Each function takes a stream first, and may take a callback last.
-const { checkType, coded, invalidValue } = require("internal/errors");
+const { checkType, coded, invalidValue, isGiven } = require("internal/errors");
 
-const isAbsent = value => value === undefined || value === null;
 const step = (count, back, forth) => (count < 0 ? `\x1b[${-count}${back}` : count > 0 ? `\x1b[${count}${forth}` : "");
 
 const sequences = {
@@ -13,7 +12,7 @@ const sequences = {
 
 function send(stream, sequence, callback) {
   if (callback !== undefined) checkType(callback, "callback", "function");
-  if (!isAbsent(stream) && sequence !== "") return stream.write(sequence, callback);
+  if (isGiven(stream) && sequence !== "") return stream.write(sequence, callback);
   if (callback) process.nextTick(callback, null);
   return true;
 }
@@ -26,7 +25,7 @@ module.exports = {
     if (typeof y === "function") [y, callback] = [undefined, y];
     if (Number.isNaN(x)) throw invalidValue("x", x);
     if (Number.isNaN(y)) throw invalidValue("y", y);
-    if (!isAbsent(stream) && typeof x !== "number" && typeof y === "number") {
+    if (isGiven(stream) && typeof x !== "number" && typeof y === "number") {
       throw coded(TypeError, "ERR_INVALID_CURSOR_POS", "Cannot set cursor row without setting its column");
     }
     return send(stream, typeof x === "number" ? sequences.cursorTo(x, y) : "", callback);

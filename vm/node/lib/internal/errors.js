@@ -75,6 +75,8 @@ const invalidThis = type => coded(TypeError, "ERR_INVALID_THIS", `Value of "this
 const illegalConstructor = () => coded(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
 const notImplemented = method => coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", `The ${method} method is not implemented`);
 
+const isGiven = value => value !== undefined && value !== null;
+
 // Each check gives its value back.
 
 // `type` is a result of `typeof`. Neither null nor an Array passes for an object.
@@ -183,6 +185,7 @@ module.exports = {
   invalidThis,
   invalidType,
   invalidValue,
+  isGiven,
   missingArguments,
   notImplemented,
   outOfRange,

@@ -7,6 +7,8 @@ exports.customPromisify = Symbol.for("nodejs.util.promisify.custom");
 
 const PLAIN = { writable: true, enumerable: true, configurable: true };
 
+exports.named = (name, action) => Object.defineProperty(action, "name", { value: name });
+
 // Each property is made on first use, so that one module need not load another.
 exports.defineLazily = (target, makers) => {
   for (const [name, make] of Object.entries(makers)) {
@@ -16,7 +18,7 @@ exports.defineLazily = (target, makers) => {
       settle(target, value);
       return value;
     };
-    // An heir of the target, such as a subclass, gets a property of its own.
+    // An assignment through an object that inherits from the target, such as a subclass, must change only that object.
     function set(value) {
       settle(this, value);
     }
@@ -25,7 +27,8 @@ exports.defineLazily = (target, makers) => {
   return target;
 };
 
-// As `Object.assign`, which fails for a name such as `toString` once a program has frozen the built-in prototypes.
+// Like `Object.assign`, but it copies accessors as they are, and can define a name such as `toString` even after a
+// program has frozen the built-in prototypes.
 exports.defineMembers = (target, ...sources) => {
   for (const source of sources) Object.defineProperties(target, Object.getOwnPropertyDescriptors(source));
   return target;

@@ -36,4 +36,4 @@ function callError(errno, syscall) {
   return Object.assign(error, { errno, code, syscall });
 }
 
-module.exports = { callError, signalName, signalNumber, unknownSignal };
+module.exports = { callError, signalName, signalNumber };

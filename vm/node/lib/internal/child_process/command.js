@@ -1,8 +1,6 @@
 // Checks the arguments that all ways of starting a child share, and makes a command of them.
-const { checkType, invalidType, invalidValue, outOfRange } = require("internal/errors");
+const { checkType, invalidType, invalidValue, isGiven, outOfRange } = require("internal/errors");
 const { signalNumber } = require("internal/system");
-
-const isAbsent = value => value === undefined || value === null;
 
 function checkText(text, name) {
   if (typeof text === "string" && text.includes("\0")) {
@@ -20,7 +18,7 @@ function toPath(path, name) {
 
 // The arguments may be left out before the options. Only the options' own properties count.
 function splitArguments(args, options) {
-  if (!Array.isArray(args) && !isAbsent(args)) {
+  if (!Array.isArray(args) && isGiven(args)) {
     if (typeof args !== "object") throw invalidType("args", "of type object", args);
     return splitArguments([], args);
   }
@@ -30,25 +28,25 @@ function splitArguments(args, options) {
 
 function checkOptions(options) {
   for (const name of ["detached", "windowsHide", "windowsVerbatimArguments"]) {
-    if (!isAbsent(options[name])) checkType(options[name], `options.${name}`, "boolean");
+    if (isGiven(options[name])) checkType(options[name], `options.${name}`, "boolean");
   }
   for (const name of ["uid", "gid"]) {
     const id = options[name];
-    if (!isAbsent(id) && id !== (id | 0)) throw invalidType(`options.${name}`, "of type int32", id);
+    if (isGiven(id) && id !== (id | 0)) throw invalidType(`options.${name}`, "of type int32", id);
     if (id < 0) throw outOfRange(`options.${name}`, ">= 0", id);
   }
   const { argv0, shell, timeout } = options;
-  if (!isAbsent(shell) && typeof shell !== "boolean" && typeof checkText(shell, "options.shell") !== "string") {
+  if (isGiven(shell) && typeof shell !== "boolean" && typeof checkText(shell, "options.shell") !== "string") {
     throw invalidType("options.shell", "one of type boolean or string", shell);
   }
-  if (!isAbsent(argv0)) checkText(checkType(argv0, "options.argv0", "string"), "options.argv0");
-  if (!isAbsent(timeout) && !(Number.isInteger(timeout) && timeout >= 0)) {
+  if (isGiven(argv0)) checkText(checkType(argv0, "options.argv0", "string"), "options.argv0");
+  if (isGiven(timeout) && !(Number.isInteger(timeout) && timeout >= 0)) {
     throw outOfRange("timeout", "an unsigned integer", timeout);
   }
 }
 
 function toKillSignal(signal) {
-  if (isAbsent(signal)) return signalNumber("SIGTERM");
+  if (!isGiven(signal)) return signalNumber("SIGTERM");
   if (typeof signal === "string" || typeof signal === "number") return signalNumber(signal);
   throw invalidType("options.killSignal", "one of type string or number", signal);
 }
@@ -77,7 +75,7 @@ function describeCommand(file, ...rest) {
   return Object.assign(options, {
     file,
     args: [options.argv0 ?? file, ...args],
-    cwd: isAbsent(options.cwd) ? undefined : toPath(options.cwd, "options.cwd"),
+    cwd: isGiven(options.cwd) ? toPath(options.cwd, "options.cwd") : undefined,
     envPairs: listVariables(options.env || process.env),
     killSignal: toKillSignal(options.killSignal),
   });
@@ -90,4 +88,4 @@ function readMaxBuffer({ maxBuffer = 1024 * 1024 }) {
   throw outOfRange("options.maxBuffer", "a positive number", maxBuffer);
 }
 
-module.exports = { checkText, describeCommand, isAbsent, readMaxBuffer, splitArguments, toPath };
+module.exports = { checkText, describeCommand, readMaxBuffer, splitArguments, toPath };

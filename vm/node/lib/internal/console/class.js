@@ -1,5 +1,6 @@
 // A console that writes to the streams that it is given.
 const { checkInteger, checkOneOf, checkType, coded } = require("internal/errors");
+const { named } = require("internal/objects");
 
 const MAX_GROUP_INDENTATION = 1000;
 const functions = Symbol("functions"); // Those of C++, with this console's state.
@@ -45,7 +46,7 @@ function Console(options, ...rest) {
     _stderr: hidden(stderr),
     [functions]: hidden(binding.createConsole(this, optionsFor, groupIndentation, ignoreErrors)),
   });
-  for (const name of NAMES) this[name] = Object.defineProperty(this[name].bind(this), "name", { value: name });
+  for (const name of NAMES) this[name] = named(name, this[name].bind(this));
 }
 
 for (const name of NAMES) {

@@ -14,9 +14,9 @@ const {
   checkUint32,
   coded,
   invalidValue,
+  isGiven,
 } = require("internal/errors");
 
-const isGiven = value => value !== undefined && value !== null;
 const generation = (type, settings) => new Job(openssl.generateKey, [type, parameters(settings)]);
 
 function rsaSettings({ modulusLength, publicExponent }) {

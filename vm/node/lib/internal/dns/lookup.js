@@ -1,7 +1,7 @@
 // Names and addresses as the system resolves them. Each function checks its arguments, and gives one that does the work
 // and calls back.
 const { lookupError } = require("internal/dns/errors");
-const { checkNumber, checkOneOf, checkType, invalidType, invalidValue } = require("internal/errors");
+const { checkNumber, checkOneOf, checkType, invalidType, invalidValue, isGiven } = require("internal/errors");
 const { checkPort, isIP } = require("internal/net/addresses");
 const network = require("internal/net/binding");
 const { startMeasure } = require("internal/performance/watched");
@@ -10,8 +10,6 @@ const HINTS = { ADDRCONFIG: 32, ALL: 16, V4MAPPED: 8 };
 const ORDERS = ["verbatim", "ipv4first", "ipv6first"];
 
 let usualOrder = binding.option("--dns-result-order").at(-1) ?? "verbatim";
-
-const isGiven = value => value !== undefined && value !== null;
 
 function readOptions(options) {
   if (typeof options === "number")

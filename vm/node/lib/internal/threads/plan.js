@@ -1,5 +1,13 @@
 // From the arguments of `new Worker` to what worker_functions.cpp starts one with.
-const { checkArray, checkNumber, checkType, coded, invalidType, invalidValue, unsupported } = require("internal/errors");
+const {
+  checkArray,
+  checkNumber,
+  checkType,
+  coded,
+  invalidType,
+  invalidValue,
+  unsupported,
+} = require("internal/errors");
 const { DESCRIPTORS, SHARE_ENV } = require("internal/threads/state");
 
 const ENTRY = { file: 0, text: 1, url: 2 }; // As Worker::Entry.

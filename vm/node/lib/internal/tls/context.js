@@ -8,6 +8,7 @@ const {
   coded,
   invalidType,
   invalidValue,
+  isGiven,
   unsupported,
 } = require("internal/errors");
 const network = require("internal/net/binding");
@@ -16,7 +17,6 @@ const { defaults, VERSIONS } = require("internal/tls/defaults");
 const SERVER_PREFERENCE = 0x400000;
 const TICKET_KEYS_SIZE = 48;
 
-const isGiven = value => value !== undefined && value !== null;
 const listOf = value => (Array.isArray(value) ? value : [value]);
 
 function readBytes(value, name) {

@@ -56,4 +56,4 @@ function checkJwkAlgorithm(jwk, ...expected) {
 
 const unsupportedFormat = (verb, name, format) => notSupported(`Unable to ${verb} ${name} key using ${format} format`);
 
-module.exports = { checkJwk, checkJwkAlgorithm, findName, hash, HASHES, hashNumber, perform, unsupportedFormat };
+module.exports = { checkJwk, checkJwkAlgorithm, findName, hash, hashNumber, perform, unsupportedFormat };
