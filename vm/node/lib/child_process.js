@@ -1,5 +1,6 @@
 // The ways to start a child process. Each of the others comes down to `spawn` or to `spawnSync`.
-const { checkText, describeCommand, readMaxBuffer, splitArguments, toPath } = require("internal/child_process/command");
+const { checkText, describeCommand, isList, readMaxBuffer, splitArguments, toPath } =
+  require("internal/child_process/command");
 const { abortError, checkArray, checkSignal, checkType, coded, invalidValue, isGiven } = require("internal/errors");
 const { customPromisify, defineLazily, named, once } = require("internal/objects");
 
@@ -33,7 +34,7 @@ function spawn(...values) {
 function splitExecArguments(values) {
   const place = values.findIndex(value => typeof value === "function");
   const given = place < 0 ? values : values.slice(0, place);
-  const [args, options, callback] = Array.isArray(given[0]) || !isGiven(given[0]) ? given : [[], ...given];
+  const [args, options, callback] = isList(given[0]) || !isGiven(given[0]) ? given : [[], ...given];
   if (isGiven(callback)) checkType(callback, "callback", "function");
   return [...splitArguments(args, options ?? undefined), values[place]];
 }

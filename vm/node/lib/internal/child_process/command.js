@@ -16,14 +16,17 @@ function toPath(path, name) {
   throw invalidType(name, "of type string or an instance of Buffer or URL", path);
 }
 
+// An empty table of Lua's is not an Array, but it has a length.
+const isList = value => Array.isArray(value) || (typeof value === "object" && value?.length === 0);
+
 // The arguments may be left out before the options. Only the options' own properties count.
 function splitArguments(args, options) {
-  if (!Array.isArray(args) && isGiven(args)) {
+  if (!isList(args) && isGiven(args)) {
     if (typeof args !== "object") throw invalidType("args", "of type object", args);
     return splitArguments([], args);
   }
   if (options !== undefined) checkType(options, "options", "object");
-  return [args ?? [], { __proto__: null, ...options }];
+  return [Array.from(args ?? []), { __proto__: null, ...options }];
 }
 
 function checkOptions(options) {
@@ -88,4 +91,4 @@ function readMaxBuffer({ maxBuffer = 1024 * 1024 }) {
   throw outOfRange("options.maxBuffer", "a positive number", maxBuffer);
 }
 
-module.exports = { checkText, describeCommand, readMaxBuffer, splitArguments, toPath };
+module.exports = { checkText, describeCommand, isList, readMaxBuffer, splitArguments, toPath };
