@@ -68,6 +68,7 @@ js::node::HostOptions host_options(const CommandLine& command_line, Reports& rep
         !command_line.script_is_standard_input && !command_line.has_statement() && !command_line.runs_tests();
     if (is_file) options.arguments[1] = join_path(current_directory(), options.arguments[1]);
   }
+  options.ignores_environment = command_line.ignores_environment;
   // ECMAScript itself lets a rejection pass, and its conformance suite counts on that.
   options.reports_rejections = !command_line.options.test_hooks || command_line.input_type.empty();
   options.exit = [&reports](Thread& thread, int status) { lua::api::end_process(reports.before_exit(thread, status)); };

@@ -42,6 +42,11 @@ class ThreadsTest(unittest.TestCase):
                                          text=True, timeout=60)
         self.assertEqual((output.count("x"), output.count("line\n"), len(output)), (30000, 30000, 180000))
 
+    def test_lua_path_is_the_worker_s_own_unless_it_is_to_be_ignored(self) -> None:
+        for flag, expected in ("--jit=on", "true\n0\n"), ("-E", "false\n0\n"):
+            result = self.run_worker("a.lua", "print(package.path == '/own/?.lua')", flag, env={"LUA_PATH": "/own/?.lua"})
+            self.assertEqual(result.stdout, expected)
+
     def test_a_worker_reaches_the_highest_tier(self) -> None:
         text = "const f = x => x + 1; hooks.optimize(f, 1); console.log(hooks.tier(f))"
         self.assertEqual(self.run_worker("a.js", text, "--test-hooks").stdout, "optimized\n0\n")

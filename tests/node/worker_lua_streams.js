@@ -41,9 +41,9 @@ async function checkInput() {
 
 async function checkEnvironment() {
   process.env.PARENTS = "parent's";
-  const env = { OWN: "own", LUA_PATH: "/own/?.lua" };
-  assert.deepStrictEqual(await outputOf(start("variables", { env })), ["own\tnil\tset\ttrue\nown,,set\t3\t4\n", ""]);
-  const inherited = ["nil\tparent's\tset\tfalse\n,parent's,set\t3\t4\n", ""];
+  const env = { OWN: "own" };
+  assert.deepStrictEqual(await outputOf(start("variables", { env })), ["own\tnil\tset\nown,,set\t3\t4\n", ""]);
+  const inherited = ["nil\tparent's\tset\n,parent's,set\t3\t4\n", ""];
   assert.deepStrictEqual(await outputOf(start("variables")), inherited);
   assert.strictEqual(process.env.LATER, undefined);
   assert.deepStrictEqual(await outputOf(start("variables", { env: SHARE_ENV })), inherited);

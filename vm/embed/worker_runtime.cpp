@@ -36,7 +36,8 @@ bool run_worker_runtime(js::node::HostOptions options, size_t max_heap, const st
   WorkerSurroundings surroundings(*options.worker);
   std::unique_ptr<Runtime> runtime = Runtime::create(max_heap == SIZE_MAX ? std::nullopt : std::optional(max_heap));
   if (!runtime) return false;
-  polyglot::Languages& languages = runtime->offer_languages({}, std::move(options));
+  bool ignores_environment = options.ignores_environment;
+  polyglot::Languages& languages = runtime->offer_languages({ignores_environment}, std::move(options));
   languages.additions = &additions;
   runtime->core().run([&](Thread& thread) {
     languages.need_javascript(thread);

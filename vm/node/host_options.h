@@ -40,6 +40,7 @@ struct HostOptions {
   std::vector<std::string_view> (*list_option_names)() = nullptr;  // The options that NODE_OPTIONS may hold.
   bool reports_rejections = true;
   bool poses_as_node = false;
+  bool ignores_environment = false;  // As -E asks. A worker passes it on to its Lua.
 
   std::shared_ptr<Worker> worker;  // The worker that this runtime runs. Null on the main thread.
   // Makes a runtime with both languages on the calling system thread, runs the body in it, and destroys it. It gives

@@ -27,7 +27,7 @@ end
 
 function tasks.variables()
   process.env.LATER = "set"
-  print(os.getenv "OWN", os.getenv "PARENTS", os.getenv "LATER", package.path == "/own/?.lua")
+  print(os.getenv "OWN", os.getenv "PARENTS", os.getenv "LATER")
   local from = io.popen('printf %s "$OWN,$PARENTS,$LATER"')
   local to = io.popen('read line; [ $line = $LATER ] && exit 3', "w")
   to:write("set\n")

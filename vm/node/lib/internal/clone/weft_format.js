@@ -1,4 +1,4 @@
-// Reads what `v8.serialize` wrote in weft 0.1, which users may have stored. After its header it is JSON, in which
+// Reads what `v8.serialize` once wrote in weft, which users may have stored. After its header it is JSON, in which
 // whatever is not a plain primitive is an Array that begins with its kind. Objects are numbered as they are met, so
 // that they can be shared.
 const header = "weft 1\n";
