@@ -109,6 +109,7 @@ class WasmBuilder {
                            PrimitiveUse{&wasm_primitive::kCompute, row.code(), result});
   }
 
+  // A vector's first register holds all of it. The second gets the high half, which the lower tiers need after an exit.
   void set(uint32_t reg, Node* value, bool with_high_half = true) {
     builder_.set(reg, value);
     if (value->type == type::kVector && with_high_half)
@@ -116,7 +117,7 @@ class WasmBuilder {
                                     type::kInteger));
   }
 
-  // To a register that has come from the value stack, or the two of a vector.
+  // A register from the value stack has no type yet. This gives it one, and joins the two halves of a vector.
   void give_type(uint32_t reg, ValueType wanted) {
     if (wanted != ValueType::V128) return set(reg, cast(get(reg), wanted));
     set(reg, compute(row_of<Action::FromHalves, Lane::I64, true>(),
@@ -265,7 +266,7 @@ class WasmBuilder {
     }
   }
 
-  // What a host passes is the one thing that is guessed.
+  // This is the only instruction that speculates: it assumes that the host passes a plain number.
   void build_from_host(ValueType wanted) {
     if (!builder_.may_guess()) return set(a_, cast(builder_.generic_value(), wanted));
     builder_.guess_from_here();
@@ -308,8 +309,8 @@ bool WasmFrontEnd::has_guarded_memory(const Code& code) const {
   return memory != nullptr && memory->is_guarded();
 }
 
-// The heart of an interpreter that was written in C is one huge function. The builder visits every register at each
-// call and each jump, which sets the second limit.
+// The first limit is high because an interpreter that was compiled from C is mostly one huge function. The second
+// bounds the builder's time, since it visits every register at each call and each jump.
 uint32_t WasmFrontEnd::max_instructions(const Code& code) const {
   constexpr uint32_t kMost = 200'000, kMostTimesRegisters = 200'000'000;
   if (has_vectors(code) && !wasm_primitive::can_lower_vectors()) return 0;

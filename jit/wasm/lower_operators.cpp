@@ -52,7 +52,7 @@ class OperatorLowering {
                          ir_.CreateOr(ir_.CreateICmpNE(x, least), ir_.CreateICmpNE(inputs[1], integer(x, -1))));
   }
 
-  // Volatile, if it may fault, since then it must happen, and in its turn.
+  // An access that may fault is volatile, so that LLVM neither drops it nor reorders it with another.
   llvm::Value* load(Inputs inputs) {
     llvm::Value* value = ir_.CreateAlignedLoad(shape_of(row_.in), address_of(inputs), llvm::Align(1), use_.may_fault);
     return is_float(row_.in) ? value : ir_.CreateIntCast(value, shape_of(row_.out), is_signed_);
@@ -90,7 +90,7 @@ class OperatorLowering {
     return y != nullptr ? ir_.CreateBinaryIntrinsic(id, x, y) : ir_.CreateUnaryIntrinsic(id, x);
   }
 
-  // From the two vectors, one after the other.
+  // Takes `count` lanes, `step` apart, from the lanes of x followed by those of y.
   llvm::Value* pick(llvm::Value* x, llvm::Value* y, unsigned count, int first, int step = 1) {
     llvm::SmallVector<int, 16> lanes;
     for (; lanes.size() < count; first += step) lanes.push_back(first);
@@ -103,7 +103,7 @@ class OperatorLowering {
     return llvm::cast<llvm::ConstantInt>(inputs[2])->isZero() ? place : ir_.CreatePtrAdd(place, inputs[2]);
   }
 
-  // For what the quick back end has no instruction for, or the processor.
+  // Where the quick back end or the processor has no instruction for it, the interpreter's function is called.
   bool must_call() const {
     if (row_.action >= Ceiling && row_.action <= Nearest) return lowering_.is_quick() || !target::has_usual_vectors();
     if (!lowering_.is_quick()) return false;
@@ -127,7 +127,7 @@ class OperatorLowering {
     return ir_.CreateBitCast(ir_.CreateTrunc(bits, ir_.getIntNTy(8 * bytes_of(row_.out))), type_of(row_.out));
   }
 
-  // The quick back end computes only with doubles. To round one of those gives the right float.
+  // The quick back end computes only with doubles. For these operators, rounding the double gives the exact f32 result.
   llvm::Value* widened_if_quick(llvm::Value* x) {
     return x != nullptr && lowering_.is_quick() ? ir_.CreateFPExt(x, ir_.getDoubleTy()) : x;
   }
@@ -219,7 +219,8 @@ class OperatorLowering {
     }
   }
 
-  // To choose both ways round differs only for two zeros, whose signs are then merged, and for a NaN.
+  // It chooses twice, with the operands in each order. The two agree, except for +0 and -0, where merging their bits
+  // gives the right sign, and for a NaN, which the last select deals with.
   llvm::Value* min_or_max(llvm::Value* x, llvm::Value* y) {
     auto choose = [&](llvm::Value* first, llvm::Value* second) {
       llvm::Value* is_first = row_.action == Min ? ir_.CreateFCmpOLT(first, second) : ir_.CreateFCmpOGT(first, second);
@@ -318,7 +319,8 @@ class OperatorLowering {
         auto lanes = std::bit_cast<std::array<uint8_t, wasm::kVectorBytes>>(pattern);
         return ir_.CreateShuffleVector(x, y, std::vector<int>(lanes.begin(), lanes.end()));
       }
-      // The sum has its top bit set if the index is above 15, and otherwise the same low bits.
+      // pick_bytes gives 0 for an index whose top bit is set. Adding 0x70 sets it for those above 15, and keeps the low
+      // four bits of the others.
       case Swizzle: return target::pick_bytes(ir_, x, apply(intrinsic::uadd_sat, y, integer(y, 0x70)));
       case BitSelect: return ir_.CreateOr(ir_.CreateAnd(x, operands[2]), ir_.CreateAnd(y, ir_.CreateNot(operands[2])));
       case AnyTrue: return ir_.CreateXor(is_none(ir_.CreateIsNotNull(x)), 1);

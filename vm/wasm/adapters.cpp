@@ -65,10 +65,9 @@ class AdapterBuilder {
     emit(Opcode::Move, to, spare_);
   }
 
-  // Then all that the function does is to raise the error.
+  // If a type cannot cross, this emits a conversion of it, which raises the error. The adapter then needs nothing more.
   bool refuses(Types types) {
-    auto unfit = std::ranges::find_if(
-        types, [](ValueType type) { return type == ValueType::V128 || type == ValueType::ExnRef; });
+    auto unfit = std::ranges::find_if_not(types, can_cross);
     if (unfit == types.end()) return false;
     emit(Opcode::LoadNil, base_, 1);
     convert(Direction::ToHost, *unfit, base_, base_);
@@ -121,7 +120,7 @@ Code& finish_code(Thread& thread, CodeBuilder& builder) {
 Function* adapt_import(Thread& thread, ModuleInstance& instance, const Import& import, Value callee) {
   Code& code = AdapterBuilder(instance, FunctionInfo::Role::Import, import.index).build(thread, callee);
   auto& info = static_cast<FunctionInfo&>(*code.description.language_data);
-  for (ValueType type : info.signature->parameters) info.locals.insert(info.locals.end(), registers_for(type), type);
+  for (ValueType type : info.signature->parameters) append_registers(info.locals, type);
   info.has_vectors = std::ranges::count(info.locals, ValueType::V128) > 0;
   return Function::create(*thread.runtime, &code, 0);
 }

@@ -69,7 +69,7 @@ WEFT_INLINE NumberFor<kOut> compute_unary(NumberFor<kIn> x) {
   } else if constexpr (is_float(kIn)) {
     if (kAction == Absolute) return std::fabs(x);
     if (kAction == Negate) return -x;
-    if (std::isnan(x)) return x + x;  // A library may leave a signalling one as it is.
+    if (std::isnan(x)) return x + x;  // This makes a signalling NaN quiet, which the C library may not.
     if (kAction == Ceiling) return std::ceil(x);
     if (kAction == Floor) return std::floor(x);
     if (kAction == Truncate) return std::trunc(x);
@@ -133,11 +133,12 @@ WEFT_INLINE Number compute_binary(Number x, Number y) {
     case Average: return static_cast<Number>((left + right + 1) / 2);
     case AddSaturating: return saturate<Number>(static_cast<int64_t>(left + right));
     case SubtractSaturating: return saturate<Number>(static_cast<int64_t>(left - right));
-    default: return saturate<Number>(static_cast<int64_t>(left * right + 0x4000) >> 15);
+    default:  // MultiplyFractions
+      return saturate<Number>(static_cast<int64_t>(left * right + 0x4000) >> 15);
   }
 }
 
-// Of the bits in registers.
+// The action on operands as registers hold them. A unary one ignores `right`.
 template <Action kAction, Lane kIn, Lane kOut = kIn>
 WEFT_INLINE uint64_t compute(uint64_t left, uint64_t right) {
   auto x = from_bits<NumberFor<kIn>>(left), y = from_bits<NumberFor<kIn>>(right);

@@ -7,6 +7,7 @@
 
 #include "vm/support/one_of.h"
 #include "vm/wasm/module.h"
+#include "vm/wasm/names.h"
 #include "vm/wasm/validator.h"
 
 namespace weft::wasm {
@@ -38,7 +39,7 @@ class Decoder {
       reader_.fail("the functions and their bodies differ in number");
     if (module_.data_count.value_or(module_.data.size()) != module_.data.size())
       reader_.fail("the data segments and their count differ");
-    if (!reader_.has_failed()) name_functions();
+    if (!reader_.has_failed()) name_functions(module_);
     return reader_.error();
   }
 
@@ -103,7 +104,7 @@ class Decoder {
     return limits;
   }
 
-  // Each of these five adds one to the module.
+  // Each of these five reads the type of one import or definition, and adds it to the module.
   void read_function() { module_.functions.push_back({read_signature().get()}); }
 
   void read_table() {
@@ -281,41 +282,6 @@ class Decoder {
     });
   }
 
-  // A flaw in a custom section must not make the module invalid, so what was read before it simply stays.
-  void read_names(Reader names) {
-    constexpr uint8_t kModule = 0, kFunctions = 1, kLocals = 2;
-    while (!names.is_at_end()) {
-      uint8_t id = names.byte();
-      std::string_view contents = names.bytes(names.u32());
-      if (names.has_failed()) return;
-      Reader part = module_.reader_of(contents);
-      if (id == kModule) module_.name = part.name();
-      for (uint32_t left = id == kFunctions || id == kLocals ? part.u32() : 0; left > 0; left--) {
-        uint32_t index = part.index("function", module_.functions.size());
-        if (part.has_failed()) break;
-        if (id == kFunctions) module_.functions[index].name = part.name();
-        if (id == kLocals) module_.functions[index].local_names = skip_names(part);
-      }
-    }
-  }
-
-  std::string_view skip_names(Reader& names) const {
-    uint32_t begin = names.offset();
-    for (uint32_t left = names.count("names", UINT32_MAX); left > 0; left--) names.u32(), names.name();
-    return std::string_view(module_.bytes).substr(begin, names.offset() - begin);
-  }
-
-  void name_functions() {
-    auto names = std::ranges::find(module_.custom_sections, "name", &CustomSection::name);
-    if (names != module_.custom_sections.end()) read_names(module_.reader_of(names->bytes));
-    auto name_after = [&](const auto& entry) {
-      if (entry.kind == ExternalKind::Function && module_.functions[entry.index].name.empty())
-        module_.functions[entry.index].name = entry.name;
-    };
-    std::ranges::for_each(module_.imports, name_after);
-    std::ranges::for_each(module_.exports, name_after);
-  }
-
   Module& module_;
   Reader reader_;
   Decoded decoded_;
@@ -340,13 +306,6 @@ Module::Compiled Module::compile(std::string bytes, std::string path) {
   std::string error = Decoder(*module).run();
   if (error.empty()) error = validate_functions(*module);
   return {error.empty() ? module : nullptr, error};
-}
-
-// A name may hold anything, and is written to terminals.
-std::string Module::name_of_function(uint32_t index) const {
-  std::string text(functions[index].name);
-  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, '?');
-  return text.empty() ? fmt::format("wasm-function[{}]", index) : text;
 }
 
 void read_locals(Reader& reader, const Signature& signature, std::vector<ValueType>& locals) {

@@ -22,24 +22,24 @@ WEFT_INLINE Value number_in(Value bits, ValueType type) {
 
 enum class Failure : uint8_t { Trap, Link, Type, Range };
 
-// It has no state. Where it needs some, it is given back the `context` that it has passed in a Home.
+// A Host has no state. What it needs to know of one runtime or realm, it keeps in the `context` of a Home.
 class Host {
  public:
   struct Traits {
     const weft::Language& language;
-    bool has_receivers;  // Argument 0 of every call is one, and every call has exactly one result.
-    bool has_wide_integers;
-    Value nothing;  // A missing argument.
+    bool has_receivers;      // Argument 0 of every call is one, and every call has exactly one result.
+    bool has_wide_integers;  // Its integers have 64 bits, so an i64 crosses as a plain number.
+    Value nothing;           // A missing argument.
   };
 
-  // Of any type but FuncRef, and but V128 and ExnRef, which no host has.
+  // These convert numbers and externrefs. Home's functions of the same names deal with the other types.
   virtual Result<Value> to_wasm(Thread& thread, Value value, ValueType type) const = 0;
   virtual Value from_wasm(Thread& thread, Value value, ValueType type) const = 0;
   // For a host whose calls have one result.
   virtual Value pack_results(Thread&, std::span<const Value>) const { return {}; }
   virtual Result<void> unpack_results(Thread&, Value /*packed*/, std::span<Value> /*results*/) const { return {}; }
 
-  // A value that can be called as one of its own functions is, or nil.
+  // The value as a function that takes the host's own kind of call. Nil if it cannot be called.
   virtual Value as_own_function(Thread& thread, Value value) const = 0;
   virtual Value create_function(Thread& thread, Code& adapter, uint32_t index, size_t parameter_count) const = 0;
 
@@ -47,7 +47,8 @@ class Host {
   virtual bool is_trap(Thread& thread, Value error) const = 0;
   virtual void make_error_a_trap(Thread& thread) const = 0;  // The one that is being raised.
   virtual Thrown pass_trap_on(Thread& thread, Value trap) const { return thread.raise(trap); }
-  // An exception is a holder of its tag, with the payload for its values.
+  // An exception is a Userdata that holds its tag, and whose values are the payload. These turn it into an error of the
+  // host's, and back.
   virtual Value wrap_exception(Thread& thread, Value context, Userdata& exception) const = 0;
   virtual Userdata* unwrap_exception(Value error) const = 0;  // Null for any other error.
 
@@ -61,6 +62,7 @@ class Host {
   ~Host() = default;
 };
 
+// The host that an instance, a memory or the like belongs to.
 struct Home {
   Thrown raise(Thread& thread, Failure failure, std::string_view message) const {
     return host->raise(thread, context, failure, message);
@@ -72,5 +74,8 @@ struct Home {
   const Host* host = nullptr;
   Value context;
 };
+
+// That of the innermost instance on the stack, or else the runtime's default.
+const weft::Language& host_language(Thread& thread);
 
 }  // namespace weft::wasm

@@ -5,6 +5,7 @@
 #include "vm/stack/call.h"
 #include "vm/stack/script_frame.h"
 #include "vm/stack/walker.h"
+#include "vm/wasm/names.h"
 
 namespace weft::wasm {
 namespace {
@@ -49,26 +50,10 @@ CodeDescription describe_function(ModuleInstance& instance, FunctionInfo::Role r
   info->signature = instance.module().functions[index].signature;
   CodeDescription description;
   description.set_realm(instance);
-  description.name = instance.module().name_of_function(index);
+  description.name = name_of_function(instance.module(), index);
   description.parameter_count = static_cast<uint16_t>(registers_for(info->signature->parameters));
   description.language_data = std::move(info);
   return description;
-}
-
-Result<Value> Home::to_wasm(Thread& thread, Value value, ValueType type) const {
-  if (type == ValueType::V128 || type == ValueType::ExnRef)
-    return raise(thread, Failure::Type, fmt::format("a {} cannot be passed to or from WebAssembly", name_of(type)));
-  if (type != ValueType::FuncRef) return host->to_wasm(thread, value, type);
-  if (Function* function = FunctionInfo::exported_by(*host, value)) return function;
-  if (TRY(host->to_wasm(thread, value, ValueType::ExternRef)).is_nil()) return Value::nil();
-  return raise(thread, Failure::Type, "a funcref must be null, or a function that WebAssembly has exported");
-}
-
-Result<Value> Home::from_wasm(Thread& thread, Value value, ValueType type) const {
-  if (type == ValueType::V128 || type == ValueType::ExnRef) return to_wasm(thread, value, type);
-  if (type != ValueType::FuncRef) return host->from_wasm(thread, value, type);
-  return FunctionInfo::of_funcref(value) != nullptr ? adapt_export(thread, *value.as_function())
-                                                    : host->from_wasm(thread, Value::nil(), ValueType::ExternRef);
 }
 
 Result<ModuleInstance*> ModuleInstance::create(Thread& thread, const Home& home, StoredModule& module,

@@ -16,7 +16,7 @@ class CodeBuilder;
 
 namespace weft::wasm {
 
-// What an import is given. A function, or the value for a global, is one of the host's.
+// What is imported or exported: either `stored`, or a value of the host's, which is a function or a constant global's.
 struct External {
   Value value;
   Stored* stored = nullptr;
@@ -70,8 +70,9 @@ struct FunctionInfo : CodeAttachment {
   uint32_t index = 0;
   const Signature* signature = nullptr;
   bool has_vectors = false;
-  std::vector<ValueType> locals;                                 // By register, so a vector is there twice.
-  std::map<uint32_t, std::vector<ValueType>> operands_at_loops;  // Likewise, by the loop's head. Most have none.
+  std::vector<ValueType> locals;  // By register, so a vector is there twice.
+  // For each loop that begins with operands on the stack, by its first instruction: their types, likewise by register.
+  std::map<uint32_t, std::vector<ValueType>> operands_at_loops;
   std::list<IndirectCall> indirect_calls;
 };
 
@@ -84,6 +85,6 @@ Value adapt_export(Thread& thread, Function& function);
 
 // translator.cpp
 Function* create_lazy_function(Thread& thread, ModuleInstance& instance, uint32_t index);
-Code& translate(Thread& thread, Code& lazy);  // Once.
+Code& translate(Thread& thread, Code& lazy);  // A second call gives the same Code.
 
 }  // namespace weft::wasm

@@ -13,7 +13,7 @@ class Language final : public weft::Language {
 
   const Protocol& protocol() const override;
   const Inspector& inspector() const override;
-  // Its code has no instruction that asks these three. Others may, of its functions.
+  // WebAssembly's own code never needs these three. Another language does, if it indexes a function of WebAssembly's.
   Result<Value> get(Thread& thread, Value receiver, Value key) const override;
   Result<void> set(Thread& thread, Value receiver, Value key, Value value, bool is_spelled) const override;
   Result<Value> call_handler(Thread& thread, Value callee) const override;

@@ -5,6 +5,7 @@
 
 #include "vm/support/one_of.h"
 #include "vm/wasm/arithmetic.h"
+#include "vm/wasm/names.h"
 #include "vm/wasm/source_lines.h"
 
 namespace weft::wasm {
@@ -14,7 +15,7 @@ std::string text_of_immediates(const Module& module, const Decoded& decoded, std
   Action action = decoded.row->action;
   if (is_one_of(action, Action::GetLocal, Action::SetLocal, Action::TeeLocal)) return " $" + locals[decoded.index];
   if (is_one_of(action, Action::Call, Action::TailCall, Action::FunctionReference))
-    return " $" + module.name_of_function(decoded.index);
+    return " $" + name_of_function(module, decoded.index);
   std::string text;
   switch (decoded.row->immediates) {
     case Immediates::Index:
@@ -43,24 +44,8 @@ std::string text_of_immediates(const Module& module, const Decoded& decoded, std
 
 }  // namespace
 
-// An expression must be able to spell them.
-std::vector<std::string> names_of_locals(const Module& module, const FunctionDeclaration& function, size_t count) {
-  std::vector<std::string> names;
-  for (size_t index = 0; index < count; index++) names.push_back(fmt::format("var{}", index));
-  if (function.local_names.empty()) return names;
-  Reader reader = module.reader_of(function.local_names);
-  for (uint32_t left = reader.count("names", UINT32_MAX); left > 0; left--) {
-    uint32_t index = reader.u32();
-    std::string name(reader.name());
-    std::ranges::replace_if(name, [](unsigned char byte) { return std::isalnum(byte) == 0; }, '_');
-    if (index < count && !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0) names[index] = name;
-  }
-  return names;
-}
-
 std::string list_function(const Module& module, const FunctionDeclaration& function, std::string_view name,
                           std::vector<LineTable::Row>& rows) {
-  using enum Action;
   constexpr size_t kDeepestIndentation = 30;
   Reader reader = module.reader_of(function);
   std::vector<ValueType> types;
@@ -71,10 +56,10 @@ std::string list_function(const Module& module, const FunctionDeclaration& funct
   for (size_t depth = 1; !reader.is_at_end();) {
     reader.instruction(decoded);
     Action action = decoded.row->action;
-    if (is_one_of(action, Else, Catch, CatchAll, Delegate, End)) depth--;
+    if (ends_part(action)) depth--;
     text.append(2 * std::min(depth, kDeepestIndentation), ' ').append(decoded.row->name);
     text.append(text_of_immediates(module, decoded, locals)).push_back('\n');
-    if (is_one_of(action, Block, Loop, If, Try, TryTable, Else, Catch, CatchAll)) depth++;
+    if (opens_block(action) || begins_next_part(action)) depth++;
     rows.push_back({decoded.offset, 0, static_cast<int>(rows.size()) + 2});
   }
   return text;

@@ -12,7 +12,7 @@ struct ConstantExpression {
   enum Kind : uint8_t { kBits, kNull, kFunction, kGlobal };
 
   Kind kind = kBits;
-  uint64_t bits = 0, high_bits = 0;  // Or the index.
+  uint64_t bits = 0, high_bits = 0;  // For kFunction and kGlobal, `bits` is the index.
 };
 
 struct Import {
@@ -31,8 +31,8 @@ struct FunctionDeclaration {
   const Signature* signature;
   uint32_t begin = 0, end = 0;        // Of its body, in the module.
   std::string_view name = {};         // From the section of names, or else its import or export.
-  std::string_view local_names = {};  // As that section has them.
-  bool may_be_referred_to = false;
+  std::string_view local_names = {};  // The undecoded bytes from that section.
+  bool may_be_referred_to = false;    // By `ref.func`, which needs an element, export or global to name it first.
 };
 
 struct GlobalDeclaration {
@@ -80,7 +80,6 @@ struct Module {
            : block.result != ValueType::Unknown ? only(block.result)
                                                 : Types();
   }
-  std::string name_of_function(uint32_t index) const;
 
   std::string bytes, path;
   std::string_view name;
@@ -101,7 +100,7 @@ struct Module {
   std::vector<CustomSection> custom_sections;
 };
 
-// Reads those that a body begins with, and gives them after the parameters.
+// Reads the declarations at the start of a body. `locals` becomes the types of the parameters, and then of those.
 void read_locals(Reader& reader, const Signature& signature, std::vector<ValueType>& locals);
 
 }  // namespace weft::wasm

@@ -27,7 +27,7 @@ constexpr ValueType type_of(Lane lane) {
 
 inline constexpr uint32_t kVectorBytes = 16;
 
-// The functions below rest on the order of the groups.
+// The order matters: is_access and its kin below test for ranges.
 enum class Action : uint8_t {
   // clang-format off
   Invalid,
@@ -36,7 +36,7 @@ enum class Action : uint8_t {
   GetLocal, SetLocal, TeeLocal, GetGlobal, SetGlobal, Null, IsNull, FunctionReference,
   GetElement, SetElement, InitTable, DropElements, CopyTable, GrowTable, TableSize, FillTable,
   MemorySize, GrowMemory, InitMemory, DropData, CopyMemory, FillMemory,
-  // In memory there is an `in`, or a vector's half or lane of that type.
+  // For an access, `in` is the type in memory: that of the number, or of each lane.
   Load, Store, LoadVector, StoreVector, LoadExtend, LoadSplat, LoadZero, LoadLane, StoreLane,
   Constant,
   // On one number, or on each lane. Convert saturates where it turns a float into an integer.
@@ -51,6 +51,17 @@ enum class Action : uint8_t {
   ConvertHigh, MultiplyLow, MultiplyHigh, AddPairs, Dot,
   // clang-format on
 };
+
+// A block has one *part*, or several where an `else` or a `catch` ends one and begins the next.
+constexpr bool opens_block(Action action) {
+  using enum Action;
+  return action == Block || action == Loop || action == If || action == Try || action == TryTable;
+}
+constexpr bool begins_next_part(Action action) {
+  return action == Action::Else || action == Action::Catch || action == Action::CatchAll;
+}
+constexpr bool closes_block(Action action) { return action == Action::End || action == Action::Delegate; }
+constexpr bool ends_part(Action action) { return begins_next_part(action) || closes_block(action); }
 
 constexpr bool is_access(Action action) { return action >= Action::Load && action <= Action::StoreLane; }
 constexpr bool is_unary(Action action) { return action >= Action::IsZero && action <= Action::SignExtend; }
@@ -82,7 +93,7 @@ struct Operator {
   Lane in = Lane::None, out = Lane::None;
   bool is_vector = false;
   Immediates immediates = Immediates::None;
-  // Only where these do not depend on the immediates: from Action::MemorySize on.
+  // The types are given only from Action::MemorySize on. Those of the earlier actions depend on their context.
   uint8_t operand_count = 0;
   std::array<ValueType, 3> operand_types = {};
   ValueType result = ValueType::Unknown;

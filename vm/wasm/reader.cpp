@@ -123,7 +123,7 @@ BlockType Reader::block_type() {
   return {.index = static_cast<uint32_t>(index)};
 }
 
-void Reader::zero() {
+void Reader::memory_index() {
   if (byte() != 0) refuse_proposal("multiple memories");
 }
 
@@ -133,9 +133,9 @@ void Reader::rare_immediates(Decoded& decoded) {
       decoded.index = u32();
       decoded.second_index = u32();
       return;
-    case Immediates::IndexAndZero: decoded.index = u32(); return zero();
-    case Immediates::TwoZeros: zero(); return zero();
-    case Immediates::Zero: return zero();
+    case Immediates::IndexAndZero: decoded.index = u32(); return memory_index();
+    case Immediates::TwoZeros: memory_index(); return memory_index();
+    case Immediates::Zero: return memory_index();
     case Immediates::BlockType: decoded.block = block_type(); return;
     case Immediates::Catches:
       decoded.block = block_type();

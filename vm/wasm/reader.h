@@ -9,13 +9,14 @@
 
 namespace weft::wasm {
 
+// A block has no result, or one, or the parameters and results of a signature.
 struct BlockType {
-  ValueType result = ValueType::Unknown;  // Unless it has none, or
-  std::optional<uint32_t> index = {};     // it names a signature.
+  ValueType result = ValueType::Unknown;  // Known only in the second case.
+  std::optional<uint32_t> index = {};     // Of the signature, among the module's types.
 };
 
 struct CatchClause {
-  std::optional<uint32_t> tag;  // Nothing catches all.
+  std::optional<uint32_t> tag;  // With no tag, it catches every exception.
   bool gives_reference;
   uint32_t label;
 };
@@ -27,7 +28,7 @@ struct Decoded {
   uint32_t index = 0, second_index = 0;  // For an address, the offset and the alignment.
   uint8_t lane = 0;
   ValueType type = ValueType::Unknown;
-  uint64_t bits = 0, high_bits = 0;  // 32 bits have their sign extended.
+  uint64_t bits = 0, high_bits = 0;  // A constant. One of 32 bits has its sign extended.
   BlockType block;
   std::vector<uint32_t> labels;  // The default is last.
   std::vector<CatchClause> catches;
@@ -106,7 +107,7 @@ class Reader {
   const Operator& prefixed_operator(uint32_t first_byte);
   void rare_immediates(Decoded& decoded);
   BlockType block_type();
-  void zero();
+  void memory_index();  // It must be 0.
 
   const uint8_t* module_;
   const uint8_t* cursor_;

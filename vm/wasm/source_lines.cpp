@@ -6,14 +6,10 @@
 
 #include "vm/support/files.h"
 #include "vm/support/grants.h"
+#include "vm/wasm/names.h"
 
 namespace weft::wasm {
 namespace {
-
-std::string without_controls(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, '?');
-  return text;
-}
 
 std::shared_ptr<const Source> source_for(const Module& module) {
   std::string name = without_controls(!module.path.empty()  ? module.path
@@ -40,7 +36,7 @@ SourceLines::SourceLines(const Module& module, bool is_for_debugger)
   files_.resize(table_.files.size());
 }
 
-// From the first that has a line.
+// The function's rows, from the first that has a line. Empty if DWARF does not cover it.
 std::span<const LineTable::Row> SourceLines::rows_of(const FunctionDeclaration& function) const {
   auto from = [&](uint32_t offset) {
     return std::ranges::lower_bound(table_.rows, offset, {}, &LineTable::Row::offset);

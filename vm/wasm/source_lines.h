@@ -1,4 +1,5 @@
-// What a function has for a source, and its instructions for lines. There are three ways:
+// The tools want a source for each function, and a line for each instruction. A function gets them in one of three
+// ways:
 //
 // - Where DWARF covers it, it has the file that it was compiled from.
 // - Otherwise, for a debugger that was there from the start, it has a listing with an instruction on each line.
@@ -43,13 +44,14 @@ class SourceLines {
 
   SourceLines(const Module& module, bool is_for_debugger);
 
-  // These fill in the source, and the first and the last line.
+  // These fill in the source, and the first and the last line. The brief one is for a function that is not translated
+  // yet, and makes no listing.
   void describe_briefly(const FunctionDeclaration& function, CodeDescription& description);
   Cursor describe(const FunctionDeclaration& function, CodeDescription& description);
   // Also true for a line of another function of the same file, which the compiler has inlined.
   bool has_line(const FunctionDeclaration& function, int line) const;
 
-  const std::shared_ptr<const Source> whole;
+  const std::shared_ptr<const Source> whole;  // The module itself, for the third way.
 
  private:
   std::span<const LineTable::Row> rows_of(const FunctionDeclaration& function) const;
@@ -64,6 +66,5 @@ class SourceLines {
 // In listing.cpp. A line for each instruction, after one for the heading.
 std::string list_function(const Module& module, const FunctionDeclaration& function, std::string_view name,
                           std::vector<LineTable::Row>& rows);
-std::vector<std::string> names_of_locals(const Module& module, const FunctionDeclaration& function, size_t count);
 
 }  // namespace weft::wasm

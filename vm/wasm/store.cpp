@@ -8,10 +8,11 @@
 namespace weft::wasm {
 namespace {
 
-// An access adds two numbers of 32 bits, and then touches up to 16 bytes.
+// The furthest that an access can reach: an address plus an offset, each of 32 bits, and then up to 16 bytes.
 constexpr uint64_t kReachableBytes = (uint64_t{1} << 33) + kPageBytes;
 
-// Where addresses are scarce, a memory has no guard, and then as much room to grow as can be had.
+// Tries first for all the reachable addresses, so that an access out of bounds faults. Failing that, it reserves as
+// much room to grow as it can get, and code must check each address.
 std::shared_ptr<Memory::Block> reserve(Limits limits, bool may_catch_faults) {
   auto attempt = [](uint64_t bytes, bool catches_faults) {
     std::shared_ptr<Memory::Block> block(new Memory::Block{{std::max(bytes, kPageBytes), catches_faults}});
@@ -107,7 +108,7 @@ Result<Value> ExceptionTag::payload_of(Thread& thread, Userdata& exception, size
                                       types[index]);
 }
 
-// A number goes in as an integer, since a slot would not keep every NaN.
+// A number is stored as the integer with its bits, since a slot does not preserve the bits of a NaN.
 Userdata& ExceptionTag::create_exception(Thread& thread, std::span<const Value> registers) {
   Userdata& exception = *Userdata::create_holder(*thread.runtime, *this, static_cast<uint32_t>(registers.size()));
   size_t next = 0;

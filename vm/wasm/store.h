@@ -1,6 +1,7 @@
 // The things that instances are made of, and share by import and export.
 //
-// Each is a cell, and a Realm, because a store to one of those needs no barrier and one may have a destructor.
+// Each is a cell in the heap. It derives from Realm, though it has no globals, because that is the kind of cell which
+// needs no write barrier and may have a destructor.
 #pragma once
 
 #include "gc/charge.h"
@@ -39,7 +40,7 @@ class Stored : public Realm {
 
   Sort sort = Sort::Module;
   Home home;
-  Value handle;  // What stands for it in its host's language, once something does.
+  Value handle;  // The host's object for it, such as a WebAssembly.Memory. Nil until one is needed.
 };
 
 // Keeps a module for a script, and counts its memory.
@@ -54,7 +55,7 @@ class StoredModule : public Stored {
 
 class Memory : public Stored {
  public:
-  // It lasts while a host's buffer looks into it.
+  // The bytes. They are shared with the host's buffer, which may outlive the Memory.
   struct Block {
     GuardedRegion region;
     gc::Charge charge = {};
@@ -76,7 +77,7 @@ class Memory : public Stored {
   uint64_t size = 0;
   std::optional<uint32_t> maximum;
   std::shared_ptr<Block> block;
-  Value buffer;  // The host's.
+  Value buffer;  // The host's view of the bytes, such as an ArrayBuffer.
 };
 
 class Table : public Stored {
@@ -85,7 +86,7 @@ class Table : public Stored {
     static Element of(Value value, ValueType type);
 
     Value value;
-    const Signature* signature = nullptr;  // Of a function.
+    const Signature* signature = nullptr;  // Null unless it is a function, so one comparison checks an indirect call.
   };
 
   static constexpr Sort kSort = Sort::Table;

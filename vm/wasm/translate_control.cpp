@@ -42,13 +42,12 @@ void Translator::translate_control() {
 }
 
 void Translator::skip_instruction() {
-  using enum Action;
   Action action = decoded_.row->action;
-  if (is_one_of(action, Block, Loop, If, Try, TryTable)) {
+  if (opens_block(action)) {
     skipped_depth_++;
   } else if (skipped_depth_ > 0) {
-    if (is_one_of(action, End, Delegate)) skipped_depth_--;
-  } else if (is_one_of(action, Else, Catch, CatchAll, Delegate, End)) {
+    if (closes_block(action)) skipped_depth_--;
+  } else if (ends_part(action)) {
     translate_control();
     if (is_reachable_ && !blocks_.empty()) builder_.begin_statement(line_);
   }
@@ -86,7 +85,7 @@ void Translator::open_block() {
   if (action != Action::Loop || stack_.empty()) return;
   std::vector<ValueType>& types = info_->operands_at_loops[block.begin];
   types.clear();
-  for (const Operand& operand : stack_) types.insert(types.end(), registers_for(operand.type), operand.type);
+  for (const Operand& operand : stack_) append_registers(types, operand.type);
 }
 
 void Translator::end_part(Block& block) {
@@ -155,7 +154,7 @@ void Translator::branch_if() {
   bind(past);
 }
 
-// A label that takes more than a jump gets some code of its own, after the cases.
+// Where going to a label needs more than a jump, as when values must be copied, its cases lead to a stub after them.
 void Translator::branch_by_table() {
   emit(Opcode::WasmSwitch, register_of(pop()), 0, 0, std::ssize(decoded_.labels) - 1);
   std::map<uint32_t, std::vector<uint32_t>> jumps_by_label;
@@ -180,7 +179,8 @@ void Translator::return_results() {
   emit(Opcode::ReturnMany, next_home() - count, count);
 }
 
-// The arguments move up to make room for the header, and the callee is found before they can overwrite its index.
+// The arguments move up to make room for the frame's header. That may overwrite the index of an indirect call, so the
+// callee is looked up first.
 void Translator::call() {
   Action action = decoded_.row->action;
   bool is_direct = is_one_of(action, Action::Call, Action::TailCall);
@@ -208,6 +208,7 @@ void Translator::call() {
   push(signature.results);
 }
 
+// Makes the block's code so far a protected range. Its handler throws a trap on, and otherwise goes to the first catch.
 void Translator::open_handler(Block& block) {
   builder_.description.handlers.push_back(
       {block.begin, builder_.next_index(), builder_.next_index(), block.home, Handler::kCatches});
@@ -233,7 +234,7 @@ void Translator::begin_catch(Block& block, std::optional<uint32_t> tag) {
   take_step(RareStep::Payload, 1, {*tag}, module_.tags[*tag]->parameters);
 }
 
-// The clauses of a try_table, if it is one, and then what becomes of an exception that none has taken.
+// Emits the block's catch clauses, if it is a try_table, and then rethrows an exception that nothing has caught.
 void Translator::dispatch_catches(Block& block) {
   for (const CatchClause& clause : block.catches) {
     if (block.to_next_part.empty()) return;
@@ -250,6 +251,7 @@ void Translator::dispatch_catches(Block& block) {
   rethrow(block);
 }
 
+// Hands the exception to the handler of the nearest try at or outside the label, or else to the function's caller.
 void Translator::delegate() {
   Block& block = blocks_.back();
   end_part(block);

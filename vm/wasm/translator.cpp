@@ -10,12 +10,14 @@ namespace {
 
 constexpr ValueType kI32 = ValueType::I32, kI64 = ValueType::I64;
 
-// The locals that may be read before they are assigned. An assignment counts until the end of the block that it is in.
+// The locals that may be read before they are assigned, which alone must be cleared on entry. A branch may skip an
+// assignment, so one counts only until the end of its block. On the way, this notes whether any operator is on vectors.
 std::vector<bool> find_unassigned(Reader reader, size_t local_count, bool& has_vectors) {
   using enum Action;
   std::vector<bool> is_assigned(local_count), is_unassigned(local_count);
   std::vector<uint32_t> assignments;
-  std::vector<std::optional<size_t>> blocks{0};  // How many there were before each. Nothing leaves a loop early.
+  // For each open block, how many assignments came before it. A loop has no count, since no branch goes to its end.
+  std::vector<std::optional<size_t>> blocks{0};
   for (Decoded decoded; !reader.is_at_end();) {
     reader.instruction(decoded);
     Action action = decoded.row->action;
@@ -23,12 +25,11 @@ std::vector<bool> find_unassigned(Reader reader, size_t local_count, bool& has_v
     if (action == GetLocal && !is_assigned[decoded.index]) is_unassigned[decoded.index] = true;
     if (is_one_of(action, SetLocal, TeeLocal) && !is_assigned[decoded.index])
       is_assigned[assignments.emplace_back(decoded.index)] = true;
-    if (is_one_of(action, Block, Loop, If, Try, TryTable))
-      blocks.push_back(action != Loop ? std::optional(assignments.size()) : std::nullopt);
-    if (!is_one_of(action, Else, Catch, CatchAll, Delegate, End)) continue;
+    if (opens_block(action)) blocks.push_back(action != Loop ? std::optional(assignments.size()) : std::nullopt);
+    if (!ends_part(action)) continue;
     for (; assignments.size() > blocks.back().value_or(SIZE_MAX); assignments.pop_back())
       is_assigned[assignments.back()] = false;
-    if (is_one_of(action, Delegate, End)) blocks.pop_back();
+    if (closes_block(action)) blocks.pop_back();
   }
   return is_unassigned;
 }
@@ -119,7 +120,7 @@ void Translator::begin_function() {
   read_locals(reader_, *function_.signature, local_types_);
   for (ValueType type : local_types_) {
     local_registers_.push_back(static_cast<uint16_t>(info_->locals.size()));
-    info_->locals.insert(info_->locals.end(), registers_for(type), type);
+    append_registers(info_->locals, type);
     info_->has_vectors |= type == ValueType::V128;
   }
   reserve_registers(next_home() + 1);
@@ -244,7 +245,7 @@ void Translator::store(const Operator& row) {
        decoded_.index);
 }
 
-// Each of these is an access of one number, and an operator on the vector.
+// These need no instruction of their own: each is a load or store of one number, and an operator on the vector.
 void Translator::access_lanes(const Operator& row) {
   switch (row.action) {
     case Action::LoadSplat:
@@ -291,7 +292,7 @@ bool Translator::compute_with_integer(const Operator& row) {
   return true;
 }
 
-// A test of integers that is only there for the branch that follows becomes part of that.
+// A comparison of integers that a branch follows at once is not emitted. The branch does the comparing instead.
 bool Translator::defer_comparison(const Operator& row) {
   using enum Action;
   if ((row.action != IsZero && !is_comparison(row.action)) || is_float(row.in) ||
@@ -332,89 +333,6 @@ void Translator::replace_operands(Opcode opcode, int32_t x, size_t count, Types 
   stack_.resize(stack_.size() - count);
   emit(opcode, next_home(), end - next_home(), registers_for(results), x);
   push(results);
-}
-
-uint32_t Translator::emit(Opcode opcode, uint32_t a, uint32_t b, uint32_t c, int64_t x) {
-  last_result_.reset();
-  return builder_.emit({opcode, false, static_cast<uint16_t>(a), static_cast<uint16_t>(b), static_cast<uint16_t>(c),
-                        static_cast<int32_t>(x)},
-                       line_);
-}
-
-void Translator::emit_result(ValueType type, Opcode opcode, uint32_t b, uint32_t c, int64_t x) {
-  emit(opcode, next_home(), b, c, x);
-  last_result_ = next_home();
-  push(type);
-}
-
-uint16_t Translator::next_home() const {
-  return static_cast<uint16_t>(stack_.empty() ? info_->locals.size()
-                                              : stack_.back().home + registers_for(stack_.back().type));
-}
-
-void Translator::reserve_registers(uint32_t end) {
-  builder_.description.frame_size = std::max(builder_.description.frame_size, static_cast<uint16_t>(end));
-}
-
-void Translator::push(ValueType type, Operand::Place place, uint64_t source) {
-  stack_.push_back({type, place, next_home(), source});
-  info_->has_vectors |= type == ValueType::V128;
-  reserve_registers(next_home());
-}
-
-void Translator::push(Types types) {
-  for (ValueType type : types) push(type);
-}
-
-void Translator::push_register(ValueType type, uint16_t reg) {
-  push(type, Operand::kRegister, reg);
-  if (stack_.size() > kMaxLazyDepth) settle(stack_.back());
-}
-
-Translator::Operand Translator::pop() {
-  Operand operand = stack_.back();
-  stack_.pop_back();
-  return operand;
-}
-
-uint16_t Translator::register_of(Operand operand) {
-  if (operand.place == Operand::kConstant) settle(operand);
-  return operand.place == Operand::kHome ? operand.home : static_cast<uint16_t>(operand.source);
-}
-
-void Translator::copy(const Operand& operand, uint32_t to) {
-  if (operand.place == Operand::kConstant) {
-    auto bits = static_cast<int64_t>(operand.source);
-    bool is_short = std::in_range<int32_t>(bits);
-    emit(is_short ? Opcode::WasmConstant : Opcode::WasmWideConstant, to, static_cast<uint32_t>(operand.type), 0,
-         is_short ? bits : constant(Value::integer(bits)));
-    return;
-  }
-  uint32_t from = register_of(operand), count = from == to ? 0 : registers_for(operand.type);
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t half = to < from ? i : count - 1 - i;  // The two may overlap.
-    emit(Opcode::Move, to + half, from + half);
-  }
-}
-
-void Translator::move(const Operand& operand, uint32_t to) {
-  if (operand.place != Operand::kHome || last_result_ != operand.home) return copy(operand, to);
-  builder_.at(builder_.next_index() - 1).a = static_cast<uint16_t>(to);
-  last_result_.reset();
-}
-
-void Translator::settle(Operand& operand) {
-  copy(operand, operand.home);
-  operand.place = Operand::kHome;
-}
-
-void Translator::settle_top(size_t count) {
-  for (Operand& operand : std::span(stack_).last(count)) settle(operand);
-}
-
-void Translator::settle_registers(std::optional<uint16_t> only) {
-  for (Operand& operand : std::span(stack_).first(std::min(stack_.size(), kMaxLazyDepth)))
-    if (operand.place == Operand::kRegister && only.value_or(operand.source) == operand.source) settle(operand);
 }
 
 }  // namespace weft::wasm

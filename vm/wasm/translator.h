@@ -35,7 +35,7 @@ class Translator {
   struct Block {
     Types label_types() const { return action == Action::Loop ? parameters : results; }
 
-    Action action;  // What began its current part.
+    Action action;  // The operator that began its current part.
     Types parameters, results;
     size_t height;   // Of the stack below it.
     uint16_t home;   // Of its first parameter or result, and of an exception that it has caught.
@@ -45,7 +45,7 @@ class Translator {
     std::vector<CatchClause> catches = {};
   };
 
-  // translator.cpp: the function, the stack and the operators that do not jump.
+  // translator.cpp: the function as a whole, and the operators that do not jump.
   void begin_function();
   void translate_instruction();
   void set_local(uint32_t index);
@@ -64,6 +64,7 @@ class Translator {
   void take_step(RareStep step, size_t operand_count, std::initializer_list<uint32_t> immediates, Types results = {});
   void replace_operands(Opcode opcode, int32_t x, size_t count, Types results);
 
+  // translate_operands.cpp. To *settle* an operand is to copy it to its home.
   uint32_t emit(Opcode opcode, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0, int64_t x = 0);
   void emit_result(ValueType type, Opcode opcode, uint32_t b, uint32_t c = 0, int64_t x = 0);
   int32_t constant(Value value) { return static_cast<int32_t>(builder_.constant(value)); }
@@ -76,9 +77,9 @@ class Translator {
   uint16_t register_of(Operand operand);
   void copy(const Operand& operand, uint32_t to);
   void move(const Operand& operand, uint32_t to);  // A copy after which the operand is not needed.
-  void settle(Operand& operand);                   // In its home.
+  void settle(Operand& operand);
   void settle_top(size_t count);
-  void settle_registers(std::optional<uint16_t> only = {});
+  void settle_registers(std::optional<uint16_t> only = {});  // The operands that stand for a local, or for that one.
 
   // translate_control.cpp
   void translate_control();
@@ -105,7 +106,7 @@ class Translator {
   void raise(RareStep step, size_t operand_count, std::initializer_list<uint32_t> immediates = {});
   void rethrow(const Block& block);
 
-  // How deep in the stack an operand may stand for a local. An assignment looks at them all.
+  // Only this many operands, from the bottom of the stack, may stand for a local, since each assignment searches them.
   static constexpr size_t kMaxLazyDepth = 32;
 
   Thread& thread_;
@@ -126,7 +127,7 @@ class Translator {
   std::optional<uint16_t> last_result_;  // The home that the last instruction wrote, if it could write elsewhere.
   std::optional<Condition> deferred_condition_;
   bool is_reachable_ = true;
-  uint32_t skipped_depth_ = 0;  // Of the blocks that were opened where nothing leads.
+  uint32_t skipped_depth_ = 0;  // How many blocks are open that began in unreachable code.
 };
 
 }  // namespace weft::wasm

@@ -18,7 +18,8 @@ struct Signatures {
   std::map<Signature, std::weak_ptr<const Signature>> known;
 };
 
-// Another thread may have made the same one anew, since the last reference went.
+// Called when the last reference goes. Another thread may have interned the same signature again meanwhile, and then
+// the entry stays.
 void forget(const Signature* signature) {
   Signatures& all = Signatures::get();
   std::lock_guard lock(all.mutex);
@@ -49,6 +50,10 @@ uint32_t registers_for(Types types) {
   uint32_t count = 0;
   for (ValueType type : types) count += registers_for(type);
   return count;
+}
+
+void append_registers(std::vector<ValueType>& by_register, ValueType type) {
+  by_register.insert(by_register.end(), registers_for(type), type);
 }
 
 Types only(ValueType type) {

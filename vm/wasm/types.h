@@ -18,11 +18,15 @@ using Types = std::span<const ValueType>;
 std::string_view name_of(ValueType type);
 constexpr bool is_number(ValueType type) { return type < ValueType::V128; }
 constexpr bool is_reference(ValueType type) { return type > ValueType::V128 && type != ValueType::Unknown; }
+// Whether a value of this type can be passed to or from another language.
+constexpr bool can_cross(ValueType type) { return type != ValueType::V128 && type != ValueType::ExnRef; }
 constexpr uint32_t registers_for(ValueType type) { return type == ValueType::V128 ? 2 : 1; }
 uint32_t registers_for(Types types);
+// Extends a list that has a type for each register, and so has a vector twice.
+void append_registers(std::vector<ValueType>& by_register, ValueType type);
 Types only(ValueType type);  // A list of one, which lasts for ever.
 
-// A process has one of each, so two are equal if their addresses are.
+// `of` interns signatures for the whole process, so to compare two of its results is to compare their addresses.
 struct Signature {
   static std::shared_ptr<const Signature> of(std::vector<ValueType> parameters, std::vector<ValueType> results);
   auto operator<=>(const Signature&) const = default;

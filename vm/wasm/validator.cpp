@@ -10,11 +10,13 @@
 
 #include "gc/helper_thread.h"
 #include "vm/support/one_of.h"
+#include "vm/wasm/names.h"
 
 namespace weft::wasm {
 namespace {
 
-// An operand of bytecode has 16 bits, and what is live takes a bit for each register at each instruction.
+// weft's own limits. An operand of bytecode has 16 bits, which bounds the registers. Liveness takes a bit for each
+// register at each instruction, which bounds the product.
 constexpr size_t kMaxRegisters = 60'000;
 constexpr uint64_t kMaxRegistersTimesBytes = uint64_t{1} << 34;
 
@@ -45,7 +47,7 @@ class Validator {
   struct Block {
     Types label_types() const { return action == Action::Loop ? parameters : results; }
 
-    Action action;  // What began its current part.
+    Action action;  // The operator that began its current part.
     Types parameters, results;
     ValueType* floor;
     bool is_unreachable = false;
@@ -310,7 +312,8 @@ class Validator {
   size_t open_catches_ = 0, most_catches_ = 0;  // Each keeps its exception in a register.
 };
 
-// Threads take the functions in turn. Those before a flaw have all been taken by then, so the first flaw is found.
+// Workers take the functions in order from one counter, and each stops at a flaw. Every earlier function has been taken
+// by then, so the lower of their two indices is the first flaw in the module.
 struct Worker {
   void run() {
     Validator validator(module);
@@ -338,7 +341,7 @@ std::string validate_functions(const Module& module) {
   if (has_help) pthread_join(thread, nullptr);
   const Worker& first = own.index < other.index ? own : other;
   if (first.error.empty()) return {};
-  return fmt::format("in {}: {}", module.name_of_function(static_cast<uint32_t>(first.index)), first.error);
+  return fmt::format("in {}: {}", name_of_function(module, static_cast<uint32_t>(first.index)), first.error);
 }
 
 }  // namespace weft::wasm

@@ -139,7 +139,8 @@ using WasmIfNotLess = WasmBranch<wasm::Action::GreaterEqual, int64_t>;
 using WasmIfBelow = WasmBranch<wasm::Action::Less, uint64_t>;
 using WasmIfNotBelow = WasmBranch<wasm::Action::GreaterEqual, uint64_t>;
 
-// To the rest of the VM the cases are a chain of branches, which tells it all the places that this may go to.
+// It jumps straight to the target of the chosen case, so the cases never run. They are instructions only so that
+// liveness and the compilers see every target.
 struct WasmSwitch {
   template <class Tier>
   WEFT_INLINE static Step run(Tier& tier) {

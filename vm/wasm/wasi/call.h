@@ -9,7 +9,9 @@
 
 namespace weft::wasm::wasi {
 
-inline constexpr int kNotCapable = 1000;  // The one error that the host has no number for.
+// The functions give a value of `errno`, or 0. This is the one error of WASI's that Linux has no number for.
+inline constexpr int kNotCapable = 1000;
+uint16_t guest_error_for(int error);
 
 inline int outcome_of(ssize_t result) { return result < 0 ? errno : 0; }
 
@@ -24,7 +26,8 @@ struct Call {
     return descriptor < system.files.size() && system.files[descriptor].number >= 0 ? &system.files[descriptor]
                                                                                     : nullptr;
   }
-  // A signal may only be a profiler's. If it was to stop the program, the poll raises that error.
+  // Repeats a system call that a signal has interrupted, since that may be just a profiler's tick. If the signal was
+  // meant to stop the program, the poll raises an error, and `was_stopped` is set.
   template <class Wait>
   ssize_t despite_signals(Wait wait) {
     for (;;) {
@@ -42,7 +45,7 @@ struct Call {
   bool was_stopped = false;
 };
 
-// The guest's memory need not be aligned.
+// A pointer into the guest's memory. It copies bytes, since the address need not be aligned.
 template <class Record>
 struct Place {
   Record get(size_t index = 0) const {
@@ -65,13 +68,13 @@ struct Records : Place<Record> {
 using Bytes = Records<uint8_t>;
 
 struct Path {
-  int folder = -1;  // Which it must stay beneath.
+  int folder = -1;  // The path is relative to this descriptor, and must not lead out of it.
   std::string text;
 };
 
 // Some functions have flags between the folder and the text.
 struct PathWithFlags : Path {
-  bool follows_link = false;  // If that is the last part.
+  bool follows_link = false;  // Whether to follow a link that is the path's last name.
 };
 
 template <std::integral Integer>
@@ -110,7 +113,8 @@ int bound(Call& call) {
   return call_bound(call, kFunction);
 }
 
-// Those on descriptors, and those on paths. system.cpp has the rest.
+// The tables of clocks.cpp, files.cpp and paths.cpp. system.cpp has the other functions.
+std::span<const System::Function> clock_functions();
 std::span<const System::Function> file_functions();
 std::span<const System::Function> path_functions();
 

@@ -84,7 +84,7 @@ struct DescriptorStatus {
   uint64_t rights, inherited_rights;
 };
 
-// A C library takes a device that cannot seek for a terminal.
+// wasi-libc's `isatty` looks for a character device with no right to seek, so a terminal is denied that right.
 int fd_fdstat_get(Call&, OpenFile* file, Place<DescriptorStatus> place) {
   constexpr uint64_t kAllRights = (1 << 30) - 1, kRightsToSeek = 1 << 2 | 1 << 5;
   struct stat status{};
@@ -98,7 +98,7 @@ int fd_fdstat_get(Call&, OpenFile* file, Place<DescriptorStatus> place) {
   return place.set(given);
 }
 
-// A standard stream's flags are also those of whatever else has it open, such as the shell.
+// A standard stream is refused: its flags are shared with whatever else has it open, such as the shell.
 int fd_fdstat_set_flags(Call&, OpenFile* file, uint16_t flags) {
   return file->owned ? outcome_of(fcntl(file->number, F_SETFL, open_flags_for(flags))) : ENOTSUP;
 }

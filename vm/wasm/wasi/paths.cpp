@@ -91,7 +91,7 @@ int remove_name(Call&, const Path& path) {
   return in_folder_of(path, [](int folder, const char* name) { return outcome_of(unlinkat(folder, name, kFlags)); });
 }
 
-// The guest could not follow an absolute link, but it would be a trap for whoever uses the folder next.
+// An absolute link is refused. The guest could not follow it, but the next program to use the folder would.
 int path_symlink(Call&, const std::string& target, const Path& path) {
   if (target.starts_with('/')) return EPERM;
   return in_folder_of(
@@ -116,7 +116,7 @@ int path_rename(Call&, const Path& from, const Path& to) {
   });
 }
 
-// The flag or a final slash would have the kernel follow a link, to wherever that leads.
+// `follows_link` and a final slash are refused: with either, the kernel would follow a link, even out of the folder.
 int path_link(Call&, const PathWithFlags& from, const Path& to) {
   if (from.follows_link || from.text.ends_with('/')) return EINVAL;
   return between(from, to, [](auto... places) { return linkat(places..., 0); });

@@ -58,7 +58,7 @@ class System : public Stored {
  public:
   struct Function {
     const char* name;
-    int (*run)(Call& call);  // Gives one of the host's error numbers.
+    int (*run)(Call& call);  // Gives a value of `errno`, or 0.
   };
 
   static constexpr Sort kSort = Sort::System;
