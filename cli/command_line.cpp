@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "cli/conflicts.h"
-#include "cli/help.h"
 #include "cli/node_options.h"
+#include "cli/suggestions.h"
 
 namespace weft::cli {
 namespace {
@@ -65,7 +65,7 @@ bool choose_devtools_port(CommandLine& line, std::string_view text) {
 
 constexpr Table::Setting kSettings[] = {
     {"--lang", "lua or js", choose_language},
-    {"--input-type", "commonjs, module or script", choose_input_type},
+    {"--input-type", "commonjs, module, script, commonjs-typescript or module-typescript", choose_input_type},
     {"--preload", "the name of a file",
      [](CommandLine& line, std::string_view file) { return !line.preloads.emplace_back(file).empty(); }},
     {"--wasi-dir", "a folder, alone or before :: and the program's name for it",

@@ -59,7 +59,7 @@ const js::StackEntry* lost_origin(Thread& thread, Value error) {
   return &object->origin;
 }
 
-// Its upvalue says whether to show the source.
+// The message handler of a Lua script. Its upvalue says whether to show the line of source.
 Returned handle_message(Thread& thread, Arguments arguments) {
   Value error = arguments[0];
   std::string message;

@@ -54,7 +54,8 @@ std::unique_ptr<Safepoint> CodeMap::describe_fault(const void* address) const {
   safepoint->continuation = Continuation::AfterThrow;
   const std::vector<Origin>& origins = range->origins.origins;
   uint32_t innermost = origin_at(range->origins, offset);
-  // The frames must be such as could have faulted. The first origin is the physical frame's.
+  // The origin is believed only if its inlined frames can be rebuilt: each is a known function, of the same language as
+  // the physical frame. Otherwise the fault is blamed on the physical frame, whose origin is number 1.
   auto is_fit = [&](uint32_t index) {
     for (; index != 0 && origins[index].caller != 0; index = origins[index].caller) {
       if (origins[index].function.is_nil() ||

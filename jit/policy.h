@@ -66,17 +66,21 @@ inline constexpr Policy kRationedPolicy{.before_baseline = 4,
                                         .checks_before_loop_entry = 1,
                                         .max_attempts = 60};
 
+// --stress=jit with --seed compiles only what a real program can afford: see jit/ration.h.
 inline bool is_rationed(const Options& options) { return options.stress_jit && options.random_seed != 0; }
 
 inline const Policy& policy_for(const Options& options) {
   return is_rationed(options) ? kRationedPolicy : options.stress_jit ? kStressPolicy : kUsualPolicy;
 }
 
+// After so many failed guards, a function is compiled with the `mixes_numbers` and `is_cautious` of its request.
 inline constexpr uint32_t kDeoptsBeforeMixedNumbers = 1, kDeoptsBeforeCaution = 8;
 // Feedback does not record wide integers, and code that accepts them is slower to compile. So a function is compiled to
 // accept them only once its checks keep failing.
 inline constexpr uint32_t kDeoptsBeforeWideIntegers = 2;
-inline constexpr uint32_t kHugeFunction = 50'000;  // In instructions.
+// A function with this many instructions is timed over kTurnsToTime entries and back-edges. It stays interpreted while
+// they take more than kSlowTurn each.
+inline constexpr uint32_t kHugeFunction = 50'000;
 inline constexpr int32_t kTurnsToTime = 20'000;
 inline constexpr std::chrono::nanoseconds kSlowTurn{1000};
 inline constexpr int64_t kNodesInAnyCompilation = 60;  // What LLVM spends however small the function is.

@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kContextLength = 200;
 
-// The callee for which an argument begins after the text, or empty.
+// The name of the function whose argument list is still open at the end of the text, such as `xs.map`. Empty if none.
 std::string_view open_call_in(std::string_view text) {
   auto trim = [&] { text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1); };
   trim();
@@ -37,7 +37,7 @@ std::string_view open_call_in(std::string_view text) {
   return {};
 }
 
-// The name for messages may have a long path shortened.
+// The full path, if there is one. `display_name` may have been shortened.
 std::string file_of(const Source& source) {
   return printable(source.name.starts_with('@') ? std::string_view(source.name).substr(1) : source.display_name, 4096);
 }

@@ -98,7 +98,7 @@ class Sampler final : public StackSampler {
     resume_wait(context);
   }
 
-  // The earlier time has passed on a timeline already.
+  // `earlier` only counts towards the totals, since a timeline has already moved past that time.
   void record(const Signal& signal, Ticks earlier, Ticks elapsed) {
     std::vector<CodePlace> places = runtime_.jit ? runtime_.jit->places_at(signal.address) : std::vector<CodePlace>();
     if (places.empty()) places = interpreted_place(signal.instruction);

@@ -45,7 +45,7 @@ class Tracer final : public Recorder {
     if (is_guest()) [[unlikely]]  // It may be finished from another system thread, which cannot ask then.
       note_present_tier(*event.callee, profile_.tree.functions[node.function]);
     push(node, event.frame, is_wrapped || !event.is_inlined);
-    // Its few instructions are mixed with its caller's, and a sampler too finds them there.
+    // An inlined built-in ends at once, and its time goes to its caller, where a sampler would find it too.
     if (event.is_inlined && !event.callee->is_script()) pop(false);
     return !is_wrapped;
   }
@@ -89,7 +89,8 @@ class Tracer final : public Recorder {
       look_at_stretch(elapsed);
   }
 
-  // A long one that was glimpsed in the tracer is time for which the system gave the processor to something else.
+  // The tracer's own work is never long. So if a long stretch was glimpsed inside the tracer, the system had given the
+  // processor to something else.
   [[gnu::noinline]] void look_at_stretch(Ticks elapsed) {
     Glimpse glimpse = glimpse_.exchange(Glimpse::None);
     bool was_in_tracer = glimpse == Glimpse::OfTracer;

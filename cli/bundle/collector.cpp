@@ -194,7 +194,7 @@ void Collector::follow_lua(Module& asker, const Need& need, const std::string& n
   if (!found) return asker.missing.push_back({need, "it is in none of " + lua_path_.folders()});
   result_.layout.add(found->path, found->owner);
   Module& module = visit(found->path, format, false, name);
-  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
+  note_dependency(asker, need, module);
 }
 
 void Collector::follow_wasm(Module& asker, const Need& need, const std::string& name) {
@@ -204,7 +204,7 @@ void Collector::follow_wasm(Module& asker, const Need& need, const std::string& 
   result_.layout.add(asker.path, Program);
   result_.layout.add(path, Program);
   Module& module = visit(path, Format::Lua, false);
-  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
+  note_dependency(asker, need, module);
 }
 
 void Collector::follow_javascript(Module& asker, const Need& need, const std::string& name) {
@@ -236,7 +236,11 @@ void Collector::follow_javascript(Module& asker, const Need& need, const std::st
   bool may_be_data = need.kind == Need::Locate || need.is_guess;
   Module& module =
       visit(path, format_of(path, need.kind == Need::Locate ? Format::Data : Format::JavaScript), may_be_data);
-  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&module);
+  note_dependency(asker, need, module);
+}
+
+void Collector::note_dependency(Module& asker, const Need& need, Module& needed) const {
+  if (!need.is_guarded && !is_optional_part(asker, need)) asker.unguarded.push_back(&needed);
 }
 
 void Collector::add_source_map(const Module& module, const std::string& url) {

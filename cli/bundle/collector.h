@@ -58,6 +58,7 @@ class Collector final : ReadObserver {
   void follow_lua(Module& asker, const Need& need, const std::string& name);
   void follow_wasm(Module& asker, const Need& need, const std::string& name);  // From Lua.
   void follow_javascript(Module& asker, const Need& need, const std::string& name);
+  void note_dependency(Module& asker, const Need& need, Module& needed) const;
   void add_source_map(const Module& module, const std::string& url);
   void add_manifest_of(const std::string& path);
   void note_read(const std::string& path) override;

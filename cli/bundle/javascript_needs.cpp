@@ -138,7 +138,8 @@ void Scanner::note_binding(Binary& assignment) {
   }
 }
 
-// The first pass has checked it. The parser will miss its class's private names, but only once the tree is whole.
+// Errors are ignored, since the first parse has checked the function. Parsed alone, it lacks its class's private names,
+// but the parser complains of those only after the tree is complete.
 void Scanner::scan_inner(Function& function, bool is_guarded) {
   Meanings captured;
   for (Identifier& capture : function.captures)

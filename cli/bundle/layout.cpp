@@ -43,7 +43,8 @@ void Layout::add_search_place(std::string_view list, const std::string& folder, 
   places_.push_back({std::string(list), folder, pattern});
 }
 
-// A search must be able to come down into the home, and so must one that starts from a folder named node_modules.
+// Moves the home up to any search place that contains it, and above any node_modules that it is in. A search from one
+// of those folders could otherwise not reach the bundled files.
 void Layout::choose_home() {
   for (const Place& place : places_)
     if (is_within(home_, place.folder)) home_ = place.folder;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/bundle/archive.h"
+#include "cli/bundle/launch.h"
 
 namespace weft::cli::bundle {
 namespace {
@@ -32,7 +32,7 @@ std::string check_options(const CommandLine& line) {
     if (!line.bundle_includes.empty()) return "--bundle-include needs --bundle=OUTPUT";
     return line.bundle_exclusions.empty() ? "" : "--bundle-exclude needs --bundle=OUTPUT";
   }
-  if (own_stamp().index_end != 0) return "--bundle needs weft itself: a bundle cannot make another";
+  if (is_this_a_bundle()) return "--bundle needs weft itself: a bundle cannot make another";
   for (std::string_view name : line.given_options) {
     if (!is_among(kForBundling, name) && !is_among(kStored, name) && !is_among(kStoredForChildren, name))
       return fmt::format("--bundle cannot be combined with {}", name);

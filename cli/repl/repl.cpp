@@ -11,6 +11,7 @@
 #include "cli/repl/javascript_evaluator.h"
 #include "cli/repl/lua_evaluator.h"
 #include "cli/standard_input.h"
+#include "cli/suggestions.h"
 #include "debugger/engine/completion.h"
 #include "debugger/terminal/console.h"
 #include "debugger/terminal/line_reader.h"

@@ -11,7 +11,7 @@
 namespace weft::debugger {
 namespace {
 
-// Nothing if the text is no number after one of these.
+// Whether the count meets a hit condition such as "3", ">= 3" or "% 3". Nothing if the text is no such condition.
 std::optional<bool> meets(uint64_t hits, std::string text) {
   std::erase(text, ' ');
   if (text.empty()) return true;
@@ -26,6 +26,8 @@ std::optional<bool> meets(uint64_t hits, std::string text) {
   return std::nullopt;
 }
 
+bool has_valid_hit_condition(const BreakpointRequest& request) { return meets(0, request.hit_condition).has_value(); }
+
 // "deposit", "Account.deposit" and "Account:deposit" all name the same method. So do "Account::deposit", and that with
 // its parameters, as a compiler of C++ writes it.
 bool is_named(const Code& code, std::string wanted) {
@@ -38,11 +40,10 @@ bool is_named(const Code& code, std::string wanted) {
 }
 
 bool awaits_function(const Breakpoint& breakpoint) {
-  return breakpoint.source.is_empty() && breakpoint.bound_line == 0 &&
-         meets(0, breakpoint.request.hit_condition).has_value();
+  return breakpoint.source.is_empty() && breakpoint.bound_line == 0 && has_valid_hit_condition(breakpoint.request);
 }
 
-// Of the text between braces that starts the message, or npos.
+// The position of the brace that closes the one at the start of the message, or npos.
 size_t closing_brace(std::string_view message) {
   int depth = 0;
   for (size_t i = 0; i < message.size(); i++) {
@@ -73,7 +74,7 @@ std::vector<const Breakpoint*> Breakpoints::replace(Thread* thread, const Source
     } else {
       all_.push_back(
           {id, source, request, 0, source.is_empty() ? "no function has that name yet" : "the file is not loaded yet"});
-      if (!meets(0, request.hit_condition).has_value())
+      if (!has_valid_hit_condition(request))
         all_.back().problem = "a hit condition is a number, alone or after ==, >, >=, <, <= or %";
       if (thread != nullptr) bind(*thread, all_.back(), nullptr);
     }
@@ -90,7 +91,7 @@ void Breakpoints::clear() {
 }
 
 void Breakpoints::bind(Thread& thread, Breakpoint& breakpoint, const Source* only) {
-  if (!meets(0, breakpoint.request.hit_condition).has_value()) return;
+  if (!has_valid_hit_condition(breakpoint.request)) return;
   std::map<const Source*, std::vector<Code*>> by_source;
   for (Code* code = thread.runtime->first_code; code != nullptr; code = code->next) {
     if (only == nullptr || code->description.source.get() == only)
@@ -162,7 +163,7 @@ std::vector<const Breakpoint*> Breakpoints::bind_in(Thread& thread, Code& code) 
   std::vector<const Breakpoint*> news;
   for (Breakpoint& breakpoint : all_) {
     std::pair before(breakpoint.bound_line, breakpoint.problem);
-    if (breakpoint.source.is_empty() && meets(0, breakpoint.request.hit_condition).has_value() &&
+    if (breakpoint.source.is_empty() && has_valid_hit_condition(breakpoint.request) &&
         is_named(code, breakpoint.request.function))
       bind_function(thread, breakpoint, code);
     if (awaits_function(breakpoint)) bind_path(thread, breakpoint, Surroundings::Effort::Cheap);

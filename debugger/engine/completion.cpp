@@ -13,7 +13,7 @@ using inspection::Child;
 
 constexpr size_t kMaxFields = 10'000, kMaxAncestors = 32;
 
-// A field may be of another language, so this takes in the signs of any.
+// A field may belong to any language, so this accepts whatever can begin a name in one of them.
 bool is_name(std::string_view text) {
   return !text.empty() && (std::isalnum(static_cast<unsigned char>(text[0])) != 0 || text.find_first_of("_$#") == 0);
 }

@@ -51,7 +51,7 @@ Expected<WatchTarget> watch_field(std::string text, Value object, Value key, Val
 
 }  // namespace
 
-// An assignment to a mistyped name would make a global.
+// An unknown name is refused, since assigning to a mistyped one would silently make a global.
 Expected<ShownValue> Stop::assign_to(std::optional<int> frame_id, std::string_view target, std::string_view text) {
   FrameHandle frame = EXPECT(find_frame(frame_id));
   if (inspection::is_plain_name(target) && !find_variable(thread, frame, target, Surroundings::Effort::Cheap) &&

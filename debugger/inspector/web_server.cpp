@@ -147,7 +147,8 @@ class WebSocket final : public Connection {
 }  // namespace
 
 void serve_web(int listener, const Discovery& discovery, Inbox& inbox) {
-  // Its service needs descriptors, and would throw if the program had used them all up.
+  // The first timer starts Asio's timer service, which opens descriptors. That is done now, since it would throw later
+  // if the program had used them all up.
   asio::steady_timer first_timer(Wire::get_executor());
   start_in_background([listener, discovery, &inbox] {
     using namespace std::chrono_literals;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kLength = "Content-Length:", kType = "Content-Type:", kLineEnd = "\r\n";
 
-// As far as the text goes.
+// Whether the text and the name agree, in any case, for the length of the shorter.
 bool begins_like(std::string_view text, std::string_view name) {
   return strncasecmp(text.data(), name.data(), std::min(text.size(), name.size())) == 0;
 }

@@ -59,7 +59,7 @@ void Inbox::accept_from(int listener) {
   }).detach();
 }
 
-// The client before may have hung up a moment ago, unnoticed as yet.
+// It waits a little for the place to be free, since the last client may have hung up without being noticed yet.
 bool Inbox::claim(const std::shared_ptr<Connection>& connection) {
   std::unique_lock lock(mutex_);
   if (!changed_.wait_for(lock, 10 * kBetweenSignals, [this] { return client_ == nullptr; })) return false;

@@ -19,7 +19,8 @@ std::string describe_rules(const Json& request) {
 
 }  // namespace
 
-// A file that is loaded is known by the end of its path, and any other from here or from beside the frame's.
+// A loaded file may be named by the end of its path. Any other is looked for from the current folder, and from that of
+// the frame's file.
 Expected<Json> Commands::find_file(const std::string& name) {
   std::string here = join_path(current_directory(), name);
   Json loaded = EXPECT(client_.ask("loadedSources"));
@@ -135,7 +136,7 @@ Commands::Outcome Commands::set_condition(std::string_view operand) {
   return send_points(point.source);
 }
 
-// The engine counts anew for a request that has changed.
+// The condition is first sent empty, because the engine resets its count of hits only for a request that has changed.
 Commands::Outcome Commands::ignore(std::string_view operand) {
   Point& point = *EXPECT(find_point(operand));
   if (point.source == kWatched) return Refusal{"a watchpoint stops at each change"};

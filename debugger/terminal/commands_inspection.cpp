@@ -164,7 +164,7 @@ Commands::Outcome Commands::assign(std::string_view operand) {
     return Refusal{"after 'set' comes TARGET = EXPRESSION"};
   Json arguments = in_frame();
   std::string_view target = operand.substr(0, operand.find_last_not_of(" \t", sign - 1) + 1);
-  // What is no plain assignment, such as `n += 1` or `a, b = b, a`, is the language's to judge.
+  // Anything but a plain assignment, such as `n += 1` or `a, b = b, a`, is evaluated whole by the language.
   bool is_plain = sign > 0 && target.find_first_of("+-*/%&|^<>?, ") == target.npos;
   arguments["expression"] = is_plain ? target : operand;
   arguments["value"] = operand.substr(sign + 1);

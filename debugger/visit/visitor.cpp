@@ -86,7 +86,7 @@ class Visitor {
     return true;
   }
 
-  // The host speaks, or hangs up, when its program ends.
+  // Waits for Ctrl-C, the time limit, or the end of the visited program, which then sends something or hangs up.
   void wait_for_end(std::string_view activity) {
     Interrupts interrupts;
     std::string limit = order_.seconds ? fmt::format(" for {} s", *order_.seconds) : "";

@@ -39,7 +39,8 @@ std::optional<SourcePlace> place_of_running_script(Thread& thread) {
   return std::nullopt;
 }
 
-// Only a sampler could time a function in the lower tiers. This takes a call to run half of it, and a loop to be short.
+// Only a sampler could time a function in the lower tiers. This assumes that a call runs half of its instructions, and
+// that loops are short.
 double guess_milliseconds(const Code& code, uint64_t turns) {
   constexpr double kMillisecondsPerInstruction = 1e-6, kInstructionsPerIteration = 20;
   auto calls = static_cast<double>(std::min<uint64_t>(code.entries, turns));

@@ -21,7 +21,7 @@ double Builder::call_frequency() const {
   return placement_.frequency * feedback<CallCache>().calls / std::max(code_.entries, 1U);
 }
 
-// Among this one and those that it is inlined in.
+// Counts this frame and those that it is inlined in; with `only`, just the frames of that function.
 size_t Builder::count_frames(const Code* only) const {
   size_t count = 0;
   for (const Builder* frame = this; frame != nullptr; frame = frame->placement_.inliner)
@@ -87,7 +87,7 @@ void Builder::inline_call(uint32_t call_register, Node* callee, Code& target, co
   assembler.origin = origin;
 }
 
-// Leaves the current block for the calls that go further.
+// Inlines only the base case of a recursive callee. The current block is then the path that needs a real call.
 void Builder::inline_base_case(uint32_t call_register, Node* callee, Code& target, const Values& arguments,
                                ResultSink* sink) {
   bool is_wanted = count_frames(&target) > 0 && assembler.graph().node_count() < kNodeBudgetForTiny;

@@ -16,7 +16,7 @@ Node* address_of(Compilation& assembler, Node* first, size_t bytes) {
 
 }  // namespace
 
-// The frame returns next, so the jump is not this code's.
+// The instruction's target is where the coroutine will resume. No jump is built for it: this code goes on to return.
 void build_js_suspend(Builder& builder) {
   constexpr auto kFunction = +[](Thread* thread, js::Coroutine* coroutine, const Instruction* instruction) {
     return coroutine->prepare_to_suspend(*thread, *instruction);

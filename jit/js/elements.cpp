@@ -91,7 +91,8 @@ Node* load_any(Builder& builder, const Subscript& seen) {
   const auto& profile = builder.feedback<Profile>();
   Node* receiver = builder.get(builder.instruction().b);
   Node* key = builder.get(builder.instruction().c);
-  // Neither has a property of its own. If one is inherited from a getter, the slow path passes the true receiver.
+  // A number or a boolean has no property of its own, so its prototype is searched instead. If that finds a getter, the
+  // slow path runs, and passes the true receiver.
   for (Value sample : {Value::integer(0), Value::boolean(false)}) {
     Type kind = sample.is_integer() ? type::kNumber : type::kBoolean;
     if ((seen.receivers & kind) == 0) continue;

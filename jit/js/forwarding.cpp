@@ -67,7 +67,7 @@ Forwarding forward_to_twin(Builder& builder, const Builtin& builtin, Node* calle
 
 std::optional<ForwardedCall> JsFrontEnd::forward_call(Builder& builder, const Builtin& builtin, Node* callee,
                                                       const Values& arguments, int64_t slot) const {
-  // The tracer is to count the built-in too.
+  // Nothing is forwarded while calls are traced, since the profile must count the call of the built-in too.
   if (builtin.intrinsic == nullptr || arguments.open_count != nullptr || builder.assembler.runtime.traces_calls)
     return std::nullopt;
   const std::vector<Node*>& values = arguments.fixed;

@@ -26,7 +26,7 @@ Node* type_of(Builder& builder, Node* value) {
   return builder.if_else(assembler.has_type(value, type::kInstance), of_instance, [&] { return by_tag; });
 }
 
-// For a conversion that has had nothing to do so far.
+// For a conversion that leaves the `kept` types as they are. It checks for those, if only they have come so far.
 Node* keep_if(Builder& builder, Node* value, Type kept) {
   if (value->is(kept)) return value;
   Type seen = builder.feedback<Profile>().left;

@@ -36,7 +36,7 @@ Access access_of(Builder& builder) {
   return {assembler.constant(global), name};
 }
 
-// Not of a global or a private name, which must exist.
+// False for a global or a private name, where a missing property is an error and does not read as undefined.
 bool is_by_spelled_name(const Builder& builder) {
   Opcode opcode = builder.instruction().opcode;
   return opcode != Opcode::JsGetGlobal && opcode != Opcode::JsGetPrivate;

@@ -116,7 +116,8 @@ class Backend::Machinery {
     passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
     passes_.addPass(llvm::JumpThreadingPass());
     passes_.addPass(llvm::SimplifyCFGPass());
-    // What comes from another compiler has no common expressions but addresses, which are best made anew each time.
+    // Code with static types has been through another compiler. Its only common subexpressions are addresses, which are
+    // cheaper to compute again, so no pass here looks for them.
     few_passes_.addPass(llvm::SimplifyCFGPass());
     few_passes_.addPass(llvm::InstCombinePass(llvm::InstCombineOptions().setVerifyFixpoint(false)));
     few_passes_.addPass(llvm::SimplifyCFGPass());

@@ -37,7 +37,7 @@ Node* test_by_metamethod(Builder& builder, lua::Metamethod which, Node* left, No
   Node* handler = has_tables ? expected_metamethod(builder, which) : nullptr;
   if (handler == nullptr) return nullptr;
   right = builder.check_type(right, type::kObject);
-  // The lower tiers compare plain tables without a record.
+  // The lower tiers record nothing when they compare two plain tables, so for `==` the checks are guesses.
   if (which == lua::Metamethod::Equal) builder.guess_from_here();
   return builder.if_else(
       which == lua::Metamethod::Equal ? assembler.identical(left, right) : assembler.boolean(false),

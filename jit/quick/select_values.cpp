@@ -366,7 +366,7 @@ Instruction Selector::test(Opcode opcode, llvm::Value* condition, bool sense) {
     bool wants_equal = comparison->getPredicate() == llvm::CmpInst::ICMP_EQ;
     llvm::Value *first = nullptr, *second = nullptr;
     llvm::ConstantInt *if_true = nullptr, *if_false = nullptr;
-    // As a number's tag is, which is a choice of two.
+    // To compare a select of two constants, such as a number's tag, with one of them is to test its condition.
     if (match(left, m_Select(m_Value(first), m_ConstantInt(if_true), m_ConstantInt(if_false))) &&
         (if_true == right) != (if_false == right))
       return test(opcode, first, sense == (wants_equal == (if_true == right)));

@@ -15,12 +15,8 @@ int64_t duration_of(const Profile& profile, const Node& node) {
 }
 
 void write_node(const Profile& profile, const Node& node, Output& output) {
-  const ProfiledFunction& function = profile.tree.function_of(node);
-  output.print(R"({{"id":{},"hitCount":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},)"
-               R"("lineNumber":{},"columnNumber":{}}},"children":[)",
-               node.index + 1, duration_of(profile, node), json_string(function.name),
-               function.file.empty() ? 0 : node.function, json_string(function.file), function.line - 1,
-               function.column - 1);
+  output.print(R"({{"id":{},"hitCount":{},"callFrame":{},"children":[)", node.index + 1, duration_of(profile, node),
+               v8_call_frame(profile.tree, node));
   for (const Node* child = node.first_child; child != nullptr; child = child->next_sibling) {
     output.print("{}{}", child == node.first_child ? "" : ",", child->index + 1);
   }
@@ -28,6 +24,13 @@ void write_node(const Profile& profile, const Node& node, Output& output) {
 }
 
 }  // namespace
+
+std::string v8_call_frame(const CallTree& tree, const Node& node) {
+  const ProfiledFunction& function = tree.function_of(node);
+  return fmt::format(R"({{"functionName":{},"scriptId":"{}","url":{},"lineNumber":{},"columnNumber":{}}})",
+                     json_string(function.name), function.file.empty() ? 0 : node.function, json_string(function.file),
+                     function.line - 1, function.column - 1);
+}
 
 void write_cpu_profile(const Profile& profile, Output& output) {
   output.write(R"({"nodes":[)");

@@ -1,16 +1,12 @@
 // V8's .heapprofile, for the Memory panel of DevTools. As there, it has only what is still alive.
 #include "profiler/formats/formats.h"
-#include "profiler/text.h"
 
 namespace weft::profiler {
 namespace {
 
 void write_subtree(const CallTree& tree, const CallTree::Node& node, Output& output) {
-  const ProfiledFunction& function = tree.function_of(node);
-  output.print(R"({{"id":{},"selfSize":{},"callFrame":{{"functionName":{},"scriptId":"{}","url":{},)"
-               R"("lineNumber":{},"columnNumber":{}}},"children":[)",
-               node.index + 1, node.alive, json_string(function.name), function.file.empty() ? 0 : node.function,
-               json_string(function.file), function.line - 1, function.column - 1);
+  output.print(R"({{"id":{},"selfSize":{},"callFrame":{},"children":[)", node.index + 1, node.alive,
+               v8_call_frame(tree, node));
   for (const CallTree::Node* child = node.first_child; child != nullptr; child = child->next_sibling) {
     output.write(child == node.first_child ? "\n" : ",\n");
     write_subtree(tree, *child, output);

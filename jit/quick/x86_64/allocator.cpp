@@ -187,7 +187,7 @@ void Allocator::settle(uint32_t index, std::span<const Id> arguments) {
   RegisterSet free = free_registers(block.position);
   for (RegisterSet rest = kAllRegisters & ~free; rest != 0; rest &= rest - 1) {
     Id id = holders_[first_of(rest)];
-    // Every other way into the block would have to load it, for nothing.
+    // A value that the block does not use gives up its register, or every other way in would have to load it there.
     bool is_idle = block.is_loop()
                        ? lifetimes_.next_use(id, now_ + 1) > block.loop_end
                        : block.edge_count > 1 && homes_[id].slot != 0 && lifetimes_.next_use(id, now_ + 1) == kNever;

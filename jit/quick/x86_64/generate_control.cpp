@@ -103,7 +103,7 @@ void Generator::jump(const Instruction& instruction, Flags flags) {
     encoder_.bind(label);
 }
 
-// Adds to the moves.
+// It only adds to the pending moves, and emits none.
 void Generator::pass_arguments(const Instruction& instruction) {
   const Call& call = program_.calls[instruction.number];
   std::span<const Register> general = kCArguments;

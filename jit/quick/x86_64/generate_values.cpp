@@ -71,7 +71,8 @@ void Generator::compute(const Instruction& instruction) {
     case Opcode::SquareRoot:
     case Opcode::NarrowFloat:
     case Opcode::WidenFloat: {
-      // In place, since they keep the rest of their register and so would wait for whatever last wrote it.
+      // These instructions keep the upper part of their destination, and so wait for whatever last wrote it. Working in
+      // place avoids that.
       Register reg = allocator_.define_as_copy(result, instruction.inputs[0]);
       bool is_root = instruction.opcode == Opcode::SquareRoot;
       return encoder_.emit(is_root                  ? form::kSquareRoot
