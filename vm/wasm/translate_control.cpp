@@ -241,7 +241,7 @@ void Translator::dispatch_catches(Block& block) {
     begin_catch(block, clause.tag);
     if (clause.gives_reference) {
       push_register(ValueType::ExnRef, block.home);
-      settle_top(1);
+      take_step(RareStep::MakeRef, 1, {}, only(ValueType::ExnRef));
     }
     branch(block_at(clause.label + 1));
     is_reachable_ = false;

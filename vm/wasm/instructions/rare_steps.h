@@ -24,7 +24,8 @@ enum class RareStep : uint8_t {
   GetGlobal,      // global, which holds a reference
   SetGlobal,      // value, global
   Throw,          // the payload, tag
-  ThrowRef,       // error, which traps if it is null
+  MakeRef,        // error, which becomes an exnref
+  ThrowRef,       // exnref, which traps if it is null
   Rethrow,        // error
   PassTrap,       // error, which is thrown again if no handler may have it
   HasTag,         // error, tag

@@ -7,6 +7,12 @@ namespace {
 
 constexpr std::string_view kBeyondTable = "table index is out of bounds";
 
+// An exnref is the error itself. But a host may throw nil, which is the null reference, so this stands for that error.
+Value reference_to_nil() {
+  static constexpr char kMark = 0;
+  return Value::pointer(&kMark);
+}
+
 class StepRunner {
  public:
   explicit StepRunner(ops::Operands& operands)
@@ -52,8 +58,10 @@ class StepRunner {
       case RareStep::GetGlobal: return give(instance_.globals[number(0)]->reference);
       case RareStep::SetGlobal: instance_.globals[number(1)]->reference = values_[0]; return {};
       case RareStep::Throw: return throw_payload(std::span(values_, operands_.number_b() - 1));
+      case RareStep::MakeRef: return give(values_[0].is_nil() ? reference_to_nil() : values_[0]);
       case RareStep::ThrowRef:
-        return values_[0].is_nil() ? trap(operands_, "rethrowing null value") : thread_.raise(values_[0]);
+        if (values_[0].is_nil()) return trap(operands_, "rethrowing null value");
+        return thread_.raise(values_[0].is_identical(reference_to_nil()) ? Value::nil() : values_[0]);
       case RareStep::Rethrow: return thread_.raise(values_[0]);
       case RareStep::PassTrap:
         return host_.is_trap(thread_, values_[0]) ? host_.pass_trap_on(thread_, values_[0]) : Result<void>();
