@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "vm/bytecode/liveness.h"
+#include "vm/stack/call.h"
 #include "vm/wasm/instance.h"
 #include "vm/wasm/names.h"
 
