@@ -279,7 +279,7 @@ constexpr Native kMethods[] = {
     {"Array.prototype.join", join<false>, 1},
     {"Array.prototype.keys", create_iterator<IterationKind::Keys>},
     {"Array.prototype.lastIndexOf", last_index_of, 1},
-    {"Array.prototype.slice", slice, 2},
+    {"Array.prototype.slice", slice, 2, intrinsic_id::kArraySlice},
     {"Array.prototype.splice", splice, 2},
     {"Array.prototype.toLocaleString", join<true>},
     {"Array.prototype.toReversed", to_reversed},

@@ -7,7 +7,7 @@
 
 namespace weft::js::intrinsic_id {
 
-inline constexpr IntrinsicId kArray, kArrayIncludes, kArrayIndexOf, kArrayIsArray, kArrayPop, kArrayPush;
+inline constexpr IntrinsicId kArray, kArrayIncludes, kArrayIndexOf, kArrayIsArray, kArrayPop, kArrayPush, kArraySlice;
 inline constexpr IntrinsicId kArrayEvery, kArrayFilter, kArrayFind, kArrayFindIndex, kArrayForEach, kArrayMap,
     kArrayReduce, kArraySome;
 inline constexpr IntrinsicId kBoundFunction, kFunctionApply, kFunctionCall, kFunctionHasInstance;

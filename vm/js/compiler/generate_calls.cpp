@@ -32,6 +32,7 @@ void Generator::call(Call& node, Reg to) {
   } else {
     load_callee(*node.callee, base);
     if (node.is_optional) cut_chain_if_nullish(node, base);
+    map_arguments_if_kept(node, base);
     finish_call(node, base, std::nullopt);
   }
   move(to, base);

@@ -8,16 +8,6 @@ namespace {
 
 bool has_rest(const FunctionBody& body) { return body.parameters.last && body.parameters.last->is(Kind::Spread); }
 
-bool needs_mapped_arguments(const Function& function) {
-  const FunctionBody& body = *function.body;
-  if (!body.arguments || function.header.is_strict || !body.has_plain_parameters) return false;
-  for (Node& parameter : body.parameters) {
-    const Variable& variable = *parameter.as<Identifier>().variable;
-    if (body.arguments_escape || variable.is_assigned || variable.is_captured) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Code* Generator::generate() {
@@ -76,7 +66,7 @@ void Generator::enter_function() {
   if (body_.arguments) load_arguments();
   if (body_.name_scope) start_variables(*body_.name_scope);
   start_variables(*body_.scope);
-  if (needs_mapped_arguments(function_)) map_arguments();
+  if (mapping_ == Mapping::AtEntry) map_arguments();
   if (header.is_async && !header.is_generator) {
     emit(Opcode::JsLoadCallee, coroutine_);
     operate(Operation::NewAsyncCall, coroutine_, {coroutine_});
@@ -84,13 +74,13 @@ void Generator::enter_function() {
 }
 
 void Generator::place_variables() {
-  bool are_mapped = needs_mapped_arguments(function_);
+  mapping_ = choose_mapping();
   bool are_in_place = body_.has_plain_parameters && !body_.arguments;
   for (Scope* scope : {body_.name_scope, body_.scope}) {
     for (Variable& variable : scope ? scope->variables : List<Variable>{}) {
       if (variable.is_outer || scope->exports(variable)) continue;
       bool is_parameter = variable.kind == VariableKind::Parameter;
-      variable.is_captured |= is_parameter && are_mapped;
+      variable.is_captured |= is_parameter && mapping_ != Mapping::Never;
       variable.is_initialized = is_parameter;
       bool is_receiver = variable.name->word == Word::This && variable.kind == VariableKind::Hidden;
       if (!is_receiver && !(is_parameter && are_in_place)) variable.index = allocate();
@@ -145,26 +135,6 @@ void Generator::load_hidden_variables() {
       }
     }
   }
-}
-
-void Generator::load_arguments() {
-  bool has_callee = !is_strict_ && body_.has_plain_parameters;
-  VarargsAs form = has_callee ? VarargsAs::SloppyArguments : VarargsAs::StrictArguments;
-  emit(Opcode::JsCollectVarargs, body_.arguments->index, static_cast<uint32_t>(form));
-  body_.arguments->is_initialized = true;
-  int32_t number = 0;
-  for (Node& parameter : body_.has_plain_parameters ? body_.parameters : List<Node>{}) {
-    emit(Opcode::JsLoadVararg, parameter.as<Identifier>().variable->index, 0, 0, number++);
-  }
-}
-
-void Generator::map_arguments() {
-  Temporaries temporaries(*this);
-  Reg base = allocate();
-  read(*body_.arguments, base);
-  for (Node& parameter : body_.parameters) move(allocate(), parameter.as<Identifier>().variable->index);
-  finish_operation(Operation::MapArguments, base);
-  write(*body_.arguments, base);
 }
 
 void Generator::bind_parameters() {

@@ -137,13 +137,18 @@ class Generator {
   std::string_view path_text(Node& node) const;
   Code* finish();
 
+  // generate_arguments.cpp
+  enum class Mapping : uint8_t { Never, WhenLent, AtEntry };
+  Mapping choose_mapping() const;
+  void load_arguments();
+  void map_arguments();
+  void map_arguments_if_kept(Call& node, Reg base);  // The callee and the receiver are loaded.
+
   // generate_functions.cpp
   void enter_function();
   void place_variables();
   void enter_constructor();
   void load_hidden_variables();
-  void load_arguments();
-  void map_arguments();
   void bind_parameters();
   void generate_body();
   void emit_return(Reg value);
@@ -351,6 +356,7 @@ class Generator {
   FunctionInfo& info_;
   uint32_t position_;
   bool is_strict_;
+  Mapping mapping_ = Mapping::Never;
   Reg top_ = 0, variable_top_ = 0;
   Scope* scope_;
   std::vector<Variable*> pending_locals_;  // Initialized by a declaration that has not yet ended.

@@ -17,6 +17,11 @@ bool mixes_with_coalesce(Node& operand, TokenKind operation) {
          (operand.as<Binary>().operation == T::Coalesce) != (operation == T::Coalesce);
 }
 
+// Lending may replace the arguments object, so it must not happen while an expression holds the earlier one.
+bool lends_any(std::span<Identifier* const> references) {
+  return std::ranges::count(references, Use::Lent, &Identifier::use) > 0;
+}
+
 }  // namespace
 
 Unary* Parser::make_unary(Kind kind, uint32_t position, Node* operand) {
@@ -200,7 +205,7 @@ void Parser::check_deletion(Node& operand) {
   if (!target.is(Kind::Member)) return;
   auto& member = target.as<Member>();
   if (member.key->is(Kind::PrivateName)) fail(target.position, "Private fields can not be deleted");
-  if (member.object->is(Kind::Identifier)) member.object->as<Identifier>().is_only_indexed = false;
+  if (member.object->is(Kind::Identifier)) member.object->as<Identifier>().use = Use::Any;
 }
 
 Node* Parser::parse_unary() {
@@ -245,10 +250,13 @@ Node* Parser::parse_member(Node* object, bool is_optional) {
   auto* member = make<Member>(Kind::Member, token().begin);
   member->object = object;
   member->is_optional = is_optional;
-  if (object->is(Kind::Identifier)) object->as<Identifier>().is_only_indexed = true;
+  if (object->is(Kind::Identifier)) object->as<Identifier>().use = Use::Properties;
   if (accept(T::LeftBracket)) {
     uint32_t assignments = assignment_count_;
+    size_t references = references_.size();
     member->key = parse_enclosed_expression();
+    if (object->is(Kind::Identifier) && lends_any(std::span(references_).subspan(references)))
+      object->as<Identifier>().use = Use::Any;
     member->key_assigns = assignments != assignment_count_;
     expect(T::RightBracket);
     return member;
@@ -258,6 +266,8 @@ Node* Parser::parse_member(Node* object, bool is_optional) {
   } else {
     member->key = is_identifier_name(token().kind) ? make_text(token().atom->text) : fail_unexpected();
   }
+  if (object->is(Kind::Identifier) && member->key->is(Kind::String) && member->key->as<Text>().value == "length")
+    object->as<Identifier>().use = Use::Length;
   lexer_.advance();
   return member;
 }
@@ -268,7 +278,7 @@ Call* Parser::make_call(Kind kind, Node* callee, uint32_t begin) {
   call->callee_begin = begin;
   call->callee_end = lexer_.previous_end();
   if (callee->is(Kind::Member) && callee->as<Member>().object->is(Kind::Identifier)) {
-    callee->as<Member>().object->as<Identifier>().is_only_indexed = false;
+    callee->as<Member>().object->as<Identifier>().use = Use::Any;
   }
   return call;
 }
@@ -281,10 +291,21 @@ void Parser::parse_arguments(List<Node>& arguments, Cover cover) {
   }
 }
 
+Identifier* Call::lent_list() const {
+  if (arguments.empty() || !callee->is(Kind::Member) || !callee->as<Member>().key->is(Kind::String)) return nullptr;
+  std::string_view method = callee->as<Member>().key->as<Text>().value;
+  bool is_applied = method == "apply" && arguments.size == 2 && !arguments.first->is(Kind::Spread);
+  Node* list = is_applied ? arguments.last : method == "call" ? arguments.first : nullptr;
+  return list != nullptr && list->is(Kind::Identifier) ? &list->as<Identifier>() : nullptr;
+}
+
 Node* Parser::parse_call(Node* callee, uint32_t begin, bool is_optional) {
   Call* call = make_call(Kind::Call, callee, begin);
   call->is_optional = is_optional;
+  size_t references = references_.size();
   parse_arguments(call->arguments, Cover::No);
+  if (Identifier* lent = call->lent_list(); lent && !lends_any(std::span(references_).subspan(references)))
+    lent->use = Use::Lent;
   if (!is_optional && callee->is(Kind::Identifier) && callee->as<Identifier>().name->word == Word::Eval) {
     note_direct_eval(*call);
   }

@@ -7,7 +7,7 @@ namespace weft::js::compiler {
 void Parser::check_simple_target(Node& target, bool allows_call, const char* message) {
   if (target.is(Kind::Member)) {
     Node& object = *target.as<Member>().object;
-    if (object.is(Kind::Identifier)) object.as<Identifier>().is_only_indexed = false;
+    if (object.is(Kind::Identifier)) object.as<Identifier>().use = Use::Any;
   } else if (target.is(Kind::Identifier) && !target.as<Identifier>().name->is_hidden()) {
     auto& identifier = target.as<Identifier>();
     if (context_.is_strict && identifier.name->is_eval_or_arguments()) {

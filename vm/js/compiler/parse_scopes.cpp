@@ -104,7 +104,8 @@ void Parser::close_function_scope(OpenScope open, Function& function) {
   auto is_dropped = [&](Identifier* reference) {
     Atom* name = reference->name;
     if (name->word == Word::None || passes_through(header, *name)) return false;
-    if (name->word == Word::Arguments && !reference->is_only_indexed) function.body->arguments_escape = true;
+    if (name->word == Word::Arguments)
+      function.body->arguments_use = std::min(function.body->arguments_use, reference->use);
     return declare_implicitly(function, name) == nullptr;
   };
   references_.erase(std::remove_if(first, references_.end(), is_dropped), references_.end());

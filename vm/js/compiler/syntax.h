@@ -97,13 +97,21 @@ struct Template : Node {
   List<Node> substitutions;
 };
 
+// What is done with a value, which matters for `arguments`. Each allows for those after it.
+enum class Use : uint8_t {
+  Any,
+  Lent,        // As Call::lent_list.
+  Properties,  // They are read, as in `name[0]`.
+  Length,      // Only `name.length` is read.
+};
+
 // Also `this` and `new.target`.
 struct Identifier : Node {
   Atom* name;
   Variable* variable;  // Null for a global.
   bool is_assigned;
-  bool is_capture;       // It stands for an inner function's use of the name.
-  bool is_only_indexed;  // It is used only to read a property, as in `name[0]`.
+  bool is_capture;  // It stands for an inner function's use of the name.
+  Use use;
 };
 
 struct Super : Node {
@@ -146,6 +154,9 @@ struct Member : Node {
 };
 
 struct Call : Node {
+  // The name `list` in what looks like `f.apply(x, list)` or `f.call(list, ...)`, or else null.
+  Identifier* lent_list() const;
+
   Node* callee;
   List<Node> arguments;
   uint32_t callee_begin, callee_end;
@@ -269,9 +280,9 @@ struct FunctionBody {
   // instead.
   uint32_t end;
   bool has_plain_parameters = true;
-  Variable* arguments;       // Holds the arguments object, if that is needed.
-  bool arguments_escape;     // The arguments object is used for more than reading its properties.
-  Class* initialized_class;  // For an initializer.
+  Variable* arguments;              // Holds the arguments object, if that is needed.
+  Use arguments_use = Use::Length;  // The widest.
+  Class* initialized_class;         // For an initializer.
   bool is_static;
   Identifier* fields;  // For a constructor.
   bool is_default_constructor;

@@ -106,9 +106,10 @@ Object* collect_varargs(Thread& thread, VarargsAs form, std::span<const Value> v
   return object;
 }
 
-// A new arguments object, then the box of each parameter.
+// An arguments object that is unchanged, or else is mapped already; then the box of each parameter.
 Result<Value> operations::map_arguments(Thread& thread, const Inputs& inputs) {
   Object& plain = inputs.object(0);
+  if (&plain.object_class() == &MappedArguments::kClass) return &plain;
   uint32_t count = plain.elements->capacity;
   std::span<const Value> boxes = inputs.values.subspan(1);
   auto* mapped = create<MappedArguments>(thread, plain.prototype());
