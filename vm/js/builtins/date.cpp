@@ -13,7 +13,7 @@ namespace {
 
 enum Zone : bool { kLocal, kUtc };
 
-double in_zone(double time, Zone zone) { return zone == kLocal ? local_time(time) : time; }
+double in_zone(Date& date, double time, Zone zone) { return zone == kLocal ? date.cache.local_time(time) : time; }
 double join_fields(const DateFields& fields, Zone zone) {
   return time_clip(zone == kLocal ? utc_time(make_date(fields)) : make_date(fields));
 }
@@ -60,30 +60,30 @@ Result<Value> utc(Thread& thread, Arguments arguments) {
 }
 
 // A getter whose answer for an invalid date is NaN.
-template <double (*derive)(double time)>
+template <double (*derive)(Date& date)>
 Result<Value> getter(Thread& thread, Arguments arguments) {
-  double time = TRY(receiver_as<Date>(thread, arguments))->time;
-  return number_value(std::isnan(time) ? time : derive(time));
+  Date& date = *TRY(receiver_as<Date>(thread, arguments));
+  return number_value(std::isnan(date.time) ? date.time : derive(date));
 }
 
 template <DateField field, Zone zone>
-double field_of(double time) {
-  return split_time(in_zone(time, zone))[field];
+double field_of(Date& date) {
+  return split_time(in_zone(date, date.time, zone))[field];
 }
 
 template <Zone zone>
-double day_of(double time) {
-  return week_day(in_zone(time, zone));
+double day_of(Date& date) {
+  return week_day(in_zone(date, date.time, zone));
 }
 
-double itself(double time) { return time; }
-double year_since_1900(double time) { return field_of<kYear, kLocal>(time) - 1900; }
-double zone_offset(double time) { return (time - local_time(time)) / kMillisecondsPerMinute; }
+double itself(Date& date) { return date.time; }
+double year_since_1900(Date& date) { return field_of<kYear, kLocal>(date) - 1900; }
+double zone_offset(Date& date) { return (date.time - in_zone(date, date.time, kLocal)) / kMillisecondsPerMinute; }
 
 // Only setting the year can make an invalid date valid again.
 Value replace_fields(Date& date, double time, DateField first, std::span<const double> values, Zone zone) {
   if (std::isnan(time) && first != kYear) return Value::floating(time);
-  DateFields fields = split_time(std::isnan(time) ? 0 : in_zone(time, zone));
+  DateFields fields = split_time(std::isnan(time) ? 0 : in_zone(date, time, zone));
   std::ranges::copy(values, fields.begin() + first);
   return number_value(date.time = join_fields(fields, zone));
 }

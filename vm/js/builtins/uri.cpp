@@ -26,7 +26,9 @@ void append_escape(StringBuilder& result, const char* prefix, uint32_t value, in
 // Moves past the escape, if there is one.
 std::optional<char16_t> take_escape(StringView text, size_t& at, std::string_view prefix, size_t digits) {
   size_t first = at + prefix.size();
-  if (first + digits > text.size() || text.slice(at, first) != StringView(prefix)) return std::nullopt;
+  if (first + digits > text.size()) return std::nullopt;
+  for (size_t index = 0; index < prefix.size(); ++index)
+    if (text[at + index] != prefix[index]) return std::nullopt;
   char16_t value = 0;
   for (size_t index = first; index < first + digits; ++index) {
     if (digit_value(text[index]) >= 16) return std::nullopt;
@@ -104,8 +106,8 @@ Result<Value> unescape(Thread& thread, Arguments arguments) {
   StringView text = TRY(to_string_view(thread, arguments[0]));
   StringBuilder result(thread);
   for (size_t at = 0; at < text.size();) {
-    std::optional<char16_t> unit = take_escape(text, at, "%u", 4);
-    if (!unit) unit = take_escape(text, at, "%", 2);
+    std::optional<char16_t> unit = take_escape(text, at, "%", 2);
+    if (!unit) unit = take_escape(text, at, "%u", 4);
     result.append_unit(unit ? *unit : text[at++]);
   }
   return TRY(result.finish());

@@ -30,6 +30,13 @@ Result<OwnProperty> get_own_export(Thread& thread, Value self, PropertyKey key) 
   return OwnProperty(PropertyDescriptor::of(value, kPermanent));
 }
 
+// The usual read, with no descriptor.
+Result<Value> get_export(Thread& thread, Value self, PropertyKey key, Value receiver) {
+  Value stored = key.is_symbol() ? Value::nil() : as_instance(self)->find_own(key).value;
+  Value value = stored.is_nil() ? stored : stored.as_box()->get();
+  return value.is_nil() ? ordinary_get(thread, self, key, receiver) : value;
+}
+
 Result<bool> define_export(Thread& thread, Value self, PropertyKey key, const PropertyDescriptor& descriptor) {
   if (key.is_symbol()) return ordinary_define_own_property(thread, self, key, descriptor);
   OwnProperty current = TRY(get_own_export(thread, self, key));
@@ -54,6 +61,7 @@ constexpr InternalMethods kMethods{
     .get_own_property = get_own_export,
     .define_own_property = define_export,
     .has_property = has_export,
+    .get = get_export,
     .set = [](Thread&, Value, PropertyKey, Value, Value) -> Result<bool> { return false; },
     .delete_property = [](Thread& thread, Value self, PropertyKey key) -> Result<bool> {
       return !TRY(has_export(thread, self, key));

@@ -1,6 +1,8 @@
 #include "vm/js/support/calendar.h"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <ctime>
@@ -10,6 +12,8 @@ namespace {
 
 constexpr double kMaxTime = 8.64e15;
 constexpr double kMaxYear = 1e9;
+
+std::atomic<uint32_t> zone_version = 1;
 
 int64_t floor_divide(int64_t dividend, int64_t divisor) { return dividend / divisor - (dividend % divisor < 0); }
 
@@ -61,14 +65,14 @@ double make_date(const DateFields& fields) {
 
 DateFields split_time(double time) {
   int64_t day = day_of(time);
-  int64_t year = 1971 + floor_divide(day * 400, 146'097);  // Never too small.
-  while (day_from_year(year) > day) --year;
-  int month = std::min<int>((day - day_from_year(year)) / 29, 11);
-  while (day_from_month(year, month) > day) --month;
+  // The calendar repeats, which brings any year within those of std::chrono.
+  constexpr int64_t kDaysInFourCenturies = 146'097;
+  std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(day % kDaysInFourCenturies))};
+  int64_t year = int(date.year()) + day / kDaysInFourCenturies * 400;
   int64_t rest = int64_t(time) - day * int64_t(kMillisecondsPerDay);
   return {double(year),
-          double(month),
-          double(day - day_from_month(year, month) + 1),
+          double(unsigned(date.month()) - 1),
+          double(unsigned(date.day())),
           double(rest / 3'600'000 % 24),
           double(rest / 60'000 % 60),
           double(rest / 1000 % 60),
@@ -78,6 +82,21 @@ DateFields split_time(double time) {
 int week_day(double time) { return int((day_of(time) % 7 + 11) % 7); }
 
 double local_time(double utc) { return utc + offset_at(utc); }
+
+double LocalTimeCache::local_time(double utc) {
+  uint32_t version = zone_version.load(std::memory_order_relaxed);
+  if (utc != utc_ || version != version_) {
+    utc_ = utc;
+    version_ = version;
+    offset_ = static_cast<int32_t>(offset_at(utc));
+  }
+  return utc + offset_;
+}
+
+void reload_time_zone() {
+  tzset();
+  zone_version++;
+}
 
 std::string time_zone_name(double utc) {
   const char* name = zone_at(utc).tm_zone;

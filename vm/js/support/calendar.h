@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,20 @@ DateFields split_time(double time);
 int week_day(double time);
 double local_time(double utc);
 std::string time_zone_name(double utc);
+
+// Remembers the last answer of `local_time`, since a program tends to read one date's fields in a row. Zeroed, it is
+// empty.
+class LocalTimeCache {
+ public:
+  double local_time(double utc);
+
+ private:
+  double utc_;
+  int32_t offset_;
+  uint32_t version_;  // Of the time zone.
+};
+
+void reload_time_zone();  // After a change to TZ.
 
 // A local time that a change of offset skips or repeats is read with the offset before the change.
 double utc_time(double local);

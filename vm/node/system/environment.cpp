@@ -1,4 +1,5 @@
 #include "vm/node/system/environment.h"
+#include "vm/js/support/calendar.h"
 
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ Variables* own_variables(Thread& thread) {
 
 // The C library reads the time zone only when it is told to.
 void note_change(std::string_view name) {
-  if (name == "TZ") tzset();
+  if (name == "TZ") reload_time_zone();
 }
 
 // The entries that weft has put in the environment, by name. `setenv` would leak every value that it is given.
