@@ -159,8 +159,9 @@ class WasiTest(CommandTest):
         self.assert_fails([self.write("cut.wasm", self.module[:3000])], "cannot compile cut.wasm")
         self.assert_fails([self.write("empty.wasm", self.module[:8])], "exports no _start")
         self.assert_fails(["--coverage", "shell.wasm"], "not a .wasm program", 2)
-        self.write("own.wasm", compile_c(LIBRARY.replace("factor.js", "own.wasm"), *AS_LIBRARY))
-        self.assert_fails(["-e", "require 'wasm:./own.wasm'"], "own.wasm: its imports lead back to it")
+        own = "a_module_with_a_long_name_that_imports_itself.wasm"
+        self.write(own, compile_c(LIBRARY.replace("factor.js", own), *AS_LIBRARY))
+        self.assert_fails(["-e", f"require 'wasm:./{own}'"], f"{own}: its imports lead back to it")
 
     def test_node_refuses_an_argument_that_is_no_number(self) -> None:
         text = """const wasi = new (require("node:wasi").WASI)({ version: "preview1" });

@@ -12,7 +12,7 @@ console.log(july(2023).toLocaleTimeString("en-US", { timeZone: "America/Mexico_C
 // After 2037 a zone's file gives a rule, and no list. This shows each day on which the offset changes.
 for (const timeZone of ["Africa/Cairo", "America/Nuuk", "Europe/Dublin", "Australia/Lord_Howe", "America/Santiago"]) {
   const clock = new Intl.DateTimeFormat("en-GB", { timeZone, timeZoneName: "longOffset" });
-  const offsetAt = time => clock.format(time).split(" ")[1];
+  const offsetAt = time => clock.format(time).split(" ")[1].replace("+00:00", "");
   const changes = [];
   for (let time = Date.UTC(2044, 0); time < Date.UTC(2045, 0); time += 86400_000) {
     if (offsetAt(time) === offsetAt(time + 86400_000)) continue;

@@ -3,7 +3,7 @@ const assert = require("assert");
 const { path, loaded } = require("lua:package");
 require("lua:package").path = `./support/?.lua;${path}`;
 const file = require.resolve("./support/counted.lua");
-const byName = () => require("lua:counted"), byPath = () => require(file);
+const byName = () => require("weft").eval("lua", "return (require 'counted')"), byPath = () => require(file);
 const forgetName = () => (loaded.counted = undefined), forgetPath = () => delete require.cache[file];
 
 assert.strictEqual(byName(), byPath());

@@ -41,7 +41,7 @@ TEST(Cycles, AFewHugeCyclesTriggerTrialDeletion) {
   EXPECT_EQ(test.heap.statistics().cycle_collected, 900'000U);
 }
 
-TEST(Cycles, TakesOverAMillionCandidates) {
+TEST(Cycles, TakesOverAMillionCandidatesInBatches) {
   OnOneCore alone;
   TestHeap test({});
   test.add_ballast();
@@ -49,6 +49,9 @@ TEST(Cycles, TakesOverAMillionCandidates) {
   test.collect(Collection::Full);
   std::ranges::fill(test.roots, test.make());  // So many increments let one epoch do every decrement.
   EXPECT_FALSE(test.collect());
+  EXPECT_LT(test.heap.statistics().cycle_collected, 100'000U);
+  test.roots.clear();
+  for (int pause = 0; pause < 40; pause++) test.collect();
   EXPECT_EQ(test.heap.statistics().cycle_collected, 1'100'000U);
 }
 

@@ -57,11 +57,13 @@ Value number_to_string(Thread& thread, Value number) {
 }
 
 Value get_field(Thread& thread, const Object& table, std::string_view name) {
-  return table.get_name(thread.runtime->string(name));
+  return table.get(literal(thread, name));
 }
 
 void set_field(Thread& thread, Object& table, std::string_view name, Value value) {
-  table.set_name(*thread.runtime, thread.runtime->string(name), value);
+  String* key = thread.runtime->string(name);
+  if (key->is_interned()) return void(table.set_name(*thread.runtime, key, value));
+  WEFT_CHECK(table.set(*thread.runtime, key, value));
 }
 
 Result<void> set_element(Thread& thread, Object& table, int64_t index, Value value) {
