@@ -44,7 +44,7 @@ class ThreadsTest(unittest.TestCase):
 
     def test_lua_path_is_the_worker_s_own_unless_it_is_to_be_ignored(self) -> None:
         for flag, expected in ("--jit=on", "true\n0\n"), ("-E", "false\n0\n"):
-            result = self.run_worker("a.lua", "print(package.path == '/own/?.lua')", flag, env={"LUA_PATH": "/own/?.lua"})
+            result = self.run_worker("a.lua", "print(package.path == '/own/?')", flag, env={"LUA_PATH": "/own/?"})
             self.assertEqual(result.stdout, expected)
 
     def test_a_worker_reaches_the_highest_tier(self) -> None:

@@ -82,9 +82,10 @@ Result<Value> list_properties(Thread& thread, Arguments arguments) {
 
 template <IntegrityLevel kLevel>
 Result<Value> restrict_object(Thread& thread, Arguments arguments) {
-  if (is_object(arguments[0]) && !TRY(set_integrity_level(thread, arguments[0], kLevel)))
-    return throw_type_error(thread, kLevel == IntegrityLevel::Frozen ? "Cannot freeze" : "Cannot seal");
-  return arguments[0];
+  if (!is_object(arguments[0]) || TRY(set_integrity_level(thread, arguments[0], kLevel))) return arguments[0];
+  std::string message = kLevel == IntegrityLevel::Frozen ? "Cannot freeze" : "Cannot seal";
+  return throw_type_error(
+      thread, is_foreign(arguments[0]) ? message + " another language's value: use weft.copy first" : message);
 }
 
 template <IntegrityLevel kLevel>

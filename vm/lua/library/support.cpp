@@ -56,9 +56,7 @@ Value number_to_string(Thread& thread, Value number) {
   return literal(thread, format_number(number, buffer));
 }
 
-Value get_field(Thread& thread, const Object& table, std::string_view name) {
-  return table.get(literal(thread, name));
-}
+Value get_field(Thread& thread, const Object& table, std::string_view name) { return table.get(literal(thread, name)); }
 
 void set_field(Thread& thread, Object& table, std::string_view name, Value value) {
   String* key = thread.runtime->string(name);
