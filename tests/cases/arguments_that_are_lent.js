@@ -7,14 +7,14 @@ function applies(a, b, f) { f.apply(this, arguments); return [a, b, arguments[0]
 function calls(a, b, f) { f.call(arguments, 1); return [a, b, arguments[1]]; }
 function twice(a, b) { keeper.apply(0, arguments); const first = kept; keeper.call(arguments); return [a, b, first === kept]; }
 function nested(a) { return list.apply(keeper.apply(0, arguments), arguments) + a; }
-function assigns(a) { a++; return list.apply(null, arguments) + [].slice.call(arguments); }
+function assigns(a) { a++; return list.apply(null, arguments) + [].slice.call(arguments) + a; }
 function inArrow(a) { (() => keeper.apply(0, arguments))(); return a; }
-function counts(a, b) { const change = () => a++; change(); return [arguments.length, a]; }
-function readsInner(a) { (() => a++)(); return arguments[0]; }
+function counts(a) { const change = () => a++; change(); return [arguments.length, a]; }
+function readsInner(a) { (() => a++)(); return arguments[0] + a; }
 function asReceiver(a) { (function () { this[0] = "changed"; }).apply(arguments, []); return a; }
 function afterSpread(a) { (function () { this[0] = "changed"; }).apply(...[], arguments); return a; }
-function whileHeld(a) { return [].slice.call(arguments, keeper.apply(0, arguments)); }
-function inKey(a, key) { return arguments[key = (keeper.apply(0, arguments), 0)]; }
+function whileHeld(a) { return [].slice.call(arguments, keeper.apply(0, arguments)) + a; }
+function inKey(a, key) { return arguments[key = (keeper.apply(0, arguments), 0)] + a + key; }
 function* suspended(a) { keeper.apply(0, arguments); yield; yield a; }
 
 const results = new Set();
