@@ -19,11 +19,13 @@ Segment* Segment::map(size_t capacity, bool wants_huge_pages) {
   if (before != 0) munmap(wider, before);
   munmap(start + bytes, kBytes - before);
   if (wants_huge_pages) madvise(start, bytes, MADV_HUGEPAGE);
+  show_to_leak_checker(start, bytes);
   return new (start) Segment(capacity);
 }
 
 void Segment::unmap() {
   unpoison(this, frontier_ * Block::kBytes);  // The sanitizer would blame whatever is mapped here next.
+  hide_from_leak_checker(this, end_ * Block::kBytes);
   munmap(this, end_ * Block::kBytes);
 }
 

@@ -1,5 +1,6 @@
 #include "vm/stack/coroutine.h"
 
+#include "gc/poison.h"
 #include "vm/stack/call.h"
 
 namespace weft {
@@ -55,6 +56,12 @@ void run_closing(transfer_t from) {
   switch_back(coroutine, succeeded ? Status::Finished : Status::Failed);
 }
 
+void run_main_body(Thread& thread, const std::function<void(Thread&)>& body) {
+  size_t bytes = thread.fiber.stack->limit + Stack::kSlack;
+  SanitizedStack sanitized(reinterpret_cast<char*>(thread.fiber.values) - bytes, bytes);
+  (void)call_native(thread, body);  // The body catches its own errors; one that escapes it has nowhere to go.
+}
+
 }  // namespace
 
 void switching::run_body(transfer_t from) {
@@ -96,8 +103,7 @@ void Runtime::run(const std::function<void(Thread&)>& body) {
   set_running_thread(main_thread);
   make_current(*main_thread);
   void* context = context_of(*main_thread, [](transfer_t from) {
-    // The body catches its own errors; one that escapes it has nowhere to go.
-    (void)call_native(*running_thread, *static_cast<const std::function<void(Thread&)>*>(from.data));
+    run_main_body(*running_thread, *static_cast<const std::function<void(Thread&)>*>(from.data));
     jump_fcontext(from.fctx, nullptr);
   });
   main_thread->fiber.context = jump_fcontext(context, const_cast<std::function<void(Thread&)>*>(&body)).fctx;
