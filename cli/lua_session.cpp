@@ -121,8 +121,7 @@ bool LuaSession::run_file(const char* path, Values arguments) {
 bool LuaSession::run_chunk(const lua::Loaded& chunk, Values arguments) {
   if (!chunk.function) return report(chunk.error);
   Value* end = thread_.stack_end();
-  std::optional<Values> results =
-      with_callers_unscanned(thread_, [&] { return call_reporting(chunk.function, arguments); });
+  std::optional<Values> results = call_reporting(chunk.function, arguments);
   thread_.pop_to(end);
   return results.has_value();
 }
@@ -133,7 +132,7 @@ std::optional<LuaSession::Values> LuaSession::call_reporting(Value function, Val
   std::optional<InterruptScope> interrupts;
   if (command_line_.debugging != CommandLine::Debugging::Terminal) interrupts.emplace(*thread_.runtime, insistence_);
   Catcher catcher(thread_, handler);
-  Result<Values> results = call_for_all(thread_, function, arguments);
+  Result<Values> results = with_callers_unscanned(thread_, [&] { return call_for_all(thread_, function, arguments); });
   if (!results.threw()) return results.value();
   std::string_view message = text_of_error(catcher.recover());
   bool is_limited = message == "not enough memory" && thread_.runtime->heap.limit() != SIZE_MAX;

@@ -26,7 +26,7 @@ class LuaSession {
     in_repl_ = true;
     insistence_ = insistence;
   }
-  // Catches errors and Ctrl-C. The results stay on the stack.
+  // Catches errors and Ctrl-C. The results stay on the stack. The caller's own variables keep no cell alive meanwhile.
   std::optional<Values> call_reporting(Value function, Values arguments);
   bool report(std::string_view message) const;
   static std::string_view text_of_error(Value error);

@@ -7,6 +7,7 @@
 #include "gc/allocation_sampler.h"
 #include "gc/collector.h"
 #include "gc/log.h"
+#include "gc/poison.h"
 #include "gc/quota.h"
 #include "gc/sponsor.h"
 #include "gc/system_memory.h"
@@ -87,7 +88,7 @@ struct Heap::Parts final : RootVisitor {
 __attribute__((no_sanitize("address"))) void Heap::Parts::conservative(const void* begin, const void* end) {
   const auto* word = static_cast<const void* const*>(__builtin_align_up(begin, sizeof(void*)));
   for (; word + 1 <= end; word++)
-    if (Cell* cell = allocator.find_cell(*word)) counter.add_root(*cell);
+    if (Cell* cell = allocator.find_cell(*word); cell != nullptr && !is_poisoned(word)) counter.add_root(*cell);
 }
 
 Quota& Heap::Parts::own_quota_for(size_t request) {

@@ -15,6 +15,7 @@ namespace weft {
 inline constexpr bool kSanitizesAddresses = true;
 inline void poison(const void* begin, size_t bytes) { __asan_poison_memory_region(begin, bytes); }
 inline void unpoison(const void* begin, size_t bytes) { __asan_unpoison_memory_region(begin, bytes); }
+inline bool is_poisoned(const void* address) { return __asan_address_is_poisoned(address) != 0; }
 // What this memory points to has not leaked.
 inline void show_to_leak_checker(const void* begin, size_t bytes) { __lsan_register_root_region(begin, bytes); }
 inline void hide_from_leak_checker(const void* begin, size_t bytes) { __lsan_unregister_root_region(begin, bytes); }
@@ -42,6 +43,7 @@ class SanitizedStack {
 inline constexpr bool kSanitizesAddresses = false;
 inline void poison(const void*, size_t) {}
 inline void unpoison(const void*, size_t) {}
+inline bool is_poisoned(const void*) { return false; }
 inline void show_to_leak_checker(const void*, size_t) {}
 inline void hide_from_leak_checker(const void*, size_t) {}
 struct SanitizedStack {
