@@ -47,6 +47,10 @@ class ThreadsTest(unittest.TestCase):
             result = self.run_worker("a.lua", "print(package.path == '/own/?')", flag, env={"LUA_PATH": "/own/?"})
             self.assertEqual(result.stdout, expected)
 
+    def test_a_lua_worker_has_its_arguments_and_can_close_as_it_exits(self) -> None:
+        text = "local _ <close> = setmetatable({}, {__close = function() print(#arg) end}) print(...) os.exit(7, true)"
+        self.assertEqual(self.run_worker("a.lua", text, argv=["b", "c"]).stdout, "b\tc\n2\n7\n")
+
     def test_a_worker_reaches_the_highest_tier(self) -> None:
         text = "const f = x => x + 1; hooks.optimize(f, 1); console.log(hooks.tier(f))"
         self.assertEqual(self.run_worker("a.js", text, "--test-hooks").stdout, "optimized\n0\n")

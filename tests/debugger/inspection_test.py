@@ -84,6 +84,16 @@ class InspectionTest(DebuggerTest):
                                                      frameId=client.frames()[1]["id"]))
             self.assertEqual(client.finish(), "11110\n")
 
+    def test_a_parameter_and_its_argument_are_one_variable(self) -> None:
+        script = self.script("sloppy.js", """
+            function largest(a, b) {
+              return Math.max.apply(null, arguments) + b; // @stop
+            }
+            console.log(largest(1, 2));""")
+        client = self.launch(script, "stop")
+        client.evaluate("a = 50, arguments[1] = 7")
+        self.assertEqual(client.finish(), "57\n")
+
     @unittest.skipUnless(OPTIMIZES_AT_ONCE, "it needs optimized frames")
     def test_optimized_and_inlined_frames(self) -> None:
         for name, text in {"hot.lua": """

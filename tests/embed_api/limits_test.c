@@ -125,12 +125,19 @@ static void modules_are_freed(void) {
   start((weft_options){.max_heap = 16 << 20});
   weft_value first = weft_eval(runtime, WEFT_JS_MODULE, "first", "let n = 6; export const f = () => ++n + typeof import.meta");
   const char* texts[] = {"export const text = 'x'.repeat(1e4) + import.meta.url; await 0",
-                         "export const text = 'x'.repeat(1e4); throw new Error('failed')", "import 'missing'"};
-  for (int turn = 0; turn < 6000; turn++) {
-    weft_value exports = weft_eval(runtime, WEFT_JS_MODULE, "one of many", texts[turn % 3]);
-    CHECK(turn % 3 == 0 ? weft_release(runtime, exports) : weft_last_error(runtime)->kind != WEFT_ERROR_MEMORY);
+                         "export const text = 'x'.repeat(1e4); throw new Error('failed')", "import 'missing'", "const text = 'x'.repeat(1e4); await new Promise(() => text)"};
+  for (int turn = 0; turn < 8000; turn++) {
+    weft_value exports = weft_eval(runtime, WEFT_JS_MODULE, "one of many", texts[turn % 4]);
+    CHECK(turn % 4 == 0 ? weft_release(runtime, exports) : weft_last_error(runtime)->kind != WEFT_ERROR_MEMORY);
   }
   SHOWS(weft_call_method(runtime, first, "f", 0, NULL), "7object");
+}
+
+static void a_module_that_was_stopped_fails_with_an_error(void) {
+  CHECK(weft_define_module_text(runtime, "spin", WEFT_JS_MODULE, "for (;;);", 9) && weft_set_time_limit(runtime, kShort));
+  FAILS(weft_failed(weft_eval(runtime, WEFT_JS_MODULE, "first", "import 'spin'")), WEFT_ERROR_TIME, "time limit");
+  CHECK(weft_set_time_limit(runtime, 60));
+  FAILS(weft_failed(weft_eval(runtime, WEFT_JS_MODULE, "second", "import 'spin'")), WEFT_ERROR_SCRIPT, "was stopped");
 }
 
 static void check_exits(weft_value result, int status) {
@@ -153,5 +160,4 @@ static void exiting(void) {
   check_exits(weft_await(runtime, js("new Promise(() => setImmediate(process.exit, 6))")), 6);
 }
 
-MAIN(no_script_catches_the_time_limit, the_limit_is_for_each_call, the_limit_holds_after_a_fork, heap_limit, modules_are_freed,
-     interrupting, exiting)
+MAIN(no_script_catches_the_time_limit, the_limit_is_for_each_call, the_limit_holds_after_a_fork, heap_limit, modules_are_freed, a_module_that_was_stopped_fails_with_an_error,      interrupting, exiting)

@@ -3,7 +3,7 @@ const assert = require("assert");
 const { path, loaded } = require("lua:package");
 require("lua:package").path = `./support/?.lua;${path}`;
 const file = require.resolve("./support/counted.lua");
-const byName = () => require("weft").eval("lua", "return (require 'counted')"), byPath = () => require(file);
+const byName = () => require("lua:counted"), byPath = () => require(file);
 const forgetName = () => (loaded.counted = undefined), forgetPath = () => delete require.cache[file];
 
 assert.strictEqual(byName(), byPath());
@@ -14,3 +14,10 @@ forgetName();
 assert.strictEqual(byName(), byPath());
 forgetName();
 assert.strictEqual(byName().run, 3);
+
+// It is told its name, and need not return itself.
+require("lua:package").path = "./?.lua";
+assert.strictEqual(require("./support/stored.lua").name, "support.stored");
+assert.strictEqual(require("lua:support.stored"), require("./support/stored.lua"));
+assert.strictEqual(require("./support/silent.lua"), undefined);
+assert.strictEqual(require("lua:support.silent"), true);

@@ -11,6 +11,7 @@ namespace {
 Returned end_worker(Thread& thread, Arguments arguments) {
   int64_t status = arguments[0].tag() == Tag::False ? EXIT_FAILURE : EXIT_SUCCESS;
   if (!arguments[0].is_boolean()) status = TRY(lua::optional_integer(thread, arguments, 0, EXIT_SUCCESS));
+  if (lua::is_true(arguments[1])) thread.runtime->finalize_all(thread);
   js::node::Host::of(thread).options.exit(thread, static_cast<int>(status));
   TRY(thread.runtime->poll(thread));
   return Returned::none();

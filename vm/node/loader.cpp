@@ -52,7 +52,6 @@ Result<Value> evaluate_module(Thread& thread, Module& module) {
 Result<Value> start_main_module(Thread& thread, Module& module) {
   Host& host = Host::of(thread);
   Promise& promise = *TRY(run_module(thread, module));
-  promise.is_handled = true;
   if (promise.status == Promise::Status::Rejected) return host.rejections.throw_reason(thread, promise.result.get());
   host.main_promise = &promise;
   TRY(run_jobs(thread));
@@ -269,7 +268,8 @@ Result<void> Loader::refresh_core_exports(Thread& thread) {
 Result<Value> Loader::find_named(Thread& thread, std::string_view specifier) {
   if (auto known = named_.find(std::string(specifier)); known != named_.end()) return known->second;
   Value module = TRY(foreign_.require_named(thread, specifier));
-  if (!module.is_nil()) named_[std::string(specifier)] = module;
+  // Lua remembers its own modules, and may be told to forget one.
+  if (!module.is_nil() && !specifier.starts_with("lua:")) named_[std::string(specifier)] = module;
   return module;
 }
 

@@ -1,10 +1,8 @@
 #include "vm/polyglot/languages.h"
 
 #include "vm/bytecode/code.h"
-#include "vm/js/crossing/values.h"
-#include "vm/lua/library/shared_files.h"
 #include "vm/lua/library/support.h"
-#include "vm/lua/load.h"
+#include "vm/polyglot/lua_files.h"
 #include "vm/polyglot/wasm/javascript_host.h"
 #include "vm/polyglot/wasm/lua_host.h"
 #include "vm/stack/walker.h"
@@ -100,12 +98,8 @@ Result<js::Module*> Languages::import_named(Thread& thread, std::string_view spe
 
 Result<Value> Languages::run_lua_file(Thread& thread, const std::string& path) {
   need_lua(thread);
-  if (Value module = lua::take_required_by_name(thread, path); !module.is_nil()) return js::from_shared(thread, module);
-  lua::Loaded chunk = lua::load_file(thread, path.c_str());
-  if (!chunk.function) return js::throw_syntax_error(thread, chunk.error);
-  Value module = TRY(js::call(thread, chunk.function, Value::undefined()));
-  lua::note_required_by_path(thread, path, js::to_shared(thread, module));
-  return module;
+  if (path != host_->loader.common_js.main_path) return require_lua_file(thread, path);
+  return run_lua_program(thread, path, host_->options.arguments);
 }
 
 void Languages::define_webassembly(Thread& thread, js::Object& global, bool may_compile) {

@@ -18,8 +18,9 @@ Value builtin_method(Thread& thread, Value holder, std::string_view name, const 
 
 Generator::Mapping Generator::choose_mapping() const {
   if (!body_.arguments || is_strict_ || !body_.has_plain_parameters || body_.parameters.empty()) return Mapping::Never;
+  // A debugger may do anything with it.
+  if (body_.arguments_use == Use::Any || compilation_.unit->keeps_scopes) return Mapping::AtEntry;
   if (body_.arguments_use == Use::Length) return Mapping::Never;
-  if (body_.arguments_use == Use::Any) return Mapping::AtEntry;
   for (Node& parameter : body_.parameters) {
     const Variable& variable = *parameter.as<Identifier>().variable;
     if (variable.is_assigned || variable.is_captured) return Mapping::AtEntry;

@@ -55,8 +55,12 @@ std::vector<Module*> available_ancestors(Module& module) {
 
 Result<Value> execute_async(Thread& thread, Module& module);
 
+// The context is the module's `async_order`, and not its address, since it may have been released meanwhile.
 Result<void> on_settled(Thread& thread, Value context, Value outcome, bool is_rejected) {
-  Module& module = *static_cast<Module*>(context.as_pointer());
+  std::list<Module>& records = Modules::of(thread).records;
+  auto waiting = std::ranges::find(records, context.payload(), &Module::async_order);
+  if (waiting == records.end()) return {};
+  Module& module = *waiting;
   if (is_rejected) reject_with_ancestors(thread, module, outcome);
   if (module.status == Status::Evaluated) return {};
   finish(thread, module, Value::nil());
@@ -75,7 +79,7 @@ Result<void> on_settled(Thread& thread, Value context, Value outcome, bool is_re
 
 Result<Value> execute_async(Thread& thread, Module& module) {
   Value promise = TRY(execute(thread, module));
-  TRY(await_value(thread, promise, on_settled, Value::pointer(&module)));
+  TRY(await_value(thread, promise, on_settled, Value::integer(static_cast<int64_t>(module.async_order))));
   return promise;
 }
 
@@ -134,12 +138,17 @@ Promise* evaluate(Thread& thread, Module& requested) {
   Module& module = *requested.cycle_root;
   if (module.completion) return module.completion;
   Promise* promise = module.completion = Promise::create(thread);
+  promise->is_handled = true;  // Whoever runs a module reports its failure.
   Evaluation evaluation(thread);
   Completion completion = attempt(thread, [&]() -> Result<Value> {
     TRY(evaluation.visit(module));
     return Value::undefined();
   });
   if (completion.is_abrupt) {
+    // A later import gets this error.
+    if (thread.is_terminating())
+      completion.value =
+          Error::create(thread, Intrinsic::Error, "The module was stopped before it had finished running");
     for (Module* failed : evaluation.stack) {
       failed->status = Status::Evaluated;
       failed->error = completion.value;

@@ -90,8 +90,7 @@ Result<Promise*> run_module(Thread& thread, Module& module) {
 Object* module_namespace(Thread& thread, Module& module) { return as_instance(namespace_box(thread, module)->get()); }
 
 void release_module(Thread& thread, Module& module) {
-  // One that still awaits will be resumed through its record, and a debugger finds variables through that.
-  if ((module.async_order != 0 && module.error.is_nil()) || module.unit->keeps_scopes) return;
+  if (module.unit->keeps_scopes) return;  // A debugger finds variables through the record.
   for (Module* dependency : module.dependencies)
     for (Module* awaited : {dependency, dependency->cycle_root}) std::erase(awaited->async_parents, &module);
   Modules& modules = Modules::of(thread);

@@ -161,9 +161,7 @@ Result<void> Worker::run_entry(Thread& thread) {
   if (entry == Entry::File) return run_main_file(thread, entry_text, std::nullopt);
   if (entry == Entry::Url) {
     loader.main_name = entry_text;
-    Promise* promise = TRY(run_module(thread, *TRY(loader.import(thread, "", entry_text, ""))));
-    promise->is_handled = true;
-    Host::of(thread).main_promise = promise;
+    Host::of(thread).main_promise = TRY(run_module(thread, *TRY(loader.import(thread, "", entry_text, ""))));
     return {};
   }
   SourceRef source = make_source("[worker eval]", entry_text);

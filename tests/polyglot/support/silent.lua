@@ -1,0 +1,2 @@
+assert(not package.loaded.has_run)
+package.loaded.has_run = true
