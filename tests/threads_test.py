@@ -66,6 +66,14 @@ class ThreadsTest(unittest.TestCase):
         result = self.run_worker("a.lua", text + "while os.clock() < stop do spin() end", "--sample")
         self.assertRegex(result.stderr, r"spin +\S*a.lua:1 +lua")
 
+    def test_a_worker_says_when_it_has_no_descriptors(self) -> None:
+        text = 'new worker_threads.Worker("", { eval: true }).on("error", error => console.log(error.code))'
+        outcomes = set()
+        for limit in range(8, 32):
+            command = ["prlimit", f"--nofile={limit}", WEFT, "--lang=js", "-e", text]
+            outcomes.add(subprocess.run(command, capture_output=True, text=True, timeout=60).stdout)
+        self.assertEqual(outcomes, {"", "ERR_WORKER_INIT_FAILED\n"})
+
     def test_the_program_ends_while_a_worker_is_busy(self) -> None:
         text = "new worker_threads.Worker('for (;;);', { eval: true }).on('online', () => process.exit(3))"
         for flag in "--jit=on", "--sample", "--coverage":

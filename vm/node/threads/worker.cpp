@@ -156,7 +156,9 @@ void Worker::run(Thread& thread) {
 
 Result<void> Worker::run_entry(Thread& thread) {
   Loader& loader = Host::of(thread).loader;
-  TRY(call_script(thread, kScript, "start", {TRY(adopt_port(thread, control))}));
+  Completion port = attempt(thread, [&] { return adopt_port(thread, control); });
+  if (port.is_abrupt) return fail(kCannotStart), Result<void>();  // With no port, it could not report the error.
+  TRY(call_script(thread, kScript, "start", {port.value}));
   TRY(load_first_modules(thread));
   if (entry == Entry::File) return run_main_file(thread, entry_text, std::nullopt);
   if (entry == Entry::Url) {
