@@ -50,7 +50,7 @@ class Schedule {
   bool wants_help() const;  // Whether the helper thread should work after this epoch.
 
   bool wants_cycle_run(size_t old_bytes, size_t candidates) const;
-  CycleBudget cycle_budget(size_t old_bytes, size_t candidates) const;  // In bytes of cells to look at.
+  CycleBudget cycle_budget(size_t old_bytes, size_t candidates) const;
   void after_cycle_run(size_t old_bytes, CycleYield yield);
 
   bool wants_full_run(size_t old_bytes) const;

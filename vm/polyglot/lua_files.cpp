@@ -12,9 +12,8 @@
 namespace weft::polyglot {
 namespace {
 
-// The name by which an entry of `package.path` leads to the file, or else nothing.
-std::string_view name_under(std::string_view entry, std::string_view path) {
-  std::string pattern = join_path(current_directory(), entry);
+// The name by which an entry of `package.path`, made absolute, leads to the file, or else nothing.
+std::string_view name_under(const std::string& pattern, std::string_view path) {
   size_t mark = pattern.find('?');
   bool fits = mark != pattern.npos && path.size() >= pattern.size() && path.starts_with(pattern.substr(0, mark)) &&
               path.ends_with(pattern.substr(mark + 1));
@@ -25,9 +24,9 @@ std::string_view name_under(std::string_view entry, std::string_view path) {
 std::string module_name_of(Thread& thread, std::string_view path) {
   Value package = lua::get_field(thread, *lua::Realm::of(thread).loaded, "package");
   Value places = package.is_object() ? lua::get_field(thread, *package.as_object(), "path") : Value::nil();
-  std::string shortest;
+  std::string folder = current_directory(), shortest;
   for (auto entry : std::views::split(places.is_string() ? places.as_string()->view() : "", ';')) {
-    std::string_view name = name_under({entry.begin(), entry.end()}, path);
+    std::string_view name = name_under(join_path(folder, std::string_view(entry.begin(), entry.end())), path);
     if (!name.empty() && (shortest.empty() || name.size() < shortest.size())) shortest = name;
   }
   std::ranges::replace(shortest, '/', '.');

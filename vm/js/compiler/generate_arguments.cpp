@@ -51,8 +51,9 @@ void Generator::map_arguments() {
 // `f.apply(x, arguments)` and `slice.call(arguments)` only read the object, if those names mean the built-in functions.
 // For any other callee it is mapped now. Nothing has changed it or the parameters yet, so that is as good as at entry.
 void Generator::map_arguments_if_kept(Call& node, Reg base) {
+  if (mapping_ != Mapping::WhenLent) return;
   Identifier* lent = node.lent_list();
-  if (mapping_ != Mapping::WhenLent || lent == nullptr || lent->variable != body_.arguments) return;
+  if (lent == nullptr || lent->variable != body_.arguments) return;
   auto method = [&](Intrinsic holder, std::string_view name, const IntrinsicId& id) {
     return builtin_method(thread_, compilation_.realm[holder], name, id);
   };

@@ -17,8 +17,10 @@ void note(Thread& thread, std::string_view table, const std::string& path, Value
 
 Value take(Thread& thread, std::string_view table, const std::string& path) {
   Value notes = get_field(thread, *Realm::of(thread).registry, table);
-  Value value = notes.is_object() ? get_field(thread, *notes.as_object(), real_path(path)) : Value::nil();
-  if (!value.is_nil()) note(thread, table, path, Value::nil());
+  if (!notes.is_object()) return Value::nil();
+  std::string key = real_path(path);
+  Value value = get_field(thread, *notes.as_object(), key);
+  if (!value.is_nil()) set_field(thread, *notes.as_object(), key, Value::nil());
   return value;
 }
 

@@ -1,5 +1,4 @@
 #include "vm/node/system/environment.h"
-#include "vm/js/support/calendar.h"
 
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "vm/js/builtins/builtins.h"
+#include "vm/js/support/calendar.h"
 #include "vm/node/host.h"
 #include "vm/node/resolver.h"
 #include "vm/node/threads/worker.h"
